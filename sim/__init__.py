@@ -1,0 +1,1 @@
+"""The simulator. It holds no terminal code; docs/architecture.md is its map."""

@@ -1,0 +1,25 @@
+"""The rule sets that Fistful plays. Each is imported only when it is asked for."""
+
+from functools import cache
+from importlib import import_module
+
+from sim.errors import FistfulError
+from sim.game import AnyGame
+from sim.words import hint, match
+
+DEFAULT = "fistfulla6"
+
+PACKAGES = {
+    "fistfulla6": "sim.fistfulla6",
+    "66": "sim.sixtysix",
+}
+"""Each value of `ruleset:`, and the module whose `GAME` plays it."""
+
+
+@cache
+def game_named(name: str) -> AnyGame:
+    known = match(name, PACKAGES)
+    if known is None:
+        raise FistfulError(f"there is no rule set called '{name}'{hint(name, PACKAGES)}")
+    game: AnyGame = import_module(PACKAGES[known]).GAME
+    return game

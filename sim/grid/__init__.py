@@ -1,0 +1,7 @@
+"""Square and hex maps: geometry, terrain, sight and paths."""
+
+from sim.grid.board import Board, Terrain
+from sim.grid.cells import Cell, column_label, label, parse_label
+from sim.grid.geometry import Diagonals, Grid
+
+__all__ = ["Board", "Cell", "Diagonals", "Grid", "Terrain", "column_label", "label", "parse_label"]

@@ -1,0 +1,89 @@
+"""The shape of each grid, with no terrain on it."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from attrs import frozen
+
+from sim.grid.cells import Cell
+
+Point = tuple[int, int]
+
+
+class Grid(StrEnum):
+    SQUARE = "square"
+    HEX = "hex"
+
+
+class Diagonals(StrEnum):
+    ONE = "one"
+    ALTERNATING = "alternating"
+    NONE = "none"
+
+
+@frozen
+class Geometry:
+    """Points are scaled so that every centre and corner is whole, which keeps sight exact."""
+
+    distance: Callable[[Cell, Cell], int]
+    centre: Callable[[Cell], Point]
+    corners: tuple[Point, ...]
+    """Offsets from a cell's centre."""
+    x_weight: int
+    """True squared length is proportional to `x_weight * x**2 + y**2`."""
+    offsets: tuple[tuple[Cell, ...], tuple[Cell, ...]]
+    """To the neighbours of a cell in an even row, and in an odd one."""
+
+
+def _straight_distance(a: Cell, b: Cell) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def _king_distance(a: Cell, b: Cell) -> int:
+    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    return across if across > down else down
+
+
+def _alternating_distance(a: Cell, b: Cell) -> int:
+    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    return across + down // 2 if across > down else down + across // 2
+
+
+def _hex_distance(a: Cell, b: Cell) -> int:
+    down = abs(a[1] - b[1])
+    half_cells = abs(2 * (a[0] - b[0]) + (a[1] & 1) - (b[1] & 1))
+    return (down + half_cells) // 2 if half_cells > down else down
+
+
+def _square_centre(cell: Cell) -> Point:
+    return 2 * cell[0], 2 * cell[1]
+
+
+def _hex_centre(cell: Cell) -> Point:
+    return 2 * cell[0] + (cell[1] & 1), 3 * cell[1]
+
+
+_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_CORNERS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
+
+
+def _squares(distance: Callable[[Cell, Cell], int], offsets: tuple[Cell, ...]) -> Geometry:
+    return Geometry(distance, _square_centre, _CORNERS, 1, (offsets, offsets))
+
+
+_SQUARES = {
+    Diagonals.ONE: _squares(_king_distance, _SIDES + _CORNERS),
+    Diagonals.ALTERNATING: _squares(_alternating_distance, _SIDES + _CORNERS),
+    Diagonals.NONE: _squares(_straight_distance, _SIDES),
+}
+_HEXES = Geometry(
+    _hex_distance,
+    _hex_centre,
+    ((0, 2), (0, -2), *_CORNERS),
+    3,
+    ((*_SIDES, (-1, -1), (-1, 1)), (*_SIDES, (1, -1), (1, 1))),
+)
+
+
+def geometry_of(grid: Grid, diagonals: Diagonals) -> Geometry:
+    return _HEXES if grid is Grid.HEX else _SQUARES[diagonals]

@@ -1,0 +1,61 @@
+"""Matching and wording of the names that people type."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from unicodedata import normalize
+
+_SEPARATORS = re.compile(r"[\s_-]+")
+_SPELLINGS = {"armor": "armour", "defense": "defence", "non_lethal": "nonlethal"}
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """The form in which two names are compared: case, separators and spelling set aside."""
+    folded = _SEPARATORS.sub("_", normalize("NFC", name).strip().casefold())
+    for variant, ours in _SPELLINGS.items():
+        folded = folded.replace(variant, ours)
+    return folded
+
+
+def match(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` stands for."""
+    wanted = fold(name)
+    return next((candidate for candidate in known if fold(candidate) == wanted), None)
+
+
+def hint(name: str, known: Iterable[str]) -> str:
+    """A likely fix for an unknown name, to append to a message."""
+    from difflib import get_close_matches
+
+    by_fold = {fold(candidate): candidate for candidate in known}
+    if close := get_close_matches(fold(name), by_fold, n=1):
+        return f"; did you mean '{by_fold[close[0]]}'?"
+    if not by_fold:
+        return ""
+    names = list(by_fold.values())
+    return f"; choose from {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}"
+
+
+def printable(text: str) -> str:
+    """`text` with every character that could drive a terminal replaced. Tabs and newlines stay."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def count(number: int, one: str, many: str | None = None) -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    *most, final = list(names) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def percent(chance: float) -> str:
+    """A rounded chance that shows 0% and 100% only when they are exact."""
+    if 1e-12 < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - 1e-12:
+        return ">99%"
+    return f"{chance:.0%}"

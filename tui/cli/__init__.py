@@ -1,0 +1,80 @@
+"""The `fistful` command. Each family of commands is a module, imported only when it is used."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sim.errors import FistfulError
+from tui.cli.output import report
+
+COMMANDS = {
+    "play": "screens",
+    "run": "fights",
+    "show": "fights",
+    "roll": "dice",
+    "replay": "logs",
+    "verify": "logs",
+    "diff": "logs",
+    "export": "logs",
+    "odds": "odds",
+    "matrix": "odds",
+    "batch": "lab",
+    "sweep": "lab",
+    "compare": "lab",
+    "balance": "lab",
+    "worth": "lab",
+    "new": "building",
+    "edit": "screens",
+    "validate": "building",
+    "schema": "building",
+    "import": "building",
+}
+"""Each command, and the module that defines it as `<name>_command`."""
+
+BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"tui.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        as_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except FistfulError as error:
+            report(error, as_json)
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="fistful", message="fistful %(version)s")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Playtest, replay and snapshot-test fights in d6 dice-pool games.
+
+    With no command, opens the app on a list of scenarios and recent logs.
+    """
+    if ctx.invoked_subcommand is None:
+        from tui.cli.screens import open_start_screen
+
+        open_start_screen()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # a name that the terminal cannot encode is not worth a crash
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    cli(prog_name="fistful")

@@ -1,0 +1,21 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+seed_option = click.option(
+    "--seed", type=int, help="The seed of the dice. Default: the scenario's, or a fresh one."
+)
+set_option = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="PATH=VALUE",
+    help="Change a value, as in rules.tie=graze. Repeatable; @FILE applies a file of them.",
+)
+log_option = click.option(
+    "--log", "log", type=click.Path(path_type=Path), metavar="FILE", help="Where to write the log."
+)
+force_option = click.option("--force", is_flag=True, help="Overwrite the file if it exists.")
