@@ -11,3 +11,24 @@ TEST_ROLLS = 10_000
 """The most rolls that one extended test makes before it is given up."""
 TEXT_LENGTH = 10_000
 NAME_LENGTH = 100
+
+FILE_BYTES = 1_000_000
+"""The size of a scenario together with its includes and the fights that follow it."""
+NESTING = 40
+VALUES = 50_000
+"""The keys and values in those files, with each alias counted as all that it stands for."""
+EXPANDED_VALUES = 300_000
+"""The values read once includes, `like`, areas and following fights have repeated them."""
+INCLUDE_DEPTH = 10
+FILES = 100
+CHAIN = 20
+"""The fights in one run."""
+OVERRIDES = 2000
+"""The lines in a file of overrides."""
+COLUMNS = 500
+"""In a spreadsheet that is imported."""
+SEEDS = 10_000
+EXPECTED_FIGHTS = 1_000_000
+"""The size of the batch that checks an expected win rate."""
+PROBLEMS = 100
+"""The most problems that are listed before reading stops."""

@@ -1,0 +1,38 @@
+# Try it with `fistful play FILE`, `fistful edit FILE` or `fistful batch FILE -n 1000`.
+fistful: 1
+name: New fight
+# rules: {tie: graze}        # house rules
+# include: [armoury.yaml]    # the bundled gear, or your own file of that name
+
+map:                         # . open   # wall   ~ rough   + cover   _ chasm
+  grid: square               # square or hex
+  rows: |
+    ..........
+    ....#..+..
+    ....#.....
+    ..........
+    ..+..~~...
+    .....~....
+
+weapons:
+  sword: {skill: swords, type: edge, damage: 3, accuracy: 1, defence: 1}
+  club: {skill: clubs, type: blunt, damage: 2}
+armour:
+  leather: {edge: 2, blunt: 1}
+
+fighters:
+  hero:
+    team: heroes
+    at: A3                   # the label on the map, or [column, row] from 0
+    control: human           # leave this out for a bot
+    attributes: {body: 4, constitution: 3, strength: 3, dexterity: 3, reflexes: 3}   # the rest are 2
+    skills: {swords: 3, dodge: 1}
+    weapons: [sword]
+    armour: leather
+  thug:
+    team: thugs
+    count: 2                 # thug-1 and thug-2
+    at: "J3:J4"              # an area, filled in reading order
+    attributes: {body: 3, dexterity: 3}
+    skills: {clubs: 3, dodge: 1}
+    weapons: [club]

@@ -1,0 +1,236 @@
+"""From one joined tree to a `Scenario`: every name resolved and every cross-reference checked."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from sim.clock import parse_duration
+from sim.commands import AddFighter
+from sim.game import AnyGame
+from sim.grid import Board, Cell, Grid
+from sim.scenario.includes import game_in
+from sim.scenario.layout import FORMAT, layout_of, sheet_of
+from sim.scenario.maps import rows_of
+from sim.scenario.model import Objective, Scenario, ScriptStep
+from sim.scenario.nodes import Node, Report, quoted
+from sim.scenario.roster import Group, Likeness, Placer, cell_fault, groups_of, named_cells
+from sim.scenario.scalars import Shelf, corners
+from sim.scenario.shapes import record_of
+from sim.sheet import BaseRules, Control
+from sim.words import fold, hint
+
+NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, for other files to include"
+
+
+@frozen
+class Run:
+    """What the fights of one run share, filled in as each is assembled."""
+
+    game: AnyGame
+    report: Report
+    checked: bool = True
+    """Whether to ask the game for the faults in each sheet."""
+    teams: dict[str, str] = field(factory=dict)
+    names: dict[str, str] = field(factory=dict)
+    """Teams and fighters so far, each as first typed, by folded name."""
+    places: list[dict[str, Node]] = field(factory=list)
+    """For each fight, where each fighter is written."""
+
+
+class Assembly:
+    def __init__(self, tree: Node, run: Run) -> None:
+        self._run, self._report, self._game = run, run.report, run.game
+        self._layout = layout_of(run.game)
+        self._raw = tree
+        self._tree = tree.holding(self._layout.read(tree.holding(tree.value, ""), run.report))
+        self._shelf = Shelf(run.report)
+        self._library = {section: self._built(section, {}) for section in run.game.libraries}
+        builtin = run.game.builtin
+        by_fold = {
+            section: {fold(name): record for name, record in {**builtin.get(section, {}), **records}.items()}
+            for section, records in self._library.items()
+        }
+        self._shelf = Shelf(run.report, by_fold)
+        self._likeness = Likeness(self._tree, run.report)
+        self._rules: BaseRules = self._built("rules", run.game.rules_type())
+        self._templates = {
+            entry.name: sheet_of(run.game).build(self._likeness.resolve(entry), self._shelf, at=None)
+            for entry in self._tree.child("templates")
+        }
+
+    def _built(self, key: str, default: Any) -> Any:
+        entry = self._tree.entries.get(key)
+        return default if entry is None else self._layout.fields[key].shape.build(entry, self._shelf)
+
+    def check_library(self) -> None:
+        """With no fighter to carry them, a library's faults show in its templates."""
+        for entry in self._tree.child("templates"):
+            self._ask_game(self._likeness.resolve(entry), self._templates[entry.name])
+
+    def scenario(self, name: str, party: str = "") -> Scenario | None:
+        """None if anything is wrong; the report says what. `party` is that of the fight before."""
+        tree, run, report = self._tree, self._run, self._report
+        for key in ("include", "next"):
+            if self._raw.get(key) and not isinstance(self._raw.get(key), dict):
+                report.error(
+                    self._raw.at(key), f"'{key}' cannot name a file here; give its contents in place"
+                )
+        nodes = [self._likeness.resolve(entry) for entry in tree.child("fighters")]
+        groups = groups_of(nodes, sheet_of(self._game), self._shelf, run.teams)
+        run.places.append({name: group.node for group in groups for name in group.names})
+        if not run.places[-1] and not (self._raw.get("fighters") and report.problems):
+            empty = "'fighters' has nobody in it; add one, such as 'ann: {}'"
+            report.error(self._raw.at("fighters"), empty if "fighters" in self._raw.entries else NO_FIGHTERS)
+        groups = [self._named_alike(group) for group in groups if group.names]
+        for group in groups:
+            self._ask_game(group.node, group.sheet)
+
+        script: tuple[ScriptStep, ...] = self._built("script", ())
+        self._note_additions(script)
+        board = self._board(groups)
+        sheets = Placer(board, report).place(groups, party) if board else []
+        victory = dict(self._victory(board))
+        party = self._party(groups, party)
+        name = tree.get("name") or name
+        following = self._following(party)
+        expect = self._expect()
+        if report.problems or board is None:
+            return None
+        return Scenario(
+            name=name,
+            description=tree.get("description", ""),
+            ruleset=self._game.name,
+            seed=tree.get("seed"),
+            seeds=self._built("seeds", ()),
+            max_rounds=tree.get("max_rounds", self._layout.fields["max_rounds"].default),
+            rules=self._rules,
+            board=board,
+            fighters=tuple(sheets),
+            templates=self._templates,
+            library=self._library,
+            victory=victory,
+            script=script,
+            after_script=self._built("after_script", None),
+            next=following,
+            party=party,
+            camp=parse_duration(tree.get("camp")) if tree.get("camp") else 0,
+            expect=expect,
+            document=self._document(name, following),
+        )
+
+    def _named_alike(self, group: Group) -> Group:
+        """A fighter from an earlier fight keeps its first spelling, which is how the engine knows it."""
+        return evolve(group, names=[self._run.names.setdefault(fold(name), name) for name in group.names])
+
+    def _note_additions(self, script: Iterable[ScriptStep]) -> None:
+        for step in script:
+            if isinstance(command := step.command, AddFighter):
+                template = self._tree.child("templates").child(fold(command.like))
+                team = (
+                    command.team
+                    or self._likeness.resolve(template).get("team")
+                    or command.name
+                    or command.like
+                )
+                self._run.teams.setdefault(fold(team), team)
+                for name in [command.name] if command.name else [command.like, _ANYONE]:
+                    self._run.names.setdefault(fold(name), name)
+
+    def _ask_game(self, node: Node, sheet: Any) -> None:
+        if self._run.checked:
+            for keys, message in self._game.faults(sheet, self._rules):
+                self._report.error(node.at(*keys), message)
+
+    def _board(self, groups: list[Group]) -> Board | None:
+        node = self._tree.child("map")
+        if "map" in self._raw.entries and "map" not in self._tree.entries:
+            return None
+        goals = [
+            corners(item)[1] for entry in self._tree.child("victory") for item in entry.child("reach").items
+        ]
+        tasks = [cell for group in groups for _, cell in _other_cells(group.node)]
+        rows = rows_of(node, [*named_cells(groups), *goals, *tasks], len(self._run.names))
+        if not rows:
+            return None
+        board = Board(Grid(node.get("grid", Grid.SQUARE)), rows, self._rules.diagonals)
+        for group in groups:
+            for place, cell in _other_cells(group.node):
+                if fault := cell_fault(board, cell, standing=False):
+                    self._report.error(place, fault)
+        return board
+
+    def _known(self, node: Node, name: str, known: dict[str, str], kind: str) -> str:
+        if fold(name) not in known and _ANYONE not in known and known:
+            self._report.error(node, f"there is no {kind} called {quoted(name)}{hint(name, known.values())}")
+        return known.get(fold(name), name)
+
+    def _team(self, node: Node, name: str) -> str:
+        return self._known(node, name, self._run.teams, "team")
+
+    def _victory(self, board: Board | None) -> Iterator[tuple[str, Objective]]:
+        for entry in self._tree.child("victory"):
+            objective: Objective = record_of(Objective).build(entry, self._shelf)
+            if objective.down:
+                down = self._known(entry.at("down"), objective.down, self._run.names, "fighter")
+                objective = evolve(objective, down=down)
+            for item in entry.child("reach").items:
+                first, last = corners(item)
+                if board and (fault := cell_fault(board, last, standing=first == last)):
+                    self._report.error(item, f"nobody can reach this: {fault}")
+            yield self._team(entry, entry.name), objective
+
+    def _party(self, groups: list[Group], earlier: str) -> str:
+        if named := self._tree.get("party"):
+            return self._team(self._tree.at("party"), named)
+        humans = [group for group in groups if group.sheet.control is Control.HUMAN]
+        return earlier or next((group.sheet.team for group in (*humans, *groups)), "")
+
+    def _following(self, party: str) -> Scenario | None:
+        node = self._tree.child("next")
+        if not isinstance(node.value, dict):
+            return None
+        if game_in(node, self._report, self._game.name) is not self._game:
+            self._report.error(node.at("ruleset"), f"every fight of a run must be {self._game.name}")
+            return None
+        return Assembly(node, self._run).scenario(f"Fight {len(self._run.places) + 1}", party)
+
+    def _expect(self) -> dict[str, Any]:
+        """Read after the fights that follow, since an outcome is that of the whole run."""
+        node = self._tree.child("expect")
+        expect: dict[str, Any] = node.plain() or {}
+        if expect.get("winner"):
+            expect["winner"] = self._team(node.at("winner"), expect["winner"])
+        if "win_rate" in expect:
+            expect["win_rate"] = {self._team(rate, rate.name): rate.plain() for rate in node.at("win_rate")}
+        if "fighters" in expect:
+            expect["fighters"] = {}
+            for entry in node.at("fighters"):
+                fields = entry.plain()
+                if "team" in fields:
+                    fields["team"] = self._team(entry.at("team"), fields["team"])
+                expect["fighters"][self._known(entry, entry.name, self._run.names, "fighter")] = fields
+        return expect
+
+    def _document(self, name: str, following: Scenario | None) -> dict[str, Any]:
+        keys = self._tree.without("next", "include").plain() | {
+            "fistful": FORMAT,
+            "name": name,
+            "ruleset": self._game.name,
+            "rules": record_of(self._game.rules_type).write(self._rules, defaults=True),
+        }
+        if following:
+            keys["next"] = following.document
+        return {key: keys[key] for key in self._layout.fields if key in keys}
+
+
+_ANYONE = "\0"
+"""Among the names of a run, this means that its script adds a fighter whom the engine will name."""
+
+
+def _other_cells(sheet: Node) -> Iterator[tuple[Node, Cell]]:
+    """The cells that a game's own keys name, such as where a task is done."""
+    for entry in sheet.without("at"):
+        for inner in (entry, *entry):
+            if isinstance(inner.value, tuple):
+                yield inner, inner.value

@@ -1,0 +1,51 @@
+"""The scenarios and libraries that come with Fistful."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from sim.errors import InputError, Problem
+from sim.scenario.text import unreadable
+from sim.words import hint, match
+
+SUFFIXES = (".yaml", ".yml", ".json")
+
+_PACKAGE = Path(__file__).parent.parent
+FOLDER = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "scenarios"
+"""A wheel holds the files inside the package, and a checkout beside it."""
+
+
+@cache
+def bundled_files() -> dict[str, Path]:
+    """Every bundled file by name, libraries included."""
+    return {path.stem: path for path in sorted(FOLDER.glob("*.yaml"), key=lambda path: path.stem)}
+
+
+@cache
+def bundled_scenarios() -> dict[str, Path]:
+    """The bundled files that have fighters, by name."""
+    files = bundled_files().items()
+    return {name: path for name, path in files if re.search(rb"(?m)^fighters:", path.read_bytes())}
+
+
+def bundled_file(name: str) -> Path | None:
+    """The bundled file that `armoury` or `armoury.yaml` names."""
+    known = match(name.removesuffix(".yaml"), bundled_files())
+    return bundled_files()[known] if known else None
+
+
+def locate(source: str | Path) -> Path:
+    """The file that a path, or failing that the name of a bundled one, stands for."""
+    path = Path(source)
+    try:
+        if path.exists() and not path.is_dir():
+            return path
+        if not path.suffix and (found := bundled_file(str(source))):
+            return found
+        if path.is_dir():
+            raise InputError(Problem(str(source), None, "this is a folder, not a scenario file"))
+        beside = [str(file) for file in path.parent.glob("*") if file.suffix.lower() in SUFFIXES]
+    except (OSError, ValueError) as error:
+        raise unreadable(source, error) from None
+    fix = hint(str(source), [*bundled_scenarios(), *beside])
+    raise InputError(Problem(str(source), None, f"there is no such file or bundled scenario{fix}"))

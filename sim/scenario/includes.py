@@ -1,0 +1,198 @@
+"""Joins a scenario and the files that it names into one tree. No other part of loading opens a file."""
+
+import re
+from pathlib import Path
+
+from sim import limits
+from sim.errors import InputError, Problem
+from sim.game import AnyGame
+from sim.games import DEFAULT, game_named
+from sim.scenario.bundled import SUFFIXES, bundled_file, bundled_files
+from sim.scenario.layout import RULESET, VERSION, layout_of
+from sim.scenario.nodes import Node, Report, quoted
+from sim.scenario.parse import BadSyntax, parse
+from sim.scenario.text import read_text
+from sim.words import hint, listed
+
+_ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
+TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
+
+
+def game_in(tree: Node, report: Report, default: str = DEFAULT) -> AnyGame:
+    """The game that a scenario names. Nothing else in it can be read without this, or in a newer format."""
+    if not isinstance(tree.value, dict):
+        found = "this is empty" if tree.value is None else "this is not a mapping of keys"
+        report.stop(tree.origin.problem(tree.line, f"{found}; a scenario needs 'fighters:' at the least"))
+    if "fistful" in tree.value:
+        VERSION.clean(tree.child("fistful"), report)
+    if "ruleset" not in tree.value:
+        return game_named(default)
+    ruleset = RULESET.clean(tree.child("ruleset"), report) or report.stop()
+    return game_named(ruleset.value)
+
+
+def shared_sections(game: AnyGame) -> tuple[str, ...]:
+    """What a scenario takes from its includes, and from the fight before it."""
+    return ("rules", *game.libraries, "templates")
+
+
+def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -> Node:
+    """`tree` with those entries of `base` that it does not define itself."""
+    for key in sections:
+        theirs, ours = base.child(key), tree.child(key)
+        if theirs.value is not None and (ours.value is None or isinstance(ours.value, dict)):
+            report.spend(ours, len(theirs.entries) // 4)
+            usable = isinstance(theirs.value, dict)
+            tree = tree.having(ours.holding(theirs.value | ours.entries) if usable else theirs)
+    return tree
+
+
+def handed_down(tree: Node, game: AnyGame, report: Report, fights: int = 1) -> Node:
+    """`tree` with each following fight given the rules, gear and templates of the one before."""
+    following = tree.child("next")
+    if not isinstance(following.value, dict):
+        return tree
+    if fights >= limits.CHAIN:
+        report.stop(following.problem(TOO_LONG))
+    following = inherit(following, tree, shared_sections(game), report)
+    return tree.having(handed_down(following, game, report, fights + 1))
+
+
+class Files:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._joined: dict[Path, Node | None] = {}
+        self._opened = 0
+
+    def join(self, text: str, file: Path) -> Node:
+        """The scenario in `text`, with its includes merged and the fights that follow it in place."""
+        try:
+            tree = parse(text, str(file), self._report)
+        except BadSyntax as error:
+            self._report.stop(*error.problems)
+        return self._fight(tree, game_in(tree, self._report), (file,), 1)
+
+    def _fight(self, tree: Node, game: AnyGame, trail: tuple[Path, ...], fights: int) -> Node:
+        tree = self._with_includes(tree, game, trail[-1:])
+        following = tree.child("next")
+        if following.value is None:
+            return tree
+        if fights >= limits.CHAIN:
+            self._report.stop(following.problem(TOO_LONG))
+        if not isinstance(following.value, dict):
+            path = self._find(following, trail, "next")
+            found = path and self._read(path, following, game)
+            if not (path and found):
+                return tree.without("next")
+            if found.get("name") is None:
+                found = found.having(found.holding(title_of(path), "name"))
+            following, trail = found.holding(found.value, "next"), (*trail, path)
+        return tree.having(self._fight(following, game, trail, fights + 1))
+
+    def _with_includes(self, tree: Node, game: AnyGame, trail: tuple[Path, ...]) -> Node:
+        base, sections = tree.holding({}), shared_sections(game)
+        for item in tree.child("include").items:
+            if len(trail) > limits.INCLUDE_DEPTH:
+                self._report.stop(item.problem(f"includes are past the limit of {limits.INCLUDE_DEPTH} deep"))
+            library = self._library(item, game, trail)
+            if library:
+                base = inherit(library, base, sections, self._report)
+            else:
+                self._report.partial = True
+        return inherit(tree.without("include"), base, sections, self._report)
+
+    def _library(self, item: Node, game: AnyGame, trail: tuple[Path, ...]) -> Node | None:
+        path = self._find(item, trail, "include")
+        if path is None:
+            return None
+        if (real := path.resolve()) not in self._joined:
+            tree = self._read(path, item, game)
+            self._joined[real] = tree and self._with_includes(
+                self._lent(tree, item, game), game, (*trail, path)
+            )
+        return self._joined[real]
+
+    def _lent(self, tree: Node, item: Node, game: AnyGame) -> Node:
+        """What an included file gives. A whole scenario keeps its house rules to itself."""
+        layout, taken = layout_of(game), {*shared_sections(game), *_ABOUT_A_FILE}
+        if "fighters" in tree.entries:
+            taken.remove("rules")
+        for key, entry in tree.entries.items():
+            if key not in layout.fields:
+                self._report.error(entry, layout.unknown(entry, tree))
+        left = [key for key in tree.entries if key in layout.fields and key not in taken]
+        if left:
+            self._report.warn(item, f"the {listed(map(quoted, left))} of an included file will not be used")
+        return tree.without(*left)
+
+    def _find(self, item: Node, trail: tuple[Path, ...], key: str) -> Path | None:
+        self._opened += 1
+        if self._opened > limits.FILES:
+            self._report.stop(item.problem(f"this is past the limit of {limits.FILES} included files"))
+        if not isinstance(item.value, str) or not item.value.strip():
+            self._report.error(item, f"'{key}' must name a file, not {item.shown()}")
+            return None
+        name, folder = item.value.strip().replace("\\", "/"), trail[-1].parent
+        names = [name] if Path(name).suffix else [name + suffix for suffix in SUFFIXES]
+        try:
+            path = next((folder / name for name in names if (folder / name).exists()), bundled_file(name))
+            if path is None:
+                beside = [file.name for file in folder.glob("*") if file.suffix.lower() in SUFFIXES]
+                fix = hint(name, [*beside, *(file.name for file in bundled_files().values())])
+                fault = f"there is no file {quoted(name)} beside this one{fix if fix.endswith('?') else ''}"
+            elif not path.is_file() or path.resolve().suffix.lower() not in SUFFIXES:
+                fault = f"{quoted(name)} is not a {listed(SUFFIXES, 'or')} file"
+            elif any(path.resolve() == earlier.resolve() for earlier in trail):
+                fault = f"'{key}' goes round in a cycle: {' -> '.join(file.name for file in (*trail, path))}"
+            else:
+                return path
+        except (OSError, ValueError, RuntimeError):
+            fault = f"{quoted(name)} cannot be read"
+        self._report.error(item, fault)
+        return None
+
+    def _read(self, path: Path, item: Node, game: AnyGame) -> Node | None:
+        """Another file's tree. Whoever wrote `item` may be a stranger, so only a scenario is ever quoted."""
+        try:
+            text = read_text(path)
+        except InputError as error:
+            self._report.error(item, f"{quoted(item.value)}: {error.problems[0].message}")
+            return None
+        marks = "|".join(("fistful", "ruleset", "fighters", "armor", *map(re.escape, game.libraries)))
+        if not re.search(rf"""(?im)(?:^|[{{,]\s{{0,99}}")["']?(?:{marks})["']? *:""", text):
+            doubt = _doubt(text, game, self._report)
+            if doubt:
+                self._report.error(item, f"{quoted(item.value)} is not a scenario or a library: {doubt}")
+                return None
+        try:
+            tree = parse(text, str(path), self._report)
+        except BadSyntax as error:
+            self._report.add(*error.problems)
+            return None
+        if game_in(tree, self._report, game.name) is not game:
+            self._report.error(item, f"{quoted(item.value)} is for another rule set; this is {game.name}")
+            return None
+        return tree
+
+
+def _doubt(text: str, game: AnyGame, report: Report) -> str | None:
+    """Why a file with none of the telltale keys cannot be trusted as a library, in words not its own."""
+    trial = Report(size=report.size, parsed=report.parsed)
+    try:
+        tree = parse(text, "", trial)
+    except InputError as error:
+        last: Problem = error.problems[-1]
+        return last.message if "past the limit" in last.message else f"its line {last.line} is not valid YAML"
+    if not isinstance(tree.value, dict):
+        return "it is empty" if tree.value is None else "it is not a mapping of keys"
+    known = layout_of(game).fields
+    for key, entry in tree.value.items():
+        if key not in known:
+            fix = hint(entry.name, known)
+            return f"its line {entry.line} has an unknown key{fix if fix.endswith('?') else ''}"
+    return None
+
+
+def title_of(file: Path) -> str:
+    """The name of a scenario that gives none."""
+    return "".join(letter if letter.isprintable() else " " for letter in file.stem)[: limits.NAME_LENGTH]

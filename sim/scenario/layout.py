@@ -1,0 +1,175 @@
+"""Every key of a scenario file, for one game. The loader and the JSON Schema both read this."""
+
+import re
+from functools import cache
+from typing import Any
+
+from sim import limits
+from sim.clock import parse_duration
+from sim.engine import commands_of
+from sim.game import AnyGame
+from sim.games import DEFAULT, PACKAGES
+from sim.scenario.maps import Map
+from sim.scenario.model import AfterScript, Objective
+from sim.scenario.nodes import Node, Report
+from sim.scenario.scalars import Cells, Choice, Misfit, Name, OneCell, Schema, Shape, Text, Whole, misfit
+from sim.scenario.script import Step
+from sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
+from sim.state import Ending, Status
+
+FORMAT = 1
+RULESET = Choice(PACKAGES)
+
+_SEED = Whole(-(2**64), 2**64)
+_AMOUNT = Whole(0, 10**9)
+
+
+class _Version(Whole):
+    def read(self, node: Node, report: Report) -> int:
+        version = _AMOUNT.read(node, report)
+        if version > FORMAT:
+            newer = f"this is scenario format {version}, and this Fistful reads format {FORMAT}; upgrade it"
+            report.stop(node.problem(newer))
+        return super().read(node, report)
+
+
+VERSION = _Version(1, FORMAT)
+
+
+class Seeds(Shape):
+    """Seeds and ranges of them. A clean range is text."""
+
+    def read(self, node: Node, report: Report) -> list[Node]:
+        clean = [item.holding(self._one(item, report)) for item in node.items]
+        if sum(span.stop - span.start for span in map(self._span, clean)) > limits.SEEDS:
+            raise Misfit(f"'{node.name}' is past the limit of {limits.SEEDS:,} seeds")
+        return clean
+
+    def _one(self, node: Node, report: Report) -> int | str:
+        if not (isinstance(node.value, str) and ".." in node.value):
+            return _SEED.read(node, report)
+        low, high = (_SEED.read(node.holding(end), report) for end in node.value.split("..", 1))
+        if low > high:
+            raise misfit(node, "a range from low to high, such as 1..50")
+        return f"{low}..{high}"
+
+    def _span(self, clean: Node) -> range:
+        low, _, high = str(clean.value).partition("..")
+        return range(int(low), int(high or low) + 1)
+
+    def build(self, node: Node, shelf: object) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(seed for item in node.items for seed in self._span(item)))
+
+    def schema(self) -> Schema:
+        one = [_SEED.schema(), {"type": "string", "pattern": r"^-?[0-9]+ *\.\. *-?[0-9]+$"}]
+        return {"anyOf": [*one, {"type": "array", "items": {"anyOf": one}}]}
+
+
+class _Chances(Shape):
+    """A range of chances: `[0.4, 0.6]`, `[40%, 60%]` or `40%..60%`."""
+
+    _WANTED = "a range of chances such as 40%..60% or [0.4, 0.6]"
+
+    def read(self, node: Node, report: Report) -> tuple[float, float]:
+        ends = [str(item.value) for item in node.items]
+        if len(ends) == 1:
+            ends = re.split(r"\.\.|-|–|\bto\b", ends[0])
+        found = [re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]*)?|\.[0-9]+)\s*(%?)\s*", end) for end in ends]
+        numbers = [(float(end[1]), end[2]) for end in found if end]
+        if not len(ends) == len(numbers) == 2:
+            raise misfit(node, self._WANTED)
+        (low, low_sign), (high, high_sign) = numbers
+        if low_sign or (high_sign and low >= 1):  # 40..60%
+            low = round(low / 100, 12)
+        if high_sign:
+            high = round(high / 100, 12)
+        if not low <= high <= 1:
+            raise misfit(node, self._WANTED)
+        return low, high
+
+    def schema(self) -> Schema:
+        end = {"type": ["number", "string"], "minimum": 0, "maximum": 1}
+        return {"type": ["string", "array"], "items": end, "minItems": 2, "maxItems": 2}
+
+
+class _Following(Shape):
+    """The loader reads a following scenario as one of its own."""
+
+    def __init__(self, ruleset: str) -> None:
+        self._ruleset = ruleset
+
+    def read(self, node: Node, report: Report) -> Any:
+        return node.value
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": ["string", "null"]}, {"$ref": f"#/definitions/{self._ruleset}"}]}
+
+
+def _expect(game: AnyGame) -> Fields:
+    fighter = {
+        "team": Field(Name(), "Its team."),
+        "status": Field(Choice(Status), "Its condition."),
+        "at": Field(Maybe(OneCell()), "Its cell, or null if it is off the map."),
+        "hp": Field(_AMOUNT, "Its full HP."),
+        "hp_left": Field(_AMOUNT, "The HP it has left."),
+        **{name: Field(_AMOUNT, f"Its {name} at the end.") for name in game.outcome_fields},
+    }
+    return Fields(
+        {
+            "winner": Field(Maybe(Name()), "The team that wins, or null."),
+            "ended": Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
+            "rounds": Field(_AMOUNT, "The rounds it lasts."),
+            "steps": Field(_AMOUNT, "The steps in its log."),
+            "seed": Field(_SEED, "Its seed."),
+            "fighters": Field(Named(Fields(fighter)), "How each fighter ends."),
+            "win_rate": Field(Named(_Chances()), "For each team, the range that its share of wins is in."),
+            "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played to measure `win_rate`."),
+        }
+    )
+
+
+@cache
+def sheet_of(game: AnyGame) -> Record:
+    """A fighter or a template: the game's sheet, and the keys that make several from one."""
+    return Record(
+        game.sheet_type,
+        like=Field(Name(), "A template, or another fighter, whose keys it starts from."),
+        count=Field(Maybe(Whole(0, limits.FIGHTERS)), "Makes this many, numbered from 1."),
+        at=Field(Cells(), "Its cell: A2 or [column, row]. With `count`, a list of cells or an area, E2:H3."),
+    )
+
+
+@cache
+def layout_of(game: AnyGame) -> Fields:
+    libraries = {
+        section: Field(Named(record_of(kind)), f"The {section} that sheets may name.")
+        for section, kind in game.libraries.items()
+    }
+    return Fields(
+        {
+            "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
+            "name": Field(Name(), "Its title. Left out: the file's name."),
+            "description": Field(Text(), "What it is about."),
+            "ruleset": Field(RULESET, "The game that is played.", default=DEFAULT),
+            "seed": Field(Maybe(_SEED), "Fixes the dice. Left out: a fresh seed each time."),
+            "seeds": Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
+            "max_rounds": Field(
+                Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100
+            ),
+            "rules": Field(record_of(game.rules_type), "House rules."),
+            "include": Field(ListOf(Text()), "Files beside this one whose gear and templates it uses."),
+            "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
+            **libraries,
+            "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
+            "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
+            "victory": Field(Named(record_of(Objective)), "For each team, other ways to win."),
+            "script": Field(
+                ListOf(Step(commands_of(game))), "Steps that fix the opening, or the whole fight."
+            ),
+            "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
+            "party": Field(Name(), "The team that goes on to `next`."),
+            "camp": Field(Maybe(Text(parse_duration)), "How long bots rest before `next`, such as 6 hours."),
+            "next": Field(_Following(game.name), "The fight that follows: a file, or a scenario in place."),
+            "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
+        }
+    )

@@ -1,0 +1,70 @@
+"""Loading a scenario from a file, from text, or from the document that a log holds."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.games import game_named
+from sim.scenario.assemble import Assembly, Run
+from sim.scenario.bundled import locate
+from sim.scenario.includes import Files, game_in, handed_down, title_of
+from sim.scenario.model import Scenario
+from sim.scenario.nodes import Node, Origin, Report, from_plain
+from sim.scenario.overrides import Overrides, apply, read_overrides
+from sim.scenario.scalars import Shelf
+from sim.scenario.shapes import record_of
+from sim.scenario.text import read_text
+from sim.sheet import BaseRules
+from sim.words import fold
+
+
+def load_scenario(source: str | Path, overrides: Overrides = ()) -> Scenario:
+    """`source` is a path or a bundled name. `overrides` are `--set` strings, or values by dotted path."""
+    file = locate(source)
+    return load_text(read_text(file), file, overrides)
+
+
+def load_text(text: str, file: Path, overrides: Overrides = ()) -> Scenario:
+    """The scenario that `file` would be if it held `text`."""
+    report = Report()
+    tree, run = prepare(Files(report).join(text, file), overrides, report)
+    return Assembly(tree, run).scenario(title_of(file)) or report.stop()
+
+
+def load_document(
+    document: Mapping[str, Any], overrides: Overrides = (), *, file: str = "", checked: bool = True
+) -> Scenario:
+    """Load a `Scenario.document`, which names no file. Without `checked`, no rule code is called."""
+    report = Report()
+    tree, run = prepare(
+        from_plain(document, Node(None, "", Origin(file)), report), overrides, report, checked
+    )
+    return Assembly(tree, run).scenario("Scenario") or report.stop()
+
+
+def load_rules(ruleset: str, overrides: Overrides = ()) -> BaseRules:
+    """A game's house rules, with no scenario."""
+    game, report = game_named(ruleset), Report()
+    changes = read_overrides(overrides, report)
+    for change in changes:
+        if fold(change.path[0]) != "rules":
+            report.error(change.value, "only house rules can be set here; start the path with 'rules.'")
+    report.finish()
+    tree = apply(Node({}, "", Origin("--set")), changes, game, report)
+    shape = record_of(game.rules_type)
+    clean = shape.clean(tree.child("rules"), report)
+    if clean is None or report.problems:
+        report.stop()
+    rules: BaseRules = shape.build(clean, Shelf(report))
+    return rules
+
+
+def prepare(tree: Node, overrides: Overrides, report: Report, checked: bool = True) -> tuple[Node, Run]:
+    """Apply the overrides to a joined tree, and settle which game it is for."""
+    game = game_in(tree, report)
+    tree = handed_down(tree, game, report)
+    if changes := read_overrides(overrides, report):
+        tree = apply(tree, changes, game, report)
+        game = game_in(tree, report)
+        tree = handed_down(tree, game, report)
+    return tree, Run(game, report, checked)

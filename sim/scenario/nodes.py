@@ -1,0 +1,176 @@
+"""The values of a scenario, each with the place it was written, and the problems found in them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+from attrs import define, field, frozen
+
+from sim import limits
+from sim.errors import InputError, Problem
+from sim.words import fold, printable
+
+
+@frozen(eq=False)
+class Origin:
+    """A file, an override, or the scenario inside a log."""
+
+    name: str
+    lines: Sequence[str] = ()
+
+    def problem(self, line: int | None, message: str) -> Problem:
+        source = printable(self.lines[line - 1]) if line and line <= len(self.lines) else None
+        return Problem(self.name, line, printable(message), source)
+
+
+@define(eq=False)
+class Node:
+    """A mapping (a dict by folded key), a list, a scalar or None. Trees share nodes, so none is changed.
+
+    A scalar from a file stays text until its key says what it must be, so `007` and `no` can be names.
+    """
+
+    value: Any
+    name: str
+    """The key that it is listed under, as typed. An item of a list has the list's."""
+    origin: Origin
+    line: int | None = None
+    folded: bool = False
+    """Whether YAML joined several lines of the file to make it."""
+
+    def holding(self, value: Any, name: str | None = None) -> "Node":
+        """Another value in the same place."""
+        return Node(value, self.name if name is None else name, self.origin, self.line)
+
+    @property
+    def entries(self) -> dict[str, "Node"]:
+        return self.value if isinstance(self.value, dict) else {}
+
+    @property
+    def items(self) -> list["Node"]:
+        """Its items, taking a lone value as a list of one."""
+        if isinstance(self.value, list):
+            return self.value
+        return [] if self.value is None else [self]
+
+    def __iter__(self) -> Iterator["Node"]:
+        return iter(self.entries.values())
+
+    def at(self, *keys: str) -> "Node":
+        """The node that the keys lead to, or the last one on the way that exists."""
+        node = self
+        for key in keys:
+            if fold(key) not in node.entries:
+                break
+            node = node.value[fold(key)]
+        return node
+
+    def child(self, key: str) -> "Node":
+        """The entry under a folded key. One that is left out holds None."""
+        return self.entries.get(key) or self.holding(None, key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        entry = self.entries.get(key)
+        return default if entry is None or entry.value is None else entry.value
+
+    def having(self, *entries: "Node") -> "Node":
+        return self.holding(self.entries | {fold(entry.name): entry for entry in entries})
+
+    def without(self, *keys: str) -> "Node":
+        return self.holding({key: entry for key, entry in self.entries.items() if key not in keys})
+
+    def plain(self) -> Any:
+        """The same as JSON data."""
+        if isinstance(self.value, dict):
+            return {entry.name: entry.plain() for entry in self.value.values()}
+        if isinstance(self.value, list):
+            return [item.plain() for item in self.value]
+        return list(self.value) if isinstance(self.value, tuple) else self.value
+
+    def problem(self, message: str) -> Problem:
+        return self.origin.problem(self.line, message)
+
+    def shown(self) -> str:
+        """Its value, for a message."""
+        if isinstance(self.value, dict | list):
+            return "a list" if isinstance(self.value, list) else "a mapping"
+        return "nothing" if self.value is None else quoted(str(self.value))
+
+
+def quoted(text: str) -> str:
+    return "'" + (text if len(text) <= 60 else text[:57] + "...").replace("\n", " ") + "'"
+
+
+def merged(base: Node, over: Node) -> Node:
+    """`over` laid on `base`: mappings merge at every depth, and any other value replaces."""
+    if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
+        return over
+    entries = dict(base.value)
+    for key, entry in over.value.items():
+        entries[key] = merged(entries[key], entry) if key in entries else entry
+    return over.holding(entries)
+
+
+@define
+class Report:
+    """What one load has found wrong, and how much of each limit it has used."""
+
+    problems: dict[Problem, None] = field(factory=dict)
+    warnings: dict[Problem, None] = field(factory=dict)
+    partial: bool = False
+    """Whether an include could not be read, so that a name which is not found may be no mistake."""
+    library: bool = False
+    """Whether the file is a library, whose templates may use what the including file defines."""
+    size: int = 0
+    parsed: int = 0
+    _work: int = 0
+
+    def add(self, *problems: Problem) -> None:
+        self.problems.update(dict.fromkeys(problems))
+        if len(self.problems) >= limits.PROBLEMS:
+            self.stop(Problem(problems[-1].file, None, f"stopped after {limits.PROBLEMS} problems"))
+
+    def error(self, node: Node, message: str) -> None:
+        self.add(node.problem(message))
+
+    def warn(self, node: Node, message: str) -> None:
+        self.warnings[node.problem(message)] = None
+
+    def not_found(self, node: Node, message: str, *, maybe_elsewhere: bool) -> None:
+        if not self.partial:
+            (self.warn if self.library and maybe_elsewhere else self.error)(node, message)
+
+    def stop(self, *last: Problem) -> NoReturn:
+        files = list(dict.fromkeys(problem.file for problem in self.problems))
+        found = sorted(self.problems, key=lambda problem: (files.index(problem.file), problem.line or 0))
+        raise InputError(*dict.fromkeys((*found, *last)))
+
+    def finish(self) -> None:
+        if self.problems:
+            self.stop()
+
+    def spend(self, node: Node, values: int) -> None:
+        self._work += values
+        if self._work > limits.EXPANDED_VALUES:
+            limit = f"{limits.EXPANDED_VALUES:,}"
+            self.stop(node.problem(f"written out in full, this scenario is past the limit of {limit} values"))
+
+
+def from_plain(data: Any, place: Node, report: Report, depth: int = 0) -> Node:
+    """Nodes for Python or JSON data, all of them at `place`."""
+    if depth > limits.NESTING + limits.CHAIN:
+        report.stop(place.problem(f"this is nested past the limit of {limits.NESTING} levels"))
+    if data is None or isinstance(data, str | int | float):
+        return place.holding(data)
+    if isinstance(data, Mapping):
+        report.spend(place, len(data) // 2)
+        entries: dict[str, Node] = {}
+        for key, value in data.items():
+            name = str(key)
+            if fold(name) in entries:
+                report.error(place, f"{quoted(name)} is given twice")
+            entries[fold(name)] = from_plain(value, place.holding(None, name), report, depth + 1)
+        return place.holding(entries)
+    if isinstance(data, list | tuple | range):
+        report.spend(place, len(data) // 2)
+        return place.holding([from_plain(item, place, report, depth + 1) for item in data])
+    raise InputError(place.problem(f"a scenario cannot hold a {type(data).__name__}"))

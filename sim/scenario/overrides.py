@@ -1,0 +1,159 @@
+"""`--set PATH=VALUE`: changes to a scenario, made after its includes and before `like` and `count`."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from sim import limits
+from sim.errors import InputError
+from sim.game import AnyGame
+from sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
+from sim.scenario.parse import parse, parse_value
+from sim.scenario.scalars import Misfit, whole
+from sim.scenario.text import lines_of, read_text
+from sim.words import fold, hint
+
+Overrides = Iterable[str] | Mapping[str, Any] | None
+
+_SETTING = re.compile(r"(?:--set\s+)?([^=:{]+)=(.*)")
+
+
+@frozen
+class Override:
+    path: tuple[str, ...]
+    value: Node
+
+
+def read_overrides(overrides: Overrides, report: Report) -> list[Override]:
+    if isinstance(overrides, Mapping):
+        places = ((path, Node(None, "", Origin(f"override {path}"))) for path in overrides)
+        return [_override(path, from_plain(overrides[path], place, report)) for path, place in places]
+    found: list[Override] = []
+    for text in [overrides] if isinstance(overrides, str) else overrides or ():
+        try:
+            if text.startswith("@"):
+                found += _from_file(Path(text[1:]).expanduser(), report)
+            else:
+                found.append(_from_text(text, Node(None, "", Origin(f"--set {text[:200]}")), report))
+        except InputError as error:
+            report.add(*error.problems)
+    return found
+
+
+def _override(path: str, value: Node) -> Override:
+    steps = re.sub(r"\[([0-9]+)\]", r".\1", str(path)).split(".")
+    return Override(tuple(steps), value)
+
+
+def _from_text(text: str, place: Node, report: Report) -> Override:
+    path, equals, value = text.partition("=")
+    if not equals or not path.strip():
+        raise InputError(place.problem("write this as PATH=VALUE, such as max_rounds=20"))
+    return _override(path, parse_value(value, place, report))
+
+
+def _from_file(file: Path, report: Report) -> list[Override]:
+    """A line for each `PATH=VALUE`, or else YAML with the same paths, dotted or nested."""
+    text = read_text(file)
+    origin = Origin(str(file), lines_of(text, str(file)))
+    lines = [(number, line.strip()) for number, line in enumerate(origin.lines, 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if len(lines) > limits.OVERRIDES:
+        raise InputError(origin.problem(1, f"this is past the limit of {limits.OVERRIDES:,} lines"))
+    if lines and not _SETTING.fullmatch(lines[0][1]):
+        tree = parse(text, str(file), report)
+        if isinstance(tree.value, dict):
+            return [_override(path, value) for path, value in _leaves(tree)]
+    return [
+        _from_text(line.removeprefix("--set "), Node(None, "", origin, number), report)
+        for number, line in lines
+    ]
+
+
+def _leaves(tree: Node) -> Iterator[tuple[str, Node]]:
+    for entry in tree:
+        if entry.entries:
+            yield from ((f"{entry.name}.{path}", value) for path, value in _leaves(entry))
+        else:
+            yield entry.name, entry
+
+
+def apply(tree: Node, overrides: list[Override], game: AnyGame, report: Report) -> Node:
+    named = ("fighters", "templates", *game.libraries)
+    for override in overrides:
+        try:
+            if len(override.path) > limits.NESTING:
+                raise Misfit(f"this path is past the limit of {limits.NESTING} levels")
+            tree = _in_chain(tree, override.path, override.value, named, report)
+        except Misfit as error:
+            report.error(override.value, str(error))
+    return tree
+
+
+def _in_chain(tree: Node, path: tuple[str, ...], value: Node, named: tuple[str, ...], report: Report) -> Node:
+    """Set a path in this fight, and in each that follows it and has what the path names."""
+    section, following = fold(path[0]), tree.child("next")
+    if section == "include":
+        raise Misfit("overrides apply after includes, so 'include' cannot be set")
+    if section == "next" and len(path) > 1:
+        if not isinstance(following.value, dict):
+            raise Misfit("no fight follows this one")
+        return tree.having(_in_chain(following, path[1:], value, named, report))
+    if section != "rules" and (section not in named or len(path) == 1):
+        return _set(tree, path, value, report)
+
+    fights = [tree]
+    while isinstance(fights[-1].get("next"), dict):
+        fights.append(fights[-1].child("next"))
+    chosen = [section == "rules" or _key(fight.child(section), path[1:])[0] is not None for fight in fights]
+    if not any(chosen):
+        if len(path) > 2 or not isinstance(value.value, dict):
+            raise Misfit(_missing(section, path[1], fights))
+        chosen[0] = True
+    changed = None
+    for fight, wanted in reversed(list(zip(fights, chosen, strict=True))):
+        fight = _set(fight, path, value, report) if wanted else fight
+        changed = fight.having(changed) if changed else fight
+    return changed or tree
+
+
+def _missing(section: str, name: str, fights: list[Node]) -> str:
+    known = {fold(entry.name): entry.name for fight in fights for entry in fight.child(section)}
+    group = re.sub(r"_[0-9]+$", "", fold(name))
+    if section == "fighters" and group in known:
+        return f"{quoted(name)} is numbered by 'count' after overrides apply; set fighters.{known[group]}"
+    return f"there is no {quoted(name)} in '{section}'{hint(name, known.values())}"
+
+
+def _key(node: Node, path: tuple[str, ...]) -> tuple[Node | None, tuple[str, ...]]:
+    """The entry that a path starts with, and the rest of the path. A name may itself hold dots."""
+    for length in range(1, len(path) + 1):
+        if entry := node.entries.get(fold(".".join(path[:length]))):
+            return entry, path[length:]
+    return None, path[1:]
+
+
+def _set(node: Node, path: tuple[str, ...], value: Node, report: Report) -> Node:
+    if not path:
+        return _renamed(value, node.name)
+    report.spend(value, len(node.entries or node.items) // 20)
+    if isinstance(node.value, list):
+        index, items = whole(path[0]), list(node.value)
+        if index is None or not 0 <= index < len(items):
+            raise Misfit(
+                f"'{node.name}' is a list of {len(items)}: set all of it, or one item by its place from 0"
+            )
+        items[index] = _set(items[index], path[1:], value, report)
+        return node.holding(items)
+    if node.value is not None and not isinstance(node.value, dict):
+        raise Misfit(f"'{node.name}' is {node.shown()}, which has no {quoted(path[0])} inside it")
+    entry, rest = _key(node, path)
+    return node.having(_set(entry or value.holding(None, path[0].strip()), rest, value, report))
+
+
+def _renamed(node: Node, name: str) -> Node:
+    items = [_renamed(item, name) for item in node.value] if isinstance(node.value, list) else node.value
+    return node.holding(items, name)

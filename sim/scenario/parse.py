@@ -1,0 +1,184 @@
+"""YAML text to nodes. It works from the parser's events, so no tag can build an object."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from sim import limits
+from sim.errors import InputError, Problem
+from sim.scenario.nodes import Node, Origin, Report, quoted
+from sim.scenario.text import TOO_LARGE, lines_of
+from sim.words import fold
+
+_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+_TAGS = {
+    None,
+    "!",
+    *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")),
+}
+_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+
+
+class BadSyntax(InputError):
+    """The text is not YAML. Other files can still be read."""
+
+
+def parse(text: str, file: str, report: Report) -> Node:
+    report.size += len(text)
+    if report.size > limits.FILE_BYTES:
+        report.stop(Problem(file, 1, f"{TOO_LARGE} for a scenario and the files that it names"))
+    lines = [line.rstrip() for line in lines_of(text, file)]
+    return _Composer(Origin(file, lines), lines, report).document()
+
+
+def parse_value(text: str, place: Node, report: Report) -> Node:
+    """The YAML value of an override, with every node at `place`."""
+    return _Composer(place.origin, lines_of(text, place.origin.name), report, place).document()
+
+
+class _Composer:
+    def __init__(self, origin: Origin, lines: list[str], report: Report, place: Node | None = None) -> None:
+        self._origin, self._lines, self._report, self._place = origin, lines, report, place
+        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        """Each with the number of values in it, and their depth."""
+        self._deepest = 0
+        self._events: Iterator[Any] = iter(())
+
+    def document(self) -> Node:
+        from ruamel.yaml import YAML  # here, since a replay loads from JSON and need not pay for it
+        from ruamel.yaml.error import YAMLError
+
+        # The parser refuses a tab after a colon or before a comment, where YAML allows one.
+        text = "\n".join(map(_untabbed, self._lines)) + "\n"
+        self._events = YAML(typ="base", pure=True).parse(text)
+        root = Node(None, "", self._origin, self._place.line if self._place else 1)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                for event in self._events:
+                    if type(event).__name__ != "DocumentStartEvent":
+                        continue
+                    node = self._node(next(self._events), self._place.name if self._place else "", None, 0)
+                    if node.value is not None and root.value is not None:
+                        raise self._bad(self._line(event), "a second document starts here; remove the '---'")
+                    root = root if node.value is None else node
+        except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+            line, message = _explain(error, self._lines)
+            raise self._bad(self._place.line if self._place else line, message) from None
+        return root
+
+    def _bad(self, line: int | None, message: str) -> BadSyntax:
+        return BadSyntax(self._origin.problem(line, message))
+
+    def _line(self, event: Any) -> int | None:
+        return self._place.line if self._place else event.start_mark.line + 1
+
+    def _count(self, line: int | None, values: int, depth: int) -> None:
+        self._report.parsed += values
+        self._deepest = max(self._deepest, depth)
+        if depth > limits.NESTING:
+            self._report.stop(Problem(self._origin.name, line, _TOO_DEEP))
+        if self._report.parsed > limits.VALUES:
+            self._report.stop(Problem(self._origin.name, line, _TOO_MANY))
+
+    def _node(self, event: Any, name: str, line: int | None, depth: int) -> Node:
+        kind, line = type(event).__name__, line or self._line(event)
+        if kind == "AliasEvent":
+            if event.anchor not in self._anchors:
+                raise self._bad(line, f"there is no finished anchor {quoted('&' + event.anchor)} above this")
+            anchored, values, height = self._anchors[event.anchor]
+            self._count(line, values, depth + height)
+            return Node(anchored.value, name, self._origin, line, anchored.folded)
+        if event.tag not in _TAGS:
+            raise self._bad(line, "YAML tags are not allowed; put text that starts with '!' in quotes")
+        before, deepest, self._deepest = self._report.parsed, self._deepest, 0
+        self._count(line, 1, depth)
+        node = Node(None, name, self._origin, line)
+        if kind == "MappingStartEvent":
+            node.value = self._mapping(depth + 1)
+        elif kind == "SequenceStartEvent":
+            node.value = [self._node(item, name, None, depth + 1) for item in self._until("SequenceEndEvent")]
+        elif event.style or event.value not in _NULLS or str(event.tag).endswith("str"):
+            node.value = _joined(event.value)
+            node.folded = event.style != "|" and event.end_mark.line > event.start_mark.line
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._report.parsed - before, self._deepest - depth)
+        self._deepest = max(self._deepest, deepest)
+        return node
+
+    def _until(self, end: str) -> Iterator[Any]:
+        while type(event := next(self._events)).__name__ != end:
+            yield event
+
+    def _mapping(self, depth: int) -> dict[str, Node]:
+        entries: dict[str, Node] = {}
+        inherited: dict[str, Node] = {}
+        for event in self._until("MappingEndEvent"):
+            key = self._node(event, "", None, depth)
+            name = getattr(event, "value", "") if key.value is None else key.value
+            if not isinstance(name, str):
+                raise self._bad(key.line, "a key must be a name; put one that holds brackets in quotes")
+            entry = self._node(next(self._events), name.strip(), key.line, depth)
+            if name == "<<":
+                for source in entry.items:
+                    if not isinstance(source.value, dict):
+                        raise self._bad(key.line, "'<<' must be given the alias of a mapping, such as *base")
+                    inherited |= {k: value for k, value in source.value.items() if k not in inherited}
+            elif (first := entries.setdefault(fold(name), entry)) is not entry:
+                same = "is repeated" if first.name == entry.name else f"is the same as {quoted(first.name)}"
+                place = "" if self._place else f" (first on line {first.line})"
+                self._report.error(entry, f"{quoted(name)} {same}{place}; remove or rename one of them")
+        return inherited | entries
+
+
+_TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
+_TOO_MANY = f"this is past the limit of {limits.VALUES:,} keys and values, with each alias counted in full"
+
+
+def _untabbed(line: str) -> str:
+    if "\t" not in line:
+        return line
+    words = line.lstrip()
+    return (
+        words if words.startswith("#") and line[0] == "\t" else line[: -len(words)] + words.replace("\t", " ")
+    )
+
+
+def _joined(text: str) -> str:
+    """JSON escapes a character such as an emoji in two halves."""
+    if text.isascii():
+        return text
+    return _SURROGATE_PAIR.sub(lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16"), text)
+
+
+def _explain(error: Exception, lines: list[str]) -> tuple[int, str]:
+    """The line of a syntax error, and its cause in the words of someone who writes scenarios."""
+    problem, context = (str(getattr(error, part, None) or "") for part in ("problem", "context"))
+    mark, opened = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
+    last = max((number for number, line in enumerate(lines, 1) if line), default=1)
+    number = min(mark.line + 1, last) if mark else 1
+    line = lines[number - 1]
+    indent = line[: len(line) - len(line.lstrip())]
+    start = min(opened.line + 1, last) if opened else number
+    if "\t" in indent and "flow" not in context:
+        return number, "this line is indented with a tab; YAML needs spaces"
+    if "flow" in context and "expected ','" in problem:
+        bracket = "}" if "mapping" in context else "]"
+        return start, f"a comma or the closing '{bracket}' is missing; put text that holds a colon in quotes"
+    if "quoted scalar" in context:
+        escape = "escape" in problem
+        return start, "a backslash needs single quotes round it" if escape else "this quote is never closed"
+    if "simple key" in context:
+        return start, "this needs a colon and a space after its key"
+    if re.fullmatch(r"[ .#~+_]+", line):
+        return number, "indent every map row at least as far as the first, under 'rows: |'"
+    if "mapping values are not allowed" in problem:
+        return number, (
+            "a colon is out of place: check the indentation here and the colon on the line above, "
+            "and put text that holds ': ' in quotes"
+        )
+    if "block end" in problem or "expected '<document start>'" in problem:
+        if mark and mark.column > len(indent):
+            return number, "there is more after the end of this value; put quotes round the whole of it"
+        return number, "this line's indentation matches none of the keys above it"
+    return number, f"this is not valid YAML: {problem or 'it cannot be read'}"

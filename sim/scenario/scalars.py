@@ -1,0 +1,276 @@
+"""The shapes of single values. A shape checks a value, builds it, writes it back and gives its schema."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from sim import limits
+from sim.errors import FistfulError, InputError
+from sim.grid import Cell, label, parse_label
+from sim.scenario.nodes import Node, Report, quoted
+from sim.words import fold, hint, printable
+
+Schema = dict[str, Any]
+
+_WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:\.0*)?")
+_FLAGS = {
+    **dict.fromkeys(("true", "yes", "on", "y", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "n", "0"), False),
+}
+
+
+class Misfit(FistfulError):
+    """A value is not of its shape."""
+
+
+@frozen
+class Shelf:
+    """What a value may refer to while it is built."""
+
+    report: Report
+    library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
+    """Records by section and folded name."""
+
+
+class Shape(ABC):
+    def clean(self, node: Node, report: Report) -> Node | None:
+        """The node in its standard form and spelling, or None once its fault is reported."""
+        try:
+            return node.holding(self.read(node, report))
+        except InputError:
+            raise
+        except FistfulError as error:
+            report.error(node, str(error))
+            return None
+
+    @abstractmethod
+    def read(self, node: Node, report: Report) -> Any:
+        """The value for the clean node."""
+
+    def build(self, node: Node, shelf: Shelf) -> Any:
+        """What the engine uses, from a clean node."""
+        return node.value
+
+    def write(self, value: Any) -> Any:
+        """JSON data that would build `value`."""
+        return value
+
+    @abstractmethod
+    def schema(self) -> Schema: ...
+
+
+def misfit(node: Node, wanted: str, fix: str = "") -> Misfit:
+    if node.value is None and ":" in node.name:
+        fix = f"; put a space after the colon in {quoted(node.name)}"
+    return Misfit(f"{quoted(node.name) if node.name else 'this'} must be {wanted}, not {node.shown()}{fix}")
+
+
+def whole(value: Any) -> int | None:
+    """The number in `3`, `+3`, `"3"` or `3.0`."""
+    if type(value) is int:
+        return value if value.bit_length() < 128 else None
+    found = isinstance(value, str | float) and _WHOLE.fullmatch(str(value).strip().replace("−", "-"))
+    return int(found[1]) if found else None
+
+
+def words(node: Node, wanted: str) -> str:
+    """Any scalar as its text."""
+    if node.value is None or isinstance(node.value, dict | list):
+        raise misfit(node, wanted, "" if node.value is None else "; if it is text, put it in quotes")
+    return str(node.value).lower() if isinstance(node.value, bool) else str(node.value).strip()
+
+
+def check_name(name: str) -> str:
+    if len(name) > limits.NAME_LENGTH:
+        raise Misfit(f"{quoted(name)} is past the limit of {limits.NAME_LENGTH} characters for a name")
+    if printable(name) != name or re.search("[\t\n\u2028\u2029]", name):
+        raise Misfit(f"{quoted(name)} holds a line break or a control code, which a name cannot")
+    return name
+
+
+@frozen
+class Whole(Shape):
+    low: int = 0
+    high: int = limits.NUMBER
+
+    def read(self, node: Node, report: Report) -> int:
+        number = whole(node.value)
+        if number is None:
+            raise misfit(node, "a whole number")
+        if not self.low <= number <= self.high:
+            past = ", which is past the limit" if number > self.high >= 100 else ""
+            raise misfit(node, f"from {self.low:,} to {self.high:,}", past)
+        return number
+
+    def schema(self) -> Schema:
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+
+class Flag(Shape):
+    def read(self, node: Node, report: Report) -> bool:
+        flag = _FLAGS.get(words(node, "true or false").lower())
+        if flag is None:
+            raise misfit(node, "true or false")
+        return flag
+
+    def schema(self) -> Schema:
+        return {"enum": [True, False, "yes", "no"]}
+
+
+@frozen
+class Text(Shape):
+    check: Callable[[str], object] | None = None
+
+    def read(self, node: Node, report: Report) -> str:
+        text = "" if node.value is None and not self.check else words(node, "text")
+        if len(text) > limits.TEXT_LENGTH:
+            raise Misfit(f"'{node.name}' is past the limit of {limits.TEXT_LENGTH:,} characters")
+        if printable(text) != text:
+            raise Misfit(f"'{node.name}' holds a control code, which text cannot")
+        if self.check:
+            text = text if whole(text) is None else str(whole(text))
+            self.check(text)
+        return text
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean"]}
+
+
+class Name(Text):
+    def read(self, node: Node, report: Report) -> str:
+        return "" if node.value is None else check_name(words(node, "a name"))
+
+
+class Choice(Shape):
+    def __init__(self, options: Iterable[str]) -> None:
+        self._options = {fold(option): option for option in options}
+
+    def read(self, node: Node, report: Report) -> str:
+        choices = f"one of {', '.join(self._options.values())}"
+        if not isinstance(node.value, str | int | float):
+            raise misfit(node, choices)
+        word = words(node, choices)
+        option = self._options.get(fold(word)) or self._options.get(str(whole(word)))
+        if option is None:
+            fix = hint(word, self._options.values())
+            raise misfit(node, choices, fix if fix.endswith("?") else "")
+        return str(option)
+
+    def build(self, node: Node, shelf: Shelf) -> Any:
+        return self._options[fold(node.value)]
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+    def schema(self) -> Schema:
+        options = [str(option) for option in self._options.values()]
+        return {"enum": options + [int(option) for option in options if option.isdigit()]}
+
+
+@frozen
+class Reference(Name):
+    """The name of a record in a top-level section."""
+
+    section: str = ""
+
+    def read(self, node: Node, report: Report) -> str:
+        if isinstance(node.value, dict | list):
+            raise misfit(node, f"one name from the top-level '{self.section}'")
+        return super().read(node, report)
+
+    def build(self, node: Node, shelf: Shelf) -> Any:
+        records = shelf.library.get(self.section, {})
+        record = records.get(fold(node.value))
+        if record is None and fold(node.value) not in ("", "none"):
+            fix = hint(node.value, (known.name for known in records.values()))
+            fix = fix or f"; define it under '{self.section}', or include a file that does"
+            message = f"there is no {quoted(node.value)} in '{self.section}'{fix}"
+            shelf.report.not_found(node, message, maybe_elsewhere=not fix.endswith("?"))
+        return record
+
+    def write(self, value: Any) -> Any:
+        return value.name
+
+
+class OneCell(Shape):
+    WANTED = "a cell: a label such as A2, or [column, row]"
+    LABEL = r"[A-Za-z]{1,3} *[0-9]+"
+
+    def read(self, node: Node, report: Report) -> Cell:
+        cell = parse_label(node.value) if isinstance(node.value, str) else _pair(node)
+        if cell is None:
+            raise misfit(node, self.WANTED)
+        if not (0 <= cell[0] < limits.MAP_SIDE and 0 <= cell[1] < limits.MAP_SIDE):
+            shown = label(cell) if isinstance(node.value, str) else list(cell)
+            if min(cell) < 0:
+                raise Misfit(f"{shown} is off the map, whose first cell is A1, or [0, 0]")
+            raise Misfit(f"{shown} is off the map, and past the limit of {limits.MAP_SIDE} cells a side")
+        return cell
+
+    def write(self, value: Cell) -> str:
+        return label(value)
+
+    def schema(self) -> Schema:
+        number = Whole(0, limits.MAP_SIDE - 1).schema()
+        pair = {"type": "array", "items": number, "minItems": 2, "maxItems": 2}
+        return {"anyOf": [{"type": "string", "pattern": f"^{self.LABEL}$"}, pair]}
+
+
+def _pair(node: Node) -> Cell | None:
+    if not isinstance(node.value, list) or len(node.value) != 2:
+        return None
+    column, row = (whole(item.value) for item in node.value)
+    return None if column is None or row is None else (column, row)
+
+
+class Cells(Shape):
+    """A cell, an area such as `E2:H2`, or a list of them. A clean area is text, and a cell a pair."""
+
+    def read(self, node: Node, report: Report) -> Any:
+        if node.value is not None and (not isinstance(node.value, list) or _pair(node)):
+            return self._one(node, report)
+        report.spend(node, len(node.items))
+        return [item.holding(self._one(item, report)) for item in node.items]
+
+    def _one(self, node: Node, report: Report) -> Cell | str:
+        if isinstance(node.value, str) and ":" in node.value:
+            corners = [parse_label(corner) for corner in node.value.split(":", 2)]
+            if len(corners) != 2 or None in corners:
+                raise misfit(node, "an area between two corners, such as E2:H3")
+            first, last = (OneCell().read(node.holding(part), report) for part in node.value.split(":"))
+            return f"{label(first)}:{label(last)}"
+        if whole(node.value) is not None:
+            raise Misfit(
+                f"'{node.name}' must be {OneCell.WANTED}; or an area such as E2:H3; or a list of them"
+            )
+        return OneCell().read(node, report)
+
+    def build(self, node: Node, shelf: Shelf) -> tuple[Cell, ...]:
+        return tuple(dict.fromkeys(cell for item in node.items for cell in cells_in(item, shelf.report)))
+
+    def write(self, value: tuple[Cell, ...]) -> list[str]:
+        return [label(cell) for cell in value]
+
+    def schema(self) -> Schema:
+        area = {"type": "string", "pattern": f"^{OneCell.LABEL} *: *{OneCell.LABEL}$"}
+        one = [*OneCell().schema()["anyOf"], area]
+        return {"anyOf": [*one, {"type": "array", "items": {"anyOf": one}}]}
+
+
+def corners(item: Node) -> tuple[Cell, Cell]:
+    """The top left and bottom right of a clean cell or area."""
+    if isinstance(item.value, tuple):
+        return item.value, item.value
+    columns, rows = zip(*filter(None, map(parse_label, item.value.split(":"))), strict=True)
+    return (min(columns), min(rows)), (max(columns), max(rows))
+
+
+def cells_in(item: Node, report: Report) -> Iterable[Cell]:
+    """In reading order."""
+    (left, top), (right, bottom) = corners(item)
+    for row in range(top, bottom + 1):
+        report.spend(item, right + 1 - left)
+        yield from ((column, row) for column in range(left, right + 1))

@@ -1,0 +1,103 @@
+"""The shape of a script: each step is a command, its answer and its dice."""
+
+from functools import cache
+
+from sim import limits
+from sim.commands import Command
+from sim.dice import Counts
+from sim.given import Sides, parse_faces
+from sim.scenario.model import ScriptStep
+from sim.scenario.nodes import Node, Report
+from sim.scenario.scalars import Choice, Misfit, Schema, Shape, Shelf, Whole
+from sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
+from sim.words import hint
+
+_COUNTS = Fields(
+    {
+        "successes": Field(Whole(0, limits.POOL_DICE), "How many dice succeed.", required=True),
+        "ones": Field(Whole(0, limits.POOL_DICE), "How many dice show 1."),
+    }
+)
+_FACES = ListOf(Whole(1, 6))
+
+
+class _Shown(Shape):
+    """A list of faces, or else a mapping with the keys of `other`."""
+
+    def __init__(self, other: Fields, record: type) -> None:
+        self._other, self._record = other, record
+
+    def read(self, node: Node, report: Report) -> object:
+        if isinstance(node.value, dict):
+            return self._other.read(node, report)
+        if isinstance(node.value, str):
+            return [node.holding(face) for face in parse_faces(node.value)]
+        return _FACES.read(node, report)
+
+    def build(self, node: Node, shelf: Shelf) -> object:
+        if not isinstance(node.value, dict):
+            return _FACES.build(node, shelf)
+        fields = self._other.fields
+        given = {key: fields[key].shape.build(entry, shelf) for key, entry in node.value.items()}
+        return None if shelf.report.problems else self._record(**given)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [_FACES.schema(), self._other.schema()]}
+
+
+_SIDE = Maybe(_Shown(_COUNTS, Counts))
+_SIDES = Fields(
+    {
+        "actor": Field(_SIDE, "The dice of whoever acts: faces, or {successes, ones}."),
+        "defender": Field(_SIDE, "The dice of whoever defends: faces, or {successes, ones}."),
+    }
+)
+_DICE = Field(Maybe(_Shown(_SIDES, Sides)), "The faces in the order rolled. Left out: the seed decides.")
+
+
+def _step_of(command: type[Command]) -> Record:
+    answer = record_of(command.answered_by).fields if command.answered_by else {}
+    return Record(
+        command,
+        do=Field(Choice([command.kind]), (command.__doc__ or "").strip(), required=True),
+        dice=_DICE,
+        **{key: field for key, field in answer.items() if key != "who"},
+    )
+
+
+class Step(Shape):
+    def __init__(self, commands: dict[str, type[Command]]) -> None:
+        self._commands, self._kinds = commands, Choice(commands)
+        self._shape = cache(lambda kind: _step_of(commands[kind]))
+
+    def read(self, node: Node, report: Report) -> object:
+        if not isinstance(node.value, dict):
+            raise Misfit(f"a step must be a mapping such as {{who: ann, do: end_turn}}, not {node.shown()}")
+        if "do" not in entries_of(node, report):
+            raise Misfit(f"this step needs 'do'{hint('', self._commands)}")
+        kind = self._kinds.clean(node.child("do"), report)
+        return kind and self._shape(kind.value).read(node.holding(node.value, kind.value), report)
+
+    def build(self, node: Node, shelf: Shelf) -> ScriptStep | None:
+        if node.value is None:
+            return None
+        command = self._commands[node.get("do")]
+        answer = command.answered_by
+        return ScriptStep(
+            command=self._shape(command.kind).build(node, shelf),
+            reply=record_of(answer).build(node.without("who"), shelf) if answer else None,
+            dice=_DICE.shape.build(node.child("dice"), shelf),
+            file=node.origin.name,
+            line=node.line,
+        )
+
+    def schema(self) -> Schema:
+        cases = [
+            {
+                "if": {"properties": {"do": {"const": kind}}, "required": ["do"]},
+                "then": _step_of(command).schema(),
+            }
+            for kind, command in self._commands.items()
+        ]
+        do = {"description": "What happens in this step.", **self._kinds.schema()}
+        return {"type": "object", "properties": {"do": do}, "required": ["do"], "allOf": cases}

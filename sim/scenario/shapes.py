@@ -1,0 +1,244 @@
+"""The shapes of lists and mappings, and the shape that an attrs class gives a scenario's keys."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
+
+from attrs import NOTHING, Attribute, Factory, fields_dict, frozen, has
+
+from sim.grid import Cell
+from sim.keys import Key, keys_of
+from sim.scenario.nodes import Node, Report, quoted
+from sim.scenario.scalars import (
+    Cells,
+    Choice,
+    Flag,
+    Misfit,
+    Name,
+    OneCell,
+    Reference,
+    Schema,
+    Shape,
+    Shelf,
+    Text,
+    Whole,
+    check_name,
+    misfit,
+)
+from sim.words import fold, hint
+
+_NAMING_KEYS = frozenset(("name", "team", "who", "target", "with", "skill", "like", "down", "complete"))
+"""Text under these keys is a name: one short line."""
+
+
+@frozen
+class Maybe(Shape):
+    inner: Shape
+
+    def read(self, node: Node, report: Report) -> Any:
+        unset = isinstance(self.inner, Whole) and str(node.value).lower() == "none"
+        return None if node.value is None or unset else self.inner.read(node, report)
+
+    def build(self, node: Node, shelf: Shelf) -> Any:
+        return None if node.value is None else self.inner.build(node, shelf)
+
+    def write(self, value: Any) -> Any:
+        return None if value is None else self.inner.write(value)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.inner.schema(), {"type": "null"}]}
+
+
+@frozen
+class ListOf(Shape):
+    """One item may stand without a list."""
+
+    item: Shape
+
+    def read(self, node: Node, report: Report) -> list[Node]:
+        report.spend(node, len(node.items))
+        return list(filter(None, (self.item.clean(item, report) for item in node.items)))
+
+    def build(self, node: Node, shelf: Shelf) -> tuple[Any, ...]:
+        shelf.report.spend(node, len(node.value))
+        built = (self.item.build(item, shelf) for item in node.value)
+        return tuple(item for item in built if item is not None)
+
+    def write(self, value: tuple[Any, ...]) -> list[Any]:
+        return [self.item.write(item) for item in value]
+
+    def schema(self) -> Schema:
+        item = self.item.schema()
+        return {"anyOf": [{"type": "array", "items": item}, item, {"type": "null"}]}
+
+
+def entries_of(node: Node, report: Report) -> dict[str, Node]:
+    if node.value is not None and node.value != [] and not isinstance(node.value, dict):
+        listed = isinstance(node.value, list)
+        raise misfit(node, "a mapping of 'key: value'", "; leave out the '-' or '[ ]'" if listed else "")
+    report.spend(node, len(node.entries))
+    return node.entries
+
+
+@frozen
+class Named(Shape):
+    """A mapping whose keys are the user's own names, or else words from `keys`."""
+
+    entry: Shape
+    keys: Choice | None = None
+
+    def read(self, node: Node, report: Report) -> dict[str, Node]:
+        clean = {}
+        for key, entry in entries_of(node, report).items():
+            try:
+                name = self._name(entry, node, report)
+            except Misfit as error:
+                report.error(entry, str(error))
+                continue
+            found = self.entry.clean(entry, report)
+            if found or isinstance(self.entry, Fields):  # a faulty record keeps its name for others to use
+                clean[key] = entry.holding(found.value if found else {}, name)
+        return clean
+
+    def _name(self, entry: Node, parent: Node, report: Report) -> str:
+        if self.keys:
+            return self.keys.read(parent.holding(entry.name), report)
+        if not entry.name.strip():
+            raise Misfit(f"an entry in '{parent.name}' has no name")
+        return check_name(entry.name.strip())
+
+    def build(self, node: Node, shelf: Shelf) -> dict[Any, Any]:
+        shelf.report.spend(node, len(node.value))
+        keys = self.keys or Name()
+        return {keys.build(node.holding(entry.name), shelf): self.entry.build(entry, shelf) for entry in node}
+
+    def write(self, value: Mapping[Any, Any]) -> dict[str, Any]:
+        return {str(name): self.entry.write(entry) for name, entry in value.items()}
+
+    def schema(self) -> Schema:
+        if self.keys:
+            return Fields({key: Field(self.entry, "") for key in self.keys.schema()["enum"]}).schema()
+        return {"type": ["object", "null"], "additionalProperties": self.entry.schema()}
+
+
+@frozen
+class Field:
+    shape: Shape
+    help: str
+    required: bool = False
+    default: Any = None
+
+
+class Fields(Shape):
+    """A mapping with a fixed set of keys."""
+
+    def __init__(self, fields: Mapping[str, Field]) -> None:
+        self.fields = dict(fields)
+        self._required = [key for key, field in fields.items() if field.required]
+
+    def read(self, node: Node, report: Report) -> dict[str, Node] | None:
+        clean = {}
+        for key, entry in entries_of(node, report).items():
+            if key not in self.fields:
+                report.error(entry, self.unknown(entry, node))
+            elif found := self.fields[key].shape.clean(entry, report):
+                found.name = key
+                clean[key] = found
+        for key in self._required:
+            if key not in node.entries:
+                raise Misfit(f"this needs '{key}': {self.fields[key].help}")
+        return clean
+
+    def unknown(self, entry: Node, parent: Node) -> str:
+        fix = hint(entry.name, self.fields)
+        if entry.value is None and ":" in entry.name:
+            fix = "; put a space after the colon"
+        elif entry.value is None and not fix.endswith("?"):
+            fix = "; inside { }, put text that holds a comma in quotes"
+        elif entry.name != entry.name.strip() or "\xa0" in entry.name:
+            fix = "; it holds a no-break space"
+        return f"unknown key {quoted(entry.name)}{f' in {quoted(parent.name)}' if parent.name else ''}{fix}"
+
+    def schema(self) -> Schema:
+        properties = {}
+        for key, field in self.fields.items():
+            notes = {"description": field.help, "default": field.default}
+            given = {note: value for note, value in notes.items() if value not in (None, "", [], {})}
+            properties[key] = given | field.shape.schema()
+        schema: Schema = {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
+        return schema | ({"required": self._required} if self._required else {})
+
+
+class Record(Fields):
+    """An attrs class. `extra` are keys that the file may give beside its own, or in place of them."""
+
+    def __init__(self, cls: type, **extra: Field) -> None:
+        self._make: Callable[..., Any] = cls
+        keys = keys_of(cls)
+        self._own = {
+            key: (attribute, _field(key, attribute, note)) for key, (attribute, note) in keys.items()
+        }
+        self._named = "name" in fields_dict(cls) and "name" not in keys
+        super().__init__({key: field for key, (_, field) in self._own.items()} | extra)
+
+    def build(self, node: Node, shelf: Shelf, **given: Any) -> Any:
+        shelf.report.spend(node, len(node.value))
+        values: dict[str, Any] = {"name": node.name} if self._named else {}
+        for key, entry in node.value.items():
+            if key in self._own:
+                attribute, field = self._own[key]
+                if attribute.name not in given:
+                    values[attribute.name] = field.shape.build(entry, shelf)
+        if any(key not in node.value for key in self._required):
+            return None
+        return self._make(**values | given)
+
+    def write(self, value: Any, *, defaults: bool = False) -> dict[str, Any]:
+        return {
+            key: field.shape.write(getattr(value, attribute.name))
+            for key, (attribute, field) in self._own.items()
+            if defaults or getattr(value, attribute.name) != _default(attribute)
+        }
+
+
+record_of: Callable[[type], Record] = cache(Record)
+
+
+def _default(attribute: "Attribute[Any]") -> Any:
+    default: Any = attribute.default
+    return default.factory() if isinstance(default, Factory) else default  # type: ignore[arg-type]
+
+
+def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
+    shape, default = _shape(attribute.type, key, note), _default(attribute)
+    if default is NOTHING:
+        return Field(shape, note.help, required=True)
+    return Field(shape, note.help, default=shape.write(default))
+
+
+def _shape(kind: Any, key: str, note: Key) -> Shape:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (UnionType, Union):
+        (inner,) = (part for part in parts if part is not NoneType)
+        return Maybe(_shape(inner, key, note))
+    if kind == Cell:
+        return OneCell()
+    if origin is tuple:
+        return Cells() if parts[0] == Cell else ListOf(_shape(parts[0], key, note))
+    if origin in (Mapping, dict):
+        return Named(_shape(parts[1], key, note), None if parts[0] is str else Choice(parts[0]))
+    if note.refers:
+        return Reference(section=note.refers)
+    if kind is bool:
+        return Flag()
+    if kind is int:
+        return Whole(note.low, note.high)
+    if kind is str:
+        return Name() if fold(key) in _NAMING_KEYS else Text(note.check)
+    if has(kind):
+        return record_of(kind)
+    if issubclass(kind, StrEnum):
+        return Choice(kind)
+    raise TypeError(f"a scenario cannot give '{key}', a {kind}")

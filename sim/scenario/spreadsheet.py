@@ -1,0 +1,231 @@
+"""A library made from a spreadsheet, with a row for each weapon, suit of armour or template."""
+
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from sim import limits
+from sim.errors import FistfulError, InputError, Problem
+from sim.game import AnyGame
+from sim.scenario.layout import FORMAT, layout_of
+from sim.scenario.nodes import Node, Origin, Report, merged, quoted
+from sim.scenario.parse import parse_value
+from sim.scenario.scalars import Flag, Misfit, Shape, Whole
+from sim.scenario.shapes import Fields, ListOf, Maybe, Named
+from sim.scenario.text import lines_of, read_text
+from sim.scenario.write import yaml_text
+from sim.words import fold, hint, match
+
+_DELIMITERS = ",;\t|"
+_BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null"))
+_HEADER_WITHIN = 50
+"""The rows in which to look for the header."""
+_SHORT = {"dmg": "damage", "acc": "accuracy", "def": "defence", "enc": "encumbrance", "init": "initiative"}
+
+Row = tuple[int, list[str]]
+"""The line that a row starts on, and its cells."""
+
+
+@frozen
+class Imported:
+    text: str
+    """The library, as YAML."""
+    records: dict[str, Any]
+    warnings: tuple[Problem, ...]
+
+
+@frozen
+class _Column:
+    path: tuple[str, ...]
+    shape: Shape
+
+
+def import_sheet(file: Path, section: str, game: AnyGame) -> Imported:
+    sections = [*game.libraries, "templates"]
+    known = (
+        match(section, sections) or match(f"{section}s", sections) or match(section.rstrip("sS"), sections)
+    )
+    if known is None:
+        raise FistfulError(f"{game.title} has no '{section}' to import{hint(section, sections)}")
+    shape = layout_of(game).fields[known].shape
+    assert isinstance(shape, Named) and isinstance(shape.entry, Fields)
+    report = Report()
+    table = _Table(Origin(str(file), lines_of(read_text(file), str(file))), known, shape.entry, report)
+    clean = shape.clean(table.records(), report)
+    if clean is None or report.problems:
+        report.stop()
+    data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}
+    text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
+    return Imported(text, clean.plain(), tuple(report.warnings))
+
+
+def _title(cell: str) -> str:
+    """A column's title without its units, as in `Range (cells)`."""
+    title = fold(re.sub(r"\([^()]*\)|[.:*]", " ", cell[:200]))
+    return _SHORT.get(title, title)
+
+
+class _Table:
+    def __init__(self, origin: Origin, section: str, fields: Fields, report: Report) -> None:
+        self._origin, self._section, self._fields, self._report = origin, section, fields, report
+        one = section.removesuffix("s")
+        self._name_titles = ("name", f"{one}_name", one, section, "item")
+        self._titles = dict(self._known_titles())
+
+    def _known_titles(self) -> Iterator[tuple[str, _Column]]:
+        """Later titles win, so a key beats a short form of another."""
+        for key, field in reversed(self._fields.fields.items()):
+            inner = _bare(field.shape)
+            for part, nested in inner.fields.items() if isinstance(inner, Fields) else ():
+                column = _Column((key, part), nested.shape)
+                yield f"{key}_{part}", column
+                if key == "attributes":
+                    yield from ((part, column), (part[:3], column))
+        for key, field in self._fields.fields.items():
+            column = _Column((key,), field.shape)
+            yield from ((title, column) for title in (key.removesuffix("s"), f"{key}_av", f"av_{key}", key))
+
+    def _column(self, cell: str) -> _Column | None:
+        if column := self._titles.get(_title(cell)):
+            return column
+        parts = re.split(r"[\s.:_-]+", cell.strip(), maxsplit=1)  # `skills.swords`, `Skill: first aid`
+        outer = self._titles.get(fold(parts[0]))
+        if (
+            outer
+            and len(parts) == 2
+            and isinstance(outer.shape, Named)
+            and isinstance(outer.shape.entry, Whole)
+        ):
+            return _Column((*outer.path, parts[1]), outer.shape.entry)
+        return None
+
+    def _rows(self, delimiter: str) -> Iterator[Row]:
+        lines = (f"{line}\n" for line in self._origin.lines)
+        reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t"), 1
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield line, [cell.strip() for cell in cells]
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(self._origin.problem(line, f"this row cannot be read: {error}")) from None
+
+    def _header(self) -> tuple[str, Row]:
+        """The delimiter and the row that give the most titles we know."""
+        best: tuple[int, str, Row] | None = None
+        for delimiter in _DELIMITERS:
+            for _, row in zip(range(_HEADER_WITHIN), self._rows(delimiter), strict=False):
+                cells = set(row[1][: limits.COLUMNS])
+                score = sum(2 if self._column(cell) else _title(cell) in self._name_titles for cell in cells)
+                if len(row[1]) > 1 and score > (best[0] if best else 1):
+                    best = score, delimiter, row
+        if best is None:
+            titles = ", ".join(["name", *self._fields.fields][:6])
+            raise InputError(
+                self._origin.problem(1, f"no row has the column titles of {self._section}: {titles}")
+            )
+        return best[1], best[2]
+
+    def _columns(self, header: Row) -> tuple[int, dict[int, _Column]]:
+        """Which column has the names, and what each of the others is."""
+        line, cells = header
+        place = Node(None, "", self._origin, line)
+        if len(cells) > limits.COLUMNS:
+            self._report.stop(place.problem(f"this is past the limit of {limits.COLUMNS} columns"))
+        titles = [_title(cell) for cell in cells]
+        found = {index: column for index, cell in enumerate(cells) if (column := self._column(cell))}
+        named = [titles.index(title) for title in self._name_titles if title in titles]
+        if not named and 0 in found:
+            self._report.stop(place.problem("no column has the names; add one with the title 'name'"))
+        names = named[0] if named else 0
+        found.pop(names, None)
+        first: dict[tuple[str, ...], int] = {}
+        for index, cell in enumerate(cells):
+            if index in found:
+                if (other := first.setdefault(tuple(map(fold, found[index].path)), index)) != index:
+                    twins = f"{quoted(cells[other])} and {quoted(cell)}"
+                    self._report.error(place, f"the columns {twins} give the same key; remove one")
+            elif cell and index != names:
+                fix = hint(cell, self._fields.fields)
+                if not fix.endswith("?") and "skills" in self._fields.fields:
+                    fix = f"; if it is a skill, title it {quoted('skills.' + cell)}"
+                self._report.warn(
+                    place, f"the column {quoted(cell)} was not understood, and is left out{fix}"
+                )
+        return names, found
+
+    def records(self) -> Node:
+        delimiter, header = self._header()
+        names, columns = self._columns(header)
+        records: dict[str, Node] = {}
+        for line, cells in self._rows(delimiter):
+            self._report.spend(Node(None, "", self._origin, line), 5 * len(cells))
+            if line <= header[0] or cells == header[1]:
+                continue
+            record = Node({}, cells[names] if names < len(cells) else "", self._origin, line)
+            if any(cells[len(header[1]) :]):
+                self._report.error(
+                    record, f"this row has too many cells; put quotes round one that holds '{delimiter}'"
+                )
+                continue
+            for index, cell in enumerate(cells):
+                if index in columns and cell.lower() not in _BLANKS:
+                    record = merged(record, self._nested(record, columns[index], cell))
+                elif cell and index not in columns and index != names and not header[1][index]:
+                    untitled = f"column {index + 1} has no title, and is left out"
+                    self._report.warn(Node(None, "", self._origin, header[0]), untitled)
+            if not record.value or fold(record.name).rstrip("s:") in (
+                "total",
+                "sum",
+                "average",
+                "grand_total",
+            ):
+                self._report.warn(record, f"this row is left out, as it is not one of the {self._section}")
+            elif (first := records.setdefault(fold(record.name), record)) is not record and record.name:
+                self._report.error(record, f"{quoted(record.name)} is repeated (first on line {first.line})")
+        if not records and not self._report.problems:
+            raise InputError(self._origin.problem(header[0], "there are no rows below this header"))
+        return Node(records, self._section, self._origin, header[0])
+
+    def _nested(self, record: Node, column: _Column, cell: str) -> Node:
+        try:
+            node = self._value(record.holding(cell, column.path[-1]), _bare(column.shape))
+        except Misfit as error:
+            self._report.error(record, str(error))
+            return record
+        for name in reversed((record.name, *column.path[:-1])):
+            node = record.holding({}, name).having(node)
+        return node
+
+    def _value(self, node: Node, shape: Shape) -> Node:
+        text: str = node.value
+        if text[0] in "[{" and not isinstance(shape, Whole | Flag):
+            return parse_value(text, node, self._report)
+        if isinstance(shape, Whole):
+            if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text):
+                raise Misfit(f"{quoted(text)} could be in thousands or a decimal; write it in plain digits")
+            return node.holding(re.sub(r"^'|,0+$", "", text))
+        if isinstance(shape, ListOf):
+            separator = r"[;\n]" if shape.item.schema().get("enum") is None else r"[,;/+&|\n]|\band\b"
+            separator += "|," if hasattr(shape.item, "section") else ""
+            return node.holding([node.holding(part) for part in re.split(separator, text) if part.strip()])
+        if isinstance(shape, Named) and isinstance(shape.entry, Whole):  # swords 3, dodge 1
+            pairs = [
+                re.fullmatch(r"(.*[^\s:=+-])[\s:=]+([+-]?[0-9.]+)", part.strip()[:200])
+                for part in re.split("[,;\n]", text)
+            ]
+            entries = [node.holding(pair[2], pair[1]) for pair in pairs if pair]
+            if len({fold(entry.name) for entry in entries}) < len(pairs):
+                raise Misfit(
+                    f"'{node.name}' must list each name once with a number, as in 'swords 3, dodge 1'"
+                )
+            return node.holding({}).having(*entries)
+        return node
+
+
+def _bare(shape: Shape) -> Shape:
+    return shape.inner if isinstance(shape, Maybe) else shape

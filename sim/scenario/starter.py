@@ -1,0 +1,46 @@
+"""The text of a new scenario."""
+
+import json
+import re
+from importlib.resources import files
+from pathlib import Path
+from textwrap import indent
+
+from sim.errors import FistfulError
+from sim.games import DEFAULT, PACKAGES, game_named
+from sim.grid import Grid
+from sim.scenario.bundled import locate
+from sim.scenario.includes import title_of
+from sim.scenario.load import load_text
+from sim.scenario.text import read_text
+from sim.scenario.write import drawn_rows, yaml_text
+
+
+def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -> str:
+    """A short, commented scenario, made from the `starter.yaml` in the game's package."""
+    game = game_named(ruleset)
+    try:
+        text = files(PACKAGES[game.name]).joinpath("starter.yaml").read_text(encoding="utf-8")
+    except (OSError, TypeError):
+        raise FistfulError(f"{game.title} has no starter scenario") from None
+    name = yaml_text({"name": title_of(file), "more": {}}).splitlines()[0]
+    text = re.sub(r"(?m)^name: .*", lambda _: name, text)
+    text = text.replace("grid: square", f"grid: {grid:6}")
+    text = re.sub(
+        r"(?<=rows: \|\n)(?: {4}.*\n)+",
+        lambda rows: indent("\n".join(drawn_rows(tuple(rows[0].split()), grid)), " " * 4) + "\n",
+        text,
+    )
+    return _for_file(text, file)
+
+
+def copied_text(source: str | Path, file: Path) -> str:
+    """Another scenario's own text, comments and all, for use as `file`."""
+    return _for_file(read_text(locate(source)), file)
+
+
+def _for_file(text: str, file: Path) -> str:
+    scenario = load_text(text, file)  # a copy may have left behind a file that it includes
+    if file.suffix.lower() == ".json":
+        return json.dumps(scenario.document, indent=2, ensure_ascii=False) + "\n"
+    return text

@@ -1,0 +1,104 @@
+"""Everything that is wrong with a scenario, and everything that probably is."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from sim import limits
+from sim.autoplay import play_out, play_script
+from sim.errors import FistfulError, InputError, Problem
+from sim.fight import Fight
+from sim.games import game_of
+from sim.grid import Cell
+from sim.scenario.assemble import Assembly
+from sim.scenario.bundled import locate
+from sim.scenario.includes import Files, title_of
+from sim.scenario.load import prepare
+from sim.scenario.model import Scenario
+from sim.scenario.nodes import Node, Origin, Report
+from sim.scenario.overrides import Overrides
+from sim.scenario.text import lines_of, read_text
+from sim.stages import opening_state
+from sim.state import AnyState
+
+
+@frozen
+class Findings:
+    scenario: Scenario | None
+    """None for a library, or a file that does not load. A script may still be at fault."""
+    problems: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+
+
+def validate_file(source: str | Path, overrides: Overrides = ()) -> Findings:
+    try:
+        file = locate(source)
+        return validate_text(read_text(file), file, overrides)
+    except InputError as error:
+        return Findings(None, error.problems)
+
+
+def validate_text(text: str, file: Path, overrides: Overrides = ()) -> Findings:
+    """Check `text` as if `file` held it. Nothing in it can make this raise."""
+    report = Report()
+    try:
+        tree, run = prepare(Files(report).join(text, file), overrides, report)
+        report.library = "fighters" not in tree.entries
+        assembly = Assembly(tree, run)
+        if report.library:
+            assembly.check_library()
+            report.finish()
+            return Findings(None, (), tuple(report.warnings))
+        scenario = assembly.scenario(title_of(file)) or report.stop()
+    except InputError as error:
+        return Findings(None, error.problems, tuple(report.warnings))
+    for fight, places in zip(scenario.chain, run.places, strict=True):
+        for node, message in islice(_doubts(opening_state(fight), places), limits.PROBLEMS):
+            report.warn(node, message)
+    return Findings(scenario, _script_faults(scenario, file, text), tuple(report.warnings))
+
+
+def _doubts(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
+    yield from _cut_off(state, places)
+    firsts = {node: name for name, node in reversed(places.items())}  # one speaks for all of a `count`
+    for node, name in reversed(firsts.items()):
+        for keys, message in game_of(state).doubts(state, state.fighters[name]):
+            yield node.at(*keys), message
+
+
+def _cut_off(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
+    grounds: dict[str, set[Cell]] = {}
+    first: dict[str, Node] = {}
+    for sheet in state.scenario.fighters:
+        if sheet.at:
+            grounds.setdefault(sheet.team, set()).add(state.board.regions[sheet.at])
+            first.setdefault(sheet.team, places[sheet.name])
+    for team, other in combinations(grounds, 2):
+        if grounds[team].isdisjoint(grounds[other]):
+            yield first[other].at("at"), f"{team} and {other} cannot reach each other: no path joins them"
+
+
+def _script_faults(scenario: Scenario, file: Path, text: str) -> tuple[Problem, ...]:
+    """Play the script with the seed that a test of the scenario would start with."""
+    if not any(fight.script for fight in scenario.chain):
+        return ()
+    seed = scenario.seed if scenario.seed is not None else next(iter(scenario.seeds), 1)
+    try:
+        fight = Fight(scenario, seed)
+        if any(later.script for later in scenario.chain[1:]):
+            play_out(fight)
+        else:
+            play_script(fight)
+    except InputError as error:
+        return tuple(_with_source(problem, str(file), text) for problem in error.problems)
+    except FistfulError as error:
+        return (Problem(str(file), None, str(error)),)
+    return ()
+
+
+def _with_source(problem: Problem, file: str, text: str) -> Problem:
+    if problem.file != file:
+        return problem
+    return evolve(problem, source=Origin(file, lines_of(text, file)).problem(problem.line, "").source)

@@ -1,0 +1,126 @@
+"""Commands for writing scenarios: new, validate, schema and import."""
+
+import json
+import shlex
+from pathlib import Path
+
+import click
+
+from sim.errors import FistfulError
+from sim.files import write_text
+from sim.games import DEFAULT, PACKAGES, game_named
+from sim.grid import Grid
+from sim.words import count
+from tui.cli import BAD_INPUT
+from tui.cli.options import force_option, json_option, set_option
+from tui.cli.output import print_json, problem_fields, say, say_problem
+
+_RULESET_HELP = f"The game: {' or '.join(PACKAGES)}. Default: {DEFAULT}."
+_output_option = click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write here. Default: print it."
+)
+
+
+@click.command("new")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--ruleset", metavar="NAME", help=_RULESET_HELP)
+@click.option(
+    "--grid",
+    type=click.Choice([grid.value for grid in Grid], case_sensitive=False),
+    help="The map's grid. Default: square.",
+)
+@click.option("--from", "source", metavar="SCENARIO", help="Start from a copy of this scenario.")
+@force_option
+@json_option
+def new_command(
+    file: Path, ruleset: str | None, grid: str | None, source: str | None, force: bool, as_json: bool
+) -> None:
+    """Write a short, commented scenario to start from."""
+    from sim.scenario.starter import copied_text, starter_text
+
+    if source and (ruleset or grid):
+        raise FistfulError(
+            "a copy keeps its own rule set and grid; leave out --ruleset and --grid, or --from"
+        )
+    text = (
+        copied_text(source, file)
+        if source
+        else starter_text(file, ruleset or DEFAULT, Grid(grid or "square"))
+    )
+    write_text(file, text, force=force)
+    if as_json:
+        print_json({"file": str(file)})
+    else:
+        name = shlex.quote(str(file))
+        say(f"Wrote {file}. Next: fistful play {name}, or fistful edit {name}")
+
+
+@click.command("validate")
+@click.argument("sources", metavar="SCENARIO...", nargs=-1, required=True)
+@set_option
+@json_option
+def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_json: bool) -> None:
+    """List every problem in each file, and warn of likely mistakes.
+
+    Scripts are played, and libraries are accepted. Warnings alone leave the exit status at 0.
+    """
+    from sim.scenario.validate import validate_file
+
+    findings = [(source, validate_file(source, overrides)) for source in sources]
+    problems = dict.fromkeys(problem for _, found in findings for problem in found.problems)
+    warnings = dict.fromkeys(warning for _, found in findings for warning in found.warnings)
+    if as_json:
+        lists = {"problems": problems, "warnings": warnings}
+        print_json({name: [problem_fields(problem) for problem in found] for name, found in lists.items()})
+    for source, found in () if as_json else findings:
+        for problem in found.problems:
+            say_problem(problem)
+        for warning in found.warnings:
+            say_problem(warning, "warning")
+        verdict = "ok" if found.scenario else "ok, a library"
+        if found.problems:
+            verdict = count(len(found.problems), "problem")
+        say(f"{source}: {verdict}" + (f", {count(len(found.warnings), 'warning')}" if found.warnings else ""))
+    if problems:
+        click.get_current_context().exit(BAD_INPUT)
+
+
+@click.command("schema")
+@_output_option
+@force_option
+@click.option("--json", is_flag=True, expose_value=False, hidden=True)
+def schema_command(output: Path | None, force: bool) -> None:
+    """Print the JSON Schema of scenario files, for completion in your own editor."""
+    from sim.scenario.schema import json_schema
+
+    text = json.dumps(json_schema(), indent=2)
+    if output:
+        write_text(output, f"{text}\n", force=force)
+    else:
+        click.echo(text)
+
+
+@click.command("import")
+@click.argument("sheet", metavar="SHEET.csv", type=click.Path(path_type=Path))
+@click.option(
+    "--as", "section", required=True, metavar="SECTION", help="weapons, armour, shields, spells or templates."
+)
+@click.option("--ruleset", default=DEFAULT, metavar="NAME", help=_RULESET_HELP)
+@_output_option
+@force_option
+@json_option
+def import_command(
+    sheet: Path, section: str, ruleset: str, output: Path | None, force: bool, as_json: bool
+) -> None:
+    """Turn a spreadsheet into a library that scenarios can include."""
+    from sim.scenario.spreadsheet import import_sheet
+
+    imported = import_sheet(sheet, section, game_named(ruleset))
+    if output:
+        write_text(output, imported.text, force=force)
+    if as_json:
+        print_json({"imported": imported.records, "warnings": list(map(problem_fields, imported.warnings))})
+        return
+    for warning in imported.warnings:
+        say_problem(warning, "warning")
+    say(f"Wrote {count(len(imported.records), 'row')} to {output}." if output else imported.text.rstrip("\n"))
