@@ -1,16 +1,19 @@
 """Joins a scenario and the files that it names into one tree. No other part of loading opens a file."""
 
-import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from sim import limits
-from sim.errors import InputError, Problem
+from sim.errors import InputError
 from sim.game import AnyGame
 from sim.games import DEFAULT, game_named
 from sim.scenario.bundled import SUFFIXES, bundled_file, bundled_files
 from sim.scenario.layout import RULESET, VERSION, layout_of
 from sim.scenario.nodes import Node, Report, quoted
 from sim.scenario.parse import BadSyntax, parse
+from sim.scenario.scalars import Misfit
+from sim.scenario.strangers import flaw_in, is_ours
 from sim.scenario.text import read_text
 from sim.words import hint, listed
 
@@ -61,7 +64,7 @@ def handed_down(tree: Node, game: AnyGame, report: Report, fights: int = 1) -> N
 class Files:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._joined: dict[Path, Node | None] = {}
+        self._trees: dict[Path, Node | None] = {}
         self._opened = 0
 
     def join(self, text: str, file: Path) -> Node:
@@ -81,7 +84,7 @@ class Files:
             self._report.stop(following.problem(TOO_LONG))
         if not isinstance(following.value, dict):
             path = self._find(following, trail, "next")
-            found = path and self._read(path, following, game)
+            found = path and self._read(path, following, game, "next")
             if not (path and found):
                 return tree.without("next")
             if found.get("name") is None:
@@ -91,26 +94,27 @@ class Files:
 
     def _with_includes(self, tree: Node, game: AnyGame, trail: tuple[Path, ...]) -> Node:
         base, sections = tree.holding({}), shared_sections(game)
+        for library in self._libraries(tree, game, trail, set()):
+            base = inherit(library, base, sections, self._report)
+        return inherit(tree.without("include"), base, sections, self._report)
+
+    def _libraries(
+        self, tree: Node, game: AnyGame, trail: tuple[Path, ...], seen: set[Path]
+    ) -> Iterator[Node]:
+        """Each file that `tree` includes, once, and after those that it includes in turn."""
         for item in tree.child("include").items:
             if len(trail) > limits.INCLUDE_DEPTH:
                 self._report.stop(item.problem(f"includes are past the limit of {limits.INCLUDE_DEPTH} deep"))
-            library = self._library(item, game, trail)
-            if library:
-                base = inherit(library, base, sections, self._report)
+            path = self._find(item, trail, "include")
+            if path and path.resolve() in seen:
+                continue
+            library = path and self._read(path, item, game, "include")
+            if path and library:
+                seen.add(path.resolve())
+                yield from self._libraries(library, game, (*trail, path), seen)
+                yield self._lent(library, item, game)
             else:
                 self._report.partial = True
-        return inherit(tree.without("include"), base, sections, self._report)
-
-    def _library(self, item: Node, game: AnyGame, trail: tuple[Path, ...]) -> Node | None:
-        path = self._find(item, trail, "include")
-        if path is None:
-            return None
-        if (real := path.resolve()) not in self._joined:
-            tree = self._read(path, item, game)
-            self._joined[real] = tree and self._with_includes(
-                self._lent(tree, item, game), game, (*trail, path)
-            )
-        return self._joined[real]
 
     def _lent(self, tree: Node, item: Node, game: AnyGame) -> Node:
         """What an included file gives. A whole scenario keeps its house rules to itself."""
@@ -132,10 +136,9 @@ class Files:
         if not isinstance(item.value, str) or not item.value.strip():
             self._report.error(item, f"'{key}' must name a file, not {item.shown()}")
             return None
-        name, folder = item.value.strip().replace("\\", "/"), trail[-1].parent
-        names = [name] if Path(name).suffix else [name + suffix for suffix in SUFFIXES]
+        name, folder = item.value.strip(), trail[-1].parent
         try:
-            path = next((folder / name for name in names if (folder / name).exists()), bundled_file(name))
+            path = _beside(folder, name)
             if path is None:
                 beside = [file.name for file in folder.glob("*") if file.suffix.lower() in SUFFIXES]
                 fix = hint(name, [*beside, *(file.name for file in bundled_files().values())])
@@ -151,46 +154,41 @@ class Files:
         self._report.error(item, fault)
         return None
 
-    def _read(self, path: Path, item: Node, game: AnyGame) -> Node | None:
-        """Another file's tree. Whoever wrote `item` may be a stranger, so only a scenario is ever quoted."""
+    def _read(self, path: Path, item: Node, game: AnyGame, key: str) -> Node | None:
+        if (real := path.resolve()) not in self._trees:
+            self._trees[real] = None
+            try:
+                self._trees[real] = self._tree(path, game, key)
+            except Misfit as error:
+                self._report.error(item, f"{quoted(item.value)} {error}")
+            except BadSyntax as error:
+                self._report.add(*error.problems)
+        return self._trees[real]
+
+    def _tree(self, path: Path, game: AnyGame, key: str) -> Node:
         try:
             text = read_text(path)
         except InputError as error:
-            self._report.error(item, f"{quoted(item.value)}: {error.problems[0].message}")
-            return None
-        marks = "|".join(("fistful", "ruleset", "fighters", "armor", *map(re.escape, game.libraries)))
-        if not re.search(rf"""(?im)(?:^|[{{,]\s{{0,99}}")["']?(?:{marks})["']? *:""", text):
-            doubt = _doubt(text, game, self._report)
-            if doubt:
-                self._report.error(item, f"{quoted(item.value)} is not a scenario or a library: {doubt}")
-                return None
-        try:
-            tree = parse(text, str(path), self._report)
-        except BadSyntax as error:
-            self._report.add(*error.problems)
-            return None
+            raise Misfit(f"cannot be used: {error.problems[0].message}") from None
+        if not is_ours(text, game):
+            if key == "next":
+                raise Misfit("is not a scenario: it has no 'fighters'")
+            if flaw := flaw_in(text, game, self._report, lambda name: bool(_beside(path.parent, name))):
+                raise Misfit(f"is not a scenario or a library: {flaw}")
+        tree = parse(text, str(path), self._report)
         if game_in(tree, self._report, game.name) is not game:
-            self._report.error(item, f"{quoted(item.value)} is for another rule set; this is {game.name}")
-            return None
+            raise Misfit(f"is for another rule set; this scenario is for {game.name}")
         return tree
 
 
-def _doubt(text: str, game: AnyGame, report: Report) -> str | None:
-    """Why a file with none of the telltale keys cannot be trusted as a library, in words not its own."""
-    trial = Report(size=report.size, parsed=report.parsed)
-    try:
-        tree = parse(text, "", trial)
-    except InputError as error:
-        last: Problem = error.problems[-1]
-        return last.message if "past the limit" in last.message else f"its line {last.line} is not valid YAML"
-    if not isinstance(tree.value, dict):
-        return "it is empty" if tree.value is None else "it is not a mapping of keys"
-    known = layout_of(game).fields
-    for key, entry in tree.value.items():
-        if key not in known:
-            fix = hint(entry.name, known)
-            return f"its line {entry.line} has an unknown key{fix if fix.endswith('?') else ''}"
-    return None
+def _beside(folder: Path, name: str) -> Path | None:
+    """The file that a scenario in `folder` means by `name`: its own, or else a bundled one."""
+    name = name.replace("\\", "/")
+    for ending in ("",) if Path(name).suffix else SUFFIXES:
+        with suppress(OSError):
+            if (path := folder / f"{name}{ending}").exists():
+                return path
+    return bundled_file(name)
 
 
 def title_of(file: Path) -> str:

@@ -10,9 +10,12 @@ from attrs import frozen
 from sim import limits
 from sim.errors import InputError
 from sim.game import AnyGame
+from sim.scenario.layout import sheet_of
 from sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
 from sim.scenario.parse import parse, parse_value
-from sim.scenario.scalars import Misfit, whole
+from sim.scenario.roster import Likeness
+from sim.scenario.scalars import Misfit, Shape, whole
+from sim.scenario.shapes import Fields, Named
 from sim.scenario.text import lines_of, read_text
 from sim.words import fold, hint
 
@@ -44,7 +47,7 @@ def read_overrides(overrides: Overrides, report: Report) -> list[Override]:
 
 
 def _override(path: str, value: Node) -> Override:
-    steps = re.sub(r"\[([0-9]+)\]", r".\1", str(path)).split(".")
+    steps = re.split(r"\.(?! )", re.sub(r"\[([0-9]+)\]", r".\1", str(path)))
     return Override(tuple(steps), value)
 
 
@@ -82,18 +85,17 @@ def _leaves(tree: Node) -> Iterator[tuple[str, Node]]:
 
 
 def apply(tree: Node, overrides: list[Override], game: AnyGame, report: Report) -> Node:
-    named = ("fighters", "templates", *game.libraries)
     for override in overrides:
         try:
             if len(override.path) > limits.NESTING:
                 raise Misfit(f"this path is past the limit of {limits.NESTING} levels")
-            tree = _in_chain(tree, override.path, override.value, named, report)
+            tree = _in_chain(tree, override.path, override.value, game, report)
         except Misfit as error:
             report.error(override.value, str(error))
     return tree
 
 
-def _in_chain(tree: Node, path: tuple[str, ...], value: Node, named: tuple[str, ...], report: Report) -> Node:
+def _in_chain(tree: Node, path: tuple[str, ...], value: Node, game: AnyGame, report: Report) -> Node:
     """Set a path in this fight, and in each that follows it and has what the path names."""
     section, following = fold(path[0]), tree.child("next")
     if section == "include":
@@ -101,8 +103,8 @@ def _in_chain(tree: Node, path: tuple[str, ...], value: Node, named: tuple[str, 
     if section == "next" and len(path) > 1:
         if not isinstance(following.value, dict):
             raise Misfit("no fight follows this one")
-        return tree.having(_in_chain(following, path[1:], value, named, report))
-    if section != "rules" and (section not in named or len(path) == 1):
+        return tree.having(_in_chain(following, path[1:], value, game, report))
+    if section != "rules" and (section not in ("fighters", "templates", *game.libraries) or len(path) == 1):
         return _set(tree, path, value, report)
 
     fights = [tree]
@@ -115,7 +117,9 @@ def _in_chain(tree: Node, path: tuple[str, ...], value: Node, named: tuple[str, 
         chosen[0] = True
     changed = None
     for fight, wanted in reversed(list(zip(fights, chosen, strict=True))):
-        fight = _set(fight, path, value, report) if wanted else fight
+        if wanted:
+            _refuse_near_miss(fight, path, game)
+            fight = _set(fight, path, value, report)
         changed = fight.having(changed) if changed else fight
     return changed or tree
 
@@ -126,6 +130,25 @@ def _missing(section: str, name: str, fights: list[Node]) -> str:
     if section == "fighters" and group in known:
         return f"{quoted(name)} is numbered by 'count' after overrides apply; set fighters.{known[group]}"
     return f"there is no {quoted(name)} in '{section}'{hint(name, known.values())}"
+
+
+def _refuse_near_miss(fight: Node, path: tuple[str, ...], game: AnyGame) -> None:
+    """A path may add a record inside a sheet, such as a proficiency, unless it all but names one there."""
+    sheet, rest = _key(fight.child(fold(path[0])), path[1:])
+    if sheet is None or len(rest) < 3 or fold(path[0]) not in ("fighters", "templates"):
+        return
+    node = Likeness(fight, Report()).resolve(sheet)
+    shape: Shape | None = sheet_of(game)
+    for step in rest[:-1]:
+        if isinstance(shape, Named):
+            fix = hint(step, (entry.name for entry in node))
+            if fold(step) not in node.entries and fix.endswith("?"):
+                raise Misfit(f"there is no {quoted(step)} in '{node.name}'{fix}")
+            shape = shape.entry
+        else:
+            field = shape.fields.get(fold(step)) if isinstance(shape, Fields) else None
+            shape = field.shape if field else None
+        node = node.child(fold(step))
 
 
 def _key(node: Node, path: tuple[str, ...]) -> tuple[Node | None, tuple[str, ...]]:

@@ -49,8 +49,7 @@ class _Composer:
         from ruamel.yaml import YAML  # here, since a replay loads from JSON and need not pay for it
         from ruamel.yaml.error import YAMLError
 
-        # The parser refuses a tab after a colon or before a comment, where YAML allows one.
-        text = "\n".join(map(_untabbed, self._lines)) + "\n"
+        text = "\n".join(map(_respaced, self._lines)) + "\n"
         self._events = YAML(typ="base", pure=True).parse(text)
         root = Node(None, "", self._origin, self._place.line if self._place else 1)
         try:
@@ -135,13 +134,15 @@ _TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
 _TOO_MANY = f"this is past the limit of {limits.VALUES:,} keys and values, with each alias counted in full"
 
 
-def _untabbed(line: str) -> str:
-    if "\t" not in line:
+def _respaced(line: str) -> str:
+    """The parser refuses a tab inside a line, and reads the no-break spaces of pasted text as letters."""
+    if "\t" not in line and "\xa0" not in line:
         return line
     words = line.lstrip()
-    return (
-        words if words.startswith("#") and line[0] == "\t" else line[: -len(words)] + words.replace("\t", " ")
-    )
+    indent = line[: len(line) - len(words)]
+    if words.startswith("#") and indent.startswith("\t"):
+        return words
+    return indent.replace("\xa0", " ") + words.replace("\t", " ").replace(":\xa0", ": ")
 
 
 def _joined(text: str) -> str:

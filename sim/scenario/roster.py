@@ -58,7 +58,7 @@ class Likeness:
 
     def _model(self, entry: Node) -> Node | None:
         name = entry.get("like")
-        if not name:
+        if not name or not isinstance(name, str):
             return None
         for section in (self._templates, self._fighters):
             if section.get(fold(name), entry) is not entry:

@@ -157,8 +157,6 @@ class Fields(Shape):
             fix = "; put a space after the colon"
         elif entry.value is None and not fix.endswith("?"):
             fix = "; inside { }, put text that holds a comma in quotes"
-        elif entry.name != entry.name.strip() or "\xa0" in entry.name:
-            fix = "; it holds a no-break space"
         return f"unknown key {quoted(entry.name)}{f' in {quoted(parent.name)}' if parent.name else ''}{fix}"
 
     def schema(self) -> Schema:

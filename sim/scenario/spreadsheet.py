@@ -103,11 +103,15 @@ class _Table:
             return _Column((*outer.path, parts[1]), outer.shape.entry)
         return None
 
-    def _rows(self, delimiter: str) -> Iterator[Row]:
-        lines = (f"{line}\n" for line in self._origin.lines)
+    def _rows(self, delimiter: str, *, strict: bool = False) -> Iterator[Row]:
+        lines = (f"{line}\n" for line in (*self._origin.lines, ""))  # only an open quote takes in the last
         reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t"), 1
         try:
             for cells in reader:
+                if reader.line_num > len(self._origin.lines):
+                    if strict and cells:
+                        raise InputError(self._origin.problem(line, "a quote in this row is never closed"))
+                    return
                 if any(map(str.strip, cells)):
                     yield line, [cell.strip() for cell in cells]
                 line = reader.line_num + 1
@@ -151,8 +155,9 @@ class _Table:
                     self._report.error(place, f"the columns {twins} give the same key; remove one")
             elif cell and index != names:
                 fix = hint(cell, self._fields.fields)
-                if not fix.endswith("?") and "skills" in self._fields.fields:
-                    fix = f"; if it is a skill, title it {quoted('skills.' + cell)}"
+                if not fix.endswith("?"):
+                    skill = f"; if it is a skill, title it {quoted('skills.' + cell)}"
+                    fix = skill if "skills" in self._fields.fields else ""
                 self._report.warn(
                     place, f"the column {quoted(cell)} was not understood, and is left out{fix}"
                 )
@@ -162,7 +167,7 @@ class _Table:
         delimiter, header = self._header()
         names, columns = self._columns(header)
         records: dict[str, Node] = {}
-        for line, cells in self._rows(delimiter):
+        for line, cells in self._rows(delimiter, strict=True):
             self._report.spend(Node(None, "", self._origin, line), 5 * len(cells))
             if line <= header[0] or cells == header[1]:
                 continue

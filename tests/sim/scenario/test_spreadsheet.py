@@ -1,0 +1,121 @@
+import pytest
+
+from sim.errors import InputError
+from sim.games import game_named
+from sim.scenario.spreadsheet import import_sheet
+from tests.sim.scenario.helpers import PAIR, load
+
+WEAPONS = """\
+name,skill,type,damage,accuracy,range
+Épée,swords,edge,3,1,
+007,polearms,edge/blunt,4,-1,
+"""
+EXPECTED = {
+    "Épée": {"skill": "swords", "type": ["edge"], "damage": 3, "accuracy": 1},
+    "007": {"skill": "polearms", "type": ["edge", "blunt"], "damage": 4, "accuracy": -1},
+}
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def run(text, section="weapons", encoding="utf-8", ruleset="fistfulla6"):
+        (tmp_path / "sheet.csv").write_bytes(text.encode(encoding))
+        return import_sheet(tmp_path / "sheet.csv", section, game_named(ruleset))
+
+    return run
+
+
+def test_the_library_can_be_included(imported, tmp_path):
+    (tmp_path / "gear.yaml").write_text(imported(WEAPONS).text, encoding="utf-8")
+    assert load("include: gear.yaml\n" + PAIR, folder=tmp_path).document["weapons"] == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (",", ";"),
+        (",", "\t"),
+        (",", " , "),
+        ("\n", "\r\n"),
+        ("\n", ",,\n,,,\n\n"),
+        ("name,", "sep=,\nMy weapons, by damage,,\n\nname,"),
+        ("name,skill,type,damage,accuracy,range", "Weapon,SKILL,Type,Dmg,Acc.,Range (cells)"),
+        ("name", ""),
+        ("edge/blunt", '"Edge, Blunt"'),
+        ("3,1,", "3.0,+1,-"),
+        ("3,1,", '"3,00",1'),
+        ("-1", "−1"),
+        ("\n007", "\nname,skill,type,damage,accuracy,range\n007"),
+    ],
+)
+def test_sheets_as_people_save_them(imported, old, new):
+    result = imported(WEAPONS.replace(old, new))
+    assert result.records == EXPECTED
+    assert result.warnings == ()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_any_encoding(imported, encoding):
+    assert imported(WEAPONS, encoding=encoding).records == EXPECTED
+
+
+def test_whatever_is_left_out_is_named(imported):
+    result = imported("name,damage,price,acuracy,\nBlades,,,,\naxe,3,10,1,x\nTotal,3,10,,\n")
+    assert result.records == {"axe": {"damage": 3}}
+    assert sorted((warning.line, warning.message) for warning in result.warnings) == [
+        (1, "column 5 has no title, and is left out"),
+        (1, "the column 'acuracy' was not understood, and is left out; did you mean 'accuracy'?"),
+        (1, "the column 'price' was not understood, and is left out"),
+        (2, "this row is left out, as it is not one of the weapons"),
+        (4, "this row is left out, as it is not one of the weapons"),
+    ]
+
+
+def test_a_template_gathers_its_attributes_skills_and_gear(imported):
+    text = "Name,Body,STR,Skill: First Aid,skills,Weapons,Armor,Natural edge\n"
+    text += 'orc,4,3,1,"axes 3, dodge: 1","axe, bow",mail,2'
+    assert imported(text, "templates").records == {
+        "orc": {
+            "attributes": {"body": 4, "strength": 3},
+            "skills": {"First Aid": 1, "axes": 3, "dodge": 1},
+            "weapons": ["axe", "bow"],
+            "armour": "mail",
+            "natural": {"edge": 2},
+        }
+    }
+
+
+def test_other_sections_and_games(imported):
+    assert imported("shield,Edge AV,blunt\nkite,2,1", "shields").records == {"kite": {"edge": 2, "blunt": 1}}
+    text = 'name,guard,flaws,proficiencies\nann,3,"Proud, and loud; Greedy",{fencing: {level: 2}}'
+    assert imported(text, "templates", ruleset="66").records == {
+        "ann": {
+            "guard": 3,
+            "flaws": ["Proud, and loud", "Greedy"],
+            "proficiencies": {"fencing": {"level": 2}},
+        }
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("", 1, "no row has the column titles"),
+        ("a,b\n1,2", 1, "no row has the column titles"),
+        ("name,damage", 1, "no rows below"),
+        ("skill,damage\nswords,3", 1, "no column has the names"),
+        ("name,defence,Defense\naxe,1,2", 1, "give the same key"),
+        ("name,damage\naxe,1d6", 2, "whole number"),
+        ("name;range\nbow;1.000", 2, "thousands or a decimal"),
+        ("name,type,damage\naxe,edge,blunt,3", 2, "too many cells"),
+        ("name,damage\n,3", 2, "no name"),
+        ('name,notes,damage\naxe,"two\nlines",1\nAxe,,2', 4, "repeated (first on line 2)"),
+        ('name,damage,notes\naxe,1,"never closed\nbow,2,\n', 2, "quote"),
+    ],
+)
+def test_a_fault_gives_its_line(imported, text, line, words):
+    with pytest.raises(InputError) as caught:
+        imported(text)
+    (found,) = caught.value.problems
+    assert found.line == line
+    assert words in found.message

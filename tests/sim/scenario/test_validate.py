@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+from sim.scenario.bundled import bundled_files
+from sim.scenario.validate import validate_file, validate_text
+from tests.sim.scenario.helpers import BRIDGE, PAIR, save
+
+FILE = Path("fight.yaml")
+
+
+@pytest.mark.parametrize("name", bundled_files())
+def test_every_bundled_file_is_valid(name):
+    assert validate_file(name).problems == ()
+
+
+def test_a_sound_scenario_has_no_findings():
+    found = validate_text(BRIDGE, FILE)
+    assert (found.scenario.name, found.problems, found.warnings) == ("Zoë's toll bridge", (), ())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("{swords: 4}", "{dodge: 4}", 21, "without its skill, swords"),
+        ("{swords: 4}", "{swords: 4, dodeg: 1}", 20, "did you mean 'dodge'?"),
+        ("{bows: 1}", "{}", 15, "bandit-1 uses shortbow without its skill"),
+        ("..~.....__", "..~_....__", 23, "town and raiders cannot reach each other"),
+        ("edge: 3, blunt: 1", "edge: 30, blunt: 30", 23, "can never get through knight's armour"),
+        ("count: 3", "count: 5", 23, "room for 4 of the 5"),
+    ],
+)
+def test_a_likely_mistake_is_one_warning_on_its_line(old, new, line, words):
+    text = BRIDGE.replace(old, new)
+    found = validate_text(text.replace("....##....", "...###...."), FILE)
+    (warning,) = found.warnings
+    assert (found.problems, warning.line, warning.source) == ((), line, text.splitlines()[line - 1])
+    assert words in warning.message
+
+
+def test_the_script_is_played():
+    found = validate_text(BRIDGE + "script:\n  - {who: knight, do: move, to: E1}\n", FILE)
+    (problem,) = found.problems
+    assert (problem.line, problem.source) == (25, "  - {who: knight, do: move, to: E1}")
+    assert found.scenario is not None
+
+
+def test_the_script_of_a_later_fight_is_played():
+    text = "fighters: {ann: {}}\nnext:\n  fighters: {orc: {}}\n  script: [{who: anne, do: end_turn}]\n"
+    (problem,) = validate_text(text, FILE).problems
+    assert problem.line == 4
+    assert "did you mean 'ann'?" in problem.message
+
+
+def test_a_library_is_accepted_and_still_checked():
+    sound = validate_text("templates: {orc: {weapons: axe}}", FILE)
+    assert (sound.scenario, sound.problems) == (None, ())
+    assert "no 'axe'" in sound.warnings[0].message
+    faulty = validate_text("weapons: {axe: {damage: x}}\ntemplates: {orc: {weapons: axes}}", FILE)
+    assert [problem.line for problem in faulty.problems] == [1, 2]
+
+
+def test_what_an_include_cannot_lend_is_pointed_out(tmp_path):
+    save(tmp_path, other="map: {size: [3, 3]}\n" + PAIR, fight="include: other.yaml\n" + PAIR)
+    (warning,) = validate_file(tmp_path / "fight.yaml").warnings
+    assert warning.message == "the 'map' and 'fighters' of an included file will not be used"
+
+
+def test_a_missing_file_is_a_problem(tmp_path):
+    assert "no such file" in validate_file(tmp_path / "gone.yaml").problems[0].message

@@ -1,0 +1,111 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from sim.autoplay import play_out
+from sim.fight import Fight
+from sim.games import PACKAGES
+from sim.scenario.bundled import bundled_scenarios
+from sim.scenario.load import load_scenario
+from sim.scenario.schema import json_schema
+from tests.sim.scenario.helpers import BRIDGE
+from tui.cli import cli
+
+
+@pytest.fixture
+def fistful(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *args: CliRunner().invoke(cli, args, catch_exceptions=False)
+
+
+@pytest.mark.parametrize("ruleset", PACKAGES)
+@pytest.mark.parametrize("grid", ["square", "hex"])
+def test_new_writes_a_commented_scenario_that_runs(fistful, ruleset, grid):
+    assert fistful("new", "my #1 fight.yaml", "--ruleset", ruleset, "--grid", grid).exit_code == 0
+    scenario = load_scenario("my #1 fight.yaml")
+    assert (scenario.name, scenario.ruleset, scenario.board.grid) == ("my #1 fight", ruleset, grid)
+    assert play_out(Fight(scenario, 1)).outcome.ended == "victory"
+    assert fistful("validate", "my #1 fight.yaml").output == "my #1 fight.yaml: ok\n"
+    assert Path("my #1 fight.yaml").read_text().startswith("# ")
+
+
+def test_new_writes_json_to_a_json_file(fistful):
+    fistful("new", "fight.json")
+    assert list(json.loads(Path("fight.json").read_text())["fighters"]) == ["hero", "thug"]
+
+
+@pytest.mark.parametrize("name", bundled_scenarios())
+def test_a_copy_of_a_bundled_scenario_is_the_same_fight(fistful, name):
+    assert fistful("new", "mine.yaml", "--from", name).exit_code == 0
+    assert load_scenario("mine.yaml") == load_scenario(name)
+
+
+@pytest.mark.parametrize(
+    "command", [("new",), ("schema", "-o"), ("import", "sheet.csv", "--as", "armor", "-o")]
+)
+def test_a_file_is_overwritten_only_by_force(fistful, command):
+    Path("sheet.csv").write_text("name,edge\nmail,3\n")
+    Path("mine").write_text("precious")
+    refused = fistful(*command, "mine")
+    assert (refused.exit_code, Path("mine").read_text()) == (2, "precious")
+    assert "--force" in refused.stderr
+    assert fistful(*command, "mine", "--force").exit_code == 0
+    assert "fistful" in Path("mine").read_text()
+
+
+@pytest.mark.parametrize(
+    "options", [("--ruleset", "d20"), ("--from", "nothing"), ("--from", "duel", "--grid", "hex")]
+)
+def test_new_writes_nothing_when_it_is_refused(fistful, options):
+    assert fistful("new", "mine.yaml", *options).exit_code == 2
+    assert not Path("mine.yaml").exists()
+
+
+def test_validate_shows_each_problem_with_its_line(fistful):
+    Path("good.yaml").write_text(BRIDGE, encoding="utf-8")
+    Path("bad.yaml").write_text("fighters:\n  ann: {sped: 3}\n  bor: {ap: two}\n")
+    done = fistful("validate", "bad.yaml", "good.yaml", "armoury")
+    assert done.exit_code == 2
+    assert done.output.splitlines() == [
+        "error: bad.yaml:2: unknown key 'sped' in 'ann'; did you mean 'speed'?",
+        "  2 |   ann: {sped: 3}",
+        "error: bad.yaml:3: 'ap' must be a whole number, not 'two'",
+        "  3 |   bor: {ap: two}",
+        "bad.yaml: 2 problems",
+        "good.yaml: ok",
+        "armoury: ok, a library",
+    ]
+
+
+def test_warnings_alone_do_not_fail(fistful):
+    Path("fight.yaml").write_text(BRIDGE, encoding="utf-8")
+    done = fistful("validate", "fight.yaml", "--json", "--set", "fighters.knight.skills={}")
+    warning = {"file": "fight.yaml", "line": 21, "message": "knight uses longsword without its skill, swords"}
+    assert (done.exit_code, json.loads(done.stdout)) == (0, {"problems": [], "warnings": [warning]})
+
+
+def test_validate_gives_problems_as_json(fistful):
+    Path("empty.yaml").touch()
+    done = fistful("validate", "empty.yaml", "--json")
+    assert done.exit_code == 2
+    assert [(found["file"], found["line"]) for found in json.loads(done.stdout)["problems"]] == [
+        ("empty.yaml", 1)
+    ]
+
+
+def test_schema_prints_json(fistful):
+    assert json.loads(fistful("schema").stdout) == json_schema()
+
+
+def test_import_prints_a_library_and_names_what_it_left_out(fistful):
+    Path("sheet.csv").write_text("Name;Damage;Price\naxe;3;10\n")
+    done = fistful("import", "sheet.csv", "--as", "weapons")
+    assert done.exit_code == 0
+    assert done.stdout.endswith("weapons:\n  axe: {damage: 3}\n")
+    assert "'Price' was not understood" in done.stderr
+    assert json.loads(fistful("import", "sheet.csv", "--as", "weapons", "--json").stdout)["imported"] == {
+        "axe": {"damage": 3}
+    }
+    assert fistful("import", "sheet.csv", "--as", "horses").exit_code == 2
