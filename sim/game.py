@@ -10,7 +10,7 @@ from sim.errors import FistfulError
 from sim.events import Cause, Event
 from sim.grid import Cell
 from sim.sheet import BaseRules, BaseSheet
-from sim.state import BaseFighter, F, R, State
+from sim.state import BaseFighter, F, R, State, Status
 from sim.views import AttackOdds, Card, Form, Preview, RollOdds, Section
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Game(ABC, Generic[F, R]):
     fighter_type: ClassVar[type[BaseFighter]] = BaseFighter
     libraries: ClassVar[Mapping[str, type]] = {}
     """Top-level sections of named records, such as `weapons`."""
+    builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Records that a section has without defining them."""
     deciders: ClassVar[Mapping[type[Command], Decider]]
     events: ClassVar[Sequence[type[Event]]]
     outcome_fields: ClassVar[tuple[str, ...]] = ()
@@ -60,6 +62,10 @@ class Game(ABC, Generic[F, R]):
         """The sheet that would start a fighter in its present condition."""
         return fighter.sheet
 
+    def fallen(self, fighter: F) -> Status:
+        """The status of a fighter with no HP left."""
+        return Status.DOWN
+
     def faults(self, sheet: Any, rules: R) -> Iterator[Fault]:
         """Why a sheet cannot be played, beyond what the bounds of its keys say."""
         return iter(())
@@ -71,11 +77,13 @@ class Game(ABC, Generic[F, R]):
     # Turns and movement
 
     def precedence(self, fighter: F) -> tuple[int, ...]:
-        """Higher goes first. The engine rolls off what is still tied."""
+        """Higher goes first, and ties are rolled off. Rolled initiative replaces the first number."""
         return (fighter.initiative,)
 
-    def roll_initiative(self, state: State[F, R], dice: Dice) -> tuple[list[Event], dict[str, int]] | None:
-        """This round's rolls and each fighter's score, or None to keep the order."""
+    def roll_initiative(
+        self, state: State[F, R], round: int, dice: Dice
+    ) -> tuple[list[Event], dict[str, int]] | None:
+        """The coming round's rolls and each fighter's score, or None to keep the order."""
         return None
 
     def refresh(self, state: State[F, R]) -> list[Event]:

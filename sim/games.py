@@ -5,6 +5,7 @@ from importlib import import_module
 
 from sim.errors import FistfulError
 from sim.game import AnyGame
+from sim.state import AnyState
 from sim.words import hint, match
 
 DEFAULT = "fistfulla6"
@@ -23,3 +24,7 @@ def game_named(name: str) -> AnyGame:
         raise FistfulError(f"there is no rule set called '{name}'{hint(name, PACKAGES)}")
     game: AnyGame = import_module(PACKAGES[known]).GAME
     return game
+
+
+def game_of(state: AnyState) -> AnyGame:
+    return game_named(state.scenario.ruleset)

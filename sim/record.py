@@ -1,7 +1,8 @@
 """The base of commands and events: a frozen record that has a name in the log."""
 
 import re
-from typing import ClassVar
+from types import ModuleType
+from typing import ClassVar, TypeVar
 
 
 class Record:
@@ -13,3 +14,12 @@ class Record:
     def __init_subclass__(cls) -> None:
         if "kind" not in vars(cls):
             cls.kind = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+
+T = TypeVar("T", bound=Record)
+
+
+def records_in(module: ModuleType, base: type[T]) -> list[type[T]]:
+    """The subclasses of `base` that a module defines, in its order."""
+    classes = (value for value in vars(module).values() if isinstance(value, type))
+    return [c for c in classes if issubclass(c, base) and c is not base and c.__module__ == module.__name__]

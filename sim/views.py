@@ -7,6 +7,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from sim.commands import Command
+from sim.state import UP, AnyState, BaseFighter
 
 
 class Entry(Enum):
@@ -94,3 +95,14 @@ class RollOdds:
     success: float
     mishap: Mapping[str, float]
     successes: Mapping[int, float]
+
+
+def targets(state: AnyState, actor: BaseFighter) -> tuple[str, ...]:
+    """Everyone else on the map, likeliest first: standing enemies by distance, then the rest."""
+    if actor.at is None:
+        return ()
+    others = [fighter for fighter in state.fighters.values() if fighter.at and fighter is not actor]
+    others.sort(
+        key=lambda f: (f.team == actor.team, f.status is not UP, state.board.distance(actor.cell, f.at))
+    )
+    return tuple(fighter.name for fighter in others)

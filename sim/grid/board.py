@@ -4,9 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from sim.grid.cells import Cell
 from sim.grid.geometry import Diagonals, Grid, geometry_of
+from sim.grid.masks import Layout, Mask
 from sim.grid.sight import is_clear
 
 
@@ -21,8 +23,11 @@ class Terrain(StrEnum):
 ENTRY_COST: dict[str, int] = {Terrain.OPEN: 1, Terrain.ROUGH: 2, Terrain.COVER: 2}
 """Terrain that is not listed cannot be entered."""
 
-Exit = tuple[Cell, int, bool]
-"""A neighbour, the cost of entering it, and whether the step counts as an alternating diagonal."""
+
+class Exit(NamedTuple):
+    to: Cell
+    alternates: bool
+    """Whether the step is a diagonal under the alternating rule."""
 
 
 class Board:
@@ -36,9 +41,17 @@ class Board:
         self.height = len(rows)
         self.geometry = geometry_of(grid, diagonals)
         self.distance: Callable[[Cell, Cell], int] = self.geometry.distance
-        self.sees = lru_cache(maxsize=1 << 16)(self._sees)
+        self.layout = Layout(grid, self.width, self.height)
+        self.easy, self.hard = (
+            self.layout.marked(rows, "".join(mark for mark in ENTRY_COST if ENTRY_COST[mark] == cost))
+            for cost in (1, 2)
+        )
+        self._walls = self.layout.marked(rows, Terrain.WALL)
+        self.sees = lru_cache(maxsize=1 << 14)(self._sees)
         self.exits = lru_cache(maxsize=None)(self._exits)
-        self.in_sight = lru_cache(maxsize=1 << 11)(self._in_sight)
+        self.exits_toward = lru_cache(maxsize=1 << 12)(self._exits_toward)
+        self.in_sight = lru_cache(maxsize=1 << 10)(self._in_sight)
+        self.band = lru_cache(maxsize=1 << 12)(self._band)
 
     def __reduce__(self) -> tuple[type["Board"], tuple[Grid, tuple[str, ...], Diagonals]]:
         return Board, (self.grid, self.rows, self.diagonals)
@@ -67,7 +80,7 @@ class Board:
 
     def reaches(self, a: Cell, b: Cell, near: int, far: int) -> bool:
         """Whether `b` is in sight of `a`, and from `near` to `far` cells away."""
-        return near <= self.distance(a, b) <= far and self.sees(a, b)
+        return near <= self.distance(a, b) <= far and (not self._walls or self.sees(a, b))
 
     def around(self, cell: Cell, radius: int) -> Iterator[Cell]:
         """The cells no farther than `radius`, in reading order."""
@@ -80,28 +93,48 @@ class Board:
         return frozenset(cell for cell in self if self.rows[cell[1]][cell[0]] == Terrain.COVER)
 
     @cached_property
+    def edge(self) -> Mask:
+        return self.layout.mask(filter(self.on_edge, self))
+
+    @cached_property
+    def _corner_gates(self) -> list[tuple[int, Mask]]:
+        """For each downward diagonal: its shift, and the squares it can leave without clipping a wall."""
+        if self.grid is Grid.HEX or self.diagonals is Diagonals.NONE:
+            return []
+        stride, walls = self.layout.stride, self._walls
+        return [(stride + 1, ~(walls >> stride | walls >> 1)), (stride - 1, ~(walls >> stride | walls << 1))]
+
+    def spread(self, cells: Mask) -> tuple[Mask, Mask]:
+        """The bits a step from `cells`, passable or not: by plain steps, and by alternating diagonals."""
+        stride = self.layout.stride
+        plain, diagonal = cells << 1 | cells >> 1 | cells << stride | cells >> stride, 0
+        if self.grid == "hex":
+            return plain | cells << stride - 1 | cells >> stride - 1, 0
+        for shift, gate in self._corner_gates:
+            diagonal |= (cells & gate) << shift | cells >> shift & gate
+        return (plain, diagonal) if self.diagonals == "alternating" else (plain | diagonal, 0)
+
+    @cached_property
     def regions(self) -> dict[Cell, Cell]:
         """For each passable cell, the first cell of the ground that can be walked to from it."""
         found: dict[Cell, Cell] = {}
-        for first in self:
-            if first in found or not self.is_passable(first):
-                continue
-            found[first] = first
-            frontier = [first]
+        unseen = self.easy | self.hard
+        while unseen:
+            region = frontier = unseen & -unseen
             while frontier:
-                for cell, _, _ in self.exits(frontier.pop()):
-                    if cell not in found:
-                        found[cell] = first
-                        frontier.append(cell)
+                plain, alternating = self.spread(frontier)
+                frontier = (plain | alternating) & unseen & ~region
+                region |= frontier
+            cells = list(self.layout.cells(region))
+            found.update(dict.fromkeys(cells, cells[0]))
+            unseen ^= region
         return found
 
     def can_get_within(self, start: Cell, target: Cell, near: int, far: int) -> bool:
         """Whether someone at `start` could walk to a cell from which it reaches `target`."""
-        if self.reaches(start, target, near, far):
-            return True
         regions = self.regions
         home = regions[start]
-        if near <= 1 and regions[target] == home:
+        if near <= min(1, far) and regions[target] == home:
             return True
         return any(regions.get(cell) == home for cell in self.in_sight(target, near, far))
 
@@ -124,16 +157,19 @@ class Board:
     def _in_sight(self, cell: Cell, near: int, far: int) -> frozenset[Cell]:
         return frozenset(other for other in self.around(cell, far) if self.reaches(cell, other, near, far))
 
+    def _band(self, cell: Cell, near: int, far: int) -> Mask:
+        """The cells from `near` to `far` away, in sight or not."""
+        return self.layout.mask(
+            other for other in self.around(cell, far) if self.distance(cell, other) >= near
+        )
+
     def _exits(self, cell: Cell) -> tuple[Exit, ...]:
-        column, row = cell
-        exits = []
-        for across, down in self.geometry.offsets[row & 1]:
-            to = (column + across, row + down)
-            if not self.is_passable(to):
-                continue
-            diagonal = self.grid is Grid.SQUARE and across != 0 and down != 0
-            if diagonal and Terrain.WALL in (self.rows[row][to[0]], self.rows[to[1]][column]):
-                continue
-            cost = ENTRY_COST[self.rows[to[1]][to[0]]]
-            exits.append((to, cost, diagonal and self.diagonals is Diagonals.ALTERNATING))
-        return tuple(exits)
+        """The steps between this cell and its passable neighbours, which are the same both ways."""
+        ways = zip(self.spread(self.layout.bit(cell)), (False, True), strict=True)
+        passable = self.easy | self.hard
+        return tuple(
+            Exit(to, alternates) for bits, alternates in ways for to in self.layout.cells(bits & passable)
+        )
+
+    def _exits_toward(self, cell: Cell, goal: Cell) -> list[Exit]:
+        return sorted(self.exits(cell), key=lambda way: self.geometry.bearing(cell, way.to, goal))

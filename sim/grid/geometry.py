@@ -31,8 +31,14 @@ class Geometry:
     """Offsets from a cell's centre."""
     x_weight: int
     """True squared length is proportional to `x_weight * x**2 + y**2`."""
-    offsets: tuple[tuple[Cell, ...], tuple[Cell, ...]]
-    """To the neighbours of a cell in an even row, and in an odd one."""
+
+    def bearing(self, origin: Cell, cell: Cell, goal: Cell) -> tuple[int, int]:
+        """Ranks `cell` as a way from `origin` to `goal`: nearest as the crow flies, then to the left.
+
+        Unlike reading order, this is the same when the map is turned round, so it favours neither side.
+        """
+        (ox, oy), (x, y), (gx, gy) = self.centre(origin), self.centre(cell), self.centre(goal)
+        return self.x_weight * (gx - x) ** 2 + (gy - y) ** 2, (gx - ox) * (y - oy) - (gy - oy) * (x - ox)
 
 
 def _straight_distance(a: Cell, b: Cell) -> int:
@@ -63,26 +69,13 @@ def _hex_centre(cell: Cell) -> Point:
     return 2 * cell[0] + (cell[1] & 1), 3 * cell[1]
 
 
-_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _CORNERS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
-
-
-def _squares(distance: Callable[[Cell, Cell], int], offsets: tuple[Cell, ...]) -> Geometry:
-    return Geometry(distance, _square_centre, _CORNERS, 1, (offsets, offsets))
-
-
 _SQUARES = {
-    Diagonals.ONE: _squares(_king_distance, _SIDES + _CORNERS),
-    Diagonals.ALTERNATING: _squares(_alternating_distance, _SIDES + _CORNERS),
-    Diagonals.NONE: _squares(_straight_distance, _SIDES),
+    Diagonals.ONE: Geometry(_king_distance, _square_centre, _CORNERS, 1),
+    Diagonals.ALTERNATING: Geometry(_alternating_distance, _square_centre, _CORNERS, 1),
+    Diagonals.NONE: Geometry(_straight_distance, _square_centre, _CORNERS, 1),
 }
-_HEXES = Geometry(
-    _hex_distance,
-    _hex_centre,
-    ((0, 2), (0, -2), *_CORNERS),
-    3,
-    ((*_SIDES, (-1, -1), (-1, 1)), (*_SIDES, (1, -1), (1, 1))),
-)
+_HEXES = Geometry(_hex_distance, _hex_centre, ((0, 2), (0, -2), *_CORNERS), 3)
 
 
 def geometry_of(grid: Grid, diagonals: Diagonals) -> Geometry:

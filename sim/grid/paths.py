@@ -1,19 +1,17 @@
 """Cheapest paths over a board."""
 
-from collections.abc import Container, Iterable
-from heapq import heappop, heappush
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from attrs import frozen
-
-from sim.grid.board import Board
+from sim.grid.board import ENTRY_COST, Board
 from sim.grid.cells import Cell
+from sim.grid.masks import Mask
 
-_Node = tuple[Cell, bool]
-"""A cell, and whether the next alternating diagonal from it costs extra."""
+_DEAREST_STEP = 3
+"""An alternating diagonal into rough ground."""
 
 
-@frozen
-class Route:
+class Route(NamedTuple):
     cells: tuple[Cell, ...]
     """From the first cell entered to the last."""
     cost: int
@@ -21,56 +19,81 @@ class Route:
     """Whether the next alternating diagonal costs extra."""
 
 
-def step_cost(cost: int, diagonal: bool, odd_diagonal: bool) -> tuple[int, bool]:
-    """What a step through an `Exit` costs, and the count of diagonals after it."""
-    return (cost + odd_diagonal, not odd_diagonal) if diagonal else (cost, odd_diagonal)
-
-
 def walk(board: Board, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
     """The route through exactly these cells, if the terrain allows each step."""
-    cells, total = tuple(cells), 0
+    cells, cost = tuple(cells), 0
     for cell in cells:
-        way = next((way for way in board.exits(start) if way[0] == cell), None)
+        way = next((way for way in board.exits(start) if way.to == cell), None)
         if way is None:
             return None
-        cost, odd_diagonal = step_cost(way[1], way[2], odd_diagonal)
-        start, total = cell, total + cost
-    return Route(cells, total, odd_diagonal)
+        cost += ENTRY_COST[board.terrain(cell)] + (way.alternates and odd_diagonal)
+        start, odd_diagonal = cell, odd_diagonal != way.alternates
+    return Route(cells, cost, odd_diagonal)
 
 
 class Paths:
-    """The cheapest way to every cell within a budget. A path may enter a dead end but not leave it."""
+    """The cheapest ways from one cell, explored as far as they are asked about.
 
-    def __init__(
-        self, board: Board, start: Cell, budget: int, odd_diagonal: bool, dead_ends: Container[Cell]
-    ) -> None:
-        self.costs: dict[Cell, int] = {}
-        """Cheapest first, and `start` among them."""
-        self._last: dict[Cell, _Node] = {}
-        self._came_from: dict[_Node, _Node] = {}
-        # Among equal costs, leave the next diagonal cheap, then take the straightest line.
-        best: dict[_Node, tuple[int, int]] = {(start, odd_diagonal): (0, 0)}
-        frontier = [(0, odd_diagonal, 0, start)]
-        while frontier:
-            spent, odd, bends, cell = heappop(frontier)
-            node = (cell, odd)
-            if best[node] != (spent, bends):
-                continue
-            if cell not in self.costs:
-                self.costs[cell], self._last[cell] = spent, node
-            if spent == budget or (cell in dead_ends and cell != start):
-                continue
-            for to, cost, diagonal in board.exits(cell):
-                cost, to_odd = step_cost(cost, diagonal, odd)
-                score = (spent + cost, bends + (to[0] != cell[0]) + (to[1] != cell[1]))
-                known = best.get((to, to_odd))
-                if score[0] <= budget and (known is None or score < known):
-                    best[to, to_odd], self._came_from[to, to_odd] = score, node
-                    heappush(frontier, (score[0], to_odd, score[1], to))
+    This is Dijkstra's search with a whole ring of equal cost taking each step at once. A ring is a pair of
+    masks: the cells reached with an even count of alternating diagonals, and with an odd one.
+    A path may enter a dead end, but not leave it.
+    """
 
-    def route(self, to: Cell) -> Route:
-        node, cells = self._last[to], []
-        while node in self._came_from:
-            cells.append(node[0])
-            node = self._came_from[node]
-        return Route(tuple(reversed(cells)), self.costs[to], self._last[to][1])
+    def __init__(self, board: Board, start: Cell, odd_diagonal: bool = False, dead_ends: Mask = 0) -> None:
+        here = board.layout.bit(start)
+        self._board, self._start = board, start
+        self._open = ~dead_ends | here
+        self._rings = [(0, here) if odd_diagonal else (here, 0)]
+        self._new = [here]  # the cells that each cost is the first to reach
+        self._seen = list(self._rings[0])
+        self._due = [[0, 0] for _ in range(_DEAREST_STEP)]  # what the next few costs will reach
+
+    def _grow(self) -> bool:
+        """Add the next ring, unless the search has nowhere left to go."""
+        board, due, seen = self._board, self._due, self._seen
+        for odd, ring in enumerate(self._rings[-1]):
+            if ring := ring & self._open:
+                plain, alternating = board.spread(ring)
+                due[0][odd] |= plain & board.easy
+                due[1][odd] |= plain & board.hard
+                if alternating:
+                    due[odd][1 - odd] |= alternating & board.easy
+                    due[odd + 1][1 - odd] |= alternating & board.hard
+        even, odd = due[0][0] & ~seen[0], due[0][1] & ~seen[1]
+        if not (even or odd or any(due[1]) or any(due[2])):
+            return False
+        self._due = [due[1], due[2], [0, 0]]
+        self._rings.append((even, odd))
+        self._new.append((even | odd) & ~(seen[0] | seen[1]))
+        self._seen = [seen[0] | even, seen[1] | odd]
+        return True
+
+    def rings(self, budget: int | None = None) -> Iterator[tuple[int, Mask]]:
+        """Each cost from 0 up, and the cells that cost just that much to reach."""
+        cost = 0
+        while (budget is None or cost <= budget) and (cost < len(self._new) or self._grow()):
+            yield cost, self._new[cost]
+            cost += 1
+
+    def within(self, budget: int) -> Mask:
+        return sum(ring for _, ring in self.rings(budget))
+
+    def route(self, to: Cell) -> Route | None:
+        """The cheapest route. Among equals it leaves the next diagonal cheap, and keeps a straight line."""
+        board, bit = self._board, self._board.layout.bit
+        goal = bit(to)
+        total = next((cost for cost, ring in self.rings() if ring & goal), None)
+        if total is None:
+            return None
+        cell, cost, cells = to, total, []
+        odd = ends_odd = not self._rings[total][0] & goal
+        while cost:
+            cells.append(cell)
+            entry = ENTRY_COST[board.rows[cell[1]][cell[0]]]
+            for previous, alternates in board.exits_toward(cell, self._start):
+                was_odd = odd != alternates
+                before = cost - entry - (alternates and was_odd)
+                if before >= 0 and self._rings[before][was_odd] & self._open & bit(previous):
+                    cell, cost, odd = previous, before, was_odd
+                    break
+        return Route(tuple(reversed(cells)), total, ends_odd)

@@ -1,0 +1,7 @@
+"""The `expert` tactic."""
+
+from sim.bots.smart import Smart
+
+
+class Expert(Smart):
+    pass

@@ -1,0 +1,63 @@
+"""The next decision, for whoever must make it, by its tactic."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.bots.expert import Expert
+from sim.bots.playbook import Playbook
+from sim.bots.simple import simple
+from sim.bots.smart import Smart
+from sim.commands import Command, EndTurn, Flee, NextFight
+from sim.engine import refusal
+from sim.games import game_of
+from sim.sheet import Tactic
+from sim.state import AnyState, BaseFighter
+
+_SIMPLE = Tactic.SIMPLE
+Play = Callable[[Playbook[Any, Any], AnyState, BaseFighter], Command]
+
+
+def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:
+    """Keep its place until an enemy is in range of one of its attacks, then fight as `smart` does."""
+    bot = Smart(book, state, me)
+    reaches = state.board.reaches
+    if any(reaches(me.cell, enemy.cell, arm.near, arm.far) for enemy in bot.enemies for arm in bot.arms):
+        return bot.choose()
+    on_the_spot = (errand.command for errand in book.errands(state, me, False))
+    return next((command for command in on_the_spot if refusal(state, command) is None), EndTurn(me.name))
+
+
+TACTICS: dict[Tactic, Play] = {
+    Tactic.SIMPLE: simple,
+    Tactic.SMART: lambda book, state, me: Smart(book, state, me).choose(),
+    Tactic.HOLD: _hold,
+    Tactic.EXPERT: lambda book, state, me: Expert(book, state, me).choose(),
+}
+
+
+def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command | None:
+    """Run for the map's edge. None if it is cornered, and must fight."""
+    if refusal(state, Flee(me.name)) is None:
+        return Flee(me.name)
+    bot = Smart(book, state, me)
+    if bot.feet.pinned:
+        return bot.errand(must_move=True)
+    if step := bot.run_for(state.board.edge):
+        return step
+    can_get_away = bot.feet.nearest(state.board.edge, None) is not None
+    return (bot.attack(move=False) or EndTurn(me.name)) if can_get_away else None
+
+
+def choose(state: AnyState) -> Command | None:
+    """What a bot would do next, or None when bots have nothing more to do."""
+    book = game_of(state).playbook
+    if state.pending is not None:
+        me = state.fighters[state.pending.who]
+        return book.reply(state, me, me.sheet.tactic is _SIMPLE)
+    if state.active is None or not state.contested:
+        return (book.camp(state) or NextFight()) if state.can_go_on else None
+    me = state.fighters[state.active]
+    flees_at = me.sheet.flees_at
+    if flees_at is not None and me.tier >= flees_at and (command := _flee(book, state, me)):
+        return command
+    return TACTICS[me.sheet.tactic](book, state, me)

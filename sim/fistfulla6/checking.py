@@ -1,0 +1,67 @@
+"""Faults and likely mistakes on a FistFulla6 sheet."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from sim.events import Cause
+from sim.fistfulla6.attack import harmless
+from sim.fistfulla6.fighter import Fighter, State
+from sim.fistfulla6.gear import UNARMED, Harm
+from sim.fistfulla6.rules import Rules
+from sim.fistfulla6.sheet import Sheet
+from sim.fistfulla6.wounds import starting_hp, starting_mp
+from sim.game import Fault
+from sim.words import fold, match
+
+RULE_SKILLS = ("dodge", "shield", "first_aid", "medicine", "grapple", "unarmed")
+
+
+def faults(sheet: Sheet, rules: Rules) -> Iterator[Fault]:
+    hp, wounds = starting_hp(sheet, rules), sheet.wounds
+    if hp < 1:
+        yield ("attributes",), f"{sheet.name} has no HP; raise body or constitution, or set hp"
+    elif wounds.lethal + wounds.nonlethal > hp:
+        yield ("wounds",), f"{sheet.name} has {wounds.lethal + wounds.nonlethal} damage on a track of {hp} HP"
+    if wounds.mp > starting_mp(sheet):
+        yield ("wounds", "mp"), f"{sheet.name} has spent {wounds.mp} MP, and has only {starting_mp(sheet)}"
+    for weapon in sheet.weapons:
+        if not weapon.type or Harm.PURE in weapon.type:
+            yield (
+                ("weapons",),
+                f"the type of {weapon.name} must be edge, blunt or both; only a spell can be pure",
+            )
+        if weapon.min_range > weapon.far:
+            yield (
+                ("weapons",),
+                f"{weapon.name} has a min_range of {weapon.min_range}, beyond its {weapon.far}",
+            )
+    for spell in sheet.spells:
+        if spell.heal is not None and spell.damage:
+            yield ("spells",), f"{spell.name} has both heal and damage; a spell does one or the other"
+        if not spell.type:
+            yield ("spells",), f"the type of {spell.name} must be edge, blunt or pure"
+
+
+def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
+    sheet = fighter.sheet
+    for section, gear in (("weapons", sheet.weapons), ("spells", sheet.spells)):
+        for item in gear:
+            if item.skill and item is not UNARMED and not match(item.skill, sheet.skills):
+                yield (section,), f"{sheet.name} uses {item.name} without its skill, {item.skill}"
+    library = (
+        item for section in ("weapons", "spells") for item in state.scenario.library.get(section, {}).values()
+    )
+    used = {fold(name): name for name in (*RULE_SKILLS, *(item.skill for item in library if item.skill))}
+    for name in sheet.skills:
+        if fold(name) not in used and (close := get_close_matches(fold(name), used, n=1, cutoff=0.8)):
+            yield (
+                ("skills", name),
+                f"no rule or gear uses the skill '{name}'; did you mean '{used[close[0]]}'?",
+            )
+    for weapon in sheet.weapons:
+        if weapon.ap > sheet.ap:
+            yield ("weapons",), f"{weapon.name} costs {weapon.ap} AP, and {sheet.name} has only {sheet.ap}"
+    for enemy in state.enemies(fighter) if fighter.at and fighter.hp_left else ():
+        if harmless(state, fighter, enemy) is Cause.NO_DAMAGE:
+            yield (), f"{sheet.name} can never get through {enemy.name}'s armour, even on the best roll"
+            break

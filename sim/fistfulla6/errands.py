@@ -1,0 +1,120 @@
+"""What a FistFulla6 bot does besides attacking: break and take holds, heal, see to its task, and camp."""
+
+from collections.abc import Iterator
+
+from sim.bots.playbook import Errand, Playbook
+from sim.commands import Command
+from sim.fistfulla6 import commands as cmd
+from sim.fistfulla6.blows import Blow, blow, weapon_blows
+from sim.fistfulla6.defence import NO_DICE, defences
+from sim.fistfulla6.events import Deed, Mode
+from sim.fistfulla6.fighter import Fighter, State
+from sim.fistfulla6.healing import treatment_pool, wait_for
+from sim.fistfulla6.odds import damage_odds
+from sim.fistfulla6.rules import Rules
+from sim.fistfulla6.skill_tests import task_command
+from sim.sheet import Spending
+from sim.state import UP, Status
+
+Book = Playbook[Fighter, Rules]
+GOOD_CHANCE = 0.5
+
+
+def _chance(state: State, me: Fighter, mode: Mode, other: Fighter) -> float:
+    attempt = blow(me, state.rules, mode, "")
+    against = next(iter(defences(state, other, mode).values()), NO_DICE)
+    return damage_odds(me, attempt, attempt.pool.dice, other, against.dice, state.rules)[0]
+
+
+def _best_weapon(book: Book, state: State, me: Fighter, target: Fighter) -> Blow:
+    return max(
+        weapon_blows(me, state.rules), key=lambda arm: book.prospect(state, me, arm, target).damage / arm.ap
+    )
+
+
+def _escapes(book: Book, state: State, me: Fighter, must_move: bool) -> Iterator[Errand]:
+    """Break free to run, to use a weapon that needs room, or to get away from a better close fighter."""
+    for holder in map(state.fighters.__getitem__, me.held_by):
+        chance = _chance(state, me, Mode.ESCAPE, holder)
+        cramped = _best_weapon(book, state, me, holder).near > 0
+        outfought = _best_weapon(book, state, holder, me).far == 0 and chance >= GOOD_CHANCE
+        if (must_move and chance > 0) or (cramped and chance >= GOOD_CHANCE / 2) or outfought:
+            yield Errand(cmd.Escape(me.name, holder.name), me.cell, 0)
+
+
+def _would_run(state: State, enemy: Fighter) -> bool:
+    objective, flees_at = state.scenario.victory.get(enemy.team), enemy.sheet.flees_at
+    return bool(objective and objective.reach) or (flees_at is not None and enemy.tier >= flees_at)
+
+
+def _grapples(book: Book, state: State, me: Fighter) -> Iterator[Errand]:
+    """Close in for a reach-0 weapon or, if trained, pin a runner or a weapon that needs room."""
+    distance = state.board.distance
+    nearby = [enemy for enemy in state.enemies(me) if distance(me.cell, enemy.cell) <= me.movement]
+    if any(enemy.at == me.at and (enemy.held_by or not me.sheet.skill("grapple")) for enemy in nearby):
+        return
+    for enemy in sorted(nearby, key=lambda e: (distance(me.cell, e.cell), state.order.index(e.name))):
+        weapon = _best_weapon(book, state, me, enemy)
+        needs_to_be_close = weapon.far == 0 and enemy.at != me.at and enemy.sheet.size is me.sheet.size
+        worth_pinning = (
+            me.sheet.skill("grapple") > 0
+            and not enemy.held_by
+            and (_would_run(state, enemy) or _best_weapon(book, state, enemy, me).near > 0)
+            and _chance(state, me, Mode.GRAPPLE, enemy) >= GOOD_CHANCE
+        )
+        if needs_to_be_close or worth_pinning:
+            yield Errand(cmd.Grapple(me.name, enemy.name), enemy.cell, 1)
+
+
+def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[Errand]:
+    """Its strongest affordable healing spell, on the worst hurt of its side first."""
+    spells = [spell for spell in me.sheet.spells if spell.heal is not None and spell.mp <= me.mp]
+    if not spells or me.sheet.tuning.mp is Spending.NEVER:
+        return
+    spell = max(spells, key=lambda each: each.heal or 0)
+    side = (state.fighters[name] for name in state.order)
+    hurt = [f for f in side if f.team == me.team and f.status in (UP, Status.DOWN) and f.tier >= from_tier]
+    for patient in sorted(hurt, key=lambda fighter: -fighter.tier):
+        if spell.heal or me.penalty < me.sheet.attributes.magic:
+            yield Errand(cmd.Cast(me.name, patient.name, spell.name), patient.cell, spell.range)
+
+
+def errands(book: Book, state: State, me: Fighter, must_move: bool) -> list[Errand]:
+    sheet, found = me.sheet, list[Errand]()
+    if not me.ap:
+        return found
+    if me.held_by:
+        found += _escapes(book, state, me, must_move)
+    if sheet.task and (me.team, sheet.task.name) not in state.completed:
+        found.append(Errand(task_command(me, sheet.task), sheet.task.at or me.cell, 1, pursue=True))
+    if sheet.spells:
+        found += _cures(state, me, 1 if sheet.tuning.mp is Spending.FREE else 2)
+    if not must_move and (sheet.skill("grapple") or any(weapon.far == 0 for weapon in sheet.weapons)):
+        found += _grapples(book, state, me)
+    return found
+
+
+def camp_chore(state: State) -> Command | None:
+    """First aid for everyone hurt, medicine if there will be a rest, the rest, then healing spells."""
+    party = [f for f in state.fighters.values() if f.team == state.scenario.party and f.lethal < f.hp]
+    healers = [fighter for fighter in party if fighter.status is UP]
+    will_rest = state.scenario.camp and not state.camped
+    for deed in (Deed.FIRST_AID, Deed.MEDICINE) if will_rest else (Deed.FIRST_AID,):
+        for patient in party:
+            if (
+                patient.hp_left == patient.hp
+                or patient.status is Status.WAITING
+                or wait_for(state, patient, deed)
+            ):
+                continue
+            pools = {healer.name: treatment_pool(state, healer, patient, deed).dice for healer in healers}
+            if any(pools.values()):
+                healer = max(pools, key=pools.__getitem__)
+                if deed is Deed.FIRST_AID:
+                    wound = cmd.Wound.LETHAL if patient.lethal > patient.nonlethal else cmd.Wound.NONLETHAL
+                    return cmd.FirstAid(healer, patient.name, wound)
+                return cmd.Medicine(healer, patient.name)
+    if will_rest:
+        return cmd.Rest(f"{state.scenario.camp} seconds")
+    cures = (errand.command for healer in healers for errand in _cures(state, healer, 1))
+    return next(cures, None) if state.ended else None

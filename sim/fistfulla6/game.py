@@ -1,0 +1,204 @@
+"""FistFulla6 behind the engine's protocol. The rules themselves are in the modules that this names."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+from attrs import evolve
+
+from sim.clock import ROUND
+from sim.commands import Command
+from sim.dice import Dice
+from sim.events import Cause, Event, Term
+from sim.fistfulla6 import (
+    attack,
+    checking,
+    display,
+    events,
+    forms,
+    gm,
+    grapple,
+    healing,
+    magic,
+    odds,
+    previews,
+    rest,
+    skill_tests,
+    story,  # noqa: F401  (registers the tellers)
+    wounds,
+)
+from sim.fistfulla6 import commands as cmd
+from sim.fistfulla6.blows import melee_blows
+from sim.fistfulla6.bots import Bots
+from sim.fistfulla6.fighter import Fighter, State
+from sim.fistfulla6.gear import UNARMED, Armour, Spell, Weapon
+from sim.fistfulla6.rolling import pool
+from sim.fistfulla6.rules import Initiative, Rules
+from sim.fistfulla6.sheet import Sheet, Wounds
+from sim.game import Decider, Fault, Game
+from sim.grid import Cell
+from sim.record import records_in
+from sim.state import Status
+from sim.views import AttackOdds, Card, Form, Preview, RollOdds, Section
+
+_STATIC = Initiative.STATIC
+
+
+class FistFulla6(Game[Fighter, Rules]):
+    name = "fistfulla6"
+    title = "FistFulla6"
+    round_seconds = ROUND
+    rules_type = Rules
+    sheet_type = Sheet
+    fighter_type = Fighter
+    libraries: ClassVar[Mapping[str, type]] = {
+        "weapons": Weapon,
+        "armour": Armour,
+        "shields": Armour,
+        "spells": Spell,
+    }
+    builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {"weapons": {UNARMED.name: UNARMED}}
+    deciders: ClassVar[Mapping[type[Command], Decider]] = {
+        cmd.Sprint: attack.decide_sprint,
+        cmd.Attack: attack.decide_attack,
+        cmd.Defend: attack.decide_defend,
+        cmd.Cast: magic.decide_cast,
+        cmd.Grapple: grapple.decide_grapple,
+        cmd.Escape: grapple.decide_escape,
+        cmd.Release: grapple.decide_release,
+        cmd.SkillTest: skill_tests.decide_test,
+        cmd.FirstAid: healing.decide_first_aid,
+        cmd.Medicine: healing.decide_medicine,
+        cmd.Rest: rest.decide_rest,
+        cmd.Adjust: gm.decide_adjust,
+        cmd.Impair: gm.decide_impair,
+    }
+    events = records_in(events, Event)
+    outcome_fields = ("lethal", "nonlethal", "penalty", "mp")
+
+    def enlist(self, sheet: Sheet, rules: Rules) -> Fighter:
+        return wounds.enlist(sheet, rules)
+
+    def carry_over(self, veteran: Fighter, sheet: Sheet, rules: Rules) -> Fighter:
+        fighter = wounds.enlist(sheet, rules, wounds.track_of(veteran))
+        return evolve(
+            fighter, mp=min(veteran.mp, fighter.derived.mp), ability=veteran.ability, care=veteran.care
+        )
+
+    def current_sheet(self, fighter: Fighter) -> Sheet:
+        spent = fighter.derived.mp - fighter.mp
+        now = Wounds(
+            lethal=fighter.lethal,
+            nonlethal=fighter.nonlethal,
+            ability=dict(fighter.ability),
+            mp=max(0, spent),
+        )
+        return evolve(fighter.sheet, wounds=now, mp=fighter.mp if spent < 0 else fighter.sheet.mp)
+
+    def fallen(self, fighter: Fighter) -> Status:
+        return wounds.status_with(fighter.hp, wounds.track_of(fighter))
+
+    def faults(self, sheet: Sheet, rules: Rules) -> Iterator[Fault]:
+        return checking.faults(sheet, rules)
+
+    def doubts(self, state: State, fighter: Fighter) -> Iterator[Fault]:
+        return checking.doubts(state, fighter)
+
+    def precedence(self, fighter: Fighter) -> tuple[int, ...]:
+        return fighter.initiative, fighter.sheet.attributes.reflexes
+
+    def roll_initiative(
+        self, state: State, round: int, dice: Dice
+    ) -> tuple[list[Event], dict[str, int]] | None:
+        rules = state.rules
+        if rules.initiative is _STATIC:
+            return None
+        rolls = [
+            dice.roll(
+                f.name,
+                "initiative",
+                "initiative",
+                pool(rules, Term("initiative", f.initiative)),
+                rules.success_on,
+            )
+            for f in state.fighters.values()
+            if f.status is Status.UP or (f.status is Status.WAITING and f.sheet.arrives <= round)
+        ]
+        return [*rolls], {roll.who: roll.successes for roll in rolls}
+
+    def refresh(self, state: State) -> list[Event]:
+        return [
+            events.Refreshed({name: max(0, f.sheet.ap - f.ap_owed) for name, f in state.fighters.items()})
+        ]
+
+    def pinned(self, fighter: Fighter) -> str | None:
+        return grapple.pinned(fighter)
+
+    def provoked(self, state: State, mover: Fighter, here: Cell, there: Cell | None) -> list[Event]:
+        return attack.free_attack(state, mover, here, there)
+
+    def displaced(self, state: State, fighter: Fighter) -> list[Event]:
+        return grapple.holds_ended(fighter)
+
+    def threatens(self, state: State, fighter: Fighter) -> frozenset[Cell]:
+        spans = (
+            state.board.in_sight(fighter.cell, each.near, each.far)
+            for each in melee_blows(fighter, state.rules)
+        )
+        return frozenset().union(*spans)
+
+    def harmless(self, state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
+        return attack.harmless(state, fighter, enemy)
+
+    @cached_property
+    def playbook(self) -> Bots:
+        return Bots()
+
+    def forms(self, state: State, fighter: Fighter) -> list[Form]:
+        return forms.turn_forms(state, fighter)
+
+    def replies(self, state: State) -> list[Form]:
+        return forms.replies(state)
+
+    def downtime_forms(self, state: State, fighter: Fighter) -> list[Form]:
+        return forms.downtime_forms(state, fighter)
+
+    def downtime_notes(self, state: State, fighter: Fighter) -> list[str]:
+        return display.downtime_notes(state, fighter)
+
+    def gm_forms(self, state: State, fighter: Fighter) -> list[Form]:
+        return forms.gm_forms(fighter)
+
+    def preview(self, state: State, command: Command) -> Preview | None:
+        return previews.preview(state, command)
+
+    def card(self, fighter: Fighter) -> Card:
+        return display.card(fighter)
+
+    def sections(self, state: State, fighter: Fighter) -> list[Section]:
+        return display.sections(state, fighter)
+
+    def sheet_fields(self, state: State, fighter: Fighter) -> dict[str, Any]:
+        return display.sheet_fields(state, fighter)
+
+    def roll(
+        self, rules: Rules, pool: int, tn: str | None, advantage: int, dice: Dice
+    ) -> tuple[list[Event], dict[str, Any]]:
+        return skill_tests.roll_alone(rules, pool, tn, advantage, dice)
+
+    def roll_odds(self, rules: Rules, pool: int, tn: str | None, advantage: int) -> RollOdds:
+        return odds.roll_odds(rules, pool, tn, advantage)
+
+    def attack_names(self, fighter: Fighter) -> list[str]:
+        return odds.attack_names(fighter)
+
+    def attack_odds(
+        self,
+        state: State,
+        attacker: Fighter,
+        target: Fighter,
+        using: str | None = None,
+        defence: str | None = None,
+        nonlethal: bool = False,
+    ) -> AttackOdds:
+        return odds.open_attack_odds(state, attacker, target, using, defence, nonlethal)

@@ -1,0 +1,45 @@
+"""Sets of cells held as the bits of one integer, so that a whole frontier takes a step in a few shifts."""
+
+from collections.abc import Iterable, Iterator
+
+from sim.grid.cells import Cell
+from sim.grid.geometry import Grid
+
+Mask = int
+
+
+class Layout:
+    """Which bit is which cell.
+
+    Rows have spare bits between them, so a shift never wraps onto the next row. Hex rows are also sheared
+    by one bit every two rows, which makes each of the six directions the same shift for odd and even rows.
+    """
+
+    def __init__(self, grid: Grid, width: int, height: int) -> None:
+        self.stride = width + 2
+        shear = grid is Grid.HEX
+        self._starts = [row * self.stride - shear * (row // 2) for row in range(height)]
+        self._cells = {
+            start + column: (column, row) for row, start in enumerate(self._starts) for column in range(width)
+        }
+
+    def bit(self, cell: Cell) -> Mask:
+        return 1 << self._starts[cell[1]] + cell[0]
+
+    def mask(self, cells: Iterable[Cell]) -> Mask:
+        starts, mask = self._starts, 0
+        for column, row in cells:
+            mask |= 1 << starts[row] + column
+        return mask
+
+    def marked(self, rows: Iterable[str], marks: str) -> Mask:
+        """The cells of a map that show one of `marks`."""
+        bits = ("".join("01"[mark in marks] for mark in reversed(row)) for row in rows)
+        return sum(int(row, 2) << start for row, start in zip(bits, self._starts, strict=True))
+
+    def cells(self, mask: Mask) -> Iterator[Cell]:
+        """In reading order."""
+        while mask:
+            lowest = mask & -mask
+            yield self._cells[lowest.bit_length() - 1]
+            mask ^= lowest

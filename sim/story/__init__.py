@@ -1,0 +1,18 @@
+"""Events in words. Story text is made when it is shown, and never stored."""
+
+from sim.story import common  # noqa: F401  (registers the tellers of the common events)
+from sim.story.lines import Ink, Line, line, spell_sum, tell
+from sim.story.report import heading, outcome_lines, story_text, tell_step, verdict
+
+__all__ = [
+    "Ink",
+    "Line",
+    "heading",
+    "line",
+    "outcome_lines",
+    "spell_sum",
+    "story_text",
+    "tell",
+    "tell_step",
+    "verdict",
+]

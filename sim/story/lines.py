@@ -1,0 +1,74 @@
+"""A line of story: pieces of text, each marked with its meaning so that a screen can colour it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import singledispatch
+
+from attrs import frozen
+
+from sim.events import Event, Term
+
+
+class Ink(StrEnum):
+    PLAIN = "plain"
+    NAME = "name"
+    """A fighter's name, exactly."""
+    HEADING = "heading"
+    SUCCESS = "success"
+    """A die that is a success."""
+    ONE = "one"
+    """A die that shows 1."""
+    FAINT = "faint"
+    HARM = "harm"
+    HEAL = "heal"
+    WARNING = "warning"
+    SPEECH = "speech"
+    GM = "gm"
+
+
+Part = tuple[str, Ink]
+
+
+@frozen
+class Line:
+    parts: tuple[Part, ...]
+    depth: int
+    """0 for a round, 1 for an action, 2 for its rolls and results."""
+    moment: bool
+    """Whether it is one that mattered: a wound tier, a fall, a fumble, the end."""
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.parts)
+
+    @property
+    def names(self) -> list[str]:
+        return [text for text, ink in self.parts if ink is Ink.NAME]
+
+
+def line(*parts: str | Part, depth: int = 1, moment: bool = False) -> Line:
+    return Line(tuple((part, Ink.PLAIN) if isinstance(part, str) else part for part in parts), depth, moment)
+
+
+def name(who: str) -> Part:
+    return who, Ink.NAME
+
+
+def gm_line(*parts: str | Part) -> Line:
+    return line(("GM: ", Ink.GM), *parts)
+
+
+def spell_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
+    """`swords 4 + dexterity 3 - wounds 2`, or with the value first, `3 + 2 net - 3 edge AV`."""
+    text = ""
+    for term in terms:
+        words = (str(abs(term.value)), term.name) if value_first else (term.name, str(abs(term.value)))
+        sign = (" - " if term.value < 0 else " + ") if text else "-" * (term.value < 0)
+        text += sign + " ".join(filter(None, words))
+    return text or "nothing"
+
+
+@singledispatch
+def tell(event: Event) -> Iterable[Line]:
+    """The lines that tell an event. Register a function for each event that has something to say."""
+    return ()

@@ -1,0 +1,76 @@
+"""A whole fight as plain text."""
+
+from collections.abc import Iterable
+from unicodedata import combining, east_asian_width
+
+from sim.games import game_named, game_of
+from sim.grid import label
+from sim.scenario.model import Scenario
+from sim.state import AnyState, Ending
+from sim.story.lines import Line, tell
+from sim.timeline import Step
+from sim.words import count, printable
+
+
+def tell_step(step: Step) -> list[Line]:
+    return [line for event in step.events for line in tell(event)]
+
+
+def story_text(steps: Iterable[Step]) -> str:
+    lines = ("  " * line.depth + line.text for step in steps for line in tell_step(step))
+    return printable("\n".join(lines))
+
+
+def heading(scenario: Scenario, seed: int) -> list[str]:
+    """What stands above a story: the fight, its game and its seed."""
+    game = game_named(scenario.ruleset)
+    fights = len({sheet.team for sheet in scenario.fighters}) > 1
+    notice = [game.fight_notice] if game.fight_notice and fights else []
+    return [f"{scenario.name} ({game.title}, seed {seed})", *notice]
+
+
+def verdict(state: AnyState) -> str:
+    rounds = count(state.round, "round")
+    if state.ended is Ending.VICTORY:
+        return f"Winner: {state.winner}, after {rounds}"
+    if state.ended:
+        return f"Draw ({state.ended.replace('_', ' ')}) after {rounds}"
+    return f"Unfinished, in round {state.round}" if state.contested else "Nobody to fight"
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def columns(rows: Iterable[Iterable[str]]) -> list[str]:
+    """Rows of cells, padded so that they line up in a terminal."""
+    table = [list(row) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    return [
+        "  ".join(
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in table
+    ]
+
+
+def outcome_lines(state: AnyState) -> list[str]:
+    game = game_of(state)
+    rows = (
+        (
+            fighter.name,
+            fighter.team,
+            fighter.status,
+            label(fighter.at) if fighter.at else "-",
+            f"{fighter.hp_left}/{fighter.hp} HP",
+            f"[{'|'.join(game.card(fighter).track)}]" if fighter.hp <= 40 else "",
+        )
+        for fighter in state.fighters.values()
+    )
+    return [verdict(state), *(f"  {row}" for row in columns(rows))]
+
+
+def fight_text(scenario: Scenario, seed: int, steps: Iterable[Step], state: AnyState) -> str:
+    """The heading, the story of `steps`, and the outcome in `state`."""
+    parts = ("\n".join(heading(scenario, seed)), story_text(steps), "\n".join(outcome_lines(state)))
+    return printable("\n\n".join(filter(None, parts)))

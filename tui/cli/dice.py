@@ -1,0 +1,73 @@
+"""`roll`, and the options that it shares with `odds roll`."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from sim import games, limits
+from sim.dice import Dice, fresh_seed
+from sim.events import Source
+from sim.given import ListedDice, parse_faces
+from sim.scenario.load import load_rules
+from sim.story import tell
+from tui.cli.options import json_option, seed_option, set_option
+from tui.cli.output import print_json, say
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def pool_options(command: _Function) -> _Function:
+    """Adds `pool`, `ruleset`, `tn`, `advantage`, `overrides` and `as_json`."""
+    decorators = (
+        click.argument("pool", metavar="DICE", type=click.IntRange(-limits.POOL_DICE, limits.POOL_DICE)),
+        click.option(
+            "--ruleset", default=games.DEFAULT, show_default=True, help=f"One of {', '.join(games.PACKAGES)}."
+        ),
+        click.option(
+            "--tn",
+            "--difficulty",
+            "tn",
+            metavar="N",
+            help="The successes needed (default 1); '20/5 minutes' is extended.",
+        ),
+        click.option(
+            "--advantage",
+            type=click.IntRange(-limits.NUMBER, limits.NUMBER),
+            default=0,
+            help="Added to the hits, in 66.",
+        ),
+        set_option,
+        json_option,
+    )
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
+
+
+@click.command("roll")
+@pool_options
+@click.option("--faces", metavar="5,4,2", help="Use these faces: the first roll, then any rerolls.")
+@seed_option
+def roll_command(
+    pool: int,
+    ruleset: str,
+    tn: str | None,
+    advantage: int,
+    overrides: tuple[str, ...],
+    as_json: bool,
+    faces: str | None,
+    seed: int | None,
+) -> None:
+    """Make one test with a pool of DICE."""
+    game, rules = games.game_named(ruleset), load_rules(ruleset, overrides)
+    given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
+    seed = fresh_seed() if seed is None else seed
+    events, fields = game.roll(rules, pool, tn, advantage, Dice(seed, given=given))
+    if given:
+        given.finish()
+    if as_json:
+        print_json({**fields, "seed": None if given else seed})
+        return
+    story = [line.text for event in events for line in tell(event)]
+    say("\n".join(story if given else [*story, f"Seed {seed}."]))

@@ -1,0 +1,119 @@
+"""`run` and `show`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from shutil import get_terminal_size
+from textwrap import fill
+from typing import Any
+
+import click
+
+from sim.autoplay import play_out
+from sim.fight import Fight
+from sim.games import game_of
+from sim.grid import Cell, Grid, column_label, label
+from sim.movement import destinations
+from sim.scenario.load import load_scenario
+from sim.scenario.model import AfterScript
+from sim.stages import opening_state
+from sim.state import UP, AnyState, BaseFighter
+from sim.story.report import fight_text
+from tui.cli.options import force_option, json_option, log_option, seed_option, set_option
+from tui.cli.output import print_json, say
+
+
+@click.command("run")
+@click.argument("scenario")
+@seed_option
+@log_option
+@force_option
+@set_option
+@json_option
+def run_command(
+    scenario: str, seed: int | None, log: Path | None, force: bool, overrides: tuple[str, ...], as_json: bool
+) -> None:
+    """Let bots play a scenario, and print the story and outcome.
+
+    SCENARIO is a file, or the name of a bundled one.
+    """
+    fight = Fight(load_scenario(scenario, overrides), seed)
+    with ExitStack() as stack:
+        if log is not None:
+            from sim.log.writer import record
+
+            stack.enter_context(record(fight, log, force=force))
+        play_out(fight, AfterScript.STOP)
+    if as_json:
+        print_json(fight.outcome.as_dict())
+    else:
+        say(fight_text(fight.scenario, fight.seed, fight.steps, fight.state))
+
+
+def _cells(cells: set[Cell]) -> list[list[int]]:
+    return [list(cell) for cell in sorted(cells)]
+
+
+def _sheet_fields(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
+    game = game_of(state)
+    threatened = game.threatens(state, fighter) - {fighter.cell} if fighter.status is UP else ()
+    return {
+        "team": fighter.team,
+        "at": fighter.at and list(fighter.at),
+        **game.sheet_fields(state, fighter),
+        "moves": _cells(set(destinations(state, fighter, fighter.sheet.speed))),
+        "threatens": _cells(set(threatened)),
+    }
+
+
+def _map_lines(state: AnyState) -> list[str]:
+    """Terrain as it is typed, with each fighter's number in the list of sheets."""
+    board, width = state.board, 4 if len(state.fighters) > 9 or state.board.width > 26 else 2
+    numbers = {fighter.at: str(number) for number, fighter in enumerate(state.fighters.values(), 1)}
+    lines = ["    " + "".join(column_label(column).ljust(width) for column in range(board.width))]
+    for row, marks in enumerate(board.rows):
+        stagger = " " * (width // 2) if board.grid is Grid.HEX and row % 2 else ""
+        cells = (numbers.get((column, row), mark).ljust(width) for column, mark in enumerate(marks))
+        lines.append(f"{row + 1:>3} {stagger}{''.join(cells)}")
+    return [line.rstrip() for line in lines]
+
+
+def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int) -> list[str]:
+    sheet = fighter.sheet
+    player = f"{sheet.control} ({sheet.tactic})"
+    place = f"at {label(fighter.at)}" if fighter.at else f"arrives in round {sheet.arrives}"
+    lines = [
+        "",
+        f"{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}",
+    ]
+    for section in game_of(state).sections(state, fighter):
+        lines.append(f"  {section.title}")
+        lines += [
+            fill(f"{key}: {text}", width, initial_indent="    ", subsequent_indent="      ")
+            for key, text in section.rows
+        ]
+    return lines
+
+
+@click.command("show")
+@click.argument("scenario")
+@set_option
+@json_option
+def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> None:
+    """Print a scenario's map and sheets, with derived numbers."""
+    loaded = load_scenario(scenario, overrides)
+    state = opening_state(loaded)
+    if as_json:
+        print_json(
+            {"fighters": {name: _sheet_fields(state, fighter) for name, fighter in state.fighters.items()}}
+        )
+        return
+    game, width = game_of(state), get_terminal_size().columns - 1
+    about = (loaded.description, game.fight_notice if state.contested else "")
+    lines = [
+        f"{loaded.name} ({game.title}, {state.board.grid} grid)",
+        *(fill(text, width) for text in about if text),
+    ]
+    lines += ["", *_map_lines(state), "    . open  # wall  ~ rough  + cover  _ chasm"]
+    for number, fighter in enumerate(state.fighters.values(), 1):
+        lines += _sheet_lines(state, number, fighter, width)
+    say("\n".join(lines))
