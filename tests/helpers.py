@@ -1,0 +1,54 @@
+"""Small builders that tests share."""
+
+import json
+from pathlib import Path
+from textwrap import dedent
+
+from click.testing import CliRunner
+
+from sim.autoplay import play_script
+from sim.fight import Fight
+from sim.scenario.load import load_document, load_text
+from sim.story.report import fight_text
+from tui.cli import cli
+
+ROOT = Path(__file__).parent.parent
+
+
+def scenario(source, *overrides):
+    """A scenario from YAML text or from plain data, with any `--set` strings."""
+    if isinstance(source, str):
+        return load_text(dedent(source), Path("nowhere/fight.yaml"), overrides)
+    return load_document(source, overrides)
+
+
+def start(source, *overrides, seed=1):
+    """A fight at its first decision."""
+    return Fight(scenario(source, *overrides), seed)
+
+
+def played(source, *overrides, seed=1):
+    """A fight at the end of its script."""
+    fight = start(source, *overrides, seed=seed)
+    play_script(fight)
+    return fight
+
+
+def events(fight, kind):
+    """The events of one kind so far, such as "rolled"."""
+    return [event for step in fight.steps for event in step.events if event.kind == kind]
+
+
+def story(fight):
+    return fight_text(fight.scenario, fight.seed, fight.steps, fight.state)
+
+
+def run_cli(*args, status=0):
+    """Run `fistful` in this process. Gives click's result, with `.stdout` and `.stderr`."""
+    result = CliRunner().invoke(cli, [str(arg) for arg in args], prog_name="fistful", catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def run_json(*args, status=0):
+    return json.loads(run_cli(*args, "--json", status=status).stdout)
