@@ -17,6 +17,8 @@ FILE_BYTES = 1_000_000
 NESTING = 40
 VALUES = 50_000
 """The keys and values in those files, with each alias counted as all that it stands for."""
+TEXT_PER_VALUE = 100
+"""Long text counts as one more value for each of this many characters."""
 EXPANDED_VALUES = 300_000
 """The values read once includes, `like`, areas and following fights have repeated them."""
 INCLUDE_DEPTH = 10

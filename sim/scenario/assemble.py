@@ -14,7 +14,7 @@ from sim.scenario.layout import FORMAT, layout_of, sheet_of
 from sim.scenario.maps import rows_of
 from sim.scenario.model import Objective, Scenario, ScriptStep
 from sim.scenario.nodes import Node, Report, quoted
-from sim.scenario.roster import Group, Likeness, Placer, cell_fault, groups_of, named_cells
+from sim.scenario.roster import Group, Likeness, Placer, cell_fault, groups_of, named_cells, veterans_of
 from sim.scenario.scalars import Shelf, corners
 from sim.scenario.shapes import record_of
 from sim.sheet import BaseRules, Control
@@ -34,6 +34,7 @@ class Run:
     teams: dict[str, str] = field(factory=dict)
     names: dict[str, str] = field(factory=dict)
     """Teams and fighters so far, each as first typed, by folded name."""
+    veterans: dict[str, Node] = field(factory=dict)
     places: list[dict[str, Node]] = field(factory=list)
     """For each fight, where each fighter is written."""
 
@@ -52,7 +53,7 @@ class Assembly:
             for section, records in self._library.items()
         }
         self._shelf = Shelf(run.report, by_fold)
-        self._likeness = Likeness(self._tree, run.report)
+        self._likeness = Likeness(self._tree, run.report, run.veterans)
         self._rules: BaseRules = self._built("rules", run.game.rules_type())
         self._templates = {
             entry.name: sheet_of(run.game).build(self._likeness.resolve(entry), self._shelf, at=None)
@@ -92,6 +93,7 @@ class Assembly:
         sheets = Placer(board, report).place(groups, party) if board else []
         victory = dict(self._victory(board))
         party = self._party(groups, party)
+        run.veterans.update(veterans_of(groups, party))
         name = tree.get("name") or name
         following = self._following(party)
         expect = self._expect()

@@ -71,7 +71,7 @@ class _Chances(Shape):
     _WANTED = "a range of chances such as 40%..60% or [0.4, 0.6]"
 
     def read(self, node: Node, report: Report) -> tuple[float, float]:
-        ends = [str(item.value) for item in node.items]
+        ends = [str(item.value)[: limits.NAME_LENGTH] for item in node.items]
         if len(ends) == 1:
             ends = re.split(r"\.\.|-|–|\bto\b", ends[0])
         found = [re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]*)?|\.[0-9]+)\s*(%?)\s*", end) for end in ends]

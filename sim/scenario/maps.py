@@ -15,7 +15,7 @@ DEFAULT_SIZE = (12, 8)
 _STRANGE = re.compile(f"[^{re.escape(''.join(Terrain))}]")
 _LEGEND = "   ".join(f"{terrain} {terrain.name.lower()}" for terrain in Terrain)
 _SIDE = Whole(1, limits.MAP_SIDE)
-_ROW_LIKE = re.compile(r"\s*(?:rows:|-)?([ .#~+_]*#[ .#~+_]*)")
+_ROW_LIKE = re.compile(r"\s*+(?:rows:|-)?([ .~+_]*+#[ .#~+_]*)")
 _USE_A_BLOCK = "write 'rows: |' with each row on its own line below it, all indented alike"
 
 

@@ -9,6 +9,8 @@ from sim import limits
 from sim.errors import InputError, Problem
 from sim.words import fold, printable
 
+TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
+
 
 @frozen(eq=False)
 class Origin:
@@ -18,7 +20,7 @@ class Origin:
     lines: Sequence[str] = ()
 
     def problem(self, line: int | None, message: str) -> Problem:
-        source = printable(self.lines[line - 1]) if line and line <= len(self.lines) else None
+        source = printable(self.lines[line - 1][:500]) if line and line <= len(self.lines) else None
         return Problem(self.name, line, printable(message), source)
 
 
@@ -155,22 +157,25 @@ class Report:
             self.stop(node.problem(f"written out in full, this scenario is past the limit of {limit} values"))
 
 
-def from_plain(data: Any, place: Node, report: Report, depth: int = 0) -> Node:
+def from_plain(data: Any, place: Node, report: Report) -> Node:
     """Nodes for Python or JSON data, all of them at `place`."""
-    if depth > limits.NESTING + limits.CHAIN:
-        report.stop(place.problem(f"this is nested past the limit of {limits.NESTING} levels"))
-    if data is None or isinstance(data, str | int | float):
-        return place.holding(data)
-    if isinstance(data, Mapping):
-        report.spend(place, len(data) // 2)
+    budget = Report()  # its own, so that whatever loaded from files also loads from a log
+
+    def node(data: Any, name: str, depth: int) -> Node:
+        if depth > limits.NESTING + limits.CHAIN:
+            report.stop(place.problem(TOO_DEEP))
+        budget.spend(place, 1)
+        if data is None or isinstance(data, str | float) or (isinstance(data, int) and abs(data) < 2**128):
+            return Node(data, name, place.origin, place.line)
+        if isinstance(data, list | tuple | range):
+            return place.holding([node(item, name, depth + 1) for item in data], name)
+        if not isinstance(data, Mapping):
+            raise InputError(place.problem(f"a scenario cannot hold this {type(data).__name__}"))
         entries: dict[str, Node] = {}
         for key, value in data.items():
-            name = str(key)
-            if fold(name) in entries:
-                report.error(place, f"{quoted(name)} is given twice")
-            entries[fold(name)] = from_plain(value, place.holding(None, name), report, depth + 1)
-        return place.holding(entries)
-    if isinstance(data, list | tuple | range):
-        report.spend(place, len(data) // 2)
-        return place.holding([from_plain(item, place, report, depth + 1) for item in data])
-    raise InputError(place.problem(f"a scenario cannot hold a {type(data).__name__}"))
+            if fold(str(key)) in entries:
+                report.error(place, f"{quoted(str(key))} is given twice")
+            entries[fold(str(key))] = node(value, str(key), depth + 1)
+        return place.holding(entries, name)
+
+    return node(data, place.name, 0)

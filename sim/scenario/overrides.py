@@ -38,7 +38,7 @@ def read_overrides(overrides: Overrides, report: Report) -> list[Override]:
     for text in [overrides] if isinstance(overrides, str) else overrides or ():
         try:
             if text.startswith("@"):
-                found += _from_file(Path(text[1:]).expanduser(), report)
+                found += _from_file(Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text[1:])), report)
             else:
                 found.append(_from_text(text, Node(None, "", Origin(f"--set {text[:200]}")), report))
         except InputError as error:

@@ -3,11 +3,14 @@
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from sim import limits
 from sim.errors import InputError, Problem
-from sim.scenario.nodes import Node, Origin, Report, quoted
+from sim.scenario.nodes import TOO_DEEP, Node, Origin, Report, quoted
+from sim.scenario.syntax import explain
 from sim.scenario.text import TOO_LARGE, lines_of
 from sim.words import fold
 
@@ -46,24 +49,36 @@ class _Composer:
         self._events: Iterator[Any] = iter(())
 
     def document(self) -> Node:
-        from ruamel.yaml import YAML  # here, since a replay loads from JSON and need not pay for it
+        """libyaml is some 25 times faster, but knows only YAML 1.1: what it refuses goes to ruamel.yaml.
+
+        The two agree on the rest, because the versions differ in what a scalar means, which neither is asked.
+        """
+        text, parsed = "\n".join(map(_respaced, self._lines)) + "\n", self._report.parsed
+        with suppress(ImportError):  # PyYAML can be built without libyaml
+            loader = import_module("yaml.cyaml").CBaseLoader(text)
+            with suppress(import_module("yaml").YAMLError):
+                return self._root(iter(loader.get_event, None))
+        self._report.parsed, self._anchors = parsed, {}
+
+        from ruamel.yaml import YAML
         from ruamel.yaml.error import YAMLError
 
-        text = "\n".join(map(_respaced, self._lines)) + "\n"
-        self._events = YAML(typ="base", pure=True).parse(text)
-        root = Node(None, "", self._origin, self._place.line if self._place else 1)
         try:
             with warnings.catch_warnings(action="ignore"):
-                for event in self._events:
-                    if type(event).__name__ != "DocumentStartEvent":
-                        continue
-                    node = self._node(next(self._events), self._place.name if self._place else "", None, 0)
-                    if node.value is not None and root.value is not None:
-                        raise self._bad(self._line(event), "a second document starts here; remove the '---'")
-                    root = root if node.value is None else node
+                return self._root(YAML(typ="base", pure=True).parse(text))
         except (YAMLError, ValueError, OverflowError, AssertionError) as error:
-            line, message = _explain(error, self._lines)
+            line, message = explain(error, self._lines)
             raise self._bad(self._place.line if self._place else line, message) from None
+
+    def _root(self, events: Iterator[Any]) -> Node:
+        self._events = events
+        root = self._place.holding(None) if self._place else Node(None, "", self._origin, 1)
+        for event in events:
+            if type(event).__name__ == "DocumentStartEvent":
+                node = self._node(next(events), root.name, None, 0)
+                if node.value is not None and root.value is not None:
+                    raise self._bad(self._line(event), "a second document starts here; remove the '---'")
+                root = root if node.value is None else node
         return root
 
     def _bad(self, line: int | None, message: str) -> BadSyntax:
@@ -76,7 +91,7 @@ class _Composer:
         self._report.parsed += values
         self._deepest = max(self._deepest, depth)
         if depth > limits.NESTING:
-            self._report.stop(Problem(self._origin.name, line, _TOO_DEEP))
+            self._report.stop(Problem(self._origin.name, line, TOO_DEEP))
         if self._report.parsed > limits.VALUES:
             self._report.stop(Problem(self._origin.name, line, _TOO_MANY))
 
@@ -91,7 +106,7 @@ class _Composer:
         if event.tag not in _TAGS:
             raise self._bad(line, "YAML tags are not allowed; put text that starts with '!' in quotes")
         before, deepest, self._deepest = self._report.parsed, self._deepest, 0
-        self._count(line, 1, depth)
+        self._count(line, 1 + len(getattr(event, "value", "")) // limits.TEXT_PER_VALUE, depth)
         node = Node(None, name, self._origin, line)
         if kind == "MappingStartEvent":
             node.value = self._mapping(depth + 1)
@@ -130,7 +145,6 @@ class _Composer:
         return inherited | entries
 
 
-_TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
 _TOO_MANY = f"this is past the limit of {limits.VALUES:,} keys and values, with each alias counted in full"
 
 
@@ -150,36 +164,3 @@ def _joined(text: str) -> str:
     if text.isascii():
         return text
     return _SURROGATE_PAIR.sub(lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16"), text)
-
-
-def _explain(error: Exception, lines: list[str]) -> tuple[int, str]:
-    """The line of a syntax error, and its cause in the words of someone who writes scenarios."""
-    problem, context = (str(getattr(error, part, None) or "") for part in ("problem", "context"))
-    mark, opened = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
-    last = max((number for number, line in enumerate(lines, 1) if line), default=1)
-    number = min(mark.line + 1, last) if mark else 1
-    line = lines[number - 1]
-    indent = line[: len(line) - len(line.lstrip())]
-    start = min(opened.line + 1, last) if opened else number
-    if "\t" in indent and "flow" not in context:
-        return number, "this line is indented with a tab; YAML needs spaces"
-    if "flow" in context and "expected ','" in problem:
-        bracket = "}" if "mapping" in context else "]"
-        return start, f"a comma or the closing '{bracket}' is missing; put text that holds a colon in quotes"
-    if "quoted scalar" in context:
-        escape = "escape" in problem
-        return start, "a backslash needs single quotes round it" if escape else "this quote is never closed"
-    if "simple key" in context:
-        return start, "this needs a colon and a space after its key"
-    if re.fullmatch(r"[ .#~+_]+", line):
-        return number, "indent every map row at least as far as the first, under 'rows: |'"
-    if "mapping values are not allowed" in problem:
-        return number, (
-            "a colon is out of place: check the indentation here and the colon on the line above, "
-            "and put text that holds ': ' in quotes"
-        )
-    if "block end" in problem or "expected '<document start>'" in problem:
-        if mark and mark.column > len(indent):
-            return number, "there is more after the end of this value; put quotes round the whole of it"
-        return number, "this line's indentation matches none of the keys above it"
-    return number, f"this is not valid YAML: {problem or 'it cannot be read'}"

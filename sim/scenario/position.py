@@ -67,11 +67,12 @@ def _fight(
     scenario: Scenario, game: AnyGame, inherited: BaseRules, teams: dict[str, None], names: set[str]
 ) -> dict[str, Any]:
     """`teams` and `names` gather those of the run so far, which are all that an objective may name."""
+    returning = names & {sheet.name for sheet in scenario.fighters}
     teams.update(dict.fromkeys(sheet.team for sheet in scenario.fighters))
     names.update(sheet.name for sheet in scenario.fighters)
     rules, board, gear = record_of(game.rules_type), scenario.board, _Gear(game)
     before = rules.write(inherited, defaults=True)
-    fighters = {sheet.name: gear.sheet(sheet) for sheet in scenario.fighters}
+    fighters = {sheet.name: gear.sheet(sheet, sheet.name in returning) for sheet in scenario.fighters}
     templates = {name: gear.sheet(sheet) for name, sheet in scenario.templates.items()}
     data = {
         "fistful": FORMAT,
@@ -108,14 +109,15 @@ class _Gear:
         self._game = game
         self._records: dict[str, dict[str, Any]] = {section: {} for section in game.libraries}
 
-    def sheet(self, sheet: BaseSheet) -> dict[str, Any]:
+    def sheet(self, sheet: BaseSheet, in_full: bool = False) -> dict[str, Any]:
+        """`in_full` keeps the defaults, for a sheet that would otherwise inherit from an earlier fight."""
         carried: dict[str, Any] = {}
         for attribute, note in keys_of(type(sheet)).values():
             if note.refers and (value := getattr(sheet, attribute.name)):
                 many = isinstance(value, tuple)
                 kept = tuple(self._kept(record, note.refers) for record in (value if many else [value]))
                 carried[attribute.name] = kept if many else kept[0]
-        return record_of(type(sheet)).write(evolve(sheet, **carried))
+        return record_of(type(sheet)).write(evolve(sheet, **carried), defaults=in_full)
 
     def _kept(self, record: Any, section: str) -> Any:
         """Gear carried from an earlier fight may share its name with different gear in this one."""

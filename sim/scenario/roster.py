@@ -1,6 +1,6 @@
 """From `templates` and `fighters` to sheets: `like`, `count`, teams and starting cells."""
 
-from collections import Counter
+from collections.abc import Mapping
 from itertools import islice
 
 from attrs import define, evolve
@@ -8,12 +8,12 @@ from attrs import define, evolve
 from sim import limits
 from sim.errors import IllegalAction
 from sim.grid import Board, Cell, label
-from sim.placement import gather, nearest_free
+from sim.placement import gather
 from sim.scenario.nodes import Node, Report, merged, quoted
 from sim.scenario.scalars import Shelf, cells_in, corners
 from sim.scenario.shapes import Record
 from sim.sheet import BaseSheet
-from sim.words import count, fold, hint
+from sim.words import fold, hint
 
 
 @define
@@ -25,11 +25,17 @@ class Group:
     names: list[str]
     cells: list[Cell]
 
+    @property
+    def unplaced(self) -> int:
+        return len(self.names) - len(self.cells)
+
 
 class Likeness:
     """Applies `like`."""
 
-    def __init__(self, tree: Node, report: Report) -> None:
+    def __init__(self, tree: Node, report: Report, veterans: Mapping[str, Node] = {}) -> None:
+        """`veterans` are the party's earlier sheets. An entry with no `like` starts from that of its name."""
+        self._veterans = veterans
         self._templates, self._fighters = tree.child("templates").entries, tree.child("fighters").entries
         self._report = report
         self._done: dict[Node, Node] = {}
@@ -47,14 +53,20 @@ class Likeness:
                 trail.append(base)
                 base = self._model(base)
         for node in reversed(trail):
-            self._done[node] = node if base is None else merged(self._lent(base), node)
+            start = self._lent(base) if base else self._earlier(node)
+            self._done[node] = merged(start, node) if start else node
             self._report.spend(node, sum(len(part.entries) for part in self._done[node]) // 10)
             base = node
         return self._done[entry]
 
+    def _is_fighter(self, entry: Node) -> bool:
+        return self._fighters.get(fold(entry.name)) is entry
+
     def _lent(self, base: Node) -> Node:
-        is_fighter = self._fighters.get(fold(base.name)) is base
-        return self._done[base].without("at", "count") if is_fighter else self._done[base]
+        return self._done[base].without("at", "count") if self._is_fighter(base) else self._done[base]
+
+    def _earlier(self, entry: Node) -> Node | None:
+        return self._veterans.get(fold(entry.name)) if self._is_fighter(entry) else None
 
     def _model(self, entry: Node) -> Node | None:
         name = entry.get("like")
@@ -64,6 +76,7 @@ class Likeness:
             if section.get(fold(name), entry) is not entry:
                 return section[fold(name)]
         others = [*self._templates.values(), *self._fighters.values()]
+        self._report.spend(entry, len(others))
         fix = hint(name, (other.name for other in others if other is not entry))
         message = f"there is no template or other fighter called {quoted(name)}{fix}"
         self._report.not_found(entry.at("like"), message, maybe_elsewhere=not fix.endswith("?"))
@@ -93,6 +106,17 @@ def groups_of(nodes: list[Node], shape: Record, shelf: Shelf, teams: dict[str, s
     return groups
 
 
+def veterans_of(groups: list[Group], party: str) -> dict[str, Node]:
+    """The sheets that a party takes on to the next fight, by the folded name of each group and member."""
+    veterans = {}
+    for group in groups:
+        if group.sheet.team == party:
+            sheet = group.node.without("at", "surprised", "arrives").having(group.node.holding(party, "team"))
+            veterans[fold(group.node.name)] = sheet
+            veterans |= dict.fromkeys(map(fold, group.names), sheet.without("count"))
+    return veterans
+
+
 def named_cells(groups: list[Group]) -> list[Cell]:
     """The far corner of everything that an `at` names."""
     return [corners(item)[1] for group in groups for item in group.node.child("at").items]
@@ -103,7 +127,8 @@ def cell_fault(board: Board, cell: Cell, *, standing: bool = True) -> str | None
         last = label((board.width - 1, board.height - 1))
         return f"{label(cell)} is off the map, which runs from A1 to {last}"
     if standing and not board.is_passable(cell):
-        near = nearest_free(board, cell, set())
+        nearby = filter(board.is_passable, board.around(cell, 3))
+        near = min(nearby, key=lambda other: board.distance(cell, other), default=None)
         fix = f"; the nearest open cell is {label(near)}" if near else ""
         return f"{label(cell)} is a {board.terrain(cell).name.lower()}{fix}"
     return None
@@ -123,9 +148,11 @@ class Placer:
             self._claim(group)
         if self._report.problems:
             return []
-        for group in asking:
-            self._spill(group)
-        self._gather(groups, first_team)
+        self._spill([group for group in asking if group.unplaced])
+        teams: dict[str, list[Group]] = {first_team: []} if first_team else {}
+        for group in groups:
+            teams.setdefault(group.sheet.team, []).append(group)
+        self._gather(teams)
         return [
             evolve(group.sheet, name=name, at=cell)
             for group in groups
@@ -159,36 +186,29 @@ class Placer:
             group.cells += [spot[0] for spot in found]
             self._taken.update(spot[0] for spot in found)
 
-    def _spill(self, group: Group) -> None:
+    def _spill(self, groups: list[Group]) -> None:
         """A count may outgrow its cells, as it does when the lab varies it."""
-        if extra := len(group.names) - len(group.cells):
+        for group in groups:
             room = f"'at' has room for {len(group.cells)} of the {len(group.names)}"
             self._report.warn(group.node.at("at"), f"{room}, so the rest start in the nearest free cells")
-        for _ in range(extra):
-            cell = nearest_free(self._board, group.cells[len(group.cells) // 2], self._taken)
-            if cell is None:
-                self._report.error(
-                    group.node, f"the map has no room for {count(len(group.names), 'fighter')}"
-                )
-                return
-            group.cells.append(cell)
-            self._taken.add(cell)
+        self._gather({group.node.name: [group] for group in groups})
 
-    def _gather(self, groups: list[Group], first_team: str) -> None:
-        sizes = Counter({first_team: 0} if first_team else {})
-        for group in groups:
-            sizes[group.sheet.team] += len(group.names) - len(group.cells)
-        if not sizes.total() or self._report.problems:
+    def _gather(self, bands: dict[str, list[Group]]) -> None:
+        """Each band gathers round its first member that has a cell, or else at its own side of the map."""
+        sizes = {name: sum(group.unplaced for group in band) for name, band in bands.items()}
+        if not any(sizes.values()):
             return
-        placed = {group.sheet.team: group.cells[0] for group in reversed(groups) if group.cells}
+        placed = {name: group.cells[0] for name in bands for group in reversed(bands[name]) if group.cells}
         try:
-            found = gather(self._board, sizes, self._taken, {t: placed[t] for t in sizes if t in placed})
+            found = gather(self._board, sizes, self._taken, placed)
         except IllegalAction as error:
-            self._report.error(groups[-1].node, f"{error}; make it larger")
-            return
-        cells = {team: iter(found[team]) for team in sizes}
-        for group in groups:
-            group.cells += islice(cells[group.sheet.team], len(group.names) - len(group.cells))
+            last = [group for band in bands.values() for group in band if group.unplaced][-1]
+            self._report.stop(last.node.problem(f"{error}; make it larger"))
+        for name, band in bands.items():
+            cells = iter(found[name])
+            for group in band:
+                group.cells += islice(cells, group.unplaced)
+                self._taken.update(group.cells)
 
 
 def _is_area(item: Node) -> bool:

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
+from unicodedata import normalize
 
 from attrs import field, frozen
 
@@ -15,7 +16,7 @@ from sim.words import fold, hint, printable
 
 Schema = dict[str, Any]
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:\.0*)?")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:\.([0-9]{0,30}))?(?:[eE]\+?([0-9]{1,2}))?")
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1"), True),
     **dict.fromkeys(("false", "no", "off", "n", "0"), False),
@@ -69,11 +70,17 @@ def misfit(node: Node, wanted: str, fix: str = "") -> Misfit:
 
 
 def whole(value: Any) -> int | None:
-    """The number in `3`, `+3`, `"3"` or `3.0`."""
+    """The number in `3`, `+3`, `"3"`, `3.0` or `3E+00`."""
     if type(value) is int:
-        return value if value.bit_length() < 128 else None
-    found = isinstance(value, str | float) and _WHOLE.fullmatch(str(value).strip().replace("−", "-"))
-    return int(found[1]) if found else None
+        return value
+    if not isinstance(value, str | float):
+        return None
+    found = _WHOLE.fullmatch(normalize("NFKC", str(value)).strip().replace("−", "-").replace("–", "-"))
+    if not found:
+        return None
+    decimals = found[2] or ""
+    number, left = divmod(int(found[1] + decimals) * 10 ** int(found[3] or 0), 10 ** len(decimals))
+    return None if left else int(number)
 
 
 def words(node: Node, wanted: str) -> str:
@@ -98,10 +105,10 @@ class Whole(Shape):
 
     def read(self, node: Node, report: Report) -> int:
         number = whole(node.value)
-        if number is None:
+        if number is None and not str(node.value).isdecimal():
             raise misfit(node, "a whole number")
-        if not self.low <= number <= self.high:
-            past = ", which is past the limit" if number > self.high >= 100 else ""
+        if number is None or not self.low <= number <= self.high:
+            past = ", which is past the limit" if number is None or number > self.high >= 100 else ""
             raise misfit(node, f"from {self.low:,} to {self.high:,}", past)
         return number
 
@@ -135,6 +142,10 @@ class Text(Shape):
             self.check(text)
         return text
 
+    def build(self, node: Node, shelf: Shelf) -> Any:
+        shelf.report.spend(node, len(node.value) // limits.TEXT_PER_VALUE)
+        return node.value
+
     def schema(self) -> Schema:
         return {"type": ["string", "number", "boolean"]}
 
@@ -152,7 +163,7 @@ class Choice(Shape):
         choices = f"one of {', '.join(self._options.values())}"
         if not isinstance(node.value, str | int | float):
             raise misfit(node, choices)
-        word = words(node, choices)
+        word = normalize("NFKC", words(node, choices))
         option = self._options.get(fold(word)) or self._options.get(str(whole(word)))
         if option is None:
             fix = hint(word, self._options.values())
@@ -185,6 +196,7 @@ class Reference(Name):
         records = shelf.library.get(self.section, {})
         record = records.get(fold(node.value))
         if record is None and fold(node.value) not in ("", "none"):
+            shelf.report.spend(node, len(records))
             fix = hint(node.value, (known.name for known in records.values()))
             fix = fix or f"; define it under '{self.section}', or include a file that does"
             message = f"there is no {quoted(node.value)} in '{self.section}'{fix}"

@@ -31,6 +31,7 @@ class _Shown(Shape):
         if isinstance(node.value, dict):
             return self._other.read(node, report)
         if isinstance(node.value, str):
+            report.spend(node, len(node.value))
             return [node.holding(face) for face in parse_faces(node.value)]
         return _FACES.read(node, report)
 

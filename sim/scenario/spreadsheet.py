@@ -171,7 +171,7 @@ class _Table:
             self._report.spend(Node(None, "", self._origin, line), 5 * len(cells))
             if line <= header[0] or cells == header[1]:
                 continue
-            record = Node({}, cells[names] if names < len(cells) else "", self._origin, line)
+            record = Node({}, " ".join("".join(cells[names : names + 1]).split()), self._origin, line)
             if any(cells[len(header[1]) :]):
                 self._report.error(
                     record, f"this row has too many cells; put quotes round one that holds '{delimiter}'"
@@ -213,7 +213,7 @@ class _Table:
         if isinstance(shape, Whole):
             if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text):
                 raise Misfit(f"{quoted(text)} could be in thousands or a decimal; write it in plain digits")
-            return node.holding(re.sub(r"^'|,0+$", "", text))
+            return node.holding(re.sub(r"^'|,0+$|(?<=[0-9])\s(?=[0-9]{3}$)", "", text))
         if isinstance(shape, ListOf):
             separator = r"[;\n]" if shape.item.schema().get("enum") is None else r"[,;/+&|\n]|\band\b"
             separator += "|," if hasattr(shape.item, "section") else ""

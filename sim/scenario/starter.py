@@ -23,7 +23,7 @@ def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -
         text = files(PACKAGES[game.name]).joinpath("starter.yaml").read_text(encoding="utf-8")
     except (OSError, TypeError):
         raise FistfulError(f"{game.title} has no starter scenario") from None
-    name = yaml_text({"name": title_of(file), "more": {}}).splitlines()[0]
+    name = yaml_text({"name": title_of(file)}).rstrip("\n")
     text = re.sub(r"(?m)^name: .*", lambda _: name, text)
     text = text.replace("grid: square", f"grid: {grid:6}")
     text = re.sub(

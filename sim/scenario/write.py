@@ -4,6 +4,7 @@ from io import StringIO
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from sim.grid import Grid
@@ -17,12 +18,15 @@ def yaml_text(data: dict[str, Any], *comments: str) -> str:
     return "".join(f"# {comment}\n" for comment in comments) + stream.getvalue()
 
 
-def _styled(data: Any) -> Any:
-    """A copy, so that no value is written as an alias of another."""
+def _styled(data: Any, depth: int = 0) -> Any:
+    """A copy, so that no value is written as an alias of another. A short record goes on one line."""
     if isinstance(data, dict):
-        return {str(key): _styled(value) for key, value in data.items()}
+        mapping = CommentedMap({str(key): _styled(value, depth + 1) for key, value in data.items()})
+        short = depth > 1 and len(repr(data)) < 120 and "\\n" not in repr(data)
+        (mapping.fa.set_flow_style if short else mapping.fa.set_block_style)()
+        return mapping
     if isinstance(data, list | tuple):
-        return [_styled(item) for item in data]
+        return [_styled(item, depth + 1) for item in data]
     if isinstance(data, str):
         return LiteralScalarString(data) if data.endswith("\n") else str(data)
     return data

@@ -34,6 +34,7 @@ EXCESSES = {
         "a: &a0 []\n" + _entries(50, "&a{after} [*a{n}]").replace("  n", "n"),
     ),
     "values": ("50,000 keys and values", PAIR + "seeds: [" + "1," * 400_000 + "]"),
+    "aliases of text": ("50,000 keys and values", f"a: &a {'a' * 9000}\nb: [{'*a,' * 9000}]"),
     "alias expansion": ("50,000 keys and values", _LAUGHS),
     "expansion by like": (
         "300,000 values",

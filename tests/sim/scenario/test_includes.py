@@ -124,6 +124,27 @@ def test_a_run_hands_down_its_rules_gear_and_party(tmp_path):
     assert load_document(first.document) == first
 
 
+def test_a_party_member_who_is_listed_again_starts_from_its_earlier_sheet():
+    first = load("""
+        templates: {recruit: {ap: 1}}
+        fighters:
+          ann: {team: town, speed: 7, surprised: true}
+          guard: {team: town, count: 2, speed: 3}
+          bor: {team: town, speed: 9}
+          orc: {speed: 8}
+        next:
+          fighters: {ann: {at: B2, ap: 3}, guard: {at: "A1:A2"}, bor: {like: recruit}, orc: {}}
+    """)
+    assert [(sheet.name, sheet.speed, sheet.ap) for sheet in first.next.fighters] == [
+        ("ann", 7, 3),
+        ("guard-1", 3, 2),
+        ("guard-2", 3, 2),
+        ("bor", 5, 1),
+        ("orc", 5, 2),
+    ]
+    assert (first.next.fighters[0].team, first.next.fighters[0].surprised) == ("town", False)
+
+
 def test_a_later_fight_may_name_the_party():
     first = load(PAIR + "next: {fighters: {orc: {}}, victory: {ann: {survive: 2}, orc: {down: ann}}}")
     assert (first.next.victory["ann"].survive, first.next.victory["orc"].down) == (2, "ann")

@@ -162,7 +162,7 @@ def test_objectives_and_expectations_use_the_names_as_first_typed():
         ("at: [0, 1]", "at: [10, 0]", 19, "K1 is off the map, which runs from A1 to J2"),
         ("at: [0, 1]", "at: [A1, A2]", 19, "one fighter"),
         ('"E2:H2"', "[B2, A2]", 23, "bandit-2 cannot start there: knight is already in A2"),
-        ("count: 3", "count: 30", 23, "no room"),
+        ("count: 3", "count: 30", 23, "room for only"),
         ("..~.....__", "..~....__", 8, "ragged: row 2 has 9 cells"),
         ("..~.....__", "..~..x..__", 8, "'x' in map row 2 is not terrain"),
         ("like: bandit", "like: bandt", 23, "did you mean 'bandit'?"),

@@ -100,7 +100,7 @@ def test_a_mistyped_proficiency_is_not_a_new_one():
 
 
 def test_a_value_that_no_file_could_hold_is_refused():
-    with pytest.raises(InputError, match="override seed: a scenario cannot hold a set"):
+    with pytest.raises(InputError, match="override seed: a scenario cannot hold this set"):
         load_document(load(BRIDGE).document, {"seed": {1}})
 
 

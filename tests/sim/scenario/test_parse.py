@@ -74,6 +74,7 @@ def test_json_loads_too(tmp_path, indent):
         ("fighters:\n  ann: {ap: 2\n  bor: {}\n", 2, "closing '}'"),
         ("name: Part one: the bridge\n", 1, "in quotes"),
         ("name: 'unclosed\n" + PAIR, 1, "never closed"),
+        ("```yaml\n" + PAIR + "```\n", 1, "Markdown fence"),
         ("name: x\nseed 7\n" + PAIR, 2, "needs a colon"),
         ("fighters:\n  [red]Zoë[/]: {}\n", 2, "quotes"),
         (PAIR + "---\n" + PAIR, 2, "second document"),

@@ -2,6 +2,7 @@ import pytest
 
 from sim.autoplay import play_script
 from sim.bots.tactics import choose
+from sim.commands import NextFight
 from sim.fight import Fight
 from sim.scenario.bundled import bundled_scenarios
 from sim.scenario.load import load_scenario
@@ -66,10 +67,11 @@ def test_grapplers_are_set_side_by_side():
 
 
 def test_gear_of_one_name_from_two_fights_stays_apart():
-    state = played("""
+    run = load("""
         weapons: {axe: {damage: 1}}
         fighters: {ann: {weapons: axe}}
-        script: [{do: next_fight}]
         next: {weapons: {axe: {damage: 5}}, fighters: {orc: {weapons: axe}}}
     """)
-    assert [sheet.weapons[0].damage for sheet in load(position_text(state)).fighters] == [1, 5]
+    fight = Fight(run, 1)
+    fight.apply(NextFight())
+    assert [sheet.weapons[0].damage for sheet in load(position_text(fight.state)).fighters] == [1, 5]

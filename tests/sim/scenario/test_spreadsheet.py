@@ -45,6 +45,8 @@ def test_the_library_can_be_included(imported, tmp_path):
         ("3,1,", "3.0,+1,-"),
         ("3,1,", '"3,00",1'),
         ("-1", "−1"),
+        ("4,-1", "4.00E+00,-1E+00"),
+        ("Épée", '"Épée\n"'),
         ("\n007", "\nname,skill,type,damage,accuracy,range\n007"),
     ],
 )
