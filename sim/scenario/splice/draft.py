@@ -1,0 +1,116 @@
+"""A scenario file while it is edited. It is saved the way it came: encoding, BOM and line endings."""
+
+import codecs
+import re
+from collections import Counter
+from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import count
+from pathlib import Path
+
+from sim import limits
+from sim.files import write_bytes
+from sim.scenario.starter import starter_text
+from sim.scenario.text import encoding_of, read_text, unreadable
+from sim.words import printable
+
+_ENDING = re.compile(r"(\r{0,2}\n|\r)")
+_BOM = "\ufeff"
+_BY_MARK = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+class Draft:
+    """Every text that it takes or gives has LF line endings and no BOM."""
+
+    def __init__(self, path: Path) -> None:
+        """Open a file, or the starter scenario if there is no such file. Only text can be opened."""
+        self.path = path
+        self._on_disk = _contents(path)
+        if self._on_disk is None:
+            self._take(starter_text(path).encode())
+        else:
+            read_text(path)
+            self._take(self._on_disk)
+        self._veil = _stand_ins(self.saved)
+        self._unveil = {stand_in: code for code, stand_in in self._veil.items()}
+
+    def _take(self, data: bytes) -> None:
+        self.encoding = next((name for mark, name in _BY_MARK if data.startswith(mark)), encoding_of(data))
+        text = data.decode(self.encoding)
+        body = text.lstrip(_BOM)
+        self._bom = text[: len(text) - len(body)]
+        pieces = _ENDING.split(body)
+        self._lines, self._endings = pieces[::2], pieces[1::2]
+        self.saved = "\n".join(self._lines)
+        """The text as it was last opened or saved."""
+
+    @property
+    def is_new(self) -> bool:
+        return self._on_disk is None
+
+    def changed_on_disk(self) -> bool:
+        """Whether saving would overwrite something that this draft has not seen."""
+        return _contents(self.path) not in (self._on_disk, None)
+
+    def veiled(self, text: str) -> str:
+        """`text` with a visible stand-in for each of the file's control codes, for a screen to edit."""
+        return text.translate(self._veil)
+
+    def unveiled(self, text: str) -> str:
+        return text.translate(self._unveil)
+
+    def bytes_of(self, text: str) -> bytes:
+        """What saving writes. It is UTF-8 if the file's own encoding cannot hold the text."""
+        lines = text.split("\n")
+        whole = self._bom + "".join(map(str.__add__, lines, [*self._endings_of(lines)[:-1], ""]))
+        with suppress(UnicodeError):
+            data = whole.encode(self.encoding)
+            if data.decode(encoding_of(data)).lstrip(_BOM) == whole.lstrip(_BOM):
+                return data
+        return whole.encode(errors="replace")
+
+    def _endings_of(self, lines: list[str]) -> list[str]:
+        """A line keeps its ending even in a file that mixes them, and a new line takes the commonest."""
+        kinds = Counter(self._endings)
+        endings = [max(kinds, key=kinds.__getitem__, default="\n")] * len(lines)
+        if len(lines) == len(self._lines):
+            return [*self._endings, ""]
+        if len(kinds) > 1:
+            for old, new, size in SequenceMatcher(None, self._lines[:-1], lines).get_matching_blocks():
+                endings[new : new + size] = self._endings[old : old + size]
+        return endings
+
+    def save(self, text: str, path: Path | None = None) -> None:
+        """Write all of the text or none of it. With `path`, that is the draft's file from now on."""
+        data, path = self.bytes_of(text), path or self.path
+        write_bytes(path, data, force=True)
+        self.path, self._on_disk = path, data
+        self._take(data)
+
+
+def _contents(path: Path) -> bytes | None:
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
+
+
+def _stand_ins(text: str) -> dict[int, int]:
+    """For each character that would drive a terminal or break a line, a symbol that the text lacks."""
+    used = set(text)
+    odd = sorted(letter for letter in used if printable(letter) != letter or letter in "\u2028\u2029")
+    pictures = {ord(letter): 0x2400 + ord(letter) for letter in odd if letter < " "}
+    spare = (code for code in count(0x2460) if chr(code) not in used and chr(code).isprintable())
+    return {
+        code: pictures[code] if code in pictures and chr(pictures[code]) not in used else next(spare)
+        for code in map(ord, odd)
+    }

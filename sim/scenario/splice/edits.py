@@ -1,0 +1,154 @@
+"""Small edits to YAML or JSON text, each written in the style of what surrounds it."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from sim.scenario.splice.spans import Kind, Span, spans_of
+
+_PLAIN = re.compile(r"[\w.+](?:[\w.+~ -]*[\w.+~])?|~[ .~+_]*[.~+_]")
+
+
+@frozen
+class Lines:
+    """A value of several lines: a literal block where one can go, and elsewhere a list."""
+
+    lines: Sequence[str]
+
+
+class Edits:
+    """Edits to one text. They are all made at the end, so every span stays true until then."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.root = spans_of(text)
+        first = self.root.items[0].key if self.root.items else None
+        self._json = self.root.flow and (first is None or first.style == '"')
+        self._changes: list[tuple[int, int, str]] = []
+
+    def result(self) -> str:
+        parts, done = [], 0
+        for start, end, new in sorted(self._changes, key=lambda change: change[:2]):
+            parts += [self.text[done:start], new]
+            done = end
+        return "".join(parts) + self.text[done:]
+
+    def splice(self, start: int, end: int, new: str) -> None:
+        self._changes.append((start, end, new))
+
+    def line_start(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
+
+    def line_end(self, offset: int) -> int:
+        end = self.text.find("\n", offset)
+        return len(self.text) if end < 0 else end
+
+    def replace(self, span: Span, value: Any) -> None:
+        """Give a span a new value. A list is changed item by item, which keeps the comments in it."""
+        if span.kind is Kind.LIST and span.items and isinstance(value, list | tuple):
+            self._replace_items(span, value)
+        elif span.kind is not Kind.SCALAR or span.value != str(value):
+            bare = span.key is not None and span.end == span.key.end
+            gap = ": " if bare else " " if span.start == span.end else ""
+            self.splice(span.start, span.end, gap + self._written(value, span.style))
+
+    def put(self, mapping: Span, key: str, value: Any, after: Span | None = None) -> None:
+        """Set a key. A new one goes below the entry `after`, or else last."""
+        if old := mapping.get(key):
+            self.replace(old, value)
+        elif mapping.is_null:
+            self._fill(mapping, key, value)
+        elif mapping.kind is Kind.ALIAS:
+            alias = self.text[mapping.start : mapping.end]
+            self.splice(mapping.start, mapping.end, f"{{<<: {alias}, {self._written({key: value})[1:]}")
+        elif not mapping.items:
+            self.splice(mapping.start + 1, mapping.start + 1, self._written({key: value})[1:-1])
+        else:
+            self._insert(mapping, key, value, after or mapping.items[-1])
+
+    def exchange(self, old: Span, key: str, value: Lines) -> None:
+        """Put a new entry where `old` is, keeping the comment on its line."""
+        assert old.key is not None
+        entry = self._entry(key, value, self._indent(old.key), old.in_flow)
+        head, newline, body = (entry, "", "") if old.in_flow else entry.partition("\n")
+        self.splice(old.key.start, old.end, head)
+        self.splice(self.line_end(old.end), self.line_end(old.end), newline + body)
+
+    def _indent(self, span: Span) -> str | None:
+        """The space before a span that starts its line."""
+        before = self.text[self.line_start(span.start) : span.start]
+        return None if before.strip() else before
+
+    def _written(self, value: Any, style: str = "") -> str:
+        if isinstance(value, Lines):
+            return self._written([line.replace(" ", "") for line in value.lines], '"')
+        if isinstance(value, Mapping):
+            entries = (f"{self._written(key)}: {self._written(item)}" for key, item in value.items())
+            return "{" + ", ".join(entries) + "}"
+        if isinstance(value, list | tuple):
+            return "[" + ", ".join(self._written(item, style) for item in value) + "]"
+        if not isinstance(value, str):
+            return str(value)
+        if style == "'" and "\n" not in value:
+            return "'" + value.replace("'", "''") + "'"
+        plain = not (self._json or style) and _PLAIN.fullmatch(value) and value.lower() != "null"
+        return value if plain else json.dumps(value, ensure_ascii=False)
+
+    def _entry(self, key: str, value: Any, indent: str | None, flow: bool) -> str:
+        """`key: value`, for a line that starts with `indent`, or for the middle of one if that is None."""
+        head = f"{self._written(key)}:"
+        if indent is not None:
+            inner = indent + ("\t" if "\t" in indent else "  ")
+            if isinstance(value, Lines) and not flow:
+                return f"{head} |" + "".join(f"\n{inner}{line}" for line in value.lines)
+            if isinstance(value, Lines):
+                rows = ",".join(f"\n{inner}{json.dumps(line)}" for line in value.lines)
+                return f"{head} [{rows}\n{indent}]"
+            if isinstance(value, Mapping) and any(isinstance(item, Lines) for item in value.values()):
+                entries = [f"\n{inner}{self._entry(*entry, inner, flow)}" for entry in value.items()]
+                return f"{head} {{{','.join(entries)}\n{indent}}}" if flow else head + "".join(entries)
+        return f"{head} {self._written(value)}"
+
+    def _fill(self, null: Span, key: str, value: Any) -> None:
+        indent = None if null.in_flow or null.key is None else self._indent(null.key)
+        if indent is None or null.value:
+            self.replace(null, {key: value})
+        else:
+            end = self.line_end(null.end)
+            self.splice(end, end, f"\n{indent}  {self._entry(key, value, indent + '  ', False)}")
+
+    def _insert(self, mapping: Span, key: str, value: Any, after: Span) -> None:
+        indent = self._indent(after.key or after)
+        entry = self._entry(key, value, indent, mapping.flow)
+        if mapping.flow:
+            self._follow(after, [entry], indent)
+        else:
+            end = self.line_end(after.end)
+            gap = "\n" if mapping is self.root and "\n" in entry and "\n\n" in self.text else ""
+            self.splice(end, end, f"{gap}\n{indent or ''}{entry}")
+
+    def _follow(self, last: Span, new: list[str], indent: str | None) -> None:
+        """Add to a list or mapping in brackets."""
+        lead = ", " if indent is None else f",\n{indent}"
+        self.splice(last.end, last.end, "".join(lead + item for item in new))
+
+    def _replace_items(self, span: Span, values: Sequence[Any]) -> None:
+        for item, value in zip(span.items, values, strict=False):
+            self.replace(item, value)
+        last = span.items[-1]
+        new = [self._written(value, last.style) for value in values[len(span.items) :]]
+        if len(values) < len(span.items):
+            kept = span.items[len(values) - 1]
+            if span.flow:
+                self.splice(kept.end, last.end, "")
+            else:
+                self.splice(self.line_end(kept.end), self.line_end(last.end), "")
+        elif span.flow:
+            self._follow(last, new, self._indent(last))
+        else:
+            dash = self.text[self.line_start(last.start) : last.start].partition("-")[0] + "- "
+            end = self.line_end(last.end)
+            self.splice(end, end, "".join(f"\n{dash}{item}" for item in new))

@@ -1,0 +1,73 @@
+"""Placing fighters and adding them."""
+
+from itertools import count
+
+from sim.grid import Cell, label
+from sim.scenario.roster import cell_fault
+from sim.scenario.splice.edits import Edits
+from sim.scenario.splice.sketch import Sketch
+from sim.scenario.splice.spans import Kind, Refused, Span
+from sim.words import fold
+
+
+def place(sketch: Sketch, name: str, cell: Cell) -> Sketch:
+    """Start a fighter in `cell`. The others of its `count` stay where they are, as a list of cells."""
+    piece = sketch.piece(name)
+    if fault := cell_fault(sketch.ground, cell):
+        raise Refused(fault)
+    if piece.at == cell:
+        return sketch
+    edits = Edits(sketch.text)
+    entry = _roster(edits).get(piece.entry)
+    if entry is None:
+        raise Refused(f"{name} comes from a merge key; give it an entry of its own under 'fighters'")
+    group = [cell if other is piece else other.at for other in sketch.pieces if other.entry == piece.entry]
+    if None in group[: group.index(cell)]:
+        raise Refused(f"place the fighters numbered before {name} first")
+    cells = list(filter(None, group))
+    old = entry.get("at")
+    as_pairs = old is not None and any(_is_pair(span) for span in (old, *old.items))
+    values = [list(at) if as_pairs else label(at) for at in cells]
+    as_list = len(values) > 1 or (old is not None and old.kind is Kind.LIST and not _is_pair(old))
+    edits.put(entry, "at", values if as_list else values[0], entry.get("count") or entry.get("team"))
+    return _checked(sketch, edits, name, cell)
+
+
+def add_fighter(sketch: Sketch, like: str, cell: Cell, team: str = "") -> Sketch:
+    """Add a fighter that is `like` a template or an entry under `fighters`. It is the last of the pieces."""
+    if fault := cell_fault(sketch.ground, cell):
+        raise Refused(fault)
+    edits = Edits(sketch.text)
+    roster = _roster(edits)
+    taken = {fold(name) for piece in sketch.pieces for name in (piece.name, piece.entry)}
+    names = (like if number == 1 else f"{like}-{number}" for number in count(1))
+    name = next(name for name in names if fold(name) not in taken and not roster.get(name))
+    edits.put(roster, name, {"like": like, **({"team": team} if team else {}), "at": label(cell)})
+    return _checked(sketch, edits, name, cell)
+
+
+def _roster(edits: Edits) -> Span:
+    roster = edits.root.get("fighters")
+    if roster is None:
+        raise Refused("this file has no 'fighters' of its own; add that key in the text")
+    if roster.kind is Kind.ALIAS:
+        raise Refused("'fighters' is an alias; change the fighters at its anchor, in the text")
+    return roster
+
+
+def _is_pair(span: Span) -> bool:
+    return span.kind is Kind.LIST and len(span.items) == 2 and span.items[0].value.lstrip("+")[:1].isdigit()
+
+
+def _checked(sketch: Sketch, edits: Edits, name: str, cell: Cell) -> Sketch:
+    """A named cell outranks an area, so the loader would push a fighter in an area aside in silence."""
+    after = sketch.changed_to(edits.result())
+    now = {piece.name: piece.at for piece in after.pieces}
+    for piece in sketch.pieces:
+        if piece.at == cell and now.get(piece.name) != cell:
+            raise Refused(f"{piece.name} is already in {label(cell)}")
+        if piece.name != name and piece.at != cell and now.get(piece.name) == cell:
+            raise Refused(f"{piece.name} shares this 'at' through an anchor; change it in the text")
+    if now.get(name) != cell:
+        raise Refused(f"{name} is written in a way that cannot be changed from here; edit the text")
+    return after

@@ -1,0 +1,94 @@
+import codecs
+
+import pytest
+
+from sim.errors import InputError
+from sim.grid import Terrain
+from sim.scenario.bundled import bundled_files, bundled_scenarios
+from sim.scenario.load import load_scenario
+from sim.scenario.splice import paint, sketch_of
+from sim.scenario.splice.draft import Draft
+from sim.words import printable
+
+TEXT = "name: Zoë\nmap:\n  rows: |\n    ...\n    ...\nfighters: {ann: {at: C1}}\n"
+SAVINGS = {
+    "plain": lambda text: text.encode(),
+    "no last newline": lambda text: text.rstrip().encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "mixed": lambda text: text.replace("\n", "\r\n", 2).encode(),
+    "utf-16-le": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
+    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "unmarked utf-16": lambda text: text.encode("utf-16-le"),
+    "cp1252": lambda text: text.encode("cp1252"),
+    "dos end": lambda text: text.encode() + b"\x1a",
+    "line separator": lambda text: text.replace("Zoë", '"Zo\u2028ë"').encode(),
+}
+
+
+def opened(path, data):
+    path.write_bytes(data)
+    return Draft(path)
+
+
+@pytest.mark.parametrize("saved", SAVINGS.values(), ids=SAVINGS)
+def test_a_file_is_saved_the_way_it_came(tmp_path, saved):
+    draft = opened(tmp_path / "a.yaml", saved(TEXT))
+    draft.save(draft.unveiled(draft.veiled(draft.saved)))
+    assert draft.path.read_bytes() == saved(TEXT)
+    draft.save(paint(sketch_of(draft.saved, draft.path), [(0, 0)], Terrain.WALL).text)
+    assert draft.path.read_bytes() == saved(TEXT.replace("...", "#..", 1))
+
+
+@pytest.mark.parametrize("name", bundled_files())
+def test_each_bundled_file_keeps_its_bytes_and_a_painted_cell_changes_one_line(tmp_path, name):
+    data = bundled_files()[name].read_bytes()
+    draft = opened(tmp_path / f"{name}.yaml", data)
+    draft.save(draft.saved)
+    assert draft.path.read_bytes() == data
+    if name in bundled_scenarios():
+        sketch = sketch_of(draft.saved, draft.path)
+        cell = next(cell for cell in sketch.board if sketch.board.terrain(cell) is Terrain.OPEN)
+        draft.save(paint(sketch, [cell], Terrain.ROUGH).text)
+        lines = zip(data.splitlines(), draft.path.read_bytes().splitlines(), strict=True)
+        assert sum(old != new for old, new in lines) == 1
+        assert load_scenario(draft.path).board.terrain(cell) is Terrain.ROUGH
+
+
+def test_mixed_endings_stay_with_their_lines(tmp_path):
+    draft = opened(tmp_path / "a.yaml", b"a\r\nb\nc\r\nd")
+    assert draft.bytes_of("new\na\nb\nc\nd\ne") == b"new\r\na\r\nb\nc\r\nd\r\ne"
+
+
+def test_text_that_the_old_encoding_cannot_hold_is_saved_as_utf_8(tmp_path):
+    draft = opened(tmp_path / "a.yaml", TEXT.encode("cp1252"))
+    draft.save(TEXT.replace("ann", "李"))
+    assert draft.path.read_bytes() == TEXT.replace("ann", "李").encode()
+
+
+def test_control_codes_have_stand_ins(tmp_path):
+    text = "name: \x1b[31m \x0c \x85 \u202e ␛ ①\n"
+    draft = opened(tmp_path / "a.yaml", text.encode())
+    shown = draft.veiled(draft.saved)
+    assert printable(shown) == shown
+    assert len(shown.splitlines()) == 1
+    assert draft.unveiled(shown) == text
+
+
+def test_it_notices_a_change_on_disk(tmp_path):
+    draft = Draft(tmp_path / "new.yaml")
+    assert draft.is_new
+    assert "fighters:" in draft.saved
+    assert not draft.changed_on_disk()
+    draft.path.write_text("theirs")
+    assert draft.changed_on_disk()
+    draft.save("ours")
+    assert not draft.changed_on_disk()
+
+
+def test_a_binary_file_or_a_folder_is_refused(tmp_path):
+    with pytest.raises(InputError, match="binary"):
+        opened(tmp_path / "a.yaml", b"\x89PNG\0\0\1\2")
+    with pytest.raises(InputError, match="cannot be read"):
+        Draft(tmp_path)
