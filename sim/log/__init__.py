@@ -1,0 +1,1 @@
+"""Logs: writing, reading, checking, comparing and sharing them. docs/logs.md specifies the format."""

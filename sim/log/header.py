@@ -1,0 +1,40 @@
+"""The first line of a log: all that a replay needs, besides the steps."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from sim.fight import Fight
+from sim.log.codec import encode
+
+FORMAT = 1
+
+
+@frozen
+class Parent:
+    """Where a what-if branched off. `log` is a file's name for people to read; nothing opens it."""
+
+    log: str
+    step: int
+
+
+@frozen
+class Reseed:
+    """From `step` on, the dice come from `seed`."""
+
+    step: int
+    seed: int
+
+
+def header_of(fight: Fight, parent: Parent | None) -> Mapping[str, Any]:
+    return {
+        "log": "fistful",
+        "format": FORMAT,
+        "seed": fight.seed,
+        "parent": encode(parent),
+        "reseeds": encode(tuple(Reseed(*pair) for pair in sorted(fight.reseeds.items()))),
+        "scenario": fight.scenario.document,
+        "fighters": encode(tuple(fight.timeline.opening.fighters.values())),
+        "events": encode(fight.steps[0].events),
+    }

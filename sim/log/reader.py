@@ -1,0 +1,196 @@
+"""Reading a log. It folds the events that were written down, and calls no rule."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from attrs import field, frozen
+
+from sim.commands import Command
+from sim.errors import InputError, Problem
+from sim.events import Event
+from sim.fight import Fight
+from sim.games import game_named
+from sim.log.codec import Malformed, decode, shown
+from sim.log.header import FORMAT, Parent, Reseed
+from sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
+from sim.log.soundness import check_fighters, fold_checked
+from sim.outcome import Outcome, outcome_of
+from sim.scenario.load import load_document
+from sim.scenario.model import Scenario
+from sim.scenario.text import unreadable
+from sim.stages import state_with
+from sim.state import BaseFighter
+from sim.timeline import Step, Timeline
+from sim.words import printable
+
+__all__ = ["DamagedLog", "Log", "is_log", "read_log"]
+
+_HEADER_KEYS = frozenset(("log", "format", "seed", "parent", "reseeds", "scenario", "fighters", "events"))
+_STEP_KEYS = frozenset(("step", "command", "events"))
+_UNDO_KEYS = frozenset(("undo",))
+_EVENTS = tuple[Event, ...]
+
+
+class DamagedLog(InputError):
+    """A line cannot be read, but those before it can: `read_log(path, salvage=True)` opens them."""
+
+
+@frozen(kw_only=True)
+class Log:
+    path: Path
+    scenario: Scenario
+    seed: int
+    reseeds: Mapping[int, int]
+    parent: Parent | None
+    timeline: Timeline = field(repr=False)
+    """The line of play that stands."""
+    lines: list[int] = field(repr=False)
+    """The line of the file that holds each step."""
+    warnings: tuple[Problem, ...]
+    tail: Tail
+
+    def fight(self, step: int | None = None) -> Fight:
+        """A fight that goes on from after `step`, by default the last. Playing it does not change the log."""
+        timeline = Timeline(self.timeline.opening)
+        timeline.steps += self.timeline.steps[: self.checked(step) + 1]
+        fight = Fight(self.scenario, self.seed, timeline)
+        fight.reseeds = dict(self.reseeds)
+        return fight
+
+    def outcome(self, step: int | None = None) -> Outcome:
+        step = self.checked(step)
+        return outcome_of(self.timeline.state_at(step), step, self.seed)
+
+    def checked(self, step: int | None) -> int:
+        """The number of a step that someone asked for. None stands for the last."""
+        last = self.timeline.last
+        if step is not None and not 0 <= step <= last:
+            raise InputError(Problem(str(self.path), None, f"this log has steps 0 to {last}, not {step}"))
+        return last if step is None else step
+
+
+def read_log(path: Path | str, salvage: bool = False) -> Log:
+    """With `salvage`, a damaged line ends the log with a warning, as a torn last line always does."""
+    try:
+        with Path(path).open("rb") as file:
+            return read_open(file, Path(path), salvage)
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
+
+
+def read_open(file: BinaryIO, path: Path, salvage: bool = False) -> Log:
+    lines = Lines(file, str(path))
+    records = iter(lines)
+
+    def problem(message: object) -> Problem:
+        return Problem(str(path), lines.number, printable(str(message)))
+
+    try:
+        play = _Play(next(records), lines.number)
+    except Torn:
+        raise InputError(problem("the first line stops short, so there is no fight to open")) from None
+    except Malformed as error:
+        raise InputError(problem(error)) from None
+    warnings = []
+    if lines.encoding == "cp1252":
+        warnings.append(Problem(str(path), None, "this is not UTF-8, so it is read as Windows-1252"))
+    try:
+        for fields in records:
+            play.take(fields, lines.number)
+    except Torn:
+        warnings.append(problem(f"this line is torn, so the log ends at step {play.timeline.last}"))
+    except Malformed as error:
+        last = play.timeline.last
+        if not salvage:
+            way = f"`fistful replay --salvage` opens what precedes it, up to step {last}"
+            raise DamagedLog(problem(f"{error}; {way}")) from None
+        warnings.append(problem(f"{error}; what precedes it is open, up to step {last}"))
+    play.timeline.state_at(play.timeline.last)  # lays the checkpoints, so that no seek is slow
+    return Log(
+        path=path,
+        scenario=play.scenario,
+        seed=play.seed,
+        reseeds={reseed.step: reseed.seed for reseed in play.reseeds},
+        parent=play.parent,
+        timeline=play.timeline,
+        lines=play.lines,
+        warnings=tuple(warnings),
+        tail=lines.tail,
+    )
+
+
+def _require_keys(fields: Mapping[str, Any], keys: frozenset[str]) -> None:
+    if fields.keys() != keys:
+        if missing := keys - fields.keys():
+            raise Malformed(f"this line lacks the key '{min(missing)}'")
+        raise Malformed(f"this line has the unknown key {shown(min(fields.keys() - keys))}")
+
+
+def _check_format(header: Mapping[str, Any]) -> None:
+    if header.get("log") != "fistful":
+        raise Malformed(
+            "the log's first line, with the scenario, is missing" if "step" in header else NOT_A_LOG
+        )
+    number = decode(None, header.get("format"), int, "format")
+    if number > FORMAT:
+        raise Malformed(
+            f"this log is in format {shown(number)}, which is newer than the format {FORMAT} that this "
+            "version reads; upgrade Fistful to open it"
+        )
+    if number < 1:
+        raise Malformed(f"there is no log format {shown(number)}")
+
+
+def _scenario_in(document: Any) -> Scenario:
+    if not isinstance(document, dict):
+        raise Malformed(f"'scenario' must be an object, not {shown(document)}")
+    try:
+        return load_document(document, checked=False)
+    except InputError as error:
+        raise Malformed(f"in the log's scenario, {error.problems[0].message}") from None
+
+
+class _Play:
+    """The line of play, as it stands after each line of the file."""
+
+    def __init__(self, header: Mapping[str, Any], line: int) -> None:
+        _check_format(header)
+        _require_keys(header, _HEADER_KEYS)
+        self.seed = decode(None, header["seed"], int, "seed")
+        self.parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
+        self.reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
+        self.scenario = _scenario_in(header["scenario"])
+        self._game = game = game_named(self.scenario.ruleset)
+        fighters = decode(game, header["fighters"], tuple[BaseFighter, ...], "fighters")
+        check_fighters(fighters, self.scenario.board)
+        self.timeline = Timeline(state_with(self.scenario, {fighter.name: fighter for fighter in fighters}))
+        self.lines: list[int] = []
+        self._state = self.timeline.opening.copy()
+        self._add(Step(0, None, decode(game, header["events"], _EVENTS, "events")), line)
+
+    def take(self, fields: Mapping[str, Any], line: int) -> None:
+        if "undo" in fields:
+            _require_keys(fields, _UNDO_KEYS)
+            self._undo(decode(None, fields["undo"], int, "undo"))
+            return
+        if "log" in fields:
+            raise Malformed("another log begins here; keep each in a file of its own")
+        _require_keys(fields, _STEP_KEYS)
+        number, due = fields["step"], len(self.lines)
+        if type(number) is not int or number != due:
+            raise Malformed(f"this is step {shown(number)}, where step {due} is due")
+        command = decode(self._game, fields["command"], Command, "command")
+        self._add(Step(number, command, decode(self._game, fields["events"], _EVENTS, "events")), line)
+
+    def _add(self, step: Step, line: int) -> None:
+        fold_checked(self._state, step)
+        self.timeline.steps.append(step)
+        self.lines.append(line)
+
+    def _undo(self, back_to: int) -> None:
+        if not 0 <= back_to < self.timeline.last:
+            raise Malformed(f"an undo at step {self.timeline.last} cannot go back to step {shown(back_to)}")
+        self._state = self.timeline.state_at(back_to)
+        self.timeline.truncate(back_to)
+        del self.lines[back_to + 1 :]

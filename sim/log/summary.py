@@ -1,0 +1,108 @@
+"""A fight in figures: who dealt and took what, and whom the dice favoured."""
+
+from collections import Counter, defaultdict
+from math import sqrt
+
+from attrs import Factory, define, frozen
+
+from sim.events import Condition, FightBegan, FighterAdded, FighterRemoved, Rolled, Strike
+from sim.state import AnyState
+from sim.timeline import Timeline
+
+_CHANGES_HP = (Condition, FightBegan, FighterAdded, FighterRemoved)
+
+
+def expected_successes(roll: Rolled) -> float:
+    return roll.dice * (7 - roll.success_on) / 6
+
+
+@define
+class Tally:
+    """The figures of one fighter, or of one team. Damage is not cut to the target's remaining HP."""
+
+    team: str
+    dealt: int = 0
+    taken: int = 0
+    attacks: int = 0
+    hits: int = 0
+    defences: Counter[str] = Factory(Counter)
+    """How many attacks it met with each defence."""
+    dice: int = 0
+    successes: int = 0
+    expected: float = 0.0
+    variance: float = 0.0
+
+    @property
+    def hit_rate(self) -> float | None:
+        return self.hits / self.attacks if self.attacks else None
+
+    @property
+    def luck(self) -> float:
+        """Successes rolled beyond those expected."""
+        return self.successes - self.expected
+
+    @property
+    def deviations(self) -> float:
+        """Its luck in standard deviations. About one fight in twenty lies beyond 2."""
+        return self.luck / sqrt(self.variance) if self.variance else 0.0
+
+    def add_roll(self, roll: Rolled) -> None:
+        expected = expected_successes(roll)
+        self.dice += roll.dice
+        self.successes += roll.successes
+        self.expected += expected
+        self.variance += expected * (roll.success_on - 1) / 6
+
+
+@frozen
+class Summary:
+    fighters: dict[str, Tally]
+    teams: dict[str, Tally]
+    hp: dict[str, list[int]]
+    """Each team's HP left after each step, from step 0. It is 0 while the team has nobody in the fight."""
+
+
+def _team_hp(state: AnyState) -> dict[str, int]:
+    totals: dict[str, int] = defaultdict(int)
+    for fighter in state.fighters.values():
+        totals[fighter.team] += fighter.hp_left
+    return totals
+
+
+def summarise(timeline: Timeline, last: int | None = None) -> Summary:
+    """The figures up to step `last`, by default for the whole log."""
+    summary = Summary({}, {}, {})
+    totals: dict[str, int] = {}
+
+    def enrol(state: AnyState, step: int) -> None:
+        for name, fighter in state.fighters.items():
+            summary.fighters.setdefault(name, Tally(fighter.team)).team = fighter.team
+            if fighter.team not in summary.teams:
+                summary.teams[fighter.team], summary.hp[fighter.team] = Tally(fighter.team), [0] * step
+
+    def tallies(name: str) -> tuple[Tally, ...]:
+        own = summary.fighters.get(name)
+        return (own, summary.teams[own.team]) if own else ()
+
+    enrol(timeline.opening, 0)
+    for step, state in timeline.walk():
+        if step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events):
+            enrol(state, step.number)
+            totals = _team_hp(state)
+        for event in step.events:
+            if isinstance(event, Rolled):
+                for tally in tallies(event.who):
+                    tally.add_roll(event)
+            elif isinstance(event, Strike):
+                for tally in tallies(event.who):
+                    tally.attacks += 1
+                    tally.hits += event.hit
+                    tally.dealt += event.damage
+                for tally in tallies(event.target):
+                    tally.taken += event.damage
+                    tally.defences[event.defence] += 1
+        for team, series in summary.hp.items():
+            series.append(totals.get(team, 0))
+        if step.number == last:
+            break
+    return summary

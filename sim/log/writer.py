@@ -1,0 +1,144 @@
+"""Writing a fight down as it is played."""
+
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from io import FileIO
+from pathlib import Path
+from stat import S_ISREG
+from time import monotonic
+from typing import Any, Self
+
+from sim.errors import Problem
+from sim.fight import Fight
+from sim.log.claim import LogWriteError, claim, create, is_at, release, write_all
+from sim.log.codec import encode_step
+from sim.log.header import Parent, header_of
+from sim.log.limits import LINE_BYTES, LOG_BYTES
+from sim.log.lines import Tail, dump_line
+from sim.log.reader import Log, read_open
+from sim.scenario.text import unreadable
+from sim.timeline import Step
+
+__all__ = ["LogWriteError", "LogWriter", "branch", "record", "resume"]
+
+SYNC_SECONDS = 0.05
+"""Steps that come faster than this, as bots' do with no screen, share one wait for the disk."""
+
+
+class LogWriter:
+    """A fight's journal. Lines that cannot be written are kept, and tried again with the next."""
+
+    def __init__(self, fight: Fight, path: Path, file: FileIO, tail: Tail, parent: Parent | None) -> None:
+        self.path, self.parent = path, parent
+        self._fight, self._file, self._place = fight, file, path.absolute()
+        self._size, self._encoding = tail.size, tail.encoding
+        self._backlog = ["\n".encode(tail.encoding)] if tail.open_line else []
+        self._regular = S_ISREG(os.fstat(file.fileno()).st_mode)
+        self._ragged = self._regular
+        """Whether part of a line may lie beyond `_size`."""
+        self._synced = monotonic() - SYNC_SECONDS
+        if isinstance(fight.journal, LogWriter):
+            fight.journal.close()
+        fight.journal = self
+
+    def step(self, step: Step) -> None:
+        self._append(encode_step(step))
+
+    def undo(self, back_to: int) -> None:
+        self._append({"undo": back_to})
+
+    def _append(self, fields: Mapping[str, Any]) -> None:
+        self._backlog.append(dump_line(fields, self._encoding))
+        data = _within_limits(self.path, self._backlog, self._size)
+        try:
+            if self._ragged:
+                self._trim()
+            self._ragged = self._regular
+            write_all(self._file, data)
+            if self._regular and monotonic() - self._synced >= SYNC_SECONDS:
+                if not is_at(self._file, self._place):
+                    raise OSError("it has been moved, deleted or replaced")
+                os.fsync(self._file.fileno())
+                self._synced = monotonic()
+        except OSError as error:
+            with suppress(OSError):
+                self._trim()
+            self._synced = monotonic() - SYNC_SECONDS
+            raise LogWriteError.of(self.path, error) from error
+        self._size, self._backlog, self._ragged = self._size + len(data), [], False
+
+    def _trim(self) -> None:
+        self._file.truncate(self._file.seek(self._size))
+
+    def close(self) -> None:
+        """Stop logging the fight, and free the file for others. It is safe to do twice."""
+        if self._fight.journal is self:
+            self._fight.journal = None
+        if not self._file.closed:
+            with suppress(OSError):
+                os.fsync(self._file.fileno())
+            release(self._file)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _within_limits(path: Path, lines: list[bytes], size: int = 0) -> bytes:
+    """A log that could not be read back is never written."""
+    if max(map(len, lines)) > LINE_BYTES:
+        raise LogWriteError.at(path, f"a step is past the limit of {LINE_BYTES:,} bytes for a line of a log")
+    if size + sum(map(len, lines)) > LOG_BYTES:
+        raise LogWriteError.at(path, f"the log has reached its limit of {LOG_BYTES:,} bytes")
+    return b"".join(lines)
+
+
+def record(fight: Fight, path: Path | str, force: bool = False, *, parent: Parent | None = None) -> LogWriter:
+    """Log the fight so far, and each change from now on. A log that it had until now is closed."""
+    path = Path(path)
+    if parent is None and isinstance(fight.journal, LogWriter):
+        parent = fight.journal.parent
+    lines = [dump_line(fields) for fields in (header_of(fight, parent), *map(encode_step, fight.steps[1:]))]
+    data = _within_limits(path, lines)
+    try:
+        return LogWriter(fight, path, create(path, data, force), Tail(len(data)), parent)
+    except (OSError, ValueError) as error:
+        raise LogWriteError.of(path, error) from error
+
+
+def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
+    """Take up a logged fight after its last whole step. A torn line goes when the next step is written."""
+    path = Path(path)
+    try:
+        if not path.is_file():
+            path.stat()
+            raise OSError("only an ordinary file can be resumed")
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
+    try:
+        with ExitStack() as undo:
+            undo.callback(release, file := claim(path))
+            log = read_open(file, path)
+            fight = log.fight()
+            writer = LogWriter(fight, path, file, log.tail, log.parent)
+            undo.pop_all()
+    except OSError as error:
+        raise LogWriteError.of(path, error) from error
+    return fight, writer, log.warnings
+
+
+def branch(
+    log: Log, step: int, path: Path | str, seed: int | None = None, force: bool = False
+) -> tuple[Fight, LogWriter]:
+    """Take over after `step`, into a new log. With a `seed`, the dice from there on are fresh ones."""
+    path = Path(path)
+    with suppress(OSError, ValueError):
+        if path.samefile(log.path):
+            raise LogWriteError.at(path, "a what-if cannot replace the log that it comes from")
+    fight = log.fight(step)
+    if seed is not None:
+        fight.reseeds = {first: old for first, old in log.reseeds.items() if first <= step} | {step + 1: seed}
+    return fight, record(fight, path, force, parent=Parent(log.path.name, step))
