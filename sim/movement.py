@@ -7,14 +7,30 @@ from sim.errors import IllegalAction
 from sim.events import Event, Fled, Interrupted, Moved
 from sim.games import game_of
 from sim.grid import Cell, label
+from sim.grid.masks import Mask
 from sim.grid.paths import Paths, Route, walk
 from sim.state import UP, AnyState, BaseFighter
 
 
-def paths(state: AnyState, mover: BaseFighter) -> Paths:
-    """Its cheapest ways from where it stands. It may pass through allies, but not enemies."""
-    enemies = state.board.layout.mask([enemy.at for enemy in state.enemies(mover)])
-    return Paths(state.board, mover.cell, mover.odd_diagonal, enemies)
+def paths_and_room(state: AnyState, mover: BaseFighter, budget: int) -> tuple[Paths, Mask]:
+    """Its cheapest ways from where it stands, and the cells that nobody of its own size stands in.
+
+    It may pass through allies, but not enemies. The paths ignore enemies more than `budget` cells away,
+    which cannot touch a move of that cost, so that most positions share their paths with others.
+    """
+    board, here, team, size = state.board, mover.cell, mover.team, mover.sheet.size
+    starts = board.layout.starts
+    enemies = taken = 0
+    for other in state.fighters.values():
+        if other.status is UP:
+            column, row = other.at
+            bit = 1 << starts[row] + column
+            if other.team != team:
+                enemies |= bit
+            if other.sheet.size is size:
+                taken |= bit
+    near = board.band(here, 0, max(budget, mover.movement, mover.sheet.speed) - 1)
+    return board.paths(here, mover.odd_diagonal, enemies & near), ~taken
 
 
 def crowded(state: AnyState, mover: BaseFighter) -> dict[Cell, str]:
@@ -31,10 +47,9 @@ def destinations(state: AnyState, mover: BaseFighter, budget: int | None = None)
     """The other cells it can end a move in, cheapest first, with their costs."""
     if mover.status is not UP or game_of(state).pinned(mover):
         return {}
-    layout = state.board.layout
-    free = ~layout.mask([*crowded(state, mover), mover.cell])
-    rings = paths(state, mover).rings(mover.movement if budget is None else budget)
-    return {cell: cost for cost, ring in rings for cell in layout.cells(ring & free)}
+    layout, budget = state.board.layout, mover.movement if budget is None else budget
+    paths, free = paths_and_room(state, mover, budget)
+    return {cell: cost for cost, ring in paths.rings(budget) for cell in layout.cells(ring & free)}
 
 
 def require_room(state: AnyState, mover: BaseFighter, cell: Cell) -> None:
@@ -65,8 +80,10 @@ def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
     require_free_to_move(state, mover)
     if to == mover.at:
         raise IllegalAction(f"{mover.name} is already at {label(to)}")
-    require_room(state, mover, to)
-    route = paths(state, mover).route(to)
+    paths, free = paths_and_room(state, mover, mover.movement)
+    if not (state.board.is_passable(to) and state.board.layout.bit(to) & free):
+        require_room(state, mover, to)
+    route = paths.route(to)
     if route is None:
         raise IllegalAction(f"there is no path to {label(to)}: terrain or enemies block the way")
     require_movement(mover, route)

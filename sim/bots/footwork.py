@@ -1,89 +1,79 @@
 """Where a bot can stand this turn, and how it gets nearer to where it wants to be."""
 
-from functools import cached_property
+from collections.abc import Iterator
 
-from sim.bots.playbook import Arm
 from sim.commands import Move
 from sim.games import game_of
 from sim.grid import Cell
 from sim.grid.masks import Mask
 from sim.grid.paths import Paths
-from sim.movement import crowded, paths
+from sim.movement import paths_and_room
 from sim.state import AnyState, BaseFighter
 
 
 class Footwork:
-    """One decision's view of the ground. Nothing is worked out until it is asked for."""
+    """One decision's view of the ground."""
+
+    __slots__ = ("board", "free", "here", "movement", "name", "paths", "pinned")
 
     def __init__(self, state: AnyState, me: BaseFighter) -> None:
-        self.state, self.me, self.board = state, me, state.board
+        self.board, self.name, self.here = state.board, me.name, me.cell
         self.pinned = game_of(state).pinned(me) is not None
         self.movement = 0 if self.pinned else me.movement
-
-    @cached_property
-    def paths(self) -> Paths:
-        return paths(self.state, self.me)
-
-    @cached_property
-    def free(self) -> Mask:
+        self.paths, free = paths_and_room(state, me, me.sheet.speed)
+        self.free = free | self.board.layout.bit(self.here)
         """The cells it could stop in, its own included."""
-        layout = self.board.layout
-        return ~layout.mask(crowded(self.state, self.me)) | layout.bit(self.me.cell)
 
-    def stops(self) -> list[tuple[Cell, int]]:
-        """The cells it can stop in this turn, its own first, with their costs."""
-        cells = self.board.layout.cells
-        return [
-            (cell, cost) for cost, ring in self.paths.rings(self.movement) for cell in cells(ring & self.free)
-        ]
+    def stops(self) -> Mask:
+        """The cells it can stop in this turn, its own included."""
+        return self.paths.within(self.movement) & self.free
 
-    def nearest(self, goal: Mask, budget: int | None, seeing: Cell | None = None) -> tuple[int, Cell] | None:
-        """The cheapest free cell of `goal`, in sight of `seeing` if that is given, and its cost."""
-        return self._nearest(self.paths, goal & self.free, budget, seeing)
+    def move_to(self, cell: Cell | None) -> Move | None:
+        return None if cell is None or cell == self.here else Move(self.name, to=cell)
+
+    def nearest(self, goal: Mask, seeing: Cell | None = None, facing: Cell | None = None) -> Cell | None:
+        """The cheapest cell of `goal` that it can stop in this turn, in sight of `seeing` if that is given."""
+        return self._nearest(self.paths, goal & self.free, self.movement, seeing, facing)
 
     def _nearest(
-        self, ways: Paths, goal: Mask, budget: int | None, seeing: Cell | None
-    ) -> tuple[int, Cell] | None:
-        board, here = self.board, self.me.cell
-        for cost, ring in ways.rings(budget) if goal else ():
-            if ring & goal:
-                found = [c for c in board.layout.cells(ring & goal) if not seeing or board.sees(c, seeing)]
-                if found:
-                    return cost, min(
-                        found, key=lambda cell: board.geometry.bearing(seeing or here, cell, here)
-                    )
+        self, ways: Paths, goal: Mask, budget: int | None, seeing: Cell | None, facing: Cell | None = None
+    ) -> Cell | None:
+        board, here, cost = self.board, self.here, 0
+        while found := ways.first(goal, cost, budget):
+            cost, ring = found[0] + 1, found[1]
+            cells = [cell for cell in board.layout.cells(ring) if not seeing or board.sees(cell, seeing)]
+            if len(cells) > 1:
+                origin = seeing or facing or here
+                return min(cells, key=lambda cell: board.bearing(origin, cell, here))
+            if cells:
+                return cells[0]
         return None
 
-    def spot(self, target: Cell, arm: Arm, budget: int | None) -> tuple[int, Cell] | None:
-        """The cheapest cell from which `arm` reaches `target`, and its cost."""
-        return self.nearest(self.board.band(target, arm.near, arm.far), budget, target)
-
-    def way_to(self, goal: Mask, seeing: Cell | None = None) -> list[tuple[Cell, ...]]:
-        """The route to the nearest cell of `goal`, in a list that is empty if the terrain bars it.
+    def ways_to(self, goal: Mask, seeing: Cell | None = None) -> Iterator[tuple[Cell, ...]]:
+        """The route to the nearest cell of `goal`, however far, unless the terrain bars it.
 
         If fighters bar the way or fill every such cell, it is the route there would be without them.
         """
-        for ways, wanted in ((self.paths, goal & self.free), (Paths(self.board, self.me.cell), goal)):
-            if (found := self._nearest(ways, wanted, None, seeing)) and (route := ways.route(found[1])):
-                return [route.cells]
-        return []
+        ways = self.paths
+        cell = self._nearest(ways, goal & self.free, None, seeing)
+        if cell is None:
+            ways = self.board.paths(self.here, False, 0)
+            cell = self._nearest(ways, goal, None, seeing)
+        if cell and (route := ways.route(cell)):
+            yield route.cells
 
     def along(self, route: tuple[Cell, ...], budget: int | None = None) -> Move | None:
         """The move that gets farthest along a route, stepping beside it if its own cells are taken."""
-        board, here = self.board, self.me.cell
+        board, here, bit = self.board, self.here, self.board.layout.bit
         budget = self.movement if budget is None else budget
         in_reach = self.paths.within(budget) & self.free
-        ahead = route[:budget]
-        for index in reversed(range(len(ahead))):
-            cell = ahead[index]
-            if board.layout.bit(cell) & in_reach:
-                return Move(self.me.name, to=cell)
+        for index in reversed(range(min(budget, len(route)))):
+            if bit(route[index]) & in_reach:
+                return self.move_to(route[index])
             aim = route[min(index + 1, len(route) - 1)]
-            beside = [way.to for way in board.exits(aim) if board.layout.bit(way.to) & in_reach]
+            beside = [way.to for way in board.exits(aim) if bit(way.to) & in_reach]
             if here in beside:
                 return None
             if beside:
-                return Move(
-                    self.me.name, to=min(beside, key=lambda c: board.geometry.bearing(here, c, route[-1]))
-                )
+                return self.move_to(min(beside, key=lambda cell: board.bearing(here, cell, route[-1])))
         return None

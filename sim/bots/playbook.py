@@ -1,13 +1,16 @@
 """What a game tells the bots. The tactics choose cells and targets; the playbook knows the actions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol
 
 from sim.commands import Command
 from sim.errors import IllegalAction
 from sim.grid import Cell
 from sim.state import F, R, State
+
+PLACES = 9
+"""Scores are rounded to this, so that the last bits of a float sum never decide between equals."""
 
 
 class Arm(Protocol):
@@ -23,18 +26,13 @@ class Arm(Protocol):
 
 
 class Prospect(NamedTuple):
-    """What one attack can be expected to do."""
+    """What an attack can be expected to do, for each action that it takes."""
 
-    damage: float
-    """Cut to the target's remaining HP."""
-    down: float
-    amounts: dict[int, float]
-    """The chance of each amount of damage."""
-
-
-def prospect_of(amounts: dict[int, float], hp_left: int) -> Prospect:
-    damage = sum(min(amount, hp_left) * chance for amount, chance in amounts.items())
-    return Prospect(damage, sum(chance for amount, chance in amounts.items() if amount >= hp_left), amounts)
+    finish: float
+    """The share of the target's remaining HP that it takes, plus the chance of bringing it down."""
+    sap: float
+    """The share of the target's fresh strength that it takes."""
+    arm: Arm
 
 
 class Errand(NamedTuple):
@@ -66,12 +64,28 @@ class Playbook(ABC, Generic[F, R]):
     def strike(self, state: State[F, R], me: F, arm: Any, target: F, plain: bool) -> Command: ...
 
     @abstractmethod
-    def prospect(self, state: State[F, R], me: F, arm: Any, target: F) -> Prospect:
-        """The exact odds of the attack, as if in reach."""
+    def damage_odds(self, state: State[F, R], me: F, arm: Any, target: F) -> Mapping[int, float]:
+        """The exact chance of each amount of damage, as if in reach."""
 
     def vigour(self, state: State[F, R], fighter: F, hp_left: int) -> float:
         """How much of its fresh strength a fighter would have at this HP, from 0 to 1."""
-        return float(hp_left > 0)
+        return (1 + hp_left / fighter.hp) / 2 if hp_left > 0 else 0.0
+
+    def sap(self, state: State[F, R], target: F, amounts: Mapping[int, float]) -> float:
+        """The vigour that the target can expect to lose."""
+        after = sum(self.vigour(state, target, target.hp_left - n) * chance for n, chance in amounts.items())
+        return self.vigour(state, target, target.hp_left) - after
+
+    def prospects(self, state: State[F, R], me: F, target: F) -> Sequence[Prospect]:
+        """Each of its attacks that could harm the target, the best finisher first."""
+        found, left = [], target.hp_left
+        for arm in self.arms(state, me, False):
+            amounts = self.damage_odds(state, me, arm, target)
+            finish = sum((2 if n >= left else n / left) * chance for n, chance in amounts.items())
+            if finish and arm.ap <= self.full_actions(me):
+                scores = (round(score / arm.ap, PLACES) for score in (finish, self.sap(state, target, amounts)))
+                found.append(Prospect(next(scores), next(scores), arm))
+        return sorted(found, key=lambda prospect: -prospect.finish)
 
     def largest_reply(self, state: State[F, R]) -> Command:
         """The default answer to `state.pending`."""

@@ -26,7 +26,7 @@ def simple(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Comman
         feet, goal = Footwork(state, me), 0
         for arm in arms:
             goal |= board.band(enemy.at, arm.near, arm.far)
-        for route in feet.way_to(goal, enemy.at) if feet.movement else ():
+        for route in feet.ways_to(goal, enemy.at) if feet.movement else ():
             if move := feet.along(route):
                 return move
     return EndTurn(me.name)

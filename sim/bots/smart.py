@@ -1,8 +1,8 @@
 """The `smart` tactic: take the best attack it can get to, and otherwise close or keep its distance."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
 
 from sim.bots.footwork import Footwork
 from sim.bots.playbook import Arm, Playbook, Prospect
@@ -12,212 +12,193 @@ from sim.games import game_of
 from sim.grid import Cell
 from sim.grid.masks import Mask
 from sim.sheet import Targeting
-from sim.state import AnyState, BaseFighter
+from sim.state import UP, AnyState, BaseFighter
 
+WATCHED = 4
+"""How many of the nearest enemies a bot weighs when it backs away."""
 _BEST = Targeting.BEST
-QUARRY = 3.0
-"""How much more an attack is worth on the fighter whose fall wins the fight."""
-
-
-class Option(NamedTuple):
-    rank: tuple[float, ...]
-    """Higher is better. The last number but one is the attack's worth for each action."""
-    arm: Arm
-    target: BaseFighter
+_DISTANCE_AND_ORDER, _RANK = itemgetter(0, 1), itemgetter(0)
 
 
 class Smart:
     """One decision. A bot keeps nothing between decisions, so a resumed fight goes as an unbroken one."""
 
+    __slots__ = ("_feet", "actions", "board", "book", "foes", "here", "me", "quarry", "state")
+
     def __init__(self, book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> None:
         self.book, self.state, self.me, self.board = book, state, me, state.board
-        self.here = me.cell
+        self.here = here = me.cell
         self.actions = book.actions(me)
-        self.arms = book.arms(state, me, False)
-        self.enemies = state.enemies(me)
-        self.objective = state.scenario.victory.get(me.team)
+        distance, team = state.board.distance, me.team
+        self.foes: list[tuple[int, int, BaseFighter]] = [
+            (distance(here, other.at), place, other)
+            for place, other in enumerate(map(state.fighters.__getitem__, state.order))
+            if other.team != team and other.status is UP
+        ]
+        """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
+        self.foes.sort(key=_DISTANCE_AND_ORDER)
+        self.quarry: str | None = None
+        self._feet: Footwork | None = None
 
-    @cached_property
+    @property
     def feet(self) -> Footwork:
-        return Footwork(self.state, self.me)
+        if self._feet is None:
+            self._feet = Footwork(self.state, self.me)
+        return self._feet
 
     def choose(self) -> Command:
-        retreat_at = self.me.sheet.tuning.retreat_at
-        wary = retreat_at is not None and self.me.tier >= retreat_at
-        goal = self.board.layout.mask(self.objective.reach) if self.objective else 0
-        command = self.errand(must_move=wary or bool(goal))
-        if goal:
-            command = command or self.run_for(goal)
-        if wary:
-            command = command or self.attack(move=False) or self.withdraw()
-        return command or (None if wary else self.fight()) or EndTurn(self.me.name)
+        me, goal = self.me, 0
+        if objective := self.state.scenario.victory.get(me.team):
+            self.quarry, goal = objective.down, self.board.layout.mask(objective.reach)
+        retreat_at = me.sheet.tuning.retreat_at
+        wary = retreat_at is not None and me.tier >= retreat_at
+        command = self.errand(wary or goal != 0)
+        if command is None and goal:
+            command = self.run_for(goal)
+        if command is None:
+            command = (self.attack(move=False) or self.withdraw()) if wary else self.fight(goal != 0)
+        return command or EndTurn(me.name)
 
-    def fight(self) -> Command | None:
+    def fight(self, keep_place: bool) -> Command | None:
+        if keep_place:
+            return self.attack(move=False) or (self.attack() if self.me.movement == self.me.sheet.speed else None)
         if self.actions:
             return self.attack() or self.close()
-        return self.reposition() if self.me.movement else None
+        return self.reposition() if self.me.movement and self.foes else None
 
     # Choosing an attack
 
     def worth(self, prospect: Prospect, target: BaseFighter) -> float:
         """Damage counts for more the less the target has left, so the wounded are finished."""
-        return prospect.damage / target.hp_left + prospect.down
+        return prospect.finish
 
-    def options(self, enemies: Sequence[BaseFighter]) -> list[Option]:
-        """Each attack that could do harm, best first."""
-        book, state, me, options = self.book, self.state, self.me, []
-        targeting, quarry = me.sheet.tuning.target, self.objective and self.objective.down
-        for enemy in enemies:
-            distance = self.board.distance(self.here, enemy.cell)
-            first = 0 if targeting is _BEST else self._preference(targeting, enemy, distance)
-            for arm in self.arms:
-                if arm.ap > (self.actions or arm.ap):
-                    continue
-                worth = self.worth(book.prospect(state, me, arm, enemy), enemy) / arm.ap
-                if worth > 0:
-                    worth *= QUARRY if enemy.name == quarry else 1
-                    # Rounding keeps the last bits of a float sum from deciding between equals.
-                    rank = (first, round(worth, 9), -distance, -state.order.index(enemy.name))
-                    options.append(Option(rank, arm, enemy))
-        options.sort(key=lambda option: option.rank, reverse=True)
-        return options
-
-    @staticmethod
-    def _preference(targeting: Targeting, enemy: BaseFighter, distance: int) -> int:
-        if targeting is Targeting.NEAREST:
-            return -distance
-        return -enemy.hp_left if targeting is Targeting.WEAKEST else enemy.hp_left
-
-    def within(self, movement: int) -> list[BaseFighter]:
-        """The enemies that are not plainly too far to attack after moving this much."""
-        limit, distance = movement + max((arm.far for arm in self.arms), default=0), self.board.distance
-        return [enemy for enemy in self.enemies if distance(self.here, enemy.cell) <= limit]
+    def preference(self, enemy: BaseFighter, distance: int) -> float:
+        """What comes before the worth of an attack: the fighter whose fall wins the fight, then its tuning."""
+        if enemy.name == self.quarry:
+            return float("inf")
+        return {
+            Targeting.BEST: 0,
+            Targeting.NEAREST: -distance,
+            Targeting.WEAKEST: -enemy.hp_left,
+            Targeting.STRONGEST: enemy.hp_left,
+        }[self.me.sheet.tuning.target]
 
     def attack(self, move: bool = True) -> Command | None:
         """The best attack it can make this turn, or the step that leads to it."""
-        if not self.actions:
-            return None
-        book, state, me = self.book, self.state, self.me
+        book, state, me, board, actions = self.book, self.state, self.me, self.board, self.actions
         if move and book.leaving_hurts(state) and self.engaged():
-            return self.attack(move=False)
-        for _, arm, target in self.options(self.within(me.movement if move else 0)):
-            if self.board.reaches(self.here, target.cell, arm.near, arm.far):
-                clear = move and book.crowding_hurts(state, arm) and self.step_clear(arm, target)
-                return clear or book.strike(state, me, arm, target, False)
-            if move and me.movement and (cell := self.attack_from(arm, target)):
-                return Move(me.name, to=cell)
+            move = False
+        movement, options = me.movement if move else 0, []
+        choosy = self.quarry is not None or me.sheet.tuning.target is not _BEST
+        limit = movement + max([arm.far for arm in book.arms(state, me, False)], default=0)
+        for distance, _, enemy in self.foes:
+            if distance > limit:
+                break
+            first = self.preference(enemy, distance) if choosy else 0
+            for prospect in book.prospects(state, me, enemy):
+                arm = prospect.arm
+                if arm.ap <= actions and distance <= movement + arm.far:
+                    options.append(((-first, -self.worth(prospect, enemy)), arm, enemy.cell, enemy))
+        options.sort(key=_RANK)
+        for _, arm, at, target in options:
+            if board.reaches(self.here, at, arm.near, arm.far):
+                better = self.better_footing(arm, target) if movement else None
+                return better or book.strike(state, me, arm, target, False)
+            if movement and (step := self.step_up(arm, target)):
+                return step
         return None
 
-    def attack_from(self, arm: Arm, target: BaseFighter) -> Cell | None:
-        spot = self.feet.spot(target.cell, arm, self.feet.movement)
-        return spot and spot[1]
+    def step_up(self, arm: Arm, target: BaseFighter) -> Move | None:
+        """The cheapest move that brings the target within the attack's reach."""
+        return self.feet.move_to(self.feet.nearest(self.board.band(target.cell, arm.near, arm.far), target.cell))
+
+    def better_footing(self, arm: Arm, target: BaseFighter) -> Move | None:
+        """If enemies at its elbow spoil its aim, the step out of their reach that keeps the target in range."""
+        if not self.book.crowding_hurts(self.state, arm):
+            return None
+        goal = self.board.band(target.cell, arm.near, arm.far) & ~self.threatened()
+        return self.feet.move_to(self.feet.nearest(goal, target.cell))
 
     def threatened(self) -> Mask:
-        game, layout = game_of(self.state), self.board.layout
-        return layout.mask(cell for enemy in self.enemies for cell in game.threatens(self.state, enemy))
+        game = game_of(self.state)
+        return self.board.layout.mask(c for _, _, enemy in self.foes for c in game.threatens(self.state, enemy))
 
     def engaged(self) -> bool:
         return bool(self.threatened() & self.board.layout.bit(self.here))
 
-    def step_clear(self, arm: Arm, target: BaseFighter) -> Move | None:
-        """The step out of every enemy's reach that keeps the target in range."""
-        goal = self.board.band(target.cell, arm.near, arm.far) & ~self.threatened()
-        spot = self.feet.nearest(goal, self.feet.movement, target.cell)
-        return Move(self.me.name, to=spot[1]) if spot and spot[0] else None
-
     # Moving
 
     def routes(self) -> Iterator[tuple[Cell, ...]]:
-        """Ways to an attack on each enemy it could harm, nearest first."""
-        board, order = self.board, self.state.order
-        quarry = self.objective and self.objective.down
-        enemies = sorted(
-            self.enemies,
-            key=lambda e: (e.name != quarry, board.distance(self.here, e.at), order.index(e.name)),
-        )
-        for enemy in enemies:
-            for _, arm, _ in self.options([enemy]):
+        """Ways to an attack on each enemy that it could harm, nearest first."""
+        board = self.board
+        for _, _, enemy in sorted(self.foes, key=lambda foe: foe[2].name != self.quarry) if self.quarry else self.foes:
+            for _, _, arm in self.book.prospects(self.state, self.me, enemy):
                 if board.can_get_within(self.here, enemy.cell, arm.near, arm.far):
-                    yield from self.feet.way_to(board.band(enemy.cell, arm.near, arm.far), enemy.cell)
+                    yield from self.feet.ways_to(board.band(enemy.cell, arm.near, arm.far), enemy.cell)
+                    break
 
     def follow(self, route: tuple[Cell, ...]) -> Command | None:
         """Walk along a route, then sprint if that gets it any farther."""
-        if self.feet.pinned:
+        feet = self.feet
+        if feet.pinned:
             return None
-        if move := self.feet.along(route):
+        if move := feet.along(route):
             return move
         sprint = self.book.sprint(self.state, self.me)
-        if sprint and self.feet.along(route, self.me.movement + sprint[1] * self.actions):
-            return sprint[0]
-        return None
+        return sprint[0] if sprint and feet.along(route, feet.movement + sprint[1] * self.actions) else None
 
     def close(self) -> Command | None:
-        return next(filter(None, map(self.follow, self.routes())), None)
+        for route in self.routes():
+            if not route:
+                return None
+            if command := self.follow(route):
+                return command
+        return None
 
     def run_for(self, goal: Mask) -> Command | None:
-        return next(filter(None, map(self.follow, self.feet.way_to(goal))), None)
+        return next(filter(None, map(self.follow, self.feet.ways_to(goal))), None)
 
-    def reach_of(self, fighter: BaseFighter) -> int:
-        """How far its best attack on the other reaches."""
-        other = self.me if fighter is not self.me else min(self.enemies, key=self.distance_to)
-        book, state = self.book, self.state
-        arms = book.arms(state, fighter, False)
-        return (
-            max(arms, key=lambda arm: book.prospect(state, fighter, arm, other).damage / arm.ap).far
-            if arms
-            else 0
-        )
-
-    def distance_to(self, other: BaseFighter) -> int:
-        return self.board.distance(self.here, other.cell)
+    def reach(self, fighter: BaseFighter, target: BaseFighter) -> int:
+        """How far the fighter's best attack on the target reaches, or -1 if it has none."""
+        prospects = self.book.prospects(self.state, fighter, target)
+        return prospects[0].arm.far if prospects else -1
 
     def reposition(self) -> Command | None:
         """With its actions spent: keep a shorter-armed enemy at a distance, or close on one out of reach."""
-        if not self.enemies or self.feet.pinned:
-            return None
-        nearest = min(
-            self.enemies, key=lambda enemy: (self.distance_to(enemy), self.state.order.index(enemy.name))
-        )
-        mine = self.reach_of(self.me)
-        if mine <= self.reach_of(nearest):
-            return self.close() if self.distance_to(nearest) > mine else None
-        return self.withdraw(keep_within=mine + self.me.sheet.speed)
+        distance, _, nearest = self.foes[0]
+        mine = self.reach(self.me, nearest)
+        if mine > max(0, self.reach(nearest, self.me)):
+            return self.withdraw(self.board.band(nearest.cell, 0, mine + self.me.sheet.speed))
+        return self.close() if distance > mine else None
 
-    def withdraw(self, keep_within: int | None = None) -> Move | None:
-        """Back away until no enemy could reach it next turn, preferring cover."""
-        if not self.enemies or (self.book.leaving_hurts(self.state) and self.engaged()):
+    def withdraw(self, bounds: Mask = -1) -> Move | None:
+        """Back away, within `bounds`, until no enemy could reach it next turn or as nearly so as it can."""
+        if not self.foes or (self.book.leaving_hurts(self.state) and self.engaged()):
             return None
-        board = self.board
+        board, feet = self.board, self.feet
+        stops = feet.stops()
+        stops = stops & bounds or stops
+        # There is no outrunning a bow, so an archer is only kept from closing to point-blank range.
         threats = [
-            (e.cell, e.sheet.speed + self.reach_of(e) + 1)
-            for e in sorted(self.enemies, key=self.distance_to)[:4]
+            (enemy.cell, enemy.sheet.speed + min(2, reach))
+            for _, _, enemy in self.foes[:WATCHED]
+            if (reach := self.reach(enemy, self.me)) >= 0
         ]
-
-        def safety(stop: tuple[Cell, int]) -> tuple[int, ...]:
-            cell, cost = stop
-            gaps = [board.distance(cell, at) for at, _ in threats]
-            margin = min(0, *(gap - safe for gap, (_, safe) in zip(gaps, threats, strict=True)))
-            close_enough = keep_within is None or min(gaps) <= keep_within
-            return (
-                close_enough,
-                margin,
-                cell in board.cover,
-                -cost,
-                *board.geometry.bearing(self.here, cell, threats[0][0]),
-            )
-
-        best = max(self.feet.stops(), key=safety)[0]
-        return None if best == self.here else Move(self.me.name, to=best)
+        for slack in range(max([radius for _, radius in threats], default=-1) + 2):
+            safe = stops
+            for at, radius in threats:
+                if radius >= slack:
+                    safe &= ~board.band(at, 0, radius - slack)
+            if safe:
+                return feet.move_to(feet.nearest(safe & board.cover_mask or safe, facing=self.foes[0][2].cell))
+        return None
 
     def errand(self, must_move: bool) -> Command | None:
         for command, at, far, pursue in self.book.errands(self.state, self.me, must_move):
             if refusal(self.state, command) is None:
                 return command
             goal = self.board.band(at, 0, far)
-            seeing = at if self.board.is_passable(at) else None
-            spot = self.feet.nearest(goal, self.feet.movement, seeing)
-            if spot and spot[0]:
-                return Move(self.me.name, to=spot[1])
-            if pursue and not spot and (step := self.run_for(goal)):
+            cell = self.feet.nearest(goal, at if self.board.is_passable(at) else None)
+            if step := self.feet.move_to(cell) or (self.run_for(goal) if pursue and not cell else None):
                 return step
         return None

@@ -20,8 +20,8 @@ Play = Callable[[Playbook[Any, Any], AnyState, BaseFighter], Command]
 def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:
     """Keep its place until an enemy is in range of one of its attacks, then fight as `smart` does."""
     bot = Smart(book, state, me)
-    reaches = state.board.reaches
-    if any(reaches(me.cell, enemy.cell, arm.near, arm.far) for enemy in bot.enemies for arm in bot.arms):
+    reaches, arms = state.board.reaches, book.arms(state, me, False)
+    if any(reaches(me.cell, enemy.cell, arm.near, arm.far) for _, _, enemy in bot.foes for arm in arms):
         return bot.choose()
     on_the_spot = (errand.command for errand in book.errands(state, me, False))
     return next((command for command in on_the_spot if refusal(state, command) is None), EndTurn(me.name))
@@ -44,7 +44,7 @@ def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
         return bot.errand(must_move=True)
     if step := bot.run_for(state.board.edge):
         return step
-    can_get_away = bot.feet.nearest(state.board.edge, None) is not None
+    can_get_away = bot.feet.paths.first(state.board.edge & bot.feet.free) is not None
     return (bot.attack(move=False) or EndTurn(me.name)) if can_get_away else None
 
 

@@ -101,7 +101,7 @@ def blow(fighter: Fighter, rules: Rules, mode: Mode, name: str, nonlethal: bool 
         else:
             gear = find_spell(fighter, name) if mode is Mode.SPELL else find_weapon(fighter, name)
             found = _harmful(fighter, rules, gear, nonlethal)
-        fighter.derived.memo[key] = found
+        fighter.derived.memo.keep(key, found)
     return found
 
 
@@ -113,7 +113,7 @@ def weapon_blows(fighter: Fighter, rules: Rules, nonlethal: bool = False) -> tup
         found = tuple(
             blow(fighter, rules, Mode.MELEE, weapon.name, nonlethal) for weapon in fighter.sheet.arms
         )
-        fighter.derived.memo[key] = found
+        fighter.derived.memo.keep(key, found)
     return found
 
 
@@ -168,5 +168,6 @@ def damage(attacker: Fighter, attack: Blow, net: int, av: Av) -> tuple[int, tupl
     if found is None:
         armour = armour_met(attack, av)
         terms = (Term("", attack.base), Term("net", net), *attack.extras, *([armour] if armour.value else []))
-        found = attacker.derived.memo[key] = max(0, total(terms)), terms
+        found = max(0, total(terms)), terms
+        attacker.derived.memo.keep(key, found)
     return found

@@ -1,22 +1,25 @@
 """How bots use FistFulla6's actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
-from sim.bots.playbook import Errand, Playbook, Prospect, prospect_of
+from sim.bots.playbook import PLACES, Errand, Playbook, Prospect
 from sim.commands import Command
-from sim.dice import Pool
+from sim.dice import Pool, total
 from sim.fistfulla6 import commands as cmd
 from sim.fistfulla6.attack import pending_attack
-from sim.fistfulla6.blows import Blow, attack_pool, spell_blows, weapon_blows
+from sim.fistfulla6.blows import Blow, attack_pool, blow, spell_blows, weapon_blows
 from sim.fistfulla6.defence import NO_DEFENCE, NO_DICE, defence_cost, defences, with_extras
 from sim.fistfulla6.errands import camp_chore, errands
-from sim.fistfulla6.events import Mode
+from sim.fistfulla6.events import Attacked, Mode
 from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.odds import damage_odds
 from sim.fistfulla6.rolling import bought, most_dice, plus
 from sim.fistfulla6.rules import Rules
 from sim.fistfulla6.wounds import wound_penalty
 from sim.sheet import Spending
+
+T = TypeVar("T")
 
 PRICE_OF_MP = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
 """The expected damage, dealt or avoided, that a bought die must be worth."""
@@ -25,17 +28,42 @@ _NEVER, _SPELL = Spending.NEVER, Mode.SPELL
 
 
 def largest_pool(state: State, target: Fighter, mode: Mode) -> Pool:
-    return with_extras(state, target, next(iter(defences(state, target, mode).values()), NO_DICE), 0)
+    guard = next(iter(defences(state, target, mode).values()), None)
+    return NO_DICE if guard is None else with_extras(state, target, guard, 0)
 
 
-def _prospect(state: State, me: Fighter, arm: Blow, dice: int, target: Fighter, against: int) -> Prospect:
-    return prospect_of(damage_odds(me, arm, dice, target, against, state.rules)[1], target.hp_left)
+def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, ...] | None:
+    """All that the odds between two fighters depend on, as a key in the attacker's memo.
+
+    None where the rest of the field comes into it too, so that nothing can be remembered.
+    """
+    if state.bonuses or state.rules.ranged_in_melee:
+        return None
+    return (
+        attacker.penalty,
+        attacker.ability,
+        attacker.mp,
+        target.derived.token,
+        target.hp_left,
+        target.ability,
+        target.two_handed,
+        target.at in state.board.cover,
+        state.rules.repeat_defence_penalty and target.defences,
+        state.rules.defence_cost and not target.ap,
+        target.sheet.surprised and state.round == 1,
+    )
+
+
+def _mean_damage(state: State, me: Fighter, arm: Blow, dice: int, target: Fighter, against: int) -> float:
+    """Cut to the target's remaining HP."""
+    amounts = damage_odds(me, arm, dice, target, against, state.rules)[1]
+    return round(sum(min(amount, target.hp_left) * chance for amount, chance in amounts.items()), PLACES)
 
 
 def _dice_to_buy(state: State, me: Fighter, cost: int, value: Callable[[int], float]) -> int:
-    """The number of dice whose `value` most exceeds their price. A caster keeps MP for two spells."""
+    """The number of dice whose `value` most exceeds their price. A careful caster keeps MP for two spells."""
     spending = me.sheet.tuning.mp
-    if spending is _NEVER or me.mp <= cost:
+    if spending is _NEVER:
         return 0
     if spending is Spending.CAREFUL:
         cost += 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
@@ -43,7 +71,48 @@ def _dice_to_buy(state: State, me: Fighter, cost: int, value: Callable[[int], fl
     return max(range(most + 1), key=lambda dice: value(dice) - price * dice) if most else 0
 
 
+def _dice_for_attack(state: State, me: Fighter, target: Fighter, name: str, mode: Mode, nonlethal: bool) -> int:
+    arm = blow(me, state.rules, mode, name, nonlethal)
+    against = largest_pool(state, target, mode).dice
+
+    def value(dice: int) -> float:
+        return _mean_damage(state, me, arm, attack_pool(state, me, arm, target, dice).dice, target, against)
+
+    dice = _dice_to_buy(state, me, arm.mp, value)
+    hopeless = not dice and not value(0) and me.sheet.tuning.mp is not _NEVER
+    return most_dice(me, state.rules, arm.mp) if hopeless else dice
+
+
+def _dice_for_defence(state: State, attacker: Fighter, me: Fighter, *_: object) -> int:
+    request, _attacker, attack, _me = pending_attack(state)
+    guard = next(iter(defences(state, me, attack.mode).values()), None)
+    if guard is None or not attack.harms:
+        return 0
+    dice = attack_pool(state, attacker, attack, me, request.bought).dice
+
+    def value(mp: int) -> float:
+        return -_mean_damage(state, attacker, attack, dice, me, with_extras(state, me, guard, mp).dice)
+
+    return _dice_to_buy(state, me, 0, value)
+
+
+def _remembered(work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object) -> T:
+    """`work(state, attacker, target, *details)`, worked out once for each matchup."""
+    matchup = _matchup(state, attacker, target)
+    if matchup is None:
+        return work(state, attacker, target, *details)
+    key, memo = (work, matchup, details), attacker.derived.memo
+    found: T | None = memo.get(key)
+    if found is None:
+        found = work(state, attacker, target, *details)
+        memo.keep(key, found)
+    return found
+
+
 class Bots(Playbook[Fighter, Rules]):
+    def __init__(self) -> None:
+        self._afresh = super().prospects
+
     def actions(self, me: Fighter) -> int:
         return me.ap
 
@@ -58,61 +127,47 @@ class Bots(Playbook[Fighter, Rules]):
             return weapons
         return weapons + tuple(spell for spell in spell_blows(me, state.rules, spare) if spell.mp <= me.mp)
 
-    def prospect(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Prospect:
+    def damage_odds(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Mapping[int, float]:
         """If only bought dice could do any harm, it counts on buying them."""
+        rules = state.rules
         to_hit, against = attack_pool(state, me, arm, target), largest_pool(state, target, arm.mode).dice
-        prospect = _prospect(state, me, arm, to_hit.dice, target, against)
-        if prospect.damage or me.mp <= arm.mp or me.sheet.tuning.mp is _NEVER:
-            return prospect
-        all_in = plus(to_hit, state.rules, [bought(most_dice(me, state.rules, arm.mp))])
-        return _prospect(state, me, arm, all_in.dice, target, against)
+        amounts = damage_odds(me, arm, to_hit.dice, target, against, rules)[1]
+        if any(amounts) or me.mp <= arm.mp or me.sheet.tuning.mp is _NEVER:
+            return amounts
+        all_in = plus(to_hit, rules, [bought(most_dice(me, rules, arm.mp))])
+        return damage_odds(me, arm, all_in.dice, target, against, rules)[1]
+
+    def prospects(self, state: State, me: Fighter, target: Fighter) -> Sequence[Prospect]:
+        return _remembered(self._afresh, state, me, target)
 
     def strike(self, state: State, me: Fighter, arm: Blow, target: Fighter, plain: bool) -> Command:
-        mp = 0 if plain or not me.mp else self._dice_for_attack(state, me, arm, target)
-        return (cmd.Cast if arm.mode is _SPELL else cmd.Attack)(
-            me.name, target.name, arm.name, arm.nonlethal, mp
-        )
-
-    def _dice_for_attack(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> int:
-        against = largest_pool(state, target, arm.mode).dice
-
-        def value(dice: int) -> float:
-            return _prospect(
-                state, me, arm, attack_pool(state, me, arm, target, dice).dice, target, against
-            ).damage
-
-        dice = _dice_to_buy(state, me, arm.mp, value)
-        hopeless = not dice and not value(0) and me.sheet.tuning.mp is not _NEVER
-        return most_dice(me, state.rules, arm.mp) if hopeless else dice
+        mp = 0
+        if me.mp and not plain:
+            mp = _remembered(_dice_for_attack, state, me, target, arm.name, arm.mode, arm.nonlethal)
+        return (cmd.Cast if arm.mode is _SPELL else cmd.Attack)(me.name, target.name, arm.name, arm.nonlethal, mp)
 
     def largest_reply(self, state: State) -> Command:
         return cmd.Defend(pending_attack(state)[3].name)
 
     def reply(self, state: State, me: Fighter, plain: bool) -> Command:
         """The largest defence, unless that would take the last AP from a turn that it has not yet had."""
-        if plain and not state.rules.defence_cost:
-            return cmd.Defend(me.name)
-        request, attacker, attack, _ = pending_attack(state)
-        if defence_cost(state.rules, attack.mode) and me.ap == 1 and me.name in state.queue:
+        request = state.pending
+        assert isinstance(request, Attacked)
+        if me.ap == 1 and defence_cost(state.rules, request.mode) and me.name in state.queue:
             return cmd.Defend(me.name, NO_DEFENCE)
-        guard = next(iter(defences(state, me, attack.mode).values()), None)
-        if plain or guard is None or not attack.harms:
+        if plain or not me.mp:
             return cmd.Defend(me.name)
-        dice = attack_pool(state, attacker, attack, me, request.bought).dice
-
-        def value(mp: int) -> float:
-            return -_prospect(
-                state, attacker, attack, dice, me, with_extras(state, me, guard, mp).dice
-            ).damage
-
-        return cmd.Defend(me.name, mp=_dice_to_buy(state, me, 0, value))
+        details = request.mode, request.weapon, request.nonlethal, request.bought, me.mp
+        return cmd.Defend(me.name, None, _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details))
 
     def vigour(self, state: State, fighter: Fighter, hp_left: int) -> float:
+        """Mostly its dice: with fewer it both misses and is hit, so they count squared."""
         if hp_left <= 0:
             return 0.0
-        fresh = max(arm.pool.dice for arm in weapon_blows(fighter, state.rules)) + fighter.penalty
+        fresh = max(total(arm.pool.terms) for arm in weapon_blows(fighter, state.rules)) + fighter.penalty
         left = fresh - wound_penalty(fighter, (fighter.hp - hp_left, 0), state.rules)
-        return (max(0, left) / fresh) ** 2 if fresh else 0.0
+        dice = (max(0, left) / fresh) ** 2 if fresh > 0 else 0.0
+        return 0.1 + 0.3 * hp_left / fighter.hp + 0.6 * dice
 
     def sprint(self, state: State, me: Fighter) -> tuple[Command, int] | None:
         spare = me.ap > state.rules.defence_cost and state.rules.sprint_cells

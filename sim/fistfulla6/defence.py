@@ -96,7 +96,8 @@ def own_defences(fighter: Fighter, rules: Rules, mode: Mode) -> dict[Defence, Po
     if found is None:
         pools = ((defence, _own_pool(fighter, rules, defence)) for defence in AGAINST[mode])
         usable = [(defence, each) for defence, each in pools if isinstance(each, Pool)]
-        found = fighter.derived.memo[key] = dict(sorted(usable, key=lambda pair: -_size(pair[1])))
+        found = dict(sorted(usable, key=lambda pair: -_size(pair[1])))
+        fighter.derived.memo.keep(key, found)
     return found
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sim.bots.playbook import Errand, Playbook
+from sim.bots.playbook import Arm, Errand, Playbook
 from sim.commands import Command
 from sim.fistfulla6 import commands as cmd
-from sim.fistfulla6.blows import Blow, blow, weapon_blows
+from sim.fistfulla6.blows import blow, weapon_blows
 from sim.fistfulla6.defence import NO_DICE, defences
 from sim.fistfulla6.events import Deed, Mode
 from sim.fistfulla6.fighter import Fighter, State
@@ -26,18 +26,17 @@ def _chance(state: State, me: Fighter, mode: Mode, other: Fighter) -> float:
     return damage_odds(me, attempt, attempt.pool.dice, other, against.dice, state.rules)[0]
 
 
-def _best_weapon(book: Book, state: State, me: Fighter, target: Fighter) -> Blow:
-    return max(
-        weapon_blows(me, state.rules), key=lambda arm: book.prospect(state, me, arm, target).damage / arm.ap
-    )
+def _best_arm(book: Book, state: State, me: Fighter, target: Fighter) -> Arm:
+    prospects = book.prospects(state, me, target)
+    return prospects[0].arm if prospects else weapon_blows(me, state.rules)[-1]
 
 
 def _escapes(book: Book, state: State, me: Fighter, must_move: bool) -> Iterator[Errand]:
     """Break free to run, to use a weapon that needs room, or to get away from a better close fighter."""
     for holder in map(state.fighters.__getitem__, me.held_by):
         chance = _chance(state, me, Mode.ESCAPE, holder)
-        cramped = _best_weapon(book, state, me, holder).near > 0
-        outfought = _best_weapon(book, state, holder, me).far == 0 and chance >= GOOD_CHANCE
+        cramped = _best_arm(book, state, me, holder).near > 0
+        outfought = _best_arm(book, state, holder, me).far == 0 and chance >= GOOD_CHANCE
         if (must_move and chance > 0) or (cramped and chance >= GOOD_CHANCE / 2) or outfought:
             yield Errand(cmd.Escape(me.name, holder.name), me.cell, 0)
 
@@ -54,12 +53,12 @@ def _grapples(book: Book, state: State, me: Fighter) -> Iterator[Errand]:
     if any(enemy.at == me.at and (enemy.held_by or not me.sheet.skill("grapple")) for enemy in nearby):
         return
     for enemy in sorted(nearby, key=lambda e: (distance(me.cell, e.cell), state.order.index(e.name))):
-        weapon = _best_weapon(book, state, me, enemy)
+        weapon = _best_arm(book, state, me, enemy)
         needs_to_be_close = weapon.far == 0 and enemy.at != me.at and enemy.sheet.size is me.sheet.size
         worth_pinning = (
             me.sheet.skill("grapple") > 0
             and not enemy.held_by
-            and (_would_run(state, enemy) or _best_weapon(book, state, enemy, me).near > 0)
+            and (_would_run(state, enemy) or _best_arm(book, state, enemy, me).near > 0)
             and _chance(state, me, Mode.GRAPPLE, enemy) >= GOOD_CHANCE
         )
         if needs_to_be_close or worth_pinning:
@@ -79,6 +78,14 @@ def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[Errand]:
             yield Errand(cmd.Cast(me.name, patient.name, spell.name), patient.cell, spell.range)
 
 
+def _wrestles(me: Fighter) -> bool:
+    found: bool | None = me.derived.memo.get("wrestles")
+    if found is None:
+        found = me.sheet.skill("grapple") > 0 or any(weapon.far == 0 for weapon in me.sheet.weapons)
+        me.derived.memo.keep("wrestles", found)
+    return found
+
+
 def errands(book: Book, state: State, me: Fighter, must_move: bool) -> list[Errand]:
     sheet, found = me.sheet, list[Errand]()
     if not me.ap:
@@ -89,7 +96,7 @@ def errands(book: Book, state: State, me: Fighter, must_move: bool) -> list[Erra
         found.append(Errand(task_command(me, sheet.task), sheet.task.at or me.cell, 1, pursue=True))
     if sheet.spells:
         found += _cures(state, me, 1 if sheet.tuning.mp is Spending.FREE else 2)
-    if not must_move and (sheet.skill("grapple") or any(weapon.far == 0 for weapon in sheet.weapons)):
+    if not must_move and _wrestles(me):
         found += _grapples(book, state, me)
     return found
 

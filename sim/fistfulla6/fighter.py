@@ -1,7 +1,6 @@
 """A FistFulla6 fighter in play."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from attrs import define, field, frozen
 
@@ -9,6 +8,7 @@ from sim import state
 from sim.fistfulla6.gear import Av, Stat
 from sim.fistfulla6.rules import Rules
 from sim.fistfulla6.sheet import Sheet
+from sim.memo import Memo
 
 
 @frozen(kw_only=True)
@@ -19,8 +19,10 @@ class Derived:
     av: Av
     tier_starts: tuple[int, ...]
     """The HP lost at which tiers 1 to 4 begin."""
-    memo: dict[Any, Any] = field(factory=dict, init=False, eq=False, repr=False)
+    memo: Memo = field(factory=Memo, init=False, eq=False, repr=False)
     """Pools and odds already worked out for this sheet under these rules."""
+    token: object = field(factory=object, init=False, eq=False, repr=False)
+    """Stands for this sheet in the keys of other fighters' memos."""
 
 
 @frozen(kw_only=True)

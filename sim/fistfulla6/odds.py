@@ -70,7 +70,8 @@ def damage_odds(
         for net, chance in nets.items():
             amounts[0 if net is None or not attack.harms else damage(attacker, attack, net, av)[0]] += chance
         hit = sum(chance for net, chance in nets.items() if net is not None)
-        found = attacker.derived.memo[key] = float(hit), dict(sorted(amounts.items()))
+        found = float(hit), dict(sorted(amounts.items()))
+        attacker.derived.memo.keep(key, found)
     return found
 
 

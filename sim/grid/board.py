@@ -2,26 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from sim.grid.cells import Cell
 from sim.grid.geometry import Diagonals, Grid, geometry_of
 from sim.grid.masks import Layout, Mask
+from sim.grid.paths import Paths
 from sim.grid.sight import is_clear
-
-
-class Terrain(StrEnum):
-    OPEN = "."
-    WALL = "#"
-    ROUGH = "~"
-    COVER = "+"
-    CHASM = "_"
-
-
-ENTRY_COST: dict[str, int] = {Terrain.OPEN: 1, Terrain.ROUGH: 2, Terrain.COVER: 2}
-"""Terrain that is not listed cannot be entered."""
+from sim.grid.terrain import ENTRY_COST, Terrain
 
 
 class Exit(NamedTuple):
@@ -52,6 +41,9 @@ class Board:
         self.exits_toward = lru_cache(maxsize=1 << 12)(self._exits_toward)
         self.in_sight = lru_cache(maxsize=1 << 10)(self._in_sight)
         self.band = lru_cache(maxsize=1 << 12)(self._band)
+        self.bearing = lru_cache(maxsize=1 << 13)(self.geometry.bearing)
+        self.paths = lru_cache(maxsize=max(8, (1 << 18) // (self.width * self.height)))(partial(Paths, self))
+        self.cover_mask = self.layout.marked(rows, Terrain.COVER)
 
     def __reduce__(self) -> tuple[type["Board"], tuple[Grid, tuple[str, ...], Diagonals]]:
         return Board, (self.grid, self.rows, self.diagonals)
@@ -90,7 +82,7 @@ class Board:
 
     @cached_property
     def cover(self) -> frozenset[Cell]:
-        return frozenset(cell for cell in self if self.rows[cell[1]][cell[0]] == Terrain.COVER)
+        return frozenset(self.layout.cells(self.cover_mask))
 
     @cached_property
     def edge(self) -> Mask:

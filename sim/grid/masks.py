@@ -18,16 +18,16 @@ class Layout:
     def __init__(self, grid: Grid, width: int, height: int) -> None:
         self.stride = width + 2
         shear = grid is Grid.HEX
-        self._starts = [row * self.stride - shear * (row // 2) for row in range(height)]
+        self.starts = [row * self.stride - shear * (row // 2) for row in range(height)]
         self._cells = {
-            start + column: (column, row) for row, start in enumerate(self._starts) for column in range(width)
+            start + column: (column, row) for row, start in enumerate(self.starts) for column in range(width)
         }
 
     def bit(self, cell: Cell) -> Mask:
-        return 1 << self._starts[cell[1]] + cell[0]
+        return 1 << self.starts[cell[1]] + cell[0]
 
     def mask(self, cells: Iterable[Cell]) -> Mask:
-        starts, mask = self._starts, 0
+        starts, mask = self.starts, 0
         for column, row in cells:
             mask |= 1 << starts[row] + column
         return mask
@@ -35,7 +35,7 @@ class Layout:
     def marked(self, rows: Iterable[str], marks: str) -> Mask:
         """The cells of a map that show one of `marks`."""
         bits = ("".join("01"[mark in marks] for mark in reversed(row)) for row in rows)
-        return sum(int(row, 2) << start for row, start in zip(bits, self._starts, strict=True))
+        return sum(int(row, 2) << start for row, start in zip(bits, self.starts, strict=True))
 
     def cells(self, mask: Mask) -> Iterator[Cell]:
         """In reading order."""

@@ -1,11 +1,14 @@
 """Cheapest paths over a board."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from sim.grid.board import ENTRY_COST, Board
 from sim.grid.cells import Cell
 from sim.grid.masks import Mask
+from sim.grid.terrain import ENTRY_COST
+
+if TYPE_CHECKING:
+    from sim.grid.board import Board
 
 _DEAREST_STEP = 3
 """An alternating diagonal into rough ground."""
@@ -19,7 +22,7 @@ class Route(NamedTuple):
     """Whether the next alternating diagonal costs extra."""
 
 
-def walk(board: Board, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
+def walk(board: "Board", start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
     """The route through exactly these cells, if the terrain allows each step."""
     cells, cost = tuple(cells), 0
     for cell in cells:
@@ -39,12 +42,13 @@ class Paths:
     A path may enter a dead end, but not leave it.
     """
 
-    def __init__(self, board: Board, start: Cell, odd_diagonal: bool = False, dead_ends: Mask = 0) -> None:
+    def __init__(self, board: "Board", start: Cell, odd_diagonal: bool, dead_ends: Mask) -> None:
         here = board.layout.bit(start)
         self._board, self._start = board, start
         self._open = ~dead_ends | here
         self._rings = [(0, here) if odd_diagonal else (here, 0)]
         self._new = [here]  # the cells that each cost is the first to reach
+        self._routes: dict[Cell, Route | None] = {}
         self._seen = list(self._rings[0])
         self._due = [[0, 0] for _ in range(_DEAREST_STEP)]  # what the next few costs will reach
 
@@ -75,18 +79,31 @@ class Paths:
             yield cost, self._new[cost]
             cost += 1
 
+    def first(self, goal: Mask, cost: int = 0, budget: int | None = None) -> tuple[int, Mask] | None:
+        """The lowest cost, from `cost` up, that reaches any of `goal`, and the cells of it so reached."""
+        new = self._new
+        while goal and (budget is None or cost <= budget) and (cost < len(new) or self._grow()):
+            if reached := new[cost] & goal:
+                return cost, reached
+            cost += 1
+        return None
+
     def within(self, budget: int) -> Mask:
-        return sum(ring for _, ring in self.rings(budget))
+        while len(self._new) <= budget and self._grow():
+            pass
+        return sum(self._new[: budget + 1])
 
     def route(self, to: Cell) -> Route | None:
         """The cheapest route. Among equals it leaves the next diagonal cheap, and keeps a straight line."""
+        if to not in self._routes:
+            found = self.first(self._board.layout.bit(to))
+            self._routes[to] = found and self._trace(to, found[0])
+        return self._routes[to]
+
+    def _trace(self, to: Cell, total: int) -> Route:
         board, bit = self._board, self._board.layout.bit
-        goal = bit(to)
-        total = next((cost for cost, ring in self.rings() if ring & goal), None)
-        if total is None:
-            return None
         cell, cost, cells = to, total, []
-        odd = ends_odd = not self._rings[total][0] & goal
+        odd = ends_odd = not self._rings[total][0] & bit(to)
         while cost:
             cells.append(cell)
             entry = ENTRY_COST[board.rows[cell[1]][cell[0]]]

@@ -1,9 +1,9 @@
 """How bots use 66's moves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sim.bots.playbook import Errand, Playbook, Prospect, prospect_of
+from sim.bots.playbook import Errand, Playbook
 from sim.commands import Command
 from sim.sixtysix.commands import Use
 from sim.sixtysix.fighter import Fighter, State
@@ -42,9 +42,8 @@ class Bots(Playbook[Fighter, Rules]):
     def strike(self, state: State, me: Fighter, arm: Gambit, target: Fighter, plain: bool) -> Command:
         return Use(me.name, target.name, arm.move.name)
 
-    def prospect(self, state: State, me: Fighter, arm: Gambit, target: Fighter) -> Prospect:
-        odds = move_odds(state, arm.level, arm.move, target, situation(state, me, arm.move, target))
-        return prospect_of(dict(odds.damage), target.hp_left)
+    def damage_odds(self, state: State, me: Fighter, arm: Gambit, target: Fighter) -> Mapping[int, float]:
+        return move_odds(state, arm.level, arm.move, target, situation(state, me, arm.move, target)).damage
 
     def errands(self, state: State, me: Fighter, must_move: bool) -> Sequence[Errand]:
         """Wounds cost nothing here, so a fighter heals only the fallen and those about to fall."""
