@@ -32,5 +32,11 @@ COLUMNS = 500
 SEEDS = 10_000
 EXPECTED_FIGHTS = 1_000_000
 """The size of the batch that checks an expected win rate."""
+BATCH_FIGHTS = 1_000_000_000
+"""The fights in one batch. Their seeds are made from this, so changing it changes every batch."""
+VARIATIONS = 400
+"""The values, or pairs of values, in one sweep."""
+DUEL_STATES = 200_000
+"""The positions that an exact duel may pass through."""
 PROBLEMS = 100
 """The most problems that are listed before reading stops."""

@@ -26,13 +26,13 @@ fighters:
     at: A3                   # the label on the map, or [column, row] from 0
     control: human           # leave this out for a bot
     attributes: {body: 4, constitution: 3, strength: 3, dexterity: 3, reflexes: 3}   # the rest are 2
-    skills: {swords: 3, dodge: 1}
+    skills: {swords: 4, dodge: 2}
     weapons: [sword]
     armour: leather
   thug:
     team: thugs
     count: 2                 # thug-1 and thug-2
     at: "J3:J4"              # an area, filled in reading order
-    attributes: {body: 3, dexterity: 3}
-    skills: {clubs: 3, dodge: 1}
+    attributes: {body: 3}
+    skills: {clubs: 2, dodge: 1}
     weapons: [club]

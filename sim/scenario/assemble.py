@@ -5,12 +5,11 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from sim.clock import parse_duration
 from sim.commands import AddFighter
 from sim.game import AnyGame
 from sim.grid import Board, Cell, Grid
 from sim.scenario.includes import game_in
-from sim.scenario.layout import FORMAT, layout_of, sheet_of
+from sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
 from sim.scenario.maps import rows_of
 from sim.scenario.model import Objective, Scenario, ScriptStep
 from sim.scenario.nodes import Node, Report, quoted
@@ -18,7 +17,7 @@ from sim.scenario.roster import Group, Likeness, Placer, cell_fault, groups_of, 
 from sim.scenario.scalars import Shelf, corners
 from sim.scenario.shapes import record_of
 from sim.sheet import BaseRules, Control
-from sim.words import fold, hint
+from sim.words import fold, hint, match
 
 NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, for other files to include"
 
@@ -91,7 +90,7 @@ class Assembly:
         self._note_additions(script)
         board = self._board(groups)
         sheets = Placer(board, report).place(groups, party) if board else []
-        victory = dict(self._victory(board))
+        victory = dict(self._victory(board, groups))
         party = self._party(groups, party)
         run.veterans.update(veterans_of(groups, party))
         name = tree.get("name") or name
@@ -116,7 +115,7 @@ class Assembly:
             after_script=self._built("after_script", None),
             next=following,
             party=party,
-            camp=parse_duration(tree.get("camp")) if tree.get("camp") else 0,
+            camp=camp_seconds(tree.get("camp", "none")),
             expect=expect,
             document=self._document(name, following),
         )
@@ -170,12 +169,19 @@ class Assembly:
     def _team(self, node: Node, name: str) -> str:
         return self._known(node, name, self._run.teams, "team")
 
-    def _victory(self, board: Board | None) -> Iterator[tuple[str, Objective]]:
+    def _victory(self, board: Board | None, groups: list[Group]) -> Iterator[tuple[str, Objective]]:
+        named = [*self._tree.child("script").items, *(part for group in groups for part in group.node)]
+        tests = [part.get("name") for part in named if isinstance(part.get("name"), str)]
         for entry in self._tree.child("victory"):
             objective: Objective = record_of(Objective).build(entry, self._shelf)
             if objective.down:
                 down = self._known(entry.at("down"), objective.down, self._run.names, "fighter")
                 objective = evolve(objective, down=down)
+            if objective.complete and tests and not match(objective.complete, tests):
+                fix = hint(objective.complete, tests)
+                self._report.warn(
+                    entry.at("complete"), f"no test is called {quoted(objective.complete)}{fix}"
+                )
             for item in entry.child("reach").items:
                 first, last = corners(item)
                 if board and (fault := cell_fault(board, last, standing=first == last)):

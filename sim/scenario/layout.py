@@ -8,7 +8,8 @@ from sim import limits
 from sim.clock import parse_duration
 from sim.engine import commands_of
 from sim.game import AnyGame
-from sim.games import DEFAULT, PACKAGES
+from sim.games import DEFAULT, PACKAGES, game_named
+from sim.keys import keys_of
 from sim.scenario.maps import Map
 from sim.scenario.model import AfterScript, Objective
 from sim.scenario.nodes import Node, Report
@@ -16,6 +17,7 @@ from sim.scenario.scalars import Cells, Choice, Misfit, Name, OneCell, Schema, S
 from sim.scenario.script import Step
 from sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
 from sim.state import Ending, Status
+from sim.words import fold
 
 FORMAT = 1
 RULESET = Choice(PACKAGES)
@@ -105,6 +107,10 @@ class _Following(Shape):
         return {"anyOf": [{"type": ["string", "null"]}, {"$ref": f"#/definitions/{self._ruleset}"}]}
 
 
+def camp_seconds(text: str) -> int:
+    return 0 if re.fullmatch(r"(?i)none|0 *[a-z]*", text) else parse_duration(text)
+
+
 def _expect(game: AnyGame) -> Fields:
     fighter = {
         "team": Field(Name(), "Its team."),
@@ -128,10 +134,19 @@ def _expect(game: AnyGame) -> Fields:
     )
 
 
+class _Sheet(Record):
+    def unknown(self, entry: Node, parent: Node) -> str:
+        message = super().unknown(entry, parent)
+        for name in PACKAGES:
+            if fold(entry.name) in keys_of(game_named(name).sheet_type):
+                return f"{message.rpartition(';')[0]}; it belongs to 'ruleset: {name}'"
+        return message
+
+
 @cache
 def sheet_of(game: AnyGame) -> Record:
     """A fighter or a template: the game's sheet, and the keys that make several from one."""
-    return Record(
+    return _Sheet(
         game.sheet_type,
         like=Field(Name(), "A template, or another fighter, whose keys it starts from."),
         count=Field(Maybe(Whole(0, limits.FIGHTERS)), "Makes this many, numbered from 1."),
@@ -168,7 +183,7 @@ def layout_of(game: AnyGame) -> Fields:
             ),
             "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
             "party": Field(Name(), "The team that goes on to `next`."),
-            "camp": Field(Maybe(Text(parse_duration)), "How long bots rest before `next`, such as 6 hours."),
+            "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
             "next": Field(_Following(game.name), "The fight that follows: a file, or a scenario in place."),
             "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
         }

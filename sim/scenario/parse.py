@@ -2,17 +2,19 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 from sim import limits
-from sim.errors import InputError, Problem
+from sim.errors import FistfulError, InputError, Problem
 from sim.scenario.nodes import TOO_DEEP, Node, Origin, Report, quoted
 from sim.scenario.syntax import explain
 from sim.scenario.text import TOO_LARGE, lines_of
 from sim.words import fold
+
+T = TypeVar("T")
 
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _TAGS = {
@@ -25,6 +27,31 @@ _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
 class BadSyntax(InputError):
     """The text is not YAML. Other files can still be read."""
+
+
+class NotYaml(FistfulError):
+    """Its cause is the parser's own error."""
+
+
+def read_events(text: str, read: Callable[[Iterator[Any]], T]) -> T:
+    """What `read` makes of the parser's events. It may be called a second time, from the start.
+
+    libyaml is some 25 times faster than ruamel.yaml, but knows only YAML 1.1, so what it refuses gets another
+    try. The versions differ mostly in what a scalar means, and neither parser is asked that.
+    """
+    with suppress(ImportError):  # PyYAML can be built without libyaml
+        loader = import_module("yaml.cyaml").CBaseLoader(text)
+        with suppress(import_module("yaml").YAMLError):
+            return read(iter(loader.get_event, None))
+
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return read(YAML(typ="base", pure=True).parse(text))
+    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+        raise NotYaml("this is not valid YAML") from error
 
 
 def parse(text: str, file: str, report: Report) -> Node:
@@ -45,33 +72,18 @@ class _Composer:
         self._origin, self._lines, self._report, self._place = origin, lines, report, place
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         """Each with the number of values in it, and their depth."""
-        self._deepest = 0
+        self._deepest, self._parsed_before = 0, report.parsed
         self._events: Iterator[Any] = iter(())
 
     def document(self) -> Node:
-        """libyaml is some 25 times faster, but knows only YAML 1.1: what it refuses goes to ruamel.yaml.
-
-        The two agree on the rest, because the versions differ in what a scalar means, which neither is asked.
-        """
-        text, parsed = "\n".join(map(_respaced, self._lines)) + "\n", self._report.parsed
-        with suppress(ImportError):  # PyYAML can be built without libyaml
-            loader = import_module("yaml.cyaml").CBaseLoader(text)
-            with suppress(import_module("yaml").YAMLError):
-                return self._root(iter(loader.get_event, None))
-        self._report.parsed, self._anchors = parsed, {}
-
-        from ruamel.yaml import YAML
-        from ruamel.yaml.error import YAMLError
-
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return self._root(YAML(typ="base", pure=True).parse(text))
-        except (YAMLError, ValueError, OverflowError, AssertionError) as error:
-            line, message = explain(error, self._lines)
+            return read_events("\n".join(map(_respaced, self._lines)) + "\n", self._root)
+        except NotYaml as error:
+            line, message = explain(error.__cause__, self._lines)
             raise self._bad(self._place.line if self._place else line, message) from None
 
     def _root(self, events: Iterator[Any]) -> Node:
-        self._events = events
+        self._events, self._anchors, self._report.parsed = events, {}, self._parsed_before
         root = self._place.holding(None) if self._place else Node(None, "", self._origin, 1)
         for event in events:
             if type(event).__name__ == "DocumentStartEvent":

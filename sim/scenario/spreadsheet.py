@@ -14,7 +14,7 @@ from sim.game import AnyGame
 from sim.scenario.layout import FORMAT, layout_of
 from sim.scenario.nodes import Node, Origin, Report, merged, quoted
 from sim.scenario.parse import parse_value
-from sim.scenario.scalars import Flag, Misfit, Shape, Whole
+from sim.scenario.scalars import Choice, Flag, Misfit, Reference, Shape, Whole, whole
 from sim.scenario.shapes import Fields, ListOf, Maybe, Named
 from sim.scenario.text import lines_of, read_text
 from sim.scenario.write import yaml_text
@@ -25,6 +25,8 @@ _BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null"))
 _HEADER_WITHIN = 50
 """The rows in which to look for the header."""
 _SHORT = {"dmg": "damage", "acc": "accuracy", "def": "defence", "enc": "encumbrance", "init": "initiative"}
+_SEPARATORS: dict[type, str] = {Choice: r"[,;/+&|\n]|\band\b", Reference: r"[,;\n]"}
+"""What may divide the items of a list. Free text may hold commas, and names more besides."""
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
@@ -169,6 +171,10 @@ class _Table:
         records: dict[str, Node] = {}
         for line, cells in self._rows(delimiter, strict=True):
             self._report.spend(Node(None, "", self._origin, line), 5 * len(cells))
+            if line < header[0] and any(whole(cell) is not None for cell in cells[1:]):
+                self._report.warn(
+                    Node(None, "", self._origin, line), "this row is above the header, and is left out"
+                )
             if line <= header[0] or cells == header[1]:
                 continue
             record = Node({}, " ".join("".join(cells[names : names + 1]).split()), self._origin, line)
@@ -215,8 +221,7 @@ class _Table:
                 raise Misfit(f"{quoted(text)} could be in thousands or a decimal; write it in plain digits")
             return node.holding(re.sub(r"^'|,0+$|(?<=[0-9])\s(?=[0-9]{3}$)", "", text))
         if isinstance(shape, ListOf):
-            separator = r"[;\n]" if shape.item.schema().get("enum") is None else r"[,;/+&|\n]|\band\b"
-            separator += "|," if hasattr(shape.item, "section") else ""
+            separator = _SEPARATORS.get(type(shape.item), r"[;\n]")
             return node.holding([node.holding(part) for part in re.split(separator, text) if part.strip()])
         if isinstance(shape, Named) and isinstance(shape.entry, Whole):  # swords 3, dodge 1
             pairs = [

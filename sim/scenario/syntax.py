@@ -3,7 +3,7 @@
 import re
 
 
-def explain(error: Exception, lines: list[str]) -> tuple[int, str]:
+def explain(error: BaseException | None, lines: list[str]) -> tuple[int, str]:
     """The line of a parser's error, and its cause with a likely fix."""
     problem, context = (str(getattr(error, part, None) or "") for part in ("problem", "context"))
     mark, opened = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
@@ -16,6 +16,9 @@ def explain(error: Exception, lines: list[str]) -> tuple[int, str]:
         return number, "this line is indented with a tab; YAML needs spaces"
     if line.startswith("```"):
         return number, "this is a Markdown fence, copied with the scenario; delete it and the one at the end"
+    for above, text in enumerate(lines[:number], 1):
+        if text.lstrip().startswith(("//", "/*")):
+            return above, "a comment starts with '#' here; change this one or delete it"
     if "flow" in context and "expected ','" in problem:
         bracket = "}" if "mapping" in context else "]"
         return start, f"a comma or the closing '{bracket}' is missing; put text that holds a colon in quotes"

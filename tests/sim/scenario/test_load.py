@@ -183,6 +183,7 @@ def test_objectives_and_expectations_use_the_names_as_first_typed():
         ("seed: 7", "script: [{do: move, to: 3}]", 2, "must be a cell"),
         ("seed: 7", "script: [{do: sprint, dice: [7]}]", 2, "from 1 to 6"),
         ("team: town", "wounds: {lethal: 7}", 18, "7 damage on a track of 6 HP"),
+        ("team: town", "guard: 3", 18, "unknown key 'guard' in 'knight'; it belongs to 'ruleset: 66'"),
         ("team: town", "task: {at: Z9}", 18, "Z9 is off the map"),
         ("team: town", 'team: "\\e[2J"', 18, "control code"),
         ("  knight:", '  "kni\\nght":', 17, "line break"),

@@ -121,3 +121,4 @@ def test_overrides_follow_a_run_where_they_fit(from_document):
     assert [(fight.max_rounds, fight.rules.success_on) for fight in first.chain] == [(5, 5), (100, 4)]
     assert "ogre" not in sheets(first)
     assert load(RUN, "next=null").next is None
+    assert [load(RUN, f"camp={time}").camp for time in ("0", "none", "0.5 hours")] == [0, 0, 1800]

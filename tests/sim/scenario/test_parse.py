@@ -75,6 +75,7 @@ def test_json_loads_too(tmp_path, indent):
         ("name: Part one: the bridge\n", 1, "in quotes"),
         ("name: 'unclosed\n" + PAIR, 1, "never closed"),
         ("```yaml\n" + PAIR + "```\n", 1, "Markdown fence"),
+        ('// mine\n{\n "fighters": {"ann": {}}\n}', 1, "comment starts with '#'"),
         ("name: x\nseed 7\n" + PAIR, 2, "needs a colon"),
         ("fighters:\n  [red]Zoë[/]: {}\n", 2, "quotes"),
         (PAIR + "---\n" + PAIR, 2, "second document"),

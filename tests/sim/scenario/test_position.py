@@ -9,13 +9,8 @@ from sim.scenario.load import load_scenario
 from sim.scenario.position import position_text
 from sim.stages import opening_state
 from sim.state import Status
+from tests.helpers import played
 from tests.sim.scenario.helpers import BRIDGE, cells, load, sheets
-
-
-def played(text):
-    fight = Fight(load(text), 1)
-    play_script(fight)
-    return fight.state
 
 
 def test_the_opening_position_is_the_scenario_itself():
@@ -52,7 +47,7 @@ def test_rounds_count_from_the_present():
         script:
           - {who: dee, do: flee}
           - {who: ann, do: move, to: B2}
-    """)
+    """).state
     saved = load(position_text(state))
     assert state.round == 2
     assert cells(saved) == {"ann": (1, 1), "bor": (2, 0), "cy": (0, 0)}
@@ -61,7 +56,9 @@ def test_rounds_count_from_the_present():
 
 
 def test_grapplers_are_set_side_by_side():
-    state = played("fighters: {ann: {at: A1}, bor: {at: B1}}\nscript: [{who: ann, do: grapple, target: bor}]")
+    state = played(
+        "fighters: {ann: {at: A1}, bor: {at: B1}}\nscript: [{who: ann, do: grapple, target: bor}]"
+    ).state
     assert state.fighters["ann"].at == state.fighters["bor"].at
     assert state.board.distance(*cells(load(position_text(state))).values()) == 1
 

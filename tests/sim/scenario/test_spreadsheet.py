@@ -121,3 +121,11 @@ def test_a_fault_gives_its_line(imported, text, line, words):
     (found,) = caught.value.problems
     assert found.line == line
     assert words in found.message
+
+
+def test_a_table_above_the_header_is_not_dropped_in_silence(imported):
+    result = imported("name,reach\naxe,2\n\nname,damage,range\nbow,2,9\n")
+    assert list(result.records) == ["bow"]
+    assert [(warning.line, warning.message) for warning in result.warnings] == [
+        (2, "this row is above the header, and is left out")
+    ]

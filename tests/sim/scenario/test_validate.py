@@ -38,6 +38,12 @@ def test_a_likely_mistake_is_one_warning_on_its_line(old, new, line, words):
     assert words in warning.message
 
 
+def test_an_objective_that_names_no_task_is_pointed_out():
+    text = "fighters: {ann: {task: {name: the lock}}, bor: {}}\nvictory: {ann: {complete: lock}}"
+    (warning,) = validate_text(text, FILE).warnings
+    assert (warning.line, warning.message) == (2, "no test is called 'lock'; did you mean 'the lock'?")
+
+
 def test_the_script_is_played():
     found = validate_text(BRIDGE + "script:\n  - {who: knight, do: move, to: E1}\n", FILE)
     (problem,) = found.problems
