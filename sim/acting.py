@@ -82,15 +82,16 @@ def target_of(state: State[F, R], actor: BaseFighter, name: str) -> F:
 def require_reach(
     state: AnyState, actor: BaseFighter, target: BaseFighter, what: str, near: int, far: int, ranged: bool
 ) -> None:
+    if actor.at and target.at and state.board.reaches(actor.at, target.at, near, far):
+        return
     require_present(target)
     distance = state.board.distance(actor.cell, target.cell)
-    if distance > far or distance < near:
-        away = f"{target.name} is {count(distance, 'cell')} away"
-        if distance < near:
-            raise IllegalAction(f"{away}, inside {what}'s minimum range of {near}")
+    away = f"{target.name} is {count(distance, 'cell')} away"
+    if distance < near:
+        raise IllegalAction(f"{away}, inside {what}'s minimum range of {near}")
+    if distance > far:
         raise IllegalAction(f"{away}, beyond {what}'s {'range' if ranged else 'reach'} of {far}")
-    if not state.board.sees(actor.cell, target.cell):
-        raise IllegalAction(f"a wall blocks the line of sight to {target.name} at {label(target.cell)}")
+    raise IllegalAction(f"a wall blocks the line of sight to {target.name} at {label(target.cell)}")
 
 
 def bonus_terms(state: AnyState, who: str, again: bool = False) -> tuple[Term, ...]:

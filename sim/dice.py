@@ -106,8 +106,7 @@ class Dice:
         tally = (who, purpose)
         nth = self._made.get(tally) or self._before.get(tally, 0)
         self._made[tally] = nth + 1
-        taken = self._given and self._given.take(Call(who, purpose, label, pool, success_on, opposing))
-        if taken:
+        if self._given and (taken := self._given.take(Call(who, purpose, label, pool, success_on, opposing))):
             shown, source = taken
             if isinstance(shown, Counts):
                 counts = shown.successes, shown.ones

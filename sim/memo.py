@@ -1,6 +1,19 @@
 """Remembering results without letting memory grow."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, ParamSpec, TypeVar, cast
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def reused(record: Callable[P, T]) -> Callable[P, T]:
+    """A constructor that hands out one object for equal arguments.
+
+    Building a frozen record costs about a microsecond, and a batch builds the same few again and again.
+    """
+    return cast("Callable[P, T]", lru_cache(maxsize=1024)(record))
 
 
 class Memo(dict[Any, Any]):

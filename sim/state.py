@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from attrs import define, field, frozen
+from attrs import define, field, fields, frozen
 
 from sim.errors import IllegalAction
 from sim.grid import Board, Cell
@@ -33,7 +33,18 @@ class Ending(StrEnum):
     ROUND_LIMIT = "round_limit"
 
 
-@define(kw_only=True, slots=False)
+T = TypeVar("T")
+
+
+def _copy(original: T) -> T:
+    """A shallow copy of a slotted record, several times quicker than `copy.copy` or `attrs.evolve`."""
+    twin = object.__new__(type(original))
+    for attribute in fields(type(original)):  # type: ignore[arg-type]
+        setattr(twin, attribute.name, getattr(original, attribute.name))
+    return twin
+
+
+@define(kw_only=True)
 class BaseFighter:
     """A sheet in play. Every value is immutable, so a shallow copy is a whole one."""
 
@@ -63,9 +74,7 @@ class BaseFighter:
         """Clear whatever lasts until its next turn."""
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+        return _copy(self)
 
 
 @frozen
@@ -83,7 +92,7 @@ F = TypeVar("F", bound=BaseFighter)
 R = TypeVar("R", bound=BaseRules)
 
 
-@define(kw_only=True, slots=False)
+@define(kw_only=True)
 class State(Generic[F, R]):
     scenario: "Scenario" = field(eq=False, repr=False)
     """The current fight's scenario. `board` and `rules` are short cuts into it."""
@@ -161,8 +170,7 @@ class State(Generic[F, R]):
         return self.round == 1 and fighter.sheet.surprised
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
+        twin = _copy(self)
         twin.fighters = {name: fighter.copy() for name, fighter in self.fighters.items()}
         twin.rolls = self.rolls.copy()
         return twin

@@ -1,7 +1,8 @@
 """The steps of a fight, and its state after any of them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from attrs import define
 
 from sim.commands import Command
 from sim.events import Event
@@ -10,7 +11,8 @@ from sim.state import AnyState
 CHECKPOINT_EVERY = 64
 
 
-class Step(NamedTuple):
+@define  # never changed, but not frozen: that would triple the cost of building one
+class Step:
     """A decision and the events that it caused. Step 0 has no command: it starts the first round."""
 
     number: int

@@ -3,7 +3,6 @@
 The generators here read the state between events, so each event must be applied before the next is asked for.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 from sim.acting import on_turn
@@ -12,24 +11,26 @@ from sim.dice import Dice
 from sim.endings import at_round_end, decided
 from sim.events import Arrived, BonusEnded, Event, RoundStarted, TurnEnded, TurnStarted
 from sim.game import AnyGame
+from sim.memo import reused
 from sim.movement import crowded
 from sim.placement import nearest_free
 from sim.state import UP, AnyState, Status
 
 _WAITING = Status.WAITING
+_round_started, _turn_started, _turn_ended = reused(RoundStarted), reused(TurnStarted), reused(TurnEnded)
 
 
 def decide_end_turn(state: AnyState, command: EndTurn, dice: Dice) -> list[Event]:
-    return [TurnEnded(on_turn(state, command.who).name, command.passed)]
+    return [_turn_ended(on_turn(state, command.who).name, command.passed)]
 
 
-def _turn_order(game: AnyGame, state: AnyState, scores: dict[str, int] | None, dice: Dice) -> tuple[str, ...]:
+def turn_order(game: AnyGame, state: AnyState, scores: dict[str, int] | None, dice: Dice) -> tuple[str, ...]:
     ranks = {name: game.precedence(fighter) for name, fighter in state.fighters.items()}
     if scores is not None:
         ranks = {name: (scores.get(name, -1), *rank[1:]) for name, rank in ranks.items()}
-    shared = Counter(ranks.values())
-    roll_offs = {name: dice.roll_off(name) if shared[rank] > 1 else b"" for name, rank in ranks.items()}
-    return tuple(sorted(ranks, key=lambda name: (ranks[name], roll_offs[name]), reverse=True))
+    if len(set(ranks.values())) < len(ranks):
+        ranks = {name: (*rank, *dice.roll_off(name)) for name, rank in ranks.items()}
+    return tuple(sorted(ranks, key=ranks.__getitem__, reverse=True))
 
 
 def _start_round(game: AnyGame, state: AnyState, seed: int) -> Iterator[Event]:
@@ -40,9 +41,9 @@ def _start_round(game: AnyGame, state: AnyState, seed: int) -> Iterator[Event]:
     order, dice = state.order, Dice(seed, state.stage, number)
     rolls, scores = game.roll_initiative(state, number, dice) or ((), None)
     if scores is not None or not order:
-        order = _turn_order(game, state, scores, dice)
+        order = turn_order(game, state, scores, dice)
     surprised = tuple(name for name in order if state.fighters[name].sheet.surprised) if number == 1 else ()
-    yield RoundStarted(number, order, surprised)
+    yield _round_started(number, order, surprised)
     yield from rolls
     for fighter in state.fighters.values():
         if fighter.status is _WAITING and fighter.sheet.arrives <= number:
@@ -58,7 +59,7 @@ def next_turn(game: AnyGame, state: AnyState, seed: int) -> Iterator[Event]:
         for name in state.queue:
             fighter = state.fighters[name]
             if fighter.status is UP:
-                yield TurnStarted(name, fighter.sheet.speed)
+                yield _turn_started(name, fighter.sheet.speed)
                 return
         if not state.contested and all(f.status not in (UP, _WAITING) for f in state.fighters.values()):
             return

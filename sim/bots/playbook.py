@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol
 
-from sim.commands import Command
+from sim.commands import Command, EndTurn
 from sim.errors import IllegalAction
 from sim.grid import Cell
+from sim.memo import reused
 from sim.state import F, R, State
 
 PLACES = 9
 """Scores are rounded to this, so that the last bits of a float sum never decide between equals."""
+
+end_turn = reused(EndTurn)
 
 
 class Arm(Protocol):
@@ -83,7 +86,9 @@ class Playbook(ABC, Generic[F, R]):
             amounts = self.damage_odds(state, me, arm, target)
             finish = sum((2 if n >= left else n / left) * chance for n, chance in amounts.items())
             if finish and arm.ap <= self.full_actions(me):
-                scores = (round(score / arm.ap, PLACES) for score in (finish, self.sap(state, target, amounts)))
+                scores = (
+                    round(score / arm.ap, PLACES) for score in (finish, self.sap(state, target, amounts))
+                )
                 found.append(Prospect(next(scores), next(scores), arm))
         return sorted(found, key=lambda prospect: -prospect.finish)
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from sim.bots.footwork import Footwork
-from sim.bots.playbook import Playbook
-from sim.commands import Command, EndTurn
+from sim.bots.playbook import Arm, Playbook, end_turn
+from sim.commands import Command, Move
+from sim.grid import Cell
 from sim.state import AnyState, BaseFighter
 
 
@@ -12,21 +13,25 @@ def simple(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Comman
     """Attack the nearest enemy with the first listed weapon that reaches, or else close on it."""
     actions = book.actions(me)
     if not actions:
-        return EndTurn(me.name)
+        return end_turn(me.name)
     board, here, enemies = state.board, me.cell, state.enemies(me)
     if len(enemies) > 1:
         enemies.sort(key=lambda enemy: (board.distance(here, enemy.at), state.order.index(enemy.name)))
-    arms = [arm for arm in book.arms(state, me, True) if arm.ap <= actions]
+    arms = book.arms(state, me, True)
     for enemy in enemies:
         for arm in arms:
-            if board.reaches(here, enemy.at, arm.near, arm.far):
+            if arm.ap <= actions and board.reaches(here, enemy.at, arm.near, arm.far):
                 return book.strike(state, me, arm, enemy, True)
-        if not any(board.can_get_within(here, enemy.at, arm.near, arm.far) for arm in arms):
-            continue
-        feet, goal = Footwork(state, me), 0
-        for arm in arms:
-            goal |= board.band(enemy.at, arm.near, arm.far)
-        for route in feet.ways_to(goal, enemy.at) if feet.movement else ():
-            if move := feet.along(route):
-                return move
-    return EndTurn(me.name)
+        if me.movement and (move := _close(state, me, [arm for arm in arms if arm.ap <= actions], enemy.at)):
+            return move
+    return end_turn(me.name)
+
+
+def _close(state: AnyState, me: BaseFighter, arms: list[Arm], target: Cell) -> Move | None:
+    """The move towards the nearest cell from which one of `arms` reaches the target."""
+    board, goal = state.board, 0
+    for arm in arms:
+        if board.can_get_within(me.cell, target, arm.near, arm.far):
+            goal |= board.band(target, arm.near, arm.far)
+    feet = Footwork(state, me)
+    return next(map(feet.along, feet.ways_to(goal, target)), None)

@@ -5,8 +5,8 @@ from operator import itemgetter
 from typing import Any
 
 from sim.bots.footwork import Footwork
-from sim.bots.playbook import Arm, Playbook, Prospect
-from sim.commands import Command, EndTurn, Move
+from sim.bots.playbook import Arm, Playbook, Prospect, end_turn
+from sim.commands import Command, Move
 from sim.engine import refusal
 from sim.games import game_of
 from sim.grid import Cell
@@ -57,11 +57,13 @@ class Smart:
             command = self.run_for(goal)
         if command is None:
             command = (self.attack(move=False) or self.withdraw()) if wary else self.fight(goal != 0)
-        return command or EndTurn(me.name)
+        return command or end_turn(me.name)
 
     def fight(self, keep_place: bool) -> Command | None:
         if keep_place:
-            return self.attack(move=False) or (self.attack() if self.me.movement == self.me.sheet.speed else None)
+            return self.attack(move=False) or (
+                self.attack() if self.me.movement == self.me.sheet.speed else None
+            )
         if self.actions:
             return self.attack() or self.close()
         return self.reposition() if self.me.movement and self.foes else None
@@ -110,7 +112,9 @@ class Smart:
 
     def step_up(self, arm: Arm, target: BaseFighter) -> Move | None:
         """The cheapest move that brings the target within the attack's reach."""
-        return self.feet.move_to(self.feet.nearest(self.board.band(target.cell, arm.near, arm.far), target.cell))
+        return self.feet.move_to(
+            self.feet.nearest(self.board.band(target.cell, arm.near, arm.far), target.cell)
+        )
 
     def better_footing(self, arm: Arm, target: BaseFighter) -> Move | None:
         """If enemies at its elbow spoil its aim, the step out of their reach that keeps the target in range."""
@@ -121,7 +125,9 @@ class Smart:
 
     def threatened(self) -> Mask:
         game = game_of(self.state)
-        return self.board.layout.mask(c for _, _, enemy in self.foes for c in game.threatens(self.state, enemy))
+        return self.board.layout.mask(
+            c for _, _, enemy in self.foes for c in game.threatens(self.state, enemy)
+        )
 
     def engaged(self) -> bool:
         return bool(self.threatened() & self.board.layout.bit(self.here))
@@ -131,7 +137,9 @@ class Smart:
     def routes(self) -> Iterator[tuple[Cell, ...]]:
         """Ways to an attack on each enemy that it could harm, nearest first."""
         board = self.board
-        for _, _, enemy in sorted(self.foes, key=lambda foe: foe[2].name != self.quarry) if self.quarry else self.foes:
+        for _, _, enemy in (
+            sorted(self.foes, key=lambda foe: foe[2].name != self.quarry) if self.quarry else self.foes
+        ):
             for _, _, arm in self.book.prospects(self.state, self.me, enemy):
                 if board.can_get_within(self.here, enemy.cell, arm.near, arm.far):
                     yield from self.feet.ways_to(board.band(enemy.cell, arm.near, arm.far), enemy.cell)
@@ -190,7 +198,9 @@ class Smart:
                 if radius >= slack:
                     safe &= ~board.band(at, 0, radius - slack)
             if safe:
-                return feet.move_to(feet.nearest(safe & board.cover_mask or safe, facing=self.foes[0][2].cell))
+                return feet.move_to(
+                    feet.nearest(safe & board.cover_mask or safe, facing=self.foes[0][2].cell)
+                )
         return None
 
     def errand(self, must_move: bool) -> Command | None:

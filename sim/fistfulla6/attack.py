@@ -20,20 +20,23 @@ from sim.fistfulla6.commands import Attack, Defence, Defend, Sprint
 from sim.fistfulla6.defence import NO_DEFENCE, NO_DICE, defence_cost, defences, why_not, with_extras
 from sim.fistfulla6.events import Attacked, Defended, Grappled, HeldFast, Mode, Released, Sprinted, Struck
 from sim.fistfulla6.fighter import Fighter, State
-from sim.fistfulla6.rolling import ap_after, bought, mishap_events, most_dice, mp_after, plus
+from sim.fistfulla6.rolling import ap_after, bought, mishap, mishap_events, most_dice, mp_after, plus
 from sim.fistfulla6.wounds import lets_go, marked, set_track
 from sim.grid import Cell
+from sim.memo import reused
 from sim.movement import require_free_to_move
 from sim.state import UP
 
 _MELEE, _GRAPPLE, _ESCAPE = Mode.MELEE, Mode.GRAPPLE, Mode.ESCAPE
+_NO_DICE = Cause.NO_DICE
+_attacked, _defended, _struck = reused(Attacked), reused(Defended), reused(Struck)
 
 
 def declare(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: int) -> Attacked:
     """Pay for an attack, and ask the target for its defence."""
     ap, mp_left = ap_after(attacker, attack.ap), mp_after(attacker, state.rules, mp, attack.mp)
     grip = attack.name if attack.hands > 1 else attacker.two_handed
-    return Attacked(
+    return _attacked(
         target.name, False, attacker.name, attack.mode, attack.name, attack.nonlethal, mp, ap, mp_left, grip
     )
 
@@ -115,15 +118,15 @@ def decide_defend(state: State, command: Defend, dice: Dice) -> list[Event]:
     to_hit = attack_pool(state, attacker, attack, defender, request.bought)
     purpose = "free attack" if request.free else "attack"
     thrust = dice.roll(attacker.name, purpose, attack.name, to_hit, rules.success_on)
-    events: list[Event] = [Defended(defender.name, defence, command.mp, ap, mp, made), thrust]
+    events: list[Event] = [_defended(defender.name, defence, command.mp, ap, mp, made), thrust]
     parry = None
     if defends:
         parry = dice.roll(defender.name, "defence", defence, guard, rules.success_on, True)
         events.append(parry)
     net = net_successes(thrust.successes, parry.successes if parry else 0, rules, mode)
-    if thrust.ones:
+    if mishap(thrust.dice, thrust.ones, net is not None):
         events += mishap_events(state, thrust, net is not None, attacker.ap)
-    if parry and parry.ones:
+    if parry and mishap(parry.dice, parry.ones, net is None):
         events += mishap_events(state, parry, net is None, ap)
     return events + _result(state, attacker, attack, defender, defence, net)
 
@@ -143,7 +146,7 @@ def _result(
             else Released(target.name, attacker.name, True)
         ]
     if net is None:
-        return [Struck(attacker.name, target.name, attack.name, defence, False, 0, 0, attack.nonlethal, ())]
+        return [_struck(attacker.name, target.name, attack.name, defence, False, 0, 0, attack.nonlethal, ())]
     amount, terms = damage(attacker, attack, net, target.derived.av)
     struck = Struck(
         attacker.name, target.name, attack.name, defence, True, amount, net, attack.nonlethal, terms
@@ -164,7 +167,7 @@ def decide_sprint(state: State, command: Sprint, dice: Dice) -> list[Event]:
 
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
     """Why the fighter could not damage the enemy on its best roll, with any attack and all its MP."""
-    rules, sheet, cause = state.rules, fighter.sheet, Cause.NO_DICE
+    rules, sheet, cause = state.rules, fighter.sheet, _NO_DICE
     attacks = weapon_blows(fighter, rules)
     for attack in attacks + spell_blows(fighter, rules) if sheet.spells else attacks:
         if attack.ap > sheet.ap or attack.mp > fighter.mp:

@@ -143,6 +143,8 @@ def ground_terms(state: State, attacker: Fighter, attack: Blow, target: Fighter)
 
 
 def attack_pool(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: int = 0) -> Pool:
+    if not (mp or state.bonuses or attack.mode is _RANGED):
+        return attack.pool
     extra = ground_terms(state, attacker, attack, target) + bonus_terms(state, attacker.name)
     return plus(attack.pool, state.rules, (*extra, bought(mp))) if extra or mp else attack.pool
 

@@ -17,6 +17,7 @@ from sim.fistfulla6.odds import damage_odds
 from sim.fistfulla6.rolling import bought, most_dice, plus
 from sim.fistfulla6.rules import Rules
 from sim.fistfulla6.wounds import wound_penalty
+from sim.memo import reused
 from sim.sheet import Spending
 
 T = TypeVar("T")
@@ -25,6 +26,7 @@ PRICE_OF_MP = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
 """The expected damage, dealt or avoided, that a bought die must be worth."""
 MOST_BOUGHT = 8
 _NEVER, _SPELL = Spending.NEVER, Mode.SPELL
+_attack, _cast, _defend = reused(cmd.Attack), reused(cmd.Cast), reused(cmd.Defend)
 
 
 def largest_pool(state: State, target: Fighter, mode: Mode) -> Pool:
@@ -71,7 +73,9 @@ def _dice_to_buy(state: State, me: Fighter, cost: int, value: Callable[[int], fl
     return max(range(most + 1), key=lambda dice: value(dice) - price * dice) if most else 0
 
 
-def _dice_for_attack(state: State, me: Fighter, target: Fighter, name: str, mode: Mode, nonlethal: bool) -> int:
+def _dice_for_attack(
+    state: State, me: Fighter, target: Fighter, name: str, mode: Mode, nonlethal: bool
+) -> int:
     arm = blow(me, state.rules, mode, name, nonlethal)
     against = largest_pool(state, target, mode).dice
 
@@ -96,7 +100,9 @@ def _dice_for_defence(state: State, attacker: Fighter, me: Fighter, *_: object) 
     return _dice_to_buy(state, me, 0, value)
 
 
-def _remembered(work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object) -> T:
+def _remembered(
+    work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object
+) -> T:
     """`work(state, attacker, target, *details)`, worked out once for each matchup."""
     matchup = _matchup(state, attacker, target)
     if matchup is None:
@@ -120,12 +126,13 @@ class Bots(Playbook[Fighter, Rules]):
         return me.sheet.ap
 
     def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
+        if plain:
+            return weapon_blows(me, state.rules)
         tuning = me.sheet.tuning
-        spare = tuning.spare and not plain
-        weapons = weapon_blows(me, state.rules, spare)
-        if plain or not me.sheet.spells or tuning.mp is _NEVER:
+        weapons = weapon_blows(me, state.rules, tuning.spare)
+        if not me.sheet.spells or tuning.mp is _NEVER:
             return weapons
-        return weapons + tuple(spell for spell in spell_blows(me, state.rules, spare) if spell.mp <= me.mp)
+        return weapons + tuple(s for s in spell_blows(me, state.rules, tuning.spare) if s.mp <= me.mp)
 
     def damage_odds(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Mapping[int, float]:
         """If only bought dice could do any harm, it counts on buying them."""
@@ -144,21 +151,25 @@ class Bots(Playbook[Fighter, Rules]):
         mp = 0
         if me.mp and not plain:
             mp = _remembered(_dice_for_attack, state, me, target, arm.name, arm.mode, arm.nonlethal)
-        return (cmd.Cast if arm.mode is _SPELL else cmd.Attack)(me.name, target.name, arm.name, arm.nonlethal, mp)
+        return (_cast if arm.mode is _SPELL else _attack)(me.name, target.name, arm.name, arm.nonlethal, mp)
 
     def largest_reply(self, state: State) -> Command:
-        return cmd.Defend(pending_attack(state)[3].name)
+        return _defend(pending_attack(state)[3].name)
 
     def reply(self, state: State, me: Fighter, plain: bool) -> Command:
         """The largest defence, unless that would take the last AP from a turn that it has not yet had."""
         request = state.pending
         assert isinstance(request, Attacked)
         if me.ap == 1 and defence_cost(state.rules, request.mode) and me.name in state.queue:
-            return cmd.Defend(me.name, NO_DEFENCE)
+            return _defend(me.name, NO_DEFENCE)
         if plain or not me.mp:
-            return cmd.Defend(me.name)
+            return _defend(me.name)
         details = request.mode, request.weapon, request.nonlethal, request.bought, me.mp
-        return cmd.Defend(me.name, None, _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details))
+        return _defend(
+            me.name,
+            None,
+            _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details),
+        )
 
     def vigour(self, state: State, fighter: Fighter, hp_left: int) -> float:
         """Mostly its dice: with fewer it both misses and is hit, so they count squared."""

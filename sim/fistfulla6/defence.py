@@ -16,7 +16,7 @@ from sim.words import fold
 
 NO_DEFENCE = Defence.NONE
 NO_DICE = Pool((), 0)
-_ESCAPE = Mode.ESCAPE
+_ESCAPE, _CAUGHT_OUT = Mode.ESCAPE, SurpriseDefence.NONE
 
 AGAINST = {
     Mode.MELEE: (Defence.DODGE, Defence.BLOCK, Defence.PARRY),
@@ -110,7 +110,7 @@ def helpless(state: State, fighter: Fighter, mode: Mode) -> str | None:
     """Why the fighter can make no defence at all."""
     if fighter.status is not UP:
         return f"{fighter.name} is {fighter.status}, and cannot defend"
-    if state.is_surprised(fighter) and state.rules.surprise_defence is SurpriseDefence.NONE:
+    if state.rules.surprise_defence is _CAUGHT_OUT and state.is_surprised(fighter):
         return f"{fighter.name} is surprised, and cannot defend"
     if not fighter.ap and defence_cost(state.rules, mode):
         return f"a defence costs 1 AP, and {fighter.name} has none"

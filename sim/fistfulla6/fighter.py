@@ -36,7 +36,7 @@ class Care:
     """Medicine's successes, waiting for the next recovery roll of each kind."""
 
 
-@define(kw_only=True, slots=False)
+@define(kw_only=True)
 class Fighter(state.BaseFighter):
     sheet: Sheet
     derived: Derived

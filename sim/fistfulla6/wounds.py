@@ -78,13 +78,17 @@ def track_of(fighter: Fighter) -> Track:
 
 def set_track(fighter: Fighter, track: Track, rules: Rules, before: Track | None = None) -> TrackSet:
     """The event that gives a fighter a new track. `before` is needed if this step has already changed it."""
-    hp, before = fighter.hp, before or (fighter.lethal, fighter.nonlethal)
-    status, was = status_with(hp, track), status_with(hp, before)
-    if fighter.at is None:
-        status = was = fighter.status
-    tier, left = wound_tier(fighter, track), hp - track[0] - track[1]
-    penalty = wound_penalty(fighter, track, rules)
-    return TrackSet(fighter.name, hp, left, tier, status, wound_tier(fighter, before), was, *track, penalty)
+    before = before or (fighter.lethal, fighter.nonlethal)
+    off_map = fighter.status if fighter.at is None else None
+    key, hp = (fighter.name, track, before, off_map), fighter.hp
+    found: TrackSet | None = fighter.derived.memo.get(key)
+    if found is None:
+        status, was = (off_map or status_with(hp, each) for each in (track, before))
+        tier, was_tier = wound_tier(fighter, track), wound_tier(fighter, before)
+        penalty = wound_penalty(fighter, track, rules)
+        found = TrackSet(fighter.name, hp, hp - sum(track), tier, status, was_tier, was, *track, penalty)
+        fighter.derived.memo.keep(key, found)
+    return found
 
 
 def lets_go(fighter: Fighter) -> list[Released]:

@@ -14,7 +14,7 @@ class LastCheck:
     difficulty: int | None
 
 
-@define(kw_only=True, slots=False)
+@define(kw_only=True)
 class Fighter(state.BaseFighter):
     sheet: Sheet
     acted: bool = False

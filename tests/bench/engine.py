@@ -86,7 +86,10 @@ def main():
         rival = {f"DnD-battler, {title}": battler(side)} if sys.argv[1:] else {}
         compare("attacks", {f"Fistful, {title}": fistful(scenario, attacks), **rival})
     small, large = fixtures.skirmish(), fixtures.skirmish(across=2, down=5)
-    sizes = {"8 fighters on 12x8": fistful(small, decisions), "80 fighters on 24x40": fistful(large, decisions)}
+    sizes = {
+        "8 fighters on 12x8": fistful(small, decisions),
+        "80 fighters on 24x40": fistful(large, decisions),
+    }
     compare("decisions", sizes)
 
 

@@ -1,6 +1,6 @@
 """How often each tactic beats the one below it in a mirrored four-a-side hex fight.
 
-    python -m tests.bench.tactics [SEEDS]
+python -m tests.bench.tactics [SEEDS]
 """
 
 import sys
@@ -23,7 +23,9 @@ def match(challenger, holder, seeds):
     decided = results["won"] + results["lost"]
     share = results["won"] / decided
     error = 1.96 * sqrt(share * (1 - share) / decided)
-    print(f"{challenger} beats {holder} in {share:.1%} ± {error:.1%} of {decided} decided fights; {results['draw']} draws")
+    print(
+        f"{challenger} beats {holder} in {share:.1%} ± {error:.1%} of {decided} decided fights; {results['draw']} draws"
+    )
 
 
 if __name__ == "__main__":
