@@ -15,6 +15,7 @@ from sim.views import AttackOdds, Card, Form, Preview, RollOdds, Section
 
 if TYPE_CHECKING:
     from sim.bots.playbook import Playbook
+    from sim.lab.hooks import DuelModel, Workshop
 
 Decider = Callable[[Any, Any, Dice], list[Event]]
 """Checks a command against a state, draws dice and returns events. It changes nothing."""
@@ -180,6 +181,18 @@ class Game(ABC, Generic[F, R]):
     ) -> AttackOdds:
         """One attack as if in reach and in the open. Defaults: the first listed, and the best defence."""
         raise FistfulError(f"{self.title} has no exact odds for an attack")
+
+    # The lab. Its modules are imported on demand, to keep them out of the start-up of `run`.
+
+    def duel_model(self) -> "DuelModel[F, R] | None":
+        """What `odds duel` and `matrix` need to solve a duel exactly."""
+        return None
+
+    def workshop(self) -> "Workshop[F, R]":
+        """What `worth` and `matrix` may alter on a sheet."""
+        from sim.lab.hooks import Workshop
+
+        return Workshop()
 
 
 AnyGame = Game[Any, Any]

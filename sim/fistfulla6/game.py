@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import evolve
 
 from sim.clock import ROUND
 from sim.commands import Command
 from sim.dice import Dice
-from sim.events import Cause, Event, Term
+from sim.events import Cause, Event
 from sim.fistfulla6 import (
     attack,
     checking,
@@ -32,7 +32,7 @@ from sim.fistfulla6.blows import melee_blows
 from sim.fistfulla6.bots import Bots
 from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.gear import UNARMED, Armour, Spell, Weapon
-from sim.fistfulla6.rolling import pool
+from sim.fistfulla6.rolling import initiative_pool
 from sim.fistfulla6.rules import Initiative, Rules
 from sim.fistfulla6.sheet import Sheet, Wounds
 from sim.game import Decider, Fault, Game
@@ -40,6 +40,9 @@ from sim.grid import Cell
 from sim.record import records_in
 from sim.state import Status
 from sim.views import AttackOdds, Card, Form, Preview, RollOdds, Section
+
+if TYPE_CHECKING:
+    from sim.lab.hooks import DuelModel, Workshop
 
 _STATIC = Initiative.STATIC
 
@@ -114,13 +117,7 @@ class FistFulla6(Game[Fighter, Rules]):
         if rules.initiative is _STATIC:
             return None
         rolls = [
-            dice.roll(
-                f.name,
-                "initiative",
-                "initiative",
-                pool(rules, Term("initiative", f.initiative)),
-                rules.success_on,
-            )
+            dice.roll(f.name, "initiative", "initiative", initiative_pool(f, rules), rules.success_on)
             for f in state.fighters.values()
             if f.status is Status.UP or (f.status is Status.WAITING and f.sheet.arrives <= round)
         ]
@@ -202,3 +199,13 @@ class FistFulla6(Game[Fighter, Rules]):
         nonlethal: bool = False,
     ) -> AttackOdds:
         return odds.open_attack_odds(state, attacker, target, using, defence, nonlethal)
+
+    def duel_model(self) -> "DuelModel[Fighter, Rules]":
+        from sim.fistfulla6.duel import Exchange
+
+        return Exchange()
+
+    def workshop(self) -> "Workshop[Fighter, Rules]":
+        from sim.fistfulla6.workshop import Armoury
+
+        return Armoury()

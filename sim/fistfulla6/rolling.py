@@ -24,6 +24,10 @@ def plus(base: Pool, rules: Rules, terms: Iterable[Term]) -> Pool:
     return pool(rules, *base.terms, *terms)
 
 
+def initiative_pool(fighter: Fighter, rules: Rules) -> Pool:
+    return pool(rules, Term("initiative", fighter.initiative))
+
+
 def attribute(fighter: Fighter, stat: Stat) -> Term:
     """An attribute, less its ability damage."""
     lost = dict(fighter.ability).get(stat, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import evolve
 
@@ -19,6 +19,9 @@ from sim.sixtysix.fighter import Fighter, State
 from sim.sixtysix.sheet import Rules, Sheet
 from sim.views import AttackOdds, Card, Form, Preview, RollOdds, Section
 from sim.words import fold
+
+if TYPE_CHECKING:
+    from sim.lab.hooks import DuelModel, Workshop
 
 
 class SixtySix(Game[Fighter, Rules]):
@@ -121,3 +124,13 @@ class SixtySix(Game[Fighter, Rules]):
         nonlethal: bool = False,
     ) -> AttackOdds:
         return odds.open_attack_odds(state, attacker, target, using, defence, nonlethal)
+
+    def duel_model(self) -> "DuelModel[Fighter, Rules]":
+        from sim.sixtysix.duel import Exchange
+
+        return Exchange()
+
+    def workshop(self) -> "Workshop[Fighter, Rules]":
+        from sim.sixtysix.workshop import Salle
+
+        return Salle()

@@ -1,0 +1,1 @@
+"""The playtest lab: exact duels, batches of fights, and the questions that they answer."""

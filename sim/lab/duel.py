@@ -1,0 +1,226 @@
+"""The exact result of a duel between two `simple` fighters, following every chance round by round."""
+
+from collections import defaultdict
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from sim import limits
+from sim.dice import Dice
+from sim.events import Cause, Condition
+from sim.games import game_named, game_of
+from sim.lab.hooks import DuelModel
+from sim.lab.phases import NotExact, Orders, Phase, Phases
+from sim.scenario.model import Scenario
+from sim.sheet import Tactic
+from sim.stages import opening_state
+from sim.state import UP, AnyState
+from sim.turns import turn_order
+from sim.words import count
+
+NEGLIGIBLE = 1e-17
+"""A line of play less likely than this is lost in a float's rounding, and is not followed further."""
+MOST_PHASES = limits.DUEL_STATES // 10
+MOST_VISITS = 25 * limits.DUEL_STATES
+_TOO_MANY = "it can go too many ways"
+
+
+@frozen
+class Duel:
+    win: dict[str, float]
+    """By team."""
+    draw_causes: dict[str, float]
+    mean_rounds: float
+    retrained: tuple[str, ...] = field(default=(), kw_only=True)
+    """The fighters whose own tactic is not `simple`."""
+
+    @property
+    def draw(self) -> float:
+        return float(sum(self.draw_causes.values()))
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "win": self.win,
+            "draw": self.draw,
+            "draw_causes": self.draw_causes,
+            "mean_rounds": self.mean_rounds,
+        }
+
+    def rows(self) -> list[dict[str, Any]]:
+        wins = [{"result": "win", "team": team, "cause": None, "chance": p} for team, p in self.win.items()]
+        draws = self.draw_causes.items()
+        return wins + [{"result": "draw", "team": None, "cause": cause, "chance": p} for cause, p in draws]
+
+
+def _obstacle(scenario: Scenario) -> str | None:
+    if len(scenario.fighters) != 2:
+        return f"a duel has two fighters, and this has {len(scenario.fighters)}"
+    state = opening_state(scenario)
+    if not state.contested:
+        return "both fighters are on one team"
+    for has, why in (
+        (scenario.script, "it has a script"),
+        (scenario.victory, "it has objectives under 'victory'"),
+        (scenario.next, "another fight follows it"),
+    ):
+        if has:
+            return why
+    one, other = state.fighters.values()
+    for fighter in (one, other):
+        if fighter.at is None:
+            return f"{fighter.name} arrives in round {fighter.sheet.arrives}"
+        if fighter.status is not UP:
+            return f"{fighter.name} is {fighter.status} before it starts"
+        if fighter.sheet.flees_at is not None and fighter.sheet.flees_at < 4:
+            return f"{fighter.name} may flee"
+    for me, enemy in ((one, other), (other, one)):
+        arms = game_of(state).playbook.arms(state, me, True)
+        in_reach = any(state.board.reaches(me.cell, enemy.cell, arm.near, arm.far) for arm in arms)
+        if arms and me.sheet.speed and not in_reach:
+            away = count(state.board.distance(me.cell, enemy.cell), "cell")
+            return f"{me.name} must move, since {enemy.name} starts out of reach, {away} away"
+    return None
+
+
+class _WonRollOff(Dice):
+    def __init__(self, winner: str) -> None:
+        super().__init__(0)
+        self._winner = winner
+
+    def roll_off(self, who: str) -> bytes:
+        return bytes([who == self._winner])
+
+
+def _orders(state: AnyState, model: DuelModel[Any, Any], roll_off_winner: str) -> Orders:
+    game, dice = game_of(state), _WonRollOff(roll_off_winner)
+    mine, theirs = (model.initiative_odds(fighter, state.rules) for fighter in state.fighters.values())
+    if mine is None or theirs is None:
+        return {turn_order(game, state, None, dice): 1.0}
+    ahead: dict[tuple[bool, bool], float] = defaultdict(float)
+    for score, chance in enumerate(mine):
+        for rival, against in enumerate(theirs):
+            ahead[score > rival, rival > score] += chance * against
+    orders: dict[tuple[str, ...], float] = defaultdict(float)
+    for scores, chance in ahead.items():
+        orders[turn_order(game, state, dict(zip(state.fighters, scores, strict=True)), dice)] += chance
+    return orders
+
+
+class _Walk:
+    """A node is a phase and each fighter's HP. Nodes 0 and 1 are the wins of the first and the second."""
+
+    def __init__(self, opening: AnyState, model: DuelModel[Any, Any], orders: Orders) -> None:
+        self._opening, self._model, self._phases = opening, model, Phases(opening, model, orders)
+        self._numbers: dict[tuple[Phase, int, int], int] = {}
+        self._nodes: list[Any] = [None, None]
+        self._edges: list[list[tuple[int, float]] | None] = [None, None]
+        self._rests = [True, True]
+        """Whether a node ends the round."""
+        self._fighters = [{fighter.hp_left: fighter} for fighter in opening.fighters.values()]
+        self._wounds: dict[tuple[int, int, int], Condition] = {}
+
+    def _node(self, key: tuple[Phase, int, int]) -> int:
+        number = self._numbers.get(key)
+        if number is None:
+            number = self._numbers[key] = len(self._nodes)
+            if number > limits.DUEL_STATES or len(self._phases) > MOST_PHASES:
+                raise NotExact(_TOO_MANY)
+            self._nodes.append(key)
+            self._edges.append(None)
+            self._rests.append(key[0].between_rounds)
+        return number
+
+    def _wound(self, side: int, hp_left: int, damage: int) -> Condition:
+        state, fighter = self._opening.copy(), self._fighters[side][hp_left].copy()
+        wound = self._wounds[side, hp_left, damage] = self._model.wound(fighter, damage, state.rules)
+        state.fighters[fighter.name] = fighter
+        wound.apply(state)
+        self._fighters[side].setdefault(wound.hp_left, fighter)
+        return wound
+
+    def _link(self, number: int) -> list[tuple[int, float]]:
+        phase, first, second = self._nodes[number]
+        node, wounds = self._node, self._wounds
+        if phase.between_rounds:
+            edges = [(node((opening, first, second)), chance) for opening, chance in phase.openings.items()]
+        else:
+            side, branches = phase.attack
+            hp_left, edges, felled = second if side else first, [], 0.0
+            for branch, (_, amounts) in enumerate(branches):
+                for damage, chance in amounts:
+                    wound = wounds.get((side, hp_left, damage)) or self._wound(side, hp_left, damage)
+                    if left := wound.hp_left:
+                        then = phase.following(branch, wound)
+                        edges.append((node((then, first, left) if side else (then, left, second)), chance))
+                    else:
+                        felled += chance
+            if felled:
+                edges.append((1 - side, felled))
+        self._edges[number] = edges
+        return edges
+
+    def play(self, weight: float, rounds: int) -> tuple[list[float], dict[str, float], float]:
+        """Each fighter's chance to win, the chance of each cause of a draw, and the mean rounds."""
+        first, second = (fighter.hp_left for fighter in self._opening.fighters.values())
+        going = {self._node((self._phases.first, first, second)): weight}
+        wins, draws, length, visits = [0.0, 0.0], defaultdict[str, float](float), 0.0, 0
+        edges, rests = self._edges, self._rests
+        for _ in range(rounds):
+            length += sum(going.values())
+            rested: dict[int, float] = defaultdict(float)
+            while going:
+                if (visits := visits + len(going)) > MOST_VISITS:
+                    raise NotExact(_TOO_MANY)
+                spread: dict[int, float] = defaultdict(float)
+                for number, chance in going.items():
+                    for then, share in edges[number] or self._link(number):
+                        spread[then] += chance * share
+                going = {}
+                for number, chance in spread.items():
+                    if rests[number]:
+                        rested[number] += chance
+                    elif chance > NEGLIGIBLE:
+                        going[number] = chance
+            for number, chance in rested.items():
+                if number < 2:
+                    wins[number] += chance
+                elif ending := self._nodes[number][0].ending:
+                    draws[ending.cause.value] += chance
+                elif chance > NEGLIGIBLE:
+                    going[number] = chance
+            if not going:
+                return wins, draws, length
+        draws[Cause.ROUND_LIMIT.value] += sum(going.values())
+        return wins, draws, length
+
+
+def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
+    """Both fighters play as `simple`. `first` names one who acts first in every round, whatever the rules.
+
+    Raises `NotExact`, with the reason, for a fight that is not such a duel.
+    """
+    game = game_named(scenario.ruleset)
+    model = game.duel_model()
+    if model is None:
+        raise NotExact(f"{game.title} has no exact odds for a duel")
+    sheets = tuple(evolve(sheet, tactic=Tactic.SIMPLE) for sheet in scenario.fighters)
+    plain = evolve(scenario, fighters=sheets, max_rounds=limits.ROUNDS)  # the walk counts the rounds itself
+    if why := _obstacle(plain):
+        raise NotExact(why)
+    opening = opening_state(plain)
+    if first is None:
+        futures = [_orders(opening, model, name) for name in opening.fighters]
+        futures = futures[:1] if futures[0] == futures[1] else futures
+    else:
+        futures = [{tuple(sorted(opening.fighters, key=lambda name: name != first)): 1.0}]
+
+    win, draws, length = dict.fromkeys(opening.teams, 0.0), defaultdict[str, float](float), 0.0
+    for orders in futures:
+        wins, causes, rounds = _Walk(opening, model, orders).play(1 / len(futures), scenario.max_rounds)
+        length += rounds
+        for team, chance in zip(win, wins, strict=True):
+            win[team] = min(1.0, win[team] + chance)
+        for cause, chance in causes.items():
+            draws[cause] = min(1.0, draws[cause] + chance)
+    retrained = tuple(sheet.name for sheet in scenario.fighters if sheet.tactic is not Tactic.SIMPLE)
+    return Duel(win, dict(sorted(draws.items())), length, retrained=retrained)

@@ -1,0 +1,152 @@
+"""A scenario as the lab plays it: where it came from, what was changed, and how it gets to a worker."""
+
+import json
+import shlex
+import threading
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attrs import evolve, field, frozen
+
+from sim import limits
+from sim.errors import FistfulError
+from sim.lab.hooks import Point
+from sim.scenario.bundled import locate
+from sim.scenario.load import load_document, load_text
+from sim.scenario.model import Scenario
+from sim.scenario.text import read_text
+from sim.words import fold, hint, match
+
+
+class Boost(NamedTuple):
+    """One more point in a number on some fighters' sheets, and on no one else's.
+
+    An override could not do this: it would also reach those who are `like` them or carry the same gear.
+    """
+
+    names: tuple[str, ...]
+    point: Point
+
+    def on(self, scenario: Scenario) -> Scenario:
+        _, path, unset = self.point
+        sheets = (_raised(s, path, unset) if s.name in self.names else s for s in scenario.fighters)
+        return evolve(scenario, fighters=tuple(sheets), next=scenario.next and self.on(scenario.next))
+
+
+def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:
+    if not path:
+        return (unset if value is None else value) + 1
+    step, rest = path[0], path[1:]
+    if isinstance(value, tuple):
+        return tuple(_raised(item, rest, unset) if item.name == step else item for item in value)
+    if isinstance(value, Mapping):
+        key = match(step, value)
+        if key is None:
+            return value if rest else {**value, step: unset + 1}
+        return {**value, key: _raised(value[key], rest, unset)}
+    return value and evolve(value, **{step: _raised(getattr(value, step), rest, unset)})
+
+
+_local = threading.local()
+
+
+def _unpacked(document: str, boost: Boost | None) -> Scenario:
+    """Load once and keep, since a scenario's caches make later fights fast. Threads do not share them."""
+    if not hasattr(_local, "load"):
+
+        @lru_cache(maxsize=limits.VARIATIONS + 1)
+        def load(document: str, boost: Boost | None) -> Scenario:
+            return boost.on(load(document, None)) if boost else load_document(json.loads(document))
+
+        _local.load = load
+    scenario: Scenario = _local.load(document, boost)
+    return scenario
+
+
+class Parcel:
+    """A scenario that crosses to another process as its document."""
+
+    def __init__(self, scenario: Scenario, boost: Boost | None) -> None:
+        self._scenario: Scenario | None = scenario
+        self._packed = json.dumps(scenario.document), boost
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_scenario": None}
+
+    def open(self) -> Scenario:
+        return self._scenario or _unpacked(*self._packed)
+
+
+@frozen(slots=False, eq=False)
+class Setup:
+    scenario: Scenario
+    source: str = ""
+    """The path or bundled name as it was typed."""
+    overrides: tuple[str, ...] = ()
+    label: str = ""
+    """What sets it apart from the others in a question."""
+    boost: Boost | None = None
+    _read: tuple[str, Path] | None = field(default=None, repr=False)
+
+    @classmethod
+    def load(cls, source: str | Path, overrides: Iterable[str] = ()) -> "Setup":
+        """The file is read once, so that every variation starts from the same text."""
+        file, overrides = locate(source), tuple(overrides)
+        read = read_text(file), file
+        return cls(load_text(*read, overrides), str(source), overrides, read=read)
+
+    def varied(self, changes: Iterable[str]) -> "Setup":
+        """With more overrides."""
+        assert self._read is not None
+        changes = tuple(changes)
+        overrides = (*self.overrides, *changes)
+        scenario = load_text(*self._read, overrides)
+        return evolve(self, scenario=scenario, overrides=overrides, label=", ".join(changes))
+
+    def boosted(self, boost: Boost) -> "Setup":
+        return evolve(self, scenario=boost.on(self.scenario), boost=boost, label=f"+1 {boost.point.label}")
+
+    @cached_property
+    def parcel(self) -> Parcel:
+        return Parcel(self.scenario, self.boost)
+
+    @cached_property
+    def teams(self) -> list[str]:
+        """Over the whole run, in the file's order."""
+        return list(dict.fromkeys(sheet.team for fight in self.scenario.chain for sheet in fight.fighters))
+
+    def fighters(self, name: str | None) -> tuple[str, ...]:
+        """The fighter or the numbered group of that name. With none, the first of the party."""
+        sheets = self.scenario.fighters
+        names = [sheet.name for sheet in sheets]
+        if name is None:
+            return (next((sheet.name for sheet in sheets if sheet.team == self.scenario.party), names[0]),)
+        if known := match(name, names):
+            return (known,)
+        numbered = (each.rpartition("-") for each in names)
+        group = ["".join(parts) for parts in numbered if fold(parts[0]) == fold(name) and parts[2].isdigit()]
+        if not group:
+            raise FistfulError(f"there is no fighter called '{name}'{hint(name, names)}")
+        return tuple(group)
+
+    def command(self, seed: int) -> str:
+        """The command that plays a batch's fight again. `run` must be told to go on after a script."""
+        carry_on = [
+            f"{'next.' * stage}after_script=continue"
+            for stage, fight in enumerate(self.scenario.chain)
+            if fight.script and fight.after_script is None
+        ]
+        changes = (word for change in (*self.overrides, *carry_on) for word in ("--set", change))
+        return shlex.join(("fistful", "run", self.source or "SCENARIO", "--seed", str(seed), *changes))
+
+
+def team_named(name: str | None, setups: Iterable[Setup]) -> str:
+    """The team that a typed name stands for. With none, the party."""
+    setups = list(setups)
+    teams = list(dict.fromkeys(team for setup in setups for team in setup.teams))
+    known = match(setups[0].scenario.party if name is None else name, teams)
+    if known is None and name is not None:
+        raise FistfulError(f"there is no team called '{name}'{hint(name, teams)}")
+    return known or teams[0]
