@@ -1,1 +1,52 @@
-"""Fistful."""
+"""Fistful from Python. docs/python.md describes these names; `sim` and `tui` are internal.
+
+pytest imports this package in every run, so each name is imported only when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fistful._batch import Batch, batch
+    from fistful._fight import Fight, replay, run
+    from fistful._position import Action, Bot, Position
+    from fistful._results import AttackOdds, Outcome
+    from fistful._scenario import Scenario, load
+    from sim.errors import FistfulError, IllegalAction, InputError
+
+__all__ = [
+    "Action",
+    "AttackOdds",
+    "Batch",
+    "Bot",
+    "Fight",
+    "FistfulError",
+    "IllegalAction",
+    "InputError",
+    "Outcome",
+    "Position",
+    "Scenario",
+    "batch",
+    "load",
+    "replay",
+    "run",
+]
+
+if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+    _HOMES = {
+        "fistful._fight": ("Fight", "replay", "run"),
+        "fistful._position": ("Action", "Bot", "Position"),
+        "fistful._results": ("AttackOdds", "Outcome"),
+        "fistful._batch": ("Batch", "batch"),
+        "fistful._scenario": ("Scenario", "load"),
+        "sim.errors": ("FistfulError", "IllegalAction", "InputError"),
+    }
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(home), name))
+        raise AttributeError(f"module 'fistful' has no attribute '{name}'")
+
+    def __dir__():
+        return __all__

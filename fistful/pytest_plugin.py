@@ -1,1 +1,84 @@
-"""The pytest hook."""
+"""The pytest hook. Every test run imports it, so it imports the simulator only when a run uses it."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
+
+import pytest
+
+if TYPE_CHECKING:
+    from fistful import Fight
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("fistful", "snapshot tests of Fistful scenarios")
+    group.addoption(
+        "--scenarios",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="Make a test of each scenario in this folder, for each of its seeds. Repeatable.",
+    )
+    group.addoption(
+        "--scenario-form",
+        action="append",
+        dest="scenario_forms",
+        choices=("story", "outcome", "odds", "none"),
+        help="What a scenario's snapshots hold (default: story). Repeatable. 'none' only checks expect:.",
+    )
+    parser.addini("fistful_scenarios", "Folders of scenarios to test when no path is given.", type="paths")
+    parser.addini("fistful_snapshots", "Where those snapshots go. Default: __fights__ in each folder.")
+
+
+def _require_syrupy(config: pytest.Config) -> None:
+    if not hasattr(config.option, "update_snapshots"):
+        raise pytest.UsageError(
+            "Fistful's snapshot tests need the syrupy plugin, which this run has not loaded:"
+            " run `pip install syrupy`, and do not turn it off with `-p no:syrupy`"
+        )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    asked = [(config.invocation_params.dir / folder).resolve() for folder in config.getoption("scenarios")]
+    usual = [folder.resolve() for folder in config.getini("fistful_scenarios")]
+    if asked or usual:
+        _require_syrupy(config)
+        from sim.testing.collect import register
+
+        register(config, asked, usual)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_assertrepr_compare(
+    op: str, left: object, right: object
+) -> Generator[None, list[list[str]], list[list[str]]]:
+    explanations = yield
+    if (
+        op == "=="
+        and type(left).__module__.startswith("fistful.")
+        and type(right).__name__ == "SnapshotAssertion"
+    ):
+        from sim.testing.snapshots import explain
+
+        return [explain(cast(Any, right))]
+    return explanations
+
+
+@pytest.fixture
+def fight(request: pytest.FixtureRequest) -> "Callable[..., Fight]":
+    """`fight(scenario, seed=None, overrides=None, bots=None)`: a played fight, for `== snapshot`."""
+    from fistful import testing
+
+    if "snapshot" in request.fixturenames:
+        _require_syrupy(request.config)
+    return partial(testing.fight, folder=request.path.parent)
+
+
+@pytest.fixture
+def attack_odds(request: pytest.FixtureRequest) -> Callable[..., str]:
+    """`attack_odds(scenario, overrides=None)`: each pairing's exact odds, to compare with `snapshot`."""
+    from fistful import testing
+
+    if "snapshot" in request.fixturenames:
+        _require_syrupy(request.config)
+    return partial(testing.attack_odds, folder=request.path.parent)

@@ -1,0 +1,127 @@
+"""A fight: played out, replayed from a log, or taken one decision at a time."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+from warnings import warn
+
+from attrs import asdict
+
+from fistful._bots import Seats
+from fistful._position import Action, Bot, Position
+from fistful._results import Outcome, snapshot_matches
+from fistful._scenario import Source, loaded
+from sim import autoplay, fight
+from sim.actions import read_action
+from sim.commands import Command
+from sim.dice import Dice
+from sim.engine import decide
+from sim.errors import IllegalAction
+from sim.events import Request
+from sim.given import ScriptedFaces, scripted
+from sim.log.codec import encode
+from sim.log.reader import read_log
+from sim.log.writer import record
+from sim.scenario.model import AfterScript
+from sim.story.report import fight_text
+from sim.testing import is_snapshot
+
+
+class Fight(Position):
+    """A position with its dice and its past. A new one has played its scenario's script, if there is one."""
+
+    def __init__(self, scenario: Source, seed: int | None = None) -> None:
+        self._take(fight.Fight(loaded(scenario), seed))
+        autoplay.play_script(self._fight)
+
+    def _take(self, played: fight.Fight) -> Self:
+        self._fight, self._state = played, played.state
+        return self
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(**asdict(self._fight.outcome, recurse=False))
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """Everything that has happened, in order, as the log has it."""
+        return [encode(event) for step in self._fight.steps for event in step.events]
+
+    def story(self) -> str:
+        """What `fistful run` prints."""
+        played = self._fight
+        return fight_text(played.scenario, played.seed, played.steps, played.state)
+
+    def at(self, step: int) -> Position:
+        """The position after a step, from 0 to `outcome.steps`."""
+        return Position(self._fight.timeline.state_at(step))
+
+    def why_not(self, action: Action) -> str | None:
+        try:
+            self._checked(action)
+        except IllegalAction as error:
+            return str(error)
+        return None
+
+    def _checked(self, action: Action) -> tuple[Command, ScriptedFaces | None]:
+        played, state = self._fight, self._state
+        command, faces = read_action(played.game, action)
+        given = None if faces is None else scripted(faces)
+        seed = played.seed_at(len(played.steps))
+        events = decide(played.game, state, command, Dice(seed, state.stage, state.round, state.rolls, given))
+        if given and any(isinstance(event, Request) for event in events):
+            raise IllegalAction("its dice are rolled when it is answered: give them with the defence")
+        if given:
+            given.finish()
+        return command, faces
+
+    def push(self, action: Action) -> None:
+        """Make one decision. One that is not allowed raises `IllegalAction`, and changes nothing."""
+        autoplay.play_script(self._fight)  # a log may end part of the way through one
+        command, faces = self._checked(action)
+        self._fight.apply(command, None if faces is None else scripted(faces))
+        autoplay.play_script(self._fight)
+
+    def undo(self) -> None:
+        """Take back the last decision that was not a script's."""
+        timeline = self._fight.timeline
+        earlier = range(timeline.last - 1, -1, -1)
+        self._fight.undo(next((step for step in earlier if not timeline.state_at(step).script_left), -1))
+        self._take(self._fight)
+
+    def play_out(self, bots: Mapping[str, Bot] | None = None) -> Self:
+        """Let bots make every decision that is left. `bots` are your own, by team or fighter."""
+        played, seats = self._fight, Seats(self._fight.scenario, bots or {})
+        autoplay.play_script(played)
+        while command := seats(played.state):
+            played.apply(command)
+            autoplay.play_script(played)
+        return self
+
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """Write the fight so far as a log. A file that exists is kept, unless `force` is set."""
+        record(self._fight, Path(path), force).close()
+
+    def __eq__(self, other: object) -> bool:
+        return snapshot_matches(other, self.story()) if is_snapshot(other) else NotImplemented
+
+    __hash__ = Position.__hash__
+
+    def __repr__(self) -> str:
+        return self.story()  # what syrupy keeps of `snapshot == fight`, where it never asks `__eq__`
+
+
+def run(scenario: Source, seed: int | None = None, *, bots: Mapping[str, Bot] | None = None) -> Fight:
+    """Play a scenario as `fistful run` does. `bots` are your own, by team or fighter."""
+    played = fight.Fight(loaded(scenario), seed)
+    autoplay.play_out(played, AfterScript.STOP, Seats(played.scenario, bots or {}))
+    return Fight.__new__(Fight)._take(played)
+
+
+def replay(log: str | PathLike[str]) -> Fight:
+    """The fight in a log, as it was written. Playing on from there leaves the file as it is."""
+    opened = read_log(Path(log))
+    for problem in opened.warnings:
+        warn(str(problem), stacklevel=2)
+    return Fight.__new__(Fight)._take(opened.fight())

@@ -1,0 +1,98 @@
+"""What anyone at the table can see, and the bots that are given no more than that."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from fistful._results import AttackOdds
+from sim.actions import read_action, write_action
+from sim.bots.tactics import choose
+from sim.choices import legal_commands
+from sim.engine import refusal
+from sim.errors import IllegalAction
+from sim.games import game_of
+from sim.log.codec import encode
+from sim.outcome import outcome_of
+from sim.state import AnyState
+
+Action = Mapping[str, Any]
+"""One decision in a script's words, such as `{"do": "attack", "target": "bor"}`."""
+
+
+class Position:
+    """A fight at one moment. It cannot be changed, and holds neither the seed nor any dice to come."""
+
+    def __init__(self, state: AnyState) -> None:
+        self._state = state
+
+    @property
+    def round(self) -> int:
+        return self._state.round
+
+    @property
+    def decider(self) -> str | None:
+        """Who must decide next: the fighter whose turn it is, or a defender. None once the fight is over."""
+        decider = self._state.decider
+        return None if decider is None else str(decider.name)
+
+    @property
+    def pending(self) -> dict[str, Any] | None:
+        """The event that `decider` must answer, such as an attack, as the log has it."""
+        event: dict[str, Any] | None = encode(self._state.pending)
+        return event
+
+    @property
+    def fighters(self) -> dict[str, Any]:
+        """Each fighter by name, as an outcome has it."""
+        return dict(outcome_of(self._state, 0, 0).fighters)
+
+    @property
+    def map(self) -> list[str]:
+        """The terrain as a scenario draws it: `map[row][column]`."""
+        return list(self._state.board.rows)
+
+    def sheet(self, name: str) -> dict[str, Any]:
+        """A fighter's derived numbers as they are now, under the names of `fistful show --json`."""
+        state = self._state
+        return deepcopy(game_of(state).sheet_fields(state, state.fighter(name)))
+
+    def distance(self, a: Sequence[int], b: Sequence[int]) -> int:
+        """The cells between two places, each [column, row], as reach and range count them."""
+        return self._state.board.distance((a[0], a[1]), (b[0], b[1]))
+
+    def attack_odds(
+        self,
+        attacker: str,
+        target: str,
+        *,
+        using: str | None = None,
+        defence: str | None = None,
+        nonlethal: bool = False,
+    ) -> AttackOdds:
+        """One attack with the wounds as they are now, as if in reach and in the open."""
+        state = self._state
+        pair = state.fighter(attacker), state.fighter(target)
+        odds = game_of(state).attack_odds(state, *pair, using, defence, nonlethal)
+        return AttackOdds(
+            hit=odds.hit, mean_damage=odds.mean_damage, damage=dict(odds.damage), down=odds.down
+        )
+
+    def legal_actions(self) -> list[Action]:
+        """Every move, and every choice of action, target and weapon, with no MP spent on dice."""
+        return [write_action(command) for command in legal_commands(self._state)]
+
+    def why_not(self, action: Action) -> str | None:
+        """Why an action is not allowed now, or None if it is."""
+        try:
+            return refusal(self._state, read_action(game_of(self._state), action)[0])
+        except IllegalAction as error:
+            return str(error)
+
+    def bot_action(self) -> Action | None:
+        """What the decider's own tactic would do, or None when bots have nothing more to do."""
+        command = choose(self._state)
+        return None if command is None else write_action(command)
+
+
+Bot = Callable[[Position], Action | None]
+"""Makes the decider's next decision. None leaves that one to the fighter's own tactic."""

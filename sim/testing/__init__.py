@@ -1,0 +1,23 @@
+"""Snapshot tests of fights. Importing this package imports neither pytest nor syrupy."""
+
+import sys
+from typing import Any, TypeGuard
+
+from sim.scenario.model import Scenario
+
+DEFAULT_SEED = 1
+
+
+def seeds_of(scenario: Scenario) -> tuple[int, ...]:
+    """The seeds that a scenario is tested over. A test never takes a fresh one."""
+    return scenario.seeds or (seed_of(scenario),)
+
+
+def seed_of(scenario: Scenario) -> int:
+    return DEFAULT_SEED if scenario.seed is None else scenario.seed
+
+
+def is_snapshot(other: object) -> TypeGuard[Any]:
+    """Whether `other` is syrupy's `snapshot` fixture."""
+    module = sys.modules.get("syrupy.assertion")
+    return module is not None and isinstance(other, module.SnapshotAssertion)

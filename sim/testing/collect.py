@@ -1,0 +1,202 @@
+"""`pytest --scenarios DIR`: tests made from scenario files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+from attrs import frozen
+
+from sim.autoplay import play_out
+from sim.errors import FistfulError, InputError, Problem
+from sim.fight import Fight
+from sim.games import PACKAGES, game_named
+from sim.scenario.bundled import SUFFIXES
+from sim.scenario.model import AfterScript, Scenario
+from sim.scenario.strangers import is_ours
+from sim.scenario.text import read_text
+from sim.scenario.validate import Findings, validate_file
+from sim.story.report import fight_text
+from sim.testing import seeds_of
+from sim.testing.expect import located, outcome_misses, win_rate_misses
+from sim.testing.snapshots import SUFFIX, differences
+from sim.testing.texts import odds_text, outcome_text
+from sim.words import printable
+
+SNAPSHOTS = "__fights__"
+"""Not `__snapshots__`: in a run without --scenarios, syrupy would take every file there for unused."""
+
+
+@frozen
+class Shelf:
+    """A folder of scenarios, and the folder that mirrors it with their snapshots."""
+
+    scenarios: Path
+    snapshots: Path
+
+    def folder_for(self, file: Path) -> Path:
+        return self.snapshots / file.relative_to(self.scenarios).with_suffix("")
+
+    def owners_of(self, folder: Path) -> list[Path]:
+        """The scenario files whose snapshots would be in `folder`."""
+        stem = self.scenarios / folder.relative_to(self.snapshots)
+        beside = sorted(stem.parent.iterdir()) if stem.parent.is_dir() else []
+        return [file for file in beside if file.stem == stem.name and _is_scenario(file)]
+
+
+def _is_scenario(file: Path) -> bool:
+    """Other tools' YAML and JSON may share the folder. A file that cannot be read is ours to report."""
+    if file.suffix.lower() not in SUFFIXES or not file.is_file():
+        return False
+    try:
+        text = read_text(file)
+    except InputError:
+        return True
+    return any(is_ours(text, game_named(ruleset)) for ruleset in PACKAGES)
+
+
+def _spelt(problems: Iterable[Problem]) -> Iterator[str]:
+    for problem in problems:
+        yield str(problem)
+        if problem.source:
+            yield f"  {problem.line} | {problem.source}"
+
+
+def _fail_with(lines: Iterable[str]) -> None:
+    if message := "\n".join(lines):
+        pytest.fail(printable(message), pytrace=False)
+
+
+class ScenarioTest(pytest.Function):
+    """A function, so that it can ask for syrupy's fixture."""
+
+    def runtest(self) -> None:
+        try:
+            super().runtest()
+        except FistfulError as error:
+            lines = list(_spelt(error.problems)) if isinstance(error, InputError) else [str(error)]
+        else:
+            return
+        _fail_with(lines)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.name}: {self.name}"
+
+
+class ScenarioFile(pytest.File):
+    def __init__(self, *, plugin: "Scenarios", shelf: Shelf, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._plugin, self._shelf, self._folder = plugin, shelf, shelf.folder_for(self.path)
+
+    def collect(self) -> Iterator[pytest.Item]:
+        findings = self._plugin.findings(self.path)
+        problems, scenario = findings.problems, findings.scenario
+        if scenario and (first := self._shelf.owners_of(self._folder)[0]) != self.path:
+            problems += (Problem(str(self.path), None, f"{first.name} has the same name; rename one"),)
+        if problems:
+            yield self._test("loads", lambda: _fail_with(_spelt(problems)))
+        elif scenario:
+            for seed in seeds_of(scenario):
+                yield self._test(f"seed-{seed}", self._fight_test(scenario, seed))
+            if "odds" in self._plugin.forms:
+                yield self._test(
+                    "odds",
+                    lambda snapshot: _fail_with(differences(snapshot, odds_text(scenario), self._folder)),
+                )
+            if scenario.expect.get("win_rate"):
+                yield self._test(
+                    "win_rate", lambda: _fail_with(_spelt(located(self.path, [*win_rate_misses(scenario)])))
+                )
+
+    def _test(self, name: str, function: Callable[..., None]) -> pytest.Item:
+        return ScenarioTest.from_parent(self, name=name, callobj=function)
+
+    def _fight_test(self, scenario: Scenario, seed: int) -> Callable[..., None]:
+        def test(snapshot: Any) -> None:
+            fight = play_out(Fight(scenario, seed), AfterScript.STOP)
+            outcome, forms = fight.outcome.as_dict(), self._plugin.forms
+            lines = [*_spelt(located(self.path, [*outcome_misses(scenario.expect, outcome)]))]
+            if "story" in forms:
+                lines += differences(
+                    snapshot, fight_text(scenario, seed, fight.steps, fight.state), self._folder
+                )
+            if "outcome" in forms:
+                lines += differences(snapshot, outcome_text(outcome), self._folder, "outcome")
+            _fail_with(lines)
+
+        return test
+
+
+def _snapshot_names(scenario: Scenario) -> set[str]:
+    """In every form, so that a run in one form leaves the files of the others alone."""
+    return {"odds", *(f"seed-{seed}{form}" for seed in seeds_of(scenario) for form in ("", "[outcome]"))}
+
+
+class UnusedSnapshot(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield ScenarioTest.from_parent(self, name="unused", callobj=lambda: self._settle())
+
+    def _settle(self) -> None:
+        option = self.config.option
+        message = f"No scenario and seed makes {self.path.parent.name}/{self.path.name} any more."
+        if option.update_snapshots and not getattr(option, "no_cleanup", False):
+            self.path.unlink()
+            with suppress(OSError):
+                self.path.parent.rmdir()
+        elif option.warn_unused_snapshots or option.update_snapshots:
+            self.warn(pytest.PytestWarning(message))
+        else:
+            _fail_with([f"{message} Run pytest with --snapshot-update to delete it."])
+
+
+class Scenarios:
+    """The plugin that is registered once a run names a folder of scenarios."""
+
+    def __init__(self, shelves: list[Shelf], forms: list[str]) -> None:
+        self._shelves, self.forms = shelves, forms
+        self.findings: Callable[[Path], Findings] = cache(validate_file)
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        for shelf in self._shelves:
+            if file_path.is_relative_to(shelf.snapshots):
+                unused = self._is_unused(shelf, file_path)
+                return UnusedSnapshot.from_parent(parent, path=file_path) if unused else None
+        for shelf in self._shelves:
+            if file_path.is_relative_to(shelf.scenarios) and _is_scenario(file_path):
+                return ScenarioFile.from_parent(parent, path=file_path, plugin=self, shelf=shelf)
+        return None
+
+    def _is_unused(self, shelf: Shelf, file: Path) -> bool:
+        if file.suffix != f".{SUFFIX}" or not (file.stem == "odds" or file.stem.startswith("seed-")):
+            return False
+        for owner in shelf.owners_of(file.parent):
+            findings = self.findings(owner)
+            if findings.problems or (findings.scenario and file.stem in _snapshot_names(findings.scenario)):
+                return False  # a scenario that is broken for now keeps its snapshots
+        return True
+
+
+def register(config: pytest.Config, asked: list[Path], usual: list[Path]) -> None:
+    """`asked` are the folders on the command line, and `usual` those in the configuration file."""
+    elsewhere = [config.rootpath / path for path in [config.getini("fistful_snapshots")] if path]
+    named = config.args_source is pytest.Config.ArgsSource.ARGS
+    here = config.invocation_params.dir
+    shelves = []
+    for folder in dict.fromkeys([*asked, *usual]):
+        if not folder.is_dir():
+            raise pytest.UsageError(f"--scenarios needs a folder, and {folder} is not one")
+        shelf = Shelf(folder, elsewhere[0] / folder.name if elsewhere else folder / SNAPSHOTS)
+        shelves.append(shelf)
+        paths = [(here / arg.partition("::")[0]).resolve() for arg in config.args]
+        narrowed = named and any(path.is_relative_to(folder) for path in paths)
+        if narrowed or (folder not in asked and (named or not folder.is_relative_to(here))):
+            continue
+        for extra in (folder, shelf.snapshots):
+            if extra.is_dir() and not any(extra.is_relative_to(path) for path in paths):
+                config.args.append(str(extra))
+                paths.append(extra)
+    shelves.sort(key=lambda shelf: -len(shelf.scenarios.parts))
+    forms = config.getoption("scenario_forms") or ["story"]
+    config.pluginmanager.register(Scenarios(shelves, forms), "fistful-scenarios")

@@ -1,0 +1,46 @@
+"""A scenario's `expect:` block, checked against what really happens."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.errors import Problem
+from sim.lab.batch import run_batch
+from sim.scenario.includes import Files
+from sim.scenario.model import Scenario
+from sim.scenario.nodes import Report
+from sim.scenario.text import read_text
+from sim.testing.texts import spell_field
+
+Miss = tuple[tuple[str, ...], str]
+"""The keys under `expect` that lead to a wrong expectation, and what happened instead."""
+
+
+def _wrong(keys: tuple[str, ...], wanted: Mapping[str, Any], found: Mapping[str, Any]) -> Iterator[Miss]:
+    for name, value in wanted.items():
+        if found[name] != value:
+            expected, got = spell_field(name, value), spell_field(name, found[name])
+            yield (*keys, name), f"expected {'.'.join((*keys, name))} to be {expected}, but it is {got}"
+
+
+def outcome_misses(expect: Mapping[str, Any], outcome: Mapping[str, Any]) -> Iterator[Miss]:
+    plain = {name: value for name, value in expect.items() if name in outcome and name != "fighters"}
+    yield from _wrong((), plain, outcome)
+    for who, fields in expect.get("fighters", {}).items():
+        if who in outcome["fighters"]:
+            yield from _wrong(("fighters", who), fields, outcome["fighters"][who])
+        else:
+            yield ("fighters", who), f"{who} is not in the last fight that was played"
+
+
+def win_rate_misses(scenario: Scenario) -> Iterator[Miss]:
+    for message in run_batch(scenario).unmet:
+        yield ("win_rate",), message
+
+
+def located(file: Path, misses: list[Miss]) -> list[Problem]:
+    """Each miss at its line. A loaded scenario keeps no lines, so the file is read again."""
+    if not misses:
+        return []
+    tree = Files(Report()).join(read_text(file), file)
+    return [tree.at("expect", *keys).problem(message) for keys, message in misses]
