@@ -1,0 +1,70 @@
+"""The commands that open the app. Textual is imported only once one of them runs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sim.errors import FistfulError
+from sim.scenario.bundled import locate
+from tui.cli.options import force_option, log_option, seed_option, set_option
+
+if TYPE_CHECKING:
+    from sim.log.reader import Log
+
+
+def open_start_screen() -> None:
+    from tui.app import run_app
+
+    run_app()
+
+
+@click.command("play")
+@click.argument("source", metavar="SCENARIO|LOG")
+@seed_option
+@log_option
+@force_option
+@set_option
+def play_command(
+    source: str, seed: int | None, log: Path | None, force: bool, overrides: tuple[str, ...]
+) -> None:
+    """Play a scenario in the app, or take up a fight from its log.
+
+    SCENARIO is a file, or the name of a bundled one. The fight is logged as it happens, in your data
+    directory unless --log is given.
+    """
+    from sim.log.reader import is_log
+    from sim.scenario.load import load_scenario
+    from tui.app import require_terminal, run_app
+    from tui.session import Session
+
+    path = locate(source)
+    if is_log(path):
+        if seed is not None or overrides:
+            raise FistfulError(
+                "a log has its own seed and rules, so --seed and --set cannot be used with one"
+            )
+        require_terminal()
+        session = Session.resume(path)
+        if log is not None and not (log.exists() and log.samefile(path)):
+            session.begin_log(log, force)
+    else:
+        load_scenario(path, overrides)  # a fault in the file is worth hearing of, terminal or not
+        require_terminal()
+        session = Session.start(path, seed, overrides, log, force)
+    run_app(lambda app: app.open_play(session))
+
+
+@click.command("edit")
+@click.argument("file", type=click.Path(path_type=Path))
+def edit_command(file: Path) -> None:
+    """Paint a scenario's map and edit its text, side by side."""
+    from tui.app import run_app
+
+    run_app(lambda app: app.open_editor(file))
+
+
+def open_replay(log: "Log", at: int | None = None) -> None:
+    from tui.app import run_app
+
+    run_app(lambda app: app.open_replay(log, at))

@@ -1,0 +1,1 @@
+"""The screens. The app imports each one when it is first opened."""

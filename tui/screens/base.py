@@ -1,0 +1,162 @@
+"""What every screen that plays a session shares: the one path by which a decision is made."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.timer import Timer
+
+from sim.commands import Command
+from sim.errors import FistfulError, IllegalAction
+from sim.events import Source
+from sim.given import DiceWanted, Shown
+from sim.grid import Cell
+from sim.log.writer import LogWriteError
+from sim.state import AnyState, BaseFighter
+from sim.views import Form
+from tui.session import Session
+from tui.widgets.dialogs import Ask, Confirm
+from tui.widgets.form import FormModal
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+_WATCH_SECONDS = 1.0
+_SOON = 0.001
+
+
+class SessionScreen(Screen[None]):
+    """A subclass draws in `show_state`, and calls `decide` or `ask`. Scripts and bots play by themselves."""
+
+    app: "FistfulApp"
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("u", "undo", "Undo")]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._next_step: Timer | None = None
+
+    @property
+    def state(self) -> AnyState:
+        return self.session.state
+
+    def show_state(self) -> None:
+        """Draw `self.state`. It is called when the screen comes to the front, and after every change."""
+
+    def refuse(self, reason: str) -> None:
+        """Say why something is not allowed."""
+        self.app.warn(reason)
+
+    def on_mount(self) -> None:
+        self.set_interval(_WATCH_SECONDS, self._watch_source)
+
+    def on_screen_resume(self) -> None:
+        while self.session.warnings:
+            self.app.warn(self.session.warnings.pop(0))
+        self.changed()
+
+    def changed(self) -> None:
+        """Redraw, and set the next automatic step going if one is due."""
+        if self._next_step is not None:
+            self._next_step.stop()
+        if not self.is_active:
+            return
+        self.show_state()
+        if self.session.runs_itself and not self.session.paused:
+            self._next_step = self.set_timer(self.app.pace or _SOON, self.advance)
+
+    def advance(self) -> None:
+        """Make one decision that needs no person."""
+        session = self.session
+        if not self.is_active or not session.runs_itself:
+            return
+        if session.scripted:
+            self._guarded(self._follow_script)
+        elif command := session.automatic():
+            self._attempt(command, (), by_person=False)
+
+    def _follow_script(self) -> None:
+        try:
+            self.session.follow_script()
+        except LogWriteError:
+            raise
+        except FistfulError as error:
+            self.session.script_broken = True
+            self.app.warn(f"The script stops here. {error}")
+
+    def decide(self, command: Command) -> None:
+        """Make a person's decision, asking for typed dice if any are wanted."""
+        self._attempt(command, (), by_person=True)
+
+    def ask(self, form: Form) -> None:
+        """Have a form filled in over the screen, and then make its decision."""
+        self.app.push_screen(FormModal(self.state, form), self._decide_any)
+
+    def _decide_any(self, command: Command | None) -> None:
+        if command is not None:
+            self.decide(command)
+
+    def _attempt(self, command: Command, answers: tuple[Shown | None, ...], by_person: bool) -> None:
+        def answered(answer: Shown | Source | None) -> None:
+            if answer is not None:
+                self._attempt(command, (*answers, None if isinstance(answer, Source) else answer), by_person)
+            elif not by_person:  # or the same question would come straight back
+                self.session.paused = True
+                self.changed()
+
+        try:
+            self._guarded(lambda: self.session.decide(command, answers, by_person))
+        except DiceWanted as wanted:
+            from tui.screens.dice import DicePrompt
+
+            self.app.push_screen(DicePrompt(wanted.call), answered)
+
+    def _guarded(self, change: Callable[[], object]) -> None:
+        try:
+            change()
+        except IllegalAction as error:
+            self.refuse(str(error))
+            return
+        except LogWriteError as error:
+            self._save_elsewhere(error)
+        self.changed()
+
+    def _save_elsewhere(self, error: FistfulError) -> None:
+        def answered(path: str | None) -> None:
+            try:
+                if path is not None:
+                    self.session.begin_log(Path(path).expanduser())
+            except FistfulError as again:
+                self._save_elsewhere(again)
+
+        self.session.close()
+        question = f"{error}\n\nNothing is lost yet. Save the whole fight to another file?"
+        ask = Ask("The log cannot be written", question, "fight.jsonl", "Save", "Play on without a log")
+        self.app.push_screen(ask, answered)
+
+    def action_undo(self) -> None:
+        self._guarded(self.session.undo)
+
+    def open_gm(self, fighter: BaseFighter, cell: Cell) -> None:
+        from tui.screens.gm import GmMenu
+
+        self.app.push_screen(GmMenu(self.session, fighter, cell), self._decide_any)
+
+    def action_rules(self) -> None:
+        from tui.screens.rules import RulesScreen
+
+        self.app.push_screen(RulesScreen(self.session))
+
+    def restart(self, seed: int | None = None) -> None:
+        with self.app.reporting():
+            self.app.open_play(self.session.restarted(seed=seed))
+
+    def _watch_source(self) -> None:
+        source = self.session.source
+        if source is not None and self.is_active and self.session.source_was_saved():
+            question = f"{source.name} was saved. Start the fight again from it? This one stays in its log."
+            confirm = Confirm("The scenario has changed", question, "Reload", "Play on")
+            self.app.push_screen(confirm, lambda yes: self.restart() if yes else None)

@@ -1,0 +1,119 @@
+"""The app's colours, and the marks that tell teams apart without them."""
+
+from typing import Any
+
+from attrs import frozen
+from rich.style import Style
+from textual.app import App
+from textual.color import Color
+from textual.theme import Theme
+
+TEAM_MARKS = "●▲■◆▼◀▶○△□◇▽"
+
+
+@frozen(cache_hash=True)
+class Palette:
+    """Colours for the widgets that draw themselves line by line, and so cannot use a stylesheet."""
+
+    paper: str
+    text: str
+    faint: str
+    gold: str
+    good: str
+    warning: str
+    harm: str
+    gm: str
+    teams: tuple[str, ...]
+    ground: str
+    wall: str
+    rough: str
+    cover: str
+    chasm: str
+    reach: str
+
+    def team(self, index: int) -> str:
+        return self.teams[index % len(self.teams)]
+
+
+DARK = Palette(
+    paper="#14161c",
+    text="#e4e1d8",
+    faint="#8b909d",
+    gold="#f0c15a",
+    good="#7bd88f",
+    warning="#f5a25d",
+    harm="#ff6b6b",
+    gm="#c9a0f5",
+    teams=("#62b4ff", "#ff8a65", "#b7e06a", "#dd9bf0", "#5fdcc8", "#f590b5"),
+    ground="#292e36",
+    wall="#7d8088",
+    rough="#54452c",
+    cover="#27523a",
+    chasm="#06070b",
+    reach="#3f8fe0",
+)
+LIGHT = Palette(
+    paper="#f7f3ea",
+    text="#26282e",
+    faint="#666a73",
+    gold="#8a5d00",
+    good="#1a7336",
+    warning="#a84b00",
+    harm="#bf2222",
+    gm="#7037b3",
+    teams=("#145fb8", "#b83c14", "#46700c", "#8a33a8", "#08706a", "#ad2563"),
+    ground="#e8e1cf",
+    wall="#77736c",
+    rough="#d6b77c",
+    cover="#a3cf9b",
+    chasm="#2b2d3a",
+    reach="#4c9df0",
+)
+
+
+def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
+    return Theme(
+        name=name,
+        primary=palette.teams[0],
+        secondary=palette.gm,
+        accent=palette.gold,
+        warning=palette.warning,
+        error=palette.harm,
+        success=palette.good,
+        foreground=palette.text,
+        background=palette.paper,
+        surface=surface,
+        panel=panel,
+        dark=palette is DARK,
+        variables={
+            "footer-background": panel,
+            "footer-key-foreground": palette.gold,
+            "block-cursor-background": palette.gold,
+            "block-cursor-foreground": palette.paper,
+            "block-cursor-blurred-background": f"{palette.gold} 30%",
+            "border": palette.gold,
+            "border-blurred": panel,
+            "scrollbar": f"{palette.faint} 50%",
+            "scrollbar-background": surface,
+            "scrollbar-corner-color": surface,
+        },
+    )
+
+
+THEMES = (_theme("fistful", DARK, "#1c1f27", "#2a2e39"), _theme("fistful-light", LIGHT, "#efe9db", "#ddd5c1"))
+
+
+def palette_of(app: App[Any]) -> Palette:
+    return DARK if app.current_theme.dark else LIGHT
+
+
+def blend(colour: str, toward: str, amount: float) -> str:
+    return Color.parse(colour).blend(Color.parse(toward), amount).hex
+
+
+def team_mark(index: int) -> str:
+    return TEAM_MARKS[index % len(TEAM_MARKS)]
+
+
+def team_style(palette: Palette, index: int) -> Style:
+    return Style(color=palette.team(index), bold=True)

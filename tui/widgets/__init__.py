@@ -1,0 +1,1 @@
+"""Widgets that several screens share. Each draws a `State`, whichever game it belongs to."""

@@ -1,0 +1,136 @@
+"""A fighter at a glance, and in full."""
+
+from rich.console import Group, RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from sim.games import game_of
+from sim.grid import label
+from sim.sheet import Control
+from sim.state import UP, AnyState, BaseFighter, Status
+from sim.words import count
+from tui.theme import Palette, team_style
+from tui.widgets.badges import badges_of
+from tui.widgets.text import one_line
+
+
+def _shrunk(tiers: tuple[str, ...], boxes: int) -> list[str]:
+    """A track too long for its room, with each box standing for several. Any wound still shows."""
+    total = sum(map(len, tiers))
+    if total <= boxes:
+        return list(tiers)
+    sizes = [max(1, len(tier) * boxes // total) for tier in tiers]
+    return [
+        "".join(tier[box * len(tier) // size] for box in range(size))
+        for tier, size in zip(tiers, sizes, strict=True)
+    ]
+
+
+def track_text(tiers: tuple[str, ...], palette: Palette, width: int = 60) -> Text:
+    """A damage track: `X` lethal, `/` non-lethal, and a box for each HP that is left."""
+    fresh = (palette.good, palette.good, palette.gold, palette.warning)
+    text = Text()
+    for index, tier in enumerate(_shrunk(tiers, width - len(tiers) + 1)):
+        text.append("│" * (index > 0), palette.faint)
+        looks = {
+            "X": ("X", Style(color=palette.harm, bold=True)),
+            "/": ("/", Style(color=palette.warning, bold=True)),
+            ".": ("▪", Style(color=fresh[min(index, 3)])),
+        }
+        for box in tier:
+            text.append(*looks.get(box, (box, Style())))
+    return text
+
+
+def name_text(state: AnyState, fighter: BaseFighter, palette: Palette) -> Text:
+    """Its token as on the map, and its name."""
+    badge = badges_of(state)[fighter.name]
+    up = fighter.status is UP
+    colour = palette.team(badge.team)
+    token = Text(badge.token, Style(color=palette.paper, bgcolor=colour, bold=True) if up else colour)
+    token.align("left", 3)
+    name = (one_line(fighter.name), team_style(palette, badge.team) if up else Style(color=palette.faint))
+    return Text.assemble(token, " ", name)
+
+
+def conditions(state: AnyState, fighter: BaseFighter) -> list[str]:
+    if fighter.status is Status.WAITING:
+        return [f"arrives in round {fighter.sheet.arrives}"]
+    notes = [] if fighter.status is UP else [str(fighter.status)]
+    if state.is_surprised(fighter):
+        notes.append("surprised")
+    notes += game_of(state).card(fighter).notes
+    return notes + [f"{bonus.name} {bonus.value:+}" for bonus in state.bonuses if bonus.who == fighter.name]
+
+
+def _flow(items: list[Text], width: int, gap: str) -> list[Text]:
+    """Items laid along as few lines as will hold them, none split."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
+            lines[-1] = Text.assemble(lines[-1], gap, item)
+        else:
+            lines.append(item)
+    return lines
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line with `right` against its far edge. If both do not fit, `left` is cut."""
+    left = left.copy()
+    left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right)
+
+
+def card_lines(
+    state: AnyState, fighter: BaseFighter, palette: Palette, width: int, detail: int = 2
+) -> list[Text]:
+    """A card. `detail` 0 is one line, 1 adds the track and conditions, and 2 adds every number."""
+    card = game_of(state).card(fighter)
+    notes = conditions(state, fighter)
+    player = "you " if fighter.control is Control.HUMAN else ""
+    score = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else str(fighter.status)
+    hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
+    lines = [
+        spread(
+            name_text(state, fighter, palette), Text.assemble((player, palette.faint), (score, hurt)), width
+        )
+    ]
+    if not detail:
+        return lines
+    lines.append(track_text(card.track, palette, width))
+    if detail > 1:
+        speed = fighter.sheet.speed
+        move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
+        facts = [fact for fact in card.facts if fact[0] != "HP"]
+        facts.insert(1, move)
+        lines += _flow(
+            [Text.assemble((f"{key} ", palette.faint), value) for key, value in facts], width, "  "
+        )
+    notes = [note for note in notes if note != score]
+    return lines + _flow([Text(one_line(note), palette.warning) for note in notes], width, ", ")
+
+
+def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette) -> RenderableType:
+    """The whole sheet. Unlike a card, it asks the rules for its numbers."""
+    game, sheet = game_of(state), fighter.sheet
+    player = "played by you" if fighter.control is Control.HUMAN else f"a {sheet.tactic} bot"
+    about = [f"team {fighter.team}", *([label(fighter.at)] if fighter.at else []), str(sheet.size), player]
+    if fighter.name == state.active:
+        about.append(f"{count(fighter.movement, 'cell')} of movement left")
+    title = Text.assemble(
+        name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint)
+    )
+    notes = Text(one_line(", ".join(conditions(state, fighter))), palette.warning)
+    parts: list[RenderableType] = [
+        title,
+        Text.assemble(track_text(game.card(fighter).track, palette), "  ", notes),
+    ]
+    for section in game.sections(state, fighter):
+        table = Table.grid(padding=(0, 1))
+        table.add_column(style=palette.faint, width=12, overflow="fold")
+        table.add_column(overflow="fold")
+        for key, value in section.rows:
+            table.add_row(Text(one_line(key)), Text(one_line(value)))
+        parts += [Text(section.title, Style(color=palette.gold, bold=True)), table]
+    return Group(*parts)

@@ -1,0 +1,114 @@
+"""Small questions, asked over the screen."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, OptionList, Static
+
+from tui.theme import palette_of
+from tui.widgets.text import one_line, plain
+
+
+class Confirm(ModalScreen[bool]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "dismiss(True)", "Yes"),
+        Binding("n,escape", "dismiss(False)", "No"),
+        Binding("left", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", show=False),
+    ]
+
+    def __init__(self, title: str, question: str, yes: str = "Yes", no: str = "Cancel") -> None:
+        super().__init__()
+        self._words = title, question, yes, no
+
+    def compose(self) -> ComposeResult:
+        title, question, yes, no = map(plain, self._words)
+        with Vertical(classes="dialog") as box:
+            box.border_title = title
+            yield Static(question)
+            with Horizontal(classes="buttons"):
+                yield Button(yes, "primary", id="yes", compact=True)
+                yield Button(no, id="no", compact=True)
+
+    def on_button_pressed(self, message: Button.Pressed) -> None:
+        self.dismiss(message.button.id == "yes")
+
+
+class Ask(ModalScreen[str | None]):
+    """Asks for a line of text. It gives back None if cancelled."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
+
+    def __init__(
+        self, title: str, question: str, value: str = "", yes: str = "OK", no: str = "Cancel"
+    ) -> None:
+        super().__init__()
+        self._words = title, question, yes, no
+        self._box = Input(value, compact=True)
+
+    def compose(self) -> ComposeResult:
+        title, question, yes, no = map(plain, self._words)
+        with Vertical(classes="dialog") as box:
+            box.border_title = title
+            yield Static(question, classes="question")
+            yield self._box
+            with Horizontal(classes="buttons"):
+                yield Button(yes, "primary", id="yes", compact=True)
+                yield Button(no, id="no", compact=True)
+
+    def on_input_submitted(self) -> None:
+        if answer := self._box.value.strip():
+            self.dismiss(answer)
+
+    def on_button_pressed(self, message: Button.Pressed) -> None:
+        if message.button.id == "yes":
+            self.on_input_submitted()
+        else:
+            self.dismiss(None)
+
+
+class Item(NamedTuple):
+    key: str
+    """The character that picks it, if any."""
+    title: str
+
+
+class Menu(ModalScreen[int | None]):
+    """A list to pick from, by key or by mouse. It gives back the place of the item, or None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Close")]
+
+    def __init__(self, title: str, items: Sequence[Item]) -> None:
+        super().__init__()
+        self._title, self._items = title, items
+
+    def compose(self) -> ComposeResult:
+        gold, width = palette_of(self.app).gold, max(len(item.key) for item in self._items)
+        options = OptionList(
+            *(
+                Text.assemble((key.ljust(width), f"bold {gold}"), "  ", one_line(title))
+                for key, title in self._items
+            ),
+            classes="dialog",
+        )
+        options.border_title = plain(self._title)
+        yield options
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        self.dismiss(message.option_index)
+
+    def on_key(self, event: events.Key) -> None:
+        keys = [item.key for item in self._items]
+        if event.character and event.character in keys:
+            event.stop()
+            self.dismiss(keys.index(event.character))
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.dismiss(None)

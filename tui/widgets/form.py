@@ -1,0 +1,182 @@
+"""Any `Form`, with the odds of its command, or the reason it is refused, kept up to date."""
+
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.widgets import Button, Label, Static
+from textual.widgets import Input as TextBox
+
+from sim.commands import Command
+from sim.engine import refusal
+from sim.errors import IllegalAction
+from sim.games import game_of
+from sim.grid import label, parse_label
+from sim.state import AnyState
+from sim.views import Entry, Form, Input
+from sim.words import printable
+from tui.theme import Palette, palette_of
+from tui.widgets.stepper import Stepper
+from tui.widgets.text import one_line, plain
+
+
+def sentence(reason: str) -> str:
+    """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
+    return f"✗ {printable(reason)}"
+
+
+def verdict_text(state: AnyState, command: Command, palette: Palette, details: bool = True) -> Text:
+    """A command's odds, or why it is not allowed."""
+    if reason := refusal(state, command):
+        return Text(sentence(reason), palette.warning)
+    preview = game_of(state).preview(state, command)
+    if preview is None:
+        return Text()
+    lines = [Text(one_line(line), palette.faint) for line in preview.details if details]
+    return Text("\n").join([Text(one_line(preview.summary), f"bold {palette.gold}"), *lines])
+
+
+def control_for(field: Input, value: Any) -> Stepper | TextBox:
+    match field.entry:
+        case Entry.TEXT:
+            return TextBox("" if value is None else str(value), name=field.field, compact=True)
+        case Entry.CELL:
+            return TextBox(label(value) if value else "", "such as C4", name=field.field, compact=True)
+        case Entry.NUMBER:
+            return Stepper(range(field.low, max(field.low, field.high) + 1), value or 0, name=field.field)
+    return Stepper((False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field)
+
+
+class FormView(Vertical):
+    """Up and down pick a field, left and right change it, Enter submits and Escape cancels."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,shift+tab", "field(-1)", "Field", show=False),
+        Binding("down,tab", "field(1)", "Field", key_display="↑↓"),
+        Binding("enter", "submit", "Confirm", priority=True),
+        Binding("escape", "cancel", "Cancel"),
+    ]
+
+    class Changed(Message):
+        def __init__(self, command: Command) -> None:
+            super().__init__()
+            self.command = command
+
+    class Submitted(Message):
+        """The command is legal as it stands."""
+
+        def __init__(self, command: Command) -> None:
+            super().__init__()
+            self.command = command
+
+    class Cancelled(Message):
+        pass
+
+    def __init__(self, state: AnyState, form: Form, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.state, self.form = state, form
+        self.controls = {f.field: control_for(f, getattr(form.command, f.field)) for f in form.inputs}
+        self.border_title = plain(form.title)
+        self._verdict = Static(classes="verdict")
+        self._submit = Button(plain(form.title), "primary", classes="submit", compact=True)
+        self._cancel = Button("Cancel", classes="cancel", compact=True)
+
+    def compose(self) -> ComposeResult:
+        width = max((len(field.label) for field in self.form.inputs), default=0) + 1
+        with Vertical(classes="body"):
+            with Vertical(classes="fields"):
+                for field in self.form.inputs:
+                    with Horizontal(classes="field"):
+                        yield Label(plain(field.label.ljust(width)))
+                        yield self.controls[field.field]
+            yield self._verdict
+        with Horizontal(classes="buttons"):
+            yield self._submit
+            yield self._cancel
+
+    def on_mount(self) -> None:
+        self._review()
+        next(iter(self.controls.values()), self._submit).focus()
+
+    @property
+    def command(self) -> Command:
+        """The command as filled in. Raises `IllegalAction` if a cell cannot be read."""
+        values = {name: control.value for name, control in self.controls.items()}
+        for field in self.form.inputs:
+            if field.entry is Entry.CELL:
+                values[field.field] = parse_label(values[field.field])
+                if values[field.field] is None:
+                    raise IllegalAction("a cell is a column and a row, such as C4")
+        return self.form.fill(values)
+
+    def fill(self, entry: Entry, value: Any) -> None:
+        """Set the first field of a kind, as when a fighter or a cell is picked on the map."""
+        if field := next((field for field in self.form.inputs if field.entry is entry), None):
+            self.controls[field.field].value = label(value) if entry is Entry.CELL else value
+
+    def _review(self) -> Command | None:
+        """Show what would come of the command, and return it if it is legal."""
+        palette = palette_of(self.app)
+        try:
+            command = self.command
+        except IllegalAction as error:
+            self._verdict.update(Text(sentence(str(error)), palette.warning))
+            self._submit.add_class("refused")
+            return None
+        legal = refusal(self.state, command) is None
+        self._verdict.update(verdict_text(self.state, command, palette))
+        self._submit.set_class(not legal, "refused")
+        self.post_message(self.Changed(command))
+        return command if legal else None
+
+    @on(Stepper.Changed)
+    @on(TextBox.Changed)
+    def _changed(self, message: Message) -> None:
+        message.stop()
+        self._review()
+
+    def on_button_pressed(self, message: Button.Pressed) -> None:
+        message.stop()
+        self._press(message.button)
+
+    def _press(self, button: object) -> None:
+        if button is self._cancel:
+            self.action_cancel()
+        elif command := self._review():
+            self.post_message(self.Submitted(command))
+        else:
+            self.app.bell()
+
+    def action_field(self, by: int) -> None:
+        ring = [*self.controls.values(), self._submit, self._cancel]
+        now = next((index for index, widget in enumerate(ring) if widget.has_focus), -by)
+        ring[(now + by) % len(ring)].focus()
+
+    def action_submit(self) -> None:
+        self._press(self.screen.focused)
+
+    def action_cancel(self) -> None:
+        self.post_message(self.Cancelled())
+
+
+class FormModal(ModalScreen[Command | None]):
+    """A form over the screen. It gives back a legal command, or None."""
+
+    def __init__(self, state: AnyState, form: Form) -> None:
+        super().__init__()
+        self._view = FormView(state, form)
+
+    def compose(self) -> ComposeResult:
+        self._view.add_class("dialog")
+        yield self._view
+
+    def on_form_view_submitted(self, message: FormView.Submitted) -> None:
+        self.dismiss(message.command)
+
+    def on_form_view_cancelled(self) -> None:
+        self.dismiss(None)

@@ -1,0 +1,103 @@
+"""The turn order, as a card for each fighter."""
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from sim.state import AnyState
+from tui.theme import blend, palette_of
+from tui.widgets.cards import card_lines
+
+_POINTER = 2
+
+
+class Roster(ScrollView, can_focus=False):
+    """Cards show as much as there is room for. Those of the active and the selected always show all."""
+
+    ALLOW_SELECT = False
+
+    class Picked(Message):
+        def __init__(self, name: str) -> None:
+            super().__init__()
+            self.name = name
+
+    def __init__(self, state: AnyState | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.state = state
+        self.selected: str | None = None
+        self._cards: dict[tuple[str, int], list[Text]] = {}
+        self._rows: list[tuple[str, Text]] = []
+
+    def show(self, state: AnyState, selected: str | None = None) -> None:
+        """Draw a state. Call it again whenever the state changes."""
+        self.state, self.selected = state, selected
+        self._redraw()
+
+    def select(self, name: str | None) -> None:
+        if name != self.selected:
+            self.selected = name
+            self._lay_out()
+
+    def on_resize(self) -> None:
+        self._redraw()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._cards.clear()
+        self._lay_out()
+
+    def _card(self, state: AnyState, name: str, detail: int) -> list[Text]:
+        if (name, detail) not in self._cards:
+            width = self.content_region.width - _POINTER - 1
+            self._cards[name, detail] = card_lines(
+                state, state.fighters[name], palette_of(self.app), width, detail
+            )
+        return self._cards[name, detail]
+
+    def _lay_out(self) -> None:
+        state = self.state
+        if state is None or not self.is_attached or self.content_region.width <= _POINTER + 1:
+            return
+        names = list(dict.fromkeys([*state.order, *state.fighters]))
+        room, opened = self.content_region.height, (self.selected, state.active)
+        # A card takes a line more than its detail at least, which spares drawing those that cannot fit.
+        for detail, gap in ((2, 1), (2, 0), (1, 0), (0, 0)):
+            if detail and len(names) * (detail + 1) > room:
+                continue
+            cards = {name: self._card(state, name, 2 if name in opened else detail) for name in names}
+            if sum(len(card) + gap for card in cards.values()) - gap <= room:
+                break
+        self._rows = []
+        for name, card in cards.items():
+            self._rows += [(name, line) for line in card] + [("", Text())] * gap
+        del self._rows[len(self._rows) - gap :]
+        self.virtual_size = Size(0, len(self._rows))
+        self.refresh()
+        if shown := next((name for name in opened if name in cards), None):
+            top = next(row for row, (name, _) in enumerate(self._rows) if name == shown)
+            self.scroll_to_region(Region(0, top, 1, len(cards[shown])), animate=False, x_axis=False)
+
+    def on_click(self, event: events.Click) -> None:
+        place = event.get_content_offset(self)
+        row = place.y + self.scroll_offset.y if place is not None else len(self._rows)
+        if row < len(self._rows) and self._rows[row][0]:
+            self.post_message(self.Picked(self._rows[row][0]))
+
+    def render_line(self, y: int) -> Strip:
+        row, base = y + self.scroll_offset.y, self.rich_style
+        if self.state is None or row >= len(self._rows):
+            return Strip.blank(self.size.width, base)
+        palette, (name, line) = palette_of(self.app), self._rows[row]
+        first = row == 0 or self._rows[row - 1][0] != name
+        pointer = ("▶" if first else "│") if name == self.state.active else " "
+        if name == self.selected:
+            base += Style(bgcolor=blend(self.background_colors[1].hex, palette.text, 0.08))
+        text = Text.assemble((pointer.ljust(_POINTER), palette.gold), line)
+        return Strip(text.render(self.app.console)).adjust_cell_length(self.size.width).apply_style(base)

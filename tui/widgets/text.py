@@ -1,0 +1,20 @@
+"""Users' words on screen: never read as markup, and measured in terminal cells."""
+
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+from rich.text import Text
+
+from sim.words import printable
+
+
+def one_line(words: object) -> str:
+    return printable(str(words)).replace("\n", " ").replace("\t", " ")
+
+
+def plain(words: object, style: str | Style = "") -> Text:
+    """Use this wherever Textual would take a string as markup: labels, options, titles and table cells."""
+    return Text(printable(str(words)), style)
+
+
+def centred(text: str, width: int) -> str:
+    return set_cell_size(" " * ((width - cell_len(text)) // 2) + text, width)
