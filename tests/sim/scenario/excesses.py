@@ -6,7 +6,7 @@ import sys
 
 from sim import limits
 
-PAIR = "fighters: {ann: {at: A1}, bor: {at: B1}}\n"
+PAIR = "seed: 1\nfighters: {ann: {at: A1}, bor: {at: B1}}\n"
 MEMORY = 300 * 2**20
 
 
@@ -51,7 +51,7 @@ EXCESSES = {
     "number": ("from 0 to 1,000", "fighters: {ann: {speed: " + "9" * 5000 + "}}"),
     "dice in a pool": (
         "limit of 1000",
-        PAIR.replace("A1", "A1, attributes: {dexterity: 1000}, skills: {unarmed: 1000}"),
+        PAIR.replace("A1", "A1, initiative: 9, attributes: {dexterity: 1000}, skills: {unarmed: 1000}"),
     ),
     "rounds": ("10,000", PAIR + "max_rounds: 10001"),
     "rest": ("366 days", PAIR + "script: [{do: rest, time: 367 days}]"),
