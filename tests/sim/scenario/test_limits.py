@@ -17,7 +17,7 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, limit):
     done = run_capped(files, tmp_path)
     assert done.returncode == 2, done.stderr
     assert words in done.stderr
-    assert done.stderr.startswith("error: ")
+    assert ".yaml:" in done.stderr
 
 
 def test_a_scenario_at_the_limits_loads():
