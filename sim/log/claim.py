@@ -79,6 +79,15 @@ def claim(path: Path) -> FileIO:
     return file
 
 
+def require_unclaimed(path: Path, source: Path) -> None:
+    """Refuse to let something made from the log `source` replace that log, or one that is being written."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            if path.samefile(source):
+                raise LogWriteError.at(path, "this is the log that is being read; choose another file")
+            release(claim(path))
+
+
 def write_all(file: FileIO, data: bytes) -> None:
     view = memoryview(data)
     while view:

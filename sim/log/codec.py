@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from enum import Enum, StrEnum
 from functools import cache, partial
-from typing import Any, NoReturn, TypeVar, get_args, get_origin
+from typing import Any, NewType, NoReturn, TypeVar, get_args, get_origin
 
 import attrs
 from cattrs import Converter, override
@@ -26,6 +26,10 @@ Hook = Callable[[Any, Any], Any]
 COMMAND_TAG = "do"
 EVENT_TAG = "event"
 
+Seed = NewType("Seed", int)
+"""The one kind of number that may be of any size."""
+_LARGEST = 10**15
+
 
 class Malformed(ValueError):
     """Data that is not what the format says. The reader adds the file and the line."""
@@ -46,6 +50,12 @@ def spellings(record: type) -> "dict[str, attrs.Attribute[Any]]":
 
 def _refuse(value: Any, wanted: str) -> NoReturn:
     raise Malformed(f"must be {wanted}, not {shown(value)}")
+
+
+def _whole(value: Any, _: Any) -> int:
+    if type(value) is int and -_LARGEST < value < _LARGEST:
+        return value
+    _refuse(value, "a whole number of at most 15 digits" if type(value) is int else "a whole number")
 
 
 def _exactly(kind: type, wanted: str) -> Hook:
@@ -122,8 +132,10 @@ def _tagged(tag: str, kinds: Mapping[str, type], converter: Converter) -> Hook:
 def _reader(game: AnyGame | None, explaining: bool) -> Converter:
     """cattrs coerces by default, which would misread a damaged log: `"3"` as 3, or a name as its letters."""
     converter = Converter(detailed_validation=explaining)
-    for kind, wanted in ((int, "a whole number"), (bool, "true or false"), (str, "text")):
-        converter.register_structure_hook(kind, _exactly(kind, wanted))
+    converter.register_structure_hook(int, _whole)
+    converter.register_structure_hook(Seed, _exactly(int, "a whole number"))
+    converter.register_structure_hook(bool, _exactly(bool, "true or false"))
+    converter.register_structure_hook(str, _exactly(str, "text"))
     converter.register_structure_hook(StrEnum, _member)
     factory: Any = converter.register_structure_hook_factory
     factory(_is_a(tuple), _tuple)

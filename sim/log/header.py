@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from sim.fight import Fight
-from sim.log.codec import encode
+from sim.log.codec import Seed, encode
 
 FORMAT = 1
 
@@ -18,13 +18,16 @@ class Parent:
     log: str
     step: int
 
+    def __str__(self) -> str:
+        return f"A what-if, from step {self.step} of {self.log}."
+
 
 @frozen
 class Reseed:
     """From `step` on, the dice come from `seed`."""
 
     step: int
-    seed: int
+    seed: Seed
 
 
 def header_of(fight: Fight, parent: Parent | None) -> Mapping[str, Any]:
@@ -33,7 +36,7 @@ def header_of(fight: Fight, parent: Parent | None) -> Mapping[str, Any]:
         "format": FORMAT,
         "seed": fight.seed,
         "parent": encode(parent),
-        "reseeds": encode(tuple(Reseed(*pair) for pair in sorted(fight.reseeds.items()))),
+        "reseeds": encode(tuple(Reseed(step, Seed(seed)) for step, seed in sorted(fight.reseeds.items()))),
         "scenario": fight.scenario.document,
         "fighters": encode(tuple(fight.timeline.opening.fighters.values())),
         "events": encode(fight.steps[0].events),

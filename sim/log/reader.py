@@ -11,7 +11,7 @@ from sim.errors import InputError, Problem
 from sim.events import Event
 from sim.fight import Fight
 from sim.games import game_named
-from sim.log.codec import Malformed, decode, shown
+from sim.log.codec import Malformed, Seed, decode, shown
 from sim.log.header import FORMAT, Parent, Reseed
 from sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
 from sim.log.soundness import check_fighters, fold_checked
@@ -21,6 +21,7 @@ from sim.scenario.model import Scenario
 from sim.scenario.text import unreadable
 from sim.stages import state_with
 from sim.state import BaseFighter
+from sim.story import heading
 from sim.timeline import Step, Timeline
 from sim.words import printable
 
@@ -49,6 +50,12 @@ class Log:
     """The line of the file that holds each step."""
     warnings: tuple[Problem, ...]
     tail: Tail
+
+    @property
+    def introduction(self) -> list[str]:
+        """Its title, and then what else a reader should know before its story."""
+        title, *notices = heading(self.scenario, self.seed)
+        return [title, *filter(None, (self.scenario.description, *notices, str(self.parent or "")))]
 
     def fight(self, step: int | None = None) -> Fight:
         """A fight that goes on from after `step`, by default the last. Playing it does not change the log."""
@@ -157,7 +164,7 @@ class _Play:
     def __init__(self, header: Mapping[str, Any], line: int) -> None:
         _check_format(header)
         _require_keys(header, _HEADER_KEYS)
-        self.seed = decode(None, header["seed"], int, "seed")
+        self.seed = decode(None, header["seed"], Seed, "seed")
         self.parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
         self.reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
         self.scenario = _scenario_in(header["scenario"])

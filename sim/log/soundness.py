@@ -1,21 +1,127 @@
-"""Whether a log's records fit together well enough to be shown. Whether they follow the rules is `verify`."""
+"""Whether a log's records fit together well enough to be shown and played on.
 
-from collections.abc import Sequence
+Whether they follow the rules is for `verify` to say, so a figure that is merely wrong passes here.
+"""
 
-from sim.grid import Board
-from sim.log.codec import Malformed
-from sim.state import AnyState, BaseFighter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from attrs import asdict, fields
+
+from sim import events as ev
+from sim import limits
+from sim.grid import Board, Cell
+from sim.log.codec import Malformed, shown
+from sim.state import AnyState, BaseFighter, Status
 from sim.timeline import Step
+
+_LARGEST = 1_000_000
+"""Past any number that a fighter can reach. A damage track is drawn box by box."""
+_OFF_THE_MAP = (Status.WAITING, Status.FLED)
+
+Check = Callable[[Any, AnyState], None]
+
+
+def _within(key: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise Malformed(f"'{key}' must be from {low:,} to {high:,}, not {value}")
+
+
+def _on_map(cell: Cell | None, board: Board) -> None:
+    if cell is not None and cell not in board:
+        raise Malformed(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
+
+
+def _known(names: Iterable[str | None], state: AnyState) -> None:
+    for name in names:
+        if name is not None and name not in state.fighters:
+            raise Malformed(f"there is no fighter called {shown(name)}")
+
+
+def _check_fighter(fighter: BaseFighter, board: Board) -> None:
+    for key, value in asdict(fighter, recurse=False).items():
+        if type(value) is int and not -_LARGEST <= value <= _LARGEST:
+            _within(key, value, -_LARGEST, _LARGEST)
+    _within("hp", fighter.hp, 1, _LARGEST)
+    _within("tier", fighter.tier, 0, 4)
+    _on_map(fighter.at, board)
+    if (fighter.at is None) != (fighter.status in _OFF_THE_MAP):
+        place = "on the map" if fighter.at else "nowhere on the map"
+        raise Malformed(f"{shown(fighter.name)} is {fighter.status}, but {place}")
 
 
 def check_fighters(fighters: Sequence[BaseFighter], board: Board) -> None:
     if len({fighter.name for fighter in fighters}) < len(fighters):
         raise Malformed("two fighters have one name")
+    for fighter in fighters:
+        _check_fighter(fighter, board)
+        if fighter.sheet.at is None:
+            raise Malformed(f"the sheet of {shown(fighter.name)} gives no cell")
+        _on_map(fighter.sheet.at, board)
+
+
+def _rolled(event: ev.Rolled, state: AnyState) -> None:
+    _within("dice", event.dice, 0, limits.POOL_DICE)
+    _within("success_on", event.success_on, 1, 7)
+
+
+def _moved(event: ev.Moved, state: AnyState) -> None:
+    for cell in event.path:
+        _on_map(cell, state.board)
+
+
+def _reordered(event: Any, state: AnyState) -> None:
+    _known((*state.order, *state.queue), state)
+
+
+def _round_started(event: ev.RoundStarted, state: AnyState) -> None:
+    _known(event.order, state)
+    if len(set(event.order)) != len(state.fighters):
+        raise Malformed("the order of a round must hold every fighter")
+
+
+def _fighter_added(event: ev.FighterAdded, state: AnyState) -> None:
+    check_fighters([event.fighter], state.board)
+    _reordered(event, state)
+
+
+def _condition(event: ev.Condition, state: AnyState) -> None:
+    _check_fighter(state.fighters[event.who], state.board)
+
+
+_CHECKS: dict[type, Check] = {
+    ev.Rolled: _rolled,
+    ev.Moved: _moved,
+    ev.RoundStarted: _round_started,
+    ev.Reordered: _reordered,
+    ev.FighterAdded: _fighter_added,
+    ev.FightBegan: lambda event, state: check_fighters(event.fighters, state.board),
+    ev.BonusGiven: lambda event, state: _known([event.bonus.who], state),
+    ev.Condition: _condition,
+    ev.Arrived: _condition,
+    ev.Placed: _condition,
+}
+"""What must hold once an event of each kind is applied."""
+
+
+@cache
+def _checks_for(kind: Any) -> tuple[tuple[str, ...], Check | None]:
+    naming = tuple(field.name for field in fields(kind) if field.name in ("who", "target", "attacker"))
+    return naming, next((check for base, check in _CHECKS.items() if issubclass(kind, base)), None)
 
 
 def fold_checked(state: AnyState, step: Step) -> None:
+    """Apply a step's events. Raises `Malformed`, after which the state is of no use."""
     for event in step.events:
+        kind: type = type(event)
+        naming, check = _checks_for(kind)
         try:
+            _known([getattr(event, key) for key in naming], state)
             event.apply(state)
+            if check:
+                check(event, state)
+        except Malformed as error:
+            raise Malformed(f"in the event '{event.kind}', {error}") from None
         except (LookupError, ValueError):
             raise Malformed(f"the event '{event.kind}' does not fit the fight so far") from None

@@ -1,6 +1,7 @@
 """A fight in figures: who dealt and took what, and whom the dice favoured."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from math import sqrt
 
 from attrs import Factory, define, frozen
@@ -8,6 +9,7 @@ from attrs import Factory, define, frozen
 from sim.events import Condition, FightBegan, FighterAdded, FighterRemoved, Rolled, Strike
 from sim.state import AnyState
 from sim.timeline import Timeline
+from sim.words import percent
 
 _CHANGES_HP = (Condition, FightBegan, FighterAdded, FighterRemoved)
 
@@ -61,6 +63,14 @@ class Summary:
     hp: dict[str, list[int]]
     """Each team's HP left after each step, from step 0. It is 0 while the team has nobody in the fight."""
 
+    def rows(self) -> Iterator[tuple[str, Tally, bool]]:
+        """Each team and then its fighters: a name, its figures, and whether it is a team."""
+        for team, tally in self.teams.items():
+            yield team, tally, True
+            members = {name: own for name, own in self.fighters.items() if own.team == team}
+            if list(members) != [team]:
+                yield from ((name, own, False) for name, own in members.items())
+
 
 def _team_hp(state: AnyState) -> dict[str, int]:
     totals: dict[str, int] = defaultdict(int)
@@ -106,3 +116,20 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
         if step.number == last:
             break
     return summary
+
+
+HEADINGS = ("Dealt", "Taken", "Hits", "Defences", "Successes", "Expected", "Luck")
+
+
+def figures(tally: Tally) -> tuple[str, ...]:
+    """A tally as text, a cell for each of `HEADINGS`."""
+    rate = "" if tally.hit_rate is None else f" ({percent(tally.hit_rate)})"
+    return (
+        str(tally.dealt),
+        str(tally.taken),
+        f"{tally.hits}/{tally.attacks}{rate}",
+        ", ".join(f"{defence} {times}" for defence, times in tally.defences.most_common()) or "-",
+        str(tally.successes),
+        f"{tally.expected:.1f}",
+        f"{tally.luck:+z.1f}",
+    )

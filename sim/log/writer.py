@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from sim.errors import Problem
 from sim.fight import Fight
-from sim.log.claim import LogWriteError, claim, create, is_at, release, write_all
+from sim.log.claim import LogWriteError, claim, create, is_at, release, require_unclaimed, write_all
 from sim.log.codec import encode_step
 from sim.log.header import Parent, header_of
 from sim.log.limits import LINE_BYTES, LOG_BYTES
@@ -135,9 +135,7 @@ def branch(
 ) -> tuple[Fight, LogWriter]:
     """Take over after `step`, into a new log. With a `seed`, the dice from there on are fresh ones."""
     path = Path(path)
-    with suppress(OSError, ValueError):
-        if path.samefile(log.path):
-            raise LogWriteError.at(path, "a what-if cannot replace the log that it comes from")
+    require_unclaimed(path, source=log.path)
     fight = log.fight(step)
     if seed is not None:
         fight.reseeds = {first: old for first, old in log.reseeds.items() if first <= step} | {step + 1: seed}

@@ -1,0 +1,53 @@
+"""The places where two pieces of JSON data differ."""
+
+import json
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from attrs import asdict
+
+from sim.log.codec import encode
+from sim.state import AnyState
+
+
+class Change(NamedTuple):
+    path: str
+    before: Any
+    after: Any
+
+
+def spelt(value: Any) -> str:
+    """A value, briefly, for a message."""
+    if value is None or isinstance(value, str):
+        text = "nothing" if value is None else value
+    else:
+        text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 100 else text[:97] + "..."
+
+
+def changes(before: Any, after: Any, path: str = "") -> Iterator[Change]:
+    """Each smallest part that differs, by its dotted path. A list of plain values counts as one part."""
+    if before == after:
+        return
+    dot = f"{path}." if path else ""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from changes(before.get(key), after.get(key), f"{dot}{key}")
+    elif isinstance(before, list) and isinstance(after, list) and dict in map(type, before + after):
+        for index, pair in enumerate(zip_longest(before, after)):
+            yield from changes(*pair, f"{dot}{index}")
+    else:
+        yield Change(path, before, after)
+
+
+def fighter_changes(before: AnyState, after: AnyState, *ignored: str) -> Iterator[Change]:
+    """How the fighters differ, apart from the `ignored` fields."""
+    if list(before.fighters) != list(after.fighters):
+        yield Change("fighters", list(before.fighters), list(after.fighters))
+        return
+    blanks = dict.fromkeys(ignored)
+    for name, fighter in before.fighters.items():
+        other = after.fighters[name]
+        if asdict(fighter, recurse=False) | blanks != asdict(other, recurse=False) | blanks:
+            yield from changes(encode(fighter) | blanks, encode(other) | blanks, name)

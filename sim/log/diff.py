@@ -1,0 +1,58 @@
+"""Where two logged fights part."""
+
+from itertools import zip_longest
+from typing import Any
+
+from attrs import frozen
+
+from sim.log.changes import Change, changes, fighter_changes
+from sim.log.codec import encode_step
+from sim.log.reader import Log
+from sim.story import tell_step
+
+
+@frozen
+class Parting:
+    setup: list[Change]
+    """How the seeds and scenarios differ. That alone does not part two fights."""
+    opening: list[Change]
+    """How the maps, and the fighters' positions and derived numbers, differ before play."""
+    play: int | None
+    """The first step whose decision or events differ, or which only one log has."""
+    detail: list[Change]
+    """Where that step first differs, if its story does not show it."""
+    outcome: list[Change]
+
+    @property
+    def step(self) -> int | None:
+        """None if they are the same fight."""
+        return 0 if self.opening else self.play
+
+
+def _setup(log: Log) -> dict[str, Any]:
+    reseeds = {f"seed from step {step}": seed for step, seed in log.reseeds.items()}
+    return {**log.scenario.document, "seed": log.seed, **reseeds}
+
+
+def _map(log: Log) -> dict[str, Any]:
+    board = log.scenario.board
+    return {"grid": board.grid, **{f"row {number}": row for number, row in enumerate(board.rows, 1)}}
+
+
+def _outcome(log: Log) -> dict[str, Any]:
+    return log.outcome().as_dict() | {"seed": None}
+
+
+def diff(first: Log, second: Log) -> Parting:
+    """Compare the lines of play that stand, whatever was undone on the way."""
+    pairs = enumerate(zip_longest(first.timeline.steps, second.timeline.steps))
+    play, (one, other) = next(((n, pair) for n, pair in pairs if pair[0] != pair[1]), (None, (None, None)))
+    alike = one and other and tell_step(one) == tell_step(other)
+    opening = fighter_changes(first.timeline.opening, second.timeline.opening, "sheet", "control")
+    return Parting(
+        [change for change in changes(_setup(first), _setup(second)) if change.path != "map.rows"],
+        [*changes(_map(first), _map(second), "map"), *opening],
+        play,
+        [next(changes(encode_step(one), encode_step(other)))] if one and other and alike else [],
+        list(changes(_outcome(first), _outcome(second))),
+    )

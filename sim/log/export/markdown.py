@@ -1,0 +1,86 @@
+"""Markdown for a forum or for notes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from sim.grid import label
+from sim.log.reader import Log
+from sim.log.summary import HEADINGS, figures, summarise
+from sim.state import AnyState
+from sim.story import Ink, Line, tell_step, verdict
+from sim.story.report import map_lines
+from sim.words import printable
+
+_MARKUP = re.compile(r"[\\`*_\[\]#]")
+_ENTITIES = re.compile(r"[<>&|~$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+"""Not every dialect takes a backslash before these, which make tags, tables, maths, emoji and links."""
+_LIST_MARK = re.compile(r"^(\d+(?=[.)])|(?=[-+]))")
+_BOLD = (Ink.NAME, Ink.SUCCESS, Ink.HARM)
+
+
+def _text(text: str) -> str:
+    text = _MARKUP.sub(r"\\\g<0>", re.sub(r"\s+", " ", printable(text)))
+    return _ENTITIES.sub(lambda found: f"&#{ord(found[0])};", text)
+
+
+def _paragraph(text: str) -> str:
+    """Escaped text, made safe to begin a line with."""
+    return _LIST_MARK.sub(r"\1\\", text.strip())
+
+
+def _told(line: Line) -> str:
+    parts = (
+        text.replace(text.strip(), f"**{text.strip()}**") if ink in _BOLD and text.strip() else text
+        for text, ink in ((_text(text), ink) for text, ink in line.parts)
+    )
+    return _paragraph("".join(parts))
+
+
+def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> list[str]:
+    return ["| " + " | ".join(row) + " |" for row in (headings, ["---"] * len(headings), *rows)]
+
+
+def _position(state: AnyState) -> list[str]:
+    rows = (
+        (
+            str(number),
+            _text(f.name),
+            _text(f.team),
+            f.status,
+            label(f.at) if f.at else "-",
+            f"{f.hp_left}/{f.hp}",
+        )
+        for number, f in enumerate(state.fighters.values(), 1)
+    )
+    table = _table(("No.", "Fighter", "Team", "Status", "At", "HP"), rows)
+    return ["```", *map_lines(state), "```", "", *table]
+
+
+def _story(log: Log) -> Iterator[str]:
+    above = 0
+    for step in log.timeline.steps:
+        for line in tell_step(step):
+            above = min(line.depth, above + 1)  # a list item that skips a level would be read as code
+            if above:
+                yield f"{'    ' * (above - 1)}- {_told(line)}"
+            else:
+                yield f"\n### {_told(line)}\n"
+
+
+def markdown(log: Log) -> str:
+    timeline = log.timeline
+    title, *about = log.introduction
+    end = timeline.state_at(timeline.last)
+    tallies = (
+        (f"**{_text(name)}**" if is_team else _text(name), *map(_text, figures(tally)))
+        for name, tally, is_team in summarise(timeline).rows()
+    )
+    blocks = [
+        [f"# {_text(title)}"],
+        *([_paragraph(_text(text))] for text in about),
+        ["## The start", "", *_position(timeline.opening)],
+        ["## The story", *_story(log)],
+        ["## The outcome", "", f"{_text(verdict(end))}.", "", *_position(end)],
+        ["## Summary", "", *_table(("Who", *HEADINGS), tallies)],
+    ]
+    return re.sub(r"\n{3,}", "\n\n", "\n\n".join("\n".join(block) for block in blocks)) + "\n"

@@ -1,0 +1,124 @@
+"""Where a house rule, or any other change to the scenario, would first have changed a logged fight."""
+
+from itertools import zip_longest
+from typing import Any
+
+from attrs import define
+
+from sim import events as ev
+from sim.errors import FistfulError
+from sim.log.changes import fighter_changes, spelt
+from sim.log.codec import encode
+from sim.log.reader import Log
+from sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
+from sim.scenario.overrides import Overrides
+from sim.state import AnyState
+from sim.story import spell_sum, tell, tell_step
+from sim.timeline import Step
+from sim.words import count, listed
+
+
+@define
+class Impact:
+    """The first change of each kind, with the logged decisions and dice."""
+
+    number: Finding | None = None
+    """A fighter's number that differs before any result does, such as its HP at the start."""
+    pool: Finding | None = None
+    result: Finding | None = None
+
+    @property
+    def first(self) -> Finding | None:
+        found = (finding for finding in (self.result, self.pool, self.number) if finding)
+        return min(found, key=lambda finding: finding.step, default=None)
+
+
+def _result_of(event: ev.Event) -> Any:
+    """What the table would call the event's result, or None if it has none.
+
+    The figures of other events are bookkeeping, such as the AP left or the terms of a sum. They count as a
+    result when they turn a hit into a miss, or make a logged decision illegal.
+    """
+    match event:
+        case ev.Rolled():
+            return None
+        case ev.Strike():
+            return "strike", event.who, event.target, event.hit, event.damage
+        case ev.Condition():
+            return "wounds", event.who, event.tier, event.status, event.hp_left and event.hp - event.hp_left
+        case ev.Moved():
+            return event.kind, event.who, event.path[-1]
+        case ev.RoundStarted():
+            return event
+        case _ if any(tell(event)):
+            return {key: value for key, value in encode(event).items() if isinstance(value, str | bool)}
+    return None
+
+
+def _describe(event: ev.Event) -> str:
+    match event:
+        case ev.Strike():
+            return f"{event.who} " + (f"hits for {event.damage}" if event.hit else "misses")
+        case ev.Condition():
+            state = f"in wound tier {event.tier}" if event.hp_left else event.status
+            return f"{event.who} is {state} with {event.hp_left}/{event.hp} HP"
+        case ev.RoundStarted():
+            return f"round {event.round} goes {listed(event.order, 'then')}"
+    return next(iter(tell(event))).text.rstrip(".")
+
+
+def _changed_result(logged: Step, now: Step) -> str | None:
+    earlier, later = ([event for event in step.events if _result_of(event)] for step in (logged, now))
+    for before, after in zip_longest(earlier, later):
+        if before and after and _result_of(before) == _result_of(after):
+            continue
+        if type(before) is type(after):
+            return f"{_describe(after)}; in the log, {_describe(before)}"
+        if not before or (after and type(after) not in map(type, earlier)):
+            return f"this is new: {_describe(after)}"
+        return f"this no longer happens: {_describe(before)}"
+    return None
+
+
+def _pool(roll: ev.Rolled | None) -> str:
+    if roll is None:
+        return "no roll"
+    return count(roll.dice, "die", "dice") + (f" ({spell_sum(roll.terms)})" if roll.terms else "")
+
+
+def _changed_pool(logged: Step, now: Step) -> str | None:
+    earlier, later = rolls_of(logged), rolls_of(now)
+    for tally in later | earlier:
+        for before, after in zip_longest(earlier[tally], later[tally]):
+            if (before and before.dice) != (after and after.dice):
+                roll = after or before
+                return f"{roll.who}'s {roll.label} has {_pool(after)}; in the log, {_pool(before)}"
+    return None
+
+
+def _changed_number(logged: AnyState, now: AnyState) -> str | None:
+    for path, before, after in fighter_changes(logged, now, "sheet", "control"):
+        return f"{path} is {spelt(after)}; in the log, {spelt(before)}"
+    return None
+
+
+def impact_of(log: Log, overrides: Overrides) -> Impact:
+    """Make the logged decisions again under `overrides`, for as long as they stay legal."""
+    fight, impact = restart(log, overrides), Impact()
+    for (step, state), line in zip(log.timeline.walk(), log.lines, strict=True):
+        number = step.number
+        try:
+            now = decide_again(fight, step, FittedDice(step, fight)) if number else fight.steps[0]
+        except FistfulError as error:
+            refused = f"the logged decision is no longer allowed: {error}"
+            impact.result = impact.result or Finding(number, line, refused, tuple(tell_step(step)))
+            break
+        if not impact.pool and (message := _changed_pool(step, now)):
+            impact.pool = Finding(number, line, message)
+        if not impact.result and (message := _changed_result(step, now)):
+            impact.result = Finding(number, line, message, tuple(tell_step(step)), tuple(tell_step(now)))
+        if not (impact.number or impact.result) and (message := _changed_number(state, fight.state)):
+            impact.number = Finding(number, line, message)
+        if impact.pool and impact.result:
+            break
+    return impact

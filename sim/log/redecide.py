@@ -1,0 +1,90 @@
+"""Deciding a logged step again, with the dice that it had."""
+
+from collections import defaultdict, deque
+
+from attrs import frozen
+
+from sim.dice import Call, Counts, Dice
+from sim.events import Cued, Rolled, Source
+from sim.fight import Fight
+from sim.given import Shown, check_shown
+from sim.log.reader import Log
+from sim.scenario.load import load_document
+from sim.scenario.overrides import Overrides
+from sim.story import Line
+from sim.timeline import Step
+
+
+@frozen
+class Finding:
+    """A place where a fight decided again differs from its log."""
+
+    step: int
+    line: int
+    message: str
+    logged: tuple[Line, ...] = ()
+    now: tuple[Line, ...] = ()
+    """The step's story in the log and as it is decided now, where that helps to see the difference."""
+
+
+def rolls_of(step: Step) -> dict[tuple[str, str], deque[Rolled]]:
+    """A step's rolls by roller and purpose, each in the order made."""
+    rolls: dict[tuple[str, str], deque[Rolled]] = defaultdict(deque)
+    for event in step.events:
+        if isinstance(event, Rolled):
+            rolls[event.who, event.purpose].append(event)
+    return rolls
+
+
+class LoggedDice:
+    """A step's typed and scripted dice. The seeded ones are rolled again, which is what checks them."""
+
+    def __init__(self, step: Step) -> None:
+        self._rolls = rolls_of(step)
+
+    def _next(self, call: Call) -> Rolled | None:
+        waiting = self._rolls[call.who, call.purpose]
+        return waiting.popleft() if waiting else None
+
+    def take(self, call: Call) -> tuple[Shown, Source] | None:
+        roll = self._next(call)
+        if roll is None or roll.source is Source.SEED:
+            return None
+        shown = Counts(roll.successes, roll.ones) if roll.faces is None else roll.faces
+        check_shown(shown, call)
+        return shown, roll.source
+
+    def finish(self) -> None:
+        """A roll that is left over shows when the events are compared."""
+
+
+class FittedDice(LoggedDice):
+    """A step's dice in pools of any size: the first faces in a smaller one, and the seed's in a larger."""
+
+    def __init__(self, step: Step, fight: Fight) -> None:
+        super().__init__(step)
+        state = fight.state
+        self._seeded = Dice(fight.seed_at(step.number), state.stage, state.round, state.rolls)
+
+    def take(self, call: Call) -> tuple[Shown, Source] | None:
+        seeded = self._seeded.roll(call.who, call.purpose, call.label, call.pool, call.success_on)
+        roll, dice = self._next(call), call.pool.dice
+        if roll is None:
+            return None
+        extra = (seeded.faces or ())[roll.dice :]
+        if roll.faces is not None:
+            return roll.faces[:dice] + extra, roll.source
+        successes = min(dice, roll.successes + sum(face >= call.success_on for face in extra))
+        return Counts(successes, min(dice - successes, roll.ones + extra.count(1))), roll.source
+
+
+def restart(log: Log, overrides: Overrides = ()) -> Fight:
+    """The log's scenario at step 0, under today's rules."""
+    fight = Fight(load_document(log.scenario.document, overrides, file=str(log.path)), log.seed)
+    fight.reseeds = dict(log.reseeds)
+    return fight
+
+
+def decide_again(fight: Fight, step: Step, dice: LoggedDice) -> Step:
+    assert step.command is not None
+    return fight.apply(step.command, dice, cue=any(isinstance(event, Cued) for event in step.events))

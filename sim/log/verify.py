@@ -1,0 +1,52 @@
+"""Whether a log is exactly what the rules and its seed give."""
+
+from itertools import zip_longest
+
+from sim.errors import FistfulError
+from sim.events import Event, Rolled, Source
+from sim.log.changes import changes, fighter_changes, spelt
+from sim.log.codec import encode
+from sim.log.reader import Log
+from sim.log.redecide import Finding, LoggedDice, decide_again, restart
+from sim.timeline import Step
+
+
+def _mismatch(logged: Event | None, now: Event | None) -> str:
+    if logged is None or now is None or logged.kind != now.kind:
+        first, second = (f"'{event.kind}'" if event else "nothing more" for event in (logged, now))
+        return f"the log has {first} where the rules give {second}"
+    path, before, after = next(changes(encode(logged), encode(now)))
+    subject, judge = f"'{logged.kind}'", "the rules give"
+    if isinstance(logged, Rolled):
+        subject = f"{logged.who}'s {logged.label} roll"
+        judge = {"faces": "the seed gives", "successes": "its faces give", "ones": "its faces give"}.get(
+            path, judge
+        )
+    return f"{subject} has {path} {spelt(before)} in the log, but {judge} {spelt(after)}"
+
+
+def _difference(logged: Step, now: Step) -> str | None:
+    pairs = zip_longest(logged.events, now.events)
+    return next((_mismatch(first, second) for first, second in pairs if first != second), None)
+
+
+def verify(log: Log) -> Finding | None:
+    """The first step of the line of play that differs when it is decided again, or None."""
+    fight = restart(log)
+    for path, before, after in fighter_changes(log.timeline.opening, fight.timeline.opening):
+        message = f"{path} is {spelt(before)} in the log, but its scenario gives {spelt(after)}"
+        return Finding(0, log.lines[0], message)
+    for step, line in zip(log.timeline.steps, log.lines, strict=True):
+        try:
+            now = decide_again(fight, step, LoggedDice(step)) if step.number else fight.steps[0]
+        except FistfulError as error:
+            return Finding(step.number, line, f"the rules refuse this step: {error}")
+        if difference := _difference(step, now):
+            return Finding(step.number, line, difference)
+    return None
+
+
+def given_rolls(log: Log) -> int:
+    """How many rolls were typed or scripted, so that no seed can vouch for their faces."""
+    events = (event for step in log.timeline.steps for event in step.events)
+    return sum(isinstance(event, Rolled) and event.source is not Source.SEED for event in events)

@@ -1,0 +1,253 @@
+"""`replay`, `verify`, `diff` and `export`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sim.errors import FistfulError, InputError, Problem
+from sim.files import write_text
+from sim.log.changes import Change, spelt
+from sim.log.claim import require_unclaimed
+from sim.log.diff import Parting, diff
+from sim.log.impact import Impact, impact_of
+from sim.log.reader import Log, read_log
+from sim.log.redecide import Finding
+from sim.log.summary import HEADINGS, Tally, figures, summarise
+from sim.log.verify import given_rolls, verify
+from sim.story import Line, heading, tell_step, verdict
+from sim.story.report import columns, fight_text
+from sim.words import count
+from tui.cli.options import force_option, json_option, set_option
+from tui.cli.output import print_json, problem_fields, say, say_problem
+
+DIFFERENT = 1
+BAD_INPUT = 2
+_MOST_CHANGES = 20
+_SUFFIXES = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv"}
+
+_FILE = click.Path(path_type=Path, readable=False)
+_salvage_option = click.option("--salvage", is_flag=True, help="Open what precedes a damaged line.")
+
+
+def _open(path: Path, salvage: bool = False) -> Log:
+    log = read_log(path, salvage)
+    for warning in log.warnings:
+        say_problem(warning, "warning")
+    return log
+
+
+def _tally_fields(tally: Tally) -> dict[str, Any]:
+    names = ("dealt", "taken", "attacks", "hits", "defences", "dice", "successes")
+    return {name: getattr(tally, name) for name in names} | {"expected": round(tally.expected, 6)}
+
+
+def _summary_fields(log: Log, step: int) -> dict[str, Any]:
+    summary = summarise(log.timeline, step)
+    groups = {"teams": summary.teams, "fighters": summary.fighters}
+    return {key: {name: _tally_fields(each) for name, each in group.items()} for key, group in groups.items()}
+
+
+def _summary_lines(log: Log, step: int) -> list[str]:
+    rows = summarise(log.timeline, step).rows()
+    cells = ((name if is_team else f"  {name}", *figures(tally)) for name, tally, is_team in rows)
+    return columns([("", *HEADINGS), *cells])
+
+
+@click.command("replay")
+@click.argument("file", metavar="LOG", type=_FILE)
+@click.option("--at", type=int, metavar="STEP", help="The step to open at, or to print up to.")
+@click.option("--text", is_flag=True, help="Print the story and the outcome.")
+@click.option("--summary", is_flag=True, help="Print damage, hit rates, defences and luck.")
+@_salvage_option
+@json_option
+def replay_command(
+    file: Path, at: int | None, text: bool, summary: bool, salvage: bool, as_json: bool
+) -> None:
+    """Step through a logged fight, or print its story.
+
+    With none of --text, --summary and --json, this opens the replay screen.
+    """
+    if not (text or summary or as_json):
+        from tui.app import run_app
+
+        run_app(lambda app: app.open_replay(file, at, salvage=salvage))
+        return
+    log = _open(file, salvage)
+    step = log.checked(at)
+    if as_json:
+        print_json(log.outcome(step).as_dict() | ({"summary": _summary_fields(log, step)} if summary else {}))
+        return
+    state = log.timeline.state_at(step)
+    if log.parent:
+        say(str(log.parent))
+    if text:
+        say(fight_text(log.scenario, log.seed, log.timeline.steps[: step + 1], state))
+    else:
+        say("\n".join([*heading(log.scenario, log.seed), verdict(state)]))
+    if summary:
+        say("\n".join(["", *_summary_lines(log, step)]))
+
+
+def _quoted(title: str, lines: Sequence[Line], otherwise: str = "") -> Iterator[str]:
+    if lines or otherwise:
+        yield f"  {title}:"
+        yield from ["  " * (line.depth + 1) + line.text for line in lines] or [f"    ({otherwise})"]
+
+
+def _finding_fields(finding: Finding | None) -> dict[str, Any]:
+    return {key: finding and getattr(finding, key) for key in ("step", "line", "message")}
+
+
+def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
+    if impact.first is None:
+        yield f"{log.path}: ok, with the same decisions and dice no pool, result or number changes"
+        return
+    yield f"{log.path}:{impact.first.line}: the change first shows at step {impact.first.step}"
+    for kind, finding in (("number", impact.number), ("pool", impact.pool), ("result", impact.result)):
+        if finding:
+            later = ", after the result below" if impact.result and finding.step > impact.result.step else ""
+            yield f"First {kind} that changes: step {finding.step} (line {finding.line}){later}"
+            yield f"  {finding.message}"
+            yield from _quoted("In the log", finding.logged)
+            yield from _quoted("With the change", finding.now)
+        elif kind != "number":
+            yield f"No {kind} changes" + (" while the logged decisions stay legal." if impact.result else ".")
+
+
+def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterable[str]]:
+    """One log's fields for `--json`, and the same for people."""
+    impact = impact_of(log, overrides) if overrides else None
+    finding, extra = verify(log), {}
+    lines: Iterable[str]
+    if finding:
+        lines = [f"{log.path}:{finding.line}: step {finding.step} differs: {finding.message}"]
+        if impact:
+            lines.append("That is so without --set, so the change cannot be judged on this log.")
+    elif impact:
+        finding, lines = impact.first, _impact_lines(log, impact)
+        kinds = {"number": impact.number, "pool": impact.pool, "result": impact.result}
+        extra = {kind: found and _finding_fields(found) for kind, found in kinds.items()}
+    else:
+        given = given_rolls(log)
+        trusted = f"; {count(given, 'typed or scripted roll')} taken as logged" if given else ""
+        lines = [f"{log.path}: ok, {count(log.timeline.last, 'step')}{trusted}"]
+    return {"file": str(log.path), "ok": not finding, **_finding_fields(finding), **extra}, lines
+
+
+@click.command("verify")
+@click.argument("files", metavar="LOG...", nargs=-1, required=True, type=_FILE)
+@set_option
+@_salvage_option
+@json_option
+@click.pass_context
+def verify_command(
+    ctx: click.Context, files: tuple[Path, ...], overrides: tuple[str, ...], salvage: bool, as_json: bool
+) -> None:
+    """Decide each logged step again, and name the first that differs.
+
+    Seeded dice are checked against the seed. With --set, this finds the first pool and the first result
+    that the change would have altered. Exits 1 if anything differs.
+    """
+    checked: list[dict[str, Any]] = []
+    problems: dict[Problem, None] = {}
+    for file in files:
+        try:
+            fields, lines = _check(_open(file, salvage), overrides)
+        except InputError as error:
+            for problem in error.problems:
+                if problem not in problems:
+                    problems[problem] = None
+                    say_problem(problem)
+            continue
+        checked.append(fields)
+        if not as_json:
+            say("\n".join(lines))
+    failed = next((fields for fields in checked if not fields["ok"]), None)
+    if as_json:
+        overall = {"ok": not (failed or problems), "step": failed and failed["step"], "logs": checked}
+        print_json(overall | ({"problems": list(map(problem_fields, problems))} if problems else {}))
+    ctx.exit(BAD_INPUT if problems else DIFFERENT if failed else 0)
+
+
+def _change_lines(title: str, changes: list[Change]) -> Iterator[str]:
+    if changes:
+        yield f"\n{title}:"
+        rows = ((path, spelt(before), "->", spelt(after)) for path, before, after in changes[:_MOST_CHANGES])
+        yield from (f"  {row}" for row in columns(rows))
+        if len(changes) > _MOST_CHANGES:
+            yield f"  and {len(changes) - _MOST_CHANGES} more"
+
+
+def _parting_lines(logs: tuple[Log, Log], parting: Parting) -> Iterator[str]:
+    if parting.step is None:
+        yield f"They are the same fight, of {count(logs[0].timeline.last, 'step')}."
+    else:
+        yield f"The fights part at step {parting.step}."
+    yield from _change_lines("Seed and scenario", parting.setup)
+    yield from _change_lines("Before play", parting.opening)
+    if (step := parting.play) is not None:
+        yield f"\nStep {step}:"
+        for log in logs:
+            if step > log.timeline.last:
+                yield from _quoted(str(log.path), (), f"it ends at step {log.timeline.last}")
+            else:
+                told = tell_step(log.timeline.steps[step])
+                yield from _quoted(f"{log.path}:{log.lines[step]}", told, "nothing to tell")
+        yield from _change_lines("Where that step first differs", parting.detail)
+    yield from _change_lines("Outcome", parting.outcome)
+    if parting.step is not None and not parting.outcome:
+        yield "\nThe outcomes are the same."
+
+
+@click.command("diff")
+@click.argument("first", metavar="LOG", type=_FILE)
+@click.argument("second", metavar="LOG", type=_FILE)
+@_salvage_option
+@json_option
+@click.pass_context
+def diff_command(ctx: click.Context, first: Path, second: Path, salvage: bool, as_json: bool) -> None:
+    """Show where two logged fights part, and how their outcomes differ.
+
+    Exits 1 if they differ.
+    """
+    logs = _open(first, salvage), _open(second, salvage)
+    parting = diff(*logs)
+    if as_json:
+        outcomes = [log.outcome().as_dict() for log in logs]
+        print_json({"same": parting.step is None, "step": parting.step, "outcomes": outcomes})
+    else:
+        say("\n".join(_parting_lines(logs, parting)))
+    ctx.exit(0 if parting.step is None else DIFFERENT)
+
+
+@click.command("export")
+@click.argument("file", metavar="LOG", type=_FILE)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["md", "html", "csv"], case_sensitive=False),
+    help="Default: as the output file's name ends.",
+)
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Default: standard output.")
+@force_option
+@_salvage_option
+def export_command(file: Path, form: str | None, output: Path | None, force: bool, salvage: bool) -> None:
+    """Write a logged fight in a form to share.
+
+    md is the story and a summary, csv has a row for each roll, and html is one file that steps through
+    the map, the sheets and the story.
+    """
+    from sim.log.export import FORMATS
+
+    form = form or _SUFFIXES.get(output.suffix.lower() if output else "")
+    if form is None:
+        raise FistfulError("say which form to export: --format md, html or csv")
+    text = FORMATS[form](_open(file, salvage))
+    if output is None or str(output) == "-":
+        click.echo(text.encode(), nl=False)
+        return
+    require_unclaimed(output, source=file)
+    write_text(output, text, force=force)
+    say(f"Wrote {output}")
