@@ -83,10 +83,15 @@ def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
 
 def at_round_end(game: AnyGame, state: AnyState) -> FightEnded | None:
     if state.contested:
-        for team, objective in state.scenario.victory.items():
-            lasted = objective.survive is not None and state.round >= objective.survive
-            if lasted and any(fighter.team == team for fighter in state.standing()):
-                return _end(game, state, Ending.VICTORY, Cause.SURVIVED, team)
+        lasted = [
+            team
+            for team, objective in state.scenario.victory.items()
+            if objective.survive is not None
+            and state.round >= objective.survive
+            and any(fighter.team == team for fighter in state.standing())
+        ]
+        if len(lasted) == 1:  # two that last together fight on, so that the file's order gives no edge
+            return _end(game, state, Ending.VICTORY, Cause.SURVIVED, lasted[0])
         if not state.script_left and (cause := _deadlock(game, state)):
             return _end(game, state, Ending.STALEMATE, cause, None)
     if state.round >= state.scenario.max_rounds:

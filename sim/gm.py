@@ -99,7 +99,8 @@ def _add_fighter(state: AnyState, command: commands.AddFighter, dice: Dice) -> l
     place = next(slower, len(state.order))
     order = (*state.order[:place], name, *state.order[place:])
     # It acts this round only if its place comes after everyone whose turn has begun.
-    still_to_come = all(other in state.queue for other in state.order[place:])
+    later = (state.fighters[other] for other in state.order[place:])
+    still_to_come = all(other.name in state.queue or state.is_surprised(other) for other in later)
     queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
     contested = state.contested or any(other != team for other in state.teams)
     reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)

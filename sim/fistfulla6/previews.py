@@ -78,6 +78,8 @@ def _test(state: State, fighter: Fighter, command: cmd.SkillTest) -> Preview:
         so_far = 0 if state.at_peace else fighter.progress.get(progress_key(command), (0, 0))[0]
         odds = extended_odds(pool.dice, max(0, goal.tn - so_far), state.rules)
         details.append(f"{so_far} of {goal.tn} so far; each roll takes {spell_duration(goal.interval)}")
+        if pool != skill_pool(state, fighter, command, 0, again=True):
+            details.append("these odds suppose that every roll has the extra dice")
     return Preview(
         f"{percent(odds.success)} to pass, {percent(odds.mishap[FUMBLE])} to fumble", tuple(details)
     )

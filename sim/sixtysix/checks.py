@@ -75,7 +75,7 @@ def roll_check(
     return Result(events, final_hits(tally.hits, total(advantages), spectacular), terms, spectacular)
 
 
-def _setback(fighter: Fighter, result: Result) -> list[Event]:
+def setback(fighter: Fighter, result: Result) -> list[Event]:
     """Our ruling for fights and scenes alike: a spectacular failure hampers the next check."""
     return [BonusGiven(Bonus(fighter.name, "shaken", -1), by_gm=False)] if result.spectacular else []
 
@@ -116,9 +116,10 @@ def give_up(state: State, fighter: Fighter, result: Result, hits: int, charisma:
     if not hits:
         return result
     if skill:
-        act = roll_check(state.rules, fighter.name, skill, (), dice, "charisma")
+        bonuses = bonus_terms(state, fighter.name, again=bool(result.events))
+        act = roll_check(state.rules, fighter.name, skill, bonuses, dice, "charisma")
         allowed = succeeds(act.hits, hits, act.spectacular)
-        events += [CheckCalled(fighter.name, skill.name, hits, 0), *act.events, *_setback(fighter, act)]
+        events += [CheckCalled(fighter.name, skill.name, hits, 0), *act.events, *setback(fighter, act)]
     events.append(GaveUp(fighter.name, hits, allowed))
     if not allowed:
         return result._replace(events=events)
@@ -143,7 +144,7 @@ def make_check(
     result = roll_check(state.rules, fighter.name, skill, advantages, dice)
     result = give_up(state, fighter, result, *surrender, dice)
     checked = verdict(fighter.name, result, difficulty)
-    return [*result.events, checked, *_setback(fighter, result)], checked
+    return [*result.events, checked, *setback(fighter, result)], checked
 
 
 def decide_check(state: State, command: Check, dice: Dice) -> list[Event]:
