@@ -39,16 +39,16 @@ def require_present(fighter: BaseFighter) -> None:
 
 def on_turn(state: State[F, R], who: str) -> F:
     """The fighter called `who`, if it is its turn."""
-    if who == state.active and state.pending is None:
+    if who == state.active and state.pending is None and state.fighters[who].status is UP:
         return state.fighters[who]
     require_no_request(state)
     if state.ended:
         raise IllegalAction("the fight is over")
     fighter = named(state, who)
-    if fighter.name == state.active:
-        return fighter
     if fighter.status is not Status.WAITING:
         require_up(fighter)
+    if fighter.name == state.active:
+        return fighter
     raise OutOfTurn(f"it is {state.active}'s turn, not {fighter.name}'s")
 
 

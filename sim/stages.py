@@ -65,7 +65,7 @@ def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
     for sheet in (*sheets, *following.fighters):
         veteran = party.get(sheet.name)
         if veteran is None:
-            fighters[sheet.name] = _held_back(game.enlist(sheet, rules))
+            fighters[sheet.name] = opening_state(following).fighters[sheet.name].copy()
         elif veteran.status is not Status.DEAD:
             fighters[sheet.name] = _held_back(game.carry_over(veteran, evolve(sheet, team=team), rules))
             fighters[sheet.name].control = veteran.control
@@ -79,6 +79,8 @@ def decide_next_fight(state: AnyState, command: NextFight, dice: Dice) -> list[E
         raise IllegalAction("the scenario names no next fight")
     if not state.can_go_on:
         raise IllegalAction(f"only a win for {state.scenario.party} leads on to the next fight")
+    if state.script_left > 1:
+        raise IllegalAction("this must be the script's last step; the next fight has a script of its own")
     fighters = _muster(state, following)
     return [
         FightBegan(

@@ -32,7 +32,7 @@ class Footwork:
         return None if cell is None or cell == self.here else Move(self.name, to=cell)
 
     def nearest(self, goal: Mask, seeing: Cell | None = None, facing: Cell | None = None) -> Cell | None:
-        """The cheapest cell of `goal` that it can stop in this turn, in sight of `seeing` if that is given."""
+        """The cheapest cell of `goal` that it can stop in this turn, and that is in sight of `seeing`."""
         return self._nearest(self.paths, goal & self.free, self.movement, seeing, facing)
 
     def _nearest(

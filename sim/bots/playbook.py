@@ -45,7 +45,7 @@ class Errand(NamedTuple):
     at: Cell
     far: int
     pursue: bool = False
-    """Whether it is worth walking for more than one turn."""
+    """Whether it is worth walking to for more than one turn, and staying by between attempts."""
 
 
 class Playbook(ABC, Generic[F, R]):

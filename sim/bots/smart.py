@@ -52,18 +52,15 @@ class Smart:
             self.quarry, goal = objective.down, self.board.layout.mask(objective.reach)
         retreat_at = me.sheet.tuning.retreat_at
         wary = retreat_at is not None and me.tier >= retreat_at
-        command = self.errand(wary or goal != 0)
-        if command is None and goal:
-            command = self.run_for(goal)
-        if command is None:
-            command = (self.attack(move=False) or self.withdraw()) if wary else self.fight(goal != 0)
-        return command or end_turn(me.name)
+        if command := self.errand(wary or goal != 0):
+            return command
+        if goal and (command := self.run_for(goal) or self.attack(move=False)):
+            return command
+        if goal and me.movement < me.sheet.speed:
+            return end_turn(me.name)  # it has gained ground, and will not give that up to chase an enemy
+        return ((self.attack(move=False) or self.withdraw()) if wary else self.fight()) or end_turn(me.name)
 
-    def fight(self, keep_place: bool) -> Command | None:
-        if keep_place:
-            return self.attack(move=False) or (
-                self.attack() if self.me.movement == self.me.sheet.speed else None
-            )
+    def fight(self) -> Command | None:
         if self.actions:
             return self.attack() or self.close()
         return self.reposition() if self.me.movement and self.foes else None
@@ -75,7 +72,7 @@ class Smart:
         return prospect.finish
 
     def preference(self, enemy: BaseFighter, distance: int) -> float:
-        """What comes before the worth of an attack: the fighter whose fall wins the fight, then its tuning."""
+        """What outranks an attack's worth: the fighter whose fall wins the fight, then its tuning."""
         if enemy.name == self.quarry:
             return float("inf")
         return {
@@ -117,7 +114,7 @@ class Smart:
         )
 
     def better_footing(self, arm: Arm, target: BaseFighter) -> Move | None:
-        """If enemies at its elbow spoil its aim, the step out of their reach that keeps the target in range."""
+        """If enemies spoil its aim, the step out of their reach that keeps the target in range."""
         if not self.book.crowding_hurts(self.state, arm):
             return None
         goal = self.board.band(target.cell, arm.near, arm.far) & ~self.threatened()
@@ -146,14 +143,14 @@ class Smart:
                     break
 
     def follow(self, route: tuple[Cell, ...]) -> Command | None:
-        """Walk along a route, then sprint if that gets it any farther."""
+        """Walk along a route, after buying any extra movement that gets it farther."""
         feet = self.feet
         if feet.pinned:
             return None
-        if move := feet.along(route):
-            return move
-        sprint = self.book.sprint(self.state, self.me)
-        return sprint[0] if sprint and feet.along(route, feet.movement + sprint[1] * self.actions) else None
+        move, sprint = feet.along(route), self.book.sprint(self.state, self.me)
+        if sprint and feet.along(route, feet.movement + sprint[1] * self.actions) not in (None, move):
+            return sprint[0]
+        return move
 
     def close(self) -> Command | None:
         for route in self.routes():
@@ -173,11 +170,18 @@ class Smart:
 
     def reposition(self) -> Command | None:
         """With its actions spent: keep a shorter-armed enemy at a distance, or close on one out of reach."""
-        distance, _, nearest = self.foes[0]
-        mine = self.reach(self.me, nearest)
-        if mine > max(0, self.reach(nearest, self.me)):
-            return self.withdraw(self.board.band(nearest.cell, 0, mine + self.me.sheet.speed))
+        me, (distance, _, nearest) = self.me, self.foes[0]
+        mine = self.reach(me, nearest)
+        next_turn = mine + me.sheet.speed
+        if self.has_sprinted() or distance > next_turn or not self.board.sees(self.here, nearest.cell):
+            return self.close()
+        if mine > self.reach(nearest, me) >= 0:
+            return self.withdraw(self.board.band(nearest.cell, 0, next_turn))
         return self.close() if distance > mine else None
+
+    def has_sprinted(self) -> bool:
+        """Whether it has bought movement that it has yet to use."""
+        return self.me.movement > self.me.sheet.speed
 
     def withdraw(self, bounds: Mask = -1) -> Move | None:
         """Back away, within `bounds`, until no enemy could reach it next turn or as nearly so as it can."""
@@ -209,6 +213,12 @@ class Smart:
                 return command
             goal = self.board.band(at, 0, far)
             cell = self.feet.nearest(goal, at if self.board.is_passable(at) else None)
-            if step := self.feet.move_to(cell) or (self.run_for(goal) if pursue and not cell else None):
+            if step := self.feet.move_to(cell):
                 return step
+            if pursue:
+                return (
+                    (None if cell else self.run_for(goal))
+                    or self.attack(move=False)
+                    or end_turn(self.me.name)
+                )
         return None

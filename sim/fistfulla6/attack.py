@@ -1,7 +1,7 @@
 """An attack in two steps: it is declared, and then answered and rolled."""
 
 from sim import limits
-from sim.acting import on_turn, require_reach, target_of
+from sim.acting import bonus_terms, on_turn, require_reach, target_of
 from sim.dice import Dice, Pool
 from sim.errors import IllegalAction
 from sim.events import Cause, Event
@@ -9,6 +9,7 @@ from sim.fistfulla6.blows import (
     Blow,
     attack_pool,
     blow,
+    cover_terms,
     damage,
     melee_blows,
     net_successes,
@@ -172,7 +173,11 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
     for attack in attacks + spell_blows(fighter, rules) if sheet.spells else attacks:
         if attack.ap > sheet.ap or attack.mp > fighter.mp:
             continue
-        best = attack_pool(state, fighter, attack, enemy)
+        # Penalties that pass, or that a step back would end, do not make a fight hopeless.
+        lasting = cover_terms(state, attack, enemy)
+        if state.bonuses:
+            lasting += tuple(term for term in bonus_terms(state, fighter.name) if term.value > 0)
+        best = plus(attack.pool, rules, lasting) if lasting else attack.pool
         if not best.dice or not damage(fighter, attack, best.dice, enemy.derived.av)[0]:
             best = plus(best, rules, [bought(most_dice(fighter, rules, attack.mp))])
         if not best.dice:

@@ -131,21 +131,22 @@ def threatens(state: State, fighter: Fighter, cell: Cell) -> bool:
     return any(reaches(fighter.cell, cell, each.near, each.far) for each in melee_blows(fighter, state.rules))
 
 
-def ground_terms(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> tuple[Term, ...]:
-    """What cover and nearby enemies cost a shot."""
-    if attack.mode is not _RANGED:
-        return ()
-    rules = state.rules
-    terms = [Term("cover", -rules.cover_penalty)] if target.at in state.board.cover else []
-    if rules.ranged_in_melee and any(threatens(state, foe, attacker.cell) for foe in state.enemies(attacker)):
-        terms.append(Term("in melee", -rules.ranged_in_melee))
-    return tuple(terms)
+def cover_terms(state: State, attack: Blow, target: Fighter) -> tuple[Term, ...]:
+    covered = attack.mode is _RANGED and target.at in state.board.cover
+    return (Term("cover", -state.rules.cover_penalty),) if covered else ()
+
+
+def _crowding_terms(state: State, attacker: Fighter, attack: Blow) -> tuple[Term, ...]:
+    penalty = state.rules.ranged_in_melee if attack.mode is _RANGED else 0
+    crowded = penalty and any(threatens(state, foe, attacker.cell) for foe in state.enemies(attacker))
+    return (Term("in melee", -penalty),) if crowded else ()
 
 
 def attack_pool(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: int = 0) -> Pool:
     if not (mp or state.bonuses or attack.mode is _RANGED):
         return attack.pool
-    extra = ground_terms(state, attacker, attack, target) + bonus_terms(state, attacker.name)
+    ground = cover_terms(state, attack, target) + _crowding_terms(state, attacker, attack)
+    extra = ground + bonus_terms(state, attacker.name)
     return plus(attack.pool, state.rules, (*extra, bought(mp))) if extra or mp else attack.pool
 
 

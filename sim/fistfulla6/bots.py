@@ -16,7 +16,7 @@ from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.odds import damage_odds
 from sim.fistfulla6.rolling import bought, most_dice, plus
 from sim.fistfulla6.rules import Rules
-from sim.fistfulla6.wounds import wound_penalty
+from sim.fistfulla6.wounds import round_up, wound_penalty
 from sim.memo import reused
 from sim.sheet import Spending
 
@@ -63,13 +63,17 @@ def _mean_damage(state: State, me: Fighter, arm: Blow, dice: int, target: Fighte
 
 
 def _dice_to_buy(state: State, me: Fighter, cost: int, value: Callable[[int], float]) -> int:
-    """The number of dice whose `value` most exceeds their price. A careful caster keeps MP for two spells."""
+    """The number of dice whose `value` most exceeds their price.
+
+    A careful bot keeps the MP for two spells, and puts no more than half of the rest on one roll.
+    """
     spending = me.sheet.tuning.mp
     if spending is _NEVER:
         return 0
-    if spending is Spending.CAREFUL:
-        cost += 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
     most, price = min(MOST_BOUGHT, most_dice(me, state.rules, cost)), PRICE_OF_MP[spending]
+    if spending is Spending.CAREFUL:
+        kept = 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
+        most = min(most, round_up(max(0, me.mp - cost - kept), 2))
     return max(range(most + 1), key=lambda dice: value(dice) - price * dice) if most else 0
 
 

@@ -3,17 +3,29 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from sim import limits
 from sim.events import Cause
 from sim.fistfulla6.attack import harmless
+from sim.fistfulla6.blows import spell_blows, weapon_blows
+from sim.fistfulla6.defence import own_defences
+from sim.fistfulla6.events import Mode
 from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.gear import UNARMED, Harm
 from sim.fistfulla6.rules import Rules
 from sim.fistfulla6.sheet import Sheet
-from sim.fistfulla6.wounds import starting_hp, starting_mp
+from sim.fistfulla6.wounds import enlist, starting_hp, starting_mp
 from sim.game import Fault
 from sim.words import fold, match
 
 RULE_SKILLS = ("dodge", "shield", "first_aid", "medicine", "grapple", "unarmed")
+
+
+def _oversized_pools(fighter: Fighter, rules: Rules) -> Iterator[Fault]:
+    pools = {each.name: each.pool for each in weapon_blows(fighter, rules) + spell_blows(fighter, rules)}
+    pools |= {defence.value: pool for defence, pool in own_defences(fighter, rules, Mode.MELEE).items()}
+    for name, pool in pools.items():
+        if pool.dice > limits.POOL_DICE:
+            yield (), f"{fighter.name}'s {name} has {pool.dice} dice, past the limit of {limits.POOL_DICE}"
 
 
 def faults(sheet: Sheet, rules: Rules) -> Iterator[Fault]:
@@ -24,6 +36,8 @@ def faults(sheet: Sheet, rules: Rules) -> Iterator[Fault]:
         yield ("wounds",), f"{sheet.name} has {wounds.lethal + wounds.nonlethal} damage on a track of {hp} HP"
     if wounds.mp > starting_mp(sheet):
         yield ("wounds", "mp"), f"{sheet.name} has spent {wounds.mp} MP, and has only {starting_mp(sheet)}"
+    if hp > 0:
+        yield from _oversized_pools(enlist(sheet, rules), rules)
     for weapon in sheet.weapons:
         if not weapon.type or Harm.PURE in weapon.type:
             yield (

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 from sim.bots.playbook import Arm, Errand, Playbook
+from sim.clock import ROUND
 from sim.commands import Command
 from sim.fistfulla6 import commands as cmd
 from sim.fistfulla6.blows import blow, weapon_blows
 from sim.fistfulla6.defence import NO_DICE, defences
 from sim.fistfulla6.events import Deed, Mode
 from sim.fistfulla6.fighter import Fighter, State
+from sim.fistfulla6.goal import parse_goal
 from sim.fistfulla6.healing import treatment_pool, wait_for
 from sim.fistfulla6.odds import damage_odds
 from sim.fistfulla6.rules import Rules
-from sim.fistfulla6.skill_tests import task_command
+from sim.fistfulla6.sheet import Task
+from sim.fistfulla6.skill_tests import skill_pool, task_command
 from sim.sheet import Spending
 from sim.state import UP, Status
 
@@ -78,6 +81,17 @@ def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[Errand]:
             yield Errand(cmd.Cast(me.name, patient.name, spell.name), patient.cell, spell.range)
 
 
+def _task(state: State, me: Fighter, task: Task) -> Iterator[Errand]:
+    """Its task, until that is done or it has no dice left for it."""
+    command, interval = task_command(me, task), parse_goal(task.tn).interval or 0
+    if (
+        (me.team, task.name) not in state.completed
+        and interval <= ROUND
+        and skill_pool(state, me, command, 0).dice
+    ):
+        yield Errand(command, task.at or me.cell, 1, pursue=True)
+
+
 def _wrestles(me: Fighter) -> bool:
     found: bool | None = me.derived.memo.get("wrestles")
     if found is None:
@@ -88,12 +102,12 @@ def _wrestles(me: Fighter) -> bool:
 
 def errands(book: Book, state: State, me: Fighter, must_move: bool) -> list[Errand]:
     sheet, found = me.sheet, list[Errand]()
+    if me.held_by and me.ap:
+        found += _escapes(book, state, me, must_move)
+    if sheet.task:
+        found += _task(state, me, sheet.task)
     if not me.ap:
         return found
-    if me.held_by:
-        found += _escapes(book, state, me, must_move)
-    if sheet.task and (me.team, sheet.task.name) not in state.completed:
-        found.append(Errand(task_command(me, sheet.task), sheet.task.at or me.cell, 1, pursue=True))
     if sheet.spells:
         found += _cures(state, me, 1 if sheet.tuning.mp is Spending.FREE else 2)
     if not must_move and _wrestles(me):

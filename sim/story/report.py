@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
 from sim.games import game_named, game_of
-from sim.grid import label
+from sim.grid import Grid, column_label, label
 from sim.scenario.model import Scenario
 from sim.state import AnyState, Ending
 from sim.story.lines import Line, tell
@@ -52,6 +52,18 @@ def columns(rows: Iterable[Iterable[str]]) -> list[str]:
         ).rstrip()
         for row in table
     ]
+
+
+def map_lines(state: AnyState) -> list[str]:
+    """Terrain as it is typed, with each fighter's number in the file's order."""
+    board, width = state.board, 4 if len(state.fighters) > 9 or state.board.width > 26 else 2
+    numbers = {fighter.at: str(number) for number, fighter in enumerate(state.fighters.values(), 1)}
+    lines = ["    " + "".join(column_label(column).ljust(width) for column in range(board.width))]
+    for row, marks in enumerate(board.rows):
+        stagger = " " * (width // 2) if board.grid is Grid.HEX and row % 2 else ""
+        cells = (numbers.get((column, row), mark).ljust(width) for column, mark in enumerate(marks))
+        lines.append(f"{row + 1:>3} {stagger}{''.join(cells)}")
+    return [*(line.rstrip() for line in lines), "    . open  # wall  ~ rough  + cover  _ chasm"]
 
 
 def outcome_lines(state: AnyState) -> list[str]:

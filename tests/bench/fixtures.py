@@ -1,4 +1,4 @@
-"""The fights that the engine's benchmarks play. They are kept apart from the bundled ones, which may be retuned."""
+"""The fights that the benchmarks play, kept apart from the bundled ones, which may be retuned."""
 
 from sim.scenario.load import load_document
 

@@ -23,9 +23,8 @@ def match(challenger, holder, seeds):
     decided = results["won"] + results["lost"]
     share = results["won"] / decided
     error = 1.96 * sqrt(share * (1 - share) / decided)
-    print(
-        f"{challenger} beats {holder} in {share:.1%} ± {error:.1%} of {decided} decided fights; {results['draw']} draws"
-    )
+    draws = results["draw"]
+    print(f"{challenger} beats {holder} in {share:.1%} ± {error:.1%} of {decided} decided; {draws} draws")
 
 
 if __name__ == "__main__":

@@ -11,13 +11,13 @@ import click
 from sim.autoplay import play_out
 from sim.fight import Fight
 from sim.games import game_of
-from sim.grid import Cell, Grid, column_label, label
+from sim.grid import Cell, label
 from sim.movement import destinations
 from sim.scenario.load import load_scenario
 from sim.scenario.model import AfterScript
 from sim.stages import opening_state
 from sim.state import UP, AnyState, BaseFighter
-from sim.story.report import fight_text
+from sim.story.report import fight_text, map_lines
 from tui.cli.options import force_option, json_option, log_option, seed_option, set_option
 from tui.cli.output import print_json, say
 
@@ -65,18 +65,6 @@ def _sheet_fields(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
     }
 
 
-def _map_lines(state: AnyState) -> list[str]:
-    """Terrain as it is typed, with each fighter's number in the list of sheets."""
-    board, width = state.board, 4 if len(state.fighters) > 9 or state.board.width > 26 else 2
-    numbers = {fighter.at: str(number) for number, fighter in enumerate(state.fighters.values(), 1)}
-    lines = ["    " + "".join(column_label(column).ljust(width) for column in range(board.width))]
-    for row, marks in enumerate(board.rows):
-        stagger = " " * (width // 2) if board.grid is Grid.HEX and row % 2 else ""
-        cells = (numbers.get((column, row), mark).ljust(width) for column, mark in enumerate(marks))
-        lines.append(f"{row + 1:>3} {stagger}{''.join(cells)}")
-    return [line.rstrip() for line in lines]
-
-
 def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int) -> list[str]:
     sheet = fighter.sheet
     player = f"{sheet.control} ({sheet.tactic})"
@@ -113,7 +101,7 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
         f"{loaded.name} ({game.title}, {state.board.grid} grid)",
         *(fill(text, width) for text in about if text),
     ]
-    lines += ["", *_map_lines(state), "    . open  # wall  ~ rough  + cover  _ chasm"]
+    lines += ["", *map_lines(state)]
     for number, fighter in enumerate(state.fighters.values(), 1):
         lines += _sheet_lines(state, number, fighter, width)
     say("\n".join(lines))

@@ -1,0 +1,66 @@
+"""Bots choose from the state alone, and a released tactic keeps its choices."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from sim.autoplay import play_out
+from sim.bots.tactics import choose
+from sim.fight import Fight
+from sim.memo import Memo
+from sim.scenario.load import load_document, load_scenario
+from sim.sheet import Tactic
+from tests.bench import fixtures
+
+HOUSE_RULES = [
+    "rules.defence_cost=1",
+    "rules.repeat_defence_penalty=1",
+    "rules.surprise_defence=none",
+    "rules.opportunity_attacks=true",
+]
+CHOICES = Path(__file__).with_name("choices.json")
+
+
+@pytest.mark.parametrize("name", ["ambush", "archers", "mage", "skirmish", "wrestler"])
+@pytest.mark.parametrize("overrides", [[], HOUSE_RULES], ids=["as written", "house rules"])
+def test_what_is_remembered_never_changes_a_choice(name, overrides, monkeypatch):
+    scenario = load_scenario(name, overrides)
+    remembering = [play_out(Fight(scenario, seed)).steps for seed in range(40)][-3:]
+    monkeypatch.setattr(Memo, "keep", lambda self, key, value: None)
+    fresh = load_scenario(name, overrides)
+    assert [play_out(Fight(fresh, seed)).steps for seed in range(37, 40)] == remembering
+
+
+def test_the_state_holds_no_seed_or_scripted_dice():
+    script = [{"who": "a", "do": "attack", "target": "b", "dice": [6, 6, 1, 1]}]
+    scenario = load_document(
+        {"seed": 7, "fighters": {"a": {"at": "A1"}, "b": {"at": "B1"}}, "script": script}
+    )
+    seen = Fight(scenario).state.scenario
+    assert (seen.seed, seen.script[0].dice, seen.document) == (None, None, {})
+
+
+def test_a_choice_does_not_depend_on_the_dice_to_come():
+    fight = Fight(fixtures.skirmish("expert", "smart"), 1)
+    for _ in range(40):
+        other_dice = Fight(fight.scenario, 2, fight.timeline)
+        assert choose(other_dice.state) == choose(fight.state)
+        fight.apply(choose(fight.state))
+
+
+def fingerprint(tactic):
+    scenario = fixtures.skirmish(tactic, "simple")
+    steps = (step for seed in range(10) for step in play_out(Fight(scenario, seed)).steps[1:])
+    made = [
+        (s.command.kind, *(getattr(s.command, key, 0) for key in ("to", "target", "using", "mp")))
+        for s in steps
+    ]
+    return sha256(json.dumps(made).encode()).hexdigest()
+
+
+@pytest.mark.parametrize("tactic", list(Tactic))
+def test_a_released_tactic_keeps_its_choices(tactic):
+    """People snapshot what bots do. Never update this record: give better play a new name."""
+    assert fingerprint(tactic.value) == json.loads(CHOICES.read_text())[tactic]
