@@ -17,6 +17,7 @@ from sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask, fight
 from sim.scenario.model import Scenario
 from sim.state import Status
 
+WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset": "The biggest upset"}
 EXPECT_SEED = 1
 """For a scenario that expects a win rate and names no seed. A check must not pass or fail by luck."""
 

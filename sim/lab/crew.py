@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
+from sim import limits
 from sim.errors import FistfulError
 
 _Task = TypeVar("_Task")
@@ -115,7 +116,7 @@ class Crew:
             from sim.lab.cluster import connected
 
             return connected(self.scheduler)
-        jobs = self.jobs or cores()
+        jobs = self.jobs or min(cores(), limits.JOBS)
         return _processes(jobs) if jobs > 1 or self.apart else _here()
 
     def map(

@@ -1,0 +1,99 @@
+"""Each weapon against each armour, exactly."""
+
+from collections.abc import Generator, Sequence
+from typing import Any, NamedTuple
+
+from attrs import evolve, frozen
+
+from sim import limits
+from sim.errors import FistfulError
+from sim.games import game_named
+from sim.grid import Board, Grid
+from sim.lab.duel import solve_duel
+from sim.lab.phases import NotExact
+from sim.lab.setup import Setup
+from sim.scenario.model import Scenario
+from sim.sheet import BaseSheet
+from sim.stages import opening_state
+
+
+class Matchup(NamedTuple):
+    weapon: str
+    armour: str
+    hit: float
+    damage_per_ap: float
+    first: float | None
+    second: float | None
+    """The chance to win when striking first, and second, in every round. None if it cannot be solved."""
+
+
+@frozen
+class Matrix:
+    fighter: str
+    against: str | None
+    """None: a copy of the fighter."""
+    own_skills: bool
+    words: tuple[str, str]
+    """What the game calls a weapon and an armour."""
+    weapons: Sequence[str]
+    armours: Sequence[str]
+    matchups: Sequence[Matchup] = ()
+    unsolved: str | None = None
+    """Why some duels have no figures."""
+
+    @property
+    def progress(self) -> float:
+        return len(self.matchups) / (len(self.weapons) * len(self.armours))
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "fighter": self.fighter,
+            "against": self.against,
+            "interrupted": self.progress < 1,
+            "matchups": self.rows(),
+        }
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [matchup._asdict() for matchup in self.matchups]
+
+
+def _face_to_face(scenario: Scenario, *sheets: BaseSheet) -> Scenario:
+    """The scenario's rules, and two fighters in the open with nothing else to think of."""
+    placed = (
+        evolve(sheet, name=side, team=side, at=(column, 0), surprised=False, arrives=1, flees_at=None)
+        for column, (side, sheet) in enumerate(zip(("wielder", "wearer"), sheets, strict=True))
+    )
+    board = Board(Grid.SQUARE, ("..",), scenario.rules.diagonals)
+    return evolve(scenario, fighters=tuple(placed), board=board, script=(), victory={}, next=None)
+
+
+def fill_matrix(
+    setup: Setup, fighter: str | None, against: str | None, own_skills: bool
+) -> Generator[Matrix, None, None]:
+    """The matrix when empty, and again after each matchup."""
+    scenario, game = setup.scenario, game_named(setup.scenario.ruleset)
+    shop, sheets = game.workshop(), {sheet.name: sheet for sheet in scenario.fighters}
+    name = setup.fighters(fighter)[0]
+    rival = None if against is None else setup.fighters(against)[0]
+    armed = shop.armed(sheets[name], scenario, own_skills)
+    armoured = shop.armoured(shop.closed_in(sheets[rival or name]), scenario)
+    if not armed or not armoured:
+        raise FistfulError(f"there is no {shop.weapon_word} here for {name} to try")
+    if (size := len(armed) * len(armoured)) > 10 * limits.VARIATIONS:
+        raise FistfulError(f"{size:,} matchups is past the limit of {10 * limits.VARIATIONS:,}")
+    matrix = Matrix(name, rival, own_skills, (shop.weapon_word, shop.armour_word), [*armed], [*armoured])
+    yield matrix
+    for weapon, wielder in armed.items():
+        for armour, wearer in armoured.items():
+            duel = _face_to_face(scenario, wielder, wearer)
+            state = opening_state(duel)
+            odds = game.attack_odds(state, *state.fighters.values())
+            first = second = None
+            try:
+                if matrix.unsolved is None:  # finding out that there are too many states is slow
+                    first, second = (solve_duel(duel, side).win["wielder"] for side in state.fighters)
+            except NotExact as error:
+                matrix = evolve(matrix, unsolved=error.why)
+            matchup = Matchup(weapon, armour, odds.hit, odds.mean_damage / odds.actions, first, second)
+            matrix = evolve(matrix, matchups=(*matrix.matchups, matchup))
+            yield matrix

@@ -1,0 +1,99 @@
+"""What people type to pose a question: `PATH=1..6`, `PATH=mail,plate`, `70%`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sim import limits
+from sim.errors import FistfulError
+from sim.scenario.nodes import Node, Origin, Report
+from sim.scenario.parse import parse_value
+
+_RANGE = re.compile(r"([+-]?[0-9]{1,9})\s*\.\.\s*([+-]?[0-9]{1,9})(?:\s*(?:\.\.|:|by|step)\s*([0-9]{1,9}))?")
+_TOKEN = re.compile(r"""(?<!\w)'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
+_SHARE = re.compile(r"\s*([0-9]{1,3}(?:\.[0-9]*)?|\.[0-9]+)\s*(%?)\s*")
+_HOW = "write it as PATH=1..6, PATH=0..20:5 or PATH=mail,plate"
+
+
+class Axis(NamedTuple):
+    path: str
+    values: tuple[str, ...]
+    """Each is YAML, as `--set` takes it."""
+
+    def setting(self, value: str) -> str:
+        return f"{self.path}={value}"
+
+
+def plain(value: str) -> Any:
+    """A value as JSON holds it."""
+    return _typed(parse_value(value, Node(None, "", Origin("--vary")), Report()).plain())
+
+
+def _typed(data: Any) -> Any:
+    """The parser leaves scalars as text, for the key that takes them to judge."""
+    if isinstance(data, list):
+        return list(map(_typed, data))
+    if isinstance(data, dict):
+        return {key: _typed(value) for key, value in data.items()}
+    if isinstance(data, str) and re.fullmatch(r"[+-]?[0-9]{1,30}", data):
+        return int(data)
+    return {"true": True, "false": False}.get(str(data).lower(), data)
+
+
+def _items(text: str) -> list[str]:
+    """Split at the commas that are outside every bracket and quote."""
+    items, depth = [""], 0
+    for token in _TOKEN.findall(text):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += token
+    return [item.strip() for item in items if item.strip()]
+
+
+def _expanded(item: str, whole: str) -> Iterator[str]:
+    span = _RANGE.fullmatch(item)
+    if span is None:
+        if re.fullmatch(r"[-+0-9. :]*\.\.[-+0-9. :]*", item):
+            raise FistfulError(f"--vary {whole}: a range runs between whole numbers; {_HOW}")
+        yield item
+        return
+    first, last, step = int(span[1]), int(span[2]), int(span[3] or 1)
+    if not step:
+        raise FistfulError(f"--vary {whole}: a range cannot go in steps of 0")
+    yield from map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
+
+
+def parse_axis(text: str) -> Axis:
+    path, _, rest = text.partition("=")
+    items = _items(rest)
+    if len(items) == 1 and items[0].startswith("[") and items[0].endswith("]"):
+        items = _items(items[0][1:-1])
+    if not path.strip() or not items:
+        raise FistfulError(f"--vary {text}: {_HOW}")
+    values: dict[str, None] = {}
+    for item in items:
+        for value in _expanded(item, text):
+            values[value] = None
+            if len(values) > limits.VARIATIONS:
+                raise FistfulError(
+                    f"--vary {text[:200]}: this is past the limit of {limits.VARIATIONS} values"
+                )
+    return Axis(path.strip(), tuple(values))
+
+
+def parse_share(text: str) -> float:
+    """`70%`, `0.7`, or `70`, since no share is above 1."""
+    found = _SHARE.fullmatch(text)
+    if found is None or float(found[1]) > 100:
+        raise FistfulError(f"'{text}' is not a share; write it like 70% or 0.7")
+    number = float(found[1])
+    return round(number / 100, 12) if found[2] or number > 1 else number
+
+
+def parse_precision(text: str) -> float:
+    share = parse_share(text)
+    if not 0.0001 <= share <= 0.5:
+        raise FistfulError(f"a precision is from 0.01% to 50%, such as 1%; '{text}' is {share * 100:g}%")
+    return share

@@ -1,0 +1,124 @@
+"""What the lab's commands share: their options, a progress bar, Ctrl-C, and the three forms of an answer."""
+
+import sys
+from collections.abc import Callable, Generator
+from contextlib import closing
+from importlib import import_module
+from pathlib import Path
+from shutil import get_terminal_size
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import click
+
+from sim.errors import FistfulError, InputError, Problem
+from sim.files import write_text
+from sim.tables import csv_text
+from tui.cli.options import force_option, json_option
+from tui.cli.output import print_json, say
+
+INTERRUPTED = 130
+WIDEST = 110
+_STEPS = 1000
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Stage(Protocol):
+    @property
+    def progress(self) -> float: ...
+
+
+_S = TypeVar("_S", bound=_Stage)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(command: Function) -> Function:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+csv_options = together(
+    click.option(
+        "--csv",
+        "csv",
+        type=click.Path(path_type=Path, allow_dash=True),
+        metavar="FILE",
+        help="Also write the figures as CSV; with -, print only that.",
+    ),
+    force_option,
+)
+output_options = together(json_option, csv_options)
+"""Adds `as_json`, `csv` and `force`."""
+
+
+class Output(NamedTuple):
+    as_json: bool
+    csv: Path | None
+    force: bool
+
+    @property
+    def for_people(self) -> bool:
+        return not self.as_json and str(self.csv) != "-"
+
+    def check(self) -> "Output":
+        """Refuse a file now that could not be written after a long run."""
+        file = self.csv
+        if str(file) == "-" and self.as_json:
+            raise FistfulError("--json and --csv - cannot both have standard output; give --csv a file")
+        if file is None or str(file) == "-":
+            return self
+        try:
+            if file.is_dir() or not file.parent.is_dir():
+                fault = "this is a folder" if file.is_dir() else "its folder does not exist"
+                raise InputError(Problem(str(file), None, f"cannot write it: {fault}"))
+            if file.exists() and not self.force:
+                raise InputError(Problem(str(file), None, "this file exists; use --force to overwrite it"))
+        except OSError as error:
+            raise InputError(Problem(str(file), None, f"cannot write it: {error.strerror}")) from error
+        return self
+
+    def give(self, fields: dict[str, Any], rows: list[dict[str, Any]], report: str, *about: Any) -> None:
+        """`report` is `module.function` in `tui.reports`, which is imported only if it is to be shown."""
+        if self.for_people:
+            module, _, function = report.partition(".")
+            _draw(getattr(import_module(f"tui.reports.{module}"), function)(*about))
+        if self.csv is not None and rows:
+            text = csv_text(rows[0], (row.values() for row in rows))
+            if str(self.csv) == "-":
+                click.echo(text.removeprefix("\ufeff").replace("\r\n", "\n"), nl=False)
+            else:
+                write_text(self.csv, text, force=self.force)
+        if self.as_json:
+            print_json(fields)
+
+
+def _draw(report: Any) -> None:
+    from rich.console import Console
+
+    console = Console(width=min(WIDEST, get_terminal_size().columns), highlight=False)
+    with console.capture() as drawn:
+        console.print(report)
+    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()), color=True)
+
+
+def follow(stages: Generator[_S, None, None], label: str) -> _S | None:
+    """The last stage reached, at the end or at Ctrl-C. By then the workers have gone."""
+    last, shown = None, sys.stderr.isatty()
+    bar: Any = click.progressbar(length=_STEPS, label=label, file=sys.stderr, hidden=not shown, width=0)
+    try:
+        with closing(stages):
+            for last in stages:
+                bar.update(int(_STEPS * last.progress) - bar.pos)
+                bar.render_progress()
+        stopped = False
+    except KeyboardInterrupt:
+        stopped = True
+    finally:
+        if shown:
+            click.echo("\r\033[K\033[?25h", err=True, nl=False)
+    if stopped:
+        say("Interrupted: this is what had finished.", err=True)
+    return last

@@ -1,0 +1,94 @@
+"""Reports of exact odds."""
+
+from collections.abc import Mapping
+
+from rich.console import RenderableType
+
+from sim.lab.duel import Duel
+from sim.lab.matrix import Matchup, Matrix
+from sim.views import AttackOdds, RollOdds
+from sim.words import listed
+from tui.reports.charts import Bar, Heat, HeatMap
+from tui.reports.layout import CAUSES, DRAW_COLOUR, page, share, table, team_colour, titled, words
+
+RARE = 5e-6
+"""The tails of a distribution are listed down to this chance."""
+
+
+def _spread(head: str, chances: Mapping[int, float]) -> RenderableType:
+    most = max(chances.values())
+    rows = [
+        (
+            str(value),
+            share(chance, 2),
+            share(sum(p for n, p in chances.items() if n >= value), 2),
+            Bar(chance / most),
+        )
+        for value, chance in sorted(chances.items())
+        if chance >= RARE
+    ]
+    return table((head, "Exactly", "At least", ""), rows)
+
+
+def roll_report(title: str, odds: RollOdds) -> RenderableType:
+    mishaps = ", ".join(f"{name} {share(chance, 2)}" for name, chance in odds.mishap.items())
+    return page(
+        titled(title, f"Success {share(odds.success, 2)}; {mishaps}."), _spread("Successes", odds.successes)
+    )
+
+
+def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
+    gist = f"Hits {share(odds.hit, 2)}, deals {odds.mean_damage:.2f} on average, downs {share(odds.down, 2)}."
+    return page(titled(title, gist), _spread("Damage", odds.damage), notice or None)
+
+
+def duel_report(name: str, duel: Duel, notice: str) -> RenderableType:
+    rows = [
+        (team, share(chance, 2), Bar(chance, team_colour(index)))
+        for index, (team, chance) in enumerate(duel.win.items())
+    ]
+    rows.append(("draw", share(duel.draw, 2), Bar(duel.draw, DRAW_COLOUR)))
+    causes = [f"{CAUSES[cause]} {share(p, 2)}" for cause, p in duel.draw_causes.items() if p >= RARE]
+    notes = [f"It lasts {duel.mean_rounds:.1f} rounds on average."]
+    if causes:
+        notes.append(f"Draws: {'; '.join(causes)}.")
+    if duel.retrained:
+        notes.append(f"Here {listed(duel.retrained)} played as `simple`; a batch uses each one's own tactic.")
+    return page(
+        titled(f"{name}: exact odds for two `simple` fighters"),
+        table(("Winner", "Chance", ""), rows),
+        " ".join(notes),
+        notice or None,
+    )
+
+
+def _heat(matchup: Matchup | None) -> Heat:
+    if matchup is None:
+        return Heat(" " * 11)
+    damage = f"{matchup.damage_per_ap:.1f}"
+    if matchup.first is None or matchup.second is None:
+        return Heat(damage)
+    return Heat(
+        f"{damage} {100 * matchup.first:3.0f}/{100 * matchup.second:<3.0f}",
+        (matchup.first + matchup.second) / 2,
+    )
+
+
+def matrix_report(matrix: Matrix, notice: str) -> RenderableType:
+    weapon, armour = matrix.words
+    found = {(matchup.weapon, matchup.armour): matchup for matchup in matrix.matchups}
+    cells = [[_heat(found.get((row, column))) for column in matrix.armours] for row in matrix.weapons]
+    rival = matrix.against or f"a copy of {matrix.fighter}"
+    skill = "only the skills on its sheet" if matrix.own_skills else f"its best skill with every {weapon}"
+    key = (
+        "Each cell: damage per AP, then the % of duels won striking first/second. "
+        f"{matrix.fighter} has {skill}, and {rival} keeps its own {weapon}. "
+        "Both are `simple`, and in reach."
+    )
+    return page(
+        titled(f"{matrix.fighter} with each {weapon}, against {rival} with each {armour}"),
+        HeatMap(matrix.weapons, matrix.armours, cells),
+        words(key, "dim"),
+        matrix.unsolved and f"Not every duel can be solved exactly: {matrix.unsolved}. Try `fistful sweep`.",
+        notice or None,
+    )
