@@ -36,6 +36,8 @@ BATCH_FIGHTS = 1_000_000_000
 """The fights in one batch. Their seeds are made from this, so changing it changes every batch."""
 VARIATIONS = 400
 """The values, or pairs of values, in one sweep."""
+JOBS = 256
+"""The processes that play a batch on one machine."""
 DUEL_STATES = 200_000
 """The positions that an exact duel may pass through."""
 PROBLEMS = 100
