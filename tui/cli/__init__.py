@@ -1,5 +1,7 @@
 """The `fistful` command. Each family of commands is a module, imported only when it is used."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -74,6 +76,9 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    # Start-up makes many long-lived objects and little garbage. Sweeping them is a tenth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):  # a name that the terminal cannot encode is not worth a crash
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
