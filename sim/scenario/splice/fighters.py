@@ -3,6 +3,7 @@
 from itertools import count
 
 from sim.grid import Cell, label
+from sim.placement import nearest_free
 from sim.scenario.roster import cell_fault
 from sim.scenario.splice.edits import Edits
 from sim.scenario.splice.sketch import Sketch
@@ -33,16 +34,19 @@ def place(sketch: Sketch, name: str, cell: Cell) -> Sketch:
     return _checked(sketch, edits, name, cell)
 
 
-def add_fighter(sketch: Sketch, like: str, cell: Cell, team: str = "") -> Sketch:
-    """Add a fighter that is `like` a template or an entry under `fighters`. It is the last of the pieces."""
-    if fault := cell_fault(sketch.ground, cell):
-        raise Refused(fault)
+def add_fighter(sketch: Sketch, like: str, near: Cell) -> Sketch:
+    """Add a last fighter, `like` a template or an entry under `fighters`, in the nearest free cell."""
+    cell = nearest_free(sketch.ground, near, {piece.at for piece in sketch.pieces if piece.at})
+    if cell is None:
+        raise Refused("the map has no free cell")
     edits = Edits(sketch.text)
     roster = _roster(edits)
     taken = {fold(name) for piece in sketch.pieces for name in (piece.name, piece.entry)}
     names = (like if number == 1 else f"{like}-{number}" for number in count(1))
     name = next(name for name in names if fold(name) not in taken and not roster.get(name))
-    edits.put(roster, name, {"like": like, **({"team": team} if team else {}), "at": label(cell)})
+    # A fighter with no team is a team of its own, and its copy belongs there too.
+    alone = any(piece.entry == piece.sheet.team == like for piece in sketch.pieces)
+    edits.put(roster, name, {"like": like, **({"team": like} if alone else {}), "at": label(cell)})
     return _checked(sketch, edits, name, cell)
 
 

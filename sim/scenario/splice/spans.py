@@ -1,18 +1,14 @@
 """Where each value of a YAML or JSON text starts and ends."""
 
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import Enum, auto
-from importlib import import_module
 from typing import Any
 
 from attrs import define, field
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
 from sim.errors import FistfulError
+from sim.scenario.parse import NotYaml, read_events
 from sim.words import fold
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s+)*")
@@ -60,14 +56,9 @@ class Span:
 
 def spans_of(text: str) -> Span:
     """The document in a text that the loader can parse, and whose lines end in LF."""
-    plain = text.translate(_PLAINER)
-    with suppress(ImportError), suppress(import_module("yaml").YAMLError):
-        loader = import_module("yaml.cyaml").CBaseLoader(plain)  # as in loading, the quick parser goes first
-        return _Spanner(text, iter(loader.get_event, None)).document()
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return _Spanner(text, YAML(typ="base", pure=True).parse(plain)).document()
-    except YAMLError:
+        return read_events(text.translate(_PLAINER), lambda events: _Spanner(text, events).document())
+    except NotYaml:
         raise Refused("tabs or unusual spaces in this text hide its layout; change it in the text") from None
 
 

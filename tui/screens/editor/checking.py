@@ -1,0 +1,87 @@
+"""What is worked out from the text in the background: its problems, and then who wins."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Event
+from time import sleep
+
+from textual.message import Message
+
+from sim.bots.tactics import choose
+from sim.commands import Command
+from sim.errors import FistfulError
+from sim.lab.batch import Batch, WhoWins
+from sim.lab.crew import Crew
+from sim.lab.setup import Setup
+from sim.lab.trials import Effort, Trial
+from sim.scenario.model import Scenario
+from sim.scenario.splice import Sketch, sketch_of
+from sim.scenario.validate import Findings, validate_text
+from sim.state import AnyState
+
+FIGHTS = 1000
+SEED = 1
+"""Every version of the text plays the same seeds, so a change in the win rate comes from the edit."""
+CHECK_AFTER = 0.15
+PLAY_AFTER = 0.4
+"""The seconds without a key press before each part starts."""
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Check:
+    """The work for one version of the text. Its messages name it, so a late one can be told from a fresh."""
+
+    class Read(Message):
+        def __init__(self, check: "Check", sketch: Sketch, findings: Findings) -> None:
+            super().__init__()
+            self.check, self.sketch, self.findings = check, sketch, findings
+
+    class Played(Message):
+        def __init__(self, check: "Check", result: Batch | str) -> None:
+            super().__init__()
+            self.check = check
+            self.result = result
+            """The fights so far, or the reason that there are none."""
+
+    def __init__(self, text: str, file: Path, post: Callable[[Message], object]) -> None:
+        self.text, self._file, self._post = text, file, post
+        self._cancelled = Event()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def run(self) -> None:
+        """Call this in a thread."""
+        if self._cancelled.wait(CHECK_AFTER):
+            return
+        findings = validate_text(self.text, self._file)
+        self._post(self.Read(self, sketch_of(self.text, self._file), findings))
+        scenario = findings.scenario
+        if findings.problems:
+            self._post(self.Played(self, "none until the problems are mended"))
+        elif scenario is None:
+            self._post(self.Played(self, "none for a library"))
+        elif len({sheet.team for fight in scenario.chain for sheet in fight.fighters}) < 2:
+            self._post(self.Played(self, "none with only one team"))
+        elif not self._cancelled.wait(PLAY_AFTER):
+            self._play(scenario)
+
+    def _play(self, scenario: Scenario) -> None:
+        try:
+            question = WhoWins(Setup(scenario))
+            for results in Trial(question, Effort(fights=FIGHTS, seed=SEED), self._choose).run(Crew()):
+                self._post(self.Played(self, question.answer(results)))
+        except FistfulError as error:
+            self._post(self.Played(self, f"none: {error}"))
+        except _Cancelled:
+            pass
+
+    def _choose(self, state: AnyState) -> Command | None:
+        """Between any two decisions the fights can stop, and the screen's thread gets its turn."""
+        sleep(0)
+        if self._cancelled.is_set():
+            raise _Cancelled
+        return choose(state)

@@ -1,0 +1,105 @@
+"""Saving the text, and the questions that keep it or the file from being lost."""
+
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from sim.errors import FistfulError
+from sim.scenario.bundled import FOLDER, bundled_file
+from sim.scenario.splice.draft import Draft
+from sim.words import printable
+from tui.screens.editor.source import Source
+from tui.widgets.dialogs import Item, Menu
+from tui.widgets.saving import ask_for_path
+
+
+class Document:
+    """A draft and the widget that edits it. Call the methods that ask questions from a worker."""
+
+    def __init__(self, path: Path) -> None:
+        self.draft = Draft(path)
+        if self.draft.is_new and not path.suffix and (bundled := bundled_file(str(path))):
+            self.draft = Draft(bundled)
+        self.source = Source(self.draft.veiled(self.draft.saved))
+
+    @property
+    def _app(self) -> App[Any]:
+        return self.source.app
+
+    @property
+    def path(self) -> Path:
+        return self.draft.path
+
+    @property
+    def text(self) -> str:
+        return self.draft.unveiled(self.source.text)
+
+    @property
+    def is_edited(self) -> bool:
+        return self.text != self.draft.saved
+
+    @property
+    def is_bundled(self) -> bool:
+        """Such a file belongs to the installed package, so only a copy of it is saved."""
+        return self.path.absolute().parent == FOLDER and not self.draft.is_new
+
+    @property
+    def status(self) -> str:
+        if self.is_edited or self.draft.is_new:
+            return "not saved"
+        return "bundled" if self.is_bundled else "saved"
+
+    def reload(self) -> None:
+        self.draft, row = Draft(self.path), self.source.cursor_location[0]
+        self.source.load_text(self.draft.veiled(self.draft.saved))
+        self.source.go_to(row + 1)
+
+    def _write(self, path: Path | None = None) -> None:
+        was = self.draft.encoding
+        self.draft.save(self.text, path)
+        recoded = (
+            f", as UTF-8, since {was} cannot hold all of it" if self.draft.encoding == "utf-8" != was else ""
+        )
+        self._app.notify(
+            printable(f"Saved {self.path}{recoded}"), markup=False, timeout=2 + 6 * bool(recoded)
+        )
+
+    async def save_as(self) -> bool:
+        path = Path(self.path.name) if self.is_bundled else self.path
+        return await ask_for_path(self._app, "Save as", path, self._write) is not None
+
+    async def save(self) -> bool:
+        """Whether the text is now in a file."""
+        if self.is_bundled:
+            return await self.save_as()
+        try:
+            if self.draft.changed_on_disk():
+                return await self._settle()
+            self._write()
+        except FistfulError as error:
+            self._app.notify(printable(str(error)), severity="error", markup=False, timeout=8)
+            return await self.save_as()
+        return True
+
+    async def _settle(self) -> bool:
+        items = (
+            Item("c", "Cancel"),
+            Item("s", "Save my text under another name"),
+            Item("o", "Overwrite the file with my text"),
+            Item("l", "Load the file, and drop my text"),
+        )
+        choice = await self._app.push_screen_wait(Menu(f"{self.path.name} has changed on disk", items))
+        key = items[choice or 0].key
+        if key == "o":
+            self._write()
+        elif key == "l":
+            self.reload()
+        return key == "o" or (key == "s" and await self.save_as())
+
+    async def may_close(self) -> bool:
+        if not self.is_edited:
+            return True
+        items = (Item("s", "Save it"), Item("d", "Drop the edits"), Item("c", "Cancel, and go on editing"))
+        choice = await self._app.push_screen_wait(Menu(f"{self.path.name} is not saved", items))
+        return choice == 1 or (choice == 0 and await self.save())

@@ -1,0 +1,118 @@
+"""What the editor reports of the text: problems, derived numbers and the win rate."""
+
+from pathlib import Path
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from sim.errors import FistfulError, Problem
+from sim.games import game_of
+from sim.lab.batch import Batch
+from sim.scenario.splice import Sketch
+from sim.scenario.validate import Findings
+from sim.stages import opening_state
+from sim.words import count, percent
+from tui.theme import palette_of, team_mark
+from tui.widgets.cards import name_text, sheet_of
+from tui.widgets.text import one_line
+
+
+class Problems(OptionList):
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+        self.problems: list[Problem] = []
+        self._findings: Findings | None = None
+        self._file = Path()
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._list())
+
+    def show(self, findings: Findings, file: Path) -> None:
+        self._findings, self._file = findings, file
+        self.problems = [*findings.problems, *findings.warnings]
+        self.can_focus = bool(self.problems)
+        self._list()
+
+    def line_of(self, problem: Problem) -> int | None:
+        """Its line in the text that is being edited. One in an included file has none."""
+        return problem.line if problem.file == str(self._file) else None
+
+    def _list(self) -> None:
+        if self._findings is None:
+            return
+        palette, options = palette_of(self.app), []
+        for index, problem in enumerate(self.problems):
+            mark = ("✗ ", palette.harm) if index < len(self._findings.problems) else ("! ", palette.warning)
+            file = "line " if self.line_of(problem) else f"{Path(problem.file).name}:"
+            place = f"{file}{problem.line}: " if problem.line else ""
+            options.append(Option(Text.assemble(mark, (one_line(place), "bold"), one_line(problem.message))))
+        self.set_options(options or [Option(Text("✓ No problems", palette.good), disabled=True)])
+
+    @property
+    def tally(self) -> str:
+        found = self._findings or Findings(None)
+        kinds = {"problem": found.problems, "warning": found.warnings}
+        return ", ".join(count(len(listed), kind) for kind, listed in kinds.items() if listed)
+
+
+class Numbers(Widget):
+    """One fighter's derived numbers: its whole sheet, or one line of it."""
+
+    def __init__(self, *, brief: bool, id: str) -> None:
+        super().__init__(id=id)
+        self._brief = brief
+        self._sketch: Sketch | None = None
+        self._fighter = ""
+
+    def show(self, sketch: Sketch, fighter: str) -> None:
+        if sketch is not self._sketch or fighter != self._fighter:
+            self._sketch, self._fighter = sketch, fighter
+            self.refresh(layout=not self._brief)
+
+    def render(self) -> RenderableType:
+        palette, scenario = palette_of(self.app), self._sketch.scenario if self._sketch else None
+        if scenario is None:
+            return Text("No derived numbers until the text loads as a fight.", palette.faint)
+        try:
+            state = opening_state(scenario)
+            fighter = state.fighters.get(self._fighter) or next(iter(state.fighters.values()))
+            if not self._brief:
+                return sheet_of(state, fighter, palette)
+        except FistfulError as error:
+            return Text(one_line(error), palette.warning)
+        text = name_text(state, fighter, palette)
+        for key, value in (*game_of(state).card(fighter).facts, ("Initiative", str(fighter.initiative))):
+            text.append(f"  {key} ", palette.faint).append(one_line(value))
+        return text
+
+
+class WinRate(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.result: Batch | str = ""
+
+    def show(self, result: Batch | str) -> None:
+        self.result = result
+        self.refresh()
+
+    def render(self) -> Text:
+        palette, batch = palette_of(self.app), self.result
+        text = Text.assemble(("Win rate  ", "bold"))
+        if isinstance(batch, str):
+            return text.append(one_line(batch), palette.faint)
+        for index, team in enumerate(batch.wins):
+            text.append(f"{team_mark(index)} {one_line(team)} ", palette.team(index))
+            text.append(f"{percent(batch.rate(team).value)}  ", "bold")
+        if batch.draws:
+            text.append(f"draws {percent(batch.rate(None).value)}  ")
+        margin = max(batch.rate(team).margin for team in batch.wins)
+        more = "" if batch.finished else "…"
+        text.append(f"±{margin * 100:.0f} in {batch.fights:,} bot fights{more}", palette.faint)
+        if (room := min(40, self.size.width - text.cell_len - 3)) >= 12:
+            text.append("  ")
+            for index, wins in enumerate(batch.wins.values()):
+                text.append("━═"[index % 2] * (room * wins // max(1, batch.fights)), palette.team(index))
+        return text

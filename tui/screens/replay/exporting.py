@@ -1,0 +1,33 @@
+"""Exporting the log that is on screen."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.files import write_text
+from sim.log.export import FORMATS
+from sim.log.reader import Log
+from tui.widgets.dialogs import Item, Menu
+from tui.widgets.saving import ask_for_path
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+_ITEMS = {
+    "html": Item("h", "HTML: one page that steps through the fight"),
+    "md": Item("m", "Markdown: the story, for a forum or notes"),
+    "csv": Item("c", "CSV: a row for each roll"),
+}
+
+
+async def export(app: "FistfulApp", log: Log) -> None:
+    """Ask for a format and a file, and write it. Call this from a worker."""
+    choice = await app.push_screen_wait(Menu("Export", list(_ITEMS.values())))
+    if choice is None:
+        return
+    kind = list(_ITEMS)[choice]
+
+    def write(path: Path) -> None:
+        write_text(path, FORMATS[kind](log), force=True)
+
+    if path := await ask_for_path(app, "Export", Path(f"{log.path.stem}.{kind}"), write, keep=log.path):
+        app.notify(f"Wrote {path.absolute()}", markup=False)

@@ -1,0 +1,90 @@
+"""The replay screen's keys, their hints and their help."""
+
+from textual.binding import Binding
+
+from tui.widgets.keybar import Hint
+
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+
+BINDINGS = (
+    Binding("space", "play", "Play or pause", show=False),
+    Binding("left", "jump('step', -1)", show=False),
+    Binding("right", "jump('step', 1)", show=False),
+    Binding("up", "jump('turn', -1)", show=False),
+    Binding("down", "jump('turn', 1)", show=False),
+    Binding("left_square_bracket,pageup", "jump('round', -1)", show=False),
+    Binding("right_square_bracket,pagedown", "jump('round', 1)", show=False),
+    Binding("less_than_sign,comma", "jump('moment', -1)", show=False),
+    Binding("greater_than_sign,full_stop", "jump('moment', 1)", show=False),
+    Binding("home", "go(0)", show=False),
+    Binding("end", "go(-1)", show=False),
+    Binding("minus", "speed(-1)", show=False),
+    Binding("plus,equals_sign", "speed(1)", show=False),
+    Binding("shift+left", "pan(-1, 0)", show=False),
+    Binding("shift+right", "pan(1, 0)", show=False),
+    Binding("shift+up", "pan(0, -1)", show=False),
+    Binding("shift+down", "pan(0, 1)", show=False),
+    Binding("f", "filter", "Filter", show=False),
+    Binding("slash", "search", "Search", show=False),
+    Binding("n", "match(1)", show=False),
+    Binding("N", "match(-1)", show=False),
+    Binding("w", "what_if", "What if"),
+    Binding("s", "summary", "Summary"),
+    Binding("e", "export", "Export"),
+    Binding("g", "ask_step", "Go to step"),
+    Binding("z", "zoom", "Zoom"),
+    Binding("question_mark,f1", "help", "Help", key_display="?"),
+    Binding("escape,q", "back", "Back", key_display="esc"),
+)
+
+HELP = {
+    "Moving through the fight": (
+        ("Space", "Play or pause"),
+        ("- +", "Slower or faster"),
+        ("← →", "A step back or on"),
+        ("↑ ↓", "A turn back or on"),
+        ("[ ]", "A round back or on; also PgUp and PgDn"),
+        ("< >", "The last or next moment that mattered"),
+        ("Home End", "The start or the end"),
+        ("g", "Go to a step by its number"),
+        ("Click", "On the timeline, the chart or the story: go there"),
+    ),
+    "The timeline": (("┼", "A round begins"), ("◇", "A moment: a wound tier, a fall, a fumble, the end")),
+    "The story": (
+        ("f", "Follow one fighter; or click it, or its card"),
+        ("/", "Search"),
+        ("n N", "The next or the last match"),
+        ("Esc", "Clear the filter and the search; then leave"),
+    ),
+    "The map": (("z", "Zoom"), ("Shift+arrows", "Scroll")),
+    "Studying it": (
+        ("s", "Summary: damage, hit rates, defences and luck"),
+        ("w", "What if: take over from this step, in a new log"),
+        ("e", "Export as HTML, Markdown or CSV"),
+    ),
+}
+
+
+def _pair(back: str, words: str, on: str, action: str) -> list[Hint | str]:
+    return [Hint(back, "", action.format(-1)), words, Hint(on, "", action.format(1)), " "]
+
+
+def transport_hints(playing: bool, speed: float) -> list[list[Hint | str]]:
+    units = (("←", "step", "→"), ("↑", "turn", "↓"), ("[", "round", "]"), ("<", "moment", ">"))
+    return [
+        [Hint("space", "Pause" if playing else "Play ", "play", playing), " "],
+        *(_pair(back, unit, on, f"jump('{unit}', {{}})") for back, unit, on in units),
+        _pair("-", f"{speed:g}×", "+", "speed({})"),
+    ]
+
+
+def story_hints(fighter: str | None, sought: str, place: int, matches: int) -> list[list[Hint | str]]:
+    groups: list[list[Hint | str]] = [
+        [Hint("f", "Everyone" if fighter is None else fighter[:16], "filter", fighter is not None)],
+        [Hint("/", sought[:16] or "Search", "search", bool(sought))],
+    ]
+    if sought:
+        groups.append(_pair("N", f"{place}/{matches}", "n", "match({})"))
+    if sought or fighter is not None:
+        groups.append([Hint("esc", "Clear", "clear")])
+    return groups

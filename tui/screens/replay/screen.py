@@ -1,0 +1,282 @@
+"""The replay screen: a log, one step at a time."""
+
+from bisect import bisect_right
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.geometry import clamp
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer, Static
+
+from sim.games import game_of
+from sim.log.reader import Log, read_log
+from sim.log.summary import summarise
+from sim.story import verdict
+from tui.screens.help import HelpScreen
+from tui.screens.replay.exporting import export
+from tui.screens.replay.keys import BINDINGS, HELP, SPEEDS, story_hints, transport_hints
+from tui.screens.replay.reel import Reel, neighbour
+from tui.screens.replay.stage import ReplayMap
+from tui.screens.replay.story import ReplayStory
+from tui.screens.replay.summary import SummaryModal
+from tui.screens.replay.track import HpChart, Timeline, Track
+from tui.screens.replay.whatif import WhatIf, take_over
+from tui.theme import palette_of
+from tui.widgets.cards import spread
+from tui.widgets.dialogs import Ask, Item, Menu
+from tui.widgets.keybar import KeyBar
+from tui.widgets.roster import Roster
+from tui.widgets.text import one_line, plain
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+STEP_SECONDS = 0.6
+_READ_AT_ONCE = 400
+
+
+class ReplayScreen(Screen[None]):
+    app: "FistfulApp"
+
+    CSS_PATH = "replay.tcss"
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [*BINDINGS]
+
+    def __init__(self, source: Path | Log, at: int | None = None, *, salvage: bool = False) -> None:
+        """Raises a `FistfulError` if the log cannot be read, or has no step `at`."""
+        super().__init__()
+        self.record = source if isinstance(source, Log) else read_log(source, salvage)
+        timeline = self.record.timeline
+        self.step = self.record.checked(at or 0)
+        self.state = timeline.state_at(self.step)
+        self.speed = 1.0
+        self.reel = Reel(timeline.steps)
+        self.summary = summarise(timeline)
+        self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.reel)
+        self.chart, self.timeline = HpChart(self.summary.hp, timeline.last), Timeline(self.reel)
+        self._found: list[int] = []
+        self._player: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="title", classes="titlebar")
+        notes = [
+            f"! {warning.message}" + f" (line {warning.line})" * bool(warning.line)
+            for warning in self.record.warnings
+        ]
+        if notes:
+            yield Static(plain("\n".join(notes)), id="warnings")
+        if about := self._about():
+            yield Static(plain(about), id="about")
+        with Horizontal(id="main"):
+            yield self.map
+            with Vertical(id="side"):
+                yield self.roster
+                yield KeyBar(id="story-keys")
+                yield self.story
+        yield VerticalScroll(self.chart, id="chart", can_focus=False)
+        yield self.timeline
+        yield KeyBar(id="transport")
+        yield Footer()
+
+    def _about(self) -> str:
+        log, notes = self.record, []
+        if log.parent:
+            dice = "fresh" if log.parent.step + 1 in log.reseeds else "the same"
+            notes.append(
+                f"What if, from step {log.parent.step} with {dice} dice, of {one_line(log.parent.log)}"
+            )
+        if len(self.summary.teams) > 1 and (notice := game_of(self.state).fight_notice):
+            notes.append(notice)
+        return "\n".join(notes)
+
+    def on_mount(self) -> None:
+        self._read_on()
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_title())
+        self.seek(self.step)
+
+    def _read_on(self) -> None:
+        if not self.reel.is_read:
+            self.reel.read(_READ_AT_ONCE)
+            self.set_timer(0.02, self._read_on)
+        else:
+            self.timeline.refresh()
+
+    def on_resize(self) -> None:
+        room = 2 if self.size.height < 32 else self.size.height // 7
+        self.query_one("#chart").styles.height = min(self.chart.fit(room), max(3, room))
+        crowd = max(len(self.record.timeline.opening.fighters), len(self.state.fighters))
+        self.roster.styles.height = min(4 * crowd, max(min(crowd + 2, 7), self.size.height // 3 - 2))
+        self.call_after_refresh(lambda: self.roster.show(self.state, self.story.fighter))
+        self._show_title()
+
+    def on_screen_suspend(self) -> None:
+        self._set_playing(False)
+
+    # Drawing
+
+    def seek(self, step: int) -> None:
+        timeline = self.record.timeline
+        self.step = step = clamp(step, 0, timeline.last)
+        self.state = state = timeline.state_at(step)
+        self.map.show_step(timeline.steps[step], state)
+        self.roster.show(state, self.story.fighter)
+        self.story.show(step, state)
+        self.chart.show(step, state.teams)
+        self.timeline.show(step)
+        self._show_title()
+        self._show_keys()
+
+    def _show_title(self) -> None:
+        palette, state = palette_of(self.app), self.state
+        fights = len(self.record.scenario.chain)
+        stage = f"fight {state.stage + 1} of {fights}, " if fights > 1 else ""
+        left = Text.assemble(
+            ("Replay  ", palette.faint),
+            (one_line(state.scenario.name), f"bold {palette.gold}"),
+            (f"  {stage}seed {self.record.seed}", palette.faint),
+        )
+        now = verdict(state) if state.ended else f"Round {state.round}" if state.contested else "A scene"
+        right = Text(one_line(now), "bold")
+        right.truncate(self.size.width // 2, overflow="ellipsis")
+        self.query_one("#title", Static).update(spread(left, right, self.size.width - 2), layout=False)
+
+    def _show_keys(self) -> None:
+        self.query_one("#transport", KeyBar).show(*transport_hints(self.playing, self.speed))
+        place = bisect_right(self._found, self.step), len(self._found)
+        self.query_one("#story-keys", KeyBar).show(
+            *story_hints(self.story.fighter, self.story.sought, *place)
+        )
+
+    # Moving through the log
+
+    @property
+    def playing(self) -> bool:
+        return self._player is not None
+
+    def _set_playing(self, playing: bool) -> None:
+        if self._player is not None:
+            self._player.stop()
+        self._player = self.set_interval(STEP_SECONDS / self.speed, self._play_on) if playing else None
+        if self.query("#transport"):  # the screen is also suspended as it is taken down
+            self._show_keys()
+
+    def _play_on(self) -> None:
+        self.seek(self.step + 1)
+        if self.step == self.record.timeline.last:
+            self._set_playing(False)
+
+    def action_play(self) -> None:
+        if not self.playing and self.step == self.record.timeline.last:
+            self.seek(0)
+        self._set_playing(not self.playing)
+
+    def action_speed(self, way: int) -> None:
+        self.speed = SPEEDS[clamp(SPEEDS.index(self.speed) + way, 0, len(SPEEDS) - 1)]
+        self._set_playing(self.playing)
+
+    def action_go(self, step: int) -> None:
+        """Pause at a step. One below 0 counts from the end."""
+        self._set_playing(False)
+        self.seek(step if step >= 0 else len(self.reel.steps) + step)
+
+    def action_jump(self, unit: str, way: int) -> None:
+        if unit == "moment":
+            target = self.reel.moment(self.step, way)
+        else:
+            marks = {"turn": self.reel.turns, "round": self.reel.rounds}
+            target = neighbour(marks.get(unit, range(len(self.reel.steps))), self.step, way)
+        self.action_go(target if target is not None else -1 if way > 0 else 0)
+
+    @work
+    async def action_ask_step(self) -> None:
+        last = self.record.timeline.last
+        answer = await self.app.push_screen_wait(
+            Ask("Go to a step", f"Which step, from 0 to {last}?", yes="Go")
+        )
+        if answer is not None and answer.isdecimal() and len(answer) < 12 and int(answer) <= last:
+            self.action_go(int(answer))
+        elif answer is not None:
+            self.app.warn(f"This log has steps 0 to {last}, not {answer}")
+
+    def on_track_sought(self, message: Track.Sought) -> None:
+        self.action_go(message.step)
+
+    def on_story_log_clicked(self, message: ReplayStory.Clicked) -> None:
+        if message.line < len(self.story.numbers):
+            self.action_go(self.story.numbers[message.line])
+
+    def action_pan(self, across: int, down: int) -> None:
+        self.map.pan(across, down)
+
+    def action_zoom(self) -> None:
+        self.map.action_zoom()
+
+    # The story
+
+    def _narrow(self, fighter: str | None, sought: str) -> None:
+        self.story.follow(fighter)
+        self.story.sought = sought
+        self._found = self.reel.found(sought, fighter) if sought else []
+        self.seek(self.step)
+
+    @work
+    async def action_filter(self) -> None:
+        tallies = self.summary.fighters
+        names = [None, *tallies]
+        titles = ["Everyone", *(f"{name} ({tally.team})" for name, tally in tallies.items())]
+        items = [Item(str(number) if number < 10 else "", title) for number, title in enumerate(titles)]
+        if (choice := await self.app.push_screen_wait(Menu("Whose story?", items))) is not None:
+            self._narrow(names[choice], self.story.sought)
+
+    @on(Roster.Picked)
+    def _toggle_filter(self, message: Roster.Picked) -> None:
+        self._narrow(None if message.name == self.story.fighter else message.name, self.story.sought)
+
+    @work
+    async def action_search(self) -> None:
+        ask = Ask("Search the story", "Find which words?", self.story.sought, "Find")
+        if (words := await self.app.push_screen_wait(ask)) is not None:
+            self._narrow(self.story.fighter, words)
+            if self.step not in self._found:
+                self.action_match(1)
+
+    def action_match(self, way: int) -> None:
+        if self._found:
+            target = neighbour(self._found, self.step, way)
+            self.action_go(self._found[0 if way > 0 else -1] if target is None else target)
+        elif self.story.sought:
+            self.app.warn(f"'{self.story.sought}' is not in the story")
+
+    def action_clear(self) -> None:
+        self._narrow(None, "")
+
+    # Leaving the replay
+
+    def action_back(self) -> None:
+        if self.story.fighter is not None or self.story.sought:
+            self.action_clear()
+        else:
+            self.app.back()
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(HELP))
+
+    def action_summary(self) -> None:
+        self.app.push_screen(SummaryModal(self.record, self.summary, self.step))
+
+    def action_export(self) -> None:
+        self.run_worker(export(self.app, self.record))
+
+    @work
+    async def action_what_if(self) -> None:
+        if self.state.ended and not self.state.can_go_on:
+            self.app.warn("The fight is over at this step. Go back to one that you would play differently.")
+        elif takeover := await self.app.push_screen_wait(WhatIf(self.state, self.step)):
+            with self.app.reporting():
+                self.app.open_play(take_over(self.record, self.step, takeover))

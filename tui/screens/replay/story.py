@@ -1,0 +1,80 @@
+"""The story on either side of the step that is shown."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from sim.state import AnyState
+from tui.screens.replay.reel import Reel
+from tui.theme import blend, palette_of
+from tui.widgets.badges import badges_of
+from tui.widgets.story import StoryLog
+
+WINDOW = 250
+"""The steps told on each side of the present one. Telling no more keeps a seek quick in any log."""
+
+
+class ReplayStory(StoryLog, can_focus=False):
+    """The present step has a bar beside it, and what is still to come is faint."""
+
+    def __init__(self, reel: Reel) -> None:
+        super().__init__()
+        self._reel = reel
+        self.fighter: str | None = None
+        self.sought = ""
+        self.numbers: list[int] = []
+        """The step that each line tells of."""
+        self._told: Sequence[int] = reel.about(None)
+        self._window = range(0)
+        self._cast: object = None
+        self._step = 0
+
+    def anchor(self, anchor: bool = True) -> None:
+        """This story keeps to the present step, and not to its end."""
+
+    def follow(self, fighter: str | None) -> None:
+        self.fighter, self._told, self._window = fighter, self._reel.about(fighter), range(0)
+
+    def show(self, step: int, state: AnyState) -> None:
+        self._step = step
+        place, last = bisect_left(self._told, step), len(self._told) - 1
+        near = (max(0, min(place - WINDOW // 2, last)), min(place + WINDOW // 2, last))
+        if not all(index in self._window for index in near) or badges_of(state) != self._cast:
+            self._window = range(max(0, place - WINDOW), min(place + WINDOW, last) + 1)
+            self._cast = badges_of(state)
+            numbers = (self._told[index] for index in self._window)
+            told = [(n, line) for n in numbers for line in self._reel.lines(n, self.fighter)]
+            self.numbers = [number for number, _ in told]
+            self.show_lines((line for _, line in told), state)
+        self._keep_in_view()
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._keep_in_view)
+
+    def _keep_in_view(self) -> None:
+        if len(self._tops) > len(self.numbers):
+            top, bottom = (self._tops[find(self.numbers, self._step)] for find in (bisect_left, bisect_right))
+            height = self.scrollable_content_region.height
+            self.scroll_to(y=min(top, bottom - height * 3 // 4), animate=False, immediate=True, force=True)
+
+    def render_line(self, y: int) -> Strip:
+        strip, index = super().render_line(y), self._line_at(y)
+        if index is None:
+            return strip
+        palette, base = palette_of(self.app), self.rich_style
+        if self.numbers[index] > self._step:
+            faint = Style(color=blend(palette.faint, palette.paper, 0.2), italic=self.app.no_color)
+            strip = Strip([Segment(strip.text, base + faint)])
+        elif self.numbers[index] == self._step and strip.text.startswith(" "):
+            strip = Strip([Segment("▌", base + Style(color=palette.gold)), *strip.crop(1)])
+        for found in re.finditer(re.escape(self.sought), strip.text, re.IGNORECASE) if self.sought else ():
+            start = cell_len(strip.text[: found.start()])
+            lit = Segment(found[0], base + Style(color=palette.gold, reverse=True, bold=True))
+            strip = Strip([*strip.crop(0, start), lit, *strip.crop(start + lit.cell_length)])
+        return strip

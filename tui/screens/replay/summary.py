@@ -1,0 +1,77 @@
+"""The fight in figures."""
+
+from typing import ClassVar
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from sim.log.reader import Log
+from sim.log.summary import HEADINGS, Summary, Tally, figures, summarise
+from sim.story import verdict
+from tui.theme import palette_of
+from tui.widgets.keybar import Hint, KeyBar
+from tui.widgets.text import one_line
+
+_NOTABLE = 2
+"""The standard deviations beyond which luck is worth a word."""
+
+
+def _luck(team: str, tally: Tally) -> str:
+    rolled = f"{team} rolled {tally.successes} successes against {tally.expected:.1f} expected"
+    if abs(tally.deviations) < 1:
+        return f"{rolled}: ordinary luck."
+    degree = "very" if abs(tally.deviations) >= _NOTABLE else "a little"
+    return f"{rolled}: {degree} {'lucky' if tally.luck > 0 else 'unlucky'}."
+
+
+class SummaryModal(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,s,q", "dismiss", "Close"),
+        Binding("w", "span(True)", "Whole fight"),
+        Binding("t", "span(False)", "To this step"),
+    ]
+
+    def __init__(self, log: Log, whole: Summary, step: int) -> None:
+        super().__init__()
+        self._log, self._whole, self._step = log, whole, step
+        self._body, self._keys = Static(id="figures"), KeyBar()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="summary", classes="dialog") as box:
+            box.border_title = "Summary"
+            yield VerticalScroll(self._body)
+            yield self._keys
+
+    def on_mount(self) -> None:
+        self.action_span(True)
+
+    def on_resize(self) -> None:
+        self.query_one(VerticalScroll).styles.max_height = max(1, self.size.height - 5)
+
+    def action_span(self, whole: bool) -> None:
+        timeline, palette = self._log.timeline, palette_of(self.app)
+        summary = self._whole if whole else summarise(timeline, self._step)
+        state = timeline.state_at(timeline.last if whole else self._step)
+        table = Table(box=None, padding=(0, 1, 0, 0), header_style=palette.faint, expand=True)
+        table.add_column(overflow="fold")
+        for heading in HEADINGS:
+            table.add_column(heading, justify="left" if heading == "Defences" else "right", overflow="fold")
+        for team, total in summary.teams.items():
+            colour = palette.team(state.teams.index(team)) if team in state.teams else palette.text
+            table.add_row(Text(one_line(team), colour), *map(Text, figures(total)), style="bold")
+            members = {name: tally for name, tally in summary.fighters.items() if tally.team == team}
+            for name, tally in members.items() if list(members) != [team] else ():
+                table.add_row(Text(f" {one_line(name)}"), *map(Text, figures(tally)))
+        luck = (Text(one_line(_luck(team, tally))) for team, tally in summary.teams.items() if tally.dice)
+        self._body.update(Group(Text(one_line(verdict(state)), f"bold {palette.gold}"), "", table, "", *luck))
+        self._keys.show(
+            [Hint("w", "Whole fight", "span(True)", whole)],
+            [Hint("t", f"To step {self._step}", "span(False)", not whole)],
+            [Hint("esc", "Close", "dismiss")],
+        )

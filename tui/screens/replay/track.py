@@ -1,0 +1,142 @@
+"""The timeline, and above it a chart of each team's HP on the same scale."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+from rich.cells import set_cell_size
+from rich.text import Text
+from textual import events
+from textual.geometry import clamp
+from textual.message import Message
+from textual.widget import Widget
+
+from tui.screens.replay.reel import Reel
+from tui.theme import blend, palette_of, team_mark
+from tui.widgets.cards import spread
+from tui.widgets.text import one_line
+
+GUTTER = 17
+"""The width of the labels on the left."""
+_BARS = " ▁▂▃▄▅▆▇█"
+
+
+class Track(Widget):
+    """Something drawn along the steps of a log. A click or a drag seeks."""
+
+    ALLOW_SELECT = False
+
+    class Sought(Message):
+        def __init__(self, step: int) -> None:
+            super().__init__()
+            self.step = step
+
+    def __init__(self, last: int) -> None:
+        super().__init__()
+        self.last = last
+        self.step = 0
+
+    @property
+    def columns(self) -> int:
+        return max(2, self.size.width - GUTTER)
+
+    def step_at(self, column: int) -> int:
+        return round(clamp(column, 0, self.columns - 1) * self.last / (self.columns - 1))
+
+    def column_of(self, step: int) -> int:
+        return round(step * (self.columns - 1) / max(1, self.last))
+
+    def _seek(self, event: events.MouseEvent) -> None:
+        self.post_message(self.Sought(self.step_at(event.get_content_offset_capture(self).x - GUTTER)))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button == 1 and event.get_content_offset_capture(self).x >= GUTTER - 1:
+            self.capture_mouse()
+            self._seek(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._seek(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+
+class Timeline(Track):
+    def __init__(self, reel: Reel) -> None:
+        super().__init__(len(reel.steps) - 1)
+        self._reel = reel
+
+    def show(self, step: int) -> None:
+        self.step = step
+        self.refresh()
+
+    def _marked(self, steps: Sequence[int]) -> set[int]:
+        """The columns of these steps, or none if they are so many that they would hide the line."""
+        return set(map(self.column_of, steps)) if len(steps) <= self.columns // 2 else set()
+
+    def step_at(self, column: int) -> int:
+        """A click on a mark goes to just that step, though a column may stand for several."""
+        for steps in (self._reel.moments, self._reel.rounds):
+            if column in self._marked(steps):
+                return steps[bisect_left(steps, column, key=self.column_of)]
+        return super().step_at(column)
+
+    def render(self) -> Text:
+        palette, head = palette_of(self.app), self.column_of(self.step)
+        rounds, moments = self._marked(self._reel.rounds), self._marked(self._reel.moments)
+        count = f"{self.step}/{self.last}"
+        text = Text(set_cell_size(f"Step {count}" if len(count) < GUTTER - 5 else count, GUTTER))
+        for column in range(self.columns):
+            past = column < head
+            if column == head:
+                text.append("█", palette.gold)
+            elif column in moments:
+                text.append("◆" if past else "◇", palette.harm)
+            else:
+                marks = "┼╋" if column in rounds else "─━"
+                text.append(marks[past], palette.gold if past else palette.faint)
+        return text
+
+
+class HpChart(Track):
+    """Each team's bars are a share of the most HP that it ever has."""
+
+    def __init__(self, hp: Mapping[str, Sequence[int]], last: int) -> None:
+        super().__init__(last)
+        self._hp = hp
+        self._peaks = {team: max(1, *series) for team, series in hp.items()}
+        self._present: Sequence[str] = ()
+        self._rows = 1
+
+    def show(self, step: int, teams: Sequence[str]) -> None:
+        """`teams` are those in the fight at this step, in the order that gives them their colours."""
+        self.step, self._present = step, teams
+        self.refresh()
+
+    def fit(self, room: int) -> int:
+        """Give each team as many lines as `room` allows. Returns the lines that all of them take."""
+        self._rows = clamp(room // max(1, len(self._hp)), 1, 4)
+        self.styles.height = height = self._rows * len(self._hp)
+        return height
+
+    def _lines(self, team: str) -> list[Text]:
+        palette, series = palette_of(self.app), self._hp[team]
+        index = self._present.index(team) if team in self._present else None
+        colour = palette.faint if index is None else palette.team(index)
+        name = Text(f"{' ' if index is None else team_mark(index)} {one_line(team)}", colour)
+        label = spread(name, Text("" if index is None else f"{series[self.step]} HP"), GUTTER - 1)
+        # The top of each chart stays clear, so that it does not run into the one above.
+        scale = (8 * self._rows - 2) / self._peaks[team]
+        eighths = [ceil(series[self.step_at(column)] * scale - 1e-9) for column in range(self.columns)]
+        past = self.column_of(self.step) + 1
+        so_far, later = (blend(colour, palette.paper, fade) for fade in (0.25, 0.72))
+        lines = []
+        for row in reversed(range(self._rows)):
+            bars = "".join(_BARS[clamp(height - 8 * row, 0, 8)] for height in eighths)
+            left = Text(" " * (GUTTER - 1)) if row else label
+            lines.append(Text.assemble(left, " ", (bars[:past], so_far), (bars[past:], later)))
+        return lines
+
+    def render(self) -> Text:
+        return Text("\n").join(line for team in self._hp for line in self._lines(team))

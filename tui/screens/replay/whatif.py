@@ -1,0 +1,94 @@
+"""Taking over a logged fight from one of its steps."""
+
+from collections.abc import Collection
+from typing import ClassVar, NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Label, Static
+
+from sim.commands import HandOver
+from sim.dice import fresh_seed
+from sim.log.reader import Log
+from sim.log.store import new_log_path
+from sim.log.writer import branch
+from sim.sheet import Control
+from sim.state import AnyState, Status
+from tui.session import Session
+from tui.widgets.stepper import Stepper
+
+_SAME, _FRESH = "the same: one choice gives one result", "fresh ones"
+_DROP, _FOLLOW = "set the rest of it aside", "play it to its end first"
+
+
+class Takeover(NamedTuple):
+    teams: Collection[str]
+    """Those that a person plays. Bots have the rest."""
+    fresh: bool
+    scripted: bool
+
+
+def take_over(log: Log, step: int, takeover: Takeover) -> Session:
+    """A session that goes on from after `step`, in a new log."""
+    path = new_log_path(f"{log.scenario.name} what if")
+    fight, writer = branch(log, step, path, fresh_seed() if takeover.fresh else None)
+    try:
+        for fighter in list(fight.state.fighters.values()):
+            control = Control.HUMAN if fighter.team in takeover.teams else Control.BOT
+            if fighter.control is not control and fighter.status is not Status.DEAD:
+                fight.apply(HandOver(who=fighter.name, control=control))
+    except BaseException:
+        writer.close()
+        raise
+    session = Session(fight, writer)
+    session.script_broken = not takeover.scripted
+    return session
+
+
+class WhatIf(ModalScreen[Takeover | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", show=False),
+        Binding("down", "app.focus_next", show=False),
+        Binding("enter", "begin", "Take over"),
+        Binding("escape", "dismiss(None)", "Cancel"),
+    ]
+
+    def __init__(self, state: AnyState, step: int) -> None:
+        super().__init__()
+        self._step = step
+        self._sides: dict[str, Collection[str]] = {f"team {team}": [team] for team in state.teams}
+        self._sides |= {"every side": state.teams, "nobody: watch the bots": []}
+        people = (fighter for fighter in state.fighters.values() if fighter.control is Control.HUMAN)
+        likeliest = next(people, state.decider)
+        self._side = Stepper(list(self._sides), likeliest and f"team {likeliest.team}", id="side")
+        self._dice = Stepper((_SAME, _FRESH), _SAME, id="dice")
+        self._script = Stepper((_DROP, _FOLLOW), _DROP if state.script_left else _FOLLOW, id="script")
+        self._fields = {"You play": self._side, "Dice": self._dice}
+        if state.script_left:
+            self._fields["Script"] = self._script
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "What if"
+            box.border_subtitle = "↑↓ field  ←→ change  Enter take over"
+            about = f"Play on from step {self._step}, in a new log. This one does not change."
+            yield Static(about, classes="question")
+            for name, stepper in self._fields.items():
+                with Horizontal(classes="field"):
+                    yield Label(name)
+                    yield stepper
+            with Horizontal(classes="buttons"):
+                yield Button("Take over", "primary", id="yes", compact=True)
+                yield Button("Cancel", id="no", compact=True)
+
+    def action_begin(self) -> None:
+        teams = self._sides[self._side.value]
+        self.dismiss(Takeover(teams, self._dice.value == _FRESH, self._script.value == _FOLLOW))
+
+    def on_button_pressed(self, message: Button.Pressed) -> None:
+        if message.button.id == "yes":
+            self.action_begin()
+        else:
+            self.dismiss(None)
