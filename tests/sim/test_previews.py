@@ -138,4 +138,5 @@ def test_a_move_and_a_check_in_66(chain_sixes):
         round(100 * mean(results, "hp_set", lambda event: not event.hp_left)),
     ]
     results = outcomes(fight, check, by_faces)
-    assert figures(fight, check) == [round(100 * mean(results, "checked", lambda event: event.success))]
+    success = 100 * mean(results, "checked", lambda event: event.success)
+    assert figures(fight, check) == [pytest.approx(success, abs=0.51)]

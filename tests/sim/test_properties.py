@@ -21,7 +21,7 @@ any_seed = given(seed=st.integers(0, 2**32))
 
 
 def attempt(fight, command):
-    """Apply a command if it is legal. If not, it must be refused for the reason foretold, and leave no mark."""
+    """Apply a command if it is legal. If not, it is refused for the reason foretold and leaves no mark."""
     before, steps = fight.state.copy(), len(fight.steps)
     reason = refusal(fight.state, command)
     assert fight.state == before

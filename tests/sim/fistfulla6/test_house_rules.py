@@ -1,4 +1,4 @@
-"""Each house rule changes a result. A case gives the value to set, a probe, and its result before and after."""
+"""Each house rule changes a result. A case gives its new value, and a result before and after."""
 
 import pytest
 
