@@ -75,6 +75,9 @@ class FistfulApp(App[None]):
     def warn(self, message: object) -> None:
         self.notify(printable(str(message)), severity="warning", markup=False, timeout=8)
 
+    def tell(self, message: str) -> None:
+        self.notify(printable(message), markup=False)
+
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Show an error that a person can put right, and carry on."""

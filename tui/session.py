@@ -135,12 +135,13 @@ class Session:
 
     def decide(self, command: Command, answers: Sequence[Shown | None] = (), by_person: bool = True) -> Step:
         """Raises `IllegalAction` or `DiceWanted` with nothing changed, or `LogWriteError` after the step."""
-        number = len(self.fight.steps)
+        number, waited_for = len(self.fight.steps), not self.runs_itself
         try:
             return self.fight.apply(command, TypedDice(self.typed, answers) if self.typed else None)
         finally:
             if by_person and len(self.fight.steps) > number:
                 self._decisions.append(number)
+                self.paused &= not waited_for
 
     @property
     def scripted(self) -> bool:
@@ -202,4 +203,6 @@ class Session:
         try:
             self.fight.undo(back_to)
         finally:
+            if self.state.pending is not None:  # the point of going back to a choice is to make it again
+                self.always_best.discard(self.state.pending.who)
             self.paused = self.runs_itself

@@ -15,6 +15,7 @@ from sim.given import DiceWanted, Shown
 from sim.grid import Cell
 from sim.log.writer import LogWriteError
 from sim.state import AnyState, BaseFighter
+from sim.story import tell_step
 from sim.views import Form
 from tui.session import Session
 from tui.widgets.dialogs import Ask, Confirm
@@ -66,7 +67,12 @@ class SessionScreen(Screen[None]):
             return
         self.show_state()
         if self.session.runs_itself and not self.session.paused:
-            self._next_step = self.set_timer(self.app.pace or _SOON, self.advance)
+            self._next_step = self.set_timer(self._reading_time(), self.advance)
+
+    def _reading_time(self) -> float:
+        """A step with dice to read stays in view for longer than one with nothing to tell."""
+        lines = len(tell_step(self.session.fight.steps[-1]))
+        return self.app.pace * min(0.4 + 0.5 * lines, 3) or _SOON
 
     def advance(self) -> None:
         """Make one decision that needs no person."""

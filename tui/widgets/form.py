@@ -19,21 +19,20 @@ from sim.games import game_of
 from sim.grid import label, parse_label
 from sim.state import AnyState
 from sim.views import Entry, Form, Input
-from sim.words import printable
 from tui.theme import Palette, palette_of
 from tui.widgets.stepper import Stepper
 from tui.widgets.text import one_line, plain
 
 
-def sentence(reason: str) -> str:
+def refused_text(reason: str, palette: Palette) -> Text:
     """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
-    return f"✗ {printable(reason)}"
+    return Text(f"✗ {one_line(reason)}", palette.warning)
 
 
 def verdict_text(state: AnyState, command: Command, palette: Palette, details: bool = True) -> Text:
     """A command's odds, or why it is not allowed."""
     if reason := refusal(state, command):
-        return Text(sentence(reason), palette.warning)
+        return refused_text(reason, palette)
     preview = game_of(state).preview(state, command)
     if preview is None:
         return Text()
@@ -88,13 +87,12 @@ class FormView(Vertical):
 
     def compose(self) -> ComposeResult:
         width = max((len(field.label) for field in self.form.inputs), default=0) + 1
-        with Vertical(classes="body"):
-            with Vertical(classes="fields"):
-                for field in self.form.inputs:
-                    with Horizontal(classes="field"):
-                        yield Label(plain(field.label.ljust(width)))
-                        yield self.controls[field.field]
-            yield self._verdict
+        with Vertical(classes="fields"):
+            for field in self.form.inputs:
+                with Horizontal(classes="field"):
+                    yield Label(plain(field.label.ljust(width)))
+                    yield self.controls[field.field]
+        yield self._verdict
         with Horizontal(classes="buttons"):
             yield self._submit
             yield self._cancel
@@ -125,7 +123,7 @@ class FormView(Vertical):
         try:
             command = self.command
         except IllegalAction as error:
-            self._verdict.update(Text(sentence(str(error)), palette.warning))
+            self._verdict.update(refused_text(str(error), palette))
             self._submit.add_class("refused")
             return None
         legal = refusal(self.state, command) is None

@@ -11,6 +11,7 @@ from textual.strip import Strip
 from sim.state import AnyState
 from tui.theme import blend, palette_of
 from tui.widgets.cards import card_lines
+from tui.widgets.text import strip_of
 
 _POINTER = 2
 
@@ -100,4 +101,4 @@ class Roster(ScrollView, can_focus=False):
         if name == self.selected:
             base += Style(bgcolor=blend(self.background_colors[1].hex, palette.text, 0.08))
         text = Text.assemble((pointer.ljust(_POINTER), palette.gold), line)
-        return Strip(text.render(self.app.console)).adjust_cell_length(self.size.width).apply_style(base)
+        return strip_of(text, self.app.console).adjust_cell_length(self.size.width).apply_style(base)

@@ -19,7 +19,7 @@ from sim.story import Ink, Line, tell_step
 from sim.timeline import Step
 from tui.theme import Palette, blend, palette_of, team_style
 from tui.widgets.badges import Badge, badges_of
-from tui.widgets.text import one_line
+from tui.widgets.text import one_line, strip_of
 
 
 @lru_cache
@@ -67,6 +67,8 @@ class StoryLog(ScrollView, can_focus=True):
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
+        self.preface: list[Line] = []
+        """Lines for `show_steps` to begin with."""
         self.lines: list[Line] = []
         self._steps: list[Step] = []
         self._step_starts: list[int] = []
@@ -84,6 +86,8 @@ class StoryLog(ScrollView, can_focus=True):
             return
         self._truncate(self._step_starts[same] if same < len(self._steps) else len(self.lines) if same else 0)
         del self._steps[same:], self._step_starts[same:]
+        if not same:
+            self.lines += self.preface
         for step in steps[same:]:
             self._steps.append(step)
             self._step_starts.append(len(self.lines))
@@ -128,7 +132,11 @@ class StoryLog(ScrollView, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         place = event.get_content_offset(self)
         if place is not None and (index := self._line_at(place.y)) is not None:
-            step = self._steps[bisect_right(self._step_starts, index) - 1].number if self._steps else None
+            step = (
+                self._steps[max(0, bisect_right(self._step_starts, index) - 1)].number
+                if self._steps
+                else None
+            )
             self.post_message(self.Clicked(index, step))
 
     def render_line(self, y: int) -> Strip:
@@ -139,7 +147,11 @@ class StoryLog(ScrollView, can_focus=True):
         row = y + self.scroll_offset.y - self._tops[index]
         words = line_text(line, palette, self._badges).divide(self._wrap(line))[row]
         text = Text.assemble(" " * (self._indent(line) + (row > 0)), words)
-        if not line.depth and self._tops[index + 1] - self._tops[index] == 1:
+        if (
+            not line.depth
+            and line.parts[0][1] is Ink.HEADING
+            and self._tops[index + 1] - self._tops[index] == 1
+        ):
             text.append(" " + "─" * self._width, blend(palette.faint, palette.paper, 0.6))
-        strip = Strip(text.render(self.app.console))
+        strip = strip_of(text, self.app.console)
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)

@@ -1,8 +1,10 @@
 """Users' words on screen: never read as markup, and measured in terminal cells."""
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
 from rich.style import Style
 from rich.text import Text
+from textual.strip import Strip
 
 from sim.words import printable
 
@@ -14,6 +16,10 @@ def one_line(words: object) -> str:
 def plain(words: object, style: str | Style = "") -> Text:
     """Use this wherever Textual would take a string as markup: labels, options, titles and table cells."""
     return Text(printable(str(words)), style)
+
+
+def strip_of(text: Text, console: Console) -> Strip:
+    return Strip(Text.assemble(text, "").render(console))  # `render` drops the style of a text with no spans
 
 
 def centred(text: str, width: int) -> str:

@@ -21,9 +21,6 @@ from tui.widgets.map.tiles import Look, Overlay, Piece
 from tui.widgets.map.tiling import Tiling, tilings
 from tui.widgets.text import centred
 
-_GUTTER = 4
-"""The width of the row numbers."""
-
 
 class MapView(ScrollView, can_focus=True):
     """A map that draws only what is in view, at the largest zoom that fits.
@@ -59,6 +56,9 @@ class MapView(ScrollView, can_focus=True):
     class Dragged(CellMessage):
         """The mouse button went down on a cell, or came into one while held."""
 
+    class Zoomed(Message):
+        pass
+
     def __init__(
         self, state: AnyState | None = None, *, interactive: bool = True, id: str | None = None
     ) -> None:
@@ -69,6 +69,9 @@ class MapView(ScrollView, can_focus=True):
         self.overlay = Overlay()
         self.tiling = Tiling(False, 3, 1, False)
         self._zoom: int | None = None
+        self._room: Size | None = None
+        self._gutter_width = 2  # of the row numbers
+        self._following: Cell | None = None
         self._margin = (0, 0)
         self._pieces: dict[Cell, tuple[Piece, ...]] = {}
         self._goals: set[Cell] = set()
@@ -80,6 +83,7 @@ class MapView(ScrollView, can_focus=True):
     def show(self, state: AnyState, overlay: Overlay | None = None) -> None:
         """Draw a state. Call it again whenever the state changes."""
         self.state, self.overlay = state, overlay or Overlay()
+        self._gutter_width = len(str(state.board.height)) + 1
         badges = badges_of(state)
         self._pieces = {}
         for fighter in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
@@ -112,11 +116,11 @@ class MapView(ScrollView, can_focus=True):
 
     def follow(self, cell: Cell) -> None:
         """Scroll, if need be, to show a cell and its neighbours."""
-        tiling = self.tiling
+        self._following, tiling = cell, self.tiling
         region = tiling.region(cell).grow((tiling.height, tiling.width, tiling.height, tiling.width))
         width, height = self.scrollable_content_region.size
         if width and height:
-            x = min(max(self.scroll_offset.x, region.right + _GUTTER - width), region.x)
+            x = min(max(self.scroll_offset.x, region.right + self._gutter_width - width), region.x)
             y = min(max(self.scroll_offset.y, region.bottom + 1 - height), region.y)
             if (x, y) != self.scroll_offset:
                 self.scroll_to(x, y, animate=False, immediate=True, force=True)
@@ -125,13 +129,24 @@ class MapView(ScrollView, can_focus=True):
         """The middle of a cell, measured from the widget's corner."""
         region = self.tiling.region(cell)
         x, y = region.offset - self.scroll_offset + self._margin + self.gutter.top_left
-        return x + _GUTTER + self.tiling.width // 2, y + 1 + self.tiling.slopes
+        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.slopes
 
     def height_for(self, room: Size) -> int:
         """How many lines the map would fill if it were given this much room."""
         return min(room.height, self._extent(self._tiling_for(room)).height) if self.state else 0
 
     # Zoom
+
+    @property
+    def room(self) -> Size:
+        """The size to choose a zoom for. Set it to keep one zoom while the widget itself shrinks and grows."""
+        return self._room or self.content_region.size
+
+    @room.setter
+    def room(self, room: Size) -> None:
+        if room != self._room:
+            self._room = room
+            self._refit()
 
     def _nearest(self, cell: Cell) -> Cell:
         assert self.state is not None
@@ -144,7 +159,7 @@ class MapView(ScrollView, can_focus=True):
 
     def _extent(self, tiling: Tiling) -> Size:
         assert self.state is not None
-        return tiling.extent(self.state.board) + (_GUTTER, 1)  # noqa: RUF005  (a Size adds by parts)
+        return tiling.extent(self.state.board) + (self._gutter_width, 1)  # noqa: RUF005  (a Size adds by parts)
 
     def _tiling_for(self, room: Size) -> Tiling:
         zooms = self._tilings()
@@ -159,7 +174,7 @@ class MapView(ScrollView, can_focus=True):
         if self.state is None or not self.is_attached:
             return
         room = self.content_region.size
-        self.tiling = self._tiling_for(room)
+        self.tiling = self._tiling_for(self.room)
         self.virtual_size = extent = self._extent(self.tiling)
         self._margin = (max(0, room.width - extent.width) // 2, max(0, room.height - extent.height) // 2)
         self._strips.clear()
@@ -167,8 +182,7 @@ class MapView(ScrollView, can_focus=True):
 
     def _refit(self) -> None:
         self._fit()
-        if self.cursor is not None:
-            self.call_after_refresh(lambda: self.cursor and self.follow(self.cursor))
+        self.call_after_refresh(lambda: self._following and self.follow(self._following))
 
     def on_resize(self) -> None:
         self._refit()
@@ -181,6 +195,7 @@ class MapView(ScrollView, can_focus=True):
         if self.state is not None:
             self._zoom = self._tilings().index(self.tiling) + 1
             self._refit()
+            self.post_message(self.Zoomed())
 
     # Keys and the mouse
 
@@ -201,7 +216,7 @@ class MapView(ScrollView, can_focus=True):
         place = event.get_content_offset(self)
         if self.state is None or place is None or not self.interactive:
             return None
-        x, y = place - self._margin - (_GUTTER, 1)
+        x, y = place - self._margin - (self._gutter_width, 1)
         cell = self.tiling.cell_at(x + self.scroll_offset.x, y + self.scroll_offset.y)
         return cell if x >= 0 and y >= 0 and cell in self.state.board else None
 
@@ -265,7 +280,7 @@ class MapView(ScrollView, can_focus=True):
         row, line = divmod(y, tiling.height)
         shown = line == tiling.slopes + (tiling.body.height - 1) // 2 and row < self.state.board.height
         lit = self.cursor is not None and self.cursor[1] == row
-        return self._label(f"{row + 1 if shown else '':>{_GUTTER - 1}} ", lit)
+        return self._label(f"{row + 1 if shown else '':>{self._gutter_width - 1}} ", lit)
 
     def render_line(self, y: int) -> Strip:
         width, (left, top), base = self.size.width, self._margin, self.rich_style
@@ -280,7 +295,7 @@ class MapView(ScrollView, can_focus=True):
         first = max(0, scroll.x // pitch - 1)
         columns = range(first, min(self.state.board.width, (scroll.x + width) // pitch + 1))
         if y == top:
-            label, segments = Segment(" " * _GUTTER), self._column_labels(columns)
+            label, segments = Segment(" " * self._gutter_width), self._column_labels(columns)
         else:
             palette, paper = palette_of(self.app), self.background_colors[1].hex
             drawing = Drawing(self.state.board, self.tiling, palette, paper, self._look, self.cursor)

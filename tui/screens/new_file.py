@@ -1,0 +1,45 @@
+"""The way into the editor for a scenario that has no file of the user's own yet."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.errors import FistfulError
+from sim.files import write_text
+from sim.scenario.bundled import SUFFIXES, bundled_files
+from sim.scenario.starter import copied_text
+from tui.widgets.dialogs import Ask
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+
+def make_and_edit(
+    app: "FistfulApp", title: str, name: str, text_for: Callable[[Path], str], why: str = ""
+) -> None:
+    """Ask for a file's name until one can be written, and then open it in the editor."""
+
+    def answered(answer: str | None) -> None:
+        if answer is None:
+            return
+        file = Path(answer if answer.lower().endswith(SUFFIXES) else f"{answer}.yaml")
+        try:
+            file = file.expanduser()
+            if file.exists():
+                raise FistfulError(f"{file} exists already")
+            write_text(file, text_for(file))
+            app.open_editor(file)
+        except (FistfulError, OSError, RuntimeError, ValueError) as error:
+            make_and_edit(app, title, answer, text_for, f"{error}.")
+
+    app.push_screen(Ask(title, f"{why}\nSave it as:".strip(), name, "Save and edit"), answered)
+
+
+def edit(app: "FistfulApp", path: Path) -> None:
+    """Open the editor on a scenario, or on a copy of it if it is a bundled one."""
+    if path in bundled_files().values():
+        why = "This scenario comes with Fistful, so you edit a copy of it."
+        make_and_edit(app, "Edit a copy", f"my-{path.name}", lambda file: copied_text(path, file), why)
+    else:
+        with app.reporting():
+            app.open_editor(path)

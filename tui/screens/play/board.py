@@ -1,0 +1,101 @@
+"""The play screen's widgets, and how they share the window."""
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical, VerticalScroll
+from textual.geometry import Size
+from textual.widget import Widget
+from textual.widgets import Static
+
+from tui.screens.play.replies import Replies
+from tui.widgets.keybar import KeyBar
+from tui.widgets.map import MapView
+from tui.widgets.roster import Roster
+from tui.widgets.story import StoryLog
+
+_ROOMY = Size(110, 34)
+_STORY_LINES = 7
+"""Enough for one attack, from its declaration to its wound."""
+_SIDE_LINES = 13
+_BARS = 3
+
+
+class Board(Vertical):
+    """The map and the turn order stand above the story. A panel goes beside the story, or under it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = Static(id="title", markup=False)
+        self.corner = KeyBar(id="corner")
+        self.map = MapView()
+        self.roster = Roster()
+        self.status = Static(id="status")
+        self.story = StoryLog()
+        self.story.can_focus = False
+        self.actions = KeyBar(id="actions")
+        self.panel: Widget | None = None
+        self.roomy = False
+        self._briefing = Static(id="briefing")
+        self._briefing_lines: list[Text] = []
+        self._top = Horizontal(self.map, self.roster, id="top")
+        self._sheet = Static()
+        self._sheet_page = VerticalScroll(self._sheet, id="sheet", can_focus=False)
+        self._side = Container(self._sheet_page, id="side")
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.title, self.corner, id="head")
+        yield self._briefing
+        yield self._top
+        yield self.status
+        yield Container(self.story, self._side, id="bottom")
+        yield self.actions
+
+    def brief(self, lines: list[Text]) -> None:
+        if lines != self._briefing_lines:
+            self._briefing_lines = lines
+            self._briefing.update(Text("\n").join(lines))
+
+    def say(self, words: Text) -> None:
+        self.status.update(words, layout=False)
+
+    def show_sheet(self, sheet: RenderableType) -> None:
+        self._sheet.update(sheet)
+
+    def set_panel(self, panel: Widget | None) -> None:
+        """Put a form, a choice or a result in the panel. While one has the keys, the map does not."""
+        if self.panel is not None:
+            self.panel.display = False
+            self.panel.remove()
+        self.panel = panel
+        self.map.can_focus = panel is None or isinstance(panel, Static)
+        if self.map.can_focus:
+            self.screen.set_focus(self.map)
+        if panel is not None:
+            self._side.mount(panel)
+        self.share_window()
+
+    def share_window(self) -> None:
+        width, height = self.app.size
+        self.roomy = width >= _ROOMY.width and height >= _ROOMY.height
+        self.set_class(self.roomy, "roomy")
+        briefing = sum(len(line.wrap(self.app.console, max(1, width - 2))) for line in self._briefing_lines)
+        self._briefing.display = briefing > 0
+        free = height - _BARS - briefing
+        roster = 34 if self.roomy else 26 if width >= 60 else 0
+        room = Size(width - roster, max(3, free - (_SIDE_LINES if self.roomy else _STORY_LINES)))
+        cards = 2 * len(self.map.state.fighters) + 5 if self.map.state else 0
+        top = min(room.height, max(self.map.height_for(room), cards))
+        panel = 0 if self.panel is None or self.roomy else _STORY_LINES
+        if panel and isinstance(self.panel, Replies):  # the last attack's dice must stay in view
+            panel = self.panel.lines
+            top = max(3, min(top, free - panel - _STORY_LINES))
+        elif panel and isinstance(self.panel, Static):
+            panel = 0
+        self.map.room = room
+        self.roster.display, self.roster.styles.width = roster > 0, roster
+        self._top.styles.height = top
+        self.story.display = self.roomy or free - top - panel > 1
+        self._sheet_page.display = self.panel is None
+        self._side.display = self.roomy or panel > 0
+        self._side.styles.height = "100%" if self.roomy else panel if self.story.display else "1fr"

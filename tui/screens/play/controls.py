@@ -1,0 +1,156 @@
+"""The play screen's actions that are not moves in the game: the menu, the bots' pace, the other screens."""
+
+from sim.commands import HandOver, NextFight
+from sim.dice import fresh_seed
+from sim.grid import Cell
+from sim.sheet import Control
+from sim.state import BaseFighter
+from tui.screens.base import SessionScreen
+from tui.screens.help import HelpScreen
+from tui.screens.new_file import edit
+from tui.screens.play import keys
+from tui.screens.play.reading import SheetPage, StoryPage
+from tui.widgets.dialogs import Confirm, Item, Menu
+from tui.widgets.keybar import Hint
+
+PACES = (2.0, 1.0, 0.5, 0.2, 0.05, 0.0)
+
+
+class Controls(SessionScreen):
+    @property
+    def cursor(self) -> Cell:
+        raise NotImplementedError
+
+    @property
+    def subject(self) -> BaseFighter:
+        """The fighter under the cursor, or else the one who must decide."""
+        raise NotImplementedError
+
+    def watching_hints(self) -> list[Hint]:
+        """The bottom line while bots play, and once the fight is over."""
+        session, state = self.session, self.state
+        if session.runs_itself:
+            level = self._pace_level() + 1
+            return [
+                Hint("Space", "Go on" if session.paused else "Pause", "pause"),
+                Hint(".", "Step", "step"),
+                Hint("-", "Slower", "pace(-1)"),
+                Hint("", "▰" * level + "▱" * (len(PACES) - level)),
+                Hint("+", "Faster", "pace(1)"),
+                Hint("B", "Take over", "hand_over"),
+            ]
+        return [
+            *([Hint("c", "Camp", "camp")] if state.at_peace else []),
+            *([Hint("n", "Next fight", "next_fight")] if state.can_go_on else []),
+            Hint("V", "Replay", "replay"),
+            Hint("N", "Play again", "again"),
+            Hint("o", "Story", "story"),
+            Hint("q", "Leave", "leave"),
+        ]
+
+    # Bots
+
+    def _pace_level(self) -> int:
+        return min(range(len(PACES)), key=lambda level: abs(PACES[level] - self.app.pace))
+
+    def action_pace(self, by: int) -> None:
+        self.app.pace = PACES[max(0, min(self._pace_level() + by, len(PACES) - 1))]
+        self.changed()
+
+    def action_pause(self) -> None:
+        self.session.paused = self.session.runs_itself and not self.session.paused
+        self.changed()
+
+    def action_step(self) -> None:
+        self.session.paused = self.session.runs_itself
+        self.advance()
+
+    def action_hand_over(self) -> None:
+        fighter = self.subject
+        self.decide(HandOver(fighter.name, Control.HUMAN if fighter.control is Control.BOT else Control.BOT))
+
+    def action_watch(self) -> None:
+        """Hand people's fighters to bots. If bots have them all, take back those that a person began with."""
+        fighters = list(self.state.fighters.values())
+        people = [fighter for fighter in fighters if fighter.control is Control.HUMAN]
+        once = [fighter for fighter in fighters if fighter.sheet.control is Control.HUMAN] or [self.subject]
+        for fighter in people or once:
+            self.decide(HandOver(fighter.name, Control.BOT if people else Control.HUMAN))
+
+    def action_always_best(self) -> None:
+        state, chosen = self.state, self.session.always_best
+        name = state.pending.who if state.pending and not self.session.runs_itself else self.subject.name
+        chosen ^= {name}
+        if name in chosen:
+            self.app.tell(f"{name} now makes the best defence unasked. A turns this off.")
+        else:
+            self.app.tell(f"You will be asked for {name}'s defence.")
+        self.changed()
+
+    # Other screens
+
+    def action_menu(self) -> None:
+        async def chosen(index: int | None) -> None:
+            if index is not None:
+                await self.run_action(keys.MENU[index].action)
+
+        self.app.push_screen(Menu("Menu", [Item(key.key, key.title) for key in keys.MENU]), chosen)
+
+    def action_help(self) -> None:
+        writer = self.session.writer
+        log = f"\n\nThis fight is logged in {writer.path}" if writer else ""
+        self.app.push_screen(HelpScreen(keys.HELP, keys.INTRO + log, legend=True))
+
+    def action_sheet(self, name: str | None = None) -> None:
+        self.app.push_screen(SheetPage(self.state, name or self.subject.name))
+
+    def action_story(self) -> None:
+        self.app.push_screen(StoryPage(self.session.fight))
+
+    def action_gm(self) -> None:
+        self.open_gm(self.subject, self.cursor)
+
+    def action_camp(self) -> None:
+        self.app.open_camp(self.session)
+
+    def action_next_fight(self) -> None:
+        self.decide(NextFight())
+        if not self.state.contested:
+            self.action_scene()
+
+    def action_scene(self) -> None:
+        self.app.open_play(self.session)
+
+    def action_replay(self) -> None:
+        if self.session.writer is None:
+            self.refuse("this fight has no log to replay")
+            return
+        with self.app.reporting():
+            self.app.open_replay(self.session.writer.path)
+
+    def action_lab(self) -> None:
+        if self.session.source is None:
+            self.refuse("the lab needs a scenario's file, and this fight has none")
+            return
+        with self.app.reporting():
+            self.app.open_lab(self.session.source, self.session.overrides)
+
+    def action_edit(self) -> None:
+        if self.session.source is None:
+            self.refuse("this fight has no scenario file to edit")
+            return
+        edit(self.app, self.session.source)
+
+    def action_again(self) -> None:
+        if self.state.ended:
+            self.restart(fresh_seed())
+            return
+        confirm = Confirm("Start again?", "The fight so far stays in its log.", "Start again", "Play on")
+        self.app.push_screen(confirm, lambda yes: self.restart(fresh_seed()) if yes else None)
+
+    def action_leave(self) -> None:
+        if self.session.writer is not None:
+            self.app.action_leave()
+            return
+        confirm = Confirm("Leave?", "This fight has no log, so it cannot be taken up again.", "Leave", "Stay")
+        self.app.push_screen(confirm, lambda yes: self.app.action_leave() if yes else None)

@@ -1,0 +1,69 @@
+"""The play screen's keys. The bindings, the menu and the help are all made from these tables."""
+
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+from tui.screens.help import Keys
+
+
+class Key(NamedTuple):
+    key: str
+    action: str
+    title: str
+
+
+MENU = (
+    Key("i", "sheet", "Full sheet of the fighter under the cursor"),
+    Key("o", "story", "Open the whole story"),
+    Key("z", "zoom", "Zoom the map"),
+    Key("u", "undo", "Undo your last decision"),
+    Key("B", "hand_over", "Hand this fighter to or from a bot"),
+    Key("W", "watch", "Watch: hand everyone to bots, or back"),
+    Key("A", "always_best", "Always the best defence, on or off"),
+    Key("G", "gm", "GM's changes, real dice, save position"),
+    Key("R", "rules", "House rules"),
+    Key("V", "replay", "Replay the log"),
+    Key("L", "lab", "Playtest in the lab"),
+    Key("E", "edit", "Edit the scenario"),
+    Key("N", "again", "Start again with new dice"),
+    Key("T", "app.switch_theme", "Light or dark theme"),
+    Key("?", "help", "Help"),
+    Key("q", "leave", "Leave the fight"),
+)
+_OTHERS = (
+    Key("m,escape", "menu", "Menu"),
+    Key("tab", "next_fighter(1)", "Next fighter"),
+    Key("shift+tab", "next_fighter(-1)", "Previous fighter"),
+    Key("space", "pause", "Pause"),
+    Key("full_stop", "step", "Step"),
+    Key("plus,equals_sign", "pace(1)", "Faster"),
+    Key("minus", "pace(-1)", "Slower"),
+    Key("pageup", "scroll_story(-1)", "Story up"),
+    Key("pagedown", "scroll_story(1)", "Story down"),
+)
+BINDINGS: list[BindingType] = [Binding(*key, show=False) for key in (*MENU, *_OTHERS)]
+
+INTRO = (
+    "On your turn, pick a cell to move there, or an enemy to attack it, in any order. The bottom line has"
+    " your other actions, and the line under the map says what Enter would do. A click does what a key does."
+)
+HELP: Keys = {
+    "On your turn": (
+        ("Arrows", "Move the cursor; with Shift, five cells at a time"),
+        ("Enter, click", "Move to the cell, or attack the enemy in it"),
+        ("Tab", "Put the cursor on the next fighter, nearest enemy first"),
+        ("e", "End the turn"),
+    ),
+    "In a form or a choice of defence": (
+        ("↑ ↓", "Pick a field or a defence"),
+        ("← →", "Change the field, or spend MP on dice; the odds follow"),
+        ("Enter, Esc", "Confirm or cancel"),
+    ),
+    "While bots play": (("Space", "Pause or go on"), (".", "Make one step"), ("+ -", "Faster or slower")),
+    "At any time": (
+        ("m, Esc", "The menu, which has all of these"),
+        ("PgUp, PgDn", "Scroll the story"),
+        *((key.key, key.title) for key in MENU),
+    ),
+}

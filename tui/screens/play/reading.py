@@ -1,0 +1,60 @@
+"""Pages that open over the fight: a full sheet, and the whole story."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from sim.fight import Fight
+from sim.state import AnyState
+from tui.theme import palette_of
+from tui.widgets.cards import sheet_of
+from tui.widgets.keybar import Hint, KeyBar
+from tui.widgets.story import StoryLog
+
+_CLOSE = Hint("Esc", "Close", "dismiss")
+
+
+class SheetPage(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,enter,i,q", "dismiss"),
+        Binding("left", "turn(-1)", priority=True),
+        Binding("right,tab", "turn(1)", priority=True),
+    ]
+
+    def __init__(self, state: AnyState, name: str) -> None:
+        super().__init__()
+        self._state, self._index = state, list(state.fighters).index(name)
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog"):
+            yield Static()
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one(KeyBar).show([Hint("←", "Previous", "turn(-1)"), Hint("→", "Next", "turn(1)"), _CLOSE])
+        self.action_turn(0)
+
+    def action_turn(self, by: int) -> None:
+        fighters = list(self._state.fighters.values())
+        self._index = (self._index + by) % len(fighters)
+        self.query_one(Static).update(sheet_of(self._state, fighters[self._index], palette_of(self.app)))
+
+
+class StoryPage(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,o,q", "dismiss")]
+
+    def __init__(self, fight: Fight) -> None:
+        super().__init__()
+        self._fight = fight
+
+    def compose(self) -> ComposeResult:
+        yield StoryLog()
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one(KeyBar).show([Hint("↑↓ PgUp PgDn", "Scroll"), _CLOSE])
+        self.query_one(StoryLog).show_steps(self._fight.steps, self._fight.state)

@@ -1,0 +1,106 @@
+"""The choice of an answer to an attack."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.widgets import Label, OptionList, Static
+
+from sim.choices import forms
+from sim.commands import Command
+from sim.engine import refusal
+from sim.games import game_of
+from sim.state import AnyState
+from sim.views import Form
+from tui.theme import palette_of
+from tui.widgets.form import control_for, verdict_text
+from tui.widgets.stepper import Stepper
+from tui.widgets.text import one_line, plain
+
+
+class Replies(Vertical):
+    """Every answer with its odds, side by side. An input that several share, such as MP, is set once."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "spend(-1)", show=False, priority=True),
+        Binding("right", "spend(1)", show=False, priority=True),
+    ]
+
+    class Chosen(Message):
+        def __init__(self, command: Command) -> None:
+            super().__init__()
+            self.command = command
+
+    def __init__(self, state: AnyState) -> None:
+        super().__init__()
+        self.state, self.forms = state, forms(state)
+        self.fields = {field.field: field for form in self.forms for field in form.inputs}
+        starts = {f.field: getattr(form.command, f.field) for form in self.forms for f in form.inputs}
+        self._controls = {name: control_for(field, starts[name]) for name, field in self.fields.items()}
+        self._list = OptionList(compact=True)
+        self._details = Static(classes="details")
+
+    @property
+    def lines(self) -> int:
+        """The least height that it needs."""
+        return len(self.forms) + len(self.fields) + 1
+
+    def compose(self) -> ComposeResult:
+        yield self._list
+        for name, control in self._controls.items():
+            control.can_focus = not isinstance(control, Stepper)
+            with Horizontal(classes="field"):
+                yield Label(plain(f"{self.fields[name].label} "))
+                yield control
+        yield self._details
+
+    def on_mount(self) -> None:
+        self._list.add_options(map(self._row, self.forms))
+        self._list.highlighted = 0
+        self._list.focus()
+
+    def _command(self, form: Form) -> Command:
+        return form.fill({field.field: self._controls[field.field].value for field in form.inputs})
+
+    def _row(self, form: Form) -> Text:
+        palette, width = palette_of(self.app), max(len(each.title) for each in self.forms)
+        command = self._command(form)
+        odds = verdict_text(self.state, command, palette, details=False).plain
+        row = Text.assemble(
+            (f"{form.key or ' '} ", f"bold {palette.gold}"), one_line(form.title).ljust(width + 2), odds
+        )
+        if refusal(self.state, command):
+            row.stylize(f"not bold {palette.faint}")
+        return row
+
+    def _explain(self) -> None:
+        command = self._command(self.forms[self._list.highlighted or 0])
+        preview = None if refusal(self.state, command) else game_of(self.state).preview(self.state, command)
+        # The defender's own pool comes first, as a small window shows only one line.
+        who = self.state.pending.who if self.state.pending else ""
+        details = sorted(preview.details if preview else (), key=lambda line: not line.startswith(who))
+        self._details.update(plain("\n".join(details)))
+
+    def on_stepper_changed(self) -> None:
+        for index, form in enumerate(self.forms):
+            self._list.replace_option_prompt_at_index(index, self._row(form))
+        self._explain()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._explain()
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        self.post_message(self.Chosen(self._command(self.forms[message.option_index])))
+
+    def on_key(self, event: events.Key) -> None:
+        if form := next((form for form in self.forms if form.key == event.key), None):
+            event.stop()
+            self.post_message(self.Chosen(self._command(form)))
+
+    def action_spend(self, by: int) -> None:
+        if stepper := next((each for each in self._controls.values() if isinstance(each, Stepper)), None):
+            stepper.action_step(by)

@@ -1,0 +1,289 @@
+"""Taking turns: the cursor, the forms and the choice of defence."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widgets import Static
+
+from sim.commands import Flee
+from sim.engine import refusal
+from sim.events import Moved
+from sim.grid import Cell
+from sim.state import BaseFighter
+from sim.views import Entry, Form, targets
+from tui.screens.play import keys, words
+from tui.screens.play.board import Board
+from tui.screens.play.controls import Controls
+from tui.screens.play.pointer import Pointer, target_field
+from tui.screens.play.replies import Replies
+from tui.session import Session
+from tui.theme import palette_of
+from tui.widgets.cards import sheet_of
+from tui.widgets.dialogs import Confirm, Item, Menu
+from tui.widgets.form import FormView, refused_text
+from tui.widgets.keybar import Hint
+from tui.widgets.map import MapView, Overlay
+from tui.widgets.roster import Roster
+
+_STORY_STEPS = 2000
+"""A log that is taken up is told from this many steps back. The story's own page has all of it."""
+_CORNER = (Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), Hint("?", "Help", "help"))
+_FORM_HINTS = (
+    Hint("↑↓", "Field"),
+    Hint("←→", "Change"),
+    Hint("Enter", "Confirm"),
+    Hint("Esc", "Cancel", "cancel"),
+)
+
+
+class PlayScreen(Controls):
+    CSS_PATH = "play.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.board = Board()
+        self.pointer = Pointer(session.state, playing=False)
+        self._first_told = max(0, len(session.fight.steps) - _STORY_STEPS)
+        self._shown: object = None
+        self._turn: tuple[int, int, str | None, int] | None = None
+        self._hints: list[Hint] = []
+        self._sheet_for: str | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+
+    def on_mount(self) -> None:
+        self.board.corner.show(_CORNER)
+        self.board.story.preface = words.opening_lines(self.session)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._redraw())
+
+    def on_resize(self) -> None:
+        self.board.share_window()
+        self._show_title()
+        self._sheet_for = None
+        self._point()
+
+    # Showing the fight
+
+    def show_state(self) -> None:
+        session = self.session
+        shown = (session.fight.steps[-1], session.runs_itself)
+        if shown != self._shown:  # a form that is half filled in outlives a look at the help
+            self._shown = shown
+            self._redraw()
+        else:
+            self._show_title()
+            self._show_hints()
+            self._point()
+
+    def _redraw(self) -> None:
+        session, state, board = self.session, self.state, self.board
+        palette, deciding = palette_of(self.app), not session.runs_itself
+        self.pointer = Pointer(state, deciding and state.active is not None and state.pending is None)
+        self._sheet_for = None
+        self._first_told = min(self._first_told, session.fight.timeline.last)
+        board.brief(words.briefing(state, palette))
+        board.map.show(state)
+        board.roster.show(state)
+        board.story.show_steps(session.fight.steps[self._first_told :], state)
+        if deciding and state.pending is not None:
+            board.set_panel(Replies(state))
+        elif deciding and state.ended:
+            board.set_panel(Static(words.result_table(session.fight.timeline, state, palette), id="result"))
+        else:
+            board.set_panel(None)
+        self._follow_the_action()
+        self._show_title()
+        self._show_hints()
+        self._point()
+
+    def _follow_the_action(self) -> None:
+        """Within a person's turn the cursor is left alone, so that it stays on the enemy just attacked."""
+        state, was = self.state, self._turn
+        self._turn = (state.stage, state.round, state.active, len(self.session.fight.steps))
+        same_turn = was is not None and was[:3] == self._turn[:3] and was[3] <= self._turn[3]
+        decider = state.decider
+        if decider is not None and decider.at is not None and not (self.pointer.playing and same_turn):
+            self.board.map.move_cursor(decider.at)
+
+    def _show_title(self) -> None:
+        room = self.app.size.width - 24
+        self.board.title.update(words.title_text(self.session, palette_of(self.app), room), layout=False)
+
+    def _show_hints(self) -> None:
+        panel = self.board.panel
+        if isinstance(panel, FormView):
+            self._hints = list(_FORM_HINTS)
+        elif isinstance(panel, Replies):
+            spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
+            always = Hint("a", "Always the best", "always_best")
+            self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend"), always]
+        elif self.pointer.playing:
+            forms = enumerate(self.pointer.forms)
+            self._hints = [Hint(form.key or "", form.title, f"form({index})") for index, form in forms]
+        else:
+            self._hints = self.watching_hints()
+        if not self.state.contested and panel is None:
+            self._hints.append(Hint("S", "Scene", "scene"))
+        self.board.actions.show(*([hint] for hint in self._hints))
+
+    def _point(self) -> None:
+        """Show what the cursor is on. This runs on every move of it, so it does as little as it can."""
+        board, state, palette = self.board, self.state, palette_of(self.app)
+        if board.map.cursor is None:
+            return
+        overlay, status = self.pointer.look(board.map.cursor, palette)
+        if isinstance(board.panel, Replies) and state.pending is not None:
+            status = words.request_text(state, state.pending, palette)
+        elif isinstance(board.panel, FormView):
+            overlay, status = Overlay(threat=overlay.threat), self._form_title(board.panel.form)
+        elif not self.pointer.playing:
+            moves = [event for event in self.session.fight.steps[-1].events if isinstance(event, Moved)]
+            overlay, status = (
+                Overlay(path=moves[-1].path if moves else ()),
+                words.waiting_text(self.session, palette),
+            )
+        board.map.set_overlay(overlay)
+        board.say(status)
+        pointed = self.pointer.fighter_at(board.map.cursor)
+        board.roster.select(pointed and pointed.name)
+        if board.roomy and board.panel is None and self.subject.name != self._sheet_for:
+            self._sheet_for = self.subject.name
+            board.show_sheet(sheet_of(state, self.subject, palette))
+
+    def _form_title(self, form: Form) -> Text:
+        palette = palette_of(self.app)
+        aside = "  A click on the map picks the target too." if target_field(form) else ""
+        return Text.assemble((words.one_line(form.title), f"bold {palette.gold}"), (aside, palette.faint))
+
+    def refuse(self, reason: str) -> None:
+        text = refused_text(reason, palette_of(self.app))
+        self.board.say(text)
+        if text.cell_len > self.board.status.size.width:
+            super().refuse(reason)
+
+    @property
+    def cursor(self) -> Cell:
+        return self.board.map.cursor or (0, 0)
+
+    @property
+    def subject(self) -> BaseFighter:
+        state = self.state
+        return self.pointer.fighter_at(self.cursor) or state.decider or next(iter(state.fighters.values()))
+
+    # The map and the turn order
+
+    def on_map_view_cursor_moved(self) -> None:
+        self._point()
+
+    def on_map_view_selected(self, message: MapView.Selected) -> None:
+        cell, pointer, panel = message.cell, self.pointer, self.board.panel
+        fighter, enemy = pointer.fighter_at(cell), pointer.enemy_at(cell)
+        attack, can_move = enemy and pointer.attack_on(enemy), cell in pointer.overlay.reach
+        if isinstance(panel, FormView):
+            panel.fill(Entry.CELL, cell)
+            panel.fill(Entry.FIGHTER, fighter and fighter.name)
+        elif attack and can_move:
+            self._attack_or_move(attack, cell)
+        elif attack:
+            self._open(attack)
+        elif pointer.playing and (can_move or fighter is None):
+            self.decide(pointer.move_to(cell))
+        elif fighter is not None:
+            self.action_sheet(fighter.name)
+
+    def _attack_or_move(self, attack: Form, cell: Cell) -> None:
+        def chosen(index: int | None) -> None:
+            if index == 0:
+                self._open(attack)
+            elif index == 1:
+                self.decide(self.pointer.move_to(cell))
+
+        items = [Item(attack.key or "", attack.title), Item("m", "Move into its cell")]
+        self.app.push_screen(Menu("There is room for both of you", items), chosen)
+
+    def on_roster_picked(self, message: Roster.Picked) -> None:
+        fighter = self.state.fighters[message.name]
+        if isinstance(self.board.panel, FormView):
+            self.board.panel.fill(Entry.FIGHTER, fighter.name)
+        elif fighter.at is None or fighter.at == self.cursor:
+            self.action_sheet(fighter.name)
+        else:
+            self._point_at(fighter.at)
+
+    def _point_at(self, cell: Cell) -> None:
+        self.board.map.move_cursor(cell)
+        self._point()
+
+    def action_next_fighter(self, by: int) -> None:
+        state, me = self.state, self.pointer.me
+        names = [*targets(state, me), me.name] if me else state.fighters
+        cells = list(dict.fromkeys(filter(None, (state.fighters[name].at for name in names))))
+        if cells:
+            now = cells.index(self.cursor) if self.cursor in cells else -1
+            self._point_at(cells[(now + by) % len(cells)])
+
+    def action_zoom(self) -> None:
+        self.board.map.action_zoom()
+
+    def on_map_view_zoomed(self) -> None:
+        self.board.share_window()
+
+    def action_scroll_story(self, pages: int) -> None:
+        story = self.board.story
+        story.scroll_relative(y=pages * max(1, story.size.height - 1), animate=False)
+
+    # Actions
+
+    async def on_key(self, event: events.Key) -> None:
+        """The bottom line's keys change with the game and the moment, so they cannot be bindings."""
+        if hint := next((hint for hint in self._hints if hint.action and hint.key == event.key), None):
+            event.stop()
+            await self.run_action(hint.action)
+
+    def action_form(self, index: int) -> None:
+        form = self.pointer.forms[index]
+        if isinstance(form.command, Flee) and refusal(self.state, form.command) is None:
+            question = f"{form.command.who} leaves the map, and takes no more part in this fight."
+            confirm = Confirm("Flee?", question, "Flee", "Stay")
+            self.app.push_screen(confirm, lambda yes: self.decide(form.command) if yes else None)
+        elif form.inputs or self._rolls(form):
+            self._open(self.pointer.aimed(form, self.pointer.fighter_at(self.cursor)))
+        else:
+            self.decide(form.command)
+
+    def _rolls(self, form: Form) -> bool:
+        legal = refusal(self.state, form.command) is None
+        return legal and self.session.game.preview(self.state, form.command) is not None
+
+    def _open(self, form: Form | None) -> None:
+        self.board.set_panel(form and FormView(self.state, form))
+        self._sheet_for = None
+        self._show_hints()
+        self._point()
+
+    def on_form_view_changed(self, message: FormView.Changed) -> None:
+        panel = self.board.panel
+        if isinstance(panel, FormView) and (field := target_field(panel.form)):
+            target = self.state.fighters.get(getattr(message.command, field.field, ""))
+            if target is not None and target.at is not None:
+                self._point_at(target.at)
+
+    def on_form_view_submitted(self, message: FormView.Submitted) -> None:
+        if isinstance(self.board.panel, FormView):
+            self.decide(message.command)
+
+    def on_form_view_cancelled(self) -> None:
+        self.action_cancel()
+
+    def action_cancel(self) -> None:
+        if isinstance(self.board.panel, FormView):
+            self._open(None)
+
+    def on_replies_chosen(self, message: Replies.Chosen) -> None:
+        if isinstance(self.board.panel, Replies):
+            self.decide(message.command)

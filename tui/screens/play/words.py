@@ -1,0 +1,101 @@
+"""What the play screen says about the fight as a whole."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from sim.events import Request
+from sim.games import game_of
+from sim.grid import label
+from sim.log.summary import summarise
+from sim.scenario.model import Objective
+from sim.state import AnyState
+from sim.story import Ink, Line, line, tell, verdict
+from sim.timeline import Timeline
+from sim.words import listed
+from tui.session import Session
+from tui.theme import Palette, team_mark, team_style
+from tui.widgets.badges import badges_of
+from tui.widgets.cards import name_text
+from tui.widgets.story import line_text
+from tui.widgets.text import one_line
+
+
+def title_text(session: Session, palette: Palette, width: int) -> Text:
+    """If room is short the name is cut, so that the round and the seed always show."""
+    state = session.state
+    facts = Text.assemble(f"  Round {state.round}", (f"  seed {session.fight.seed}", palette.faint))
+    if session.writer is None:
+        facts.append("  no log", palette.warning)
+    name = Text(one_line(state.scenario.name), f"bold {palette.gold}")
+    name.truncate(max(4, width - facts.cell_len), overflow="ellipsis")
+    return Text.assemble(name, facts)
+
+
+def _aims(objective: Objective) -> Iterator[str]:
+    if objective.survive:
+        yield f"last to the end of round {objective.survive}"
+    if objective.reach:
+        yield (
+            "reach ★" if len(objective.reach) > 2 else f"reach ★ {listed(map(label, objective.reach), 'or')}"
+        )
+    if objective.down:
+        yield f"bring down {objective.down}"
+    if objective.complete:
+        yield f"complete {objective.complete}"
+
+
+def _team_text(state: AnyState, team: str, palette: Palette) -> Text:
+    if team not in state.teams:
+        return Text(one_line(team))
+    index = state.teams.index(team)
+    return Text(one_line(f"{team_mark(index)} {team}"), team_style(palette, index))
+
+
+def briefing(state: AnyState, palette: Palette) -> list[Text]:
+    """The lines that stay in view: the game's notice, and the teams' objectives."""
+    notice = game_of(state).fight_notice if state.contested else ""
+    aims = [
+        Text.assemble(_team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
+        for team, objective in state.scenario.victory.items()
+    ]
+    lines = [
+        Text(notice, palette.gm),
+        Text("   ").join([Text("To win", palette.faint), *aims] if aims else []),
+    ]
+    return [text for text in lines if text]
+
+
+def opening_lines(session: Session) -> list[Line]:
+    description = " ".join(session.fight.scenario.description.split())
+    return [line((description, Ink.SPEECH), depth=0)] if description else []
+
+
+def request_text(state: AnyState, request: Request, palette: Palette) -> Text:
+    told = [line_text(each, palette, badges_of(state)) for each in tell(request)]
+    return Text(" ").join([*told[:1], Text("Choose a defence.", f"bold {palette.gold}")])
+
+
+def waiting_text(session: Session, palette: Palette) -> Text:
+    """The status line while nobody has to decide."""
+    state = session.state
+    if not session.runs_itself:
+        return Text(one_line(verdict(state)), f"bold {palette.gold}")
+    who = name_text(state, state.decider, palette) if state.decider else Text()
+    doing = "follows the script" if session.scripted else "defends" if state.pending else "is playing"
+    return Text.assemble(
+        ("Paused  " * session.paused, f"bold {palette.warning}"), who, (f" {doing}", palette.faint)
+    )
+
+
+def result_table(timeline: Timeline, state: AnyState, palette: Palette) -> RenderableType:
+    table = Table(box=None, header_style=f"not bold {palette.faint}", padding=(0, 2, 0, 0))
+    table.add_column("Team", no_wrap=True, max_width=16)
+    for heading in ("Hits", "Dealt", "Taken", "Luck"):
+        table.add_column(heading, justify="right")
+    for team, tally in summarise(timeline).teams.items():
+        numbers = (f"{tally.hits}/{tally.attacks}", str(tally.dealt), str(tally.taken), f"{tally.luck:+.1f}")
+        table.add_row(_team_text(state, team, palette), *numbers)
+    return table

@@ -1,0 +1,93 @@
+"""A look at a scenario or a log before it is opened."""
+
+from contextlib import suppress
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from sim.errors import FistfulError
+from sim.games import game_of
+from sim.log.reader import read_log
+from sim.scenario.load import load_scenario
+from sim.sheet import Control
+from sim.stages import opening_state
+from sim.state import AnyState
+from sim.story import verdict
+from sim.words import count
+from tui.screens.start.shelf import Kind, Offer
+from tui.theme import Palette, palette_of, team_mark, team_style
+from tui.widgets.map import MapView
+from tui.widgets.text import one_line, plain
+
+_LOG_BYTES = 1_000_000
+"""A longer log would make the list slow to move through."""
+
+
+def _facts(state: AnyState) -> str:
+    board, fights = state.board, len(state.scenario.chain)
+    facts = [game_of(state).title, f"{board.grid} {board.width}×{board.height}"]
+    facts += ["a scene"] * (not state.contested) + [count(fights, "fight")] * (fights > 1)
+    return " · ".join(facts)
+
+
+def _teams(state: AnyState, palette: Palette) -> Text:
+    lines = []
+    for index, team in enumerate(state.teams):
+        members = [fighter for fighter in state.fighters.values() if fighter.team == team]
+        player = "you" if any(fighter.control is Control.HUMAN for fighter in members) else "bots"
+        name = (one_line(f"{team_mark(index)} {team}"), team_style(palette, index))
+        names = one_line(", ".join(fighter.name for fighter in members))
+        lines.append(Text.assemble(name, (f" ({player}) ", palette.faint), names))
+    return Text("\n").join(lines)
+
+
+class Preview(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self._about = Static(id="about")
+        self._map = MapView(interactive=False)
+        self._teams = Static(id="teams")
+
+    def compose(self) -> ComposeResult:
+        yield self._about
+        yield self._map
+        yield self._teams
+
+    def show(self, offer: Offer) -> None:
+        try:
+            if offer.kind is Kind.LOG:
+                self._show_log(offer)
+            else:
+                state = opening_state(load_scenario(offer.path))
+                self._show(state, state.scenario.description)
+        except FistfulError as error:
+            self._show_words(offer, plain(error, palette_of(self.app).warning))
+
+    def _show_log(self, offer: Offer) -> None:
+        with suppress(OSError):  # reading it will say what is wrong
+            if offer.path.stat().st_size > _LOG_BYTES:
+                self._show_words(offer, Text("A long fight. Open it to see how it went."))
+                return
+        log = read_log(offer.path)
+        state = log.timeline.state_at(log.timeline.last)
+        self._show(state, f"{verdict(state)}. Seed {log.seed}, {count(log.timeline.last, 'step')}.")
+
+    def _show_words(self, offer: Offer, words: Text) -> None:
+        self._about.update(Text("\n\n").join([plain(offer.name, "bold"), words]))
+        self._map.display = self._teams.display = False
+
+    def _show(self, state: AnyState, words: str) -> None:
+        palette = palette_of(self.app)
+        name = Text(one_line(state.scenario.name), f"bold {palette.gold}")
+        notice = game_of(state).fight_notice if state.contested else ""
+        lines = [
+            Text.assemble(name, (f"  {_facts(state)}", palette.faint)),
+            plain(" ".join(words.split())),
+            Text(notice, palette.gm),
+        ]
+        self._about.update(Text("\n").join(filter(None, lines)))
+        self._teams.update(_teams(state, palette))
+        self._map.display = self._teams.display = True
+        self._map.show(state)
