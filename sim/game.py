@@ -55,6 +55,9 @@ class Game(ABC, Generic[F, R]):
     def enlist(self, sheet: Any, rules: R) -> F:
         """A fighter at the start of a fight, standing at its sheet's cell, with every derived number."""
 
+    def enlist_all(self, sheets: Sequence[Any], rules: R) -> list[F]:
+        return [self.enlist(sheet, rules) for sheet in sheets]
+
     def carry_over(self, veteran: F, sheet: Any, rules: R) -> F:
         """The fighter that `sheet` gives, in the condition that `veteran` is in after the last fight."""
         return self.enlist(sheet, rules)

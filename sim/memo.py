@@ -22,7 +22,7 @@ class Memo(dict[Any, Any]):
     A key must hold everything that its value depends on: results may never depend on what is cached.
     """
 
-    SIZE = 2048
+    SIZE = 4096
 
     def keep(self, key: Any, value: Any) -> Any:
         if len(self) >= self.SIZE:

@@ -27,7 +27,7 @@ def opening_state(scenario: Scenario) -> AnyState:
     """Everyone in place before round 1. It is shared by every fight of the scenario: copy it to change it."""
     if "opening" not in scenario.memo:
         game = game_named(scenario.ruleset)
-        fighters = {s.name: _held_back(game.enlist(s, scenario.rules)) for s in scenario.fighters}
+        fighters = {f.name: _held_back(f) for f in game.enlist_all(scenario.fighters, scenario.rules)}
         scenario.memo["opening"] = state_with(scenario, fighters)
     state: AnyState = scenario.memo["opening"]
     return state

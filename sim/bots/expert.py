@@ -52,7 +52,7 @@ class Expert(Smart):
     def worth(self, prospect: Prospect, target: BaseFighter) -> float:
         """The harm that the attack spares its side. A crippled enemy is left for last."""
         harm = max(self.menace(target, friend).harm for friend in (self.me, *self.allies))
-        when_fresh = harm / self.book.vigour(self.state, target, target.hp_left)
+        when_fresh = harm / self.book.vigour(self.state, target)[target.hp_left]
         return round(prospect.sap * (when_fresh + 0.05) + prospect.finish / 100, PLACES)
 
     def fight(self) -> Command | None:

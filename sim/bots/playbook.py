@@ -70,26 +70,20 @@ class Playbook(ABC, Generic[F, R]):
     def damage_odds(self, state: State[F, R], me: F, arm: Any, target: F) -> Mapping[int, float]:
         """The exact chance of each amount of damage, as if in reach."""
 
-    def vigour(self, state: State[F, R], fighter: F, hp_left: int) -> float:
-        """How much of its fresh strength a fighter would have at this HP, from 0 to 1."""
-        return (1 + hp_left / fighter.hp) / 2 if hp_left > 0 else 0.0
-
-    def sap(self, state: State[F, R], target: F, amounts: Mapping[int, float]) -> float:
-        """The vigour that the target can expect to lose."""
-        after = sum(self.vigour(state, target, target.hp_left - n) * chance for n, chance in amounts.items())
-        return self.vigour(state, target, target.hp_left) - after
+    def vigour(self, state: State[F, R], fighter: F) -> Sequence[float]:
+        """How much of its fresh strength a fighter would have with each amount of HP left, from 0 to 1."""
+        return [0.0, *((1 + left / fighter.hp) / 2 for left in range(1, fighter.hp + 1))]
 
     def prospects(self, state: State[F, R], me: F, target: F) -> Sequence[Prospect]:
         """Each of its attacks that could harm the target, the best finisher first."""
-        found, left = [], target.hp_left
+        found, left, vigour = [], target.hp_left, self.vigour(state, target)
         for arm in self.arms(state, me, False):
-            amounts = self.damage_odds(state, me, arm, target)
-            finish = sum((2 if n >= left else n / left) * chance for n, chance in amounts.items())
+            finish = sap = 0.0
+            for amount, chance in self.damage_odds(state, me, arm, target).items():
+                finish += chance * (2 if amount >= left else amount / left)
+                sap += chance * (vigour[left] - (0 if amount >= left else vigour[left - amount]))
             if finish and arm.ap <= self.full_actions(me):
-                scores = (
-                    round(score / arm.ap, PLACES) for score in (finish, self.sap(state, target, amounts))
-                )
-                found.append(Prospect(next(scores), next(scores), arm))
+                found.append(Prospect(round(finish / arm.ap, PLACES), round(sap / arm.ap, PLACES), arm))
         return sorted(found, key=lambda prospect: -prospect.finish)
 
     def largest_reply(self, state: State[F, R]) -> Command:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from sim.bots.expert import Expert
-from sim.bots.playbook import Playbook
+from sim.bots.playbook import Playbook, end_turn
 from sim.bots.simple import simple
 from sim.bots.smart import Smart
-from sim.commands import Command, EndTurn, Flee, NextFight
+from sim.commands import Command, Flee, NextFight
 from sim.engine import refusal
 from sim.games import game_of
 from sim.sheet import Tactic
@@ -24,7 +24,7 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     if any(reaches(me.cell, enemy.cell, arm.near, arm.far) for _, _, enemy in bot.foes for arm in arms):
         return bot.choose()
     on_the_spot = (errand.command for errand in book.errands(state, me, False))
-    return next((command for command in on_the_spot if refusal(state, command) is None), EndTurn(me.name))
+    return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
 TACTICS: dict[Tactic, Play] = {
@@ -45,7 +45,7 @@ def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     if step := bot.run_for(state.board.edge):
         return step
     can_get_away = bot.feet.paths.first(state.board.edge & bot.feet.free) is not None
-    return (bot.attack(move=False) or EndTurn(me.name)) if can_get_away else None
+    return (bot.attack(move=False) or end_turn(me.name)) if can_get_away else None
 
 
 def choose(state: AnyState) -> Command | None:
@@ -60,4 +60,6 @@ def choose(state: AnyState) -> Command | None:
     flees_at = me.sheet.flees_at
     if flees_at is not None and me.tier >= flees_at and (command := _flee(book, state, me)):
         return command
+    if not (me.movement or book.actions(me)):
+        return end_turn(me.name)
     return TACTICS[me.sheet.tactic](book, state, me)

@@ -104,6 +104,14 @@ def _dice_for_defence(state: State, attacker: Fighter, me: Fighter, *_: object) 
     return _dice_to_buy(state, me, 0, value)
 
 
+def _vigour(fighter: Fighter, rules: Rules, hp_left: int) -> float:
+    """Mostly its dice: with fewer it both misses and is hit, so they count squared."""
+    fresh = max(total(arm.pool.terms) for arm in weapon_blows(fighter, rules)) + fighter.penalty
+    left = fresh - wound_penalty(fighter, (fighter.hp - hp_left, 0), rules)
+    dice = (max(0, left) / fresh) ** 2 if fresh > 0 else 0.0
+    return 0.1 + 0.3 * hp_left / fighter.hp + 0.6 * dice
+
+
 def _remembered(
     work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object
 ) -> T:
@@ -175,14 +183,13 @@ class Bots(Playbook[Fighter, Rules]):
             _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details),
         )
 
-    def vigour(self, state: State, fighter: Fighter, hp_left: int) -> float:
-        """Mostly its dice: with fewer it both misses and is hit, so they count squared."""
-        if hp_left <= 0:
-            return 0.0
-        fresh = max(total(arm.pool.terms) for arm in weapon_blows(fighter, state.rules)) + fighter.penalty
-        left = fresh - wound_penalty(fighter, (fighter.hp - hp_left, 0), state.rules)
-        dice = (max(0, left) / fresh) ** 2 if fresh > 0 else 0.0
-        return 0.1 + 0.3 * hp_left / fighter.hp + 0.6 * dice
+    def vigour(self, state: State, fighter: Fighter) -> Sequence[float]:
+        key = ("vigour", fighter.ability)
+        found: list[float] | None = fighter.derived.memo.get(key)
+        if found is None:
+            found = [0.0, *(_vigour(fighter, state.rules, left) for left in range(1, fighter.hp + 1))]
+            fighter.derived.memo.keep(key, found)
+        return found
 
     def sprint(self, state: State, me: Fighter) -> tuple[Command, int] | None:
         spare = me.ap > state.rules.defence_cost and state.rules.sprint_cells

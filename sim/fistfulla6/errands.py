@@ -101,7 +101,8 @@ def _wrestles(me: Fighter) -> bool:
 
 
 def errands(book: Book, state: State, me: Fighter, must_move: bool) -> list[Errand]:
-    sheet, found = me.sheet, list[Errand]()
+    sheet = me.sheet
+    found: list[Errand] = []
     if me.held_by and me.ap:
         found += _escapes(book, state, me, must_move)
     if sheet.task:

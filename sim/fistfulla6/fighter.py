@@ -20,7 +20,7 @@ class Derived:
     tier_starts: tuple[int, ...]
     """The HP lost at which tiers 1 to 4 begin."""
     memo: Memo = field(factory=Memo, init=False, eq=False, repr=False)
-    """Pools and odds already worked out for this sheet under these rules."""
+    """Pools and odds already worked out for this sheet under these rules. Like fighters share it."""
     token: object = field(factory=object, init=False, eq=False, repr=False)
     """Stands for this sheet in the keys of other fighters' memos."""
 

@@ -1,6 +1,6 @@
 """FistFulla6 behind the engine's protocol. The rules themselves are in the modules that this names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -30,7 +30,7 @@ from sim.fistfulla6 import (
 from sim.fistfulla6 import commands as cmd
 from sim.fistfulla6.blows import melee_blows
 from sim.fistfulla6.bots import Bots
-from sim.fistfulla6.fighter import Fighter, State
+from sim.fistfulla6.fighter import Derived, Fighter, State
 from sim.fistfulla6.gear import UNARMED, Armour, Spell, Weapon
 from sim.fistfulla6.rolling import initiative_pool
 from sim.fistfulla6.rules import Initiative, Rules
@@ -81,6 +81,14 @@ class FistFulla6(Game[Fighter, Rules]):
 
     def enlist(self, sheet: Sheet, rules: Rules) -> Fighter:
         return wounds.enlist(sheet, rules)
+
+    def enlist_all(self, sheets: Sequence[Sheet], rules: Rules) -> list[Fighter]:
+        """Fighters with like sheets share their derived numbers, and so the odds worked out for any of them."""
+        fighters, shared = super().enlist_all(sheets, rules), dict[str, Derived]()
+        for fighter in fighters:
+            likeness = repr(evolve(fighter.sheet, name="", team="", at=None))
+            fighter.derived = shared.setdefault(likeness, fighter.derived)
+        return fighters
 
     def carry_over(self, veteran: Fighter, sheet: Sheet, rules: Rules) -> Fighter:
         fighter = wounds.enlist(sheet, rules, wounds.track_of(veteran))

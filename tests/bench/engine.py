@@ -15,7 +15,7 @@ from sim.events import Strike
 from sim.fight import Fight
 from tests.bench import fixtures
 
-ROUNDS = 3
+ROUNDS = 9
 SECONDS = 1.0
 
 
