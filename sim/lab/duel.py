@@ -73,6 +73,8 @@ def _obstacle(scenario: Scenario) -> str | None:
             return f"{fighter.name} is {fighter.status} before it starts"
         if fighter.sheet.flees_at is not None and fighter.sheet.flees_at < 4:
             return f"{fighter.name} may flee"
+    if one.hp_left * other.hp_left > limits.DUEL_STATES:
+        return _TOO_MANY
     for me, enemy in ((one, other), (other, one)):
         arms = game_of(state).playbook.arms(state, me, True)
         in_reach = any(state.board.reaches(me.cell, enemy.cell, arm.near, arm.far) for arm in arms)
@@ -117,6 +119,8 @@ class _Walk:
         self._rests = [True, True]
         """Whether a node ends the round."""
         self._fighters = [{fighter.hp_left: fighter} for fighter in opening.fighters.values()]
+        """Each fighter as it is at each HP."""
+        self._scratch = opening.copy()
         self._wounds: dict[tuple[int, int, int], Condition] = {}
 
     def _node(self, key: tuple[Phase, int, int]) -> int:
@@ -131,11 +135,11 @@ class _Walk:
         return number
 
     def _wound(self, side: int, hp_left: int, damage: int) -> Condition:
-        state, fighter = self._opening.copy(), self._fighters[side][hp_left].copy()
-        wound = self._wounds[side, hp_left, damage] = self._model.wound(fighter, damage, state.rules)
-        state.fighters[fighter.name] = fighter
-        wound.apply(state)
-        self._fighters[side].setdefault(wound.hp_left, fighter)
+        state, known = self._scratch, self._fighters[side]
+        wound = self._wounds[side, hp_left, damage] = self._model.wound(known[hp_left], damage, state.rules)
+        if wound.hp_left not in known:
+            known[wound.hp_left] = state.fighters[wound.who] = known[hp_left].copy()
+            wound.apply(state)
         return wound
 
     def _link(self, number: int) -> list[tuple[int, float]]:

@@ -29,7 +29,7 @@ def main():
         gap = max(abs(ours - other) for ours, other in zip(runs[0][0].win.values(), expected, strict=True))
         ours = median(seconds for _, seconds in runs)
         print(
-            f"{name}: Fistful {1000 * ours:.1f} ms (first run {1000 * runs[0][1]:.1f}), icepool {theirs:.2f} s, "
+            f"{name}: Fistful {1000 * ours:.1f} ms, icepool {theirs:.2f} s, "
             f"{theirs / ours:.0f} times faster; the answers differ by {gap:.0e}"
         )
 

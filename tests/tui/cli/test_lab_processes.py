@@ -1,0 +1,172 @@
+"""Real worker processes and a real Dask cluster, on loopback only."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from multiprocessing import active_children
+
+import psutil
+import pytest
+
+from sim.lab import cluster
+from sim.lab.batch import WhoWins
+from sim.lab.crew import Crew
+from sim.lab.setup import Setup
+from sim.lab.trials import Effort, Trial
+from tests.helpers import ROOT, run_cli, run_json
+from tests.sim.lab.fights import saved
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
+
+FIGHTS = 1200
+
+
+@pytest.fixture(scope="module")
+def yard(tmp_path_factory):
+    return saved(tmp_path_factory.mktemp("lab"))
+
+
+def printed(yard, *flags):
+    return run_cli("batch", yard, "--seed", 9, "--json", *flags).stdout
+
+
+@pytest.fixture(scope="module")
+def alone(yard):
+    return printed(yard, "-n", FIGHTS, "--jobs", 1)
+
+
+def sabotaged(yard, crew, kill):
+    """The JSON of a batch during which `kill` is called, once some fights are in."""
+    question = WhoWins(Setup.load(yard))
+    trial, killed_at = Trial(question, Effort(fights=FIGHTS, seed=9)), None
+    for results in trial.run(crew):
+        if killed_at is None and results.tallies[0].fights >= 20:
+            killed_at = results.tallies[0].fights
+            kill()
+    assert killed_at < FIGHTS / 2
+    return json.dumps(question.answer(trial.results).fields()) + "\n"
+
+
+def test_two_jobs_print_what_one_does(yard, alone):
+    assert printed(yard, "-n", FIGHTS, "--jobs", 2) == alone
+    assert printed(yard, "--precision", "6%", "--jobs", 2) == printed(yard, "--precision", "6%", "--jobs", 1)
+
+
+def test_a_killed_process_is_replaced(yard, alone):
+    others = set(active_children())
+    assert sabotaged(yard, Crew(2), lambda: (set(active_children()) - others).pop().kill()) == alone
+    assert set(active_children()) <= others
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+@pytest.fixture
+def launch(tmp_path):
+    started = []
+
+    def launch(*args, **options):
+        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+        command = [sys.executable, *map(str, args)]
+        started.append(subprocess.Popen(command, cwd=ROOT, start_new_session=True, text=True, **options))
+        return started[-1]
+
+    yield launch
+    for process in started:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+
+
+def test_a_dask_cluster_prints_the_same_even_when_a_worker_is_killed(yard, alone, launch, tmp_path):
+    from distributed import Client
+
+    card = tmp_path / "scheduler.json"
+    local = (
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        card,
+    )
+    launch("-m", "distributed.cli.dask_scheduler", "--port", 0, *local)
+    small = "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path
+    workers = [launch("-m", "distributed.cli.dask_worker", *local, *small) for _ in range(2)]
+    wait_until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
+    address = json.loads(card.read_text())["address"]
+    with Client(address, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=60)
+
+    assert printed(yard, "-n", FIGHTS, "--scheduler", address) == alone
+    assert sabotaged(yard, Crew(scheduler=address), workers[0].kill) == alone
+
+
+def test_an_address_that_does_not_answer_is_an_error(yard, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        assert "no Dask scheduler answers" in run_cli("batch", yard, "--scheduler", address, status=2).stderr
+
+
+def test_a_scheduler_without_the_extra_says_how_to_get_it(yard, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "fistful[cluster]" in run_cli("batch", yard, "--scheduler", "unused", status=2).stderr
+
+
+def endless_batch(launch, yard):
+    """A batch in its own process group, and its workers once both are hard at it."""
+    flags = "batch", yard, "-n", 10**9, "--seed", 9, "--jobs", 2, "--json"
+    batch = launch(
+        "-c", "from tui.cli import main; main()", *flags, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+
+    def busy():
+        workers = [child for child in psutil.Process(batch.pid).children() if child.cpu_times().user > 0.25]
+        return len(workers) == 2 and workers
+
+    return batch, wait_until(busy)
+
+
+def test_ctrl_c_reports_what_has_finished_and_leaves_no_worker(launch, yard):
+    batch, workers = endless_batch(launch, yard)
+    os.killpg(batch.pid, signal.SIGINT)
+    out, err = batch.communicate(timeout=30)
+    partial = json.loads(out)
+    assert (batch.returncode, err) == (130, "Interrupted: this is what had finished.\n")
+    assert not any(worker.is_running() for worker in workers)
+    assert partial == run_json("batch", yard, "-n", partial["fights"], "--seed", 9, "--jobs", 1) | {
+        "interrupted": True
+    }
+
+
+def test_workers_do_not_outlive_a_killed_batch(launch, yard):
+    batch, workers = endless_batch(launch, yard)
+    batch.kill()
+
+    def gone(worker):
+        with suppress(psutil.NoSuchProcess):
+            return worker.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    assert wait_until(lambda: all(map(gone, workers)))
+
+
+def test_json_needs_neither_rich_nor_dask(launch, yard):
+    code = (
+        "import sys; from tui.cli import cli; cli(sys.argv[1:], standalone_mode=False);"
+        "sys.exit(len({'rich', 'textual', 'dask', 'distributed'} & set(sys.modules)))"
+    )
+    assert launch("-c", code, "batch", yard, "-n", 2, "--json").wait(60) == 0
