@@ -23,6 +23,10 @@ Opening = Callable[["FistfulApp"], object]
 """Opens the first screen, as in `lambda app: app.open_replay(path)`."""
 
 
+def _session_of(screen: Screen[Any]) -> "Session | None":
+    return getattr(screen, "session", None)
+
+
 class FistfulApp(App[None]):
     TITLE = "Fistful"
     CSS_PATH = "app.tcss"
@@ -40,7 +44,7 @@ class FistfulApp(App[None]):
         """The seconds between bots' steps."""
         self.outlined = self.no_color or self.console.color_system != "truecolor"
         """Solid cells are told apart by fine shades, which only a true-colour terminal shows."""
-        self.session: Session | None = None
+        self._sessions: set[Session] = set()
         self.failure: FistfulError | None = None
         for theme in THEMES:
             self.register_theme(theme)
@@ -48,19 +52,31 @@ class FistfulApp(App[None]):
         self.theme = wanted if wanted in self.available_themes else THEMES[0].name
 
     def on_mount(self) -> None:
-        self.screen_change_signal.subscribe(self, lambda _: self.call_later(self._exit_if_empty))
+        self.screen_change_signal.subscribe(self, lambda _: self.call_later(self._tidy))
         try:
             self.opening(self)
         except FistfulError as error:
             self.failure = error
             self.exit()
 
-    def _exit_if_empty(self) -> None:
+    def _tidy(self) -> None:
+        """Close the log of any session that has lost its last screen, and the app when it has lost its own."""
+        shown = set(map(_session_of, self.screen_stack))
+        for session in self._sessions - shown:
+            session.close()
+        self._sessions &= shown
         if len(self.screen_stack) == 1:
             self.exit()
 
     def on_unmount(self) -> None:
-        self._end_session()
+        for session in self._sessions:
+            session.close()
+
+    @property
+    def session(self) -> "Session | None":
+        """The one that is being played, unless a whole screen of something else is in front of it."""
+        screens = (screen for screen in reversed(self.screen_stack) if not screen.is_modal)
+        return _session_of(next(screens))
 
     async def action_quit(self) -> None:
         self.run_worker(self._quit_if_allowed(), group="quit", exclusive=True)
@@ -99,19 +115,11 @@ class FistfulApp(App[None]):
         """Close the screen in front. The app ends with its last screen."""
         self.pop_screen()
 
-    def _close_session_screens(self) -> None:
-        while any(getattr(screen, "session", None) is not None for screen in self.screen_stack):
-            self.pop_screen()
-
-    def _end_session(self) -> None:
-        if self.session is not None:
-            self.session.close()
-        self.session = None
-
     def action_leave(self) -> None:
-        """Leave the session, for the screen that it was opened from."""
-        self._close_session_screens()
-        self._end_session()
+        """Leave the session in front, for the screen that it was opened from."""
+        session = self.session
+        while session is not None and any(_session_of(screen) is session for screen in self.screen_stack):
+            self.pop_screen()
 
     def open_start(self) -> None:
         from tui.screens.start import StartScreen
@@ -119,7 +127,7 @@ class FistfulApp(App[None]):
         self.push_screen(StartScreen())
 
     def open_play(self, session: "Session", *, on_map: bool = False) -> None:
-        """Play a session, in place of any other. One team alone plays a scene, unless `on_map` is set."""
+        """Play a session, in place of the one in front. One team alone plays a scene, unless `on_map` is set."""
         screen: Screen[Any]
         if session.state.contested or on_map:
             from tui.screens.play import PlayScreen
@@ -129,10 +137,8 @@ class FistfulApp(App[None]):
             from tui.screens.scene import SceneScreen
 
             screen = SceneScreen(session)
-        self._close_session_screens()
-        if session is not self.session:
-            self._end_session()
-        self.session = session
+        self.action_leave()
+        self._sessions.add(session)
         self.push_screen(screen)
 
     def open_camp(self, session: "Session") -> None:

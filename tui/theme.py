@@ -13,7 +13,10 @@ TEAM_MARKS = "●▲■◆▼◀▶○△□◇▽"
 
 @frozen(cache_hash=True)
 class Palette:
-    """Colours for the widgets that draw themselves line by line, and so cannot use a stylesheet."""
+    """Colours for the widgets that draw themselves line by line, and so cannot use a stylesheet.
+
+    Each stays distinct when a terminal rounds it to one of 256 colours.
+    """
 
     paper: str
     text: str
@@ -30,13 +33,17 @@ class Palette:
     cover: str
     chasm: str
     reach: str
+    danger: str
+    risk: str
+    """In reach of a move, and of an enemy."""
+    path: str
 
     def team(self, index: int) -> str:
         return self.teams[index % len(self.teams)]
 
 
 DARK = Palette(
-    paper="#14161c",
+    paper="#16171b",
     text="#e4e1d8",
     faint="#8b909d",
     gold="#f0c15a",
@@ -45,12 +52,15 @@ DARK = Palette(
     harm="#ff6b6b",
     gm="#c9a0f5",
     teams=("#62b4ff", "#ff8a65", "#b7e06a", "#dd9bf0", "#5fdcc8", "#f590b5"),
-    ground="#292e36",
+    ground="#2a2d34",
     wall="#7d8088",
     rough="#54452c",
-    cover="#27523a",
+    cover="#25522e",
     chasm="#06070b",
-    reach="#3f8fe0",
+    reach="#244369",
+    danger="#56262b",
+    risk="#532d5e",
+    path="#3a86d6",
 )
 LIGHT = Palette(
     paper="#f7f3ea",
@@ -67,7 +77,10 @@ LIGHT = Palette(
     rough="#d6b77c",
     cover="#a3cf9b",
     chasm="#2b2d3a",
-    reach="#4c9df0",
+    reach="#b4d3f2",
+    danger="#f3bdb2",
+    risk="#d9b8e6",
+    path="#62a8f0",
 )
 
 
@@ -93,14 +106,14 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
             "block-cursor-blurred-background": f"{palette.gold} 30%",
             "border": palette.gold,
             "border-blurred": panel,
-            "scrollbar": f"{palette.faint} 50%",
+            "scrollbar": f"{palette.faint} 30%",
             "scrollbar-background": surface,
             "scrollbar-corner-color": surface,
         },
     )
 
 
-THEMES = (_theme("fistful", DARK, "#1c1f27", "#2a2e39"), _theme("fistful-light", LIGHT, "#efe9db", "#ddd5c1"))
+THEMES = (_theme("fistful", DARK, "#1f2127", "#2e3139"), _theme("fistful-light", LIGHT, "#efe9db", "#ddd5c1"))
 
 
 def palette_of(app: App[Any]) -> Palette:

@@ -22,7 +22,8 @@ def screen_text(app):
 
 def _box(column, row, columns, colour, part=1.0):
     top = HIGH * (row + 1 - part)
-    return f'<rect x="{column * WIDE}" y="{top:g}" width="{columns * WIDE}" height="{HIGH * part:g}" fill="{colour}"/>'
+    size = f'width="{columns * WIDE}" height="{HIGH * part:g}"'
+    return f'<rect x="{column * WIDE}" y="{top:g}" {size} fill="{colour}"/>'
 
 
 def _colours(style):

@@ -8,6 +8,7 @@ import click
 from sim.errors import FistfulError
 from sim.scenario.bundled import locate
 from tui.cli.options import force_option, log_option, seed_option, set_option
+from tui.cli.output import say
 
 if TYPE_CHECKING:
     from sim.log.reader import Log
@@ -52,7 +53,10 @@ def play_command(
         load_scenario(path, overrides)  # a fault in the file is worth hearing of, terminal or not
         require_terminal()
         session = Session.start(path, seed, overrides, log, force)
+    writer = session.writer
     run_app(lambda app: app.open_play(session))
+    if writer is not None:
+        say(f"The log is {writer.path}")
 
 
 @click.command("edit")

@@ -11,13 +11,14 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from sim.grid import Terrain
 from sim.story import Ink, line
 from tui.theme import Palette, palette_of
 from tui.widgets.badges import Badge
 from tui.widgets.cards import track_text
+from tui.widgets.keybar import Hint, KeyBar
 from tui.widgets.map.tiles import Look, Piece, tile
 from tui.widgets.story import line_text
 
@@ -81,4 +82,7 @@ class HelpScreen(ModalScreen[None]):
             if self._with_legend:
                 yield from self._section("What the marks mean", list(_legend(palette_of(self.app))))
             yield from self._section("On every screen", _EVERYWHERE)
-        yield Footer(compact=True)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one(KeyBar).show([Hint("↑↓", "Scroll"), Hint("Esc", "Close", "dismiss")])

@@ -9,7 +9,6 @@ from sim.games import game_of
 from sim.grid import label
 from sim.sheet import Control
 from sim.state import UP, AnyState, BaseFighter, Status
-from sim.words import count
 from tui.theme import Palette, team_style
 from tui.widgets.badges import badges_of
 from tui.widgets.text import one_line
@@ -88,7 +87,7 @@ def card_lines(
     """A card. `detail` 0 is one line, 1 adds the track and conditions, and 2 adds every number."""
     card = game_of(state).card(fighter)
     notes = conditions(state, fighter)
-    player = "you " if fighter.control is Control.HUMAN else ""
+    player = "you " if fighter.control is Control.HUMAN and fighter.status is UP else ""
     score = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else str(fighter.status)
     hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
     lines = [
@@ -98,15 +97,18 @@ def card_lines(
     ]
     if not detail:
         return lines
-    lines.append(track_text(card.track, palette, width))
-    if detail > 1:
-        speed = fighter.sheet.speed
-        move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
-        facts = [fact for fact in card.facts if fact[0] != "HP"]
-        facts.insert(1, move)
-        lines += _flow(
-            [Text.assemble((f"{key} ", palette.faint), value) for key, value in facts], width, "  "
-        )
+    speed = fighter.sheet.speed
+    move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
+    stored = [fact for fact in card.facts if fact[0] != "HP"]
+    first, *rest = (
+        Text.assemble((f"{key} ", palette.faint), value) for key, value in (*stored[:1], move, *stored[1:])
+    )
+    if fighter.status is not UP:
+        lines.append(track_text(card.track, palette, width))
+    else:
+        lines.append(spread(track_text(card.track, palette, width - first.cell_len - 1), first, width))
+        if detail > 1:
+            lines += _flow(rest, width, "  " if width > 28 else " ")
     notes = [note for note in notes if note != score]
     return lines + _flow([Text(one_line(note), palette.warning) for note in notes], width, ", ")
 
@@ -116,8 +118,6 @@ def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette) -> Rendera
     game, sheet = game_of(state), fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"a {sheet.tactic} bot"
     about = [f"team {fighter.team}", *([label(fighter.at)] if fighter.at else []), str(sheet.size), player]
-    if fighter.name == state.active:
-        about.append(f"{count(fighter.movement, 'cell')} of movement left")
     title = Text.assemble(
         name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint)
     )

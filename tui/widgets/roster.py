@@ -13,7 +13,7 @@ from tui.theme import blend, palette_of
 from tui.widgets.cards import card_lines
 from tui.widgets.text import strip_of
 
-_POINTER = 2
+_POINTER = 1
 
 
 class Roster(ScrollView, can_focus=False):

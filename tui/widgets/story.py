@@ -146,7 +146,7 @@ class StoryLog(ScrollView, can_focus=True):
         line, palette = self.lines[index], palette_of(self.app)
         row = y + self.scroll_offset.y - self._tops[index]
         words = line_text(line, palette, self._badges).divide(self._wrap(line))[row]
-        text = Text.assemble(" " * (self._indent(line) + (row > 0)), words)
+        text = Text.assemble(" " * (self._indent(line) + (row > 0 and line.depth > 0)), words)
         if (
             not line.depth
             and line.parts[0][1] is Ink.HEADING

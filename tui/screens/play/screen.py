@@ -27,6 +27,7 @@ from tui.widgets.form import FormView, refused_text
 from tui.widgets.keybar import Hint
 from tui.widgets.map import MapView, Overlay
 from tui.widgets.roster import Roster
+from tui.widgets.text import one_line
 
 _STORY_STEPS = 2000
 """A log that is taken up is told from this many steps back. The story's own page has all of it."""
@@ -71,7 +72,7 @@ class PlayScreen(Controls):
 
     def show_state(self) -> None:
         session = self.session
-        shown = (session.fight.steps[-1], session.runs_itself)
+        shown = (id(session.state), len(session.fight.steps), session.runs_itself)
         if shown != self._shown:  # a form that is half filled in outlives a look at the help
             self._shown = shown
             self._redraw()
@@ -120,7 +121,7 @@ class PlayScreen(Controls):
             self._hints = list(_FORM_HINTS)
         elif isinstance(panel, Replies):
             spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
-            always = Hint("a", "Always the best", "always_best")
+            always = Hint("A", "Always the best", "always_best")
             self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend"), always]
         elif self.pointer.playing:
             forms = enumerate(self.pointer.forms)
@@ -150,7 +151,7 @@ class PlayScreen(Controls):
         board.map.set_overlay(overlay)
         board.say(status)
         pointed = self.pointer.fighter_at(board.map.cursor)
-        board.roster.select(pointed and pointed.name)
+        board.roster.select(pointed.name if pointed else None)
         if board.roomy and board.panel is None and self.subject.name != self._sheet_for:
             self._sheet_for = self.subject.name
             board.show_sheet(sheet_of(state, self.subject, palette))
@@ -158,7 +159,7 @@ class PlayScreen(Controls):
     def _form_title(self, form: Form) -> Text:
         palette = palette_of(self.app)
         aside = "  A click on the map picks the target too." if target_field(form) else ""
-        return Text.assemble((words.one_line(form.title), f"bold {palette.gold}"), (aside, palette.faint))
+        return Text.assemble((one_line(form.title), f"bold {palette.gold}"), (aside, palette.faint))
 
     def refuse(self, reason: str) -> None:
         text = refused_text(reason, palette_of(self.app))
@@ -261,7 +262,7 @@ class PlayScreen(Controls):
         return legal and self.session.game.preview(self.state, form.command) is not None
 
     def _open(self, form: Form | None) -> None:
-        self.board.set_panel(form and FormView(self.state, form))
+        self.board.set_panel(FormView(self.state, form) if form else None)
         self._sheet_for = None
         self._show_hints()
         self._point()

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import date, datetime
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +50,10 @@ def _files_in(folder: Path) -> list[Path]:
     return []
 
 
+def _when(moment: datetime) -> str:
+    return f"{moment:%H:%M}" if moment.date() == date.today() else f"{moment:%d %b}"
+
+
 def offers(folder: Path) -> list[Offer]:
     files = _files_in(folder)
     bundled = sorted(bundled_scenarios().items(), key=lambda item: item[0] != _FIRST)
@@ -56,5 +61,5 @@ def offers(folder: Path) -> list[Offer]:
         *(Offer(Kind.OWN, path, path.name) for path in files if _has_fighters(path)),
         *(Offer(Kind.BUNDLED, path, name) for name, path in bundled),
         *(Offer(Kind.LOG, path, path.name) for path in files if path.suffix == SUFFIX and is_log(path)),
-        *(Offer(Kind.LOG, log.path, log.name, f"{log.modified:%d %b %H:%M}") for log in recent_logs(_RECENT)),
+        *(Offer(Kind.LOG, log.path, log.name, _when(log.modified)) for log in recent_logs(_RECENT)),
     ]

@@ -8,13 +8,14 @@ from rich.segment import Segment
 from rich.style import Style
 
 from sim.grid import Board, Cell
-from tui.theme import Palette, blend
-from tui.widgets.map.tiles import Look, tile
+from tui.theme import Palette
+from tui.widgets.map.tiles import CURSOR_RANK, Look, Tile, tile
 from tui.widgets.map.tiling import Tiling
 
 _RISES = {4: "▂▆", 6: "▁▄▇", 8: "▁▃▅▇", 10: "▁▂▄▆▇"}
 """The left slope of a solid hex: each block is its colour below, and its upper neighbour's above."""
-_OUTLINES = {4: (" ╱", " ╲"), 6: (" ╱‾", "‾‾╲"), 8: ("·,-'", "·'-,")}
+_OUTLINES = {4: (" \u2571", " \u2572"), 6: ("_.'", "^'."), 8: ("_.-'", "^'-."), 10: ("_.--'", "^'--.")}
+"""The rising and the falling slope of an outlined hex."""
 
 
 @lru_cache(maxsize=4096)
@@ -34,16 +35,22 @@ class Drawing:
     def line(self, y: int, columns: range) -> list[Segment]:
         """Line `y` of the map, from the left edge of the first of `columns` in an even row."""
         row, line = divmod(y, self.tiling.height)
-        if line < self.tiling.slopes:
-            return list(self._slopes(row, columns)) if row <= self.board.height else []
-        return list(self._bodies(row, line - self.tiling.slopes, columns)) if row < self.board.height else []
+        if line < self.tiling.rim:
+            rim = self._slopes if self.tiling.hexes else self._rule
+            return list(rim(row, columns)) if row <= self.board.height else []
+        return list(self._bodies(row, line - self.tiling.rim, columns)) if row < self.board.height else []
+
+    def _tile(self, cell: Cell) -> Tile:
+        return tile(self.look(cell), self.tiling.body, self.palette)
 
     def _fill(self, cell: Cell) -> str | None:
-        return tile(self.look(cell), self.tiling.body, self.palette).fill if cell in self.board else None
+        return self._tile(cell).fill if cell in self.board else None
 
-    def _pen(self, lit: bool, fill: str | None = None) -> Style:
-        palette = self.palette
-        return _style(palette.gold if lit else _pencil(palette), fill, lit)
+    def _pen(self, *cells: Cell) -> Style:
+        """The style of the line between these cells."""
+        plain = tile(Look(), self.tiling.body, self.palette).edge
+        rank, colour = max((self._tile(cell).edge for cell in cells if cell in self.board), default=plain)
+        return _style(colour, None, rank == CURSOR_RANK)
 
     def _bodies(self, row: int, line: int, columns: range) -> Iterator[Segment]:
         tiling = self.tiling
@@ -51,15 +58,24 @@ class Drawing:
         for column in columns:
             if tiling.outlined:
                 yield self._side(column, row)
-            yield from tile(self.look((column, row)), tiling.body, self.palette).lines[line]
+            yield from self._tile((column, row)).lines[line]
         if tiling.outlined:
             yield self._side(columns.stop, row)
 
     def _side(self, column: int, row: int) -> Segment:
         """The line to the left of a cell. Beside the cursor it is a bracket, which shows with no colour."""
-        if self.cursor in ((column, row), (column - 1, row)):
-            return Segment("[" if self.cursor == (column, row) else "]", self._pen(True))
-        return Segment("│", self._pen(False))
+        right, left = (column, row), (column - 1, row)
+        return Segment(
+            "[" if self.cursor == right else "]" if self.cursor == left else "│", self._pen(left, right)
+        )
+
+    def _rule(self, row: int, columns: range) -> Iterator[Segment]:
+        """The line above a row of outlined squares."""
+        corners = "┌┬┐" if row == 0 else "└┴┘" if row == self.board.height else "├┼┤"
+        for column in range(columns.start, columns.stop + 1):
+            yield Segment(corners[(column > 0) + (column == self.board.width)], self._pen())
+            if column < columns.stop:
+                yield Segment("─" * self.tiling.body.width, self._pen((column, row), (column, row - 1)))
 
     def _slopes(self, row: int, columns: range) -> Iterator[Segment]:
         tiling = self.tiling
@@ -72,12 +88,7 @@ class Drawing:
             if lower is None and upper is None:
                 yield Segment(" " * half)
             elif tiling.outlined:
-                yield Segment(_OUTLINES[tiling.width][not rising], self._pen(self.cursor in (below, above)))
+                yield Segment(_OUTLINES[tiling.width][not rising], self._pen(below, above))
             else:
                 rise = _RISES[tiling.width]
                 yield Segment(rise if rising else rise[::-1], _style(lower or self.paper, upper))
-
-
-@lru_cache
-def _pencil(palette: Palette) -> str:
-    return blend(palette.faint, palette.paper, 0.4)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from attrs import frozen
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Size
@@ -16,7 +16,9 @@ from tui.widgets.badges import Badge
 from tui.widgets.text import centred
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
-REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "'", "!", "★", "✕"
+REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "†", "!", "★", "✕"
+CURSOR_RANK = 4
+_SOLID = (Terrain.WALL, Terrain.CHASM)
 
 
 @frozen
@@ -40,8 +42,8 @@ class Piece(NamedTuple):
 
 class Look(NamedTuple):
     terrain: Terrain = Terrain.OPEN
-    shade: int = 0
-    """Neighbours differ in this, from 0 to 2."""
+    shade: int | None = 0
+    """From 0 to 2. None leaves the ground unpainted, and colours the outline instead."""
     pieces: tuple[Piece, ...] = ()
     cursor: bool = False
     goal: bool = False
@@ -53,48 +55,81 @@ class Look(NamedTuple):
 
 class Tile(NamedTuple):
     fill: str
+    edge: tuple[int, str]
     lines: tuple[tuple[Segment, ...], ...]
 
 
-def _ground(look: Look, palette: Palette) -> str:
-    fill: str = (
-        palette.ground if look.terrain is Terrain.OPEN else getattr(palette, look.terrain.name.lower())
-    )
-    if look.terrain in (Terrain.WALL, Terrain.CHASM):
-        return fill
+def _terrain_colour(terrain: Terrain, palette: Palette) -> str:
+    return (palette.ground, palette.wall, palette.rough, palette.cover, palette.chasm)[
+        list(Terrain).index(terrain)
+    ]
+
+
+def _fill(look: Look, palette: Palette) -> str:
+    if look.cursor:
+        return palette.gold
+    if look.pieces and look.pieces[0].up:
+        return _team_fill(look.pieces[0], look, palette)
+    fill = _terrain_colour(look.terrain, palette)
+    if look.shade is None:
+        return fill if look.terrain in _SOLID else palette.paper
+    tint = (None, palette.reach, palette.danger, palette.risk)[look.reach + 2 * look.danger]
     if look.path:
-        return blend(fill, palette.reach, 0.8)
-    if look.reach:
-        fill = blend(fill, palette.reach, 0.3 if look.terrain is Terrain.OPEN else 0.16)
-    if look.danger:
-        return blend(fill, palette.harm, 0.24)
-    return blend(fill, palette.gold, 0.14) if look.threat else fill
+        fill = palette.path
+    elif look.terrain is Terrain.OPEN:
+        fill = blend(tint or fill, palette.text, 0.04 * look.threat)
+    elif tint and look.terrain not in _SOLID:
+        fill = blend(fill, tint, 0.3)
+    return blend(fill, palette.text, 0.055 * look.shade)
+
+
+def _edge(look: Look, palette: Palette) -> tuple[int, str]:
+    """The colour of its outline, and a rank that settles a line shared with a neighbour."""
+    if look.cursor:
+        return CURSOR_RANK, palette.gold
+    if look.shade is None and look.terrain not in _SOLID:
+        if look.path:
+            return 3, palette.text
+        if look.danger:
+            return 2, blend(palette.gm if look.reach else palette.harm, palette.paper, 0.35)
+        if look.reach:
+            return 1, blend(palette.path, palette.paper, 0.1)
+    return 0, blend(palette.faint, palette.paper, 0.45)
+
+
+def _grain(look: Look, palette: Palette, fill: str) -> str:
+    if look.terrain in _SOLID:
+        return blend(fill, palette.chasm if look.terrain is Terrain.WALL else palette.wall, 0.55)
+    if look.shade is None and not look.cursor:
+        return palette.warning if look.terrain is Terrain.ROUGH else palette.good
+    return blend(fill, palette.paper if look.cursor else palette.text, 0.55)
 
 
 def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]:
     """The terrain's texture, with a highlight's mark in the middle or to either side."""
-    ink = palette.paper if look.cursor else palette.text
-    grain = Style(color=blend(fill, ink, 0.22 if look.terrain is Terrain.CHASM else 0.5), bgcolor=fill)
-    texture = TEXTURES[look.terrain]
-    slots = [Segment(texture, grain)] * 3
+    grain = Style(color=_grain(look, palette, fill), bgcolor=fill)
+    texture, middle = TEXTURES[look.terrain], (width - 1) // 2
+    slots = [Segment(texture if width < 5 or 0 < x < width - 1 else " ", grain) for x in range(width)]
 
     def mark(slot: int, text: str, colour: str) -> None:
-        slots[slot] = Segment(text, Style(color=ink if look.cursor else colour, bgcolor=fill, bold=True))
+        slots[slot] = Segment(
+            text, Style(color=palette.paper if look.cursor else colour, bgcolor=fill, bold=True)
+        )
 
-    if look.terrain not in (Terrain.WALL, Terrain.CHASM):
+    left, right = (middle - 1, middle + 1) if width < 6 else (middle - 1, middle + 2)
+    if look.terrain not in _SOLID:
         if look.threat:
-            mark(0, THREAT, palette.gold)
+            mark(left, THREAT, palette.gold)
         if look.danger:
-            mark(2, DANGER, palette.harm)
+            mark(right, DANGER, palette.harm)
     if look.goal:
-        mark(1, GOAL, palette.gold)
+        mark(middle, GOAL, palette.gold)
     elif look.path:
-        mark(1, PATH, palette.text)
-    elif look.reach:
-        mark(0 if look.danger and texture != " " else 1, REACH, blend(fill, palette.text, 0.6))
-    left = (width - 3) // 2
-    edge = texture if width == 4 else " "
-    return [Segment(edge * left, grain), *slots, Segment(edge * (width - 3 - left), grain)]
+        mark(middle, PATH, palette.text)
+    elif look.reach:  # beside two other marks, the last sign of the terrain matters more
+        crowded = look.threat and look.danger and texture != " " and width < 4
+        mark(left if crowded else middle, REACH, blend(fill, palette.text, 0.7))
+    return slots
 
 
 def _token(piece: Piece, width: int) -> str:
@@ -102,11 +137,18 @@ def _token(piece: Piece, width: int) -> str:
     badge = piece.badge
     mark = team_mark(badge.team) if piece.up else FALLEN
     forms = (mark + badge.tag, badge.tag, badge.tag[0], mark)
+    if width >= 6:
+        return centred(f"{mark} {badge.tag}", width)
     return centred(next((form for form in forms if cell_len(form) <= width), ""), width)
 
 
-def _piece_style(piece: Piece, palette: Palette, fill: str, cursor: bool) -> Style:
-    colour = palette.team(piece.badge.team)
+def _team_fill(piece: Piece, look: Look, palette: Palette) -> str:
+    """Shades keep a rank of friends from merging into one blot."""
+    return blend(palette.team(piece.badge.team), palette.paper, 0.1 * (look.shade or 0))
+
+
+def _piece_style(piece: Piece, look: Look, palette: Palette, fill: str) -> Style:
+    colour, cursor = _team_fill(piece, look, palette), look.cursor
     if piece.up:
         return Style(
             color=palette.paper, bgcolor=fill if cursor else colour, bold=True, underline=piece.active
@@ -120,7 +162,7 @@ def _side_by_side(
     pieces = pieces[:width]
     shares = [(width + index) // len(pieces) for index in reversed(range(len(pieces)))]
     return [
-        Segment(_token(piece, share), _piece_style(piece, palette, fill, look.cursor))
+        Segment(_token(piece, share), _piece_style(piece, look, palette, fill))
         for piece, share in zip(pieces, shares, strict=True)
     ]
 
@@ -141,15 +183,10 @@ def _health(piece: Piece, palette: Palette, fill: str, width: int) -> list[Segme
 def tile(look: Look, body: Size, palette: Palette) -> Tile:
     width, height = body
     pieces = look.pieces
-    if look.cursor:
-        fill = palette.gold
-    elif pieces and pieces[0].up:
-        fill = palette.team(pieces[0].badge.team)
-    else:
-        fill = blend(_ground(look, palette), palette.text, 0.045 * look.shade)
+    fill = _fill(look, palette)
     middle = (height - 1) // 2
-    bare = _marks(Look(look.terrain, cursor=look.cursor), palette, fill, width)
-    lines = [[Segment(set_cell_size("", width), Style(bgcolor=fill))] if pieces else bare] * height
+    bare = _marks(Look(look.terrain, look.shade, cursor=look.cursor), palette, fill, width)
+    lines = [[Segment(" " * width, Style(bgcolor=fill))] if pieces else bare] * height
     if not pieces:
         lines[middle] = _marks(look, palette, fill, width)
     elif height == 1:
@@ -160,4 +197,8 @@ def tile(look: Look, body: Size, palette: Palette) -> Tile:
             lines[middle + 1] = _side_by_side(look, pieces[1:], palette, fill, width)
         elif pieces[0].up:
             lines[middle + 1] = _health(pieces[0], palette, fill, width)
-    return Tile(fill, tuple(tuple(Segment.simplify(part for part in line if part.text)) for line in lines))
+    return Tile(
+        fill,
+        _edge(look, palette),
+        tuple(tuple(Segment.simplify(part for part in line if part.text)) for line in lines),
+    )

@@ -129,7 +129,7 @@ class MapView(ScrollView, can_focus=True):
         """The middle of a cell, measured from the widget's corner."""
         region = self.tiling.region(cell)
         x, y = region.offset - self.scroll_offset + self._margin + self.gutter.top_left
-        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.slopes
+        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.rim
 
     def height_for(self, room: Size) -> int:
         """How many lines the map would fill if it were given this much room."""
@@ -139,7 +139,7 @@ class MapView(ScrollView, can_focus=True):
 
     @property
     def room(self) -> Size:
-        """The size to choose a zoom for. Set it to keep one zoom while the widget itself shrinks and grows."""
+        """The size to choose a zoom for. Set it to keep one zoom while the widget shrinks and grows."""
         return self._room or self.content_region.size
 
     @room.setter
@@ -166,7 +166,7 @@ class MapView(ScrollView, can_focus=True):
         if self._zoom is not None:
             return zooms[self._zoom % len(zooms)]
         # Hexes one line high look like bricks, so a map that is played on scrolls instead.
-        zooms = [zoom for zoom in zooms if zoom.slopes or not (zoom.hexes and self.interactive)]
+        zooms = [zoom for zoom in zooms if zoom.rim or not (zoom.hexes and self.interactive)]
         fitting = (zoom for zoom in reversed(zooms) if room.region.contains_region(self._extent(zoom).region))
         return next(fitting, zooms[0])
 
@@ -182,7 +182,11 @@ class MapView(ScrollView, can_focus=True):
 
     def _refit(self) -> None:
         self._fit()
-        self.call_after_refresh(lambda: self._following and self.follow(self._following))
+        self.call_after_refresh(self._follow_again)
+
+    def _follow_again(self) -> None:
+        if self._following is not None:
+            self.follow(self._following)
 
     def on_resize(self) -> None:
         self._refit()
@@ -246,11 +250,10 @@ class MapView(ScrollView, can_focus=True):
 
     def _look(self, cell: Cell) -> Look:
         assert self.state is not None
-        column, row = cell
         overlay = self.overlay
         return Look(
             self.state.board.terrain(cell),
-            (column + 2 * (row % 2)) % 3 if self.tiling.hexes else (column + row) % 2,
+            self.tiling.shade(cell),
             self._pieces.get(cell, ()),
             cell == self.cursor,
             cell in self._goals,
@@ -278,7 +281,7 @@ class MapView(ScrollView, can_focus=True):
         assert self.state is not None
         tiling = self.tiling
         row, line = divmod(y, tiling.height)
-        shown = line == tiling.slopes + (tiling.body.height - 1) // 2 and row < self.state.board.height
+        shown = line == tiling.rim + (tiling.body.height - 1) // 2 and row < self.state.board.height
         lit = self.cursor is not None and self.cursor[1] == row
         return self._label(f"{row + 1 if shown else '':>{self._gutter_width - 1}} ", lit)
 
