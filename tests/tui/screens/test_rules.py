@@ -1,0 +1,37 @@
+import pytest
+
+from sim.games import PACKAGES, game_named
+from sim.keys import keys_of
+from sim.log.reader import read_log
+from tests.tui.pointing import click_on
+from tests.tui.screens.table import session_of, shows
+from tui.session import Session
+
+BOUT = "fighters: {ann: {control: human, initiative: 9, team: a}, bor: {}}\n"
+
+
+@pytest.mark.parametrize("ruleset", PACKAGES)
+async def test_every_rule_is_listed_with_its_help(open_app, ruleset):
+    session = session_of(f"{BOUT}ruleset: {ruleset}")
+    async with open_app(lambda app: app.open_play(session), size=(160, 45)) as pilot:
+        await pilot.press("R")
+        for name, (_, key) in keys_of(game_named(ruleset).rules_type).items():
+            shows(pilot, name, key.help)
+
+
+async def test_a_change_starts_the_fight_again_with_its_seed_in_a_new_log(open_app, tmp_path):
+    (file := tmp_path / "bout.yaml").write_text(BOUT)
+    first = Session.start(file, 7, ["rules.Success-On=4", "max_rounds=9"])
+    old_log = first.writer.path
+    async with open_app(lambda app: app.open_play(first)) as pilot:
+        await pilot.press("R", "down", "down", "d")
+        await click_on(pilot, "miss ›")
+        await pilot.press("pagedown", "pagedown", "up", "up", "right")
+        shows(pilot, "--seed 7 --set max_rounds=9 --set rules.success_on=5 --set rules.tie=graze")
+        await pilot.press("enter")
+        log = read_log(pilot.app.session.writer.path)
+        rules = log.scenario.rules
+        assert (log.seed, log.scenario.max_rounds) == (7, 9)
+        assert (rules.success_on, rules.tie, rules.mp_dice_cap) == (5, "graze", 0)
+        assert log.path != old_log
+        assert read_log(old_log).scenario.rules.success_on == 4

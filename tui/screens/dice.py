@@ -1,0 +1,123 @@
+"""Asks what real dice show."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Label, Static
+
+from sim.dice import Call, Counts, Dice
+from sim.errors import IllegalAction
+from sim.events import Source
+from sim.given import Shown, TypedDice, check_shown, parse_faces
+from sim.story import tell
+from sim.story.common import spell_pool
+from sim.words import count
+from tui.theme import palette_of
+from tui.widgets.form import refused_text
+from tui.widgets.story import line_text
+from tui.widgets.text import one_line, plain
+
+
+class _Digits(Input):
+    """Leaves letters to the prompt's own keys."""
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return super().check_consume_key(key, character) and not (character or "").isalpha()
+
+
+class DicePrompt(ModalScreen[Shown | Source | None]):
+    """Gives back faces, counts, `Source.SEED` to leave this roll to the seed, or None to cancel."""
+
+    CSS_PATH = "dice.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "seed", "Use the seed", priority=True),
+        Binding("escape", "dismiss(None)", "Cancel"),
+        Binding("up", "app.focus_previous", "Previous"),
+        Binding("down", "app.focus_next", "Next"),
+    ]
+
+    def __init__(self, call: Call) -> None:
+        super().__init__()
+        self.call = call
+        example = " ".join("5314262"[: call.pool.dice]) + " ..." * (call.pool.dice > 7)
+        self._faces = _Digits(
+            placeholder=f"such as {example}", restrict=r"[0-9 ,;]*", id="faces", compact=True
+        )
+        self._successes = _Digits(restrict="[0-9]{0,4}", id="successes", compact=True)
+        self._ones = _Digits(placeholder="0", restrict="[0-9]{0,4}", id="ones", compact=True)
+        self._verdict = Static(id="verdict")
+
+    def compose(self) -> ComposeResult:
+        call = self.call
+        with Vertical(classes="dialog") as box:
+            box.border_title = plain(f"{call.who} rolls {count(call.pool.dice, 'die', 'dice')}")
+            box.border_subtitle = "↑↓ field"
+            pool = spell_pool(call.pool) if call.pool.terms else count(call.pool.dice, "die", "dice")
+            yield Static(
+                Text.assemble((one_line(call.label), "bold"), f": {one_line(pool)}"), classes="question"
+            )
+            with Horizontal(classes="field"):
+                yield Label("Faces", classes="first")
+                yield self._faces
+            with Horizontal(classes="field"):
+                yield Label(f"or how many show {call.success_on}+", classes="first")
+                yield self._successes
+                yield Label("and show 1")
+                yield self._ones
+            yield self._verdict
+            with Horizontal(classes="buttons"):
+                yield Button("Use these (Enter)", "primary", id="use", compact=True)
+                yield Button("Leave it to the seed (s)", id="seed", compact=True)
+                yield Button("Cancel (Esc)", id="cancel", compact=True)
+
+    def _shown(self) -> Shown:
+        """Raises `IllegalAction` unless the pool could have shown what is typed."""
+        counted = self._successes.value or self._ones.value
+        shown: Shown = (
+            Counts(int(self._successes.value or 0), int(self._ones.value or 0))
+            if counted
+            else parse_faces(self._faces.value)
+        )
+        if isinstance(shown, tuple) and (missing := self.call.pool.dice - len(shown)) > 0:
+            raise IllegalAction(f"{count(missing, 'face')} still to type")
+        check_shown(shown, self.call)
+        return shown
+
+    def _review(self) -> Shown | None:
+        """Show the roll as the story will, or what is wrong with it."""
+        call, palette = self.call, palette_of(self.app)
+        try:
+            shown = self._shown()
+        except IllegalAction as error:
+            self._verdict.update(refused_text(str(error), palette))
+            return None
+        dice = Dice(0, given=TypedDice([call.who], [shown]))
+        *_, result = tell(dice.roll(call.who, call.purpose, call.label, call.pool, call.success_on))
+        self._verdict.update(line_text(result, palette))
+        return shown
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        """Faces and counts are two ways to say one thing, so typing either clears the other."""
+        if message.value:
+            for other in (self._successes, self._ones) if message.input is self._faces else (self._faces,):
+                other.value = ""
+        self._review()
+
+    def on_input_submitted(self) -> None:
+        if (shown := self._review()) is None:
+            self.app.bell()
+        else:
+            self.dismiss(shown)
+
+    def action_seed(self) -> None:
+        self.dismiss(Source.SEED)
+
+    def on_button_pressed(self, message: Button.Pressed) -> None:
+        if message.button.id == "use":
+            self.on_input_submitted()
+        else:
+            self.dismiss(Source.SEED if message.button.id == "seed" else None)

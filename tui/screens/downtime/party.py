@@ -1,0 +1,76 @@
+"""Who is here, each with what the game says matters about them now."""
+
+from collections.abc import Sequence
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+from textual import events
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from sim.games import game_of
+from sim.state import AnyState, BaseFighter, Status
+from tui.theme import palette_of
+from tui.widgets.cards import card_lines, conditions
+from tui.widgets.text import one_line
+
+_POINTER = 2
+
+
+class _Entry:
+    """Drawn when its width is known. The state is copied, since the live one may move on before then."""
+
+    def __init__(self, party: "Party", state: AnyState, name: str, chosen: bool) -> None:
+        self._party, self._state, self._name, self._chosen = party, state, name, chosen
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        state, palette = self._state, palette_of(self._party.app)
+        fighter, game = state.fighters[self._name], game_of(state)
+        width = max(8, options.max_width - _POINTER)
+        # A game without a clock has no healing to plan, so an unhurt fighter's numbers say nothing here.
+        numbers = fighter.status is not Status.DEAD and (game.round_seconds or fighter.hp_left < fighter.hp)
+        lines = card_lines(state, fighter, palette, width, 1 + self._chosen if numbers else 0)
+        if not numbers and fighter.status is not Status.DEAD and (notes := conditions(state, fighter)):
+            lines.append(Text(one_line(", ".join(notes)), palette.warning))
+        rows = Table.grid()
+        rows.add_column(width=_POINTER)
+        rows.add_column(width=width, overflow="fold")
+        for index, line in enumerate(lines):
+            rows.add_row(Text("▶" if self._chosen and not index else "", palette.gold), line)
+        yield rows
+        if fighter.status is not Status.DEAD:
+            for note in game.downtime_notes(state, fighter):
+                yield Padding(Text(one_line(note), palette.faint), (0, 0, 0, _POINTER))
+
+
+class Party(OptionList):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chosen: str | None = None
+        self.just_chosen = False
+        """Whether the last click is what chose them."""
+        self._state: AnyState | None = None
+        self._names: list[str] = []
+
+    def show(self, state: AnyState, people: Sequence[BaseFighter]) -> None:
+        self._state, self._names = state.copy(), [fighter.name for fighter in people]
+        if self.chosen not in self._names:
+            self.chosen = self._names[0]
+        self.set_options(Option(_Entry(self, self._state, name, name == self.chosen)) for name in self._names)
+        self.highlighted = self._names.index(self.chosen)
+
+    def watch_highlighted(self, highlighted: int | None) -> None:
+        if self._state is not None and highlighted is not None and self._names[highlighted] != self.chosen:
+            was, self.chosen = self.chosen, self._names[highlighted]
+            for index, name in enumerate(self._names):
+                if name in (was, self.chosen):
+                    self.replace_option_prompt_at_index(index, _Entry(self, self._state, name, name != was))
+        super().watch_highlighted(highlighted)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.just_chosen = event.style.meta.get("option") != self.highlighted
+
+    def on_key(self) -> None:
+        self.just_chosen = False

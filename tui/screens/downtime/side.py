@@ -1,0 +1,26 @@
+"""The form that opens over a camp or a scene."""
+
+from textual.widget import Widget
+
+from sim.state import AnyState
+from sim.views import Form
+from tui.widgets.actor_form import ActorForm
+from tui.widgets.form import FormView
+
+
+class SideForm(ActorForm):
+    """A form under the story, which leaves the people and the last lines in view while it is filled in."""
+
+    def __init__(self, state: AnyState, form: Form, story: Widget) -> None:
+        super().__init__(state, form)
+        self._story = story
+
+    def on_form_view_changed(self) -> None:
+        self.call_after_refresh(self._make_room)
+
+    def _make_room(self) -> None:
+        if self.is_active:
+            self._story.styles.margin = (0, 0, self.query_one(FormView).outer_size.height, 0)
+
+    def on_screen_suspend(self) -> None:
+        self._story.styles.margin = 0

@@ -1,0 +1,159 @@
+"""The GM's menu: changes to the fight, real dice, and saving the position."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from rich.text import Text
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Label, OptionList, Static
+
+from sim.choices import gm_forms
+from sim.commands import Command, HandOver
+from sim.files import write_text
+from sim.grid import Cell
+from sim.scenario.position import position_text
+from sim.sheet import Control
+from sim.state import BaseFighter
+from sim.views import Form
+from tui.screens.gm.rollers import Rollers, spell_rollers
+from tui.session import Session
+from tui.theme import palette_of
+from tui.widgets.actor_form import ActorForm
+from tui.widgets.cards import card_lines
+from tui.widgets.saving import ask_for_path
+from tui.widgets.stepper import Stepper
+from tui.widgets.text import one_line
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+_CARD_WIDTH = 52
+
+
+class _Entry(NamedTuple):
+    key: str
+    title: str
+    choose: Callable[[], object]
+    note: str = ""
+
+
+class GmMenu(ModalScreen[Command | None]):
+    """Gives back a legal command for the screen behind to make, or None."""
+
+    app: "FistfulApp"
+
+    CSS_PATH = "gm.tcss"
+    AUTO_FOCUS = "OptionList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss(None)", "Close"),
+        Binding("left", "fighter(-1)", "Previous fighter", priority=True),
+        Binding("right", "fighter(1)", "Next fighter", priority=True),
+    ]
+
+    def __init__(self, session: Session, fighter: BaseFighter, cell: Cell) -> None:
+        super().__init__()
+        self.session, self._cell = session, cell
+        self._who = Stepper(tuple(session.state.fighters), fighter.name)
+        self._who.can_focus = False
+        self._card, self._list = Static(id="card"), OptionList(compact=True)
+        self._entries: list[_Entry] = []
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title, box.border_subtitle = "Game master", "←→ fighter  ↑↓ Enter choose  Esc close"
+            with Horizontal(id="who"):
+                yield Label("Fighter ")
+                yield self._who
+            yield self._card
+            yield self._list
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def on_stepper_changed(self) -> None:
+        self._show()
+
+    def on_screen_suspend(self) -> None:
+        self.add_class("behind")
+
+    def on_screen_resume(self) -> None:
+        self.remove_class("behind")
+
+    def _show(self) -> None:
+        session, palette = self.session, palette_of(self.app)
+        fighter = session.state.fighters[self._who.value]
+        self._card.update(Text("\n").join(card_lines(session.state, fighter, palette, _CARD_WIDTH)))
+        bot = fighter.control is Control.BOT
+        hand_over = HandOver(fighter.name, Control.HUMAN if bot else Control.BOT)
+        forms = gm_forms(session.state, fighter, self._cell)
+        self._entries = [
+            *(_Entry(form.key or "", form.title, partial(self._fill_in, form)) for form in forms),
+            _Entry("h", "Hand to a person" if bot else "Hand to a bot", partial(self.dismiss, hand_over)),
+            _Entry("d", "Real dice", self._choose_rollers, spell_rollers(session)),
+            _Entry("s", "Save the position as a scenario", self._save),
+        ]
+        place = self._list.highlighted or 0
+        self._list.set_options(
+            Text.assemble(
+                (f" {entry.key:1}  ", "bold"),
+                one_line(entry.title),
+                one_line(f" ({entry.note})" if entry.note else ""),
+                no_wrap=True,
+                overflow="ellipsis",
+            )
+            for entry in self._entries
+        )
+        self._list.highlighted = place
+
+    def _then(self, screen: Screen[Any], result: Callable[[Any], Command | None]) -> None:
+        """Open a screen over this one. If it is cancelled the menu comes back; otherwise both close."""
+
+        def answered(answer: object) -> None:
+            if answer is not None:
+                self.dismiss(result(answer))
+
+        self.app.push_screen(screen, answered)
+
+    def _fill_in(self, form: Form) -> None:
+        self._then(ActorForm(self.session.state, form), lambda command: command)
+
+    def _choose_rollers(self) -> None:
+        self._then(Rollers(self.session), lambda _: None)
+
+    @work(exclusive=True)
+    async def _save(self) -> None:
+        state = self.session.state
+        words = re.findall(r"\w+", state.scenario.name.lower())[:6]
+        suggested = Path("-".join([*words, "round", str(state.round)]) + ".yaml")
+        path = await ask_for_path(
+            self.app,
+            "Save the position as a new scenario",
+            suggested,
+            lambda path: write_text(path, position_text(state), force=True),
+            keep=self.session.source,
+        )
+        if path is not None:
+            self.app.tell(f"Saved {path.absolute()}")
+            self.dismiss(None)
+
+    def action_fighter(self, by: int) -> None:
+        self._who.action_step(by)
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        self._entries[message.option_index].choose()
+
+    def on_key(self, event: events.Key) -> None:
+        if entry := next((entry for entry in self._entries if entry.key == event.character), None):
+            event.stop()
+            entry.choose()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.screen_offset not in self.query_one(".dialog").region:
+            self.dismiss(None)

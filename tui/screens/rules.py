@@ -1,0 +1,174 @@
+"""The house rules: what each does, and the same fight again under a change."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from enum import Enum
+from types import NoneType
+from typing import TYPE_CHECKING, Any, ClassVar, get_args
+
+from attrs import Attribute
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Label, Static
+
+from sim.keys import Key, keys_of
+from sim.words import fold
+from tui.session import Session
+from tui.theme import palette_of
+from tui.widgets.keybar import Hint, KeyBar
+from tui.widgets.stepper import Stepper
+from tui.widgets.text import one_line, plain
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+_RING = 12
+"""How many numbers a rule offers when it can also be null, and so cannot be typed."""
+
+
+def _choices(kind: Any, key: Key, value: Any) -> Sequence[Any]:
+    if NoneType in get_args(kind):
+        (inner,) = (part for part in get_args(kind) if part is not NoneType)
+        return list(dict.fromkeys([None, *_choices(inner, key, value)[:_RING], value]))
+    if kind is int:
+        return range(key.low, key.high + 1)
+    if kind is bool:
+        return False, True
+    return tuple(kind) if isinstance(kind, type) and issubclass(kind, Enum) else (value,)
+
+
+def _written(value: Any) -> str:
+    return str(value) if isinstance(value, str) else json.dumps(value)
+
+
+class _Value(Stepper):
+    """Shows a value as a scenario spells it, so that it can be copied there."""
+
+    def render(self) -> Text:
+        return Text.assemble("‹ ", (_written(self.value), "bold"), " ›", no_wrap=True)
+
+
+class _Rule(Vertical):
+    def __init__(self, key: str, attribute: "Attribute[Any]", note: Key, value: Any) -> None:
+        super().__init__()
+        self.key, self.default, self.was, self._help = key, attribute.default, value, note.help
+        self.stepper = _Value(_choices(attribute.type, note, value), value, id=f"rule-{key}")
+        self._label = Label(classes="key")
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(classes="setting"):
+            yield self._label
+            yield self.stepper
+            yield Label(plain(_written(self.default)), classes="default")
+        yield Static(plain(self._help), classes="help")
+
+    def on_mount(self) -> None:
+        self.on_stepper_changed()
+
+    def on_stepper_changed(self) -> None:
+        unusual = self.stepper.value != self.default
+        self._label.update(plain(f"{'*' if unusual else ' '} {self.key}"))
+        self.set_class(unusual, "unusual")
+
+    def on_click(self) -> None:
+        self.stepper.focus()
+
+
+class RulesScreen(Screen[None]):
+    app: "FistfulApp"
+
+    CSS_PATH = "rules.tcss"
+    AUTO_FOCUS = "Stepper"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "rule(-1)", "Previous", priority=True),
+        Binding("down", "rule(1)", "Next", priority=True),
+        Binding("pageup", "rule(-8)", "Page up", priority=True),
+        Binding("pagedown", "rule(8)", "Page down", priority=True),
+        Binding("d", "default", "Default"),
+        Binding("c", "copy", "Copy"),
+        Binding("enter", "restart", "Start again"),
+        Binding("escape,q", "app.back", "Back"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._rules = [
+            _Rule(key, attribute, note, getattr(session.state.rules, attribute.name))
+            for key, (attribute, note) in keys_of(session.game.rules_type).items()
+        ]
+        self._flags, self._keys = Static(id="flags"), KeyBar(id="keys")
+
+    def compose(self) -> ComposeResult:
+        palette, scenario = palette_of(self.app), self.session.fight.scenario
+        title = Text.assemble(
+            ("House rules  ", f"bold {palette.gold}"),
+            (one_line(scenario.name), "bold"),
+            (f"  {self.session.game.title}", palette.faint),
+        )
+        yield Static(title, classes="titlebar")
+        with Horizontal(id="heads"):
+            yield Label("  Rule (* not default)", classes="key")
+            yield Label("Value", classes="value")
+            yield Label("Default", classes="default")
+        with VerticalScroll(can_focus=False):
+            yield from self._rules
+        yield self._flags
+        yield self._keys
+
+    def on_mount(self) -> None:
+        hints = (
+            Hint("↑↓", "Rule"),
+            Hint("←→", "Change"),
+            Hint("d", "Default", "default"),
+            Hint("Enter", "Start again", "restart"),
+            Hint("c", "Copy flags", "copy"),
+            Hint("Esc", "Back", "app.back"),
+        )
+        self._keys.show(*([hint] for hint in hints))
+        self.on_stepper_changed()
+
+    @property
+    def overrides(self) -> list[str]:
+        """The session's own, with those for the rules that have been changed here replaced."""
+        changed = {
+            f"rules.{r.key}": _written(r.stepper.value) for r in self._rules if r.stepper.value != r.was
+        }
+        kept = (text for text in self.session.overrides if fold(text.partition("=")[0]) not in changed)
+        return [*kept, *(f"{path}={value}" for path, value in changed.items())]
+
+    @property
+    def flags(self) -> str:
+        sets = (word for text in self.overrides for word in ("--set", text))
+        return shlex.join(["--seed", str(self.session.fight.seed), *sets])
+
+    def on_stepper_changed(self) -> None:
+        palette = palette_of(self.app)
+        about = "Enter starts the fight again in a new log, with these flags:\n"
+        self._flags.update(
+            Text.assemble((about, palette.faint), (one_line(self.flags), f"bold {palette.gold}"))
+        )
+
+    def _place(self) -> int:
+        return next((index for index, rule in enumerate(self._rules) if rule.stepper.has_focus), 0)
+
+    def action_rule(self, by: int) -> None:
+        rule = self._rules[max(0, min(len(self._rules) - 1, self._place() + by))]
+        self.set_focus(rule.stepper, scroll_visible=False)
+        rule.scroll_visible(animate=False)
+
+    def action_default(self) -> None:
+        rule = self._rules[self._place()]
+        rule.stepper.value = rule.default
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self.flags)
+        self.app.tell("Copied, if your terminal allows it.")
+
+    def action_restart(self) -> None:
+        with self.app.reporting():
+            self.app.open_play(self.session.restarted(self.overrides))

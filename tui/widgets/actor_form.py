@@ -1,0 +1,20 @@
+"""A form over a screen on which it is not obvious whom the form is about."""
+
+from sim.state import AnyState
+from sim.views import Form
+from tui.widgets.form import FormModal, FormView
+from tui.widgets.text import plain
+
+
+class ActorForm(FormModal):
+    """Its title names the fighter, unless one of its fields does."""
+
+    def __init__(self, state: AnyState, form: Form) -> None:
+        super().__init__(state, form)
+        asked = any(field.field == "who" for field in form.inputs)
+        who = "" if asked else getattr(form.command, "who", "")
+        self._title = f"{who}: {form.title}" if who else form.title
+
+    def on_mount(self) -> None:
+        view = self.query_one(FormView)
+        view.border_title, view.border_subtitle = plain(self._title), "↑↓ field  ←→ change  Enter  Esc"
