@@ -20,10 +20,10 @@ map:                         # the ravine (_) stops feet, not arrows
 
 templates:                   # sheets that fighters can be `like`
   shooter:
-    attributes: {body: 4, constitution: 3, dexterity: 4, reflexes: 3}
-    skills: {bows: 4, knives: 3, dodge: 3}
+    attributes: {body: 5, constitution: 5, dexterity: 3, reflexes: 4}
+    skills: {bows: 6, knives: 3, dodge: 3}
     armour: leather
 
 fighters:
-  ranger: {like: shooter, team: rangers, count: 2, at: [A2, A8], control: human, weapons: [bow, dagger]}
-  poacher: {like: shooter, team: poachers, count: 2, at: [N2, N8], weapons: [crossbow, dagger]}
+  ranger: {like: shooter, team: rangers, count: 2, at: [A3, B6], control: human, weapons: [bow, dagger]}
+  poacher: {like: shooter, team: poachers, count: 2, at: [K2, L7], weapons: [crossbow, dagger]}

@@ -23,12 +23,12 @@ weapons:
 templates:
   drinker:
     tuning: {spare: true}    # its bot makes every attack non-lethal
-    attributes: {body: 4, constitution: 3, strength: 2, dexterity: 4, reflexes: 3}
-    skills: {unarmed: 4, dodge: 2}
+    attributes: {body: 4, constitution: 4, dexterity: 4, reflexes: 3}
+    skills: {unarmed: 5, dodge: 3}
 
 fighters:
-  bosun: {like: drinker, team: sailors, at: C4, control: human, attributes: {body: 5, strength: 3}}
+  bosun: {like: drinker, team: sailors, at: C4, control: human, attributes: {body: 6, strength: 3}}
   deckhand: {like: drinker, team: sailors, count: 2, at: [B3, B6], control: human}
-  smith: {like: drinker, team: locals, at: J5, attributes: {body: 5, strength: 3}, weapons: [stool]}
+  smith: {like: drinker, team: locals, at: J5, attributes: {strength: 3}, weapons: [stool]}
   carter: {like: drinker, team: locals, at: K3}
-  watchman: {like: drinker, team: locals, at: K6, skills: {swords: 5}, weapons: [sword]}
+  watchman: {like: drinker, team: locals, at: K6, skills: {swords: 5, unarmed: 1}, weapons: [sword]}

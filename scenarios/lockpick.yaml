@@ -24,9 +24,9 @@ victory:
 templates:
   guard:
     team: guards
-    attributes: {body: 4, constitution: 3, strength: 3, dexterity: 4, reflexes: 3}
-    skills: {polearms: 4, dodge: 2}
-    weapons: [spear]
+    attributes: {body: 4, constitution: 3, dexterity: 4, reflexes: 3}
+    skills: {clubs: 4, dodge: 2}
+    weapons: [mace]
     armour: leather
 
 fighters:
@@ -34,20 +34,20 @@ fighters:
     team: burglars
     at: C4
     control: human
-    attributes: {body: 3, constitution: 3, dexterity: 4, reflexes: 4}
+    attributes: {body: 4, constitution: 4, dexterity: 4, reflexes: 4}
     skills: {lockpicking: 3, knives: 4, dodge: 3}
     weapons: [dagger]
-    # TN/time makes it an extended test: 12 successes in all, at one roll a round
-    task: {name: the lock, stat: dexterity, skill: lockpicking, tn: 12/round, at: B4}
+    # TN/time makes it an extended test: 9 successes in all, at one roll a round
+    task: {name: the lock, stat: dexterity, skill: lockpicking, tn: 9/round, at: B4}
   bruiser:
     team: burglars
     at: F4
     control: human
     tactic: hold             # as a bot, he keeps his place
-    attributes: {body: 5, constitution: 4, strength: 3, dexterity: 4, reflexes: 3}
+    attributes: {body: 6, constitution: 5, strength: 3, dexterity: 4, reflexes: 4}
     skills: {clubs: 4, shield: 4}
     weapons: [mace]
     armour: leather
     shield: buckler
   sentry: {like: guard, count: 2, at: [L2, L6]}
-  sergeant: {like: guard, at: L4, arrives: 3, skills: {polearms: 5}, armour: mail}
+  sergeant: {like: guard, at: L4, arrives: 3, skills: {polearms: 5}, weapons: [spear], armour: mail}

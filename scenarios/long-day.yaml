@@ -25,13 +25,13 @@ templates:
   hero:
     team: party
     control: human
-    attributes: {body: 5, constitution: 4, strength: 3, dexterity: 4, reflexes: 3}
+    attributes: {body: 5, constitution: 5, strength: 3, dexterity: 4, reflexes: 4}
     skills: {dodge: 3}
     armour: leather
   brigand:
     team: brigands
     attributes: {body: 3, constitution: 3, dexterity: 4, reflexes: 3}
-    skills: {axes: 4, dodge: 2}
+    skills: {axes: 3, dodge: 1}
     weapons: [axe]
     armour: padded
 
@@ -87,7 +87,7 @@ next:                        # a file's name would do too
       chief:
         like: brigand
         at: J4
-        attributes: {body: 5, constitution: 5, strength: 4}
+        attributes: {body: 5, constitution: 5, strength: 3}
         skills: {swords: 6, dodge: 4}
         weapons: [greatsword]
         armour: mail

@@ -24,7 +24,7 @@ fighters:
     at: A4
     control: human
     # MP = intelligence + charisma + magic
-    attributes: {body: 3, constitution: 3, dexterity: 3, reflexes: 3, intelligence: 5, charisma: 4, magic: 5}
+    attributes: {body: 4, constitution: 4, dexterity: 3, reflexes: 3, intelligence: 5, charisma: 4, magic: 5}
     skills: {sorcery: 3, polearms: 3, dodge: 3}
     weapons: [staff]
     spells: [spark, hailstone, mend]
@@ -32,17 +32,24 @@ fighters:
     team: tower
     at: D4
     control: human
-    attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 3}
+    attributes: {body: 5, constitution: 5, dexterity: 4, reflexes: 4}
     skills: {clubs: 4, shield: 4}
     weapons: [mace]
     armour: mail
     shield: kite
+  squire:
+    team: templars
+    at: L5
+    attributes: {body: 3, constitution: 3, dexterity: 3, reflexes: 3}
+    skills: {polearms: 3, dodge: 2}
+    weapons: [spear]
+    armour: padded
   templar:
     team: templars
     count: 2
     at: [K3, K6]
     speed: 4
-    attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 3}
-    skills: {swords: 5, dodge: 4}
+    attributes: {body: 5, constitution: 5, dexterity: 4, reflexes: 4}
+    skills: {swords: 4, dodge: 3}
     weapons: [greatsword]
     armour: plate

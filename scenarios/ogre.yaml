@@ -25,7 +25,7 @@ templates:
   hunter:
     team: hunters
     control: human
-    attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 3}
+    attributes: {body: 5, constitution: 5, strength: 3, dexterity: 4, reflexes: 4}
     skills: {dodge: 3}
     armour: leather
 
@@ -37,10 +37,10 @@ fighters:
     team: ogre
     at: J4
     size: large              # smaller fighters may end a move in its cell
-    hp: 36                   # a monster's HP can be set outright
-    ap: 3
+    hp: 40                   # a monster's HP can be set outright
+    ap: 2
     speed: 4
-    attributes: {strength: 6, reflexes: 2, intelligence: 1}
-    skills: {clubs: 5, dodge: 1}
+    attributes: {strength: 5, reflexes: 2, intelligence: 1}
+    skills: {clubs: 6, dodge: 1}
     weapons: [tree-trunk]
     natural: {edge: 5, blunt: 3}

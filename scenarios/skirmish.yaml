@@ -21,7 +21,7 @@ map:
 
 templates:
   soldier:
-    attributes: {body: 4, constitution: 3, strength: 3, dexterity: 4, reflexes: 3}
+    attributes: {body: 4, constitution: 4, dexterity: 4, reflexes: 4}
     skills: {dodge: 3}
     armour: leather
   warden: {like: soldier, team: wardens, control: human}
@@ -32,7 +32,7 @@ fighters:
   sergeant: {like: warden, at: C4, skills: {clubs: 4}, weapons: [mace], armour: mail}
   pikeman: {like: warden, at: B5, skills: {polearms: 4}, weapons: [spear]}
   archer: {like: warden, at: A7, skills: {bows: 4, knives: 3}, weapons: [bow, dagger], armour: padded}
-  chief: {like: reaver, at: K4, skills: {swords: 5}, weapons: [greatsword], armour: mail}
+  chief: {like: reaver, at: K4, skills: {swords: 5}, weapons: [greatsword]}
   hewer: {like: reaver, at: L5, skills: {axes: 4, shield: 4}, weapons: [axe], shield: buckler}
   reaper: {like: reaver, at: K6, skills: {polearms: 5}, weapons: [poleaxe]}
   slinger: {like: reaver, at: M3, skills: {slings: 4, knives: 3}, weapons: [sling, dagger], armour: padded}

@@ -26,15 +26,14 @@ fighters:
     team: wrestler
     at: C4
     control: human
-    ap: 3
-    attributes: {body: 5, constitution: 5, strength: 4, reflexes: 4}
-    skills: {grapple: 4, dodge: 4}
+    attributes: {body: 6, constitution: 6, strength: 4, reflexes: 4}
+    skills: {grapple: 5, dodge: 4}
     weapons: [chokehold]     # reach 0: only against someone in the same cell
     armour: padded
   pikeman:
     team: pikeman
     at: J5
-    attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 3}
-    skills: {polearms: 5, knives: 3, grapple: 3, dodge: 3}
+    attributes: {body: 5, constitution: 5, dexterity: 4, reflexes: 4}
+    skills: {polearms: 5, knives: 3, grapple: 5, dodge: 3}
     weapons: [pike, dagger]
     armour: leather
