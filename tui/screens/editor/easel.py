@@ -154,6 +154,15 @@ class Easel(MapView):
             self._paint(_between(self._last, message.cell))
             self._last = message.cell
 
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        """A mouse that only passes over must not drag the keyboard's pen along."""
+        if self.stroke is not None and self._pressed is None:
+            event.prevent_default()
+
+    def on_blur(self) -> None:
+        if self.stroke is not None:
+            self.take_up()
+
     def on_mouse_down(self, event: events.MouseDown) -> None:
         event.prevent_default()
         if event.button != 1 or (cell := self._cell_under(event)) is None:

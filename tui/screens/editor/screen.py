@@ -186,6 +186,8 @@ class EditorScreen(Screen[None]):
             self.app.warn(f"Not changed: {error}")
             return False
         if after.text != text:
+            if stroke is None:
+                self.app.clear_notifications()  # an earlier refusal would read as if it were of this change
             amend = stroke is not None and stroke is self._stroke
             self.source.become(self.document.draft.veiled(after.text), amend=amend)
             self._stroke = stroke

@@ -1,0 +1,92 @@
+from sim.lab.batch import Batch, run_batch
+from sim.scenario.load import load_text
+from tests.tui.pointing import click_on, until, until_shown
+from tests.tui.screenshots import screen_text
+from tui.screens.editor import checking
+
+
+async def test_problems_and_numbers_follow_the_text(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        assert "HP 9/9" in screen_text(pilot.app)
+        await pilot.press("tab")
+        screen.source.move_cursor((7, len("  ann: {team: red, at: A1, hp: 9")))
+        await pilot.press("x")
+        await until_shown(pilot, "✗ line 8: ")
+        assert "HP 9/9" not in screen_text(pilot.app)
+        await pilot.press("backspace", "1")
+        await until_shown(pilot, "HP 91/91")
+        assert "No problems" in screen_text(pilot.app)
+        await pilot.press("down")
+        assert "imp-1  HP 2/2" in screen_text(pilot.app)
+
+
+async def test_a_broken_file_opens_and_each_problem_leads_to_its_line(edit, yard):
+    yard.write_text(yard.read_text().replace("hp: 9", "hpp: 9").replace("hp: 2", '"[red]": 2'))
+    async with edit(yard) as (pilot, screen):
+        assert "2 problems" in screen_text(pilot.app)
+        await click_on(pilot, "unknown key '[red]'")
+        assert (screen.source.cursor_location, screen.source.has_focus) == ((8, 2), True)
+        await pilot.press("f8")
+        assert screen.source.cursor_location == (7, 2)
+        await pilot.press("escape", "right", "~")
+        assert "    .~....\n" in screen.document.text
+
+
+async def test_a_text_that_is_not_yaml_can_be_mended(edit, yard):
+    yard.write_text("fighters: \x1b[31m")
+    async with edit(yard) as (pilot, screen):
+        assert "\x1b" not in screen_text(pilot.app)
+        assert "control code" in screen_text(pilot.app)
+        screen.action_grid()
+        await until_shown(pilot, "mend")
+        await pilot.press("end", *["backspace"] * 6, "enter", "a", ":")
+        assert screen.document.text == "fighters:\n  a:"
+        await until_shown(pilot, "none with only one team")
+        assert screen.easel.pieces[0].name == "a"
+
+
+async def test_the_win_rate_is_the_labs_and_is_never_that_of_an_older_text(edit, yard, monkeypatch):
+    monkeypatch.setattr(checking, "FIGHTS", 12)
+    monkeypatch.setattr(checking, "PLAY_AFTER", 0)
+    async with edit(yard) as (pilot, screen):
+
+        def finished():
+            return isinstance(screen.win_rate.result, Batch) and screen.win_rate.result.finished
+
+        await until(pilot, finished)
+        first, old_check = screen.win_rate.result, screen._check
+        assert first.wins == run_batch(load_text(yard.read_text(), yard), 12, checking.SEED).wins
+        assert "in 12 bot fights" in screen_text(pilot.app)
+
+        monkeypatch.setattr(checking, "PLAY_AFTER", 600)
+        screen.source.become(screen.source.text.replace("hp: 9", "hp: 1"))
+        screen.post_message(checking.Check.Played(old_check, first))
+        await pilot.pause()
+        assert "Win rate  …" in screen_text(pilot.app)
+
+
+def test_a_cancelled_check_stops_in_mid_batch(yard, monkeypatch):
+    monkeypatch.setattr(checking, "CHECK_AFTER", 0)
+    monkeypatch.setattr(checking, "PLAY_AFTER", 0)
+    played = []
+
+    def hear(message):
+        if isinstance(message, checking.Check.Played):
+            played.append(message.result.fights)
+            check.cancel()
+
+    check = checking.Check(yard.read_text(), yard, hear)
+    check.run()
+    assert len(played) == 1
+    assert played[0] < checking.FIGHTS
+
+
+async def test_play_uses_the_unsaved_text_and_comes_back_to_it(edit, yard):
+    yard.write_text(yard.read_text().replace("hp: 9", "control: human, initiative: 50"))
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("right", "#", "ctrl+p")
+        assert pilot.app.session.state.board.rows[0] == ".#...."
+        await pilot.app.run_action("leave")
+        await pilot.pause()
+        assert pilot.app.screen is screen
+        assert screen.document.is_edited
