@@ -230,6 +230,4 @@ def run_batch(
 
     With more than one job, `bots` must be something that `pickle` can send to another process.
     """
-    if fights is not None and fights < 1:
-        raise ValueError(f"a batch needs at least 1 fight, not {fights}")
     return ask(WhoWins(Setup(scenario)), Effort(fights=fights, seed=seed), Crew(jobs), bots)

@@ -17,6 +17,7 @@ from sim.scenario.bundled import locate
 from sim.scenario.load import load_document, load_text
 from sim.scenario.model import Scenario
 from sim.scenario.text import read_text
+from sim.sheet import BaseSheet
 from sim.words import fold, hint, match
 
 
@@ -47,6 +48,16 @@ def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:
             return value if rest else {**value, step: unset + 1}
         return {**value, key: _raised(value[key], rest, unset)}
     return value and evolve(value, **{step: _raised(getattr(value, step), rest, unset)})
+
+
+def number_at(sheet: BaseSheet, point: Point) -> int:
+    value: Any = sheet
+    for step in point.path:
+        if isinstance(value, tuple):
+            value = next(item for item in value if item.name == step)
+        else:
+            value = value.get(match(step, value)) if isinstance(value, Mapping) else getattr(value, step)
+    return point.unset if value is None else int(value)
 
 
 _local = threading.local()

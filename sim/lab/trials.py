@@ -96,7 +96,8 @@ class Question(ABC, Generic[A]):
     def completed(self, effort: Effort) -> Effort:
         """The effort with its defaults filled in."""
         seeds = (effort.seed, self.setups[0].scenario.seed, fresh_seed())
-        fights = effort.fights or (limits.BATCH_FIGHTS if effort.precision else DEFAULT_FIGHTS)
+        most = limits.BATCH_FIGHTS if effort.precision else DEFAULT_FIGHTS
+        fights = most if effort.fights is None else effort.fights
         return evolve(effort, fights=fights, seed=next(seed for seed in seeds if seed is not None))
 
 

@@ -23,6 +23,12 @@ class Axis(NamedTuple):
     def setting(self, value: str) -> str:
         return f"{self.path}={value}"
 
+    def __str__(self) -> str:
+        """As `--vary` takes it."""
+        span = f"{self.values[0]}..{self.values[-1]}"
+        is_run = len(self.values) > 2 and _RANGE.fullmatch(span) and self.values == (*_expanded(span, span),)
+        return self.setting(span if is_run else ",".join(self.values))
+
 
 def plain(value: str) -> Any:
     """A value as JSON holds it."""
@@ -40,7 +46,7 @@ def _typed(data: Any) -> Any:
     return {"true": True, "false": False}.get(str(data).lower(), data)
 
 
-def _items(text: str) -> list[str]:
+def split_items(text: str) -> list[str]:
     """Split at the commas that are outside every bracket and quote."""
     items, depth = [""], 0
     for token in _TOKEN.findall(text):
@@ -67,9 +73,9 @@ def _expanded(item: str, whole: str) -> Iterator[str]:
 
 def parse_axis(text: str) -> Axis:
     path, _, rest = text.partition("=")
-    items = _items(rest)
+    items = split_items(rest)
     if len(items) == 1 and items[0].startswith("[") and items[0].endswith("]"):
-        items = _items(items[0][1:-1])
+        items = split_items(items[0][1:-1])
     if not path.strip() or not items:
         raise FistfulError(f"--vary {text}: {_HOW}")
     values: dict[str, None] = {}

@@ -107,7 +107,7 @@ def _draw(report: Any) -> None:
 def follow(stages: Generator[_S, None, None], label: str) -> _S | None:
     """The last stage reached, at the end or at Ctrl-C. By then the workers have gone."""
     last, shown = None, sys.stderr.isatty()
-    bar: Any = click.progressbar(length=_STEPS, label=label, file=sys.stderr, hidden=not shown, width=0)
+    bar: Any = click.progressbar(length=_STEPS, label=label, file=sys.stderr, hidden=not shown, width=30)
     try:
         with closing(stages):
             for last in stages:

@@ -1,7 +1,7 @@
 """Reports of questions that are answered by playing many fights."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -26,6 +26,8 @@ from tui.reports.layout import (
     titled,
     words,
 )
+
+MOST_FIGHTERS = 60
 
 
 def _heading(batches: Sequence[Batch], subject: str = "") -> RenderableType:
@@ -75,13 +77,13 @@ def _fighters(batch: Batch) -> RenderableType:
     ]
     rows = (
         (name, f["team"], *(share(f[key]) for key in shown), f"{f['dealt']:.1f}", f"{f['taken']:.1f}")
-        for name, f in fighters.items()
+        for name, f in islice(fighters.items(), MOST_FIGHTERS)
     )
     return table(("Fighter", "Team", *(chances[key] for key in shown), "Deals", "Takes"), rows, left=2)
 
 
 def batch_report(batch: Batch) -> RenderableType:
-    rounds = batch.rounds
+    rounds, unlisted = batch.rounds, len(batch.tally.teams) - MOST_FIGHTERS
     length = (
         f"mean {batch.mean_rounds:.1f}, median {batch.median_rounds}, from {min(rounds)} to {max(rounds)}"
     )
@@ -91,6 +93,7 @@ def batch_report(batch: Batch) -> RenderableType:
         _draws(batch),
         _stages(batch),
         _fighters(batch),
+        f"--json and --csv list the other {unlisted:,}." if unlisted > 0 else None,
         titled(f"Rounds: {length}", Histogram(rounds)),
     )
 

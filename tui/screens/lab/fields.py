@@ -1,0 +1,101 @@
+"""What a question asks for. The fields are shared, so a value carries from one question to the next."""
+
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.suggester import SuggestFromList
+from textual.widget import Widget
+from textual.widgets import Button, Input, Label
+
+from sim.lab.ideas import ideas
+from sim.lab.setup import Setup, team_named
+from sim.lab.trials import DEFAULT_FIGHTS
+from tui.screens.lab.topics import A_COPY, Typed
+from tui.widgets.dialogs import Item, Menu
+from tui.widgets.stepper import Stepper
+
+
+class _Ideas(Menu):
+    DEFAULT_CLASSES = "lab-ideas"
+
+
+class _Field(Horizontal):
+    """One with `offers` can be filled in from a list."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "offer", show=False)]
+
+    def __init__(self, key: str, label: str, control: Input | Stepper, offers: Sequence[str] = ()) -> None:
+        super().__init__(id=key)
+        self._label, self.control, self.offers = label, control, offers
+
+    def compose(self) -> ComposeResult:
+        yield Label(self._label)
+        yield self.control
+        if self.offers:
+            button = Button("Ideas", compact=True)
+            button.can_focus = False
+            yield button
+
+    def on_button_pressed(self) -> None:
+        self.action_offer()
+
+    def action_offer(self) -> None:
+        def picked(index: int | None) -> None:
+            if index is not None:
+                self.control.value = self.offers[index]
+                self.control.focus()
+
+        if self.offers:
+            self.app.push_screen(_Ideas("Things to try", [Item("", offer) for offer in self.offers]), picked)
+
+
+def _box(key: str, label: str, hint: str, offers: Sequence[str] = ()) -> _Field:
+    suggester = SuggestFromList(offers, case_sensitive=False) if offers else None
+    return _Field(key, label, Input("", hint, suggester=suggester, compact=True), offers)
+
+
+class Fields(Vertical):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__()
+        scenario, found = setup.scenario, ideas(setup.scenario)
+        axes = [str(axis) for axis, _ in found]
+        rules_first = sorted(found, key=lambda idea: not idea[0].path.startswith("rules."))
+        changes = [axis.setting(value) for axis, now in rules_first for value in axis.values if value != now]
+        names = [sheet.name for sheet in scenario.fighters]
+        self._wide = [
+            _box("vary", "Vary", "PATH=1..6, or PATH=mail,plate", axes),
+            _box("across", "And", "a second, for a heat map", axes),
+            _box("change", "Change", "PATH=VALUE, or another scenario", changes),
+        ]
+        self._narrow = [
+            _Field("team", "Team", Stepper(setup.teams, team_named(None, [setup]))),
+            _Field("fighter", "Fighter", Stepper(names, setup.fighters(None)[0])),
+            _Field("against", "Against", Stepper([A_COPY, *names], A_COPY)),
+            _box("target", "Target", "50%"),
+            _box("fights", "Fights", f"{DEFAULT_FIGHTS} or 1%"),
+            _box("seed", "Seed", "fresh" if scenario.seed is None else str(scenario.seed)),
+        ]
+
+    def compose(self) -> ComposeResult:
+        yield from self._wide
+        yield Horizontal(*self._narrow, id="narrow")
+
+    def show(self, keys: Collection[str]) -> None:
+        for field in (*self._wide, *self._narrow):
+            field.display = field.id in keys
+        self.display = bool(keys)
+
+    @property
+    def typed(self) -> Typed:
+        return {str(field.id): str(field.control.value).strip() for field in (*self._wide, *self._narrow)}
+
+    def has_ideas_for(self, control: Widget | None) -> bool:
+        return any(field.control is control for field in self._wide)
+
+    def offer(self, control: Widget | None) -> None:
+        for field in self._wide:
+            if field.control is control:
+                field.action_offer()

@@ -1,0 +1,208 @@
+"""The lab screen: pick a question, run it, and watch the fights that stand out."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Input, Static
+
+from sim.autoplay import play_out
+from sim.fight import Fight
+from sim.lab.batch import WORTH_WATCHING
+from sim.lab.setup import Setup
+from sim.log.store import new_log_path
+from sim.log.writer import record
+from sim.scenario.bundled import bundled_file
+from sim.scenario.load import load_document
+from sim.scenario.model import Scenario
+from tui.reports.charts import Bar
+from tui.reports.layout import page, titled
+from tui.screens.help import HelpScreen
+from tui.screens.lab.fields import Fields
+from tui.screens.lab.run import Run
+from tui.screens.lab.topics import TOPICS, Finding
+from tui.theme import palette_of
+from tui.widgets.keybar import Hint, KeyBar
+from tui.widgets.text import one_line, plain
+
+if TYPE_CHECKING:
+    from tui.app import FistfulApp
+
+_REDRAW_SECONDS = 0.25
+_PATIENCE = 5
+"""The seconds to wait, on leaving, for the workers to go."""
+_HELP = {
+    "The lab": (
+        (f"1 to {len(TOPICS)}", "Choose a question"),
+        ("Enter", "Run it, from the scenario's file as it is now"),
+        ("Tab", "Go to the next field"),
+        ("↓", "In Vary or Change: pick from a list of ideas"),
+        ("↑ ↓", "Scroll the answer"),
+        ("t c u", "After a batch: replay a typical fight, the closest, or the biggest upset"),
+        ("Esc", "Leave the field, stop the run, or go back"),
+    ),
+    "The questions": [(topic.title, topic.question) for topic in TOPICS],
+}
+_INTRO = "Fights is a count, or a precision such as 1%. Under each answer is the command that gives it."
+
+
+def _logged(scenario: Scenario, seed: int) -> Path:
+    fight = Fight(load_document(scenario.document), seed)  # a copy, since threads cannot share its caches
+    with record(fight, new_log_path(scenario.name)) as writer:
+        play_out(fight)
+    return writer.path
+
+
+class LabScreen(Screen[None]):
+    app: "FistfulApp"
+
+    CSS_PATH = "lab.tcss"
+    AUTO_FOCUS = "#answer"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(index + 1), f"topic({index})") for index in range(len(TOPICS))),
+        *(Binding(name[0], f"watch('{name}')") for name in WORTH_WATCHING),
+        Binding("enter,r", "run"),
+        Binding("escape,q", "retreat"),
+        Binding("question_mark", "help"),
+    ]
+
+    def __init__(self, source: str | Path, overrides: Sequence[str] = ()) -> None:
+        """Raises `FistfulError` if the scenario cannot be loaded."""
+        super().__init__()
+        name = Path(source).stem
+        by_name = bundled_file(name) == Path(source) and not Path(name).exists()
+        self._setup = Setup.load(name if by_name else source, overrides)
+        self._fields = Fields(self._setup)
+        self._topic = 0
+        self.runs: dict[int, Run] = {}
+        """The last run of each question."""
+        self._stopping: list[Run] = []
+        self._drawn: tuple[int, Finding | None, str | None] | None = None
+        self._seeds: dict[str, int | None] = {}
+
+    def compose(self) -> ComposeResult:
+        title = " · ".join(("Lab", self._setup.scenario.name, *self._setup.overrides))
+        with Horizontal(classes="titlebar"):
+            yield Static(Text(one_line(title), "bold"), id="title")
+            yield Static(id="status")
+            yield Static(id="progress")
+        yield KeyBar(id="topics")
+        yield self._fields
+        with VerticalScroll(id="answer"):
+            yield Static(id="report")
+        yield KeyBar(id="keys")
+
+    def on_mount(self) -> None:
+        self.action_topic(0)
+        self.set_interval(_REDRAW_SECONDS, self._redraw)
+        self.watch(self, "focused", self._redraw)
+
+    async def on_unmount(self) -> None:
+        self.action_stop()
+        for run in self._stopping:
+            await asyncio.to_thread(run.wait, _PATIENCE)
+
+    def action_topic(self, index: int) -> None:
+        self._topic = index
+        self._fields.show(TOPICS[index].fields)
+        hints = (Hint(str(n + 1), t.title, f"topic({n})", n == index) for n, t in enumerate(TOPICS))
+        self.query_one("#topics", KeyBar).show(*([hint] for hint in hints))
+        self.action_done()
+        self._redraw()
+
+    def on_input_submitted(self) -> None:
+        self.action_run()
+
+    def action_run(self) -> None:
+        source, overrides = self._setup.source, self._setup.overrides
+        topic, typed = TOPICS[self._topic], self._fields.typed
+        self.action_stop()
+        self.runs[self._topic] = Run(lambda: topic.answer(Setup.load(source, overrides), typed))
+        self.action_done()
+        self._redraw()
+
+    def action_stop(self) -> None:
+        for run in self.runs.values():
+            if run.going:
+                run.stop()
+                self._stopping.append(run)
+
+    def action_done(self) -> None:
+        self.query_one("#answer").focus()
+
+    def action_retreat(self) -> None:
+        if self._fields.has_focus_within:
+            self.action_done()
+        elif any(run.going for run in self.runs.values()):
+            self.action_stop()
+        else:
+            self.app.back()
+
+    def action_ideas(self) -> None:
+        self._fields.offer(self.focused)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(_HELP, _INTRO))
+
+    def action_watch(self, name: str) -> None:
+        finding, seed = self._drawn and self._drawn[1], self._seeds.get(name)
+        if finding and finding.batch and seed is not None:
+            self.run_worker(
+                self._replay(finding.batch().setup.scenario, seed), group="replay", exclusive=True
+            )
+
+    async def _replay(self, scenario: Scenario, seed: int) -> None:
+        with self.app.reporting():
+            self.app.open_replay(await asyncio.to_thread(_logged, scenario, seed))
+
+    def _report(self, run: Run | None, finding: Finding | None, problem: str | None) -> RenderableType:
+        if problem:
+            return plain(problem, palette_of(self.app).harm)
+        if finding and finding.report:
+            return finding.report()
+        return page(titled(TOPICS[self._topic].question), "Press Enter to find out." if run is None else None)
+
+    def _redraw(self) -> None:
+        if not self.is_current:
+            return
+        run = self.runs.get(self._topic)
+        showing = (self._topic, run.latest, run.problem) if run else (self._topic, None, None)
+        if showing != self._drawn:
+            _, finding, problem = self._drawn = showing
+            self.query_one("#report", Static).update(self._report(run, finding, problem))
+            self._seeds = finding.batch().seeds if finding and finding.batch and not problem else {}
+        going = next((each for each in self.runs.values() if each.going), None)
+        self._show_progress(going, run)
+        self.query_one("#keys", KeyBar).show(*([hint] for hint in self._hints(going is not None)))
+
+    def _show_progress(self, going: Run | None, shown: Run | None) -> None:
+        bar, stopped = (
+            self.query_one("#progress", Static),
+            shown and not shown.problem and shown.latest.progress < 1,
+        )
+        status = f"{going.latest.progress:.0%}" if going else "Stopped" if stopped else ""
+        self.query_one("#status", Static).update(status)
+        bar.display = going is not None
+        if going:
+            bar.update(Bar(going.latest.progress, palette_of(self.app).gold), layout=False)
+
+    def _hints(self, going: bool) -> list[Hint]:
+        hints = [Hint("Enter", "Run", "run")]
+        if self._fields.has_focus_within:
+            hints += [Hint("↓", "Ideas", "ideas")] * self._fields.has_ideas_for(self.focused)
+            hints += [] if isinstance(self.focused, Input) else [Hint("← →", "Choose")]
+            return [*hints, Hint("Tab", "Next", "app.focus_next"), Hint("Esc", "Done", "done")]
+        hints += [Hint("Tab", "Fields", "app.focus_next")] * bool(TOPICS[self._topic].fields)
+        hints += [
+            Hint(name[0], name.title(), f"watch('{name}')")
+            for name, seed in self._seeds.items()
+            if seed is not None
+        ]
+        return [*hints, Hint("?", "Help", "help"), Hint("Esc", "Stop" if going else "Back", "retreat")]
