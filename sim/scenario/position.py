@@ -6,6 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from sim.clock import spell_duration
+from sim.errors import FistfulError
 from sim.game import AnyGame
 from sim.games import game_named
 from sim.grid import Cell
@@ -29,6 +30,8 @@ def position_text(state: AnyState) -> str:
         for team, goal in scenario.victory.items()
     }
     present = evolve(scenario, fighters=tuple(_sheets(state, game, past)), victory=victory)
+    if not present.fighters:
+        raise FistfulError("everyone has fled, so there is no position to save")
     return yaml_text(
         _fight(present, game, game.rules_type(), {}, set()),
         f"The position in round {state.round} of {scenario.name}.",

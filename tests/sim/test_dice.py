@@ -72,9 +72,11 @@ def test_an_extra_die_leaves_everyone_elses_faces_alone(seed):
         assert (after[:-1] if who == "ann" else after) == before
 
 
-def test_a_mirror_match_is_even_over_4000_seeds():
-    twin = {"initiative": 5, "hp": 4}
-    mirror = scenario(arena(ann={**twin, "at": "C3"}, bor={**twin, "at": "H3"}, max_rounds=3))
+@pytest.mark.parametrize(("grid", "tactic"), [("square", "simple"), ("hex", "smart")])
+def test_a_mirror_match_is_even_over_4000_seeds(grid, tactic):
+    twin = {"initiative": 5, "hp": 4, "tactic": tactic, "spells": []}
+    rows = ["........", "...#....", "....#...", "........"]  # the same when turned round
+    mirror = scenario(arena(ann={**twin, "at": "B2"}, bor={**twin, "at": "G3"}, rows=rows, grid=grid))
     wins = Counter(play_out(Fight(mirror, seed)).state.winner for seed in range(4000))
     assert wins[None] < 400
     assert abs(wins["red"] - wins["blue"]) < 3 * 4000**0.5  # three standard deviations

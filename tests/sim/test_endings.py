@@ -65,6 +65,11 @@ def test_enemies_who_cannot_get_at_each_other_are_in_stalemate(gap, weapon, stuc
     assert after_rounds(fight, 1) == (("no_way", None, 1) if stuck else None)
 
 
+def test_a_penalty_that_will_pass_makes_no_stalemate():
+    dazzled = [step("grant", who, value=-20, rounds=1) for who in ("ann", "bor")]
+    assert after_rounds(bout(*dazzled), 2) is None
+
+
 def test_no_stalemate_is_called_while_help_is_on_its_way_or_steps_remain():
     late = {"cy": {**CY["cy"], "arrives": 4}}
     assert after_rounds(bout(ann=SPENT, bor=SPENT, others=late), 5) is None

@@ -1,8 +1,10 @@
 import pytest
 
 from sim.commands import Flee, Move
+from sim.errors import FistfulError
 from sim.fistfulla6.commands import Sprint
 from sim.movement import destinations
+from sim.scenario.position import position_text
 from tests.sim.arena import attack, bout, end_turn, refuses, step
 
 FAR = {"at": "J5"}
@@ -73,6 +75,12 @@ def test_alternating_diagonals_are_counted_over_the_turn_and_afresh_in_the_next(
     script = [move("B2"), move("C3"), move("D4")]
     assert bout(*script, **keys).state.fighters["ann"].movement == 5 - (1 + 2 + 1)
     assert bout(*script, end_turn("bor"), move("E5"), **keys).state.fighters["ann"].movement == 4
+
+
+def test_a_field_that_everyone_has_fled_is_no_position_to_save():
+    fight = corridor(step("flee"), step("flee", "bor"), team="red")
+    with pytest.raises(FistfulError, match="everyone has fled"):
+        position_text(fight.state)
 
 
 def test_a_fighter_flees_from_the_edge_only():

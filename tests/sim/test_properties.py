@@ -12,6 +12,9 @@ from sim.bots.tactics import choose
 from sim.engine import refusal
 from sim.errors import IllegalAction
 from sim.fight import Fight
+from sim.log.reader import read_log
+from sim.log.verify import verify
+from sim.log.writer import record
 from sim.state import Status
 from tests.helpers import story
 from tests.sim.random_fights import every_form, filled, gm_forms, random_scenario, wild_command
@@ -86,6 +89,15 @@ def test_folding_the_steps_gives_the_live_state_and_it_is_always_sane(ruleset, s
         assert state == live.get(step.number, state)
     assert fight.timeline.state_at(fight.timeline.last) == fight.state
     assert story(fight)
+
+
+@any_seed
+def test_a_log_folds_to_the_live_state_and_verifies(ruleset, tmp_path, seed):
+    *_, fight = ramble(seed, ruleset, 25)
+    record(fight, tmp_path / "fight.jsonl", force=True).close()
+    log = read_log(tmp_path / "fight.jsonl")
+    assert (log.timeline.steps, log.fight().state) == (fight.steps, fight.state)
+    assert verify(log) is None
 
 
 @any_seed
