@@ -103,7 +103,7 @@ def _changed_number(logged: AnyState, now: AnyState) -> str | None:
 
 
 def impact_of(log: Log, overrides: Overrides) -> Impact:
-    """Make the logged decisions again under `overrides`, for as long as they stay legal."""
+    """Make the decisions of a log that verifies again under `overrides`, for as long as they stay legal."""
     fight, impact = restart(log, overrides), Impact()
     for (step, state), line in zip(log.timeline.walk(), log.lines, strict=True):
         number = step.number

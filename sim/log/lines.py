@@ -5,8 +5,9 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from sim.errors import InputError, Problem
 from sim.log.codec import Malformed, shown
@@ -21,6 +22,7 @@ _HEAD = 1 << 16
 _MARK = re.compile(r'\s*\{[^\r\n]*?"log"\s*:\s*"fistful"')
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _NOISE = "\ufeff\x1a\0 \t\r\n"
 _LONGEST_WORD = len("\\uffff")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -87,75 +89,57 @@ class Tail(NamedTuple):
 class Lines:
     """The lines of a log that are not blank. `number` is that of the one being read."""
 
-    def __init__(self, file: BinaryIO, name: str) -> None:
-        data = file.read(_HEAD)
-        if not (opening := _opening_text(data)).startswith("{"):
-            raise InputError(Problem(name, 1, NOT_A_LOG if opening else "this file is empty"))
+    def __init__(self, file: BufferedReader, name: str) -> None:
+        head = file.peek(_HEAD)
+        if _opening_text(head)[:1] not in ("{", ""):
+            raise InputError(Problem(name, 1, NOT_A_LOG))
         if os.fstat(file.fileno()).st_size > LOG_BYTES:
             raise InputError(Problem(name, None, TOO_LARGE))
-        chunks, size = [data], len(data)
-        while chunk := file.read(_HEAD):  # a pipe has no size to ask for
-            chunks.append(chunk)
-            if (size := size + len(chunk)) > LOG_BYTES:
-                raise InputError(Problem(name, None, TOO_LARGE))
-        data = b"".join(chunks)
-        self.encoding = _encoding(data[:_HEAD])
-        if self.encoding != "utf-8":
-            data = data.decode(self.encoding, "replace").encode()
-        elif _is_windows_1252(data):
-            self.encoding = "cp1252"
-        self._data, self._whole, self.number = data, 0, 0
+        self.number = 0
+        self.tail = Tail(0, encoding := _encoding(head))
+        errors = "surrogateescape" if encoding == "utf-8" else "replace"
+        self._text = TextIOWrapper(file, encoding, errors, newline="")
+        self._may_be_1252 = encoding == "utf-8"
+        """True until a character beyond ASCII turns out to be UTF-8."""
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        data, start = self._data, 0
-        if b"}\r{" in data:  # line ends of a bare CR
-            data = data.replace(b"\r", b"\n")
-        while start < len(data):
-            end = data.find(b"\n", start) + 1 or len(data)
+        while line := self._text.readline(LINE_BYTES + 1):
             self.number += 1
-            if end - start > LINE_BYTES:
+            raw = line.encode(self._text.encoding, "surrogateescape")
+            if len(raw) > LINE_BYTES:
                 raise Malformed(f"this line is past the limit of {LINE_BYTES:,} bytes")
-            if fields := self._parse(data[start:end], end):
-                yield fields
-            start = self._whole = end
+            if self.tail.size + len(raw) > LOG_BYTES:  # a pipe has no size to ask for
+                raise Malformed(TOO_LARGE)
+            encoding, ended = self.tail.encoding, line.endswith(("\n", "\r"))
+            if not line.isascii():
+                if self._may_be_1252 and raw.decode(errors="ignore").isascii():
+                    line, encoding = raw.decode("cp1252", "surrogateescape"), "cp1252"
+                else:
+                    self._may_be_1252 = False
+            if text := line.strip(_NOISE):
+                yield self._parse(text, ended)
+            if text or ended:
+                self.tail = Tail(self.tail.size + len(raw), encoding, not ended)
 
-    def _parse(self, raw: bytes, end: int) -> dict[str, Any] | None:
+    def _parse(self, text: str, ended: bool) -> dict[str, Any]:
         try:
-            text = raw.decode("cp1252" if self.encoding == "cp1252" else "utf-8").strip(_NOISE)
-            if not text:
-                return None
             fields = _decode(text)
-        except UnicodeDecodeError as error:
-            cut = error.reason == "unexpected end of data"
-            raise self._fault(f"byte {error.start + 1} is not UTF-8", cut, raw, end) from None
         except json.JSONDecodeError as error:
             cut = error.msg.startswith("Unterminated") or len(text) - error.pos < _LONGEST_WORD
+            if (cut or not ended) and self._nothing_follows():
+                raise Torn from None
             fault = "this line stops short" if cut else f"this is not valid JSON at column {error.pos + 1}"
-            raise self._fault(fault, cut, raw, end) from None
+            raise Malformed(fault) from None
         except Malformed:
             raise
         except (RecursionError, ValueError):
             raise Malformed("this line is nested too deeply, or holds a number that is too long") from None
-        if not isinstance(fields, dict) or not fields:
-            raise Malformed(f"a line must be an object with keys, not {shown(fields)}")
+        if not text.isascii() and (undecoded := _UNDECODED.search(text)):
+            raise Malformed(f"column {undecoded.start() + 1} is not UTF-8")
+        if not isinstance(fields, dict):
+            raise Malformed(f"a line must be an object, not {shown(fields)}")
         return fields
 
-    def _fault(self, message: str, cut: bool, raw: bytes, end: int) -> Malformed:
+    def _nothing_follows(self) -> bool:
         """Only the last line can be torn. An editor may since have ended it, or added blank lines."""
-        last = not self._data[end:].strip(b"\x1a\0 \t\r\n")
-        return (Torn if last and (cut or not raw.endswith(b"\n")) else Malformed)(message)
-
-    @property
-    def tail(self) -> Tail:
-        size = self._whole
-        if self.encoding not in ("utf-8", "cp1252"):
-            size = len(self._data[:size].decode().encode(self.encoding))
-        return Tail(size, self.encoding, self._data[self._whole - 1] != ord("\n"))
-
-
-def _is_windows_1252(data: bytes) -> bool:
-    """Whether its whole lines hold characters beyond ASCII, and none of those is UTF-8."""
-    if data.isascii():
-        return False
-    whole = data[: data.rfind(b"}") + 1]
-    return not whole.isascii() and whole.decode(errors="ignore").isascii()
+        return not self._text.read(_HEAD).strip(_NOISE) and not self._text.read(1)

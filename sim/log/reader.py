@@ -1,8 +1,9 @@
 """Reading a log. It folds the events that were written down, and calls no rule."""
 
 from collections.abc import Mapping
+from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from attrs import field, frozen
 
@@ -86,7 +87,7 @@ def read_log(path: Path | str, salvage: bool = False) -> Log:
         raise unreadable(path, error) from None
 
 
-def read_open(file: BinaryIO, path: Path, salvage: bool = False) -> Log:
+def read_open(file: BufferedReader, path: Path, salvage: bool = False) -> Log:
     lines = Lines(file, str(path))
     records = iter(lines)
 
@@ -95,13 +96,13 @@ def read_open(file: BinaryIO, path: Path, salvage: bool = False) -> Log:
 
     try:
         play = _Play(next(records), lines.number)
+    except StopIteration:
+        raise InputError(Problem(str(path), 1, "this file is empty")) from None
     except Torn:
         raise InputError(problem("the first line stops short, so there is no fight to open")) from None
     except Malformed as error:
         raise InputError(problem(error)) from None
     warnings = []
-    if lines.encoding == "cp1252":
-        warnings.append(Problem(str(path), None, "this is not UTF-8, so it is read as Windows-1252"))
     try:
         for fields in records:
             play.take(fields, lines.number)
@@ -113,6 +114,8 @@ def read_open(file: BinaryIO, path: Path, salvage: bool = False) -> Log:
             way = f"`fistful replay --salvage` opens what precedes it, up to step {last}"
             raise DamagedLog(problem(f"{error}; {way}")) from None
         warnings.append(problem(f"{error}; what precedes it is open, up to step {last}"))
+    if lines.tail.encoding == "cp1252":
+        warnings.append(Problem(str(path), None, "this is not UTF-8, so it is read as Windows-1252"))
     play.timeline.state_at(play.timeline.last)  # lays the checkpoints, so that no seek is slow
     return Log(
         path=path,

@@ -56,8 +56,8 @@ def check_fighters(fighters: Sequence[BaseFighter], board: Board) -> None:
         raise Malformed("two fighters have one name")
     for fighter in fighters:
         _check_fighter(fighter, board)
-        if fighter.sheet.at is None:
-            raise Malformed(f"the sheet of {shown(fighter.name)} gives no cell")
+        if fighter.sheet.at is None or fighter.sheet.name != fighter.name:
+            raise Malformed(f"the sheet of {shown(fighter.name)} must give that name, and a cell")
         _on_map(fighter.sheet.at, board)
 
 
@@ -75,15 +75,18 @@ def _reordered(event: Any, state: AnyState) -> None:
     _known((*state.order, *state.queue), state)
 
 
-def _round_started(event: ev.RoundStarted, state: AnyState) -> None:
-    _known(event.order, state)
-    if len(set(event.order)) != len(state.fighters):
-        raise Malformed("the order of a round must hold every fighter")
-
-
 def _fighter_added(event: ev.FighterAdded, state: AnyState) -> None:
     check_fighters([event.fighter], state.board)
     _reordered(event, state)
+
+
+def _cued(event: Any, state: AnyState) -> None:
+    _within("script steps left", state.script_left, 0, len(state.scenario.script))
+
+
+def _fight_began(event: ev.FightBegan, state: AnyState) -> None:
+    check_fighters(event.fighters, state.board)
+    _cued(event, state)
 
 
 def _condition(event: ev.Condition, state: AnyState) -> None:
@@ -93,10 +96,11 @@ def _condition(event: ev.Condition, state: AnyState) -> None:
 _CHECKS: dict[type, Check] = {
     ev.Rolled: _rolled,
     ev.Moved: _moved,
-    ev.RoundStarted: _round_started,
+    ev.RoundStarted: _reordered,
     ev.Reordered: _reordered,
     ev.FighterAdded: _fighter_added,
-    ev.FightBegan: lambda event, state: check_fighters(event.fighters, state.board),
+    ev.FightBegan: _fight_began,
+    ev.Cued: _cued,
     ev.BonusGiven: lambda event, state: _known([event.bonus.who], state),
     ev.Condition: _condition,
     ev.Arrived: _condition,

@@ -30,13 +30,13 @@ def _difference(logged: Step, now: Step) -> str | None:
     return next((_mismatch(first, second) for first, second in pairs if first != second), None)
 
 
-def verify(log: Log) -> Finding | None:
-    """The first step of the line of play that differs when it is decided again, or None."""
+def verify(log: Log, last: int | None = None) -> Finding | None:
+    """The first step, up to `last`, that differs when it is decided again. None if all are as logged."""
     fight = restart(log)
     for path, before, after in fighter_changes(log.timeline.opening, fight.timeline.opening):
         message = f"{path} is {spelt(before)} in the log, but its scenario gives {spelt(after)}"
         return Finding(0, log.lines[0], message)
-    for step, line in zip(log.timeline.steps, log.lines, strict=True):
+    for step, line in zip(log.timeline.steps[: log.checked(last) + 1], log.lines, strict=False):
         try:
             now = decide_again(fight, step, LoggedDice(step)) if step.number else fight.steps[0]
         except FistfulError as error:

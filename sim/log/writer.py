@@ -16,6 +16,7 @@ from sim.log.codec import encode_step
 from sim.log.header import Parent, header_of
 from sim.log.limits import LINE_BYTES, LOG_BYTES
 from sim.log.lines import Tail, dump_line
+from sim.log.playable import check_playable
 from sim.log.reader import Log, read_open
 from sim.scenario.text import unreadable
 from sim.timeline import Step
@@ -121,13 +122,14 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
     try:
         with ExitStack() as undo:
             undo.callback(release, file := claim(path))
-            log = read_open(file, path)
-            fight = log.fight()
+            with open(file.fileno(), "rb", closefd=False) as reading:
+                log = read_open(reading, path)
+            fight, doubts = log.fight(), check_playable(log, log.timeline.last)
             writer = LogWriter(fight, path, file, log.tail, log.parent)
             undo.pop_all()
     except OSError as error:
         raise LogWriteError.of(path, error) from error
-    return fight, writer, log.warnings
+    return fight, writer, (*log.warnings, *doubts)
 
 
 def branch(
@@ -137,6 +139,7 @@ def branch(
     path = Path(path)
     require_unclaimed(path, source=log.path)
     fight = log.fight(step)
+    check_playable(log, step)
     if seed is not None:
         fight.reseeds = {first: old for first, old in log.reseeds.items() if first <= step} | {step + 1: seed}
     return fight, record(fight, path, force, parent=Parent(log.path.name, step))

@@ -69,13 +69,13 @@ def replay_command(
 
     With none of --text, --summary and --json, this opens the replay screen.
     """
+    log = _open(file, salvage)
+    step = log.checked(at)
     if not (text or summary or as_json):
         from tui.app import run_app
 
-        run_app(lambda app: app.open_replay(file, at, salvage=salvage))
+        run_app(lambda app: app.open_replay(log, at))
         return
-    log = _open(file, salvage)
-    step = log.checked(at)
     if as_json:
         print_json(log.outcome(step).as_dict() | ({"summary": _summary_fields(log, step)} if summary else {}))
         return
@@ -118,14 +118,14 @@ def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
 
 def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterable[str]]:
     """One log's fields for `--json`, and the same for people."""
-    impact = impact_of(log, overrides) if overrides else None
     finding, extra = verify(log), {}
     lines: Iterable[str]
     if finding:
         lines = [f"{log.path}:{finding.line}: step {finding.step} differs: {finding.message}"]
-        if impact:
+        if overrides:
             lines.append("That is so without --set, so the change cannot be judged on this log.")
-    elif impact:
+    elif overrides:
+        impact = impact_of(log, overrides)
         finding, lines = impact.first, _impact_lines(log, impact)
         kinds = {"number": impact.number, "pool": impact.pool, "result": impact.result}
         extra = {kind: found and _finding_fields(found) for kind, found in kinds.items()}

@@ -28,12 +28,15 @@ def _paragraph(text: str) -> str:
     return _LIST_MARK.sub(r"\1\\", text.strip())
 
 
+def _part(text: str, ink: Ink) -> str:
+    if ink is Ink.FAINT and text in "[]":  # around dice; escaped, some forums would take them for maths
+        return text
+    text = _text(text)
+    return text.replace(words, f"**{words}**") if ink in _BOLD and (words := text.strip()) else text
+
+
 def _told(line: Line) -> str:
-    parts = (
-        text.replace(text.strip(), f"**{text.strip()}**") if ink in _BOLD and text.strip() else text
-        for text, ink in ((_text(text), ink) for text, ink in line.parts)
-    )
-    return _paragraph("".join(parts))
+    return _paragraph("".join(_part(*part) for part in line.parts))
 
 
 def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> list[str]:

@@ -139,7 +139,7 @@ function drawCard(role, card, frame) {
     html("span", { class: "place" }, `${card.status === "up" ? "" : card.status} ${card.cell}`),
     html("b", {}, badge(shape(role.team)), role.name),
     html("div", { class: "track" }, ...card.track.map(boxes)),
-    html("div", {}, card.facts.map((fact) => fact.join(" ").replaceAll(" ", "\u00a0")).join(" · ")),
+    html("div", { class: "facts" }, card.facts.map((fact) => fact.join(" ").replaceAll(" ", "\u00a0")).join(" · ")),
     html("div", { class: "notes" }, card.notes.join(", ")),
   );
 }

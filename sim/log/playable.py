@@ -1,0 +1,43 @@
+"""Whether a logged fight is fit to be played on."""
+
+from contextlib import suppress
+
+from sim.bots.tactics import choose
+from sim.errors import FistfulError, InputError, Problem
+from sim.fight import Fight
+from sim.log.reader import Log
+from sim.log.verify import verify
+from sim.words import printable
+
+_REHEARSAL_STEPS = 200
+
+
+def _rehearse(fight: Fight) -> None:
+    game, state = fight.game, fight.state
+    with suppress(FistfulError):
+        for fighter in state.fighters.values():
+            game.sections(state, fighter)
+            for event in game.displaced(state, fighter):
+                event.apply(state.copy())
+        for _ in range(_REHEARSAL_STEPS):
+            if (command := choose(state)) is None:
+                return
+            fight.apply(command)
+
+
+def check_playable(log: Log, step: int) -> tuple[Problem, ...]:
+    """A warning if the fight up to `step` is not what the rules give, or an error if it cannot go on.
+
+    The rules trust a state, since they make every one. An edited log can hold a state that they never
+    would, so bots first try it on a copy, where a failure costs nothing.
+    """
+    finding = verify(log, step)
+    if finding is None:
+        return ()
+    doubt = printable(f"step {finding.step} is not what the rules give ({finding.message})")
+    try:
+        _rehearse(log.fight(step))
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        message = f"{doubt}, and the fight cannot go on from there; it can still be replayed"
+        raise InputError(Problem(str(log.path), finding.line, message)) from None
+    return (Problem(str(log.path), finding.line, f"{doubt}; play goes on from the log as it stands"),)

@@ -1,0 +1,29 @@
+"""Makes the frozen logs from the frozen scenarios. Run as `python -m tests.formats.make`.
+
+Once a format is released its logs are never made again: they stand for the files that users have.
+"""
+
+from pathlib import Path
+
+from sim.autoplay import play_out, play_script
+from sim.commands import Note
+from sim.fight import Fight
+from sim.log.writer import record
+from sim.scenario.load import load_scenario
+
+FOLDER = Path(__file__).parent
+GAMES = ("fistfulla6", "66")
+
+
+def play(game, path):
+    """The script, a note that is undone, and then `simple` bots to the end."""
+    fight = Fight(load_scenario(FOLDER / f"{game}.yaml"))
+    with record(fight, path, force=True):
+        play_script(fight)
+        fight.undo(fight.apply(Note("This is taken back.")).number - 1)
+        return play_out(fight)
+
+
+if __name__ == "__main__":
+    for game in GAMES:
+        play(game, FOLDER / f"{game}.jsonl")
