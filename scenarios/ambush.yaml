@@ -8,17 +8,17 @@ include: [armoury.yaml]
 
 map:
   rows: |
-    ..+.~..+..~###
-    .~..+#...+..##
-    ...~...~....~#
-    .........~....
-    ....~.........
-    ..~...+.~...~#
-    .+..#...+...##
-    ...+..~....###
+    ..+.~..+..~#
+    .~..+#...+..
+    ...~...~....
+    .........~..
+    ....~.......
+    ..~...+.~...
+    .+..#...+...
+    ...+..~....#
 
 victory:                     # besides being the last team standing
-  escort: {survive: 4}       # or try {reach: N4}, a dash for the gate
+  escort: {survive: 4}       # or try {reach: L4}, a dash down the road
   bandits: {down: courier}
 
 templates:

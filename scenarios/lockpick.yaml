@@ -2,7 +2,7 @@ fistful: 1
 name: The lock
 description: >-
   An extended test under pressure. The thief rolls once a round until the successes add up to the
-  lock's TN, and a fumble loses them all. The bruiser has to hold the passage while more guards come.
+  lock's TN, and a fumble loses them all. The bruiser has to hold the passage as the guards close in.
 seeds: 1..3
 include: [armoury.yaml]
 

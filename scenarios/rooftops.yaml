@@ -8,14 +8,14 @@ seeds: 1..3
 
 map:                         # alleys (_) stop feet, not knives; a chimney pot (+) is cover
   rows: |
-    ...._...._...
-    .#.._.+.._.#.
-    ......#......
-    ..+._...._+..
-    ____~...._...
-    ...._..+.____
-    .+...........
-    ...#_....~.#.
+    ...._...._..
+    .#.._.+.._.#
+    ......#.....
+    ..+._...._+.
+    ____~...._..
+    ...._..+.___
+    .+..........
+    ...#_....~.#
 
 fighters:
   Vesper:
@@ -51,7 +51,7 @@ fighters:
       brawling: {level: 3, moves: {cudgel: {reach: 1, damage: 2}}}
   firebrand:
     team: gang
-    at: M1
+    at: L1
     hp: 4
     proficiencies:
       alchemy: {level: 2, moves: {flask: {effect: damage, range: 4}}}

@@ -9,15 +9,14 @@ include: [armoury.yaml]
 map:
   grid: hex
   rows: |
-    . . . . . . _ . . . . . .
-     . + . . . . _ . . # . + .
-    . . . # . . ~ ~ . . . . .
-     . . . . . ~ ~ . . . . . .
-    . . . . . . . . . . + . .
-     . . + . . . _ . . . . . .
-    . . . . . . _ . . # . . .
-     . + . # . . ~ . . . . + .
-    . . . . . . . _ . . . . .
+    . . . . . . _ . . . . .
+     . + . . . . _ . . # . +
+    . . . # . . ~ ~ . . . .
+     . . . . . ~ ~ . . . . .
+    . . . . . . . . . . + .
+     . . + . . . _ . . . . .
+    . . . . . . _ . . # . .
+     . + . # . . ~ . . . . +
 
 templates:
   soldier:
@@ -35,4 +34,4 @@ fighters:
   chief: {like: reaver, at: K4, skills: {swords: 5}, weapons: [greatsword]}
   hewer: {like: reaver, at: L5, skills: {axes: 4, shield: 4}, weapons: [axe], shield: buckler}
   reaper: {like: reaver, at: K6, skills: {polearms: 5}, weapons: [poleaxe]}
-  slinger: {like: reaver, at: M3, skills: {slings: 4, knives: 3}, weapons: [sling, dagger], armour: padded}
+  slinger: {like: reaver, at: L3, skills: {slings: 4, knives: 3}, weapons: [sling, dagger], armour: padded}

@@ -38,7 +38,7 @@ def test_it_has_no_problems_or_warnings(name):
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_it_is_described_seeded_playable_and_fits_a_small_terminal(name):
     for scenario in (first := load_scenario(name)).chain:
-        assert scenario.board.width <= 14 and scenario.board.height <= 9
+        assert scenario.board.width <= 12 and scenario.board.height <= 8
     assert first.description and first.seeds
     assert len({sheet.team for sheet in first.fighters if sheet.control == "human"}) == 1
 
