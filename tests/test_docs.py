@@ -9,10 +9,12 @@ from pathlib import Path
 from textwrap import dedent
 from urllib.parse import unquote
 
+import click
 import pytest
 
 from tests.helpers import ROOT, run_cli
 from tests.pytesting import run_pytest
+from tui.cli import cli
 
 pytest_plugins = ["pytester"]
 
@@ -79,3 +81,26 @@ def test_the_links_lead_somewhere(page):
             if not target.exists() or (anchor and target.suffix == ".md" and anchor not in anchors(target)):
                 broken.append(link)
     assert broken == []
+
+
+def commands(group=cli, prefix=""):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+def test_the_reference_gives_each_command_exactly_its_flags():
+    """A command's flags are in the last column of its row, or in the words above its table."""
+    sections = prose(ROOT / "docs/commands.md").split("\n## ")
+    listed, real = {}, {}
+    for name, command in commands():
+        options = (param for param in command.params if isinstance(param, click.Option) and not param.hidden)
+        real[name] = {flag for option in options for flag in option.opts}
+        for section in sections:
+            if "| Flags |" in section and (row := re.search(rf"(?m)^\| `{name}[ `].*\|(.*)\|$", section)):
+                listed[name] = set(re.findall(r"`(--?[a-z][a-z-]*)", section.partition("|")[0] + row[1]))
+    assert listed == real

@@ -186,3 +186,13 @@ def test_a_batch_is_the_commands_and_takes_bots(bout):
         <= run_json("batch", bout, "-n", 20, "--seed", 5, "--jobs", 1).items()
     )
     assert fistful.batch(bout, 10, seed=5, bots={"blue": idle}).wins == {"red": 10, "blue": 0}
+
+
+def test_a_bot_that_never_ends_its_turn_is_stopped(bout, monkeypatch):
+    monkeypatch.setattr("fistful._bots.DECISIONS_A_ROUND", 2)
+
+    def dither(position):
+        return {"do": "move", "to": [2 if position.fighters["bor"].at[0] != 2 else 3, 0]}
+
+    with pytest.raises(fistful.IllegalAction, match="2 decisions without ending its turn"):
+        fistful.run(bout, 1, bots={"ann": idle, "bor": lambda p: idle(p) if p.pending else dither(p)})

@@ -12,7 +12,6 @@ from textual.widgets import OptionList, Static
 
 from sim.clock import spell_clock
 from sim.commands import NextFight
-from sim.placement import nearest_free
 from sim.state import BaseFighter
 from sim.timeline import Step
 from sim.views import Form
@@ -190,9 +189,7 @@ class DowntimeScreen(SessionScreen):
         self.app.push_screen(SheetPage(self.state, self.chosen.name))
 
     def action_gm(self) -> None:
-        state, chosen = self.state, self.chosen
-        near = chosen.at or chosen.sheet.at or (0, 0)
-        self.open_gm(chosen, nearest_free(state.board, near, {f.at for f in state.fighters.values()}) or near)
+        self.open_gm(self.chosen, self.chosen.at or (0, 0))
 
     def action_help(self) -> None:
         offered = [(form.key or "", form.title) for form in self.forms()]

@@ -18,6 +18,7 @@ from sim.choices import gm_forms
 from sim.commands import Command, HandOver
 from sim.files import write_text
 from sim.grid import Cell
+from sim.placement import nearest_free
 from sim.scenario.position import position_text
 from sim.sheet import Control
 from sim.state import BaseFighter
@@ -59,7 +60,9 @@ class GmMenu(ModalScreen[Command | None]):
 
     def __init__(self, session: Session, fighter: BaseFighter, cell: Cell) -> None:
         super().__init__()
-        self.session, self._cell = session, cell
+        self.session = session
+        taken = {other.at for other in session.state.fighters.values()}
+        self._cell = nearest_free(session.state.board, cell, taken) or cell
         self._who = Stepper(tuple(session.state.fighters), fighter.name)
         self._who.can_focus = False
         self._card, self._list = Static(id="card"), OptionList(compact=True)
@@ -155,5 +158,5 @@ class GmMenu(ModalScreen[Command | None]):
             entry.choose()
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset not in self.query_one(".dialog").region:
+        if not self.query_one(".dialog").region.contains_point(event.screen_offset):
             self.dismiss(None)
