@@ -33,7 +33,9 @@ class KeyBar(Widget):
         """A line is broken only between groups."""
         if (new := [list(group) for group in groups]) != self._groups:
             self._groups = new
-            self.refresh(layout=len(self._lines(self.size.width)) != self.size.height)
+            self.refresh(
+                layout=len(self._lines(self.size.width)) != self.size.height or self.styles.is_auto_width
+            )
 
     def _text(self, hint: Hint | str) -> Text:
         palette = palette_of(self.app)
@@ -53,6 +55,9 @@ class KeyBar(Widget):
                 lines.append([])
             lines[-1] += parts
         return lines
+
+    def get_content_width(self, container: object, viewport: object) -> int:
+        return sum(self._text(hint).cell_len for group in self._groups for hint in group)
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
         return len(self._lines(width))

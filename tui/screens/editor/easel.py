@@ -59,19 +59,19 @@ class Easel(MapView):
     """A press on a fighter picks it up, and anywhere else paints. It only asks for changes."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "select", show=False),
+        Binding("space", "select"),
         *(
-            Binding(f"{number},{key}", f"paint('{terrain}')", show=False)
+            Binding(f"{number},{key}", f"paint('{terrain}')")
             for number, (key, terrain) in enumerate(zip(_TERRAIN_KEYS, Terrain, strict=True), 1)
         ),
-        Binding("d", "screen.pen", show=False),
-        Binding("f", "screen.pick_fighter", show=False),
-        Binding("a", "screen.add_fighter", show=False),
-        Binding("r", "screen.resize", show=False),
-        Binding("g", "screen.grid", show=False),
-        Binding("u", "screen.undo", show=False),
-        Binding("p", "screen.play", show=False),
-        Binding("question_mark", "screen.help", show=False),
+        Binding("d", "screen.pen"),
+        Binding("f", "screen.pick_fighter"),
+        Binding("a", "screen.add_fighter"),
+        Binding("r", "screen.resize"),
+        Binding("g", "screen.grid"),
+        Binding("u", "screen.undo"),
+        Binding("p", "screen.play"),
+        Binding("question_mark", "screen.help"),
     ]
 
     class Edit(Message):

@@ -6,16 +6,25 @@ from sim.grid import Board, Terrain
 from tui.widgets.keybar import Hint
 
 BINDINGS = (
-    Binding("ctrl+s", "save", "Save"),
-    Binding("ctrl+o", "save_as", "Save as", show=False),
-    Binding("ctrl+p,f5", "play", "Play", key_display="^p"),
-    Binding("ctrl+z", "undo", "Undo", priority=True),
-    Binding("ctrl+y", "redo", "Redo", show=False, priority=True),
-    Binding("tab", "app.focus_next", "Pane"),
-    Binding("f4", "view", "View"),
-    Binding("f8", "next_problem", "Next problem", show=False),
-    Binding("f1", "help", "Help"),
-    Binding("escape", "back", "Back"),
+    Binding("ctrl+s", "save"),
+    Binding("ctrl+o", "save_as"),
+    Binding("ctrl+p,f5", "play"),
+    Binding("ctrl+z", "undo", priority=True),
+    Binding("ctrl+y", "redo", priority=True),
+    Binding("f4", "view"),
+    Binding("f8", "next_problem"),
+    Binding("f1", "help"),
+    Binding("escape", "back"),
+)
+FOOTER = (
+    Hint("Tab", "Pane", "app.focus_next"),
+    Hint("^s", "Save", "save"),
+    Hint("^p", "Play", "play"),
+    Hint("^z", "Undo", "undo"),
+    Hint("^y", "Redo", "redo"),
+    Hint("F4", "View", "view"),
+    Hint("F1", "Help", "help"),
+    Hint("Esc", "Back", "back"),
 )
 
 INTRO = (

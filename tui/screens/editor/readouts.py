@@ -59,7 +59,7 @@ class Problems(OptionList):
 
 
 class Numbers(Widget):
-    """One fighter's derived numbers: its whole sheet, or one line of it."""
+    """One fighter's derived numbers: its whole sheet, or the bare figures."""
 
     def __init__(self, *, brief: bool, id: str) -> None:
         super().__init__(id=id)
@@ -84,8 +84,15 @@ class Numbers(Widget):
         except FistfulError as error:
             return Text(one_line(error), palette.warning)
         text = name_text(state, fighter, palette)
-        for key, value in (*game_of(state).card(fighter).facts, ("Initiative", str(fighter.initiative))):
-            text.append(f"  {key} ", palette.faint).append(one_line(value))
+        for key, value in game_of(state).sheet_fields(state, fighter).items():
+            parts = value.items() if isinstance(value, dict) else [("", value)]
+            numbers = (f"{name} {number}".strip() for name, number in parts if isinstance(number, int))
+            if spelt := ", ".join(numbers):
+                fact = Text.assemble(
+                    (key.upper() if len(key) < 3 else key, palette.faint), " ", one_line(spelt)
+                )
+                fits = "\n" in text.plain or text.cell_len + fact.cell_len + 2 <= self.size.width
+                text.append("  " if fits else "\n").append_text(fact)
         return text
 
 

@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from sim.errors import FistfulError
 from sim.fight import Fight
@@ -22,15 +22,14 @@ from sim.scenario.splice import Refused, Sketch, add_fighter, resize, set_grid, 
 from tui.screens.editor.checking import Check
 from tui.screens.editor.easel import Easel
 from tui.screens.editor.files import Document
-from tui.screens.editor.keys import BINDINGS, HELP, INTRO, tool_hints
+from tui.screens.editor.keys import BINDINGS, FOOTER, HELP, INTRO, tool_hints
 from tui.screens.editor.readouts import Numbers, Problems, WinRate
 from tui.screens.editor.source import Source
 from tui.screens.help import HelpScreen
 from tui.session import Session
 from tui.theme import palette_of
-from tui.widgets.cards import spread
 from tui.widgets.dialogs import Ask, Item, Menu
-from tui.widgets.keybar import KeyBar
+from tui.widgets.keybar import Hint, KeyBar
 from tui.widgets.text import one_line
 
 if TYPE_CHECKING:
@@ -62,7 +61,9 @@ class EditorScreen(Screen[None]):
         self._stroke: object = None
 
     def compose(self) -> ComposeResult:
-        yield Static(id="title", classes="titlebar")
+        with Horizontal(id="top"):
+            yield Static(id="title", classes="titlebar")
+            yield KeyBar(id="corner")
         with Horizontal(id="main"):
             with Vertical(id="left"):
                 yield Static(id="caption")
@@ -73,9 +74,10 @@ class EditorScreen(Screen[None]):
         yield Numbers(brief=True, id="brief")
         yield self.problems
         yield self.win_rate
-        yield Footer()
+        yield KeyBar(id="footer")
 
     def on_mount(self) -> None:
+        self.query_one("#footer", KeyBar).show(FOOTER)
         self._show(self.sketch)
         (self.easel if self.sketch.board else self.source).focus()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_labels())
@@ -99,7 +101,7 @@ class EditorScreen(Screen[None]):
         self._stop_checking()
         self._check = Check(self.document.text, self.document.path, self.post_message)
         self.win_rate.show("…")
-        self.run_worker(self._check.run, thread=True)
+        self.run_worker(self._check.run, thread=True, exit_on_error=False)  # no fault may cost the text
         self._show_labels()
 
     @on(Source.Changed)
@@ -137,15 +139,15 @@ class EditorScreen(Screen[None]):
             (one_line(self.document.path.name), f"bold {palette.gold}"),
             (f"  {status}", palette.warning if status == "not saved" else palette.faint),
         )
-        tally = Text(f"{self.problems.tally} (F8)" if self.problems.problems else "", palette.warning)
-        self.query_one("#title", Static).update(spread(name, tally, self.size.width - 2), layout=False)
+        self.query_one("#title", Static).update(name, layout=False)
+        tally = [Hint("F8", self.problems.tally, "next_problem")] if self.problems.problems else []
+        self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save_as")])
         self.query_one("#caption", Static).update(easel.caption(), layout=False)
-        self.query_one(KeyBar).show(*tool_hints(easel.brush, easel.stroke is not None, self.sketch.board))
+        self.query_one("#tools", KeyBar).show(
+            *tool_hints(easel.brush, easel.stroke is not None, self.sketch.board)
+        )
         for numbers in self.query(Numbers):
             numbers.show(self.sketch, self.fighter)
-
-    def on_resize(self) -> None:
-        self._show_labels()
 
     def on_map_view_cursor_moved(self) -> None:
         self.fighter = self.easel.held or next(iter(self.easel.under_cursor), self.fighter)
@@ -292,6 +294,8 @@ class EditorScreen(Screen[None]):
 
     @work
     async def action_back(self) -> None:
+        if self.app.screen is not self:  # a second Escape can arrive before the first has been acted on
+            return
         if self.easel.held is not None or self.easel.stroke is not None:
             self.easel.take_up()
         elif not self.easel.has_focus and self.has_class("-map") and self.sketch.board:

@@ -3,6 +3,7 @@
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
@@ -83,6 +84,8 @@ class Source(TextArea):
         words = self.document[row]
         self.scroll_to(x=0, animate=False, immediate=True)
         self.move_cursor((row, len(words) - len(words.lstrip())))
+        y = self.wrapped_document.location_to_offset((row, 0)).y
+        self.scroll_to_region(Region(0, max(0, y - 3), 1, 7), animate=False, x_axis=False)
 
     def mark(self, lines: frozenset[int]) -> None:
         """Underline the lines that have problems."""

@@ -7,34 +7,43 @@ from tui.widgets.keybar import Hint
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
 BINDINGS = (
-    Binding("space", "play", "Play or pause", show=False),
-    Binding("left", "jump('step', -1)", show=False),
-    Binding("right", "jump('step', 1)", show=False),
-    Binding("up", "jump('turn', -1)", show=False),
-    Binding("down", "jump('turn', 1)", show=False),
-    Binding("left_square_bracket,pageup", "jump('round', -1)", show=False),
-    Binding("right_square_bracket,pagedown", "jump('round', 1)", show=False),
-    Binding("less_than_sign,comma", "jump('moment', -1)", show=False),
-    Binding("greater_than_sign,full_stop", "jump('moment', 1)", show=False),
-    Binding("home", "go(0)", show=False),
-    Binding("end", "go(-1)", show=False),
-    Binding("minus", "speed(-1)", show=False),
-    Binding("plus,equals_sign", "speed(1)", show=False),
-    Binding("shift+left", "pan(-1, 0)", show=False),
-    Binding("shift+right", "pan(1, 0)", show=False),
-    Binding("shift+up", "pan(0, -1)", show=False),
-    Binding("shift+down", "pan(0, 1)", show=False),
-    Binding("f", "filter", "Filter", show=False),
-    Binding("slash", "search", "Search", show=False),
-    Binding("n", "match(1)", show=False),
-    Binding("N", "match(-1)", show=False),
-    Binding("w", "what_if", "What if"),
-    Binding("s", "summary", "Summary"),
-    Binding("e", "export", "Export"),
-    Binding("g", "ask_step", "Go to step"),
-    Binding("z", "zoom", "Zoom"),
-    Binding("question_mark,f1", "help", "Help", key_display="?"),
-    Binding("escape,q", "back", "Back", key_display="esc"),
+    Binding("space", "play"),
+    Binding("left", "jump('step', -1)"),
+    Binding("right", "jump('step', 1)"),
+    Binding("up", "jump('turn', -1)"),
+    Binding("down", "jump('turn', 1)"),
+    Binding("left_square_bracket,pageup", "jump('round', -1)"),
+    Binding("right_square_bracket,pagedown", "jump('round', 1)"),
+    Binding("less_than_sign,comma", "jump('moment', -1)"),
+    Binding("greater_than_sign,full_stop", "jump('moment', 1)"),
+    Binding("home", "go(0)"),
+    Binding("end", "go(-1)"),
+    Binding("minus", "speed(-1)"),
+    Binding("plus,equals_sign", "speed(1)"),
+    Binding("shift+left", "pan(-1, 0)"),
+    Binding("shift+right", "pan(1, 0)"),
+    Binding("shift+up", "pan(0, -1)"),
+    Binding("shift+down", "pan(0, 1)"),
+    Binding("f", "filter"),
+    Binding("slash", "search"),
+    Binding("n", "match(1)"),
+    Binding("N", "match(-1)"),
+    Binding("w", "what_if"),
+    Binding("s", "summary"),
+    Binding("e", "export"),
+    Binding("g", "ask_step"),
+    Binding("z", "zoom"),
+    Binding("question_mark,f1", "help"),
+    Binding("escape,q", "back"),
+)
+FOOTER = (
+    Hint("w", "What if", "what_if"),
+    Hint("s", "Summary", "summary"),
+    Hint("e", "Export", "export"),
+    Hint("g", "Go to step", "ask_step"),
+    Hint("z", "Zoom", "zoom"),
+    Hint("?", "Help", "help"),
+    Hint("Esc", "Back", "back"),
 )
 
 HELP = {
@@ -72,7 +81,7 @@ def _pair(back: str, words: str, on: str, action: str) -> list[Hint | str]:
 def transport_hints(playing: bool, speed: float) -> list[list[Hint | str]]:
     units = (("←", "step", "→"), ("↑", "turn", "↓"), ("[", "round", "]"), ("<", "moment", ">"))
     return [
-        [Hint("space", "Pause" if playing else "Play ", "play", playing), " "],
+        [Hint("Space", "Pause" if playing else "Play ", "play", playing), " "],
         *(_pair(back, unit, on, f"jump('{unit}', {{}})") for back, unit, on in units),
         _pair("-", f"{speed:g}×", "+", "speed({})"),
     ]
@@ -86,5 +95,5 @@ def story_hints(fighter: str | None, sought: str, place: int, matches: int) -> l
     if sought:
         groups.append(_pair("N", f"{place}/{matches}", "n", "match({})"))
     if sought or fighter is not None:
-        groups.append([Hint("esc", "Clear", "clear")])
+        groups.append([Hint("Esc", "Clear", "clear")])
     return groups

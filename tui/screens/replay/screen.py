@@ -12,7 +12,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.geometry import clamp
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from sim.games import game_of
 from sim.log.reader import Log, read_log
@@ -20,7 +20,7 @@ from sim.log.summary import summarise
 from sim.story import verdict
 from tui.screens.help import HelpScreen
 from tui.screens.replay.exporting import export
-from tui.screens.replay.keys import BINDINGS, HELP, SPEEDS, story_hints, transport_hints
+from tui.screens.replay.keys import BINDINGS, FOOTER, HELP, SPEEDS, story_hints, transport_hints
 from tui.screens.replay.reel import Reel, neighbour
 from tui.screens.replay.stage import ReplayMap
 from tui.screens.replay.story import ReplayStory
@@ -82,7 +82,7 @@ class ReplayScreen(Screen[None]):
         yield VerticalScroll(self.chart, id="chart", can_focus=False)
         yield self.timeline
         yield KeyBar(id="transport")
-        yield Footer()
+        yield KeyBar(id="footer")
 
     def _about(self) -> str:
         log, notes = self.record, []
@@ -96,6 +96,8 @@ class ReplayScreen(Screen[None]):
         return "\n".join(notes)
 
     def on_mount(self) -> None:
+        self.set_class(len(self.summary.teams) < 2, "-scene")
+        self.query_one("#footer", KeyBar).show(FOOTER)
         self._read_on()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_title())
         self.seek(self.step)
@@ -111,7 +113,7 @@ class ReplayScreen(Screen[None]):
         room = 2 if self.size.height < 32 else self.size.height // 7
         self.query_one("#chart").styles.height = min(self.chart.fit(room), max(3, room))
         crowd = max(len(self.record.timeline.opening.fighters), len(self.state.fighters))
-        self.roster.styles.height = min(4 * crowd, max(min(crowd + 2, 7), self.size.height // 3 - 2))
+        self.roster.styles.height = min(4 * crowd, max(min(crowd + 2, 7), self.size.height // 3 - 1))
         self.call_after_refresh(lambda: self.roster.show(self.state, self.story.fighter))
         self._show_title()
 
@@ -261,7 +263,7 @@ class ReplayScreen(Screen[None]):
     def action_back(self) -> None:
         if self.story.fighter is not None or self.story.sought:
             self.action_clear()
-        else:
+        elif self.app.screen is self:
             self.app.back()
 
     def action_help(self) -> None:

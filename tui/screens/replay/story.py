@@ -15,7 +15,7 @@ from tui.theme import blend, palette_of
 from tui.widgets.badges import badges_of
 from tui.widgets.story import StoryLog
 
-WINDOW = 250
+WINDOW = 150
 """The steps told on each side of the present one. Telling no more keeps a seek quick in any log."""
 
 

@@ -73,5 +73,5 @@ class SummaryModal(ModalScreen[None]):
         self._keys.show(
             [Hint("w", "Whole fight", "span(True)", whole)],
             [Hint("t", f"To step {self._step}", "span(False)", not whole)],
-            [Hint("esc", "Close", "dismiss")],
+            [Hint("Esc", "Close", "dismiss")],
         )

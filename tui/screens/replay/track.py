@@ -88,14 +88,11 @@ class Timeline(Track):
         count = f"{self.step}/{self.last}"
         text = Text(set_cell_size(f"Step {count}" if len(count) < GUTTER - 5 else count, GUTTER))
         for column in range(self.columns):
-            past = column < head
-            if column == head:
-                text.append("█", palette.gold)
-            elif column in moments:
-                text.append("◆" if past else "◇", palette.harm)
-            else:
-                marks = "┼╋" if column in rounds else "─━"
-                text.append(marks[past], palette.gold if past else palette.faint)
+            marks = "◇◆" if column in moments else "┼╋" if column in rounds else "─━"
+            text.append("█" if column == head else marks[column < head])
+        text.stylize(palette.faint, GUTTER)
+        text.stylize(palette.gold, GUTTER, GUTTER + head + 1)
+        text.highlight_regex("[◇◆]", palette.harm)
         return text
 
 

@@ -25,7 +25,7 @@ async def test_a_hex_scenario_is_built_by_keys_from_no_file(edit, tmp_path):
 
 async def test_painting_and_placing_by_mouse_touch_nothing_else(edit, yard):
     before = yard.read_text()
-    async with edit(yard, size=(140, 45)) as (pilot, screen):
+    async with edit(yard) as (pilot, screen):
         easel = screen.easel
 
         async def drag(start, end):

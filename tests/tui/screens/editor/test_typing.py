@@ -7,17 +7,17 @@ from tui.screens.editor import checking
 
 async def test_problems_and_numbers_follow_the_text(edit, yard):
     async with edit(yard) as (pilot, screen):
-        assert "HP 9/9" in screen_text(pilot.app)
+        assert "HP 9 " in screen_text(pilot.app)
         await pilot.press("tab")
         screen.source.move_cursor((7, len("  ann: {team: red, at: A1, hp: 9")))
         await pilot.press("x")
         await until_shown(pilot, "✗ line 8: ")
-        assert "HP 9/9" not in screen_text(pilot.app)
+        assert "HP 9 " not in screen_text(pilot.app)
         await pilot.press("backspace", "1")
-        await until_shown(pilot, "HP 91/91")
+        await until_shown(pilot, "HP 91 ")
         assert "No problems" in screen_text(pilot.app)
         await pilot.press("down")
-        assert "imp-1  HP 2/2" in screen_text(pilot.app)
+        assert "imp-1  HP 2 " in screen_text(pilot.app)
 
 
 async def test_a_broken_file_opens_and_each_problem_leads_to_its_line(edit, yard):

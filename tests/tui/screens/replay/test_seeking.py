@@ -56,7 +56,7 @@ async def test_it_plays_at_a_chosen_speed_and_stops_at_the_end(replay, melee, mo
 
 
 async def test_the_story_is_filtered_and_searched(replay, melee):
-    async with replay(melee, size=(140, 45)) as (pilot, screen):
+    async with replay(melee) as (pilot, screen):
         await pilot.press("/")
         await answer(pilot, "MOVES")
         assert screen.step == 7
@@ -73,7 +73,7 @@ async def test_the_story_is_filtered_and_searched(replay, melee):
         assert screen.step == 7
         await pilot.click(screen.map, screen.map.offset_of((1, 0)))
         assert screen.story.fighter == "[b]李"
-        assert "ann attacks [b]李" in screen_text(pilot.app)
+        assert "[b]李, parry" in screen_text(pilot.app)
         await pilot.press("n")
         await until_shown(pilot, "'MOVES' is not in the story")
         await pilot.press("escape")
