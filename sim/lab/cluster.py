@@ -1,5 +1,6 @@
 """A Dask cluster as an executor. Nothing else imports Dask."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -19,6 +20,9 @@ def connected(address: str) -> Iterator[Hired]:
         distributed = import_module("distributed")
     except ImportError:
         raise FistfulError("--scheduler needs Dask: pip install 'fistful[cluster]'") from None
+    # Dask logs a traceback, even after closing, for each task that is dropped when a run stops early.
+    for name in ("distributed", "distributed.client", "tornado.application", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     if not address.strip():  # Dask would start a cluster of its own
         raise FistfulError("--scheduler needs an address, such as tcp://HOST:8786")
     try:
@@ -38,5 +42,7 @@ def connected(address: str) -> Iterator[Hired]:
                 raise FistfulError(f"the worker at {worker} needs Fistful {ours}, to play by the same rules")
         try:
             yield client.get_executor(pure=False), TASKS_PER_WORKER * max(1, sum(client.nthreads().values()))
-        except (CancelledError, distributed.KilledWorker, OSError) as error:
-            raise FistfulError(f"the cluster at {address} stopped working: {error!r}") from None
+        except (CancelledError, OSError):
+            raise FistfulError(f"the Dask scheduler at {address} stopped answering") from None
+        except distributed.KilledWorker:
+            raise FistfulError("the Dask workers keep dying, perhaps for want of memory") from None

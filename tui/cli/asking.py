@@ -17,7 +17,7 @@ from tui.cli.options import force_option, json_option
 from tui.cli.output import print_json, say
 
 INTERRUPTED = 130
-WIDEST = 110
+NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -98,7 +98,7 @@ class Output(NamedTuple):
 def _draw(report: Any) -> None:
     from rich.console import Console
 
-    console = Console(width=min(WIDEST, get_terminal_size().columns), highlight=False)
+    console = Console(width=max(NARROWEST, min(WIDEST, get_terminal_size().columns)), highlight=False)
     with console.capture() as drawn:
         console.print(report)
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()), color=True)

@@ -135,7 +135,7 @@ class LabScreen(Screen[None]):
                 self._stopping.append(run)
 
     def action_done(self) -> None:
-        self.query_one("#answer").focus()
+        self.set_focus(self.query_one("#answer"))
 
     def action_retreat(self) -> None:
         if self._fields.has_focus_within:
