@@ -83,7 +83,7 @@ class FistFulla6(Game[Fighter, Rules]):
         return wounds.enlist(sheet, rules)
 
     def enlist_all(self, sheets: Sequence[Sheet], rules: Rules) -> list[Fighter]:
-        """Fighters with like sheets share their derived numbers, and so the odds worked out for any of them."""
+        """Like fighters share their derived numbers, and so the odds worked out for any of them."""
         fighters, shared = super().enlist_all(sheets, rules), dict[str, Derived]()
         for fighter in fighters:
             likeness = repr(evolve(fighter.sheet, name="", team="", at=None))
