@@ -176,15 +176,18 @@ class Smart:
         if self.has_sprinted() or distance > next_turn or not self.board.sees(self.here, nearest.cell):
             return self.close()
         if mine > self.reach(nearest, me) >= 0:
-            return self.withdraw(self.board.band(nearest.cell, 0, next_turn))
+            return self.withdraw(self.board.band(nearest.cell, 0, next_turn), nearest.cell)
         return self.close() if distance > mine else None
 
     def has_sprinted(self) -> bool:
         """Whether it has bought movement that it has yet to use."""
         return self.me.movement > self.me.sheet.speed
 
-    def withdraw(self, bounds: Mask = -1) -> Move | None:
-        """Back away, within `bounds`, until no enemy could reach it next turn or as nearly so as it can."""
+    def withdraw(self, bounds: Mask = -1, watching: Cell | None = None) -> Move | None:
+        """Back away until no enemy could reach it next turn, or as nearly so as it can.
+
+        It keeps within `bounds` and in sight of `watching`, so that it has no cause to walk back.
+        """
         if not self.foes or (self.book.leaving_hurts(self.state) and self.engaged()):
             return None
         board, feet = self.board, self.feet
@@ -201,10 +204,9 @@ class Smart:
             for at, radius in threats:
                 if radius >= slack:
                     safe &= ~board.band(at, 0, radius - slack)
-            if safe:
-                return feet.move_to(
-                    feet.nearest(safe & board.cover_mask or safe, facing=self.foes[0][2].cell)
-                )
+            for wanted in (safe & board.cover_mask, safe):
+                if wanted and (cell := feet.nearest(wanted, watching, self.foes[0][2].cell)):
+                    return feet.move_to(cell)
         return None
 
     def errand(self, must_move: bool) -> Command | None:
