@@ -109,7 +109,7 @@ class Easel(MapView):
     def caption(self) -> Text:
         palette = palette_of(self.app)
         if self.state is None or self.cursor is None or self.has_class("-stale"):
-            return Text("The map cannot be read until the text is mended", palette.warning)
+            return Text("Mend the text to use the map", palette.warning)
         board = self.state.board
         text = Text.assemble((label(self.cursor), f"bold {palette.gold}"), " ")
         if self.held is not None:

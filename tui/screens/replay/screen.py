@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 
 STEP_SECONDS = 0.6
 _READ_AT_ONCE = 400
+_LEAST_STORY = 26
+"""The story gives up columns, down to this many, if that lets the whole map show."""
 
 
 class ReplayScreen(Screen[None]):
@@ -114,6 +116,8 @@ class ReplayScreen(Screen[None]):
         self.query_one("#chart").styles.height = min(self.chart.fit(room), max(3, room))
         crowd = max(len(self.record.timeline.opening.fighters), len(self.state.fighters))
         self.roster.styles.height = min(4 * crowd, max(min(crowd + 2, 7), self.size.height // 3 - 1))
+        spare = self.size.width - self.map.least_width
+        self.query_one("#side").styles.max_width = spare if spare >= _LEAST_STORY else None
         self.call_after_refresh(lambda: self.roster.show(self.state, self.story.fighter))
         self._show_title()
 

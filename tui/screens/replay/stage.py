@@ -1,5 +1,7 @@
 """The map of a replay."""
 
+from textual.geometry import Size
+
 from sim.events import Moved, Strike
 from sim.grid import Cell
 from sim.state import AnyState
@@ -32,6 +34,11 @@ class ReplayMap(MapView):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._follow_action)
+
+    @property
+    def least_width(self) -> int:
+        """The columns that the whole map takes at its smallest."""
+        return self._extent(self._tiling_for(Size(0, 0))).width
 
     def pan(self, across: int, down: int) -> None:
         self.scroll_relative(2 * across * self.tiling.width, 2 * down * self.tiling.height, animate=False)

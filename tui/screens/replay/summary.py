@@ -8,13 +8,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from sim.log.reader import Log
 from sim.log.summary import HEADINGS, Summary, Tally, figures, summarise
 from sim.story import verdict
 from tui.theme import palette_of
+from tui.widgets.dialogs import Dialog
 from tui.widgets.keybar import Hint, KeyBar
 from tui.widgets.text import one_line
 
@@ -30,7 +30,7 @@ def _luck(team: str, tally: Tally) -> str:
     return f"{rolled}: {degree} {'lucky' if tally.luck > 0 else 'unlucky'}."
 
 
-class SummaryModal(ModalScreen[None]):
+class SummaryModal(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,s,q", "dismiss", "Close"),
         Binding("w", "span(True)", "Whole fight"),

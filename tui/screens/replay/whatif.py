@@ -6,7 +6,6 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
 from sim.commands import HandOver
@@ -17,6 +16,7 @@ from sim.log.writer import branch
 from sim.sheet import Control
 from sim.state import AnyState, Status
 from tui.session import Session
+from tui.widgets.dialogs import Dialog
 from tui.widgets.stepper import Stepper
 
 _SAME, _FRESH = "the same: one choice gives one result", "fresh ones"
@@ -47,7 +47,7 @@ def take_over(log: Log, step: int, takeover: Takeover) -> Session:
     return session
 
 
-class WhatIf(ModalScreen[Takeover | None]):
+class WhatIf(Dialog[Takeover | None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "app.focus_previous", show=False),
         Binding("down", "app.focus_next", show=False),

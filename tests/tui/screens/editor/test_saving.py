@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from textual.events import Key
+
 from sim.scenario.bundled import bundled_files
 from tests.tui.pointing import answer, click_on, until, until_shown
 from tui.screens.editor import screen as editor
@@ -23,6 +25,13 @@ async def test_it_asks_before_dropping_edits_even_when_the_app_quits(edit, yard)
     async with edit(yard) as (pilot, screen):
         await pilot.press("right", "#", "ctrl+q")
         await click_on(pilot, "Cancel, and go on")
+        assert pilot.app.screen is screen
+        await pilot.press("escape")
+        menu = pilot.app.screen
+        for _ in range(2):  # a key that bounces must close the menu alone
+            menu.post_message(Key("c", "c"))
+        await until(pilot, lambda: pilot.app.screen is not menu)
+        await pilot.pause()
         assert pilot.app.screen is screen
         await pilot.press("escape", "d")
         await until(pilot, lambda: pilot.app.return_code == 0)
