@@ -1,6 +1,8 @@
 """Reading a log. It folds the events that were written down, and calls no rule."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
@@ -87,6 +89,19 @@ def read_log(path: Path | str, salvage: bool = False) -> Log:
         raise unreadable(path, error) from None
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes no garbage to collect, but looking for it costs more with every step that is kept."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
 def read_open(file: BufferedReader, path: Path, salvage: bool = False) -> Log:
     lines = Lines(file, str(path))
     records = iter(lines)

@@ -1,14 +1,13 @@
 """CSV with a row for each roll."""
 
-import csv
-import io
-from unicodedata import normalize
+from collections.abc import Iterator
+from typing import Any
 
 from sim.events import Rolled, RoundStarted
 from sim.log.reader import Log
 from sim.log.summary import expected_successes
 from sim.story import spell_sum
-from sim.words import printable
+from sim.tables import csv_text
 
 COLUMNS = (
     *("step", "fight", "round", "who", "team", "purpose", "label", "terms"),
@@ -16,30 +15,21 @@ COLUMNS = (
 )
 
 
-def _text(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    text = " ".join(printable(text).split())
-    return "'" + text if normalize("NFKC", text).startswith(("=", "+", "-", "@")) else text
-
-
-def rolls(log: Log) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerow(COLUMNS)
-    table = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)  # so that a `;` in a name splits nothing either
-    round = 0
+def _rows(log: Log) -> Iterator[tuple[Any, ...]]:
+    current = 0  # a step may end one round and start the next, so the state's round will not do
     for step, state in log.timeline.walk():
         for event in step.events:
             if isinstance(event, RoundStarted):
-                round = event.round
+                current = event.round
             elif isinstance(event, Rolled):
                 roller = state.fighters.get(event.who)
-                terms = spell_sum(event.terms) if event.terms else ""
-                words = (event.who, roller.team if roller else "", event.purpose, event.label, terms)
-                faces = _text(" ".join(map(str, event.faces or ())))
-                expected = float(f"{expected_successes(event):.3f}")
-                counts = (event.success_on, event.successes, expected, event.ones, event.source.value)
-                table.writerow(
-                    (step.number, state.stage + 1, round, *map(_text, words), event.dice, faces, *counts)
+                yield (
+                    *(step.number, state.stage + 1, current, event.who, roller.team if roller else ""),
+                    *(event.purpose, event.label, spell_sum(event.terms) if event.terms else ""),
+                    *(event.dice, " ".join(map(str, event.faces or ())), event.success_on, event.successes),
+                    *(round(expected_successes(event), 3), event.ones, event.source.value),
                 )
-    text = out.getvalue()
-    return text if text.isascii() else "\ufeff" + text  # without the mark, Excel does not take it for UTF-8
+
+
+def rolls(log: Log) -> str:
+    return csv_text(COLUMNS, _rows(log))
