@@ -60,7 +60,7 @@ class FistfulApp(App[None]):
             self.exit()
 
     def _tidy(self) -> None:
-        """Close the log of any session that has lost its last screen, and the app when it has lost its own."""
+        """Close the log of any session that has lost its last screen. With no screen left, exit."""
         shown = set(map(_session_of, self.screen_stack))
         for session in self._sessions - shown:
             session.close()
@@ -127,7 +127,7 @@ class FistfulApp(App[None]):
         self.push_screen(StartScreen())
 
     def open_play(self, session: "Session", *, on_map: bool = False) -> None:
-        """Play a session, in place of the one in front. One team alone plays a scene, unless `on_map` is set."""
+        """Play a session, in place of the one in front. One team alone plays a scene, unless `on_map`."""
         screen: Screen[Any]
         if session.state.contested or on_map:
             from tui.screens.play import PlayScreen

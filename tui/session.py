@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Self
 
@@ -85,7 +86,7 @@ class Session:
         session = type(self)(
             Fight(scenario, self.fight.seed if seed is None else seed), None, self.source, overrides
         )
-        session.typed = set(self.typed)
+        session.typed = copy(self.typed)
         session.begin_log()
         return session
 

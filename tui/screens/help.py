@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.geometry import Size
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from sim.grid import Terrain
@@ -18,6 +17,7 @@ from sim.story import Ink, line
 from tui.theme import Palette, palette_of
 from tui.widgets.badges import Badge
 from tui.widgets.cards import track_text
+from tui.widgets.dialogs import Dialog
 from tui.widgets.keybar import Hint, KeyBar
 from tui.widgets.map.tiles import Look, Piece, tile
 from tui.widgets.story import line_text
@@ -53,7 +53,7 @@ def _legend(palette: Palette) -> Iterator[tuple[Text, str]]:
     yield line_text(dice, palette), "Dice: a success, a failure, and a 1"
 
 
-class HelpScreen(ModalScreen[None]):
+class HelpScreen(Dialog[None]):
     CSS_PATH = "help.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss", "Close")]
 

@@ -103,34 +103,32 @@ def card_lines(
     first, *rest = (
         Text.assemble((f"{key} ", palette.faint), value) for key, value in (*stored[:1], move, *stored[1:])
     )
-    if fighter.status is not UP:
-        lines.append(track_text(card.track, palette, width))
-    else:
-        lines.append(spread(track_text(card.track, palette, width - first.cell_len - 1), first, width))
-        if detail > 1:
-            lines += _flow(rest, width, "  " if width > 28 else " ")
+    track = track_text(card.track, palette, width)
+    beside = fighter.status is UP and track.cell_len + first.cell_len < width
+    lines.append(spread(track, first, width) if beside else track)
+    if detail > 1 and fighter.status is UP:
+        lines += _flow(rest if beside else [first, *rest], width, "  " if width > 28 else " ")
     notes = [note for note in notes if note != score]
     return lines + _flow([Text(one_line(note), palette.warning) for note in notes], width, ", ")
 
 
-def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette) -> RenderableType:
-    """The whole sheet. Unlike a card, it asks the rules for its numbers."""
+def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette, brief: bool = False) -> RenderableType:
+    """The whole sheet. Unlike a card, it asks the rules for its numbers. `brief` leaves out the track."""
     game, sheet = game_of(state), fighter.sheet
-    player = "played by you" if fighter.control is Control.HUMAN else f"a {sheet.tactic} bot"
+    player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"
     about = [f"team {fighter.team}", *([label(fighter.at)] if fighter.at else []), str(sheet.size), player]
-    title = Text.assemble(
-        name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint)
-    )
-    notes = Text(one_line(", ".join(conditions(state, fighter))), palette.warning)
     parts: list[RenderableType] = [
-        title,
-        Text.assemble(track_text(game.card(fighter).track, palette), "  ", notes),
+        Text.assemble(name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint))
     ]
+    if not brief:
+        notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
+        parts.append(Text.assemble(track_text(game.card(fighter).track, palette), "  ", notes))
     for section in game.sections(state, fighter):
         table = Table.grid(padding=(0, 1))
-        table.add_column(style=palette.faint, width=12, overflow="fold")
+        table.add_column(style=palette.faint, width=11, overflow="fold")
         table.add_column(overflow="fold")
         for key, value in section.rows:
             table.add_row(Text(one_line(key)), Text(one_line(value)))
-        parts += [Text(section.title, Style(color=palette.gold, bold=True)), table]
+        heading = [Text(section.title, Style(color=palette.gold, bold=True))]
+        parts += [table] if brief and len(parts) == 1 else [*heading, table]
     return Group(*parts)

@@ -1,11 +1,12 @@
 """Small questions, asked over the screen."""
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
@@ -14,8 +15,18 @@ from textual.widgets import Button, Input, OptionList, Static
 from tui.theme import palette_of
 from tui.widgets.text import one_line, plain
 
+Answer = TypeVar("Answer")
 
-class Confirm(ModalScreen[bool]):
+
+class Dialog(ModalScreen[Answer]):
+    """The base of every modal. It answers once, however many keys or clicks were already on their way."""
+
+    def dismiss(self, result: Answer | None = None) -> AwaitComplete:
+        # Textual closes whichever screen is in front, which a second time would be the one beneath.
+        return super().dismiss(result) if self is self.app.screen else AwaitComplete()
+
+
+class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "dismiss(True)", "Yes"),
         Binding("n,escape", "dismiss(False)", "No"),
@@ -40,7 +51,7 @@ class Confirm(ModalScreen[bool]):
         self.dismiss(message.button.id == "yes")
 
 
-class Ask(ModalScreen[str | None]):
+class Ask(Dialog[str | None]):
     """Asks for a line of text. It gives back None if cancelled."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
@@ -79,7 +90,7 @@ class Item(NamedTuple):
     title: str
 
 
-class Menu(ModalScreen[int | None]):
+class Menu(Dialog[int | None]):
     """A list to pick from, by key or by mouse. It gives back the place of the item, or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Close")]
@@ -110,5 +121,5 @@ class Menu(ModalScreen[int | None]):
             self.dismiss(keys.index(event.character))
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if event.screen_offset not in self.query_one(OptionList).region:
             self.dismiss(None)

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
-from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 from textual.widgets import Input as TextBox
 
@@ -20,6 +19,7 @@ from sim.grid import label, parse_label
 from sim.state import AnyState
 from sim.views import Entry, Form, Input
 from tui.theme import Palette, palette_of
+from tui.widgets.dialogs import Dialog
 from tui.widgets.stepper import Stepper
 from tui.widgets.text import one_line, plain
 
@@ -57,7 +57,7 @@ class FormView(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,shift+tab", "field(-1)", "Field", show=False),
         Binding("down,tab", "field(1)", "Field", key_display="↑↓"),
-        Binding("enter", "submit", "Confirm", priority=True),
+        Binding("enter", "submit", "Confirm"),
         Binding("escape", "cancel", "Cancel"),
     ]
 
@@ -99,7 +99,7 @@ class FormView(Vertical):
 
     def on_mount(self) -> None:
         self._review()
-        next(iter(self.controls.values()), self._submit).focus()
+        self.screen.set_focus(next(iter(self.controls.values()), self._submit))
 
     @property
     def command(self) -> Command:
@@ -140,38 +140,39 @@ class FormView(Vertical):
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
         message.stop()
-        self._press(message.button)
-
-    def _press(self, button: object) -> None:
-        if button is self._cancel:
+        if message.button is self._cancel:
             self.action_cancel()
-        elif command := self._review():
-            self.post_message(self.Submitted(command))
         else:
-            self.app.bell()
+            self.action_submit()
+
+    def on_input_submitted(self, message: TextBox.Submitted) -> None:
+        message.stop()
+        self.action_submit()
 
     def action_field(self, by: int) -> None:
         ring = [*self.controls.values(), self._submit, self._cancel]
         now = next((index for index, widget in enumerate(ring) if widget.has_focus), -by)
-        ring[(now + by) % len(ring)].focus()
+        self.screen.set_focus(ring[(now + by) % len(ring)])
 
     def action_submit(self) -> None:
-        self._press(self.screen.focused)
+        if command := self._review():
+            self.post_message(self.Submitted(command))
+        else:
+            self.app.bell()
 
     def action_cancel(self) -> None:
         self.post_message(self.Cancelled())
 
 
-class FormModal(ModalScreen[Command | None]):
+class FormModal(Dialog[Command | None]):
     """A form over the screen. It gives back a legal command, or None."""
 
     def __init__(self, state: AnyState, form: Form) -> None:
         super().__init__()
-        self._view = FormView(state, form)
+        self._state, self._form = state, form
 
     def compose(self) -> ComposeResult:
-        self._view.add_class("dialog")
-        yield self._view
+        yield FormView(self._state, self._form).add_class("dialog")
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
         self.dismiss(message.command)

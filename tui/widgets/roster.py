@@ -14,6 +14,9 @@ from tui.widgets.cards import card_lines
 from tui.widgets.text import strip_of
 
 _POINTER = 1
+_CRAMPED = 26
+"""At this width or less, cards take the scrollbar's column too if they will not scroll."""
+_OPEN_LINES = 6
 
 
 class Roster(ScrollView, can_focus=False):
@@ -31,6 +34,7 @@ class Roster(ScrollView, can_focus=False):
         self.state = state
         self.selected: str | None = None
         self._cards: dict[tuple[str, int], list[Text]] = {}
+        self._strips: dict[tuple[str, str, bool], Strip] = {}
         self._rows: list[tuple[str, Text]] = []
 
     def show(self, state: AnyState, selected: str | None = None) -> None:
@@ -41,7 +45,7 @@ class Roster(ScrollView, can_focus=False):
     def select(self, name: str | None) -> None:
         if name != self.selected:
             self.selected = name
-            self._lay_out()
+            self._lay_out(self.virtual_size.height)
 
     def on_resize(self) -> None:
         self._redraw()
@@ -52,17 +56,20 @@ class Roster(ScrollView, can_focus=False):
 
     def _redraw(self) -> None:
         self._cards.clear()
+        self._strips.clear()
         self._lay_out()
 
     def _card(self, state: AnyState, name: str, detail: int) -> list[Text]:
         if (name, detail) not in self._cards:
-            width = self.content_region.width - _POINTER - 1
+            width = self.content_region.width - _POINTER
+            width -= width > _CRAMPED or len(state.fighters) + _OPEN_LINES > self.content_region.height
             self._cards[name, detail] = card_lines(
                 state, state.fighters[name], palette_of(self.app), width, detail
             )
         return self._cards[name, detail]
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, least_height: int = 0) -> None:
+        """A change of height lays out the whole screen, which a passing cursor must not do each time."""
         state = self.state
         if state is None or not self.is_attached or self.content_region.width <= _POINTER + 1:
             return
@@ -79,7 +86,7 @@ class Roster(ScrollView, can_focus=False):
         for name, card in cards.items():
             self._rows += [(name, line) for line in card] + [("", Text())] * gap
         del self._rows[len(self._rows) - gap :]
-        self.virtual_size = Size(0, len(self._rows))
+        self.virtual_size = Size(0, max(len(self._rows), least_height))
         self.refresh()
         if shown := next((name for name in opened if name in cards), None):
             top = next(row for row, (name, _) in enumerate(self._rows) if name == shown)
@@ -91,14 +98,20 @@ class Roster(ScrollView, can_focus=False):
         if row < len(self._rows) and self._rows[row][0]:
             self.post_message(self.Picked(self._rows[row][0]))
 
-    def render_line(self, y: int) -> Strip:
-        row, base = y + self.scroll_offset.y, self.rich_style
-        if self.state is None or row >= len(self._rows):
-            return Strip.blank(self.size.width, base)
-        palette, (name, line) = palette_of(self.app), self._rows[row]
-        first = row == 0 or self._rows[row - 1][0] != name
-        pointer = ("▶" if first else "│") if name == self.state.active else " "
+    def _strip(self, name: str, line: Text, first: bool) -> Strip:
+        palette, base = palette_of(self.app), self.rich_style
+        active = self.state is not None and name == self.state.active
         if name == self.selected:
             base += Style(bgcolor=blend(self.background_colors[1].hex, palette.text, 0.08))
-        text = Text.assemble((pointer.ljust(_POINTER), palette.gold), line)
+        text = Text.assemble((("▶" if first else "│") if active else " ", palette.gold), line)
         return strip_of(text, self.app.console).adjust_cell_length(self.size.width).apply_style(base)
+
+    def render_line(self, y: int) -> Strip:
+        row = y + self.scroll_offset.y
+        if row >= len(self._rows) or not self._rows[row][0]:
+            return Strip.blank(self.size.width, self.rich_style)
+        name, line = self._rows[row]
+        key = (name, line.plain, name == self.selected)
+        if key not in self._strips:
+            self._strips[key] = self._strip(name, line, row == 0 or self._rows[row - 1][0] != name)
+        return self._strips[key]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from rich._wrap import divide_line
+from rich._wrap import divide_line  # as Textual does: `Text.wrap` is too slow for a long log
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
@@ -54,7 +54,7 @@ def _breaks(text: str, width: int) -> list[int]:
 
 
 class StoryLog(ScrollView, can_focus=True):
-    """Lines of story, wrapped to fit. It keeps to the end unless the reader has scrolled away from it."""
+    """Lines of story, wrapped to fit. It scrolls to the end whenever there is more to tell."""
 
     ALLOW_SELECT = False
 

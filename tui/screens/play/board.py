@@ -1,14 +1,14 @@
 """The play screen's widgets, and how they share the window."""
 
-from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal, Vertical, VerticalScroll
+from textual.containers import Container, Horizontal, Vertical
 from textual.geometry import Size
-from textual.widget import Widget
+from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
 from tui.screens.play.replies import Replies
+from tui.screens.play.sheet import SheetView
 from tui.widgets.keybar import KeyBar
 from tui.widgets.map import MapView
 from tui.widgets.roster import Roster
@@ -39,9 +39,8 @@ class Board(Vertical):
         self._briefing = Static(id="briefing")
         self._briefing_lines: list[Text] = []
         self._top = Horizontal(self.map, self.roster, id="top")
-        self._sheet = Static()
-        self._sheet_page = VerticalScroll(self._sheet, id="sheet", can_focus=False)
-        self._side = Container(self._sheet_page, id="side")
+        self.sheet = SheetView()
+        self._side = Container(self.sheet, id="side")
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.title, self.corner, id="head")
@@ -59,10 +58,7 @@ class Board(Vertical):
     def say(self, words: Text) -> None:
         self.status.update(words, layout=False)
 
-    def show_sheet(self, sheet: RenderableType) -> None:
-        self._sheet.update(sheet)
-
-    def set_panel(self, panel: Widget | None) -> None:
+    def set_panel(self, panel: Widget | None) -> AwaitMount:
         """Put a form, a choice or a result in the panel. While one has the keys, the map does not."""
         if self.panel is not None:
             self.panel.display = False
@@ -71,9 +67,8 @@ class Board(Vertical):
         self.map.can_focus = panel is None or isinstance(panel, Static)
         if self.map.can_focus:
             self.screen.set_focus(self.map)
-        if panel is not None:
-            self._side.mount(panel)
         self.share_window()
+        return self._side.mount(*filter(None, [panel]))
 
     def share_window(self) -> None:
         width, height = self.app.size
@@ -96,6 +91,6 @@ class Board(Vertical):
         self.roster.display, self.roster.styles.width = roster > 0, roster
         self._top.styles.height = top
         self.story.display = self.roomy or free - top - panel > 1
-        self._sheet_page.display = self.panel is None
+        self.sheet.display = self.panel is None
         self._side.display = self.roomy or panel > 0
         self._side.styles.height = "100%" if self.roomy else panel if self.story.display else "1fr"

@@ -59,10 +59,15 @@ class Pointer:
     @cached_property
     def overlay(self) -> Overlay:
         state, me = self.state, self.me
-        if me is None or not self.playing:
+        if me is None or me.at is None:
             return Overlay()
         threat = game_of(state).threatens(state, me)
         return Overlay(reach=destinations(state, me), threat=threat, danger=self._threats)
+
+    @property
+    def spent(self) -> bool:
+        """Whether the active fighter has no action left."""
+        return self.me is not None and not game_of(self.state).playbook.actions(self.me)
 
     def fighter_at(self, cell: Cell) -> BaseFighter | None:
         return next(iter(self._occupants.get(cell, ())), None)
@@ -113,18 +118,20 @@ class Pointer:
             if enemy is not None and (form := self.attack_on(enemy)):
                 parts.append(verdict_text(state, form.command, palette, details=False))
             elif cell == me.at:
-                parts.append(self._own_turn(me, palette))
+                parts.append(self._own_turn())
             elif cell in overlay.reach or not (self.fighter_at(cell) or not state.board.is_passable(cell)):
                 overlay, words = self._move(me, cell, palette)
                 parts.append(words)
         return overlay, Text("  ").join(parts)
 
-    def _own_turn(self, me: BaseFighter, palette: Palette) -> Text:
-        if self.overlay.reach:
-            return Text("Your turn. Pick a cell to move to, or an enemy to attack.")
-        if game_of(self.state).playbook.actions(me):
-            return Text("Your turn. Pick an enemy or an action.")
-        return Text.assemble("Nothing left to spend: ", ("e", f"bold {palette.gold}"), " ends the turn.")
+    def _own_turn(self) -> Text:
+        if self.spent:
+            return Text(
+                "No actions left. " + ("Move, or end the turn." if self.overlay.reach else "End the turn.")
+            )
+        return Text(
+            f"Your turn. Pick {'a cell to move to, or ' * bool(self.overlay.reach)}an enemy to attack."
+        )
 
     def _move(self, me: BaseFighter, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
         try:

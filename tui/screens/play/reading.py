@@ -5,20 +5,20 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from sim.fight import Fight
 from sim.state import AnyState
 from tui.theme import palette_of
 from tui.widgets.cards import sheet_of
+from tui.widgets.dialogs import Dialog
 from tui.widgets.keybar import Hint, KeyBar
 from tui.widgets.story import StoryLog
 
 _CLOSE = Hint("Esc", "Close", "dismiss")
 
 
-class SheetPage(ModalScreen[None]):
+class SheetPage(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter,i,q", "dismiss"),
         Binding("left", "turn(-1)", priority=True),
@@ -44,7 +44,7 @@ class SheetPage(ModalScreen[None]):
         self.query_one(Static).update(sheet_of(self._state, fighters[self._index], palette_of(self.app)))
 
 
-class StoryPage(ModalScreen[None]):
+class StoryPage(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,o,q", "dismiss")]
 
     def __init__(self, fight: Fight) -> None:

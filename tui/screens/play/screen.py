@@ -2,13 +2,15 @@
 
 from typing import ClassVar
 
+from attrs import evolve
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.widget import AwaitMount
 from textual.widgets import Static
 
-from sim.commands import Flee
+from sim.commands import EndTurn, Flee
 from sim.engine import refusal
 from sim.events import Moved
 from sim.grid import Cell
@@ -21,7 +23,6 @@ from tui.screens.play.pointer import Pointer, target_field
 from tui.screens.play.replies import Replies
 from tui.session import Session
 from tui.theme import palette_of
-from tui.widgets.cards import sheet_of
 from tui.widgets.dialogs import Confirm, Item, Menu
 from tui.widgets.form import FormView, refused_text
 from tui.widgets.keybar import Hint
@@ -52,7 +53,6 @@ class PlayScreen(Controls):
         self._shown: object = None
         self._turn: tuple[int, int, str | None, int] | None = None
         self._hints: list[Hint] = []
-        self._sheet_for: str | None = None
 
     def compose(self) -> ComposeResult:
         yield self.board
@@ -65,7 +65,6 @@ class PlayScreen(Controls):
     def on_resize(self) -> None:
         self.board.share_window()
         self._show_title()
-        self._sheet_for = None
         self._point()
 
     # Showing the fight
@@ -85,11 +84,11 @@ class PlayScreen(Controls):
         session, state, board = self.session, self.state, self.board
         palette, deciding = palette_of(self.app), not session.runs_itself
         self.pointer = Pointer(state, deciding and state.active is not None and state.pending is None)
-        self._sheet_for = None
         self._first_told = min(self._first_told, session.fight.timeline.last)
         board.brief(words.briefing(state, palette))
         board.map.show(state)
         board.roster.show(state)
+        board.sheet.show(state)
         board.story.show_steps(session.fight.steps[self._first_told :], state)
         if deciding and state.pending is not None:
             board.set_panel(Replies(state))
@@ -124,8 +123,15 @@ class PlayScreen(Controls):
             always = Hint("A", "Always the best", "always_best")
             self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend"), always]
         elif self.pointer.playing:
-            forms = enumerate(self.pointer.forms)
-            self._hints = [Hint(form.key or "", form.title, f"form({index})") for index, form in forms]
+            self._hints = [
+                Hint(
+                    form.key or "",
+                    form.title,
+                    f"form({index})",
+                    isinstance(form.command, EndTurn) and self.pointer.spent,
+                )
+                for index, form in enumerate(self.pointer.forms)
+            ]
         else:
             self._hints = self.watching_hints()
         if not self.state.contested and panel is None:
@@ -139,22 +145,20 @@ class PlayScreen(Controls):
             return
         overlay, status = self.pointer.look(board.map.cursor, palette)
         if isinstance(board.panel, Replies) and state.pending is not None:
-            status = words.request_text(state, state.pending, palette)
+            overlay, status = Overlay(), words.request_text(state, state.pending, palette)
         elif isinstance(board.panel, FormView):
             overlay, status = Overlay(threat=overlay.threat), self._form_title(board.panel.form)
         elif not self.pointer.playing:
             moves = [event for event in self.session.fight.steps[-1].events if isinstance(event, Moved)]
-            overlay, status = (
-                Overlay(path=moves[-1].path if moves else ()),
-                words.waiting_text(self.session, palette),
+            overlay = evolve(
+                overlay if self.session.paused else Overlay(), path=moves[-1].path if moves else ()
             )
+            status = words.waiting_text(self.session, palette)
         board.map.set_overlay(overlay)
         board.say(status)
         pointed = self.pointer.fighter_at(board.map.cursor)
         board.roster.select(pointed.name if pointed else None)
-        if board.roomy and board.panel is None and self.subject.name != self._sheet_for:
-            self._sheet_for = self.subject.name
-            board.show_sheet(sheet_of(state, self.subject, palette))
+        board.sheet.select(self.subject.name)
 
     def _form_title(self, form: Form) -> Text:
         palette = palette_of(self.app)
@@ -246,14 +250,15 @@ class PlayScreen(Controls):
             event.stop()
             await self.run_action(hint.action)
 
-    def action_form(self, index: int) -> None:
+    async def action_form(self, index: int) -> None:
         form = self.pointer.forms[index]
         if isinstance(form.command, Flee) and refusal(self.state, form.command) is None:
             question = f"{form.command.who} leaves the map, and takes no more part in this fight."
             confirm = Confirm("Flee?", question, "Flee", "Stay")
             self.app.push_screen(confirm, lambda yes: self.decide(form.command) if yes else None)
         elif form.inputs or self._rolls(form):
-            self._open(self.pointer.aimed(form, self.pointer.fighter_at(self.cursor)))
+            # Waiting for the form lets keys that were typed ahead reach it.
+            await self._open(self.pointer.aimed(form, self.pointer.fighter_at(self.cursor)))
         else:
             self.decide(form.command)
 
@@ -261,11 +266,11 @@ class PlayScreen(Controls):
         legal = refusal(self.state, form.command) is None
         return legal and self.session.game.preview(self.state, form.command) is not None
 
-    def _open(self, form: Form | None) -> None:
-        self.board.set_panel(FormView(self.state, form) if form else None)
-        self._sheet_for = None
+    def _open(self, form: Form | None) -> AwaitMount:
+        mounted = self.board.set_panel(FormView(self.state, form) if form else None)
         self._show_hints()
         self._point()
+        return mounted
 
     def on_form_view_changed(self, message: FormView.Changed) -> None:
         panel = self.board.panel

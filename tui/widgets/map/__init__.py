@@ -1,4 +1,4 @@
-"""The map: `tiling` knows where cells are, `tiles` what they look like, and `view` is the widget."""
+"""The map: `tiling` places cells, `tiles` and `drawing` paint them, and `canvas` and `view` show them."""
 
 from tui.widgets.map.tiles import Overlay
 from tui.widgets.map.view import MapView

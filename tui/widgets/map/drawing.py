@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import field, frozen
 from rich.segment import Segment
 from rich.style import Style
 
@@ -31,6 +31,7 @@ class Drawing:
     paper: str
     look: Callable[[Cell], Look]
     cursor: Cell | None
+    _tiles: dict[Cell, Tile] = field(factory=dict, init=False)
 
     def line(self, y: int, columns: range) -> list[Segment]:
         """Line `y` of the map, from the left edge of the first of `columns` in an even row."""
@@ -41,7 +42,9 @@ class Drawing:
         return list(self._bodies(row, line - self.tiling.rim, columns)) if row < self.board.height else []
 
     def _tile(self, cell: Cell) -> Tile:
-        return tile(self.look(cell), self.tiling.body, self.palette)
+        if cell not in self._tiles:
+            self._tiles[cell] = tile(self.look(cell), self.tiling.body, self.palette)
+        return self._tiles[cell]
 
     def _fill(self, cell: Cell) -> str | None:
         return self._tile(cell).fill if cell in self.board else None

@@ -1,29 +1,17 @@
 """The map widget."""
 
-from collections.abc import Iterable
 from typing import ClassVar
 
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size, clamp
 from textual.message import Message
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
-from sim.grid import Cell, column_label
-from sim.state import UP, AnyState
-from tui.theme import palette_of
-from tui.widgets.badges import badges_of
-from tui.widgets.map.drawing import Drawing
-from tui.widgets.map.tiles import Look, Overlay, Piece
-from tui.widgets.map.tiling import Tiling, tilings
-from tui.widgets.text import centred
+from sim.grid import Cell
+from tui.widgets.map.canvas import MapCanvas
 
 
-class MapView(ScrollView, can_focus=True):
-    """A map that draws only what is in view, at the largest zoom that fits.
+class MapView(MapCanvas):
+    """A map with a cursor, worked by keys and by the mouse.
 
     With `interactive` off it is a picture: it takes no focus, has no cursor, and shrinks further to fit.
     """
@@ -59,149 +47,11 @@ class MapView(ScrollView, can_focus=True):
     class Zoomed(Message):
         pass
 
-    def __init__(
-        self, state: AnyState | None = None, *, interactive: bool = True, id: str | None = None
-    ) -> None:
-        super().__init__(id=id)
-        self.can_focus = self.interactive = interactive
-        self.state: AnyState | None = None
-        self.cursor: Cell | None = None
-        self.overlay = Overlay()
-        self.tiling = Tiling(False, 3, 1, False)
-        self._zoom: int | None = None
-        self._room: Size | None = None
-        self._gutter_width = 2  # of the row numbers
-        self._following: Cell | None = None
-        self._margin = (0, 0)
-        self._pieces: dict[Cell, tuple[Piece, ...]] = {}
-        self._goals: set[Cell] = set()
-        self._strips: dict[int, Strip] = {}
-        self._drawn_for: object = None
-        if state is not None:
-            self.show(state)
-
-    def show(self, state: AnyState, overlay: Overlay | None = None) -> None:
-        """Draw a state. Call it again whenever the state changes."""
-        self.state, self.overlay = state, overlay or Overlay()
-        self._gutter_width = len(str(state.board.height)) + 1
-        badges = badges_of(state)
-        self._pieces = {}
-        for fighter in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
-            if fighter.at is not None:
-                health = fighter.hp_left / max(1, fighter.hp)
-                piece = Piece(
-                    badges[fighter.name], fighter.status is UP, fighter.name == state.active, health
-                )
-                self._pieces[fighter.at] = (*self._pieces.get(fighter.at, ()), piece)
-        self._goals = {cell for objective in state.scenario.victory.values() for cell in objective.reach}
-        if self.interactive:
-            self.cursor = self._nearest(self.cursor or next(iter(self._pieces), (0, 0)))
-        self._fit()
-
-    def set_overlay(self, overlay: Overlay) -> None:
-        """Change the highlights, and redraw only the rows that differ."""
-        old, self.overlay = self.overlay, overlay
-        for kind in ("reach", "path", "threat", "danger"):
-            before, after = getattr(old, kind), getattr(overlay, kind)
-            if before is not after:
-                self._redraw(set(before) ^ set(after))
-
-    def move_cursor(self, cell: Cell, *, follow: bool = True) -> None:
-        """Put the cursor on a cell. This posts no message."""
-        old, self.cursor = self.cursor, self._nearest(cell)
-        self._redraw(filter(None, (old, self.cursor)))
-        self.refresh(Region(0, self._margin[1], self.size.width, 1))
-        if follow:
-            self.follow(self.cursor)
-
-    def follow(self, cell: Cell) -> None:
-        """Scroll, if need be, to show a cell and its neighbours."""
-        self._following, tiling = cell, self.tiling
-        region = tiling.region(cell).grow((tiling.height, tiling.width, tiling.height, tiling.width))
-        width, height = self.scrollable_content_region.size
-        if width and height:
-            x = min(max(self.scroll_offset.x, region.right + self._gutter_width - width), region.x)
-            y = min(max(self.scroll_offset.y, region.bottom + 1 - height), region.y)
-            if (x, y) != self.scroll_offset:
-                self.scroll_to(x, y, animate=False, immediate=True, force=True)
-
-    def offset_of(self, cell: Cell) -> tuple[int, int]:
-        """The middle of a cell, measured from the widget's corner."""
-        region = self.tiling.region(cell)
-        x, y = region.offset - self.scroll_offset + self._margin + self.gutter.top_left
-        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.rim
-
-    def height_for(self, room: Size) -> int:
-        """How many lines the map would fill if it were given this much room."""
-        return min(room.height, self._extent(self._tiling_for(room)).height) if self.state else 0
-
-    # Zoom
-
-    @property
-    def room(self) -> Size:
-        """The size to choose a zoom for. Set it to keep one zoom while the widget shrinks and grows."""
-        return self._room or self.content_region.size
-
-    @room.setter
-    def room(self, room: Size) -> None:
-        if room != self._room:
-            self._room = room
-            self._refit()
-
-    def _nearest(self, cell: Cell) -> Cell:
-        assert self.state is not None
-        board = self.state.board
-        return clamp(cell[0], 0, board.width - 1), clamp(cell[1], 0, board.height - 1)
-
-    def _tilings(self) -> list[Tiling]:
-        assert self.state is not None
-        return tilings(self.state.board.grid, getattr(self.app, "outlined", False))
-
-    def _extent(self, tiling: Tiling) -> Size:
-        assert self.state is not None
-        return tiling.extent(self.state.board) + (self._gutter_width, 1)  # noqa: RUF005  (a Size adds by parts)
-
-    def _tiling_for(self, room: Size) -> Tiling:
-        zooms = self._tilings()
-        if self._zoom is not None:
-            return zooms[self._zoom % len(zooms)]
-        # Hexes one line high look like bricks, so a map that is played on scrolls instead.
-        zooms = [zoom for zoom in zooms if zoom.rim or not (zoom.hexes and self.interactive)]
-        fitting = (zoom for zoom in reversed(zooms) if room.region.contains_region(self._extent(zoom).region))
-        return next(fitting, zooms[0])
-
-    def _fit(self) -> None:
-        if self.state is None or not self.is_attached:
-            return
-        room = self.content_region.size
-        self.tiling = self._tiling_for(self.room)
-        self.virtual_size = extent = self._extent(self.tiling)
-        self._margin = (max(0, room.width - extent.width) // 2, max(0, room.height - extent.height) // 2)
-        self._strips.clear()
-        self.refresh()
-
-    def _refit(self) -> None:
-        self._fit()
-        self.call_after_refresh(self._follow_again)
-
-    def _follow_again(self) -> None:
-        if self._following is not None:
-            self.follow(self._following)
-
-    def on_resize(self) -> None:
-        self._refit()
-
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._fit()
-
     def action_zoom(self) -> None:
         if self.state is not None:
             self._zoom = self._tilings().index(self.tiling) + 1
             self._refit()
             self.post_message(self.Zoomed())
-
-    # Keys and the mouse
 
     def _point_at(self, cell: Cell, follow: bool) -> None:
         if cell != self.cursor:
@@ -238,74 +88,3 @@ class MapView(ScrollView, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (cell := self._cell_under(event)):
             self.post_message(self.Selected(cell))
-
-    # Drawing
-
-    def _redraw(self, cells: Iterable[Cell]) -> None:
-        for row in {row for _, row in cells}:
-            _, top, _, height = self.tiling.region((0, row))
-            for y in range(top, top + height):
-                self._strips.pop(y, None)
-            self.refresh(Region(0, top + 1 + self._margin[1] - self.scroll_offset.y, self.size.width, height))
-
-    def _look(self, cell: Cell) -> Look:
-        assert self.state is not None
-        overlay = self.overlay
-        return Look(
-            self.state.board.terrain(cell),
-            self.tiling.shade(cell),
-            self._pieces.get(cell, ()),
-            cell == self.cursor,
-            cell in self._goals,
-            cell in overlay.reach,
-            cell in overlay.path,
-            cell in overlay.threat,
-            cell in overlay.danger,
-        )
-
-    def _label(self, text: str, lit: bool) -> Segment:
-        palette = palette_of(self.app)
-        return Segment(text, Style(color=palette.gold if lit else palette.faint, bold=lit))
-
-    def _column_labels(self, columns: range) -> list[Segment]:
-        lit, width = self.cursor and self.cursor[0], self.tiling.width
-        return [
-            Segment(" " * self.tiling.outlined),
-            *(
-                self._label(centred(column_label(c), self.tiling.body.width).ljust(width), c == lit)
-                for c in columns
-            ),
-        ]
-
-    def _row_label(self, y: int) -> Segment:
-        assert self.state is not None
-        tiling = self.tiling
-        row, line = divmod(y, tiling.height)
-        shown = line == tiling.rim + (tiling.body.height - 1) // 2 and row < self.state.board.height
-        lit = self.cursor is not None and self.cursor[1] == row
-        return self._label(f"{row + 1 if shown else '':>{self._gutter_width - 1}} ", lit)
-
-    def render_line(self, y: int) -> Strip:
-        width, (left, top), base = self.size.width, self._margin, self.rich_style
-        if self.state is None or y < top:
-            return Strip.blank(width, base)
-        scroll, pitch = self.scroll_offset, self.tiling.width
-        if self._drawn_for != (scroll.x, width):
-            self._drawn_for, self._strips = (scroll.x, width), {}
-        map_y = y - top - 1 + scroll.y
-        if y > top and map_y in self._strips:
-            return self._strips[map_y]
-        first = max(0, scroll.x // pitch - 1)
-        columns = range(first, min(self.state.board.width, (scroll.x + width) // pitch + 1))
-        if y == top:
-            label, segments = Segment(" " * self._gutter_width), self._column_labels(columns)
-        else:
-            palette, paper = palette_of(self.app), self.background_colors[1].hex
-            drawing = Drawing(self.state.board, self.tiling, palette, paper, self._look, self.cursor)
-            label, segments = self._row_label(map_y), drawing.line(map_y, columns)
-        start = scroll.x - first * pitch
-        cells = Strip(segments).crop(start, start + width)
-        strip = Strip([Segment(" " * left), label, *cells]).adjust_cell_length(width).apply_style(base)
-        if y > top:
-            self._strips[map_y] = strip
-        return strip

@@ -1,0 +1,88 @@
+import pytest
+from textual.screen import Screen
+
+from sim.choices import gm_forms
+from sim.commands import Grant, Note, Place
+from sim.story import line
+from tests.tui.playing import click_on, press, yard
+from tests.tui.screenshots import screen_text
+from tui.theme import DARK
+from tui.widgets.cards import card_lines, track_text
+from tui.widgets.dialogs import Confirm
+from tui.widgets.form import FormModal
+from tui.widgets.story import StoryLog
+
+
+def asking(dialog, answers):
+    def opening(app):
+        app.push_screen(Screen())
+        app.push_screen(dialog, answers.append)
+
+    return opening
+
+
+def gm_form(title):
+    state = yard().state
+    forms = gm_forms(state, state.fighters["ann"], (0, 0))
+    return FormModal(state, next(form for form in forms if form.title == title))
+
+
+def test_a_card_shows_the_track_in_four_tiers_and_every_number():
+    state = yard("fighters.bor.wounds={lethal: 5, nonlethal: 2}").state  # 15 HP, in tiers of 4, 4, 4 and 3
+    lines = [" ".join(text.plain.split()) for text in card_lines(state, state.fighters["bor"], DARK, 32)]
+    assert lines == ["▲Bo bor 8/15", "XXXX│X//▪│▪▪▪▪│▪▪▪ AP 2/2", "Move 5 MP 4/4 AV 3e 1b", "-2 dice"]
+
+
+@pytest.mark.parametrize("width", [7, 16, 40])
+def test_a_long_track_shrinks_to_fit_and_still_shows_a_scratch(width):
+    track = track_text(("X" + "." * 249, *["." * 250] * 3), DARK, width).plain
+    assert (len(track) <= width, track[0], track.count("│")) == (True, "X", 3)
+
+
+async def test_a_form_takes_choices_text_and_signed_numbers(open_app):
+    answers = []
+    async with open_app(asking(gm_form("Bonus or penalty"), answers)) as pilot:
+        assert "a bonus of 0 changes nothing" in await press(
+            pilot, "right", "down", *"fog", "down", "left", "enter"
+        )
+        await press(pilot, "minus", "1", "2", "enter")
+    assert answers == [Grant("bor", "fog", -12)]
+
+
+async def test_a_form_explains_a_bad_cell_and_is_worked_by_mouse(open_app):
+    answers = []
+    async with open_app(asking(gm_form("Move anyone"), answers)) as pilot:
+        await click_on(pilot, "ann")
+        assert "such as C4" in await press(pilot, "down", "b", "enter")
+        await press(pilot, "4")
+        await pilot.click(".submit")
+    assert answers == [Place("bor", to=(1, 3))]
+
+
+async def test_a_dialog_that_is_answered_twice_closes_only_itself(open_app):
+    answers, dialog = [], Confirm("Sure?", "")
+    async with open_app(asking(dialog, answers)) as pilot:
+        dialog.dismiss(True)
+        dialog.dismiss(False)
+        await pilot.pause()
+        assert (answers, len(pilot.app.screen_stack)) == ([True], 2)
+
+
+async def test_the_story_wraps_keeps_to_its_end_and_forgets_what_is_undone(open_app):
+    session, story = yard(), StoryLog()
+
+    class Page(Screen):
+        def compose(self):
+            yield story
+
+    async with open_app(lambda app: app.push_screen(Page()), size=(30, 5)) as pilot:
+        story.show_lines([*(line(f"line {number}") for number in range(5000)), line("word " * 9 + "end")])
+        await pilot.pause()
+        assert [row.split()[0] for row in screen_text(pilot.app).splitlines()] == ["line"] * 3 + ["word"] * 2
+        session.decide(Note("a ghost"))
+        story.show_steps(session.fight.steps, session.state)
+        assert "a ghost" in await press(pilot)
+        session.undo()
+        story.show_steps(session.fight.steps, session.state)
+        assert (await press(pilot)).split()[:2] == ["Round", "1"]
+        assert len(story.lines) == 1
