@@ -1,4 +1,7 @@
-"""Two jobs against one, and peak memory at ten times the fights. Run it on an otherwise idle machine."""
+"""Two jobs against one, and peak memory at ten times the fights. Name `jobs` or `memory` to run only that.
+
+Elapsed times need an idle machine. CPU times show what sharing the work costs even on a busy one.
+"""
 
 import json
 import os
@@ -7,33 +10,45 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from typing import NamedTuple
 
 from tests.bench.fixtures import duel, skirmish
 
-FIGHTS = {"duel": (duel, 20_000), "four-a-side": (skirmish, 2_000)}
+FIGHTS = {"duel": (duel, 10_000), "four-a-side": (skirmish, 2_000)}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: float
 
 
 def batch(file, fights, jobs):
-    """The whole command, start-up included: its seconds, and the peak KB of its largest process."""
+    """The whole command, start-up included. The memory is the peak of its largest process."""
     flags = "batch", file, "-n", fights, "--seed", 1, "--jobs", jobs, "--json"
     command = [sys.executable, "-c", "from tui.cli import main; main()", *map(str, flags)]
     began = perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     assert status == 0
-    return perf_counter() - began, usage.ru_maxrss
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(perf_counter() - began, usage.ru_utime + usage.ru_stime, peak)
 
 
-def main():
+def main(parts):
     with TemporaryDirectory() as folder:
         for name, (build, fights) in FIGHTS.items():
             file = Path(folder, f"{name}.json")
             file.write_text(json.dumps(build().document))
-            (one, large), (two, _) = batch(file, fights, 1), batch(file, fights, 2)
-            _, small = batch(file, fights // 10, 1)
+            one = batch(file, fights, 1)
             print(f"{name}, {fights:,} fights")
-            print(f"  one job {one:.1f} s, two {two:.1f} s: {one / two:.2f} times as fast")
-            print(f"  peak memory {large / 1024:.1f} MB; for a tenth of the fights, {small / 1024:.1f} MB")
+            print(f"  one job: {one.seconds:.1f} s, {one.cpu:.1f} s of CPU, {one.megabytes:.1f} MB")
+            if "jobs" in parts:
+                two = batch(file, fights, 2)
+                speed = one.seconds / two.seconds
+                print(f"  two jobs: {two.seconds:.1f} s, {two.cpu:.1f} s of CPU, {speed:.2f} times as fast")
+            if "memory" in parts:
+                print(f"  ten times the fights: {batch(file, 10 * fights, 1).megabytes:.1f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ("jobs", "memory"))

@@ -170,3 +170,13 @@ def test_json_needs_neither_rich_nor_dask(launch, yard):
         "sys.exit(len({'rich', 'textual', 'dask', 'distributed'} & set(sys.modules)))"
     )
     assert launch("-c", code, "batch", yard, "-n", 2, "--json").wait(60) == 0
+
+
+def test_a_terminal_gets_a_progress_bar_on_standard_error(launch, yard):
+    terminal, its_end = os.openpty()
+    flags = "batch", yard, "-n", 50, "--jobs", 1, "--json"
+    batch = launch("-c", "from tui.cli import main; main()", *flags, stdout=subprocess.PIPE, stderr=its_end)
+    assert json.loads(batch.communicate(timeout=60)[0])["fights"] == 50
+    assert b"#]  100%" in os.read(terminal, 65536)
+    os.close(terminal)
+    os.close(its_end)

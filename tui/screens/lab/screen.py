@@ -172,13 +172,14 @@ class LabScreen(Screen[None]):
     def _redraw(self) -> None:
         if not self.is_current:
             return
+        # Asked first, so that a run which has ended is drawn with its last finding.
+        going = next((each for each in self.runs.values() if each.going), None)
         run = self.runs.get(self._topic)
         showing = (self._topic, run.latest, run.problem) if run else (self._topic, None, None)
         if showing != self._drawn:
             _, finding, problem = self._drawn = showing
             self.query_one("#report", Static).update(self._report(run, finding, problem))
             self._seeds = finding.batch().seeds if finding and finding.batch and not problem else {}
-        going = next((each for each in self.runs.values() if each.going), None)
         self._show_progress(going, run)
         self.query_one("#keys", KeyBar).show(*([hint] for hint in self._hints(going is not None)))
 
