@@ -24,7 +24,8 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NOISE = "\ufeff\x1a\0 \t\r\n"
-_LONGEST_WORD = len("\\uffff")
+_EXTRA = "Extra data"
+_PART_OF_A_WORD = re.compile(r"[-\\\w]{0,6}")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -70,6 +71,14 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _decode = json.JSONDecoder(object_pairs_hook=_unique).decode
+
+
+def _stops_short(error: json.JSONDecodeError) -> bool:
+    """Whether all that is wrong with a line is that its end is missing."""
+    unread = error.doc[error.pos :]
+    return error.msg.startswith("Unterminated") or (
+        error.msg != _EXTRA and bool(_PART_OF_A_WORD.fullmatch(unread))
+    )
 
 
 class Torn(Malformed):
@@ -125,8 +134,8 @@ class Lines:
         try:
             fields = _decode(text)
         except json.JSONDecodeError as error:
-            cut = error.msg.startswith("Unterminated") or len(text) - error.pos < _LONGEST_WORD
-            if (cut or not ended) and self._nothing_follows():
+            cut = _stops_short(error)
+            if (cut or not (ended or error.msg == _EXTRA)) and self._nothing_follows():
                 raise Torn from None
             fault = "this line stops short" if cut else f"this is not valid JSON at column {error.pos + 1}"
             raise Malformed(fault) from None

@@ -263,10 +263,20 @@ def test_damage_in_the_middle_names_the_line_and_the_way_to_what_precedes_it(tmp
     assert path.read_bytes() == damaged
 
 
-def test_a_slip_in_a_whole_last_line_is_not_taken_for_a_tear(tmp_path):
+@pytest.mark.parametrize(("old", "new"), [(b",", b""), (b"\n", b",\n"), (b"\n", b","), (b"]}\n", b",]}\n")])
+def test_a_slip_in_a_whole_last_line_is_not_taken_for_a_tear(tmp_path, old, new):
     """Resuming would drop a torn line."""
     logged(path := tmp_path / "fight.jsonl")
     *lines, last = path.read_bytes().splitlines(keepends=True)
-    path.write_bytes(b"".join([*lines, last.replace(b",", b"", 1)]))
+    path.write_bytes(b"".join([*lines, last.replace(old, new, 1)]))
     with pytest.raises(DamagedLog, match="not valid JSON"):
         read_log(path)
+
+
+def test_a_torn_line_is_still_torn_after_an_editor_has_ended_it(tmp_path):
+    data = FROZEN[0].read_bytes()
+    *_, last = data.splitlines(keepends=True)
+    for ending in (b"nu", b"null", b'"cau', b'"cause":', b'"round":1'):
+        cut = len(data) - len(last) + last.index(ending) + len(ending)
+        (path := tmp_path / "fight.jsonl").write_bytes(data[:cut] + b"\r\n\r\n")
+        assert ["torn" in warning.message for warning in read_log(path).warnings] == [True]
