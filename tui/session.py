@@ -53,17 +53,10 @@ class Session:
         self._decisions = self._past_decisions()
 
     @classmethod
-    def start(
-        cls,
-        source: str | Path,
-        seed: int | None = None,
-        overrides: Iterable[str] = (),
-        log: Path | None = None,
-        force: bool = False,
-    ) -> Self:
+    def start(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
         overrides = tuple(overrides)
         session = cls(Fight(load_scenario(source, overrides), seed), None, locate(source), overrides)
-        session.begin_log(log, force)
+        session.begin_log()
         return session
 
     @classmethod

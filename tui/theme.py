@@ -63,7 +63,7 @@ DARK = Palette(
     path="#3a86d6",
 )
 LIGHT = Palette(
-    paper="#f7f3ea",
+    paper="#f5f5f3",
     text="#26282e",
     faint="#666a73",
     gold="#8a5d00",
@@ -71,8 +71,8 @@ LIGHT = Palette(
     warning="#a84b00",
     harm="#bf2222",
     gm="#7037b3",
-    teams=("#145fb8", "#b83c14", "#46700c", "#8a33a8", "#08706a", "#ad2563"),
-    ground="#e8e1cf",
+    teams=("#145fb8", "#c22b18", "#46700c", "#8a33a8", "#08706a", "#ad2563"),
+    ground="#e8e7e2",
     wall="#77736c",
     rough="#d6b77c",
     cover="#a3cf9b",
@@ -113,7 +113,7 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
     )
 
 
-THEMES = (_theme("fistful", DARK, "#1f2127", "#2e3139"), _theme("fistful-light", LIGHT, "#efe9db", "#ddd5c1"))
+THEMES = (_theme("fistful", DARK, "#1f2127", "#2e3139"), _theme("fistful-light", LIGHT, "#eae9e6", "#d8d6d1"))
 
 
 def palette_of(app: App[Any]) -> Palette:

@@ -34,6 +34,7 @@ def play_command(
     SCENARIO is a file, or the name of a bundled one. The fight is logged as it happens, in your data
     directory unless --log is given.
     """
+    from sim.fight import Fight
     from sim.log.reader import is_log
     from sim.scenario.load import load_scenario
     from tui.app import require_terminal, run_app
@@ -50,9 +51,9 @@ def play_command(
         if log is not None and not (log.exists() and log.samefile(path)):
             session.begin_log(log, force)
     else:
-        load_scenario(path, overrides)  # a fault in the file is worth hearing of, terminal or not
-        require_terminal()
-        session = Session.start(path, seed, overrides, log, force)
+        session = Session(Fight(load_scenario(path, overrides), seed), None, path, overrides)
+        require_terminal()  # after any fault in the file is reported, and before a log is made
+        session.begin_log(log, force)
     writer = session.writer
     run_app(lambda app: app.open_play(session))
     if writer is not None:

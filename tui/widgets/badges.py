@@ -1,6 +1,5 @@
 """What stands for a fighter on the map, in the turn order and in the story."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
@@ -19,7 +18,7 @@ class Badge(NamedTuple):
     team: int
     """Its team's place among the teams, which picks the colour and the mark."""
     tag: str
-    """A short form of its name that no one else has."""
+    """A short form of its name that, with the team's mark, no one else has."""
 
     @property
     def token(self) -> str:
@@ -49,15 +48,18 @@ def _tags(name: str) -> Iterator[str]:
 
 @lru_cache(maxsize=32)
 def _badges(members: tuple[tuple[str, str], ...]) -> dict[str, Badge]:
-    teams = {team: index for index, team in enumerate(Counter(team for _, team in members))}
+    teams = {team: index for index, team in enumerate(dict.fromkeys(team for _, team in members))}
     badges: dict[str, Badge] = {}
     taken: set[str] = set()
     for name, team in members:
-        # Past a hundred numbered fighters, two cells cannot hold a tag for each.
-        tag = next(
-            tag for tag in _tags(name) if tag not in taken and (cell_len(tag) <= TAG_WIDTH or tag.isdigit())
+        # Each team has its own bare numbers. Past 99 of them, two cells cannot hold a tag for each.
+        tags = ((tag, f"{team} {tag}" if tag.isdigit() else tag) for tag in _tags(name))
+        tag, claim = next(
+            (tag, claim)
+            for tag, claim in tags
+            if claim not in taken and (cell_len(tag) <= TAG_WIDTH or tag.isdigit())
         )
-        taken.add(tag)
+        taken.add(claim)
         badges[name] = Badge(teams[team], tag[-TAG_WIDTH:])
     return badges
 

@@ -121,5 +121,5 @@ class Menu(Dialog[int | None]):
             self.dismiss(keys.index(event.character))
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset not in self.query_one(OptionList).region:
+        if not self.query_one(OptionList).region.contains_point(event.screen_offset):
             self.dismiss(None)

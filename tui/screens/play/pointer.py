@@ -116,7 +116,8 @@ class Pointer:
         overlay, enemy = self.overlay, self.enemy_at(cell)
         if me is not None and self.playing:
             if enemy is not None and (form := self.attack_on(enemy)):
-                parts.append(verdict_text(state, form.command, palette, details=False))
+                odds = verdict_text(state, form.command, palette, details=False)
+                parts.append(odds if refusal(state, form.command) else Text.assemble(f"{form.title}: ", odds))
             elif cell == me.at:
                 parts.append(self._own_turn())
             elif cell in overlay.reach or not (self.fighter_at(cell) or not state.board.is_passable(cell)):

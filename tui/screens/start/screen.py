@@ -111,7 +111,7 @@ class StartScreen(Screen[None]):
             for offer in group:
                 self._offers[len(options)] = offer
                 name = Text(one_line(f" {offer.name}"))
-                options.append(Option(spread(name, Text(offer.note, "dim"), 25) if offer.note else name))
+                options.append(Option(spread(name, Text(offer.note, "dim"), 23) if offer.note else name))
         shelf.set_options(options)
         places = (index for index, offer in self._offers.items() if was and offer.path == was.path)
         shelf.highlighted = next(places, next(iter(self._offers), None))

@@ -68,9 +68,10 @@ class Drawing:
     def _side(self, column: int, row: int) -> Segment:
         """The line to the left of a cell. Beside the cursor it is a bracket, which shows with no colour."""
         right, left = (column, row), (column - 1, row)
-        return Segment(
-            "[" if self.cursor == right else "]" if self.cursor == left else "│", self._pen(left, right)
-        )
+        if self.cursor in (left, right):
+            return Segment("[" if self.cursor == right else "]", self._pen(left, right))
+        ground = None if self.tiling.rim or left not in self.board else self._fill(right)
+        return Segment("│", self._pen(left, right) + _style(None, ground))
 
     def _rule(self, row: int, columns: range) -> Iterator[Segment]:
         """The line above a row of outlined squares."""

@@ -80,7 +80,9 @@ def _fill(look: Look, palette: Palette) -> str:
         fill = blend(tint or fill, palette.text, 0.04 * look.threat)
     elif tint and look.terrain not in _SOLID:
         fill = blend(fill, tint, 0.3)
-    return blend(fill, palette.text, 0.055 * look.shade)
+    if look.terrain is Terrain.OPEN:
+        return blend(fill, palette.text, 0.055 * look.shade)
+    return blend(fill, palette.chasm, 0.1 * look.shade)
 
 
 def _edge(look: Look, palette: Palette) -> tuple[int, str]:

@@ -7,6 +7,7 @@ from tests.tui.playing import CLOSE, playing, press, yard
 from tests.tui.screenshots import save_svg, screen_text
 from tui.app import FistfulApp
 from tui.session import Session
+from tui.theme import DARK, LIGHT
 
 
 @pytest.mark.parametrize(("grid", "size"), [("hex", (80, 24)), ("square", (120, 36))])
@@ -57,5 +58,5 @@ async def test_the_light_theme_redraws_the_map(open_app, tmp_path):
         await press(pilot, "f2")
         save_svg(pilot.app, tmp_path / "light.svg")
     picture = (tmp_path / "light.svg").read_text(encoding="utf-8")
-    assert "#f7f3ea" in picture
-    assert "#16171b" not in picture
+    assert LIGHT.paper in picture
+    assert DARK.paper not in picture

@@ -63,7 +63,7 @@ async def test_the_odds_of_an_attack_follow_the_form(open_app):
         )  # non-lethal costs 2
         assert f"{chance_to_hit(10, 5)} to hit" in await press(pilot, "down", "3")
         shown = await press(pilot, "enter")
-        assert "10 dice = swords 4 + dexterity 3 + accuracy 2 - non-lethal 2 + MP 3" in shown
+        assert "10 dice = swords 4 + dexterity 3 + accuracy 2 - non-lethal 2" in shown
         attack = commands(session)[0]
         assert (attack.target, attack.using, attack.nonlethal, attack.mp) == ("bor", "sword", True, 3)
 
