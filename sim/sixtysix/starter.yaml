@@ -3,6 +3,7 @@
 fistful: 1
 name: New fight
 ruleset: "66"
+seeds: 1..3                  # the fights that `pytest --scenarios` keeps snapshots of
 # rules: {chain_sixes: false}   # house rules
 
 map:                         # . open   # wall   ~ rough   + cover   _ chasm
