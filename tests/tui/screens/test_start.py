@@ -31,7 +31,7 @@ async def test_a_scenario_is_previewed_played_left_and_taken_up_again(open_app, 
     (folder / "[b]yard.yaml").write_text(YARD)
     async with open_app() as pilot:
         shown = screen_text(pilot.app)
-        for words in ("[b]yard.yaml", "Yard  FistFulla6 · square 8×4", "│●An│", "▲ wild (bots) bor"):
+        for words in ("[b]yard.yaml", "Yard  FistFulla6 · square 8×4", "│ ●An │", "▲ wild (bots) bor"):
             assert words in shown
         await press(pilot, "enter")
         await press(pilot, "s", "q")

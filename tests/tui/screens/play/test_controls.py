@@ -87,7 +87,7 @@ async def test_a_script_plays_itself_and_a_broken_one_says_where(open_app):
         await press(pilot)
         assert session.state.fighters["ann"].at == (0, 0)
         assert "E2 is a wall" in next(iter(pilot.app._notifications)).message
-        assert "Move 4/5" in screen_text(pilot.app)
+        assert "End turn" in screen_text(pilot.app)
 
 
 async def test_a_win_leads_on_to_camp(open_app):
