@@ -1,7 +1,7 @@
 fistful: 1
 name: Archers
 description: >-
-  Cover and lines of sight. A shot at someone in a hedge (+) loses two dice, a wall stops it
+  Cover and lines of sight. A shot at someone in a hedge loses two dice, a wall stops it
   altogether, and an arrow cannot be parried. Two bows shoot it out with two slower crossbows.
 seeds: 1..3
 include: [armoury.yaml]

@@ -1,9 +1,23 @@
-"""pytest inside pytest, in this process. A test module that uses it loads the `pytester` plugin."""
+"""pytest inside pytest, in this process. A test module that uses it imports both names."""
 
+import sys
+
+import pytest
 import syrupy
 
-import fistful.testing  # noqa: F401  (pytester unloads whatever a run imports, which is slow to repeat)
-import sim.testing.collect  # noqa: F401
+
+@pytest.fixture(autouse=True)
+def keep_imports(tmp_path_factory, monkeypatch):
+    """pytester unloads every module that a test imports, which would leave two copies of our lazy ones."""
+    before = set(sys.modules)
+    scratch = str(tmp_path_factory.getbasetemp())
+
+    def unload_only_scratch_files(snapshot):
+        for name in set(sys.modules) - before:
+            if (getattr(sys.modules[name], "__file__", None) or "").startswith(scratch):
+                del sys.modules[name]
+
+    monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", unload_only_scratch_files)
 
 
 def run_pytest(pytester, monkeypatch, *args):

@@ -13,7 +13,7 @@ import click
 import pytest
 
 from tests.helpers import ROOT, run_cli
-from tests.pytesting import run_pytest
+from tests.pytesting import keep_imports, run_pytest  # noqa: F401
 from tui.cli import cli
 
 pytest_plugins = ["pytester"]

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from tests.helpers import run_cli
-from tests.pytesting import run_pytest
+from tests.pytesting import keep_imports, run_pytest  # noqa: F401
 
 pytest_plugins = ["pytester"]
 
