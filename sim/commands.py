@@ -55,6 +55,11 @@ class NextFight(Command):
 
 
 @frozen
+class DropScript(Command):
+    """Set aside what is left of the scenario's script."""
+
+
+@frozen
 class Describe(Command):
     """The GM sets the scene."""
 

@@ -67,7 +67,7 @@ def settle(game: AnyGame, state: AnyState, seed: int, cue: bool = False) -> Iter
             yield from decide(game, state, command, Dice(seed, state.stage, state.round, state.rolls))
     if state.pending is not None:
         return
-    if cue and state.round:  # round 0: the step began the next fight, which has a script of its own
+    if cue and state.script_left and state.round:  # round 0: the next fight, with a script of its own
         yield Cued(state.script_left - 1)
     if state.ended:
         return

@@ -318,10 +318,12 @@ class FighterAdded(Event):
     queue: tuple[str, ...]
     contested: bool
     reopens: bool
+    clock: int
 
     def apply(self, state: AnyState) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
         state.order, state.queue, state.contested = self.order, self.queue, self.contested
+        state.clock = self.clock
         if self.reopens:
             state.ended = state.winner = None
 

@@ -12,6 +12,7 @@ from sim.dice import Dice
 from sim.errors import IllegalAction
 from sim.events import (
     BonusGiven,
+    Cued,
     Event,
     FighterAdded,
     FighterRemoved,
@@ -63,6 +64,12 @@ def _hand_over(state: AnyState, command: commands.HandOver, dice: Dice) -> list[
     return [HandedOver(named(state, command.who).name, command.control)]
 
 
+def _drop_script(state: AnyState, command: commands.DropScript, dice: Dice) -> list[Event]:
+    if not state.script_left:
+        raise IllegalAction("no steps of the script are left")
+    return [Cued(0)]
+
+
 def models(state: AnyState) -> list[str]:
     """What `AddFighter.like` can name."""
     scenario = state.scenario
@@ -104,7 +111,8 @@ def _add_fighter(state: AnyState, command: commands.AddFighter, dice: Dice) -> l
     queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
     contested = state.contested or any(other != team for other in state.teams)
     reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
-    return [FighterAdded(fighter, order, queue, contested, reopens)]
+    clock = state.clock - reopens * state.round * game.round_seconds  # the next ending counts every round
+    return [FighterAdded(fighter, order, queue, contested, reopens, clock)]
 
 
 def _remove_fighter(state: AnyState, command: commands.RemoveFighter, dice: Dice) -> list[Event]:
@@ -148,6 +156,7 @@ DECIDERS: dict[type[Command], Decider] = {
     commands.Narrate: _narrate,
     commands.Note: _note,
     commands.HandOver: _hand_over,
+    commands.DropScript: _drop_script,
     commands.AddFighter: _add_fighter,
     commands.RemoveFighter: _remove_fighter,
     commands.Place: _place,

@@ -47,8 +47,6 @@ class Session:
         self.warnings: list[str] = []
         """What the first screen should tell the user."""
         self.paused = False
-        self.script_broken = False
-        """Whether a step of the script was refused, so that the rest of it is set aside."""
         self._saved_at = self._source_stamp()
         self._decisions = self._past_decisions()
 
@@ -111,14 +109,15 @@ class Session:
             with suppress(FistfulError):  # each step was flushed, and any failure reported, as it was made
                 writer.close()
 
-    def _source_stamp(self) -> int | None:
+    def _source_stamp(self) -> list[int] | None:
+        files = (self.source, *self.fight.scenario.files) if self.source else ()
         try:
-            return self.source.stat().st_mtime_ns if self.source else None
+            return [file.stat().st_mtime_ns for file in files]
         except OSError:
             return None
 
     def source_was_saved(self) -> bool:
-        """Whether the scenario's file has changed since the last time of asking."""
+        """Whether the scenario's file, or one that it names, has changed since the last time of asking."""
         stamp = self._source_stamp()
         if stamp is None or stamp == self._saved_at:
             return False
@@ -140,7 +139,7 @@ class Session:
     @property
     def scripted(self) -> bool:
         """Whether the next decision is the script's."""
-        return self.state.script_left > 0 and not self.script_broken
+        return self.state.script_left > 0
 
     def follow_script(self) -> None:
         script_step(self.fight)

@@ -67,6 +67,10 @@ class Files:
         self._trees: dict[Path, Node | None] = {}
         self._opened = 0
 
+    @property
+    def opened(self) -> tuple[Path, ...]:
+        return tuple(self._trees)
+
     def join(self, text: str, file: Path) -> Node:
         """The scenario in `text`, with its includes merged and the fights that follow it in place."""
         try:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from sim.games import game_named
 from sim.scenario.assemble import Assembly, Run
 from sim.scenario.bundled import locate
@@ -27,8 +29,9 @@ def load_scenario(source: str | Path, overrides: Overrides = ()) -> Scenario:
 def load_text(text: str, file: Path, overrides: Overrides = ()) -> Scenario:
     """The scenario that `file` would be if it held `text`."""
     report = Report()
-    tree, run = prepare(Files(report).join(text, file), overrides, report)
-    return Assembly(tree, run).scenario(title_of(file)) or report.stop()
+    files = Files(report)
+    tree, run = prepare(files.join(text, file), overrides, report)
+    return evolve(Assembly(tree, run).scenario(title_of(file)) or report.stop(), files=files.opened)
 
 
 def load_document(

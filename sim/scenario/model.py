@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -68,6 +69,8 @@ class Scenario:
     expect: Mapping[str, Any] = field(factory=dict)
     document: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)
     """Plain JSON data in the file format that loads as this scenario with no other file. Logs hold it."""
+    files: tuple[Path, ...] = field(default=(), eq=False, repr=False)
+    """The files that it includes, and those of the fights that follow."""
 
     @cached_property
     def chain(self) -> tuple["Scenario", ...]:

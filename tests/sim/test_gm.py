@@ -166,3 +166,11 @@ def test_an_attack_is_answered_before_its_parties_change(command):
     fight = bout()
     fight.apply(Attack("ann", "bor"))
     refuses(fight, command, "must answer the attack first")
+
+
+def test_a_reopened_fight_counts_its_rounds_on_the_clock_once():
+    fight = bout()
+    fight.apply(RemoveFighter("bor"))
+    fight.apply(add("bor", name=""))
+    fight.apply(RemoveFighter("bor-1"))
+    assert (fight.state.round, fight.state.clock) == (1, 3)

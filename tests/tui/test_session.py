@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from sim.commands import EndTurn, HandOver, Move
+from sim.commands import DropScript, EndTurn, HandOver, Move
 from sim.errors import IllegalAction
 from sim.log.reader import read_log
 from tests.helpers import events
@@ -78,3 +80,27 @@ def test_a_fight_can_be_played_when_the_data_directory_cannot_be_made(data_home)
     session = yard(log=True)
     assert session.writer is None
     assert "not being logged" in session.warnings[0]
+
+
+def test_saving_an_included_file_is_noticed(tmp_path):
+    gear, file = tmp_path / "gear.yaml", tmp_path / "fight.yaml"
+    gear.write_text("weapons: {club: {damage: 1}}")
+    file.write_text("include: gear.yaml\nfighters: {ann: {weapons: club}, bor: {}}")
+    session = Session.start(file)
+    session.close()
+    assert not session.source_was_saved()
+    os.utime(gear, ns=(1, 1))
+    assert session.source_was_saved()
+
+
+def test_a_dropped_script_stays_dropped_when_the_log_is_resumed(tmp_path):
+    file = tmp_path / "fight.yaml"
+    file.write_text("fighters: {ann: {}, bor: {}}\nscript: [{do: end_turn}, {do: end_turn}]")
+    session = Session.start(file)
+    log = session.writer.path
+    assert session.scripted
+    session.decide(DropScript(), by_person=False)
+    session.close()
+    resumed = Session.resume(log)
+    resumed.close()
+    assert not resumed.scripted

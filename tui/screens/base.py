@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
-from sim.commands import Command
+from sim.commands import Command, DropScript
 from sim.errors import FistfulError, IllegalAction
 from sim.events import Source
 from sim.given import DiceWanted, Shown
@@ -90,8 +90,8 @@ class SessionScreen(Screen[None]):
         except LogWriteError:
             raise
         except FistfulError as error:
-            self.session.script_broken = True
             self.app.warn(f"The script stops here. {error}")
+            self.session.decide(DropScript(), by_person=False)
 
     def decide(self, command: Command) -> None:
         """Make a person's decision, asking for typed dice if any are wanted."""
@@ -163,6 +163,9 @@ class SessionScreen(Screen[None]):
     def _watch_source(self) -> None:
         source = self.session.source
         if source is not None and self.is_active and self.session.source_was_saved():
-            question = f"{source.name} was saved. Start the fight again from it? This one stays in its log."
+            question = (
+                f"{source.name}, or a file it names, was saved."
+                " Start the fight again from it? This one stays in its log."
+            )
             confirm = Confirm("The scenario has changed", question, "Reload", "Play on")
             self.app.push_screen(confirm, lambda yes: self.restart() if yes else None)

@@ -6,7 +6,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
 from sim.dice import Call, Counts, Dice
@@ -17,6 +16,7 @@ from sim.story import tell
 from sim.story.common import spell_pool
 from sim.words import count
 from tui.theme import palette_of
+from tui.widgets.dialogs import Dialog
 from tui.widgets.form import refused_text
 from tui.widgets.story import line_text
 from tui.widgets.text import one_line, plain
@@ -29,7 +29,7 @@ class _Digits(Input):
         return super().check_consume_key(key, character) and not (character or "").isalpha()
 
 
-class DicePrompt(ModalScreen[Shown | Source | None]):
+class DicePrompt(Dialog[Shown | Source | None]):
     """Gives back faces, counts, `Source.SEED` to leave this roll to the seed, or None to cancel."""
 
     CSS_PATH = "dice.tcss"

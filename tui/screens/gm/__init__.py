@@ -11,7 +11,7 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen, Screen
+from textual.screen import Screen
 from textual.widgets import Label, OptionList, Static
 
 from sim.choices import gm_forms
@@ -28,6 +28,7 @@ from tui.session import Session
 from tui.theme import palette_of
 from tui.widgets.actor_form import ActorForm
 from tui.widgets.cards import card_lines
+from tui.widgets.dialogs import Dialog
 from tui.widgets.saving import ask_for_path
 from tui.widgets.stepper import Stepper
 from tui.widgets.text import one_line
@@ -45,7 +46,7 @@ class _Entry(NamedTuple):
     note: str = ""
 
 
-class GmMenu(ModalScreen[Command | None]):
+class GmMenu(Dialog[Command | None]):
     """Gives back a legal command for the screen behind to make, or None."""
 
     app: "FistfulApp"

@@ -6,12 +6,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, OptionList, Static
 
 from sim.sheet import Control
 from sim.words import listed
 from tui.session import Session
+from tui.widgets.dialogs import Dialog
 from tui.widgets.text import one_line
 
 
@@ -27,7 +27,7 @@ def spell_rollers(session: Session) -> str:
     return "everyone" if len(names) == len(session.state.fighters) else listed(names) or "nobody"
 
 
-class Rollers(ModalScreen[bool | None]):
+class Rollers(Dialog[bool | None]):
     """Sets `session.typed`, and gives back None if cancelled."""
 
     AUTO_FOCUS = "OptionList"

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Label, Static
 
-from sim.commands import HandOver
+from sim.commands import DropScript, HandOver
 from sim.dice import fresh_seed
 from sim.log.reader import Log
 from sim.log.store import new_log_path
@@ -39,12 +39,12 @@ def take_over(log: Log, step: int, takeover: Takeover) -> Session:
             control = Control.HUMAN if fighter.team in takeover.teams else Control.BOT
             if fighter.control is not control and fighter.status is not Status.DEAD:
                 fight.apply(HandOver(who=fighter.name, control=control))
+        if fight.state.script_left and not takeover.scripted:
+            fight.apply(DropScript())
     except BaseException:
         writer.close()
         raise
-    session = Session(fight, writer)
-    session.script_broken = not takeover.scripted
-    return session
+    return Session(fight, writer)
 
 
 class WhatIf(Dialog[Takeover | None]):

@@ -76,7 +76,7 @@ async def test_a_saved_scenario_is_offered_for_reloading(open_app, tmp_path, mon
         draft.replace(file)
         while not pilot.app.screen.is_modal:
             await pilot.pause(0.02)
-        assert "yard.yaml was saved" in await press(pilot)
+        assert "yard.yaml, or a file it names, was saved" in await press(pilot)
         assert "Garden  Round 1  seed 5" in await press(pilot, "y")
         assert session.writer is None
 
