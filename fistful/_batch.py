@@ -7,6 +7,7 @@ from typing import Any
 from fistful._bots import Seats
 from fistful._position import Bot
 from fistful._scenario import Source, loaded
+from sim.dice import checked_seed
 from sim.lab.batch import run_batch
 
 
@@ -31,5 +32,6 @@ def batch(
 ) -> Batch:
     """Play `n` fights as `fistful batch` does. With several jobs, `pickle` must be able to send `bots`."""
     found = loaded(scenario)
+    seed = None if seed is None else checked_seed(seed)
     played = run_batch(found, n, seed, bots=Seats(found, bots or {}), jobs=jobs)
     return Batch(**played.summary(), seed=played.seed)

@@ -80,6 +80,7 @@ class Narrate(Command):
 
     text: str = words()
     consequence: str = field(default="", metadata=key("What a failure costs."))
+    who: str = field(default="", metadata=key("The fighter who tells it. Left out: the GM."))
 
 
 @frozen

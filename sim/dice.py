@@ -7,7 +7,7 @@ from typing import Protocol
 from attrs import frozen
 
 from sim import limits
-from sim.errors import IllegalAction
+from sim.errors import FistfulError, IllegalAction
 from sim.events import Rolled, Source, Term
 
 # 252 is the largest multiple of 6 in a byte. Dropping the bytes above it leaves the faces unbiased.
@@ -42,6 +42,13 @@ def fresh_seed() -> int:
     from secrets import randbelow
 
     return randbelow(1_000_000)
+
+
+def checked_seed(seed: object) -> int:
+    """A seed from a program, as the plain whole number that a log can hold."""
+    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+        raise FistfulError(f"a seed must be a whole number, not {seed!r}")
+    return int(seed.__index__())
 
 
 @frozen

@@ -1,6 +1,6 @@
 """When a fight is over, and why."""
 
-from sim.events import Cause, FightEnded
+from sim.events import Cause, FightEnded, nearest_miss
 from sim.game import AnyGame
 from sim.grid import label
 from sim.scenario.model import Objective
@@ -78,7 +78,7 @@ def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
         return None
     if any(_can_still_win(state, *objective) for objective in state.scenario.victory.items()):
         return None
-    return next((cause for cause in (Cause.NO_WAY, Cause.NO_DAMAGE) if cause in causes), Cause.NO_DICE)
+    return nearest_miss(causes)
 
 
 def at_round_end(game: AnyGame, state: AnyState) -> FightEnded | None:

@@ -1,5 +1,6 @@
 """What happened, in every game. An event carries its results, so applying it is plain assignment."""
 
+from collections.abc import Collection
 from enum import StrEnum
 
 from attrs import frozen
@@ -208,10 +209,17 @@ class Cause(StrEnum):
     DOWNED = "downed"
     COMPLETED = "completed"
     NOBODY_STANDING = "nobody_standing"
+    NO_ATTACK = "no_attack"
     NO_DICE = "no_dice"
     NO_DAMAGE = "no_damage"
     NO_WAY = "no_way"
     ROUND_LIMIT = "round_limit"
+
+
+def nearest_miss(causes: Collection[Cause]) -> Cause:
+    """Of the reasons that attacks are hopeless, the one that came closest to doing harm."""
+    found = (cause for cause in (Cause.NO_WAY, Cause.NO_DAMAGE, Cause.NO_DICE) if cause in causes)
+    return next(found, Cause.NO_ATTACK)
 
 
 @frozen

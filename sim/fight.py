@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from sim.commands import Command
-from sim.dice import Dice, Given, fresh_seed
+from sim.dice import Dice, Given, checked_seed, fresh_seed
 from sim.engine import decide, settle
 from sim.errors import IllegalAction
 from sim.events import Event, Request
@@ -28,7 +28,7 @@ class Fight:
         self.scenario = scenario
         self.game = game_named(scenario.ruleset)
         seed = scenario.seed if seed is None else seed
-        self.seed = fresh_seed() if seed is None else seed
+        self.seed = fresh_seed() if seed is None else checked_seed(seed)
         self.reseeds: dict[int, int] = {}
         """For a what-if with fresh dice: each step from which another seed is used, and that seed."""
         self.journal: Journal | None = None

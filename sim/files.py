@@ -11,6 +11,8 @@ def write_bytes(path: Path, data: bytes, *, force: bool = False) -> None:
     """Write the whole file or none of it. One that exists is kept unless `force` is set."""
     draft = None
     try:
+        if path.is_dir():
+            raise InputError(Problem(str(path), None, "cannot write it: this is a folder"))
         if path.exists() and not force:
             raise InputError(Problem(str(path), None, "this file exists; use --force to overwrite it"))
         if path.exists() and not path.is_file():  # a device or a pipe must be written to, not replaced

@@ -74,6 +74,10 @@ class Game(ABC, Generic[F, R]):
         """Why a sheet cannot be played, beyond what the bounds of its keys say."""
         return iter(())
 
+    def usable(self, sheet: Any) -> list[str]:
+        """What a script's `with` can name. If there is nothing, a bad name is found when it is played."""
+        return []
+
     def doubts(self, state: State[F, R], fighter: F) -> Iterator[Fault]:
         """Likely mistakes on a sheet that can be played."""
         return iter(())

@@ -62,9 +62,11 @@ class ListedDice:
         self._faces, self._source, self._used = faces, source, 0
         self._shares: dict[str, int] = {}
         self._short: set[str] = set()
+        self._named = False
 
     def take(self, call: Call) -> tuple[Shown, Source]:
         share = f"{call.who}'s {call.label}" if call.who else f"the {call.label}"
+        self._named |= bool(call.who)
         if share in self._short:  # a repeating roll, whose number depends on the faces that are missing
             raise self._miscount("at least ")
         faces = self._faces[self._used : self._used + call.pool.dice]
@@ -80,8 +82,8 @@ class ListedDice:
 
     def _miscount(self, bound: str) -> IllegalAction:
         shares = listed(f"{dice} for {share}" for share, dice in self._shares.items())
-        needed = count(self._used, "die", "dice") + (f" ({shares})" if shares else "")
-        return IllegalAction(f"this needs {bound}{needed}, but the dice given number {len(self._faces)}")
+        needed = count(self._used, "die", "dice") + (f" ({shares})" if shares and self._named else "")
+        return IllegalAction(f"this needs {bound}{needed}, but lists {len(self._faces)}")
 
 
 class _CountedDice:

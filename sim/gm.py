@@ -26,7 +26,7 @@ from sim.game import Decider
 from sim.games import game_of
 from sim.movement import require_room
 from sim.state import UP, AnyState, Bonus, Ending
-from sim.words import hint, match, printable
+from sim.words import fold, hint, match, printable
 
 
 def checked_text(text: str, what: str, limit: int = limits.TEXT_LENGTH) -> str:
@@ -50,7 +50,9 @@ def _declare(state: AnyState, command: commands.Declare, dice: Dice) -> list[Eve
 
 
 def _narrate(state: AnyState, command: commands.Narrate, dice: Dice) -> list[Event]:
-    events: list[Event] = [Said(Voice.NARRATE, None, checked_text(command.text, "text"))]
+    by_gm = not command.who or (fold(command.who) == "gm" and not match(command.who, state.fighters))
+    teller = None if by_gm else state.fighter(command.who).name
+    events: list[Event] = [Said(Voice.NARRATE, teller, checked_text(command.text, "text"))]
     if command.consequence.strip():
         events.append(Said(Voice.CONSEQUENCE, None, checked_text(command.consequence, "consequence")))
     return events

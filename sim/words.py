@@ -6,7 +6,19 @@ from functools import lru_cache
 from unicodedata import normalize
 
 _SEPARATORS = re.compile(r"[\s_-]+")
-_SPELLINGS = {"armor": "armour", "defense": "defence", "non_lethal": "nonlethal"}
+_SPELLINGS = {
+    "armor": "armour",
+    "color": "colour",
+    "defense": "defence",
+    "gray": "grey",
+    "honor": "honour",
+    "non_lethal": "nonlethal",
+    "offense": "offence",
+    "saber": "sabre",
+    "scepter": "sceptre",
+    "specter": "spectre",
+    "valor": "valour",
+}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -27,11 +39,13 @@ def match(name: str, known: Iterable[str]) -> str | None:
 
 def hint(name: str, known: Iterable[str]) -> str:
     """A likely fix for an unknown name, to append to a message."""
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher, get_close_matches
 
     by_fold = {fold(candidate): candidate for candidate in known}
-    if close := get_close_matches(fold(name), by_fold, n=1):
-        return f"; did you mean '{by_fold[close[0]]}'?"
+    if close := get_close_matches(fold(name), by_fold, n=len(by_fold) or 1):
+        in_order = filter(set(close).__contains__, by_fold)  # so that a tie goes to the first listed
+        best = max(in_order, key=lambda each: SequenceMatcher(None, each, fold(name)).ratio())
+        return f"; did you mean '{by_fold[best]}'?"
     if not by_fold:
         return ""
     names = list(by_fold.values())

@@ -5,6 +5,7 @@ from typing import Any
 from sim.bots.footwork import Footwork
 from sim.bots.playbook import Arm, Playbook, end_turn
 from sim.commands import Command, Move
+from sim.engine import refusal
 from sim.grid import Cell
 from sim.state import AnyState, BaseFighter
 
@@ -22,6 +23,9 @@ def simple(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Comman
         for arm in arms:
             if arm.ap <= actions and board.reaches(here, enemy.at, arm.near, arm.far):
                 return book.strike(state, me, arm, enemy, True)
+            # Bare hands reach from the next cell, but a bite is worth the step into a larger creature's.
+            if not arm.far and refusal(state, step_in := Move(me.name, to=enemy.at)) is None:
+                return step_in
         if me.movement and (move := _close(state, me, [arm for arm in arms if arm.ap <= actions], enemy.at)):
             return move
     return end_turn(me.name)

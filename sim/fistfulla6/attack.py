@@ -4,7 +4,7 @@ from sim import limits
 from sim.acting import bonus_terms, on_turn, require_reach, target_of
 from sim.dice import Dice, Pool
 from sim.errors import IllegalAction
-from sim.events import Cause, Event
+from sim.events import Cause, Event, nearest_miss
 from sim.fistfulla6.blows import (
     Blow,
     attack_pool,
@@ -29,7 +29,6 @@ from sim.movement import require_free_to_move
 from sim.state import UP
 
 _MELEE, _GRAPPLE, _ESCAPE = Mode.MELEE, Mode.GRAPPLE, Mode.ESCAPE
-_NO_DICE = Cause.NO_DICE
 _attacked, _defended, _struck = reused(Attacked), reused(Defended), reused(Struck)
 
 
@@ -168,7 +167,7 @@ def decide_sprint(state: State, command: Sprint, dice: Dice) -> list[Event]:
 
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
     """Why the fighter could not damage the enemy on its best roll, with any attack and all its MP."""
-    rules, sheet, cause = state.rules, fighter.sheet, _NO_DICE
+    rules, sheet, causes = state.rules, fighter.sheet, []
     attacks = weapon_blows(fighter, rules)
     for attack in attacks + spell_blows(fighter, rules) if sheet.spells else attacks:
         if attack.ap > sheet.ap or attack.mp > fighter.mp:
@@ -180,14 +179,13 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
         best = plus(attack.pool, rules, lasting) if lasting else attack.pool
         if not best.dice or not damage(fighter, attack, best.dice, enemy.derived.av)[0]:
             best = plus(best, rules, [bought(most_dice(fighter, rules, attack.mp))])
+        stride = sheet.speed + sheet.ap * rules.sprint_cells
         if not best.dice:
-            continue
-        if not damage(fighter, attack, min(best.dice, limits.POOL_DICE), enemy.derived.av)[0]:
-            cause = Cause.NO_WAY if cause is Cause.NO_WAY else Cause.NO_DAMAGE
-            continue
-        mobile = sheet.speed or (sheet.ap and rules.sprint_cells)
-        can_close = state.board.can_get_within if mobile else state.board.reaches
-        if can_close(fighter.cell, enemy.cell, attack.near, attack.far):
+            causes.append(Cause.NO_DICE)
+        elif not damage(fighter, attack, min(best.dice, limits.POOL_DICE), enemy.derived.av)[0]:
+            causes.append(Cause.NO_DAMAGE)
+        elif state.board.can_get_within(fighter.cell, enemy.cell, attack.near, attack.far, stride):
             return None
-        cause = Cause.NO_WAY
-    return cause
+        else:
+            causes.append(Cause.NO_WAY)
+    return nearest_miss(causes)

@@ -174,14 +174,17 @@ class Bots(Playbook[Fighter, Rules]):
         assert isinstance(request, Attacked)
         if me.ap == 1 and defence_cost(state.rules, request.mode) and me.name in state.queue:
             return _defend(me.name, NO_DEFENCE)
-        if plain or not me.mp:
+        if plain:
             return _defend(me.name)
         details = request.mode, request.weapon, request.nonlethal, request.bought, me.mp
-        return _defend(
-            me.name,
-            None,
-            _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details),
-        )
+        mp = me.mp and _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details)
+        if (
+            not mp
+            and defence_cost(state.rules, request.mode)
+            and not largest_pool(state, me, request.mode).dice
+        ):
+            return _defend(me.name, NO_DEFENCE)
+        return _defend(me.name, None, mp)
 
     def vigour(self, state: State, fighter: Fighter) -> Sequence[float]:
         key = ("vigour", fighter.ability)

@@ -112,6 +112,9 @@ class FistFulla6(Game[Fighter, Rules]):
     def faults(self, sheet: Sheet, rules: Rules) -> Iterator[Fault]:
         return checking.faults(sheet, rules)
 
+    def usable(self, sheet: Sheet) -> list[str]:
+        return [*(weapon.name for weapon in sheet.arms), *(spell.name for spell in sheet.spells)]
+
     def doubts(self, state: State, fighter: Fighter) -> Iterator[Fault]:
         return checking.doubts(state, fighter)
 

@@ -106,24 +106,35 @@ class Board:
             diagonal |= (cells & gate) << shift | cells >> shift & gate
         return (plain, diagonal) if self.diagonals == "alternating" else (plain | diagonal, 0)
 
+    def _flood(self, region: Mask, ground: Mask) -> Mask:
+        """`region`, and all of `ground` that can be walked to from it."""
+        frontier = region
+        while frontier:
+            plain, alternating = self.spread(frontier)
+            frontier = (plain | alternating) & ground & ~region
+            region |= frontier
+        return region
+
     @cached_property
     def regions(self) -> dict[Cell, Cell]:
         """For each passable cell, the first cell of the ground that can be walked to from it."""
         found: dict[Cell, Cell] = {}
         unseen = self.easy | self.hard
         while unseen:
-            region = frontier = unseen & -unseen
-            while frontier:
-                plain, alternating = self.spread(frontier)
-                frontier = (plain | alternating) & unseen & ~region
-                region |= frontier
+            region = self._flood(unseen & -unseen, unseen)
             cells = list(self.layout.cells(region))
             found.update(dict.fromkeys(cells, cells[0]))
             unseen ^= region
         return found
 
-    def can_get_within(self, start: Cell, target: Cell, near: int, far: int) -> bool:
-        """Whether someone at `start` could walk to a cell from which it reaches `target`."""
+    def can_get_within(self, start: Cell, target: Cell, near: int, far: int, stride: int = 2) -> bool:
+        """Whether someone at `start` could walk to a cell from which it reaches `target`.
+
+        `stride` is the most movement it can have in a turn. With less than 2 it cannot enter hard ground.
+        """
+        if stride < 2:
+            ground = self._flood(self.layout.bit(start), self.easy if stride else 0)
+            return any(self.sees(c, target) for c in self.layout.cells(ground & self.band(target, near, far)))
         regions = self.regions
         home = regions[start]
         if near <= min(1, far) and regions[target] == home:

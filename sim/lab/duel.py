@@ -22,7 +22,7 @@ NEGLIGIBLE = 1e-17
 """A line of play less likely than this is lost in a float's rounding, and is not followed further."""
 MOST_PHASES = limits.DUEL_STATES // 10
 MOST_VISITS = 25 * limits.DUEL_STATES
-_TOO_MANY = "it can go too many ways"
+_TOO_MANY = f"it can go too many ways, past the limit of {limits.DUEL_STATES:,} positions"
 
 
 @frozen

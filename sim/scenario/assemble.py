@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from sim.commands import AddFighter
+from sim.commands import AddFighter, Narrate
 from sim.game import AnyGame
 from sim.grid import Board, Cell, Grid
 from sim.scenario.includes import game_in
@@ -88,6 +88,8 @@ class Assembly:
 
         script: tuple[ScriptStep, ...] = self._built("script", ())
         self._note_additions(script)
+        if run.checked:
+            self._check_script_names(groups)
         board = self._board(groups)
         sheets = Placer(board, report).place(groups, party) if board else []
         victory = dict(self._victory(board, groups))
@@ -137,6 +139,21 @@ class Assembly:
                 self._run.teams.setdefault(fold(team), team)
                 for name in [command.name] if command.name else [command.like, _ANYONE]:
                     self._run.names.setdefault(fold(name), name)
+
+    def _check_script_names(self, groups: list[Group]) -> None:
+        """Playing the script would stop at its first bad name. This finds them all."""
+        sheets = {fold(name): group.sheet for group in groups for name in group.names}
+        steps = self._tree.child("script").items
+        replaced = any(step.get("do") == AddFighter.kind for step in steps)
+        for step in steps:
+            for key in ("who", "target") if step.get("do") != Narrate.kind else ():
+                if name := step.get(key):
+                    self._known(step.at(key), name, self._run.names, "fighter")
+            sheet, using = sheets.get(fold(step.get("who") or "")), step.get("with")
+            if sheet and using and not replaced and not match(using, usable := self._game.usable(sheet)):
+                fault = f"{step.get('who')} has nothing called {quoted(using)}{hint(using, usable)}"
+                if usable:
+                    self._report.error(step.at("with"), fault)
 
     def _ask_game(self, node: Node, sheet: Any) -> None:
         if self._run.checked:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sim import limits
-from sim.errors import InputError
+from sim.errors import InputError, Problem
 from sim.game import AnyGame
 from sim.games import DEFAULT, game_named
 from sim.scenario.bundled import SUFFIXES, bundled_file, bundled_files
@@ -73,6 +73,9 @@ class Files:
 
     def join(self, text: str, file: Path) -> Node:
         """The scenario in `text`, with its includes merged and the fights that follow it in place."""
+        if text.startswith('{"log":"fistful"'):
+            fault = "this is a log, not a scenario; open it with `fistful replay` or `fistful play`"
+            self._report.stop(Problem(str(file), 1, fault))
         try:
             tree = parse(text, str(file), self._report)
         except BadSyntax as error:

@@ -139,6 +139,8 @@ class Fields(Shape):
         self._required = [key for key, field in fields.items() if field.required]
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
+        if isinstance(node.value, str) and node.value:
+            raise misfit(node, "a mapping of 'key: value'", hint("", self.fields))
         clean = {}
         for key, entry in entries_of(node, report).items():
             if key not in self.fields:

@@ -36,6 +36,8 @@ Row = tuple[int, list[str]]
 class Imported:
     text: str
     """The library, as YAML."""
+    data: dict[str, Any]
+    """The same, as plain data."""
     records: dict[str, Any]
     warnings: tuple[Problem, ...]
 
@@ -62,7 +64,7 @@ def import_sheet(file: Path, section: str, game: AnyGame) -> Imported:
         report.stop()
     data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}
     text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
-    return Imported(text, clean.plain(), tuple(report.warnings))
+    return Imported(text, data, clean.plain(), tuple(report.warnings))
 
 
 def _title(cell: str) -> str:
@@ -127,7 +129,8 @@ class _Table:
             for _, row in zip(range(_HEADER_WITHIN), self._rows(delimiter), strict=False):
                 cells = set(row[1][: limits.COLUMNS])
                 score = sum(2 if self._column(cell) else _title(cell) in self._name_titles for cell in cells)
-                if len(row[1]) > 1 and score > (best[0] if best else 1):
+                is_data = any(whole(cell) is not None for cell in cells)
+                if len(row[1]) > 1 and not is_data and score > (best[0] if best else 1):
                     best = score, delimiter, row
         if best is None:
             titles = ", ".join(["name", *self._fields.fields][:6])

@@ -3,7 +3,7 @@
 from sim.acting import at_leisure, named, require_present, require_reach, target_of
 from sim.dice import Dice, total
 from sim.errors import IllegalAction
-from sim.events import Cause, Event, Term
+from sim.events import Cause, Event, Term, nearest_miss
 from sim.sheet import SurpriseDefence
 from sim.sixtysix.checks import advantages_of, find_skill, make_check, succeeds
 from sim.sixtysix.commands import Adjust, Use
@@ -138,14 +138,13 @@ def decide_adjust(state: State, command: Adjust, dice: Dice) -> list[Event]:
 
 
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
-    cause = Cause.NO_DICE
-    can_close = state.board.can_get_within if fighter.sheet.speed else state.board.reaches
+    causes = []
     for skill, move in fight_moves(fighter, healing=False):
         best = skill.level + cover_term(state, move, enemy).value
         if not total(effect_terms(move, best, None if move.effect else enemy.sheet.guard, False)):
-            cause = Cause.NO_WAY if cause is Cause.NO_WAY else Cause.NO_DAMAGE
-        elif can_close(fighter.cell, enemy.cell, 0, move.far):
+            causes.append(Cause.NO_DAMAGE)
+        elif state.board.can_get_within(fighter.cell, enemy.cell, 0, move.far, fighter.sheet.speed):
             return None
         else:
-            cause = Cause.NO_WAY
-    return cause
+            causes.append(Cause.NO_WAY)
+    return nearest_miss(causes)

@@ -62,6 +62,9 @@ class SixtySix(Game[Fighter, Rules]):
                 yield place, f"{move.name} is an effect move, which applies a point a hit; remove its damage"
             seen.add(fold(move.name))
 
+    def usable(self, sheet: Sheet) -> list[str]:
+        return [*sheet.proficiencies, *(move.name for _, move in sheet.moves)]
+
     def doubts(self, state: State, fighter: Fighter) -> Iterator[Fault]:
         for enemy in state.enemies(fighter) if fighter.at and fighter.hp_left else ():
             if fights.harmless(state, fighter, enemy) is Cause.NO_DAMAGE:

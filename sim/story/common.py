@@ -116,6 +116,7 @@ _ENDINGS = {
     ev.Cause.DOWNED: "Victory for {winner}: {subject} fell in round {round}.",
     ev.Cause.COMPLETED: "Victory for {winner}, who completed {subject} in round {round}.",
     ev.Cause.NOBODY_STANDING: "Stalemate in round {round}: nobody is left standing.",
+    ev.Cause.NO_ATTACK: "Stalemate after round {round}: nobody has an attack that they can make.",
     ev.Cause.NO_DICE: "Stalemate after round {round}: nobody has a die left to attack with.",
     ev.Cause.NO_DAMAGE: "Stalemate after round {round}: nobody can damage an enemy, even on the best roll.",
     ev.Cause.NO_WAY: "Stalemate after round {round}: nobody can get to an enemy that they could damage.",
@@ -138,7 +139,7 @@ def _fight_began(event: ev.FightBegan) -> Iterator[Line]:
 def _said(event: ev.Said) -> Iterator[Line]:
     speech = (" ".join(event.text.split()), Ink.SPEECH)
     if event.who is not None:
-        yield line(name(event.who), " declares: ", speech)
+        yield line(name(event.who), f" {event.voice}s: ", speech)
     elif event.voice is ev.Voice.CONSEQUENCE:
         yield line(("Consequence: ", Ink.WARNING), speech, depth=2, moment=True)
     else:

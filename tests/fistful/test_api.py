@@ -196,3 +196,10 @@ def test_a_bot_that_never_ends_its_turn_is_stopped(bout, monkeypatch):
 
     with pytest.raises(fistful.IllegalAction, match="2 decisions without ending its turn"):
         fistful.run(bout, 1, bots={"ann": idle, "bor": lambda p: idle(p) if p.pending else dither(p)})
+
+
+@pytest.mark.parametrize("seed", ["3", 1.5, True])
+def test_a_seed_that_a_log_could_not_hold_is_refused(seed):
+    for call in (fistful.run, fistful.Fight, lambda name, seed: fistful.batch(name, 1, seed)):
+        with pytest.raises(fistful.FistfulError, match="whole number"):
+            call("duel", seed)

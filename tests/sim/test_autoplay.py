@@ -62,8 +62,8 @@ def test_counts_have_no_faces_and_a_side_left_out_uses_the_seed():
 @pytest.mark.parametrize(
     ("dice", "message"),
     [
-        (SWING, r"needs 15 dice \(8 for ann's sword and 7 for bor's parry\), but the dice given number 8"),
-        (SWING * 2, "needs 15 dice .* number 16"),
+        (SWING, r"needs 15 dice \(8 for ann's sword and 7 for bor's parry\), but lists 8"),
+        (SWING * 2, "needs 15 dice .* lists 16"),
         ({"actor": PARRY, "defender": PARRY}, "needs 8 dice"),
         ({"actor": {"successes": 6, "ones": 3}}, "8 dice, which cannot show 6 successes and 3 ones"),
     ],

@@ -2,7 +2,7 @@ import pytest
 
 from sim.autoplay import play_out
 from sim.commands import EndTurn
-from tests.helpers import events, story
+from tests.helpers import events, start, story
 from tests.sim.arena import attack, bout, camp, end_turn, refuses, step
 
 CY = {"cy": {"team": "blue", "at": "H4", "initiative": 1}}
@@ -111,3 +111,14 @@ def test_a_team_wins_by_passing_a_named_test(name, expected):
 def test_a_bot_runs_for_the_edge_at_its_tier():
     outcome = play_out(bout(attack(1), end_turn(), bor={"flees_at": 2})).outcome
     assert (outcome.winner, outcome.rounds, outcome.fighters["bor"].status) == ("red", 1, "fled")
+
+
+def test_fighters_with_no_ap_have_no_attack():
+    assert after_rounds(bout(ann={"ap": 0}, bor={"ap": 0}), 1) == ("no_attack", None, 1)
+
+
+@pytest.mark.parametrize(("sprint", "cause"), [(0, ("no_way", None, 1)), (1, None)])
+def test_rough_ground_is_a_barrier_to_those_who_cannot_pay_for_it(sprint, cause):
+    slow = {"a": {"at": "A1", "speed": 1}, "b": {"at": "E1", "speed": 1}}
+    fight = start({"rules": {"sprint_cells": sprint}, "map": {"rows": ".~~~."}, "fighters": slow})
+    assert after_rounds(fight, 1) == cause

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.commands import AddFighter, EndTurn, Grant, Note, Place, RemoveFighter, Reorder
+from sim.commands import AddFighter, EndTurn, Grant, Narrate, Note, Place, RemoveFighter, Reorder
 from sim.fistfulla6.commands import Adjust, Attack, Impair
 from sim.fistfulla6.gear import Stat
 from sim.story import tell_step
@@ -174,3 +174,8 @@ def test_a_reopened_fight_counts_its_rounds_on_the_clock_once():
     fight.apply(add("bor", name=""))
     fight.apply(RemoveFighter("bor-1"))
     assert (fight.state.round, fight.state.clock) == (1, 3)
+
+
+@pytest.mark.parametrize(("who", "teller"), [("", None), ("GM", None), ("ANN", "ann")])
+def test_the_gm_or_a_fighter_may_narrate(who, teller):
+    assert bout().apply(Narrate("Rain.", who=who)).events[0].who == teller

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -36,6 +37,14 @@ COMMANDS = {
 """Each command, and the module that defines it as `<name>_command`."""
 
 BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+"""The last two are what a shell reports for those signals. click would exit 1, which means a difference."""
+
+
+def _discard_output() -> None:
+    """Stop Python from failing once more as it flushes standard output on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Commands(click.Group):
@@ -57,6 +66,11 @@ class _Commands(click.Group):
         except FistfulError as error:
             report(error, as_json)
             ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            _discard_output()
+            ctx.exit(PIPE_CLOSED)
 
 
 @click.group(
@@ -82,4 +96,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # a name that the terminal cannot encode is not worth a crash
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    cli(prog_name="fistful")
+    try:
+        cli(prog_name="fistful")
+    except OSError as error:  # files report their own faults, so this is most likely standard output
+        _discard_output()
+        report(
+            FistfulError(f"{error.filename or 'cannot write the output'}: {error.strerror or error}"), False
+        )
+        sys.exit(BAD_INPUT)

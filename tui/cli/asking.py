@@ -13,10 +13,9 @@ import click
 from sim.errors import FistfulError, InputError, Problem
 from sim.files import write_text
 from sim.tables import csv_text
-from tui.cli.options import force_option, json_option
+from tui.cli.options import force_option, json_option, not_a_scenario
 from tui.cli.output import print_json, say
 
-INTERRUPTED = 130
 NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
 
@@ -44,6 +43,7 @@ csv_options = together(
     click.option(
         "--csv",
         "csv",
+        callback=not_a_scenario,
         type=click.Path(path_type=Path, allow_dash=True),
         metavar="FILE",
         help="Also write the figures as CSV; with -, print only that.",

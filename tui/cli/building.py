@@ -117,7 +117,8 @@ def import_command(
 
     imported = import_sheet(sheet, section, game_named(ruleset))
     if output:
-        write_text(output, imported.text, force=force)
+        as_data = f"{json.dumps(imported.data, indent=2, ensure_ascii=False)}\n"
+        write_text(output, as_data if output.suffix.lower() == ".json" else imported.text, force=force)
     if as_json:
         print_json({"imported": imported.records, "warnings": list(map(problem_fields, imported.warnings))})
         return

@@ -17,10 +17,22 @@ from tui.cli.output import print_json, say
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+class _Pool(click.IntRange):
+    name = "number of dice"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        value = str(value).lower().removesuffix("d6")
+        return super().convert(value, param, ctx)
+
+
+NEGATIVE_POOLS = {"ignore_unknown_options": True}
+"""Context settings under which `-2` is a pool, and not an option."""
+
+
 def pool_options(command: _Function) -> _Function:
     """Adds `pool`, `ruleset`, `tn`, `advantage`, `overrides` and `as_json`."""
     decorators = (
-        click.argument("pool", metavar="DICE", type=click.IntRange(-limits.POOL_DICE, limits.POOL_DICE)),
+        click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
         click.option(
             "--ruleset", default=games.DEFAULT, show_default=True, help=f"One of {', '.join(games.PACKAGES)}."
         ),
@@ -45,7 +57,7 @@ def pool_options(command: _Function) -> _Function:
     return command
 
 
-@click.command("roll")
+@click.command("roll", context_settings=NEGATIVE_POOLS)
 @pool_options
 @click.option("--faces", metavar="5,4,2", help="Use these faces: the first roll, then any rerolls.")
 @seed_option

@@ -13,7 +13,8 @@ from sim.lab.setup import Setup
 from sim.lab.sweep import HowItVaries, WhatBalancesIt
 from sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Question, Trial
 from sim.lab.variations import parse_axis, parse_precision, parse_share
-from tui.cli.asking import INTERRUPTED, Output, follow, output_options, together
+from tui.cli import INTERRUPTED
+from tui.cli.asking import Output, follow, output_options, together
 from tui.cli.options import seed_option, set_option
 from tui.cli.output import say
 

@@ -10,8 +10,9 @@ from sim.scenario.load import load_rules, load_scenario
 from sim.stages import opening_state
 from sim.state import UP
 from sim.words import count, match
-from tui.cli.asking import INTERRUPTED, Output, csv_options, follow, output_options
-from tui.cli.dice import pool_options
+from tui.cli import INTERRUPTED
+from tui.cli.asking import Output, csv_options, follow, output_options
+from tui.cli.dice import NEGATIVE_POOLS, pool_options
 from tui.cli.options import set_option
 
 
@@ -20,7 +21,7 @@ def odds_command() -> None:
     """Exact odds of a roll, an attack or a duel."""
 
 
-@odds_command.command("roll")
+@odds_command.command("roll", context_settings=NEGATIVE_POOLS)
 @pool_options
 @csv_options
 def _roll(

@@ -4,6 +4,14 @@ from pathlib import Path
 
 import click
 
+
+def not_a_scenario(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Even with --force, a slip of the hand must not put a log or a table in place of a scenario."""
+    if path is not None and path.suffix.lower() in (".yaml", ".yml"):
+        raise click.BadParameter(f"{path} is named like a scenario; choose another name")
+    return path
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 seed_option = click.option(
     "--seed", type=int, help="The seed of the dice. Default: the scenario's, or a fresh one."
@@ -16,6 +24,11 @@ set_option = click.option(
     help="Change a value, as in rules.tie=graze. Repeatable; @FILE applies a file of them.",
 )
 log_option = click.option(
-    "--log", "log", type=click.Path(path_type=Path), metavar="FILE", help="Where to write the log."
+    "--log",
+    "log",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    callback=not_a_scenario,
+    help="Where to write the log.",
 )
 force_option = click.option("--force", is_flag=True, help="Overwrite the file if it exists.")

@@ -248,3 +248,17 @@ def test_a_longer_weapon_is_no_reason_to_idle_behind_a_wall(tactic, weapon):
         fight({"tactic": tactic, "weapons": [weapon], "hp": 50}, {"foe": foe}, rows, max_rounds=9)
     )
     assert game.state.winner == "us"
+
+
+def test_simple_steps_in_to_bite_a_larger_creature():
+    game = fight({"tactic": "simple", "size": "small", "weapons": ["garrotte"]}, {"foe": {"at": "D1"}})
+    step, *bites = turn(game)
+    assert (label(step.to), [bite.using for bite in bites]) == ("D1", ["garrotte", "garrotte"])
+
+
+@pytest.mark.parametrize(("tactic", "defence"), [("simple", "dodge"), ("smart", "none")])
+def test_only_simple_pays_for_a_defence_with_no_dice(tactic, defence):
+    foe = {"at": "B1", "tactic": tactic, "attributes": {"reflexes": 0}}
+    game = fight({}, {"foe": foe}, rules={"defence_cost": 1})
+    turn(game)
+    assert events(game, "defended")[0].defence == defence

@@ -74,3 +74,20 @@ def test_what_an_include_cannot_lend_is_pointed_out(tmp_path):
 
 def test_a_missing_file_is_a_problem(tmp_path):
     assert "no such file" in validate_file(tmp_path / "gone.yaml").problems[0].message
+
+
+def test_every_bad_name_in_a_script_is_reported_at_once():
+    text = """\
+fighters: {ann: {}, bor: {speed: fast}}
+script:
+  - {who: anne, do: sprint}
+  - {who: ann, do: attack, target: zed}
+  - {who: ann, do: attack, target: bor, with: axe}
+  - {who: GM, do: narrate, text: Rain.}
+"""
+    assert sorted(problem.line for problem in validate_text(text, Path("a.yaml")).problems) == [1, 3, 4, 5]
+
+
+def test_a_log_is_not_taken_for_a_broken_scenario():
+    (problem,) = validate_text('{"log":"fistful","format":1}\n{"step":1}\n', Path("a.jsonl")).problems
+    assert "fistful replay" in problem.message

@@ -10,6 +10,7 @@ from sim.games import PACKAGES
 from sim.scenario.bundled import bundled_scenarios
 from sim.scenario.load import load_scenario
 from sim.scenario.schema import json_schema
+from tests.helpers import run_cli
 from tests.sim.scenario.helpers import BRIDGE
 from tui.cli import cli
 
@@ -109,3 +110,11 @@ def test_import_prints_a_library_and_names_what_it_left_out(fistful):
         "axe": {"damage": 3}
     }
     assert fistful("import", "sheet.csv", "--as", "horses").exit_code == 2
+
+
+def test_import_writes_json_to_a_json_file_and_never_takes_data_for_the_header(tmp_path):
+    sheet, library = tmp_path / "arms.csv", tmp_path / "arms.json"
+    sheet.write_text("Name,Damage,Type\naxe,3,edge\nmace,2,blunt\n")
+    run_cli("import", sheet, "--as", "weapons", "-o", library)
+    assert json.loads(library.read_text())["weapons"]["axe"]["damage"] == 3
+    assert "column titles of armour" in run_cli("import", sheet, "--as", "armour", status=2).stderr

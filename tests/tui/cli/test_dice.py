@@ -81,3 +81,9 @@ def test_a_fresh_seed_is_shown_and_gives_the_same_roll_again():
 def test_bad_input_is_explained(args, message):
     result = run_cli("roll", *args.split(), status=2)
     assert message in result.stderr and not result.stdout
+
+
+def test_a_pool_may_be_written_with_d6_or_be_negative():
+    assert run_json("roll", "2d6", "--faces", "5,1")["dice"] == [5, 1]
+    assert run_json("roll", "-2")["dice"] == []
+    assert run_json("odds", "roll", "-1")["success"] == 0

@@ -59,7 +59,7 @@ def test_names_show_as_typed_and_wide_ones_keep_the_columns(save):
 
 def test_a_bad_script_is_bad_input_even_with_json(save):
     path = save(arena(attack(1, with_="axe")))
-    assert "no weapon called 'axe'" in run_cli("run", path, status=2).stderr
+    assert "nothing called 'axe'" in run_cli("run", path, status=2).stderr
     (problem,) = run_json("run", path, status=2)["problems"]
     assert (problem["file"], problem["line"]) == (str(path), 1)
 

@@ -41,6 +41,11 @@ async def run(pilot, *keys, **typed):
     await pilot.press(*keys)
     fill(pilot, **typed)
     await pilot.press("enter")
+    lab = pilot.app.screen
+    await until(
+        pilot, lambda: not lab.query_one("#progress").display and not any(r.going for r in lab.runs.values())
+    )
+    await pilot.pause()  # for the answer to be laid out
     await until_shown(pilot, "Esc Back")
     return screen_text(pilot.app)
 

@@ -1,0 +1,48 @@
+"""Exit statuses when the trouble is with the output or the terminal, and not with the input."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import run_cli
+
+FISTFUL = str(Path(sys.executable).with_name("fistful"))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("args", [["roll", "3"], ["--version"]])
+def test_a_full_disk_on_standard_output_is_a_message(args):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([FISTFUL, *args], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "error: cannot write the output: No space left on device\n")
+
+
+def test_a_closed_pipe_is_not_mistaken_for_a_difference():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([FISTFUL, "roll", "3"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_nor_is_ctrl_c(monkeypatch):
+    def interrupt(*args):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("tui.cli.fights.play_out", interrupt)
+    run_cli("run", "duel", status=130)
+
+
+@pytest.mark.parametrize("args", [["run", "--log"], ["batch", "--csv"]])
+def test_force_never_puts_output_in_place_of_a_scenario(args, tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text("fighters: {a: {}, b: {}}")
+    run_cli(args[0], file, args[1], file, "--force", status=2)
+    assert file.read_text() == "fighters: {a: {}, b: {}}"
+
+
+def test_a_folder_is_called_a_folder(tmp_path):
+    assert "this is a folder" in run_cli("schema", "-o", tmp_path, status=2).stderr
