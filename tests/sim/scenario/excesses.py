@@ -53,6 +53,8 @@ EXCESSES = {
         "limit of 1000",
         PAIR.replace("A1", "A1, initiative: 9, attributes: {dexterity: 1000}, skills: {unarmed: 1000}"),
     ),
+    "AP": ("from 0 to 100", "fighters: {ann: {ap: 101}}"),
+    "expected fights": ("1,000,000", PAIR + "expect: {fights: 1000001}"),
     "rounds": ("10,000", PAIR + "max_rounds: 10001"),
     "rest": ("366 days", PAIR + "script: [{do: rest, time: 367 days}]"),
     "seeds": ("10,000 seeds", PAIR + "seeds: 1..1000000000000"),
@@ -62,15 +64,35 @@ EXCESSES = {
 }
 """For each: words of the refusal, and the scenario's text or its files."""
 
+_RACKS = "weapons:\n" + _entries(70, "{{}}") + "armour:\n" + _entries(70, "{{}}")
+COMMAND_EXCESSES = {
+    "overrides": ("2,000", "run fight.yaml --set @many", {"many": "seed=1\n" * 2001}),
+    "columns": (
+        "500 columns",
+        "import a.csv --as weapons",
+        {"a.csv": "name,damage" + ",x" * 500 + "\naxe,1"},
+    ),
+    "batch": ("1000000000", "batch fight.yaml -n 1000000001", {}),
+    "jobs": ("256", "batch fight.yaml --jobs 257", {}),
+    "sweep": ("400", "sweep fight.yaml --vary max_rounds=1..401", {}),
+    "matrix": ("4,000", "matrix racks.yaml --fighter ann", {"racks.yaml": PAIR + _RACKS}),
+    "duel": (
+        "200,000",
+        "odds duel big.yaml",
+        {"big.yaml": "fighters: {a: {hp: 500, at: A1}, b: {hp: 500, at: B1}}"},
+    ),
+}
+"""For each: words of the refusal, the command, and the files that it needs besides a plain fight.yaml."""
+
 
 def _cap():
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
-def run_capped(files, folder):
-    """`fistful run` on the files, in a process that cannot have more than the stated memory."""
+def run_capped(files, folder, args=("run", "fight.yaml")):
+    """`fistful` on the files, in a process that cannot have more than the stated memory."""
     for name, text in (files if isinstance(files, dict) else {"fight.yaml": files}).items():
         (folder / name).write_text(text)
-    command = [sys.executable, "-c", "from tui.cli import main; main()", "run", str(folder / "fight.yaml")]
-    return subprocess.run(command, capture_output=True, text=True, preexec_fn=_cap, check=False)
+    command = [sys.executable, "-c", "from tui.cli import main; main()", *args]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, preexec_fn=_cap, check=False)
