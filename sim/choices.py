@@ -57,7 +57,7 @@ def gm_forms(state: AnyState, fighter: BaseFighter, cell: tuple[int, int]) -> li
     position = Input("position", "Place", Entry.NUMBER, low=1, high=len(state.order))
     return [
         *game_of(state).gm_forms(state, fighter),
-        Form("Bonus or penalty", commands.Grant(name, value=1), (who, *bonus), "b"),
+        Form("Bonus or penalty", commands.Grant(name, value=1), (*bonus, who), "b"),
         Form("Move anyone", commands.Place(name, to=cell), (who, Input("to", "Cell", Entry.CELL)), "m"),
         Form("Turn order", commands.Reorder(name, place), (who, position), "o"),
         Form("Add a fighter", commands.AddFighter(like=models(state)[0], at=cell), newcomer, "a"),

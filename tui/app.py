@@ -46,6 +46,8 @@ class FistfulApp(App[None]):
         """Solid cells are told apart by fine shades, which only a true-colour terminal shows."""
         self._sessions: set[Session] = set()
         self.failure: FistfulError | None = None
+        self.last_log: Path | None = None
+        """That of the last fight to be left."""
         for theme in THEMES:
             self.register_theme(theme)
         wanted = os.environ.get("TEXTUAL_THEME", "")
@@ -63,14 +65,18 @@ class FistfulApp(App[None]):
         """Close the log of any session that has lost its last screen. With no screen left, exit."""
         shown = set(map(_session_of, self.screen_stack))
         for session in self._sessions - shown:
-            session.close()
+            self._close(session)
         self._sessions &= shown
         if len(self.screen_stack) == 1:
             self.exit()
 
     def on_unmount(self) -> None:
         for session in self._sessions:
-            session.close()
+            self._close(session)
+
+    def _close(self, session: "Session") -> None:
+        self.last_log = session.writer.path if session.writer else None
+        session.close()
 
     @property
     def session(self) -> "Session | None":
@@ -167,8 +173,8 @@ def require_terminal(instead: str = "`fistful run` and `fistful replay --text` n
         raise FistfulError(f"the app needs a terminal for its input and output; {instead}")
 
 
-def run_app(opening: Opening | None = None) -> None:
-    """Run the app until it is closed. An error in opening the first screen is raised here."""
+def run_app(opening: Opening | None = None) -> Path | None:
+    """Run the app, and give its last log. An error in opening the first screen is raised here."""
     require_terminal()
     app = FistfulApp(opening)
     app.run()
@@ -176,3 +182,4 @@ def run_app(opening: Opening | None = None) -> None:
         raise app.failure
     if app.return_code:
         sys.exit(app.return_code)
+    return app.last_log

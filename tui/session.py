@@ -9,7 +9,7 @@ from typing import Self
 from sim.autoplay import script_step, stops_after_script
 from sim.bots.tactics import choose
 from sim.choices import forms
-from sim.commands import Command
+from sim.commands import Command, HandOver
 from sim.engine import refusal
 from sim.errors import FistfulError, IllegalAction
 from sim.fight import Fight
@@ -187,12 +187,16 @@ class Session:
     def undo(self) -> None:
         """Go back to before a person's last decision. With only bots at play, go back one step and pause."""
         watching = all(fighter.control is Control.BOT for fighter in self.state.fighters.values())
-        if self._decisions:
-            back_to = self._decisions.pop() - 1
-        elif watching and self.fight.timeline.last:
+        if watching and self.fight.timeline.last:
             back_to = self.fight.timeline.last - 1
+        elif self._decisions:
+            back_to = self._decisions[-1] - 1
         else:
             raise IllegalAction("there is nothing to undo")
+        steps = self.fight.steps
+        while all(isinstance(step.command, HandOver) for step in steps[back_to : back_to + 2]):
+            back_to -= 1  # one key hands over a whole side
+        self._decisions = [number for number in self._decisions if number <= back_to]
         try:
             self.fight.undo(back_to)
         finally:

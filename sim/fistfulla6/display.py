@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from sim.clock import spell_duration
+from sim.clock import MINUTE, spell_duration
 from sim.dice import total
 from sim.fistfulla6.blows import Blow, spell_blows, weapon_blows
 from sim.fistfulla6.commands import Defence
@@ -14,7 +14,7 @@ from sim.fistfulla6.gear import Stat
 from sim.fistfulla6.healing import treatment_name, wait_for
 from sim.fistfulla6.rest import recovery_pool
 from sim.fistfulla6.rolling import attribute
-from sim.fistfulla6.wounds import track_of
+from sim.fistfulla6.wounds import round_up, track_of
 from sim.story.common import spell_pool
 from sim.views import Card, Section
 from sim.words import count, listed
@@ -109,7 +109,7 @@ def downtime_notes(state: State, fighter: Fighter) -> list[str]:
         return ["unhurt"]
     notes = []
     for deed in (Deed.FIRST_AID, Deed.MEDICINE):
-        wait = wait_for(state, fighter, deed)
+        wait = round_up(wait_for(state, fighter, deed), MINUTE) * MINUTE
         notes.append(f"{treatment_name(deed)} {f'in {spell_duration(wait)}' if wait else 'available'}")
     dice = recovery_pool(state, fighter, track_of(fighter)).dice
     notes.append(f"recovers on {count(dice, 'die', 'dice')}" if dice else "cannot heal unaided")

@@ -15,8 +15,8 @@ from sim.views import Entry, Form, Input, targets
 _NONLETHAL = Input("nonlethal", "Non-lethal", Entry.FLAG)
 
 
-def _mp(state: State, fighter: Fighter) -> tuple[Input, ...]:
-    most = most_dice(fighter, state.rules)
+def _mp(state: State, fighter: Fighter, cost: int = 0) -> tuple[Input, ...]:
+    most = most_dice(fighter, state.rules, cost)
     return (Input("mp", "MP for dice", Entry.NUMBER, high=most),) if most else ()
 
 
@@ -36,8 +36,11 @@ def _spells(state: State, caster: Fighter, healing: bool) -> list[Form]:
     if not names or not people:
         return []
     inputs = (_who(people), Input("using", "Spell", Entry.CHOICE, names), *(() if healing else (_NONLETHAL,)))
+    cheapest = min(spell.mp for spell in caster.sheet.spells if spell.name in names)
     title, key = ("Heal", "h") if healing else ("Cast", "c")
-    return [Form(title, cmd.Cast(caster.name, people[0], names[0]), inputs + _mp(state, caster), key)]
+    return [
+        Form(title, cmd.Cast(caster.name, people[0], names[0]), inputs + _mp(state, caster, cheapest), key)
+    ]
 
 
 def _test(state: State, fighter: Fighter) -> Form:

@@ -63,10 +63,12 @@ def _cast(state: State, caster: Fighter, command: cmd.Cast) -> Preview:
     spell = find_spell(caster, command.using)
     if spell.heal is None:
         attack = blow(caster, state.rules, Mode.SPELL, spell.name, command.nonlethal)
-        return _clash(state, caster, attack, command.mp, state.fighter(command.target))
-    patient, base = patient_of(state, caster, command.target), spell.heal
-    pool = healing_pool(state, caster, spell, command.mp)
-    return _expected(state, pool, lambda n: min(base + n, patient.hp - patient.hp_left), "healing")
+        odds = _clash(state, caster, attack, command.mp, state.fighter(command.target))
+    else:
+        patient, base = patient_of(state, caster, command.target), spell.heal
+        pool = healing_pool(state, caster, spell, command.mp)
+        odds = _expected(state, pool, lambda n: min(base + n, patient.hp - patient.hp_left), "healing")
+    return Preview(odds.summary, (f"costs {spell.mp + command.mp} of {caster.mp} MP", *odds.details))
 
 
 def _test(state: State, fighter: Fighter, command: cmd.SkillTest) -> Preview:
@@ -77,11 +79,15 @@ def _test(state: State, fighter: Fighter, command: cmd.SkillTest) -> Preview:
     else:
         so_far = 0 if state.at_peace else fighter.progress.get(progress_key(command), (0, 0))[0]
         odds = extended_odds(pool.dice, max(0, goal.tn - so_far), state.rules)
-        details.append(f"{so_far} of {goal.tn} so far; each roll takes {spell_duration(goal.interval)}")
+        per_roll = sum(n * chance for n, chance in enumerate(success_odds(pool.dice, state.rules)))
+        details.append(
+            f"{so_far} of {goal.tn} so far; {per_roll:.1f} expected every {spell_duration(goal.interval)}"
+        )
         if pool != skill_pool(state, fighter, command, 0, again=True):
             details.append("these odds suppose that every roll has the extra dice")
+    when = " in the end" if goal.interval else ""
     return Preview(
-        f"{percent(odds.success)} to pass, {percent(odds.mishap[FUMBLE])} to fumble", tuple(details)
+        f"{percent(odds.success)} to pass{when}, {percent(odds.mishap[FUMBLE])} to fumble", tuple(details)
     )
 
 

@@ -1,6 +1,7 @@
 """The exact result of a duel between two `simple` fighters, following every chance round by round."""
 
 from collections import defaultdict
+from shlex import quote
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -9,6 +10,7 @@ from sim import limits
 from sim.dice import Dice
 from sim.events import Cause, Condition
 from sim.games import game_named, game_of
+from sim.grid import Terrain, label
 from sim.lab.hooks import DuelModel
 from sim.lab.phases import NotExact, Orders, Phase, Phases
 from sim.scenario.model import Scenario
@@ -80,7 +82,20 @@ def _obstacle(scenario: Scenario) -> str | None:
         in_reach = any(state.board.reaches(me.cell, enemy.cell, arm.near, arm.far) for arm in arms)
         if arms and me.sheet.speed and not in_reach:
             away = count(state.board.distance(me.cell, enemy.cell), "cell")
-            return f"{me.name} must move, since {enemy.name} starts out of reach, {away} away"
+            fix = f" (try --set {quote(closer)})" if (closer := face_to_face(scenario)) else ""
+            return f"{me.name} must move, since {enemy.name} starts out of reach, {away} away{fix}"
+    return None
+
+
+def face_to_face(scenario: Scenario) -> str | None:
+    """The override that stands one of two fighters next to the other, if they are farther apart."""
+    board, sheets = scenario.board, scenario.fighters
+    for mover, still in (sheets[::-1], sheets) if len(sheets) == 2 else ():
+        apart = mover.at and still.at and board.distance(mover.at, still.at) > 1
+        if apart and still.at and mover.name in scenario.document.get("fighters", ()):
+            beside = (way.to for way in board.exits(still.at) if board.terrain(way.to) is Terrain.OPEN)
+            if cell := next(beside, None):
+                return f"fighters.{mover.name}.at={label(cell)}"
     return None
 
 

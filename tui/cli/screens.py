@@ -54,10 +54,8 @@ def play_command(
         session = Session(Fight(load_scenario(path, overrides), seed), None, path, overrides)
         require_terminal()  # after any fault in the file is reported, and before a log is made
         session.begin_log(log, force)
-    writer = session.writer
-    run_app(lambda app: app.open_play(session))
-    if writer is not None:
-        say(f"The log is {writer.path}")
+    if last_log := run_app(lambda app: app.open_play(session)):
+        say(f"The log is {last_log}")
 
 
 @click.command("edit")

@@ -29,7 +29,7 @@ class SceneScreen(DowntimeScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("v", "map", "Map"),
         Binding("o", "go_on", "Go on"),
-        Binding("q,escape", "app.leave", "Leave"),
+        Binding("q", "app.leave", "Leave"),
     ]
     PLACE = "Scene"
     ABOUT = (

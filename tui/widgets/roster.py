@@ -16,7 +16,6 @@ from tui.widgets.text import strip_of
 _POINTER = 1
 _CRAMPED = 26
 """At this width or less, cards take the scrollbar's column too if they will not scroll."""
-_OPEN_LINES = 6
 
 
 class Roster(ScrollView, can_focus=False):
@@ -33,7 +32,7 @@ class Roster(ScrollView, can_focus=False):
         super().__init__(id=id)
         self.state = state
         self.selected: str | None = None
-        self._cards: dict[tuple[str, int], list[Text]] = {}
+        self._cards: dict[tuple[str, int, bool], list[Text]] = {}
         self._strips: dict[tuple[str, str, bool], Strip] = {}
         self._rows: list[tuple[str, Text]] = []
 
@@ -59,14 +58,13 @@ class Roster(ScrollView, can_focus=False):
         self._strips.clear()
         self._lay_out()
 
-    def _card(self, state: AnyState, name: str, detail: int) -> list[Text]:
-        if (name, detail) not in self._cards:
+    def _card(self, state: AnyState, name: str, detail: int, scrolls: bool) -> list[Text]:
+        key = (name, detail, scrolls)
+        if key not in self._cards:
             width = self.content_region.width - _POINTER
-            width -= width > _CRAMPED or len(state.fighters) + _OPEN_LINES > self.content_region.height
-            self._cards[name, detail] = card_lines(
-                state, state.fighters[name], palette_of(self.app), width, detail
-            )
-        return self._cards[name, detail]
+            width -= width > _CRAMPED or scrolls
+            self._cards[key] = card_lines(state, state.fighters[name], palette_of(self.app), width, detail)
+        return self._cards[key]
 
     def _lay_out(self, least_height: int = 0) -> None:
         """A change of height lays out the whole screen, which a passing cursor must not do each time."""
@@ -76,11 +74,18 @@ class Roster(ScrollView, can_focus=False):
         names = list(dict.fromkeys([*state.order, *state.fighters]))
         room, opened = self.content_region.height, (self.selected, state.active)
         # A card takes a line more than its detail at least, which spares drawing those that cannot fit.
-        for detail, gap in ((2, 1), (2, 0), (1, 0), (0, 0)):
+        scrolls = max(len(names), least_height) > room
+        for detail, gap, bar in (
+            (2, 1, scrolls),
+            (2, 0, scrolls),
+            (1, 0, scrolls),
+            (0, 0, scrolls),
+            (0, 0, True),
+        ):
             if detail and len(names) * (detail + 1) > room:
                 continue
-            cards = {name: self._card(state, name, 2 if name in opened else detail) for name in names}
-            if sum(len(card) + gap for card in cards.values()) - gap <= room:
+            cards = {name: self._card(state, name, 2 if name in opened else detail, bar) for name in names}
+            if sum(len(card) + gap for card in cards.values()) - gap <= room or (bar and not detail):
                 break
         self._rows = []
         for name, card in cards.items():

@@ -1,8 +1,19 @@
 """Changes to a scenario's map and fighters, made in its own text so that nothing else in it moves."""
 
-from sim.scenario.splice.fighters import add_fighter, place
+from sim.scenario.splice.fighters import add_fighter, free_name, place
 from sim.scenario.splice.ground import paint, resize, set_grid
 from sim.scenario.splice.sketch import Piece, Sketch, sketch_of
 from sim.scenario.splice.spans import Refused
 
-__all__ = ["Piece", "Refused", "Sketch", "add_fighter", "paint", "place", "resize", "set_grid", "sketch_of"]
+__all__ = [
+    "Piece",
+    "Refused",
+    "Sketch",
+    "add_fighter",
+    "free_name",
+    "paint",
+    "place",
+    "resize",
+    "set_grid",
+    "sketch_of",
+]

@@ -34,16 +34,26 @@ def place(sketch: Sketch, name: str, cell: Cell) -> Sketch:
     return _checked(sketch, edits, name, cell)
 
 
-def add_fighter(sketch: Sketch, like: str, near: Cell) -> Sketch:
+def _is_free(sketch: Sketch, name: str) -> bool:
+    taken = {fold(each) for piece in sketch.pieces for each in (piece.name, piece.entry)}
+    return fold(name) not in taken and not _roster(Edits(sketch.text)).get(name)
+
+
+def free_name(sketch: Sketch, like: str) -> str:
+    names = (like if number == 1 else f"{like}-{number}" for number in count(1))
+    return next(name for name in names if _is_free(sketch, name))
+
+
+def add_fighter(sketch: Sketch, like: str, near: Cell, name: str = "") -> Sketch:
     """Add a last fighter, `like` a template or an entry under `fighters`, in the nearest free cell."""
     cell = nearest_free(sketch.ground, near, {piece.at for piece in sketch.pieces if piece.at})
     if cell is None:
         raise Refused("the map has no free cell")
     edits = Edits(sketch.text)
     roster = _roster(edits)
-    taken = {fold(name) for piece in sketch.pieces for name in (piece.name, piece.entry)}
-    names = (like if number == 1 else f"{like}-{number}" for number in count(1))
-    name = next(name for name in names if fold(name) not in taken and not roster.get(name))
+    name = name or free_name(sketch, like)
+    if not _is_free(sketch, name):
+        raise Refused(f"there is already a fighter called '{name}'")
     # A fighter with no team is a team of its own, and its copy belongs there too.
     alone = any(piece.entry == piece.sheet.team == like for piece in sketch.pieces)
     edits.put(roster, name, {"like": like, **({"team": like} if alone else {}), "at": label(cell)})

@@ -16,7 +16,7 @@ def sessions(monkeypatch):
         open_play = staticmethod(opened.append)
 
     monkeypatch.setattr("tui.app.require_terminal", lambda: None)
-    monkeypatch.setattr("tui.app.run_app", lambda opening: opening(App))
+    monkeypatch.setattr("tui.app.run_app", lambda opening: opening(App) or opened[-1].writer.path)
     yield opened
     for session in opened:
         session.close()

@@ -48,7 +48,7 @@ async def test_every_change_is_a_step_that_can_be_undone(open_app, session):
         shows(pilot, "ann: Wounds, AP and MP")
         await pilot.press("2", "enter")
         await pilot.press("G", "right", "i", "enter")
-        await pilot.press("G", "b", "down")
+        await pilot.press("G", "b")
         await type_in(pilot, "mud", "down", "-", "2", "enter")
         await pilot.press("G", "m", "down")
         await type_in(pilot, "C3", "enter")

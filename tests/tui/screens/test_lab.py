@@ -119,8 +119,8 @@ async def test_bad_input_is_explained_as_text_and_an_edited_file_is_read_again(l
         assert "'[b]x[/' is not a number of fights" in await run(pilot, fights="[b]x[/")
         assert "not 0" in await run(pilot, fights=0)
         assert "say what to vary" in await run(pilot, "2")
-        saved(tmp_path, DUEL.replace("B1", "D1"))
-        assert "ann must move" in await run(pilot, "7")
+        saved(tmp_path, DUEL.replace("B1", "B1, flees_at: 1"))
+        assert "bor may flee" in await run(pilot, "7")
 
 
 @pytest.mark.parametrize("source", ["gang", "rooftops"])
@@ -130,3 +130,10 @@ def test_every_idea_can_be_played(source, tmp_path):
         assert parse_axis(str(axis)) == axis
         for value in (axis.values[0], axis.values[-1]):
             assert setup.varied([axis.setting(value)]).label == axis.setting(value)
+
+
+async def test_fighters_who_start_apart_are_brought_together_for_a_duel(lab):
+    async with lab(overrides=["fighters.bor.at=D1"]) as pilot:
+        shown = await run(pilot, "7")
+    assert "face to face" in shown
+    assert "raiders  50.00%" in shown

@@ -42,10 +42,8 @@ def test_a_long_track_shrinks_to_fit_and_still_shows_a_scratch(width):
 async def test_a_form_takes_choices_text_and_signed_numbers(open_app):
     answers = []
     async with open_app(asking(gm_form("Bonus or penalty"), answers)) as pilot:
-        assert "a bonus of 0 changes nothing" in await press(
-            pilot, "right", "down", *"fog", "down", "left", "enter"
-        )
-        await press(pilot, "minus", "1", "2", "enter")
+        assert "a bonus of 0 changes nothing" in await press(pilot, *"fog", "down", "left", "enter")
+        await press(pilot, "minus", "1", "2", "down", "down", "right", "enter")
     assert answers == [Grant("bor", "fog", -12)]
 
 

@@ -18,7 +18,7 @@ from sim.errors import FistfulError
 from sim.fight import Fight
 from sim.grid import Grid, Terrain
 from sim.scenario.load import load_text
-from sim.scenario.splice import Refused, Sketch, add_fighter, resize, set_grid, sketch_of
+from sim.scenario.splice import Refused, Sketch, add_fighter, free_name, resize, set_grid, sketch_of
 from tui.screens.editor.checking import Check
 from tui.screens.editor.easel import Easel
 from tui.screens.editor.files import Document
@@ -241,7 +241,14 @@ class EditorScreen(Screen[None]):
     async def action_add_fighter(self) -> None:
         models = dict.fromkeys([*(piece.entry for piece in self.sketch.pieces), *self.sketch.templates])
         like, cell = await self._pick("Add a fighter like which?", list(models)), self.easel.cursor or (0, 0)
-        if like and self._change(lambda now: add_fighter(now, like, cell)):
+        name = None
+        with self.app.reporting():
+            if like:
+                name = await self.app.push_screen_wait(
+                    Ask("Add a fighter", "Its name:", free_name(self.sketch, like))
+                )
+                self.easel.focus()
+        if like and name and self._change(lambda now: add_fighter(now, like, cell, name)):
             self.fighter = self.sketch.pieces[-1].name
             self.easel.take_up(held=self.fighter)
 

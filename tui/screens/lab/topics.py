@@ -14,8 +14,9 @@ from sim.games import game_named
 from sim.lab.batch import Batch, WhoWins
 from sim.lab.compare import WhatAPointIsWorth, WhatChanges
 from sim.lab.crew import Crew
-from sim.lab.duel import solve_duel
+from sim.lab.duel import face_to_face, solve_duel
 from sim.lab.matrix import fill_matrix
+from sim.lab.phases import NotExact
 from sim.lab.setup import Setup
 from sim.lab.sweep import HowItVaries, WhatBalancesIt
 from sim.lab.trials import A, Effort, Question, Trial
@@ -133,8 +134,15 @@ def _matrix(setup: Setup, typed: Typed) -> Findings:
 
 
 def _duel(setup: Setup, typed: Typed) -> Findings:
-    scenario = setup.scenario
-    report = exact.duel_report(scenario.name, solve_duel(scenario), game_named(scenario.ruleset).fight_notice)
+    """This screen has nowhere to type an override, so it brings fighters who start apart together itself."""
+    try:
+        duel, name = solve_duel(setup.scenario), setup.scenario.name
+    except NotExact:
+        if not (closer := face_to_face(setup.scenario)):
+            raise
+        setup = setup.varied([closer])
+        duel, name = solve_duel(setup.scenario), f"{setup.scenario.name}, started face to face"
+    report = exact.duel_report(name, duel, game_named(setup.scenario.ruleset).fight_notice)
     yield Finding(1.0, partial(_signed, report, setup, "odds duel"))
 
 

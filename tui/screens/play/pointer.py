@@ -130,9 +130,7 @@ class Pointer:
             return Text(
                 "No actions left. " + ("Move, or end the turn." if self.overlay.reach else "End the turn.")
             )
-        return Text(
-            f"Your turn. Pick {'a cell to move to, or ' * bool(self.overlay.reach)}an enemy to attack."
-        )
+        return Text(f"Your turn. Pick {'a cell, or ' * bool(self.overlay.reach)}an enemy to attack.")
 
     def _move(self, me: BaseFighter, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
         try:

@@ -101,6 +101,9 @@ class Replies(Vertical):
             event.stop()
             self.post_message(self.Chosen(self._command(form)))
 
+    def action_submit(self) -> None:
+        self._list.action_select()
+
     def action_spend(self, by: int) -> None:
         if stepper := next((each for each in self._controls.values() if isinstance(each, Stepper)), None):
             stepper.action_step(by)

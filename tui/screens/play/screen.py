@@ -32,11 +32,13 @@ from tui.widgets.text import one_line
 
 _STORY_STEPS = 2000
 """A log that is taken up is told from this many steps back. The story's own page has all of it."""
+_IN_ONE_VIEW = 2
+"""An attacker this near is kept in view with the defender, in the three rows that a small window has."""
 _CORNER = (Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), Hint("?", "Help", "help"))
 _FORM_HINTS = (
     Hint("↑↓", "Field"),
     Hint("←→", "Change"),
-    Hint("Enter", "Confirm"),
+    Hint("Enter", "Confirm", "confirm"),
     Hint("Esc", "Cancel", "cancel"),
 )
 
@@ -65,6 +67,7 @@ class PlayScreen(Controls):
     def on_resize(self) -> None:
         self.board.share_window()
         self._show_title()
+        self._show_hints()
         self._point()
 
     # Showing the fight
@@ -93,7 +96,9 @@ class PlayScreen(Controls):
         if deciding and state.pending is not None:
             board.set_panel(Replies(state))
         elif deciding and state.ended:
-            board.set_panel(Static(words.result_table(session.fight.timeline, state, palette), id="result"))
+            board.set_panel(
+                Static(words.result_table(session.fight.timeline, state, palette), classes="result")
+            )
         else:
             board.set_panel(None)
         self._follow_the_action()
@@ -109,6 +114,9 @@ class PlayScreen(Controls):
         decider = state.decider
         if decider is not None and decider.at is not None and not (self.pointer.playing and same_turn):
             self.board.map.move_cursor(decider.at)
+            other = state.fighters[state.active].at if state.active else None
+            if other and state.board.distance(decider.at, other) <= _IN_ONE_VIEW:
+                self.board.map.follow(((decider.at[0] + other[0]) // 2, (decider.at[1] + other[1]) // 2))
 
     def _show_title(self) -> None:
         room = self.app.size.width - 24
@@ -121,7 +129,7 @@ class PlayScreen(Controls):
         elif isinstance(panel, Replies):
             spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
             always = Hint("A", "Always the best", "always_best")
-            self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend"), always]
+            self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend", "confirm"), always]
         elif self.pointer.playing:
             self._hints = [
                 Hint(
@@ -134,6 +142,8 @@ class PlayScreen(Controls):
             ]
         else:
             self._hints = self.watching_hints()
+        if panel is None and self.board.map.overflows:
+            self._hints.append(Hint("z", "Zoom", "zoom"))
         if not self.state.contested and panel is None:
             self._hints.append(Hint("S", "Scene", "scene"))
         self.board.actions.show(*([hint] for hint in self._hints))
@@ -285,6 +295,10 @@ class PlayScreen(Controls):
 
     def on_form_view_cancelled(self) -> None:
         self.action_cancel()
+
+    def action_confirm(self) -> None:
+        if isinstance(self.board.panel, FormView | Replies):
+            self.board.panel.action_submit()
 
     def action_cancel(self) -> None:
         if isinstance(self.board.panel, FormView):

@@ -61,7 +61,10 @@ class ReplayStory(StoryLog, can_focus=False):
         if len(self._tops) > len(self.numbers):
             top, bottom = (self._tops[find(self.numbers, self._step)] for find in (bisect_left, bisect_right))
             height = self.scrollable_content_region.height
-            self.scroll_to(y=min(top, bottom - height * 3 // 4), animate=False, immediate=True, force=True)
+            y = min(top, bottom - height * 3 // 4)
+            if bottom == self._tops[-1]:  # how the fight ended matters more than how its last step began
+                y = max(y, bottom - height)
+            self.scroll_to(y=y, animate=False, immediate=True, force=True)
 
     def render_line(self, y: int) -> Strip:
         strip, index = super().render_line(y), self._line_at(y)

@@ -123,6 +123,13 @@ class MapCanvas(ScrollView):
             self._room = room
             self._refit()
 
+    @property
+    def overflows(self) -> bool:
+        """Whether some of the map lies outside its room, at this zoom."""
+        return self.state is not None and not self.room.region.contains_region(
+            self._extent(self.tiling).region
+        )
+
     def _nearest(self, cell: Cell) -> Cell:
         assert self.state is not None
         board = self.state.board

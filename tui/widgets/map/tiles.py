@@ -138,7 +138,7 @@ def _token(piece: Piece, width: int) -> str:
     """As much of a fighter's token as fits."""
     badge = piece.badge
     mark = team_mark(badge.team) if piece.up else FALLEN
-    forms = (mark + badge.tag, badge.tag, badge.tag[0], mark)
+    forms = (mark + badge.tag, mark + badge.tag[0], badge.tag[0] if piece.up else mark, mark)
     if width >= 6:
         return centred(f"{mark} {badge.tag}", width)
     return centred(next((form for form in forms if cell_len(form) <= width), ""), width)

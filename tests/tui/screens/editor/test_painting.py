@@ -1,3 +1,5 @@
+import pytest
+
 from sim.grid import Grid
 from sim.scenario.load import load_scenario
 from tests.tui.pointing import answer, click_on, until_shown
@@ -65,7 +67,7 @@ async def test_a_refused_change_says_why_and_changes_nothing(edit, yard):
 
 async def test_an_added_fighter_is_put_down_where_one_likes(edit, yard):
     async with edit(yard) as (pilot, screen):
-        await pilot.press("a", "2", "down", "down", "enter")
+        await pilot.press("a", "2", "enter", "down", "down", "enter")
         assert screen.document.text == yard.read_text() + "  imp-3: {like: imp, at: A3}\n"
 
 
@@ -84,3 +86,11 @@ async def test_the_views_and_the_help_fit_any_window(edit, yard):
         assert "Chasm" in screen_text(pilot.app)
         await pilot.press("f1")
         assert "Save under another name" in screen_text(pilot.app)
+
+
+@pytest.mark.parametrize(("name", "written"), [("Zoë", "Zoë"), ("[red]x", '"[red]x"')])
+async def test_an_added_fighter_can_be_named(edit, yard, name, written):
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("a", "2")
+        await answer(pilot, name)
+        assert screen.document.text.splitlines()[-1].startswith(f"  {written}: {{like: imp")

@@ -96,3 +96,47 @@ async def test_a_win_leads_on_to_camp(open_app):
         assert "c Camp" in await press(pilot, "a", "enter")
         await press(pilot, "c")
         assert type(pilot.app.screen).__name__ == "CampScreen"
+
+
+async def test_the_result_can_be_redrawn_and_undo_while_watching_goes_back_one_step(open_app):
+    session = yard()
+    async with open_app(playing(session)) as pilot:
+        await press(pilot, "W")
+        last = session.fight.timeline.last
+        assert "Winner" in await press(pilot, "T", "T")
+        await press(pilot, "u")
+        assert (session.fight.timeline.last, session.state.ended) == (last - 1, None)
+
+
+async def test_one_undo_takes_back_a_whole_side(open_app):
+    session = yard("fighters.bor.control=human")
+    session.paused = True
+    async with open_app(playing(session)) as pilot:
+        pilot.app.pace = 60
+        await pilot.press("W", "u")
+        assert commands(session) == []
+
+
+async def test_a_scrollbar_never_cuts_a_number_short(open_app):
+    session = yard(CLOSE, "fighters.ann.wounds.lethal=10", "fighters.bor.wounds.lethal=4")
+    async with open_app(playing(session), size=(80, 20)) as pilot:
+        shown = await press(pilot, "e")
+        assert pilot.app.screen.board.roster.show_vertical_scrollbar
+        assert " 8/18" in shown
+
+
+async def test_the_defend_hint_can_be_clicked(open_app):
+    session = yard(CLOSE)
+    async with open_app(playing(session)) as pilot:
+        await press(pilot, "e")
+        await click_on(pilot, "Defend")
+        assert [event.defence for event in events(session.fight, "defended")] == ["parry"]
+
+
+async def test_the_log_named_on_leaving_is_that_of_the_last_fight(open_app):
+    async with open_app(playing(yard(log=True))) as pilot:
+        app, first = pilot.app, pilot.app.session.writer.path
+        app.screen.restart()
+        await pilot.pause()
+        second = app.session.writer.path
+    assert app.last_log == second != first

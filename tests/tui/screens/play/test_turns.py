@@ -117,7 +117,7 @@ async def test_a_cell_with_room_for_both_offers_a_choice_and_then_shows_both(ope
         assert "Move into its cell" in await press(pilot, "down", "enter")
         shown = await press(pilot, "m")
         assert ("[●An" in shown.replace(" ", ""), "[▲Bo" in shown.replace(" ", "")) == (True, True)
-        assert "3 [AnB]" in await press(pilot, "z", "z")
+        assert "3 [●AB]" in await press(pilot, "z", "z")
 
 
 async def test_the_map_picks_a_target_and_a_weapon_that_reaches_it(open_app):
