@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from tests.bench.fixtures import duel, skirmish
 
-FIGHTS = {"duel": (duel, 10_000), "four-a-side": (skirmish, 2_000)}
+FIGHTS = {"duel": (duel, 20_000), "four-a-side": (skirmish, 3_000)}
+TRIES = 3
 
 
 class Cost(NamedTuple):
@@ -39,15 +40,16 @@ def main(parts):
         for name, (build, fights) in FIGHTS.items():
             file = Path(folder, f"{name}.json")
             file.write_text(json.dumps(build().document))
-            one = batch(file, fights, 1)
             print(f"{name}, {fights:,} fights")
-            print(f"  one job: {one.seconds:.1f} s, {one.cpu:.1f} s of CPU, {one.megabytes:.1f} MB")
             if "jobs" in parts:
-                two = batch(file, fights, 2)
+                tries = [(batch(file, fights, 1), batch(file, fights, 2)) for _ in range(TRIES)]
+                one, two = map(min, zip(*tries, strict=True))
+                print(f"  one job: {one.seconds:.1f} s, {one.cpu:.1f} s of CPU")
                 speed = one.seconds / two.seconds
                 print(f"  two jobs: {two.seconds:.1f} s, {two.cpu:.1f} s of CPU, {speed:.2f} times as fast")
             if "memory" in parts:
-                print(f"  ten times the fights: {batch(file, 10 * fights, 1).megabytes:.1f} MB")
+                few, many = (batch(file, times * fights, 1).megabytes for times in (1, 10))
+                print(f"  {few:.1f} MB, and {many:.1f} MB for ten times the fights")
 
 
 if __name__ == "__main__":

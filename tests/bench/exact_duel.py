@@ -1,5 +1,6 @@
 """An exact duel of two 12-HP fighters, against icepool's `map(..., repeat="inf")` on the same duel."""
 
+import gc
 from statistics import median
 from time import process_time
 
@@ -17,6 +18,7 @@ DUELS = {
 
 
 def timed(work, *args):
+    gc.collect()  # so that neither pays to sweep up after the other
     began = process_time()
     return work(*args), process_time() - began
 
@@ -26,6 +28,7 @@ def main():
     for name, (ann, bor) in DUELS.items():
         runs = [timed(solve_duel, load_document(document(ann, bor))) for _ in range(9)]
         expected, theirs = timed(fistfulla6_duel, ann, bor)
+        runs += [timed(solve_duel, load_document(document(ann, bor))) for _ in range(9)]
         gap = max(abs(ours - other) for ours, other in zip(runs[0][0].win.values(), expected, strict=True))
         ours = median(seconds for _, seconds in runs)
         print(
