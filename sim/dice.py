@@ -15,6 +15,7 @@ _FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
 _UNEVEN_BYTES = bytes(range(252, 256))
 _FACES_BELOW = [bytes(range(face)) for face in range(8)]
 _SEED = Source.SEED
+_new_hash = blake2b().copy  # quicker than setting one up
 
 
 @frozen
@@ -33,7 +34,9 @@ def seeded_faces(key: str, count: int) -> bytes:
     """The first `count` faces of the endless sequence that belongs to `key`."""
     faces, block = b"", 0
     while len(faces) < count:
-        faces += blake2b(f"{key}|{block}".encode()).digest().translate(_FACE_OF_BYTE, _UNEVEN_BYTES)
+        digest = _new_hash()
+        digest.update(f"{key}|{block}".encode())
+        faces += digest.digest().translate(_FACE_OF_BYTE, _UNEVEN_BYTES)
         block += 1
     return faces[:count]
 

@@ -22,6 +22,7 @@ from sim.fistfulla6.defence import NO_DEFENCE, NO_DICE, defence_cost, defences, 
 from sim.fistfulla6.events import Attacked, Defended, Grappled, HeldFast, Mode, Released, Sprinted, Struck
 from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.rolling import ap_after, bought, mishap, mishap_events, most_dice, mp_after, plus
+from sim.fistfulla6.rules import Rules
 from sim.fistfulla6.wounds import lets_go, marked, set_track
 from sim.grid import Cell
 from sim.memo import reused
@@ -105,29 +106,35 @@ def chosen_defence(
     return defence, with_extras(state, defender, legal[defence], mp)
 
 
+def defended(rules: Rules, defender: Fighter, mode: Mode, defence: Defence, mp: int) -> Defended:
+    """Pay for a defence, before any dice are rolled."""
+    defends = defence is not NO_DEFENCE
+    ap = defender.ap - defence_cost(rules, mode) if defends else defender.ap
+    made = defender.defences + (defends and mode is not _ESCAPE)
+    return _defended(defender.name, defence, mp, ap, mp_after(defender, rules, mp), made)
+
+
 def decide_defend(state: State, command: Defend, dice: Dice) -> list[Event]:
     request, attacker, attack, defender = pending_attack(state)
     if command.who != defender.name and command.who and state.fighter(command.who) is not defender:
         raise IllegalAction(f"it is {defender.name} who must answer the attack")
     rules, mode = state.rules, attack.mode
     defence, guard = chosen_defence(state, defender, mode, command.defence, command.mp)
-    defends, mp = defence is not NO_DEFENCE, mp_after(defender, rules, command.mp)
-    ap = defender.ap - defence_cost(rules, mode) if defends else defender.ap
-    made = defender.defences + (defends and mode is not _ESCAPE)
+    paid = defended(rules, defender, mode, defence, command.mp)
 
     to_hit = attack_pool(state, attacker, attack, defender, request.bought)
     purpose = "free attack" if request.free else "attack"
     thrust = dice.roll(attacker.name, purpose, attack.name, to_hit, rules.success_on)
-    events: list[Event] = [_defended(defender.name, defence, command.mp, ap, mp, made), thrust]
+    events: list[Event] = [paid, thrust]
     parry = None
-    if defends:
+    if defence is not NO_DEFENCE:
         parry = dice.roll(defender.name, "defence", defence, guard, rules.success_on, True)
         events.append(parry)
     net = net_successes(thrust.successes, parry.successes if parry else 0, rules, mode)
     if mishap(thrust.dice, thrust.ones, net is not None):
         events += mishap_events(state, thrust, net is not None, attacker.ap)
     if parry and mishap(parry.dice, parry.ones, net is None):
-        events += mishap_events(state, parry, net is None, ap)
+        events += mishap_events(state, parry, net is None, paid.ap)
     return events + _result(state, attacker, attack, defender, defence, net)
 
 

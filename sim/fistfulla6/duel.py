@@ -8,10 +8,10 @@ from sim.bots.tactics import choose
 from sim.commands import Command
 from sim.dice import Dice
 from sim.events import Condition, Event
-from sim.fistfulla6.attack import chosen_defence, decide_attack, decide_defend, pending_attack
+from sim.fistfulla6.attack import chosen_defence, decide_attack, defended, pending_attack
 from sim.fistfulla6.blows import attack_pool, damage, net_successes
 from sim.fistfulla6.commands import Attack, Defend
-from sim.fistfulla6.events import ApLost, Defended, Mode
+from sim.fistfulla6.events import ApLost, Mode
 from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.odds import damage_odds, mishap_chance, success_odds
 from sim.fistfulla6.rolling import ap_after_fumble, initiative_pool
@@ -54,9 +54,9 @@ class Exchange(DuelModel[Fighter, Rules]):
         assert isinstance(reply, Defend)
         _, attacker, attack, target = pending_attack(state)
         dice = attack_pool(state, attacker, attack, target).dice
-        against = chosen_defence(state, target, attack.mode, reply.defence)[1].dice
-        # What a defence costs is settled before the roll, so any dice will show it.
-        next(e for e in decide_defend(state, reply, Dice(0)) if isinstance(e, Defended)).apply(state)
+        defence, guard = chosen_defence(state, target, attack.mode, reply.defence)
+        against = guard.dice
+        defended(rules, target, attack.mode, defence, 0).apply(state)
         if rules.fumble is Fumble.NOTE:
             return [Branch((), damage_odds(attacker, attack, dice, target, against, rules)[1])]
 

@@ -20,7 +20,7 @@ from sim.state import UP, AnyState
 from sim.turns import turn_order
 from sim.words import count
 
-NEGLIGIBLE = 1e-17
+NEGLIGIBLE = 1e-16
 """A line of play less likely than this is lost in a float's rounding, and is not followed further."""
 MOST_PHASES = limits.DUEL_STATES // 10
 MOST_VISITS = 25 * limits.DUEL_STATES

@@ -12,7 +12,7 @@ from typing import Any
 from attrs import evolve
 
 from sim.bots.tactics import choose
-from sim.commands import EndTurn, Move
+from sim.commands import Command, EndTurn, Move
 from sim.dice import Dice
 from sim.endings import at_round_end
 from sim.engine import decide
@@ -45,16 +45,15 @@ def _after(state: AnyState, events: Iterable[Event]) -> AnyState:
 class Phase:
     """Either someone is about to attack, or, with nobody active, a round is over."""
 
-    def __init__(self, phases: "Phases", state: AnyState) -> None:
-        self._phases, self.state = phases, state
+    def __init__(self, phases: "Phases", state: AnyState, command: Command | None) -> None:
+        self._phases, self.state, self._command = phases, state, command
         self.between_rounds = state.active is None
         self._next: dict[tuple[int, int], Phase] = {}
 
     @cached_property
     def attack(self) -> tuple[int, list[tuple[AnyState, list[tuple[int, float]]]]]:
         """Which fighter is attacked, and for each branch the state after it and the odds of each damage."""
-        state = self.state.copy()
-        command = choose(state)
+        state, command = self.state.copy(), self._command
         assert command is not None
         target = int(next(iter(state.fighters)) == state.active)
         branches = self._phases.model.branches(state, command)
@@ -114,6 +113,7 @@ class Phases:
     def phase(self, state: AnyState) -> Phase:
         """The next phase from a state, which this moves on through all that needs no dice."""
         state.round = min(state.round, self._last_special_round + 1)
+        command = None
         while state.active is not None and isinstance(command := choose(state), (EndTurn, Move)):
             for event in decide(self.game, state, command, _NO_DICE):
                 event.apply(state)
@@ -124,5 +124,5 @@ class Phases:
         key = self._key(state)
         found = self._known.get(key)
         if found is None:
-            found = self._known[key] = Phase(self, state)
+            found = self._known[key] = Phase(self, state, command)
         return found
