@@ -87,7 +87,7 @@ def _processes(jobs: int) -> Iterator[Hired]:
     from multiprocessing import get_context
 
     # Forking saves each worker its imports, but is safe only without other threads.
-    context = get_context("fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn")
+    context = get_context("fork" if sys.platform == "linux" and len(sys._current_frames()) == 1 else "spawn")
     dismissal, dismiss = context.Pipe(duplex=False)
     # Spawning hands standard error to a helper process, and the app's stand-in for it is not a file.
     with redirect_stderr(sys.__stderr__):
