@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from sim.bots.playbook import PLACES, Errand, Playbook, Prospect
 from sim.commands import Command
-from sim.dice import Pool, total
+from sim.dice import total
 from sim.fistfulla6 import commands as cmd
 from sim.fistfulla6.attack import pending_attack
 from sim.fistfulla6.blows import Blow, attack_pool, blow, spell_blows, weapon_blows
-from sim.fistfulla6.defence import NO_DEFENCE, NO_DICE, defence_cost, defences, with_extras
+from sim.fistfulla6.defence import NO_DEFENCE, defence_cost, defences, largest_pool, with_extras
 from sim.fistfulla6.errands import camp_chore, errands
 from sim.fistfulla6.events import Attacked, Mode
 from sim.fistfulla6.fighter import Fighter, State
@@ -27,11 +27,6 @@ PRICE_OF_MP = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
 MOST_BOUGHT = 8
 _NEVER, _SPELL = Spending.NEVER, Mode.SPELL
 _attack, _cast, _defend = reused(cmd.Attack), reused(cmd.Cast), reused(cmd.Defend)
-
-
-def largest_pool(state: State, target: Fighter, mode: Mode) -> Pool:
-    guard = next(iter(defences(state, target, mode).values()), None)
-    return NO_DICE if guard is None else with_extras(state, target, guard, 0)
 
 
 def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, ...] | None:

@@ -122,8 +122,9 @@ def defences(state: State, fighter: Fighter, mode: Mode) -> dict[Defence, Pool]:
     return {} if helpless(state, fighter, mode) else own_defences(fighter, state.rules, mode)
 
 
-def largest_defence(state: State, fighter: Fighter, mode: Mode) -> Defence:
-    return next(iter(defences(state, fighter, mode)), NO_DEFENCE)
+def largest_pool(state: State, fighter: Fighter, mode: Mode) -> Pool:
+    guard = next(iter(defences(state, fighter, mode).values()), None)
+    return NO_DICE if guard is None else with_extras(state, fighter, guard, 0)
 
 
 def why_not(state: State, fighter: Fighter, mode: Mode, defence: Defence) -> str:

@@ -7,7 +7,7 @@ from sim.clock import ROUND
 from sim.commands import Command
 from sim.fistfulla6 import commands as cmd
 from sim.fistfulla6.blows import blow, weapon_blows
-from sim.fistfulla6.defence import NO_DICE, defences
+from sim.fistfulla6.defence import largest_pool
 from sim.fistfulla6.events import Deed, Mode
 from sim.fistfulla6.fighter import Fighter, State
 from sim.fistfulla6.goal import parse_goal
@@ -25,7 +25,7 @@ GOOD_CHANCE = 0.5
 
 def _chance(state: State, me: Fighter, mode: Mode, other: Fighter) -> float:
     attempt = blow(me, state.rules, mode, "")
-    against = next(iter(defences(state, other, mode).values()), NO_DICE)
+    against = largest_pool(state, other, mode)
     return damage_odds(me, attempt, attempt.pool.dice, other, against.dice, state.rules)[0]
 
 
