@@ -6,15 +6,22 @@ from pathlib import Path
 
 from sim.errors import InputError, Problem
 
+EXISTS = "this file exists; use --force to overwrite it"
+
+
+def require_replaceable(path: Path, force: bool) -> None:
+    """Refuse a folder, or without `force`, a file that exists. Looking may raise `OSError`."""
+    if path.is_dir():
+        raise InputError(Problem(str(path), None, "cannot write it: this is a folder"))
+    if path.exists() and not force:
+        raise InputError(Problem(str(path), None, EXISTS))
+
 
 def write_bytes(path: Path, data: bytes, *, force: bool = False) -> None:
     """Write the whole file or none of it. One that exists is kept unless `force` is set."""
     draft = None
     try:
-        if path.is_dir():
-            raise InputError(Problem(str(path), None, "cannot write it: this is a folder"))
-        if path.exists() and not force:
-            raise InputError(Problem(str(path), None, "this file exists; use --force to overwrite it"))
+        require_replaceable(path, force)
         if path.exists() and not path.is_file():  # a device or a pipe must be written to, not replaced
             path.write_bytes(data)
             return

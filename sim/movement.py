@@ -12,11 +12,11 @@ from sim.grid.paths import Paths, Route, walk
 from sim.state import UP, AnyState, BaseFighter
 
 
-def paths_and_room(state: AnyState, mover: BaseFighter, budget: int) -> tuple[Paths, Mask]:
+def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tuple[Paths, Mask]:
     """Its cheapest ways from where it stands, and the cells that nobody of its own size stands in.
 
-    It may pass through allies, but not enemies. The paths ignore enemies more than `budget` cells away,
-    which cannot touch a move of that cost, so that most positions share their paths with others.
+    It may pass through allies, but not enemies. The paths ignore enemies too far away to touch a move of
+    its speed, its movement or `budget`, so that most positions share their paths with others.
     """
     board, here, team, size = state.board, mover.cell, mover.team, mover.sheet.size
     starts = board.layout.starts
@@ -80,7 +80,7 @@ def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
     require_free_to_move(state, mover)
     if to == mover.at:
         raise IllegalAction(f"{mover.name} is already at {label(to)}")
-    paths, free = paths_and_room(state, mover, mover.movement)
+    paths, free = paths_and_room(state, mover)
     if not (state.board.is_passable(to) and state.board.layout.bit(to) & free):
         require_room(state, mover, to)
     route = paths.route(to)

@@ -20,7 +20,7 @@ class Footwork:
         self.board, self.name, self.here = state.board, me.name, me.cell
         self.pinned = game_of(state).pinned(me) is not None
         self.movement = 0 if self.pinned else me.movement
-        self.paths, free = paths_and_room(state, me, me.sheet.speed)
+        self.paths, free = paths_and_room(state, me)
         self.free = free | self.board.layout.bit(self.here)
         """The cells it could stop in, its own included."""
 

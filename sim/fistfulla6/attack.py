@@ -33,10 +33,15 @@ _MELEE, _GRAPPLE, _ESCAPE = Mode.MELEE, Mode.GRAPPLE, Mode.ESCAPE
 _attacked, _defended, _struck = reused(Attacked), reused(Defended), reused(Struck)
 
 
+def _grip_after(attacker: Fighter, attack: Blow) -> str | None:
+    """The weapon that has both its hands until its next turn. A one-handed attack does not free them."""
+    return attack.name if attack.hands > 1 else attacker.two_handed
+
+
 def declare(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: int) -> Attacked:
     """Pay for an attack, and ask the target for its defence."""
     ap, mp_left = ap_after(attacker, attack.ap), mp_after(attacker, state.rules, mp, attack.mp)
-    grip = attack.name if attack.hands > 1 else attacker.two_handed
+    grip = _grip_after(attacker, attack)
     return _attacked(
         target.name, False, attacker.name, attack.mode, attack.name, attack.nonlethal, mp, ap, mp_left, grip
     )
@@ -73,7 +78,7 @@ def free_attack(state: State, mover: Fighter, here: Cell, there: Cell | None) ->
             continue
         for attack in melee_blows(enemy, state.rules):
             if state.board.reaches(enemy.cell, here, attack.near, attack.far):
-                grip = attack.name if attack.hands > 1 else enemy.two_handed
+                grip = _grip_after(enemy, attack)
                 return [
                     Attacked(
                         mover.name, True, enemy.name, _MELEE, attack.name, False, 0, enemy.ap, enemy.mp, grip

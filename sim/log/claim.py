@@ -12,6 +12,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from sim.errors import InputError, Problem
+from sim.files import EXISTS
 
 
 class LogWriteError(InputError):
@@ -28,7 +29,6 @@ class LogWriteError(InputError):
 
 
 IN_USE = "this log is in use by another fight; close that one first, or choose another file"
-EXISTS = "this file exists; use --force to overwrite it"
 
 if sys.platform == "win32":
     import msvcrt

@@ -1,7 +1,7 @@
 """What the lab's commands share: their options, a progress bar, Ctrl-C, and the three forms of an answer."""
 
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
@@ -11,15 +11,13 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import click
 
 from sim.errors import FistfulError, InputError, Problem
-from sim.files import write_text
+from sim.files import require_replaceable, write_text
 from sim.tables import csv_text
-from tui.cli.options import force_option, json_option, not_a_scenario
+from tui.cli.options import force_option, json_option, not_a_scenario, together
 from tui.cli.output import print_json, say
 
 NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Stage(Protocol):
@@ -28,15 +26,6 @@ class _Stage(Protocol):
 
 
 _S = TypeVar("_S", bound=_Stage)
-
-
-def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    def decorate(command: Function) -> Function:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
 
 
 csv_options = together(
@@ -71,11 +60,9 @@ class Output(NamedTuple):
         if file is None or str(file) == "-":
             return self
         try:
-            if file.is_dir() or not file.parent.is_dir():
-                fault = "this is a folder" if file.is_dir() else "its folder does not exist"
-                raise InputError(Problem(str(file), None, f"cannot write it: {fault}"))
-            if file.exists() and not self.force:
-                raise InputError(Problem(str(file), None, "this file exists; use --force to overwrite it"))
+            if not file.parent.is_dir():
+                raise InputError(Problem(str(file), None, "cannot write it: its folder does not exist"))
+            require_replaceable(file, self.force)
         except OSError as error:
             raise InputError(Problem(str(file), None, f"cannot write it: {error.strerror}")) from error
         return self

@@ -1,7 +1,6 @@
 """`roll`, and the options that it shares with `odds roll`."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -11,10 +10,8 @@ from sim.events import Source
 from sim.given import ListedDice, parse_faces
 from sim.scenario.load import load_rules
 from sim.story import tell
-from tui.cli.options import json_option, seed_option, set_option
+from tui.cli.options import json_option, seed_option, set_option, together
 from tui.cli.output import print_json, say
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class _Pool(click.IntRange):
@@ -29,32 +26,28 @@ NEGATIVE_POOLS = {"ignore_unknown_options": True}
 """Context settings under which `-2` is a pool, and not an option."""
 
 
-def pool_options(command: _Function) -> _Function:
-    """Adds `pool`, `ruleset`, `tn`, `advantage`, `overrides` and `as_json`."""
-    decorators = (
-        click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
-        click.option(
-            "--ruleset", default=games.DEFAULT, show_default=True, help=f"One of {', '.join(games.PACKAGES)}."
-        ),
-        click.option(
-            "--tn",
-            "--difficulty",
-            "tn",
-            metavar="N",
-            help="The successes needed (default 1); '20/5 minutes' is extended.",
-        ),
-        click.option(
-            "--advantage",
-            type=click.IntRange(-limits.NUMBER, limits.NUMBER),
-            default=0,
-            help="Added to the hits, in 66.",
-        ),
-        set_option,
-        json_option,
-    )
-    for decorator in reversed(decorators):
-        command = decorator(command)
-    return command
+pool_options = together(
+    click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
+    click.option(
+        "--ruleset", default=games.DEFAULT, show_default=True, help=f"One of {', '.join(games.PACKAGES)}."
+    ),
+    click.option(
+        "--tn",
+        "--difficulty",
+        "tn",
+        metavar="N",
+        help="The successes needed (default 1); '20/5 minutes' is extended.",
+    ),
+    click.option(
+        "--advantage",
+        type=click.IntRange(-limits.NUMBER, limits.NUMBER),
+        default=0,
+        help="Added to the hits, in 66.",
+    ),
+    set_option,
+    json_option,
+)
+"""Adds `pool`, `ruleset`, `tn`, `advantage`, `overrides` and `as_json`."""
 
 
 @click.command("roll", context_settings=NEGATIVE_POOLS)

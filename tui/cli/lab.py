@@ -14,8 +14,8 @@ from sim.lab.sweep import HowItVaries, WhatBalancesIt
 from sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Question, Trial
 from sim.lab.variations import parse_axis, parse_precision, parse_share
 from tui.cli import INTERRUPTED
-from tui.cli.asking import Output, follow, output_options, together
-from tui.cli.options import seed_option, set_option
+from tui.cli.asking import Output, follow, output_options
+from tui.cli.options import seed_option, set_option, together
 from tui.cli.output import say
 
 FAILED_CHECK = 1
