@@ -1,9 +1,10 @@
-"""Fistful from Python. docs/python.md describes these names; `sim` and `tui` are internal.
+"""Fistful from Python. docs/python.md describes these names; `fistful.sim` and `fistful.tui` are internal.
 
 pytest imports this package in every run, so each name is imported only when it is first used.
 """
 
 from importlib import import_module
+from os import path as _path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,7 +13,10 @@ if TYPE_CHECKING:
     from fistful._position import Action, Bot, Position
     from fistful._results import AttackOdds, Outcome
     from fistful._scenario import Scenario, load
-    from sim.errors import FistfulError, IllegalAction, InputError
+    from fistful.sim.util.errors import FistfulError, IllegalAction, InputError
+
+if not _path.isdir(_path.join(__path__[0], "sim")):  # noqa: PTH112, PTH118  (pathlib is slow to import)
+    __path__.append(_path.dirname(__path__[0]))  # noqa: PTH120  (a checkout that has no links)
 
 __all__ = [
     "Action",
@@ -39,7 +43,7 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt 
         "fistful._results": ("AttackOdds", "Outcome"),
         "fistful._batch": ("Batch", "batch"),
         "fistful._scenario": ("Scenario", "load"),
-        "sim.errors": ("FistfulError", "IllegalAction", "InputError"),
+        "fistful.sim.util.errors": ("FistfulError", "IllegalAction", "InputError"),
     }
 
     def __getattr__(name):

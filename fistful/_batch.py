@@ -7,8 +7,8 @@ from typing import Any
 from fistful._bots import Seats
 from fistful._position import Bot
 from fistful._scenario import Source, loaded
-from sim.dice import checked_seed
-from sim.lab.batch import run_batch
+from fistful.sim.lab.batch import run_batch
+from fistful.sim.model.dice import checked_seed
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from fistful._position import Bot, Position
-from sim.actions import is_for_gm, read_action
-from sim.bots.tactics import choose
-from sim.commands import Command
-from sim.engine import refusal
-from sim.errors import FistfulError, IllegalAction
-from sim.games import game_of
-from sim.scenario.model import Scenario
-from sim.state import AnyState, BaseFighter
-from sim.words import hint, match
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.loop import refusal
+from fistful.sim.model.commands import Command
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules.registry import game_of
+from fistful.sim.scenario.actions import is_for_gm, read_action
+from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.words import hint, match
 
 DECISIONS_A_ROUND = 1000
 """A bot that makes more for one fighter is taken to be stuck."""

@@ -12,20 +12,22 @@ from fistful._bots import Seats
 from fistful._position import Action, Bot, Position
 from fistful._results import Outcome, snapshot_matches
 from fistful._scenario import Source, loaded
-from sim import autoplay, fight
-from sim.actions import read_action
-from sim.commands import Command
-from sim.dice import Dice
-from sim.engine import decide
-from sim.errors import IllegalAction
-from sim.events import Request
-from sim.given import ScriptedFaces, scripted
-from sim.log.codec import encode
-from sim.log.reader import read_log
-from sim.log.writer import record
-from sim.scenario.model import AfterScript
-from sim.story.report import fight_text
-from sim.testing import is_snapshot
+from fistful.sim.bots import autoplay
+from fistful.sim.engine import fight
+from fistful.sim.engine.loop import decide
+from fistful.sim.log.codec import encode
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.writer import record
+from fistful.sim.model.commands import Command
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.entered_dice import scripted
+from fistful.sim.model.events import Request
+from fistful.sim.model.faces import ScriptedFaces
+from fistful.sim.model.scenario import AfterScript
+from fistful.sim.scenario.actions import read_action
+from fistful.sim.story.report import fight_text
+from fistful.sim.testing import is_snapshot
+from fistful.sim.util.errors import IllegalAction
 
 
 class Fight(Position):

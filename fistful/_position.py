@@ -5,15 +5,15 @@ from copy import deepcopy
 from typing import Any
 
 from fistful._results import AttackOdds
-from sim.actions import read_action, write_action
-from sim.bots.tactics import choose
-from sim.choices import legal_commands
-from sim.engine import refusal
-from sim.errors import IllegalAction
-from sim.games import game_of
-from sim.log.codec import encode
-from sim.outcome import outcome_of
-from sim.state import AnyState
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.choices import legal_commands
+from fistful.sim.engine.loop import refusal
+from fistful.sim.engine.outcome import outcome_of
+from fistful.sim.log.codec import encode
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+from fistful.sim.scenario.actions import read_action, write_action
+from fistful.sim.util.errors import IllegalAction
 
 Action = Mapping[str, Any]
 """One decision in a script's words, such as `{"do": "attack", "target": "bor"}`."""

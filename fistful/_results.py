@@ -4,12 +4,12 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from sim.testing import is_snapshot
-from sim.testing.texts import outcome_text
+from fistful.sim.testing import is_snapshot
+from fistful.sim.testing.texts import outcome_text
 
 
 def snapshot_matches(snapshot: Any, text: str) -> bool:
-    from sim.testing.snapshots import matches
+    from fistful.sim.testing.snapshots import matches
 
     return matches(snapshot, text)
 

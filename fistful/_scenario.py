@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sim.scenario import model
-from sim.scenario.load import load_scenario
+from fistful.sim.model import scenario as model
+from fistful.sim.scenario.load import load_scenario
 
 Overrides = Mapping[str, Any] | Iterable[str] | None
 

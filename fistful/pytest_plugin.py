@@ -43,7 +43,7 @@ def pytest_configure(config: pytest.Config) -> None:
     usual = [folder.resolve() for folder in config.getini("fistful_scenarios")]
     if asked or usual:
         _require_syrupy(config)
-        from sim.testing.collect import register
+        from fistful.sim.testing.collect import register
 
         register(config, asked, usual)
 
@@ -58,7 +58,7 @@ def pytest_assertrepr_compare(
         and type(left).__module__.startswith("fistful.")
         and type(right).__name__ == "SnapshotAssertion"
     ):
-        from sim.testing.snapshots import explain
+        from fistful.sim.testing.snapshots import explain
 
         return [explain(cast(Any, right))]
     return explanations

@@ -9,9 +9,9 @@ from fistful._fight import Fight, run
 from fistful._position import Bot
 from fistful._results import snapshot_matches
 from fistful._scenario import Overrides, Scenario, Source, load, loaded
-from sim.errors import FistfulError
-from sim.testing import is_snapshot, seed_of
-from sim.testing.texts import odds_text
+from fistful.sim.testing import is_snapshot, seed_of
+from fistful.sim.testing.texts import odds_text
+from fistful.sim.util.errors import FistfulError
 
 __all__ = ["attack_odds", "fight"]
 

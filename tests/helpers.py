@@ -6,11 +6,11 @@ from textwrap import dedent
 
 from click.testing import CliRunner
 
-from sim.autoplay import play_script
-from sim.fight import Fight
-from sim.scenario.load import load_document, load_text
-from sim.story.report import fight_text
-from tui.cli import cli
+from fistful.sim.bots.autoplay import play_script
+from fistful.sim.engine.fight import Fight
+from fistful.sim.scenario.load import load_document, load_text
+from fistful.sim.story.report import fight_text
+from fistful.tui.cli import cli
 
 ROOT = Path(__file__).parent.parent
 

@@ -12,9 +12,9 @@ from urllib.parse import unquote
 import click
 import pytest
 
+from fistful.tui.cli import cli
 from tests.helpers import ROOT, run_cli
 from tests.pytesting import keep_imports, run_pytest  # noqa: F401
-from tui.cli import cli
 
 pytest_plugins = ["pytester"]
 

@@ -2,22 +2,20 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from sim.errors import FistfulError
-from sim.words import printable
-from tui.theme import THEMES
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.theme import THEMES
 
 if TYPE_CHECKING:
-    from sim.log.reader import Log
-    from tui.session import Session
+    from fistful.sim.log.reader import Log
+    from fistful.tui.session import Session
 
 Opening = Callable[["FistfulApp"], object]
 """Opens the first screen, as in `lambda app: app.open_replay(path)`."""
@@ -27,7 +25,7 @@ def _session_of(screen: Screen[Any]) -> "Session | None":
     return getattr(screen, "session", None)
 
 
-class FistfulApp(App[None]):
+class FistfulApp(Navigator):
     TITLE = "Fistful"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -41,7 +39,6 @@ class FistfulApp(App[None]):
         super().__init__()
         self.opening = opening or FistfulApp.open_start
         self.pace = pace
-        """The seconds between bots' steps."""
         self.outlined = self.no_color or self.console.color_system != "truecolor"
         """Solid cells are told apart by fine shades, which only a true-colour terminal shows."""
         self._sessions: set[Session] = set()
@@ -94,20 +91,6 @@ class FistfulApp(App[None]):
                 return
         self.exit()
 
-    def warn(self, message: object) -> None:
-        self.notify(printable(str(message)), severity="warning", markup=False, timeout=8)
-
-    def tell(self, message: str) -> None:
-        self.notify(printable(message), markup=False)
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Show an error that a person can put right, and carry on."""
-        try:
-            yield
-        except FistfulError as error:
-            self.warn(error)
-
     def action_switch_theme(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name
 
@@ -128,7 +111,7 @@ class FistfulApp(App[None]):
             self.pop_screen()
 
     def open_start(self) -> None:
-        from tui.screens.start import StartScreen
+        from fistful.tui.screens.start import StartScreen
 
         self.push_screen(StartScreen())
 
@@ -136,11 +119,11 @@ class FistfulApp(App[None]):
         """Play a session, in place of the one in front. One team alone plays a scene, unless `on_map`."""
         screen: Screen[Any]
         if session.state.contested or on_map:
-            from tui.screens.play import PlayScreen
+            from fistful.tui.screens.play import PlayScreen
 
             screen = PlayScreen(session)
         else:
-            from tui.screens.scene import SceneScreen
+            from fistful.tui.screens.scene import SceneScreen
 
             screen = SceneScreen(session)
         self.action_leave()
@@ -148,22 +131,22 @@ class FistfulApp(App[None]):
         self.push_screen(screen)
 
     def open_camp(self, session: "Session") -> None:
-        from tui.screens.camp import CampScreen
+        from fistful.tui.screens.camp import CampScreen
 
         self.push_screen(CampScreen(session))
 
     def open_replay(self, log: "Path | Log", at: int | None = None, *, salvage: bool = False) -> None:
-        from tui.screens.replay import ReplayScreen
+        from fistful.tui.screens.replay import ReplayScreen
 
         self.push_screen(ReplayScreen(log, at, salvage=salvage))
 
     def open_editor(self, path: Path) -> None:
-        from tui.screens.editor import EditorScreen
+        from fistful.tui.screens.editor import EditorScreen
 
         self.push_screen(EditorScreen(path))
 
     def open_lab(self, source: str | Path, overrides: Iterable[str] = ()) -> None:
-        from tui.screens.lab import LabScreen
+        from fistful.tui.screens.lab import LabScreen
 
         self.push_screen(LabScreen(source, tuple(overrides)))
 

@@ -6,23 +6,24 @@ from copy import copy
 from pathlib import Path
 from typing import Self
 
-from sim.autoplay import script_step, stops_after_script
-from sim.bots.tactics import choose
-from sim.choices import forms
-from sim.commands import Command, HandOver
-from sim.engine import refusal
-from sim.errors import FistfulError, IllegalAction
-from sim.fight import Fight
-from sim.game import AnyGame
-from sim.given import Shown, TypedDice
-from sim.log.store import new_log_path
-from sim.log.writer import LogWriter, record, resume
-from sim.scenario.bundled import locate
-from sim.scenario.load import load_document, load_scenario
-from sim.scenario.model import AfterScript
-from sim.sheet import Control
-from sim.state import AnyState
-from sim.timeline import Step
+from fistful.sim.bots.autoplay import script_step, stops_after_script
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.choices import forms
+from fistful.sim.engine.fight import Fight
+from fistful.sim.engine.loop import refusal
+from fistful.sim.log.store import new_log_path
+from fistful.sim.log.writer import LogWriter, record, resume
+from fistful.sim.model.commands import Command, HandOver
+from fistful.sim.model.entered_dice import TypedDice
+from fistful.sim.model.faces import Shown
+from fistful.sim.model.scenario import AfterScript
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.timeline import Step
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.load import load_document, load_scenario
+from fistful.sim.util.errors import FistfulError, IllegalAction
 
 
 class Session:

@@ -4,11 +4,11 @@ from functools import cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
-from sim.bots.playbook import PLACES, Prospect
-from sim.bots.smart import Smart
-from sim.commands import Command
-from sim.grid import Cell
-from sim.state import BaseFighter
+from fistful.sim.bots.smart import Smart
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import Command
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.rules.playbook import PLACES, Prospect
 
 WEIGHED = 6
 """How many of the nearest enemies, and of the nearest allies, it weighs."""

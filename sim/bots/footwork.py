@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from sim.commands import Move
-from sim.games import game_of
-from sim.grid import Cell
-from sim.grid.masks import Mask
-from sim.grid.paths import Paths
-from sim.movement import paths_and_room
-from sim.state import AnyState, BaseFighter
+from fistful.sim.grid import Cell
+from fistful.sim.grid.masks import Mask
+from fistful.sim.grid.paths import Paths
+from fistful.sim.model.commands import Move
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules.movement import paths_and_room
+from fistful.sim.rules.registry import game_of
 
 
 class Footwork:

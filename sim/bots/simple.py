@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sim.bots.footwork import Footwork
-from sim.bots.playbook import Arm, Playbook, end_turn
-from sim.commands import Command, Move
-from sim.engine import refusal
-from sim.grid import Cell
-from sim.state import AnyState, BaseFighter
+from fistful.sim.bots.footwork import Footwork
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import Command, Move
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules.playbook import Arm, Playbook, end_turn
 
 
 def simple(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:

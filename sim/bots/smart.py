@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from sim.bots.footwork import Footwork
-from sim.bots.playbook import Arm, Playbook, Prospect, end_turn
-from sim.commands import Command, Move
-from sim.engine import refusal
-from sim.games import game_of
-from sim.grid import Cell
-from sim.grid.masks import Mask
-from sim.sheet import Targeting
-from sim.state import UP, AnyState, BaseFighter
+from fistful.sim.bots.footwork import Footwork
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell
+from fistful.sim.grid.masks import Mask
+from fistful.sim.model.commands import Command, Move
+from fistful.sim.model.sheet import Targeting
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.rules.playbook import Arm, Playbook, Prospect, end_turn
+from fistful.sim.rules.registry import game_of
 
 WATCHED = 4
 """How many of the nearest enemies a bot weighs when it backs away."""
@@ -52,7 +52,7 @@ class Smart:
             self.quarry, goal = objective.down, self.board.layout.mask(objective.reach)
         retreat_at = me.sheet.tuning.retreat_at
         wary = retreat_at is not None and me.tier >= retreat_at
-        if command := self.errand(wary or goal != 0):
+        if command := self.support(wary or goal != 0):
             return command
         if goal and (command := self.run_for(goal) or self.attack(move=False)):
             return command
@@ -209,8 +209,8 @@ class Smart:
                     return feet.move_to(cell)
         return None
 
-    def errand(self, must_move: bool) -> Command | None:
-        for command, at, far, pursue in self.book.errands(self.state, self.me, must_move):
+    def support(self, must_move: bool) -> Command | None:
+        for command, at, far, pursue in self.book.support_actions(self.state, self.me, must_move):
             if refusal(self.state, command) is None:
                 return command
             goal = self.board.band(at, 0, far)

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.bots.expert import Expert
-from sim.bots.playbook import Playbook, end_turn
-from sim.bots.simple import simple
-from sim.bots.smart import Smart
-from sim.commands import Command, Flee, NextFight
-from sim.engine import refusal
-from sim.games import game_of
-from sim.sheet import Tactic
-from sim.state import AnyState, BaseFighter
+from fistful.sim.bots.expert import Expert
+from fistful.sim.bots.simple import simple
+from fistful.sim.bots.smart import Smart
+from fistful.sim.engine.loop import refusal
+from fistful.sim.model.commands import Command, Flee, NextFight
+from fistful.sim.model.sheet import Tactic
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules.playbook import Playbook, end_turn
+from fistful.sim.rules.registry import game_of
 
 _SIMPLE = Tactic.SIMPLE
 Play = Callable[[Playbook[Any, Any], AnyState, BaseFighter], Command]
@@ -23,7 +23,7 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     reaches, arms = state.board.reaches, book.arms(state, me, False)
     if any(reaches(me.cell, enemy.cell, arm.near, arm.far) for _, _, enemy in bot.foes for arm in arms):
         return bot.choose()
-    on_the_spot = (errand.command for errand in book.errands(state, me, False))
+    on_the_spot = (support.command for support in book.support_actions(state, me, False))
     return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
@@ -41,7 +41,7 @@ def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
         return Flee(me.name)
     bot = Smart(book, state, me)
     if bot.feet.pinned:
-        return bot.errand(must_move=True)
+        return bot.support(must_move=True)
     if step := bot.run_for(state.board.edge):
         return step
     can_get_away = bot.feet.paths.first(state.board.edge & bot.feet.free) is not None

@@ -3,20 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
 
-from sim.grid.cells import Cell
-from sim.grid.geometry import Diagonals, Grid, geometry_of
-from sim.grid.masks import Layout, Mask
-from sim.grid.paths import Paths
-from sim.grid.sight import is_clear
-from sim.grid.terrain import ENTRY_COST, Terrain
-
-
-class Exit(NamedTuple):
-    to: Cell
-    alternates: bool
-    """Whether the step is a diagonal under the alternating rule."""
+from fistful.sim.grid.cells import Cell
+from fistful.sim.grid.geometry import Diagonals, Grid, geometry_of
+from fistful.sim.grid.masks import Layout, Mask
+from fistful.sim.grid.paths import Exit, Paths
+from fistful.sim.grid.sight import is_clear
+from fistful.sim.grid.terrain import ENTRY_COST, Terrain
 
 
 class Board:

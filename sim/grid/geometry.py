@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from sim.grid.cells import Cell
+from fistful.sim.grid.cells import Cell
 
 Point = tuple[int, int]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from sim.grid.cells import Cell
-from sim.grid.geometry import Grid
+from fistful.sim.grid.cells import Cell
+from fistful.sim.grid.geometry import Grid
 
 Mask = int
 

@@ -1,17 +1,35 @@
 """Cheapest paths over a board."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, Protocol
 
-from sim.grid.cells import Cell
-from sim.grid.masks import Mask
-from sim.grid.terrain import ENTRY_COST
-
-if TYPE_CHECKING:
-    from sim.grid.board import Board
+from fistful.sim.grid.cells import Cell
+from fistful.sim.grid.masks import Layout, Mask
+from fistful.sim.grid.terrain import ENTRY_COST
 
 _DEAREST_STEP = 3
 """An alternating diagonal into rough ground."""
+
+
+class Exit(NamedTuple):
+    to: Cell
+    alternates: bool
+    """Whether the step is a diagonal under the alternating rule."""
+
+
+class Ground(Protocol):
+    """What a search needs of a board."""
+
+    layout: Layout
+    rows: tuple[str, ...]
+    easy: Mask
+    hard: Mask
+
+    @property
+    def exits(self) -> Callable[[Cell], tuple[Exit, ...]]: ...
+    @property
+    def exits_toward(self) -> Callable[[Cell, Cell], list[Exit]]: ...
+    def spread(self, cells: Mask) -> tuple[Mask, Mask]: ...
 
 
 class Route(NamedTuple):
@@ -22,14 +40,14 @@ class Route(NamedTuple):
     """Whether the next alternating diagonal costs extra."""
 
 
-def walk(board: "Board", start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
+def walk(board: Ground, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
     """The route through exactly these cells, if the terrain allows each step."""
     cells, cost = tuple(cells), 0
     for cell in cells:
         way = next((way for way in board.exits(start) if way.to == cell), None)
         if way is None:
             return None
-        cost += ENTRY_COST[board.terrain(cell)] + (way.alternates and odd_diagonal)
+        cost += ENTRY_COST[board.rows[cell[1]][cell[0]]] + (way.alternates and odd_diagonal)
         start, odd_diagonal = cell, odd_diagonal != way.alternates
     return Route(cells, cost, odd_diagonal)
 
@@ -42,7 +60,7 @@ class Paths:
     A path may enter a dead end, but not leave it.
     """
 
-    def __init__(self, board: "Board", start: Cell, odd_diagonal: bool, dead_ends: Mask) -> None:
+    def __init__(self, board: Ground, start: Cell, odd_diagonal: bool, dead_ends: Mask) -> None:
         here = board.layout.bit(start)
         self._board, self._start = board, start
         self._open = ~dead_ends | here

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from sim.grid.cells import Cell
-from sim.grid.geometry import Geometry, Point
+from fistful.sim.grid.cells import Cell
+from fistful.sim.grid.geometry import Geometry, Point
 
 
 def is_clear(geometry: Geometry, a: Cell, b: Cell, walls: Iterable[Cell]) -> bool:

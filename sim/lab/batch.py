@@ -7,15 +7,15 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from sim.autoplay import Chooser
-from sim.bots.tactics import choose
-from sim.lab.crew import Crew
-from sim.lab.setup import Setup
-from sim.lab.stats import Estimate, wilson
-from sim.lab.tally import Tally
-from sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask, fight_seed
-from sim.scenario.model import Scenario
-from sim.state import Status
+from fistful.sim.bots.autoplay import Chooser
+from fistful.sim.bots.tactics import choose
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.stats import Estimate, wilson
+from fistful.sim.lab.tally import Tally
+from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask, fight_seed
+from fistful.sim.lab.workers import Workers
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import Status
 
 WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset": "The biggest upset"}
 EXPECT_SEED = 1
@@ -230,4 +230,4 @@ def run_batch(
 
     With more than one job, `bots` must be something that `pickle` can send to another process.
     """
-    return ask(WhoWins(Setup(scenario)), Effort(fights=fights, seed=seed), Crew(jobs), bots)
+    return ask(WhoWins(Setup(scenario)), Effort(fights=fights, seed=seed), Workers(jobs), bots)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 
-from sim.errors import FistfulError
-from sim.lab.crew import TASKS_PER_WORKER, Hired
+from fistful.sim.lab.hiring import TASKS_PER_WORKER, Hired
+from fistful.sim.util.errors import FistfulError
 
 PATIENCE = 10
 """The seconds to wait for the scheduler, and then for its first worker."""

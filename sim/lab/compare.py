@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from sim.games import game_named
-from sim.lab.batch import Batch, rate_columns
-from sim.lab.setup import Boost, Setup
-from sim.lab.stats import Estimate
-from sim.lab.trials import Question, Results
-from sim.words import match
+from fistful.sim.lab.batch import Batch, rate_columns
+from fistful.sim.lab.setup import Boost, Setup
+from fistful.sim.lab.stats import Estimate
+from fistful.sim.lab.trials import Question, Results
+from fistful.sim.rules.registry import game_named
+from fistful.sim.util.words import match
 
 
 class Shift(NamedTuple):

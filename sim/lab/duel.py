@@ -6,19 +6,19 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from sim import limits
-from sim.dice import Dice
-from sim.events import Cause, Condition
-from sim.games import game_named, game_of
-from sim.grid import Terrain, label
-from sim.lab.hooks import DuelModel
-from sim.lab.phases import NotExact, Orders, Phase, Phases
-from sim.scenario.model import Scenario
-from sim.sheet import Tactic
-from sim.stages import opening_state
-from sim.state import UP, AnyState
-from sim.turns import turn_order
-from sim.words import count
+from fistful.sim.grid import Terrain, label
+from fistful.sim.lab.phases import NotExact, Orders, Phase, Phases
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Cause, HealthSet
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import Tactic
+from fistful.sim.model.state import UP, AnyState
+from fistful.sim.rules.lab_hooks import DuelModel
+from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.rules.turns import turn_order
+from fistful.sim.util import limits
+from fistful.sim.util.words import count
 
 NEGLIGIBLE = 1e-16
 """A line of play less likely than this is lost in a float's rounding, and is not followed further."""
@@ -136,7 +136,7 @@ class _Walk:
         self._fighters = [{fighter.hp_left: fighter} for fighter in opening.fighters.values()]
         """Each fighter as it is at each HP."""
         self._scratch = opening.copy()
-        self._wounds: dict[tuple[int, int, int], Condition] = {}
+        self._wounds: dict[tuple[int, int, int], HealthSet] = {}
 
     def _node(self, key: tuple[Phase, int, int]) -> int:
         number = self._numbers.get(key)
@@ -149,7 +149,7 @@ class _Walk:
             self._rests.append(key[0].between_rounds)
         return number
 
-    def _wound(self, side: int, hp_left: int, damage: int) -> Condition:
+    def _wound(self, side: int, hp_left: int, damage: int) -> HealthSet:
         state, known = self._scratch, self._fighters[side]
         wound = self._wounds[side, hp_left, damage] = self._model.wound(known[hp_left], damage, state.rules)
         if wound.hp_left not in known:

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from sim import limits
-from sim.errors import FistfulError
-from sim.games import game_named
-from sim.grid import Board, Grid
-from sim.lab.duel import solve_duel
-from sim.lab.phases import NotExact
-from sim.lab.setup import Setup
-from sim.scenario.model import Scenario
-from sim.sheet import BaseSheet
-from sim.stages import opening_state
+from fistful.sim.grid import Board, Grid
+from fistful.sim.lab.duel import solve_duel
+from fistful.sim.lab.phases import NotExact
+from fistful.sim.lab.setup import Setup
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
 
 
 class Matchup(NamedTuple):

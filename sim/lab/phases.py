@@ -11,17 +11,17 @@ from typing import Any
 
 from attrs import evolve
 
-from sim.bots.tactics import choose
-from sim.commands import Command, EndTurn, Move
-from sim.dice import Dice
-from sim.endings import at_round_end
-from sim.engine import decide
-from sim.errors import FistfulError
-from sim.events import Condition, Event, FightEnded, Rolled, RoundStarted
-from sim.games import game_of
-from sim.lab.hooks import DuelModel
-from sim.state import AnyState
-from sim.turns import next_turn
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.loop import decide
+from fistful.sim.model.commands import Command, EndTurn, Move
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Event, FightEnded, HealthSet, Rolled, RoundStarted
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.endings import at_round_end
+from fistful.sim.rules.lab_hooks import DuelModel
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.turns import next_turn
+from fistful.sim.util.errors import FistfulError
 
 Orders = Mapping[tuple[str, ...], float]
 """The chance of each turn order, in any one round."""
@@ -62,7 +62,7 @@ class Phase:
             for events, damage in branches
         ]
 
-    def following(self, branch: int, wound: Condition) -> "Phase":
+    def following(self, branch: int, wound: HealthSet) -> "Phase":
         """The phase after an attack that leaves its target standing, with this wound."""
         found = self._next.get((branch, wound.tier))
         if found is None:

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
 
-from sim import limits
-from sim.errors import FistfulError
-from sim.lab.hooks import Point
-from sim.scenario.bundled import locate
-from sim.scenario.load import load_document, load_text
-from sim.scenario.model import Scenario
-from sim.scenario.text import read_text
-from sim.sheet import BaseSheet
-from sim.words import fold, hint, match
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.load import load_document, load_text
+from fistful.sim.scenario.text import read_text
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import fold, hint, match
 
 
 class Boost(NamedTuple):

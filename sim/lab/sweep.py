@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from sim import limits
-from sim.errors import FistfulError
-from sim.lab.batch import Batch, rate_columns
-from sim.lab.setup import Setup, team_named
-from sim.lab.stats import Estimate
-from sim.lab.trials import A, Question, Results
-from sim.lab.variations import Axis, plain
-from sim.words import fold
+from fistful.sim.lab.batch import Batch, rate_columns
+from fistful.sim.lab.setup import Setup, team_named
+from fistful.sim.lab.stats import Estimate
+from fistful.sim.lab.trials import A, Question, Results
+from fistful.sim.lab.variations import Axis, plain
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import fold
 
 CAUTION = 1.6
 """Widens intervals to about 99.8% before a value is ruled out, since it is looked at many times."""

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, field
 
-from sim.events import Condition, FightBegan, FightEnded, Strike
-from sim.fight import Fight
-from sim.state import UP, AnyState, Status
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.events import FightBegan, FightEnded, HealthSet, Strike
+from fistful.sim.model.state import UP, AnyState, Status
 
 UNFINISHED = "unfinished"
 """The cause of a draw that the engine never called: there was one team, or play stopped with the script."""
@@ -83,7 +83,7 @@ class Tally:
         ends: list[tuple[AnyState, dict[str, int]]] = []
         for step in fight.steps:
             for event in step.events:
-                if not isinstance(event, (Strike, Condition, FightEnded, FightBegan)):
+                if not isinstance(event, (Strike, HealthSet, FightEnded, FightBegan)):
                     continue
                 if isinstance(event, Strike):
                     deeds[event.who, "attacks"] += 1
@@ -91,7 +91,7 @@ class Tally:
                         deeds[event.who, "hits"] += 1
                         deeds[event.who, "dealt"] += event.damage
                         deeds[event.target, "taken"] += event.damage
-                elif isinstance(event, Condition):
+                elif isinstance(event, HealthSet):
                     if 0 < event.hp_left < lowest.get(event.who, event.hp + 1):
                         lowest[event.who] = event.hp_left
                 elif isinstance(event, FightEnded):

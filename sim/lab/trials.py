@@ -13,16 +13,16 @@ from typing import Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
 from attrs import evolve, frozen
 
-from sim import limits
-from sim.autoplay import Chooser, play_out
-from sim.bots.tactics import choose
-from sim.dice import fresh_seed
-from sim.errors import FistfulError, InputError, Problem
-from sim.fight import Fight
-from sim.lab.crew import Crew
-from sim.lab.setup import Parcel, Setup
-from sim.lab.stats import Estimate, paired_difference, wilson
-from sim.lab.tally import Tally
+from fistful.sim.bots.autoplay import Chooser, play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.setup import Parcel, Setup
+from fistful.sim.lab.stats import Estimate, paired_difference, wilson
+from fistful.sim.lab.tally import Tally
+from fistful.sim.lab.workers import Workers
+from fistful.sim.model.dice import fresh_seed
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, InputError, Problem
 
 DEFAULT_FIGHTS = 1000
 TASK_SECONDS = 0.2
@@ -182,9 +182,9 @@ class Trial:
                 yield _Task(index, parcel, self.results.seed, start, stop, self._bots, index == active[-1])
             start = stop
 
-    def run(self, crew: Crew) -> Generator[Results, None, None]:
+    def run(self, workers: Workers) -> Generator[Results, None, None]:
         lap: dict[int, _Played] = {}
-        with closing(crew.map(_play, self._tasks)) as done:
+        with closing(workers.map(_play, self._tasks)) as done:
             for task, played in done:
                 self._spent, self._played = self._spent + played.seconds, self._played + played.tally.fights
                 if task.setup in self._active:
@@ -223,8 +223,8 @@ class Trial:
         self.results = evolve(results, progress=max(results.progress, 1 - left), finished=not self._active)
 
 
-def ask(question: Question[A], effort: Effort, crew: Crew, bots: Chooser = choose) -> A:
+def ask(question: Question[A], effort: Effort, workers: Workers, bots: Chooser = choose) -> A:
     trial = Trial(question, effort, bots)
-    for _ in trial.run(crew):
+    for _ in trial.run(workers):
         pass
     return question.answer(trial.results)

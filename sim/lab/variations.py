@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sim import limits
-from sim.errors import FistfulError
-from sim.scenario.nodes import Node, Origin, Report
-from sim.scenario.parse import parse_value
+from fistful.sim.scenario.nodes import Node, Origin, Report
+from fistful.sim.scenario.parse import parse_value
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
 
 _RANGE = re.compile(r"([+-]?[0-9]{1,9})\s*\.\.\s*([+-]?[0-9]{1,9})(?:\s*(?:\.\.|:|by|step)\s*([0-9]{1,9}))?")
 _TOKEN = re.compile(r"""(?<!\w)'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)

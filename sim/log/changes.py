@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from attrs import asdict
 
-from sim.log.codec import encode
-from sim.state import AnyState
+from fistful.sim.log.codec import encode
+from fistful.sim.model.state import AnyState
 
 
 class Change(NamedTuple):

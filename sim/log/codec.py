@@ -11,14 +11,14 @@ from cattrs import Converter, override
 from cattrs.errors import AttributeValidationNote, ClassValidationError, ForbiddenExtraKeysError
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
-from sim.commands import Command
-from sim.engine import commands_of, events_of
-from sim.events import Event
-from sim.game import AnyGame
-from sim.record import Record
-from sim.state import BaseFighter
-from sim.timeline import Step
-from sim.words import listed
+from fistful.sim.engine.loop import commands_of, events_of
+from fistful.sim.model.commands import Command
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.timeline import Step
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.util.record import Record
+from fistful.sim.util.words import listed
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -106,7 +106,10 @@ def _mapping(kind: Any, converter: Converter) -> Hook:
 
 
 def _renames(record: type) -> dict[str, Any]:
-    return {field.name: override(rename=key) for key, field in spellings(record).items() if key != field.name}
+    return {
+        field.name: override(rename=key, omit_if_default=bool(field.metadata.get("sparse")))
+        for key, field in spellings(record).items()
+    }
 
 
 def _record(kind: type, converter: Converter) -> Hook:

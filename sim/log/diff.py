@@ -5,10 +5,10 @@ from typing import Any
 
 from attrs import frozen
 
-from sim.log.changes import Change, changes, fighter_changes
-from sim.log.codec import encode_step
-from sim.log.reader import Log
-from sim.story import tell_step
+from fistful.sim.log.changes import Change, changes, fighter_changes
+from fistful.sim.log.codec import encode_step
+from fistful.sim.log.reader import Log
+from fistful.sim.story import tell_step
 
 
 @frozen

@@ -5,17 +5,17 @@ from typing import Any
 
 from attrs import define
 
-from sim import events as ev
-from sim.errors import FistfulError
-from sim.log.changes import fighter_changes, spelt
-from sim.log.codec import encode
-from sim.log.reader import Log
-from sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
-from sim.scenario.overrides import Overrides
-from sim.state import AnyState
-from sim.story import spell_sum, tell, tell_step
-from sim.timeline import Step
-from sim.words import count, listed
+from fistful.sim.log.changes import fighter_changes, spelt
+from fistful.sim.log.codec import encode
+from fistful.sim.log.reader import Log
+from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
+from fistful.sim.model import events as ev
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.timeline import Step
+from fistful.sim.scenario.overrides import Overrides
+from fistful.sim.story import spell_sum, tell, tell_step
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import count, listed
 
 
 @define
@@ -44,7 +44,7 @@ def _result_of(event: ev.Event) -> Any:
             return None
         case ev.Strike():
             return "strike", event.who, event.target, event.hit, event.damage
-        case ev.Condition():
+        case ev.HealthSet():
             return "wounds", event.who, event.tier, event.status, event.hp_left and event.hp - event.hp_left
         case ev.Moved():
             return event.kind, event.who, event.path[-1]
@@ -59,7 +59,7 @@ def _describe(event: ev.Event) -> str:
     match event:
         case ev.Strike():
             return f"{event.who} " + (f"hits for {event.damage}" if event.hit else "misses")
-        case ev.Condition():
+        case ev.HealthSet():
             state = f"in wound tier {event.tier}" if event.hp_left else event.status
             return f"{event.who} is {state} with {event.hp_left}/{event.hp} HP"
         case ev.RoundStarted():

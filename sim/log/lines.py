@@ -9,10 +9,10 @@ from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.errors import InputError, Problem
-from sim.log.codec import Malformed, shown
-from sim.log.limits import LINE_BYTES, LOG_BYTES
-from sim.scenario.text import encoding_of
+from fistful.sim.log.codec import Malformed, shown
+from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
+from fistful.sim.scenario.text import encoding_of
+from fistful.sim.util.errors import InputError, Problem
 
 SUFFIX = ".jsonl"
 NOT_A_LOG = "this is not a Fistful log; `fistful run SCENARIO --log FILE` makes one"

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from sim.bots.tactics import choose
-from sim.errors import FistfulError, InputError, Problem
-from sim.fight import Fight
-from sim.log.reader import Log
-from sim.log.verify import verify
-from sim.words import printable
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.reader import Log
+from fistful.sim.log.verify import verify
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import printable
 
 _REHEARSAL_STEPS = 200
 

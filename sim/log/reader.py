@@ -9,24 +9,24 @@ from typing import Any
 
 from attrs import field, frozen
 
-from sim.commands import Command
-from sim.errors import InputError, Problem
-from sim.events import Event
-from sim.fight import Fight
-from sim.games import game_named
-from sim.log.codec import Malformed, Seed, decode, shown
-from sim.log.header import FORMAT, Parent, Reseed
-from sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
-from sim.log.soundness import check_fighters, fold_checked
-from sim.outcome import Outcome, outcome_of
-from sim.scenario.load import load_document
-from sim.scenario.model import Scenario
-from sim.scenario.text import unreadable
-from sim.stages import state_with
-from sim.state import BaseFighter
-from sim.story import heading
-from sim.timeline import Step, Timeline
-from sim.words import printable
+from fistful.sim.engine.fight import Fight
+from fistful.sim.engine.outcome import Outcome, outcome_of
+from fistful.sim.log.codec import Malformed, Seed, decode, shown
+from fistful.sim.log.header import FORMAT, Parent, Reseed
+from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
+from fistful.sim.log.soundness import check_fighters, fold_checked
+from fistful.sim.model.commands import Command
+from fistful.sim.model.events import Event
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.stages import state_with
+from fistful.sim.scenario.load import load_document
+from fistful.sim.scenario.text import unreadable
+from fistful.sim.story import heading
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import printable
 
 __all__ = ["DamagedLog", "Log", "is_log", "read_log"]
 

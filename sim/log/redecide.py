@@ -4,15 +4,16 @@ from collections import defaultdict, deque
 
 from attrs import frozen
 
-from sim.dice import Call, Counts, Dice
-from sim.events import Cued, Rolled, Source
-from sim.fight import Fight
-from sim.given import Shown, check_shown
-from sim.log.reader import Log
-from sim.scenario.load import load_document
-from sim.scenario.overrides import Overrides
-from sim.story import Line
-from sim.timeline import Step
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.reader import Log
+from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.entered_dice import check_shown
+from fistful.sim.model.events import Cued, Rolled, Source
+from fistful.sim.model.faces import Counts, Shown
+from fistful.sim.model.timeline import Step
+from fistful.sim.scenario.load import load_document
+from fistful.sim.scenario.overrides import Overrides
+from fistful.sim.story import Line
 
 
 @frozen

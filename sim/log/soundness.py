@@ -9,12 +9,12 @@ from typing import Any
 
 from attrs import asdict, fields
 
-from sim import events as ev
-from sim import limits
-from sim.grid import Board, Cell
-from sim.log.codec import Malformed, shown
-from sim.state import AnyState, BaseFighter, Status
-from sim.timeline import Step
+from fistful.sim.grid import Board, Cell
+from fistful.sim.log.codec import Malformed, shown
+from fistful.sim.model import events as ev
+from fistful.sim.model.state import AnyState, BaseFighter, Status
+from fistful.sim.model.timeline import Step
+from fistful.sim.util import limits
 
 _LARGEST = 1_000_000
 """Past any number that a fighter can reach. A damage track is drawn box by box."""
@@ -89,7 +89,7 @@ def _fight_began(event: ev.FightBegan, state: AnyState) -> None:
     _cued(event, state)
 
 
-def _condition(event: ev.Condition, state: AnyState) -> None:
+def _condition(event: ev.HealthSet, state: AnyState) -> None:
     _check_fighter(state.fighters[event.who], state.board)
 
 
@@ -102,7 +102,7 @@ _CHECKS: dict[type, Check] = {
     ev.FightBegan: _fight_began,
     ev.Cued: _cued,
     ev.BonusGiven: lambda event, state: _known([event.bonus.who], state),
-    ev.Condition: _condition,
+    ev.HealthSet: _condition,
     ev.Arrived: _condition,
     ev.Placed: _condition,
 }

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from sim.log.claim import LogWriteError
-from sim.log.lines import SUFFIX
+from fistful.sim.log.lines import SUFFIX
+from fistful.sim.log.lock import LogWriteError
 
 _STAMP = re.compile(r"-\d{8}-\d{6}(-\d+)?$")
 

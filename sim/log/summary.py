@@ -6,12 +6,12 @@ from math import sqrt
 
 from attrs import Factory, define, frozen
 
-from sim.events import Condition, FightBegan, FighterAdded, FighterRemoved, Rolled, Strike
-from sim.state import AnyState
-from sim.timeline import Timeline
-from sim.words import percent
+from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, HealthSet, Rolled, Strike
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.timeline import Timeline
+from fistful.sim.util.words import percent
 
-_CHANGES_HP = (Condition, FightBegan, FighterAdded, FighterRemoved)
+_CHANGES_HP = (HealthSet, FightBegan, FighterAdded, FighterRemoved)
 
 
 def expected_successes(roll: Rolled) -> float:

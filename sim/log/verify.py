@@ -2,13 +2,13 @@
 
 from itertools import zip_longest
 
-from sim.errors import FistfulError
-from sim.events import Event, Rolled, Source
-from sim.log.changes import changes, fighter_changes, spelt
-from sim.log.codec import encode
-from sim.log.reader import Log
-from sim.log.redecide import Finding, LoggedDice, decide_again, restart
-from sim.timeline import Step
+from fistful.sim.log.changes import changes, fighter_changes, spelt
+from fistful.sim.log.codec import encode
+from fistful.sim.log.reader import Log
+from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
+from fistful.sim.model.events import Event, Rolled, Source
+from fistful.sim.model.timeline import Step
+from fistful.sim.util.errors import FistfulError
 
 
 def _mismatch(logged: Event | None, now: Event | None) -> str:

@@ -9,17 +9,17 @@ from stat import S_ISREG
 from time import monotonic
 from typing import Any, Self
 
-from sim.errors import Problem
-from sim.fight import Fight
-from sim.log.claim import LogWriteError, claim, create, is_at, release, require_unclaimed, write_all
-from sim.log.codec import encode_step
-from sim.log.header import Parent, header_of
-from sim.log.limits import LINE_BYTES, LOG_BYTES
-from sim.log.lines import Tail, dump_line
-from sim.log.playable import check_playable
-from sim.log.reader import Log, read_open
-from sim.scenario.text import unreadable
-from sim.timeline import Step
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.codec import encode_step
+from fistful.sim.log.header import Parent, header_of
+from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
+from fistful.sim.log.lines import Tail, dump_line
+from fistful.sim.log.lock import LogWriteError, create, is_at, lock, release, require_unlocked, write_all
+from fistful.sim.log.playable import check_playable
+from fistful.sim.log.reader import Log, read_open
+from fistful.sim.model.timeline import Step
+from fistful.sim.scenario.text import unreadable
+from fistful.sim.util.errors import Problem
 
 __all__ = ["LogWriteError", "LogWriter", "branch", "record", "resume"]
 
@@ -121,7 +121,7 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
         raise unreadable(path, error) from None
     try:
         with ExitStack() as undo:
-            undo.callback(release, file := claim(path))
+            undo.callback(release, file := lock(path))
             with open(file.fileno(), "rb", closefd=False) as reading:
                 log = read_open(reading, path)
             fight, doubts = log.fight(), check_playable(log, log.timeline.last)
@@ -137,7 +137,7 @@ def branch(
 ) -> tuple[Fight, LogWriter]:
     """Take over after `step`, into a new log. With a `seed`, the dice from there on are fresh ones."""
     path = Path(path)
-    require_unclaimed(path, source=log.path)
+    require_unlocked(path, source=log.path)
     fight = log.fight(step)
     check_playable(log, step)
     if seed is not None:

@@ -5,19 +5,27 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from sim.commands import AddFighter, Narrate
-from sim.game import AnyGame
-from sim.grid import Board, Cell, Grid
-from sim.scenario.includes import game_in
-from sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
-from sim.scenario.maps import rows_of
-from sim.scenario.model import Objective, Scenario, ScriptStep
-from sim.scenario.nodes import Node, Report, quoted
-from sim.scenario.roster import Group, Likeness, Placer, cell_fault, groups_of, named_cells, veterans_of
-from sim.scenario.scalars import Shelf, corners
-from sim.scenario.shapes import record_of
-from sim.sheet import BaseRules, Control
-from sim.words import fold, hint, match
+from fistful.sim.grid import Board, Cell, Grid
+from fistful.sim.model.commands import AddFighter, Narrate
+from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
+from fistful.sim.model.sheet import BaseRules, Control
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.includes import game_in
+from fistful.sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
+from fistful.sim.scenario.maps import rows_of
+from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.roster import (
+    Group,
+    Likeness,
+    Placer,
+    cell_fault,
+    groups_of,
+    named_cells,
+    veterans_of,
+)
+from fistful.sim.scenario.scalars import Context, corners
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.util.words import fold, hint, match
 
 NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, for other files to include"
 
@@ -44,24 +52,24 @@ class Assembly:
         self._layout = layout_of(run.game)
         self._raw = tree
         self._tree = tree.holding(self._layout.read(tree.holding(tree.value, ""), run.report))
-        self._shelf = Shelf(run.report)
+        self._context = Context(run.report)
         self._library = {section: self._built(section, {}) for section in run.game.libraries}
         builtin = run.game.builtin
         by_fold = {
             section: {fold(name): record for name, record in {**builtin.get(section, {}), **records}.items()}
             for section, records in self._library.items()
         }
-        self._shelf = Shelf(run.report, by_fold)
+        self._context = Context(run.report, by_fold)
         self._likeness = Likeness(self._tree, run.report, run.veterans)
         self._rules: BaseRules = self._built("rules", run.game.rules_type())
         self._templates = {
-            entry.name: sheet_of(run.game).build(self._likeness.resolve(entry), self._shelf, at=None)
+            entry.name: sheet_of(run.game).build(self._likeness.resolve(entry), self._context, at=None)
             for entry in self._tree.child("templates")
         }
 
     def _built(self, key: str, default: Any) -> Any:
         entry = self._tree.entries.get(key)
-        return default if entry is None else self._layout.fields[key].shape.build(entry, self._shelf)
+        return default if entry is None else self._layout.fields[key].shape.build(entry, self._context)
 
     def check_library(self) -> None:
         """With no fighter to carry them, a library's faults show in its templates."""
@@ -77,7 +85,7 @@ class Assembly:
                     self._raw.at(key), f"'{key}' cannot name a file here; give its contents in place"
                 )
         nodes = [self._likeness.resolve(entry) for entry in tree.child("fighters")]
-        groups = groups_of(nodes, sheet_of(self._game), self._shelf, run.teams)
+        groups = groups_of(nodes, sheet_of(self._game), self._context, run.teams)
         run.places.append({name: group.node for group in groups for name in group.names})
         if not run.places[-1] and not (self._raw.get("fighters") and report.problems):
             empty = "'fighters' has nobody in it; add one, such as 'ann: {}'"
@@ -190,7 +198,7 @@ class Assembly:
         named = [*self._tree.child("script").items, *(part for group in groups for part in group.node)]
         tests = [part.get("name") for part in named if isinstance(part.get("name"), str)]
         for entry in self._tree.child("victory"):
-            objective: Objective = record_of(Objective).build(entry, self._shelf)
+            objective: Objective = record_of(Objective).build(entry, self._context)
             if objective.down:
                 down = self._known(entry.at("down"), objective.down, self._run.names, "fighter")
                 objective = evolve(objective, down=down)

@@ -4,13 +4,13 @@ import re
 from functools import cache
 from pathlib import Path
 
-from sim.errors import InputError, Problem
-from sim.scenario.text import unreadable
-from sim.words import hint, match
+from fistful.sim.scenario.text import unreadable
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import hint, match
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).resolve().parent.parent
 FOLDER = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "scenarios"
 """A wheel holds the files inside the package, and a checkout beside it."""
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from sim import limits
-from sim.errors import InputError, Problem
-from sim.game import AnyGame
-from sim.games import DEFAULT, game_named
-from sim.scenario.bundled import SUFFIXES, bundled_file, bundled_files
-from sim.scenario.layout import RULESET, VERSION, layout_of
-from sim.scenario.nodes import Node, Report, quoted
-from sim.scenario.parse import BadSyntax, parse
-from sim.scenario.scalars import Misfit
-from sim.scenario.strangers import flaw_in, is_ours
-from sim.scenario.text import read_text
-from sim.words import hint, listed
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.registry import DEFAULT, game_named
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_file, bundled_files
+from fistful.sim.scenario.layout import RULESET, VERSION, layout_of
+from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.parse import BadSyntax, parse
+from fistful.sim.scenario.quoting import flaw_in, is_ours
+from fistful.sim.scenario.scalars import Misfit
+from fistful.sim.scenario.text import read_text
+from fistful.sim.util import limits
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import hint, listed
 
 _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"

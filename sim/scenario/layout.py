@@ -4,20 +4,31 @@ import re
 from functools import cache
 from typing import Any
 
-from sim import limits
-from sim.clock import parse_duration
-from sim.engine import commands_of
-from sim.game import AnyGame
-from sim.games import DEFAULT, PACKAGES, game_named
-from sim.keys import keys_of
-from sim.scenario.maps import Map
-from sim.scenario.model import AfterScript, Objective
-from sim.scenario.nodes import Node, Report
-from sim.scenario.scalars import Cells, Choice, Misfit, Name, OneCell, Schema, Shape, Text, Whole, misfit
-from sim.scenario.script import Step
-from sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
-from sim.state import Ending, Status
-from sim.words import fold
+from fistful.sim.engine.loop import commands_of
+from fistful.sim.model.scenario import AfterScript, Objective
+from fistful.sim.model.state import Ending, Status
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
+from fistful.sim.scenario.maps import Map
+from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.scalars import (
+    Cells,
+    Choice,
+    Misfit,
+    Name,
+    OneCell,
+    Schema,
+    Shape,
+    Text,
+    Whole,
+    misfit,
+)
+from fistful.sim.scenario.script import Step
+from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
+from fistful.sim.util import limits
+from fistful.sim.util.durations import parse_duration
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
 
 FORMAT = 1
 RULESET = Choice(PACKAGES)
@@ -59,7 +70,7 @@ class Seeds(Shape):
         low, _, high = str(clean.value).partition("..")
         return range(int(low), int(high or low) + 1)
 
-    def build(self, node: Node, shelf: object) -> tuple[int, ...]:
+    def build(self, node: Node, context: object) -> tuple[int, ...]:
         return tuple(dict.fromkeys(seed for item in node.items for seed in self._span(item)))
 
     def schema(self) -> Schema:

@@ -6,18 +6,18 @@ from typing import Any
 
 from attrs import evolve
 
-from sim.games import game_named
-from sim.scenario.assemble import Assembly, Run
-from sim.scenario.bundled import locate
-from sim.scenario.includes import Files, game_in, handed_down, title_of
-from sim.scenario.model import Scenario
-from sim.scenario.nodes import Node, Origin, Report, from_plain
-from sim.scenario.overrides import Overrides, apply, read_overrides
-from sim.scenario.scalars import Shelf
-from sim.scenario.shapes import record_of
-from sim.scenario.text import read_text
-from sim.sheet import BaseRules
-from sim.words import fold
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseRules
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.assemble import Assembly, Run
+from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.includes import Files, game_in, handed_down, title_of
+from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
+from fistful.sim.scenario.scalars import Context
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.text import read_text
+from fistful.sim.util.words import fold
 
 
 def load_scenario(source: str | Path, overrides: Overrides = ()) -> Scenario:
@@ -58,7 +58,7 @@ def load_rules(ruleset: str, overrides: Overrides = ()) -> BaseRules:
     clean = shape.clean(tree.child("rules"), report)
     if clean is None or report.problems:
         report.stop()
-    rules: BaseRules = shape.build(clean, Shelf(report))
+    rules: BaseRules = shape.build(clean, Context(report))
     return rules
 
 

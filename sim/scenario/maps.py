@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from sim import limits
-from sim.grid import Grid, Terrain
-from sim.scenario.nodes import Node, Report, quoted
-from sim.scenario.scalars import Choice, Misfit, Schema, Shape, Whole, misfit
-from sim.scenario.shapes import Field, Fields
-from sim.words import count
+from fistful.sim.grid import Grid, Terrain
+from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.scalars import Choice, Misfit, Schema, Shape, Whole, misfit
+from fistful.sim.scenario.shapes import Field, Fields
+from fistful.sim.util import limits
+from fistful.sim.util.words import count
 
 DEFAULT_SIZE = (12, 8)
 

@@ -5,9 +5,9 @@ from typing import Any, NoReturn
 
 from attrs import define, field, frozen
 
-from sim import limits
-from sim.errors import InputError, Problem
-from sim.words import fold, printable
+from fistful.sim.util import limits
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import fold, printable
 
 TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
 

@@ -7,17 +7,17 @@ from typing import Any
 
 from attrs import frozen
 
-from sim import limits
-from sim.errors import InputError
-from sim.game import AnyGame
-from sim.scenario.layout import sheet_of
-from sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
-from sim.scenario.parse import parse, parse_value
-from sim.scenario.roster import Likeness
-from sim.scenario.scalars import Misfit, Shape, whole
-from sim.scenario.shapes import Fields, Named
-from sim.scenario.text import lines_of, read_text
-from sim.words import fold, hint
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.layout import sheet_of
+from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
+from fistful.sim.scenario.parse import parse, parse_value
+from fistful.sim.scenario.roster import Likeness
+from fistful.sim.scenario.scalars import Misfit, Shape, whole
+from fistful.sim.scenario.shapes import Fields, Named
+from fistful.sim.scenario.text import lines_of, read_text
+from fistful.sim.util import limits
+from fistful.sim.util.errors import InputError
+from fistful.sim.util.words import fold, hint
 
 Overrides = Iterable[str] | Mapping[str, Any] | None
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
 
-from sim import limits
-from sim.errors import FistfulError, InputError, Problem
-from sim.scenario.nodes import TOO_DEEP, Node, Origin, Report, quoted
-from sim.scenario.syntax import explain
-from sim.scenario.text import TOO_LARGE, lines_of
-from sim.words import fold
+from fistful.sim.scenario.nodes import TOO_DEEP, Node, Origin, Report, quoted
+from fistful.sim.scenario.syntax import explain
+from fistful.sim.scenario.text import TOO_LARGE, lines_of
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import fold
 
 T = TypeVar("T")
 

@@ -5,20 +5,20 @@ from typing import Any
 
 from attrs import evolve
 
-from sim.clock import spell_duration
-from sim.errors import FistfulError
-from sim.game import AnyGame
-from sim.games import game_named
-from sim.grid import Cell
-from sim.keys import keys_of
-from sim.placement import nearest_free
-from sim.scenario.layout import FORMAT
-from sim.scenario.model import Objective, Scenario
-from sim.scenario.shapes import record_of
-from sim.scenario.write import drawn_rows, yaml_text
-from sim.sheet import BaseRules, BaseSheet
-from sim.state import AnyState, Status
-from sim.words import fold
+from fistful.sim.grid import Cell
+from fistful.sim.model.scenario import Objective, Scenario
+from fistful.sim.model.sheet import BaseRules, BaseSheet
+from fistful.sim.model.state import AnyState, Status
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.placement import nearest_free
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.layout import FORMAT
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.write import drawn_rows, yaml_text
+from fistful.sim.util.durations import spell_duration
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
 
 
 def position_text(state: AnyState) -> str:

@@ -5,15 +5,15 @@ from itertools import islice
 
 from attrs import define, evolve
 
-from sim import limits
-from sim.errors import IllegalAction
-from sim.grid import Board, Cell, label
-from sim.placement import gather
-from sim.scenario.nodes import Node, Report, merged, quoted
-from sim.scenario.scalars import Shelf, cells_in, corners
-from sim.scenario.shapes import Record
-from sim.sheet import BaseSheet
-from sim.words import fold, hint
+from fistful.sim.grid import Board, Cell, label
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.placement import gather
+from fistful.sim.scenario.nodes import Node, Report, merged, quoted
+from fistful.sim.scenario.scalars import Context, cells_in, corners
+from fistful.sim.scenario.shapes import Record
+from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold, hint
 
 
 @define
@@ -86,9 +86,9 @@ class Likeness:
 _TOO_DEEP = f"is past the limit of {limits.NESTING} sheets, each like the next"
 
 
-def groups_of(nodes: list[Node], shape: Record, shelf: Shelf, teams: dict[str, str]) -> list[Group]:
+def groups_of(nodes: list[Node], shape: Record, context: Context, teams: dict[str, str]) -> list[Group]:
     """`teams` holds each team's first spelling by its folded name, and gains those met here."""
-    groups, report = [], shelf.report
+    groups, report = [], context.report
     seen: dict[str, str] = {}
     for node in nodes:
         number = node.get("count")
@@ -101,7 +101,7 @@ def groups_of(nodes: list[Node], shape: Record, shelf: Shelf, teams: dict[str, s
                     node, f"{quoted(first)} already makes a fighter {quoted(name)}; rename one of them"
                 )
         team = node.get("team") or node.name
-        sheet = shape.build(node, shelf, team=teams.setdefault(fold(team), team), at=None)
+        sheet = shape.build(node, context, team=teams.setdefault(fold(team), team), at=None)
         groups.append(Group(node, sheet, names, []))
     return groups
 

@@ -8,11 +8,11 @@ from unicodedata import normalize
 
 from attrs import field, frozen
 
-from sim import limits
-from sim.errors import FistfulError, InputError
-from sim.grid import Cell, label, parse_label
-from sim.scenario.nodes import Node, Report, quoted
-from sim.words import fold, hint, printable
+from fistful.sim.grid import Cell, label, parse_label
+from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, InputError
+from fistful.sim.util.words import fold, hint, printable
 
 Schema = dict[str, Any]
 
@@ -28,7 +28,7 @@ class Misfit(FistfulError):
 
 
 @frozen
-class Shelf:
+class Context:
     """What a value may refer to while it is built."""
 
     report: Report
@@ -51,7 +51,7 @@ class Shape(ABC):
     def read(self, node: Node, report: Report) -> Any:
         """The value for the clean node."""
 
-    def build(self, node: Node, shelf: Shelf) -> Any:
+    def build(self, node: Node, context: Context) -> Any:
         """What the engine uses, from a clean node."""
         return node.value
 
@@ -142,8 +142,8 @@ class Text(Shape):
             self.check(text)
         return text
 
-    def build(self, node: Node, shelf: Shelf) -> Any:
-        shelf.report.spend(node, len(node.value) // limits.TEXT_PER_VALUE)
+    def build(self, node: Node, context: Context) -> Any:
+        context.report.spend(node, len(node.value) // limits.TEXT_PER_VALUE)
         return node.value
 
     def schema(self) -> Schema:
@@ -170,7 +170,7 @@ class Choice(Shape):
             raise misfit(node, choices, fix if fix.endswith("?") else "")
         return str(option)
 
-    def build(self, node: Node, shelf: Shelf) -> Any:
+    def build(self, node: Node, context: Context) -> Any:
         return self._options[fold(node.value)]
 
     def write(self, value: Any) -> str:
@@ -192,15 +192,15 @@ class Reference(Name):
             raise misfit(node, f"one name from the top-level '{self.section}'")
         return super().read(node, report)
 
-    def build(self, node: Node, shelf: Shelf) -> Any:
-        records = shelf.library.get(self.section, {})
+    def build(self, node: Node, context: Context) -> Any:
+        records = context.library.get(self.section, {})
         record = records.get(fold(node.value))
         if record is None and fold(node.value) not in ("", "none"):
-            shelf.report.spend(node, len(records))
+            context.report.spend(node, len(records))
             fix = hint(node.value, (known.name for known in records.values()))
             fix = fix or f"; define it under '{self.section}', or include a file that does"
             message = f"there is no {quoted(node.value)} in '{self.section}'{fix}"
-            shelf.report.not_found(node, message, maybe_elsewhere=not fix.endswith("?"))
+            context.report.not_found(node, message, maybe_elsewhere=not fix.endswith("?"))
         return record
 
     def write(self, value: Any) -> Any:
@@ -260,8 +260,8 @@ class Cells(Shape):
             )
         return OneCell().read(node, report)
 
-    def build(self, node: Node, shelf: Shelf) -> tuple[Cell, ...]:
-        return tuple(dict.fromkeys(cell for item in node.items for cell in cells_in(item, shelf.report)))
+    def build(self, node: Node, context: Context) -> tuple[Cell, ...]:
+        return tuple(dict.fromkeys(cell for item in node.items for cell in cells_in(item, context.report)))
 
     def write(self, value: tuple[Cell, ...]) -> list[str]:
         return [label(cell) for cell in value]

@@ -1,8 +1,8 @@
 """The JSON Schema of a scenario file, for editors that complete and check YAML."""
 
-from sim.games import DEFAULT, PACKAGES, game_named
-from sim.scenario.layout import RULESET, layout_of
-from sim.scenario.scalars import Choice, Schema
+from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
+from fistful.sim.scenario.layout import RULESET, layout_of
+from fistful.sim.scenario.scalars import Choice, Schema
 
 
 def json_schema() -> Schema:

@@ -2,15 +2,15 @@
 
 from functools import cache
 
-from sim import limits
-from sim.commands import Command
-from sim.dice import Counts
-from sim.given import Sides, parse_faces
-from sim.scenario.model import ScriptStep
-from sim.scenario.nodes import Node, Report
-from sim.scenario.scalars import Choice, Misfit, Schema, Shape, Shelf, Whole
-from sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
-from sim.words import hint
+from fistful.sim.model.commands import Command
+from fistful.sim.model.entered_dice import parse_faces
+from fistful.sim.model.faces import Counts, Sides
+from fistful.sim.model.scenario import ScriptStep
+from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.scalars import Choice, Context, Misfit, Schema, Shape, Whole
+from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
+from fistful.sim.util import limits
+from fistful.sim.util.words import hint
 
 _COUNTS = Fields(
     {
@@ -35,12 +35,12 @@ class _Shown(Shape):
             return [node.holding(face) for face in parse_faces(node.value)]
         return _FACES.read(node, report)
 
-    def build(self, node: Node, shelf: Shelf) -> object:
+    def build(self, node: Node, context: Context) -> object:
         if not isinstance(node.value, dict):
-            return _FACES.build(node, shelf)
+            return _FACES.build(node, context)
         fields = self._other.fields
-        given = {key: fields[key].shape.build(entry, shelf) for key, entry in node.value.items()}
-        return None if shelf.report.problems else self._record(**given)
+        given = {key: fields[key].shape.build(entry, context) for key, entry in node.value.items()}
+        return None if context.report.problems else self._record(**given)
 
     def schema(self) -> Schema:
         return {"anyOf": [_FACES.schema(), self._other.schema()]}
@@ -79,15 +79,15 @@ class Step(Shape):
         kind = self._kinds.clean(node.child("do"), report)
         return kind and self._shape(kind.value).read(node.holding(node.value, kind.value), report)
 
-    def build(self, node: Node, shelf: Shelf) -> ScriptStep | None:
+    def build(self, node: Node, context: Context) -> ScriptStep | None:
         if node.value is None:
             return None
         command = self._commands[node.get("do")]
         answer = command.answered_by
         return ScriptStep(
-            command=self._shape(command.kind).build(node, shelf),
-            reply=record_of(answer).build(node.without("who"), shelf) if answer else None,
-            dice=_DICE.shape.build(node.child("dice"), shelf),
+            command=self._shape(command.kind).build(node, context),
+            reply=record_of(answer).build(node.without("who"), context) if answer else None,
+            dice=_DICE.shape.build(node.child("dice"), context),
             file=node.origin.name,
             line=node.line,
         )

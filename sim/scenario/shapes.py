@@ -8,12 +8,12 @@ from typing import Any, Union, get_args, get_origin
 
 from attrs import NOTHING, Attribute, Factory, fields_dict, frozen, has
 
-from sim.grid import Cell
-from sim.keys import Key, keys_of
-from sim.scenario.nodes import Node, Report, quoted
-from sim.scenario.scalars import (
+from fistful.sim.grid import Cell
+from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.scalars import (
     Cells,
     Choice,
+    Context,
     Flag,
     Misfit,
     Name,
@@ -21,13 +21,13 @@ from sim.scenario.scalars import (
     Reference,
     Schema,
     Shape,
-    Shelf,
     Text,
     Whole,
     check_name,
     misfit,
 )
-from sim.words import fold, hint
+from fistful.sim.util.keys import Key, keys_of
+from fistful.sim.util.words import fold, hint
 
 _NAMING_KEYS = frozenset(("name", "team", "who", "target", "with", "skill", "like", "down", "complete"))
 """Text under these keys is a name: one short line."""
@@ -41,8 +41,8 @@ class Maybe(Shape):
         unset = isinstance(self.inner, Whole) and str(node.value).lower() == "none"
         return None if node.value is None or unset else self.inner.read(node, report)
 
-    def build(self, node: Node, shelf: Shelf) -> Any:
-        return None if node.value is None else self.inner.build(node, shelf)
+    def build(self, node: Node, context: Context) -> Any:
+        return None if node.value is None else self.inner.build(node, context)
 
     def write(self, value: Any) -> Any:
         return None if value is None else self.inner.write(value)
@@ -61,9 +61,9 @@ class ListOf(Shape):
         report.spend(node, len(node.items))
         return list(filter(None, (self.item.clean(item, report) for item in node.items)))
 
-    def build(self, node: Node, shelf: Shelf) -> tuple[Any, ...]:
-        shelf.report.spend(node, len(node.value))
-        built = (self.item.build(item, shelf) for item in node.value)
+    def build(self, node: Node, context: Context) -> tuple[Any, ...]:
+        context.report.spend(node, len(node.value))
+        built = (self.item.build(item, context) for item in node.value)
         return tuple(item for item in built if item is not None)
 
     def write(self, value: tuple[Any, ...]) -> list[Any]:
@@ -109,10 +109,12 @@ class Named(Shape):
             raise Misfit(f"an entry in '{parent.name}' has no name")
         return check_name(entry.name.strip())
 
-    def build(self, node: Node, shelf: Shelf) -> dict[Any, Any]:
-        shelf.report.spend(node, len(node.value))
+    def build(self, node: Node, context: Context) -> dict[Any, Any]:
+        context.report.spend(node, len(node.value))
         keys = self.keys or Name()
-        return {keys.build(node.holding(entry.name), shelf): self.entry.build(entry, shelf) for entry in node}
+        return {
+            keys.build(node.holding(entry.name), context): self.entry.build(entry, context) for entry in node
+        }
 
     def write(self, value: Mapping[Any, Any]) -> dict[str, Any]:
         return {str(name): self.entry.write(entry) for name, entry in value.items()}
@@ -183,14 +185,14 @@ class Record(Fields):
         self._named = "name" in fields_dict(cls) and "name" not in keys
         super().__init__({key: field for key, (_, field) in self._own.items()} | extra)
 
-    def build(self, node: Node, shelf: Shelf, **given: Any) -> Any:
-        shelf.report.spend(node, len(node.value))
+    def build(self, node: Node, context: Context, **given: Any) -> Any:
+        context.report.spend(node, len(node.value))
         values: dict[str, Any] = {"name": node.name} if self._named else {}
         for key, entry in node.value.items():
             if key in self._own:
                 attribute, field = self._own[key]
                 if attribute.name not in given:
-                    values[attribute.name] = field.shape.build(entry, shelf)
+                    values[attribute.name] = field.shape.build(entry, context)
         if any(key not in node.value for key in self._required):
             return None
         return self._make(**values | given)

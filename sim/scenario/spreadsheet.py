@@ -8,17 +8,17 @@ from typing import Any
 
 from attrs import frozen
 
-from sim import limits
-from sim.errors import FistfulError, InputError, Problem
-from sim.game import AnyGame
-from sim.scenario.layout import FORMAT, layout_of
-from sim.scenario.nodes import Node, Origin, Report, merged, quoted
-from sim.scenario.parse import parse_value
-from sim.scenario.scalars import Choice, Flag, Misfit, Reference, Shape, Whole, whole
-from sim.scenario.shapes import Fields, ListOf, Maybe, Named
-from sim.scenario.text import lines_of, read_text
-from sim.scenario.write import yaml_text
-from sim.words import fold, hint, match
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.layout import FORMAT, layout_of
+from fistful.sim.scenario.nodes import Node, Origin, Report, merged, quoted
+from fistful.sim.scenario.parse import parse_value
+from fistful.sim.scenario.scalars import Choice, Flag, Misfit, Reference, Shape, Whole, whole
+from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named
+from fistful.sim.scenario.text import lines_of, read_text
+from fistful.sim.scenario.write import yaml_text
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import fold, hint, match
 
 _DELIMITERS = ",;\t|"
 _BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null"))

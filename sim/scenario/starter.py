@@ -6,14 +6,14 @@ from importlib.resources import files
 from pathlib import Path
 from textwrap import indent
 
-from sim.errors import FistfulError
-from sim.games import DEFAULT, PACKAGES, game_named
-from sim.grid import Grid
-from sim.scenario.bundled import locate
-from sim.scenario.includes import title_of
-from sim.scenario.load import load_text
-from sim.scenario.text import read_text
-from sim.scenario.write import drawn_rows, yaml_text
+from fistful.sim.grid import Grid
+from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
+from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.includes import title_of
+from fistful.sim.scenario.load import load_text
+from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.write import drawn_rows, yaml_text
+from fistful.sim.util.errors import FistfulError
 
 
 def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -> str:

@@ -4,8 +4,8 @@ import codecs
 import re
 from pathlib import Path
 
-from sim import limits
-from sim.errors import InputError, Problem
+from fistful.sim.util import limits
+from fistful.sim.util.errors import InputError, Problem
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

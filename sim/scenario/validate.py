@@ -6,22 +6,22 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from sim import limits
-from sim.autoplay import play_out, play_script
-from sim.errors import FistfulError, InputError, Problem
-from sim.fight import Fight
-from sim.games import game_of
-from sim.grid import Cell
-from sim.scenario.assemble import Assembly
-from sim.scenario.bundled import locate
-from sim.scenario.includes import Files, title_of
-from sim.scenario.load import prepare
-from sim.scenario.model import Scenario
-from sim.scenario.nodes import Node, Origin, Report
-from sim.scenario.overrides import Overrides
-from sim.scenario.text import lines_of, read_text
-from sim.stages import opening_state
-from sim.state import AnyState
+from fistful.sim.bots.autoplay import play_out, play_script
+from fistful.sim.engine.fight import Fight
+from fistful.sim.grid import Cell
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.assemble import Assembly
+from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.includes import Files, title_of
+from fistful.sim.scenario.load import prepare
+from fistful.sim.scenario.nodes import Node, Origin, Report
+from fistful.sim.scenario.overrides import Overrides
+from fistful.sim.scenario.text import lines_of, read_text
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, InputError, Problem
 
 
 @frozen

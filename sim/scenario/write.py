@@ -7,7 +7,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from sim.grid import Grid
+from fistful.sim.grid import Grid
 
 
 def yaml_text(data: dict[str, Any], *comments: str) -> str:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from sim import events as ev
-from sim.dice import Pool, total
-from sim.grid import label
-from sim.sheet import Control
-from sim.state import UP, Status
-from sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
-from sim.words import count, listed
+from fistful.sim.grid import label
+from fistful.sim.model import events as ev
+from fistful.sim.model.dice import Pool, total
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import UP, Status
+from fistful.sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
+from fistful.sim.util.words import count, listed
 
 
 def spell_pool(pool: Pool) -> str:
@@ -66,7 +66,7 @@ def _mishap(event: ev.Mishap) -> Iterator[Line]:
     yield line(roller, (f" {words}", Ink.WARNING), depth=2, moment=True)
 
 
-def tell_status(event: ev.Condition) -> Iterator[Line]:
+def tell_status(event: ev.HealthSet) -> Iterator[Line]:
     """The fall or the recovery that a change in wounds brought, if any."""
     if event.status is event.was_status:
         return

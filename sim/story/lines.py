@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from attrs import frozen
 
-from sim.events import Event, Term
+from fistful.sim.model.events import Event, Term
 
 
 class Ink(StrEnum):

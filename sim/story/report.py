@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
-from sim.games import game_named, game_of
-from sim.grid import Grid, column_label, label
-from sim.scenario.model import Scenario
-from sim.state import AnyState, Ending
-from sim.story.lines import Line, tell
-from sim.timeline import Step
-from sim.words import count, printable
+from fistful.sim.grid import Grid, column_label, label
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState, Ending
+from fistful.sim.model.timeline import Step
+from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.story.lines import Line, tell
+from fistful.sim.util.words import count, printable
 
 
 def tell_step(step: Step) -> list[Line]:

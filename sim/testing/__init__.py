@@ -3,7 +3,7 @@
 import sys
 from typing import Any, TypeGuard
 
-from sim.scenario.model import Scenario
+from fistful.sim.model.scenario import Scenario
 
 DEFAULT_SEED = 1
 

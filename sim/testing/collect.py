@@ -9,28 +9,28 @@ from typing import Any
 import pytest
 from attrs import frozen
 
-from sim.autoplay import play_out
-from sim.errors import FistfulError, InputError, Problem
-from sim.fight import Fight
-from sim.games import PACKAGES, game_named
-from sim.scenario.bundled import SUFFIXES
-from sim.scenario.model import AfterScript, Scenario
-from sim.scenario.strangers import is_ours
-from sim.scenario.text import read_text
-from sim.scenario.validate import Findings, validate_file
-from sim.story.report import fight_text
-from sim.testing import seeds_of
-from sim.testing.expect import located, outcome_misses, win_rate_misses
-from sim.testing.snapshots import SUFFIX, differences
-from sim.testing.texts import odds_text, outcome_text
-from sim.words import printable
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.scenario import AfterScript, Scenario
+from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.bundled import SUFFIXES
+from fistful.sim.scenario.quoting import is_ours
+from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.validate import Findings, validate_file
+from fistful.sim.story.report import fight_text
+from fistful.sim.testing import seeds_of
+from fistful.sim.testing.expect import located, outcome_misses, win_rate_misses
+from fistful.sim.testing.snapshots import SUFFIX, differences
+from fistful.sim.testing.texts import odds_text, outcome_text
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import printable
 
 SNAPSHOTS = "__fights__"
 """Not `__snapshots__`: in a run without --scenarios, syrupy would take every file there for unused."""
 
 
 @frozen
-class Shelf:
+class Suite:
     """A folder of scenarios, and the folder that mirrors it with their snapshots."""
 
     scenarios: Path
@@ -86,14 +86,14 @@ class ScenarioTest(pytest.Function):
 
 
 class ScenarioFile(pytest.File):
-    def __init__(self, *, plugin: "Scenarios", shelf: Shelf, **kwargs: Any) -> None:
+    def __init__(self, *, plugin: "Scenarios", suite: Suite, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._plugin, self._shelf, self._folder = plugin, shelf, shelf.folder_for(self.path)
+        self._plugin, self._suite, self._folder = plugin, suite, suite.folder_for(self.path)
 
     def collect(self) -> Iterator[pytest.Item]:
         findings = self._plugin.findings(self.path)
         problems, scenario = findings.problems, findings.scenario
-        if scenario and (first := self._shelf.owners_of(self._folder)[0]) != self.path:
+        if scenario and (first := self._suite.owners_of(self._folder)[0]) != self.path:
             problems += (Problem(str(self.path), None, f"{first.name} has the same name; rename one"),)
         if problems:
             yield self._test("loads", lambda: _fail_with(_spelt(problems)))
@@ -154,24 +154,24 @@ class UnusedSnapshot(pytest.File):
 class Scenarios:
     """The plugin that is registered once a run names a folder of scenarios."""
 
-    def __init__(self, shelves: list[Shelf], forms: list[str]) -> None:
-        self._shelves, self.forms = shelves, forms
+    def __init__(self, suites: list[Suite], forms: list[str]) -> None:
+        self._suites, self.forms = suites, forms
         self.findings: Callable[[Path], Findings] = cache(validate_file)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        for shelf in self._shelves:
-            if file_path.is_relative_to(shelf.snapshots):
-                unused = self._is_unused(shelf, file_path)
+        for suite in self._suites:
+            if file_path.is_relative_to(suite.snapshots):
+                unused = self._is_unused(suite, file_path)
                 return UnusedSnapshot.from_parent(parent, path=file_path) if unused else None
-        for shelf in self._shelves:
-            if file_path.is_relative_to(shelf.scenarios) and _is_scenario(file_path):
-                return ScenarioFile.from_parent(parent, path=file_path, plugin=self, shelf=shelf)
+        for suite in self._suites:
+            if file_path.is_relative_to(suite.scenarios) and _is_scenario(file_path):
+                return ScenarioFile.from_parent(parent, path=file_path, plugin=self, suite=suite)
         return None
 
-    def _is_unused(self, shelf: Shelf, file: Path) -> bool:
+    def _is_unused(self, suite: Suite, file: Path) -> bool:
         if file.suffix != f".{SUFFIX}" or not (file.stem == "odds" or file.stem.startswith("seed-")):
             return False
-        for owner in shelf.owners_of(file.parent):
+        for owner in suite.owners_of(file.parent):
             findings = self.findings(owner)
             if findings.problems or (findings.scenario and file.stem in _snapshot_names(findings.scenario)):
                 return False  # a scenario that is broken for now keeps its snapshots
@@ -183,20 +183,20 @@ def register(config: pytest.Config, asked: list[Path], usual: list[Path]) -> Non
     elsewhere = [config.rootpath / path for path in [config.getini("fistful_snapshots")] if path]
     named = config.args_source is pytest.Config.ArgsSource.ARGS
     here = config.invocation_params.dir
-    shelves = []
+    suites = []
     for folder in dict.fromkeys([*asked, *usual]):
         if not folder.is_dir():
             raise pytest.UsageError(f"--scenarios needs a folder, and {folder} is not one")
-        shelf = Shelf(folder, elsewhere[0] / folder.name if elsewhere else folder / SNAPSHOTS)
-        shelves.append(shelf)
+        suite = Suite(folder, elsewhere[0] / folder.name if elsewhere else folder / SNAPSHOTS)
+        suites.append(suite)
         paths = [(here / arg.partition("::")[0]).resolve() for arg in config.args]
         narrowed = named and any(path.is_relative_to(folder) for path in paths)
         if narrowed or (folder not in asked and (named or not folder.is_relative_to(here))):
             continue
-        for extra in (folder, shelf.snapshots):
+        for extra in (folder, suite.snapshots):
             if extra.is_dir() and not any(extra.is_relative_to(path) for path in paths):
                 config.args.append(str(extra))
                 paths.append(extra)
-    shelves.sort(key=lambda shelf: -len(shelf.scenarios.parts))
+    suites.sort(key=lambda suite: -len(suite.scenarios.parts))
     forms = config.getoption("scenario_forms") or ["story"]
-    config.pluginmanager.register(Scenarios(shelves, forms), "fistful-scenarios")
+    config.pluginmanager.register(Scenarios(suites, forms), "fistful-scenarios")

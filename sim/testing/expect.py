@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.errors import Problem
-from sim.lab.batch import run_batch
-from sim.scenario.includes import Files
-from sim.scenario.model import Scenario
-from sim.scenario.nodes import Report
-from sim.scenario.text import read_text
-from sim.testing.texts import spell_field
+from fistful.sim.lab.batch import run_batch
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.scenario.includes import Files
+from fistful.sim.scenario.nodes import Report
+from fistful.sim.scenario.text import read_text
+from fistful.sim.testing.texts import spell_field
+from fistful.sim.util.errors import Problem
 
 Miss = tuple[tuple[str, ...], str]
 """The keys under `expect` that lead to a wrong expectation, and what happened instead."""

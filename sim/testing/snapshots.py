@@ -9,7 +9,7 @@ from syrupy.assertion import SnapshotAssertion
 from syrupy.data import SnapshotCollections
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from sim.testing.diffs import diff
+from fistful.sim.testing.diffs import diff
 
 SUFFIX = "txt"
 _UNCUT = 7

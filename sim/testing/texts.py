@@ -6,13 +6,13 @@ from typing import Any
 
 from attrs import evolve
 
-from sim.errors import FistfulError
-from sim.games import game_of
-from sim.grid import label
-from sim.scenario.model import Scenario
-from sim.stages import opening_state
-from sim.state import AnyState, BaseFighter
-from sim.story.report import columns
+from fistful.sim.grid import label
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.story.report import columns
+from fistful.sim.util.errors import FistfulError
 
 
 def spell_field(name: str, value: Any) -> str:

@@ -27,7 +27,7 @@ class Cost(NamedTuple):
 def batch(file, fights, jobs):
     """The whole command, start-up included. The memory is the peak of its largest process."""
     flags = "batch", file, "-n", fights, "--seed", 1, "--jobs", jobs, "--json"
-    command = [sys.executable, "-c", "from tui.cli import main; main()", *map(str, flags)]
+    command = [sys.executable, "-c", "from fistful.tui.cli import main; main()", *map(str, flags)]
     began = perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     assert status == 0

@@ -5,10 +5,10 @@ import time
 from itertools import cycle, islice
 from statistics import median
 
-from sim.fight import Fight
-from sim.scenario.load import load_document
-from tui.app import FistfulApp
-from tui.session import Session
+from fistful.sim.engine.fight import Fight
+from fistful.sim.scenario.load import load_document
+from fistful.tui.app import FistfulApp
+from fistful.tui.session import Session
 
 MOVES, ROUNDS, ALLOWED = 200, 1, 2.0
 

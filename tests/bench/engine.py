@@ -10,9 +10,9 @@ from itertools import count
 from statistics import median
 from time import process_time
 
-from sim.autoplay import play_out
-from sim.events import Strike
-from sim.fight import Fight
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.events import Strike
 from tests.bench import fixtures
 
 ROUNDS = 9

@@ -4,8 +4,8 @@ import gc
 from statistics import median
 from time import process_time
 
-from sim.lab.duel import solve_duel
-from sim.scenario.load import load_document
+from fistful.sim.lab.duel import solve_duel
+from fistful.sim.scenario.load import load_document
 from tests.sim.lab.reference import Duellist, document, fistfulla6_duel
 
 DUELS = {

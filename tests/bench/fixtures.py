@@ -1,6 +1,6 @@
 """The fights that the benchmarks play, kept apart from the bundled ones, which may be retuned."""
 
-from sim.scenario.load import load_document
+from fistful.sim.scenario.load import load_document
 
 GEAR = {
     "weapons": {

@@ -11,7 +11,7 @@ from math import isqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sim.scenario.load import load_text
+from fistful.sim.scenario.load import load_text
 from tests.sim.scenario.excesses import EXCESSES, run_capped
 
 GROWTH = 12

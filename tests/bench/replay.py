@@ -9,12 +9,12 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sim.bots.tactics import choose
-from sim.fight import Fight
-from sim.log.reader import read_log
-from sim.log.verify import verify
-from sim.log.writer import record
-from sim.scenario.load import load_document
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.log.writer import record
+from fistful.sim.scenario.load import load_document
 
 SHORT, LONG = 10_000, 100_000
 NOISE = 1.1

@@ -6,9 +6,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from sim.log.reader import read_log
+from fistful.sim.log.reader import read_log
+from fistful.tui.app import FistfulApp
 from tests.bench.replay import LONG, SHORT, write_log
-from tui.app import FistfulApp
 
 SEEKS = 40
 
@@ -21,7 +21,7 @@ async def measure(path):
     async with app.run_test(size=(140, 45)) as pilot:
         await pilot.pause(0)
         shown, screen = process_time(), app.screen
-        screen.reel.read()
+        screen.step_index.read()
         indexed = process_time()
 
         async def each(act):
@@ -35,7 +35,7 @@ async def measure(path):
         seek = await each(lambda: screen.seek(chance.randrange(log.timeline.last)))
         step = await each(lambda: screen.seek(screen.step - 1))
         start = process_time()
-        screen.reel.found("hit", None)
+        screen.step_index.found("hit", None)
         search = (process_time() - start) * 1000
     print(
         f"{log.timeline.last:>7,} steps: read {read - began:.2f} s, shown {shown - read:.2f} s later, "

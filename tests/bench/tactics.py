@@ -7,8 +7,8 @@ import sys
 from collections import Counter
 from math import sqrt
 
-from sim.autoplay import play_out
-from sim.fight import Fight
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
 from tests.bench import fixtures
 
 

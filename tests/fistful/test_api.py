@@ -43,11 +43,14 @@ def test_imports_wait_until_they_are_needed():
         "import sys\n"
         "def loaded(*names): return [name for name in names if name in sys.modules]\n"
         "import fistful, fistful.pytest_plugin\n"
-        "print(loaded('sim', 'attrs', 'syrupy'))\n"
+        "print(loaded('fistful.sim', 'attrs', 'syrupy'))\n"
         "fistful.run('duel', 1).story(), fistful.batch('duel', 2, 1)\n"
-        "print(loaded('sim', 'textual', 'rich', 'click', 'syrupy'))\n"
+        "print(loaded('fistful.sim', 'textual', 'rich', 'click', 'syrupy'))\n"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["[]", "['sim']"]
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == [
+        "[]",
+        "['fistful.sim']",
+    ]
 
 
 @pytest.mark.parametrize("name", ["duel", "rooftops", "parley", "long-day"])

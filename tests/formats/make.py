@@ -5,11 +5,11 @@ Once a format is released its logs are never made again: they stand for the file
 
 from pathlib import Path
 
-from sim.autoplay import play_out, play_script
-from sim.commands import Note
-from sim.fight import Fight
-from sim.log.writer import record
-from sim.scenario.load import load_scenario
+from fistful.sim.bots.autoplay import play_out, play_script
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.writer import record
+from fistful.sim.model.commands import Note
+from fistful.sim.scenario.load import load_scenario
 
 FOLDER = Path(__file__).parent
 GAMES = ("fistfulla6", "66")

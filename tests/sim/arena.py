@@ -6,7 +6,7 @@ Both have 12 HP (tiers at 3, 6 and 9 lost), 6 MP, strength 3, dexterity 4 and re
 
 import pytest
 
-from sim.errors import IllegalAction
+from fistful.sim.util.errors import IllegalAction
 from tests.helpers import events, played
 
 GEAR = {

@@ -4,11 +4,11 @@ from enum import Enum
 
 from attrs import evolve, fields
 
-from sim import choices
-from sim.engine import commands_of
-from sim.games import game_named, game_of
-from sim.keys import keys_of
-from sim.views import Entry
+from fistful.sim.engine import choices
+from fistful.sim.engine.loop import commands_of
+from fistful.sim.model.views import Entry
+from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.util.keys import keys_of
 from tests.helpers import scenario
 
 STATS = ["body", "constitution", "strength", "dexterity", "reflexes", "intelligence", "charisma", "magic"]

@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture
 def open_app(monkeypatch):
     """`async with open_app(lambda app: app.open_start()) as pilot`: the app, with bots that do not wait."""
-    from tui.app import FistfulApp
+    from fistful.tui.app import FistfulApp
 
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("TEXTUAL_THEME", raising=False)

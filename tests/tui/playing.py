@@ -2,9 +2,9 @@
 
 import asyncio
 
+from fistful.tui.session import Session
 from tests.helpers import start
 from tests.tui.screenshots import screen_text
-from tui.session import Session
 
 YARD = """
 name: Yard

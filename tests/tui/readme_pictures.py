@@ -4,15 +4,15 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sim.autoplay import play_out
-from sim.bots.tactics import choose
-from sim.fight import Fight
-from sim.log.writer import record
-from sim.scenario.load import load_scenario
-from sim.sheet import Control
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.writer import record
+from fistful.sim.model.sheet import Control
+from fistful.sim.scenario.load import load_scenario
+from fistful.tui.session import Session
 from tests.helpers import ROOT
 from tests.tui.screenshots import screenshot
-from tui.session import Session
 
 IMAGES = ROOT / "docs" / "images"
 SIZE = (140, 45)

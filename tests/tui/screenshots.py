@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from rich.terminal_theme import MONOKAI
 
-from tui.app import FistfulApp
+from fistful.tui.app import FistfulApp
 
 WIDE, HIGH, EDGE = 9, 18, 10
 FONT = "DejaVu Sans Mono,Menlo,Consolas,monospace"

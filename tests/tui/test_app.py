@@ -1,9 +1,9 @@
 import pytest
 from textual.screen import Screen
 
-from sim.errors import FistfulError
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.app import FistfulApp
 from tests.tui.playing import playing, press, yard
-from tui.app import FistfulApp
 
 
 async def test_a_fight_opened_from_another_screen_leaves_those_beneath_it_alone(open_app):

@@ -8,10 +8,10 @@ from random import Random
 
 import pytest
 
-from sim.log.reader import read_log
-from sim.log.store import recent_logs
-from sim.log.verify import verify
-from tui.session import Session
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.store import recent_logs
+from fistful.sim.log.verify import verify
+from fistful.tui.session import Session
 
 KEYS = [
     *["enter"] * 8,

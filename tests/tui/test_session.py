@@ -2,12 +2,12 @@ import os
 
 import pytest
 
-from sim.commands import DropScript, EndTurn, HandOver, Move
-from sim.errors import IllegalAction
-from sim.log.reader import read_log
+from fistful.sim.log.reader import read_log
+from fistful.sim.model.commands import DropScript, EndTurn, HandOver, Move
+from fistful.sim.util.errors import IllegalAction
+from fistful.tui.session import Session
 from tests.helpers import events
 from tests.tui.playing import CLOSE, YARD, commands, yard
-from tui.session import Session
 
 
 def let_run(session):

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from sim.errors import FistfulError
-from tui.cli.output import report
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.cli.output import report
 
 COMMANDS = {
     "play": "screens",
@@ -55,7 +55,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(
-            import_module(f"tui.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+            import_module(f"fistful.tui.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
         )
         return command
 
@@ -84,7 +84,7 @@ def cli(ctx: click.Context) -> None:
     With no command, opens the app on a list of scenarios and recent logs.
     """
     if ctx.invoked_subcommand is None:
-        from tui.cli.screens import open_start_screen
+        from fistful.tui.cli.screens import open_start_screen
 
         open_start_screen()
 

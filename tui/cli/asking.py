@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import click
 
-from sim.errors import FistfulError, InputError, Problem
-from sim.files import require_replaceable, write_text
-from sim.tables import csv_text
-from tui.cli.options import force_option, json_option, not_a_scenario, together
-from tui.cli.output import print_json, say
+from fistful.sim.util.csv_text import csv_text
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.files import require_replaceable, write_text
+from fistful.tui.cli.options import force_option, json_option, not_a_scenario, together
+from fistful.tui.cli.output import print_json, say
 
 NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
@@ -68,10 +68,10 @@ class Output(NamedTuple):
         return self
 
     def give(self, fields: dict[str, Any], rows: list[dict[str, Any]], report: str, *about: Any) -> None:
-        """`report` is `module.function` in `tui.reports`, which is imported only if it is to be shown."""
+        """`report` is `module.function` in `reports`, which is imported only if it is to be shown."""
         if self.for_people:
             module, _, function = report.partition(".")
-            _draw(getattr(import_module(f"tui.reports.{module}"), function)(*about))
+            _draw(getattr(import_module(f"fistful.tui.reports.{module}"), function)(*about))
         if self.csv is not None and rows:
             text = csv_text(rows[0], (row.values() for row in rows))
             if str(self.csv) == "-":

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from sim.errors import FistfulError
-from sim.files import write_text
-from sim.games import DEFAULT, PACKAGES, game_named
-from sim.grid import Grid
-from sim.words import count
-from tui.cli import BAD_INPUT
-from tui.cli.options import force_option, json_option, set_option
-from tui.cli.output import print_json, problem_fields, say, say_problem
+from fistful.sim.grid import Grid
+from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.files import write_text
+from fistful.sim.util.words import count
+from fistful.tui.cli import BAD_INPUT
+from fistful.tui.cli.options import force_option, json_option, set_option
+from fistful.tui.cli.output import print_json, problem_fields, say, say_problem
 
 _RULESET_HELP = f"The game: {' or '.join(PACKAGES)}. Default: {DEFAULT}."
 _output_option = click.option(
@@ -36,7 +36,7 @@ def new_command(
     file: Path, ruleset: str | None, grid: str | None, source: str | None, force: bool, as_json: bool
 ) -> None:
     """Write a short, commented scenario to start from."""
-    from sim.scenario.starter import copied_text, starter_text
+    from fistful.sim.scenario.starter import copied_text, starter_text
 
     if source and (ruleset or grid):
         raise FistfulError(
@@ -64,7 +64,7 @@ def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_js
 
     Scripts are played, and libraries are accepted. Warnings alone leave the exit status at 0.
     """
-    from sim.scenario.validate import validate_file
+    from fistful.sim.scenario.validate import validate_file
 
     findings = [(source, validate_file(source, overrides)) for source in sources]
     problems = dict.fromkeys(problem for _, found in findings for problem in found.problems)
@@ -91,7 +91,7 @@ def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_js
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
 def schema_command(output: Path | None, force: bool) -> None:
     """Print the JSON Schema of scenario files, for completion in your own editor."""
-    from sim.scenario.schema import json_schema
+    from fistful.sim.scenario.schema import json_schema
 
     text = json.dumps(json_schema(), indent=2)
     if output:
@@ -113,7 +113,7 @@ def import_command(
     sheet: Path, section: str, ruleset: str, output: Path | None, force: bool, as_json: bool
 ) -> None:
     """Turn a spreadsheet into a library that scenarios can include."""
-    from sim.scenario.spreadsheet import import_sheet
+    from fistful.sim.scenario.spreadsheet import import_sheet
 
     imported = import_sheet(sheet, section, game_named(ruleset))
     if output:

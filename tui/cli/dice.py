@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from sim import games, limits
-from sim.dice import Dice, fresh_seed
-from sim.events import Source
-from sim.given import ListedDice, parse_faces
-from sim.scenario.load import load_rules
-from sim.story import tell
-from tui.cli.options import json_option, seed_option, set_option, together
-from tui.cli.output import print_json, say
+from fistful.sim.model.dice import Dice, fresh_seed
+from fistful.sim.model.entered_dice import ListedDice, parse_faces
+from fistful.sim.model.events import Source
+from fistful.sim.rules import registry as games
+from fistful.sim.scenario.load import load_rules
+from fistful.sim.story import tell
+from fistful.sim.util import limits
+from fistful.tui.cli.options import json_option, seed_option, set_option, together
+from fistful.tui.cli.output import print_json, say
 
 
 class _Pool(click.IntRange):

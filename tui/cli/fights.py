@@ -8,18 +8,18 @@ from typing import Any
 
 import click
 
-from sim.autoplay import play_out
-from sim.fight import Fight
-from sim.games import game_of
-from sim.grid import Cell, label
-from sim.movement import destinations
-from sim.scenario.load import load_scenario
-from sim.scenario.model import AfterScript
-from sim.stages import opening_state
-from sim.state import UP, AnyState, BaseFighter
-from sim.story.report import fight_text, map_lines
-from tui.cli.options import force_option, json_option, log_option, seed_option, set_option
-from tui.cli.output import print_json, say
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.grid import Cell, label
+from fistful.sim.model.scenario import AfterScript
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.rules.movement import destinations
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.story.report import fight_text, map_lines
+from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
+from fistful.tui.cli.output import print_json, say
 
 
 @click.command("run")
@@ -39,7 +39,7 @@ def run_command(
     fight = Fight(load_scenario(scenario, overrides), seed)
     with ExitStack() as stack:
         if log is not None:
-            from sim.log.writer import record
+            from fistful.sim.log.writer import record
 
             stack.enter_context(record(fight, log, force=force))
         play_out(fight, AfterScript.STOP)

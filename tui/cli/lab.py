@@ -4,19 +4,19 @@ from typing import Any
 
 import click
 
-from sim import limits
-from sim.errors import FistfulError
-from sim.lab.batch import WORTH_WATCHING, WhoWins
-from sim.lab.compare import WhatAPointIsWorth, WhatChanges
-from sim.lab.crew import Crew
-from sim.lab.setup import Setup
-from sim.lab.sweep import HowItVaries, WhatBalancesIt
-from sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Question, Trial
-from sim.lab.variations import parse_axis, parse_precision, parse_share
-from tui.cli import INTERRUPTED
-from tui.cli.asking import Output, follow, output_options
-from tui.cli.options import seed_option, set_option, together
-from tui.cli.output import say
+from fistful.sim.lab.batch import WORTH_WATCHING, WhoWins
+from fistful.sim.lab.compare import WhatAPointIsWorth, WhatChanges
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
+from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Question, Trial
+from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share
+from fistful.sim.lab.workers import Workers
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.cli import INTERRUPTED
+from fistful.tui.cli.asking import Output, follow, output_options
+from fistful.tui.cli.options import seed_option, set_option, together
+from fistful.tui.cli.output import say
 
 FAILED_CHECK = 1
 
@@ -57,13 +57,13 @@ class _Asker:
     ) -> None:
         wanted = None if precision is None else parse_precision(precision)
         self._effort = Effort(fights=fights, precision=wanted, seed=seed)
-        self._crew = Crew(jobs, scheduler)
+        self._workers = Workers(jobs, scheduler)
         self.output = Output(**how).check()
         self._finished = False
 
     def ask(self, question: Question[A], report: str) -> A:
         trial = Trial(question, self._effort)
-        follow(trial.run(self._crew), "Playing")
+        follow(trial.run(self._workers), "Playing")
         self._finished, answer = trial.results.finished, question.answer(trial.results)
         if trial.results.tallies[0].fights or self.output.as_json:
             self.output.give(answer.fields(), answer.rows(), f"sampled.{report}", answer)

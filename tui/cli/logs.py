@@ -6,21 +6,21 @@ from typing import Any
 
 import click
 
-from sim.errors import FistfulError, InputError, Problem
-from sim.files import write_text
-from sim.log.changes import Change, spelt
-from sim.log.claim import require_unclaimed
-from sim.log.diff import Parting, diff
-from sim.log.impact import Impact, impact_of
-from sim.log.reader import Log, read_log
-from sim.log.redecide import Finding
-from sim.log.summary import HEADINGS, Tally, figures, summarise
-from sim.log.verify import given_rolls, verify
-from sim.story import Line, heading, tell_step, verdict
-from sim.story.report import columns, fight_text
-from sim.words import count
-from tui.cli.options import force_option, json_option, set_option
-from tui.cli.output import print_json, problem_fields, say, say_problem
+from fistful.sim.log.changes import Change, spelt
+from fistful.sim.log.diff import Parting, diff
+from fistful.sim.log.impact import Impact, impact_of
+from fistful.sim.log.lock import require_unlocked
+from fistful.sim.log.reader import Log, read_log
+from fistful.sim.log.redecide import Finding
+from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
+from fistful.sim.log.verify import given_rolls, verify
+from fistful.sim.story import Line, heading, tell_step, verdict
+from fistful.sim.story.report import columns, fight_text
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.files import write_text
+from fistful.sim.util.words import count
+from fistful.tui.cli.options import force_option, json_option, set_option
+from fistful.tui.cli.output import print_json, problem_fields, say, say_problem
 
 DIFFERENT = 1
 BAD_INPUT = 2
@@ -72,7 +72,7 @@ def replay_command(
     log = _open(file, salvage)
     step = log.checked(at)
     if not (text or summary or as_json):
-        from tui.app import run_app
+        from fistful.tui.app import run_app
 
         run_app(lambda app: app.open_replay(log, at))
         return
@@ -239,7 +239,7 @@ def export_command(file: Path, form: str | None, output: Path | None, force: boo
     md is the story and a summary, csv has a row for each roll, and html is one file that steps through
     the map, the sheets and the story.
     """
-    from sim.log.export import FORMATS
+    from fistful.sim.log.export import FORMATS
 
     form = form or _SUFFIXES.get(output.suffix.lower() if output else "")
     if form is None:
@@ -248,6 +248,6 @@ def export_command(file: Path, form: str | None, output: Path | None, force: boo
     if output is None or str(output) == "-":
         click.echo(text.encode(), nl=False)
         return
-    require_unclaimed(output, source=file)
+    require_unlocked(output, source=file)
     write_text(output, text, force=force)
     say(f"Wrote {output}")

@@ -4,16 +4,16 @@ from typing import Any
 
 import click
 
-from sim.events import Arrived
-from sim.games import game_named, game_of
-from sim.scenario.load import load_rules, load_scenario
-from sim.stages import opening_state
-from sim.state import UP
-from sim.words import count, match
-from tui.cli import INTERRUPTED
-from tui.cli.asking import Output, csv_options, follow, output_options
-from tui.cli.dice import NEGATIVE_POOLS, pool_options
-from tui.cli.options import set_option
+from fistful.sim.model.events import Arrived
+from fistful.sim.model.state import UP
+from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.load import load_rules, load_scenario
+from fistful.sim.util.words import count, match
+from fistful.tui.cli import INTERRUPTED
+from fistful.tui.cli.asking import Output, csv_options, follow, output_options
+from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options
+from fistful.tui.cli.options import set_option
 
 
 @click.group("odds")
@@ -90,7 +90,7 @@ def _duel(scenario: str, overrides: tuple[str, ...], **how: Any) -> None:
 
     Both play as the `simple` tactic, whatever their own. For any other fight, use `batch`.
     """
-    from sim.lab.duel import solve_duel
+    from fistful.sim.lab.duel import solve_duel
 
     output, loaded = Output(**how).check(), load_scenario(scenario, overrides)
     duel, notice = solve_duel(loaded), game_named(loaded.ruleset).fight_notice
@@ -116,8 +116,8 @@ def matrix_command(
 
     Gives the exact damage per AP, and the chance to win a duel when striking first and when striking second.
     """
-    from sim.lab.matrix import fill_matrix
-    from sim.lab.setup import Setup
+    from fistful.sim.lab.matrix import fill_matrix
+    from fistful.sim.lab.setup import Setup
 
     output, setup = Output(**how).check(), Setup.load(scenario, overrides)
     matrix = follow(fill_matrix(setup, fighter, against, own_skills), "Solving")

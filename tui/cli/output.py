@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from sim.errors import FistfulError, InputError, Problem
-from sim.words import printable
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import printable
 
 
 def say(text: str = "", *, err: bool = False) -> None:

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sim.errors import FistfulError
-from sim.scenario.bundled import locate
-from tui.cli.options import force_option, log_option, seed_option, set_option
-from tui.cli.output import say
+from fistful.sim.scenario.bundled import locate
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.cli.options import force_option, log_option, seed_option, set_option
+from fistful.tui.cli.output import say
 
 if TYPE_CHECKING:
-    from sim.log.reader import Log
+    from fistful.sim.log.reader import Log
 
 
 def open_start_screen() -> None:
-    from tui.app import run_app
+    from fistful.tui.app import run_app
 
     run_app()
 
@@ -34,11 +34,11 @@ def play_command(
     SCENARIO is a file, or the name of a bundled one. The fight is logged as it happens, in your data
     directory unless --log is given.
     """
-    from sim.fight import Fight
-    from sim.log.reader import is_log
-    from sim.scenario.load import load_scenario
-    from tui.app import require_terminal, run_app
-    from tui.session import Session
+    from fistful.sim.engine.fight import Fight
+    from fistful.sim.log.reader import is_log
+    from fistful.sim.scenario.load import load_scenario
+    from fistful.tui.app import require_terminal, run_app
+    from fistful.tui.session import Session
 
     path = locate(source)
     if is_log(path):
@@ -62,12 +62,12 @@ def play_command(
 @click.argument("file", type=click.Path(path_type=Path))
 def edit_command(file: Path) -> None:
     """Paint a scenario's map and edit its text, side by side."""
-    from tui.app import run_app
+    from fistful.tui.app import run_app
 
     run_app(lambda app: app.open_editor(file))
 
 
 def open_replay(log: "Log", at: int | None = None) -> None:
-    from tui.app import run_app
+    from fistful.tui.app import run_app
 
     run_app(lambda app: app.open_replay(log, at))

@@ -12,8 +12,8 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.text import Text
 
-from sim.lab.stats import Estimate
-from tui.reports.layout import GAIN_COLOUR, LOSS_COLOUR, TEAM_COLOURS, words
+from fistful.sim.lab.stats import Estimate
+from fistful.tui.reports.layout import GAIN_COLOUR, LOSS_COLOUR, TEAM_COLOURS, words
 
 _ACROSS, _UPWARD, _SHADES = " ▏▎▍▌▋▊▉", " ▁▂▃▄▅▆▇█", " ░▒▓█"
 _ASCII = str.maketrans("▏▎▍▌▋▊▉▁▂▃▄▅▆▇█░▒▓·│─┤└●┄", "   ####..._####.:+.|-|+o-")

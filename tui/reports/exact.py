@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from rich.console import RenderableType
 
-from sim.lab.duel import Duel
-from sim.lab.matrix import Matchup, Matrix
-from sim.views import AttackOdds, RollOdds
-from sim.words import listed
-from tui.reports.charts import Bar, Heat, HeatMap
-from tui.reports.layout import CAUSES, DRAW_COLOUR, page, share, table, team_colour, titled, words
+from fistful.sim.lab.duel import Duel
+from fistful.sim.lab.matrix import Matchup, Matrix
+from fistful.sim.model.views import AttackOdds, RollOdds
+from fistful.sim.util.words import listed
+from fistful.tui.reports.charts import Bar, Heat, HeatMap
+from fistful.tui.reports.layout import CAUSES, DRAW_COLOUR, page, share, table, team_colour, titled, words
 
 RARE = 5e-6
 """The tails of a distribution are listed down to this chance."""

@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from sim.lab.stats import Estimate
-from sim.words import printable
+from fistful.sim.lab.stats import Estimate
+from fistful.sim.util.words import printable
 
 TEAM_COLOURS = ("#3f8fe0", "#e0693f", "#6aa329", "#b565cf", "#1fa392", "#d4568a")
 DRAW_COLOUR = "#808590"

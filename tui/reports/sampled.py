@@ -6,15 +6,15 @@ from itertools import islice, pairwise
 from rich.console import RenderableType
 from rich.text import Text
 
-from sim.games import game_named
-from sim.lab.batch import Batch
-from sim.lab.compare import Comparison, Shift, Worth
-from sim.lab.sweep import Balance, Sample, Sweep
-from sim.lab.tally import UNFINISHED
-from sim.lab.variations import plain
-from sim.words import listed
-from tui.reports.charts import Bar, Curve, Heat, HeatMap, Histogram, swings
-from tui.reports.layout import (
+from fistful.sim.lab.batch import Batch
+from fistful.sim.lab.compare import Comparison, Shift, Worth
+from fistful.sim.lab.sweep import Balance, Sample, Sweep
+from fistful.sim.lab.tally import UNFINISHED
+from fistful.sim.lab.variations import plain
+from fistful.sim.rules.registry import game_named
+from fistful.sim.util.words import listed
+from fistful.tui.reports.charts import Bar, Curve, Heat, HeatMap, Histogram, swings
+from fistful.tui.reports.layout import (
     CAUSES,
     DRAW_COLOUR,
     interval,

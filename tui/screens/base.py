@@ -2,27 +2,26 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
-from sim.commands import Command, DropScript
-from sim.errors import FistfulError, IllegalAction
-from sim.events import Source
-from sim.given import DiceWanted, Shown
-from sim.grid import Cell
-from sim.log.writer import LogWriteError
-from sim.state import AnyState, BaseFighter
-from sim.story import tell_step
-from sim.views import Form
-from tui.session import Session
-from tui.widgets.dialogs import Ask, Confirm
-from tui.widgets.form import FormModal
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.grid import Cell
+from fistful.sim.log.writer import LogWriteError
+from fistful.sim.model.commands import Command, DropScript
+from fistful.sim.model.entered_dice import DiceWanted
+from fistful.sim.model.events import Source
+from fistful.sim.model.faces import Shown
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.views import Form
+from fistful.sim.story import tell_step
+from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.session import Session
+from fistful.tui.widgets.dialogs import Ask, Confirm
+from fistful.tui.widgets.form import FormModal
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
@@ -31,7 +30,7 @@ _SOON = 0.001
 class SessionScreen(Screen[None]):
     """A subclass draws in `show_state`, and calls `decide` or `ask`. Scripts and bots play by themselves."""
 
-    app: "FistfulApp"
+    app: Navigator
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("u", "undo", "Undo")]
 
@@ -116,7 +115,7 @@ class SessionScreen(Screen[None]):
         try:
             self._guarded(lambda: self.session.decide(command, answers, by_person))
         except DiceWanted as wanted:
-            from tui.screens.dice import DicePrompt
+            from fistful.tui.screens.dice import DicePrompt
 
             self.app.push_screen(DicePrompt(wanted.call), answered)
 
@@ -147,12 +146,12 @@ class SessionScreen(Screen[None]):
         self._guarded(self.session.undo)
 
     def open_gm(self, fighter: BaseFighter, cell: Cell) -> None:
-        from tui.screens.gm import GmMenu
+        from fistful.tui.screens.gm import GmMenu
 
         self.app.push_screen(GmMenu(self.session, fighter, cell), self._decide_any)
 
     def action_rules(self) -> None:
-        from tui.screens.rules import RulesScreen
+        from fistful.tui.screens.rules import RulesScreen
 
         self.app.push_screen(RulesScreen(self.session))
 

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from sim.commands import Command
-from sim.state import UP, BaseFighter, Status
-from tui.screens.downtime import DowntimeScreen
-from tui.session import Session
-from tui.widgets.keybar import Hint
+from fistful.sim.model.commands import Command
+from fistful.sim.model.state import UP, BaseFighter, Status
+from fistful.tui.screens.downtime import DowntimeScreen
+from fistful.tui.session import Session
+from fistful.tui.widgets.keybar import Hint
 
 
 class CampScreen(DowntimeScreen):

@@ -8,18 +8,19 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Input, Label, Static
 
-from sim.dice import Call, Counts, Dice
-from sim.errors import IllegalAction
-from sim.events import Source
-from sim.given import Shown, TypedDice, check_shown, parse_faces
-from sim.story import tell
-from sim.story.common import spell_pool
-from sim.words import count
-from tui.theme import palette_of
-from tui.widgets.dialogs import Dialog
-from tui.widgets.form import refused_text
-from tui.widgets.story import line_text
-from tui.widgets.text import one_line, plain
+from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
+from fistful.sim.model.events import Source
+from fistful.sim.model.faces import Counts, Shown
+from fistful.sim.story import tell
+from fistful.sim.story.common import spell_pool
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import count
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.form import refused_text
+from fistful.tui.widgets.story import line_text
+from fistful.tui.widgets.text import one_line, plain
 
 
 class _Digits(Input):

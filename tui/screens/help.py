@@ -12,15 +12,15 @@ from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.widgets import Static
 
-from sim.grid import Terrain
-from sim.story import Ink, line
-from tui.theme import Palette, palette_of
-from tui.widgets.badges import Badge
-from tui.widgets.cards import track_text
-from tui.widgets.dialogs import Dialog
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.map.tiles import Look, Piece, tile
-from tui.widgets.story import line_text
+from fistful.sim.grid import Terrain
+from fistful.sim.story import Ink, line
+from fistful.tui.theme import Palette, palette_of
+from fistful.tui.widgets.badges import Badge
+from fistful.tui.widgets.cards import track_text
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.map.tiles import Look, Piece, tile
+from fistful.tui.widgets.story import line_text
 
 Keys = Mapping[str, Sequence[tuple[str, str]]]
 """Under each heading, some keys and what they do."""

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from sim.errors import FistfulError
-from sim.files import write_text
-from sim.scenario.bundled import SUFFIXES, bundled_files
-from sim.scenario.starter import copied_text
-from tui.widgets.dialogs import Ask
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_files
+from fistful.sim.scenario.starter import copied_text
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.files import write_text
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.widgets.dialogs import Ask
 
 
 def make_and_edit(
-    app: "FistfulApp", title: str, name: str, text_for: Callable[[Path], str], why: str = ""
+    app: Navigator, title: str, name: str, text_for: Callable[[Path], str], why: str = ""
 ) -> None:
     """Ask for a file's name until one can be written, and then open it in the editor."""
 
@@ -35,7 +32,7 @@ def make_and_edit(
     app.push_screen(Ask(title, f"{why}\nSave it as:".strip(), name, "Save and edit"), answered)
 
 
-def edit(app: "FistfulApp", path: Path) -> None:
+def edit(app: Navigator, path: Path) -> None:
     """Open the editor on a scenario, or on a copy of it if it is a bundled one."""
     if path in bundled_files().values():
         why = "This scenario comes with Fistful, so you edit a copy of it."

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from enum import Enum
 from types import NoneType
-from typing import TYPE_CHECKING, Any, ClassVar, get_args
+from typing import Any, ClassVar, get_args
 
 from attrs import Attribute
 from rich.text import Text
@@ -15,16 +15,14 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Label, Static
 
-from sim.keys import Key, keys_of
-from sim.words import fold
-from tui.session import Session
-from tui.theme import palette_of
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.stepper import Stepper
-from tui.widgets.text import one_line, plain
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.util.keys import Key, keys_of
+from fistful.sim.util.words import fold
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.session import Session
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.stepper import Stepper
+from fistful.tui.widgets.text import one_line, plain
 
 _RING = 12
 """How many numbers a rule offers when it can also be null, and so cannot be typed."""
@@ -79,7 +77,7 @@ class _Rule(Vertical):
 
 
 class RulesScreen(Screen[None]):
-    app: "FistfulApp"
+    app: Navigator
 
     CSS_PATH = "rules.tcss"
     AUTO_FOCUS = "Stepper"

@@ -7,13 +7,13 @@ from textual.binding import Binding, BindingType
 from textual.events import Key
 from textual.timer import Timer
 
-from sim.choices import table_forms
-from sim.events import Rolled
-from sim.timeline import Step
-from sim.views import Form
-from tui.screens.downtime import DowntimeScreen
-from tui.session import Session
-from tui.widgets.keybar import Hint
+from fistful.sim.engine.choices import table_forms
+from fistful.sim.model.events import Rolled
+from fistful.sim.model.timeline import Step
+from fistful.sim.model.views import Form
+from fistful.tui.screens.downtime import DowntimeScreen
+from fistful.tui.session import Session
+from fistful.tui.widgets.keybar import Hint
 
 _MOST_BEATS = 10
 """However many rolls a step has, they are all on the table within this many of the bots' pauses."""

@@ -1,9 +1,9 @@
 """A form over a screen on which it is not obvious whom the form is about."""
 
-from sim.state import AnyState
-from sim.views import Form
-from tui.widgets.form import FormModal, FormView
-from tui.widgets.text import plain
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.views import Form
+from fistful.tui.widgets.form import FormModal, FormView
+from fistful.tui.widgets.text import plain
 
 
 class ActorForm(FormModal):

@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 from rich.cells import cell_len
 
-from sim.state import AnyState
-from tui.theme import team_mark
+from fistful.sim.model.state import AnyState
+from fistful.tui.theme import team_mark
 
 TAG_WIDTH = 2
 

@@ -5,13 +5,13 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from sim.games import game_of
-from sim.grid import label
-from sim.sheet import Control
-from sim.state import UP, AnyState, BaseFighter, Status
-from tui.theme import Palette, team_style
-from tui.widgets.badges import badges_of
-from tui.widgets.text import one_line
+from fistful.sim.grid import label
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.rules.registry import game_of
+from fistful.tui.theme import Palette, team_style
+from fistful.tui.widgets.badges import badges_of
+from fistful.tui.widgets.text import one_line
 
 
 def _shrunk(tiers: tuple[str, ...], boxes: int) -> list[str]:

@@ -12,8 +12,8 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static
 
-from tui.theme import palette_of
-from tui.widgets.text import one_line, plain
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.text import one_line, plain
 
 Answer = TypeVar("Answer")
 

@@ -11,17 +11,17 @@ from textual.message import Message
 from textual.widgets import Button, Label, Static
 from textual.widgets import Input as TextBox
 
-from sim.commands import Command
-from sim.engine import refusal
-from sim.errors import IllegalAction
-from sim.games import game_of
-from sim.grid import label, parse_label
-from sim.state import AnyState
-from sim.views import Entry, Form, Input
-from tui.theme import Palette, palette_of
-from tui.widgets.dialogs import Dialog
-from tui.widgets.stepper import Stepper
-from tui.widgets.text import one_line, plain
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import label, parse_label
+from fistful.sim.model.commands import Command
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules.registry import game_of
+from fistful.sim.util.errors import IllegalAction
+from fistful.tui.theme import Palette, palette_of
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.stepper import Stepper
+from fistful.tui.widgets.text import one_line, plain
 
 
 def refused_text(reason: str, palette: Palette) -> Text:

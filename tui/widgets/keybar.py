@@ -7,8 +7,8 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
-from tui.theme import palette_of
-from tui.widgets.text import one_line
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.text import one_line
 
 
 class Hint(NamedTuple):

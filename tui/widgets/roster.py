@@ -8,10 +8,10 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from sim.state import AnyState
-from tui.theme import blend, palette_of
-from tui.widgets.cards import card_lines
-from tui.widgets.text import strip_of
+from fistful.sim.model.state import AnyState
+from fistful.tui.theme import blend, palette_of
+from fistful.tui.widgets.cards import card_lines
+from fistful.tui.widgets.text import strip_of
 
 _POINTER = 1
 _CRAMPED = 26

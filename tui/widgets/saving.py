@@ -7,8 +7,8 @@ from typing import Any
 
 from textual.app import App
 
-from sim.errors import FistfulError
-from tui.widgets.dialogs import Ask, Confirm
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.widgets.dialogs import Ask, Confirm
 
 
 async def ask_for_path(

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
-from tui.widgets.text import one_line
+from fistful.tui.widgets.text import one_line
 
 
 def _spell(value: Any) -> str:

@@ -14,12 +14,12 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from sim.state import AnyState
-from sim.story import Ink, Line, tell_step
-from sim.timeline import Step
-from tui.theme import Palette, blend, palette_of, team_style
-from tui.widgets.badges import Badge, badges_of
-from tui.widgets.text import one_line, strip_of
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.timeline import Step
+from fistful.sim.story import Ink, Line, tell_step
+from fistful.tui.theme import Palette, blend, palette_of, team_style
+from fistful.tui.widgets.badges import Badge, badges_of
+from fistful.tui.widgets.text import one_line, strip_of
 
 
 @lru_cache

@@ -6,7 +6,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.strip import Strip
 
-from sim.words import printable
+from fistful.sim.util.words import printable
 
 
 def one_line(words: object) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from sim.log.export.markdown import markdown
-from sim.log.export.page import page
-from sim.log.export.rolls import rolls
-from sim.log.reader import Log
+from fistful.sim.log.export.markdown import markdown
+from fistful.sim.log.export.page import page
+from fistful.sim.log.export.rolls import rolls
+from fistful.sim.log.reader import Log
 
 FORMATS: dict[str, Callable[[Log], str]] = {"md": markdown, "html": page, "csv": rolls}

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from sim.grid import label
-from sim.log.reader import Log
-from sim.log.summary import HEADINGS, figures, summarise
-from sim.state import AnyState
-from sim.story import Ink, Line, tell_step, verdict
-from sim.story.report import map_lines
-from sim.words import printable
+from fistful.sim.grid import label
+from fistful.sim.log.reader import Log
+from fistful.sim.log.summary import HEADINGS, figures, summarise
+from fistful.sim.model.state import AnyState
+from fistful.sim.story import Ink, Line, tell_step, verdict
+from fistful.sim.story.report import map_lines
+from fistful.sim.util.words import printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]#]")
 _ENTITIES = re.compile(r"[<>&|~$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)

@@ -11,16 +11,16 @@ from typing import Any
 
 from attrs import Factory, fields, fields_dict, has
 
-from sim.events import Moved, Request, Strike
-from sim.games import game_of
-from sim.grid import column_label, label
-from sim.log.reader import Log
-from sim.log.summary import HEADINGS, Summary, figures, summarise
-from sim.sheet import BaseSheet
-from sim.state import AnyState, BaseFighter
-from sim.story import Ink, Line, tell_step, verdict
-from sim.timeline import Step
-from sim.words import printable
+from fistful.sim.grid import column_label, label
+from fistful.sim.log.reader import Log
+from fistful.sim.log.summary import HEADINGS, Summary, figures, summarise
+from fistful.sim.model.events import Moved, Request, Strike
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.timeline import Step
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story import Ink, Line, tell_step, verdict
+from fistful.sim.util.words import printable
 
 
 def _text(text: str) -> str:
@@ -138,7 +138,7 @@ def _fight(log: Log, summary: Summary) -> dict[str, Any]:
 
 
 def _asset(name: str) -> str:
-    return files("sim.log.export").joinpath(name).read_text(encoding="utf-8")
+    return files("fistful.sim.log.export").joinpath(name).read_text(encoding="utf-8")
 
 
 def _digest(source: str) -> str:

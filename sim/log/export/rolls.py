@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.events import Rolled, RoundStarted
-from sim.log.reader import Log
-from sim.log.summary import expected_successes
-from sim.story import spell_sum
-from sim.tables import csv_text
+from fistful.sim.log.reader import Log
+from fistful.sim.log.summary import expected_successes
+from fistful.sim.model.events import Rolled, RoundStarted
+from fistful.sim.story import spell_sum
+from fistful.sim.util.csv_text import csv_text
 
 COLUMNS = (
     *("step", "fight", "round", "who", "team", "purpose", "label", "terms"),

@@ -8,11 +8,11 @@ from difflib import SequenceMatcher
 from itertools import count
 from pathlib import Path
 
-from sim import limits
-from sim.files import write_bytes
-from sim.scenario.starter import starter_text
-from sim.scenario.text import encoding_of, read_text, unreadable
-from sim.words import printable
+from fistful.sim.scenario.starter import starter_text
+from fistful.sim.scenario.text import encoding_of, read_text, unreadable
+from fistful.sim.util import limits
+from fistful.sim.util.files import write_bytes
+from fistful.sim.util.words import printable
 
 _ENDING = re.compile(r"(\r{0,2}\n|\r)")
 _BOM = "\ufeff"

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from sim.scenario.splice.spans import Kind, Span, spans_of
+from fistful.sim.scenario.splice.spans import Kind, Span, spans_of
 
 _PLAIN = re.compile(r"[\w.+](?:[\w.+~ -]*[\w.+~])?|~[ .~+_]*[.~+_]")
 

@@ -2,13 +2,13 @@
 
 from itertools import count
 
-from sim.grid import Cell, label
-from sim.placement import nearest_free
-from sim.scenario.roster import cell_fault
-from sim.scenario.splice.edits import Edits
-from sim.scenario.splice.sketch import Sketch
-from sim.scenario.splice.spans import Kind, Refused, Span
-from sim.words import fold
+from fistful.sim.grid import Cell, label
+from fistful.sim.rules.placement import nearest_free
+from fistful.sim.scenario.roster import cell_fault
+from fistful.sim.scenario.splice.edits import Edits
+from fistful.sim.scenario.splice.sketch import Sketch
+from fistful.sim.scenario.splice.spans import Kind, Refused, Span
+from fistful.sim.util.words import fold
 
 
 def place(sketch: Sketch, name: str, cell: Cell) -> Sketch:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sim import limits
-from sim.grid import Cell, Grid, Terrain
-from sim.scenario.splice.edits import Edits, Lines
-from sim.scenario.splice.sketch import Sketch
-from sim.scenario.splice.spans import Kind, Refused, Span
-from sim.scenario.write import drawn_rows
+from fistful.sim.grid import Cell, Grid, Terrain
+from fistful.sim.scenario.splice.edits import Edits, Lines
+from fistful.sim.scenario.splice.sketch import Sketch
+from fistful.sim.scenario.splice.spans import Kind, Refused, Span
+from fistful.sim.scenario.write import drawn_rows
+from fistful.sim.util import limits
 
 Rows = tuple[str, ...]
 

@@ -5,20 +5,20 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from sim import limits
-from sim.errors import InputError, Problem
-from sim.grid import Board, Cell, Grid
-from sim.scenario.includes import Files
-from sim.scenario.layout import sheet_of
-from sim.scenario.load import load_text, prepare
-from sim.scenario.maps import Map, rows_of
-from sim.scenario.model import Scenario
-from sim.scenario.nodes import Node, Report
-from sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells
-from sim.scenario.scalars import Shelf, cells_in
-from sim.scenario.splice.spans import Refused
-from sim.sheet import BaseSheet
-from sim.words import fold
+from fistful.sim.grid import Board, Cell, Grid
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.scenario.includes import Files
+from fistful.sim.scenario.layout import sheet_of
+from fistful.sim.scenario.load import load_text, prepare
+from fistful.sim.scenario.maps import Map, rows_of
+from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells
+from fistful.sim.scenario.scalars import Context, cells_in
+from fistful.sim.scenario.splice.spans import Refused
+from fistful.sim.util import limits
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import fold
 
 _PLACING = ("team", "at", "count", "size", "arrives")
 
@@ -99,7 +99,7 @@ def _drawn(sketch: Sketch) -> Sketch:
         whole = likeness.resolve(entry)
         placing = entry.holding({key: node for key, node in whole.entries.items() if key in _PLACING})
         nodes.append(shape.clean(placing, report) or entry.holding({}))
-    groups = groups_of(nodes, shape, Shelf(report), {})
+    groups = groups_of(nodes, shape, Context(report), {})
     if sketch.scenario:
         board, sheets = sketch.scenario.board, list(sketch.scenario.fighters)
     elif found := _board(tree.child("map"), groups):

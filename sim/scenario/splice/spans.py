@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import define, field
 
-from sim.errors import FistfulError
-from sim.scenario.parse import NotYaml, read_events
-from sim.words import fold
+from fistful.sim.scenario.parse import NotYaml, read_events
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import fold
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s+)*")
 _COLON = re.compile(r"\s*:")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from sim.autoplay import play_out
-from sim.bots.tactics import choose
-from sim.fight import Fight
-from sim.memo import Memo
-from sim.scenario.load import load_document, load_scenario
-from sim.sheet import Tactic
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.sheet import Tactic
+from fistful.sim.scenario.load import load_document, load_scenario
+from fistful.sim.util.memo import Memo
 from tests.bench import fixtures
 
 HOUSE_RULES = [

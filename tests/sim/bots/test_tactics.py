@@ -2,10 +2,10 @@
 
 import pytest
 
-from sim.autoplay import play_out
-from sim.bots.tactics import choose
-from sim.commands import EndTurn
-from sim.grid import label
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.grid import label
+from fistful.sim.model.commands import EndTurn
 from tests.helpers import events, start
 
 GEAR = {

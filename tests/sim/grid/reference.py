@@ -1,9 +1,9 @@
-"""The map's rules worked the slow and obvious way, sharing no code with `sim.grid`."""
+"""The map's rules worked the slow and obvious way, sharing no code with `fistful.sim.grid`."""
 
 from fractions import Fraction
 from heapq import heappop, heappush
 
-from sim.grid import Board, Diagonals, Grid
+from fistful.sim.grid import Board, Diagonals, Grid
 
 KINDS = [("hex", "one"), ("square", "one"), ("square", "alternating"), ("square", "none")]
 COSTS = {".": 1, "~": 2, "+": 2}

@@ -1,6 +1,6 @@
 import pytest
 
-from sim.grid import label, parse_label
+from fistful.sim.grid import label, parse_label
 from tests.sim.grid.reference import KINDS, board_of, dijkstra
 
 OPEN = ["." * 7] * 6

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.grid.paths import Paths, walk
+from fistful.sim.grid.paths import Paths, walk
 from tests.sim.grid.reference import (
     COSTS,
     KINDS,

@@ -4,16 +4,16 @@ from collections import Counter
 
 import pytest
 
-from sim.autoplay import play_out
-from sim.bots.tactics import choose
-from sim.commands import EndTurn
-from sim.errors import InputError
-from sim.fight import Fight
-from sim.lab import trials
-from sim.lab.batch import WhoWins, run_batch
-from sim.lab.crew import Crew
-from sim.lab.setup import Setup
-from sim.lab.trials import Effort, Trial, ask, fight_seed
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.lab import trials
+from fistful.sim.lab.batch import WhoWins, run_batch
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.trials import Effort, Trial, ask, fight_seed
+from fistful.sim.lab.workers import Workers
+from fistful.sim.model.commands import EndTurn
+from fistful.sim.util.errors import InputError
 from tests.helpers import events, scenario
 from tests.sim.lab.fights import DUEL, RUN, saved
 
@@ -103,21 +103,21 @@ def test_the_size_of_tasks_changes_nothing(effort, monkeypatch):
     printed = set()
     for seconds in (0, 0.002, 10):
         monkeypatch.setattr(trials, "TASK_SECONDS", seconds)
-        printed.add(json.dumps(ask(WhoWins(Setup(scenario(DUEL))), effort, Crew()).fields()))
+        printed.add(json.dumps(ask(WhoWins(Setup(scenario(DUEL))), effort, Workers()).fields()))
     assert len(printed) == 1
 
 
 def test_precision_stops_at_the_first_hundred_that_is_enough():
     question = WhoWins(Setup(scenario(DUEL)))
-    batch = ask(question, Effort(precision=0.06, seed=1), Crew())
+    batch = ask(question, Effort(precision=0.06, seed=1), Workers())
     assert batch.fights == 300  # an even match needs (1.96 * 0.5 / 0.06) ** 2 = 267
     assert batch.rate("town").margin <= 0.06
-    assert ask(question, Effort(precision=0.001, fights=50, seed=1), Crew()).fights == 50
+    assert ask(question, Effort(precision=0.001, fights=50, seed=1), Workers()).fights == 50
 
 
 def test_a_run_that_is_stopped_holds_the_first_fights_exactly():
     trial = Trial(WhoWins(Setup(scenario(DUEL))), Effort(fights=10**6, seed=1))
-    partial = next(results for results in trial.run(Crew()) if results.tallies[0].fights > 20)
+    partial = next(results for results in trial.run(Workers()) if results.tallies[0].fights > 20)
     assert not partial.finished
     assert partial.tallies[0] == run_batch(scenario(DUEL), partial.tallies[0].fights, seed=1).tally
 
@@ -151,7 +151,7 @@ SCRIPTED = (
 def test_a_script_that_a_change_makes_illegal_is_an_error_at_its_line(tmp_path, jobs):
     setup = Setup.load(saved(tmp_path, SCRIPTED)).varied(["fighters.ann.skills.swords=5"])
     with pytest.raises(InputError) as caught:
-        ask(WhoWins(setup), Effort(fights=10, seed=0), Crew(jobs))
+        ask(WhoWins(setup), Effort(fights=10, seed=0), Workers(jobs))
     (problem,) = caught.value.problems
     assert problem.line == SCRIPTED.count("\n")
     assert problem.message.endswith("(with fighters.ann.skills.swords=5, on seed 0)")

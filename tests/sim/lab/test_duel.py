@@ -5,15 +5,16 @@ from math import comb, sqrt
 import pytest
 from attrs import fields
 
-from sim import limits
-from sim.bots.tactics import choose
-from sim.dice import Counts, Dice
-from sim.engine import decide, settle
-from sim.events import Source
-from sim.games import game_of
-from sim.lab.batch import run_batch
-from sim.lab.duel import solve_duel
-from sim.lab.phases import NotExact
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.loop import decide, settle
+from fistful.sim.lab.batch import run_batch
+from fistful.sim.lab.duel import solve_duel
+from fistful.sim.lab.phases import NotExact
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Source
+from fistful.sim.model.faces import Counts
+from fistful.sim.rules.registry import game_of
+from fistful.sim.util import limits
 from tests.helpers import scenario, start
 from tests.sim.lab.reference import Duellist, document, fistfulla6_duel, sixtysix_duel, successes
 

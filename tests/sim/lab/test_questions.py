@@ -4,18 +4,18 @@ import json
 
 import pytest
 
-from sim.errors import FistfulError
-from sim.games import game_named
-from sim.lab.batch import run_batch
-from sim.lab.compare import WhatAPointIsWorth, WhatChanges
-from sim.lab.crew import Crew
-from sim.lab.duel import solve_duel
-from sim.lab.hooks import Workshop
-from sim.lab.matrix import fill_matrix
-from sim.lab.setup import Setup
-from sim.lab.sweep import HowItVaries, WhatBalancesIt
-from sim.lab.trials import Effort, ask
-from sim.lab.variations import parse_axis, parse_precision, parse_share, plain
+from fistful.sim.lab.batch import run_batch
+from fistful.sim.lab.compare import WhatAPointIsWorth, WhatChanges
+from fistful.sim.lab.duel import solve_duel
+from fistful.sim.lab.matrix import fill_matrix
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
+from fistful.sim.lab.trials import Effort, ask
+from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, plain
+from fistful.sim.lab.workers import Workers
+from fistful.sim.rules.lab_hooks import Workshop
+from fistful.sim.rules.registry import game_named
+from fistful.sim.util.errors import FistfulError
 from tests.helpers import scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, saved
 from tests.sim.lab.test_duel import sixty_six
@@ -27,7 +27,7 @@ def yard(tmp_path):
 
 
 def answer(question, fights, jobs=1, **effort):
-    return ask(question, Effort(fights=fights, seed=1, **effort), Crew(jobs))
+    return ask(question, Effort(fights=fights, seed=1, **effort), Workers(jobs))
 
 
 def town_wins(fights, *overrides, text=DUEL):

@@ -2,7 +2,7 @@ from math import comb
 
 import pytest
 
-from sim.lab.stats import paired_difference, wilson
+from fistful.sim.lab.stats import paired_difference, wilson
 
 
 @pytest.mark.parametrize(("count", "trials"), [(1, 10), (81, 263), (500, 1000)])

@@ -2,8 +2,8 @@
 
 import json
 
-from sim.autoplay import play_out
-from sim.log.writer import record
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.log.writer import record
 from tests.formats.make import FOLDER, GAMES
 from tests.helpers import start
 

@@ -10,8 +10,8 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from sim.log.export import FORMATS
-from sim.log.reader import read_log
+from fistful.sim.log.export import FORMATS
+from fistful.sim.log.reader import read_log
 from tests.sim.log.helpers import BOUT, FROZEN, logged
 
 NAMES = ["<script>x</script>", "=1+1", "- [a](b) | *c* `d` &amp;", "1. ![x](http://y) <!-- www.z.com", "@李"]

@@ -8,14 +8,14 @@ from typing import get_args
 import attrs
 import pytest
 
-from sim.engine import commands_of, events_of
-from sim.games import PACKAGES, game_named
-from sim.log.codec import spellings
-from sim.log.export.rolls import COLUMNS
-from sim.log.reader import read_log
-from sim.log.verify import verify
-from sim.sheet import BaseSheet
-from sim.state import BaseFighter
+from fistful.sim.engine.loop import commands_of, events_of
+from fistful.sim.log.codec import spellings
+from fistful.sim.log.export.rolls import COLUMNS
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.rules.registry import PACKAGES, game_named
 from tests.formats.make import FOLDER, GAMES, play
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records

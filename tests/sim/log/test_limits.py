@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from sim.commands import Note
-from sim.log import writer
-from sim.log.limits import LINE_BYTES, LOG_BYTES
-from sim.log.reader import read_log
+from fistful.sim.log import writer
+from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
+from fistful.sim.log.reader import read_log
+from fistful.sim.model.commands import Note
 from tests.helpers import start
 from tests.sim.log.helpers import DUEL, FROZEN
 
@@ -16,7 +16,14 @@ capped = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces
 def replay_capped(path):
     from tests.sim.scenario.excesses import _cap
 
-    command = [sys.executable, "-c", "from tui.cli import main; main()", "replay", str(path), "--text"]
+    command = [
+        sys.executable,
+        "-c",
+        "from fistful.tui.cli import main; main()",
+        "replay",
+        str(path),
+        "--text",
+    ]
     return subprocess.run(command, capture_output=True, text=True, preexec_fn=_cap, check=False)
 
 

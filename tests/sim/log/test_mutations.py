@@ -5,16 +5,16 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.autoplay import script_step
-from sim.bots.tactics import choose
-from sim.errors import FistfulError, InputError
-from sim.log.diff import diff
-from sim.log.export import FORMATS
-from sim.log.impact import impact_of
-from sim.log.reader import read_log
-from sim.log.verify import verify
-from sim.log.writer import resume
-from sim.story.report import fight_text
+from fistful.sim.bots.autoplay import script_step
+from fistful.sim.bots.tactics import choose
+from fistful.sim.log.diff import diff
+from fistful.sim.log.export import FORMATS
+from fistful.sim.log.impact import impact_of
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.log.writer import resume
+from fistful.sim.story.report import fight_text
+from fistful.sim.util.errors import FistfulError, InputError
 from tests.sim.log.helpers import FROZEN, records, save
 
 GONE = object()

@@ -4,20 +4,20 @@ import sys
 
 import pytest
 
-from sim import choices
-from sim.autoplay import play_out
-from sim.errors import IllegalAction, InputError
-from sim.fight import Fight
-from sim.fistfulla6 import wounds
-from sim.games import PACKAGES
-from sim.given import DiceWanted, TypedDice
-from sim.log.export import FORMATS
-from sim.log.reader import DamagedLog, is_log, read_log
-from sim.log.verify import verify
-from sim.log.writer import record, resume
-from sim.scenario.bundled import bundled_scenarios
-from sim.scenario.load import load_scenario
-from sim.story.report import fight_text
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine import choices
+from fistful.sim.engine.fight import Fight
+from fistful.sim.games.fistfulla6 import wounds
+from fistful.sim.log.export import FORMATS
+from fistful.sim.log.reader import DamagedLog, is_log, read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.log.writer import record, resume
+from fistful.sim.model.entered_dice import DiceWanted, TypedDice
+from fistful.sim.rules.registry import PACKAGES
+from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.story.report import fight_text
+from fistful.sim.util.errors import IllegalAction, InputError
 from tests.helpers import story
 from tests.sim import random_fights
 from tests.sim.log.helpers import DUEL, FROZEN, first_event, logged, records, save

@@ -2,8 +2,8 @@ from math import sqrt
 
 from pytest import approx
 
-from sim.log.reader import read_log
-from sim.log.summary import figures, summarise
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.summary import figures, summarise
 from tests.helpers import played
 from tests.sim.log.helpers import BOUT, FROZEN
 

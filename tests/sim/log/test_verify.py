@@ -1,11 +1,11 @@
 import pytest
 
-from sim.dice import seeded_faces
-from sim.events import Rolled
-from sim.log.impact import Impact, impact_of
-from sim.log.reader import read_log
-from sim.log.redecide import FittedDice, decide_again, restart
-from sim.log.verify import verify
+from fistful.sim.log.impact import Impact, impact_of
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.redecide import FittedDice, decide_again, restart
+from fistful.sim.log.verify import verify
+from fistful.sim.model.dice import seeded_faces
+from fistful.sim.model.events import Rolled
 from tests.sim.log.helpers import BOUT, DUEL, FROZEN, first_event, logged, records, save
 
 

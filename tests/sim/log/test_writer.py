@@ -5,16 +5,16 @@ import sys
 
 import pytest
 
-from sim.autoplay import play_out
-from sim.bots.tactics import choose
-from sim.commands import Note
-from sim.errors import InputError
-from sim.log import writer as writing
-from sim.log.header import Parent
-from sim.log.reader import read_log
-from sim.log.store import new_log_path, recent_logs
-from sim.log.verify import verify
-from sim.log.writer import LogWriteError, branch, record, resume
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.log import writer as writing
+from fistful.sim.log.header import Parent
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.store import new_log_path, recent_logs
+from fistful.sim.log.verify import verify
+from fistful.sim.log.writer import LogWriteError, branch, record, resume
+from fistful.sim.model.commands import Note
+from fistful.sim.util.errors import InputError
 from tests.helpers import ROOT, start
 from tests.sim.log.helpers import DUEL, logged, records, save
 
@@ -61,7 +61,7 @@ def test_an_undo_only_adds_a_line(path):
 
 def test_one_seed_gives_the_same_bytes_whatever_the_hash_seed(tmp_path):
     code = (
-        "import sys; from tui.cli import cli\n"
+        "import sys; from fistful.tui.cli import cli\n"
         "for name in ('skirmish', 'long-day', 'rooftops'):\n"
         "    cli(['run', name, '--seed', '4', '--log', sys.argv[1] + name], standalone_mode=False)"
     )
@@ -110,10 +110,10 @@ def test_a_log_cut_at_any_byte_of_its_last_two_lines_resumes_to_the_same_end(pat
 LONG = DUEL.replace("hp: 16", "hp: 900")
 PLAYER = """
 import sys, time
-from sim.bots.tactics import choose
-from sim.fight import Fight
-from sim.log.writer import record
-from sim.scenario.load import load_scenario
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.writer import record
+from fistful.sim.scenario.load import load_scenario
 fight = Fight(load_scenario(sys.argv[1]), 1)
 record(fight, sys.argv[2])
 while command := choose(fight.state):

@@ -4,7 +4,7 @@ import resource
 import subprocess
 import sys
 
-from sim import limits
+from fistful.sim.util import limits
 
 PAIR = "seed: 1\nfighters: {ann: {at: A1}, bor: {at: B1}}\n"
 MEMORY = 300 * 2**20
@@ -94,5 +94,5 @@ def run_capped(files, folder, args=("run", "fight.yaml")):
     """`fistful` on the files, in a process that cannot have more than the stated memory."""
     for name, text in (files if isinstance(files, dict) else {"fight.yaml": files}).items():
         (folder / name).write_text(text)
-    command = [sys.executable, "-c", "from tui.cli import main; main()", *args]
+    command = [sys.executable, "-c", "from fistful.tui.cli import main; main()", *args]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, preexec_fn=_cap, check=False)

@@ -3,8 +3,8 @@ from textwrap import dedent
 
 import pytest
 
-from sim.errors import InputError
-from sim.scenario.load import load_text
+from fistful.sim.scenario.load import load_text
+from fistful.sim.util.errors import InputError
 
 BRIDGE = """\
 name: Zoë's toll bridge

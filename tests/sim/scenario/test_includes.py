@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from sim.scenario.load import load_document
+from fistful.sim.scenario.load import load_document
 from tests.sim.scenario.helpers import PAIR, load, problem, save, sheets
 
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from sim import limits
+from fistful.sim.util import limits
 from tests.sim.scenario.helpers import load
 
 if sys.platform != "linux":

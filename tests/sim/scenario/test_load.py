@@ -3,11 +3,10 @@ import pickle
 
 import pytest
 
-from sim.dice import Counts
-from sim.errors import InputError
-from sim.given import Sides
-from sim.scenario.bundled import bundled_scenarios
-from sim.scenario.load import load_document, load_rules, load_scenario
+from fistful.sim.model.faces import Counts, Sides
+from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.load import load_document, load_rules, load_scenario
+from fistful.sim.util.errors import InputError
 from tests.sim.scenario.helpers import BRIDGE, PAIR, cells, load, problem, problems, sheets
 
 

@@ -9,15 +9,15 @@ from attrs import evolve
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sim.autoplay import play_out
-from sim.errors import FistfulError, InputError
-from sim.fight import Fight
-from sim.games import game_named
-from sim.scenario.bundled import bundled_scenarios
-from sim.scenario.layout import layout_of, sheet_of
-from sim.scenario.load import load_document, load_scenario
-from sim.scenario.validate import validate_text
-from sim.words import printable
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.layout import layout_of, sheet_of
+from fistful.sim.scenario.load import load_document, load_scenario
+from fistful.sim.scenario.validate import validate_text
+from fistful.sim.util.errors import FistfulError, InputError
+from fistful.sim.util.words import printable
 from tests.sim.scenario.helpers import BRIDGE, load
 
 EVERYTHING = (

@@ -1,7 +1,7 @@
 import pytest
 
-from sim.errors import InputError
-from sim.scenario.load import load_document
+from fistful.sim.scenario.load import load_document
+from fistful.sim.util.errors import InputError
 from tests.sim.scenario.helpers import BRIDGE, load, problem, sheets
 
 RUN = BRIDGE + "next: {rules: {tie: miss}, fighters: {knight: {}, ogre: {weapons: longsword}}}"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from sim.errors import InputError
-from sim.scenario.load import load_scenario
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.util.errors import InputError
 from tests.sim.scenario.helpers import BRIDGE, PAIR, load, problem, problems
 
 

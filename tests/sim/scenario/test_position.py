@@ -1,14 +1,14 @@
 import pytest
 
-from sim.autoplay import play_script
-from sim.bots.tactics import choose
-from sim.commands import NextFight
-from sim.fight import Fight
-from sim.scenario.bundled import bundled_scenarios
-from sim.scenario.load import load_scenario
-from sim.scenario.position import position_text
-from sim.stages import opening_state
-from sim.state import Status
+from fistful.sim.bots.autoplay import play_script
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.commands import NextFight
+from fistful.sim.model.state import Status
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.scenario.position import position_text
 from tests.helpers import played
 from tests.sim.scenario.helpers import BRIDGE, cells, load, sheets
 

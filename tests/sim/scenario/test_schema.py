@@ -4,11 +4,11 @@ import pytest
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
-from sim.games import PACKAGES
-from sim.scenario.bundled import bundled_files, bundled_scenarios
-from sim.scenario.load import load_scenario
-from sim.scenario.schema import json_schema
-from sim.scenario.starter import starter_text
+from fistful.sim.rules.registry import PACKAGES
+from fistful.sim.scenario.bundled import bundled_files, bundled_scenarios
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.scenario.schema import json_schema
+from fistful.sim.scenario.starter import starter_text
 from tests.sim.scenario.helpers import BRIDGE, problems
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from sim.errors import InputError
-from sim.games import game_named
-from sim.scenario.spreadsheet import import_sheet
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.spreadsheet import import_sheet
+from fistful.sim.util.errors import InputError
 from tests.sim.scenario.helpers import PAIR, load
 
 WEAPONS = """\

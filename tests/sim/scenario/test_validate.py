@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from sim.scenario.bundled import bundled_files
-from sim.scenario.validate import validate_file, validate_text
+from fistful.sim.scenario.bundled import bundled_files
+from fistful.sim.scenario.validate import validate_file, validate_text
 from tests.sim.scenario.helpers import BRIDGE, PAIR, save
 
 FILE = Path("fight.yaml")

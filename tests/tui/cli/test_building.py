@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from sim.autoplay import play_out
-from sim.fight import Fight
-from sim.games import PACKAGES
-from sim.scenario.bundled import bundled_scenarios
-from sim.scenario.load import load_scenario
-from sim.scenario.schema import json_schema
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.rules.registry import PACKAGES
+from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.scenario.schema import json_schema
+from fistful.tui.cli import cli
 from tests.helpers import run_cli
 from tests.sim.scenario.helpers import BRIDGE
-from tui.cli import cli
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def test_nor_is_ctrl_c(monkeypatch):
     def interrupt(*args):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("tui.cli.fights.play_out", interrupt)
+    monkeypatch.setattr("fistful.tui.cli.fights.play_out", interrupt)
     run_cli("run", "duel", status=130)
 
 

@@ -13,11 +13,11 @@ from multiprocessing import active_children
 import psutil
 import pytest
 
-from sim.lab import cluster
-from sim.lab.batch import WhoWins
-from sim.lab.crew import Crew
-from sim.lab.setup import Setup
-from sim.lab.trials import Effort, Trial
+from fistful.sim.lab import cluster
+from fistful.sim.lab.batch import WhoWins
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.trials import Effort, Trial
+from fistful.sim.lab.workers import Workers
 from tests.helpers import ROOT, run_cli, run_json
 from tests.sim.lab.fights import saved
 
@@ -40,11 +40,11 @@ def alone(yard):
     return printed(yard, "-n", FIGHTS, "--jobs", 1)
 
 
-def sabotaged(yard, crew, kill):
+def sabotaged(yard, workers, kill):
     """The JSON of a batch during which `kill` is called, once some fights are in."""
     question = WhoWins(Setup.load(yard))
     trial, killed_at = Trial(question, Effort(fights=FIGHTS, seed=9)), None
-    for results in trial.run(crew):
+    for results in trial.run(workers):
         if killed_at is None and results.tallies[0].fights >= 20:
             killed_at = results.tallies[0].fights
             kill()
@@ -59,7 +59,7 @@ def test_two_jobs_print_what_one_does(yard, alone):
 
 def test_a_killed_process_is_replaced(yard, alone):
     others = set(active_children())
-    assert sabotaged(yard, Crew(2), lambda: (set(active_children()) - others).pop().kill()) == alone
+    assert sabotaged(yard, Workers(2), lambda: (set(active_children()) - others).pop().kill()) == alone
     assert set(active_children()) <= others
 
 
@@ -110,7 +110,7 @@ def test_a_dask_cluster_prints_the_same_even_when_a_worker_is_killed(yard, alone
         client.wait_for_workers(2, timeout=60)
 
     assert printed(yard, "-n", FIGHTS, "--scheduler", address) == alone
-    assert sabotaged(yard, Crew(scheduler=address), workers[0].kill) == alone
+    assert sabotaged(yard, Workers(scheduler=address), workers[0].kill) == alone
 
 
 def test_an_address_that_does_not_answer_is_an_error(yard, monkeypatch):
@@ -130,7 +130,11 @@ def endless_batch(launch, yard):
     """A batch in its own process group, and its workers once both are hard at it."""
     flags = "batch", yard, "-n", 10**9, "--seed", 9, "--jobs", 2, "--json"
     batch = launch(
-        "-c", "from tui.cli import main; main()", *flags, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        "-c",
+        "from fistful.tui.cli import main; main()",
+        *flags,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
     )
 
     def busy():
@@ -166,7 +170,7 @@ def test_workers_do_not_outlive_a_killed_batch(launch, yard):
 
 def test_json_needs_neither_rich_nor_dask(launch, yard):
     code = (
-        "import sys; from tui.cli import cli; cli(sys.argv[1:], standalone_mode=False);"
+        "import sys; from fistful.tui.cli import cli; cli(sys.argv[1:], standalone_mode=False);"
         "sys.exit(len({'rich', 'textual', 'dask', 'distributed'} & set(sys.modules)))"
     )
     assert launch("-c", code, "batch", yard, "-n", 2, "--json").wait(60) == 0
@@ -175,7 +179,9 @@ def test_json_needs_neither_rich_nor_dask(launch, yard):
 def test_a_terminal_gets_a_progress_bar_on_standard_error(launch, yard):
     terminal, its_end = os.openpty()
     flags = "batch", yard, "-n", 50, "--jobs", 1, "--json"
-    batch = launch("-c", "from tui.cli import main; main()", *flags, stdout=subprocess.PIPE, stderr=its_end)
+    batch = launch(
+        "-c", "from fistful.tui.cli import main; main()", *flags, stdout=subprocess.PIPE, stderr=its_end
+    )
     assert json.loads(batch.communicate(timeout=60)[0])["fights"] == 50
     assert b"#]  100%" in os.read(terminal, 65536)
     os.close(terminal)

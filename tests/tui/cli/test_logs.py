@@ -1,6 +1,6 @@
 import pytest
 
-from sim.log.writer import record
+from fistful.sim.log.writer import record
 from tests.helpers import run_cli, run_json, start
 from tests.sim.log.helpers import BOUT, DUEL, first_event, logged, records, save
 

@@ -1,8 +1,8 @@
 import pytest
 
-from sim.commands import EndTurn
-from sim.log.reader import read_log
-from sim.log.store import recent_logs
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.store import recent_logs
+from fistful.sim.model.commands import EndTurn
 from tests.helpers import run_cli
 from tests.tui.playing import yard
 
@@ -15,8 +15,8 @@ def sessions(monkeypatch):
     class App:
         open_play = staticmethod(opened.append)
 
-    monkeypatch.setattr("tui.app.require_terminal", lambda: None)
-    monkeypatch.setattr("tui.app.run_app", lambda opening: opening(App) or opened[-1].writer.path)
+    monkeypatch.setattr("fistful.tui.app.require_terminal", lambda: None)
+    monkeypatch.setattr("fistful.tui.app.run_app", lambda opening: opening(App) or opened[-1].writer.path)
     yield opened
     for session in opened:
         session.close()

@@ -1,8 +1,8 @@
 """What the tests of the table's screens share."""
 
+from fistful.tui.session import Session
 from tests.helpers import start
 from tests.tui.screenshots import screen_text
-from tui.session import Session
 
 
 def session_of(source, *overrides):

@@ -1,14 +1,14 @@
 import pytest
 
-from sim.clock import HOUR
-from sim.commands import RemoveFighter
-from sim.log.reader import read_log
+from fistful.sim.log.reader import read_log
+from fistful.sim.model.commands import RemoveFighter
+from fistful.sim.util.durations import HOUR
+from fistful.tui.screens.camp import CampScreen
+from fistful.tui.screens.dice import DicePrompt
+from fistful.tui.screens.play import PlayScreen
 from tests.helpers import events
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in
-from tui.screens.camp import CampScreen
-from tui.screens.dice import DicePrompt
-from tui.screens.play import PlayScreen
 
 # Cid has lost 5 of 6 HP: tier 3 takes 6 dice from his 4 for recovery.
 RUN = """

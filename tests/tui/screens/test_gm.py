@@ -2,16 +2,17 @@
 
 import pytest
 
-from sim.dice import Call, Counts, Pool
-from sim.events import Source, Term
-from sim.fight import Fight
-from sim.scenario.load import load_scenario
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.dice import Call, Pool
+from fistful.sim.model.events import Source, Term
+from fistful.sim.model.faces import Counts
+from fistful.sim.scenario.load import load_scenario
+from fistful.tui.screens.base import SessionScreen
+from fistful.tui.screens.dice import DicePrompt
+from fistful.tui.screens.gm import GmMenu
 from tests.helpers import events, story
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in
-from tui.screens.base import SessionScreen
-from tui.screens.dice import DicePrompt
-from tui.screens.gm import GmMenu
 
 BOUT = """
 name: The bout

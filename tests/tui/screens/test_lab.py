@@ -4,18 +4,18 @@ from multiprocessing import active_children
 
 import pytest
 
-from sim.lab.batch import run_batch
-from sim.lab.crew import Crew
-from sim.lab.ideas import ideas
-from sim.lab.setup import Setup
-from sim.lab.variations import parse_axis
-from sim.log.reader import read_log
-from sim.log.store import recent_logs
+from fistful.sim.lab.batch import run_batch
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.suggestions import suggestions
+from fistful.sim.lab.variations import parse_axis
+from fistful.sim.lab.workers import Workers
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.store import recent_logs
+from fistful.tui.screens.lab import topics
 from tests.helpers import run_cli, scenario
 from tests.sim.lab.fights import DUEL, GANG, saved
 from tests.tui.pointing import click_on, until, until_shown
 from tests.tui.screenshots import screen_text
-from tui.screens.lab import topics
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def lab(open_app, tmp_path, monkeypatch):
 
     def opened(text=DUEL, overrides=(), processes=False):
         if not processes:
-            monkeypatch.setattr(topics, "Crew", lambda **_: Crew())
+            monkeypatch.setattr(topics, "Workers", lambda **_: Workers())
         saved(tmp_path, text)
         return open_app(lambda app: app.open_lab("yard.yaml", overrides))
 
@@ -126,7 +126,7 @@ async def test_bad_input_is_explained_as_text_and_an_edited_file_is_read_again(l
 @pytest.mark.parametrize("source", ["gang", "rooftops"])
 def test_every_idea_can_be_played(source, tmp_path):
     setup = Setup.load(saved(tmp_path, GANG) if source == "gang" else source)
-    for axis, _ in ideas(setup.scenario):
+    for axis, _ in suggestions(setup.scenario):
         assert parse_axis(str(axis)) == axis
         for value in (axis.values[0], axis.values[-1]):
             assert setup.varied([axis.setting(value)]).label == axis.setting(value)

@@ -1,11 +1,11 @@
 import pytest
 
-from sim.games import PACKAGES, game_named
-from sim.keys import keys_of
-from sim.log.reader import read_log
+from fistful.sim.log.reader import read_log
+from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.util.keys import keys_of
+from fistful.tui.session import Session
 from tests.tui.pointing import click_on
 from tests.tui.screens.table import session_of, shows
-from tui.session import Session
 
 BOUT = "fighters: {ann: {control: human, initiative: 9, team: a}, bor: {}}\n"
 

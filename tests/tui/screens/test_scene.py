@@ -1,9 +1,9 @@
-from sim.clock import MINUTE
+from fistful.sim.util.durations import MINUTE
+from fistful.tui.screens.play import PlayScreen
 from tests.helpers import events, story
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in
 from tests.tui.screenshots import screen_text
-from tui.screens.play import PlayScreen
 
 FERRY = """
 ruleset: 66

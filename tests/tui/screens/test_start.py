@@ -1,9 +1,9 @@
 import pytest
 
-from sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.tui.screens.start.catalogue import Kind, offers
 from tests.tui.playing import YARD, click_on, press, yard
 from tests.tui.screenshots import screen_text
-from tui.screens.start.shelf import Kind, offers
 
 
 @pytest.fixture(autouse=True)

@@ -3,15 +3,15 @@ from rich.cells import cell_len
 from textual.geometry import Size
 from textual.screen import Screen
 
-from sim.grid import Board, Grid, Terrain
+from fistful.sim.grid import Board, Grid, Terrain
+from fistful.tui.theme import DARK
+from fistful.tui.widgets.badges import Badge, badges_of
+from fistful.tui.widgets.map import MapView
+from fistful.tui.widgets.map.drawing import Drawing
+from fistful.tui.widgets.map.tiles import Look, Piece, tile
+from fistful.tui.widgets.map.tiling import tilings
 from tests.helpers import start
 from tests.tui.screenshots import screen_text
-from tui.theme import DARK
-from tui.widgets.badges import Badge, badges_of
-from tui.widgets.map import MapView
-from tui.widgets.map.drawing import Drawing
-from tui.widgets.map.tiles import Look, Piece, tile
-from tui.widgets.map.tiling import tilings
 
 TILINGS = [
     (grid, tiling) for grid in Grid for outlined in (False, True) for tiling in tilings(grid, outlined)

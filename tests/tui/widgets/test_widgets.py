@@ -1,16 +1,16 @@
 import pytest
 from textual.screen import Screen
 
-from sim.choices import gm_forms
-from sim.commands import Grant, Note, Place
-from sim.story import line
+from fistful.sim.engine.choices import gm_forms
+from fistful.sim.model.commands import Grant, Note, Place
+from fistful.sim.story import line
+from fistful.tui.theme import DARK
+from fistful.tui.widgets.cards import card_lines, track_text
+from fistful.tui.widgets.dialogs import Confirm
+from fistful.tui.widgets.form import FormModal
+from fistful.tui.widgets.story import StoryLog
 from tests.tui.playing import click_on, press, yard
 from tests.tui.screenshots import screen_text
-from tui.theme import DARK
-from tui.widgets.cards import card_lines, track_text
-from tui.widgets.dialogs import Confirm
-from tui.widgets.form import FormModal
-from tui.widgets.story import StoryLog
 
 
 def asking(dialog, answers):

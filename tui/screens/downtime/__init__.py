@@ -10,24 +10,24 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.events import Key
 from textual.widgets import OptionList, Static
 
-from sim.clock import spell_clock
-from sim.commands import NextFight
-from sim.state import BaseFighter
-from sim.timeline import Step
-from sim.views import Form
-from tui.screens.base import SessionScreen
-from tui.screens.downtime.party import Party
-from tui.screens.downtime.side import SideForm
-from tui.screens.help import HelpScreen
-from tui.screens.play.reading import SheetPage
-from tui.screens.play.words import opening_lines
-from tui.session import Session
-from tui.theme import palette_of
-from tui.widgets.cards import sheet_of, spread
-from tui.widgets.dialogs import Item, Menu
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.story import StoryLog
-from tui.widgets.text import one_line
+from fistful.sim.model.commands import NextFight
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.timeline import Step
+from fistful.sim.model.views import Form
+from fistful.sim.util.durations import spell_clock
+from fistful.tui.screens.base import SessionScreen
+from fistful.tui.screens.downtime.party import Party
+from fistful.tui.screens.downtime.side import SideForm
+from fistful.tui.screens.help import HelpScreen
+from fistful.tui.screens.play.reading import SheetPage
+from fistful.tui.screens.play.words import opening_lines
+from fistful.tui.session import Session
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import sheet_of, spread
+from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.story import StoryLog
+from fistful.tui.widgets.text import one_line
 
 _STORY_STEPS = 2000
 """A long log is told from this many steps back, so that the screen opens at once."""

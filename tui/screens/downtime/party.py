@@ -10,11 +10,11 @@ from textual import events
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from sim.games import game_of
-from sim.state import AnyState, BaseFighter, Status
-from tui.theme import palette_of
-from tui.widgets.cards import card_lines, conditions
-from tui.widgets.text import one_line
+from fistful.sim.model.state import AnyState, BaseFighter, Status
+from fistful.sim.rules.registry import game_of
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import card_lines, conditions
+from fistful.tui.widgets.text import one_line
 
 _POINTER = 2
 

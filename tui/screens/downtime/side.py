@@ -2,10 +2,10 @@
 
 from textual.widget import Widget
 
-from sim.state import AnyState
-from sim.views import Form
-from tui.widgets.actor_form import ActorForm
-from tui.widgets.form import FormView
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.views import Form
+from fistful.tui.widgets.actor_form import ActorForm
+from fistful.tui.widgets.form import FormView
 
 
 class SideForm(ActorForm):

@@ -1,5 +1,5 @@
 """The scenario editor. The text is the truth: the map is drawn from it, and painting edits it."""
 
-from tui.screens.editor.screen import EditorScreen
+from fistful.tui.screens.editor.screen import EditorScreen
 
 __all__ = ["EditorScreen"]

@@ -7,17 +7,17 @@ from time import sleep
 
 from textual.message import Message
 
-from sim.bots.tactics import choose
-from sim.commands import Command
-from sim.errors import FistfulError
-from sim.lab.batch import Batch, WhoWins
-from sim.lab.crew import Crew
-from sim.lab.setup import Setup
-from sim.lab.trials import Effort, Trial
-from sim.scenario.model import Scenario
-from sim.scenario.splice import Sketch, sketch_of
-from sim.scenario.validate import Findings, validate_text
-from sim.state import AnyState
+from fistful.sim.bots.tactics import choose
+from fistful.sim.lab.batch import Batch, WhoWins
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.trials import Effort, Trial
+from fistful.sim.lab.workers import Workers
+from fistful.sim.model.commands import Command
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState
+from fistful.sim.scenario.splice import Sketch, sketch_of
+from fistful.sim.scenario.validate import Findings, validate_text
+from fistful.sim.util.errors import FistfulError
 
 FIGHTS = 1000
 SEED = 1
@@ -72,7 +72,7 @@ class Check:
     def _play(self, scenario: Scenario) -> None:
         try:
             question = WhoWins(Setup(scenario))
-            for results in Trial(question, Effort(fights=FIGHTS, seed=SEED), self._choose).run(Crew()):
+            for results in Trial(question, Effort(fights=FIGHTS, seed=SEED), self._choose).run(Workers()):
                 self._post(self.Played(self, question.answer(results)))
         except FistfulError as error:
             self._post(self.Played(self, f"none: {error}"))

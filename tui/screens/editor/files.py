@@ -5,13 +5,13 @@ from typing import Any
 
 from textual.app import App
 
-from sim.errors import FistfulError
-from sim.scenario.bundled import FOLDER, bundled_file
-from sim.scenario.splice.draft import Draft
-from sim.words import printable
-from tui.screens.editor.source import Source
-from tui.widgets.dialogs import Item, Menu
-from tui.widgets.saving import ask_for_path
+from fistful.sim.scenario.bundled import FOLDER, bundled_file
+from fistful.sim.scenario.splice.draft import Draft
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import printable
+from fistful.tui.screens.editor.source import Source
+from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.saving import ask_for_path
 
 
 class Document:

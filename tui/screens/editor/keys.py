@@ -1,9 +1,9 @@
-"""The editor's keys, their hints and their help. The map's own keys are in `Easel`."""
+"""The editor's keys, their hints and their help. The map's own keys are in `MapEditor`."""
 
 from textual.binding import Binding
 
-from sim.grid import Board, Terrain
-from tui.widgets.keybar import Hint
+from fistful.sim.grid import Board, Terrain
+from fistful.tui.widgets.keybar import Hint
 
 BINDINGS = (
     Binding("ctrl+s", "save"),

@@ -8,16 +8,16 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from sim.errors import FistfulError, Problem
-from sim.games import game_of
-from sim.lab.batch import Batch
-from sim.scenario.splice import Sketch
-from sim.scenario.validate import Findings
-from sim.stages import opening_state
-from sim.words import count, percent
-from tui.theme import palette_of, team_mark
-from tui.widgets.cards import name_text, sheet_of
-from tui.widgets.text import one_line
+from fistful.sim.lab.batch import Batch
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.splice import Sketch
+from fistful.sim.scenario.validate import Findings
+from fistful.sim.util.errors import FistfulError, Problem
+from fistful.sim.util.words import count, percent
+from fistful.tui.theme import palette_of, team_mark
+from fistful.tui.widgets.cards import name_text, sheet_of
+from fistful.tui.widgets.text import one_line
 
 
 class Problems(OptionList):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import on, work
@@ -14,26 +14,24 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
-from sim.errors import FistfulError
-from sim.fight import Fight
-from sim.grid import Grid, Terrain
-from sim.scenario.load import load_text
-from sim.scenario.splice import Refused, Sketch, add_fighter, free_name, resize, set_grid, sketch_of
-from tui.screens.editor.checking import Check
-from tui.screens.editor.easel import Easel
-from tui.screens.editor.files import Document
-from tui.screens.editor.keys import BINDINGS, FOOTER, HELP, INTRO, tool_hints
-from tui.screens.editor.readouts import Numbers, Problems, WinRate
-from tui.screens.editor.source import Source
-from tui.screens.help import HelpScreen
-from tui.session import Session
-from tui.theme import palette_of
-from tui.widgets.dialogs import Ask, Item, Menu
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.text import one_line
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.engine.fight import Fight
+from fistful.sim.grid import Grid, Terrain
+from fistful.sim.scenario.load import load_text
+from fistful.sim.scenario.splice import Refused, Sketch, add_fighter, free_name, resize, set_grid, sketch_of
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.screens.editor.checking import Check
+from fistful.tui.screens.editor.files import Document
+from fistful.tui.screens.editor.keys import BINDINGS, FOOTER, HELP, INTRO, tool_hints
+from fistful.tui.screens.editor.map_editor import MapEditor
+from fistful.tui.screens.editor.readouts import Numbers, Problems, WinRate
+from fistful.tui.screens.editor.source import Source
+from fistful.tui.screens.help import HelpScreen
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.session import Session
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.dialogs import Ask, Item, Menu
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.text import one_line
 
 WATCH_SECONDS = 1.0
 _SIZE = re.compile(r"\D*?([0-9]{1,6})(?:\s*(?:[x×*,]|by)\s*|\s+)([0-9]{1,6})\D*", re.IGNORECASE)
@@ -41,7 +39,7 @@ _VIEWS = ("-map", "-numbers", "-text")
 
 
 class EditorScreen(Screen[None]):
-    app: "FistfulApp"
+    app: Navigator
 
     CSS_PATH = "editor.tcss"
     AUTO_FOCUS = ""
@@ -52,7 +50,7 @@ class EditorScreen(Screen[None]):
         """Raises a `FistfulError` if the file is not text. One that does not exist starts as the starter."""
         super().__init__(classes=_VIEWS[0])
         self.document = Document(path)
-        self.source, self.easel = self.document.source, Easel()
+        self.source, self.map_editor = self.document.source, MapEditor()
         self.problems, self.win_rate = Problems(), WinRate()
         self.sketch = sketch_of(self.document.text, self.document.path)
         self.fighter = ""
@@ -67,7 +65,7 @@ class EditorScreen(Screen[None]):
         with Horizontal(id="main"):
             with Vertical(id="left"):
                 yield Static(id="caption")
-                yield self.easel
+                yield self.map_editor
                 yield KeyBar(id="tools")
                 yield VerticalScroll(Numbers(brief=False, id="whole"), id="sheet")
             yield self.source
@@ -79,7 +77,7 @@ class EditorScreen(Screen[None]):
     def on_mount(self) -> None:
         self.query_one("#footer", KeyBar).show(FOOTER)
         self._show(self.sketch)
-        (self.easel if self.sketch.board else self.source).focus()
+        (self.map_editor if self.sketch.board else self.source).focus()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_labels())
         self.set_interval(WATCH_SECONDS, self._watch_file)
 
@@ -128,12 +126,12 @@ class EditorScreen(Screen[None]):
 
     def _show(self, sketch: Sketch) -> None:
         self.sketch = sketch
-        self.easel.draw(sketch)
+        self.map_editor.draw(sketch)
         self._show_labels()
 
-    @on(Easel.ToolChanged)
+    @on(MapEditor.ToolChanged)
     def _show_labels(self) -> None:
-        palette, easel, status = palette_of(self.app), self.easel, self.document.status
+        palette, map_editor, status = palette_of(self.app), self.map_editor, self.document.status
         name = Text.assemble(
             ("Edit  ", palette.faint),
             (one_line(self.document.path.name), f"bold {palette.gold}"),
@@ -142,15 +140,15 @@ class EditorScreen(Screen[None]):
         self.query_one("#title", Static).update(name, layout=False)
         tally = [Hint("F8", self.problems.tally, "next_problem")] if self.problems.problems else []
         self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save_as")])
-        self.query_one("#caption", Static).update(easel.caption(), layout=False)
+        self.query_one("#caption", Static).update(map_editor.caption(), layout=False)
         self.query_one("#tools", KeyBar).show(
-            *tool_hints(easel.brush, easel.stroke is not None, self.sketch.board)
+            *tool_hints(map_editor.brush, map_editor.stroke is not None, self.sketch.board)
         )
         for numbers in self.query(Numbers):
             numbers.show(self.sketch, self.fighter)
 
     def on_map_view_cursor_moved(self) -> None:
-        self.fighter = self.easel.held or next(iter(self.easel.under_cursor), self.fighter)
+        self.fighter = self.map_editor.held or next(iter(self.map_editor.under_cursor), self.fighter)
         self._show_labels()
 
     @on(Source.SelectionChanged)
@@ -196,16 +194,16 @@ class EditorScreen(Screen[None]):
             self._show(after)
         return True
 
-    def on_easel_edit(self, message: Easel.Edit) -> None:
+    def on_map_editor_edit(self, message: MapEditor.Edit) -> None:
         self._change(message.change, message.stroke)
 
     def action_brush(self, mark: str) -> None:
-        self.easel.take_up(brush=Terrain(mark))
-        self.easel.focus()
+        self.map_editor.take_up(brush=Terrain(mark))
+        self.map_editor.focus()
 
     def action_pen(self) -> None:
-        self.easel.take_up(pen=self.easel.stroke is None)
-        self.easel.focus()
+        self.map_editor.take_up(pen=self.map_editor.stroke is None)
+        self.map_editor.focus()
 
     def action_grid(self) -> None:
         self._change(lambda now: set_grid(now, Grid.SQUARE if now.ground.grid is Grid.HEX else Grid.HEX))
@@ -228,36 +226,39 @@ class EditorScreen(Screen[None]):
             return None
         items = [Item(str(number) if number < 10 else "", name) for number, name in enumerate(names, 1)]
         choice = await self.app.push_screen_wait(Menu(title, items))
-        self.easel.focus()
+        self.map_editor.focus()
         return None if choice is None else names[choice]
 
     @work
     async def action_pick_fighter(self) -> None:
         if name := await self._pick("Place whom?", [piece.name for piece in self.sketch.pieces]):
             self.fighter = name
-            self.easel.take_up(held=name)
+            self.map_editor.take_up(held=name)
 
     @work
     async def action_add_fighter(self) -> None:
         models = dict.fromkeys([*(piece.entry for piece in self.sketch.pieces), *self.sketch.templates])
-        like, cell = await self._pick("Add a fighter like which?", list(models)), self.easel.cursor or (0, 0)
+        like, cell = (
+            await self._pick("Add a fighter like which?", list(models)),
+            self.map_editor.cursor or (0, 0),
+        )
         name = None
         with self.app.reporting():
             if like:
                 name = await self.app.push_screen_wait(
                     Ask("Add a fighter", "Its name:", free_name(self.sketch, like))
                 )
-                self.easel.focus()
+                self.map_editor.focus()
         if like and name and self._change(lambda now: add_fighter(now, like, cell, name)):
             self.fighter = self.sketch.pieces[-1].name
-            self.easel.take_up(held=self.fighter)
+            self.map_editor.take_up(held=self.fighter)
 
     def action_undo(self) -> None:
-        self.easel.take_up()
+        self.map_editor.take_up()
         self.source.undo()
 
     def action_redo(self) -> None:
-        self.easel.take_up()
+        self.map_editor.take_up()
         self.source.redo()
 
     # The file, and other screens
@@ -303,9 +304,9 @@ class EditorScreen(Screen[None]):
     async def action_back(self) -> None:
         if self.app.screen is not self:  # a second Escape can arrive before the first has been acted on
             return
-        if self.easel.held is not None or self.easel.stroke is not None:
-            self.easel.take_up()
-        elif not self.easel.has_focus and self.has_class("-map") and self.sketch.board:
-            self.easel.focus()
+        if self.map_editor.held is not None or self.map_editor.stroke is not None:
+            self.map_editor.take_up()
+        elif not self.map_editor.has_focus and self.has_class("-map") and self.sketch.board:
+            self.map_editor.focus()
         elif await self.may_leave():
             self.app.back()

@@ -7,8 +7,8 @@ from textual.geometry import Region
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
-from sim.words import printable
-from tui.theme import DARK, LIGHT, Palette, blend, palette_of
+from fistful.sim.util.words import printable
+from fistful.tui.theme import DARK, LIGHT, Palette, blend, palette_of
 
 WRAP_FROM = 60
 """In a narrower pane, wrapping would break up nearly every line and hide the indentation."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rich.text import Text
 from textual import events, work
@@ -14,27 +14,25 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Label, OptionList, Static
 
-from sim.choices import gm_forms
-from sim.commands import Command, HandOver
-from sim.files import write_text
-from sim.grid import Cell
-from sim.placement import nearest_free
-from sim.scenario.position import position_text
-from sim.sheet import Control
-from sim.state import BaseFighter
-from sim.views import Form
-from tui.screens.gm.rollers import Rollers, spell_rollers
-from tui.session import Session
-from tui.theme import palette_of
-from tui.widgets.actor_form import ActorForm
-from tui.widgets.cards import card_lines
-from tui.widgets.dialogs import Dialog
-from tui.widgets.saving import ask_for_path
-from tui.widgets.stepper import Stepper
-from tui.widgets.text import one_line
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.engine.choices import gm_forms
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import Command, HandOver
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.views import Form
+from fistful.sim.rules.placement import nearest_free
+from fistful.sim.scenario.position import position_text
+from fistful.sim.util.files import write_text
+from fistful.tui.screens.gm.rollers import Rollers, spell_rollers
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.session import Session
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.actor_form import ActorForm
+from fistful.tui.widgets.cards import card_lines
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.saving import ask_for_path
+from fistful.tui.widgets.stepper import Stepper
+from fistful.tui.widgets.text import one_line
 
 _CARD_WIDTH = 52
 
@@ -49,7 +47,7 @@ class _Entry(NamedTuple):
 class GmMenu(Dialog[Command | None]):
     """Gives back a legal command for the screen behind to make, or None."""
 
-    app: "FistfulApp"
+    app: Navigator
 
     CSS_PATH = "gm.tcss"
     AUTO_FOCUS = "OptionList"

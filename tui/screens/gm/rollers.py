@@ -8,11 +8,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, OptionList, Static
 
-from sim.sheet import Control
-from sim.words import listed
-from tui.session import Session
-from tui.widgets.dialogs import Dialog
-from tui.widgets.text import one_line
+from fistful.sim.model.sheet import Control
+from fistful.sim.util.words import listed
+from fistful.tui.session import Session
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.text import one_line
 
 
 class Everyone(set[str]):

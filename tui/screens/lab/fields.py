@@ -10,12 +10,12 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
-from sim.lab.ideas import ideas
-from sim.lab.setup import Setup, team_named
-from sim.lab.trials import DEFAULT_FIGHTS
-from tui.screens.lab.topics import A_COPY, Typed
-from tui.widgets.dialogs import Item, Menu
-from tui.widgets.stepper import Stepper
+from fistful.sim.lab.setup import Setup, team_named
+from fistful.sim.lab.suggestions import suggestions
+from fistful.sim.lab.trials import DEFAULT_FIGHTS
+from fistful.tui.screens.lab.topics import A_COPY, Typed
+from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.stepper import Stepper
 
 
 class _Ideas(Menu):
@@ -60,7 +60,7 @@ def _box(key: str, label: str, hint: str, offers: Sequence[str] = ()) -> _Field:
 class Fields(Vertical):
     def __init__(self, setup: Setup) -> None:
         super().__init__()
-        scenario, found = setup.scenario, ideas(setup.scenario)
+        scenario, found = setup.scenario, suggestions(setup.scenario)
         axes = [str(axis) for axis, _ in found]
         rules_first = sorted(found, key=lambda idea: not idea[0].path.startswith("rules."))
         changes = [axis.setting(value) for axis, now in rules_first for value in axis.values if value != now]

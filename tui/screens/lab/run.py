@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import closing
 from threading import Event, Thread
 
-from sim.errors import FistfulError
-from tui.screens.lab.topics import Finding, Findings
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.screens.lab.topics import Finding, Findings
 
 
 class Run:

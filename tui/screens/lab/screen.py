@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -13,27 +13,25 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Input, Static
 
-from sim.autoplay import play_out
-from sim.fight import Fight
-from sim.lab.batch import WORTH_WATCHING
-from sim.lab.setup import Setup
-from sim.log.store import new_log_path
-from sim.log.writer import record
-from sim.scenario.bundled import bundled_file
-from sim.scenario.load import load_document
-from sim.scenario.model import Scenario
-from tui.reports.charts import Bar
-from tui.reports.layout import page, titled
-from tui.screens.help import HelpScreen
-from tui.screens.lab.fields import Fields
-from tui.screens.lab.run import Run
-from tui.screens.lab.topics import TOPICS, Finding
-from tui.theme import palette_of
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.text import one_line, plain
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.batch import WORTH_WATCHING
+from fistful.sim.lab.setup import Setup
+from fistful.sim.log.store import new_log_path
+from fistful.sim.log.writer import record
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.scenario.bundled import bundled_file
+from fistful.sim.scenario.load import load_document
+from fistful.tui.reports.charts import Bar
+from fistful.tui.reports.layout import page, titled
+from fistful.tui.screens.help import HelpScreen
+from fistful.tui.screens.lab.fields import Fields
+from fistful.tui.screens.lab.run import Run
+from fistful.tui.screens.lab.topics import TOPICS, Finding
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.text import one_line, plain
 
 _REDRAW_SECONDS = 0.25
 _PATIENCE = 5
@@ -61,7 +59,7 @@ def _logged(scenario: Scenario, seed: int) -> Path:
 
 
 class LabScreen(Screen[None]):
-    app: "FistfulApp"
+    app: Navigator
 
     CSS_PATH = "lab.tcss"
     AUTO_FOCUS = "#answer"

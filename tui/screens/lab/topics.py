@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 from rich.console import RenderableType
 
-from sim.errors import FistfulError
-from sim.games import game_named
-from sim.lab.batch import Batch, WhoWins
-from sim.lab.compare import WhatAPointIsWorth, WhatChanges
-from sim.lab.crew import Crew
-from sim.lab.duel import face_to_face, solve_duel
-from sim.lab.matrix import fill_matrix
-from sim.lab.phases import NotExact
-from sim.lab.setup import Setup
-from sim.lab.sweep import HowItVaries, WhatBalancesIt
-from sim.lab.trials import A, Effort, Question, Trial
-from sim.lab.variations import parse_axis, parse_precision, parse_share, split_items
-from tui.reports import exact, sampled
-from tui.reports.layout import page, words
+from fistful.sim.lab.batch import Batch, WhoWins
+from fistful.sim.lab.compare import WhatAPointIsWorth, WhatChanges
+from fistful.sim.lab.duel import face_to_face, solve_duel
+from fistful.sim.lab.matrix import fill_matrix
+from fistful.sim.lab.phases import NotExact
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
+from fistful.sim.lab.trials import A, Effort, Question, Trial
+from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, split_items
+from fistful.sim.lab.workers import Workers
+from fistful.sim.rules.registry import game_named
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.reports import exact, sampled
+from fistful.tui.reports.layout import page, words
 
 A_COPY = "a copy"
 Typed = Mapping[str, str]
@@ -70,7 +70,7 @@ def _played(
     def drawn(answer: Callable[[], A]) -> RenderableType:
         return _signed(report(answer()), setup, *command, *amount, "--seed", str(effort.seed))
 
-    with closing(Trial(question, effort).run(Crew(jobs=None, apart=True))) as run:
+    with closing(Trial(question, effort).run(Workers(jobs=None, apart=True))) as run:
         for results in run:
             if not results.tallies[0].fights:
                 yield Finding(0.0)

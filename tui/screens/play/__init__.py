@@ -1,5 +1,5 @@
 """The screen on which a fight is played."""
 
-from tui.screens.play.screen import PlayScreen
+from fistful.tui.screens.play.screen import PlayScreen
 
 __all__ = ["PlayScreen"]

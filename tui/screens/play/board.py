@@ -7,12 +7,12 @@ from textual.geometry import Size
 from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
-from tui.screens.play.replies import Replies
-from tui.screens.play.sheet import SheetView
-from tui.widgets.keybar import KeyBar
-from tui.widgets.map import MapView
-from tui.widgets.roster import Roster
-from tui.widgets.story import StoryLog
+from fistful.tui.screens.play.replies import Replies
+from fistful.tui.screens.play.sheet import SheetView
+from fistful.tui.widgets.keybar import KeyBar
+from fistful.tui.widgets.map import MapView
+from fistful.tui.widgets.roster import Roster
+from fistful.tui.widgets.story import StoryLog
 
 _ROOMY = Size(110, 34)
 _STORY_LINES = 7

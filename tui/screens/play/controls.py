@@ -1,17 +1,17 @@
 """The play screen's actions that are not moves in the game: the menu, the bots' pace, the other screens."""
 
-from sim.commands import HandOver, NextFight
-from sim.dice import fresh_seed
-from sim.grid import Cell
-from sim.sheet import Control
-from sim.state import BaseFighter
-from tui.screens.base import SessionScreen
-from tui.screens.help import HelpScreen
-from tui.screens.new_file import edit
-from tui.screens.play import keys
-from tui.screens.play.reading import SheetPage, StoryPage
-from tui.widgets.dialogs import Confirm, Item, Menu
-from tui.widgets.keybar import Hint
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import HandOver, NextFight
+from fistful.sim.model.dice import fresh_seed
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import BaseFighter
+from fistful.tui.screens.base import SessionScreen
+from fistful.tui.screens.help import HelpScreen
+from fistful.tui.screens.new_file import edit
+from fistful.tui.screens.play import keys
+from fistful.tui.screens.play.reading import SheetPage, StoryPage
+from fistful.tui.widgets.dialogs import Confirm, Item, Menu
+from fistful.tui.widgets.keybar import Hint
 
 PACES = (2.0, 1.0, 0.5, 0.2, 0.05, 0.0)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
-from tui.screens.help import Keys
+from fistful.tui.screens.help import Keys
 
 
 class Key(NamedTuple):

@@ -5,21 +5,21 @@ from functools import cached_property
 from attrs import evolve
 from rich.text import Text
 
-from sim.choices import forms, variants
-from sim.commands import Move
-from sim.engine import refusal
-from sim.errors import IllegalAction
-from sim.games import game_of
-from sim.grid import Cell, Terrain, label
-from sim.movement import destinations, route_to
-from sim.state import UP, AnyState, BaseFighter
-from sim.views import Entry, Form, Input
-from sim.words import count, listed
-from tui.theme import Palette
-from tui.widgets.cards import name_text
-from tui.widgets.form import refused_text, verdict_text
-from tui.widgets.map import Overlay
-from tui.widgets.text import one_line
+from fistful.sim.engine.choices import forms, variants
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell, Terrain, label
+from fistful.sim.model.commands import Move
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules.movement import destinations, route_to
+from fistful.sim.rules.registry import game_of
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import count, listed
+from fistful.tui.theme import Palette
+from fistful.tui.widgets.cards import name_text
+from fistful.tui.widgets.form import refused_text, verdict_text
+from fistful.tui.widgets.map import Overlay
+from fistful.tui.widgets.text import one_line
 
 
 def target_field(form: Form) -> Input | None:

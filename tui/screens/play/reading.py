@@ -7,13 +7,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from sim.fight import Fight
-from sim.state import AnyState
-from tui.theme import palette_of
-from tui.widgets.cards import sheet_of
-from tui.widgets.dialogs import Dialog
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.story import StoryLog
+from fistful.sim.engine.fight import Fight
+from fistful.sim.model.state import AnyState
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import sheet_of
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.story import StoryLog
 
 _CLOSE = Hint("Esc", "Close", "dismiss")
 

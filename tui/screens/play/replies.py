@@ -10,16 +10,16 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Label, OptionList, Static
 
-from sim.choices import forms
-from sim.commands import Command
-from sim.engine import refusal
-from sim.games import game_of
-from sim.state import AnyState
-from sim.views import Form
-from tui.theme import palette_of
-from tui.widgets.form import control_for, verdict_text
-from tui.widgets.stepper import Stepper
-from tui.widgets.text import one_line, plain
+from fistful.sim.engine.choices import forms
+from fistful.sim.engine.loop import refusal
+from fistful.sim.model.commands import Command
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.views import Form
+from fistful.sim.rules.registry import game_of
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.form import control_for, verdict_text
+from fistful.tui.widgets.stepper import Stepper
+from fistful.tui.widgets.text import one_line, plain
 
 
 class Replies(Vertical):

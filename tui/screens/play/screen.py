@@ -10,25 +10,25 @@ from textual.binding import BindingType
 from textual.widget import AwaitMount
 from textual.widgets import Static
 
-from sim.commands import EndTurn, Flee
-from sim.engine import refusal
-from sim.events import Moved
-from sim.grid import Cell
-from sim.state import BaseFighter
-from sim.views import Entry, Form, targets
-from tui.screens.play import keys, words
-from tui.screens.play.board import Board
-from tui.screens.play.controls import Controls
-from tui.screens.play.pointer import Pointer, target_field
-from tui.screens.play.replies import Replies
-from tui.session import Session
-from tui.theme import palette_of
-from tui.widgets.dialogs import Confirm, Item, Menu
-from tui.widgets.form import FormView, refused_text
-from tui.widgets.keybar import Hint
-from tui.widgets.map import MapView, Overlay
-from tui.widgets.roster import Roster
-from tui.widgets.text import one_line
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import EndTurn, Flee
+from fistful.sim.model.events import Moved
+from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.views import Entry, Form, targets
+from fistful.tui.screens.play import keys, words
+from fistful.tui.screens.play.board import Board
+from fistful.tui.screens.play.controls import Controls
+from fistful.tui.screens.play.pointer import Pointer, target_field
+from fistful.tui.screens.play.replies import Replies
+from fistful.tui.session import Session
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.dialogs import Confirm, Item, Menu
+from fistful.tui.widgets.form import FormView, refused_text
+from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.map import MapView, Overlay
+from fistful.tui.widgets.roster import Roster
+from fistful.tui.widgets.text import one_line
 
 _STORY_STEPS = 2000
 """A log that is taken up is told from this many steps back. The story's own page has all of it."""

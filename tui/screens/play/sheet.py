@@ -4,10 +4,10 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from sim.state import AnyState
-from tui.theme import palette_of
-from tui.widgets.cards import sheet_of
-from tui.widgets.text import strip_of
+from fistful.sim.model.state import AnyState
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import sheet_of
+from fistful.tui.widgets.text import strip_of
 
 
 class SheetView(Widget):

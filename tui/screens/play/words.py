@@ -6,21 +6,21 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from sim.events import Request
-from sim.games import game_of
-from sim.grid import label
-from sim.log.summary import summarise
-from sim.scenario.model import Objective
-from sim.state import AnyState
-from sim.story import Ink, Line, line, tell, verdict
-from sim.timeline import Timeline
-from sim.words import listed
-from tui.session import Session
-from tui.theme import Palette, team_mark, team_style
-from tui.widgets.badges import badges_of
-from tui.widgets.cards import name_text
-from tui.widgets.story import line_text
-from tui.widgets.text import one_line
+from fistful.sim.grid import label
+from fistful.sim.log.summary import summarise
+from fistful.sim.model.events import Request
+from fistful.sim.model.scenario import Objective
+from fistful.sim.model.state import AnyState, Pending
+from fistful.sim.model.timeline import Timeline
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story import Ink, Line, line, tell, verdict
+from fistful.sim.util.words import listed
+from fistful.tui.session import Session
+from fistful.tui.theme import Palette, team_mark, team_style
+from fistful.tui.widgets.badges import badges_of
+from fistful.tui.widgets.cards import name_text
+from fistful.tui.widgets.story import line_text
+from fistful.tui.widgets.text import one_line
 
 
 def title_text(session: Session, palette: Palette, width: int) -> Text:
@@ -73,7 +73,8 @@ def opening_lines(session: Session) -> list[Line]:
     return [line((description, Ink.SPEECH), depth=0)] if description else []
 
 
-def request_text(state: AnyState, request: Request, palette: Palette) -> Text:
+def request_text(state: AnyState, request: Pending, palette: Palette) -> Text:
+    assert isinstance(request, Request)
     told = [line_text(each, palette, badges_of(state)) for each in tell(request)]
     return Text(" ").join([*told[:1], Text("Choose a defence.", f"bold {palette.gold}")])
 

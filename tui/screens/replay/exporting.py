@@ -1,16 +1,13 @@
 """Exporting the log that is on screen."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from sim.files import write_text
-from sim.log.export import FORMATS
-from sim.log.reader import Log
-from tui.widgets.dialogs import Item, Menu
-from tui.widgets.saving import ask_for_path
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.log.export import FORMATS
+from fistful.sim.log.reader import Log
+from fistful.sim.util.files import write_text
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.saving import ask_for_path
 
 _ITEMS = {
     "html": Item("h", "HTML: one page that steps through the fight"),
@@ -19,7 +16,7 @@ _ITEMS = {
 }
 
 
-async def export(app: "FistfulApp", log: Log) -> None:
+async def export(app: Navigator, log: Log) -> None:
     """Ask for a format and a file, and write it. Call this from a worker."""
     choice = await app.push_screen_wait(Menu("Export", list(_ITEMS.values())))
     if choice is None:

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from tui.widgets.keybar import Hint
+from fistful.tui.widgets.keybar import Hint
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import on, work
@@ -14,28 +14,26 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
-from sim.games import game_of
-from sim.log.reader import Log, read_log
-from sim.log.summary import summarise
-from sim.story import verdict
-from tui.screens.help import HelpScreen
-from tui.screens.replay.exporting import export
-from tui.screens.replay.keys import BINDINGS, FOOTER, HELP, SPEEDS, story_hints, transport_hints
-from tui.screens.replay.reel import Reel, neighbour
-from tui.screens.replay.stage import ReplayMap
-from tui.screens.replay.story import ReplayStory
-from tui.screens.replay.summary import SummaryModal
-from tui.screens.replay.track import HpChart, Timeline, Track
-from tui.screens.replay.whatif import WhatIf, take_over
-from tui.theme import palette_of
-from tui.widgets.cards import spread
-from tui.widgets.dialogs import Ask, Item, Menu
-from tui.widgets.keybar import KeyBar
-from tui.widgets.roster import Roster
-from tui.widgets.text import one_line, plain
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.log.reader import Log, read_log
+from fistful.sim.log.summary import summarise
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story import verdict
+from fistful.tui.screens.help import HelpScreen
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.screens.replay.exporting import export
+from fistful.tui.screens.replay.keys import BINDINGS, FOOTER, HELP, SPEEDS, story_hints, transport_hints
+from fistful.tui.screens.replay.stage import ReplayMap
+from fistful.tui.screens.replay.step_index import StepIndex, neighbour
+from fistful.tui.screens.replay.story import ReplayStory
+from fistful.tui.screens.replay.summary import SummaryModal
+from fistful.tui.screens.replay.track import HpChart, Timeline, Track
+from fistful.tui.screens.replay.whatif import WhatIf, take_over
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import spread
+from fistful.tui.widgets.dialogs import Ask, Item, Menu
+from fistful.tui.widgets.keybar import KeyBar
+from fistful.tui.widgets.roster import Roster
+from fistful.tui.widgets.text import one_line, plain
 
 STEP_SECONDS = 0.6
 _READ_AT_ONCE = 400
@@ -44,7 +42,7 @@ _LEAST_STORY = 26
 
 
 class ReplayScreen(Screen[None]):
-    app: "FistfulApp"
+    app: Navigator
 
     CSS_PATH = "replay.tcss"
     AUTO_FOCUS = ""
@@ -58,10 +56,10 @@ class ReplayScreen(Screen[None]):
         self.step = self.record.checked(at or 0)
         self.state = timeline.state_at(self.step)
         self.speed = 1.0
-        self.reel = Reel(timeline.steps)
+        self.step_index = StepIndex(timeline.steps)
         self.summary = summarise(timeline)
-        self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.reel)
-        self.chart, self.timeline = HpChart(self.summary.hp, timeline.last), Timeline(self.reel)
+        self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.step_index)
+        self.chart, self.timeline = HpChart(self.summary.hp, timeline.last), Timeline(self.step_index)
         self._found: list[int] = []
         self._player: Timer | None = None
 
@@ -105,8 +103,8 @@ class ReplayScreen(Screen[None]):
         self.seek(self.step)
 
     def _read_on(self) -> None:
-        if not self.reel.is_read:
-            self.reel.read(_READ_AT_ONCE)
+        if not self.step_index.is_read:
+            self.step_index.read(_READ_AT_ONCE)
             self.set_timer(0.02, self._read_on)
         else:
             self.timeline.refresh()
@@ -189,14 +187,14 @@ class ReplayScreen(Screen[None]):
     def action_go(self, step: int) -> None:
         """Pause at a step. One below 0 counts from the end."""
         self._set_playing(False)
-        self.seek(step if step >= 0 else len(self.reel.steps) + step)
+        self.seek(step if step >= 0 else len(self.step_index.steps) + step)
 
     def action_jump(self, unit: str, way: int) -> None:
         if unit == "moment":
-            target = self.reel.moment(self.step, way)
+            target = self.step_index.moment(self.step, way)
         else:
-            marks = {"turn": self.reel.turns, "round": self.reel.rounds}
-            target = neighbour(marks.get(unit, range(len(self.reel.steps))), self.step, way)
+            marks = {"turn": self.step_index.turns, "round": self.step_index.rounds}
+            target = neighbour(marks.get(unit, range(len(self.step_index.steps))), self.step, way)
         self.action_go(target if target is not None else -1 if way > 0 else 0)
 
     @work
@@ -228,7 +226,7 @@ class ReplayScreen(Screen[None]):
     def _narrow(self, fighter: str | None, sought: str) -> None:
         self.story.follow(fighter)
         self.story.sought = sought
-        self._found = self.reel.found(sought, fighter) if sought else []
+        self._found = self.step_index.found(sought, fighter) if sought else []
         self.seek(self.step)
 
     @work

@@ -2,12 +2,12 @@
 
 from textual.geometry import Size
 
-from sim.events import Moved, Strike
-from sim.grid import Cell
-from sim.state import AnyState
-from sim.timeline import Step
-from tui.widgets.map import MapView, Overlay
-from tui.widgets.roster import Roster
+from fistful.sim.grid import Cell
+from fistful.sim.model.events import Moved, Strike
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.timeline import Step
+from fistful.tui.widgets.map import MapView, Overlay
+from fistful.tui.widgets.roster import Roster
 
 
 class ReplayMap(MapView):

@@ -9,11 +9,11 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from sim.state import AnyState
-from tui.screens.replay.reel import Reel
-from tui.theme import blend, palette_of
-from tui.widgets.badges import badges_of
-from tui.widgets.story import StoryLog
+from fistful.sim.model.state import AnyState
+from fistful.tui.screens.replay.step_index import StepIndex
+from fistful.tui.theme import blend, palette_of
+from fistful.tui.widgets.badges import badges_of
+from fistful.tui.widgets.story import StoryLog
 
 WINDOW = 150
 """The steps told on each side of the present one. Telling no more keeps a seek quick in any log."""
@@ -22,14 +22,14 @@ WINDOW = 150
 class ReplayStory(StoryLog, can_focus=False):
     """The present step has a bar beside it, and what is still to come is faint."""
 
-    def __init__(self, reel: Reel) -> None:
+    def __init__(self, step_index: StepIndex) -> None:
         super().__init__()
-        self._reel = reel
+        self.step_index = step_index
         self.fighter: str | None = None
         self.sought = ""
         self.numbers: list[int] = []
         """The step that each line tells of."""
-        self._told: Sequence[int] = reel.about(None)
+        self._told: Sequence[int] = step_index.about(None)
         self._window = range(0)
         self._cast: object = None
         self._step = 0
@@ -38,7 +38,7 @@ class ReplayStory(StoryLog, can_focus=False):
         """This story keeps to the present step, and not to its end."""
 
     def follow(self, fighter: str | None) -> None:
-        self.fighter, self._told, self._window = fighter, self._reel.about(fighter), range(0)
+        self.fighter, self._told, self._window = fighter, self.step_index.about(fighter), range(0)
 
     def show(self, step: int, state: AnyState) -> None:
         self._step = step
@@ -48,7 +48,7 @@ class ReplayStory(StoryLog, can_focus=False):
             self._window = range(max(0, place - WINDOW), min(place + WINDOW, last) + 1)
             self._cast = badges_of(state)
             numbers = (self._told[index] for index in self._window)
-            told = [(n, line) for n in numbers for line in self._reel.lines(n, self.fighter)]
+            told = [(n, line) for n in numbers for line in self.step_index.lines(n, self.fighter)]
             self.numbers = [number for number, _ in told]
             self.show_lines((line for _, line in told), state)
         self._keep_in_view()

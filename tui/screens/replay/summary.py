@@ -10,13 +10,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
 
-from sim.log.reader import Log
-from sim.log.summary import HEADINGS, Summary, Tally, figures, summarise
-from sim.story import verdict
-from tui.theme import palette_of
-from tui.widgets.dialogs import Dialog
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.text import one_line
+from fistful.sim.log.reader import Log
+from fistful.sim.log.summary import HEADINGS, Summary, Tally, figures, summarise
+from fistful.sim.story import verdict
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.text import one_line
 
 _NOTABLE = 2
 """The standard deviations beyond which luck is worth a word."""

@@ -11,10 +11,10 @@ from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
-from tui.screens.replay.reel import Reel
-from tui.theme import blend, palette_of, team_mark
-from tui.widgets.cards import spread
-from tui.widgets.text import one_line
+from fistful.tui.screens.replay.step_index import StepIndex
+from fistful.tui.theme import blend, palette_of, team_mark
+from fistful.tui.widgets.cards import spread
+from fistful.tui.widgets.text import one_line
 
 GUTTER = 17
 """The width of the labels on the left."""
@@ -63,9 +63,9 @@ class Track(Widget):
 
 
 class Timeline(Track):
-    def __init__(self, reel: Reel) -> None:
-        super().__init__(len(reel.steps) - 1)
-        self._reel = reel
+    def __init__(self, step_index: StepIndex) -> None:
+        super().__init__(len(step_index.steps) - 1)
+        self.step_index = step_index
 
     def show(self, step: int) -> None:
         self.step = step
@@ -77,14 +77,14 @@ class Timeline(Track):
 
     def step_at(self, column: int) -> int:
         """A click on a mark goes to just that step, though a column may stand for several."""
-        for steps in (self._reel.moments, self._reel.rounds):
+        for steps in (self.step_index.moments, self.step_index.rounds):
             if column in self._marked(steps):
                 return steps[bisect_left(steps, column, key=self.column_of)]
         return super().step_at(column)
 
     def render(self) -> Text:
         palette, head = palette_of(self.app), self.column_of(self.step)
-        rounds, moments = self._marked(self._reel.rounds), self._marked(self._reel.moments)
+        rounds, moments = self._marked(self.step_index.rounds), self._marked(self.step_index.moments)
         count = f"{self.step}/{self.last}"
         text = Text(set_cell_size(f"Step {count}" if len(count) < GUTTER - 5 else count, GUTTER))
         for column in range(self.columns):

@@ -8,16 +8,16 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Label, Static
 
-from sim.commands import DropScript, HandOver
-from sim.dice import fresh_seed
-from sim.log.reader import Log
-from sim.log.store import new_log_path
-from sim.log.writer import branch
-from sim.sheet import Control
-from sim.state import AnyState, Status
-from tui.session import Session
-from tui.widgets.dialogs import Dialog
-from tui.widgets.stepper import Stepper
+from fistful.sim.log.reader import Log
+from fistful.sim.log.store import new_log_path
+from fistful.sim.log.writer import branch
+from fistful.sim.model.commands import DropScript, HandOver
+from fistful.sim.model.dice import fresh_seed
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import AnyState, Status
+from fistful.tui.session import Session
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.stepper import Stepper
 
 _SAME, _FRESH = "the same: one choice gives one result", "fresh ones"
 _DROP, _FOLLOW = "set the rest of it aside", "play it to its end first"

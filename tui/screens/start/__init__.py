@@ -1,5 +1,5 @@
 """The first screen: scenarios to play, and logs to replay."""
 
-from tui.screens.start.screen import StartScreen
+from fistful.tui.screens.start.screen import StartScreen
 
 __all__ = ["StartScreen"]

@@ -7,19 +7,19 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from sim.errors import FistfulError
-from sim.games import game_of
-from sim.log.reader import read_log
-from sim.scenario.load import load_scenario
-from sim.sheet import Control
-from sim.stages import opening_state
-from sim.state import AnyState
-from sim.story import verdict
-from sim.words import count
-from tui.screens.start.shelf import Kind, Offer
-from tui.theme import Palette, palette_of, team_mark, team_style
-from tui.widgets.map import MapView
-from tui.widgets.text import one_line, plain
+from fistful.sim.log.reader import read_log
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.story import verdict
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import count
+from fistful.tui.screens.start.catalogue import Kind, Offer
+from fistful.tui.theme import Palette, palette_of, team_mark, team_style
+from fistful.tui.widgets.map import MapView
+from fistful.tui.widgets.text import one_line, plain
 
 _LOG_BYTES = 1_000_000
 """A longer log would make the list slow to move through."""

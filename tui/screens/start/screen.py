@@ -2,7 +2,7 @@
 
 from itertools import groupby, product
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -13,23 +13,21 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from sim.games import PACKAGES, game_named
-from sim.grid import Grid
-from sim.log.reader import DamagedLog
-from sim.scenario.starter import starter_text
-from tui.screens.help import HelpScreen, Keys
-from tui.screens.new_file import edit, make_and_edit
-from tui.screens.start.preview import Preview
-from tui.screens.start.shelf import Kind, Offer, offers
-from tui.session import Session
-from tui.theme import palette_of
-from tui.widgets.cards import spread
-from tui.widgets.dialogs import Confirm, Item, Menu
-from tui.widgets.keybar import Hint, KeyBar
-from tui.widgets.text import one_line
-
-if TYPE_CHECKING:
-    from tui.app import FistfulApp
+from fistful.sim.grid import Grid
+from fistful.sim.log.reader import DamagedLog
+from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.starter import starter_text
+from fistful.tui.screens.help import HelpScreen, Keys
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.screens.new_file import edit, make_and_edit
+from fistful.tui.screens.start.catalogue import Kind, Offer, offers
+from fistful.tui.screens.start.preview import Preview
+from fistful.tui.session import Session
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import spread
+from fistful.tui.widgets.dialogs import Confirm, Item, Menu
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.text import one_line
 
 _LOGO = """\
 ┏━╸╻┏━┓╺┳╸┏━╸╻ ╻╻
@@ -55,7 +53,7 @@ _HELP: Keys = {
 _ALWAYS = (Hint("n", "New", "new"), Hint("?", "Help", "help"), Hint("q", "Quit", "app.quit"))
 
 
-class Shelf(OptionList):
+class Catalogue(OptionList):
     """The first click on a line picks it, so that the mouse sees the preview too. The second opens it."""
 
     async def _on_click(self, event: events.Click) -> None:
@@ -66,7 +64,7 @@ class Shelf(OptionList):
 
 
 class StartScreen(Screen[None]):
-    app: "FistfulApp"
+    app: Navigator
 
     CSS_PATH = "start.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -81,14 +79,14 @@ class StartScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shelf = Shelf(compact=True)
+        self._catalogue = Catalogue(compact=True)
         self._offers: dict[int, Offer] = {}
 
     def compose(self) -> ComposeResult:
         with Horizontal():
             with Vertical(id="menu"):
                 yield Static(_LOGO, id="logo")
-                yield self._shelf
+                yield self._catalogue
             yield Preview()
         yield KeyBar()
 
@@ -97,12 +95,12 @@ class StartScreen(Screen[None]):
 
     @property
     def offer(self) -> Offer | None:
-        index = self._shelf.highlighted
+        index = self._catalogue.highlighted
         return None if index is None else self._offers.get(index)
 
     def on_screen_resume(self) -> None:
         """Another screen may have written a scenario or a log."""
-        was, shelf, palette = self.offer, self._shelf, palette_of(self.app)
+        was, catalogue, palette = self.offer, self._catalogue, palette_of(self.app)
         options: list[Option] = []
         self._offers = {}
         for kind, group in groupby(offers(Path()), lambda offer: offer.kind):
@@ -112,9 +110,9 @@ class StartScreen(Screen[None]):
                 self._offers[len(options)] = offer
                 name = Text(one_line(f" {offer.name}"))
                 options.append(Option(spread(name, Text(offer.note, "dim"), 23) if offer.note else name))
-        shelf.set_options(options)
+        catalogue.set_options(options)
         places = (index for index, offer in self._offers.items() if was and offer.path == was.path)
-        shelf.highlighted = next(places, next(iter(self._offers), None))
+        catalogue.highlighted = next(places, next(iter(self._offers), None))
 
     def on_option_list_option_highlighted(self) -> None:
         if (offer := self.offer) is None:
@@ -136,7 +134,7 @@ class StartScreen(Screen[None]):
     def action_next_group(self) -> None:
         in_logs = self.offer is not None and self.offer.kind is Kind.LOG
         others = (index for index, offer in self._offers.items() if (offer.kind is Kind.LOG) != in_logs)
-        self._shelf.highlighted = next(others, self._shelf.highlighted)
+        self._catalogue.highlighted = next(others, self._catalogue.highlighted)
 
     def action_open(self) -> None:
         if (offer := self.offer) is None:

@@ -8,14 +8,14 @@ from textual.geometry import Region, Size, clamp
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from sim.grid import Cell, column_label
-from sim.state import UP, AnyState
-from tui.theme import palette_of
-from tui.widgets.badges import badges_of
-from tui.widgets.map.drawing import Drawing
-from tui.widgets.map.tiles import Look, Overlay, Piece
-from tui.widgets.map.tiling import Tiling, tilings
-from tui.widgets.text import centred
+from fistful.sim.grid import Cell, column_label
+from fistful.sim.model.state import UP, AnyState
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.badges import badges_of
+from fistful.tui.widgets.map.drawing import Drawing
+from fistful.tui.widgets.map.tiles import Look, Overlay, Piece
+from fistful.tui.widgets.map.tiling import Tiling, tilings
+from fistful.tui.widgets.text import centred
 
 
 def _scrolled(offset: int, view: int, start: int, end: int) -> int:

@@ -7,10 +7,10 @@ from attrs import field, frozen
 from rich.segment import Segment
 from rich.style import Style
 
-from sim.grid import Board, Cell
-from tui.theme import Palette
-from tui.widgets.map.tiles import CURSOR_RANK, Look, Tile, tile
-from tui.widgets.map.tiling import Tiling
+from fistful.sim.grid import Board, Cell
+from fistful.tui.theme import Palette
+from fistful.tui.widgets.map.tiles import CURSOR_RANK, Look, Tile, tile
+from fistful.tui.widgets.map.tiling import Tiling
 
 _RISES = {4: "▂▆", 6: "▁▄▇", 8: "▁▃▅▇", 10: "▁▂▄▆▇"}
 """The left slope of a solid hex: each block is its colour below, and its upper neighbour's above."""

@@ -10,10 +10,10 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Size
 
-from sim.grid import Cell, Terrain
-from tui.theme import Palette, blend, team_mark
-from tui.widgets.badges import Badge
-from tui.widgets.text import centred
+from fistful.sim.grid import Cell, Terrain
+from fistful.tui.theme import Palette, blend, team_mark
+from fistful.tui.widgets.badges import Badge
+from fistful.tui.widgets.text import centred
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
 REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "†", "!", "★", "✕"

@@ -3,7 +3,7 @@
 from attrs import frozen
 from textual.geometry import Region, Size
 
-from sim.grid import Board, Cell, Grid
+from fistful.sim.grid import Board, Cell, Grid
 
 
 @frozen

@@ -6,8 +6,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from sim.grid import Cell
-from tui.widgets.map.canvas import MapCanvas
+from fistful.sim.grid import Cell
+from fistful.tui.widgets.map.canvas import MapCanvas
 
 
 class MapView(MapCanvas):

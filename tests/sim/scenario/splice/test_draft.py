@@ -2,13 +2,13 @@ import codecs
 
 import pytest
 
-from sim.errors import InputError
-from sim.grid import Terrain
-from sim.scenario.bundled import bundled_files, bundled_scenarios
-from sim.scenario.load import load_scenario
-from sim.scenario.splice import paint, sketch_of
-from sim.scenario.splice.draft import Draft
-from sim.words import printable
+from fistful.sim.grid import Terrain
+from fistful.sim.scenario.bundled import bundled_files, bundled_scenarios
+from fistful.sim.scenario.load import load_scenario
+from fistful.sim.scenario.splice import paint, sketch_of
+from fistful.sim.scenario.splice.draft import Draft
+from fistful.sim.util.errors import InputError
+from fistful.sim.util.words import printable
 
 TEXT = "name: Zoë\nmap:\n  rows: |\n    ...\n    ...\nfighters: {ann: {at: C1}}\n"
 SAVINGS = {

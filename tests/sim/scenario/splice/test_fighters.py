@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.scenario.splice import Refused, add_fighter, place, sketch_of
+from fistful.sim.scenario.splice import Refused, add_fighter, place, sketch_of
 
 B2 = (1, 1)
 

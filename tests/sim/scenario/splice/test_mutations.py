@@ -6,8 +6,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.grid import Grid, Terrain
-from sim.scenario.splice import Refused, add_fighter, paint, place, resize, set_grid, sketch_of
+from fistful.sim.grid import Grid, Terrain
+from fistful.sim.scenario.splice import Refused, add_fighter, paint, place, resize, set_grid, sketch_of
 
 TEXTS = (
     "map:\n  grid: hex  # g\n  rows: |\n    . . .\n     . . .\n"

@@ -2,8 +2,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from fistful.tui.screens.editor import checking
 from tests.tui.pointing import until
-from tui.screens.editor import checking
 
 YARD = """\
 # A quiet yard

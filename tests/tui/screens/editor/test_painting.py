@@ -1,7 +1,7 @@
 import pytest
 
-from sim.grid import Grid
-from sim.scenario.load import load_scenario
+from fistful.sim.grid import Grid
+from fistful.sim.scenario.load import load_scenario
 from tests.tui.pointing import answer, click_on, until_shown
 from tests.tui.screenshots import screen_text
 
@@ -16,7 +16,7 @@ async def test_a_hex_scenario_is_built_by_keys_from_no_file(edit, tmp_path):
         assert not path.exists()
         await pilot.press("g", "r")
         await answer(pilot, "11 x 7")
-        screen.easel.move_cursor((0, 0))
+        screen.map_editor.move_cursor((0, 0))
         await pilot.press("#", "right", "3", "d", "right", "right", "d", "right", "f", "2", "enter")
         await pilot.press("ctrl+s")
     scenario = load_scenario(path)
@@ -28,19 +28,19 @@ async def test_a_hex_scenario_is_built_by_keys_from_no_file(edit, tmp_path):
 async def test_painting_and_placing_by_mouse_touch_nothing_else(edit, yard):
     before = yard.read_text()
     async with edit(yard) as (pilot, screen):
-        easel = screen.easel
+        map_editor = screen.map_editor
 
         async def drag(start, end):
-            await pilot.mouse_down(easel, easel.offset_of(start))
-            await pilot.hover(easel, easel.offset_of(end))
-            await pilot.mouse_up(easel, easel.offset_of(end))
+            await pilot.mouse_down(map_editor, map_editor.offset_of(start))
+            await pilot.hover(map_editor, map_editor.offset_of(end))
+            await pilot.mouse_up(map_editor, map_editor.offset_of(end))
             await pilot.pause()
 
         await click_on(pilot, "Cover")
         await drag((1, 2), (4, 2))
         await drag((0, 0), (1, 1))
-        await pilot.click(easel, easel.offset_of((5, 1)))
-        await pilot.click(easel, easel.offset_of((3, 0)))
+        await pilot.click(map_editor, map_editor.offset_of((5, 1)))
+        await pilot.click(map_editor, map_editor.offset_of((3, 0)))
         await click_on(pilot, "Save")
         painted = before.replace("    ......\nf", "    .++++.\nf")
         assert yard.read_text() == painted.replace("A1", "B2").replace('"F1:F2"', '["F1", "D1"]')

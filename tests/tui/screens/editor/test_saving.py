@@ -2,9 +2,9 @@ from pathlib import Path
 
 from textual.events import Key
 
-from sim.scenario.bundled import bundled_files
+from fistful.sim.scenario.bundled import bundled_files
+from fistful.tui.screens.editor import screen as editor
 from tests.tui.pointing import answer, click_on, until, until_shown
-from tui.screens.editor import screen as editor
 
 
 async def test_a_windows_file_keeps_its_bytes_but_for_the_painted_cell(edit, yard):
@@ -67,7 +67,7 @@ async def test_with_no_edits_it_follows_the_file(edit, yard, monkeypatch):
     monkeypatch.setattr(editor, "WATCH_SECONDS", 0.02)
     async with edit(yard) as (pilot, screen):
         yard.write_text(yard.read_text().replace("ann", "bea"))
-        await until(pilot, lambda: screen.easel.pieces[0].name == "bea")
+        await until(pilot, lambda: screen.map_editor.pieces[0].name == "bea")
         assert not screen.document.is_edited
 
 

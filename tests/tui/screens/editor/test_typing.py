@@ -1,8 +1,8 @@
-from sim.lab.batch import Batch, run_batch
-from sim.scenario.load import load_text
+from fistful.sim.lab.batch import Batch, run_batch
+from fistful.sim.scenario.load import load_text
+from fistful.tui.screens.editor import checking
 from tests.tui.pointing import click_on, until, until_shown
 from tests.tui.screenshots import screen_text
-from tui.screens.editor import checking
 
 
 async def test_problems_and_numbers_follow_the_text(edit, yard):
@@ -42,7 +42,7 @@ async def test_a_text_that_is_not_yaml_can_be_mended(edit, yard):
         await pilot.press("end", *["backspace"] * 6, "enter", "a", ":")
         assert screen.document.text == "fighters:\n  a:"
         await until_shown(pilot, "none with only one team")
-        assert screen.easel.pieces[0].name == "a"
+        assert screen.map_editor.pieces[0].name == "a"
 
 
 async def test_the_win_rate_is_the_labs_and_is_never_that_of_an_older_text(edit, yard, monkeypatch):

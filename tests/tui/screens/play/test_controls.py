@@ -1,13 +1,13 @@
 import os
 
-from sim.events import Source
-from sim.log.reader import read_log
-from sim.log.writer import LogWriteError
-from sim.sheet import Control
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.writer import LogWriteError
+from fistful.sim.model.events import Source
+from fistful.sim.model.sheet import Control
+from fistful.tui.session import Session
 from tests.helpers import events
 from tests.tui.playing import CLOSE, YARD, click_on, commands, playing, press, yard
 from tests.tui.screenshots import screen_text
-from tui.session import Session
 
 
 async def test_bots_take_over_and_are_paused_stepped_and_hurried(open_app):
@@ -65,7 +65,7 @@ async def test_a_log_that_cannot_be_written_is_saved_elsewhere(open_app, tmp_pat
 
 
 async def test_a_saved_scenario_is_offered_for_reloading(open_app, tmp_path, monkeypatch):
-    monkeypatch.setattr("tui.screens.base._WATCH_SECONDS", 0.02)
+    monkeypatch.setattr("fistful.tui.screens.base._WATCH_SECONDS", 0.02)
     file = tmp_path / "yard.yaml"
     file.write_text(YARD)
     session = Session.start(file, 5)

@@ -1,13 +1,13 @@
 import pytest
 from rich.cells import cell_len
 
-from sim.fight import Fight
-from sim.scenario.load import load_document
+from fistful.sim.engine.fight import Fight
+from fistful.sim.scenario.load import load_document
+from fistful.tui.app import FistfulApp
+from fistful.tui.session import Session
+from fistful.tui.theme import DARK, LIGHT
 from tests.tui.playing import CLOSE, playing, press, yard
 from tests.tui.screenshots import save_svg, screen_text
-from tui.app import FistfulApp
-from tui.session import Session
-from tui.theme import DARK, LIGHT
 
 
 @pytest.mark.parametrize(("grid", "size"), [("hex", (80, 24)), ("square", (120, 36))])

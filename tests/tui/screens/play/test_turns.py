@@ -1,11 +1,11 @@
 from math import comb
 
-from sim.log.reader import read_log
-from sim.state import Ending, Status
+from fistful.sim.log.reader import read_log
+from fistful.sim.model.state import Ending, Status
+from fistful.tui.session import Session
 from tests.helpers import events, start
 from tests.tui.playing import CLOSE, click_cell, click_on, commands, playing, press, yard
 from tests.tui.screenshots import screen_text
-from tui.session import Session
 
 
 def chance_to_hit(attack, defence):

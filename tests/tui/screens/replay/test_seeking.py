@@ -1,10 +1,10 @@
-from sim.log.reader import read_log
+from fistful.sim.log.reader import read_log
+from fistful.tui.screens.replay import screen as replay_screen
+from fistful.tui.screens.replay import story
+from fistful.tui.screens.replay.step_index import StepIndex
+from fistful.tui.screens.replay.track import GUTTER
 from tests.tui.pointing import answer, click_on, until, until_shown
 from tests.tui.screenshots import screen_text
-from tui.screens.replay import screen as replay_screen
-from tui.screens.replay import story
-from tui.screens.replay.reel import Reel
-from tui.screens.replay.track import GUTTER
 
 
 async def test_keys_step_and_jump_either_way(replay, melee):
@@ -90,4 +90,9 @@ async def test_a_seek_tells_only_the_steps_nearby(replay, melee, monkeypatch):
 
 def test_a_log_that_is_not_yet_read_still_gives_its_moments(melee):
     steps = read_log(melee).timeline.steps
-    assert [Reel(steps).moment(*asked) for asked in ((0, 1), (9, -1), (4, 1), (4, -1))] == [4, 4, None, None]
+    assert [StepIndex(steps).moment(*asked) for asked in ((0, 1), (9, -1), (4, 1), (4, -1))] == [
+        4,
+        4,
+        None,
+        None,
+    ]

@@ -2,20 +2,20 @@ from pathlib import Path
 
 import pytest
 
-from sim.autoplay import play_out
-from sim.commands import AddFighter, RemoveFighter
-from sim.fight import Fight
-from sim.game import Game
-from sim.games import game_named
-from sim.log.reader import read_log
-from sim.log.writer import record
-from sim.scenario.load import load_scenario
-from sim.sheet import Control
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.writer import record
+from fistful.sim.model.commands import AddFighter, RemoveFighter
+from fistful.sim.model.sheet import Control
+from fistful.sim.rules.game import Game
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.load import load_scenario
+from fistful.tui.screens.replay.whatif import Takeover, take_over
 from tests.helpers import start
 from tests.sim.log.helpers import DUEL, logged
 from tests.tui.pointing import answer, click_on, until, until_shown
 from tests.tui.screenshots import screen_text
-from tui.screens.replay.whatif import Takeover, take_over
 
 
 def words(pilot):

@@ -1,0 +1,1 @@
+"""The loop that turns commands into events, and a fight in progress."""

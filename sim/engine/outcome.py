@@ -1,0 +1,62 @@
+"""How a fight stands, in the fields that users script against."""
+
+from typing import Any
+
+from attrs import frozen
+
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+
+
+class FighterOutcome(dict[str, Any]):
+    """A fighter's fields, which differ by game. Read them as keys or as attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+@frozen(kw_only=True)
+class Outcome:
+    """`ended` and a fighter's `status` may gain values in later releases."""
+
+    winner: str | None
+    ended: str | None
+    rounds: int
+    steps: int
+    seed: int
+    fight: int
+    """Which fight of a run the other fields describe, from 1. `steps` counts the whole run."""
+    fighters: dict[str, FighterOutcome]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields as `--json` prints them."""
+        names = ("winner", "ended", "rounds", "steps", "seed", "fight")
+        fighters = {name: dict(fields) for name, fields in self.fighters.items()}
+        return {name: getattr(self, name) for name in names} | {"fighters": fighters}
+
+
+def outcome_of(state: AnyState, steps: int, seed: int) -> Outcome:
+    extra = game_of(state).outcome_fields
+    fighters = {
+        name: FighterOutcome(
+            team=fighter.team,
+            status=fighter.status.value,
+            at=fighter.at and list(fighter.at),
+            hp=fighter.hp,
+            hp_left=fighter.hp_left,
+            **{field: getattr(fighter, field) for field in extra},
+        )
+        for name, fighter in state.fighters.items()
+    }
+    return Outcome(
+        winner=state.winner,
+        ended=state.ended and state.ended.value,
+        rounds=state.round,
+        steps=steps,
+        seed=seed,
+        fight=state.stage + 1,
+        fighters=fighters,
+    )

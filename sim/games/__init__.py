@@ -1,0 +1,1 @@
+"""The rule sets. Only `rules.registry` names them."""

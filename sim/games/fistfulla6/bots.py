@@ -1,0 +1,206 @@
+"""How bots use FistFulla6's actions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from fistful.sim.games.fistfulla6 import commands as cmd
+from fistful.sim.games.fistfulla6.attack import pending_attack
+from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, spell_blows, weapon_blows
+from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, defence_cost, defences, largest_pool, with_extras
+from fistful.sim.games.fistfulla6.events import Attacked, Mode
+from fistful.sim.games.fistfulla6.fighter import Fighter, State
+from fistful.sim.games.fistfulla6.odds import damage_odds
+from fistful.sim.games.fistfulla6.rolling import bought, most_dice, plus
+from fistful.sim.games.fistfulla6.rules import Rules
+from fistful.sim.games.fistfulla6.support_actions import camp_chore, support_actions
+from fistful.sim.games.fistfulla6.wounds import round_up, wound_penalty
+from fistful.sim.model.commands import Command
+from fistful.sim.model.dice import total
+from fistful.sim.model.sheet import Spending
+from fistful.sim.rules.playbook import PLACES, Playbook, Prospect, SupportAction
+from fistful.sim.util.memo import reused
+
+T = TypeVar("T")
+
+PRICE_OF_MP = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
+"""The expected damage, dealt or avoided, that a bought die must be worth."""
+MOST_BOUGHT = 8
+_NEVER, _SPELL = Spending.NEVER, Mode.SPELL
+_attack, _cast, _defend = reused(cmd.Attack), reused(cmd.Cast), reused(cmd.Defend)
+
+
+def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, ...] | None:
+    """All that the odds between two fighters depend on, as a key in the attacker's memo.
+
+    None where the rest of the field comes into it too, so that nothing can be remembered.
+    """
+    if state.bonuses or state.rules.ranged_in_melee:
+        return None
+    return (
+        attacker.penalty,
+        attacker.ability,
+        attacker.mp,
+        target.derived.token,
+        target.hp_left,
+        target.ability,
+        target.two_handed,
+        target.at in state.board.cover,
+        state.rules.repeat_defence_penalty and target.defences,
+        state.rules.defence_cost and not target.ap,
+        target.sheet.surprised and state.round == 1,
+    )
+
+
+def _mean_damage(state: State, me: Fighter, arm: Blow, dice: int, target: Fighter, against: int) -> float:
+    """Cut to the target's remaining HP."""
+    amounts = damage_odds(me, arm, dice, target, against, state.rules)[1]
+    return round(sum(min(amount, target.hp_left) * chance for amount, chance in amounts.items()), PLACES)
+
+
+def _dice_to_buy(state: State, me: Fighter, cost: int, value: Callable[[int], float]) -> int:
+    """The number of dice whose `value` most exceeds their price.
+
+    A careful bot keeps the MP for two spells, and puts no more than half of the rest on one roll.
+    """
+    spending = me.sheet.tuning.mp
+    if spending is _NEVER:
+        return 0
+    most, price = min(MOST_BOUGHT, most_dice(me, state.rules, cost)), PRICE_OF_MP[spending]
+    if spending is Spending.CAREFUL:
+        kept = 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
+        most = min(most, round_up(max(0, me.mp - cost - kept), 2))
+    return max(range(most + 1), key=lambda dice: value(dice) - price * dice) if most else 0
+
+
+def _dice_for_attack(
+    state: State, me: Fighter, target: Fighter, name: str, mode: Mode, nonlethal: bool
+) -> int:
+    arm = blow(me, state.rules, mode, name, nonlethal)
+    against = largest_pool(state, target, mode).dice
+
+    def value(dice: int) -> float:
+        return _mean_damage(state, me, arm, attack_pool(state, me, arm, target, dice).dice, target, against)
+
+    dice = _dice_to_buy(state, me, arm.mp, value)
+    hopeless = not dice and not value(0) and me.sheet.tuning.mp is not _NEVER
+    return most_dice(me, state.rules, arm.mp) if hopeless else dice
+
+
+def _dice_for_defence(state: State, attacker: Fighter, me: Fighter, *_: object) -> int:
+    request, _attacker, attack, _me = pending_attack(state)
+    guard = next(iter(defences(state, me, attack.mode).values()), None)
+    if guard is None or not attack.harms:
+        return 0
+    dice = attack_pool(state, attacker, attack, me, request.bought).dice
+
+    def value(mp: int) -> float:
+        return -_mean_damage(state, attacker, attack, dice, me, with_extras(state, me, guard, mp).dice)
+
+    return _dice_to_buy(state, me, 0, value)
+
+
+def _vigour(fighter: Fighter, rules: Rules, hp_left: int) -> float:
+    """Mostly its dice: with fewer it both misses and is hit, so they count squared."""
+    fresh = max(total(arm.pool.terms) for arm in weapon_blows(fighter, rules)) + fighter.penalty
+    left = fresh - wound_penalty(fighter, (fighter.hp - hp_left, 0), rules)
+    dice = (max(0, left) / fresh) ** 2 if fresh > 0 else 0.0
+    return 0.1 + 0.3 * hp_left / fighter.hp + 0.6 * dice
+
+
+def _remembered(
+    work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object
+) -> T:
+    """`work(state, attacker, target, *details)`, worked out once for each matchup."""
+    matchup = _matchup(state, attacker, target)
+    if matchup is None:
+        return work(state, attacker, target, *details)
+    key, memo = (work, matchup, details), attacker.derived.memo
+    found: T | None = memo.get(key)
+    if found is None:
+        found = work(state, attacker, target, *details)
+        memo.keep(key, found)
+    return found
+
+
+class Bots(Playbook[Fighter, Rules]):
+    def __init__(self) -> None:
+        self._afresh = super().prospects
+
+    def actions(self, me: Fighter) -> int:
+        return me.ap
+
+    def full_actions(self, me: Fighter) -> int:
+        return me.sheet.ap
+
+    def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
+        if plain:
+            return weapon_blows(me, state.rules)
+        tuning = me.sheet.tuning
+        weapons = weapon_blows(me, state.rules, tuning.spare)
+        if not me.sheet.spells or tuning.mp is _NEVER:
+            return weapons
+        return weapons + tuple(s for s in spell_blows(me, state.rules, tuning.spare) if s.mp <= me.mp)
+
+    def damage_odds(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Mapping[int, float]:
+        """If only bought dice could do any harm, it counts on buying them."""
+        rules = state.rules
+        to_hit, against = attack_pool(state, me, arm, target), largest_pool(state, target, arm.mode).dice
+        amounts = damage_odds(me, arm, to_hit.dice, target, against, rules)[1]
+        if any(amounts) or me.mp <= arm.mp or me.sheet.tuning.mp is _NEVER:
+            return amounts
+        all_in = plus(to_hit, rules, [bought(most_dice(me, rules, arm.mp))])
+        return damage_odds(me, arm, all_in.dice, target, against, rules)[1]
+
+    def prospects(self, state: State, me: Fighter, target: Fighter) -> Sequence[Prospect]:
+        return _remembered(self._afresh, state, me, target)
+
+    def strike(self, state: State, me: Fighter, arm: Blow, target: Fighter, plain: bool) -> Command:
+        mp = 0
+        if me.mp and not plain:
+            mp = _remembered(_dice_for_attack, state, me, target, arm.name, arm.mode, arm.nonlethal)
+        return (_cast if arm.mode is _SPELL else _attack)(me.name, target.name, arm.name, arm.nonlethal, mp)
+
+    def largest_reply(self, state: State) -> Command:
+        return _defend(pending_attack(state)[3].name)
+
+    def reply(self, state: State, me: Fighter, plain: bool) -> Command:
+        """The largest defence, unless that would take the last AP from a turn that it has not yet had."""
+        request = state.pending
+        assert isinstance(request, Attacked)
+        if me.ap == 1 and defence_cost(state.rules, request.mode) and me.name in state.queue:
+            return _defend(me.name, NO_DEFENCE)
+        if plain:
+            return _defend(me.name)
+        details = request.mode, request.weapon, request.nonlethal, request.bought, me.mp
+        mp = me.mp and _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details)
+        if (
+            not mp
+            and defence_cost(state.rules, request.mode)
+            and not largest_pool(state, me, request.mode).dice
+        ):
+            return _defend(me.name, NO_DEFENCE)
+        return _defend(me.name, None, mp)
+
+    def vigour(self, state: State, fighter: Fighter) -> Sequence[float]:
+        key = ("vigour", fighter.ability)
+        found: list[float] | None = fighter.derived.memo.get(key)
+        if found is None:
+            found = [0.0, *(_vigour(fighter, state.rules, left) for left in range(1, fighter.hp + 1))]
+            fighter.derived.memo.keep(key, found)
+        return found
+
+    def sprint(self, state: State, me: Fighter) -> tuple[Command, int] | None:
+        spare = me.ap > state.rules.defence_cost and state.rules.sprint_cells
+        return (cmd.Sprint(me.name), state.rules.sprint_cells) if spare else None
+
+    def crowding_hurts(self, state: State, arm: Blow) -> bool:
+        return bool(state.rules.ranged_in_melee) and arm.mode is Mode.RANGED
+
+    def leaving_hurts(self, state: State) -> bool:
+        return state.rules.opportunity_attacks
+
+    def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
+        return support_actions(self, state, me, must_move)
+
+    def camp(self, state: State) -> Command | None:
+        return camp_chore(state)

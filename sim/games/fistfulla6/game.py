@@ -1,0 +1,222 @@
+"""FistFulla6 behind the engine's protocol. The rules themselves are in the modules that this names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from attrs import evolve
+
+from fistful.sim.games.fistfulla6 import (
+    attack,
+    checking,
+    display,
+    events,
+    forms,
+    gm,
+    grapple,
+    healing,
+    magic,
+    odds,
+    previews,
+    rest,
+    skill_tests,
+    story,  # noqa: F401  (registers the tellers)
+    wounds,
+)
+from fistful.sim.games.fistfulla6 import commands as cmd
+from fistful.sim.games.fistfulla6.blows import melee_blows
+from fistful.sim.games.fistfulla6.bots import Bots
+from fistful.sim.games.fistfulla6.fighter import Derived, Fighter, State
+from fistful.sim.games.fistfulla6.gear import UNARMED, Armour, Spell, Weapon
+from fistful.sim.games.fistfulla6.rolling import initiative_pool
+from fistful.sim.games.fistfulla6.rules import Initiative, Rules
+from fistful.sim.games.fistfulla6.sheet import Sheet, Wounds
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import Command
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Cause, Event
+from fistful.sim.model.state import Status
+from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, Section
+from fistful.sim.rules.game import Decider, Fault, Game
+from fistful.sim.util.durations import ROUND
+from fistful.sim.util.record import records_in
+
+if TYPE_CHECKING:
+    from fistful.sim.rules.lab_hooks import DuelModel, Workshop
+
+_STATIC = Initiative.STATIC
+
+
+class FistFulla6(Game[Fighter, Rules]):
+    name = "fistfulla6"
+    title = "FistFulla6"
+    round_seconds = ROUND
+    rules_type = Rules
+    sheet_type = Sheet
+    fighter_type = Fighter
+    libraries: ClassVar[Mapping[str, type]] = {
+        "weapons": Weapon,
+        "armour": Armour,
+        "shields": Armour,
+        "spells": Spell,
+    }
+    builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {"weapons": {UNARMED.name: UNARMED}}
+    deciders: ClassVar[Mapping[type[Command], Decider]] = {
+        cmd.Sprint: attack.decide_sprint,
+        cmd.Attack: attack.decide_attack,
+        cmd.Defend: attack.decide_defend,
+        cmd.Cast: magic.decide_cast,
+        cmd.Grapple: grapple.decide_grapple,
+        cmd.Escape: grapple.decide_escape,
+        cmd.Release: grapple.decide_release,
+        cmd.SkillTest: skill_tests.decide_test,
+        cmd.FirstAid: healing.decide_first_aid,
+        cmd.Medicine: healing.decide_medicine,
+        cmd.Rest: rest.decide_rest,
+        cmd.Adjust: gm.decide_adjust,
+        cmd.Impair: gm.decide_impair,
+    }
+    events = records_in(events, Event)
+    outcome_fields = ("lethal", "nonlethal", "penalty", "mp")
+
+    def enlist(self, sheet: Sheet, rules: Rules) -> Fighter:
+        return wounds.enlist(sheet, rules)
+
+    def enlist_all(self, sheets: Sequence[Sheet], rules: Rules) -> list[Fighter]:
+        """Like fighters share their derived numbers, and so the odds worked out for any of them."""
+        fighters, shared = super().enlist_all(sheets, rules), dict[str, Derived]()
+        for fighter in fighters:
+            likeness = repr(evolve(fighter.sheet, name="", team="", at=None))
+            fighter.derived = shared.setdefault(likeness, fighter.derived)
+        return fighters
+
+    def carry_over(self, veteran: Fighter, sheet: Sheet, rules: Rules) -> Fighter:
+        fighter = wounds.enlist(sheet, rules, wounds.track_of(veteran))
+        return evolve(
+            fighter, mp=min(veteran.mp, fighter.derived.mp), ability=veteran.ability, care=veteran.care
+        )
+
+    def current_sheet(self, fighter: Fighter) -> Sheet:
+        spent = fighter.derived.mp - fighter.mp
+        now = Wounds(
+            lethal=fighter.lethal,
+            nonlethal=fighter.nonlethal,
+            ability=dict(fighter.ability),
+            mp=max(0, spent),
+        )
+        return evolve(fighter.sheet, wounds=now, mp=fighter.mp if spent < 0 else fighter.sheet.mp)
+
+    def fallen(self, fighter: Fighter) -> Status:
+        return wounds.status_with(fighter.hp, wounds.track_of(fighter))
+
+    def faults(self, sheet: Sheet, rules: Rules) -> Iterator[Fault]:
+        return checking.faults(sheet, rules)
+
+    def usable(self, sheet: Sheet) -> list[str]:
+        return [*(weapon.name for weapon in sheet.arms), *(spell.name for spell in sheet.spells)]
+
+    def doubts(self, state: State, fighter: Fighter) -> Iterator[Fault]:
+        return checking.doubts(state, fighter)
+
+    def precedence(self, fighter: Fighter) -> tuple[int, ...]:
+        return fighter.initiative, fighter.sheet.attributes.reflexes
+
+    def roll_initiative(
+        self, state: State, round: int, dice: Dice
+    ) -> tuple[list[Event], dict[str, int]] | None:
+        rules = state.rules
+        if rules.initiative is _STATIC:
+            return None
+        rolls = [
+            dice.roll(f.name, "initiative", "initiative", initiative_pool(f, rules), rules.success_on)
+            for f in state.fighters.values()
+            if f.status is Status.UP or (f.status is Status.WAITING and f.sheet.arrives <= round)
+        ]
+        return [*rolls], {roll.who: roll.successes for roll in rolls}
+
+    def refresh(self, state: State) -> list[Event]:
+        return [
+            events.Refreshed({name: max(0, f.sheet.ap - f.ap_owed) for name, f in state.fighters.items()})
+        ]
+
+    def pinned(self, fighter: Fighter) -> str | None:
+        return grapple.pinned(fighter)
+
+    def provoked(self, state: State, mover: Fighter, here: Cell, there: Cell | None) -> list[Event]:
+        return attack.free_attack(state, mover, here, there)
+
+    def displaced(self, state: State, fighter: Fighter) -> list[Event]:
+        return grapple.holds_ended(fighter)
+
+    def threatens(self, state: State, fighter: Fighter) -> frozenset[Cell]:
+        spans = (
+            state.board.in_sight(fighter.cell, each.near, each.far)
+            for each in melee_blows(fighter, state.rules)
+        )
+        return frozenset().union(*spans)
+
+    def harmless(self, state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
+        return attack.harmless(state, fighter, enemy)
+
+    @cached_property
+    def playbook(self) -> Bots:
+        return Bots()
+
+    def forms(self, state: State, fighter: Fighter) -> list[Form]:
+        return forms.turn_forms(state, fighter)
+
+    def replies(self, state: State) -> list[Form]:
+        return forms.replies(state)
+
+    def downtime_forms(self, state: State, fighter: Fighter) -> list[Form]:
+        return forms.downtime_forms(state, fighter)
+
+    def downtime_notes(self, state: State, fighter: Fighter) -> list[str]:
+        return display.downtime_notes(state, fighter)
+
+    def gm_forms(self, state: State, fighter: Fighter) -> list[Form]:
+        return forms.gm_forms(fighter)
+
+    def preview(self, state: State, command: Command) -> Preview | None:
+        return previews.preview(state, command)
+
+    def card(self, fighter: Fighter) -> Card:
+        return display.card(fighter)
+
+    def sections(self, state: State, fighter: Fighter) -> list[Section]:
+        return display.sections(state, fighter)
+
+    def sheet_fields(self, state: State, fighter: Fighter) -> dict[str, Any]:
+        return display.sheet_fields(state, fighter)
+
+    def roll(
+        self, rules: Rules, pool: int, tn: str | None, advantage: int, dice: Dice
+    ) -> tuple[list[Event], dict[str, Any]]:
+        return skill_tests.roll_alone(rules, pool, tn, advantage, dice)
+
+    def roll_odds(self, rules: Rules, pool: int, tn: str | None, advantage: int) -> RollOdds:
+        return odds.roll_odds(rules, pool, tn, advantage)
+
+    def attack_names(self, fighter: Fighter) -> list[str]:
+        return odds.attack_names(fighter)
+
+    def attack_odds(
+        self,
+        state: State,
+        attacker: Fighter,
+        target: Fighter,
+        using: str | None = None,
+        defence: str | None = None,
+        nonlethal: bool = False,
+    ) -> AttackOdds:
+        return odds.open_attack_odds(state, attacker, target, using, defence, nonlethal)
+
+    def duel_model(self) -> "DuelModel[Fighter, Rules]":
+        from fistful.sim.games.fistfulla6.duel import Exchange
+
+        return Exchange()
+
+    def workshop(self) -> "Workshop[Fighter, Rules]":
+        from fistful.sim.games.fistfulla6.workshop import GearWorkshop
+
+        return GearWorkshop()

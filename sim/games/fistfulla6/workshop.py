@@ -1,0 +1,77 @@
+"""What the lab may alter on a FistFulla6 sheet."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from fistful.sim.games.fistfulla6.blows import spell_blows, weapon_blows
+from fistful.sim.games.fistfulla6.fighter import Fighter
+from fistful.sim.games.fistfulla6.gear import Stat, Weapon
+from fistful.sim.games.fistfulla6.rules import Rules
+from fistful.sim.games.fistfulla6.sheet import Sheet
+from fistful.sim.games.fistfulla6.wounds import wound_penalty
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.rules.lab_hooks import Point, Workshop
+from fistful.sim.util.words import fold
+
+
+def _has_dice(fighter: Fighter, hp_left: int, rules: Rules) -> bool:
+    hurt = fighter.copy()
+    hurt.penalty = wound_penalty(fighter, (fighter.hp - hp_left, 0), rules)
+    return any(attack.pool.dice for attack in (*weapon_blows(hurt, rules), *spell_blows(hurt, rules)))
+
+
+def _at_arms_length(weapon: Weapon) -> Weapon:
+    return evolve(weapon, min_range=0, reach=1, range=None if weapon.range is None else 1)
+
+
+class GearWorkshop(Workshop[Fighter, Rules]):
+    def out_of_dice(self, fighter: Fighter, hp_left: int, rules: Rules) -> bool:
+        return _has_dice(fighter, fighter.hp, rules) and not _has_dice(fighter, hp_left, rules)
+
+    def points(self, sheet: Sheet) -> Iterator[Point]:
+        yield from (Point(stat.value, ("attributes", stat.value)) for stat in Stat)
+        used = (
+            *(gear.skill for gear in sheet.weapons or sheet.arms),
+            *(spell.skill for spell in sheet.spells),
+        )
+        skills = (*used, "dodge", "shield" if sheet.shield else None, *sheet.skills)
+        for name in {fold(name): name for name in skills if name}.values():
+            yield Point(f"{name} skill", ("skills", name))
+        for key, label in (("ap", "AP"), ("hp", "HP"), ("mp", "MP"), ("initiative", "initiative")):
+            if getattr(sheet, key) is not None:
+                yield Point(label, (key,))
+        yield from super().points(sheet)
+        for weapon in sheet.weapons:
+            for key in (
+                "damage",
+                "accuracy",
+                *(("defence", "reach") if weapon.range is None else ("range",)),
+            ):
+                yield Point(f"{weapon.name} {key}", ("weapons", weapon.name, key))
+        for spell in sheet.spells:
+            for key in ("damage" if spell.heal is None else "heal", "accuracy"):
+                yield Point(f"{spell.name} {key}", ("spells", spell.name, key))
+        worn = {slot: piece.name for slot in ("armour", "shield") if (piece := getattr(sheet, slot))}
+        for slot, name in (worn or {"natural": "natural"}).items():
+            yield from (Point(f"{name} {key} AV", (slot, key)) for key in ("edge", "blunt"))
+
+    def armed(self, sheet: Sheet, scenario: Scenario, own_skills: bool) -> dict[str, Sheet]:
+        best = max(sheet.skill(weapon.skill or "") for weapon in sheet.weapons or sheet.arms)
+        sheets = {}
+        for weapon in evolve(sheet, weapons=tuple(scenario.library["weapons"].values())).arms:
+            held, skills = _at_arms_length(weapon), sheet.skills
+            if not own_skills:  # a skill of its own, so that unarmed blows with spare AP stay as they were
+                held, skills = (
+                    evolve(held, skill=f"{weapon.name} drill"),
+                    {**skills, f"{weapon.name} drill": best},
+                )
+            sheets[weapon.name] = evolve(sheet, weapons=(held,), skills=skills)
+        return sheets
+
+    def armoured(self, sheet: Sheet, scenario: Scenario) -> dict[str, Sheet]:
+        suits = {"no armour": None, **scenario.library["armour"]}
+        return {name: evolve(sheet, armour=suit) for name, suit in suits.items()}
+
+    def closed_in(self, sheet: Sheet) -> Sheet:
+        return evolve(sheet, weapons=tuple(map(_at_arms_length, sheet.weapons)))

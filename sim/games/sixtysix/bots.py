@@ -1,0 +1,55 @@
+"""How bots use 66's moves."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from fistful.sim.games.sixtysix.commands import Use
+from fistful.sim.games.sixtysix.fighter import Fighter, State
+from fistful.sim.games.sixtysix.fights import fight_moves
+from fistful.sim.games.sixtysix.odds import move_odds, situation
+from fistful.sim.games.sixtysix.sheet import Rules, Technique
+from fistful.sim.model.commands import Command
+from fistful.sim.model.state import UP
+from fistful.sim.rules.playbook import Playbook, SupportAction
+
+
+class Gambit(NamedTuple):
+    move: Technique
+    level: int
+    far: int
+    near: int = 0
+    ap: int = 1
+
+
+def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]:
+    """Its best healing move, on the worst hurt of its side first."""
+    moves = fight_moves(me, healing=True)
+    if moves:
+        _, move = max(moves, key=lambda pair: pair[0].level)
+        side = (state.fighters[name] for name in state.order)
+        hurt = [f for f in side if f.team == me.team and f.at and f.tier >= from_tier]
+        for patient in sorted(hurt, key=lambda fighter: fighter.hp_left):
+            yield SupportAction(Use(me.name, patient.name, move.name), patient.cell, move.far)
+
+
+class Bots(Playbook[Fighter, Rules]):
+    def actions(self, me: Fighter) -> int:
+        return int(not me.acted)
+
+    def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Gambit]:
+        return [Gambit(move, skill.level, move.far) for skill, move in fight_moves(me, healing=False)]
+
+    def strike(self, state: State, me: Fighter, arm: Gambit, target: Fighter, plain: bool) -> Command:
+        return Use(me.name, target.name, arm.move.name)
+
+    def damage_odds(self, state: State, me: Fighter, arm: Gambit, target: Fighter) -> Mapping[int, float]:
+        return move_odds(state, arm.level, arm.move, target, situation(state, me, arm.move, target)).damage
+
+    def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
+        """Wounds cost nothing here, so a fighter heals only the fallen and those about to fall."""
+        return () if me.acted else list(_cures(state, me, 3 if fight_moves(me, healing=False) else 1))
+
+    def camp(self, state: State) -> Command | None:
+        healers = (f for f in state.fighters.values() if f.team == state.scenario.party and f.status is UP)
+        cures = (support.command for healer in healers for support in _cures(state, healer, 1))
+        return next(cures, None) if state.ended else None

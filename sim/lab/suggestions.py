@@ -1,0 +1,72 @@
+"""Things worth varying in a scenario, for someone who does not yet know the paths."""
+
+import json
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any
+
+from fistful.sim.lab.setup import number_at
+from fistful.sim.lab.variations import Axis
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet, Tactic
+from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.registry import game_named
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import match
+
+Suggestion = tuple[Axis, str]
+"""Some values to try, and the present one."""
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written, value))}]"
+    text = str(value) if isinstance(value, str) else json.dumps(value)
+    return text if text.replace("_", "").replace("-", "").replace(" ", "").isalnum() else json.dumps(value)
+
+
+def _idea(path: str, values: Any, now: Any) -> Suggestion:
+    return Axis(path, tuple(map(_written, values))), _written(now)
+
+
+def _around(now: int, low: int, high: int) -> range:
+    return range(max(low, now - 2), min(high, now + 2) + 1)
+
+
+def _rules(scenario: Scenario) -> Iterator[Suggestion]:
+    for key, (attribute, note) in keys_of(type(scenario.rules)).items():
+        now = getattr(scenario.rules, attribute.name)
+        if isinstance(now, bool | Enum):
+            yield _idea(f"rules.{key}", (False, True) if isinstance(now, bool) else type(now), now)
+        elif isinstance(now, int):
+            yield _idea(f"rules.{key}", _around(now, note.low, note.high), now)
+
+
+def _fighter(scenario: Scenario, path: str, sheet: BaseSheet, points: list[Point]) -> Iterator[Suggestion]:
+    shared = {key: note.refers for key, (_, note) in keys_of(type(sheet)).items() if note.refers}
+    for key, section in shared.items():
+        held, names = getattr(sheet, key), list(scenario.library.get(section, ()))
+        if not isinstance(held, tuple) and names:
+            yield _idea(f"{path}.{key}", [None, *names], held and held.name)
+        elif len(names) > 1 and held:
+            yield _idea(f"{path}.{key}", ([name] for name in names), [item.name for item in held])
+    for point in points:
+        if point.path[0] not in shared:
+            now = number_at(sheet, point)
+            yield _idea(
+                ".".join((path, *point.path)), _around(now, min(now, 1), max(6, now + 2 * (now > 6))), now
+            )
+    yield _idea(f"{path}.tactic", Tactic, sheet.tactic)
+
+
+def suggestions(scenario: Scenario) -> list[Suggestion]:
+    """Each entry under `fighters`, and then the house rules."""
+    shop, sheets = game_named(scenario.ruleset).workshop(), {sheet.name: sheet for sheet in scenario.fighters}
+    found: list[Suggestion] = []
+    for entry in scenario.document["fighters"]:
+        name, size = match(entry, sheets), sum(each.rpartition("-")[0] == entry for each in sheets)
+        if name is None and size:
+            found.append(_idea(f"fighters.{entry}.count", _around(size, 1, size + 2), size))
+        if sheet := sheets.get(name or f"{entry}-1"):
+            found += _fighter(scenario, f"fighters.{entry}", sheet, list(shop.points(sheet)))
+    return [*found, *_rules(scenario)]

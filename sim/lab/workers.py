@@ -1,0 +1,145 @@
+"""Who plays the fights: this process, a pool of processes, or a Dask cluster. Each is an `Executor`."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stderr
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from fistful.sim.lab.hiring import TASKS_PER_WORKER, Hired
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+
+RESTARTS = 3
+"""How often a pool is replaced after one of its processes is killed."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Here(Executor):
+    def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
+@contextmanager
+def _here() -> Iterator[Hired]:
+    yield _Here(), 1
+
+
+_playing = threading.Event()
+
+
+def _marked(work: Callable[[_Task], _Result], task: _Task) -> _Result:
+    _playing.set()
+    try:
+        return work(task)
+    finally:
+        _playing.clear()
+
+
+def _start_worker(dismissal: Any) -> None:
+    """Leave Ctrl-C to the parent, and stop at once when dismissed or orphaned."""
+    from multiprocessing import connection, parent_process
+
+    def watch(parent: Any) -> None:
+        connection.wait([dismissal, parent.sentinel])
+        # To die while sending a result would leave the pool waiting for the rest of it.
+        while parent.is_alive() and not _playing.wait(0.1):
+            pass
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, args=(parent_process(),), daemon=True).start()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot catch it before it is ready."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Hired]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Forking saves each worker its imports, but is safe only without other threads.
+    context = get_context("fork" if sys.platform == "linux" and len(sys._current_frames()) == 1 else "spawn")
+    dismissal, dismiss = context.Pipe(duplex=False)
+    # Spawning hands standard error to a helper process, and the app's stand-in for it is not a file.
+    with redirect_stderr(sys.__stderr__):
+        pool = ProcessPoolExecutor(jobs, context, _start_worker, (dismissal,))
+    with dismissal, dismiss, pool:
+        try:
+            with _interrupts_held():
+                for _ in range(jobs):
+                    pool.submit(int)
+            yield pool, TASKS_PER_WORKER * jobs
+        finally:
+            dismiss.send(None)
+
+
+@frozen
+class Workers:
+    jobs: int | None = 1
+    """How many processes play. None: one for each core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers play instead."""
+    apart: bool = False
+    """Whether even one job gets its own process, to leave this one free."""
+
+    def _hire(self) -> AbstractContextManager[Hired]:
+        if self.scheduler is not None:
+            from fistful.sim.lab.cluster import connected
+
+            return connected(self.scheduler)
+        jobs = self.jobs or min(cores(), limits.JOBS)
+        return _processes(jobs) if jobs > 1 or self.apart else _here()
+
+    def map(
+        self, work: Callable[[_Task], _Result], tasks: Callable[[int], Iterator[_Task]]
+    ) -> Generator[tuple[_Task, _Result], None, None]:
+        """Each task with its result, in order. Closing this dismisses the workers.
+
+        `tasks` is told how many are in hand at once. No more are drawn ahead, so memory stays level.
+        """
+        owed: deque[_Task] = deque()
+        source = None
+        for _ in range(RESTARTS + 1):
+            futures: deque[Future[_Result]] = deque()
+            with ExitStack() as stack:
+                try:
+                    executor, room = stack.enter_context(self._hire())
+                    source = source or tasks(room)
+                    while True:
+                        while len(owed) < room and (task := next(source, None)) is not None:
+                            owed.append(task)
+                        if not owed:
+                            return
+                        while len(futures) < len(owed):
+                            futures.append(executor.submit(_marked, work, owed[len(futures)]))
+                        result = futures.popleft().result()
+                        yield owed.popleft(), result
+                except BrokenExecutor:
+                    continue
+        raise FistfulError("the worker processes keep dying, perhaps for want of memory; try fewer --jobs")

@@ -1,0 +1,128 @@
+"""Pools, and the dice that a decision draws on."""
+
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from typing import Protocol
+
+from attrs import frozen
+
+from fistful.sim.model.events import Rolled, Source, Term
+from fistful.sim.model.faces import Counts
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, IllegalAction
+
+# 252 is the largest multiple of 6 in a byte. Dropping the bytes above it leaves the faces unbiased.
+_FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
+_UNEVEN_BYTES = bytes(range(252, 256))
+_FACES_BELOW = [bytes(range(face)) for face in range(8)]
+_SEED = Source.SEED
+_new_hash = blake2b().copy  # quicker than setting one up
+
+
+@frozen
+class Pool:
+    """Named terms, and the dice they come to. The roll, its explanation and its odds all read this."""
+
+    terms: tuple[Term, ...]
+    dice: int
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(term.value for term in terms)
+
+
+def seeded_faces(key: str, count: int) -> bytes:
+    """The first `count` faces of the endless sequence that belongs to `key`."""
+    faces, block = b"", 0
+    while len(faces) < count:
+        digest = _new_hash()
+        digest.update(f"{key}|{block}".encode())
+        faces += digest.digest().translate(_FACE_OF_BYTE, _UNEVEN_BYTES)
+        block += 1
+    return faces[:count]
+
+
+def fresh_seed() -> int:
+    from secrets import randbelow
+
+    return randbelow(1_000_000)
+
+
+def checked_seed(seed: object) -> int:
+    """A seed from a program, as the plain whole number that a log can hold."""
+    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+        raise FistfulError(f"a seed must be a whole number, not {seed!r}")
+    return int(seed.__index__())
+
+
+@frozen
+class Call:
+    """A roll that is about to be made."""
+
+    who: str
+    purpose: str
+    label: str
+    pool: Pool
+    success_on: int
+    opposing: bool
+    """Whether the roller is answering someone else's action."""
+
+
+class Given(Protocol):
+    """Dice that come from somewhere other than the seed. One serves one step."""
+
+    def take(self, call: Call) -> tuple[tuple[int, ...] | Counts, Source] | None:
+        """What the roll shows and where that came from, or None to leave it to the seed."""
+
+    def finish(self) -> None:
+        """Raise `IllegalAction` if the step did not use exactly what was given."""
+
+
+class Dice:
+    """The dice of one step.
+
+    Seeded dice are not one stream. A roll's faces depend only on the seed, the fight of the run, the round,
+    the roller, the purpose, and how many such rolls the roller has made that round. So one extra die
+    shifts no other roll, and undo and resume need no generator state.
+    """
+
+    __slots__ = ("_before", "_given", "_made", "_round", "_seed", "_stage")
+
+    def __init__(
+        self,
+        seed: int,
+        stage: int = 0,
+        round: int = 0,
+        before: Mapping[tuple[str, str], int] | None = None,
+        given: Given | None = None,
+    ) -> None:
+        self._seed, self._stage, self._round, self._given = seed, stage, round, given
+        self._before = before or {}
+        self._made: dict[tuple[str, str], int] = {}
+
+    def roll(
+        self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
+    ) -> Rolled:
+        dice = pool.dice
+        if dice > limits.POOL_DICE:
+            raise IllegalAction(f"a pool of {dice} dice is past the limit of {limits.POOL_DICE}")
+        tally = (who, purpose)
+        nth = self._made.get(tally) or self._before.get(tally, 0)
+        self._made[tally] = nth + 1
+        if self._given and (taken := self._given.take(Call(who, purpose, label, pool, success_on, opposing))):
+            shown, source = taken
+            if isinstance(shown, Counts):
+                counts = shown.successes, shown.ones
+                return Rolled(who, purpose, label, pool.terms, dice, None, success_on, *counts, source)
+            faces = bytes(shown)
+        else:
+            source = _SEED
+            faces = seeded_faces(f"{self._seed}|{self._stage}|{self._round}|{who}|{purpose}|{nth}", dice)
+        successes = len(faces.translate(None, _FACES_BELOW[success_on]))
+        return Rolled(
+            who, purpose, label, pool.terms, dice, tuple(faces), success_on, successes, faces.count(1), source
+        )
+
+    def roll_off(self, who: str) -> bytes:
+        """What a fighter rolls, die after die, to break a tie. It is the same throughout a fight."""
+        return seeded_faces(f"{self._seed}|{self._stage}|roll-off|{who}", 32)

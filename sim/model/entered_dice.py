@@ -1,0 +1,138 @@
+"""Dice that are written in a script or typed in from a real table."""
+
+import re
+from collections.abc import Container, Sequence
+
+from fistful.sim.model.dice import Call
+from fistful.sim.model.events import Source
+from fistful.sim.model.faces import Counts, ScriptedFaces, Shown, Sides
+from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.words import count, listed
+
+_FILLER = 5
+"""Stands in for a missing face, so that the error can count the rest of the step's dice."""
+
+
+def check_shown(shown: Shown, call: Call) -> None:
+    """Refuse faces or counts that the pool could not have shown."""
+    needed = f"{call.who}'s {call.label} has {count(call.pool.dice, 'die', 'dice')}"
+    if isinstance(shown, Counts):
+        if min(shown.successes, shown.ones) < 0 or shown.successes + shown.ones > call.pool.dice:
+            successes = count(shown.successes, "success", "successes")
+            raise IllegalAction(f"{needed}, which cannot show {successes} and {count(shown.ones, 'one')}")
+    elif len(shown) != call.pool.dice:
+        raise IllegalAction(f"{needed}, not {len(shown)}")
+    else:
+        _check_faces(shown)
+
+
+def _check_faces(faces: Sequence[int]) -> None:
+    for face in faces:
+        if not 1 <= face <= 6:
+            raise IllegalAction(f"dice show 1 to 6, not {face}")
+
+
+def parse_faces(text: str) -> tuple[int, ...]:
+    """The faces in `5,4,2`, `5 4 2` or `542`."""
+    digits = re.sub(r"[\s,;\[\]]", "", text)
+    if not re.fullmatch("[1-6]*", digits):
+        raise IllegalAction(f"'{text}' is not a list of faces from 1 to 6, such as 5,4,2")
+    return tuple(map(int, digits))
+
+
+class ListedDice:
+    """One list of faces, dealt out in the order rolled."""
+
+    def __init__(self, faces: tuple[int, ...], source: Source = Source.SCRIPT) -> None:
+        _check_faces(faces)
+        self._faces, self._source, self._used = faces, source, 0
+        self._shares: dict[str, int] = {}
+        self._short: set[str] = set()
+        self._named = False
+
+    def take(self, call: Call) -> tuple[Shown, Source]:
+        share = f"{call.who}'s {call.label}" if call.who else f"the {call.label}"
+        self._named |= bool(call.who)
+        if share in self._short:  # a repeating roll, whose number depends on the faces that are missing
+            raise self._miscount("at least ")
+        faces = self._faces[self._used : self._used + call.pool.dice]
+        self._used += call.pool.dice
+        self._shares[share] = self._shares.get(share, 0) + call.pool.dice
+        if len(faces) < call.pool.dice:
+            self._short.add(share)
+        return faces + (_FILLER,) * (call.pool.dice - len(faces)), self._source
+
+    def finish(self) -> None:
+        if self._used != len(self._faces):
+            raise self._miscount("")
+
+    def _miscount(self, bound: str) -> IllegalAction:
+        shares = listed(f"{dice} for {share}" for share, dice in self._shares.items())
+        needed = count(self._used, "die", "dice") + (f" ({shares})" if shares and self._named else "")
+        return IllegalAction(f"this needs {bound}{needed}, but lists {len(self._faces)}")
+
+
+class _CountedDice:
+    """The same counts for every roll of one side."""
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts, self._used = counts, False
+
+    def take(self, call: Call) -> tuple[Shown, Source]:
+        check_shown(self._counts, call)
+        self._used = True
+        return self._counts, Source.SCRIPT
+
+    def finish(self) -> None:
+        if not self._used and self._counts != Counts(0):
+            raise IllegalAction("successes are given for a side that rolls no dice")
+
+
+class SidedDice:
+    def __init__(self, sides: Sides) -> None:
+        self._sides = [
+            None if shown is None else _CountedDice(shown) if isinstance(shown, Counts) else ListedDice(shown)
+            for shown in (sides.actor, sides.defender)
+        ]
+
+    def take(self, call: Call) -> tuple[Shown, Source] | None:
+        side = self._sides[call.opposing]
+        return side.take(call) if side else None
+
+    def finish(self) -> None:
+        for side in filter(None, self._sides):
+            side.finish()
+
+
+def scripted(faces: ScriptedFaces) -> ListedDice | SidedDice:
+    return SidedDice(faces) if isinstance(faces, Sides) else ListedDice(faces)
+
+
+class DiceWanted(FistfulError):
+    """A step needs a roll from the table. Nothing has changed: ask, then try it again with the answer."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(f"{call.who} must roll {count(call.pool.dice, 'die', 'dice')}")
+        self.call = call
+
+
+class TypedDice:
+    """Real dice for the fighters in `rollers`. An answer of None leaves that one roll to the seed."""
+
+    def __init__(self, rollers: Container[str], answers: Sequence[Shown | None] = ()) -> None:
+        self._rollers, self._answers = rollers, list(answers)
+
+    def take(self, call: Call) -> tuple[Shown, Source] | None:
+        if call.who not in self._rollers or not call.pool.dice:
+            return None
+        if not self._answers:
+            raise DiceWanted(call)
+        shown = self._answers.pop(0)
+        if shown is None:
+            return None
+        check_shown(shown, call)
+        return shown, Source.TYPED
+
+    def finish(self) -> None:
+        if self._answers:
+            raise IllegalAction("more rolls were typed than this needs")

@@ -1,0 +1,375 @@
+"""What happened, in every game. An event carries its results, so applying it is plain assignment."""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+from attrs import frozen
+
+from fistful.sim.grid import Cell
+from fistful.sim.model.commands import Command
+from fistful.sim.model.sheet import Control
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Bonus, Ending, Status
+from fistful.sim.util.record import Record
+
+
+class Event(Record):
+    __slots__ = ()
+
+    def apply(self, state: AnyState) -> None:
+        """Write the results into the state. An event that only tells the story writes nothing."""
+
+
+@frozen
+class Term:
+    """One named part of a sum."""
+
+    name: str
+    value: int
+
+
+class Source(StrEnum):
+    SEED = "seed"
+    SCRIPT = "script"
+    TYPED = "typed"
+
+
+@frozen(slots=False)  # a third quicker to build, and no record is built more often
+class Rolled(Event):
+    """A pool was rolled. `faces` is null if only the counts were given."""
+
+    who: str
+    purpose: str
+    label: str
+    terms: tuple[Term, ...]
+    dice: int
+    faces: tuple[int, ...] | None
+    success_on: int
+    successes: int
+    ones: int
+    source: Source
+
+    def apply(self, state: AnyState) -> None:
+        tally = (self.who, self.purpose)
+        state.rolls[tally] = state.rolls.get(tally, 0) + 1
+
+
+@frozen
+class Mishap(Event):
+    """A roll showed enough 1s to matter."""
+
+    who: str
+    mishap: str
+
+
+@frozen
+class Request(Event):
+    """The base of events after which `who` owes a decision. A `free` one is not part of a script's step."""
+
+    who: str
+    free: bool
+
+    def apply(self, state: AnyState) -> None:
+        state.pending = self
+
+
+@frozen
+class Strike(Event):
+    """The base of events that settle an attack. Summaries and batch runs count these."""
+
+    who: str
+    target: str
+    weapon: str
+    defence: str
+    hit: bool
+    damage: int
+
+
+@frozen
+class HealthSet(Event):
+    """The base of events that set a fighter's wounds. `was_tier` and `was_status` are those it had."""
+
+    who: str
+    hp: int
+    hp_left: int
+    tier: int
+    status: Status
+    was_tier: int
+    was_status: Status
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.hp_left, fighter.tier, fighter.status = self.hp_left, self.tier, self.status
+
+
+@frozen
+class RoundStarted(Event):
+    """A round began. Those in `surprised` have no turn in it."""
+
+    round: int
+    order: tuple[str, ...]
+    surprised: tuple[str, ...]
+
+    def apply(self, state: AnyState) -> None:
+        state.round, state.order, state.queue, state.rolls = self.round, self.order, self.order, {}
+        if self.surprised:
+            state.queue = tuple(name for name in self.order if name not in self.surprised)
+
+
+@frozen
+class TurnStarted(Event):
+    """A fighter's turn began, with this much movement."""
+
+    who: str
+    movement: int
+
+    def apply(self, state: AnyState) -> None:
+        state.active = self.who
+        state.queue = state.queue[state.queue.index(self.who) + 1 :]
+        fighter = state.fighters[self.who]
+        fighter.movement, fighter.odd_diagonal = self.movement, False
+        fighter.begin_turn()
+
+
+@frozen
+class TurnEnded(Event):
+    """A fighter's turn ended. `passed` marks a turn that a script skipped."""
+
+    who: str
+    passed: bool
+
+    def apply(self, state: AnyState) -> None:
+        state.active = None
+        state.fighters[self.who].movement = 0
+
+
+@frozen
+class Moved(Event):
+    """A fighter went through the cells of `path`, and has `movement` left."""
+
+    who: str
+    path: tuple[Cell, ...]
+    cost: int
+    movement: int
+    odd_diagonal: bool
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.at, fighter.movement, fighter.odd_diagonal = self.path[-1], self.movement, self.odd_diagonal
+
+
+@frozen
+class Interrupted(Event):
+    """An action was put off until a free attack is settled. Null: it is taken up again, or dropped."""
+
+    command: Command | None
+
+    def apply(self, state: AnyState) -> None:
+        state.interrupted = self.command
+
+
+@frozen
+class Arrived(Event):
+    """A waiting fighter came onto the map."""
+
+    who: str
+    at: Cell
+    status: Status
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.at, fighter.status = self.at, self.status
+
+
+@frozen
+class Fled(Event):
+    """A fighter left by the map's edge."""
+
+    who: str
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.at, fighter.status = None, Status.FLED
+
+
+@frozen
+class Completed(Event):
+    """A team passed a named test, which an objective may ask for."""
+
+    team: str
+    name: str
+
+    def apply(self, state: AnyState) -> None:
+        state.completed += ((self.team, self.name),)
+
+
+class Cause(StrEnum):
+    LAST_STANDING = "last_standing"
+    SURVIVED = "survived"
+    REACHED = "reached"
+    DOWNED = "downed"
+    COMPLETED = "completed"
+    NOBODY_STANDING = "nobody_standing"
+    NO_ATTACK = "no_attack"
+    NO_DICE = "no_dice"
+    NO_DAMAGE = "no_damage"
+    NO_WAY = "no_way"
+    ROUND_LIMIT = "round_limit"
+
+
+def nearest_miss(causes: Collection[Cause]) -> Cause:
+    """Of the reasons that attacks are hopeless, the one that came closest to doing harm."""
+    found = (cause for cause in (Cause.NO_WAY, Cause.NO_DAMAGE, Cause.NO_DICE) if cause in causes)
+    return next(found, Cause.NO_ATTACK)
+
+
+@frozen
+class FightEnded(Event):
+    """The fight ended. `subject` is the cell, fighter or test of the objective that won it."""
+
+    ended: Ending
+    winner: str | None
+    cause: Cause
+    subject: str | None
+    round: int
+    clock: int
+
+    def apply(self, state: AnyState) -> None:
+        state.ended, state.winner, state.active, state.clock = self.ended, self.winner, None, self.clock
+
+
+@frozen
+class FightBegan(Event):
+    """The next fight of a run began, with these fighters in full. `stage` counts from 0."""
+
+    stage: int
+    name: str
+    fighters: tuple[BaseFighter, ...]
+    contested: bool
+    script_left: int
+
+    def apply(self, state: AnyState) -> None:
+        scenario = state.scenario.chain[1]
+        state.scenario, state.board, state.rules = scenario, scenario.board, scenario.rules
+        state.fighters = {fighter.name: fighter.copy() for fighter in self.fighters}
+        state.stage, state.contested, state.script_left = self.stage, self.contested, self.script_left
+        state.round, state.rolls, state.camped = 0, {}, False
+        state.order = state.queue = state.bonuses = state.completed = ()
+        state.active = state.ended = state.winner = None
+
+
+@frozen
+class Cued(Event):
+    """A step of the scenario's script is done, and `left` remain."""
+
+    left: int
+
+    def apply(self, state: AnyState) -> None:
+        state.script_left = self.left
+
+
+class Voice(StrEnum):
+    DESCRIBE = "describe"
+    DECLARE = "declare"
+    NARRATE = "narrate"
+    CONSEQUENCE = "consequence"
+    NOTE = "note"
+
+
+@frozen
+class Said(Event):
+    """Words that someone typed. `who` is null for the GM."""
+
+    voice: Voice
+    who: str | None
+    text: str
+
+
+@frozen
+class HandedOver(Event):
+    """A fighter was given to a bot or to a person."""
+
+    who: str
+    control: Control
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.who].control = self.control
+
+
+@frozen
+class BonusGiven(Event):
+    """A fighter gained a named bonus or penalty, from the GM or from a rule."""
+
+    bonus: Bonus
+    by_gm: bool
+
+    def apply(self, state: AnyState) -> None:
+        state.bonuses += (self.bonus,)
+
+
+@frozen
+class BonusEnded(Event):
+    """A bonus was used up or ran out."""
+
+    bonus: Bonus
+
+    def apply(self, state: AnyState) -> None:
+        index = state.bonuses.index(self.bonus)
+        state.bonuses = state.bonuses[:index] + state.bonuses[index + 1 :]
+
+
+@frozen
+class FighterAdded(Event):
+    """The GM brought in a fighter. `reopens` is true if that restarts a fight that had ended."""
+
+    fighter: BaseFighter
+    order: tuple[str, ...]
+    queue: tuple[str, ...]
+    contested: bool
+    reopens: bool
+    clock: int
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.fighter.name] = self.fighter.copy()
+        state.order, state.queue, state.contested = self.order, self.queue, self.contested
+        state.clock = self.clock
+        if self.reopens:
+            state.ended = state.winner = None
+
+
+@frozen
+class FighterRemoved(Event):
+    """The GM took a fighter out of play."""
+
+    who: str
+
+    def apply(self, state: AnyState) -> None:
+        del state.fighters[self.who]
+        state.order = tuple(name for name in state.order if name != self.who)
+        state.queue = tuple(name for name in state.queue if name != self.who)
+        state.bonuses = tuple(bonus for bonus in state.bonuses if bonus.who != self.who)
+        if state.active == self.who:
+            state.active = None
+
+
+@frozen
+class Placed(Event):
+    """The GM put a fighter in a cell."""
+
+    who: str
+    at: Cell
+    status: Status = UP
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.at, fighter.status = self.at, self.status
+
+
+@frozen
+class Reordered(Event):
+    """The GM changed the turn order. `queue` holds those still to act this round."""
+
+    order: tuple[str, ...]
+    queue: tuple[str, ...]
+
+    def apply(self, state: AnyState) -> None:
+        state.order, state.queue = self.order, self.queue

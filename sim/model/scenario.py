@@ -1,0 +1,93 @@
+"""A scenario once it is read: includes merged, templates applied, everyone placed."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from fistful.sim.grid import Board, Cell
+from fistful.sim.model.commands import Command
+from fistful.sim.model.faces import ScriptedFaces
+from fistful.sim.model.sheet import BaseRules, BaseSheet
+from fistful.sim.util import limits
+from fistful.sim.util.keys import key, number
+
+
+class AfterScript(StrEnum):
+    STOP = "stop"
+    CONTINUE = "continue"
+
+
+@frozen(kw_only=True)
+class Objective:
+    """Ways for a team to win besides being the last one standing. Any one of them is enough."""
+
+    survive: int | None = number(None, "Last to the end of this round.", low=1, high=limits.ROUNDS)
+    reach: tuple[Cell, ...] = field(default=(), metadata=key("End a move in this cell, or in one of these."))
+    down: str | None = field(default=None, metadata=key("Bring this fighter down."))
+    complete: str | None = field(default=None, metadata=key("Pass the test of this name."))
+
+
+@frozen(kw_only=True)
+class ScriptStep:
+    command: Command
+    reply: Command | None = None
+    """The answer, if `command` asks for one. Its `who` is filled in then."""
+    dice: ScriptedFaces | None = None
+    file: str = field(default="", eq=False)
+    line: int | None = field(default=None, eq=False)
+
+
+@frozen(kw_only=True, slots=False)
+class Scenario:
+    name: str
+    description: str = ""
+    ruleset: str
+    seed: int | None = None
+    seeds: tuple[int, ...] = ()
+    """The seeds that it is tested over."""
+    max_rounds: int = 100
+    rules: BaseRules
+    board: Board
+    fighters: tuple[BaseSheet, ...]
+    """In the file's order."""
+    templates: Mapping[str, BaseSheet] = field(factory=dict)
+    library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
+    """Gear and spells by section and name, whether or not anyone carries them."""
+    victory: Mapping[str, Objective] = field(factory=dict)
+    """By team."""
+    script: tuple[ScriptStep, ...] = ()
+    after_script: AfterScript | None = None
+    next: "Scenario | None" = None
+    party: str = ""
+    """The team that goes on to `next` if it wins."""
+    camp: int = 0
+    """The seconds that bots rest before `next`."""
+    expect: Mapping[str, Any] = field(factory=dict)
+    document: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)
+    """Plain JSON data in the file format that loads as this scenario with no other file. Logs hold it."""
+    files: tuple[Path, ...] = field(default=(), eq=False, repr=False)
+    """The files that it includes, and those of the fights that follow."""
+
+    @cached_property
+    def chain(self) -> tuple["Scenario", ...]:
+        """This scenario and those that follow it."""
+        return (self, *self.next.chain) if self.next else (self,)
+
+    @cached_property
+    def blind(self) -> "Scenario":
+        """The scenario as a state holds it: with no seed or scripted dice for a bot to read."""
+        script = tuple(ScriptStep(command=step.command) for step in self.script)
+        following = self.next.blind if self.next else None
+        return evolve(self, seed=None, seeds=(), script=script, next=following, document={})
+
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """Results that depend on the scenario alone, kept for every fight played from it."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("chain", "blind", "memo")}

@@ -1,0 +1,82 @@
+"""What every game's sheet and house rules have in common. Each game extends both."""
+
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from fistful.sim.grid import Cell, Diagonals
+from fistful.sim.util import limits
+from fistful.sim.util.keys import key, number
+
+
+class Control(StrEnum):
+    BOT = "bot"
+    HUMAN = "human"
+
+
+class Size(StrEnum):
+    SMALL = "small"
+    MEDIUM = "medium"
+    LARGE = "large"
+
+
+class Tactic(StrEnum):
+    SMART = "smart"
+    SIMPLE = "simple"
+    HOLD = "hold"
+    EXPERT = "expert"
+
+
+class Targeting(StrEnum):
+    BEST = "best"
+    NEAREST = "nearest"
+    WEAKEST = "weakest"
+    STRONGEST = "strongest"
+
+
+class Spending(StrEnum):
+    CAREFUL = "careful"
+    NEVER = "never"
+    FREE = "free"
+
+
+@frozen(kw_only=True)
+class Tuning:
+    """Adjusts the `smart`, `hold` and `expert` tactics. `simple` is a fixed baseline and ignores it."""
+
+    target: Targeting = field(default=Targeting.BEST, metadata=key("Which enemy to attack, given a choice."))
+    retreat_at: int | None = number(None, "The wound tier at which it keeps out of reach.", low=1, high=3)
+    mp: Spending = field(default=Spending.CAREFUL, metadata=key("How freely it spends MP."))
+    spare: bool = field(default=False, metadata=key("Whether it spares lives with non-lethal attacks."))
+
+
+@frozen(kw_only=True)
+class BaseSheet:
+    """A fighter as the scenario gives it. In a loaded scenario `name`, `team` and `at` are always set."""
+
+    name: str = ""
+    team: str = field(default="", metadata=key("Its side. Left out: a team of its own, under its name."))
+    at: Cell | None = field(default=None, metadata=key("Its cell: a label such as A2, or [column, row]."))
+    control: Control = field(default=Control.BOT, metadata=key("Who plays it in the app."))
+    tactic: Tactic = field(default=Tactic.SMART, metadata=key("How a bot plays it."))
+    tuning: Tuning = field(default=Tuning(), metadata=key("Adjustments to the tactic."))
+    speed: int = number(5, "Cells moved in a round.")
+    size: Size = field(default=Size.MEDIUM, metadata=key("Creatures of different sizes may share a cell."))
+    surprised: bool = field(default=False, metadata=key("Whether it misses its turn in round 1."))
+    arrives: int = number(1, "The round in which it comes onto the map.", low=1, high=limits.ROUNDS)
+    flees_at: int | None = number(None, "The wound tier at which a bot runs for the map's edge.", high=4)
+
+
+class SurpriseDefence(StrEnum):
+    NORMAL = "normal"
+    NONE = "none"
+
+
+@frozen(kw_only=True)
+class BaseRules:
+    diagonals: Diagonals = field(
+        default=Diagonals.ONE, metadata=key("On squares a diagonal counts 1, counts 1-2-1-2, or is barred.")
+    )
+    surprise_defence: SurpriseDefence = field(
+        default=SurpriseDefence.NORMAL, metadata=key("Whether the surprised can defend in round 1.")
+    )

@@ -1,0 +1,63 @@
+"""The steps of a fight, and its state after any of them."""
+
+from collections.abc import Iterator
+
+from attrs import define
+
+from fistful.sim.model.commands import Command
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import AnyState
+
+CHECKPOINT_EVERY = 64
+
+
+@define  # never changed, but not frozen: that would triple the cost of building one
+class Step:
+    """A decision and the events that it caused. Step 0 has no command: it starts the first round."""
+
+    number: int
+    command: Command | None
+    events: tuple[Event, ...]
+
+
+def evolve(state: AnyState, step: Step) -> None:
+    for event in step.events:
+        event.apply(state)
+
+
+class Timeline:
+    """The line of play that stands. It folds events and calls no rule, so it serves replays too."""
+
+    def __init__(self, opening: AnyState) -> None:
+        self.opening = opening
+        """The state before step 0."""
+        self.steps: list[Step] = []
+        self._checkpoints = [opening]  # the states before steps 0, CHECKPOINT_EVERY, and so on
+
+    @property
+    def last(self) -> int:
+        return len(self.steps) - 1
+
+    def truncate(self, last: int) -> None:
+        """Drop the steps after `last`."""
+        del self.steps[last + 1 :]
+        del self._checkpoints[(last + 1) // CHECKPOINT_EVERY + 1 :]
+
+    def state_at(self, number: int) -> AnyState:
+        """A fresh copy of the state after step `number`, folded from the nearest checkpoint."""
+        if not 0 <= number <= self.last:
+            raise IndexError(f"the fight has steps 0 to {self.last}, not {number}")
+        nearest = min((number + 1) // CHECKPOINT_EVERY, len(self._checkpoints) - 1)
+        state = self._checkpoints[nearest].copy()
+        for step in self.steps[nearest * CHECKPOINT_EVERY : number + 1]:
+            evolve(state, step)
+            if step.number + 1 == len(self._checkpoints) * CHECKPOINT_EVERY:
+                self._checkpoints.append(state.copy())
+        return state
+
+    def walk(self) -> Iterator[tuple[Step, AnyState]]:
+        """Each step and the state after it. It is one state, changed in place."""
+        state = self.opening.copy()
+        for step in self.steps:
+            evolve(state, step)
+            yield step, state

@@ -1,0 +1,108 @@
+"""What a game tells the screens, so that no screen knows which game it is showing."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Any
+
+from attrs import evolve, frozen
+
+from fistful.sim.model.commands import Command
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+
+
+class Entry(Enum):
+    FIGHTER = auto()
+    """One of `choices`, which are fighters' names. A screen may let the map pick it."""
+    CHOICE = auto()
+    FLAG = auto()
+    NUMBER = auto()
+    TEXT = auto()
+    CELL = auto()
+
+
+@frozen
+class Input:
+    """One field of a command that a person fills in."""
+
+    field: str
+    label: str
+    entry: Entry
+    choices: tuple[Any, ...] = ()
+    """For FIGHTER and CHOICE. Each reads well as `str(choice)`, except None, which means "neither"."""
+    low: int = 0
+    high: int = 0
+
+
+@frozen
+class Form:
+    """An action on offer. It may be illegal as it stands: `engine.refusal` says why."""
+
+    title: str
+    command: Command
+    """Holds each input's starting value."""
+    inputs: tuple[Input, ...] = ()
+    key: str | None = None
+    """A letter that suits it."""
+
+    def fill(self, values: Mapping[str, Any]) -> Command:
+        filled: Any = self.command
+        return evolve(filled, **values)  # type: ignore[no-any-return]
+
+
+@frozen
+class Preview:
+    """The exact odds of a command that has not been made yet."""
+
+    summary: str
+    """One short line, such as `62% to hit, 3.1 damage expected`."""
+    details: tuple[str, ...] = ()
+    """The pools and sums behind it."""
+
+
+@frozen
+class Card:
+    """A fighter at a glance. It shows stored numbers only, so a replay draws it without the rules."""
+
+    track: tuple[str, ...]
+    """The damage track, a string for each tier: `X` lethal, `/` non-lethal, `.` an empty box."""
+    facts: tuple[tuple[str, str], ...]
+    """Labels and values, most important first."""
+    notes: tuple[str, ...] = ()
+    """Passing conditions, such as `held by bor`."""
+
+
+@frozen
+class Section:
+    """Part of a full sheet."""
+
+    title: str
+    rows: tuple[tuple[str, str], ...]
+
+
+@frozen
+class AttackOdds:
+    hit: float
+    damage: Mapping[int, float]
+    """Misses count as 0, and nothing is cut to the target's remaining HP."""
+    mean_damage: float
+    down: float
+    actions: int = 1
+    """What the attack costs of a turn's actions."""
+
+
+@frozen
+class RollOdds:
+    success: float
+    mishap: Mapping[str, float]
+    successes: Mapping[int, float]
+
+
+def targets(state: AnyState, actor: BaseFighter) -> tuple[str, ...]:
+    """Everyone else on the map, likeliest first: standing enemies by distance, then the rest."""
+    if actor.at is None:
+        return ()
+    others = [fighter for fighter in state.fighters.values() if fighter.at and fighter is not actor]
+    others.sort(
+        key=lambda f: (f.team == actor.team, f.status is not UP, state.board.distance(actor.cell, f.at))
+    )
+    return tuple(fighter.name for fighter in others)

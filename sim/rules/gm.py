@@ -1,0 +1,168 @@
+"""What the GM and the players do outside the rules: talk, and the GM's changes to the fight."""
+
+import re
+from itertools import count
+
+from attrs import evolve
+
+from fistful.sim.model import commands
+from fistful.sim.model.commands import Command
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import (
+    BonusGiven,
+    Cued,
+    Event,
+    FighterAdded,
+    FighterRemoved,
+    HandedOver,
+    Placed,
+    Reordered,
+    Said,
+    Voice,
+)
+from fistful.sim.model.state import UP, AnyState, Bonus, Ending
+from fistful.sim.rules.game import Decider
+from fistful.sim.rules.legality import named, require_no_request
+from fistful.sim.rules.movement import require_room
+from fistful.sim.rules.registry import game_of
+from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold, hint, match, printable
+
+
+def checked_text(text: str, what: str, limit: int = limits.TEXT_LENGTH) -> str:
+    if not text.strip():
+        raise IllegalAction(f"the {what} is empty")
+    if len(text) > limit:
+        raise IllegalAction(f"the {what} is past the limit of {limit} characters")
+    return printable(text.strip())
+
+
+def checked_name(name: str) -> str:
+    return " ".join(checked_text(name, "name", limits.NAME_LENGTH).split())
+
+
+def _describe(state: AnyState, command: commands.Describe, dice: Dice) -> list[Event]:
+    return [Said(Voice.DESCRIBE, None, checked_text(command.text, "text"))]
+
+
+def _declare(state: AnyState, command: commands.Declare, dice: Dice) -> list[Event]:
+    return [Said(Voice.DECLARE, named(state, command.who).name, checked_text(command.text, "text"))]
+
+
+def _narrate(state: AnyState, command: commands.Narrate, dice: Dice) -> list[Event]:
+    by_gm = not command.who or (fold(command.who) == "gm" and not match(command.who, state.fighters))
+    teller = None if by_gm else state.fighter(command.who).name
+    events: list[Event] = [Said(Voice.NARRATE, teller, checked_text(command.text, "text"))]
+    if command.consequence.strip():
+        events.append(Said(Voice.CONSEQUENCE, None, checked_text(command.consequence, "consequence")))
+    return events
+
+
+def _note(state: AnyState, command: commands.Note, dice: Dice) -> list[Event]:
+    return [Said(Voice.NOTE, None, checked_text(command.text, "note"))]
+
+
+def _hand_over(state: AnyState, command: commands.HandOver, dice: Dice) -> list[Event]:
+    return [HandedOver(named(state, command.who).name, command.control)]
+
+
+def _drop_script(state: AnyState, command: commands.DropScript, dice: Dice) -> list[Event]:
+    if not state.script_left:
+        raise IllegalAction("no steps of the script are left")
+    return [Cued(0)]
+
+
+def models(state: AnyState) -> list[str]:
+    """What `AddFighter.like` can name."""
+    scenario = state.scenario
+    return list(dict.fromkeys([*scenario.templates, *state.fighters, *(s.name for s in scenario.fighters)]))
+
+
+def _add_fighter(state: AnyState, command: commands.AddFighter, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    if len(state.fighters) >= limits.FIGHTERS:
+        raise IllegalAction(f"a fight is limited to {limits.FIGHTERS} fighters")
+    like = match(command.like, models(state))
+    if like is None:
+        raise IllegalAction(
+            f"no template or fighter is called '{command.like}'{hint(command.like, models(state))}"
+        )
+    sheets = {sheet.name: sheet for sheet in state.scenario.fighters}
+    sheets |= {name: fighter.sheet for name, fighter in state.fighters.items()}
+    sheet = state.scenario.templates.get(like) or sheets[like]
+    numbered = (f"{re.sub(r'-[0-9]+$', '', like)}-{number}" for number in count(1))
+    name = checked_name(command.name or next(n for n in numbered if not match(n, [*sheets])))
+    if match(name, state.fighters):
+        raise IllegalAction(f"there is already a fighter called '{name}'")
+    team = checked_name(command.team or sheet.team or name)
+    team = match(team, state.teams) or team
+    game = game_of(state)
+    sheet = evolve(sheet, name=name, team=team, at=command.at, surprised=False, arrives=1)
+    for _, fault in game.faults(sheet, state.rules):
+        raise IllegalAction(fault)
+    fighter = game.enlist(sheet, state.rules)
+    require_room(state, fighter, command.at)
+
+    rank = game.precedence(fighter)
+    slower = (i for i, other in enumerate(state.order) if game.precedence(state.fighters[other]) < rank)
+    place = next(slower, len(state.order))
+    order = (*state.order[:place], name, *state.order[place:])
+    # It acts this round only if its place comes after everyone whose turn has begun.
+    later = (state.fighters[other] for other in state.order[place:])
+    still_to_come = all(other.name in state.queue or state.is_surprised(other) for other in later)
+    queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
+    contested = state.contested or any(other != team for other in state.teams)
+    reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
+    clock = state.clock - reopens * state.round * game.round_seconds  # the next ending counts every round
+    return [FighterAdded(fighter, order, queue, contested, reopens, clock)]
+
+
+def _remove_fighter(state: AnyState, command: commands.RemoveFighter, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    fighter = named(state, command.who)
+    if len(state.fighters) == 1:
+        raise IllegalAction(f"{fighter.name} is the only fighter left")
+    return [*game_of(state).displaced(state, fighter), FighterRemoved(fighter.name)]
+
+
+def _place(state: AnyState, command: commands.Place, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    game, fighter = game_of(state), named(state, command.who)
+    require_room(state, fighter, command.to)
+    status = UP if fighter.hp_left else game.fallen(fighter)
+    return [*game.displaced(state, fighter), Placed(fighter.name, command.to, status)]
+
+
+def _reorder(state: AnyState, command: commands.Reorder, dice: Dice) -> list[Event]:
+    name = named(state, command.who).name
+    if name not in state.order:
+        raise IllegalAction("there is no turn order yet")
+    if not 1 <= command.position <= len(state.order):
+        raise IllegalAction(f"the turn order has places 1 to {len(state.order)}")
+    order = [other for other in state.order if other != name]
+    order.insert(command.position - 1, name)
+    return [Reordered(tuple(order), tuple(other for other in order if other in state.queue))]
+
+
+def _grant(state: AnyState, command: commands.Grant, dice: Dice) -> list[Event]:
+    if not command.value:
+        raise IllegalAction("a bonus of 0 changes nothing")
+    until = state.round + command.rounds - 1 if command.rounds else None
+    bonus = Bonus(named(state, command.who).name, checked_name(command.name), command.value, until)
+    return [BonusGiven(bonus, by_gm=True)]
+
+
+DECIDERS: dict[type[Command], Decider] = {
+    commands.Describe: _describe,
+    commands.Declare: _declare,
+    commands.Narrate: _narrate,
+    commands.Note: _note,
+    commands.HandOver: _hand_over,
+    commands.DropScript: _drop_script,
+    commands.AddFighter: _add_fighter,
+    commands.RemoveFighter: _remove_fighter,
+    commands.Place: _place,
+    commands.Reorder: _reorder,
+    commands.Grant: _grant,
+}

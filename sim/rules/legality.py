@@ -1,0 +1,105 @@
+"""Who may act now. Every game's deciders start here."""
+
+from fistful.sim.grid import label
+from fistful.sim.model.events import Term
+from fistful.sim.model.state import UP, AnyState, BaseFighter, F, R, State, Status
+from fistful.sim.util.errors import IllegalAction, OutOfTurn
+from fistful.sim.util.words import count
+
+_ABSENT = {
+    Status.DOWN: "is down",
+    Status.DEAD: "is dead",
+    Status.FLED: "has fled",
+    Status.WAITING: "has not arrived",
+}
+
+
+def named(state: State[F, R], who: str) -> F:
+    """The fighter called `who`, or with no name, whoever must decide."""
+    fighter = state.fighter(who) if who else state.decider
+    if fighter is None:
+        raise IllegalAction("say who does this")
+    return fighter
+
+
+def require_no_request(state: AnyState) -> None:
+    if state.pending is not None:
+        raise IllegalAction(f"{state.pending.who} must answer the attack first")
+
+
+def require_up(fighter: BaseFighter) -> None:
+    if fighter.status is not UP:
+        raise IllegalAction(f"{fighter.name} {_ABSENT[fighter.status]}")
+
+
+def require_present(fighter: BaseFighter) -> None:
+    if fighter.at is None:
+        raise IllegalAction(f"{fighter.name} {_ABSENT[fighter.status]}")
+
+
+def on_turn(state: State[F, R], who: str) -> F:
+    """The fighter called `who`, if it is its turn."""
+    if who == state.active and state.pending is None and state.fighters[who].status is UP:
+        return state.fighters[who]
+    require_no_request(state)
+    if state.ended:
+        raise IllegalAction("the fight is over")
+    fighter = named(state, who)
+    if fighter.status is not Status.WAITING:
+        require_up(fighter)
+    if fighter.name == state.active:
+        return fighter
+    raise OutOfTurn(f"it is {state.active}'s turn, not {fighter.name}'s")
+
+
+def at_leisure(state: State[F, R], who: str) -> F:
+    """The fighter called `who`, if it may act. In peace there are no turns to wait for."""
+    if not state.at_peace:
+        return on_turn(state, who)
+    require_no_request(state)
+    fighter = named(state, who)
+    require_up(fighter)
+    return fighter
+
+
+def require_peace(state: AnyState, what: str) -> None:
+    require_no_request(state)
+    if not state.at_peace:
+        raise IllegalAction(f"there is no time for {what} during a fight, while enemies are standing")
+
+
+def target_of(state: State[F, R], actor: BaseFighter, name: str) -> F:
+    """Someone else on the map for `actor` to attack."""
+    if not name:
+        raise IllegalAction("say who the target is")
+    target = state.fighter(name)
+    if target is actor:
+        raise IllegalAction(f"{actor.name} cannot be their own target")
+    require_present(target)
+    return target
+
+
+def require_reach(
+    state: AnyState, actor: BaseFighter, target: BaseFighter, what: str, near: int, far: int, ranged: bool
+) -> None:
+    if actor.at and target.at and state.board.reaches(actor.at, target.at, near, far):
+        return
+    require_present(target)
+    distance = state.board.distance(actor.cell, target.cell)
+    away = f"{target.name} is {count(distance, 'cell')} away"
+    if distance < near:
+        raise IllegalAction(f"{away}, inside {what}'s minimum range of {near}")
+    if distance > far:
+        raise IllegalAction(f"{away}, beyond {what}'s {'range' if ranged else 'reach'} of {far}")
+    raise IllegalAction(f"a wall blocks the line of sight to {target.name} at {label(target.cell)}")
+
+
+def bonus_terms(state: AnyState, who: str, again: bool = False) -> tuple[Term, ...]:
+    """Its named bonuses. `again` leaves out those that an earlier roll of this step has used up."""
+    if not state.bonuses:
+        return ()
+    return tuple(
+        Term(bonus.name, bonus.value)
+        for bonus in state.bonuses
+        if bonus.who == who and not (again and bonus.until is None)
+    )

@@ -1,0 +1,30 @@
+"""The rule sets that Fistful plays. Each is imported only when it is asked for."""
+
+from functools import cache
+from importlib import import_module
+
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import hint, match
+
+DEFAULT = "fistfulla6"
+
+PACKAGES = {
+    "fistfulla6": "fistful.sim.games.fistfulla6",
+    "66": "fistful.sim.games.sixtysix",
+}
+"""Each value of `ruleset:`, and the module whose `GAME` plays it."""
+
+
+@cache
+def game_named(name: str) -> AnyGame:
+    known = match(name, PACKAGES)
+    if known is None:
+        raise FistfulError(f"there is no rule set called '{name}'{hint(name, PACKAGES)}")
+    game: AnyGame = import_module(PACKAGES[known]).GAME
+    return game
+
+
+def game_of(state: AnyState) -> AnyGame:
+    return game_named(state.scenario.ruleset)

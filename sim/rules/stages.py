@@ -1,0 +1,93 @@
+"""The start of a fight: the first of a run, or the next."""
+
+from attrs import evolve
+
+from fistful.sim.model.commands import NextFight
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Event, FightBegan
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState, BaseFighter, State, Status
+from fistful.sim.rules.legality import require_no_request
+from fistful.sim.rules.placement import gather
+from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.util.errors import IllegalAction
+
+
+def _held_back(fighter: BaseFighter) -> BaseFighter:
+    if fighter.sheet.arrives > 1:
+        fighter.status, fighter.at = Status.WAITING, None
+    return fighter
+
+
+def _is_contested(fighters: dict[str, BaseFighter]) -> bool:
+    return len({fighter.team for fighter in fighters.values()}) > 1
+
+
+def opening_state(scenario: Scenario) -> AnyState:
+    """Everyone in place before round 1. It is shared by every fight of the scenario: copy it to change it."""
+    if "opening" not in scenario.memo:
+        game = game_named(scenario.ruleset)
+        fighters = {f.name: _held_back(f) for f in game.enlist_all(scenario.fighters, scenario.rules)}
+        scenario.memo["opening"] = state_with(scenario, fighters)
+    state: AnyState = scenario.memo["opening"]
+    return state
+
+
+def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState:
+    """The state before round 1, given its fighters. It calls no rule, so a log's reader can use it."""
+    return State(
+        scenario=scenario.blind,
+        board=scenario.board,
+        rules=scenario.rules,
+        fighters=fighters,
+        contested=_is_contested(fighters),
+        script_left=len(scenario.script),
+    )
+
+
+def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
+    """The next fight's own fighters and the party's survivors, who keep their condition."""
+    game, rules = game_of(state), following.rules
+    party = {
+        name: fighter for name, fighter in state.fighters.items() if fighter.team == state.scenario.party
+    }
+    listed = {sheet.name: sheet for sheet in following.fighters}
+    joining = [f for f in party.values() if f.name not in listed and f.status is not Status.DEAD]
+    team = state.scenario.party
+    placed = {sheet.team: sheet.at for sheet in reversed(following.fighters) if sheet.at}
+    taken = [sheet.at for sheet in following.fighters if sheet.at]
+    cells = gather(following.board, {team: len(joining)}, taken, placed)[team]
+    sheets = [
+        evolve(fighter.sheet, at=cell, surprised=False, arrives=1)
+        for fighter, cell in zip(joining, cells, strict=True)
+    ]
+    fighters = {}
+    for sheet in (*sheets, *following.fighters):
+        veteran = party.get(sheet.name)
+        if veteran is None:
+            fighters[sheet.name] = opening_state(following).fighters[sheet.name].copy()
+        elif veteran.status is not Status.DEAD:
+            fighters[sheet.name] = _held_back(game.carry_over(veteran, evolve(sheet, team=team), rules))
+            fighters[sheet.name].control = veteran.control
+    return fighters
+
+
+def decide_next_fight(state: AnyState, command: NextFight, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    following = state.scenario.next
+    if following is None:
+        raise IllegalAction("the scenario names no next fight")
+    if not state.can_go_on:
+        raise IllegalAction(f"only a win for {state.scenario.party} leads on to the next fight")
+    if state.script_left > 1:
+        raise IllegalAction("this must be the script's last step; the next fight has a script of its own")
+    fighters = _muster(state, following)
+    return [
+        FightBegan(
+            state.stage + 1,
+            following.name,
+            tuple(fighters.values()),
+            _is_contested(fighters),
+            len(following.script),
+        )
+    ]

@@ -1,0 +1,48 @@
+"""Commands as plain mappings, in the words of a scenario's script."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fistful.sim.engine.loop import commands_of
+from fistful.sim.model.commands import Command
+from fistful.sim.model.faces import ScriptedFaces
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules import gm
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.registry import game_of
+from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.scalars import Context
+from fistful.sim.scenario.script import Step
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.util.errors import IllegalAction, InputError
+from fistful.sim.util.keys import keys_of
+
+
+def write_action(command: Command) -> dict[str, Any]:
+    """Keys at their defaults are left out, and a cell is [column, row] as it is in an outcome."""
+    keys = keys_of(type(command))
+    action: dict[str, Any] = {"do": command.kind}
+    for key, written in record_of(type(command)).write(command).items():
+        value = getattr(command, keys[key][0].name)
+        action[key] = list(value) if isinstance(value, tuple) else written
+    return action
+
+
+def read_action(game: AnyGame, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
+    """The one decision that a mapping stands for, and any dice that it gives."""
+    report, shape = Report(), Step(commands_of(game))
+    try:
+        clean = shape.clean(from_plain(action, Node(None, "", Origin("")), report), report)
+        report.finish()
+        step = (clean and shape.build(clean, Context(report))) or report.stop()
+    except InputError as error:
+        raise IllegalAction("; ".join(problem.message for problem in error.problems)) from None
+    if step.reply is not None and step.reply != type(step.reply)():
+        raise IllegalAction(f"the defence is a decision of its own: give it next, as '{step.reply.kind}'")
+    return step.command, step.dice
+
+
+def is_for_gm(state: AnyState, fighter: BaseFighter, command: Command) -> bool:
+    """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
+    own = (type(form.command) for form in game_of(state).gm_forms(state, fighter))
+    return type(command) in gm.DECIDERS or type(command) in own

@@ -1,0 +1,52 @@
+"""Whether a file that a scenario names may be quoted in an error.
+
+The scenario may be a stranger's, and name any YAML file on the machine. So a file is described freely only
+when it has keys that nothing but a scenario would have. Any other is used if it is flawless, or else refused
+in words that are none of its own.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.layout import layout_of
+from fistful.sim.scenario.nodes import Report
+from fistful.sim.scenario.parse import parse
+from fistful.sim.util.errors import InputError
+from fistful.sim.util.keys import keys_of
+
+_TOP = r'^|[{,]\s{0,99}(?=")'
+_ANYWHERE = r"\b"
+
+
+def _has(text: str, keys: Iterable[str], where: str = _TOP) -> bool:
+    names = "|".join(map(re.escape, keys))
+    return bool(re.search(rf"""(?im)(?:{where})["']?(?:{names})["']? *:""", text))
+
+
+def is_ours(text: str, game: AnyGame) -> bool:
+    own_keys = keys_of(game.sheet_type).keys() - keys_of(BaseSheet).keys()
+    return (
+        _has(text, ("fistful", "fighters", "armor", *game.libraries))
+        or (_has(text, ["templates"]) and _has(text, ("like", *own_keys), _ANYWHERE))
+        or (_has(text, ["rules"]) and _has(text, keys_of(game.rules_type), _ANYWHERE))
+    )
+
+
+def flaw_in(text: str, game: AnyGame, report: Report, exists: Callable[[str], bool]) -> str | None:
+    """Why a text that is not plainly ours cannot be used as a library."""
+    trial = Report(size=report.size, parsed=report.parsed)
+    try:
+        tree = parse(text, "", trial)
+        if not isinstance(tree.value, dict):
+            return "it is empty" if tree.value is None else "it is not a mapping of keys"
+        layout_of(game).read(tree, trial)
+        for item in tree.child("include").items:
+            if not exists(str(item.value)):
+                trial.error(item, "there is no such file")
+        trial.finish()
+    except InputError as error:
+        line = error.problems[0].line
+        return f"its line {line} does not fit; if it is a library, start it with 'fistful: 1' to see why"
+    return None

@@ -1,0 +1,54 @@
+"""How an attrs field appears as a key in a scenario file.
+
+The loader, the JSON Schema and the house-rules screen all read these notes, so a key is defined once.
+A field with no note is not a key; one called `name` is filled from the name the record is listed under.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import Attribute, field, fields, frozen
+
+from fistful.sim.util import limits
+
+
+@frozen
+class Key:
+    help: str
+    spelling: str | None = None
+    """The key in a file, where it cannot be the field's name (`with`)."""
+    low: int = 0
+    high: int = limits.NUMBER
+    """The bounds of every whole number in the value."""
+    refers: str | None = None
+    """The file gives names from this top-level section, and the field holds the records they name."""
+    check: Callable[[str], object] | None = None
+    """Raises a `FistfulError` for text that is not well formed."""
+
+
+SPARSE = {"sparse": True}
+"""Field metadata: a log leaves the field out while it has its default.
+
+Every field added to a released record needs it, so that a fight which does not use it logs as before.
+"""
+
+
+def key(help: str, *, sparse: bool = False, **notes: Any) -> dict[str, Any]:
+    """Field metadata that makes the field a key. `notes` are the other attributes of `Key`."""
+    return {"key": Key(help, **notes), "sparse": sparse}
+
+
+def number(default: int | None, help: str, **notes: Any) -> Any:
+    """A whole-number key with a default."""
+    return field(default=default, metadata=key(help, **notes))
+
+
+def signed(help: str) -> Any:
+    """A whole-number key that defaults to 0 and may be negative."""
+    return number(0, help, low=-limits.NUMBER)
+
+
+def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
+    """The keys of an attrs class, by their spelling in a file."""
+    noted = ((attribute, attribute.metadata.get("key")) for attribute in fields(record))
+    return {note.spelling or attribute.name: (attribute, note) for attribute, note in noted if note}

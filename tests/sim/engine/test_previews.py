@@ -1,0 +1,143 @@
+"""A preview must agree with what is rolled: here, with the engine's own results over every roll."""
+
+import re
+from itertools import product
+from math import comb
+
+import pytest
+
+from fistful.sim.engine.loop import decide
+from fistful.sim.games.fistfulla6 import commands as cmd
+from fistful.sim.games.fistfulla6.gear import Stat
+from fistful.sim.games.sixtysix.commands import Check, Use
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.entered_dice import DiceWanted, TypedDice
+from fistful.sim.model.faces import Counts
+from tests.helpers import played
+from tests.sim.arena import attack, bout, camp, end_turn, step
+
+
+def by_successes(call):
+    dice, chance = call.pool.dice, (7 - call.success_on) / 6
+    return [(Counts(n), comb(dice, n) * chance**n * (1 - chance) ** (dice - n)) for n in range(dice + 1)]
+
+
+def by_faces(call):
+    return [(faces, 6**-call.pool.dice) for faces in product(range(1, 7), repeat=call.pool.dice)]
+
+
+def outcomes(fight, command, rolls, answers=(), chance=1.0):
+    """The chance and the events of every way in which a command's dice can fall."""
+    state = fight.state
+    try:
+        yield chance, decide(fight.game, state, command, Dice(0, given=TypedDice(state.fighters, answers)))
+    except DiceWanted as wanted:
+        for shown, share in rolls(wanted.call):
+            yield from outcomes(fight, command, rolls, (*answers, shown), chance * share)
+
+
+def mean(results, kind, measure):
+    return sum(
+        chance * measure(event) for chance, events in results for event in events if event.kind == kind
+    )
+
+
+def figures(fight, command):
+    """The numbers in a preview's summary, less the size of a defence."""
+    summary = fight.game.preview(fight.state, command).summary.split(": ")[-1]
+    return [float(number) for number in re.findall(r"[0-9.]+", summary)]
+
+
+HURT = {"wounds": {"lethal": 3, "nonlethal": 2, "ability": {"strength": 2}}, "armour": "mail"}
+
+
+@pytest.mark.parametrize("rules", [{}, {"tie": "graze", "success_on": 4, "ranged_in_melee": 1}])
+@pytest.mark.parametrize(
+    "command",
+    [
+        cmd.Attack("ann", "bor", "sword", mp=2),
+        cmd.Attack("ann", "bor", "sword", nonlethal=True),
+        cmd.Attack("ann", "bor", "bow"),
+        cmd.Cast("ann", "bor", "spark", mp=1),
+    ],
+)
+def test_an_attack_as_both_sides_see_it(command, rules):
+    keys = {"ann": {"weapons": ["sword", "bow"]}, "bor": HURT, "rows": ["...", "..+"], "rules": rules}
+    fight = bout(step("grant", value=1), step("grant", "bor", value=2), **keys)
+    foreseen = figures(fight, command)
+    fight.apply(command)
+    assert figures(fight, cmd.Defend()) == foreseen
+    for reply in (cmd.Defend(), cmd.Defend("bor", cmd.Defence.DODGE, 3), cmd.Defend("bor", cmd.Defence.NONE)):
+        results = list(outcomes(fight, reply, by_successes))
+        hit, damage, *down = figures(fight, reply)
+        assert hit == pytest.approx(100 * mean(results, "struck", lambda e: e.hit), abs=1)
+        assert damage == pytest.approx(mean(results, "struck", lambda e: e.damage), abs=0.051)
+        assert sum(down) == pytest.approx(100 * mean(results, "track_set", lambda e: not e.hp_left), abs=1)
+
+
+@pytest.mark.parametrize(
+    ("script", "command", "kind", "field"),
+    [
+        ([], cmd.Grapple("ann", "bor", 1), "grappled", "held"),
+        ([attack(1, do="grapple"), end_turn()], cmd.Escape("bor", mp=1), "released", "escaped"),
+    ],
+)
+def test_a_grapple_and_an_escape(script, command, kind, field):
+    fight = bout(*script, rules={"tie": "graze"})
+    (foreseen,) = figures(fight, command)
+    fight.apply(command)
+    results = outcomes(fight, cmd.Defend(), by_successes)
+    assert foreseen == round(100 * mean(results, kind, lambda event: getattr(event, field)))
+
+
+@pytest.mark.parametrize(
+    ("command", "kind", "measure"),
+    [
+        (cmd.Cast("ann", "bor", "mend", mp=1), "healed", lambda event: event.lethal + event.nonlethal),
+        (cmd.FirstAid("ann", "bor", cmd.Wound.LETHAL), "healed", lambda event: event.lethal),
+        (cmd.FirstAid("ann", "bor", cmd.Wound.NONLETHAL), "healed", lambda event: event.nonlethal),
+        (cmd.Medicine("ann", "bor", mp=5), "treated", lambda event: event.successes),
+        (cmd.Medicine("ann", "bor", restore=Stat.STRENGTH, mp=6), "ability_set", lambda event: event.change),
+    ],
+)
+def test_healing(command, kind, measure):
+    fight = camp(bor=HURT)
+    assert figures(fight, command) == [round(mean(outcomes(fight, command, by_successes), kind, measure), 1)]
+
+
+def test_a_simple_test():
+    fight, command = bout(), cmd.SkillTest("ann", Stat.DEXTERITY, tn="2")
+    results = list(outcomes(fight, command, by_faces))
+    assert figures(fight, command) == [
+        round(100 * mean(results, "tested", lambda event: event.result == "passed")),
+        round(100 * mean(results, "mishap", lambda event: event.mishap == "fumble")),
+    ]
+
+
+def test_an_extended_test_says_when_its_odds_lean_on_bought_dice():
+    fight = camp()
+    plain, bought = (cmd.SkillTest("ann", Stat.BODY, tn="6/hour", mp=mp) for mp in (0, 4))
+    assert "suppose" not in fight.game.preview(fight.state, plain).details[-1]
+    assert "suppose" in fight.game.preview(fight.state, bought).details[-1]
+
+
+@pytest.mark.parametrize("chain_sixes", [True, False])
+def test_a_move_and_a_check_in_66(chain_sixes):
+    ann = {
+        "at": "A1",
+        "initiative": 1,
+        "proficiencies": {"darts": {"level": 3, "moves": {"dart": {"range": 3}}}},
+    }
+    fighters = {"ann": ann, "bor": {"at": "C1", "hp": 2}}
+    rules = {"chain_sixes": chain_sixes}
+    fight = played({"ruleset": 66, "rules": rules, "map": {"rows": "..+"}, "fighters": fighters})
+    use, check = Use("ann", "bor", advantage=2), Check("ann", "darts", 2, advantage=2, give_up=1)
+    results = list(outcomes(fight, use, by_faces))
+    assert figures(fight, use) == [
+        pytest.approx(100 * mean(results, "landed", lambda event: event.hit), abs=0.51),
+        round(mean(results, "landed", lambda event: event.damage), 1),
+        round(100 * mean(results, "hp_set", lambda event: not event.hp_left)),
+    ]
+    results = outcomes(fight, check, by_faces)
+    success = 100 * mean(results, "checked", lambda event: event.success)
+    assert figures(fight, check) == [pytest.approx(success, abs=0.51)]

@@ -1,0 +1,93 @@
+import pytest
+
+from fistful.sim.games.fistfulla6.commands import Sprint
+from fistful.sim.model.commands import Flee, Move
+from fistful.sim.rules.movement import destinations
+from fistful.sim.scenario.position import position_text
+from fistful.sim.util.errors import FistfulError
+from tests.sim.arena import attack, bout, end_turn, refuses, step
+
+FAR = {"at": "J5"}
+
+
+def move(to, who="ann"):
+    return step("move", who, to=to)
+
+
+def corridor(*script, others=(), **bor):
+    """ann at one end of a passage one cell wide, with bor next to her."""
+    return bout(*script, rows=["......"], ann={"at": "A1"}, bor={"at": "B1", **bor}, others=others)
+
+
+def reachable(fight):
+    return {cell[0]: cost for cell, cost in destinations(fight.state, fight.state.fighters["ann"]).items()}
+
+
+def test_movement_is_free_and_can_be_split_around_an_action():
+    fight = bout(move("B3"), attack(0), move("F3"))
+    ann = fight.state.fighters["ann"]
+    assert (ann.at, ann.movement, ann.ap) == ((5, 2), 0, 1)
+    refuses(fight, Move("ann", to=(6, 2)), "G3 costs 1 to reach, and ann has 0 left")
+
+
+def test_each_ap_buys_one_more_cell_for_that_round_only():
+    fight = bout(step("sprint"), step("sprint"), move("I2"), bor=FAR)
+    refuses(fight, Sprint("ann"), "needs 1 AP, and ann has 0")
+    assert bout(step("sprint"), end_turn("bor")).state.fighters["ann"].movement == 5
+
+
+def test_rough_ground_and_cover_cost_two_to_enter():
+    fight = bout(rows=[".~+...."], ann={"at": "A1"}, bor={"at": "G1"})
+    assert reachable(fight) == {1: 2, 2: 4, 3: 5}
+
+
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        ((1, 0), "B1 is a wall"),
+        ((0, 1), "A2 is a chasm"),
+        ((9, 9), "off the map"),
+        ((0, 0), "already at A1"),
+        ((2, 0), "no path to C1"),
+        ((2, 1), "occupied by bor"),
+    ],
+)
+def test_a_move_that_cannot_be_made_says_why(cell, reason):
+    refuses(bout(rows=[".#.", "_.."], ann={"at": "A1"}), Move("ann", to=cell), reason)
+
+
+def test_one_passes_through_allies_but_not_enemies():
+    assert reachable(corridor()) == {}
+    assert reachable(corridor(team="red")) == {2: 2, 3: 3, 4: 4, 5: 5}
+
+
+def test_creatures_of_different_sizes_share_a_cell_but_an_enemy_still_blocks_the_way():
+    assert reachable(corridor(size="large")) == {1: 1}
+
+
+def test_the_down_block_nothing():
+    fight = corridor(attack(7), others={"cy": {"team": "blue", "at": "D1"}})
+    assert reachable(fight) == {1: 1, 2: 2}
+
+
+def test_alternating_diagonals_are_counted_over_the_turn_and_afresh_in_the_next():
+    keys = {"rules": {"diagonals": "alternating"}, "ann": {"at": "A1"}, "bor": FAR}
+    script = [move("B2"), move("C3"), move("D4")]
+    assert bout(*script, **keys).state.fighters["ann"].movement == 5 - (1 + 2 + 1)
+    assert bout(*script, end_turn("bor"), move("E5"), **keys).state.fighters["ann"].movement == 4
+
+
+def test_a_field_that_everyone_has_fled_is_no_position_to_save():
+    fight = corridor(step("flee"), step("flee", "bor"), team="red")
+    with pytest.raises(FistfulError, match="everyone has fled"):
+        position_text(fight.state)
+
+
+def test_a_fighter_flees_from_the_edge_only():
+    refuses(bout(), Flee("ann"), "must reach the map's edge")
+    outcome = bout(move("A2"), step("flee")).outcome
+    assert (outcome.winner, outcome.fighters["ann"].status, outcome.fighters["ann"].at) == (
+        "blue",
+        "fled",
+        None,
+    )

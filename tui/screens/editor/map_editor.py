@@ -1,0 +1,189 @@
+"""The editor's map, and the tools that change it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from attrs import evolve
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from fistful.sim.grid import Cell, Terrain, label
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseRules
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.rules.registry import DEFAULT
+from fistful.sim.rules.stages import state_with
+from fistful.sim.scenario.splice import Piece, Sketch, paint, place
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.map import MapView
+from fistful.tui.widgets.text import one_line
+
+_TERRAIN_KEYS = ("full_stop", "number_sign", "tilde", "plus", "underscore")
+
+
+def _state_of(sketch: Sketch) -> AnyState:
+    """Just enough to draw. Latecomers are shown where they will arrive, and no sheet need be sound."""
+    bare = Scenario(name="", ruleset=DEFAULT, rules=BaseRules(), board=sketch.ground, fighters=())
+    fighters = {
+        piece.name: BaseFighter(
+            name=piece.name,
+            team=piece.sheet.team,
+            sheet=piece.sheet,
+            control=piece.sheet.control,
+            status=UP,
+            at=piece.at,
+            hp=1,
+            hp_left=1,
+            tier=0,
+            initiative=0,
+        )
+        for piece in sketch.pieces
+    }
+    return state_with(evolve(bare, victory=sketch.scenario.victory) if sketch.scenario else bare, fighters)
+
+
+def _between(start: Cell, end: Cell) -> list[Cell]:
+    """The cells after `start` on the way to `end`, which a quick mouse jumps over."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    steps = max(abs(across), abs(down), 1)
+    return [
+        (start[0] + round(across * n / steps), start[1] + round(down * n / steps))
+        for n in range(1, steps + 1)
+    ]
+
+
+class MapEditor(MapView):
+    """A press on a fighter picks it up, and anywhere else paints. It only asks for changes."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "select"),
+        *(
+            Binding(f"{number},{key}", f"paint('{terrain}')")
+            for number, (key, terrain) in enumerate(zip(_TERRAIN_KEYS, Terrain, strict=True), 1)
+        ),
+        Binding("d", "screen.pen"),
+        Binding("f", "screen.pick_fighter"),
+        Binding("a", "screen.add_fighter"),
+        Binding("r", "screen.resize"),
+        Binding("g", "screen.grid"),
+        Binding("u", "screen.undo"),
+        Binding("p", "screen.play"),
+        Binding("question_mark", "screen.help"),
+    ]
+
+    class Edit(Message):
+        def __init__(self, change: Callable[[Sketch], Sketch], stroke: object = None) -> None:
+            super().__init__()
+            self.change = change
+            self.stroke = stroke
+            """Edits that share one are undone together."""
+
+    class ToolChanged(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.brush = Terrain.WALL
+        self.held: str | None = None
+        """The fighter that has been picked up."""
+        self.stroke: object = None
+        """Set while the mouse button or the pen is down, and the cursor paints as it moves."""
+        self.pieces: tuple[Piece, ...] = ()
+        self._last: Cell = (0, 0)
+        self._pressed: Cell | None = None
+
+    def draw(self, sketch: Sketch) -> None:
+        """A text with no readable map leaves the last one up, dimmed."""
+        self.set_class(sketch.board is None, "-stale")
+        if sketch.board is not None:
+            self.pieces = sketch.pieces
+            self.show(_state_of(sketch))
+
+    @property
+    def under_cursor(self) -> list[str]:
+        return [piece.name for piece in self.pieces if piece.at and piece.at == self.cursor]
+
+    def caption(self) -> Text:
+        palette = palette_of(self.app)
+        if self.state is None or self.cursor is None or self.has_class("-stale"):
+            return Text("Mend the text to use the map", palette.warning)
+        board = self.state.board
+        text = Text.assemble((label(self.cursor), f"bold {palette.gold}"), " ")
+        if self.held is not None:
+            return text.append(f"Enter or click puts {one_line(self.held)} here", "bold")
+        text.append(board.terrain(self.cursor).name.lower())
+        if names := self.under_cursor:
+            return text.append(f", {one_line(', '.join(names))}").append("  Enter picks up", palette.faint)
+        return text.append(f"  Enter paints {self.brush.name.lower()}", palette.faint)
+
+    def take_up(self, *, brush: Terrain | None = None, held: str | None = None, pen: bool = False) -> None:
+        """Change the tool. Whatever was held is put back."""
+        self.brush, self.held, self.stroke = brush or self.brush, held, object() if pen else None
+        self.post_message(self.ToolChanged())
+        if pen and self.cursor:
+            self._last = self.cursor
+            self._paint([self.cursor])
+
+    def _paint(self, cells: list[Cell]) -> None:
+        """Cell by cell, so that one which is refused does not spoil the stroke."""
+        for cell in cells:
+            self.post_message(self.Edit(partial(paint, cells=[cell], terrain=self.brush), self.stroke))
+
+    def action_paint(self, mark: str) -> None:
+        self.take_up(brush=Terrain(mark), pen=self.stroke is not None)
+        if self.cursor and self.stroke is None:
+            self._paint([self.cursor])
+
+    def action_select(self) -> None:
+        cell, held = self.cursor, self.held
+        if cell is None:
+            return
+        if held is not None:
+            self.take_up()
+            self.post_message(self.Edit(lambda sketch: place(sketch, held, cell)))
+        elif names := self.under_cursor:
+            self.take_up(held=names[0])
+        else:
+            self._paint([cell])
+
+    def on_map_view_cursor_moved(self, message: MapView.CursorMoved) -> None:
+        if self.stroke is not None and message.cell != self._last:
+            self._paint(_between(self._last, message.cell))
+            self._last = message.cell
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        """A mouse that only passes over must not drag the keyboard's pen along."""
+        if self.stroke is not None and self._pressed is None:
+            event.prevent_default()
+
+    def on_blur(self) -> None:
+        if self.stroke is not None:
+            self.take_up()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        event.prevent_default()
+        if event.button != 1 or (cell := self._cell_under(event)) is None:
+            return
+        self._point_at(cell, follow=False)
+        self._pressed = cell
+        self.capture_mouse()
+        if self.held is None and not self.under_cursor:
+            self.take_up(pen=True)
+        else:
+            self.action_select()
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        self.release_mouse()
+        pressed, self._pressed = self._pressed, None
+        if pressed is None:
+            return
+        if (cell := self._cell_under(event)) is not None:
+            self._point_at(cell, follow=False)
+            self.on_map_view_cursor_moved(self.CursorMoved(cell))
+        if self.held is None:
+            self.take_up()
+        elif cell not in (pressed, None):
+            self.action_select()

@@ -1,0 +1,56 @@
+"""What a screen may ask of the app, so that no screen imports it."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.app import App
+
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import printable
+
+if TYPE_CHECKING:
+    from fistful.sim.log.reader import Log
+    from fistful.tui.session import Session
+
+
+class Navigator(App[None]):
+    pace: float
+    """The seconds between bots' steps."""
+
+    def warn(self, message: object) -> None:
+        self.notify(printable(str(message)), severity="warning", markup=False, timeout=8)
+
+    def tell(self, message: str) -> None:
+        self.notify(printable(message), markup=False)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show an error that a person can put right, and carry on."""
+        try:
+            yield
+        except FistfulError as error:
+            self.warn(error)
+
+    @abstractmethod
+    def back(self) -> None: ...
+
+    @abstractmethod
+    def action_leave(self) -> None: ...
+
+    @abstractmethod
+    def open_play(self, session: "Session", *, on_map: bool = False) -> None: ...
+
+    @abstractmethod
+    def open_camp(self, session: "Session") -> None: ...
+
+    @abstractmethod
+    def open_replay(self, log: "Path | Log", at: int | None = None, *, salvage: bool = False) -> None: ...
+
+    @abstractmethod
+    def open_editor(self, path: Path) -> None: ...
+
+    @abstractmethod
+    def open_lab(self, source: str | Path, overrides: Iterable[str] = ()) -> None: ...
