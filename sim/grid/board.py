@@ -1,7 +1,7 @@
 """A map: terrain on a grid."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 
 from fistful.sim.grid.cells import Cell
@@ -9,26 +9,44 @@ from fistful.sim.grid.geometry import Diagonals, Grid, geometry_of
 from fistful.sim.grid.masks import Layout, Mask
 from fistful.sim.grid.paths import Exit, Paths
 from fistful.sim.grid.sight import is_clear
-from fistful.sim.grid.terrain import ENTRY_COST, Terrain
+from fistful.sim.grid.terrain import BUILT_IN, Ground, Terrain
+
+_layout = lru_cache(maxsize=8)(Layout)
 
 
 class Board:
     """A board never changes, so it remembers its answers, and every fight on it shares them."""
 
-    def __init__(self, grid: Grid, rows: tuple[str, ...], diagonals: Diagonals = Diagonals.ONE) -> None:
+    def __init__(
+        self,
+        grid: Grid,
+        rows: tuple[str, ...],
+        diagonals: Diagonals = Diagonals.ONE,
+        own: tuple[Ground, ...] = (),
+    ) -> None:
         self.grid = grid
         self.rows = rows
         self.diagonals = diagonals
+        self.own = own
+        """The designer's own kinds of ground, whether or not the map shows them."""
+        self.legend = BUILT_IN | {ground.mark: ground for ground in own}
         self.width = len(rows[0])
         self.height = len(rows)
         self.geometry = geometry_of(grid, diagonals)
         self.distance: Callable[[Cell, Cell], int] = self.geometry.distance
-        self.layout = Layout(grid, self.width, self.height)
-        self.easy, self.hard = (
-            self.layout.marked(rows, "".join(mark for mark in ENTRY_COST if ENTRY_COST[mark] == cost))
-            for cost in (1, 2)
-        )
-        self._walls = self.layout.marked(rows, Terrain.WALL)
+        self.layout = _layout(grid, self.width, self.height)
+        shown = [self.legend[mark] for mark in sorted(set().union(*rows))]
+        self.own_shown = tuple(ground for ground in shown if ground in own)
+        self.costs = {ground.mark: ground.cost for ground in shown if ground.cost}
+        """What it takes to enter each mark that can be entered."""
+        self.by_cost = [
+            (cost, self._marked(ground for ground in shown if ground.cost == cost))
+            for cost in sorted(set(self.costs.values()))
+        ]
+        self.passable = sum(cells for _, cells in self.by_cost)
+        self.hazards = self._marked(ground for ground in shown if ground.hazard) & self.passable
+        self._opaque = {ground.mark for ground in shown if ground.opaque}
+        self._walls = self._marked(ground for ground in shown if ground.opaque and ground.cost is None)
         self.sees = lru_cache(maxsize=1 << 14)(self._sees)
         self.exits = lru_cache(maxsize=None)(self._exits)
         self.exits_toward = lru_cache(maxsize=1 << 12)(self._exits_toward)
@@ -38,8 +56,19 @@ class Board:
         self.paths = lru_cache(maxsize=max(8, (1 << 18) // (self.width * self.height)))(partial(Paths, self))
         self.cover_mask = self.layout.marked(rows, Terrain.COVER)
 
-    def __reduce__(self) -> tuple[type["Board"], tuple[Grid, tuple[str, ...], Diagonals]]:
-        return Board, (self.grid, self.rows, self.diagonals)
+    def _marked(self, grounds: Iterable[Ground]) -> Mask:
+        marks = "".join(ground.mark for ground in grounds)
+        return self.layout.marked(self.rows, marks) if marks else 0
+
+    def painted(self, cells: Iterable[Cell], mark: str) -> "Board":
+        """The same map with this mark in these cells."""
+        rows = list(self.rows)
+        for column, row in cells:
+            rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
+        return _board(self.grid, tuple(rows), self.diagonals, self.own)
+
+    def __reduce__(self) -> tuple[type["Board"], tuple[object, ...]]:
+        return Board, (self.grid, self.rows, self.diagonals, self.own)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self.__reduce__() == other.__reduce__()
@@ -54,18 +83,22 @@ class Board:
         """Every cell, in reading order."""
         return ((column, row) for row in range(self.height) for column in range(self.width))
 
+    def ground(self, cell: Cell) -> Ground:
+        return self.legend[self.rows[cell[1]][cell[0]]]
+
     def terrain(self, cell: Cell) -> Terrain:
-        return Terrain(self.rows[cell[1]][cell[0]])
+        """The built-in terrain that is there, or that most resembles what is."""
+        return self.ground(cell).like
 
     def is_passable(self, cell: Cell) -> bool:
-        return cell in self and self.rows[cell[1]][cell[0]] in ENTRY_COST
+        return cell in self and self.rows[cell[1]][cell[0]] in self.costs
 
     def on_edge(self, cell: Cell) -> bool:
         return cell[0] in (0, self.width - 1) or cell[1] in (0, self.height - 1)
 
     def reaches(self, a: Cell, b: Cell, near: int, far: int) -> bool:
         """Whether `b` is in sight of `a`, and from `near` to `far` cells away."""
-        return near <= self.distance(a, b) <= far and (not self._walls or self.sees(a, b))
+        return near <= self.distance(a, b) <= far and (not self._opaque or self.sees(a, b))
 
     def around(self, cell: Cell, radius: int) -> Iterator[Cell]:
         """The cells no farther than `radius`, in reading order."""
@@ -112,7 +145,7 @@ class Board:
     def regions(self) -> dict[Cell, Cell]:
         """For each passable cell, the first cell of the ground that can be walked to from it."""
         found: dict[Cell, Cell] = {}
-        unseen = self.easy | self.hard
+        unseen = self.passable
         while unseen:
             region = self._flood(unseen & -unseen, unseen)
             cells = list(self.layout.cells(region))
@@ -120,13 +153,14 @@ class Board:
             unseen ^= region
         return found
 
-    def can_get_within(self, start: Cell, target: Cell, near: int, far: int, stride: int = 2) -> bool:
+    def can_get_within(self, start: Cell, target: Cell, near: int, far: int, stride: int = 1000) -> bool:
         """Whether someone at `start` could walk to a cell from which it reaches `target`.
 
-        `stride` is the most movement it can have in a turn. With less than 2 it cannot enter hard ground.
+        `stride` is the most movement it can have in a turn. It cannot enter ground that costs more.
         """
-        if stride < 2:
-            ground = self._flood(self.layout.bit(start), self.easy if stride else 0)
+        if stride < self.by_cost[-1][0] if self.by_cost else True:
+            within = sum(cells for cost, cells in self.by_cost if cost <= stride)
+            ground = self._flood(self.layout.bit(start), within)
             return any(self.sees(c, target) for c in self.layout.cells(ground & self.band(target, near, far)))
         regions = self.regions
         home = regions[start]
@@ -136,17 +170,20 @@ class Board:
 
     @cached_property
     def _wall_columns(self) -> list[list[int]]:
-        return [[column for column, mark in enumerate(row) if mark == Terrain.WALL] for row in self.rows]
+        return [[column for column, mark in enumerate(row) if mark in self._opaque] for row in self.rows]
 
     def _sees(self, a: Cell, b: Cell) -> bool:
-        if Terrain.WALL in (self.rows[a[1]][a[0]], self.rows[b[1]][b[0]]):
-            return False
+        return Terrain.WALL not in (self.rows[a[1]][a[0]], self.rows[b[1]][b[0]]) and self.in_view(a, b)
+
+    def in_view(self, a: Cell, b: Cell) -> bool:
+        """Whether nothing between two cells blocks sight. Neither hides itself, even if it is a wall."""
         left, right = min(a[0], b[0]) - 1, max(a[0], b[0]) + 1
         walls = (
             (column, row)
             for row in range(min(a[1], b[1]), max(a[1], b[1]) + 1)
             for columns in [self._wall_columns[row]]
             for column in columns[bisect_left(columns, left) : bisect_right(columns, right)]
+            if (column, row) != a and (column, row) != b
         )
         return is_clear(self.geometry, a, b, walls)
 
@@ -162,10 +199,15 @@ class Board:
     def _exits(self, cell: Cell) -> tuple[Exit, ...]:
         """The steps between this cell and its passable neighbours, which are the same both ways."""
         ways = zip(self.spread(self.layout.bit(cell)), (False, True), strict=True)
-        passable = self.easy | self.hard
         return tuple(
-            Exit(to, alternates) for bits, alternates in ways for to in self.layout.cells(bits & passable)
+            Exit(to, alternates)
+            for bits, alternates in ways
+            for to in self.layout.cells(bits & self.passable)
         )
 
     def _exits_toward(self, cell: Cell, goal: Cell) -> list[Exit]:
         return sorted(self.exits(cell), key=lambda way: self.geometry.bearing(cell, way.to, goal))
+
+
+_board = lru_cache(maxsize=32)(Board)
+"""Fights that change the ground in the same way share what the new board has worked out."""

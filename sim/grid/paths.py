@@ -1,14 +1,12 @@
 """Cheapest paths over a board."""
 
 from collections.abc import Callable, Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple, Protocol
 
 from fistful.sim.grid.cells import Cell
 from fistful.sim.grid.masks import Layout, Mask
-from fistful.sim.grid.terrain import ENTRY_COST
-
-_DEAREST_STEP = 3
-"""An alternating diagonal into rough ground."""
 
 
 class Exit(NamedTuple):
@@ -17,13 +15,14 @@ class Exit(NamedTuple):
     """Whether the step is a diagonal under the alternating rule."""
 
 
-class Ground(Protocol):
+class Walkable(Protocol):
     """What a search needs of a board."""
 
     layout: Layout
     rows: tuple[str, ...]
-    easy: Mask
-    hard: Mask
+    costs: dict[str, int]
+    by_cost: list[tuple[int, Mask]]
+    hazards: Mask
 
     @property
     def exits(self) -> Callable[[Cell], tuple[Exit, ...]]: ...
@@ -40,14 +39,14 @@ class Route(NamedTuple):
     """Whether the next alternating diagonal costs extra."""
 
 
-def walk(board: Ground, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
+def walk(board: Walkable, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
     """The route through exactly these cells, if the terrain allows each step."""
     cells, cost = tuple(cells), 0
     for cell in cells:
         way = next((way for way in board.exits(start) if way.to == cell), None)
         if way is None:
             return None
-        cost += ENTRY_COST[board.rows[cell[1]][cell[0]]] + (way.alternates and odd_diagonal)
+        cost += board.costs[board.rows[cell[1]][cell[0]]] + (way.alternates and odd_diagonal)
         start, odd_diagonal = cell, odd_diagonal != way.alternates
     return Route(cells, cost, odd_diagonal)
 
@@ -57,10 +56,12 @@ class Paths:
 
     This is Dijkstra's search with a whole ring of equal cost taking each step at once. A ring is a pair of
     masks: the cells reached with an even count of alternating diagonals, and with an odd one.
-    A path may enter a dead end, but not leave it.
+    A path may enter a dead end, but not leave it. Its first step is to one of `ways_out`.
     """
 
-    def __init__(self, board: Ground, start: Cell, odd_diagonal: bool, dead_ends: Mask) -> None:
+    def __init__(
+        self, board: Walkable, start: Cell, odd_diagonal: bool, dead_ends: Mask, ways_out: Mask = -1
+    ) -> None:
         here = board.layout.bit(start)
         self._board, self._start = board, start
         self._open = ~dead_ends | here
@@ -68,7 +69,9 @@ class Paths:
         self._new = [here]  # the cells that each cost is the first to reach
         self._routes: dict[Cell, Route | None] = {}
         self._seen = list(self._rings[0])
-        self._due = [[0, 0] for _ in range(_DEAREST_STEP)]  # what the next few costs will reach
+        self._ways_out = ways_out
+        dearest = 1 + max(board.costs.values(), default=1)  # an alternating diagonal into the hardest ground
+        self._due = [[0, 0] for _ in range(dearest)]  # what the next few costs will reach
 
     def _grow(self) -> bool:
         """Add the next ring, unless the search has nowhere left to go."""
@@ -76,15 +79,16 @@ class Paths:
         for odd, ring in enumerate(self._rings[-1]):
             if ring := ring & self._open:
                 plain, alternating = board.spread(ring)
-                due[0][odd] |= plain & board.easy
-                due[1][odd] |= plain & board.hard
-                if alternating:
-                    due[odd][1 - odd] |= alternating & board.easy
-                    due[odd + 1][1 - odd] |= alternating & board.hard
+                if len(self._rings) == 1:
+                    plain, alternating = plain & self._ways_out, alternating & self._ways_out
+                for cost, cells in board.by_cost:
+                    due[cost - 1][odd] |= plain & cells
+                    if alternating:
+                        due[cost - 1 + odd][1 - odd] |= alternating & cells
         even, odd = due[0][0] & ~seen[0], due[0][1] & ~seen[1]
-        if not (even or odd or any(due[1]) or any(due[2])):
+        if not (even or odd or any(map(any, due[1:]))):
             return False
-        self._due = [due[1], due[2], [0, 0]]
+        self._due = [*due[1:], [0, 0]]
         self._rings.append((even, odd))
         self._new.append((even | odd) & ~(seen[0] | seen[1]))
         self._seen = [seen[0] | even, seen[1] | odd]
@@ -118,16 +122,45 @@ class Paths:
             self._routes[to] = found and self._trace(to, found[0])
         return self._routes[to]
 
+    def safest(self, to: Cell, budget: int) -> Route | None:
+        """Of the routes within the budget, the one that enters fewest hazards, and then the cheapest.
+
+        If none is within the budget, it is the cheapest.
+        """
+        board, bit, cheapest = self._board, self._board.layout.bit, self.route(to)
+        if (
+            not cheapest
+            or cheapest.cost > budget
+            or not board.layout.mask(cheapest.cells[:-1]) & board.hazards
+        ):
+            return cheapest
+        tick, settled = count(), dict[tuple[Cell, bool], int]()
+        frontier = [(0, 0, 0, self._start, bool(self._rings[0][1]), tuple[Cell, ...]())]
+        while True:  # the cheapest route is there to be found
+            hazards, cost, _, cell, odd, cells = heappop(frontier)
+            if cell == to:
+                return Route(cells, cost, odd)
+            if settled.get((cell, odd), budget + 1) <= cost or not bit(cell) & self._open:
+                continue
+            settled[cell, odd] = cost
+            for there, alternates in board.exits_toward(cell, to):
+                spent = cost + board.costs[board.rows[there[1]][there[0]]] + (alternates and odd)
+                if spent <= budget and (cells or bit(there) & self._ways_out):
+                    met = hazards + bool(bit(there) & board.hazards)
+                    heappush(frontier, (met, spent, next(tick), there, odd != alternates, (*cells, there)))
+
     def _trace(self, to: Cell, total: int) -> Route:
         board, bit = self._board, self._board.layout.bit
         cell, cost, cells = to, total, []
         odd = ends_odd = not self._rings[total][0] & bit(to)
         while cost:
             cells.append(cell)
-            entry = ENTRY_COST[board.rows[cell[1]][cell[0]]]
+            entry = board.costs[board.rows[cell[1]][cell[0]]]
             for previous, alternates in board.exits_toward(cell, self._start):
                 was_odd = odd != alternates
                 before = cost - entry - (alternates and was_odd)
+                if before == 0 and not bit(cell) & self._ways_out:
+                    continue
                 if before >= 0 and self._rings[before][was_odd] & self._open & bit(previous):
                     cell, cost, odd = previous, before, was_odd
                     break

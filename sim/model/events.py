@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import field, frozen
 
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Bonus, Ending, Status
+from fistful.sim.util.keys import SPARSE
 from fistful.sim.util.record import Record
 
 
@@ -111,6 +112,7 @@ class RoundStarted(Event):
 
     def apply(self, state: AnyState) -> None:
         state.round, state.order, state.queue, state.rolls = self.round, self.order, self.order, {}
+        state.passed = ()
         if self.surprised:
             state.queue = tuple(name for name in self.order if name not in self.surprised)
 
@@ -127,6 +129,7 @@ class TurnStarted(Event):
         state.queue = state.queue[state.queue.index(self.who) + 1 :]
         fighter = state.fighters[self.who]
         fighter.movement, fighter.odd_diagonal = self.movement, False
+        fighter.moved = fighter.exertions = 0
         fighter.begin_turn()
 
 
@@ -139,7 +142,8 @@ class TurnEnded(Event):
 
     def apply(self, state: AnyState) -> None:
         state.active = None
-        state.fighters[self.who].movement = 0
+        fighter = state.fighters[self.who]
+        fighter.movement, fighter.came_from = 0, None
 
 
 @frozen
@@ -154,6 +158,8 @@ class Moved(Event):
 
     def apply(self, state: AnyState) -> None:
         fighter = state.fighters[self.who]
+        fighter.came_from = self.path[-2] if self.path[1:] else fighter.at
+        fighter.moved += len(self.path)
         fighter.at, fighter.movement, fighter.odd_diagonal = self.path[-1], self.movement, self.odd_diagonal
 
 
@@ -254,7 +260,8 @@ class FightBegan(Event):
         state.stage, state.contested, state.script_left = self.stage, self.contested, self.script_left
         state.round, state.rolls, state.camped = 0, {}, False
         state.order = state.queue = state.bonuses = state.completed = ()
-        state.active = state.ended = state.winner = None
+        state.active = state.place = state.ended = state.winner = None
+        state.mechanics = scenario.mechanics
 
 
 @frozen
@@ -319,7 +326,7 @@ class BonusEnded(Event):
 
 @frozen
 class FighterAdded(Event):
-    """The GM brought in a fighter. `reopens` is true if that restarts a fight that had ended."""
+    """The GM brought in a fighter, or `by` summoned one. `reopens`: that restarts a fight that had ended."""
 
     fighter: BaseFighter
     order: tuple[str, ...]
@@ -327,6 +334,7 @@ class FighterAdded(Event):
     contested: bool
     reopens: bool
     clock: int
+    by: str | None = field(default=None, metadata=SPARSE)
 
     def apply(self, state: AnyState) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
@@ -349,6 +357,8 @@ class FighterRemoved(Event):
         state.bonuses = tuple(bonus for bonus in state.bonuses if bonus.who != self.who)
         if state.active == self.who:
             state.active = None
+        if state.place == self.who:
+            state.place = None
 
 
 @frozen
@@ -361,7 +371,7 @@ class Placed(Event):
 
     def apply(self, state: AnyState) -> None:
         fighter = state.fighters[self.who]
-        fighter.at, fighter.status = self.at, self.status
+        fighter.at, fighter.status, fighter.came_from = self.at, self.status, None
 
 
 @frozen

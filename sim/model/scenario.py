@@ -57,6 +57,8 @@ class Scenario:
     templates: Mapping[str, BaseSheet] = field(factory=dict)
     library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
     """Gear and spells by section and name, whether or not anyone carries them."""
+    mechanics: Any = None
+    """The designer's own definitions as a `mechanics.book.Book`, or None if there are none."""
     victory: Mapping[str, Objective] = field(factory=dict)
     """By team."""
     script: tuple[ScriptStep, ...] = ()

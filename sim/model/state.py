@@ -1,6 +1,8 @@
 """A fight at one moment. Only an event's `apply` changes it."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from functools import cache
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from attrs import define, field, fields, frozen
@@ -10,6 +12,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseRules, BaseSheet, Control
 from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.keys import SPARSE
 from fistful.sim.util.words import hint, match
 
 
@@ -30,15 +33,38 @@ class Ending(StrEnum):
     ROUND_LIMIT = "round_limit"
 
 
-T = TypeVar("T")
+class Clock(StrEnum):
+    """What a condition's time is counted in."""
+
+    TURNS = "turns"
+    ROUNDS = "rounds"
+    TURN = "turn"
+    FIGHT = "fight"
+    RUN = "run"
 
 
-def _copy(original: T) -> T:
-    """A shallow copy of a slotted record, several times quicker than `copy.copy` or `attrs.evolve`."""
-    twin = object.__new__(type(original))
-    for attribute in fields(type(original)):  # type: ignore[arg-type]
-        setattr(twin, attribute.name, getattr(original, attribute.name))
-    return twin
+@frozen(cache_hash=True)
+class Affliction:
+    """A condition, as it is on one fighter. Its time counts down, so that states repeat."""
+
+    name: str
+    stacks: int
+    source: str
+    clock: Clock
+    left: int
+    """The turns or rounds that it has to run."""
+    fresh: bool
+    """Whether it came in the bearer's turn that is now under way, which does not count."""
+
+
+@cache
+def _copier(kind: Any) -> Callable[[Any], Any]:
+    """Makes shallow copies of a record. Spelling out the assignments is ten times quicker than a loop."""
+    lines = "".join(f"    twin.{each.name} = original.{each.name}\n" for each in fields(kind))
+    made: dict[str, Any] = {"new": object.__new__, "kind": kind}
+    exec(f"def copy(original):\n    twin = new(kind)\n{lines}    return twin", made)
+    copy: Callable[[Any], Any] = made["copy"]
+    return copy
 
 
 @define(kw_only=True)
@@ -60,6 +86,19 @@ class BaseFighter:
     movement: int = 0
     """What is left of this turn's movement."""
     odd_diagonal: bool = False
+    came_from: Cell | None = field(default=None, metadata=SPARSE)
+    """The cell from which its own move brought it here, in this turn."""
+    moved: int = field(default=0, metadata=SPARSE)
+    """The cells that it has entered by its own moves since its last turn began."""
+    conditions: tuple[Affliction, ...] = field(default=(), metadata=SPARSE)
+    numbers: tuple[tuple[str, int], ...] = field(default=(), metadata=SPARSE)
+    """A designer's own numbers, by name."""
+    used: tuple[tuple[str, int, int], ...] = field(default=(), metadata=SPARSE)
+    """For each limited action that it has taken in this fight: its name, how often, and in which round last."""
+    exertions: int = field(default=0, metadata=SPARSE)
+    """Counts toward `limits.EXERTIONS`, so that every turn ends."""
+    kit: Any = field(default=None, init=False, eq=False, repr=False)
+    """Where `mechanics.kits` remembers its traits, beside all that they depend on."""
 
     @property
     def cell(self) -> Cell:
@@ -67,11 +106,22 @@ class BaseFighter:
         assert self.at is not None
         return self.at
 
+    def resource(self, name: str) -> int:
+        """What it has of something that can be spent or gained. A game adds `ap` and `mp`."""
+        return self.movement if name == "movement" else dict(self.numbers).get(name, 0)
+
+    def set_resource(self, name: str, value: int) -> None:
+        if name == "movement":
+            self.movement = value
+        else:
+            self.numbers = tuple((dict(self.numbers) | {name: value}).items())
+
     def begin_turn(self) -> None:
         """Clear whatever lasts until its next turn."""
 
     def copy(self) -> Self:
-        return _copy(self)
+        twin: Self = _copier(type(self))(self)
+        return twin
 
 
 @frozen
@@ -101,9 +151,12 @@ R = TypeVar("R", bound=BaseRules)
 @define(kw_only=True)
 class State(Generic[F, R]):
     scenario: Scenario = field(eq=False, repr=False)
-    """The current fight's scenario. `board` and `rules` are short cuts into it."""
+    """The current fight's scenario. `rules` is a short cut into it."""
     board: Board = field(repr=False)
+    """The map as it is now."""
     rules: R
+    mechanics: Any = field(default=None, eq=False, repr=False)
+    """A short cut to `scenario.mechanics`."""
     fighters: dict[str, F]
     """In the file's order."""
     contested: bool
@@ -115,6 +168,10 @@ class State(Generic[F, R]):
     queue: tuple[str, ...] = ()
     """Those whose turn is still to come this round."""
     active: str | None = None
+    place: str | None = None
+    """With mechanics: whose place in the order has come, even if it has no turn."""
+    passed: tuple[str, ...] = ()
+    """With mechanics: those whose place has come this round."""
     pending: Pending | None = None
     """A decision that someone owes before play goes on, such as a defence."""
     interrupted: Command | None = None
@@ -176,10 +233,16 @@ class State(Generic[F, R]):
         return self.round == 1 and fighter.sheet.surprised
 
     def copy(self) -> Self:
-        twin = _copy(self)
-        twin.fighters = {name: fighter.copy() for name, fighter in self.fighters.items()}
+        twin: Self = _copier(type(self))(self)
+        copy = _copier(type(next(iter(self.fighters.values()), self)))
+        twin.fighters = {name: copy(fighter) for name, fighter in self.fighters.items()}
         twin.rolls = self.rolls.copy()
         return twin
+
+    def restore(self, earlier: Self) -> None:
+        """Become `earlier`, which must not be used again."""
+        for each in fields(State):
+            setattr(self, each.name, getattr(earlier, each.name))
 
 
 AnyState = State[Any, Any]

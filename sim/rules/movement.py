@@ -57,7 +57,7 @@ def require_room(state: AnyState, mover: BaseFighter, cell: Cell) -> None:
     if cell not in board:
         raise IllegalAction(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
     if not board.is_passable(cell):
-        raise IllegalAction(f"{label(cell)} is a {board.terrain(cell).name.lower()}")
+        raise IllegalAction(f"{label(cell)} is a {board.ground(cell).name}")
     if occupant := crowded(state, mover).get(cell):
         raise IllegalAction(f"{label(cell)} is occupied by {occupant}")
 

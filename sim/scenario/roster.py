@@ -130,7 +130,7 @@ def cell_fault(board: Board, cell: Cell, *, standing: bool = True) -> str | None
         nearby = filter(board.is_passable, board.around(cell, 3))
         near = min(nearby, key=lambda other: board.distance(cell, other), default=None)
         fix = f"; the nearest open cell is {label(near)}" if near else ""
-        return f"{label(cell)} is a {board.terrain(cell).name.lower()}{fix}"
+        return f"{label(cell)} is a {board.ground(cell).name}{fix}"
     return None
 
 

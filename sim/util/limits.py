@@ -12,6 +12,18 @@ TEST_ROLLS = 10_000
 TEXT_LENGTH = 10_000
 NAME_LENGTH = 100
 
+FORMULA_LENGTH = 500
+FORMULA_DEPTH = 40
+RESULT = 1_000_000
+"""A formula's result, or one of a designer's own numbers, is cut to this."""
+EFFECTS = 1000
+"""The effects that one step may run. The rest are dropped."""
+EXERTIONS = 50
+"""The own actions, and the gains of AP or movement, that a fighter may have from one turn to its next."""
+SUMMONED = 100
+"""Nobody more is summoned into a fight that has gained this many fighters."""
+TERRAIN_COST = 20
+
 FILE_BYTES = 1_000_000
 """The size of a scenario together with its includes and the fights that follow it."""
 NESTING = 40

@@ -1,0 +1,1 @@
+"""What a designer writes: definitions, formulas and modifiers. `rules` puts them into play."""

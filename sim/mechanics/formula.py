@@ -1,0 +1,304 @@
+"""Formulas: text that is parsed once, checked against a short list of forms, and turned into closures.
+
+Nothing here evaluates Python. What a name means is up to the `Names` that a formula is given, so the same
+language serves a designer's mechanics and the lab's measures.
+"""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from math import ceil, floor
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import fold, hint
+
+WORDS = frozenset(("size", "terrain", "cell", "weapon", "defence", "roll", "type"))
+"""Names whose value is a tuple of folded words. It equals each of them."""
+ROLES = ("self", "attacker", "target", "source")
+"""Names that stand for a fighter, and can only be compared with one another."""
+CALLS = ("has", "allies", "enemies")
+
+
+class BadFormula(FistfulError):
+    """Text that is not a formula."""
+
+
+class NoValue(Exception):
+    """A name has no value this time."""
+
+
+class Names(Protocol):
+    """`owner` is what stands before the dot, or empty. All are folded. Either method may raise `NoValue`."""
+
+    def value(self, owner: str, name: str) -> Any: ...
+
+    def call(self, owner: str, name: str, argument: Any) -> int: ...
+
+
+class Use(NamedTuple):
+    """A name in a formula, for whoever must check that it exists."""
+
+    owner: str
+    name: str
+    """A skill that is written `skills.melee` keeps that prefix."""
+    argument: str | int | None = None
+    """That of a call. For `allies` and `enemies` it is None if it has to be worked out."""
+    word: str | None = None
+    """The word that it is compared with."""
+
+
+_Read = Callable[[Names], Any]
+
+_TOKEN = re.compile(
+    r"""\s*(?:(?P<number>[0-9]+(?:\.[0-9]+)?)(?!\w)|(?P<name>\w+)|(?P<text>'[^']*'|"[^"]*")"""
+    r"|(?P<sign>\*\*|//|[<>=!]=|&&|\|\||\S))"
+)
+_KEYWORDS = ("and", "or", "not", "if", "else")
+_SIGNS = ("+", "-", "*", "/", "(", ")", ",", ".", "<", "<=", "==", "!=", ">=", ">")
+_LOOKALIKES = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!="})
+_INSTEAD = {"=": "==", "!": "not", "&&": "and", "&": "and", "||": "or", "|": "or", "//": "floor(a / b)"}
+_CONSTANTS = {"true": 1, "false": 0}
+
+
+def _divide(left: Any, right: Any) -> Any:
+    if not right:
+        return 0
+    whole, rest = divmod(left, right)
+    return Fraction(left, right) if rest else whole
+
+
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: _divide,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.GtE: operator.ge,
+    ast.Gt: operator.gt,
+}
+_OF_ONE: dict[str, Callable[[Any], Any]] = {"abs": abs, "floor": floor}
+_OF_MANY: dict[str, Callable[[Any], Any]] = {"min": min, "max": max}
+
+
+class Formula:
+    """Raises `BadFormula` for text that is not one. Two are equal if their texts are."""
+
+    __slots__ = ("constant", "exact", "text", "uses")
+
+    def __init__(self, text: str) -> None:
+        self.text = " ".join(text.split())
+        compiler = _Compiler(self.text)
+        self.exact: _Read = compiler.compile()
+        """Its value as a whole number or a `Fraction`, not rounded."""
+        self.uses = tuple(dict.fromkeys(compiler.uses))
+        self.constant: int | None = None
+        """Its value, if it reads no name."""
+        if not self.uses:
+            self.constant = self(None)  # type: ignore[arg-type]
+
+    def __call__(self, names: Names) -> int:
+        """Its value, rounded up as the rulebook rounds, and cut to the limit."""
+        if self.constant is not None:
+            return self.constant
+        value: int = ceil(self.exact(names))
+        return value if abs(value) <= limits.RESULT else limits.RESULT if value > 0 else -limits.RESULT
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Formula) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __reduce__(self) -> tuple[type["Formula"], tuple[str]]:
+        return Formula, (self.text,)
+
+    def __repr__(self) -> str:
+        return f"Formula({self.text!r})"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class _Compiler:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._tokens: list[tuple[str, str]] = []
+        self.uses: list[Use] = []
+
+    def _fail(self, why: str) -> NoReturn:
+        shown = self._text if len(self._text) <= 80 else self._text[:77] + "..."
+        raise BadFormula(f"in the formula '{shown}', {why}")
+
+    def compile(self) -> _Read:
+        if not self._text:
+            raise BadFormula("this formula is empty")
+        if len(self._text) > limits.FORMULA_LENGTH:
+            self._fail(f"the length is past the limit of {limits.FORMULA_LENGTH} characters")
+        if self._text.count("(") != self._text.count(")"):
+            self._fail("the brackets do not match; inside { }, put a formula that holds a comma in quotes")
+        try:
+            tree = ast.parse(self._as_python(), mode="eval")
+        except (SyntaxError, RecursionError, MemoryError):
+            self._fail(self._syntax_fault())
+        return self._number(tree.body, 0)
+
+    def _as_python(self) -> str:
+        """Each operand becomes `_N`, so that Python's own keywords and literals mean nothing here."""
+        parts = []
+        for found in _TOKEN.finditer(self._text.translate(_LOOKALIKES)):
+            kind = found.lastgroup or ""
+            token = found[kind]
+            if kind == "sign" and token not in _SIGNS:
+                fix = f"write {_INSTEAD[token]}" if token in _INSTEAD else "they have + - * / and comparisons"
+                self._fail(f"'{token}' is not part of formulas; {fix}")
+            if kind == "sign" or token.lower() in _KEYWORDS:
+                parts.append(token.lower())
+            else:
+                parts.append(f"_{len(self._tokens)}")
+                self._tokens.append((kind, token))
+        return " ".join(parts)
+
+    def _syntax_fault(self) -> str:
+        if re.search(r"(?i)\bif\b", self._text) and not re.search(r"(?i)\belse\b", self._text):
+            return "'if' needs an 'else': write A if C else B"
+        words = re.findall(r"\w+|\W+", self._text)
+        for one, gap, other in zip(words, words[1:], words[2:], strict=False):
+            if gap == " " and one.lower() not in _KEYWORDS and other.lower() not in _KEYWORDS:
+                return f"nothing joins '{one}' and '{other}'; a name with spaces is written with _"
+        return "something is missing or out of place"
+
+    def _token(self, node: ast.expr) -> tuple[str, str]:
+        return self._tokens[int(node.id[1:])] if isinstance(node, ast.Name) else ("", "")
+
+    def _path(self, node: ast.expr) -> tuple[str, str] | None:
+        """The owner and the name, if the node is a name."""
+        steps: list[tuple[str, str]] = []
+        while isinstance(node, ast.Attribute):
+            steps.insert(0, self._tokens[int(node.attr[1:])])
+            node = node.value
+        steps.insert(0, self._token(node))
+        if any(kind != "name" for kind, _ in steps):
+            return None
+        names = [fold(token) for _, token in steps]
+        if names[-2:-1] == ["skills"]:
+            names[-2:] = [f"skills.{names[-1]}"]
+        if len(names) > 2:
+            self._fail(f"'{'.'.join(names)}' has too many dots")
+        return ("" if len(names) == 1 or names[0] == "self" else names[0]), names[-1]
+
+    def _name(self, owner: str, name: str, word: str | None = None) -> _Read:
+        self.uses.append(Use(owner, name, word=word))
+        return lambda names: names.value(owner, name)
+
+    def _number(self, node: ast.expr, depth: int) -> _Read:
+        if depth > limits.FORMULA_DEPTH:
+            self._fail(f"the nesting is past the limit of {limits.FORMULA_DEPTH} levels")
+
+        def inner(part: ast.expr) -> _Read:
+            return self._number(part, depth + 1)
+
+        match node:
+            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+                apply, one, other = _OPERATORS[type(op)], inner(left), inner(right)
+                return lambda names: apply(one(names), other(names))
+            case ast.UnaryOp(op, operand):
+                one = inner(operand)
+                if isinstance(op, ast.Not):
+                    return lambda names: not one(names)
+                return (lambda names: -one(names)) if isinstance(op, ast.USub) else one
+            case ast.BoolOp(op, values):
+                return reduce(_both if isinstance(op, ast.And) else _either, map(inner, values))
+            case ast.IfExp(test, body, orelse):
+                holds, one, other = inner(test), inner(body), inner(orelse)
+                return lambda names: one(names) if holds(names) else other(names)
+            case ast.Compare(left, ops, rights):
+                pairs = zip(ops, (left, *rights), rights, strict=False)
+                return reduce(_both, (self._comparison(*pair, inner) for pair in pairs))
+            case ast.Call(callee, arguments, []) if path := self._path(callee):
+                return self._call(*path, arguments, inner)
+        return self._operand(node)
+
+    def _operand(self, node: ast.expr) -> _Read:
+        (kind, token), path = self._token(node), self._path(node)
+        if kind == "number" or (path and not path[0] and path[1] in _CONSTANTS):
+            value = Fraction(token) if kind == "number" else Fraction(_CONSTANTS[fold(token)])
+            constant = value.numerator if value.denominator == 1 else value
+            return lambda names: constant
+        if path is None:
+            self._fail(f"{token} is a word, not a number" if token else "something is out of place")
+        if re.fullmatch(r"[0-9]*d[0-9]+", path[1]) and token[:1].isdigit():
+            self._fail("there are dice, and a formula rolls none; use a 'test' or an action's 'roll'")
+        if path[1] in WORDS or self._is_role(path):
+            self._fail(f"'{path[1]}' is not a number; compare it with == or !=")
+        return self._name(*path)
+
+    def _is_role(self, path: tuple[str, str] | None) -> bool:
+        return path is not None and not path[0] and path[1] in ROLES
+
+    def _comparison(
+        self, op: ast.cmpop, left: ast.expr, right: ast.expr, inner: Callable[[ast.expr], _Read]
+    ) -> _Read:
+        compare, first, second = _OPERATORS[type(op)], self._path(left), self._path(right)
+        if isinstance(op, (ast.Eq, ast.NotEq)):
+            for path, side in ((first, right), (second, left)):
+                if path and path[1] in WORDS:
+                    same = self._same_word(path, side)
+                    return same if isinstance(op, ast.Eq) else lambda names: not same(names)
+            if first and second and self._is_role(first) and self._is_role(second):
+                one, other = self._name(*first), self._name(*second)
+                return lambda names: compare(one(names), other(names))
+        one, other = inner(left), inner(right)
+        return lambda names: compare(one(names), other(names))
+
+    def _same_word(self, path: tuple[str, str], side: ast.expr) -> _Read:
+        (kind, token), rival = self._token(side), self._path(side)
+        if rival and (rival[1] == path[1] or {rival[1], path[1]} == {"cell", "terrain"}):
+            one, other = self._name(*path), self._name(*rival)
+            return lambda names: one(names) == other(names)
+        if kind not in ("name", "text"):
+            self._fail(f"'{path[1]}' is a word, and can only be compared with one")
+        word = fold(token.strip("'\""))
+        read = self._name(*path, word)
+        return lambda names: word in read(names)
+
+    def _call(
+        self, owner: str, name: str, arguments: list[ast.expr], inner: Callable[[ast.expr], _Read]
+    ) -> _Read:
+        if name not in CALLS and (owner or name not in (*_OF_ONE, *_OF_MANY)):
+            self._fail(f"there is no function '{name}'{hint(name, (*_OF_MANY, *_OF_ONE, *CALLS))}")
+        if name in _OF_MANY:
+            if len(arguments) < 2:
+                self._fail(f"{name} needs two values or more")
+            choose, parts = _OF_MANY[name], [inner(argument) for argument in arguments]
+            return lambda names: choose([part(names) for part in parts])
+        if len(arguments) != 1:
+            self._fail(f"{name} takes one value")
+        kind, token = self._token(arguments[0])
+        if name == "has":
+            if kind not in ("name", "text"):
+                self._fail("has takes the name of a trait or condition")
+            word = fold(token.strip("'\""))
+            self.uses.append(Use(owner, name, word))
+            return lambda names: names.call(owner, name, word)
+        part = inner(arguments[0])
+        if name in _OF_ONE:
+            apply = _OF_ONE[name]
+            return lambda names: apply(part(names))
+        self.uses.append(Use(owner, name, int(token) if token.isascii() and token.isdigit() else None))
+        return lambda names: names.call(owner, name, ceil(part(names)))
+
+
+def _both(one: _Read, other: _Read) -> _Read:
+    return lambda names: bool(one(names) and other(names))
+
+
+def _either(one: _Read, other: _Read) -> _Read:
+    return lambda names: bool(one(names) or other(names))

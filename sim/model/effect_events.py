@@ -1,0 +1,183 @@
+"""What a designer's own mechanics cause, in every game.
+
+Like all events these carry names and results, so a replay needs no definition. `cause` is the trait,
+condition, action or terrain that did it. It is null if the GM did.
+"""
+
+from attrs import frozen
+
+from fistful.sim.grid import Cell
+from fistful.sim.model.events import Event, Term
+from fistful.sim.model.state import Affliction, AnyState
+
+
+@frozen
+class PlaceReached(Event):
+    """A fighter's place in the order came, whether or not it has a turn. Null: that place is over."""
+
+    who: str | None
+
+    def apply(self, state: AnyState) -> None:
+        state.place = self.who
+        if self.who is not None:
+            state.passed += (self.who,)
+            fighter = state.fighters[self.who]
+            fighter.moved = fighter.exertions = 0
+
+
+@frozen
+class Acted(Event):
+    """A fighter took an action of the designer's own. `used` is now its record of limited ones."""
+
+    who: str
+    action: str
+    target: str | None
+    cell: Cell | None
+    weapon: str | None
+    used: tuple[tuple[str, int, int], ...]
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.who].used = self.used
+
+
+@frozen
+class Gained(Event):
+    """A fighter's `what` (`ap`, `mp`, `movement` or an own number) changed by `change`, and is now `now`."""
+
+    who: str
+    what: str
+    change: int
+    now: int
+    cause: str
+    paid: bool
+    """Whether it was the cost of `cause`."""
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.who].set_resource(self.what, self.now)
+
+
+@frozen
+class Exerted(Event):
+    """A fighter did one of the things that a turn can hold only so many of, and has now done `count`."""
+
+    who: str
+    count: int
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.who].exertions = self.count
+
+
+@frozen
+class Hurt(Event):
+    """A fighter took `damage` that was no weapon's or spell's own. `by` has the credit, if anyone does."""
+
+    who: str
+    damage: int
+    type: str
+    nonlethal: bool
+    terms: tuple[Term, ...]
+    cause: str | None
+    by: str | None
+
+
+@frozen
+class Mended(Event):
+    """A fighter regained `amount` HP by an effect, or from the GM."""
+
+    who: str
+    amount: int
+    cause: str | None
+
+
+@frozen
+class Contested(Event):
+    """The roll of an action or of a test was judged. `net` is what it had beyond the other side or the TN."""
+
+    who: str
+    cause: str
+    success: bool
+    net: int
+
+
+@frozen
+class Afflicted(Event):
+    """A fighter gained a condition, or more of it, or with `lessened`, lost some of its stacks."""
+
+    who: str
+    condition: Affliction
+    cause: str | None
+    lessened: bool
+
+    def apply(self, state: AnyState) -> None:
+        fighter, name = state.fighters[self.who], self.condition.name
+        others = (each for each in fighter.conditions if each.name != name)
+        fighter.conditions = tuple(sorted((*others, self.condition), key=lambda each: each.name))
+
+
+@frozen
+class Resisted(Event):
+    """A condition was not applied, since `cause` makes the fighter immune to it."""
+
+    who: str
+    condition: str
+    cause: str
+
+
+@frozen
+class Relieved(Event):
+    """A condition ended. If it ran its own course, it is its own `cause`."""
+
+    who: str
+    condition: str
+    cause: str | None
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.conditions = tuple(each for each in fighter.conditions if each.name != self.condition)
+
+
+@frozen
+class Ticked(Event):
+    """Time passed for a fighter's conditions, which now stand so."""
+
+    who: str
+    conditions: tuple[Affliction, ...]
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.who].conditions = self.conditions
+
+
+@frozen
+class Shifted(Event):
+    """A fighter was `pushed` through the cells of `path`, or else put in its one cell."""
+
+    who: str
+    path: tuple[Cell, ...]
+    pushed: bool
+    cause: str
+
+    def apply(self, state: AnyState) -> None:
+        fighter = state.fighters[self.who]
+        fighter.at, fighter.came_from = self.path[-1], None
+
+
+@frozen
+class TerrainSet(Event):
+    """These cells became the terrain with this `mark` and name."""
+
+    cells: tuple[Cell, ...]
+    mark: str
+    terrain: str
+    cause: str | None
+
+    def apply(self, state: AnyState) -> None:
+        state.board = state.board.painted(self.cells, self.mark)
+
+
+@frozen
+class Remarked(Event):
+    """A line for the story: a designer's own, or word that a limit was reached."""
+
+    who: str
+    text: str
+    cause: str
