@@ -11,7 +11,7 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from fistful.sim.log.lines import SUFFIX
-from fistful.sim.log.lock import LogWriteError
+from fistful.sim.log.writer import LogWriteError
 
 _STAMP = re.compile(r"-\d{8}-\d{6}(-\d+)?$")
 
@@ -33,11 +33,9 @@ def new_log_path(name: str) -> Path:
     words = "-".join(re.findall(r"[^\W_]+", name.casefold()))[:40].strip("-") or "fight"
     stem = f"{words}-{datetime.now():%Y%m%d-%H%M%S}"
     paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
-    try:
+    with LogWriteError.on_failure(folder):
         folder.mkdir(parents=True, exist_ok=True)
         return next(path for path in paths if not path.exists())
-    except OSError as error:
-        raise LogWriteError.of(folder, error) from error
 
 
 def recent_logs(limit: int | None = 50) -> list[RecentLog]:

@@ -14,12 +14,12 @@ from fistful.sim.log.codec import encode_step
 from fistful.sim.log.header import Parent, header_of
 from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.log.lines import Tail, dump_line
-from fistful.sim.log.lock import LogWriteError, create, is_at, lock, release, require_unlocked, write_all
 from fistful.sim.log.playable import check_playable
 from fistful.sim.log.reader import Log, read_open
 from fistful.sim.model.timeline import Step
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import Problem
+from fistful.sim.util.files import WriteError, is_at, lock, release, require_apart, write_all, write_locked
 
 __all__ = ["LogWriteError", "LogWriter", "branch", "record", "resume"]
 
@@ -27,17 +27,26 @@ SYNC_SECONDS = 0.05
 """Steps that come faster than this, as bots' do with no screen, share one wait for the disk."""
 
 
+class LogWriteError(WriteError):
+    """A log cannot be written. The fight is still whole in memory, and `record` can save it elsewhere."""
+
+    subject = "the log"
+
+
 class LogWriter:
     """A fight's journal. Lines that cannot be written are kept, and tried again with the next."""
 
-    def __init__(self, fight: Fight, path: Path, file: FileIO, tail: Tail, parent: Parent | None) -> None:
+    def __init__(
+        self, fight: Fight, path: Path, file: FileIO, held: bytes, tail: Tail, parent: Parent | None
+    ) -> None:
         self.path, self.parent = path, parent
         self._fight, self._file, self._place = fight, file, path.absolute()
+        self._held = bytearray(held)
+        """What the file should hold. Beyond `_size`, that is part of a line."""
         self._size, self._encoding = tail.size, tail.encoding
         self._backlog = ["\n".encode(tail.encoding)] if tail.open_line else []
         self._regular = S_ISREG(os.fstat(file.fileno()).st_mode)
-        self._ragged = self._regular
-        """Whether part of a line may lie beyond `_size`."""
+        self._left_as = self._stamp()
         self._synced = monotonic() - SYNC_SECONDS
         if isinstance(fight.journal, LogWriter):
             fight.journal.close()
@@ -49,34 +58,56 @@ class LogWriter:
     def undo(self, back_to: int) -> None:
         self._append({"undo": back_to})
 
+    def catch_up(self) -> None:
+        """Mend a file that an earlier copy of itself was put over. One changed in any other way is left."""
+        with LogWriteError.on_failure(self.path):
+            if not self._regular:
+                return
+            if not is_at(self._file, self._place):
+                raise OSError("it has been moved, deleted or replaced")
+            if (stamp := self._stamp()) == self._left_as:
+                return
+            self._file.seek(0)
+            if stamp[0] > len(self._held) or not self._held.startswith(found := self._file.readall()):
+                raise OSError("another program has changed it")
+            write_all(self._file, self._held[len(found) : self._size])
+            self._left_as = self._stamp()
+
+    def _stamp(self) -> tuple[int, int]:
+        status = os.fstat(self._file.fileno())
+        return status.st_size, status.st_mtime_ns
+
     def _append(self, fields: Mapping[str, Any]) -> None:
         self._backlog.append(dump_line(fields, self._encoding))
         data = _within_limits(self.path, self._backlog, self._size)
-        try:
-            if self._ragged:
+        self.catch_up()
+        with LogWriteError.on_failure(self.path):
+            try:
                 self._trim()
-            self._ragged = self._regular
-            write_all(self._file, data)
-            if self._regular and monotonic() - self._synced >= SYNC_SECONDS:
-                if not is_at(self._file, self._place):
-                    raise OSError("it has been moved, deleted or replaced")
-                os.fsync(self._file.fileno())
-                self._synced = monotonic()
-        except OSError as error:
-            with suppress(OSError):
-                self._trim()
-            self._synced = monotonic() - SYNC_SECONDS
-            raise LogWriteError.of(self.path, error) from error
-        self._size, self._backlog, self._ragged = self._size + len(data), [], False
+                self._held += data
+                write_all(self._file, data)
+                if self._regular and monotonic() - self._synced >= SYNC_SECONDS:
+                    os.fsync(self._file.fileno())
+                    self._synced = monotonic()
+            except OSError:
+                with suppress(OSError):
+                    self._trim()
+                raise
+            self._size, self._backlog = len(self._held), []
+            self._left_as = self._size, self._stamp()[1]  # so a copy made during the write still shows
 
     def _trim(self) -> None:
-        self._file.truncate(self._file.seek(self._size))
+        if self._regular and len(self._held) > self._size:
+            self._file.truncate(self._file.seek(self._size))
+        del self._held[self._size :]
 
     def close(self) -> None:
         """Stop logging the fight, and free the file for others. It is safe to do twice."""
         if self._fight.journal is self:
             self._fight.journal = None
         if not self._file.closed:
+            with suppress(LogWriteError):
+                self.catch_up()
             with suppress(OSError):
                 os.fsync(self._file.fileno())
             release(self._file)
@@ -104,10 +135,8 @@ def record(fight: Fight, path: Path | str, force: bool = False, *, parent: Paren
         parent = fight.journal.parent
     lines = [dump_line(fields) for fields in (header_of(fight, parent), *map(encode_step, fight.steps[1:]))]
     data = _within_limits(path, lines)
-    try:
-        return LogWriter(fight, path, create(path, data, force), Tail(len(data)), parent)
-    except (OSError, ValueError) as error:
-        raise LogWriteError.of(path, error) from error
+    with LogWriteError.on_failure(path):
+        return LogWriter(fight, path, write_locked(path, data, force), data, Tail(len(data)), parent)
 
 
 def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
@@ -119,16 +148,14 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
             raise OSError("only an ordinary file can be resumed")
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
-    try:
-        with ExitStack() as undo:
-            undo.callback(release, file := lock(path))
-            with open(file.fileno(), "rb", closefd=False) as reading:
-                log = read_open(reading, path)
-            fight, doubts = log.fight(), check_playable(log, log.timeline.last)
-            writer = LogWriter(fight, path, file, log.tail, log.parent)
-            undo.pop_all()
-    except OSError as error:
-        raise LogWriteError.of(path, error) from error
+    with LogWriteError.on_failure(path), ExitStack() as undo:
+        undo.callback(release, file := lock(path))
+        with open(file.fileno(), "rb", closefd=False) as reading:
+            log = read_open(reading, path)
+        fight, doubts = log.fight(), check_playable(log, log.timeline.last)
+        file.seek(0)
+        writer = LogWriter(fight, path, file, file.readall(), log.tail, log.parent)
+        undo.pop_all()
     return fight, writer, (*log.warnings, *doubts)
 
 
@@ -137,7 +164,8 @@ def branch(
 ) -> tuple[Fight, LogWriter]:
     """Take over after `step`, into a new log. With a `seed`, the dice from there on are fresh ones."""
     path = Path(path)
-    require_unlocked(path, source=log.path)
+    with LogWriteError.on_failure(path):
+        require_apart(path, log.path)
     fight = log.fight(step)
     check_playable(log, step)
     if seed is not None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.files import require_unreserved
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -34,6 +35,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
+    require_unreserved(path)
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)

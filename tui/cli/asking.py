@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import click
 
 from fistful.sim.util.csv_text import csv_text
-from fistful.sim.util.errors import FistfulError, InputError, Problem
-from fistful.sim.util.files import require_replaceable, write_text
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.files import require_writable, write_text
 from fistful.tui.cli.options import force_option, json_option, not_a_scenario, together
-from fistful.tui.cli.output import print_json, say
+from fistful.tui.cli.output import print_file, print_json, say
 
 NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
@@ -57,14 +57,8 @@ class Output(NamedTuple):
         file = self.csv
         if str(file) == "-" and self.as_json:
             raise FistfulError("--json and --csv - cannot both have standard output; give --csv a file")
-        if file is None or str(file) == "-":
-            return self
-        try:
-            if not file.parent.is_dir():
-                raise InputError(Problem(str(file), None, "cannot write it: its folder does not exist"))
-            require_replaceable(file, self.force)
-        except OSError as error:
-            raise InputError(Problem(str(file), None, f"cannot write it: {error.strerror}")) from error
+        if file is not None and str(file) != "-":
+            require_writable(file, self.force)
         return self
 
     def give(self, fields: dict[str, Any], rows: list[dict[str, Any]], report: str, *about: Any) -> None:
@@ -75,7 +69,7 @@ class Output(NamedTuple):
         if self.csv is not None and rows:
             text = csv_text(rows[0], (row.values() for row in rows))
             if str(self.csv) == "-":
-                click.echo(text.removeprefix("\ufeff").replace("\r\n", "\n"), nl=False)
+                print_file(text.removeprefix("\ufeff").replace("\r\n", "\n"))
             else:
                 write_text(self.csv, text, force=self.force)
         if self.as_json:

@@ -12,12 +12,17 @@ from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import count
 from fistful.tui.cli import BAD_INPUT
-from fistful.tui.cli.options import force_option, json_option, set_option
+from fistful.tui.cli.options import an_output, force_option, json_option, set_option
 from fistful.tui.cli.output import print_json, problem_fields, say, say_problem
 
 _RULESET_HELP = f"The game: {' or '.join(PACKAGES)}. Default: {DEFAULT}."
 _output_option = click.option(
-    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write here. Default: print it."
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    callback=an_output,
+    help="Write here. Default: print it.",
 )
 
 

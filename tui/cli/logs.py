@@ -9,7 +9,6 @@ import click
 from fistful.sim.log.changes import Change, spelt
 from fistful.sim.log.diff import Parting, diff
 from fistful.sim.log.impact import Impact, impact_of
-from fistful.sim.log.lock import require_unlocked
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.redecide import Finding
 from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
@@ -17,10 +16,10 @@ from fistful.sim.log.verify import given_rolls, verify
 from fistful.sim.story import Line, heading, tell_step, verdict
 from fistful.sim.story.report import columns, fight_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
-from fistful.sim.util.files import write_text
+from fistful.sim.util.files import require_apart, write_text
 from fistful.sim.util.words import count
 from fistful.tui.cli.options import force_option, json_option, set_option
-from fistful.tui.cli.output import print_json, problem_fields, say, say_problem
+from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
 
 DIFFERENT = 1
 BAD_INPUT = 2
@@ -246,8 +245,8 @@ def export_command(file: Path, form: str | None, output: Path | None, force: boo
         raise FistfulError("say which form to export: --format md, html or csv")
     text = FORMATS[form](_open(file, salvage))
     if output is None or str(output) == "-":
-        click.echo(text.encode(), nl=False)
+        print_file(text)
         return
-    require_unlocked(output, source=file)
+    require_apart(output, file)
     write_text(output, text, force=force)
     say(f"Wrote {output}")

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from fistful.sim.util.files import reserved
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -18,11 +20,18 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function
     return decorate
 
 
+def an_output(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """For the option that names a command's output: no file that the command reads may be that one."""
+    if path is not None:
+        ctx.with_resource(reserved(path))
+    return path
+
+
 def not_a_scenario(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     """Even with --force, a slip of the hand must not put a log or a table in place of a scenario."""
     if path is not None and path.suffix.lower() in (".yaml", ".yml"):
         raise click.BadParameter(f"{path} is named like a scenario; choose another name")
-    return path
+    return an_output(ctx, option, path)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")

@@ -14,6 +14,11 @@ def say(text: str = "", *, err: bool = False) -> None:
     click.echo(printable(text), err=err)
 
 
+def print_file(text: str) -> None:
+    """Text that may be redirected to a file and read again: in UTF-8, whatever the terminal's code page."""
+    click.echo(text.encode(errors="backslashreplace"), nl=False)
+
+
 def print_json(fields: Mapping[str, Any]) -> None:
     click.echo(json.dumps(fields))
 

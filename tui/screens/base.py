@@ -52,6 +52,7 @@ class SessionScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(_WATCH_SECONDS, self._watch_source)
+        self.set_interval(_WATCH_SECONDS, self._watch_log)
 
     def on_screen_resume(self) -> None:
         while self.session.warnings:
@@ -158,6 +159,13 @@ class SessionScreen(Screen[None]):
     def restart(self, seed: int | None = None) -> None:
         with self.app.reporting():
             self.app.open_play(self.session.restarted(seed=seed))
+
+    def _watch_log(self) -> None:
+        if self.is_active and self.session.writer is not None:
+            try:
+                self.session.writer.catch_up()
+            except LogWriteError as error:
+                self._save_elsewhere(error)
 
     def _watch_source(self) -> None:
         source = self.session.source

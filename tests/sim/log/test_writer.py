@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import subprocess
 import sys
 
@@ -162,9 +163,15 @@ def test_a_file_system_without_links_will_do(path, monkeypatch):
     assert read_log(path).seed == 2
 
 
+def test_so_will_one_whose_links_do_not_keep_their_inode(path, monkeypatch):
+    monkeypatch.setattr(os, "link", shutil.copyfile)
+    fight = logged(path)
+    assert read_log(path).timeline.steps == fight.steps
+
+
 @pytest.mark.parametrize(
     ("place", "words"),
-    [("nowhere/a.jsonl", "cannot write the log"), (".", "this is a folder"), ("a\0b", "cannot write")],
+    [("nowhere/a.jsonl", "its folder does not exist"), (".", "this is a folder"), ("a\0b", "cannot write")],
 )
 def test_a_place_that_cannot_hold_a_log_gives_a_message(tmp_path, place, words):
     with pytest.raises(LogWriteError, match=words):
@@ -225,6 +232,31 @@ def test_a_log_that_is_deleted_in_mid_fight_is_noticed(path):
             advance(fight, 1)
 
 
+@pytest.mark.parametrize("steps_after", [0, 2])
+@pytest.mark.parametrize("cut", [0, 7, 10**6], ids=["whole", "torn", "empty"])
+def test_a_log_that_an_earlier_copy_is_put_over_catches_up(path, cut, steps_after):
+    fight = start(DUEL)
+    with record(fight, path):
+        advance(fight, 2)
+        copy = path.read_bytes()
+        advance(fight, 3)
+        path.write_bytes(copy[: -cut or None])
+        advance(fight, steps_after)
+    assert (read_log(path).timeline.steps, read_log(path).warnings) == (fight.steps, ())
+
+
+@pytest.mark.parametrize("change", [lambda data: b"notes", lambda data: data + b"notes", bytes.swapcase])
+def test_a_log_that_something_else_is_put_over_is_noticed_and_left_alone(path, change):
+    fight = start(DUEL)
+    with record(fight, path):
+        advance(fight, 2)
+        path.write_bytes(other := change(path.read_bytes()))
+        os.utime(path, (0, 0))
+        with pytest.raises(LogWriteError, match="another program has changed it"):
+            advance(fight, 1)
+    assert path.read_bytes() == other
+
+
 def test_a_log_that_differs_from_the_rules_resumes_with_a_warning(path):
     logged(path)
     (lines := records(path))[0]["fighters"][0]["sheet"]["weapons"][0]["damage"] = 9
@@ -274,7 +306,7 @@ def test_fresh_dice_survive_a_resume_a_move_and_a_second_what_if(tmp_path, path)
 
 def test_a_what_if_never_replaces_its_parent(path):
     logged(path)
-    with pytest.raises(LogWriteError, match="the log that is being read"):
+    with pytest.raises(LogWriteError, match="is being read"):
         branch(read_log(path), 1, path, force=True)
 
 

@@ -34,15 +34,3 @@ def test_nor_is_ctrl_c(monkeypatch):
 
     monkeypatch.setattr("fistful.tui.cli.fights.play_out", interrupt)
     run_cli("run", "duel", status=130)
-
-
-@pytest.mark.parametrize("args", [["run", "--log"], ["batch", "--csv"]])
-def test_force_never_puts_output_in_place_of_a_scenario(args, tmp_path):
-    file = tmp_path / "mine.yaml"
-    file.write_text("fighters: {a: {}, b: {}}")
-    run_cli(args[0], file, args[1], file, "--force", status=2)
-    assert file.read_text() == "fighters: {a: {}, b: {}}"
-
-
-def test_a_folder_is_called_a_folder(tmp_path):
-    assert "this is a folder" in run_cli("schema", "-o", tmp_path, status=2).stderr

@@ -1,0 +1,66 @@
+"""What no command replaces, even with --force."""
+
+from pathlib import Path
+
+import pytest
+
+from fistful.sim.log.writer import record
+from tests.helpers import run_cli, start
+from tests.sim.log.helpers import DUEL, logged
+
+PAIR = '{"include": "gear.json", "fighters": {"a": {}, "b": {}}}'
+RUN = "run mine.json --set @changes.txt --log"
+BATCH = "batch mine.json --set @changes.txt -n 2 -j 1 --csv"
+IMPORT = "import sheet.csv --as weapons -o"
+EXPORT = "export done.jsonl --format md -o"
+WRITERS = [RUN, BATCH, IMPORT, EXPORT, "schema -o", "new"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.json").write_text(PAIR)
+    Path("other.yaml").write_text(DUEL, "utf-8")
+    Path("gear.json").write_text('{"weapons": {"axe": {}}}')
+    Path("changes.txt").write_text("max_rounds=2")
+    Path("sheet.csv").write_text("name,damage\naxe,1")
+    logged(Path("done.jsonl"), DUEL, "max_rounds=1")
+
+
+def refusal(command, file):
+    before = Path(file).read_bytes()
+    error = run_cli(*command.split(), file, "--force", status=2).stderr
+    assert Path(file).read_bytes() == before
+    return error
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_log_in_use_a_read_only_file_or_a_folder(command):
+    with record(start(DUEL), "file"):
+        assert "in use by another fight" in refusal(command, "file")
+    Path("file").chmod(0o444)
+    assert "read-only" in refusal(command, "file")
+    assert "this is a folder" in run_cli(*command.split(), ".", "--force", status=2).stderr
+    Path("file").chmod(0o644)
+    run_cli(*command.split(), "file", "--force")
+    assert '"name":"Yard"' not in Path("file").read_text("utf-8")
+    assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        *((command, file) for command in (RUN, BATCH) for file in ("mine.json", "gear.json", "changes.txt")),
+        (IMPORT, "sheet.csv"),
+        (EXPORT, "done.jsonl"),
+    ],
+)
+def test_a_file_that_is_being_read_by_any_name(command, file):
+    Path("link").hardlink_to(file)
+    assert "is being read" in refusal(command, file)
+    assert "is being read" in refusal(command, "link")
+
+
+@pytest.mark.parametrize("command", [RUN, BATCH])
+def test_a_file_that_is_named_like_a_scenario(command):
+    assert "named like a scenario" in refusal(command, "other.yaml")
