@@ -3,10 +3,9 @@
 pytest imports this package in every run, so each name is imported only when it is first used.
 """
 
-from importlib import import_module
 from os import path as _path
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # `typing` is slow to import, and Ctrl-C cannot be caught until this module has run
 if TYPE_CHECKING:
     from fistful._batch import Batch, batch
     from fistful._fight import Fight, replay, run
@@ -47,6 +46,8 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt 
     }
 
     def __getattr__(name):
+        from importlib import import_module
+
         for home, names in _HOMES.items():
             if name in names:
                 return globals().setdefault(name, getattr(import_module(home), name))

@@ -38,7 +38,26 @@ def _require_syrupy(config: pytest.Config) -> None:
         )
 
 
+class _SnapshotKeeper:
+    """A test whose scenario does not play never reaches its snapshot, which syrupy would delete as unused."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        report = yield  # marked, since under xdist it is another process that deletes
+        report.did_not_play = bool(call.excinfo and call.excinfo.type.__module__.startswith("fistful."))
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if getattr(report, "did_not_play", False):
+            self._config.option.no_cleanup = True
+
+
 def pytest_configure(config: pytest.Config) -> None:
+    if getattr(config.option, "update_snapshots", False):
+        config.pluginmanager.register(_SnapshotKeeper(config))
     asked = [(config.invocation_params.dir / folder).resolve() for folder in config.getoption("scenarios")]
     usual = [folder.resolve() for folder in config.getini("fistful_scenarios")]
     if asked or usual:

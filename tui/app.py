@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.scenario.text import guesses_to
+from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.theme import THEMES
 
@@ -57,6 +58,14 @@ class FistfulApp(Navigator):
         except FistfulError as error:
             self.failure = error
             self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual has no public hook for this. Its own handler would print a traceback."""
+        if not isinstance(getattr(error, "error", error), MemoryError):  # a worker's failure wraps it
+            super()._handle_exception(error)
+            return
+        self.failure = FistfulError(OUT_OF_MEMORY)
+        self.exit()
 
     def _tidy(self) -> None:
         """Close the log of any session that has lost its last screen. With no screen left, exit."""
@@ -160,7 +169,8 @@ def run_app(opening: Opening | None = None) -> Path | None:
     """Run the app, and give its last log. An error in opening the first screen is raised here."""
     require_terminal()
     app = FistfulApp(opening)
-    app.run()
+    with guesses_to(lambda _: None):  # the screens that check a file show its warnings
+        app.run()
     if app.failure is not None:
         raise app.failure
     if app.return_code:

@@ -20,7 +20,7 @@ from fistful.sim.lab.setup import Parcel, Setup
 from fistful.sim.lab.stats import Estimate, paired_difference, wilson
 from fistful.sim.lab.tally import Tally
 from fistful.sim.lab.workers import Workers
-from fistful.sim.model.dice import fresh_seed
+from fistful.sim.model.dice import checked_seed, fresh_seed
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 
@@ -34,7 +34,7 @@ Winners = tuple[str | None, str | None]
 
 def fight_seed(seed: int, number: int) -> int:
     """The seed of a batch's fight, counted from 0. Batches with different seeds have no fight in common."""
-    return seed * limits.BATCH_FIGHTS + number
+    return checked_seed(seed * limits.BATCH_FIGHTS + number)
 
 
 @frozen(kw_only=True)

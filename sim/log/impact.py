@@ -1,6 +1,7 @@
 """Where a house rule, or any other change to the scenario, would first have changed a logged fight."""
 
-from itertools import zip_longest
+from collections.abc import Iterator
+from itertools import dropwhile, zip_longest
 from typing import Any
 
 from attrs import define
@@ -12,10 +13,13 @@ from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart,
 from fistful.sim.model import events as ev
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Step
-from fistful.sim.scenario.overrides import Overrides
+from fistful.sim.scenario.nodes import Report
+from fistful.sim.scenario.overrides import Overrides, read_overrides
 from fistful.sim.story import spell_sum, tell, tell_step
-from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.words import count, listed
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import count, fold, listed
+
+_ABOUT_DECISIONS = ("tactic", "tuning", "control", "flees_at", "script", "after_script", "seeds", "expect")
 
 
 @define
@@ -100,6 +104,19 @@ def _changed_number(logged: AnyState, now: AnyState) -> str | None:
     for path, before, after in fighter_changes(logged, now, "sheet", "control"):
         return f"{path} is {spelt(after)}; in the log, {spelt(before)}"
     return None
+
+
+def idle_overrides(overrides: Overrides) -> Iterator[Problem]:
+    """A warning for each change that logged decisions cannot show. A change of seed is refused."""
+    for change in read_overrides(overrides, Report()):
+        path = [*dropwhile("next".__eq__, map(fold, change.path)), "", ""]
+        key = path[2] if path[0] in ("fighters", "templates") else path[0]
+        if key == "seed":
+            fix = "play it again with `fistful run --seed`, or take over in the replay with fresh dice"
+            message = f"verify uses the logged dice, so the seed cannot change; {fix}"
+            raise InputError(change.value.problem(message))
+        if key in _ABOUT_DECISIONS:
+            yield change.value.problem(f"verify repeats the logged decisions, so '{key}' makes no difference")
 
 
 def impact_of(log: Log, overrides: Overrides) -> Impact:

@@ -16,6 +16,7 @@ _FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
 _UNEVEN_BYTES = bytes(range(252, 256))
 _FACES_BELOW = [bytes(range(face)) for face in range(8)]
 _SEED = Source.SEED
+_TOO_LONG_A_SEED = 10**limits.SEED_DIGITS
 _new_hash = blake2b().copy  # quicker than setting one up
 
 
@@ -52,7 +53,9 @@ def checked_seed(seed: object) -> int:
     """A seed from a program, as the plain whole number that a log can hold."""
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):
         raise FistfulError(f"a seed must be a whole number, not {seed!r}")
-    return int(seed.__index__())
+    if abs(number := int(seed.__index__())) >= _TOO_LONG_A_SEED:
+        raise FistfulError(f"a fight's seed is past the limit of {limits.SEED_DIGITS:,} digits")
+    return number
 
 
 @frozen

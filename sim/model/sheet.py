@@ -15,9 +15,12 @@ class Control(StrEnum):
 
 
 class Size(StrEnum):
+    TINY = "tiny"
     SMALL = "small"
     MEDIUM = "medium"
     LARGE = "large"
+    HUGE = "huge"
+    GARGANTUAN = "gargantuan"
 
 
 class Tactic(StrEnum):

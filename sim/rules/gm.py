@@ -27,7 +27,7 @@ from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.words import fold, hint, match, printable
+from fistful.sim.util.words import fold, hint, is_blank, match, printable
 
 
 def checked_text(text: str, what: str, limit: int = limits.TEXT_LENGTH) -> str:
@@ -39,6 +39,8 @@ def checked_text(text: str, what: str, limit: int = limits.TEXT_LENGTH) -> str:
 
 
 def checked_name(name: str) -> str:
+    if is_blank(name):
+        raise IllegalAction("the name is empty")
     return " ".join(checked_text(name, "name", limits.NAME_LENGTH).split())
 
 

@@ -15,7 +15,7 @@ from fistful.sim.scenario.scalars import Misfit
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.words import hint, listed
+from fistful.sim.util.words import hint, is_blank, listed
 
 _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
@@ -200,4 +200,5 @@ def _beside(folder: Path, name: str) -> Path | None:
 
 def title_of(file: Path) -> str:
     """The name of a scenario that gives none."""
-    return "".join(letter if letter.isprintable() else " " for letter in file.stem)[: limits.NAME_LENGTH]
+    title = "".join(letter if letter.isprintable() else " " for letter in file.stem)[: limits.NAME_LENGTH]
+    return "Scenario" if is_blank(title) else title

@@ -38,7 +38,7 @@ def load_document(
     document: Mapping[str, Any], overrides: Overrides = (), *, file: str = "", checked: bool = True
 ) -> Scenario:
     """Load a `Scenario.document`, which names no file. Without `checked`, no rule code is called."""
-    report = Report()
+    report = Report(logged=bool(file) or not checked)
     tree, run = prepare(
         from_plain(document, Node(None, "", Origin(file)), report), overrides, report, checked
     )

@@ -1,6 +1,7 @@
 """The values of a scenario, each with the place it was written, and the problems found in them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from attrs import define, field, frozen
@@ -122,6 +123,8 @@ class Report:
     """Whether an include could not be read, so that a name which is not found may be no mistake."""
     library: bool = False
     """Whether the file is a library, whose templates may use what the including file defines."""
+    logged: bool = False
+    """Whether the scenario comes from a log, which must open even if a file like it would now be refused."""
     size: int = 0
     parsed: int = 0
     _work: int = 0
@@ -136,6 +139,15 @@ class Report:
 
     def warn(self, node: Node, message: str) -> None:
         self.warnings[node.problem(message)] = None
+
+    @contextmanager
+    def apart(self) -> Iterator[dict[Problem, None]]:
+        """Gather the problems of one part, for the caller to add or to forgive."""
+        others, self.problems = self.problems, {}
+        try:
+            yield self.problems
+        finally:
+            self.problems = others
 
     def not_found(self, node: Node, message: str, *, maybe_elsewhere: bool) -> None:
         if not self.partial:

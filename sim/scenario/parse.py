@@ -145,7 +145,7 @@ class _Composer:
             if not isinstance(name, str):
                 raise self._bad(key.line, "a key must be a name; put one that holds brackets in quotes")
             entry = self._node(next(self._events), name.strip(), key.line, depth)
-            if name == "<<":
+            if name == "<<" and not getattr(event, "style", None):
                 for source in entry.items:
                     if not isinstance(source.value, dict):
                         raise self._bad(key.line, "'<<' must be given the alias of a mapping, such as *base")

@@ -12,7 +12,7 @@ from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError
-from fistful.sim.util.words import fold, hint, printable
+from fistful.sim.util.words import fold, hint, is_blank, printable
 
 Schema = dict[str, Any]
 
@@ -90,7 +90,9 @@ def words(node: Node, wanted: str) -> str:
     return str(node.value).lower() if isinstance(node.value, bool) else str(node.value).strip()
 
 
-def check_name(name: str) -> str:
+def check_name(name: str, report: Report) -> str:
+    if name and is_blank(name) and not report.logged:
+        raise Misfit(f"the name {quoted(ascii(name)[1:-1])} has only characters that cannot be seen")
     if len(name) > limits.NAME_LENGTH:
         raise Misfit(f"{quoted(name)} is past the limit of {limits.NAME_LENGTH} characters for a name")
     if printable(name) != name or re.search("[\t\n\u2028\u2029]", name):
@@ -152,7 +154,7 @@ class Text(Shape):
 
 class Name(Text):
     def read(self, node: Node, report: Report) -> str:
-        return "" if node.value is None else check_name(words(node, "a name"))
+        return "" if node.value is None else check_name(words(node, "a name"), report)
 
 
 class Choice(Shape):

@@ -39,7 +39,13 @@ class Maybe(Shape):
 
     def read(self, node: Node, report: Report) -> Any:
         unset = isinstance(self.inner, Whole) and str(node.value).lower() == "none"
-        return None if node.value is None or unset else self.inner.read(node, report)
+        value = None if node.value is None or unset else self.inner.read(node, report)
+        if value == 0 and fold(node.name) == "range":
+            report.warn(
+                node,
+                "'range: 0' is a ranged attack on its own cell; for melee, leave it out",
+            )
+        return value
 
     def build(self, node: Node, context: Context) -> Any:
         return None if node.value is None else self.inner.build(node, context)
@@ -107,7 +113,7 @@ class Named(Shape):
             return self.keys.read(parent.holding(entry.name), report)
         if not entry.name.strip():
             raise Misfit(f"an entry in '{parent.name}' has no name")
-        return check_name(entry.name.strip())
+        return check_name(entry.name.strip(), report)
 
     def build(self, node: Node, context: Context) -> dict[Any, Any]:
         context.report.spend(node, len(node.value))

@@ -11,17 +11,19 @@ from attrs import frozen
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.layout import FORMAT, layout_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, merged, quoted
-from fistful.sim.scenario.parse import parse_value
+from fistful.sim.scenario.parse import BadSyntax, parse_value
 from fistful.sim.scenario.scalars import Choice, Flag, Misfit, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named
-from fistful.sim.scenario.text import lines_of, read_text
+from fistful.sim.scenario.text import checked_encoding, guesses_to, lines_of, read_text
 from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import fold, hint, match
 
 _DELIMITERS = ",;\t|"
-_BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null"))
+_BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "null"))
+_FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!|#+)|Err:\d+")
+_ZERO_MEANS = {"range": "a melee weapon", "heal": "a harmful spell"}
 _HEADER_WITHIN = 50
 """The rows in which to look for the header."""
 _SHORT = {"dmg": "damage", "acc": "accuracy", "def": "defence", "enc": "encumbrance", "init": "initiative"}
@@ -48,7 +50,9 @@ class _Column:
     shape: Shape
 
 
-def import_sheet(file: Path, section: str, game: AnyGame) -> Imported:
+def import_sheet(
+    file: Path, section: str, game: AnyGame, encoding: str | None = None, skip_bad: bool = False
+) -> Imported:
     sections = [*game.libraries, "templates"]
     known = (
         match(section, sections) or match(f"{section}s", sections) or match(section.rstrip("sS"), sections)
@@ -56,12 +60,12 @@ def import_sheet(file: Path, section: str, game: AnyGame) -> Imported:
     if known is None:
         raise FistfulError(f"{game.title} has no '{section}' to import{hint(section, sections)}")
     shape = layout_of(game).fields[known].shape
-    assert isinstance(shape, Named) and isinstance(shape.entry, Fields)
+    assert isinstance(shape, Named)
     report = Report()
-    table = _Table(Origin(str(file), lines_of(read_text(file), str(file))), known, shape.entry, report)
-    clean = shape.clean(table.records(), report)
-    if clean is None or report.problems:
-        report.stop()
+    with guesses_to(report.warnings.setdefault):
+        sheet = read_text(file, encoding and checked_encoding(encoding), "name its encoding with --encoding")
+    table = _Table(Origin(str(file), lines_of(sheet, str(file))), known, shape, report)
+    clean = table.records(skip_bad)
     data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}
     text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
     return Imported(text, data, clean.plain(), tuple(report.warnings))
@@ -74,8 +78,10 @@ def _title(cell: str) -> str:
 
 
 class _Table:
-    def __init__(self, origin: Origin, section: str, fields: Fields, report: Report) -> None:
-        self._origin, self._section, self._fields, self._report = origin, section, fields, report
+    def __init__(self, origin: Origin, section: str, shape: Named, report: Report) -> None:
+        assert isinstance(shape.entry, Fields)
+        self._origin, self._section, self._report = origin, section, report
+        self._shape, self._fields = shape, shape.entry
         one = section.removesuffix("s")
         self._name_titles = ("name", f"{one}_name", one, section, "item")
         self._titles = dict(self._known_titles())
@@ -168,48 +174,85 @@ class _Table:
                 )
         return names, found
 
-    def records(self) -> Node:
+    def records(self, skip_bad: bool) -> Node:
+        """Clean records by folded name."""
         delimiter, header = self._header()
         names, columns = self._columns(header)
-        records: dict[str, Node] = {}
+        report, records, skipped = self._report, Node({}, self._section, self._origin, header[0]), False
         for line, cells in self._rows(delimiter, strict=True):
-            self._report.spend(Node(None, "", self._origin, line), 5 * len(cells))
+            row = Node({}, " ".join("".join(cells[names : names + 1]).split()), self._origin, line)
+            report.spend(row, 5 * len(cells))
             if line < header[0] and any(whole(cell) is not None for cell in cells[1:]):
-                self._report.warn(
-                    Node(None, "", self._origin, line), "this row is above the header, and is left out"
-                )
+                report.warn(row, "this row is above the header, and is left out")
             if line <= header[0] or cells == header[1]:
                 continue
-            record = Node({}, " ".join("".join(cells[names : names + 1]).split()), self._origin, line)
-            if any(cells[len(header[1]) :]):
+            for index, (title, cell) in enumerate(zip(header[1], cells, strict=False)):
+                if cell and not title and index != names:
+                    report.warn(records, f"column {index + 1} has no title, and is left out")
+            with report.apart() as faults:
+                if any(cells[len(header[1]) :]):
+                    report.error(
+                        row, f"this row has too many cells; put quotes round one that holds '{delimiter}'"
+                    )
+                    clean = {}
+                else:
+                    given = [(columns[index], cell) for index, cell in enumerate(cells) if index in columns]
+                    clean = self._clean(self._record(row, given), records)
+            if not faults:
+                records.value.update(clean)
+            elif skip_bad:
+                skipped = True
+                for fault in faults:
+                    report.warn(row, f"this row is left out: {fault.message}")
+            else:
+                report.add(*faults)
+        report.finish()
+        if not records.value:
+            none = (
+                "every row below this header has a fault"
+                if skipped
+                else "there are no rows below this header"
+            )
+            raise InputError(records.problem(none), *(report.warnings if skipped else ()))
+        return records
+
+    def _record(self, record: Node, cells: list[tuple[_Column, str]]) -> Node:
+        for column, cell in cells:
+            if cell.upper() == "#N/A":
+                self._report.warn(record, f"'{column.path[-1]}' is {cell}, and is left out")
+            elif _FAILED_FORMULA.fullmatch(cell):
                 self._report.error(
-                    record, f"this row has too many cells; put quotes round one that holds '{delimiter}'"
+                    record, f"'{column.path[-1]}' is {cell}, which a formula gives when it fails"
                 )
-                continue
-            for index, cell in enumerate(cells):
-                if index in columns and cell.lower() not in _BLANKS:
-                    record = merged(record, self._nested(record, columns[index], cell))
-                elif cell and index not in columns and index != names and not header[1][index]:
-                    untitled = f"column {index + 1} has no title, and is left out"
-                    self._report.warn(Node(None, "", self._origin, header[0]), untitled)
-            if not record.value or fold(record.name).rstrip("s:") in (
-                "total",
-                "sum",
-                "average",
-                "grand_total",
-            ):
+            elif cell.lower() not in _BLANKS:
+                record = merged(record, self._nested(record, column, cell))
+        # People fill a column with 0 where it does not apply, but to give these keys at all has a meaning.
+        for key, meaning in _ZERO_MEANS.items():
+            optional = key in record.entries and isinstance(self._fields.fields[key].shape, Maybe)
+            if optional and whole(record.get(key)) == 0 and (key != "heal" or whole(record.get("damage"))):
+                self._report.warn(record, f"a '{key}' of 0 is left out, so this is {meaning}")
+                record = record.without(key)
+        return record
+
+    def _clean(self, record: Node, earlier: Node) -> dict[str, Node]:
+        """The record under its folded name, or nothing if it is to be left out."""
+        name = fold(record.name)
+        if not record.value or name.rstrip("s:") in ("total", "sum", "average", "grand_total"):
+            if not self._report.problems:
                 self._report.warn(record, f"this row is left out, as it is not one of the {self._section}")
-            elif (first := records.setdefault(fold(record.name), record)) is not record and record.name:
-                self._report.error(record, f"{quoted(record.name)} is repeated (first on line {first.line})")
-        if not records and not self._report.problems:
-            raise InputError(self._origin.problem(header[0], "there are no rows below this header"))
-        return Node(records, self._section, self._origin, header[0])
+            return {}
+        if first := earlier.entries.get(name):
+            self._report.error(record, f"{quoted(record.name)} is repeated (first on line {first.line})")
+        return self._shape.read(earlier.holding({name: record}), self._report)
 
     def _nested(self, record: Node, column: _Column, cell: str) -> Node:
         try:
             node = self._value(record.holding(cell, column.path[-1]), _bare(column.shape))
         except Misfit as error:
             self._report.error(record, str(error))
+            return record
+        except BadSyntax as error:
+            self._report.add(*error.problems)
             return record
         for name in reversed((record.name, *column.path[:-1])):
             node = record.holding({}, name).having(node)

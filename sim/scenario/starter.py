@@ -1,6 +1,5 @@
 """The text of a new scenario."""
 
-import json
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +11,7 @@ from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.includes import title_of
 from fistful.sim.scenario.load import load_text
 from fistful.sim.scenario.text import read_text
-from fistful.sim.scenario.write import drawn_rows, yaml_text
+from fistful.sim.scenario.write import drawn_rows, json_text, yaml_text
 from fistful.sim.util.errors import FistfulError
 
 
@@ -42,5 +41,5 @@ def copied_text(source: str | Path, file: Path) -> str:
 def _for_file(text: str, file: Path) -> str:
     scenario = load_text(text, file)  # a copy may have left behind a file that it includes
     if file.suffix.lower() == ".json":
-        return json.dumps(scenario.document, indent=2, ensure_ascii=False) + "\n"
+        return json_text(scenario.document)
     return text

@@ -1,7 +1,9 @@
 """`pytest --scenarios DIR`: tests made from scenario files."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,18 +45,36 @@ class Suite:
         """The scenario files whose snapshots would be in `folder`."""
         stem = self.scenarios / folder.relative_to(self.snapshots)
         beside = sorted(stem.parent.iterdir()) if stem.parent.is_dir() else []
-        return [file for file in beside if file.stem == stem.name and _is_scenario(file)]
+        named = [file for file in beside if file.stem == stem.name and _is_data(file)]
+        # A file with snapshots was a scenario once, however little it looks like one now.
+        return [*filter(_is_scenario, named)] or (named if _has_snapshots(folder) else [])
+
+    def holds(self, file: Path) -> bool:
+        if not (file.is_relative_to(self.scenarios) and _is_data(file)):
+            return False
+        return _is_scenario(file) or file in self.owners_of(self.folder_for(file))
+
+
+def _is_data(file: Path) -> bool:
+    return file.suffix.lower() in SUFFIXES and file.is_file()
+
+
+def _is_snapshot(file: Path) -> bool:
+    return file.suffix == f".{SUFFIX}" and (file.stem == "odds" or file.stem.startswith("seed-"))
+
+
+def _has_snapshots(folder: Path) -> bool:
+    return any(map(_is_snapshot, folder.glob("*")))
 
 
 def _is_scenario(file: Path) -> bool:
     """Other tools' YAML and JSON may share the folder. A file that cannot be read is ours to report."""
-    if file.suffix.lower() not in SUFFIXES or not file.is_file():
-        return False
     try:
         text = read_text(file)
     except InputError:
         return True
-    return any(is_ours(text, game_named(ruleset)) for ruleset in PACKAGES)
+    misspelt = get_close_matches("fighters", re.findall(r"(?m)^(\w{1,12}) *:", text.lower()), cutoff=0.85)
+    return bool(misspelt) or any(is_ours(text, game_named(ruleset)) for ruleset in PACKAGES)
 
 
 def _spelt(problems: Iterable[Problem]) -> Iterator[str]:
@@ -95,6 +115,9 @@ class ScenarioFile(pytest.File):
         problems, scenario = findings.problems, findings.scenario
         if scenario and (first := self._suite.owners_of(self._folder)[0]) != self.path:
             problems += (Problem(str(self.path), None, f"{first.name} has the same name; rename one"),)
+        if not (scenario or problems) and _has_snapshots(self._folder):
+            lost = f"this has snapshots but no 'fighters'; if it is now a library, delete {self._folder}"
+            problems = (Problem(str(self.path), 1, lost),)
         if problems:
             yield self._test("loads", lambda: _fail_with(_spelt(problems)))
         elif scenario:
@@ -164,16 +187,16 @@ class Scenarios:
                 unused = self._is_unused(suite, file_path)
                 return UnusedSnapshot.from_parent(parent, path=file_path) if unused else None
         for suite in self._suites:
-            if file_path.is_relative_to(suite.scenarios) and _is_scenario(file_path):
+            if suite.holds(file_path):
                 return ScenarioFile.from_parent(parent, path=file_path, plugin=self, suite=suite)
         return None
 
     def _is_unused(self, suite: Suite, file: Path) -> bool:
-        if file.suffix != f".{SUFFIX}" or not (file.stem == "odds" or file.stem.startswith("seed-")):
+        if not _is_snapshot(file):
             return False
         for owner in suite.owners_of(file.parent):
             findings = self.findings(owner)
-            if findings.problems or (findings.scenario and file.stem in _snapshot_names(findings.scenario)):
+            if findings.problems or not findings.scenario or file.stem in _snapshot_names(findings.scenario):
                 return False  # a scenario that is broken for now keeps its snapshots
         return True
 

@@ -2,6 +2,8 @@
 
 from attrs import frozen
 
+OUT_OF_MEMORY = "the machine ran out of memory; close other programs, or try a smaller fight or fewer --jobs"
+
 
 class FistfulError(Exception):
     """Something a person can put right. The message says what."""

@@ -42,6 +42,8 @@ OVERRIDES = 2000
 COLUMNS = 500
 """In a spreadsheet that is imported."""
 SEEDS = 10_000
+SEED_DIGITS = 4300
+"""The most that Python will write or read as a number."""
 EXPECTED_FIGHTS = 1_000_000
 """The size of the batch that checks an expected win rate."""
 BATCH_FIGHTS = 1_000_000_000

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 _SPELLINGS = {
@@ -20,6 +20,8 @@ _SPELLINGS = {
     "valor": "valour",
 }
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSEEN = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"))
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 @lru_cache(maxsize=8192)
@@ -55,6 +57,11 @@ def hint(name: str, known: Iterable[str]) -> str:
 def printable(text: str) -> str:
     """`text` with every character that could drive a terminal replaced. Tabs and newlines stay."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def is_blank(text: str) -> bool:
+    """Whether it shows as nothing: it has only spaces, zero-width characters, fillers and lone marks."""
+    return all(letter in _FILLERS or category(letter) in _UNSEEN for letter in text)
 
 
 def count(number: int, one: str, many: str | None = None) -> str:

@@ -36,3 +36,9 @@ async def test_a_first_screen_that_cannot_open_ends_the_app_with_its_error(tmp_p
     await app.run_async(headless=True)
     assert isinstance(app.failure, FistfulError)
     assert "missing.jsonl" in str(app.failure)
+
+
+async def test_running_out_of_memory_ends_the_app_with_a_message():
+    app = FistfulApp(lambda app: bytearray(2**62))
+    await app.run_async(headless=True)
+    assert "out of memory" in str(app.failure)

@@ -4,13 +4,18 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
+from traceback import clear_frames
 from typing import Any
 
 import click
 
-from fistful.sim.util.errors import FistfulError
-from fistful.tui.cli.output import report
+from fistful.sim.scenario.text import guesses_to
+from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
+from fistful.tui.cli.output import report, say_warning
 
 COMMANDS = {
     "play": "screens",
@@ -47,6 +52,24 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@contextmanager
+def _exit_statuses(ctx: click.Context, as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except FistfulError as error:
+        report(error, as_json)
+        ctx.exit(BAD_INPUT)
+    except MemoryError as error:
+        clear_frames(error.__traceback__)  # to make room for the message
+        report(FistfulError(OUT_OF_MEMORY), as_json)
+        ctx.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        ctx.exit(INTERRUPTED)
+    except BrokenPipeError:
+        _discard_output()
+        ctx.exit(PIPE_CLOSED)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -59,18 +82,13 @@ class _Commands(click.Group):
         )
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exit_statuses(ctx, "--json" in args):  # --help imports every command
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        as_json = "--json" in ctx.args
-        try:
+        with _exit_statuses(ctx, "--json" in ctx.args), guesses_to(cache(say_warning)):
             return super().invoke(ctx)
-        except FistfulError as error:
-            report(error, as_json)
-            ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            _discard_output()
-            ctx.exit(PIPE_CLOSED)
 
 
 @click.group(

@@ -13,7 +13,7 @@ from fistful.sim.util.files import write_text
 from fistful.sim.util.words import count
 from fistful.tui.cli import BAD_INPUT
 from fistful.tui.cli.options import an_output, force_option, json_option, set_option
-from fistful.tui.cli.output import print_json, problem_fields, say, say_problem
+from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
 
 _RULESET_HELP = f"The game: {' or '.join(PACKAGES)}. Default: {DEFAULT}."
 _output_option = click.option(
@@ -111,22 +111,38 @@ def schema_command(output: Path | None, force: bool) -> None:
     "--as", "section", required=True, metavar="SECTION", help="weapons, armour, shields, spells or templates."
 )
 @click.option("--ruleset", default=DEFAULT, metavar="NAME", help=_RULESET_HELP)
+@click.option("--encoding", metavar="NAME", help="The encoding of a sheet that is not Unicode, as cp1251.")
+@click.option("--skip-bad", is_flag=True, help="Leave out the rows that have a fault, with a warning.")
 @_output_option
 @force_option
 @json_option
 def import_command(
-    sheet: Path, section: str, ruleset: str, output: Path | None, force: bool, as_json: bool
+    sheet: Path,
+    section: str,
+    ruleset: str,
+    encoding: str | None,
+    skip_bad: bool,
+    output: Path | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Turn a spreadsheet into a library that scenarios can include."""
     from fistful.sim.scenario.spreadsheet import import_sheet
+    from fistful.sim.scenario.write import json_text
 
-    imported = import_sheet(sheet, section, game_named(ruleset))
+    imported = import_sheet(sheet, section, game_named(ruleset), encoding, skip_bad)
     if output:
-        as_data = f"{json.dumps(imported.data, indent=2, ensure_ascii=False)}\n"
-        write_text(output, as_data if output.suffix.lower() == ".json" else imported.text, force=force)
+        write_text(
+            output,
+            json_text(imported.data) if output.suffix.lower() == ".json" else imported.text,
+            force=force,
+        )
     if as_json:
         print_json({"imported": imported.records, "warnings": list(map(problem_fields, imported.warnings))})
         return
     for warning in imported.warnings:
         say_problem(warning, "warning")
-    say(f"Wrote {count(len(imported.records), 'row')} to {output}." if output else imported.text.rstrip("\n"))
+    if output:
+        say(f"Wrote {count(len(imported.records), 'row')} to {output}.")
+    else:
+        print_file(imported.text)

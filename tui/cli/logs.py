@@ -8,7 +8,7 @@ import click
 
 from fistful.sim.log.changes import Change, spelt
 from fistful.sim.log.diff import Parting, diff
-from fistful.sim.log.impact import Impact, impact_of
+from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.redecide import Finding
 from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
@@ -149,6 +149,8 @@ def verify_command(
     Seeded dice are checked against the seed. With --set, this finds the first pool and the first result
     that the change would have altered. Exits 1 if anything differs.
     """
+    for warning in idle_overrides(overrides):
+        say_problem(warning, "warning")
     checked: list[dict[str, Any]] = []
     problems: dict[Problem, None] = {}
     for file in files:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from fistful.sim.scenario.bundled import locate
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.scenario.text import guesses_to
+from fistful.sim.util.errors import FistfulError, Problem
 from fistful.tui.cli.options import force_option, log_option, seed_option, set_option
 from fistful.tui.cli.output import say
 
@@ -51,7 +52,10 @@ def play_command(
         if log is not None and not (log.exists() and log.samefile(path)):
             session.begin_log(log, force)
     else:
-        session = Session(Fight(load_scenario(path, overrides), seed), None, path, overrides)
+        guesses: list[Problem] = []
+        with guesses_to(guesses.append):
+            session = Session(Fight(load_scenario(path, overrides), seed), None, path, overrides)
+        session.warnings += map(str, guesses)
         require_terminal()  # after any fault in the file is reported, and before a log is made
         session.begin_log(log, force)
     if last_log := run_app(lambda app: app.open_play(session)):

@@ -1,11 +1,11 @@
 """The running story."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from rich._wrap import divide_line  # as Textual does: `Text.wrap` is too slow for a long log
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -49,8 +49,20 @@ def line_text(line: Line, palette: Palette, badges: dict[str, Badge] | None = No
 
 
 def _breaks(text: str, width: int) -> list[int]:
-    """Where the second and later rows of a wrapped line begin."""
-    return [] if cell_len(text) <= width else divide_line(text, width)
+    """Where the second and later rows of a wrapped line begin. `Text.wrap` is too slow for a long log."""
+    if cell_len(text) <= width:
+        return []
+    breaks, used = [], 0
+    for word in re.finditer(r"\s*\S+\s*", text):
+        start, letters = word.span()[0], word[0].rstrip()
+        if used and used + cell_len(letters) > width:
+            breaks.append(start)
+            used = 0
+        if cell_len(letters) > width:
+            for piece in chop_cells(letters, width)[:-1]:
+                breaks.append(start := start + len(piece))
+        used += cell_len(text[start : word.end()])
+    return breaks
 
 
 class StoryLog(ScrollView, can_focus=True):

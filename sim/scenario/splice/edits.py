@@ -8,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from fistful.sim.scenario.splice.spans import Kind, Span, spans_of
+from fistful.sim.scenario.write import in_quotes
 
 _PLAIN = re.compile(r"[\w.+](?:[\w.+~ -]*[\w.+~])?|~[ .~+_]*[.~+_]")
 
@@ -92,10 +93,10 @@ class Edits:
             return "[" + ", ".join(self._written(item, style) for item in value) + "]"
         if not isinstance(value, str):
             return str(value)
-        if style == "'" and "\n" not in value:
+        if style == "'" and value.isprintable():
             return "'" + value.replace("'", "''") + "'"
         plain = not (self._json or style) and _PLAIN.fullmatch(value) and value.lower() != "null"
-        return value if plain else json.dumps(value, ensure_ascii=False)
+        return value if plain else in_quotes(value)
 
     def _entry(self, key: str, value: Any, indent: str | None, flow: bool) -> str:
         """`key: value`, for a line that starts with `indent`, or for the middle of one if that is None."""

@@ -9,6 +9,7 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
+from fistful.sim.log.redecide import FittedDice, decide_again
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.util.memo import Memo
@@ -43,11 +44,16 @@ def test_the_state_holds_no_seed_or_scripted_dice():
 
 
 def test_a_choice_does_not_depend_on_the_dice_to_come():
-    fight = Fight(fixtures.skirmish("expert", "smart"), 1)
+    """Two fights have different seeds, and the second is handed each roll of the first once it is made."""
+    document = fixtures.skirmish("expert", "smart").document
+    untied = [f"fighters.{name}.initiative={10 * n}" for n, name in enumerate(document["fighters"])]
+    first, second = (Fight(load_document(document, [*untied, f"seed={seed}"])) for seed in (1, 2))
     for _ in range(40):
-        other_dice = Fight(fight.scenario, 2, fight.timeline)
-        assert choose(other_dice.state) == choose(fight.state)
-        fight.apply(choose(fight.state))
+        assert choose(second.state) == choose(first.state)
+        step = first.apply(choose(first.state))
+        decide_again(second, step, FittedDice(step, second))
+    assert (second.steps, second.state.scenario) == (first.steps, first.state.scenario)
+    assert play_out(first).steps != play_out(second).steps
 
 
 def fingerprint(tactic):

@@ -81,12 +81,12 @@ def check_sanity(state):
 
 @any_seed
 def test_folding_the_steps_gives_the_live_state_and_it_is_always_sane(ruleset, seed):
-    live = {}
+    live = {0: Fight(random_scenario(Random(seed), ruleset), seed).state}
     for fight in ramble(seed, ruleset):
         check_sanity(fight.state)
         live[fight.timeline.last] = fight.state.copy()
     for step, state in fight.timeline.walk():
-        assert state == live.get(step.number, state)
+        assert state == live[step.number]
     assert fight.timeline.state_at(fight.timeline.last) == fight.state
     assert story(fight)
 

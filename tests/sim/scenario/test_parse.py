@@ -5,6 +5,7 @@ import json
 import pytest
 
 from fistful.sim.scenario.load import load_scenario
+from fistful.sim.scenario.text import read_text
 from fistful.sim.util.errors import InputError
 from tests.sim.scenario.helpers import BRIDGE, PAIR, load, problem, problems
 
@@ -115,9 +116,15 @@ def test_no_message_carries_a_control_code():
     assert "\x1b" not in str(problem(PAIR + '"\\e[2J": 1'))
 
 
-@pytest.mark.parametrize("data", [bytes(range(256)), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"\x81\x8d\xff"])
+@pytest.mark.parametrize("data", [bytes(range(256)), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"])
 def test_a_binary_file_is_refused(tmp_path, data):
     file = tmp_path / "fight.yaml"
     file.write_bytes(data)
     with pytest.raises(InputError, match=r"fight\.yaml:1: this is a binary file"):
         load_scenario(file)
+
+
+def test_a_file_in_no_encoding_that_is_tried_names_its_line(tmp_path):
+    (file := tmp_path / "fight.yaml").write_bytes("seed: 1\nname: 、".encode("shift-jis"))
+    with pytest.raises(InputError, match=r"fight\.yaml:2: this is not UTF-8 or Windows-1252 text"):
+        read_text(file)

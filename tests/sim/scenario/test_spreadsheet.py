@@ -2,7 +2,7 @@ import pytest
 
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.spreadsheet import import_sheet
-from fistful.sim.util.errors import InputError
+from fistful.sim.util.errors import FistfulError, InputError
 from tests.sim.scenario.helpers import PAIR, load
 
 WEAPONS = """\
@@ -18,9 +18,9 @@ EXPECTED = {
 
 @pytest.fixture
 def imported(tmp_path):
-    def run(text, section="weapons", encoding="utf-8", ruleset="fistfulla6"):
+    def run(text, section="weapons", encoding="utf-8", ruleset="fistfulla6", named=None, skip_bad=False):
         (tmp_path / "sheet.csv").write_bytes(text.encode(encoding))
-        return import_sheet(tmp_path / "sheet.csv", section, game_named(ruleset))
+        return import_sheet(tmp_path / "sheet.csv", section, game_named(ruleset), named, skip_bad)
 
     return run
 
@@ -108,6 +108,8 @@ def test_other_sections_and_games(imported):
         ("skill,damage\nswords,3", 1, "no column has the names"),
         ("name,defence,Defense\naxe,1,2", 1, "give the same key"),
         ("name,damage\naxe,1d6", 2, "whole number"),
+        ("name,skill\naxe,#REF!", 2, "a formula"),
+        ("name,damage\n\u200b,1", 2, "cannot be seen"),
         ("name;range\nbow;1.000", 2, "thousands or a decimal"),
         ("name,type,damage\naxe,edge,blunt,3", 2, "too many cells"),
         ("name,damage\n,3", 2, "no name"),
@@ -129,3 +131,42 @@ def test_a_table_above_the_header_is_not_dropped_in_silence(imported):
     assert [(warning.line, warning.message) for warning in result.warnings] == [
         (2, "this row is above the header, and is left out")
     ]
+
+
+def test_an_encoding_that_is_a_guess_is_called_one_and_can_be_named(imported):
+    text = "name,damage\naxe,1\n Щит,2"
+    (warning,) = imported(text, encoding="cp1251").warnings
+    assert (warning.line, "cp1252" in warning.message, "--encoding" in warning.message) == (3, True, True)
+    for saved_as in ("cp1251", "utf-16", "utf-8-sig"):  # a BOM outranks the name
+        result = imported(text, encoding=saved_as, named="Windows-1251")
+        assert (list(result.records), result.warnings) == (["axe", "Щит"], ())
+    with pytest.raises(InputError, match=r"sheet\.csv:3: this is not utf-8 text"):
+        imported(text, encoding="cp1251", named="utf-8")
+    for name in ("klingon", "hex", "idna"):
+        with pytest.raises(FistfulError, match="not an encoding"):
+            imported(text, named=name)
+
+
+def test_a_zero_that_means_none_and_a_missing_lookup_are_left_out_with_a_word(imported):
+    weapons = imported("name,damage,range\nclub,2,0\nbow,#N/A,9")
+    assert weapons.records == {"club": {"damage": 2}, "bow": {"range": 9}}
+    assert ["melee" in weapons.warnings[0].message, "#N/A" in weapons.warnings[1].message] == [True, True]
+    assert imported("name,damage,heal,range\nbolt,3,0,0\nsalve,0,0,1", "spells").records == {
+        "bolt": {"damage": 3, "range": 0},
+        "salve": {"damage": 0, "heal": 0, "range": 1},
+    }
+
+
+def test_every_size_of_creature(imported):
+    sizes = ["tiny", "small", "medium", "large", "huge", "gargantuan"]
+    result = imported("name,size\n" + "".join(f"{size} rat,{size.title()}\n" for size in sizes), "templates")
+    assert [record["size"] for record in result.records.values()] == sizes
+
+
+def test_bad_rows_can_be_skipped_however_many_there_are(imported):
+    bad = ["axe,1d6,edge", "club,1,edge,extra", "whip,1,[edge", "Bow,5,", *(f"w{n},x," for n in range(120))]
+    result = imported("\n".join(["name,damage,type", "bow,2,", *bad, "axe,3,"]), skip_bad=True)
+    assert result.records == {"bow": {"damage": 2}, "axe": {"damage": 3}}
+    assert [warning.line for warning in result.warnings] == list(range(3, 3 + len(bad)))
+    with pytest.raises(InputError, match="every row"):
+        imported("name,damage\naxe,x", skip_bad=True)

@@ -91,3 +91,17 @@ script:
 def test_a_log_is_not_taken_for_a_broken_scenario():
     (problem,) = validate_text('{"log":"fistful","format":1}\n{"step":1}\n', Path("a.jsonl")).problems
     assert "fistful replay" in problem.message
+
+
+def test_a_range_of_zero_keeps_its_meaning_and_is_pointed_out():
+    found = validate_text(BRIDGE.replace("range: 20", "range: 0"), FILE)
+    assert found.scenario.fighters[1].weapons[0].range == 0
+    assert [warning.line for warning in found.warnings if "melee" in warning.message] == [11]
+    assert validate_text("spells: {ward: {range: 0}}", FILE).warnings == ()
+
+
+@pytest.mark.parametrize("name", ["\u200b", "\u200d \u2060", "\u3164", "\ufe0f"], ids=ascii)
+@pytest.mark.parametrize("text", ["fighters: {'?': {}, b: {}}", "fighters: {a: {team: '?'}, b: {}}"])
+def test_a_name_must_have_something_to_see(name, text):
+    assert "cannot be seen" in validate_text(text.replace("?", name), FILE).problems[0].message
+    assert validate_text(text.replace("?", f"x{name}y"), FILE).problems == ()

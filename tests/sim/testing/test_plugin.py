@@ -156,6 +156,27 @@ def test_snapshots_of_a_dropped_seed_or_scenario_are_unused_but_a_broken_one_kee
     assert snapshots(pytester.path / "__fights__") == ["a/seed-1.txt", "c/seed-1.txt", "c/seed-2.txt"]
 
 
+def test_a_file_that_has_snapshots_and_no_longer_plays_fails_and_keeps_them(pytester, run, write):
+    run = partial(run, "--scenarios", ".", "--snapshot-update")
+    broken = {
+        "a": BRAWL.replace("fighters", "figthers"),
+        "b": BOUT.partition("fighters")[0],
+        "c": "",
+        "d": "x: 1",
+    }
+    for name in broken:
+        write(f"{name}.yaml", BOUT)
+    write("test_it.py", "def test_it(fight, snapshot):\n    assert fight('a.yaml') == snapshot")
+    run().assert_outcomes(passed=5)
+    before = snapshots(pytester.path)
+    for name, text in (*broken.items(), ("new", broken["a"])):
+        write(f"{name}.yaml", text)
+    result = run()
+    result.assert_outcomes(failed=6)
+    result.stdout.fnmatch_lines(["*a.yaml:1: unknown key 'figthers'*", "*b.yaml:1: this has snapshots*"])
+    assert snapshots(pytester.path) == before
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [

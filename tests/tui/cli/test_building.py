@@ -118,3 +118,20 @@ def test_import_writes_json_to_a_json_file_and_never_takes_data_for_the_header(t
     run_cli("import", sheet, "--as", "weapons", "-o", library)
     assert json.loads(library.read_text())["weapons"]["axe"]["damage"] == 3
     assert "column titles of armour" in run_cli("import", sheet, "--as", "armour", status=2).stderr
+
+
+def test_every_command_says_when_an_encoding_is_a_guess(tmp_path):
+    (file := tmp_path / "a.yaml").write_bytes("include: b.yaml\nfighters: {Zoë: {}, b: {}}".encode("cp1252"))
+    (tmp_path / "b.yaml").write_bytes("weapons: {épée: {}}".encode("cp1252"))
+    for command in ("validate", "show", "run"):
+        said = run_cli(command, file).stderr
+        assert (said.count("a.yaml:2: this is not UTF-8"), said.count("b.yaml:1: this is not UTF-8")) == (
+            1,
+            1,
+        )
+
+
+def test_an_import_is_printed_in_utf8_whatever_the_code_page(tmp_path):
+    (sheet := tmp_path / "a.csv").write_bytes("name,damage\n Щит,2\nbad,x".encode("cp1251"))
+    args = ["import", str(sheet), "--as", "weapons", "--encoding", "cp1251", "--skip-bad"]
+    assert "Щит: {damage: 2}" in CliRunner(charset="cp1252").invoke(cli, args).stdout_bytes.decode()

@@ -141,3 +141,9 @@ def test_export_overwrites_only_by_force_and_never_a_log_that_is_open(tmp_path):
     assert "being read" in run_cli(*export, "./bout.jsonl", "--force", status=2).stderr
     with record(start(DUEL), "live.jsonl"):
         assert "in use" in run_cli(*export, "live.jsonl", "--force", status=2).stderr
+
+
+def test_verify_says_when_a_change_is_one_that_it_cannot_judge(tmp_path):
+    run_cli("run", "duel", "--seed", 1, "--log", log := tmp_path / "duel.jsonl")
+    assert "the seed cannot change" in run_cli("verify", log, "--set", "seed=9", status=2).stderr
+    assert "'tactic' makes no" in run_cli("verify", log, "--set", "fighters.knight.tactic=hold").stderr

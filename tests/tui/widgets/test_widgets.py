@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from textual.screen import Screen
 
@@ -8,7 +10,7 @@ from fistful.tui.theme import DARK
 from fistful.tui.widgets.cards import card_lines, track_text
 from fistful.tui.widgets.dialogs import Confirm
 from fistful.tui.widgets.form import FormModal
-from fistful.tui.widgets.story import StoryLog
+from fistful.tui.widgets.story import StoryLog, _breaks
 from tests.tui.playing import click_on, press, yard
 from tests.tui.screenshots import screen_text
 
@@ -84,3 +86,15 @@ async def test_the_story_wraps_keeps_to_its_end_and_forgets_what_is_undone(open_
         story.show_steps(session.fight.steps, session.state)
         assert (await press(pilot)).split()[:2] == ["Round", "1"]
         assert len(story.lines) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("ann hits", ["ann hits"]),
+        ("ann hits bor for 3", ["ann hits ", "bor for ", "3"]),
+        ("a 李李李李李 b", ["a ", "李李李李", "李 b"]),
+    ],
+)
+def test_a_line_breaks_between_words_and_inside_only_those_too_wide(text, rows):
+    assert [text[start:end] for start, end in pairwise([0, *_breaks(text, 8), None])] == rows

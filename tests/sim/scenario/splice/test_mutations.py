@@ -1,6 +1,6 @@
 """Whatever someone has typed so far, an edit from the map either does what it says or is refused."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -34,7 +34,7 @@ def test_an_edit_is_made_or_refused(text, typos):
         (lambda: add_fighter(before, "ann", (1, 1)), lambda after: len(after.pieces) > len(before.pieces)),
     )
     for edit, is_done in edits:
-        with suppress(Refused):
+        with suppress(Refused) if typos else nullcontext():
             after = edit()
             assert is_done(after)
             assert after.scenario or not before.scenario
