@@ -212,7 +212,7 @@ class _Compiler:
             case ast.UnaryOp(op, operand):
                 one = inner(operand)
                 if isinstance(op, ast.Not):
-                    return lambda names: not one(names)
+                    return _negated(one)
                 return (lambda names: -one(names)) if isinstance(op, ast.USub) else one
             case ast.BoolOp(op, values):
                 return reduce(_both if isinstance(op, ast.And) else _either, map(inner, values))
@@ -251,7 +251,7 @@ class _Compiler:
             for path, side in ((first, right), (second, left)):
                 if path and path[1] in WORDS:
                     same = self._same_word(path, side)
-                    return same if isinstance(op, ast.Eq) else lambda names: not same(names)
+                    return same if isinstance(op, ast.Eq) else _negated(same)
             if first and second and self._is_role(first) and self._is_role(second):
                 one, other = self._name(*first), self._name(*second)
                 return lambda names: compare(one(names), other(names))
@@ -302,3 +302,7 @@ def _both(one: _Read, other: _Read) -> _Read:
 
 def _either(one: _Read, other: _Read) -> _Read:
     return lambda names: bool(one(names) or other(names))
+
+
+def _negated(one: _Read) -> _Read:
+    return lambda names: not one(names)

@@ -57,14 +57,16 @@ class Affliction:
     """Whether it came in the bearer's turn that is now under way, which does not count."""
 
 
-@cache
-def _copier(kind: Any) -> Callable[[Any], Any]:
+def _make_copier(kind: Any) -> Callable[[Any], Any]:
     """Makes shallow copies of a record. Spelling out the assignments is ten times quicker than a loop."""
     lines = "".join(f"    twin.{each.name} = original.{each.name}\n" for each in fields(kind))
     made: dict[str, Any] = {"new": object.__new__, "kind": kind}
     exec(f"def copy(original):\n    twin = new(kind)\n{lines}    return twin", made)
     copy: Callable[[Any], Any] = made["copy"]
     return copy
+
+
+copier: Callable[[Any], Callable[[Any], Any]] = cache(_make_copier)
 
 
 @define(kw_only=True)
@@ -94,7 +96,7 @@ class BaseFighter:
     numbers: tuple[tuple[str, int], ...] = field(default=(), metadata=SPARSE)
     """A designer's own numbers, by name."""
     used: tuple[tuple[str, int, int], ...] = field(default=(), metadata=SPARSE)
-    """For each limited action that it has taken in this fight: its name, how often, and in which round last."""
+    """For each limited action taken in this fight: its name, the times, and the last round."""
     exertions: int = field(default=0, metadata=SPARSE)
     """Counts toward `limits.EXERTIONS`, so that every turn ends."""
     kit: Any = field(default=None, init=False, eq=False, repr=False)
@@ -120,7 +122,7 @@ class BaseFighter:
         """Clear whatever lasts until its next turn."""
 
     def copy(self) -> Self:
-        twin: Self = _copier(type(self))(self)
+        twin: Self = copier(type(self))(self)
         return twin
 
 
@@ -229,12 +231,16 @@ class State(Generic[F, R]):
         team = of.team
         return [other for other in self.fighters.values() if other.team != team and other.status is UP]
 
+    def place_of(self, name: str) -> int:
+        """Where a fighter comes in the turn order. One that has no place comes last."""
+        return self.order.index(name) if name in self.order else len(self.order)
+
     def is_surprised(self, fighter: BaseFighter) -> bool:
         return self.round == 1 and fighter.sheet.surprised
 
     def copy(self) -> Self:
-        twin: Self = _copier(type(self))(self)
-        copy = _copier(type(next(iter(self.fighters.values()), self)))
+        twin: Self = copier(type(self))(self)
+        copy = copier(type(next(iter(self.fighters.values()), self)))
         twin.fighters = {name: copy(fighter) for name, fighter in self.fighters.items()}
         twin.rolls = self.rolls.copy()
         return twin
