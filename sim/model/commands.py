@@ -98,6 +98,14 @@ class HandOver(Command):
     control: Control = field(default=Control.BOT, metadata=key("Who plays it from now on."))
 
 
+@frozen
+class RealDice(Command):
+    """Say whose dice are rolled at the table from now on. Only the app asks for them."""
+
+    rollers: tuple[str, ...] = field(default=(), metadata=key("The fighters whose dice are typed in."))
+    everyone: bool = field(default=False, metadata=key("Whether all are, and those of whoever joins later."))
+
+
 @frozen(kw_only=True)
 class AddFighter(Command):
     """The GM brings in a fresh fighter."""

@@ -17,6 +17,7 @@ _UNEVEN_BYTES = bytes(range(252, 256))
 _FACES_BELOW = [bytes(range(face)) for face in range(8)]
 _SEED = Source.SEED
 _TOO_LONG_A_SEED = 10**limits.SEED_DIGITS
+_RECALLED = 20
 _new_hash = blake2b().copy  # quicker than setting one up
 
 
@@ -69,6 +70,8 @@ class Call:
     success_on: int
     opposing: bool
     """Whether the roller is answering someone else's action."""
+    so_far: tuple[Rolled, ...] = ()
+    """The step's earlier rolls, such as the pool of which this is a reroll."""
 
 
 class Given(Protocol):
@@ -89,7 +92,7 @@ class Dice:
     shifts no other roll, and undo and resume need no generator state.
     """
 
-    __slots__ = ("_before", "_given", "_made", "_round", "_seed", "_stage")
+    __slots__ = ("_before", "_given", "_made", "_round", "_seed", "_so_far", "_stage")
 
     def __init__(
         self,
@@ -102,6 +105,7 @@ class Dice:
         self._seed, self._stage, self._round, self._given = seed, stage, round, given
         self._before = before or {}
         self._made: dict[tuple[str, str], int] = {}
+        self._so_far: tuple[Rolled, ...] = ()
 
     def roll(
         self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
@@ -112,19 +116,22 @@ class Dice:
         tally = (who, purpose)
         nth = self._made.get(tally) or self._before.get(tally, 0)
         self._made[tally] = nth + 1
-        if self._given and (taken := self._given.take(Call(who, purpose, label, pool, success_on, opposing))):
-            shown, source = taken
-            if isinstance(shown, Counts):
-                counts = shown.successes, shown.ones
-                return Rolled(who, purpose, label, pool.terms, dice, None, success_on, *counts, source)
-            faces = bytes(shown)
+        given = self._given
+        taken = given and given.take(Call(who, purpose, label, pool, success_on, opposing, self._so_far))
+        shown, source = taken or (None, _SEED)
+        if isinstance(shown, Counts):
+            faces, successes, ones = None, shown.successes, shown.ones
         else:
-            source = _SEED
-            faces = seeded_faces(f"{self._seed}|{self._stage}|{self._round}|{who}|{purpose}|{nth}", dice)
-        successes = len(faces.translate(None, _FACES_BELOW[success_on]))
-        return Rolled(
-            who, purpose, label, pool.terms, dice, tuple(faces), success_on, successes, faces.count(1), source
-        )
+            if shown is None:
+                drawn = seeded_faces(f"{self._seed}|{self._stage}|{self._round}|{who}|{purpose}|{nth}", dice)
+            else:
+                drawn = bytes(shown)
+            faces, ones = tuple(drawn), drawn.count(1)
+            successes = len(drawn.translate(None, _FACES_BELOW[success_on]))
+        rolled = Rolled(who, purpose, label, pool.terms, dice, faces, success_on, successes, ones, source)
+        if given:
+            self._so_far = (*self._so_far[-_RECALLED:], rolled)
+        return rolled
 
     def roll_off(self, who: str) -> bytes:
         """What a fighter rolls, die after die, to break a tie. It is the same throughout a fight."""

@@ -303,6 +303,17 @@ class HandedOver(Event):
 
 
 @frozen
+class RollersChosen(Event):
+    """From now on the dice of `rollers`, or of `everyone`, are rolled at the table."""
+
+    rollers: tuple[str, ...]
+    everyone: bool
+
+    def __contains__(self, name: object) -> bool:
+        return self.everyone or name in self.rollers
+
+
+@frozen
 class BonusGiven(Event):
     """A fighter gained a named bonus or penalty, from the GM or from a rule."""
 

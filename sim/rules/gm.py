@@ -17,6 +17,7 @@ from fistful.sim.model.events import (
     HandedOver,
     Placed,
     Reordered,
+    RollersChosen,
     Said,
     Voice,
 )
@@ -67,6 +68,11 @@ def _note(state: AnyState, command: commands.Note, dice: Dice) -> list[Event]:
 
 def _hand_over(state: AnyState, command: commands.HandOver, dice: Dice) -> list[Event]:
     return [HandedOver(named(state, command.who).name, command.control)]
+
+
+def _real_dice(state: AnyState, command: commands.RealDice, dice: Dice) -> list[Event]:
+    names = dict.fromkeys(state.fighter(name).name for name in command.rollers)
+    return [RollersChosen(tuple(names), command.everyone)]
 
 
 def _drop_script(state: AnyState, command: commands.DropScript, dice: Dice) -> list[Event]:
@@ -161,6 +167,7 @@ DECIDERS: dict[type[Command], Decider] = {
     commands.Narrate: _narrate,
     commands.Note: _note,
     commands.HandOver: _hand_over,
+    commands.RealDice: _real_dice,
     commands.DropScript: _drop_script,
     commands.AddFighter: _add_fighter,
     commands.RemoveFighter: _remove_fighter,

@@ -153,6 +153,12 @@ def _handed_over(event: ev.HandedOver) -> Iterator[Line]:
 
 
 @tell.register
+def _rollers_chosen(event: ev.RollersChosen) -> Iterator[Line]:
+    who = "everyone" if event.everyone else listed(event.rollers) or "nobody"
+    yield gm_line(f"real dice are rolled for {who}.")
+
+
+@tell.register
 def _bonus_given(event: ev.BonusGiven) -> Iterator[Line]:
     bonus = event.bonus
     lasts = "for the next roll" if bonus.until is None else f"to the end of round {bonus.until}"

@@ -94,6 +94,6 @@ def test_a_frozen_scenario_gives_the_bytes_of_its_frozen_log(tmp_path, game):
 
 
 def test_the_frozen_logs_hold_every_kind_of_event():
-    lines = [line for game in GAMES for line in records(FOLDER / f"{game}.jsonl")]
+    lines = [line for file in FOLDER.glob("*.jsonl") for line in records(file)]
     held = {event["event"] for line in lines for event in line.get("events", ())}
     assert held == {kind for game in GAMES for kind in events_of(game_named(game))}
