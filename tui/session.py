@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
 from typing import Self
 
@@ -11,10 +10,12 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
+from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
-from fistful.sim.model.commands import Command, HandOver
+from fistful.sim.model.commands import Command, HandOver, RealDice
 from fistful.sim.model.entered_dice import TypedDice
+from fistful.sim.model.events import RollersChosen
 from fistful.sim.model.faces import Shown
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control
@@ -24,6 +25,8 @@ from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.util.errors import FistfulError, IllegalAction
+
+_NOBODY = RollersChosen((), everyone=False)
 
 
 class Session:
@@ -41,8 +44,6 @@ class Session:
         self.source = source
         """The scenario's file. None for a fight that was taken up from a log."""
         self.overrides = tuple(overrides)
-        self.typed: set[str] = set()
-        """The fighters whose dice are rolled at the table and typed in."""
         self.always_best: set[str] = set()
         """The people's fighters that answer every attack without asking."""
         self.warnings: list[str] = []
@@ -50,6 +51,12 @@ class Session:
         self.paused = False
         self._saved_at = self._source_stamp()
         self._decisions = self._past_decisions()
+        self._undone: list[tuple[list[Step], list[int]]] = []
+        """For each undo that can be redone: its steps, and which of them were people's decisions."""
+        self.intent: Command | None = None
+        """The second half of a person's act, such as the attack after a move, while it is still to come."""
+        self._act_from: int | None = None
+        """The last step before an act of two halves that is under way."""
 
     @classmethod
     def start(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
@@ -78,7 +85,9 @@ class Session:
         session = type(self)(
             Fight(scenario, self.fight.seed if seed is None else seed), None, self.source, overrides
         )
-        session.typed = copy(self.typed)
+        if self.has_rollers:
+            names = tuple(name for name in self.typed.rollers if name in session.state.fighters)
+            session.decide(RealDice(names, self.typed.everyone), by_person=False)
         session.begin_log()
         return session
 
@@ -127,15 +136,48 @@ class Session:
 
     # Decisions
 
-    def decide(self, command: Command, answers: Sequence[Shown | None] = (), by_person: bool = True) -> Step:
-        """Raises `IllegalAction` or `DiceWanted` with nothing changed, or `LogWriteError` after the step."""
-        number, waited_for = len(self.fight.steps), not self.runs_itself
+    @property
+    def typed(self) -> RollersChosen:
+        """Holds the fighters whose dice are rolled at the table and typed in."""
+        choices = (step.events for step in reversed(self.fight.steps) if isinstance(step.command, RealDice))
+        return next(
+            (each for events in choices for each in events if isinstance(each, RollersChosen)), _NOBODY
+        )
+
+    @property
+    def has_rollers(self) -> bool:
+        return self.typed != _NOBODY
+
+    def decide(
+        self,
+        command: Command,
+        answers: Sequence[Shown | None] = (),
+        by_person: bool = True,
+        then: Command | None = None,
+    ) -> Step:
+        """Raises `IllegalAction` or `DiceWanted` with nothing changed, or `LogWriteError` after the step.
+
+        `then` follows by itself as part of the same act, if it is still allowed by that time.
+        """
+        number, waited_for, afresh = len(self.fight.steps), not self.runs_itself, self.state.pending is None
         try:
-            return self.fight.apply(command, TypedDice(self.typed, answers) if self.typed else None)
+            return self.fight.apply(command, TypedDice(self.typed, answers) if self.has_rollers else None)
         finally:
-            if by_person and len(self.fight.steps) > number:
-                self._decisions.append(number)
-                self.paused &= not waited_for
+            if len(self.fight.steps) > number:
+                self._undone.clear()
+                if afresh and command is not self.intent:
+                    self._act_from = number - 1 if then else None
+                if afresh:
+                    self.intent = then
+                self._drop_dead_intent()
+                if by_person:
+                    self._decisions.append(number)
+                    self.paused &= not waited_for
+
+    def _drop_dead_intent(self) -> None:
+        """A free attack or a trap may have cut the move short."""
+        if self.intent is not None and self.state.pending is None and refusal(self.state, self.intent):
+            self.intent = None
 
     @property
     def scripted(self) -> bool:
@@ -143,6 +185,7 @@ class Session:
         return self.state.script_left > 0
 
     def follow_script(self) -> None:
+        self._undone.clear()
         script_step(self.fight)
         if not self.state.script_left and stops_after_script(self.fight, AfterScript.CONTINUE):
             self.paused = True
@@ -164,11 +207,13 @@ class Session:
             return False
         if state.pending is not None:
             return decider.control is Control.BOT or self._foregone()
-        return decider.control is Control.BOT and state.contested
+        return self.intent is not None or (decider.control is Control.BOT and state.contested)
 
     def automatic(self) -> Command | None:
         """The next decision, when the session `runs_itself` and no script is under way."""
         state, decider = self.state, self.state.decider
+        if self.intent is not None and state.pending is None:
+            return self.intent
         if decider is not None and decider.control is Control.HUMAN:
             return self.game.playbook.largest_reply(state)
         return choose(state)
@@ -185,10 +230,20 @@ class Session:
             )
         return found
 
-    def undo(self) -> None:
+    # Going back
+
+    @property
+    def watching(self) -> bool:
+        """Whether bots play everyone."""
+        return all(fighter.control is Control.BOT for fighter in self.state.fighters.values())
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self) -> list[Step]:
         """Go back to before a person's last decision. With only bots at play, go back one step and pause."""
-        watching = all(fighter.control is Control.BOT for fighter in self.state.fighters.values())
-        if watching and self.fight.timeline.last:
+        if self.watching and self.fight.timeline.last:
             back_to = self.fight.timeline.last - 1
         elif self._decisions:
             back_to = self._decisions[-1] - 1
@@ -197,10 +252,53 @@ class Session:
         steps = self.fight.steps
         while all(isinstance(step.command, HandOver) for step in steps[back_to : back_to + 2]):
             back_to -= 1  # one key hands over a whole side
+        return self._go_back(back_to)
+
+    def take_back(self, by_person: bool) -> list[Step]:
+        """Undo the action whose dice are being asked for, with all that it has cost.
+
+        A person who is answering a bot's action, or a free attack, only has the choice of answer back.
+        """
+        timeline = self.fight.timeline
+        back_to = timeline.last
+        while back_to and timeline.state_at(back_to).pending is not None:
+            back_to -= 1
+        pending = self.state.pending
+        if by_person and pending is not None and (pending.free or not self._is_people_s_turn()):
+            return []
+        if self._act_from is not None and (self.intent is not None or pending is not None):
+            back_to = min(back_to, self._act_from)
+        if back_to == timeline.last:
+            self.paused = self.runs_itself  # or the same question would come straight back
+            return []
+        return self._go_back(back_to)
+
+    def _is_people_s_turn(self) -> bool:
+        active = self.state.fighters.get(self.state.active or "")
+        return active is not None and active.control is Control.HUMAN
+
+    def _go_back(self, back_to: int) -> list[Step]:
+        steps = self.fight.steps[back_to + 1 :]
+        self._undone.append((steps, [number for number in self._decisions if number > back_to]))
         self._decisions = [number for number in self._decisions if number <= back_to]
+        self.intent = self._act_from = None
         try:
             self.fight.undo(back_to)
         finally:
             if self.state.pending is not None:  # the point of going back to a choice is to make it again
                 self.always_best.discard(self.state.pending.who)
             self.paused = self.runs_itself
+        return steps
+
+    def redo(self) -> list[Step]:
+        """Make again the steps of the last undo, with the dice that they had."""
+        if not self._undone:
+            raise IllegalAction("there is nothing to redo")
+        steps, decisions = self._undone.pop()
+        earlier, self._undone = self._undone, []  # they are void if one of these steps fails
+        for step in steps:
+            self._decisions += [step.number] * (step.number in decisions)
+            decide_again(self.fight, step, LoggedDice(step))
+        self._undone = earlier
+        self.paused = self.runs_itself and (self.watching or self.can_redo)
+        return steps

@@ -58,7 +58,7 @@ async def settle(pilot):
     async with asyncio.timeout(30):
         while (
             (session := app.session) and session.runs_itself and not (session.paused or app.screen.is_modal)
-        ):
+        ) or app.type_ahead.busy:
             await asyncio.sleep(0.01)
     await pilot.pause()
 

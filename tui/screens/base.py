@@ -1,6 +1,6 @@
 """What every screen that plays a session shares: the one path by which a decision is made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,14 +10,16 @@ from textual.timer import Timer
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.writer import LogWriteError
-from fistful.sim.model.commands import Command, DropScript
+from fistful.sim.model.commands import Command, DropScript, EndTurn
 from fistful.sim.model.entered_dice import DiceWanted
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Shown
 from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
 from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.words import count
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
@@ -27,12 +29,23 @@ _WATCH_SECONDS = 1.0
 _SOON = 0.001
 
 
+def spell_steps(steps: Sequence[Step]) -> str:
+    """The first thing that happened in some steps, and how many more there were."""
+    first, *rest = steps
+    if isinstance(first.command, EndTurn):
+        words = f"{first.command.who} ends the turn"
+    else:
+        told = tell_step(first)
+        words = told[0].text.rstrip(".") if told else getattr(first.command, "kind", "").replace("_", " ")
+    return words + (f", and {count(len(rest), 'step')} after it" if rest else "")
+
+
 class SessionScreen(Screen[None]):
     """A subclass draws in `show_state`, and calls `decide` or `ask`. Scripts and bots play by themselves."""
 
     app: Navigator
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("u", "undo", "Undo")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("u", "undo", "Undo"), Binding("U", "redo", "Redo")]
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -49,6 +62,11 @@ class SessionScreen(Screen[None]):
     def refuse(self, reason: str) -> None:
         """Say why something is not allowed."""
         self.app.warn(reason)
+
+    def report(self, news: str) -> None:
+        """Say what has just been done, where the story does not."""
+        self.app.clear_notifications()
+        self.app.tell(news)
 
     def on_mount(self) -> None:
         self.set_interval(_WATCH_SECONDS, self._watch_source)
@@ -71,6 +89,8 @@ class SessionScreen(Screen[None]):
 
     def _reading_time(self) -> float:
         """A step with dice to read stays in view for longer than one with nothing to tell."""
+        if self.session.intent is not None:
+            return _SOON
         lines = len(tell_step(self.session.fight.steps[-1]))
         return self.app.pace * min(0.4 + 0.5 * lines, 3) or _SOON
 
@@ -93,28 +113,34 @@ class SessionScreen(Screen[None]):
             self.app.warn(f"The script stops here. {error}")
             self.session.decide(DropScript(), by_person=False)
 
-    def decide(self, command: Command) -> None:
-        """Make a person's decision, asking for typed dice if any are wanted."""
-        self._attempt(command, (), by_person=True)
+    def decide(self, command: Command, then: Command | None = None) -> None:
+        """Make a person's decision, asking for typed dice if any are wanted. `then` is its second half."""
+        self._attempt(command, (), by_person=True, then=then)
 
     def ask(self, form: Form) -> None:
         """Have a form filled in over the screen, and then make its decision."""
         self.app.push_screen(FormModal(self.state, form), self._decide_any)
 
-    def _decide_any(self, command: Command | None) -> None:
-        if command is not None:
+    def _decide_any(self, decided: Command | list[Command] | None) -> None:
+        for command in decided if isinstance(decided, list) else filter(None, [decided]):
             self.decide(command)
 
-    def _attempt(self, command: Command, answers: tuple[Shown | None, ...], by_person: bool) -> None:
+    def _attempt(
+        self,
+        command: Command,
+        answers: tuple[Shown | None, ...],
+        by_person: bool,
+        then: Command | None = None,
+    ) -> None:
         def answered(answer: Shown | Source | None) -> None:
-            if answer is not None:
-                self._attempt(command, (*answers, None if isinstance(answer, Source) else answer), by_person)
-            elif not by_person:  # or the same question would come straight back
-                self.session.paused = True
-                self.changed()
+            if answer is None:
+                self._go(lambda: self.session.take_back(by_person), "Taken back")
+            else:
+                shown = None if isinstance(answer, Source) else answer
+                self._attempt(command, (*answers, shown), by_person, then)
 
         try:
-            self._guarded(lambda: self.session.decide(command, answers, by_person))
+            self._guarded(lambda: self.session.decide(command, answers, by_person, then))
         except DiceWanted as wanted:
             from fistful.tui.screens.dice import DicePrompt
 
@@ -144,12 +170,21 @@ class SessionScreen(Screen[None]):
         self.app.push_screen(ask, answered)
 
     def action_undo(self) -> None:
-        self._guarded(self.session.undo)
+        self._go(self.session.undo, "Undone")
 
-    def open_gm(self, fighter: BaseFighter, cell: Cell) -> None:
+    def action_redo(self) -> None:
+        self._go(self.session.redo, "Redone")
+
+    def _go(self, travel: Callable[[], list[Step]], done: str) -> None:
+        steps: list[Step] = []
+        self._guarded(lambda: steps.extend(travel()))
+        if steps:
+            self.report(f"{done}: {spell_steps(steps)}.")
+
+    def open_gm(self, fighter: BaseFighter, cell: Cell, entry: int | None = None) -> None:
         from fistful.tui.screens.gm import GmMenu
 
-        self.app.push_screen(GmMenu(self.session, fighter, cell), self._decide_any)
+        self.app.push_screen(GmMenu(self.session, fighter, cell, entry), self._decide_any)
 
     def action_rules(self) -> None:
         from fistful.tui.screens.rules import RulesScreen

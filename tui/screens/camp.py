@@ -56,9 +56,9 @@ class CampScreen(DowntimeScreen):
         if self._chore_due == len(self.session.fight.steps):
             self.call_later(self._do_chore, False)
 
-    def decide(self, command: Command) -> None:
+    def decide(self, command: Command, then: Command | None = None) -> None:
         self._chore_due = None
-        super().decide(command)
+        super().decide(command, then)
 
     def action_undo(self) -> None:
         self._chore_due = None

@@ -1,26 +1,32 @@
 """Asks what real dice show."""
 
+from itertools import groupby
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.events import Key
 from textual.widgets import Button, Input, Label, Static
 
 from fistful.sim.model.dice import Call, Dice
 from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts, Shown
-from fistful.sim.story import tell
-from fistful.sim.story.common import spell_pool
+from fistful.sim.story import line, tell
+from fistful.sim.story.common import faces, spell_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
+from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.form import refused_text
+from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import one_line, plain
+
+_RECALLED = 6
 
 
 class _Digits(Input):
@@ -34,6 +40,12 @@ class DicePrompt(Dialog[Shown | Source | None]):
     """Gives back faces, counts, `Source.SEED` to leave this roll to the seed, or None to cancel."""
 
     CSS_PATH = "dice.tcss"
+    HINTS = (
+        Hint("↑↓", "Faces or counts"),
+        Hint("Enter", "Use"),
+        Hint("s", "Seed"),
+        Hint("Esc", "Take it back"),
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "seed", "Use the seed", priority=True),
         Binding("escape", "dismiss(None)", "Cancel"),
@@ -56,7 +68,8 @@ class DicePrompt(Dialog[Shown | Source | None]):
         call = self.call
         with Vertical(classes="dialog") as box:
             box.border_title = plain(f"{call.who} rolls {count(call.pool.dice, 'die', 'dice')}")
-            box.border_subtitle = "↑↓ field"
+            if so_far := self._so_far():
+                yield Static(Text("\n").join(so_far), id="so-far")
             pool = spell_pool(call.pool) if call.pool.terms else count(call.pool.dice, "die", "dice")
             yield Static(
                 Text.assemble((one_line(call.label), "bold"), f": {one_line(pool)}"), classes="question"
@@ -73,7 +86,22 @@ class DicePrompt(Dialog[Shown | Source | None]):
             with Horizontal(classes="buttons"):
                 yield Button("Use these (Enter)", "primary", id="use", compact=True)
                 yield Button("Leave it to the seed (s)", id="seed", compact=True)
-                yield Button("Cancel (Esc)", id="cancel", compact=True)
+                yield Button("Take back (Esc)", id="cancel", compact=True)
+
+    def _so_far(self) -> list[Text]:
+        """The step's last few rolls, such as the pool that this is a reroll of, or the attack it meets."""
+        palette = palette_of(self.app)
+        rolls = [roll for roll in self.call.so_far if roll.who == self.call.who or self.call.opposing]
+        lines: list[Text] = []
+        for (who, label), alike in groupby(rolls, lambda roll: (roll.who, roll.label)):
+            shown = [line_text(line(*faces(roll)), palette) for roll in alike if roll.dice]
+            lines.append(Text(" ").join([Text(one_line(f"{who}, {label}:"), palette.faint), *shown]))
+        return lines[-_RECALLED:]
+
+    def wants(self, key: Key, kept: bool) -> Wanted:
+        """Keys that were typed ahead for the next turn are not dice."""
+        mine = key.key in ("enter", "backspace") or (key.character or "?") in "0123456789 ,;s"
+        return Wanted.NOW if mine or not kept else Wanted.LATER
 
     def _shown(self) -> Shown:
         """Raises `IllegalAction` unless the pool could have shown what is typed."""

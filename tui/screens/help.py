@@ -12,13 +12,14 @@ from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.widgets import Static
 
-from fistful.sim.grid import Terrain
+from fistful.sim.grid import Ground, Terrain
 from fistful.sim.story import Ink, line
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.cards import track_text
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.map.legend import spell_ground
 from fistful.tui.widgets.map.tiles import Look, Piece, tile
 from fistful.tui.widgets.story import line_text
 
@@ -31,12 +32,14 @@ _MARKS = (
         Look(pieces=(Piece(Badge(0, "Kn"), True, True, 1),)),
         "A fighter. Each team has its own colour and shape",
     ),
+    (Look(pieces=(Piece(Badge(0, "Kn"), True, False, 1, True),)), "A fighter with a condition"),
     (Look(pieces=(Piece(Badge(1, "Ra"), False, False, 0),)), "A fighter who is down or dead"),
     (Look(reach=True), "In reach of a move"),
     (Look(path=True), "The path to the cursor"),
     (Look(threat=True), "Threatened by the fighter whose turn it is"),
     (Look(danger=True), "Threatened by its enemies"),
     (Look(goal=True), "An objective"),
+    (Look(area=True), "In the area of the action that is being aimed"),
     (Look(Terrain.WALL), "Wall: blocks movement and sight"),
     (Look(Terrain.ROUGH), "Rough: costs 2 to enter"),
     (Look(Terrain.COVER), "Cover: costs 2 to enter, and shelters from shots"),
@@ -44,8 +47,8 @@ _MARKS = (
 )
 
 
-def _legend(palette: Palette) -> Iterator[tuple[Text, str]]:
-    for look, meaning in _MARKS:
+def _legend(palette: Palette, own: Sequence[Ground]) -> Iterator[tuple[Text, str]]:
+    for look, meaning in (*_MARKS, *((Look(each.like, own=each), spell_ground(each)) for each in own)):
         segments = tile(look, Size(5, 1), palette).lines[0]
         yield Text.assemble(*((part.text, part.style or "") for part in segments)), meaning
     yield track_text(("X/", "..", ".."), palette), "Wound tiers: X lethal, / non-lethal, ▪ HP left"
@@ -57,8 +60,11 @@ class HelpScreen(Dialog[None]):
     CSS_PATH = "help.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss", "Close")]
 
-    def __init__(self, keys: Keys, intro: str = "", *, legend: bool = False) -> None:
+    def __init__(
+        self, keys: Keys, intro: str = "", *, legend: bool = False, own: Sequence[Ground] = ()
+    ) -> None:
         super().__init__()
+        self._own = own
         self._keys, self._intro, self._with_legend = keys, intro, legend
 
     def _section(self, title: str, rows: Sequence[tuple[RenderableType, str]]) -> Iterator[Static]:
@@ -80,7 +86,9 @@ class HelpScreen(Dialog[None]):
             for title, rows in self._keys.items():
                 yield from self._section(title, rows)
             if self._with_legend:
-                yield from self._section("What the marks mean", list(_legend(palette_of(self.app))))
+                yield from self._section(
+                    "What the marks mean", list(_legend(palette_of(self.app), self._own))
+                )
             yield from self._section("On every screen", _EVERYWHERE)
         yield KeyBar()
 

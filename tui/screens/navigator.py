@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from textual import events
 from textual.app import App
 
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import printable
+from fistful.tui.screens.type_ahead import TypeAhead
 
 if TYPE_CHECKING:
     from fistful.sim.log.reader import Log
@@ -19,6 +21,22 @@ if TYPE_CHECKING:
 class Navigator(App[None]):
     pace: float
     """The seconds between bots' steps."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.type_ahead = TypeAhead(self)
+
+    @property
+    @abstractmethod
+    def session(self) -> "Session | None": ...
+
+    async def on_event(self, event: events.Event) -> None:
+        """In play, keys go through `type_ahead`."""
+        if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
+            in_play = self.session is not None or not self.type_ahead.idle
+            if in_play and not self.type_ahead.admit(event):
+                return
+        await super().on_event(event)
 
     def warn(self, message: object) -> None:
         self.notify(printable(str(message)), severity="warning", markup=False, timeout=8)

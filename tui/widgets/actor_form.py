@@ -16,5 +16,4 @@ class ActorForm(FormModal):
         self._title = f"{who}: {form.title}" if who else form.title
 
     def on_mount(self) -> None:
-        view = self.query_one(FormView)
-        view.border_title, view.border_subtitle = plain(self._title), "↑↓ field  ←→ change  Enter  Esc"
+        self.query_one(FormView).border_title = plain(self._title)

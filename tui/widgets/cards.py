@@ -7,8 +7,9 @@ from rich.text import Text
 
 from fistful.sim.grid import label
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock, Status
 from fistful.sim.rules.registry import game_of
+from fistful.sim.util.words import count
 from fistful.tui.theme import Palette, team_style
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.text import one_line
@@ -53,13 +54,23 @@ def name_text(state: AnyState, fighter: BaseFighter, palette: Palette) -> Text:
     return Text.assemble(token, " ", name)
 
 
+def spell_condition(condition: Affliction) -> str:
+    """`poisoned ×2 (3 turns)`."""
+    left = {
+        Clock.TURNS: f" ({count(condition.left, 'turn')})",
+        Clock.ROUNDS: f" ({count(condition.left, 'round')})",
+        Clock.TURN: " (this turn)",
+    }
+    return condition.name + f" ×{condition.stacks}" * (condition.stacks > 1) + left.get(condition.clock, "")
+
+
 def conditions(state: AnyState, fighter: BaseFighter) -> list[str]:
     if fighter.status is Status.WAITING:
         return [f"arrives in round {fighter.sheet.arrives}"]
     notes = [] if fighter.status is UP else [str(fighter.status)]
     if state.is_surprised(fighter):
         notes.append("surprised")
-    notes += game_of(state).card(fighter).notes
+    notes += [*map(spell_condition, fighter.conditions), *game_of(state).card(fighter).notes]
     return notes + [f"{bonus.name} {bonus.value:+}" for bonus in state.bonuses if bonus.who == fighter.name]
 
 
@@ -90,16 +101,16 @@ def card_lines(
     player = "you " if fighter.control is Control.HUMAN and fighter.status is UP else ""
     score = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else str(fighter.status)
     hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
-    lines = [
-        spread(
-            name_text(state, fighter, palette), Text.assemble((player, palette.faint), (score, hurt)), width
-        )
-    ]
+    name = name_text(state, fighter, palette)
+    if fighter.conditions and not detail:
+        name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), palette.warning)
+    lines = [spread(name, Text.assemble((player, palette.faint), (score, hurt)), width)]
     if not detail:
         return lines
     speed = fighter.sheet.speed
     move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
     stored = [fact for fact in card.facts if fact[0] != "HP"]
+    stored += [(one_line(key), str(value)) for key, value in fighter.numbers if value]
     first, *rest = (
         Text.assemble((f"{key} ", palette.faint), value) for key, value in (*stored[:1], move, *stored[1:])
     )

@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static
 
 from fistful.tui.theme import palette_of
+from fistful.tui.widgets.keybar import Hint, KeyBar
 from fistful.tui.widgets.text import one_line, plain
 
 Answer = TypeVar("Answer")
@@ -21,12 +22,22 @@ Answer = TypeVar("Answer")
 class Dialog(ModalScreen[Answer]):
     """The base of every modal. It answers once, however many keys or clicks were already on their way."""
 
+    HINTS: ClassVar[tuple[Hint, ...]] = (Hint("Esc", "Close"),)
+    """Its keys, which cover those of the screen behind. A dialog with a `KeyBar` of its own needs none."""
+
+    async def on_mount(self) -> None:
+        if not self.query(KeyBar):
+            bar = KeyBar(id="dialog-keys")
+            bar.show(*([hint] for hint in self.HINTS))
+            await self.mount(bar)
+
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Textual closes whichever screen is in front, which a second time would be the one beneath.
         return super().dismiss(result) if self is self.app.screen else AwaitComplete()
 
 
 class Confirm(Dialog[bool]):
+    HINTS = (Hint("y", "Yes", "dismiss(True)"), Hint("n", "No", "dismiss(False)"), Hint("←→ Enter", "Choose"))
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "dismiss(True)", "Yes"),
         Binding("n,escape", "dismiss(False)", "No"),
@@ -54,6 +65,7 @@ class Confirm(Dialog[bool]):
 class Ask(Dialog[str | None]):
     """Asks for a line of text. It gives back None if cancelled."""
 
+    HINTS = (Hint("Enter", "Accept"), Hint("Esc", "Back", "dismiss(None)"))
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
 
     def __init__(
@@ -93,6 +105,7 @@ class Item(NamedTuple):
 class Menu(Dialog[int | None]):
     """A list to pick from, by key or by mouse. It gives back the place of the item, or None."""
 
+    HINTS = (Hint("↑↓ Enter", "Choose"), Hint("Esc", "Close", "dismiss(None)"))
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Close")]
 
     def __init__(self, title: str, items: Sequence[Item]) -> None:

@@ -1,7 +1,9 @@
 """Any `Form`, with the odds of its command, or the reason it is refused, kept up to date."""
 
+from contextlib import suppress
 from typing import Any, ClassVar
 
+from attrs import evolve
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -11,6 +13,7 @@ from textual.message import Message
 from textual.widgets import Button, Label, Static
 from textual.widgets import Input as TextBox
 
+from fistful.sim.engine.aiming import likely_targets, target_field, turned_on
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import label, parse_label
 from fistful.sim.model.commands import Command
@@ -20,6 +23,7 @@ from fistful.sim.rules.registry import game_of
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import one_line, plain
 
@@ -80,6 +84,9 @@ class FormView(Vertical):
         super().__init__(id=id)
         self.state, self.form = state, form
         self.controls = {f.field: control_for(f, getattr(form.command, f.field)) for f in form.inputs}
+        self._target = self.controls[aim.field] if (aim := target_field(form)) else None
+        if isinstance(self._target, Stepper):
+            self._target.ring = likely_targets(state, form) or self._target.choices
         self.border_title = plain(form.title)
         self._verdict = Static(classes="verdict")
         self._submit = Button(plain(form.title), "primary", classes="submit", compact=True)
@@ -136,7 +143,17 @@ class FormView(Vertical):
     @on(TextBox.Changed)
     def _changed(self, message: Message) -> None:
         message.stop()
+        if self._target is not None and message.control is self._target:
+            self._suit_choices_to(self._target.value)
         self._review()
+
+    def _suit_choices_to(self, target: str) -> None:
+        """Change the weapon or spell, if the new target needs another."""
+        with suppress(IllegalAction):
+            suited = turned_on(self.state, evolve(self.form, command=self.command), target).command
+            for field in self.form.inputs:
+                if field.entry is Entry.CHOICE:
+                    self.controls[field.field].value = getattr(suited, field.field)
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
         message.stop()
@@ -166,6 +183,8 @@ class FormView(Vertical):
 
 class FormModal(Dialog[Command | None]):
     """A form over the screen. It gives back a legal command, or None."""
+
+    HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), Hint("Enter", "Confirm"), Hint("Esc", "Back"))
 
     def __init__(self, state: AnyState, form: Form) -> None:
         super().__init__()

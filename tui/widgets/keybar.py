@@ -56,11 +56,14 @@ class KeyBar(Widget):
             lines[-1] += parts
         return lines
 
+    def lines_at(self, width: int) -> int:
+        return len(self._lines(width))
+
     def get_content_width(self, container: object, viewport: object) -> int:
         return sum(self._text(hint).cell_len for group in self._groups for hint in group)
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return len(self._lines(width))
+        return self.lines_at(width)
 
     def render(self) -> Text:
         lines = [Text().join(text for text, _ in line) for line in self._lines(self.size.width)]

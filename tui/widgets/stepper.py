@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
@@ -20,7 +21,10 @@ def _spell(value: Any) -> str:
 
 
 class Stepper(Widget, can_focus=True):
-    """Choices go round in a ring. A `range` of numbers stops at its ends, and can be typed."""
+    """Choices go round in a ring. A `range` of numbers stops at its ends, and can be typed.
+
+    A number typed with a sign is a change, unless the range has negative numbers of its own.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "Previous", show=False),
@@ -44,6 +48,9 @@ class Stepper(Widget, can_focus=True):
         self.choices = choices
         self._index = choices.index(value) if value in choices else 0
         self._typed = ""
+        self._base = 0
+        self.ring: Sequence[Any] = choices
+        """The choices that the arrows go through. Any other can still be set."""
 
     @property
     def value(self) -> Any:
@@ -57,24 +64,36 @@ class Stepper(Widget, can_focus=True):
             self.post_message(self.Changed(self))
 
     def action_step(self, by: int) -> None:
-        index, self._typed = self._index + by, ""
-        if not isinstance(self.choices, range) or 0 <= index < len(self.choices):
-            self.value = self.choices[index % len(self.choices)]
+        ring, self._typed = self.ring, ""
+        index = ring.index(self.value) + by if self.value in ring else 0
+        if not isinstance(ring, range) or 0 <= index < len(ring):
+            self.value = ring[index % len(ring)]
+
+    @property
+    def _is_change(self) -> bool:
+        return self._typed[:1] in ("+", "-") and self.choices[0] >= 0
 
     def on_key(self, event: events.Key) -> None:
-        char = event.character or ""
-        if not isinstance(self.choices, range) or not (
-            event.key == "backspace" or char in tuple("-0123456789")
-        ):
+        char, choices = event.character or "", self.choices
+        if not isinstance(choices, range) or not (event.key == "backspace" or char in tuple("+-0123456789")):
             return
         event.stop()
-        if event.key == "backspace":
+        if char in ("+", "-"):
+            self._base, self._typed = self._base if self._is_change else self.value, char
+        elif event.key == "backspace" and self._is_change:
+            self._typed, self.value = self._typed[:-1], self._base
+            if not self._typed:
+                self.refresh()
+                return
+        elif event.key == "backspace":
             self._typed = str(self.value)[:-1]
-        elif char == "-" or int(self._typed + char) not in self.choices:
-            self._typed = char
+        elif self._is_change or int(self._typed + char) in choices:
+            self._typed = (self._typed + char)[:8]
         else:
-            self._typed += char
-        self.value = int(self._typed) if self._typed.strip("-") else 0
+            self._typed = char
+        number = int(self._typed) if self._typed.strip("+-") else 0
+        self.value = clamp(self._base + number, choices[0], choices[-1]) if self._is_change else number
+        self.refresh()
 
     def on_blur(self) -> None:
         self._typed = ""
@@ -84,10 +103,14 @@ class Stepper(Widget, can_focus=True):
 
     def render(self) -> Text:
         choices = self.choices
-        if isinstance(choices, range):
+        if self._is_change:
+            note = f"{self._base} {self._typed[0]} {self._typed[1:]}"
+        elif isinstance(choices, range):
             note = f"{choices[0]} to {choices[-1]}"
+        elif isinstance(self.value, bool) or self.value not in self.ring:
+            note = ""
         else:
-            note = "" if isinstance(self.value, bool) else f"{self._index + 1}/{len(choices)}"
+            note = f"{self.ring.index(self.value) + 1}/{len(self.ring)}"
         value = Text(_spell(self.value), "bold")
         value.truncate(max(1, self.size.width - 4), overflow="ellipsis")
         room = self.size.width - 5 - value.cell_len - cell_len(note)

@@ -1,7 +1,7 @@
 import pytest
 
 from fistful.sim.log.reader import read_log
-from fistful.sim.model.commands import RemoveFighter
+from fistful.sim.model.commands import RealDice, RemoveFighter
 from fistful.sim.util.durations import HOUR
 from fistful.tui.screens.camp import CampScreen
 from fistful.tui.screens.dice import DicePrompt
@@ -46,7 +46,7 @@ def camp(open_app, session):
 
 
 async def test_first_aid_with_real_dice_works_once_a_day(camp, session):
-    session.typed.add("ann")
+    session.decide(RealDice(("ann",)), by_person=False)
     async with camp as pilot:
         shows(pilot, "day 1, 00:00", "first aid available", "cannot heal unaided")
         await pilot.press("f", "right", "enter")
@@ -85,7 +85,7 @@ async def test_the_bots_see_to_it_and_one_undo_takes_it_back(camp, session):
 
 
 async def test_cancelling_real_dice_stops_the_bots(camp, session):
-    session.typed.add("ann")
+    session.decide(RealDice(("ann",)), by_person=False)
     async with camp as pilot:
         await pilot.press("b", "s")
         await until(pilot, lambda: isinstance(pilot.app.screen, DicePrompt))

@@ -1,3 +1,4 @@
+from fistful.sim.model.commands import RealDice
 from fistful.sim.util.durations import MINUTE
 from fistful.tui.screens.play import PlayScreen
 from tests.helpers import events, story
@@ -34,7 +35,7 @@ async def test_the_tables_loop(open_app):
         shows(
             pilot, "The river is rising.", "[b]Ida", "Dry, patient", "Pay every debt", "Cannot refuse a bet"
         )
-        session.typed.add("[b]Ida")
+        session.decide(RealDice(("[b]Ida",)), by_person=False)
         await pilot.press("d")
         await type_in(pilot, "Fog", "enter", "l")
         await type_in(pilot, "Row", "enter", "c", "down", "7")
@@ -59,7 +60,7 @@ async def test_the_tables_loop(open_app):
 
 async def test_rerolls_appear_one_at_a_time(open_app):
     session = session_of(FERRY)
-    session.typed.add("[b]Ida")
+    session.decide(RealDice(("[b]Ida",)), by_person=False)
     async with scene(open_app, session, size=(140, 45)) as pilot:
         pilot.app.pace = 600
         await pilot.press("c", "enter")
@@ -85,7 +86,7 @@ async def test_nobody_acts_during_the_script_and_space_skips_it(open_app):
 
 async def test_an_extended_test_takes_its_time(open_app):
     session = session_of("fighters: {ann: {attributes: {dexterity: 3}}}")
-    session.typed.add("ann")
+    session.decide(RealDice(("ann",)), by_person=False)
     async with scene(open_app, session) as pilot:
         await click_on(pilot, "Test")
         await pilot.press("down", "down")

@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.events import Key
 from textual.widgets import OptionList, Static
 
+from fistful.sim.engine.aiming import on_best_target
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.timeline import Step
@@ -36,7 +37,7 @@ _SHARED_KEYS = (
     ("Enter", "List what they can do"),
     ("i", "Their whole sheet"),
     ("PgUp PgDn", "Scroll the story"),
-    ("u", "Undo"),
+    ("u, U", "Undo, redo"),
     ("G", "The GM's changes, real dice, and saving the position"),
     ("R", "House rules"),
 )
@@ -125,7 +126,7 @@ class DowntimeScreen(SessionScreen):
             (f"  {', '.join(about)}", palette.faint),
         )
         timed = state.clock or self.session.game.round_seconds
-        notes = ["real dice"] * bool(self.session.typed) + [spell_clock(state.clock)] * bool(timed)
+        notes = ["real dice"] * self.session.has_rollers + [spell_clock(state.clock)] * bool(timed)
         self._title.update(spread(left, Text("  ".join(notes), "bold"), self.app.size.width - 2))
 
     def _show_chosen(self) -> None:
@@ -139,7 +140,8 @@ class DowntimeScreen(SessionScreen):
         else:
             offered = [Hint(f.key or "", f.title, f"form({index})") for index, f in enumerate(self.forms())]
             self._actions.show(*([hint] for hint in offered))
-        usual = [Hint("u", "Undo", "undo"), Hint("G", "GM", "gm"), Hint("?", "Help", "help"), self.WAY_OUT]
+        back = [Hint("u", "Undo", "undo"), *[Hint("U", "Redo", "redo")] * self.session.can_redo]
+        usual = [*back, Hint("G", "GM", "gm"), Hint("?", "Help", "help"), self.WAY_OUT]
         self._keys.show(*([hint] for hint in [*self.hints(), *usual]))
 
     def on_mount(self) -> None:
@@ -174,7 +176,7 @@ class DowntimeScreen(SessionScreen):
 
     def action_form(self, index: int | None) -> None:
         if index is not None:
-            form = SideForm(self.state, self.forms()[index], self.story)
+            form = SideForm(self.state, on_best_target(self.state, self.forms()[index]), self.story)
             self.app.push_screen(form, self._decide_any)
 
     def action_go_on(self) -> None:

@@ -16,20 +16,22 @@ from textual.widgets import Label, OptionList, Static
 
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.grid import Cell
-from fistful.sim.model.commands import Command, HandOver
+from fistful.sim.model.commands import Command, HandOver, RealDice
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Form
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.files import write_text
-from fistful.tui.screens.gm.rollers import Rollers, spell_rollers
+from fistful.sim.util.words import listed
+from fistful.tui.screens.gm.picker import Picker
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.actor_form import ActorForm
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.saving import ask_for_path
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import one_line
@@ -44,22 +46,24 @@ class _Entry(NamedTuple):
     note: str = ""
 
 
-class GmMenu(Dialog[Command | None]):
-    """Gives back a legal command for the screen behind to make, or None."""
+class GmMenu(Dialog[Command | list[Command] | None]):
+    """Gives back legal commands for the screen behind to make, or None."""
 
     app: Navigator
 
     CSS_PATH = "gm.tcss"
     AUTO_FOCUS = "OptionList"
+    HINTS = (Hint("←→", "Fighter"), Hint("↑↓ Enter", "Choose"), Hint("Esc", "Close", "dismiss(None)"))
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss(None)", "Close"),
         Binding("left", "fighter(-1)", "Previous fighter", priority=True),
         Binding("right", "fighter(1)", "Next fighter", priority=True),
     ]
 
-    def __init__(self, session: Session, fighter: BaseFighter, cell: Cell) -> None:
+    def __init__(self, session: Session, fighter: BaseFighter, cell: Cell, entry: int | None = None) -> None:
+        """`entry` is the place in `gm_forms` of a form to go straight to."""
         super().__init__()
-        self.session = session
+        self.session, self._entry = session, entry
         taken = {other.at for other in session.state.fighters.values()}
         self._cell = nearest_free(session.state.board, cell, taken) or cell
         self._who = Stepper(tuple(session.state.fighters), fighter.name)
@@ -69,7 +73,7 @@ class GmMenu(Dialog[Command | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title, box.border_subtitle = "Game master", "←→ fighter  ↑↓ Enter choose  Esc close"
+            box.border_title = "Game master"
             with Horizontal(id="who"):
                 yield Label("Fighter ")
                 yield self._who
@@ -78,6 +82,8 @@ class GmMenu(Dialog[Command | None]):
 
     def on_mount(self) -> None:
         self._show()
+        if self._entry is not None:
+            self.call_later(self._entries[self._entry].choose)
 
     def on_stepper_changed(self) -> None:
         self._show()
@@ -95,10 +101,12 @@ class GmMenu(Dialog[Command | None]):
         bot = fighter.control is Control.BOT
         hand_over = HandOver(fighter.name, Control.HUMAN if bot else Control.BOT)
         forms = gm_forms(session.state, fighter, self._cell)
+        rollers = "everyone" if session.typed.everyone else listed(session.typed.rollers) or "nobody"
         self._entries = [
             *(_Entry(form.key or "", form.title, partial(self._fill_in, form)) for form in forms),
             _Entry("h", "Hand to a person" if bot else "Hand to a bot", partial(self.dismiss, hand_over)),
-            _Entry("d", "Real dice", self._choose_rollers, spell_rollers(session)),
+            _Entry("H", "Choose whom people play", self._choose_players),
+            _Entry("d", "Real dice", self._choose_rollers, rollers),
             _Entry("s", "Save the position as a scenario", self._save),
         ]
         place = self._list.highlighted or 0
@@ -114,7 +122,7 @@ class GmMenu(Dialog[Command | None]):
         )
         self._list.highlighted = place
 
-    def _then(self, screen: Screen[Any], result: Callable[[Any], Command | None]) -> None:
+    def _then(self, screen: Screen[Any], result: Callable[[Any], Command | list[Command] | None]) -> None:
         """Open a screen over this one. If it is cancelled the menu comes back; otherwise both close."""
 
         def answered(answer: object) -> None:
@@ -127,7 +135,26 @@ class GmMenu(Dialog[Command | None]):
         self._then(ActorForm(self.session.state, form), lambda command: command)
 
     def _choose_rollers(self) -> None:
-        self._then(Rollers(self.session), lambda _: None)
+        state, typed = self.session.state, self.session.typed
+
+        def command(names: tuple[str, ...]) -> Command | None:
+            new = RealDice(everyone=True) if len(names) == len(state.fighters) else RealDice(names)
+            return None if new == RealDice(typed.rollers, typed.everyone) else new
+
+        question = "Whose rolls are typed in? Any one can still be left to the seed."
+        self._then(Picker(state, "Real dice", question, typed), command)
+
+    def _choose_players(self) -> None:
+        state = self.session.state
+        played = [name for name, fighter in state.fighters.items() if fighter.control is Control.HUMAN]
+
+        def commands(names: tuple[str, ...]) -> list[Command]:
+            changed = (name for name in state.fighters if (name in names) != (name in played))
+            return [HandOver(name, Control.HUMAN if name in names else Control.BOT) for name in changed]
+
+        self._then(
+            Picker(state, "People and bots", "Whom do people play? Bots play the rest.", played), commands
+        )
 
     @work(exclusive=True)
     async def _save(self) -> None:

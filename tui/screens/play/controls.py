@@ -99,7 +99,9 @@ class Controls(SessionScreen):
     def action_help(self) -> None:
         writer = self.session.writer
         log = f"\n\nThis fight is logged in {writer.path}" if writer else ""
-        self.app.push_screen(HelpScreen(keys.HELP, keys.INTRO + log, legend=True))
+        self.app.push_screen(
+            HelpScreen(keys.HELP, keys.INTRO + log, legend=True, own=self.state.board.own_shown)
+        )
 
     def action_sheet(self, name: str | None = None) -> None:
         self.app.push_screen(SheetPage(self.state, name or self.subject.name))
@@ -107,8 +109,8 @@ class Controls(SessionScreen):
     def action_story(self) -> None:
         self.app.push_screen(StoryPage(self.session.fight))
 
-    def action_gm(self) -> None:
-        self.open_gm(self.subject, self.cursor)
+    def action_gm(self, entry: int | None = None) -> None:
+        self.open_gm(self.subject, self.cursor, entry)
 
     def action_camp(self) -> None:
         self.app.open_camp(self.session)

@@ -14,10 +14,12 @@ class Key(NamedTuple):
 
 
 MENU = (
+    Key("/", "palette", "Search everything that can be done now"),
     Key("i", "sheet", "Full sheet of the fighter under the cursor"),
     Key("o", "story", "Open the whole story"),
     Key("z", "zoom", "Zoom the map"),
     Key("u", "undo", "Undo your last decision"),
+    Key("U", "redo", "Redo what was undone"),
     Key("B", "hand_over", "Hand this fighter to or from a bot"),
     Key("W", "watch", "Watch: hand everyone to bots, or back"),
     Key("A", "always_best", "Always the best defence, on or off"),
@@ -44,6 +46,9 @@ _OTHERS = (
 )
 BINDINGS: list[BindingType] = [Binding(*key, show=False) for key in (*MENU, *_OTHERS)]
 
+WHILE_BOTS_PLAY = frozenset((*" .+=-", "m", *(key.key for key in MENU if key.key != "/")))
+"""These act at once. Any other key is kept until a person has the turn."""
+
 INTRO = (
     "On your turn, pick a cell to move there, or an enemy to attack it, in any order. The bottom line has"
     " your other actions, and the line under the map says what Enter would do. A click does what a key does."
@@ -51,16 +56,22 @@ INTRO = (
 HELP: Keys = {
     "On your turn": (
         ("Arrows", "Move the cursor; with Shift, five cells at a time"),
-        ("Enter, click", "Move to the cell, or attack the enemy in it"),
+        ("Enter, click", "Move to the cell, or attack the enemy in it, moving into reach if need be"),
         ("Tab", "Put the cursor on the next fighter, nearest enemy first"),
-        ("e", "End the turn"),
+        ("e", "End the turn. So does Enter, once it has nothing left in it"),
     ),
     "In a form or a choice of defence": (
         ("↑ ↓", "Pick a field or a defence"),
         ("← →", "Change the field, or spend MP on dice; the odds follow"),
+        ("3, +1, -2", "Type a number, or with a sign, a change to it"),
         ("Enter, Esc", "Confirm or cancel"),
     ),
-    "While bots play": (("Space", "Pause or go on"), (".", "Make one step"), ("+ -", "Faster or slower")),
+    "While bots play": (
+        ("Space", "Pause or go on"),
+        (".", "Make one step"),
+        ("+ -", "Faster or slower"),
+        ("Other keys", "Are kept for your turn. Esc drops them"),
+    ),
     "At any time": (
         ("m, Esc", "The menu, which has all of these"),
         ("PgUp, PgDn", "Scroll the story"),

@@ -5,12 +5,20 @@ from functools import cached_property
 from attrs import evolve
 from rich.text import Text
 
-from fistful.sim.engine.choices import forms, variants
+from fistful.sim.engine.aiming import (
+    Approach,
+    approach,
+    is_friendly,
+    on_best_target,
+    target_field,
+    turned_on,
+)
+from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
 from fistful.sim.model.commands import Move
-from fistful.sim.model.state import UP, AnyState, BaseFighter
-from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.views import Form
 from fistful.sim.rules.movement import destinations, route_to
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util.errors import IllegalAction
@@ -22,10 +30,6 @@ from fistful.tui.widgets.map import Overlay
 from fistful.tui.widgets.text import one_line
 
 
-def target_field(form: Form) -> Input | None:
-    return next((field for field in form.inputs if field.entry is Entry.FIGHTER), None)
-
-
 class Pointer:
     """It serves one state, and works out once whatever does not depend on the cursor."""
 
@@ -34,6 +38,8 @@ class Pointer:
         self.playing = playing
         """Whether a person is taking the active fighter's turn."""
         self.me: BaseFighter | None = state.fighters[state.active] if state.active else None
+        self._attacks: dict[str, Form | None] = {}
+        self._approaches: dict[str, Approach | None] = {}
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -76,30 +82,57 @@ class Pointer:
         team = self.me and self.me.team
         return next((f for f in self._occupants.get(cell, ()) if f.status is UP and f.team != team), None)
 
-    def aimed(self, form: Form, target: BaseFighter | None) -> Form:
-        """The form turned on a fighter, with choices that work if there are any.
+    def _suits(self, form: Form, target: BaseFighter) -> bool:
+        """A form that starts on an enemy is not turned on a friend, nor the reverse."""
+        field, friend = target_field(form), self.me is not None and target.team == self.me.team
+        return field is not None and target.name in field.choices and is_friendly(self.state, form) == friend
 
-        A form that starts on an enemy is not turned on a friend, nor the reverse.
-        """
-        field, state = target_field(form), self.state
-        if field is None or target is None or self.me is None or target.name not in field.choices:
-            return form
-        usual = state.fighter(getattr(form.command, field.field))
-        if (usual.team == self.me.team) != (target.team == self.me.team):
-            return form
-        command = form.fill({field.field: target.name})
-        others = Form("", command, tuple(each for each in form.inputs if each.entry is Entry.CHOICE))
-        legal = (each for each in (command, *variants(others)) if refusal(state, each) is None)
-        return evolve(form, command=next(legal, command))
+    def aimed(self, form: Form, cell: Cell) -> Form:
+        """The form turned on whoever is under the cursor if that is legal, or else on its best target."""
+        target, best = self.enemy_at(cell) or self.fighter_at(cell), on_best_target(self.state, form)
+        if (
+            target is None
+            or target is self.me
+            or target.status is Status.DEAD
+            or not self._suits(form, target)
+        ):
+            return best
+        pointed = turned_on(self.state, form, target.name)
+        futile = refusal(self.state, pointed.command) and not refusal(self.state, best.command)
+        return best if futile else pointed
+
+    def _aimed_at(self, enemy: BaseFighter) -> list[Form]:
+        return [turned_on(self.state, form, enemy.name) for form in self.forms if self._suits(form, enemy)]
 
     def attack_on(self, enemy: BaseFighter) -> Form | None:
         """The first action on offer that can be made on this enemy, or failing that, the first to try."""
-        aimed = [self.aimed(form, enemy) for form in self.forms]
-        at_it = [
-            f for f in aimed if (field := target_field(f)) and getattr(f.command, field.field) == enemy.name
-        ]
-        return next(
-            (form for form in at_it if refusal(self.state, form.command) is None), next(iter(at_it), None)
+        if enemy.name not in self._attacks:
+            aimed = self._aimed_at(enemy)
+            legal = (form for form in aimed if refusal(self.state, form.command) is None)
+            self._attacks[enemy.name] = next(legal, next(iter(aimed), None))
+        return self._attacks[enemy.name]
+
+    def approach_to(self, enemy: BaseFighter) -> Approach | None:
+        """The move and the attack that Enter makes on an enemy who cannot be attacked from here."""
+        if enemy.name not in self._approaches:
+            attack, found = self.attack_on(enemy), None
+            if self.me is not None and attack and not self.spent and refusal(self.state, attack.command):
+                found = approach(self.state, self.me, self._aimed_at(enemy), self._danger)
+            self._approaches[enemy.name] = found
+        return self._approaches[enemy.name]
+
+    def _danger(self, cell: Cell) -> int:
+        return len(self._threats.get(cell, ()))
+
+    def ends_turn(self, cell: Cell) -> bool:
+        """Whether Enter here ends the turn: there is nothing left to do, and it is no cell to move to."""
+        if not self.playing or not self.spent or cell in self.overlay.reach:
+            return False
+        fighter = self.fighter_at(cell)
+        return not self.overlay.reach or (
+            fighter is not None
+            and self.me is not None
+            and (fighter is self.me or fighter.team != self.me.team)
         )
 
     def move_to(self, cell: Cell) -> Move:
@@ -108,14 +141,22 @@ class Pointer:
     def look(self, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
         """The highlights and the status line for a cursor on this cell."""
         state, me = self.state, self.me
-        terrain = state.board.terrain(cell)
+        ground = state.board.ground(cell)
         place = Text(label(cell), f"bold {palette.gold}")
-        if terrain is not Terrain.OPEN:
-            place.append(f" {terrain.name.lower()}", f"not bold {palette.faint}")
+        if ground.mark != Terrain.OPEN:
+            place.append(one_line(f" {ground.name}"), f"not bold {palette.faint}")
         parts = [place, *(name_text(state, fighter, palette) for fighter in self._occupants.get(cell, ()))]
         overlay, enemy = self.overlay, self.enemy_at(cell)
         if me is not None and self.playing:
-            if enemy is not None and (form := self.attack_on(enemy)):
+            if self.ends_turn(cell):
+                left = "No actions left. Move, or " if overlay.reach else "Nothing left to do. "
+                parts.append(Text.assemble(left, ("Enter ends the turn.", f"bold {palette.gold}")))
+            elif enemy is not None and (way := self.approach_to(enemy)):
+                overlay = evolve(overlay, path=way.route.cells)
+                odds = verdict_text(way.there, way.form.command, palette, details=False)
+                plan = one_line(f"To {label(way.move.to)}, {way.form.title.lower()}: ")
+                parts.append(Text.assemble(plan, odds))
+            elif enemy is not None and (form := self.attack_on(enemy)):
                 odds = verdict_text(state, form.command, palette, details=False)
                 parts.append(odds if refusal(state, form.command) else Text.assemble(f"{form.title}: ", odds))
             elif cell == me.at:
@@ -126,10 +167,6 @@ class Pointer:
         return overlay, Text("  ").join(parts)
 
     def _own_turn(self) -> Text:
-        if self.spent:
-            return Text(
-                "No actions left. " + ("Move, or end the turn." if self.overlay.reach else "End the turn.")
-            )
         return Text(f"Your turn. Pick {'a cell, or ' * bool(self.overlay.reach)}an enemy to attack.")
 
     def _move(self, me: BaseFighter, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Label, OptionList, Static
 
@@ -47,16 +47,17 @@ class Replies(Vertical):
     @property
     def lines(self) -> int:
         """The least height that it needs."""
-        return len(self.forms) + len(self.fields) + 1
+        return len(self.forms) + max(1, len(self.fields))
 
     def compose(self) -> ComposeResult:
         yield self._list
-        for name, control in self._controls.items():
-            control.can_focus = not isinstance(control, Stepper)
-            with Horizontal(classes="field"):
-                yield Label(plain(f"{self.fields[name].label} "))
-                yield control
-        yield self._details
+        with Container(classes="foot"):
+            for name, control in self._controls.items():
+                control.can_focus = not isinstance(control, Stepper)
+                with Horizontal(classes="field"):
+                    yield Label(plain(f"{self.fields[name].label} "))
+                    yield control
+            yield self._details
 
     def on_mount(self) -> None:
         self._list.add_options(map(self._row, self.forms))

@@ -10,6 +10,8 @@ from textual.binding import BindingType
 from textual.widget import AwaitMount
 from textual.widgets import Static
 
+from fistful.sim.engine.aiming import target_field
+from fistful.sim.engine.choices import gm_forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import EndTurn, Flee
@@ -19,8 +21,10 @@ from fistful.sim.model.views import Entry, Form, targets
 from fistful.tui.screens.play import keys, words
 from fistful.tui.screens.play.board import Board
 from fistful.tui.screens.play.controls import Controls
-from fistful.tui.screens.play.pointer import Pointer, target_field
+from fistful.tui.screens.play.palette import Offer, Palette
+from fistful.tui.screens.play.pointer import Pointer
 from fistful.tui.screens.play.replies import Replies
+from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Confirm, Item, Menu
@@ -32,8 +36,8 @@ from fistful.tui.widgets.text import one_line
 
 _STORY_STEPS = 2000
 """A log that is taken up is told from this many steps back. The story's own page has all of it."""
-_IN_ONE_VIEW = 2
-"""An attacker this near is kept in view with the defender, in the three rows that a small window has."""
+_IN_ONE_VIEW = 4
+"""An attacker this near is kept in view with the defender, on a map that scrolls."""
 _CORNER = (Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), Hint("?", "Help", "help"))
 _FORM_HINTS = (
     Hint("↑↓", "Field"),
@@ -55,6 +59,8 @@ class PlayScreen(Controls):
         self._shown: object = None
         self._turn: tuple[int, int, str | None, int] | None = None
         self._hints: list[Hint] = []
+        self._news: tuple[Text, object] | None = None
+        """Words for the status line, and where the cursor was when they were said."""
 
     def compose(self) -> ComposeResult:
         yield self.board
@@ -76,7 +82,7 @@ class PlayScreen(Controls):
         session = self.session
         shown = (id(session.state), len(session.fight.steps), session.runs_itself)
         if shown != self._shown:  # a form that is half filled in outlives a look at the help
-            self._shown = shown
+            self._shown, self._news = shown, None
             self._redraw()
         else:
             self._show_title()
@@ -92,7 +98,7 @@ class PlayScreen(Controls):
         board.map.show(state)
         board.roster.show(state)
         board.sheet.show(state)
-        board.story.show_steps(session.fight.steps[self._first_told :], state)
+        board.tell(session.fight.steps[self._first_told :], state)
         if deciding and state.pending is not None:
             board.set_panel(Replies(state))
         elif deciding and state.ended:
@@ -146,7 +152,13 @@ class PlayScreen(Controls):
             self._hints.append(Hint("z", "Zoom", "zoom"))
         if not self.state.contested and panel is None:
             self._hints.append(Hint("S", "Scene", "scene"))
-        self.board.actions.show(*([hint] for hint in self._hints))
+        if self.session.can_redo and panel is None:
+            self._hints.append(Hint("U", "Redo", "redo"))
+        if not isinstance(panel, FormView):
+            self._hints.append(Hint("G", "GM", "gm"))
+        if self.pointer.playing and panel is None:
+            self._hints.append(Hint("/", "All", "palette"))
+        self.board.show_hints(self._hints)
 
     def _point(self) -> None:
         """Show what the cursor is on. This runs on every move of it, so it does as little as it can."""
@@ -165,7 +177,7 @@ class PlayScreen(Controls):
             )
             status = words.waiting_text(self.session, palette)
         board.map.set_overlay(overlay)
-        board.say(status)
+        board.say(self._news[0] if self._news and self._news[1] == board.map.cursor else status)
         pointed = self.pointer.fighter_at(board.map.cursor)
         board.roster.select(pointed.name if pointed else None)
         board.sheet.select(self.subject.name)
@@ -181,6 +193,26 @@ class PlayScreen(Controls):
         if text.cell_len > self.board.status.size.width:
             super().refuse(reason)
 
+    def report(self, news: str) -> None:
+        """It stays on the status line until the cursor or the fight moves on."""
+        self.show_state()
+        self._news = Text(one_line(news), palette_of(self.app).gm), self.cursor
+        self._point()
+
+    def wants(self, key: events.Key, kept: bool) -> Wanted:
+        """Keys that are typed while bots move wait for a person's turn. So do they at a choice of defence."""
+        session, state = self.session, self.state
+        if session.runs_itself and not session.paused and not session.watching:
+            urgent = key.key in ("escape", "ctrl+q", "f2", "f3", "pageup", "pagedown")
+            control = key.character in keys.WHILE_BOTS_PLAY and not self.app.type_ahead.kept
+            return Wanted.NOW if not kept and (urgent or control) else Wanted.LATER
+        if kept and (state.ended or session.runs_itself):
+            return Wanted.NEVER
+        if kept and isinstance(self.board.panel, Replies):
+            answers = ("enter", *(form.key for form in self.board.panel.forms))
+            return Wanted.NOW if key.key in answers else Wanted.LATER
+        return Wanted.NOW
+
     @property
     def cursor(self) -> Cell:
         return self.board.map.cursor or (0, 0)
@@ -193,6 +225,7 @@ class PlayScreen(Controls):
     # The map and the turn order
 
     def on_map_view_cursor_moved(self) -> None:
+        self._news = None
         self._point()
 
     def on_map_view_selected(self, message: MapView.Selected) -> None:
@@ -202,6 +235,10 @@ class PlayScreen(Controls):
         if isinstance(panel, FormView):
             panel.fill(Entry.CELL, cell)
             panel.fill(Entry.FIGHTER, fighter and fighter.name)
+        elif pointer.ends_turn(cell):
+            self.decide(EndTurn(self.state.active or ""))
+        elif enemy and (way := pointer.approach_to(enemy)):
+            self.decide(way.move, then=way.form.command)
         elif attack and can_move:
             self._attack_or_move(attack, cell)
         elif attack:
@@ -256,7 +293,7 @@ class PlayScreen(Controls):
 
     async def on_key(self, event: events.Key) -> None:
         """The bottom line's keys change with the game and the moment, so they cannot be bindings."""
-        if hint := next((hint for hint in self._hints if hint.action and hint.key == event.key), None):
+        if hint := next((hint for hint in self._hints if hint.action and hint.key == event.character), None):
             event.stop()
             await self.run_action(hint.action)
 
@@ -268,15 +305,31 @@ class PlayScreen(Controls):
             self.app.push_screen(confirm, lambda yes: self.decide(form.command) if yes else None)
         elif form.inputs or self._rolls(form):
             # Waiting for the form lets keys that were typed ahead reach it.
-            await self._open(self.pointer.aimed(form, self.pointer.fighter_at(self.cursor)))
+            await self._open(self.pointer.aimed(form, self.cursor))
         else:
             self.decide(form.command)
+
+    def action_palette(self) -> None:
+        offers = []
+        for index, form in enumerate(self.pointer.forms):
+            reason = refusal(self.state, self.pointer.aimed(form, self.cursor).command)
+            offers.append(Offer(form.key or "", form.title, f"form({index})", refusal=reason))
+        for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
+            offers.append(Offer(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
+        offers += [Offer(key.key, key.title, key.action) for key in keys.MENU if key.action != "palette"]
+
+        async def chosen(action: str | None) -> None:
+            if action is not None:
+                await self.run_action(action)
+
+        self.app.push_screen(Palette(offers), chosen)
 
     def _rolls(self, form: Form) -> bool:
         legal = refusal(self.state, form.command) is None
         return legal and self.session.game.preview(self.state, form.command) is not None
 
     def _open(self, form: Form | None) -> AwaitMount:
+        self._news = None
         mounted = self.board.set_panel(FormView(self.state, form) if form else None)
         self._show_hints()
         self._point()

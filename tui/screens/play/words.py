@@ -19,6 +19,7 @@ from fistful.tui.session import Session
 from fistful.tui.theme import Palette, team_mark, team_style
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.cards import name_text
+from fistful.tui.widgets.map.legend import legend_text
 from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import one_line
 
@@ -55,7 +56,7 @@ def _team_text(state: AnyState, team: str, palette: Palette) -> Text:
 
 
 def briefing(state: AnyState, palette: Palette) -> list[Text]:
-    """The lines that stay in view: the game's notice, and the teams' objectives."""
+    """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
     notice = game_of(state).fight_notice if state.contested else ""
     aims = [
         Text.assemble(_team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
@@ -64,6 +65,7 @@ def briefing(state: AnyState, palette: Palette) -> list[Text]:
     lines = [
         Text(notice, palette.gm),
         Text("   ").join([Text("To win", palette.faint), *aims] if aims else []),
+        legend_text(state.board, palette),
     ]
     return [text for text in lines if text]
 

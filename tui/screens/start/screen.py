@@ -15,12 +15,15 @@ from textual.widgets.option_list import Option
 
 from fistful.sim.grid import Grid
 from fistful.sim.log.reader import DamagedLog
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
 from fistful.tui.screens.help import HelpScreen, Keys
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.new_file import edit, make_and_edit
 from fistful.tui.screens.start.catalogue import Kind, Offer, offers
+from fistful.tui.screens.start.opposition import opposition, spell_tactic
 from fistful.tui.screens.start.preview import Preview
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
@@ -40,6 +43,7 @@ _HELP: Keys = {
     "Scenarios": (
         ("↑ ↓, click", "Pick one and see its map"),
         ("Enter", "Play it; a second click does the same"),
+        ("o", "Choose the tactic of the bots that you play against"),
         ("e", "Edit it; a bundled one is first copied to this folder"),
         ("l", "Playtest it in the lab"),
         ("n", "Make a new one"),
@@ -72,6 +76,7 @@ class StartScreen(Screen[None]):
         Binding("l", "lab"),
         Binding("n", "new"),
         Binding("r", "resume"),
+        Binding("o", "opposition"),
         Binding("tab", "next_group"),
         Binding("question_mark", "help"),
         Binding("q", "app.quit"),
@@ -81,6 +86,7 @@ class StartScreen(Screen[None]):
         super().__init__()
         self._catalogue = Catalogue(compact=True)
         self._offers: dict[int, Offer] = {}
+        self._tactic: Tactic | None = None
 
     def compose(self) -> ComposeResult:
         with Horizontal():
@@ -103,8 +109,8 @@ class StartScreen(Screen[None]):
         was, catalogue, palette = self.offer, self._catalogue, palette_of(self.app)
         options: list[Option] = []
         self._offers = {}
-        for kind, group in groupby(offers(Path()), lambda offer: offer.kind):
-            heading = Text("\n" * bool(options) + kind.value.upper(), f"bold {palette.faint}")
+        for title, group in groupby(offers(Path()), lambda offer: offer.heading):
+            heading = Text("\n" * bool(options) + title, f"bold {palette.faint}")
             options.append(Option(heading, disabled=True))
             for offer in group:
                 self._offers[len(options)] = offer
@@ -122,10 +128,9 @@ class StartScreen(Screen[None]):
             hints = [Hint("Enter", "Replay", "open"), Hint("r", "Resume", "resume")]
         else:
             hints = [Hint("Enter", "Play", "open"), Hint("e", "Edit", "edit"), Hint("l", "Lab", "lab")]
+            hints.insert(1, Hint("o", f"Foes: {self._tactic or 'as set'}", "opposition"))
         if any(each.kind is Kind.LOG for each in self._offers.values()):
-            hints.append(
-                Hint("Tab", "Scenarios" if offer.kind is Kind.LOG else "Recent fights", "next_group")
-            )
+            hints.append(Hint("Tab", "Scenarios" if offer.kind is Kind.LOG else "Recent", "next_group"))
         self.query_one(KeyBar).show(*([hint] for hint in (*hints, *_ALWAYS)))
 
     def on_option_list_option_selected(self) -> None:
@@ -141,13 +146,25 @@ class StartScreen(Screen[None]):
             return
         with self.app.reporting():
             if offer.kind is not Kind.LOG:
-                self.app.open_play(Session.start(offer.path))
+                overrides = opposition(load_scenario(offer.path), self._tactic) if self._tactic else ()
+                self.app.open_play(Session.start(offer.path, overrides=overrides))
                 return
             try:
                 self.app.open_replay(offer.path)
             except DamagedLog as error:
                 confirm = Confirm("The log is damaged", str(error), "Replay what is sound")
                 self.app.push_screen(confirm, lambda yes: self._salvage(offer.path) if yes else None)
+
+    def action_opposition(self) -> None:
+        tactics = [None, *Tactic]
+
+        def chosen(index: int | None) -> None:
+            if index is not None:
+                self._tactic = tactics[index]
+                self.on_option_list_option_highlighted()
+
+        items = [Item(str(number), spell_tactic(tactic)) for number, tactic in enumerate(tactics)]
+        self.app.push_screen(Menu("The opposition's tactic", items), chosen)
 
     def _salvage(self, path: Path) -> None:
         with self.app.reporting():

@@ -44,6 +44,8 @@ class MapCanvas(ScrollView):
         self._gutter_width = 2  # of the row numbers
         self._following: Cell | None = None
         self._margin = (0, 0)
+        self._cut = 0
+        """The lines left off the top of the map, and as many off the bottom, to make it fit."""
         self._pieces: dict[Cell, tuple[Piece, ...]] = {}
         self._goals: set[Cell] = set()
         self._strips: dict[int, Strip] = {}
@@ -61,9 +63,8 @@ class MapCanvas(ScrollView):
         for fighter in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
             if fighter.at is not None:
                 health = fighter.hp_left / max(1, fighter.hp)
-                piece = Piece(
-                    badges[fighter.name], fighter.status is UP, fighter.name == state.active, health
-                )
+                up, active = fighter.status is UP, fighter.name == state.active
+                piece = Piece(badges[fighter.name], up, active, health, bool(fighter.conditions))
                 self._pieces[fighter.at] = (*self._pieces.get(fighter.at, ()), piece)
         self._goals = {cell for objective in state.scenario.victory.values() for cell in objective.reach}
         if self.interactive:
@@ -73,7 +74,7 @@ class MapCanvas(ScrollView):
     def set_overlay(self, overlay: Overlay) -> None:
         """Change the highlights, and redraw only the rows that differ."""
         old, self.overlay = self.overlay, overlay
-        for kind in ("reach", "path", "threat", "danger"):
+        for kind in ("reach", "path", "threat", "danger", "area"):
             before, after = getattr(old, kind), getattr(overlay, kind)
             if before is not after:
                 self._redraw(set(before) ^ set(after))
@@ -104,11 +105,15 @@ class MapCanvas(ScrollView):
         """The middle of a cell, measured from the widget's corner."""
         region = self.tiling.region(cell)
         x, y = region.offset - self.scroll_offset + self._margin + self.gutter.top_left
-        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.rim
+        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.rim - self._cut
 
     def height_for(self, room: Size) -> int:
         """How many lines the map would fill if it were given this much room."""
         return min(room.height, self._extent(self._tiling_for(room)).height) if self.state else 0
+
+    def least_height(self, width: int) -> int:
+        """The fewest lines in which every row shows, at the zoom that was chosen or else the smallest."""
+        return self._trimmed(self._tiling_for(Size(width, 0))).height if self.state else 0
 
     # Zoom
 
@@ -127,7 +132,7 @@ class MapCanvas(ScrollView):
     def overflows(self) -> bool:
         """Whether some of the map lies outside its room, at this zoom."""
         return self.state is not None and not self.room.region.contains_region(
-            self._extent(self.tiling).region
+            self._trimmed(self.tiling).region
         )
 
     def _nearest(self, cell: Cell) -> Cell:
@@ -143,6 +148,10 @@ class MapCanvas(ScrollView):
         assert self.state is not None
         return tiling.extent(self.state.board) + (self._gutter_width, 1)  # noqa: RUF005  (a Size adds by parts)
 
+    def _trimmed(self, tiling: Tiling) -> Size:
+        """Its size without the outer tips of its hexes, or its top and bottom lines."""
+        return self._extent(tiling) - (0, 2 * tiling.rim)
+
     def _tiling_for(self, room: Size) -> Tiling:
         zooms = self._tilings()
         if self._zoom is not None:
@@ -157,7 +166,9 @@ class MapCanvas(ScrollView):
             return
         room = self.content_region.size
         self.tiling = self._tiling_for(self.room)
-        self.virtual_size = extent = self._extent(self.tiling)
+        extent, trimmed = self._extent(self.tiling), self._trimmed(self.tiling)
+        self._cut = self.tiling.rim if trimmed.height <= room.height < extent.height else 0
+        self.virtual_size = extent = trimmed if self._cut else extent
         self._margin = (max(0, room.width - extent.width) // 2, max(0, room.height - extent.height) // 2)
         self._strips, self._drawing = {}, None
         self.refresh()
@@ -185,13 +196,15 @@ class MapCanvas(ScrollView):
             _, top, _, height = self.tiling.region((0, row))
             for y in range(top, top + height):
                 self._strips.pop(y, None)
-            self.refresh(Region(0, top + 1 + self._margin[1] - self.scroll_offset.y, self.size.width, height))
+            top += 1 + self._margin[1] - self._cut - self.scroll_offset.y
+            self.refresh(Region(0, top, self.size.width, height))
 
     def _look(self, cell: Cell) -> Look:
         assert self.state is not None
-        overlay = self.overlay
+        overlay, board = self.overlay, self.state.board
+        ground = board.ground(cell)
         return Look(
-            self.state.board.terrain(cell),
+            ground.like,
             self.tiling.shade(cell),
             self._pieces.get(cell, ()),
             cell == self.cursor,
@@ -200,6 +213,8 @@ class MapCanvas(ScrollView):
             cell in overlay.path,
             cell in overlay.threat,
             cell in overlay.danger,
+            cell in overlay.area,
+            ground if ground in board.own else None,
         )
 
     def _label(self, text: str, lit: bool) -> Segment:
@@ -231,7 +246,7 @@ class MapCanvas(ScrollView):
         scroll, pitch = self.scroll_offset, self.tiling.width
         if self._drawn_for != (scroll.x, width):
             self._drawn_for, self._strips = (scroll.x, width), {}
-        map_y = y - top - 1 + scroll.y
+        map_y = y - top - 1 + scroll.y + self._cut
         if y > top and map_y in self._strips:
             return self._strips[map_y]
         first = max(0, scroll.x // pitch - 1)

@@ -8,15 +8,17 @@ from attrs import frozen
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
+from textual.color import Color, ColorParseError
 from textual.geometry import Size
 
-from fistful.sim.grid import Cell, Terrain
+from fistful.sim.grid import Cell, Ground, Terrain
 from fistful.tui.theme import Palette, blend, team_mark
 from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.text import centred
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
 REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "†", "!", "★", "✕"
+AREA, AFFLICTED = "×", "*"
 CURSOR_RANK = 4
 _SOLID = (Terrain.WALL, Terrain.CHASM)
 
@@ -31,6 +33,8 @@ class Overlay:
     """Within the reach of the fighter in question."""
     danger: Collection[Cell] = frozenset()
     """Within the reach of its enemies."""
+    area: Collection[Cell] = frozenset()
+    """Where an action that is being aimed would fall."""
 
 
 class Piece(NamedTuple):
@@ -38,6 +42,7 @@ class Piece(NamedTuple):
     up: bool
     active: bool
     health: float
+    afflicted: bool = False
 
 
 class Look(NamedTuple):
@@ -51,6 +56,9 @@ class Look(NamedTuple):
     path: bool = False
     threat: bool = False
     danger: bool = False
+    area: bool = False
+    own: Ground | None = None
+    """A designer's own terrain, for which `terrain` is the nearest that is built in."""
 
 
 class Tile(NamedTuple):
@@ -65,18 +73,29 @@ def _terrain_colour(terrain: Terrain, palette: Palette) -> str:
     ]
 
 
+def _own_colour(ground: Ground, palette: Palette) -> str:
+    try:
+        return Color.parse(ground.colour.replace("grey", "gray").replace(" ", "")).hex6
+    except ColorParseError:
+        return palette.harm if ground.hazard else palette.gm
+
+
 def _fill(look: Look, palette: Palette) -> str:
     if look.cursor:
         return palette.gold
     if look.pieces and look.pieces[0].up:
         return _team_fill(look.pieces[0], look, palette)
     fill = _terrain_colour(look.terrain, palette)
+    if look.own:
+        fill = blend(palette.ground, _own_colour(look.own, palette), 0.35)
+    if look.area and look.shade is not None:
+        return blend(fill, palette.warning, 0.5 + 0.05 * look.shade)
     if look.shade is None:
         return fill if look.terrain in _SOLID else palette.paper
     tint = (None, palette.reach, palette.danger, palette.risk)[look.reach + 2 * look.danger]
     if look.path:
         fill = palette.path
-    elif look.terrain is Terrain.OPEN:
+    elif look.terrain is Terrain.OPEN and not look.own:
         fill = blend(tint or fill, palette.text, 0.04 * look.threat)
     elif tint and look.terrain not in _SOLID:
         fill = blend(fill, tint, 0.3)
@@ -89,6 +108,8 @@ def _edge(look: Look, palette: Palette) -> tuple[int, str]:
     """The colour of its outline, and a rank that settles a line shared with a neighbour."""
     if look.cursor:
         return CURSOR_RANK, palette.gold
+    if look.area:
+        return 3, palette.warning
     if look.shade is None and look.terrain not in _SOLID:
         if look.path:
             return 3, palette.text
@@ -100,6 +121,8 @@ def _edge(look: Look, palette: Palette) -> tuple[int, str]:
 
 
 def _grain(look: Look, palette: Palette, fill: str) -> str:
+    if look.own and not look.cursor:
+        return blend(_own_colour(look.own, palette), palette.text, 0.35)
     if look.terrain in _SOLID:
         return blend(fill, palette.chasm if look.terrain is Terrain.WALL else palette.wall, 0.55)
     if look.shade is None and not look.cursor:
@@ -111,6 +134,8 @@ def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]
     """The terrain's texture, with a highlight's mark in the middle or to either side."""
     grain = Style(color=_grain(look, palette, fill), bgcolor=fill)
     texture, middle = TEXTURES[look.terrain], (width - 1) // 2
+    if look.own:  # a mark that is not one column wide would bend the grid
+        texture = look.own.mark if cell_len(look.own.mark) == 1 and look.own.mark.isprintable() else "?"
     slots = [Segment(texture if width < 5 or 0 < x < width - 1 else " ", grain) for x in range(width)]
 
     def mark(slot: int, text: str, colour: str) -> None:
@@ -124,7 +149,9 @@ def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]
             mark(left, THREAT, palette.gold)
         if look.danger:
             mark(right, DANGER, palette.harm)
-    if look.goal:
+    if look.area:
+        mark(middle, AREA, palette.text)
+    elif look.goal:
         mark(middle, GOAL, palette.gold)
     elif look.path:
         mark(middle, PATH, palette.text)
@@ -138,9 +165,12 @@ def _token(piece: Piece, width: int) -> str:
     """As much of a fighter's token as fits."""
     badge = piece.badge
     mark = team_mark(badge.team) if piece.up else FALLEN
-    forms = (mark + badge.tag, mark + badge.tag[0], badge.tag[0] if piece.up else mark, mark)
+    forms: tuple[str, ...] = (mark + badge.tag, mark + badge.tag[0], badge.tag[0] if piece.up else mark, mark)
+    if piece.afflicted and piece.up:
+        starred = (mark + badge.tag + AFFLICTED, AFFLICTED + badge.tag)
+        forms = (*starred, *forms)
     if width >= 6:
-        return centred(f"{mark} {badge.tag}", width)
+        return centred(f"{mark} {badge.tag}{AFFLICTED * piece.afflicted}", width)
     return centred(next((form for form in forms if cell_len(form) <= width), ""), width)
 
 
@@ -150,12 +180,21 @@ def _team_fill(piece: Piece, look: Look, palette: Palette) -> str:
 
 
 def _piece_style(piece: Piece, look: Look, palette: Palette, fill: str) -> Style:
-    colour, cursor = _team_fill(piece, look, palette), look.cursor
+    colour = _team_fill(piece, look, palette)
     if piece.up:
-        return Style(
-            color=palette.paper, bgcolor=fill if cursor else colour, bold=True, underline=piece.active
-        )
-    return Style(color=palette.paper if cursor else colour, bgcolor=fill)
+        return Style(color=palette.paper, bgcolor=colour, bold=True, underline=piece.active)
+    return Style(color=palette.paper if look.cursor else colour, bgcolor=fill)
+
+
+def _rimmed(line: list[Segment], colour: str) -> list[Segment]:
+    """A token with its first column in another colour, and its last too if that is blank."""
+    (text, style, _), *rest = line
+    if cell_len(text[:1]) != 1:
+        return line
+    rim = (style or Style()) + Style(bgcolor=colour)
+    if rest or not text[1:].endswith(" "):
+        return [Segment(text[0], rim), Segment(text[1:], style), *rest]
+    return [Segment(text[0], rim), Segment(text[1:-1], style), Segment(" ", rim)]
 
 
 def _side_by_side(
@@ -187,7 +226,7 @@ def tile(look: Look, body: Size, palette: Palette) -> Tile:
     pieces = look.pieces
     fill = _fill(look, palette)
     middle = (height - 1) // 2
-    bare = _marks(Look(look.terrain, look.shade, cursor=look.cursor), palette, fill, width)
+    bare = _marks(Look(look.terrain, look.shade, cursor=look.cursor, own=look.own), palette, fill, width)
     lines = [[Segment(" " * width, Style(bgcolor=fill))] if pieces else bare] * height
     if not pieces:
         lines[middle] = _marks(look, palette, fill, width)
@@ -199,6 +238,8 @@ def tile(look: Look, body: Size, palette: Palette) -> Tile:
             lines[middle + 1] = _side_by_side(look, pieces[1:], palette, fill, width)
         elif pieces[0].up:
             lines[middle + 1] = _health(pieces[0], palette, fill, width)
+    if pieces and pieces[0].up and (look.cursor or look.area):
+        lines[middle] = _rimmed(lines[middle], palette.gold if look.cursor else palette.warning)
     return Tile(
         fill,
         _edge(look, palette),

@@ -71,7 +71,7 @@ class MapView(MapCanvas):
         if self.state is None or place is None or not self.interactive:
             return None
         x, y = place - self._margin - (self._gutter_width, 1)
-        cell = self.tiling.cell_at(x + self.scroll_offset.x, y + self.scroll_offset.y)
+        cell = self.tiling.cell_at(x + self.scroll_offset.x, y + self.scroll_offset.y + self._cut)
         return cell if x >= 0 and y >= 0 and cell in self.state.board else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

@@ -2,6 +2,7 @@ import os
 
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import LogWriteError
+from fistful.sim.model.commands import RealDice
 from fistful.sim.model.events import Source
 from fistful.sim.model.sheet import Control
 from fistful.tui.session import Session
@@ -35,7 +36,7 @@ async def test_the_menu_opens_the_other_pages_by_mouse(open_app):
 
 async def test_typed_dice_are_asked_for_even_when_a_bot_decides(open_app):
     session = yard(CLOSE)
-    session.typed.add("ann")
+    session.decide(RealDice(("ann",)), by_person=False)
     async with open_app(playing(session)) as pilot:
         assert "ann rolls 9 dice" in await press(pilot, "a", "enter")
         assert "Paused" in await press(pilot, "escape")

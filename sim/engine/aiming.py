@@ -1,0 +1,114 @@
+"""Turning a form on a target, for any game. What is legal is found by asking `refusal`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from fistful.sim.engine.choices import variants
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell
+from fistful.sim.grid.paths import Route
+from fistful.sim.model.commands import Command, Move
+from fistful.sim.model.events import Moved
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules.movement import destinations, route_to
+from fistful.sim.rules.registry import game_of
+
+
+def target_field(form: Form) -> Input | None:
+    """The field that says whom it is done to. `who`, in the GM's forms, is no target."""
+    return next((f for f in form.inputs if f.entry is Entry.FIGHTER and f.field != "who"), None)
+
+
+def target_of(form: Form) -> Any:
+    field = target_field(form)
+    return getattr(form.command, field.field) if field else None
+
+
+def workable(state: AnyState, form: Form) -> Command | None:
+    """The form's command if it is legal, or else the first with other choices, such as of weapon, that is."""
+    choices = tuple(field for field in form.inputs if field.entry is Entry.CHOICE)
+    tries = (form.command, *(variants(evolve(form, inputs=choices)) if choices else ()))
+    return next((command for command in tries if refusal(state, command) is None), None)
+
+
+def _pointed(form: Form, name: str) -> Form:
+    field = target_field(form)
+    return evolve(form, command=form.fill({field.field: name})) if field else form
+
+
+def turned_on(state: AnyState, form: Form, name: str) -> Form:
+    """The form with this target, and with choices that work on it if there are any."""
+    form = _pointed(form, name)
+    return evolve(form, command=workable(state, form) or form.command)
+
+
+def is_friendly(state: AnyState, form: Form) -> bool:
+    """Whether the game starts this form on one of the actor's own side."""
+    actor = state.fighters.get(getattr(form.command, "who", ""))
+    usual = state.fighters.get(target_of(form))
+    return actor is not None and usual is not None and actor.team == usual.team
+
+
+def _needs_help(state: AnyState, fighter: BaseFighter) -> bool:
+    return fighter.hp_left < fighter.hp or bool(game_of(state).card(fighter).notes)
+
+
+def likely_targets(state: AnyState, form: Form) -> list[str]:
+    """Those it can be done to, best first. If none of the side it is meant for can, the likeliest leads.
+
+    The dead are left out, and so is whoever needs no help while a friend is hurt.
+    """
+    field, actor = target_field(form), state.fighters.get(getattr(form.command, "who", ""))
+    if field is None or actor is None:
+        return []
+    friendly, playbook = is_friendly(state, form), game_of(state).playbook
+    living = [f for f in map(state.fighters.get, field.choices) if f and f.status is not Status.DEAD]
+    if friendly and living and living[0].hp_left < living[0].hp:
+        living = [fighter for fighter in living if _needs_help(state, fighter)]
+    legal = [fighter for fighter in living if workable(state, _pointed(form, fighter.name))]
+
+    def meant(fighter: BaseFighter) -> bool:
+        return fighter.team == actor.team if friendly else fighter.team != actor.team and fighter.status is UP
+
+    def promise(enemy: BaseFighter) -> float:
+        return max((each.finish for each in playbook.prospects(state, actor, enemy)), default=0)
+
+    best = list(filter(meant, legal))
+    if not friendly and len(best) > 1:
+        best.sort(key=promise, reverse=True)
+    ranked = [*(best or list(filter(meant, living))[:1]), *(f for f in legal if not meant(f))]
+    return [fighter.name for fighter in ranked]
+
+
+def on_best_target(state: AnyState, form: Form) -> Form:
+    return next((turned_on(state, form, name) for name in likely_targets(state, form)), form)
+
+
+class Approach(NamedTuple):
+    """A move, and the action that it makes possible."""
+
+    move: Move
+    route: Route
+    there: AnyState
+    """The fight as it would stand after the move."""
+    form: Form
+
+
+def approach(
+    state: AnyState, mover: BaseFighter, forms: Iterable[Form], danger: Callable[[Cell], int]
+) -> Approach | None:
+    """The cheapest move after which one of the forms is legal. Of equals, the one into least `danger`."""
+    forms, there, costs = list(forms), state.copy(), destinations(state, mover)
+    for cell in sorted(costs, key=lambda cell: (costs[cell], danger(cell))) if forms else ():
+        route = route_to(state, mover, cell)
+        there.fighters[mover.name] = mover.copy()
+        Moved(mover.name, route.cells, route.cost, mover.movement - route.cost, route.odd_diagonal).apply(
+            there
+        )
+        for form in forms:
+            if command := workable(there, form):
+                return Approach(Move(mover.name, to=cell), route, there, evolve(form, command=command))
+    return None

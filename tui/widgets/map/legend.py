@@ -1,0 +1,26 @@
+"""What the marks of a designer's own terrain mean."""
+
+from rich.text import Text
+from textual.geometry import Size
+
+from fistful.sim.grid import Board, Ground
+from fistful.tui.theme import Palette
+from fistful.tui.widgets.map.tiles import Look, tile
+from fistful.tui.widgets.text import one_line
+
+
+def spell_ground(ground: Ground) -> str:
+    facts = ["blocks movement" if ground.cost is None else f"costs {ground.cost} to enter"]
+    facts += ["blocks sight"] * ground.opaque + ["acts on whoever enters"] * ground.hazard
+    return one_line(f"{ground.name}: {', '.join(facts)}")
+
+
+def legend_text(board: Board, palette: Palette) -> Text:
+    """Each own terrain that the map shows, as it is drawn and by name."""
+    entries = []
+    for ground in board.own_shown:
+        (mark,) = tile(Look(ground.like, own=ground), Size(1, 1), palette).lines[0]
+        entries.append(
+            Text.assemble((mark.text, mark.style or ""), (one_line(f" {ground.name}"), palette.faint))
+        )
+    return Text("  ").join(entries)
