@@ -25,11 +25,11 @@ class Dialog(ModalScreen[Answer]):
     HINTS: ClassVar[tuple[Hint, ...]] = (Hint("Esc", "Close"),)
     """Its keys, which cover those of the screen behind. A dialog with a `KeyBar` of its own needs none."""
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         if not self.query(KeyBar):
             bar = KeyBar(id="dialog-keys")
             bar.show(*([hint] for hint in self.HINTS))
-            await self.mount(bar)
+            self.mount(bar)
 
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Textual closes whichever screen is in front, which a second time would be the one beneath.

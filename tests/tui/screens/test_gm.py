@@ -3,6 +3,7 @@
 import pytest
 
 from fistful.sim.engine.fight import Fight
+from fistful.sim.model.commands import RealDice
 from fistful.sim.model.dice import Call, Pool
 from fistful.sim.model.events import Source, Term
 from fistful.sim.model.faces import Counts
@@ -80,7 +81,7 @@ async def test_a_cancelled_form_goes_back_to_the_menu(fight, session):
         await click_on(pilot, "Real dice")
         await click_on(pilot, "] bor")
         await click_on(pilot, "Done")
-        assert (session.typed, session.fight.timeline.last) == ({"bor"}, 0)
+        assert [step.command for step in session.fight.steps[1:]] == [RealDice(("bor",))]
 
 
 async def test_everyone_rolls_real_dice_even_a_bot_or_a_newcomer(fight, session):

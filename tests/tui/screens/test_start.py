@@ -37,7 +37,7 @@ async def test_a_scenario_is_previewed_played_left_and_taken_up_again(open_app, 
         await press(pilot, "s", "q")
         assert "Unfinished, in round 1" in await press(pilot, "tab")
         assert "ann sprints" in await press(pilot, "r")
-        assert "ann sprints" not in await press(pilot, "u")
+        assert "Undone: ann sprints" in await press(pilot, "u")
 
 
 async def test_one_click_previews_a_log_and_a_second_replays_it(open_app):

@@ -38,9 +38,12 @@ async def test_typed_dice_are_asked_for_even_when_a_bot_decides(open_app):
     session = yard(CLOSE)
     session.decide(RealDice(("ann",)), by_person=False)
     async with open_app(playing(session)) as pilot:
-        assert "ann rolls 9 dice" in await press(pilot, "a", "enter")
-        assert "Paused" in await press(pilot, "escape")
-        await press(pilot, "space")
+        before = session.state.copy()
+        assert "ann rolls 11 dice" in await press(pilot, "a", "down", "down", "down", "2", "enter")
+        assert session.state.fighters["ann"].ap == 1
+        assert "Taken back: ann attacks bor with sword." in await press(pilot, "escape")
+        assert session.state == before
+        await press(pilot, "a", "enter")
         pilot.app.screen.dismiss((6,) * 9)
         await press(pilot)
     assert [(roll.who, roll.source) for roll in events(session.fight, "rolled")] == [

@@ -99,7 +99,12 @@ async def test_undo_takes_back_a_decision_and_what_the_bots_did_after_it(open_ap
     async with open_app(playing(session)) as pilot:
         before = screen_text(pilot.app)
         assert "bor attacks ann" in await press(pilot, "e")
-        assert await press(pilot, "u") == before
+        steps = list(session.fight.steps)
+        assert "Undone: ann ends the turn, and 2 steps after it." in await press(pilot, "u")
+        assert (await press(pilot, "right", "left")).replace("  U Redo", "") == before
+        assert "Redone: ann ends the turn, and 2 steps after it." in await press(pilot, "U")
+        assert session.fight.steps == steps
+        assert "nothing to redo" in await press(pilot, "U")
 
 
 async def test_fleeing_asks_first(open_app):
