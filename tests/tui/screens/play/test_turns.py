@@ -76,7 +76,7 @@ async def test_each_defence_shows_its_dice_and_odds(open_app, snapshot):
         assert f"Parry       9 dice: {chance_to_hit(5, 9)} to be hit" in shown
         assert f"Dodge       6 dice: {chance_to_hit(5, 6)} to be hit" in await press(pilot, "right")
         steps = len(session.fight.steps)
-        assert "✗ ann has no shield" in (await press(pilot, "b")).splitlines()[9]
+        assert "\n ✗ ann has no shield" in await press(pilot, "b")
         assert len(session.fight.steps) == steps
         await press(pilot, "d")
         reply = session.fight.steps[steps].command
