@@ -1,5 +1,6 @@
 import pytest
 
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.tui.screens.start.catalogue import Kind, offers
 from tests.tui.playing import YARD, click_on, press, yard
@@ -71,3 +72,23 @@ async def test_a_new_scenario_has_the_grid_that_was_chosen(open_app, folder):
         await press(pilot, "n", "2")
         await press(pilot, "enter")
     assert "grid: hex" in (folder / "my-fight.yaml").read_text()
+
+
+async def test_each_scenario_is_under_its_game_and_the_opposition_can_be_chosen(open_app, folder):
+    (folder / "a.yaml").write_text("ruleset: 66\nfighters: {ann: {}}")
+    (folder / "b.yaml").write_text(
+        "fighters: {ann: {control: human}, orc: {count: 2, team: wild}, pal: {like: orc, team: ann}}\n"
+        "party: ann\nnext: {fighters: {troll: {}}}"
+    )
+    games = {offer.name: offer.game for offer in offers(folder)}
+    assert [games[name] for name in ("a.yaml", "b.yaml", "rooftops", "duel")] == ["66", "FistFulla6"] * 2
+    async with open_app() as pilot:
+        assert "THIS FOLDER · 66" in screen_text(pilot.app)
+        shown = await press(pilot, "o")
+        assert [tactic for tactic in Tactic if tactic not in shown] == []
+        assert "Foes: hold" in await press(pilot, str(list(Tactic).index(Tactic.HOLD) + 1))
+        await press(pilot, "enter")
+        tactics = {
+            f.name: f.tactic for fight in pilot.app.session.fight.scenario.chain for f in fight.fighters
+        }
+    assert tactics == {"ann": "smart", "pal": "smart", "orc-1": "hold", "orc-2": "hold", "troll": "hold"}

@@ -56,7 +56,7 @@ async def test_typed_dice_are_asked_for_even_when_a_bot_decides(open_app):
 async def test_a_log_that_cannot_be_written_is_saved_elsewhere(open_app, tmp_path, monkeypatch):
     class FullDisk:
         def step(self, step):
-            raise LogWriteError.of(tmp_path / "old.jsonl", OSError(28, "No space left on device"))
+            raise LogWriteError.at(tmp_path / "old.jsonl", "No space left on device")
 
     monkeypatch.chdir(tmp_path)
     session = yard()
