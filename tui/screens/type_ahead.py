@@ -77,14 +77,17 @@ class TypeAhead:
             if self._wanted(self.kept[0], True) is Wanted.NOW:
                 return self.kept.popleft()
             self.kept.clear()
+        waiting = False
         while self._fresh:
             key = self._fresh.popleft()
             if self.kept and key.key == "escape":
                 self.kept.clear()
-            elif self._wanted(key, False) is Wanted.NOW:
+                waiting = False
+            elif not waiting and self._wanted(key, False) is Wanted.NOW:
                 return key
-            elif len(self.kept) < _MOST_KEPT:
-                self.kept.append(key)
+            else:
+                waiting = True
+                self.kept += [key][: _MOST_KEPT - len(self.kept)]
         return None
 
     async def _feed(self) -> None:

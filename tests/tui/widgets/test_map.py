@@ -113,3 +113,11 @@ async def test_a_large_map_follows_the_cursor_and_keeps_its_labels(open_app, gri
         assert lines[y][x - 2 : x + 3] == "[   ]"
         await pilot.click(view, offset=view.offset_of((57, 58)))
         assert view.cursor == (57, 58)
+
+
+@pytest.mark.parametrize("body", [Size(3, 1), Size(4, 1), Size(6, 2)])
+def test_the_cursor_leaves_its_fighter_s_team_colour_in_sight(body):
+    look = Look(pieces=(Piece(Badge(1, "Bo"), True, False, 1),), cursor=True)
+    parts = [part for line in tile(look, body, DARK).lines for part in line]
+    assert [part.style.bgcolor.name for part in parts if "Bo" in part.text] == [DARK.team(1)]
+    assert DARK.gold in [part.style.bgcolor.name for part in parts]

@@ -52,10 +52,13 @@ class GmMenu(Dialog[Command | list[Command] | None]):
     app: Navigator
 
     CSS_PATH = "gm.tcss"
-    AUTO_FOCUS = "OptionList"
+    AUTO_FOCUS = ""
     HINTS = (Hint("←→", "Fighter"), Hint("↑↓ Enter", "Choose"), Hint("Esc", "Close", "dismiss(None)"))
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss(None)", "Close"),
+        Binding("up", "move(-1)", "Previous"),
+        Binding("down", "move(1)", "Next"),
+        Binding("enter", "choose", "Choose"),
         Binding("left", "fighter(-1)", "Previous fighter", priority=True),
         Binding("right", "fighter(1)", "Next fighter", priority=True),
     ]
@@ -68,7 +71,10 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         self._cell = nearest_free(session.state.board, cell, taken) or cell
         self._who = Stepper(tuple(session.state.fighters), fighter.name)
         self._who.can_focus = False
-        self._card, self._list = Static(id="card"), OptionList(compact=True)
+        self._card, self._columns = Static(id="card"), (OptionList(compact=True), OptionList(compact=True))
+        for column in self._columns:
+            column.can_focus = False
+        self._place = 0
         self._entries: list[_Entry] = []
 
     def compose(self) -> ComposeResult:
@@ -78,7 +84,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
                 yield Label("Fighter ")
                 yield self._who
             yield self._card
-            yield self._list
+            yield Horizontal(*self._columns, id="entries")
 
     def on_mount(self) -> None:
         self._show()
@@ -107,20 +113,33 @@ class GmMenu(Dialog[Command | list[Command] | None]):
             _Entry("h", "Hand to a person" if bot else "Hand to a bot", partial(self.dismiss, hand_over)),
             _Entry("H", "Choose whom people play", self._choose_players),
             _Entry("d", "Real dice", self._choose_rollers, rollers),
-            _Entry("s", "Save the position as a scenario", self._save),
+            _Entry("s", "Save the position", self._save),
         ]
-        place = self._list.highlighted or 0
-        self._list.set_options(
+        rows = [
             Text.assemble(
-                (f" {entry.key:1}  ", "bold"),
+                (f" {entry.key:1}  ", f"bold {palette.gold}"),
                 one_line(entry.title),
                 one_line(f" ({entry.note})" if entry.note else ""),
-                no_wrap=True,
-                overflow="ellipsis",
             )
             for entry in self._entries
-        )
-        self._list.highlighted = place
+        ]
+        self._columns[0].set_options(rows[: self._depth])
+        self._columns[1].set_options(rows[self._depth :])
+        self.action_move(0)
+
+    @property
+    def _depth(self) -> int:
+        """How many entries the first column has."""
+        return (len(self._entries) + 1) // 2
+
+    def action_move(self, by: int) -> None:
+        self._place = (self._place + by) % len(self._entries)
+        side, row = divmod(self._place, self._depth)
+        for index, column in enumerate(self._columns):
+            column.highlighted = row if index == side else None
+
+    def action_choose(self) -> None:
+        self._entries[self._place].choose()
 
     def _then(self, screen: Screen[Any], result: Callable[[Any], Command | list[Command] | None]) -> None:
         """Open a screen over this one. If it is cancelled the menu comes back; otherwise both close."""
@@ -141,7 +160,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
             new = RealDice(everyone=True) if len(names) == len(state.fighters) else RealDice(names)
             return None if new == RealDice(typed.rollers, typed.everyone) else new
 
-        question = "Whose rolls are typed in? Any one can still be left to the seed."
+        question = "Whose rolls are typed in? Any can be left to the seed."
         self._then(Picker(state, "Real dice", question, typed), command)
 
     def _choose_players(self) -> None:
@@ -176,7 +195,9 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         self._who.action_step(by)
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        self._entries[message.option_index].choose()
+        self._place = message.option_index + self._depth * self._columns.index(message.option_list)
+        self.action_move(0)
+        self.action_choose()
 
     def on_key(self, event: events.Key) -> None:
         if entry := next((entry for entry in self._entries if entry.key == event.character), None):

@@ -41,6 +41,8 @@ class Replies(Vertical):
         self.fields = {field.field: field for form in self.forms for field in form.inputs}
         starts = {f.field: getattr(form.command, f.field) for form in self.forms for f in form.inputs}
         self._controls = {name: control_for(field, starts[name]) for name, field in self.fields.items()}
+        self.asked_at = Message().time
+        """On the clock of keys, to tell those that were pressed before the question showed."""
         self._list = OptionList(compact=True)
         self._details = Static(classes="details")
 

@@ -208,8 +208,8 @@ class PlayScreen(Controls):
             return Wanted.NOW if not kept and (urgent or control) else Wanted.LATER
         if kept and (state.ended or session.runs_itself):
             return Wanted.NEVER
-        if kept and isinstance(self.board.panel, Replies):
-            answers = ("enter", *(form.key for form in self.board.panel.forms))
+        if isinstance(self.board.panel, Replies) and (kept or key.time < self.board.panel.asked_at):
+            answers = ("enter", "ctrl+q", *(form.key for form in self.board.panel.forms))
             return Wanted.NOW if key.key in answers else Wanted.LATER
         return Wanted.NOW
 

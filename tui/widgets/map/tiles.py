@@ -187,14 +187,13 @@ def _piece_style(piece: Piece, look: Look, palette: Palette, fill: str) -> Style
 
 
 def _rimmed(line: list[Segment], colour: str) -> list[Segment]:
-    """A token with its first column in another colour, and its last too if that is blank."""
+    """A token with its blank ends in another colour, or if it has none, its first character."""
     (text, style, _), *rest = line
-    if cell_len(text[:1]) != 1:
-        return line
-    rim = (style or Style()) + Style(bgcolor=colour)
-    if rest or not text[1:].endswith(" "):
-        return [Segment(text[0], rim), Segment(text[1:], style), *rest]
-    return [Segment(text[0], rim), Segment(text[1:-1], style), Segment(" ", rim)]
+    rim, token = (style or Style()) + Style(bgcolor=colour), text.strip(" ")
+    if token != text:
+        before, _, after = text.partition(token) if token else (text, "", "")
+        return [Segment(before, rim), Segment(token, style), Segment(after, rim), *rest]
+    return [Segment(text[0], rim), Segment(text[1:], style), *rest]
 
 
 def _side_by_side(

@@ -107,7 +107,9 @@ async def test_a_reroll_prompt_shows_the_dice_so_far(open_app):
 
 
 async def test_a_bundled_hex_map_shows_whole_even_at_a_choice_of_defence(open_app):
-    session = Session.start("spear-and-sword", 1, ["fighters.swordsman.at=D4"])
+    session = Session.start(
+        "spear-and-sword", 1, ["fighters.swordsman.at=D4", "fighters.spearman.initiative=30"]
+    )
     async with open_app(playing(session)) as pilot:
         view = pilot.app.screen.board.map
         for keys in ((), ("a",), ("escape", "e")):
