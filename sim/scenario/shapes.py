@@ -6,7 +6,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
-from attrs import NOTHING, Attribute, Factory, fields_dict, frozen, has
+from attrs import NOTHING, Attribute, fields_dict, frozen, has
 
 from fistful.sim.grid import Cell
 from fistful.sim.scenario.nodes import Node, Report, quoted
@@ -26,7 +26,7 @@ from fistful.sim.scenario.scalars import (
     check_name,
     misfit,
 )
-from fistful.sim.util.keys import Key, keys_of
+from fistful.sim.util.keys import Key, default_of, keys_of
 from fistful.sim.util.words import fold, hint
 
 _NAMING_KEYS = frozenset(("name", "team", "who", "target", "with", "skill", "like", "down", "complete"))
@@ -207,20 +207,15 @@ class Record(Fields):
         return {
             key: field.shape.write(getattr(value, attribute.name))
             for key, (attribute, field) in self._own.items()
-            if defaults or getattr(value, attribute.name) != _default(attribute)
+            if defaults or getattr(value, attribute.name) != default_of(attribute)
         }
 
 
 record_of: Callable[[type], Record] = cache(Record)
 
 
-def _default(attribute: "Attribute[Any]") -> Any:
-    default: Any = attribute.default
-    return default.factory() if isinstance(default, Factory) else default  # type: ignore[arg-type]
-
-
 def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
-    shape, default = _shape(attribute.type, key, note), _default(attribute)
+    shape, default = _shape(attribute.type, key, note), default_of(attribute)
     if default is NOTHING:
         return Field(shape, note.help, required=True)
     return Field(shape, note.help, default=shape.write(default))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
 from fistful.sim.grid import Grid, column_label, label
+from fistful.sim.grid.terrain import Ground
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState, Ending
 from fistful.sim.model.timeline import Step
@@ -54,6 +55,12 @@ def columns(rows: Iterable[Iterable[str]]) -> list[str]:
     ]
 
 
+def ground_facts(ground: Ground) -> str:
+    """What a legend says of a designer's own terrain."""
+    entry = "blocks movement" if ground.cost is None else f"costs {ground.cost}" * (ground.cost > 1)
+    return ", ".join(filter(None, (entry, "blocks sight" * ground.opaque, "hazard" * ground.hazard)))
+
+
 def map_lines(state: AnyState) -> list[str]:
     """Terrain as it is typed, with each fighter's number in the file's order."""
     board, width = state.board, 4 if len(state.fighters) > 9 or state.board.width > 26 else 2
@@ -63,7 +70,11 @@ def map_lines(state: AnyState) -> list[str]:
         stagger = " " * (width // 2) if board.grid is Grid.HEX and row % 2 else ""
         cells = (numbers.get((column, row), mark).ljust(width) for column, mark in enumerate(marks))
         lines.append(f"{row + 1:>3} {stagger}{''.join(cells)}")
-    return [*(line.rstrip() for line in lines), "    . open  # wall  ~ rough  + cover  _ chasm"]
+    own = (
+        f"    {ground.mark} {': '.join(filter(None, (ground.name, ground_facts(ground))))}"
+        for ground in board.own_shown
+    )
+    return [*(line.rstrip() for line in lines), "    . open  # wall  ~ rough  + cover  _ chasm", *own]
 
 
 def outcome_lines(state: AnyState) -> list[str]:

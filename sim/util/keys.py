@@ -7,7 +7,7 @@ A field with no note is not a key; one called `name` is filled from the name the
 from collections.abc import Callable
 from typing import Any
 
-from attrs import Attribute, field, fields, frozen
+from attrs import Attribute, Factory, field, fields, frozen
 
 from fistful.sim.util import limits
 
@@ -52,3 +52,8 @@ def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
     """The keys of an attrs class, by their spelling in a file."""
     noted = ((attribute, attribute.metadata.get("key")) for attribute in fields(record))
     return {note.spelling or attribute.name: (attribute, note) for attribute, note in noted if note}
+
+
+def default_of(attribute: "Attribute[Any]") -> Any:
+    default: Any = attribute.default
+    return default.factory() if isinstance(default, Factory) else default  # type: ignore[arg-type]

@@ -43,6 +43,10 @@ def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> list[str]:
     return ["| " + " | ".join(row) + " |" for row in (headings, ["---"] * len(headings), *rows)]
 
 
+def _map(state: AnyState) -> list[str]:
+    return ["```", *map(printable, map_lines(state)), "```"]
+
+
 def _position(state: AnyState) -> list[str]:
     rows = (
         (
@@ -56,18 +60,22 @@ def _position(state: AnyState) -> list[str]:
         for number, f in enumerate(state.fighters.values(), 1)
     )
     table = _table(("No.", "Fighter", "Team", "Status", "At", "HP"), rows)
-    return ["```", *map_lines(state), "```", "", *table]
+    return [*_map(state), "", *table]
 
 
 def _story(log: Log) -> Iterator[str]:
-    above = 0
-    for step in log.timeline.steps:
+    above, board = 0, log.timeline.opening.board
+    for step, state in log.timeline.walk():
         for line in tell_step(step):
             above = min(line.depth, above + 1)  # a list item that skips a level would be read as code
             if above:
                 yield f"{'    ' * (above - 1)}- {_told(line)}"
             else:
                 yield f"\n### {_told(line)}\n"
+        if state.board is not board and state.board != board:
+            yield from ("", *_map(state), "")
+            above = 0
+        board = state.board
 
 
 def markdown(log: Log) -> str:

@@ -2,17 +2,18 @@
 // Every string from the log reaches the page as a text node, never as markup.
 
 const byId = (id) => document.getElementById(id);
-const { boards, cast, frames, teams } = JSON.parse(byId("fight").textContent);
+const { frames, fights, boards, rows, cast, teams } = JSON.parse(byId("fight").textContent);
 const lastStep = frames.length - 1;
 const steps = [...document.querySelectorAll(".step")];
 const stepOf = (element) => Number(element.dataset.step);
 const moments = steps.filter((element) => element.classList.contains("moment")).map(stepOf);
 const rounds = [...frames.keys()].filter(
-  (n) => !n || frames[n].round !== frames[n - 1].round || frames[n].board !== frames[n - 1].board,
+  (n) => !n || frames[n].round !== frames[n - 1].round || frames[n].fight !== frames[n - 1].fight,
 );
 
 const CELL = 40;
-const TERRAIN = { ".": "open", "#": "wall", "~": "rough", "+": "cover", _: "chasm" };
+const FINGER = 24; // how far from a token, in pixels, a tap still means it
+const GROUND_COLOURS = ["#e8710a", "#2a9df4", "#b05fd6", "#d6336c", "#12b886", "#c9b400"];
 const SHAPES = [
   "M-14,0a14,14 0 1,0 28,0a14,14 0 1,0 -28,0",
   "M-12.5,-12.5h25v25h-25z",
@@ -41,9 +42,8 @@ function tagOf(name) {
   return first.toUpperCase() + (number ?? (/\p{Ll}|\p{Lu}|\p{N}/u.test(second) ? second : ""));
 }
 
-function cardAt(role, step) {
-  return step >= role.until ? undefined : role.cards.findLast(([since]) => since <= step)?.[1];
-}
+const at = (series, step) => series.findLast(([since]) => since <= step)?.[1];
+const columnLabel = (n) => (n < 26 ? "" : columnLabel(Math.floor(n / 26) - 1)) + String.fromCharCode(65 + (n % 26));
 
 // The map
 
@@ -54,37 +54,71 @@ function centre([column, row]) {
   return [(column + (row % 2) / 2) * CELL, (row * CELL * Math.sqrt(3)) / 2];
 }
 
+function groundShape(ground, d) {
+  const path = svg("path", { class: `cell ${ground.like} ${"own" in ground ? "own" : ""}`, d });
+  if ("own" in ground) {
+    const usual = GROUND_COLOURS[ground.own % GROUND_COLOURS.length];
+    path.style.setProperty("--ground", CSS.supports("color", ground.colour) ? ground.colour : usual);
+  }
+  return path;
+}
+
+function groundMarks(ground, places) {
+  if (!("own" in ground || "~+".includes(ground.mark))) return [];
+  return places.map(([x, y]) => svg("text", { class: `mark ${"own" in ground ? "own" : ""}`, x, y }, ground.mark));
+}
+
 function drawBoard() {
   const [half, side] = [CELL / 2, CELL / Math.sqrt(3)];
   const outline =
     board.grid === "hex"
       ? `m0,${-side}l${half},${side / 2}v${side}l${-half},${side / 2}l${-half},${-side / 2}v${-side}z`
       : `m${-half},${-half}h${CELL}v${CELL}h${-CELL}z`;
-  const ground = svg("g", {});
-  const cells = new Map(Object.values(TERRAIN).map((kind) => [kind, ""]));
-  board.columns.forEach((letter, column) =>
-    ground.append(svg("text", { class: "axis", x: column * CELL, y: -32 }, letter)),
+  const cells = board.rows.map((number) => [...rows[number]]);
+  const places = new Map(board.legend.map(({ mark }) => [mark, []]));
+  cells.forEach((line, row) => line.forEach((mark, column) => places.get(mark).push(centre([column, row]))));
+  const floor = svg("g", {});
+  for (const ground of board.legend) {
+    const where = places.get(ground.mark);
+    floor.append(groundShape(ground, where.map(([x, y]) => `M${x},${y}${outline}`).join("")));
+    for (const mark of groundMarks(ground, where)) floor.append(mark);
+  }
+  floor.append(
+    ...cells[0].map((_, column) => svg("text", { class: "axis", x: column * CELL, y: -32 }, columnLabel(column))),
+    ...cells.map((_, row) => svg("text", { class: "axis", x: -32, y: centre([0, row])[1] }, row + 1)),
   );
-  board.rows.forEach((text, row) => {
-    ground.append(svg("text", { class: "axis", x: -32, y: centre([0, row])[1] }, row + 1));
-    [...text].forEach((mark, column) => {
-      const [x, y] = centre([column, row]);
-      cells.set(TERRAIN[mark], `${cells.get(TERRAIN[mark])}M${x},${y}${outline}`);
-      if ("~+".includes(mark)) ground.append(svg("text", { class: "mark", x, y }, mark));
-    });
-  });
-  const kinds = [...cells].filter(([, d]) => d);
-  ground.prepend(...kinds.map(([kind, d]) => svg("path", { class: `cell ${kind}`, d })));
-  const width = board.columns.length * CELL + (board.grid === "hex" ? half : 0) + 28;
-  const height = centre([0, board.rows.length - 1])[1] + 70;
+  const width = cells[0].length * CELL + (board.grid === "hex" ? half : 0) + 28;
+  const height = centre([0, cells.length - 1])[1] + 70;
   const map = byId("map");
   map.setAttribute("viewBox", `-44 -44 ${width} ${height}`);
-  map.style.minWidth = `${width * 0.4}px`;
-  map.style.minHeight = `${height * 0.4}px`;
+  map.style.minWidth = `${width * 0.35}px`;
+  map.style.minHeight = `${height * 0.35}px`;
+  byId("view").style.setProperty("--shape", width / height);
   [marks, blows] = [svg("g", {}), svg("g", {})];
-  map.replaceChildren(ground, marks, ...cast.map((role) => role.token), blows);
-  const swatch = (kind) => svg("rect", { class: `cell ${kind}`, x: -16, y: -16, width: 32, height: 32 });
-  byId("legend").replaceChildren(...kinds.map(([kind]) => html("span", {}, badge(swatch(kind)), kind)));
+  map.replaceChildren(floor, marks, ...cast.map((role) => role.token), blows);
+  const entry = (ground) => {
+    const swatch = svg("g", {}, groundShape(ground, "M-16,-16h32v32h-32z"), ...groundMarks(ground, [[0, 0]]));
+    return html("span", {}, badge(swatch), ground.name + (ground.facts ? ` (${ground.facts})` : ""));
+  };
+  const ownFirst = [...board.legend].sort((a, b) => ("own" in b) - ("own" in a));
+  byId("legend").replaceChildren(...ownFirst.map(entry));
+}
+
+// By where a token is going, since it is still on its way there.
+function follow(x, y) {
+  const point = new DOMPoint(x, y).matrixTransform(byId("map").getScreenCTM());
+  keepInView(byId("view"), new DOMRect(point.x - CELL / 2, point.y - CELL / 2, CELL, CELL));
+}
+
+function roleNear(x, y) {
+  let [nearest, least] = [null, Infinity];
+  for (const role of cast) {
+    if (!at(role.cards, now)?.at) continue;
+    const box = role.token.getBoundingClientRect();
+    const distance = Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
+    if (distance < Math.min(least, Math.max(FINGER, box.width / 2))) [nearest, least] = [role, distance];
+  }
+  return nearest;
 }
 
 function drawTokens(frame, cards) {
@@ -101,9 +135,10 @@ function drawTokens(frame, cards) {
     const place = `${x + spread * Math.cos(angle)}px, ${y + spread * Math.sin(angle)}px`;
     role.token.style.transform = `translate(${place}) scale(${scale})`;
     const active = role.name === frame.active ? "active" : "";
-    role.token.setAttribute("class", `token ${colour(role.team)} ${card.status} ${active}`);
+    const noted = card.notes.length ? "has-notes" : "";
+    role.token.setAttribute("class", `token ${colour(role.team)} ${card.status} ${active} ${noted}`);
     role.token.querySelector(".left").setAttribute("width", 26 * Math.max(0, Math.min(1, card.health)));
-    if (active) keepInView(byId("view"), role.token);
+    if (active) follow(x, y);
   }
 }
 
@@ -114,7 +149,7 @@ function drawAction(step, cards) {
   blows.replaceChildren();
   if (move && named(move[0])) {
     const mover = named(move[0]);
-    const points = [cardAt(mover, step - 1)?.at, ...move[1]].filter(Boolean).map(centre).join(" ");
+    const points = [at(mover.cards, step - 1)?.at, ...move[1]].filter(Boolean).map(centre).join(" ");
     marks.append(svg("polyline", { class: `trail ${colour(mover.team)}`, points }));
   }
   const [who, target, damage] = strike ?? [active, threat];
@@ -144,18 +179,45 @@ function drawCard(role, card, frame) {
   );
 }
 
-function keepInView(pane, element) {
-  const [outer, inner] = [pane.getBoundingClientRect(), element.getBoundingClientRect()];
+function openSheet(role) {
+  setPlaying(false);
+  const [summary, sheet] = [...role.card.children].map((part) => part.cloneNode(true));
+  const close = html("button", {}, "Close");
+  close.addEventListener("click", () => byId("sheet").close());
+  byId("sheet").replaceChildren(html("div", { class: role.card.className }, ...summary.childNodes, sheet, close));
+  byId("sheet").showModal();
+}
+
+// The last few steps of the story, for a screen with no room to show it beside the map.
+function drawCaption(told) {
+  const caption = byId("caption");
+  caption.classList.remove("brief");
+  caption.replaceChildren(...steps.slice(Math.max(0, told - 7), told + 1).map((step) => step.cloneNode(true)));
+  caption.classList.toggle("brief", caption.lastChild?.offsetHeight > caption.clientHeight);
+  const top = caption.getBoundingClientRect().top;
+  for (const line of caption.querySelectorAll(".step:not(.now) p")) {
+    if (line.getBoundingClientRect().top < top) line.style.visibility = "hidden";
+  }
+}
+
+function keepInView(pane, inner) {
+  const outer = pane.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 4;
   if (inner.left < outer.left || inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 2;
 }
 
 function drawChart() {
-  const most = teams.reduce((high, [, hp]) => hp.reduce((a, b) => Math.max(a, b), high), 1);
-  const line = (hp) => hp.map((left, n) => (left === hp[n - 1] ? "" : `H${n}V${most - left}`)).join("");
+  const most = teams.reduce((high, [, hp]) => hp.reduce((a, [, left]) => Math.max(a, left), high), 1);
+  const turn = ([step, left], absent) => {
+    if (left === null) return `H${step}`;
+    return absent ? `M${step},${most - left}` : `H${step}V${most - left}`;
+  };
+  const line = (hp) =>
+    hp.map((change, n) => turn(change, !n || hp[n - 1][1] === null)).join("") +
+    (hp.at(-1)[1] === null ? "" : `H${lastStep}`);
   filled(byId("chart"), { viewBox: `0 0 ${lastStep || 1} ${most}` }, [
     svg("path", { class: "round", d: rounds.length > 100 ? "" : rounds.map((n) => `M${n},0V${most}`).join("") }),
-    ...teams.map(([team, hp]) => svg("path", { class: colour(team), d: `M0,${most - hp[0]}${line(hp)}H${lastStep}` })),
+    ...teams.map(([team, hp]) => svg("path", { class: colour(team), d: line(hp) })),
     svg("path", { id: "needle", d: `M0,0V${most}` }),
   ]);
 }
@@ -166,25 +228,29 @@ let timer = null;
 function show(step) {
   now = Math.max(0, Math.min(lastStep, step));
   const frame = frames[now];
-  if (board !== boards[frame.board]) {
-    board = boards[frame.board];
+  if (board !== at(boards, now)) {
+    board = at(boards, now);
     drawBoard();
   }
-  const cards = new Map(cast.map((role) => [role, cardAt(role, now)]).filter(([, card]) => card));
+  const cards = new Map(cast.map((role) => [role, at(role.cards, now)]).filter(([, card]) => card));
   drawTokens(frame, cards);
   drawAction(now, cards);
   for (const role of cast) drawCard(role, cards.get(role), frame);
-  document.querySelector(".step.now")?.classList.remove("now");
-  const told = steps.findLast((element) => stepOf(element) <= now);
-  if (told) {
-    told.classList.add("now");
-    keepInView(byId("story"), told);
+  document.querySelector("#story .now")?.classList.remove("now");
+  const told = steps.findLastIndex((element) => stepOf(element) <= now);
+  if (told >= 0) {
+    steps[told].classList.add("now");
+    keepInView(byId("story"), steps[told].getBoundingClientRect());
   }
-  const parts = [boards.length > 1 && board.name, `Round ${frame.round}`, `step ${now} of ${lastStep}`];
-  byId("where").textContent = [...parts, frame.active && `${frame.active}'s turn`].filter(Boolean).join(" · ");
+  const fight = Object.keys(fights).length > 1 && fights[frame.fight];
+  const parts = [`Round ${frame.round}`, `step ${now} of ${lastStep}`, frame.active && `${frame.active}'s turn`, fight];
+  byId("where").textContent = parts.filter(Boolean).join(" · ");
+  const present = teams.map(([team, hp]) => [team, at(hp, now) ?? null]).filter(([, left]) => left !== null);
   byId("teams").replaceChildren(
-    ...teams.map(([team, hp]) => html("span", { class: colour(team) }, badge(shape(team)), `${team}: ${hp[now]} HP`)),
+    ...present.map(([team, left]) => html("span", { class: colour(team) }, badge(shape(team)), `${team}: ${left} HP`)),
   );
+  drawCaption(told);
+  byId("link").textContent = "Link to step";
   byId("needle").setAttribute("transform", `translate(${now})`);
   byId("seek").value = now;
 }
@@ -193,6 +259,22 @@ function setPlaying(playing) {
   clearTimeout(timer);
   timer = playing && now < lastStep ? setTimeout(advance, Number(byId("speed").value)) : null;
   byId("play").textContent = timer ? "Pause" : "Play";
+  try {
+    if (location.hash !== `#${now}`) history.replaceState(null, "", `#${now}`);
+  } catch {
+    // Safari allows only so many changes a minute, and a page in a sandbox none.
+  }
+}
+
+async function copyLink() {
+  setPlaying(false);
+  const address = `${location.href.split("#")[0]}#${now}`;
+  try {
+    await navigator.clipboard.writeText(address);
+    byId("link").textContent = "Copied";
+  } catch {
+    prompt(`This address opens the page at step ${now}:`, address);
+  }
 }
 
 function advance() {
@@ -203,7 +285,6 @@ function advance() {
 function seek(step) {
   show(step);
   setPlaying(false);
-  history.replaceState(null, "", `#${now}`);
 }
 
 const after = (stops) => seek(stops.find((step) => step > now) ?? lastStep);
@@ -215,6 +296,7 @@ const buttons = {
   round: () => after(rounds),
   moment: () => after(moments),
   last: () => seek(lastStep),
+  link: copyLink,
   play() {
     if (now === lastStep) show(0);
     setPlaying(!timer);
@@ -243,9 +325,12 @@ for (const role of cast) {
     svg("text", { class: "tag" }, tagOf(role.name)),
     svg("rect", { class: "lost", ...bar }),
     svg("rect", { class: "left", ...bar }),
+    svg("circle", { class: "noted", cx: 13, cy: -13, r: 5 }),
   );
-  const rows = [["team", role.team], ...role.sheet].flatMap(([key, text]) => [html("dt", {}, key), html("dd", {}, text)]);
-  role.card = html("details", {}, html("summary", { title: "Show the whole sheet" }), html("dl", {}, ...rows));
+  const lines = [["Team", role.team], ...role.sheet].flatMap(([key, text]) =>
+    text === null ? [html("dt", { class: "group" }, key)] : [html("dt", {}, key), html("dd", {}, text)],
+  );
+  role.card = html("details", {}, html("summary", { title: "Show the whole sheet" }), html("dl", {}, ...lines));
   byId("sheets").append(role.card);
 }
 const teamOf = new Map(cast.map((role) => [role.name, role.team]));
@@ -253,20 +338,30 @@ for (const name of document.querySelectorAll(".name")) name.classList.add(colour
 
 for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
 byId("seek").addEventListener("input", (event) => seek(Number(event.target.value)));
-byId("chart").addEventListener("click", (event) => {
-  const box = byId("chart").getBoundingClientRect();
-  seek(Math.round(((event.clientX - box.left) / box.width) * lastStep));
+byId("view").addEventListener("click", (event) => {
+  const role = roleNear(event.clientX, event.clientY);
+  if (role) openSheet(role);
 });
+byId("sheet").addEventListener("click", (event) => event.target === byId("sheet") && byId("sheet").close());
 byId("story").addEventListener("click", (event) => {
   const element = event.target.closest(".step");
-  if (element && getSelection().isCollapsed) seek(stepOf(element));
+  if (!element || !getSelection().isCollapsed) return;
+  seek(stepOf(element));
+  if (byId("caption").offsetParent) scrollTo(0, 0); // on a phone the map is above the story
 });
+
+// Space plays whatever has the focus, and Enter presses a button.
+function isOurs(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || byId("sheet").open) return false;
+  return Object.hasOwn(keys, event.key) && (event.key === " " || event.target !== byId("speed"));
+}
 addEventListener("keydown", (event) => {
-  const ownKey = event.target.matches?.(event.key === " " ? "button, summary, select" : "select");
-  if (!Object.hasOwn(keys, event.key) || ownKey || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!isOurs(event)) return;
   event.preventDefault();
   keys[event.key]();
 });
+addEventListener("keyup", (event) => isOurs(event) && event.preventDefault());
+addEventListener("resize", () => show(now));
 const showLinked = () => show(parseInt(location.hash.slice(1), 10) || 0);
 addEventListener("hashchange", showLinked);
 

@@ -3,7 +3,11 @@
 import json
 
 from fistful.sim.bots.autoplay import play_out
+from fistful.sim.grid import Board
+from fistful.sim.grid.terrain import Ground
+from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
+from fistful.sim.model.effect_events import TerrainSet
 from tests.formats.make import FOLDER, GAMES
 from tests.helpers import start
 
@@ -58,3 +62,32 @@ def first_event(lines, kind, **fields):
         for event in line.get("events", ())
         if event["event"] == kind and fields.items() <= event.items()
     )
+
+
+NAMES = ["<script>x</script>", "=1+1", "- [a](b) | *c* `d` &amp;", "1. ![x](http://y) <!-- www.z.com", "@李"]
+
+
+def odd_log(path):
+    """A log in which every piece of a user's text is one that could be taken for markup."""
+    fighters = {name: {"tactic": "simple", "weapons": [name], "skills": {name: 4}} for name in NAMES}
+    document = {
+        "name": NAMES[0],
+        "description": NAMES[3],
+        "map": {"size": [3, 3]},
+        "weapons": {name: {"skill": name} for name in NAMES},
+        "rules": {"initiative": "rolled"},
+        "fighters": fighters,
+        "script": [{"do": "note", "text": f"# {name}\n\n    {name}"} for name in NAMES],
+    }
+    logged(path, document)
+    return read_log(path)
+
+
+def burning_yard(path):
+    """A log in which B3 and C3 turn to a designer's own terrain at step 3."""
+    logged(path, BOUT)
+    timeline = (log := read_log(path)).timeline
+    board, embers = timeline.opening.board, Ground("<embers>", "^", 2, hazard=True, colour="orangered")
+    timeline.opening.board = Board(board.grid, board.rows, board.diagonals, (embers,))
+    timeline.steps[3].events += (TerrainSet(((1, 2), (2, 2)), "^", embers.name, None),)
+    return log

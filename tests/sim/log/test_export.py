@@ -1,37 +1,25 @@
 import csv
 import io
 import json
-import os
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
 
 from fistful.sim.log.export import FORMATS
+from fistful.sim.log.export.page_data import page_data
+from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.reader import read_log
-from tests.sim.log.helpers import BOUT, FROZEN, logged
-
-NAMES = ["<script>x</script>", "=1+1", "- [a](b) | *c* `d` &amp;", "1. ![x](http://y) <!-- www.z.com", "@李"]
+from fistful.sim.rules.registry import game_of
+from tests.helpers import scenario
+from tests.sim.engine.test_properties import ramble
+from tests.sim.log.helpers import BOUT, FROZEN, NAMES, burning_yard, logged, odd_log
 
 
 @pytest.fixture(scope="module")
 def odd(tmp_path_factory):
-    """A log in which every piece of a user's text is one that could be taken for markup."""
-    fighters = {name: {"tactic": "simple", "weapons": [name], "skills": {name: 4}} for name in NAMES}
-    document = {
-        "name": NAMES[0],
-        "description": NAMES[3],
-        "map": {"size": [3, 3]},
-        "weapons": {name: {"skill": name} for name in NAMES},
-        "rules": {"initiative": "rolled"},
-        "fighters": fighters,
-        "script": [{"do": "note", "text": f"# {name}\n\n    {name}"} for name in NAMES],
-    }
-    logged(path := tmp_path_factory.mktemp("odd") / "odd.jsonl", document)
-    return read_log(path)
+    return odd_log(tmp_path_factory.mktemp("odd") / "odd.jsonl")
 
 
 class Page(HTMLParser):
@@ -123,35 +111,68 @@ def test_html_keeps_names_as_text_and_loads_nothing(odd):
     assert [role["name"] for role in data_of(html)["cast"]] == NAMES
 
 
+def at(series, step):
+    return next((value for since, value in reversed(series) if since <= step), None)
+
+
+def check_every_step(timeline):
+    data = json.loads(json.dumps(page_data(timeline.walk())))
+    for step, state in timeline.walk():
+        cards = [(role, card) for role in data["cast"] if (card := at(role["cards"], step.number))]
+        assert sorted(
+            (r["name"], r["team"], c["at"], c["status"], c["facts"], c["notes"]) for r, c in cards
+        ) == sorted(
+            (f.name, f.team, f.at and list(f.at), f.status, [*map(list, card.facts)], list(card.notes))
+            for f in state.fighters.values()
+            for card in [game_of(state).card(f)]
+        )
+        assert {team: left for team, hp in data["teams"] if (left := at(hp, step.number)) is not None} == {
+            team: sum(f.hp_left for f in state.fighters.values() if f.team == team) for team in state.teams
+        }
+        board = at(data["boards"], step.number)
+        assert (board["grid"], *(data["rows"][n] for n in board["rows"])) == (
+            state.board.grid,
+            *state.board.rows,
+        )
+
+
 @pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: path.stem)
 def test_html_holds_every_position_and_wound(frozen):
-    log = read_log(frozen)
-    data = data_of(FORMATS["html"](log))
-    for step, state in log.timeline.walk():
-        shown = {}
-        for role in data["cast"]:
-            cards = [card for since, card in role["cards"] if since <= step.number < role.get("until", 999)]
-            if cards:
-                assert role["name"] not in shown
-                shown[role["name"]] = (cards[-1]["at"], cards[-1]["status"], dict(cards[-1]["facts"])["HP"])
-        assert shown == {
-            name: (f.at and list(f.at), f.status, f"{f.hp_left}/{f.hp}") for name, f in state.fighters.items()
-        }
-        assert data["boards"][data["frames"][step.number]["board"]]["grid"] == state.board.grid
+    check_every_step(read_log(frozen).timeline)
 
 
-BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
+@pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
+@pytest.mark.parametrize("seed", range(8))
+def test_so_it_does_whatever_the_players_and_the_gm_do(ruleset, seed):
+    *_, fight = ramble(seed, ruleset)
+    check_every_step(fight.timeline)
 
 
-@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
-def test_a_browser_draws_the_step_that_a_link_names(tmp_path, odd):
-    (file := tmp_path / "fight.html").write_text(FORMATS["html"](odd), "utf-8")
-    flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]
-    flags += ["--disable-component-update", "--disable-sync", f"--user-data-dir={tmp_path / 'profile'}"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("--no-sandbox")
-    command = [BROWSER, *flags, "--dump-dom", f"{file.as_uri()}#7"]
-    html = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True).stdout
-    assert f"step 7 of {odd.timeline.last}" in html
-    assert html.count('<g class="token ') == len(NAMES)
-    assert Page(html).tags.count("script") == 2
+def test_terrain_is_drawn_as_it_is_at_each_step_with_a_legend(tmp_path):
+    log = burning_yard(tmp_path / "fight.jsonl")
+    check_every_step(log.timeline)
+    (_, before), (step, after) = data_of(FORMATS["html"](log))["boards"]
+    assert (step, [ground["name"] for ground in before["legend"]]) == (3, ["open"])
+    assert (after["legend"][-1]["name"], after["legend"][-1]["facts"]) == ("<embers>", "costs 2, hazard")
+    start, changed, end = FORMATS["md"](log).split("```")[1::2]
+    assert "^" not in start
+    for drawn in (changed, end):
+        assert "  3 . ^ ^ . . .\n" in drawn
+        assert "^ <embers>: costs 2, hazard" in drawn
+
+
+def test_a_sheet_reads_as_words():
+    fencing = {"level": 1, "moves": {"lunge": {"reach": 1, "damage": 2}, "bow": {}}}
+    ann = {
+        "flaws": ["Proud, and loud", "Greedy"],
+        "proficiencies": {"fencing": fencing, "lore": {"level": 3}},
+    }
+    (sheet,) = scenario({"ruleset": "66", "fighters": {"ann": ann}}).fighters
+    assert sheet_rows(sheet) == [
+        ("Speed", "5"),
+        ("Size", "medium"),
+        ("Flaws", "Proud, and loud; Greedy"),
+        ("Proficiencies", None),
+        ("fencing", "level 1; lunge (reach 1, damage 2); bow"),
+        ("lore", "level 3"),
+    ]

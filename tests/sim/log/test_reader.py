@@ -1,6 +1,7 @@
 import os
 import random
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -99,7 +100,16 @@ ALLOWED_IN_A_REPLAY = {"apply", "begin_turn", "card", "_ability_notes", "__init_
 def test_a_replay_calls_no_rule(path):
     """Of a game's code, it may only assign an event's results, tell them, and draw a card."""
     ruling = [package.replace(".", os.sep) for package in PACKAGES.values()]
-    ruling += [f"sim{os.sep}{module}" for module in ("dice", "turns", "endings", "movement", "gm.", "bots")]
+    for name in (
+        "model.dice",
+        "rules.turns",
+        "rules.endings",
+        "rules.movement",
+        "rules.gm",
+        "engine.loop",
+        "bots",
+    ):
+        ruling.append(import_module(f"fistful.sim.{name}").__file__.removesuffix("__init__.py"))
     called = set()
 
     def replay():

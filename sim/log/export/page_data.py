@@ -1,0 +1,170 @@
+"""What the page's script draws from. It holds changes only, so it grows with the action.
+
+A *series* is a list of `[step, value]`, with an entry for each step at which the value changes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from fistful.sim.grid import Board, label
+from fistful.sim.log.export.sheets import sheet_rows
+from fistful.sim.model.events import Moved, Request, Strike
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.timeline import Step
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story.report import ground_facts
+
+Series = list[tuple[int, Any]]
+_LONGEST_TRACK = 60
+
+
+def page_data(walk: Iterable[tuple[Step, AnyState]]) -> dict[str, Any]:
+    """`walk` gives each step, and the state after it as the reader may see it."""
+    maps, cast, frames = _Maps(), _Cast(), []
+    for step, state, touched in _with_touched(walk):
+        maps.record(step.number, state.board)
+        cast.record(step.number, state, touched)
+        frames.append({"fight": state.stage, "round": state.round, "active": state.active, **_action(step)})
+        maps.names[state.stage] = state.scenario.name
+    return {
+        "frames": frames,
+        "fights": maps.names,
+        "boards": maps.boards,
+        "rows": list(maps.rows),
+        "cast": cast.roles,
+        "teams": list(cast.team_hp.items()),
+    }
+
+
+def _note(series: Series, step: int, value: Any) -> None:
+    if not series or series[-1][1] != value:
+        series.append((step, value))
+
+
+def _action(step: Step) -> dict[str, Any]:
+    """What the map draws of the step itself."""
+    action: dict[str, Any] = {}
+    for event in step.events:
+        if isinstance(event, Moved):
+            action["move"] = (event.who, event.path)
+        elif isinstance(event, Strike):
+            action["strike"] = (event.who, event.target, event.damage if event.hit else None)
+        elif isinstance(event, Request):
+            action["threat"] = event.who
+    return action
+
+
+class _Maps:
+    def __init__(self) -> None:
+        self.names: dict[int, str] = {}
+        """Of each fight in a run."""
+        self.boards: Series = []
+        self.rows: dict[str, int] = {}
+        """A board gives its rows by these numbers, since a change of terrain leaves most as they were."""
+        self._board: Board | None = None
+
+    def record(self, step: int, board: Board) -> None:
+        if board is self._board:
+            return
+        self._board, marks = board, set().union(*board.rows)
+        legend = [
+            {"mark": ground.mark, "name": ground.name, "like": ground.like.name.lower()}
+            | (
+                {"own": board.own.index(ground), "colour": ground.colour, "facts": ground_facts(ground)}
+                if ground in board.own
+                else {}
+            )
+            for ground in board.legend.values()
+            if ground.mark in marks
+        ]
+        rows = [self.rows.setdefault(row, len(self.rows)) for row in board.rows]
+        _note(self.boards, step, {"grid": board.grid, "rows": rows, "legend": legend})
+
+
+class _Cast:
+    def __init__(self) -> None:
+        self.roles: list[dict[str, Any]] = []
+        """A fighter with one sheet and team, and a series of its cards that ends in None if it leaves."""
+        self.team_hp: dict[str, Series] = defaultdict(list)
+        """None while the team has nobody in the fight."""
+        self._playing: dict[str, tuple[BaseFighter, dict[str, Any]]] = {}
+        self._members: dict[str, dict[str, int]] = defaultdict(dict)
+
+    def record(self, step: int, state: AnyState, touched: Iterable[str] | None) -> None:
+        teams: dict[str, None] = {}
+        for name in {**self._playing, **state.fighters} if touched is None else touched:
+            fighter, (known, role) = state.fighters.get(name), self._playing.get(name, (None, {}))
+            if fighter == known:
+                continue
+            if known and not (fighter and (fighter.team, fighter.sheet) == (known.team, known.sheet)):
+                _note(role["cards"], step, None)
+                del self._playing[name], self._members[known.team][name]
+                teams[known.team] = None
+            if fighter:
+                if name not in self._playing:
+                    role = {
+                        "name": name,
+                        "team": fighter.team,
+                        "sheet": sheet_rows(fighter.sheet),
+                        "cards": [],
+                    }
+                    self.roles.append(role)
+                self._playing[name] = fighter.copy(), role
+                _note(role["cards"], step, _card(state, fighter))
+                if self._members[fighter.team].get(name) != fighter.hp_left:
+                    self._members[fighter.team][name], teams[fighter.team] = fighter.hp_left, None
+        for team in teams:
+            members = self._members[team]
+            _note(self.team_hp[team], step, sum(members.values()) if members else None)
+
+
+def _card(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
+    card = game_of(state).card(fighter)
+    return {
+        "at": fighter.at,
+        "cell": label(fighter.at) if fighter.at else "",
+        "status": fighter.status,
+        "health": round(fighter.hp_left / fighter.hp, 2),
+        "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
+        "facts": card.facts,
+        "notes": card.notes,
+    }
+
+
+class _Watched(dict[str, Any]):
+    """A state's fighters. An event must fetch one to change it, so this learns which may have changed."""
+
+    fetched: dict[str, None] | None = None
+    """None once they have all been gone through."""
+
+    def __getitem__(self, name: str) -> Any:
+        if self.fetched is not None:
+            self.fetched[name] = None
+        return super().__getitem__(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.__getitem__(name) if name in self else default
+
+    def values(self) -> Any:
+        self.fetched = None
+        return super().values()
+
+    def items(self) -> Any:
+        self.fetched = None
+        return super().items()
+
+    def __setitem__(self, name: str, fighter: Any) -> None:
+        self.fetched = None
+        super().__setitem__(name, fighter)
+
+
+def _with_touched(walk: Iterable[tuple[Step, AnyState]]) -> Iterator[tuple[Step, AnyState, list[str] | None]]:
+    """Adds the fighters that each step may have changed, or None for all, so a crowd is not searched."""
+    watched, size = _Watched(), 0
+    for step, state in walk:
+        fetched = watched.fetched if state.fighters is watched and len(watched) == size else None
+        yield step, state, None if fetched is None else list(fetched)
+        if state.fighters is not watched:
+            state.fighters = watched = _Watched(state.fighters)
+        watched.fetched, size = {}, len(watched)

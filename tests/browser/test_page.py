@@ -1,0 +1,134 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from fistful.sim.story import verdict
+from tests.sim.log.helpers import NAMES, burning_yard, odd_log
+
+PHONES = [(320, 568), (360, 640), (390, 844), (740, 360)]
+DESK = (1400, 850)
+
+# The steps at which a line of the caption, or a control, is cut off or out of sight.
+OUT_OF_SIGHT = """() => {
+  const inside = (inner, outer) => inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1
+    && inner.left >= outer.left - 1 && inner.right <= outer.right + 1;
+  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+  const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+  return [...frames.keys()].filter((step) => {
+    show(step);
+    return !["#verdict", "#view", "#caption", "nav"].every((part) => inside(box(part), screen))
+      || !inside(box("#caption .now"), box("#caption"));
+  });
+}"""
+
+LEAST_CONTRAST = """() => {
+  const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((c) => c / 255)
+    .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4))
+    .reduce((sum, c, n) => sum + c * [0.2126, 0.7152, 0.0722][n], 0.05);
+  const ratios = [...document.querySelectorAll("#story p, #story span, .card *, #teams span")].map((text) => {
+    let behind = null;
+    for (let each = text; each; each = each.parentElement) {
+      const style = getComputedStyle(each);
+      if (style.opacity < 1) return 0;
+      if (style.backgroundColor !== "rgba(0, 0, 0, 0)") behind ??= style.backgroundColor;
+    }
+    const pair = [light(getComputedStyle(text).color), light(behind)];
+    return Math.max(...pair) / Math.min(...pair);
+  });
+  return Math.min(...ratios);
+}"""
+
+
+def step_of(page):
+    return int(re.search(r"step (\d+) of", page.inner_text("#where"))[1])
+
+
+@pytest.mark.parametrize("size", PHONES, ids=str)
+@pytest.mark.parametrize("name", ["skirmish", "rooftops"])
+def test_the_first_screen_of_a_phone_holds_all_that_play_needs(visit, bundled, name, size):
+    page = visit(log := bundled(name), size=size)
+    assert page.inner_text("#verdict") == verdict(log.fight().state)
+    assert page.evaluate(OUT_OF_SIGHT) == []
+    assert page.evaluate("[document.documentElement.scrollWidth, scrollY]") == [size[0], 0]
+    for control in page.locator("nav > *, #seek").all():
+        box = control.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+
+
+def test_the_story_scrolls_with_the_page_and_a_line_leads_back_to_the_map(visit, bundled):
+    page = visit(bundled("skirmish"))
+    assert page.evaluate("[story, sheets].map((pane) => pane.scrollHeight - pane.clientHeight)") == [0, 0]
+    line = page.locator("#story .step").nth(30)
+    line.tap()
+    assert step_of(page) == int(line.get_attribute("data-step"))
+    expect(page.locator("#map")).to_be_in_viewport()
+    assert page.text_content("#caption .now") == line.text_content()
+
+
+@pytest.mark.parametrize("size", [PHONES[0], DESK], ids=str)
+def test_a_token_opens_its_sheet(visit, bundled, size):
+    page = visit(bundled("rooftops"), size=size)
+    box = page.locator(".token", has_text="Moth").bounding_box()
+    press = page.mouse.click if size == DESK else page.touchscreen.tap
+    press(box["x"] + box["width"] + (-3 if size == DESK else 3), box["y"] + box["height"] / 2)
+    for words in ("Moth", "Quiet, and counts the exits", "level 4; knife (range 6)"):
+        expect(page.locator("#sheet")).to_contain_text(words)
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#sheet")).to_be_hidden()
+
+
+def test_the_address_follows_play_and_can_be_copied(visit, bundled):
+    page = visit(bundled("duel"), 3)
+    page.select_option("#speed", "250")
+    page.tap("#play")
+    expect(page.locator("#where")).not_to_contain_text("step 3 of")
+    page.tap("#play")
+    assert page.evaluate("location.hash") == f"#{step_of(page)}" != "#3"
+    page.tap("#link")
+    expect(page.locator("#link")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.evaluate("location.href")
+
+
+def test_space_plays_and_does_not_press_the_last_button_again(visit, bundled):
+    page = visit(bundled("duel"), size=DESK)
+    page.clock.install(time=0)
+    page.clock.pause_at(10)
+    page.click("#on")
+    for label in ("Pause", "Play"):
+        page.keyboard.press("Space")
+        assert (page.inner_text("#play"), step_of(page)) == (label, 1)
+    page.keyboard.press("Enter")
+    assert step_of(page) == 2
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_line_can_be_read_whether_or_not_it_has_been_reached(visit, bundled, tmp_path, scheme):
+    for log in (bundled("skirmish"), odd_log(tmp_path / "odd.jsonl")):
+        page = visit(log, log.timeline.last * 3 // 4, DESK, scheme)
+        assert page.evaluate(LEAST_CONTRAST) >= 4.5
+
+
+def test_a_run_lists_only_the_teams_of_the_fight_in_hand(visit, bundled):
+    page = visit(log := bundled("long-day"))
+    opening, end = log.timeline.opening, log.fight().state
+    assert opening.teams != end.teams
+    for state in (opening, end):
+        shown = [text.partition(":")[0] for text in page.locator("#teams > span").all_inner_texts()]
+        assert sorted(shown) == sorted(state.teams)
+        page.tap("#last")
+
+
+def test_terrain_changes_with_the_step(visit, tmp_path):
+    page = visit(burning_yard(tmp_path / "yard.jsonl"), 2)
+    for button, cells, legend in (("#on", 2, ["<embers> (costs 2, hazard)", "open"]), ("#back", 0, ["open"])):
+        page.tap(button)
+        assert page.locator("#map .mark").all_text_contents() == ["^"] * cells
+        assert [text.lstrip("^") for text in page.locator("#legend > span").all_text_contents()] == legend
+
+
+def test_names_stay_text(visit, tmp_path):
+    page = visit(odd_log(tmp_path / "odd.jsonl"), 7)
+    assert step_of(page) == 7
+    assert page.locator(".token title").all_text_contents() == NAMES
+    assert (page.locator("script").count(), page.locator("img, a").count()) == (2, 0)
