@@ -1,14 +1,29 @@
 """Where a bot can stand this turn, and how it gets nearer to where it wants to be."""
 
 from collections.abc import Iterator
+from functools import reduce
+from itertools import islice
+from operator import or_
+from typing import Any, NamedTuple
 
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths
+from fistful.sim.grid.search import Search
 from fistful.sim.model.commands import Move
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.movement import paths_and_room
 from fistful.sim.rules.registry import game_of
+
+TRIED_SINGLY = 4
+
+
+class Way(NamedTuple):
+    """A route, and what it was sought for."""
+
+    cells: tuple[Cell, ...]
+    goal: Mask
+    seeing: Cell | None
 
 
 class Footwork:
@@ -33,15 +48,16 @@ class Footwork:
 
     def nearest(self, goal: Mask, seeing: Cell | None = None, facing: Cell | None = None) -> Cell | None:
         """The cheapest cell of `goal` that it can stop in this turn, and that is in sight of `seeing`."""
-        return self._nearest(self.paths, goal & self.free, self.movement, seeing, facing)
+        goal &= self.stops()
+        return self._nearest(self.paths, goal, seeing, facing) if goal else None
 
     def _nearest(
-        self, ways: Paths, goal: Mask, budget: int | None, seeing: Cell | None, facing: Cell | None = None
+        self, ways: Search[Any], goal: Mask, seeing: Cell | None, facing: Cell | None = None
     ) -> Cell | None:
-        board, here, cost = self.board, self.here, 0
-        while found := ways.first(goal, cost, budget):
-            cost, ring = found[0] + 1, found[1]
-            cells = [cell for cell in board.layout.cells(ring) if not seeing or board.sees(cell, seeing)]
+        board, here = self.board, self.here
+        for cells in ways.reached(goal):
+            if seeing:
+                cells = [cell for cell in cells if board.sees(cell, seeing)]
             if len(cells) > 1:
                 origin = seeing or facing or here
                 return min(cells, key=lambda cell: board.bearing(origin, cell, here))
@@ -49,18 +65,54 @@ class Footwork:
                 return cells[0]
         return None
 
-    def ways_to(self, goal: Mask, seeing: Cell | None = None) -> Iterator[tuple[Cell, ...]]:
+    def _searches(self, goal: Mask) -> Iterator[tuple[Search[Any], Mask]]:
+        """Its ways to the free cells of `goal`, then the ways there would be with nobody about."""
+        board = self.board
+        yield board.far(self.paths), goal & self.free
+        yield board.far(board.paths(self.here, False, 0)), goal
+
+    def way_to(self, goal: Mask, seeing: Cell | None = None) -> Way | None:
         """The route to the nearest cell of `goal`, however far, unless the terrain bars it.
 
         If fighters bar the way or fill every such cell, it is the route there would be without them.
         """
-        ways = self.paths
-        cell = self._nearest(ways, goal & self.free, None, seeing)
-        if cell is None:
-            ways = self.board.paths(self.here, False, 0)
-            cell = self._nearest(ways, goal, None, seeing)
-        if cell and (route := ways.route(cell)):
-            yield route.cells
+        for ways, cells in self._searches(goal):
+            if (cell := self._nearest(ways, cells, seeing)) and (route := ways.route(cell)):
+                return Way(route.cells, goal, seeing)
+        return None
+
+    def way_by(self, paths: Paths, like: Way) -> Way | None:
+        """The route by other paths to a free cell of the same goal."""
+        ways = self.board.far(paths)
+        cell = self._nearest(ways, like.goal & self.free, like.seeing)
+        return like._replace(cells=route.cells) if cell and (route := ways.route(cell)) else None
+
+    def ways_to(self, goals: Iterator[tuple[Mask, Cell]], budget: int) -> Iterator[Way]:
+        """The way to each goal in turn, in sight of its cell, for a caller who stops at one that it can use.
+
+        After a few it must be hemmed in, so those that `budget` would not get it along are left out.
+        """
+        if self.paths.within(budget) & self.free == self.board.layout.bit(self.here):
+            return
+        for goal, seeing in islice(goals, TRIED_SINGLY):
+            if way := self.way_to(goal, seeing):
+                yield way
+        rest = list(goals)
+        usable = self._usable(reduce(or_, (goal for goal, _ in rest)), budget) if rest else 0
+        for goal, seeing in rest:
+            if goal & usable and (way := self.way_to(goal, seeing)):
+                yield way
+
+    def _usable(self, goal: Mask, budget: int) -> Mask:
+        """The cells of `goal` that it stands in, or on whose route it could make some headway."""
+        layout = self.board.layout
+        usable, last = layout.bit(self.here), None
+        for ways, _ in self._searches(goal):
+            for opening, cells in ways.openings(goal, budget + 1).items() if ways is not last else ():
+                if any(self.along(opening, each) for each in {self.movement, budget}):
+                    usable |= layout.mask(cells)
+            last = ways
+        return usable
 
     def along(self, route: tuple[Cell, ...], budget: int | None = None) -> Move | None:
         """The move that gets farthest along a route, stepping beside it if its own cells are taken."""

@@ -1,10 +1,10 @@
 """The `smart` tactic: take the best attack it can get to, and otherwise close or keep its distance."""
 
 from collections.abc import Iterator
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from fistful.sim.bots.footwork import Footwork
+from fistful.sim.bots.footwork import Footwork, Way
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
@@ -17,13 +17,13 @@ from fistful.sim.rules.registry import game_of
 WATCHED = 4
 """How many of the nearest enemies a bot weighs when it backs away."""
 _BEST = Targeting.BEST
-_DISTANCE_AND_ORDER, _RANK = itemgetter(0, 1), itemgetter(0)
+_RANK, _FAR = itemgetter(0), attrgetter("far")
 
 
 class Smart:
     """One decision. A bot keeps nothing between decisions, so a resumed fight goes as an unbroken one."""
 
-    __slots__ = ("_feet", "actions", "board", "book", "foes", "here", "me", "quarry", "state")
+    __slots__ = ("_feet", "actions", "board", "book", "foes", "here", "me", "quarry", "state", "way")
 
     def __init__(self, book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> None:
         self.book, self.state, self.me, self.board = book, state, me, state.board
@@ -36,8 +36,10 @@ class Smart:
             if other.team != team and other.status is UP
         ]
         """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
-        self.foes.sort(key=_DISTANCE_AND_ORDER)
+        self.foes.sort()
         self.quarry: str | None = None
+        self.way: Way | None = None
+        """The route that its choice takes it along, if there is one."""
         self._feet: Footwork | None = None
 
     @property
@@ -89,7 +91,7 @@ class Smart:
             move = False
         movement, options = me.movement if move else 0, []
         choosy = self.quarry is not None or me.sheet.tuning.target is not _BEST
-        limit = movement + max([arm.far for arm in book.arms(state, me, False)], default=0)
+        limit = movement + max(map(_FAR, book.arms(state, me, False)), default=0)
         for distance, _, enemy in self.foes:
             if distance > limit:
                 break
@@ -97,10 +99,10 @@ class Smart:
             for prospect in book.prospects(state, me, enemy):
                 arm = prospect.arm
                 if arm.ap <= actions and distance <= movement + arm.far:
-                    options.append(((-first, -self.worth(prospect, enemy)), arm, enemy.cell, enemy))
+                    options.append(((-first, -self.worth(prospect, enemy)), arm, enemy))
         options.sort(key=_RANK)
-        for _, arm, at, target in options:
-            if board.reaches(self.here, at, arm.near, arm.far):
+        for _, arm, target in options:
+            if board.reaches(self.here, target.cell, arm.near, arm.far):
                 better = self.better_footing(arm, target) if movement else None
                 return better or book.strike(state, me, arm, target, False)
             if movement and (step := self.step_up(arm, target)):
@@ -131,37 +133,45 @@ class Smart:
 
     # Moving
 
-    def routes(self) -> Iterator[tuple[Cell, ...]]:
-        """Ways to an attack on each enemy that it could harm, nearest first."""
+    def goals(self) -> Iterator[tuple[Mask, Cell]]:
+        """For each enemy that it could harm, nearest first: the cells to attack from, and the enemy's own."""
         board = self.board
         for _, _, enemy in (
             sorted(self.foes, key=lambda foe: foe[2].name != self.quarry) if self.quarry else self.foes
         ):
             for _, _, arm in self.book.prospects(self.state, self.me, enemy):
                 if board.can_get_within(self.here, enemy.cell, arm.near, arm.far):
-                    yield from self.feet.ways_to(board.band(enemy.cell, arm.near, arm.far), enemy.cell)
+                    yield board.band(enemy.cell, arm.near, arm.far), enemy.cell
                     break
 
-    def follow(self, route: tuple[Cell, ...]) -> Command | None:
+    def stride(self) -> int:
+        """How far it could move if it spent all its actions on that."""
+        sprint = self.book.sprint(self.state, self.me)
+        return self.feet.movement + (sprint[1] * self.actions if sprint else 0)
+
+    def follow(self, way: Way) -> Command | None:
         """Walk along a route, after buying any extra movement that gets it farther."""
         feet = self.feet
         if feet.pinned:
             return None
-        move, sprint = feet.along(route), self.book.sprint(self.state, self.me)
-        if sprint and feet.along(route, feet.movement + sprint[1] * self.actions) not in (None, move):
-            return sprint[0]
+        move: Command | None = feet.along(way.cells)
+        sprint = self.book.sprint(self.state, self.me)
+        if sprint and feet.along(way.cells, feet.movement + sprint[1] * self.actions) not in (None, move):
+            move = sprint[0]
+        self.way = way if move else None
         return move
 
     def close(self) -> Command | None:
-        for route in self.routes():
-            if not route:
+        for way in self.feet.ways_to(self.goals(), self.stride()):
+            if not way.cells:
                 return None
-            if command := self.follow(route):
+            if command := self.follow(way):
                 return command
         return None
 
     def run_for(self, goal: Mask) -> Command | None:
-        return next(filter(None, map(self.follow, self.feet.ways_to(goal))), None)
+        way = self.feet.way_to(goal)
+        return self.follow(way) if way else None
 
     def reach(self, fighter: BaseFighter, target: BaseFighter) -> int:
         """How far the fighter's best attack on the target reaches, or -1 if it has none."""
@@ -199,7 +209,10 @@ class Smart:
             for _, _, enemy in self.foes[:WATCHED]
             if (reach := self.reach(enemy, self.me)) >= 0
         ]
-        for slack in range(max([radius for _, radius in threats], default=-1) + 2):
+        # No cell is outside a threat's circle until that has shrunk to less than the gap and its move.
+        gained = max([radius - board.distance(self.here, at) for at, radius in threats], default=0)
+        widest = max([radius for _, radius in threats], default=-1)
+        for slack in range(max(0, gained - feet.movement), widest + 2):
             safe = stops
             for at, radius in threats:
                 if radius >= slack:

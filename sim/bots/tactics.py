@@ -1,11 +1,13 @@
 """The next decision, for whoever must make it, by its tactic."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fistful.sim.bots.expert import Expert
 from fistful.sim.bots.simple import simple
 from fistful.sim.bots.smart import Smart
+from fistful.sim.bots.stalls import goes_in_circles, remedy
 from fistful.sim.engine.loop import refusal
 from fistful.sim.model.commands import Command, Flee, NextFight
 from fistful.sim.model.sheet import Tactic
@@ -27,12 +29,9 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
-TACTICS: dict[Tactic, Play] = {
-    Tactic.SIMPLE: simple,
-    Tactic.SMART: lambda book, state, me: Smart(book, state, me).choose(),
-    Tactic.HOLD: _hold,
-    Tactic.EXPERT: lambda book, state, me: Expert(book, state, me).choose(),
-}
+TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.HOLD: _hold}
+LADDERS: dict[Tactic, type[Smart]] = {Tactic.SMART: Smart, Tactic.EXPERT: Expert}
+"""The tactics that are helped out of stalls."""
 
 
 def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command | None:
@@ -48,7 +47,7 @@ def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     return (bot.attack(move=False) or end_turn(me.name)) if can_get_away else None
 
 
-def choose(state: AnyState) -> Command | None:
+def choose(state: AnyState, mending: bool = True) -> Command | None:
     """What a bot would do next, or None when bots have nothing more to do."""
     book = game_of(state).playbook
     if state.pending is not None:
@@ -62,4 +61,10 @@ def choose(state: AnyState) -> Command | None:
         return command
     if not (me.movement or book.actions(me)):
         return end_turn(me.name)
-    return TACTICS[me.sheet.tactic](book, state, me)
+    ladder = LADDERS.get(me.sheet.tactic)
+    if ladder is None:
+        return TACTICS[me.sheet.tactic](book, state, me)
+    command = (bot := ladder(book, state, me)).choose()
+    if mending and (other := remedy(bot, command)) and goes_in_circles(state, partial(choose, mending=False)):
+        return other
+    return command

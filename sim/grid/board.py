@@ -3,15 +3,42 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
+from typing import Any
 
 from fistful.sim.grid.cells import Cell
-from fistful.sim.grid.geometry import Diagonals, Grid, geometry_of
+from fistful.sim.grid.geometry import Diagonals, Geometry, Grid, geometry_of
 from fistful.sim.grid.masks import Layout, Mask
-from fistful.sim.grid.paths import Exit, Paths
+from fistful.sim.grid.paths import Paths
+from fistful.sim.grid.search import Exit, Search
 from fistful.sim.grid.sight import is_clear
 from fistful.sim.grid.terrain import BUILT_IN, Ground, Terrain
+from fistful.sim.grid.winding import Network, Winding
 
 _layout = lru_cache(maxsize=8)(Layout)
+_SIDES = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
+BITS_A_NODE = 1500
+"""A step of a search on masks of this many bits takes about as long as one node of a search by nodes."""
+
+
+@lru_cache(maxsize=256)
+def _disc(geometry: Geometry, row: int, radius: int) -> list[tuple[int, int, int]]:
+    """The cells within `radius` of (0, `row`): for each row, how far down it is and its outermost columns."""
+    found = []
+    for down in range(-radius, radius + 1):
+        left, right = -radius, radius
+        while geometry.distance((0, row), (left, row + down)) > radius:
+            left += 1
+        while geometry.distance((0, row), (right, row + down)) > radius:
+            right -= 1
+        found.append((down, left, right))
+    return found
+
+
+@lru_cache(maxsize=1 << 13)
+def _sides(geometry: Geometry, row: int, across: int, down: int) -> list[int]:
+    """The places in `_SIDES` round (0, `row`), by their bearing as ways to a goal so far across and down."""
+    bearings = [geometry.bearing((0, row), (x, row + y), (across, row + down)) for x, y in _SIDES]
+    return sorted(range(len(_SIDES)), key=bearings.__getitem__)
 
 
 class Board:
@@ -49,11 +76,13 @@ class Board:
         self._walls = self._marked(ground for ground in shown if ground.opaque and ground.cost is None)
         self.sees = lru_cache(maxsize=1 << 14)(self._sees)
         self.exits = lru_cache(maxsize=None)(self._exits)
+        self._exits_by_side = lru_cache(maxsize=None)(self._by_side)
         self.exits_toward = lru_cache(maxsize=1 << 12)(self._exits_toward)
         self.in_sight = lru_cache(maxsize=1 << 10)(self._in_sight)
         self.band = lru_cache(maxsize=1 << 12)(self._band)
         self.bearing = lru_cache(maxsize=1 << 13)(self.geometry.bearing)
         self.paths = lru_cache(maxsize=max(8, (1 << 18) // (self.width * self.height)))(partial(Paths, self))
+        self._winding = lru_cache(maxsize=8)(lambda *origin: Winding(self._network, *origin))
         self.cover_mask = self.layout.marked(rows, Terrain.COVER)
 
     def _marked(self, grounds: Iterable[Ground]) -> Mask:
@@ -132,14 +161,34 @@ class Board:
             diagonal |= (cells & gate) << shift | cells >> shift & gate
         return (plain, diagonal) if self.diagonals == "alternating" else (plain | diagonal, 0)
 
+    def waves(self, frontier: Mask, ground: Mask) -> Iterator[Mask]:
+        """`frontier`, then the cells of `ground` that are one step from it, then two, whatever they cost."""
+        while frontier:
+            yield frontier
+            ground &= ~frontier
+            plain, alternating = self.spread(frontier)
+            frontier = (plain | alternating) & ground
+
     def _flood(self, region: Mask, ground: Mask) -> Mask:
         """`region`, and all of `ground` that can be walked to from it."""
-        frontier = region
-        while frontier:
-            plain, alternating = self.spread(frontier)
-            frontier = (plain | alternating) & ground & ~region
-            region |= frontier
-        return region
+        return sum(self.waves(region, ground))
+
+    @cached_property
+    def _is_winding(self) -> bool:
+        """Whether its ways are so narrow and long that a search is quicker by nodes than by masks."""
+        bits, steps, unseen = self.passable.bit_length(), 0, self.passable
+        while unseen and bits > BITS_A_NODE:
+            waves = list(self.waves(unseen & -unseen, unseen))
+            steps, unseen = max(steps, len(waves)), unseen ^ sum(waves)
+        return steps * (5 + bits // BITS_A_NODE) > self.passable.bit_count()
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(self)
+
+    def far(self, paths: Paths) -> Search[Any]:
+        """The same ways as `paths`, by the search that suits long routes on this map."""
+        return self._winding(*paths.origin) if self._is_winding else paths
 
     @cached_property
     def regions(self) -> dict[Cell, Cell]:
@@ -148,7 +197,7 @@ class Board:
         unseen = self.passable
         while unseen:
             region = self._flood(unseen & -unseen, unseen)
-            cells = list(self.layout.cells(region))
+            cells = self.layout.cells(region)
             found.update(dict.fromkeys(cells, cells[0]))
             unseen ^= region
         return found
@@ -192,9 +241,14 @@ class Board:
 
     def _band(self, cell: Cell, near: int, far: int) -> Mask:
         """The cells from `near` to `far` away, in sight or not."""
-        return self.layout.mask(
-            other for other in self.around(cell, far) if self.distance(cell, other) >= near
-        )
+        if near > 0:
+            return self.band(cell, 0, far) & ~self.band(cell, 0, near - 1)
+        (column, row), starts, mask = cell, self.layout.starts, 0
+        for down, left, right in _disc(self.geometry, row & 1, min(far, self.width + self.height)):
+            if 0 <= row + down < self.height:
+                first, last = max(0, column + left), min(self.width - 1, column + right)
+                mask |= (1 << max(0, last - first + 1)) - 1 << starts[row + down] + first
+        return mask
 
     def _exits(self, cell: Cell) -> tuple[Exit, ...]:
         """The steps between this cell and its passable neighbours, which are the same both ways."""
@@ -205,8 +259,13 @@ class Board:
             for to in self.layout.cells(bits & self.passable)
         )
 
+    def _by_side(self, cell: Cell) -> dict[int, Exit]:
+        return {_SIDES.index((way.to[0] - cell[0], way.to[1] - cell[1])): way for way in self.exits(cell)}
+
     def _exits_toward(self, cell: Cell, goal: Cell) -> list[Exit]:
-        return sorted(self.exits(cell), key=lambda way: self.geometry.bearing(cell, way.to, goal))
+        ways = self._exits_by_side(cell)
+        sides = _sides(self.geometry, cell[1] & 1, goal[0] - cell[0], goal[1] - cell[1])
+        return [ways[side] for side in sides if side in ways]
 
 
 _board = lru_cache(maxsize=32)(Board)

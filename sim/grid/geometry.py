@@ -21,7 +21,7 @@ class Diagonals(StrEnum):
     NONE = "none"
 
 
-@frozen
+@frozen(eq=False)
 class Geometry:
     """Points are scaled so that every centre and corner is whole, which keeps sight exact."""
 

@@ -1,11 +1,14 @@
 """Sets of cells held as the bits of one integer, so that a whole frontier takes a step in a few shifts."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 
 from fistful.sim.grid.cells import Cell
 from fistful.sim.grid.geometry import Grid
 
 Mask = int
+LONG = 4000
+"""A mask of more bits than this is slow to copy, so it is built a row at a time."""
 
 
 class Layout:
@@ -28,6 +31,11 @@ class Layout:
 
     def mask(self, cells: Iterable[Cell]) -> Mask:
         starts, mask = self.starts, 0
+        if starts[-1] > LONG:
+            rows: defaultdict[int, Mask] = defaultdict(int)
+            for column, row in cells:
+                rows[row] |= 1 << column
+            return sum(bits << starts[row] for row, bits in rows.items())
         for column, row in cells:
             mask |= 1 << starts[row] + column
         return mask
@@ -37,9 +45,12 @@ class Layout:
         bits = ("".join("01"[mark in marks] for mark in reversed(row)) for row in rows)
         return sum(int(row, 2) << start for row, start in zip(bits, self.starts, strict=True))
 
-    def cells(self, mask: Mask) -> Iterator[Cell]:
+    def cells(self, mask: Mask) -> list[Cell]:
         """In reading order."""
+        found = []
         while mask:
-            lowest = mask & -mask
-            yield self._cells[lowest.bit_length() - 1]
-            mask ^= lowest
+            top = mask.bit_length() - 1
+            found.append(self._cells[top])
+            mask ^= 1 << top
+        found.reverse()
+        return found

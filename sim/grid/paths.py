@@ -1,62 +1,26 @@
 """Cheapest paths over a board."""
 
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count
-from typing import NamedTuple, Protocol
 
 from fistful.sim.grid.cells import Cell
-from fistful.sim.grid.masks import Layout, Mask
+from fistful.sim.grid.masks import Mask
+from fistful.sim.grid.search import Route, Search, Walkable, walk
+
+__all__ = ["Paths", "Route", "walk"]
+
+STRIDE = 16
+Step = tuple[Cell, int, bool]
+"""A cell on a route, what it has cost so far, and whether the count of alternating diagonals is odd."""
 
 
-class Exit(NamedTuple):
-    to: Cell
-    alternates: bool
-    """Whether the step is a diagonal under the alternating rule."""
+class Paths(Search[Step]):
+    """Dijkstra's search with a whole ring of equal cost taking each step at once.
 
-
-class Walkable(Protocol):
-    """What a search needs of a board."""
-
-    layout: Layout
-    rows: tuple[str, ...]
-    costs: dict[str, int]
-    by_cost: list[tuple[int, Mask]]
-    hazards: Mask
-
-    @property
-    def exits(self) -> Callable[[Cell], tuple[Exit, ...]]: ...
-    @property
-    def exits_toward(self) -> Callable[[Cell, Cell], list[Exit]]: ...
-    def spread(self, cells: Mask) -> tuple[Mask, Mask]: ...
-
-
-class Route(NamedTuple):
-    cells: tuple[Cell, ...]
-    """From the first cell entered to the last."""
-    cost: int
-    odd_diagonal: bool
-    """Whether the next alternating diagonal costs extra."""
-
-
-def walk(board: Walkable, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
-    """The route through exactly these cells, if the terrain allows each step."""
-    cells, cost = tuple(cells), 0
-    for cell in cells:
-        way = next((way for way in board.exits(start) if way.to == cell), None)
-        if way is None:
-            return None
-        cost += board.costs[board.rows[cell[1]][cell[0]]] + (way.alternates and odd_diagonal)
-        start, odd_diagonal = cell, odd_diagonal != way.alternates
-    return Route(cells, cost, odd_diagonal)
-
-
-class Paths:
-    """The cheapest ways from one cell, explored as far as they are asked about.
-
-    This is Dijkstra's search with a whole ring of equal cost taking each step at once. A ring is a pair of
-    masks: the cells reached with an even count of alternating diagonals, and with an odd one.
-    A path may enter a dead end, but not leave it. Its first step is to one of `ways_out`.
+    A ring is a pair of masks: the cells reached with an even count of alternating diagonals, and with an
+    odd one.
     """
 
     def __init__(
@@ -67,9 +31,13 @@ class Paths:
         self._open = ~dead_ends | here
         self._rings = [(0, here) if odd_diagonal else (here, 0)]
         self._new = [here]  # the cells that each cost is the first to reach
+        self._milestones: list[Mask] = []  # all that is reached by the end of each STRIDE of rings
+        self._within: dict[int, Mask] = {}
         self._routes: dict[Cell, Route | None] = {}
         self._seen = list(self._rings[0])
         self._ways_out = ways_out
+        self._costs: dict[Cell, int] = {}  # of the cells that have been asked for
+        self.origin = start, odd_diagonal, dead_ends, ways_out
         dearest = 1 + max(board.costs.values(), default=1)  # an alternating diagonal into the hardest ground
         self._due = [[0, 0] for _ in range(dearest)]  # what the next few costs will reach
 
@@ -92,6 +60,8 @@ class Paths:
         self._rings.append((even, odd))
         self._new.append((even | odd) & ~(seen[0] | seen[1]))
         self._seen = [seen[0] | even, seen[1] | odd]
+        if not len(self._new) % STRIDE:
+            self._milestones.append(self._seen[0] | self._seen[1])
         return True
 
     def rings(self, budget: int | None = None) -> Iterator[tuple[int, Mask]]:
@@ -104,22 +74,34 @@ class Paths:
     def first(self, goal: Mask, cost: int = 0, budget: int | None = None) -> tuple[int, Mask] | None:
         """The lowest cost, from `cost` up, that reaches any of `goal`, and the cells of it so reached."""
         new = self._new
+        if self._milestones:
+            cost = max(cost, STRIDE * bisect_left(self._milestones, True, key=lambda seen: seen & goal != 0))
         while goal and (budget is None or cost <= budget) and (cost < len(new) or self._grow()):
             if reached := new[cost] & goal:
                 return cost, reached
             cost += 1
         return None
 
+    def reached(self, goal: Mask) -> Iterator[list[Cell]]:
+        cost = 0
+        while found := self.first(goal, cost):
+            cells = self._board.layout.cells(found[1])
+            self._costs.update(dict.fromkeys(cells, found[0]))
+            yield cells
+            cost, goal = found[0] + 1, goal ^ found[1]
+
     def within(self, budget: int) -> Mask:
-        while len(self._new) <= budget and self._grow():
-            pass
-        return sum(self._new[: budget + 1])
+        if budget not in self._within:
+            while len(self._new) <= budget and self._grow():
+                pass
+            self._within[budget] = sum(self._new[: budget + 1])
+        return self._within[budget]
 
     def route(self, to: Cell) -> Route | None:
-        """The cheapest route. Among equals it leaves the next diagonal cheap, and keeps a straight line."""
         if to not in self._routes:
-            found = self.first(self._board.layout.bit(to))
-            self._routes[to] = found and self._trace(to, found[0])
+            found = to in self._costs or any(self.reached(self._board.layout.bit(to)))
+            end = self._end(to) if found else None
+            self._routes[to] = end and Route(self._cells_to(end), end[1], end[2])
         return self._routes[to]
 
     def safest(self, to: Cell, budget: int) -> Route | None:
@@ -149,19 +131,19 @@ class Paths:
                     met = hazards + bool(bit(there) & board.hazards)
                     heappush(frontier, (met, spent, next(tick), there, odd != alternates, (*cells, there)))
 
-    def _trace(self, to: Cell, total: int) -> Route:
+    def _end(self, cell: Cell) -> Step:
+        cost = self._costs[cell]
+        return cell, cost, not self._rings[cost][0] & self._board.layout.bit(cell)
+
+    def _back(self, node: Step) -> tuple[tuple[Cell, ...], Step] | None:
+        cell, cost, odd = node
         board, bit = self._board, self._board.layout.bit
-        cell, cost, cells = to, total, []
-        odd = ends_odd = not self._rings[total][0] & bit(to)
-        while cost:
-            cells.append(cell)
-            entry = board.costs[board.rows[cell[1]][cell[0]]]
-            for previous, alternates in board.exits_toward(cell, self._start):
-                was_odd = odd != alternates
-                before = cost - entry - (alternates and was_odd)
-                if before == 0 and not bit(cell) & self._ways_out:
-                    continue
-                if before >= 0 and self._rings[before][was_odd] & self._open & bit(previous):
-                    cell, cost, odd = previous, before, was_odd
-                    break
-        return Route(tuple(reversed(cells)), total, ends_odd)
+        entry = board.costs.get(board.rows[cell[1]][cell[0]], 0)
+        for previous, alternates in board.exits_toward(cell, self._start) if cost else ():
+            was_odd = odd != alternates
+            before = cost - entry - (alternates and was_odd)
+            if before == 0 and not bit(cell) & self._ways_out:
+                continue
+            if before >= 0 and self._rings[before][was_odd] & bit(previous) & self._open:
+                return (cell,), (previous, before, was_odd)
+        return None

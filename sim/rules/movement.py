@@ -19,18 +19,15 @@ def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tupl
     its speed, its movement or `budget`, so that most positions share their paths with others.
     """
     board, here, team, size = state.board, mover.cell, mover.team, mover.sheet.size
-    starts = board.layout.starts
-    enemies = taken = 0
+    enemies, taken, mask = [], [], board.layout.mask
     for other in state.fighters.values():
         if other.status is UP:
-            column, row = other.at
-            bit = 1 << starts[row] + column
             if other.team != team:
-                enemies |= bit
+                enemies.append(other.at)
             if other.sheet.size is size:
-                taken |= bit
+                taken.append(other.at)
     near = board.band(here, 0, max(budget, mover.movement, mover.sheet.speed) - 1)
-    return board.paths(here, mover.odd_diagonal, enemies & near), ~taken
+    return board.paths(here, mover.odd_diagonal, mask(enemies) & near), ~mask(taken)
 
 
 def crowded(state: AnyState, mover: BaseFighter) -> dict[Cell, str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fistful.sim.games.sixtysix.commands import Use
 from fistful.sim.games.sixtysix.fighter import Fighter, State
-from fistful.sim.games.sixtysix.fights import fight_moves
+from fistful.sim.games.sixtysix.fights import fight_moves, harmless
 from fistful.sim.games.sixtysix.odds import move_odds, situation
 from fistful.sim.games.sixtysix.sheet import Rules, Technique
 from fistful.sim.model.commands import Command
@@ -47,7 +47,21 @@ class Bots(Playbook[Fighter, Rules]):
 
     def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
         """Wounds cost nothing here, so a fighter heals only the fallen and those about to fall."""
-        return () if me.acted else list(_cures(state, me, 3 if fight_moves(me, healing=False) else 1))
+        if me.acted:
+            return ()
+        cures = _cures(state, me, 3 if fight_moves(me, healing=False) else 1)
+        return [*cures, *(self._shake_off(state, me) if state.bonuses else ())]
+
+    def _shake_off(self, state: State, me: Fighter) -> Iterator[SupportAction]:
+        """If a penalty to its next check leaves it no way to hit anyone, it must roll to be rid of that."""
+        if not any(bonus.who == me.name and bonus.until is None for bonus in state.bonuses):
+            return
+        in_order = map(state.fighters.__getitem__, state.order)
+        foes = [f for f in in_order if f.team != me.team and f.status is UP and not harmless(state, me, f)]
+        if foes and not any(self.prospects(state, me, foe) for foe in foes):
+            foe = min(foes, key=lambda each: state.board.distance(me.cell, each.cell))
+            arm = max(self.arms(state, me, False), key=lambda each: each.far)
+            yield SupportAction(self.strike(state, me, arm, foe, False), foe.cell, arm.far, pursue=True)
 
     def camp(self, state: State) -> Command | None:
         healers = (f for f in state.fighters.values() if f.team == state.scenario.party and f.status is UP)
