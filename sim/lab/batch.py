@@ -1,7 +1,7 @@
 """Many fights of one scenario: who wins, how, and which fights are worth watching."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,17 +9,28 @@ from attrs import evolve, frozen
 
 from fistful.sim.bots.autoplay import Chooser
 from fistful.sim.bots.tactics import choose
-from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.stats import Estimate, wilson
+from fistful.sim.lab.costs import Costs
+from fistful.sim.lab.measures import WIN, Measure
+from fistful.sim.lab.setup import Setup, team_named
+from fistful.sim.lab.stats import Estimate, Sums, wilson
 from fistful.sim.lab.tally import Tally
-from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask, fight_seed
+from fistful.sim.lab.tasks import fight_seed
+from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Status
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
 
 WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset": "The biggest upset"}
 EXPECT_SEED = 1
-"""For a scenario that expects a win rate and names no seed. A check must not pass or fail by luck."""
+"""For a scenario that expects a rate or a mean and names no seed. A check must not pass or fail by luck."""
+_MEANS = ("down", "dead", "fled", "no_dice", "attacks", "hits", "dealt", "taken")
+_REAL_HARM = ("hp_lost", "hp_removed")
+
+
+def expects_of_a_batch(scenario: Scenario) -> bool:
+    return bool(scenario.expect.get("win_rate") or scenario.expect.get("measures"))
 
 
 def _median(counts: Iterable[tuple[int, int]]) -> int:
@@ -38,10 +49,12 @@ class Batch:
     seed: int
     tally: Tally
     finished: bool = True
+    measures: Sequence[Measure] = ()
 
     @classmethod
-    def of(cls, setup: Setup, results: Results, index: int = 0) -> "Batch":
-        return cls(setup, results.seed, results.tallies[index], results.finished)
+    def of(cls, question: Question[Any], results: Results, index: int = 0) -> "Batch":
+        setup, tally = question.setups[index], results.tallies[index]
+        return cls(setup, results.seed, tally, results.finished, question.measures_of(index))
 
     def _by(self, part: str) -> Counter[Any]:
         counts: Counter[Any] = Counter()
@@ -67,6 +80,33 @@ class Batch:
         """With None, the rate of draws."""
         return wilson(self.tally.wins(team), self.fights)
 
+    @cached_property
+    def means(self) -> list[Estimate]:
+        """One for each measure."""
+        return [
+            measure.estimate(sums) for measure, sums in zip(self.measures, self.tally.measures, strict=True)
+        ]
+
+    def measure_fields(self) -> dict[str, Any]:
+        """Those of the team that was asked about. The party's expected ones may be another's."""
+        pairs = zip(self.measures, self.means, strict=True)
+        return {
+            measure.text: mean.fields() for measure, mean in pairs if measure.team == self.measures[0].team
+        }
+
+    @cached_property
+    def costs(self) -> dict[str, Costs]:
+        spreads = self.tally.spreads()
+        return {
+            team: Costs(
+                wins / max(1, self.fights),
+                dict(sorted((+spreads[team, "deaths"]).items())),
+                Sums.of(spreads[team, "hp_lost"]),
+                Sums.of(spreads[team, "mp_spent"]),
+            )
+            for team, wins in self.wins.items()
+        }
+
     @property
     def draw_causes(self) -> dict[str, int]:
         causes: Counter[str] = Counter()
@@ -88,10 +128,10 @@ class Batch:
     def median_rounds(self) -> int:
         return _median(self.rounds.items())
 
-    @property
+    @cached_property
     def fighters(self) -> dict[str, dict[str, Any]]:
         """Chances and means over the fights that each was in. Whoever is not down or dead has survived."""
-        deeds, teams = self.tally.deeds, self.tally.teams
+        deeds, teams, uses = self.tally.deeds, self.tally.teams, self.tally.uses()
         listed = (sheet.name for fight in self.setup.scenario.chain for sheet in fight.fighters)
         found = {}
         for name in dict.fromkeys((*listed, *sorted(teams))):
@@ -101,10 +141,8 @@ class Batch:
                     "team": teams[name][1],
                     "fights": fights,
                     "survival": (fights - fallen) / fights,
-                    **{
-                        key: deeds[name, key] / fights
-                        for key in ("down", "dead", "fled", "no_dice", "attacks", "hits", "dealt", "taken")
-                    },
+                    **{key: deeds[name, key] / fights for key in (*_MEANS, *_REAL_HARM)},
+                    "uses": {option: times / fights for option, times in uses.get(name, {}).items()},
                 }
         return found
 
@@ -146,24 +184,37 @@ class Batch:
         return {name: None if n is None else fight_seed(self.seed, n) for name, n in numbers.items()}
 
     @property
-    def unmet(self) -> list[str]:
-        """A sentence for each range under `expect: win_rate` that the batch misses.
+    def misses(self) -> dict[tuple[str, ...], str]:
+        """A sentence for each range under `expect` that the batch misses, by the keys that lead to it.
 
         A batch smaller than the scenario asks for misses a range only if its whole interval does.
         """
-        expect = self.setup.scenario.expect
-        enough = self.fights >= expect.get("fights", DEFAULT_FIGHTS)
-        misses = []
-        for team, (low, high) in expect.get("win_rate", {}).items():
-            rate = self.rate(team)
-            least, most = (rate.value, rate.value) if enough else (rate.low, rate.high)
+        scenario, found = self.setup.scenario, {}
+        enough = self.fights >= scenario.expect.get("fights", DEFAULT_FIGHTS)
+
+        def check(keys: tuple[str, ...], saying: str, mean: Estimate, span: Any, is_share: bool) -> None:
+            (low, high), (least, most) = span, (mean.value, mean.value) if enough else mean.interval
             if most < low or least > high:
-                misses.append(
-                    f"{team} won {rate.value:.1%} of {self.fights:,} fights "
-                    f"(95% interval {rate.low:.1%} to {rate.high:.1%}, seed {self.seed}); "
-                    f"expected {low * 100:g}% to {high * 100:g}%"
+                form = ".1%" if is_share else ".2f"
+                wanted = " to ".join(f"{end * 100:g}%" if is_share else f"{end:g}" for end in span)
+                found[keys] = (
+                    f"{saying} {mean.value:{form}} {'of' if keys[0] == 'win_rate' else 'over'} "
+                    f"{self.fights:,} fights (95% interval {mean.low:{form}} to {mean.high:{form}}, "
+                    f"seed {self.seed}); expected {wanted}"
                 )
-        return misses
+
+        for team, span in scenario.expect.get("win_rate", {}).items():
+            check(("win_rate", team), f"{team} won", self.rate(team), span, True)
+        expected = scenario.expect.get("measures", {})
+        for measure, mean in zip(self.measures, self.means, strict=True):
+            if measure.text in expected and measure.team == team_named(None, [self.setup]):
+                saying = f"for {measure.team}, '{measure.text}' was"
+                check(("measures", measure.text), saying, mean, expected[measure.text], measure.is_share)
+        return found
+
+    @property
+    def unmet(self) -> list[str]:
+        return list(self.misses.values())
 
     def summary(self) -> dict[str, Any]:
         """The fields that every question gives for each of its setups."""
@@ -186,36 +237,68 @@ class Batch:
             "stages": self.stages,
             "seeds": self.seeds,
             "unmet": self.unmet,
+            "team": self.measures[0].team,
+            "measures": self.measure_fields(),
+            "teams": {team: costs.fields() for team, costs in self.costs.items()},
         }
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each fighter, with its team's result."""
+        means = {
+            key: value
+            for measure, mean in zip(self.measures, self.means, strict=True)
+            if not measure.is_win
+            for key, value in rate_columns(f"mean {measure.text}", mean, f"{measure.text} ").items()
+        }
         return [
-            {"fighter": name, **fields, **rate_columns("team_win_rate", self.rate(fields["team"]))}
+            {"fighter": name, **{key: fields[key] for key in ("team", "fights", "survival", *_MEANS)}}
+            | rate_columns("team_win_rate", self.rate(fields["team"]))
             | {"draw_rate": self.rate(None).value, "mean_rounds": self.mean_rounds}
+            | {key: fields[key] for key in _REAL_HARM}
+            | means
             for name, fields in self.fighters.items()
         ]
 
 
-def rate_columns(name: str, rate: Estimate) -> dict[str, float]:
-    return {name: rate.value, "low": rate.low, "high": rate.high}
+def rate_columns(name: str, rate: Estimate, prefix: str = "") -> dict[str, float]:
+    return {name: rate.value, f"{prefix}low": rate.low, f"{prefix}high": rate.high}
 
 
-class WhoWins(Question[Batch]):
-    def __init__(self, setup: Setup) -> None:
-        self.setups = [setup]
+class HowMuch(Question[Batch]):
+    """A batch of one setup."""
+
+    def __init__(self, setup: Setup, measures: Sequence[Measure]) -> None:
+        self.setups, self.measures = [setup], measures
+
+    def margin(self, results: Results, index: int) -> float:
+        batch = self.answer(results)
+        means = zip(batch.measures, batch.means, strict=True)
+        margins = [mean.margin / measure.unit(mean.value) for measure, mean in means if not measure.is_win]
+        return max(*margins, *(batch.rate(team).margin for team in batch.setup.teams), 0.0)
+
+    def answer(self, results: Results) -> Batch:
+        return Batch.of(self, results)
+
+
+class WhoWins(HowMuch):
+    """A batch as it is asked for, which also checks what the scenario expects."""
+
+    def __init__(self, setup: Setup, team: str | None = None, measures: Sequence[str] = ()) -> None:
+        if len(measures) > limits.MEASURES:
+            raise FistfulError(f"{len(measures)} measures is past the limit of {limits.MEASURES}")
+        scenario, team, party = setup.scenario, team_named(team, [setup]), team_named(None, [setup])
+        asked = [Measure.parse(text, team, [scenario]) for text in measures or [WIN]]
+        expected = [Measure.parse(text, party, [scenario]) for text in scenario.expect.get("measures", ())]
+        super().__init__(setup, list(dict.fromkeys((*asked, *expected))))
 
     def completed(self, effort: Effort) -> Effort:
         scenario = self.setups[0].scenario
-        if "win_rate" in scenario.expect:
+        if expects_of_a_batch(scenario):
             if effort.fights is None and effort.precision is None:
                 effort = evolve(effort, fights=scenario.expect.get("fights"))
             if effort.seed is None and scenario.seed is None:
                 effort = evolve(effort, seed=EXPECT_SEED)
         return super().completed(effort)
-
-    def answer(self, results: Results) -> Batch:
-        return Batch.of(self.setups[0], results)
 
 
 def run_batch(
@@ -225,9 +308,12 @@ def run_batch(
     *,
     bots: Chooser = choose,
     jobs: int | None = 1,
+    team: str | None = None,
+    measures: Sequence[str] = (),
 ) -> Batch:
     """Play a batch to its end. `fights` and `seed` default to what the scenario's `expect` calls for.
 
     With more than one job, `bots` must be something that `pickle` can send to another process.
     """
-    return ask(WhoWins(Setup(scenario)), Effort(fights=fights, seed=seed), Workers(jobs), bots)
+    question = WhoWins(Setup(scenario), team, measures)
+    return ask(question, Effort(fights=fights, seed=seed), Workers(jobs), bots)

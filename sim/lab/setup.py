@@ -3,16 +3,15 @@
 import json
 import shlex
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import evolve, field, frozen
 
+from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_text
 from fistful.sim.scenario.text import read_text
@@ -20,68 +19,28 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import fold, hint, match
 
-
-class Boost(NamedTuple):
-    """One more point in a number on some fighters' sheets, and on no one else's.
-
-    An override could not do this: it would also reach those who are `like` them or carry the same gear.
-    """
-
-    names: tuple[str, ...]
-    point: Point
-
-    def on(self, scenario: Scenario) -> Scenario:
-        _, path, unset = self.point
-        sheets = (_raised(s, path, unset) if s.name in self.names else s for s in scenario.fighters)
-        return evolve(scenario, fighters=tuple(sheets), next=scenario.next and self.on(scenario.next))
-
-
-def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:
-    if not path:
-        return (unset if value is None else value) + 1
-    step, rest = path[0], path[1:]
-    if isinstance(value, tuple):
-        return tuple(_raised(item, rest, unset) if item.name == step else item for item in value)
-    if isinstance(value, Mapping):
-        key = match(step, value)
-        if key is None:
-            return value if rest else {**value, step: unset + 1}
-        return {**value, key: _raised(value[key], rest, unset)}
-    return value and evolve(value, **{step: _raised(getattr(value, step), rest, unset)})
-
-
-def number_at(sheet: BaseSheet, point: Point) -> int:
-    value: Any = sheet
-    for step in point.path:
-        if isinstance(value, tuple):
-            value = next(item for item in value if item.name == step)
-        else:
-            value = value.get(match(step, value)) if isinstance(value, Mapping) else getattr(value, step)
-    return point.unset if value is None else int(value)
-
-
 _local = threading.local()
 
 
-def _unpacked(document: str, boost: Boost | None) -> Scenario:
+def _unpacked(document: str, tweak: Tweak | None) -> Scenario:
     """Load once and keep, since a scenario's caches make later fights fast. Threads do not share them."""
     if not hasattr(_local, "load"):
 
         @lru_cache(maxsize=limits.VARIATIONS + 1)
-        def load(document: str, boost: Boost | None) -> Scenario:
-            return boost.on(load(document, None)) if boost else load_document(json.loads(document))
+        def load(document: str, tweak: Tweak | None) -> Scenario:
+            return tweak.on(load(document, None)) if tweak else load_document(json.loads(document))
 
         _local.load = load
-    scenario: Scenario = _local.load(document, boost)
+    scenario: Scenario = _local.load(document, tweak)
     return scenario
 
 
 class Parcel:
     """A scenario that crosses to another process as its document."""
 
-    def __init__(self, scenario: Scenario, boost: Boost | None) -> None:
+    def __init__(self, scenario: Scenario, tweak: Tweak | None) -> None:
         self._scenario: Scenario | None = scenario
-        self._packed = json.dumps(scenario.document), boost
+        self._packed = json.dumps(scenario.document), tweak
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_scenario": None}
@@ -98,7 +57,7 @@ class Setup:
     overrides: tuple[str, ...] = ()
     label: str = ""
     """What sets it apart from the others in a question."""
-    boost: Boost | None = None
+    tweak: Tweak | None = None
     _read: tuple[str, Path] | None = field(default=None, repr=False)
 
     @classmethod
@@ -110,18 +69,18 @@ class Setup:
 
     def varied(self, changes: Iterable[str]) -> "Setup":
         """With more overrides."""
-        assert self._read is not None
         changes = tuple(changes)
         overrides = (*self.overrides, *changes)
-        scenario = load_text(*self._read, overrides)
+        read = self._read
+        scenario = load_text(*read, overrides) if read else load_document(self.scenario.document, changes)
         return evolve(self, scenario=scenario, overrides=overrides, label=", ".join(changes))
 
-    def boosted(self, boost: Boost) -> "Setup":
-        return evolve(self, scenario=boost.on(self.scenario), boost=boost, label=f"+1 {boost.point.label}")
+    def tweaked(self, tweak: Tweak, label: str) -> "Setup":
+        return evolve(self, scenario=tweak.on(self.scenario), tweak=tweak, label=label)
 
     @cached_property
     def parcel(self) -> Parcel:
-        return Parcel(self.scenario, self.boost)
+        return Parcel(self.scenario, self.tweak)
 
     @cached_property
     def teams(self) -> list[str]:
@@ -141,6 +100,17 @@ class Setup:
         if not group:
             raise FistfulError(f"there is no fighter called '{name}'{hint(name, names)}")
         return tuple(group)
+
+    def entry(self, fighter: str) -> str:
+        """The key under `fighters` that makes a fighter, which may be one of a numbered group."""
+        entries = self.scenario.document["fighters"]
+        return match(fighter, entries) or match(fighter.rpartition("-")[0], entries) or fighter
+
+    def asking(self, verb: str, *flags: object) -> str:
+        """The command that asks something else about this scenario."""
+        option = "--base" if verb == "compare" else "--set"
+        changes = (word for change in self.overrides for word in (option, change))
+        return shlex.join(("fistful", *verb.split(), self.source or "SCENARIO", *map(str, flags), *changes))
 
     def command(self, seed: int) -> str:
         """The command that plays a batch's fight again. `run` must be told to go on after a script."""

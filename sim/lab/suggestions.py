@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from fistful.sim.lab.setup import number_at
+from fistful.sim.lab.measures import COSTS
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.tweaks import number_at
 from fistful.sim.lab.variations import Axis
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet, Tactic
 from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.registry import game_named
 from fistful.sim.util.keys import keys_of
-from fistful.sim.util.words import match
+from fistful.sim.util.words import fold, match
 
 Suggestion = tuple[Axis, str]
 """Some values to try, and the present one."""
@@ -70,3 +72,9 @@ def suggestions(scenario: Scenario) -> list[Suggestion]:
         if sheet := sheets.get(name or f"{entry}-1"):
             found += _fighter(scenario, f"fighters.{entry}", sheet, list(shop.points(sheet)))
     return [*found, *_rules(scenario)]
+
+
+def measures_to_try(setup: Setup) -> list[str]:
+    party = (fold(sheet.name) for sheet in setup.scenario.fighters if sheet.team == setup.scenario.party)
+    each = (f"{name}.{what}" for name in party if name.isidentifier() for what in ("dead", "hp_left"))
+    return ["win", "deaths >= 1", "win and deaths == 0", *COSTS, "rounds", "draw", *each]

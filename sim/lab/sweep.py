@@ -1,17 +1,22 @@
-"""A win rate over a range of values, and the value that comes closest to a target."""
+"""A measure over a range of values, and the value that comes closest to a target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from fistful.sim.lab.batch import Batch, rate_columns
+from fistful.sim.bots.autoplay import Chooser
+from fistful.sim.lab.batch import Batch, HowMuch, rate_columns
+from fistful.sim.lab.costs import is_pinned
+from fistful.sim.lab.measures import Measure, standard
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.stats import Estimate
-from fistful.sim.lab.trials import A, Question, Results
-from fistful.sim.lab.variations import Axis, plain
+from fistful.sim.lab.stats import RISK, Estimate, z_for
+from fistful.sim.lab.trials import A, Effort, Question, Results, Stage, Trial, other_seed
+from fistful.sim.lab.variations import Axis, parse_target, plain
+from fistful.sim.lab.workers import Crew
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import fold
@@ -25,14 +30,39 @@ class Sample(NamedTuple):
     """One for each axis."""
     batch: Batch
     rate: Estimate
+    """Of wins."""
+
+    @property
+    def mean(self) -> Estimate:
+        """Of the measure that was asked for."""
+        return self.batch.means[0]
 
 
 @frozen
 class Sweep:
     axes: Sequence[Axis]
-    team: str
+    measures: Sequence[Measure]
+    """The one that was asked for, and then those that are always watched."""
     samples: Sequence[Sample]
     """With two axes, the second changes fastest."""
+
+    @property
+    def team(self) -> str:
+        return self.measures[0].team
+
+    @property
+    def pinned(self) -> bool:
+        return self.measures[0].is_win and is_pinned(*(sample.rate.value for sample in self.samples))
+
+    @property
+    def mover(self) -> int | None:
+        """Where the win rate is pinned: the first watched measure that differs beyond noise, by its place."""
+        z = z_for(RISK / (len(self.measures) * len(self.samples) * 2))
+        for nth, measure in enumerate(self.measures) if self.pinned else ():
+            means = [measure.estimate(sample.batch.tally.measures[nth], z) for sample in self.samples]
+            if nth and max(mean.low for mean in means) > min(mean.high for mean in means):
+                return nth
+        return None
 
     def fields(self) -> dict[str, Any]:
         first = self.samples[0].batch
@@ -41,8 +71,10 @@ class Sweep:
             "team": self.team,
             "seed": first.seed,
             "interrupted": not first.finished,
+            "pinned": self.pinned,
             "points": [
                 {"values": list(map(plain, values)), "win_rate": rate.value, **batch.summary()}
+                | {"measure": batch.means[0].fields(), "measures": batch.measure_fields()}
                 for values, batch, rate in self.samples
             ],
         }
@@ -50,23 +82,26 @@ class Sweep:
     def rows(self) -> list[dict[str, Any]]:
         return [
             {
-                **{axis.path: _cell(value) for axis, value in zip(self.axes, values, strict=True)},
+                **{axis.path: cell(value) for axis, value in zip(self.axes, values, strict=True)},
                 "team": self.team,
                 **rate_columns("win_rate", rate),
                 "draw_rate": batch.rate(None).value,
                 "fights": batch.fights,
                 "mean_rounds": batch.mean_rounds,
+                **({} if self.measures[0].is_win else rate_columns("measure", batch.means[0], "measure_")),
             }
             for values, batch, rate in self.samples
         ]
 
 
-def _cell(value: str) -> int | str:
+def cell(value: str) -> int | str:
     return number if type(number := plain(value)) is int else value
 
 
 class _OverValues(Question[A]):
-    def __init__(self, base: Setup, axes: Sequence[Axis], team: str | None) -> None:
+    def __init__(
+        self, base: Setup, axes: Sequence[Axis], team: str | None, measure: str | None = None
+    ) -> None:
         if not 1 <= len(axes) <= 2:
             raise FistfulError("give --vary once for a curve, or twice for a heat map")
         if len({fold(axis.path) for axis in axes}) < len(axes):
@@ -75,17 +110,22 @@ class _OverValues(Question[A]):
             raise FistfulError(f"{size:,} pairs of values is past the limit of {limits.VARIATIONS}")
         self._axes, self._grid = axes, list(product(*(axis.values for axis in axes)))
         self.setups = [base.varied(map(Axis.setting, axes, values)) for values in self._grid]
-        self._team = team_named(team, [base, *self.setups])
+        team, scenarios = team_named(team, [base, *self.setups]), [setup.scenario for setup in self.setups]
+        self.measures = [Measure.parse(measure, team, scenarios), *standard(team, scenarios)]
+
+    def _mean(self, results: Results, index: int) -> Estimate:
+        return self.measures[0].estimate(results.tallies[index].measures[0])
 
     def margin(self, results: Results, index: int) -> float:
-        return results.rate(index, self._team).margin
+        mean = self._mean(results, index)
+        return mean.margin / self.measures[0].unit(mean.value)
 
     def _sweep(self, results: Results) -> Sweep:
         samples = [
-            Sample(values, Batch.of(setup, results, index), results.rate(index, self._team))
-            for index, (values, setup) in enumerate(zip(self._grid, self.setups, strict=True))
+            Sample(values, Batch.of(self, results, index), results.rate(index, self.measures[0].team))
+            for index, values in enumerate(self._grid)
         ]
-        return Sweep(self._axes, self._team, samples)
+        return Sweep(self._axes, self.measures, samples)
 
 
 class HowItVaries(_OverValues[Sweep]):
@@ -97,47 +137,70 @@ class HowItVaries(_OverValues[Sweep]):
 class Balance:
     sweep: Sweep
     target: float
+    fresh: Batch | None = None
+    """The best value again, on other seeds. The fights that chose it flatter it."""
 
     @property
     def best(self) -> Sample:
-        return min(self.sweep.samples, key=lambda s: (abs(s.rate.value - self.target), -s.batch.fights))
+        return min(self.sweep.samples, key=lambda s: (abs(s.mean.value - self.target), -s.batch.fights))
 
-    @property
-    def on_target(self) -> list[Sample]:
-        """The values whose interval holds the target."""
-        return [s for s in self.sweep.samples if s.rate.low <= self.target <= s.rate.high]
+    def holds(self, mean: Estimate) -> bool:
+        return mean.low <= self.target <= mean.high
 
     def fields(self) -> dict[str, Any]:
-        best = self.best
+        best, fresh = self.best, self.fresh
         return {
             "value": plain(best.values[0]),
             "win_rate": best.rate.value,
             "interval": best.rate.interval,
             "target": self.target,
-            "on_target": best in self.on_target,
+            "on_target": self.holds(best.mean),
             **self.sweep.fields(),
+            "interrupted": not (fresh and fresh.finished),
+            "measure": fresh and fresh.means[0].fields(),
+            "fresh": fresh
+            and {"seed": fresh.seed, "on_target": self.holds(fresh.means[0]), **fresh.summary()},
         }
 
     def rows(self) -> list[dict[str, Any]]:
         best = self.best
         return [
             {**row, "closest": sample is best}
+            | {"fresh": self.fresh.means[0].value if self.fresh and sample is best else None}
             for row, sample in zip(self.sweep.rows(), self.sweep.samples, strict=True)
         ]
 
 
 class WhatBalancesIt(_OverValues[Balance]):
-    """Every value is tried, since a win rate need not rise or fall steadily. Hopeless ones stop early."""
+    """Every value is tried, since a measure need not rise or fall steadily. Hopeless ones stop early."""
 
-    def __init__(self, base: Setup, axis: Axis, team: str | None, target: float) -> None:
-        super().__init__(base, [axis], team)
-        self._target = target
+    def __init__(
+        self, base: Setup, axis: Axis, team: str | None, target: str | None, measure: str | None = None
+    ) -> None:
+        super().__init__(base, [axis], team, measure)
+        self._target = parse_target(target, self.measures[0], asked=measure is not None)
 
     def in_doubt(self, results: Results) -> set[int]:
-        rates = [results.rate(index, self._team) for index in range(len(self.setups))]
-        gaps = [(abs((rate.low + rate.high) / 2 - self._target), CAUTION * rate.margin) for rate in rates]
+        means = [self._mean(results, index) for index in range(len(self.setups))]
+        gaps = [(abs((mean.low + mean.high) / 2 - self._target), CAUTION * mean.margin) for mean in means]
         at_worst = min(gap + slack for gap, slack in gaps)
         return {index for index, (gap, slack) in enumerate(gaps) if gap - slack <= at_worst}
 
     def answer(self, results: Results) -> Balance:
         return Balance(self._sweep(results), self._target)
+
+    def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[Balance]]:
+        searching = len(self.setups) / (len(self.setups) + 1)
+        for stage in super().stages(effort, crew, bots):
+            yield stage._replace(progress=searching * stage.progress, finished=False)
+        found = stage.answer()
+        chosen = found.best.batch
+        again = HowMuch(chosen.setup, self.measures[:1])
+        for results in Trial(again, Effort(fights=chosen.fights, seed=other_seed(chosen.seed)), bots).laps(
+            crew
+        ):
+            if results.tallies[0].fights:
+                progress = 1 - (1 - searching) * (1 - results.progress)
+                yield Stage(
+                    partial(evolve, found, fresh=again.answer(results)), progress, True, results.finished
+                )

@@ -1,20 +1,27 @@
-"""What is kept of many fights: whole numbers only, so that tallies add up the same in any grouping."""
+"""What is kept of many fights. All of it is exact, so that tallies add up the same in any grouping."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
+from operator import add
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, field
 
 from fistful.sim.engine.fight import Fight
-from fistful.sim.model.events import FightBegan, FightEnded, HealthSet, Strike
+from fistful.sim.lab.measures import End, share
+from fistful.sim.lab.stats import Sums
+from fistful.sim.model.effect_events import Acted, Hurt
+from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, HealthSet, Strike
+from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.rules.registry import game_named
 
 UNFINISHED = "unfinished"
 """The cause of a draw that the engine never called: there was one team, or play stopped with the script."""
 
 _K = TypeVar("_K")
-_ON_THEIR_FEET = (UP, Status.WAITING)
+_WAITING = Status.WAITING
 
 
 class Kind(NamedTuple):
@@ -44,9 +51,17 @@ class Tally:
     widest: dict[str, tuple[int, int]] = field(factory=dict)
     """By winner: the lowest margin and that fight's number. `widest` holds margins negated."""
     deeds: Counter[tuple[str, str]] = field(factory=Counter)
-    """By fighter, and one of: a final status, attacks, hits, dealt, taken, no_dice."""
+    """By fighter, and one of: a final status, attacks, hits, dealt, taken, hp_lost, hp_removed, no_dice."""
+    struck: Counter[tuple[str, str]] = field(factory=Counter)
+    chosen: Counter[tuple[str, str]] = field(factory=Counter)
+    """By fighter and name: the blows struck with it, and the times that an event said it was chosen."""
+    costs: Counter[tuple[str, str, int, int]] = field(factory=Counter)
+    """The fights, by team, kind of cost, and that cost as a fraction."""
     teams: dict[str, tuple[int, str]] = field(factory=dict)
     """For each fighter, the first fight that it was in, and its team there."""
+    measures: tuple[Sums, ...] = ()
+    notes: Counter[Any] = field(factory=Counter)
+    """Whatever else the question asked to have counted."""
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -56,84 +71,184 @@ class Tally:
             _lowest(self.narrowest, other.narrowest),
             _lowest(self.widest, other.widest),
             self.deeds + other.deeds,
+            self.struck + other.struck,
+            self.chosen + other.chosen,
+            self.costs + other.costs,
             _lowest(self.teams, other.teams),
+            tuple(map(add, self.measures, other.measures)),
+            self.notes + other.notes,
         )
 
     def wins(self, team: str | None) -> int:
         """With None, the draws."""
         return sum(count for kind, count in self.kinds.items() if kind.winner == team)
 
-    def add(self, number: int, fight: Fight) -> None:
-        """Count a finished fight. Numbers must rise from one call to the next."""
-        state = fight.state
-        cause, rounds = self._read(number, fight)
-        margin = _margin(state)
-        kind = Kind(state.winner, cause, state.stage, rounds, margin // 100)
-        self.fights += 1
-        self.kinds[kind] += 1
-        self.first.setdefault(kind, number)
-        if state.winner is not None:
-            for best, score in ((self.narrowest, abs(margin)), (self.widest, -margin)):
-                best[state.winner] = min((score, number), best.get(state.winner, (score, number)))
+    def uses(self) -> dict[str, dict[str, int]]:
+        """By fighter, the most used first. One choice may strike many blows, and then counts once."""
+        found: dict[str, dict[str, int]] = {}
+        for (who, name), times in sorted({**self.struck, **self.chosen}.items(), key=lambda e: (-e[1], e[0])):
+            found.setdefault(who, {})[name] = times
+        return found
 
-    def _read(self, number: int, fight: Fight) -> tuple[str, int]:
-        """Count what each fighter did and suffered. Returns the cause of the ending, and the rounds."""
-        deeds, cause = self.deeds, UNFINISHED
-        lowest = _standing_hp(fight.timeline.opening.fighters.values())
-        ends: list[tuple[AnyState, dict[str, int]]] = []
+    def spreads(self) -> dict[tuple[str, str], Counter[Any]]:
+        """By team and kind of cost, the fights that cost each amount. A team never met lost nothing."""
+        found: dict[tuple[str, str], Counter[Any]] = defaultdict(lambda: Counter({0: self.fights}))
+        for (team, cost, part, whole), fights in self.costs.items():
+            found[team, cost][0] -= fights
+            found[team, cost][part if whole == 1 else share(part, whole)] += fights
+        return found
+
+
+_READ = (Strike, HealthSet, Hurt, Acted, FightEnded, FightBegan, FighterAdded)
+
+
+class _Families(dict[type, Any]):
+    """For each class of event: the base that it is read as, a game's way to name its choice, or None."""
+
+    def __init__(self, choices: Mapping[type, Callable[[Any], str | None]]) -> None:
+        self._choices = choices
+
+    def __missing__(self, kind: type) -> Any:
+        self[kind] = self._choices.get(kind) or next((base for base in _READ if issubclass(kind, base)), None)
+        return self[kind]
+
+
+@cache
+def families(ruleset: str) -> Mapping[type, Any]:
+    return _Families(game_named(ruleset).workshop().choices)
+
+
+class Scorer:
+    """Counts the fights of one scenario. Every event passes through here, so it adds up as late as it can."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario, self._shop = scenario, game_named(scenario.ruleset).workshop()
+        self._families, self._tally = families(scenario.ruleset), Tally()
+        self._blows: dict[tuple[str, str, str, bool, int], int] = defaultdict(int)
+        self._wounds: dict[tuple[str | None, str], int] = defaultdict(int)
+        """HP lost, by who has the credit and who lost it."""
+        self._deeds: dict[tuple[str, str], int] = defaultdict(int)
+        self._chosen: dict[tuple[str, str], int] = defaultdict(int)
+        self._losses: list[Hashable] = []
+
+    def add(self, number: int, fight: Fight) -> End:
+        """Count a finished fight. Numbers must rise from one call to the next."""
+        tally, state, deeds = self._tally, fight.state, self._deeds
+        cause, states = self._read(fight)
+        end, margin = End(self._scenario, states, self._shop), _margin(state)
+        for name, fighter in {fighter.name: fighter for fighter in end.fighters}.items():
+            deeds[name, fighter.status] += 1
+            if name not in tally.teams:
+                tally.teams[name] = number, fighter.team
+        self._losses += end.losses.items()
+        kind = Kind(state.winner, cause, state.stage, end.rounds, margin // 100)
+        tally.fights += 1
+        tally.kinds[kind] += 1
+        tally.first.setdefault(kind, number)
+        if state.winner is not None:
+            for best, score in ((tally.narrowest, abs(margin)), (tally.widest, -margin)):
+                if state.winner not in best or score < best[state.winner][0]:
+                    best[state.winner] = score, number
+        return end
+
+    def _read(self, fight: Fight) -> tuple[str, Sequence[AnyState]]:
+        """Count what each fighter did and suffered. Gives the ending's cause and each fight's last state."""
+        kinds, blows, wounds, chosen = self._families, self._blows, self._wounds, self._chosen
+        hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
+        lowest, cause = hp.copy(), UNFINISHED
+        by = victim = None
+        states: list[AnyState] = []
+        spent: set[str] = set()
+        event: Any
         for step in fight.steps:
             for event in step.events:
-                if not isinstance(event, (Strike, HealthSet, FightEnded, FightBegan)):
+                kind = kinds[type(event)]
+                if kind is None:
                     continue
-                if isinstance(event, Strike):
-                    deeds[event.who, "attacks"] += 1
-                    if event.hit:
-                        deeds[event.who, "hits"] += 1
-                        deeds[event.who, "dealt"] += event.damage
-                        deeds[event.target, "taken"] += event.damage
-                elif isinstance(event, HealthSet):
-                    if 0 < event.hp_left < lowest.get(event.who, event.hp + 1):
-                        lowest[event.who] = event.hp_left
-                elif isinstance(event, FightEnded):
+                if kind is Strike:
+                    by, victim = event.who, event.target
+                    blows[by, victim, event.weapon, event.hit, event.damage] += 1
+                    if not event.damage:
+                        victim = None
+                elif kind is HealthSet:
+                    who, left = event.who, event.hp_left
+                    if left < hp[who]:
+                        wounds[by if who == victim else None, who] += hp[who] - left
+                    if left and not 0 < lowest[who] <= left:
+                        lowest[who] = left
+                    hp[who], victim = left, None
+                elif kind is FightEnded:
                     cause = event.cause.value
+                elif kind not in _READ:
+                    if name := kind(event):
+                        chosen[event.who, name] += 1
+                elif kind is Hurt:
+                    by, victim = event.by if event.by != event.who else None, event.who
+                    self._deeds[victim, "taken"] += event.damage
+                    if by:
+                        self._deeds[by, "dealt"] += event.damage
+                elif kind is Acted:
+                    chosen[event.who, event.action] += 1
+                elif kind is FighterAdded:
+                    hp[event.fighter.name] = lowest[event.fighter.name] = event.fighter.hp_left
                 else:
-                    ends.append((fight.timeline.state_at(step.number - 1), lowest))
-                    cause, lowest = UNFINISHED, _standing_hp(event.fighters)
-        ends.append((fight.state, lowest))
+                    states.append(fight.timeline.state_at(step.number - 1))
+                    spent.update(self._out_of_dice(states[-1], lowest))
+                    hp = {fighter.name: fighter.hp_left for fighter in event.fighters}
+                    lowest, cause = hp.copy(), UNFINISHED
+        for name in spent.union(self._out_of_dice(fight.state, lowest)):
+            self._deeds[name, "no_dice"] += 1
+        return cause, [*states, fight.state]
 
-        last = {name: fighter for state, _ in ends for name, fighter in state.fighters.items()}
-        for name, fighter in last.items():
-            deeds[name, fighter.status.value] += 1
-            self.teams.setdefault(name, (number, fighter.team))
-        for name in {name for state, low in ends for name in _out_of_dice(fight, state, low)}:
-            deeds[name, "no_dice"] += 1
-        return cause, sum(state.round for state, _ in ends)
+    def _out_of_dice(self, state: AnyState, lowest: Mapping[str, int]) -> Iterable[str]:
+        """Those who had no dice at the lowest HP at which they were still standing."""
+        known = self._scenario.memo.setdefault("out of dice", {})
+        for name, hp_left in lowest.items():
+            key = state.stage, name, hp_left
+            if key not in known:
+                fighter = state.fighters.get(name)
+                known[key] = hp_left and fighter and self._shop.out_of_dice(fighter, hp_left, state.rules)
+            if known[key]:
+                yield name
+
+    def total(self) -> Tally:
+        """Call this once, after the last fight."""
+        tally = self._tally
+        deeds, costs = tally.deeds, tally.costs
+        deeds.update({(who, str(deed)): count for (who, deed), count in self._deeds.items()})
+        tally.chosen.update(self._chosen)
+        for (who, target, weapon, hit, damage), times in self._blows.items():
+            deeds[who, "attacks"] += times
+            tally.struck[who, weapon] += times
+            if hit:
+                deeds[who, "hits"] += times
+                deeds[who, "dealt"] += damage * times
+                deeds[target, "taken"] += damage * times
+        for (by, who), lost in self._wounds.items():
+            deeds[who, "hp_lost"] += lost
+            if by:
+                deeds[by, "hp_removed"] += lost
+        counted: Counter[Any] = Counter(self._losses)
+        for (team, losses), times in counted.items():
+            costs[team, "deaths", losses.deaths, 1] += times
+            costs[team, "hp_lost", losses.hp_gone, losses.hp] += times
+            costs[team, "mp_spent", losses.mp_gone, losses.mp] += times
+        return tally
 
 
-def _standing_hp(fighters: Iterable[Any]) -> dict[str, int]:
-    return {fighter.name: fighter.hp_left for fighter in fighters if fighter.hp_left}
-
-
-def _out_of_dice(fight: Fight, state: AnyState, lowest: Mapping[str, int]) -> Iterable[str]:
-    """Those who had no dice at the lowest HP at which they were still standing."""
-    known = fight.scenario.memo.setdefault("out of dice", {})
-    for name, hp_left in lowest.items():
-        key = state.stage, name, hp_left
-        if key not in known:
-            fighter = state.fighters.get(name)
-            known[key] = fighter and fight.game.workshop().out_of_dice(fighter, hp_left, state.rules)
-        if known[key]:
-            yield name
+def standing_shares(state: AnyState) -> dict[str, int]:
+    """In thousandths: the share of its HP that each team has on its feet."""
+    sums: dict[str, tuple[int, int]] = {}
+    for fighter in state.fighters.values():
+        left, full = sums.get(fighter.team, (0, 0))
+        standing = fighter.status is UP or fighter.status is _WAITING
+        sums[fighter.team] = left + fighter.hp_left * standing, full + fighter.hp
+    return {team: 1000 * left // full for team, (left, full) in sums.items()}
 
 
 def _margin(state: AnyState) -> int:
-    """In thousandths: the share of its HP that the winner has standing, less its best rival's share."""
+    """The winner's standing share, less its best rival's."""
     if state.winner is None:
         return 0
-    left, full = dict.fromkeys(state.teams, 0), dict.fromkeys(state.teams, 0)
-    for fighter in state.fighters.values():
-        full[fighter.team] += fighter.hp
-        if fighter.status in _ON_THEIR_FEET:
-            left[fighter.team] += fighter.hp_left
-    shares = {team: 1000 * left[team] // hp for team, hp in full.items()}
+    shares = standing_shares(state)
     return shares.pop(state.winner, 0) - max(shares.values(), default=0)

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from fistful.sim.lab.measures import Measure
+from fistful.sim.scenario.measures import literal
 from fistful.sim.scenario.nodes import Node, Origin, Report
 from fistful.sim.scenario.parse import parse_value
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 
-_RANGE = re.compile(r"([+-]?[0-9]{1,9})\s*\.\.\s*([+-]?[0-9]{1,9})(?:\s*(?:\.\.|:|by|step)\s*([0-9]{1,9}))?")
+_WHOLE = "([+-]?[0-9]{1,1000})"
+_RANGE = re.compile(rf"{_WHOLE}\s*\.\.\s*{_WHOLE}(?:\s*(?:\.\.|:|by|step)\s*([0-9]{{1,1000}}))?")
 _TOKEN = re.compile(r"""(?<!\w)'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
 _SHARE = re.compile(r"\s*([0-9]{1,3}(?:\.[0-9]*)?|\.[0-9]+)\s*(%?)\s*")
 _HOW = "write it as PATH=1..6, PATH=0..20:5 or PATH=mail,plate"
@@ -96,6 +99,24 @@ def parse_share(text: str) -> float:
         raise FistfulError(f"'{text}' is not a share; write it like 70% or 0.7")
     number = float(found[1])
     return round(number / 100, 12) if found[2] or number > 1 else number
+
+
+def parse_target(text: str | None, measure: Measure, asked: bool) -> float:
+    """What `balance` aims for. With a measure that was `asked` for, a bare number is that number."""
+    if text is None:
+        if not measure.is_share:
+            raise FistfulError(f"say what '{measure.text}' should be on average, as in --target 3")
+        return 0.5
+    if not asked:
+        return parse_share(text)
+    target = literal(text)
+    if target is None:
+        raise FistfulError(f"'{text}' is not a target; write a number or a percentage, like 4 or 10%")
+    if measure.is_share and not min(0, measure.floor) <= target <= 1:
+        raise FistfulError(
+            f"'{measure.text}' is at most 100%, so it cannot be {text}; write it like 10% or 0.1"
+        )
+    return target
 
 
 def parse_precision(text: str) -> float:

@@ -1,42 +1,38 @@
-"""Who plays the fights: this process, a pool of processes, or a Dask cluster. Each is an `Executor`."""
+"""Who plays the fights: this process, a pool of processes, or a Dask cluster."""
 
+import gc
 import os
 import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stderr
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Self, TypeVar
 
 from attrs import frozen
 
-from fistful.sim.lab.hiring import TASKS_PER_WORKER, Hired
+from fistful.sim.lab.hiring import TASKS_PER_WORKER, Hired, WorkersLost
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 RESTARTS = 3
 """How often a pool is replaced after one of its processes is killed."""
+WINDOWS_JOBS = 61
+"""The most processes that Windows can wait on in one pool. More jobs would give the same result."""
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _Here(Executor):
-    def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
-        future: Future[_Result] = Future()
-        future.set_result(fn(*args, **kwargs))
-        return future
-
-
 @contextmanager
 def _here() -> Iterator[Hired]:
-    yield _Here(), 1
+    yield Hired(partial, lambda work: work(), 1)
 
 
 _playing = threading.Event()
@@ -62,6 +58,7 @@ def _start_worker(dismissal: Any) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # what is loaded stays loaded, and sweeping it would copy the parent's pages
     threading.Thread(target=watch, args=(parent_process(),), daemon=True).start()
 
 
@@ -94,7 +91,9 @@ def _processes(jobs: int) -> Iterator[Hired]:
             with _interrupts_held():
                 for _ in range(jobs):
                     pool.submit(int)
-            yield pool, TASKS_PER_WORKER * jobs
+            yield Hired(
+                lambda work, task: pool.submit(_marked, work, task), Future.result, TASKS_PER_WORKER * jobs
+            )
         finally:
             dismiss.send(None)
 
@@ -108,38 +107,55 @@ class Workers:
     apart: bool = False
     """Whether even one job gets its own process, to leave this one free."""
 
-    def _hire(self) -> AbstractContextManager[Hired]:
+    def hire(self) -> AbstractContextManager[Hired]:
         if self.scheduler is not None:
             from fistful.sim.lab.cluster import connected
 
             return connected(self.scheduler)
-        jobs = self.jobs or min(cores(), limits.JOBS)
+        jobs = min(self.jobs or cores(), WINDOWS_JOBS if sys.platform == "win32" else limits.JOBS)
         return _processes(jobs) if jobs > 1 or self.apart else _here()
+
+
+class Crew:
+    """Workers who are hired for the first task, and kept until this is closed, with the caches they fill."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers, self._stack, self._restarts = workers, ExitStack(), 0
+        self._hired: Hired | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._hired = None
+        self._stack.close()
 
     def map(
         self, work: Callable[[_Task], _Result], tasks: Callable[[int], Iterator[_Task]]
     ) -> Generator[tuple[_Task, _Result], None, None]:
-        """Each task with its result, in order. Closing this dismisses the workers.
+        """Each task with its result, in order.
 
         `tasks` is told how many are in hand at once. No more are drawn ahead, so memory stays level.
         """
         owed: deque[_Task] = deque()
         source = None
-        for _ in range(RESTARTS + 1):
-            futures: deque[Future[_Result]] = deque()
-            with ExitStack() as stack:
-                try:
-                    executor, room = stack.enter_context(self._hire())
-                    source = source or tasks(room)
-                    while True:
-                        while len(owed) < room and (task := next(source, None)) is not None:
-                            owed.append(task)
-                        if not owed:
-                            return
-                        while len(futures) < len(owed):
-                            futures.append(executor.submit(_marked, work, owed[len(futures)]))
-                        result = futures.popleft().result()
-                        yield owed.popleft(), result
-                except BrokenExecutor:
-                    continue
-        raise FistfulError("the worker processes keep dying, perhaps for want of memory; try fewer --jobs")
+        while self._restarts <= RESTARTS:
+            futures: deque[Any] = deque()
+            try:
+                submit, result, room = self._hired = self._hired or self._stack.enter_context(
+                    self._workers.hire()
+                )
+                source = source or tasks(room)
+                while True:
+                    while len(owed) < room and (task := next(source, None)) is not None:
+                        owed.append(task)
+                    if not owed:
+                        return
+                    while len(futures) < len(owed):
+                        futures.append(submit(work, owed[len(futures)]))
+                    done = result(futures.popleft())
+                    yield owed.popleft(), done
+            except BrokenExecutor:
+                self._restarts += 1
+                self.__exit__()
+        raise WorkersLost("the worker processes keep dying, perhaps for want of memory; try fewer --jobs")

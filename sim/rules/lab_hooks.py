@@ -1,8 +1,8 @@
 """What a game tells the lab. A game that says nothing still has batches, sweeps and comparisons."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any, Generic, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event, HealthSet
@@ -48,10 +48,26 @@ class Point(NamedTuple):
 
 
 class Workshop(Generic[F, R]):
-    """The ways to alter a sheet that `worth` and `matrix` try."""
+    """What batches count of a game's own, and the ways to alter a sheet that the lab tries."""
 
     weapon_word = "weapon"
     armour_word = "armour"
+    choices: ClassVar[Mapping[type, Callable[[Any], str | None]]] = {}
+    """Events that say their `who` used something, and how to name it. A `Strike` needs no entry."""
+    defences: ClassVar[tuple[str, ...]] = ()
+    """Those of the names above that are answers, and no deed of a fighter's own turn."""
+
+    def mp(self, fighter: F) -> tuple[int, int]:
+        """What it has left, and what it has when fresh."""
+        return 0, 0
+
+    def options(self, sheet: Any) -> dict[str, str | None]:
+        """What it could pick in a fight, each with the defence that it may be carried for."""
+        return {}
+
+    def with_initiative(self, sheet: Any, rules: R, initiative: int) -> Any | None:
+        """The sheet with its place in the order fixed by this number. None if the rules cannot do that."""
+        return None
 
     def out_of_dice(self, fighter: F, hp_left: int, rules: R) -> bool:
         """Whether its wounds, at this HP, cost it every die that it had to attack with."""

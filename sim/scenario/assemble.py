@@ -13,6 +13,7 @@ from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.includes import game_in
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
 from fistful.sim.scenario.maps import rows_of
+from fistful.sim.scenario.measures import check_expected
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.roster import (
     Group,
@@ -108,7 +109,7 @@ class Assembly:
         expect = self._expect()
         if report.problems or board is None:
             return None
-        return Scenario(
+        scenario = Scenario(
             name=name,
             description=tree.get("description", ""),
             ruleset=self._game.name,
@@ -129,6 +130,9 @@ class Assembly:
             expect=expect,
             document=self._document(name, following),
         )
+        if "measures" in expect:
+            check_expected(tree.at("expect", "measures"), scenario, report)
+        return None if report.problems else scenario
 
     def _named_alike(self, group: Group) -> Group:
         """A fighter from an earlier fight keeps its first spelling, which is how the engine knows it."""

@@ -10,6 +10,7 @@ from fistful.sim.model.state import Ending, Status
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.maps import Map
+from fistful.sim.scenario.measures import Expected
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import (
     Cells,
@@ -140,7 +141,8 @@ def _expect(game: AnyGame) -> Fields:
             "seed": Field(_SEED, "Its seed."),
             "fighters": Field(Named(Fields(fighter)), "How each fighter ends."),
             "win_rate": Field(Named(_Chances()), "For each team, the range that its share of wins is in."),
-            "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played to measure `win_rate`."),
+            "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
+            "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
         }
     )
 

@@ -21,7 +21,7 @@ from fistful.sim.scenario.text import read_text
 from fistful.sim.scenario.validate import Findings, validate_file
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import seeds_of
-from fistful.sim.testing.expect import located, outcome_misses, win_rate_misses
+from fistful.sim.testing.expect import Miss, batch_misses, located, outcome_misses
 from fistful.sim.testing.snapshots import SUFFIX, differences
 from fistful.sim.testing.texts import odds_text, outcome_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
@@ -128,10 +128,12 @@ class ScenarioFile(pytest.File):
                     "odds",
                     lambda snapshot: _fail_with(differences(snapshot, odds_text(scenario), self._folder)),
                 )
-            if scenario.expect.get("win_rate"):
-                yield self._test(
-                    "win_rate", lambda: _fail_with(_spelt(located(self.path, [*win_rate_misses(scenario)])))
-                )
+            misses = cache(lambda: batch_misses(scenario))
+            for key in filter(scenario.expect.get, ("win_rate", "measures")):
+                yield self._test(key, self._batch_test(misses, key))
+
+    def _batch_test(self, misses: Callable[[], list[Miss]], key: str) -> Callable[[], None]:
+        return lambda: _fail_with(_spelt(located(self.path, [m for m in misses() if m[0][0] == key])))
 
     def _test(self, name: str, function: Callable[..., None]) -> pytest.Item:
         return ScenarioTest.from_parent(self, name=name, callobj=function)

@@ -33,9 +33,8 @@ def outcome_misses(expect: Mapping[str, Any], outcome: Mapping[str, Any]) -> Ite
             yield ("fighters", who), f"{who} is not in the last fight that was played"
 
 
-def win_rate_misses(scenario: Scenario) -> Iterator[Miss]:
-    for message in run_batch(scenario).unmet:
-        yield ("win_rate",), message
+def batch_misses(scenario: Scenario) -> list[Miss]:
+    return list(run_batch(scenario).misses.items())
 
 
 def located(file: Path, misses: list[Miss]) -> list[Problem]:

@@ -50,6 +50,10 @@ BATCH_FIGHTS = 1_000_000_000
 """The fights in one batch. Their seeds are made from this, so changing it changes every batch."""
 VARIATIONS = 400
 """The values, or pairs of values, in one sweep."""
+MEASURES = 50
+"""The measures of one batch."""
+PRICES = 200
+"""The paths in a prices file, with each item of a list counted as one."""
 JOBS = 256
 """The processes that play a batch on one machine."""
 DUEL_STATES = 200_000

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import click
 
+from fistful.sim.lab.hiring import WorkersLost
 from fistful.sim.util.csv_text import csv_text
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text
@@ -85,8 +86,13 @@ def _draw(report: Any) -> None:
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()), color=True)
 
 
-def follow(stages: Generator[_S, None, None], label: str) -> _S | None:
-    """The last stage reached, at the end or at Ctrl-C. By then the workers have gone."""
+def follow(
+    stages: Generator[_S, None, None], label: str, losses: list[WorkersLost] | None = None
+) -> _S | None:
+    """The last stage reached, at the end or at Ctrl-C. By then the workers have gone.
+
+    Losing the workers ends it too, if there is a list of `losses` to note that in.
+    """
     last, shown = None, sys.stderr.isatty()
     bar: Any = click.progressbar(length=_STEPS, label=label, file=sys.stderr, hidden=not shown, width=30)
     try:
@@ -97,6 +103,11 @@ def follow(stages: Generator[_S, None, None], label: str) -> _S | None:
         stopped = False
     except KeyboardInterrupt:
         stopped = True
+    except WorkersLost as loss:
+        if losses is None:
+            raise
+        losses.append(loss)
+        stopped = False
     finally:
         if shown:
             click.echo("\r\033[K\033[?25h", err=True, nl=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from attrs import frozen
 from rich.cells import cell_len
@@ -30,7 +30,7 @@ class Bar:
     colour: str = TEAM_COLOURS[0]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        full, part = divmod(round(8 * options.max_width * min(1.0, self.share)), 8)
+        full, part = divmod(round(8 * options.max_width * max(0.0, min(1.0, self.share))), 8)
         filled = "█" * full + _ACROSS[part].strip()
         rest = _ink("·" * (options.max_width - len(filled)), "dim", options)
         yield Text.assemble(_ink(filled, self.colour, options), rest)
@@ -43,26 +43,35 @@ class Swing:
     change: Estimate
     low: float
     high: float
+    sure: bool
+    """Whether it is more than noise."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         def place(value: float) -> int:
-            return round((value - self.low) / (self.high - self.low) * (options.max_width - 1))
+            return round((value - self.low) / (self.high - self.low or 1) * (options.max_width - 1))
 
         change, marks = self.change, [" "] * options.max_width
         for index in range(place(change.low), place(change.high) + 1):
             marks[index] = "─"
         marks[place(0)] = "│"
         marks[min(max(0, place(change.value)), len(marks) - 1)] = "●"
-        colour = "dim" if not change.beyond_noise else GAIN_COLOUR if change.value > 0 else LOSS_COLOUR
+        colour = "dim" if not self.sure else GAIN_COLOUR if change.value > 0 else LOSS_COLOUR
         line = _ink("".join(marks), colour, options)
         line.justify = "left"
         yield line
 
 
-def swings(changes: Sequence[Estimate]) -> list[Swing]:
+class _Judged(Protocol):
+    @property
+    def change(self) -> Estimate: ...
+    @property
+    def beyond_noise(self) -> bool: ...
+
+
+def swings(shifts: Sequence[_Judged]) -> list[Swing]:
     """Changes on one scale."""
-    low, high = min(0.0, *(each.low for each in changes)), max(0.0, *(each.high for each in changes))
-    return [Swing(change, low, high) for change in changes]
+    ends = [0.0, *(end for shift in shifts for end in shift.change.interval)]
+    return [Swing(shift.change, min(ends), max(ends), shift.beyond_noise) for shift in shifts]
 
 
 def _axis(labels: Sequence[str], step: int) -> str:
@@ -95,14 +104,17 @@ class Histogram:
 
 @frozen
 class Curve:
-    """Rates from 0 to 100%, each with its interval, over evenly spaced labels."""
+    """Places on a scale from 0 to 1, each with its interval, over evenly spaced labels."""
 
     labels: Sequence[str]
     rates: Sequence[Estimate]
     target: float | None = None
+    ticks: Sequence[str] = ("0%", "50%", "100%")
+    """What the bottom, the middle and the top stand for."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        room = max(1, options.max_width - 9)
+        margin = max(4, *map(len, self.ticks))
+        room = max(1, options.max_width - margin - 5)
         every = ceil(len(self.rates) / room)
         rates, labels = self.rates[::every], self.labels[::every]
         step = min(12, room // len(rates))
@@ -118,11 +130,11 @@ class Curve:
                 rows[row][column] = "│"
             rows[round(10 * rate.value)][column] = "●"
         for tenth in reversed(range(11)):
-            scale = "     │" if tenth % 5 else f"{10 * tenth:>3}% ┤"
+            scale = " " * margin + " │" if tenth % 5 else f"{self.ticks[tenth // 5]:>{margin}} ┤"
             marks = _ink("".join(rows[tenth]), TEAM_COLOURS[0], options)
             yield Text.assemble(_ink(scale, "dim", options), marks, no_wrap=True)
-        yield _ink("     └" + "─" * len(rows[0]), "dim", options)
-        yield Text("      " + _axis(labels, step), no_wrap=True)
+        yield _ink(" " * margin + " └" + "─" * len(rows[0]), "dim", options)
+        yield Text(" " * (margin + 2) + _axis(labels, step), no_wrap=True)
 
 
 class Heat(NamedTuple):

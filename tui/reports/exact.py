@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from rich.console import RenderableType
 
 from fistful.sim.lab.duel import Duel
+from fistful.sim.lab.figures import CAUSES, share
 from fistful.sim.lab.matrix import Matchup, Matrix
 from fistful.sim.model.views import AttackOdds, RollOdds
 from fistful.sim.util.words import listed
 from fistful.tui.reports.charts import Bar, Heat, HeatMap
-from fistful.tui.reports.layout import CAUSES, DRAW_COLOUR, page, share, table, team_colour, titled, words
+from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, titled, words
 
 RARE = 5e-6
 """The tails of a distribution are listed down to this chance."""

@@ -1,27 +1,18 @@
-"""Tables and figures, worded the same way in every report. Users' words are never read as markup."""
+"""Tables and paragraphs, laid out the same way in every report. Users' words are never read as markup."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from fistful.sim.lab.stats import Estimate
 from fistful.sim.util.words import printable
 
 TEAM_COLOURS = ("#3f8fe0", "#e0693f", "#6aa329", "#b565cf", "#1fa392", "#d4568a")
 DRAW_COLOUR = "#808590"
 GAIN_COLOUR, LOSS_COLOUR = "#2fa352", "#e04f4f"
 """Mid tones, which show on a light terminal and on a dark one."""
-
-CAUSES = {
-    "no_dice": "nobody had a die left",
-    "no_damage": "nobody could do damage",
-    "no_way": "nobody could get to an enemy",
-    "nobody_standing": "nobody was left standing",
-    "round_limit": "the rounds ran out",
-    "unfinished": "play stopped with no result",
-}
 
 
 def team_colour(index: int) -> str:
@@ -32,26 +23,7 @@ def words(text: object, style: str = "") -> Text:
     return Text(printable(str(text)).replace("\n", " ").replace("\t", " "), style)
 
 
-def share(chance: float, places: int = 1) -> str:
-    """It shows 0% and 100% only when they are exact."""
-    least = 10**-places
-    if 1e-12 < chance < least / 200:
-        return f"<{least:g}%"
-    if 1 - least / 200 <= chance < 1 - 1e-12:
-        return f">{100 - least:g}%"
-    return f"{chance:.{places}%}"
-
-
-def interval(rate: Estimate) -> str:
-    return f"{rate.low:.1%} to {rate.high:.1%}"
-
-
-def points(change: float) -> str:
-    """A difference between rates, in percentage points."""
-    return f"{100 * change:+.1f}" if change else "0.0"
-
-
-def table(heads: Sequence[str], rows: Iterable[Sequence[RenderableType]], left: int = 1) -> Table:
+def table(heads: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> Table:
     """The first `left` columns hold words and the others figures. One with no head, after those, is a bar."""
     has_bar = "" in heads[left:]
     grid = Table(box=None, pad_edge=False, expand=has_bar, header_style="dim", show_header=any(heads))

@@ -1,13 +1,16 @@
 """What the lab may alter on a FistFulla6 sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
 
 from attrs import evolve
 
 from fistful.sim.games.fistfulla6.blows import spell_blows, weapon_blows
+from fistful.sim.games.fistfulla6.commands import Defence
+from fistful.sim.games.fistfulla6.events import Began, Deed, Defended, Grappled
 from fistful.sim.games.fistfulla6.fighter import Fighter
 from fistful.sim.games.fistfulla6.gear import Stat, Weapon
-from fistful.sim.games.fistfulla6.rules import Rules
+from fistful.sim.games.fistfulla6.rules import Initiative, Rules
 from fistful.sim.games.fistfulla6.sheet import Sheet
 from fistful.sim.games.fistfulla6.wounds import wound_penalty
 from fistful.sim.model.scenario import Scenario
@@ -25,7 +28,29 @@ def _at_arms_length(weapon: Weapon) -> Weapon:
     return evolve(weapon, min_range=0, reach=1, range=None if weapon.range is None else 1)
 
 
+_DEFENCES: dict[str, str] = {each: each.value for each in Defence if each is not Defence.NONE}
+
+
 class GearWorkshop(Workshop[Fighter, Rules]):
+    choices: ClassVar[Mapping[type, Callable[[Any], str | None]]] = {
+        Defended: lambda event: _DEFENCES.get(event.defence),
+        Began: lambda event: event.name if event.deed in (Deed.SPELL, Deed.TEST) else event.deed.value,
+        Grappled: lambda event: "grapple",
+    }
+    defences = tuple(_DEFENCES.values())
+
+    def mp(self, fighter: Fighter) -> tuple[int, int]:
+        return fighter.mp, fighter.derived.mp
+
+    def options(self, sheet: Sheet) -> dict[str, str | None]:
+        parries = {w.name: sheet.skill(w.skill or "") + w.defence for w in sheet.weapons if w.range is None}
+        best = [name for name, dice in parries.items() if dice == max(parries.values())]
+        names = (*(weapon.name for weapon in sheet.weapons), *(spell.name for spell in sheet.spells))
+        return {name: Defence.PARRY.value if [name] == best and len(parries) > 1 else None for name in names}
+
+    def with_initiative(self, sheet: Sheet, rules: Rules, initiative: int) -> Sheet | None:
+        return evolve(sheet, initiative=initiative) if rules.initiative is Initiative.STATIC else None
+
     def out_of_dice(self, fighter: Fighter, hp_left: int, rules: Rules) -> bool:
         return _has_dice(fighter, fighter.hp, rules) and not _has_dice(fighter, hp_left, rules)
 

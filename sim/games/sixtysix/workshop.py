@@ -1,10 +1,12 @@
 """What the lab may alter on a 66 sheet. Its weapons are moves, and its armour is guard."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
 
 from attrs import evolve
 
 from fistful.sim.games.sixtysix.checks import HARDEST
+from fistful.sim.games.sixtysix.events import Used
 from fistful.sim.games.sixtysix.fighter import Fighter
 from fistful.sim.games.sixtysix.sheet import MoveEffect, Proficiency, Rules, Sheet, Technique
 from fistful.sim.model.scenario import Scenario
@@ -27,6 +29,13 @@ def _with_only(sheet: Sheet, move: Technique, level: int) -> Sheet:
 class MoveWorkshop(Workshop[Fighter, Rules]):
     weapon_word = "move"
     armour_word = "guard"
+    choices: ClassVar[Mapping[type, Callable[[Any], str | None]]] = {Used: lambda event: event.move}
+
+    def options(self, sheet: Sheet) -> dict[str, str | None]:
+        return {move.name: None for _, move in sheet.moves if move.in_fights}
+
+    def with_initiative(self, sheet: Sheet, rules: Rules, initiative: int) -> Sheet:
+        return evolve(sheet, initiative=initiative)
 
     def points(self, sheet: Sheet) -> Iterator[Point]:
         yield from (Point("HP", ("hp",)), Point("guard", ("guard",)), Point("initiative", ("initiative",)))

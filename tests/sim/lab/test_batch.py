@@ -10,7 +10,8 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.lab import trials
 from fistful.sim.lab.batch import WhoWins, run_batch
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import Effort, Trial, ask, fight_seed
+from fistful.sim.lab.tasks import fight_seed
+from fistful.sim.lab.trials import Effort, Trial, ask
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.util.errors import InputError

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fistful.sim.lab.batch import run_batch
-from fistful.sim.lab.compare import WhatAPointIsWorth, WhatChanges
+from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.setup import Setup
@@ -13,6 +13,7 @@ from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
 from fistful.sim.lab.trials import Effort, ask
 from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, plain
 from fistful.sim.lab.workers import Workers
+from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.rules.lab_hooks import Workshop
 from fistful.sim.rules.registry import game_named
 from fistful.sim.util.errors import FistfulError
@@ -96,7 +97,7 @@ def test_refuses_a_sweep_that_cannot_be_played(yard, vary, team, why):
 def test_balance_finds_the_closest_value_and_drops_hopeless_ones_early(yard):
     axis = parse_axis("fighters.bor.skills.swords=0,4,16")
     exact = {v: solve_duel(scenario(DUEL, axis.setting(v))).win["town"] for v in axis.values}
-    balance, again = (answer(WhatBalancesIt(yard, axis, "town", 0.47), 300, jobs) for jobs in (1, 2))
+    balance, again = (answer(WhatBalancesIt(yard, axis, "town", "47%"), 300, jobs) for jobs in (1, 2))
     assert balance.best.values == (min(exact, key=lambda value: abs(exact[value] - 0.47)),) == ("4",)
     assert [sample.batch.fights for sample in balance.sweep.samples] == [100, 300, 100]
     assert json.dumps(balance.fields()) == json.dumps(again.fields())
@@ -128,7 +129,7 @@ def test_two_scenarios_match_their_teams_by_name(yard):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_point_goes_to_one_fighter_and_not_to_those_like_it_or_with_its_gear(yard, jobs):
     worth = answer(WhatAPointIsWorth(yard, "ann"), 25, jobs)
-    after = {shift.label: round(25 * shift.after.value) for shift in worth.points}
+    after = {shift.label: round(25 * shift.wins.after.value) for shift in worth.points}
     assert after["swords skill"] == town_wins(
         25, "fighters.ann.skills.swords=5", "fighters.bor.skills.swords=4"
     )
@@ -137,7 +138,7 @@ def test_a_point_goes_to_one_fighter_and_not_to_those_like_it_or_with_its_gear(y
         25, keen, "fighters.ann.weapons=[keen]", "fighters.bor.weapons=[sword]"
     )
     assert after["dodge skill"] == after["charisma"] == town_wins(25)
-    changes = [shift.change.value for shift in worth.points]
+    changes = [shift.wins.change.value for shift in worth.points]
     assert changes == sorted(changes, reverse=True)
 
 

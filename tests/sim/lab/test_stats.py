@@ -1,8 +1,9 @@
+from collections import Counter
 from math import comb
 
 import pytest
 
-from fistful.sim.lab.stats import paired_difference, wilson
+from fistful.sim.lab.stats import Sums, beyond_noise, paired_difference, wilson
 
 
 @pytest.mark.parametrize(("count", "trials"), [(1, 10), (81, 263), (500, 1000)])
@@ -29,7 +30,9 @@ def test_the_interval_on_a_difference_holds_the_truth_about_95_times_in_100(gain
     assert covered > 0.94
 
 
+def swings(gained, lost, pairs=1000):
+    return Sums.of(Counter({1: gained, -1: lost, 0: pairs - gained - lost}))
+
+
 def test_one_changed_result_is_noise_and_many_are_not():
-    assert not paired_difference(1, 0, 1000).beyond_noise
-    assert not paired_difference(0, 0, 1000).beyond_noise
-    assert paired_difference(5, 30, 1000).beyond_noise
+    assert beyond_noise([swings(1, 0), swings(0, 0), swings(5, 30)], 0.05) == [False, False, True]

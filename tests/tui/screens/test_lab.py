@@ -57,7 +57,7 @@ async def test_a_batch_by_mouse_and_its_upset_as_a_replay(lab):
         fill(pilot, fights=40, seed=3)
         await click_on(pilot, "Run")
         await until_shown(pilot, "Yard: 40 fights, seed 3")
-        assert re.search(rf"town +{batch.wins['town']} ", screen_text(pilot.app))
+        await until(pilot, lambda: re.search(rf"town +{batch.wins['town']} ", screen_text(pilot.app)))
         await click_on(pilot, "Upset")
         await until_shown(pilot, "Replay")
         outcome = read_log(recent_logs()[0].path).outcome()

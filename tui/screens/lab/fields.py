@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label
 
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.suggestions import suggestions
+from fistful.sim.lab.suggestions import measures_to_try, suggestions
 from fistful.sim.lab.trials import DEFAULT_FIGHTS
 from fistful.tui.screens.lab.topics import A_COPY, Typed
 from fistful.tui.widgets.dialogs import Item, Menu
@@ -69,6 +69,7 @@ class Fields(Vertical):
             _box("vary", "Vary", "PATH=1..6, or PATH=mail,plate", axes),
             _box("across", "And", "a second, for a heat map", axes),
             _box("change", "Change", "PATH=VALUE, or another scenario", changes),
+            _box("measure", "Measure", "win, or a formula such as deaths >= 1", measures_to_try(setup)),
         ]
         self._narrow = [
             _Field("team", "Team", Stepper(setup.teams, team_named(None, [setup]))),
@@ -93,7 +94,7 @@ class Fields(Vertical):
         return {str(field.id): str(field.control.value).strip() for field in (*self._wide, *self._narrow)}
 
     def has_ideas_for(self, control: Widget | None) -> bool:
-        return any(field.control is control for field in self._wide)
+        return any(field.control is control and field.offers for field in self._wide)
 
     def offer(self, control: Widget | None) -> None:
         for field in self._wide:

@@ -15,7 +15,7 @@ from textual.widgets import Input, Static
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.batch import WORTH_WATCHING
+from fistful.sim.lab.batch import WORTH_WATCHING, Batch
 from fistful.sim.lab.setup import Setup
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import record
@@ -41,7 +41,7 @@ _HELP = {
         (f"1 to {len(TOPICS)}", "Choose a question"),
         ("Enter", "Run it, from the scenario's file as it is now"),
         ("Tab", "Go to the next field"),
-        ("↓", "In Vary or Change: pick from a list of ideas"),
+        ("↓", "In Vary, Change or Measure: pick from a list of ideas"),
         ("↑ ↓", "Scroll the answer"),
         ("t c u", "After a batch: replay a typical fight, the closest, or the biggest upset"),
         ("Esc", "Leave the field, stop the run, or go back"),
@@ -83,7 +83,8 @@ class LabScreen(Screen[None]):
         """The last run of each question."""
         self._stopping: list[Run] = []
         self._drawn: tuple[int, Finding | None, str | None] | None = None
-        self._seeds: dict[str, int | None] = {}
+        self._answer: object = None
+        """The one that is shown."""
 
     def compose(self) -> ComposeResult:
         title = " · ".join(("Lab", self._setup.scenario.name, *self._setup.overrides))
@@ -150,11 +151,8 @@ class LabScreen(Screen[None]):
         self.app.push_screen(HelpScreen(_HELP, _INTRO))
 
     def action_watch(self, name: str) -> None:
-        finding, seed = self._drawn and self._drawn[1], self._seeds.get(name)
-        if finding and finding.batch and seed is not None:
-            self.run_worker(
-                self._replay(finding.batch().setup.scenario, seed), group="replay", exclusive=True
-            )
+        if isinstance(batch := self._answer, Batch) and (seed := batch.seeds[name]) is not None:
+            self.run_worker(self._replay(batch.setup.scenario, seed), group="replay", exclusive=True)
 
     async def _replay(self, scenario: Scenario, seed: int) -> None:
         with self.app.reporting():
@@ -162,7 +160,8 @@ class LabScreen(Screen[None]):
 
     def _report(self, run: Run | None, finding: Finding | None, problem: str | None) -> RenderableType:
         if problem:
-            return plain(problem, palette_of(self.app).harm)
+            kept = finding.report() if finding and finding.report else None
+            return page(plain(problem, palette_of(self.app).harm), kept)
         if finding and finding.report:
             return finding.report()
         return page(titled(TOPICS[self._topic].question), "Press Enter to find out." if run is None else None)
@@ -177,7 +176,7 @@ class LabScreen(Screen[None]):
         if showing != self._drawn:
             _, finding, problem = self._drawn = showing
             self.query_one("#report", Static).update(self._report(run, finding, problem))
-            self._seeds = finding.batch().seeds if finding and finding.batch and not problem else {}
+            self._answer = finding.answer() if finding and finding.answer and not problem else None
         self._show_progress(going, run)
         self.query_one("#keys", KeyBar).show(*([hint] for hint in self._hints(going is not None)))
 
@@ -199,9 +198,8 @@ class LabScreen(Screen[None]):
             hints += [] if isinstance(self.focused, Input) else [Hint("← →", "Choose")]
             return [*hints, Hint("Tab", "Next", "app.focus_next"), Hint("Esc", "Done", "done")]
         hints += [Hint("Tab", "Fields", "app.focus_next")] * bool(TOPICS[self._topic].fields)
+        seeds = self._answer.seeds if isinstance(self._answer, Batch) else {}
         hints += [
-            Hint(name[0], name.title(), f"watch('{name}')")
-            for name, seed in self._seeds.items()
-            if seed is not None
+            Hint(name[0], name.title(), f"watch('{name}')") for name in seeds if seeds[name] is not None
         ]
         return [*hints, Hint("?", "Help", "help"), Hint("Esc", "Stop" if going else "Back", "retreat")]

@@ -1,27 +1,28 @@
 """The questions on offer: what each asks for, and how it is answered."""
 
 import re
-import shlex
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 
 from fistful.sim.lab.batch import Batch, WhoWins
-from fistful.sim.lab.compare import WhatAPointIsWorth, WhatChanges
+from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.phases import NotExact
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.trials import A, Effort, Question, Trial
-from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, split_items
+from fistful.sim.lab.trials import A, Effort, Study
+from fistful.sim.lab.variations import parse_axis, parse_precision, split_items
 from fistful.sim.lab.workers import Workers
+from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.rules.registry import game_named
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.reports import exact, sampled
+from fistful.tui.reports import changes, exact, sweeps
+from fistful.tui.reports.batch import batch_report
 from fistful.tui.reports.layout import page, words
 
 A_COPY = "a copy"
@@ -35,7 +36,7 @@ class Finding(NamedTuple):
     progress: float
     report: Callable[[], RenderableType] | None = None
     """Called only for the findings that are shown."""
-    batch: Callable[[], Batch] | None = None
+    answer: Callable[[], Any] | None = None
 
 
 Findings = Generator[Finding, None, None]
@@ -56,35 +57,52 @@ def _effort(typed: Typed) -> Effort:
 
 def _signed(report: RenderableType, setup: Setup, verb: str, *flags: str) -> RenderableType:
     """With the command that gives the same answer, and can write it as JSON or CSV."""
-    option = "--base" if verb == "compare" else "--set"
-    changes = (word for change in setup.overrides for word in (option, change))
-    return page(report, words(shlex.join(("fistful", *verb.split(), setup.source, *flags, *changes)), "dim"))
+    return page(report, words(setup.asking(verb, *flags), "dim"))
 
 
 def _played(
-    setup: Setup, typed: Typed, question: Question[A], report: Callable[[A], RenderableType], *command: str
+    setup: Setup, typed: Typed, study: Study[A], report: Callable[[A], RenderableType], *command: str
 ) -> Findings:
-    effort = question.completed(_effort(typed))
+    effort = study.completed(_effort(typed))
     amount = ("--precision", typed["fights"]) if effort.precision else ("-n", str(effort.fights))
 
     def drawn(answer: Callable[[], A]) -> RenderableType:
         return _signed(report(answer()), setup, *command, *amount, "--seed", str(effort.seed))
 
-    with closing(Trial(question, effort).run(Workers(jobs=None, apart=True))) as run:
-        for results in run:
-            if not results.tallies[0].fights:
-                yield Finding(0.0)
-                continue
-            batch = partial(question.answer, results) if isinstance(question, WhoWins) else None
-            yield Finding(results.progress, partial(drawn, partial(question.answer, results)), batch)
+    with closing(study.run(effort, Workers(jobs=None, apart=True))) as run:
+        for stage in run:
+            answer = cache(stage.answer)
+            yield Finding(stage.progress, *((partial(drawn, answer), answer) if stage.begun else ()))
+
+
+def _flags(option: str, *values: str | None) -> list[str]:
+    return [word for value in values if value for word in (option, value)]
+
+
+def _measured(typed: Typed) -> tuple[str, str | None, list[str]]:
+    """The team, the one measure, and the flags that say so."""
+    team, measure = typed["team"], typed["measure"] or None
+    if measure and len(_formulas(measure)) > 1:
+        raise FistfulError("this question takes one measure; a batch takes several")
+    return team, measure, [*_flags("--measure", measure), "--team", team]
+
+
+def _formulas(text: str) -> list[str]:
+    """Split at commas, except those inside a call."""
+    return [
+        each.translate(str.maketrans("[]", "()"))
+        for each in split_items(text.translate(str.maketrans("()", "[]")))
+    ]
 
 
 def _batch(setup: Setup, typed: Typed) -> Findings:
     def report(batch: Batch) -> RenderableType:
         unmet = (words(f"Not as expected: {sentence}.", "bold") for sentence in batch.unmet if batch.finished)
-        return page(*unmet, sampled.batch_report(batch))
+        return page(*unmet, batch_report(batch))
 
-    return _played(setup, typed, WhoWins(setup), report, "batch")
+    team, measures = typed["team"], _formulas(typed["measure"])
+    flags = *_flags("--measure", *measures), "--team", team
+    return _played(setup, typed, WhoWins(setup, team, measures), report, "batch", *flags)
 
 
 def _axes(*texts: str) -> list[str]:
@@ -94,17 +112,16 @@ def _axes(*texts: str) -> list[str]:
 
 
 def _sweep(setup: Setup, typed: Typed) -> Findings:
-    vary, team = _axes(typed["vary"], typed["across"]), typed["team"]
-    question = HowItVaries(setup, [parse_axis(text) for text in vary], team)
-    flags = (word for text in vary for word in ("--vary", text))
-    return _played(setup, typed, question, sampled.sweep_report, "sweep", *flags, "--team", team)
+    vary, (team, measure, flags) = _axes(typed["vary"], typed["across"]), _measured(typed)
+    question = HowItVaries(setup, [parse_axis(text) for text in vary], team, measure)
+    return _played(setup, typed, question, sweeps.sweep_report, "sweep", *_flags("--vary", *vary), *flags)
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
-    (vary,), team, target = _axes(typed["vary"]), typed["team"], typed["target"] or "50%"
-    question = WhatBalancesIt(setup, parse_axis(vary), team, parse_share(target))
-    flags = "--vary", vary, "--team", team, "--target", target
-    return _played(setup, typed, question, sampled.balance_report, "balance", *flags)
+    (vary,), target, (team, measure, flags) = _axes(typed["vary"]), typed["target"] or None, _measured(typed)
+    question = WhatBalancesIt(setup, parse_axis(vary), team, target, measure)
+    flags += _flags("--target", target)
+    return _played(setup, typed, question, sweeps.balance_report, "balance", "--vary", vary, *flags)
 
 
 def _compare(setup: Setup, typed: Typed) -> Findings:
@@ -112,16 +129,20 @@ def _compare(setup: Setup, typed: Typed) -> Findings:
     if not change:
         raise FistfulError("give a change such as rules.tie=graze, or another scenario; ↓ offers ideas")
     if "=" in change or change.startswith("@"):
-        changes = split_items(change)
-        after, flags = setup.varied(changes), [word for each in changes for word in ("--set", each)]
+        settings = split_items(change)
+        after, what = setup.varied(settings), _flags("--set", *settings)
     else:
-        after, flags = Setup.load(change, setup.overrides), [change]
-    return _played(setup, typed, WhatChanges(setup, after), sampled.comparison_report, "compare", *flags)
+        after, what = Setup.load(change, setup.overrides), [change]
+    team, measure, flags = _measured(typed)
+    question = WhatChanges(setup, after, team, measure)
+    return _played(setup, typed, question, changes.comparison_report, "compare", *what, *flags)
 
 
 def _worth(setup: Setup, typed: Typed) -> Findings:
-    question = WhatAPointIsWorth(setup, typed["fighter"])
-    return _played(setup, typed, question, sampled.worth_report, "worth", "--fighter", typed["fighter"])
+    fighter, (_, measure, _) = typed["fighter"], _measured(typed)
+    flags = "--fighter", fighter, *_flags("--measure", measure)
+    question = WhatAPointIsWorth(setup, fighter, measure=measure)
+    return _played(setup, typed, question, changes.worth_report, "worth", *flags)
 
 
 def _matrix(setup: Setup, typed: Typed) -> Findings:
@@ -153,15 +174,13 @@ class Topic(NamedTuple):
     answer: Callable[[Setup, Typed], Findings]
 
 
-_MANY = "fights", "seed"
+_MANY = "measure", "fights", "seed"
 TOPICS = (
-    Topic("Batch", "Who wins, how often, and how?", _MANY, _batch),
-    Topic(
-        "Sweep", "How does the win rate follow a value, or two?", ("vary", "across", "team", *_MANY), _sweep
-    ),
-    Topic("Compare", "Does this change make a real difference?", ("change", *_MANY), _compare),
-    Topic("Balance", "Which value gives the win rate I want?", ("vary", "team", "target", *_MANY), _balance),
-    Topic("Worth", "What is +1 to each of a fighter's numbers worth?", ("fighter", *_MANY), _worth),
+    Topic("Batch", "Who wins, how, and at what cost?", ("team", *_MANY), _batch),
+    Topic("Sweep", "How does the result follow a value, or two?", ("vary", "across", "team", *_MANY), _sweep),
+    Topic("Compare", "Does this change make a real difference?", ("change", "team", *_MANY), _compare),
+    Topic("Balance", "Which value gives the result I want?", ("vary", "team", "target", *_MANY), _balance),
+    Topic("Worth", "What is each of a fighter's numbers and traits worth?", ("fighter", *_MANY), _worth),
     Topic("Matrix", "Is this weapon too strong?", ("fighter", "against"), _matrix),
     Topic("Duel", "What are the exact odds for two fighters in reach?", (), _duel),
 )

@@ -1,0 +1,51 @@
+"""What a fight costs each team, and how hard that makes it."""
+
+from typing import Any
+
+from attrs import frozen
+
+from fistful.sim.lab.stats import Estimate, Sums
+
+PINNED = 0.05
+"""A win rate this near to 0 or 1 has little room left to show a change."""
+
+
+def is_pinned(*rates: float) -> bool:
+    return max(rates) <= PINNED or min(rates) >= 1 - PINNED
+
+
+@frozen
+class Costs:
+    wins: float
+    deaths: dict[int, int]
+    """The fights with each number of dead."""
+    hp_lost: Sums
+    mp_spent: Sums
+
+    @property
+    def anyone_dies(self) -> Estimate:
+        fights = sum(self.deaths.values())
+        fatal = fights - self.deaths.get(0, 0)
+        return Sums(fights, fatal, fatal, fatal, int(fatal == fights), int(fatal > 0)).estimate(0, 1)
+
+    @property
+    def difficulty(self) -> str:
+        """The first that holds. docs/lab.md states these thresholds."""
+        dies, drain = self.anyone_dies.value, max(self.hp_lost.mean, self.mp_spent.mean)
+        ladder = {
+            "hopeless": self.wins < 0.10,
+            "deadly": dies >= 0.25,
+            "hard": dies >= 0.05 or self.wins < 0.75,
+            "moderate": drain >= 0.25,
+            "easy": drain >= 0.05,
+        }
+        return next((word for word, holds in ladder.items() if holds), "trivial")
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "anyone_dies": self.anyone_dies.value,
+            "deaths": {str(dead): fights for dead, fights in self.deaths.items()},
+            "hp_lost": self.hp_lost.mean,
+            "mp_spent": self.mp_spent.mean,
+            "difficulty": self.difficulty,
+        }

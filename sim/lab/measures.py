@@ -1,0 +1,261 @@
+"""Measures: formulas over the end of one fight, or of one run of fights."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise, product
+from math import prod
+from operator import sub
+from random import Random
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+from fistful.sim.lab.stats import Estimate, Exact, Sums, Z, paired_difference
+from fistful.sim.mechanics.formula import Formula, Use
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState, BaseFighter, Status
+from fistful.sim.rules.lab_hooks import Workshop
+from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary
+from fistful.sim.util import limits
+from fistful.sim.util.words import fold
+
+WIN = "win"
+COSTS = ("deaths", "fallen", "hp_lost", "mp_spent")
+
+_DEAD, _DOWN = Status.DEAD, Status.DOWN
+_YES_OR_NO = ("win", "draw", "dead", "fled")
+_SHARES = ("hp_lost", "mp_spent")
+_PROBES = 256
+
+
+class Losses(NamedTuple):
+    """What a fight has cost one team."""
+
+    deaths: int
+    fallen: int
+    hp_gone: int
+    hp: int
+    mp_gone: int
+    mp: int
+
+
+def share(part: int, whole: int) -> Exact:
+    return 0 if not part else 1 if part == whole else Fraction(part, whole)
+
+
+class End:
+    """How a run ended. `states` holds the last state of each of its fights that was reached."""
+
+    def __init__(self, scenario: Scenario, states: Sequence[AnyState], shop: Workshop[Any, Any]) -> None:
+        self._scenario, self._states, self._shop = scenario, states, shop
+        self.winner: str | None = states[-1].winner
+        self.rounds = sum([state.round for state in states])
+        self.fighters: list[BaseFighter] = list(states[0].fighters.values())
+        """Each as it was last seen. Only the party carries on, so others of one name are different people."""
+        for before, state in pairwise(states):
+            party, names = before.scenario.party, state.fighters
+            self.fighters = [f for f in self.fighters if f.team != party or f.name not in names]
+            self.fighters += names.values()
+        self.losses = self.losses_of(self.fighters)
+
+    def losses_of(self, fighters: Iterable[BaseFighter]) -> dict[str, Losses]:
+        sums: dict[str, tuple[int, ...]] = {}
+        for fighter in fighters:
+            deaths, fallen, hp_gone, hp, mp_gone, mp = sums.get(fighter.team, _NONE)
+            status, (mp_left, full_mp) = fighter.status, self._shop.mp(fighter)
+            sums[fighter.team] = (
+                deaths + (status is _DEAD),
+                fallen + (status is _DEAD or status is _DOWN),
+                hp_gone + fighter.hp - fighter.hp_left,
+                hp + fighter.hp,
+                mp_gone + (full_mp - mp_left if mp_left < full_mp else 0),
+                mp + full_mp,
+            )
+        return {team: Losses(*figures) for team, figures in sums.items()}
+
+    @property
+    def fingerprint(self) -> int:
+        """The same in every process, for two runs that ended alike."""
+        mp = self._shop.mp
+        ends = [(f.hp_left, f.status is _DEAD, sub(*mp(f)), len(f.conditions)) for f in self.fighters]
+        return hash((self.rounds, *ends, *[n for f in self.fighters for _, n in f.numbers]))
+
+    def find(self, name: str) -> tuple[AnyState, BaseFighter] | None:
+        """The fighter with this folded name. One whose fight was never reached is as it would start."""
+        unreached = map(opening_state, self._scenario.chain[len(self._states) :])
+        for states in (reversed(self._states), unreached):
+            for state in states:
+                for fighter in state.fighters.values():
+                    if fold(fighter.name) == name:
+                        return state, fighter
+        return None
+
+    def of_fighter(self, fighter: BaseFighter, name: str) -> int:
+        if name in ("dead", "fled"):
+            return fighter.status.value == name
+        if name == "fallen":
+            return fighter.status in (_DEAD, _DOWN)
+        if name in ("hp", "hp_left"):
+            return fighter.hp if name == "hp" else fighter.hp_left
+        if name == "mp":
+            return self._shop.mp(fighter)[0]
+        return next((value for own, value in fighter.numbers if fold(own) == name), 0)
+
+
+_NONE = Losses(0, 0, 0, 0, 0, 0)
+
+
+class _Names:
+    """An ending, as a formula reads it for one team."""
+
+    __slots__ = ("_end", "_losses", "_team")
+
+    def __init__(self, end: End, team: str, besides: tuple[str, ...]) -> None:
+        self._end, self._team = end, team
+        self._losses = (
+            end.losses_of(f for f in end.fighters if f.name not in besides) if besides else end.losses
+        )
+
+    def value(self, owner: str, name: str) -> Exact:
+        end, team = self._end, self._team
+        if owner:
+            found = None if name in OF_A_TEAM and name != "fallen" else end.find(owner)
+            if found or name not in OF_A_TEAM:
+                return end.of_fighter(found[1], name) if found else 0
+            team = next((each for each in end.losses if fold(each) == owner), owner)
+        if name == WIN:
+            return end.winner == team
+        if name == "draw":
+            return end.winner is None
+        if name == "rounds":
+            return end.rounds
+        losses = self._losses.get(team, _NONE)
+        if name == "hp_lost":
+            return share(losses.hp_gone, losses.hp)
+        if name == "mp_spent":
+            return share(losses.mp_gone, losses.mp)
+        return losses.deaths if name == "deaths" else losses.fallen
+
+    def call(self, owner: str, name: str, argument: Any) -> int:
+        found = self._end.find(owner)
+        return _stacks(*found, argument) if found else 0
+
+
+def _stacks(state: AnyState, fighter: BaseFighter, name: str) -> int:
+    return next((each.stacks for each in fighter.conditions if fold(each.name) == name), 0)
+
+
+class Given(dict[tuple[str, str, Any], Exact]):
+    """Names with fixed values, by owner, name and argument."""
+
+    def value(self, owner: str, name: str) -> Exact:
+        return self[owner, name, None]
+
+    def call(self, owner: str, name: str, argument: Any) -> Any:
+        return self[owner, name, argument]
+
+
+def _cut(value: Any) -> Exact:
+    cut: Exact = max(-limits.RESULT, min(limits.RESULT, value))
+    return cut
+
+
+@frozen
+class Measure:
+    text: str
+    """As it was typed."""
+    formula: Formula
+    team: str
+    floor: float
+    ceiling: float
+    """The least and the most that it seems able to be."""
+    is_chance: bool
+    """Whether it is true or false in each fight."""
+    besides: tuple[str, ...] = ()
+    """Fighters who are left out of their teams' losses."""
+
+    @classmethod
+    def parse(cls, text: str | None, team: str, scenarios: Sequence[Scenario]) -> "Measure":
+        """Raises `BadFormula` unless one of the scenarios has each thing that it names. None is `win`."""
+        text = WIN if text is None else text.strip()
+        formula = Formula(text)
+        if text not in OF_A_TEAM:
+            Vocabulary.of(scenarios).check(formula)
+        values = [_cut(formula.exact(names)) for names in _probes(formula, team, scenarios)]
+        if all(isinstance(value, bool) for value in values):
+            return cls(text, formula, team, 0, 1, True)
+        return cls(text, formula, team, float(min(values)), float(max(values)), False)
+
+    def __call__(self, end: End) -> Exact:
+        value: Exact = self.formula.exact(_Names(end, self.team, self.besides))
+        return value if self.is_chance or self.text in OF_A_TEAM else _cut(value)
+
+    @property
+    def is_win(self) -> bool:
+        return fold(self.text) == WIN
+
+    @property
+    def is_of_a_team(self) -> bool:
+        return any(not use.owner and use.name in (WIN, *COSTS) for use in self.formula.uses)
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it reads best as a percentage."""
+        of_shares = all(use.name in (*_YES_OR_NO, *_SHARES) for use in self.formula.uses)
+        return self.is_chance or (of_shares and self.floor >= -1 and self.ceiling <= 1)
+
+    def estimate(self, values: Sums, z: float = Z) -> Estimate:
+        return values.estimate(self.floor, self.ceiling, z)
+
+    def change(self, differences: Sums) -> Estimate:
+        """The mean change, from the difference on each seed."""
+        if self.is_chance:
+            gained = int(differences.nonzero + differences.total) // 2
+            return paired_difference(gained, differences.nonzero - gained, differences.count)
+        return differences.estimate(self.floor - self.ceiling, self.ceiling - self.floor)
+
+    def unit(self, mean: float) -> float:
+        """What `--precision` is a share of."""
+        return 1.0 if self.is_share else max(1.0, abs(mean))
+
+
+def standard(team: str, scenarios: Sequence[Scenario]) -> list[Measure]:
+    """What is watched besides the measure that was asked for, since it may move when that does not."""
+    return [Measure.parse(name, team, scenarios) for name in (*COSTS, "rounds")]
+
+
+def _probes(formula: Formula, team: str, scenarios: Sequence[Scenario]) -> Iterator[Given]:
+    """Endings that put each name at or near its extremes, to find how far a formula can go."""
+    keys = [(use.owner, use.name, use.argument) for use in formula.uses]
+    choices = [_extremes(use, team, scenarios) for use in formula.uses]
+    picks: Iterable[Sequence[Exact]] = product(*choices)
+    if prod(map(len, choices)) > _PROBES:
+        pick = Random(0).choice
+        ends = ([each[end] for each in choices] for end in (0, -1))
+        picks = (*ends, *([pick(each) for each in choices] for _ in range(_PROBES)))
+    return (Given(zip(keys, values, strict=True)) for values in picks)
+
+
+def _extremes(use: Use, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact, ...]:
+    if use.name in _YES_OR_NO:
+        return False, True
+    if use.name in _SHARES:
+        return 0, Fraction(1, 2), 1
+    if use.name == "rounds":
+        return 1, 2, max(sum(fight.max_rounds for fight in scenario.chain) for scenario in scenarios)
+    casts = [[sheet for fight in scenario.chain for sheet in fight.fighters] for scenario in scenarios]
+    named = any(fold(sheet.name) == use.owner for cast in casts for sheet in cast)
+    if use.name == "fallen" and named:
+        return False, True
+    if use.name in ("deaths", "fallen"):
+        side = use.owner or fold(team)
+        return 0, 1, max(len({sheet.name for sheet in cast if fold(sheet.team) == side}) for cast in casts)
+    if use.name in ("hp", "hp_left", "mp"):
+        mp = game_named(scenarios[0].ruleset).workshop().mp
+        states = (opening_state(fight) for scenario in scenarios for fight in scenario.chain)
+        found = (f for state in states for f in state.fighters.values() if fold(f.name) == use.owner)
+        full = [mp(f)[1] if use.name == "mp" else f.hp for f in found] or [1]
+        return (min(full), max(full)) if use.name == "hp" else (0, 1, max(full))
+    return 0, 1, 10  # stacks, or a designer's own number

@@ -1,0 +1,104 @@
+"""What one worker does at a time: a stretch of one setup's fights."""
+
+import gc
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, NamedTuple, NoReturn
+
+from attrs import evolve
+
+from fistful.sim.bots.autoplay import Chooser, play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.measures import End, Measure
+from fistful.sim.lab.setup import Parcel, Setup
+from fistful.sim.lab.stats import Exact, Sums
+from fistful.sim.lab.tally import Scorer, Tally
+from fistful.sim.model.dice import checked_seed
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError, InputError, Problem
+
+Noter = Callable[[Fight, End], Iterable[Hashable]]
+"""Gives things to count about a finished fight. It must be something that `pickle` can send."""
+
+_SWEEP_AFTER = 200_000
+
+
+def fight_seed(seed: int, number: int) -> int:
+    """The seed of a batch's fight, counted from 0. Batches with different seeds have no fight in common."""
+    return checked_seed(seed * limits.BATCH_FIGHTS + number)
+
+
+class Task(NamedTuple):
+    parcel: Parcel
+    seed: int
+    numbers: range
+    measures: Sequence[Measure]
+    bots: Chooser
+    wants_rows: bool = False
+    noter: Noter | None = None
+    label: Any = None
+    """For whoever set the task."""
+
+
+class Row(NamedTuple):
+    """One fight, to set beside another on the same seed."""
+
+    winner: str | None
+    fingerprint: int
+    values: list[Exact]
+
+
+class Played(NamedTuple):
+    tally: Tally
+    """It ends early at a fight that could not be played."""
+    rows: list[Row]
+    seconds: float
+
+
+@contextmanager
+def _seldom_sweeping() -> Iterator[None]:
+    """A fight leaves no cycles behind, so the collector would only go over the caches again and again."""
+    usual = gc.get_threshold()
+    if 0 < usual[0] < _SWEEP_AFTER:
+        gc.set_threshold(_SWEEP_AFTER)
+    try:
+        yield
+    finally:
+        if usual[0] != _SWEEP_AFTER:
+            gc.set_threshold(*usual)
+
+
+def play(task: Task) -> Played:
+    scenario, began = task.parcel.open(), perf_counter()
+    scorer, values, rows = Scorer(scenario), [], []
+    notes: list[Hashable] = []
+    with _seldom_sweeping():
+        for number in task.numbers:
+            try:
+                fight = play_out(Fight(scenario, fight_seed(task.seed, number)), bots=task.bots)
+            except FistfulError:
+                break
+            end = scorer.add(number, fight)
+            values.append([measure(end) for measure in task.measures])
+            if task.wants_rows:
+                rows.append(Row(end.winner, end.fingerprint, values[-1]))
+            if task.noter:
+                notes += task.noter(fight, end)
+    tally = scorer.total()
+    tally.measures = tuple(Sums.of([row[nth] for row in values]) for nth in range(len(task.measures)))
+    tally.notes.update(notes)
+    return Played(tally, rows, perf_counter() - began)
+
+
+def explain(setup: Setup, batch_seed: int, number: int, bots: Chooser) -> NoReturn:
+    """Play a fight that failed again here, where the scenario knows its file and lines."""
+    seed = fight_seed(batch_seed, number)
+    where = f"(with {setup.label}, on seed {seed})" if setup.label else f"(on seed {seed})"
+    try:
+        play_out(Fight(setup.scenario, seed), bots=bots)
+    except InputError as error:
+        raise InputError(*(evolve(p, message=f"{p.message} {where}") for p in error.problems)) from None
+    except FistfulError as error:
+        raise InputError(Problem(setup.source, None, f"{error} {where}")) from error
+    raise FistfulError(f"a fight failed once and not when played again {where}")

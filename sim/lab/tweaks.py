@@ -1,0 +1,101 @@
+"""Changes to some fighters and to no others.
+
+An override could not make these: it would also reach those who are `like` them or carry the same gear.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve, frozen
+
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.load import load_document
+from fistful.sim.util import limits
+from fistful.sim.util.words import match
+
+
+@frozen
+class Tweak(ABC):
+    names: tuple[str, ...]
+
+    @abstractmethod
+    def sheet(self, sheet: Any, fight: Scenario) -> BaseSheet | None:
+        """What one of them becomes. None takes it out."""
+
+    def on(self, scenario: Scenario) -> Scenario:
+        sheets = (self.sheet(s, scenario) if s.name in self.names else s for s in scenario.fighters)
+        following = scenario.next and self.on(scenario.next)
+        return evolve(scenario, fighters=tuple(filter(None, sheets)), next=following)
+
+
+@frozen
+class Boost(Tweak):
+    """One more point in a number."""
+
+    point: Point
+
+    def sheet(self, sheet: Any, fight: Scenario) -> Any:
+        return _raised(sheet, self.point.path, self.point.unset)
+
+
+@frozen
+class Absent(Tweak):
+    def sheet(self, sheet: Any, fight: Scenario) -> None:
+        return None
+
+
+@frozen
+class First(Tweak):
+    """They act before everyone else, in their usual order."""
+
+    def sheet(self, sheet: Any, fight: Scenario) -> Any:
+        ahead = opening_state(fight).fighters[sheet.name].initiative + 10 * limits.NUMBER
+        return game_named(fight.ruleset).workshop().with_initiative(sheet, fight.rules, ahead) or sheet
+
+
+@frozen
+class Refit(Tweak):
+    """They have the sheets that these overrides would give them."""
+
+    overrides: tuple[str, ...]
+
+    def on(self, scenario: Scenario) -> Scenario:
+        return self._grafted(scenario, load_document(scenario.document, self.overrides))
+
+    def sheet(self, sheet: Any, fight: Scenario) -> BaseSheet | None:
+        return next((each for each in fight.fighters if each.name == sheet.name), None)
+
+    def _grafted(self, scenario: Scenario, changed: Scenario) -> Scenario:
+        sheets = (self.sheet(s, changed) if s.name in self.names else s for s in scenario.fighters)
+        following = scenario.next and changed.next and self._grafted(scenario.next, changed.next)
+        fighters = tuple(filter(None, sheets))
+        return evolve(scenario, fighters=fighters, mechanics=changed.mechanics, next=following)
+
+
+def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:
+    if not path:
+        return (unset if value is None else value) + 1
+    step, rest = path[0], path[1:]
+    if isinstance(value, tuple):
+        return tuple(_raised(item, rest, unset) if item.name == step else item for item in value)
+    if isinstance(value, Mapping):
+        key = match(step, value)
+        if key is None:
+            return value if rest else {**value, step: unset + 1}
+        return {**value, key: _raised(value[key], rest, unset)}
+    return value and evolve(value, **{step: _raised(getattr(value, step), rest, unset)})
+
+
+def number_at(sheet: BaseSheet, point: Point) -> int:
+    value: Any = sheet
+    for step in point.path:
+        if isinstance(value, tuple):
+            value = next(item for item in value if item.name == step)
+        else:
+            value = value.get(match(step, value)) if isinstance(value, Mapping) else getattr(value, step)
+    return point.unset if value is None else int(value)

@@ -1,0 +1,136 @@
+"""What a measure may name, and how a scenario says what it expects of one. The lab works out their values."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from fistful.sim.mechanics.formula import BadFormula, Formula, Use
+from fistful.sim.model.commands import AddFighter
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.scalars import Schema, Shape, misfit
+from fistful.sim.scenario.shapes import entries_of
+from fistful.sim.util import limits
+from fistful.sim.util.words import fold, hint
+
+OF_A_TEAM = ("win", "draw", "rounds", "deaths", "fallen", "hp_lost", "mp_spent")
+OF_A_FIGHTER = ("dead", "fallen", "fled", "hp_left", "hp")
+
+_NUMBER = re.compile(r"\s*([+-]?(?:[0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+))\s*(%?)\s*")
+
+
+class Vocabulary(NamedTuple):
+    """The names that some scenarios give a measure, all folded."""
+
+    teams: list[str]
+    fighters: list[str]
+    numbers: list[str]
+    """What can follow a fighter's name."""
+    marks: list[str]
+    """Traits and conditions."""
+
+    @classmethod
+    def of(cls, scenarios: Iterable[Scenario]) -> "Vocabulary":
+        fights = [fight for scenario in scenarios for fight in scenario.chain]
+        cast: list[BaseSheet | AddFighter] = [each for fight in fights for each in fight.fighters]
+        cast += (each for fight in fights for each in _added(fight))
+        has_mp = any("mp" in game_named(fight.ruleset).outcome_fields for fight in fights)
+        return cls(
+            _folded(each.team for each in cast),
+            _folded(each.name for each in cast),
+            _folded((*OF_A_FIGHTER, *["mp"] * has_mp, *_defined(fights, "numbers"))),
+            _folded((*_defined(fights, "traits"), *_defined(fights, "conditions"))),
+        )
+
+    def check(self, formula: Formula) -> None:
+        for use in formula.uses:
+            if fault := self._fault(use):
+                raise BadFormula(f"in the measure '{formula.text[:80]}', {fault}")
+
+    def _fault(self, use: Use) -> str | None:
+        owner, name = use.owner, use.name
+        if name in ("allies", "enemies") or use.word is not None:
+            return f"'{name}' means nothing once a fight is over"
+        if not owner:
+            if name in OF_A_TEAM:
+                return None
+            if name in self.fighters:
+                return f"'{name}' is a fighter; write {name}.dead or {name}.hp_left"
+            if name in (*self.numbers, "has"):
+                return f"'{name}' is one fighter's; put its name first, as in {self.fighters[0]}.{name}"
+            return f"there is no '{name}'{hint(name, OF_A_TEAM)}"
+        if owner not in self.fighters and owner not in self.teams:
+            return f"there is no fighter or team called '{owner}'{hint(owner, (*self.fighters, *self.teams))}"
+        if name == "has" and owner in self.fighters:
+            mark = str(use.argument)
+            unknown = f"there is no trait or condition called '{mark}'{hint(mark, self.marks)}"
+            return None if mark in self.marks else unknown
+        known = [*self.numbers * (owner in self.fighters), *OF_A_TEAM * (owner in self.teams)]
+        return None if name in known else f"{owner} has no '{name}'{hint(name, known)}"
+
+
+def _folded(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(fold(name) for name in names if name))
+
+
+def _added(fight: Scenario) -> Iterator[AddFighter]:
+    return (step.command for step in fight.script if isinstance(step.command, AddFighter))
+
+
+def _defined(fights: list[Scenario], section: str) -> Iterator[str]:
+    return (name for fight in fights for name in fight.document.get(section) or ())
+
+
+def literal(text: str) -> float | None:
+    """The number in `3`, `-0.5` or `10%`."""
+    found = _NUMBER.fullmatch(text)
+    if found is None:
+        return None
+    return round(float(found[1]) / 100, 12) if found[2] else float(found[1])
+
+
+class Expected(Shape):
+    """Measures, each with the range that its mean must be in."""
+
+    def read(self, node: Node, report: Report) -> dict[str, Node]:
+        entries = entries_of(node, report)
+        if len(entries) > limits.MEASURES:
+            raise misfit(node, f"within the limit of {limits.MEASURES} measures")
+        clean = ((key, _Range().clean(entry, report)) for key, entry in entries.items())
+        return {key: entry for key, entry in clean if entry}
+
+    def schema(self) -> Schema:
+        return {"type": ["object", "null"], "additionalProperties": _Range().schema()}
+
+
+class _Range(Shape):
+    def read(self, node: Node, report: Report) -> tuple[float, float]:
+        Formula(node.name)
+        ends = [
+            f"{item.value:.12f}" if isinstance(item.value, float) else str(item.value)[: limits.NAME_LENGTH]
+            for item in node.items
+        ]
+        if len(ends) == 1:
+            ends = re.split(r"\.\.|–|\bto\b|(?<=[0-9%])\s*-", ends[0])
+        low, high = (literal(ends[0]), literal(ends[-1])) if 1 <= len(ends) <= 2 else (None, None)
+        if low is not None and abs(low) >= 1 and "%" in ends[-1] and "%" not in ends[0]:  # 40..60%
+            low = round(low / 100, 12)
+        if low is None or high is None or low > high:
+            raise misfit(node, "a range from low to high, such as 3..6 or 0%..10%")
+        return low, high
+
+    def schema(self) -> Schema:
+        end = {"type": ["number", "string"]}
+        return {"type": ["number", "string", "array"], "items": end, "minItems": 2, "maxItems": 2}
+
+
+def check_expected(node: Node, scenario: Scenario, report: Report) -> None:
+    """Report each measure under `node` that names something which the scenario lacks."""
+    vocabulary = Vocabulary.of([scenario])
+    for entry in node:
+        try:
+            vocabulary.check(Formula(entry.name))
+        except BadFormula as error:
+            report.error(entry, str(error))
