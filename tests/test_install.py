@@ -32,7 +32,9 @@ def wheel_from_sdist(folder):
     with tarfile.open(next(SdistBuilder(str(ROOT)).build(directory=str(folder)))) as sdist:
         sdist.extractall(folder / "source", filter="data")
     (source,) = (folder / "source").iterdir()
-    with ZipFile(next(WheelBuilder(str(source)).build(directory=str(folder), versions=["standard"]))) as wheel:
+    with ZipFile(
+        next(WheelBuilder(str(source)).build(directory=str(folder), versions=["standard"]))
+    ) as wheel:
         wheel.extractall(folder / "site")
     assert [path.name for path in (folder / "site").iterdir() if path.suffix != ".dist-info"] == ["fistful"]
     for name in ("sim", "tui"):

@@ -24,7 +24,8 @@ from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
-from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.scenario.text import guesses_to
+from fistful.sim.util.errors import FistfulError, IllegalAction, Problem
 
 _NOBODY = RollersChosen((), everyone=False)
 
@@ -59,9 +60,17 @@ class Session:
         """The last step before an act of two halves that is under way."""
 
     @classmethod
+    def load(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
+        """A new fight that has no log yet."""
+        overrides, guesses = tuple(overrides), list[Problem]()
+        with guesses_to(guesses.append):
+            session = cls(Fight(load_scenario(source, overrides), seed), None, locate(source), overrides)
+        session.warnings += map(str, guesses)
+        return session
+
+    @classmethod
     def start(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
-        overrides = tuple(overrides)
-        session = cls(Fight(load_scenario(source, overrides), seed), None, locate(source), overrides)
+        session = cls.load(source, seed, overrides)
         session.begin_log()
         return session
 

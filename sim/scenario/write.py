@@ -36,7 +36,7 @@ def yaml_text(data: dict[str, Any], *comments: str) -> str:
     yaml.default_flow_style = None
     yaml.width = 1_000_000
     yaml.dump(_styled(data), stream)
-    return "".join(f"# {comment}\n" for comment in comments) + _escaped(stream.getvalue())
+    return _escaped("".join(f"# {comment}\n" for comment in comments) + stream.getvalue())
 
 
 def _styled(data: Any, depth: int = 0) -> Any:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.text import guesses_to
-from fistful.sim.util.errors import FistfulError, Problem
+from fistful.sim.util.errors import FistfulError
 from fistful.tui.cli.options import force_option, log_option, seed_option, set_option
 from fistful.tui.cli.output import say
 
@@ -35,9 +34,7 @@ def play_command(
     SCENARIO is a file, or the name of a bundled one. The fight is logged as it happens, in your data
     directory unless --log is given.
     """
-    from fistful.sim.engine.fight import Fight
     from fistful.sim.log.reader import is_log
-    from fistful.sim.scenario.load import load_scenario
     from fistful.tui.app import require_terminal, run_app
     from fistful.tui.session import Session
 
@@ -52,10 +49,7 @@ def play_command(
         if log is not None and not (log.exists() and log.samefile(path)):
             session.begin_log(log, force)
     else:
-        guesses: list[Problem] = []
-        with guesses_to(guesses.append):
-            session = Session(Fight(load_scenario(path, overrides), seed), None, path, overrides)
-        session.warnings += map(str, guesses)
+        session = Session.load(path, seed, overrides)
         require_terminal()  # after any fault in the file is reported, and before a log is made
         session.begin_log(log, force)
     if last_log := run_app(lambda app: app.open_play(session)):

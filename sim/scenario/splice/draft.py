@@ -9,8 +9,9 @@ from itertools import count
 from pathlib import Path
 
 from fistful.sim.scenario.starter import starter_text
-from fistful.sim.scenario.text import encoding_of, read_text, unreadable
+from fistful.sim.scenario.text import encoding_of, guesses_to, read_text, unreadable
 from fistful.sim.util import limits
+from fistful.sim.util.errors import Problem
 from fistful.sim.util.files import write_bytes
 from fistful.sim.util.words import printable
 
@@ -32,10 +33,12 @@ class Draft:
         """Open a file, or the starter scenario if there is no such file. Only text can be opened."""
         self.path = path
         self._on_disk = _contents(path)
+        self.guesses: list[Problem] = []
         if self._on_disk is None:
             self._take(starter_text(path).encode())
         else:
-            read_text(path)
+            with guesses_to(self.guesses.append):
+                read_text(path)
             self._take(self._on_disk)
         self._veil = _stand_ins(self.saved)
         self._unveil = {stand_in: code for code, stand_in in self._veil.items()}

@@ -82,6 +82,7 @@ def test_what_the_editor_saves(tmp_path, text, encoding, name):
 
 @given(NAMES, NAMES)
 @example("<<", "???")
+@example("?", "\uffff")
 def test_the_names_in_a_saved_position(name, other):
     ann = {"team": other, "weapons": [name], "skills": {other: 2}}
     document = {"name": other, "weapons": {name: {"skill": other}}, "fighters": {name: ann, "bor": {}}}

@@ -80,6 +80,8 @@ class EditorScreen(Screen[None]):
         (self.map_editor if self.sketch.board else self.source).focus()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_labels())
         self.set_interval(WATCH_SECONDS, self._watch_file)
+        for guess in self.document.draft.guesses:
+            self.app.warn(guess)
 
     def on_screen_resume(self) -> None:
         if self._check is None:
