@@ -106,6 +106,7 @@ def test_space_plays_and_does_not_press_the_last_button_again(visit, bundled):
 def test_every_line_can_be_read_whether_or_not_it_has_been_reached(visit, bundled, tmp_path, scheme):
     for log in (bundled("skirmish"), odd_log(tmp_path / "odd.jsonl")):
         page = visit(log, log.timeline.last * 3 // 4, DESK, scheme)
+        assert page.locator(".later").count() == page.locator(".now ~ .step").count() > 0
         assert page.evaluate(LEAST_CONTRAST) >= 4.5
 
 

@@ -188,8 +188,22 @@ function openSheet(role) {
   byId("sheet").showModal();
 }
 
+let told = steps.length - 1;
+
+// It touches only the steps that change, since restyling all of a long story takes seconds.
+function drawStory(reached) {
+  steps[told]?.classList.remove("now");
+  for (let n = Math.min(told, reached) + 1; n <= Math.max(told, reached); n++) {
+    steps[n].classList.toggle("later", n > reached);
+  }
+  told = reached;
+  if (told < 0) return;
+  steps[told].classList.add("now");
+  keepInView(byId("story"), steps[told].getBoundingClientRect());
+}
+
 // The last few steps of the story, for a screen with no room to show it beside the map.
-function drawCaption(told) {
+function drawCaption() {
   const caption = byId("caption");
   caption.classList.remove("brief");
   caption.replaceChildren(...steps.slice(Math.max(0, told - 7), told + 1).map((step) => step.cloneNode(true)));
@@ -236,12 +250,7 @@ function show(step) {
   drawTokens(frame, cards);
   drawAction(now, cards);
   for (const role of cast) drawCard(role, cards.get(role), frame);
-  document.querySelector("#story .now")?.classList.remove("now");
-  const told = steps.findLastIndex((element) => stepOf(element) <= now);
-  if (told >= 0) {
-    steps[told].classList.add("now");
-    keepInView(byId("story"), steps[told].getBoundingClientRect());
-  }
+  drawStory(steps.findLastIndex((element) => stepOf(element) <= now));
   const fight = Object.keys(fights).length > 1 && fights[frame.fight];
   const parts = [`Round ${frame.round}`, `step ${now} of ${lastStep}`, frame.active && `${frame.active}'s turn`, fight];
   byId("where").textContent = parts.filter(Boolean).join(" · ");
@@ -249,7 +258,7 @@ function show(step) {
   byId("teams").replaceChildren(
     ...present.map(([team, left]) => html("span", { class: colour(team) }, badge(shape(team)), `${team}: ${left} HP`)),
   );
-  drawCaption(told);
+  drawCaption();
   byId("link").textContent = "Link to step";
   byId("needle").setAttribute("transform", `translate(${now})`);
   byId("seek").value = now;
