@@ -16,7 +16,7 @@ from fistful.tui.session import Session
 KEYS = [
     *["enter"] * 8,
     *["up", "down", "left", "right", "escape", "tab", "e", "a"] * 2,
-    *"cdghlmnorstuvwxyz123?ABGRTVW.[]",
+    *"cdghlmnorstuvwxyz123?ABGHRTUVW./[]+-",
     *("space", "end", "f3"),
 ]
 PRESSES = 150 if "FISTFUL_MASH" in os.environ else 30
