@@ -24,7 +24,8 @@ from fistful.sim.util.errors import IllegalAction
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint
-from fistful.tui.widgets.stepper import Stepper
+from fistful.tui.widgets.picker import Several
+from fistful.tui.widgets.stepper import Choice, Stepper
 from fistful.tui.widgets.text import one_line, plain
 
 
@@ -49,10 +50,11 @@ def control_for(field: Input, value: Any) -> Stepper | TextBox:
         case Entry.TEXT:
             return TextBox("" if value is None else str(value), name=field.field, compact=True)
         case Entry.CELL:
-            return TextBox(label(value) if value else "", "such as C4", name=field.field, compact=True)
+            text = value if isinstance(value, str) else label(value) if value else ""
+            return TextBox(text, "such as C4", name=field.field, compact=True)
         case Entry.NUMBER:
             return Stepper(range(field.low, max(field.low, field.high) + 1), value or 0, name=field.field)
-    return Stepper((False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field)
+    return Choice((False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field)
 
 
 class FormView(Vertical):
@@ -83,7 +85,7 @@ class FormView(Vertical):
     def __init__(self, state: AnyState, form: Form, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.state, self.form = state, form
-        self.controls = {f.field: control_for(f, getattr(form.command, f.field)) for f in form.inputs}
+        self.controls = {field.field: self._control(field) for field in form.inputs}
         self._target = self.controls[aim.field] if (aim := target_field(form)) else None
         if isinstance(self._target, Stepper):
             self._target.ring = likely_targets(state, form) or self._target.choices
@@ -91,6 +93,12 @@ class FormView(Vertical):
         self._verdict = Static(classes="verdict")
         self._submit = Button(plain(form.title), "primary", classes="submit", compact=True)
         self._cancel = Button("Cancel", classes="cancel", compact=True)
+
+    def _control(self, field: Input) -> Stepper | TextBox:
+        value = getattr(self.form.command, field.field)
+        if field.field == "who" and isinstance(value, tuple):
+            return Several(self.state, value, field.field)
+        return control_for(field, value)
 
     def compose(self) -> ComposeResult:
         width = max((len(field.label) for field in self.form.inputs), default=0) + 1
@@ -114,9 +122,11 @@ class FormView(Vertical):
         values = {name: control.value for name, control in self.controls.items()}
         for field in self.form.inputs:
             if field.entry is Entry.CELL:
-                values[field.field] = parse_label(values[field.field])
-                if values[field.field] is None:
+                cell = parse_label(values[field.field])
+                if cell is None:
                     raise IllegalAction("a cell is a column and a row, such as C4")
+                labelled = isinstance(getattr(self.form.command, field.field), str)
+                values[field.field] = label(cell) if labelled else cell
         return self.form.fill(values)
 
     def fill(self, entry: Entry, value: Any) -> None:

@@ -17,6 +17,8 @@ from fistful.tui.widgets.text import one_line
 def _spell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return one_line(", ".join(value))
     return "none" if value is None else one_line(value)
 
 
@@ -117,3 +119,16 @@ class Stepper(Widget, can_focus=True):
         return Text.assemble(
             "‹ ", value, " ›", (" " * (room + 1) + note if room >= 0 else "", "dim"), no_wrap=True
         )
+
+
+class Choice(Stepper):
+    """Typing the start of a choice goes to it."""
+
+    def on_key(self, event: events.Key) -> None:
+        char = (event.character or "").casefold()
+        for typed in (self._typed + char, char) if char.isalnum() else ():
+            order = (*self.ring, *self.choices)
+            if found := [choice for choice in order if _spell(choice).casefold().startswith(typed)]:
+                event.stop()
+                self._typed, self.value = typed, found[0]
+                return

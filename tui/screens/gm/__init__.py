@@ -24,7 +24,6 @@ from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import listed
-from fistful.tui.screens.gm.picker import Picker
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
@@ -32,6 +31,7 @@ from fistful.tui.widgets.actor_form import ActorForm
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.picker import Picker
 from fistful.tui.widgets.saving import ask_for_path
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import one_line

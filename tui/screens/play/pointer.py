@@ -43,7 +43,10 @@ class Pointer:
 
     @cached_property
     def forms(self) -> list[Form]:
-        return forms(self.state) if self.playing else []
+        """Those with no letter, such as a designer's own actions, are numbered."""
+        digits = iter("123456789")
+        offered = forms(self.state) if self.playing else []
+        return [form if form.key else evolve(form, key=next(digits, None)) for form in offered]
 
     @cached_property
     def _occupants(self) -> dict[Cell, list[BaseFighter]]:

@@ -19,6 +19,7 @@ from fistful.sim.model.events import Moved
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Entry, Form, targets
 from fistful.tui.screens.play import keys, words
+from fistful.tui.screens.play.aim import AimView, view_of
 from fistful.tui.screens.play.board import Board
 from fistful.tui.screens.play.controls import Controls
 from fistful.tui.screens.play.palette import Offer, Palette
@@ -39,6 +40,12 @@ _STORY_STEPS = 2000
 _IN_ONE_VIEW = 4
 """An attacker this near is kept in view with the defender, on a map that scrolls."""
 _CORNER = (Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), Hint("?", "Help", "help"))
+_AIM_HINTS = (
+    Hint("Arrows", "Aim"),
+    Hint("Tab", "Field"),
+    Hint("Enter", "Confirm", "confirm"),
+    Hint("Esc", "Cancel", "cancel"),
+)
 _FORM_HINTS = (
     Hint("↑↓", "Field"),
     Hint("←→", "Change"),
@@ -131,7 +138,7 @@ class PlayScreen(Controls):
     def _show_hints(self) -> None:
         panel = self.board.panel
         if isinstance(panel, FormView):
-            self._hints = list(_FORM_HINTS)
+            self._hints = list(_AIM_HINTS if isinstance(panel, AimView) else _FORM_HINTS)
         elif isinstance(panel, Replies):
             spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
             always = Hint("A", "Always the best", "always_best")
@@ -226,13 +233,18 @@ class PlayScreen(Controls):
 
     def on_map_view_cursor_moved(self) -> None:
         self._news = None
+        if isinstance(self.board.panel, AimView):
+            self.board.panel.fill(Entry.CELL, self.cursor)
         self._point()
 
     def on_map_view_selected(self, message: MapView.Selected) -> None:
         cell, pointer, panel = message.cell, self.pointer, self.board.panel
         fighter, enemy = pointer.fighter_at(cell), pointer.enemy_at(cell)
         attack, can_move = enemy and pointer.attack_on(enemy), cell in pointer.overlay.reach
-        if isinstance(panel, FormView):
+        if isinstance(panel, AimView):
+            panel.fill(Entry.CELL, cell)
+            panel.action_submit()
+        elif isinstance(panel, FormView):
             panel.fill(Entry.CELL, cell)
             panel.fill(Entry.FIGHTER, fighter and fighter.name)
         elif pointer.ends_turn(cell):
@@ -330,10 +342,13 @@ class PlayScreen(Controls):
 
     def _open(self, form: Form | None) -> AwaitMount:
         self._news = None
-        mounted = self.board.set_panel(FormView(self.state, form) if form else None)
+        mounted = self.board.set_panel(view_of(self.state, form, self.cursor) if form else None)
         self._show_hints()
         self._point()
         return mounted
+
+    def on_aim_view_steered(self, message: AimView.Steered) -> None:
+        self.board.map.action_step(*message.by)
 
     def on_form_view_changed(self, message: FormView.Changed) -> None:
         panel = self.board.panel
@@ -341,6 +356,8 @@ class PlayScreen(Controls):
             target = self.state.fighters.get(getattr(message.command, field.field, ""))
             if target is not None and target.at is not None:
                 self._point_at(target.at)
+        elif isinstance(panel, AimView) and panel.cell in self.state.board:
+            self._point_at(panel.cell)
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
         if isinstance(self.board.panel, FormView):

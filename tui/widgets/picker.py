@@ -15,6 +15,7 @@ from fistful.sim.model.state import AnyState
 from fistful.tui.theme import palette_of, team_mark, team_style
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import one_line, plain
 
 
@@ -100,3 +101,24 @@ class Picker(Dialog[tuple[str, ...] | None]):
 
     def action_done(self) -> None:
         self.dismiss(tuple(name for name in self._state.fighters if name in self._ticked))
+
+
+class Several(Stepper):
+    """A field for some fighters. The arrows go through each one and each team, and Space ticks any."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "pick", show=False)]
+
+    def __init__(self, state: AnyState, value: tuple[str, ...], name: str) -> None:
+        teams = (tuple(f.name for f in state.fighters.values() if f.team == team) for team in state.teams)
+        super().__init__(list(dict.fromkeys([*zip(state.fighters), *teams, value])), value, name=name)
+        self._state = state
+
+    def action_pick(self) -> None:
+        def picked(names: tuple[str, ...] | None) -> None:
+            if names:
+                self.choices = self.ring = list(dict.fromkeys([*self.choices, names]))
+                self.value = names
+
+        self.app.push_screen(
+            Picker(self._state, "Who", "Tick each one, or a whole team.", self.value), picked
+        )
