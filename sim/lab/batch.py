@@ -161,6 +161,9 @@ class Batch:
             for fight, there, through in zip(chain, reached, [*reached[1:], won], strict=True)
         ]
 
+    def seed_of(self, number: int) -> int:
+        return fight_seed(self.seed, number)
+
     def _typical(self) -> int | None:
         """Of the commonest result, the fight nearest its median length and margin."""
         usual = max([*self.wins, None], key=self.tally.wins)
@@ -181,7 +184,7 @@ class Batch:
         """The seeds of a typical fight, the closest win and the biggest upset, where there is one."""
         closest = min(self.tally.narrowest.values(), default=(0, None))[1]
         numbers = {"typical": self._typical(), "closest": closest, "upset": self._upset()}
-        return {name: None if n is None else fight_seed(self.seed, n) for name, n in numbers.items()}
+        return {name: None if n is None else self.seed_of(n) for name, n in numbers.items()}
 
     @property
     def misses(self) -> dict[tuple[str, ...], str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from fistful.sim.lab.stats import Estimate, Sums
+from fistful.sim.lab.stats import Estimate, Sums, rate_of
 
 PINNED = 0.05
 """A win rate this near to 0 or 1 has little room left to show a change."""
@@ -25,8 +25,7 @@ class Costs:
     @property
     def anyone_dies(self) -> Estimate:
         fights = sum(self.deaths.values())
-        fatal = fights - self.deaths.get(0, 0)
-        return Sums(fights, fatal, fatal, fatal, int(fatal == fights), int(fatal > 0)).estimate(0, 1)
+        return rate_of(fights - self.deaths.get(0, 0), fights)
 
     @property
     def difficulty(self) -> str:

@@ -4,6 +4,7 @@ import json
 import shlex
 import threading
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,12 @@ class Parcel:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_scenario": None}
+
+    def tweaked(self, tweak: Tweak) -> "Parcel":
+        """Another one, which costs nothing until it is opened."""
+        twin = copy(self)
+        twin._scenario, twin._packed = None, (self._packed[0], tweak)
+        return twin
 
     def open(self) -> Scenario:
         return self._scenario or _unpacked(*self._packed)
@@ -103,7 +110,7 @@ class Setup:
 
     def entry(self, fighter: str) -> str:
         """The key under `fighters` that makes a fighter, which may be one of a numbered group."""
-        entries = self.scenario.document["fighters"]
+        entries = [entry for fight in self.scenario.chain for entry in fight.document["fighters"]]
         return match(fighter, entries) or match(fighter.rpartition("-")[0], entries) or fighter
 
     def asking(self, verb: str, *flags: object) -> str:

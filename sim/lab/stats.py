@@ -144,6 +144,11 @@ class Sums:
         return min(1.0, erfc(score / sqrt(2)))
 
 
+def rate_of(count: int, trials: int) -> Estimate:
+    """Wilson's interval, made wider where the event, or its absence, was seen only a few times."""
+    return Sums.of(Counter({1: count, 0: trials - count})).estimate(0, 1)
+
+
 def beyond_noise(differences: Sequence[Sums], risk: float) -> list[bool]:
     """Which are more than noise, by Holm's method: the chance that any is called so falsely is `risk`."""
     live = sorted((each.by_luck, index) for index, each in enumerate(differences) if each.nonzero)

@@ -74,6 +74,10 @@ def _expanded(item: str, whole: str) -> Iterator[str]:
     yield from map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
 
 
+def is_range(text: str) -> bool:
+    return _RANGE.fullmatch(text.strip()) is not None
+
+
 def parse_axis(text: str) -> Axis:
     path, _, rest = text.partition("=")
     items = split_items(rest)

@@ -130,6 +130,11 @@ class Crew:
         self._hired = None
         self._stack.close()
 
+    def each(
+        self, work: Callable[[_Task], _Result], tasks: Iterator[_Task]
+    ) -> Iterator[tuple[_Task, _Result]]:
+        return self.map(work, lambda room: tasks)
+
     def map(
         self, work: Callable[[_Task], _Result], tasks: Callable[[int], Iterator[_Task]]
     ) -> Generator[tuple[_Task, _Result], None, None]:

@@ -33,6 +33,8 @@ COMMANDS = {
     "compare": "lab",
     "balance": "lab",
     "worth": "lab",
+    "optimise": "advice",
+    "review": "advice",
     "new": "building",
     "edit": "screens",
     "validate": "building",

@@ -1,9 +1,12 @@
 """Tables and paragraphs, laid out the same way in every report. Users' words are never read as markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rich.console import Group, RenderableType
+from attrs import frozen
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
@@ -21,6 +24,23 @@ def team_colour(index: int) -> str:
 
 def words(text: object, style: str = "") -> Text:
     return Text(printable(str(text)).replace("\n", " ").replace("\t", " "), style)
+
+
+@frozen
+class Command:
+    """Something to type. A long one is broken as a shell allows, so that it can be pasted."""
+
+    text: str
+    indent: int = 0
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line = ""
+        for word in re.findall(r"""(?:-[-\w]+ )?(?:'[^']*'|"[^"]*"|\S)+""", printable(self.text)):
+            if line and self.indent + cell_len(f"{line} {word} \\") > options.max_width:
+                yield Text(f"{' ' * self.indent}{line} \\", "dim")
+                line = " "
+            line = f"{line} {word}" if line else word
+        yield Text(" " * self.indent + line, "dim")
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> Table:

@@ -13,7 +13,7 @@ from textual.widgets import Button, Input, Label
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.suggestions import measures_to_try, suggestions
 from fistful.sim.lab.trials import DEFAULT_FIGHTS
-from fistful.tui.screens.lab.topics import A_COPY, Typed
+from fistful.tui.screens.lab.topics import A_COPY, GOALS, Typed
 from fistful.tui.widgets.dialogs import Item, Menu
 from fistful.tui.widgets.stepper import Stepper
 
@@ -69,14 +69,16 @@ class Fields(Vertical):
             _box("vary", "Vary", "PATH=1..6, or PATH=mail,plate", axes),
             _box("across", "And", "a second, for a heat map", axes),
             _box("change", "Change", "PATH=VALUE, or another scenario", changes),
+            _box("prices", "Prices", "a file with a budget, and what each value costs"),
             _box("measure", "Measure", "win, or a formula such as deaths >= 1", measures_to_try(setup)),
         ]
         self._narrow = [
             _Field("team", "Team", Stepper(setup.teams, team_named(None, [setup]))),
             _Field("fighter", "Fighter", Stepper(names, setup.fighters(None)[0])),
             _Field("against", "Against", Stepper([A_COPY, *names], A_COPY)),
+            _Field("goal", "Goal", Stepper(GOALS, GOALS[0])),
             _box("target", "Target", "50%"),
-            _box("fights", "Fights", f"{DEFAULT_FIGHTS} or 1%"),
+            _box("fights", "Fights", ""),
             _box("seed", "Seed", "fresh" if scenario.seed is None else str(scenario.seed)),
         ]
 
@@ -84,7 +86,8 @@ class Fields(Vertical):
         yield from self._wide
         yield Horizontal(*self._narrow, id="narrow")
 
-    def show(self, keys: Collection[str]) -> None:
+    def show(self, keys: Collection[str], amount: str) -> None:
+        self.query_one("#fights Input", Input).placeholder = amount or f"{DEFAULT_FIGHTS} or 1%"
         for field in (*self._wide, *self._narrow):
             field.display = field.id in keys
         self.display = bool(keys)

@@ -16,12 +16,16 @@ from textual.widgets import Input, Static
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import WORTH_WATCHING, Batch
+from fistful.sim.lab.review import Review
+from fistful.sim.lab.review.page import review_page
 from fistful.sim.lab.setup import Setup
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import record
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.scenario.bundled import bundled_file
 from fistful.sim.scenario.load import load_document
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.files import write_text
 from fistful.tui.reports.charts import Bar
 from fistful.tui.reports.layout import page, titled
 from fistful.tui.screens.help import HelpScreen
@@ -30,6 +34,7 @@ from fistful.tui.screens.lab.run import Run
 from fistful.tui.screens.lab.topics import TOPICS, Finding
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.theme import palette_of
+from fistful.tui.widgets.dialogs import Ask
 from fistful.tui.widgets.keybar import Hint, KeyBar
 from fistful.tui.widgets.text import one_line, plain
 
@@ -44,6 +49,7 @@ _HELP = {
         ("↓", "In Vary, Change or Measure: pick from a list of ideas"),
         ("↑ ↓", "Scroll the answer"),
         ("t c u", "After a batch: replay a typical fight, the closest, or the biggest upset"),
+        ("s", "After a review: save it as a page to share"),
         ("Esc", "Leave the field, stop the run, or go back"),
     ),
     "The questions": [(topic.title, topic.question) for topic in TOPICS],
@@ -66,6 +72,7 @@ class LabScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(index + 1), f"topic({index})") for index in range(len(TOPICS))),
         *(Binding(name[0], f"watch('{name}')") for name in WORTH_WATCHING),
+        Binding("s", "save"),
         Binding("enter,r", "run"),
         Binding("escape,q", "retreat"),
         Binding("question_mark", "help"),
@@ -110,7 +117,7 @@ class LabScreen(Screen[None]):
 
     def action_topic(self, index: int) -> None:
         self._topic = index
-        self._fields.show(TOPICS[index].fields)
+        self._fields.show(TOPICS[index].fields, TOPICS[index].amount)
         hints = (Hint(str(n + 1), t.title, f"topic({n})", n == index) for n, t in enumerate(TOPICS))
         self.query_one("#topics", KeyBar).show(*([hint] for hint in hints))
         self.action_done()
@@ -153,6 +160,27 @@ class LabScreen(Screen[None]):
     def action_watch(self, name: str) -> None:
         if isinstance(batch := self._answer, Batch) and (seed := batch.seeds[name]) is not None:
             self.run_worker(self._replay(batch.setup.scenario, seed), group="replay", exclusive=True)
+
+    def action_save(self, name: str = "", why: str = "") -> None:
+        def answered(answer: str | None) -> None:
+            if answer is not None:
+                file = Path(answer if answer.lower().endswith((".html", ".htm")) else f"{answer}.html")
+                try:
+                    if (file := file.expanduser()).exists():
+                        raise FistfulError(f"{file} exists already")
+                    write_text(file, page_text)
+                    self.app.tell(f"Wrote {file}")
+                except (FistfulError, OSError, RuntimeError, ValueError) as error:
+                    self.action_save(answer, f"{error}.")
+
+        if isinstance(self._answer, Review) and not self.runs[self._topic].going:
+            page_text, name = (
+                review_page(self._answer),
+                name or f"{Path(self._setup.source).stem}-review.html",
+            )
+            self.app.push_screen(
+                Ask("Share the review", f"{why}\nSave it as:".strip(), name, "Save"), answered
+            )
 
     async def _replay(self, scenario: Scenario, seed: int) -> None:
         with self.app.reporting():
@@ -202,4 +230,5 @@ class LabScreen(Screen[None]):
         hints += [
             Hint(name[0], name.title(), f"watch('{name}')") for name in seeds if seeds[name] is not None
         ]
+        hints += [Hint("s", "Save as a page", "save")] * (isinstance(self._answer, Review) and not going)
         return [*hints, Hint("?", "Help", "help"), Hint("Esc", "Stop" if going else "Back", "retreat")]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rich.console import RenderableType
@@ -12,7 +13,9 @@ from fistful.sim.lab.batch import Batch, WhoWins
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.matrix import fill_matrix
+from fistful.sim.lab.optimise import DEFAULT_BUDGET, WhatIsTheBestBuild
 from fistful.sim.lab.phases import NotExact
+from fistful.sim.lab.review import WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
 from fistful.sim.lab.trials import A, Effort, Study
@@ -21,11 +24,12 @@ from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.rules.registry import game_named
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.reports import changes, exact, sweeps
+from fistful.tui.reports import advice, changes, exact, sweeps
 from fistful.tui.reports.batch import batch_report
 from fistful.tui.reports.layout import page, words
 
 A_COPY = "a copy"
+GOALS = "most", "least"
 Typed = Mapping[str, str]
 """What is in each field."""
 
@@ -145,6 +149,29 @@ def _worth(setup: Setup, typed: Typed) -> Findings:
     return _played(setup, typed, question, changes.worth_report, "worth", *flags)
 
 
+def _optimise(setup: Setup, typed: Typed) -> Findings:
+    fighter, prices, (_, measure, _) = typed["fighter"], typed["prices"], _measured(typed)
+    if not prices:
+        raise FistfulError("name a prices file, with lines such as 'budget: 6' and 'skills.swords: 2..6'")
+    least, file = typed["goal"] == GOALS[1], Path(prices)
+    file = file.expanduser() if prices.startswith("~/") else file
+    flags = (
+        "--fighter",
+        fighter,
+        "--prices",
+        str(file),
+        *_flags("--measure", measure),
+        *["--minimise"] * least,
+    )
+    study = WhatIsTheBestBuild(setup, fighter, file, measure=measure, minimise=least)
+    return _played(setup, typed, study, advice.builds_report, "optimise", *flags)
+
+
+def _review(setup: Setup, typed: Typed) -> Findings:
+    team = typed["team"]
+    return _played(setup, typed, WhatIsWrong(setup, team), advice.review_report, "review", "--team", team)
+
+
 def _matrix(setup: Setup, typed: Typed) -> Findings:
     against = None if typed["against"] == A_COPY else typed["against"]
     flags = "--fighter", typed["fighter"], *(("--against", against) if against else ())
@@ -172,6 +199,8 @@ class Topic(NamedTuple):
     question: str
     fields: tuple[str, ...]
     answer: Callable[[Setup, Typed], Findings]
+    amount: str = ""
+    """The hint in Fights, if it is not the usual one."""
 
 
 _MANY = "measure", "fights", "seed"
@@ -183,4 +212,12 @@ TOPICS = (
     Topic("Worth", "What is each of a fighter's numbers and traits worth?", ("fighter", *_MANY), _worth),
     Topic("Matrix", "Is this weapon too strong?", ("fighter", "against"), _matrix),
     Topic("Duel", "What are the exact odds for two fighters in reach?", (), _duel),
+    Topic(
+        "Optimise",
+        "What will a min-maxer build?",
+        ("prices", "fighter", "goal", *_MANY),
+        _optimise,
+        f"{DEFAULT_BUDGET} in all",
+    ),
+    Topic("Review", "What would a playtester say of it?", ("team", "fights", "seed"), _review, "as it needs"),
 )

@@ -1,0 +1,6 @@
+"""Playtesting a scenario, and saying what is wrong with it."""
+
+from fistful.sim.lab.review.evidence import Finding, Review
+from fistful.sim.lab.review.study import WhatIsWrong
+
+__all__ = ["Finding", "Review", "WhatIsWrong"]

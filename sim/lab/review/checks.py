@@ -1,0 +1,215 @@
+"""The faults that a review looks for. docs/lab.md states each threshold.
+
+A fault is reported only if the whole of an interval is past its threshold. The intervals are wide enough that
+a scenario which is short of every threshold gets a finding at most 1 time in 20.
+"""
+
+from collections.abc import Callable, Iterator
+
+from fistful.sim.lab.figures import CAUSES, share, size, with_interval
+from fistful.sim.lab.review.evidence import Evidence, Finding
+from fistful.sim.lab.review.notes import BLED, LONG, LONG_ROUNDS, MOURNED, USED
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
+from fistful.sim.lab.tally import UNFINISHED
+from fistful.sim.model.sheet import Control, Tactic
+from fistful.sim.rules.registry import game_named
+from fistful.sim.util.words import fold, listed
+
+ONE_SIDED, DRAWS = 0.90, 0.05
+WINNING, DEADLY_WINS = 0.70, 1 / 3
+LOSING, DEADLY_LOSSES = 0.25, 0.90
+UNUSED, HARDLY_EVER = 0.10, 0.02
+IDLE = 0.05
+FIRST_BLOOD, FIRST_TURN = 0.75, 0.60
+FOREGONE = 0.90
+TACTIC = 0.20
+
+
+def _z(tests: int) -> float:
+    """Each check has an equal part of the risk, and divides it among its tests."""
+    return z_for(RISK / len(CHECKS) / max(1, tests))
+
+
+def _rate(count: int, trials: int) -> str:
+    return with_interval(wilson(count, trials))
+
+
+def one_sided(seen: Evidence) -> Iterator[Finding]:
+    base = seen.base
+    for team, wins in base.wins.items():
+        if wilson(wins, base.fights, _z(len(base.wins))).low > ONE_SIDED:
+            costs = base.costs[team]
+            message = (
+                f"It is one-sided: {team} wins {_rate(wins, base.fights)}, and loses "
+                f"{share(costs.hp_lost.mean, 0)} of its HP on average."
+            )
+            yield Finding(
+                "one_sided", team, message, base.setup.asking("batch", "--team", team, "--measure", "hp_lost")
+            )
+
+
+def deadly(seen: Evidence) -> Iterator[Finding]:
+    """Deaths that the win rate hides, or a party that is wiped out. An even fight is neither."""
+    base, scenario = seen.base, seen.base.setup.scenario
+    has_party = "party" in scenario.document or any(s.control is Control.HUMAN for s in scenario.fighters)
+    teams = [seen.team] if has_party else list(base.wins)
+    z, mourning = _z(len(teams) + 1), seen.noted(MOURNED)
+    for team in teams:
+        wins, fatal = base.wins[team], base.fights - base.costs[team].deaths.get(0, 0)
+        rate, costly = wilson(wins, base.fights, z), mourning.get((team,), 0)
+        won = f"{team} wins {share(rate.value, 0)}"
+        if rate.low > WINNING and wilson(costly, wins, z).low > DEADLY_WINS:
+            message = f"{won}, but someone in it dies in {_rate(costly, wins)} of those wins."
+        elif team == seen.team and rate.high < LOSING and wilson(fatal, base.fights, z).low > DEADLY_LOSSES:
+            message = f"{won}, and someone in it dies in {_rate(fatal, base.fights)}."
+        else:
+            continue
+        dead = {name: f["dead"] for name, f in base.fighters.items() if f["team"] == team}
+        worst = max(dead, key=dead.__getitem__)
+        measure = f"{fold(worst)}.dead" if fold(worst).isidentifier() else "deaths >= 1"
+        command = base.setup.asking("batch", "--team", team, "--measure", measure)
+        yield Finding(
+            "deadly", team, f"{message} {worst} dies in {share(dead[worst], 0)} of all fights.", command
+        )
+
+
+def draws(seen: Evidence) -> Iterator[Finding]:
+    base = seen.base
+    causes = {cause: count for cause, count in base.draw_causes.items() if cause != UNFINISHED}
+    drawn = sum(causes.values())
+    if wilson(drawn, base.fights, _z(1)).low > DRAWS:
+        cause = max(causes, key=causes.__getitem__)
+        message = f"{_rate(drawn, base.fights)} of fights are drawn, most often because {CAUSES[cause]}."
+        number = min(first for kind, first in base.tally.first.items() if kind.cause == cause)
+        yield Finding("draws", base.setup.scenario.name, message, base.setup.command(base.seed_of(number)))
+
+
+def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
+    """Each fighter's name with each of its options, and the defence that it may carry that for."""
+    shop = game_named(setup.scenario.ruleset).workshop()
+    sheets = {sheet.name: sheet for fight in setup.scenario.chain for sheet in fight.fighters}
+    for name, sheet in sheets.items():
+        yield from ((name, option, defence) for option, defence in shop.options(sheet).items())
+
+
+def unused(seen: Evidence) -> Iterator[Finding]:
+    """Counted over the fights in which the owner did anything at all, and for a group, its keenest member."""
+    setup, used = seen.base.setup, seen.noted(USED)
+    options, groups = list(_options(setup)), dict[tuple[str, str], list[tuple[int, int]]]()
+    for who, option, defence in options:
+        times = max(used.get((who, option), 0), used.get((who, defence), 0) if defence else 0)
+        groups.setdefault((option, setup.entry(who)), []).append((times, used.get((who, None), 0)))
+    z, shunned = _z(len(options)), dict[str, dict[str, tuple[int, int]]]()
+    for (option, owner), members in groups.items():
+        times, busy = max(members, key=lambda member: member[1])
+        if wilson(times, max(times, busy), z).high < UNUSED and all(t <= HARDLY_EVER * b for t, b in members):
+            shunned.setdefault(option, {})[owner] = times, busy
+    plain = {setup.entry(sheet.name) for sheet in setup.scenario.fighters if sheet.tactic is Tactic.SIMPLE}
+    for option, owners in shunned.items():
+        times, busy = (sum(counts) for counts in zip(*owners.values(), strict=True))
+        how = f"{'hardly ever' if times else 'never'} {'pick' if len(owners) > 1 else 'picks'}"
+        why = " A `simple` bot takes no spell or action, and the first weapon that reaches." * (
+            owners.keys() <= plain
+        )
+        message = (
+            f"{listed(owners)} {how} {option}: in {times:,} of the {busy:,} fights in which they acted.{why}"
+        )
+        yield Finding("unused", option, message, setup.asking("batch"))
+
+
+def idle(seen: Evidence) -> Iterator[Finding]:
+    base, z = seen.base, _z(len(seen.absences))
+    for subject, names, differences in seen.absences:
+        changes = [each.estimate(-1, 1, z) for each in differences]
+        if all(change.low > -IDLE and change.high < IDLE for change in changes):
+            removed, team = (
+                sum(base.fighters[name]["hp_removed"] for name in names),
+                base.fighters[names[0]]["team"],
+            )
+            most = max(abs(change.value) for change in changes[1:])
+            message = (
+                f"{subject} changes nothing, and removes {removed:.1f} HP a fight. Without {subject}, "
+                f"the wins of {team} move by {size(changes[0].value)}, and no side's HP lost by more "
+                f"than {size(most)}."
+            )
+            entry = base.setup.entry(names[0])
+            left = len(base.setup.fighters(entry)) - len(names)
+            command = base.setup.asking("compare", "--set", f"fighters.{entry}.count={left}", "--team", team)
+            yield Finding("idle", subject, message, command)
+
+
+def first_blood(seen: Evidence, z: float) -> tuple[Estimate, Estimate] | None:
+    """With two teams and one fight: the party's wins when it draws first blood, and when it bleeds."""
+    if len(seen.base.wins) != 2 or seen.base.setup.scenario.next:
+        return None
+    bled = seen.noted(BLED)
+
+    def given(ours: bool) -> Estimate:
+        fights = {winner: n for (team, winner), n in bled.items() if (team == seen.team) is ours and winner}
+        return wilson(fights.get(seen.team, 0), sum(fights.values()), z)
+
+    return given(False), given(True)
+
+
+def first_strike(seen: Evidence) -> Iterator[Finding]:
+    setup, team, z = seen.base.setup, seen.team, _z(2)
+    said, name = [], setup.scenario.name
+
+    def say(ahead: Estimate, behind: Estimate, threshold: float, when: str) -> None:
+        if ahead.less(behind).low > threshold:
+            said.append(f"{share(ahead.value, 0)} when it {when}, and {share(behind.value, 0)} when not")
+
+    if len(seen.going_first) == 2:
+        rates = {each == team: wilson(b.wins[team], b.fights, z) for each, b in seen.going_first.items()}
+        say(rates[True], rates[False], FIRST_TURN, "acts first")
+    if blood := first_blood(seen, z):
+        say(*blood, FIRST_BLOOD, "draws first blood")
+    if said:
+        vary = f"fighters.{setup.entry(setup.fighters(None)[0])}.initiative=0,99"
+        message = f"The first blow decides it: {team} wins {'; '.join(said)}."
+        yield Finding("first_strike", name, message, setup.asking("sweep", "--vary", vary))
+
+
+def decided_early(seen: Evidence) -> Iterator[Finding]:
+    base, long, z = seen.base, seen.noted(LONG), _z(1)
+    held, fights = long.get((True,), 0), sum(long.values())
+    if base.setup.scenario.next or wilson(fights, base.fights, z).low <= 0.5:
+        return
+    if wilson(held, fights, z).low > FOREGONE and (typical := base.seeds["typical"]) is not None:
+        message = (
+            f"It is decided long before it ends. {share(fights / base.fights, 0)} of fights last "
+            f"{LONG_ROUNDS} rounds or more from first blood, and whoever has more of its HP a third of "
+            f"the way in wins {_rate(held, fights)}."
+        )
+        yield Finding("decided_early", base.setup.scenario.name, message, base.setup.command(typical))
+
+
+def tactic_dependent(seen: Evidence) -> Iterator[Finding]:
+    base, team, z = seen.base, seen.team, _z(2 * len(seen.tactics))
+    usual, far = wilson(base.wins[team], base.fights, z), {}
+    for name, (batch, _) in seen.tactics.items():
+        shift = wilson(batch.wins[team], batch.fights, z).less(usual)
+        if shift.low > TACTIC or shift.high < -TACTIC:
+            far[name] = abs(shift.value)
+    if far:
+        rates = (
+            f"{with_interval(seen.tactics[name].batch.rate(team))} if all play as {name}" for name in far
+        )
+        message = f"It depends on tactics: {team} wins {share(usual.value)} as written, but {listed(rates)}."
+        flags = (
+            word for each in seen.tactics[max(far, key=far.__getitem__)].overrides for word in ("--set", each)
+        )
+        yield Finding("tactic_dependent", team, message, base.setup.asking("compare", *flags))
+
+
+CHECKS: tuple[Callable[[Evidence], Iterator[Finding]], ...] = (
+    one_sided,
+    deadly,
+    draws,
+    first_strike,
+    decided_early,
+    tactic_dependent,
+    idle,
+    unused,
+)

@@ -1,0 +1,56 @@
+"""How a scenario usually goes, in a few sentences."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from fistful.sim.lab.figures import CAUSES, share, with_interval
+from fistful.sim.lab.review.checks import first_blood
+from fistful.sim.lab.review.evidence import Evidence
+from fistful.sim.lab.review.notes import BLED
+from fistful.sim.lab.stats import Z
+from fistful.sim.util.words import count, listed
+
+_TEAMS_NAMED = 4
+
+
+def _course(seen: Evidence) -> str:
+    base = seen.base
+    teams = sorted(base.wins, key=lambda team: (team != seen.team, -base.wins[team]))[:_TEAMS_NAMED]
+    results = [f"{teams[0]} wins {with_interval(base.rate(teams[0]))}"]
+    results += (f"{team} {share(base.rate(team).value)}" for team in teams[1:] if base.wins[team])
+    if causes := base.draw_causes:
+        results.append(
+            f"{share(base.rate(None).value)} are drawn ({CAUSES[max(causes, key=causes.__getitem__)]})"
+        )
+    so_far = dict(zip(base.rounds, accumulate(base.rounds.values()), strict=True))
+    low, high = (
+        next(rounds for rounds, n in so_far.items() if n >= part * base.fights) for part in (0.1, 0.9)
+    )
+    return f"{listed(results)}. It usually lasts {f'{low} to ' * (low < high)}{count(high, 'round')}."
+
+
+def _cost(seen: Evidence) -> str:
+    costs = seen.base.costs[seen.team]
+    dead = {name: f["dead"] for name, f in seen.base.fighters.items() if f["team"] == seen.team}
+    deaths = f"someone dies in {with_interval(costs.anyone_dies)}" if any(dead.values()) else "nobody died"
+    if len(dead) > 1 and any(dead.values()):
+        worst = max(dead, key=dead.__getitem__)
+        deaths += f", most often {worst} ({share(dead[worst], 0)})"
+    mp = f" and {share(costs.mp_spent.mean, 0)} of its MP" * bool(costs.mp_spent.nonzero)
+    hp = f"{share(costs.hp_lost.mean, 0)} of its HP"
+    return f"For {seen.team} it is {costs.difficulty}: {deaths}. It costs {hp}{mp}."
+
+
+def summary(seen: Evidence) -> Iterator[str]:
+    if len(seen.base.wins) < 2:
+        yield "There is only one team, so there is no fight to review."
+        return
+    yield _course(seen)
+    yield _cost(seen)
+    rates, bled = first_blood(seen, Z), {team for team, winner in seen.noted(BLED) if winner}
+    if rates and len(bled) == 2 and max(rate.margin for rate in rates) < 0.2:
+        ahead, behind = (share(rate.value, 0) for rate in rates)
+        yield f"{seen.team} wins {ahead} when it draws first blood, and {behind} when it bleeds first."
+    if seen.tactics:
+        others = (f"{share(v.batch.rate(seen.team).value, 0)} as {name}" for name, v in seen.tactics.items())
+        yield f"With everyone on another tactic, {seen.team} wins {listed(others)}."

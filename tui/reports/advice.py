@@ -1,0 +1,80 @@
+"""The reports of `optimise` and `review`."""
+
+import shlex
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+
+from fistful.sim.lab.figures import amount, interval, subject, with_interval
+from fistful.sim.lab.optimise import Builds
+from fistful.sim.lab.review import Finding, Review
+from fistful.sim.util.words import count, listed
+from fistful.tui.reports.batch import heading
+from fistful.tui.reports.layout import Command, page, table, titled, words
+
+
+def _method(builds: Builds) -> str:
+    possible = f"{builds.possible:,}" if builds.possible else "a great many"
+    of = f"all {possible}" if builds.tried == builds.possible else f"{builds.tried:,} of {possible}"
+    if builds.exact:
+        return f"Solved {of} builds exactly."
+    fresh = f" Each above was then measured on {builds.fresh_fights:,} fresh seeds." * bool(
+        builds.fresh_fights
+    )
+    return f"Tried {of} builds, with {builds.fights:,} fights in all.{fresh}"
+
+
+def builds_report(builds: Builds) -> RenderableType:
+    measure, prices, exact = builds.measure, builds.prices, builds.exact
+    rows = (
+        (
+            ", ".join(
+                f"{path.rpartition('.')[2]}\N{NO-BREAK SPACE}{value}"
+                for path, value in builds.bought(found).items()
+            )
+            or "nothing",
+            f"{builds.cost(found):g}",
+            amount(found.mean.value, measure) if found.mean else "",
+            *[interval(found.mean, measure) if found.mean else ""] * (not exact),
+        )
+        for found in builds.best
+    )
+    (always, never), notes = builds.purchases(), []
+    if written := builds.as_written:
+        figure = amount(written.value, measure) if exact else with_interval(written, measure)
+        notes.append(f"As it is written: {figure}.")
+    notes += [f"In nearly all of these: {'; '.join(always)}."] * bool(always)
+    notes += [f"In none of them: {'; '.join(never)}."] * bool(never)
+    notes += ["These are too near 0 or 100% to tell apart. Try --measure hp_lost --minimise."] * builds.pinned
+    who = builds.names[0] if len(builds.names) == 1 else f"each of {listed(builds.names)}"
+    so_far = "" if builds.finished else " so far"
+    goal = f"{'least' if builds.minimise else 'most'} {subject(measure)}"
+    best = (word for change in prices.overrides(builds.best[0].build) for word in ("--set", change))
+    return page(
+        titled(
+            f"{builds.setup.scenario.name}: builds of {who}{so_far}, seed {builds.seed}",
+            f"The {goal} on a budget of {float(prices.budget):g}.",
+        ),
+        table(("Buys", "Cost", "Wins" if measure.is_win else "Mean", *["95% interval"] * (not exact)), rows),
+        Group(*map(words, notes)),
+        words(_method(builds), "dim"),
+        Group(words("To play the best:"), Command(shlex.join(best))),
+    )
+
+
+def _finding(finding: Finding) -> RenderableType:
+    return titled(
+        finding.title, Padding(words(finding.message), (0, 0, 0, 2)), Command(finding.command, indent=2)
+    )
+
+
+def review_report(review: Review) -> RenderableType:
+    found, base = review.findings, review.evidence.base
+    verdict = count(len(found), "finding") if found else "Nothing looks wrong"
+    return page(
+        heading([base], "a review"),
+        Group(*map(words, review.summary)),
+        words(f"{verdict}{'' if review.finished else ' so far'}.", "bold") if len(base.wins) > 1 else None,
+        *map(_finding, found),
+        Group(*(words(each, "dim") for each in review.evidence.skipped)) if review.evidence.skipped else None,
+    )
