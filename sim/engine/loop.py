@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from fistful.sim.model import events as common
+from fistful.sim.model import hiding
 from fistful.sim.model.commands import Command, EndTurn, Flee, Move, NextFight
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import BonusEnded, Cued, Event, Interrupted, Rolled, TurnEnded
@@ -39,7 +40,8 @@ def commands_of(game: AnyGame) -> dict[str, type[Command]]:
 def events_of(game: AnyGame) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
     bases = (common.Request, common.Strike, common.HealthSet)
-    return {event.kind: event for event in (*records_in(common, Event), *game.events) if event not in bases}
+    shared = (event for module in (common, hiding) for event in records_in(module, Event))
+    return {event.kind: event for event in (*shared, *game.events) if event not in bases}
 
 
 def decide(game: AnyGame, state: AnyState, command: Command, dice: Dice) -> list[Event]:

@@ -66,6 +66,9 @@ class BaseSheet:
     speed: int = number(5, "Cells moved in a round.")
     size: Size = field(default=Size.MEDIUM, metadata=key("Creatures of different sizes may share a cell."))
     surprised: bool = field(default=False, metadata=key("Whether it misses its turn in round 1."))
+    hidden: bool = field(
+        default=False, metadata=key("Whether players' views leave it out until it shows itself.", sparse=True)
+    )
     arrives: int = number(1, "The round in which it comes onto the map.", low=1, high=limits.ROUNDS)
     flees_at: int | None = number(None, "The wound tier at which a bot runs for the map's edge.", high=4)
 

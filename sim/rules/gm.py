@@ -22,6 +22,7 @@ from fistful.sim.model.events import (
     Voice,
 )
 from fistful.sim.model.state import UP, AnyState, Bonus, Ending
+from fistful.sim.rules import hiding
 from fistful.sim.rules.game import Decider
 from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.movement import require_room
@@ -162,6 +163,7 @@ def _grant(state: AnyState, command: commands.Grant, dice: Dice) -> list[Event]:
 
 
 DECIDERS: dict[type[Command], Decider] = {
+    **hiding.DECIDERS,
     commands.Describe: _describe,
     commands.Declare: _declare,
     commands.Narrate: _narrate,

@@ -159,9 +159,10 @@ class Assembly:
         replaced = any(step.get("do") == AddFighter.kind for step in steps)
         for step in steps:
             for key in ("who", "target") if step.get("do") != Narrate.kind else ():
-                if name := step.get(key):
-                    self._known(step.at(key), name, self._run.names, "fighter")
-            sheet, using = sheets.get(fold(step.get("who") or "")), step.get("with")
+                for name in filter(lambda node: node.value, step.child(key).items):
+                    self._known(name, name.value, self._run.names, "fighter")
+            who, using = step.get("who"), step.get("with")
+            sheet = sheets.get(fold(who)) if isinstance(who, str) else None
             if sheet and using and not replaced and not match(using, usable := self._game.usable(sheet)):
                 fault = f"{step.get('who')} has nothing called {quoted(using)}{hint(using, usable)}"
                 if usable:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fistful.sim.grid import label
 from fistful.sim.model import events as ev
 from fistful.sim.model.dice import Pool, total
+from fistful.sim.model.hiding import Concealed, Revealed
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Status
 from fistful.sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
@@ -150,6 +151,16 @@ def _said(event: ev.Said) -> Iterator[Line]:
 def _handed_over(event: ev.HandedOver) -> Iterator[Line]:
     player = "a bot" if event.control is Control.BOT else "a person"
     yield line(name(event.who), (f" is now played by {player}.", Ink.FAINT))
+
+
+@tell.register
+def _concealed(event: Concealed) -> Iterator[Line]:
+    yield gm_line(name(event.who), " is hidden.")
+
+
+@tell.register
+def _revealed(event: Revealed) -> Iterator[Line]:
+    yield gm_line(name(event.who), " is revealed.")
 
 
 @tell.register

@@ -1,0 +1,90 @@
+"""Who is hidden from the players. No state holds it, so no rule and no bot can depend on it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from attrs import field, frozen
+
+from fistful.sim.model.commands import Command
+from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.events import Event, FightBegan, FighterAdded, HealthSet, Request, Strike
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.timeline import Timeline
+from fistful.sim.util.keys import key
+
+
+def _several() -> Any:
+    return field(default=(), metadata=key("One fighter or a list. Left out: whoever has the turn."))
+
+
+@frozen
+class Hide(Command):
+    """The GM takes fighters out of the players' views."""
+
+    who: tuple[str, ...] = _several()
+
+
+@frozen
+class Reveal(Command):
+    """The GM lets the players see fighters that were hidden."""
+
+    who: tuple[str, ...] = _several()
+
+
+@frozen
+class Concealed(Event):
+    """The GM hid a fighter from other teams' views."""
+
+    who: str
+
+
+@frozen
+class Revealed(Event):
+    """The GM ended a fighter's hiding."""
+
+    who: str
+
+
+def hidden_at_first(fighters: Iterable[BaseFighter]) -> frozenset[str]:
+    return frozenset(fighter.name for fighter in fighters if fighter.sheet.hidden)
+
+
+def hidden_after(hidden: frozenset[str], event: Event, state: AnyState) -> frozenset[str]:
+    """Who is hidden once `event` has happened. `state` is the one before it."""
+    if isinstance(event, Concealed):
+        return hidden | {event.who}
+    if isinstance(event, FightBegan):
+        return hidden_at_first(event.fighters)
+    if isinstance(event, FighterAdded):
+        return hidden - {event.fighter.name} | hidden_at_first([event.fighter])
+    return hidden.difference(_given_away(event, state)) if hidden else hidden
+
+
+def _given_away(event: Event, state: AnyState) -> tuple[str, ...]:
+    match event:
+        case Request():
+            return (getattr(event, "attacker", ""),)
+        case Strike():
+            return (event.who, event.target) if event.damage else (event.who,)
+        case Hurt() if event.damage:
+            return (event.who,)
+        case HealthSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
+            return (event.who,)
+        case Revealed():
+            return (event.who,)
+    return ()
+
+
+def _lost(fighter: BaseFighter) -> int:
+    return fighter.hp - fighter.hp_left
+
+
+def hidden_now(timeline: Timeline) -> frozenset[str]:
+    """Who is hidden after the last step."""
+    state = timeline.opening.copy()
+    hidden = hidden_at_first(state.fighters.values())
+    for step in timeline.steps:
+        for event in step.events:
+            hidden = hidden_after(hidden, event, state)
+            event.apply(state)
+    return hidden.intersection(state.fighters)
