@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from fistful.sim.bots.autoplay import Chooser
 from fistful.sim.bots.tactics import choose
-from fistful.sim.lab.costs import Costs
+from fistful.sim.lab.costs import Costs, is_pinned
 from fistful.sim.lab.measures import WIN, Measure
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Estimate, Sums, wilson
@@ -106,6 +106,10 @@ class Batch:
             )
             for team, wins in self.wins.items()
         }
+
+    @property
+    def pinned(self) -> bool:
+        return len(self.wins) > 1 and is_pinned(self.rate(self.measures[0].team).value)
 
     @property
     def draw_causes(self) -> dict[str, int]:
@@ -241,6 +245,7 @@ class Batch:
             "seeds": self.seeds,
             "unmet": self.unmet,
             "team": self.measures[0].team,
+            "pinned": self.pinned,
             "measures": self.measure_fields(),
             "teams": {team: costs.fields() for team, costs in self.costs.items()},
         }

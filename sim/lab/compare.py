@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from fistful.sim.lab.batch import Batch, rate_columns
 from fistful.sim.lab.costs import is_pinned
-from fistful.sim.lab.measures import Measure, standard
+from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, beyond_noise
 from fistful.sim.lab.trials import Question, Results
@@ -15,7 +15,6 @@ from fistful.sim.util.words import match
 
 SIDE_RISK = RISK / 5
 """The part of the risk that goes to measures which nobody asked about. The rest goes to what was asked."""
-_TEAMS_WATCHED = 4
 
 
 class Shift(NamedTuple):
@@ -65,12 +64,13 @@ def judged(shifts: Sequence[Shift], risk: float) -> list[Shift]:
     return [shift._replace(beyond_noise=verdict) for shift, verdict in zip(shifts, verdicts, strict=True)]
 
 
-def watched(team: str, setups: Sequence[Setup]) -> list[Measure]:
-    """The standard measures of a team, and then the costs of its first few rivals."""
-    scenarios = [setup.scenario for setup in setups]
-    rivals = [other for other in setups[0].teams if other != team][: _TEAMS_WATCHED - 1]
-    theirs = (each for rival in rivals for each in standard(rival, scenarios) if each.text != "rounds")
-    return [*standard(team, scenarios), *theirs]
+def by_team(shifts: Sequence[Shift]) -> dict[str, dict[str, Any]]:
+    """The fields of some measures' shifts."""
+    found: dict[str, dict[str, Any]] = {}
+    for shift in shifts:
+        assert shift.measure
+        found.setdefault(shift.measure.team, {})[shift.label] = shift.fields()
+    return found
 
 
 @frozen
@@ -97,10 +97,6 @@ class Comparison:
         return any(s.label == team and is_pinned(s.before.value, s.after.value) for s in self.teams)
 
     def fields(self) -> dict[str, Any]:
-        others: dict[str, dict[str, Any]] = {}
-        for shift in self.others:
-            assert shift.measure
-            others.setdefault(shift.measure.team, {})[shift.label] = shift.fields()
         return {
             "fights": self.before.fights,
             "seed": self.before.seed,
@@ -113,7 +109,7 @@ class Comparison:
             "beyond_noise": self.beyond_noise,
             "team": self.before.measures[0].team,
             "measure": self.measure.fields(),
-            "teams": others,
+            "teams": by_team(self.others),
             "unlike": self.unlike,
             "pinned": self.pinned,
         }
@@ -137,9 +133,7 @@ class WhatChanges(Question[Comparison]):
         self.setups = [before, after]
         self._twins = {team: match(team, after.teams) or team for team in before.teams}
         self._twins |= {team: team for team in after.teams if team not in self._twins.values()}
-        team = team_named(team, self.setups)
-        asked = Measure.parse(measure, team, [before.scenario, after.scenario])
-        self.measures = [asked, *(each for each in watched(team, self.setups) if each != asked)]
+        self.measures = watched(measure, team_named(team, self.setups), [before.scenario, after.scenario])
         self._measures_after = [evolve(each, team=self._twins[each.team]) for each in self.measures]
 
     def measures_of(self, index: int) -> Sequence[Measure]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
 from math import prod
-from operator import sub
 from random import Random
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from fistful.sim.model.state import AnyState, BaseFighter, Status
 from fistful.sim.rules.lab_hooks import Workshop
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary
+from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary, measure_formula
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
@@ -25,9 +24,11 @@ WIN = "win"
 COSTS = ("deaths", "fallen", "hp_lost", "mp_spent")
 
 _DEAD, _DOWN = Status.DEAD, Status.DOWN
+_PLACES = {status: place for place, status in enumerate(Status)}
 _YES_OR_NO = ("win", "draw", "dead", "fled")
 _SHARES = ("hp_lost", "mp_spent")
 _PROBES = 256
+_TEAMS_WATCHED = 4
 
 
 class Losses(NamedTuple):
@@ -78,8 +79,11 @@ class End:
     @property
     def fingerprint(self) -> int:
         """The same in every process, for two runs that ended alike."""
-        mp = self._shop.mp
-        ends = [(f.hp_left, f.status is _DEAD, sub(*mp(f)), len(f.conditions)) for f in self.fighters]
+        ends = [
+            (f.hp_left, _PLACES[f.status], full - left, len(f.conditions))
+            for f in self.fighters
+            for left, full in [self._shop.mp(f)]
+        ]
         return hash((self.rounds, *ends, *[n for f in self.fighters for _, n in f.numbers]))
 
     def find(self, name: str) -> tuple[AnyState, BaseFighter] | None:
@@ -180,7 +184,7 @@ class Measure:
     def parse(cls, text: str | None, team: str, scenarios: Sequence[Scenario]) -> "Measure":
         """Raises `BadFormula` unless one of the scenarios has each thing that it names. None is `win`."""
         text = WIN if text is None else text.strip()
-        formula = Formula(text)
+        formula = measure_formula(text)
         if text not in OF_A_TEAM:
             Vocabulary.of(scenarios).check(formula)
         values = [_cut(formula.exact(names)) for names in _probes(formula, team, scenarios)]
@@ -211,7 +215,7 @@ class Measure:
 
     def change(self, differences: Sums) -> Estimate:
         """The mean change, from the difference on each seed."""
-        if self.is_chance:
+        if self.is_chance and differences.squares == differences.nonzero:
             gained = int(differences.nonzero + differences.total) // 2
             return paired_difference(gained, differences.nonzero - gained, differences.count)
         return differences.estimate(self.floor - self.ceiling, self.ceiling - self.floor)
@@ -221,9 +225,14 @@ class Measure:
         return 1.0 if self.is_share else max(1.0, abs(mean))
 
 
-def standard(team: str, scenarios: Sequence[Scenario]) -> list[Measure]:
-    """What is watched besides the measure that was asked for, since it may move when that does not."""
-    return [Measure.parse(name, team, scenarios) for name in (*COSTS, "rounds")]
+def watched(text: str | None, team: str, scenarios: Sequence[Scenario]) -> list[Measure]:
+    """The measure that was asked for, and then those that may move when it does not, the gravest first."""
+    teams = dict.fromkeys((team, *(sheet.team for fight in scenarios[0].chain for sheet in fight.fighters)))
+    rivals = list(teams)[1:_TEAMS_WATCHED]
+    usual = [*product([team], COSTS[:-1]), *product(rivals, COSTS[:-1]), (team, "rounds")]
+    usual += product((team, *rivals), COSTS[-1:])
+    others = (Measure.parse(name, side, scenarios) for side, name in usual)
+    return list(dict.fromkeys((Measure.parse(text, team, scenarios), *others)))
 
 
 def _probes(formula: Formula, team: str, scenarios: Sequence[Scenario]) -> Iterator[Given]:

@@ -14,6 +14,7 @@ RISK = 0.05
 
 Exact = int | Fraction
 
+_PLAUSIBLE = 4
 _FEWEST_EVENTS = {1: 0.0513, 2: 0.3554, 3: 0.8177}
 """The Poisson mean that gives this many events or more 1 time in 20."""
 
@@ -111,11 +112,14 @@ class Sums:
         if not self.count:
             return Estimate(0.0, min(0.0, floor), max(0.0, ceiling))
         least, most, mean = float(self.least), float(self.most), self.mean
-        unseen = (most - least) / 2 or inf
-        bottom = max(floor, least - unseen) if floor <= least else least - (most - least) / 2
-        top = min(ceiling, most + unseen) if most <= ceiling else most + (most - least) / 2
+        bottom, top = least - self._unseen(least - floor), most + self._unseen(ceiling - most)
         low, high = mean - self._reach(mean - bottom, z), mean + self._reach(top - mean, z)
         return Estimate(mean, min(low, self._if_rare(self.least)), max(high, self._if_rare(self.most)))
+
+    def _unseen(self, room: float) -> float:
+        """How far past those seen a value may lie. A far bound, such as 100 rounds, says little."""
+        seen = float(self.most - self.least)
+        return room if 0 <= room <= (_PLAUSIBLE * seen or inf) else seen / 2
 
     def _reach(self, room: float, z: float) -> float:
         if room <= 0:

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from fistful.sim.bots.autoplay import Chooser
 from fistful.sim.lab.batch import Batch, HowMuch, rate_columns
 from fistful.sim.lab.costs import is_pinned
-from fistful.sim.lab.measures import Measure, standard
+from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, z_for
 from fistful.sim.lab.trials import A, Effort, Question, Results, Stage, Trial, other_seed
@@ -111,7 +111,7 @@ class _OverValues(Question[A]):
         self._axes, self._grid = axes, list(product(*(axis.values for axis in axes)))
         self.setups = [base.varied(map(Axis.setting, axes, values)) for values in self._grid]
         team, scenarios = team_named(team, [base, *self.setups]), [setup.scenario for setup in self.setups]
-        self.measures = [Measure.parse(measure, team, scenarios), *standard(team, scenarios)]
+        self.measures = watched(measure, team, scenarios)
 
     def _mean(self, results: Results, index: int) -> Estimate:
         return self.measures[0].estimate(results.tallies[index].measures[0])

@@ -236,7 +236,7 @@ class Scorer:
         return tally
 
 
-def standing_shares(state: AnyState) -> dict[str, int]:
+def _standing_shares(state: AnyState) -> dict[str, int]:
     """In thousandths: the share of its HP that each team has on its feet."""
     sums: dict[str, tuple[int, int]] = {}
     for fighter in state.fighters.values():
@@ -250,5 +250,5 @@ def _margin(state: AnyState) -> int:
     """The winner's standing share, less its best rival's."""
     if state.winner is None:
         return 0
-    shares = standing_shares(state)
+    shares = _standing_shares(state)
     return shares.pop(state.winner, 0) - max(shares.values(), default=0)

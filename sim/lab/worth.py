@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from fistful.sim.lab.batch import Batch, rate_columns
-from fistful.sim.lab.compare import SIDE_RISK, Shift, judged, measure_shift, rate_shift
+from fistful.sim.lab.compare import SIDE_RISK, Shift, by_team, judged, measure_shift, rate_shift
 from fistful.sim.lab.costs import is_pinned
-from fistful.sim.lab.measures import Measure, standard
+from fistful.sim.lab.measures import watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK
 from fistful.sim.lab.trials import Question, Results
@@ -43,12 +43,9 @@ class Worth:
 
     @property
     def mover(self) -> int | None:
-        """Where the win rate is pinned: the watched measure that most points move, by its place."""
-        moved = {
-            nth: sum(price.measures[nth].beyond_noise for price in self.points)
-            for nth in range(1, len(self.base.measures))
-        }
-        return max(moved, key=moved.__getitem__) if self.pinned and any(moved.values()) else None
+        """Where the win rate is pinned: the first watched measure that any point moves, by its place."""
+        places = range(1, len(self.base.measures)) if self.pinned else ()
+        return next((nth for nth in places if any(p.measures[nth].beyond_noise for p in self.points)), None)
 
     def fields(self) -> dict[str, Any]:
         return {
@@ -62,7 +59,7 @@ class Worth:
             "pinned": self.pinned,
             "points": [
                 {"point": price.label, **price.wins.fields(), "measure": price.measures[0].fields()}
-                | {"measures": {each.label: each.fields() for each in price.measures}, "unlike": price.unlike}
+                | {"teams": by_team(price.measures[1:]), "unlike": price.unlike}
                 for price in self.points
             ],
         }
@@ -84,9 +81,7 @@ class WhatAPointIsWorth(Question[Worth]):
     ) -> None:
         self._names = names = base.fighters(fighter)
         sheet = next(sheet for sheet in base.scenario.fighters if sheet.name == names[0])
-        team, scenarios = team_named(team or sheet.team, [base]), [base.scenario]
-        asked = Measure.parse(measure, team, scenarios)
-        self.measures = [asked, *(each for each in standard(team, scenarios) if each != asked)]
+        self.measures = watched(measure, team_named(team or sheet.team, [base]), [base.scenario])
         points = game_named(base.scenario.ruleset).workshop().points(sheet)
         self._tweaks: list[tuple[str, Tweak]] = [(point.label, Boost(names, point)) for point in points]
         self.setups = [base, *(base.tweaked(tweak, f"+1 {label}") for label, tweak in self._tweaks)]

@@ -21,6 +21,14 @@ OF_A_FIGHTER = ("dead", "fallen", "fled", "hp_left", "hp")
 _NUMBER = re.compile(r"\s*([+-]?(?:[0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+))\s*(%?)\s*")
 
 
+def measure_formula(text: str) -> Formula:
+    """It also takes `50%` and `orc-1.dead`, which is how the lab's reports spell them."""
+    if len(text) <= limits.FORMULA_LENGTH:
+        text = re.sub(r"(?<=\w)-(?=[0-9]+\.[^\W0-9])", "_", text)
+        text = re.sub(r"(?<![\w.])([0-9]+(?:\.[0-9]+)?)%(?!\s*[0-9(])", r"(\1 / 100)", text)
+    return Formula(text)
+
+
 class Vocabulary(NamedTuple):
     """The names that some scenarios give a measure, all folded."""
 
@@ -107,7 +115,7 @@ class Expected(Shape):
 
 class _Range(Shape):
     def read(self, node: Node, report: Report) -> tuple[float, float]:
-        Formula(node.name)
+        measure_formula(node.name)
         ends = [
             f"{item.value:.12f}" if isinstance(item.value, float) else str(item.value)[: limits.NAME_LENGTH]
             for item in node.items
@@ -131,6 +139,6 @@ def check_expected(node: Node, scenario: Scenario, report: Report) -> None:
     vocabulary = Vocabulary.of([scenario])
     for entry in node:
         try:
-            vocabulary.check(Formula(entry.name))
+            vocabulary.check(measure_formula(entry.name))
         except BadFormula as error:
             report.error(entry, str(error))

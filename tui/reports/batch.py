@@ -68,7 +68,7 @@ def _measures(batch: Batch) -> RenderableType | None:
 def _pinned(batch: Batch) -> str | None:
     team = batch.measures[0].team
     costs, wins = batch.costs[team], batch.rate(team).value
-    if len(batch.wins) < 2 or not is_pinned(wins):
+    if not batch.pinned:
         return None
     said = f"The win rate of {team} is pinned near {round(wins):.0%}, so it will hide most changes."
     if not is_pinned(costs.anyone_dies.value) or len(costs.deaths) > 1 < max(costs.deaths):
@@ -78,7 +78,9 @@ def _pinned(batch: Batch) -> str | None:
         if each.hp_lost.least < each.hp_lost.most:
             flags = "--measure hp_lost" + f" with {side} as the --team" * (side != team)
             return f"{said} {side} loses {with_interval(each.hp_lost.estimate(0, 1))} of its HP: try {flags}."
-    return f"{said} It lasts {batch.mean_rounds:.1f} rounds on average: try --measure rounds."
+    if len(batch.rounds) > 1:
+        return f"{said} It lasts {batch.mean_rounds:.1f} rounds on average: try --measure rounds."
+    return f"{said} Every fight lasted as long, and cost as much HP."
 
 
 def _spread(deaths: dict[int, int]) -> str:

@@ -101,7 +101,7 @@ def _rankings(worth: Worth, nth: int) -> RenderableType:
 
 
 def worth_report(worth: Worth) -> RenderableType:
-    measure, mover = worth.base.measures[0], worth.mover
+    mover = worth.mover
     who = worth.names[0] if len(worth.names) == 1 else f"each of {listed(worth.names)}"
 
     def opening(nth: int) -> str:
@@ -115,15 +115,14 @@ def worth_report(worth: Worth) -> RenderableType:
     pinned = f"The win rate is pinned near {round(worth.base.rate(worth.team).value):.0%}"
     pinned += ", so here is the measure that moves." if mover else "; try --measure hp_lost or rounds."
     any_moved = any(price.measures[0].change.value for price in worth.points)
+    shown = listed([subject(worth.base.measures[nth]) for nth in dict.fromkeys((0, mover or 0))])
     return page(
         heading([worth.base] * 2, "what a point is worth"),
         opening(0) if any_moved or not mover else None,
         _rankings(worth, 0) if any_moved else None,
         words(pinned, "bold") if worth.pinned else None,
         page(opening(mover), _rankings(worth, mover)) if mover else None,
-        f"Fights ended differently, but {subject(measure)} came out the same: {', '.join(hidden)}."
-        if hidden
-        else None,
+        f"Fights ended differently, but {shown} came out the same: {', '.join(hidden)}." if hidden else None,
         f"No change from: {', '.join(idle)}." if idle else None,
         words("* is more than noise, allowing for how many were tried.", "dim"),
     )

@@ -98,6 +98,7 @@ class Builds:
             "possible": self.possible,
             "tried": self.tried,
             "fights": self.fights,
+            "fresh_fights": self.fresh_fights,
             "exact": self.exact,
         }
 

@@ -6,9 +6,10 @@ a scenario which is short of every threshold gets a finding at most 1 time in 20
 
 from collections.abc import Callable, Iterator
 
+from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, share, size, with_interval
 from fistful.sim.lab.review.evidence import Evidence, Finding
-from fistful.sim.lab.review.notes import BLED, LONG, LONG_ROUNDS, MOURNED, USED
+from fistful.sim.lab.review.notes import BLED, MOPPED, MOURNED, USED
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
@@ -21,9 +22,9 @@ WINNING, DEADLY_WINS = 0.70, 1 / 3
 LOSING, DEADLY_LOSSES = 0.25, 0.90
 UNUSED, HARDLY_EVER = 0.10, 0.02
 IDLE = 0.05
-FIRST_BLOOD, FIRST_TURN = 0.75, 0.60
-FOREGONE = 0.90
-TACTIC = 0.20
+FIRST_BLOOD, FIRST_TURN = 0.80, 0.60
+FOREGONE = 0.80
+TACTIC, OFTEN = 0.20, 0.5
 
 
 def _z(tests: int) -> float:
@@ -112,9 +113,7 @@ def unused(seen: Evidence) -> Iterator[Finding]:
         why = " A `simple` bot takes no spell or action, and the first weapon that reaches." * (
             owners.keys() <= plain
         )
-        message = (
-            f"{listed(owners)} {how} {option}: in {times:,} of the {busy:,} fights in which they acted.{why}"
-        )
+        message = f"{listed(owners)} {how} {option}: in {times:,} of {busy:,} outings with it.{why}"
         yield Finding("unused", option, message, setup.asking("batch"))
 
 
@@ -129,9 +128,9 @@ def idle(seen: Evidence) -> Iterator[Finding]:
             )
             most = max(abs(change.value) for change in changes[1:])
             message = (
-                f"{subject} changes nothing, and removes {removed:.1f} HP a fight. Without {subject}, "
-                f"the wins of {team} move by {size(changes[0].value)}, and no side's HP lost by more "
-                f"than {size(most)}."
+                f"{subject} makes no difference to the others, and removes {removed:.1f} HP a fight. Without "
+                f"{subject}, the wins of {team} move by {size(changes[0].value)}, and the HP that others "
+                f"lose by at most {size(most)}."
             )
             entry = base.setup.entry(names[0])
             left = len(base.setup.fighters(entry)) - len(names)
@@ -172,17 +171,25 @@ def first_strike(seen: Evidence) -> Iterator[Finding]:
 
 
 def decided_early(seen: Evidence) -> Iterator[Finding]:
-    base, long, z = seen.base, seen.noted(LONG), _z(1)
-    held, fights = long.get((True,), 0), sum(long.values())
-    if base.setup.scenario.next or wilson(fights, base.fights, z).low <= 0.5:
-        return
-    if wilson(held, fights, z).low > FOREGONE and (typical := base.seeds["typical"]) is not None:
+    base, mopped = seen.base, seen.noted(MOPPED)
+    fights, typical = sum(mopped.values()), base.seeds["typical"]
+    if (
+        not base.setup.scenario.next
+        and wilson(fights, base.fights, _z(1)).low > FOREGONE
+        and typical is not None
+    ):
+        rounds = sum(rounds * times for (rounds,), times in mopped.items()) / fights
         message = (
-            f"It is decided long before it ends. {share(fights / base.fights, 0)} of fights last "
-            f"{LONG_ROUNDS} rounds or more from first blood, and whoever has more of its HP a third of "
-            f"the way in wins {_rate(held, fights)}."
+            f"It is decided long before it ends. In {_rate(fights, base.fights)} of fights the loser does no "
+            f"harm for the last half or more, which is {rounds:.1f} rounds on average."
         )
         yield Finding("decided_early", base.setup.scenario.name, message, base.setup.command(typical))
+
+
+def _habits(batch: Batch, least: float) -> list[str]:
+    """What anyone uses more than so many times a fight."""
+    uses = (use for fighter in batch.fighters.values() for use in fighter["uses"].items())
+    return list(dict.fromkeys(option for option, times in uses if times > least))
 
 
 def tactic_dependent(seen: Evidence) -> Iterator[Finding]:
@@ -197,9 +204,11 @@ def tactic_dependent(seen: Evidence) -> Iterator[Finding]:
             f"{with_interval(seen.tactics[name].batch.rate(team))} if all play as {name}" for name in far
         )
         message = f"It depends on tactics: {team} wins {share(usual.value)} as written, but {listed(rates)}."
-        flags = (
-            word for each in seen.tactics[max(far, key=far.__getitem__)].overrides for word in ("--set", each)
-        )
+        furthest = max(far, key=far.__getitem__)
+        batch, overrides = seen.tactics[furthest]
+        if dropped := [option for option in _habits(base, OFTEN) if option not in _habits(batch, 0)]:
+            message += f" As {furthest}, nobody uses {listed(dropped[:4])}."
+        flags = ("--team", team, *(word for each in overrides for word in ("--set", each)))
         yield Finding("tactic_dependent", team, message, base.setup.asking("compare", *flags))
 
 

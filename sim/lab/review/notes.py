@@ -5,9 +5,8 @@ from typing import Any
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End
-from fistful.sim.lab.tally import standing_shares
 from fistful.sim.model.effect_events import Acted
-from fistful.sim.model.events import HealthSet, RoundStarted, Strike, TurnEnded
+from fistful.sim.model.events import HealthSet, Strike, TurnEnded
 from fistful.sim.model.state import UP
 
 STOOD, FELL = "stood", "fell"
@@ -18,30 +17,29 @@ BLED = "bled"
 """With the team that lost HP first, and the winner."""
 MOURNED = "mourned"
 """With the winner, if someone on its side died."""
-LONG = "long"
-"""The fight went on for `LONG_ROUNDS` from first blood. With whether the leader after a third of them won."""
-LONG_ROUNDS = 5
+MOPPED = "mopped"
+"""With a count of rounds: the winner spent that many finishing off a side that could no longer hurt it."""
+MOPPING_ROUNDS = 3
+"""The fewest that count. They must also be half of those from first blood."""
 
 
 def notes(fight: Fight, end: End) -> Iterator[Hashable]:
     shop, used = fight.game.workshop(), set[tuple[str, str | None]]()
     hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
-    bled, leaders = None, []
+    first_hurt, last_hurt = dict[str, int](), dict[str, int]()
     event: Any
     for step, state in fight.timeline.walk():
         for event in step.events:
             fighter = state.fighters.get(getattr(event, "who", None) or "")
-            if isinstance(event, RoundStarted) and bled is not None:
-                shares = standing_shares(state)
-                ahead = [team for team, share in shares.items() if share == max(shares.values())]
-                leaders.append(ahead[0] if len(ahead) == 1 else None)
             if fighter is None:
                 continue
             if isinstance(event, TurnEnded) and fighter.at and fighter.status is UP:
                 yield STOOD, state.stage, fighter.team, fighter.at
             elif isinstance(event, HealthSet):
-                if bled is None and event.hp_left < hp.get(event.who, 0):
-                    bled = fighter.team
+                if event.hp_left < hp.get(event.who, fighter.hp):
+                    last_hurt[fighter.team] = state.round
+                    first_hurt.setdefault(fighter.team, state.round)
+                hp[event.who] = event.hp_left
                 if fighter.at and event.was_status is UP and event.status is not UP:
                     yield FELL, state.stage, fighter.team, fighter.at
             elif isinstance(event, Strike | Acted):
@@ -52,7 +50,11 @@ def notes(fight: Fight, end: End) -> Iterator[Hashable]:
     yield from ((USED, who, name) for who, name in used | busy)
     if end.winner in end.losses and end.losses[end.winner].deaths:
         yield MOURNED, end.winner
-    if bled is not None:
-        yield BLED, bled, end.winner
-    if len(leaders) + 1 >= LONG_ROUNDS and end.winner is not None:
-        yield LONG, leaders[(len(leaders) + 1) // 3 - 1] == end.winner
+    if not first_hurt:
+        return
+    (bled, began), state = next(iter(first_hurt.items())), fight.state
+    yield BLED, bled, end.winner
+    if state.winner and not any(f.status is UP and f.team != state.winner for f in end.fighters):
+        unanswered = state.round - last_hurt.get(state.winner, began)
+        if unanswered >= max(MOPPING_ROUNDS, (state.round - began + 1) / 2):
+            yield MOPPED, unanswered

@@ -32,13 +32,13 @@ def _course(seen: Evidence) -> str:
 def _cost(seen: Evidence) -> str:
     costs = seen.base.costs[seen.team]
     dead = {name: f["dead"] for name, f in seen.base.fighters.items() if f["team"] == seen.team}
-    deaths = f"someone dies in {with_interval(costs.anyone_dies)}" if any(dead.values()) else "nobody died"
+    deaths = f"someone dies in {with_interval(costs.anyone_dies)}" if any(dead.values()) else "nobody dies"
     if len(dead) > 1 and any(dead.values()):
         worst = max(dead, key=dead.__getitem__)
         deaths += f", most often {worst} ({share(dead[worst], 0)})"
     mp = f" and {share(costs.mp_spent.mean, 0)} of its MP" * bool(costs.mp_spent.nonzero)
     hp = f"{share(costs.hp_lost.mean, 0)} of its HP"
-    return f"For {seen.team} it is {costs.difficulty}: {deaths}. It costs {hp}{mp}."
+    return f"Its difficulty for {seen.team} is {costs.difficulty}: {deaths}. It costs {hp}{mp}."
 
 
 def summary(seen: Evidence) -> Iterator[str]:
@@ -50,7 +50,8 @@ def summary(seen: Evidence) -> Iterator[str]:
     rates, bled = first_blood(seen, Z), {team for team, winner in seen.noted(BLED) if winner}
     if rates and len(bled) == 2 and max(rate.margin for rate in rates) < 0.2:
         ahead, behind = (share(rate.value, 0) for rate in rates)
-        yield f"{seen.team} wins {ahead} when it draws first blood, and {behind} when it bleeds first."
+        if ahead != behind:
+            yield f"{seen.team} wins {ahead} when it draws first blood, and {behind} when it bleeds first."
     if seen.tactics:
         others = (f"{share(v.batch.rate(seen.team).value, 0)} as {name}" for name, v in seen.tactics.items())
         yield f"With everyone on another tactic, {seen.team} wins {listed(others)}."

@@ -1,5 +1,10 @@
 """Small, quick fights between `simple` bots."""
 
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.trials import Effort, ask
+from fistful.sim.lab.workers import Workers
+from tests.helpers import scenario
+
 DUEL = """\
 name: Yard
 map: {size: [4, 2]}
@@ -22,3 +27,20 @@ def saved(folder, text=DUEL, name="yard.yaml"):
     path = folder / name
     path.write_text(text, encoding="utf-8")
     return path
+
+
+def varied(*overrides, text=DUEL):
+    return Setup(scenario(text, *overrides))
+
+
+def answer(study, fights, seed=1, jobs=1, **how):
+    return ask(study, Effort(fights=fights, seed=seed), Workers(jobs), **how)
+
+
+WIZARD = (
+    "weapons.sword.accuracy=3",
+    "fighters.ann={team: town, at: A1, tactic: simple, hp: 99, skills: {swords: 9}, weapons: [sword]}",
+    "fighters.bor={team: raiders, at: C1, tactic: simple, initiative: 9, hp: 2, weapons: [sword]}",
+    "fighters.wizard={team: town, at: D1, tactic: simple, hp: 1}",
+)
+"""The town is sure to win, but bor gets at the wizard first."""

@@ -117,6 +117,11 @@ def test_csv_does_not_overwrite_without_force(yard, tmp_path):
         (("compare",), "say what to compare"),
         (("sweep", "--vary", "rules.tei=miss,graze"), "tie"),
         (("balance", "--vary", "max_rounds=1..2", "--target", "170%"), "not a share"),
+        (("sweep", "--vary", "hp=1..1000000000"), "past the limit of 400 values"),
+        (("sweep", "--vary", "max_rounds=1,2", "--measure", "win", "--measure", "draw"), "takes one measure"),
+        (("balance", "--vary", "max_rounds=1,2", "--measure", "hp_lost", "--target", "10"), "at most 100%"),
+        (("optimise", "--prices", "absent.yaml"), "absent.yaml"),
+        (("review", "--team", "twon"), "did you mean 'town'"),
         (("worth", "--fighter", "anne"), "did you mean 'ann'"),
     ],
 )

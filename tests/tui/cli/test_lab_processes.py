@@ -9,12 +9,14 @@ import sys
 import time
 from contextlib import suppress
 from multiprocessing import active_children
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
-from fistful.sim.lab import cluster
+from fistful.sim.lab import cluster, workers
 from fistful.sim.lab.batch import WhoWins
+from fistful.sim.lab.hiring import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.trials import Effort, Trial
 from fistful.sim.lab.workers import Workers
@@ -88,29 +90,95 @@ def launch(tmp_path):
         process.communicate()
 
 
-def test_a_dask_cluster_prints_the_same_even_when_a_worker_is_killed(yard, alone, launch, tmp_path):
-    from distributed import Client
+class Dask:
+    """A scheduler, which starts with no workers."""
 
-    card = tmp_path / "scheduler.json"
-    local = (
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        card,
-    )
-    launch("-m", "distributed.cli.dask_scheduler", "--port", 0, *local)
-    small = "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path
-    workers = [launch("-m", "distributed.cli.dask_worker", *local, *small) for _ in range(2)]
-    wait_until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
-    address = json.loads(card.read_text())["address"]
-    with Client(address, set_as_default=False) as client:
-        client.wait_for_workers(2, timeout=60)
+    def __init__(self, launch, folder):
+        self._launch, self._folder, card = launch, folder, folder / "scheduler.json"
+        self._local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+        self._local += "--scheduler-file", card
+        self.scheduler = launch("-m", "distributed.cli.dask_scheduler", "--port", 0, *self._local)
+        self._card = card
 
-    assert printed(yard, "-n", FIGHTS, "--scheduler", address) == alone
-    assert sabotaged(yard, Workers(scheduler=address), workers[0].kill) == alone
+    @property
+    def address(self):
+        wait_until(lambda: self._card.exists() and self._card.read_text().rstrip().endswith("}"))
+        return json.loads(self._card.read_text())["address"]
+
+    def worker(self, first="pass"):
+        code = f"{first}; from distributed.cli.dask_worker import main; main()"
+        small = "--nthreads", 1, "--no-nanny", "--local-directory", self._folder
+        return self._launch("-c", code, *self._local, *small)
+
+    def wait_for(self, workers):
+        from distributed import Client
+
+        with Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(workers, timeout=60)
+
+
+def cut_short(yard, dask, monkeypatch, mishap):
+    """What an endless batch says of a mishap that comes once some fights are in. It must keep those."""
+    laps = Trial.laps
+
+    def meddled(trial, crew):
+        waiting = [mishap]
+        for results in laps(trial, crew):
+            if waiting and results.tallies[0].fights >= 20:
+                waiting.pop()()
+            yield results
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Trial, "laps", meddled)
+        found = run_json("batch", yard, "--seed", 9, "-n", 10**9, "--scheduler", dask.address, status=2)
+    (problem,) = found.pop("problems")
+    assert found["fights"] >= 20
+    assert found == json.loads(printed(yard, "-n", found["fights"], "--jobs", 1)) | {"interrupted": True}
+    return problem["message"]
+
+
+def test_a_dask_cluster_prints_the_same_and_keeps_its_fights_whatever_is_lost(
+    yard, alone, launch, tmp_path, monkeypatch
+):
+    dask = Dask(launch, tmp_path)
+    first, second = dask.worker(), dask.worker()
+    dask.wait_for(2)
+    assert printed(yard, "-n", FIGHTS, "--scheduler", dask.address) == alone
+    assert sabotaged(yard, Workers(scheduler=dask.address), first.kill) == alone
+
+    def join_late():
+        late.append(dask.worker("from fistful.sim.lab import cluster; cluster.edition = lambda: '0.0.1'"))
+        dask.wait_for(2)
+
+    late = []
+    assert "a Dask worker has Fistful 0.0.1" in cut_short(yard, dask, monkeypatch, join_late)
+    late[0].kill()
+
+    def lose(process):
+        return lambda: (monkeypatch.setattr(cluster, "PATIENCE", 0.5), process.kill())
+
+    assert "every Dask worker has gone" in cut_short(yard, dask, monkeypatch, lose(second))
+    monkeypatch.setattr(cluster, "PATIENCE", 10)
+    dask.worker()
+    dask.wait_for(1)
+    assert "stopped answering" in cut_short(yard, dask, monkeypatch, lose(dask.scheduler))
+
+
+def test_a_cluster_that_fails_with_another_dask_says_so():
+    def having(version):
+        return {"packages": {"distributed": version}}
+
+    client = Mock(**{"sync.side_effect": OSError})
+    client.get_versions.return_value = {"client": having("2"), "scheduler": having("1"), "workers": {}}
+    with pytest.raises(WorkersLost, match="the Dask versions differ: 2 here and 1 on the scheduler"):
+        cluster._Cluster(None, client, "nowhere").threads()
+
+
+def test_windows_is_never_asked_for_more_processes_than_it_allows(monkeypatch):
+    monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(workers, "_processes", lambda jobs: jobs)
+    monkeypatch.setattr(workers, "cores", lambda: 128)
+    assert [Workers(jobs).hire() for jobs in (8, 62, None)] == [8, 61, 61]
 
 
 def test_an_address_that_does_not_answer_is_an_error(yard, monkeypatch):

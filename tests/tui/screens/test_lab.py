@@ -114,6 +114,16 @@ async def test_each_other_question_is_answered_and_kept(lab):
         assert "more than noise" in screen_text(pilot.app)
 
 
+async def test_a_measure_a_search_and_a_review_that_is_saved_as_a_page(lab, tmp_path):
+    saved(tmp_path, "budget: 1\nskills.swords: 4..5", "prices.yaml")
+    async with lab() as pilot:
+        assert "max(deaths, 1) for town" in await run(pilot, measure="max(deaths, 1), rounds", fights=20)
+        assert "swords\N{NO-BREAK SPACE}5" in await run(pilot, "8", prices="prices.yaml", measure="")
+        assert "Yard: a review, 20 fights" in await run(pilot, "9")
+        await pilot.press("s", "enter")
+        await until(pilot, (tmp_path / "yard-review.html").exists)
+
+
 async def test_bad_input_is_explained_as_text_and_an_edited_file_is_read_again(lab, tmp_path):
     async with lab() as pilot:
         assert "'[b]x[/' is not a number of fights" in await run(pilot, fights="[b]x[/")

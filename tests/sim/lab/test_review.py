@@ -1,0 +1,111 @@
+import re
+import shlex
+from random import Random
+
+import pytest
+from attrs import evolve
+
+from fistful.sim.lab.batch import Batch
+from fistful.sim.lab.review import WhatIsWrong, checks
+from fistful.sim.lab.review.evidence import Evidence, Variant
+from fistful.sim.lab.review.notes import MOPPED
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.tally import Kind, Tally
+from tests.helpers import run_cli, run_json
+from tests.sim.lab.fights import DUEL, RUN, WIZARD, answer, saved, varied
+
+SOUND = ("fighters.ann.hp=16", "rules.wound_penalty=1")
+PLANTED = {
+    ("one_sided", "town"): (
+        80,
+        "fighters.bor.skills.swords=0",
+        "fighters.bor.hp=1",
+        "fighters.bor.weapons=[]",
+        "fighters.ann.hp=30",
+    ),
+    ("deadly", "town"): (60, *WIZARD),
+    ("draws", "Yard"): (20, "max_rounds=1", "fighters.ann.hp=30"),
+    ("first_strike", "Yard"): (80, "weapons.sword.damage=30", "weapons.sword.accuracy=9"),
+    ("decided_early", "Yard"): (80, "fighters.ann.hp=44", "rules.wound_penalty=9", "weapons.sword.damage=0"),
+    ("unused", "maul"): (100, "fighters.ann.weapons=[sword, maul]"),
+    ("idle", "cyd"): (
+        200,
+        r'map={rows: "..#.\n..##"}',
+        "fighters.cyd={team: town, at: D1, tactic: simple}",
+        "fighters.ann.hp=3",
+    ),
+    ("tactic_dependent", "town"): (
+        60,
+        "spells.bolt={mp: 1, skill: sorcery, damage: 30, range: 8}",
+        "fighters.bor={team: raiders, at: B1, tactic: simple, skills: {swords: 5}, weapons: [sword]}",
+        "fighters.ann={team: town, at: A1, initiative: 9, skills: {sorcery: 9}, spells: [bolt]}",
+        "fighters.ann.attributes.magic=6",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", PLANTED, ids=lambda fault: fault[0])
+def test_a_planted_fault_is_found_with_a_command_that_runs(fault, tmp_path):
+    fights, *overrides = PLANTED[fault]
+    review = answer(WhatIsWrong(Setup.load(saved(tmp_path), overrides)), fights)
+    (finding,) = (each for each in review.findings if (each.kind, each.subject) == fault)
+    assert re.search(r"\d", finding.message)
+    _, verb, *flags = shlex.split(finding.command)
+    run_cli(verb, *flags, *([] if verb == "run" else ["-n2", "-j1"]))
+
+
+def test_a_sound_scenario_has_no_findings():
+    review = answer(WhatIsWrong(varied(*SOUND)), 300)
+    assert (review.findings, review.evidence.skipped) == ([], ())
+    assert {"smart", "expert"} <= review.evidence.tactics.keys()
+
+
+def test_a_healer_who_removes_no_hp_is_not_idle():
+    healer = (
+        "spells.mend={mp: 1, skill: sorcery, heal: 6, range: 8}",
+        r'map={rows: ".._.\n..__"}',
+        "fighters.cyd={team: town, at: D1, attributes: {magic: 5}, skills: {sorcery: 5}, spells: [mend]}",
+    )
+    review = answer(WhatIsWrong(varied(*healer, "max_rounds=8")), 40)
+    assert [absence.subject for absence in review.evidence.absences] == ["cyd"]
+    assert "idle" not in [finding.kind for finding in review.findings]
+
+
+def test_a_scenario_on_the_brink_of_several_faults_gets_a_finding_at_most_1_time_in_20():
+    setup, random = varied(), Random(1)
+    measures = answer(WhatIsWrong(setup), 1).evidence.base.measures
+
+    def batch(wins, draws, fights):
+        tally = Tally(fights=fights)
+        results = random.choices(("town", None, "raiders"), (wins, draws, 1 - wins - draws), k=fights)
+        for winner in ("town", None, "raiders"):
+            tally.kinds[kind := Kind(winner, "round_limit", 0, 1, 0)] = results.count(winner)
+            tally.first[kind], tally.widest[winner] = 0, (0, 0)
+        tally.notes[MOPPED, 3] = sum(random.random() < checks.FOREGONE for _ in range(fights))
+        return Batch(setup, 1, tally, True, measures)
+
+    def any_finding():
+        others = {name: Variant(batch(checks.ONE_SIDED - checks.TACTIC, 0, 100), ()) for name in "abc"}
+        seen = evolve(Evidence(batch(checks.ONE_SIDED, checks.DRAWS, 200)), tactics=others)
+        return any(finding for check in checks.CHECKS for finding in check(seen))
+
+    assert sum(any_finding() for _ in range(400)) <= 20
+
+
+@pytest.mark.parametrize("text", [RUN, DUEL.replace("raiders", "town")], ids=["a run", "one team"])
+def test_the_command_says_the_same_for_any_jobs(text, tmp_path):
+    flags = "review", saved(tmp_path, text), "-n", 40
+    assert run_json(*flags, "-j1") == run_json(*flags, "-j2", "-o", tmp_path / "page.html")
+
+
+def test_the_page_keeps_names_as_text_and_loads_nothing(tmp_path):
+    yard, page = (
+        saved(tmp_path, DUEL.replace("Yard", '"<script>x"').replace("raiders", '"<img src=a>"')),
+        tmp_path / "p.html",
+    )
+    flags = "review", yard, "-n", 10, "-j1", "-o", page
+    run_cli(*flags)
+    html = page.read_text("utf-8")
+    assert "&lt;script&gt;x" in html and "Where &lt;img src=a&gt; falls" in html
+    assert not re.search(r"<script|<img|<link|url\(|https?:", html)
+    assert "--force" in run_cli(*flags, status=2).stderr
