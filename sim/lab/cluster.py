@@ -1,5 +1,6 @@
 """A Dask cluster as workers. Nothing else imports Dask."""
 
+import asyncio
 import logging
 import pickle
 import warnings
@@ -29,16 +30,40 @@ def edition() -> str:
     return f"{version('fistful')} ({digest.hexdigest()})"
 
 
-def _checked(wanted: str, parcel: bytes) -> tuple[str, Any]:
-    """What a worker runs: its edition, and the result if that is right. Keep its name and arguments."""
-    if edition() != wanted:
-        return edition(), None
-    work, task = pickle.loads(parcel)
-    return wanted, work(task)
+def _checker(wanted: str) -> Callable[[bytes], tuple[str | None, Any]]:
+    """What a worker runs. A closure is sent whole, so a worker with no Fistful can run it and not crash."""
+
+    def checked(parcel: bytes) -> tuple[str | None, Any]:
+        """The worker's edition, and the result if that is right."""
+        try:
+            found = import_module("fistful.sim.lab.cluster").edition()
+        except (ImportError, AttributeError):
+            return None, None
+        if found != wanted:
+            return found, None
+        work, task = pickle.loads(parcel)
+        return found, work(task)
+
+    return checked
 
 
-def _other_edition(found: str) -> str:
-    return f"a Dask worker has {found}; each needs Fistful {edition()}, to play by the same rules"
+def _other_dask(ours: str, theirs: str, place: str) -> str:
+    return f"the Dask versions differ: {ours} here and {theirs} on {place}; install the same on every machine"
+
+
+async def _scheduler_version(distributed: Any, address: str) -> str:
+    """Asked without a client, which may be unable to start."""
+    async with distributed.rpc(address, timeout=PATIENCE) as scheduler:
+        report = await asyncio.wait_for(scheduler.versions(), PATIENCE)
+    return str(report["packages"]["distributed"])
+
+
+def _unreachable(distributed: Any, address: str, error: Exception) -> str:
+    if not isinstance(error, OSError | ValueError):
+        with suppress(Exception):
+            if (theirs := asyncio.run(_scheduler_version(distributed, address))) != distributed.__version__:
+                return _other_dask(distributed.__version__, theirs, "the scheduler")
+    return f"no Dask scheduler answers at {address}: {error}"
 
 
 class _Cluster:
@@ -55,10 +80,7 @@ class _Cluster:
             ours = found["client"]["packages"]["distributed"]
             for place, report in places.items():
                 if (theirs := report["packages"]["distributed"]) != ours:
-                    self._mismatch = (
-                        f"the Dask versions differ: {ours} here and {theirs} on {place}; "
-                        "install the same on every machine"
-                    )
+                    self._mismatch = _other_dask(ours, theirs, place)
 
     def _lost(self, why: str) -> WorkersLost:
         return WorkersLost(self._mismatch or why)
@@ -81,7 +103,7 @@ class _Cluster:
     def submit(self, work: Callable[[Any], Any], task: Any) -> Any:
         parcel = pickle.dumps((work, task))
         try:
-            return self._client.submit(_checked, edition(), parcel, pure=False)
+            return self._client.submit(_checker(edition()), parcel, pure=False)
         except Exception:
             raise self._lost(f"the Dask scheduler at {self._address} stopped answering") from None
 
@@ -95,7 +117,9 @@ class _Cluster:
                 raise self._explained(error) from None
             else:
                 if found != edition():
-                    raise WorkersLost(_other_edition(f"Fistful {found}"))
+                    has = f"Fistful {found}" if found else "an older Fistful, or none"
+                    needs = f"each needs Fistful {edition()}, to play by the same rules"
+                    raise WorkersLost(f"a Dask worker has {has}; {needs}")
                 return result
 
     def _explained(self, error: Exception) -> WorkersLost:
@@ -103,8 +127,6 @@ class _Cluster:
         self._note_versions()
         if isinstance(error, self._distributed.KilledWorker):
             return self._lost("the Dask workers keep dying, perhaps for want of memory")
-        if isinstance(error, ImportError | AttributeError) or "deserializ" in str(error):
-            return self._lost(_other_edition("another Fistful or none, or the scheduler has"))
         return self._lost(f"the Dask cluster failed: {error!r}")
 
 
@@ -119,13 +141,11 @@ def connected(address: str) -> Iterator[Hired]:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     if not address.strip():  # Dask would start a cluster of its own
         raise FistfulError("--scheduler needs an address, such as tcp://HOST:8786")
+    warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+        client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
     except Exception as error:
-        ours = f"it must run Dask {distributed.__version__}, as this machine does"
-        why = str(error) if isinstance(error, OSError | ValueError) else f"{error!r}; {ours}"
-        raise FistfulError(f"no Dask scheduler answers at {address}: {why}") from None
+        raise FistfulError(_unreachable(distributed, address, error)) from None
     try:
         cluster = _Cluster(distributed, client, address)
         threads = cluster.await_workers("the scheduler has no workers")

@@ -56,7 +56,7 @@ def builds_report(builds: Builds) -> RenderableType:
             f"The {goal} on a budget of {float(prices.budget):g}.",
         ),
         table(("Buys", "Cost", "Wins" if measure.is_win else "Mean", *["95% interval"] * (not exact)), rows),
-        Group(*map(words, notes)),
+        Group(*map(words, notes)) if notes else None,
         words(_method(builds), "dim"),
         Group(words("To play the best:"), Command(shlex.join(best))),
     )

@@ -1,6 +1,6 @@
 """What a question asks for. The fields are shared, so a value carries from one question to the next."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,8 +12,7 @@ from textual.widgets import Button, Input, Label
 
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.suggestions import measures_to_try, suggestions
-from fistful.sim.lab.trials import DEFAULT_FIGHTS
-from fistful.tui.screens.lab.topics import A_COPY, GOALS, Typed
+from fistful.tui.screens.lab.topics import A_COPY, GOALS, Topic, Typed
 from fistful.tui.widgets.dialogs import Item, Menu
 from fistful.tui.widgets.stepper import Stepper
 
@@ -79,15 +78,20 @@ class Fields(Vertical):
             _Field("goal", "Goal", Stepper(GOALS, GOALS[0])),
             _box("target", "Target", "50%"),
             _box("fights", "Fights", ""),
-            _box("seed", "Seed", "fresh" if scenario.seed is None else str(scenario.seed)),
+            _box("seed", "Seed", ""),
         ]
+        self._seed = scenario.seed
 
     def compose(self) -> ComposeResult:
         yield from self._wide
         yield Horizontal(*self._narrow, id="narrow")
 
-    def show(self, keys: Collection[str], amount: str) -> None:
-        self.query_one("#fights Input", Input).placeholder = amount or f"{DEFAULT_FIGHTS} or 1%"
+    def show(self, topic: Topic) -> None:
+        keys = topic.fields
+        self.query_one("#fights Input", Input).placeholder = topic.amount
+        self.query_one("#seed Input", Input).placeholder = (
+            topic.seed if self._seed is None else str(self._seed)
+        )
         for field in (*self._wide, *self._narrow):
             field.display = field.id in keys
         self.display = bool(keys)

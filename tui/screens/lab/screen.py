@@ -117,7 +117,7 @@ class LabScreen(Screen[None]):
 
     def action_topic(self, index: int) -> None:
         self._topic = index
-        self._fields.show(TOPICS[index].fields, TOPICS[index].amount)
+        self._fields.show(TOPICS[index])
         hints = (Hint(str(n + 1), t.title, f"topic({n})", n == index) for n, t in enumerate(TOPICS))
         self.query_one("#topics", KeyBar).show(*([hint] for hint in hints))
         self.action_done()

@@ -15,10 +15,10 @@ from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.optimise import DEFAULT_BUDGET, WhatIsTheBestBuild
 from fistful.sim.lab.phases import NotExact
-from fistful.sim.lab.review import WhatIsWrong
+from fistful.sim.lab.review import SEED, WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.trials import A, Effort, Study
+from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Study
 from fistful.sim.lab.variations import parse_axis, parse_precision, split_items
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
@@ -199,8 +199,9 @@ class Topic(NamedTuple):
     question: str
     fields: tuple[str, ...]
     answer: Callable[[Setup, Typed], Findings]
-    amount: str = ""
-    """The hint in Fights, if it is not the usual one."""
+    amount: str = f"{DEFAULT_FIGHTS} or 1%"
+    seed: str = "fresh"
+    """The hints in Fights and Seed."""
 
 
 _MANY = "measure", "fights", "seed"
@@ -219,5 +220,12 @@ TOPICS = (
         _optimise,
         f"{DEFAULT_BUDGET} in all",
     ),
-    Topic("Review", "What would a playtester say of it?", ("team", "fights", "seed"), _review, "as it needs"),
+    Topic(
+        "Review",
+        "What would a playtester say of it?",
+        ("team", "fights", "seed"),
+        _review,
+        "as it needs",
+        str(SEED),
+    ),
 )
