@@ -147,3 +147,79 @@ class Grant(Command):
     name: str = field(default="bonus", metadata=key("What the story calls it."))
     value: int = signed("What it adds to a roll.")
     rounds: int = number(0, "Rounds it lasts, this one included. 0: the next roll.", high=limits.ROUNDS)
+
+
+@frozen
+class Act(Command):
+    """Take an action of the designer's own."""
+
+    kind = "action"
+    who: str = actor()
+    using: str = field(default="", metadata=key("The action.", spelling="with"))
+    target: str = field(default="", metadata=key("Whom it is aimed at, or a cell such as D4.", names="aim"))
+    weapon: str | None = field(default=None, metadata=key("The weapon. Left out: the first that reaches."))
+    nonlethal: bool = field(default=False, metadata=key("Whether a weapon's damage is non-lethal."))
+    mp: int = number(0, "MP spent on extra dice, 1 each.")
+
+
+def _several() -> Any:
+    return field(default=(), metadata=key("One fighter, or a list. Left out: whoever has the turn."))
+
+
+@frozen
+class Hurt(Command):
+    """The GM deals damage, which no armour or modifier changes."""
+
+    who: tuple[str, ...] = _several()
+    amount: int = number(1, "The damage to each.", low=1, high=4 * limits.NUMBER)
+    nonlethal: bool = field(default=False, metadata=key("Whether it is non-lethal."))
+
+
+@frozen
+class Heal(Command):
+    """The GM takes damage away, lethal first."""
+
+    who: tuple[str, ...] = _several()
+    amount: int = number(1, "The HP that each regains.", low=1, high=4 * limits.NUMBER)
+
+
+@frozen
+class Apply(Command):
+    """The GM applies a condition."""
+
+    who: tuple[str, ...] = _several()
+    using: str = field(default="", metadata=key("The condition.", spelling="with", names="conditions"))
+    stacks: int = number(1, "The stacks added.", low=1)
+    lasts: str | None = field(
+        default=None, metadata=key("How long, such as 2 turns. Left out: its own time.")
+    )
+
+
+@frozen
+class Remove(Command):
+    """The GM removes a condition."""
+
+    who: tuple[str, ...] = _several()
+    using: str = field(default="", metadata=key("The condition.", spelling="with", names="conditions"))
+
+
+@frozen
+class Amend(Command):
+    """The GM changes a sheet. Wounds stay."""
+
+    who: str = actor()
+    changes: str = field(
+        default="",
+        metadata=key(
+            "Paths on the sheet and their values: {skills.swords: 5}.", spelling="set", names="changes"
+        ),
+    )
+    """A YAML mapping on one line."""
+
+
+@frozen(kw_only=True)
+class Paint(Command):
+    """The GM changes the ground."""
+
+    at: tuple[Cell, ...] = field(metadata=key("A cell, a list of them, or an area such as B2:D4."))
+    terrain: str = field(metadata=key("What it becomes.", names="terrain"))

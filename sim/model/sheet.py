@@ -1,12 +1,14 @@
 """What every game's sheet and house rules have in common. Each game extends both."""
 
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 from attrs import field, frozen
 
 from fistful.sim.grid import Cell, Diagonals
 from fistful.sim.util import limits
-from fistful.sim.util.keys import key, number
+from fistful.sim.util.keys import SPARSE, key, named, number
 
 
 class Control(StrEnum):
@@ -54,6 +56,16 @@ class Tuning:
 
 
 @frozen(kw_only=True)
+class Lingering:
+    """A condition that a fighter starts with, part of the way through."""
+
+    name: str = field(metadata=key("The condition.", names="conditions"))
+    stacks: int = number(1, "Its stacks.", low=1)
+    lasts: str | None = field(default=None, metadata=key("The time that it has left, such as 2 turns."))
+    source: str | None = field(default=None, metadata=key("Who applied it."))
+
+
+@frozen(kw_only=True)
 class BaseSheet:
     """A fighter as the scenario gives it. In a loaded scenario `name`, `team` and `at` are always set."""
 
@@ -71,6 +83,30 @@ class BaseSheet:
     )
     arrives: int = number(1, "The round in which it comes onto the map.", low=1, high=limits.ROUNDS)
     flees_at: int | None = number(None, "The wound tier at which a bot runs for the map's edge.", high=4)
+    traits: tuple[str, ...] = named("traits", "Its traits.")
+    conditions: tuple[str | Lingering, ...] = named("conditions", "The conditions that it starts with.")
+    actions: tuple[str, ...] = named("actions", "The designer's own actions that it can take.")
+    numbers: Mapping[str, int] = field(
+        factory=dict,
+        metadata=key("What its own numbers start at.", keyed="numbers", high=limits.RESULT, sparse=True),
+    )
+    by_formula: tuple[str, ...] = field(default=(), metadata=SPARSE)
+    """Those of its numbers, such as `hp`, that `rules.formulas` worked out."""
+
+    @property
+    def gear(self) -> tuple[Any, ...]:
+        """What it attacks with. Each has a `name` and `traits`, which count only when it is used."""
+        return ()
+
+    @property
+    def carried_traits(self) -> tuple[str, ...]:
+        """Its own traits, and those of what it wears."""
+        return self.traits
+
+    @property
+    def carried_actions(self) -> tuple[str, ...]:
+        """Its own actions, and those of its weapons."""
+        return self.actions
 
 
 class SurpriseDefence(StrEnum):
@@ -86,3 +122,4 @@ class BaseRules:
     surprise_defence: SurpriseDefence = field(
         default=SurpriseDefence.NORMAL, metadata=key("Whether the surprised can defend in round 1.")
     )
+    traits: tuple[str, ...] = named("traits", "Traits that everyone has.")

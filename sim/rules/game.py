@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.dialect import Dialect
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, Event
@@ -44,6 +45,8 @@ class Game(ABC, Generic[F, R]):
     """Records that a section has without defining them."""
     deciders: ClassVar[Mapping[type[Command], Decider]]
     events: ClassVar[Sequence[type[Event]]]
+    dialect: ClassVar[Dialect | None] = None
+    """The names that it lends to a designer's own mechanics. None: it has no such mechanics."""
     outcome_fields: ClassVar[tuple[str, ...]] = ()
     """Attributes that a fighter's outcome has besides team, status, at, hp and hp_left."""
 

@@ -24,6 +24,10 @@ class Key:
     """The file gives names from this top-level section, and the field holds the records they name."""
     check: Callable[[str], object] | None = None
     """Raises a `FistfulError` for text that is not well formed."""
+    names: str | None = None
+    """Text in the value must be one of the names of this kind, and is kept as that name is spelt."""
+    keyed: str | None = None
+    """The same for the keys of a mapping."""
 
 
 SPARSE = {"sparse": True}
@@ -41,6 +45,11 @@ def key(help: str, *, sparse: bool = False, **notes: Any) -> dict[str, Any]:
 def number(default: int | None, help: str, **notes: Any) -> Any:
     """A whole-number key with a default."""
     return field(default=default, metadata=key(help, **notes))
+
+
+def named(kind: str, help: str) -> Any:
+    """A list of names of one kind, such as `traits`, that is empty by default."""
+    return field(default=(), metadata=key(help, names=kind, sparse=True))
 
 
 def signed(help: str) -> Any:

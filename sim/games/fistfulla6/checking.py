@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from fistful.sim.games.fistfulla6.attack import harmless
 from fistful.sim.games.fistfulla6.blows import spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.defence import own_defences
+from fistful.sim.games.fistfulla6.dialect import RULE_SKILLS
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import UNARMED, Harm
@@ -16,8 +17,6 @@ from fistful.sim.model.events import Cause
 from fistful.sim.rules.game import Fault
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, match
-
-RULE_SKILLS = ("dodge", "shield", "first_aid", "medicine", "grapple", "unarmed")
 
 
 def _oversized_pools(fighter: Fighter, rules: Rules) -> Iterator[Fault]:

@@ -26,6 +26,7 @@ from fistful.sim.games.fistfulla6 import (
 from fistful.sim.games.fistfulla6 import commands as cmd
 from fistful.sim.games.fistfulla6.blows import melee_blows
 from fistful.sim.games.fistfulla6.bots import Bots
+from fistful.sim.games.fistfulla6.dialect import DIALECT
 from fistful.sim.games.fistfulla6.fighter import Derived, Fighter, State
 from fistful.sim.games.fistfulla6.gear import UNARMED, Armour, Spell, Weapon
 from fistful.sim.games.fistfulla6.rolling import initiative_pool
@@ -53,6 +54,7 @@ class FistFulla6(Game[Fighter, Rules]):
     round_seconds = ROUND
     rules_type = Rules
     sheet_type = Sheet
+    dialect = DIALECT
     fighter_type = Fighter
     libraries: ClassVar[Mapping[str, type]] = {
         "weapons": Weapon,

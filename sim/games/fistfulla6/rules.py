@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
+from fistful.sim.mechanics.definitions import Formulas, own_formulas
 from fistful.sim.model.sheet import BaseRules
 from fistful.sim.util.keys import key, number
 
@@ -70,3 +71,4 @@ class Rules(BaseRules):
     mp_dice_cap: int | None = number(None, "The most dice that MP can buy for one roll; null for no cap.")
     recovery_penalty: bool = field(default=True, metadata=key("Wounds cost dice on natural recovery."))
     rest_mp: int = number(0, "The MP that each full hour of rest restores.")
+    formulas: Formulas = own_formulas()

@@ -75,6 +75,18 @@ class Sheet(BaseSheet):
         return tuple(piece for piece in (self.armour, self.shield) if piece)
 
     @property
+    def gear(self) -> tuple[Weapon | Spell, ...]:
+        return (*self.arms, *self.spells)
+
+    @property
+    def carried_traits(self) -> tuple[str, ...]:
+        return (*self.traits, *(name for piece in self.worn for name in piece.traits))
+
+    @property
+    def carried_actions(self) -> tuple[str, ...]:
+        return (*self.actions, *(name for weapon in self.weapons for name in weapon.actions))
+
+    @property
     def mobility(self) -> int:
         return sum(piece.mobility for piece in self.worn)
 

@@ -9,6 +9,7 @@ from attrs import evolve
 from fistful.sim.games.sixtysix import checks, display, events, fights, odds, story  # noqa: F401  (story registers tellers)
 from fistful.sim.games.sixtysix import commands as cmd
 from fistful.sim.games.sixtysix.bots import Bots
+from fistful.sim.games.sixtysix.dialect import DIALECT
 from fistful.sim.games.sixtysix.fighter import Fighter, State
 from fistful.sim.games.sixtysix.sheet import Rules, Sheet
 from fistful.sim.grid import Cell
@@ -30,6 +31,7 @@ class SixtySix(Game[Fighter, Rules]):
     fight_notice = fights.NOTICE
     rules_type = Rules
     sheet_type = Sheet
+    dialect = DIALECT
     fighter_type = Fighter
     deciders: ClassVar[Mapping[type[Command], Decider]] = {
         cmd.Check: checks.decide_check,

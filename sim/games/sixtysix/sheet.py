@@ -5,13 +5,15 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
+from fistful.sim.mechanics.definitions import Formulas, own_formulas
 from fistful.sim.model.sheet import BaseRules, BaseSheet
-from fistful.sim.util.keys import key, number, signed
+from fistful.sim.util.keys import key, named, number, signed
 
 
 @frozen(kw_only=True)
 class Rules(BaseRules):
     chain_sixes: bool = field(default=True, metadata=key("A 6 on a reroll earns another reroll."))
+    formulas: Formulas = own_formulas()
 
 
 class MoveEffect(StrEnum):
@@ -30,6 +32,7 @@ class Technique:
     effect: MoveEffect | None = field(
         default=None, metadata=key("Applies a point a hit, with no difficulty.")
     )
+    traits: tuple[str, ...] = named("traits", "Traits that count when it is used.")
 
     @property
     def in_fights(self) -> bool:
@@ -63,3 +66,7 @@ class Sheet(BaseSheet):
     @property
     def moves(self) -> list[tuple[Proficiency, Technique]]:
         return [(skill, move) for skill in self.proficiencies.values() for move in skill.moves.values()]
+
+    @property
+    def gear(self) -> tuple[Technique, ...]:
+        return tuple(move for _, move in self.moves)

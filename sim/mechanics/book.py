@@ -1,0 +1,73 @@
+"""All that a designer has defined for one fight."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from attrs import field, fields, frozen
+
+from fistful.sim.mechanics.definitions import Action, Condition, Moment, OwnTerrain, Trait
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.memo import Memo
+from fistful.sim.util.words import fold, hint, match
+
+SECTIONS = {"traits": Trait, "conditions": Condition, "terrain": OwnTerrain, "actions": Action}
+"""The top-level sections of definitions."""
+MISHAPS = (Moment.FUMBLE, Moment.ODDITY)
+
+
+@frozen(kw_only=True, slots=False, repr=False, eq=False)
+class Book:
+    traits: Mapping[str, Trait] = field(factory=dict)
+    conditions: Mapping[str, Condition] = field(factory=dict)
+    terrain: Mapping[str, OwnTerrain] = field(factory=dict)
+    actions: Mapping[str, Action] = field(factory=dict)
+    numbers: Mapping[str, int] = field(factory=dict)
+    """A designer's own numbers, with their defaults."""
+    damage_types: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    """Those of the top-level list."""
+
+    @cached_property
+    def by_name(self) -> dict[str, Trait]:
+        """Traits, conditions and terrains, which share one set of names."""
+        return {**self.traits, **self.conditions, **self.terrain}
+
+    @cached_property
+    def by_mark(self) -> dict[str, OwnTerrain]:
+        return {each.mark: each for each in self.terrain.values()}
+
+    @cached_property
+    def number_names(self) -> dict[str, str]:
+        """Own numbers, by their names in a formula."""
+        return {fold(name): name for name in self.numbers}
+
+    @cached_property
+    def has_auras(self) -> bool:
+        return any(each.aura for each in self.by_name.values())
+
+    @cached_property
+    def conditions_mind_mishaps(self) -> bool:
+        return any(m in each.on or m in each.until for each in self.conditions.values() for m in MISHAPS)
+
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo()
+
+    def condition(self, name: str) -> Condition:
+        """The condition that a typed name stands for."""
+        if known := match(name, self.conditions):
+            return self.conditions[known]
+        raise IllegalAction(f"there is no condition called '{name}'{hint(name, self.conditions)}")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Book) and repr(other) == repr(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.by_name))
+
+    def __repr__(self) -> str:
+        return f"Book({self.__getstate__()})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(Book)}

@@ -1,0 +1,284 @@
+"""What a designer writes: traits, conditions, terrain and actions. docs/mechanics.md is their manual.
+
+Once a scenario is loaded, each name in these is spelt as its definition spells it.
+"""
+
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any
+
+from attrs import field, frozen
+
+from fistful.sim.mechanics.formula import Formula
+from fistful.sim.model.state import Clock
+from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.keys import key, named, number
+
+PURE = "pure"
+WEAPON = "weapon"
+
+
+class Moment(StrEnum):
+    FIGHT_START = "fight_start"
+    TURN_START = "turn_start"
+    TURN_END = "turn_end"
+    HIT = "hit"
+    MISS = "miss"
+    WAS_HIT = "was_hit"
+    WAS_MISSED = "was_missed"
+    DAMAGED = "damaged"
+    DOWNED = "downed"
+    DOWNS = "downs"
+    FUMBLE = "fumble"
+    ODDITY = "oddity"
+    MOVE = "move"
+    ENTER = "enter"
+
+
+class Role(StrEnum):
+    SELF = "self"
+    TARGET = "target"
+    ATTACKER = "attacker"
+    SOURCE = "source"
+
+
+class Side(StrEnum):
+    EVERYONE = "everyone"
+    ENEMIES = "enemies"
+    ALLIES = "allies"
+
+    def takes(self, team: str, other: str) -> bool:
+        """Whether someone of the `other` team is on this side, as `team` sees it."""
+        return self is Side.EVERYONE or (team == other) == (self is Side.ALLIES)
+
+
+class Aim(StrEnum):
+    ENEMY = "enemy"
+    ALLY = "ally"
+    ANYONE = "anyone"
+    SELF = "self"
+    CELL = "cell"
+
+
+class Onset(StrEnum):
+    """The kinds of attack that an action can be."""
+
+    WEAPON = "weapon"
+    MELEE = "melee"
+    RANGED = "ranged"
+    SPELL = "spell"
+
+
+class Barrier(StrEnum):
+    MOVEMENT = "movement"
+    SIGHT = "sight"
+
+
+class Spot(StrEnum):
+    CELL = "cell"
+
+
+@lru_cache(maxsize=256)
+def parse_lasts(text: str) -> tuple[Clock, int]:
+    """What a duration is counted in, and how many of them it has."""
+    words = text.strip().lower()
+    if words in (Clock.TURN, Clock.FIGHT, Clock.RUN):
+        return Clock(words), 0
+    found = re.fullmatch(r"([0-9]{1,9}) *(turn|round)s?", words)
+    if not found or not 1 <= int(found[1]) <= limits.ROUNDS:
+        kinds = f"N turns or N rounds (1 to {limits.ROUNDS:,}), turn, fight or run"
+        raise IllegalAction(f"'{text}' is not a duration; write {kinds}")
+    return Clock(f"{found[2]}s"), int(found[1])
+
+
+def _optional(help: str, **notes: Any) -> Any:
+    return field(default=None, metadata=key(help, **notes))
+
+
+def _text() -> Any:
+    return field(default="", metadata=key("What it is, for people."))
+
+
+def _effects(help: str, **notes: Any) -> Any:
+    return field(default=(), metadata=key(help, **notes))
+
+
+def _modifiers(help: str) -> Any:
+    return field(default=(), metadata=key(help, keyed="modifiers"))
+
+
+def costs(help: str) -> Any:
+    return field(factory=dict, metadata=key(help, keyed="resources", sparse=True))
+
+
+def only_when(help: str) -> Any:
+    return field(default=None, metadata=key(help, sparse=True))
+
+
+@frozen(kw_only=True)
+class Group:
+    """The others who stand near a fighter and in its sight."""
+
+    within: int = field(metadata=key("How many cells away they may be."))
+    of: Role = field(default=Role.SELF, metadata=key("Whom they are near."))
+    affects: Side = field(default=Side.EVERYONE, metadata=key("Their side, as the bearer sees it."))
+    most: int | None = number(None, "How many of them, nearest first.", low=1)
+
+
+@frozen(kw_only=True)
+class Trial:
+    """A test that an effect calls for."""
+
+    roll: Formula = field(metadata=key("The dice rolled."))
+    tn: Formula = field(default=Formula("1"), metadata=key("The successes needed."))
+    passed: "tuple[Effect, ...]" = _effects("What happens on a pass.", spelling="pass")
+    failed: "tuple[Effect, ...]" = _effects("What happens on a failure.", spelling="fail")
+
+
+VERBS = (
+    *("damage", "heal", "apply", "remove", "gain", "impair", "push"),
+    *("place", "summon", "test", "attack", "terrain", "say"),
+)
+VERB_KEYS = {
+    "type": ("damage",),
+    "nonlethal": ("damage",),
+    "stacks": ("apply", "remove"),
+    "lasts": ("apply",),
+    "by": ("attack",),
+}
+"""Keys that only some verbs take."""
+
+
+@frozen(kw_only=True)
+class Effect:
+    """Exactly one of `VERBS` is set."""
+
+    damage: Formula | None = _optional("Deals this much damage.")
+    heal: Formula | None = _optional("Heals this much, lethal damage first.")
+    apply: str | None = _optional("Applies this condition.", names="conditions")
+    remove: str | None = _optional("Removes this condition.", names="conditions")
+    gain: Mapping[str, Formula] | None = _optional(
+        "Adds to ap, mp, movement or own numbers.", keyed="resources"
+    )
+    impair: Mapping[str, Formula] | None = _optional("Ability damage, by attribute.", keyed="attributes")
+    push: Formula | None = _optional("Pushes this many cells away. Negative pulls.")
+    place: Spot | None = _optional("Puts a fighter in the action's cell.")
+    summon: str | None = _optional("Adds a fighter from this template.", names="templates")
+    test: Trial | None = _optional("Calls for a roll.")
+    attack: str | None = _optional("A free attack with this weapon, or `weapon` for any.", names="weapons")
+    terrain: str | None = _optional("Turns the ground into this terrain.", names="terrain")
+    say: str | None = _optional("A line in the story.")
+
+    when: Formula | None = _optional("It happens only if this holds.")
+    to: Role | Group | None = _optional("Whom it happens to.")
+    type: str = field(default=PURE, metadata=key("The type of the damage.", names="damage types"))
+    nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
+    stacks: Formula | None = _optional("The stacks applied (1) or removed (all).")
+    lasts: str | None = _optional("How long it lasts, in place of its own time.", check=parse_lasts)
+    by: Role = field(default=Role.SELF, metadata=key("Who makes the free attack."))
+    verb: str = field(init=False, eq=False, repr=False)
+
+    @verb.default
+    def _verb(self) -> str:
+        return next((verb for verb in VERBS if getattr(self, verb) is not None), "")
+
+
+@frozen(kw_only=True)
+class Aura:
+    within: int = field(metadata=key("How many cells it reaches."))
+    affects: Side = field(default=Side.ALLIES, metadata=key("Who has its trait."))
+    gives: str = field(metadata=key("The trait that they have.", names="traits"))
+
+
+@frozen(kw_only=True, eq=False)
+class Trait:
+    name: str = ""
+    description: str = _text()
+    modify: tuple[Mapping[str, Formula], ...] = _modifiers("What it adds to, each with an optional `when`.")
+    on: Mapping[Moment, tuple[Effect, ...]] = field(factory=dict, metadata=key("Its effects at each moment."))
+    cannot: tuple[str, ...] = named("bans", "What its bearer cannot do.")
+    immune: tuple[str, ...] = named("conditions", "Conditions that cannot be applied to its bearer.")
+    actions: tuple[str, ...] = named("actions", "The actions that it grants.")
+    aura: Aura | None = _optional("A trait that it gives to those nearby.")
+
+
+@frozen(kw_only=True, eq=False)
+class Condition(Trait):
+    stacks: int = number(1, "The most stacks that it can have.", low=1)
+    lasts: str = field(
+        default="fight", metadata=key("N turns, N rounds, turn, fight or run.", check=parse_lasts)
+    )
+    until: tuple[Moment, ...] = field(default=(), metadata=key("Moments of its bearer that end it sooner."))
+
+
+@frozen(kw_only=True, eq=False)
+class OwnTerrain(Trait):
+    mark: str = field(metadata=key("The character that stands for it on a map."))
+    cost: int = number(1, "The movement that it takes to enter.", low=1, high=limits.TERRAIN_COST)
+    blocks: tuple[Barrier, ...] = field(default=(), metadata=key("Movement, sight, or both."))
+    colour: str = field(default="", metadata=key("Its colour: a name such as red, or '#c04000'."))
+
+
+@frozen(kw_only=True)
+class Area:
+    """Exactly one is set."""
+
+    burst: int | None = number(None, "Within this many cells of the target.", high=limits.MAP_SIDE)
+    line: int | None = number(None, "A line this long.", low=1, high=limits.MAP_SIDE)
+    cone: int | None = number(None, "A cone this long.", low=1, high=limits.MAP_SIDE)
+
+
+@frozen(kw_only=True, eq=False)
+class Action:
+    name: str = ""
+    description: str = _text()
+    cost: Mapping[str, Formula] = costs("What it takes of ap (1 if left out), mp, movement and own numbers.")
+    uses: int | None = number(None, "The times that it can be taken in a fight.")
+    cooldown: int | None = number(None, "The whole rounds to wait after using it.", high=limits.ROUNDS)
+    when: Formula | None = only_when("It is refused unless this holds.")
+    target: Aim = field(default=Aim.ENEMY, metadata=key("What it is aimed at."))
+    range: int | None = number(None, "How far it reaches. Left out: 1, or as far as the weapon.")
+    area: Area | None = _optional("The cells that it covers.")
+    affects: Side = field(default=Side.EVERYONE, metadata=key("Who in the area it touches."))
+    attack: Onset | None = _optional("The kind of attack that it is.")
+    roll: Formula | None = _optional("The dice that it rolls.")
+    opposed: Formula | None = _optional("The dice that its target rolls against it.")
+    tn: Formula | None = _optional("The successes that its roll needs.")
+    hit: tuple[Effect, ...] = _effects("What happens on a success.")
+    miss: tuple[Effect, ...] = _effects("What happens on a failure.")
+    effects: tuple[Effect, ...] = _effects("What happens afterwards in any case.")
+    modify: tuple[Mapping[str, Formula], ...] = _modifiers("Modifiers for this action alone.")
+    as_trait: Trait = field(init=False, repr=False)
+    """Its `modify`, as a trait that its taker has while it is in hand."""
+
+    @as_trait.default
+    def _as_trait(self) -> Trait:
+        return Trait(name=self.name, modify=self.modify)
+
+    @property
+    def rolls(self) -> bool:
+        return self.attack is not None or self.roll is not None
+
+    @property
+    def spreads(self) -> bool:
+        """Whether it falls on cells, and so on whoever stands in them."""
+        return self.area is not None or self.target is Aim.CELL
+
+
+@frozen(kw_only=True)
+class Formulas:
+    """A designer's own versions of the game's sums."""
+
+    hp: Formula | None = _optional("Full HP.")
+    mp: Formula | None = _optional("Full MP.")
+    initiative: Formula | None = _optional("Initiative.")
+    ap: Formula | None = _optional("Actions in a round.")
+    speed: Formula | None = _optional("Cells moved in a round.")
+    damage: Formula | None = _optional("A weapon's damage, in place of weapon.damage + net + might.")
+
+
+def own_formulas() -> Any:
+    return field(default=Formulas(), metadata=key("Your own sums, in place of the game's.", sparse=True))
