@@ -12,8 +12,10 @@ from cattrs.errors import AttributeValidationNote, ClassValidationError, Forbidd
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from fistful.sim.engine.loop import commands_of, events_of
+from fistful.sim.mechanics.formula import BadFormula, Formula
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
+from fistful.sim.model.sheet import Lingering
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import AnyGame
@@ -60,6 +62,22 @@ def _whole(value: Any, _: Any) -> int:
 
 def _exactly(kind: type, wanted: str) -> Hook:
     return lambda value, _: value if type(value) is kind else _refuse(value, wanted)
+
+
+def _formula(value: Any, _: Any) -> Formula:
+    try:
+        return Formula(value) if type(value) is str else _refuse(value, "a formula, as text")
+    except BadFormula as error:
+        raise Malformed(f"is not a formula: {error}") from None
+
+
+def _is_condition(kind: Any) -> bool:
+    return bool(kind == str | Lingering)
+
+
+def _condition(kind: Any, converter: Converter) -> Hook:
+    record = _record(Lingering, converter)
+    return lambda value, _: value if type(value) is str else record(value, Lingering)
 
 
 @cache
@@ -140,10 +158,12 @@ def _reader(game: AnyGame | None, explaining: bool) -> Converter:
     converter.register_structure_hook(bool, _exactly(bool, "true or false"))
     converter.register_structure_hook(str, _exactly(str, "text"))
     converter.register_structure_hook(StrEnum, _member)
+    converter.register_structure_hook(Formula, _formula)
     factory: Any = converter.register_structure_hook_factory
     factory(_is_a(tuple), _tuple)
     factory(_is_a(Mapping), _mapping)
     factory(attrs.has, _record)
+    factory(_is_condition, _condition)
     if game is not None:
         fighter = game.fighter_type
         factory(_is_a(BaseFighter), lambda _: _record(fighter, converter))
@@ -196,6 +216,7 @@ def _list_writer(converter: Converter, values: tuple[Any, ...]) -> list[Any]:
 
 _writer = Converter()
 _writer.register_unstructure_hook(StrEnum, str)
+_writer.register_unstructure_hook(Formula, str)
 _writer.register_unstructure_hook_factory(attrs.has, _record_writer)
 _writer.register_unstructure_hook_func(_is_a(Command), _writer.unstructure)
 _writer.register_unstructure_hook_func(_is_a(BaseFighter), _writer.unstructure)

@@ -1,6 +1,6 @@
 """A scenario once it is read: includes merged, templates applied, everyone placed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -59,6 +59,8 @@ class Scenario:
     """Gear and spells by section and name, whether or not anyone carries them."""
     mechanics: Any = None
     """The designer's own definitions as a `mechanics.book.Book`, or None if there are none."""
+    amend: Callable[[Any, Any, str], Any] | None = field(default=None, eq=False, repr=False)
+    """`scenario.amend.amended`, for the GM's rules, which cannot import the loader."""
     victory: Mapping[str, Objective] = field(factory=dict)
     """By team."""
     script: tuple[ScriptStep, ...] = ()

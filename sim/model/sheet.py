@@ -93,6 +93,10 @@ class BaseSheet:
     by_formula: tuple[str, ...] = field(default=(), metadata=SPARSE)
     """Those of its numbers, such as `hp`, that `rules.formulas` worked out."""
 
+    def rating(self, name: str) -> int:
+        """What a formula's name is on the sheet itself, such as an attribute or a skill. 0 if it has none."""
+        return 0
+
     @property
     def gear(self) -> tuple[Any, ...]:
         """What it attacks with. Each has a `name` and `traits`, which count only when it is used."""

@@ -5,15 +5,20 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from fistful.sim.grid import Board, Cell, Grid
-from fistful.sim.model.commands import AddFighter, Narrate
+from fistful.sim.grid import Board, Cell, Grid, parse_label
+from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.reach import effects_of
+from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
-from fistful.sim.model.sheet import BaseRules, Control
+from fistful.sim.model.sheet import BaseRules, BaseSheet, Control, Lingering
 from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.amend import amended
 from fistful.sim.scenario.includes import game_in
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
-from fistful.sim.scenario.maps import rows_of
+from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
+from fistful.sim.scenario.mechanics import Mechanics, grounds_in, grounds_of
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.roster import (
     Group,
@@ -24,8 +29,9 @@ from fistful.sim.scenario.roster import (
     named_cells,
     veterans_of,
 )
-from fistful.sim.scenario.scalars import Context, corners
+from fistful.sim.scenario.scalars import Context, Known, corners
 from fistful.sim.scenario.shapes import record_of
+from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, hint, match
 
 NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, for other files to include"
@@ -48,23 +54,28 @@ class Run:
 
 
 class Assembly:
-    def __init__(self, tree: Node, run: Run) -> None:
+    def __init__(self, tree: Node, run: Run, earlier: Vocabulary | None = None) -> None:
+        """`earlier` has the names that the fight before knew."""
         self._run, self._report, self._game = run, run.report, run.game
         self._layout = layout_of(run.game)
         self._raw = tree
-        self._tree = tree.holding(self._layout.read(tree.holding(tree.value, ""), run.report))
-        self._context = Context(run.report)
+        self._last: Assembly | None = None
+        self._tree = tree.holding(self._layout.read(tree.holding(tree.without("map").value, ""), run.report))
+        if "map" in tree.entries and (ground := Map(grounds_in(tree)).clean(tree.child("map"), run.report)):
+            self._tree = self._tree.having(ground.holding(ground.value, "map"))
+        self._mechanics = Mechanics(self._tree, run.game, run.report, earlier)
+        self._context = Context(run.report, known=self._mechanics.known)
         self._library = {section: self._built(section, {}) for section in run.game.libraries}
         builtin = run.game.builtin
         by_fold = {
             section: {fold(name): record for name, record in {**builtin.get(section, {}), **records}.items()}
             for section, records in self._library.items()
         }
-        self._context = Context(run.report, by_fold)
+        self._context = evolve(self._context, library=by_fold)
         self._likeness = Likeness(self._tree, run.report, run.veterans)
         self._rules: BaseRules = self._built("rules", run.game.rules_type())
         self._templates = {
-            entry.name: sheet_of(run.game).build(self._likeness.resolve(entry), self._context, at=None)
+            entry.name: sheet_of(run.game).build(self._resolved(entry), self._context, at=None)
             for entry in self._tree.child("templates")
         }
 
@@ -72,8 +83,23 @@ class Assembly:
         entry = self._tree.entries.get(key)
         return default if entry is None else self._layout.fields[key].shape.build(entry, self._context)
 
+    def _resolved(self, entry: Node) -> Node:
+        """A sheet's keys, with those that it takes from `like` and from the top level."""
+        node, tactic = self._likeness.resolve(entry), self._tree.entries.get("tactic")
+        return node.having(tactic) if tactic and "tactic" not in node.entries else node
+
+    def _read_mechanics(self, groups: list[Group]) -> None:
+        mechanics, rules = self._mechanics, self._rules
+        mechanics.read(self._context, rules, [*self._templates.values(), *(each.sheet for each in groups)])
+        for entry in self._tree.child("templates"):
+            sheet = self._templates[entry.name]
+            self._templates[entry.name] = mechanics.settled(self._resolved(entry), sheet, rules)
+        for group in groups:
+            group.sheet = mechanics.settled(group.node, group.sheet, rules)
+
     def check_library(self) -> None:
         """With no fighter to carry them, a library's faults show in its templates."""
+        self._read_mechanics([])
         for entry in self._tree.child("templates"):
             self._ask_game(self._likeness.resolve(entry), self._templates[entry.name])
 
@@ -85,14 +111,16 @@ class Assembly:
                 report.error(
                     self._raw.at(key), f"'{key}' cannot name a file here; give its contents in place"
                 )
-        nodes = [self._likeness.resolve(entry) for entry in tree.child("fighters")]
+        nodes = [self._resolved(entry) for entry in tree.child("fighters")]
         groups = groups_of(nodes, sheet_of(self._game), self._context, run.teams)
         run.places.append({name: group.node for group in groups for name in group.names})
         if not run.places[-1] and not (self._raw.get("fighters") and report.problems):
             empty = "'fighters' has nobody in it; add one, such as 'ann: {}'"
             report.error(self._raw.at("fighters"), empty if "fighters" in self._raw.entries else NO_FIGHTERS)
+        self._read_mechanics(groups)
         groups = [self._named_alike(group) for group in groups if group.names]
         for group in groups:
+            group.sheet = self._with_sources(group.node, group.sheet)
             self._ask_game(group.node, group.sheet)
 
         script: tuple[ScriptStep, ...] = self._built("script", ())
@@ -121,6 +149,8 @@ class Assembly:
             fighters=tuple(sheets),
             templates=self._templates,
             library=self._library,
+            mechanics=self._mechanics.book,
+            amend=amended,
             victory=victory,
             script=script,
             after_script=self._built("after_script", None),
@@ -138,7 +168,21 @@ class Assembly:
         """A fighter from an earlier fight keeps its first spelling, which is how the engine knows it."""
         return evolve(group, names=[self._run.names.setdefault(fold(name), name) for name in group.names])
 
+    def _with_sources(self, node: Node, sheet: BaseSheet) -> BaseSheet:
+        """Whoever applied a condition that it starts with is named as that fighter is."""
+        conditions = list(sheet.conditions)
+        for number, each in enumerate(conditions):
+            if isinstance(each, Lingering) and each.source is not None:
+                source = self._known(node.at("conditions", number), each.source, self._run.names, "fighter")
+                conditions[number] = evolve(each, source=source)
+        return evolve(sheet, conditions=tuple(conditions)) if conditions else sheet
+
     def _note_additions(self, script: Iterable[ScriptStep]) -> None:
+        book = self._mechanics.book or Book()
+        for definition in (*book.by_name.values(), *book.actions.values()):
+            for summoned in filter(None, (effect.summon for effect in effects_of(definition))):
+                for name in (summoned, _ANYONE):
+                    self._run.names.setdefault(fold(name), name)
         for step in script:
             if isinstance(command := step.command, AddFighter):
                 template = self._tree.child("templates").child(fold(command.like))
@@ -156,12 +200,17 @@ class Assembly:
         """Playing the script would stop at its first bad name. This finds them all."""
         sheets = {fold(name): group.sheet for group in groups for name in group.names}
         steps = self._tree.child("script").items
-        replaced = any(step.get("do") == AddFighter.kind for step in steps)
+        replaced = any(step.get("do") in (AddFighter.kind, Amend.kind) for step in steps)
         for step in steps:
             for key in ("who", "target") if step.get("do") != Narrate.kind else ():
                 for name in filter(lambda node: node.value, step.child(key).items):
-                    self._known(name, name.value, self._run.names, "fighter")
+                    if not (key == "target" and step.get("do") == Act.kind and parse_label(name.value)):
+                        self._known(name, name.value, self._run.names, "fighter")
             who, using = step.get("who"), step.get("with")
+            if step.get("do") == Act.kind and using:
+                Known(kind="actions").build(step.at("with"), self._context)
+            if step.get("do") in (Act.kind, Apply.kind, Remove.kind):
+                continue
             sheet = sheets.get(fold(who)) if isinstance(who, str) else None
             if sheet and using and not replaced and not match(using, usable := self._game.usable(sheet)):
                 fault = f"{step.get('who')} has nothing called {quoted(using)}{hint(using, usable)}"
@@ -184,7 +233,11 @@ class Assembly:
         rows = rows_of(node, [*named_cells(groups), *goals, *tasks], len(self._run.names))
         if not rows:
             return None
-        board = Board(Grid(node.get("grid", Grid.SQUARE)), rows, self._rules.diagonals)
+        book = self._mechanics.book
+        own = (
+            grounds_in(self._raw) if self._report.problems or not book else grounds_of(book.terrain.values())
+        )
+        board = Board(Grid(node.get("grid", Grid.SQUARE)), rows, self._rules.diagonals, own)
         for group in groups:
             for place, cell in _other_cells(group.node):
                 if fault := cell_fault(board, cell, standing=False):
@@ -231,12 +284,19 @@ class Assembly:
         if game_in(node, self._report, self._game.name) is not self._game:
             self._report.error(node.at("ruleset"), f"every fight of a run must be {self._game.name}")
             return None
-        return Assembly(node, self._run).scenario(f"Fight {len(self._run.places) + 1}", party)
+        following = Assembly(node, self._run, self._mechanics.known)
+        self._last = following
+        return following.scenario(f"Fight {len(self._run.places) + 1}", party)
+
+    def _final_context(self) -> Context:
+        """That of the run's last fight, which has the definitions of all."""
+        return self._last._final_context() if self._last else self._context
 
     def _expect(self) -> dict[str, Any]:
         """Read after the fights that follow, since an outcome is that of the whole run."""
         node = self._tree.child("expect")
         expect: dict[str, Any] = node.plain() or {}
+        context = self._final_context()
         if expect.get("winner"):
             expect["winner"] = self._team(node.at("winner"), expect["winner"])
         if "win_rate" in expect:
@@ -247,6 +307,9 @@ class Assembly:
                 fields = entry.plain()
                 if "team" in fields:
                     fields["team"] = self._team(entry.at("team"), fields["team"])
+                for kind in fields.keys() & {"conditions", "numbers"}:
+                    spelt = Known(kind=kind)
+                    fields[kind] = {spelt.build(e.holding(e.name), context): e.value for e in entry.at(kind)}
                 expect["fighters"][self._known(entry, entry.name, self._run.names, "fighter")] = fields
         return expect
 
@@ -257,6 +320,9 @@ class Assembly:
             "ruleset": self._game.name,
             "rules": record_of(self._game.rules_type).write(self._rules, defaults=True),
         }
+        for key, (attribute, _) in keys_of(self._game.rules_type).items():
+            if attribute.metadata["sparse"] and key not in self._tree.child("rules").entries:
+                del keys["rules"][key]
         if following:
             keys["next"] = following.document
         return {key: keys[key] for key in self._layout.fields if key in keys}

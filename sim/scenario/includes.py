@@ -8,6 +8,7 @@ from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.registry import DEFAULT, game_named
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_file, bundled_files
 from fistful.sim.scenario.layout import RULESET, VERSION, layout_of
+from fistful.sim.scenario.mechanics import LISTS, keys_for, remarked
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse
 from fistful.sim.scenario.quoting import flaw_in, is_ours
@@ -15,7 +16,7 @@ from fistful.sim.scenario.scalars import Misfit
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.words import hint, is_blank, listed
+from fistful.sim.util.words import fold, hint, is_blank, listed
 
 _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
@@ -36,28 +37,37 @@ def game_in(tree: Node, report: Report, default: str = DEFAULT) -> AnyGame:
 
 def shared_sections(game: AnyGame) -> tuple[str, ...]:
     """What a scenario takes from its includes, and from the fight before it."""
-    return ("rules", *game.libraries, "templates")
+    return ("rules", *keys_for(game), *game.libraries, "templates")
 
 
 def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -> Node:
     """`tree` with those entries of `base` that it does not define itself."""
     for key in sections:
         theirs, ours = base.child(key), tree.child(key)
-        if theirs.value is not None and (ours.value is None or isinstance(ours.value, dict)):
+        if theirs.value is None:
+            continue
+        if key in LISTS:
+            report.spend(ours, len(theirs.items) // 4)
+            items = {fold(i.value) if type(i.value) is str else i: i for i in (*theirs.items, *ours.items)}
+            tree = tree.having(ours.holding(list(items.values())))
+        elif ours.value is None or isinstance(ours.value, dict):
             report.spend(ours, len(theirs.entries) // 4)
             usable = isinstance(theirs.value, dict)
+            theirs = remarked(theirs, ours) if usable and key == "terrain" else theirs
             tree = tree.having(ours.holding(theirs.value | ours.entries) if usable else theirs)
     return tree
 
 
 def handed_down(tree: Node, game: AnyGame, report: Report, fights: int = 1) -> Node:
-    """`tree` with each following fight given the rules, gear and templates of the one before."""
+    """`tree` with each following fight given the rules, mechanics, gear and templates of the one before."""
     following = tree.child("next")
     if not isinstance(following.value, dict):
         return tree
     if fights >= limits.CHAIN:
         report.stop(following.problem(TOO_LONG))
     following = inherit(following, tree, shared_sections(game), report)
+    if "tactic" in tree.entries and "tactic" not in following.entries:
+        following = following.having(tree.child("tactic"))
     return tree.having(handed_down(following, game, report, fights + 1))
 
 

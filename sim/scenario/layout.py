@@ -6,15 +6,18 @@ from typing import Any
 
 from fistful.sim.engine.loop import commands_of
 from fistful.sim.model.scenario import AfterScript, Objective
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending, Status
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import Expected
+from fistful.sim.scenario.mechanics import keys_for
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import (
     Cells,
     Choice,
+    Known,
     Misfit,
     Name,
     OneCell,
@@ -132,6 +135,12 @@ def _expect(game: AnyGame) -> Fields:
         "hp_left": Field(_AMOUNT, "The HP it has left."),
         **{name: Field(_AMOUNT, f"Its {name} at the end.") for name in game.outcome_fields},
     }
+    if game.dialect:
+        stacks, values = (Named(_AMOUNT, Known(kind=kind)) for kind in ("conditions", "numbers"))
+        fighter["conditions"] = Field(
+            stacks, "The stacks of each of these conditions; 0 for none. {}: it has none."
+        )
+        fighter["numbers"] = Field(values, "Where these own numbers stand.")
     return Fields(
         {
             "winner": Field(Maybe(Name()), "The team that wins, or null."),
@@ -185,8 +194,14 @@ def layout_of(game: AnyGame) -> Fields:
                 Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100
             ),
             "rules": Field(record_of(game.rules_type), "House rules."),
-            "include": Field(ListOf(Text()), "Files beside this one whose gear and templates it uses."),
+            "include": Field(
+                ListOf(Text()), "Files beside this one whose gear, templates and mechanics it uses."
+            ),
+            "tactic": Field(
+                Choice(Tactic), "That of each fighter that names none.", default=Tactic.SMART.value
+            ),
             "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
+            **keys_for(game),
             **libraries,
             "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
             "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),

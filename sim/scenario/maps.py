@@ -1,9 +1,10 @@
 """The `map` key: rows of terrain, or a size of open ground."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fistful.sim.grid import Grid, Terrain
+from fistful.sim.grid.terrain import BUILT_IN, Ground
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Misfit, Schema, Shape, Whole, misfit
 from fistful.sim.scenario.shapes import Field, Fields
@@ -12,10 +13,7 @@ from fistful.sim.util.words import count
 
 DEFAULT_SIZE = (12, 8)
 
-_STRANGE = re.compile(f"[^{re.escape(''.join(Terrain))}]")
-_LEGEND = "   ".join(f"{terrain} {terrain.name.lower()}" for terrain in Terrain)
 _SIDE = Whole(1, limits.MAP_SIDE)
-_ROW_LIKE = re.compile(r"\s*+(?:rows:|-)?([ .~+_]*+#[ .#~+_]*)")
 _USE_A_BLOCK = "write 'rows: |' with each row on its own line below it, all indented alike"
 
 
@@ -24,6 +22,13 @@ def _cells(row: str) -> str:
 
 
 class _Rows(Shape):
+    def __init__(self, own: Iterable[Ground]) -> None:
+        grounds = (*BUILT_IN.values(), *own)
+        self.legend = "   ".join(f"{ground.mark} {ground.name}" for ground in grounds[:30])
+        marks = re.escape("".join(ground.mark for ground in grounds if ground.mark != Terrain.WALL))
+        self._strange = re.compile(f"[^#{marks}]")
+        self._row_like = re.compile(rf"\s*+(?:rows:|-)?([ {marks}]*+#[ #{marks}]*)")
+
     def read(self, node: Node, report: Report) -> str:
         if isinstance(node.value, dict):
             raise misfit(node, "lines of terrain", f"; {_USE_A_BLOCK}")
@@ -57,8 +62,8 @@ class _Rows(Shape):
             return
         width = max(widths, key=widths.count)
         for number, (place, cells) in enumerate(rows, 1):
-            if strange := _STRANGE.search(cells):
-                fix = "a comment cannot go inside the rows" if " # " in place.value else f"use {_LEGEND}"
+            if strange := self._strange.search(cells):
+                fix = "a comment cannot go inside the rows" if " # " in place.value else f"use {self.legend}"
                 yield place, f"{quoted(strange[0])} in map row {number} is not terrain; {fix}"
             elif len(cells) != width:
                 size = count(len(cells), "cell")
@@ -72,7 +77,7 @@ class _Rows(Shape):
         read = {place.line: cells for place, cells in rows}
         width = max(map(len, read.values()), default=0)
         for number, line in enumerate(lines[first - 1 :], first):
-            if found := _ROW_LIKE.fullmatch(line):
+            if found := self._row_like.fullmatch(line):
                 cells = _cells(found[1])
                 # A line of hashes after the map is only a lost row if it would have fitted.
                 if read.get(number) != cells and (number in read or len(cells) == width or not width):
@@ -99,11 +104,12 @@ class _Size(Shape):
 
 
 class Map(Fields):
-    def __init__(self) -> None:
+    def __init__(self, own: Iterable[Ground] = ()) -> None:
+        rows = _Rows(own)
         super().__init__(
             {
                 "grid": Field(Choice(Grid), "Squares, or hexes with a point on top.", default="square"),
-                "rows": Field(_Rows(), f"The terrain, a line for each row:   {_LEGEND}"),
+                "rows": Field(rows, f"The terrain, a line for each row:   {rows.legend}"),
                 "size": Field(_Size(), "The columns and rows of open ground.", default=list(DEFAULT_SIZE)),
             }
         )

@@ -58,13 +58,14 @@ class Node:
     def __iter__(self) -> Iterator["Node"]:
         return iter(self.entries.values())
 
-    def at(self, *keys: str) -> "Node":
-        """The node that the keys lead to, or the last one on the way that exists."""
+    def at(self, *keys: str | int) -> "Node":
+        """The node that the keys and places in lists lead to, or the last one on the way that exists."""
         node = self
         for key in keys:
-            if fold(key) not in node.entries:
+            found = node.items[key : key + 1] if isinstance(key, int) else [node.entries.get(fold(key))]
+            if not found or found[0] is None:
                 break
-            node = node.value[fold(key)]
+            node = found[0]
         return node
 
     def child(self, key: str) -> "Node":

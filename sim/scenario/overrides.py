@@ -9,6 +9,7 @@ from attrs import frozen
 
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.layout import sheet_of
+from fistful.sim.scenario.mechanics import LISTS, keys_for
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
 from fistful.sim.scenario.roster import Likeness
@@ -22,6 +23,7 @@ from fistful.sim.util.words import fold, hint
 Overrides = Iterable[str] | Mapping[str, Any] | None
 
 _SETTING = re.compile(r"(?:--set\s+)?([^=:{]+)=(.*)")
+_TOO_DEEP = f"this path is past the limit of {limits.NESTING} levels"
 
 
 @frozen
@@ -69,11 +71,16 @@ def _from_file(file: Path, report: Report) -> list[Override]:
     if lines and not _SETTING.fullmatch(lines[0][1]):
         tree = parse(text, str(file), report)
         if isinstance(tree.value, dict):
-            return [_override(path, value) for path, value in _leaves(tree)]
+            return leaves(tree)
     return [
         _from_text(line.removeprefix("--set "), Node(None, "", origin, number), report)
         for number, line in lines
     ]
+
+
+def leaves(tree: Node) -> list[Override]:
+    """A mapping of paths, dotted or nested, as the values that it sets."""
+    return [_override(path, value) for path, value in _leaves(tree)]
 
 
 def _leaves(tree: Node) -> Iterator[tuple[str, Node]]:
@@ -88,11 +95,18 @@ def apply(tree: Node, overrides: list[Override], game: AnyGame, report: Report) 
     for override in overrides:
         try:
             if len(override.path) > limits.NESTING:
-                raise Misfit(f"this path is past the limit of {limits.NESTING} levels")
+                raise Misfit(_TOO_DEEP)
             tree = _in_chain(tree, override.path, override.value, game, report)
         except Misfit as error:
             report.error(override.value, str(error))
     return tree
+
+
+def changed(node: Node, override: Override, report: Report) -> Node:
+    """One record with a path in it set. Raises `Misfit`."""
+    if len(override.path) > limits.NESTING:
+        raise Misfit(_TOO_DEEP)
+    return _set(node, override.path, override.value, report)
 
 
 def _in_chain(tree: Node, path: tuple[str, ...], value: Node, game: AnyGame, report: Report) -> Node:
@@ -104,24 +118,26 @@ def _in_chain(tree: Node, path: tuple[str, ...], value: Node, game: AnyGame, rep
         if not isinstance(following.value, dict):
             raise Misfit("no fight follows this one")
         return tree.having(_in_chain(following, path[1:], value, game, report))
-    if section != "rules" and (section not in ("fighters", "templates", *game.libraries) or len(path) == 1):
+    named = section in ("fighters", "templates", *game.libraries, *keys_for(game)) and section not in LISTS
+    everywhere = section in ("rules", "tactic")
+    if not everywhere and (not named or len(path) == 1):
         return _set(tree, path, value, report)
 
     fights = [tree]
     while isinstance(fights[-1].get("next"), dict):
         fights.append(fights[-1].child("next"))
-    chosen = [section == "rules" or _key(fight.child(section), path[1:])[0] is not None for fight in fights]
+    chosen = [everywhere or _key(fight.child(section), path[1:])[0] is not None for fight in fights]
     if not any(chosen):
         if len(path) > 2 or not isinstance(value.value, dict):
             raise Misfit(_missing(section, path[1], fights))
         chosen[0] = True
-    changed = None
+    later = None
     for fight, wanted in reversed(list(zip(fights, chosen, strict=True))):
         if wanted:
             _refuse_near_miss(fight, path, game)
             fight = _set(fight, path, value, report)
-        changed = fight.having(changed) if changed else fight
-    return changed or tree
+        later = fight.having(later) if later else fight
+    return later or tree
 
 
 def _missing(section: str, name: str, fights: list[Node]) -> str:
@@ -165,12 +181,19 @@ def _set(node: Node, path: tuple[str, ...], value: Node, report: Report) -> Node
     report.spend(value, len(node.entries or node.items) // 20)
     if isinstance(node.value, list):
         index, items = whole(path[0]), list(node.value)
+        holders = [
+            n for n, item in enumerate(items) if _key(item, path)[0] or (item.entries and not items[1:])
+        ]
+        if index is None and len(holders) == 1:  # the only mapping, or the only one that has this key
+            index, path = holders[0], ("", *path)
         if index is None or not 0 <= index < len(items):
             raise Misfit(
                 f"'{node.name}' is a list of {len(items)}: set all of it, or one item by its place from 0"
             )
         items[index] = _set(items[index], path[1:], value, report)
         return node.holding(items)
+    if node.value is not None and path[0].strip() == "0" and "0" not in node.entries:  # a list of one
+        return _set(node, path[1:], value, report)
     if node.value is not None and not isinstance(node.value, dict):
         raise Misfit(f"'{node.name}' is {node.shown()}, which has no {quoted(path[0])} inside it")
     entry, rest = _key(node, path)

@@ -8,6 +8,7 @@ in words that are none of its own.
 import re
 from collections.abc import Callable, Iterable
 
+from fistful.sim.mechanics.book import SECTIONS
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.layout import layout_of
@@ -18,6 +19,10 @@ from fistful.sim.util.keys import keys_of
 
 _TOP = r'^|[{,]\s{0,99}(?=")'
 _ANYWHERE = r"\b"
+_OF_DEFINITIONS = (
+    *("modify", "cannot", "immune", "aura", "lasts", "mark", "opposed", "attack", "damage", "heal"),
+    *("turn_start", "turn_end", "fight_start", "hit", "was_hit", "effects"),
+)
 
 
 def _has(text: str, keys: Iterable[str], where: str = _TOP) -> bool:
@@ -30,6 +35,8 @@ def is_ours(text: str, game: AnyGame) -> bool:
     return (
         _has(text, ("fistful", "fighters", "armor", *game.libraries))
         or (_has(text, ["templates"]) and _has(text, ("like", *own_keys), _ANYWHERE))
+        or _has(text, ["damage_types"])
+        or (_has(text, SECTIONS) and _has(text, _OF_DEFINITIONS, _ANYWHERE))
         or (_has(text, ["rules"]) and _has(text, keys_of(game.rules_type), _ANYWHERE))
     )
 

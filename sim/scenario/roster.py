@@ -111,7 +111,9 @@ def veterans_of(groups: list[Group], party: str) -> dict[str, Node]:
     veterans = {}
     for group in groups:
         if group.sheet.team == party:
-            sheet = group.node.without("at", "surprised", "arrives").having(group.node.holding(party, "team"))
+            sheet = group.node.without("at", "surprised", "arrives", "conditions").having(
+                group.node.holding(party, "team")
+            )
             veterans[fold(group.node.name)] = sheet
             veterans |= dict.fromkeys(map(fold, group.names), sheet.without("count"))
     return veterans

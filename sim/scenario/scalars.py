@@ -3,12 +3,15 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
 from attrs import field, frozen
 
 from fistful.sim.grid import Cell, label, parse_label
+from fistful.sim.mechanics.formula import Formula
+from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError
@@ -34,6 +37,8 @@ class Context:
     report: Report
     library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
     """Records by section and folded name."""
+    known: Vocabulary | None = None
+    """None: a name is taken as it is typed, for the engine to look up."""
 
 
 class Shape(ABC):
@@ -209,6 +214,61 @@ class Reference(Name):
         return value.name
 
 
+@frozen
+class Known(Name):
+    """One of a fight's names of some kind. It is built as its definition spells it."""
+
+    kind: str = ""
+
+    def read(self, node: Node, report: Report) -> str:
+        if isinstance(node.value, dict | list) or not (name := super().read(node, report)):
+            raise misfit(node, "a name")
+        return normalize("NFKC", name).lower() if self.kind == "damage types" and _is_latin(name) else name
+
+    def build(self, node: Node, context: Context) -> Any:
+        if context.known is None:
+            return node.value
+        names = context.known.of(self.kind)
+        if fold(node.value) not in names:
+            context.report.spend(node, len(names))
+            message, elsewhere = context.known.unknown(self.kind, node.value)
+            context.report.not_found(node, message, maybe_elsewhere=elsewhere)
+        return names.get(fold(node.value), node.value)
+
+
+def _is_latin(name: str) -> bool:
+    return normalize("NFKC", name).isascii()
+
+
+_formula = lru_cache(maxsize=1024)(Formula)
+
+
+class Reckoning(Shape):
+    """A formula. One that is a whole number is written as a number."""
+
+    def read(self, node: Node, report: Report) -> Any:
+        if node.value is None and ")" in node.name:
+            raise Misfit("inside { }, put a formula that holds a comma in quotes")
+        if node.value is None or isinstance(node.value, dict | list):
+            raise misfit(node, "a number or a formula")
+        text = words(node, "a formula")
+        if printable(text) != text:
+            raise Misfit(f"'{node.name}' holds a control code, which a formula cannot")
+        report.spend(node, len(text) // 10)
+        return self.write(_formula(text if whole(text) is None else str(whole(text))))
+
+    def build(self, node: Node, context: Context) -> Formula:
+        return _formula(str(node.value))
+
+    def write(self, value: Formula) -> int | str:
+        return (
+            value.constant if value.constant is not None and str(value.constant) == value.text else value.text
+        )
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean"], "maxLength": limits.FORMULA_LENGTH}
+
+
 class OneCell(Shape):
     WANTED = "a cell: a label such as A2, or [column, row]"
     LABEL = r"[A-Za-z]{1,3} *[0-9]+"
@@ -231,6 +291,16 @@ class OneCell(Shape):
         number = Whole(0, limits.MAP_SIDE - 1).schema()
         pair = {"type": "array", "items": number, "minItems": 2, "maxItems": 2}
         return {"anyOf": [{"type": "string", "pattern": f"^{self.LABEL}$"}, pair]}
+
+
+class FighterOrCell(Name):
+    """A cell becomes its label."""
+
+    def read(self, node: Node, report: Report) -> str:
+        return label(OneCell().read(node, report)) if _pair(node) else super().read(node, report)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [super().schema(), OneCell().schema()["anyOf"][1]]}
 
 
 def _pair(node: Node) -> Cell | None:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from fistful.sim.model.commands import Command
+from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.entered_dice import parse_faces
 from fistful.sim.model.faces import Counts, Sides
 from fistful.sim.model.scenario import ScriptStep
@@ -56,8 +56,8 @@ _SIDES = Fields(
 _DICE = Field(Maybe(_Shown(_SIDES, Sides)), "The faces in the order rolled. Left out: the seed decides.")
 
 
-def _step_of(command: type[Command]) -> Record:
-    answer = record_of(command.answered_by).fields if command.answered_by else {}
+def _step_of(command: type[Command], reply: type[Command] | None) -> Record:
+    answer = record_of(reply).fields if reply else {}
     return Record(
         command,
         do=Field(Choice([command.kind]), (command.__doc__ or "").strip(), required=True),
@@ -69,7 +69,10 @@ def _step_of(command: type[Command]) -> Record:
 class Step(Shape):
     def __init__(self, commands: dict[str, type[Command]]) -> None:
         self._commands, self._kinds = commands, Choice(commands)
-        self._shape = cache(lambda kind: _step_of(commands[kind]))
+        self._replies = {kind: command.answered_by for kind, command in commands.items()}
+        if Act.kind in commands:  # it may be an attack, which is answered as the game's own are
+            self._replies[Act.kind] = next(filter(None, self._replies.values()), None)
+        self._shape = cache(lambda kind: _step_of(commands[kind], self._replies[kind]))
 
     def read(self, node: Node, report: Report) -> object:
         if not isinstance(node.value, dict):
@@ -83,7 +86,7 @@ class Step(Shape):
         if node.value is None:
             return None
         command = self._commands[node.get("do")]
-        answer = command.answered_by
+        answer = self._replies[command.kind]
         return ScriptStep(
             command=self._shape(command.kind).build(node, context),
             reply=record_of(answer).build(node.without("who"), context) if answer else None,
@@ -96,9 +99,9 @@ class Step(Shape):
         cases = [
             {
                 "if": {"properties": {"do": {"const": kind}}, "required": ["do"]},
-                "then": _step_of(command).schema(),
+                "then": self._shape(kind).schema(),
             }
-            for kind, command in self._commands.items()
+            for kind in self._commands
         ]
         do = {"description": "What happens in this step.", **self._kinds.schema()}
         return {"type": "object", "properties": {"do": do}, "required": ["do"], "allOf": cases}

@@ -1,23 +1,31 @@
 """The shapes of lists and mappings, and the shape that an attrs class gives a scenario's keys."""
 
+import json
+import re
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
-from attrs import NOTHING, Attribute, fields_dict, frozen, has
+from attrs import NOTHING, Attribute, fields_dict, frozen, has, resolve_types
 
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.definitions import Effect
+from fistful.sim.mechanics.formula import Formula
 from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.scalars import (
     Cells,
     Choice,
     Context,
+    FighterOrCell,
     Flag,
+    Known,
     Misfit,
     Name,
     OneCell,
+    Reckoning,
     Reference,
     Schema,
     Shape,
@@ -26,11 +34,14 @@ from fistful.sim.scenario.scalars import (
     check_name,
     misfit,
 )
+from fistful.sim.util import limits
 from fistful.sim.util.keys import Key, default_of, keys_of
 from fistful.sim.util.words import fold, hint
 
 _NAMING_KEYS = frozenset(("name", "team", "who", "target", "with", "skill", "like", "down", "complete"))
 """Text under these keys is a name: one short line."""
+SHARED_KEYS = ("modifiers", "attributes")
+"""The kinds of key that the games fix. The JSON Schema defines each once."""
 
 
 @frozen
@@ -93,7 +104,7 @@ class Named(Shape):
     """A mapping whose keys are the user's own names, or else words from `keys`."""
 
     entry: Shape
-    keys: Choice | None = None
+    keys: Choice | Known | None = None
 
     def read(self, node: Node, report: Report) -> dict[str, Node]:
         clean = {}
@@ -119,16 +130,81 @@ class Named(Shape):
         context.report.spend(node, len(node.value))
         keys = self.keys or Name()
         return {
-            keys.build(node.holding(entry.name), context): self.entry.build(entry, context) for entry in node
+            keys.build(entry.holding(entry.name), context): self.entry.build(entry, context) for entry in node
         }
 
     def write(self, value: Mapping[Any, Any]) -> dict[str, Any]:
         return {str(name): self.entry.write(entry) for name, entry in value.items()}
 
     def schema(self) -> Schema:
-        if self.keys:
+        if isinstance(self.keys, Known) and self.keys.kind in SHARED_KEYS:
+            return {"$ref": f"#/definitions/{self.keys.kind}"}
+        if isinstance(self.keys, Choice):
             return Fields({key: Field(self.entry, "") for key in self.keys.schema()["enum"]}).schema()
         return {"type": ["object", "null"], "additionalProperties": self.entry.schema()}
+
+
+@frozen
+class Either(Shape):
+    """A single value, or a record."""
+
+    single: Shape
+    record: Shape
+
+    def read(self, node: Node, report: Report) -> Any:
+        if not isinstance(node.value, dict):
+            return self.single.read(node, report)
+        return self.record.read(node, report)
+
+    def build(self, node: Node, context: Context) -> Any:
+        return (self.record if isinstance(node.value, dict) else self.single).build(node, context)
+
+    def write(self, value: Any) -> Any:
+        return (self.record if has(type(value)) else self.single).write(value)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.single.schema(), self.record.schema()]}
+
+
+class _Effect(Shape):
+    """An effect can hold effects, so its record is looked up late, and its schema is given once."""
+
+    def read(self, node: Node, report: Report) -> Any:
+        return record_of(Effect).read(node, report)
+
+    def build(self, node: Node, context: Context) -> Any:
+        return record_of(Effect).build(node, context)
+
+    def write(self, value: Any) -> Any:
+        return record_of(Effect).write(value)
+
+    def schema(self) -> Schema:
+        return {"$ref": "#/definitions/effect"}
+
+
+class _Changes(Shape):
+    """A mapping, which is kept as one line of YAML."""
+
+    def read(self, node: Node, report: Report) -> str:
+        if isinstance(node.value, str):
+            node = parse_value(node.value, node, report)
+        line = _one_line(node) if entries_of(node, report) else ""
+        if len(line) > limits.TEXT_LENGTH:
+            raise Misfit(f"'{node.name}' is past the limit of {limits.TEXT_LENGTH:,} characters")
+        return line
+
+    def schema(self) -> Schema:
+        return {"type": ["object", "string"]}
+
+
+def _one_line(node: Node) -> str:
+    if isinstance(node.value, dict):
+        pairs = (f"{_one_line(each.holding(each.name))}: {_one_line(each)}" for each in node)
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(node.value, list):
+        return f"[{', '.join(map(_one_line, node.value))}]"
+    plain = isinstance(node.value, str) and re.fullmatch(r"(?!(?i:null)$)-?\w([\w .+-]*\w)?", node.value)
+    return str(node.value) if plain else json.dumps(node.value)
 
 
 @frozen
@@ -174,8 +250,9 @@ class Fields(Shape):
         for key, field in self.fields.items():
             notes = {"description": field.help, "default": field.default}
             given = {note: value for note, value in notes.items() if value not in (None, "", [], {})}
-            properties[key] = given | field.shape.schema()
-        schema: Schema = {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
+            schema = field.shape.schema()
+            properties[key] = given | ({"allOf": [schema]} if "$ref" in schema else schema)
+        schema = {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
         return schema | ({"required": self._required} if self._required else {})
 
 
@@ -184,7 +261,7 @@ class Record(Fields):
 
     def __init__(self, cls: type, **extra: Field) -> None:
         self._make: Callable[..., Any] = cls
-        keys = keys_of(cls)
+        keys = keys_of(resolve_types(cls))
         self._own = {
             key: (attribute, _field(key, attribute, note)) for key, (attribute, note) in keys.items()
         }
@@ -224,20 +301,28 @@ def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
 def _shape(kind: Any, key: str, note: Key) -> Shape:
     origin, parts = get_origin(kind), get_args(kind)
     if origin in (UnionType, Union):
-        (inner,) = (part for part in parts if part is not NoneType)
-        return Maybe(_shape(inner, key, note))
+        shapes = [_shape(part, key, note) for part in parts if part is not NoneType]
+        shape = Either(*shapes) if len(shapes) > 1 else shapes[0]
+        return Maybe(shape) if NoneType in parts else shape
     if kind == Cell:
         return OneCell()
     if origin is tuple:
         return Cells() if parts[0] == Cell else ListOf(_shape(parts[0], key, note))
     if origin in (Mapping, dict):
-        return Named(_shape(parts[1], key, note), None if parts[0] is str else Choice(parts[0]))
+        keys = Known(kind=note.keyed) if note.keyed else None if parts[0] is str else Choice(parts[0])
+        return Named(_shape(parts[1], key, note), keys)
+    if kind is Formula:
+        return Reckoning()
+    if kind is Effect:
+        return _Effect()
     if note.refers:
         return Reference(section=note.refers)
     if kind is bool:
         return Flag()
     if kind is int:
         return Whole(note.low, note.high)
+    if kind is str and note.names:
+        return {"aim": FighterOrCell(), "changes": _Changes()}.get(note.names) or Known(kind=note.names)
     if kind is str:
         return Name() if fold(key) in _NAMING_KEYS else Text(note.check)
     if has(kind):

@@ -12,8 +12,8 @@ from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.layout import FORMAT, layout_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, merged, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse_value
-from fistful.sim.scenario.scalars import Choice, Flag, Misfit, Reference, Shape, Whole, whole
-from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named
+from fistful.sim.scenario.scalars import Choice, Flag, Known, Misfit, Reference, Shape, Whole, whole
+from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
 from fistful.sim.scenario.text import checked_encoding, guesses_to, lines_of, read_text
 from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util import limits
@@ -27,8 +27,14 @@ _ZERO_MEANS = {"range": "a melee weapon", "heal": "a harmful spell"}
 _HEADER_WITHIN = 50
 """The rows in which to look for the header."""
 _SHORT = {"dmg": "damage", "acc": "accuracy", "def": "defence", "enc": "encumbrance", "init": "initiative"}
-_SEPARATORS: dict[type, str] = {Choice: r"[,;/+&|\n]|\band\b", Reference: r"[,;\n]"}
+_SEPARATORS: dict[type, str] = {
+    Choice: r"[,;/+&|\n]|\band\b",
+    **dict.fromkeys((Reference, Known, Either), r"[,;\n]"),
+}
 """What may divide the items of a list. Free text may hold commas, and names more besides."""
+_NOT_COLUMNS = ("cost", "when")
+"""In a spreadsheet a cost is a price, and not what an attack takes."""
+_DEFINED_ELSEWHERE = ("traits", "actions", "conditions", "numbers")
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
@@ -64,7 +70,7 @@ def import_sheet(
     report = Report()
     with guesses_to(report.warnings.setdefault):
         sheet = read_text(file, encoding and checked_encoding(encoding), "name its encoding with --encoding")
-    table = _Table(Origin(str(file), lines_of(sheet, str(file))), known, shape, report)
+    table = _Table(Origin(str(file), lines_of(sheet, str(file))), known, shape, report, game)
     clean = table.records(skip_bad)
     data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}
     text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
@@ -78,8 +84,9 @@ def _title(cell: str) -> str:
 
 
 class _Table:
-    def __init__(self, origin: Origin, section: str, shape: Named, report: Report) -> None:
+    def __init__(self, origin: Origin, section: str, shape: Named, report: Report, game: AnyGame) -> None:
         assert isinstance(shape.entry, Fields)
+        self._damage_types = Choice(game.dialect.damage_types if game.dialect else ())
         self._origin, self._section, self._report = origin, section, report
         self._shape, self._fields = shape, shape.entry
         one = section.removesuffix("s")
@@ -97,7 +104,8 @@ class _Table:
                     yield from ((part, column), (part[:3], column))
         for key, field in self._fields.fields.items():
             column = _Column((key,), field.shape)
-            yield from ((title, column) for title in (key.removesuffix("s"), f"{key}_av", f"av_{key}", key))
+            others = () if key in _DEFINED_ELSEWHERE else (key.removesuffix("s"), f"{key}_av", f"av_{key}")
+            yield from ((title, column) for title in (*others, key) if key not in _NOT_COLUMNS)
 
     def _column(self, cell: str) -> _Column | None:
         if column := self._titles.get(_title(cell)):
@@ -164,8 +172,10 @@ class _Table:
                 if (other := first.setdefault(tuple(map(fold, found[index].path)), index)) != index:
                     twins = f"{quoted(cells[other])} and {quoted(cell)}"
                     self._report.error(place, f"the columns {twins} give the same key; remove one")
+                if (key := found[index].path[0]) in _DEFINED_ELSEWHERE:
+                    self._report.warn(place, f"a scenario must define the {key} that this file names")
             elif cell and index != names:
-                fix = hint(cell, self._fields.fields)
+                fix = hint(cell, (key for key in self._fields.fields if key not in _NOT_COLUMNS))
                 if not fix.endswith("?"):
                     skill = f"; if it is a skill, title it {quoted('skills.' + cell)}"
                     fix = skill if "skills" in self._fields.fields else ""
@@ -267,8 +277,12 @@ class _Table:
                 raise Misfit(f"{quoted(text)} could be in thousands or a decimal; write it in plain digits")
             return node.holding(re.sub(r"^'|,0+$|(?<=[0-9])\s(?=[0-9]{3}$)", "", text))
         if isinstance(shape, ListOf):
-            separator = _SEPARATORS.get(type(shape.item), r"[;\n]")
-            return node.holding([node.holding(part) for part in re.split(separator, text) if part.strip()])
+            item = self._damage_types if shape.item == Known(kind="damage types") else shape.item
+            separator = _SEPARATORS.get(type(item), r"[;\n]")
+            parts = [node.holding(part) for part in re.split(separator, text) if part.strip()]
+            if item is not shape.item:  # a library by itself has no damage types of its own
+                parts = [part.holding(item.read(part, self._report)) for part in parts]
+            return node.holding(parts)
         if isinstance(shape, Named) and isinstance(shape.entry, Whole):  # swords 3, dodge 1
             pairs = [
                 re.fullmatch(r"(.*[^\s:=+-])[\s:=]+([+-]?[0-9.]+)", part.strip()[:200])

@@ -17,6 +17,7 @@ from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.includes import Files, title_of
 from fistful.sim.scenario.load import prepare
+from fistful.sim.scenario.mechanics import unused
 from fistful.sim.scenario.nodes import Node, Origin, Report
 from fistful.sim.scenario.overrides import Overrides
 from fistful.sim.scenario.text import guesses_to, lines_of, read_text
@@ -58,6 +59,8 @@ def validate_text(text: str, file: Path, overrides: Overrides = ()) -> Findings:
         scenario = assembly.scenario(title_of(file)) or report.stop()
     except InputError as error:
         return Findings(None, error.problems, tuple(report.warnings))
+    for node, message in islice(unused(tree, scenario), limits.PROBLEMS):
+        report.warn(node, message)
     for fight, places in zip(scenario.chain, run.places, strict=True):
         for node, message in islice(_doubts(opening_state(fight), places), limits.PROBLEMS):
             report.warn(node, message)

@@ -18,7 +18,11 @@ Miss = tuple[tuple[str, ...], str]
 
 def _wrong(keys: tuple[str, ...], wanted: Mapping[str, Any], found: Mapping[str, Any]) -> Iterator[Miss]:
     for name, value in wanted.items():
-        if found[name] != value:
+        if isinstance(value, Mapping):  # conditions or own numbers: those that are named, or none at all
+            held = found.get(name, {})
+            named = value or (dict.fromkeys(held, 0) if name == "conditions" else {})
+            yield from _wrong((*keys, name), named, {each: held.get(each, 0) for each in named})
+        elif found[name] != value:
             expected, got = spell_field(name, value), spell_field(name, found[name])
             yield (*keys, name), f"expected {'.'.join((*keys, name))} to be {expected}, but it is {got}"
 

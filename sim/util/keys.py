@@ -7,7 +7,7 @@ A field with no note is not a key; one called `name` is filled from the name the
 from collections.abc import Callable
 from typing import Any
 
-from attrs import Attribute, Factory, field, fields, frozen
+from attrs import Attribute, Factory, field, fields, frozen, has
 
 from fistful.sim.util import limits
 
@@ -61,6 +61,12 @@ def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
     """The keys of an attrs class, by their spelling in a file."""
     noted = ((attribute, attribute.metadata.get("key")) for attribute in fields(record))
     return {note.spelling or attribute.name: (attribute, note) for attribute, note in noted if note}
+
+
+def dials_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
+    """Those of its keys that hold one number, flag or word."""
+    keys = keys_of(record).items()
+    return {name: key for name, key in keys if not (key[1].names or has(type(key[0].default)))}
 
 
 def default_of(attribute: "Attribute[Any]") -> Any:

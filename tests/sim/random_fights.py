@@ -8,7 +8,7 @@ from fistful.sim.engine import choices
 from fistful.sim.engine.loop import commands_of
 from fistful.sim.model.views import Entry
 from fistful.sim.rules.registry import game_named, game_of
-from fistful.sim.util.keys import keys_of
+from fistful.sim.util.keys import dials_of
 from tests.helpers import scenario
 
 STATS = ["body", "constitution", "strength", "dexterity", "reflexes", "intelligence", "charisma", "magic"]
@@ -20,7 +20,7 @@ TEXTS = {"tn": ["1", "3", "4/round", "6/5 minutes"], "time": ["30 minutes", "2 h
 def house_rules(rng, ruleset):
     """Read from the game's own keys, so that a new house rule is covered as soon as it exists."""
     rules = {}
-    for name, (attribute, note) in keys_of(game_named(ruleset).rules_type).items():
+    for name, (attribute, note) in dials_of(game_named(ruleset).rules_type).items():
         default = attribute.default
         if isinstance(default, Enum):
             values = [value.value for value in type(default)]

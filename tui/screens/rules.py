@@ -15,7 +15,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Label, Static
 
-from fistful.sim.util.keys import Key, keys_of
+from fistful.sim.util.keys import Key, dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
@@ -97,7 +97,7 @@ class RulesScreen(Screen[None]):
         self.session = session
         self._rules = [
             _Rule(key, attribute, note, getattr(session.state.rules, attribute.name))
-            for key, (attribute, note) in keys_of(session.game.rules_type).items()
+            for key, (attribute, note) in dials_of(session.game.rules_type).items()
         ]
         self._flags, self._keys = Static(id="flags"), KeyBar(id="keys")
 

@@ -30,7 +30,7 @@ class Blow:
     base: int = 0
     extras: tuple[Term, ...] = ()
     """What it adds to damage, besides its base, the net successes and the target's AV."""
-    harms: tuple[Harm, ...] = ()
+    harms: tuple[str, ...] = ()
     nonlethal: bool = False
     near: int = 0
     far: int = 0
@@ -159,7 +159,7 @@ def net_successes(attack: int, defence: int, rules: Rules, mode: Mode) -> int | 
 
 def armour_met(attack: Blow, av: Av) -> Term:
     """An attack of more than one type meets the lowest AV among them."""
-    values = {Harm.EDGE: av.edge, Harm.BLUNT: av.blunt, Harm.PURE: 0}
+    values: dict[str, int] = {Harm.EDGE: av.edge, Harm.BLUNT: av.blunt, Harm.PURE: 0}
     harm = min(attack.harms, key=values.__getitem__)
     return Term(f"{harm} AV", -values[harm])
 

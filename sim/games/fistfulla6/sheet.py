@@ -101,6 +101,13 @@ class Sheet(BaseSheet):
             return self.weapons
         return (*self.weapons, UNARMED)
 
+    def rating(self, name: str) -> int:
+        if name in ("mobility", "encumbrance"):
+            return int(getattr(self, name))
+        if name in tuple(Stat):
+            return int(getattr(self.attributes, name))
+        return self.skill(name.removeprefix("skills."))
+
     def skill(self, name: str) -> int:
         known = match(name, self.skills)
         return self.skills[known] if known else 0

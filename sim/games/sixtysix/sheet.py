@@ -8,6 +8,7 @@ from attrs import field, frozen
 from fistful.sim.mechanics.definitions import Formulas, own_formulas
 from fistful.sim.model.sheet import BaseRules, BaseSheet
 from fistful.sim.util.keys import key, named, number, signed
+from fistful.sim.util.words import match
 
 
 @frozen(kw_only=True)
@@ -62,6 +63,12 @@ class Sheet(BaseSheet):
     ideals: tuple[str, ...] = field(default=(), metadata=key("What it holds to."))
     flaws: tuple[str, ...] = field(default=(), metadata=key("What trips it up."))
     proficiencies: Mapping[str, Proficiency] = field(factory=dict, metadata=key("What it is good at."))
+
+    def rating(self, name: str) -> int:
+        if name == "guard":
+            return self.guard
+        known = match(name.removeprefix("skills."), self.proficiencies)
+        return self.proficiencies[known].level if known else 0
 
     @property
     def moves(self) -> list[tuple[Proficiency, Technique]]:

@@ -12,6 +12,7 @@ from fistful.sim.scenario.includes import Files
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import load_text, prepare
 from fistful.sim.scenario.maps import Map, rows_of
+from fistful.sim.scenario.mechanics import grounds_in
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells
 from fistful.sim.scenario.scalars import Context, cells_in
@@ -102,7 +103,7 @@ def _drawn(sketch: Sketch) -> Sketch:
     groups = groups_of(nodes, shape, Context(report), {})
     if sketch.scenario:
         board, sheets = sketch.scenario.board, list(sketch.scenario.fighters)
-    elif found := _board(tree.child("map"), groups):
+    elif found := _board(tree, groups):
         board, sheets = found, _placed(found, groups)
     else:
         return sketch
@@ -113,15 +114,15 @@ def _drawn(sketch: Sketch) -> Sketch:
     return evolve(sketch, board=board, pieces=tuple(pieces), templates=templates)
 
 
-def _board(node: Node, groups: list[Group]) -> Board | None:
-    report = Report()
-    clean = node.holding({}) if node.value is None else Map().clean(node, report)
+def _board(tree: Node, groups: list[Group]) -> Board | None:
+    report, node, own = Report(), tree.child("map"), grounds_in(tree)
+    clean = node.holding({}) if node.value is None else Map(own).clean(node, report)
     if clean is None or report.problems:
         return None
     rows = rows_of(clean, named_cells(groups), sum(len(group.names) for group in groups))
     if not rows or max(len(rows), len(rows[0])) > limits.MAP_SIDE:
         return None
-    return Board(Grid(clean.get("grid", Grid.SQUARE)), rows)
+    return Board(Grid(clean.get("grid", Grid.SQUARE)), rows, own=own)
 
 
 def _placed(board: Board, groups: list[Group]) -> list[BaseSheet]:

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from fistful.sim.rules.registry import PACKAGES, game_named
-from fistful.sim.util.keys import keys_of
+from fistful.sim.util.keys import dials_of
 from tests.helpers import ROOT, run_cli
 from tests.test_docs import blocks
 
@@ -34,7 +34,7 @@ def test_every_house_rule_is_listed_with_its_game_its_default_and_its_values():
     rows = re.findall(r"(?m)^\| `(\w+)` \| (\w+) \| `(\w+)` \| (.*)", PAGE.read_text("utf-8"))
     for game in map(game_named, PACKAGES):
         listed = {name: (default, rest) for name, of, default, rest in rows if of in (game.title, "both")}
-        keys = keys_of(game.rules_type)
+        keys = dials_of(game.rules_type)
         assert set(listed) == set(keys)
         for name, (attribute, _) in keys.items():
             default, rest = listed[name]

@@ -2,7 +2,7 @@ import pytest
 
 from fistful.sim.log.reader import read_log
 from fistful.sim.rules.registry import PACKAGES, game_named
-from fistful.sim.util.keys import keys_of
+from fistful.sim.util.keys import dials_of
 from fistful.tui.session import Session
 from tests.tui.pointing import click_on
 from tests.tui.screens.table import session_of, shows
@@ -15,7 +15,7 @@ async def test_every_rule_is_listed_with_its_help(open_app, ruleset):
     session = session_of(f"{BOUT}ruleset: {ruleset}")
     async with open_app(lambda app: app.open_play(session), size=(160, 45)) as pilot:
         await pilot.press("R")
-        for name, (_, key) in keys_of(game_named(ruleset).rules_type).items():
+        for name, (_, key) in dials_of(game_named(ruleset).rules_type).items():
             shows(pilot, name, key.help)
 
 

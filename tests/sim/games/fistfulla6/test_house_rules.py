@@ -5,7 +5,7 @@ import pytest
 from fistful.sim.games.fistfulla6.commands import Attack, Defence, Defend
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.model.commands import EndTurn
-from fistful.sim.util.keys import keys_of
+from fistful.sim.util.keys import dials_of
 from tests.helpers import events
 from tests.sim.arena import attack, bout, camp, end_turn, pools, refuses, rest, step, track
 
@@ -88,7 +88,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("name", keys_of(Rules))
+@pytest.mark.parametrize("name", dials_of(Rules))
 def test_the_house_rule_changes_a_result(name):
     value, result, was, becomes = CASES[name]
     assert (result({}), result({name: value})) == (was, becomes)

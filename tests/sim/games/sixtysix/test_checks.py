@@ -3,7 +3,7 @@ import pytest
 from fistful.sim.games.sixtysix.commands import Check, GiveUp
 from fistful.sim.games.sixtysix.sheet import Rules
 from fistful.sim.util.errors import InputError
-from fistful.sim.util.keys import keys_of
+from fistful.sim.util.keys import dials_of
 from tests.helpers import events, played, scenario, story
 from tests.sim.arena import refuses, step
 
@@ -45,7 +45,7 @@ def test_hits_rerolls_and_advantage(dice, advantage, hits):
 
 
 def test_chain_sixes_is_the_one_house_rule_of_checks():
-    assert set(keys_of(Rules)) == {"chain_sixes", "diagonals", "surprise_defence"}
+    assert set(dials_of(Rules)) == {"chain_sixes", "diagonals", "surprise_defence"}
     assert result(scene(check([6, 2, 3, 6]), rules={"chain_sixes": False})) == (2, True)
     with pytest.raises(InputError, match="needs 5 dice"):
         scene(check([6, 2, 3, 6]))

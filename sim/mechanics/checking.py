@@ -1,0 +1,267 @@
+"""What is wrong with a designer's definitions, beyond the shape of each key."""
+
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from attrs import evolve, fields_dict
+
+from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.mechanics import scopes
+from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definitions import (
+    VERB_KEYS,
+    VERBS,
+    Action,
+    Aim,
+    Condition,
+    Effect,
+    Group,
+    Moment,
+    Onset,
+    OwnTerrain,
+    Role,
+    Side,
+    Trait,
+    parse_lasts,
+)
+from fistful.sim.mechanics.formula import Formula
+from fistful.sim.mechanics.scopes import Scope
+from fistful.sim.mechanics.sums import formulas_of, results
+from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
+from fistful.sim.model.sheet import BaseRules, BaseSheet, Lingering
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold, listed, match
+
+Path = tuple[str | int, ...]
+
+
+class Gravity(Enum):
+    ERROR = auto()
+    MISSING = auto()
+    """A name that is not defined. A library may leave that to the file which includes it."""
+    UNFINISHED = auto()
+    """A key is left out. It may be one that was given, and could not be read."""
+    DOUBT = auto()
+
+
+class Flaw(NamedTuple):
+    path: Path
+    """The keys, and places in lists, that lead to it."""
+    message: str
+    gravity: Gravity = Gravity.ERROR
+
+
+Flaws = Iterator[Flaw]
+
+_TO_TARGET = (Moment.HIT, Moment.MISS)
+
+
+class Checker:
+    def __init__(self, book: Book, known: Vocabulary) -> None:
+        self._book, self._known = book, known
+
+    def definitions(self) -> Flaws:
+        yield from self._numbers()
+        for section in ("traits", "conditions", "terrain"):
+            for name, trait in getattr(self._book, section).items():
+                yield from self._trait((section, name), trait)
+        for name, action in self._book.actions.items():
+            yield from _mismatches(("actions", name), action)
+            yield from self._action(("actions", name), action)
+
+    def rules(self, rules: BaseRules) -> Flaws:
+        for name, formula in formulas_of(rules).items():
+            path, where = ("rules", "formulas", name), f"in rules.formulas.{name}"
+            if name not in self._known.dialect.formulas:
+                yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
+            elif name == "damage":
+                scope = Scope(where).having(*scopes.RESOLVED - {"damage"}, "might")
+                yield from self._formula(path, formula, scope)
+            else:
+                yield from self._formula(path, formula, Scope(where, frozenset()))
+
+    def gear(self, path: Path, item: Any) -> Flaws:
+        """A weapon's `cost` and `when`."""
+        scope = Scope("before an attack").having(*scopes.IN_HAND)
+        yield from self._amounts((*path, "cost"), getattr(item, "cost", None), scope)
+        yield from self._formula((*path, WHEN), getattr(item, WHEN, None), scope)
+
+    def _formula(self, path: Path, formula: Formula | None, scope: Scope) -> Flaws:
+        for message, elsewhere in scopes.misreadings(formula, scope, self._known) if formula else ():
+            yield Flaw(path, message, Gravity.MISSING if elsewhere else Gravity.ERROR)
+
+    def _amounts(self, path: Path, amounts: Mapping[str, Formula] | None, scope: Scope) -> Flaws:
+        for name, formula in (amounts or {}).items():
+            yield from self._formula((*path, name), formula, scope)
+
+    def _lacking(self, path: Path, name: str) -> Flaws:
+        if lack := self._known.lack(name):
+            yield Flaw(path, lack)
+
+    def _numbers(self) -> Flaws:
+        game = self._known.dialect
+        for name in self._book.numbers:
+            path, folded = ("numbers", name), fold(name)
+            if folded in (*scopes.RESERVED, *scopes.KEYWORDS, *game.attributes, *game.names):
+                yield Flaw(path, f"'{name}' already means something in a formula; call this number otherwise")
+            elif not folded.replace("_", "a").isalnum() or folded[0].isdigit():
+                fix = "use letters, digits and spaces, and start with a letter"
+                yield Flaw(path, f"a formula could not read a number called '{name}'; {fix}")
+            elif folded in self._known.of("skills"):
+                message = f"'{name}' is also a skill, which a formula must now call skills.{folded}"
+                yield Flaw(path, message, Gravity.DOUBT)
+
+    def _trait(self, path: Path, trait: Trait) -> Flaws:
+        own = ["stacks"] * isinstance(trait, Condition)
+        yield from self._modifiers((*path, "modify"), trait.modify, own)
+        for moment, effects in trait.on.items():
+            place, scope = (*path, "on", moment.value), scopes.at_moment(moment).having(*own)
+            yield from self._moment(place, moment, isinstance(trait, OwnTerrain))
+            yield from self._effects(
+                place, effects, scope, Role.TARGET if moment in _TO_TARGET else Role.SELF
+            )
+        for number, moment in enumerate(trait.until if isinstance(trait, Condition) else ()):
+            yield from self._moment((*path, "until", number), moment, False)
+        if trait.aura and (given := self._book.traits.get(trait.aura.gives)) and given.aura:
+            message = f"an aura cannot give an aura, and '{given.name}' has one; give a trait that has none"
+            yield Flaw((*path, "aura", "gives"), message)
+        if isinstance(trait, OwnTerrain) and match(trait.name, (each.name for each in BUILT_IN.values())):
+            yield Flaw(path, f"'{trait.name}' is a built-in terrain; call yours otherwise")
+
+    def _moment(self, path: Path, moment: Moment, in_terrain: bool) -> Flaws:
+        yield from self._lacking(path, moment.value)
+        if moment is Moment.ENTER and not in_terrain:
+            yield Flaw(path, "only a terrain has the moment 'enter'; for the end of a move, write 'move'")
+
+    def _modifiers(self, path: Path, modify: tuple[Mapping[str, Formula], ...], own: list[str]) -> Flaws:
+        for number, amounts in enumerate(modify):
+            if list(amounts) == [WHEN]:
+                message = "this 'when' has nothing to modify; put it in the same mapping as the amounts"
+                yield Flaw((*path, number), message, Gravity.UNFINISHED)
+            for name, formula in amounts.items():
+                if name != WHEN and name in self._known.of("modifiers"):
+                    scope = scopes.in_modifier(name).having(*own)
+                    yield from self._formula((*path, number, name), formula, scope)
+                    yield from self._formula((*path, number, WHEN), amounts.get(WHEN), scope)
+
+    def _action(self, path: Path, action: Action) -> Flaws:
+        own = ["cell"] * (action.target is Aim.CELL)
+        unarmed = () if action.attack is Onset.WEAPON else ("weapon",)
+        before = Scope("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
+        yield from self._amounts((*path, "cost"), action.cost, before)
+        for key in (WHEN, "roll", "opposed", "tn"):
+            yield from self._formula((*path, key), getattr(action, key), before)
+        yield from self._modifiers((*path, "modify"), action.modify, own)
+        after = evolve(before, where="in this action" if action.rolls else "in an action with no roll")
+        after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ())
+        for key in ("hit", "miss", "effects"):
+            yield from self._effects((*path, key), getattr(action, key), after, Role.TARGET)
+
+    def _effects(self, path: Path, effects: tuple[Effect, ...], scope: Scope, default: Role | None) -> Flaws:
+        """`default` is whom they happen to. None: whoever rolled a test."""
+        for number, effect in enumerate(effects):
+            yield from _stray_keys((*path, number), effect)
+            yield from self._effect((*path, number), effect, scope, default)
+
+    def _effect(self, path: Path, effect: Effect, scope: Scope, default: Role | None) -> Flaws:
+        to = effect.to or default
+        roles = [(("to", "of"), to.of) if isinstance(to, Group) else (("to",), effect.to)]
+        if isinstance(to, Group):
+            yield from _roles(path, roles, scope)
+            scope, roles = scope.having("target", "distance"), []
+        yield from _roles(path, [*roles, (("by",), effect.by)], scope)
+        for key in (WHEN, "damage", "heal", "push", "stacks"):
+            yield from self._formula((*path, key), getattr(effect, key), scope)
+        for key in ("gain", "impair"):
+            yield from self._amounts((*path, key), getattr(effect, key), scope)
+        for key in ("impair", "nonlethal"):
+            yield from self._lacking((*path, key), key) if getattr(effect, key) else ()
+        if effect.place and "cell" not in scope.names:
+            yield Flaw((*path, "place"), "'place' needs a cell: use it in an action with 'target: cell'")
+        if (effect.attack and to is effect.by) or (effect.push and to is Role.SELF):
+            message = f"this would have a fighter {effect.verb} itself, so it does nothing; say 'to' whom"
+            yield Flaw(path, message, Gravity.DOUBT)
+        if test := effect.test:
+            for key in ("roll", "tn"):
+                yield from self._formula((*path, "test", key), getattr(test, key), scope)
+            for key, effects in (("pass", test.passed), ("fail", test.failed)):
+                yield from self._effects((*path, "test", key), effects, scope.having(*scopes.ROLLED), None)
+
+
+def _roles(path: Path, roles: list[Any], scope: Scope) -> Flaws:
+    for keys, role in roles:
+        if role and (fault := scope.fault(role.value)):
+            yield Flaw((*path, *keys), fault)
+
+
+def _stray_keys(path: Path, effect: Effect) -> Flaws:
+    verbs = [verb for verb in VERBS if getattr(effect, verb) is not None]
+    if not verbs:
+        yield Flaw(path, f"this effect needs a verb: {listed(VERBS, 'or')}", Gravity.UNFINISHED)
+    elif len(verbs) > 1:
+        apart = ", ".join(f"{{{verb}: ...}}" for verb in verbs)
+        yield Flaw(path, f"an effect has one verb, and this has {listed(verbs)}; write a list: [{apart}]")
+    else:
+        for key, takers in VERB_KEYS.items():
+            if effect.verb not in takers and getattr(effect, key) != fields_dict(Effect)[key].default:
+                yield Flaw((*path, key), f"'{key}' goes with {listed(takers, 'or')}, not with {effect.verb}")
+
+
+def _mismatches(path: Path, action: Action) -> Flaws:
+    """Keys of an action that do not go together."""
+
+    def flaw(key: str, message: str, gravity: Gravity = Gravity.ERROR) -> Flaw:
+        return Flaw((*path, key), message, gravity)
+
+    judges = [key for key in ("opposed", "tn") if getattr(action, key)]
+    if action.attack and judges:
+        yield flaw(judges[0], f"an attack meets a defence, not '{judges[0]}'; remove it or 'attack'")
+    elif len(judges) > 1:
+        yield flaw("tn", "a roll has 'opposed' or 'tn', not both")
+    elif judges and not action.roll:
+        yield flaw(judges[0], f"'{judges[0]}' needs a 'roll'", Gravity.UNFINISHED)
+    elif action.roll and not (action.attack or judges):
+        yield flaw("roll", "a 'roll' needs 'tn', 'opposed' or 'attack' to judge it by", Gravity.UNFINISHED)
+    if action.attack is Onset.WEAPON and action.roll:
+        yield flaw("roll", "'attack: weapon' rolls the weapon's dice; change them with modify: {attack: N}")
+    elif action.attack not in (None, Onset.WEAPON) and not action.roll:
+        yield flaw("attack", f"'attack: {action.attack}' needs a 'roll'", Gravity.UNFINISHED)
+    for key in ("hit", "miss"):
+        if getattr(action, key) and not (action.rolls or judges):
+            message = f"with no 'attack' or 'roll' there is no {key}; put these under 'effects'"
+            yield flaw(key, message, Gravity.UNFINISHED)
+    if area := action.area:
+        shapes = [key for key in keys_of(type(area)) if getattr(area, key) is not None]
+        if len(shapes) != 1:
+            gravity = Gravity.ERROR if shapes else Gravity.UNFINISHED
+            yield flaw("area", "an area is one of burst, line and cone, such as {burst: 1}", gravity)
+        elif action.target is Aim.SELF and area.burst is None:
+            yield flaw("target", f"a {shapes[0]} needs a direction; aim it at an enemy or a cell")
+    elif action.target is Aim.SELF and (action.attack or action.opposed):
+        yield flaw("target", "nobody can roll against itself; add an 'area', or aim it at another")
+    elif not action.spreads and action.affects is not Side.EVERYONE:
+        yield flaw("affects", "'affects' does nothing without an 'area'; see 'target'", Gravity.DOUBT)
+    for number, amounts in enumerate(action.modify):
+        for key in sorted(amounts.keys() & {"ap", "speed"}):
+            message = f"'{key}' is counted as a turn starts, so an action cannot modify it; use 'gain'"
+            yield Flaw((*path, "modify", number, key), message)
+
+
+def sheet_flaws(sheet: BaseSheet, rules: BaseRules, book: Book) -> Flaws:
+    """Those of the conditions that it starts with, and of the numbers that formulas give it."""
+    for number, each in enumerate(sheet.conditions):
+        if isinstance(each, Lingering) and (condition := book.conditions.get(each.name)):
+            if each.stacks > condition.stacks:
+                message = f"'{each.name}' has at most {condition.stacks} in its 'stacks', not {each.stacks}"
+                yield Flaw(("conditions", number, "stacks"), message)
+            try:
+                parse_lasts(condition.lasts if each.lasts is None else each.lasts)
+            except IllegalAction as error:
+                yield Flaw(("conditions", number, "lasts"), str(error))
+    for name, value in results(sheet, rules, book).items():
+        high = keys_of(type(sheet))[name][1].high
+        if value > high or (name == "hp" and value < 1):
+            why = f"past the limit of {high:,}" if value > high else "and it needs 1 or more"
+            yield Flaw((), f"rules.formulas.{name} gives {sheet.name} {value:,}, {why}")

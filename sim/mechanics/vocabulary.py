@@ -1,0 +1,100 @@
+"""The names that one fight knows, by kind: the game's own and the designer's."""
+
+from collections.abc import Iterable, Mapping
+
+from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.mechanics.definitions import WEAPON
+from fistful.sim.mechanics.dialect import Dialect
+from fistful.sim.model.sheet import Size
+from fistful.sim.util.words import fold, hint, listed
+
+WHEN = "when"
+NO_DIALECT = Dialect(skills_of=lambda sheet: (), modifiers=(), weapon_numbers=(), formulas=())
+
+_NOUNS = {
+    "traits": "trait",
+    "conditions": "condition",
+    "actions": "action",
+    "numbers": "own number",
+    "attributes": "attribute",
+    "damage types": "damage type",
+    "templates": "template",
+    "weapons": "weapon or move",
+    "gear": "weapon, spell or move",
+    "modifiers": "modifier",
+    "resources": "resource or own number",
+    "bans": "kind of action, defence or own action",
+    "marks": "trait or condition",
+    "sizes": "size",
+    "rolls": "kind of roll",
+    "defences": "defence",
+    "skills": "skill",
+}
+_HOMES = {
+    **{section: section for section in ("traits", "conditions", "actions", "terrain", "numbers", "skills")},
+    "templates": "templates",
+    "damage types": "damage_types",
+    "resources": "numbers",
+    "marks": "conditions",
+}
+"""The top-level key under which one more of each kind is defined."""
+_CLOSED = ("attributes", "modifiers", "sizes", "rolls", "defences")
+"""The kinds that no file can add to."""
+
+
+class Vocabulary:
+    def __init__(self, title: str, dialect: Dialect | None, defined: Mapping[str, Iterable[str]]) -> None:
+        """`title` is the game's. `defined` has the names under each top-level key."""
+        self.title, self.dialect = title, dialect or NO_DIALECT
+        self._kinds: dict[str, dict[str, str]] = {}
+        game, own = self.dialect, {section: list(defined.get(section, ())) for section in _HOMES.values()}
+        self.learn("terrain", (ground.name for ground in BUILT_IN.values()))
+        self.learn("skills", game.skills)
+        for section in ("traits", "conditions", "actions", "terrain", "numbers", "skills", "templates"):
+            self.learn(section, own[section])
+        self.learn("marks", (*own["conditions"], *own["traits"], *own["terrain"]))
+        self.learn("damage types", (*game.damage_types, *own["damage_types"]))
+        self.learn("resources", (*game.resources, *own["numbers"]))
+        self.learn("bans", (*game.bans, *own["actions"]))
+        self.learn("modifiers", (*game.modifiers, *game.attributes, WHEN))
+        self.learn("attributes", game.attributes)
+        self.learn("defences", game.defences)
+        self.learn("sizes", (size.value for size in Size))
+        self.learn("rolls", ("attack", "defence", "test"))
+        self.learn("weapons", [WEAPON])
+
+    def learn(self, kind: str, names: Iterable[str]) -> None:
+        """A name keeps its first spelling."""
+        known = self._kinds.setdefault(kind, {})
+        for name in names:
+            known.setdefault(fold(name), name)
+
+    def of(self, kind: str) -> Mapping[str, str]:
+        """The names of a kind, by their folded forms."""
+        return self._kinds.get(kind, {})
+
+    def lack(self, name: str) -> str | None:
+        """Why a name from another game means nothing in this one."""
+        missing = self.dialect.lacks.get(fold(name))
+        return missing and f"{self.title} has no {missing}, so '{name}' cannot be used"
+
+    def unknown(self, kind: str, name: str) -> tuple[str, bool]:
+        """What to say of a name that is not of this kind, and whether another file might define it."""
+        noun, known = _NOUNS.get(kind, kind), self.of(kind).values()
+        if kind in (*_CLOSED, "resources", "bans", "damage types") and (lack := self.lack(name)):
+            return lack, False
+        sections = ("traits", "conditions", "actions", "terrain")
+        for other in sections if kind in (*sections, "marks") else ():
+            if fold(name) in self.of(other):
+                return f"'{name}' is defined under '{other}', and this needs the name of {_a(noun)}", False
+        fix = hint(name, known)
+        guessed = fix.endswith("?")
+        if kind in _CLOSED and not guessed:
+            fix = f"; choose from {listed(known, 'or')}"
+        elif kind in _HOMES and not guessed:
+            fix += f"{', or' if fix else ';'} define it under '{_HOMES[kind]}'"
+        return f"there is no {noun} called '{name}'{fix}", not guessed and kind not in _CLOSED
+
+
+def _a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

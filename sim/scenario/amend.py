@@ -1,0 +1,82 @@
+"""The GM's `amend`: changes to one sheet in play, read as a scenario's own keys are."""
+
+from typing import Any
+
+from attrs import evolve
+
+from fistful.sim.mechanics.checking import sheet_flaws
+from fistful.sim.mechanics.sums import left_to_formulas, reckoned
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+from fistful.sim.scenario.mechanics import vocabulary_of
+from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.overrides import changed, leaves
+from fistful.sim.scenario.parse import parse_value
+from fistful.sim.scenario.scalars import Context, Misfit
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.util.errors import IllegalAction, InputError
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
+
+_NOT_THIS_WAY = {
+    "at": "use 'place'",
+    "wounds": "use 'hurt' or 'heal'",
+    "conditions": "use 'apply' or 'remove'",
+    "hidden": "use 'hide' or 'reveal'",
+    **dict.fromkeys(("team", "control", "arrives", "surprised"), "it is settled when the fight starts"),
+}
+
+
+def amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
+    """`changes` is a YAML mapping of paths on the sheet to values. Raises `IllegalAction`."""
+    try:
+        return _amended(state, sheet, changes)
+    except InputError as error:
+        raise IllegalAction("; ".join(problem.message for problem in error.problems)) from None
+    except Misfit as error:
+        raise IllegalAction(str(error)) from None
+
+
+def _amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
+    game, book, rules = game_of(state), state.scenario.mechanics, state.rules
+    shape, report, place = record_of(type(sheet)), Report(), Node(None, "", Origin(""))
+    settings = leaves(parse_value(changes, place, report))
+    if not settings:
+        raise IllegalAction("say what to set, such as {skills.swords: 5}")
+    keys = {fold(each.path[0]) for each in settings}
+    for key in sorted(keys & _NOT_THIS_WAY.keys()):
+        raise IllegalAction(f"'{key}' cannot be amended; {_NOT_THIS_WAY[key]}")
+    now = {key: value for key, value in shape.write(sheet, defaults=True).items() if key in keys}
+    tree = from_plain(now, place, report)
+    for each in settings:
+        tree = changed(tree, each, report)
+    clean = shape.clean(tree, report) or report.stop()
+    context = Context(report, _gear(state, sheet), vocabulary_of(state.scenario, game))
+    built = shape.build(clean, context)
+    report.finish()
+    fields = [attribute.name for key, (attribute, _) in keys_of(type(sheet)).items() if key in keys]
+    values: dict[str, Any] = {name: getattr(built, name) for name in fields}
+    outright = {key for key in shape.fields if key not in (*sheet.by_formula, *keys)}
+    sheet = left_to_formulas(
+        evolve(sheet, **values), rules, outright | {key for key in keys if clean.get(key) is not None}
+    )
+    faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book)] if book else []
+    sheet = reckoned(sheet, rules, book)
+    faults += (message for path, message in game.faults(sheet, rules) if path[:1] != ("wounds",))
+    if faults:
+        raise IllegalAction("; ".join(faults))
+    return sheet
+
+
+def _gear(state: AnyState, sheet: BaseSheet) -> dict[str, dict[str, Any]]:
+    """By section and folded name. What it carries may be from an earlier fight."""
+    game = game_of(state)
+    gear = {
+        section: {fold(name): item for name, item in {**game.builtin.get(section, {}), **items}.items()}
+        for section, items in state.scenario.library.items()
+    }
+    for attribute, note in keys_of(type(sheet)).values():
+        if note.refers and (held := getattr(sheet, attribute.name)):
+            gear[note.refers] |= {fold(item.name): item for item in (held if type(held) is tuple else [held])}
+    return gear

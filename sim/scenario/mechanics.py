@@ -1,0 +1,255 @@
+"""A scenario's own traits, conditions, terrain and actions: their keys, and the `Book` that they make."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count
+from typing import Any, TypeVar
+from unicodedata import category
+
+from fistful.sim.grid.terrain import BUILT_IN, Ground
+from fistful.sim.mechanics.book import SECTIONS, Book
+from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
+from fistful.sim.mechanics.definitions import Barrier, Moment, OwnTerrain
+from fistful.sim.mechanics.reach import mentions
+from fistful.sim.mechanics.sums import formulas_of, left_to_formulas, reckoned
+from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseRules, BaseSheet
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.scalars import Context, Misfit, Name, Schema, Shape, Text, Whole, misfit, words
+from fistful.sim.scenario.shapes import Field, ListOf, Named, Record
+from fistful.sim.util import limits
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold, is_blank, printable
+
+S = TypeVar("S", bound=BaseSheet)
+
+LISTS = ("damage_types", "skills")
+"""Top-level lists, which gain the items of an included file's."""
+
+
+class _Mark(Shape):
+    def read(self, node: Node, report: Report) -> str:
+        wanted = "one character"
+        if node.value is None:
+            raise misfit(node, wanted, "; put it in quotes")
+        mark = words(node, wanted)
+        if len(mark) != 1 or is_blank(mark) or printable(mark) != mark or category(mark)[0] in "CM":
+            raise misfit(node, f"{wanted} that can be seen")
+        if mark in BUILT_IN:
+            raise Misfit(f"'{mark}' is the mark of the built-in {BUILT_IN[mark].name}; choose another")
+        return mark
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "integer"], "minLength": 1, "maxLength": 1, "minimum": 0, "maximum": 9}
+
+
+class _Colour(Text):
+    def read(self, node: Node, report: Report) -> str:
+        colour = super().read(node, report)
+        if node.value is None or not re.fullmatch(r"|#([0-9a-fA-F]{3}){1,2}|[A-Za-z][\w -]{0,30}", colour):
+            raise misfit(node, "a colour such as red or '#c04000'", "; a '#' needs quotes")
+        return colour
+
+
+class _Definition(Record):
+    def read(self, node: Node, report: Report) -> dict[str, Node] | None:
+        if "true" in node.entries and "on" not in node.entries:  # what a YAML 1.1 tool makes of `on`
+            node = node.without("true").having(node.child("true").holding(node.get("true"), "on"))
+        return super().read(node, report)
+
+    def unknown(self, entry: Node, parent: Node) -> str:
+        message, key = super().unknown(entry, parent), fold(entry.name)
+        fixes: dict[str, str] = {
+            **dict.fromkeys(("lasts", "stacks", "until"), "only a condition has it"),
+            **(dict.fromkeys(Moment, "a moment goes under 'on'") if "on" in self.fields else {}),
+            "when": "put it beside the amounts in 'modify', or in an effect",
+        }
+        return f"{message.rpartition(';')[0]}; {fixes[key]}" if key in fixes else message
+
+
+def _definition(section: str) -> Record:
+    if section != "terrain":
+        return _Definition(SECTIONS[section])
+    keys = keys_of(OwnTerrain)
+    mark, colour = (
+        Field(_Mark(), keys["mark"][1].help, required=True),
+        Field(_Colour(), keys["colour"][1].help),
+    )
+    return _Definition(OwnTerrain, mark=mark, colour=colour)
+
+
+KEYS = {
+    "damage_types": Field(ListOf(Name()), "Types of damage of your own, which meet no armour."),
+    "skills": Field(ListOf(Name()), "Skills that formulas may read, though no sheet or gear names them."),
+    "numbers": Field(Named(Whole(0, limits.RESULT)), "Numbers of your own, each with its default."),
+    "traits": Field(Named(_definition("traits")), "What changes numbers and reacts to moments."),
+    "conditions": Field(Named(_definition("conditions")), "Traits that come and go."),
+    "actions": Field(Named(_definition("actions")), "More things to do on a turn."),
+    "terrain": Field(Named(_definition("terrain")), "Ground of your own, each with its mark for the map."),
+}
+
+
+def keys_for(game: AnyGame) -> Mapping[str, Field]:
+    return KEYS if game.dialect else {}
+
+
+def written(book: Book) -> dict[str, Any]:
+    """The top-level keys that would make this book."""
+    return {key: field.shape.write(getattr(book, key)) for key, field in KEYS.items()}
+
+
+def remarked(earlier: Node, later: Node) -> Node:
+    """The `terrain` of an earlier file, with a spare mark in place of each that a later file takes."""
+    taken = {str(entry.get("mark")) for entry in later}
+    used = taken | {str(entry.get("mark")) for entry in earlier}
+    spare = (mark for mark in map(chr, chain(range(0x3B1, 0x3CA), count(0x4E00))) if mark not in used)
+    losers = (each for each in earlier if each.get("mark") is not None and str(each.get("mark")) in taken)
+    return earlier.having(*(each.having(each.child("mark").holding(next(spare))) for each in losers))
+
+
+def grounds_of(terrain: Iterable[OwnTerrain]) -> tuple[Ground, ...]:
+    return tuple(
+        Ground(
+            each.name,
+            each.mark,
+            None if Barrier.MOVEMENT in each.blocks else each.cost,
+            Barrier.SIGHT in each.blocks,
+            bool(each.on.get(Moment.ENTER)),
+            each.colour,
+        )
+        for each in terrain
+    )
+
+
+def grounds_in(tree: Node) -> tuple[Ground, ...]:
+    """The own ground of a tree that may have any fault."""
+    shape, report, grounds = _definition("terrain"), Report(), list[Ground]()
+    for entry in tree.child("terrain"):
+        with report.apart():
+            plain = entry.without(*entry.entries.keys() - {"mark", "cost", "blocks", "colour"})
+            if (clean := shape.clean(plain, report)) and (built := shape.build(clean, Context(report))):
+                grounds += grounds_of([built])
+    return tuple(grounds)
+
+
+def vocabulary_of(scenario: Scenario, game: AnyGame) -> Vocabulary:
+    book = scenario.mechanics or Book()
+    return Vocabulary(
+        game.title,
+        game.dialect,
+        {key: getattr(book, key) for key in KEYS} | {"templates": scenario.templates},
+    )
+
+
+class Mechanics:
+    """Reads those of one fight. Sheets need only their names, and the definitions need the sheets."""
+
+    def __init__(self, tree: Node, game: AnyGame, report: Report, earlier: Vocabulary | None) -> None:
+        """`tree` is clean. `earlier` is the vocabulary of the fight before."""
+        self._tree, self._game, self._report = tree, game, report
+        self._well_formed = not report.problems
+        defined = {key: [entry.name for entry in tree.child(key)] for key in (*KEYS, "templates")}
+        defined |= {key: [item.value for item in tree.child(key).items if item.value] for key in LISTS}
+        self.known = Vocabulary(game.title, game.dialect, defined)
+        for kind in ("skills", "weapons", "gear") if earlier else ():
+            self.known.learn(kind, earlier.of(kind).values() if earlier else ())
+        self.book: Book | None = None
+
+    def read(self, context: Context, rules: BaseRules, sheets: Iterable[BaseSheet]) -> None:
+        """Make the book, if the fight needs one, and check it."""
+        tree, known = self._tree, self.known
+        gear = [(section, item) for section, items in context.library.items() for item in items.values()]
+        priced = any(getattr(item, "cost", None) or getattr(item, "when", None) for _, item in gear)
+        needed = priced or formulas_of(rules) or any(tree.get(key) for key in KEYS if key != "skills")
+        self._learn(context, sheets)
+        if not needed:
+            return
+        built = {key: KEYS[key].shape.build(tree.child(key), context) for key in KEYS if tree.get(key)}
+        for section in built.keys() & SECTIONS:
+            built[section] = {name: each for name, each in built[section].items() if each}
+        own_types = (n for n in known.of("damage types").values() if n not in known.dialect.damage_types)
+        built["damage_types"] = tuple(own_types)
+        self.book = Book(**built)
+        checker = Checker(self.book, known)
+        self._tell(tree, chain(checker.definitions(), checker.rules(rules)))
+        for section, item in gear:
+            self._tell(tree, checker.gear((section, item.name), item))
+        self._check_clashes()
+
+    def _learn(self, context: Context, sheets: Iterable[BaseSheet]) -> None:
+        known = self.known
+        for section, items in context.library.items():
+            known.learn("skills", filter(None, (getattr(item, "skill", None) for item in items.values())))
+            if section in ("weapons", "spells"):
+                known.learn("gear", (item.name for item in items.values()))
+        known.learn("weapons", (item.name for item in context.library.get("weapons", {}).values()))
+        for sheet in sheets:
+            known.learn("skills", known.dialect.skills_of(sheet))
+            for kind in ("gear", "weapons") if "weapons" not in context.library else ():
+                known.learn(kind, (item.name for item in sheet.gear))
+
+    def settled(self, node: Node, sheet: S, rules: BaseRules) -> S:
+        """The sheet that `node` made, with the numbers that it leaves to `rules.formulas`."""
+        if self.book is None:
+            return sheet
+        sheet = left_to_formulas(sheet, rules, [key for key in node.entries if node.get(key) is not None])
+        if not self._report.problems:  # else a formula may read what no sheet has
+            self._tell(node, sheet_flaws(sheet, rules, self.book))
+        return sheet if self._report.problems else reckoned(sheet, rules, self.book)
+
+    def _tell(self, root: Node, flaws: Iterable[Flaw]) -> None:
+        for path, message, gravity in flaws:
+            node = root.at(*path)
+            if gravity is Gravity.DOUBT:
+                self._report.warn(node, message)
+            elif gravity is Gravity.MISSING:
+                self._report.spend(node, len(self.known.of("skills")) + len(self.known.of("marks")))
+                self._report.not_found(node, message, maybe_elsewhere=True)
+            elif gravity is Gravity.ERROR or self._well_formed:
+                self._report.error(node, message)
+
+    def _check_clashes(self) -> None:
+        tree, names, marks = self._tree, dict[str, tuple[str, Node]](), dict[str, Node]()
+        for section in ("traits", "conditions", "terrain"):
+            for key, entry in tree.child(section).entries.items():
+                other, first = names.setdefault(key, (section, entry))
+                if first is not entry:
+                    ours, theirs = (first, entry) if entry.origin is not tree.origin else (entry, first)
+                    where = f" of {theirs.origin.name}" * (theirs.origin is not ours.origin)
+                    both = f"{quoted(entry.name)} is under both '{other}' and '{section}'"
+                    line = f" (see line {theirs.line}{where})" if theirs.line else ""
+                    self._report.error(ours, f"{both}{line}, which share one set of names; rename one")
+        for entry in tree.child("terrain"):
+            if (mark := entry.get("mark")) and (first := marks.setdefault(mark, entry)) is not entry:
+                message = f"'{mark}' is already the mark of {quoted(first.name)}; choose another"
+                self._report.error(entry.at("mark"), message)
+
+
+def unused(tree: Node, scenario: Scenario) -> Iterator[tuple[Node, str]]:
+    """The definitions that the files of a run's fights make, and that nothing leads to."""
+    used: set[tuple[str, str]] = set()
+    for fight in scenario.chain:
+        book = fight.mechanics or Book()
+        defined = {(s, fold(name)): each for s in SECTIONS for name, each in getattr(book, s).items()}
+        commands = tuple(step.command for step in fight.script)
+        waiting = list(mentions((fight.fighters, fight.templates, fight.library, fight.rules, commands)))
+        waiting += (("terrain", fold(ground.name)) for ground in fight.board.own_shown)
+        while waiting:
+            used.add(mention := waiting.pop())
+            waiting += mentions(defined.pop(mention, None))
+    for _ in scenario.chain:
+        for section in SECTIONS:
+            for key, entry in tree.child(section).entries.items():
+                if (section, key) not in used and entry.origin is tree.origin:
+                    yield entry, f"nothing uses {quoted(entry.name)}; {_USES[section]}"
+        tree = tree.child("next")
+
+
+_USES = {
+    "traits": "list it in the 'traits' of a fighter, its gear or the rules",
+    "conditions": "'apply' it in an effect, or list it in a fighter's 'conditions'",
+    "actions": "list it in the 'actions' of a fighter, a weapon or a trait",
+    "terrain": "put its mark on the map, or make it with an effect",
+}
