@@ -49,22 +49,25 @@ class Run:
     names: dict[str, str] = field(factory=dict)
     """Teams and fighters so far, each as first typed, by folded name."""
     veterans: dict[str, Node] = field(factory=dict)
+    sheets: list[BaseSheet] = field(factory=list)
+    """Those of the fighters and templates so far, whose skills and gear a formula may name."""
+    known: list[Vocabulary] = field(factory=list)
+    """The names that each fight knows. The last has the definitions of all."""
     places: list[dict[str, Node]] = field(factory=list)
     """For each fight, where each fighter is written."""
 
 
 class Assembly:
-    def __init__(self, tree: Node, run: Run, earlier: Vocabulary | None = None) -> None:
-        """`earlier` has the names that the fight before knew."""
+    def __init__(self, tree: Node, run: Run) -> None:
         self._run, self._report, self._game = run, run.report, run.game
         self._layout = layout_of(run.game)
         self._raw = tree
-        self._last: Assembly | None = None
         self._tree = tree.holding(self._layout.read(tree.holding(tree.without("map").value, ""), run.report))
         if "map" in tree.entries and (ground := Map(grounds_in(tree)).clean(tree.child("map"), run.report)):
             self._tree = self._tree.having(ground.holding(ground.value, "map"))
-        self._mechanics = Mechanics(self._tree, run.game, run.report, earlier)
+        self._mechanics = Mechanics(self._tree, run.game, run.report)
         self._context = Context(run.report, known=self._mechanics.known)
+        run.known.append(self._mechanics.known)
         self._library = {section: self._built(section, {}) for section in run.game.libraries}
         builtin = run.game.builtin
         by_fold = {
@@ -90,7 +93,8 @@ class Assembly:
 
     def _read_mechanics(self, groups: list[Group]) -> None:
         mechanics, rules = self._mechanics, self._rules
-        mechanics.read(self._context, rules, [*self._templates.values(), *(each.sheet for each in groups)])
+        self._run.sheets.extend((*self._templates.values(), *(group.sheet for group in groups)))
+        mechanics.read(self._context, rules, self._run.sheets)
         for entry in self._tree.child("templates"):
             sheet = self._templates[entry.name]
             self._templates[entry.name] = mechanics.settled(self._resolved(entry), sheet, rules)
@@ -284,19 +288,13 @@ class Assembly:
         if game_in(node, self._report, self._game.name) is not self._game:
             self._report.error(node.at("ruleset"), f"every fight of a run must be {self._game.name}")
             return None
-        following = Assembly(node, self._run, self._mechanics.known)
-        self._last = following
-        return following.scenario(f"Fight {len(self._run.places) + 1}", party)
-
-    def _final_context(self) -> Context:
-        """That of the run's last fight, which has the definitions of all."""
-        return self._last._final_context() if self._last else self._context
+        return Assembly(node, self._run).scenario(f"Fight {len(self._run.places) + 1}", party)
 
     def _expect(self) -> dict[str, Any]:
         """Read after the fights that follow, since an outcome is that of the whole run."""
         node = self._tree.child("expect")
         expect: dict[str, Any] = node.plain() or {}
-        context = self._final_context()
+        context = evolve(self._context, known=self._run.known[-1])
         if expect.get("winner"):
             expect["winner"] = self._team(node.at("winner"), expect["winner"])
         if "win_rate" in expect:

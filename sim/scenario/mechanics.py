@@ -146,26 +146,24 @@ def vocabulary_of(scenario: Scenario, game: AnyGame) -> Vocabulary:
 class Mechanics:
     """Reads those of one fight. Sheets need only their names, and the definitions need the sheets."""
 
-    def __init__(self, tree: Node, game: AnyGame, report: Report, earlier: Vocabulary | None) -> None:
-        """`tree` is clean. `earlier` is the vocabulary of the fight before."""
+    def __init__(self, tree: Node, game: AnyGame, report: Report) -> None:
+        """`tree` is clean."""
         self._tree, self._game, self._report = tree, game, report
         self._well_formed = not report.problems
         defined = {key: [entry.name for entry in tree.child(key)] for key in (*KEYS, "templates")}
         defined |= {key: [item.value for item in tree.child(key).items if item.value] for key in LISTS}
         self.known = Vocabulary(game.title, game.dialect, defined)
-        for kind in ("skills", "weapons", "gear") if earlier else ():
-            self.known.learn(kind, earlier.of(kind).values() if earlier else ())
         self.book: Book | None = None
 
     def read(self, context: Context, rules: BaseRules, sheets: Iterable[BaseSheet]) -> None:
-        """Make the book, if the fight needs one, and check it."""
+        """Make the book, if the fight needs one, and check it. `sheets` are all of the run's so far."""
         tree, known = self._tree, self.known
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
         priced = any(getattr(item, "cost", None) or getattr(item, "when", None) for _, item in gear)
         needed = priced or formulas_of(rules) or any(tree.get(key) for key in KEYS if key != "skills")
-        self._learn(context, sheets)
         if not needed:
             return
+        self._learn(context, sheets)
         built = {key: KEYS[key].shape.build(tree.child(key), context) for key in KEYS if tree.get(key)}
         for section in built.keys() & SECTIONS:
             built[section] = {name: each for name, each in built[section].items() if each}
