@@ -34,6 +34,7 @@ from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, hint, match
 
+NOBODY = "'fighters' has nobody in it; add one, such as 'ann: {}'"
 NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, for other files to include"
 
 
@@ -119,8 +120,7 @@ class Assembly:
         groups = groups_of(nodes, sheet_of(self._game), self._context, run.teams)
         run.places.append({name: group.node for group in groups for name in group.names})
         if not run.places[-1] and not (self._raw.get("fighters") and report.problems):
-            empty = "'fighters' has nobody in it; add one, such as 'ann: {}'"
-            report.error(self._raw.at("fighters"), empty if "fighters" in self._raw.entries else NO_FIGHTERS)
+            report.error(self._raw.at("fighters"), NOBODY if "fighters" in self._raw.entries else NO_FIGHTERS)
         self._read_mechanics(groups)
         groups = [self._named_alike(group) for group in groups if group.names]
         for group in groups:

@@ -28,6 +28,11 @@ def bundled_scenarios() -> dict[str, Path]:
     return {name: path for name, path in files if re.search(rb"(?m)^fighters:", path.read_bytes())}
 
 
+@cache
+def bundled_libraries() -> dict[str, Path]:
+    return {name: path for name, path in bundled_files().items() if name not in bundled_scenarios()}
+
+
 def bundled_file(name: str) -> Path | None:
     """The bundled file that `armoury` or `armoury.yaml` names."""
     known = match(name.removesuffix(".yaml"), bundled_files())

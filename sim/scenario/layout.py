@@ -171,6 +171,8 @@ def sheet_of(game: AnyGame) -> Record:
     return _Sheet(
         game.sheet_type,
         like=Field(Name(), "A template, or another fighter, whose keys it starts from."),
+        description=Field(Text(), "What it is, for people."),
+        rating=Field(Whole(), "How strong it is, for people. It changes nothing in a fight."),
         count=Field(Maybe(Whole(0, limits.FIGHTERS)), "Makes this many, numbered from 1."),
         at=Field(Cells(), "Its cell: A2 or [column, row]. With `count`, a list of cells or an area, E2:H3."),
     )

@@ -18,6 +18,7 @@ from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text, map_lines
+from fistful.sim.util.errors import InputError
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
 from fistful.tui.cli.output import print_json, say
 
@@ -87,8 +88,15 @@ def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int)
 @set_option
 @json_option
 def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> None:
-    """Print a scenario's map and sheets, with derived numbers."""
-    loaded = load_scenario(scenario, overrides)
+    """Print a scenario's map and sheets, with derived numbers, or list a library."""
+    try:
+        loaded = load_scenario(scenario, overrides)
+    except InputError:
+        from fistful.tui.cli.library import show_library
+
+        if show_library(scenario, overrides, as_json):
+            return
+        raise
     state = opening_state(loaded)
     if as_json:
         print_json(

@@ -1,7 +1,8 @@
 """Changes to a scenario's map and fighters, made in its own text so that nothing else in it moves."""
 
-from fistful.sim.scenario.splice.fighters import add_fighter, free_name, place
+from fistful.sim.scenario.splice.fighters import add_fighter, copy_fighter, place, remove_fighter
 from fistful.sim.scenario.splice.ground import paint, resize, set_grid
+from fistful.sim.scenario.splice.including import include
 from fistful.sim.scenario.splice.sketch import Piece, Sketch, sketch_of
 from fistful.sim.scenario.splice.spans import Refused
 
@@ -10,9 +11,11 @@ __all__ = [
     "Refused",
     "Sketch",
     "add_fighter",
-    "free_name",
+    "copy_fighter",
+    "include",
     "paint",
     "place",
+    "remove_fighter",
     "resize",
     "set_grid",
     "sketch_of",

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
 
-from fistful.sim.scenario.splice.spans import Kind, Span, spans_of
+from fistful.sim.scenario.splice.spans import Kind, Refused, Span, spans_of
 from fistful.sim.scenario.write import in_quotes
 
 _PLAIN = re.compile(r"[\w.+](?:[\w.+~ -]*[\w.+~])?|~[ .~+_]*[.~+_]")
@@ -23,11 +23,17 @@ class Lines:
 class Edits:
     """Edits to one text. They are all made at the end, so every span stays true until then."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, fight: int = 0) -> None:
         self.text = text
-        self.root = spans_of(text)
+        self.root = self._top = spans_of(text)
+        """The keys of one fight of the run, counted from 0."""
         first = self.root.items[0].key if self.root.items else None
         self._json = self.root.flow and (first is None or first.style == '"')
+        for _ in range(fight):
+            following = self.root.get("next")
+            if following is None or following.kind is not Kind.MAPPING:
+                raise Refused("this fight is written somewhere else; change it there")
+            self.root = following
         self._changes: list[tuple[int, int, str]] = []
 
     def result(self) -> str:
@@ -47,10 +53,16 @@ class Edits:
         end = self.text.find("\n", offset)
         return len(self.text) if end < 0 else end
 
+    def last_of(self, keys: Iterable[str]) -> Span | None:
+        """Whichever of these keys the fight has last."""
+        return max(filter(None, map(self.root.get, keys)), key=lambda span: span.end, default=None)
+
     def replace(self, span: Span, value: Any) -> None:
         """Give a span a new value. A list is changed item by item, which keeps the comments in it."""
-        if span.kind is Kind.LIST and span.items and isinstance(value, list | tuple):
+        if span.kind is Kind.LIST and span.items and value and isinstance(value, list | tuple):
             self._replace_items(span, value)
+        elif span.items and not span.flow and span.key is not None:
+            self.splice(span.key.end, span.end, f": {self._written(value)}")
         elif span.kind is not Kind.SCALAR or span.value != str(value):
             bare = span.key is not None and span.end == span.key.end
             gap = ": " if bare else " " if span.start == span.end else ""
@@ -69,6 +81,31 @@ class Edits:
             self.splice(mapping.start + 1, mapping.start + 1, self._written({key: value})[1:-1])
         else:
             self._insert(mapping, key, value, after or mapping.items[-1])
+
+    def prepend(self, span: Span, value: Any, key: str = "") -> None:
+        """Add a first item to a list that has some, or with `key` a first entry to a mapping."""
+        first = span.items[0].key or span.items[0]
+        new = f"{self._written(key)}: {self._written(value)}" if key else self._written(value)
+        if span.flow:
+            indent = self._indent(first)
+            self.splice(first.start, first.start, f"{new}, " if indent is None else f"{new},\n{indent}")
+        else:
+            start = self.line_start(first.start)
+            self.splice(start, start, f"{self.text[start : first.start]}{new}\n")
+
+    def remove(self, mapping: Span, old: Span) -> None:
+        """Take an entry out of a mapping. One that has its own lines takes their comments with it."""
+        assert old.key is not None
+        index = next(index for index, item in enumerate(mapping.items) if item is old)
+        later = mapping.items[index + 1].key if index + 1 < len(mapping.items) else None
+        if not mapping.flow:
+            self.splice(self.line_start(old.key.start), self.line_end(old.end) + 1, "")
+        elif later is not None:
+            self.splice(old.key.start, later.start, "")
+        elif index:
+            self.splice(mapping.items[index - 1].end, old.end, "")
+        else:
+            self.splice(mapping.start, mapping.end, "{}")
 
     def exchange(self, old: Span, key: str, value: Lines) -> None:
         """Put a new entry where `old` is, keeping the comment on its line."""
@@ -92,7 +129,7 @@ class Edits:
         if isinstance(value, list | tuple):
             return "[" + ", ".join(self._written(item, style) for item in value) + "]"
         if not isinstance(value, str):
-            return str(value)
+            return json.dumps(value)
         if style == "'" and value.isprintable():
             return "'" + value.replace("'", "''") + "'"
         plain = not (self._json or style) and _PLAIN.fullmatch(value) and value.lower() != "null"
@@ -128,7 +165,7 @@ class Edits:
             self._follow(after, [entry], indent)
         else:
             end = self.line_end(after.end)
-            gap = "\n" if mapping is self.root and "\n" in entry and "\n\n" in self.text else ""
+            gap = "\n" if mapping is self._top and "\n" in entry and "\n\n" in self.text else ""
             self.splice(end, end, f"{gap}\n{indent or ''}{entry}")
 
     def _follow(self, last: Span, new: list[str], indent: str | None) -> None:

@@ -1,9 +1,13 @@
-"""Placing fighters and adding them."""
+"""Placing, adding and removing fighters."""
 
+import re
 from itertools import count
+from typing import Any
 
 from fistful.sim.grid import Cell, label
+from fistful.sim.model.sheet import Control
 from fistful.sim.rules.placement import nearest_free
+from fistful.sim.scenario.assemble import NOBODY
 from fistful.sim.scenario.roster import cell_fault
 from fistful.sim.scenario.splice.edits import Edits
 from fistful.sim.scenario.splice.sketch import Sketch
@@ -18,46 +22,82 @@ def place(sketch: Sketch, name: str, cell: Cell) -> Sketch:
         raise Refused(fault)
     if piece.at == cell:
         return sketch
-    edits = Edits(sketch.text)
-    entry = _roster(edits).get(piece.entry)
-    if entry is None:
-        raise Refused(f"{name} comes from a merge key; give it an entry of its own under 'fighters'")
+    edits = sketch.edits()
     group = [cell if other is piece else other.at for other in sketch.pieces if other.entry == piece.entry]
     if None in group[: group.index(cell)]:
         raise Refused(f"place the fighters numbered before {name} first")
-    cells = list(filter(None, group))
+    _put_cells(edits, entry_span(edits, piece.entry), list(filter(None, group)))
+    return _checked(sketch, edits, name, cell)
+
+
+def _put_cells(edits: Edits, entry: Span, cells: list[Cell]) -> None:
     old = entry.get("at")
     as_pairs = old is not None and any(_is_pair(span) for span in (old, *old.items))
     values = [list(at) if as_pairs else label(at) for at in cells]
-    as_list = len(values) > 1 or (old is not None and old.kind is Kind.LIST and not _is_pair(old))
+    as_list = len(values) != 1 or (old is not None and old.kind is Kind.LIST and not _is_pair(old))
     edits.put(entry, "at", values if as_list else values[0], entry.get("count") or entry.get("team"))
-    return _checked(sketch, edits, name, cell)
 
 
-def _is_free(sketch: Sketch, name: str) -> bool:
-    taken = {fold(each) for piece in sketch.pieces for each in (piece.name, piece.entry)}
-    return fold(name) not in taken and not _roster(Edits(sketch.text)).get(name)
+def is_free(sketch: Sketch, name: str) -> bool:
+    return fold(name) not in sketch.names
 
 
-def free_name(sketch: Sketch, like: str) -> str:
-    names = (like if number == 1 else f"{like}-{number}" for number in count(1))
-    return next(name for name in names if _is_free(sketch, name))
+def _free_name(sketch: Sketch, like: str) -> str:
+    stem = re.sub(r"-[0-9]+$", "", like)
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(name for name in names if is_free(sketch, name))
 
 
-def add_fighter(sketch: Sketch, like: str, near: Cell, name: str = "") -> Sketch:
-    """Add a last fighter, `like` a template or an entry under `fighters`, in the nearest free cell."""
+def add_fighter(sketch: Sketch, template: str, near: Cell, team: str = "") -> Sketch:
+    """Add a last fighter, like a template, in the nearest free cell. A team of players stays one."""
+    keys = {"like": template, **({"team": team} if team else {})}
+    if {piece.sheet.control for piece in sketch.pieces if piece.sheet.team == team} == {Control.HUMAN}:
+        keys["control"] = Control.HUMAN.value
+    return _add(sketch, _free_name(sketch, template), keys, near)
+
+
+def copy_fighter(sketch: Sketch, entry: str, near: Cell) -> Sketch:
+    """Add a last fighter, like an entry under `fighters`, in the nearest free cell."""
+    keys: dict[str, Any] = {"like": entry}
+    if sketch.has_template(entry):  # which is what `like` would find
+        keys = sketch.section("fighters").child(fold(entry)).without("at", "count").plain()
+    if any(piece.entry == piece.sheet.team == entry for piece in sketch.pieces):
+        keys["team"] = entry  # a fighter with no team is a team of its own, and its copy belongs there too
+    return _add(sketch, _free_name(sketch, entry), keys, near)
+
+
+def _add(sketch: Sketch, name: str, keys: dict[str, Any], near: Cell) -> Sketch:
     cell = nearest_free(sketch.ground, near, {piece.at for piece in sketch.pieces if piece.at})
     if cell is None:
         raise Refused("the map has no free cell")
-    edits = Edits(sketch.text)
-    roster = _roster(edits)
-    name = name or free_name(sketch, like)
-    if not _is_free(sketch, name):
-        raise Refused(f"there is already a fighter called '{name}'")
-    # A fighter with no team is a team of its own, and its copy belongs there too.
-    alone = any(piece.entry == piece.sheet.team == like for piece in sketch.pieces)
-    edits.put(roster, name, {"like": like, **({"team": like} if alone else {}), "at": label(cell)})
+    edits = sketch.edits()
+    edits.put(_roster(edits), name, {**keys, "at": label(cell)})
     return _checked(sketch, edits, name, cell)
+
+
+def remove_fighter(sketch: Sketch, name: str) -> Sketch:
+    """One of a `count` lowers it. An entry that others are `like` stays for them, with `count: 0`."""
+    piece, edits = sketch.piece(name), sketch.edits()
+    entry = entry_span(edits, piece.entry)
+    if rest := [other for other in sketch.pieces if other.entry == piece.entry and other is not piece]:
+        edits.put(entry, "count", len(rest))
+        if entry.get("at"):
+            _put_cells(edits, entry, [other.at for other in rest if other.at])
+    elif sketch.followers(piece.entry):
+        edits.put(entry, "count", 0)
+    else:
+        edits.remove(_roster(edits), entry)
+    after = sketch.changed_to(edits.result(), may_add=[NOBODY])
+    if len(after.pieces) != len(sketch.pieces) - 1:
+        raise Refused(f"{name} is written in a way that cannot be changed from here; edit the text")
+    return after
+
+
+def entry_span(edits: Edits, entry: str) -> Span:
+    span = _roster(edits).get(entry)
+    if span is None:
+        raise Refused(f"{entry} comes from a merge key; give it an entry of its own under 'fighters'")
+    return span
 
 
 def _roster(edits: Edits) -> Span:

@@ -17,11 +17,11 @@ _FILLED_LINE = re.compile(r"(?m)^.*\S.*$")
 _BEFORE_THE_MAP = ("include", "rules", "max_rounds", "seeds", "seed", "ruleset", "description", "name")
 
 
-def paint(sketch: Sketch, cells: Iterable[Cell], terrain: Terrain) -> Sketch:
+def paint(sketch: Sketch, cells: Iterable[Cell], mark: str) -> Sketch:
     board = sketch.ground
     marks = [list(row) for row in board.rows]
     for column, row in filter(board.__contains__, cells):
-        marks[row][column] = terrain
+        marks[row][column] = mark
     return _with_map(sketch, board.grid, tuple(map("".join, marks)))
 
 
@@ -62,12 +62,11 @@ def _put(edits: Edits, key: str, value: object) -> None:
     if area := _own(edits.root.get("map"), "this map"):
         edits.put(area, key, value)
     else:
-        earlier = filter(None, map(edits.root.get, _BEFORE_THE_MAP))
-        edits.put(edits.root, "map", {key: value}, max(earlier, key=lambda span: span.end, default=None))
+        edits.put(edits.root, "map", {key: value}, edits.last_of(_BEFORE_THE_MAP))
 
 
 def _with_rows(sketch: Sketch, rows: Rows) -> str:
-    edits = Edits(sketch.text)
+    edits = sketch.edits()
     area = edits.root.get("map")
     typed, size = (area and _own(area.get(key), f"this map's '{key}'") for key in ("rows", "size"))
     width, height = len(rows[0]), len(rows)
@@ -86,7 +85,7 @@ def _with_rows(sketch: Sketch, rows: Rows) -> str:
 
 
 def _with_grid(sketch: Sketch, grid: Grid) -> str:
-    edits, board = Edits(sketch.text), sketch.ground
+    edits, board = sketch.edits(), sketch.ground
     area = edits.root.get("map")
     old = area and area.get("grid")
     if old and not old.style and re.match(r" {2,}#", edits.text[old.end : edits.line_end(old.end)]):

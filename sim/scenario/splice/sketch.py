@@ -1,27 +1,33 @@
 """A scenario's map and fighters, read even from a text that has mistakes elsewhere."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell, Grid
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.registry import DEFAULT, game_named
+from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
 from fistful.sim.scenario.includes import Files
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import load_text, prepare
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.mechanics import grounds_in
-from fistful.sim.scenario.nodes import Node, Report
-from fistful.sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells
+from fistful.sim.scenario.nodes import Node, Origin, Report
+from fistful.sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells, veterans_of
 from fistful.sim.scenario.scalars import Context, cells_in
-from fistful.sim.scenario.splice.spans import Refused
+from fistful.sim.scenario.splice.edits import Edits
+from fistful.sim.scenario.splice.spans import Kind, Refused
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold
 
-_PLACING = ("team", "at", "count", "size", "arrives")
+_PLACING = ("team", "at", "count", "size", "arrives", "control")
 
 
 @frozen
@@ -30,9 +36,16 @@ class Piece:
 
     sheet: BaseSheet
     """Only its name, team, size, round of arrival and cell are certain. It may have no cell."""
-    entry: str
-    """The key under `fighters` that makes it."""
-    line: int | None
+    keys: Node = field(eq=False, repr=False)
+    """The entry under `fighters` that makes it, once `like` is applied."""
+
+    @property
+    def entry(self) -> str:
+        return self.keys.name
+
+    @property
+    def line(self) -> int | None:
+        return self.keys.line
 
     @property
     def name(self) -> str:
@@ -43,24 +56,60 @@ class Piece:
         return self.sheet.at
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Sketch:
     text: str
     file: Path
+    fight: int = 0
+    """Which fight of the run the board and the pieces are of, from 0."""
     scenario: Scenario | None = None
-    """None if the text has `problems`."""
+    """The whole run, or None if the text has `problems`."""
     problems: tuple[Problem, ...] = ()
+    fights: tuple[Node, ...] = field(default=(), eq=False, repr=False)
+    """Each fight's keys, with its includes. There are none if the text cannot be parsed."""
+    game: AnyGame = field(factory=lambda: game_named(DEFAULT), eq=False)
     board: Board | None = None
     """None if the map cannot be read."""
     pieces: tuple[Piece, ...] = ()
-    templates: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> Scenario | None:
+        return self.scenario.chain[self.fight] if self.scenario else None
+
+    def section(self, key: str) -> Node:
+        return self.fights[self.fight].child(key) if self.fights else Node(None, key, Origin(str(self.file)))
+
+    def file_of(self, fight: int) -> Path:
+        return Path(self.fights[fight].origin.name)
+
+    def fight_at(self, line: int) -> int:
+        """The fight that a line of the text belongs to."""
+        return sum(line in lines for lines in self._later_lines)
+
+    @cached_property
+    def _later_lines(self) -> list[range]:
+        """The lines of each fight that is written inside the one before."""
+        found = []
+        with suppress(Refused):
+            span = self.edits(0).root
+            while (inner := span.get("next")) and inner.key and inner.kind is Kind.MAPPING:
+                first, last = (self.text.count("\n", 0, end) + 1 for end in (inner.key.start, inner.end))
+                found.append(range(first, last + 1))
+                span = inner
+        return found
+
+    def edits(self, fight: int | None = None) -> Edits:
+        return Edits(self.text, self.fight if fight is None else fight)
+
+    def unsound(self, what: str) -> Refused:
+        line = next((problem.line for problem in self.problems if problem.line), None)
+        return Refused(f"{what}; mend the text first{f' (line {line})' if line else ''}")
 
     @property
     def ground(self) -> Board:
         """The board, for an edit that cannot do without one."""
         if self.board is None:
-            line = next((problem.line for problem in self.problems if problem.line), None)
-            raise Refused(f"the map cannot be read; mend the text first{f' (line {line})' if line else ''}")
+            raise self.unsound("the map cannot be read")
         return self.board
 
     def piece(self, name: str) -> Piece:
@@ -69,49 +118,87 @@ class Sketch:
                 return piece
         raise Refused(f"there is no fighter called '{name}'")
 
-    def changed_to(self, text: str) -> "Sketch":
+    @property
+    def teams(self) -> tuple[str, ...]:
+        party = [self.shown.party] if self.shown and self.fight else []
+        return tuple(dict.fromkeys([*party, *(piece.sheet.team for piece in self.pieces)]))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The folded names that a new fighter cannot have. One from another fight would be that fighter."""
+        entries = (name for fight in self.fights for name in fight.child("fighters").entries)
+        sheets = (sheet for fight in self.scenario.chain for sheet in fight.fighters) if self.scenario else ()
+        return frozenset([*entries, *(fold(each.name) for each in (*sheets, *self.pieces))])
+
+    def has_template(self, name: str) -> bool:
+        return fold(name) in self.section(TEMPLATES).entries
+
+    def followers(self, entry: str) -> list[str]:
+        """The entries under `fighters` that are `like` this one."""
+        others = () if self.has_template(entry) else self.section("fighters")
+        return [other.name for other in others if fold(str(other.get("like", ""))) == fold(entry)]
+
+    @cached_property
+    def as_listings(self) -> list[Listing]:
+        """The entries under `fighters`."""
+        keys = {piece.entry: piece.keys.without("at", "count", "rating").plain() for piece in self.pieces}
+        return [Listing("fighters", entry, found or {}, str(self.file)) for entry, found in keys.items()]
+
+    @cached_property
+    def catalogue(self) -> list[Listing]:
+        with suppress(InputError):
+            return catalogue_of(self.fights[self.fight], self.game) if self.fights else []
+        return []
+
+    def changed_to(self, text: str, may_add: Iterable[str] = ()) -> "Sketch":
         """The sketch of an edited text. The loader is the judge: an edit that adds a problem is refused."""
-        after = sketch_of(text, self.file)
-        known = {problem.message for problem in self.problems}
+        after = sketch_of(text, self.file, self.fight)
+        known = {*may_add, *(problem.message for problem in self.problems)}
         new = [problem for problem in after.problems if problem.message not in known]
         if new and (len(after.problems) > len(self.problems) or after.board is None):
             raise Refused(new[0].message)
         return after
 
 
-def sketch_of(text: str, file: Path) -> Sketch:
-    """Nothing in `text` can make this raise."""
-    sketch = Sketch(text=text, file=file)
+def sketch_of(text: str, file: Path, fight: int = 0) -> Sketch:
+    """Nothing in `text` can make this raise. Past the end of the run, `fight` is its last."""
+    sketch, report = Sketch(text=text, file=file, fight=fight), Report()
     try:
         sketch = evolve(sketch, scenario=load_text(text, file))
     except InputError as error:
         sketch = evolve(sketch, problems=error.problems)
     with suppress(InputError):
-        return _drawn(sketch)
+        tree, run = prepare(Files(report).join(text, file), (), report)
+        fights = [tree]
+        while isinstance(fights[-1].get("next"), dict):
+            fights.append(fights[-1].child("next"))
+        sketch = evolve(sketch, fights=tuple(fights), fight=min(fight, len(fights) - 1), game=run.game)
+        return _drawn(sketch, report)
     return sketch
 
 
-def _drawn(sketch: Sketch) -> Sketch:
-    report = Report()
-    tree, run = prepare(Files(report).join(sketch.text, sketch.file), (), report)
-    shape, likeness = sheet_of(run.game), Likeness(tree, report)
-    nodes = []
-    for entry in tree.child("fighters"):
-        whole = likeness.resolve(entry)
-        placing = entry.holding({key: node for key, node in whole.entries.items() if key in _PLACING})
-        nodes.append(shape.clean(placing, report) or entry.holding({}))
-    groups = groups_of(nodes, shape, Context(report), {})
-    if sketch.scenario:
-        board, sheets = sketch.scenario.board, list(sketch.scenario.fighters)
-    elif found := _board(tree, groups):
+def _drawn(sketch: Sketch, report: Report) -> Sketch:
+    shape, veterans = sheet_of(sketch.game), dict[str, Node]()
+    party = sketch.scenario.party if sketch.scenario else str(sketch.fights[0].get("party", ""))
+    for tree in sketch.fights[: sketch.fight + 1]:
+        likeness = Likeness(tree, report, dict(veterans))
+        wholes = {entry.name: likeness.resolve(entry) for entry in tree.child("fighters")}
+        nodes = []
+        for whole in wholes.values():
+            placing = whole.holding({key: node for key, node in whole.entries.items() if key in _PLACING})
+            nodes.append(shape.clean(placing, report) or whole.holding({}))
+        groups = groups_of(nodes, shape, Context(report), {})
+        party = party or next((group.sheet.team for group in groups), "")
+        veterans |= veterans_of([evolve(group, node=wholes[group.node.name]) for group in groups], party)
+    if sketch.shown:
+        board, sheets = sketch.shown.board, list(sketch.shown.fighters)
+    elif found := _board(sketch.fights[sketch.fight], groups):
         board, sheets = found, _placed(found, groups)
     else:
         return sketch
-    entries = {fold(name): group.node for group in groups for name in group.names}
-    homes = [(sheet, entries[fold(sheet.name)]) for sheet in sheets]
-    pieces = [Piece(sheet, node.name, node.line) for sheet, node in homes]
-    templates = tuple(entry.name for entry in tree.child("templates"))
-    return evolve(sketch, board=board, pieces=tuple(pieces), templates=templates)
+    entries = {fold(name): wholes[group.node.name] for group in groups for name in group.names}
+    pieces = (Piece(sheet, entries[fold(sheet.name)]) for sheet in sheets if fold(sheet.name) in entries)
+    return evolve(sketch, board=board, pieces=tuple(pieces))
 
 
 def _board(tree: Node, groups: list[Group]) -> Board | None:

@@ -46,8 +46,8 @@ class Check:
             self.result = result
             """The fights so far, or the reason that there are none."""
 
-    def __init__(self, text: str, file: Path, post: Callable[[Message], object]) -> None:
-        self.text, self._file, self._post = text, file, post
+    def __init__(self, text: str, file: Path, post: Callable[[Message], object], fight: int = 0) -> None:
+        self.text, self._file, self._post, self._fight = text, file, post, fight
         self._cancelled = Event()
 
     def cancel(self) -> None:
@@ -58,7 +58,7 @@ class Check:
         if self._cancelled.wait(CHECK_AFTER):
             return
         findings = validate_text(self.text, self._file)
-        self._post(self.Read(self, sketch_of(self.text, self._file), findings))
+        self._post(self.Read(self, sketch_of(self.text, self._file, self._fight), findings))
         scenario = findings.scenario
         if findings.problems:
             self._post(self.Played(self, "none until the problems are mended"))

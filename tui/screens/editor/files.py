@@ -7,6 +7,7 @@ from textual.app import App
 
 from fistful.sim.scenario.bundled import FOLDER, bundled_file
 from fistful.sim.scenario.splice.draft import Draft
+from fistful.sim.scenario.splice.spare import Spare
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import printable
 from fistful.tui.screens.editor.source import Source
@@ -22,6 +23,8 @@ class Document:
         if self.draft.is_new and not path.suffix and (bundled := bundled_file(str(path))):
             self.draft = Draft(bundled)
         self.source = Source(self.draft.veiled(self.draft.saved))
+        self._kept = self.draft.saved
+        """The text that a crash would not lose."""
 
     @property
     def _app(self) -> App[Any]:
@@ -52,12 +55,40 @@ class Document:
 
     def reload(self) -> None:
         self.draft, row = Draft(self.path), self.source.cursor_location[0]
-        self.source.load_text(self.draft.veiled(self.draft.saved))
+        self.source.become(self.draft.veiled(self.draft.saved))
         self.source.go_to(row + 1)
 
+    def keep_spare(self) -> None:
+        """Bring the spare copy up to date. It may raise a `FistfulError`."""
+        if self.text != self._kept:
+            self._kept = self.text
+            if self.is_edited:
+                Spare(self.path).keep(self.text)
+            else:
+                Spare(self.path).drop()
+
+    def offer_spare(self) -> None:
+        """Ask about the edits that were left unsaved last time. They are only dropped when that is chosen."""
+        spare = Spare(self.path)
+        if (found := spare.read()) is None or found[0] == self.text:
+            return
+
+        def answered(choice: int | None) -> None:
+            self.source.become(self.draft.veiled(found[0]))
+            if choice != 0:
+                self.source.undo()
+                self._app.notify("Ctrl+Y brings the draft back, until you change something.")
+            if choice == 1:
+                spare.drop()
+
+        items = (Item("r", "Restore the draft"), Item("o", "Open the file as it was saved"))
+        self._app.push_screen(Menu(f"There are unsaved edits from {found[1]:%d %b %H:%M}", items), answered)
+
     def _write(self, path: Path | None = None) -> None:
-        was = self.draft.encoding
+        was, spare = self.draft.encoding, Spare(self.path)
         self.draft.save(self.text, path)
+        spare.drop()
+        self._kept = self.text
         recoded = (
             f", as UTF-8, since {was} cannot hold all of it" if self.draft.encoding == "utf-8" != was else ""
         )
@@ -100,6 +131,10 @@ class Document:
     async def may_close(self) -> bool:
         if not self.is_edited:
             return True
-        items = (Item("s", "Save it"), Item("d", "Drop the edits"), Item("c", "Cancel, and go on editing"))
+        items = (
+            Item("s", "Save it"),
+            Item("d", "Don't save; keep only a draft"),
+            Item("c", "Cancel, and go on editing"),
+        )
         choice = await self._app.push_screen_wait(Menu(f"{self.path.name} is not saved", items))
         return choice == 1 or (choice == 0 and await self.save())

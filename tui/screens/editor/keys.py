@@ -2,7 +2,8 @@
 
 from textual.binding import Binding
 
-from fistful.sim.grid import Board, Terrain
+from fistful.sim.scenario.splice import Sketch
+from fistful.tui.screens.editor.map_editor import BRUSHES, Brush
 from fistful.tui.widgets.keybar import Hint
 
 BINDINGS = (
@@ -43,31 +44,49 @@ HELP = {
     ),
     "On the map": (
         ("Arrows", "Move the cursor; with Shift, by five cells"),
-        ("1 2 3 4 5", "Paint open, wall, rough, cover or chasm"),
-        (". # ~ + _", "The same, by the marks that the text uses"),
-        ("Enter, Space", "Paint again; pick a fighter up; put it down"),
+        ("1 2 3 4 5", "Pick a brush: open, wall, rough, cover or chasm"),
+        ("t", "Pick a brush of your own terrain, or a bundled one"),
+        (". # ~ + _", "Write that mark in the cell"),
+        ("Enter, Space", "Paint; pick a fighter up; put it down"),
         ("Click, drag", "The same, by mouse"),
         ("d", "Draw: the cursor paints as it moves, until d again"),
         ("f", "Choose a fighter to place"),
-        ("a", "Add a fighter, like another or a template"),
+        ("a", "Search creatures, gear and traits, and add one"),
+        ("e", "Edit the fighter's sheet in a form"),
+        ("x, Delete", "Delete the fighter"),
+        ("[ ]", "Go to the previous or the next fighter"),
+        ("n", "Show the next fight of a run"),
         ("r", "Resize the map"),
         ("g", "Switch between squares and hexes"),
         ("z", "Zoom"),
         ("u p ?", "Undo, play and help"),
     ),
+    "In a sheet": (
+        ("Letters", "Find a key by its first letters"),
+        ("← → digits", "Change a number or a choice; +2 adds 2"),
+        ("Enter", "Pick gear or a trait, or type a text"),
+        ("Delete", "Take the key out, so that it is inherited again"),
+        ("*", "Give this value to the whole team"),
+    ),
 }
 
 
-def tool_hints(brush: Terrain, pen: bool, board: Board | None) -> list[list[Hint]]:
+def tool_hints(brush: Brush, pen: bool, sketch: Sketch) -> list[list[Hint]]:
+    board, own = sketch.board, brush not in BRUSHES
     hints = [
         *(
-            Hint(str(number), terrain.name.capitalize(), f"brush('{terrain}')", terrain is brush)
-            for number, terrain in enumerate(Terrain, 1)
+            Hint(str(index + 1), each.name.capitalize(), f"brush({index})", each == brush)
+            for index, each in enumerate(BRUSHES)
         ),
+        Hint("t", brush.name[:12].capitalize() if own else "Terrain", "terrain", own),
         Hint("d", "Draw", "pen", pen),
-        Hint("f", "Place", "pick_fighter"),
-        Hint("a", "Add", "add_fighter"),
         Hint("r", f"{board.width}×{board.height}" if board else "Size", "resize"),
         Hint("g", board.grid.capitalize() if board else "Grid", "grid"),
+        Hint("a", "Add", "browse"),
+        Hint("e", "Sheet", "edit_sheet"),
+        Hint("x", "Delete", "remove_fighter"),
+        Hint("f", "Place", "pick_fighter"),
     ]
+    if len(sketch.fights) > 1:
+        hints.append(Hint("n", f"Fight {sketch.fight + 1}/{len(sketch.fights)}", "next_fight"))
     return [[hint] for hint in hints]

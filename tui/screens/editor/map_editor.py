@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from attrs import evolve
 from rich.text import Text
@@ -16,12 +16,31 @@ from fistful.sim.model.sheet import BaseRules
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.registry import DEFAULT
 from fistful.sim.rules.stages import state_with
-from fistful.sim.scenario.splice import Piece, Sketch, paint, place
+from fistful.sim.scenario.splice import Piece, Sketch, include, paint, place
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.map import MapView
 from fistful.tui.widgets.text import one_line
 
-_TERRAIN_KEYS = ("full_stop", "number_sign", "tilde", "plus", "underscore")
+
+class Brush(NamedTuple):
+    name: str
+    mark: str
+    include: str = ""
+    """The bundled file that defines it, if the text lacked that when it was chosen."""
+
+    def painted(self, sketch: Sketch, cell: Cell) -> Sketch:
+        known = not self.include or self.mark in sketch.ground.legend
+        return paint(sketch if known else include(sketch, self.include), [cell], self.mark)
+
+
+BRUSHES = tuple(Brush(terrain.name.lower(), terrain.value) for terrain in Terrain)
+
+
+class Stamp(NamedTuple):
+    """A fighter to add, again at each press."""
+
+    name: str
+    added: Callable[[Sketch, Cell], Sketch]
 
 
 def _state_of(sketch: Sketch) -> AnyState:
@@ -42,7 +61,7 @@ def _state_of(sketch: Sketch) -> AnyState:
         )
         for piece in sketch.pieces
     }
-    return state_with(evolve(bare, victory=sketch.scenario.victory) if sketch.scenario else bare, fighters)
+    return state_with(evolve(bare, victory=sketch.shown.victory) if sketch.shown else bare, fighters)
 
 
 def _between(start: Cell, end: Cell) -> list[Cell]:
@@ -60,13 +79,16 @@ class MapEditor(MapView):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "select"),
-        *(
-            Binding(f"{number},{key}", f"paint('{terrain}')")
-            for number, (key, terrain) in enumerate(zip(_TERRAIN_KEYS, Terrain, strict=True), 1)
-        ),
+        *(Binding(str(index + 1), f"screen.brush({index})") for index in range(len(BRUSHES))),
+        Binding("t", "screen.terrain"),
         Binding("d", "screen.pen"),
         Binding("f", "screen.pick_fighter"),
-        Binding("a", "screen.add_fighter"),
+        Binding("a", "screen.browse"),
+        Binding("e", "screen.edit_sheet"),
+        Binding("x,delete", "screen.remove_fighter"),
+        Binding("left_square_bracket", "jump(-1)"),
+        Binding("right_square_bracket", "jump(1)"),
+        Binding("n", "screen.next_fight"),
         Binding("r", "screen.resize"),
         Binding("g", "screen.grid"),
         Binding("u", "screen.undo"),
@@ -86,19 +108,21 @@ class MapEditor(MapView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.brush = Terrain.WALL
+        self.brush = BRUSHES[1]
         self.held: str | None = None
         """The fighter that has been picked up."""
+        self.stamp: Stamp | None = None
         self.stroke: object = None
         """Set while the mouse button or the pen is down, and the cursor paints as it moves."""
         self.pieces: tuple[Piece, ...] = ()
         self._last: Cell = (0, 0)
         self._pressed: Cell | None = None
 
-    def draw(self, sketch: Sketch) -> None:
-        """A text with no readable map leaves the last one up, dimmed."""
-        self.set_class(sketch.board is None, "-stale")
-        if sketch.board is not None:
+    def draw(self, sketch: Sketch, *, typing: bool = False) -> None:
+        """The last map stays up, dimmed, if there is no other, or while a mistake is being typed."""
+        mistaken = typing and bool(sketch.problems) and self.state is not None
+        self.set_class(sketch.board is None or mistaken, "-stale")
+        if not self.has_class("-stale"):
             self.pieces = sketch.pieces
             self.show(_state_of(sketch))
 
@@ -108,40 +132,73 @@ class MapEditor(MapView):
 
     def caption(self) -> Text:
         palette = palette_of(self.app)
-        if self.state is None or self.cursor is None or self.has_class("-stale"):
+        if self.state is None or self.cursor is None:
             return Text("Mend the text to use the map", palette.warning)
+        if self.has_class("-stale"):
+            return Text("The last good map, until the text is mended", palette.warning)
         board = self.state.board
         text = Text.assemble((label(self.cursor), f"bold {palette.gold}"), " ")
         if self.held is not None:
             return text.append(f"Enter or click puts {one_line(self.held)} here", "bold")
-        text.append(board.terrain(self.cursor).name.lower())
+        if self.stamp is not None:
+            return text.append(f"Enter adds {one_line(self.stamp.name)}; Esc stops", "bold")
+        text.append(one_line(board.ground(self.cursor).name))
         if names := self.under_cursor:
             return text.append(f", {one_line(', '.join(names))}").append("  Enter picks up", palette.faint)
-        return text.append(f"  Enter paints {self.brush.name.lower()}", palette.faint)
+        return text.append(f"  Enter paints {one_line(self.brush.name)}", palette.faint)
 
-    def take_up(self, *, brush: Terrain | None = None, held: str | None = None, pen: bool = False) -> None:
+    @property
+    def is_busy(self) -> bool:
+        return any(tool is not None for tool in (self.held, self.stamp, self.stroke))
+
+    def take_up(
+        self,
+        *,
+        brush: Brush | None = None,
+        held: str | None = None,
+        stamp: Stamp | None = None,
+        pen: bool = False,
+    ) -> None:
         """Change the tool. Whatever was held is put back."""
         self.brush, self.held, self.stroke = brush or self.brush, held, object() if pen else None
+        self.stamp = stamp
         self.post_message(self.ToolChanged())
         if pen and self.cursor:
             self._last = self.cursor
-            self._paint([self.cursor])
+            if brush is None:
+                self._paint([self.cursor])
 
     def _paint(self, cells: list[Cell]) -> None:
         """Cell by cell, so that one which is refused does not spoil the stroke."""
         for cell in cells:
-            self.post_message(self.Edit(partial(paint, cells=[cell], terrain=self.brush), self.stroke))
+            self.post_message(self.Edit(partial(self.brush.painted, cell=cell), self.stroke))
 
-    def action_paint(self, mark: str) -> None:
-        self.take_up(brush=Terrain(mark), pen=self.stroke is not None)
-        if self.cursor and self.stroke is None:
-            self._paint([self.cursor])
+    def on_key(self, event: events.Key) -> None:
+        """Typing a mark writes it in the cell, as it would in the text."""
+        mark = event.character or ""
+        if (
+            self.state
+            and self.cursor
+            and mark in self.state.board.legend
+            and not mark.isalnum()
+            and mark not in "?[]"
+        ):
+            event.stop()
+            self.post_message(self.Edit(partial(paint, cells=[self.cursor], mark=mark)))
+
+    def action_jump(self, by: int) -> None:
+        """Go to the next fighter, in the order of the text."""
+        if cells := list(dict.fromkeys(piece.at for piece in self.pieces if piece.at)):
+            index = cells.index(self.cursor) + by if self.cursor in cells else min(by, 0)
+            self._point_at(cells[index % len(cells)], follow=True)
 
     def action_select(self) -> None:
         cell, held = self.cursor, self.held
         if cell is None:
             return
-        if held is not None:
+        if stamp := self.stamp:
+            self.post_message(self.Edit(lambda sketch: stamp.added(sketch, cell)))
+        elif held is not None:
             self.take_up()
             self.post_message(self.Edit(lambda sketch: place(sketch, held, cell)))
         elif names := self.under_cursor:
@@ -170,7 +227,7 @@ class MapEditor(MapView):
         self._point_at(cell, follow=False)
         self._pressed = cell
         self.capture_mouse()
-        if self.held is None and not self.under_cursor:
+        if self.held is None and self.stamp is None and not self.under_cursor:
             self.take_up(pen=True)
         else:
             self.action_select()
@@ -178,7 +235,7 @@ class MapEditor(MapView):
     def on_mouse_up(self, event: events.MouseUp) -> None:
         self.release_mouse()
         pressed, self._pressed = self._pressed, None
-        if pressed is None:
+        if pressed is None or self.stamp is not None:
             return
         if (cell := self._cell_under(event)) is not None:
             self._point_at(cell, follow=False)

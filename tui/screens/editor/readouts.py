@@ -73,7 +73,7 @@ class Numbers(Widget):
             self.refresh(layout=not self._brief)
 
     def render(self) -> RenderableType:
-        palette, scenario = palette_of(self.app), self._sketch.scenario if self._sketch else None
+        palette, scenario = palette_of(self.app), self._sketch.shown if self._sketch else None
         if scenario is None:
             return Text("No derived numbers until the text loads as a fight.", palette.faint)
         try:
@@ -92,6 +92,7 @@ class Numbers(Widget):
                     (key.upper() if len(key) < 3 else key, palette.faint), " ", one_line(spelt)
                 )
                 fits = "\n" in text.plain or text.cell_len + fact.cell_len + 2 <= self.size.width
+                fits &= self.size.height < self.size.width // 4  # in a column, each has a line
                 text.append("  " if fits else "\n").append_text(fact)
         return text
 

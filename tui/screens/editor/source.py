@@ -75,6 +75,12 @@ class Source(TextArea):
         self.history.checkpoint()
         self.go_to(start[0] + 1)
 
+    def paste(self, text: str) -> None:
+        """As one step to undo."""
+        self.history.checkpoint()
+        self.replace(text, *self.selection, maintain_selection_offset=False)
+        self.history.checkpoint()
+
     def _location(self, text: str, index: int) -> tuple[int, int]:
         return text.count("\n", 0, index), index - text.rfind("\n", 0, index) - 1
 

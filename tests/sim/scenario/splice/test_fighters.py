@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from fistful.sim.scenario.splice import Refused, add_fighter, place, sketch_of
+from fistful.sim.scenario.splice import Refused, add_fighter, copy_fighter, place, remove_fighter, sketch_of
 
 B2 = (1, 1)
 
@@ -76,7 +76,7 @@ def test_a_fighter_in_a_wall_is_shown_and_can_be_moved_out():
 def test_json_stays_json():
     data = {"fighters": {"ann": {"team": "a"}, "imp": {"count": 2, "at": "D1:E1"}, "bo": None}}
     after = place(place(place(sketch(json.dumps(data, indent=2)), "ann", B2), "imp-1", (2, 2)), "bo", (0, 4))
-    assert json.loads(add_fighter(after, "ann", (0, 0)).text)["fighters"] == {
+    assert json.loads(copy_fighter(after, "ann", (0, 0)).text)["fighters"] == {
         "ann": {"team": "a", "at": "B2"},
         "imp": {"count": 2, "at": ["C3", "E1"]},
         "bo": {"at": "A5"},
@@ -86,7 +86,7 @@ def test_json_stays_json():
 
 def test_adding_a_fighter_takes_a_name_that_is_free():
     text = "fighters:\n  imp:\n    count: 2\n    team: a  # all\n\n# the end\nmax_rounds: 5\n"
-    added = add_fighter(sketch(text), "imp", B2)
+    added = copy_fighter(sketch(text), "imp", B2)
     assert added.text == text.replace("# all\n", "# all\n  imp-3: {like: imp, at: B2}\n")
     assert (added.pieces[-1].name, added.pieces[-1].sheet.team) == ("imp-3", "a")
 
@@ -123,3 +123,39 @@ def test_any_text_has_a_sketch(text):
     found = sketch(text)
     assert found.problems
     assert found.scenario is None
+
+
+def test_a_copy_is_of_the_fighter_even_if_a_template_has_its_name():
+    text = "templates: {orc: {hp: 5}}\nfighters:\n  orc: {like: orc, team: a, speed: 9, count: 1}\n"
+    copy = copy_fighter(sketch(text), "orc", B2).pieces[-1].sheet
+    assert (copy.name, copy.hp, copy.speed, copy.at) == ("orc-2", 5, 9, B2)
+
+
+def test_whoever_joins_the_players_is_a_player():
+    before = sketch("templates: {elf: {}}\nfighters: {ann: {team: a, control: human}, bo: {team: b}}")
+    assert [add_fighter(before, "elf", B2, team).pieces[-1].sheet.control for team in "abc"] == [
+        "human",
+        "bot",
+        "bot",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("ann", "\n  # red\n  ann:  # first\n    hp: 3\n  bo: {}\n", "\n  # red\n  bo: {}\n"),
+        ("bo", "\n  ann: {}\n  bo:", "\n  ann: {}\n"),
+        ("ann", " {ann: {}, bo: {}}", " {bo: {}}"),
+        ("bo", " {ann: {}, bo: {}}", " {ann: {}}"),
+        ("ann", "\n  ann: {}\nseed: 1", "\nseed: 1"),
+        ("imp-2", " {imp: {count: 3, at: 'A1:C1'}}", " {imp: {count: 2, at: ['A1', 'C1']}}"),
+        ("ann", " {ann: {hp: 3}, bo: {like: ann}}", " {ann: {hp: 3, count: 0}, bo: {like: ann}}"),
+    ],
+)
+def test_deleting_takes_out_only_that_fighter(name, before, after):
+    assert remove_fighter(sketch(f"fighters:{before}"), name).text == f"fighters:{after}"
+
+
+def test_a_fighter_that_an_objective_names_is_not_deleted():
+    with pytest.raises(Refused, match="no fighter called 'bo'"):
+        remove_fighter(sketch("fighters: {ann: {}, bo: {}}\nvictory: {ann: {down: bo}}"), "bo")

@@ -7,7 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.sim.grid import Grid, Terrain
-from fistful.sim.scenario.splice import Refused, add_fighter, paint, place, resize, set_grid, sketch_of
+from fistful.sim.scenario.splice import (
+    Refused,
+    copy_fighter,
+    include,
+    paint,
+    place,
+    remove_fighter,
+    resize,
+    set_grid,
+    sketch_of,
+)
+from fistful.sim.scenario.splice.sheets import amend, rename, reset
 
 TEXTS = (
     "map:\n  grid: hex  # g\n  rows: |\n    . . .\n     . . .\n"
@@ -26,12 +37,21 @@ def test_an_edit_is_made_or_refused(text, typos):
     for start, cut, typed in typos:
         text = text[:start] + typed + text[start + cut :]
     before = sketch_of(text, Path("fight.yaml"))
+    last = before.pieces[-1].name if before.pieces else "ann"
     edits = (
         (lambda: paint(before, [(0, 0)], Terrain.ROUGH), lambda after: after.board.rows[0][0] == "~"),
         (lambda: resize(before, 5, 3), lambda after: (after.board.width, after.board.height) == (5, 3)),
         (lambda: set_grid(before, Grid.HEX), lambda after: after.board.grid is Grid.HEX),
         (lambda: place(before, "ann", (1, 1)), lambda after: after.piece("ann").at == (1, 1)),
-        (lambda: add_fighter(before, "ann", (1, 1)), lambda after: len(after.pieces) > len(before.pieces)),
+        (lambda: copy_fighter(before, "ann", (1, 1)), lambda after: len(after.pieces) > len(before.pieces)),
+        (lambda: remove_fighter(before, last), lambda after: len(after.pieces) < len(before.pieces)),
+        (lambda: include(before, "armoury.yaml"), lambda after: "armoury.yaml" in after.text),
+        (lambda: amend(before, "ann", ("skills", "axes"), 3), lambda after: "axes" in after.text),
+        (
+            lambda: reset(amend(before, "ann", ("hp",), 7), "ann", ("hp",)),
+            lambda after: "7" not in after.text,
+        ),
+        (lambda: rename(before, "ann", "eve"), lambda after: "eve" in after.text),
     )
     for edit, is_done in edits:
         with suppress(Refused) if typos else nullcontext():

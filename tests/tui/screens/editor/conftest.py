@@ -34,7 +34,7 @@ def edit(open_app, monkeypatch):
     @asynccontextmanager
     async def run(path, **options):
         async with open_app(lambda app: app.open_editor(path), **options) as pilot:
-            screen = pilot.app.screen
+            screen = pilot.app.screen_stack[1]
             await until(pilot, lambda: screen.problems.option_count)
             yield pilot, screen
 

@@ -1,5 +1,3 @@
-import pytest
-
 from fistful.sim.grid import Grid
 from fistful.sim.scenario.load import load_scenario
 from tests.tui.pointing import answer, click_on, until_shown
@@ -55,7 +53,7 @@ async def test_painting_and_placing_by_mouse_touch_nothing_else(edit, yard):
 
 async def test_a_refused_change_says_why_and_changes_nothing(edit, yard):
     async with edit(yard) as (pilot, screen):
-        await pilot.press("2")
+        await pilot.press("#")
         await until_shown(pilot, "ann cannot start there")
         await click_on(pilot, "6×3")
         await answer(pilot, "big")
@@ -65,9 +63,9 @@ async def test_a_refused_change_says_why_and_changes_nothing(edit, yard):
         assert screen.sketch.board.rows == ("......", "#.....", "......")
 
 
-async def test_an_added_fighter_is_put_down_where_one_likes(edit, yard):
+async def test_a_copy_of_a_fighter_is_put_down_where_one_likes(edit, yard):
     async with edit(yard) as (pilot, screen):
-        await pilot.press("a", "2", "enter", "down", "down", "enter")
+        await pilot.press("a", *"imp", "enter", "down", "down", "enter")
         assert screen.document.text == yard.read_text() + "  imp-3: {like: imp, at: A3}\n"
 
 
@@ -88,9 +86,29 @@ async def test_the_views_and_the_help_fit_any_window(edit, yard):
         assert "Save under another name" in screen_text(pilot.app)
 
 
-@pytest.mark.parametrize(("name", "written"), [("Zoë", "Zoë"), ("[red]x", '"[red]x"')])
-async def test_an_added_fighter_can_be_named(edit, yard, name, written):
+async def test_picking_a_brush_paints_nothing(edit, yard):
     async with edit(yard) as (pilot, screen):
-        await pilot.press("a", "2")
-        await answer(pilot, name)
-        assert screen.document.text.splitlines()[-1].startswith(f"  {written}: {{like: imp")
+        await pilot.press("right", "2", "4")
+        assert not screen.document.is_edited
+        await pilot.press("d", "3", "right", "d")
+        assert screen.sketch.board.rows[0] == ".+~..."
+
+
+async def test_every_map_of_a_run_can_be_painted(edit, yard):
+    (last := yard.with_name("last.yaml")).write_text("map: {size: [4, 2]}\nfighters: {rat: {at: D2}}\n")
+    first = yard.read_text()
+    yard.write_text(first + "next:\n  fighters:\n    ann: {at: B1}\n    bat: {at: C2}\n  next: last.yaml\n")
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("n", "~", "]", "enter", "down", "enter", "ctrl+s")
+        assert "Fight 2/3" in screen_text(pilot.app)
+        await pilot.press("tab", *["pageup"] * 2)
+        assert screen.sketch.fight == 0  # the map follows the text's cursor
+        await pilot.press("escape", "n", "n")
+        await until_shown(pilot, "Edit  last.yaml")
+        await pilot.press("left", "+", "ctrl+s", "escape")
+        assert pilot.app.screen is screen
+    _, second, third = load_scenario(yard).chain
+    assert yard.read_text().startswith(first)
+    assert (second.board.rows[0][:2], second.fighters[0].at) == ("~.", (1, 1))
+    assert third.board.rows == ("....", "..+.")
+    assert "rows" in last.read_text()

@@ -3,7 +3,7 @@ from pathlib import Path
 from textual.events import Key
 
 from fistful.sim.scenario.bundled import bundled_files
-from fistful.tui.screens.editor import screen as editor
+from fistful.tui.screens.editor import desk
 from tests.tui.pointing import answer, click_on, until, until_shown
 
 
@@ -64,7 +64,7 @@ async def test_it_asks_before_overwriting_a_file_that_changed(edit, yard):
 
 
 async def test_with_no_edits_it_follows_the_file(edit, yard, monkeypatch):
-    monkeypatch.setattr(editor, "WATCH_SECONDS", 0.02)
+    monkeypatch.setattr(desk, "WATCH_SECONDS", 0.02)
     async with edit(yard) as (pilot, screen):
         yard.write_text(yard.read_text().replace("ann", "bea"))
         await until(pilot, lambda: screen.map_editor.pieces[0].name == "bea")
@@ -83,3 +83,35 @@ async def test_a_bundled_scenario_is_saved_as_a_copy_and_a_failed_save_loses_not
         assert screen.document.path == Path("mine.yaml")
     assert Path("mine.yaml").read_bytes() == original
     assert yard.read_text() == text
+
+
+async def test_a_wrong_key_at_not_saved_loses_nothing(edit, yard):
+    before = yard.read_text()
+    painted = before.replace("......", ".#....", 1)
+    async with edit(yard) as (pilot, _):
+        await pilot.press("right", "#", "escape", "d")
+        await until(pilot, lambda: pilot.app.return_code == 0)
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("escape")  # which does not drop it either
+        assert screen.document.text == before
+    async with edit(yard) as (pilot, screen):
+        await until_shown(pilot, "There are unsaved edits")
+        await pilot.press("o", "ctrl+y")
+        assert (screen.document.text, yard.read_text()) == (painted, before)
+
+
+async def test_the_draft_is_on_disk_before_a_crash_and_gone_after_a_save(edit, yard, data_home):
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("right", "#")
+        await until(pilot, lambda: list(data_home.rglob("yard-*.txt")))
+        (spare,) = data_home.rglob("yard-*.txt")
+        left = spare.read_bytes()
+        await pilot.press("ctrl+z")
+    assert not spare.exists()
+    spare.write_bytes(left)  # as a crash would have left it
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("r")
+        assert screen.document.status == "not saved"
+        await pilot.press("ctrl+s")
+    assert ".#...." in yard.read_text()
+    assert not spare.exists()

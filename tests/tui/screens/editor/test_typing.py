@@ -1,3 +1,5 @@
+from textual.events import Paste
+
 from fistful.sim.lab.batch import Batch, run_batch
 from fistful.sim.scenario.load import load_text
 from fistful.tui.screens.editor import checking
@@ -90,3 +92,48 @@ async def test_play_uses_the_unsaved_text_and_comes_back_to_it(edit, yard):
         await pilot.pause()
         assert pilot.app.screen is screen
         assert screen.document.is_edited
+
+
+async def test_the_last_good_map_stays_while_the_text_is_broken(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("tab")
+        for good, bad in (("map:", "mapp:"), ("fighters:", "fighter:"), ("  ann: {", "  ann: [")):
+            screen.source.become(yard.read_text().replace(good, bad))
+            await until(pilot, lambda: screen.sketch.text == screen.document.text)
+            await until_shown(pilot, "The last good map")
+            assert screen.map_editor.state.board.width == 6
+            assert [piece.at for piece in screen.map_editor.pieces] == [(0, 0), (5, 0), (5, 1)]
+        screen.source.become(yard.read_text().replace("A1", "B2"))
+        await until(pilot, lambda: screen.map_editor.pieces[0].at == (1, 1))
+        assert "The last good map" not in screen_text(pilot.app)
+
+
+async def test_a_bar_always_marks_the_pane_that_takes_the_keys(edit, yard):
+    def bars():
+        lines = screen_text(pilot.app).split("\n")
+        return {(line.index("┃"), y) for y, line in enumerate(lines) if "┃" in line}
+
+    yard.write_text(yard.read_text().replace("hp: 9", "hpp: 9"))
+    async with edit(yard) as (pilot, screen):
+        seen = []
+        for _ in range(3):
+            seen.append(bars())
+            await pilot.press("tab")
+        assert all(seen) and len(set().union(*seen)) == sum(map(len, seen))
+        await pilot.press("shift+tab", "ctrl+z")
+        assert screen.problems.has_focus
+        screen.source.become(screen.source.text.replace("hpp", "hp"))  # so the list has nothing to focus on
+        await until(pilot, lambda: screen.focused in (screen.map_editor, screen.source) and bars())
+        for _ in range(3):
+            await pilot.press("f4", "tab")
+            await click_on(pilot, "Win rate")
+            assert bars()
+
+
+async def test_a_paste_on_the_map_goes_to_the_text_once(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        for text in ("seed: 12\r\n", "name: Yard\r"):
+            pilot.app.post_message(Paste(text))
+            await pilot.pause()
+        assert screen.document.text == "seed: 12\nname: Yard\n" + yard.read_text()
+        assert screen.source.has_focus

@@ -1,0 +1,142 @@
+"""What a scenario can draw on: the creatures, gear and mechanics of its own files and of the bundled ones."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.bundled import bundled_libraries, locate
+from fistful.sim.scenario.includes import Files, game_in, shared_sections
+from fistful.sim.scenario.layout import layout_of
+from fistful.sim.scenario.load import prepare
+from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.overrides import Overrides
+from fistful.sim.scenario.roster import Likeness
+from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.validate import validate_text
+from fistful.sim.util.errors import InputError
+from fistful.sim.util.words import fold
+
+TEMPLATES = "templates"
+_NOTES = ("description", "rating")
+
+
+@frozen
+class Listing:
+    """One named definition."""
+
+    section: str
+    name: str
+    keys: Mapping[str, Any] = {}
+    """As JSON data. A template has those that it takes through `like` too."""
+    file: str = ""
+    include: str = ""
+    """The bundled file that a scenario must include before it can use this."""
+
+    @property
+    def description(self) -> str:
+        return str(self.keys.get("description") or "")
+
+    @property
+    def rating(self) -> int | None:
+        return self.keys.get("rating")
+
+    @property
+    def facts(self) -> list[tuple[str, str]]:
+        return [(key, spelt(value)) for key, value in self.keys.items() if key not in (*_NOTES, "like")]
+
+    @property
+    def summary(self) -> str:
+        return self.description or spelt(
+            {key: value for key, value in self.keys.items() if key not in _NOTES}
+        )
+
+
+def spelt(value: Any) -> str:
+    """JSON data on one line, with little punctuation."""
+    if isinstance(value, dict):
+        return ", ".join(
+            f"{key} ({spelt(item)})" if _has_parts(item) else f"{key} {spelt(item)}"
+            for key, item in value.items()
+        )
+    if isinstance(value, list | tuple):
+        return ("; " if any(map(_has_parts, value)) else ", ").join(map(spelt, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def _has_parts(value: Any) -> bool:
+    return isinstance(value, dict) or (
+        isinstance(value, list) and (len(value) > 1 or any(map(_has_parts, value)))
+    )
+
+
+def listings_in(tree: Node, game: AnyGame) -> list[Listing]:
+    """The definitions in a joined tree, creatures first. A key that has a fault is left out."""
+    report = Report()
+    sections = [key for key in dict.fromkeys((TEMPLATES, *shared_sections(game))) if key != "rules"]
+    kept = tree.holding({key: tree.entries[key] for key in sections if key in tree.entries}, "")
+    clean = kept.holding(layout_of(game).read(kept, report))
+    likeness = Likeness(clean, report)
+
+    def keys(section: str, entry: Node) -> Any:
+        whole = likeness.resolve(entry).without(*_NOTES) if section == TEMPLATES else entry
+        return whole.plain() | entry.without(*(key for key in entry.entries if key not in _NOTES)).plain()
+
+    return [
+        Listing(section, entry.name, keys(section, entry), entry.origin.name)
+        for section in sections
+        for entry in clean.child(section)
+        if isinstance(entry.value, dict)
+    ]
+
+
+@cache
+def bundled_listings(game: AnyGame) -> tuple[Listing, ...]:
+    return tuple(listing for file in bundled_libraries().values() for listing in _lent_by(file, game))
+
+
+def _lent_by(file: Path, game: AnyGame) -> Iterator[Listing]:
+    report = Report()
+    tree = Files(report).join(read_text(file), file)
+    for listing in listings_in(tree, game) if game_in(tree, report) is game else ():
+        if listing.file == str(file):
+            yield evolve(listing, include=file.name)
+
+
+def catalogue_of(tree: Node, game: AnyGame) -> list[Listing]:
+    """What a scenario has, and then what it could have by including a bundled library."""
+    own = listings_in(tree, game)
+    taken = {(each.section, fold(each.name)) for each in own}
+    return [*own, *(each for each in bundled_listings(game) if (each.section, fold(each.name)) not in taken)]
+
+
+def search(listings: Iterable[Listing], query: str) -> list[Listing]:
+    """Those that hold every word, with the best matches of a name first."""
+    wanted, words = fold(query), [fold(word) for word in query.split()]
+
+    def matches(each: Listing) -> bool:
+        text = fold(f"{each.name} {each.section} {each.description} {spelt(dict(each.facts))}")
+        return all(word in text for word in words)
+
+    def rank(each: Listing) -> tuple[bool, ...]:
+        name = fold(each.name)
+        return name != wanted, not name.startswith(wanted), wanted not in name
+
+    return sorted(filter(matches, listings), key=rank)
+
+
+def library_in(source: str | Path, overrides: Overrides = ()) -> tuple[Path, list[Listing]] | None:
+    """A library's file and all that including it gives, or None if the file is a scenario."""
+    report, file = Report(), locate(source)
+    text = read_text(file)
+    tree, run = prepare(Files(report).join(text, file), overrides, report)
+    if "fighters" in tree.entries:
+        return None
+    if problems := validate_text(text, file, overrides).problems:
+        raise InputError(*problems)
+    return file, listings_in(tree, run.game)

@@ -1,0 +1,193 @@
+"""A fighter's sheet as a flat list of values, each of which can be set in the text."""
+
+from collections.abc import Iterator, Mapping
+from enum import Enum, StrEnum, auto
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
+
+from attrs import frozen, has
+
+from fistful.sim.grid import Cell, label
+from fistful.sim.scenario.catalogue import Listing
+from fistful.sim.scenario.splice.fighters import entry_span, is_free
+from fistful.sim.scenario.splice.including import include
+from fistful.sim.scenario.splice.sketch import Sketch
+from fistful.sim.scenario.splice.spans import Refused, Span
+from fistful.sim.util.keys import Key, keys_of
+from fistful.sim.util.words import fold
+
+KeyPath = tuple[str, ...]
+NAME = ("name",)
+
+
+class Takes(Enum):
+    NUMBER = auto()
+    CHOICE = auto()
+    TEXT = auto()
+    TEXTS = auto()
+    NAME = auto()
+    NAMES = auto()
+    """These two take names from a section, such as `weapons`."""
+    ENTRY = auto()
+    """The place to add a name to a mapping, such as `skills`. Its value is what a new one starts with."""
+
+
+@frozen
+class Slot:
+    path: KeyPath
+    takes: Takes
+    value: Any
+    note: Key
+    choices: tuple[Any, ...] = ()
+    """For text and new entries, these are only suggestions."""
+    optional: bool = False
+
+    @property
+    def section(self) -> str:
+        return self.note.refers or self.note.names or ""
+
+    @property
+    def names(self) -> set[str]:
+        """The folded names that it holds from its section."""
+        return set(map(fold, self.value if self.takes is Takes.NAMES else filter(None, [self.value])))
+
+
+def slots_of(sketch: Sketch, entry: str) -> list[Slot]:
+    """Every key of an entry under `fighters` but its place, with the value that the loader gives it."""
+    if sketch.scenario is None:
+        raise sketch.unsound("a sheet cannot be read")
+    sheet = next((piece.sheet for piece in sketch.pieces if piece.entry == entry), None)
+    if sheet is None:
+        raise Refused(f"there is no fighter called '{entry}'")
+    name = Slot(NAME, Takes.TEXT, entry, Key("What the story calls it."))
+    return [name, *(slot for slot in _record(sketch, sheet, ()) if slot.path != ("at",))]
+
+
+def _record(sketch: Sketch, record: Any, path: KeyPath) -> Iterator[Slot]:
+    for key, (attribute, note) in keys_of(type(record)).items():
+        yield from _slots(sketch, attribute.type, getattr(record, attribute.name), (*path, key), note)
+
+
+def _slots(sketch: Sketch, kind: Any, value: Any, path: KeyPath, note: Key) -> Iterator[Slot]:
+    optional = get_origin(kind) in (UnionType, Union) and NoneType in get_args(kind)
+    if optional:
+        kind = next(part for part in get_args(kind) if part is not NoneType)
+    origin = get_origin(kind)
+    if kind == Cell:
+        yield Slot(path, Takes.TEXT, value and label(value), note, optional=optional)
+    elif origin is Mapping:
+        names, inner = get_args(kind)
+        for name, item in value.items():
+            yield from _slots(sketch, inner, item, (*path, str(name)), note)
+        known = _suggested(sketch, path, note) if names is str else map(str, names)
+        fresh = tuple(name for name in known if fold(name) not in map(fold, value))
+        yield Slot(path, Takes.ENTRY, 1 if inner is int else {}, note, fresh)
+    elif (note.refers or note.names) and origin is tuple:
+        yield Slot(path, Takes.NAMES, [getattr(item, "name", item) for item in value], note)
+    elif note.refers or note.names:
+        yield Slot(path, Takes.NAME, getattr(value, "name", value), note, optional=optional)
+    elif origin is tuple:
+        yield Slot(path, Takes.TEXTS, list(value), note)
+    elif kind is int:
+        yield Slot(path, Takes.NUMBER, value, note, optional=optional)
+    elif kind is bool:
+        yield Slot(path, Takes.CHOICE, value, note, (False, True))
+    elif has(kind):
+        yield from _record(sketch, value or kind(), path)
+    elif issubclass(kind, StrEnum):
+        yield Slot(path, Takes.CHOICE, value and str(value), note, (*[None] * optional, *map(str, kind)))
+    else:
+        yield Slot(path, Takes.TEXT, value, note, sketch.teams if path == ("team",) else (), optional)
+
+
+def _suggested(sketch: Sketch, path: KeyPath, note: Key) -> list[str]:
+    """The names that other sheets have at this place. Skills are also named by gear and by the rules."""
+    if note.keyed == "numbers":
+        return [entry.name for entry in sketch.section("numbers")]
+    names: list[str] = []
+    for listing in (*sketch.as_listings, *sketch.catalogue):
+        found = listing.keys
+        for key in path:
+            found = found.get(key, {}) if isinstance(found, dict) else {}
+        names += found if isinstance(found, dict) else ()
+        if path == ("skills",) and isinstance(listing.keys.get("skill"), str):
+            names.append(listing.keys["skill"])
+    if path == ("skills",) and sketch.game.dialect:
+        names += sketch.game.dialect.skills
+    return sorted({fold(name): name for name in names}.values(), key=fold)
+
+
+def _spans_to(entry: Span, path: KeyPath) -> list[Span]:
+    """The entry, and each value on the path for as far as it is written there."""
+    spans = [entry]
+    for key in path:
+        if (inner := spans[-1].get(key)) is None:
+            break
+        spans.append(inner)
+    return spans
+
+
+def written_paths(sketch: Sketch, entry: str, paths: list[KeyPath]) -> set[KeyPath]:
+    """Those of the paths that the entry sets itself."""
+    span = entry_span(sketch.edits(), entry)
+    return {path for path in paths if len(_spans_to(span, path)) > len(path)}
+
+
+def amend(sketch: Sketch, entry: str, path: KeyPath, value: Any) -> Sketch:
+    """Set one value on an entry's own sheet, and leave whatever it is `like` alone."""
+    edits = sketch.edits()
+    spans = _spans_to(entry_span(edits, entry), path[:-1])
+    key, *missing = path[len(spans) - 1 :]
+    for inner in reversed(missing):
+        value = {inner: value}
+    edits.put(spans[-1], key, value)
+    return sketch.changed_to(edits.result())
+
+
+def reset(sketch: Sketch, entry: str, path: KeyPath) -> Sketch:
+    """Take a key out of an entry, with any mapping that this leaves empty."""
+    edits = sketch.edits()
+    spans = _spans_to(entry_span(edits, entry), path)
+    if len(spans) <= len(path):
+        raise Refused(f"{entry} does not set '{path[-1]}' itself")
+    while len(spans) > 2 and len(spans[-2].items) == 1:
+        spans.pop()
+    edits.remove(spans[-2], spans[-1])
+    return sketch.changed_to(edits.result())
+
+
+def rename(sketch: Sketch, entry: str, name: str) -> Sketch:
+    if fold(name) != fold(entry) and not is_free(sketch, name):
+        raise Refused(f"there is already a fighter called '{name}'")
+    edits = sketch.edits()
+    key = entry_span(edits, entry).key
+    assert key is not None
+    edits.replace(key, name)
+    for other in sketch.followers(entry):
+        edits.put(entry_span(edits, other), "like", name)
+    return sketch.changed_to(edits.result())
+
+
+def toggle(sketch: Sketch, entry: str, slot: Slot, listing: Listing) -> Sketch:
+    """Give a fighter a piece of gear or a trait, with the include that it needs, or take it away."""
+    sketch, name = include(sketch, listing.include), listing.name
+    if slot.takes is Takes.NAME:
+        return amend(sketch, entry, slot.path, None if fold(name) in slot.names else name)
+    # As they are written, since a starting condition can have keys of its own.
+    node = next(piece.keys for piece in sketch.pieces if piece.entry == entry)
+    for key in slot.path:
+        node = node.child(fold(key))
+    kept = [item.plain() for item in node.items if fold(str(item.get("name", item.value))) != fold(name)]
+    return amend(sketch, entry, slot.path, kept if len(kept) < len(node.items) else [*kept, name])
+
+
+def share(sketch: Sketch, entry: str, slot: Slot) -> Sketch:
+    """Give one of a fighter's values to the rest of its team."""
+    if slot.takes is Takes.ENTRY or slot.path == NAME:
+        raise Refused("this is not a value that a team can share")
+    team = next(piece.sheet.team for piece in sketch.pieces if piece.entry == entry)
+    for other in dict.fromkeys(piece.entry for piece in sketch.pieces if piece.sheet.team == team):
+        theirs = {each.path: each.value for each in slots_of(sketch, other)}
+        if theirs.get(slot.path) != slot.value:
+            sketch = amend(sketch, other, slot.path, slot.value)
+    return sketch

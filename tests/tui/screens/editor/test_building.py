@@ -1,0 +1,96 @@
+"""Fighters are added, changed and deleted without typing YAML."""
+
+from textual.events import Key
+
+from fistful.sim.scenario.load import load_text
+from tests.tui.pointing import answer, click_on, until_shown
+from tests.tui.screenshots import screen_text
+
+
+async def keys(pilot, *words):
+    """Named keys are pressed. Other words are typed in one burst, which is much quicker."""
+    for word in words:
+        if len(word) == 1 or word in ("enter", "escape", "delete", "space", "down", "right", "ctrl+z"):
+            await pilot.press(word)
+        else:
+            for letter in word:
+                pilot.app.post_message(Key(letter, letter))
+            await pilot.pause()
+
+
+def sheets(screen):
+    return {sheet.name: sheet for sheet in load_text(screen.document.text, screen.document.path).fighters}
+
+
+async def test_an_included_creature_is_found_by_its_description_and_placed(edit, yard):
+    yard.with_name("zoo.yaml").write_text(
+        'templates: {"[red]yak": {description: "Hairy [b]", rating: 7}, emu: {}}'
+    )
+    yard.write_text(f"include: zoo.yaml\n{yard.read_text()}")
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "down", "a", "hairy [")
+        assert "[red]yak   7  Hairy [b]" in screen_text(pilot.app)
+        assert "emu" not in screen_text(pilot.app)
+        await keys(pilot, "enter", "b", "enter", "enter", "right", "enter", "escape")
+        assert screen.document.text == yard.read_text() + (
+            '  "[red]yak": {like: "[red]yak", team: blue, at: A2}\n'
+            '  "[red]yak-2": {like: "[red]yak", team: blue, at: B2}\n'
+        )
+
+
+async def test_bundled_gear_is_given_with_the_include_that_it_needs(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "a", "polea")
+        assert "using it includes armoury.yaml" in screen_text(pilot.app)
+        await keys(pilot, "enter")
+        assert [weapon.name for weapon in sheets(screen)["ann"].weapons] == ["poleaxe"]
+        assert "include: [armoury.yaml]\n" in screen.document.text
+        await keys(pilot, "u")
+        assert not screen.document.is_edited
+
+
+async def test_a_sheet_is_edited_in_a_form_and_undone_in_one_step(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "e", "enter")
+        await answer(pilot, "Zoë")
+        await keys(pilot, "str4", "hp+3", "siz", "right", "arm", "enter", "mail", "enter")
+        await keys(pilot, "sk", "enter", "swo", "enter", "5", "tac", "delete")
+        assert "HP 12" in screen_text(pilot.app)
+        await keys(pilot, "hp0")
+        await until_shown(pilot, "✗ 'hp' must be from 1")
+        await keys(pilot, "escape")
+        assert screen.document.text.splitlines()[-2] == (
+            "  Zoë: {team: red, at: A1, hp: 12, attributes: {strength: 4}, size: large, armour: mail,"
+            " skills: {swords: 5}}  # first"
+        )
+        await keys(pilot, "ctrl+z")
+        assert not screen.document.is_edited
+
+
+async def test_a_value_is_given_to_a_whole_team_and_a_team_is_picked(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "e", "t", "e", "enter", "b", "enter", "hid", "space", "*", "escape")
+        assert {(sheet.team, sheet.hidden) for sheet in sheets(screen).values()} == {("blue", True)}
+
+
+async def test_a_66_sheet_gains_a_proficiency_and_a_move(edit, yard):
+    yard.write_text(f"ruleset: 66\n{yard.read_text()}")
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "e", "prof", "enter", "zap", "enter", "4", "down", "enter", "bolt", "enter")
+        await keys(pilot, "down", "6", "fla", "enter")
+        await answer(pilot, "Vain; Late, always")
+        ann = sheets(screen)["ann"]
+        assert (ann.proficiencies["zap"].level, ann.proficiencies["zap"].moves["bolt"].range) == (4, 6)
+        assert ann.flaws == ("Vain", "Late, always")
+
+
+async def test_everyone_can_be_deleted_and_a_deletion_undone(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "]", "x")
+        assert {name: sheet.at for name, sheet in sheets(screen).items()} == {"ann": (0, 0), "imp-1": (5, 1)}
+        await click_on(pilot, "x Delete")
+        await until_shown(pilot, "Put the cursor on")
+        await keys(pilot, "]", "delete", "]", "x")
+        assert screen.document.text.endswith("fighters:\n")
+        await keys(pilot, "e", "f", "u", "u", "u")
+        assert not screen.document.is_edited

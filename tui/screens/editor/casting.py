@@ -1,0 +1,136 @@
+"""Adding fighters, gear and terrain from the catalogue, and changing or deleting a fighter."""
+
+from fistful.sim.grid import Cell
+from fistful.sim.scenario.catalogue import TEMPLATES, Listing
+from fistful.sim.scenario.splice import (
+    Piece,
+    Refused,
+    Sketch,
+    add_fighter,
+    copy_fighter,
+    include,
+    remove_fighter,
+)
+from fistful.sim.scenario.splice.sheets import slots_of, toggle
+from fistful.sim.util.words import fold, printable
+from fistful.tui.screens.editor.browser import Browser, name_browser
+from fistful.tui.screens.editor.desk import Desk
+from fistful.tui.screens.editor.map_editor import Brush, Stamp
+from fistful.tui.screens.editor.sheet_form import SheetForm
+from fistful.tui.widgets.dialogs import Item, Menu
+
+_CREATURES, _COPIES, _GEAR, _TERRAIN = "Creatures", "Copies", "Gear", "Terrain"
+
+
+def _shelves(sketch: Sketch) -> dict[str, list[Listing]]:
+    shelves: dict[str, list[Listing]] = {_CREATURES: [], _COPIES: sketch.as_listings, _GEAR: []}
+    for listing in sketch.catalogue:
+        gear = listing.section in sketch.game.libraries
+        shelf = (
+            _CREATURES if listing.section == TEMPLATES else _GEAR if gear else listing.section.capitalize()
+        )
+        shelves.setdefault(shelf, []).append(listing)
+    return shelves
+
+
+class Casting(Desk):
+    _team = ""
+    """The one that was last added to."""
+
+    def _chosen(self) -> Piece | None:
+        """The fighter under the cursor, or else the one whose numbers are shown."""
+        pieces = {piece.name: piece for piece in self.current.pieces}
+        names = [self.map_editor.held, *self.map_editor.under_cursor, self.fighter, *pieces]
+        return next((pieces[name] for name in names if name in pieces), None)
+
+    def _can_browse(self) -> bool:
+        if self.current.board is None:
+            self.app.warn(self.current.unsound("the map cannot be read"))
+        return self.current.board is not None
+
+    def action_browse(self) -> None:
+        if self._can_browse():
+            shelves, piece = _shelves(self.current), self._chosen()
+            does = dict.fromkeys(shelves, f"Give it to {piece.entry}" if piece else "Choose")
+            does |= {_CREATURES: "Place it", _COPIES: "Place one like it", _TERRAIN: "Paint with it"}
+            self.app.push_screen(Browser("Add", shelves, does), self._use)
+
+    def action_terrain(self) -> None:
+        if self._can_browse():
+            shelf = _shelves(self.current).get(_TERRAIN, [])
+            self.app.push_screen(Browser(_TERRAIN, {"": shelf}, {"": "Paint with it"}), self._use)
+
+    def _use(self, listing: Listing | None) -> None:
+        self.map_editor.focus()
+        if listing is None:
+            return
+        if listing.section == TEMPLATES:
+            self._ask_team(listing)
+        elif listing.section == "fighters":
+            stamp = Stamp(f"another {listing.name}", lambda now, cell: copy_fighter(now, listing.name, cell))
+            self.map_editor.take_up(stamp=stamp)
+        elif listing.section == "terrain":
+            self.map_editor.take_up(brush=Brush(listing.name, listing.keys.get("mark", ""), listing.include))
+        else:
+            self._give(listing)
+
+    def _ask_team(self, listing: Listing) -> None:
+        def chosen(team: Listing | None) -> None:
+            if team is not None:
+                self._team = team.name
+                self.map_editor.take_up(stamp=Stamp(f"{listing.name} to {team.name}", added))
+
+        def added(now: Sketch, cell: Cell) -> Sketch:
+            with_it = now if now.has_template(listing.name) else include(now, listing.include)
+            return add_fighter(with_it, listing.name, cell, self._team)
+
+        teams = dict.fromkeys(filter(None, [listing.keys.get("team"), self._team, *self.current.teams]))
+        self.app.push_screen(name_browser(f"Which team is {listing.name} in?", list(teams)), chosen)
+
+    def _give(self, listing: Listing) -> None:
+        def give(now: Sketch) -> Sketch:
+            if piece is None:
+                raise Refused("there is nobody to give it to")
+            slot = next(slot for slot in slots_of(now, piece.entry) if slot.section == listing.section)
+            if fold(listing.name) in slot.names:
+                raise Refused(f"{piece.entry} has {listing.name} already; its sheet can take it away")
+            return toggle(now, piece.entry, slot, listing)
+
+        piece = self._chosen()
+        if self.change(give) and piece:
+            self.app.tell(f"{piece.entry} has {listing.name}.")
+
+    def action_edit_sheet(self) -> None:
+        def closed(entry: str | None) -> None:
+            self.fighter = next((each.name for each in self.sketch.pieces if each.entry == entry), "")
+            self.map_editor.take_up()
+
+        visit = object()
+        with self.app.reporting():
+            if (piece := self._chosen()) is None:
+                raise Refused("There is nobody yet; press a to add a fighter.")
+            form = SheetForm(self.current, piece.entry, lambda change: self.apply(change, visit))
+            self.app.push_screen(form, closed)
+
+    def action_remove_fighter(self) -> None:
+        names = [self.map_editor.held] if self.map_editor.held else self.map_editor.under_cursor
+        if not names:
+            self.app.warn("Put the cursor on the fighter to delete; ] goes to the next one.")
+        elif self.change(lambda now: remove_fighter(now, names[0])):
+            if self.map_editor.held:
+                self.map_editor.take_up()
+            self.app.notify(printable(f"Deleted {names[0]}; u undoes it."), markup=False, timeout=2)
+
+    def action_pick_fighter(self) -> None:
+        def picked(choice: int | None) -> None:
+            self.map_editor.focus()
+            if choice is not None:
+                self.fighter = names[choice]
+                self.map_editor.take_up(held=self.fighter)
+
+        names = [piece.name for piece in self.sketch.pieces]
+        items = [Item(str(number) if number < 10 else "", name) for number, name in enumerate(names, 1)]
+        if items:
+            self.app.push_screen(Menu("Place whom?", items), picked)
+        else:
+            self.app.warn("There is nobody yet; press a to add a fighter.")

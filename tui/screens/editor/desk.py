@@ -1,0 +1,253 @@
+"""The editor's panes, kept in step with the text."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Static
+
+from fistful.sim.scenario.splice import (
+    Refused,
+    Sketch,
+    sketch_of,
+)
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.screens.editor.checking import Check
+from fistful.tui.screens.editor.files import Document
+from fistful.tui.screens.editor.keys import FOOTER, tool_hints
+from fistful.tui.screens.editor.map_editor import MapEditor
+from fistful.tui.screens.editor.readouts import Numbers, Problems, WinRate
+from fistful.tui.screens.editor.source import Source
+from fistful.tui.screens.navigator import Navigator
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.map.legend import legend_text
+from fistful.tui.widgets.text import one_line
+
+WATCH_SECONDS = 1.0
+VIEWS = ("-map", "-numbers", "-text")
+
+
+class Desk(Screen[None]):
+    app: Navigator
+
+    AUTO_FOCUS = ""
+    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (36, "-tall")]  # type: ignore[misc]
+
+    def __init__(self, path: Path) -> None:
+        """Raises a `FistfulError` if the file is not text. One that does not exist starts as the starter."""
+        super().__init__(classes=VIEWS[0])
+        self.document = Document(path)
+        self.source, self.map_editor = self.document.source, MapEditor()
+        self.problems, self.win_rate = Problems(), WinRate()
+        self.sketch = sketch_of(self.document.text, self.document.path)
+        self.fighter = ""
+        """The one whose numbers are shown."""
+        self._check: Check | None = None
+        self._stroke: object = None
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="top"):
+            yield Static(id="title", classes="titlebar")
+            yield KeyBar(id="corner")
+        with Horizontal(id="main"):
+            with Vertical(id="left"):
+                yield Static(id="caption")
+                yield self.map_editor
+                yield Static(id="legend")
+                yield KeyBar(id="tools")
+                yield VerticalScroll(Numbers(brief=False, id="whole"), id="sheet")
+            yield self.source
+        yield Numbers(brief=True, id="brief")
+        yield self.problems
+        yield self.win_rate
+        yield KeyBar(id="footer")
+
+    def on_mount(self) -> None:
+        self.query_one("#footer", KeyBar).show(FOOTER)
+        self._show(self.sketch)
+        (self.map_editor if self.sketch.board else self.source).focus()
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_labels())
+        self.set_interval(WATCH_SECONDS, self._watch_file)
+        for guess in self.document.draft.guesses:
+            self.app.warn(guess)
+        self.document.offer_spare()
+
+    def on_screen_resume(self) -> None:
+        if self._check is None:
+            self._recheck()
+        self._keep_focus()
+
+    def on_unmount(self) -> None:
+        self._stop_checking()
+        with suppress(FistfulError):
+            self.document.keep_spare()
+
+    # Focus
+
+    def _keep_focus(self) -> None:
+        """Keys always go to a pane that can be seen."""
+        pane = self.focused
+        if (
+            self.app.app_focus
+            and self.is_active
+            and not (pane and pane.focusable and pane in self.focus_chain)
+        ):
+            self.set_focus(self.map_editor if self.has_class("-map") and self.sketch.board else self.source)
+
+    def on_descendant_blur(self) -> None:
+        self.call_later(self._keep_focus)
+
+    def on_descendant_focus(self) -> None:
+        if self.map_editor.has_focus and self.map_editor.has_class("-stale"):
+            self._show(self.sketch)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.focused is not self.source:
+            self.set_focus(self.source)
+            self.source.paste(event.text)
+
+    # Keeping up with the text
+
+    def _stop_checking(self) -> None:
+        if self._check is not None:
+            self._check.cancel()
+        self._check = None
+
+    def _recheck(self) -> None:
+        self._stop_checking()
+        self._check = Check(self.document.text, self.document.path, self.post_message, self.sketch.fight)
+        self.win_rate.show("…")
+        self.run_worker(self._check.run, thread=True, exit_on_error=False)  # no fault may cost the text
+        self._show_labels()
+
+    @on(Source.Changed)
+    def _text_changed(self) -> None:
+        if self._check is None or self._check.text != self.document.text:
+            self._recheck()
+
+    def on_check_read(self, message: Check.Read) -> None:
+        if message.check is self._check:
+            self.problems.show(message.findings, message.sketch.file)
+            self.source.mark(frozenset(filter(None, map(self.problems.line_of, message.findings.problems))))
+            self._show(message.sketch)
+            self._follow_text_cursor()
+            self._keep_focus()
+            with self.app.reporting():
+                self.document.keep_spare()
+
+    def on_check_played(self, message: Check.Played) -> None:
+        if message.check is self._check:
+            self.win_rate.show(message.result)
+
+    def _watch_file(self) -> None:
+        with suppress(FistfulError):
+            if self.is_active and not self.document.is_edited and self.document.draft.changed_on_disk():
+                self.document.reload()
+                self.notify("The file changed on disk, and has been loaded again.")
+
+    def _show(self, sketch: Sketch) -> None:
+        self.sketch = sketch
+        self.map_editor.draw(sketch, typing=self.focused is self.source)
+        self._show_labels()
+
+    @on(MapEditor.ToolChanged)
+    def _show_labels(self) -> None:
+        palette, map_editor, status = palette_of(self.app), self.map_editor, self.document.status
+        name = Text.assemble(
+            ("Edit  ", palette.faint),
+            (one_line(self.document.path.name), f"bold {palette.gold}"),
+            (f"  {status}", palette.warning if status == "not saved" else palette.faint),
+        )
+        if len(self.sketch.fights) > 1 and self.sketch.shown:
+            name.append(f"  {one_line(self.sketch.shown.name)}", palette.faint)
+        self.query_one("#title", Static).update(name, layout=False)
+        tally = [Hint("F8", self.problems.tally, "next_problem")] if self.problems.problems else []
+        self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save_as")])
+        self.query_one("#caption", Static).update(map_editor.caption(), layout=False)
+        legend = self.query_one("#legend", Static)
+        legend.set_class(not (map_editor.state and map_editor.state.board.own_shown), "-empty")
+        if map_editor.state and map_editor.state.board.own_shown:
+            legend.update(legend_text(map_editor.state.board, palette))
+        self.query_one("#tools", KeyBar).show(
+            *tool_hints(map_editor.brush, map_editor.stroke is not None, self.sketch)
+        )
+        for numbers in self.query(Numbers):
+            numbers.show(self.sketch, self.fighter)
+
+    def on_map_view_cursor_moved(self) -> None:
+        self.fighter = self.map_editor.held or next(iter(self.map_editor.under_cursor), self.fighter)
+        self._show_labels()
+
+    @on(Source.SelectionChanged)
+    def _follow_text_cursor(self) -> None:
+        """Show the fight and the fighter that are being typed about."""
+        line, sketch = self.source.cursor_location[0] + 1, self.sketch
+        in_step = self.source.has_focus and sketch.scenario and sketch.text == self.document.text
+        if in_step and len(sketch.fights) > 1 and sketch.fight_at(line) != sketch.fight:
+            self.show_fight(sketch.fight_at(line))
+        above = [piece for piece in self.sketch.pieces if piece.line and piece.line <= line]
+        if self.source.has_focus and above:
+            self.fighter = max(above, key=lambda piece: piece.line or 0).name
+            self._show_labels()
+
+    @on(Problems.OptionSelected)
+    def _go_to_problem(self) -> None:
+        if self.problems.problems:
+            problem = self.problems.problems[self.problems.highlighted or 0]
+            if line := self.problems.line_of(problem):
+                self.source.go_to(line)
+            self.source.focus()
+
+    def action_next_problem(self) -> None:
+        self.problems.action_cursor_down()
+        self._go_to_problem()
+
+    # Changing the text
+
+    def show_fight(self, fight: int) -> None:
+        self.map_editor.take_up()
+        self._show(sketch_of(self.document.text, self.document.path, fight))
+        self._recheck()
+
+    @property
+    def current(self) -> Sketch:
+        """The sketch of the text as it is now, which the background check may not have reached."""
+        text, path = self.document.text, self.document.path
+        if (self.sketch.text, self.sketch.file) != (text, path):
+            self._show(sketch_of(text, path, self.sketch.fight))
+        return self.sketch
+
+    def change(self, change: Callable[[Sketch], Sketch], stroke: object = None) -> bool:
+        """Make a change, or else say why not."""
+        try:
+            self.apply(change, stroke)
+        except Refused as error:
+            self.app.clear_notifications()
+            self.app.warn(f"Not changed: {error}")
+            return False
+        return True
+
+    def apply(self, change: Callable[[Sketch], Sketch], stroke: object = None) -> Sketch:
+        """Changes that share a `stroke` are undone together."""
+        before = self.current
+        after = change(before)
+        if after.text != before.text:
+            if stroke is None:
+                self.app.clear_notifications()  # an earlier refusal would read as if it were of this change
+            amend = stroke is not None and stroke is self._stroke
+            self.source.become(self.document.draft.veiled(after.text), amend=amend)
+            self._stroke = stroke
+            if len(after.pieces) > len(before.pieces):
+                self.fighter = after.pieces[-1].name
+            self._show(after)
+        return after
+
+    def on_map_editor_edit(self, message: MapEditor.Edit) -> None:
+        self.change(message.change, message.stroke)

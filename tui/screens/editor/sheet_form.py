@@ -1,0 +1,269 @@
+"""A fighter's sheet as a form. Each change goes into the text at once."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import OptionList, Static
+
+from fistful.sim.scenario.catalogue import Listing, spelt
+from fistful.sim.scenario.splice import Refused, Sketch
+from fistful.sim.scenario.splice.sheets import (
+    NAME,
+    KeyPath,
+    Slot,
+    Takes,
+    amend,
+    rename,
+    reset,
+    share,
+    slots_of,
+    toggle,
+    written_paths,
+)
+from fistful.sim.util.words import fold
+from fistful.tui.screens.editor.browser import Browser, name_browser
+from fistful.tui.screens.editor.readouts import Numbers
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.dialogs import Ask, Dialog
+from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.text import one_line, plain
+
+Change = Callable[[Sketch], Sketch]
+_LABEL_COLUMN = 18
+
+
+class SheetForm(Dialog[str]):
+    """It gives back the name of the entry, which may have changed."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", priority=True),
+        Binding("right,space", "step(1)", priority=True),
+        Binding("delete", "reset"),
+        Binding("asterisk", "share"),
+        Binding("escape", "close"),
+    ]
+
+    def __init__(self, sketch: Sketch, entry: str, apply: Callable[[Change], Sketch]) -> None:
+        """`apply` makes a change in the text. It and this raise `Refused` if that cannot be done."""
+        super().__init__()
+        self._sketch, self._entry, self._apply = sketch, entry, apply
+        self._read()
+        self._typed = ""
+        """The letters of a search, or the digits of a number."""
+        self._base = 0
+        """What a number that is typed with a sign is added to."""
+        self._explained: Slot | None = None
+        self._list, self._note = OptionList(compact=True), Static(id="note")
+        self._keys = KeyBar(id="dialog-keys")
+        self._box = Vertical(classes="dialog")
+
+    def _read(self) -> None:
+        self._slots = slots_of(self._sketch, self._entry)
+        self._own = written_paths(self._sketch, self._entry, [slot.path for slot in self._slots])
+
+    def compose(self) -> ComposeResult:
+        with self._box:
+            with Horizontal():
+                yield self._list
+                yield VerticalScroll(
+                    Numbers(brief=True, id="few"), Numbers(brief=False, id="all"), can_focus=False
+                )
+            yield self._note
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self._show(NAME)
+        self.set_focus(self._list)
+
+    # Showing
+
+    @property
+    def _slot(self) -> Slot:
+        return self._slots[min(self._list.highlighted or 0, len(self._slots) - 1)]
+
+    def _show(self, path: KeyPath) -> None:
+        """List the sheet, with the cursor on the first row that `path` leads to."""
+        pieces = [piece for piece in self._sketch.pieces if piece.entry == self._entry]
+        like, place, top = pieces[0].keys.get("like"), self._list.highlighted, self._list.scroll_y
+        self._box.border_title = plain(
+            self._entry + f", all {len(pieces)}" * (len(pieces) > 1) + f", like {like}" * bool(like)
+        )
+        self._list.set_options(map(self._row, self._slots))
+        under = (index for index, slot in enumerate(self._slots) if slot.path[: len(path)] == path)
+        self._list.scroll_to(y=top, animate=False, immediate=True)
+        self._list.highlighted = next(under, min(place or 0, len(self._slots) - 1))
+        for numbers in self.query(Numbers):
+            numbers.show(self._sketch, pieces[0].name)
+        self._explain()
+
+    def _row(self, slot: Slot) -> Text:
+        palette, own = palette_of(self.app), slot.path in self._own and slot.takes is not Takes.ENTRY
+        label = Text(one_line(_label(slot)), "" if own else palette.faint)
+        label.pad_right(max(1, _LABEL_COLUMN - label.cell_len))
+        value = "add…" if slot.takes is Takes.ENTRY else one_line(spelt(slot.value)) or "none"
+        if slot.takes is Takes.NUMBER and slot.value is None:
+            value = "not set"
+        return Text.assemble(("• " if own else "  ", palette.gold), label, (value, "bold" * own))
+
+    def _explain(self, fault: str = "") -> None:
+        palette, slot = palette_of(self.app), self._slot
+        self._explained = slot
+        words = Text.assemble((one_line(f"{'.'.join(slot.path)}  "), "bold"), slot.note.help)
+        self._note.update(Text(one_line(f"✗ {fault}"), palette.warning) if fault else words)
+        steps = {Takes.NUMBER: [Hint("←→ 0-9", "Set")], Takes.CHOICE: [Hint("←→", "Change")]}
+        self._keys.show(
+            [Hint("a-z", f"Find: {self._typed}" if self._typed[:1].isalpha() else "Find")],
+            steps.get(slot.takes, [Hint("Enter", "Change", "open")]),
+            [Hint("Del", "Reset", "reset"), Hint("*", "Whole team", "share"), Hint("Esc", "Done", "close")],
+        )
+
+    def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
+        message.stop()
+        if self._slot is not self._explained:
+            self._explain()
+
+    # Changing
+
+    def _change(self, change: Change, path: KeyPath, entry: str = "") -> bool:
+        try:
+            self._sketch = self._apply(change)
+        except Refused as error:
+            self._explain(str(error))
+            return False
+        self._entry = entry or self._entry
+        with suppress(Refused):
+            self._read()
+            self._show(path)
+        return True
+
+    def _set(self, slot: Slot, value: Any) -> None:
+        if value == slot.value:
+            return
+        if slot.path == NAME:
+            self._change(lambda now: rename(now, self._entry, value), NAME, value)
+        else:
+            self._change(lambda now: amend(now, self._entry, slot.path, value), slot.path)
+
+    def on_key(self, event: events.Key) -> None:
+        letter, slot = event.character or "", self._slot
+        if letter.isalpha():
+            self._find((self._typed if self._typed[:1].isalpha() else "") + letter, letter)
+        elif slot.takes is Takes.NUMBER and letter in tuple("+-0123456789"):
+            self._typed = (self._typed if letter.isdigit() and not self._typed[:1].isalpha() else "") + letter
+            self._type_number(slot)
+        elif slot.takes is Takes.NUMBER and event.key == "backspace" and not self._typed[:1].isalpha():
+            self._typed = str(slot.value or "")[:-1]
+            self._set(
+                slot, int(self._typed) if self._typed.strip("-") else slot.note.low * (slot.note.low > 0)
+            )
+        else:
+            self._typed = ""
+            self._explain()
+
+    def _type_number(self, slot: Slot) -> None:
+        """A sign makes it a change, unless the number can be negative itself."""
+        if not self._typed.strip("+-"):
+            self._base = (slot.value or 0) * (slot.note.low >= 0)
+        else:
+            base = self._base if self._typed[0] in "+-" else 0
+            self._set(slot, base + int(self._typed[:12]))
+
+    def _find(self, *tries: str) -> None:
+        for typed in tries:
+            for parts in (slice(-1, None), slice(None)):
+                for index, slot in enumerate(self._slots):
+                    if any(fold(key).replace("_", "").startswith(fold(typed)) for key in slot.path[parts]):
+                        self._typed, self._list.highlighted = typed, index
+                        self._explain()
+                        return
+
+    def action_step(self, by: int) -> None:
+        slot, self._typed = self._slot, ""
+        if slot.takes is Takes.NUMBER:
+            number = max(slot.note.low, 0) if slot.value is None else slot.value + by
+            if slot.note.low <= number <= slot.note.high:
+                self._set(slot, number)
+            elif slot.optional and by < 0:
+                self._set(slot, None)
+        elif slot.value in slot.choices:
+            self._set(slot, slot.choices[(slot.choices.index(slot.value) + by) % len(slot.choices)])
+        else:
+            self.action_open()
+
+    def action_reset(self) -> None:
+        path = self._slot.path
+        self._change(lambda now: reset(now, self._entry, path), path)
+
+    def action_share(self) -> None:
+        slot = self._slot
+        if self._change(lambda now: share(now, self._entry, slot), slot.path):
+            self._note.update(
+                plain(f"The whole team now has this {_label(slot)}.", palette_of(self.app).good)
+            )
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        message.stop()
+        self.action_open()
+
+    def action_open(self) -> None:
+        slot, self._typed = self._slot, ""
+        title = f"{self._entry}: {_label(slot)}"
+        if slot.takes is Takes.CHOICE:
+            self.action_step(1)
+        elif slot.takes in (Takes.NAME, Takes.NAMES):
+            self._pick(title, slot)
+        elif slot.takes is Takes.ENTRY or slot.choices:
+            self.app.push_screen(name_browser(title, slot.choices), lambda chosen: self._named(slot, chosen))
+        else:
+            many = slot.takes is Takes.TEXTS
+            now = "; ".join(slot.value) if many else "" if slot.value is None else str(slot.value)
+            question = slot.note.help + " Put ; between them." * many
+            self.app.push_screen(Ask(title, question, now), lambda answer: self._answered(slot, answer))
+
+    def _pick(self, title: str, slot: Slot) -> None:
+        def picked(listing: Listing | None) -> None:
+            if listing is not None:
+                self._change(lambda now: toggle(now, self._entry, slot, listing), slot.path)
+
+        ticked = slot.names
+        shelf = [each for each in self._sketch.catalogue if each.section == slot.section]
+        shelf.sort(key=lambda each: fold(each.name) not in ticked)
+        self.app.push_screen(Browser(title, {"": shelf}, {"": "Give or take away"}, ticked=ticked), picked)
+
+    def _named(self, slot: Slot, chosen: Listing | None) -> None:
+        if chosen is None:
+            return
+        path = (*slot.path, chosen.name)
+        if slot.takes is not Takes.ENTRY:
+            self._set(slot, chosen.name)
+        elif known := [
+            each for each in self._slots if list(map(fold, each.path[: len(path)])) == list(map(fold, path))
+        ]:
+            self._show(known[0].path)
+        else:
+            self._change(lambda now: amend(now, self._entry, path, slot.value), path)
+
+    def _answered(self, slot: Slot, answer: str | None) -> None:
+        if answer is None:
+            return
+        if slot.takes is Takes.TEXTS:
+            self._set(slot, [part.strip() for part in answer.split(";") if part.strip()])
+        elif slot.takes is Takes.NUMBER and re.fullmatch("[+-]?[0-9]{1,12}", answer):
+            self._set(slot, int(answer) + (slot.value or 0) * (answer[0] in "+-" and slot.note.low >= 0))
+        else:
+            self._set(slot, answer)
+
+    def action_close(self) -> None:
+        self.dismiss(self._entry)
+
+
+def _label(slot: Slot) -> str:
+    """The last two keys. An attribute needs only its own."""
+    return ".".join(slot.path[-1 if slot.path[0] == "attributes" else -2 :])
