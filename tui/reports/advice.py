@@ -1,7 +1,6 @@
 """The reports of `optimise` and `review`."""
 
-import shlex
-
+from attrs import evolve
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
@@ -49,7 +48,8 @@ def builds_report(builds: Builds) -> RenderableType:
     who = builds.names[0] if len(builds.names) == 1 else f"each of {listed(builds.names)}"
     so_far = "" if builds.finished else " so far"
     goal = f"{'least' if builds.minimise else 'most'} {subject(measure)}"
-    best = (word for change in prices.overrides(builds.best[0].build) for word in ("--set", change))
+    best = evolve(builds.setup, overrides=(*builds.setup.overrides, *prices.overrides(builds.best[0].build)))
+    flags = () if measure.is_win else ("--team", measure.team, "--measure", measure.text)
     return page(
         titled(
             f"{builds.setup.scenario.name}: builds of {who}{so_far}, seed {builds.seed}",
@@ -58,7 +58,7 @@ def builds_report(builds: Builds) -> RenderableType:
         table(("Buys", "Cost", "Wins" if measure.is_win else "Mean", *["95% interval"] * (not exact)), rows),
         Group(*map(words, notes)) if notes else None,
         words(_method(builds), "dim"),
-        Group(words("To play the best:"), Command(shlex.join(best))),
+        Group(words("To play the best:"), Command(best.asking("batch", *flags))),
     )
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from rich.console import RenderableType
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.costs import is_pinned
+from fistful.sim.lab.costs import PINNED, is_pinned
 from fistful.sim.lab.figures import CAUSES, amount, interval, share, subject, with_interval
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.rules.registry import game_named
@@ -71,16 +71,18 @@ def _pinned(batch: Batch) -> str | None:
     if not batch.pinned:
         return None
     said = f"The win rate of {team} is pinned near {round(wins):.0%}, so it will hide most changes."
-    if not is_pinned(costs.anyone_dies.value) or len(costs.deaths) > 1 < max(costs.deaths):
-        measure = '"deaths >= 1"' if costs.anyone_dies.value < 0.95 else "deaths"
-        return f"{said} Someone in it dies in {with_interval(costs.anyone_dies)}: try --measure {measure}."
+    if (dies := costs.anyone_dies).value > PINNED:
+        said += f" Someone in it dies in {with_interval(dies)}"
+        if not is_pinned(dies.value) or len(costs.deaths.keys() - {0}) > 1:
+            return f"{said}: try --measure " + ("deaths." if is_pinned(dies.value) else '"deaths >= 1".')
+        said += "."
     for side, each in ((team, costs), *batch.costs.items()):
-        if each.hp_lost.least < each.hp_lost.most:
+        if each.hp_lost.least < each.hp_lost.most and not is_pinned(each.hp_lost.mean):
             flags = "--measure hp_lost" + f" with {side} as the --team" * (side != team)
             return f"{said} {side} loses {with_interval(each.hp_lost.estimate(0, 1))} of its HP: try {flags}."
     if len(batch.rounds) > 1:
         return f"{said} It lasts {batch.mean_rounds:.1f} rounds on average: try --measure rounds."
-    return f"{said} Every fight lasted as long, and cost as much HP."
+    return f"{said} Every fight lasted as long, and the HP lost hardly varies."
 
 
 def _spread(deaths: dict[int, int]) -> str:

@@ -21,9 +21,11 @@ def _figures(shift: Shift) -> tuple[str, ...]:
 
 
 def _measures(comparison: Comparison) -> list[Shift]:
-    """The one that was asked for, and those of the others that differed in any fight."""
+    """The one that was asked for, and the others that differed, unless `fallen` only repeats `deaths`."""
     asked = [] if comparison.before.measures[0].is_win else [comparison.measure]
-    return [*asked, *(shift for shift in comparison.others if shift.differences.nonzero)]
+    differing = [shift for shift in comparison.others if shift.differences.nonzero]
+    deaths = [(shift.before, shift.after) for shift in differing if shift.label == "deaths"]
+    return [*asked, *(s for s in differing if s.label != "fallen" or (s.before, s.after) not in deaths)]
 
 
 def _clause(comparison: Comparison, shift: Shift) -> str:

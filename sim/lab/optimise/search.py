@@ -26,7 +26,7 @@ from fistful.sim.util.errors import FistfulError, InputError
 DEFAULT_BUDGET = 20_000
 LEAST_BUDGET = 20
 BEST = 5
-FINAL_SHARE = 0.25
+FINAL_SHARE = 0.3
 BREEDING_SHARE = 0.6
 """Of the fights left for heats, where there are too many builds to enter them all."""
 HEAT_FIGHTS = 16
@@ -235,7 +235,7 @@ class _Search:
         if len(self._all) <= BEST:
             self._leaders = self._all
             self._ratings.tried = dict.fromkeys(self._all)
-        elif len(self._all) <= min(_COUNTED, allowed // (2 * HEAT_FIGHTS)):
+        elif len(self._all) <= min(_COUNTED, allowed // HEAT_FIGHTS):
             yield from self._race(self._all, allowed)
         else:
             yield from self._breed(int(allowed * BREEDING_SHARE))
