@@ -15,6 +15,7 @@ from fistful.tui.screens.navigator import Navigator
 from fistful.tui.theme import THEMES
 
 if TYPE_CHECKING:
+    from fistful.sim.log.follower import Follower
     from fistful.sim.log.reader import Log
     from fistful.tui.session import Session
 
@@ -148,6 +149,11 @@ class FistfulApp(Navigator):
         from fistful.tui.screens.replay import ReplayScreen
 
         self.push_screen(ReplayScreen(log, at, salvage=salvage))
+
+    def open_watch(self, follower: "Follower") -> None:
+        from fistful.tui.screens.watch import WatchScreen
+
+        self.push_screen(WatchScreen(follower))
 
     def open_editor(self, path: Path) -> None:
         from fistful.tui.screens.editor import EditorScreen

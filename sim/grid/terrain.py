@@ -36,6 +36,9 @@ class Ground(NamedTuple):
         return Terrain.OPEN if self.cost == 1 else Terrain.ROUGH
 
 
+UNSEEN = Ground("unseen", " ")
+"""In a team's view, ground that it has not seen. No map can be typed with its mark."""
+
 BUILT_IN: dict[str, Ground] = {
     ground.mark: ground
     for ground in (

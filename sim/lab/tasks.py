@@ -57,7 +57,7 @@ class Played(NamedTuple):
 
 
 @contextmanager
-def _seldom_sweeping() -> Iterator[None]:
+def seldom_sweeping() -> Iterator[None]:
     """A fight leaves no cycles behind, so the collector would only go over the caches again and again."""
     usual = gc.get_threshold()
     if 0 < usual[0] < _SWEEP_AFTER:
@@ -73,7 +73,7 @@ def play(task: Task) -> Played:
     scenario, began = task.parcel.open(), perf_counter()
     scorer, values, rows = Scorer(scenario), [], []
     notes: list[Hashable] = []
-    with _seldom_sweeping():
+    with seldom_sweeping():
         for number in task.numbers:
             try:
                 fight = play_out(Fight(scenario, fight_seed(task.seed, number)), bots=task.bots)

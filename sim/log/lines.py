@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from fistful.sim.log.codec import Malformed, shown
 from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
@@ -110,6 +111,16 @@ class Lines:
         self._text = TextIOWrapper(file, encoding, errors, newline="")
         self._may_be_1252 = encoding == "utf-8"
         """True until a character beyond ASCII turns out to be UTF-8."""
+        self._whole_lines = self._checksum = 0
+        """Of the bytes that `tail` counts."""
+
+    def go_on_in(self, file: BufferedReader) -> bool:
+        """Carry on in the same log, opened again. False if it no longer begins with the lines read."""
+        if self.tail.open_line or crc32(file.read(self.tail.size)) != self._checksum:
+            return False
+        self.number = self._whole_lines
+        self._text = TextIOWrapper(file, self._text.encoding, self._text.errors, newline="")
+        return True
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         while line := self._text.readline(LINE_BYTES + 1):
@@ -129,6 +140,7 @@ class Lines:
                 yield self._parse(text, ended)
             if text or ended:
                 self.tail = Tail(self.tail.size + len(raw), encoding, not ended)
+                self._whole_lines, self._checksum = self.number, crc32(raw, self._checksum)
 
     def _parse(self, text: str, ended: bool) -> dict[str, Any]:
         try:

@@ -53,10 +53,16 @@ class Log:
     """The line of the file that holds each step."""
     warnings: tuple[Problem, ...]
     tail: Tail
+    viewer: str | None = None
+    """The team whose view of the fight this is, if it is not the whole."""
 
     @property
     def introduction(self) -> list[str]:
         """Its title, and then what else a reader should know before its story."""
+        if self.viewer is not None:  # the seed foretells the dice, and a description is for the GM
+            game = game_named(self.scenario.ruleset)
+            about = (f"As {self.viewer} saw it.", game.fight_notice)
+            return [f"{self.scenario.name} ({game.title})", *filter(None, about)]
         title, *notices = heading(self.scenario, self.seed)
         return [title, *filter(None, (self.scenario.description, *notices, str(self.parent or "")))]
 
@@ -101,48 +107,66 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
 def read_open(file: BufferedReader, path: Path, salvage: bool = False) -> Log:
-    lines = Lines(file, str(path))
-    records = iter(lines)
+    return Reading(file, path, salvage).log
 
-    def problem(message: object) -> Problem:
-        return Problem(str(path), lines.number, printable(str(message)))
 
-    try:
-        play = _Play(next(records), lines.number)
-    except StopIteration:
-        raise InputError(Problem(str(path), 1, "this file is empty")) from None
-    except Torn:
-        raise InputError(problem("the first line stops short, so there is no fight to open")) from None
-    except Malformed as error:
-        raise InputError(problem(error)) from None
-    warnings = []
-    try:
-        for fields in records:
-            play.take(fields, lines.number)
-    except Torn:
-        warnings.append(problem(f"this line is torn, so the log ends at step {play.timeline.last}"))
-    except Malformed as error:
-        last = play.timeline.last
-        if not salvage:
-            way = f"`fistful replay --salvage` opens what precedes it, up to step {last}"
-            raise DamagedLog(problem(f"{error}; {way}")) from None
-        warnings.append(problem(f"{error}; what precedes it is open, up to step {last}"))
-    if lines.tail.encoding == "cp1252":
-        warnings.append(Problem(str(path), None, "this is not UTF-8, so it is read as Windows-1252"))
-    play.timeline.state_at(play.timeline.last)  # lays the checkpoints, so that no seek is slow
-    return Log(
-        path=path,
-        scenario=play.scenario,
-        seed=play.seed,
-        reseeds={reseed.step: reseed.seed for reseed in play.reseeds},
-        parent=play.parent,
-        timeline=play.timeline,
-        lines=play.lines,
-        warnings=tuple(warnings),
-        tail=lines.tail,
-    )
+class Reading:
+    """A log that has been read, and can be read on as it grows."""
+
+    @_without_collection()
+    def __init__(self, file: BufferedReader, path: Path, salvage: bool = False) -> None:
+        self._path, self._salvage = path, salvage
+        self._lines = lines = Lines(file, str(path))
+        records = iter(lines)
+        try:
+            self._play = _Play(next(records), lines.number)
+        except StopIteration:
+            raise InputError(Problem(str(path), 1, "this file is empty")) from None
+        except Torn:
+            raise InputError(self._at("the first line stops short, so there is no fight to open")) from None
+        except Malformed as error:
+            raise InputError(self._at(error)) from None
+        self.log = self._take(records)
+
+    def read_on(self, file: BufferedReader) -> bool:
+        """Take in the lines that have been added, if that is the only way in which the file has changed."""
+        if not self._lines.go_on_in(file):
+            return False
+        self.log = self._take(iter(self._lines))
+        return True
+
+    def _at(self, message: object) -> Problem:
+        return Problem(str(self._path), self._lines.number, printable(str(message)))
+
+    def _take(self, records: Iterator[dict[str, Any]]) -> Log:
+        play, lines, warnings = self._play, self._lines, []
+        try:
+            for fields in records:
+                play.take(fields, lines.number)
+        except Torn:
+            warnings.append(self._at(f"this line is torn, so the log ends at step {play.timeline.last}"))
+        except Malformed as error:
+            last = play.timeline.last
+            if not self._salvage:
+                way = f"`fistful replay --salvage` opens what precedes it, up to step {last}"
+                raise DamagedLog(self._at(f"{error}; {way}")) from None
+            warnings.append(self._at(f"{error}; what precedes it is open, up to step {last}"))
+        if lines.tail.encoding == "cp1252":
+            guess = "this is not UTF-8, so it is read as Windows-1252"
+            warnings.append(Problem(str(self._path), None, guess))
+        play.timeline.state_at(play.timeline.last)  # lays the checkpoints, so that no seek is slow
+        return Log(
+            path=self._path,
+            scenario=play.scenario,
+            seed=play.seed,
+            reseeds={reseed.step: reseed.seed for reseed in play.reseeds},
+            parent=play.parent,
+            timeline=play.timeline,
+            lines=play.lines,
+            warnings=tuple(warnings),
+            tail=lines.tail,
+        )
 
 
 def _require_keys(fields: Mapping[str, Any], keys: frozenset[str]) -> None:

@@ -6,12 +6,14 @@ from math import sqrt
 
 from attrs import Factory, define, frozen
 
+from fistful.sim.log.view.records import Sighted
+from fistful.sim.model.effect_events import Hurt
 from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, HealthSet, Rolled, Strike
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.util.words import percent
 
-_CHANGES_HP = (HealthSet, FightBegan, FighterAdded, FighterRemoved)
+_CHANGES_HP = (HealthSet, FightBegan, FighterAdded, FighterRemoved, Sighted)
 
 
 def expected_successes(roll: Rolled) -> float:
@@ -79,10 +81,16 @@ def _team_hp(state: AnyState) -> dict[str, int]:
     return totals
 
 
+def _wounds(state: AnyState) -> dict[str, int]:
+    return {name: fighter.hp - fighter.hp_left for name, fighter in state.fighters.items()}
+
+
 def summarise(timeline: Timeline, last: int | None = None) -> Summary:
     """The figures up to step `last`, by default for the whole log."""
     summary = Summary({}, {}, {})
     totals: dict[str, int] = {}
+    wounds = _wounds(timeline.opening)
+    """The HP that each fighter has lost, with damage that is counted already."""
 
     def enrol(state: AnyState, step: int) -> None:
         for name, fighter in state.fighters.items():
@@ -94,23 +102,39 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
         own = summary.fighters.get(name)
         return (own, summary.teams[own.team]) if own else ()
 
+    def count_damage(who: str, damage: int, by: str | None) -> None:
+        wounds[who] = wounds.get(who, 0) + damage
+        for tally in tallies(who):
+            tally.taken += damage
+        for tally in tallies(by or ""):
+            tally.dealt += damage
+
     enrol(timeline.opening, 0)
     for step, state in timeline.walk():
-        if step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events):
+        changes_hp = step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events)
+        if changes_hp:
             enrol(state, step.number)
-            totals = _team_hp(state)
         for event in step.events:
-            if isinstance(event, Rolled):
+            if isinstance(event, FightBegan):
+                wounds = {fighter.name: fighter.hp - fighter.hp_left for fighter in event.fighters}
+            elif isinstance(event, Rolled):
                 for tally in tallies(event.who):
                     tally.add_roll(event)
             elif isinstance(event, Strike):
                 for tally in tallies(event.who):
                     tally.attacks += 1
                     tally.hits += event.hit
-                    tally.dealt += event.damage
                 for tally in tallies(event.target):
-                    tally.taken += event.damage
                     tally.defences[event.defence] += 1
+                count_damage(event.target, event.damage, event.who)
+            elif isinstance(event, Hurt):
+                count_damage(event.who, event.damage, event.by)
+            elif isinstance(event, HealthSet):  # wounds that no blow explains were set by the GM
+                lost = event.hp - event.hp_left
+                count_damage(event.who, max(0, lost - wounds.get(event.who, lost)), None)
+                wounds[event.who] = lost
+        if changes_hp:
+            wounds, totals = _wounds(state), _team_hp(state)
         for team, series in summary.hp.items():
             series.append(totals.get(team, 0))
         if step.number == last:

@@ -62,17 +62,22 @@ def hidden_after(hidden: frozenset[str], event: Event, state: AnyState) -> froze
 
 def _given_away(event: Event, state: AnyState) -> tuple[str, ...]:
     match event:
-        case Request():
-            return (getattr(event, "attacker", ""),)
-        case Strike():
-            return (event.who, event.target) if event.damage else (event.who,)
+        case Strike() if event.damage:
+            return event.who, event.target
         case Hurt() if event.damage:
             return (event.who,)
         case HealthSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
             return (event.who,)
         case Revealed():
             return (event.who,)
-    return ()
+    return (attacker_in(event),)
+
+
+def attacker_in(event: Event) -> str:
+    """Whose attack the event begins or settles. For any other event this is empty."""
+    if isinstance(event, Request):
+        return getattr(event, "attacker", "")
+    return event.who if isinstance(event, Strike) else ""
 
 
 def _lost(fighter: BaseFighter) -> int:

@@ -1,6 +1,6 @@
 """The present position of a fight, as a new scenario."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from attrs import evolve
@@ -21,7 +21,7 @@ from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
 
-def position_text(state: AnyState) -> str:
+def position_text(state: AnyState, hidden: Container[str] = ()) -> str:
     """YAML that needs no other file, and starts a new round with everyone where and as they are now."""
     game, scenario = game_named(state.scenario.ruleset), state.scenario
     past = max(0, state.round - 1)
@@ -29,7 +29,7 @@ def position_text(state: AnyState) -> str:
         team: evolve(goal, survive=goal.survive and max(1, goal.survive - past))
         for team, goal in scenario.victory.items()
     }
-    present = evolve(scenario, fighters=tuple(_sheets(state, game, past)), victory=victory)
+    present = evolve(scenario, fighters=tuple(_sheets(state, game, past, hidden)), victory=victory)
     if not present.fighters:
         raise FistfulError("everyone has fled, so there is no position to save")
     return yaml_text(
@@ -39,7 +39,7 @@ def position_text(state: AnyState) -> str:
     )
 
 
-def _sheets(state: AnyState, game: AnyGame, past: int) -> Iterable[BaseSheet]:
+def _sheets(state: AnyState, game: AnyGame, past: int, hidden: Container[str]) -> Iterable[BaseSheet]:
     fighters = [fighter for fighter in state.fighters.values() if fighter.status is not Status.FLED]
     occupied = {fighter.at or fighter.sheet.at for fighter in fighters}
     held: set[tuple[Cell, str, int]] = set()
@@ -61,6 +61,7 @@ def _sheets(state: AnyState, game: AnyGame, past: int) -> Iterable[BaseSheet]:
                 control=fighter.control,
                 at=cell,
                 arrives=arrives,
+                hidden=fighter.name in hidden,
                 surprised=sheet.surprised and not past,
             )
     return (sheets[fighter.name] for fighter in fighters if fighter.name in sheets)

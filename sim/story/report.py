@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
 from fistful.sim.grid import Grid, column_label, label
-from fistful.sim.grid.terrain import Ground
+from fistful.sim.grid.terrain import UNSEEN, Ground
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState, Ending
 from fistful.sim.model.timeline import Step
@@ -72,6 +72,8 @@ def map_lines(state: AnyState) -> list[str]:
         lines.append(f"{row + 1:>3} {stagger}{''.join(cells)}")
     own = (
         f"    {ground.mark} {': '.join(filter(None, (ground.name, ground_facts(ground))))}"
+        if ground != UNSEEN
+        else "    blank: not seen"
         for ground in board.own_shown
     )
     return [*(line.rstrip() for line in lines), "    . open  # wall  ~ rough  + cover  _ chasm", *own]

@@ -54,6 +54,8 @@ MEASURES = 50
 """The measures of one batch."""
 PRICES = 200
 """The paths in a prices file, with each item of a list counted as one."""
+CHANCES = 500
+"""The turns of one log whose chances are worked out. In a longer one, evenly spaced turns are."""
 JOBS = 256
 """The processes that play a batch on one machine."""
 DUEL_STATES = 200_000

@@ -36,8 +36,8 @@ def visit(browser, tmp_path):
     """Opens a log's page. A script error, a refusal by the page's policy or any request fails the test."""
     faults, contexts = [], []
 
-    def open_page(log, step=0, size=PHONE, scheme="light"):
-        (file := tmp_path / "fight.html").write_text(FORMATS["html"](log), "utf-8")
+    def open_page(log, step=0, size=PHONE, scheme="light", **options):
+        (file := tmp_path / "fight.html").write_text(FORMATS["html"](log, **options), "utf-8")
         touch = size[0] <= 1000
         context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},

@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from fistful.sim.log.view.censor import seen_by
+from fistful.sim.model.chances import Chance, Chances
 from fistful.sim.story import verdict
 from tests.sim.log.helpers import NAMES, burning_yard, odd_log
 
@@ -133,3 +135,24 @@ def test_names_stay_text(visit, tmp_path):
     assert step_of(page) == 7
     assert page.locator(".token title").all_text_contents() == NAMES
     assert (page.locator("script").count(), page.locator("img, a").count()) == (2, 0)
+
+
+def test_the_page_charts_the_chances_and_goes_to_the_turning_point(visit, bundled):
+    log = bundled("ambush")
+    points = [Chance(step, {"escort": win, "bandits": 1 - win}, 400) for step, win in ((0, 0.25), (9, 0.75))]
+    page = visit(log, chances=Chances(tuple(points), (9, "escort"), 1))
+    expect(page.locator("#teams")).to_contain_text("escort: 25% to win")
+    assert page.evaluate(OUT_OF_SIGHT) == []
+    page.tap("#turn")
+    expect(page.locator("#where")).to_contain_text("the turning point")
+    expect(page.locator("#teams")).to_contain_text("escort: 75% to win")
+    page.tap("#plot")
+    expect(page.locator("#teams")).to_contain_text("HP")
+
+
+def test_a_team_s_own_page_plays_through_and_gives_an_enemy_a_word_for_health(visit, bundled):
+    page = visit(seen_by(bundled("ambush"), "escort"))
+    expect(page.locator("#legend")).to_contain_text("unseen")
+    expect(page.locator(".card", has_text="lookout")).to_contain_text("unhurt")
+    expect(page.locator("#teams")).not_to_contain_text("bandits")
+    assert page.evaluate(OUT_OF_SIGHT) == []

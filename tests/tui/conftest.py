@@ -11,6 +11,8 @@ def open_app(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("TEXTUAL_THEME", raising=False)
 
+    monkeypatch.setattr("fistful.tui.screens.replay.screen.CHANCES_AFTER", 3600)  # it starts a process
+
     @asynccontextmanager
     async def run(opening=None, size=(80, 24), outlined=True):
         app = FistfulApp(opening, pace=0)

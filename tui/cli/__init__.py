@@ -23,6 +23,7 @@ COMMANDS = {
     "show": "fights",
     "roll": "dice",
     "replay": "logs",
+    "watch": "logs",
     "verify": "logs",
     "diff": "logs",
     "export": "logs",

@@ -1,4 +1,4 @@
-"""`replay`, `verify`, `diff` and `export`."""
+"""`replay`, `watch`, `verify`, `diff` and `export`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,11 +13,12 @@ from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.redecide import Finding
 from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
 from fistful.sim.log.verify import given_rolls, verify
+from fistful.sim.model.chances import Chances
 from fistful.sim.story import Line, heading, tell_step, verdict
 from fistful.sim.story.report import columns, fight_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
-from fistful.sim.util.files import require_apart, write_text
-from fistful.sim.util.words import count
+from fistful.sim.util.files import require_apart, require_writable, write_text
+from fistful.sim.util.words import count, percent
 from fistful.tui.cli.options import force_option, json_option, set_option
 from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
 
@@ -28,6 +29,7 @@ _SUFFIXES = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".
 
 _FILE = click.Path(path_type=Path, readable=False)
 _salvage_option = click.option("--salvage", is_flag=True, help="Open what precedes a damaged line.")
+_team_option = click.option("--as", "team", metavar="TEAM", help="Show only what this team could see.")
 
 
 def _open(path: Path, salvage: bool = False) -> Log:
@@ -54,29 +56,63 @@ def _summary_lines(log: Log, step: int) -> list[str]:
     return columns([("", *HEADINGS), *cells])
 
 
+def _chances(log: Log, step: int) -> Chances:
+    from fistful.sim.lab.chances import chances_from, turns_of
+    from fistful.sim.lab.workers import Workers
+    from fistful.tui.cli.asking import follow
+
+    positions = turns_of(log.timeline, step)
+    if not any(state.contested for state in positions.values()):
+        raise InputError(
+            Problem(str(log.path), None, "there is only one team, so nobody has a chance to win")
+        )
+    chances = follow(chances_from(log.scenario, positions, Workers(None)), "Playing on")
+    if chances is None or chances.progress < 1:
+        raise KeyboardInterrupt
+    return chances
+
+
+def _chances_fields(chances: Chances) -> dict[str, Any]:
+    points = [{"step": point.step, "win": point.win} for point in chances.points]
+    return {"chances": points, "turning_point": chances.turning_point}
+
+
+def _chances_lines(log: Log, chances: Chances) -> list[str]:
+    teams, rows = chances.teams, []
+    for point in chances.points:
+        state = log.timeline.state_at(point.step)
+        shares = (percent(point.win[team]) if team in point.win else "-" for team in teams)
+        mark = "<- the turning point" if chances.turn and point.step == chances.turning_point else ""
+        rows.append((str(point.step), str(state.round), state.active or "-", *shares, mark))
+    return [*columns([("Step", "Round", "To act", *teams, ""), *rows]), "", chances.verdict]
+
+
 @click.command("replay")
 @click.argument("file", metavar="LOG", type=_FILE)
 @click.option("--at", type=int, metavar="STEP", help="The step to open at, or to print up to.")
 @click.option("--text", is_flag=True, help="Print the story and the outcome.")
 @click.option("--summary", is_flag=True, help="Print damage, hit rates, defences and luck.")
+@click.option("--chances", is_flag=True, help="Print each team's chance to win at every turn.")
 @_salvage_option
 @json_option
 def replay_command(
-    file: Path, at: int | None, text: bool, summary: bool, salvage: bool, as_json: bool
+    file: Path, at: int | None, text: bool, summary: bool, chances: bool, salvage: bool, as_json: bool
 ) -> None:
     """Step through a logged fight, or print its story.
 
-    With none of --text, --summary and --json, this opens the replay screen.
+    With none of --text, --summary, --chances and --json, this opens the replay screen.
     """
     log = _open(file, salvage)
     step = log.checked(at)
-    if not (text or summary or as_json):
+    if not (text or summary or chances or as_json):
         from fistful.tui.app import run_app
 
         run_app(lambda app: app.open_replay(log, at))
         return
+    odds = _chances(log, step) if chances else None
     if as_json:
-        print_json(log.outcome(step).as_dict() | ({"summary": _summary_fields(log, step)} if summary else {}))
+        extra = {"summary": _summary_fields(log, step)} if summary else {}
+        print_json(log.outcome(step).as_dict() | extra | (_chances_fields(odds) if odds else {}))
         return
     state = log.timeline.state_at(step)
     if log.parent:
@@ -87,6 +123,23 @@ def replay_command(
         say("\n".join([*heading(log.scenario, log.seed), verdict(state)]))
     if summary:
         say("\n".join(["", *_summary_lines(log, step)]))
+    if odds:
+        say("\n".join(["", *_chances_lines(log, odds)]))
+
+
+@click.command("watch")
+@click.argument("file", metavar="LOG", type=_FILE)
+@_team_option
+def watch_command(file: Path, team: str | None) -> None:
+    """Follow a fight that is being played, without changing it.
+
+    With --as it is a view for the players. Without, it shows everything, as the GM sees it.
+    """
+    from fistful.sim.log.follower import Follower
+    from fistful.tui.app import run_app
+
+    follower = Follower(file, team)
+    run_app(lambda app: app.open_watch(follower))
 
 
 def _quoted(title: str, lines: Sequence[Line], otherwise: str = "") -> Iterator[str]:
@@ -232,23 +285,54 @@ def diff_command(ctx: click.Context, first: Path, second: Path, salvage: bool, a
     help="Default: as the output file's name ends.",
 )
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help="Default: standard output.")
+@_team_option
+@click.option(
+    "--recap", is_flag=True, help="Write a page of story with no sums, as md (the default) or html."
+)
+@click.option("--chances", is_flag=True, help="Chart each team's chance to win, in html.")
 @force_option
 @_salvage_option
-def export_command(file: Path, form: str | None, output: Path | None, force: bool, salvage: bool) -> None:
+def export_command(
+    file: Path,
+    form: str | None,
+    output: Path | None,
+    team: str | None,
+    recap: bool,
+    chances: bool,
+    force: bool,
+    salvage: bool,
+) -> None:
     """Write a logged fight in a form to share.
 
     md is the story and a summary, csv has a row for each roll, and html is one file that steps through
     the map, the sheets and the story.
     """
-    from fistful.sim.log.export import FORMATS
+    from fistful.sim.log.export import FORMATS, RECAPS
+    from fistful.sim.log.export.page import page
+    from fistful.sim.log.view.censor import seen_by
 
     form = form or _SUFFIXES.get(output.suffix.lower() if output else "")
+    form = form or ("md" if recap else "html" if chances else None)
     if form is None:
         raise FistfulError("say which form to export: --format md, html or csv")
-    text = FORMATS[form](_open(file, salvage))
-    if output is None or str(output) == "-":
+    if recap and form not in RECAPS:
+        raise FistfulError("a recap has no rolls to list; export it as md or html")
+    if chances and (form != "html" or recap):
+        raise FistfulError("only the html page can chart --chances; `fistful replay --chances` prints them")
+    if chances and team is not None:
+        raise FistfulError(
+            "--chances cannot go with --as: the chances would tell of what the team cannot see"
+        )
+    log, output = _open(file, salvage), None if str(output) == "-" else output
+    if output is not None:
+        require_apart(output, file)
+        require_writable(output, force)
+    if team is not None:
+        log = seen_by(log, team)
+    writers = RECAPS if recap else FORMATS
+    text = page(log, _chances(log, log.timeline.last)) if chances else writers[form](log)
+    if output is None:
         print_file(text)
         return
-    require_apart(output, file)
     write_text(output, text, force=force)
     say(f"Wrote {output}")

@@ -6,6 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fistful.sim.grid import label
+from fistful.sim.log.view.records import card_of, is_stranger, spell_hp
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock, Status
 from fistful.sim.rules.registry import game_of
@@ -70,7 +71,7 @@ def conditions(state: AnyState, fighter: BaseFighter) -> list[str]:
     notes = [] if fighter.status is UP else [str(fighter.status)]
     if state.is_surprised(fighter):
         notes.append("surprised")
-    notes += [*map(spell_condition, fighter.conditions), *game_of(state).card(fighter).notes]
+    notes += [*map(spell_condition, fighter.conditions), *card_of(state, fighter).notes]
     return notes + [f"{bonus.name} {bonus.value:+}" for bonus in state.bonuses if bonus.who == fighter.name]
 
 
@@ -96,10 +97,10 @@ def card_lines(
     state: AnyState, fighter: BaseFighter, palette: Palette, width: int, detail: int = 2
 ) -> list[Text]:
     """A card. `detail` 0 is one line, 1 adds the track and conditions, and 2 adds every number."""
-    card = game_of(state).card(fighter)
+    card = card_of(state, fighter)
     notes = conditions(state, fighter)
     player = "you " if fighter.control is Control.HUMAN and fighter.status is UP else ""
-    score = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else str(fighter.status)
+    score = spell_hp(fighter) if fighter.status is UP else str(fighter.status)
     hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
     name = name_text(state, fighter, palette)
     if fighter.conditions and not detail:
@@ -107,6 +108,9 @@ def card_lines(
     lines = [spread(name, Text.assemble((player, palette.faint), (score, hurt)), width)]
     if not detail:
         return lines
+    marks = _flow([Text(one_line(note), palette.warning) for note in notes if note != score], width, ", ")
+    if is_stranger(fighter):
+        return lines + marks
     speed = fighter.sheet.speed
     move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
     stored = [fact for fact in card.facts if fact[0] != "HP"]
@@ -119,8 +123,7 @@ def card_lines(
     lines.append(spread(track, first, width) if beside else track)
     if detail > 1 and fighter.status is UP:
         lines += _flow(rest if beside else [first, *rest], width, "  " if width > 28 else " ")
-    notes = [note for note in notes if note != score]
-    return lines + _flow([Text(one_line(note), palette.warning) for note in notes], width, ", ")
+    return lines + marks
 
 
 def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette, brief: bool = False) -> RenderableType:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from fistful.sim.grid import label
+from fistful.sim.log.export.recap import recap
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, figures, summarise
+from fistful.sim.log.view.records import spell_hp
 from fistful.sim.model.state import AnyState
 from fistful.sim.story import Ink, Line, tell_step, verdict
 from fistful.sim.story.report import map_lines
@@ -55,7 +57,7 @@ def _position(state: AnyState) -> list[str]:
             _text(f.team),
             f.status,
             label(f.at) if f.at else "-",
-            f"{f.hp_left}/{f.hp}",
+            spell_hp(f),
         )
         for number, f in enumerate(state.fighters.values(), 1)
     )
@@ -64,7 +66,7 @@ def _position(state: AnyState) -> list[str]:
 
 
 def _story(log: Log) -> Iterator[str]:
-    above, board = 0, log.timeline.opening.board
+    above, stage, board = 0, 0, log.timeline.opening.board
     for step, state in log.timeline.walk():
         for line in tell_step(step):
             above = min(line.depth, above + 1)  # a list item that skips a level would be read as code
@@ -72,10 +74,11 @@ def _story(log: Log) -> Iterator[str]:
                 yield f"{'    ' * (above - 1)}- {_told(line)}"
             else:
                 yield f"\n### {_told(line)}\n"
-        if state.board is not board and state.board != board:
+        exploring = log.viewer is not None and state.stage == stage  # its map grows with each move
+        if state.board is not board and state.board != board and not exploring:
             yield from ("", *_map(state), "")
             above = 0
-        board = state.board
+        stage, board = state.stage, state.board
 
 
 def markdown(log: Log) -> str:
@@ -95,3 +98,11 @@ def markdown(log: Log) -> str:
         ["## Summary", "", *_table(("Who", *HEADINGS), tallies)],
     ]
     return re.sub(r"\n{3,}", "\n\n", "\n\n".join("\n".join(block) for block in blocks)) + "\n"
+
+
+def markdown_recap(log: Log) -> str:
+    blocks = [f"# {_text(log.scenario.name)}"]
+    for heading, lead, text in recap(log):
+        blocks += [f"## {_text(heading)}"] * bool(heading)
+        blocks.append(f"**{lead}** {_text(text)}" if lead else _paragraph(_text(text)))
+    return "\n\n".join(blocks) + "\n"

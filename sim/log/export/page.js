@@ -2,7 +2,7 @@
 // Every string from the log reaches the page as a text node, never as markup.
 
 const byId = (id) => document.getElementById(id);
-const { frames, fights, boards, rows, cast, teams } = JSON.parse(byId("fight").textContent);
+const { frames, fights, boards, rows, cast, teams, chances } = JSON.parse(byId("fight").textContent);
 const lastStep = frames.length - 1;
 const steps = [...document.querySelectorAll(".step")];
 const stepOf = (element) => Number(element.dataset.step);
@@ -220,18 +220,25 @@ function keepInView(pane, inner) {
   if (inner.left < outer.left || inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 2;
 }
 
+let plotted = chances?.teams ?? teams;
+
 function drawChart() {
-  const most = teams.reduce((high, [, hp]) => hp.reduce((a, [, left]) => Math.max(a, left), high), 1);
+  const ofHp = plotted === teams;
+  const most = ofHp ? teams.reduce((high, [, hp]) => hp.reduce((a, [, left]) => Math.max(a, left), high), 1) : 100;
   const turn = ([step, left], absent) => {
-    if (left === null) return `H${step}`;
+    if (left === null) return absent ? "" : `H${step}`;
     return absent ? `M${step},${most - left}` : `H${step}V${most - left}`;
   };
   const line = (hp) =>
     hp.map((change, n) => turn(change, !n || hp[n - 1][1] === null)).join("") +
     (hp.at(-1)[1] === null ? "" : `H${lastStep}`);
-  filled(byId("chart"), { viewBox: `0 0 ${lastStep || 1} ${most}` }, [
+  const about = `Each team's ${ofHp ? "HP" : "chance to win"} over the fight`;
+  byId("plot").textContent = ofHp ? "Chart odds" : "Chart HP";
+  byId("chart").replaceChildren();
+  filled(byId("chart"), { viewBox: `0 0 ${lastStep || 1} ${most}`, "aria-label": about }, [
     svg("path", { class: "round", d: rounds.length > 100 ? "" : rounds.map((n) => `M${n},0V${most}`).join("") }),
-    ...teams.map(([team, hp]) => svg("path", { class: colour(team), d: line(hp) })),
+    ...(chances ? [svg("path", { class: "turn", d: `M${chances.turn},0V${most}` })] : []),
+    ...plotted.map(([team, series]) => svg("path", { class: colour(team), d: line(series) })),
     svg("path", { id: "needle", d: `M0,0V${most}` }),
   ]);
 }
@@ -253,10 +260,12 @@ function show(step) {
   drawStory(steps.findLastIndex((element) => stepOf(element) <= now));
   const fight = Object.keys(fights).length > 1 && fights[frame.fight];
   const parts = [`Round ${frame.round}`, `step ${now} of ${lastStep}`, frame.active && `${frame.active}'s turn`, fight];
+  if (now === chances?.turn) parts.splice(2, 0, "the turning point");
   byId("where").textContent = parts.filter(Boolean).join(" · ");
-  const present = teams.map(([team, hp]) => [team, at(hp, now) ?? null]).filter(([, left]) => left !== null);
+  const unit = plotted === teams ? " HP" : "% to win";
+  const present = plotted.map(([team, hp]) => [team, at(hp, now) ?? null]).filter(([, left]) => left !== null);
   byId("teams").replaceChildren(
-    ...present.map(([team, left]) => html("span", { class: colour(team) }, badge(shape(team)), `${team}: ${left} HP`)),
+    ...present.map(([team, left]) => html("span", { class: colour(team) }, badge(shape(team)), `${team}: ${left}${unit}`)),
   );
   drawCaption();
   byId("link").textContent = "Link to step";
@@ -306,6 +315,12 @@ const buttons = {
   moment: () => after(moments),
   last: () => seek(lastStep),
   link: copyLink,
+  turn: () => chances && seek(chances.turn),
+  plot() {
+    plotted = plotted === teams ? chances.teams : teams;
+    drawChart();
+    show(now);
+  },
   play() {
     if (now === lastStep) show(0);
     setPlaying(!timer);
@@ -319,6 +334,7 @@ const keys = {
   " ": buttons.play,
   r: buttons.round,
   R: () => before(rounds),
+  t: buttons.turn,
   m: buttons.moment,
   M: () => before(moments),
 };
@@ -374,5 +390,10 @@ addEventListener("resize", () => show(now));
 const showLinked = () => show(parseInt(location.hash.slice(1), 10) || 0);
 addEventListener("hashchange", showLinked);
 
+if (chances) {
+  byId("turn").title = `${chances.verdict} (T)`;
+  byId("about").append(` ${chances.verdict}`);
+}
 drawChart();
+if (!chances) for (const id of ["turn", "plot"]) byId(id).remove();
 showLinked();

@@ -9,8 +9,10 @@ from importlib.resources import files
 from string import Template
 
 from fistful.sim.log.export.page_data import page_data
+from fistful.sim.log.export.recap import recap
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, Summary, figures, summarise
+from fistful.sim.model.chances import Chances
 from fistful.sim.story import Ink, Line, tell_step, verdict
 from fistful.sim.util.words import printable
 
@@ -54,11 +56,21 @@ def _digest(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def page(log: Log) -> str:
+def _chart(chances: Chances) -> dict[str, object]:
+    """A series for each team, in whole points. It is None while the team is not in the fight."""
+    series = [
+        (team, [(p.step, round(100 * p.win[team]) if team in p.win else None) for p in chances.points])
+        for team in chances.teams
+    ]
+    return {"teams": series, "turn": chances.turning_point, "verdict": chances.verdict}
+
+
+def page(log: Log, chances: Chances | None = None) -> str:
     timeline, summary = log.timeline, summarise(log.timeline)
     title, *about = log.introduction
     style, script = _asset("page.css"), _asset("page.js")
-    data = printable(json.dumps(page_data(timeline.walk()), ensure_ascii=False, separators=(",", ":")))
+    fields = page_data(timeline.walk()) | ({"chances": _chart(chances)} if chances else {})
+    data = printable(json.dumps(fields, ensure_ascii=False, separators=(",", ":")))
     return Template(_asset("page.html")).substitute(
         policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         title=_text(title),
@@ -70,4 +82,17 @@ def page(log: Log) -> str:
         data=data.replace("<", "\\u003c"),
         style=style,
         script=script,
+    )
+
+
+def page_recap(log: Log) -> str:
+    style, story = _asset("page.css"), []
+    for heading, lead, text in recap(log):
+        story += [f"<h2>{_text(heading)}</h2>"] * bool(heading)
+        story.append(f"<p>{f'<b>{lead}</b> ' * bool(lead)}{_text(text)}</p>")
+    return Template(_asset("recap.html")).substitute(
+        policy=f"default-src 'none'; style-src {_digest(style)}",
+        title=_text(log.scenario.name),
+        style=style,
+        story="\n".join(story),
     )

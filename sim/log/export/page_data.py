@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fistful.sim.grid import Board, label
+from fistful.sim.grid import Board, Ground, label
+from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
+from fistful.sim.log.view.records import Walked, card_of, is_stranger
 from fistful.sim.model.events import Moved, Request, Strike
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.model.timeline import Step
-from fistful.sim.rules.registry import game_of
 from fistful.sim.story.report import ground_facts
 
 Series = list[tuple[int, Any]]
@@ -46,13 +47,17 @@ def _action(step: Step) -> dict[str, Any]:
     """What the map draws of the step itself."""
     action: dict[str, Any] = {}
     for event in step.events:
-        if isinstance(event, Moved):
+        if isinstance(event, Moved | Walked):
             action["move"] = (event.who, event.path)
         elif isinstance(event, Strike):
             action["strike"] = (event.who, event.target, event.damage if event.hit else None)
         elif isinstance(event, Request):
             action["threat"] = event.who
     return action
+
+
+def _look_of(ground: Ground) -> str:
+    return UNSEEN.name if ground == UNSEEN else ground.like.name.lower()
 
 
 class _Maps:
@@ -69,10 +74,10 @@ class _Maps:
             return
         self._board, marks = board, set().union(*board.rows)
         legend = [
-            {"mark": ground.mark, "name": ground.name, "like": ground.like.name.lower()}
+            {"mark": ground.mark, "name": ground.name, "like": _look_of(ground)}
             | (
                 {"own": board.own.index(ground), "colour": ground.colour, "facts": ground_facts(ground)}
-                if ground in board.own
+                if ground in board.own and ground != UNSEEN
                 else {}
             )
             for ground in board.legend.values()
@@ -87,9 +92,9 @@ class _Cast:
         self.roles: list[dict[str, Any]] = []
         """A fighter with one sheet and team, and a series of its cards that ends in None if it leaves."""
         self.team_hp: dict[str, Series] = defaultdict(list)
-        """None while the team has nobody in the fight."""
+        """None while the team has nobody in the fight whose HP is known."""
         self._playing: dict[str, tuple[BaseFighter, dict[str, Any]]] = {}
-        self._members: dict[str, dict[str, int]] = defaultdict(dict)
+        self._members: dict[str, dict[str, int | None]] = defaultdict(dict)
 
     def record(self, step: int, state: AnyState, touched: Iterable[str] | None) -> None:
         teams: dict[str, None] = {}
@@ -106,21 +111,22 @@ class _Cast:
                     role = {
                         "name": name,
                         "team": fighter.team,
-                        "sheet": sheet_rows(fighter.sheet),
+                        "sheet": [] if is_stranger(fighter) else sheet_rows(fighter.sheet),
                         "cards": [],
                     }
                     self.roles.append(role)
                 self._playing[name] = fighter.copy(), role
                 _note(role["cards"], step, _card(state, fighter))
-                if self._members[fighter.team].get(name) != fighter.hp_left:
-                    self._members[fighter.team][name], teams[fighter.team] = fighter.hp_left, None
+                hp = None if is_stranger(fighter) else fighter.hp_left
+                if self._members[fighter.team].get(name, -1) != hp:
+                    self._members[fighter.team][name], teams[fighter.team] = hp, None
         for team in teams:
-            members = self._members[team]
-            _note(self.team_hp[team], step, sum(members.values()) if members else None)
+            known_hp = [hp for hp in self._members[team].values() if hp is not None]
+            _note(self.team_hp[team], step, sum(known_hp) if known_hp else None)
 
 
 def _card(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
-    card = game_of(state).card(fighter)
+    card = card_of(state, fighter)
     return {
         "at": fighter.at,
         "cell": label(fighter.at) if fighter.at else "",

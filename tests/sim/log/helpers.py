@@ -91,3 +91,26 @@ def burning_yard(path):
     timeline.opening.board = Board(board.grid, board.rows, board.diagonals, (embers,))
     timeline.steps[3].events += (TerrainSet(((1, 2), (2, 2)), "^", embers.name, None),)
     return log
+
+
+# From A1, ann sees the thug. The lurker is hidden, the sentry is behind the wall, and one is yet to come.
+CELLAR = """
+name: Cellar
+description: There is a trapdoor.
+map:
+  rows: |
+    ...#..~
+    ...#...
+    .......
+weapons:
+  sword: {skill: swords, type: edge, damage: 1}
+  club: {skill: cudgels, type: blunt, damage: 1}
+templates:
+  rogue: {team: gang, hp: 37, skills: {cudgels: 3}, weapons: [club]}
+fighters:
+  ann: {team: party, at: A1, hp: 12, initiative: 9, speed: 8, skills: {swords: 3}, weapons: [sword]}
+  lurker: {like: rogue, at: A2, initiative: 8, hidden: true}
+  thug: {like: rogue, at: B1, initiative: 7}
+  sentry: {like: rogue, at: F1, initiative: 6}
+  latecomer: {like: rogue, at: C3, initiative: 5, arrives: 9}
+"""

@@ -40,3 +40,12 @@ def test_fighters_who_come_and_go_are_counted():
     for step, state in timeline.walk():
         thieves = sum(fighter.hp_left for fighter in state.fighters.values() if fighter.team == "thieves")
         assert summary.hp["thieves"][step.number] == thieves
+
+
+def test_the_gm_s_damage_is_taken_and_dealt_by_nobody():
+    steps = "  - {do: adjust, who: 李, lethal: 8}\n  - {do: adjust, who: ann, lethal: 1}\nafter_script"
+    fighters = summarise(played(BOUT.replace("after_script", steps)).timeline).fighters
+    assert {name: (each.dealt, each.taken) for name, each in fighters.items()} == {
+        "ann": (3, 4),
+        "李": (4, 8),
+    }

@@ -17,6 +17,7 @@ from textual.widgets import Label, OptionList, Static
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command, HandOver, RealDice
+from fistful.sim.model.hiding import Hide, Reveal, hidden_now
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Form
@@ -24,6 +25,7 @@ from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import listed
+from fistful.tui.screens.gm.players_view import PlayersView
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
@@ -74,7 +76,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         self._card, self._columns = Static(id="card"), (OptionList(compact=True), OptionList(compact=True))
         for column in self._columns:
             column.can_focus = False
-        self._place = 0
+        self._place, self._hidden = 0, hidden_now(session.fight.timeline)
         self._entries: list[_Entry] = []
 
     def compose(self) -> ComposeResult:
@@ -106,12 +108,18 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         self._card.update(Text("\n").join(card_lines(session.state, fighter, palette, _CARD_WIDTH)))
         bot = fighter.control is Control.BOT
         hand_over = HandOver(fighter.name, Control.HUMAN if bot else Control.BOT)
+        hidden = fighter.name in self._hidden
+        hiding = (Reveal if hidden else Hide)((fighter.name,))
         forms = gm_forms(session.state, fighter, self._cell)
         rollers = "everyone" if session.typed.everyone else listed(session.typed.rollers) or "nobody"
         self._entries = [
             *(_Entry(form.key or "", form.title, partial(self._fill_in, form)) for form in forms),
             _Entry("h", "Hand to a person" if bot else "Hand to a bot", partial(self.dismiss, hand_over)),
             _Entry("H", "Choose whom people play", self._choose_players),
+            _Entry(
+                "v", "Reveal to players" if hidden else "Hide from players", partial(self.dismiss, hiding)
+            ),
+            _Entry("V", "Players' view: the command", self._show_command),
             _Entry("d", "Real dice", self._choose_rollers, rollers),
             _Entry("s", "Save the position", self._save),
         ]
@@ -153,6 +161,13 @@ class GmMenu(Dialog[Command | list[Command] | None]):
     def _fill_in(self, form: Form) -> None:
         self._then(ActorForm(self.session.state, form), lambda command: command)
 
+    def _show_command(self) -> None:
+        if self.session.writer is None:
+            self.app.warn("this fight has no log for the players to watch")
+        else:
+            view = PlayersView(self.session.writer.path, self.session.state, self._hidden)
+            self._then(view, lambda _: None)
+
     def _choose_rollers(self) -> None:
         state, typed = self.session.state, self.session.typed
 
@@ -184,7 +199,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
             self.app,
             "Save the position as a new scenario",
             suggested,
-            lambda path: write_text(path, position_text(state), force=True),
+            lambda path: write_text(path, position_text(state, self._hidden), force=True),
             keep=self.session.source,
         )
         if path is not None:

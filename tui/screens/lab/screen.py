@@ -28,9 +28,9 @@ from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.tui.reports.charts import Bar
 from fistful.tui.reports.layout import page, titled
+from fistful.tui.screens.background import Run
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.lab.fields import Fields
-from fistful.tui.screens.lab.run import Run
 from fistful.tui.screens.lab.topics import TOPICS, Finding
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.theme import palette_of
@@ -86,9 +86,9 @@ class LabScreen(Screen[None]):
         self._setup = Setup.load(name if by_name else source, overrides)
         self._fields = Fields(self._setup)
         self._topic = 0
-        self.runs: dict[int, Run] = {}
+        self.runs: dict[int, Run[Finding]] = {}
         """The last run of each question."""
-        self._stopping: list[Run] = []
+        self._stopping: list[Run[Finding]] = []
         self._drawn: tuple[int, Finding | None, str | None] | None = None
         self._answer: object = None
         """The one that is shown."""
@@ -130,7 +130,7 @@ class LabScreen(Screen[None]):
         source, overrides = self._setup.source, self._setup.overrides
         topic, typed = TOPICS[self._topic], self._fields.typed
         self.action_stop()
-        self.runs[self._topic] = Run(lambda: topic.answer(Setup.load(source, overrides), typed))
+        self.runs[self._topic] = Run(lambda: topic.answer(Setup.load(source, overrides), typed), Finding(0.0))
         self.action_done()
         self._redraw()
 
@@ -186,7 +186,9 @@ class LabScreen(Screen[None]):
         with self.app.reporting():
             self.app.open_replay(await asyncio.to_thread(_logged, scenario, seed))
 
-    def _report(self, run: Run | None, finding: Finding | None, problem: str | None) -> RenderableType:
+    def _report(
+        self, run: Run[Finding] | None, finding: Finding | None, problem: str | None
+    ) -> RenderableType:
         if problem:
             kept = finding.report() if finding and finding.report else None
             return page(plain(problem, palette_of(self.app).harm), kept)
@@ -208,7 +210,7 @@ class LabScreen(Screen[None]):
         self._show_progress(going, run)
         self.query_one("#keys", KeyBar).show(*([hint] for hint in self._hints(going is not None)))
 
-    def _show_progress(self, going: Run | None, shown: Run | None) -> None:
+    def _show_progress(self, going: Run[Finding] | None, shown: Run[Finding] | None) -> None:
         bar, stopped = (
             self.query_one("#progress", Static),
             shown and not shown.problem and shown.latest.progress < 1,

@@ -123,6 +123,12 @@ class Controls(SessionScreen):
     def action_scene(self) -> None:
         self.app.open_play(self.session)
 
+    def action_who_wins(self) -> None:
+        from fistful.tui.screens.who_wins import WhoWins
+
+        fight = self.session.fight
+        self.app.push_screen(WhoWins(fight.scenario, fight.state, fight.timeline.last))
+
     def action_replay(self) -> None:
         if self.session.writer is None:
             self.refuse("this fight has no log to replay")

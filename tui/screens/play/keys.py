@@ -25,6 +25,7 @@ MENU = (
     Key("A", "always_best", "Always the best defence, on or off"),
     Key("G", "gm", "GM's changes, real dice, save position"),
     Key("R", "rules", "House rules"),
+    Key("C", "who_wins", "Who wins from here?"),
     Key("V", "replay", "Replay the log"),
     Key("L", "lab", "Playtest in the lab"),
     Key("E", "edit", "Edit the scenario"),

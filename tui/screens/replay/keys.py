@@ -29,21 +29,15 @@ BINDINGS = (
     Binding("n", "match(1)"),
     Binding("N", "match(-1)"),
     Binding("w", "what_if"),
+    Binding("c,C", "who_wins"),
+    Binding("t", "turning_point"),
+    Binding("h", "switch_chart"),
     Binding("s", "summary"),
     Binding("e", "export"),
     Binding("g", "ask_step"),
     Binding("z", "zoom"),
     Binding("question_mark,f1", "help"),
     Binding("escape,q", "back"),
-)
-FOOTER = (
-    Hint("w", "What if", "what_if"),
-    Hint("s", "Summary", "summary"),
-    Hint("e", "Export", "export"),
-    Hint("g", "Go to step", "ask_step"),
-    Hint("z", "Zoom", "zoom"),
-    Hint("?", "Help", "help"),
-    Hint("Esc", "Back", "back"),
 )
 
 HELP = {
@@ -58,7 +52,11 @@ HELP = {
         ("g", "Go to a step by its number"),
         ("Click", "On the timeline, the chart or the story: go there"),
     ),
-    "The timeline": (("┼", "A round begins"), ("◇", "A moment: a wound tier, a fall, a fumble, the end")),
+    "The timeline": (
+        ("┼", "A round begins"),
+        ("◇", "A moment: a wound tier, a fall, a fumble, the end"),
+        ("★", "The turning point"),
+    ),
     "The story": (
         ("f", "Follow one fighter; or click it, or its card"),
         ("/", "Search"),
@@ -67,6 +65,9 @@ HELP = {
     ),
     "The map": (("z", "Zoom"), ("Shift+arrows", "Scroll")),
     "Studying it": (
+        ("t", "Go to the turning point"),
+        ("c", "Who wins from here?"),
+        ("h", "Chart each team's HP, or its chance to win"),
         ("s", "Summary: damage, hit rates, defences and luck"),
         ("w", "What if: take over from this step, in a new log"),
         ("e", "Export as HTML, Markdown or CSV"),
@@ -76,6 +77,24 @@ HELP = {
 
 def _pair(back: str, words: str, on: str, action: str) -> list[Hint | str]:
     return [Hint(back, "", action.format(-1)), words, Hint(on, "", action.format(1)), " "]
+
+
+def footer_hints(contested: bool, charting_hp: bool, progress: float, wide: bool) -> list[Hint]:
+    odds = (
+        Hint("t", "Turned" if progress == 1 else f"{progress:.0%} done", "turning_point"),
+        Hint("c", "Who wins?", "who_wins"),
+        Hint("h", "Odds" if charting_hp else "HP", "switch_chart"),
+    )
+    spare = (Hint("g", "Go to step", "ask_step"), Hint("z", "Zoom", "zoom"))
+    return [
+        Hint("w", "What if", "what_if"),
+        *odds * contested,
+        Hint("s", "Summary", "summary"),
+        Hint("e", "Export", "export"),
+        *spare * (wide or not contested),
+        Hint("?", "Help", "help"),
+        Hint("Esc", "Back" * (wide or not contested), "back"),
+    ]
 
 
 def transport_hints(playing: bool, speed: float) -> list[list[Hint | str]]:

@@ -14,20 +14,24 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
+from fistful.sim.lab.chances import turns_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
+from fistful.sim.model.chances import Chances
 from fistful.sim.rules.registry import game_of
 from fistful.sim.story import verdict
+from fistful.tui.screens.background import Run
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.replay.exporting import export
-from fistful.tui.screens.replay.keys import BINDINGS, FOOTER, HELP, SPEEDS, story_hints, transport_hints
+from fistful.tui.screens.replay.keys import BINDINGS, HELP, SPEEDS, footer_hints, story_hints, transport_hints
 from fistful.tui.screens.replay.stage import ReplayMap
 from fistful.tui.screens.replay.step_index import StepIndex, neighbour
 from fistful.tui.screens.replay.story import ReplayStory
 from fistful.tui.screens.replay.summary import SummaryModal
-from fistful.tui.screens.replay.track import HpChart, Timeline, Track
+from fistful.tui.screens.replay.track import TeamChart, Timeline, Track
 from fistful.tui.screens.replay.whatif import WhatIf, take_over
+from fistful.tui.screens.who_wins import REFRESH_SECONDS, WhoWins, work_out
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import spread
 from fistful.tui.widgets.dialogs import Ask, Item, Menu
@@ -36,6 +40,8 @@ from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import one_line, plain
 
 STEP_SECONDS = 0.6
+CHANCES_AFTER = 0.2
+"""The seconds that the screen has to itself before the chances are begun."""
 _READ_AT_ONCE = 400
 _LEAST_STORY = 26
 """The story gives up columns, down to this many, if that lets the whole map show."""
@@ -59,9 +65,13 @@ class ReplayScreen(Screen[None]):
         self.step_index = StepIndex(timeline.steps)
         self.summary = summarise(timeline)
         self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.step_index)
-        self.chart, self.timeline = HpChart(self.summary.hp, timeline.last), Timeline(self.step_index)
+        self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), Timeline(self.step_index)
         self._found: list[int] = []
         self._player: Timer | None = None
+        self.contested = len(self.summary.teams) > 1
+        self.chances = Chances()
+        self._wants_hp = False
+        self._run: Run[Chances] | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="title", classes="titlebar")
@@ -91,13 +101,14 @@ class ReplayScreen(Screen[None]):
             notes.append(
                 f"What if, from step {log.parent.step} with {dice} dice, of {one_line(log.parent.log)}"
             )
-        if len(self.summary.teams) > 1 and (notice := game_of(self.state).fight_notice):
+        if self.contested and (notice := game_of(self.state).fight_notice):
             notes.append(notice)
         return "\n".join(notes)
 
     def on_mount(self) -> None:
-        self.set_class(len(self.summary.teams) < 2, "-scene")
-        self.query_one("#footer", KeyBar).show(FOOTER)
+        self.set_class(not self.contested, "-scene")
+        if self.contested:
+            self.set_timer(CHANCES_AFTER, self._begin_chances)
         self._read_on()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_title())
         self.seek(self.step)
@@ -109,6 +120,31 @@ class ReplayScreen(Screen[None]):
         else:
             self.timeline.refresh()
 
+    def _begin_chances(self) -> None:
+        self._run = run = work_out(self.record.scenario, lambda: turns_of(self.record.timeline))
+        self._show_chances(run)
+
+    def _show_chances(self, run: Run[Chances]) -> None:
+        if run.going:
+            self.set_timer(2 * REFRESH_SECONDS, lambda: self._show_chances(run))
+        elif run.problem:
+            self.app.warn(run.problem)
+        self.chances = run.latest
+        self._show_chart()
+
+    def _show_chart(self) -> None:
+        """It is of HP until there is a chance to draw."""
+        chances = self.chances
+        self.chart.chances = chances if chances.at(0) and not self._wants_hp else None
+        self.timeline.turning_point = chances.turning_point if chances.turn else None
+        self.chart.refresh()
+        self.timeline.refresh()
+        self._show_keys()
+
+    def on_unmount(self) -> None:
+        if self._run is not None:
+            self._run.stop()
+
     def on_resize(self) -> None:
         room = 2 if self.size.height < 32 else self.size.height // 7
         self.query_one("#chart").styles.height = min(self.chart.fit(room), max(3, room))
@@ -118,6 +154,7 @@ class ReplayScreen(Screen[None]):
         self.query_one("#side").styles.max_width = spare if spare >= _LEAST_STORY else None
         self.call_after_refresh(lambda: self.roster.show(self.state, self.story.fighter))
         self._show_title()
+        self._show_keys()
 
     def on_screen_suspend(self) -> None:
         self._set_playing(False)
@@ -151,6 +188,8 @@ class ReplayScreen(Screen[None]):
         self.query_one("#title", Static).update(spread(left, right, self.size.width - 2), layout=False)
 
     def _show_keys(self) -> None:
+        hints = footer_hints(self.contested, self._wants_hp, self.chances.progress, self.size.width > 109)
+        self.query_one("#footer", KeyBar).show(hints)
         self.query_one("#transport", KeyBar).show(*transport_hints(self.playing, self.speed))
         place = bisect_right(self._found, self.step), len(self._found)
         self.query_one("#story-keys", KeyBar).show(
@@ -221,6 +260,25 @@ class ReplayScreen(Screen[None]):
     def action_zoom(self) -> None:
         self.map.action_zoom()
 
+    # Where it turned
+
+    def action_turning_point(self) -> None:
+        self.app.clear_notifications()
+        if not self.contested:
+            self.app.warn("There is only one team, so nothing turned.")
+        elif self.chances.turn is None and self.chances.progress < 1:
+            self.app.tell("The chances are still being worked out.")
+        else:
+            self.action_go(self.chances.turning_point)
+            self.app.tell(self.chances.verdict + " That is a first guess." * (self.chances.progress < 1))
+
+    def action_switch_chart(self) -> None:
+        self._wants_hp = not self._wants_hp
+        self._show_chart()
+
+    def action_who_wins(self) -> None:
+        self.app.push_screen(WhoWins(self.record.scenario, self.state, self.step))
+
     # The story
 
     def _narrow(self, fighter: str | None, sought: str) -> None:
@@ -275,7 +333,7 @@ class ReplayScreen(Screen[None]):
         self.app.push_screen(SummaryModal(self.record, self.summary, self.step))
 
     def action_export(self) -> None:
-        self.run_worker(export(self.app, self.record))
+        self.run_worker(export(self.app, self.record, self.chances))
 
     @work
     async def action_what_if(self) -> None:

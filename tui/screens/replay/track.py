@@ -1,4 +1,4 @@
-"""The timeline, and above it a chart of each team's HP on the same scale."""
+"""The timeline, and above it a chart of each team's fortunes on the same scale."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,8 @@ from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
+from fistful.sim.model.chances import Chances
+from fistful.sim.util.words import percent
 from fistful.tui.screens.replay.step_index import StepIndex
 from fistful.tui.theme import blend, palette_of, team_mark
 from fistful.tui.widgets.cards import spread
@@ -18,6 +20,7 @@ from fistful.tui.widgets.text import one_line
 
 GUTTER = 17
 """The width of the labels on the left."""
+TURN = "★"
 _BARS = " ▁▂▃▄▅▆▇█"
 
 
@@ -66,10 +69,15 @@ class Timeline(Track):
     def __init__(self, step_index: StepIndex) -> None:
         super().__init__(len(step_index.steps) - 1)
         self.step_index = step_index
+        self.turning_point: int | None = None
 
     def show(self, step: int) -> None:
         self.step = step
         self.refresh()
+
+    @property
+    def _turns(self) -> list[int]:
+        return [] if self.turning_point is None else [self.turning_point]
 
     def _marked(self, steps: Sequence[int]) -> set[int]:
         """The columns of these steps, or none if they are so many that they would hide the line."""
@@ -77,7 +85,7 @@ class Timeline(Track):
 
     def step_at(self, column: int) -> int:
         """A click on a mark goes to just that step, though a column may stand for several."""
-        for steps in (self.step_index.moments, self.step_index.rounds):
+        for steps in (self._turns, self.step_index.moments, self.step_index.rounds):
             if column in self._marked(steps):
                 return steps[bisect_left(steps, column, key=self.column_of)]
         return super().step_at(column)
@@ -85,22 +93,27 @@ class Timeline(Track):
     def render(self) -> Text:
         palette, head = palette_of(self.app), self.column_of(self.step)
         rounds, moments = self._marked(self.step_index.rounds), self._marked(self.step_index.moments)
+        turns = self._marked(self._turns)
         count = f"{self.step}/{self.last}"
         text = Text(set_cell_size(f"Step {count}" if len(count) < GUTTER - 5 else count, GUTTER))
         for column in range(self.columns):
             marks = "◇◆" if column in moments else "┼╋" if column in rounds else "─━"
+            marks = TURN * 2 if column in turns else marks
             text.append("█" if column == head else marks[column < head])
         text.stylize(palette.faint, GUTTER)
         text.stylize(palette.gold, GUTTER, GUTTER + head + 1)
         text.highlight_regex("[◇◆]", palette.harm)
+        text.highlight_regex(TURN, f"bold {palette.gm}")
         return text
 
 
-class HpChart(Track):
-    """Each team's bars are a share of the most HP that it ever has."""
+class TeamChart(Track):
+    """A row of bars for each team: its chance to win, or its HP as a share of the most that it ever has."""
 
     def __init__(self, hp: Mapping[str, Sequence[int]], last: int) -> None:
         super().__init__(last)
+        self.chances: Chances | None = None
+        """None to chart HP."""
         self._hp = hp
         self._peaks = {team: max(1, *series) for team, series in hp.items()}
         self._present: Sequence[str] = ()
@@ -117,15 +130,26 @@ class HpChart(Track):
         self.styles.height = height = self._rows * len(self._hp)
         return height
 
+    def _share(self, team: str, step: int) -> float:
+        if self.chances is None:
+            return self._hp[team][step] / self._peaks[team]
+        point = self.chances.at(step)
+        return point.win.get(team, 0) if point else 0
+
+    def _figure(self, team: str) -> str:
+        if self.chances is None:
+            return f"{self._hp[team][self.step]} HP"
+        return percent(self._share(team, self.step))
+
     def _lines(self, team: str) -> list[Text]:
-        palette, series = palette_of(self.app), self._hp[team]
+        palette = palette_of(self.app)
         index = self._present.index(team) if team in self._present else None
         colour = palette.faint if index is None else palette.team(index)
         name = Text(f"{' ' if index is None else team_mark(index)} {one_line(team)}", colour)
-        label = spread(name, Text("" if index is None else f"{series[self.step]} HP"), GUTTER - 1)
+        label = spread(name, Text("" if index is None else self._figure(team)), GUTTER - 1)
         # The top of each chart stays clear, so that it does not run into the one above.
-        scale = (8 * self._rows - 2) / self._peaks[team]
-        eighths = [ceil(series[self.step_at(column)] * scale - 1e-9) for column in range(self.columns)]
+        shares = (self._share(team, self.step_at(column)) for column in range(self.columns))
+        eighths = [ceil(share * (8 * self._rows - 2) - 1e-9) for share in shares]
         past = self.column_of(self.step) + 1
         so_far, later = (blend(colour, palette.paper, fade) for fade in (0.25, 0.72))
         lines = []

@@ -4,12 +4,15 @@ from rich.text import Text
 from textual.geometry import Size
 
 from fistful.sim.grid import Board, Ground
+from fistful.sim.grid.terrain import UNSEEN
 from fistful.tui.theme import Palette
 from fistful.tui.widgets.map.tiles import Look, tile
 from fistful.tui.widgets.text import one_line
 
 
 def spell_ground(ground: Ground) -> str:
+    if ground == UNSEEN:
+        return "Ground that the team has not seen"
     facts = ["blocks movement" if ground.cost is None else f"costs {ground.cost} to enter"]
     facts += ["blocks sight"] * ground.opaque + ["acts on whoever enters"] * ground.hazard
     return one_line(f"{ground.name}: {', '.join(facts)}")

@@ -12,13 +12,14 @@ from textual.color import Color, ColorParseError
 from textual.geometry import Size
 
 from fistful.sim.grid import Cell, Ground, Terrain
+from fistful.sim.grid.terrain import UNSEEN
 from fistful.tui.theme import Palette, blend, team_mark
 from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.text import centred
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
 REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "†", "!", "★", "✕"
-AREA, AFFLICTED = "×", "*"
+AREA, AFFLICTED, FOG = "×", "*", "?"
 CURSOR_RANK = 4
 _SOLID = (Terrain.WALL, Terrain.CHASM)
 
@@ -86,6 +87,8 @@ def _fill(look: Look, palette: Palette) -> str:
     if look.pieces and look.pieces[0].up:
         return _team_fill(look.pieces[0], look, palette)
     fill = _terrain_colour(look.terrain, palette)
+    if look.own == UNSEEN:
+        return palette.paper
     if look.own:
         fill = blend(palette.ground, _own_colour(look.own, palette), 0.35)
     if look.area and look.shade is not None:
@@ -121,6 +124,8 @@ def _edge(look: Look, palette: Palette) -> tuple[int, str]:
 
 
 def _grain(look: Look, palette: Palette, fill: str) -> str:
+    if look.own == UNSEEN:
+        return blend(palette.faint, palette.paper, 0.55)
     if look.own and not look.cursor:
         return blend(_own_colour(look.own, palette), palette.text, 0.35)
     if look.terrain in _SOLID:
@@ -134,7 +139,9 @@ def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]
     """The terrain's texture, with a highlight's mark in the middle or to either side."""
     grain = Style(color=_grain(look, palette, fill), bgcolor=fill)
     texture, middle = TEXTURES[look.terrain], (width - 1) // 2
-    if look.own:  # a mark that is not one column wide would bend the grid
+    if look.own == UNSEEN:
+        texture = FOG
+    elif look.own:  # a mark that is not one column wide would bend the grid
         texture = look.own.mark if cell_len(look.own.mark) == 1 and look.own.mark.isprintable() else "?"
     slots = [Segment(texture if width < 5 or 0 < x < width - 1 else " ", grain) for x in range(width)]
 

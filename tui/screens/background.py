@@ -1,30 +1,32 @@
 """One question being answered in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import closing
 from threading import Event, Thread
+from typing import Generic, TypeVar
 
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.screens.lab.topics import Finding, Findings
+
+Answer = TypeVar("Answer")
 
 
-class Run:
+class Run(Generic[Answer]):
     """It writes only to itself, and the screen reads it. So a run that was replaced can touch no other."""
 
-    def __init__(self, findings: Callable[[], Findings]) -> None:
-        self.latest = Finding(0.0)
+    def __init__(self, answers: Callable[[], Generator[Answer, None, None]], first: Answer) -> None:
+        self.latest = first
         self.error: Exception | None = None
         self._stop = Event()
-        self._thread = Thread(target=self._follow, args=(findings,), daemon=True)
+        self._thread = Thread(target=self._follow, args=(answers,), daemon=True)
         self._thread.start()
 
-    def _follow(self, findings: Callable[[], Findings]) -> None:
+    def _follow(self, answers: Callable[[], Generator[Answer, None, None]]) -> None:
         try:
-            with closing(findings()) as stream:
-                for finding in stream:
+            with closing(answers()) as stream:
+                for answer in stream:
                     if self._stop.is_set():
                         break
-                    self.latest = finding
+                    self.latest = answer
         except Exception as error:
             self.error = error
 

@@ -1,0 +1,151 @@
+"""Who would win from a position: bots play on from it many times, with fresh dice."""
+
+import pickle
+from collections import Counter
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from io import BytesIO
+from itertools import pairwise
+from math import ceil
+from typing import Any, NamedTuple
+
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.setup import Parcel
+from fistful.sim.lab.stats import wilson
+from fistful.sim.lab.tasks import fight_seed, seldom_sweeping
+from fistful.sim.lab.workers import Crew, Workers
+from fistful.sim.model.chances import Chance, Chances
+from fistful.sim.model.events import FightEnded, TurnStarted
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState
+from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.memo import Memo
+
+MARGIN = 0.05
+PASSES = (0, 20, 100, 200, 300, 400)
+"""The fights played from each position by the end of each pass. The first is for a quick, rough chart."""
+_SEED = 66
+
+
+class _Task(NamedTuple):
+    step: int
+    parcel: Parcel
+    position: bytes
+    numbers: range
+
+
+class _Packer(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """Caches stay behind."""
+        return (Memo, ()) if isinstance(value, Memo) else NotImplemented
+
+
+def _packed(state: AnyState) -> bytes:
+    """The state without its scenario, which a worker opens once."""
+    bare: Any = state.copy()
+    bare.scenario = bare.mechanics = None
+    for fighter in bare.fighters.values():
+        fighter.kit = None
+    _Packer(packed := BytesIO()).dump(bare)
+    return packed.getvalue()
+
+
+def _unpacked(task: _Task) -> AnyState:
+    state: AnyState = pickle.loads(task.position)
+    state.scenario = scenario = task.parcel.open().blind.chain[state.stage]
+    state.mechanics = scenario.mechanics
+    if state.board == scenario.board:
+        state.board = scenario.board  # which has its paths worked out already
+    return state
+
+
+def _winner(state: AnyState, seed: int) -> str | None:
+    timeline = Timeline(state)
+    timeline.steps.append(Step(0, None, ()))
+    fight = Fight(state.scenario, seed, timeline)
+    while not fight.state.ended and (command := choose(fight.state)):
+        fight.apply(command)
+    return fight.state.winner
+
+
+def _play(task: _Task) -> Counter[str | None]:
+    """Every position meets the same seeds, so a change in the chances is seldom only noise."""
+    state = _unpacked(task)
+    try:
+        with seldom_sweeping():
+            return Counter(_winner(state, fight_seed(_SEED, number)) for number in task.numbers)
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+        why = "`fistful verify` says whether its log has been edited"
+        raise FistfulError(f"the fight cannot be played on from step {task.step}; {why}") from error
+
+
+def turns_of(timeline: Timeline, last: int | None = None) -> dict[int, AnyState]:
+    """The positions to ask about: the first, each turn's start, each ending and the last."""
+    last = timeline.last if last is None else last
+    kinds = [set(map(type, step.events)) for step in timeline.steps[: last + 1]]
+    turns = [number for number, held in enumerate(kinds) if TurnStarted in held]
+    endings = [number for number, held in enumerate(kinds) if FightEnded in held]
+    wanted = {0, *turns[:: ceil(len(turns) / limits.CHANCES) or 1], *endings, last}
+    return {step.number: state.copy() for step, state in timeline.walk() if step.number in wanted}
+
+
+def chances_from(
+    scenario: Scenario, positions: Mapping[int, AnyState], workers: Workers
+) -> Generator[Chances, None, None]:
+    """Ever better answers for these steps. The last is the same however many workers there are.
+
+    `scenario` is the first of the run.
+    """
+    parcel = Parcel(scenario, None)
+    winners: dict[int, Counter[str | None]] = {step: Counter() for step in positions}
+    found = {
+        step: _chance(step, state, Counter([state.winner]), 0)
+        for step, state in positions.items()
+        if state.ended or not state.contested
+    }
+    unsure = [step for step in positions if step not in found]
+
+    def so_far(progress: float) -> Chances:
+        points = [found[step] for step in positions if step in found]
+        return Chances(tuple(points), _turning_point(points, positions), progress)
+
+    def tasks(numbers: range) -> Iterator[_Task]:
+        return (_Task(step, parcel, _packed(positions[step]), numbers) for step in tuple(unsure))
+
+    with Crew(workers) as crew:
+        for done, due in pairwise(PASSES):
+            if not unsure:
+                break
+            for task, result in crew.each(_play, tasks(range(done, due))):
+                step = task.step
+                winners[step] += result
+                found[step] = _chance(step, positions[step], winners[step], due)
+                if _is_sure(winners[step]):
+                    unsure.remove(step)
+                owed = sum(PASSES[-1] - winners[each].total() for each in unsure)
+                yield so_far(min(0.99, 1 - owed / (PASSES[-1] * len(positions))))
+    yield so_far(1.0)
+
+
+def _chance(step: int, state: AnyState, winners: Counter[str | None], fights: int) -> Chance:
+    return Chance(step, {team: winners[team] / winners.total() for team in state.teams}, fights)
+
+
+def _is_sure(winners: Counter[str | None]) -> bool:
+    """Whether every 95% interval lies within `MARGIN` of its estimate."""
+    rates = (wilson(wins, winners.total()) for wins in winners.values())
+    return all(max(rate.high - rate.value, rate.value - rate.low) <= MARGIN for rate in rates)
+
+
+def _turning_point(points: Sequence[Chance], positions: Mapping[int, AnyState]) -> tuple[int, str] | None:
+    """The greatest gain from one point to the next by the team that won that fight, or that leads it."""
+    ends = {positions[point.step].stage: point.win for point in points}
+    gains = []
+    for before, after in pairwise(points):
+        if (stage := positions[after.step].stage) == positions[before.step].stage:
+            best = max(ends[stage].values())
+            for team in (team for team, chance in ends[stage].items() if chance == best):
+                gains.append((after.win.get(team, 0) - before.win.get(team, 0), after.step, team))
+    return max(gains, key=lambda gain: gain[0])[1:] if gains else None

@@ -1,0 +1,157 @@
+"""A fight as a page of story, with no dice and no sums."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from fistful.sim.log.reader import Log
+from fistful.sim.model import events as ev
+from fistful.sim.model.effect_events import Acted, Afflicted, Hurt, Remarked
+from fistful.sim.model.state import UP, AnyState, Ending, Status
+from fistful.sim.util.words import listed
+
+WORDS = 450
+"""About a page. Past it the lesser beats are left out, so only a fight with many falls runs longer."""
+VITAL, NOTABLE, BLOW, FILLER = range(4)
+
+_FATES = {Status.DOWN: "goes down", Status.DEAD: "is killed", Status.FLED: "flees", UP: "is back up"}
+_MISHAPS = {"fumble": "fumbles", "spectacular": "fails spectacularly"}
+
+
+class Beat(NamedTuple):
+    passage: tuple[int, int]
+    """Its fight and round."""
+    rank: int
+    text: str
+
+
+class Passage(NamedTuple):
+    heading: str
+    lead: str
+    text: str
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _beat(event: ev.Event) -> tuple[int, str, str] | None:
+    """A rank, and the words before and after the number of times."""
+    match event:
+        case ev.Said() if event.voice is not ev.Voice.NOTE:
+            speaker = f"{event.who}: " if event.who else ""
+            text = _plain(event.text)
+            return NOTABLE, speaker + text, "" if text[-1:] in ".!?\"'”…" else "."
+        case ev.Strike():
+            who, target = event.who or "someone", event.target or "someone"
+            using = f" with {event.weapon}." if event.weapon not in ("", "unarmed") else "."
+            if not event.hit:
+                return FILLER, f"{who} misses {target}", "."
+            return (
+                (BLOW, f"{who} hits {target}", using)
+                if event.damage
+                else (FILLER, f"{who} grazes {target}", ".")
+            )
+        case ev.Mishap() if event.mishap in _MISHAPS:
+            return BLOW, f"{event.who} {_MISHAPS[event.mishap]}", "."
+        case Acted():
+            aim = f" on {event.target}" if event.target not in (None, event.who) else ""
+            return BLOW, f"{event.who} uses {event.action}{aim}", "."
+        case Hurt() if event.damage:
+            return BLOW, f"{event.who} is hurt" + (f" by {event.cause}" if event.cause else ""), "."
+        case Afflicted() if not event.lessened:
+            return BLOW, f"{event.who} gains {event.condition.name}", "."
+        case Remarked():
+            return BLOW, _plain(event.text).rstrip("."), "."
+    return None
+
+
+def _sides(state: AnyState) -> str:
+    sides: dict[str, list[str]] = {}
+    for fighter in state.fighters.values():
+        if fighter.at:
+            sides.setdefault(fighter.team, []).append(fighter.name)
+    named = [
+        team if names == [team] else f"{listed(names if len(names) < 7 else [*names[:5], 'others'])} ({team})"
+        for team, names in sides.items()
+    ]
+    return f"On the field: {', against '.join(named)}." if named else ""
+
+
+def _ending(state: AnyState) -> str:
+    if state.ended is Ending.VICTORY:
+        return f"Victory goes to {state.winner}."
+    return "It ends in a stalemate." if state.ended is Ending.STALEMATE else "Time runs out, with no winner."
+
+
+def _changes(state: AnyState, known: dict[str, tuple[Status, int]]) -> Iterator[tuple[int, str, str]]:
+    """Read from states, which a team's view has as the whole log does. `known` is brought up to date."""
+    newcomers = []
+    for name, fighter in state.fighters.items():
+        if fighter.status is Status.WAITING:
+            continue
+        if name not in known:
+            newcomers += [name] * (fighter.status is UP)
+        elif fighter.status is not known[name][0]:
+            yield VITAL, f"{name} {_FATES[fighter.status]}", "."
+        elif fighter.hp_left > known[name][1]:
+            yield BLOW, f"{name} is healed", "."
+        known[name] = fighter.status, fighter.hp_left
+    if newcomers:
+        yield NOTABLE, f"{listed(newcomers)} {'appears' if len(newcomers) == 1 else 'appear'}", "."
+
+
+def _beats(log: Log) -> tuple[Counter[tuple[tuple[int, int], int, str, str]], dict[int, str]]:
+    """Each beat with how often it came in its round, and the name of each fight."""
+    beats: Counter[tuple[tuple[int, int], int, str, str]] = Counter()
+    names: dict[int, str] = {}
+    known: dict[str, tuple[Status, int]] = {}
+    now, ended = (0, 0), False
+    for step, state in log.timeline.walk():
+        if state.stage not in names:
+            names[state.stage], known, now, ended = state.scenario.name, {}, (state.stage, 0), False
+            list(_changes(state, known))
+            beats[now, VITAL, _sides(state), ""] += 1
+        for event in step.events:
+            if isinstance(event, ev.RoundStarted):
+                now = (state.stage, event.round)
+            elif beat := _beat(event):
+                beats[now, *beat] += 1
+        beats.update((now, *change) for change in _changes(state, known))
+        if state.ended and not ended:
+            beats[now, VITAL, _ending(state), ""] += 1
+        ended = bool(state.ended)
+    if state.contested and not ended:
+        beats[now, VITAL, "The fight is not over.", ""] += 1
+    return beats, names
+
+
+def recap(log: Log) -> list[Passage]:
+    """A passage for each round in which something happened. In a run, each fight's first has a heading."""
+    counted, names = _beats(log)
+    beats = [
+        Beat(passage, rank, start + _times(times if rank >= BLOW else 1) + end)
+        for (passage, rank, start, end), times in counted.items()
+        if start
+    ]
+    eventful = {beat.passage for beat in beats if beat.rank < FILLER}
+    beats = [beat for beat in beats if beat.rank < FILLER or beat.passage not in eventful]
+    room, kept = WORDS, set()
+    for place, beat in sorted(enumerate(beats), key=lambda each: (each[1].rank, -each[0])):
+        room -= len(beat.text.split()) + 1
+        if room >= 0 or beat.rank == VITAL:
+            kept.add(place)
+    told = (beat for place, beat in enumerate(beats) if place in kept)
+    passages, headed = [], set()
+    for (stage, round_), group in groupby(told, lambda beat: beat.passage):
+        heading = names[stage] if len(names) > 1 and stage not in headed else ""
+        headed.add(stage)
+        passages.append(
+            Passage(heading, f"Round {round_}." if round_ else "", " ".join(b.text for b in group))
+        )
+    return passages
+
+
+def _times(times: int) -> str:
+    return {1: "", 2: " twice"}.get(times, " again and again")

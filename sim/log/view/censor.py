@@ -1,0 +1,374 @@
+"""The one place where secrets are stripped.
+
+Nothing passes unless it is named here. A view's state is built afresh by `_figure` and `_sighted`, and an
+event reaches it only through `_PASSES`, so a new field of the state or a new kind of event shows nothing.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from attrs import evolve
+
+from fistful.sim.grid import Cell, label
+from fistful.sim.log.reader import Log
+from fistful.sim.log.view.lookout import Lookout
+from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, Walked, health_of
+from fistful.sim.model import events as ev
+from fistful.sim.model.events import Event
+from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first
+from fistful.sim.model.scenario import Objective, Scenario
+from fistful.sim.model.sheet import BaseRules, BaseSheet, Control, Size
+from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock, Ending, State, Status
+from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.views import Card
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story import Ink, Line, line, tell
+from fistful.sim.story.common import tell_status
+from fistful.sim.story.lines import name
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import hint, match
+
+SOMEONE, SOMETHING = "someone", "something"
+
+
+def teams_in(log: Log) -> list[str]:
+    """Every team of the run, and any that the GM has added."""
+    events = (event for step in log.timeline.steps for event in step.events)
+    added = (event.fighter.team for event in events if isinstance(event, ev.FighterAdded))
+    planned = (sheet.team for fight in log.scenario.chain for sheet in fight.fighters)
+    return list(dict.fromkeys([*log.timeline.opening.teams, *planned, *added]))
+
+
+def team_called(log: Log, team: str) -> str:
+    if known := match(team, teams := teams_in(log)):
+        return known
+    raise InputError(Problem(str(log.path), None, f"there is no team called '{team}'{hint(team, teams)}"))
+
+
+def seen_by(log: Log, team: str) -> Log:
+    """The log as a team saw it, with steps of its own. It can be shown and exported, but not played on."""
+    censor = Censor(log.timeline.opening, team := team_called(log, team))
+    for step in log.timeline.steps:
+        censor.take(step)
+    timeline = censor.timeline
+    timeline.steps += censor.unfinished()
+    scenario = timeline.opening.scenario
+    return evolve(log, scenario=scenario, seed=0, reseeds={}, parent=None, timeline=timeline, viewer=team)
+
+
+class Censor:
+    """Takes the steps of a fight in order, and keeps the team's own `timeline` of them."""
+
+    def __init__(self, opening: AnyState, team: str) -> None:
+        self.team = team
+        self.state = opening.copy()
+        """The truth. While an event is being passed, it has been applied, but `view` is from before it."""
+        self.step = Step(0, None, ())
+        self.met: set[str] = set()
+        """The teams that have been seen."""
+        self.announced: set[str] = set()
+        """The designer's own actions that have been seen."""
+        self._hidden = hidden_at_first(opening.fighters.values())
+        self._events: list[Event] = []
+        self._shown: dict[str, Figure] = {}
+        self._begin_fight()
+        self._last = self._sighted()
+        board = self._last.board
+        start: AnyState = State(
+            scenario=self._bill, board=board, rules=BaseRules(), fighters={}, contested=False
+        )
+        self._last = self._with_figures(self._last, afresh=True)
+        self._last.apply(start)
+        self._shown = dict(start.fighters)
+        self.timeline = Timeline(start)
+
+    def take(self, step: Step) -> None:
+        self.step, attackers = step, set(map(attacker_in, step.events))
+        for event in step.events:
+            hidden = hidden_after(self._hidden, event, self.state)
+            if (who := getattr(event, "who", None)) in attackers:  # it shows itself as it begins the attack
+                hidden -= {who}
+            self._hidden, shows_itself = hidden, hidden < self._hidden
+            if shows_itself and not isinstance(event, ev.FightBegan):
+                self._look()
+            event.apply(self.state)
+            if isinstance(event, ev.FightBegan):
+                self._begin_fight()
+            if passing := _PASSES.get(event.kind):
+                self._events += passing(self, event)
+            self._look()
+        # A step that ends in the turn of someone unseen joins the next, or the gap would give them away.
+        if self.state.active is None or self.state.active in self.view or not self.timeline.steps:
+            for seen in self.unfinished():
+                self.timeline.steps.append(seen)
+                sighted: Any = seen.events[-1]
+                self._last, self._events = sighted, []
+                self._shown = {n: f for n, f in self._shown.items() if n not in sighted.gone}
+                self._shown |= {figure.name: figure for figure in sighted.changed}
+
+    def unfinished(self) -> list[Step]:
+        """What has been seen since the timeline's last step, if anything has, as one more step."""
+        now = self._with_figures(self._sighted(), afresh=self.state.stage != self._last.stage)
+        if self._events or now != evolve(self._last, gone=(), changed=()) or not self.timeline.steps:
+            return [Step(len(self.timeline.steps), None, (*self._events, now))]
+        return []
+
+    # What is in sight
+
+    def _begin_fight(self) -> None:
+        self.view, true = Lookout(self.team, self.state.board), self.state.scenario
+        self.view.look(self.state, self._hidden)
+        self.met.update(self.state.fighters[other].team for other in self.view.others)
+        goal = true.victory.get(self.team)
+        self._bill = Scenario(
+            name=true.name,
+            ruleset=true.ruleset,
+            rules=BaseRules(),
+            board=self.view.chart.board,
+            fighters=(),
+            victory={self.team: Objective(reach=goal.reach)} if goal else {},
+        )
+
+    def _look(self) -> None:
+        before, fighters = self.view.others, self.state.fighters
+        self.view.look(self.state, self._hidden)
+        if (after := self.view.others) is before:
+            return
+        lines = []
+        for fighter in (fighters[other] for other in after if other not in before):
+            words = f" {'comes into view' if fighter.status is UP else 'lies'} at {label(fighter.cell)}."
+            lines.append(line(name(fighter.name), words, moment=fighter.team not in self.met))
+            self.met.add(fighter.team)
+        for other in before:
+            if other not in self.view and other in fighters and fighters[other].status is UP:
+                lines.append(line(name(other), (" is lost from sight.", Ink.FAINT)))
+        self._events += [Told(tuple(lines))] * bool(lines)
+
+    def known(self, who: str | None) -> str:
+        """The name, if that fighter is in view."""
+        return who if who and who in self.view else ""
+
+    def word(self, cause: str | None) -> str | None:
+        """The name of a trait, condition, action or terrain, if the team can know it."""
+        return cause if cause is None or not self.is_secret(cause) else SOMETHING
+
+    def is_secret(self, word: str) -> bool:
+        return word not in self.announced
+
+    def told(self, lines: Iterable[Line]) -> list[Event]:
+        """The lines, with no name in them of anyone who is out of view."""
+
+        def masked(text: str, ink: Ink) -> tuple[str, Ink]:
+            return (SOMEONE, Ink.PLAIN) if ink is Ink.NAME and text not in self.view else (text, ink)
+
+        kept = tuple(evolve(each, parts=tuple(masked(*part) for part in each.parts)) for each in lines)
+        return [Told(kept)] if kept else []
+
+    # The state
+
+    def _sighted(self) -> Sighted:
+        state, view = self.state, self.view
+        return Sighted(
+            scenario=self._bill,
+            board=view.chart.board,
+            stage=state.stage,
+            round=state.round,
+            order=tuple(who for who in state.order if who in view),
+            active=self.known(state.active) or None,
+            contested=bool(self.met),
+            ended=state.ended,
+            winner=self.winner(state.winner),
+            bonuses=tuple(bonus for bonus in state.bonuses if bonus.who in view.ours),
+        )
+
+    def winner(self, team: str | None) -> str | None:
+        return team if team is None or team == self.team or team in self.met else f"{SOMEONE} unseen"
+
+    def _with_figures(self, sighted: Sighted, afresh: bool) -> Sighted:
+        figures = [self._figure(self.state.fighters[who]) for who in (*self.view.ours, *self.view.others)]
+        return evolve(
+            sighted,
+            gone=tuple(who for who in self._shown if afresh or who not in self.view),
+            changed=tuple(figure for figure in figures if afresh or figure != self._shown.get(figure.name)),
+        )
+
+    def _figure(self, fighter: BaseFighter) -> Figure:
+        if fighter.name not in self.view.ours:
+            health = health_of(fighter.hp_left, fighter.hp)
+            conditions = tuple(_outward(each, ours=False) for each in fighter.conditions)
+            size = fighter.sheet.size
+            return _stranger(fighter.name, fighter.team, size, fighter.at, fighter.status, health, conditions)
+        card = game_of(self.state).card(fighter)
+        unseen = [who for who in self.state.fighters if who not in self.view] if card.notes else ()
+        notes = (note for note in card.notes if not any(f" {who} " in _spaced(note) for who in unseen))
+        return Figure(
+            name=fighter.name,
+            team=fighter.team,
+            sheet=fighter.sheet,
+            control=Control.BOT,
+            status=fighter.status,
+            at=fighter.at,
+            hp=fighter.hp,
+            hp_left=fighter.hp_left,
+            tier=fighter.tier,
+            initiative=fighter.initiative,
+            movement=fighter.movement,
+            conditions=tuple(_outward(each, ours=True) for each in fighter.conditions),
+            numbers=fighter.numbers,
+            card=Card(card.track, card.facts, tuple(notes)),
+            stranger=False,
+        )
+
+
+def _spaced(note: str) -> str:
+    return f" {note.replace(', ', ' ')} "
+
+
+def _outward(condition: Affliction, ours: bool) -> Affliction:
+    """A condition without its source, and on a stranger without its time."""
+    clock, left = (condition.clock, condition.left) if ours else (Clock.FIGHT, 0)
+    return Affliction(condition.name, condition.stacks, "", clock, left, False)
+
+
+@lru_cache(maxsize=2048)
+def _stranger(
+    who: str, team: str, size: Size, at: Cell, status: Status, health: int, conditions: tuple[Affliction, ...]
+) -> Figure:
+    return Figure(
+        name=who,
+        team=team,
+        sheet=BaseSheet(name=who, team=team, size=size),
+        control=Control.BOT,
+        status=status,
+        at=at,
+        hp=WHOLE,
+        hp_left=health,
+        tier=WHOLE - health,
+        initiative=0,
+        conditions=conditions,
+        card=Card((), ((HEALTH[health], ""),) if status is UP else ()),
+        stranger=True,
+    )
+
+
+# The events
+
+Passing = Callable[[Censor, Any], Iterable[Event]]
+
+
+def _public(censor: Censor, event: Event) -> list[Event]:
+    return censor.told(tell(event))
+
+
+def _if_seen(censor: Censor, event: Any) -> list[Event]:
+    """Its story, if anyone in it is in view."""
+    lines = list(tell(event))
+    return censor.told(lines) if any(who in censor.view for each in lines for who in each.names) else []
+
+
+def _if_ours(censor: Censor, event: Any) -> list[Event]:
+    return _public(censor, event) if event.who in censor.view.ours else []
+
+
+def _joined(censor: Censor, event: Any) -> list[Event]:
+    """One of the team comes onto the map. Of anyone else, it is enough that they come into view."""
+    fighter = censor.state.fighters[event.fighter.name if isinstance(event, ev.FighterAdded) else event.who]
+    words = f" {'is placed' if isinstance(event, ev.Placed) else 'arrives'} at {label(fighter.cell)}."
+    return [Told((line(name(fighter.name), words),))] if fighter.team == censor.team else []
+
+
+def _round_started(censor: Censor, event: ev.RoundStarted) -> list[Event]:
+    return [ev.RoundStarted(event.round, (), tuple(who for who in event.surprised if who in censor.view))]
+
+
+def _rolled(censor: Censor, event: ev.Rolled) -> Iterator[Event]:
+    if event.who in censor.view:
+        terms = event.terms if event.who in censor.view.ours else ()
+        yield ev.Rolled(
+            *(event.who, event.purpose, event.label, terms, event.dice, event.faces),
+            *(event.success_on, event.successes, event.ones, event.source),
+        )
+
+
+def _attacked(censor: Censor, event: Any) -> Iterator[Event]:
+    yield from _if_seen(censor, event)
+    if event.who in censor.view and event.attacker in censor.view:
+        yield ev.Request(event.who, event.free)
+
+
+def _struck(censor: Censor, event: ev.Strike) -> Iterator[Event]:
+    """The sum behind its damage holds one side's strength and the other's armour."""
+    who, target = censor.known(event.who), censor.known(event.target)
+    if who or target:
+        damage, defence = (event.damage, event.defence) if target else (0, "")
+        yield ev.Strike(who, target, event.weapon if who else "", defence, event.hit, damage)
+        harm = (f"{damage} damage" if target else "", Ink.HARM if damage else Ink.PLAIN)
+        yield Told(
+            (line("Hit: " if target else "Hit", harm, ".", depth=2) if event.hit else line("Miss.", depth=2),)
+        )
+
+
+def _checked(censor: Censor, event: Any) -> list[Event]:
+    """In an attack, a check's difficulty is its target's guard."""
+    return [] if any(isinstance(each, ev.Strike) for each in censor.step.events) else _if_ours(censor, event)
+
+
+def _health_set(censor: Censor, event: ev.HealthSet) -> list[Event]:
+    if event.who not in censor.view.others:
+        return _if_ours(censor, event)
+    word = HEALTH[health_of(event.hp_left, event.hp)]
+    standing = [line(name(event.who), " looks ", (word, Ink.WARNING), ".", depth=2)]
+    return censor.told(tell_status(event) if event.status is not UP else [*tell_status(event), *standing])
+
+
+def _moved(censor: Censor, event: ev.Moved) -> Iterator[Event]:
+    view, board = censor.view, censor.state.board
+    if event.who in view.ours:
+        view.chart.survey(board, event.path)
+        yield from (Walked(event.who, event.path), *_public(censor, event))
+    elif event.who in view and view.sees(board, event.path[-1]):
+        yield Walked(event.who, tuple(cell for cell in event.path if view.sees(board, cell)))
+        yield Told((line(name(event.who), f" moves to {label(event.path[-1])}."),))
+
+
+def _said(censor: Censor, event: ev.Said) -> Iterator[Event]:
+    aloud = (ev.Voice.DESCRIBE, ev.Voice.DECLARE, ev.Voice.NARRATE, ev.Voice.CONSEQUENCE)
+    if event.voice in aloud and (event.who is None or event.who in censor.view):
+        yield ev.Said(event.voice, event.who, event.text)
+
+
+def _fight_ended(censor: Censor, event: ev.FightEnded) -> list[Event]:
+    """Another team's objective is its own affair, and the cause of a stalemate tells of sheets."""
+    if event.ended is Ending.STALEMATE:
+        return censor.told([line((f"Stalemate in round {event.round}.", Ink.HEADING), depth=0, moment=True)])
+    cause, subject = (event.cause, event.subject)
+    if event.winner not in (None, censor.team) or (cause is ev.Cause.DOWNED and subject not in censor.view):
+        cause, subject = ev.Cause.LAST_STANDING, None
+    winner = censor.winner(event.winner)
+    return _public(censor, ev.FightEnded(event.ended, winner, cause, subject, event.round, 0))
+
+
+def _bonus_given(censor: Censor, event: ev.BonusGiven) -> list[Event]:
+    return _public(censor, event) if event.bonus.who in censor.view.ours else []
+
+
+_PASSES: dict[str, Passing] = {
+    **dict.fromkeys(("fight_began", "rested", "time_passed"), _public),
+    **dict.fromkeys(("mishap", "fled", "fighter_removed", "turn_ended"), _if_seen),
+    **dict.fromkeys(("defended", "grappled", "released", "held_fast", "began", "used"), _if_seen),
+    **dict.fromkeys(("ap_lost", "sprinted", "tested", "healed", "treated", "ability_set"), _if_ours),
+    **dict.fromkeys(("cannot_heal", "mp_restored", "adjusted", "check_called", "gave_up"), _if_ours),
+    **dict.fromkeys(("arrived", "placed", "fighter_added"), _joined),
+    **dict.fromkeys(("struck", "landed"), _struck),
+    **dict.fromkeys(("track_set", "hp_set"), _health_set),
+    "round_started": _round_started,
+    "rolled": _rolled,
+    "attacked": _attacked,
+    "checked": _checked,
+    "moved": _moved,
+    "said": _said,
+    "fight_ended": _fight_ended,
+    "bonus_given": _bonus_given,
+}
+"""How each kind of event reaches a view, by its name in the log. Any other kind does not."""

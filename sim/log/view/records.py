@@ -1,0 +1,91 @@
+"""What a team's view of a fight is made of. None of these is ever written to a log file."""
+
+from collections.abc import Iterable
+from math import ceil
+
+from attrs import define, frozen
+
+from fistful.sim.grid import Board, Cell
+from fistful.sim.model.events import Event
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState, BaseFighter, Bonus, Ending
+from fistful.sim.model.views import Card
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story import Line, tell
+
+HEALTH = ("fallen", "badly hurt", "wounded", "scratched", "unhurt")
+WHOLE = len(HEALTH) - 1
+
+
+def health_of(hp_left: int, hp: int) -> int:
+    """A place in `HEALTH`. Between the two ends each word covers a third."""
+    return WHOLE if hp_left >= hp else max(0, ceil((WHOLE - 1) * hp_left / hp))
+
+
+@define(kw_only=True)
+class Figure(BaseFighter):
+    """A fighter in a view. A stranger's sheet is blank, and its `hp_left` is a place in `HEALTH`."""
+
+    card: Card
+    stranger: bool
+
+
+def is_stranger(fighter: BaseFighter) -> bool:
+    return isinstance(fighter, Figure) and fighter.stranger
+
+
+def card_of(state: AnyState, fighter: BaseFighter) -> Card:
+    return fighter.card if isinstance(fighter, Figure) else game_of(state).card(fighter)
+
+
+def spell_hp(fighter: BaseFighter) -> str:
+    """`7/12`, or for a stranger, `wounded`."""
+    return HEALTH[fighter.hp_left] if is_stranger(fighter) else f"{fighter.hp_left}/{fighter.hp}"
+
+
+@frozen
+class Told(Event):
+    """Lines of story, in place of an event that holds more than they say."""
+
+    lines: tuple[Line, ...]
+
+
+@tell.register
+def _told(event: Told) -> Iterable[Line]:
+    return event.lines
+
+
+@frozen
+class Walked(Event):
+    """A fighter was seen to go through these cells."""
+
+    who: str
+    path: tuple[Cell, ...]
+
+
+@frozen(kw_only=True)
+class Sighted(Event):
+    """How things now stand in the team's eyes. It ends each step of a view."""
+
+    scenario: Scenario
+    board: Board
+    stage: int
+    round: int
+    order: tuple[str, ...]
+    active: str | None
+    contested: bool
+    ended: Ending | None
+    winner: str | None
+    bonuses: tuple[Bonus, ...]
+    gone: tuple[str, ...] = ()
+    changed: tuple[Figure, ...] = ()
+
+    def apply(self, state: AnyState) -> None:
+        state.scenario, state.board = self.scenario, self.board
+        state.stage, state.round, state.order, state.active = self.stage, self.round, self.order, self.active
+        state.contested, state.ended, state.winner = self.contested, self.ended, self.winner
+        state.bonuses, state.pending, state.queue, state.rolls = self.bonuses, None, (), {}
+        for name in self.gone:
+            del state.fighters[name]
+        for figure in self.changed:
+            state.fighters[figure.name] = figure

@@ -1,0 +1,85 @@
+"""Who wins from here: one position's chances, as they are worked out."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.widgets import Static
+
+from fistful.sim.lab.chances import MARGIN, chances_from
+from fistful.sim.lab.workers import Workers, cores
+from fistful.sim.model.chances import Chances
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState
+from fistful.sim.story import verdict
+from fistful.sim.util.words import percent
+from fistful.tui.screens.background import Run
+from fistful.tui.theme import palette_of, team_mark
+from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.text import one_line, plain
+
+REFRESH_SECONDS = 0.15
+_BAR = 24
+
+
+def work_out(
+    scenario: Scenario, positions: Callable[[], Mapping[int, AnyState]], jobs: int | None = None
+) -> Run[Chances]:
+    """Other processes play, and by default leave a core to the screen."""
+    workers = Workers(jobs or max(1, min(cores() - 1, 8)), apart=True)
+    return Run(lambda: chances_from(scenario, positions(), workers), Chances())
+
+
+class WhoWins(Dialog[None]):
+    DEFAULT_CSS = "WhoWins VerticalScroll { height: auto; max-height: 12; margin-bottom: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,c,C,q", "dismiss", "Close")]
+
+    def __init__(self, scenario: Scenario, state: AnyState, step: int) -> None:
+        super().__init__()
+        self._scenario, self._state, self._step = scenario, state.copy(), step
+        self._bars, self._note = Static(), Static()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Who wins from here?"
+            yield VerticalScroll(self._bars)
+            yield self._note
+
+    def on_mount(self) -> None:
+        self._run = work_out(self._scenario, lambda: {self._step: self._state}, jobs=1)
+        self._timer = self.set_interval(REFRESH_SECONDS, self._show)
+        self._show()
+
+    def on_unmount(self) -> None:
+        self._run.stop()
+
+    def _show(self) -> None:
+        palette, state, going = palette_of(self.app), self._state, self._run.going
+        chance = self._run.latest.at(self._step)
+        rows = [
+            (f"{team_mark(index)} {team}", palette.team(index), chance.win[team] if chance else None)
+            for index, team in enumerate(state.teams)
+        ]
+        if chance and (draw := 1 - sum(chance.win.values())) > 1e-9:
+            rows.append(("  a draw", palette.faint, draw))
+        table = Table.grid(padding=(0, 1))
+        table.add_column(max_width=20, no_wrap=True)
+        table.add_column(width=4, justify="right")
+        for who, colour, share in rows:
+            figure = "…" if share is None else percent(share)
+            table.add_row(Text(one_line(who), colour), figure, Text("█" * round(_BAR * (share or 0)), colour))
+        self._bars.update(table)
+        if state.ended or not state.contested:
+            note = f"{verdict(state)}."
+        elif going or not chance:
+            note = f"Bots are playing on with fresh dice: {chance.fights if chance else 0} fights so far."
+        else:
+            margin = f"Good to about {100 * MARGIN:.0f} points."
+            note = f"From {chance.fights} fights on fresh dice, each fighter by its tactic. {margin}"
+        self._note.update(plain(self._run.problem or note))
+        if not going:
+            self._timer.stop()
