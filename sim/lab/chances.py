@@ -14,8 +14,8 @@ from fistful.sim.lab.setup import Parcel
 from fistful.sim.lab.stats import wilson
 from fistful.sim.lab.tasks import fight_seed, seldom_sweeping
 from fistful.sim.lab.workers import Crew, Workers
-from fistful.sim.model.chances import Chance, Chances
 from fistful.sim.model.events import FightEnded, TurnStarted
+from fistful.sim.model.fortunes import Chance, Chances
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Step, Timeline

@@ -13,7 +13,7 @@ from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.redecide import Finding
 from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
 from fistful.sim.log.verify import given_rolls, verify
-from fistful.sim.model.chances import Chances
+from fistful.sim.model.fortunes import Chances
 from fistful.sim.story import Line, heading, tell_step, verdict
 from fistful.sim.story.report import columns, fight_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem

@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from fistful.sim.lab.chances import MARGIN, chances_from
 from fistful.sim.lab.workers import Workers, cores
-from fistful.sim.model.chances import Chances
+from fistful.sim.model.fortunes import Chances
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState
 from fistful.sim.story import verdict
