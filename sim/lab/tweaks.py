@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from fistful.sim.mechanics.sums import reckoned
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.rules.lab_hooks import Point
@@ -40,7 +41,8 @@ class Boost(Tweak):
     point: Point
 
     def sheet(self, sheet: Any, fight: Scenario) -> Any:
-        return _raised(sheet, self.point.path, self.point.unset)
+        outright = evolve(sheet, by_formula=tuple(n for n in sheet.by_formula if (n,) != self.point.path))
+        return reckoned(_raised(outright, self.point.path, self.point.unset), fight.rules, fight.mechanics)
 
 
 @frozen

@@ -11,6 +11,7 @@ from attrs import asdict, fields
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.log.codec import Malformed, shown
+from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.state import AnyState, BaseFighter, Status
 from fistful.sim.model.timeline import Step
@@ -45,6 +46,11 @@ def _check_fighter(fighter: BaseFighter, board: Board) -> None:
             _within(key, value, -_LARGEST, _LARGEST)
     _within("hp", fighter.hp, 1, _LARGEST)
     _within("tier", fighter.tier, 0, 4)
+    for condition in fighter.conditions:
+        _within("stacks", condition.stacks, 1, limits.NUMBER)
+        _within("left", condition.left, 0, limits.ROUNDS)
+    for name, value in fighter.numbers:
+        _within(name, value, 0, limits.RESULT)
     _on_map(fighter.at, board)
     if (fighter.at is None) != (fighter.status in _OFF_THE_MAP):
         place = "on the map" if fighter.at else "nowhere on the map"
@@ -89,7 +95,20 @@ def _fight_began(event: ev.FightBegan, state: AnyState) -> None:
     _cued(event, state)
 
 
-def _condition(event: ev.HealthSet, state: AnyState) -> None:
+def _shifted(event: fx.Shifted, state: AnyState) -> None:
+    for cell in event.path:
+        _on_map(cell, state.board)
+    _condition(event, state)
+
+
+def _terrain_set(event: fx.TerrainSet, state: AnyState) -> None:
+    if event.mark not in state.board.legend:
+        raise Malformed(f"no terrain has the mark {shown(event.mark)}")
+    for cell in event.cells:
+        _on_map(cell, state.board)
+
+
+def _condition(event: Any, state: AnyState) -> None:
     _check_fighter(state.fighters[event.who], state.board)
 
 
@@ -105,13 +124,18 @@ _CHECKS: dict[type, Check] = {
     ev.HealthSet: _condition,
     ev.Arrived: _condition,
     ev.Placed: _condition,
+    fx.Acted: lambda event, state: _on_map(event.cell, state.board),
+    fx.Afflicted: _condition,
+    fx.Ticked: _condition,
+    fx.Gained: _condition,
+    fx.Shifted: _shifted,
 }
 """What must hold once an event of each kind is applied."""
 
 
 @cache
 def _checks_for(kind: Any) -> tuple[tuple[str, ...], Check | None]:
-    naming = tuple(field.name for field in fields(kind) if field.name in ("who", "target", "attacker"))
+    naming = tuple(field.name for field in fields(kind) if field.name in ("who", "target", "attacker", "by"))
     return naming, next((check for base, check in _CHECKS.items() if issubclass(kind, base)), None)
 
 
@@ -122,6 +146,8 @@ def fold_checked(state: AnyState, step: Step) -> None:
         naming, check = _checks_for(kind)
         try:
             _known([getattr(event, key) for key in naming], state)
+            if isinstance(event, fx.TerrainSet):  # a board cannot be made to check afterwards
+                _terrain_set(event, state)
             event.apply(state)
             if check:
                 check(event, state)

@@ -155,7 +155,7 @@ class Checker:
             yield from self._formula((*path, key), getattr(action, key), before)
         yield from self._modifiers((*path, "modify"), action.modify, own)
         after = evolve(before, where="in this action" if action.rolls else "in an action with no roll")
-        after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ())
+        after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ["damage"])
         for key in ("hit", "miss", "effects"):
             yield from self._effects((*path, key), getattr(action, key), after, Role.TARGET)
 
@@ -170,7 +170,7 @@ class Checker:
         roles = [(("to", "of"), to.of) if isinstance(to, Group) else (("to",), effect.to)]
         if isinstance(to, Group):
             yield from _roles(path, roles, scope)
-            scope, roles = scope.having("target", "distance"), []
+            scope, roles = scope.having("target"), []
         yield from _roles(path, [*roles, (("by",), effect.by)], scope)
         for key in (WHEN, "damage", "heal", "push", "stacks"):
             yield from self._formula((*path, key), getattr(effect, key), scope)

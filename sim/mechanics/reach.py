@@ -94,13 +94,20 @@ def reach(
 
 
 def mentions(value: Any, kind: str | None = None) -> Iterator[Mention]:
-    """Every definition that a record names in any way, by folded name. Some may not exist."""
+    """Every definition that a record names in any way, by folded name. Some may not exist.
+
+    Whatever else its formulas read is under `names`.
+    """
     if isinstance(value, Formula):
         for use in value.uses:
             if use.name == "has":
                 yield from ((section, str(use.argument)) for section in ("traits", "conditions", "terrain"))
             elif use.word and use.name in ("terrain", "cell"):
                 yield "terrain", use.word
+            elif use.word and use.name == "weapon":
+                yield "weapons", use.word
+            elif use.owner != "weapon":
+                yield "names", use.name
     elif isinstance(value, str):
         if kind:
             yield "actions" if kind == "bans" else kind, fold(value)

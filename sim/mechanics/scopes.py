@@ -74,7 +74,7 @@ def in_modifier(modifier: str) -> Scope:
         return scope.having(*IN_HAND, "roll", *(() if modifier == "attack" else ["defence"]))
     if modifier in ("damage", "pierce", "av", "damage_taken"):
         return scope.having(*RESOLVED)
-    return scope if modifier in ("ap", "speed") else scope.having(*IN_HAND, "defence")
+    return scope if modifier in ("ap", "speed") else scope.having(*RESOLVED, "roll")
 
 
 def misreadings(formula: Formula, scope: Scope, known: Vocabulary) -> Iterator[tuple[str, bool]]:

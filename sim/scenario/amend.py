@@ -24,7 +24,7 @@ _NOT_THIS_WAY = {
     "wounds": "use 'hurt' or 'heal'",
     "conditions": "use 'apply' or 'remove'",
     "hidden": "use 'hide' or 'reveal'",
-    **dict.fromkeys(("team", "control", "arrives", "surprised"), "it is settled when the fight starts"),
+    **dict.fromkeys(("arrives", "surprised"), "it is settled when the fight starts"),
 }
 
 
@@ -61,6 +61,8 @@ def _amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
     sheet = left_to_formulas(
         evolve(sheet, **values), rules, outright | {key for key in keys if clean.get(key) is not None}
     )
+    if not sheet.team:
+        raise IllegalAction("'team' needs a name")
     faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book)] if book else []
     sheet = reckoned(sheet, rules, book)
     faults += (message for path, message in game.faults(sheet, rules) if path[:1] != ("wounds",))

@@ -1,16 +1,19 @@
 """A scenario's own traits, conditions, terrain and actions: their keys, and the `Book` that they make."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from typing import Any, TypeVar
 from unicodedata import category
 
+from attrs import evolve
+
 from fistful.sim.grid.terrain import BUILT_IN, Ground
 from fistful.sim.mechanics.book import SECTIONS, Book
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
-from fistful.sim.mechanics.definitions import Barrier, Moment, OwnTerrain
+from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrain
 from fistful.sim.mechanics.reach import mentions
+from fistful.sim.mechanics.scopes import RESERVED
 from fistful.sim.mechanics.sums import formulas_of, left_to_formulas, reckoned
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.scenario import Scenario
@@ -95,8 +98,21 @@ def keys_for(game: AnyGame) -> Mapping[str, Field]:
     return KEYS if game.dialect else {}
 
 
-def written(book: Book) -> dict[str, Any]:
-    """The top-level keys that would make this book."""
+def written(scenario: Scenario, game: AnyGame) -> dict[str, Any]:
+    """The top-level keys that would make a fight's book again, given only its own sheets and gear."""
+    book, dialect = scenario.mechanics, game.dialect
+    if book is None or dialect is None:
+        return {}
+    sheets = (*scenario.fighters, *scenario.templates.values())
+    definitions = tuple(getattr(book, section) for section in SECTIONS)
+    named = set(mentions((definitions, scenario.rules, scenario.library)))
+    others = {*RESERVED, *dialect.attributes, *dialect.names, *book.number_names}
+    read = {name.removeprefix("skills.") for kind, name in named if kind == "names" and name not in others}
+    if "weapons" not in game.libraries:
+        moves = {WEAPON, *(fold(item.name) for sheet in sheets for item in sheet.gear)}
+        read |= {name for kind, name in named if kind == "weapons"} - moves
+    listed = (*book.skills, *dialect.skills, *(name for each in sheets for name in dialect.skills_of(each)))
+    book = evolve(book, skills=(*book.skills, *sorted(read - set(map(fold, listed)))))
     return {key: field.shape.write(getattr(book, key)) for key, field in KEYS.items()}
 
 
@@ -155,7 +171,7 @@ class Mechanics:
         self.known = Vocabulary(game.title, game.dialect, defined)
         self.book: Book | None = None
 
-    def read(self, context: Context, rules: BaseRules, sheets: Iterable[BaseSheet]) -> None:
+    def read(self, context: Context, rules: BaseRules, sheets: Sequence[BaseSheet]) -> None:
         """Make the book, if the fight needs one, and check it. `sheets` are all of the run's so far."""
         tree, known = self._tree, self.known
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
@@ -176,17 +192,19 @@ class Mechanics:
             self._tell(tree, checker.gear((section, item.name), item))
         self._check_clashes()
 
-    def _learn(self, context: Context, sheets: Iterable[BaseSheet]) -> None:
+    def _learn(self, context: Context, sheets: Sequence[BaseSheet]) -> None:
         known = self.known
         for section, items in context.library.items():
             known.learn("skills", filter(None, (getattr(item, "skill", None) for item in items.values())))
             if section in ("weapons", "spells"):
                 known.learn("gear", (item.name for item in items.values()))
         known.learn("weapons", (item.name for item in context.library.get("weapons", {}).values()))
-        for sheet in sheets:
-            known.learn("skills", known.dialect.skills_of(sheet))
-            for kind in ("gear", "weapons") if "weapons" not in context.library else ():
-                known.learn(kind, (item.name for item in sheet.gear))
+        known.learn("skills", (name for sheet in sheets for name in known.dialect.skills_of(sheet)))
+        if "weapons" not in context.library:  # moves are on sheets, so `skills` may list those of the absent
+            listed = (item.value for item in self._tree.child("skills").items)
+            moves = (*(item.name for sheet in sheets for item in sheet.gear), *listed)
+            known.learn("gear", moves)
+            known.learn("weapons", moves)
 
     def settled(self, node: Node, sheet: S, rules: BaseRules) -> S:
         """The sheet that `node` made, with the numbers that it leaves to `rules.formulas`."""
