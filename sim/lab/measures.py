@@ -267,4 +267,9 @@ def _extremes(use: Use, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact
         found = (f for state in states for f in state.fighters.values() if fold(f.name) == use.owner)
         full = [mp(f)[1] if use.name == "mp" else f.hp for f in found] or [1]
         return (min(full), max(full)) if use.name == "hp" else (0, 1, max(full))
-    return 0, 1, 10  # stacks, or a designer's own number
+    if use.name == "has":
+        books = (fight.mechanics for scenario in scenarios for fight in scenario.chain if fight.mechanics)
+        conditions = (each for book in books for each in book.conditions.values())
+        most = max((each.stacks for each in conditions if fold(each.name) == use.argument), default=1)
+        return (False, True) if most == 1 else (0, 1, most)
+    return 0, 1, 10  # a designer's own number

@@ -13,6 +13,7 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_text
 from fistful.sim.scenario.text import read_text
@@ -128,6 +129,20 @@ class Setup:
         ]
         changes = (word for change in (*self.overrides, *carry_on) for word in ("--set", change))
         return shlex.join(("fistful", "run", self.source or "SCENARIO", "--seed", str(seed), *changes))
+
+
+def traits_of(sheet: BaseSheet, fight: Scenario) -> list[str]:
+    """Those that it starts with: its own, its gear's and everyone's."""
+    gear = (name for item in sheet.gear for name in item.traits)
+    return list(dict.fromkeys((*sheet.carried_traits, *gear, *fight.rules.traits)))
+
+
+def actions_of(sheet: BaseSheet, fight: Scenario) -> list[str]:
+    """The designer's own that it starts with, those that its traits grant included."""
+    traits = (*sheet.carried_traits, *fight.rules.traits)
+    defined = fight.mechanics.traits if fight.mechanics else {}
+    granted = (action for name in traits if name in defined for action in defined[name].actions)
+    return list(dict.fromkeys((*sheet.carried_actions, *granted)))
 
 
 def team_named(name: str | None, setups: Iterable[Setup]) -> str:

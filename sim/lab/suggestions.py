@@ -1,6 +1,7 @@
 """Things worth varying in a scenario, for someone who does not yet know the paths."""
 
 import json
+import re
 from collections.abc import Iterator
 from enum import Enum
 from typing import Any
@@ -9,6 +10,8 @@ from fistful.sim.lab.measures import COSTS
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tweaks import number_at
 from fistful.sim.lab.variations import Axis
+from fistful.sim.mechanics.book import SECTIONS
+from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet, Tactic
 from fistful.sim.rules.lab_hooks import Point
@@ -61,8 +64,32 @@ def _fighter(scenario: Scenario, path: str, sheet: BaseSheet, points: list[Point
     yield _idea(f"{path}.tactic", Tactic, sheet.tactic)
 
 
+def _amounts(path: str, value: Any) -> Iterator[Suggestion]:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from _amounts(f"{path}.{key}", each)
+    elif re.fullmatch(r"-?[0-9]{1,2}", str(value)):
+        now = int(value)
+        yield _idea(path, range(now - 2 if now < 0 else max(min(now, 1), now - 2), now + 2), now)
+
+
+def _mechanics(scenario: Scenario) -> Iterator[Suggestion]:
+    """The plain numbers in the definitions that are in play, and each trait as a rule for everyone."""
+    book, usual = scenario.mechanics, list(scenario.rules.traits)
+    found = reach(book, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
+    for section in SECTIONS if book else ():
+        for name, definition in getattr(book, section).items():
+            if definition in (*found.traits, *found.actions):
+                yield from _amounts(f"{section}.{name}", scenario.document[section][name])
+    for name in book.traits if book else ():
+        other = [each for each in usual if each != name] if name in usual else [*usual, name]
+        yield _idea("rules.traits", (usual, other), usual)
+
+
 def suggestions(scenario: Scenario) -> list[Suggestion]:
-    """Each entry under `fighters`, and then the house rules."""
+    """Each entry under `fighters`, the designer's own definitions, and then the house rules."""
     shop, sheets = game_named(scenario.ruleset).workshop(), {sheet.name: sheet for sheet in scenario.fighters}
     found: list[Suggestion] = []
     for entry in scenario.document["fighters"]:
@@ -71,7 +98,7 @@ def suggestions(scenario: Scenario) -> list[Suggestion]:
             found.append(_idea(f"fighters.{entry}.count", _around(size, 1, size + 2), size))
         if sheet := sheets.get(name or f"{entry}-1"):
             found += _fighter(scenario, f"fighters.{entry}", sheet, list(shop.points(sheet)))
-    return [*found, *_rules(scenario)]
+    return [*found, *_mechanics(scenario), *_rules(scenario)]
 
 
 def measures_to_try(setup: Setup) -> list[str]:

@@ -7,8 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, fields, frozen, has
 
+from fistful.sim.mechanics.definitions import Trait
 from fistful.sim.mechanics.sums import reckoned
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet
@@ -28,7 +29,12 @@ class Tweak(ABC):
     def sheet(self, sheet: Any, fight: Scenario) -> BaseSheet | None:
         """What one of them becomes. None takes it out."""
 
+    def fight(self, fight: Scenario) -> Scenario:
+        """Whatever else must change in one fight of a run, before the sheets do."""
+        return fight
+
     def on(self, scenario: Scenario) -> Scenario:
+        scenario = self.fight(scenario)
         sheets = (self.sheet(s, scenario) if s.name in self.names else s for s in scenario.fighters)
         following = scenario.next and self.on(scenario.next)
         return evolve(scenario, fighters=tuple(filter(None, sheets)), next=following)
@@ -41,8 +47,51 @@ class Boost(Tweak):
     point: Point
 
     def sheet(self, sheet: Any, fight: Scenario) -> Any:
-        outright = evolve(sheet, by_formula=tuple(n for n in sheet.by_formula if (n,) != self.point.path))
-        return reckoned(_raised(outright, self.point.path, self.point.unset), fight.rules, fight.mechanics)
+        path = self.point.path
+        sheet = evolve(sheet, by_formula=tuple(name for name in sheet.by_formula if name != path[0]))
+        return reckoned(_raised(sheet, path, self.point.unset), fight.rules, fight.mechanics)
+
+
+@frozen
+class LacksTrait(Tweak):
+    """Whether it is on their sheets, on their gear, or everyone's by the rules."""
+
+    trait: str
+
+    def sheet(self, sheet: Any, fight: Scenario) -> Any:
+        return _stripped(sheet, "traits", self.trait)
+
+    def fight(self, fight: Scenario) -> Scenario:
+        def keeping(sheet: BaseSheet) -> BaseSheet:
+            return evolve(sheet, traits=(*sheet.traits, self.trait))
+
+        if self.trait not in fight.rules.traits:
+            return fight
+        return evolve(
+            fight,
+            rules=_stripped(fight.rules, "traits", self.trait),
+            fighters=tuple(map(keeping, fight.fighters)),
+            templates={name: keeping(sheet) for name, sheet in fight.templates.items()},
+        )
+
+
+@frozen
+class LacksAction(Tweak):
+    """They keep a trait that grants it, and gain one that forbids it."""
+
+    action: str
+
+    @property
+    def _ban(self) -> Trait:
+        return Trait(name=f"without {self.action}", cannot=(self.action,))
+
+    def sheet(self, sheet: Any, fight: Scenario) -> Any:
+        sheet = _stripped(sheet, "actions", self.action)
+        return evolve(sheet, traits=(*sheet.traits, self._ban.name)) if fight.mechanics else sheet
+
+    def fight(self, fight: Scenario) -> Scenario:
+        book, ban = fight.mechanics, self._ban
+        return evolve(fight, mechanics=book and evolve(book, traits={**book.traits, ban.name: ban}))
 
 
 @frozen
@@ -77,6 +126,24 @@ class Refit(Tweak):
         following = scenario.next and changed.next and self._grafted(scenario.next, changed.next)
         fighters = tuple(filter(None, sheets))
         return evolve(scenario, fighters=fighters, mechanics=changed.mechanics, next=following)
+
+
+def _stripped(value: Any, key: str, name: str) -> Any:
+    """With a name left out of every list under this key, however deep."""
+    if type(value) is tuple:
+        return tuple(_stripped(item, key, name) for item in value)
+    if isinstance(value, Mapping):
+        return {label: _stripped(item, key, name) for label, item in value.items()}
+    if not has(type(value)):
+        return value
+    parts = {
+        each.name: _stripped(getattr(value, each.name), key, name)
+        for each in fields(type(value))
+        if each.init
+    }
+    if key in parts:
+        parts[key] = tuple(each for each in parts[key] if each != name)
+    return evolve(value, **parts)
 
 
 def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:

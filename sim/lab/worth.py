@@ -9,10 +9,11 @@ from fistful.sim.lab.batch import Batch, rate_columns
 from fistful.sim.lab.compare import SIDE_RISK, Shift, by_team, judged, measure_shift, rate_shift
 from fistful.sim.lab.costs import is_pinned
 from fistful.sim.lab.measures import watched
-from fistful.sim.lab.setup import Setup, team_named
+from fistful.sim.lab.setup import Setup, actions_of, team_named, traits_of
 from fistful.sim.lab.stats import RISK
 from fistful.sim.lab.trials import Question, Results
-from fistful.sim.lab.tweaks import Boost, Tweak
+from fistful.sim.lab.tweaks import Boost, LacksAction, LacksTrait, Tweak
+from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.registry import game_named
 
 
@@ -59,7 +60,11 @@ class Worth:
             "pinned": self.pinned,
             "points": [
                 {"point": price.label, **price.wins.fields(), "measure": price.measures[0].fields()}
-                | {"teams": by_team(price.measures[1:]), "unlike": price.unlike}
+                | {
+                    "teams": by_team(price.measures[1:]),
+                    "unlike": price.unlike,
+                    "taken_away": price.taken_away,
+                }
                 for price in self.points
             ],
         }
@@ -82,9 +87,14 @@ class WhatAPointIsWorth(Question[Worth]):
         self._names = names = base.fighters(fighter)
         sheet = next(sheet for sheet in base.scenario.fighters if sheet.name == names[0])
         self.measures = watched(measure, team_named(team or sheet.team, [base]), [base.scenario])
-        points = game_named(base.scenario.ruleset).workshop().points(sheet)
+        points = [*game_named(base.scenario.ruleset).workshop().points(sheet)]
+        points += (Point(name, ("numbers", name)) for name in sheet.numbers)
         self._tweaks: list[tuple[str, Tweak]] = [(point.label, Boost(names, point)) for point in points]
         self.setups = [base, *(base.tweaked(tweak, f"+1 {label}") for label, tweak in self._tweaks)]
+        for kind, owned in ((LacksTrait, traits_of), (LacksAction, actions_of)):
+            for name in owned(sheet, base.scenario):
+                self._tweaks.append((label := f"without {name}", tweak := kind(names, name)))
+                self.setups.append(base.tweaked(tweak, label))
 
     def margin(self, results: Results, index: int) -> float:
         shift = measure_shift(results, index, "", self.measures[0], 0)

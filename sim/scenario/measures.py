@@ -45,11 +45,12 @@ class Vocabulary(NamedTuple):
         cast: list[BaseSheet | AddFighter] = [each for fight in fights for each in fight.fighters]
         cast += (each for fight in fights for each in _added(fight))
         has_mp = any("mp" in game_named(fight.ruleset).outcome_fields for fight in fights)
+        books = [fight.mechanics for fight in fights if fight.mechanics]
         return cls(
             _folded(each.team for each in cast),
             _folded(each.name for each in cast),
-            _folded((*OF_A_FIGHTER, *["mp"] * has_mp, *_defined(fights, "numbers"))),
-            _folded((*_defined(fights, "traits"), *_defined(fights, "conditions"))),
+            _folded((*OF_A_FIGHTER, *["mp"] * has_mp, *(name for book in books for name in book.numbers))),
+            _folded(name for book in books for name in book.by_name),
         )
 
     def check(self, formula: Formula) -> None:
@@ -85,10 +86,6 @@ def _folded(names: Iterable[str]) -> list[str]:
 
 def _added(fight: Scenario) -> Iterator[AddFighter]:
     return (step.command for step in fight.script if isinstance(step.command, AddFighter))
-
-
-def _defined(fights: list[Scenario], section: str) -> Iterator[str]:
-    return (name for fight in fights for name in fight.document.get(section) or ())
 
 
 def literal(text: str) -> float | None:

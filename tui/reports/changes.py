@@ -80,9 +80,8 @@ def comparison_report(comparison: Comparison) -> RenderableType:
 
 
 def _ranking(prices: Sequence[Price], nth: int) -> RenderableType | None:
-    moved = sorted(
-        (p for p in prices if p.measures[nth].change.value), key=lambda p: -p.measures[nth].change.value
-    )
+    moved = [price for price in prices if price.measures[nth].change.value]
+    moved.sort(key=lambda price: price.measures[nth].change.value * (1 if price.taken_away else -1))
     shifts = [price.measures[nth] for price in moved]
     rows = (
         (
@@ -93,7 +92,7 @@ def _ranking(prices: Sequence[Price], nth: int) -> RenderableType | None:
         )
         for price, shift, swing in zip(moved, shifts, swings(shifts), strict=True)
     )
-    head = "Take away" if prices and prices[0].taken_away else "+1 to"
+    head = "Trait or action" if prices and prices[0].taken_away else "+1 to"
     return table((head, "Change", "95% interval", " ", ""), rows) if moved else None
 
 

@@ -10,7 +10,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, share, size, with_interval
 from fistful.sim.lab.review.evidence import Evidence, Finding
 from fistful.sim.lab.review.notes import BLED, MOPPED, MOURNED, USED
-from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.setup import Setup, actions_of
 from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.model.sheet import Control, Tactic
@@ -89,9 +89,10 @@ def draws(seen: Evidence) -> Iterator[Finding]:
 def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
     shop = game_named(setup.scenario.ruleset).workshop()
-    sheets = {sheet.name: sheet for fight in setup.scenario.chain for sheet in fight.fighters}
-    for name, sheet in sheets.items():
-        yield from ((name, option, defence) for option, defence in shop.options(sheet).items())
+    cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
+    for name, (sheet, fight) in cast.items():
+        options = shop.options(sheet) | dict.fromkeys(actions_of(sheet, fight))
+        yield from ((name, option, defence) for option, defence in options.items())
 
 
 def unused(seen: Evidence) -> Iterator[Finding]:
