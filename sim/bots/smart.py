@@ -1,6 +1,6 @@
 """The `smart` tactic: take the best attack it can get to, and otherwise close or keep its distance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -11,13 +11,23 @@ from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
 from fistful.sim.model.sheet import Targeting
 from fistful.sim.model.state import UP, AnyState, BaseFighter
-from fistful.sim.rules.playbook import Arm, Playbook, Prospect, end_turn
+from fistful.sim.rules.playbook import Arm, Playbook, Prospect, SupportAction, end_turn
 from fistful.sim.rules.registry import game_of
 
 WATCHED = 4
 """How many of the nearest enemies a bot weighs when it backs away."""
 _BEST = Targeting.BEST
 _RANK, _FAR = itemgetter(0), attrgetter("far")
+
+
+def preference(me: BaseFighter, enemy: BaseFighter, distance: int) -> int:
+    """How its tuning ranks a target. Higher is better."""
+    return {
+        Targeting.BEST: 0,
+        Targeting.NEAREST: -distance,
+        Targeting.WEAKEST: -enemy.hp_left,
+        Targeting.STRONGEST: enemy.hp_left,
+    }[me.sheet.tuning.target]
 
 
 class Smart:
@@ -75,14 +85,7 @@ class Smart:
 
     def preference(self, enemy: BaseFighter, distance: int) -> float:
         """What outranks an attack's worth: the fighter whose fall wins the fight, then its tuning."""
-        if enemy.name == self.quarry:
-            return float("inf")
-        return {
-            Targeting.BEST: 0,
-            Targeting.NEAREST: -distance,
-            Targeting.WEAKEST: -enemy.hp_left,
-            Targeting.STRONGEST: enemy.hp_left,
-        }[self.me.sheet.tuning.target]
+        return float("inf") if enemy.name == self.quarry else preference(self.me, enemy, distance)
 
     def attack(self, move: bool = True) -> Command | None:
         """The best attack it can make this turn, or the step that leads to it."""
@@ -223,7 +226,11 @@ class Smart:
         return None
 
     def support(self, must_move: bool) -> Command | None:
-        for command, at, far, pursue in self.book.support_actions(self.state, self.me, must_move):
+        return self.see_to(self.book.support_actions(self.state, self.me, must_move))
+
+    def see_to(self, actions: Sequence[SupportAction]) -> Command | None:
+        """The first of these that it can do, or the step that leads to it."""
+        for command, at, far, pursue in actions:
             if refusal(self.state, command) is None:
                 return command
             goal = self.board.band(at, 0, far)

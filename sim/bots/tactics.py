@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any
 
 from fistful.sim.bots.expert import Expert
+from fistful.sim.bots.planner.replies import reply
+from fistful.sim.bots.planner.turn import planner
 from fistful.sim.bots.simple import simple
 from fistful.sim.bots.smart import Smart
 from fistful.sim.bots.stalls import goes_in_circles, remedy
@@ -15,7 +17,7 @@ from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.playbook import Playbook, end_turn
 from fistful.sim.rules.registry import game_of
 
-_SIMPLE = Tactic.SIMPLE
+_SIMPLE, _PLANNER = Tactic.SIMPLE, Tactic.PLANNER
 Play = Callable[[Playbook[Any, Any], AnyState, BaseFighter], Command]
 
 
@@ -29,7 +31,7 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
-TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.HOLD: _hold}
+TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.HOLD: _hold, Tactic.PLANNER: planner}
 LADDERS: dict[Tactic, type[Smart]] = {Tactic.SMART: Smart, Tactic.EXPERT: Expert}
 """The tactics that are helped out of stalls."""
 
@@ -52,6 +54,8 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
     book = game_of(state).playbook
     if state.pending is not None:
         me = state.fighters[state.pending.who]
+        if me.sheet.tactic is _PLANNER:
+            return reply(book, state, me)
         return book.reply(state, me, me.sheet.tactic is _SIMPLE)
     if state.active is None or not state.contested:
         return (book.camp(state) or NextFight()) if state.can_go_on else None

@@ -74,6 +74,10 @@ class Board:
         self.hazards = self._marked(ground for ground in shown if ground.hazard) & self.passable
         self._opaque = {ground.mark for ground in shown if ground.opaque}
         self._walls = self._marked(ground for ground in shown if ground.opaque and ground.cost is None)
+        self.clear = self._marked(ground for ground in shown if not ground.opaque)
+        self._views = lru_cache(maxsize=1 << 10)(
+            lambda _: [0, 0]
+        )  # the cells asked about, and those in sight
         self.sees = lru_cache(maxsize=1 << 14)(self._sees)
         self.exits = lru_cache(maxsize=None)(self._exits)
         self._exits_by_side = lru_cache(maxsize=None)(self._by_side)
@@ -169,6 +173,27 @@ class Board:
             plain, alternating = self.spread(frontier)
             frontier = (plain | alternating) & ground
 
+    def toward(self, goal: Mask, tolls: Iterable[tuple[int, Mask]] = ()) -> Iterator[Mask]:
+        """The cells from which the goal costs 0, then 1, and so on. Diagonals count as plain steps.
+
+        `tolls` gives cells a cost in place of their own, even if they could not be entered.
+        """
+        costs, priced = [], 0
+        for cost, cells in (*tolls, *self.by_cost):
+            if cells := cells & ~priced:
+                costs.append((cost, cells))
+                priced |= cells
+        due, now = {0: goal}, 0
+        while due:
+            ring = due.pop(now, 0) & priced
+            yield ring
+            priced ^= ring
+            for cost, cells in costs:
+                if entered := ring & cells:
+                    plain, alternating = self.spread(entered)
+                    due[now + cost] = due.get(now + cost, 0) | plain | alternating
+            now += 1
+
     def _flood(self, region: Mask, ground: Mask) -> Mask:
         """`region`, and all of `ground` that can be walked to from it."""
         return sum(self.waves(region, ground))
@@ -235,6 +260,16 @@ class Board:
             if (column, row) != a and (column, row) != b
         )
         return is_clear(self.geometry, a, b, walls)
+
+    def seeing(self, target: Cell, cells: Mask) -> Mask:
+        """Those of the cells that have the target in view."""
+        if not (self._opaque and cells):
+            return cells
+        view = self._views(target)
+        if unknown := cells & ~view[0]:
+            view[0] |= unknown
+            view[1] |= self.layout.mask([c for c in self.layout.cells(unknown) if self.in_view(c, target)])
+        return cells & view[1]
 
     def _in_sight(self, cell: Cell, near: int, far: int) -> frozenset[Cell]:
         return frozenset(other for other in self.around(cell, far) if self.reaches(cell, other, near, far))

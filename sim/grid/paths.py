@@ -97,6 +97,26 @@ class Paths(Search[Step]):
             self._within[budget] = sum(self._new[: budget + 1])
         return self._within[budget]
 
+    def by_way_of(self, stops: Mask, budget: int) -> Mask:
+        """The cells that it can get to within the budget, calling at one of `stops` on the way."""
+        self.within(budget)
+        board, reached = self._board, 0
+        rings = {
+            cost: [even & stops, odd & stops] for cost, (even, odd) in enumerate(self._rings[: budget + 1])
+        }
+        for cost in range(budget + 1):
+            for odd, ring in enumerate(rings.pop(cost, ())):
+                reached |= ring
+                if cost < budget and (ring := ring & self._open):
+                    plain, alternating = board.spread(ring)
+                    if not cost:
+                        plain, alternating = plain & self._ways_out, alternating & self._ways_out
+                    for step, cells in board.by_cost:
+                        rings.setdefault(cost + step, [0, 0])[odd] |= plain & cells
+                        if alternating:
+                            rings.setdefault(cost + step + odd, [0, 0])[1 - odd] |= alternating & cells
+        return reached
+
     def route(self, to: Cell) -> Route | None:
         if to not in self._routes:
             found = to in self._costs or any(self.reached(self._board.layout.bit(to)))

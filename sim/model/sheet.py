@@ -30,6 +30,7 @@ class Tactic(StrEnum):
     SIMPLE = "simple"
     HOLD = "hold"
     EXPERT = "expert"
+    PLANNER = "planner"
 
 
 class Targeting(StrEnum):
@@ -47,12 +48,13 @@ class Spending(StrEnum):
 
 @frozen(kw_only=True)
 class Tuning:
-    """Adjusts the `smart`, `hold` and `expert` tactics. `simple` is a fixed baseline and ignores it."""
+    """Adjusts any tactic but `simple`, which is a fixed baseline."""
 
     target: Targeting = field(default=Targeting.BEST, metadata=key("Which enemy to attack, given a choice."))
     retreat_at: int | None = number(None, "The wound tier at which it keeps out of reach.", low=1, high=3)
     mp: Spending = field(default=Spending.CAREFUL, metadata=key("How freely it spends MP."))
     spare: bool = field(default=False, metadata=key("Whether it spares lives with non-lethal attacks."))
+    post: int | None = number(None, "A planner keeps within this many cells of its start.", sparse=True)
 
 
 @frozen(kw_only=True)

@@ -48,6 +48,18 @@ class SupportAction(NamedTuple):
     """Whether it is worth walking to for more than one turn, and staying by between attempts."""
 
 
+class Effort(NamedTuple):
+    """One way to make an attack or to answer it."""
+
+    command: Command
+    odds: Mapping[int, float]
+    """The exact chance of each amount of damage."""
+    points: int = 0
+    """The points that it spends on dice."""
+    actions: int = 0
+    """The actions that an answer takes."""
+
+
 class Playbook(ABC, Generic[F, R]):
     """Where `plain` is set the caller is the `simple` tactic: lethal weapon attacks, and nothing spent."""
 
@@ -86,6 +98,22 @@ class Playbook(ABC, Generic[F, R]):
                 found.append(Prospect(round(finish / arm.ap, PLACES), round(sap / arm.ap, PLACES), arm))
         return sorted(found, key=lambda prospect: -prospect.finish)
 
+    def points(self, me: F) -> int:
+        """What it has, and is willing to use, of whatever buys dice and pays for special attacks."""
+        return 0
+
+    def price(self, arm: Any) -> int:
+        """The points that an attack costs."""
+        return 0
+
+    def efforts(self, state: State[F, R], me: F, arm: Any, target: F) -> Sequence[Effort]:
+        """The attack with each number of dice that it could buy, fewest first."""
+        return [Effort(self.strike(state, me, arm, target, False), self.damage_odds(state, me, arm, target))]
+
+    def answers(self, state: State[F, R], me: F) -> Sequence[Effort]:
+        """The answers to `state.pending` that are worth weighing. With none, `reply` is taken."""
+        return ()
+
     def largest_reply(self, state: State[F, R]) -> Command:
         """The default answer to `state.pending`."""
         raise IllegalAction("there is nothing to answer")
@@ -97,6 +125,10 @@ class Playbook(ABC, Generic[F, R]):
         """The command that trades one action for movement, and how much, if the bot can spare an action."""
         return None
 
+    def pace(self, state: State[F, R]) -> int:
+        """The movement that one action buys."""
+        return 0
+
     def crowding_hurts(self, state: State[F, R], arm: Any) -> bool:
         """Whether this attack is worse from within an enemy's reach."""
         return False
@@ -107,6 +139,10 @@ class Playbook(ABC, Generic[F, R]):
 
     def support_actions(self, state: State[F, R], me: F, must_move: bool) -> Sequence[SupportAction]:
         """Most pressing first. `must_move` says that the bot wants to be somewhere else."""
+        return ()
+
+    def cures(self, state: State[F, R], me: F) -> Sequence[SupportAction]:
+        """Every way that it has to heal one of its side now."""
         return ()
 
     def camp(self, state: State[F, R]) -> Command | None:

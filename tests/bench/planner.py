@@ -43,7 +43,9 @@ def strength(numbers):
 def finishing(numbers):
     documents = ((mirrored(kind, n, "planner", "planner"), n) for kind in KINDS for n in numbers)
     endings = [play_out(Fight(load_document(document), seed)).state.ended for document, seed in documents]
-    print(f"planner against planner: {endings.count(Ending.ROUND_LIMIT)} of {len(endings)} reach the round limit")
+    print(
+        f"planner against planner: {endings.count(Ending.ROUND_LIMIT)} of {len(endings)} reach the round limit"
+    )
 
 
 def _seconds_a_fight(scenario, seeds):
@@ -67,7 +69,9 @@ def _forty(mechanics):
 
 
 def speed(_):
-    smart, planner = (load_scenario("skirmish", [f"templates.soldier.tactic={t}"]) for t in ("smart", "planner"))
+    smart, planner = (
+        load_scenario("skirmish", [f"templates.soldier.tactic={t}"]) for t in ("smart", "planner")
+    )
     ratios = [
         _seconds_a_fight(planner, range(10 * turn, 10 * turn + 10))
         / _seconds_a_fight(smart, range(200 * turn, 200 * turn + 200))

@@ -12,12 +12,13 @@ from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.odds import damage_odds
 from fistful.sim.games.fistfulla6.rolling import bought, most_dice, plus
 from fistful.sim.games.fistfulla6.rules import Rules
-from fistful.sim.games.fistfulla6.support_actions import camp_chore, support_actions
+from fistful.sim.games.fistfulla6.support_actions import camp_chore, cures, support_actions
 from fistful.sim.games.fistfulla6.wounds import round_up, wound_penalty
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import total
 from fistful.sim.model.sheet import Spending
-from fistful.sim.rules.playbook import PLACES, Playbook, Prospect, SupportAction
+from fistful.sim.rules.playbook import PLACES, Effort, Playbook, Prospect, SupportAction
+from fistful.sim.util import limits
 from fistful.sim.util.memo import reused
 
 T = TypeVar("T")
@@ -160,6 +161,44 @@ class Bots(Playbook[Fighter, Rules]):
             mp = _remembered(_dice_for_attack, state, me, target, arm.name, arm.mode, arm.nonlethal)
         return (_cast if arm.mode is _SPELL else _attack)(me.name, target.name, arm.name, arm.nonlethal, mp)
 
+    def points(self, me: Fighter) -> int:
+        return 0 if me.sheet.tuning.mp is _NEVER else me.mp
+
+    def price(self, arm: Blow) -> int:
+        return arm.mp
+
+    def _purchases(self, state: State, me: Fighter, cost: int) -> list[int]:
+        """The numbers of dice that it thinks of buying."""
+        most = most_dice(me, state.rules, cost) if self.points(me) else 0
+        return [*range(min(most, MOST_BOUGHT)), min(most, limits.POOL_DICE // 4)]
+
+    def efforts(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Sequence[Effort]:
+        make, found = _cast if arm.mode is _SPELL else _attack, []
+        against = largest_pool(state, target, arm.mode).dice
+        for mp in self._purchases(state, me, arm.mp):
+            dice = attack_pool(state, me, arm, target, mp).dice
+            odds = damage_odds(me, arm, dice, target, against, state.rules)[1]
+            found.append(Effort(make(me.name, target.name, arm.name, arm.nonlethal, mp), odds, mp))
+        return found
+
+    def answers(self, state: State, me: Fighter) -> Sequence[Effort]:
+        request, attacker, attack, _ = pending_attack(state)
+        guard = next(iter(defences(state, me, attack.mode).values()), None)
+        if guard is None or not attack.harms:
+            return ()
+        dice = attack_pool(state, attacker, attack, me, request.bought).dice
+        cost = defence_cost(state.rules, attack.mode)
+
+        def odds(against: int) -> Mapping[int, float]:
+            return damage_odds(attacker, attack, dice, me, against, state.rules)[1]
+
+        found = [Effort(_defend(me.name, NO_DEFENCE), odds(0))] if cost else []
+        for mp in self._purchases(state, me, 0):
+            found.append(
+                Effort(_defend(me.name, None, mp), odds(with_extras(state, me, guard, mp).dice), mp, cost)
+            )
+        return found
+
     def largest_reply(self, state: State) -> Command:
         return _defend(pending_attack(state)[3].name)
 
@@ -193,6 +232,9 @@ class Bots(Playbook[Fighter, Rules]):
         spare = me.ap > state.rules.defence_cost and state.rules.sprint_cells
         return (cmd.Sprint(me.name), state.rules.sprint_cells) if spare else None
 
+    def pace(self, state: State) -> int:
+        return state.rules.sprint_cells
+
     def crowding_hurts(self, state: State, arm: Blow) -> bool:
         return bool(state.rules.ranged_in_melee) and arm.mode is Mode.RANGED
 
@@ -201,6 +243,9 @@ class Bots(Playbook[Fighter, Rules]):
 
     def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
         return support_actions(self, state, me, must_move)
+
+    def cures(self, state: State, me: Fighter) -> Sequence[SupportAction]:
+        return list(cures(state, me, 0)) if me.sheet.spells else ()
 
     def camp(self, state: State) -> Command | None:
         return camp_chore(state)

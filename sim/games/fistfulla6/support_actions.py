@@ -68,7 +68,7 @@ def _grapples(book: Book, state: State, me: Fighter) -> Iterator[SupportAction]:
             yield SupportAction(cmd.Grapple(me.name, enemy.name), enemy.cell, 1)
 
 
-def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]:
+def cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]:
     """Its strongest affordable healing spell, on the worst hurt of its side first."""
     spells = [spell for spell in me.sheet.spells if spell.heal is not None and spell.mp <= me.mp]
     if not spells or me.sheet.tuning.mp is Spending.NEVER:
@@ -77,7 +77,7 @@ def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]
     side = (state.fighters[name] for name in state.order)
     hurt = [f for f in side if f.team == me.team and f.status in (UP, Status.DOWN) and f.tier >= from_tier]
     for patient in sorted(hurt, key=lambda fighter: -fighter.tier):
-        if spell.heal or me.penalty < me.sheet.attributes.magic:
+        if patient.hp_left < patient.hp and (spell.heal or me.penalty < me.sheet.attributes.magic):
             yield SupportAction(cmd.Cast(me.name, patient.name, spell.name), patient.cell, spell.range)
 
 
@@ -110,7 +110,7 @@ def support_actions(book: Book, state: State, me: Fighter, must_move: bool) -> l
     if not me.ap:
         return found
     if sheet.spells:
-        found += _cures(state, me, 1 if sheet.tuning.mp is Spending.FREE else 2)
+        found += cures(state, me, 1 if sheet.tuning.mp is Spending.FREE else 2)
     if not must_move and _wrestles(me):
         found += _grapples(book, state, me)
     return found
@@ -138,5 +138,5 @@ def camp_chore(state: State) -> Command | None:
                 return cmd.Medicine(healer, patient.name)
     if will_rest:
         return cmd.Rest(f"{state.scenario.camp} seconds")
-    cures = (support.command for healer in healers for support in _cures(state, healer, 1))
+    cures = (support.command for healer in healers for support in cures(state, healer, 1))
     return next(cures, None) if state.ended else None

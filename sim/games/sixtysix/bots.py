@@ -27,7 +27,7 @@ def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]
     if moves:
         _, move = max(moves, key=lambda pair: pair[0].level)
         side = (state.fighters[name] for name in state.order)
-        hurt = [f for f in side if f.team == me.team and f.at and f.tier >= from_tier]
+        hurt = [f for f in side if f.team == me.team and f.at and f.tier >= from_tier and f.hp_left < f.hp]
         for patient in sorted(hurt, key=lambda fighter: fighter.hp_left):
             yield SupportAction(Use(me.name, patient.name, move.name), patient.cell, move.far)
 
@@ -62,6 +62,9 @@ class Bots(Playbook[Fighter, Rules]):
             foe = min(foes, key=lambda each: state.board.distance(me.cell, each.cell))
             arm = max(self.arms(state, me, False), key=lambda each: each.far)
             yield SupportAction(self.strike(state, me, arm, foe, False), foe.cell, arm.far, pursue=True)
+
+    def cures(self, state: State, me: Fighter) -> Sequence[SupportAction]:
+        return list(_cures(state, me, 0))
 
     def camp(self, state: State) -> Command | None:
         healers = (f for f in state.fighters.values() if f.team == state.scenario.party and f.status is UP)

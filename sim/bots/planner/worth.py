@@ -1,0 +1,119 @@
+"""What fighters are worth to one of them, and what they can do to each other."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.aims import Aims
+from fistful.sim.model.sheet import Spending
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.rules.playbook import Playbook, Prospect
+
+Book = Playbook[Any, Any]
+_SLIGHT = 0.02
+_BOOSTING = 6
+
+
+def repeated(once: float, times: int, most: float) -> float:
+    """What so many blows take in all, if each takes the same share of what is left of `most`."""
+    left = most
+    for _ in range(min(times, 12)):
+        left -= left * min(1.0, once / most)
+    return most - left
+
+
+class Worth:
+    """One decision's scale of values, on which a fresh and average fighter is about 1."""
+
+    def __init__(self, book: Book, state: AnyState, me: BaseFighter) -> None:
+        self.book, self.state, self.me = book, state, me
+        distance, here = state.board.distance, me.cell
+        others = [f for f in map(state.fighters.__getitem__, state.order) if f.status is UP and f is not me]
+        others.sort(key=lambda other: distance(here, other.at))
+        self.enemies = [other for other in others if other.team != me.team]
+        friends = [other for other in others if other.team == me.team]
+        self.aims = Aims(book, state, me, friends, self.enemies)
+        self.foes = self._weighed(self.enemies, weights.FOES)
+        self.allies = self._weighed(friends, weights.ALLIES)
+        self._best: dict[tuple[str, str], Prospect | None] = {}
+        self._curves: dict[str, Sequence[float]] = {}
+        side = [me, *self.allies]
+        self._punches = {f.name: self._punch(f, self.foes) for f in side}
+        self._punches |= {foe.name: self._punch(foe, side) for foe in self.foes}
+        self._usual = sum(self._punches.values()) / len(self._punches)
+
+    def _weighed(self, nearest_first: list[BaseFighter], most: int) -> list[BaseFighter]:
+        return nearest_first[:most] + [f for f in nearest_first[most:] if f.name in self.aims.stakes][:2]
+
+    def vigour(self, fighter: BaseFighter) -> Sequence[float]:
+        if fighter.name not in self._curves:
+            self._curves[fighter.name] = self.book.vigour(self.state, fighter)
+        return self._curves[fighter.name]
+
+    def best(self, attacker: BaseFighter, target: BaseFighter) -> Prospect | None:
+        """The attack that takes most from the target."""
+        pair = attacker.name, target.name
+        if pair not in self._best:
+            found = self.book.prospects(self.state, attacker, target)
+            self._best[pair] = max(found, key=lambda prospect: prospect.sap, default=None)
+        return self._best[pair]
+
+    def _punch(self, fighter: BaseFighter, opponents: list[BaseFighter]) -> float:
+        """How hard it would hit in a turn if it were fresh."""
+        saps = [best.sap for other in opponents[:3] if (best := self.best(fighter, other))]
+        turn = sum(saps) / min(3, len(opponents)) * self.book.full_actions(fighter) if saps else 0.0
+        return _SLIGHT + turn / self.vigour(fighter)[fighter.hp_left]
+
+    def weight(self, fighter: BaseFighter) -> float:
+        """What its fresh strength is worth."""
+        punch = self._punches.get(fighter.name, self._usual)
+        return weights.PLAIN + (1 - weights.PLAIN) * punch / self._usual
+
+    def alive(self, fighter: BaseFighter, hp_left: int) -> float:
+        """What it is worth to its own side with this much HP left."""
+        if hp_left <= 0:
+            return 0.0
+        stake = self.aims.stakes.get(fighter.name, 0.0) * (1 + hp_left / fighter.hp) / 2
+        return self.weight(fighter) * (self.vigour(fighter)[hp_left] + weights.STANDING) + stake
+
+    def loss(self, target: BaseFighter, odds: Mapping[int, float]) -> float:
+        """What a blow with these chances of damage can be expected to take from it."""
+        left = target.hp_left
+        now = self.alive(target, left)
+        return sum(chance * (now - self.alive(target, left - n)) for n, chance in odds.items() if n)
+
+    def harm(self, attacker: BaseFighter, target: BaseFighter, prospect: Prospect, actions: int) -> float:
+        """What so many actions spent on one attack can be expected to take from the target."""
+        stake, cost = self.aims.stakes.get(target.name, 0.0), max(1, prospect.arm.ap)
+        once = self.weight(target) * (prospect.sap + weights.STANDING * prospect.finish / 2)
+        once += stake * prospect.finish / 2
+        once *= cost * (1 + weights.BOOST * min(_BOOSTING, self.book.points(attacker)))
+        return repeated(once, actions // cost, self.alive(target, target.hp_left))
+
+    def turn_harm(self, attacker: BaseFighter, target: BaseFighter) -> float:
+        """What its best whole turn would take."""
+        best = self.best(attacker, target)
+        return self.harm(attacker, target, best, self.book.full_actions(attacker)) if best else 0.0
+
+    @cached_property
+    def point(self) -> float:
+        """What it gives up by spending one of the points that buy dice and pay for spells."""
+        me, scenario = self.me, self.state.scenario
+        at_issue = min(self.vigour(me)[me.hp_left], sum(self.vigour(f)[f.hp_left] for f in self.foes))
+        price = weights.POINT * at_issue
+        if me.sheet.tuning.mp is Spending.FREE:
+            return price / 10
+        if scenario.next and me.team == scenario.party:
+            price += weights.POINT_LATER * min(2, len(scenario.chain) - 1)
+        return max(price, weights.POINT_IN_SPELLS * self._point_in_spells())
+
+    def _point_in_spells(self) -> float:
+        """What a point adds when it pays for an attack that is better than the free ones."""
+        if not self.foes:
+            return 0.0
+        foe, price = self.foes[0], self.book.price
+        prospects = self.book.prospects(self.state, self.me, foe)
+        free = max((each.sap for each in prospects if not price(each.arm)), default=0.0)
+        gains = ((each.sap - free) / price(each.arm) for each in prospects if price(each.arm))
+        return self.weight(foe) * max(gains, default=0.0)
