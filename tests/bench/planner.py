@@ -43,9 +43,7 @@ def strength(numbers):
 def finishing(numbers):
     documents = ((mirrored(kind, n, "planner", "planner"), n) for kind in KINDS for n in numbers)
     endings = [play_out(Fight(load_document(document), seed)).state.ended for document, seed in documents]
-    print(
-        f"planner against planner: {endings.count(Ending.ROUND_LIMIT)} of {len(endings)} reach the round limit"
-    )
+    print(f"two planners: {endings.count(Ending.ROUND_LIMIT)} of {len(endings)} reach the round limit")
 
 
 def _seconds_a_fight(scenario, seeds):

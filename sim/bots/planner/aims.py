@@ -83,8 +83,7 @@ class Aims:
             return -1
         return self.state.board.band(sheet.at, 0, sheet.tuning.post)
 
-    @cached_property
-    def overdue(self) -> int:
+    def overdue(self, outshot: bool) -> int:
         """For how many rounds it has had to get on with the fight.
 
         Whoever ends a stand-off takes the first blow. That falls to the side that acts later, so that
@@ -101,4 +100,4 @@ class Aims:
         gap, enemy = min(starts, key=lambda start: start[0])
         meeting = gap // (me.sheet.speed + enemy.sheet.speed + 4)
         leads = state.fighters[state.order[0]].team == me.team
-        return max(0, state.round - meeting - weights.PATIENCE - leads)
+        return max(0, state.round - meeting - (0 if outshot else weights.PATIENCE) - leads)

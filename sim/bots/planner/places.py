@@ -99,7 +99,7 @@ class Places:
             yield self._slope(aims.goal, weights.RACE)
         elif aims.post != -1:
             yield self._slope(self.board.layout.bit(me.sheet.at or me.cell), weights.PULL / 4)
-        elif aims.hides or (me.name in aims.stakes and self.worth.allies and not aims.overdue):
+        elif aims.hides or (me.name in aims.stakes and self.worth.allies and not self.worth.overdue):
             yield self._distance_kept()
         else:
             yield self._pull()
@@ -131,10 +131,10 @@ class Places:
             goal |= self.reach.stands(foe.cell, best.arm, self.stops | self.board.band(foe.cell, 0, 3))
         if not goal:
             self.lost = len(worth.enemies) > len(worth.foes)
-            return [] if aims.overdue else self._distance_kept()
+            return [] if self.worth.overdue else self._distance_kept()
         idle = worth.book.actions(me) == worth.book.full_actions(me) or me.movement > me.sheet.speed
-        steep = weights.PULL + weights.URGENCY * aims.overdue
-        gentle = weights.PULL / 10 + idle * weights.URGENCY / 10 * max(0, aims.overdue - 2)
+        steep = weights.PULL + weights.URGENCY * self.worth.overdue
+        gentle = weights.CLOSER + idle * weights.URGENCY / 10 * max(0, self.worth.overdue - 2)
         return self._slope(goal & self.reach.free or goal, steep, me.sheet.speed, gentle)
 
     def _distance_kept(self) -> Layer:
@@ -171,7 +171,7 @@ class Places:
                 if best and best.arm.far <= 2 and (more := worth.turn_harm(ally, foe) - mine) > mine:
                     cells = self.reach.stands(foe.cell, best.arm, self.reach.walk(ally, 3 * ally.sheet.speed))
                     if cells.bit_count() == 1:
-                        yield [(cells, -more - 2 * weights.URGENCY * self.aims.overdue)]
+                        yield [(cells, -more - 2 * weights.URGENCY * self.worth.overdue)]
 
     def _in_the_way(self, intruder: BaseFighter, goal: Mask) -> Layer:
         """The cells of an enemy's route, by how much longer it would be with the planner standing there."""

@@ -15,7 +15,7 @@ from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.movement import paths_and_room
-from fistful.sim.rules.playbook import PLACES, Arm, Effort, SupportAction, end_turn
+from fistful.sim.rules.playbook import PLACES, Arm, Effort, Prospect, SupportAction, end_turn
 from fistful.sim.rules.registry import game_of
 
 
@@ -106,7 +106,7 @@ class Planner:
                 value, best = max(
                     (value + cost * bool(best & away), best), self.places.best(ends & ~away, foe.name, share)
                 )
-        return Plan(value + gain + weights.URGENCY * self.aims.overdue, sprints, best, stands, deed)
+        return Plan(value + gain + weights.URGENCY * self.worth.overdue, sprints, best, stands, deed)
 
     def _strikes(self) -> list[Plan]:
         worth, me, plans = self.worth, self.me, []
@@ -126,7 +126,7 @@ class Planner:
     def _targets(self) -> list[BaseFighter]:
         return self.worth.foes
 
-    def _attacks_on(self, foe: BaseFighter) -> list:
+    def _attacks_on(self, foe: BaseFighter) -> list[Prospect]:
         prospects, price = self.book.prospects(self.state, self.me, foe), self.book.price
         kept = self.reach.distinct(prospects)
         if any(price(each.arm) for each in kept):
@@ -142,7 +142,7 @@ class Planner:
         return stands
 
     def _others(self, plans: list[Plan]) -> list[Plan]:
-        found = []
+        found: list[Plan] = []
         for cure in self.book.cures(self.state, self.me) if self.actions else ():
             found += self._trial(cure, plans)
         return found

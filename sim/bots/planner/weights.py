@@ -16,29 +16,33 @@ DANGER = 1.3
 """The harm that enemies could do next turn, against harm done now."""
 OVERKILL = 0.2
 """Harm past all that it has to lose still counts this much, since it makes the loss surer."""
-INSTEAD = 0.6
+INSTEAD = 0.35
 """How much of that is no loss, if they would otherwise do as much to an ally."""
-OPENING = 0.2
+OPENING = 0.12
 """The harm that it could do next turn."""
 LOOMING = 0.05
 """The harm that a shorter-armed enemy could do the turn after."""
 PULL = 0.004
 """Each cell between it and a fight."""
+CLOSER = 0.0004
+"""Each cell nearer than it needs to be."""
 RACE = 0.15
 """Each cell between it and an objective."""
-EFFORT = 0.0002
+EFFORT = 0.001
 """Each action spent on running."""
 
 PATIENCE = 3
 """The rounds, after the sides could have met, for which it waits to strike first."""
-URGENCY = 0.4
+OUTSHOT = 1.5
+"""It does not wait while enemies shoot this many times as hard as its own side."""
+URGENCY = 0.2
 """What getting to grips gains in worth with each round after that."""
 
-POINT = 0.02
+POINT = 0.025
 """A point that could buy a die, as a share of what is left to fight for."""
 POINT_LATER = 0.025
 """What such a point is worth to the later fights of a run."""
-POINT_IN_SPELLS = 0.7
+POINT_IN_SPELLS = 1.0
 """How much of what it would add to a stronger attack a point is kept for."""
 BOOST = 0.08
 """What each such point in hand adds to the harm of a turn."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.aims import Aims
+from fistful.sim.bots.planner.reach import CLOSE
 from fistful.sim.model.sheet import Spending
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.playbook import Playbook, Prospect
@@ -95,6 +96,17 @@ class Worth:
         """What its best whole turn would take."""
         best = self.best(attacker, target)
         return self.harm(attacker, target, best, self.book.full_actions(attacker)) if best else 0.0
+
+    @cached_property
+    def overdue(self) -> int:
+        """For how many rounds it has had to get on with the fight."""
+        side = [self.me, *self.allies]
+        ours, theirs = self._shooting(side, self.foes), self._shooting(self.foes, side)
+        return self.aims.overdue(theirs > weights.OUTSHOT * ours + _SLIGHT)
+
+    def _shooting(self, side: list[BaseFighter], opponents: list[BaseFighter]) -> float:
+        bests = ((fighter, self.best(fighter, other)) for fighter in side for other in opponents[:1])
+        return sum(b.sap * self.book.full_actions(f) for f, b in bests if b and b.arm.far > CLOSE)
 
     @cached_property
     def point(self) -> float:

@@ -138,5 +138,5 @@ def camp_chore(state: State) -> Command | None:
                 return cmd.Medicine(healer, patient.name)
     if will_rest:
         return cmd.Rest(f"{state.scenario.camp} seconds")
-    cures = (support.command for healer in healers for support in cures(state, healer, 1))
-    return next(cures, None) if state.ended else None
+    spells = (support.command for healer in healers for support in cures(state, healer, 1))
+    return next(spells, None) if state.ended else None
