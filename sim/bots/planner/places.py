@@ -96,7 +96,13 @@ class Places:
     def _merits(self) -> Iterator[Layer]:
         aims, me = self.aims, self.me
         if aims.runs and not aims.wary:
+            stride = me.sheet.speed + self.worth.book.full_actions(me) * self.worth.book.pace(self.state)
             yield self._slope(aims.goal, weights.RACE)
+            yield [
+                (cells, weights.IN_SIGHT)
+                for cost, cells in self.reach.rings_round(aims.goal, self.stops)
+                if cost <= stride
+            ]
         elif aims.post != -1:
             yield self._slope(self.board.layout.bit(me.sheet.at or me.cell), weights.PULL / 4)
         elif aims.hides or (me.name in aims.stakes and self.worth.allies and not self.worth.overdue):

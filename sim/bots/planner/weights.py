@@ -28,6 +28,8 @@ CLOSER = 0.0004
 """Each cell nearer than it needs to be."""
 RACE = 0.15
 """Each cell between it and an objective."""
+IN_SIGHT = 3.0
+"""Being within one turn's run of it."""
 EFFORT = 0.001
 """Each action spent on running."""
 

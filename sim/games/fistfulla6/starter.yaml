@@ -1,6 +1,7 @@
 # Try it with `fistful play FILE`, `fistful edit FILE` or `fistful batch FILE -n 1000`.
 fistful: 1
 name: New fight
+tactic: planner              # how bots play, unless a fighter names its own
 seeds: 1..3                  # the fights that `pytest --scenarios` keeps snapshots of
 # rules: {tie: graze}        # house rules
 # include: [armoury.yaml]    # the bundled gear, or your own file of that name

@@ -3,6 +3,7 @@
 fistful: 1
 name: New fight
 ruleset: "66"
+tactic: planner              # how bots play, unless a fighter names its own
 seeds: 1..3                  # the fights that `pytest --scenarios` keeps snapshots of
 # rules: {chain_sixes: false}   # house rules
 

@@ -23,7 +23,7 @@ from fistful.sim.util.errors import FistfulError, InputError, Problem
 
 SEED = 1
 """Unless another is asked for, so that a review says the same each time."""
-COST = {"expert": 2, "planner": 50}
+COST = {"expert": 2, "planner": 15}
 """Roughly how many `smart` fights take as long as one. Budgets go by this and never by the clock."""
 FULL_SIZE, FEWEST = 10, 100
 """A scenario with more fighters than this, or dearer ones, gets fewer fights, but no fewer than that."""
