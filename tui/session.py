@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from fistful.sim.bots.autoplay import script_step, stops_after_script
+from fistful.sim.bots.planner.suggestion import Foreseen
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
@@ -56,6 +57,8 @@ class Session:
         """For each undo that can be redone: its steps, and which of them were people's decisions."""
         self.intent: Command | None = None
         """The second half of a person's act, such as the attack after a move, while it is still to come."""
+        self.accepted: list[Foreseen] = []
+        """What is left of a suggested turn. Each step follows the last for as long as it fits."""
         self._act_from: int | None = None
         """The last step before an act of two halves that is under way."""
 
@@ -179,9 +182,19 @@ class Session:
                 if afresh:
                     self.intent = then
                 self._drop_dead_intent()
+                self._follow_suggestion(command if afresh else None)
                 if by_person:
                     self._decisions.append(number)
                     self.paused &= not waited_for
+
+    def _follow_suggestion(self, made: Command | None) -> None:
+        if made is not None and self.accepted:
+            self.accepted = self.accepted[1:] if made is self.accepted[0].command else []
+        if self.accepted and self.state.pending is None:
+            if self.accepted[0].fits(self.state):
+                self.intent = self.accepted[0].command
+            else:
+                self.accepted = []
 
     def _drop_dead_intent(self) -> None:
         """A free attack or a trap may have cut the move short."""
@@ -290,7 +303,7 @@ class Session:
         steps = self.fight.steps[back_to + 1 :]
         self._undone.append((steps, [number for number in self._decisions if number > back_to]))
         self._decisions = [number for number in self._decisions if number <= back_to]
-        self.intent = self._act_from = None
+        self.intent, self._act_from, self.accepted = None, None, []
         try:
             self.fight.undo(back_to)
         finally:

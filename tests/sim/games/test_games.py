@@ -47,6 +47,10 @@ def test_a_third_game_is_run_logged_and_replayed(output):
     assert output["replay"] == output["run"]
 
 
+def test_the_planner_plays_a_third_game(output):
+    assert "tactic=planner" in output["compare"] and "stan" in output["compare"]
+
+
 def test_a_third_game_has_batches(output):
     assert "stan" in output["batch"] and "ollie" in output["batch"]
 

@@ -14,6 +14,7 @@ from fistful.sim.model.timeline import Step
 from fistful.sim.story import tell_step
 from fistful.tui.screens.play.replies import Replies
 from fistful.tui.screens.play.sheet import SheetView
+from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.widgets.form import FormView
 from fistful.tui.widgets.keybar import Hint, KeyBar
 from fistful.tui.widgets.map import MapView
@@ -115,7 +116,7 @@ class Board(Vertical):
         cards = 2 * len(self.map.state.fighters) + 5 if self.map.state else 0
         top = min(room.height, max(self.map.height_for(room), cards))
         panel = 0
-        if isinstance(self.panel, Replies) and not self.roomy:
+        if isinstance(self.panel, Replies | Suggestion) and not self.roomy:
             panel = self.panel.lines
             top = min(top, max(self.map.height_for(room), free - panel - _STORY_LINES))
         elif isinstance(self.panel, FormView) and not self.roomy:

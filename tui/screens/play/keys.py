@@ -15,6 +15,7 @@ class Key(NamedTuple):
 
 MENU = (
     Key("/", "palette", "Search everything that can be done now"),
+    Key("P", "suggest", "Plan: suggest the rest of this turn"),
     Key("i", "sheet", "Full sheet of the fighter under the cursor"),
     Key("o", "story", "Open the whole story"),
     Key("z", "zoom", "Zoom the map"),
@@ -47,7 +48,7 @@ _OTHERS = (
 )
 BINDINGS: list[BindingType] = [Binding(*key, show=False) for key in (*MENU, *_OTHERS)]
 
-WHILE_BOTS_PLAY = frozenset((*" .+=-", "m", *(key.key for key in MENU if key.key != "/")))
+WHILE_BOTS_PLAY = frozenset((*" .+=-", "m", *(key.key for key in MENU if key.key not in "/P")))
 """These act at once. Any other key is kept until a person has the turn."""
 
 INTRO = (

@@ -18,13 +18,14 @@ from fistful.sim.model.commands import EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Entry, Form, targets
-from fistful.tui.screens.play import keys, words
+from fistful.tui.screens.play import keys, suggestion, words
 from fistful.tui.screens.play.aim import AimView, view_of
 from fistful.tui.screens.play.board import Board
 from fistful.tui.screens.play.controls import Controls
 from fistful.tui.screens.play.palette import Offer, Palette
 from fistful.tui.screens.play.pointer import Pointer
 from fistful.tui.screens.play.replies import Replies
+from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
@@ -139,6 +140,8 @@ class PlayScreen(Controls):
         panel = self.board.panel
         if isinstance(panel, FormView):
             self._hints = list(_AIM_HINTS if isinstance(panel, AimView) else _FORM_HINTS)
+        elif isinstance(panel, Suggestion):
+            self._hints = list(suggestion.HINTS)
         elif isinstance(panel, Replies):
             spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
             always = Hint("A", "Always the best", "always_best")
@@ -175,6 +178,8 @@ class PlayScreen(Controls):
         overlay, status = self.pointer.look(board.map.cursor, palette)
         if isinstance(board.panel, Replies) and state.pending is not None:
             overlay, status = Overlay(), words.request_text(state, state.pending, palette)
+        elif isinstance(board.panel, Suggestion):
+            overlay, status = board.panel.overlay, Text(board.panel.title, f"bold {palette.gold}")
         elif isinstance(board.panel, FormView):
             overlay, status = Overlay(threat=overlay.threat), self._form_title(board.panel.form)
         elif not self.pointer.playing:
@@ -241,7 +246,9 @@ class PlayScreen(Controls):
         cell, pointer, panel = message.cell, self.pointer, self.board.panel
         fighter, enemy = pointer.fighter_at(cell), pointer.enemy_at(cell)
         attack, can_move = enemy and pointer.attack_on(enemy), cell in pointer.overlay.reach
-        if isinstance(panel, AimView):
+        if isinstance(panel, Suggestion):
+            self.action_cancel()
+        elif isinstance(panel, AimView):
             panel.fill(Entry.CELL, cell)
             panel.action_submit()
         elif isinstance(panel, FormView):
@@ -321,6 +328,16 @@ class PlayScreen(Controls):
         else:
             self.decide(form.command)
 
+    async def action_suggest(self) -> None:
+        if not self.pointer.playing:
+            self.refuse("a turn can be suggested only on a person's turn")
+            return
+        self._news, panel = None, Suggestion(self.state)
+        mounted = self.board.set_panel(panel)
+        self._show_hints()
+        self._point_at(panel.end)
+        await mounted
+
     def action_palette(self) -> None:
         offers = []
         for index, form in enumerate(self.pointer.forms):
@@ -369,9 +386,12 @@ class PlayScreen(Controls):
     def action_confirm(self) -> None:
         if isinstance(self.board.panel, FormView | Replies):
             self.board.panel.action_submit()
+        elif isinstance(self.board.panel, Suggestion):
+            self.session.accepted = self.board.panel.steps
+            self.decide(self.board.panel.steps[0].command)
 
     def action_cancel(self) -> None:
-        if isinstance(self.board.panel, FormView):
+        if isinstance(self.board.panel, FormView | Suggestion):
             self._open(None)
 
     def on_replies_chosen(self, message: Replies.Chosen) -> None:

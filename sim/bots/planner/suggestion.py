@@ -1,0 +1,59 @@
+"""The rest of a turn as the planner would play it, for a person to look at."""
+
+from typing import NamedTuple
+
+from fistful.sim.bots.planner.turn import planner
+from fistful.sim.engine.loop import decide, refusal, settle
+from fistful.sim.model.commands import Command, EndTurn
+from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.events import Source
+from fistful.sim.model.faces import Counts
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+
+MOST_STEPS = 30
+
+
+class Foreseen(NamedTuple):
+    """A command, and the fight as it was imagined just before it."""
+
+    command: Command
+    state: AnyState
+
+    def fits(self, state: AnyState) -> bool:
+        """Whether it is still allowed, with its actor and its target as they were imagined."""
+        return self._scene(state) == self._scene(self.state) and refusal(state, self.command) is None
+
+    def _scene(self, state: AnyState) -> object:
+        actor, target = map(state.fighters.get, (state.active or "", getattr(self.command, "target", "")))
+        actions = actor and game_of(state).playbook.actions(actor)
+        return state.round, state.active, actions, [(f.at, f.status) for f in (actor, target) if f]
+
+
+class _Middling:
+    """Dice that come up as they do on average, rounded in favour of whoever acts."""
+
+    def take(self, call: Call) -> tuple[Counts, Source]:
+        sixths = call.pool.dice * (7 - call.success_on)
+        return Counts((sixths + (0 if call.opposing else 3)) // 6), Source.SCRIPT
+
+    def finish(self) -> None:
+        pass
+
+
+def suggest(state: AnyState) -> list[Foreseen]:
+    """The commands of whoever has the turn, up to its end. No die to come is looked at."""
+    game, who, state, found = game_of(state), state.active, state.copy(), list[Foreseen]()
+    while who and state.active == who and not state.ended and len(found) < MOST_STEPS:
+        if state.pending is not None:
+            command = game.playbook.largest_reply(state)
+        else:
+            command = planner(game.playbook, state, state.fighters[who])
+            found.append(Foreseen(command, state.copy()))
+            if isinstance(command, EndTurn):
+                break
+        for event in decide(game, state, command, Dice(0, given=_Middling())):
+            event.apply(state)
+        for event in settle(game, state, 0):
+            event.apply(state)
+    return found

@@ -1,0 +1,74 @@
+"""A turn that the planner suggests: its steps in words, and its course on the map."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from fistful.sim.bots.planner.suggestion import Foreseen, suggest
+from fistful.sim.grid import Cell, label, parse_label
+from fistful.sim.model.commands import Move
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.movement import route_to
+from fistful.sim.rules.registry import game_of
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.map import Overlay
+from fistful.tui.widgets.text import one_line
+
+HINTS = (Hint("Enter", "Play it", "confirm"), Hint("Esc", "Cancel", "cancel"))
+
+
+def spell_step(step: Foreseen) -> str:
+    command = step.command
+    if isinstance(command, Move):
+        return f"Move to {label(command.to)}"
+    target, using, mp = (getattr(command, key, None) for key in ("target", "using", "mp"))
+    deed = command.kind.replace("_", " ").capitalize()
+    if using:
+        deed = (
+            f"{using[0].upper()}{using[1:]} on"
+            if target and target != step.state.active
+            else using.capitalize()
+        )
+    aim = f" {target}" if target and target != step.state.active else ""
+    return one_line(deed + aim + (f", with {mp} MP" if mp else ""))
+
+
+def _aimed_at(step: Foreseen) -> Cell | None:
+    target = getattr(step.command, "target", "")
+    return step.state.fighters[target].at if target in step.state.fighters else parse_label(target)
+
+
+class Suggestion(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.confirm", show=False),
+        Binding("escape", "screen.cancel", show=False),
+    ]
+
+    def __init__(self, state: AnyState) -> None:
+        super().__init__()
+        self.steps = suggest(state)
+        moves = [(step.state, step.command) for step in self.steps if isinstance(step.command, Move)]
+        path = [cell for at, move in moves for cell in route_to(at, at.fighters[move.who], move.to).cells]
+        self.overlay = Overlay(path=tuple(path), area=frozenset(filter(None, map(_aimed_at, self.steps))))
+        self.end = moves[-1][1].to if moves else state.fighters[state.active or ""].cell
+        """Where the turn would end."""
+        self.title = f"A turn for {one_line(state.active or '')}"
+        self.lines = len(self.steps)
+
+    def compose(self) -> ComposeResult:
+        palette, rows = palette_of(self.app), []
+        for number, step in enumerate(self.steps, 1):
+            preview = game_of(step.state).preview(step.state, step.command)
+            odds = f"  {one_line(preview.summary)}" if preview else ""
+            rows.append(
+                Text.assemble((f"{number} ", f"bold {palette.gold}"), spell_step(step), (odds, palette.faint))
+            )
+        yield Static(Text("\n").join(rows))
+
+    def on_mount(self) -> None:
+        self.focus()
