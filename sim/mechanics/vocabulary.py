@@ -69,6 +69,10 @@ class Vocabulary:
         for name in names:
             known.setdefault(fold(name), name)
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._kinds.values()))
+
     def of(self, kind: str) -> Mapping[str, str]:
         """The names of a kind, by their folded forms."""
         return self._kinds.get(kind, {})

@@ -218,10 +218,10 @@ class Mechanics:
     def _tell(self, root: Node, flaws: Iterable[Flaw]) -> None:
         for path, message, gravity in flaws:
             node = root.at(*path)
+            self._report.spend(node, self.known.size // 4)  # a likely fix may have been sought among them all
             if gravity is Gravity.DOUBT:
                 self._report.warn(node, message)
             elif gravity is Gravity.MISSING:
-                self._report.spend(node, len(self.known.of("skills")) + len(self.known.of("marks")))
                 self._report.not_found(node, message, maybe_elsewhere=True)
             elif gravity is Gravity.ERROR or self._well_formed:
                 self._report.error(node, message)

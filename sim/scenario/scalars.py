@@ -240,7 +240,7 @@ def _is_latin(name: str) -> bool:
     return normalize("NFKC", name).isascii()
 
 
-_formula = lru_cache(maxsize=1024)(Formula)
+_formula = lru_cache(maxsize=4096)(Formula)
 
 
 class Reckoning(Shape):
@@ -254,7 +254,7 @@ class Reckoning(Shape):
         text = words(node, "a formula")
         if printable(text) != text:
             raise Misfit(f"'{node.name}' holds a control code, which a formula cannot")
-        report.spend(node, len(text) // 10)
+        report.spend(node, len(text))
         return self.write(_formula(text if whole(text) is None else str(whole(text))))
 
     def build(self, node: Node, context: Context) -> Formula:

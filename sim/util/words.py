@@ -1,8 +1,9 @@
 """Matching and wording of the names that people type."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
+from heapq import nlargest
 from unicodedata import category, normalize
 
 _SEPARATORS = re.compile(r"[\s_-]+")
@@ -20,6 +21,7 @@ _SPELLINGS = {
     "valor": "valour",
 }
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COMPARED = 100
 _UNSEEN = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"))
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
 
@@ -39,12 +41,20 @@ def match(name: str, known: Iterable[str]) -> str | None:
     return next((candidate for candidate in known if fold(candidate) == wanted), None)
 
 
+def _likeliest(name: str, known: Collection[str]) -> Iterable[str]:
+    """Comparing two names is slow, so of a great many only those that share most with this one are."""
+    if len(known) <= _COMPARED:
+        return known
+    runs = {name[start : start + 3] for start in range(min(len(name), 40))}
+    return nlargest(_COMPARED, known, key=lambda other: sum(run in other for run in runs))
+
+
 def hint(name: str, known: Iterable[str]) -> str:
     """A likely fix for an unknown name, to append to a message."""
     from difflib import SequenceMatcher, get_close_matches
 
     by_fold = {fold(candidate): candidate for candidate in known}
-    if close := get_close_matches(fold(name), by_fold, n=len(by_fold) or 1):
+    if close := get_close_matches(fold(name), _likeliest(fold(name), by_fold), n=_COMPARED):
         in_order = filter(set(close).__contains__, by_fold)  # so that a tie goes to the first listed
         best = max(in_order, key=lambda each: SequenceMatcher(None, each, fold(name)).ratio())
         return f"; did you mean '{by_fold[best]}'?"
