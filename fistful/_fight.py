@@ -21,7 +21,7 @@ from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import scripted
-from fistful.sim.model.events import Request
+from fistful.sim.rules.play import Play
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.scenario.actions import read_action
@@ -71,8 +71,9 @@ class Fight(Position):
         command, faces = read_action(played.game, action)
         given = None if faces is None else scripted(faces)
         seed = played.seed_at(len(played.steps))
-        events = decide(played.game, state, command, Dice(seed, state.stage, state.round, state.rolls, given))
-        if given and any(isinstance(event, Request) for event in events):
+        play = Play(state.copy(), Dice(seed, state.stage, state.round, state.rolls, given))
+        decide(played.game, play, command)
+        if given and play.state.pending is not None:
             raise IllegalAction("its dice are rolled when it is answered: give them with the defence")
         if given:
             given.finish()

@@ -1,5 +1,6 @@
 """Where a bot can stand this turn, and how it gets nearer to where it wants to be."""
 
+from fistful.sim.rules.movement import pinned
 from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
@@ -33,7 +34,7 @@ class Footwork:
 
     def __init__(self, state: AnyState, me: BaseFighter) -> None:
         self.board, self.name, self.here = state.board, me.name, me.cell
-        self.pinned = game_of(state).pinned(me) is not None
+        self.pinned = pinned(state, me) is not None
         self.movement = 0 if self.pinned else me.movement
         self.paths, free = paths_and_room(state, me)
         self.free = free | self.board.layout.bit(self.here)

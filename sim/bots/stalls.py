@@ -4,6 +4,7 @@ A remedy is taken only when playing on without one is shown to come back to the 
 rolled. So a fight that would not have stalled is never changed.
 """
 
+from fistful.sim.rules.play import Play
 from collections.abc import Callable
 
 from fistful.sim.bots.expert import PATIENCE
@@ -28,13 +29,11 @@ def goes_in_circles(state: AnyState, choose: Callable[[AnyState], Command | None
         return False
     game, state, seen, last = game_of(state), state.copy(), set(), state.round + FORESIGHT
     while state.round < last and not state.ended and (command := choose(state)):
-        began, events = state.round, decide(game, state, command, Dice(0))
-        for event in events:
-            event.apply(state)
-        if state.pending or any(isinstance(event, Rolled) for event in events):
+        began, play = state.round, Play(state, Dice(0))
+        decide(game, play, command)
+        if state.pending or any(isinstance(event, Rolled) for event in play.events):
             return False
-        for event in settle(game, state, 0):
-            event.apply(state)
+        settle(game, play)
         fighters = state.fighters.values()
         if state.round > max(began, PATIENCE) and all(f.status is not Status.WAITING for f in fighters):
             position = tuple((f.at, f.hp_left, f.conditions, f.numbers) for f in fighters)

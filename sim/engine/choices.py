@@ -1,5 +1,6 @@
 """What can be done now. Screens and programs ask here, and work out no rule for themselves."""
 
+from fistful.sim.engine.own_forms import action_forms
 from collections.abc import Iterator
 from itertools import product
 
@@ -24,6 +25,7 @@ def forms(state: AnyState) -> list[Form]:
     name = fighter.name
     return [
         *game.forms(state, fighter),
+        *action_forms(state, fighter),
         Form("Flee", Flee(name), key="f"),
         Form("End turn", EndTurn(name), key="e"),
     ]
@@ -72,7 +74,7 @@ def variants(form: Form) -> Iterator[Command]:
     options = {
         field.field: (False, True) if field.entry is Entry.FLAG else field.choices
         for field in form.inputs
-        if field.entry in (Entry.FIGHTER, Entry.CHOICE, Entry.FLAG)
+        if field.entry in (Entry.FIGHTER, Entry.AIM, Entry.CHOICE, Entry.FLAG)
     }
     for values in product(*options.values()):
         yield form.fill(dict(zip(options, values, strict=True)))

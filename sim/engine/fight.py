@@ -6,7 +6,7 @@ from fistful.sim.engine.loop import decide, settle
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, Given, checked_seed, fresh_seed
-from fistful.sim.model.events import Event, Request
+from fistful.sim.rules.play import Play
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.registry import game_named
@@ -23,8 +23,10 @@ class Journal(Protocol):
 
 
 class Fight:
-    def __init__(self, scenario: Scenario, seed: int | None = None, timeline: Timeline | None = None) -> None:
-        """Start a fight, or with `timeline`, take up one that has begun."""
+    def __init__(
+        self, scenario: Scenario, seed: int | None = None, timeline: Timeline | None = None, given: Given | None = None
+    ) -> None:
+        """Start a fight, or with `timeline`, take up one that has begun. `given` has the dice of step 0."""
         self.scenario = scenario
         self.game = game_named(scenario.ruleset)
         seed = scenario.seed if seed is None else seed
@@ -35,7 +37,9 @@ class Fight:
         if timeline is None:
             self.timeline = Timeline(opening_state(scenario))
             self.state = self.timeline.opening.copy()
-            self._record(None, [], self.seed, cue=False)
+            play = Play(self.state, Dice(self.seed, given=given))
+            settle(self.game, play)
+            self.timeline.steps.append(Step(0, None, tuple(play.events)))
         else:
             self.timeline = timeline
             self.state = timeline.state_at(timeline.last)
@@ -57,12 +61,24 @@ class Fight:
 
         `given` supplies dice in place of the seed. `cue` marks a decision that belongs to a script's step.
         """
-        state = self.state
-        seed = self.seed_at(len(self.timeline.steps)) if self.reseeds else self.seed
-        events = decide(self.game, state, command, Dice(seed, state.stage, state.round, state.rolls, given))
-        if given is not None and not any(isinstance(event, Request) for event in events):
-            given.finish()  # the dice of an attack are rolled when it is answered
-        return self._record(command, events, seed, cue)
+        state, steps = self.state, self.timeline.steps
+        seed = self.seed_at(len(steps)) if self.reseeds else self.seed
+        play = Play(state, Dice(seed, state.stage, state.round, state.rolls, given))
+        try:
+            decide(self.game, play, command)
+            if state.pending is None:  # the dice of an attack are rolled when it is answered
+                settle(self.game, play, cue)
+                if given is not None:
+                    given.finish()
+        except BaseException:  # dice that are wanted or miscounted show only part of the way through
+            if play.events:
+                state.restore(self.timeline.state_at(self.timeline.last))
+            raise
+        step = Step(len(steps), command, tuple(play.events))
+        steps.append(step)
+        if self.journal is not None:
+            self.journal.step(step)
+        return step
 
     def undo(self, back_to: int) -> None:
         """Go back to how things stood after step `back_to`."""
@@ -72,17 +88,3 @@ class Fight:
         self.timeline.truncate(back_to)
         if self.journal is not None:
             self.journal.undo(back_to)
-
-    def _record(self, command: Command | None, events: list[Event], seed: int, cue: bool) -> Step:
-        state, steps = self.state, self.timeline.steps
-        for event in events:
-            event.apply(state)
-        if state.pending is None:
-            for event in settle(self.game, state, seed, cue):
-                event.apply(state)
-                events.append(event)
-        step = Step(len(steps), command, tuple(events))
-        steps.append(step)
-        if self.journal is not None:
-            self.journal.step(step)
-        return step

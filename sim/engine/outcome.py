@@ -51,6 +51,9 @@ def outcome_of(state: AnyState, steps: int, seed: int) -> Outcome:
         )
         for name, fighter in state.fighters.items()
     }
+    for name, fighter in state.fighters.items() if state.mechanics is not None else ():
+        conditions = {each.name: each.stacks for each in fighter.conditions}
+        fighters[name].update(conditions=conditions, numbers=dict(fighter.numbers))
     return Outcome(
         winner=state.winner,
         ended=state.ended and state.ended.value,

@@ -20,13 +20,13 @@ from fistful.sim.model.state import AnyState
 from fistful.sim.rules.endings import at_round_end
 from fistful.sim.rules.lab_hooks import DuelModel
 from fistful.sim.rules.registry import game_of
-from fistful.sim.rules.turns import next_turn
+from fistful.sim.rules.turns import next_in_round, start_round
+from fistful.sim.rules.play import Play
 from fistful.sim.util.errors import FistfulError
 
 Orders = Mapping[tuple[str, ...], float]
 """The chance of each turn order, in any one round."""
 
-_NO_DICE = Dice(0)
 
 
 class NotExact(FistfulError):
@@ -80,14 +80,9 @@ class Phase:
         """Between rounds: the chance of each way for the next to begin."""
         found: dict[Phase, float] = defaultdict(float)
         for order, chance in self._phases.orders.items():
-            state, begun = self.state.copy(), False
-            for event in next_turn(self._phases.game, state, 0):
-                if isinstance(event, (RoundStarted, FightEnded)) and begun:  # both fighters are surprised
-                    break
-                if isinstance(event, RoundStarted):
-                    event, begun = evolve(event, order=order), True
-                if not isinstance(event, Rolled):
-                    event.apply(state)
+            state = self.state.copy()
+            start_round(self._phases.game, play := Play(state, Dice(0)), order)
+            next_in_round(self._phases.game, play)
             found[self._phases.phase(state)] += chance
         return found
 
@@ -115,12 +110,11 @@ class Phases:
         state.round = min(state.round, self._last_special_round + 1)
         command = None
         while state.active is not None and isinstance(command := choose(state), (EndTurn, Move)):
-            for event in decide(self.game, state, command, _NO_DICE):
-                event.apply(state)
+            decide(self.game, play := Play(state, Dice(0)), command)
             if state.pending is not None:
                 raise NotExact(f"{state.active} would move and draw a free attack")
             if state.active is None and state.queue:
-                next(next_turn(self.game, state, 0)).apply(state)
+                next_in_round(self.game, play)
         key = self._key(state)
         found = self._known.get(key)
         if found is None:

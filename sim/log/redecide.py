@@ -6,7 +6,7 @@ from attrs import frozen
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.reader import Log
-from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.dice import Call, Dice, Part
 from fistful.sim.model.entered_dice import check_shown
 from fistful.sim.model.events import Cued, Rolled, Source
 from fistful.sim.model.faces import Counts, Shown
@@ -62,26 +62,30 @@ class LoggedDice:
 class FittedDice(LoggedDice):
     """A step's dice in pools of any size: the first faces in a smaller one, and the seed's in a larger."""
 
-    def __init__(self, step: Step, fight: Fight) -> None:
+    def __init__(self, step: Step, fight: Fight | Dice) -> None:
         super().__init__(step)
-        state = fight.state
-        self._seeded = Dice(fight.seed_at(step.number), state.stage, state.round, state.rolls)
+        if isinstance(fight, Fight):
+            fight = Dice(fight.seed_at(step.number), fight.state.stage, fight.state.round, fight.state.rolls)
+        self._seeded = fight
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
         seeded = self._seeded.roll(call.who, call.purpose, call.label, call.pool, call.success_on)
         roll, dice = self._next(call), call.pool.dice
-        if roll is None:
+        if roll is None or (call.part is Part.AUTOMATIC and roll.source is Source.SEED):
             return None
         extra = (seeded.faces or ())[roll.dice :]
         if roll.faces is not None:
             return roll.faces[:dice] + extra, roll.source
+        if call.pool.rule and call.pool.rule.explode and dice == roll.dice:
+            return Counts(roll.successes, roll.ones), roll.source
         successes = min(dice, roll.successes + sum(face >= call.success_on for face in extra))
         return Counts(successes, min(dice - successes, roll.ones + extra.count(1))), roll.source
 
 
 def restart(log: Log, overrides: Overrides = ()) -> Fight:
     """The log's scenario at step 0, under today's rules."""
-    fight = Fight(load_document(log.scenario.document, overrides, file=str(log.path)), log.seed)
+    scenario, first = load_document(log.scenario.document, overrides, file=str(log.path)), log.timeline.steps[0]
+    fight = Fight(scenario, log.seed, given=FittedDice(first, Dice(log.seed, round=1)))
     fight.reseeds = dict(log.reseeds)
     return fight
 

@@ -1,12 +1,15 @@
 """Pools, and the dice that a decision draws on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
 from hashlib import blake2b
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from fistful.sim.model.events import Rolled, Source, Term
+from fistful.sim.model.chances import DiceRule
+from fistful.sim.model.effect_events import Tallied
+from fistful.sim.model.events import Event, Rolled, Source, Term
 from fistful.sim.model.faces import Counts
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, IllegalAction
@@ -27,6 +30,27 @@ class Pool:
 
     terms: tuple[Term, ...]
     dice: int
+    rule: DiceRule | None = None
+    """How its dice are read, if a designer's modifier has changed that."""
+
+
+class Part(Enum):
+    """Which part of a step a roll belongs to."""
+
+    OWN = auto()
+    """An exchange of the action that was chosen."""
+    CAUSED = auto()
+    """A test or an attack that its effects set off."""
+    AUTOMATIC = auto()
+    """What follows by itself: a turn's moments, and initiative."""
+
+
+_OWN = Part.OWN
+T = TypeVar("T")
+
+
+class Finer(Exception):
+    """Exact odds have taken as one some rolls that a rule turns out to tell apart."""
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -72,6 +96,9 @@ class Call:
     """Whether the roller is answering someone else's action."""
     so_far: tuple[Rolled, ...] = ()
     """The step's earlier rolls, such as the pool of which this is a reroll."""
+    part: Part = _OWN
+    exchange: int = 0
+    """Which of the action's own exchanges it is, or follows, from 0."""
 
 
 class Given(Protocol):
@@ -92,7 +119,12 @@ class Dice:
     shifts no other roll, and undo and resume need no generator state.
     """
 
-    __slots__ = ("_before", "_given", "_made", "_round", "_seed", "_so_far", "_stage")
+    __slots__ = ("_before", "_given", "_made", "_round", "_seed", "_so_far", "_stage", "exchange", "part")
+
+    exact = False
+    """Whether these are no dice, but one of the ways that `rules.outcomes` tries in turn."""
+    coarse = False
+    """If exact: whether opposed rolls are told apart only by what the winner has to spare."""
 
     def __init__(
         self,
@@ -106,6 +138,18 @@ class Dice:
         self._before = before or {}
         self._made: dict[tuple[str, str], int] = {}
         self._so_far: tuple[Rolled, ...] = ()
+        self.part, self.exchange = _OWN, 0
+
+    def turn_to(self, stage: int, round: int) -> None:
+        """Go on into a round in which nobody has rolled yet."""
+        self._stage, self._round, self._before, self._made = stage, round, {}, {}
+
+    def pick(self, ways: Sequence[tuple[T, float]]) -> T:
+        """If exact: one of these, each of which has its chance."""
+        raise NotImplementedError
+
+    def foresee(self, one: Pool, other: Pool, success_on: int) -> None:
+        """If exact: hear that the next two rolls oppose each other."""
 
     def roll(
         self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
@@ -117,7 +161,9 @@ class Dice:
         nth = self._made.get(tally) or self._before.get(tally, 0)
         self._made[tally] = nth + 1
         given = self._given
-        taken = given and given.take(Call(who, purpose, label, pool, success_on, opposing, self._so_far))
+        taken = given and given.take(
+            Call(who, purpose, label, pool, success_on, opposing, self._so_far, self.part, self.exchange)
+        )
         shown, source = taken or (None, _SEED)
         if isinstance(shown, Counts):
             faces, successes, ones = None, shown.successes, shown.ones
@@ -132,6 +178,34 @@ class Dice:
         if given:
             self._so_far = (*self._so_far[-_RECALLED:], rolled)
         return rolled
+
+    def throw(
+        self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
+    ) -> tuple[list[Event], Rolled]:
+        """Roll a pool by its own rule: the events, and the first roll with the counts that it came to."""
+        rule = pool.rule
+        first = self.roll(who, purpose, label, pool, rule.success_on if rule else success_on, opposing)
+        if rule is None or not first.faces:  # counts are given as they are at the end
+            return [first], first
+        events: list[Event] = [first]
+
+        def more(kind: str, cause: str, dice: int) -> tuple[Rolled, tuple[int, ...]]:
+            named = f"{kind} ({cause})"
+            rolled = self.roll(who, f"{purpose} {kind}", named, Pool((), dice), rule.success_on, opposing)
+            events.append(rolled)
+            return rolled, rolled.faces or ()
+
+        kept = tuple(face for face in first.faces if face > rule.rerolled)
+        successes, ones, sixes = first.successes, kept.count(1), kept.count(6)
+        if len(kept) < first.dice:
+            again, faces = more("reroll", rule.causes[0], first.dice - len(kept))
+            successes, ones, sixes = successes + again.successes, ones + again.ones, sixes + faces.count(6)
+        while rule.explode and sixes and len(events) < limits.POOL_DICE:
+            added, faces = more("added dice", rule.causes[1], sixes)
+            successes, sixes = successes + added.successes, faces.count(6)
+        if events[1:]:
+            events.append(Tallied(who, successes))
+        return events, evolve(first, successes=successes, ones=ones)
 
     def roll_off(self, who: str) -> bytes:
         """What a fighter rolls, die after die, to break a tie. It is the same throughout a fight."""

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from fistful.sim.grid import Cell
 from fistful.sim.model.events import Event, Term
-from fistful.sim.model.state import Affliction, AnyState
+from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Deed
 
 
 @frozen
@@ -38,6 +38,24 @@ class Acted(Event):
 
     def apply(self, state: AnyState) -> None:
         state.fighters[self.who].used = self.used
+
+
+@frozen
+class Readied(Event):
+    """An action waits, as `deed`, for its targets' answers. Null: it has them all, and is now rolled."""
+
+    deed: Deed | None
+
+    def apply(self, state: AnyState) -> None:
+        state.underway = self.deed
+
+
+@frozen
+class Tallied(Event):
+    """A roll came to this many `successes`, with its rerolls and added dice."""
+
+    who: str
+    successes: int
 
 
 @frozen
@@ -181,3 +199,15 @@ class Remarked(Event):
     who: str
     text: str
     cause: str
+
+
+@frozen
+class Amended(Event):
+    """The GM made these `changes` to a sheet, and the fighter now stands so."""
+
+    fighter: BaseFighter
+    changes: str
+
+    def apply(self, state: AnyState) -> None:
+        state.fighters[self.fighter.name] = self.fighter.copy()
+        state.contested = state.contested or len(state.teams) > 1

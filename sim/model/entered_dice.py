@@ -1,9 +1,10 @@
 """Dice that are written in a script or typed in from a real table."""
 
+from fistful.sim.util import limits
 import re
 from collections.abc import Container, Sequence
 
-from fistful.sim.model.dice import Call
+from fistful.sim.model.dice import Call, Part
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts, ScriptedFaces, Shown, Sides
 from fistful.sim.util.errors import FistfulError, IllegalAction
@@ -17,7 +18,10 @@ def check_shown(shown: Shown, call: Call) -> None:
     """Refuse faces or counts that the pool could not have shown."""
     needed = f"{call.who}'s {call.label} has {count(call.pool.dice, 'die', 'dice')}"
     if isinstance(shown, Counts):
-        if min(shown.successes, shown.ones) < 0 or shown.successes + shown.ones > call.pool.dice:
+        own = shown.successes
+        if call.pool.rule and call.pool.rule.explode and own <= limits.POOL_DICE:
+            own = min(1, own)
+        if min(shown.successes, shown.ones) < 0 or own + shown.ones > call.pool.dice:
             successes = count(shown.successes, "success", "successes")
             raise IllegalAction(f"{needed}, which cannot show {successes} and {count(shown.ones, 'one')}")
     elif len(shown) != call.pool.dice:
@@ -50,10 +54,12 @@ class ListedDice:
         self._short: set[str] = set()
         self._named = False
 
-    def take(self, call: Call) -> tuple[Shown, Source]:
+    def take(self, call: Call) -> tuple[Shown, Source] | None:
+        if call.part is Part.AUTOMATIC:
+            return None
         share = f"{call.who}'s {call.label}" if call.who else f"the {call.label}"
         self._named |= bool(call.who)
-        if share in self._short:  # a repeating roll, whose number depends on the faces that are missing
+        if share in self._short and call.pool.dice:  # a repeating roll, whose number depends on the faces that are missing
             raise self._miscount("at least ")
         faces = self._faces[self._used : self._used + call.pool.dice]
         self._used += call.pool.dice
@@ -89,19 +95,28 @@ class _CountedDice:
 
 
 class SidedDice:
+    """The same dice for each of an action's own exchanges. The seed rolls whatever those set off."""
+
     def __init__(self, sides: Sides) -> None:
-        self._sides = [
-            None if shown is None else _CountedDice(shown) if isinstance(shown, Counts) else ListedDice(shown)
-            for shown in (sides.actor, sides.defender)
-        ]
+        self._shown = sides.actor, sides.defender
+        self._sides = [[self._fresh(shown)] for shown in self._shown]
+        self._exchanges: list[int | None] = [None, None]
+
+    def _fresh(self, shown: Shown | None) -> _CountedDice | ListedDice | None:
+        return None if shown is None else _CountedDice(shown) if isinstance(shown, Counts) else ListedDice(shown)
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
+        if call.part is not Part.OWN:
+            return None
         side = self._sides[call.opposing]
-        return side.take(call) if side else None
+        if self._exchanges[call.opposing] not in (None, call.exchange):
+            side.append(self._fresh(self._shown[call.opposing]))
+        self._exchanges[call.opposing] = call.exchange
+        return side[-1].take(call) if side[-1] else None
 
     def finish(self) -> None:
-        for side in filter(None, self._sides):
-            side.finish()
+        for each in filter(None, (*self._sides[0], *self._sides[1])):
+            each.finish()
 
 
 def scripted(faces: ScriptedFaces) -> ListedDice | SidedDice:

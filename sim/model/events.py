@@ -259,7 +259,7 @@ class FightBegan(Event):
         state.fighters = {fighter.name: fighter.copy() for fighter in self.fighters}
         state.stage, state.contested, state.script_left = self.stage, self.contested, self.script_left
         state.round, state.rolls, state.camped = 0, {}, False
-        state.order = state.queue = state.bonuses = state.completed = ()
+        state.order = state.queue = state.passed = state.bonuses = state.completed = ()
         state.active = state.place = state.ended = state.winner = None
         state.mechanics = scenario.mechanics
 
@@ -351,6 +351,8 @@ class FighterAdded(Event):
         state.fighters[self.fighter.name] = self.fighter.copy()
         state.order, state.queue, state.contested = self.order, self.queue, self.contested
         state.clock = self.clock
+        if state.passed and self.fighter.name not in self.queue:
+            state.passed += (self.fighter.name,)
         if self.reopens:
             state.ended = state.winner = None
 

@@ -1,6 +1,7 @@
 """A fight at one moment. Only an event's `apply` changes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from operator import attrgetter
 from enum import StrEnum
 from functools import cache
 from typing import Any, Generic, Protocol, Self, TypeVar
@@ -69,6 +70,13 @@ def _make_copier(kind: Any) -> Callable[[Any], Any]:
 copier: Callable[[Any], Callable[[Any], Any]] = cache(_make_copier)
 
 
+def _make_reader(kind: Any) -> Callable[[Any], Any]:
+    return attrgetter(*(each.name for each in fields(kind) if each.name not in ("sheet", "derived", "kit")))
+
+
+_changing: Callable[[Any], Callable[[Any], Any]] = cache(_make_reader)
+
+
 @define(kw_only=True)
 class BaseFighter:
     """A sheet in play. Every value is immutable, so a shallow copy is a whole one."""
@@ -118,6 +126,10 @@ class BaseFighter:
         else:
             self.numbers = tuple((dict(self.numbers) | {name: value}).items())
 
+    def key(self) -> tuple[Any, ...]:
+        """All of it that play can change."""
+        return tuple(tuple(v.items()) if type(v) is dict else v for v in _changing(type(self))(self))
+
     def begin_turn(self) -> None:
         """Clear whatever lasts until its next turn."""
 
@@ -135,6 +147,23 @@ class Bonus:
     value: int
     until: int | None = None
     """The last round in which it counts. None: the next roll only."""
+
+
+@frozen
+class Deed:
+    """An action of the designer's own that is paid for, and not yet rolled."""
+
+    who: str
+    action: str
+    targets: tuple[str, ...]
+    cell: Cell
+    """Where it is aimed."""
+    weapon: str | None
+    nonlethal: bool
+    bought: int
+    """The dice that MP adds to each of its rolls."""
+    answers: tuple[tuple[str, int], ...] = ()
+    """The defence of each target who has answered, and the dice bought for it."""
 
 
 class Pending(Protocol):
@@ -178,6 +207,8 @@ class State(Generic[F, R]):
     """A decision that someone owes before play goes on, such as a defence."""
     interrupted: Command | None = None
     """The action to take up again once `pending` is answered."""
+    underway: Deed | None = None
+    """The action that waits for its targets' answers."""
     ended: Ending | None = None
     winner: str | None = None
     rolls: dict[tuple[str, str], int] = field(factory=dict)
@@ -244,6 +275,13 @@ class State(Generic[F, R]):
         twin.fighters = {name: copy(fighter) for name, fighter in self.fighters.items()}
         twin.rolls = self.rolls.copy()
         return twin
+
+    def key(self) -> Hashable:
+        """Equal for two moments of one fight from which it goes on alike, given the same round and dice."""
+        turn = self.order, self.queue, self.active, self.place, self.passed
+        owed = self.pending, self.interrupted, self.underway
+        fighters = tuple(fighter.key() for fighter in self.fighters.values())
+        return fighters, turn, owed, self.board.rows, self.bonuses, self.completed, self.ended, self.winner
 
     def restore(self, earlier: Self) -> None:
         """Become `earlier`, which must not be used again."""

@@ -18,6 +18,8 @@ class Entry(Enum):
     NUMBER = auto()
     TEXT = auto()
     CELL = auto()
+    AIM = auto()
+    """One of `choices`, which are cells' labels. A screen may let the map pick it."""
 
 
 @frozen
@@ -88,6 +90,8 @@ class AttackOdds:
     down: float
     actions: int = 1
     """What the attack costs of a turn's actions."""
+    conditions: Mapping[str, float] | None = None
+    """The chance that the target has each condition afterwards. None in a fight without mechanics."""
 
 
 @frozen

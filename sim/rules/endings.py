@@ -1,5 +1,6 @@
 """When a fight is over, and why."""
 
+from fistful.sim.mechanics.kits import actions_of, held, kit_of
 from fistful.sim.grid import label
 from fistful.sim.model.events import Cause, FightEnded, nearest_miss
 from fistful.sim.model.scenario import Objective
@@ -61,8 +62,24 @@ def _can_still_win(state: AnyState, team: str, objective: Objective) -> bool:
     return any(regions.get(cell) == regions[member.at] for member in members for cell in objective.reach)
 
 
+def _anything_may_happen(state: AnyState) -> bool:
+    """Whether anyone alive has an action or an `on`, or the map has an `on`."""
+    book = state.mechanics
+    traits = [book.by_mark[ground.mark] for ground in state.board.own_shown]
+    for fighter in state.fighters.values():
+        if fighter.status not in (Status.DEAD, Status.FLED):
+            if actions_of(state, fighter):
+                return True
+            wielded = held(book, (name for gear in fighter.sheet.gear for name in gear.traits))
+            traits += [*kit_of(state, fighter).held, *(each.trait for each in wielded)]
+    traits += [book.by_name[trait.aura.gives] for trait in traits if trait.aura]
+    return any(trait.on or trait.actions for trait in traits)
+
+
 def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
-    """Why no standing fighter can ever damage an enemy, if that is so."""
+    """Why no standing fighter can ever damage an enemy, nor heal someone who then could, if that is so."""
+    if state.mechanics is not None and _anything_may_happen(state):
+        return None
     causes = set()
     fighters = state.fighters.values()
     for fighter in fighters:
@@ -78,6 +95,10 @@ def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
         return None
     if any(_can_still_win(state, *objective) for objective in state.scenario.victory.items()):
         return None
+    for healer in state.standing() if game.combat else ():
+        for healed in game.combat.revived(state, healer) if game.combat else ():
+            if any(game.harmless(state, healed, enemy) is None for enemy in state.enemies(healed)):
+                return None
     return nearest_miss(causes)
 
 

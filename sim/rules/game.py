@@ -1,5 +1,7 @@
 """The protocol between the engine and a rule set. docs/extending.md builds a game on it."""
 
+from fistful.sim.rules.combat import Combat
+from fistful.sim.rules.play import InPlay
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic
@@ -43,7 +45,7 @@ class Game(ABC, Generic[F, R]):
     """Top-level sections of named records, such as `weapons`."""
     builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Records that a section has without defining them."""
-    deciders: ClassVar[Mapping[type[Command], Decider]]
+    deciders: ClassVar[Mapping[type[Command], Decider | InPlay]]
     events: ClassVar[Sequence[type[Event]]]
     dialect: ClassVar[Dialect | None] = None
     """The names that it lends to a designer's own mechanics. None: it has no such mechanics."""
@@ -118,6 +120,11 @@ class Game(ABC, Generic[F, R]):
     @abstractmethod
     def harmless(self, state: State[F, R], fighter: F, enemy: F) -> Cause | None:
         """Why the fighter could never damage this enemy, or None if it could."""
+
+    @property
+    def combat(self) -> Combat[F, R] | None:
+        """How it hurts, heals and rolls for a designer's mechanics. A game with a `dialect` has one."""
+        return None
 
     # Bots
 

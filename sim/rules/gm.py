@@ -1,5 +1,9 @@
 """What the GM and the players do outside the rules: talk, and the GM's changes to the fight."""
 
+from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.rules.moments import fire
+from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
+from fistful.sim.rules.play import AnyPlay, InPlay
 import re
 from itertools import count
 
@@ -21,7 +25,7 @@ from fistful.sim.model.events import (
     Said,
     Voice,
 )
-from fistful.sim.model.state import UP, AnyState, Bonus, Ending
+from fistful.sim.model.state import UP, AnyState, Bonus, Status
 from fistful.sim.rules import hiding
 from fistful.sim.rules.game import Decider
 from fistful.sim.rules.legality import named, require_no_request
@@ -88,7 +92,8 @@ def models(state: AnyState) -> list[str]:
     return list(dict.fromkeys([*scenario.templates, *state.fighters, *(s.name for s in scenario.fighters)]))
 
 
-def _add_fighter(state: AnyState, command: commands.AddFighter, dice: Dice) -> list[Event]:
+def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
+    state = play.state
     require_no_request(state)
     if len(state.fighters) >= limits.FIGHTERS:
         raise IllegalAction(f"a fight is limited to {limits.FIGHTERS} fighters")
@@ -100,31 +105,18 @@ def _add_fighter(state: AnyState, command: commands.AddFighter, dice: Dice) -> l
     sheets = {sheet.name: sheet for sheet in state.scenario.fighters}
     sheets |= {name: fighter.sheet for name, fighter in state.fighters.items()}
     sheet = state.scenario.templates.get(like) or sheets[like]
-    numbered = (f"{re.sub(r'-[0-9]+$', '', like)}-{number}" for number in count(1))
-    name = checked_name(command.name or next(n for n in numbered if not match(n, [*sheets])))
+    name = checked_name(command.name or numbered_name(state, like))
     if match(name, state.fighters):
         raise IllegalAction(f"there is already a fighter called '{name}'")
     team = checked_name(command.team or sheet.team or name)
     team = match(team, state.teams) or team
     game = game_of(state)
-    sheet = evolve(sheet, name=name, team=team, at=command.at, surprised=False, arrives=1)
+    sheet = fresh_sheet(sheet, name, team, command.at)
     for _, fault in game.faults(sheet, state.rules):
         raise IllegalAction(fault)
     fighter = game.enlist(sheet, state.rules)
     require_room(state, fighter, command.at)
-
-    rank = game.precedence(fighter)
-    slower = (i for i, other in enumerate(state.order) if game.precedence(state.fighters[other]) < rank)
-    place = next(slower, len(state.order))
-    order = (*state.order[:place], name, *state.order[place:])
-    # It acts this round only if its place comes after everyone whose turn has begun.
-    later = (state.fighters[other] for other in state.order[place:])
-    still_to_come = all(other.name in state.queue or state.is_surprised(other) for other in later)
-    queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
-    contested = state.contested or any(other != team for other in state.teams)
-    reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
-    clock = state.clock - reopens * state.round * game.round_seconds  # the next ending counts every round
-    return [FighterAdded(fighter, order, queue, contested, reopens, clock)]
+    bring_in(play, fighter)
 
 
 def _remove_fighter(state: AnyState, command: commands.RemoveFighter, dice: Dice) -> list[Event]:
@@ -135,12 +127,16 @@ def _remove_fighter(state: AnyState, command: commands.RemoveFighter, dice: Dice
     return [*game_of(state).displaced(state, fighter), FighterRemoved(fighter.name)]
 
 
-def _place(state: AnyState, command: commands.Place, dice: Dice) -> list[Event]:
+def _place(play: AnyPlay, command: commands.Place) -> None:
+    state = play.state
     require_no_request(state)
     game, fighter = game_of(state), named(state, command.who)
     require_room(state, fighter, command.to)
-    status = UP if fighter.hp_left else game.fallen(fighter)
-    return [*game.displaced(state, fighter), Placed(fighter.name, command.to, status)]
+    arrives = fighter.status is Status.WAITING
+    status = UP if fighter.hp_left else Status.DEAD if fighter.status is Status.DEAD else game.fallen(fighter)
+    play.emit(*game.displaced(state, fighter), Placed(fighter.name, command.to, status))
+    if arrives:
+        fire(play, fighter, Moment.FIGHT_START)
 
 
 def _reorder(state: AnyState, command: commands.Reorder, dice: Dice) -> list[Event]:
@@ -162,7 +158,7 @@ def _grant(state: AnyState, command: commands.Grant, dice: Dice) -> list[Event]:
     return [BonusGiven(bonus, by_gm=True)]
 
 
-DECIDERS: dict[type[Command], Decider] = {
+DECIDERS: dict[type[Command], Decider | InPlay] = {
     **hiding.DECIDERS,
     commands.Describe: _describe,
     commands.Declare: _declare,
@@ -171,9 +167,9 @@ DECIDERS: dict[type[Command], Decider] = {
     commands.HandOver: _hand_over,
     commands.RealDice: _real_dice,
     commands.DropScript: _drop_script,
-    commands.AddFighter: _add_fighter,
+    commands.AddFighter: InPlay(_add_fighter),
     commands.RemoveFighter: _remove_fighter,
-    commands.Place: _place,
+    commands.Place: InPlay(_place),
     commands.Reorder: _reorder,
     commands.Grant: _grant,
 }

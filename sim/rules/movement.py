@@ -1,5 +1,10 @@
 """Moving on the map, in every game."""
 
+from collections.abc import Sequence
+from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.rules.moments import fire
+from fistful.sim.rules.play import AnyPlay
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route, walk
@@ -15,7 +20,8 @@ from fistful.sim.util.errors import IllegalAction
 def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tuple[Paths, Mask]:
     """Its cheapest ways from where it stands, and the cells that nobody of its own size stands in.
 
-    It may pass through allies, but not enemies. The paths ignore enemies too far away to touch a move of
+    It may pass through allies, but not enemies: having entered one's cell, it can only step back. The paths
+    ignore enemies too far away to touch a move of
     its speed, its movement or `budget`, so that most positions share their paths with others.
     """
     board, here, team, size = state.board, mover.cell, mover.team, mover.sheet.size
@@ -27,7 +33,16 @@ def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tupl
             if other.sheet.size is size:
                 taken.append(other.at)
     near = board.band(here, 0, max(budget, mover.movement, mover.sheet.speed) - 1)
+    if mover.came_from and here in enemies:
+        return board.paths(here, mover.odd_diagonal, mask(enemies) & near, mask([mover.came_from])), ~mask(taken)
     return board.paths(here, mover.odd_diagonal, mask(enemies) & near), ~mask(taken)
+
+
+def pinned(state: AnyState, mover: BaseFighter) -> str | None:
+    """Why the fighter cannot move."""
+    if state.mechanics is not None and (cause := forbidden(state, mover, "move")):
+        return f"{mover.name} cannot move because of {cause}"
+    return game_of(state).pinned(mover)
 
 
 def crowded(state: AnyState, mover: BaseFighter) -> dict[Cell, str]:
@@ -42,11 +57,24 @@ def crowded(state: AnyState, mover: BaseFighter) -> dict[Cell, str]:
 
 def destinations(state: AnyState, mover: BaseFighter, budget: int | None = None) -> dict[Cell, int]:
     """The other cells it can end a move in, cheapest first, with their costs."""
-    if mover.status is not UP or game_of(state).pinned(mover):
+    if mover.status is not UP or pinned(state, mover):
         return {}
     layout, budget = state.board.layout, mover.movement if budget is None else budget
     paths, free = paths_and_room(state, mover, budget)
     return {cell: cost for cost, ring in paths.rings(budget) for cell in layout.cells(ring & free)}
+
+
+def has_room(state: AnyState, mover: BaseFighter, cell: Cell) -> bool:
+    return state.board.is_passable(cell) and cell not in crowded(state, mover)
+
+
+def require_way_out(state: AnyState, mover: BaseFighter, first: Cell | None) -> None:
+    """Refuse a `first` step that would take it through an enemy whose cell it has entered."""
+    back = mover.came_from
+    if back and first != back and (enemy := next((f for f in state.enemies(mover) if f.at == mover.at), None)):
+        raise IllegalAction(
+            f"{mover.name} cannot pass through the enemy {enemy.name}; this turn it can only go back by {label(back)}"
+        )
 
 
 def require_room(state: AnyState, mover: BaseFighter, cell: Cell) -> None:
@@ -60,7 +88,7 @@ def require_room(state: AnyState, mover: BaseFighter, cell: Cell) -> None:
 
 
 def require_free_to_move(state: AnyState, mover: BaseFighter) -> None:
-    if reason := game_of(state).pinned(mover):
+    if reason := pinned(state, mover):
         raise IllegalAction(reason)
 
 
@@ -80,32 +108,62 @@ def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
     paths, free = paths_and_room(state, mover)
     if not (state.board.is_passable(to) and state.board.layout.bit(to) & free):
         require_room(state, mover, to)
-    route = paths.route(to)
+    route = paths.safest(to, mover.movement) if state.board.hazards else paths.route(to)
     if route is None:
+        require_way_out(state, mover, None)
         raise IllegalAction(f"there is no path to {label(to)}: terrain or enemies block the way")
     require_movement(mover, route)
     return route
 
 
-def travel(state: AnyState, mover: BaseFighter, route: Route, command: Command) -> list[Event]:
-    """Follow a route. If a step provokes an attack, stop short, and end on `Interrupted(command)`."""
-    game, here = game_of(state), mover.cell
-    stop: list[Event] = []
-    for index, there in enumerate(route.cells):
+def travel(play: AnyPlay, mover: BaseFighter, route: Route, command: Command) -> bool:
+    """Follow a route, and say whether it got there.
+
+    If a step provokes an attack it stops short, and ends on `Interrupted(command)`. It also stops where the
+    ground that it enters leaves it unable to go on.
+    """
+    state, cells = play.state, route.cells
+    game, board, here, done = game_of(state), state.board, mover.cell, 0
+
+    def go(upto: int) -> None:
+        part = route if (done, upto) == (0, len(cells)) else walk(board, mover.cell, cells[done:upto], mover.odd_diagonal)
+        if part and part.cells:
+            left = mover.movement - part.cost
+            play.emit(*game.displaced(state, mover), Moved(mover.name, part.cells, part.cost, left, part.odd_diagonal))
+
+    for index, there in enumerate(cells):
         if request := game.provoked(state, mover, here, there):
-            stop = [*request, Interrupted(command)]
-            route = walk(state.board, mover.cell, route.cells[:index], mover.odd_diagonal) or route
-            break
+            go(index)
+            play.emit(*request, Interrupted(command))
+            return False
         here = there
-    if not route.cells:
-        return stop
-    moved = Moved(mover.name, route.cells, route.cost, mover.movement - route.cost, route.odd_diagonal)
-    return [*game.displaced(state, mover), moved, *stop]
+        if board.hazards and board.ground(there).hazard:
+            go(index + 1)
+            done = index + 1
+            fire(play, mover, Moment.ENTER)
+            board, cells = state.board, (*cells[:done], *_still_open(state, mover, there, cells[done:]))
+            if len(cells) < len(route.cells):
+                break
+    if done < len(cells):
+        go(len(cells))
+    if state.mechanics is not None:
+        fire(play, mover, Moment.MOVE)
+    return mover.at == route.cells[-1]
 
 
-def decide_move(state: AnyState, command: Move, dice: Dice) -> list[Event]:
-    mover = on_turn(state, command.who)
-    return travel(state, mover, route_to(state, mover, command.to), command)
+def _still_open(state: AnyState, mover: BaseFighter, here: Cell, rest: Sequence[Cell]) -> Sequence[Cell]:
+    """The rest of a route, or nothing if what has just happened `here` stops the mover."""
+    if mover.at != here or mover.status is not UP or pinned(state, mover):
+        return ()
+    route, enemies = walk(state.board, here, rest, mover.odd_diagonal), {f.at for f in state.enemies(mover)}
+    if not (rest and route and route.cost <= mover.movement) or enemies.intersection(rest[:-1]):
+        return ()
+    return rest if has_room(state, mover, rest[-1]) else ()
+
+
+def decide_move(play: AnyPlay, command: Move) -> None:
+    mover = on_turn(play.state, command.who)
+    travel(play, mover, route_to(play.state, mover, command.to), command)
 
 
 def decide_flee(state: AnyState, command: Flee, dice: Dice) -> list[Event]:

@@ -1,5 +1,7 @@
 """The rule sets that Fistful plays. Each is imported only when it is asked for."""
 
+from typing import Any
+from fistful.sim.rules.combat import Combat
 from functools import cache
 from importlib import import_module
 
@@ -28,3 +30,10 @@ def game_named(name: str) -> AnyGame:
 
 def game_of(state: AnyState) -> AnyGame:
     return game_named(state.scenario.ruleset)
+
+
+def combat_of(state: AnyState) -> Combat[Any, Any]:
+    """For a game that is known to have one."""
+    combat = game_named(state.scenario.ruleset).combat
+    assert combat is not None
+    return combat

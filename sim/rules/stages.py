@@ -1,5 +1,6 @@
 """The start of a fight: the first of a run, or the next."""
 
+from fistful.sim.mechanics.kits import outfit
 from attrs import evolve
 
 from fistful.sim.model.commands import NextFight
@@ -28,6 +29,8 @@ def opening_state(scenario: Scenario) -> AnyState:
     if "opening" not in scenario.memo:
         game = game_named(scenario.ruleset)
         fighters = {f.name: _held_back(f) for f in game.enlist_all(scenario.fighters, scenario.rules)}
+        for fighter in fighters.values():
+            outfit(fighter, scenario.mechanics)
         scenario.memo["opening"] = state_with(scenario, fighters)
     state: AnyState = scenario.memo["opening"]
     return state
@@ -39,6 +42,7 @@ def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState
         scenario=scenario.blind,
         board=scenario.board,
         rules=scenario.rules,
+        mechanics=scenario.mechanics,
         fighters=fighters,
         contested=_is_contested(fighters),
         script_left=len(scenario.script),
@@ -69,6 +73,7 @@ def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
         elif veteran.status is not Status.DEAD:
             fighters[sheet.name] = _held_back(game.carry_over(veteran, evolve(sheet, team=team), rules))
             fighters[sheet.name].control = veteran.control
+            outfit(fighters[sheet.name], following.mechanics, veteran)
     return fighters
 
 

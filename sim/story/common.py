@@ -180,7 +180,10 @@ def _bonus_given(event: ev.BonusGiven) -> Iterator[Line]:
 @tell.register
 def _fighter_added(event: ev.FighterAdded) -> Iterator[Line]:
     fighter = event.fighter
-    yield gm_line(name(fighter.name), f" joins {fighter.team} at {label(fighter.cell)}.")
+    if event.by is None:
+        yield gm_line(name(fighter.name), f" joins {fighter.team} at {label(fighter.cell)}.")
+    else:
+        yield line(name(event.by), " summons ", name(fighter.name), f" to {label(fighter.cell)}.", depth=2, moment=True)
 
 
 @tell.register

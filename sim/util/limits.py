@@ -23,6 +23,8 @@ EXERTIONS = 50
 SUMMONED = 100
 """Nobody more is summoned into a fight that has gained this many fighters."""
 TERRAIN_COST = 20
+OUTCOMES = 100_000
+"""The ways for one step to go that exact odds will follow."""
 
 FILE_BYTES = 1_000_000
 """The size of a scenario together with its includes and the fights that follow it."""

@@ -1,5 +1,6 @@
 """Remembering results without letting memory grow."""
 
+import os
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, ParamSpec, TypeVar, cast
@@ -22,10 +23,13 @@ class Memo(dict[Any, Any]):
     A key must hold everything that its value depends on: results may never depend on what is cached.
     """
 
-    SIZE = 4096
+    SIZE = 0 if os.environ.get("FISTFUL_CACHES") == "off" else 4096
+    """At 0 nothing is kept, which is how the tests check those keys."""
 
     def keep(self, key: Any, value: Any) -> Any:
         if len(self) >= self.SIZE:
             self.clear()
+            if not self.SIZE:
+                return value
         self[key] = value
         return value

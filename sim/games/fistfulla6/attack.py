@@ -1,60 +1,43 @@
 """An attack in two steps: it is declared, and then answered and rolled."""
 
+from attrs import evolve
+
 from fistful.sim.games.fistfulla6.blows import (
+    TESTS,
     Blow,
-    attack_pool,
     blow,
-    cover_terms,
-    damage,
+    blow_case,
     melee_blows,
-    net_successes,
-    spell_blows,
+    modifier_terms,
     threatens,
     weapon_blows,
 )
 from fistful.sim.games.fistfulla6.commands import Attack, Defence, Defend, Sprint
-from fistful.sim.games.fistfulla6.defence import (
-    NO_DEFENCE,
-    NO_DICE,
-    defence_cost,
-    defences,
-    why_not,
-    with_extras,
-)
-from fistful.sim.games.fistfulla6.events import (
-    Attacked,
-    Defended,
-    Grappled,
-    HeldFast,
-    Mode,
-    Released,
-    Sprinted,
-    Struck,
-)
-from fistful.sim.games.fistfulla6.fighter import Fighter, State
-from fistful.sim.games.fistfulla6.rolling import (
-    ap_after,
-    bought,
-    mishap,
-    mishap_events,
-    most_dice,
-    mp_after,
-    plus,
-)
+from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, chosen_defence, defence_cost
+from fistful.sim.games.fistfulla6.events import Attacked, Defended, Mode, Sprinted
+from fistful.sim.games.fistfulla6.exchange import Sides, exchange
+from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
+from fistful.sim.games.fistfulla6.rolling import ap_after, mp_after, pool, wounds
 from fistful.sim.games.fistfulla6.rules import Rules
-from fistful.sim.games.fistfulla6.wounds import lets_go, marked, set_track
 from fistful.sim.grid import Cell
-from fistful.sim.model.dice import Dice, Pool
-from fistful.sim.model.events import Cause, Event, nearest_miss
-from fistful.sim.model.state import UP
-from fistful.sim.rules.legality import bonus_terms, on_turn, require_reach, target_of
+from fistful.sim.mechanics.definitions import Action
+from fistful.sim.mechanics.formula import Formula
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Event, Term
+from fistful.sim.model.state import UP, Deed
+from fistful.sim.rules import actions, moments
+from fistful.sim.rules.cases import in_reach
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.legality import on_turn, require_reach, target_of
 from fistful.sim.rules.movement import require_free_to_move
+from fistful.sim.rules.prices import Price, free_price, payment, require_allowed, require_means, weapon_price
+from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import reused
 
-_MELEE, _GRAPPLE, _ESCAPE = Mode.MELEE, Mode.GRAPPLE, Mode.ESCAPE
-_attacked, _defended, _struck = reused(Attacked), reused(Defended), reused(Struck)
+_MELEE = Mode.MELEE
+_attacked, _defended = reused(Attacked), reused(Defended)
 
 
 def _grip_after(attacker: Fighter, attack: Blow) -> str | None:
@@ -71,6 +54,24 @@ def declare(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: 
     )
 
 
+def paid_for(attacker: Fighter, attack: Blow, target: Fighter, free: bool, mp: int, cause: str | None) -> Attacked:
+    """The request of an attack that costs nothing more."""
+    kept = attacker.ap, attacker.mp, _grip_after(attacker, attack)
+    return Attacked(target.name, free, attacker.name, attack.mode, attack.name, attack.nonlethal, mp, *kept, cause)
+
+
+def price(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> Price:
+    """What an attack with a weapon costs under a designer's mechanics. It is refused if they forbid it."""
+    found = weapon_price(state, attacker, attack.gear, attack.ap, blow_case(state, attacker, attack, target))
+    require_means(attacker, attack.name, found)
+    return found
+
+
+def can_make(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> bool:
+    """Whether a weapon's attack is allowed and can be paid for, AP aside."""
+    return free_price(state, attacker, attack.gear, blow_case(state, attacker, attack, target)) is not None
+
+
 def chosen_weapon(state: State, attacker: Fighter, target: Fighter, command: Attack) -> Blow:
     if command.using:
         return blow(attacker, state.rules, _MELEE, command.using, command.nonlethal)
@@ -78,7 +79,9 @@ def chosen_weapon(state: State, attacker: Fighter, target: Fighter, command: Att
     usable = (
         each
         for each in options
-        if each.ap <= attacker.ap and state.board.reaches(attacker.cell, target.cell, each.near, each.far)
+        if each.ap <= attacker.ap
+        and state.board.reaches(attacker.cell, target.cell, each.near, each.far)
+        and can_make(state, attacker, each, target)
     )
     return next(usable, options[0])
 
@@ -88,7 +91,14 @@ def decide_attack(state: State, command: Attack, dice: Dice) -> list[Event]:
     target = target_of(state, attacker, command.target)
     attack = chosen_weapon(state, attacker, target, command)
     require_reach(state, attacker, target, attack.name, attack.near, attack.far, attack.mode is not _MELEE)
-    return [declare(state, attacker, attack, target, command.mp)]
+    if state.mechanics is None:
+        return [declare(state, attacker, attack, target, command.mp)]
+    cost = price(state, attacker, attack, target)
+    ap, mp = cost.pop("ap"), cost.pop("mp", 0)
+    if (ap, mp) != (attack.ap, attack.mp):
+        attack = evolve(attack, ap=ap, mp=mp)
+    counted = [] if ap else [actions.exertion(attacker, attack.name)]
+    return [declare(state, attacker, attack, target, command.mp), *payment(attacker, attack.name, cost), *counted]
 
 
 def free_attack(state: State, mover: Fighter, here: Cell, there: Cell | None) -> list[Event]:
@@ -102,126 +112,80 @@ def free_attack(state: State, mover: Fighter, here: Cell, there: Cell | None) ->
             continue
         for attack in melee_blows(enemy, state.rules):
             if state.board.reaches(enemy.cell, here, attack.near, attack.far):
-                grip = _grip_after(enemy, attack)
-                return [
-                    Attacked(
-                        mover.name, True, enemy.name, _MELEE, attack.name, False, 0, enemy.ap, enemy.mp, grip
-                    )
-                ]
+                cost = free_price(state, enemy, attack.gear, blow_case(state, enemy, attack, mover))
+                if cost is not None:
+                    return [paid_for(enemy, attack, mover, True, 0, None), *payment(enemy, attack.name, cost)]
     return []
 
 
-def pending_attack(state: State) -> tuple[Attacked, Fighter, Blow, Fighter]:
-    """The attack that waits for an answer, with its attacker, its blow and its target."""
+def _rolled_term(scope: Scope, formula: Formula, name: str) -> Term:
+    return Term(formula.text if formula.uses else name, min(limits.POOL_DICE, scope.amount(formula)))
+
+
+def action_blow(state: State, deed: Deed, action: Action, case: Case) -> tuple[Blow, Case]:
+    """The roll of an action, as an attack, and its case with the dice that oppose it."""
+    actor, rules = state.fighters[deed.who], state.rules
+    if deed.weapon:
+        return blow(actor, rules, _MELEE, deed.weapon, deed.nonlethal), case
+    assert action.roll
+    scope, mode = Scope(state, actor, case), Mode(action.attack or Mode.CONTEST)
+    own = modifier_terms(actor, "attack") if action.attack else ()
+    dice = pool(rules, _rolled_term(scope, action.roll, action.name), *own, wounds(actor.penalty))
+    if action.opposed:
+        case = case | {"_opposed": _rolled_term(scope, action.opposed, action.name)}
+    return Blow(mode, action.name, dice), case
+
+
+def pending_attack(state: State) -> tuple[Attacked, Fighter, Blow, Fighter, Case]:
+    """The attack that waits for an answer, with its attacker, its blow, its target and its case."""
     request = state.pending
     if not isinstance(request, Attacked):
         raise IllegalAction("there is no attack to defend against")
-    attacker = state.fighters[request.attacker]
-    attack = blow(attacker, state.rules, request.mode, request.weapon, request.nonlethal)
-    return request, attacker, attack, state.fighters[request.who]
-
-
-def chosen_defence(
-    state: State, defender: Fighter, mode: Mode, defence: Defence | None, mp: int = 0
-) -> tuple[Defence, Pool]:
-    legal = defences(state, defender, mode)
-    defence = defence or next(iter(legal), NO_DEFENCE)
-    if defence is NO_DEFENCE:
-        if mp:
-            raise IllegalAction(f"{defender.name} makes no defence, so there is no roll to spend MP on")
-        return defence, NO_DICE
-    if defence not in legal:
-        raise IllegalAction(why_not(state, defender, mode, defence))
-    return defence, with_extras(state, defender, legal[defence], mp)
+    attacker, target = state.fighters[request.attacker], state.fighters[request.who]
+    if deed := state.underway:
+        action, case = state.mechanics.actions[deed.action], actions.case_in(state, deed, target)
+        attack, case = action_blow(state, deed, action, case)
+    else:
+        attack = blow(attacker, state.rules, request.mode, request.weapon, request.nonlethal)
+        case = blow_case(state, attacker, attack, target)
+    return request, attacker, attack, target, case
 
 
 def defended(rules: Rules, defender: Fighter, mode: Mode, defence: Defence, mp: int) -> Defended:
     """Pay for a defence, before any dice are rolled."""
     defends = defence is not NO_DEFENCE
     ap = defender.ap - defence_cost(rules, mode) if defends else defender.ap
-    made = defender.defences + (defends and mode is not _ESCAPE)
+    made = defender.defences + (defends and mode not in TESTS)
     return _defended(defender.name, defence, mp, ap, mp_after(defender, rules, mp), made)
 
 
-def decide_defend(state: State, command: Defend, dice: Dice) -> list[Event]:
-    request, attacker, attack, defender = pending_attack(state)
+def decide_defend(play: Play, command: Defend) -> None:
+    state = play.state
+    request, attacker, attack, defender, case = pending_attack(state)
     if command.who != defender.name and command.who and state.fighter(command.who) is not defender:
         raise IllegalAction(f"it is {defender.name} who must answer the attack")
-    rules, mode = state.rules, attack.mode
-    defence, guard = chosen_defence(state, defender, mode, command.defence, command.mp)
-    paid = defended(rules, defender, mode, defence, command.mp)
-
-    to_hit = attack_pool(state, attacker, attack, defender, request.bought)
+    if play.in_the_open and case and not state.underway:
+        case = in_reach(case, attack.near, attack.far)
+    defence, guard = chosen_defence(state, defender, attack.mode, command.defence, command.mp, case)
+    paid = defended(state.rules, defender, attack.mode, defence, command.mp)
+    if state.underway:
+        play.emit(paid)
+        actions.answered(play, defence.value, command.mp)
+        return
+    sides = Sides(attacker, attack, request.bought, defender, defence, guard, case)
     purpose = "free attack" if request.free else "attack"
-    thrust = dice.roll(attacker.name, purpose, attack.name, to_hit, rules.success_on)
-    events: list[Event] = [paid, thrust]
-    parry = None
-    if defence is not NO_DEFENCE:
-        parry = dice.roll(defender.name, "defence", defence, guard, rules.success_on, True)
-        events.append(parry)
-    net = net_successes(thrust.successes, parry.successes if parry else 0, rules, mode)
-    if mishap(thrust.dice, thrust.ones, net is not None):
-        events += mishap_events(state, thrust, net is not None, attacker.ap)
-    if parry and mishap(parry.dice, parry.ones, net is None):
-        events += mishap_events(state, parry, net is None, paid.ap)
-    return events + _result(state, attacker, attack, defender, defence, net)
-
-
-def _result(
-    state: State, attacker: Fighter, attack: Blow, target: Fighter, defence: Defence, net: int | None
-) -> list[Event]:
-    if attack.mode is _GRAPPLE:
-        return [
-            *(lets_go(attacker) if net is not None else ()),
-            Grappled(attacker.name, target.name, net is not None),
-        ]
-    if attack.mode is _ESCAPE:
-        return [
-            HeldFast(target.name, attacker.name)
-            if net is None
-            else Released(target.name, attacker.name, True)
-        ]
-    if net is None:
-        return [_struck(attacker.name, target.name, attack.name, defence, False, 0, 0, attack.nonlethal, ())]
-    amount, terms = damage(attacker, attack, net, target.derived.av)
-    struck = Struck(
-        attacker.name, target.name, attack.name, defence, True, amount, net, attack.nonlethal, terms
-    )
-    if not amount:
-        return [struck]
-    track = marked(target.hp, (target.lethal, target.nonlethal), amount, attack.nonlethal)
-    wounded = set_track(target, track, state.rules)
-    return [struck, wounded] if wounded.hp_left else [struck, wounded, *lets_go(target)]
+    if state.mechanics is None:
+        exchange(play, sides, purpose, paid)
+    elif attack.mode in TESTS:
+        verdict = exchange(play, sides, purpose, paid)
+        moments.fire_mishaps(play, verdict, verdict.case)
+    else:
+        moments.attack(play, lambda: exchange(play, sides, purpose, paid))
 
 
 def decide_sprint(state: State, command: Sprint, dice: Dice) -> list[Event]:
     runner = on_turn(state, command.who)
     require_free_to_move(state, runner)
+    require_allowed(state, runner, "sprint", "act")
     cells = state.rules.sprint_cells
     return [Sprinted(runner.name, cells, ap_after(runner), runner.movement + cells)]
-
-
-def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
-    """Why the fighter could not damage the enemy on its best roll, with any attack and all its MP."""
-    rules, sheet, causes = state.rules, fighter.sheet, []
-    attacks = weapon_blows(fighter, rules)
-    for attack in attacks + spell_blows(fighter, rules) if sheet.spells else attacks:
-        if attack.ap > sheet.ap or attack.mp > fighter.mp:
-            continue
-        # Penalties that pass, or that a step back would end, do not make a fight hopeless.
-        lasting = cover_terms(state, attack, enemy)
-        if state.bonuses:
-            lasting += tuple(term for term in bonus_terms(state, fighter.name) if term.value > 0)
-        best = plus(attack.pool, rules, lasting) if lasting else attack.pool
-        if not best.dice or not damage(fighter, attack, best.dice, enemy.derived.av)[0]:
-            best = plus(best, rules, [bought(most_dice(fighter, rules, attack.mp))])
-        stride = sheet.speed + sheet.ap * rules.sprint_cells
-        if not best.dice:
-            causes.append(Cause.NO_DICE)
-        elif not damage(fighter, attack, min(best.dice, limits.POOL_DICE), enemy.derived.av)[0]:
-            causes.append(Cause.NO_DAMAGE)
-        elif state.board.can_get_within(fighter.cell, enemy.cell, attack.near, attack.far, stride):
-            return None
-        else:
-            causes.append(Cause.NO_WAY)
-    return nearest_miss(causes)

@@ -1,8 +1,16 @@
 """The sums of an attack: its pool, whether it hits, and its damage. Rolls and exact odds both use these."""
 
+from typing import Any
+from fistful.sim.games.fistfulla6.rolling import TEST, modified
+from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.rules.cases import attacking, between
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.harm import summed
+from fistful.sim.rules.prices import weapon_bans
+from fistful.sim.rules.scope import NO_CASE, Scope, attribute_terms
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import field, frozen
 
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
@@ -18,6 +26,10 @@ from fistful.sim.util.words import hint, match
 
 _GRAZE, _RANGED = Tie.GRAZE, Mode.RANGED
 _NO_GEAR: Mapping[str, Modifier] = {}
+_ATTACK = ("attack",)
+_MIGHT = {Mode.MELEE: Stat.STRENGTH, Mode.RANGED: Stat.DEXTERITY}
+TESTS = (Mode.ESCAPE, Mode.CONTEST)
+"""Opposed rolls that are no attacks. A tie always fails them."""
 
 
 @frozen
@@ -37,6 +49,9 @@ class Blow:
     ap: int = 1
     mp: int = 0
     hands: int = 1
+    stat: Stat | None = None
+    """The attribute in its pool."""
+    gear: Weapon | Spell | None = field(default=None, eq=False)
 
 
 def modifier_terms(fighter: Fighter, to: str, gear: Mapping[str, Modifier] = _NO_GEAR) -> list[Term]:
@@ -66,6 +81,12 @@ def spell_terms(caster: Fighter, spell: Spell) -> tuple[Term, ...]:
     return attribute(caster, Stat.MAGIC), skill(caster, spell.skill), Term("accuracy", spell.accuracy)
 
 
+def weapon_ap(weapon: Weapon) -> int:
+    """What an attack with it takes, as far as that is known beforehand."""
+    stated = weapon.cost.get("ap")
+    return weapon.ap if stated is None or stated.constant is None else max(0, stated.constant)
+
+
 def _harmful(fighter: Fighter, rules: Rules, gear: Weapon | Spell, nonlethal: bool) -> Blow:
     pulled = Term(
         "non-lethal", -rules.nonlethal_penalty if nonlethal and set(gear.type) == {Harm.EDGE} else 0
@@ -73,17 +94,17 @@ def _harmful(fighter: Fighter, rules: Rules, gear: Weapon | Spell, nonlethal: bo
     extras = [*modifier_terms(fighter, "damage", gear.modifiers), pulled]
     if isinstance(gear, Spell):
         mode, aim = Mode.SPELL, spell_terms(fighter, gear)
-        use = {"far": gear.range, "mp": gear.mp}
+        use: dict[str, Any] = {"far": gear.range, "mp": gear.mp, "stat": Stat.MAGIC}
     else:
         mode = Mode.MELEE if gear.range is None else Mode.RANGED
         aim = (skill(fighter, gear.skill), attribute(fighter, gear.stat), Term("accuracy", gear.accuracy))
-        extras.insert(0, attribute(fighter, Stat.STRENGTH if mode is Mode.MELEE else Stat.DEXTERITY))
-        use = {"near": gear.min_range, "far": gear.far, "ap": gear.ap, "hands": gear.hands}
+        extras.insert(0, attribute(fighter, _MIGHT[mode]))
+        use = {"near": gear.min_range, "far": gear.far, "ap": weapon_ap(gear), "hands": gear.hands, "stat": gear.stat}
     to_hit = pool(
         rules, *aim, *modifier_terms(fighter, "attack", gear.modifiers), pulled, wounds(fighter.penalty)
     )
     kept = tuple(term for term in extras if term.value)
-    return Blow(mode, gear.name, to_hit, gear.damage, kept, gear.type, nonlethal, **use)
+    return Blow(mode, gear.name, to_hit, gear.damage, kept, gear.type, nonlethal, gear=gear, **use)
 
 
 def wrestling_terms(fighter: Fighter) -> tuple[Term, ...]:
@@ -97,7 +118,7 @@ def blow(fighter: Fighter, rules: Rules, mode: Mode, name: str, nonlethal: bool 
     if found is None:
         if mode in (Mode.GRAPPLE, Mode.ESCAPE):
             modifiers = modifier_terms(fighter, "attack") if mode is Mode.GRAPPLE else []
-            found = Blow(mode, mode.value, pool(rules, *wrestling_terms(fighter), *modifiers))
+            found = Blow(mode, mode.value, pool(rules, *wrestling_terms(fighter), *modifiers), stat=Stat.STRENGTH)
         else:
             gear = find_spell(fighter, name) if mode is Mode.SPELL else find_weapon(fighter, name)
             found = _harmful(fighter, rules, gear, nonlethal)
@@ -128,7 +149,25 @@ def melee_blows(fighter: Fighter, rules: Rules) -> list[Blow]:
 
 def threatens(state: State, fighter: Fighter, cell: Cell) -> bool:
     reaches = state.board.reaches
-    return any(reaches(fighter.cell, cell, each.near, each.far) for each in melee_blows(fighter, state.rules))
+    return any(reaches(fighter.cell, cell, each.near, each.far) for each in ready_melee(state, fighter))
+
+
+def ready_melee(state: State, fighter: Fighter) -> list[Blow]:
+    """Its melee attacks, less those that a trait forbids."""
+    blows = melee_blows(fighter, state.rules)
+    if state.mechanics is None:
+        return blows
+    return [each for each in blows if not forbidden(state, fighter, *weapon_bans(each.gear))]
+
+
+def blow_case(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> Case:
+    """An attack, as formulas read it."""
+    if state.mechanics is None:
+        return NO_CASE
+    case, mode = between(state, attacker, target), attack.mode
+    if mode in TESTS:
+        return case
+    return attacking(state, case, "melee" if mode is Mode.GRAPPLE else mode.value, attack.gear)
 
 
 def cover_terms(state: State, attack: Blow, target: Fighter) -> tuple[Term, ...]:
@@ -142,35 +181,67 @@ def _crowding_terms(state: State, attacker: Fighter, attack: Blow) -> tuple[Term
     return (Term("in melee", -penalty),) if crowded else ()
 
 
-def attack_pool(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: int = 0) -> Pool:
-    if not (mp or state.bonuses or attack.mode is _RANGED):
+def open_pool(state: State, attacker: Fighter, attack: Blow, case: Case) -> Pool:
+    """Its dice before the ground, bonuses or bought dice come into it."""
+    if state.mechanics is None:
         return attack.pool
+    return modified(state, attacker, attack.pool, attack.stat, TEST if attack.mode in TESTS else _ATTACK, case)
+
+
+def attack_pool(
+    state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: int = 0, case: Case | None = None
+) -> Pool:
+    own = attack.pool
+    if state.mechanics is not None:
+        own = open_pool(state, attacker, attack, case or blow_case(state, attacker, attack, target))
+    if not (mp or state.bonuses or attack.mode is _RANGED):
+        return own
     ground = cover_terms(state, attack, target) + _crowding_terms(state, attacker, attack)
     extra = ground + bonus_terms(state, attacker.name)
-    return plus(attack.pool, state.rules, (*extra, bought(mp))) if extra or mp else attack.pool
+    return plus(own, state.rules, (*extra, bought(mp))) if extra or mp else own
 
 
 def net_successes(attack: int, defence: int, rules: Rules, mode: Mode) -> int | None:
-    """By how much the attack hits, or None for a miss. A holder always wins a tied escape."""
+    """By how much the attack hits, or None for a miss. """
     if attack > defence:
         return attack - defence
-    return 0 if attack == defence > 0 and rules.tie is _GRAZE and mode is not Mode.ESCAPE else None
+    return 0 if attack == defence > 0 and rules.tie is _GRAZE and mode not in TESTS else None
 
 
-def armour_met(attack: Blow, av: Av) -> Term:
-    """An attack of more than one type meets the lowest AV among them."""
-    values: dict[str, int] = {Harm.EDGE: av.edge, Harm.BLUNT: av.blunt, Harm.PURE: 0}
-    harm = min(attack.harms, key=values.__getitem__)
-    return Term(f"{harm} AV", -values[harm])
+def armour_met(harms: tuple[str, ...], av: Av) -> Term | None:
+    """The lowest AV among a blow's types. Any type but edge and blunt meets none."""
+    values: dict[str, int] = {Harm.EDGE: av.edge, Harm.BLUNT: av.blunt}
+    if not all(harm in values for harm in harms):
+        return None
+    harm = min(harms, key=values.__getitem__)
+    return Term(f"{harm} AV", values[harm])
 
 
-def damage(attacker: Fighter, attack: Blow, net: int, av: Av) -> tuple[int, tuple[Term, ...]]:
-    """The damage of a hit, and its terms."""
+def damage(
+    state: State, attacker: Fighter, attack: Blow, target: Fighter, net: int, case: Case
+) -> tuple[int, tuple[Term, ...]]:
+    """The damage of a hit, and its terms. `case` holds its rolls."""
+    if state.mechanics is None:
+        return _plain_damage(attacker, attack, net, target.derived.av)
+    terms, formula = [Term("", attack.base), Term("net", net), *attack.extras], state.rules.formulas.damage
+    if might := _MIGHT.get(attack.mode):
+        own = attribute(attacker, might).value
+        more = attribute_terms(state, attacker, might.value, own, case)
+        if formula:
+            value = Scope(state, attacker, case | {"might": own + total(more)}).amount(formula)
+            terms = [Term("by formula", value), *attack.extras[bool(own) :]]
+        else:
+            terms += more
+    return summed(state, terms, attack.harms, case, boosted=True)
+
+
+def _plain_damage(attacker: Fighter, attack: Blow, net: int, av: Av) -> tuple[int, tuple[Term, ...]]:
     key = (attack.mode, attack.name, attack.nonlethal, attacker.ability, net, av.edge, av.blunt)
     found: tuple[int, tuple[Term, ...]] | None = attacker.derived.memo.get(key)
     if found is None:
-        armour = armour_met(attack, av)
-        terms = (Term("", attack.base), Term("net", net), *attack.extras, *([armour] if armour.value else []))
+        armour = armour_met(attack.harms, av)
+        stopped = [Term(armour.name, -armour.value)] if armour and armour.value else []
+        terms = (Term("", attack.base), Term("net", net), *attack.extras, *stopped)
         found = max(0, total(terms)), terms
         attacker.derived.memo.keep(key, found)
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from fistful.sim.games.fistfulla6.attack import harmless
+from fistful.sim.games.fistfulla6.hopes import harmless
 from fistful.sim.games.fistfulla6.blows import spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.defence import own_defences
 from fistful.sim.games.fistfulla6.dialect import RULE_SKILLS

@@ -1,5 +1,11 @@
 """Which defences a fighter has, and their pools."""
 
+from fistful.sim.games.fistfulla6.blows import TESTS
+from fistful.sim.games.fistfulla6.rolling import TEST, modified
+from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.scope import NO_CASE, kit_in, wielding
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.games.fistfulla6.blows import modifier_terms, wrestling_terms
 from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.games.fistfulla6.events import Mode
@@ -16,7 +22,7 @@ from fistful.sim.util.words import fold
 
 NO_DEFENCE = Defence.NONE
 NO_DICE = Pool((), 0)
-_ESCAPE, _CAUGHT_OUT = Mode.ESCAPE, SurpriseDefence.NONE
+_CONTEST, _CAUGHT_OUT = Mode.CONTEST, SurpriseDefence.NONE
 
 AGAINST = {
     Mode.MELEE: (Defence.DODGE, Defence.BLOCK, Defence.PARRY),
@@ -24,6 +30,7 @@ AGAINST = {
     Mode.SPELL: (Defence.DODGE,),
     Mode.GRAPPLE: (Defence.DODGE,),
     Mode.ESCAPE: (Defence.RESIST,),
+    Mode.CONTEST: (Defence.RESIST,),
 }
 _ATTACKS = {
     Mode.MELEE: "a melee attack",
@@ -31,6 +38,7 @@ _ATTACKS = {
     Mode.SPELL: "a spell",
     Mode.GRAPPLE: "a grapple",
     Mode.ESCAPE: "an escape",
+    Mode.CONTEST: "an opposed roll",
 }
 
 
@@ -66,6 +74,11 @@ def _size(candidate: Pool) -> int:
     return total(candidate.terms)
 
 
+def _parrying(fighter: Fighter, in_both_hands: str | None) -> list[Weapon]:
+    melee = (w for w in fighter.sheet.weapons if w.range is None and fold(w.name) != UNARMED.name)
+    return [weapon for weapon in melee if in_both_hands in (None, weapon.name)]
+
+
 def _own_pool(fighter: Fighter, rules: Rules, defence: Defence) -> Pool | str:
     """A defence's pool, or why the fighter cannot use it whatever the attack."""
     sheet, both_hands = fighter.sheet, f"{fighter.name} has both hands on the {fighter.two_handed}"
@@ -81,10 +94,9 @@ def _own_pool(fighter: Fighter, rules: Rules, defence: Defence) -> Pool | str:
             if fighter.two_handed
             else block_pool(fighter, rules, sheet.shield)
         )
-    melee = [w for w in sheet.weapons if w.range is None and fold(w.name) != UNARMED.name]
-    if not melee:
+    if not _parrying(fighter, None):
         return f"{fighter.name} has no melee weapon to parry with"
-    ready = [parry_pool(fighter, rules, w) for w in melee if fighter.two_handed in (None, w.name)]
+    ready = [parry_pool(fighter, rules, weapon) for weapon in _parrying(fighter, fighter.two_handed)]
     return max(ready, key=_size) if ready else f"{both_hands}, and cannot parry"
 
 
@@ -102,12 +114,14 @@ def own_defences(fighter: Fighter, rules: Rules, mode: Mode) -> dict[Defence, Po
 
 
 def defence_cost(rules: Rules, mode: Mode) -> int:
-    """Keeping a hold is not a defence, and costs nothing."""
-    return 0 if mode is _ESCAPE else rules.defence_cost
+    """Keeping a hold, or opposing a roll, is not a defence, and costs nothing."""
+    return 0 if mode in TESTS else rules.defence_cost
 
 
 def helpless(state: State, fighter: Fighter, mode: Mode) -> str | None:
     """Why the fighter can make no defence at all."""
+    if mode is _CONTEST:
+        return None
     if fighter.status is not UP:
         return f"{fighter.name} is {fighter.status}, and cannot defend"
     if state.rules.surprise_defence is _CAUGHT_OUT and state.is_surprised(fighter):
@@ -117,21 +131,80 @@ def helpless(state: State, fighter: Fighter, mode: Mode) -> str | None:
     return None
 
 
-def defences(state: State, fighter: Fighter, mode: Mode) -> dict[Defence, Pool]:
+def _banned(state: State, fighter: Fighter, defence: Defence) -> str | None:
+    bans = () if defence is Defence.RESIST else ("defend", defence.value, *["weapons"] * (defence is Defence.PARRY))
+    cause = forbidden(state, fighter, *bans)
+    return cause and f"{fighter.name} cannot {defence} because of {cause}"
+
+
+def guard(state: State, fighter: Fighter, defence: Defence, base: Pool, case: Case) -> tuple[Pool, Case]:
+    """A defence's pool under the fighter's traits, and the case in which it is made."""
+    if defence is Defence.RESIST:
+        if opposed := case.get("_opposed"):
+            return modified(state, fighter, pool(state.rules, opposed, wounds(fighter.penalty)), None, TEST, case), case
+        return modified(state, fighter, base, Stat.STRENGTH, TEST, case), case
+    ways = [(base, case | {"defence": (defence.value,)})]
+    if defence is Defence.PARRY and any(weapon.traits for weapon in fighter.sheet.weapons):
+        ways = [
+            (parry_pool(fighter, state.rules, weapon), wielding(state, ways[0][1], fighter.name, weapon.traits))
+            for weapon in _parrying(fighter, fighter.two_handed)
+        ]
+    kinds = ("defence", defence.value)
+    pools = [(modified(state, fighter, own, Stat.REFLEXES, kinds, each), each) for own, each in ways]
+    return max(pools, key=lambda way: _size(way[0])) if pools[1:] else pools[0]
+
+
+def defences(state: State, fighter: Fighter, mode: Mode, case: Case = NO_CASE) -> dict[Defence, Pool]:
     """Its legal defences besides none, largest first."""
-    return {} if helpless(state, fighter, mode) else own_defences(fighter, state.rules, mode)
+    if helpless(state, fighter, mode):
+        return {}
+    own = own_defences(fighter, state.rules, mode)
+    return own if state.mechanics is None else under_traits(state, fighter, own, case)
 
 
-def largest_pool(state: State, fighter: Fighter, mode: Mode) -> Pool:
-    guard = next(iter(defences(state, fighter, mode).values()), None)
-    return NO_DICE if guard is None else with_extras(state, fighter, guard, 0)
+def under_traits(state: State, fighter: Fighter, own: dict[Defence, Pool], case: Case) -> dict[Defence, Pool]:
+    kit = kit_in(state, fighter, case)
+    if not (kit.modifiers or kit.bans or "_opposed" in case or any(w.traits for w in fighter.sheet.weapons)):
+        return own
+    allowed = (each for each in Defence if each in own and not (kit.bans and _banned(state, fighter, each)))
+    pools = [(defence, guard(state, fighter, defence, own[defence], case)[0]) for defence in allowed]
+    return dict(sorted(pools, key=lambda pair: -_size(pair[1])))
+
+
+def largest_pool(state: State, fighter: Fighter, mode: Mode, case: Case = NO_CASE) -> Pool:
+    largest = next(iter(defences(state, fighter, mode, case).values()), None)
+    return NO_DICE if largest is None else with_extras(state, fighter, largest, 0)
 
 
 def why_not(state: State, fighter: Fighter, mode: Mode, defence: Defence) -> str:
     """The reason that a defence is not among `defences`."""
     if defence not in AGAINST[mode]:
         return f"{fighter.name} cannot {defence} {_ATTACKS[mode]}"
-    return helpless(state, fighter, mode) or str(_own_pool(fighter, state.rules, defence))
+    cause = helpless(state, fighter, mode) or _banned(state, fighter, defence)
+    return cause or str(_own_pool(fighter, state.rules, defence))
+
+
+def chosen_defence(
+    state: State, defender: Fighter, mode: Mode, defence: Defence | None, mp: int = 0, case: Case = NO_CASE
+) -> tuple[Defence, Pool]:
+    legal = defences(state, defender, mode, case)
+    defence = defence or next(iter(legal), NO_DEFENCE)
+    if defence is NO_DEFENCE:
+        if mp:
+            raise IllegalAction(f"{defender.name} makes no defence, so there is no roll to spend MP on")
+        return defence, NO_DICE
+    if defence not in legal:
+        raise IllegalAction(why_not(state, defender, mode, defence))
+    return defence, with_extras(state, defender, legal[defence], mp)
+
+
+def defending(state: State, defender: Fighter, defence: Defence, case: Case) -> Case:
+    """The case once the defence is known, with the traits of a weapon that parries."""
+    if state.mechanics is None or defence is Defence.RESIST:
+        return case
+    if defence is Defence.PARRY and any(weapon.traits for weapon in defender.sheet.weapons):
+        return guard(state, defender, defence, NO_DICE, case)[1]
+    return case | {"defence": (defence.value,)}
 
 
 def with_extras(state: State, fighter: Fighter, base: Pool, mp: int) -> Pool:

@@ -1,5 +1,13 @@
 """A FistFulla6 fighter, laid out for people."""
 
+from attrs import asdict
+from fistful.sim.games.fistfulla6.blows import open_pool
+from fistful.sim.games.fistfulla6.defence import under_traits
+from fistful.sim.games.fistfulla6.gear import Av
+from fistful.sim.model.dice import Pool
+from fistful.sim.model.events import Term
+from fistful.sim.rules.cases import attacking
+from fistful.sim.rules.scope import NO_CASE, Scope, terms
 from itertools import pairwise
 from typing import Any
 
@@ -48,7 +56,30 @@ def card(fighter: Fighter) -> Card:
     return Card(track, facts, tuple(filter(None, notes)))
 
 
-def _attack_row(attack: Blow) -> tuple[str, str]:
+def _own_pool(state: State, fighter: Fighter, attack: Blow) -> Pool:
+    """An attack's dice with the weapon known, and no target."""
+    case = attacking(state, {"attacker": fighter}, attack.mode.value, attack.gear) if state.mechanics else NO_CASE
+    return open_pool(state, fighter, attack, case)
+
+
+def _guards(state: State, fighter: Fighter) -> dict[Defence, Pool]:
+    own = own_defences(fighter, state.rules, Mode.MELEE)
+    return own if state.mechanics is None else under_traits(state, fighter, own, NO_CASE)
+
+
+def _armour(state: State, fighter: Fighter) -> Av:
+    if state.mechanics is None:
+        return fighter.derived.av
+    own = asdict(fighter.derived.av).items()
+    return Av(**{harm: max(0, av + total(terms(state, fighter, ("av",), {"type": (harm,)}))) for harm, av in own})
+
+
+def _penalty(state: State, fighter: Fighter) -> int:
+    eased = total(terms(state, fighter, ("penalty",), NO_CASE)) if state.mechanics else 0
+    return max(0, fighter.penalty + eased)
+
+
+def _attack_row(state: State, fighter: Fighter, attack: Blow) -> tuple[str, str]:
     span = f"{attack.near}-{attack.far}" if attack.near else str(attack.far)
     uses = [
         f"damage {attack.base + total(attack.extras)} + net, {' and '.join(attack.harms)}",
@@ -57,47 +88,48 @@ def _attack_row(attack: Blow) -> tuple[str, str]:
         f"{attack.mp} MP" if attack.mp else "",
         "two hands" if attack.hands > 1 else "",
     ]
-    return attack.name, f"{spell_pool(attack.pool)}; {'; '.join(filter(None, uses))}"
+    return attack.name, f"{spell_pool(_own_pool(state, fighter, attack))}; {'; '.join(filter(None, uses))}"
 
 
 def sections(state: State, fighter: Fighter) -> list[Section]:
-    sheet, rules, av = fighter.sheet, state.rules, fighter.derived.av
-    stats = (attribute(fighter, stat) for stat in Stat)
+    sheet, rules, av = fighter.sheet, state.rules, _armour(state, fighter)
+    stats = [attribute(fighter, stat) for stat in Stat]
+    if state.mechanics is not None:
+        stats = [Term(term.name, Scope(state, fighter, NO_CASE).value("", term.name)) for term in stats]
     tiers = listed(map(str, fighter.derived.tier_starts[:3]))
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
     basics = (
         (
             "HP",
-            f"{fighter.hp_left} of {fighter.hp}; tiers begin at {tiers} lost; penalty {fighter.penalty}",
+            f"{fighter.hp_left} of {fighter.hp}; tiers begin at {tiers} lost; penalty {_penalty(state, fighter)}",
         ),
         ("Turn", f"initiative {fighter.initiative}, AP {sheet.ap}, speed {sheet.speed}, MP {fighter.mp}"),
         ("AV", f"edge {av.edge}, blunt {av.blunt}{worn}"),
         ("Attributes", ", ".join(f"{term.name} {term.value}" for term in stats)),
         ("Skills", ", ".join(f"{name} {level}" for name, level in sheet.skills.items()) or "none"),
     )
-    attacks = tuple(map(_attack_row, weapon_blows(fighter, rules) + spell_blows(fighter, rules)))
+    attacks = tuple(_attack_row(state, fighter, each) for each in weapon_blows(fighter, rules) + spell_blows(fighter, rules))
     cures = tuple(
         (spell.name, f"heals {spell.heal} + successes; range {spell.range}; {spell.mp} MP")
         for spell in sheet.spells
         if spell.heal is not None
     )
     guards = tuple(
-        (str(name), spell_pool(pool)) for name, pool in own_defences(fighter, rules, Mode.MELEE).items()
+        (str(name), spell_pool(pool)) for name, pool in _guards(state, fighter).items()
     )
     parts = {"Sheet": basics, "Attacks": attacks, "Healing": cures, "Defences": guards}
     return [Section(title, rows) for title, rows in parts.items() if rows]
 
 
 def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
-    av = fighter.derived.av
-    pools: dict[Defence, Any] = own_defences(fighter, state.rules, Mode.MELEE)
+    av, pools = _armour(state, fighter), _guards(state, fighter)
     return {
         "hp": fighter.hp,
         "mp": fighter.mp,
         "initiative": fighter.initiative,
-        "penalty": fighter.penalty,
+        "penalty": _penalty(state, fighter),
         "av": {"edge": av.edge, "blunt": av.blunt},
-        "attack": {attack.name: attack.pool.dice for attack in weapon_blows(fighter, state.rules)},
+        "attack": {attack.name: _own_pool(state, fighter, attack).dice for attack in weapon_blows(fighter, state.rules)},
         "defence": {name.value: pools[name].dice if name in pools else None for name in AGAINST[Mode.MELEE]},
     }
 

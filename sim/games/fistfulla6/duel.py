@@ -1,17 +1,19 @@
 """An attack in an exact duel: the rules' own functions, for every count of successes and each fumble."""
 
+from fistful.sim.games.fistfulla6.defence import chosen_defence
+from fistful.sim.model.chances import DiceRule, success_chances
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from fistful.sim.bots.tactics import choose
-from fistful.sim.games.fistfulla6.attack import chosen_defence, decide_attack, defended, pending_attack
+from fistful.sim.games.fistfulla6.attack import decide_attack, defended, pending_attack
 from fistful.sim.games.fistfulla6.blows import attack_pool, damage, net_successes
 from fistful.sim.games.fistfulla6.commands import Attack, Defend
 from fistful.sim.games.fistfulla6.events import ApLost, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
-from fistful.sim.games.fistfulla6.odds import damage_odds, mishap_chance, success_odds
-from fistful.sim.games.fistfulla6.rolling import ap_after_fumble, initiative_pool
+from fistful.sim.games.fistfulla6.odds import damage_odds, success_odds
+from fistful.sim.games.fistfulla6.rolling import ap_after_fumble, initiative_pool, mishap_chance
 from fistful.sim.games.fistfulla6.rules import Fumble, Initiative, Rules
 from fistful.sim.games.fistfulla6.wounds import marked, set_track, track_of
 from fistful.sim.model.commands import Command
@@ -27,8 +29,9 @@ def _with_fumbles(
     attack: int, defence: int, rules: Rules, mode: Mode
 ) -> dict[tuple[int | None, bool], float]:
     """The chance of each count of net successes, and of whether whoever lost the exchange fumbled."""
+    rule = DiceRule(rules.success_on)
     rolls = [
-        [(chance, mishap_chance(dice, n, False, rules)) for n, chance in enumerate(success_odds(dice, rules))]
+        [(chance, mishap_chance(dice, rule, n, False)) for n, chance in enumerate(success_chances(dice, rule))]
         for dice in (attack, defence)
     ]
     odds: dict[tuple[int | None, bool], float] = defaultdict(float)
@@ -52,19 +55,18 @@ class Exchange(DuelModel[Fighter, Rules]):
             event.apply(state)
         reply, rules = choose(state), state.rules
         assert isinstance(reply, Defend)
-        _, attacker, attack, target = pending_attack(state)
-        dice = attack_pool(state, attacker, attack, target).dice
+        _, attacker, attack, target, case = pending_attack(state)
+        to_hit = attack_pool(state, attacker, attack, target)
         defence, guard = chosen_defence(state, target, attack.mode, reply.defence)
-        against = guard.dice
         defended(rules, target, attack.mode, defence, 0).apply(state)
         if rules.fumble is Fumble.NOTE:
-            return [Branch((), damage_odds(attacker, attack, dice, target, against, rules)[1])]
+            return [Branch((), damage_odds(state, attacker, attack, to_hit, target, guard)[1])]
 
         ways: dict[Event | None, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        for (net, fumbled), chance in _with_fumbles(dice, against, rules, attack.mode).items():
+        for (net, fumbled), chance in _with_fumbles(to_hit.dice, guard.dice, rules, attack.mode).items():
             loser = attacker if net is None else target
             loss = ApLost(loser.name, *ap_after_fumble(loser.ap, loser.ap_owed, rules)) if fumbled else None
-            ways[loss][0 if net is None else damage(attacker, attack, net, target.derived.av)[0]] += chance
+            ways[loss][0 if net is None else damage(state, attacker, attack, target, net, case)[0]] += chance
         return [Branch((loss,) if loss else (), amounts) for loss, amounts in ways.items()]
 
     def wound(self, fighter: Fighter, damage: int, rules: Rules) -> HealthSet:
@@ -73,4 +75,4 @@ class Exchange(DuelModel[Fighter, Rules]):
     def initiative_odds(self, fighter: Fighter, rules: Rules) -> Sequence[float] | None:
         if rules.initiative is Initiative.STATIC:
             return None
-        return success_odds(initiative_pool(fighter, rules).dice, rules)
+        return success_odds(initiative_pool(fighter, rules), rules)

@@ -1,9 +1,10 @@
 """What happens in FistFulla6, beyond what every game shares."""
 
+from fistful.sim.util.keys import SPARSE
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import field, frozen
 
 from fistful.sim.games.fistfulla6.commands import Wound
 from fistful.sim.games.fistfulla6.fighter import Care, State
@@ -17,6 +18,8 @@ class Mode(StrEnum):
     SPELL = "spell"
     GRAPPLE = "grapple"
     ESCAPE = "escape"
+    CONTEST = "contest"
+    """An own action's `opposed` roll."""
 
 
 @frozen
@@ -33,7 +36,10 @@ class Refreshed(Event):
 
 @frozen
 class Attacked(Request):
-    """`attacker` set upon `who`, buying `bought` dice. `ap`, `mp` and `two_handed` are now the attacker's."""
+    """`attacker` set upon `who`, buying `bought` dice. `ap`, `mp` and `two_handed` are now the attacker's.
+
+    `cause` is the action that it is part of, or the trait that made it as a free attack.
+    """
 
     attacker: str
     mode: Mode
@@ -43,12 +49,13 @@ class Attacked(Request):
     ap: int
     mp: int
     two_handed: str | None
+    cause: str | None = field(default=None, metadata=SPARSE)
 
     def apply(self, state: State) -> None:
         state.pending = self
         attacker = state.fighters[self.attacker]
         attacker.ap, attacker.mp, attacker.two_handed = self.ap, self.mp, self.two_handed
-        if self.free:
+        if self.free and self.cause is None:
             attacker.free_attack_used = True
 
 

@@ -1,5 +1,6 @@
 """A FistFulla6 fighter in play."""
 
+from fistful.sim.rules import play
 from collections.abc import Mapping
 
 from attrs import define, field, frozen
@@ -60,8 +61,18 @@ class Fighter(state.BaseFighter):
     progress: Mapping[str, tuple[int, int]] = field(factory=dict)
     """For each extended test under way in a fight: its successes so far, and the round of its last roll."""
 
+    def resource(self, name: str) -> int:
+        return self.ap if name == "ap" else self.mp if name == "mp" else super().resource(name)
+
+    def set_resource(self, name: str, value: int) -> None:
+        if name in ("ap", "mp"):
+            setattr(self, name, value)
+        else:
+            super().set_resource(name, value)
+
     def begin_turn(self) -> None:
         self.two_handed = None
 
 
 State = state.State[Fighter, Rules]
+Play = play.Play[Fighter, Rules]

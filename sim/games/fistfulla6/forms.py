@@ -82,8 +82,8 @@ def turn_forms(state: State, fighter: Fighter) -> list[Form]:
 
 def replies(state: State) -> list[Form]:
     """The legal defences, largest first; then none; then the rest, which a screen shows with the reason."""
-    request, _, _, defender = pending_attack(state)
-    legal = defences(state, defender, request.mode)
+    request, _, _, defender, case = pending_attack(state)
+    legal = defences(state, defender, request.mode, case)
     usual = (
         AGAINST[request.mode]
         if cmd.Defence.RESIST in legal

@@ -1,5 +1,7 @@
 """FistFulla6 behind the engine's protocol. The rules themselves are in the modules that this names."""
 
+from fistful.sim.games.fistfulla6.combat import Fighting
+from fistful.sim.rules.play import INITIATIVE, InPlay
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -15,6 +17,7 @@ from fistful.sim.games.fistfulla6 import (
     gm,
     grapple,
     healing,
+    hopes,
     magic,
     odds,
     previews,
@@ -24,7 +27,7 @@ from fistful.sim.games.fistfulla6 import (
     wounds,
 )
 from fistful.sim.games.fistfulla6 import commands as cmd
-from fistful.sim.games.fistfulla6.blows import melee_blows
+from fistful.sim.games.fistfulla6.blows import ready_melee
 from fistful.sim.games.fistfulla6.bots import Bots
 from fistful.sim.games.fistfulla6.dialect import DIALECT
 from fistful.sim.games.fistfulla6.fighter import Derived, Fighter, State
@@ -63,12 +66,12 @@ class FistFulla6(Game[Fighter, Rules]):
         "spells": Spell,
     }
     builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {"weapons": {UNARMED.name: UNARMED}}
-    deciders: ClassVar[Mapping[type[Command], Decider]] = {
+    deciders: ClassVar[Mapping[type[Command], Decider | InPlay]] = {
         cmd.Sprint: attack.decide_sprint,
         cmd.Attack: attack.decide_attack,
-        cmd.Defend: attack.decide_defend,
+        cmd.Defend: InPlay(attack.decide_defend),
         cmd.Cast: magic.decide_cast,
-        cmd.Grapple: grapple.decide_grapple,
+        cmd.Grapple: InPlay(grapple.decide_grapple),
         cmd.Escape: grapple.decide_escape,
         cmd.Release: grapple.decide_release,
         cmd.SkillTest: skill_tests.decide_test,
@@ -130,7 +133,7 @@ class FistFulla6(Game[Fighter, Rules]):
         if rules.initiative is _STATIC:
             return None
         rolls = [
-            dice.roll(f.name, "initiative", "initiative", initiative_pool(f, rules), rules.success_on)
+            dice.roll(f.name, INITIATIVE, INITIATIVE, initiative_pool(f, rules), rules.success_on)
             for f in state.fighters.values()
             if f.status is Status.UP or (f.status is Status.WAITING and f.sheet.arrives <= round)
         ]
@@ -153,12 +156,16 @@ class FistFulla6(Game[Fighter, Rules]):
     def threatens(self, state: State, fighter: Fighter) -> frozenset[Cell]:
         spans = (
             state.board.in_sight(fighter.cell, each.near, each.far)
-            for each in melee_blows(fighter, state.rules)
+            for each in ready_melee(state, fighter)
         )
         return frozenset().union(*spans)
 
     def harmless(self, state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
-        return attack.harmless(state, fighter, enemy)
+        return hopes.harmless(state, fighter, enemy)
+
+    @cached_property
+    def combat(self) -> Fighting:
+        return Fighting()
 
     @cached_property
     def playbook(self) -> Bots:

@@ -1,5 +1,7 @@
 """First aid and medicine."""
 
+from fistful.sim.games.fistfulla6.rolling import TEST, modified
+from fistful.sim.rules.scope import NO_CASE
 from attrs import evolve
 
 from fistful.sim.games.fistfulla6.commands import FirstAid, Medicine, Wound
@@ -58,7 +60,7 @@ def treatment_pool(state: State, healer: Fighter, patient: Fighter, deed: Deed, 
         wounds(healer.penalty),
         wounds(0 if patient is healer else patient.penalty, "patient's wounds"),
     )
-    return with_extras(state, healer, base, mp)
+    return with_extras(state, healer, modified(state, healer, base, Stat.INTELLIGENCE, TEST, NO_CASE), mp)
 
 
 def wound_treated(patient: Fighter, asked: Wound | None) -> Wound:
@@ -82,8 +84,8 @@ def _treat(
         )
     began = Began(healer.name, deed, what, patient.name, healer.ap, mp_after(healer, state.rules, command.mp))
     skill_pool = treatment_pool(state, healer, patient, deed, command.mp)
-    roll = dice.roll(healer.name, deed, what, skill_pool, state.rules.success_on)
-    return patient, roll, [began, roll, *mishap_events(state, roll, roll.successes > 0)]
+    rolls, roll = dice.throw(healer.name, deed, what, skill_pool, state.rules.success_on)
+    return patient, roll, [began, *rolls, *mishap_events(state, roll, roll.successes > 0)]
 
 
 def decide_first_aid(state: State, command: FirstAid, dice: Dice) -> list[Event]:

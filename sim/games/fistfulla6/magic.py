@@ -1,5 +1,9 @@
 """Casting spells."""
 
+from fistful.sim.games.fistfulla6.gear import Stat
+from fistful.sim.games.fistfulla6.rolling import TEST, modified
+from fistful.sim.rules.prices import require_allowed
+from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.games.fistfulla6.attack import declare
 from fistful.sim.games.fistfulla6.blows import blow, find_spell, spell_terms
 from fistful.sim.games.fistfulla6.commands import Cast
@@ -17,12 +21,13 @@ from fistful.sim.rules.legality import at_leisure, on_turn, require_reach, targe
 
 def healing_pool(state: State, caster: Fighter, spell: Spell, mp: int) -> Pool:
     base = pool(state.rules, *spell_terms(caster, spell), wounds(caster.penalty))
-    return with_extras(state, caster, base, mp)
+    return with_extras(state, caster, modified(state, caster, base, Stat.MAGIC, TEST, NO_CASE), mp)
 
 
 def decide_cast(state: State, command: Cast, dice: Dice) -> list[Event]:
     caster = at_leisure(state, command.who)
     spell = find_spell(caster, command.using)
+    require_allowed(state, caster, f"cast {spell.name}", "act", "cast")
     if spell.heal is not None:
         return _cast_healing(state, caster, spell, command, dice)
     on_turn(state, caster.name)
@@ -38,14 +43,14 @@ def _cast_healing(state: State, caster: Fighter, spell: Spell, command: Cast, di
         require_reach(state, caster, patient, spell.name, 0, spell.range, True)
     fighting = not state.at_peace
     ap, mp = ap_after(caster, int(fighting)), mp_after(caster, rules, command.mp, spell.mp)
-    roll = dice.roll(
+    rolls, roll = dice.throw(
         caster.name, "healing", spell.name, healing_pool(state, caster, spell, command.mp), rules.success_on
     )
     terms = (Term("", spell.heal or 0), Term("rolled", roll.successes))
     lethal = min(total(terms), patient.lethal)
     return [
         Began(caster.name, Deed.SPELL, spell.name, patient.name, ap, mp),
-        roll,
+        *rolls,
         *mishap_events(state, roll, total(terms) > 0, ap if fighting else None),
         *heal(patient, rules, track_of(patient), terms, lethal, total(terms) - lethal)[1],
     ]

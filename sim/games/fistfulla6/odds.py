@@ -2,83 +2,89 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from math import comb
 
-from fistful.sim.games.fistfulla6.attack import chosen_defence
+from fistful.sim.engine.forecasts import action_odds, answering, odds_of, own_action
+from fistful.sim.games.fistfulla6.attack import paid_for
 from fistful.sim.games.fistfulla6.blows import Blow, blow, damage, net_successes
-from fistful.sim.games.fistfulla6.commands import Defence
+from fistful.sim.games.fistfulla6.combat import defence_named
+from fistful.sim.games.fistfulla6.defence import chosen_defence
 from fistful.sim.games.fistfulla6.events import Mode
-from fistful.sim.games.fistfulla6.fighter import Fighter, State
+from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.goal import parse_goal
-from fistful.sim.games.fistfulla6.rolling import FUMBLE, ODDITY, mishap
+from fistful.sim.games.fistfulla6.rolling import FUMBLE, ODDITY, mishap_chance
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.skill_tests import bare_pool, require_dice
 from fistful.sim.games.fistfulla6.wounds import marked, track_of
-from fistful.sim.model.dice import Pool
+from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.model.chances import DiceRule, success_chances
+from fistful.sim.model.dice import Finer, Pool
 from fistful.sim.model.views import AttackOdds, RollOdds
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.outcomes import outcomes
+from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import hint, match
 
 
-@lru_cache(maxsize=1024)
-def binomial(dice: int, faces: int, sides: int = 6) -> tuple[float, ...]:
-    """The chance of each count of dice that show one of `faces` faces."""
-    rolls = sides**dice
-    return tuple(comb(dice, n) * faces**n * (sides - faces) ** (dice - n) / rolls for n in range(dice + 1))
+def rule_of(pool: Pool, rules: Rules) -> DiceRule:
+    return pool.rule or DiceRule(rules.success_on)
 
 
-def success_odds(dice: int, rules: Rules) -> tuple[float, ...]:
-    return binomial(dice, 7 - rules.success_on)
+def success_odds(pool: Pool, rules: Rules) -> tuple[float, ...]:
+    return success_chances(pool.dice, rule_of(pool, rules))
 
 
-def mishap_chance(dice: int, successes: int, succeeded: bool, rules: Rules) -> float:
-    """The chance of an oddity on a success, or of a fumble on a failure, given the count of successes."""
-    ones = binomial(dice - successes, 1, rules.success_on - 1)
-    return sum(chance for count, chance in enumerate(ones) if mishap(dice, count, succeeded))
-
-
-def net_odds(attack: int, defence: int, rules: Rules, mode: Mode) -> dict[int | None, float]:
-    """The chance of each count of net successes between pools of these sizes. None is a miss."""
+@lru_cache(maxsize=2048)
+def _net_odds(attack: tuple[float, ...], defence: tuple[float, ...], rules: Rules, mode: Mode) -> dict[int | None, float]:
+    """The chance of each count of net successes. None is a miss."""
     odds: dict[int | None, float] = defaultdict(float)
-    defences = success_odds(defence, rules)
-    for scored, chance in enumerate(success_odds(attack, rules)):
-        for stopped, against in enumerate(defences):
+    for scored, chance in enumerate(attack):
+        for stopped, against in enumerate(defence):
             odds[net_successes(scored, stopped, rules, mode)] += chance * against
     return odds
 
 
 def damage_odds(
-    attacker: Fighter, attack: Blow, dice: int, target: Fighter, against: int, rules: Rules
+    state: State, attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool, case: Case = NO_CASE
 ) -> tuple[float, dict[int, float]]:
-    """The chance to hit, and of each amount of damage, with `dice` to hit and `against` to defend."""
+    """The chance to hit, and of each amount of the attack's own damage. What a hit sets off is left out."""
+    if state.mechanics is not None:
+        return _damage_odds(state, attacker, attack, to_hit, target, guard, case)
     av = target.derived.av
-    key = (
-        "odds",
-        attack.mode,
-        attack.name,
-        attack.nonlethal,
-        attacker.ability,
-        dice,
-        against,
-        av.edge,
-        av.blunt,
-    )
+    key = ("odds", attack.mode, attack.name, attack.nonlethal, attacker.ability, to_hit.dice, guard.dice, av.edge, av.blunt)
     found: tuple[float, dict[int, float]] | None = attacker.derived.memo.get(key)
     if found is None:
-        nets = net_odds(dice, against, rules, attack.mode)
-        amounts: dict[int, float] = defaultdict(float)
-        for net, chance in nets.items():
-            amounts[0 if net is None or not attack.harms else damage(attacker, attack, net, av)[0]] += chance
-        hit = sum(chance for net, chance in nets.items() if net is not None)
-        found = float(hit), dict(sorted(amounts.items()))
-        attacker.derived.memo.keep(key, found)
+        found = attacker.derived.memo.keep(key, _damage_odds(state, attacker, attack, to_hit, target, guard, case))
     return found
 
 
-def blow_odds(
-    attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool, rules: Rules
-) -> AttackOdds:
-    hit, amounts = damage_odds(attacker, attack, to_hit.dice, target, guard.dice, rules)
+def _damage_odds(
+    state: State, attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool, case: Case
+) -> tuple[float, dict[int, float]]:
+    rules = state.rules
+    mine, theirs = success_odds(to_hit, rules), success_odds(guard, rules)
+
+    def dealt(net: int | None, known: Case) -> int:
+        if net is None or not attack.harms:
+            return 0
+        return damage(state, attacker, attack, target, net, case and case | known | {"net": net})[0]
+
+    nets, amounts = _net_odds(mine, theirs, rules, attack.mode), defaultdict[int, float](float)
+    try:
+        for net, chance in nets.items():
+            amounts[dealt(net, {"_coarse": True})] += chance
+    except Finer:  # a formula reads `successes`
+        amounts.clear()
+        for scored, chance in enumerate(mine):
+            for stopped, against in enumerate(theirs):
+                net = net_successes(scored, stopped, rules, attack.mode)
+                amounts[dealt(net, {"successes": scored})] += chance * against
+    return float(sum(chance for net, chance in nets.items() if net is not None)), dict(sorted(amounts.items()))
+
+
+def blow_odds(state: State, attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool) -> AttackOdds:
+    """The odds of an attack in a fight with no mechanics, where it sets nothing off."""
+    hit, amounts = damage_odds(state, attacker, attack, to_hit, target, guard)
     track = track_of(target)
     down = sum(
         p for n, p in amounts.items() if sum(marked(target.hp, track, n, attack.nonlethal)) == target.hp
@@ -96,33 +102,41 @@ def open_attack_odds(
 ) -> AttackOdds:
     names = attack_names(attacker)
     name = match(using, names) if using else names[0]
+    if name is None and (action := own_action(state, attacker, using)):
+        return action_odds(state, attacker, target, action, defence, nonlethal)
     if name is None:
-        raise IllegalAction(
-            f"{attacker.name} has no weapon or harmful spell called '{using}'{hint(using or '', names)}"
-        )
+        kinds = "weapon, harmful spell or action" if actions_of(state, attacker) else "weapon or harmful spell"
+        known = [*names, *actions_of(state, attacker)]
+        raise IllegalAction(f"{attacker.name} has no {kinds} called '{using}'{hint(using or '', known)}")
     mode = Mode.MELEE if any(weapon.name == name for weapon in attacker.sheet.arms) else Mode.SPELL
     attack = blow(attacker, state.rules, mode, name, nonlethal)
-    chosen = match(defence, Defence) if defence else None
-    if defence and not chosen:
-        raise IllegalAction(f"there is no defence called '{defence}'{hint(defence, Defence)}")
-    _, guard = chosen_defence(state, target, attack.mode, Defence(chosen) if chosen else None)
-    return blow_odds(attacker, attack, attack.pool, target, guard, state.rules)
+    if state.mechanics is None:
+        _, guard = chosen_defence(state, target, attack.mode, defence_named(defence))
+        return blow_odds(state, attacker, attack, attack.pool, target, guard)
+
+    def run(play: Play) -> None:
+        play.in_the_open, play.state.underway = True, None
+        play.emit(paid_for(attacker, attack, target, False, 0, None))
+        answering(play, defence)
+
+    return odds_of(outcomes(state, run), attacker.name, target.name, max(1, attack.ap))
 
 
-def simple_odds(dice: int, tn: int, rules: Rules) -> RollOdds:
-    chances = dict(enumerate(success_odds(dice, rules)))
+def simple_odds(pool: Pool, tn: int, rules: Rules) -> RollOdds:
+    chances, rule = dict(enumerate(success_odds(pool, rules))), rule_of(pool, rules)
     mishaps = {ODDITY: 0.0, FUMBLE: 0.0}
     for successes, chance in chances.items():
         passed = successes >= tn
-        mishaps[ODDITY if passed else FUMBLE] += chance * mishap_chance(dice, successes, passed, rules)
+        mishaps[ODDITY if passed else FUMBLE] += chance * mishap_chance(pool.dice, rule, successes, passed)
     return RollOdds(float(sum(p for n, p in chances.items() if n >= tn)), mishaps, chances)
 
 
-def extended_odds(dice: int, tn: int, rules: Rules) -> RollOdds:
+def extended_odds(pool: Pool, tn: int, rules: Rules) -> RollOdds:
     """`successes` is the total with which the test ends, whether passed or fumbled."""
+    dice, rule = pool.dice, rule_of(pool, rules)
     rolls = [
-        (count, chance, mishap_chance(dice, count, True, rules), mishap_chance(dice, count, False, rules))
-        for count, chance in enumerate(success_odds(dice, rules))
+        (count, chance, mishap_chance(dice, rule, count, True), mishap_chance(dice, rule, count, False))
+        for count, chance in enumerate(success_odds(pool, rules))
     ]
     stall = rolls[0][1] * (1 - rolls[0][3]) if tn else 0.0  # a roll with no successes and no fumble
     going, final = [1.0] + [0.0] * tn, defaultdict[int, float](float)
@@ -143,6 +157,6 @@ def extended_odds(dice: int, tn: int, rules: Rules) -> RollOdds:
 def roll_odds(rules: Rules, size: int, tn: str | None, advantage: int) -> RollOdds:
     goal, test_pool = parse_goal(tn or "1"), bare_pool(rules, size, advantage)
     if goal.interval is None:
-        return simple_odds(test_pool.dice, goal.tn, rules)
+        return simple_odds(test_pool, goal.tn, rules)
     require_dice(test_pool)
-    return extended_odds(test_pool.dice, goal.tn, rules)
+    return extended_odds(test_pool, goal.tn, rules)

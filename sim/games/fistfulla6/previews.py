@@ -1,9 +1,14 @@
 """The exact odds of a command, in words, before it is made."""
 
+from attrs import evolve
+from fistful.sim.engine.forecasts import besides, glance, making, odds_of, preview_action, spell_odds
+from fistful.sim.games.fistfulla6.blows import blow_case
+from fistful.sim.games.fistfulla6.defence import chosen_defence
+from fistful.sim.rules.combat import Case
 from collections.abc import Callable
 
 from fistful.sim.games.fistfulla6 import commands as cmd
-from fistful.sim.games.fistfulla6.attack import chosen_defence, chosen_weapon, pending_attack
+from fistful.sim.games.fistfulla6.attack import chosen_weapon, pending_attack
 from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, damage, find_spell
 from fistful.sim.games.fistfulla6.events import Deed, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
@@ -19,7 +24,7 @@ from fistful.sim.games.fistfulla6.magic import healing_pool
 from fistful.sim.games.fistfulla6.odds import blow_odds, extended_odds, simple_odds, success_odds
 from fistful.sim.games.fistfulla6.rolling import FUMBLE
 from fistful.sim.games.fistfulla6.skill_tests import progress_key, skill_pool
-from fistful.sim.model.commands import Command
+from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.dice import Pool
 from fistful.sim.model.views import Preview
 from fistful.sim.rules.legality import named
@@ -28,15 +33,17 @@ from fistful.sim.story.lines import spell_sum
 from fistful.sim.util.durations import spell_duration
 from fistful.sim.util.words import count, percent
 
+_HOLDS = {Mode.GRAPPLE: ("take hold", "be held"), Mode.ESCAPE: ("break free", "lose the hold")}
+
 
 def _clash(
-    state: State, attacker: Fighter, attack: Blow, mp: int, target: Fighter, reply: cmd.Defend | None = None
+    state: State, command: Command, attacker: Fighter, attack: Blow, mp: int, target: Fighter, case: Case | None = None
 ) -> Preview:
-    """Seen by the attacker, against the largest defence; or with `reply`, by the defender."""
+    """Seen by the attacker, against the largest defence; or if `command` is the answer, by the defender."""
+    reply, case = command if isinstance(command, cmd.Defend) else None, case or blow_case(state, attacker, attack, target)
     chosen = reply or cmd.Defend()
-    defence, guard = chosen_defence(state, target, attack.mode, chosen.defence, chosen.mp)
-    to_hit = attack_pool(state, attacker, attack, target, mp)
-    odds = blow_odds(attacker, attack, to_hit, target, guard, state.rules)
+    defence, guard = chosen_defence(state, target, attack.mode, chosen.defence, chosen.mp, case)
+    to_hit = attack_pool(state, attacker, attack, target, mp, case)
     details = [f"{attacker.name}, {attack.name}: {spell_pool(to_hit)}"]
     details.append(
         f"{target.name}: no defence"
@@ -44,18 +51,26 @@ def _clash(
         else f"{target.name}, {defence}: {spell_pool(guard)}"
     )
     dice = f"{count(guard.dice, 'die', 'dice')}: " if reply else ""
-    if not attack.harms:
-        aim = {Mode.GRAPPLE: ("take hold", "be held"), Mode.ESCAPE: ("break free", "lose the hold")}
-        return Preview(f"{dice}{percent(odds.hit)} to {aim[attack.mode][reply is not None]}", tuple(details))
-    terms = damage(attacker, attack, 0, target.derived.av)[1]
-    details.append(f"damage = {spell_sum(terms, value_first=True).replace('0 net', 'net', 1)}")
-    down = f", {percent(odds.down)} down" if odds.down else ""
-    chance = f"{percent(odds.hit)} to {'be hit' if reply else 'hit'}"
-    return Preview(f"{dice}{chance}, {odds.mean_damage:.1f} damage expected{down}", tuple(details))
+    if attack.mode in _HOLDS:
+        hit = blow_odds(state, attacker, attack, to_hit, target, guard).hit
+        return Preview(f"{dice}{percent(hit)} to {_HOLDS[attack.mode][reply is not None]}", tuple(details))
+    if attack.harms:
+        terms = damage(state, attacker, attack, target, 0, case and case | {"net": 0})[1]
+        details.append(f"damage = {spell_sum(terms, value_first=True).replace('0 net', 'net', 1)}")
+    verbs = ("succeed", "give way") if attack.mode is Mode.CONTEST else ("hit", "be hit")
+    if state.mechanics is None:
+        odds = blow_odds(state, attacker, attack, to_hit, target, guard)
+        return Preview(dice + ", ".join(spell_odds(odds, target, verbs[reply is not None])), tuple(details))
+    if deed := state.underway:  # the other targets' exchanges are left out
+        state = state.copy()
+        state.underway = evolve(deed, targets=(target.name,), answers=())
+    seen = glance(state, making(command))
+    parts = spell_odds(odds_of(seen.branches, attacker.name, target.name), target, verbs[reply is not None])
+    return Preview(dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details))
 
 
 def _expected(state: State, pool: Pool, effect: Callable[[int], int], unit: str) -> Preview:
-    mean = sum(effect(n) * chance for n, chance in enumerate(success_odds(pool.dice, state.rules)))
+    mean = sum(effect(n) * chance for n, chance in enumerate(success_odds(pool, state.rules)))
     return Preview(f"{mean:.1f} {unit} expected", (spell_pool(pool),))
 
 
@@ -63,7 +78,7 @@ def _cast(state: State, caster: Fighter, command: cmd.Cast) -> Preview:
     spell = find_spell(caster, command.using)
     if spell.heal is None:
         attack = blow(caster, state.rules, Mode.SPELL, spell.name, command.nonlethal)
-        odds = _clash(state, caster, attack, command.mp, state.fighter(command.target))
+        odds = _clash(state, command, caster, attack, command.mp, state.fighter(command.target))
     else:
         patient, base = patient_of(state, caster, command.target), spell.heal
         pool = healing_pool(state, caster, spell, command.mp)
@@ -75,11 +90,11 @@ def _test(state: State, fighter: Fighter, command: cmd.SkillTest) -> Preview:
     goal, pool = parse_goal(command.tn), skill_pool(state, fighter, command, command.mp)
     details = [spell_pool(pool)]
     if goal.interval is None:
-        odds = simple_odds(pool.dice, goal.tn, state.rules)
+        odds = simple_odds(pool, goal.tn, state.rules)
     else:
         so_far = 0 if state.at_peace else fighter.progress.get(progress_key(command), (0, 0))[0]
-        odds = extended_odds(pool.dice, max(0, goal.tn - so_far), state.rules)
-        per_roll = sum(n * chance for n, chance in enumerate(success_odds(pool.dice, state.rules)))
+        odds = extended_odds(pool, max(0, goal.tn - so_far), state.rules)
+        per_roll = sum(n * chance for n, chance in enumerate(success_odds(pool, state.rules)))
         details.append(
             f"{so_far} of {goal.tn} so far; {per_roll:.1f} expected every {spell_duration(goal.interval)}"
         )
@@ -111,18 +126,20 @@ def _treatment(state: State, healer: Fighter, command: cmd.FirstAid | cmd.Medici
 def preview(state: State, command: Command) -> Preview | None:
     match command:
         case cmd.Defend():
-            request, attacker, attack, defender = pending_attack(state)
-            return _clash(state, attacker, attack, request.bought, defender, command)
+            request, attacker, attack, defender, case = pending_attack(state)
+            return _clash(state, command, attacker, attack, request.bought, defender, case)
+        case Act():
+            return preview_action(state, command)
         case cmd.Attack():
             attacker, target = named(state, command.who), state.fighter(command.target)
             return _clash(
-                state, attacker, chosen_weapon(state, attacker, target, command), command.mp, target
+                state, command, attacker, chosen_weapon(state, attacker, target, command), command.mp, target
             )
         case cmd.Grapple() | cmd.Escape():
             attacker = named(state, command.who)
             attack = blow(attacker, state.rules, Mode(command.kind), "")
             return _clash(
-                state, attacker, attack, command.mp, state.fighter(command.target or attacker.held_by[0])
+                state, command, attacker, attack, command.mp, state.fighter(command.target or attacker.held_by[0])
             )
         case cmd.Cast():
             return _cast(state, named(state, command.who), command)

@@ -1,6 +1,7 @@
 """Rest, and natural recovery."""
 
-from attrs import evolve
+from fistful.sim.rules.scope import NO_CASE, attribute_terms, terms as modifier_terms
+from attrs import astuple, evolve
 
 from fistful.sim.games.fistfulla6.commands import Rest, Wound
 from fistful.sim.games.fistfulla6.events import CannotHeal, MpRestored, Rested, TimePassed, Treated
@@ -20,14 +21,14 @@ LETHAL_HOURS = 6
 
 
 def recovery_pool(state: State, fighter: Fighter, track: Track, again: bool = False) -> Pool:
-    rules = state.rules
-    return pool(
-        rules,
-        attribute(fighter, Stat.BODY),
-        attribute(fighter, Stat.CONSTITUTION),
-        wounds(wound_penalty(fighter, track, rules) if rules.recovery_penalty else 0),
-        *bonus_terms(state, fighter.name, again),
-    )
+    """Traits count only through its attributes and its wound penalty."""
+    rules, stats = state.rules, [attribute(fighter, stat) for stat in (Stat.BODY, Stat.CONSTITUTION)]
+    penalty = wound_penalty(fighter, track, rules) if rules.recovery_penalty else 0
+    if state.mechanics is not None:
+        stats += [term for name, own in map(astuple, stats) for term in attribute_terms(state, fighter, name, own, NO_CASE)]
+        if rules.recovery_penalty:
+            penalty = max(0, penalty + total(modifier_terms(state, fighter, ("penalty",), NO_CASE)))
+    return pool(rules, *stats, wounds(penalty), *bonus_terms(state, fighter.name, again))
 
 
 class _Sleeper:

@@ -1,5 +1,14 @@
 """Building a pool, buying dice, and judging a roll."""
 
+from attrs import evolve
+from fistful.sim.games.fistfulla6.fighter import Play
+from fistful.sim.mechanics.kits import Kit
+from fistful.sim.model.chances import DiceRule, ones_chances
+from fistful.sim.model.dice import Finer
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.moments import minds_mishaps
+from fistful.sim.rules.scope import amounts, attribute_terms, floored, kit_in, terms
+from fistful.sim.util import limits
 from collections.abc import Iterable
 
 from fistful.sim.games.fistfulla6.events import ApLost
@@ -12,16 +21,51 @@ from fistful.sim.util.errors import IllegalAction
 
 FUMBLE = "fumble"
 ODDITY = "oddity"
+TEST = ("test",)
+_VARIANTS = frozenset(("success_on", "reroll", "explode"))
 
 
-def pool(rules: Rules, *terms: Term) -> Pool:
+def pool(rules: Rules, *parts: Term) -> Pool:
     """The pool that these terms make. Those worth 0 are left out."""
-    kept = tuple(term for term in terms if term.value)
+    kept = tuple(term for term in parts if term.value)
     return Pool(kept, max(rules.minimum_pool, total(kept)))
 
 
-def plus(base: Pool, rules: Rules, terms: Iterable[Term]) -> Pool:
-    return pool(rules, *base.terms, *terms)
+def plus(base: Pool, rules: Rules, extra: Iterable[Term]) -> Pool:
+    more = pool(rules, *base.terms, *extra)
+    return more if base.rule is None else Pool(more.terms, more.dice, base.rule)
+
+
+def modified(
+    state: State, fighter: Fighter, base: Pool, stat: Stat | None, kinds: tuple[str, ...], case: Case
+) -> Pool:
+    """A pool under the fighter's traits. `stat` is its attribute, and `kinds` the modifiers that it takes.
+
+    The first of `kinds` is the word that `roll` is.
+    """
+    if state.mechanics is None or not (kit := kit_in(state, fighter, case)).modifiers:
+        return base
+    case, rules = case | {"roll": kinds[:1]}, state.rules
+    extra = attribute_terms(state, fighter, stat.value, attribute(fighter, stat).value, case, kit) if stat else []
+    if "penalty" in kit.modifiers:
+        eased = floored(terms(state, fighter, ("penalty",), case, kit), fighter.penalty)
+        extra += (Term(f"{term.name} (wounds)", -term.value) for term in eased)
+    extra += terms(state, fighter, (*kinds, "rolls"), case, kit)
+    rule = _dice_rule(state, fighter, kit, case) if not _VARIANTS.isdisjoint(kit.modifiers) else None
+    if not (extra or rule):
+        return base
+    more = plus(base, rules, extra)
+    return Pool(more.terms, min(more.dice, limits.POOL_DICE), rule)
+
+
+def _dice_rule(state: State, fighter: Fighter, kit: Kit, case: Case) -> DiceRule | None:
+    usual = state.rules.success_on
+    success_on = max(2, min(6, usual + total(terms(state, fighter, ("success_on",), case, kit))))
+    lucky, face = max(amounts(state, fighter, kit, "reroll", case), key=lambda pair: pair[1], default=("", 0))
+    wild = next((name for name, amount in amounts(state, fighter, kit, "explode", case) if amount > 0), "")
+    if success_on == usual and face <= 0 and not wild:
+        return None
+    return DiceRule(success_on, max(0, min(5, face)), bool(wild), (lucky, wild))
 
 
 def initiative_pool(fighter: Fighter, rules: Rules) -> Pool:
@@ -96,3 +140,27 @@ def mishap_events(state: State, roll: Rolled, succeeded: bool, ap: int | None = 
         if (after := ap_after_fumble(*before, state.rules)) != before:
             events.append(ApLost(roll.who, *after))
     return events
+
+
+def mishap_chance(dice: int, rule: DiceRule, successes: int, succeeded: bool) -> float:
+    """The chance of an oddity on a success, or of a fumble on a failure, given the count of successes."""
+    ones = ones_chances(dice, rule, successes)
+    return sum(chance for count, chance in enumerate(ones) if mishap(dice, count, succeeded))
+
+
+def slip(play: Play, roll: Rolled, rolled: Pool, succeeded: bool, case: Case) -> tuple[tuple[str, str], ...]:
+    """Judge a roll in a fight for a mishap, and emit what that brings. Gives it as a `Verdict` holds it."""
+    state = play.state
+    if play.dice.exact and roll.dice:
+        costly = state.rules.fumble is not Fumble.NOTE and not succeeded
+        if not (costly or minds_mishaps(play, state.fighters[roll.who], case)):
+            return ()
+        if play.dice.coarse:
+            raise Finer
+        chance = mishap_chance(roll.dice, rolled.rule or DiceRule(roll.success_on), roll.successes, succeeded)
+        roll = evolve(roll, ones=play.dice.pick([(0, max(0.0, 1 - chance)), (roll.dice, chance)]))
+    kind = mishap(roll.dice, roll.ones, succeeded)
+    if kind is None:
+        return ()
+    play.emit(*mishap_events(state, roll, succeeded, state.fighters[roll.who].ap))
+    return ((roll.who, kind),)

@@ -1,5 +1,8 @@
 """Simple and extended tests, in a fight, out of one, and on their own."""
 
+from fistful.sim.games.fistfulla6.rolling import TEST, modified, plus
+from fistful.sim.rules.prices import require_allowed
+from fistful.sim.rules.scope import NO_CASE
 from collections.abc import Callable
 from typing import Any
 
@@ -44,16 +47,16 @@ def judge(roll: Rolled, goal: Goal, before: int = 0, rolls: int = 1) -> Tested:
     return Tested(roll.who, result, successes, goal.tn, goal.interval and goal.interval * rolls)
 
 
-def roll_out(goal: Goal, roll: Callable[[int], Rolled]) -> tuple[list[Event], Tested]:
+def roll_out(goal: Goal, roll: Callable[[int], tuple[list[Event], Rolled]]) -> tuple[list[Event], Tested]:
     """Roll a test to its end. `roll` makes each roll, given how many came before it."""
     events: list[Event] = []
     successes = rolls = 0
     while True:
-        rolled = roll(rolls)
+        thrown, rolled = roll(rolls)
         rolls += 1
         tested = judge(rolled, goal, successes, rolls)
         kind = mishap(rolled.dice, rolled.ones, tested.result is Result.PASSED)
-        events += [rolled, *([Mishap(rolled.who, kind)] if kind else []), tested]
+        events += [*thrown, *([Mishap(rolled.who, kind)] if kind else []), tested]
         if tested.result is not Result.GOING:
             return events, tested
         successes = tested.successes
@@ -65,14 +68,10 @@ def require_dice(test_pool: Pool) -> None:
 
 
 def skill_pool(state: State, fighter: Fighter, command: SkillTest, mp: int, again: bool = False) -> Pool:
-    return pool(
-        state.rules,
-        *([attribute(fighter, command.stat)] if command.stat else []),
-        skill(fighter, command.skill),
-        wounds(fighter.penalty),
-        *bonus_terms(state, fighter.name, again),
-        bought(mp),
-    )
+    stat = [attribute(fighter, command.stat)] if command.stat else []
+    own = pool(state.rules, *stat, skill(fighter, command.skill), wounds(fighter.penalty))
+    own = modified(state, fighter, own, command.stat, TEST, NO_CASE)
+    return plus(own, state.rules, (*bonus_terms(state, fighter.name, again), bought(mp)))
 
 
 def task_command(fighter: Fighter, task: Task) -> SkillTest:
@@ -105,12 +104,12 @@ def _at_leisure(
         require_dice(skill_pool(state, fighter, command, 0, again=True))
     mp = fighter.mp
 
-    def roll(earlier: int) -> Rolled:
+    def roll(earlier: int) -> tuple[list[Event], Rolled]:
         nonlocal mp
         spent = min(command.mp, mp)
         mp -= spent
         each = skill_pool(state, fighter, command, spent, again=earlier > 0)
-        return dice.roll(fighter.name, "test", name, each, state.rules.success_on)
+        return dice.throw(fighter.name, "test", name, each, state.rules.success_on)
 
     events, tested = roll_out(goal, roll)
     time = [TimePassed(tested.seconds, state.clock + tested.seconds)] if tested.seconds else []
@@ -123,6 +122,7 @@ def _under_pressure(
     """In a fight each roll costs 1 AP, and an extended test gets one roll a round."""
     if goal.interval and goal.interval > ROUND:
         raise IllegalAction(f"a roll that takes {spell_duration(goal.interval)} is too slow for a fight")
+    require_allowed(state, fighter, "make a test", "act")
     task = fighter.sheet.task
     if task and task.at and fold(task.name) == fold(name) and state.board.distance(fighter.cell, task.at) > 1:
         raise IllegalAction(f"{name} is at {label(task.at)}, out of {fighter.name}'s reach")
@@ -131,13 +131,13 @@ def _under_pressure(
     if last_round == state.round:
         raise IllegalAction(f"{fighter.name} has already rolled for {name} this round")
     ap, mp = ap_after(fighter), mp_after(fighter, state.rules, command.mp)
-    roll = dice.roll(
+    rolls, roll = dice.throw(
         fighter.name, "test", name, skill_pool(state, fighter, command, command.mp), state.rules.success_on
     )
     tested = judge(roll, goal, before)
     tested = Tested(tested.who, tested.result, tested.successes, tested.tn, None)
     mishaps = mishap_events(state, roll, tested.result is Result.PASSED, ap)
-    events = [Began(fighter.name, Deed.TEST, name, None, ap, mp), roll, *mishaps, tested]
+    events = [Began(fighter.name, Deed.TEST, name, None, ap, mp), *rolls, *mishaps, tested]
     if goal.interval:
         kept = tested.successes if tested.result is Result.GOING else 0
         events.append(Progressed(fighter.name, {**fighter.progress, key: (kept, state.round)}))
@@ -156,7 +156,7 @@ def roll_alone(
     goal, test_pool = parse_goal(tn or "1"), bare_pool(rules, size, advantage)
     if goal.interval:
         require_dice(test_pool)
-    events, tested = roll_out(goal, lambda _: dice.roll("", "test", "roll", test_pool, rules.success_on))
+    events, tested = roll_out(goal, lambda _: dice.throw("", "test", "roll", test_pool, rules.success_on))
     rolls = [event for event in events if isinstance(event, Rolled)]
     passed = tested.result is Result.PASSED
     fields = {

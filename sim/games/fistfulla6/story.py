@@ -13,6 +13,8 @@ from fistful.sim.util.words import count, listed
 
 @tell.register
 def _attacked(event: ev.Attacked) -> Iterator[Line]:
+    if event.cause and not event.free:  # the action has had its line, and each exchange names its target
+        return
     verb, using = {
         ev.Mode.MELEE: (" takes a free attack on " if event.free else " attacks ", f" with {event.weapon}"),
         ev.Mode.RANGED: (" shoots at ", f" with {event.weapon}"),
@@ -21,9 +23,8 @@ def _attacked(event: ev.Attacked) -> Iterator[Line]:
         ev.Mode.ESCAPE: (" tries to break free of ", ""),
     }[event.mode]
     using = " unarmed" if event.weapon == "unarmed" else using
-    yield line(
-        name(event.attacker), verb, name(event.who), using, " (non-lethal)." if event.nonlethal else "."
-    )
+    note = " (non-lethal)." if event.nonlethal else f", from {event.cause}." if event.cause else "."
+    yield line(name(event.attacker), verb, name(event.who), using, note)
 
 
 @tell.register
@@ -36,6 +37,9 @@ def _defended(event: ev.Defended) -> Iterator[Line]:
 def _struck(event: ev.Struck) -> Iterator[Line]:
     if not event.hit:
         yield line("Miss.", depth=2)
+        return
+    if not event.terms:
+        yield line(f"{'Hit' if event.net else 'Graze'} on ", name(event.target), f", with {event.net} net.", depth=2)
         return
     amount = f"{event.damage} {'non-lethal ' if event.nonlethal else ''}damage"
     floor = " (never below 0)" if total(event.terms) < 0 else ""

@@ -1,5 +1,6 @@
 """The damage track, and the numbers derived from a sheet."""
 
+from fistful.sim.model.events import Event
 from bisect import bisect_right
 
 from fistful.sim.games.fistfulla6.events import Released, TrackSet
@@ -94,6 +95,11 @@ def set_track(fighter: Fighter, track: Track, rules: Rules, before: Track | None
 def lets_go(fighter: Fighter) -> list[Released]:
     """The end of the hold that a fighter has, as it moves or falls."""
     return [Released(fighter.name, fighter.holding, False)] if fighter.holding else []
+
+
+def wounded(fighter: Fighter, amount: int, nonlethal: bool, rules: Rules) -> list[Event]:
+    marks = set_track(fighter, marked(fighter.hp, (fighter.lethal, fighter.nonlethal), amount, nonlethal), rules)
+    return [marks] if marks.hp_left else [marks, *lets_go(fighter)]
 
 
 def enlist(sheet: Sheet, rules: Rules, track: Track | None = None) -> Fighter:

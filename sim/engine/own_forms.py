@@ -1,0 +1,60 @@
+"""The forms of a designer's own actions."""
+
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell, label
+from fistful.sim.mechanics.definitions import Action, Aim, Onset
+from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.model import commands
+from fistful.sim.model.commands import Act
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.views import Entry, Form, Input, targets
+from fistful.sim.rules.aims import arms_for, span
+from fistful.sim.rules.registry import combat_of, game_of
+from fistful.sim.util.errors import IllegalAction
+
+
+def _people(state: AnyState, actor: BaseFighter, action: Action) -> tuple[str, ...]:
+    """Whom it could be aimed at, likeliest first."""
+    others = [state.fighters[name] for name in targets(state, actor)]
+    living = [fighter for fighter in others if fighter.status is not Status.DEAD]
+    if action.target is Aim.ENEMY:
+        return tuple(fighter.name for fighter in living if fighter.team != actor.team)
+    if action.target is Aim.ANYONE:
+        return (*(fighter.name for fighter in living), actor.name)
+    side = (actor, *(fighter for fighter in living if fighter.team == actor.team))
+    return tuple(fighter.name for fighter in sorted(side, key=lambda f: f.hp_left - f.hp))
+
+
+def cells_in_range(state: AnyState, actor: BaseFighter, action: Action) -> list[Cell]:
+    """The cells that it could be aimed at: those of standing enemies first, and then the nearest."""
+    board, here = state.board, actor.cell
+    try:
+        far = max(span(action, arm)[1] for arm in arms_for(state, actor, action, None))
+    except IllegalAction:
+        return []
+    enemies = {fighter.at for fighter in state.enemies(actor)}
+    cells = (cell for cell in board.around(here, far) if board.in_view(here, cell))
+    return sorted(cells, key=lambda cell: (cell not in enemies, cell == here, board.distance(here, cell)))
+
+
+def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
+    combat, inputs = combat_of(state), []
+    choices: tuple[str, ...] = ()
+    if action.target is Aim.CELL:
+        choices = tuple(map(label, cells_in_range(state, actor, action)))
+        inputs.append(Input("target", "Cell", Entry.AIM, choices))
+    elif action.target is not Aim.SELF and (choices := _people(state, actor, action)):
+        inputs.append(Input("target", "Target", Entry.FIGHTER, choices))
+    if action.attack is Onset.WEAPON:
+        weapons = tuple(arm.gear.name for arm in combat.arms(state, actor))
+        inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
+    if action.rolls and (most := combat.most_bought(state, actor)):
+        inputs.append(Input("mp", "MP for dice", Entry.NUMBER, high=most))
+    tries = [Act(actor.name, action.name, target) for target in choices[:12] or ("",)]
+    command = next((each for each in tries if refusal(state, each) is None), tries[0])
+    return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs))
+
+
+def action_forms(state: AnyState, actor: BaseFighter) -> list[Form]:
+    names = actions_of(state, actor) if actor.status is UP else ()
+    return [_action_form(state, actor, state.mechanics.actions[name]) for name in names]

@@ -1,0 +1,217 @@
+"""Checking an action of the designer's own: whether it may be taken, at what, and whom it would touch."""
+
+from typing import NamedTuple
+
+from fistful.sim.grid import Cell, areas, label, parse_label
+from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
+from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.model.commands import Act
+from fistful.sim.model.state import AnyState, BaseFighter, Deed, Status
+from fistful.sim.rules.cases import attacking, between
+from fistful.sim.rules.combat import Arm, Case
+from fistful.sim.rules.legality import require_present
+from fistful.sim.rules.moments import in_order
+from fistful.sim.rules.movement import require_room
+from fistful.sim.rules.prices import Price, price_of, require_allowed, require_means, require_when, weapon_price
+from fistful.sim.rules.registry import combat_of
+from fistful.sim.rules.scope import Scope, wielding
+from fistful.sim.mechanics.kits import Held
+from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import count, fold, hint, match
+
+
+class Plan(NamedTuple):
+    """An action that has passed every check."""
+
+    action: Action
+    deed: Deed
+    target: BaseFighter | None
+    """Whom it is aimed at. None for a cell."""
+    price: Price
+
+
+def find_action(state: AnyState, actor: BaseFighter, name: str) -> Action:
+    names = actions_of(state, actor)
+    if known := name if name in names else match(name, names):
+        action: Action = state.mechanics.actions[known]
+        return action
+    if not name:
+        raise IllegalAction(f"say which action it is, under 'with'{hint('', names)}")
+    raise IllegalAction(f"{actor.name} has no action called '{name}'{hint(name, names)}")
+
+
+def uses_left(fighter: BaseFighter, action: Action) -> int | None:
+    times = next((times for name, times, _ in fighter.used if name == action.name), 0)
+    return None if action.uses is None else max(0, action.uses - times)
+
+
+def ready_in(fighter: BaseFighter, action: Action) -> int:
+    """The first round in which its cooldown lets it be taken."""
+    last = next((last for name, _, last in fighter.used if name == action.name), None)
+    return 0 if last is None or action.cooldown is None else last + action.cooldown + 1
+
+
+def require_ready(state: AnyState, actor: BaseFighter, action: Action) -> None:
+    """Refuse an action that no choice of target could allow."""
+    name = action.name
+    require_allowed(state, actor, f"use {name}", "act", fold(name), *["cast"] * (action.attack is Onset.SPELL))
+    if uses_left(actor, action) == 0:
+        raise IllegalAction(f"{name} has no uses left: it has {count(action.uses or 0, 'use')} in a fight")
+    if (ready := ready_in(actor, action)) > state.round:
+        raise IllegalAction(f"{name} is not ready until round {ready}")
+    require_fresh(actor, name)
+
+
+def require_fresh(actor: BaseFighter, name: str) -> None:
+    if actor.exertions >= limits.EXERTIONS:
+        raise IllegalAction(f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn")
+
+
+def span(action: Action, arm: Arm | None) -> tuple[int, int]:
+    """The nearest and the farthest that it can be aimed."""
+    if action.target is Aim.SELF:
+        return 0, 0
+    near, far = (arm.near, arm.far) if arm else (0, 1)
+    return near, far if action.range is None else action.range
+
+
+def covered(state: AnyState, origin: Cell, action: Action, aim: Cell) -> list[Cell]:
+    """The cells that an action falls on. One that is aimed at a fighter, with no area, has none."""
+    area, board = action.area, state.board
+    if area and area.line:
+        return areas.line(board, origin, aim, area.line)
+    if area and area.cone:
+        return areas.cone(board, origin, aim, area.cone)
+    return areas.burst(board, aim, (area and area.burst) or 0) if action.spreads else []
+
+
+def touched(state: AnyState, actor: BaseFighter, action: Action, aim: Cell) -> list[BaseFighter]:
+    """Who stands in its area and is affected, in the order that their exchanges come."""
+    cells = set(covered(state, actor.cell, action, aim))
+    outward = bool(action.area and (action.area.line or action.area.cone))
+    inside = (
+        other
+        for other in state.standing()
+        if other.at in cells
+        and action.affects.takes(actor.team, other.team)
+        and not (other is actor and (outward or action.attack is Onset.WEAPON))
+    )
+    return in_order(state, inside, actor.cell if outward else aim)
+
+
+def case_of(
+    state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, target: BaseFighter | None, aim: Cell
+) -> Case:
+    case = between(state, actor, target)
+    if target is None and actor.at:
+        case["distance"] = state.board.distance(actor.at, aim)
+    if action.spreads:
+        case["cell"] = (fold(state.board.ground(aim).name),)
+    if arm:
+        case = attacking(state, case, "ranged" if arm.ranged else "melee", arm.gear)
+    elif action.attack:
+        case = attacking(state, case, action.attack.value)
+    return wielding(state, case, actor.name, (), Held(action.as_trait)) if action.modify else case
+
+
+def _cell_named(state: AnyState, action: Action, text: str) -> Cell:
+    if known := match(text, state.fighters):
+        require_present(state.fighters[known])
+        cell: Cell = state.fighters[known].cell
+        return cell
+    found = parse_label(text)
+    if found is None or found not in state.board:
+        raise IllegalAction(f"{action.name} is aimed at a cell of the map, such as A1, not '{text}'")
+    return found
+
+
+def _aimed_at(state: AnyState, actor: BaseFighter, action: Action, text: str) -> tuple[BaseFighter | None, Cell]:
+    aim = action.target
+    if not text and aim in (Aim.ENEMY, Aim.CELL):
+        raise IllegalAction(f"say what {action.name} is aimed at, under 'target'")
+    if aim is Aim.CELL:
+        return None, _cell_named(state, action, text)
+    target = state.fighter(text) if text else actor
+    require_present(target)
+    wanted = {
+        Aim.SELF: (target is actor, f"only {actor.name} themself"),
+        Aim.ENEMY: (target.team != actor.team, "an enemy"),
+        Aim.ALLY: (target.team == actor.team, "an ally"),
+    }
+    fits, who = wanted.get(aim, (True, ""))
+    if not fits:
+        raise IllegalAction(f"{action.name} is aimed at {who}, not {target.name}")
+    if target.status is Status.DEAD:
+        raise IllegalAction(f"{action.name} cannot be aimed at {target.name}, who is dead")
+    if target is actor and action.attack and not action.area:
+        raise IllegalAction(f"{action.name} is an attack, and {actor.name} cannot be their own target")
+    return target, target.cell
+
+
+def _require_range(state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, aim: Cell, it: str) -> None:
+    (near, far), distance = span(action, arm), state.board.distance(actor.cell, aim)
+    away = f"{it} is {count(distance, 'cell')} away"
+    if distance > far:
+        raise IllegalAction(f"{away}, beyond {action.name}'s range of {far}")
+    if distance < near:
+        raise IllegalAction(f"{away}, inside {action.name}'s minimum range of {near}")
+    if not state.board.in_view(actor.cell, aim):
+        raise IllegalAction(f"{action.name} needs a line of sight to {it}, and that is blocked")
+    if not distance and action.area and (action.area.line or action.area.cone):
+        raise IllegalAction(f"{action.name} needs a direction: aim it at another cell")
+
+
+def arms_for(state: AnyState, actor: BaseFighter, action: Action, weapon: str | None) -> list[Arm | None]:
+    """The weapons that it might be made with. One that grants the action is tried first."""
+    if action.attack is not Onset.WEAPON:
+        if weapon:
+            raise IllegalAction(f"{action.name} takes no weapon")
+        return [None]
+    arms = {arm.gear.name: arm for arm in combat_of(state).arms(state, actor)}
+    if weapon and not match(weapon, arms):
+        raise IllegalAction(f"{action.name}: {actor.name} has no weapon called '{weapon}'{hint(weapon, arms)}")
+    if not arms:
+        raise IllegalAction(f"{action.name} needs a weapon, and {actor.name} has none")
+    chosen = [arm for name, arm in arms.items() if not weapon or fold(name) == fold(weapon)]
+    return [*sorted(chosen, key=lambda arm: action.name not in getattr(arm.gear, "actions", ()))]
+
+
+def cost_of(state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, case: Case) -> Price:
+    """The action's own cost, and its weapon's. An `ap` of the action's replaces the weapon's."""
+    price = weapon_price(state, actor, arm.gear, arm.ap, case) if arm else {"ap": 1}
+    for what, amount in price_of(Scope(state, actor, case), action.cost, price.pop("ap")).items():
+        price[what] = price.get(what, 0) + amount
+    return price
+
+
+def plan(state: AnyState, actor: BaseFighter, command: Act) -> Plan:
+    """Check an action in full, or raise `IllegalAction` with what forbids it."""
+    action = find_action(state, actor, command.using)
+    require_ready(state, actor, action)
+    target, aim = _aimed_at(state, actor, action, command.target)
+    refusals = []
+    for arm in arms_for(state, actor, action, command.weapon):
+        try:
+            _require_range(state, actor, action, arm, aim, target.name if target else label(aim))
+            case = case_of(state, actor, action, arm, target, aim)
+            require_when(Scope(state, actor, case), action.name, action.when)
+            price = cost_of(state, actor, action, arm, case)
+            require_means(actor, action.name, price)
+            break
+        except IllegalAction as error:
+            named = action.name in str(error)
+            refusals.append(error if named else IllegalAction(f"{action.name}: {error}"))
+    else:
+        raise refusals[0]
+    combat_of(state).check_extras(state, actor, action, command, price.get("mp", 0))
+    if command.mp:
+        price["mp"] = price.get("mp", 0) + command.mp
+    if any(each.place and each.to in (None, Role.SELF) and not each.when for each in action.effects):
+        try:
+            require_room(state, actor, aim)
+        except IllegalAction as error:
+            raise IllegalAction(f"{action.name} needs a free cell: {error}") from error
+    targets = touched(state, actor, action, aim) if action.spreads or target is None else [target]
+    names, weapon = tuple(each.name for each in targets), arm.gear.name if arm else None
+    return Plan(action, Deed(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp), target, price)

@@ -1,0 +1,115 @@
+"""The GM's changes that go through a game's `Combat`: hurting, healing, conditions, sheets and the ground."""
+
+from collections.abc import Sequence
+
+from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definitions import PURE, parse_lasts
+from fistful.sim.model import commands
+from fistful.sim.model.commands import Command
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.effect_events import Amended, Hurt
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.rules import harm
+from fistful.sim.rules.conditions import afflict, affliction, relieve
+from fistful.sim.rules.game import Decider
+from fistful.sim.rules.legality import named, require_no_request
+from fistful.sim.rules.play import AnyPlay, InPlay
+from fistful.sim.rules.registry import combat_of, game_of
+from fistful.sim.rules.verbs import repainted
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import hint, listed, match
+
+
+def _living(state: AnyState, names: Sequence[str], amount: int = 1) -> list[BaseFighter]:
+    """Those of the named who are not dead. It refuses if that is nobody."""
+    require_no_request(state)
+    if amount < 1:
+        raise IllegalAction("the amount must be 1 or more")
+    fighters = {each.name: each for each in (named(state, name) for name in names or ("",))}
+    living = [fighter for fighter in fighters.values() if fighter.status is not Status.DEAD]
+    if not living:
+        raise IllegalAction(f"{listed(fighters)} {'are' if len(fighters) > 1 else 'is'} dead")
+    return living
+
+
+def _hurt(play: AnyPlay, command: commands.Hurt) -> None:
+    fighters = _living(play.state, command.who, command.amount)
+    if command.nonlethal and (dialect := game_of(play.state).dialect) and "nonlethal" in dialect.lacks:
+        raise IllegalAction(f"{game_of(play.state).title} has no non-lethal damage")
+    for fighter in fighters:
+        if fighter.status is not Status.DEAD:
+            play.emit(Hurt(fighter.name, command.amount, PURE, command.nonlethal, (), None, None))
+            harm.deal(play, command.amount, (PURE,), command.nonlethal, {"target": fighter})
+
+
+def _heal(play: AnyPlay, command: commands.Heal) -> None:
+    fighters = _living(play.state, command.who, command.amount)
+    if all(fighter.hp_left == fighter.hp for fighter in fighters):
+        raise IllegalAction(f"there is no damage to heal on {listed(each.name for each in fighters)}")
+    for fighter in fighters:
+        harm.mend(play, fighter, command.amount, None)
+
+
+def _book(state: AnyState) -> Book:
+    book: Book | None = state.mechanics
+    if book is None or not book.conditions:
+        raise IllegalAction("this scenario defines no conditions; include mechanics.yaml, or write some")
+    return book
+
+
+def _apply(play: AnyPlay, command: commands.Apply) -> None:
+    condition = _book(play.state).condition(command.using)
+    parse_lasts(command.lasts or condition.lasts)
+    for fighter in _living(play.state, command.who, command.stacks):
+        afflict(play, fighter, condition, command.stacks, command.lasts, fighter, None)
+
+
+def _remove(play: AnyPlay, command: commands.Remove) -> None:
+    name, fighters = _book(play.state).condition(command.using).name, _living(play.state, command.who)
+    if not any(affliction(fighter, name) for fighter in fighters):
+        raise IllegalAction(f"{name} is not on {listed((each.name for each in fighters), 'or')}")
+    for fighter in fighters:
+        relieve(play, fighter, name, None, None)
+
+
+def _amend(state: AnyState, command: commands.Amend, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    game, fighter = game_of(state), named(state, command.who)
+    sheet = state.scenario.amend(state, fighter.sheet, command.changes)
+    if sheet == fighter.sheet:
+        raise IllegalAction(f"that changes nothing on {fighter.name}'s sheet")
+    changed = combat_of(state).refit(fighter, sheet, state.rules)
+    changed.team = match(sheet.team, state.teams) or sheet.team
+    if sheet.control is not fighter.sheet.control:
+        changed.control = sheet.control
+    for name, value in sheet.numbers.items():
+        if fighter.sheet.numbers.get(name) != value:
+            changed.set_resource(name, value)
+    amended = Amended(changed, command.changes)
+    return [amended] if changed.status is UP else [amended, *game.displaced(state, fighter)]
+
+
+def _paint(state: AnyState, command: commands.Paint, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    board = state.board
+    names = [ground.name for ground in board.legend.values()]
+    terrain = match(command.terrain, names)
+    if terrain is None:
+        raise IllegalAction(f"there is no terrain called '{command.terrain}'{hint(command.terrain, names)}")
+    for cell in command.at:
+        if cell not in board:
+            raise IllegalAction(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
+    if events := repainted(state, dict.fromkeys(command.at), terrain, None):
+        return [*events]
+    raise IllegalAction(f"nothing would change: each cell is {terrain} already, or is occupied")
+
+
+DECIDERS: dict[type[Command], Decider | InPlay] = {
+    commands.Hurt: InPlay(_hurt),
+    commands.Heal: InPlay(_heal),
+    commands.Apply: InPlay(_apply),
+    commands.Remove: InPlay(_remove),
+    commands.Amend: _amend,
+    commands.Paint: _paint,
+}

@@ -1,0 +1,49 @@
+"""Bringing a fighter into a fight that has begun, for the GM and for a summons."""
+
+import re
+from itertools import count
+
+from attrs import evolve
+
+from fistful.sim.grid import Cell
+from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.mechanics.kits import outfit
+from fistful.sim.model.events import FighterAdded
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.state import AnyState, BaseFighter, Ending
+from fistful.sim.rules.moments import fire
+from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.registry import game_of
+from fistful.sim.util.words import fold
+
+
+def numbered_name(state: AnyState, like: str) -> str:
+    taken = {*map(fold, state.fighters), *(fold(sheet.name) for sheet in state.scenario.fighters)}
+    numbered = (f"{re.sub(r'-[0-9]+$', '', like)}-{number}" for number in count(1))
+    return next(name for name in numbered if fold(name) not in taken)
+
+
+def fresh_sheet(sheet: BaseSheet, name: str, team: str, at: Cell) -> BaseSheet:
+    return evolve(sheet, name=name, team=team, at=at, surprised=False, arrives=1)
+
+
+def bring_in(play: AnyPlay, fighter: BaseFighter, by: str | None = None) -> None:
+    state, name, team = play.state, fighter.name, fighter.team
+    game = game_of(state)
+    outfit(fighter, state.mechanics)
+    rank = game.precedence(fighter)
+    slower = (i for i, other in enumerate(state.order) if game.precedence(state.fighters[other]) < rank)
+    place = next(slower, len(state.order))
+    order = (*state.order[:place], name, *state.order[place:])
+    # It acts this round only if its place comes after everyone whose turn has begun.
+    later = (state.fighters[other] for other in state.order[place:])
+    still_to_come = all(
+        other.name not in state.passed and (other.name in state.queue or state.is_surprised(other))
+        for other in later
+    )
+    queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
+    contested = state.contested or any(other != team for other in state.teams)
+    reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
+    clock = state.clock - reopens * state.round * game.round_seconds  # the next ending counts every round
+    play.emit(FighterAdded(fighter, order, queue, contested, reopens, clock, by))
+    fire(play, state.fighters[name], Moment.FIGHT_START)

@@ -1,0 +1,113 @@
+"""Every way that a piece of play can go, with its exact chance, found by running the real rules on each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from heapq import heappop, heappush
+from typing import NamedTuple, TypeVar
+
+from fistful.sim.model.chances import NEGLIGIBLE, DiceRule, success_chances
+from fistful.sim.model.dice import Dice, Finer, Pool
+from fistful.sim.model.events import Event, Rolled, Source
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.play import AnyPlay, Play
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
+
+T = TypeVar("T")
+
+
+class Branch(NamedTuple):
+    chance: float
+    state: AnyState
+    events: list[Event]
+    """Its rolls have counts of successes, and no faces."""
+
+
+class TooManyWays(FistfulError):
+    """`branches` are the likeliest ways, as far as they were followed."""
+
+    def __init__(self, branches: list[Branch], most: int) -> None:
+        super().__init__(f"this can go too many ways to count exactly, past the limit of {most:,}")
+        self.branches = branches
+
+
+@lru_cache(maxsize=1024)
+def _counts(dice: int, rule: DiceRule) -> list[tuple[int, float]]:
+    return sorted(enumerate(success_chances(dice, rule)), key=lambda way: -way[1])
+
+
+@lru_cache(maxsize=1024)
+def _margins(dice: int, rule: DiceRule, against: int, its_rule: DiceRule) -> list[tuple[tuple[int, int], float]]:
+    """A pair of counts for each margin by which the first roll wins, for a tie, for a tie at 0, and for a loss."""
+    ways: dict[tuple[int, int], float] = defaultdict(float)
+    for scored, chance in enumerate(success_chances(dice, rule)):
+        for stopped, share in enumerate(success_chances(against, its_rule)):
+            pair = (scored - stopped, 0) if scored > stopped else (min(1, scored),) * 2
+            ways[pair if scored >= stopped else (0, 1)] += chance * share  # type: ignore[index]
+    return sorted(ways.items(), key=lambda way: -way[1])
+
+
+class _Branching(Dice):
+    """Follows a list of choices, and past its end takes the first of each and notes the others."""
+
+    exact = True
+
+    def __init__(self, choices: tuple[int, ...], coarse: bool) -> None:
+        super().__init__(0)
+        self.coarse, self.chance = coarse, 1.0
+        self.others: list[tuple[float, tuple[int, ...]]] = []
+        self._choices, self._made_so_far = choices, 0
+        self._foreseen: list[int] = []
+
+    def pick(self, ways: Sequence[tuple[T, float]]) -> T:
+        if self._made_so_far == len(self._choices):
+            before, chance = self._choices, self.chance
+            first, *rest = (index for index, way in enumerate(ways) if way[1])
+            self.others += [(-chance * ways[index][1], (*before, index)) for index in rest]
+            self._choices += (first,)
+        value, share = ways[self._choices[self._made_so_far]]
+        self._made_so_far += 1
+        self.chance *= share
+        return value
+
+    def foresee(self, one: Pool, other: Pool, success_on: int) -> None:
+        if self.coarse:
+            plain = DiceRule(success_on)
+            scored, stopped = self.pick(_margins(one.dice, one.rule or plain, other.dice, other.rule or plain))
+            self._foreseen = [stopped, scored] if other.dice else [scored]
+
+    def roll(
+        self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
+    ) -> Rolled:
+        if self._foreseen:
+            successes = self._foreseen.pop()
+        else:
+            successes = self.pick(_counts(pool.dice, pool.rule or DiceRule(success_on)))
+        return Rolled(who, purpose, label, pool.terms, pool.dice, None, success_on, successes, 0, Source.SEED)
+
+
+def _follow(state: AnyState, run: Callable[[AnyPlay], None], most: int, coarse: bool) -> list[Branch]:
+    branches: list[Branch] = []
+    waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
+    while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2:
+        if len(branches) >= most:
+            raise TooManyWays(branches, most)
+        dice = _Branching(heappop(waiting)[1], coarse)
+        play = Play(state.copy(), dice)
+        run(play)
+        branches.append(Branch(dice.chance, play.state, play.events))
+        for other in dice.others:
+            heappush(waiting, other)
+    return branches
+
+
+def outcomes(state: AnyState, run: Callable[[AnyPlay], None], most: int = limits.OUTCOMES) -> list[Branch]:
+    """Every way that `run` can go from a state, likeliest first. The state is not changed.
+
+    Rolls that no rule tells apart are taken as one, and a mishap is rolled for only if something comes of it.
+    """
+    try:
+        return _follow(state, run, most, coarse=True)
+    except Finer:
+        return _follow(state, run, most, coarse=False)

@@ -1,0 +1,84 @@
+"""What an action or a weapon costs, and what forbids it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fistful.sim.mechanics.formula import Formula
+from fistful.sim.mechanics.kits import forbidden, kit_of
+from fistful.sim.model.effect_events import Gained
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.scope import Scope, can_shift
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold
+
+Price = dict[str, int]
+_SPELT = {"ap": "AP", "mp": "MP"}
+
+
+def spell_resource(name: str) -> str:
+    return _SPELT.get(name, name)
+
+
+def require_allowed(state: AnyState, fighter: BaseFighter, what: str, *bans: str) -> None:
+    """`what` follows "cannot" in the refusal."""
+    if cause := forbidden(state, fighter, *bans):
+        raise IllegalAction(f"{fighter.name} cannot {what} because of {cause}")
+
+
+def require_when(scope: Scope, name: str, when: Formula | None) -> None:
+    if not scope.holds(when):
+        raise IllegalAction(f"{name} needs this to hold: {when}")
+
+
+def price_of(scope: Scope, cost: Mapping[str, Formula], ap: int) -> Price:
+    return {"ap": ap} | {what: max(0, scope.amount(amount)) for what, amount in cost.items()}
+
+
+def require_means(fighter: BaseFighter, name: str, price: Price) -> None:
+    for what, amount in price.items():
+        if amount > (has := fighter.resource(what)):
+            raise IllegalAction(f"{name} needs {amount} {spell_resource(what)}, and {fighter.name} has {has}")
+
+
+def payment(fighter: BaseFighter, name: str, price: Price) -> list[Event]:
+    return [
+        Gained(fighter.name, what, -amount, max(0, fighter.resource(what) - amount), name, True)
+        for what, amount in price.items()
+        if amount
+    ]
+
+
+def weapon_bans(gear: Any) -> tuple[str, ...]:
+    return ("act",) if fold(gear.name) == "unarmed" else ("act", "weapons")
+
+
+def weapon_price(state: AnyState, fighter: BaseFighter, gear: Any, ap: int, case: Case) -> Price:
+    """What an attack with a weapon costs. It is refused if anything but that price forbids it."""
+    scope = Scope(state, fighter, case)
+    require_allowed(state, fighter, f"attack with {gear.name}", *weapon_bans(gear))
+    require_when(scope, gear.name, getattr(gear, "when", None))
+    return price_of(scope, getattr(gear, "cost", {}), ap)
+
+
+def free_price(state: AnyState, fighter: BaseFighter, gear: Any, case: Case) -> Price | None:
+    """What an attack with a weapon costs besides AP. None if it cannot be made."""
+    if state.mechanics is None:
+        return {}
+    try:
+        price = weapon_price(state, fighter, gear, 0, case) | {"ap": 0}
+        require_means(fighter, gear.name, price)
+    except IllegalAction:
+        return None
+    return price
+
+
+def barred_for_good(state: AnyState, fighter: BaseFighter, bans: tuple[str, ...], gear: Any, case: Case) -> bool:
+    """Whether it can never do this, so long as nobody is hurt and no effect runs."""
+    has, scope, when = kit_of(state, fighter).bans, Scope(state, fighter, case), getattr(gear, "when", None)
+    if any(ban in has and not has[ban].passing for ban in bans) or not (can_shift(when) or scope.holds(when)):
+        return True
+    cost = getattr(gear, "cost", {}).items()
+    lasting = ((what, amount) for what, amount in cost if what not in ("ap", "movement") and not can_shift(amount))
+    return any(scope.amount(amount) > fighter.resource(what) for what, amount in lasting)

@@ -1,0 +1,118 @@
+"""The story of what a designer's mechanics, and the GM's hands, cause. Each line names its cause."""
+
+from collections.abc import Iterator
+
+from fistful.sim.grid import label
+from fistful.sim.model import effect_events as ev
+from fistful.sim.model.state import Affliction, Clock
+from fistful.sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
+from fistful.sim.util.words import count, listed
+
+_SPELT = {"ap": "AP", "mp": "MP"}
+_TIMES = {Clock.TURN: "this turn", Clock.FIGHT: "", Clock.RUN: "all run"}
+
+
+def spell_time(condition: Affliction) -> str:
+    """`2 turns`, `1 round` or `this turn`. It is empty for one that lasts the fight."""
+    return _TIMES.get(condition.clock, count(condition.left, condition.clock[:-1]))
+
+
+def spell_condition(condition: Affliction) -> str:
+    """`poisoned ×2 (3 turns)`."""
+    stacks, time = f" ×{condition.stacks}" * (condition.stacks > 1), spell_time(condition)
+    return f"{condition.name}{stacks}{f' ({time})' if time else ''}"
+
+
+def _caused(cause: str | None, *parts: str | Part, tail: str = "", moment: bool = False) -> Line:
+    if cause is None:
+        return gm_line(*parts, ".")
+    return line(*parts, f" from {cause}", (tail, Ink.FAINT), ".", depth=2, moment=moment)
+
+
+@tell.register
+def _acted(event: ev.Acted) -> Iterator[Line]:
+    parts: list[str | Part] = [name(event.who), f" uses {event.action}"]
+    if event.cell:
+        parts.append(f" at {label(event.cell)}")
+    elif event.target and event.target != event.who:
+        parts += [" on ", name(event.target)]
+    yield line(*parts, f" with {event.weapon}." if event.weapon else ".")
+
+
+@tell.register
+def _tallied(event: ev.Tallied) -> Iterator[Line]:
+    yield line(f"{count(event.successes, 'success', 'successes')} in all", depth=3)
+
+
+@tell.register
+def _gained(event: ev.Gained) -> Iterator[Line]:
+    amount, left = f"{abs(event.change)} {_SPELT.get(event.what, event.what)}", f" (now {event.now})"
+    if not event.paid:
+        yield _caused(event.cause, name(event.who), f" {'gains' if event.change > 0 else 'loses'} {amount}", tail=left)
+    elif event.what != "ap":
+        yield line(name(event.who), f" spends {amount} on {event.cause}", (left, Ink.FAINT), ".", depth=2)
+
+
+@tell.register
+def _hurt(event: ev.Hurt) -> Iterator[Line]:
+    if event.type == "fall" and not event.terms:
+        yield line(name(event.who), (f" falls into the {event.cause}.", Ink.HARM), depth=2, moment=True)
+        return
+    notes = [event.type] * (event.type != "pure") + ["non-lethal"] * event.nonlethal
+    notes += [spell_sum(event.terms, value_first=True)] * (len(event.terms) > 1)
+    amount = f"{event.damage}{' non-lethal' * event.nonlethal} damage" if event.cause is None else str(event.damage)
+    parts = name(event.who), " takes ", (amount, Ink.HARM if event.damage else Ink.PLAIN)
+    yield _caused(event.cause, *parts, tail=f" ({': '.join(notes)})" if notes else "")
+
+
+@tell.register
+def _mended(event: ev.Mended) -> Iterator[Line]:
+    yield _caused(event.cause, name(event.who), " heals ", (str(event.amount), Ink.HEAL))
+
+
+@tell.register
+def _contested(event: ev.Contested) -> Iterator[Line]:
+    verdict = ("Success", Ink.HEAL) if event.success else ("Failure", Ink.HARM)
+    margin = f", with {event.net} to spare" if event.net > 0 else f", {-event.net} short" if event.net else ""
+    yield line(verdict, " for ", name(event.who), f" ({event.cause}){margin}.", depth=2)
+
+
+@tell.register
+def _afflicted(event: ev.Afflicted) -> Iterator[Line]:
+    verb, what = " is left with " if event.lessened else " gains ", spell_condition(event.condition)
+    yield _caused(event.cause, name(event.who), verb, (what, Ink.WARNING), moment=not event.lessened)
+
+
+@tell.register
+def _resisted(event: ev.Resisted) -> Iterator[Line]:
+    yield line(name(event.who), f" is immune to {event.condition}, by {event.cause}.", depth=2)
+
+
+@tell.register
+def _relieved(event: ev.Relieved) -> Iterator[Line]:
+    if event.cause == event.condition:
+        yield line(name(event.who), f"'s {event.condition} ends.", depth=2)
+    else:
+        yield _caused(event.cause, name(event.who), f" loses {event.condition}")
+
+
+@tell.register
+def _shifted(event: ev.Shifted) -> Iterator[Line]:
+    how = f"is moved {count(len(event.path), 'cell')}, to" if event.pushed else "is put in"
+    yield line(name(event.who), f" {how} {label(event.path[-1])} by {event.cause}.", depth=2)
+
+
+@tell.register
+def _terrain_set(event: ev.TerrainSet) -> Iterator[Line]:
+    cells = listed(map(label, event.cells)) if len(event.cells) <= 4 else count(len(event.cells), "cell")
+    yield _caused(event.cause, f"{cells} {'become' if event.cells[1:] else 'becomes'} {event.terrain}")
+
+
+@tell.register
+def _remarked(event: ev.Remarked) -> Iterator[Line]:
+    yield line(name(event.who), f", {event.cause}: ", (" ".join(event.text.split()), Ink.SPEECH), depth=2)
+
+
+@tell.register
+def _amended(event: ev.Amended) -> Iterator[Line]:
+    yield gm_line(name(event.fighter.name), f"'s sheet now has {event.changes.strip().removeprefix('{').removesuffix('}')}.")
