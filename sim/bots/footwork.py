@@ -1,6 +1,5 @@
 """Where a bot can stand this turn, and how it gets nearer to where it wants to be."""
 
-from fistful.sim.rules.movement import pinned
 from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
@@ -13,8 +12,7 @@ from fistful.sim.grid.paths import Paths
 from fistful.sim.grid.search import Search
 from fistful.sim.model.commands import Move
 from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules.movement import paths_and_room
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.movement import paths_and_room, pinned
 
 TRIED_SINGLY = 4
 

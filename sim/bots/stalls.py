@@ -4,7 +4,6 @@ A remedy is taken only when playing on without one is shown to come back to the 
 rolled. So a fight that would not have stalled is never changed.
 """
 
-from fistful.sim.rules.play import Play
 from collections.abc import Callable
 
 from fistful.sim.bots.expert import PATIENCE
@@ -15,6 +14,7 @@ from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 
 FORESIGHT = 40

@@ -1,10 +1,10 @@
 """What can be done now. Screens and programs ask here, and work out no rule for themselves."""
 
-from fistful.sim.engine.own_forms import action_forms
 from collections.abc import Iterator
 from itertools import product
 
 from fistful.sim.engine.loop import refusal
+from fistful.sim.engine.own_forms import action_forms
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command, EndTurn, Flee, Move, NextFight
 from fistful.sim.model.state import AnyState, BaseFighter

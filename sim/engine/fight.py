@@ -6,9 +6,9 @@ from fistful.sim.engine.loop import decide, settle
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, Given, checked_seed, fresh_seed
-from fistful.sim.rules.play import Play
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import IllegalAction
@@ -24,7 +24,11 @@ class Journal(Protocol):
 
 class Fight:
     def __init__(
-        self, scenario: Scenario, seed: int | None = None, timeline: Timeline | None = None, given: Given | None = None
+        self,
+        scenario: Scenario,
+        seed: int | None = None,
+        timeline: Timeline | None = None,
+        given: Given | None = None,
     ) -> None:
         """Start a fight, or with `timeline`, take up one that has begun. `given` has the dice of step 0."""
         self.scenario = scenario

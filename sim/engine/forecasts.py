@@ -9,23 +9,20 @@ from attrs import evolve
 from fistful.sim.engine.loop import decide
 from fistful.sim.mechanics.definitions import Aim
 from fistful.sim.mechanics.kits import actions_of
-from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.dice import Pool
-from fistful.sim.model.effect_events import Contested, Gained, Hurt, Mended, Shifted
-from fistful.sim.model.events import Event, Rolled, Strike
+from fistful.sim.model.commands import Command
+from fistful.sim.model.effect_events import Contested, Hurt
+from fistful.sim.model.events import Event, Strike
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Deed
-from fistful.sim.model.views import AttackOdds, Preview
+from fistful.sim.model.views import AttackOdds
 from fistful.sim.rules.actions import begin
-from fistful.sim.rules.aims import Plan, arms_for, case_of, find_action, plan, span
-from fistful.sim.rules.legality import named
+from fistful.sim.rules.aims import Plan, arms_for, case_of, find_action, span
 from fistful.sim.rules.outcomes import Branch, TooManyWays, outcomes
 from fistful.sim.rules.play import AnyPlay
-from fistful.sim.rules.prices import price_of, spell_resource
+from fistful.sim.rules.prices import price_of
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.scope import Scope
-from fistful.sim.story.common import spell_pool
 from fistful.sim.util import limits
-from fistful.sim.util.words import listed, match, percent
+from fistful.sim.util.words import match
 
 GLANCE = 400
 """The most ways that a preview follows. Past that it goes by the likeliest, and says so."""
@@ -57,11 +54,17 @@ def _succeeded(events: Sequence[Event], actor: str) -> bool:
 
 def suffered(events: Sequence[Event], who: str) -> int:
     """The damage that a fighter took from any source, not cut to its HP."""
-    blows = (e for e in events if (isinstance(e, Strike) and e.target == who) or (isinstance(e, Hurt) and e.who == who))
+    blows = (
+        e
+        for e in events
+        if (isinstance(e, Strike) and e.target == who) or (isinstance(e, Hurt) and e.who == who)
+    )
     return sum(blow.damage for blow in blows)
 
 
-def odds_of(branches: Sequence[Branch], actor: str, target: str, actions: int = 1, rolls: bool = True) -> AttackOdds:
+def odds_of(
+    branches: Sequence[Branch], actor: str, target: str, actions: int = 1, rolls: bool = True
+) -> AttackOdds:
     hit = down = 0.0
     amounts, conditions = defaultdict[int, float](float), defaultdict[str, float](float)
     for chance, state, events in branches:
@@ -71,7 +74,10 @@ def odds_of(branches: Sequence[Branch], actor: str, target: str, actions: int = 
         amounts[suffered(events, target)] += chance
         for each in after.conditions:
             conditions[each.name] += chance
-    mean, plain = sum(amount * chance for amount, chance in amounts.items()), branches[0].state.mechanics is None
+    mean, plain = (
+        sum(amount * chance for amount, chance in amounts.items()),
+        branches[0].state.mechanics is None,
+    )
     kept = None if plain else {name: min(1.0, chance) for name, chance in sorted(conditions.items())}
     return AttackOdds(min(1.0, hit), dict(sorted(amounts.items())), mean, min(1.0, down), actions, kept)
 
@@ -90,40 +96,9 @@ def glance(state: AnyState, run: Run, most: int = GLANCE) -> Glance:
         return Glance(outcomes(state, run, most), True)
     except TooManyWays as error:
         seen = sum(branch.chance for branch in error.branches)
-        return Glance([branch._replace(chance=branch.chance / seen) for branch in error.branches], seen > 0.999)
-
-
-def spell_odds(odds: AttackOdds, target: BaseFighter, verb: str | None) -> list[str]:
-    """`62% to hit`, `3.1 damage expected`, and what else may befall the target."""
-    had = {each.name for each in target.conditions}
-    now = odds.conditions or {}
-    return [
-        *[f"{percent(odds.hit)} to {verb}"] * bool(verb),
-        *[f"{odds.mean_damage:.1f} damage expected"] * bool(odds.mean_damage or "hit" in (verb or "")),
-        *[f"{percent(odds.down)} down"] * bool(odds.down and (target.hp_left or "hit" in (verb or ""))),
-        *(f"{percent(chance)} {name}" for name, chance in now.items() if name not in had),
-        *(f"{percent(1 - now.get(name, 0))} no longer {name}" for name in sorted(had) if now.get(name, 0) < 1 - 1e-9),
-    ]
-
-
-def besides(branches: Sequence[Branch], target: BaseFighter, actor: BaseFighter) -> list[str]:
-    """Healing, pushes and gains, which the odds of an attack leave out."""
-    sums = defaultdict[str, float](float)
-    for chance, _, events in branches:
-        moved = any(isinstance(event, Shifted) and event.who == target.name for event in events)
-        sums["%moved"] += chance * moved
-        sums[f"damage to {actor.name}"] += chance * (suffered(events, actor.name) if actor is not target else 0)
-        for event in events:
-            if isinstance(event, Mended) and event.who == target.name:
-                sums["healing expected"] += chance * event.amount
-            elif isinstance(event, Gained) and not event.paid and event.who == target.name:
-                sums[spell_resource(event.what)] += chance * event.change
-    return [f"{percent(n)} {what[1:]}" if what[0] == "%" else f"{n:.1f} {what}" for what, n in sums.items() if n]
-
-
-def pools_in(branches: Sequence[Branch]) -> list[str]:
-    rolls = (event for event in branches[0].events if isinstance(event, Rolled) and event.terms)
-    return [*dict.fromkeys(f"{r.who}, {r.label}: {spell_pool(Pool(r.terms, r.dice))}" for r in rolls)][:4]
+        return Glance(
+            [branch._replace(chance=branch.chance / seen) for branch in error.branches], seen > 0.999
+        )
 
 
 def against_one(state: AnyState, planned: Plan, target: str | None, defence: str | None = None) -> Run:
@@ -135,31 +110,6 @@ def against_one(state: AnyState, planned: Plan, target: str | None, defence: str
         answering(play, defence)
 
     return run
-
-
-def preview_action(state: AnyState, command: Act) -> Preview:
-    actor = named(state, command.who)
-    planned = plan(state, actor, command)
-    action, targets = planned.action, planned.deed.targets
-    paid = listed(f"{amount} {spell_resource(what)}" for what, amount in planned.price.items() if amount)
-    lines, details = {}, [f"costs {paid or 'nothing'}"]
-    verb = ("hit" if action.attack else "succeed") if action.rolls else None
-    total = 0.0
-    for name in targets:
-        seen = glance(state, against_one(state, planned, name), max(40, GLANCE // len(targets)))
-        odds, target = odds_of(seen.branches, actor.name, name), state.fighters[name]
-        parts = spell_odds(odds, target, verb) + besides(seen.branches, target, actor)
-        lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
-        total += odds.mean_damage
-        details += pools_in(seen.branches) if len(targets) == 1 else ()
-    if action.description:
-        details.append(action.description)
-    if not action.spreads:
-        return Preview(lines[targets[0]], tuple(details))
-    friends = [name for name in targets if state.fighters[name].team == actor.team]
-    summary = f"touches {listed(targets) or 'nobody'}{f': {total:.1f} damage expected' if total else ''}"
-    warning = f" ({listed(friends)}: own side!)" if friends and total else ""
-    return Preview(summary + warning, (*(f"{name}: {line}" for name, line in lines.items()), *details))
 
 
 def own_action(state: AnyState, attacker: BaseFighter, using: str | None) -> str | None:
@@ -175,7 +125,11 @@ def action_odds(
     distance = state.board.distance(actor.at or aim, aim)
     fits = (arm for arm in arms if span(action, arm)[0] <= distance <= span(action, arm)[1])
     arm = next(fits, arms[0])
-    price = price_of(Scope(state, actor, case_of(state, actor, action, arm, target, aim)), action.cost, arm.ap if arm else 1)
+    price = price_of(
+        Scope(state, actor, case_of(state, actor, action, arm, target, aim)),
+        action.cost,
+        arm.ap if arm else 1,
+    )
     deed = Deed(actor.name, action.name, (), aim, arm.gear.name if arm else None, nonlethal, 0)
     on = actor if action.target is Aim.SELF and not action.spreads else target
     exchange = against_one(state, Plan(action, deed, on, price), on.name, defence)
@@ -187,4 +141,6 @@ def action_odds(
             there.at, there.status = there.sheet.at, UP
         exchange(play)
 
-    return odds_of(outcomes(state, run, limits.OUTCOMES), actor.name, target.name, max(1, price["ap"]), action.rolls)
+    return odds_of(
+        outcomes(state, run, limits.OUTCOMES), actor.name, target.name, max(1, price["ap"]), action.rolls
+    )

@@ -47,7 +47,11 @@ def events_of(game: AnyGame) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
     bases = (common.Request, common.Strike, common.HealthSet)
     effects = records_in(effect_events, Event) if game.combat else ()
-    return {event.kind: event for event in (*records_in(common, Event), *effects, *game.events) if event not in bases}
+    return {
+        event.kind: event
+        for event in (*records_in(common, Event), *effects, *game.events)
+        if event not in bases
+    }
 
 
 def decide(game: AnyGame, play: AnyPlay, command: Command) -> None:
@@ -63,7 +67,11 @@ def decide(game: AnyGame, play: AnyPlay, command: Command) -> None:
         for event in events if state.mechanics is not None else ():
             if isinstance(event, Mishap):
                 play.spend_bonuses()
-                fire(play, state.fighters[event.who], Moment(event.mishap) if event.mishap == "oddity" else Moment.FUMBLE)
+                fire(
+                    play,
+                    state.fighters[event.who],
+                    Moment(event.mishap) if event.mishap == "oddity" else Moment.FUMBLE,
+                )
     if state.bonuses:
         play.spend_bonuses()
 

@@ -4,12 +4,11 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.definitions import Action, Aim, Onset
 from fistful.sim.mechanics.kits import actions_of
-from fistful.sim.model import commands
 from fistful.sim.model.commands import Act
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.model.views import Entry, Form, Input, targets
 from fistful.sim.rules.aims import arms_for, span
-from fistful.sim.rules.registry import combat_of, game_of
+from fistful.sim.rules.registry import combat_of
 from fistful.sim.util.errors import IllegalAction
 
 

@@ -9,24 +9,21 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve
-
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.loop import decide
 from fistful.sim.model.commands import Command, EndTurn, Move
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Event, FightEnded, HealthSet, Rolled, RoundStarted
+from fistful.sim.model.events import Event, FightEnded, HealthSet
 from fistful.sim.model.state import AnyState
 from fistful.sim.rules.endings import at_round_end
 from fistful.sim.rules.lab_hooks import DuelModel
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.turns import next_in_round, start_round
-from fistful.sim.rules.play import Play
 from fistful.sim.util.errors import FistfulError
 
 Orders = Mapping[tuple[str, ...], float]
 """The chance of each turn order, in any one round."""
-
 
 
 class NotExact(FistfulError):

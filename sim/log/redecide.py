@@ -84,7 +84,10 @@ class FittedDice(LoggedDice):
 
 def restart(log: Log, overrides: Overrides = ()) -> Fight:
     """The log's scenario at step 0, under today's rules."""
-    scenario, first = load_document(log.scenario.document, overrides, file=str(log.path)), log.timeline.steps[0]
+    scenario, first = (
+        load_document(log.scenario.document, overrides, file=str(log.path)),
+        log.timeline.steps[0],
+    )
     fight = Fight(scenario, log.seed, given=FittedDice(first, Dice(log.seed, round=1)))
     fight.reseeds = dict(log.reseeds)
     return fight

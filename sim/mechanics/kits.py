@@ -50,7 +50,9 @@ class Kit:
             for changes in trait.modify:
                 for what, amount in changes.items():
                     if what != "when":
-                        self.modifiers.setdefault(what, []).append(Modifier(each, amount, changes.get("when")))
+                        self.modifiers.setdefault(what, []).append(
+                            Modifier(each, amount, changes.get("when"))
+                        )
             for moment in {*trait.on, *(trait.until if isinstance(trait, Condition) else ())}:
                 self.on.setdefault(moment, []).append(trait)
             for ban in map(fold, trait.cannot):
@@ -84,11 +86,18 @@ def own_kit(state: AnyState, fighter: BaseFighter) -> Kit:
         kit: Kit = known[3]
         return kit
     conditions = (
-        Held(trait, None if each.source == fighter.name else each.source, each.stacks, each.clock not in _LASTING)
+        Held(
+            trait,
+            None if each.source == fighter.name else each.source,
+            each.stacks,
+            each.clock not in _LASTING,
+        )
         for each in fighter.conditions
         if (trait := book.conditions.get(each.name))
     )
-    kit = widened(book, NO_KIT, (*conditions, *held(book, (*fighter.sheet.carried_traits, *state.rules.traits))))
+    kit = widened(
+        book, NO_KIT, (*conditions, *held(book, (*fighter.sheet.carried_traits, *state.rules.traits)))
+    )
     if Memo.SIZE:
         fighter.kit = fighter.conditions, fighter.sheet, book, kit
     return kit
@@ -115,11 +124,17 @@ def kit_of(state: AnyState, fighter: BaseFighter) -> Kit:
     for other in state.fighters.values():
         if other.status is UP and other is not fighter and other.name != fighter.name:
             for aura in _grounded(state, other).auras:
-                if aura.affects.takes(other.team, fighter.team) and board.reaches(other.at, cell, 0, aura.within):
-                    shed.append((board.distance(other.at, cell), state.place_of(other.name), other.name, aura.gives))
+                if aura.affects.takes(other.team, fighter.team) and board.reaches(
+                    other.at, cell, 0, aura.within
+                ):
+                    shed.append(
+                        (board.distance(other.at, cell), state.place_of(other.name), other.name, aura.gives)
+                    )
     if not shed:
         return kit
-    return widened(book, kit, tuple(Held(book.by_name[gives], name, 1, True) for *_, name, gives in sorted(shed)))
+    return widened(
+        book, kit, tuple(Held(book.by_name[gives], name, 1, True) for *_, name, gives in sorted(shed))
+    )
 
 
 def forbidden(state: AnyState, fighter: BaseFighter, *bans: str) -> str | None:
@@ -141,15 +156,19 @@ def actions_of(state: AnyState, fighter: BaseFighter) -> list[str]:
 
 
 def outfit(fighter: BaseFighter, book: Book | None, veteran: BaseFighter | None = None) -> None:
-    """Give a fresh fighter its own numbers and starting conditions, and what it brings from its last fight."""
+    """Give a fresh fighter its own numbers and starting conditions, and what it brings from before."""
     if book is None:
         return
     numbers = {**book.numbers, **fighter.sheet.numbers, **dict(veteran.numbers if veteran else ())}
     fighter.numbers = tuple((name, numbers[name]) for name in book.numbers)
-    conditions = {each.name: each for each in (veteran.conditions if veteran else ()) if each.clock is Clock.RUN}
+    conditions = {
+        each.name: each for each in (veteran.conditions if veteran else ()) if each.clock is Clock.RUN
+    }
     for entry in fighter.sheet.conditions:
         start = Lingering(name=entry) if isinstance(entry, str) else entry
         if (condition := book.conditions.get(start.name)) and start.name not in conditions:
             stacks, time = min(start.stacks, condition.stacks), parse_lasts(start.lasts or condition.lasts)
-            conditions[start.name] = Affliction(start.name, stacks, start.source or fighter.name, *time, False)
+            conditions[start.name] = Affliction(
+                start.name, stacks, start.source or fighter.name, *time, False
+            )
     fighter.conditions = tuple(conditions[name] for name in sorted(conditions))

@@ -1,12 +1,12 @@
 """Dice that are written in a script or typed in from a real table."""
 
-from fistful.sim.util import limits
 import re
 from collections.abc import Container, Sequence
 
 from fistful.sim.model.dice import Call, Part
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts, ScriptedFaces, Shown, Sides
+from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count, listed
 
@@ -59,7 +59,9 @@ class ListedDice:
             return None
         share = f"{call.who}'s {call.label}" if call.who else f"the {call.label}"
         self._named |= bool(call.who)
-        if share in self._short and call.pool.dice:  # a repeating roll, whose number depends on the faces that are missing
+        if (
+            share in self._short and call.pool.dice
+        ):  # a repeating roll, whose number depends on the faces that are missing
             raise self._miscount("at least ")
         faces = self._faces[self._used : self._used + call.pool.dice]
         self._used += call.pool.dice
@@ -103,7 +105,9 @@ class SidedDice:
         self._exchanges: list[int | None] = [None, None]
 
     def _fresh(self, shown: Shown | None) -> _CountedDice | ListedDice | None:
-        return None if shown is None else _CountedDice(shown) if isinstance(shown, Counts) else ListedDice(shown)
+        return (
+            None if shown is None else _CountedDice(shown) if isinstance(shown, Counts) else ListedDice(shown)
+        )
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
         if call.part is not Part.OWN:

@@ -1,9 +1,9 @@
 """A fight at one moment. Only an event's `apply` changes it."""
 
-from collections.abc import Callable, Hashable
-from operator import attrgetter
+from collections.abc import Callable
 from enum import StrEnum
 from functools import cache
+from operator import attrgetter
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from attrs import define, field, fields, frozen
@@ -276,7 +276,7 @@ class State(Generic[F, R]):
         twin.rolls = self.rolls.copy()
         return twin
 
-    def key(self) -> Hashable:
+    def key(self) -> tuple[Any, ...]:
         """Equal for two moments of one fight from which it goes on alike, given the same round and dice."""
         turn = self.order, self.queue, self.active, self.place, self.passed
         owed = self.pending, self.interrupted, self.underway

@@ -33,10 +33,16 @@ def begin(play: AnyPlay, planned: Plan) -> None:
     used = actor.used
     if action.uses is not None or action.cooldown is not None:
         times = 1 + next((times for name, times, _ in used if name == action.name), 0)
-        record = action.name, times * (action.uses is not None), play.state.round * (action.cooldown is not None)
+        record = (
+            action.name,
+            times * (action.uses is not None),
+            play.state.round * (action.cooldown is not None),
+        )
         used = tuple(sorted((*(each for each in used if each[0] != action.name), record)))
     name, cell = (target.name, None) if target else (None, deed.cell)
-    play.emit(Acted(actor.name, action.name, name, cell, deed.weapon, used), *payment(actor, action.name, price))
+    play.emit(
+        Acted(actor.name, action.name, name, cell, deed.weapon, used), *payment(actor, action.name, price)
+    )
     if not price.get("ap"):
         play.emit(Exerted(actor.name, actor.exertions + 1))
     _proceed(play, deed)
@@ -100,11 +106,17 @@ def _exchange(
     if play.in_the_open:
         near, far = span(action, _arm(state, deed))
         area = action.area
-        case = in_reach(case, near, max(far + (area.burst or 0), area.line or 0, area.cone or 0) if area else far)
+        case = in_reach(
+            case, near, max(far + (area.burst or 0), area.line or 0, area.cone or 0) if area else far
+        )
     if action.rolls:
         verdict = combat_of(state).exchange(play, deed, action, index, case)
         case, tally.damage, tally.counting = verdict.case, verdict.case.get("damage", 0), verdict.success
-        run(play, action.hit if verdict.success else action.miss, context._replace(case=case, to=target, tally=tally))
+        run(
+            play,
+            action.hit if verdict.success else action.miss,
+            context._replace(case=case, to=target, tally=tally),
+        )
         tally.counting = False
         (after_attack if action.attack else fire_mishaps)(play, verdict, case | tally.facts)
     run(play, effects, context._replace(case=case, to=target, tally=tally))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fistful.sim.grid import Cell, areas, label, parse_label
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.kits import Held, actions_of
 from fistful.sim.model.commands import Act
 from fistful.sim.model.state import AnyState, BaseFighter, Deed, Status
 from fistful.sim.rules.cases import attacking, between
@@ -12,10 +12,16 @@ from fistful.sim.rules.combat import Arm, Case
 from fistful.sim.rules.legality import require_present
 from fistful.sim.rules.moments import in_order
 from fistful.sim.rules.movement import require_room
-from fistful.sim.rules.prices import Price, price_of, require_allowed, require_means, require_when, weapon_price
+from fistful.sim.rules.prices import (
+    Price,
+    price_of,
+    require_allowed,
+    require_means,
+    require_when,
+    weapon_price,
+)
 from fistful.sim.rules.registry import combat_of
 from fistful.sim.rules.scope import Scope, wielding
-from fistful.sim.mechanics.kits import Held
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, fold, hint, match
@@ -55,7 +61,9 @@ def ready_in(fighter: BaseFighter, action: Action) -> int:
 def require_ready(state: AnyState, actor: BaseFighter, action: Action) -> None:
     """Refuse an action that no choice of target could allow."""
     name = action.name
-    require_allowed(state, actor, f"use {name}", "act", fold(name), *["cast"] * (action.attack is Onset.SPELL))
+    require_allowed(
+        state, actor, f"use {name}", "act", fold(name), *["cast"] * (action.attack is Onset.SPELL)
+    )
     if uses_left(actor, action) == 0:
         raise IllegalAction(f"{name} has no uses left: it has {count(action.uses or 0, 'use')} in a fight")
     if (ready := ready_in(actor, action)) > state.round:
@@ -65,7 +73,9 @@ def require_ready(state: AnyState, actor: BaseFighter, action: Action) -> None:
 
 def require_fresh(actor: BaseFighter, name: str) -> None:
     if actor.exertions >= limits.EXERTIONS:
-        raise IllegalAction(f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn")
+        raise IllegalAction(
+            f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn"
+        )
 
 
 def span(action: Action, arm: Arm | None) -> tuple[int, int]:
@@ -101,7 +111,12 @@ def touched(state: AnyState, actor: BaseFighter, action: Action, aim: Cell) -> l
 
 
 def case_of(
-    state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, target: BaseFighter | None, aim: Cell
+    state: AnyState,
+    actor: BaseFighter,
+    action: Action,
+    arm: Arm | None,
+    target: BaseFighter | None,
+    aim: Cell,
 ) -> Case:
     case = between(state, actor, target)
     if target is None and actor.at:
@@ -126,7 +141,9 @@ def _cell_named(state: AnyState, action: Action, text: str) -> Cell:
     return found
 
 
-def _aimed_at(state: AnyState, actor: BaseFighter, action: Action, text: str) -> tuple[BaseFighter | None, Cell]:
+def _aimed_at(
+    state: AnyState, actor: BaseFighter, action: Action, text: str
+) -> tuple[BaseFighter | None, Cell]:
     aim = action.target
     if not text and aim in (Aim.ENEMY, Aim.CELL):
         raise IllegalAction(f"say what {action.name} is aimed at, under 'target'")
@@ -149,7 +166,9 @@ def _aimed_at(state: AnyState, actor: BaseFighter, action: Action, text: str) ->
     return target, target.cell
 
 
-def _require_range(state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, aim: Cell, it: str) -> None:
+def _require_range(
+    state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, aim: Cell, it: str
+) -> None:
     (near, far), distance = span(action, arm), state.board.distance(actor.cell, aim)
     away = f"{it} is {count(distance, 'cell')} away"
     if distance > far:
@@ -170,7 +189,9 @@ def arms_for(state: AnyState, actor: BaseFighter, action: Action, weapon: str | 
         return [None]
     arms = {arm.gear.name: arm for arm in combat_of(state).arms(state, actor)}
     if weapon and not match(weapon, arms):
-        raise IllegalAction(f"{action.name}: {actor.name} has no weapon called '{weapon}'{hint(weapon, arms)}")
+        raise IllegalAction(
+            f"{action.name}: {actor.name} has no weapon called '{weapon}'{hint(weapon, arms)}"
+        )
     if not arms:
         raise IllegalAction(f"{action.name} needs a weapon, and {actor.name} has none")
     chosen = [arm for name, arm in arms.items() if not weapon or fold(name) == fold(weapon)]
@@ -214,4 +235,9 @@ def plan(state: AnyState, actor: BaseFighter, command: Act) -> Plan:
             raise IllegalAction(f"{action.name} needs a free cell: {error}") from error
     targets = touched(state, actor, action, aim) if action.spreads or target is None else [target]
     names, weapon = tuple(each.name for each in targets), arm.gear.name if arm else None
-    return Plan(action, Deed(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp), target, price)
+    return Plan(
+        action,
+        Deed(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp),
+        target,
+        price,
+    )

@@ -60,7 +60,9 @@ def hopeful(state: AnyState, case: Case) -> Case:
     return case | {"_hope": case["attacker"]}
 
 
-def _formulas(state: AnyState, kit: Kit, gear: tuple[Any, ...]) -> Iterator[tuple[Held | None, Formula | None]]:
+def _formulas(
+    state: AnyState, kit: Kit, gear: tuple[Any, ...]
+) -> Iterator[tuple[Held | None, Formula | None]]:
     carried = held(state.mechanics, (name for each in gear for name in each.traits))
     for each in (*kit.held.values(), *carried):
         yield from ((each, formula) for changes in each.trait.modify for formula in changes.values())
@@ -70,7 +72,9 @@ def _formulas(state: AnyState, kit: Kit, gear: tuple[Any, ...]) -> Iterator[tupl
     yield None, state.rules.formulas.damage
 
 
-def _uses(state: AnyState, fighter: BaseFighter, kit: Kit, sheet_key: Hashable) -> list[tuple[Held | None, Use]]:
+def _uses(
+    state: AnyState, fighter: BaseFighter, kit: Kit, sheet_key: Hashable
+) -> list[tuple[Held | None, Use]]:
     memo = state.mechanics.memo
     found: list[tuple[Held | None, Use]] | None = memo.get(("uses", kit, sheet_key))
     if found is None:

@@ -40,13 +40,13 @@ class Arm(NamedTuple):
 
 
 class Combat(ABC, Generic[F, R]):
-    @abstractmethod
     def value(self, fighter: F, name: str) -> int:
         """An attribute, skill or other number of the game's, before any modifier. `name` is folded."""
+        return fighter.sheet.rating(name)
 
-    @abstractmethod
-    def gear_value(self, gear: Any, name: str) -> int | None:
+    def gear_value(self, gear: Any, name: str) -> int:
         """What a formula reads as `weapon.NAME`."""
+        return int(getattr(gear, name, None) or 0)
 
     def most(self, fighter: F, resource: str) -> int | None:
         """The most that it can gain of a resource, if there is a limit."""

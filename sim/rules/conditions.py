@@ -33,7 +33,9 @@ def afflict(
     had, (clock, left) = affliction(fighter, name), parse_lasts(lasts or condition.lasts)
     stacks = min(condition.stacks, stacks + (had.stacks if had else 0))
     fresh = clock is _TURNS and state.place == fighter.name
-    play.emit(Afflicted(fighter.name, Affliction(name, stacks, source.name, clock, left, fresh), cause, False))
+    play.emit(
+        Afflicted(fighter.name, Affliction(name, stacks, source.name, clock, left, fresh), cause, False)
+    )
     play.applied = (play.applied or {}) | {(fighter.name, name): play.in_hand}
 
 
@@ -66,9 +68,12 @@ def place_comes(play: AnyPlay, who: str | None) -> None:
     """Count a round off what `who` applied. None: off what was applied by those who have no place."""
     order = play.state.order
     _pass_time(
-        play, lambda _, each: each.clock is _ROUNDS and (each.source == who if who else each.source not in order)
+        play,
+        lambda _, each: each.clock is _ROUNDS and (each.source == who if who else each.source not in order),
     )
 
 
 def turn_ends(play: AnyPlay, who: str) -> None:
-    _pass_time(play, lambda fighter, each: each.clock is _TURN or (each.clock is _TURNS and fighter.name == who))
+    _pass_time(
+        play, lambda fighter, each: each.clock is _TURN or (each.clock is _TURNS and fighter.name == who)
+    )

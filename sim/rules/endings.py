@@ -1,7 +1,7 @@
 """When a fight is over, and why."""
 
-from fistful.sim.mechanics.kits import actions_of, held, kit_of
 from fistful.sim.grid import label
+from fistful.sim.mechanics.kits import actions_of, held, kit_of
 from fistful.sim.model.events import Cause, FightEnded, nearest_miss
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import UP, AnyState, Ending, Status

@@ -1,7 +1,5 @@
 """The protocol between the engine and a rule set. docs/extending.md builds a game on it."""
 
-from fistful.sim.rules.combat import Combat
-from fistful.sim.rules.play import InPlay
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic
@@ -14,7 +12,9 @@ from fistful.sim.model.events import Cause, Event
 from fistful.sim.model.sheet import BaseRules, BaseSheet
 from fistful.sim.model.state import BaseFighter, F, R, State, Status
 from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, Section
+from fistful.sim.rules.combat import Combat
 from fistful.sim.rules.lab_hooks import DuelModel, Workshop
+from fistful.sim.rules.play import InPlay
 from fistful.sim.rules.playbook import Playbook
 from fistful.sim.util.errors import FistfulError
 

@@ -1,14 +1,6 @@
 """What the GM and the players do outside the rules: talk, and the GM's changes to the fight."""
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
-from fistful.sim.rules.play import AnyPlay, InPlay
-import re
-from itertools import count
-
-from attrs import evolve
-
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
@@ -16,7 +8,6 @@ from fistful.sim.model.events import (
     BonusGiven,
     Cued,
     Event,
-    FighterAdded,
     FighterRemoved,
     HandedOver,
     Placed,
@@ -29,7 +20,10 @@ from fistful.sim.model.state import UP, AnyState, Bonus, Status
 from fistful.sim.rules import hiding
 from fistful.sim.rules.game import Decider
 from fistful.sim.rules.legality import named, require_no_request
+from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import require_room
+from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
+from fistful.sim.rules.play import AnyPlay, InPlay
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction

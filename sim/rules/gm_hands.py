@@ -76,6 +76,7 @@ def _remove(play: AnyPlay, command: commands.Remove) -> None:
 def _amend(state: AnyState, command: commands.Amend, dice: Dice) -> list[Event]:
     require_no_request(state)
     game, fighter = game_of(state), named(state, command.who)
+    assert state.scenario.amend
     sheet = state.scenario.amend(state, fighter.sheet, command.changes)
     if sheet == fighter.sheet:
         raise IllegalAction(f"that changes nothing on {fighter.name}'s sheet")

@@ -1,10 +1,10 @@
 """The one way that damage is summed under a designer's modifiers, and the one way that it is dealt."""
 
-from fistful.sim.model.effect_events import Mended
 from collections.abc import Iterable
 
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.dice import total
+from fistful.sim.model.effect_events import Mended
 from fistful.sim.model.events import Term
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.combat import Case
@@ -32,7 +32,9 @@ def summed(
         found += terms(state, attacker, ("damage",), case, might)
         case["damage"] = max(0, total(found))
     if armour := combat_of(state).armour(target, types):
-        plates = [armour] * bool(armour.value) + floored(terms(state, target, ("av",), case, kit), armour.value)
+        plates = [armour] * bool(armour.value) + floored(
+            terms(state, target, ("av",), case, kit), armour.value
+        )
         pierced = _against(terms(state, attacker, ("pierce",), case, might)) if attacker else []
         found += _against(plates + floored(pierced, total(plates)))
     amount = max(0, total(found))
@@ -61,4 +63,6 @@ def deal(play: AnyPlay, amount: int, types: tuple[str, ...], nonlethal: bool, ca
 
 def mend(play: AnyPlay, fighter: BaseFighter, amount: int, cause: str | None) -> None:
     if amount := min(amount, fighter.hp - fighter.hp_left):
-        play.emit(Mended(fighter.name, amount, cause), *combat_of(play.state).mend(play.state, fighter, amount))
+        play.emit(
+            Mended(fighter.name, amount, cause), *combat_of(play.state).mend(play.state, fighter, amount)
+        )

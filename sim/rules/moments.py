@@ -136,7 +136,11 @@ def _run_one(play: AnyPlay, effect: Effect, context: Context, recipient: BaseFig
 
 def _has(fighter: BaseFighter, moment: Moment) -> bool:
     status = fighter.status
-    return status is UP or (status is _DOWN and moment in _WHILE_DOWN) or (status is _DEAD and moment is Moment.DOWNED)
+    return (
+        status is UP
+        or (status is _DOWN and moment in _WHILE_DOWN)
+        or (status is _DEAD and moment is Moment.DOWNED)
+    )
 
 
 def fire(
@@ -166,7 +170,9 @@ def minds_mishaps(play: AnyPlay, fighter: BaseFighter, case: Case) -> bool:
     book = play.state.mechanics
     if book is None:
         return False
-    return book.conditions_mind_mishaps or any(each in kit_in(play.state, fighter, case).on for each in MISHAPS)
+    return book.conditions_mind_mishaps or any(
+        each in kit_in(play.state, fighter, case).on for each in MISHAPS
+    )
 
 
 def fire_mishaps(play: AnyPlay, verdict: Verdict, case: Case) -> None:

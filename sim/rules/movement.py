@@ -1,18 +1,19 @@
 """Moving on the map, in every game."""
 
 from collections.abc import Sequence
-from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.kits import forbidden
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.play import AnyPlay
+
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route, walk
+from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.commands import Command, Flee, Move
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, Fled, Interrupted, Moved
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.legality import on_turn
+from fistful.sim.rules.moments import fire
+from fistful.sim.rules.play import AnyPlay
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util.errors import IllegalAction
 
@@ -34,7 +35,9 @@ def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tupl
                 taken.append(other.at)
     near = board.band(here, 0, max(budget, mover.movement, mover.sheet.speed) - 1)
     if mover.came_from and here in enemies:
-        return board.paths(here, mover.odd_diagonal, mask(enemies) & near, mask([mover.came_from])), ~mask(taken)
+        return board.paths(here, mover.odd_diagonal, mask(enemies) & near, mask([mover.came_from])), ~mask(
+            taken
+        )
     return board.paths(here, mover.odd_diagonal, mask(enemies) & near), ~mask(taken)
 
 
@@ -71,9 +74,13 @@ def has_room(state: AnyState, mover: BaseFighter, cell: Cell) -> bool:
 def require_way_out(state: AnyState, mover: BaseFighter, first: Cell | None) -> None:
     """Refuse a `first` step that would take it through an enemy whose cell it has entered."""
     back = mover.came_from
-    if back and first != back and (enemy := next((f for f in state.enemies(mover) if f.at == mover.at), None)):
+    if (
+        back
+        and first != back
+        and (enemy := next((f for f in state.enemies(mover) if f.at == mover.at), None))
+    ):
         raise IllegalAction(
-            f"{mover.name} cannot pass through the enemy {enemy.name}; this turn it can only go back by {label(back)}"
+            f"{mover.name} cannot pass through the enemy {enemy.name}, only go back to {label(back)}"
         )
 
 
@@ -126,10 +133,17 @@ def travel(play: AnyPlay, mover: BaseFighter, route: Route, command: Command) ->
     game, board, here, done = game_of(state), state.board, mover.cell, 0
 
     def go(upto: int) -> None:
-        part = route if (done, upto) == (0, len(cells)) else walk(board, mover.cell, cells[done:upto], mover.odd_diagonal)
+        part = (
+            route
+            if (done, upto) == (0, len(cells))
+            else walk(board, mover.cell, cells[done:upto], mover.odd_diagonal)
+        )
         if part and part.cells:
             left = mover.movement - part.cost
-            play.emit(*game.displaced(state, mover), Moved(mover.name, part.cells, part.cost, left, part.odd_diagonal))
+            play.emit(
+                *game.displaced(state, mover),
+                Moved(mover.name, part.cells, part.cost, left, part.odd_diagonal),
+            )
 
     for index, there in enumerate(cells):
         if request := game.provoked(state, mover, here, there):

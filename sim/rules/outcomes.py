@@ -38,13 +38,15 @@ def _counts(dice: int, rule: DiceRule) -> list[tuple[int, float]]:
 
 
 @lru_cache(maxsize=1024)
-def _margins(dice: int, rule: DiceRule, against: int, its_rule: DiceRule) -> list[tuple[tuple[int, int], float]]:
-    """A pair of counts for each margin by which the first roll wins, for a tie, for a tie at 0, and for a loss."""
+def _margins(
+    dice: int, rule: DiceRule, against: int, its_rule: DiceRule
+) -> list[tuple[tuple[int, int], float]]:
+    """A pair of counts for each margin by which the first roll wins, and for a tie, 0 all, and a loss."""
     ways: dict[tuple[int, int], float] = defaultdict(float)
     for scored, chance in enumerate(success_chances(dice, rule)):
         for stopped, share in enumerate(success_chances(against, its_rule)):
             pair = (scored - stopped, 0) if scored > stopped else (min(1, scored),) * 2
-            ways[pair if scored >= stopped else (0, 1)] += chance * share  # type: ignore[index]
+            ways[pair if scored >= stopped else (0, 1)] += chance * share
     return sorted(ways.items(), key=lambda way: -way[1])
 
 
@@ -74,7 +76,9 @@ class _Branching(Dice):
     def foresee(self, one: Pool, other: Pool, success_on: int) -> None:
         if self.coarse:
             plain = DiceRule(success_on)
-            scored, stopped = self.pick(_margins(one.dice, one.rule or plain, other.dice, other.rule or plain))
+            scored, stopped = self.pick(
+                _margins(one.dice, one.rule or plain, other.dice, other.rule or plain)
+            )
             self._foreseen = [stopped, scored] if other.dice else [scored]
 
     def roll(

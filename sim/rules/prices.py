@@ -74,11 +74,15 @@ def free_price(state: AnyState, fighter: BaseFighter, gear: Any, case: Case) -> 
     return price
 
 
-def barred_for_good(state: AnyState, fighter: BaseFighter, bans: tuple[str, ...], gear: Any, case: Case) -> bool:
+def barred_for_good(
+    state: AnyState, fighter: BaseFighter, bans: tuple[str, ...], gear: Any, case: Case
+) -> bool:
     """Whether it can never do this, so long as nobody is hurt and no effect runs."""
     has, scope, when = kit_of(state, fighter).bans, Scope(state, fighter, case), getattr(gear, "when", None)
     if any(ban in has and not has[ban].passing for ban in bans) or not (can_shift(when) or scope.holds(when)):
         return True
     cost = getattr(gear, "cost", {}).items()
-    lasting = ((what, amount) for what, amount in cost if what not in ("ap", "movement") and not can_shift(amount))
+    lasting = (
+        (what, amount) for what, amount in cost if what not in ("ap", "movement") and not can_shift(amount)
+    )
     return any(scope.amount(amount) > fighter.resource(what) for what, amount in lasting)

@@ -1,11 +1,11 @@
 """The rule sets that Fistful plays. Each is imported only when it is asked for."""
 
-from typing import Any
-from fistful.sim.rules.combat import Combat
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 from fistful.sim.model.state import AnyState
+from fistful.sim.rules.combat import Combat
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import hint, match

@@ -76,10 +76,9 @@ class Scope:
             if name == "stacks":
                 return self.held.stacks if self.held else 1
         elif owner == "weapon":
-            number = combat_of(self.state).gear_value(case["_gear"], name) if "_gear" in case else None
-            if number is None:
+            if "_gear" not in case:
                 raise NoValue
-            return number
+            return combat_of(self.state).gear_value(case["_gear"], name)
         return self._of(self.who(owner), name)
 
     def _of(self, fighter: BaseFighter, name: str) -> Any:
@@ -136,7 +135,9 @@ def can_shift(formula: Formula | None) -> bool:
 
 def _hoped(scope: Scope, modifier: Modifier, what: str) -> int:
     """The most that a modifier could ever favour `case["_hope"]`, if nobody is hurt and no effect runs."""
-    favour = 1 if (scope.bearer is scope.case["_hope"]) != (what == "penalty") or what == "damage_taken" else -1
+    favour = (
+        1 if (scope.bearer is scope.case["_hope"]) != (what == "penalty") or what == "damage_taken" else -1
+    )
     if not (can_shift(modifier.when) or scope.holds(modifier.when)):
         return 0
     amount = favour * limits.NUMBER if can_shift(modifier.amount) else scope.amount(modifier.amount)
@@ -144,7 +145,9 @@ def _hoped(scope: Scope, modifier: Modifier, what: str) -> int:
     return amount if sure or amount * favour > 0 else 0
 
 
-def amounts(state: AnyState, fighter: BaseFighter, kit: Kit, what: str, case: Case) -> Iterator[tuple[str, int]]:
+def amounts(
+    state: AnyState, fighter: BaseFighter, kit: Kit, what: str, case: Case
+) -> Iterator[tuple[str, int]]:
     """Each modifier of one thing that counts now, by the name of its trait."""
     for modifier in kit.modifiers.get(what, ()):
         each, formula, when = modifier

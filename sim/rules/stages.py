@@ -1,8 +1,8 @@
 """The start of a fight: the first of a run, or the next."""
 
-from fistful.sim.mechanics.kits import outfit
 from attrs import evolve
 
+from fistful.sim.mechanics.kits import outfit
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, FightBegan

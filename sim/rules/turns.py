@@ -1,21 +1,21 @@
 """Rounds, turn order and arrivals, and the moments of a turn."""
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.model.effect_events import PlaceReached
-from fistful.sim.rules.conditions import place_comes, turn_ends
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.play import AnyPlay
-from fistful.sim.rules.scope import turn_terms
-from fistful.sim.rules.verbs import gain
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.model.dice import Dice
+from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import Arrived, BonusEnded, Event, RoundStarted, TurnEnded, TurnStarted
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.rules.conditions import place_comes, turn_ends
 from fistful.sim.rules.endings import at_round_end, decided
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.legality import on_turn
+from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import crowded
 from fistful.sim.rules.placement import nearest_free
+from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.scope import turn_terms
+from fistful.sim.rules.verbs import gain
 from fistful.sim.util.memo import reused
 
 _WAITING, _DEAD = Status.WAITING, Status.DEAD
@@ -71,7 +71,7 @@ def _ends(game: AnyGame, play: AnyPlay) -> bool:
 
 
 def _open_place(game: AnyGame, play: AnyPlay, fighter: BaseFighter) -> bool:
-    """A fighter's place in the order comes. Says whether that leaves a decision to make, or ends the fight."""
+    """A fighter's place in the order comes. Says whether its turn has begun, or the fight ended."""
     state, name = play.state, fighter.name
     play.emit(_place_reached(name))
     place_comes(play, name)

@@ -111,12 +111,16 @@ def _push(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: Bas
 
     def shift() -> None:
         if path:
-            play.emit(*game_of(state).displaced(state, to), Shifted(to.name, tuple(path), True, context.cause))
+            play.emit(
+                *game_of(state).displaced(state, to), Shifted(to.name, tuple(path), True, context.cause)
+            )
             path.clear()
 
     for cell in islice(shoved(state.board, bearer.at or to.cell, to.cell, cells < 0), abs(cells)):
         ground = state.board.ground(cell)
-        if (ground.cost is None and ground.mark != Terrain.CHASM) or any(f.at == cell for f in state.standing()):
+        if (ground.cost is None and ground.mark != Terrain.CHASM) or any(
+            f.at == cell for f in state.standing()
+        ):
             break
         path.append(cell)
         if ground.mark == Terrain.CHASM:

@@ -183,7 +183,14 @@ def _fighter_added(event: ev.FighterAdded) -> Iterator[Line]:
     if event.by is None:
         yield gm_line(name(fighter.name), f" joins {fighter.team} at {label(fighter.cell)}.")
     else:
-        yield line(name(event.by), " summons ", name(fighter.name), f" to {label(fighter.cell)}.", depth=2, moment=True)
+        yield line(
+            name(event.by),
+            " summons ",
+            name(fighter.name),
+            f" to {label(fighter.cell)}.",
+            depth=2,
+            moment=True,
+        )
 
 
 @tell.register

@@ -48,7 +48,9 @@ def _tallied(event: ev.Tallied) -> Iterator[Line]:
 def _gained(event: ev.Gained) -> Iterator[Line]:
     amount, left = f"{abs(event.change)} {_SPELT.get(event.what, event.what)}", f" (now {event.now})"
     if not event.paid:
-        yield _caused(event.cause, name(event.who), f" {'gains' if event.change > 0 else 'loses'} {amount}", tail=left)
+        yield _caused(
+            event.cause, name(event.who), f" {'gains' if event.change > 0 else 'loses'} {amount}", tail=left
+        )
     elif event.what != "ap":
         yield line(name(event.who), f" spends {amount} on {event.cause}", (left, Ink.FAINT), ".", depth=2)
 
@@ -60,7 +62,11 @@ def _hurt(event: ev.Hurt) -> Iterator[Line]:
         return
     notes = [event.type] * (event.type != "pure") + ["non-lethal"] * event.nonlethal
     notes += [spell_sum(event.terms, value_first=True)] * (len(event.terms) > 1)
-    amount = f"{event.damage}{' non-lethal' * event.nonlethal} damage" if event.cause is None else str(event.damage)
+    amount = (
+        f"{event.damage}{' non-lethal' * event.nonlethal} damage"
+        if event.cause is None
+        else str(event.damage)
+    )
     parts = name(event.who), " takes ", (amount, Ink.HARM if event.damage else Ink.PLAIN)
     yield _caused(event.cause, *parts, tail=f" ({': '.join(notes)})" if notes else "")
 
@@ -115,4 +121,7 @@ def _remarked(event: ev.Remarked) -> Iterator[Line]:
 
 @tell.register
 def _amended(event: ev.Amended) -> Iterator[Line]:
-    yield gm_line(name(event.fighter.name), f"'s sheet now has {event.changes.strip().removeprefix('{').removesuffix('}')}.")
+    yield gm_line(
+        name(event.fighter.name),
+        f"'s sheet now has {event.changes.strip().removeprefix('{').removesuffix('}')}.",
+    )

@@ -17,11 +17,13 @@ from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, chosen_defence, def
 from fistful.sim.games.fistfulla6.events import Attacked, Defended, Mode, Sprinted
 from fistful.sim.games.fistfulla6.exchange import Sides, exchange
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
+from fistful.sim.games.fistfulla6.gear import Weapon
 from fistful.sim.games.fistfulla6.rolling import ap_after, mp_after, pool, wounds
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Action
 from fistful.sim.mechanics.formula import Formula
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import UP, Deed
@@ -30,8 +32,16 @@ from fistful.sim.rules.cases import in_reach
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import on_turn, require_reach, target_of
 from fistful.sim.rules.movement import require_free_to_move
-from fistful.sim.rules.prices import Price, free_price, payment, require_allowed, require_means, weapon_price
-from fistful.sim.rules.scope import Scope
+from fistful.sim.rules.prices import (
+    Price,
+    free_price,
+    payment,
+    require_allowed,
+    require_means,
+    weapon_bans,
+    weapon_price,
+)
+from fistful.sim.rules.scope import IN_HAND, NO_CASE, Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import reused
@@ -54,10 +64,14 @@ def declare(state: State, attacker: Fighter, attack: Blow, target: Fighter, mp: 
     )
 
 
-def paid_for(attacker: Fighter, attack: Blow, target: Fighter, free: bool, mp: int, cause: str | None) -> Attacked:
+def paid_for(
+    attacker: Fighter, attack: Blow, target: Fighter, free: bool, mp: int, cause: str | None
+) -> Attacked:
     """The request of an attack that costs nothing more."""
     kept = attacker.ap, attacker.mp, _grip_after(attacker, attack)
-    return Attacked(target.name, free, attacker.name, attack.mode, attack.name, attack.nonlethal, mp, *kept, cause)
+    return Attacked(
+        target.name, free, attacker.name, attack.mode, attack.name, attack.nonlethal, mp, *kept, cause
+    )
 
 
 def price(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> Price:
@@ -67,9 +81,18 @@ def price(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> Pri
     return found
 
 
-def can_make(state: State, attacker: Fighter, attack: Blow, target: Fighter) -> bool:
-    """Whether a weapon's attack is allowed and can be paid for, AP aside."""
-    return free_price(state, attacker, attack.gear, blow_case(state, attacker, attack, target)) is not None
+def can_make(state: State, attacker: Fighter, attack: Blow, case: Case | None) -> bool:
+    """Whether an attack is allowed and can be paid for, AP aside. With no case: whether it might be."""
+    gear = attack.gear
+    if not isinstance(gear, Weapon):
+        return not forbidden(state, attacker, "act", "cast")
+    if gear.when or gear.cost:
+        formulas = (gear.when, *gear.cost.values())
+        if case or not any(
+            use.owner or use.name in IN_HAND for each in formulas if each for use in each.uses
+        ):
+            return free_price(state, attacker, gear, case or NO_CASE) is not None
+    return not forbidden(state, attacker, *weapon_bans(gear))
 
 
 def chosen_weapon(state: State, attacker: Fighter, target: Fighter, command: Attack) -> Blow:
@@ -81,7 +104,7 @@ def chosen_weapon(state: State, attacker: Fighter, target: Fighter, command: Att
         for each in options
         if each.ap <= attacker.ap
         and state.board.reaches(attacker.cell, target.cell, each.near, each.far)
-        and can_make(state, attacker, each, target)
+        and can_make(state, attacker, each, blow_case(state, attacker, each, target))
     )
     return next(usable, options[0])
 
@@ -98,7 +121,11 @@ def decide_attack(state: State, command: Attack, dice: Dice) -> list[Event]:
     if (ap, mp) != (attack.ap, attack.mp):
         attack = evolve(attack, ap=ap, mp=mp)
     counted = [] if ap else [actions.exertion(attacker, attack.name)]
-    return [declare(state, attacker, attack, target, command.mp), *payment(attacker, attack.name, cost), *counted]
+    return [
+        declare(state, attacker, attack, target, command.mp),
+        *payment(attacker, attack.name, cost),
+        *counted,
+    ]
 
 
 def free_attack(state: State, mover: Fighter, here: Cell, there: Cell | None) -> list[Event]:

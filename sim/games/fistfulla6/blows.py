@@ -1,26 +1,25 @@
 """The sums of an attack: its pool, whether it hits, and its damage. Rolls and exact odds both use these."""
 
-from typing import Any
-from fistful.sim.games.fistfulla6.rolling import TEST, modified
-from fistful.sim.mechanics.kits import forbidden
-from fistful.sim.rules.cases import attacking, between
-from fistful.sim.rules.combat import Case
-from fistful.sim.rules.harm import summed
-from fistful.sim.rules.prices import weapon_bans
-from fistful.sim.rules.scope import NO_CASE, Scope, attribute_terms
 from collections.abc import Mapping
+from typing import Any
 
 from attrs import field, frozen
 
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import Av, Harm, Modifier, Spell, Stat, Weapon
-from fistful.sim.games.fistfulla6.rolling import attribute, bought, plus, pool, skill, wounds
+from fistful.sim.games.fistfulla6.rolling import TEST, attribute, bought, modified, plus, pool, skill, wounds
 from fistful.sim.games.fistfulla6.rules import Rules, Tie
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.events import Term
+from fistful.sim.rules.cases import attacking, between
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.harm import summed
 from fistful.sim.rules.legality import bonus_terms
+from fistful.sim.rules.prices import weapon_bans
+from fistful.sim.rules.scope import NO_CASE, Scope, attribute_terms
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import hint, match
 
@@ -99,7 +98,13 @@ def _harmful(fighter: Fighter, rules: Rules, gear: Weapon | Spell, nonlethal: bo
         mode = Mode.MELEE if gear.range is None else Mode.RANGED
         aim = (skill(fighter, gear.skill), attribute(fighter, gear.stat), Term("accuracy", gear.accuracy))
         extras.insert(0, attribute(fighter, _MIGHT[mode]))
-        use = {"near": gear.min_range, "far": gear.far, "ap": weapon_ap(gear), "hands": gear.hands, "stat": gear.stat}
+        use = {
+            "near": gear.min_range,
+            "far": gear.far,
+            "ap": weapon_ap(gear),
+            "hands": gear.hands,
+            "stat": gear.stat,
+        }
     to_hit = pool(
         rules, *aim, *modifier_terms(fighter, "attack", gear.modifiers), pulled, wounds(fighter.penalty)
     )
@@ -118,7 +123,9 @@ def blow(fighter: Fighter, rules: Rules, mode: Mode, name: str, nonlethal: bool 
     if found is None:
         if mode in (Mode.GRAPPLE, Mode.ESCAPE):
             modifiers = modifier_terms(fighter, "attack") if mode is Mode.GRAPPLE else []
-            found = Blow(mode, mode.value, pool(rules, *wrestling_terms(fighter), *modifiers), stat=Stat.STRENGTH)
+            found = Blow(
+                mode, mode.value, pool(rules, *wrestling_terms(fighter), *modifiers), stat=Stat.STRENGTH
+            )
         else:
             gear = find_spell(fighter, name) if mode is Mode.SPELL else find_weapon(fighter, name)
             found = _harmful(fighter, rules, gear, nonlethal)
@@ -185,7 +192,9 @@ def open_pool(state: State, attacker: Fighter, attack: Blow, case: Case) -> Pool
     """Its dice before the ground, bonuses or bought dice come into it."""
     if state.mechanics is None:
         return attack.pool
-    return modified(state, attacker, attack.pool, attack.stat, TEST if attack.mode in TESTS else _ATTACK, case)
+    return modified(
+        state, attacker, attack.pool, attack.stat, TEST if attack.mode in TESTS else _ATTACK, case
+    )
 
 
 def attack_pool(
@@ -202,7 +211,7 @@ def attack_pool(
 
 
 def net_successes(attack: int, defence: int, rules: Rules, mode: Mode) -> int | None:
-    """By how much the attack hits, or None for a miss. """
+    """By how much the attack hits, or None for a miss."""
     if attack > defence:
         return attack - defence
     return 0 if attack == defence > 0 and rules.tie is _GRAZE and mode not in TESTS else None

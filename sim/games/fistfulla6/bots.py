@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from fistful.sim.games.fistfulla6 import commands as cmd
-from fistful.sim.games.fistfulla6.attack import pending_attack
-from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, spell_blows, weapon_blows
+from fistful.sim.games.fistfulla6.attack import can_make, pending_attack
+from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, blow_case, spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, defence_cost, defences, largest_pool, with_extras
 from fistful.sim.games.fistfulla6.events import Attacked, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
@@ -14,11 +14,15 @@ from fistful.sim.games.fistfulla6.rolling import bought, most_dice, plus
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.support_actions import camp_chore, cures, support_actions
 from fistful.sim.games.fistfulla6.wounds import round_up, wound_penalty
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import total
+from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.sheet import Spending
 from fistful.sim.rules.playbook import PLACES, Effort, Playbook, Prospect, SupportAction
 from fistful.sim.util import limits
+from fistful.sim.rules.cases import between, in_reach, readings
+from fistful.sim.rules.combat import Case
+from fistful.sim.rules.prices import free_price
 from fistful.sim.util.memo import reused
 
 T = TypeVar("T")
@@ -37,7 +41,14 @@ def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, 
     """
     if state.bonuses or state.rules.ranged_in_melee:
         return None
+    traits: tuple[object, ...] = ()
+    if state.mechanics is not None:
+        case = between(state, attacker, target)
+        traits = tuple(readings(state, each, case, each.derived.token) for each in (attacker, target))
+        if None in traits or state.underway:
+            return None
     return (
+        traits,
         attacker.penalty,
         attacker.ability,
         attacker.mp,
@@ -52,9 +63,17 @@ def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, 
     )
 
 
-def _mean_damage(state: State, me: Fighter, arm: Blow, dice: int, target: Fighter, against: int) -> float:
+def _case(state: State, me: Fighter, arm: Blow, target: Fighter) -> Case:
+    """An attack as if it were in reach."""
+    case = blow_case(state, me, arm, target)
+    return case and in_reach(case, arm.near, arm.far)
+
+
+def _mean_damage(
+    state: State, me: Fighter, arm: Blow, dice: Pool, target: Fighter, against: Pool, case: Case
+) -> float:
     """Cut to the target's remaining HP."""
-    amounts = damage_odds(me, arm, dice, target, against, state.rules)[1]
+    amounts = damage_odds(state, me, arm, dice, target, against, case)[1]
     return round(sum(min(amount, target.hp_left) * chance for amount, chance in amounts.items()), PLACES)
 
 
@@ -77,25 +96,29 @@ def _dice_for_attack(
     state: State, me: Fighter, target: Fighter, name: str, mode: Mode, nonlethal: bool
 ) -> int:
     arm = blow(me, state.rules, mode, name, nonlethal)
-    against = largest_pool(state, target, mode).dice
+    case = _case(state, me, arm, target)
+    against = largest_pool(state, target, mode, case)
+    cost = arm.mp + (free_price(state, me, arm.gear, case) or {}).get("mp", 0)
 
     def value(dice: int) -> float:
-        return _mean_damage(state, me, arm, attack_pool(state, me, arm, target, dice).dice, target, against)
+        return _mean_damage(
+            state, me, arm, attack_pool(state, me, arm, target, dice, case), target, against, case
+        )
 
-    dice = _dice_to_buy(state, me, arm.mp, value)
+    dice = _dice_to_buy(state, me, cost, value)
     hopeless = not dice and not value(0) and me.sheet.tuning.mp is not _NEVER
-    return most_dice(me, state.rules, arm.mp) if hopeless else dice
+    return most_dice(me, state.rules, cost) if hopeless else dice
 
 
 def _dice_for_defence(state: State, attacker: Fighter, me: Fighter, *_: object) -> int:
-    request, _attacker, attack, _me = pending_attack(state)
-    guard = next(iter(defences(state, me, attack.mode).values()), None)
+    request, _attacker, attack, _me, case = pending_attack(state)
+    guard = next(iter(defences(state, me, attack.mode, case).values()), None)
     if guard is None or not attack.harms:
         return 0
-    dice = attack_pool(state, attacker, attack, me, request.bought).dice
+    dice = attack_pool(state, attacker, attack, me, request.bought, case)
 
     def value(mp: int) -> float:
-        return -_mean_damage(state, attacker, attack, dice, me, with_extras(state, me, guard, mp).dice)
+        return -_mean_damage(state, attacker, attack, dice, me, with_extras(state, me, guard, mp), case)
 
     return _dice_to_buy(state, me, 0, value)
 
@@ -134,6 +157,10 @@ class Bots(Playbook[Fighter, Rules]):
         return me.sheet.ap
 
     def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
+        arms = self._arms(state, me, plain)
+        return arms if state.mechanics is None else [arm for arm in arms if can_make(state, me, arm, None)]
+
+    def _arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
         if plain:
             return weapon_blows(me, state.rules)
         tuning = me.sheet.tuning
@@ -144,13 +171,18 @@ class Bots(Playbook[Fighter, Rules]):
 
     def damage_odds(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Mapping[int, float]:
         """If only bought dice could do any harm, it counts on buying them."""
-        rules = state.rules
-        to_hit, against = attack_pool(state, me, arm, target), largest_pool(state, target, arm.mode).dice
-        amounts = damage_odds(me, arm, to_hit.dice, target, against, rules)[1]
+        rules, case = state.rules, _case(state, me, arm, target)
+        if case and not can_make(state, me, arm, case):
+            return {0: 1.0}
+        to_hit, against = (
+            attack_pool(state, me, arm, target, 0, case),
+            largest_pool(state, target, arm.mode, case),
+        )
+        amounts = damage_odds(state, me, arm, to_hit, target, against, case)[1]
         if any(amounts) or me.mp <= arm.mp or me.sheet.tuning.mp is _NEVER:
             return amounts
         all_in = plus(to_hit, rules, [bought(most_dice(me, rules, arm.mp))])
-        return damage_odds(me, arm, all_in.dice, target, against, rules)[1]
+        return damage_odds(state, me, arm, all_in, target, against, case)[1]
 
     def prospects(self, state: State, me: Fighter, target: Fighter) -> Sequence[Prospect]:
         return _remembered(self._afresh, state, me, target)
@@ -215,7 +247,7 @@ class Bots(Playbook[Fighter, Rules]):
         if (
             not mp
             and defence_cost(state.rules, request.mode)
-            and not largest_pool(state, me, request.mode).dice
+            and not largest_pool(state, me, request.mode, pending_attack(state)[4]).dice
         ):
             return _defend(me.name, NO_DEFENCE)
         return _defend(me.name, None, mp)
@@ -229,7 +261,11 @@ class Bots(Playbook[Fighter, Rules]):
         return found
 
     def sprint(self, state: State, me: Fighter) -> tuple[Command, int] | None:
-        spare = me.ap > state.rules.defence_cost and state.rules.sprint_cells
+        spare = (
+            me.ap > state.rules.defence_cost
+            and state.rules.sprint_cells
+            and not forbidden(state, me, "act", "move")
+        )
         return (cmd.Sprint(me.name), state.rules.sprint_cells) if spare else None
 
     def pace(self, state: State) -> int:
@@ -242,7 +278,7 @@ class Bots(Playbook[Fighter, Rules]):
         return state.rules.opportunity_attacks
 
     def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
-        return support_actions(self, state, me, must_move)
+        return () if forbidden(state, me, "act") else support_actions(self, state, me, must_move)
 
     def cures(self, state: State, me: Fighter) -> Sequence[SupportAction]:
         return list(cures(state, me, 0)) if me.sheet.spells else ()

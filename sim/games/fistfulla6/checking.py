@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from fistful.sim.games.fistfulla6.hopes import harmless
 from fistful.sim.games.fistfulla6.blows import spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.defence import own_defences
 from fistful.sim.games.fistfulla6.dialect import RULE_SKILLS
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import UNARMED, Harm
+from fistful.sim.games.fistfulla6.hopes import harmless
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.sheet import Sheet
 from fistful.sim.games.fistfulla6.wounds import enlist, starting_hp, starting_mp

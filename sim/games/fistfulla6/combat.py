@@ -12,9 +12,20 @@ from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, NO_DICE, chosen_def
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.exchange import Sides, exchange
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
-from fistful.sim.games.fistfulla6.gear import Spell, Stat, Weapon
+from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.healing import change_ability
-from fistful.sim.games.fistfulla6.rolling import TEST, attribute, bought, modified, most_dice, mp_after, plus, pool, slip, wounds
+from fistful.sim.games.fistfulla6.rolling import (
+    TEST,
+    attribute,
+    bought,
+    modified,
+    most_dice,
+    mp_after,
+    plus,
+    pool,
+    slip,
+    wounds,
+)
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.sheet import Sheet
 from fistful.sim.games.fistfulla6.wounds import enlist, healed, set_track, track_of, wounded
@@ -63,12 +74,7 @@ class Fighting(Combat[Fighter, Rules]):
     def value(self, fighter: Fighter, name: str) -> int:
         if name in _STATS:
             return attribute(fighter, _STATS[name]).value
-        if name in ("mobility", "encumbrance"):
-            return fighter.sheet.mobility if name == "mobility" else fighter.sheet.encumbrance
-        return fighter.mp if name == "mp" else fighter.sheet.skill(name.removeprefix("skills."))
-
-    def gear_value(self, gear: Weapon | Spell, name: str) -> int | None:
-        return int(getattr(gear, name, None) or 0)
+        return fighter.mp if name == "mp" else fighter.sheet.rating(name)
 
     def most(self, fighter: Fighter, resource: str) -> int | None:
         return fighter.derived.mp if resource == "mp" else None
@@ -98,7 +104,9 @@ class Fighting(Combat[Fighter, Rules]):
         mp = max(0, fighter.mp + fresh.derived.mp - fighter.derived.mp)
         grip = fighter.two_handed if any(each.name == fighter.two_handed for each in sheet.arms) else None
         changes = {name: getattr(fresh, name) for name in _DERIVED}
-        return evolve(fighter, mp=mp, two_handed=grip, status=fresh.status if fighter.at else fighter.status, **changes)
+        return evolve(
+            fighter, mp=mp, two_handed=grip, status=fresh.status if fighter.at else fighter.status, **changes
+        )
 
     def arms(self, state: State, fighter: Fighter) -> Sequence[Arm]:
         return [Arm(w, w.min_range, w.far, weapon_ap(w), w.range is not None) for w in fighter.sheet.arms]
@@ -142,7 +150,9 @@ class Fighting(Combat[Fighter, Rules]):
         return exchange(play, Sides(actor, attack, deed.bought, target, defence, guard, case), "attack")
 
     def test(self, play: Play, fighter: Fighter, dice: Term, tn: int, cause: str) -> Verdict:
-        return _against_tn(play, fighter, pool(play.state.rules, dice, wounds(fighter.penalty)), 0, tn, cause, NO_CASE)
+        return _against_tn(
+            play, fighter, pool(play.state.rules, dice, wounds(fighter.penalty)), 0, tn, cause, NO_CASE
+        )
 
     def free_attack(self, play: Play, attacker: Fighter, arm: Arm, target: Fighter, cause: str) -> None:
         state = play.state

@@ -1,23 +1,21 @@
 """Which defences a fighter has, and their pools."""
 
-from fistful.sim.games.fistfulla6.blows import TESTS
-from fistful.sim.games.fistfulla6.rolling import TEST, modified
-from fistful.sim.mechanics.kits import forbidden
-from fistful.sim.rules.combat import Case
-from fistful.sim.rules.scope import NO_CASE, kit_in, wielding
-from fistful.sim.util.errors import IllegalAction
-from fistful.sim.games.fistfulla6.blows import modifier_terms, wrestling_terms
+from fistful.sim.games.fistfulla6.blows import TESTS, modifier_terms, wrestling_terms
 from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import UNARMED, Armour, Stat, Weapon
-from fistful.sim.games.fistfulla6.rolling import attribute, bought, plus, pool, skill, wounds
+from fistful.sim.games.fistfulla6.rolling import TEST, attribute, bought, modified, plus, pool, skill, wounds
 from fistful.sim.games.fistfulla6.rules import BlockAv, Rules
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.events import Term
 from fistful.sim.model.sheet import SurpriseDefence
 from fistful.sim.model.state import UP
+from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import bonus_terms
+from fistful.sim.rules.scope import NO_CASE, kit_in, wielding
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
 
 NO_DEFENCE = Defence.NONE
@@ -132,7 +130,11 @@ def helpless(state: State, fighter: Fighter, mode: Mode) -> str | None:
 
 
 def _banned(state: State, fighter: Fighter, defence: Defence) -> str | None:
-    bans = () if defence is Defence.RESIST else ("defend", defence.value, *["weapons"] * (defence is Defence.PARRY))
+    bans = (
+        ()
+        if defence is Defence.RESIST
+        else ("defend", defence.value, *["weapons"] * (defence is Defence.PARRY))
+    )
     cause = forbidden(state, fighter, *bans)
     return cause and f"{fighter.name} cannot {defence} because of {cause}"
 
@@ -141,12 +143,17 @@ def guard(state: State, fighter: Fighter, defence: Defence, base: Pool, case: Ca
     """A defence's pool under the fighter's traits, and the case in which it is made."""
     if defence is Defence.RESIST:
         if opposed := case.get("_opposed"):
-            return modified(state, fighter, pool(state.rules, opposed, wounds(fighter.penalty)), None, TEST, case), case
+            return modified(
+                state, fighter, pool(state.rules, opposed, wounds(fighter.penalty)), None, TEST, case
+            ), case
         return modified(state, fighter, base, Stat.STRENGTH, TEST, case), case
     ways = [(base, case | {"defence": (defence.value,)})]
     if defence is Defence.PARRY and any(weapon.traits for weapon in fighter.sheet.weapons):
         ways = [
-            (parry_pool(fighter, state.rules, weapon), wielding(state, ways[0][1], fighter.name, weapon.traits))
+            (
+                parry_pool(fighter, state.rules, weapon),
+                wielding(state, ways[0][1], fighter.name, weapon.traits),
+            )
             for weapon in _parrying(fighter, fighter.two_handed)
         ]
     kinds = ("defence", defence.value)

@@ -1,28 +1,25 @@
 """A FistFulla6 fighter, laid out for people."""
 
-from attrs import asdict
-from fistful.sim.games.fistfulla6.blows import open_pool
-from fistful.sim.games.fistfulla6.defence import under_traits
-from fistful.sim.games.fistfulla6.gear import Av
-from fistful.sim.model.dice import Pool
-from fistful.sim.model.events import Term
-from fistful.sim.rules.cases import attacking
-from fistful.sim.rules.scope import NO_CASE, Scope, terms
 from itertools import pairwise
 from typing import Any
 
-from fistful.sim.games.fistfulla6.blows import Blow, spell_blows, weapon_blows
+from attrs import asdict
+
+from fistful.sim.games.fistfulla6.blows import Blow, open_pool, spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.commands import Defence
-from fistful.sim.games.fistfulla6.defence import AGAINST, own_defences
+from fistful.sim.games.fistfulla6.defence import AGAINST, own_defences, under_traits
 from fistful.sim.games.fistfulla6.events import Deed, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
-from fistful.sim.games.fistfulla6.gear import Stat
+from fistful.sim.games.fistfulla6.gear import Av, Stat
 from fistful.sim.games.fistfulla6.healing import treatment_name, wait_for
 from fistful.sim.games.fistfulla6.rest import recovery_pool
 from fistful.sim.games.fistfulla6.rolling import attribute
 from fistful.sim.games.fistfulla6.wounds import round_up, track_of
-from fistful.sim.model.dice import total
+from fistful.sim.model.dice import Pool, total
+from fistful.sim.model.events import Term
 from fistful.sim.model.views import Card, Section
+from fistful.sim.rules.cases import attacking
+from fistful.sim.rules.scope import NO_CASE, Scope, terms
 from fistful.sim.story.common import spell_pool
 from fistful.sim.util.durations import MINUTE, spell_duration
 from fistful.sim.util.words import count, listed
@@ -58,7 +55,11 @@ def card(fighter: Fighter) -> Card:
 
 def _own_pool(state: State, fighter: Fighter, attack: Blow) -> Pool:
     """An attack's dice with the weapon known, and no target."""
-    case = attacking(state, {"attacker": fighter}, attack.mode.value, attack.gear) if state.mechanics else NO_CASE
+    case = (
+        attacking(state, {"attacker": fighter}, attack.mode.value, attack.gear)
+        if state.mechanics
+        else NO_CASE
+    )
     return open_pool(state, fighter, attack, case)
 
 
@@ -71,7 +72,9 @@ def _armour(state: State, fighter: Fighter) -> Av:
     if state.mechanics is None:
         return fighter.derived.av
     own = asdict(fighter.derived.av).items()
-    return Av(**{harm: max(0, av + total(terms(state, fighter, ("av",), {"type": (harm,)}))) for harm, av in own})
+    return Av(
+        **{harm: max(0, av + total(terms(state, fighter, ("av",), {"type": (harm,)}))) for harm, av in own}
+    )
 
 
 def _penalty(state: State, fighter: Fighter) -> int:
@@ -96,27 +99,29 @@ def sections(state: State, fighter: Fighter) -> list[Section]:
     stats = [attribute(fighter, stat) for stat in Stat]
     if state.mechanics is not None:
         stats = [Term(term.name, Scope(state, fighter, NO_CASE).value("", term.name)) for term in stats]
+    penalty = _penalty(state, fighter)
     tiers = listed(map(str, fighter.derived.tier_starts[:3]))
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
     basics = (
         (
             "HP",
-            f"{fighter.hp_left} of {fighter.hp}; tiers begin at {tiers} lost; penalty {_penalty(state, fighter)}",
+            f"{fighter.hp_left} of {fighter.hp}; tiers begin at {tiers} lost; penalty {penalty}",
         ),
         ("Turn", f"initiative {fighter.initiative}, AP {sheet.ap}, speed {sheet.speed}, MP {fighter.mp}"),
         ("AV", f"edge {av.edge}, blunt {av.blunt}{worn}"),
         ("Attributes", ", ".join(f"{term.name} {term.value}" for term in stats)),
         ("Skills", ", ".join(f"{name} {level}" for name, level in sheet.skills.items()) or "none"),
     )
-    attacks = tuple(_attack_row(state, fighter, each) for each in weapon_blows(fighter, rules) + spell_blows(fighter, rules))
+    attacks = tuple(
+        _attack_row(state, fighter, each)
+        for each in weapon_blows(fighter, rules) + spell_blows(fighter, rules)
+    )
     cures = tuple(
         (spell.name, f"heals {spell.heal} + successes; range {spell.range}; {spell.mp} MP")
         for spell in sheet.spells
         if spell.heal is not None
     )
-    guards = tuple(
-        (str(name), spell_pool(pool)) for name, pool in _guards(state, fighter).items()
-    )
+    guards = tuple((str(name), spell_pool(pool)) for name, pool in _guards(state, fighter).items())
     parts = {"Sheet": basics, "Attacks": attacks, "Healing": cures, "Defences": guards}
     return [Section(title, rows) for title, rows in parts.items() if rows]
 
@@ -129,7 +134,10 @@ def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
         "initiative": fighter.initiative,
         "penalty": _penalty(state, fighter),
         "av": {"edge": av.edge, "blunt": av.blunt},
-        "attack": {attack.name: _own_pool(state, fighter, attack).dice for attack in weapon_blows(fighter, state.rules)},
+        "attack": {
+            attack.name: _own_pool(state, fighter, attack).dice
+            for attack in weapon_blows(fighter, state.rules)
+        },
         "defence": {name.value: pools[name].dice if name in pools else None for name in AGAINST[Mode.MELEE]},
     }
 

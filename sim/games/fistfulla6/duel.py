@@ -1,7 +1,5 @@
 """An attack in an exact duel: the rules' own functions, for every count of successes and each fumble."""
 
-from fistful.sim.games.fistfulla6.defence import chosen_defence
-from fistful.sim.model.chances import DiceRule, success_chances
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -10,12 +8,14 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.games.fistfulla6.attack import decide_attack, defended, pending_attack
 from fistful.sim.games.fistfulla6.blows import attack_pool, damage, net_successes
 from fistful.sim.games.fistfulla6.commands import Attack, Defend
+from fistful.sim.games.fistfulla6.defence import chosen_defence
 from fistful.sim.games.fistfulla6.events import ApLost, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.odds import damage_odds, success_odds
 from fistful.sim.games.fistfulla6.rolling import ap_after_fumble, initiative_pool, mishap_chance
 from fistful.sim.games.fistfulla6.rules import Fumble, Initiative, Rules
 from fistful.sim.games.fistfulla6.wounds import marked, set_track, track_of
+from fistful.sim.model.chances import DiceRule, success_chances
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, HealthSet
@@ -31,7 +31,10 @@ def _with_fumbles(
     """The chance of each count of net successes, and of whether whoever lost the exchange fumbled."""
     rule = DiceRule(rules.success_on)
     rolls = [
-        [(chance, mishap_chance(dice, rule, n, False)) for n, chance in enumerate(success_chances(dice, rule))]
+        [
+            (chance, mishap_chance(dice, rule, n, False))
+            for n, chance in enumerate(success_chances(dice, rule))
+        ]
         for dice in (attack, defence)
     ]
     odds: dict[tuple[int | None, bool], float] = defaultdict(float)

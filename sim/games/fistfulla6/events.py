@@ -1,6 +1,5 @@
 """What happens in FistFulla6, beyond what every game shares."""
 
-from fistful.sim.util.keys import SPARSE
 from collections.abc import Mapping
 from enum import StrEnum
 
@@ -10,6 +9,7 @@ from fistful.sim.games.fistfulla6.commands import Wound
 from fistful.sim.games.fistfulla6.fighter import Care, State
 from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.model.events import Event, HealthSet, Request, Strike, Term
+from fistful.sim.util.keys import SPARSE
 
 
 class Mode(StrEnum):

@@ -55,7 +55,9 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
     hit = net is not None
     if not plain:
         play.spend_bonuses()
-        case = rolled(defending(state, target, defence, case), dice, thrust.successes, thrust.successes - stopped)
+        case = rolled(
+            defending(state, target, defence, case), dice, thrust.successes, thrust.successes - stopped
+        )
     mishaps = slip(play, thrust, to_hit, hit, case) if thrust.ones or dice.exact else ()
     if parry and (parry.ones or dice.exact):
         mishaps += slip(play, parry, guard, not hit, case)
@@ -70,17 +72,30 @@ def _result(play: Play, sides: Sides, net: int | None, margin: int, case: Case) 
     attacker, attack, _, target, defence, _, _ = sides
     state, mode, amount = play.state, attack.mode, 0
     if mode is _GRAPPLE:
-        play.emit(*(lets_go(attacker) if net is not None else ()), Grappled(attacker.name, target.name, net is not None))
+        play.emit(
+            *(lets_go(attacker) if net is not None else ()),
+            Grappled(attacker.name, target.name, net is not None),
+        )
     elif mode is _ESCAPE:
-        play.emit(HeldFast(target.name, attacker.name) if net is None else Released(target.name, attacker.name, True))
+        play.emit(
+            HeldFast(target.name, attacker.name)
+            if net is None
+            else Released(target.name, attacker.name, True)
+        )
     elif mode is _CONTEST:
         play.emit(Contested(attacker.name, attack.name, net is not None, margin))
     elif net is None or not attack.harms:
         hit = net is not None
-        play.emit(_struck(attacker.name, target.name, attack.name, defence, hit, 0, net or 0, attack.nonlethal, ()))
+        play.emit(
+            _struck(attacker.name, target.name, attack.name, defence, hit, 0, net or 0, attack.nonlethal, ())
+        )
     else:
         amount, terms = damage(state, attacker, attack, target, net, case)
-        play.emit(Struck(attacker.name, target.name, attack.name, defence, True, amount, net, attack.nonlethal, terms))
+        play.emit(
+            Struck(
+                attacker.name, target.name, attack.name, defence, True, amount, net, attack.nonlethal, terms
+            )
+        )
         if state.mechanics is not None:
             harm.deal(play, amount, attack.harms, attack.nonlethal, case)
         elif amount:

@@ -1,6 +1,5 @@
 """A FistFulla6 fighter in play."""
 
-from fistful.sim.rules import play
 from collections.abc import Mapping
 
 from attrs import define, field, frozen
@@ -9,6 +8,7 @@ from fistful.sim.games.fistfulla6.gear import Av, Stat
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.sheet import Sheet
 from fistful.sim.model import state
+from fistful.sim.rules import play
 from fistful.sim.util.memo import Memo
 
 

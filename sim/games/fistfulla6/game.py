@@ -1,7 +1,5 @@
 """FistFulla6 behind the engine's protocol. The rules themselves are in the modules that this names."""
 
-from fistful.sim.games.fistfulla6.combat import Fighting
-from fistful.sim.rules.play import INITIATIVE, InPlay
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -29,6 +27,7 @@ from fistful.sim.games.fistfulla6 import (
 from fistful.sim.games.fistfulla6 import commands as cmd
 from fistful.sim.games.fistfulla6.blows import ready_melee
 from fistful.sim.games.fistfulla6.bots import Bots
+from fistful.sim.games.fistfulla6.combat import Fighting
 from fistful.sim.games.fistfulla6.dialect import DIALECT
 from fistful.sim.games.fistfulla6.fighter import Derived, Fighter, State
 from fistful.sim.games.fistfulla6.gear import UNARMED, Armour, Spell, Weapon
@@ -42,6 +41,7 @@ from fistful.sim.model.events import Cause, Event
 from fistful.sim.model.state import Status
 from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, Section
 from fistful.sim.rules.game import Decider, Fault, Game
+from fistful.sim.rules.play import INITIATIVE, InPlay
 from fistful.sim.util.durations import ROUND
 from fistful.sim.util.record import records_in
 
@@ -155,8 +155,7 @@ class FistFulla6(Game[Fighter, Rules]):
 
     def threatens(self, state: State, fighter: Fighter) -> frozenset[Cell]:
         spans = (
-            state.board.in_sight(fighter.cell, each.near, each.far)
-            for each in ready_melee(state, fighter)
+            state.board.in_sight(fighter.cell, each.near, each.far) for each in ready_melee(state, fighter)
         )
         return frozenset().union(*spans)
 

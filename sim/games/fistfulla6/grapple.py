@@ -1,20 +1,20 @@
 """Taking hold, breaking a hold, and letting go."""
 
 from contextlib import suppress
-from fistful.sim.games.fistfulla6.fighter import Play
-from fistful.sim.model.state import UP
-from fistful.sim.rules.prices import require_allowed
+
 from fistful.sim.games.fistfulla6.attack import declare
 from fistful.sim.games.fistfulla6.blows import blow
 from fistful.sim.games.fistfulla6.commands import Escape, Grapple, Release
 from fistful.sim.games.fistfulla6.events import Mode, Released
-from fistful.sim.games.fistfulla6.fighter import Fighter, State
+from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.wounds import lets_go
 from fistful.sim.grid.paths import walk
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Event, Interrupted
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import UP
 from fistful.sim.rules.legality import on_turn, require_up, target_of
 from fistful.sim.rules.movement import require_free_to_move, require_movement, require_way_out, travel
+from fistful.sim.rules.prices import require_allowed
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import listed
 

@@ -1,7 +1,5 @@
 """First aid and medicine."""
 
-from fistful.sim.games.fistfulla6.rolling import TEST, modified
-from fistful.sim.rules.scope import NO_CASE
 from attrs import evolve
 
 from fistful.sim.games.fistfulla6.commands import FirstAid, Medicine, Wound
@@ -9,13 +7,23 @@ from fistful.sim.games.fistfulla6.defence import with_extras
 from fistful.sim.games.fistfulla6.events import AbilitySet, Began, Deed, Healed, TimePassed, Treated
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import Stat
-from fistful.sim.games.fistfulla6.rolling import attribute, mishap_events, mp_after, pool, skill, wounds
+from fistful.sim.games.fistfulla6.rolling import (
+    TEST,
+    attribute,
+    mishap_events,
+    modified,
+    mp_after,
+    pool,
+    skill,
+    wounds,
+)
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.wounds import Track, healed, round_up, set_track, track_of
 from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.events import Event, Rolled, Term
 from fistful.sim.model.state import Status
 from fistful.sim.rules.legality import at_leisure, require_peace
+from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util.durations import DAY, MINUTE, spell_duration
 from fistful.sim.util.errors import IllegalAction
 

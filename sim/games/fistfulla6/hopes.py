@@ -58,7 +58,9 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
             causes.append(Cause.NO_DICE)
         elif not (harms or _best_damage(state, fighter, attack, enemy, best, case)):
             causes.append(Cause.NO_DAMAGE)
-        elif state.board.can_get_within(fighter.cell, enemy.cell, attack.near, attack.far, speed + ap * sprints):
+        elif state.board.can_get_within(
+            fighter.cell, enemy.cell, attack.near, attack.far, speed + ap * sprints
+        ):
             return None
         else:
             causes.append(Cause.NO_WAY)
@@ -68,7 +70,9 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
 def revived(state: State, healer: Fighter) -> list[Fighter]:
     """Its hurt friends as its healing spells could leave them, on its best rolls and with all its MP."""
     sheet, rules, found = healer.sheet, state.rules, []
-    if not sheet.ap or (state.mechanics is not None and barred_for_good(state, healer, ("act", "cast"), None, NO_CASE)):
+    if not sheet.ap or (
+        state.mechanics is not None and barred_for_good(state, healer, ("act", "cast"), None, NO_CASE)
+    ):
         return []
     for spell in (each for each in sheet.spells if each.heal is not None and each.mp <= healer.mp):
         once = (spell.heal or 0) + pool(rules, *spell_terms(healer, spell), wounds(healer.penalty)).dice
@@ -78,7 +82,11 @@ def revived(state: State, healer: Fighter) -> list[Fighter]:
         for friend in state.fighters.values():
             amount = int(min(most, friend.hp - friend.hp_left))
             alive = friend.team == healer.team and friend.at and friend.status is not Status.DEAD
-            if alive and amount and state.board.can_get_within(healer.cell, friend.cell, 0, spell.range, stride):
+            if (
+                alive
+                and amount
+                and state.board.can_get_within(healer.cell, friend.cell, 0, spell.range, stride)
+            ):
                 lethal = min(amount, friend.lethal)
                 after = state.copy()
                 set_track(friend, healed(track_of(friend), lethal, amount - lethal), rules).apply(after)

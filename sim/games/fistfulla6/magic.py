@@ -1,22 +1,28 @@
 """Casting spells."""
 
-from fistful.sim.games.fistfulla6.gear import Stat
-from fistful.sim.games.fistfulla6.rolling import TEST, modified
-from fistful.sim.rules.prices import require_allowed
-from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.games.fistfulla6.attack import declare
 from fistful.sim.games.fistfulla6.blows import blow, find_spell, spell_terms
 from fistful.sim.games.fistfulla6.commands import Cast
 from fistful.sim.games.fistfulla6.defence import with_extras
 from fistful.sim.games.fistfulla6.events import Began, Deed, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
-from fistful.sim.games.fistfulla6.gear import Spell
+from fistful.sim.games.fistfulla6.gear import Spell, Stat
 from fistful.sim.games.fistfulla6.healing import heal, patient_of
-from fistful.sim.games.fistfulla6.rolling import ap_after, mishap_events, mp_after, pool, wounds
+from fistful.sim.games.fistfulla6.rolling import (
+    TEST,
+    ap_after,
+    mishap_events,
+    modified,
+    mp_after,
+    pool,
+    wounds,
+)
 from fistful.sim.games.fistfulla6.wounds import track_of
 from fistful.sim.model.dice import Dice, Pool, total
 from fistful.sim.model.events import Event, Term
 from fistful.sim.rules.legality import at_leisure, on_turn, require_reach, target_of
+from fistful.sim.rules.prices import require_allowed
+from fistful.sim.rules.scope import NO_CASE
 
 
 def healing_pool(state: State, caster: Fighter, spell: Spell, mp: int) -> Pool:

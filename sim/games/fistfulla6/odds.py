@@ -35,7 +35,9 @@ def success_odds(pool: Pool, rules: Rules) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=2048)
-def _net_odds(attack: tuple[float, ...], defence: tuple[float, ...], rules: Rules, mode: Mode) -> dict[int | None, float]:
+def _net_odds(
+    attack: tuple[float, ...], defence: tuple[float, ...], rules: Rules, mode: Mode
+) -> dict[int | None, float]:
     """The chance of each count of net successes. None is a miss."""
     odds: dict[int | None, float] = defaultdict(float)
     for scored, chance in enumerate(attack):
@@ -45,16 +47,34 @@ def _net_odds(attack: tuple[float, ...], defence: tuple[float, ...], rules: Rule
 
 
 def damage_odds(
-    state: State, attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool, case: Case = NO_CASE
+    state: State,
+    attacker: Fighter,
+    attack: Blow,
+    to_hit: Pool,
+    target: Fighter,
+    guard: Pool,
+    case: Case = NO_CASE,
 ) -> tuple[float, dict[int, float]]:
     """The chance to hit, and of each amount of the attack's own damage. What a hit sets off is left out."""
     if state.mechanics is not None:
         return _damage_odds(state, attacker, attack, to_hit, target, guard, case)
     av = target.derived.av
-    key = ("odds", attack.mode, attack.name, attack.nonlethal, attacker.ability, to_hit.dice, guard.dice, av.edge, av.blunt)
+    key = (
+        "odds",
+        attack.mode,
+        attack.name,
+        attack.nonlethal,
+        attacker.ability,
+        to_hit.dice,
+        guard.dice,
+        av.edge,
+        av.blunt,
+    )
     found: tuple[float, dict[int, float]] | None = attacker.derived.memo.get(key)
     if found is None:
-        found = attacker.derived.memo.keep(key, _damage_odds(state, attacker, attack, to_hit, target, guard, case))
+        found = attacker.derived.memo.keep(
+            key, _damage_odds(state, attacker, attack, to_hit, target, guard, case)
+        )
     return found
 
 
@@ -79,10 +99,14 @@ def _damage_odds(
             for stopped, against in enumerate(theirs):
                 net = net_successes(scored, stopped, rules, attack.mode)
                 amounts[dealt(net, {"successes": scored})] += chance * against
-    return float(sum(chance for net, chance in nets.items() if net is not None)), dict(sorted(amounts.items()))
+    return float(sum(chance for net, chance in nets.items() if net is not None)), dict(
+        sorted(amounts.items())
+    )
 
 
-def blow_odds(state: State, attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool) -> AttackOdds:
+def blow_odds(
+    state: State, attacker: Fighter, attack: Blow, to_hit: Pool, target: Fighter, guard: Pool
+) -> AttackOdds:
     """The odds of an attack in a fight with no mechanics, where it sets nothing off."""
     hit, amounts = damage_odds(state, attacker, attack, to_hit, target, guard)
     track = track_of(target)
@@ -105,7 +129,9 @@ def open_attack_odds(
     if name is None and (action := own_action(state, attacker, using)):
         return action_odds(state, attacker, target, action, defence, nonlethal)
     if name is None:
-        kinds = "weapon, harmful spell or action" if actions_of(state, attacker) else "weapon or harmful spell"
+        kinds = (
+            "weapon, harmful spell or action" if actions_of(state, attacker) else "weapon or harmful spell"
+        )
         known = [*names, *actions_of(state, attacker)]
         raise IllegalAction(f"{attacker.name} has no {kinds} called '{using}'{hint(using or '', known)}")
     mode = Mode.MELEE if any(weapon.name == name for weapon in attacker.sheet.arms) else Mode.SPELL

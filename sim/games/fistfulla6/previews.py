@@ -1,15 +1,14 @@
 """The exact odds of a command, in words, before it is made."""
 
-from attrs import evolve
-from fistful.sim.engine.forecasts import besides, glance, making, odds_of, preview_action, spell_odds
-from fistful.sim.games.fistfulla6.blows import blow_case
-from fistful.sim.games.fistfulla6.defence import chosen_defence
-from fistful.sim.rules.combat import Case
 from collections.abc import Callable
 
+from attrs import evolve
+
+from fistful.sim.engine.forecasts import glance, making, odds_of
 from fistful.sim.games.fistfulla6 import commands as cmd
 from fistful.sim.games.fistfulla6.attack import chosen_weapon, pending_attack
-from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, damage, find_spell
+from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, blow_case, damage, find_spell
+from fistful.sim.games.fistfulla6.defence import chosen_defence
 from fistful.sim.games.fistfulla6.events import Deed, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.goal import parse_goal
@@ -21,15 +20,17 @@ from fistful.sim.games.fistfulla6.healing import (
     wound_treated,
 )
 from fistful.sim.games.fistfulla6.magic import healing_pool
-from fistful.sim.games.fistfulla6.odds import blow_odds, extended_odds, simple_odds, success_odds
+from fistful.sim.games.fistfulla6.odds import blow_odds, damage_odds, extended_odds, simple_odds, success_odds
 from fistful.sim.games.fistfulla6.rolling import FUMBLE
 from fistful.sim.games.fistfulla6.skill_tests import progress_key, skill_pool
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.dice import Pool
 from fistful.sim.model.views import Preview
+from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import named
 from fistful.sim.story.common import spell_pool
 from fistful.sim.story.lines import spell_sum
+from fistful.sim.story.previews import besides, preview_action, spell_odds
 from fistful.sim.util.durations import spell_duration
 from fistful.sim.util.words import count, percent
 
@@ -37,10 +38,19 @@ _HOLDS = {Mode.GRAPPLE: ("take hold", "be held"), Mode.ESCAPE: ("break free", "l
 
 
 def _clash(
-    state: State, command: Command, attacker: Fighter, attack: Blow, mp: int, target: Fighter, case: Case | None = None
+    state: State,
+    command: Command,
+    attacker: Fighter,
+    attack: Blow,
+    mp: int,
+    target: Fighter,
+    case: Case | None = None,
 ) -> Preview:
     """Seen by the attacker, against the largest defence; or if `command` is the answer, by the defender."""
-    reply, case = command if isinstance(command, cmd.Defend) else None, case or blow_case(state, attacker, attack, target)
+    reply, case = (
+        command if isinstance(command, cmd.Defend) else None,
+        case or blow_case(state, attacker, attack, target),
+    )
     chosen = reply or cmd.Defend()
     defence, guard = chosen_defence(state, target, attack.mode, chosen.defence, chosen.mp, case)
     to_hit = attack_pool(state, attacker, attack, target, mp, case)
@@ -52,7 +62,7 @@ def _clash(
     )
     dice = f"{count(guard.dice, 'die', 'dice')}: " if reply else ""
     if attack.mode in _HOLDS:
-        hit = blow_odds(state, attacker, attack, to_hit, target, guard).hit
+        hit = damage_odds(state, attacker, attack, to_hit, target, guard, case)[0]
         return Preview(f"{dice}{percent(hit)} to {_HOLDS[attack.mode][reply is not None]}", tuple(details))
     if attack.harms:
         terms = damage(state, attacker, attack, target, 0, case and case | {"net": 0})[1]
@@ -66,7 +76,9 @@ def _clash(
         state.underway = evolve(deed, targets=(target.name,), answers=())
     seen = glance(state, making(command))
     parts = spell_odds(odds_of(seen.branches, attacker.name, target.name), target, verbs[reply is not None])
-    return Preview(dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details))
+    return Preview(
+        dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details)
+    )
 
 
 def _expected(state: State, pool: Pool, effect: Callable[[int], int], unit: str) -> Preview:
@@ -139,7 +151,12 @@ def preview(state: State, command: Command) -> Preview | None:
             attacker = named(state, command.who)
             attack = blow(attacker, state.rules, Mode(command.kind), "")
             return _clash(
-                state, command, attacker, attack, command.mp, state.fighter(command.target or attacker.held_by[0])
+                state,
+                command,
+                attacker,
+                attack,
+                command.mp,
+                state.fighter(command.target or attacker.held_by[0]),
             )
         case cmd.Cast():
             return _cast(state, named(state, command.who), command)

@@ -1,6 +1,5 @@
 """Rest, and natural recovery."""
 
-from fistful.sim.rules.scope import NO_CASE, attribute_terms, terms as modifier_terms
 from attrs import astuple, evolve
 
 from fistful.sim.games.fistfulla6.commands import Rest, Wound
@@ -14,6 +13,8 @@ from fistful.sim.model.dice import Dice, Pool, total
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import Status
 from fistful.sim.rules.legality import bonus_terms, require_peace
+from fistful.sim.rules.scope import NO_CASE, attribute_terms
+from fistful.sim.rules.scope import terms as modifier_terms
 from fistful.sim.util.durations import HOUR, parse_duration
 
 LETHAL_HOURS = 6
@@ -25,7 +26,11 @@ def recovery_pool(state: State, fighter: Fighter, track: Track, again: bool = Fa
     rules, stats = state.rules, [attribute(fighter, stat) for stat in (Stat.BODY, Stat.CONSTITUTION)]
     penalty = wound_penalty(fighter, track, rules) if rules.recovery_penalty else 0
     if state.mechanics is not None:
-        stats += [term for name, own in map(astuple, stats) for term in attribute_terms(state, fighter, name, own, NO_CASE)]
+        stats += [
+            term
+            for name, own in map(astuple, stats)
+            for term in attribute_terms(state, fighter, name, own, NO_CASE)
+        ]
         if rules.recovery_penalty:
             penalty = max(0, penalty + total(modifier_terms(state, fighter, ("penalty",), NO_CASE)))
     return pool(rules, *stats, wounds(penalty), *bonus_terms(state, fighter.name, again))

@@ -1,22 +1,21 @@
 """Building a pool, buying dice, and judging a roll."""
 
+from collections.abc import Iterable
+
 from attrs import evolve
-from fistful.sim.games.fistfulla6.fighter import Play
+
+from fistful.sim.games.fistfulla6.events import ApLost
+from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
+from fistful.sim.games.fistfulla6.gear import Stat
+from fistful.sim.games.fistfulla6.rules import Fumble, Rules
 from fistful.sim.mechanics.kits import Kit
 from fistful.sim.model.chances import DiceRule, ones_chances
-from fistful.sim.model.dice import Finer
+from fistful.sim.model.dice import Finer, Pool, total
+from fistful.sim.model.events import Event, Mishap, Rolled, Term
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.moments import minds_mishaps
 from fistful.sim.rules.scope import amounts, attribute_terms, floored, kit_in, terms
 from fistful.sim.util import limits
-from collections.abc import Iterable
-
-from fistful.sim.games.fistfulla6.events import ApLost
-from fistful.sim.games.fistfulla6.fighter import Fighter, State
-from fistful.sim.games.fistfulla6.gear import Stat
-from fistful.sim.games.fistfulla6.rules import Fumble, Rules
-from fistful.sim.model.dice import Pool, total
-from fistful.sim.model.events import Event, Mishap, Rolled, Term
 from fistful.sim.util.errors import IllegalAction
 
 FUMBLE = "fumble"
@@ -46,7 +45,9 @@ def modified(
     if state.mechanics is None or not (kit := kit_in(state, fighter, case)).modifiers:
         return base
     case, rules = case | {"roll": kinds[:1]}, state.rules
-    extra = attribute_terms(state, fighter, stat.value, attribute(fighter, stat).value, case, kit) if stat else []
+    extra = (
+        attribute_terms(state, fighter, stat.value, attribute(fighter, stat).value, case, kit) if stat else []
+    )
     if "penalty" in kit.modifiers:
         eased = floored(terms(state, fighter, ("penalty",), case, kit), fighter.penalty)
         extra += (Term(f"{term.name} (wounds)", -term.value) for term in eased)

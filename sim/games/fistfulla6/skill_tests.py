@@ -1,8 +1,5 @@
 """Simple and extended tests, in a fight, out of one, and on their own."""
 
-from fistful.sim.games.fistfulla6.rolling import TEST, modified, plus
-from fistful.sim.rules.prices import require_allowed
-from fistful.sim.rules.scope import NO_CASE
 from collections.abc import Callable
 from typing import Any
 
@@ -12,12 +9,15 @@ from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.goal import Goal, parse_goal
 from fistful.sim.games.fistfulla6.rolling import (
     FUMBLE,
+    TEST,
     ap_after,
     attribute,
     bought,
     mishap,
     mishap_events,
+    modified,
     mp_after,
+    plus,
     pool,
     skill,
     wounds,
@@ -29,6 +29,8 @@ from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.events import Completed, Event, Mishap, Rolled, Term
 from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.legality import at_leisure, bonus_terms
+from fistful.sim.rules.prices import require_allowed
+from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util import limits
 from fistful.sim.util.durations import ROUND, spell_duration
 from fistful.sim.util.errors import IllegalAction

@@ -39,7 +39,9 @@ def _struck(event: ev.Struck) -> Iterator[Line]:
         yield line("Miss.", depth=2)
         return
     if not event.terms:
-        yield line(f"{'Hit' if event.net else 'Graze'} on ", name(event.target), f", with {event.net} net.", depth=2)
+        yield line(
+            f"{'Hit' if event.net else 'Graze'} on ", name(event.target), f", with {event.net} net.", depth=2
+        )
         return
     amount = f"{event.damage} {'non-lethal ' if event.nonlethal else ''}damage"
     floor = " (never below 0)" if total(event.terms) < 0 else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fistful.sim.games.fistfulla6 import commands as cmd
-from fistful.sim.games.fistfulla6.blows import blow, weapon_blows
+from fistful.sim.games.fistfulla6.blows import blow, blow_case, open_pool, weapon_blows
 from fistful.sim.games.fistfulla6.defence import largest_pool
 from fistful.sim.games.fistfulla6.events import Deed, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
@@ -13,6 +13,7 @@ from fistful.sim.games.fistfulla6.odds import damage_odds
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.sheet import Task
 from fistful.sim.games.fistfulla6.skill_tests import skill_pool, task_command
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Spending
 from fistful.sim.model.state import UP, Status
@@ -25,8 +26,9 @@ GOOD_CHANCE = 0.5
 
 def _chance(state: State, me: Fighter, mode: Mode, other: Fighter) -> float:
     attempt = blow(me, state.rules, mode, "")
-    against = largest_pool(state, other, mode)
-    return damage_odds(me, attempt, attempt.pool.dice, other, against.dice, state.rules)[0]
+    case = blow_case(state, me, attempt, other)
+    dice, against = open_pool(state, me, attempt, case), largest_pool(state, other, mode, case)
+    return damage_odds(state, me, attempt, dice, other, against, case)[0]
 
 
 def _best_arm(book: Book, state: State, me: Fighter, target: Fighter) -> Arm:
@@ -71,7 +73,7 @@ def _grapples(book: Book, state: State, me: Fighter) -> Iterator[SupportAction]:
 def cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]:
     """Its strongest affordable healing spell, on the worst hurt of its side first."""
     spells = [spell for spell in me.sheet.spells if spell.heal is not None and spell.mp <= me.mp]
-    if not spells or me.sheet.tuning.mp is Spending.NEVER:
+    if not spells or me.sheet.tuning.mp is Spending.NEVER or forbidden(state, me, "act", "cast"):
         return
     spell = max(spells, key=lambda each: each.heal or 0)
     side = (state.fighters[name] for name in state.order)

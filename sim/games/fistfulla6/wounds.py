@@ -1,6 +1,5 @@
 """The damage track, and the numbers derived from a sheet."""
 
-from fistful.sim.model.events import Event
 from bisect import bisect_right
 
 from fistful.sim.games.fistfulla6.events import Released, TrackSet
@@ -8,6 +7,7 @@ from fistful.sim.games.fistfulla6.fighter import Derived, Fighter
 from fistful.sim.games.fistfulla6.gear import Av
 from fistful.sim.games.fistfulla6.rules import HpFormula, Rules, Tiers
 from fistful.sim.games.fistfulla6.sheet import Sheet
+from fistful.sim.model.events import Event
 from fistful.sim.model.state import UP, Status
 
 Track = tuple[int, int]
@@ -98,7 +98,9 @@ def lets_go(fighter: Fighter) -> list[Released]:
 
 
 def wounded(fighter: Fighter, amount: int, nonlethal: bool, rules: Rules) -> list[Event]:
-    marks = set_track(fighter, marked(fighter.hp, (fighter.lethal, fighter.nonlethal), amount, nonlethal), rules)
+    marks = set_track(
+        fighter, marked(fighter.hp, (fighter.lethal, fighter.nonlethal), amount, nonlethal), rules
+    )
     return [marks] if marks.hp_left else [marks, *lets_go(fighter)]
 
 

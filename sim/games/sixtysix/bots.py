@@ -6,11 +6,13 @@ from typing import NamedTuple
 from fistful.sim.games.sixtysix.commands import Use
 from fistful.sim.games.sixtysix.fighter import Fighter, State
 from fistful.sim.games.sixtysix.fights import fight_moves, harmless
-from fistful.sim.games.sixtysix.odds import move_odds, situation
+from fistful.sim.games.sixtysix.odds import damage_odds
 from fistful.sim.games.sixtysix.sheet import Rules, Technique
+from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import UP
+from fistful.sim.model.state import UP, Status
 from fistful.sim.rules.playbook import Playbook, SupportAction
+from fistful.sim.rules.prices import weapon_bans
 
 
 class Gambit(NamedTuple):
@@ -24,26 +26,30 @@ class Gambit(NamedTuple):
 def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]:
     """Its best healing move, on the worst hurt of its side first."""
     moves = fight_moves(me, healing=True)
-    if moves:
+    if moves and not forbidden(state, me, "act"):
         _, move = max(moves, key=lambda pair: pair[0].level)
         side = (state.fighters[name] for name in state.order)
-        hurt = [f for f in side if f.team == me.team and f.at and f.tier >= from_tier and f.hp_left < f.hp]
+        living = (f for f in side if f.team == me.team and f.status in (UP, Status.DOWN))
+        hurt = [f for f in living if f.tier >= from_tier and f.hp_left < f.hp]
         for patient in sorted(hurt, key=lambda fighter: fighter.hp_left):
             yield SupportAction(Use(me.name, patient.name, move.name), patient.cell, move.far)
 
 
 class Bots(Playbook[Fighter, Rules]):
     def actions(self, me: Fighter) -> int:
-        return int(not me.acted)
+        return me.resource("ap")
 
     def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Gambit]:
-        return [Gambit(move, skill.level, move.far) for skill, move in fight_moves(me, healing=False)]
+        moves = fight_moves(me, healing=False)
+        if state.mechanics is not None:
+            moves = [pair for pair in moves if not forbidden(state, me, *weapon_bans(pair[1]))]
+        return [Gambit(move, skill.level, move.far) for skill, move in moves]
 
     def strike(self, state: State, me: Fighter, arm: Gambit, target: Fighter, plain: bool) -> Command:
         return Use(me.name, target.name, arm.move.name)
 
     def damage_odds(self, state: State, me: Fighter, arm: Gambit, target: Fighter) -> Mapping[int, float]:
-        return move_odds(state, arm.level, arm.move, target, situation(state, me, arm.move, target)).damage
+        return damage_odds(state, me, arm.level, arm.move, target)
 
     def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
         """Wounds cost nothing here, so a fighter heals only the fallen and those about to fall."""
@@ -58,7 +64,7 @@ class Bots(Playbook[Fighter, Rules]):
             return
         in_order = map(state.fighters.__getitem__, state.order)
         foes = [f for f in in_order if f.team != me.team and f.status is UP and not harmless(state, me, f)]
-        if foes and not any(self.prospects(state, me, foe) for foe in foes):
+        if foes and self.arms(state, me, False) and not any(self.prospects(state, me, foe) for foe in foes):
             foe = min(foes, key=lambda each: state.board.distance(me.cell, each.cell))
             arm = max(self.arms(state, me, False), key=lambda each: each.far)
             yield SupportAction(self.strike(state, me, arm, foe, False), foe.cell, arm.far, pursue=True)

@@ -1,5 +1,9 @@
 """A check: the roll, its rerolls, advantage, and giving up hits."""
 
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import combinations_with_replacement
+from math import factorial, prod
 from typing import Any, NamedTuple
 
 from fistful.sim.games.sixtysix.commands import Check, GiveUp
@@ -7,9 +11,12 @@ from fistful.sim.games.sixtysix.events import CheckCalled, Checked, CheckKept, G
 from fistful.sim.games.sixtysix.fighter import Fighter, LastCheck, State
 from fistful.sim.games.sixtysix.sheet import Proficiency, Rules, Technique
 from fistful.sim.model.dice import Dice, Pool, total
-from fistful.sim.model.events import BonusGiven, Event, Mishap, Rolled, Term
+from fistful.sim.model.events import BonusGiven, Event, Mishap, Rolled, Source, Term
 from fistful.sim.model.state import Bonus
+from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import at_leisure, bonus_terms, named, require_no_request, require_up
+from fistful.sim.rules.scope import NO_CASE, wielding
+from fistful.sim.rules.scope import terms as modifier_terms
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, hint, match
 
@@ -19,6 +26,7 @@ HARDEST = 6
 SPECTACULAR = "spectacular"
 CHECK, REROLL = "check", "reroll"
 _ONE_DIE = Pool((), 1)
+_FACES = range(1, 7)
 
 
 class Tally(NamedTuple):
@@ -50,6 +58,29 @@ def succeeds(hits: int, difficulty: int, spectacular: bool = False) -> bool:
     return hits >= difficulty and not spectacular
 
 
+@cache
+def _after_rerolls(tally: Tally, rules: Rules) -> dict[int, float]:
+    if not tally.goes_on:
+        return {tally.hits: 1.0}
+    odds: dict[int, float] = defaultdict(float)
+    for face in _FACES:
+        for hits, chance in _after_rerolls(tally.after(face, rules), rules).items():
+            odds[hits] += chance / 6
+    return odds
+
+
+@cache
+def check_odds(level: int, advantage: int, rules: Rules) -> dict[tuple[int, bool], float]:
+    """The chance of each count of hits, and of whether the failure was spectacular."""
+    odds: dict[tuple[int, bool], float] = defaultdict(float)
+    for faces in combinations_with_replacement(_FACES, level):
+        chance = factorial(level) / prod(map(factorial, Counter(faces).values())) / 6**level
+        hits, spectacular = sum(face >= HIT_ON for face in faces), is_spectacular(level, faces.count(1))
+        for rolled, share in _after_rerolls(Tally(hits, level - hits, faces.count(6)), rules).items():
+            odds[final_hits(rolled, advantage, spectacular), spectacular] += chance * share
+    return dict(sorted(odds.items()))
+
+
 class Result(NamedTuple):
     events: list[Event]
     hits: int
@@ -58,14 +89,36 @@ class Result(NamedTuple):
 
 
 def roll_check(
-    rules: Rules, who: str, skill: Term, advantages: tuple[Term, ...], dice: Dice, purpose: str = CHECK
+    rules: Rules,
+    who: str,
+    skill: Term,
+    advantages: tuple[Term, ...],
+    dice: Dice,
+    purpose: str = CHECK,
+    opposing: bool = False,
 ) -> Result:
     """Roll a proficiency, then its rerolls one at a time. A roll given as counts already includes them."""
-    first = dice.roll(who, purpose, skill.name, Pool((Term("level", skill.value),), skill.value), HIT_ON)
+    pool = Pool((Term("level", skill.value),), skill.value)
+    if dice.exact:
+        hits, failed = dice.pick([*check_odds(pool.dice, 0, rules).items()])
+        first = Rolled(
+            who,
+            purpose,
+            skill.name,
+            pool.terms,
+            pool.dice,
+            None,
+            HIT_ON,
+            hits,
+            failed * pool.dice,
+            Source.SEED,
+        )
+    else:
+        first = dice.roll(who, purpose, skill.name, pool, HIT_ON, opposing)
     events: list[Event] = [first]
     tally = Tally(first.successes, first.dice - first.successes, (first.faces or ()).count(6))
     while tally.goes_on:
-        again = dice.roll(who, REROLL, REROLL, _ONE_DIE, HIT_ON)
+        again = dice.roll(who, REROLL, REROLL, _ONE_DIE, HIT_ON, opposing)
         events.append(again)
         tally = tally.after(again.faces[0] if again.faces else HIT_ON if again.successes else 1, rules)
     spectacular = is_spectacular(first.dice, first.ones)
@@ -94,10 +147,20 @@ def find_skill(fighter: Fighter, name: str) -> tuple[Proficiency, Technique | No
     raise IllegalAction(f"{fighter.name} has no proficiency or move called '{name}'{hint(name, known)}")
 
 
-def advantages_of(state: State, fighter: Fighter, advantage: int) -> tuple[Term, ...]:
-    return Term("advantage" if advantage > 0 else "disadvantage", advantage), *bonus_terms(
-        state, fighter.name
+def trait_terms(state: State, fighter: Fighter, kind: str, case: Case) -> list[Term]:
+    """The advantage that its traits give an `attack` or a `test`."""
+    return (
+        []
+        if state.mechanics is None
+        else modifier_terms(state, fighter, (kind, "rolls"), case | {"roll": (kind,)})
     )
+
+
+def advantages_of(
+    state: State, fighter: Fighter, advantage: int, kind: str = "test", case: Case = NO_CASE
+) -> tuple[Term, ...]:
+    called = Term("advantage" if advantage > 0 else "disadvantage", advantage)
+    return called, *trait_terms(state, fighter, kind, case), *bonus_terms(state, fighter.name)
 
 
 def _charisma(fighter: Fighter) -> Term:
@@ -116,7 +179,10 @@ def give_up(state: State, fighter: Fighter, result: Result, hits: int, charisma:
     if not hits:
         return result
     if skill:
-        bonuses = bonus_terms(state, fighter.name, again=bool(result.events))
+        bonuses = (
+            *trait_terms(state, fighter, "test", NO_CASE),
+            *bonus_terms(state, fighter.name, bool(result.events)),
+        )
         act = roll_check(state.rules, fighter.name, skill, bonuses, dice, "charisma")
         allowed = succeeds(act.hits, hits, act.spectacular)
         events += [CheckCalled(fighter.name, skill.name, hits, 0), *act.events, *setback(fighter, act)]
@@ -151,7 +217,8 @@ def decide_check(state: State, command: Check, dice: Dice) -> list[Event]:
     fighter = at_leisure(state, command.who)
     skill, move = find_skill(fighter, command.using)
     name, difficulty = (move or skill).name, command.difficulty
-    advantages = advantages_of(state, fighter, command.advantage)
+    case = wielding(state, NO_CASE, fighter.name, move.traits) if move and move.traits else NO_CASE
+    advantages = advantages_of(state, fighter, command.advantage, "test", case)
     surrender = command.give_up, command.charisma
     events, checked = make_check(
         state, fighter, Term(name, skill.level), advantages, difficulty, surrender, dice

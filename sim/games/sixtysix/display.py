@@ -6,7 +6,9 @@ from fistful.sim.games.sixtysix import commands as cmd
 from fistful.sim.games.sixtysix.fighter import Fighter, State
 from fistful.sim.games.sixtysix.fights import fight_moves
 from fistful.sim.games.sixtysix.sheet import MoveEffect, Technique
+from fistful.sim.model.dice import total
 from fistful.sim.model.views import Card, Entry, Form, Input, Section, targets
+from fistful.sim.rules.scope import terms
 
 _ADVANTAGE = Input("advantage", "Advantage", Entry.NUMBER, low=-6, high=6)
 _GIVE_UP = Input("give_up", "Give up hits", Entry.NUMBER, high=12)
@@ -51,11 +53,12 @@ def sections(fighter: Fighter) -> list[Section]:
     return [Section(title, rows) for title, rows in parts.items() if rows]
 
 
-def sheet_fields(fighter: Fighter) -> dict[str, Any]:
+def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     sheet = fighter.sheet
+    more = terms(state, fighter, ("defence",), {"roll": ("defence",)}) if state.mechanics else ()
     return {
         "hp": fighter.hp,
-        "guard": sheet.guard,
+        "guard": max(0, sheet.guard + total(more)),
         "initiative": fighter.initiative,
         "proficiencies": {skill.name: skill.level for skill in sheet.proficiencies.values()},
         "attack": {move.name: skill.level for skill, move in fight_moves(fighter, healing=False)},

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from fistful.sim.engine.loop import decide
-from fistful.sim.games.sixtysix.checks import Result, setback
+from fistful.sim.games.sixtysix.checks import Result, check_odds, setback
 from fistful.sim.games.sixtysix.commands import Use
 from fistful.sim.games.sixtysix.events import Used
 from fistful.sim.games.sixtysix.fighter import Fighter, State
 from fistful.sim.games.sixtysix.fights import difficulty_of, effect_terms, find_move, set_hp
-from fistful.sim.games.sixtysix.odds import check_odds, situation
+from fistful.sim.games.sixtysix.odds import situation
 from fistful.sim.games.sixtysix.sheet import Rules
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, total
 from fistful.sim.model.events import BonusEnded, HealthSet
 from fistful.sim.rules.lab_hooks import Branch, DuelModel
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 
 
@@ -29,7 +30,8 @@ class Exchange(DuelModel[Fighter, Rules]):
         difficulty = difficulty_of(state, move, target)
         odds = check_odds(skill.level, situation(state, user, move, target), state.rules)
         # A move uses up the turn and any penalty whatever is rolled, so any dice will show it.
-        for event in decide(game_of(state), state, command, Dice(0)):
+        decide(game_of(state), play := Play(state.copy(), Dice(0)), command)
+        for event in play.events:
             if isinstance(event, (Used, BonusEnded)):
                 event.apply(state)
         ways: dict[bool, dict[int, float]] = defaultdict(lambda: defaultdict(float))

@@ -30,6 +30,24 @@ class Used(Event):
 
 
 @frozen
+class Countered(Event):
+    """A character made a free attack with a move, because of the trait or action `cause`."""
+
+    who: str
+    move: str
+    target: str
+    cause: str
+
+
+@frozen
+class Guarded(Event):
+    """Traits made a character's guard the sum of these `terms`, for one attack."""
+
+    who: str
+    terms: tuple[Term, ...]
+
+
+@frozen
 class GaveUp(Event):
     """A character tried to give up `hits`. It is `allowed` unless a Charisma check failed."""
 

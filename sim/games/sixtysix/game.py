@@ -9,6 +9,7 @@ from attrs import evolve
 from fistful.sim.games.sixtysix import checks, display, events, fights, odds, story  # noqa: F401  (story registers tellers)
 from fistful.sim.games.sixtysix import commands as cmd
 from fistful.sim.games.sixtysix.bots import Bots
+from fistful.sim.games.sixtysix.combat import Fighting
 from fistful.sim.games.sixtysix.dialect import DIALECT
 from fistful.sim.games.sixtysix.fighter import Fighter, State
 from fistful.sim.games.sixtysix.sheet import Rules, Sheet
@@ -18,6 +19,7 @@ from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, Event
 from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, Section
 from fistful.sim.rules.game import Decider, Fault, Game
+from fistful.sim.rules.play import InPlay
 from fistful.sim.util.record import records_in
 from fistful.sim.util.words import fold
 
@@ -33,10 +35,10 @@ class SixtySix(Game[Fighter, Rules]):
     sheet_type = Sheet
     dialect = DIALECT
     fighter_type = Fighter
-    deciders: ClassVar[Mapping[type[Command], Decider]] = {
+    deciders: ClassVar[Mapping[type[Command], Decider | InPlay]] = {
         cmd.Check: checks.decide_check,
         cmd.GiveUp: checks.decide_give_up,
-        cmd.Use: fights.decide_use,
+        cmd.Use: InPlay(fights.decide_use),
         cmd.Adjust: fights.decide_adjust,
     }
     events = records_in(events, Event)
@@ -81,6 +83,10 @@ class SixtySix(Game[Fighter, Rules]):
         return fights.harmless(state, fighter, enemy)
 
     @cached_property
+    def combat(self) -> Fighting:
+        return Fighting()
+
+    @cached_property
     def playbook(self) -> Bots:
         return Bots()
 
@@ -106,7 +112,7 @@ class SixtySix(Game[Fighter, Rules]):
         return display.sections(fighter)
 
     def sheet_fields(self, state: State, fighter: Fighter) -> dict[str, Any]:
-        return display.sheet_fields(fighter)
+        return display.sheet_fields(state, fighter)
 
     def roll(
         self, rules: Rules, pool: int, tn: str | None, advantage: int, dice: Dice

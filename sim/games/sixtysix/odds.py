@@ -1,57 +1,42 @@
 """Exact odds: the rules' own functions, followed over every face in place of a roll."""
 
-from collections import Counter, defaultdict
-from functools import cache
-from itertools import combinations_with_replacement
-from math import factorial, prod
+from collections import defaultdict
 
+from fistful.sim.engine.forecasts import action_odds, glance, making, odds_of, own_action
 from fistful.sim.games.sixtysix.checks import (
     HARDEST,
-    HIT_ON,
     SPECTACULAR,
-    Tally,
     advantages_of,
     bare_check,
-    final_hits,
+    check_odds,
     find_skill,
-    is_spectacular,
     succeeds,
 )
 from fistful.sim.games.sixtysix.commands import Check, Use
-from fistful.sim.games.sixtysix.fighter import Fighter, State
-from fistful.sim.games.sixtysix.fights import NOTICE, cover_term, difficulty_of, effect_terms, find_move
+from fistful.sim.games.sixtysix.events import Checked
+from fistful.sim.games.sixtysix.fighter import Fighter, Play, State
+from fistful.sim.games.sixtysix.fights import (
+    NOTICE,
+    cover_term,
+    damage,
+    difficulty_of,
+    find_move,
+    move_case,
+    strike,
+)
 from fistful.sim.games.sixtysix.sheet import MoveEffect, Rules, Technique
-from fistful.sim.model.commands import Command
+from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.dice import total
 from fistful.sim.model.views import AttackOdds, Preview, RollOdds
+from fistful.sim.rules import moments
+from fistful.sim.rules.cases import between, in_reach
+from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import named
+from fistful.sim.rules.outcomes import outcomes
+from fistful.sim.rules.scope import NO_CASE
+from fistful.sim.story.previews import besides, preview_action, spell_odds
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, percent
-
-_FACES = range(1, 7)
-
-
-@cache
-def _after_rerolls(tally: Tally, rules: Rules) -> dict[int, float]:
-    if not tally.goes_on:
-        return {tally.hits: 1.0}
-    odds: dict[int, float] = defaultdict(float)
-    for face in _FACES:
-        for hits, chance in _after_rerolls(tally.after(face, rules), rules).items():
-            odds[hits] += chance / 6
-    return odds
-
-
-@cache
-def check_odds(level: int, advantage: int, rules: Rules) -> dict[tuple[int, bool], float]:
-    """The chance of each count of hits, and of whether the failure was spectacular."""
-    odds: dict[tuple[int, bool], float] = defaultdict(float)
-    for faces in combinations_with_replacement(_FACES, level):
-        chance = factorial(level) / prod(map(factorial, Counter(faces).values())) / 6**level
-        hits, spectacular = sum(face >= HIT_ON for face in faces), is_spectacular(level, faces.count(1))
-        for rolled, share in _after_rerolls(Tally(hits, level - hits, faces.count(6)), rules).items():
-            odds[final_hits(rolled, advantage, spectacular), spectacular] += chance * share
-    return dict(sorted(odds.items()))
 
 
 def roll_odds(rules: Rules, level: int, tn: str | None, advantage: int) -> RollOdds:
@@ -66,23 +51,24 @@ def roll_odds(rules: Rules, level: int, tn: str | None, advantage: int) -> RollO
     return RollOdds(float(success), {SPECTACULAR: odds[0, True]}, dict(hits))
 
 
-def move_odds(
-    state: State, level: int, move: Technique, target: Fighter, advantage: int, given_up: int = 0
-) -> AttackOdds:
-    """For a healing move, `damage` is the amount healed."""
-    difficulty, hit = difficulty_of(state, move, target), 0.0
-    amounts: dict[int, float] = defaultdict(float)
-    for (hits, spectacular), chance in check_odds(level, advantage, state.rules).items():
-        terms = effect_terms(move, max(0, hits - given_up), difficulty, spectacular)
-        amounts[total(terms)] += chance
-        hit += chance * bool(terms)
-    down = sum(chance for amount, chance in amounts.items() if amount >= target.hp_left)
-    return AttackOdds(hit, dict(sorted(amounts.items())), sum(n * p for n, p in amounts.items()), float(down))
+def damage_odds(
+    state: State, user: Fighter, level: int, move: Technique, target: Fighter
+) -> dict[int, float]:
+    """The chance of each amount of a move's own damage, as if in reach. What a hit sets off is left out."""
+    case = move_case(state, user, move, target)
+    case = case and in_reach(case, 0, move.far)
+    difficulty, amounts = difficulty_of(state, move, target, case), defaultdict[int, float](float)
+    for (hits, spectacular), chance in check_odds(
+        level, situation(state, user, move, target, case), state.rules
+    ).items():
+        amounts[damage(state, move, hits, difficulty, spectacular, case)[1]] += chance
+    return dict(sorted(amounts.items()))
 
 
-def situation(state: State, user: Fighter, move: Technique, target: Fighter, advantage: int = 0) -> int:
+def situation(state: State, user: Fighter, move: Technique, target: Fighter, case: Case = NO_CASE) -> int:
     """The advantage that a move would have, all told."""
-    return total((*advantages_of(state, user, advantage), cover_term(state, move, target)))
+    kind = "test" if move.effect is MoveEffect.HEAL else "attack"
+    return total((*advantages_of(state, user, 0, kind, case), cover_term(state, move, target)))
 
 
 def open_attack_odds(
@@ -90,39 +76,48 @@ def open_attack_odds(
 ) -> AttackOdds:
     if defence or nonlethal:
         raise IllegalAction("66 has no defences to choose and no non-lethal damage")
-    skill, move = find_move(user, using)
+    if action := own_action(state, user, using):
+        return action_odds(state, user, target, action, None, False)
+    move = find_move(user, using)[1]
     if move.effect is MoveEffect.HEAL:
         raise IllegalAction(f"{move.name} heals, so it is not an attack")
-    return move_odds(state, skill.level, move, target, 0)
+
+    def run(play: Play) -> None:
+        play.in_the_open, pair = True, (play.state.fighters[user.name], play.state.fighters[target.name])
+        case = in_reach(between(state, *pair) | move_case(play.state, pair[0], move, pair[1]), 0, move.far)
+        moments.attack(play, lambda: strike(play, pair[0], move, pair[1], case, Use()))
+
+    return odds_of(outcomes(state, run), user.name, target.name)
 
 
 def _preview_use(state: State, user: Fighter, command: Use) -> Preview:
     skill, move = find_move(user, command.using)
     target = state.fighter(command.target or user.name)
-    advantage = situation(state, user, move, target, command.advantage)
-    odds = move_odds(state, skill.level, move, target, advantage, command.give_up)
-    against = "" if move.effect else f" against guard {difficulty_of(state, move, target)}"
+    case, seen = move_case(state, user, move, target), glance(state, making(command))
+    advantage = situation(state, user, move, target, case) + command.advantage
+    against = "" if move.effect else f" against guard {difficulty_of(state, move, target, case)}"
     details = (f"{skill.name}: {count(skill.level, 'die', 'dice')}{against}, advantage {advantage:+}", NOTICE)
     if move.effect is MoveEffect.HEAL:
         healing = sum(
-            min(amount, target.hp - target.hp_left) * chance for amount, chance in odds.damage.items()
+            way.chance * (way.state.fighters[target.name].hp_left - target.hp_left) for way in seen.branches
         )
         return Preview(f"{healing:.1f} healing expected", details)
-    down = f", {percent(odds.down)} down" if odds.down else ""
-    return Preview(f"{percent(odds.hit)} to hit, {odds.mean_damage:.1f} damage expected{down}", details)
+    parts = spell_odds(odds_of(seen.branches, user.name, target.name), target, "hit")
+    return Preview(seen.marked(", ".join(parts + besides(seen.branches, target, user))), details)
 
 
 def _preview_check(state: State, fighter: Fighter, command: Check) -> Preview:
     skill, _ = find_skill(fighter, command.using)
-    advantage = total(advantages_of(state, fighter, command.advantage))
-    odds = check_odds(skill.level, advantage, state.rules).items()
-    kept = [(max(0, hits - command.give_up), spectacular, chance) for (hits, spectacular), chance in odds]
+    ways = glance(state, making(command)).branches
+    checks = [(next(e for e in way.events if isinstance(e, Checked)), way.chance) for way in ways]
+    terms = max((checked.terms[1:] for checked, _ in checks), key=len)
+    advantage = total(term for term in terms if term.name != "given up")
     details = (f"{skill.name}: {count(skill.level, 'die', 'dice')}, advantage {advantage:+}",)
     if command.difficulty is None:
-        return Preview(f"{sum(hits * chance for hits, _, chance in kept):.1f} hits expected", details)
-    success = sum(
-        chance for hits, spectacular, chance in kept if succeeds(hits, command.difficulty, spectacular)
-    )
+        return Preview(
+            f"{sum(checked.hits * chance for checked, chance in checks):.1f} hits expected", details
+        )
+    success = sum(chance for checked, chance in checks if checked.success)
     supernatural = " (supernatural)" if command.difficulty > HARDEST else ""
     return Preview(f"{percent(success)} to succeed{supernatural}", details)
 
@@ -132,4 +127,4 @@ def preview(state: State, command: Command) -> Preview | None:
         return _preview_use(state, named(state, command.who), command)
     if isinstance(command, Check):
         return _preview_check(state, named(state, command.who), command)
-    return None
+    return preview_action(state, command) if isinstance(command, Act) else None

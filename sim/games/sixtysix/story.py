@@ -29,6 +29,26 @@ def _used(event: ev.Used) -> Iterator[Line]:
 
 
 @tell.register
+def _countered(event: ev.Countered) -> Iterator[Line]:
+    yield line(
+        name(event.who),
+        " takes a free attack on ",
+        name(event.target),
+        f" with {event.move}, from {event.cause}.",
+    )
+
+
+@tell.register
+def _guarded(event: ev.Guarded) -> Iterator[Line]:
+    yield line(
+        name(event.who),
+        f" has guard {total(event.terms)}",
+        (f" = {spell_sum(event.terms)}", Ink.FAINT),
+        depth=2,
+    )
+
+
+@tell.register
 def _gave_up(event: ev.GaveUp) -> Iterator[Line]:
     verb = "gives up" if event.allowed else "fails to give up"
     yield line(name(event.who), f" {verb} {count(event.hits, 'hit')}.", depth=2)
@@ -48,7 +68,7 @@ def _checked(event: ev.Checked) -> Iterator[Line]:
 
 @tell.register
 def _landed(event: ev.Landed) -> Iterator[Line]:
-    if event.hit:
+    if event.terms:
         working = f" = {spell_sum(event.terms, value_first=True)}"
         yield line((f"{event.damage} damage", Ink.HARM), (working, Ink.FAINT), depth=2)
 

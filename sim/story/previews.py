@@ -1,0 +1,84 @@
+"""The odds of an attack or an action in words, before it is made."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fistful.sim.engine.forecasts import GLANCE, against_one, glance, odds_of, suffered
+from fistful.sim.model.commands import Act
+from fistful.sim.model.dice import Pool
+from fistful.sim.model.effect_events import Gained, Mended, Shifted
+from fistful.sim.model.events import Rolled
+from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.views import AttackOdds, Preview
+from fistful.sim.rules.aims import plan
+from fistful.sim.rules.legality import named
+from fistful.sim.rules.outcomes import Branch
+from fistful.sim.rules.prices import spell_resource
+from fistful.sim.story.common import spell_pool
+from fistful.sim.util.words import listed, percent
+
+
+def spell_odds(odds: AttackOdds, target: BaseFighter, verb: str | None) -> list[str]:
+    """`62% to hit`, `3.1 damage expected`, and what else may befall the target."""
+    had = {each.name for each in target.conditions}
+    now = odds.conditions or {}
+    return [
+        *[f"{percent(odds.hit)} to {verb}"] * bool(verb),
+        *[f"{odds.mean_damage:.1f} damage expected"] * bool(odds.mean_damage or "hit" in (verb or "")),
+        *[f"{percent(odds.down)} down"] * bool(odds.down and (target.hp_left or "hit" in (verb or ""))),
+        *(f"{percent(chance)} {name}" for name, chance in now.items() if name not in had),
+        *(
+            f"{percent(1 - now.get(name, 0))} no longer {name}"
+            for name in sorted(had)
+            if now.get(name, 0) < 1 - 1e-9
+        ),
+    ]
+
+
+def besides(branches: Sequence[Branch], target: BaseFighter, actor: BaseFighter) -> list[str]:
+    """Healing, pushes and gains, which the odds of an attack leave out."""
+    sums = defaultdict[str, float](float)
+    for chance, _, events in branches:
+        moved = any(isinstance(event, Shifted) and event.who == target.name for event in events)
+        sums["%moved"] += chance * moved
+        sums[f"damage to {actor.name}"] += chance * (
+            suffered(events, actor.name) if actor is not target else 0
+        )
+        for event in events:
+            if isinstance(event, Mended) and event.who == target.name:
+                sums["healing expected"] += chance * event.amount
+            elif isinstance(event, Gained) and not event.paid and event.who == target.name:
+                sums[spell_resource(event.what)] += chance * event.change
+    return [
+        f"{percent(n)} {what[1:]}" if what[0] == "%" else f"{n:.1f} {what}" for what, n in sums.items() if n
+    ]
+
+
+def pools_in(branches: Sequence[Branch]) -> list[str]:
+    rolls = (event for event in branches[0].events if isinstance(event, Rolled) and event.terms)
+    return [*dict.fromkeys(f"{r.who}, {r.label}: {spell_pool(Pool(r.terms, r.dice))}" for r in rolls)][:4]
+
+
+def preview_action(state: AnyState, command: Act) -> Preview:
+    actor = named(state, command.who)
+    planned = plan(state, actor, command)
+    action, targets = planned.action, planned.deed.targets
+    paid = listed(f"{amount} {spell_resource(what)}" for what, amount in planned.price.items() if amount)
+    lines, details = {}, [f"costs {paid or 'nothing'}"]
+    verb = ("hit" if action.attack else "succeed") if action.rolls else None
+    total = 0.0
+    for name in targets:
+        seen = glance(state, against_one(state, planned, name), max(40, GLANCE // len(targets)))
+        odds, target = odds_of(seen.branches, actor.name, name), state.fighters[name]
+        parts = spell_odds(odds, target, verb) + besides(seen.branches, target, actor)
+        lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
+        total += odds.mean_damage
+        details += pools_in(seen.branches) if len(targets) == 1 else ()
+    if action.description:
+        details.append(action.description)
+    if not action.spreads:
+        return Preview(lines[targets[0]], tuple(details))
+    friends = [name for name in targets if state.fighters[name].team == actor.team]
+    summary = f"touches {listed(targets) or 'nobody'}{f': {total:.1f} damage expected' if total else ''}"
+    warning = f" ({listed(friends)}: own side!)" if friends and total else ""
+    return Preview(summary + warning, (*(f"{name}: {line}" for name, line in lines.items()), *details))
