@@ -74,7 +74,11 @@ class Position:
         pair = state.fighter(attacker), state.fighter(target)
         odds = game_of(state).attack_odds(state, *pair, using, defence, nonlethal)
         return AttackOdds(
-            hit=odds.hit, mean_damage=odds.mean_damage, damage=dict(odds.damage), down=odds.down
+            hit=odds.hit,
+            mean_damage=odds.mean_damage,
+            damage=dict(odds.damage),
+            down=odds.down,
+            conditions=dict(odds.conditions or {}),
         )
 
     def legal_actions(self) -> list[Action]:

@@ -1,7 +1,7 @@
 """The records that the API gives back. Their fields are those of the commands' `--json`."""
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fistful.sim.testing import is_snapshot
@@ -47,3 +47,5 @@ class AttackOdds:
     damage: dict[int, float]
     """The chance of each amount. Misses count as 0, and nothing is cut to the target's remaining HP."""
     down: float
+    conditions: dict[str, float] = field(default_factory=dict)
+    """The chance that the target has each condition afterwards."""

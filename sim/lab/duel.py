@@ -7,12 +7,15 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Terrain, label
-from fistful.sim.lab.phases import NotExact, Orders, Phase, Phases
+from fistful.sim.lab.long_duel import LongWalk, uncounted
+from fistful.sim.lab.phases import NEGLIGIBLE, NotExact, Orders, Phase, Phases, Result
+from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.reach import Reach, reach
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, HealthSet
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
-from fistful.sim.model.state import UP, AnyState
+from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.lab_hooks import DuelModel
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.rules.stages import opening_state
@@ -20,8 +23,6 @@ from fistful.sim.rules.turns import turn_order
 from fistful.sim.util import limits
 from fistful.sim.util.words import count
 
-NEGLIGIBLE = 1e-16
-"""A line of play less likely than this is lost in a float's rounding, and is not followed further."""
 MOST_PHASES = limits.DUEL_STATES // 10
 MOST_VISITS = 25 * limits.DUEL_STATES
 _TOO_MANY = f"it can go too many ways, past the limit of {limits.DUEL_STATES:,} positions"
@@ -35,6 +36,8 @@ class Duel:
     mean_rounds: float
     retrained: tuple[str, ...] = field(default=(), kw_only=True)
     """The fighters whose own tactic is not `simple`."""
+    left_out: tuple[str, ...] = field(default=(), kw_only=True)
+    """What is on their sheets that `simple` never uses."""
 
     @property
     def draw(self) -> float:
@@ -46,6 +49,7 @@ class Duel:
             "draw": self.draw,
             "draw_causes": self.draw_causes,
             "mean_rounds": self.mean_rounds,
+            "left_out": list(self.left_out),
         }
 
     def rows(self) -> list[dict[str, Any]]:
@@ -178,8 +182,7 @@ class _Walk:
         self._edges[number] = edges
         return edges
 
-    def play(self, weight: float, rounds: int) -> tuple[list[float], dict[str, float], float]:
-        """Each fighter's chance to win, the chance of each cause of a draw, and the mean rounds."""
+    def play(self, weight: float, rounds: int) -> Result:
         first, second = (fighter.hp_left for fighter in self._opening.fighters.values())
         going = {self._node((self._phases.first, first, second)): weight}
         wins, draws, length, visits = [0.0, 0.0], defaultdict[str, float](float), 0.0, 0
@@ -213,6 +216,24 @@ class _Walk:
         return wins, draws, length
 
 
+def _in_play(scenario: Scenario) -> Reach | None:
+    """The mechanics that can come into a fight of `simple` bots, who take no actions. None if none can."""
+    if scenario.mechanics is None:
+        return None
+    idle = evolve(scenario.mechanics, actions={})
+    found = reach(idle, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
+    gear = (each for sheet in scenario.fighters for each in sheet.gear)
+    priced = any(getattr(each, "cost", None) or getattr(each, "when", None) for each in gear)
+    return found if found.traits or priced or scenario.rules.formulas.damage else None  # type: ignore[attr-defined]
+
+
+def left_out(state: AnyState, fighter: BaseFighter) -> list[str]:
+    """What a fighter has that a duel of `simple` bots makes no use of."""
+    model = game_of(state).duel_model()
+    actions = (f"action {name}" for name in actions_of(state, fighter))
+    return [f"{fighter.name}'s {each}" for each in (*(model.left_out(fighter) if model else ()), *actions)]
+
+
 def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     """Both fighters play as `simple`. `first` names one who acts first in every round, whatever the rules.
 
@@ -226,7 +247,12 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     plain = evolve(scenario, fighters=sheets, max_rounds=limits.ROUNDS)  # the walk counts the rounds itself
     if why := _obstacle(plain):
         raise NotExact(why)
-    opening = opening_state(plain)
+    opening, found = opening_state(plain), _in_play(plain)
+    unused = tuple(each for fighter in opening.fighters.values() for each in left_out(opening, fighter))
+    if found is None:
+        opening = opening_state(evolve(plain, mechanics=None))
+    elif why := uncounted(found):
+        raise NotExact(why)
     if first is None:
         futures = [_orders(opening, model, name) for name in opening.fighters]
         futures = futures[:1] if futures[0] == futures[1] else futures
@@ -235,11 +261,12 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
 
     win, draws, length = dict.fromkeys(opening.teams, 0.0), defaultdict[str, float](float), 0.0
     for orders in futures:
-        wins, causes, rounds = _Walk(opening, model, orders).play(1 / len(futures), scenario.max_rounds)
+        walk = _Walk(opening, model, orders) if found is None else LongWalk(opening, found, orders)
+        wins, causes, rounds = walk.play(1 / len(futures), scenario.max_rounds)
         length += rounds
         for team, chance in zip(win, wins, strict=True):
             win[team] = min(1.0, win[team] + chance)
         for cause, chance in causes.items():
             draws[cause] = min(1.0, draws[cause] + chance)
     retrained = tuple(sheet.name for sheet in scenario.fighters if sheet.tactic is not Tactic.SIMPLE)
-    return Duel(win, dict(sorted(draws.items())), length, retrained=retrained)
+    return Duel(win, dict(sorted(draws.items())), length, retrained=retrained, left_out=unused)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 
 from fistful.sim.grid import Board, Grid
-from fistful.sim.lab.duel import solve_duel
+from fistful.sim.lab.duel import left_out, solve_duel
 from fistful.sim.lab.phases import NotExact
 from fistful.sim.lab.setup import Setup
 from fistful.sim.model.scenario import Scenario
@@ -40,6 +40,8 @@ class Matrix:
     matchups: Sequence[Matchup] = ()
     unsolved: str | None = None
     """Why some duels have no figures."""
+    left_out: Sequence[str] = ()
+    """What is on the two sheets that the duels make no use of."""
 
     @property
     def progress(self) -> float:
@@ -51,6 +53,7 @@ class Matrix:
             "against": self.against,
             "interrupted": self.progress < 1,
             "matchups": self.rows(),
+            "left_out": list(self.left_out),
         }
 
     def rows(self) -> list[dict[str, Any]]:
@@ -81,7 +84,15 @@ def fill_matrix(
         raise FistfulError(f"there is no {shop.weapon_word} here for {name} to try")
     if (size := len(armed) * len(armoured)) > 10 * limits.VARIATIONS:
         raise FistfulError(f"{size:,} matchups is past the limit of {10 * limits.VARIATIONS:,}")
-    matrix = Matrix(name, rival, own_skills, (shop.weapon_word, shop.armour_word), [*armed], [*armoured])
+    opening = opening_state(scenario)
+    unused = [
+        each
+        for who in dict.fromkeys((name, rival or name))
+        for each in left_out(opening, opening.fighters[who])
+    ]
+    unused = [each for each in unused if not any(each.startswith(f"{name}'s {tried} (") for tried in armed)]
+    words = shop.weapon_word, shop.armour_word
+    matrix = Matrix(name, rival, own_skills, words, [*armed], [*armoured], left_out=unused)
     yield matrix
     for weapon, wielder in armed.items():
         for armour, wearer in armoured.items():

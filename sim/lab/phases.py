@@ -24,6 +24,10 @@ from fistful.sim.util.errors import FistfulError
 
 Orders = Mapping[tuple[str, ...], float]
 """The chance of each turn order, in any one round."""
+Result = tuple[list[float], dict[str, float], float]
+"""Each fighter's chance to win, the chance of each cause of a draw, and the mean rounds."""
+NEGLIGIBLE = 1e-16
+"""A line of play less likely than this is lost in a float's rounding, and is not followed further."""
 
 
 class NotExact(FistfulError):

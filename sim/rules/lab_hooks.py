@@ -32,6 +32,10 @@ class DuelModel(ABC, Generic[F, R]):
     @abstractmethod
     def wound(self, fighter: F, damage: int, rules: R) -> HealthSet: ...
 
+    def left_out(self, fighter: F) -> Iterator[str]:
+        """What is on its sheet that `simple` never uses, such as `spell bolt`."""
+        return iter(())
+
     def initiative_odds(self, fighter: F, rules: R) -> Sequence[float] | None:
         """The chance of each score, from 0, where initiative is rolled each round."""
         return None

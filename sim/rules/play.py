@@ -1,6 +1,6 @@
 """One step while it is worked out. Each event is applied as it is emitted, so the rules see their results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple
 
 from fistful.sim.model.dice import Dice
@@ -20,6 +20,8 @@ class Play(Generic[F, R]):
     effects_run = 0
     in_the_open = False
     """For exact odds: whether the chosen attack is made as if in reach and with no cover."""
+    orders: Sequence[tuple[tuple[str, ...], float]] = ()
+    """For exact odds: the chance of each turn order, in place of initiative."""
     _spent_to = 0
 
     def __init__(self, state: State[F, R], dice: Dice) -> None:

@@ -62,7 +62,7 @@ def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
     taken = [sheet.at for sheet in following.fighters if sheet.at]
     cells = gather(following.board, {team: len(joining)}, taken, placed)[team]
     sheets = [
-        evolve(fighter.sheet, at=cell, surprised=False, hidden=False, arrives=1)
+        evolve(fighter.sheet, at=cell, surprised=False, hidden=False, arrives=1, conditions=())
         for fighter, cell in zip(joining, cells, strict=True)
     ]
     fighters = {}

@@ -40,7 +40,7 @@ def turn_order(game: AnyGame, state: AnyState, scores: dict[str, int] | None, di
 def start_round(game: AnyGame, play: AnyPlay, order: tuple[str, ...] = ()) -> None:
     """`order` stands in for initiative."""
     state, dice = play.state, play.dice
-    number = state.round + 1
+    number, order = state.round + 1, dice.pick(play.orders) if play.orders else order
     for bonus in state.bonuses:
         if bonus.until is not None and bonus.until < number:
             play.emit(BonusEnded(bonus))

@@ -62,5 +62,7 @@ JOBS = 256
 """The processes that play a batch on one machine."""
 DUEL_STATES = 200_000
 """The positions that an exact duel may pass through."""
+DUEL_WAYS = 300_000
+"""The ways for its steps to go that an exact duel with mechanics will follow."""
 PROBLEMS = 100
 """The most problems that are listed before reading stops."""

@@ -44,7 +44,9 @@ def _roll(
 @click.argument("scenario")
 @click.argument("attacker")
 @click.argument("target")
-@click.option("--with", "using", metavar="NAME", help="The weapon, spell or move. Default: the first listed.")
+@click.option(
+    "--with", "using", metavar="NAME", help="The weapon, spell, move or action. Default: the first."
+)
 @click.option(
     "--defence", "--defense", metavar="NAME", help="dodge, block, parry or none. Default: the largest."
 )
@@ -72,7 +74,8 @@ def _attack(
     weapon = (match(using, names) or using) if using else names[0]
     answer = f", defence {defence}" if defence else ""
     output.give(
-        {"hit": odds.hit, "mean_damage": odds.mean_damage, "damage": dict(odds.damage), "down": odds.down},
+        {"hit": odds.hit, "mean_damage": odds.mean_damage, "damage": dict(odds.damage), "down": odds.down}
+        | ({} if odds.conditions is None else {"conditions": dict(odds.conditions)}),
         [{"damage": amount, "chance": chance} for amount, chance in odds.damage.items()],
         "exact.attack_report",
         f"{striker.name} attacks {struck.name} with {weapon}{', non-lethal' * nonlethal}{answer}",

@@ -1,6 +1,6 @@
 """Reports of exact odds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.console import RenderableType
 
@@ -40,7 +40,13 @@ def roll_report(title: str, odds: RollOdds) -> RenderableType:
 
 def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
     gist = f"Hits {share(odds.hit, 2)}, deals {odds.mean_damage:.2f} on average, downs {share(odds.down, 2)}."
+    after = listed(f"{name} {share(chance, 2)}" for name, chance in (odds.conditions or {}).items())
+    gist += f" Conditions afterwards: {after}." if after else ""
     return page(titled(title, gist), _spread("Damage", odds.damage), notice or None)
+
+
+def _left_out(unused: Sequence[str]) -> str | None:
+    return f"Left out: {'; '.join(unused)}. `fistful batch` counts everything." if unused else None
 
 
 def duel_report(name: str, duel: Duel, notice: str) -> RenderableType:
@@ -59,6 +65,7 @@ def duel_report(name: str, duel: Duel, notice: str) -> RenderableType:
         titled(f"{name}: exact odds for two `simple` fighters"),
         table(("Winner", "Chance", ""), rows),
         " ".join(notes),
+        _left_out(duel.left_out),
         notice or None,
     )
 
@@ -90,6 +97,7 @@ def matrix_report(matrix: Matrix, notice: str) -> RenderableType:
         titled(f"{matrix.fighter} with each {weapon}, against {rival} with each {armour}"),
         HeatMap(matrix.weapons, matrix.armours, cells),
         words(key, "dim"),
+        _left_out(matrix.left_out),
         matrix.unsolved and f"Not every duel can be solved exactly: {matrix.unsolved}. Try `fistful sweep`.",
         notice or None,
     )

@@ -8,8 +8,8 @@ from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route
 from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.rules import movement
 from fistful.sim.rules.playbook import Arm, Playbook, Prospect
-from fistful.sim.rules.registry import game_of
 
 HORIZON = 80
 """The dearest way that it weighs cell by cell. Toward anything farther it just marches."""
@@ -45,7 +45,7 @@ class Reach:
     def walk(self, fighter: BaseFighter, budget: int) -> Mask:
         """Where someone else could stop, if the planner were not there."""
         here = self.board.layout.bit(fighter.cell)
-        if game_of(self.state).pinned(fighter):
+        if movement.pinned(self.state, fighter):
             return here
         return self._paths(fighter, max(budget, fighter.sheet.speed + 2)).within(budget) & self.free | here
 

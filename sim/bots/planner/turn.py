@@ -14,9 +14,9 @@ from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
 from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.rules import movement
 from fistful.sim.rules.movement import paths_and_room
 from fistful.sim.rules.playbook import PLACES, Arm, Effort, Prospect, SupportAction, end_turn
-from fistful.sim.rules.registry import game_of
 
 
 class Strike(NamedTuple):
@@ -42,7 +42,7 @@ class Planner:
         self.worth, self.reach = Worth(book, state, me), Reach(book, state, me)
         self.aims, self.actions = self.worth.aims, book.actions(me)
         self.here = self.board.layout.bit(me.cell)
-        pinned = game_of(state).pinned(me)
+        pinned = movement.pinned(state, me)
         self.sprint = None if pinned or not self.actions else book.sprint(state, me)
         pace, sprints = (self.sprint[1], min(SPRINTS, self.actions)) if self.sprint else (0, 0)
         self.budgets = [0 if pinned else me.movement + count * pace for count in range(sprints + 1)]

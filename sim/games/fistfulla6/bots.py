@@ -6,7 +6,14 @@ from typing import TypeVar
 from fistful.sim.games.fistfulla6 import commands as cmd
 from fistful.sim.games.fistfulla6.attack import can_make, pending_attack
 from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, blow_case, spell_blows, weapon_blows
-from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, defence_cost, defences, largest_pool, with_extras
+from fistful.sim.games.fistfulla6.defence import (
+    NO_DEFENCE,
+    NO_DICE,
+    defence_cost,
+    defences,
+    largest_pool,
+    with_extras,
+)
 from fistful.sim.games.fistfulla6.events import Attacked, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.odds import damage_odds
@@ -18,11 +25,11 @@ from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.sheet import Spending
-from fistful.sim.rules.playbook import PLACES, Effort, Playbook, Prospect, SupportAction
-from fistful.sim.util import limits
 from fistful.sim.rules.cases import between, in_reach, readings
 from fistful.sim.rules.combat import Case
+from fistful.sim.rules.playbook import PLACES, Effort, Playbook, Prospect, SupportAction
 from fistful.sim.rules.prices import free_price
+from fistful.sim.util import limits
 from fistful.sim.util.memo import reused
 
 T = TypeVar("T")
@@ -206,28 +213,32 @@ class Bots(Playbook[Fighter, Rules]):
 
     def efforts(self, state: State, me: Fighter, arm: Blow, target: Fighter) -> Sequence[Effort]:
         make, found = _cast if arm.mode is _SPELL else _attack, []
-        against = largest_pool(state, target, arm.mode).dice
-        for mp in self._purchases(state, me, arm.mp):
-            dice = attack_pool(state, me, arm, target, mp).dice
-            odds = damage_odds(me, arm, dice, target, against, state.rules)[1]
+        case = _case(state, me, arm, target)
+        against = largest_pool(state, target, arm.mode, case)
+        for mp in self._purchases(
+            state, me, arm.mp + (free_price(state, me, arm.gear, case) or {}).get("mp", 0)
+        ):
+            odds = damage_odds(
+                state, me, arm, attack_pool(state, me, arm, target, mp, case), target, against, case
+            )[1]
             found.append(Effort(make(me.name, target.name, arm.name, arm.nonlethal, mp), odds, mp))
         return found
 
     def answers(self, state: State, me: Fighter) -> Sequence[Effort]:
-        request, attacker, attack, _ = pending_attack(state)
-        guard = next(iter(defences(state, me, attack.mode).values()), None)
+        request, attacker, attack, _, case = pending_attack(state)
+        guard = next(iter(defences(state, me, attack.mode, case).values()), None)
         if guard is None or not attack.harms:
             return ()
-        dice = attack_pool(state, attacker, attack, me, request.bought).dice
+        dice = attack_pool(state, attacker, attack, me, request.bought, case)
         cost = defence_cost(state.rules, attack.mode)
 
-        def odds(against: int) -> Mapping[int, float]:
-            return damage_odds(attacker, attack, dice, me, against, state.rules)[1]
+        def odds(against: Pool) -> Mapping[int, float]:
+            return damage_odds(state, attacker, attack, dice, me, against, case)[1]
 
-        found = [Effort(_defend(me.name, NO_DEFENCE), odds(0))] if cost else []
+        found = [Effort(_defend(me.name, NO_DEFENCE), odds(NO_DICE))] if cost else []
         for mp in self._purchases(state, me, 0):
             found.append(
-                Effort(_defend(me.name, None, mp), odds(with_extras(state, me, guard, mp).dice), mp, cost)
+                Effort(_defend(me.name, None, mp), odds(with_extras(state, me, guard, mp)), mp, cost)
             )
         return found
 

@@ -1,7 +1,7 @@
 """An attack in an exact duel: the rules' own functions, for every count of successes and each fumble."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 
 from fistful.sim.bots.tactics import choose
@@ -74,6 +74,17 @@ class Exchange(DuelModel[Fighter, Rules]):
 
     def wound(self, fighter: Fighter, damage: int, rules: Rules) -> HealthSet:
         return set_track(fighter, marked(fighter.hp, track_of(fighter), damage, False), rules)
+
+    def left_out(self, fighter: Fighter) -> Iterator[str]:
+        sheet = fighter.sheet
+        yield from (f"spell {spell.name}" for spell in sheet.spells)
+        yield from (
+            f"{weapon.name} (unless it parries, or nothing before it can strike)"
+            for weapon in sheet.weapons[1:]
+        )
+        yield from ["grapple skill"] * bool(sheet.skill("grapple"))
+        yield from [f"task {sheet.task.name}"] if sheet.task else ()
+        yield from [f"{fighter.mp} MP for dice"] * bool(fighter.mp)
 
     def initiative_odds(self, fighter: Fighter, rules: Rules) -> Sequence[float] | None:
         if rules.initiative is Initiative.STATIC:

@@ -1,14 +1,14 @@
 """A move in an exact duel: the rules' own functions, for every count of hits."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from fistful.sim.engine.loop import decide
 from fistful.sim.games.sixtysix.checks import Result, check_odds, setback
 from fistful.sim.games.sixtysix.commands import Use
 from fistful.sim.games.sixtysix.events import Used
 from fistful.sim.games.sixtysix.fighter import Fighter, State
-from fistful.sim.games.sixtysix.fights import difficulty_of, effect_terms, find_move, set_hp
+from fistful.sim.games.sixtysix.fights import difficulty_of, effect_terms, fight_moves, find_move, set_hp
 from fistful.sim.games.sixtysix.odds import situation
 from fistful.sim.games.sixtysix.sheet import Rules
 from fistful.sim.model.commands import Command
@@ -38,6 +38,11 @@ class Exchange(DuelModel[Fighter, Rules]):
         for (hits, spectacular), chance in odds.items():
             ways[spectacular][total(effect_terms(move, hits, difficulty, spectacular))] += chance
         return [Branch(setback(user, Result([], 0, (), failed)), amounts) for failed, amounts in ways.items()]
+
+    def left_out(self, fighter: Fighter) -> Iterator[str]:
+        yield from (f"healing move {move.name}" for _, move in fight_moves(fighter, healing=True))
+        later = fight_moves(fighter, healing=False)[1:]
+        yield from (f"{move.name} (unless nothing before it can strike)" for _, move in later)
 
     def wound(self, fighter: Fighter, damage: int, rules: Rules) -> HealthSet:
         return set_hp(fighter, fighter.hp_left - damage)

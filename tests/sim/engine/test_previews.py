@@ -13,6 +13,7 @@ from fistful.sim.games.sixtysix.commands import Check, Use
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
+from fistful.sim.rules.play import Play
 from tests.helpers import played
 from tests.sim.arena import attack, bout, camp, end_turn, step
 
@@ -30,7 +31,9 @@ def outcomes(fight, command, rolls, answers=(), chance=1.0):
     """The chance and the events of every way in which a command's dice can fall."""
     state = fight.state
     try:
-        yield chance, decide(fight.game, state, command, Dice(0, given=TypedDice(state.fighters, answers)))
+        play = Play(state.copy(), Dice(0, given=TypedDice(state.fighters, answers)))
+        decide(fight.game, play, command)
+        yield chance, play.events
     except DiceWanted as wanted:
         for shown, share in rolls(wanted.call):
             yield from outcomes(fight, command, rolls, (*answers, shown), chance * share)

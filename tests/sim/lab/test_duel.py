@@ -13,6 +13,7 @@ from fistful.sim.lab.phases import NotExact
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 from tests.helpers import scenario, start
@@ -138,9 +139,9 @@ class Rolls:
 
 def every_result(state, command, counts=(), chance=1.0):
     rolls = Rolls(counts)
-    events = decide(game_of(state), state, command, Dice(0, given=rolls))
+    decide(game_of(state), play := Play(state.copy(), Dice(0, given=rolls)), command)
     if rolls.wanted is None:
-        yield events, chance
+        yield play.state, chance
         return
     dice, low = rolls.wanted.pool.dice, rolls.wanted.success_on
     for hits in range(dice + 1):
@@ -160,12 +161,8 @@ def by_brute_force(fight):
     while going:
         before, going = going, {}
         for state, weight in before.values():
-            for events, chance in every_result(state, choose(state)):
-                after = state.copy()
-                for event in events:
-                    event.apply(after)
-                for event in settle(fight.game, after, 0) if after.pending is None else ():
-                    event.apply(after)
+            for after, chance in every_result(state, choose(state)):
+                settle(fight.game, Play(after, Dice(0)))
                 if after.ended:
                     results[after.winner] += weight * chance
                     continue
