@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fistful.sim.bots.planner.turn import planner
-from fistful.sim.engine.loop import decide, refusal, settle
+from fistful.sim.engine.loop import refusal, step
 from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.dice import Call, Dice
 from fistful.sim.model.events import Source
@@ -52,8 +52,5 @@ def suggest(state: AnyState) -> list[Foreseen]:
             found.append(Foreseen(command, state.copy()))
             if isinstance(command, EndTurn):
                 break
-        for event in decide(game, state, command, Dice(0, given=_Middling())):
-            event.apply(state)
-        for event in settle(game, state, 0):
-            event.apply(state)
+        step(state, command, Dice(0, given=_Middling()))
     return found
