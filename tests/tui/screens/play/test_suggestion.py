@@ -28,7 +28,7 @@ async def test_it_hands_the_turn_back_when_the_target_falls_early(open_app):
     """A blow of average dice leaves bor standing, so the plan has two. The seed is one that needs one."""
     ogre = "fighters.ann.skills.swords=15", "fighters.ann.mp=0", "fighters.bor.hp=12", "fighters.bor.mp=0"
     for seed in range(99):
-        session = yard(*ogre, "fighters.cur={team: wild, at: H1, speed: 0}")
+        session = yard(*ogre, "fighters.cur={team: wild, arrives: 9}")
         session.fight.seed = seed
         if first_blow_fells(session):
             break
