@@ -1,11 +1,5 @@
-"""Attacks a second on one core, and the cost of a decision as a fight grows.
+"""Attacks a second of the engine alone, and the cost of a decision as a fight grows."""
 
-    python -m tests.bench.engine [PATH]
-
-PATH is an existing copy of matteoferla/DnD-battler at fbcc7c4, to measure side by side.
-"""
-
-import sys
 from itertools import count
 from statistics import median
 from time import process_time
@@ -48,27 +42,6 @@ def fistful(scenario, measure):
     return play
 
 
-def battler(side):
-    from DnD_battler import Creature, Encounter
-
-    creatures = [Creature.load("guard", alignment=team) for team in ("west", "east") for _ in range(side)]
-    for creature in creatures:
-        creature.alt_attack = {"name": None, "attack": None}
-    encounter, before = Encounter(*creatures), 0
-
-    def swings():
-        nonlocal before
-        total = sum(creature.tally["hits"] + creature.tally["misses"] for creature in creatures)
-        made, before = total - before, total
-        return made
-
-    def play():
-        encounter.battle()
-        return swings
-
-    return play
-
-
 def compare(unit, contestants):
     """Contestants take turns, so that a change in the machine's load falls on all alike."""
     rounds = [{name: rate(play) for name, play in contestants.items()} for _ in range(ROUNDS)]
@@ -81,10 +54,8 @@ def compare(unit, contestants):
 
 
 def main():
-    sys.path += sys.argv[1:]
-    for title, scenario, side in (("duel", fixtures.duel(), 1), ("four a side", fixtures.skirmish(), 4)):
-        rival = {f"DnD-battler, {title}": battler(side)} if sys.argv[1:] else {}
-        compare("attacks", {f"Fistful, {title}": fistful(scenario, attacks), **rival})
+    for title, scenario in (("duel", fixtures.duel()), ("four a side", fixtures.skirmish())):
+        compare("attacks", {title: fistful(scenario, attacks)})
     small, large = fixtures.skirmish(), fixtures.skirmish(across=2, down=5)
     sizes = {
         "8 fighters on 12x8": fistful(small, decisions),

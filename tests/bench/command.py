@@ -1,0 +1,82 @@
+"""Attacks a second of the whole `fistful batch` command on one core, start-up and all its counting included.
+
+    python -m tests.bench.command [--earlier FISTFUL] [--battler FOLDER]
+
+FISTFUL is the command of another installed version, and FOLDER a copy of matteoferla/DnD-battler at fbcc7c4.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser
+from functools import partial
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from tests.bench.engine import rate
+
+BATCHES = {"duel": (5000, 1), "skirmish": (1000, 4)}
+"""For each bundled scenario: the fights to play, and the fighters on a side."""
+
+
+def command(program, folder, scenario, fights):
+    """Each version runs from cached bytecode, as an installed one does."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+    flags = "batch", scenario, "-n", str(fights), "--seed", "1", "--jobs", "1", "--json"
+    with subprocess.Popen([*program, *flags], stdout=subprocess.PIPE, cwd=folder, env=env) as process:
+        fighters = json.load(process.stdout)["fighters"].values()
+        usage = os.wait4(process.pid, 0)[2]
+    return sum(each["attacks"] * each["fights"] for each in fighters) / (usage.ru_utime + usage.ru_stime)
+
+
+def battler(side):
+    from DnD_battler import Creature, Encounter
+
+    creatures = [Creature.load("guard", alignment=team) for team in ("west", "east") for _ in range(side)]
+    for creature in creatures:
+        creature.alt_attack = {"name": None, "attack": None}
+    encounter, before = Encounter(*creatures), 0
+
+    def swings():
+        nonlocal before
+        total = sum(creature.tally["hits"] + creature.tally["misses"] for creature in creatures)
+        made, before = total - before, total
+        return made
+
+    def play():
+        encounter.battle()
+        return swings
+
+    return play
+
+
+def main(folder):
+    parser = ArgumentParser(usage=__doc__)
+    parser.add_argument("--earlier", type=os.path.abspath)
+    parser.add_argument("--battler")
+    parser.add_argument("--turns", type=int, default=9)
+    asked = parser.parse_args()
+    programs = {"Fistful": [sys.executable, "-m", "fistful"]}
+    if asked.earlier:
+        programs["the earlier Fistful"] = [asked.earlier]
+    for scenario, (fights, side) in BATCHES.items():
+        rivals = {}
+        for name, program in programs.items():
+            command(program, folder, scenario, 1)
+            rivals[name] = partial(command, program, folder, scenario, fights)
+        if asked.battler:
+            sys.path.append(asked.battler)
+            rivals["DnD-battler"] = partial(rate, battler(side))
+        turns = [{name: measure() for name, measure in rivals.items()} for _ in range(asked.turns)]
+        for name in rivals:
+            ratios = [turn["Fistful"] / turn[name] for turn in turns]
+            print(
+                f"{scenario:10}{name:21}{median(turn[name] for turn in turns):7,.0f} attacks a second; "
+                f"ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+            )
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(folder)
