@@ -11,6 +11,7 @@ from attrs import frozen
 
 from fistful.sim.lab.stats import Estimate, Exact, Sums, Z, paired_difference
 from fistful.sim.mechanics.formula import Formula, Use
+from fistful.sim.mechanics.kits import kit_of
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState, BaseFighter, Status
 from fistful.sim.rules.lab_hooks import Workshop
@@ -144,11 +145,7 @@ class _Names:
 
     def call(self, owner: str, name: str, argument: Any) -> int:
         found = self._end.find(owner)
-        return _stacks(*found, argument) if found else 0
-
-
-def _stacks(state: AnyState, fighter: BaseFighter, name: str) -> int:
-    return next((each.stacks for each in fighter.conditions if fold(each.name) == name), 0)
+        return kit_of(*found).stacks.get(argument, 0) if found else 0
 
 
 class Given(dict[tuple[str, str, Any], Exact]):

@@ -3,7 +3,9 @@
 import pytest
 
 from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
+from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.optimise import WhatIsTheBestBuild
@@ -12,6 +14,7 @@ from fistful.sim.lab.suggestions import suggestions
 from fistful.sim.lab.sweep import HowItVaries
 from fistful.sim.lab.variations import parse_axis
 from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.model.commands import Act
 from fistful.sim.rules.stages import opening_state
 from tests.helpers import scenario
 from tests.sim.lab.fights import answer, saved, varied
@@ -44,6 +47,12 @@ def pit(*overrides):
     return varied(*overrides, text=PIT)
 
 
+def zapping(state):
+    """The usual bots, except that ann takes her action whenever she may."""
+    zap = Act("ann", using="zap", target="bor")
+    return choose(state) if refusal(state, zap) else zap
+
+
 def test_a_conditions_damage_is_counted_and_credited_to_its_source():
     poisoned = "fighters.bor.conditions=[{name: poisoned, source: ann}]", "fighters.ann.conditions=[poisoned]"
     ann, bor = run_batch(pit(*STILL, *poisoned).scenario, 2, 1).fighters.values()
@@ -52,10 +61,13 @@ def test_a_conditions_damage_is_counted_and_credited_to_its_source():
 
 
 def test_every_hp_lost_to_blows_poison_and_actions_is_someones():
-    fight = pit("rules.traits=[venomous, stormborn]", "fighters.ann.tactic=smart").scenario
-    batch = run_batch(fight, 20, 1)
+    fight = pit("rules.traits=[venomous, stormborn]").scenario
+    batch = run_batch(fight, 20, 1, bots=zapping)
     ann, bor = batch.fighters.values()
-    left = [play_out(Fight(fight, batch.seed_of(n))).state.fighters["bor"].hp_left for n in range(20)]
+    left = [
+        play_out(Fight(fight, batch.seed_of(n)), bots=zapping).state.fighters["bor"].hp_left
+        for n in range(20)
+    ]
     assert ann["hp_removed"] == bor["hp_lost"] == pytest.approx(12 - sum(left) / 20)
     assert (ann["dealt"], ann["hp_lost"]) == (bor["taken"], bor["hp_removed"])
     assert 0 < ann["uses"]["zap"] <= 1 and "zap" not in bor["uses"]
@@ -93,13 +105,12 @@ def test_compare_says_what_a_rule_does():
     ],
 )
 def test_worth_takes_a_trait_or_an_action_from_one_fighter_alone(having, lacking, point):
-    question = WhatAPointIsWorth(pit("fighters.ann.tactic=smart", *having), "ann", measure="hp_lost")
+    question = WhatAPointIsWorth(pit(*having), "ann", measure="hp_lost")
     (taken,) = (setup for setup in question.setups if setup.label == point)
     ours, written = (
-        run_batch(setup.scenario, 10, 1).fighters
-        for setup in (taken, pit("fighters.ann.tactic=smart", *lacking))
+        run_batch(setup.scenario, 10, 1, bots=zapping).fighters for setup in (taken, pit(*lacking))
     )
-    assert ours == written != run_batch(question.setups[0].scenario, 10, 1).fighters
+    assert ours == written != run_batch(question.setups[0].scenario, 10, 1, bots=zapping).fighters
 
 
 def test_worth_prices_a_trait_that_matters_and_one_that_does_not():
@@ -126,7 +137,7 @@ def test_optimise_buys_traits_and_is_exact_only_if_every_build_can_be(other, exa
 
 
 def test_review_finds_an_action_that_nobody_takes():
-    review = answer(WhatIsWrong(pit("fighters.ann.tactic=smart", "fighters.ann.actions=[zap, sulk]")), 100)
+    review = answer(WhatIsWrong(pit("fighters.ann.actions=[zap, sulk]")), 100, bots=zapping)
     assert [each.subject for each in review.findings if each.kind == "unused"] == ["sulk"]
 
 
