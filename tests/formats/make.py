@@ -13,6 +13,7 @@ from fistful.sim.scenario.load import load_scenario
 
 FOLDER = Path(__file__).parent
 GAMES = ("fistfulla6", "66")
+SAMPLES = (*GAMES, "mechanics", "mechanics-66")
 
 
 def play(game, path):
@@ -25,5 +26,6 @@ def play(game, path):
 
 
 if __name__ == "__main__":
-    for game in GAMES:
-        play(game, FOLDER / f"{game}.jsonl")
+    for game in SAMPLES:
+        if not (path := FOLDER / f"{game}.jsonl").exists():
+            play(game, path)

@@ -16,7 +16,7 @@ from fistful.sim.log.verify import verify
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.rules.registry import PACKAGES, game_named
-from tests.formats.make import FOLDER, GAMES, play
+from tests.formats.make import FOLDER, GAMES, SAMPLES, play
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records
 
@@ -56,6 +56,7 @@ def assert_parts_documented(record):
 def test_every_command_and_event_is_documented_with_its_keys(ruleset, noun, kinds_of):
     game = game_named(ruleset)
     rows = entries(f"{noun} of every game", f"{noun} of {game.title}")
+    rows |= entries("Events of mechanics") if noun == "Events" else {}
     assert sorted(rows) == sorted(kinds_of(game))
     for name, record in kinds_of(game).items():
         keys = re.findall(r"`(\w+)`", rows[name].split("|")[0])
@@ -87,7 +88,13 @@ def test_a_frozen_log_opens_and_verifies(game, winner):
     assert (log.outcome().winner, log.warnings, verify(log)) == (winner, (), None)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", SAMPLES[2:])
+def test_a_frozen_log_with_mechanics_opens_and_verifies(game):
+    log = read_log(FOLDER / f"{game}.jsonl")
+    assert (log.warnings, verify(log)) == ((), None)
+
+
+@pytest.mark.parametrize("game", SAMPLES)
 def test_a_frozen_scenario_gives_the_bytes_of_its_frozen_log(tmp_path, game):
     play(game, path := tmp_path / "again.jsonl")
     assert path.read_bytes().splitlines() == (FOLDER / f"{game}.jsonl").read_bytes().splitlines()
