@@ -34,7 +34,9 @@ def run_line(line, pytester, monkeypatch):
     program, *args = words = shlex.split(line, comments=True)
     if program == "pytest":
         assert run_pytest(pytester, monkeypatch, *args).ret == status, line
-    elif program == "fistful" and not any(word in ("|", ">", "<", "&&") or "*" in word for word in words):
+    elif program == "fistful" and not any(
+        word in ("|", ">", ">>", "<", "&&") or "*" in word for word in words
+    ):
         run_cli(*args, status=status)
     else:
         path = f"{Path(sys.executable).parent}{pathsep}{environ['PATH']}"

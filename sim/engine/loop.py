@@ -3,7 +3,7 @@
 from functools import cache
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.model import effect_events
+from fistful.sim.model import effect_events, hiding
 from fistful.sim.model import events as common
 from fistful.sim.model.commands import Act, Command, EndTurn, Flee, Move, NextFight
 from fistful.sim.model.dice import Dice, Part
@@ -46,12 +46,9 @@ def commands_of(game: AnyGame) -> dict[str, type[Command]]:
 def events_of(game: AnyGame) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
     bases = (common.Request, common.Strike, common.HealthSet)
-    effects = records_in(effect_events, Event) if game.combat else ()
-    return {
-        event.kind: event
-        for event in (*records_in(common, Event), *effects, *game.events)
-        if event not in bases
-    }
+    modules = (common, hiding, *[effect_events] * bool(game.combat))
+    shared = (event for module in modules for event in records_in(module, Event))
+    return {event.kind: event for event in (*shared, *game.events) if event not in bases}
 
 
 def decide(game: AnyGame, play: AnyPlay, command: Command) -> None:

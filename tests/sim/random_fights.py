@@ -200,5 +200,9 @@ def wild_command(rng, state):
         "at": _any_cell(rng, state),
     }
     known = {field.name for field in fields(kind)}
+    if isinstance(getattr(fields(kind), "who", None) and fields(kind).who.default, tuple):
+        values["who"] = (values["who"],)
+    if "terrain" in known:
+        values |= {"at": (values["at"],), "terrain": rng.choice(["open", "wall", "rough", "chasm", "lava"])}
     command = kind(**{name: value for name, value in values.items() if name in known})
     return evolve(command, mp=rng.choice([0, 0, 1, 50])) if "mp" in known else command

@@ -29,7 +29,7 @@ CHOICES = Path(__file__).with_name("choices.json")
 def test_what_is_remembered_never_changes_a_choice(name, overrides, monkeypatch):
     scenario = load_scenario(name, overrides)
     remembering = [play_out(Fight(scenario, seed)).steps for seed in range(40)][-3:]
-    monkeypatch.setattr(Memo, "keep", lambda self, key, value: None)
+    monkeypatch.setattr(Memo, "SIZE", 0)
     fresh = load_scenario(name, overrides)
     assert [play_out(Fight(fresh, seed)).steps for seed in range(37, 40)] == remembering
 
