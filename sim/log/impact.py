@@ -10,6 +10,7 @@ from fistful.sim.log.changes import fighter_changes, spelt
 from fistful.sim.log.codec import encode
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
+from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Step
@@ -19,7 +20,18 @@ from fistful.sim.story import spell_sum, tell, tell_step
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, fold, listed
 
-_ABOUT_DECISIONS = ("tactic", "tuning", "control", "flees_at", "script", "after_script", "seeds", "expect")
+_ABOUT_DECISIONS = (
+    "tactic",
+    "tuning",
+    "control",
+    "flees_at",
+    "hidden",
+    "script",
+    "after_script",
+    "seeds",
+    "expect",
+)
+_BOOKKEEPING = ("moved", "came_from", "exertions")
 
 
 @define
@@ -44,13 +56,27 @@ def _result_of(event: ev.Event) -> Any:
     result when they turn a hit into a miss, or make a logged decision illegal.
     """
     match event:
-        case ev.Rolled():
+        case ev.Rolled() | fx.Tallied() | fx.Gained(paid=True):
             return None
+        case _ if event.kind == "guarded":
+            return None
+        case fx.Hurt():
+            return event.kind, event.who, event.damage
+        case fx.Mended():
+            return event.kind, event.who, event.amount
+        case fx.Gained():
+            return event.kind, event.who, event.what, event.change
+        case fx.Afflicted():
+            return event.kind, event.who, event.condition.name, event.condition.stacks
+        case fx.TerrainSet():
+            return event.kind, event.cells, event.terrain
+        case ev.FighterAdded():
+            return event.kind, event.fighter.name, event.fighter.at
         case ev.Strike():
             return "strike", event.who, event.target, event.hit, event.damage
         case ev.HealthSet():
             return "wounds", event.who, event.tier, event.status, event.hp_left and event.hp - event.hp_left
-        case ev.Moved():
+        case ev.Moved() | fx.Shifted():
             return event.kind, event.who, event.path[-1]
         case ev.RoundStarted():
             return event
@@ -101,7 +127,7 @@ def _changed_pool(logged: Step, now: Step) -> str | None:
 
 
 def _changed_number(logged: AnyState, now: AnyState) -> str | None:
-    for path, before, after in fighter_changes(logged, now, "sheet", "control"):
+    for path, before, after in fighter_changes(logged, now, "sheet", "control", *_BOOKKEEPING):
         return f"{path} is {spelt(after)}; in the log, {spelt(before)}"
     return None
 

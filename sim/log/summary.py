@@ -7,13 +7,13 @@ from math import sqrt
 from attrs import Factory, define, frozen
 
 from fistful.sim.log.view.records import Sighted
-from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, HealthSet, Rolled, Strike
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.util.words import percent
 
-_CHANGES_HP = (HealthSet, FightBegan, FighterAdded, FighterRemoved, Sighted)
+_CHANGES_HP = (HealthSet, FightBegan, FighterAdded, FighterRemoved, Amended, Sighted)
 
 
 def expected_successes(roll: Rolled) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import field, frozen
 
 from fistful.sim.model.commands import Command
-from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import Event, FightBegan, FighterAdded, HealthSet, Request, Strike
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.model.timeline import Timeline
@@ -57,6 +57,10 @@ def hidden_after(hidden: frozenset[str], event: Event, state: AnyState) -> froze
         return hidden_at_first(event.fighters)
     if isinstance(event, FighterAdded):
         return hidden - {event.fighter.name} | hidden_at_first([event.fighter])
+    if isinstance(event, Amended):
+        name, hides = event.fighter.name, event.fighter.sheet.hidden
+        if hides != state.fighters[name].sheet.hidden:
+            return hidden | {name} if hides else hidden - {name}
     return hidden.difference(_given_away(event, state)) if hidden else hidden
 
 

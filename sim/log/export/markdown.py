@@ -10,6 +10,7 @@ from fistful.sim.log.summary import HEADINGS, figures, summarise
 from fistful.sim.log.view.records import spell_hp
 from fistful.sim.model.state import AnyState
 from fistful.sim.story import Ink, Line, tell_step, verdict
+from fistful.sim.story.effects import spell_condition
 from fistful.sim.story.report import map_lines
 from fistful.sim.util.words import printable
 
@@ -55,7 +56,7 @@ def _position(state: AnyState) -> list[str]:
             str(number),
             _text(f.name),
             _text(f.team),
-            f.status,
+            _text(", ".join((f.status, *map(spell_condition, f.conditions)))),
             label(f.at) if f.at else "-",
             spell_hp(f),
         )

@@ -143,7 +143,7 @@ function drawTokens(frame, cards) {
 }
 
 function drawAction(step, cards) {
-  const { move, strike, threat, active } = frames[step];
+  const { move, strikes, threat, active } = frames[step];
   const named = (name) => [...cards.keys()].find((role) => role.name === name);
   marks.replaceChildren();
   blows.replaceChildren();
@@ -152,13 +152,15 @@ function drawAction(step, cards) {
     const points = [at(mover.cards, step - 1)?.at, ...move[1]].filter(Boolean).map(centre).join(" ");
     marks.append(svg("polyline", { class: `trail ${colour(mover.team)}`, points }));
   }
-  const [who, target, damage] = strike ?? [active, threat];
-  const ends = [who, target].map((name) => cards.get(named(name))?.at);
-  if (!ends.every(Boolean)) return;
-  const missed = typeof damage === "number" ? "" : "missed";
-  marks.append(svg("polyline", { class: `blow ${missed}`, points: ends.map(centre).join(" ") }));
-  const [x, y] = centre(ends[1]);
-  if (strike) blows.append(svg("text", { class: `damage ${missed}`, x, y: y - 22 }, missed ? "miss" : `−${damage}`));
+  for (const [who, target, damage] of strikes ?? [[active, threat]]) {
+    const ends = [who, target].map((name) => cards.get(named(name))?.at);
+    if (!ends[1]) continue;
+    const missed = typeof damage === "number" ? "" : "missed";
+    if (ends[0]) marks.append(svg("polyline", { class: `blow ${missed}`, points: ends.map(centre).join(" ") }));
+    const [x, y] = centre(ends[1]);
+    const words = missed ? "miss" : damage ? `−${damage}` : "hit";
+    if (strikes) blows.append(svg("text", { class: `damage ${missed}`, x, y: y - 22 }, words));
+  }
 }
 
 // Sheets, story and timeline

@@ -11,9 +11,11 @@ from fistful.sim.grid import Board, Ground, label
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.view.records import Walked, card_of, is_stranger
+from fistful.sim.model.effect_events import Hurt, Shifted
 from fistful.sim.model.events import Moved, Request, Strike
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.model.timeline import Step
+from fistful.sim.story.effects import spell_condition
 from fistful.sim.story.report import ground_facts
 
 Series = list[tuple[int, Any]]
@@ -46,14 +48,21 @@ def _note(series: Series, step: int, value: Any) -> None:
 def _action(step: Step) -> dict[str, Any]:
     """What the map draws of the step itself."""
     action: dict[str, Any] = {}
+    blows: dict[str, tuple[str | None, int | None]] = {}
+    """For each fighter who was struck at: by whom, and the damage in all. None is a miss."""
     for event in step.events:
-        if isinstance(event, Moved | Walked):
-            action["move"] = (event.who, event.path)
+        if isinstance(event, Moved | Walked | Shifted):
+            mover, path = action.get("move", (None, ()))  # a hazard on the way splits a move in two
+            action["move"] = (event.who, (*path, *event.path) if mover == event.who else event.path)
         elif isinstance(event, Strike):
-            action["strike"] = (event.who, event.target, event.damage if event.hit else None)
+            so_far = blows.get(event.target, (None, None))[1]
+            blows[event.target] = event.who, (so_far or 0) + event.damage if event.hit else so_far
+        elif isinstance(event, Hurt):
+            by, so_far = blows.get(event.who, (None, None))
+            blows[event.who] = by, (so_far or 0) + event.damage
         elif isinstance(event, Request):
             action["threat"] = event.who
-    return action
+    return action | ({"strikes": [(by, who, damage) for who, (by, damage) in blows.items()]} if blows else {})
 
 
 def _look_of(ground: Ground) -> str:
@@ -133,8 +142,8 @@ def _card(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
         "status": fighter.status,
         "health": round(fighter.hp_left / fighter.hp, 2),
         "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
-        "facts": card.facts,
-        "notes": card.notes,
+        "facts": (*card.facts, *((name, str(value)) for name, value in fighter.numbers if value)),
+        "notes": (*map(spell_condition, fighter.conditions), *card.notes),
     }
 
 

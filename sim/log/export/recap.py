@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fistful.sim.log.reader import Log
+from fistful.sim.log.view.records import Told
 from fistful.sim.model import events as ev
 from fistful.sim.model.effect_events import Acted, Afflicted, Hurt, Remarked
 from fistful.sim.model.state import UP, AnyState, Ending, Status
@@ -39,6 +40,8 @@ def _plain(text: str) -> str:
 def _beat(event: ev.Event) -> tuple[int, str, str] | None:
     """A rank, and the words before and after the number of times."""
     match event:
+        case Told(about=ev.Event() as about):
+            return _beat(about)
         case ev.Said() if event.voice is not ev.Voice.NOTE:
             speaker = f"{event.who}: " if event.who else ""
             text = _plain(event.text)
@@ -48,11 +51,7 @@ def _beat(event: ev.Event) -> tuple[int, str, str] | None:
             using = f" with {event.weapon}." if event.weapon not in ("", "unarmed") else "."
             if not event.hit:
                 return FILLER, f"{who} misses {target}", "."
-            return (
-                (BLOW, f"{who} hits {target}", using)
-                if event.damage
-                else (FILLER, f"{who} grazes {target}", ".")
-            )
+            return BLOW if event.damage else FILLER, f"{who} hits {target}", using
         case ev.Mishap() if event.mishap in _MISHAPS:
             return BLOW, f"{event.who} {_MISHAPS[event.mishap]}", "."
         case Acted():

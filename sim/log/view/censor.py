@@ -6,14 +6,16 @@ event reaches it only through `_PASSES`, so a new field of the state or a new ki
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.lookout import Lookout
+from fistful.sim.log.view.lore import Lore
 from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, Walked, health_of
+from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.events import Event
 from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first
@@ -25,17 +27,18 @@ from fistful.sim.model.views import Card
 from fistful.sim.rules.registry import game_of
 from fistful.sim.story import Ink, Line, line, tell
 from fistful.sim.story.common import tell_status
-from fistful.sim.story.lines import name
+from fistful.sim.story.lines import gm_line, name
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import hint, match
 
-SOMEONE, SOMETHING = "someone", "something"
+SOMEONE = "someone"
+E = TypeVar("E", bound=Event)
 
 
 def teams_in(log: Log) -> list[str]:
     """Every team of the run, and any that the GM has added."""
     events = (event for step in log.timeline.steps for event in step.events)
-    added = (event.fighter.team for event in events if isinstance(event, ev.FighterAdded))
+    added = (event.fighter.team for event in events if isinstance(event, ev.FighterAdded | fx.Amended))
     planned = (sheet.team for fight in log.scenario.chain for sheet in fight.fighters)
     return list(dict.fromkeys([*log.timeline.opening.teams, *planned, *added]))
 
@@ -67,8 +70,7 @@ class Censor:
         self.step = Step(0, None, ())
         self.met: set[str] = set()
         """The teams that have been seen."""
-        self.announced: set[str] = set()
-        """The designer's own actions that have been seen."""
+        self.lore = Lore()
         self._hidden = hidden_at_first(opening.fighters.values())
         self._events: list[Event] = []
         self._shown: dict[str, Figure] = {}
@@ -119,6 +121,8 @@ class Censor:
     def _begin_fight(self) -> None:
         self.view, true = Lookout(self.team, self.state.board), self.state.scenario
         self.view.look(self.state, self._hidden)
+        self.lore.open(true.mechanics, true.rules.traits)
+        self._learn()
         self.met.update(self.state.fighters[other].team for other in self.view.others)
         goal = true.victory.get(self.team)
         self._bill = Scenario(
@@ -133,6 +137,7 @@ class Censor:
     def _look(self) -> None:
         before, fighters = self.view.others, self.state.fighters
         self.view.look(self.state, self._hidden)
+        self._learn()
         if (after := self.view.others) is before:
             return
         lines = []
@@ -145,25 +150,37 @@ class Censor:
                 lines.append(line(name(other), (" is lost from sight.", Ink.FAINT)))
         self._events += [Told(tuple(lines))] * bool(lines)
 
+    def _learn(self) -> None:
+        if self.state.mechanics is not None:
+            fighters, view = self.state.fighters, self.view
+            for who in view.ours:
+                self.lore.read(fighters[who].sheet)
+            self.lore.witness(
+                each.name for who in (*view.ours, *view.others) for each in fighters[who].conditions
+            )
+            self.lore.witness(view.chart.kinds)
+
     def known(self, who: str | None) -> str:
         """The name, if that fighter is in view."""
         return who if who and who in self.view else ""
 
-    def word(self, cause: str | None) -> str | None:
-        """The name of a trait, condition, action or terrain, if the team can know it."""
-        return cause if cause is None or not self.is_secret(cause) else SOMETHING
+    def masked(self, event: E) -> E:
+        """The event, with no secret definition named as its `cause` or among its `terms`."""
+        changes: dict[str, Any] = {}
+        if cause := getattr(event, "cause", None):
+            changes["cause"] = self.lore.masked(cause)
+        if terms := getattr(event, "terms", ()):
+            changes["terms"] = tuple(ev.Term(self.lore.masked(term.name), term.value) for term in terms)
+        return evolve(event, **changes) if changes and self.state.mechanics else event  # type: ignore[misc]
 
-    def is_secret(self, word: str) -> bool:
-        return word not in self.announced
-
-    def told(self, lines: Iterable[Line]) -> list[Event]:
+    def told(self, lines: Iterable[Line], about: Event | None = None) -> list[Event]:
         """The lines, with no name in them of anyone who is out of view."""
 
         def masked(text: str, ink: Ink) -> tuple[str, Ink]:
             return (SOMEONE, Ink.PLAIN) if ink is Ink.NAME and text not in self.view else (text, ink)
 
         kept = tuple(evolve(each, parts=tuple(masked(*part) for part in each.parts)) for each in lines)
-        return [Told(kept)] if kept else []
+        return [Told(kept, about)] if kept else []
 
     # The state
 
@@ -258,12 +275,17 @@ Passing = Callable[[Censor, Any], Iterable[Event]]
 
 
 def _public(censor: Censor, event: Event) -> list[Event]:
-    return censor.told(tell(event))
+    return censor.told(tell(censor.masked(event)))
+
+
+def _retold(censor: Censor, event: Any) -> list[Event]:
+    """An event that was built here, of a fighter in view."""
+    return censor.told(tell(safe := censor.masked(event)), safe) if event.who in censor.view else []
 
 
 def _if_seen(censor: Censor, event: Any) -> list[Event]:
     """Its story, if anyone in it is in view."""
-    lines = list(tell(event))
+    lines = list(tell(censor.masked(event)))
     return censor.told(lines) if any(who in censor.view for each in lines for who in each.names) else []
 
 
@@ -284,9 +306,10 @@ def _round_started(censor: Censor, event: ev.RoundStarted) -> list[Event]:
 
 def _rolled(censor: Censor, event: ev.Rolled) -> Iterator[Event]:
     if event.who in censor.view:
-        terms = event.terms if event.who in censor.view.ours else ()
+        label = censor.lore.masked(event.label)  # a secret trait's test has its formula for a term
+        terms = censor.masked(event).terms if event.who in censor.view.ours and label == event.label else ()
         yield ev.Rolled(
-            *(event.who, event.purpose, event.label, terms, event.dice, event.faces),
+            *(event.who, event.purpose, label, terms, event.dice, event.faces),
             *(event.success_on, event.successes, event.ones, event.source),
         )
 
@@ -302,11 +325,17 @@ def _struck(censor: Censor, event: ev.Strike) -> Iterator[Event]:
     who, target = censor.known(event.who), censor.known(event.target)
     if who or target:
         damage, defence = (event.damage, event.defence) if target else (0, "")
-        yield ev.Strike(who, target, event.weapon if who else "", defence, event.hit, damage)
-        harm = (f"{damage} damage" if target else "", Ink.HARM if damage else Ink.PLAIN)
-        yield Told(
-            (line("Hit: " if target else "Hit", harm, ".", depth=2) if event.hit else line("Miss.", depth=2),)
+        yield ev.Strike(
+            who, target, censor.lore.masked(event.weapon) if who else "", defence, event.hit, damage
         )
+        if not event.hit:
+            yield Told((line("Miss.", depth=2),))
+        elif target and getattr(event, "terms", None):
+            yield Told(
+                (line("Hit: ", (f"{damage} damage", Ink.HARM if damage else Ink.PLAIN), ".", depth=2),)
+            )
+        else:
+            yield from censor.told([line("Hit on ", name(event.target), ".", depth=2)])
 
 
 def _checked(censor: Censor, event: Any) -> list[Event]:
@@ -346,22 +375,87 @@ def _fight_ended(censor: Censor, event: ev.FightEnded) -> list[Event]:
     if event.winner not in (None, censor.team) or (cause is ev.Cause.DOWNED and subject not in censor.view):
         cause, subject = ev.Cause.LAST_STANDING, None
     winner = censor.winner(event.winner)
-    return _public(censor, ev.FightEnded(event.ended, winner, cause, subject, event.round, 0))
+    return censor.told(tell(ev.FightEnded(event.ended, winner, cause, subject, event.round, 0)))
 
 
 def _bonus_given(censor: Censor, event: ev.BonusGiven) -> list[Event]:
     return _public(censor, event) if event.bonus.who in censor.view.ours else []
 
 
+def _acted(censor: Censor, event: fx.Acted) -> list[Event]:
+    view = censor.view
+    if event.who not in view:
+        return []
+    censor.lore.witness([event.action])
+    cell = event.cell if event.cell and view.overlooks(censor.state.board, event.cell) else None
+    target = event.target and (censor.known(event.target) or SOMEONE)
+    return _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
+
+
+def _hurt(censor: Censor, event: fx.Hurt) -> Iterator[Event]:
+    if event.who in censor.view:
+        fell = event.type == "fall" and not event.terms and event.who in censor.view.others
+        damage, by = 0 if fell else event.damage, censor.known(event.by) or None  # a fall takes all HP left
+        yield censor.masked(fx.Hurt(event.who, damage, event.type, event.nonlethal, (), event.cause, by))
+
+
+def _contested(censor: Censor, event: fx.Contested) -> list[Event]:
+    net = event.net if event.who in censor.view.ours else 0
+    return _retold(censor, fx.Contested(event.who, event.cause, event.success, net))
+
+
+def _afflicted(censor: Censor, event: fx.Afflicted) -> list[Event]:
+    condition = _outward(event.condition, event.who in censor.view.ours)
+    return _retold(censor, fx.Afflicted(event.who, condition, event.cause, event.lessened))
+
+
+def _resisted(censor: Censor, event: fx.Resisted) -> list[Event]:
+    return _retold(censor, fx.Resisted(event.who, censor.lore.masked(event.condition), event.cause))
+
+
+def _shifted(censor: Censor, event: fx.Shifted) -> list[Event]:
+    view, board = censor.view, censor.state.board
+    if event.who in view.ours:
+        view.chart.survey(board, event.path)
+    elif not view.sees(board, event.path[-1]):
+        return []
+    return _retold(censor, fx.Shifted(event.who, event.path, event.pushed, event.cause))
+
+
+def _terrain_set(censor: Censor, event: fx.TerrainSet) -> list[Event]:
+    cells = tuple(cell for cell in event.cells if censor.view.overlooks(censor.state.board, cell))
+    return _public(censor, fx.TerrainSet(cells, event.mark, event.terrain, event.cause)) if cells else []
+
+
+def _amended(censor: Censor, event: fx.Amended) -> list[Event]:
+    who = event.fighter.name
+    return [Told((gm_line(name(who), "'s sheet is changed."),))] if who in censor.view.ours else []
+
+
 _PASSES: dict[str, Passing] = {
     **dict.fromkeys(("fight_began", "rested", "time_passed"), _public),
-    **dict.fromkeys(("mishap", "fled", "fighter_removed", "turn_ended"), _if_seen),
-    **dict.fromkeys(("defended", "grappled", "released", "held_fast", "began", "used"), _if_seen),
+    **dict.fromkeys(("fled", "fighter_removed", "turn_ended"), _if_seen),
+    **dict.fromkeys(
+        ("defended", "grappled", "released", "held_fast", "began", "used", "countered"), _if_seen
+    ),
     **dict.fromkeys(("ap_lost", "sprinted", "tested", "healed", "treated", "ability_set"), _if_ours),
     **dict.fromkeys(("cannot_heal", "mp_restored", "adjusted", "check_called", "gave_up"), _if_ours),
     **dict.fromkeys(("arrived", "placed", "fighter_added"), _joined),
     **dict.fromkeys(("struck", "landed"), _struck),
     **dict.fromkeys(("track_set", "hp_set"), _health_set),
+    **dict.fromkeys(("gained", "mended", "guarded"), _if_ours),
+    "mishap": lambda censor, event: _retold(censor, ev.Mishap(event.who, event.mishap)),
+    "tallied": lambda censor, event: _retold(censor, fx.Tallied(event.who, event.successes)),
+    "relieved": lambda censor, event: _retold(censor, fx.Relieved(event.who, event.condition, event.cause)),
+    "remarked": lambda censor, event: _retold(censor, fx.Remarked(event.who, event.text, event.cause)),
+    "acted": _acted,
+    "hurt": _hurt,
+    "contested": _contested,
+    "afflicted": _afflicted,
+    "resisted": _resisted,
+    "shifted": _shifted,
+    "terrain_set": _terrain_set,
+    "amended": _amended,
     "round_started": _round_started,
     "rolled": _rolled,
     "attacked": _attacked,

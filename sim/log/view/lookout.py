@@ -18,6 +18,8 @@ class Chart:
         """The cells that have not been seen as they now are."""
         self._surveyed: set[Cell] = set()
         self._drawn: Board | None = None
+        self.kinds: set[str] = set()
+        """The names of all the ground that it has seen."""
 
     def survey(self, board: Board, eyes: Iterable[Cell]) -> None:
         if board is not self._true:
@@ -32,6 +34,7 @@ class Chart:
     def _see(self, cell: Cell) -> None:
         """A line along a wall is cut by the wall itself, so the walls beside seen ground count as seen."""
         board = self._true
+        self.kinds.add(board.ground(cell).name)
         beside = () if board.ground(cell).opaque else board.around(cell, 1)
         walls = [(x, y) for x, y in beside if board.rows[y][x] == Terrain.WALL]
         for x, y in (cell, *(wall for wall in walls if self._marks[wall[1]][wall[0]] == UNSEEN.mark)):
@@ -64,6 +67,10 @@ class Lookout:
 
     def sees(self, board: Board, cell: Cell) -> bool:
         return any(board.sees(eye, cell) for eye in self._eyes)
+
+    def overlooks(self, board: Board, cell: Cell) -> bool:
+        """As `sees`, but of ground, which may be a wall."""
+        return any(board.in_view(eye, cell) for eye in self._eyes)
 
     def look(self, state: AnyState, hidden: frozenset[str]) -> None:
         """The team sees through those who stand, or once all have fallen, from where they lie."""

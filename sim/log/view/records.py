@@ -48,6 +48,8 @@ class Told(Event):
     """Lines of story, in place of an event that holds more than they say."""
 
     lines: tuple[Line, ...]
+    about: Event | None = None
+    """What the team may know of that event, for a recap to tell in its own words. It is never applied."""
 
 
 @tell.register

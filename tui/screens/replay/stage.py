@@ -4,6 +4,7 @@ from textual.geometry import Size
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.view.records import Walked
+from fistful.sim.model.effect_events import Shifted
 from fistful.sim.model.events import Moved, Strike
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Step
@@ -20,7 +21,7 @@ class ReplayMap(MapView):
         self._action: Cell | None = None
 
     def show_step(self, step: Step, state: AnyState) -> None:
-        moves = [event for event in step.events if isinstance(event, Moved | Walked)]
+        moves = [event for event in step.events if isinstance(event, Moved | Walked | Shifted)]
         self.show(state, Overlay(path={cell for move in moves for cell in move.path}))
         self.cursor = None
         struck = (event.target for event in step.events if isinstance(event, Strike))
