@@ -115,19 +115,21 @@ def catalogue_of(tree: Node, game: AnyGame) -> list[Listing]:
     return [*own, *(each for each in bundled_listings(game) if (each.section, fold(each.name)) not in taken)]
 
 
+def remoteness(listing: Listing, query: str) -> tuple[bool, ...]:
+    """How far a name is from a query. It may equal it, start with it, hold it or lack it."""
+    name, wanted = fold(listing.name), fold(query)
+    return name != wanted, not name.startswith(wanted), wanted not in name
+
+
 def search(listings: Iterable[Listing], query: str) -> list[Listing]:
-    """Those that hold every word, with the best matches of a name first."""
-    wanted, words = fold(query), [fold(word) for word in query.split()]
+    """Those with every word in their name or at the start of a word of theirs. The best names come first."""
+    words = [fold(word) for word in query.split()]
 
     def matches(each: Listing) -> bool:
-        text = fold(f"{each.name} {each.section} {each.description} {spelt(dict(each.facts))}")
-        return all(word in text for word in words)
+        text = fold(f"- {each.section} {each.description} {spelt(dict(each.facts))}".replace("(", " "))
+        return all(word in fold(each.name) or f"_{word}" in text for word in words)
 
-    def rank(each: Listing) -> tuple[bool, ...]:
-        name = fold(each.name)
-        return name != wanted, not name.startswith(wanted), wanted not in name
-
-    return sorted(filter(matches, listings), key=rank)
+    return sorted(filter(matches, listings), key=lambda each: remoteness(each, query))
 
 
 def library_in(source: str | Path, overrides: Overrides = ()) -> tuple[Path, list[Listing]] | None:

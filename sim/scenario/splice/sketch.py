@@ -12,10 +12,11 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.registry import DEFAULT, game_named
+from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
-from fistful.sim.scenario.includes import Files
+from fistful.sim.scenario.includes import Files, title_of
 from fistful.sim.scenario.layout import sheet_of
-from fistful.sim.scenario.load import load_text, prepare
+from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.mechanics import grounds_in
 from fistful.sim.scenario.nodes import Node, Origin, Report
@@ -164,21 +165,21 @@ def sketch_of(text: str, file: Path, fight: int = 0) -> Sketch:
     """Nothing in `text` can make this raise. Past the end of the run, `fight` is its last."""
     sketch, report = Sketch(text=text, file=file, fight=fight), Report()
     try:
-        sketch = evolve(sketch, scenario=load_text(text, file))
-    except InputError as error:
-        sketch = evolve(sketch, problems=error.problems)
-    with suppress(InputError):
         tree, run = prepare(Files(report).join(text, file), (), report)
         fights = [tree]
         while isinstance(fights[-1].get("next"), dict):
             fights.append(fights[-1].child("next"))
         sketch = evolve(sketch, fights=tuple(fights), fight=min(fight, len(fights) - 1), game=run.game)
-        return _drawn(sketch, report)
+        sketch = evolve(sketch, scenario=Assembly(tree, run).scenario(title_of(file)) or report.stop())
+    except InputError as error:
+        sketch = evolve(sketch, problems=error.problems)
+    with suppress(InputError):
+        return _drawn(sketch) if sketch.fights else sketch
     return sketch
 
 
-def _drawn(sketch: Sketch, report: Report) -> Sketch:
-    shape, veterans = sheet_of(sketch.game), dict[str, Node]()
+def _drawn(sketch: Sketch) -> Sketch:
+    report, shape, veterans = Report(), sheet_of(sketch.game), dict[str, Node]()
     party = sketch.scenario.party if sketch.scenario else str(sketch.fights[0].get("party", ""))
     for tree in sketch.fights[: sketch.fight + 1]:
         likeness = Likeness(tree, report, dict(veterans))

@@ -1,5 +1,6 @@
 """The bundled scenarios are sound, close fights, and each shows what its description promises."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -7,8 +8,9 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.scenario.bundled import bundled_files, bundled_scenarios
+from fistful.sim.scenario.catalogue import library_in
 from fistful.sim.scenario.load import load_scenario
-from fistful.sim.scenario.validate import validate_file
+from fistful.sim.scenario.validate import validate_file, validate_text
 from tests.helpers import story
 
 FIGHTS = 60
@@ -54,3 +56,18 @@ def test_bots_make_a_close_fight_of_it_and_show_its_point(name):
     assert [feature for feature in FEATURES[name] if sum(feature in told for told in stories) < 5] == []
     if name == "brawl":
         assert not any("is dead" in told for told in stories)
+
+
+@pytest.mark.parametrize(("ending", "ruleset"), [("", "fistfulla6"), ("-66", "66")])
+def test_every_creature_is_described_rated_sound_and_can_fight(ending, ruleset, tmp_path):
+    bestiary, mechanics = f"bestiary{ending}.yaml", f"mechanics{ending}.yaml"
+    file, listings = library_in(f"bestiary{ending}")
+    creatures = [each for each in listings if each.section == "templates" and each.file == str(file)]
+    assert all(each.description and each.rating for each in creatures)
+    fighters = {each.name: {"like": each.name, "team": "ab"[n % 2]} for n, each in enumerate(creatures)}
+    for include in ([bestiary], [mechanics, bestiary], [bestiary, mechanics]):
+        text = json.dumps({"ruleset": ruleset, "include": include, "max_rounds": 2, "fighters": fighters})
+        found = validate_text(text, tmp_path / "all.json")
+        assert not found.problems
+        assert [each.message for each in found.warnings if "never" not in each.message] == []
+    assert any(each.hp_left < each.hp for each in play_out(Fight(found.scenario, 1)).state.fighters.values())

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
-from fistful.sim.scenario.catalogue import Listing, search
+from fistful.sim.scenario.catalogue import Listing, remoteness, search
 from fistful.sim.util.words import fold
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -21,7 +21,7 @@ _NAME_COLUMN = 22
 
 
 class Browser(Dialog[Listing | None]):
-    """Typing narrows the list. A search that finds no such name on one shelf goes on to the others."""
+    """Typing narrows the list. It turns to whichever shelf has the closest name."""
 
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -44,18 +44,21 @@ class Browser(Dialog[Listing | None]):
         takes_new: bool = False,
     ) -> None:
         """`does` is what Enter does on each shelf. With `takes_new`, what is typed can be the answer."""
-        super().__init__()
+        super().__init__(classes="-names" if takes_new else "")
         self._title, self._does, self._ticked, self._takes_new = title, does, ticked, takes_new
         self._shelves = {name: shelf for name, shelf in shelves.items() if shelf} or dict(shelves)
         self._chosen = self._shelf = next(iter(self._shelves))
         self._found: list[Listing] = []
-        self._query = Input(placeholder="Type a name" if takes_new else "Type to search", compact=True)
+        self._stocked = [self._shelf]
+        self._query = Input(
+            placeholder="Choose one, or type a new name" if takes_new else "Type to search", compact=True
+        )
         self._list, self._detail = OptionList(compact=True), Static()
         self._tabs, self._keys = KeyBar(id="shelves"), KeyBar(id="dialog-keys")
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog -names" if self._takes_new else "dialog") as box:
+        with Vertical(classes="dialog") as box:
             box.border_title = plain(self._title)
             yield self._query
             if len(self._shelves) > 1:
@@ -75,14 +78,16 @@ class Browser(Dialog[Listing | None]):
         found = {name: search(shelf, query) for name, shelf in self._shelves.items()}
         self._shelf = self._chosen
         if wander and (stocked := [name for name in (self._chosen, *found) if found[name]]):
-            self._shelf = min(stocked, key=lambda name: fold(query) not in fold(found[name][0].name))
+            self._shelf = min(stocked, key=lambda name: remoteness(found[name][0], query))
         self._found = found[self._shelf]
+        self._stocked = [name for name in found if found[name] or name == self._shelf]
         if self._takes_new and query and fold(query) not in (fold(each.name) for each in self._found):
             self._found.append(Listing("", query, {"description": "new"}))
         self._tabs.show(
             *(
-                [Hint("", f"{name} {len(found[name])}", f"shelf({index})", name == self._shelf)]
+                [Hint("", name, f"shelf({index})", name == self._shelf)]
                 for index, name in enumerate(found)
+                if name in self._stocked
             )
         )
         room = min(_NAME_COLUMN, max((Text(each.name).cell_len for each in self._found), default=0))
@@ -138,11 +143,12 @@ class Browser(Dialog[Listing | None]):
             self._list.highlighted = max(0, min(len(self._found) - 1, (self._list.highlighted or 0) + by))
 
     def action_shelf(self, index: int) -> None:
-        self._chosen = list(self._shelves)[index % len(self._shelves)]
+        self._chosen = list(self._shelves)[index]
         self._show()
 
     def action_turn(self, by: int) -> None:
-        self.action_shelf(list(self._shelves).index(self._shelf) + by)
+        shelf = self._stocked[(self._stocked.index(self._shelf) + by) % len(self._stocked)]
+        self.action_shelf(list(self._shelves).index(shelf))
 
     def action_choose(self) -> None:
         if listing := self._highlighted:

@@ -12,7 +12,7 @@ from fistful.sim.scenario.splice import (
     remove_fighter,
 )
 from fistful.sim.scenario.splice.sheets import slots_of, toggle
-from fistful.sim.util.words import fold, printable
+from fistful.sim.util.words import fold
 from fistful.tui.screens.editor.browser import Browser, name_browser
 from fistful.tui.screens.editor.desk import Desk
 from fistful.tui.screens.editor.map_editor import Brush, Stamp
@@ -20,6 +20,8 @@ from fistful.tui.screens.editor.sheet_form import SheetForm
 from fistful.tui.widgets.dialogs import Item, Menu
 
 _CREATURES, _COPIES, _GEAR, _TERRAIN = "Creatures", "Copies", "Gear", "Terrain"
+_USUAL_TEAMS = ("party", "enemies")
+"""Offered until there are two teams."""
 
 
 def _shelves(sketch: Sketch) -> dict[str, list[Listing]]:
@@ -85,7 +87,8 @@ class Casting(Desk):
             return add_fighter(with_it, listing.name, cell, self._team)
 
         teams = dict.fromkeys(filter(None, [listing.keys.get("team"), self._team, *self.current.teams]))
-        self.app.push_screen(name_browser(f"Which team is {listing.name} in?", list(teams)), chosen)
+        names = [*teams, *(name for name in _USUAL_TEAMS if name not in teams and len(teams) < 2)]
+        self.app.push_screen(name_browser(f"Which team is {listing.name} in?", names), chosen)
 
     def _give(self, listing: Listing) -> None:
         def give(now: Sketch) -> Sketch:
@@ -116,10 +119,8 @@ class Casting(Desk):
         names = [self.map_editor.held] if self.map_editor.held else self.map_editor.under_cursor
         if not names:
             self.app.warn("Put the cursor on the fighter to delete; ] goes to the next one.")
-        elif self.change(lambda now: remove_fighter(now, names[0])):
-            if self.map_editor.held:
-                self.map_editor.take_up()
-            self.app.notify(printable(f"Deleted {names[0]}; u undoes it."), markup=False, timeout=2)
+        elif self.change(lambda now: remove_fighter(now, names[0])) and self.map_editor.held:
+            self.map_editor.take_up()
 
     def action_pick_fighter(self) -> None:
         def picked(choice: int | None) -> None:

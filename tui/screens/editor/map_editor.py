@@ -1,6 +1,7 @@
 """The editor's map, and the tools that change it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -16,7 +17,7 @@ from fistful.sim.model.sheet import BaseRules
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.registry import DEFAULT
 from fistful.sim.rules.stages import state_with
-from fistful.sim.scenario.splice import Piece, Sketch, include, paint, place
+from fistful.sim.scenario.splice import Piece, Refused, Sketch, include, paint, place
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.map import MapView
 from fistful.tui.widgets.text import one_line
@@ -28,9 +29,21 @@ class Brush(NamedTuple):
     include: str = ""
     """The bundled file that defines it, if the text lacked that when it was chosen."""
 
-    def painted(self, sketch: Sketch, cell: Cell) -> Sketch:
-        known = not self.include or self.mark in sketch.ground.legend
-        return paint(sketch if known else include(sketch, self.include), [cell], self.mark)
+    def painted(self, sketch: Sketch, cells: list[Cell]) -> Sketch:
+        """In a stroke, a cell that is refused does not spoil the rest."""
+        if self.include and self.name not in (ground.name for ground in sketch.ground.own):
+            sketch = include(sketch, self.include)
+        # An included terrain gives up its mark if the scenario has a use for it.
+        mark = next((ground.mark for ground in sketch.ground.own if ground.name == self.name), self.mark)
+        try:
+            return paint(sketch, cells, mark)
+        except Refused:
+            if len(cells) == 1:
+                raise
+        for cell in cells:
+            with suppress(Refused):
+                sketch = paint(sketch, [cell], mark)
+        return sketch
 
 
 BRUSHES = tuple(Brush(terrain.name.lower(), terrain.value) for terrain in Terrain)
@@ -169,9 +182,7 @@ class MapEditor(MapView):
                 self._paint([self.cursor])
 
     def _paint(self, cells: list[Cell]) -> None:
-        """Cell by cell, so that one which is refused does not spoil the stroke."""
-        for cell in cells:
-            self.post_message(self.Edit(partial(self.brush.painted, cell=cell), self.stroke))
+        self.post_message(self.Edit(partial(self.brush.painted, cells=cells), self.stroke))
 
     def on_key(self, event: events.Key) -> None:
         """Typing a mark writes it in the cell, as it would in the text."""

@@ -105,7 +105,7 @@ class SheetForm(Dialog[str]):
 
     def _row(self, slot: Slot) -> Text:
         palette, own = palette_of(self.app), slot.path in self._own and slot.takes is not Takes.ENTRY
-        label = Text(one_line(_label(slot)), "" if own else palette.faint)
+        label = Text(one_line(_label(slot)))
         label.pad_right(max(1, _LABEL_COLUMN - label.cell_len))
         value = "add…" if slot.takes is Takes.ENTRY else one_line(spelt(slot.value)) or "none"
         if slot.takes is Takes.NUMBER and slot.value is None:
@@ -116,7 +116,7 @@ class SheetForm(Dialog[str]):
         palette, slot = palette_of(self.app), self._slot
         self._explained = slot
         words = Text.assemble((one_line(f"{'.'.join(slot.path)}  "), "bold"), slot.note.help)
-        self._note.update(Text(one_line(f"✗ {fault}"), palette.warning) if fault else words)
+        self._note.update(Text(one_line(f"✗ {fault}"), palette.warning) if fault else words, layout=False)
         steps = {Takes.NUMBER: [Hint("←→ 0-9", "Set")], Takes.CHOICE: [Hint("←→", "Change")]}
         self._keys.show(
             [Hint("a-z", f"Find: {self._typed}" if self._typed[:1].isalpha() else "Find")],
@@ -205,7 +205,7 @@ class SheetForm(Dialog[str]):
         slot = self._slot
         if self._change(lambda now: share(now, self._entry, slot), slot.path):
             self._note.update(
-                plain(f"The whole team now has this {_label(slot)}.", palette_of(self.app).good)
+                plain(f"The whole team now has this value for {_label(slot)}.", palette_of(self.app).good)
             )
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:

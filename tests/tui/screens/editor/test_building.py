@@ -8,14 +8,15 @@ from tests.tui.screenshots import screen_text
 
 
 async def keys(pilot, *words):
-    """Named keys are pressed. Other words are typed in one burst, which is much quicker."""
+    """Press named keys, and type other words. Unlike `press`, this does not wait for the checks."""
     for word in words:
-        if len(word) == 1 or word in ("enter", "escape", "delete", "space", "down", "right", "ctrl+z"):
-            await pilot.press(word)
-        else:
-            for letter in word:
-                pilot.app.post_message(Key(letter, letter))
-            await pilot.pause()
+        named = word in ("enter", "escape", "delete", "down", "right", "ctrl+z")
+        for key in [word] if named else word:
+            pilot.app.post_message(
+                Key({"*": "asterisk", "]": "right_square_bracket"}.get(key, key), None if named else key)
+            )
+        for _ in range(3):
+            await pilot.pause(0)
 
 
 def sheets(screen):
@@ -69,7 +70,7 @@ async def test_a_sheet_is_edited_in_a_form_and_undone_in_one_step(edit, yard):
 
 async def test_a_value_is_given_to_a_whole_team_and_a_team_is_picked(edit, yard):
     async with edit(yard) as (pilot, screen):
-        await keys(pilot, "e", "t", "e", "enter", "b", "enter", "hid", "space", "*", "escape")
+        await keys(pilot, "e", "t", "e", "enter", "b", "enter", "hid", "right", "*", "escape")
         assert {(sheet.team, sheet.hidden) for sheet in sheets(screen).values()} == {("blue", True)}
 
 
@@ -94,3 +95,20 @@ async def test_everyone_can_be_deleted_and_a_deletion_undone(edit, yard):
         assert screen.document.text.endswith("fighters:\n")
         await keys(pilot, "e", "f", "u", "u", "u")
         assert not screen.document.is_edited
+
+
+async def test_bundled_creatures_traits_and_terrain_need_no_yaml(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await keys(pilot, "right", "t", "trap", "enter", "enter")
+        assert "! trap" in screen_text(pilot.app)  # the legend
+        await keys(pilot, "down", "a", "troll", "enter", "trolls", "enter", "enter", "a", "riposte", "enter")
+        assert "include: [bestiary.yaml, mechanics.yaml]\n" in screen.document.text
+        assert "    .!....\n" in screen.document.text
+        troll = sheets(screen)["troll"]
+        assert (troll.team, troll.at, troll.traits) == (
+            "trolls",
+            (1, 1),
+            ("regeneration", "unflinching", "riposte"),
+        )
+        await keys(pilot, "e", "trai", "enter", "rip", "enter")
+        assert sheets(screen)["troll"].traits == ("regeneration", "unflinching")
