@@ -101,6 +101,19 @@ def _shifted(event: fx.Shifted, state: AnyState) -> None:
     _condition(event, state)
 
 
+def _readied(event: fx.Readied, state: AnyState) -> None:
+    if deed := event.deed:
+        _known((deed.who, *deed.targets), state)
+        _on_map(deed.cell, state.board)
+        _within("answers", len(deed.answers), 0, len(deed.targets) - 1)
+
+
+def _amended(event: fx.Amended, state: AnyState) -> None:
+    check_fighters([event.fighter], state.board)
+    if event.fighter.name not in state.order:
+        raise Malformed(f"there is no fighter called {shown(event.fighter.name)}")
+
+
 def _terrain_set(event: fx.TerrainSet, state: AnyState) -> None:
     if event.mark not in state.board.legend:
         raise Malformed(f"no terrain has the mark {shown(event.mark)}")
@@ -129,6 +142,8 @@ _CHECKS: dict[type, Check] = {
     fx.Ticked: _condition,
     fx.Gained: _condition,
     fx.Shifted: _shifted,
+    fx.Readied: _readied,
+    fx.Amended: _amended,
 }
 """What must hold once an event of each kind is applied."""
 

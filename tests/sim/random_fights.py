@@ -6,6 +6,8 @@ from attrs import evolve, fields
 
 from fistful.sim.engine import choices
 from fistful.sim.engine.loop import commands_of
+from fistful.sim.mechanics.book import Book
+from fistful.sim.model.commands import Act, Amend, Apply, Heal, Hurt, Paint, Remove
 from fistful.sim.model.views import Entry
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.util.keys import dials_of
@@ -15,6 +17,7 @@ STATS = ["body", "constitution", "strength", "dexterity", "reflexes", "intellige
 SKILLS = ["arms", "dodge", "shield", "grapple", "first_aid", "medicine", "unarmed"]
 TEAMS = ["red", "blue", "green"]
 TEXTS = {"tn": ["1", "3", "4/round", "6/5 minutes"], "time": ["30 minutes", "2 hours", "7 hours", "1 day"]}
+AMENDMENTS = ["{hp: 1}", "{hp: 30}", "{team: green}", "{size: large}", "{traits: keen}", "{numbers.fury: 4}"]
 
 
 def house_rules(rng, ruleset):
@@ -199,10 +202,16 @@ def wild_command(rng, state):
         "to": _any_cell(rng, state),
         "at": _any_cell(rng, state),
     }
-    known = {field.name for field in fields(kind)}
-    if isinstance(getattr(fields(kind), "who", None) and fields(kind).who.default, tuple):
-        values["who"] = (values["who"],)
-    if "terrain" in known:
-        values |= {"at": (values["at"],), "terrain": rng.choice(["open", "wall", "rough", "chasm", "lava"])}
+    book = state.mechanics or Book()
+    values |= {
+        Act: {"using": rng.choice([*book.actions, ""]), "target": rng.choice([*names, "A1", "B2", "Z99"])},
+        Amend: {"changes": rng.choice(AMENDMENTS)},
+        Paint: {"at": (values["at"],), "terrain": rng.choice([*book.terrain, "wall", "chasm", "open"])},
+        **{each: {"using": rng.choice([*book.conditions, ""])} for each in (Apply, Remove)},
+        **{each: {"amount": rng.randint(0, 9)} for each in (Hurt, Heal)},
+    }.get(kind, {})
+    known = {field.name: field for field in fields(kind)}
+    if "who" in known and known["who"].type == tuple[str, ...]:
+        values["who"] = tuple(rng.sample(names, rng.randint(0, 2)))
     command = kind(**{name: value for name, value in values.items() if name in known})
     return evolve(command, mp=rng.choice([0, 0, 1, 50])) if "mp" in known else command

@@ -1,0 +1,184 @@
+"""What holds whatever traits, conditions, terrain and actions a designer writes, in both games."""
+
+import re
+from collections import Counter, defaultdict
+from contextlib import suppress
+from heapq import heappop, heappush
+from itertools import combinations_with_replacement, count
+from math import factorial, prod
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine import choices
+from fistful.sim.engine.fight import Fight
+from fistful.sim.engine.forecasts import making
+from fistful.sim.engine.loop import refusal
+from fistful.sim.log.export import FORMATS, RECAPS
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.log.writer import record
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.entered_dice import DiceWanted, TypedDice
+from fistful.sim.model.state import Status
+from fistful.sim.rules.outcomes import TooManyWays, outcomes
+from fistful.sim.rules.play import Play
+from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.position import position_text
+from fistful.sim.util.memo import Memo
+from tests.helpers import scenario
+from tests.sim.rambles import check_sanity, ramble
+from tests.sim.random_mechanics import designed_document, designed_scenario
+
+pytestmark = pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
+
+
+def some_seeds(test):
+    """A fifth as many as other property tests take, since each of these fights does much more."""
+    return settings(max_examples=settings().max_examples // 5)(given(seed=st.integers(0, 2**32))(test))
+
+
+@some_seeds
+def test_a_log_replays_to_every_live_state_verifies_and_exports(ruleset, tmp_path, seed):
+    live = {}
+    for fight in ramble(seed, ruleset, 30, designed_scenario):
+        check_sanity(fight.state)
+        live[fight.timeline.last] = fight.state.copy()
+    record(fight, tmp_path / "fight.jsonl", force=True).close()
+    log = read_log(tmp_path / "fight.jsonl")
+    assert log.timeline.steps == fight.steps
+    for step, state in log.timeline.walk():
+        assert state == live.get(step.number, state)
+    assert verify(log) is None
+    assert all(export(log) for export in (*FORMATS.values(), *RECAPS.values()))
+
+
+@some_seeds
+def test_any_state_can_be_shown_and_saved(ruleset, seed):
+    *_, fight = ramble(seed, ruleset, 1 + seed % 25, designed_scenario)
+    state, before = fight.state, fight.state.copy()
+    for form in choices.forms(state):
+        if refusal(state, form.command) is None:
+            fight.game.preview(state, form.command)
+    for fighter in state.fighters.values():
+        assert fight.game.sections(state, fighter) and fight.game.sheet_fields(state, fighter)
+    assert state == before
+
+    def kept(state):
+        staying = (each for each in state.fighters.values() if each.status is not Status.FLED)
+        return [
+            (
+                each.name,
+                each.hp_left,
+                each.numbers,
+                [(c.name, c.stacks, c.clock, c.left) for c in each.conditions],
+            )
+            for each in staying
+        ]
+
+    if kept(state):
+        saved = opening_state(scenario(position_text(state)))
+        assert (kept(saved), saved.board) == (kept(state), state.board)
+
+
+def played_by_bots(scenario, seed):
+    fight = Fight(scenario, seed)
+
+    def bots(state):
+        assert len(fight.steps) < 5000
+        return choose(state)
+
+    return play_out(fight, bots=bots)
+
+
+@some_seeds
+def test_bots_end_every_fight_and_do_the_same_with_the_caches_off(ruleset, seed):
+    warm = designed_scenario(Random(seed), ruleset)
+    played_by_bots(warm, seed + 1)
+    fight = played_by_bots(warm, seed)
+    assert fight.state.ended or not fight.state.contested
+    check_sanity(fight.state)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Memo, "SIZE", 0)  # as FISTFUL_CACHES=off does
+        assert played_by_bots(designed_scenario(Random(seed), ruleset), seed).steps == fight.steps
+
+
+def throws(call, ruleset):
+    """The faces that a roll can show, with their chances. One stands for all that no rule tells apart."""
+    rule, alike = call.pool.rule, defaultdict(list)
+    for face in range(1, 7):
+        succeeds = face >= call.success_on
+        special = rule or ruleset == "66" or "(" in call.label  # rerolls and added dice name their cause
+        alike[face == 1, succeeds, special and face == 6, bool(rule) and face <= rule.reroll].append(face)
+    shares = {faces[0]: len(faces) / 6 for faces in alike.values()}
+    for faces in combinations_with_replacement(shares, call.pool.dice):
+        orders = factorial(len(faces)) / prod(map(factorial, Counter(faces).values()))
+        yield faces, orders * prod(map(shares.get, faces))
+
+
+def enumerated(state, run, ruleset, most=250):
+    """The likeliest ways for typed dice to fall, each with its chance and the play that it makes."""
+    ties = count()
+    waiting = [(-1.0, next(ties), ())]
+    for _ in range(most):
+        if not waiting:
+            return
+        chance, _, answers = heappop(waiting)
+        play = Play(state.copy(), Dice(0))
+        play.dice = Dice(0, given=TypedDice(play.state.fighters, answers))
+        try:
+            run(play)
+            yield -chance, play
+        except DiceWanted as wanted:
+            for faces, share in throws(wanted.call, ruleset) if wanted.call.pool.dice < 12 else ():
+                heappush(waiting, (chance * share, next(ties), (*answers, faces)))
+
+
+def chances_of_states(ways):
+    found = Counter()
+    for chance, state in ways:
+        each = ((f.at, f.hp_left, f.status, f.conditions, f.numbers) for f in state.fighters.values())
+        found[(*each, state.board.rows)] += chance
+    return found
+
+
+def with_few_dice(rng, ruleset):
+    document = designed_document(rng, ruleset)
+    for sheet in document["fighters"].values():
+        if "attributes" in sheet:
+            sheet["attributes"] = {name: rng.randint(1, 2) for name in sheet["attributes"]}
+            sheet["skills"] = {name: rng.randint(0, 1) for name in sheet["skills"]}
+    return scenario(document)
+
+
+@some_seeds
+def test_a_preview_is_what_every_way_of_the_dice_comes_to(ruleset, seed):
+    fight, rng = Fight(with_few_dice(Random(seed), ruleset), seed), Random(seed)
+    for _ in range(seed % 4):
+        if command := choose(fight.state):
+            fight.apply(command)
+    state = fight.state
+    offered = [each for each in choices.legal_commands(state) if each.kind in ("attack", "use", "action")]
+    for command in rng.sample(offered, min(2, len(offered))):
+        ways = list(enumerated(state, making(command), ruleset))
+        with suppress(TooManyWays):
+            exact = chances_of_states(way[:2] for way in outcomes(state, making(command), 3000))
+            assert sum(exact.values()) == pytest.approx(1)
+            # No state is likelier than foreseen, so the two agree to within the ways that were not tried.
+            for after, chance in chances_of_states((chance, play.state) for chance, play in ways).items():
+                assert chance <= exact[after] + 1e-9
+        summary = fight.game.preview(state, command).summary
+        said = re.search(r"([0-9.]+) damage expected", summary)
+        if said and sum(chance for chance, _ in ways) > 1 - 1e-6 and not re.match("about|touches", summary):
+            target = command.target or command.who
+            blows = (
+                chance * event.damage
+                for chance, play in ways
+                for event in play.events
+                if hasattr(event, "damage") and getattr(event, "target", event.who) == target
+            )
+            assert float(said[1]) == pytest.approx(sum(blows), abs=0.051)
