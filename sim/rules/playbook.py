@@ -95,7 +95,8 @@ class Playbook(ABC, Generic[F, R]):
                 finish += chance * (2 if amount >= left else amount / left)
                 sap += chance * (vigour[left] - (0 if amount >= left else vigour[left - amount]))
             if finish and arm.ap <= self.full_actions(me):
-                found.append(Prospect(round(finish / arm.ap, PLACES), round(sap / arm.ap, PLACES), arm))
+                cost = max(1, arm.ap)
+                found.append(Prospect(round(finish / cost, PLACES), round(sap / cost, PLACES), arm))
         return sorted(found, key=lambda prospect: -prospect.finish)
 
     def points(self, me: F) -> int:
