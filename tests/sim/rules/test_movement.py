@@ -1,7 +1,7 @@
 import pytest
 
 from fistful.sim.games.fistfulla6.commands import Sprint
-from fistful.sim.model.commands import Flee, Move
+from fistful.sim.model.commands import EndTurn, Flee, Move
 from fistful.sim.rules.movement import destinations
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.errors import FistfulError
@@ -91,3 +91,12 @@ def test_a_fighter_flees_from_the_edge_only():
         "fled",
         None,
     )
+
+
+def test_whoever_enters_an_enemys_cell_can_leave_only_the_way_that_it_came():
+    fight = bout(step("move", to="C1"), rows=["....."], ann={"at": "B1", "size": "small"}, bor={"at": "C1"})
+    refuses(fight, Move(to=(3, 0)), "ann cannot pass through the enemy bor")
+    assert set(destinations(fight.state, fight.state.fighters["ann"])) == {(0, 0), (1, 0)}
+    for command in (EndTurn(), EndTurn(), Move(to=(4, 0))):
+        fight.apply(command)
+    assert fight.state.fighters["ann"].at == (4, 0)

@@ -1,0 +1,105 @@
+"""What mechanics cost: a three-a-side beside its plain twin, previews, and an exact duel."""
+
+import gc
+from statistics import median
+from time import process_time
+
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
+from fistful.sim.games.fistfulla6.commands import Attack
+from fistful.sim.lab.duel import solve_duel
+from fistful.sim.model.commands import Act
+from tests.helpers import events, scenario
+
+PLAIN = """
+map: {grid: hex, size: [9, 6]}
+weapons:
+  sword: {skill: swords, type: edge, damage: 2}
+  bow: {skill: bows, type: edge, damage: 1, range: 8}
+armour: {leather: {edge: 1, blunt: 1}}
+templates:
+  fighter: {hp: 16, attributes: {strength: 3, dexterity: 3, reflexes: 3}, skills: {swords: 4, bows: 4}}
+  blade: {like: fighter, weapons: sword, armour: leather}
+  archer: {like: fighter, weapons: [bow, sword]}
+fighters:
+  red-blade: {like: blade, team: red, count: 2, at: [B2, B4]}
+  red-archer: {like: archer, team: red, at: A3}
+  blue-blade: {like: blade, team: blue, count: 2, at: [H2, H4]}
+  blue-archer: {like: archer, team: blue, at: I3}
+"""
+OWN = """
+traits:
+  flanking: {modify: {attack: 2, when: melee and target.enemies(1) >= 2}}
+  venomous: {on: {hit: {apply: poisoned, when: damage > 0}}}
+  stunning: {on: {hit: {test: {roll: target.constitution + 2, tn: 1, fail: {apply: dazed}}}}}
+  tough: {modify: {damage_taken: -1}}
+  banner: {aura: {within: 3, affects: allies, gives: inspired}}
+  inspired: {modify: {defence: 1}}
+  wild: {modify: {explode: 1, reroll: 1}}
+  riposte: {on: {was_missed: {attack: weapon, to: attacker}}}
+conditions:
+  poisoned: {lasts: 3 turns, stacks: 3, on: {turn_start: {damage: stacks}}}
+  dazed: {lasts: 1 turn, modify: {rolls: -1}}
+  blessed: {lasts: 3 rounds, modify: {attack: 1}}
+actions:
+  fireball:
+    {target: cell, range: 9, area: {burst: 2}, attack: spell, roll: 9,
+     hit: [{damage: 3 + net}, {apply: dazed}]}
+"""
+GIVEN = (
+    "rules.traits=[flanking]",
+    "templates.fighter.conditions=[blessed]",
+    "templates.blade.traits=[venomous, tough]",
+    "templates.archer.traits=[stunning, banner]",
+)
+
+
+def timed(work):
+    gc.collect()
+    start = process_time()
+    result = work()
+    return process_time() - start, result
+
+
+def fights(turns=7, size=150):
+    twins = {"plain": scenario(PLAIN), "with mechanics": scenario(PLAIN + OWN, *GIVEN)}
+    times, attacks = {name: [] for name in twins}, dict.fromkeys(twins, 0)
+    for turn in range(turns):
+        for name, each in twins.items():
+            seeds = range(turn * size, (turn + 1) * size)
+            seconds, played = timed(
+                lambda each=each, seeds=seeds: [play_out(Fight(each, seed)) for seed in seeds]
+            )
+            times[name].append(seconds / size)
+            attacks[name] += sum(len(events(fight, "struck")) for fight in played) / size / turns
+    for name in twins:
+        print(f"{name}: {1000 * median(times[name]):.2f} ms a fight, of {attacks[name]:.1f} attacks")
+    print(f"ratio {median(b / a for a, b in zip(*times.values(), strict=True)):.2f}")
+
+
+def previews():
+    beside = (*GIVEN, "fighters.red-blade.at=[G2, G4]", "fighters.red-blade.initiative=9")
+    for name, more, command in (
+        ("an attack that poisons", (), Attack),
+        ("exploding dice and a test", ("fighters.red-blade.traits=[wild, stunning]",), Attack),
+        ("exploding dice against a riposte", ("rules.traits=[wild, riposte, stunning]",), Attack),
+        ("a fireball on five", ("fighters.red-blade.actions=[fireball]",), Act),
+    ):
+        fight = Fight(scenario(PLAIN + OWN, *beside, *more), 1)
+        who = fight.state.active
+        chosen = Act(who, "fireball", "H3") if command is Act else Attack(who, who.replace("red", "blue"))
+        seconds, preview = timed(lambda fight=fight, chosen=chosen: fight.game.preview(fight.state, chosen))
+        print(f"{name}: {1000 * seconds:.0f} ms ({preview.summary})")
+
+
+def duel():
+    pair = "fighters={a: {like: blade, at: A1, hp: 12}, b: {like: blade, at: B1, hp: 12}}"
+    text = PLAIN.partition("fighters:")[0] + OWN + pair.replace("=", ": ")
+    seconds, solved = timed(lambda: solve_duel(scenario(text, *GIVEN)))
+    print(f"an exact duel of two 12-HP poisoners: {seconds:.1f} s ({solved.win})")
+
+
+if __name__ == "__main__":
+    fights()
+    previews()
+    duel()
