@@ -49,7 +49,9 @@ def _at_once(
     """The attack that it can make on this enemy without walking."""
     for arm in arms:
         if arm.ap <= book.actions(me) and state.board.reaches(me.cell, enemy.cell, arm.near, arm.far):
-            return book.strike(state, me, arm, enemy, True)
+            strike = book.strike(state, me, arm, enemy, True)
+            if state.mechanics is None or refusal(state, strike) is None:
+                return strike
         # Bare hands reach from the next cell, but a bite is worth the step into a larger creature's.
         if not arm.far and refusal(state, step_in := Move(me.name, to=enemy.cell)) is None:
             return step_in

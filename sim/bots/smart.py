@@ -107,8 +107,10 @@ class Smart:
         for _, arm, target in options:
             if board.reaches(self.here, target.cell, arm.near, arm.far):
                 better = self.better_footing(arm, target) if movement else None
-                return better or book.strike(state, me, arm, target, False)
-            if movement and (step := self.step_up(arm, target)):
+                command = better or book.strike(state, me, arm, target, False)
+                if state.mechanics is None or refusal(state, command) is None:  # a cost may be a formula
+                    return command
+            elif movement and (step := self.step_up(arm, target)):
                 return step
         return None
 

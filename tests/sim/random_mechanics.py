@@ -140,7 +140,9 @@ class Designer:
 
     def cost(self):
         spent = self.pick(["fury", "movement", *["mp"] * self.full])
-        return self.some(0.5, ap=lambda: self.roll(0, 2)) | {spent: self.pick([0, 1, "tier"])}
+        return self.some(0.5, ap=lambda: self.pick([0, 1, 2, "1 + moved"])) | {
+            spent: self.pick([0, 1, "tier"])
+        }
 
     def action(self):
         pick, roll = self.pick, self.roll
@@ -193,6 +195,7 @@ class Designer:
         fight["map"]["rows"] = "\n".join(map("".join, rows))
         for sheet in fight["fighters"].values():
             self.outfit(sheet)
+            sheet |= self.some(0.15, tactic=lambda: self.pick(["planner", "expert"]))
 
     def document(self, document):
         for fight in filter(None, (document, document.get("next"))):

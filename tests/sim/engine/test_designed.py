@@ -158,11 +158,11 @@ def with_few_dice(rng, ruleset):
 @some_seeds
 def test_a_preview_is_what_every_way_of_the_dice_comes_to(ruleset, seed):
     fight, rng = Fight(with_few_dice(Random(seed), ruleset), seed), Random(seed)
-    for _ in range(seed % 4):
-        if command := choose(fight.state):
-            fight.apply(command)
-    state = fight.state
-    offered = [each for each in choices.legal_commands(state) if each.kind in ("attack", "use", "action")]
+    state, offered = fight.state, []
+    while len(fight.steps) < 20 and not offered and (command := choose(state)):
+        fight.apply(command)
+        legal = choices.legal_commands(state) if len(fight.steps) > seed % 4 else ()
+        offered = [each for each in legal if each.kind in ("attack", "cast", "use", "action")]
     for command in rng.sample(offered, min(2, len(offered))):
         ways = list(enumerated(state, making(command), ruleset))
         with suppress(TooManyWays):
