@@ -22,6 +22,7 @@ WORDS = frozenset(("size", "terrain", "cell", "weapon", "defence", "roll", "type
 ROLES = ("self", "attacker", "target", "source")
 """Names that stand for a fighter, and can only be compared with one another."""
 CALLS = ("has", "allies", "enemies")
+WORKED_OUT = -1
 
 
 class BadFormula(FistfulError):
@@ -47,7 +48,7 @@ class Use(NamedTuple):
     name: str
     """A skill that is written `skills.melee` keeps that prefix."""
     argument: str | int | None = None
-    """That of a call. For `allies` and `enemies` it is -1 if it has to be worked out."""
+    """That of a call. For `allies` and `enemies` it is `WORKED_OUT` if it has to be worked out."""
     word: str | None = None
     """The word that it is compared with."""
 
@@ -292,7 +293,7 @@ class _Compiler:
         if name in _OF_ONE:
             apply = _OF_ONE[name]
             return lambda names: apply(part(names))
-        self.uses.append(Use(owner, name, int(token) if token.isascii() and token.isdigit() else -1))
+        self.uses.append(Use(owner, name, int(token) if token.isascii() and token.isdigit() else WORKED_OUT))
         return lambda names: names.call(owner, name, ceil(part(names)))
 
 

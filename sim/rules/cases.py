@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from fistful.sim.mechanics.formula import Formula, NoValue, Use
+from fistful.sim.mechanics.formula import WORKED_OUT, Formula, NoValue, Use
 from fistful.sim.mechanics.kits import Held, Kit, held, kit_of, own_kit
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.state import AnyState, BaseFighter
@@ -87,7 +87,7 @@ def _uses(
             and (use.owner or use.name == "distance" or use.name not in (*IN_HAND, "stacks", "might"))
         )
         paid = (name for each in gear for name in getattr(each, "cost", ()))
-        costs = ((None, Use("", fold(name))) for name in paid if name != "movement")
+        costs = ((None, Use("", fold(name))) for name in paid)
         found = memo.keep(("uses", kit, sheet_key), list(dict.fromkeys((*uses, *costs))))
     return found
 
@@ -103,9 +103,11 @@ def readings(state: AnyState, fighter: BaseFighter, case: Case, sheet_key: Hasha
     for each, (owner, name, argument, _) in _uses(state, fighter, kit, sheet_key):
         scope = Scope(state, fighter, case, each)
         try:
-            if name not in ("has", "allies", "enemies"):
+            if name == "movement":  # only a cost reads it
+                values.append(fighter.movement)
+            elif name not in ("has", "allies", "enemies"):
                 values.append(scope.value(owner, name))
-            elif argument is None:
+            elif argument == WORKED_OUT:
                 return None
             else:
                 values.append(scope.call(owner, name, argument))

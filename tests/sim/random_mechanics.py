@@ -28,7 +28,7 @@ class Designer:
         return self.pick(["", "", "source.", *["target.", "attacker."] * ("hand" in reads)])
 
     def name(self, reads):
-        own = ["hp_left / 4", "tier", "ap", "speed / 2", "moved", "fury", "allies(2)", "enemies(1)"]
+        own = ["hp_left / 4", "tier", "ap", "speed / 2", "moved", "fury", "allies(2)", "enemies(1 + tier)"]
         own += [f"has('{self.pick(TRAITS + CONDITIONS)}')"]
         own += [self.pick(STATS), "mp / 3", "arms", "mobility"] if self.full else ["craft", "guard"]
         names = [self.owner(reads) + self.pick(own)] * 3 + ["round"]

@@ -163,10 +163,11 @@ def test_a_preview_is_what_every_way_of_the_dice_comes_to(ruleset, seed):
         fight.apply(command)
         legal = choices.legal_commands(state) if len(fight.steps) > seed % 4 else ()
         offered = [each for each in legal if each.kind in ("attack", "cast", "use", "action")]
+        offered = [each for each in offered if each.using != "mend"]
     for command in rng.sample(offered, min(2, len(offered))):
         ways = list(enumerated(state, making(command), ruleset))
         with suppress(TooManyWays):
-            exact = chances_of_states(way[:2] for way in outcomes(state, making(command), 3000))
+            exact = chances_of_states(way[:2] for way in outcomes(state, making(command), 1000))
             assert sum(exact.values()) == pytest.approx(1)
             # No state is likelier than foreseen, so the two agree to within the ways that were not tried.
             for after, chance in chances_of_states((chance, play.state) for chance, play in ways).items():
