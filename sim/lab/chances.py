@@ -2,10 +2,11 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from io import BytesIO
 from itertools import pairwise
 from math import ceil
+from time import monotonic
 from typing import Any, NamedTuple
 
 from fistful.sim.bots.tactics import choose
@@ -24,8 +25,10 @@ from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
 
 MARGIN = 0.05
-PASSES = (0, 20, 100, 200, 300, 400)
+PASSES = (20, 100, 200, 300, 400)
 """The fights played from each position by the end of each pass. The first is for a quick, rough chart."""
+TASK_SECONDS = 0.5
+"""A task hands back what it has by then, so that slow bots cannot keep anyone from leaving."""
 _SEED = 66
 
 
@@ -72,13 +75,17 @@ def _winner(state: AnyState, seed: int) -> str | None:
 
 def _play(task: _Task) -> Counter[str | None]:
     """Every position meets the same seeds, so a change in the chances is seldom only noise."""
-    state = _unpacked(task)
+    state, winners, until = _unpacked(task), Counter[str | None](), monotonic() + TASK_SECONDS
     try:
         with seldom_sweeping():
-            return Counter(_winner(state, fight_seed(_SEED, number)) for number in task.numbers)
+            for number in task.numbers:
+                winners[_winner(state, fight_seed(_SEED, number))] += 1
+                if monotonic() > until:
+                    break
     except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
         why = "`fistful verify` says whether its log has been edited"
         raise FistfulError(f"the fight cannot be played on from step {task.step}; {why}") from error
+    return winners
 
 
 def turns_of(timeline: Timeline, last: int | None = None) -> dict[int, AnyState]:
@@ -94,9 +101,9 @@ def turns_of(timeline: Timeline, last: int | None = None) -> dict[int, AnyState]
 def chances_from(
     scenario: Scenario, positions: Mapping[int, AnyState], workers: Workers
 ) -> Generator[Chances, None, None]:
-    """Ever better answers for these steps. The last is the same however many workers there are.
+    """Ever better answers for these steps, with no points until each step has a rough one.
 
-    `scenario` is the first of the run.
+    The last is the same however many workers there are. `scenario` is the first of the run.
     """
     parcel = Parcel(scenario, None)
     winners: dict[int, Counter[str | None]] = {step: Counter() for step in positions}
@@ -108,24 +115,26 @@ def chances_from(
     unsure = [step for step in positions if step not in found]
 
     def so_far(progress: float) -> Chances:
-        points = [found[step] for step in positions if step in found]
+        points = [found[step] for step in positions] if len(found) == len(positions) else []
         return Chances(tuple(points), _turning_point(points, positions), progress)
 
-    def tasks(numbers: range) -> Iterator[_Task]:
-        return (_Task(step, parcel, _packed(positions[step]), numbers) for step in tuple(unsure))
+    def short_of(due: int) -> list[tuple[int, range]]:
+        return [(step, range(winners[step].total(), due)) for step in unsure if winners[step].total() < due]
 
     with Crew(workers) as crew:
-        for done, due in pairwise(PASSES):
-            if not unsure:
-                break
-            for task, result in crew.each(_play, tasks(range(done, due))):
-                step = task.step
-                winners[step] += result
-                found[step] = _chance(step, positions[step], winners[step], due)
-                if _is_sure(winners[step]):
-                    unsure.remove(step)
-                owed = sum(PASSES[-1] - winners[each].total() for each in unsure)
-                yield so_far(min(0.99, 1 - owed / (PASSES[-1] * len(positions))))
+        for due in PASSES:
+            while short := short_of(due):
+                packed = (_Task(step, parcel, _packed(positions[step]), numbers) for step, numbers in short)
+                for task, result in crew.each(_play, packed):
+                    step = task.step
+                    winners[step] += result
+                    fights = winners[step].total()
+                    if fights >= PASSES[0]:
+                        found[step] = _chance(step, positions[step], winners[step], fights)
+                    if fights == due and _is_sure(winners[step]):
+                        unsure.remove(step)
+                    owed = sum(PASSES[-1] - winners[each].total() for each in unsure)
+                    yield so_far(min(0.99, 1 - owed / (PASSES[-1] * len(positions))))
     yield so_far(1.0)
 
 

@@ -76,7 +76,9 @@ class WhoWins(Dialog[None]):
         if state.ended or not state.contested:
             note = f"{verdict(state)}."
         elif going or not chance:
-            note = f"Bots are playing on with fresh dice: {chance.fights if chance else 0} fights so far."
+            note = (
+                f"Bots are playing on with fresh dice{f': {chance.fights} fights so far' if chance else ''}."
+            )
         else:
             margin = f"Good to about {100 * MARGIN:.0f} points."
             note = f"From {chance.fights} fights on fresh dice, each fighter by its tactic. {margin}"

@@ -50,11 +50,13 @@ def test_they_are_printed_up_to_a_step_and_charted_on_the_page(tmp_path):
     assert (chart["turn"], dict(chart["teams"])["bor"][-1]) == (5, [5, 100])
 
 
-def test_other_processes_give_the_same_answer():
+def test_the_answer_is_the_same_however_the_work_is_shared_out(monkeypatch):
     fight = played(SUDDEN_DEATH)
     positions = {0: turns_of(fight.timeline)[0]}
     here, apart = ([*chances_from(fight.scenario, positions, Workers(jobs))][-1] for jobs in (1, 2))
-    assert here == apart
+    monkeypatch.setattr("fistful.sim.lab.chances.TASK_SECONDS", -1)
+    *_, one_by_one = chances_from(fight.scenario, positions, Workers())
+    assert here == apart == one_by_one
 
 
 def test_a_long_log_is_asked_about_evenly_spaced_turns(monkeypatch):

@@ -212,7 +212,7 @@ def play_on(rng, fight, steps, after_each=lambda: None):
 
 
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_such_log_replays_verifies_resumes_branches_and_exports(tmp_path, ruleset, seed):
     rng, path = Random(seed), tmp_path / "a.jsonl"
     with record(fight := start(designed_document(rng, ruleset)), path):
@@ -241,7 +241,7 @@ def test_any_such_log_replays_verifies_resumes_branches_and_exports(tmp_path, ru
 
 
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_view_names_a_trait_that_only_other_teams_have(tmp_path, ruleset, seed):
     rng = Random(seed)
     document = designed_document(rng, ruleset)

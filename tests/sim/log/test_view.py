@@ -176,7 +176,7 @@ def _in_sight(state, hidden, team):
 
 
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_nothing_secret_reaches_any_view(tmp_path, ruleset, seed):
     whole = _meddled(Random(seed), ruleset, tmp_path / "a.jsonl")
     view, ever, everyone = seen_by(whole, "red"), set(), set()

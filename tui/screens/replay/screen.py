@@ -36,6 +36,7 @@ from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import spread
 from fistful.tui.widgets.dialogs import Ask, Item, Menu
 from fistful.tui.widgets.keybar import KeyBar
+from fistful.tui.widgets.map.legend import legend_text
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import one_line, plain
 
@@ -66,6 +67,7 @@ class ReplayScreen(Screen[None]):
         self.summary = summarise(timeline)
         self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.step_index)
         self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), Timeline(self.step_index)
+        self._legend = Static(id="legend")
         self._found: list[int] = []
         self._player: Timer | None = None
         self.contested = len(self.summary.teams) > 1
@@ -84,7 +86,7 @@ class ReplayScreen(Screen[None]):
         if about := self._about():
             yield Static(plain(about), id="about")
         with Horizontal(id="main"):
-            yield self.map
+            yield Vertical(self.map, self._legend, id="field")
             with Vertical(id="side"):
                 yield self.roster
                 yield KeyBar(id="story-keys")
@@ -166,6 +168,9 @@ class ReplayScreen(Screen[None]):
         self.step = step = clamp(step, 0, timeline.last)
         self.state = state = timeline.state_at(step)
         self.map.show_step(timeline.steps[step], state)
+        self._legend.display = bool(state.board.own_shown)
+        if state.board.own_shown:
+            self._legend.update(legend_text(state.board, palette_of(self.app)))
         self.roster.show(state, self.story.fighter)
         self.story.show(step, state)
         self.chart.show(step, state.teams)
@@ -327,7 +332,7 @@ class ReplayScreen(Screen[None]):
             self.app.back()
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(HELP))
+        self.app.push_screen(HelpScreen(HELP, legend=True, own=self.state.board.own_shown))
 
     def action_summary(self) -> None:
         self.app.push_screen(SummaryModal(self.record, self.summary, self.step))

@@ -14,6 +14,7 @@ from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.replay.whatif import Takeover, take_over
 from tests.helpers import start
 from tests.sim.log.helpers import DUEL, logged
+from tests.sim.log.test_mechanics import COVEN
 from tests.tui.pointing import answer, click_on, until, until_shown
 from tests.tui.screenshots import screen_text
 
@@ -127,3 +128,13 @@ async def test_a_run_changes_its_map_and_a_scene_has_no_rounds(replay, tmp_path)
         pilot.app.open_replay(tmp_path / "scene.jsonl", at=2)
         await until_shown(pilot, "Isolde declares")
         assert "A scene" in screen_text(pilot.app)
+
+
+async def test_conditions_and_own_terrain_come_and_go_with_the_step(replay, tmp_path):
+    logged(path := tmp_path / "coven.jsonl", COVEN)
+    async with replay(path, at=6) as (pilot, _):
+        assert "^ embers" in words(pilot)
+        assert "ann *marked" in words(pilot)
+        await pilot.press("left", "left")
+        assert "^ embers" not in words(pilot)
+        assert "ann *marked" not in words(pilot)
