@@ -24,6 +24,8 @@ from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.words import match
 
+TAIL = 1e-4
+"""What a preview may leave out of the rarest ways, which is far less than it rounds away."""
 GLANCE = 400
 """The most ways that a preview follows. Past that it goes by the likeliest, and says so."""
 Run = Callable[[AnyPlay], None]
@@ -93,12 +95,11 @@ class Glance(NamedTuple):
 def glance(state: AnyState, run: Run, most: int = GLANCE) -> Glance:
     """The ways that something can go, quickly enough for a screen."""
     try:
-        return Glance(outcomes(state, run, most), True)
+        branches = outcomes(state, run, most, TAIL)
     except TooManyWays as error:
-        seen = sum(branch.chance for branch in error.branches)
-        return Glance(
-            [branch._replace(chance=branch.chance / seen) for branch in error.branches], seen > 0.999
-        )
+        branches = error.branches
+    seen = sum(branch.chance for branch in branches)
+    return Glance([branch._replace(chance=branch.chance / seen) for branch in branches], seen > 0.999)
 
 
 def against_one(state: AnyState, planned: Plan, target: str | None, defence: str | None = None) -> Run:

@@ -13,6 +13,7 @@ from fistful.sim.util.words import fold, hint, match
 
 SECTIONS = {"traits": Trait, "conditions": Condition, "terrain": OwnTerrain, "actions": Action}
 """The top-level sections of definitions."""
+ANYTHING = ("anything",)
 MISHAPS = (Moment.FUMBLE, Moment.ODDITY)
 
 
@@ -43,8 +44,14 @@ class Book:
         return {fold(name): name for name in self.numbers}
 
     @cached_property
-    def has_auras(self) -> bool:
-        return any(each.aura for each in self.by_name.values())
+    def gifts(self) -> frozenset[str]:
+        """What any aura bears on: modifiers, moments, `cannot`, and `anything` if there is an aura."""
+        given = [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
+        modified = (what for trait in given for changes in trait.modify for what in changes)
+        moments = (moment.value for trait in given for moment in (*trait.on, *getattr(trait, "until", ())))
+        return frozenset(
+            (*modified, *moments, *("cannot" for trait in given if trait.cannot), *ANYTHING * bool(given))
+        )
 
     @cached_property
     def conditions_mind_mishaps(self) -> bool:

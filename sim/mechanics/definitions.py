@@ -52,7 +52,7 @@ class Side(StrEnum):
 
     def takes(self, team: str, other: str) -> bool:
         """Whether someone of the `other` team is on this side, as `team` sees it."""
-        return self is Side.EVERYONE or (team == other) == (self is Side.ALLIES)
+        return self == "everyone" or (team == other) == (self == "allies")
 
 
 class Aim(StrEnum):

@@ -1,9 +1,9 @@
 """The traits that a fighter has now, gathered once and indexed by what they do."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
 
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.book import ANYTHING, Book
 from fistful.sim.mechanics.definitions import Condition, Moment, Trait, parse_lasts
 from fistful.sim.mechanics.formula import Formula
 from fistful.sim.model.sheet import Lingering
@@ -32,9 +32,20 @@ class Modifier(NamedTuple):
 
 
 class Kit:
-    """Kits are shared: fighters with the same traits have the same one, so it serves as a cache's key."""
+    """Kits are shared: fighters with the same traits have the same one, and what it remembers."""
 
-    __slots__ = ("actions", "auras", "bans", "held", "immune", "modifiers", "on", "stacks")
+    __slots__ = (
+        "actions",
+        "auras",
+        "bans",
+        "held",
+        "immune",
+        "modifiers",
+        "on",
+        "selections",
+        "stacks",
+        "wider",
+    )
 
     def __init__(self, held: Iterable[Held]) -> None:
         """Of two that are the same trait, the first counts."""
@@ -61,6 +72,9 @@ class Kit:
             self.immune |= {name: trait.name for name in trait.immune if name not in self.immune}
         self.actions = tuple(name for trait in self.held for name in trait.actions)
         self.auras = tuple(trait.aura for trait in self.held if trait.aura)
+        self.wider: dict[Hashable, Kit] = {}
+        self.selections: dict[Hashable, Any] = {}
+        """Kept by `rules.readings`."""
 
 
 def _alphabetical(held: Held) -> tuple[str, str]:
@@ -70,76 +84,90 @@ def _alphabetical(held: Held) -> tuple[str, str]:
 NO_KIT = Kit(())
 
 
-def widened(book: Book, kit: Kit, more: tuple[Held, ...]) -> Kit:
-    found: Kit | None = book.memo.get((kit, more))
-    return found or book.memo.keep((kit, more), Kit((*kit.held.values(), *more)))
+def widened(kit: Kit, more: tuple[Held, ...]) -> Kit:
+    return kit.wider.get(more) or kit.wider.setdefault(more, Kit((*kit.held.values(), *more)))
 
 
 def held(book: Book, names: Iterable[str]) -> tuple[Held, ...]:
-    return tuple(Held(book.by_name[name]) for name in names if name in book.by_name)
+    return tuple([Held(book.by_name[name]) for name in names if name in book.by_name])
+
+
+def _own_held(book: Book, fighter: BaseFighter, traits: tuple[str, ...]) -> Iterator[Held]:
+    for each in fighter.conditions:
+        if condition := book.conditions.get(each.name):
+            source = None if each.source == fighter.name else each.source
+            yield Held(condition, source, each.stacks, each.clock not in _LASTING)
+    yield from held(book, traits)
 
 
 def own_kit(state: AnyState, fighter: BaseFighter) -> Kit:
     """What it has wherever it stands: its sheet's traits, the rules', and its conditions."""
     book, known = state.mechanics, fighter.kit
-    if known and known[0] is fighter.conditions and known[1] is fighter.sheet and known[2] is book:
-        kit: Kit = known[3]
-        return kit
-    conditions = (
-        Held(
-            trait,
-            None if each.source == fighter.name else each.source,
-            each.stacks,
-            each.clock not in _LASTING,
-        )
-        for each in fighter.conditions
-        if (trait := book.conditions.get(each.name))
-    )
-    kit = widened(
-        book, NO_KIT, (*conditions, *held(book, (*fighter.sheet.carried_traits, *state.rules.traits)))
-    )
+    if known and known[1] is fighter.sheet and known[2] is book:
+        if known[0] is fighter.conditions:
+            return known[3]  # type: ignore[no-any-return]
+        traits = known[4]
+    else:
+        traits = (*fighter.sheet.carried_traits, *state.rules.traits)
+    memo, key = book.memo, (fighter.name, fighter.conditions, traits)
+    kit: Kit | None = memo.get(key)
+    if kit is None:
+        has = tuple(_own_held(book, fighter, traits))
+        kit = memo.keep(key, memo.get(has) or memo.keep(has, Kit(has)))
     if Memo.SIZE:
-        fighter.kit = fighter.conditions, fighter.sheet, book, kit
+        fighter.kit = fighter.conditions, fighter.sheet, book, kit, traits
     return kit
 
 
 def _grounded(state: AnyState, fighter: BaseFighter) -> Kit:
     kit, cell = own_kit(state, fighter), fighter.at
-    if cell and state.board.own_shown:
-        book = state.mechanics
-        if terrain := book.by_mark.get(state.board.rows[cell[1]][cell[0]]):
-            return widened(book, kit, (Held(terrain, passing=True),))
-    return kit
+    terrain = cell and state.mechanics.by_mark.get(state.board.rows[cell[1]][cell[0]])
+    return widened(kit, (Held(terrain, None, 1, True),)) if terrain else kit
 
 
-def kit_of(state: AnyState, fighter: BaseFighter) -> Kit:
-    """All that it has here and now, the terrain that it is in and the auras on it too."""
+def kit_of(state: AnyState, fighter: BaseFighter, about: tuple[str, ...] = ANYTHING) -> Kit:
+    """All that it has here and now, the terrain that it is in and the auras on it too.
+
+    `about` names all that the caller will look up in it, to save seeking auras that have none of that.
+    """
     book = state.mechanics
     if book is None:
         return NO_KIT
-    kit, cell, board = _grounded(state, fighter), fighter.at, state.board
-    if not (book.has_auras and cell):
+    board, cell = state.board, fighter.at
+    base = _grounded if board.own_shown else own_kit
+    kit = base(state, fighter)
+    if not cell or book.gifts.isdisjoint(about):
         return kit
-    shed = []
+    shed, name, team = [], fighter.name, fighter.team
     for other in state.fighters.values():
-        if other.status is UP and other is not fighter and other.name != fighter.name:
-            for aura in _grounded(state, other).auras:
-                if aura.affects.takes(other.team, fighter.team) and board.reaches(
-                    other.at, cell, 0, aura.within
+        known = other.kit  # this is asked so often that the first lines of `own_kit` are worth repeating
+        settled = known and known[0] is other.conditions and known[1] is other.sheet and base is own_kit
+        auras = (known[3] if settled else base(state, other)).auras
+        if auras and other.status is UP and other.name != name:
+            away = board.distance(other.at, cell)
+            for aura in auras:
+                if (
+                    away <= aura.within
+                    and aura.affects.takes(other.team, team)
+                    and board.sees(other.at, cell)
                 ):
-                    shed.append(
-                        (board.distance(other.at, cell), state.place_of(other.name), other.name, aura.gives)
-                    )
+                    shed.append((away, other.name, aura.gives))
     if not shed:
         return kit
-    return widened(
-        book, kit, tuple(Held(book.by_name[gives], name, 1, True) for *_, name, gives in sorted(shed))
-    )
+    if len(shed) > 1:
+        shed.sort(key=lambda each: (each[0], state.place_of(each[1])))
+    key = tuple([each[1:] for each in shed])
+    found = kit.wider.get(key)
+    if found is None:
+        found = kit.wider[key] = widened(
+            kit, tuple(Held(book.by_name[gives], by, 1, True) for by, gives in key)
+        )
+    return found
 
 
 def forbidden(state: AnyState, fighter: BaseFighter, *bans: str) -> str | None:
     """The trait or condition by which the fighter cannot do one of these, if there is one."""
-    if state.mechanics is not None and (has := kit_of(state, fighter).bans):
+    if state.mechanics is not None and (has := kit_of(state, fighter, ("cannot",)).bans):
         for ban in bans:
             if ban in has:
                 return has[ban].trait.name

@@ -24,7 +24,7 @@ _RECALLED = 20
 _new_hash = blake2b().copy  # quicker than setting one up
 
 
-@frozen
+@frozen(cache_hash=True)
 class Pool:
     """Named terms, and the dice they come to. The roll, its explanation and its odds all read this."""
 
@@ -50,7 +50,7 @@ T = TypeVar("T")
 
 
 class Finer(Exception):
-    """Exact odds have taken as one some rolls that a rule turns out to tell apart."""
+    """Exact odds have taken as one some rolls that a rule turns out to tell apart. It holds their label."""
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -123,8 +123,6 @@ class Dice:
 
     exact = False
     """Whether these are no dice, but one of the ways that `rules.outcomes` tries in turn."""
-    coarse = False
-    """If exact: whether opposed rolls are told apart only by what the winner has to spare."""
 
     def __init__(
         self,
@@ -148,8 +146,12 @@ class Dice:
         """If exact: one of these, each of which has its chance."""
         raise NotImplementedError
 
-    def foresee(self, one: Pool, other: Pool, success_on: int) -> None:
-        """If exact: hear that the next two rolls oppose each other."""
+    def foresee(self, label: str, pool: Pool, against: Pool | int, success_on: int) -> None:
+        """If exact: hear that the next roll is made against the one after it, or against a TN."""
+
+    def lumps(self, label: str) -> bool:
+        """Whether rolls that were foreseen under this label show only who won, and by how much if opposed."""
+        return False
 
     def roll(
         self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False

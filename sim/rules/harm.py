@@ -27,7 +27,10 @@ def summed(
     target, found = case["target"], list(base)
     case = case | {"type": tuple(map(fold, types)), "damage": max(0, total(found))}
     attacker = case["attacker"] if boosted else None
-    might, kit = attacker and kit_in(state, attacker, case), kit_in(state, target, case)
+    might, kit = (
+        attacker and kit_in(state, attacker, case, ("damage", "pierce")),
+        kit_in(state, target, case, ("av", "damage_taken")),
+    )
     if attacker and might and "damage" in might.modifiers:
         found += terms(state, attacker, ("damage",), case, might)
         case["damage"] = max(0, total(found))

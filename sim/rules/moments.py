@@ -150,9 +150,12 @@ def fire(
     state = play.state
     if state.mechanics is None:
         return
-    to = case.get("target") if moment in _AT_THE_TARGET else bearer
-    for trait in kit_in(state, bearer, case).on.get(moment, ()):
-        held, mark = kit_in(state, bearer, case).held.get(trait), (bearer.name, trait.name, moment.value)
+    kit, seen = kit_in(state, bearer, case, (moment,)), len(play.events)
+    for trait in kit.on.get(moment, ()):
+        if len(play.events) > seen:
+            kit, seen = kit_in(state, bearer, case, (moment,)), len(play.events)
+        to = case.get("target") if moment in _AT_THE_TARGET else bearer
+        held, mark = kit.held.get(trait), (bearer.name, trait.name, str(moment))
         if held is None or mark in play.firing or not _has(bearer, moment):
             continue
         if effects := trait.on.get(moment):
@@ -171,7 +174,7 @@ def minds_mishaps(play: AnyPlay, fighter: BaseFighter, case: Case) -> bool:
     if book is None:
         return False
     return book.conditions_mind_mishaps or any(
-        each in kit_in(play.state, fighter, case).on for each in MISHAPS
+        each in kit_in(play.state, fighter, case, MISHAPS).on for each in MISHAPS
     )
 
 

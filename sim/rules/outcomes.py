@@ -55,9 +55,9 @@ class _Branching(Dice):
 
     exact = True
 
-    def __init__(self, choices: tuple[int, ...], coarse: bool) -> None:
+    def __init__(self, choices: tuple[int, ...], fine: set[str]) -> None:
         super().__init__(0)
-        self.coarse, self.chance = coarse, 1.0
+        self._fine, self.chance = fine, 1.0
         self.others: list[tuple[float, tuple[int, ...]]] = []
         self._choices, self._made_so_far = choices, 0
         self._foreseen: list[int] = []
@@ -73,13 +73,22 @@ class _Branching(Dice):
         self.chance *= share
         return value
 
-    def foresee(self, one: Pool, other: Pool, success_on: int) -> None:
-        if self.coarse:
-            plain = DiceRule(success_on)
+    def lumps(self, label: str) -> bool:
+        return label not in self._fine
+
+    def foresee(self, label: str, pool: Pool, against: Pool | int, success_on: int) -> None:
+        if label in self._fine:
+            return
+        plain = DiceRule(success_on)
+        if isinstance(against, int):
+            chances = success_chances(pool.dice, pool.rule or plain)
+            tn = max(0, against)
+            self._foreseen = [self.pick([(tn, sum(chances[tn:])), (0, sum(chances[:tn]))])]
+        else:
             scored, stopped = self.pick(
-                _margins(one.dice, one.rule or plain, other.dice, other.rule or plain)
+                _margins(pool.dice, pool.rule or plain, against.dice, against.rule or plain)
             )
-            self._foreseen = [stopped, scored] if other.dice else [scored]
+            self._foreseen = [stopped, scored] if against.dice else [scored]
 
     def roll(
         self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
@@ -91,27 +100,36 @@ class _Branching(Dice):
         return Rolled(who, purpose, label, pool.terms, pool.dice, None, success_on, successes, 0, Source.SEED)
 
 
-def _follow(state: AnyState, run: Callable[[AnyPlay], None], most: int, coarse: bool) -> list[Branch]:
+def _follow(
+    state: AnyState, run: Callable[[AnyPlay], None], most: int, fine: set[str], tail: float
+) -> list[Branch]:
     branches: list[Branch] = []
     waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
-    while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2:
+    left = 1.0
+    while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
         if len(branches) >= most:
             raise TooManyWays(branches, most)
-        dice = _Branching(heappop(waiting)[1], coarse)
+        dice = _Branching(heappop(waiting)[1], fine)
         play = Play(state.copy(), dice)
         run(play)
         branches.append(Branch(dice.chance, play.state, play.events))
+        left -= dice.chance
         for other in dice.others:
             heappush(waiting, other)
     return branches
 
 
-def outcomes(state: AnyState, run: Callable[[AnyPlay], None], most: int = limits.OUTCOMES) -> list[Branch]:
+def outcomes(
+    state: AnyState, run: Callable[[AnyPlay], None], most: int = limits.OUTCOMES, tail: float = 0.0
+) -> list[Branch]:
     """Every way that `run` can go from a state, likeliest first. The state is not changed.
 
+    It stops once the ways that are left have no more than a chance of `tail` between them.
     Rolls that no rule tells apart are taken as one, and a mishap is rolled for only if something comes of it.
     """
-    try:
-        return _follow(state, run, most, coarse=True)
-    except Finer:
-        return _follow(state, run, most, coarse=False)
+    fine: set[str] = set()
+    while True:
+        try:
+            return _follow(state, run, most, fine, tail)
+        except Finer as finer:
+            fine.add(finer.args[0])

@@ -35,6 +35,9 @@ class Play(Generic[F, R]):
 
     def spend_bonuses(self) -> None:
         """End the bonuses to the next roll of whoever has rolled since this was last done."""
+        if not self.state.bonuses:
+            self._spent_to = len(self.events)
+            return
         bonuses, since = self.state.bonuses, self.events[self._spent_to :]
         rollers = {event.who for event in since if isinstance(event, Rolled) and event.purpose != INITIATIVE}
         earlier = bonuses[: len(bonuses) - sum(isinstance(event, BonusGiven) for event in since)]

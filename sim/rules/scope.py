@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from fistful.sim.mechanics.book import ANYTHING
 from fistful.sim.mechanics.formula import ROLES, Formula, NoValue
 from fistful.sim.mechanics.kits import Held, Kit, Modifier, held, kit_of, widened
 from fistful.sim.model.dice import Finer, total
@@ -21,6 +22,7 @@ IN_HAND = frozenset(
     )
 )
 """The names that a `Case` gives."""
+SCORES = ("successes", "net")
 _SHIFTING = frozenset(
     ("distance", "defence", "terrain", "moved", "allies", "enemies", "round", "ap", "mp", "has", "speed")
 )
@@ -36,10 +38,10 @@ def wielding(state: AnyState, case: Case, who: str, traits: Iterable[str], *more
     return case | {"_wielded": wielded | {who: wielded.get(who, ()) + extra}}
 
 
-def kit_in(state: AnyState, fighter: BaseFighter, case: Case) -> Kit:
-    kit = kit_of(state, fighter)
+def kit_in(state: AnyState, fighter: BaseFighter, case: Case, about: tuple[str, ...] = ANYTHING) -> Kit:
+    kit = kit_of(state, fighter, about)
     if "_wielded" in case and (extra := case["_wielded"].get(fighter.name)):
-        kit = widened(state.mechanics, kit, extra)
+        kit = widened(kit, extra)
     return kit
 
 
@@ -70,7 +72,7 @@ class Scope:
             if name in case:
                 return case[name]
             if name in IN_HAND:
-                raise Finer if "_coarse" in case and name in ("successes", "net") else NoValue
+                raise Finer(case["_coarse"]) if "_coarse" in case and name in SCORES else NoValue
             if name == "round":
                 return self.state.round
             if name == "stacks":
@@ -201,7 +203,7 @@ def attribute_terms(
 
 def turn_terms(state: AnyState, fighter: BaseFighter, what: str, case: Case = NO_CASE) -> list[Term]:
     """What modifiers add to its `ap` or its `speed` when its turn starts."""
-    kit = kit_in(state, fighter, case)
+    kit = kit_in(state, fighter, case, (what,))
     return terms(state, fighter, (what,), _bare(case, "turn"), kit) if what in kit.modifiers else []
 
 

@@ -10,7 +10,7 @@ from fistful.sim.model.effect_events import Exerted, Gained, Hurt, Remarked, Shi
 from fistful.sim.model.events import Term
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.rules import harm
-from fistful.sim.rules.cases import attacking, between
+from fistful.sim.rules.cases import attacking, between, unrolled
 from fistful.sim.rules.combat import reaches
 from fistful.sim.rules.conditions import afflict, relieve
 from fistful.sim.rules.moments import VERBS, Context, Verb, falls, fire, fire_mishaps, run
@@ -165,7 +165,7 @@ def _test(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: Bas
     assert trial
     dice = Term(trial.roll.text if trial.roll.uses else context.cause, trial.roll(scope))
     verdict = combat_of(play.state).test(play, to, dice, trial.tn(scope), context.cause)
-    inner = context._replace(case=context.case | verdict.case, to=to)
+    inner = context._replace(case=unrolled(context.case) | verdict.case, to=to)
     run(play, trial.passed if verdict.success else trial.failed, inner)
     fire_mishaps(play, verdict, verdict.case)
 

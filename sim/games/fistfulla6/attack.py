@@ -114,7 +114,7 @@ def decide_attack(state: State, command: Attack, dice: Dice) -> list[Event]:
     target = target_of(state, attacker, command.target)
     attack = chosen_weapon(state, attacker, target, command)
     require_reach(state, attacker, target, attack.name, attack.near, attack.far, attack.mode is not _MELEE)
-    if state.mechanics is None:
+    if state.mechanics is None or not (attacker.sheet.priced or forbidden(state, attacker, "act", "weapons")):
         return [declare(state, attacker, attack, target, command.mp)]
     cost = price(state, attacker, attack, target)
     ap, mp = cost.pop("ap"), cost.pop("mp", 0)

@@ -1,6 +1,6 @@
 """The sums of an attack: its pool, whether it hits, and its damage. Rolls and exact odds both use these."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from attrs import field, frozen
@@ -19,7 +19,8 @@ from fistful.sim.rules.combat import Case
 from fistful.sim.rules.harm import summed
 from fistful.sim.rules.legality import bonus_terms
 from fistful.sim.rules.prices import weapon_bans
-from fistful.sim.rules.scope import NO_CASE, Scope, attribute_terms
+from fistful.sim.rules.readings import Focus, reading, selection_of
+from fistful.sim.rules.scope import NO_CASE, Scope, attribute_terms, kit_in
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import hint, match
 
@@ -27,6 +28,11 @@ _GRAZE, _RANGED = Tie.GRAZE, Mode.RANGED
 _NO_GEAR: Mapping[str, Modifier] = {}
 _ATTACK = ("attack",)
 _MIGHT = {Mode.MELEE: Stat.STRENGTH, Mode.RANGED: Stat.DEXTERITY}
+_OF_THE_BLOW = ("melee", "ranged", "spell", "weapon", "damage", "type", "might", "net")
+_DAMAGE = (("damage", "pierce", "strength", "dexterity"), ("av", "damage_taken"))
+_ROLLED = Focus(_DAMAGE[0], _OF_THE_BLOW), Focus(_DAMAGE[1], _OF_THE_BLOW)
+UNROLLED = Focus(_DAMAGE[0], (*_OF_THE_BLOW, "successes")), Focus(_DAMAGE[1], (*_OF_THE_BLOW, "successes"))
+"""What bears on damage, of the attacker's modifiers and of the target's, over every roll."""
 TESTS = (Mode.ESCAPE, Mode.CONTEST)
 """Opposed rolls that are no attacks. A tie always fails them."""
 
@@ -232,6 +238,34 @@ def damage(
     """The damage of a hit, and its terms. `case` holds its rolls."""
     if state.mechanics is None:
         return _plain_damage(attacker, attack, net, target.derived.av)
+    key = (damage_key(state, attacker, attack, target, case, _ROLLED), net)
+    found: tuple[int, tuple[Term, ...]] | None = attacker.derived.memo.get(key)
+    return found or attacker.derived.memo.keep(
+        key, _modified_damage(state, attacker, attack, target, net, case)
+    )
+
+
+def damage_key(
+    state: State, attacker: Fighter, attack: Blow, target: Fighter, case: Case, focus: tuple[Focus, Focus]
+) -> Hashable:
+    """All that an attack's damage depends on under a designer's mechanics, but for what `focus` settles."""
+    av, formula = target.derived.av, state.rules.formulas.damage
+    return (
+        attack.mode,
+        attack.name,
+        attack.nonlethal,
+        attacker.ability,
+        av.edge,
+        av.blunt,
+        reading(state, attacker, kit_in(state, attacker, case, focus[0].about), focus[0], case),
+        reading(state, target, kit_in(state, target, case, focus[1].about), focus[1], case),
+        formula and selection_of(state, (formula,), focus[0]).read(state, attacker, case),
+    )
+
+
+def _modified_damage(
+    state: State, attacker: Fighter, attack: Blow, target: Fighter, net: int, case: Case
+) -> tuple[int, tuple[Term, ...]]:
     terms, formula = [Term("", attack.base), Term("net", net), *attack.extras], state.rules.formulas.damage
     if might := _MIGHT.get(attack.mode):
         own = attribute(attacker, might).value

@@ -7,6 +7,7 @@ from fistful.sim.games.fistfulla6 import commands as cmd
 from fistful.sim.games.fistfulla6.attack import can_make, pending_attack
 from fistful.sim.games.fistfulla6.blows import Blow, attack_pool, blow, blow_case, spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.defence import (
+    GUARDING,
     NO_DEFENCE,
     NO_DICE,
     defence_cost,
@@ -16,19 +17,22 @@ from fistful.sim.games.fistfulla6.defence import (
 )
 from fistful.sim.games.fistfulla6.events import Attacked, Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
+from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.odds import damage_odds
-from fistful.sim.games.fistfulla6.rolling import bought, most_dice, plus
+from fistful.sim.games.fistfulla6.rolling import VARIANTS, bought, most_dice, plus, with_gear
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.support_actions import camp_chore, cures, support_actions
 from fistful.sim.games.fistfulla6.wounds import round_up, wound_penalty
-from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.mechanics.kits import forbidden, kit_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.sheet import Spending
-from fistful.sim.rules.cases import between, in_reach, readings
+from fistful.sim.rules.cases import between, in_reach
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.playbook import PLACES, Effort, Playbook, Prospect, SupportAction
 from fistful.sim.rules.prices import free_price
+from fistful.sim.rules.readings import Focus, Selection, reading, selection_of
+from fistful.sim.rules.scope import IN_HAND
 from fistful.sim.util import limits
 from fistful.sim.util.memo import reused
 
@@ -37,8 +41,35 @@ T = TypeVar("T")
 PRICE_OF_MP = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
 """The expected damage, dealt or avoided, that a bought die must be worth."""
 MOST_BOUGHT = 8
+_OF_AN_ATTACK = (*(IN_HAND - {"distance"}), "might")
+_OFFENCE = Focus(
+    ("attack", "rolls", "damage", "pierce", "penalty", *VARIANTS, *(stat.value for stat in Stat)),
+    _OF_AN_ATTACK,
+    bans=True,
+)
+_DEFENCE = Focus((*GUARDING, "av", "damage_taken"), _OF_AN_ATTACK, bans=True)
 _NEVER, _SPELL = Spending.NEVER, Mode.SPELL
 _attack, _cast, _defend = reused(cmd.Attack), reused(cmd.Cast), reused(cmd.Defend)
+
+
+def _readings(state: State, attacker: Fighter, target: Fighter) -> tuple[object, ...]:
+    """What a designer's mechanics add to the key of a matchup."""
+    case, memo = between(state, attacker, target), attacker.derived.memo
+    prices: tuple[Selection, list[str]] | None = memo.get("prices")
+    if prices is None:
+        weapons = attacker.sheet.weapons
+        formulas = (each for weapon in weapons for each in (weapon.when, *weapon.cost.values()))
+        paid = [what for weapon in weapons for what in weapon.cost]
+        prices = memo.keep(
+            "prices", (selection_of(state, (state.rules.formulas.damage, *formulas), _OFFENCE), paid)
+        )
+    found = [prices[0].read(state, attacker, case), *map(attacker.resource, prices[1])]
+    for fighter, focus in ((attacker, _OFFENCE), (target, _DEFENCE)):
+        kit = kit_of(state, fighter, focus.about)
+        found.append(reading(state, fighter, kit, focus, case))
+        if (armed := with_gear(state, fighter, kit)) is not kit:
+            found.append(reading(state, fighter, armed, focus, case))
+    return tuple(found)
 
 
 def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, ...] | None:
@@ -50,10 +81,9 @@ def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, 
         return None
     traits: tuple[object, ...] = ()
     if state.mechanics is not None:
-        case = between(state, attacker, target)
-        traits = tuple(readings(state, each, case, each.derived.token) for each in (attacker, target))
-        if None in traits or state.underway:
+        if state.underway:
             return None
+        traits = _readings(state, attacker, target)
     return (
         traits,
         attacker.penalty,
@@ -165,7 +195,9 @@ class Bots(Playbook[Fighter, Rules]):
 
     def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
         arms = self._arms(state, me, plain)
-        return arms if state.mechanics is None else [arm for arm in arms if can_make(state, me, arm, None)]
+        if state.mechanics is None or not (kit_of(state, me, ("cannot",)).bans or me.sheet.priced):
+            return arms
+        return [arm for arm in arms if can_make(state, me, arm, None)]
 
     def _arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
         if plain:

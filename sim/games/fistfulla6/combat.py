@@ -37,7 +37,7 @@ from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import Deed
 from fistful.sim.rules import moments
 from fistful.sim.rules.actions import case_in
-from fistful.sim.rules.cases import rolled
+from fistful.sim.rules.cases import lumped, rolled
 from fistful.sim.rules.combat import Arm, Case, Combat, Verdict
 from fistful.sim.rules.legality import bonus_terms
 from fistful.sim.rules.scope import NO_CASE, Scope
@@ -61,12 +61,14 @@ def _against_tn(play: Play, fighter: Fighter, own: Pool, mp: int, tn: int, cause
     dice = modified(state, fighter, own, None, TEST, case)
     dice = plus(dice, state.rules, (*bonus_terms(state, fighter.name), bought(mp)))
     dice = evolve(dice, dice=min(dice.dice, limits.POOL_DICE))
+    play.dice.foresee(cause, dice, tn, state.rules.success_on)
     events, roll = play.dice.throw(fighter.name, "test", cause, dice, state.rules.success_on)
     play.emit(*events)
     play.spend_bonuses()
-    passed, case = roll.successes >= tn, rolled(case, None, roll.successes, roll.successes - tn)
+    passed, net = roll.successes >= tn, roll.successes - tn
+    case = lumped(case, cause) if play.dice.lumps(cause) else rolled(case, roll.successes, net)
     mishaps = slip(play, roll, dice, passed, case)
-    play.emit(Contested(fighter.name, cause, passed, roll.successes - tn))
+    play.emit(Contested(fighter.name, cause, passed, net))
     return Verdict(passed, case, mishaps)
 
 

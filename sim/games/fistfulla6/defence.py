@@ -5,7 +5,18 @@ from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.games.fistfulla6.events import Mode
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import UNARMED, Armour, Stat, Weapon
-from fistful.sim.games.fistfulla6.rolling import TEST, attribute, bought, modified, plus, pool, skill, wounds
+from fistful.sim.games.fistfulla6.rolling import (
+    TEST,
+    VARIANTS,
+    attribute,
+    bought,
+    modified,
+    plus,
+    pool,
+    skill,
+    with_gear,
+    wounds,
+)
 from fistful.sim.games.fistfulla6.rules import BlockAv, Rules
 from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.dice import Pool, total
@@ -14,6 +25,7 @@ from fistful.sim.model.sheet import SurpriseDefence
 from fistful.sim.model.state import UP
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import bonus_terms
+from fistful.sim.rules.readings import Focus, reading
 from fistful.sim.rules.scope import NO_CASE, kit_in, wielding
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
@@ -21,6 +33,20 @@ from fistful.sim.util.words import fold
 NO_DEFENCE = Defence.NONE
 NO_DICE = Pool((), 0)
 _CONTEST, _CAUGHT_OUT = Mode.CONTEST, SurpriseDefence.NONE
+
+GUARDING = (
+    "defence",
+    "dodge",
+    "block",
+    "parry",
+    "test",
+    "rolls",
+    "reflexes",
+    "strength",
+    "penalty",
+    *VARIANTS,
+)
+_GUARDS = Focus(GUARDING, ("roll", "defence"), bans=True)
 
 AGAINST = {
     Mode.MELEE: (Defence.DODGE, Defence.BLOCK, Defence.PARRY),
@@ -170,12 +196,18 @@ def defences(state: State, fighter: Fighter, mode: Mode, case: Case = NO_CASE) -
 
 
 def under_traits(state: State, fighter: Fighter, own: dict[Defence, Pool], case: Case) -> dict[Defence, Pool]:
-    kit = kit_in(state, fighter, case)
-    if not (kit.modifiers or kit.bans or "_opposed" in case or any(w.traits for w in fighter.sheet.weapons)):
+    kit = kit_in(state, fighter, case, _GUARDS.about)
+    armed = with_gear(state, fighter, kit)
+    if not (armed.modifiers or kit.bans or "_opposed" in case):
         return own
-    allowed = (each for each in Defence if each in own and not (kit.bans and _banned(state, fighter, each)))
-    pools = [(defence, guard(state, fighter, defence, own[defence], case)[0]) for defence in allowed]
-    return dict(sorted(pools, key=lambda pair: -_size(pair[1])))
+    key = (*own.values(), fighter.penalty, fighter.ability, fighter.two_handed, case.get("_opposed"), *own)
+    key += tuple([reading(state, fighter, each, _GUARDS, case) for each in dict.fromkeys((kit, armed))])
+    found: dict[Defence, Pool] | None = fighter.derived.memo.get(key)
+    if found is None:
+        allowed = (each for each in Defence if each in own and not _banned(state, fighter, each))
+        pools = [(defence, guard(state, fighter, defence, own[defence], case)[0]) for defence in allowed]
+        found = fighter.derived.memo.keep(key, dict(sorted(pools, key=lambda pair: -_size(pair[1]))))
+    return found
 
 
 def largest_pool(state: State, fighter: Fighter, mode: Mode, case: Case = NO_CASE) -> Pool:

@@ -13,7 +13,7 @@ from fistful.sim.model.dice import Part, Pool
 from fistful.sim.model.effect_events import Contested
 from fistful.sim.model.events import Event
 from fistful.sim.rules import harm
-from fistful.sim.rules.cases import rolled
+from fistful.sim.rules.cases import lumped, rolled
 from fistful.sim.rules.combat import Case, Verdict
 from fistful.sim.util.memo import reused
 from fistful.sim.util.words import fold
@@ -44,7 +44,7 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
     else:
         to_hit = attack_pool(state, attacker, attack, target, bought, case)
     if dice.exact:
-        dice.foresee(to_hit, guard, rules.success_on)
+        dice.foresee(attack.name, to_hit, guard, rules.success_on)
     rolls, thrust = dice.throw(attacker.name, purpose, attack.name, to_hit, rules.success_on)
     parry, stopped = None, 0
     if defence is not NO_DEFENCE:
@@ -53,11 +53,13 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
     play.emit(*paid, *rolls)
     net = net_successes(thrust.successes, stopped, rules, attack.mode)
     hit = net is not None
-    if not plain:
+    if not plain or dice.exact:
         play.spend_bonuses()
-        case = rolled(
-            defending(state, target, defence, case), dice, thrust.successes, thrust.successes - stopped
-        )
+        case, margin = defending(state, target, defence, case), thrust.successes - stopped
+        if dice.lumps(attack.name):
+            case = lumped(case, attack.name, margin if margin >= 0 else None)
+        else:
+            case = rolled(case, thrust.successes, margin)
     mishaps = slip(play, thrust, to_hit, hit, case) if thrust.ones or dice.exact else ()
     if parry and (parry.ones or dice.exact):
         mishaps += slip(play, parry, guard, not hit, case)

@@ -29,7 +29,7 @@ from fistful.sim.util import limits
 
 def _best_damage(state: State, fighter: Fighter, attack: Blow, enemy: Fighter, best: Pool, case: Case) -> int:
     most = limits.POOL_DICE if best.rule and best.rule.explode else min(best.dice, limits.POOL_DICE)
-    return damage(state, fighter, attack, enemy, most, case and rolled(case, None, most, most))[0]
+    return damage(state, fighter, attack, enemy, most, case and rolled(case, most, most))[0]
 
 
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:

@@ -1,11 +1,12 @@
 """Exact odds: the rules' own functions, called for every count of successes in place of a roll."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from functools import lru_cache
 
 from fistful.sim.engine.forecasts import action_odds, answering, odds_of, own_action
 from fistful.sim.games.fistfulla6.attack import paid_for
-from fistful.sim.games.fistfulla6.blows import Blow, blow, damage, net_successes
+from fistful.sim.games.fistfulla6.blows import UNROLLED, Blow, blow, damage, damage_key, net_successes
 from fistful.sim.games.fistfulla6.combat import defence_named
 from fistful.sim.games.fistfulla6.defence import chosen_defence
 from fistful.sim.games.fistfulla6.events import Mode
@@ -56,20 +57,12 @@ def damage_odds(
     case: Case = NO_CASE,
 ) -> tuple[float, dict[int, float]]:
     """The chance to hit, and of each amount of the attack's own damage. What a hit sets off is left out."""
-    if state.mechanics is not None:
-        return _damage_odds(state, attacker, attack, to_hit, target, guard, case)
-    av = target.derived.av
-    key = (
-        "odds",
-        attack.mode,
-        attack.name,
-        attack.nonlethal,
-        attacker.ability,
-        to_hit.dice,
-        guard.dice,
-        av.edge,
-        av.blunt,
-    )
+    if state.mechanics is None:
+        av = target.derived.av
+        blow_key: Hashable = (attack.mode, attack.name, attack.nonlethal, attacker.ability, av.edge, av.blunt)
+    else:
+        blow_key = damage_key(state, attacker, attack, target, case, UNROLLED), to_hit.rule, guard.rule
+    key = (blow_key, to_hit.dice, guard.dice)
     found: tuple[float, dict[int, float]] | None = attacker.derived.memo.get(key)
     if found is None:
         found = attacker.derived.memo.keep(
@@ -92,7 +85,7 @@ def _damage_odds(
     nets, amounts = _net_odds(mine, theirs, rules, attack.mode), defaultdict[int, float](float)
     try:
         for net, chance in nets.items():
-            amounts[dealt(net, {"_coarse": True})] += chance
+            amounts[dealt(net, {"_coarse": attack.name})] += chance
     except Finer:  # a formula reads `successes`
         amounts.clear()
         for scored, chance in enumerate(mine):

@@ -1,6 +1,7 @@
 """Building a pool, buying dice, and judging a roll."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from attrs import evolve
 
@@ -8,12 +9,13 @@ from fistful.sim.games.fistfulla6.events import ApLost
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.rules import Fumble, Rules
-from fistful.sim.mechanics.kits import Kit
+from fistful.sim.mechanics.kits import Held, Kit, held, widened
 from fistful.sim.model.chances import DiceRule, ones_chances
 from fistful.sim.model.dice import Finer, Pool, total
 from fistful.sim.model.events import Event, Mishap, Rolled, Term
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.moments import minds_mishaps
+from fistful.sim.rules.readings import Focus, reading
 from fistful.sim.rules.scope import amounts, attribute_terms, floored, kit_in, terms
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -21,7 +23,7 @@ from fistful.sim.util.errors import IllegalAction
 FUMBLE = "fumble"
 ODDITY = "oddity"
 TEST = ("test",)
-_VARIANTS = frozenset(("success_on", "reroll", "explode"))
+VARIANTS = ("success_on", "reroll", "explode")
 
 
 def pool(rules: Rules, *parts: Term) -> Pool:
@@ -42,8 +44,36 @@ def modified(
 
     The first of `kinds` is the word that `roll` is.
     """
-    if state.mechanics is None or not (kit := kit_in(state, fighter, case)).modifiers:
+    if state.mechanics is None:
         return base
+    focus = _focus(stat, kinds)
+    if not (kit := kit_in(state, fighter, case, focus.about)).modifiers:
+        return base
+    key = (
+        base,
+        stat,
+        fighter.penalty,
+        fighter.ability,
+        reading(state, fighter, kit, focus, case),
+    )
+    found: Pool | None = fighter.derived.memo.get(key)
+    return found or fighter.derived.memo.keep(key, _modified(state, fighter, kit, base, stat, kinds, case))
+
+
+@cache
+def _focus(stat: Stat | None, kinds: tuple[str, ...]) -> Focus:
+    return Focus((*([stat.value] if stat else []), "penalty", *kinds, "rolls", *VARIANTS), ("roll",))
+
+
+def _modified(
+    state: State,
+    fighter: Fighter,
+    kit: Kit,
+    base: Pool,
+    stat: Stat | None,
+    kinds: tuple[str, ...],
+    case: Case,
+) -> Pool:
     case, rules = case | {"roll": kinds[:1]}, state.rules
     extra = (
         attribute_terms(state, fighter, stat.value, attribute(fighter, stat).value, case, kit) if stat else []
@@ -52,7 +82,7 @@ def modified(
         eased = floored(terms(state, fighter, ("penalty",), case, kit), fighter.penalty)
         extra += (Term(f"{term.name} (wounds)", -term.value) for term in eased)
     extra += terms(state, fighter, (*kinds, "rolls"), case, kit)
-    rule = _dice_rule(state, fighter, kit, case) if not _VARIANTS.isdisjoint(kit.modifiers) else None
+    rule = _dice_rule(state, fighter, kit, case) if any(each in kit.modifiers for each in VARIANTS) else None
     if not (extra or rule):
         return base
     more = plus(base, rules, extra)
@@ -67,6 +97,15 @@ def _dice_rule(state: State, fighter: Fighter, kit: Kit, case: Case) -> DiceRule
     if success_on == usual and face <= 0 and not wild:
         return None
     return DiceRule(success_on, max(0, min(5, face)), bool(wild), (lucky, wild))
+
+
+def with_gear(state: State, fighter: Fighter, kit: Kit) -> Kit:
+    """A kit with the traits of all its weapons and spells at once, to stand in a key for any of them."""
+    gear: tuple[Held, ...] | None = fighter.derived.memo.get("gear traits")
+    if gear is None:
+        names = (name for each in fighter.sheet.gear for name in each.traits)
+        gear = fighter.derived.memo.keep("gear traits", held(state.mechanics, names))
+    return widened(kit, gear) if gear else kit
 
 
 def initiative_pool(fighter: Fighter, rules: Rules) -> Pool:
@@ -156,8 +195,8 @@ def slip(play: Play, roll: Rolled, rolled: Pool, succeeded: bool, case: Case) ->
         costly = state.rules.fumble is not Fumble.NOTE and not succeeded
         if not (costly or minds_mishaps(play, state.fighters[roll.who], case)):
             return ()
-        if play.dice.coarse:
-            raise Finer
+        if "_coarse" in case and "successes" not in case:
+            raise Finer(case["_coarse"])
         chance = mishap_chance(roll.dice, rolled.rule or DiceRule(roll.success_on), roll.successes, succeeded)
         roll = evolve(roll, ones=play.dice.pick([(0, max(0.0, 1 - chance)), (roll.dice, chance)]))
     kind = mishap(roll.dice, roll.ones, succeeded)

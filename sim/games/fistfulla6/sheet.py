@@ -79,6 +79,11 @@ class Sheet(BaseSheet):
         return (*self.arms, *self.spells)
 
     @property
+    def priced(self) -> bool:
+        """Whether any of its weapons has a `cost` or a `when`."""
+        return any(weapon.cost or weapon.when for weapon in self.weapons)
+
+    @property
     def carried_traits(self) -> tuple[str, ...]:
         return (*self.traits, *(name for piece in self.worn for name in piece.traits))
 

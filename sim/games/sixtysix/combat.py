@@ -67,7 +67,7 @@ def _judged(
     play: Play, fighter: Fighter, cause: str, result: Result, success: bool, net: int, case: Case
 ) -> Verdict:
     play.emit(Contested(fighter.name, cause, success, net))
-    return Verdict(success, rolled(case, None, result.hits, net), fumbles(result.events))
+    return Verdict(success, rolled(case, result.hits, net), fumbles(result.events))
 
 
 class Fighting(Combat[Fighter, Rules]):
@@ -119,7 +119,7 @@ class Fighting(Combat[Fighter, Rules]):
             result = _check(play, actor, level(action.roll), advantages, guard)
             hit = succeeds(result.hits, guard, result.spectacular)
             play.emit(Landed(actor.name, target.name, name, "guard", hit, 0, ()))
-            return Verdict(hit, rolled(case, None, result.hits, result.hits - guard), fumbles(result.events))
+            return Verdict(hit, rolled(case, result.hits, result.hits - guard), fumbles(result.events))
         needed, against = level(action.tn).value, level(action.opposed)
         result = _check(play, actor, level(action.roll), advantages, None)
         if not action.opposed:

@@ -138,7 +138,7 @@ def damage(
     terms = effect_terms(move, hits, difficulty, spectacular)
     if not terms or state.mechanics is None:
         return bool(terms), total(terms), terms
-    case = rolled(case, None, hits, hits - (difficulty or 0))
+    case = rolled(case, hits, hits - (difficulty or 0))
     if not move.effect and (formula := state.rules.formulas.damage):
         terms = (Term("by formula", Scope(state, case["attacker"], case).amount(formula)),)
     return True, *harm.summed(state, terms, (PURE,), case, boosted=True)
@@ -173,7 +173,7 @@ def strike(
         play.emit(CheckKept(user.name, None))
     if state.mechanics is not None:
         play.spend_bonuses()
-        case = rolled(case, None, checked.hits, checked.hits - (difficulty or 0))
+        case = rolled(case, checked.hits, checked.hits - (difficulty or 0))
     if heals:
         if (mended := set_hp(target, target.hp_left + checked.hits)).change:
             play.emit(mended)
