@@ -92,9 +92,10 @@ def reading(state: AnyState, fighter: BaseFighter, kit: Kit, focus: Focus, case:
 
 def selection_of(state: AnyState, formulas: Iterable[Formula | None], focus: Focus) -> Selection:
     """Stands for formulas that belong to no trait, such as a weapon's `when`."""
-    memo, key = state.mechanics.memo, (focus, *formulas)
+    formulas = tuple(formulas)
+    memo, key = state.mechanics.memo, (focus, formulas)
     found: Selection | None = memo.get(key)
     if found is None:
-        uses = ((None, use) for formula in key[1:] if formula for use in formula.uses)
+        uses = ((None, use) for formula in formulas if formula for use in formula.uses)
         found = memo.keep(key, Selection(state, uses, focus.settled))
     return found
