@@ -14,10 +14,11 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
-from fistful.sim.model.commands import Command, HandOver, RealDice
+from fistful.sim.model.commands import Command, HandOver, Include, Note, RealDice
 from fistful.sim.model.entered_dice import TypedDice
-from fistful.sim.model.events import RollersChosen
+from fistful.sim.model.events import Rolled, RollersChosen, Source
 from fistful.sim.model.faces import Shown
+from fistful.sim.model.hiding import Hide, Reveal
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import AnyState
@@ -29,6 +30,7 @@ from fistful.sim.scenario.text import guesses_to
 from fistful.sim.util.errors import FistfulError, IllegalAction, Problem
 
 _NOBODY = RollersChosen((), everyone=False)
+_SETTING_UP = (RealDice, HandOver, Hide, Reveal, Note)
 
 
 class Session:
@@ -59,6 +61,8 @@ class Session:
         """The second half of a person's act, such as the attack after a move, while it is still to come."""
         self.accepted: list[Foreseen] = []
         """What is left of a suggested turn. Each step follows the last for as long as it fits."""
+        self.opening_wanted = False
+        """Whether to ask for the dice that the fight began with, now that it is known who rolls real ones."""
         self._act_from: int | None = None
         """The last step before an act of two halves that is under way."""
 
@@ -186,6 +190,38 @@ class Session:
                 if by_person:
                     self._decisions.append(number)
                     self.paused &= not waited_for
+                self.opening_wanted = isinstance(command, RealDice) and self._can_open_again()
+
+    def _set_up(self) -> list[Command | None]:
+        made = (
+            step
+            for step in self.fight.steps[1:]
+            if step.number in self._decisions or isinstance(step.command, RealDice)
+        )
+        return [step.command for step in made]
+
+    def _can_open_again(self) -> bool:
+        """Whether the seed rolled for one of them as the fight began, and only bots have played since."""
+        fight, typed = self.fight, self.typed
+        rolls = (event for event in fight.steps[0].events if isinstance(event, Rolled) and event.dice)
+        return (
+            any(roll.who in typed and roll.source is Source.SEED for roll in rolls)
+            and (self.state.stage, self.state.round) == (0, 1)
+            and not (fight.scenario.script or fight.reseeds)
+            and all(isinstance(command, _SETTING_UP) for command in self._set_up())
+        )
+
+    def open_again(self, answers: Sequence[Shown | None]) -> None:
+        """Begin again in the same log, with typed initiative. Raises `DiceWanted` with nothing changed."""
+        fight = Fight(self.fight.scenario, self.fight.seed, given=TypedDice(self.typed, answers))
+        for command in filter(None, self._set_up()):
+            if refusal(fight.state, command) is None:
+                fight.apply(command)
+        path = self.writer.path if self.writer else None
+        self.close()
+        self.fight, self._decisions, self._undone = fight, list(range(1, len(fight.steps))), []
+        if path is not None:
+            self.begin_log(path, force=True)
 
     def _follow_suggestion(self, made: Command | None) -> None:
         if made is not None and self.accepted:
@@ -274,6 +310,8 @@ class Session:
         steps = self.fight.steps
         while all(isinstance(step.command, HandOver) for step in steps[back_to : back_to + 2]):
             back_to -= 1  # one key hands over a whole side
+        if isinstance(steps[back_to].command, Include):
+            back_to -= 1  # it came in for this change
         return self._go_back(back_to)
 
     def take_back(self, by_person: bool) -> list[Step]:

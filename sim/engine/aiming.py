@@ -7,14 +7,20 @@ from attrs import evolve
 
 from fistful.sim.engine.choices import variants
 from fistful.sim.engine.loop import refusal
-from fistful.sim.grid import Cell
+from fistful.sim.grid import Cell, parse_label
 from fistful.sim.grid.paths import Route
-from fistful.sim.model.commands import Command, Move
+from fistful.sim.mechanics.definitions import Action, Side
+from fistful.sim.mechanics.reach import effects_of
+from fistful.sim.model.commands import Act, Command, Move
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules.aims import covered, plan, touched
 from fistful.sim.rules.movement import destinations, route_to
 from fistful.sim.rules.registry import game_of
+
+_WEIGHED = 300
+"""The cells that are compared for an area, of those nearest to the enemy and the actor."""
 
 
 def target_field(form: Form) -> Input | None:
@@ -83,7 +89,54 @@ def likely_targets(state: AnyState, form: Form) -> list[str]:
     return [fighter.name for fighter in ranked]
 
 
+def cell_field(form: Form) -> Input | None:
+    """The field that says which cell an action is aimed at."""
+    return next((field for field in form.inputs if field.entry is Entry.AIM), None)
+
+
+def _action_of(state: AnyState, command: Command) -> tuple[BaseFighter, Action] | None:
+    if not isinstance(command, Act):
+        return None
+    return state.fighters[command.who], state.mechanics.actions[command.using]
+
+
+def _is_kindly(action: Action) -> bool:
+    verbs = {effect.verb for effect in effects_of(action)}
+    helps = bool(verbs & {"heal", "remove"}) and "damage" not in verbs and not action.attack
+    return action.affects is Side.ALLIES or (action.affects is Side.EVERYONE and helps)
+
+
+def _on_best_cell(state: AnyState, form: Form, field: Input) -> Form:
+    """Where its area takes in most of those it is meant for, and fewest of the rest."""
+    taken = _action_of(state, form.command)
+    if taken is None or taken[1].area is None or refusal(state, form.command):
+        return form
+    (actor, action), kindly = taken, _is_kindly(taken[1])
+
+    def worth(choice: str) -> int:
+        inside = touched(state, actor, action, parse_label(choice) or actor.cell)
+        return sum(2 if (each.team == actor.team) == kindly else -3 for each in inside)
+
+    tries = (
+        form.fill({field.field: each}) for each in sorted(field.choices[:_WEIGHED], key=worth, reverse=True)
+    )
+    return evolve(form, command=next((each for each in tries if not refusal(state, each)), form.command))
+
+
+def area_of(state: AnyState, command: Command) -> frozenset[Cell]:
+    """The cells that an action would fall on, without those of anyone standing there whom it would spare."""
+    if (taken := _action_of(state, command)) is None or refusal(state, command):
+        return frozenset()
+    assert isinstance(command, Act)
+    (actor, action), deed = taken, plan(state, taken[0], command).deed
+    cells = {each.name: each.cell for each in state.standing()}
+    spared = {*cells.values()} - {cells.get(name) for name in deed.targets}
+    return frozenset(covered(state, actor.cell, action, deed.cell)) - spared
+
+
 def on_best_target(state: AnyState, form: Form) -> Form:
+    if field := cell_field(form):
+        return _on_best_cell(state, form, field)
     return next((turned_on(state, form, name) for name in likely_targets(state, form)), form)
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from itertools import product
 
+from fistful.sim.engine.hand_forms import hand_forms, newcomer_form
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.own_forms import action_forms
+from fistful.sim.grid import Cell
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command, EndTurn, Flee, Move, NextFight
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules.gm import models
 from fistful.sim.rules.movement import destinations
+from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 
@@ -41,8 +43,10 @@ def table_forms(fighter: BaseFighter) -> list[Form]:
     ]
 
 
-def gm_forms(state: AnyState, fighter: BaseFighter, cell: tuple[int, int]) -> list[Form]:
-    """The GM's changes, set up for one fighter and one cell."""
+def gm_forms(state: AnyState, fighter: BaseFighter, cell: Cell) -> list[Form]:
+    """The GM's changes, set up for one fighter and one cell, or the nearest that is free."""
+    taken = {other.at for other in state.fighters.values()}
+    free = (cell in state.board and nearest_free(state.board, cell, taken)) or cell
     name = fighter.name
     who = Input("who", "Fighter", Entry.FIGHTER, tuple(state.fighters))
     place = state.order.index(name) + 1 if name in state.order else 1
@@ -51,19 +55,14 @@ def gm_forms(state: AnyState, fighter: BaseFighter, cell: tuple[int, int]) -> li
         Input("value", "Value", Entry.NUMBER, low=-20, high=20),
         Input("rounds", "Rounds (0: next roll)", Entry.NUMBER, high=limits.ROUNDS),
     )
-    newcomer = (
-        Input("like", "Like", Entry.CHOICE, tuple(models(state))),
-        Input("name", "Name (optional)", Entry.TEXT),
-        Input("team", "Team (optional)", Entry.TEXT),
-        Input("at", "Cell", Entry.CELL),
-    )
     position = Input("position", "Place", Entry.NUMBER, low=1, high=len(state.order))
     return [
+        *hand_forms(state, fighter, cell),
         *game_of(state).gm_forms(state, fighter),
         Form("Bonus or penalty", commands.Grant(name, value=1), (*bonus, who), "b"),
-        Form("Move anyone", commands.Place(name, to=cell), (who, Input("to", "Cell", Entry.CELL)), "m"),
+        Form("Move anyone", commands.Place(name, to=free), (who, Input("to", "Cell", Entry.CELL)), "m"),
         Form("Turn order", commands.Reorder(name, place), (who, position), "o"),
-        Form("Add a fighter", commands.AddFighter(like=models(state)[0], at=cell), newcomer, "a"),
+        newcomer_form(state, free),
         Form("Remove a fighter", commands.RemoveFighter(name), (who,), "x"),
         Form("Write a note", commands.Note(), (Input("text", "Note", Entry.TEXT),), "n"),
     ]

@@ -4,12 +4,16 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.definitions import Action, Aim, Onset
 from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.words import spell_price
 from fistful.sim.model.commands import Act
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.model.views import Entry, Form, Input, targets
-from fistful.sim.rules.aims import arms_for, span
+from fistful.sim.rules.aims import arms_for, cost_of, plan, ready_in, span, uses_left
 from fistful.sim.rules.registry import combat_of
+from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util.errors import IllegalAction
+
+_TRIED = 300
 
 
 def _people(state: AnyState, actor: BaseFighter, action: Action) -> tuple[str, ...]:
@@ -36,6 +40,22 @@ def cells_in_range(state: AnyState, actor: BaseFighter, action: Action) -> list[
     return sorted(cells, key=lambda cell: (cell not in enemies, cell == here, board.distance(here, cell)))
 
 
+def spell_limits(state: AnyState, actor: BaseFighter, action: Action) -> list[str]:
+    """Its uses left, and the round in which it is ready again."""
+    left, ready = uses_left(actor, action), ready_in(actor, action)
+    return [f"{left} left"] * (left is not None) + [f"ready in round {ready}"] * (ready > state.round)
+
+
+def _note(state: AnyState, actor: BaseFighter, action: Action, command: Act) -> str:
+    """One that is refused has the cost that can be known without a target or a weapon."""
+    try:
+        price = plan(state, actor, command).price
+    except IllegalAction:
+        price = cost_of(state, actor, action, None, NO_CASE)
+    costs = [spell_price({what: amount}) for what, amount in price.items() if amount]
+    return ", ".join([*(costs or ["free"]), *spell_limits(state, actor, action)])
+
+
 def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
     combat, inputs = combat_of(state), []
     choices: tuple[str, ...] = ()
@@ -49,9 +69,10 @@ def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
         inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
     if action.rolls and (most := combat.most_bought(state, actor)):
         inputs.append(Input("mp", "MP for dice", Entry.NUMBER, high=most))
-    tries = [Act(actor.name, action.name, target) for target in choices[:12] or ("",)]
+    tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]
     command = next((each for each in tries if refusal(state, each) is None), tries[0])
-    return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs))
+    title = action.name[:1].upper() + action.name[1:]
+    return Form(title, command, tuple(inputs), note=_note(state, actor, action, command))
 
 
 def action_forms(state: AnyState, actor: BaseFighter) -> list[Form]:

@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
+from functools import reduce
 from io import BytesIO
 from itertools import pairwise
 from math import ceil
@@ -57,8 +58,8 @@ def _packed(state: AnyState) -> bytes:
 
 def _unpacked(task: _Task) -> AnyState:
     state: AnyState = pickle.loads(task.position)
-    state.scenario = scenario = task.parcel.open().blind.chain[state.stage]
-    state.mechanics = scenario.mechanics
+    scenario = reduce(Scenario.including, state.included, task.parcel.open().blind.chain[state.stage])
+    state.scenario, state.mechanics = scenario, scenario.mechanics
     if state.board == scenario.board:
         state.board = scenario.board  # which has its paths worked out already
     return state

@@ -16,6 +16,7 @@ from fistful.sim.model import events as ev
 from fistful.sim.model.state import AnyState, BaseFighter, Status
 from fistful.sim.model.timeline import Step
 from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
 
 _LARGEST = 1_000_000
 """Past any number that a fighter can reach. A damage track is drawn box by box."""
@@ -163,10 +164,12 @@ def fold_checked(state: AnyState, step: Step) -> None:
             _known([getattr(event, key) for key in naming], state)
             if isinstance(event, fx.TerrainSet):  # a board cannot be made to check afterwards
                 _terrain_set(event, state)
+            if isinstance(event, fx.Included) and len(state.included) >= limits.INCLUDED:
+                raise Malformed(f"the libraries are past the limit of {limits.INCLUDED}")
             event.apply(state)
             if check:
                 check(event, state)
-        except Malformed as error:
+        except (Malformed, IllegalAction) as error:
             raise Malformed(f"in the event '{event.kind}', {error}") from None
         except (LookupError, ValueError):
             raise Malformed(f"the event '{event.kind}' does not fit the fight so far") from None

@@ -34,3 +34,5 @@ class Dialect:
     """The keys of `rules.formulas`."""
     lacks: Mapping[str, str] = field(factory=dict)
     """Names and keys of other games, each with what this one lacks for it, such as `armour`."""
+    phrases: Mapping[str, str] = field(factory=dict)
+    """How `mechanics.words` puts a modifier that is not a number of dice here: `{signed} guard`."""

@@ -146,12 +146,12 @@ class _Compiler:
         if self._text.count("(") != self._text.count(")"):
             self._fail("the brackets do not match; inside { }, put a formula that holds a comma in quotes")
         try:
-            tree = ast.parse(self._as_python(), mode="eval")
+            tree = ast.parse(self.as_python(), mode="eval")
         except (SyntaxError, RecursionError, MemoryError):
             self._fail(self._syntax_fault())
         return self._number(tree.body, 0)
 
-    def _as_python(self) -> str:
+    def as_python(self) -> str:
         """Each operand becomes `_N`, so that Python's own keywords and literals mean nothing here."""
         parts = []
         for found in _TOKEN.finditer(self._text.translate(_LOOKALIKES)):
@@ -166,6 +166,20 @@ class _Compiler:
                 parts.append(f"_{len(self._tokens)}")
                 self._tokens.append((kind, token))
         return " ".join(parts)
+
+    def restored(self, node: ast.expr) -> ast.expr:
+        """The tree with its operands put back."""
+        (kind, token), path = self._token(node), self._path(node)
+        if path and (path[0] or path[1] not in _CONSTANTS):
+            return ast.Name(".".join(filter(None, path)))
+        if kind:
+            return ast.Constant(token.strip("'\""))
+        for key, part in ast.iter_fields(node):
+            if isinstance(part, ast.expr):
+                setattr(node, key, self.restored(part))
+            elif isinstance(part, list) and key != "ops":
+                setattr(node, key, [self.restored(each) for each in part])
+        return node
 
     def _syntax_fault(self) -> str:
         if re.search(r"(?i)\bif\b", self._text) and not re.search(r"(?i)\belse\b", self._text):
@@ -307,3 +321,9 @@ def _either(one: _Read, other: _Read) -> _Read:
 
 def _negated(one: _Read) -> _Read:
     return lambda names: not one(names)
+
+
+def syntax_of(formula: Formula) -> ast.expr:
+    """Its tree. A name is one `Name`, folded and with its dots, and a number or a quotation a `Constant`."""
+    compiler = _Compiler(formula.text)
+    return compiler.restored(ast.parse(compiler.as_python(), mode="eval").body)

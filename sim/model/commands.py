@@ -223,3 +223,11 @@ class Paint(Command):
 
     at: tuple[Cell, ...] = field(metadata=key("A cell, a list of them, or an area such as B2:D4."))
     terrain: str = field(metadata=key("What it becomes.", names="terrain"))
+
+
+@frozen
+class Include(Command):
+    """The GM brings in a library. Whatever the scenario defines itself stays as it is."""
+
+    library: str = field(default="a library", metadata=key("What the story calls it."))
+    definitions: str = field(default="{}", metadata=key("Its sections, as the text of a JSON object."))

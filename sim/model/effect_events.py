@@ -6,7 +6,7 @@ condition, action or terrain that did it. It is null if the GM did.
 
 from attrs import frozen
 
-from fistful.sim.grid import Cell
+from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Deed
 
@@ -211,3 +211,25 @@ class Amended(Event):
     def apply(self, state: AnyState) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
         state.contested = state.contested or len(state.teams) > 1
+
+
+@frozen
+class Included(Event):
+    """The GM brought in a `library`, whose `definitions` serve this fight and those that follow."""
+
+    library: str
+    definitions: str
+
+    def apply(self, state: AnyState) -> None:
+        had, board = state.mechanics, state.board
+        state.scenario = scenario = state.scenario.including(self.definitions)
+        state.included += (self.definitions,)
+        state.mechanics = book = scenario.mechanics
+        state.board = Board(board.grid, board.rows, board.diagonals, scenario.board.own)
+        for fighter in state.fighters.values() if book else ():
+            fighter.numbers = tuple({**book.numbers, **dict(fighter.numbers)}.items())
+        if book and not had:  # places in the order are counted only with mechanics
+            coming = (i for i, name in enumerate(state.order) if name in state.queue)
+            state.place, state.passed = state.active, state.order[: next(coming, len(state.order))]
+            if state.active and state.active not in state.passed:
+                state.passed += (state.active,)

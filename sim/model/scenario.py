@@ -61,6 +61,8 @@ class Scenario:
     """The designer's own definitions as a `mechanics.book.Book`, or None if there are none."""
     amend: Callable[[Any, Any, str], Any] | None = field(default=None, eq=False, repr=False)
     """`scenario.amend.amended`, for the GM's rules, which cannot import the loader."""
+    widen: "Callable[[Scenario, str], Scenario] | None" = field(default=None, eq=False, repr=False)
+    """`scenario.load.widened`, likewise."""
     victory: Mapping[str, Objective] = field(factory=dict)
     """By team."""
     script: tuple[ScriptStep, ...] = ()
@@ -92,6 +94,14 @@ class Scenario:
     def memo(self) -> dict[Any, Any]:
         """Results that depend on the scenario alone, kept for every fight played from it."""
         return {}
+
+    def including(self, definitions: str) -> "Scenario":
+        """This scenario with a library's definitions too. Raises `IllegalAction` if they do not fit."""
+        if ("including", definitions) not in self.memo:
+            assert self.widen
+            self.memo["including", definitions] = self.widen(self, definitions)
+        wider: Scenario = self.memo["including", definitions]
+        return wider
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("chain", "blind", "memo")}

@@ -188,6 +188,8 @@ class State(Generic[F, R]):
     rules: R
     mechanics: Any = field(default=None, eq=False, repr=False)
     """A short cut to `scenario.mechanics`."""
+    included: tuple[str, ...] = field(default=(), repr=False)
+    """The definitions that the GM has brought into `scenario`."""
     fighters: dict[str, F]
     """In the file's order."""
     contested: bool

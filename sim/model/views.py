@@ -1,6 +1,6 @@
 """What a game tells the screens, so that no screen knows which game it is showing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any
 
@@ -33,6 +33,8 @@ class Input:
     """For FIGHTER and CHOICE. Each reads well as `str(choice)`, except None, which means "neither"."""
     low: int = 0
     high: int = 0
+    about: tuple[str, ...] = ()
+    """What each of `choices` is, for a list that is long enough to be searched."""
 
 
 @frozen
@@ -45,8 +47,20 @@ class Form:
     inputs: tuple[Input, ...] = ()
     key: str | None = None
     """A letter that suits it."""
+    note: str = ""
+    """Its cost and its uses left, where the game's rules do not fix them."""
+    starts: Mapping[str, Any] = {}
+    make: Callable[[Mapping[str, Any]], Command] | None = None
+    """For inputs that are not fields of the command: their starting values, and what makes one of them."""
+    suit: Callable[[str, Any], Mapping[str, Any]] | None = None
+    """Given an input that has changed and its value, the values that others should take."""
+
+    def start(self, field: str) -> Any:
+        return self.starts[field] if field in self.starts else getattr(self.command, field)
 
     def fill(self, values: Mapping[str, Any]) -> Command:
+        if self.make:
+            return self.make(values)
         filled: Any = self.command
         return evolve(filled, **values)  # type: ignore[no-any-return]
 

@@ -162,6 +162,10 @@ class Game(ABC, Generic[F, R]):
         lost = fighter.hp - fighter.hp_left
         return Card(("X" * lost + "." * fighter.hp_left,), (("HP", f"{fighter.hp_left}/{fighter.hp}"),))
 
+    def card_in(self, state: State[F, R], fighter: F) -> Card:
+        """Its card, with the numbers that a designer's mechanics put in force."""
+        return self.card(fighter)
+
     def sections(self, state: State[F, R], fighter: F) -> list[Section]:
         """Its full sheet, for people."""
         return []

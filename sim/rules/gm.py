@@ -16,6 +16,7 @@ from fistful.sim.model.events import (
     Said,
     Voice,
 )
+from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.model.state import UP, AnyState, Bonus, Status
 from fistful.sim.rules import hiding
 from fistful.sim.rules.game import Decider
@@ -80,10 +81,12 @@ def _drop_script(state: AnyState, command: commands.DropScript, dice: Dice) -> l
     return [Cued(0)]
 
 
-def models(state: AnyState) -> list[str]:
-    """What `AddFighter.like` can name."""
+def models(state: AnyState) -> dict[str, BaseSheet]:
+    """What `AddFighter.like` can name. A template comes before a fighter of the same name."""
     scenario = state.scenario
-    return list(dict.fromkeys([*scenario.templates, *state.fighters, *(s.name for s in scenario.fighters)]))
+    sheets = {name: fighter.sheet for name, fighter in state.fighters.items()}
+    sheets |= {sheet.name: sheet for sheet in scenario.fighters if sheet.name not in sheets}
+    return {**scenario.templates, **sheets, **scenario.templates}
 
 
 def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
@@ -96,9 +99,7 @@ def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
         raise IllegalAction(
             f"no template or fighter is called '{command.like}'{hint(command.like, models(state))}"
         )
-    sheets = {sheet.name: sheet for sheet in state.scenario.fighters}
-    sheets |= {name: fighter.sheet for name, fighter in state.fighters.items()}
-    sheet = state.scenario.templates.get(like) or sheets[like]
+    sheet = models(state)[like]
     name = checked_name(command.name or numbered_name(state, like))
     if match(name, state.fighters):
         raise IllegalAction(f"there is already a fighter called '{name}'")

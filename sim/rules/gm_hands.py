@@ -7,16 +7,19 @@ from fistful.sim.mechanics.definitions import PURE, parse_lasts
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.effect_events import Amended, Hurt
+from fistful.sim.model.effect_events import Amended, Hurt, Included
 from fistful.sim.model.events import Event
+from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.rules import harm
 from fistful.sim.rules.conditions import afflict, affliction, relieve
 from fistful.sim.rules.game import Decider
+from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.play import AnyPlay, InPlay
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.verbs import repainted
+from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import hint, listed, match
 
@@ -66,6 +69,8 @@ def _apply(play: AnyPlay, command: commands.Apply) -> None:
 
 
 def _remove(play: AnyPlay, command: commands.Remove) -> None:
+    if not command.using and not any(each.conditions for each in play.state.fighters.values()):
+        raise IllegalAction("nobody has a condition")
     name, fighters = _book(play.state).condition(command.using).name, _living(play.state, command.who)
     if not any(affliction(fighter, name) for fighter in fighters):
         raise IllegalAction(f"{name} is not on {listed((each.name for each in fighters), 'or')}")
@@ -98,12 +103,29 @@ def _paint(state: AnyState, command: commands.Paint, dice: Dice) -> list[Event]:
     terrain = match(command.terrain, names)
     if terrain is None:
         raise IllegalAction(f"there is no terrain called '{command.terrain}'{hint(command.terrain, names)}")
+    if not command.at:
+        raise IllegalAction("say which cells of the map, such as B2 or B2:D4")
     for cell in command.at:
         if cell not in board:
             raise IllegalAction(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
     if events := repainted(state, dict.fromkeys(command.at), terrain, None):
         return [*events]
     raise IllegalAction(f"nothing would change: each cell is {terrain} already, or is occupied")
+
+
+def _defined(scenario: Scenario) -> int:
+    book = scenario.mechanics or Book()
+    return sum(map(len, (scenario.templates, book.by_name, book.actions, *scenario.library.values())))
+
+
+def _include(state: AnyState, command: commands.Include, dice: Dice) -> list[Event]:
+    require_no_request(state)
+    library = checked_name(command.library)
+    if len(state.included) >= limits.INCLUDED:
+        raise IllegalAction(f"the GM is limited to {limits.INCLUDED} libraries in a run")
+    if _defined(state.scenario.including(command.definitions)) == _defined(state.scenario):
+        raise IllegalAction(f"this fight has all of {library} already")
+    return [Included(library, command.definitions)]
 
 
 DECIDERS: dict[type[Command], Decider | InPlay] = {
@@ -113,4 +135,5 @@ DECIDERS: dict[type[Command], Decider | InPlay] = {
     commands.Remove: InPlay(_remove),
     commands.Amend: _amend,
     commands.Paint: _paint,
+    commands.Include: _include,
 }

@@ -15,6 +15,7 @@ from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import AnyPlay
 from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
 
 
@@ -99,11 +100,11 @@ def require_free_to_move(state: AnyState, mover: BaseFighter) -> None:
         raise IllegalAction(reason)
 
 
-def require_movement(mover: BaseFighter, route: Route) -> None:
+def require_movement(state: AnyState, mover: BaseFighter, route: Route) -> None:
     if route.cost > mover.movement:
         raise IllegalAction(
             f"{label(route.cells[-1])} costs {route.cost} to reach, and {mover.name} has {mover.movement}"
-            f" left of a speed of {mover.sheet.speed}"
+            f" left of a speed of {turn_number(state, mover, 'speed')}"
         )
 
 
@@ -119,7 +120,7 @@ def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
     if route is None:
         require_way_out(state, mover, None)
         raise IllegalAction(f"there is no path to {label(to)}: terrain or enemies block the way")
-    require_movement(mover, route)
+    require_movement(state, mover, route)
     return route
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from fistful.sim.mechanics.formula import Formula
 from fistful.sim.mechanics.kits import forbidden, kit_of
+from fistful.sim.mechanics.words import spell_resource
 from fistful.sim.model.effect_events import Gained
 from fistful.sim.model.events import Event
 from fistful.sim.model.state import AnyState, BaseFighter
@@ -14,11 +15,6 @@ from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
 
 Price = dict[str, int]
-_SPELT = {"ap": "AP", "mp": "MP"}
-
-
-def spell_resource(name: str) -> str:
-    return _SPELT.get(name, name)
 
 
 def require_allowed(state: AnyState, fighter: BaseFighter, what: str, *bans: str) -> None:

@@ -7,7 +7,7 @@ from fistful.sim.engine.loop import commands_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules import gm
+from fistful.sim.rules import gm, gm_hands
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
@@ -45,4 +45,4 @@ def read_action(game: AnyGame, action: Mapping[str, Any]) -> tuple[Command, Scri
 def is_for_gm(state: AnyState, fighter: BaseFighter, command: Command) -> bool:
     """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
     own = (type(form.command) for form in game_of(state).gm_forms(state, fighter))
-    return type(command) in gm.DECIDERS or type(command) in own
+    return type(command) in (*gm.DECIDERS, *gm_hands.DECIDERS, *own)

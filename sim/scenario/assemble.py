@@ -1,6 +1,6 @@
 """From one joined tree to a `Scenario`: every name resolved and every cross-reference checked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -46,6 +46,7 @@ class Run:
     report: Report
     checked: bool = True
     """Whether to ask the game for the faults in each sheet."""
+    widen: Callable[[Scenario, str], Scenario] | None = None
     teams: dict[str, str] = field(factory=dict)
     names: dict[str, str] = field(factory=dict)
     """Teams and fighters so far, each as first typed, by folded name."""
@@ -155,6 +156,7 @@ class Assembly:
             library=self._library,
             mechanics=self._mechanics.book,
             amend=amended,
+            widen=run.widen,
             victory=victory,
             script=script,
             after_script=self._built("after_script", None),

@@ -1,5 +1,6 @@
 """What a scenario can draw on: the creatures, gear and mechanics of its own files and of the bundled ones."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -7,8 +8,10 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import AnyGame
-from fistful.sim.scenario.bundled import bundled_libraries, locate
+from fistful.sim.rules.registry import DEFAULT
+from fistful.sim.scenario.bundled import bundled_file, bundled_libraries, locate
 from fistful.sim.scenario.includes import Files, game_in, shared_sections
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.load import prepare
@@ -142,3 +145,14 @@ def library_in(source: str | Path, overrides: Overrides = ()) -> tuple[Path, lis
     if problems := validate_text(text, file, overrides).problems:
         raise InputError(*problems)
     return file, listings_in(tree, run.game)
+
+
+@cache
+def bundled_include(game: AnyGame, kind: str) -> Include | None:
+    """The step that brings in a game's `bestiary` or `mechanics`, if it has one."""
+    file = bundled_file(kind if game.name == DEFAULT else f"{kind}-{game.name}")
+    if file is None:
+        return None
+    keys = Files(Report()).join(read_text(file), file).plain()
+    definitions = {key: keys[key] for key in shared_sections(game) if key in keys}
+    return Include(file.name, json.dumps(definitions, ensure_ascii=False, separators=(",", ":")))

@@ -1,22 +1,26 @@
 """Loading a scenario from a file, from text, or from the document that a log holds."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
+from fistful.sim.grid import Board
+from fistful.sim.mechanics.book import Book
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseRules
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.assemble import Assembly, Run
 from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.includes import Files, game_in, handed_down, title_of
+from fistful.sim.scenario.includes import Files, game_in, handed_down, inherit, shared_sections, title_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import read_text
+from fistful.sim.util.errors import IllegalAction, InputError
 from fistful.sim.util.words import fold
 
 
@@ -70,4 +74,40 @@ def prepare(tree: Node, overrides: Overrides, report: Report, checked: bool = Tr
         tree = apply(tree, changes, game, report)
         game = game_in(tree, report)
         tree = handed_down(tree, game, report)
-    return tree, Run(game, report, checked)
+    return tree, Run(game, report, checked, widened)
+
+
+def widened(scenario: Scenario, definitions: str) -> Scenario:
+    """The scenario and those that follow it, with each of these definitions that it lacks.
+
+    It calls no rule, and raises `IllegalAction` if they do not fit.
+    """
+    try:
+        data = json.loads(definitions)
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict):
+        raise IllegalAction("the definitions must be a JSON object with a library's sections")
+    try:
+        return _widened(scenario, data)
+    except InputError as error:
+        raise IllegalAction(error.problems[0].message) from None
+
+
+def _widened(scenario: Scenario, data: dict[str, Any]) -> Scenario:
+    from fistful.sim.scenario.position import document_of  # few fights need it, and it is slow to import
+
+    report, place, game = Report(), Node(None, "", Origin("")), game_named(scenario.ruleset)
+    alone = evolve(scenario, next=None, victory={}, mechanics=scenario.mechanics or Book())
+    ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
+    joined = inherit(ours, theirs.without("rules"), shared_sections(game), report)
+    report.finish()
+    loaded, board = load_document(joined.plain(), checked=False), scenario.board
+    return evolve(
+        scenario,
+        templates={**scenario.templates, **loaded.templates, **scenario.templates},
+        library=loaded.library,
+        mechanics=loaded.mechanics,
+        board=Board(board.grid, board.rows, board.diagonals, loaded.board.own),
+        next=scenario.next and _widened(scenario.next, data),
+    )

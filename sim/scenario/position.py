@@ -45,6 +45,11 @@ def position_text(state: AnyState, hidden: Container[str] = ()) -> str:
     )
 
 
+def document_of(scenario: Scenario) -> dict[str, Any]:
+    """Keys that load as this scenario with no other file, but without its script."""
+    return _fight(scenario, game_named(scenario.ruleset), None, {}, set())
+
+
 def _sheets(state: AnyState, game: AnyGame, past: int, hidden: Container[str]) -> Iterable[BaseSheet]:
     fighters = [fighter for fighter in state.fighters.values() if fighter.status is not Status.FLED]
     occupied = {fighter.at or fighter.sheet.at for fighter in fighters}

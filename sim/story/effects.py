@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from fistful.sim.grid import label
+from fistful.sim.mechanics.words import spell_resource
 from fistful.sim.model import effect_events as ev
 from fistful.sim.model.state import Affliction, Clock
 from fistful.sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
 from fistful.sim.util.words import count, listed
 
-_SPELT = {"ap": "AP", "mp": "MP"}
 _TIMES = {Clock.TURN: "this turn", Clock.FIGHT: "", Clock.RUN: "all run"}
 
 
@@ -46,7 +46,7 @@ def _tallied(event: ev.Tallied) -> Iterator[Line]:
 
 @tell.register
 def _gained(event: ev.Gained) -> Iterator[Line]:
-    amount, left = f"{abs(event.change)} {_SPELT.get(event.what, event.what)}", f" (now {event.now})"
+    amount, left = f"{abs(event.change)} {spell_resource(event.what)}", f" (now {event.now})"
     if not event.paid:
         yield _caused(
             event.cause, name(event.who), f" {'gains' if event.change > 0 else 'loses'} {amount}", tail=left
@@ -125,3 +125,8 @@ def _amended(event: ev.Amended) -> Iterator[Line]:
         name(event.fighter.name),
         f"'s sheet now has {event.changes.strip().removeprefix('{').removesuffix('}')}.",
     )
+
+
+@tell.register
+def _included(event: ev.Included) -> Iterator[Line]:
+    yield gm_line(f"brings in {event.library}.")

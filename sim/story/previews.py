@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fistful.sim.engine.forecasts import GLANCE, against_one, glance, odds_of, suffered
+from fistful.sim.mechanics.words import spell_price, spell_resource
 from fistful.sim.model.commands import Act
 from fistful.sim.model.dice import Pool
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
@@ -13,7 +14,6 @@ from fistful.sim.model.views import AttackOdds, Preview
 from fistful.sim.rules.aims import plan
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
-from fistful.sim.rules.prices import spell_resource
 from fistful.sim.story.common import spell_pool
 from fistful.sim.util.words import listed, percent
 
@@ -63,8 +63,7 @@ def preview_action(state: AnyState, command: Act) -> Preview:
     actor = named(state, command.who)
     planned = plan(state, actor, command)
     action, targets = planned.action, planned.deed.targets
-    paid = listed(f"{amount} {spell_resource(what)}" for what, amount in planned.price.items() if amount)
-    lines, details = {}, [f"costs {paid or 'nothing'}"]
+    lines, details = {}, [f"costs {spell_price(planned.price) or 'nothing'}"]
     verb = ("hit" if action.attack else "succeed") if action.rolls else None
     total = 0.0
     for name in targets:

@@ -37,6 +37,8 @@ EXPANDED_VALUES = 300_000
 """The values read once includes, `like`, areas and following fights have repeated them."""
 INCLUDE_DEPTH = 10
 FILES = 100
+INCLUDED = 4
+"""The libraries that the GM brings into one run."""
 CHAIN = 20
 """The fights in one run."""
 OVERRIDES = 2000

@@ -15,9 +15,11 @@ from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text, map_lines
+from fistful.sim.story.sheets import explained, full_sheet, own_fields
 from fistful.sim.util.errors import InputError
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
 from fistful.tui.cli.output import print_json, say
@@ -61,9 +63,16 @@ def _sheet_fields(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
         "team": fighter.team,
         "at": fighter.at and list(fighter.at),
         **game.sheet_fields(state, fighter),
-        "moves": _cells(set(destinations(state, fighter, fighter.sheet.speed))),
+        **own_fields(state, fighter),
+        "moves": _cells(set(destinations(state, fighter, turn_number(state, fighter, "speed")))),
         "threatens": _cells(set(threatened)),
     }
+
+
+def _row(key: str, text: str, width: int) -> str:
+    return fill(
+        f"{key}: {text}" if key else f"  {text}", width, initial_indent="    ", subsequent_indent="      "
+    )
 
 
 def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int) -> list[str]:
@@ -74,12 +83,9 @@ def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int)
         "",
         f"{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}",
     ]
-    for section in game_of(state).sections(state, fighter):
+    for section in full_sheet(state, fighter):
         lines.append(f"  {section.title}")
-        lines += [
-            fill(f"{key}: {text}", width, initial_indent="    ", subsequent_indent="      ")
-            for key, text in section.rows
-        ]
+        lines += (_row(key, text, width) for key, text in section.rows)
     return lines
 
 
@@ -110,6 +116,8 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
         *(fill(text, width) for text in about if text),
     ]
     lines += ["", *map_lines(state)]
+    if grounds := [state.mechanics.by_mark[ground.mark] for ground in state.board.own_shown]:
+        lines += ["", "Terrain", *(_row(each.name, explained(state, each), width) for each in grounds)]
     for number, fighter in enumerate(state.fighters.values(), 1):
         lines += _sheet_lines(state, number, fighter, width)
     say("\n".join(lines))

@@ -10,7 +10,7 @@ from textual.timer import Timer
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.writer import LogWriteError
-from fistful.sim.model.commands import Command, DropScript, EndTurn
+from fistful.sim.model.commands import Command, DropScript, EndTurn, Include
 from fistful.sim.model.entered_dice import DiceWanted
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Shown
@@ -27,11 +27,12 @@ from fistful.tui.widgets.form import FormModal
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
+_Answers = tuple[Shown | None, ...]
 
 
 def spell_steps(steps: Sequence[Step]) -> str:
     """The first thing that happened in some steps, and how many more there were."""
-    first, *rest = steps
+    first, *rest = steps[1:] if isinstance(steps[0].command, Include) and steps[1:] else steps
     if isinstance(first.command, EndTurn):
         words = f"{first.command.who} ends the turn"
     else:
@@ -84,7 +85,10 @@ class SessionScreen(Screen[None]):
         if not self.is_active:
             return
         self.show_state()
-        if self.session.runs_itself and not self.session.paused:
+        if self.session.opening_wanted:
+            self.session.opening_wanted = False
+            self._with_dice(self.session.open_again, self.changed)
+        elif self.session.runs_itself and not self.session.paused:
             self._next_step = self.set_timer(self._reading_time(), self.advance)
 
     def _reading_time(self) -> float:
@@ -102,7 +106,7 @@ class SessionScreen(Screen[None]):
         if session.scripted:
             self._guarded(self._follow_script)
         elif command := session.automatic():
-            self._attempt(command, (), by_person=False)
+            self._attempt(command, by_person=False)
 
     def _follow_script(self) -> None:
         try:
@@ -115,7 +119,7 @@ class SessionScreen(Screen[None]):
 
     def decide(self, command: Command, then: Command | None = None) -> None:
         """Make a person's decision, asking for typed dice if any are wanted. `then` is its second half."""
-        self._attempt(command, (), by_person=True, then=then)
+        self._attempt(command, by_person=True, then=then)
 
     def ask(self, form: Form) -> None:
         """Have a form filled in over the screen, and then make its decision."""
@@ -125,22 +129,25 @@ class SessionScreen(Screen[None]):
         for command in decided if isinstance(decided, list) else filter(None, [decided]):
             self.decide(command)
 
-    def _attempt(
-        self,
-        command: Command,
-        answers: tuple[Shown | None, ...],
-        by_person: bool,
-        then: Command | None = None,
+    def _attempt(self, command: Command, by_person: bool, then: Command | None = None) -> None:
+        self._with_dice(
+            lambda answers: self.session.decide(command, answers, by_person, then),
+            lambda: self._go(lambda: self.session.take_back(by_person), "Taken back"),
+        )
+
+    def _with_dice(
+        self, change: Callable[[_Answers], object], cancel: Callable[[], object], answers: _Answers = ()
     ) -> None:
+        """Try a change again and again, with one more typed roll each time that it wants one."""
+
         def answered(answer: Shown | Source | None) -> None:
             if answer is None:
-                self._go(lambda: self.session.take_back(by_person), "Taken back")
+                cancel()
             else:
-                shown = None if isinstance(answer, Source) else answer
-                self._attempt(command, (*answers, shown), by_person, then)
+                self._with_dice(change, cancel, (*answers, None if isinstance(answer, Source) else answer))
 
         try:
-            self._guarded(lambda: self.session.decide(command, answers, by_person, then))
+            self._guarded(lambda: change(answers))
         except DiceWanted as wanted:
             from fistful.tui.screens.dice import DicePrompt
 

@@ -72,7 +72,7 @@ class CampScreen(DowntimeScreen):
         chore = self.session.game.playbook.camp(self.state)
         self._chore_due = steps + 1 if chore else None
         if chore:
-            self._attempt(chore, (), by_person=first)
+            self._attempt(chore, by_person=first)
         elif first:
             self.refuse("The bots find nothing more to do.")
 

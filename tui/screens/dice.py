@@ -21,10 +21,9 @@ from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.form import refused_text
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.story import line_text
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import one_line, plain, refused_text
 
 _RECALLED = 6
 

@@ -13,6 +13,7 @@ from textual.geometry import Size
 from textual.widgets import Static
 
 from fistful.sim.grid import Ground, Terrain
+from fistful.sim.model.state import AnyState
 from fistful.sim.story import Ink, line
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.badges import Badge
@@ -47,8 +48,8 @@ _MARKS = (
 )
 
 
-def _legend(palette: Palette, own: Sequence[Ground]) -> Iterator[tuple[Text, str]]:
-    for look, meaning in (*_MARKS, *((Look(each.like, own=each), spell_ground(each)) for each in own)):
+def _legend(palette: Palette, own: Mapping[Ground, str]) -> Iterator[tuple[Text, str]]:
+    for look, meaning in (*_MARKS, *((Look(each.like, own=each), about) for each, about in own.items())):
         segments = tile(look, Size(5, 1), palette).lines[0]
         yield Text.assemble(*((part.text, part.style or "") for part in segments)), meaning
     yield track_text(("X/", "..", ".."), palette), "Wound tiers: X lethal, / non-lethal, ▪ HP left"
@@ -61,10 +62,11 @@ class HelpScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss", "Close")]
 
     def __init__(
-        self, keys: Keys, intro: str = "", *, legend: bool = False, own: Sequence[Ground] = ()
+        self, keys: Keys, intro: str = "", *, legend: bool = False, state: AnyState | None = None
     ) -> None:
+        """The legend includes the own terrain on the map of `state`."""
         super().__init__()
-        self._own = own
+        self._own = {each: spell_ground(state, each) for each in state.board.own_shown} if state else {}
         self._keys, self._intro, self._with_legend = keys, intro, legend
 
     def _section(self, title: str, rows: Sequence[tuple[RenderableType, str]]) -> Iterator[Static]:

@@ -8,9 +8,11 @@ from rich.text import Text
 from fistful.sim.grid import label
 from fistful.sim.log.view.records import card_of, is_stranger, spell_hp
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock, Status
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.rules.registry import game_of
-from fistful.sim.util.words import count
+from fistful.sim.rules.scope import turn_number
+from fistful.sim.story.effects import spell_condition
+from fistful.sim.story.sheets import full_sheet, own_numbers
 from fistful.tui.theme import Palette, team_style
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.text import one_line
@@ -53,16 +55,6 @@ def name_text(state: AnyState, fighter: BaseFighter, palette: Palette) -> Text:
     token.align("left", 3)
     name = (one_line(fighter.name), team_style(palette, badge.team) if up else Style(color=palette.faint))
     return Text.assemble(token, " ", name)
-
-
-def spell_condition(condition: Affliction) -> str:
-    """`poisoned ×2 (3 turns)`."""
-    left = {
-        Clock.TURNS: f" ({count(condition.left, 'turn')})",
-        Clock.ROUNDS: f" ({count(condition.left, 'round')})",
-        Clock.TURN: " (this turn)",
-    }
-    return condition.name + f" ×{condition.stacks}" * (condition.stacks > 1) + left.get(condition.clock, "")
 
 
 def conditions(state: AnyState, fighter: BaseFighter) -> list[str]:
@@ -111,10 +103,10 @@ def card_lines(
     marks = _flow([Text(one_line(note), palette.warning) for note in notes if note != score], width, ", ")
     if is_stranger(fighter):
         return lines + marks
-    speed = fighter.sheet.speed
+    speed = turn_number(state, fighter, "speed")
     move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
     stored = [fact for fact in card.facts if fact[0] != "HP"]
-    stored += [(one_line(key), str(value)) for key, value in fighter.numbers if value]
+    stored += [(one_line(key), str(value)) for key, value in own_numbers(state, fighter)]
     first, *rest = (
         Text.assemble((f"{key} ", palette.faint), value) for key, value in (*stored[:1], move, *stored[1:])
     )
@@ -137,12 +129,12 @@ def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette, brief: boo
     if not brief:
         notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
         parts.append(Text.assemble(track_text(game.card(fighter).track, palette), "  ", notes))
-    for section in game.sections(state, fighter):
+    for section in full_sheet(state, fighter):
         table = Table.grid(padding=(0, 1))
         table.add_column(style=palette.faint, width=11, overflow="fold")
         table.add_column(overflow="fold")
         for key, value in section.rows:
-            table.add_row(Text(one_line(key)), Text(one_line(value)))
+            table.add_row(Text(one_line(key)), Text(one_line(value), "" if key else palette.faint))
         heading = [Text(section.title, Style(color=palette.gold, bold=True))]
         parts += [table] if brief and len(parts) == 1 else [*heading, table]
     return Group(*parts)

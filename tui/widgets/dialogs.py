@@ -25,10 +25,13 @@ class Dialog(ModalScreen[Answer]):
     HINTS: ClassVar[tuple[Hint, ...]] = (Hint("Esc", "Close"),)
     """Its keys, which cover those of the screen behind. A dialog with a `KeyBar` of its own needs none."""
 
+    def hints(self) -> tuple[Hint, ...]:
+        return self.HINTS
+
     def on_mount(self) -> None:
         if not self.query(KeyBar):
             bar = KeyBar(id="dialog-keys")
-            bar.show(*([hint] for hint in self.HINTS))
+            bar.show(*([hint] for hint in self.hints()))
             self.mount(bar)
 
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:

@@ -24,14 +24,10 @@ from fistful.sim.util.errors import IllegalAction
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.palette import Searchable
 from fistful.tui.widgets.picker import Several
 from fistful.tui.widgets.stepper import Choice, Stepper
-from fistful.tui.widgets.text import one_line, plain
-
-
-def refused_text(reason: str, palette: Palette) -> Text:
-    """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
-    return Text(f"✗ {one_line(reason)}", palette.warning)
+from fistful.tui.widgets.text import one_line, plain, refused_text
 
 
 def verdict_text(state: AnyState, command: Command, palette: Palette, details: bool = True) -> Text:
@@ -49,7 +45,9 @@ def control_for(field: Input, value: Any) -> Stepper | TextBox:
     match field.entry:
         case Entry.TEXT:
             return TextBox("" if value is None else str(value), name=field.field, compact=True)
-        case Entry.CELL:
+        case Entry.CHOICE if field.about:
+            return Searchable(field, value)
+        case Entry.CELL | Entry.AIM:
             text = value if isinstance(value, str) else label(value) if value else ""
             return TextBox(text, "such as C4", name=field.field, compact=True)
         case Entry.NUMBER:
@@ -95,7 +93,7 @@ class FormView(Vertical):
         self._cancel = Button("Cancel", classes="cancel", compact=True)
 
     def _control(self, field: Input) -> Stepper | TextBox:
-        value = getattr(self.form.command, field.field)
+        value = self.form.start(field.field)
         if field.field == "who" and isinstance(value, tuple):
             return Several(self.state, value, field.field)
         return control_for(field, value)
@@ -121,18 +119,17 @@ class FormView(Vertical):
         """The command as filled in. Raises `IllegalAction` if a cell cannot be read."""
         values = {name: control.value for name, control in self.controls.items()}
         for field in self.form.inputs:
-            if field.entry is Entry.CELL:
+            if field.entry in (Entry.CELL, Entry.AIM):
                 cell = parse_label(values[field.field])
                 if cell is None:
                     raise IllegalAction("a cell is a column and a row, such as C4")
-                labelled = isinstance(getattr(self.form.command, field.field), str)
-                values[field.field] = label(cell) if labelled else cell
+                values[field.field] = label(cell) if field.entry is Entry.AIM else cell
         return self.form.fill(values)
 
     def fill(self, entry: Entry, value: Any) -> None:
         """Set the first field of a kind, as when a fighter or a cell is picked on the map."""
         if field := next((field for field in self.form.inputs if field.entry is entry), None):
-            self.controls[field.field].value = label(value) if entry is Entry.CELL else value
+            self.controls[field.field].value = label(value) if entry in (Entry.CELL, Entry.AIM) else value
 
     def _review(self) -> Command | None:
         """Show what would come of the command, and return it if it is legal."""
@@ -144,7 +141,12 @@ class FormView(Vertical):
             self._submit.add_class("refused")
             return None
         legal = refusal(self.state, command) is None
-        self._verdict.update(verdict_text(self.state, command, palette))
+        about = (each.about for each in self.controls.values() if isinstance(each, Searchable))
+        lines = (
+            verdict_text(self.state, command, palette),
+            *(Text(one_line(each), palette.faint) for each in about),
+        )
+        self._verdict.update(Text("\n").join(filter(None, lines)))
         self._submit.set_class(not legal, "refused")
         self.post_message(self.Changed(command))
         return command if legal else None
@@ -155,6 +157,9 @@ class FormView(Vertical):
         message.stop()
         if self._target is not None and message.control is self._target:
             self._suit_choices_to(self._target.value)
+        if self.form.suit and (changed := message.control) and changed.name:
+            for name, value in self.form.suit(changed.name, self.controls[changed.name].value).items():
+                self.controls[name].value = value
         self._review()
 
     def _suit_choices_to(self, target: str) -> None:
@@ -199,6 +204,10 @@ class FormModal(Dialog[Command | None]):
     def __init__(self, state: AnyState, form: Form) -> None:
         super().__init__()
         self._state, self._form = state, form
+
+    def hints(self) -> tuple[Hint, ...]:
+        searchable = any(field.about for field in self._form.inputs)
+        return (*self.HINTS, *[Hint("a-z", "Find"), Hint("Space", "List")] * searchable)
 
     def compose(self) -> ComposeResult:
         yield FormView(self._state, self._form).add_class("dialog")

@@ -17,6 +17,8 @@ class Hint(NamedTuple):
     action: str = ""
     """The screen's action that a click runs."""
     chosen: bool = False
+    note: str = ""
+    refused: bool = False
 
 
 class KeyBar(Widget):
@@ -42,7 +44,12 @@ class KeyBar(Widget):
         if isinstance(hint, str):
             return Text(one_line(hint), palette.faint)
         words = f"{one_line(hint.words)} " if hint.words else ""
-        text = Text.assemble(" ", (f"{hint.key} " if hint.key else "", f"bold {palette.gold}"), words)
+        note = f"({one_line(hint.note)}) " if hint.note else ""
+        text = Text.assemble(
+            " ", (f"{hint.key} " if hint.key else "", f"bold {palette.gold}"), words, (note, palette.faint)
+        )
+        if hint.refused:
+            text = Text(f" {hint.key} ✗ {words}{note}", palette.faint)
         if hint.chosen:
             text = Text(text.plain, f"bold reverse {palette.gold}")
         return text

@@ -1,5 +1,6 @@
 """A one-line control that steps through choices or numbers."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -122,13 +123,15 @@ class Stepper(Widget, can_focus=True):
 
 
 class Choice(Stepper):
-    """Typing the start of a choice goes to it."""
+    """Typing the start of a choice goes to it, or failing that, the start of one of its words."""
 
     def on_key(self, event: events.Key) -> None:
         char = (event.character or "").casefold()
         for typed in (self._typed + char, char) if char.isalnum() else ():
-            order = (*self.ring, *self.choices)
-            if found := [choice for choice in order if _spell(choice).casefold().startswith(typed)]:
+            spelt = {choice: _spell(choice).casefold() for choice in (*self.ring, *self.choices)}
+            found = [choice for choice, text in spelt.items() if text.startswith(typed)]
+            found += [choice for choice, text in spelt.items() if re.search(rf"[\W_]{typed}", text)]
+            if found:
                 event.stop()
                 self._typed, self.value = typed, found[0]
                 return

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.strip import Strip
 
 from fistful.sim.util.words import printable
+from fistful.tui.theme import Palette
 
 
 def one_line(words: object) -> str:
@@ -24,3 +25,8 @@ def strip_of(text: Text, console: Console) -> Strip:
 
 def centred(text: str, width: int) -> str:
     return set_cell_size(" " * ((width - cell_len(text)) // 2) + text, width)
+
+
+def refused_text(reason: str, palette: Palette) -> Text:
+    """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
+    return Text(f"✗ {one_line(reason)}", palette.warning)

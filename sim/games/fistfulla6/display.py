@@ -19,7 +19,7 @@ from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.events import Term
 from fistful.sim.model.views import Card, Section
 from fistful.sim.rules.cases import attacking
-from fistful.sim.rules.scope import NO_CASE, Scope, terms
+from fistful.sim.rules.scope import NO_CASE, Scope, terms, turn_number
 from fistful.sim.story.common import spell_pool
 from fistful.sim.util.durations import MINUTE, spell_duration
 from fistful.sim.util.words import count, listed
@@ -29,20 +29,23 @@ def _ability_notes(fighter: Fighter) -> list[str]:
     return [f"{stat} -{lost}" for stat, lost in fighter.ability]
 
 
-def card(fighter: Fighter) -> Card:
+def card(fighter: Fighter, state: State | None = None) -> Card:
+    """With a state, its modifiers count."""
     boxes = "X" * fighter.lethal + "/" * fighter.nonlethal + "." * fighter.hp_left
     track = tuple(
         boxes[start:end] for start, end in pairwise((0, *fighter.derived.tier_starts)) if start < end
     )
-    av = fighter.derived.av
+    av, ap, penalty = fighter.derived.av, fighter.sheet.ap, fighter.penalty
+    if state is not None:
+        av, ap, penalty = _armour(state, fighter), turn_number(state, fighter, "ap"), _penalty(state, fighter)
     facts = (
         ("HP", f"{fighter.hp_left}/{fighter.hp}"),
-        ("AP", f"{fighter.ap}/{fighter.sheet.ap}"),
+        ("AP", f"{fighter.ap}/{ap}"),
         ("MP", f"{fighter.mp}/{fighter.derived.mp}"),
         ("AV", f"{av.edge}e {av.blunt}b"),
     )
     notes = [
-        f"-{fighter.penalty} dice" if fighter.penalty and fighter.hp_left else "",
+        f"-{penalty} dice" if penalty and fighter.hp_left else "",
         f"held by {listed(fighter.held_by)}" if fighter.held_by else "",
         f"holds {fighter.holding}" if fighter.holding else "",
         "two-handed" if fighter.two_handed else "",
@@ -102,12 +105,13 @@ def sections(state: State, fighter: Fighter) -> list[Section]:
     penalty = _penalty(state, fighter)
     tiers = listed(map(str, fighter.derived.tier_starts[:3]))
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
+    ap, speed = turn_number(state, fighter, "ap"), turn_number(state, fighter, "speed")
     basics = (
         (
             "HP",
             f"{fighter.hp_left} of {fighter.hp}; tiers begin at {tiers} lost; penalty {penalty}",
         ),
-        ("Turn", f"initiative {fighter.initiative}, AP {sheet.ap}, speed {sheet.speed}, MP {fighter.mp}"),
+        ("Turn", f"initiative {fighter.initiative}, AP {ap}, speed {speed}, MP {fighter.mp}"),
         ("AV", f"edge {av.edge}, blunt {av.blunt}{worn}"),
         ("Attributes", ", ".join(f"{term.name} {term.value}" for term in stats)),
         ("Skills", ", ".join(f"{name} {level}" for name, level in sheet.skills.items()) or "none"),

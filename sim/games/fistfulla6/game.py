@@ -191,6 +191,9 @@ class FistFulla6(Game[Fighter, Rules]):
     def card(self, fighter: Fighter) -> Card:
         return display.card(fighter)
 
+    def card_in(self, state: State, fighter: Fighter) -> Card:
+        return display.card(fighter, state if state.mechanics else None)
+
     def sections(self, state: State, fighter: Fighter) -> list[Section]:
         return display.sections(state, fighter)
 

@@ -49,7 +49,7 @@ def decide_grapple(play: Play, command: Grapple) -> None:
         raise IllegalAction(
             f"{target.name} is out of reach: a grapple starts one step away, or in the same cell"
         )
-    require_movement(grappler, route)
+    require_movement(state, grappler, route)
     if travel(play, grappler, route, command) and grappler.at == target.at and grappler.status is UP:
         with suppress(IllegalAction):  # the ground that it entered may have left it unable
             decide_grapple(play, command)

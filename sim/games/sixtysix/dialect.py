@@ -19,6 +19,12 @@ DIALECT = Dialect(
     modifiers=("attack", "defence", "test", "rolls", "damage", "damage_taken", "ap", "speed"),
     weapon_numbers=("damage", "reach", "range"),
     formulas=("hp", "initiative", "speed", "damage"),
+    phrases={
+        "attack": "{signed} advantage on attacks",
+        "defence": "{signed} guard",
+        "test": "{signed} advantage on checks",
+        "rolls": "{signed} advantage on every roll",
+    },
     lacks={
         **dict.fromkeys(("av", "pierce", "mobility", "encumbrance", "edge", "blunt"), "armour"),
         **dict.fromkeys(("mp",), "MP"),

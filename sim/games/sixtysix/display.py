@@ -8,16 +8,18 @@ from fistful.sim.games.sixtysix.fights import fight_moves
 from fistful.sim.games.sixtysix.sheet import MoveEffect, Technique
 from fistful.sim.model.dice import total
 from fistful.sim.model.views import Card, Entry, Form, Input, Section, targets
-from fistful.sim.rules.scope import terms
+from fistful.sim.rules.scope import terms, turn_number
 
 _ADVANTAGE = Input("advantage", "Advantage", Entry.NUMBER, low=-6, high=6)
 _GIVE_UP = Input("give_up", "Give up hits", Entry.NUMBER, high=12)
 _CHARISMA = Input("charisma", "Charisma check", Entry.FLAG)
 
 
-def card(fighter: Fighter) -> Card:
+def card(fighter: Fighter, state: State | None = None) -> Card:
+    """With a state, its modifiers count."""
+    guard = fighter.sheet.guard if state is None else _guard(state, fighter)
     track = "X" * (fighter.hp - fighter.hp_left) + "." * fighter.hp_left
-    facts = (("HP", f"{fighter.hp_left}/{fighter.hp}"), ("Guard", str(fighter.sheet.guard)))
+    facts = (("HP", f"{fighter.hp_left}/{fighter.hp}"), ("Guard", str(guard)))
     return Card((track,), facts)
 
 
@@ -30,11 +32,16 @@ def _describe(move: Technique) -> str:
     return f"{move.name} ({effect}, {'reach' if move.range is None else 'range'} {move.far})"
 
 
-def sections(fighter: Fighter) -> list[Section]:
+def _guard(state: State, fighter: Fighter) -> int:
+    more = terms(state, fighter, ("defence",), {"roll": ("defence",)}) if state.mechanics else ()
+    return max(0, fighter.sheet.guard + total(more))
+
+
+def sections(state: State, fighter: Fighter) -> list[Section]:
     sheet = fighter.sheet
     numbers = (
-        f"HP {fighter.hp_left} of {fighter.hp}, guard {sheet.guard},"
-        f" initiative {sheet.initiative}, speed {sheet.speed}"
+        f"HP {fighter.hp_left} of {fighter.hp}, guard {_guard(state, fighter)},"
+        f" initiative {sheet.initiative}, speed {turn_number(state, fighter, 'speed')}"
     )
     character = (
         ("Personality", sheet.personality),
@@ -55,10 +62,9 @@ def sections(fighter: Fighter) -> list[Section]:
 
 def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     sheet = fighter.sheet
-    more = terms(state, fighter, ("defence",), {"roll": ("defence",)}) if state.mechanics else ()
     return {
         "hp": fighter.hp,
-        "guard": max(0, sheet.guard + total(more)),
+        "guard": _guard(state, fighter),
         "initiative": fighter.initiative,
         "proficiencies": {skill.name: skill.level for skill in sheet.proficiencies.values()},
         "attack": {move.name: skill.level for skill, move in fight_moves(fighter, healing=False)},

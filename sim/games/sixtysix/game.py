@@ -108,8 +108,11 @@ class SixtySix(Game[Fighter, Rules]):
     def card(self, fighter: Fighter) -> Card:
         return display.card(fighter)
 
+    def card_in(self, state: State, fighter: Fighter) -> Card:
+        return display.card(fighter, state)
+
     def sections(self, state: State, fighter: Fighter) -> list[Section]:
-        return display.sections(fighter)
+        return display.sections(state, fighter)
 
     def sheet_fields(self, state: State, fighter: Fighter) -> dict[str, Any]:
         return display.sheet_fields(state, fighter)

@@ -14,6 +14,7 @@ from fistful.sim.lab.review.notes import FELL, STOOD
 from fistful.sim.lab.stats import rate_of
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.story.sheets import full_sheet
 
 MOST_TEAMS, MOST_FIGHTERS, MOST_BARS = 6, 60, 8
 
@@ -74,10 +75,10 @@ def _facts(rows: Iterable[tuple[str, str]]) -> str:
 
 
 def _sheets(base: Batch) -> Iterator[str]:
-    game, states = game_named(base.setup.scenario.ruleset), map(opening_state, base.setup.scenario.chain)
+    states = map(opening_state, base.setup.scenario.chain)
     cast = ((state, fighter) for state in states for fighter in state.fighters.values())
     for state, fighter in islice(cast, MOST_FIGHTERS):
-        parts = [f"<h3>{text(part.title)}</h3>{_facts(part.rows)}" for part in game.sections(state, fighter)]
+        parts = [f"<h3>{text(part.title)}</h3>{_facts(part.rows)}" for part in full_sheet(state, fighter)]
         if did := base.fighters.get(fighter.name):
             figures = {"HP removed": did["hp_removed"], "HP lost": did["hp_lost"], **did["uses"]}
             parts.insert(

@@ -21,11 +21,11 @@ from fistful.sim.model.hiding import Hide, Reveal, hidden_now
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Form
-from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import listed
 from fistful.tui.screens.gm.players_view import PlayersView
+from fistful.tui.screens.gm.stock import Stock
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
@@ -69,8 +69,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         """`entry` is the place in `gm_forms` of a form to go straight to."""
         super().__init__()
         self.session, self._entry = session, entry
-        taken = {other.at for other in session.state.fighters.values()}
-        self._cell = nearest_free(session.state.board, cell, taken) or cell
+        self._cell = cell
         self._who = Stepper(tuple(session.state.fighters), fighter.name)
         self._who.can_focus = False
         self._card, self._columns = Static(id="card"), (OptionList(compact=True), OptionList(compact=True))
@@ -113,7 +112,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         forms = gm_forms(session.state, fighter, self._cell)
         rollers = "everyone" if session.typed.everyone else listed(session.typed.rollers) or "nobody"
         self._entries = [
-            *(_Entry(form.key or "", form.title, partial(self._fill_in, form)) for form in forms),
+            *(_Entry(form.key or "", form.title, partial(self._fill_in, fighter, form)) for form in forms),
             _Entry("h", "Hand to a person" if bot else "Hand to a bot", partial(self.dismiss, hand_over)),
             _Entry("H", "Choose whom people play", self._choose_players),
             _Entry(
@@ -158,8 +157,12 @@ class GmMenu(Dialog[Command | list[Command] | None]):
 
         self.app.push_screen(screen, answered)
 
-    def _fill_in(self, form: Form) -> None:
-        self._then(ActorForm(self.session.state, form), lambda command: command)
+    def _fill_in(self, fighter: BaseFighter, form: Form) -> None:
+        stock = Stock(self.session, form)
+        if stock.trouble:
+            self.app.warn(stock.trouble)
+        form = stock.form(fighter.name, self._cell)
+        self._then(ActorForm(stock.state, form).add_class("beside-map"), stock.steps_for)
 
     def _show_command(self) -> None:
         if self.session.writer is None:

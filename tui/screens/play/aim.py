@@ -1,10 +1,12 @@
 """The form of an action that is aimed at a cell."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.message import Message
+from textual.widgets import Input
 
+from fistful.sim.engine.aiming import cell_field
 from fistful.sim.grid import Cell, parse_label
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.views import Entry, Form
@@ -26,16 +28,18 @@ class AimView(FormView):
             super().__init__()
             self.by = by
 
-    def __init__(self, state: AnyState, form: Form, cursor: Cell) -> None:
+    def __init__(self, state: AnyState, form: Form) -> None:
         super().__init__(state, form)
-        self._box = next(self.controls[field.field] for field in form.inputs if field.entry is Entry.CELL)
-        self._cursor = cursor
+        field = cell_field(form)
+        assert field
+        self._box = self.controls[field.field]
+        self.range = frozenset(filter(None, map(parse_label, field.choices)))
 
-    def on_mount(self) -> None:
-        """The game chooses where it starts, unless the cursor has been put somewhere."""
-        if self.state.decider is not None and self._cursor != self.state.decider.at:
-            self.fill(Entry.CELL, self._cursor)
-        self.call_later(self._box.focus)
+    def fill(self, entry: Entry, value: Any) -> None:
+        """The cell stays selected, so that typing replaces it."""
+        super().fill(entry, value)
+        if isinstance(self._box, Input):
+            self._box.select_all()
 
     @property
     def cell(self) -> Cell:
@@ -49,6 +53,5 @@ class AimView(FormView):
         self.post_message(self.Steered((across, down)))
 
 
-def view_of(state: AnyState, form: Form, cursor: Cell) -> FormView:
-    at_a_cell = any(field.entry is Entry.CELL for field in form.inputs)
-    return AimView(state, form, cursor) if at_a_cell else FormView(state, form)
+def view_of(state: AnyState, form: Form) -> FormView:
+    return AimView(state, form) if cell_field(form) else FormView(state, form)

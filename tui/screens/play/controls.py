@@ -99,9 +99,7 @@ class Controls(SessionScreen):
     def action_help(self) -> None:
         writer = self.session.writer
         log = f"\n\nThis fight is logged in {writer.path}" if writer else ""
-        self.app.push_screen(
-            HelpScreen(keys.HELP, keys.INTRO + log, legend=True, own=self.state.board.own_shown)
-        )
+        self.app.push_screen(HelpScreen(keys.HELP, keys.INTRO + log, legend=True, state=self.state))
 
     def action_sheet(self, name: str | None = None) -> None:
         self.app.push_screen(SheetPage(self.state, name or self.subject.name))

@@ -60,6 +60,7 @@ HELP: Keys = {
         ("Arrows", "Move the cursor; with Shift, five cells at a time"),
         ("Enter, click", "Move to the cell, or attack the enemy in it, moving into reach if need be"),
         ("Tab", "Put the cursor on the next fighter, nearest enemy first"),
+        ("1-9", "An action of the scenario's own. ✗ marks one that is refused: press it to see why"),
         ("e", "End the turn. So does Enter, once it has nothing left in it"),
     ),
     "In a form or a choice of defence": (

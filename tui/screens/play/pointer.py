@@ -8,6 +8,7 @@ from rich.text import Text
 from fistful.sim.engine.aiming import (
     Approach,
     approach,
+    cell_field,
     is_friendly,
     on_best_target,
     target_field,
@@ -16,18 +17,20 @@ from fistful.sim.engine.aiming import (
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
-from fistful.sim.model.commands import Move
+from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.model.commands import Act, Move
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.model.views import Form
 from fistful.sim.rules.movement import destinations, route_to
 from fistful.sim.rules.registry import game_of
+from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, listed
 from fistful.tui.theme import Palette
 from fistful.tui.widgets.cards import name_text
-from fistful.tui.widgets.form import refused_text, verdict_text
+from fistful.tui.widgets.form import verdict_text
 from fistful.tui.widgets.map import Overlay
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import one_line, refused_text
 
 
 class Pointer:
@@ -73,10 +76,19 @@ class Pointer:
         threat = game_of(state).threatens(state, me)
         return Overlay(reach=destinations(state, me), threat=threat, danger=self._threats)
 
-    @property
+    @cached_property
     def spent(self) -> bool:
-        """Whether the active fighter has no action left."""
-        return self.me is not None and not game_of(self.state).playbook.actions(self.me)
+        """Whether the active fighter has no action left, not even a free one of the designer's."""
+        state, me = self.state, self.me
+        if me is None or (game_of(state).playbook.actions(me) and not forbidden(state, me, "act")):
+            return False
+        return all(self.refusals.values())
+
+    @cached_property
+    def refusals(self) -> dict[int, str | None]:
+        """For each of the designer's own actions, by its place in `forms`: why it cannot be taken at all."""
+        own = ((index, form) for index, form in enumerate(self.forms) if isinstance(form.command, Act))
+        return {index: refusal(self.state, form.command) for index, form in own}
 
     def fighter_at(self, cell: Cell) -> BaseFighter | None:
         return next(iter(self._occupants.get(cell, ())), None)
@@ -93,6 +105,9 @@ class Pointer:
     def aimed(self, form: Form, cell: Cell) -> Form:
         """The form turned on whoever is under the cursor if that is legal, or else on its best target."""
         target, best = self.enemy_at(cell) or self.fighter_at(cell), on_best_target(self.state, form)
+        if (field := cell_field(form)) and self.me is not None and cell != self.me.at:
+            pointed = evolve(form, command=form.fill({field.field: label(cell)}))
+            return best if refusal(self.state, pointed.command) else pointed
         if (
             target is None
             or target is self.me
@@ -105,7 +120,10 @@ class Pointer:
         return best if futile else pointed
 
     def _aimed_at(self, enemy: BaseFighter) -> list[Form]:
-        return [turned_on(self.state, form, enemy.name) for form in self.forms if self._suits(form, enemy)]
+        """A designer's own action has a key of its own, and is Enter's only if the game offers no other."""
+        suited = [form for form in self.forms if self._suits(form, enemy)]
+        usual = [form for form in suited if not isinstance(form.command, Act)]
+        return [turned_on(self.state, form, enemy.name) for form in usual or suited]
 
     def attack_on(self, enemy: BaseFighter) -> Form | None:
         """The first action on offer that can be made on this enemy, or failing that, the first to try."""
@@ -167,6 +185,10 @@ class Pointer:
             elif cell in overlay.reach or not (self.fighter_at(cell) or not state.board.is_passable(cell)):
                 overlay, words = self._move(me, cell, palette)
                 parts.append(words)
+        if ground in state.board.own and len(parts) < 3 and not self.fighter_at(cell):
+            parts.append(
+                Text(one_line(explained(state, state.mechanics.by_mark[ground.mark])), palette.faint)
+            )
         return overlay, Text("  ").join(parts)
 
     def _own_turn(self) -> Text:
@@ -178,6 +200,9 @@ class Pointer:
         except IllegalAction as error:
             return self.overlay, refused_text(str(error), palette)
         words = Text(f"Move: costs {route.cost}, leaves {me.movement - route.cost}")
+        grounds = dict.fromkeys(map(self.state.board.ground, route.cells))
+        if hazards := [ground.name for ground in grounds if ground.hazard]:
+            words.append(one_line(f"  ! enters {listed(hazards)}"), palette.warning)
         if threats := self._threats.get(cell):
             who = listed(threats) if len(threats) < 3 else count(len(threats), "enemy", "enemies")
             words.append(one_line(f"  ! threatened by {who}"), palette.harm)

@@ -10,19 +10,20 @@ from textual.binding import BindingType
 from textual.widget import AwaitMount
 from textual.widgets import Static
 
-from fistful.sim.engine.aiming import target_field
+from fistful.sim.engine.aiming import area_of, cell_field, target_field
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
-from fistful.sim.model.commands import EndTurn, Flee
+from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Entry, Form, targets
+from fistful.sim.story.sheets import explained
+from fistful.sim.util.errors import IllegalAction
 from fistful.tui.screens.play import keys, suggestion, words
 from fistful.tui.screens.play.aim import AimView, view_of
 from fistful.tui.screens.play.board import Board
 from fistful.tui.screens.play.controls import Controls
-from fistful.tui.screens.play.palette import Offer, Palette
 from fistful.tui.screens.play.pointer import Pointer
 from fistful.tui.screens.play.replies import Replies
 from fistful.tui.screens.play.suggestion import Suggestion
@@ -30,11 +31,12 @@ from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Confirm, Item, Menu
-from fistful.tui.widgets.form import FormView, refused_text
+from fistful.tui.widgets.form import FormView
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map import MapView, Overlay
+from fistful.tui.widgets.palette import Offer, Palette
 from fistful.tui.widgets.roster import Roster
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import one_line, refused_text
 
 _STORY_STEPS = 2000
 """A log that is taken up is told from this many steps back. The story's own page has all of it."""
@@ -149,12 +151,15 @@ class PlayScreen(Controls):
         elif self.pointer.playing:
             self._hints = [
                 Hint(
-                    form.key or "",
+                    form.key,
                     form.title,
                     f"form({index})",
-                    isinstance(form.command, EndTurn) and self.pointer.spent,
+                    chosen=isinstance(form.command, EndTurn) and self.pointer.spent,
+                    note=form.note,
+                    refused=bool(self.pointer.refusals.get(index)),
                 )
                 for index, form in enumerate(self.pointer.forms)
+                if form.key
             ]
         else:
             self._hints = self.watching_hints()
@@ -181,7 +186,7 @@ class PlayScreen(Controls):
         elif isinstance(board.panel, Suggestion):
             overlay, status = board.panel.overlay, Text(board.panel.title, f"bold {palette.gold}")
         elif isinstance(board.panel, FormView):
-            overlay, status = Overlay(threat=overlay.threat), self._form_title(board.panel.form)
+            overlay, status = self._aim_overlay(board.panel, overlay), self._form_title(board.panel.form)
         elif not self.pointer.playing:
             moves = [event for event in self.session.fight.steps[-1].events if isinstance(event, Moved)]
             overlay = evolve(
@@ -194,9 +199,20 @@ class PlayScreen(Controls):
         board.roster.select(pointed.name if pointed else None)
         board.sheet.select(self.subject.name)
 
+    def _aim_overlay(self, panel: FormView, usual: Overlay) -> Overlay:
+        try:
+            area = area_of(self.state, panel.command)
+        except IllegalAction:
+            area = frozenset()
+        if isinstance(panel, AimView):
+            return Overlay(reach=panel.range, area=area)
+        return Overlay(threat=usual.threat, area=area)
+
     def _form_title(self, form: Form) -> Text:
         palette = palette_of(self.app)
-        aside = "  A click on the map picks the target too." if target_field(form) else ""
+        aside = f" ({one_line(form.note)})" if form.note else ""
+        aside += "  A click on the map picks the target too." * bool(target_field(form))
+        aside += "  Aim by arrows or mouse, or type a cell." * bool(cell_field(form))
         return Text.assemble((one_line(form.title), f"bold {palette.gold}"), (aside, palette.faint))
 
     def refuse(self, reason: str) -> None:
@@ -239,7 +255,7 @@ class PlayScreen(Controls):
     def on_map_view_cursor_moved(self) -> None:
         self._news = None
         if isinstance(self.board.panel, AimView):
-            self.board.panel.fill(Entry.CELL, self.cursor)
+            self.board.panel.fill(Entry.AIM, self.cursor)
         self._point()
 
     def on_map_view_selected(self, message: MapView.Selected) -> None:
@@ -249,10 +265,9 @@ class PlayScreen(Controls):
         if isinstance(panel, Suggestion):
             self.action_cancel()
         elif isinstance(panel, AimView):
-            panel.fill(Entry.CELL, cell)
+            panel.fill(Entry.AIM, cell)
             panel.action_submit()
         elif isinstance(panel, FormView):
-            panel.fill(Entry.CELL, cell)
             panel.fill(Entry.FIGHTER, fighter and fighter.name)
         elif pointer.ends_turn(cell):
             self.decide(EndTurn(self.state.active or ""))
@@ -279,7 +294,9 @@ class PlayScreen(Controls):
 
     def on_roster_picked(self, message: Roster.Picked) -> None:
         fighter = self.state.fighters[message.name]
-        if isinstance(self.board.panel, FormView):
+        if isinstance(self.board.panel, AimView) and fighter.at:
+            self.board.panel.fill(Entry.AIM, fighter.at)
+        elif isinstance(self.board.panel, FormView):
             self.board.panel.fill(Entry.FIGHTER, fighter.name)
         elif fighter.at is None or fighter.at == self.cursor:
             self.action_sheet(fighter.name)
@@ -342,7 +359,9 @@ class PlayScreen(Controls):
         offers = []
         for index, form in enumerate(self.pointer.forms):
             reason = refusal(self.state, self.pointer.aimed(form, self.cursor).command)
-            offers.append(Offer(form.key or "", form.title, f"form({index})", refusal=reason))
+            own = form.command.using if isinstance(form.command, Act) else None
+            about = explained(self.state, self.state.mechanics.actions[own]) if own else ""
+            offers.append(Offer(form.key or "", form.title, f"form({index})", form.note, reason, about))
         for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
             offers.append(Offer(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
         offers += [Offer(key.key, key.title, key.action) for key in keys.MENU if key.action != "palette"]
@@ -359,7 +378,7 @@ class PlayScreen(Controls):
 
     def _open(self, form: Form | None) -> AwaitMount:
         self._news = None
-        mounted = self.board.set_panel(view_of(self.state, form, self.cursor) if form else None)
+        mounted = self.board.set_panel(view_of(self.state, form) if form else None)
         self._show_hints()
         self._point()
         return mounted
@@ -375,6 +394,7 @@ class PlayScreen(Controls):
                 self._point_at(target.at)
         elif isinstance(panel, AimView) and panel.cell in self.state.board:
             self._point_at(panel.cell)
+        self._point()
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
         if isinstance(self.board.panel, FormView):

@@ -116,7 +116,7 @@ class WatchScreen(Screen[None]):
         self.map.pan(across, down)
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(_HELP, legend=True, own=self.follower.state.board.own_shown))
+        self.app.push_screen(HelpScreen(_HELP, legend=True, state=self.follower.state))
 
     def action_back(self) -> None:
         if self.app.screen is self:

@@ -1,0 +1,103 @@
+"""The GM hurts, heals, afflicts, amends, paints and recruits, in few keys."""
+
+import pytest
+
+from fistful.sim.bots.tactics import choose
+from fistful.sim.log.export import FORMATS
+from fistful.sim.log.follower import Follower
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.model.commands import RealDice
+from fistful.tui.session import Session
+from tests.helpers import events, start
+from tests.tui.playing import commands, playing, press, yard
+from tests.tui.screens.play.test_hands import burst
+
+
+def conditions(session, name):
+    return {each.name: each.stacks for each in session.state.fighters[name].conditions}
+
+
+async def test_one_or_several_are_hurt_and_healed(open_app):
+    session = yard("fighters.cob={team: wild, at: H1, hp: 30}")
+    async with open_app(playing(session)) as pilot:
+        await burst(pilot, "tab", "G", "-", "3", "enter")
+        await burst(pilot, "G", "-", "1", "0", "down", "space", "2", "enter", "enter")
+        await burst(pilot, "G", "+", "2", "enter")
+    assert [each.hp - each.hp_left for each in session.state.fighters.values()] == [0, 11, 10]
+
+
+@pytest.mark.parametrize("session", [yard, lambda: Session.load("rooftops", 1)])
+async def test_a_condition_takes_five_keys_even_in_a_scenario_that_defines_none(open_app, session):
+    session = session()
+    while session.runs_itself:
+        session.decide(session.automatic(), by_person=False)
+    before, me = session.state.copy(), session.state.active
+    async with open_app(playing(session)) as pilot:
+        assert "Cannot act or move. Lasts for 1 turn." in await burst(pilot, "G", "c", "s", "t")
+        assert "stunned (1 turn)" in await press(pilot, "enter")
+        await burst(pilot, "G", "r", "enter")
+        assert conditions(session, me) == {}
+        await press(pilot, "u")
+        assert conditions(session, me) == {"stunned": 1}
+        assert "Undone: GM" in await press(pilot, "u")
+    assert (session.state, session.state.mechanics) == (before, None)
+
+
+async def test_a_sheet_and_the_ground_are_changed_and_a_sign_is_a_change(open_app):
+    session = yard("fighters.ann.wounds.lethal=2")
+    async with open_app(playing(session)) as pilot:
+        assert "Now 4." in await burst(pilot, "G", "e", *"sw")
+        await burst(pilot, "down", "+", "2", "enter")
+        await burst(pilot, "G", "e", *"we", "down", *"+club", "enter")
+        await burst(pilot, "G", "e", *"ot", "down", *"speed: 1, skills.axes: 2", "enter")
+        assert "say which cells of the map" in await burst(pilot, "G", "p", *"wa", "down", *"c1:z9")
+        await burst(pilot, "backspace", "backspace", *"d2", "enter")
+    ann = session.state.fighters["ann"]
+    assert (ann.sheet.skills, ann.sheet.speed, ann.lethal) == ({"swords": 6, "axes": 2}, 1, 2)
+    assert [weapon.name for weapon in ann.sheet.weapons] == ["sword", "club"]
+    assert session.state.board.rows[:2] == ("..##....", ".~#.#..."), "bor stands in D2"
+    assert "include" not in [command.kind for command in commands(session)]
+
+
+async def test_a_creature_of_the_bestiary_joins_and_the_log_stands_alone(open_app, monkeypatch):
+    session = yard(log=True)
+    before, path = session.state.copy(), session.writer.path
+    async with open_app(playing(session)) as pilot:
+        assert "Rating" in await burst(pilot, "G", "a", "space", *"troll")
+        await burst(pilot, "enter", "down", *"g1", "enter")
+        troll = session.state.fighters["troll-1"]
+        assert (troll.team, troll.at, "regeneration" in troll.sheet.traits) == ("wild", (6, 0), True)
+        await press(pilot, "u")
+        assert session.state == before
+        await burst(pilot, "U", "G", "p", *"em", "down", *"g2", "enter")
+        await burst(pilot, "G", "left", "-", "5", "enter")
+    session = Session.resume(path)
+    while session.state.round < 3:
+        session.decide(choose(session.state))
+    session.close()
+    assert [(each.who, each.cause) for each in events(session.fight, "mended")[:1]] == [
+        ("troll-1", "regeneration")
+    ]
+    monkeypatch.setattr("fistful.sim.scenario.bundled.bundled_files", dict)
+    log = read_log(path)
+    assert (verify(log), log.timeline.state_at(log.timeline.last)) == (None, session.state)
+    assert all("troll-1" in export(log) for export in FORMATS.values())
+    assert Follower(path, "wild").state.board.ground((6, 1)).name == "embers"
+
+
+async def test_rolled_initiative_is_asked_for_from_the_first_round(open_app):
+    text = "fighters: {ann: {initiative: 1, at: A1}, bor: {initiative: 2, at: H8}}"
+    session = Session(
+        start(text, "rules.initiative=rolled", "fighters.ann.control=human", "fighters.bor.control=human")
+    )
+    session.begin_log()
+    watcher = Follower(path := session.writer.path)
+    async with open_app(playing(session)) as pilot:
+        assert "ann rolls 1 die" in await burst(pilot, "G", "d", "e", "enter")
+        await burst(pilot, "6", "enter", *"11", "enter")
+        assert (session.state.order, commands(session)) == (("ann", "bor"), [RealDice(everyone=True)])
+        assert "initiative: 1 die" in await burst(pilot, "e", "e")
+        await burst(pilot, "1", "enter", *"55", "enter")
+        assert (session.state.round, session.state.order) == (2, ("bor", "ann"))
+    assert (verify(read_log(path)), watcher.poll(), watcher.state) == (None, True, session.state)
