@@ -9,6 +9,7 @@ from fistful.sim.model.commands import Act
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.model.views import Entry, Form, Input, targets
 from fistful.sim.rules.aims import arms_for, cost_of, plan, ready_in, span, uses_left
+from fistful.sim.rules.prices import Price
 from fistful.sim.rules.registry import combat_of
 from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util.errors import IllegalAction
@@ -46,14 +47,12 @@ def spell_limits(state: AnyState, actor: BaseFighter, action: Action) -> list[st
     return [f"{left} left"] * (left is not None) + [f"ready in round {ready}"] * (ready > state.round)
 
 
-def _note(state: AnyState, actor: BaseFighter, action: Action, command: Act) -> str:
+def _price(state: AnyState, actor: BaseFighter, action: Action, command: Act) -> Price:
     """One that is refused has the cost that can be known without a target or a weapon."""
     try:
-        price = plan(state, actor, command).price
+        return plan(state, actor, command).price
     except IllegalAction:
-        price = cost_of(state, actor, action, None, NO_CASE)
-    costs = [spell_price({what: amount}) for what, amount in price.items() if amount]
-    return ", ".join([*(costs or ["free"]), *spell_limits(state, actor, action)])
+        return cost_of(state, actor, action, None, NO_CASE)
 
 
 def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
@@ -67,12 +66,15 @@ def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
     if action.attack is Onset.WEAPON:
         weapons = tuple(arm.gear.name for arm in combat.arms(state, actor))
         inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
-    if action.rolls and (most := combat.most_bought(state, actor)):
-        inputs.append(Input("mp", "MP for dice", Entry.NUMBER, high=most))
     tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]
     command = next((each for each in tries if refusal(state, each) is None), tries[0])
-    title = action.name[:1].upper() + action.name[1:]
-    return Form(title, command, tuple(inputs), note=_note(state, actor, action, command))
+    price = _price(state, actor, action, command)
+    most = min(combat.most_bought(state, actor), actor.resource("mp") - price.get("mp", 0))
+    if action.rolls and most > 0:
+        inputs.append(Input("mp", "MP for dice", Entry.NUMBER, high=most))
+    costs = [spell_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
+    note = ", ".join([*costs, *spell_limits(state, actor, action)])
+    return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs), note=note)
 
 
 def action_forms(state: AnyState, actor: BaseFighter) -> list[Form]:

@@ -182,7 +182,8 @@ class FormView(Vertical):
         self.action_submit()
 
     def action_field(self, by: int) -> None:
-        ring = [*self.controls.values(), self._submit, self._cancel]
+        buttons = (self._submit, self._cancel) if self.query_one(".buttons").display else ()
+        ring = [*self.controls.values(), *buttons]
         now = next((index for index, widget in enumerate(ring) if widget.has_focus), -by)
         self.screen.set_focus(ring[(now + by) % len(ring)])
 

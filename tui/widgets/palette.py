@@ -41,6 +41,7 @@ class Palette(Dialog[str | None]):
     def __init__(self, offers: Sequence[Offer], title: str = "What can be done") -> None:
         super().__init__()
         self._title, self._keyed = title, any(offer.key for offer in offers)
+        self._column = 0 if self._keyed else min(20, max(len(offer.title) for offer in offers))
         self._offers, self._found = offers, list(offers)
         self._list, self._about = OptionList(compact=True), Static(id="about")
         self._list.can_focus = False
@@ -76,7 +77,7 @@ class Palette(Dialog[str | None]):
         palette = palette_of(self.app)
         return Text.assemble(
             (offer.key.ljust(4 * self._keyed), f"bold {palette.gold}"),
-            (one_line(offer.title), palette.faint if offer.refusal else ""),
+            (one_line(offer.title).ljust(self._column), palette.faint if offer.refusal else ""),
             (one_line(f"  {offer.note}" if offer.note else ""), palette.faint),
             "  ",
             refused_text(offer.refusal, palette) if offer.refusal else "",

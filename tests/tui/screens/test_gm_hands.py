@@ -73,10 +73,10 @@ async def test_a_creature_of_the_bestiary_joins_and_the_log_stands_alone(open_ap
         await burst(pilot, "U", "G", "p", *"em", "down", *"g2", "enter")
         await burst(pilot, "G", "left", "-", "5", "enter")
     session = Session.resume(path)
-    while session.state.round < 3:
+    while not events(session.fight, "mended"):
         session.decide(choose(session.state))
     session.close()
-    assert [(each.who, each.cause) for each in events(session.fight, "mended")[:1]] == [
+    assert [(each.who, each.cause) for each in events(session.fight, "mended")] == [
         ("troll-1", "regeneration")
     ]
     monkeypatch.setattr("fistful.sim.scenario.bundled.bundled_files", dict)

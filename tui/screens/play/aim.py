@@ -1,5 +1,6 @@
 """The form of an action that is aimed at a cell."""
 
+import re
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -8,6 +9,7 @@ from textual.widgets import Input
 
 from fistful.sim.engine.aiming import cell_field
 from fistful.sim.grid import Cell, parse_label
+from fistful.sim.model.commands import Act
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.views import Entry, Form
 from fistful.tui.widgets.form import FormView
@@ -41,6 +43,11 @@ class AimView(FormView):
         if isinstance(self._box, Input):
             self._box.select_all()
 
+    def on_input_changed(self, message: Input.Changed) -> None:
+        """A letter after a whole cell begins another."""
+        if again := re.fullmatch(r"[A-Za-z]+[0-9]+([A-Za-z].*)", message.value):
+            message.input.value = again[1]
+
     @property
     def cell(self) -> Cell:
         """Off the map while what is typed is no cell."""
@@ -54,4 +61,7 @@ class AimView(FormView):
 
 
 def view_of(state: AnyState, form: Form) -> FormView:
-    return AimView(state, form) if cell_field(form) else FormView(state, form)
+    """One with an area is `wide`, as its odds take a line for each fighter."""
+    view = AimView(state, form) if cell_field(form) else FormView(state, form)
+    wide = isinstance(form.command, Act) and state.mechanics.actions[form.command.using].spreads
+    return view.set_class(wide and bool(form.inputs), "wide")

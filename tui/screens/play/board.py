@@ -27,6 +27,7 @@ _STORY_LINES = 7
 _LEAST_LINES = 3
 """The story gives up all but these, if that lets the whole map show."""
 _PANEL_LINES = 5
+_AREA_LINES = 9
 _SIDE_LINES = 13
 _BARS = 2
 _RECENT_STEPS = 8
@@ -103,7 +104,7 @@ class Board(Vertical):
     def share_window(self) -> None:
         width, height = self.app.size
         self.roomy = width >= _ROOMY.width and height >= _ROOMY.height
-        self.set_class(self.roomy, "roomy")
+        self.set_class(self.roomy, "roomy").set_class(not self.roomy, "cramped")
         briefing = sum(len(line.wrap(self.app.console, max(1, width - 2))) for line in self._briefing_lines)
         self._briefing.display = briefing > 0
         free = height - _BARS - self._hint_lines - briefing
@@ -119,6 +120,9 @@ class Board(Vertical):
         if isinstance(self.panel, Replies | Suggestion) and not self.roomy:
             panel = self.panel.lines
             top = min(top, max(self.map.height_for(room), free - panel - _STORY_LINES))
+        elif isinstance(self.panel, FormView) and self.panel.has_class("wide") and not self.roomy:
+            top = min(top, max(self.map.height_for(room), free - _AREA_LINES))
+            panel = max(free - top, _PANEL_LINES)
         elif isinstance(self.panel, FormView) and not self.roomy:
             panel = max(len(self.panel.form.inputs) + 1, min(free - top, _STORY_LINES), _PANEL_LINES)
         top = max(3, min(top, free - panel))

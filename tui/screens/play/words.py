@@ -14,6 +14,7 @@ from fistful.sim.model.state import AnyState, Pending
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.rules.registry import game_of
 from fistful.sim.story import Ink, Line, line, tell, verdict
+from fistful.sim.story.lines import name
 from fistful.sim.util.words import listed
 from fistful.tui.session import Session
 from fistful.tui.theme import Palette, team_mark, team_style
@@ -30,9 +31,9 @@ def title_text(session: Session, palette: Palette, width: int) -> Text:
     facts = Text.assemble(f"  Round {state.round}", (f"  seed {session.fight.seed}", palette.faint))
     if session.writer is None:
         facts.append("  no log", palette.warning)
-    name = Text(one_line(state.scenario.name), f"bold {palette.gold}")
-    name.truncate(max(4, width - facts.cell_len), overflow="ellipsis")
-    return Text.assemble(name, facts)
+    title = Text(one_line(state.scenario.name), f"bold {palette.gold}")
+    title.truncate(max(4, width - facts.cell_len), overflow="ellipsis")
+    return Text.assemble(title, facts)
 
 
 def _aims(objective: Objective) -> Iterator[str]:
@@ -77,7 +78,10 @@ def opening_lines(session: Session) -> list[Line]:
 
 def request_text(state: AnyState, request: Pending, palette: Palette) -> Text:
     assert isinstance(request, Request)
-    told = [line_text(each, palette, badges_of(state)) for each in tell(request)]
+    lines = list(tell(request))
+    if not lines and (deed := state.underway):
+        lines = [line(name(deed.who), " attacks ", name(request.who), f" with {deed.action}.")]
+    told = [line_text(each, palette, badges_of(state)) for each in lines]
     return Text(" ").join([*told[:1], Text("Choose a defence.", f"bold {palette.gold}")])
 
 

@@ -168,12 +168,12 @@ def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]
     return slots
 
 
-def _token(piece: Piece, width: int) -> str:
-    """As much of a fighter's token as fits."""
+def _token(piece: Piece, width: int, caught: bool) -> str:
+    """As much of a fighter's token as fits. `caught` says that it is in the area being aimed."""
     badge = piece.badge
-    mark = team_mark(badge.team) if piece.up else FALLEN
+    mark = FALLEN if not piece.up else AREA if caught else team_mark(badge.team)
     forms: tuple[str, ...] = (mark + badge.tag, mark + badge.tag[0], badge.tag[0] if piece.up else mark, mark)
-    if piece.afflicted and piece.up:
+    if piece.afflicted and piece.up and not caught:
         starred = (mark + badge.tag + AFFLICTED, AFFLICTED + badge.tag)
         forms = (*starred, *forms)
     if width >= 6:
@@ -209,7 +209,7 @@ def _side_by_side(
     pieces = pieces[:width]
     shares = [(width + index) // len(pieces) for index in reversed(range(len(pieces)))]
     return [
-        Segment(_token(piece, share), _piece_style(piece, look, palette, fill))
+        Segment(_token(piece, share, look.area), _piece_style(piece, look, palette, fill))
         for piece, share in zip(pieces, shares, strict=True)
     ]
 

@@ -65,9 +65,9 @@ async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_ap
         shown = await press(pilot, "1")
         assert view.cursor == parse_label("F2"), "the one cell that takes in both enemies and no friend"
         assert view.overlay.area == cells("E1 F1 G1 E2 F2 G2 E3 F3 G3")
-        assert "touches bor and cob" in shown
+        assert not missing(shown, "touches bor and cob", "×Bo", "×Co", "●Ev")
         assert "eve: own side!" in await press(pilot, "left")
-        assert "beyond blast's range of 5" in await press(pilot, "h", "5")
+        assert "beyond blast's range of 5" in await press(pilot, *"c2h5")
         assert not view.overlay.area
         await pilot.hover(view, offset=view.offset_of((0, 4)))
         assert "touches nobody" in await press(pilot)
@@ -88,16 +88,14 @@ async def test_a_preview_gives_the_chance_of_each_condition_and_the_spared_are_n
 async def test_conditions_terrain_and_the_numbers_in_force_are_drawn_and_explained(open_app):
     session = cave("fighters.bor.conditions={name: burning, stacks: 2}", "fighters.ann.conditions=slowed")
     async with open_app(playing(session)) as pilot:
-        assert not missing(screen_text(pilot.app), "*Bo", "^ embers", "^^^", "AP 1/1", "Move 3/3")
+        assert not missing(screen_text(pilot.app), "*Bo", "^ embers", "^·^", "AP 1/1", "Move 3/3")
         shown = await press(pilot, "down", "down", "right")
         assert not missing(shown, "B3 embers", "! enters embers")
         assert "burning ×2 (2 turns)" in await click_on(pilot, "bor")
         shown = await press(pilot, "i", "end")
         assert "[×2 (2 turns)] When its turn ends, it takes damage equal to" in shown
         await press(pilot, "escape", "question_mark")
-        assert "When a fighter enters, it gains burning" in " ".join(
-            (await press(pilot, "end")).replace("│", "").split()
-        )
+        assert "embers: Costs 2 to enter. When a fighter enters, it gains" in await press(pilot, "end")
 
 
 @pytest.mark.parametrize(
