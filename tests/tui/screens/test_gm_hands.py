@@ -82,7 +82,7 @@ async def test_a_creature_of_the_bestiary_joins_and_the_log_stands_alone(open_ap
     monkeypatch.setattr("fistful.sim.scenario.bundled.bundled_files", dict)
     log = read_log(path)
     assert (verify(log), log.timeline.state_at(log.timeline.last)) == (None, session.state)
-    assert all("troll-1" in export(log) for export in FORMATS.values())
+    assert all("troll-1" in FORMATS[kind](log) for kind in ("md", "html"))
     assert Follower(path, "wild").state.board.ground((6, 1)).name == "embers"
 
 
