@@ -332,7 +332,7 @@ class ReplayScreen(Screen[None]):
             self.app.back()
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(HELP, legend=True, own=self.state.board.own_shown))
+        self.app.push_screen(HelpScreen(HELP, legend=True, state=self.state))
 
     def action_summary(self) -> None:
         self.app.push_screen(SummaryModal(self.record, self.summary, self.step))
