@@ -22,7 +22,7 @@ class Held(NamedTuple):
     """Who applied it, or whose aura it is, if that is not the bearer."""
     stacks: int = 1
     passing: bool = False
-    """Whether time or a step aside could take it away."""
+    """Whether time, a moment or a step aside could take it away."""
 
 
 class Modifier(NamedTuple):
@@ -96,7 +96,7 @@ def _own_held(book: Book, fighter: BaseFighter, traits: tuple[str, ...]) -> Iter
     for each in fighter.conditions:
         if condition := book.conditions.get(each.name):
             source = None if each.source == fighter.name else each.source
-            yield Held(condition, source, each.stacks, each.clock not in _LASTING)
+            yield Held(condition, source, each.stacks, each.clock not in _LASTING or bool(condition.until))
     yield from held(book, traits)
 
 

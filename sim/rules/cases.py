@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fistful.sim.mechanics.definitions import PURE
 from fistful.sim.mechanics.kits import Held, own_kit
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.combat import Case
@@ -29,6 +30,7 @@ def attacking(state: AnyState, case: Case, kind: str, gear: Any = None) -> Case:
     if gear is None:
         return case
     case["weapon"], case["_gear"] = (fold(gear.name),), gear
+    case["type"] = tuple(map(fold, getattr(gear, "type", (PURE,))))
     return wielding(state, case, case["attacker"].name, gear.traits) if gear.traits else case
 
 

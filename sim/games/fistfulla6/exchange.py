@@ -16,7 +16,6 @@ from fistful.sim.rules import harm
 from fistful.sim.rules.cases import lumped, rolled
 from fistful.sim.rules.combat import Case, Verdict
 from fistful.sim.util.memo import reused
-from fistful.sim.util.words import fold
 
 _GRAPPLE, _ESCAPE, _CONTEST = Mode.GRAPPLE, Mode.ESCAPE, Mode.CONTEST
 _struck = reused(Struck)
@@ -65,7 +64,7 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
         mishaps += slip(play, parry, guard, not hit, case)
     amount = _result(play, sides, net, thrust.successes - stopped, case)
     if not (plain or attack.mode in TESTS):
-        case = case | {"damage": amount} | ({"type": tuple(map(fold, attack.harms))} if attack.harms else {})
+        case = case | {"damage": amount}
     return Verdict(hit, case, mishaps)
 
 

@@ -13,6 +13,7 @@ from fistful.sim.games.fistfulla6.rolling import (
     mishap_events,
     modified,
     mp_after,
+    penalty_now,
     pool,
     skill,
     wounds,
@@ -66,7 +67,7 @@ def treatment_pool(state: State, healer: Fighter, patient: Fighter, deed: Deed, 
         attribute(healer, Stat.INTELLIGENCE),
         skill(healer, treatment_name(deed)),
         wounds(healer.penalty),
-        wounds(0 if patient is healer else patient.penalty, "patient's wounds"),
+        wounds(0 if patient is healer else penalty_now(state, patient), "patient's wounds"),
     )
     return with_extras(state, healer, modified(state, healer, base, Stat.INTELLIGENCE, TEST, NO_CASE), mp)
 

@@ -7,14 +7,13 @@ from fistful.sim.games.fistfulla6.events import CannotHeal, MpRestored, Rested, 
 from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.healing import heal
-from fistful.sim.games.fistfulla6.rolling import attribute, mishap_events, pool, wounds
+from fistful.sim.games.fistfulla6.rolling import attribute, mishap_events, penalty_now, pool, wounds
 from fistful.sim.games.fistfulla6.wounds import Track, track_of, wound_penalty
 from fistful.sim.model.dice import Dice, Pool, total
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import Status
 from fistful.sim.rules.legality import bonus_terms, require_peace
 from fistful.sim.rules.scope import NO_CASE, attribute_terms
-from fistful.sim.rules.scope import terms as modifier_terms
 from fistful.sim.util.durations import HOUR, parse_duration
 
 LETHAL_HOURS = 6
@@ -24,15 +23,15 @@ LETHAL_HOURS = 6
 def recovery_pool(state: State, fighter: Fighter, track: Track, again: bool = False) -> Pool:
     """Traits count only through its attributes and its wound penalty."""
     rules, stats = state.rules, [attribute(fighter, stat) for stat in (Stat.BODY, Stat.CONSTITUTION)]
-    penalty = wound_penalty(fighter, track, rules) if rules.recovery_penalty else 0
+    penalty = (
+        penalty_now(state, fighter, wound_penalty(fighter, track, rules)) if rules.recovery_penalty else 0
+    )
     if state.mechanics is not None:
         stats += [
             term
             for name, own in map(astuple, stats)
             for term in attribute_terms(state, fighter, name, own, NO_CASE)
         ]
-        if rules.recovery_penalty:
-            penalty = max(0, penalty + total(modifier_terms(state, fighter, ("penalty",), NO_CASE)))
     return pool(rules, *stats, wounds(penalty), *bonus_terms(state, fighter.name, again))
 
 

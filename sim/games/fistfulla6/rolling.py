@@ -16,7 +16,7 @@ from fistful.sim.model.events import Event, Mishap, Rolled, Term
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.moments import minds_mishaps
 from fistful.sim.rules.readings import Focus, reading
-from fistful.sim.rules.scope import amounts, attribute_terms, floored, kit_in, terms
+from fistful.sim.rules.scope import NO_CASE, amounts, attribute_terms, floored, kit_in, terms
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 
@@ -204,3 +204,11 @@ def slip(play: Play, roll: Rolled, rolled: Pool, succeeded: bool, case: Case) ->
         return ()
     play.emit(*mishap_events(state, roll, succeeded, state.fighters[roll.who].ap))
     return ((roll.who, kind),)
+
+
+def penalty_now(state: State, fighter: Fighter, own: int | None = None) -> int:
+    """Its wound penalty, or one of `own`, with what its traits add to that."""
+    own = fighter.penalty if own is None else own
+    return (
+        own if state.mechanics is None else max(0, own + total(terms(state, fighter, ("penalty",), NO_CASE)))
+    )
