@@ -13,8 +13,14 @@ from fistful.sim.grid.search import Search
 from fistful.sim.model.commands import Move
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.movement import paths_and_room, pinned
+from fistful.sim.util.memo import reused
 
 TRIED_SINGLY = 4
+
+
+@reused
+def _move(who: str, to: Cell) -> Move:
+    return Move(who, to=to)
 
 
 class Way(NamedTuple):
@@ -43,25 +49,31 @@ class Footwork:
         return self.paths.within(self.movement) & self.free
 
     def move_to(self, cell: Cell | None) -> Move | None:
-        return None if cell is None or cell == self.here else Move(self.name, to=cell)
+        return None if cell is None or cell == self.here else _move(self.name, cell)
 
     def nearest(self, goal: Mask, seeing: Cell | None = None, facing: Cell | None = None) -> Cell | None:
         """The cheapest cell of `goal` that it can stop in this turn, and that is in sight of `seeing`."""
         goal &= self.stops()
-        return self._nearest(self.paths, goal, seeing, facing) if goal else None
+        while goal and (found := self.paths.first(goal)):
+            if cells := self.board.seeing(seeing, found[1]) if seeing else found[1]:
+                return self._straightest(self.board.layout.cells(cells), seeing or facing)
+            goal ^= found[1]
+        return None
 
-    def _nearest(
-        self, ways: Search[Any], goal: Mask, seeing: Cell | None, facing: Cell | None = None
-    ) -> Cell | None:
-        board, here = self.board, self.here
+    def _straightest(self, cells: list[Cell], origin: Cell | None) -> Cell:
+        if len(cells) == 1:
+            return cells[0]
+        bearing, here = self.board.bearing, self.here
+        bearings = [bearing(origin or here, cell, here) for cell in cells]
+        return cells[bearings.index(min(bearings))]
+
+    def _nearest(self, ways: Search[Any], goal: Mask, seeing: Cell | None) -> Cell | None:
+        board = self.board
         for cells in ways.reached(goal):
             if seeing:
                 cells = [cell for cell in cells if board.sees(cell, seeing)]
-            if len(cells) > 1:
-                origin = seeing or facing or here
-                return min(cells, key=lambda cell: board.bearing(origin, cell, here))
             if cells:
-                return cells[0]
+                return self._straightest(cells, seeing)
         return None
 
     def _searches(self, goal: Mask) -> Iterator[tuple[Search[Any], Mask]]:

@@ -1,7 +1,6 @@
 """The `smart` tactic: take the best attack it can get to, and otherwise close or keep its distance."""
 
 from collections.abc import Iterator, Sequence
-from operator import attrgetter, itemgetter
 from typing import Any
 
 from fistful.sim.bots.footwork import Footwork, Way
@@ -17,7 +16,6 @@ from fistful.sim.rules.registry import game_of
 WATCHED = 4
 """How many of the nearest enemies a bot weighs when it backs away."""
 _BEST = Targeting.BEST
-_RANK, _FAR = itemgetter(0), attrgetter("far")
 
 
 def preference(me: BaseFighter, enemy: BaseFighter, distance: int) -> int:
@@ -39,14 +37,15 @@ class Smart:
         self.book, self.state, self.me, self.board = book, state, me, state.board
         self.here = here = me.cell
         self.actions = book.actions(me)
-        distance, team = state.board.distance, me.team
-        self.foes: list[tuple[int, int, BaseFighter]] = [
-            (distance(here, other.at), place, other)
-            for place, other in enumerate(map(state.fighters.__getitem__, state.order))
-            if other.team != team and other.status is UP
-        ]
+        distance, team, fighters = state.board.distance, me.team, state.fighters
+        foes: list[tuple[int, int, BaseFighter]] = []
+        for name in state.order:
+            other = fighters[name]
+            if other.status is UP and other.team != team:
+                foes.append((distance(here, other.at), len(foes), other))
+        foes.sort()
+        self.foes = foes
         """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
-        self.foes.sort()
         self.quarry: str | None = None
         self.way: Way | None = None
         """The route that its choice takes it along, if there is one."""
@@ -92,19 +91,23 @@ class Smart:
         book, state, me, board, actions = self.book, self.state, self.me, self.board, self.actions
         if move and book.leaving_hurts(state) and self.engaged():
             move = False
-        movement, options = me.movement if move else 0, []
+        movement = me.movement if move else 0
+        options: list[tuple[float, float, int, Arm, BaseFighter]] = []
         choosy = self.quarry is not None or me.sheet.tuning.target is not _BEST
-        limit = movement + max(map(_FAR, book.arms(state, me, False)), default=0)
+        farthest = 0
+        for arm in book.arms(state, me, False):
+            if arm.far > farthest:
+                farthest = arm.far
         for distance, _, enemy in self.foes:
-            if distance > limit:
+            if (gap := distance - movement) > farthest:
                 break
-            first = self.preference(enemy, distance) if choosy else 0
+            first = -self.preference(enemy, distance) if choosy else 0
             for prospect in book.prospects(state, me, enemy):
                 arm = prospect.arm
-                if arm.ap <= actions and distance <= movement + arm.far:
-                    options.append(((-first, -self.worth(prospect, enemy)), arm, enemy))
-        options.sort(key=_RANK)
-        for _, arm, target in options:
+                if gap <= arm.far and arm.ap <= actions:
+                    options.append((first, -self.worth(prospect, enemy), len(options), arm, enemy))
+        options.sort()
+        for _, _, _, arm, target in options:
             if board.reaches(self.here, target.cell, arm.near, arm.far):
                 better = self.better_footing(arm, target) if movement else None
                 command = better or book.strike(state, me, arm, target, False)
@@ -209,14 +212,14 @@ class Smart:
         stops = feet.stops()
         stops = stops & bounds or stops
         # There is no outrunning a bow, so an archer is only kept from closing to point-blank range.
-        threats = [
-            (enemy.cell, enemy.sheet.speed + min(2, reach))
-            for _, _, enemy in self.foes[:WATCHED]
-            if (reach := self.reach(enemy, self.me)) >= 0
-        ]
+        threats, gained, widest = [], 0, -1
+        for distance, _, enemy in self.foes[:WATCHED]:
+            if (reach := self.reach(enemy, self.me)) >= 0:
+                radius = enemy.sheet.speed + (reach if reach < 2 else 2)
+                threats.append((enemy.cell, radius))
+                gained = gained if gained > radius - distance else radius - distance
+                widest = widest if widest > radius else radius
         # No cell is outside a threat's circle until that has shrunk to less than the gap and its move.
-        gained = max([radius - board.distance(self.here, at) for at, radius in threats], default=0)
-        widest = max([radius for _, radius in threats], default=-1)
         for slack in range(max(0, gained - feet.movement), widest + 2):
             safe = stops
             for at, radius in threats:

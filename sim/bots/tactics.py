@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from fistful.sim.bots.expert import Expert
 from fistful.sim.bots.planner.replies import reply
 from fistful.sim.bots.planner.turn import planner
+from fistful.sim.bots.recall import CHOICES, position, remember
 from fistful.sim.bots.simple import simple
 from fistful.sim.bots.smart import Smart
 from fistful.sim.bots.stalls import goes_in_circles, remedy
@@ -68,7 +69,12 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
     ladder = LADDERS.get(me.sheet.tactic)
     if ladder is None:
         return TACTICS[me.sheet.tactic](book, state, me)
+    seen = position(book, state) if ladder is Smart else None
+    if seen and (known := CHOICES.get(seen)):
+        return cast(Command, known[0])
     command = (bot := ladder(book, state, me)).choose()
-    if mending and (other := remedy(bot, command)) and goes_in_circles(state, partial(choose, mending=False)):
-        return other
+    if mending and (other := remedy(bot, command)):
+        return other if goes_in_circles(state, partial(choose, mending=False)) else command
+    if seen and mending:
+        remember(state, seen, command)
     return command

@@ -1,7 +1,8 @@
 """Sets of cells held as the bits of one integer, so that a whole frontier takes a step in a few shifts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from fistful.sim.grid.cells import Cell
 from fistful.sim.grid.geometry import Grid
@@ -25,8 +26,11 @@ class Layout:
         self._cells = {
             start + column: (column, row) for row, start in enumerate(self.starts) for column in range(width)
         }
+        self.bit: Callable[[Cell], Mask] = self._bit
+        if self.starts[-1] <= LONG:
+            self.bit = lru_cache(maxsize=LONG)(self._bit)
 
-    def bit(self, cell: Cell) -> Mask:
+    def _bit(self, cell: Cell) -> Mask:
         return 1 << self.starts[cell[1]] + cell[0]
 
     def mask(self, cells: Iterable[Cell]) -> Mask:

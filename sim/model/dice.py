@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from attrs import evolve, frozen
@@ -13,6 +15,7 @@ from fistful.sim.model.events import Event, Rolled, Source, Term
 from fistful.sim.model.faces import Counts
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.memo import quick
 
 # 252 is the largest multiple of 6 in a byte. Dropping the bytes above it leaves the faces unbiased.
 _FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
@@ -21,6 +24,7 @@ _FACES_BELOW = [bytes(range(face)) for face in range(8)]
 _SEED = Source.SEED
 _TOO_LONG_A_SEED = 10**limits.SEED_DIGITS
 _RECALLED = 20
+_VALUE, _rolled = attrgetter("value"), quick(Rolled)
 _new_hash = blake2b().copy  # quicker than setting one up
 
 
@@ -54,18 +58,22 @@ class Finer(Exception):
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum(term.value for term in terms)
+    return sum(map(_VALUE, terms))
 
 
-def seeded_faces(key: str, count: int) -> bytes:
+def seeded_faces(key: str, count: int, block: str = "|0") -> bytes:
     """The first `count` faces of the endless sequence that belongs to `key`."""
-    faces, block = b"", 0
-    while len(faces) < count:
-        digest = _new_hash()
-        digest.update(f"{key}|{block}".encode())
-        faces += digest.digest().translate(_FACE_OF_BYTE, _UNEVEN_BYTES)
-        block += 1
-    return faces[:count]
+    digest = _new_hash()
+    digest.update((key + block).encode())
+    faces = digest.digest().translate(_FACE_OF_BYTE, _UNEVEN_BYTES)
+    if count <= len(faces):
+        return faces[:count]
+    return faces + seeded_faces(key, count - len(faces), f"|{int(block[1:]) + 1}")
+
+
+@lru_cache(maxsize=16)
+def _moment(seed: int, stage: int, round: int) -> str:
+    return f"{seed}|{stage}|{round}|"
 
 
 def fresh_seed() -> int:
@@ -160,23 +168,28 @@ class Dice:
         if dice > limits.POOL_DICE:
             raise IllegalAction(f"a pool of {dice} dice is past the limit of {limits.POOL_DICE}")
         tally = (who, purpose)
-        nth = self._made.get(tally) or self._before.get(tally, 0)
-        self._made[tally] = nth + 1
-        given = self._given
-        taken = given and given.take(
-            Call(who, purpose, label, pool, success_on, opposing, self._so_far, self.part, self.exchange)
-        )
-        shown, source = taken or (None, _SEED)
-        if isinstance(shown, Counts):
-            faces, successes, ones = None, shown.successes, shown.ones
+        made, given = self._made, self._given
+        nth = made[tally] if tally in made else self._before.get(tally, 0)
+        made[tally] = nth + 1
+        shown: bytes | tuple[int, ...] | Counts
+        if given and (
+            taken := given.take(
+                Call(who, purpose, label, pool, success_on, opposing, self._so_far, self.part, self.exchange)
+            )
+        ):
+            shown, source = taken
+            shown = shown if isinstance(shown, Counts) else bytes(shown)
         else:
-            if shown is None:
-                drawn = seeded_faces(f"{self._seed}|{self._stage}|{self._round}|{who}|{purpose}|{nth}", dice)
-            else:
-                drawn = bytes(shown)
-            faces, ones = tuple(drawn), drawn.count(1)
-            successes = len(drawn.translate(None, _FACES_BELOW[success_on]))
-        rolled = Rolled(who, purpose, label, pool.terms, dice, faces, success_on, successes, ones, source)
+            shown, source = (
+                seeded_faces(f"{_moment(self._seed, self._stage, self._round)}{who}|{purpose}|{nth}", dice),
+                _SEED,
+            )
+        if isinstance(shown, bytes):
+            faces, ones = tuple(shown), shown.count(1)
+            successes = len(shown.translate(None, _FACES_BELOW[success_on]))
+        else:
+            faces, successes, ones = None, shown.successes, shown.ones
+        rolled = _rolled(who, purpose, label, pool.terms, dice, faces, success_on, successes, ones, source)
         if given:
             self._so_far = (*self._so_far[-_RECALLED:], rolled)
         return rolled

@@ -34,7 +34,7 @@ class Source(StrEnum):
     TYPED = "typed"
 
 
-@frozen(slots=False)  # a third quicker to build, and no record is built more often
+@frozen
 class Rolled(Event):
     """A pool was rolled. `faces` is null if only the counts were given."""
 
@@ -50,8 +50,8 @@ class Rolled(Event):
     source: Source
 
     def apply(self, state: AnyState) -> None:
-        tally = (self.who, self.purpose)
-        state.rolls[tally] = state.rolls.get(tally, 0) + 1
+        tally, rolls = (self.who, self.purpose), state.rolls
+        rolls[tally] = rolls[tally] + 1 if tally in rolls else 1
 
 
 @frozen

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import cache
 from operator import attrgetter
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
 from attrs import define, field, fields, frozen
 
@@ -110,11 +110,14 @@ class BaseFighter:
     kit: Any = field(default=None, init=False, eq=False, repr=False)
     """Where `mechanics.kits` remembers its traits, beside all that they depend on."""
 
-    @property
-    def cell(self) -> Cell:
-        """Where it is, for a fighter that is known to be on the map."""
-        assert self.at is not None
-        return self.at
+    if TYPE_CHECKING:
+
+        @property
+        def cell(self) -> Cell:
+            """Where it is, for a fighter that is known to be on the map."""
+
+    else:
+        cell = property(attrgetter("at"))  # bots read it too often for a function
 
     def resource(self, name: str) -> int:
         """What it has of something that can be spent or gained. A game adds `ap` and `mp`."""

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple
 
+from attrs import define
+
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Action
 from fistful.sim.model.commands import Act
@@ -18,7 +20,8 @@ A name that has no value is left out. Keys that begin with `_` are the engine's 
 """
 
 
-class Verdict(NamedTuple):
+@define  # never changed, but a frozen record is slower to build
+class Verdict:
     """How a roll went."""
 
     success: bool

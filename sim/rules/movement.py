@@ -17,6 +17,9 @@ from fistful.sim.rules.play import AnyPlay
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.memo import quick
+
+_moved = quick(Moved)
 
 
 def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tuple[Paths, Mask]:
@@ -34,12 +37,11 @@ def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tupl
                 enemies.append(other.at)
             if other.sheet.size is size:
                 taken.append(other.at)
-    near = board.band(here, 0, max(budget, mover.movement, mover.sheet.speed) - 1)
+    stride = mover.movement if mover.movement > mover.sheet.speed else mover.sheet.speed
+    barred = mask(enemies) & board.band(here, 0, (budget if budget > stride else stride) - 1)
     if mover.came_from and here in enemies:
-        return board.paths(here, mover.odd_diagonal, mask(enemies) & near, mask([mover.came_from])), ~mask(
-            taken
-        )
-    return board.paths(here, mover.odd_diagonal, mask(enemies) & near), ~mask(taken)
+        return board.paths(here, mover.odd_diagonal, barred, mask([mover.came_from])), ~mask(taken)
+    return board.paths(here, mover.odd_diagonal, barred), ~mask(taken)
 
 
 def pinned(state: AnyState, mover: BaseFighter) -> str | None:
@@ -143,7 +145,7 @@ def travel(play: AnyPlay, mover: BaseFighter, route: Route, command: Command) ->
             left = mover.movement - part.cost
             play.emit(
                 *game.displaced(state, mover),
-                Moved(mover.name, part.cells, part.cost, left, part.odd_diagonal),
+                _moved(mover.name, part.cells, part.cost, left, part.odd_diagonal),
             )
 
     for index, there in enumerate(cells):

@@ -1,7 +1,7 @@
 """What a game tells the bots. The tactics choose cells and targets; the playbook knows the actions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol
 
 from fistful.sim.grid import Cell
@@ -66,6 +66,10 @@ class Playbook(ABC, Generic[F, R]):
     @abstractmethod
     def actions(self, me: F) -> int:
         """How many it has left this turn."""
+
+    def particulars(self, one: F, other: F) -> Hashable:
+        """All that can change about a duel's fighters and bear on a `smart` turn. None if it cannot say."""
+        return None
 
     def full_actions(self, me: F) -> int:
         """How many it has in a whole turn."""

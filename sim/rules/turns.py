@@ -16,12 +16,12 @@ from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.play import AnyPlay
 from fistful.sim.rules.scope import turn_terms
 from fistful.sim.rules.verbs import gain
-from fistful.sim.util.memo import reused
+from fistful.sim.util.memo import quick, reused
 
 _WAITING, _DEAD = Status.WAITING, Status.DEAD
 _TURN_NUMBERS = (("ap", "ap"), ("speed", "movement"))
 _place_reached = reused(PlaceReached)
-_round_started, _turn_started, _turn_ended = reused(RoundStarted), reused(TurnStarted), reused(TurnEnded)
+_round_started, _turn_started, _turn_ended = quick(RoundStarted), reused(TurnStarted), reused(TurnEnded)
 
 
 def decide_end_turn(state: AnyState, command: EndTurn, dice: Dice) -> list[Event]:

@@ -8,6 +8,7 @@ import click
 from fistful.sim.lab.batch import WORTH_WATCHING, WhoWins, expects_of_a_batch
 from fistful.sim.lab.hiring import WorkersLost
 from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Study
 from fistful.sim.lab.variations import parse_axis, parse_precision
 from fistful.sim.lab.workers import Workers
@@ -84,7 +85,8 @@ class Asker:
 
     def ask(self, study: Study[A], report: str) -> A:
         """Give the answer, or as much of it as there is when Ctrl-C comes or the workers are lost."""
-        stage = follow(study.run(self._effort, self._workers), "Playing", self._losses)
+        with seldom_sweeping():
+            stage = follow(study.run(self._effort, self._workers), "Playing", self._losses)
         if stage is None or (self._losses and not stage.begun):
             raise self._losses[0] if self._losses else KeyboardInterrupt
         self.begun, self._finished, answer = stage.begun, stage.finished, stage.answer()

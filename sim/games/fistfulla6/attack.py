@@ -15,7 +15,7 @@ from fistful.sim.games.fistfulla6.blows import (
 from fistful.sim.games.fistfulla6.commands import Attack, Defence, Defend, Sprint
 from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, chosen_defence, defence_cost
 from fistful.sim.games.fistfulla6.events import Attacked, Defended, Mode, Sprinted
-from fistful.sim.games.fistfulla6.exchange import Sides, exchange
+from fistful.sim.games.fistfulla6.exchange import exchange
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.gear import Weapon
 from fistful.sim.games.fistfulla6.rolling import ap_after, mp_after, pool, wounds
@@ -199,7 +199,7 @@ def decide_defend(play: Play, command: Defend) -> None:
         play.emit(paid)
         actions.answered(play, defence.value, command.mp)
         return
-    sides = Sides(attacker, attack, request.bought, defender, defence, guard, case)
+    sides = attacker, attack, request.bought, defender, defence, guard, case
     purpose = "free attack" if request.free else "attack"
     if state.mechanics is None:
         exchange(play, sides, purpose, paid)

@@ -1,6 +1,7 @@
 """How bots use FistFulla6's actions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from fistful.sim.games.fistfulla6 import commands as cmd
@@ -49,6 +50,10 @@ _OFFENCE = Focus(
 )
 _DEFENCE = Focus((*GUARDING, "av", "damage_taken"), _OF_AN_ATTACK, bans=True)
 _NEVER, _SPELL = Spending.NEVER, Mode.SPELL
+_PARTICULARS = attrgetter(
+    *("team", "status", "at", "hp_left", "movement", "odd_diagonal", "came_from", "penalty", "ability"),
+    *("ap", "mp", "defences", "two_handed", "holding", "held_by"),
+)
 _attack, _cast, _defend = reused(cmd.Attack), reused(cmd.Cast), reused(cmd.Defend)
 
 
@@ -72,34 +77,6 @@ def _readings(state: State, attacker: Fighter, target: Fighter) -> tuple[object,
     return tuple(found)
 
 
-def _matchup(state: State, attacker: Fighter, target: Fighter) -> tuple[object, ...] | None:
-    """All that the odds between two fighters depend on, as a key in the attacker's memo.
-
-    None where the rest of the field comes into it too, so that nothing can be remembered.
-    """
-    if state.bonuses or state.rules.ranged_in_melee:
-        return None
-    traits: tuple[object, ...] = ()
-    if state.mechanics is not None:
-        if state.underway:
-            return None
-        traits = _readings(state, attacker, target)
-    return (
-        traits,
-        attacker.penalty,
-        attacker.ability,
-        attacker.mp,
-        target.derived.token,
-        target.hp_left,
-        target.ability,
-        target.two_handed,
-        target.at in state.board.cover,
-        state.rules.repeat_defence_penalty and target.defences,
-        state.rules.defence_cost and not target.ap,
-        target.sheet.surprised and state.round == 1,
-    )
-
-
 def _case(state: State, me: Fighter, arm: Blow, target: Fighter) -> Case:
     """An attack as if it were in reach."""
     case = blow_case(state, me, arm, target)
@@ -111,7 +88,8 @@ def _mean_damage(
 ) -> float:
     """Cut to the target's remaining HP."""
     amounts = damage_odds(state, me, arm, dice, target, against, case)[1]
-    return round(sum(min(amount, target.hp_left) * chance for amount, chance in amounts.items()), PLACES)
+    left = target.hp_left
+    return round(sum([(each if each < left else left) * chance for each, chance in amounts.items()]), PLACES)
 
 
 def _dice_to_buy(state: State, me: Fighter, cost: int, value: Callable[[int], float]) -> int:
@@ -171,11 +149,31 @@ def _vigour(fighter: Fighter, rules: Rules, hp_left: int) -> float:
 def _remembered(
     work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object
 ) -> T:
-    """`work(state, attacker, target, *details)`, worked out once for each matchup."""
-    matchup = _matchup(state, attacker, target)
-    if matchup is None:
+    """`work(state, attacker, target, *details)`, worked out once for each matchup.
+
+    The key holds all that the odds between two fighters depend on. Where the rest of the field comes into it
+    too, nothing is remembered.
+    """
+    rules = state.rules
+    if state.bonuses or rules.ranged_in_melee or state.underway:
         return work(state, attacker, target, *details)
-    key, memo = (work, matchup, details), attacker.derived.memo
+    memo = attacker.derived.memo
+    key = (
+        work,
+        details,
+        None if state.mechanics is None else _readings(state, attacker, target),
+        attacker.penalty,
+        attacker.ability,
+        attacker.mp,
+        target.derived.token,
+        target.hp_left,
+        target.ability,
+        target.two_handed,
+        target.at in state.board.cover,
+        rules.repeat_defence_penalty and target.defences,
+        rules.defence_cost and not target.ap,
+        target.sheet.surprised and state.round == 1,
+    )
     found: T | None = memo.get(key)
     if found is None:
         found = work(state, attacker, target, *details)
@@ -189,6 +187,9 @@ class Bots(Playbook[Fighter, Rules]):
 
     def actions(self, me: Fighter) -> int:
         return me.ap
+
+    def particulars(self, one: Fighter, other: Fighter) -> Hashable:
+        return None if one.sheet.task or other.sheet.task else (_PARTICULARS(one), _PARTICULARS(other))
 
     def full_actions(self, me: Fighter) -> int:
         return me.sheet.ap

@@ -10,7 +10,7 @@ from fistful.sim.games.fistfulla6.blows import armour_met, blow, blow_case, modi
 from fistful.sim.games.fistfulla6.commands import Defence, Defend
 from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, NO_DICE, chosen_defence, defence_cost, defences
 from fistful.sim.games.fistfulla6.events import Mode
-from fistful.sim.games.fistfulla6.exchange import Sides, exchange
+from fistful.sim.games.fistfulla6.exchange import exchange
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.healing import change_ability
@@ -149,7 +149,7 @@ class Fighting(Combat[Fighter, Rules]):
             defence, guard = chosen_defence(state, unpaid, attack.mode, defence, mp, case)
         else:
             defence, guard = NO_DEFENCE, NO_DICE
-        return exchange(play, Sides(actor, attack, deed.bought, target, defence, guard, case), "attack")
+        return exchange(play, (actor, attack, deed.bought, target, defence, guard, case), "attack")
 
     def test(self, play: Play, fighter: Fighter, dice: Term, tn: int, cause: str) -> Verdict:
         return _against_tn(
@@ -163,7 +163,7 @@ class Fighting(Combat[Fighter, Rules]):
         play.emit(paid_for(attacker, attack, target, True, 0, cause))
         defence, guard = chosen_defence(state, target, attack.mode, None, 0, case)
         paid = defended(state.rules, target, attack.mode, defence, 0)
-        sides = Sides(attacker, attack, 0, target, defence, guard, case)
+        sides = attacker, attack, 0, target, defence, guard, case
         moments.attack(play, lambda: exchange(play, sides, "free attack", paid))
 
     def revived(self, state: State, healer: Fighter) -> Sequence[Fighter]:

@@ -1,7 +1,5 @@
 """One exchange: both rolls, and what the attack itself does. Every kind of attack goes through it."""
 
-from typing import NamedTuple
-
 from fistful.sim.games.fistfulla6.blows import TESTS, Blow, attack_pool, damage, net_successes, open_pool
 from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, defending
@@ -15,22 +13,14 @@ from fistful.sim.model.events import Event
 from fistful.sim.rules import harm
 from fistful.sim.rules.cases import lumped, rolled
 from fistful.sim.rules.combat import Case, Verdict
-from fistful.sim.util.memo import reused
+from fistful.sim.util.memo import quick, reused
 
 _GRAPPLE, _ESCAPE, _CONTEST = Mode.GRAPPLE, Mode.ESCAPE, Mode.CONTEST
-_struck = reused(Struck)
+_struck, _landed = reused(Struck), quick(Struck)
 
 
-class Sides(NamedTuple):
-    """An attack that has its answer."""
-
-    attacker: Fighter
-    attack: Blow
-    bought: int
-    target: Fighter
-    defence: Defence
-    guard: Pool
-    case: Case
+Sides = tuple[Fighter, Blow, int, Fighter, Defence, Pool, Case]
+"""An answered attack: the attacker, its blow and bought dice; the target, its defence and pool."""
 
 
 def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
@@ -93,7 +83,7 @@ def _result(play: Play, sides: Sides, net: int | None, margin: int, case: Case) 
     else:
         amount, terms = damage(state, attacker, attack, target, net, case)
         play.emit(
-            Struck(
+            _landed(
                 attacker.name, target.name, attack.name, defence, True, amount, net, attack.nonlethal, terms
             )
         )

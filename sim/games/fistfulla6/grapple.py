@@ -27,7 +27,10 @@ def pinned(fighter: Fighter) -> str | None:
 
 def holds_ended(fighter: Fighter) -> list[Event]:
     """Every hold that a fighter is part of ends when it leaves its cell, by whatever means."""
-    return [*lets_go(fighter), *(Released(holder, fighter.name, False) for holder in fighter.held_by)]
+    events: list[Event] = [*lets_go(fighter)]
+    for holder in fighter.held_by:
+        events.append(Released(holder, fighter.name, False))
+    return events
 
 
 def decide_grapple(play: Play, command: Grapple) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from operator import attrgetter
 
 from attrs import evolve
 
@@ -19,22 +20,23 @@ from fistful.sim.rules.readings import Focus, reading
 from fistful.sim.rules.scope import NO_CASE, amounts, attribute_terms, floored, kit_in, terms
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.memo import quick, reused
 
 FUMBLE = "fumble"
 ODDITY = "oddity"
 TEST = ("test",)
 VARIANTS = ("success_on", "reroll", "explode")
+_EMPTY, _VALUE, _pool = Pool((), 0), attrgetter("value"), quick(Pool)
 
 
 def pool(rules: Rules, *parts: Term) -> Pool:
     """The pool that these terms make. Those worth 0 are left out."""
-    kept = tuple(term for term in parts if term.value)
-    return Pool(kept, max(rules.minimum_pool, total(kept)))
+    return plus(_EMPTY, rules, parts)
 
 
 def plus(base: Pool, rules: Rules, extra: Iterable[Term]) -> Pool:
-    more = pool(rules, *base.terms, *extra)
-    return more if base.rule is None else Pool(more.terms, more.dice, base.rule)
+    kept = tuple(filter(_VALUE, (*base.terms, *extra)))
+    return _pool(kept, max(rules.minimum_pool, total(kept)), base.rule)
 
 
 def modified(
@@ -126,6 +128,7 @@ def wounds(penalty: int, name: str = "wounds") -> Term:
     return Term(name, -penalty)
 
 
+@reused
 def bought(dice: int) -> Term:
     return Term("MP", dice)
 

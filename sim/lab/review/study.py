@@ -67,7 +67,7 @@ class WhatIsWrong(Study[Review]):
         self._win = [Measure.parse(WIN, self._team, [setup.scenario])]
         self._sheets = [sheet for fight in setup.scenario.chain for sheet in fight.fighters]
         self._cost = sum(COST.get(sheet.tactic, 1) for sheet in self._sheets) / len(self._sheets)
-        size = max(1.0, len(self._sheets) / FULL_SIZE) ** 1.5 * max(1.0, self._cost / 2)
+        size = max(1.0, len(self._sheets) / FULL_SIZE) ** 1.5 * max(1.0, self._cost / 4)
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
     def completed(self, effort: Effort) -> Effort:
