@@ -107,15 +107,24 @@ def _is_kindly(action: Action) -> bool:
 
 
 def _on_best_cell(state: AnyState, form: Form, field: Input) -> Form:
-    """Where its area takes in most of those it is meant for, and fewest of the rest."""
+    """Where it touches most of those it is meant for, and fewest of the rest.
+
+    One that only changes the ground or puts someone there starts on a free cell, toward the enemy.
+    """
     taken = _action_of(state, form.command)
-    if taken is None or taken[1].area is None or refusal(state, form.command):
+    if taken is None or refusal(state, form.command):
         return form
     (actor, action), kindly = taken, _is_kindly(taken[1])
+    builds = {effect.verb for effect in effects_of(action)} <= {"terrain", "summon", "place", "say"}
+    occupied, foes = {each.at for each in state.standing()}, [each.cell for each in state.enemies(actor)]
 
-    def worth(choice: str) -> int:
-        inside = touched(state, actor, action, parse_label(choice) or actor.cell)
-        return sum(2 if (each.team == actor.team) == kindly else -3 for each in inside)
+    def worth(choice: str) -> tuple[int, int]:
+        cell = parse_label(choice) or actor.cell
+        if builds and not action.area:
+            return cell not in occupied, -min((state.board.distance(cell, foe) for foe in foes), default=0)
+        return sum(
+            2 if (each.team == actor.team) == kindly else -3 for each in touched(state, actor, action, cell)
+        ), 0
 
     tries = (
         form.fill({field.field: each}) for each in sorted(field.choices[:_WEIGHED], key=worth, reverse=True)

@@ -30,14 +30,15 @@ def _some(state: AnyState) -> Input:
 
 
 def _health_forms(state: AnyState, fighter: BaseFighter) -> list[Form]:
+    """The amount starts at 0, so that `+3` and `3` mean the same."""
     dialect, who = game_of(state).dialect, (fighter.name,)
-    inputs = Input("amount", "Amount", Entry.NUMBER, low=1, high=4 * limits.NUMBER), _some(state)
+    inputs = Input("amount", "Amount", Entry.NUMBER, high=4 * limits.NUMBER), _some(state)
     gently = (
         [Input("nonlethal", "Non-lethal", Entry.FLAG)] if dialect and "nonlethal" not in dialect.lacks else []
     )
     return [
-        Form("Hurt", commands.Hurt(who), (*inputs, *gently), "-"),
-        Form("Heal", commands.Heal(who), inputs, "+"),
+        Form("Hurt", commands.Hurt(who, 0), (*inputs, *gently), "-"),
+        Form("Heal", commands.Heal(who, 0), inputs, "+"),
     ]
 
 

@@ -1,9 +1,10 @@
 """The odds of an attack or an action in words, before it is made."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fistful.sim.engine.forecasts import GLANCE, against_one, glance, odds_of, suffered
+from fistful.sim.grid import label
 from fistful.sim.mechanics.words import spell_price, spell_resource
 from fistful.sim.model.commands import Act
 from fistful.sim.model.dice import Pool
@@ -11,7 +12,7 @@ from fistful.sim.model.effect_events import Gained, Mended, Shifted
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.model.views import AttackOdds, Preview
-from fistful.sim.rules.aims import plan
+from fistful.sim.rules.aims import Plan, plan
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.story.common import spell_pool
@@ -79,5 +80,21 @@ def preview_action(state: AnyState, command: Act) -> Preview:
         return Preview(lines[targets[0]], tuple(details))
     friends = [name for name in targets if state.fighters[name].team == actor.team]
     summary = f"touches {listed(targets) or 'nobody'}{f': {total:.1f} damage expected' if total else ''}"
-    warning = f" ({listed(friends)}: own side!)" if friends and total else ""
-    return Preview(summary + warning, (*(f"{name}: {line}" for name, line in lines.items()), *details))
+    summary += f" ({listed(friends)}: own side!)" if friends and total else ""
+    if works := list(_works(planned)):
+        lines = {name: line for name, line in lines.items() if line != "no change"}
+        summary = "; ".join([summary] * bool(lines) + works)
+    each = (f"{name}: {line.replace(' expected', '')}" for name, line in lines.items())
+    return Preview(summary, (*each, *details))
+
+
+def _works(planned: Plan) -> Iterator[str]:
+    """What an action is sure to do at its cell, whoever is there."""
+    action, cell = planned.action, label(planned.deed.cell)
+    for effect in (each for each in action.effects if not (each.when or each.to)):
+        if effect.terrain:
+            yield f"turns {'the area' if action.area else cell} into {effect.terrain}"
+        elif effect.summon:
+            yield f"summons one {effect.summon} at {cell}"
+        elif effect.place:
+            yield f"goes to {cell}"

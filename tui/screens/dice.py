@@ -83,7 +83,7 @@ class DicePrompt(Dialog[Shown | Source | None]):
                 yield self._ones
             yield self._verdict
             with Horizontal(classes="buttons"):
-                yield Button("Use these (Enter)", "primary", id="use", compact=True)
+                yield Button("Use (Enter)", "primary", id="use", compact=True)
                 yield Button("Leave it to the seed (s)", id="seed", compact=True)
                 yield Button("Take back (Esc)", id="cancel", compact=True)
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from fistful.sim.grid import label
 from fistful.sim.log.view.records import card_of, is_stranger, spell_hp
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Status
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.effects import spell_condition
@@ -57,13 +57,18 @@ def name_text(state: AnyState, fighter: BaseFighter, palette: Palette) -> Text:
     return Text.assemble(token, " ", name)
 
 
+def _borne(fighter: BaseFighter) -> tuple[Affliction, ...]:
+    """Those of the dead do nothing."""
+    return () if fighter.status is Status.DEAD else fighter.conditions
+
+
 def conditions(state: AnyState, fighter: BaseFighter) -> list[str]:
     if fighter.status is Status.WAITING:
         return [f"arrives in round {fighter.sheet.arrives}"]
     notes = [] if fighter.status is UP else [str(fighter.status)]
     if state.is_surprised(fighter):
         notes.append("surprised")
-    notes += [*map(spell_condition, fighter.conditions), *card_of(state, fighter).notes]
+    notes += [*map(spell_condition, _borne(fighter)), *card_of(state, fighter).notes]
     return notes + [f"{bonus.name} {bonus.value:+}" for bonus in state.bonuses if bonus.who == fighter.name]
 
 
@@ -95,7 +100,7 @@ def card_lines(
     score = spell_hp(fighter) if fighter.status is UP else str(fighter.status)
     hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
     name = name_text(state, fighter, palette)
-    if fighter.conditions and not detail:
+    if _borne(fighter) and not detail:
         name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), palette.warning)
     lines = [spread(name, Text.assemble((player, palette.faint), (score, hurt)), width)]
     if not detail:

@@ -23,7 +23,7 @@ async def test_one_or_several_are_hurt_and_healed(open_app):
     async with open_app(playing(session)) as pilot:
         await burst(pilot, "tab", "G", "-", "3", "enter")
         await burst(pilot, "G", "-", "1", "0", "down", "space", "2", "enter", "enter")
-        await burst(pilot, "G", "+", "2", "enter")
+        await burst(pilot, "G", "+", "+", "2", "enter")
     assert [each.hp - each.hp_left for each in session.state.fighters.values()] == [0, 11, 10]
 
 

@@ -87,6 +87,8 @@ class Board(Vertical):
             self.share_window()
 
     def say(self, words: Text) -> None:
+        if words.cell_len > self.status.size.width:  # so that the chance of a condition still shows
+            words = Text().join(words.split(" expected"))
         self.status.update(words, layout=False)
 
     def set_panel(self, panel: Widget | None) -> AwaitMount:

@@ -79,10 +79,16 @@ async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_ap
 async def test_a_preview_gives_the_chance_of_each_condition_and_the_spared_are_not_drawn(open_app):
     async with open_app(playing(cave("fighters.ann.numbers.fury=2")), size=(120, 40)) as pilot:
         chance = f"{1 - (4 / 6) ** 2:.0%}"
-        assert f"cob: {chance} to succeed, 1.1 damage expected, {chance} burning" in await press(pilot, "1")
+        assert f"cob: {chance} to succeed, 1.1 damage, {chance} burning" in await press(pilot, "1")
         await press(pilot, "escape", "2")
         area = pilot.app.screen.board.map.overlay.area
         assert (cells("E1 E3") <= area, cells("A1 D1") & area) == (True, set())
+
+
+async def test_what_changes_the_ground_starts_on_a_free_cell_and_says_what_it_will_do(open_app):
+    session = cave("actions.blast={target: cell, range: 1, effects: {terrain: embers}}", "fighters.eve.at=B1")
+    async with open_app(playing(session)) as pilot:
+        assert "turns B2 into embers" in await press(pilot, "1")
 
 
 async def test_conditions_terrain_and_the_numbers_in_force_are_drawn_and_explained(open_app):
