@@ -24,6 +24,7 @@ from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import AnyGame
+from fistful.sim.scenario.actions import is_for_gm
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.text import guesses_to
@@ -192,30 +193,31 @@ class Session:
                     self.paused &= not waited_for
                 self.opening_wanted = isinstance(command, RealDice) and self._can_open_again()
 
-    def _set_up(self) -> list[Command | None]:
-        made = (
-            step
-            for step in self.fight.steps[1:]
-            if step.number in self._decisions or isinstance(step.command, RealDice)
-        )
-        return [step.command for step in made]
-
     def _can_open_again(self) -> bool:
-        """Whether the seed rolled for one of them as the fight began, and only bots have played since."""
-        fight, typed = self.fight, self.typed
-        rolls = (event for event in fight.steps[0].events if isinstance(event, Rolled) and event.dice)
-        return (
-            any(roll.who in typed and roll.source is Source.SEED for roll in rolls)
-            and (self.state.stage, self.state.round) == (0, 1)
-            and not (fight.scenario.script or fight.reseeds)
-            and all(isinstance(command, _SETTING_UP) for command in self._set_up())
-        )
+        """Whether the seed rolled for one of them as the fight began, and nothing since would be lost."""
+        fight, state, typed = self.fight, self.state, self.typed
+        if (state.stage, state.round) != (0, 1) or fight.scenario.script or fight.reseeds:
+            return False
+
+        def rolls(step: Step) -> list[Rolled]:
+            return [event for event in step.events if isinstance(event, Rolled) and event.dice]
+
+        def is_a_bot_s(step: Step) -> bool:
+            return not (
+                step.number in self._decisions
+                or (step.command and is_for_gm(state, next(iter(state.fighters.values())), step.command))
+                or any(roll.source is not Source.SEED for roll in rolls(step))
+            )
+
+        return any(
+            roll.who in typed and roll.source is Source.SEED for roll in rolls(fight.steps[0])
+        ) and all(isinstance(step.command, _SETTING_UP) or is_a_bot_s(step) for step in fight.steps[1:])
 
     def open_again(self, answers: Sequence[Shown | None]) -> None:
         """Begin again in the same log, with typed initiative. Raises `DiceWanted` with nothing changed."""
         fight = Fight(self.fight.scenario, self.fight.seed, given=TypedDice(self.typed, answers))
-        for command in filter(None, self._set_up()):
-            if refusal(fight.state, command) is None:
+        for command in (step.command for step in self.fight.steps):
+            if isinstance(command, _SETTING_UP) and refusal(fight.state, command) is None:
                 fight.apply(command)
         path = self.writer.path if self.writer else None
         self.close()

@@ -7,7 +7,7 @@ from fistful.sim.log.export import FORMATS
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
-from fistful.sim.model.commands import RealDice
+from fistful.sim.model.commands import Hurt, Note, RealDice
 from fistful.tui.session import Session
 from tests.helpers import events, start
 from tests.tui.playing import commands, playing, press, yard
@@ -101,3 +101,11 @@ async def test_rolled_initiative_is_asked_for_from_the_first_round(open_app):
         await burst(pilot, "1", "enter", *"55", "enter")
         assert (session.state.round, session.state.order) == (2, ("bor", "ann"))
     assert (verify(read_log(path)), watcher.poll(), watcher.state) == (None, True, session.state)
+
+
+@pytest.mark.parametrize(("earlier", "asked"), [(Note("kept"), True), (Hurt(("bor",)), False)])
+def test_the_first_round_is_not_begun_again_over_a_change_to_the_fight(earlier, asked):
+    session = yard("rules.initiative=rolled")
+    session.decide(earlier, by_person=False)
+    session.decide(RealDice(("ann",)))
+    assert session.opening_wanted == asked
