@@ -17,6 +17,7 @@ class Designer:
     def __init__(self, rng, ruleset):
         self.rng, self.full = rng, ruleset != "66"
         self.pick, self.roll = rng.choice, rng.randint
+        self.extremes = ["999 * 999", "-999 * 999", 0] * (rng.random() < 0.15)
 
     def some(self, chance, **makers):
         return {key: make() for key, make in makers.items() if self.rng.random() < chance}
@@ -38,7 +39,7 @@ class Designer:
     def amount(self, reads):
         one, other, number = self.name(reads), self.name(reads), self.roll(1, 3)
         forms = [number, number, number, -number, one, f"{number} + {one}", f"{one} / 2 - {other}"]
-        return self.pick([*forms, f"min({one}, 3)", f"{number} if {self.when(reads)} else 0"])
+        return self.pick([*forms, *self.extremes, f"min({one}, 3)", f"{number} if {self.when(reads)} else 0"])
 
     def when(self, reads):
         tests = [f"{self.name(reads)} {self.pick(['<', '>=', '!='])} {self.roll(0, 3)}"] * 3

@@ -18,17 +18,23 @@ from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.forecasts import making
 from fistful.sim.engine.loop import refusal
+from fistful.sim.lab.batch import run_batch
+from fistful.sim.lab.duel import solve_duel
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
+from fistful.sim.mechanics.kits import actions_of
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.state import Status
 from fistful.sim.rules.outcomes import TooManyWays, outcomes
 from fistful.sim.rules.play import Play
+from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.position import position_text
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
 from tests.helpers import scenario
 from tests.sim.rambles import check_sanity, ramble
@@ -105,6 +111,25 @@ def test_bots_end_every_fight_and_do_the_same_with_the_caches_off(ruleset, seed)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Memo, "SIZE", 0)  # as FISTFUL_CACHES=off does
         assert played_by_bots(designed_scenario(Random(seed), ruleset), seed).steps == fight.steps
+
+
+@some_seeds
+def test_the_lab_answers_or_says_why_not(ruleset, seed):
+    document = designed_document(Random(seed), ruleset)
+    assert run_batch(scenario(document), 2, seed)
+    ann, bor, *_ = document["fighters"].values()
+    pair = {"ann": ann | {"team": "red", "at": "A1"}, "bor": bor | {"team": "blue", "at": "B1"}}
+    duel = scenario(document | {"fighters": pair, "map": None, "victory": None, "next": None, "party": "red"})
+    state = opening_state(duel)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "OUTCOMES", 500)
+        patch.setattr(limits, "DUEL_STATES", 100)
+        for using in (None, *actions_of(state, state.fighters["ann"])):
+            with suppress(FistfulError):
+                odds = game_of(state).attack_odds(state, *state.fighters.values(), using)
+                assert sum(odds.damage.values()) == pytest.approx(1)
+        with suppress(FistfulError):
+            solve_duel(duel)
 
 
 def throws(call, ruleset):
