@@ -15,7 +15,7 @@ from fistful.sim.rules import harm
 from fistful.sim.rules.conditions import afflict, affliction, relieve
 from fistful.sim.rules.game import Decider
 from fistful.sim.rules.gm import checked_name
-from fistful.sim.rules.legality import named, require_no_request
+from fistful.sim.rules.legality import named, require_footing, require_no_request
 from fistful.sim.rules.play import AnyPlay, InPlay
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.verbs import repainted
@@ -86,6 +86,8 @@ def _amend(state: AnyState, command: commands.Amend, dice: Dice) -> list[Event]:
     if sheet == fighter.sheet:
         raise IllegalAction(f"that changes nothing on {fighter.name}'s sheet")
     changed = combat_of(state).refit(fighter, sheet, state.rules)
+    if changed.status is not Status.DEAD:
+        require_footing(state, fighter)
     changed.team = match(sheet.team, state.teams) or sheet.team
     if sheet.control is not fighter.sheet.control:
         changed.control = sheet.control

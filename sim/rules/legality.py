@@ -103,3 +103,10 @@ def bonus_terms(state: AnyState, who: str, again: bool = False) -> tuple[Term, .
         for bonus in state.bonuses
         if bonus.who == who and not (again and bonus.until is None)
     )
+
+
+def require_footing(state: AnyState, fighter: BaseFighter) -> None:
+    """Only the dead can lie where nobody could stand, so such a body must be moved before it is revived."""
+    if fighter.at and not state.board.is_passable(fighter.at):
+        ground = state.board.ground(fighter.at).name
+        raise IllegalAction(f"{fighter.name} lies in the {ground}; place it on open ground first")

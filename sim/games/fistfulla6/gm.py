@@ -7,7 +7,7 @@ from fistful.sim.games.fistfulla6.healing import change_ability
 from fistful.sim.games.fistfulla6.wounds import lets_go, set_track, track_of
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, Term
-from fistful.sim.rules.legality import named, require_no_request
+from fistful.sim.rules.legality import named, require_footing, require_no_request
 from fistful.sim.util.errors import IllegalAction
 
 
@@ -27,6 +27,7 @@ def decide_adjust(state: State, command: Adjust, dice: Dice) -> list[Event]:
     changed = tuple(Term(labels[field], new[field]) for field in labels if new[field] != now[field])
     events: list[Event] = [Adjusted(fighter.name, new["ap"], new["mp"], changed)]
     if track != track_of(fighter):
+        require_footing(state, fighter)
         events += [
             set_track(fighter, track, state.rules),
             *(lets_go(fighter) if sum(track) == fighter.hp else ()),

@@ -20,6 +20,7 @@ from fistful.sim.rules.legality import (
     at_leisure,
     bonus_terms,
     named,
+    require_footing,
     require_present,
     require_reach,
     target_of,
@@ -223,6 +224,7 @@ def decide_adjust(state: State, command: Adjust, dice: Dice) -> list[Event]:
         raise IllegalAction(f"{fighter.name} can have 0 to {fighter.hp} HP")
     if command.hp_left == fighter.hp_left:
         raise IllegalAction(f"{fighter.name} already has {fighter.hp_left} HP")
+    require_footing(state, fighter)
     return [set_hp(fighter, command.hp_left, by_gm=True)]
 
 

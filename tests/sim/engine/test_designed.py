@@ -25,6 +25,7 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
 from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.model.commands import Place
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.state import Status
@@ -32,11 +33,12 @@ from fistful.sim.rules.outcomes import TooManyWays, outcomes
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.actions import read_action
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
-from tests.helpers import scenario
+from tests.helpers import played, scenario
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_mechanics import designed_document, designed_scenario
 
@@ -91,6 +93,22 @@ def test_any_state_can_be_shown_and_saved(ruleset, seed):
         assert (kept(saved), saved.board) == (kept(state), state.board)
 
 
+def test_a_body_in_a_chasm_is_moved_before_it_is_revived(ruleset):
+    fight = played(f"""
+        ruleset: {ruleset}
+        map: {{rows: ".._."}}
+        actions: {{shove: {{effects: {{push: 1}}}}}}
+        fighters: {{ann: {{at: A1, initiative: 9, actions: shove}}, bor: {{at: B1}}}}
+        script: {{do: action, with: shove, target: bor}}
+    """)
+    adjust = {"do": "adjust", "who": "bor", **({"hp_left": 1} if ruleset == "66" else {"lethal": 0})}
+    revive, _ = read_action(fight.game, adjust)
+    assert refusal(fight.state, revive) == "bor lies in the chasm; place it on open ground first"
+    fight.apply(Place("bor", to=(3, 0)))
+    fight.apply(revive)
+    assert fight.state.fighters["bor"].status is Status.UP
+
+
 def played_by_bots(scenario, seed):
     fight = Fight(scenario, seed)
 
@@ -123,7 +141,7 @@ def test_the_lab_answers_or_says_why_not(ruleset, seed):
     state = opening_state(duel)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "OUTCOMES", 500)
-        patch.setattr(limits, "DUEL_STATES", 100)
+        patch.setattr(limits, "DUEL_WAYS", 300)
         for using in (None, *actions_of(state, state.fighters["ann"])):
             with suppress(FistfulError):
                 odds = game_of(state).attack_odds(state, *state.fighters.values(), using)
