@@ -6,6 +6,7 @@
 # with `smart` bots, 60 fights at each size and a draw counting half. The rating is read off where the
 # band's share of wins crosses 50%. `python -m tests.bench.ratings` measures them again.
 # They assume the gear and mechanics as bundled, and undervalue whoever needs allies, cover or a narrow place.
+ruleset: fistfulla6
 include: [armoury.yaml, mechanics.yaml]
 
 traits:

@@ -1,6 +1,7 @@
 # Conditions, traits, actions and terrain for FistFulla6, of Fistful's own making.
 # Use them with `include: [mechanics.yaml]`. Nothing here acts until a sheet, the rules or the map names it.
 # To change one, copy it into your own file under the same name.
+ruleset: fistfulla6
 damage_types: [fire, lightning, poison]
 skills: [sorcery]
 numbers: {arrows: 0}

@@ -119,6 +119,7 @@ class Checker:
         for moment, effects in trait.on.items():
             place, scope = (*path, "on", moment.value), scopes.at_moment(moment).having(*own)
             yield from self._moment(place, moment, isinstance(trait, OwnTerrain))
+            yield from _kindness(place, effects, "add 'to: self'") if moment in _TO_TARGET else ()
             yield from self._effects(
                 place, effects, scope, Role.TARGET if moment in _TO_TARGET else Role.SELF
             )
@@ -158,6 +159,8 @@ class Checker:
         after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ["damage"])
         for key in ("hit", "miss", "effects"):
             yield from self._effects((*path, key), getattr(action, key), after, Role.TARGET)
+            if action.target is Aim.ENEMY and action.affects is not Side.ALLIES:
+                yield from _kindness((*path, key), getattr(action, key), "add 'to: self', or 'target: ally'")
 
     def _effects(self, path: Path, effects: tuple[Effect, ...], scope: Scope, default: Role | None) -> Flaws:
         """`default` is whom they happen to. None: whoever rolled a test."""
@@ -188,6 +191,15 @@ class Checker:
                 yield from self._formula((*path, "test", key), getattr(test, key), scope)
             for key, effects in (("pass", test.passed), ("fail", test.failed)):
                 yield from self._effects((*path, "test", key), effects, scope.having(*scopes.ROLLED), None)
+
+
+def _kindness(path: Path, effects: tuple[Effect, ...], fix: str) -> Flaws:
+    """Of effects that fall on an enemy unless they say otherwise."""
+    for number, effect in enumerate(effects):
+        if effect.heal and effect.to is None:
+            yield Flaw(
+                (*path, number), f"this heals the enemy; {fix}, or 'to: target' if you mean it", Gravity.DOUBT
+            )
 
 
 def _roles(path: Path, roles: list[Any], scope: Scope) -> Flaws:

@@ -112,6 +112,14 @@ class Formula:
         value: int = ceil(self.exact(names))
         return value if abs(value) <= limits.RESULT else limits.RESULT if value > 0 else -limits.RESULT
 
+    def as_term(self, name: str, roller: str = "") -> str:
+        """What a story calls the dice that it gives. `name` serves for a plain number.
+
+        `roller` is the role, such as `target`, whose own names need no prefix.
+        """
+        text = re.sub(rf"(?i)\b{roller}\.", "", self.text) if roller else self.text
+        return name if not self.uses else f"({text})" if " " in text else text
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formula) and other.text == self.text
 

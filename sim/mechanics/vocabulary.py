@@ -87,6 +87,8 @@ class Vocabulary:
         noun, known = _NOUNS.get(kind, kind), self.of(kind).values()
         if kind in (*_CLOSED, "resources", "bans", "damage types") and (lack := self.lack(name)):
             return lack, False
+        if kind == "resources" and fold(name) in ("hp", "hp_left"):
+            return "HP cannot be gained or paid; use a 'heal' or a 'damage' effect", False
         sections = ("traits", "conditions", "actions", "terrain")
         for other in sections if kind in (*sections, "marks") else ():
             if fold(name) in self.of(other):

@@ -163,7 +163,10 @@ def _summon(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: B
 def _test(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
     trial = effect.test
     assert trial
-    dice = Term(trial.roll.text if trial.roll.uses else context.cause, trial.roll(scope))
+    dice = Term(
+        trial.roll.as_term(context.cause, "target" if scope.case.get("target") is to else ""),
+        trial.roll(scope),
+    )
     verdict = combat_of(play.state).test(play, to, dice, trial.tn(scope), context.cause)
     inner = context._replace(case=unrolled(context.case) | verdict.case, to=to)
     run(play, trial.passed if verdict.success else trial.failed, inner)

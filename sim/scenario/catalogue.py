@@ -137,7 +137,8 @@ def search(listings: Iterable[Listing], query: str) -> list[Listing]:
 
 def library_in(source: str | Path, overrides: Overrides = ()) -> tuple[Path, list[Listing]] | None:
     """A library's file and all that including it gives, or None if the file is a scenario."""
-    report, file = Report(), locate(source)
+    lent = not Path(source).exists() and bundled_libraries().get(str(source).removesuffix(".yaml"))
+    report, file = Report(), lent or locate(source)  # by the name that `include` knows it by
     text = read_text(file)
     tree, run = prepare(Files(report).join(text, file), overrides, report)
     if "fighters" in tree.entries:

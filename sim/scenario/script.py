@@ -6,11 +6,11 @@ from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.entered_dice import parse_faces
 from fistful.sim.model.faces import Counts, Sides
 from fistful.sim.model.scenario import ScriptStep
-from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Context, Misfit, Schema, Shape, Whole
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
 from fistful.sim.util import limits
-from fistful.sim.util.words import hint
+from fistful.sim.util.words import hint, match
 
 _COUNTS = Fields(
     {
@@ -79,6 +79,11 @@ class Step(Shape):
             raise Misfit(f"a step must be a mapping such as {{who: ann, do: end_turn}}, not {node.shown()}")
         if "do" not in entries_of(node, report):
             raise Misfit(f"this step needs 'do'{hint('', self._commands)}")
+        word = node.child("do").value
+        if Act.kind in self._commands and isinstance(word, str) and not match(word, self._commands):
+            with_own = f"; for an action of your own, write 'do: action, with: {word[: limits.NAME_LENGTH]}'"
+            if not hint(word, self._commands).endswith("?"):
+                raise Misfit(f"there is no step called {quoted(word)}{hint(word, self._commands)}{with_own}")
         kind = self._kinds.clean(node.child("do"), report)
         return kind and self._shape(kind.value).read(node.holding(node.value, kind.value), report)
 

@@ -9,8 +9,10 @@ from attrs import evolve, frozen
 from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.assemble import Assembly
@@ -73,6 +75,19 @@ def _doubts(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, st
     for node, name in reversed(firsts.items()):
         for keys, message in game_of(state).doubts(state, state.fighters[name]):
             yield node.at(*keys), message
+        yield from ((node.at("actions"), message) for message in _out_of_means(state, state.fighters[name]))
+
+
+def _out_of_means(state: AnyState, fighter: BaseFighter) -> Iterator[str]:
+    """Actions that cost more AP than the fighter has, where nothing could give it more."""
+    book, scenario, has = state.mechanics, state.scenario, game_of(state).playbook.full_actions(fighter)
+    for name in actions_of(state, fighter):
+        cost = book.actions[name].cost.get("ap")
+        if cost and (cost.constant or 0) > has:
+            found = reach(book, scenario.fighters, state.board, state.rules, scenario.templates)
+            modified = (what for trait in found.traits for changes in trait.modify for what in changes)
+            if "ap" not in (*modified, *(what for effect in found.effects for what in effect.gain or ())):
+                yield f"{name} costs {cost} AP, and {fighter.name} has only {has}"
 
 
 def _cut_off(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:

@@ -29,6 +29,13 @@ def _caused(cause: str | None, *parts: str | Part, tail: str = "", moment: bool 
     return line(*parts, f" from {cause}", (tail, Ink.FAINT), ".", depth=2, moment=moment)
 
 
+def _by(cause: str | None, condition: str, *parts: str | Part) -> Line:
+    """A change to a condition, with its cause unless that is the condition itself."""
+    if cause is None:
+        return gm_line(*parts, ".")
+    return line(*parts, "." if cause == condition else f", because of {cause}.", depth=2)
+
+
 @tell.register
 def _acted(event: ev.Acted) -> Iterator[Line]:
     parts: list[str | Part] = [name(event.who), f" uses {event.action}"]
@@ -85,8 +92,12 @@ def _contested(event: ev.Contested) -> Iterator[Line]:
 
 @tell.register
 def _afflicted(event: ev.Afflicted) -> Iterator[Line]:
-    verb, what = " is left with " if event.lessened else " gains ", spell_condition(event.condition)
-    yield _caused(event.cause, name(event.who), verb, (what, Ink.WARNING), moment=not event.lessened)
+    what = spell_condition(event.condition), Ink.WARNING
+    if event.lessened:
+        left = f"{event.condition.name} drops to {count(event.condition.stacks, 'stack')}"
+        yield _by(event.cause, event.condition.name, name(event.who), f"'s {left}")
+    else:
+        yield _caused(event.cause, name(event.who), " gains ", what, moment=True)
 
 
 @tell.register
@@ -96,15 +107,12 @@ def _resisted(event: ev.Resisted) -> Iterator[Line]:
 
 @tell.register
 def _relieved(event: ev.Relieved) -> Iterator[Line]:
-    if event.cause == event.condition:
-        yield line(name(event.who), f"'s {event.condition} ends.", depth=2)
-    else:
-        yield _caused(event.cause, name(event.who), f" loses {event.condition}")
+    yield _by(event.cause, event.condition, name(event.who), f"'s {event.condition} ends")
 
 
 @tell.register
 def _shifted(event: ev.Shifted) -> Iterator[Line]:
-    how = f"is moved {count(len(event.path), 'cell')}, to" if event.pushed else "is put in"
+    how = "is forced to" if event.pushed else "is put in"
     yield line(name(event.who), f" {how} {label(event.path[-1])} by {event.cause}.", depth=2)
 
 

@@ -5,16 +5,32 @@ from unicodedata import combining, east_asian_width
 
 from fistful.sim.grid import Grid, column_label, label
 from fistful.sim.grid.terrain import UNSEEN, Ground
+from fistful.sim.model.effect_events import PlaceReached
+from fistful.sim.model.events import TurnEnded
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState, Ending
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.registry import game_named, game_of
-from fistful.sim.story.lines import Line, tell
+from fistful.sim.story.lines import Ink, Line, line, name, tell
 from fistful.sim.util.words import count, printable
 
 
 def tell_step(step: Step) -> list[Line]:
-    return [line for event in step.events for line in tell(event)]
+    """What happens as a turn starts or ends gets a line to stand under, as it follows from no action."""
+    lines: list[Line] = []
+    under: Line | None = None
+    for event in step.events:
+        told = list(tell(event))
+        if told and under and told[0].depth > 1:
+            lines.append(under)
+        lines += told
+        if isinstance(event, PlaceReached) and event.who:
+            under = line(name(event.who), ("'s turn comes.", Ink.FAINT))
+        elif isinstance(event, TurnEnded) and not told:
+            under = line(name(event.who), ("'s turn ends.", Ink.FAINT))
+        elif told:
+            under = None
+    return lines
 
 
 def story_text(steps: Iterable[Step]) -> str:

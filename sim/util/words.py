@@ -20,6 +20,18 @@ _SPELLINGS = {
     "specter": "spectre",
     "valor": "valour",
 }
+_OUR_WORDS = {
+    **dict.fromkeys(("duration", "turns", "rounds", "expires"), "lasts"),
+    **dict.fromkeys(("advantage", "disadvantage", "dice"), "rolls"),
+    **dict.fromkeys(("if", "requires"), "when"),
+    "guard": "defence",
+    "triggers": "on",
+    "charges": "uses",
+    "radius": "within",
+    "knockback": "push",
+    "save": "test",
+}
+"""What people write for a key that is spelt nothing like it."""
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COMPARED = 100
 _UNSEEN = frozenset(("Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Me"))
@@ -54,6 +66,8 @@ def hint(name: str, known: Iterable[str]) -> str:
     from difflib import SequenceMatcher, get_close_matches
 
     by_fold = {fold(candidate): candidate for candidate in known}
+    if (ours := _OUR_WORDS.get(fold(name), "")) in by_fold:
+        return f"; did you mean '{by_fold[ours]}'?"
     if close := get_close_matches(fold(name), _likeliest(fold(name), by_fold), n=_COMPARED):
         in_order = filter(set(close).__contains__, by_fold)  # so that a tie goes to the first listed
         best = max(in_order, key=lambda each: SequenceMatcher(None, each, fold(name)).ratio())

@@ -42,7 +42,11 @@ def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
     gist = f"Hits {share(odds.hit, 2)}, deals {odds.mean_damage:.2f} on average, downs {share(odds.down, 2)}."
     after = listed(f"{name} {share(chance, 2)}" for name, chance in (odds.conditions or {}).items())
     gist += f" Conditions afterwards: {after}." if after else ""
-    return page(titled(title, gist), _spread("Damage", odds.damage), notice or None)
+    return page(
+        titled(title, gist),
+        _spread("Damage", odds.damage) if odds.mean_damage or odds.conditions is None else None,
+        notice or None,
+    )
 
 
 def _left_out(unused: Sequence[str]) -> str | None:

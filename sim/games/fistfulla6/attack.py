@@ -145,8 +145,8 @@ def free_attack(state: State, mover: Fighter, here: Cell, there: Cell | None) ->
     return []
 
 
-def _rolled_term(scope: Scope, formula: Formula, name: str) -> Term:
-    return Term(formula.text if formula.uses else name, min(limits.POOL_DICE, scope.amount(formula)))
+def _rolled_term(scope: Scope, formula: Formula, name: str, own: str = "") -> Term:
+    return Term(formula.as_term(name, own), min(limits.POOL_DICE, scope.amount(formula)))
 
 
 def action_blow(state: State, deed: Deed, action: Action, case: Case) -> tuple[Blow, Case]:
@@ -159,7 +159,7 @@ def action_blow(state: State, deed: Deed, action: Action, case: Case) -> tuple[B
     own = modifier_terms(actor, "attack") if action.attack else ()
     dice = pool(rules, _rolled_term(scope, action.roll, action.name), *own, wounds(actor.penalty))
     if action.opposed:
-        case = case | {"_opposed": _rolled_term(scope, action.opposed, action.name)}
+        case = case | {"_opposed": _rolled_term(scope, action.opposed, action.name, "target")}
     return Blow(mode, action.name, dice), case
 
 

@@ -23,7 +23,7 @@ def _attacked(event: ev.Attacked) -> Iterator[Line]:
         ev.Mode.ESCAPE: (" tries to break free of ", ""),
     }[event.mode]
     using = " unarmed" if event.weapon == "unarmed" else using
-    note = " (non-lethal)." if event.nonlethal else f", from {event.cause}." if event.cause else "."
+    note = " (non-lethal)." if event.nonlethal else f", because of {event.cause}." if event.cause else "."
     yield line(name(event.attacker), verb, name(event.who), using, note)
 
 

@@ -34,7 +34,7 @@ def _countered(event: ev.Countered) -> Iterator[Line]:
         name(event.who),
         " takes a free attack on ",
         name(event.target),
-        f" with {event.move}, from {event.cause}.",
+        f" with {event.move}, because of {event.cause}.",
     )
 
 
