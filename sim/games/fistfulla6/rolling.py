@@ -20,13 +20,13 @@ from fistful.sim.rules.readings import Focus, reading
 from fistful.sim.rules.scope import NO_CASE, amounts, attribute_terms, floored, kit_in, terms
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.memo import quick, reused
+from fistful.sim.util.memo import reused
 
 FUMBLE = "fumble"
 ODDITY = "oddity"
 TEST = ("test",)
 VARIANTS = ("success_on", "reroll", "explode")
-_EMPTY, _VALUE, _pool = Pool((), 0), attrgetter("value"), quick(Pool)
+_EMPTY, _VALUE = Pool((), 0), attrgetter("value")
 
 
 def pool(rules: Rules, *parts: Term) -> Pool:
@@ -36,7 +36,7 @@ def pool(rules: Rules, *parts: Term) -> Pool:
 
 def plus(base: Pool, rules: Rules, extra: Iterable[Term]) -> Pool:
     kept = tuple(filter(_VALUE, (*base.terms, *extra)))
-    return _pool(kept, max(rules.minimum_pool, total(kept)), base.rule)
+    return Pool(kept, max(rules.minimum_pool, total(kept)), base.rule)
 
 
 def modified(

@@ -67,7 +67,7 @@ TRAITS = {
     "{on: {hit: {remove: sick, lasts: turn}}}": "'lasts' goes with apply",
     "{on: {hit: {apply: sick, lasts: 3}}}": "N turns or N rounds",
     "{on: {hit: {apply: keen}}}": "defined under 'traits'",
-    "{on: {hit: {gain: {hp: 1}}}}": "define it under 'numbers'",
+    "{on: {hit: {gain: {luck: 1}}}}": "define it under 'numbers'",
     "{on: {hit: {impair: {strenth: 1}}}}": "did you mean 'strength'?",
     "{on: {hit: {summon: wolff}}}": "did you mean 'wolf'?",
     "{on: {hit: {attack: swrd}}}": "did you mean 'sword'?",
