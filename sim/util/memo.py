@@ -28,14 +28,7 @@ def quick(record: Callable[P, T]) -> Callable[P, T]:
     thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
     made = {"new": object.__new__, "Twin": type(kind.__name__, (kind,), thawed), "Kind": kind}
     names = [each.name for each in fields(kind)]
-    values = {name: name for name in names} | {
-        slot: "None" for slot in kind.__slots__ if "cached_hash" in slot
-    }
-    lines = [
-        "made = new(Twin)",
-        *(f"made.{n} = {value}" for n, value in values.items()),
-        "made.__class__ = Kind",
-    ]
+    lines = ["made = new(Twin)", *(f"made.{name} = {name}" for name in names), "made.__class__ = Kind"]
     exec(f"def build({', '.join(names)}): {'; '.join(lines)}; return made", made)
     return cast("Callable[P, T]", made["build"])
 
