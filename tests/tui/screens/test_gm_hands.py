@@ -50,7 +50,7 @@ async def test_a_sheet_and_the_ground_are_changed_and_a_sign_is_a_change(open_ap
         assert "Now 4." in await burst(pilot, "G", "e", *"sw")
         await burst(pilot, "down", "+", "2", "enter")
         await burst(pilot, "G", "e", *"we", "down", *"+club", "enter")
-        await burst(pilot, "G", "e", *"ot", "down", *"speed: 1, skills.axes: 2", "enter")
+        await burst(pilot, "G", "e", *"ot", "down", *"speed: -4, skills.axes: 2", "enter")
         assert "say which cells of the map" in await burst(pilot, "G", "p", *"wa", "down", *"c1:z9")
         await burst(pilot, "backspace", "backspace", *"d2", "enter")
     ann = session.state.fighters["ann"]
