@@ -19,7 +19,7 @@ from fistful.tui.widgets.text import centred
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
 REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "†", "!", "★", "✕"
-AREA, AFFLICTED, FOG = "×", "*", "?"
+AREA, AFFLICTED, FOG = "◎", "*", "?"
 CURSOR_RANK = 4
 _SOLID = (Terrain.WALL, Terrain.CHASM)
 

@@ -65,7 +65,7 @@ async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_ap
         shown = await press(pilot, "1")
         assert view.cursor == parse_label("F2"), "the one cell that takes in both enemies and no friend"
         assert view.overlay.area == cells("E1 F1 G1 E2 F2 G2 E3 F3 G3")
-        assert not missing(shown, "touches bor and cob", "×Bo", "×Co", "●Ev")
+        assert not missing(shown, "touches bor and cob", "◎Bo", "◎Co", "●Ev")
         assert "eve: own side!" in await press(pilot, "left")
         assert "beyond blast's range of 5" in await press(pilot, *"c2h5")
         assert not view.overlay.area
