@@ -34,13 +34,18 @@ class Way(NamedTuple):
 class Footwork:
     """One decision's view of the ground."""
 
-    __slots__ = ("board", "free", "here", "movement", "name", "paths", "pinned")
+    __slots__ = ("board", "free", "here", "movement", "name", "paths", "pinned", "shunned")
 
-    def __init__(self, state: AnyState, me: BaseFighter) -> None:
+    def __init__(self, state: AnyState, me: BaseFighter, shunned: Mask = 0) -> None:
+        """It enters no `shunned` cell."""
         self.board, self.name, self.here = state.board, me.name, me.cell
         self.pinned = pinned(state, me) is not None
         self.movement = 0 if self.pinned else me.movement
         self.paths, free = paths_and_room(state, me)
+        self.shunned = shunned
+        if shunned:
+            start, odd, dead_ends, ways_out = self.paths.origin
+            self.paths, free = self.board.paths(start, odd, dead_ends | shunned, ways_out), free & ~shunned
         self.free = free | self.board.layout.bit(self.here)
         """The cells it could stop in, its own included."""
 
@@ -80,7 +85,7 @@ class Footwork:
         """Its ways to the free cells of `goal`, then the ways there would be with nobody about."""
         board = self.board
         yield board.far(self.paths), goal & self.free
-        yield board.far(board.paths(self.here, False, 0)), goal
+        yield board.far(board.paths(self.here, False, self.shunned)), goal & ~self.shunned
 
     def way_to(self, goal: Mask, seeing: Cell | None = None) -> Way | None:
         """The route to the nearest cell of `goal`, however far, unless the terrain bars it.

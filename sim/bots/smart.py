@@ -31,9 +31,22 @@ def preference(me: BaseFighter, enemy: BaseFighter, distance: int) -> int:
 class Smart:
     """One decision. A bot keeps nothing between decisions, so a resumed fight goes as an unbroken one."""
 
-    __slots__ = ("_feet", "actions", "board", "book", "foes", "here", "me", "quarry", "state", "way")
+    __slots__ = (
+        "_feet",
+        "actions",
+        "board",
+        "book",
+        "foes",
+        "here",
+        "me",
+        "quarry",
+        "shunned",
+        "state",
+        "way",
+    )
 
-    def __init__(self, book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> None:
+    def __init__(self, book: Playbook[Any, Any], state: AnyState, me: BaseFighter, shunned: Mask = 0) -> None:
+        self.shunned = shunned
         self.book, self.state, self.me, self.board = book, state, me, state.board
         self.here = here = me.cell
         self.actions = book.actions(me)
@@ -54,7 +67,7 @@ class Smart:
     @property
     def feet(self) -> Footwork:
         if self._feet is None:
-            self._feet = Footwork(self.state, self.me)
+            self._feet = Footwork(self.state, self.me, self.shunned)
         return self._feet
 
     def choose(self) -> Command:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, cast
 
 from fistful.sim.bots.expert import Expert
+from fistful.sim.bots.mechanics import with_mechanics
 from fistful.sim.bots.planner.replies import reply
 from fistful.sim.bots.planner.turn import planner
 from fistful.sim.bots.recall import CHOICES, position, remember
@@ -12,6 +13,8 @@ from fistful.sim.bots.simple import simple
 from fistful.sim.bots.smart import Smart
 from fistful.sim.bots.stalls import goes_in_circles, remedy
 from fistful.sim.engine.loop import refusal
+from fistful.sim.grid.masks import Mask
+from fistful.sim.mechanics.kits import actions_of
 from fistful.sim.model.commands import Command, Flee, NextFight
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import AnyState, BaseFighter
@@ -22,9 +25,9 @@ _SIMPLE, _PLANNER = Tactic.SIMPLE, Tactic.PLANNER
 Play = Callable[[Playbook[Any, Any], AnyState, BaseFighter], Command]
 
 
-def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:
+def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter, shunned: Mask) -> Command:
     """Keep its place until an enemy is in range of one of its attacks, then fight as `smart` does."""
-    bot = Smart(book, state, me)
+    bot = Smart(book, state, me, shunned)
     reaches, arms = state.board.reaches, book.arms(state, me, False)
     if any(reaches(me.cell, enemy.cell, arm.near, arm.far) for _, _, enemy in bot.foes for arm in arms):
         return bot.choose()
@@ -32,7 +35,7 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
-TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.HOLD: _hold, Tactic.PLANNER: planner}
+TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.PLANNER: planner}
 LADDERS: dict[Tactic, type[Smart]] = {Tactic.SMART: Smart, Tactic.EXPERT: Expert}
 """The tactics that are helped out of stalls."""
 
@@ -64,15 +67,26 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
     flees_at = me.sheet.flees_at
     if flees_at is not None and me.tier >= flees_at and (command := _flee(book, state, me)):
         return command
-    if not (me.movement or book.actions(me)):
+    if not (me.movement or book.actions(me) or (state.mechanics and actions_of(state, me))):
         return end_turn(me.name)
+    if play := TACTICS.get(me.sheet.tactic):
+        return play(book, state, me)
+    if state.mechanics is None:
+        return _climb(book, state, me, mending, 0)
+    return with_mechanics(book, state, me, partial(_climb, book, state, me, mending))
+
+
+def _climb(
+    book: Playbook[Any, Any], state: AnyState, me: BaseFighter, mending: bool, shunned: Mask
+) -> Command:
+    """The choice of a tactic that follows a ladder."""
     ladder = LADDERS.get(me.sheet.tactic)
     if ladder is None:
-        return TACTICS[me.sheet.tactic](book, state, me)
+        return _hold(book, state, me, shunned)
     seen = position(book, state) if ladder is Smart else None
     if seen and (known := CHOICES.get(seen)):
         return cast(Command, known[0])
-    command = (bot := ladder(book, state, me)).choose()
+    command = (bot := ladder(book, state, me, shunned)).choose()
     if mending and (other := remedy(bot, command)):
         return other if goes_in_circles(state, partial(choose, mending=False)) else command
     if seen and mending:

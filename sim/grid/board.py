@@ -72,19 +72,20 @@ class Board:
         if self.width * self.height <= SMALL:
             self.distance, self.reaches = _distances(self.geometry), lru_cache(maxsize=1 << 14)(self._reaches)
         self.layout = _layout(grid, self.width, self.height)
+        self._marks = lru_cache(maxsize=64)(partial(self.layout.marked, rows))
         shown = [self.legend[mark] for mark in sorted(set().union(*rows))]
         self.own_shown = tuple(ground for ground in shown if ground in own)
         self.costs = {ground.mark: ground.cost for ground in shown if ground.cost}
         """What it takes to enter each mark that can be entered."""
         self.by_cost = [
-            (cost, self._marked(ground for ground in shown if ground.cost == cost))
+            (cost, self.marked(ground for ground in shown if ground.cost == cost))
             for cost in sorted(set(self.costs.values()))
         ]
         self.passable = sum(cells for _, cells in self.by_cost)
-        self.hazards = self._marked(ground for ground in shown if ground.hazard) & self.passable
+        self.hazards = self.marked(ground for ground in shown if ground.hazard) & self.passable
         self._opaque = {ground.mark for ground in shown if ground.opaque}
-        self._walls = self._marked(ground for ground in shown if ground.opaque and ground.cost is None)
-        self.clear = self._marked(ground for ground in shown if not ground.opaque)
+        self._walls = self.marked(ground for ground in shown if ground.opaque and ground.cost is None)
+        self.clear = self.marked(ground for ground in shown if not ground.opaque)
         self._views = lru_cache(maxsize=1 << 10)(
             lambda _: [0, 0]
         )  # the cells asked about, and those in sight
@@ -99,9 +100,9 @@ class Board:
         self._winding = lru_cache(maxsize=8)(lambda *origin: Winding(self._network, *origin))
         self.cover_mask = self.layout.marked(rows, Terrain.COVER)
 
-    def _marked(self, grounds: Iterable[Ground]) -> Mask:
+    def marked(self, grounds: Iterable[Ground]) -> Mask:
         marks = "".join(ground.mark for ground in grounds)
-        return self.layout.marked(self.rows, marks) if marks else 0
+        return self._marks(marks) if marks else 0
 
     def painted(self, cells: Iterable[Cell], mark: str) -> "Board":
         """The same map with this mark in these cells."""

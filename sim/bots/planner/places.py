@@ -1,18 +1,16 @@
 """What each cell is worth to end a turn in, given what everyone could do next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from fistful.sim.bots.planner import weights
-from fistful.sim.bots.planner.reach import Reach
+from fistful.sim.bots.planner.ground import Footing, Layer
+from fistful.sim.bots.planner.reach import HORIZON, Reach, distinct
 from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.rules.playbook import PLACES
 from fistful.sim.rules.registry import game_of
-
-Layer = list[tuple[Mask, float]]
-"""Amounts for sets of cells. A cell has that of the first set that it is in, or else 0."""
 
 _PROBED = 8
 """How many cells of an intruder's route it thinks of standing in."""
@@ -27,8 +25,14 @@ class Patch(NamedTuple):
 
 
 class Places:
-    def __init__(self, worth: Worth, reach: Reach, stops: Mask) -> None:
-        self.worth, self.reach, self.stops = worth, reach, stops
+    def __init__(self, worth: Worth, footing: Footing, stops: Mask) -> None:
+        self.worth, self.footing, self.stops = worth, footing, stops
+        self.reach = Reach(worth.book, worth.state, worth.me)
+        if worth.state.board.own_shown:
+            harmful = [
+                (3 - int(20 * gain), cells) for cells, gain in footing.entering if cells & footing.harmful
+            ]
+            self.reach.tolls += [(3, footing.doors), *((min(toll, 20), cells) for toll, cells in harmful)]
         self.state, self.me, self.board, self.aims = worth.state, worth.me, worth.state.board, worth.aims
         self.life = worth.alive(self.me, self.me.hp_left)
         self.threats = {foe.name: self._threat(foe) for foe in worth.foes}
@@ -52,17 +56,18 @@ class Places:
                 patches.append(Patch(rest, merit, danger))
         self.patches = patches or self.patches
 
-    def best(self, ends: Mask, weakened: str = "", by: float = 0.0) -> tuple[float, Mask]:
-        """The best of these cells and their worth, once one foe has lost a share of its strength."""
+    def best(
+        self, ends: Mask, blunted: Mapping[str, float] = {}, exposure: float = 1.0
+    ) -> tuple[float, Mask]:
+        """The best of these cells and their worth, once foes have lost these shares of their harm."""
         top, found, life = float("-inf"), 0, self.life
-        relief = self.threats.get(weakened, ())
+        reliefs = [(self.threats.get(name, ()), min(1.0, share)) for name, share in blunted.items()]
         caution = weights.DANGER * (2 if self.aims.hides else 1)
         for cells, merit, danger in self.patches:
             if cells & ends:
-                for zone, harm in relief:
-                    if zone & cells:
-                        danger -= by * harm
-                        break
+                for threat, share in reliefs:
+                    danger -= share * next((harm for zone, harm in threat if zone & cells), 0.0)
+                danger *= exposure
                 value = round(merit - caution * (min(danger, life) + weights.OVERKILL * danger), PLACES)
                 if value >= top:
                     top, found = value, cells | (found if value == top else 0)
@@ -70,9 +75,9 @@ class Places:
 
     def _threat(self, foe: BaseFighter) -> Layer:
         """What it could do in each cell, beyond what it would do to an ally anyway."""
-        worth, me, book = self.worth, self.me, self.worth.book
+        worth, me = self.worth, self.me
         layer, instead = [], None
-        for prospect in self.reach.distinct(book.prospects(self.state, foe, me)):
+        for prospect in distinct(worth.prospects(foe, me)):
             for actions, zone in self.reach.zones(foe, prospect.arm):
                 if not zone & self.stops:
                     continue
@@ -112,6 +117,12 @@ class Places:
         if not aims.hides:
             yield self._openings()
         yield from self._looming()
+        yield self.footing.staying
+        yield [
+            (cells & ~self.board.layout.bit(me.cell), gain)
+            for cells, gain in self.footing.entering
+            if gain > 0
+        ]
         yield from self._room_for_allies()
         yield from (self._in_the_way(*intruder) for intruder in aims.intruders)
         if self.worth.book.leaving_hurts(self.state):
@@ -121,10 +132,8 @@ class Places:
         """Less for each cell from the goal: `steep` for each beyond `level`, and `gentle` for all."""
         rings = self.reach.rings_round(goal, self.stops)
         self.lost = not rings
-        farthest = rings[-1][0] + 1 if rings else 0
-        costs = [*rings, (farthest, -1)]
-        least = max(0, costs[0][0] - level)
-        return [(cells, -steep * (max(0, cost - level) - least) - gentle * cost) for cost, cells in costs]
+        costs = [*rings, (rings[-1][0] + 1 if rings else HORIZON, -1)]
+        return [(cells, -steep * max(0, cost - level) - gentle * cost) for cost, cells in costs]
 
     def _pull(self) -> Layer:
         """Toward where it could attack next turn, and harder the longer the fight has hung fire."""
@@ -146,8 +155,7 @@ class Places:
     def _distance_kept(self) -> Layer:
         foes = self.board.layout.mask([foe.cell for foe in self.worth.foes])
         rings = self.reach.rings_round(foes, self.stops)
-        farthest = rings[-1][0] + 1 if rings else 0
-        return [(cells, weights.PULL * (cost - farthest)) for cost, cells in rings]
+        return [(cells, weights.PULL * (cost - HORIZON)) for cost, cells in rings]
 
     def _openings(self) -> Layer:
         worth, me, layer = self.worth, self.me, []

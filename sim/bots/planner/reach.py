@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from fistful.sim.bots.planner.ring import Feat
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route
 from fistful.sim.model.state import UP, AnyState, BaseFighter
-from fistful.sim.rules import movement
+from fistful.sim.rules.movement import pinned
 from fistful.sim.rules.playbook import Arm, Playbook, Prospect
+from fistful.sim.rules.scope import turn_number
 
 HORIZON = 80
 """The dearest way that it weighs cell by cell. Toward anything farther it just marches."""
@@ -17,6 +19,16 @@ CLOSE = 2
 """An attack that reaches no farther than this is stopped by the walls in its way."""
 SPRINTS = 3
 """The most actions that it imagines anyone spending on running."""
+
+
+def distinct(prospects: Sequence[Prospect]) -> list[Prospect]:
+    """Those that no other beats in harm, in reach and in speed."""
+    kept: list[Prospect] = []
+    for each in sorted(prospects, key=lambda prospect: -prospect.sap):
+        arm = each.arm
+        if not any(k.arm.near <= arm.near and k.arm.far >= arm.far and k.arm.ap <= arm.ap for k in kept):
+            kept.append(each)
+    return kept
 
 
 class Reach:
@@ -28,8 +40,8 @@ class Reach:
             if other.status is UP and other is not me:
                 self.teams[other.team] = self.teams.get(other.team, 0) | self.board.layout.bit(other.at)
         self.free = self.board.passable & ~self._all_but("")
-        self.doors: Mask = 0
-        """Cells that bar the way, but that it could open."""
+        self.tolls = [(2 * me.sheet.speed + 1, self._all_but(me.team))]
+        """Cells that cost more or less than the map says. An enemy in the way costs two turns."""
         self._zones: dict[tuple[str, int, int], list[tuple[int, Mask]]] = {}
 
     def _all_but(self, team: str) -> Mask:
@@ -45,7 +57,7 @@ class Reach:
     def walk(self, fighter: BaseFighter, budget: int) -> Mask:
         """Where someone else could stop, if the planner were not there."""
         here = self.board.layout.bit(fighter.cell)
-        if movement.pinned(self.state, fighter):
+        if pinned(self.state, fighter):
             return here
         return self._paths(fighter, max(budget, fighter.sheet.speed + 2)).within(budget) & self.free | here
 
@@ -61,30 +73,21 @@ class Reach:
         """Those of the cells from which an attack reaches the target."""
         return self.board.seeing(target, self.board.band(target, arm.near, arm.far) & among)
 
-    @staticmethod
-    def distinct(prospects: Sequence[Prospect]) -> list[Prospect]:
-        """Those that no other beats in harm, in reach and in speed."""
-        kept: list[Prospect] = []
-        for each in sorted(prospects, key=lambda prospect: -prospect.sap):
-            arm = each.arm
-            if not any(k.arm.near <= arm.near and k.arm.far >= arm.far and k.arm.ap <= arm.ap for k in kept):
-                kept.append(each)
-        return kept
-
     def zones(self, foe: BaseFighter, arm: Arm) -> list[tuple[int, Mask]]:
         """The cells that it could attack next turn, for each count of actions that it would have left."""
         key = foe.name, arm.far, arm.ap
         if key not in self._zones:
-            full, pace, found = self.book.full_actions(foe), self.book.pace(self.state), []
+            full, speed = (turn_number(self.state, foe, what) for what in ("ap", "speed"))
+            pace, found = self.book.pace(self.state), []
             for sprints in range(min(SPRINTS, full - arm.ap) + 1 if pace else 1):
-                found.append((full - sprints, self._zone(foe, foe.sheet.speed + sprints * pace, arm.far)))
+                found.append((full - sprints, self._zone(foe, speed + sprints * pace, arm.far)))
             self._zones[key] = found
         return self._zones[key]
 
     def _zone(self, foe: BaseFighter, budget: int, far: int) -> Mask:
         board = self.board
         if far > CLOSE:
-            return board.band(foe.cell, 0, budget + far)
+            return board.band(foe.cell, 0, far + (0 if pinned(self.state, foe) else budget))
         cells = self.walk(foe, budget)
         for _ in range(max(1, far)):
             plain, diagonal = board.spread(cells)
@@ -95,7 +98,7 @@ class Reach:
         """The parts of a zone, and the harm that the attack would do in each against what it would here."""
         board, me = self.board, self.me
         like_here = board.cover_mask if me.at in board.cover else ~board.cover_mask
-        unlike = zone & ~like_here if prospect.arm.far > CLOSE else 0
+        unlike = zone & ~like_here if prospect.arm.far > CLOSE and not isinstance(prospect.arm, Feat) else 0
         yield zone & ~unlike, 1.0
         if unlike:
             there = me.copy()
@@ -113,10 +116,9 @@ class Reach:
         return self.board.paths(foe.cell, False, 0).within(budget)
 
     def rings_round(self, goal: Mask, cells: Mask) -> list[tuple[int, Mask]]:
-        """These cells by what it costs to get from them to the goal. An enemy in the way costs two turns."""
+        """These cells by what it costs to get from them to the goal."""
         board, found = self.board, []
-        tolls = [(2 * self.me.sheet.speed + 1, self._all_but(self.me.team)), (3, self.doors | board.hazards)]
-        for cost, ring in enumerate(islice(board.toward(goal, tolls), HORIZON)):
+        for cost, ring in enumerate(islice(board.toward(goal, self.tolls), HORIZON)):
             if ring & cells:
                 found.append((cost, ring & cells))
                 if not (cells := cells & ~ring):

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
+from fistful.sim.bots.planner.imagined import Middling
 from fistful.sim.bots.planner.turn import planner
 from fistful.sim.engine.loop import refusal, step
 from fistful.sim.model.commands import Command, EndTurn
-from fistful.sim.model.dice import Call, Dice
-from fistful.sim.model.events import Source
-from fistful.sim.model.faces import Counts
+from fistful.sim.model.dice import Dice
 from fistful.sim.model.state import AnyState
 from fistful.sim.rules.registry import game_of
 
@@ -30,17 +29,6 @@ class Foreseen(NamedTuple):
         return state.round, state.active, actions, [(f.at, f.status) for f in (actor, target) if f]
 
 
-class _Middling:
-    """Dice that come up as they do on average, rounded in favour of whoever acts."""
-
-    def take(self, call: Call) -> tuple[Counts, Source]:
-        sixths = call.pool.dice * (7 - call.success_on)
-        return Counts((sixths + (0 if call.opposing else 3)) // 6), Source.SCRIPT
-
-    def finish(self) -> None:
-        pass
-
-
 def suggest(state: AnyState) -> list[Foreseen]:
     """The commands of whoever has the turn, up to its end. No die to come is looked at."""
     game, who, state, found = game_of(state), state.active, state.copy(), list[Foreseen]()
@@ -52,5 +40,5 @@ def suggest(state: AnyState) -> list[Foreseen]:
             found.append(Foreseen(command, state.copy()))
             if isinstance(command, EndTurn):
                 break
-        step(state, command, Dice(0, given=_Middling()))
+        step(state, command, Dice(0, given=Middling()))
     return found

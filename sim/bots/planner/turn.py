@@ -4,69 +4,56 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.deeds import Deed, Deeds
+from fistful.sim.bots.planner.ground import Footing
+from fistful.sim.bots.planner.legs import Legs
 from fistful.sim.bots.planner.places import Places
-from fistful.sim.bots.planner.reach import SPRINTS, Reach
-from fistful.sim.bots.planner.trials import tried
 from fistful.sim.bots.planner.worth import Book, Worth
-from fistful.sim.bots.smart import Smart, preference
-from fistful.sim.engine.loop import refusal
-from fistful.sim.grid import Cell
+from fistful.sim.bots.smart import Smart
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
 from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules import movement
-from fistful.sim.rules.movement import paths_and_room
-from fistful.sim.rules.playbook import PLACES, Arm, Effort, Prospect, SupportAction, end_turn
+from fistful.sim.rules.playbook import PLACES, end_turn
 
-
-class Strike(NamedTuple):
-    arm: Arm
-    target: BaseFighter
+REPLANNED = 4
+"""For how many deeds that change the ground, or its place on it, it plans the rest of the turn afresh."""
 
 
 class Plan(NamedTuple):
     value: float
+    legs: Legs
     sprints: int
     ends: Mask
     """The cells that it would as soon end in."""
-    stands: Mask = 0
-    """The cells from which it could do the deed."""
-    deed: Strike | Command | None = None
+    deed: Deed | None = None
 
 
 class Planner:
     """One decision. It plans the rest of the turn, takes the first step, and plans afresh after it."""
 
     def __init__(self, book: Book, state: AnyState, me: BaseFighter) -> None:
-        self.book, self.state, self.me, self.board = book, state, me, state.board
-        self.worth, self.reach = Worth(book, state, me), Reach(book, state, me)
-        self.aims, self.actions = self.worth.aims, book.actions(me)
-        self.here = self.board.layout.bit(me.cell)
-        pinned = movement.pinned(state, me)
-        self.sprint = None if pinned or not self.actions else book.sprint(state, me)
-        pace, sprints = (self.sprint[1], min(SPRINTS, self.actions)) if self.sprint else (0, 0)
-        self.budgets = [0 if pinned else me.movement + count * pace for count in range(sprints + 1)]
-        """How far it can go, by the actions that it spends on that."""
-        self.paths, free = paths_and_room(state, me, self.budgets[-1])
-        allowed = self.aims.post if self.aims.post & self.here else -1
-        self.stops = [self.paths.within(budget) & free & allowed | self.here for budget in self.budgets]
+        self.book, self.state, self.me = book, state, me
+        self.worth = Worth(book, state, me)
+        self.aims, self.footing = self.worth.aims, Footing(self.worth)
+        self.daring = Legs(self.worth)
+        near = self.footing.harmful & state.board.band(me.cell, 1, self.daring.budgets[-1])
+        self.careful = Legs(self.worth, near) if near else self.daring
 
     def choose(self) -> Command:
         if command := self._win() or self._chore():
             return command
-        self.places = Places(self.worth, self.reach, self.stops[-1])
-        plans = [*self._walks(), *self._strikes()]
-        plans += self._others(plans)
-        plan = max(plans, key=lambda each: round(each.value - weights.EFFORT * each.sprints, PLACES))
-        if plan.deed is None and self.places.lost and (command := self._march()):
-            return command
-        return self._first_step(plan)
+        places = Places(self.worth, self.footing, self.daring.stops[-1])
+        plan = self._best(places)
+        if plan.deed is None:
+            command = (self._march() if places.lost else None) or plan.legs.toward(plan.ends)
+        else:
+            command = plan.legs.toward(plan.deed.stands, plan.sprints, plan.ends)
+            command = command or Deeds(self.worth, plan.legs).command(plan.deed)
+        return command or end_turn(self.me.name)
 
     def _win(self) -> Command | None:
-        for sprints, stops in enumerate(self.stops):
-            if stops & self.aims.goal & ~self.here:
-                return self._first_step(Plan(0.0, sprints, stops & self.aims.goal & ~self.here))
-        return None
+        goal = self.aims.goal & ~self.careful.here
+        return next((self.careful.toward(stops & goal) for stops in self.careful.stops if stops & goal), None)
 
     def _chore(self) -> Command | None:
         """What the game says must be seen to, such as a hold or a task. Cures are weighed with the rest."""
@@ -74,135 +61,52 @@ class Planner:
         chores = book.support_actions(state, me, self.aims.hides or self.aims.runs)
         cures = [cure.command for cure in book.cures(state, me)] if chores else []
         chores = [chore for chore in chores if chore.command not in cures]
-        command = Smart(book, state, me).see_to(chores) if chores else None
-        strays = isinstance(command, Move) and not self.board.layout.bit(command.to) & self.aims.post
+        command = Smart(book, state, me, self.footing.harmful).see_to(chores) if chores else None
+        strays = isinstance(command, Move) and not state.board.layout.bit(command.to) & self.aims.post
         return None if strays else command
 
     def _march(self) -> Command | None:
         bot = Smart(self.book, self.state, self.me)
         if self.aims.post != -1:
-            return None if self.aims.post & self.here else bot.run_for(self.aims.post)
+            return None if self.aims.post & self.careful.here else bot.run_for(self.aims.post)
         return (bot.run_for(self.aims.goal) if self.aims.runs else None) or bot.close()
 
-    # The plans
+    def _best(self, places: Places, plain: bool = False) -> Plan:
+        """With `plain`, it thinks only of walking and of plain attacks."""
+        plans = list(self._plans(places, self.careful, plain))
+        if self.daring is not self.careful:
+            toll = self.footing.toll(self.daring.stops[-1])
+            plain = plain or any(plan.deed for plan in plans)
+            plans += [p._replace(value=p.value - toll) for p in self._plans(places, self.daring, plain)]
+        return max(plans, key=lambda plan: round(plan.value - weights.EFFORT * plan.sprints, PLACES))
 
-    def _walks(self) -> Iterator[Plan]:
-        for sprints, stops in enumerate(self.stops):
-            value, ends = self.places.best(stops)
-            yield Plan(value, sprints, ends)
+    def _plans(self, places: Places, legs: Legs, plain: bool) -> Iterator[Plan]:
+        for sprints, stops in enumerate(legs.stops):
+            value, ends = places.best(stops)
+            yield Plan(value, legs, sprints, ends)
+        deeds, replanned = Deeds(self.worth, legs), 0
+        for deed in deeds.strikes() if plain else deeds.all():
+            urge = weights.URGENCY * self.worth.overdue * deed.wounds
+            if deed.leads_to is None:
+                value, ends = self._after(places, legs, deed)
+                yield Plan(value + deed.gain + urge, legs, deed.sprints, ends, deed)
+            elif (replanned := replanned + 1) <= REPLANNED:
+                rest = Planner(self.book, deed.leads_to, deed.leads_to.fighters[self.me.name])
+                value = rest._best(Places(rest.worth, rest.footing, rest.daring.stops[-1]), plain=True).value
+                yield Plan(value + deed.gain - weights.EFFORT, legs, deed.sprints, 0, deed)
 
-    def _plan(
-        self, deed: Strike | Command, gain: float, sprints: int, stands: Mask, foe: BaseFighter | None = None
-    ) -> Plan:
-        """The deed, and then the best cell that it can still get to. `foe` is whom the gain is taken from."""
-        ends = self.paths.by_way_of(stands, self.budgets[sprints]) & self.stops[sprints]
-        if foe is None:
-            value, ends = self.places.best(ends)
-            return Plan(value + gain, sprints, ends, stands, deed)
-        share = min(1.0, gain / self.worth.alive(foe, foe.hp_left))
-        value, best = self.places.best(ends, foe.name, share)
-        if self.book.leaving_hurts(self.state) and not self.places.parting_blow(foe, self.here):
-            for away, cost in self.places.parting_blow(foe, stands):
-                value, best = max(
-                    (value + cost * bool(best & away), best), self.places.best(ends & ~away, foe.name, share)
-                )
-        return Plan(value + gain + weights.URGENCY * self.worth.overdue, sprints, best, stands, deed)
-
-    def _strikes(self) -> list[Plan]:
-        worth, me, plans = self.worth, self.me, []
-        for foe in self._targets() if self.actions else ():
-            for prospect in self._attacks_on(foe):
-                arm = prospect.arm
-                for sprints, stops in enumerate([self.here] if self.aims.wary else self.stops):
-                    left = self.actions - sprints
-                    if arm.ap <= left and (stands := self._stands(foe, arm, stops)):
-                        gain = worth.harm(me, foe, prospect, left)
-                        price = min(gain / 2, worth.point * self.book.price(arm) * (left // max(1, arm.ap)))
-                        plans.append((foe, self._plan(Strike(arm, foe), gain - price, sprints, stands, foe)))
-        ranks = {foe.name: preference(me, foe, self.board.distance(me.cell, foe.cell)) for foe, _ in plans}
-        first = max(ranks.values(), default=0)
-        return [plan for foe, plan in plans if ranks[foe.name] == first or foe.name == self.aims.own.down]
-
-    def _targets(self) -> list[BaseFighter]:
-        return self.worth.foes
-
-    def _attacks_on(self, foe: BaseFighter) -> list[Prospect]:
-        prospects, price = self.book.prospects(self.state, self.me, foe), self.book.price
-        kept = self.reach.distinct(prospects)
-        if any(price(each.arm) for each in kept):
-            kept += [
-                e for e in self.reach.distinct([p for p in prospects if not price(p.arm)]) if e not in kept
-            ]
-        return kept
-
-    def _stands(self, foe: BaseFighter, arm: Arm, stops: Mask) -> Mask:
-        stands = self.reach.stands(foe.cell, arm, stops)
-        if stands and self.book.crowding_hurts(self.state, arm):
-            return stands & ~Smart(self.book, self.state, self.me).threatened() or stands
-        return stands
-
-    def _others(self, plans: list[Plan]) -> list[Plan]:
-        found: list[Plan] = []
-        for cure in self.book.cures(self.state, self.me) if self.actions else ():
-            found += self._trial(cure, plans)
-        return found
-
-    def _trial(self, option: SupportAction, plans: list[Plan]) -> Iterator[Plan]:
-        command, at, far, _ = option
-        in_range = self.board.band(at, 0, far) if at != self.me.at else self.here
-        for sprints, stops in enumerate(self.stops):
-            if stands := self.board.seeing(at, in_range & stops):
-                if result := tried(self.worth, command, self._nearest(stands)):
-                    gain, left = result
-                    times = (self.actions - sprints) // max(1, self.actions - left)
-                    if gain > 0 and times:
-                        yield self._plan(command, gain * (1 + 0.7 * (times - 1)), sprints, stands)
-                return
-
-    # Carrying one out
-
-    def _by_cost(self, cells: Mask) -> Iterator[tuple[int, Cell]]:
-        """Cheapest first. Ties go by the bearing of the nearest enemy, which favours no side of the map."""
-        here, board = self.me.cell, self.board
-        facing = self.worth.foes[0].cell if self.worth.foes else here
-        for cost, ring in self.paths.rings(self.budgets[-1]):
-            for cell in sorted(
-                board.layout.cells(ring & cells), key=lambda c: board.bearing(here, c, facing)
-            ):
-                yield cost, cell
-
-    def _nearest(self, cells: Mask) -> Cell:
-        return next(self._by_cost(cells))[1]
-
-    def _first_step(self, plan: Plan) -> Command:
-        me, budget = self.me, self.budgets[plan.sprints]
-        cost, cell = next(
-            (cost, cell)
-            for cost, cell in self._by_cost(plan.stands or plan.ends)
-            if not plan.stands or self.paths.by_way_of(self.board.layout.bit(cell), budget) & plan.ends
-        )
-        if cost > self.budgets[0] and self.sprint:
-            command = self.sprint[0]
-        elif cost:
-            command = Move(me.name, to=cell)
-        elif isinstance(plan.deed, Strike):
-            command = self._strike(*plan.deed)
-        else:
-            return plan.deed or end_turn(me.name)
-        return (
-            command if not self.state.mechanics or refusal(self.state, command) is None else end_turn(me.name)
-        )
-
-    def _strike(self, arm: Arm, target: BaseFighter) -> Command:
-        """The attack, with as many bought dice as are worth their price."""
-        worth = self.worth
-        efforts = self.book.efforts(self.state, self.me, arm, target)
-
-        def value(effort: Effort) -> tuple[bool, float]:
-            loss = worth.loss(target, effort.odds)
-            return loss > 0, round(loss - worth.point * effort.points, PLACES)
-
-        return max(efforts, key=value).command
+    def _after(self, places: Places, legs: Legs, deed: Deed) -> tuple[float, Mask]:
+        """The best cells that it can still get to after the deed, and their worth."""
+        ends, foe = legs.ends(deed.stands, deed.sprints), deed.foe
+        blunted = deed.blunted or {}
+        if foe and deed.blunted is None:
+            blunted = {foe.name: deed.gain / self.worth.alive(foe, foe.hp_left)}
+        value, best = places.best(ends, blunted, deed.exposure)
+        if foe and self.book.leaving_hurts(self.state) and not places.parting_blow(foe, legs.here):
+            for away, cost in places.parting_blow(foe, deed.stands):
+                staying = places.best(ends & ~away, blunted, deed.exposure)
+                value, best = max((value + cost * bool(best & away), best), staying)
+        return value, best
 
 
 def planner(book: Book, state: AnyState, me: BaseFighter) -> Command:

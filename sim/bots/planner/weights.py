@@ -10,7 +10,8 @@ STANDING = 0.04
 """What it is worth to be on one's feet at all."""
 STAKE = 3.0
 """What is added for a fighter on whom an objective hangs."""
-VICTORY = 20.0
+NEWCOMER = 0.6
+"""A fighter who is summoned, if it has as many HP as the planner."""
 
 DANGER = 1.3
 """The harm that enemies could do next turn, against harm done now."""
@@ -48,3 +49,22 @@ POINT_IN_SPELLS = 1.0
 """How much of what it would add to a stronger attack a point is kept for."""
 BOOST = 0.08
 """What each such point in hand adds to the harm of a turn."""
+
+LATER_TURNS = (0.7, 0.45, 0.25)
+"""What a change in how someone fights counts for in each of its next turns."""
+LATER_HP = (0.85, 0.65, 0.45)
+"""The same for HP that it will lose or regain by itself."""
+IDLE = 0.25
+"""How much of that counts in a turn when it could not yet be in the fight."""
+LAST_USE = 0.12
+"""Keeping the last use of an action, as a share of what is left to fight for."""
+COOLDOWN = 0.01
+"""The same for each round that an action must then wait."""
+TOKEN = 0.005
+"""Keeping what it has of a designer's own number."""
+AGAIN = 0.7
+"""Doing the same again with its next action."""
+STAYING = 0.6
+"""The ground that it ends a turn on, against a condition that does the same for good."""
+COVER = 0.3
+"""Ground that would stop every blow."""

@@ -1,14 +1,15 @@
 """What fighters are worth to one of them, and what they can do to each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner import ring, weights
 from fistful.sim.bots.planner.aims import Aims
 from fistful.sim.bots.planner.reach import CLOSE
 from fistful.sim.model.sheet import Spending
 from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.rules.aims import ready_in, uses_left
 from fistful.sim.rules.playbook import Playbook, Prospect
 
 Book = Playbook[Any, Any]
@@ -38,6 +39,7 @@ class Worth:
         self.foes = self._weighed(self.enemies, weights.FOES)
         self.allies = self._weighed(friends, weights.ALLIES)
         self._best: dict[tuple[str, str], Prospect | None] = {}
+        self._feats: dict[str, list[Prospect]] = {}
         self._curves: dict[str, Sequence[float]] = {}
         side = [me, *self.allies]
         self._punches = {f.name: self._punch(f, self.foes) for f in side}
@@ -52,11 +54,42 @@ class Worth:
             self._curves[fighter.name] = self.book.vigour(self.state, fighter)
         return self._curves[fighter.name]
 
+    def opponent(self, fighter: BaseFighter) -> BaseFighter | None:
+        """The nearest of those that it weighs who is against this fighter."""
+        others = self.foes if fighter.team == self.me.team else [self.me, *self.allies]
+        at = self.state.fighters.get(fighter.name, fighter).at or self.me.cell
+        return min(others, key=lambda other: self.state.board.distance(at, other.cell), default=None)
+
+    def prospects(self, attacker: BaseFighter, target: BaseFighter) -> Sequence[Prospect]:
+        """Its plain attacks, and those of its own actions that wound and that it could take next turn."""
+        found = self.book.prospects(self.state, attacker, target)
+        if self.state.mechanics is None:
+            return found
+        if attacker.name not in self._feats:
+            self._feats[attacker.name] = list(self._ready_feats(attacker))
+        most = self.vigour(target)[target.hp_left]
+        return [*found, *(each._replace(sap=min(most, each.sap)) for each in self._feats[attacker.name])]
+
+    def _ready_feats(self, fighter: BaseFighter) -> Iterator[Prospect]:
+        state, partner = self.state, self.opponent(fighter)
+        for finish, sap, feat in ring.feats(state, fighter, partner) if partner else ():
+            assert isinstance(feat, ring.Feat)
+            action, vigour = state.mechanics.actions[feat.name], self.vigour(fighter)[fighter.hp_left]
+            ready = uses_left(fighter, action) != 0 and ready_in(fighter, action) <= state.round + 1
+            if ready and feat.points <= self.book.points(fighter):
+                yield Prospect(finish * vigour, sap * vigour, feat)
+
+    def busy(self, attacker: BaseFighter, target: BaseFighter, turn: int) -> float:
+        """1 if it could be attacking the target after so many more turns, and less if not."""
+        best = self.best(*(self.state.fighters[each.name] for each in (attacker, target)))
+        gap = self.state.board.distance(attacker.cell, target.cell) - (best.arm.far if best else 1)
+        return 1.0 if gap <= attacker.sheet.speed * (1 + turn / 2) else weights.IDLE
+
     def best(self, attacker: BaseFighter, target: BaseFighter) -> Prospect | None:
         """The attack that takes most from the target."""
         pair = attacker.name, target.name
         if pair not in self._best:
-            found = self.book.prospects(self.state, attacker, target)
+            found = self.prospects(attacker, target)
             self._best[pair] = max(found, key=lambda prospect: prospect.sap, default=None)
         return self._best[pair]
 
@@ -89,8 +122,17 @@ class Worth:
         stake, cost = self.aims.stakes.get(target.name, 0.0), max(1, prospect.arm.ap)
         once = self.weight(target) * (prospect.sap + weights.STANDING * prospect.finish / 2)
         once += stake * prospect.finish / 2
-        once *= cost * (1 + weights.BOOST * min(_BOOSTING, self.book.points(attacker)))
+        once *= cost * self.boost(attacker)
         return repeated(once, actions // cost, self.alive(target, target.hp_left))
+
+    def boost(self, fighter: BaseFighter) -> float:
+        """What the dice that it could buy multiply its harm by."""
+        return 1 + weights.BOOST * min(_BOOSTING, self.book.points(fighter))
+
+    def volley(self, me: BaseFighter, target: BaseFighter, prospect: Prospect, actions: int) -> float:
+        """The harm of the planner's own plain attacks, less their price."""
+        harm, times = self.harm(me, target, prospect, actions), actions // max(1, prospect.arm.ap)
+        return harm - min(harm / 2, self.point * self.book.price(prospect.arm) * times)
 
     def turn_harm(self, attacker: BaseFighter, target: BaseFighter) -> float:
         """What its best whole turn would take."""
@@ -109,11 +151,15 @@ class Worth:
         return sum(b.sap * self.book.full_actions(f) for f, b in bests if b and b.arm.far > CLOSE)
 
     @cached_property
+    def at_issue(self) -> float:
+        """What is left to fight for: its own strength, or its enemies' if that is less."""
+        return min(self.vigour(self.me)[self.me.hp_left], sum(self.vigour(f)[f.hp_left] for f in self.foes))
+
+    @cached_property
     def point(self) -> float:
         """What it gives up by spending one of the points that buy dice and pay for spells."""
         me, scenario = self.me, self.state.scenario
-        at_issue = min(self.vigour(me)[me.hp_left], sum(self.vigour(f)[f.hp_left] for f in self.foes))
-        price = weights.POINT * at_issue
+        price = weights.POINT * self.at_issue
         if me.sheet.tuning.mp is Spending.FREE:
             return price / 10
         if scenario.next and me.team == scenario.party:
@@ -124,8 +170,11 @@ class Worth:
         """What a point adds when it pays for an attack that is better than the free ones."""
         if not self.foes:
             return 0.0
-        foe, price = self.foes[0], self.book.price
-        prospects = self.book.prospects(self.state, self.me, foe)
-        free = max((each.sap for each in prospects if not price(each.arm)), default=0.0)
-        gains = ((each.sap - free) / price(each.arm) for each in prospects if price(each.arm))
+        foe = self.foes[0]
+        priced = [
+            (each.sap, each.arm.points if isinstance(each.arm, ring.Feat) else self.book.price(each.arm))
+            for each in self.prospects(self.me, foe)
+        ]
+        free = max((sap for sap, price in priced if not price), default=0.0)
+        gains = ((sap - free) / price for sap, price in priced if price > 0)
         return self.weight(foe) * max(gains, default=0.0)

@@ -1,0 +1,105 @@
+"""What the difference between two states is worth. A condition counts for what it does in the ring."""
+
+from typing import NamedTuple
+
+from fistful.sim.bots.planner import ring, weights
+from fistful.sim.bots.planner.imagined import verbs_in
+from fistful.sim.bots.planner.worth import Worth
+from fistful.sim.model.state import UP, AnyState, BaseFighter
+
+
+class Change(NamedTuple):
+    gain: float
+    """To the planner's side."""
+    wounds: float
+    """The part of that which is HP taken from enemies."""
+    exposure: float
+    """What the planner stands to take before its next turn, against what it did."""
+    blunted: dict[str, float]
+    """The share of its next turn's harm that each enemy has lost."""
+
+
+class Outlook:
+    def __init__(self, worth: Worth, before: AnyState) -> None:
+        self.worth, self.before = worth, before
+        self._keys = {name: fighter.key() for name, fighter in before.fighters.items()}
+        self._health: dict[str, float] = {}
+        self._forms: dict[str, tuple[ring.Showing, ...]] = {}
+
+    def change(self, after: AnyState) -> Change:
+        worth, me, gain, wounds, exposure = self.worth, self.worth.me, 0.0, 0.0, 1.0
+        blunted = {}
+        for name, now in after.fighters.items():
+            was, ours = self.before.fighters.get(name), now.team == me.team
+            if was is None:
+                gain += (2 * ours - 1) * weights.NEWCOMER * min(2.0, now.hp_left / me.hp)
+                continue
+            repainted = after.board is not self.before.board and now.at
+            if not repainted and now.key() == self._keys[name]:
+                continue
+            if name not in self._health:
+                self._health[name] = self._healthy(self.before, was)
+            better = self._healthy(after, now) - self._health[name]
+            wounds -= 0.0 if ours else better
+            punch = 1.0
+            if was.status is UP and now.status is UP and self._differs(was, after, now):
+                fitter, exposed, punch = self._fitter(was, after, now)
+                better += fitter
+                exposure = exposed if name == me.name else exposure
+            if not ours and was.hp_left:
+                blunted[name] = 1 - punch * worth.alive(was, now.hp_left) / worth.alive(was, was.hp_left)
+            better += worth.point * (worth.book.points(now) - worth.book.points(was))
+            gain += better if ours else -better
+        return Change(gain, wounds, exposure, blunted)
+
+    def _healthy(self, state: AnyState, fighter: BaseFighter) -> float:
+        """Its worth, with most of what it is going to lose or regain by itself."""
+        worth = self.worth
+        value = last = worth.alive(fighter, fighter.hp_left)
+        if state.mechanics is not None and fighter.at and (partner := worth.opponent(fighter)):
+            for share, hp_left in zip(weights.LATER_HP, ring.drift(state, fighter, partner), strict=False):
+                then = worth.alive(fighter, hp_left)
+                value, last = value + share * (then - last), then
+        return value
+
+    def _differs(self, was: BaseFighter, after: AnyState, now: BaseFighter) -> bool:
+        """Whether anything but its wounds could make it fight otherwise."""
+        if after.mechanics is None:
+            return False
+        grounds = self.before.board.ground(was.cell), after.board.ground(now.cell)
+        same = (was.conditions, was.numbers, grounds[0]) == (now.conditions, now.numbers, grounds[1])
+        return not same or "impair" in verbs_in(after.mechanics)
+
+    def _fitter(self, was: BaseFighter, after: AnyState, now: BaseFighter) -> tuple[float, float, float]:
+        """What it gains by how it now fights, and what it takes and deals next round against what it did."""
+        worth, acting = self.worth, was.name == self.worth.me.name == self.before.active
+        partner = worth.opponent(was)
+        if partner is None:
+            return 0.0, 1.0, 1.0
+        value = 0.0
+        if acting and now.numbers != was.numbers:  # what it spends is there to be spent
+            had, now = dict(was.numbers), now.copy()
+            value -= weights.TOKEN * sum(amount < had[name] for name, amount in now.numbers)
+            now.numbers = tuple((name, max(amount, had[name])) for name, amount in now.numbers)
+        if was.name not in self._forms:
+            self._forms[was.name] = ring.form(self.before, was, partner)
+        old, new = self._forms[was.name], ring.form(after, now, partner)
+        if old == new:
+            return value, 1.0, 1.0
+        vigour = worth.vigour(now)[now.hp_left]
+        hitting, hit = worth.weight(partner) * vigour, worth.weight(now) * min(1.0, 2 * vigour)
+        for turn, (then, later) in enumerate(zip(old, new, strict=True)):
+            share = weights.LATER_TURNS[turn]
+            value += share * hitting * worth.busy(now, partner, turn) * _rise(then.dealt, later.dealt)
+            if turn or not acting:
+                value -= share * hit * worth.busy(partner, now, turn) * _rise(then.taken, later.taken)
+        return value, _ratio(old[0].taken, new[0].taken), _ratio(old[0].dealt, new[0].dealt)
+
+
+def _ratio(before: float, after: float) -> float:
+    return max(0.0, min(3.0, (after + 0.01) / (max(0.0, before) + 0.01)))
+
+
+def _rise(before: float, after: float) -> float:
+    """No turn can take more than all of a target."""
+    return after / (1 + abs(after) / 2) - before / (1 + abs(before) / 2)
