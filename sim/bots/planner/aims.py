@@ -100,4 +100,4 @@ class Aims:
         gap, enemy = min(starts, key=lambda start: start[0])
         meeting = gap // (me.sheet.speed + enemy.sheet.speed + 4)
         leads = state.fighters[state.order[0]].team == me.team
-        return max(0, state.round - meeting - (0 if outshot else weights.PATIENCE) - leads)
+        return max(0, state.round - (meeting if outshot else max(meeting + 1, weights.PATIENCE)) - leads)

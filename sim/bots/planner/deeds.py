@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.imagined import EVENTS
 from fistful.sim.bots.planner.legs import Legs
 from fistful.sim.bots.planner.options import Option, Options
 from fistful.sim.bots.planner.reach import distinct
@@ -20,8 +21,8 @@ from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.playbook import PLACES, Arm, Prospect
 
-BUDGET = 70
-"""It starts no more trials in a decision once it has followed this many ways."""
+BUDGET = 500
+"""It starts no more trials in a decision once it has imagined this many events."""
 CHECKED = 2
 """How many of its plain attacks it tries in full, where mechanics could add to them."""
 
@@ -51,7 +52,7 @@ class Deeds:
         self.worth, self.legs = worth, legs
         self.book, self.state, self.me, self.board = worth.book, worth.state, worth.me, worth.state.board
         self.actions = self.book.actions(self.me)
-        self._ways = 0
+        self._effort = 0
 
     def all(self) -> list[Deed]:
         strikes, options = list(self.strikes()), Options(self.worth, self.legs)
@@ -124,7 +125,7 @@ class Deeds:
                         yield found._replace(command=None, arm=deed.arm, leads_to=None)
 
     def _is_plain(self, foe: BaseFighter) -> bool:
-        """Whether an attack's odds tell all: it sets nothing off, and where it is made from changes nothing."""
+        """Whether an attack's odds tell all: it sets nothing off, wherever it is made from."""
         state, kits = self.state, [own_kit(self.state, each) for each in (self.me, foe)]
         if any(kit.on or kit.modifiers or kit.auras for kit in kits) or any(
             g.traits for g in self.me.sheet.gear
@@ -141,11 +142,11 @@ class Deeds:
     def _tried(self, options: Iterator[Option] | list[Option]) -> Iterator[Deed]:
         worth = self.worth
         for command, stands, sprints in options:
-            if self._ways >= BUDGET:
+            if self._effort >= BUDGET:
                 return
             there = self.legs.arrived(stands, sprints)
             result = tried(worth, there, command)
-            self._ways += result.ways if result else 1
+            self._effort += EVENTS // 2 + (result.effort if result else 0)
             if result is None:
                 continue
             was, now = (state.fighters[self.me.name] for state in (there, result.likeliest))
@@ -164,9 +165,12 @@ class Deeds:
                 yield Deed(
                     command, gain, stand, sprints, foe, None, result.wounds > 0, leads_to=result.likeliest
                 )
-            elif result.wounds > 0 or gain > weights.EFFORT or result.exposure < 1 or result.then > 0:
-                total = gain + max(result.then, again) - weights.EFFORT
-                wounds = result.wounds > 0 or result.then > 0
+            elif result.wounds > 0 or gain > weights.EFFORT or result.exposure < 1 or result.then:
+                then = result.then
+                if then and then.harm > again:
+                    stands = self._stands(then.foe, then.arm, stands) or self.legs.nearest(stands)
+                total = gain + max(then.harm if then else 0.0, again) - weights.EFFORT
+                wounds = result.wounds > 0 or then is not None
                 yield Deed(
                     command, total, stands, sprints, foe, None, wounds, result.exposure, result.blunted
                 )

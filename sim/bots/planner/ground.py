@@ -3,10 +3,9 @@
 from functools import cached_property
 
 from fistful.sim.bots.planner import weights
-from fistful.sim.bots.planner.imagined import WAYS, futures, verbs_of
+from fistful.sim.bots.planner.imagined import futures, verbs_of, ways_of
 from fistful.sim.bots.planner.outlook import Outlook
 from fistful.sim.bots.planner.worth import Worth
-from fistful.sim.engine.forecasts import glance
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
@@ -53,7 +52,7 @@ class Footing:
                 fire(play, play.state.fighters[name], Moment.ENTER)
 
             outlook = Outlook(self.worth, there)
-            ways = glance(there, enter, WAYS).branches
+            ways = ways_of(there, enter)
             self.entering.append((cells, sum(way.chance * outlook.change(way.state).gain for way in ways)))
         if trait.modify or trait.cannot or set(trait.on) - {Moment.ENTER}:
             bare = there.copy()

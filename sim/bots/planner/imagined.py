@@ -1,9 +1,10 @@
 """Playing on in the imagination. No die that the fight will really roll is looked at."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
-from fistful.sim.engine.forecasts import glance, making
+from fistful.sim.engine.forecasts import Run, making
 from fistful.sim.mechanics.book import Book
 from fistful.sim.mechanics.definitions import Action, Effect
 from fistful.sim.model.commands import Command
@@ -11,10 +12,11 @@ from fistful.sim.model.dice import Call
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts
 from fistful.sim.model.state import AnyState
-from fistful.sim.rules.outcomes import Branch
+from fistful.sim.rules.outcomes import Branch, outcomes
+from fistful.sim.rules.play import AnyPlay
 
-WAYS = 24
-"""The most ways that it follows one exchange. Past that, the likeliest stand for all."""
+WAYS, EVENTS, SURE = 16, 20, 0.995
+"""It follows an exchange for this many ways of this many events, or until it has seen this much chance."""
 
 
 class Middling:
@@ -28,9 +30,39 @@ class Middling:
         pass
 
 
+class _Enough(Exception):
+    pass
+
+
+def ways_of(state: AnyState, run: Run, most: int = WAYS) -> list[Branch]:
+    """The ways that a piece of play could go, likeliest first. Those that it follows stand for all."""
+    found: list[Branch] = []
+    coarse = True
+
+    def noted(play: AnyPlay) -> None:
+        nonlocal coarse
+        if play.dice.coarse != coarse:  # a rule has told two rolls apart, and the count has begun again
+            coarse = play.dice.coarse
+            found.clear()
+        run(play)
+        found.append(Branch(play.dice.chance, play.state, play.events))
+        if len(found) >= most or sum(way.chance for way in found) >= SURE or effort(found) >= most * EVENTS:
+            raise _Enough
+
+    with suppress(_Enough):
+        outcomes(state, noted)
+    seen = sum(way.chance for way in found)
+    return [way._replace(chance=way.chance / seen) for way in found]
+
+
+def effort(ways: list[Branch]) -> int:
+    """What it took to follow them, in events. Budgets go by this and never by the clock."""
+    return sum(len(way.events) for way in ways)
+
+
 def futures(state: AnyState, command: Command, most: int = WAYS) -> list[Branch]:
-    """The ways that a legal command could go against the largest defences, likeliest first."""
-    return glance(state, making(command), most).branches
+    """The ways that a legal command could go against the largest defences."""
+    return ways_of(state, making(command), most)
 
 
 def _verbs(effects: Iterable[Effect]) -> Iterator[str]:

@@ -92,7 +92,8 @@ class Options:
 
     def _on(self, action: Action, command: Act, target: BaseFighter, near: int, far: int) -> Iterator[Option]:
         if target is self.me:
-            yield from self._from(command, self.legs.stops[0])
+            for cells in dict.fromkeys((self._front(), self.legs.here)):
+                yield from self._from(command, cells)
             return
         stands = self._within(target.cell, near, far)
         if "push" in verbs_of(action):
@@ -103,6 +104,14 @@ class Options:
                 yield from self._from(command, self.board.layout.bit(cell))
             stands = self.legs.nearest(stands)
         yield from self._from(command, stands)
+
+    def _front(self) -> Mask:
+        """The cells from which it could make its best plain attack on an enemy within a move."""
+        for foe in self.worth.foes[:TARGETS]:
+            for each in self.worth.book.prospects(self.state, self.me, foe)[:2]:
+                if cells := self._within(foe.cell, each.arm.near, each.arm.far) & self.legs.stops[0]:
+                    return cells
+        return 0
 
     def _perilous(self, stand: Cell, at: Cell) -> bool:
         """Whether a push or a pull from here leads to anything but plain ground and walls."""

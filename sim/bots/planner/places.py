@@ -116,6 +116,8 @@ class Places:
             yield self._pull()
         if not aims.hides:
             yield self._openings()
+        if me.moved:
+            yield [(self.board.layout.bit(me.cell), weights.SETTLED)]
         yield from self._looming()
         yield self.footing.staying
         yield [
@@ -148,8 +150,8 @@ class Places:
             self.lost = len(worth.enemies) > len(worth.foes)
             return [] if self.worth.overdue else self._distance_kept()
         idle = worth.book.actions(me) == worth.book.full_actions(me) or me.movement > me.sheet.speed
-        steep = weights.PULL + weights.URGENCY * self.worth.overdue
-        gentle = weights.CLOSER + idle * weights.URGENCY / 10 * max(0, self.worth.overdue - 2)
+        steep = weights.PULL + self.worth.urgency
+        gentle = weights.CLOSER + idle * (worth.overdue > 3) * worth.urgency / 20
         return self._slope(goal & self.reach.free or goal, steep, me.sheet.speed, gentle)
 
     def _distance_kept(self) -> Layer:
@@ -185,7 +187,7 @@ class Places:
                 if best and best.arm.far <= 2 and (more := worth.turn_harm(ally, foe) - mine) > mine:
                     cells = self.reach.stands(foe.cell, best.arm, self.reach.walk(ally, 3 * ally.sheet.speed))
                     if cells.bit_count() == 1:
-                        yield [(cells, -more - 2 * weights.URGENCY * self.worth.overdue)]
+                        yield [(cells, -more - 2 * self.worth.urgency)]
 
     def _in_the_way(self, intruder: BaseFighter, goal: Mask) -> Layer:
         """The cells of an enemy's route, by how much longer it would be with the planner standing there."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import evolve
 
 from fistful.sim.bots.planner.imagined import Middling, futures, verbs_of
-from fistful.sim.engine.loop import refusal, step
+from fistful.sim.engine.loop import refusal, settle, step
 from fistful.sim.grid import Board, Grid
 from fistful.sim.grid.terrain import Ground
 from fistful.sim.mechanics.definitions import Action, Aim, Moment, Onset
@@ -21,10 +21,10 @@ from fistful.sim.model.dice import Dice
 from fistful.sim.model.state import UP, AnyState, BaseFighter, copier
 from fistful.sim.rules.aims import span
 from fistful.sim.rules.movement import pinned
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.playbook import Prospect
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.scope import turn_number
-from fistful.sim.util import limits
 
 T = TypeVar("T")
 
@@ -67,12 +67,23 @@ def _mend(ring: AnyState) -> None:
                 event.apply(ring)
 
 
+def _loose(state: AnyState, fighter: BaseFighter) -> BaseFighter:
+    """A copy that has no hold on anyone, and that nobody holds."""
+    fighter = fighter.copy()
+    if partings := game_of(state).displaced(state, fighter):
+        state = state.copy()
+        state.fighters[fighter.name] = fighter
+        for event in partings:
+            event.apply(state)
+    return fighter
+
+
 def _entered(state: AnyState, bearer: BaseFighter, partner: BaseFighter) -> AnyState:
     """The two alone, rested, and with the bearer on its own kind of ground. The partner has no conditions."""
     ring: AnyState = copier(type(state))(state)
-    one, other, memo = bearer.copy(), partner.copy(), state.scenario.memo
+    one, other, memo = _loose(state, bearer), _loose(state, partner), state.scenario.memo
     ring.scenario = memo.get("ring") or memo.setdefault(
-        "ring", evolve(state.scenario, victory={}, max_rounds=limits.ROUNDS, next=None)
+        "ring", evolve(state.scenario, victory={}, max_rounds=3 * TURNS, next=None)
     )
     ground = state.board.ground(bearer.cell)
     ring.board = _strip(ground.mark if ground in state.board.own else ".", state.board.own)
@@ -108,8 +119,11 @@ def _remembered(work: Callable[[AnyState], T], ring: AnyState) -> T:
 
 
 def _pass_turn(ring: AnyState) -> None:
-    if ring.active:
-        step(ring, EndTurn(ring.active), Dice(0, given=Middling()))
+    dice = Dice(0, given=Middling())
+    if ring.active and ring.fighters[ring.active].status is UP:
+        step(ring, EndTurn(ring.active), dice)
+    elif ring.active:
+        settle(game_of(ring), Play(ring, dice))
 
 
 # What lingers

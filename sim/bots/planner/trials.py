@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fistful.sim.bots.planner import weights
-from fistful.sim.bots.planner.imagined import WAYS, futures
+from fistful.sim.bots.planner.imagined import WAYS, effort, futures, ways_of
 from fistful.sim.bots.planner.outlook import Outlook
 from fistful.sim.bots.planner.worth import Worth
-from fistful.sim.engine.forecasts import against_one, glance
+from fistful.sim.engine.forecasts import against_one
 from fistful.sim.engine.loop import refusal
 from fistful.sim.mechanics.definitions import Action
 from fistful.sim.model.commands import Act, Command
@@ -16,9 +16,18 @@ from fistful.sim.model.sheet import Spending
 from fistful.sim.model.state import UP, AnyState, BaseFighter
 from fistful.sim.rules import aims
 from fistful.sim.rules.outcomes import Branch
+from fistful.sim.rules.playbook import Arm
 
 CAUGHT = 6
 """The most fighters in an area for whom it works the odds out. The planner's own side comes first."""
+
+
+class Sequel(NamedTuple):
+    """Plain attacks that could follow a command, from the same cell."""
+
+    harm: float
+    foe: BaseFighter
+    arm: Arm
 
 
 class Result(NamedTuple):
@@ -26,12 +35,12 @@ class Result(NamedTuple):
     """Of the command itself."""
     wounds: float
     """The part of that which is HP taken from enemies."""
-    then: float
+    then: Sequel | None
     """What plain attacks could add with the actions that it leaves."""
     exposure: float
     blunted: dict[str, float]
     likeliest: AnyState
-    ways: int
+    effort: int
 
 
 def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
@@ -45,7 +54,7 @@ def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
         return None
     paid = worth.point * (worth.book.points(me) - worth.book.points(spent))
     gain, wounds, exposure, then = paid * (len(parts) - 1), 0.0, 0.0, 0.0
-    sequel = _Sequel(worth, state, getattr(command, "target", ""))
+    sequels, first = _Sequels(worth, state, getattr(command, "target", "")), None
     blunted: dict[str, float] = defaultdict(float)
     for branches in parts:
         for chance, after, _ in branches:
@@ -54,13 +63,21 @@ def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
             exposure += chance * change.exposure / len(parts)
             for name, share in change.blunted.items():
                 blunted[name] += chance * share
-            if follow_up := sequel.after(after):
-                foe, harm = follow_up
-                then += chance * harm / len(parts)
-                blunted[foe.name] += chance * harm / len(parts) / worth.alive(foe, foe.hp_left)
+            if sequel := sequels.after(after):
+                harm, foe, first = chance * sequel.harm / len(parts), sequel.foe, first or sequel
+                then += harm
+                blunted[foe.name] += harm / worth.alive(foe, foe.hp_left)
     if isinstance(command, Act):
         gain -= _kept_back(worth, state.mechanics.actions[command.using])
-    return Result(gain, wounds, then, exposure, blunted, parts[0][0].state, sum(map(len, parts)))
+    return Result(
+        gain,
+        wounds,
+        first and first._replace(harm=then),
+        exposure,
+        blunted,
+        parts[0][0].state,
+        sum(map(effort, parts)),
+    )
 
 
 def _parts(state: AnyState, me: BaseFighter, command: Command) -> Iterator[list[Branch]]:
@@ -71,7 +88,7 @@ def _parts(state: AnyState, me: BaseFighter, command: Command) -> Iterator[list[
         return
     targets = sorted(planned.deed.targets, key=lambda name: state.fighters[name].team != me.team)
     for name in targets[:CAUGHT]:
-        yield glance(state, against_one(state, planned, name), WAYS // 2).branches
+        yield ways_of(state, against_one(state, planned, name), WAYS // 2)
 
 
 def _kept_back(worth: Worth, action: Action) -> float:
@@ -81,39 +98,32 @@ def _kept_back(worth: Worth, action: Action) -> float:
     return worth.at_issue * max(share, weights.COOLDOWN * min(3, action.cooldown or 0))
 
 
-class _Sequel:
+class _Sequels:
     """The best plain attacks with the rest of the turn, on the command's target or on the nearest."""
 
     def __init__(self, worth: Worth, before: AnyState, target: str) -> None:
-        self.worth, self.before = worth, before
+        self.worth = worth
         me, distance = before.fighters[worth.me.name], before.board.distance
-        foes = sorted(worth.foes, key=lambda foe: (foe.name != target, distance(me.cell, foe.cell)))
-        self.foes = foes[:2]
-        self._known: dict[object, float] = {}
+        self.foes = sorted(worth.foes, key=lambda foe: (foe.name != target, distance(me.cell, foe.cell)))[:2]
+        self._known: dict[object, list[Sequel]] = {}
 
-    def after(self, state: AnyState) -> tuple[BaseFighter, float] | None:
+    def after(self, state: AnyState) -> Sequel | None:
         worth, me, found = self.worth, state.fighters[self.worth.me.name], []
         actions = worth.book.actions(me) if me.status is UP else 0
         for was in self.foes if actions else ():
             foe = state.fighters[was.name]
-            if foe.status is not UP:
-                continue
-            key = foe.name, foe.at, foe.conditions, me.at, me.conditions, me.numbers, actions
-            if key not in self._known:
-                self._known[key] = self._volley(state, me, foe, was, actions)
-            found.append(
-                (was, self._known[key] * worth.alive(was, foe.hp_left) / worth.alive(was, was.hp_left))
-            )
-        return max(found, key=lambda pair: pair[1], default=None)
+            if foe.status is UP:
+                key = foe.name, foe.at, foe.conditions, me.at, me.conditions, me.numbers, actions
+                if key not in self._known:
+                    self._known[key] = list(self._volleys(state, me, was, actions))
+                left = worth.alive(was, foe.hp_left) / worth.alive(was, was.hp_left)
+                found += [each._replace(harm=each.harm * left) for each in self._known[key]]
+        return max(found, key=lambda each: each.harm, default=None)
 
-    def _volley(
-        self, state: AnyState, me: BaseFighter, foe: BaseFighter, was: BaseFighter, actions: int
-    ) -> float:
+    def _volleys(self, state: AnyState, me: BaseFighter, was: BaseFighter, actions: int) -> Iterator[Sequel]:
         """Against the foe with its new conditions and its old wounds."""
-        foe, after = was.copy(), foe
-        foe.at, foe.conditions, foe.numbers = after.at, after.conditions, after.numbers
-        gap = state.board.distance(me.cell, foe.cell) - me.movement
-        usable = (
-            p for p in self.worth.book.prospects(state, me, foe) if gap <= p.arm.far and p.arm.ap <= actions
-        )
-        return max((self.worth.volley(me, foe, each, actions) for each in usable), default=0.0)
+        foe, now = was.copy(), state.fighters[was.name]
+        foe.at, foe.conditions, foe.numbers = now.at, now.conditions, now.numbers
+        for each in self.worth.book.prospects(state, me, foe):
+            if each.arm.ap <= actions and state.board.reaches(me.cell, foe.cell, each.arm.near, each.arm.far):
+                yield Sequel(self.worth.volley(me, foe, each, actions), was, each.arm)

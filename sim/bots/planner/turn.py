@@ -86,7 +86,7 @@ class Planner:
             yield Plan(value, legs, sprints, ends)
         deeds, replanned = Deeds(self.worth, legs), 0
         for deed in deeds.strikes() if plain else deeds.all():
-            urge = weights.URGENCY * self.worth.overdue * deed.wounds
+            urge = self.worth.urgency * deed.wounds
             if deed.leads_to is None:
                 value, ends = self._after(places, legs, deed)
                 yield Plan(value + deed.gain + urge, legs, deed.sprints, ends, deed)

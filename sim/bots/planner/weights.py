@@ -29,18 +29,22 @@ CLOSER = 0.0004
 """Each cell nearer than it needs to be."""
 RACE = 0.15
 """Each cell between it and an objective."""
+SETTLED = 0.002
+"""Staying where it has just moved to."""
 IN_SIGHT = 3.0
 """Being within one turn's run of it."""
 EFFORT = 0.001
 """Each action spent on running."""
 
 PATIENCE = 3
-"""The rounds, after the sides could have met, for which it waits to strike first."""
+"""The rounds for which it waits to strike first, if the sides could have met by then."""
 OUTSHOT = 1.5
 """It does not wait while enemies shoot this many times as hard as its own side."""
-URGENCY = 0.2
+URGENCY = 0.3
 """What getting to grips gains in worth with each round after that."""
 
+CROWD = 1.4
+"""What an area is supposed to catch, where there is more than one enemy."""
 POINT = 0.025
 """A point that could buy a die, as a share of what is left to fight for."""
 POINT_LATER = 0.025
@@ -54,7 +58,7 @@ LATER_TURNS = (0.7, 0.45, 0.25)
 """What a change in how someone fights counts for in each of its next turns."""
 LATER_HP = (0.85, 0.65, 0.45)
 """The same for HP that it will lose or regain by itself."""
-IDLE = 0.25
+IDLE = 0.12
 """How much of that counts in a turn when it could not yet be in the fight."""
 LAST_USE = 0.12
 """Keeping the last use of an action, as a share of what is left to fight for."""

@@ -77,13 +77,15 @@ class Worth:
             action, vigour = state.mechanics.actions[feat.name], self.vigour(fighter)[fighter.hp_left]
             ready = uses_left(fighter, action) != 0 and ready_in(fighter, action) <= state.round + 1
             if ready and feat.points <= self.book.points(fighter):
-                yield Prospect(finish * vigour, sap * vigour, feat)
+                share = vigour * (weights.CROWD if action.area and len(state.enemies(fighter)) > 1 else 1)
+                yield Prospect(finish * share, sap * share, feat)
 
     def busy(self, attacker: BaseFighter, target: BaseFighter, turn: int) -> float:
         """1 if it could be attacking the target after so many more turns, and less if not."""
         best = self.best(*(self.state.fighters[each.name] for each in (attacker, target)))
         gap = self.state.board.distance(attacker.cell, target.cell) - (best.arm.far if best else 1)
-        return 1.0 if gap <= attacker.sheet.speed * (1 + turn / 2) else weights.IDLE
+        closing = turn if self.overdue else 0
+        return 1.0 if gap <= attacker.sheet.speed * (1 + closing) else weights.IDLE
 
     def best(self, attacker: BaseFighter, target: BaseFighter) -> Prospect | None:
         """The attack that takes most from the target."""
@@ -145,6 +147,15 @@ class Worth:
         side = [self.me, *self.allies]
         ours, theirs = self._shooting(side, self.foes), self._shooting(self.foes, side)
         return self.aims.overdue(theirs > weights.OUTSHOT * ours + _SLIGHT)
+
+    @cached_property
+    def urgency(self) -> float:
+        """What it is worth to get to grips. The strongest of a side feel that first."""
+        if not self.overdue:
+            return 0.0
+        harms = [max(self.turn_harm(f, foe) for foe in self.foes[:3]) for f in (self.me, *self.allies)]
+        share = (harms[0] + 1e-6) / (max(harms) + 1e-6)
+        return weights.URGENCY * self.overdue * max(0.05, min(1.0, 2 * share * share))
 
     def _shooting(self, side: list[BaseFighter], opponents: list[BaseFighter]) -> float:
         bests = ((fighter, self.best(fighter, other)) for fighter in side for other in opponents[:1])
