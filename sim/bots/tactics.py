@@ -1,13 +1,13 @@
-"""The next decision, for whoever must make it, by its tactic."""
+"""The next decision, for whoever must make it, by its tactic.
+
+The planner is imported on demand, to keep it out of the start-up of a fight that has no use for it.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
 from fistful.sim.bots.expert import Expert
-from fistful.sim.bots.mechanics import with_mechanics
-from fistful.sim.bots.planner.replies import reply
-from fistful.sim.bots.planner.turn import planner
 from fistful.sim.bots.recall import CHOICES, position, remember
 from fistful.sim.bots.simple import simple
 from fistful.sim.bots.smart import Smart
@@ -35,7 +35,13 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter, shunned: M
     return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
-TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.PLANNER: planner}
+def _plan(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:
+    from fistful.sim.bots.planner.turn import planner
+
+    return planner(book, state, me)
+
+
+TACTICS: dict[Tactic, Play] = {Tactic.SIMPLE: simple, Tactic.PLANNER: _plan}
 LADDERS: dict[Tactic, type[Smart]] = {Tactic.SMART: Smart, Tactic.EXPERT: Expert}
 """The tactics that are helped out of stalls."""
 
@@ -59,6 +65,8 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
     if state.pending is not None:
         me = state.fighters[state.pending.who]
         if me.sheet.tactic is _PLANNER:
+            from fistful.sim.bots.planner.replies import reply
+
             return reply(book, state, me)
         return book.reply(state, me, me.sheet.tactic is _SIMPLE)
     if state.active is None or not state.contested:
@@ -73,6 +81,8 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
         return play(book, state, me)
     if state.mechanics is None:
         return _climb(book, state, me, mending, 0)
+    from fistful.sim.bots.mechanics import with_mechanics
+
     return with_mechanics(book, state, me, partial(_climb, book, state, me, mending))
 
 

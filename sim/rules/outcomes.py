@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
+from math import inf
 from typing import NamedTuple, TypeVar
 
 from fistful.sim.model.chances import NEGLIGIBLE, DiceRule, success_chances
@@ -101,35 +102,40 @@ class _Branching(Dice):
 
 
 def _follow(
-    state: AnyState, run: Callable[[AnyPlay], None], most: int, fine: set[str], tail: float
+    state: AnyState, run: Callable[[AnyPlay], None], most: int, fine: set[str], tail: float, events: float
 ) -> list[Branch]:
     branches: list[Branch] = []
     waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
     left = 1.0
     while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
-        if len(branches) >= most:
+        if len(branches) >= most or events <= 0:
             raise TooManyWays(branches, most)
         dice = _Branching(heappop(waiting)[1], fine)
         play = Play(state.copy(), dice)
         run(play)
         branches.append(Branch(dice.chance, play.state, play.events))
-        left -= dice.chance
+        left, events = left - dice.chance, events - len(play.events)
         for other in dice.others:
             heappush(waiting, other)
     return branches
 
 
 def outcomes(
-    state: AnyState, run: Callable[[AnyPlay], None], most: int = limits.OUTCOMES, tail: float = 0.0
+    state: AnyState,
+    run: Callable[[AnyPlay], None],
+    most: int = limits.OUTCOMES,
+    tail: float = 0.0,
+    events: float = inf,
 ) -> list[Branch]:
     """Every way that `run` can go from a state, likeliest first. The state is not changed.
 
-    It stops once the ways that are left have no more than a chance of `tail` between them.
+    It stops once the ways that are left have no more than a chance of `tail` between them. It gives up
+    after `most` ways, or once they have held so many `events`.
     Rolls that no rule tells apart are taken as one, and a mishap is rolled for only if something comes of it.
     """
     fine: set[str] = set()
     while True:
         try:
-            return _follow(state, run, most, fine, tail)
+            return _follow(state, run, most, fine, tail, events)
         except Finer as finer:
             fine.add(finer.args[0])

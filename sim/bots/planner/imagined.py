@@ -1,7 +1,6 @@
 """Playing on in the imagination. No die that the fight will really roll is looked at."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 
 from fistful.sim.engine.forecasts import Run, making
@@ -12,11 +11,10 @@ from fistful.sim.model.dice import Call
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts
 from fistful.sim.model.state import AnyState
-from fistful.sim.rules.outcomes import Branch, outcomes
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.outcomes import Branch, TooManyWays, outcomes
 
-WAYS, EVENTS, SURE = 16, 20, 0.995
-"""It follows an exchange for this many ways of this many events, or until it has seen this much chance."""
+WAYS, EVENTS, TAIL = 16, 20, 0.005
+"""It follows an exchange for this many ways of this many events, or until only this much chance is left."""
 
 
 class Middling:
@@ -30,27 +28,12 @@ class Middling:
         pass
 
 
-class _Enough(Exception):
-    pass
-
-
 def ways_of(state: AnyState, run: Run, most: int = WAYS) -> list[Branch]:
     """The ways that a piece of play could go, likeliest first. Those that it follows stand for all."""
-    found: list[Branch] = []
-    coarse = True
-
-    def noted(play: AnyPlay) -> None:
-        nonlocal coarse
-        if play.dice.coarse != coarse:  # a rule has told two rolls apart, and the count has begun again
-            coarse = play.dice.coarse
-            found.clear()
-        run(play)
-        found.append(Branch(play.dice.chance, play.state, play.events))
-        if len(found) >= most or sum(way.chance for way in found) >= SURE or effort(found) >= most * EVENTS:
-            raise _Enough
-
-    with suppress(_Enough):
-        outcomes(state, noted)
+    try:
+        found = outcomes(state, run, most, TAIL, most * EVENTS)
+    except TooManyWays as error:
+        found = error.branches
     seen = sum(way.chance for way in found)
     return [way._replace(chance=way.chance / seen) for way in found]
 

@@ -1,11 +1,14 @@
 """What the difference between two states is worth. A condition counts for what it does in the ring."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from fistful.sim.bots.planner import ring, weights
 from fistful.sim.bots.planner.imagined import verbs_in
 from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.model.state import UP, AnyState, BaseFighter
+
+T = TypeVar("T")
 
 
 class Change(NamedTuple):
@@ -24,7 +27,6 @@ class Outlook:
         self.worth, self.before = worth, before
         self._keys = {name: fighter.key() for name, fighter in before.fighters.items()}
         self._health: dict[str, float] = {}
-        self._forms: dict[str, tuple[ring.Showing, ...]] = {}
 
     def change(self, after: AnyState) -> Change:
         worth, me, gain, wounds, exposure = self.worth, self.worth.me, 0.0, 0.0, 1.0
@@ -52,12 +54,33 @@ class Outlook:
             gain += better if ours else -better
         return Change(gain, wounds, exposure, blunted)
 
+    def _sparred(
+        self,
+        ask: Callable[..., T],
+        state: AnyState,
+        fighter: BaseFighter,
+        partner: BaseFighter,
+        *more: object,
+    ) -> T:
+        """The ring's answer, asked for once in a decision for all that play could change about a fighter."""
+        changes = fighter.conditions, fighter.numbers, state.board.ground(fighter.cell).mark, *more
+        impaired = fighter.key() if "impair" in verbs_in(state.mechanics) else None
+        key, known = (ask, fighter.name, changes, impaired), self.worth.sparred
+        if key not in known:
+            known[key] = ask(state, fighter, partner)
+        found: T = known[key]
+        return found
+
     def _healthy(self, state: AnyState, fighter: BaseFighter) -> float:
         """Its worth, with most of what it is going to lose or regain by itself."""
         worth = self.worth
         value = last = worth.alive(fighter, fighter.hp_left)
         if state.mechanics is not None and fighter.at and (partner := worth.opponent(fighter)):
-            for share, hp_left in zip(weights.LATER_HP, ring.drift(state, fighter, partner), strict=False):
+            for share, hp_left in zip(
+                weights.LATER_HP,
+                self._sparred(ring.drift, state, fighter, partner, fighter.hp_left),
+                strict=False,
+            ):
                 then = worth.alive(fighter, hp_left)
                 value, last = value + share * (then - last), then
         return value
@@ -81,9 +104,7 @@ class Outlook:
             had, now = dict(was.numbers), now.copy()
             value -= weights.TOKEN * sum(amount < had[name] for name, amount in now.numbers)
             now.numbers = tuple((name, max(amount, had[name])) for name, amount in now.numbers)
-        if was.name not in self._forms:
-            self._forms[was.name] = ring.form(self.before, was, partner)
-        old, new = self._forms[was.name], ring.form(after, now, partner)
+        old, new = (self._sparred(ring.form, *each, partner) for each in ((self.before, was), (after, now)))
         if old == new:
             return value, 1.0, 1.0
         vigour = worth.vigour(now)[now.hp_left]

@@ -39,6 +39,8 @@ class Worth:
         self.foes = self._weighed(self.enemies, weights.FOES)
         self.allies = self._weighed(friends, weights.ALLIES)
         self._best: dict[tuple[str, str], Prospect | None] = {}
+        self.sparred: dict[object, Any] = {}
+        """What the ring has shown in this decision."""
         self._feats: dict[str, list[Prospect]] = {}
         self._curves: dict[str, Sequence[float]] = {}
         side = [me, *self.allies]
