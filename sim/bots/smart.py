@@ -244,7 +244,8 @@ class Smart:
         return None
 
     def support(self, must_move: bool) -> Command | None:
-        return self.see_to(self.book.support_actions(self.state, self.me, must_move))
+        actions = self.book.support_actions(self.state, self.me, must_move)
+        return self.see_to(actions) if actions else None
 
     def see_to(self, actions: Sequence[SupportAction]) -> Command | None:
         """The first of these that it can do, or the step that leads to it."""

@@ -55,11 +55,10 @@ def remedy(bot: Smart, command: Command) -> Command | None:
 def _get_past(bot: Smart, way: Way, command: Command) -> Command | None:
     """If enemies bar its way, fight them, or keep to the way round even once they are too far to notice."""
     board, feet = bot.board, bot.feet
-    enemies = board.layout.mask([enemy.cell for _, _, enemy in bot.foes])
-    if len(way.cells) <= feet.movement and not enemies & board.layout.mask(way.cells):
+    held = [enemy.cell for _, _, enemy in bot.foes]
+    if set(held).isdisjoint(way.cells) and (len(way.cells) <= feet.movement or not feet.paths.origin[2]):
         return None
-    if not (feet.paths.origin[2] or enemies & board.layout.mask(way.cells)):
-        return None
+    enemies = board.layout.mask(held)
     around, through = (feet.way_by(board.paths(bot.here, False, barred), way) for barred in (enemies, 0))
     if not through or (around and len(around.cells) <= len(through.cells) + SIDESTEP):
         return None

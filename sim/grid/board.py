@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from fistful.sim.grid.cells import Cell
@@ -18,13 +18,6 @@ _layout = lru_cache(maxsize=8)(Layout)
 _SIDES = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 BITS_A_NODE = 1500
 """A step of a search on masks of this many bits takes about as long as one node of a search by nodes."""
-SMALL = 200
-"""A board of this many cells has so few pairs of them that to look one up is quicker than to work it out."""
-
-
-@cache
-def _distances(geometry: Geometry) -> Callable[[Cell, Cell], int]:
-    return lru_cache(maxsize=1 << 14)(geometry.distance)
 
 
 @lru_cache(maxsize=256)
@@ -68,9 +61,6 @@ class Board:
         self.height = len(rows)
         self.geometry = geometry_of(grid, diagonals)
         self.distance: Callable[[Cell, Cell], int] = self.geometry.distance
-        self.reaches: Callable[[Cell, Cell, int, int], bool] = self._reaches
-        if self.width * self.height <= SMALL:
-            self.distance, self.reaches = _distances(self.geometry), lru_cache(maxsize=1 << 14)(self._reaches)
         self.layout = _layout(grid, self.width, self.height)
         self._marks = lru_cache(maxsize=64)(partial(self.layout.marked, rows))
         shown = [self.legend[mark] for mark in sorted(set().union(*rows))]
@@ -99,6 +89,7 @@ class Board:
         self.paths = lru_cache(maxsize=max(8, (1 << 18) // (self.width * self.height)))(partial(Paths, self))
         self._winding = lru_cache(maxsize=8)(lambda *origin: Winding(self._network, *origin))
         self.cover_mask = self.layout.marked(rows, Terrain.COVER)
+        self.cover = frozenset(self.layout.cells(self.cover_mask))
 
     def marked(self, grounds: Iterable[Ground]) -> Mask:
         marks = "".join(ground.mark for ground in grounds)
@@ -140,7 +131,7 @@ class Board:
     def on_edge(self, cell: Cell) -> bool:
         return cell[0] in (0, self.width - 1) or cell[1] in (0, self.height - 1)
 
-    def _reaches(self, a: Cell, b: Cell, near: int, far: int) -> bool:
+    def reaches(self, a: Cell, b: Cell, near: int, far: int) -> bool:
         """Whether `b` is in sight of `a`, and from `near` to `far` cells away."""
         return near <= self.distance(a, b) <= far and (not self._opaque or self.sees(a, b))
 
@@ -149,10 +140,6 @@ class Board:
         columns = range(max(0, cell[0] - radius), min(self.width, cell[0] + radius + 1))
         for row in range(max(0, cell[1] - radius), min(self.height, cell[1] + radius + 1)):
             yield from ((column, row) for column in columns if self.distance(cell, (column, row)) <= radius)
-
-    @cached_property
-    def cover(self) -> frozenset[Cell]:
-        return frozenset(self.layout.cells(self.cover_mask))
 
     @cached_property
     def edge(self) -> Mask:

@@ -56,8 +56,8 @@ def _alternating_distance(a: Cell, b: Cell) -> int:
 
 
 def _hex_distance(a: Cell, b: Cell) -> int:
-    down = abs(a[1] - b[1])
-    half_cells = abs(2 * (a[0] - b[0]) + (a[1] & 1) - (b[1] & 1))
+    (ax, ay), (bx, by) = a, b
+    down, half_cells = abs(ay - by), abs(2 * (ax - bx) + (ay & 1) - (by & 1))
     return (down + half_cells) // 2 if half_cells > down else down
 
 

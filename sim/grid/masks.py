@@ -1,8 +1,7 @@
 """Sets of cells held as the bits of one integer, so that a whole frontier takes a step in a few shifts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Iterable
 
 from fistful.sim.grid.cells import Cell
 from fistful.sim.grid.geometry import Grid
@@ -26,11 +25,8 @@ class Layout:
         self._cells = {
             start + column: (column, row) for row, start in enumerate(self.starts) for column in range(width)
         }
-        self.bit: Callable[[Cell], Mask] = self._bit
-        if self.starts[-1] <= LONG:
-            self.bit = lru_cache(maxsize=LONG)(self._bit)
 
-    def _bit(self, cell: Cell) -> Mask:
+    def bit(self, cell: Cell) -> Mask:
         return 1 << self.starts[cell[1]] + cell[0]
 
     def mask(self, cells: Iterable[Cell]) -> Mask:

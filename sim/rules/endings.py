@@ -40,18 +40,18 @@ def decided(game: AnyGame, state: AnyState) -> FightEnded | None:
     """The ending that holds at this moment, without waiting for the round to finish."""
     if not state.contested:
         return None
-    for team, objective in state.scenario.victory.items():
+    victory = state.scenario.victory
+    for team, objective in victory.items() if victory else ():
         if achieved := _achieved(state, team, objective):
             return _end(game, state, Ending.VICTORY, achieved[0], team, achieved[1])
-    left = None
-    for fighter in state.fighters.values():
-        if fighter.team != left and (fighter.status is UP or fighter.status is _WAITING):
-            if left is not None:
-                return None
-            left = fighter.team
-    if left is None:
-        return _end(game, state, Ending.STALEMATE, Cause.NOBODY_STANDING, None)
-    return _end(game, state, Ending.VICTORY, Cause.LAST_STANDING, left)
+    fighters = state.fighters.values()
+    for first in fighters:
+        if first.status is UP or first.status is _WAITING:
+            for other in reversed(fighters):  # teams are mostly listed one after another
+                if other.team != first.team and (other.status is UP or other.status is _WAITING):
+                    return None
+            return _end(game, state, Ending.VICTORY, Cause.LAST_STANDING, first.team)
+    return _end(game, state, Ending.STALEMATE, Cause.NOBODY_STANDING, None)
 
 
 def _can_still_win(state: AnyState, team: str, objective: Objective) -> bool:

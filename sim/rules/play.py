@@ -29,8 +29,9 @@ class Play(Generic[F, R]):
         self.events: list[Event] = []
 
     def emit(self, *events: Event) -> None:
+        state = self.state
         for event in events:
-            event.apply(self.state)
+            event.apply(state)
         self.events += events
 
     def spend_bonuses(self) -> None:

@@ -39,6 +39,8 @@ class Memo(dict[Any, Any]):
     A key must hold everything that its value depends on: results may never depend on what is cached.
     """
 
+    __slots__ = ()
+
     SIZE = 0 if os.environ.get("FISTFUL_CACHES") == "off" else 4096
     """At 0 nothing is kept, which is how the tests check those keys."""
 

@@ -130,8 +130,6 @@ def decide_attack(state: State, command: Attack, dice: Dice) -> list[Event]:
 
 def free_attack(state: State, mover: Fighter, here: Cell, there: Cell | None) -> list[Event]:
     """The opportunity attack of the first enemy in the turn order whose reach this step leaves."""
-    if not state.rules.opportunity_attacks:
-        return []
     for enemy in map(state.fighters.__getitem__, state.order):
         if enemy.team == mover.team or enemy.status is not UP or enemy.free_attack_used:
             continue
@@ -181,9 +179,11 @@ def pending_attack(state: State) -> tuple[Attacked, Fighter, Blow, Fighter, Case
 def defended(rules: Rules, defender: Fighter, mode: Mode, defence: Defence, mp: int) -> Defended:
     """Pay for a defence, before any dice are rolled."""
     defends = defence is not NO_DEFENCE
-    ap = defender.ap - defence_cost(rules, mode) if defends else defender.ap
+    ap = defender.ap - defence_cost(rules, mode) if defends and rules.defence_cost else defender.ap
     made = defender.defences + (defends and mode not in TESTS)
-    return _defended(defender.name, defence, mp, ap, mp_after(defender, rules, mp), made)
+    return _defended(
+        defender.name, defence, mp, ap, mp_after(defender, rules, mp) if mp else defender.mp, made
+    )
 
 
 def decide_defend(play: Play, command: Defend) -> None:

@@ -22,9 +22,11 @@ from fistful.sim.rules.prices import weapon_bans
 from fistful.sim.rules.readings import Focus, reading, selection_of
 from fistful.sim.rules.scope import NO_CASE, Scope, attribute_terms, kit_in
 from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.memo import reused
 from fistful.sim.util.words import hint, match
 
 _GRAZE, _RANGED = Tie.GRAZE, Mode.RANGED
+_term = reused(Term)
 _NO_GEAR: Mapping[str, Modifier] = {}
 _ATTACK = ("attack",)
 _MIGHT = {Mode.MELEE: Stat.STRENGTH, Mode.RANGED: Stat.DEXTERITY}
@@ -185,7 +187,7 @@ def blow_case(state: State, attacker: Fighter, attack: Blow, target: Fighter) ->
 
 def cover_terms(state: State, attack: Blow, target: Fighter) -> tuple[Term, ...]:
     covered = attack.mode is _RANGED and target.at in state.board.cover
-    return (Term("cover", -state.rules.cover_penalty),) if covered else ()
+    return (_term("cover", -state.rules.cover_penalty),) if covered else ()
 
 
 def _crowding_terms(state: State, attacker: Fighter, attack: Blow) -> tuple[Term, ...]:
@@ -211,8 +213,9 @@ def attack_pool(
         own = open_pool(state, attacker, attack, case or blow_case(state, attacker, attack, target))
     if not (mp or state.bonuses or attack.mode is _RANGED):
         return own
-    ground = cover_terms(state, attack, target) + _crowding_terms(state, attacker, attack)
-    extra = ground + bonus_terms(state, attacker.name)
+    extra = bonus_terms(state, attacker.name) if state.bonuses else ()
+    if attack.mode is _RANGED:
+        extra = cover_terms(state, attack, target) + _crowding_terms(state, attacker, attack) + extra
     return plus(own, state.rules, (*extra, bought(mp))) if extra or mp else own
 
 

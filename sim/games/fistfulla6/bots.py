@@ -147,7 +147,7 @@ def _vigour(fighter: Fighter, rules: Rules, hp_left: int) -> float:
 
 
 def _remembered(
-    work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, *details: object
+    work: Callable[..., T], state: State, attacker: Fighter, target: Fighter, details: tuple[object, ...] = ()
 ) -> T:
     """`work(state, attacker, target, *details)`, worked out once for each matchup.
 
@@ -164,7 +164,7 @@ def _remembered(
         None if state.mechanics is None else _readings(state, attacker, target),
         attacker.penalty,
         attacker.ability,
-        attacker.mp,
+        work is not _dice_for_defence and attacker.mp,  # a defence is against dice already bought
         target.derived.token,
         target.hp_left,
         target.ability,
@@ -230,7 +230,7 @@ class Bots(Playbook[Fighter, Rules]):
     def strike(self, state: State, me: Fighter, arm: Blow, target: Fighter, plain: bool) -> Command:
         mp = 0
         if me.mp and not plain:
-            mp = _remembered(_dice_for_attack, state, me, target, arm.name, arm.mode, arm.nonlethal)
+            mp = _remembered(_dice_for_attack, state, me, target, (arm.name, arm.mode, arm.nonlethal))
         return (_cast if arm.mode is _SPELL else _attack)(me.name, target.name, arm.name, arm.nonlethal, mp)
 
     def points(self, me: Fighter) -> int:
@@ -282,17 +282,15 @@ class Bots(Playbook[Fighter, Rules]):
         """The largest defence, unless that would take the last AP from a turn that it has not yet had."""
         request = state.pending
         assert isinstance(request, Attacked)
-        if me.ap == 1 and defence_cost(state.rules, request.mode) and me.name in state.queue:
+        costly = state.rules.defence_cost and defence_cost(state.rules, request.mode)
+        if costly and me.ap == 1 and me.name in state.queue:
             return _defend(me.name, NO_DEFENCE)
         if plain:
             return _defend(me.name)
-        details = request.mode, request.weapon, request.nonlethal, request.bought, me.mp
-        mp = me.mp and _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, *details)
-        if (
-            not mp
-            and defence_cost(state.rules, request.mode)
-            and not largest_pool(state, me, request.mode, pending_attack(state)[4]).dice
-        ):
+        if mp := me.mp:
+            details = request.mode, request.weapon, request.nonlethal, request.bought, mp
+            mp = _remembered(_dice_for_defence, state, state.fighters[request.attacker], me, details)
+        if costly and not mp and not largest_pool(state, me, request.mode, pending_attack(state)[4]).dice:
             return _defend(me.name, NO_DEFENCE)
         return _defend(me.name, None, mp)
 
@@ -322,7 +320,9 @@ class Bots(Playbook[Fighter, Rules]):
         return state.rules.opportunity_attacks
 
     def support_actions(self, state: State, me: Fighter, must_move: bool) -> Sequence[SupportAction]:
-        return () if forbidden(state, me, "act") else support_actions(self, state, me, must_move)
+        if state.mechanics is not None and forbidden(state, me, "act"):
+            return ()
+        return support_actions(self, state, me, must_move)
 
     def cures(self, state: State, me: Fighter) -> Sequence[SupportAction]:
         return list(cures(state, me, 0)) if me.sheet.spells else ()

@@ -250,4 +250,4 @@ def with_extras(state: State, fighter: Fighter, base: Pool, mp: int) -> Pool:
     """A pool with the fighter's named bonuses and bought dice."""
     if not mp and not state.bonuses:
         return base
-    return plus(base, state.rules, (*bonus_terms(state, fighter.name), bought(mp)))
+    return plus(base, state.rules, (*(bonus_terms(state, fighter.name) if state.bonuses else ()), bought(mp)))

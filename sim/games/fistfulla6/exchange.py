@@ -5,7 +5,7 @@ from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.games.fistfulla6.defence import NO_DEFENCE, defending
 from fistful.sim.games.fistfulla6.events import Grappled, HeldFast, Mode, Released, Struck
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play
-from fistful.sim.games.fistfulla6.rolling import slip
+from fistful.sim.games.fistfulla6.rolling import mishap, slip
 from fistful.sim.games.fistfulla6.wounds import lets_go, wounded
 from fistful.sim.model.dice import Part, Pool
 from fistful.sim.model.effect_events import Contested
@@ -32,7 +32,7 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
         to_hit = open_pool(state, attacker, attack, case)
     else:
         to_hit = attack_pool(state, attacker, attack, target, bought, case)
-    if dice.exact:
+    if exact := dice.exact:
         dice.foresee(attack.name, to_hit, guard, rules.success_on)
     rolls, thrust = dice.throw(attacker.name, purpose, attack.name, to_hit, rules.success_on)
     parry, stopped = None, 0
@@ -42,15 +42,15 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
     play.emit(*paid, *rolls)
     net = net_successes(thrust.successes, stopped, rules, attack.mode)
     hit = net is not None
-    if not plain or dice.exact:
+    if exact or not plain:
         play.spend_bonuses()
         case, margin = defending(state, target, defence, case), thrust.successes - stopped
         if dice.lumps(attack.name):
             case = lumped(case, attack.name, margin if margin >= 0 else None)
         else:
             case = rolled(case, thrust.successes, margin)
-    mishaps = slip(play, thrust, to_hit, hit, case) if thrust.ones or dice.exact else ()
-    if parry and (parry.ones or dice.exact):
+    mishaps = slip(play, thrust, to_hit, hit, case) if exact or mishap(thrust.dice, thrust.ones, hit) else ()
+    if parry and (exact or mishap(parry.dice, parry.ones, not hit)):
         mishaps += slip(play, parry, guard, not hit, case)
     amount = _result(play, sides, net, thrust.successes - stopped, case)
     if not (plain or attack.mode in TESTS):

@@ -43,12 +43,13 @@ from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, S
 from fistful.sim.rules.game import Decider, Fault, Game
 from fistful.sim.rules.play import INITIATIVE, InPlay
 from fistful.sim.util.durations import ROUND
+from fistful.sim.util.memo import quick
 from fistful.sim.util.record import records_in
 
 if TYPE_CHECKING:
     from fistful.sim.rules.lab_hooks import DuelModel, Workshop
 
-_STATIC = Initiative.STATIC
+_STATIC, _refreshed = Initiative.STATIC, quick(events.Refreshed)
 
 
 class FistFulla6(Game[Fighter, Rules]):
@@ -140,15 +141,17 @@ class FistFulla6(Game[Fighter, Rules]):
         return [*rolls], {roll.who: roll.successes for roll in rolls}
 
     def refresh(self, state: State) -> list[Event]:
-        return [
-            events.Refreshed({name: max(0, f.sheet.ap - f.ap_owed) for name, f in state.fighters.items()})
-        ]
+        ap = {
+            f.name: max(0, f.sheet.ap - f.ap_owed) if f.ap_owed else f.sheet.ap
+            for f in state.fighters.values()
+        }
+        return [_refreshed(ap)]
 
     def pinned(self, fighter: Fighter) -> str | None:
-        return grapple.pinned(fighter)
+        return grapple.pinned(fighter) if fighter.held_by else None
 
     def provoked(self, state: State, mover: Fighter, here: Cell, there: Cell | None) -> list[Event]:
-        return attack.free_attack(state, mover, here, there)
+        return attack.free_attack(state, mover, here, there) if state.rules.opportunity_attacks else []
 
     def displaced(self, state: State, fighter: Fighter) -> list[Event]:
         return grapple.holds_ended(fighter)

@@ -36,7 +36,8 @@ def pool(rules: Rules, *parts: Term) -> Pool:
 
 def plus(base: Pool, rules: Rules, extra: Iterable[Term]) -> Pool:
     kept = tuple(filter(_VALUE, (*base.terms, *extra)))
-    return Pool(kept, max(rules.minimum_pool, total(kept)), base.rule)
+    dice = total(kept)
+    return Pool(kept, dice if dice > rules.minimum_pool else rules.minimum_pool, base.rule)
 
 
 def modified(
