@@ -54,7 +54,7 @@ class Position:
     def sheet(self, name: str) -> dict[str, Any]:
         """A fighter's derived numbers as they are now, under the names of `fistful show --json`."""
         state = self._state
-        return deepcopy(game_of(state).sheet_fields(state, state.fighter(name)))
+        return deepcopy(game_of(state).display.sheet_fields(state, state.fighter(name)))
 
     def distance(self, a: Sequence[int], b: Sequence[int]) -> int:
         """The cells between two places, each [column, row], as reach and range count them."""
@@ -72,7 +72,7 @@ class Position:
         """One attack with the wounds as they are now, as if in reach and in the open."""
         state = self._state
         pair = state.fighter(attacker), state.fighter(target)
-        odds = game_of(state).attack_odds(state, *pair, using, defence, nonlethal)
+        odds = game_of(state).odds.attack_odds(state, *pair, using, defence, nonlethal)
         return AttackOdds(
             hit=odds.hit,
             mean_damage=odds.mean_damage,

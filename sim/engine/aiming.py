@@ -59,7 +59,7 @@ def is_friendly(state: AnyState, form: Form) -> bool:
 
 
 def _needs_help(state: AnyState, fighter: BaseFighter) -> bool:
-    return fighter.hp_left < fighter.hp or bool(game_of(state).card(fighter).notes)
+    return fighter.hp_left < fighter.hp or bool(game_of(state).display.card(fighter).notes)
 
 
 def likely_targets(state: AnyState, form: Form) -> list[str]:

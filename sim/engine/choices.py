@@ -23,10 +23,10 @@ def forms(state: AnyState) -> list[Form]:
     if fighter is None:
         return []
     if state.pending is not None:
-        return game.replies(state)
+        return game.display.replies(state)
     name = fighter.name
     return [
-        *game.forms(state, fighter),
+        *game.display.forms(state, fighter),
         *action_forms(state, fighter),
         Form("Flee", Flee(name), key="f"),
         Form("End turn", EndTurn(name), key="e"),
@@ -58,7 +58,7 @@ def gm_forms(state: AnyState, fighter: BaseFighter, cell: Cell) -> list[Form]:
     position = Input("position", "Place", Entry.NUMBER, low=1, high=len(state.order))
     return [
         *hand_forms(state, fighter, cell),
-        *game_of(state).gm_forms(state, fighter),
+        *game_of(state).display.gm_forms(state, fighter),
         Form("Bonus or penalty", commands.Grant(name, value=1), (*bonus, who), "b"),
         Form("Move anyone", commands.Place(name, to=free), (who, Input("to", "Cell", Entry.CELL)), "m"),
         Form("Turn order", commands.Reorder(name, place), (who, position), "o"),
@@ -84,7 +84,9 @@ def legal_commands(state: AnyState) -> list[Command]:
     offered = forms(state)
     if state.at_peace and state.pending is None:
         game = game_of(state)
-        offered += [form for fighter in state.standing() for form in game.downtime_forms(state, fighter)]
+        offered += [
+            form for fighter in state.standing() for form in game.display.downtime_forms(state, fighter)
+        ]
         offered.append(Form("Next fight", NextFight()))
     candidates = dict.fromkeys(command for form in offered for command in variants(form))
     legal = [command for command in candidates if refusal(state, command) is None]

@@ -229,7 +229,7 @@ def _in_play(scenario: Scenario) -> Reach | None:
 
 def left_out(state: AnyState, fighter: BaseFighter) -> list[str]:
     """What a fighter has that a duel of `simple` bots makes no use of."""
-    model = game_of(state).duel_model()
+    model = game_of(state).odds.duel_model()
     actions = (f"action {name}" for name in actions_of(state, fighter))
     return [f"{fighter.name}'s {each}" for each in (*(model.left_out(fighter) if model else ()), *actions)]
 
@@ -240,7 +240,7 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     Raises `NotExact`, with the reason, for a fight that is not such a duel.
     """
     game = game_named(scenario.ruleset)
-    model = game.duel_model()
+    model = game.odds.duel_model()
     if model is None:
         raise NotExact(f"{game.title} has no exact odds for a duel")
     sheets = tuple(evolve(sheet, tactic=Tactic.SIMPLE) for sheet in scenario.fighters)

@@ -98,7 +98,7 @@ def fill_matrix(
         for armour, wearer in armoured.items():
             duel = _face_to_face(scenario, wielder, wearer)
             state = opening_state(duel)
-            odds = game.attack_odds(state, *state.fighters.values())
+            odds = game.odds.attack_odds(state, *state.fighters.values())
             first = second = None
             try:
                 if matrix.unsolved is None:  # finding out that there are too many states is slow

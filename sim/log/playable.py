@@ -16,7 +16,7 @@ def _rehearse(fight: Fight) -> None:
     game, state = fight.game, fight.state
     with suppress(FistfulError):
         for fighter in state.fighters.values():
-            game.sections(state, fighter)
+            game.display.sections(state, fighter)
             for event in game.displaced(state, fighter):
                 event.apply(state.copy())
         for _ in range(_REHEARSAL_STEPS):

@@ -1,7 +1,7 @@
 """The protocol between the engine and a rule set. docs/extending.md builds a game on it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
 from fistful.sim.grid import Cell
@@ -11,24 +11,20 @@ from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, Event
 from fistful.sim.model.sheet import BaseRules, BaseSheet
 from fistful.sim.model.state import BaseFighter, F, R, State, Status
-from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, Section
 from fistful.sim.rules.combat import Combat
-from fistful.sim.rules.lab_hooks import DuelModel, Workshop
+from fistful.sim.rules.lab_hooks import Workshop
+from fistful.sim.rules.parts import Display, Odds, Proofing
 from fistful.sim.rules.play import InPlay
 from fistful.sim.rules.playbook import Playbook
-from fistful.sim.util.errors import FistfulError
 
 Decider = Callable[[Any, Any, Dice], list[Event]]
 """Checks a command against a state, draws dice and returns events. It changes nothing."""
-
-Fault = tuple[tuple[str, ...], str]
-"""The keys that lead from a fighter to a fault in its sheet, and a message."""
 
 
 class Game(ABC, Generic[F, R]):
     """The engine owns turns, movement, endings and the GM's powers. A game adds the rest.
 
-    Only the abstract methods are required. The others default to a game without that feature.
+    Only `playbook`, `display` and the abstract methods are required. The rest may be left out.
     """
 
     name: ClassVar[str]
@@ -47,10 +43,23 @@ class Game(ABC, Generic[F, R]):
     """Records that a section has without defining them."""
     deciders: ClassVar[Mapping[type[Command], Decider | InPlay]]
     events: ClassVar[Sequence[type[Event]]]
-    dialect: ClassVar[Dialect | None] = None
-    """The names that it lends to a designer's own mechanics. None: it has no such mechanics."""
     outcome_fields: ClassVar[tuple[str, ...]] = ()
     """Attributes that a fighter's outcome has besides team, status, at, hp and hp_left."""
+
+    # Its parts
+
+    playbook: Playbook[F, R]
+    """What bots may do, and what that is worth."""
+    display: Display[F, R]
+    odds: Odds[F, R] = Odds()
+    proofing: Proofing[F, R] = Proofing()
+    dialect: ClassVar[Dialect | None] = None
+    combat: Combat[F, R] | None = None
+    """These two give it a designer's mechanics: the names that it lends them, and how it hurts and rolls."""
+
+    def workshop(self) -> Workshop[F, R]:
+        """What the lab counts, and may alter on a sheet. Import it here, to keep it out of start-up."""
+        return Workshop()
 
     # Setting up
 
@@ -72,18 +81,6 @@ class Game(ABC, Generic[F, R]):
     def fallen(self, fighter: F) -> Status:
         """The status of a fighter with no HP left."""
         return Status.DOWN
-
-    def faults(self, sheet: Any, rules: R) -> Iterator[Fault]:
-        """Why a sheet cannot be played, beyond what the bounds of its keys say."""
-        return iter(())
-
-    def usable(self, sheet: Any) -> list[str]:
-        """What a script's `with` can name. If there is nothing, a bad name is found when it is played."""
-        return []
-
-    def doubts(self, state: State[F, R], fighter: F) -> Iterator[Fault]:
-        """Likely mistakes on a sheet that can be played."""
-        return iter(())
 
     # Turns and movement
 
@@ -120,96 +117,6 @@ class Game(ABC, Generic[F, R]):
     @abstractmethod
     def harmless(self, state: State[F, R], fighter: F, enemy: F) -> Cause | None:
         """Why the fighter could never damage this enemy, or None if it could."""
-
-    @property
-    def combat(self) -> Combat[F, R] | None:
-        """How it hurts, heals and rolls for a designer's mechanics. A game with a `dialect` has one."""
-        return None
-
-    # Bots
-
-    @property
-    @abstractmethod
-    def playbook(self) -> Playbook[F, R]: ...
-
-    # Screens
-
-    @abstractmethod
-    def forms(self, state: State[F, R], fighter: F) -> list[Form]:
-        """Its actions on its turn, besides moving, fleeing and ending the turn."""
-
-    def replies(self, state: State[F, R]) -> list[Form]:
-        """The answers to `state.pending`, a form for each."""
-        return []
-
-    def downtime_forms(self, state: State[F, R], fighter: F) -> list[Form]:
-        """Its actions at camp or in a scene."""
-        return []
-
-    def downtime_notes(self, state: State[F, R], fighter: F) -> list[str]:
-        """What matters about it at camp or in a scene, such as whether it may be treated today."""
-        return []
-
-    def gm_forms(self, state: State[F, R], fighter: F) -> list[Form]:
-        """The GM's ways to change its numbers."""
-        return []
-
-    def preview(self, state: State[F, R], command: Command) -> Preview | None:
-        """The odds of a legal command that rolls dice."""
-        return None
-
-    def card(self, fighter: F) -> Card:
-        lost = fighter.hp - fighter.hp_left
-        return Card(("X" * lost + "." * fighter.hp_left,), (("HP", f"{fighter.hp_left}/{fighter.hp}"),))
-
-    def card_in(self, state: State[F, R], fighter: F) -> Card:
-        """Its card, with the numbers that a designer's mechanics put in force."""
-        return self.card(fighter)
-
-    def sections(self, state: State[F, R], fighter: F) -> list[Section]:
-        """Its full sheet, for people."""
-        return []
-
-    def sheet_fields(self, state: State[F, R], fighter: F) -> dict[str, Any]:
-        """Its derived numbers, for `show --json`."""
-        return {"hp": fighter.hp, "initiative": fighter.initiative}
-
-    # Dice and odds
-
-    def roll(
-        self, rules: R, pool: int, tn: str | None, advantage: int, dice: Dice
-    ) -> tuple[list[Event], dict[str, Any]]:
-        """One test outside any fight: its events, and the fields of `roll --json`."""
-        raise FistfulError(f"{self.title} has no stand-alone roll")
-
-    def roll_odds(self, rules: R, pool: int, tn: str | None, advantage: int) -> RollOdds:
-        raise FistfulError(f"{self.title} has no exact odds for a roll")
-
-    def attack_names(self, fighter: F) -> list[str]:
-        """What it can attack with, in the order listed."""
-        return []
-
-    def attack_odds(
-        self,
-        state: State[F, R],
-        attacker: F,
-        target: F,
-        using: str | None = None,
-        defence: str | None = None,
-        nonlethal: bool = False,
-    ) -> AttackOdds:
-        """One attack as if in reach and in the open. Defaults: the first listed, and the best defence."""
-        raise FistfulError(f"{self.title} has no exact odds for an attack")
-
-    # The lab. Its modules are imported on demand, to keep them out of the start-up of `run`.
-
-    def duel_model(self) -> DuelModel[F, R] | None:
-        """What `odds duel` and `matrix` need to solve a duel exactly."""
-        return None
-
-    def workshop(self) -> Workshop[F, R]:
-        """What `worth` and `matrix` may alter on a sheet."""
-        return Workshop()
 
 
 AnyGame = Game[Any, Any]

@@ -107,7 +107,7 @@ def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
     team = match(team, state.teams) or team
     game = game_of(state)
     sheet = fresh_sheet(sheet, name, team, command.at)
-    for _, fault in game.faults(sheet, state.rules):
+    for _, fault in game.proofing.faults(sheet, state.rules):
         raise IllegalAction(fault)
     fighter = game.enlist(sheet, state.rules)
     require_room(state, fighter, command.at)

@@ -44,5 +44,5 @@ def read_action(game: AnyGame, action: Mapping[str, Any]) -> tuple[Command, Scri
 
 def is_for_gm(state: AnyState, fighter: BaseFighter, command: Command) -> bool:
     """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
-    own = (type(form.command) for form in game_of(state).gm_forms(state, fighter))
+    own = (type(form.command) for form in game_of(state).display.gm_forms(state, fighter))
     return type(command) in (*gm.DECIDERS, *gm_hands.DECIDERS, *own)

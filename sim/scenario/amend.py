@@ -65,7 +65,7 @@ def _amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
         raise IllegalAction("'team' needs a name")
     faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book)] if book else []
     sheet = reckoned(sheet, rules, book)
-    faults += (message for path, message in game.faults(sheet, rules) if path[:1] != ("wounds",))
+    faults += (message for path, message in game.proofing.faults(sheet, rules) if path[:1] != ("wounds",))
     if faults:
         raise IllegalAction("; ".join(faults))
     return sheet

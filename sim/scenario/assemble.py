@@ -218,14 +218,19 @@ class Assembly:
             if step.get("do") in (Act.kind, Apply.kind, Remove.kind):
                 continue
             sheet = sheets.get(fold(who)) if isinstance(who, str) else None
-            if sheet and using and not replaced and not match(using, usable := self._game.usable(sheet)):
+            if (
+                sheet
+                and using
+                and not replaced
+                and not match(using, usable := self._game.proofing.usable(sheet))
+            ):
                 fault = f"{step.get('who')} has nothing called {quoted(using)}{hint(using, usable)}"
                 if usable:
                     self._report.error(step.at("with"), fault)
 
     def _ask_game(self, node: Node, sheet: Any) -> None:
         if self._run.checked:
-            for keys, message in self._game.faults(sheet, self._rules):
+            for keys, message in self._game.proofing.faults(sheet, self._rules):
                 self._report.error(node.at(*keys), message)
 
     def _board(self, groups: list[Group]) -> Board | None:

@@ -73,7 +73,7 @@ def _doubts(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, st
     yield from _cut_off(state, places)
     firsts = {node: name for name, node in reversed(places.items())}  # one speaks for all of a `count`
     for node, name in reversed(firsts.items()):
-        for keys, message in game_of(state).doubts(state, state.fighters[name]):
+        for keys, message in game_of(state).proofing.doubts(state, state.fighters[name]):
             yield node.at(*keys), message
         yield from ((node.at("actions"), message) for message in _out_of_means(state, state.fighters[name]))
 

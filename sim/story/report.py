@@ -104,7 +104,7 @@ def outcome_lines(state: AnyState) -> list[str]:
             fighter.status,
             label(fighter.at) if fighter.at else "-",
             f"{fighter.hp_left}/{fighter.hp} HP",
-            f"[{'|'.join(game.card(fighter).track)}]" if fighter.hp <= 40 else "",
+            f"[{'|'.join(game.display.card(fighter).track)}]" if fighter.hp <= 40 else "",
         )
         for fighter in state.fighters.values()
     )

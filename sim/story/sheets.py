@@ -54,7 +54,7 @@ def _own(state: AnyState, fighter: BaseFighter, book: Book) -> dict[str, list[_E
 
 
 def full_sheet(state: AnyState, fighter: BaseFighter) -> list[Section]:
-    sections, book = game_of(state).sections(state, fighter), state.mechanics
+    sections, book = game_of(state).display.sections(state, fighter), state.mechanics
     if book is None:
         return sections
 

@@ -46,9 +46,9 @@ def _alike(state: AnyState) -> list[list[BaseFighter]]:
 
 def _attack_rows(state: AnyState, attacker: BaseFighter, target: BaseFighter) -> Iterator[tuple[str, ...]]:
     game = game_of(state)
-    for name in game.attack_names(attacker):
+    for name in game.odds.attack_names(attacker):
         try:
-            odds = game.attack_odds(state, attacker, target, name)
+            odds = game.odds.attack_odds(state, attacker, target, name)
         except FistfulError as error:
             yield name, str(error), "", ""
         else:

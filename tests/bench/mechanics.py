@@ -88,7 +88,9 @@ def previews():
         fight = Fight(scenario(PLAIN + OWN, *beside, *more), 1)
         who = fight.state.active
         chosen = Act(who, "fireball", "H3") if command is Act else Attack(who, who.replace("red", "blue"))
-        seconds, preview = timed(lambda fight=fight, chosen=chosen: fight.game.preview(fight.state, chosen))
+        seconds, preview = timed(
+            lambda fight=fight, chosen=chosen: fight.game.display.preview(fight.state, chosen)
+        )
         print(f"{name}: {1000 * seconds:.0f} ms ({preview.summary})")
 
 

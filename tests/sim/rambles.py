@@ -19,7 +19,7 @@ def attempt(fight, command):
     reason = refusal(fight.state, command)
     assert fight.state == before
     if reason is None:
-        fight.game.preview(fight.state, command)
+        fight.game.display.preview(fight.state, command)
         assert fight.state == before
         fight.apply(command)
         return

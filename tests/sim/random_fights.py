@@ -188,7 +188,11 @@ def gm_forms(rng, state):
 def every_form(rng, state):
     """All that a screen could offer now, whether or not it is the time for it."""
     fighter = rng.choice(list(state.fighters.values()))
-    return [*choices.forms(state), *game_of(state).downtime_forms(state, fighter), *gm_forms(rng, state)]
+    return [
+        *choices.forms(state),
+        *game_of(state).display.downtime_forms(state, fighter),
+        *gm_forms(rng, state),
+    ]
 
 
 def wild_command(rng, state):

@@ -69,7 +69,7 @@ def roll_command(
     game, rules = games.game_named(ruleset), load_rules(ruleset, overrides)
     given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
-    events, fields = game.roll(rules, pool, tn, advantage, Dice(seed, given=given))
+    events, fields = game.odds.roll(rules, pool, tn, advantage, Dice(seed, given=given))
     if given:
         given.finish()
     if as_json:

@@ -62,7 +62,7 @@ def _sheet_fields(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
     return {
         "team": fighter.team,
         "at": fighter.at and list(fighter.at),
-        **game.sheet_fields(state, fighter),
+        **game.display.sheet_fields(state, fighter),
         **own_fields(state, fighter),
         "moves": _cells(set(destinations(state, fighter, turn_number(state, fighter, "speed")))),
         "threatens": _cells(set(threatened)),

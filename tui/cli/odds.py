@@ -29,7 +29,7 @@ def _roll(
 ) -> None:
     """The odds of a test with a pool of DICE."""
     output, game = Output(**how).check(), game_named(ruleset)
-    odds = game.roll_odds(load_rules(ruleset, overrides), pool, tn, advantage)
+    odds = game.odds.roll_odds(load_rules(ruleset, overrides), pool, tn, advantage)
     edge = f", advantage {advantage:+}" if advantage else ""
     output.give(
         {"success": odds.success, "mishap": dict(odds.mishap), "successes": dict(odds.successes)},
@@ -69,8 +69,8 @@ def _attack(
     state.round = 1  # so that surprise counts
     if struck.at is None and struck.hp_left:
         Arrived(struck.name, struck.sheet.at, UP).apply(state)
-    odds = game.attack_odds(state, striker, struck, using, defence, nonlethal)
-    names = game.attack_names(striker)
+    odds = game.odds.attack_odds(state, striker, struck, using, defence, nonlethal)
+    names = game.odds.attack_names(striker)
     weapon = (match(using, names) or using) if using else names[0]
     deed = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answer = f", defence {defence}" if defence else ""

@@ -133,7 +133,7 @@ def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette, brief: boo
     ]
     if not brief:
         notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
-        parts.append(Text.assemble(track_text(game.card(fighter).track, palette), "  ", notes))
+        parts.append(Text.assemble(track_text(game.display.card(fighter).track, palette), "  ", notes))
     for section in full_sheet(state, fighter):
         table = Table.grid(padding=(0, 1))
         table.add_column(style=palette.faint, width=11, overflow="fold")

@@ -34,7 +34,7 @@ def verdict_text(state: AnyState, command: Command, palette: Palette, details: b
     """A command's odds, or why it is not allowed."""
     if reason := refusal(state, command):
         return refused_text(reason, palette)
-    preview = game_of(state).preview(state, command)
+    preview = game_of(state).display.preview(state, command)
     if preview is None:
         return Text()
     lines = [Text(one_line(line), palette.faint) for line in preview.details if details]

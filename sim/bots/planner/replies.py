@@ -59,7 +59,7 @@ def _by_trial(worth: Worth) -> Command:
             sum(way.chance * outlook.change(way.state).gain for way in ways) - action * spent, PLACES
         )
 
-    legal = [form for form in game_of(state).replies(state) if refusal(state, form.command) is None]
+    legal = [form for form in game_of(state).display.replies(state) if refusal(state, form.command) is None]
     values = {form.command: value(form.command) for form in legal}
     best = max(legal, key=lambda form: values[form.command], default=None)
     if best is None:

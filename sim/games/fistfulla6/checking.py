@@ -14,7 +14,7 @@ from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.sheet import Sheet
 from fistful.sim.games.fistfulla6.wounds import enlist, starting_hp, starting_mp
 from fistful.sim.model.events import Cause
-from fistful.sim.rules.game import Fault
+from fistful.sim.rules.parts import Fault
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, match
 
@@ -78,3 +78,7 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
         if harmless(state, fighter, enemy) is Cause.NO_DAMAGE:
             yield (), f"{sheet.name} can never get through {enemy.name}'s armour, even on the best roll"
             break
+
+
+def usable(sheet: Sheet) -> list[str]:
+    return [each.name for each in sheet.gear]

@@ -36,7 +36,7 @@ def card(fighter: Fighter, state: State | None = None) -> Card:
         boxes[start:end] for start, end in pairwise((0, *fighter.derived.tier_starts)) if start < end
     )
     av, ap, penalty = fighter.derived.av, fighter.sheet.ap, fighter.penalty
-    if state is not None:
+    if state is not None and state.mechanics is not None:
         av, ap, penalty = _armour(state, fighter), turn_number(state, fighter, "ap"), _penalty(state, fighter)
     facts = (
         ("HP", f"{fighter.hp_left}/{fighter.hp}"),

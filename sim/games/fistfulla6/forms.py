@@ -118,7 +118,7 @@ def downtime_forms(state: State, fighter: Fighter) -> list[Form]:
     return [*forms, *_spells(state, fighter, healing=True), rest, _test(state, fighter)]
 
 
-def gm_forms(fighter: Fighter) -> list[Form]:
+def gm_forms(state: State, fighter: Fighter) -> list[Form]:
     numbers = (
         Input("lethal", "Lethal", Entry.NUMBER, high=fighter.hp),
         Input("nonlethal", "Non-lethal", Entry.NUMBER, high=fighter.hp),

@@ -1,7 +1,6 @@
 """FistFulla6 behind the engine's protocol. The rules themselves are in the modules that this names."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from attrs import evolve
@@ -39,8 +38,8 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, Event
 from fistful.sim.model.state import Status
-from fistful.sim.model.views import AttackOdds, Card, Form, Preview, RollOdds, Section
-from fistful.sim.rules.game import Decider, Fault, Game
+from fistful.sim.rules.game import Decider, Game
+from fistful.sim.rules.parts import Display, Odds, Proofing
 from fistful.sim.rules.play import INITIATIVE, InPlay
 from fistful.sim.util.durations import ROUND
 from fistful.sim.util.memo import quick
@@ -50,6 +49,12 @@ if TYPE_CHECKING:
     from fistful.sim.rules.lab_hooks import DuelModel, Workshop
 
 _STATIC, _refreshed = Initiative.STATIC, quick(events.Refreshed)
+
+
+def _duel_model() -> "DuelModel[Fighter, Rules]":
+    from fistful.sim.games.fistfulla6.duel import Exchange
+
+    return Exchange()
 
 
 class FistFulla6(Game[Fighter, Rules]):
@@ -84,6 +89,26 @@ class FistFulla6(Game[Fighter, Rules]):
     }
     events = records_in(events, Event)
     outcome_fields = ("lethal", "nonlethal", "penalty", "mp")
+    playbook, combat = Bots(), Fighting()
+    display = Display(
+        forms=forms.turn_forms,
+        replies=forms.replies,
+        downtime_forms=forms.downtime_forms,
+        downtime_notes=display.downtime_notes,
+        gm_forms=forms.gm_forms,
+        preview=previews.preview,
+        card=display.card,
+        sections=display.sections,
+        sheet_fields=display.sheet_fields,
+    )
+    odds = Odds(
+        roll=skill_tests.roll_alone,
+        roll_odds=odds.roll_odds,
+        attack_names=odds.attack_names,
+        attack_odds=odds.open_attack_odds,
+        duel_model=_duel_model,
+    )
+    proofing = Proofing(faults=checking.faults, doubts=checking.doubts, usable=checking.usable)
 
     def enlist(self, sheet: Sheet, rules: Rules) -> Fighter:
         return wounds.enlist(sheet, rules)
@@ -114,15 +139,6 @@ class FistFulla6(Game[Fighter, Rules]):
 
     def fallen(self, fighter: Fighter) -> Status:
         return wounds.status_with(fighter.hp, wounds.track_of(fighter))
-
-    def faults(self, sheet: Sheet, rules: Rules) -> Iterator[Fault]:
-        return checking.faults(sheet, rules)
-
-    def usable(self, sheet: Sheet) -> list[str]:
-        return [*(weapon.name for weapon in sheet.arms), *(spell.name for spell in sheet.spells)]
-
-    def doubts(self, state: State, fighter: Fighter) -> Iterator[Fault]:
-        return checking.doubts(state, fighter)
 
     def precedence(self, fighter: Fighter) -> tuple[int, ...]:
         return fighter.initiative, fighter.sheet.attributes.reflexes
@@ -164,71 +180,6 @@ class FistFulla6(Game[Fighter, Rules]):
 
     def harmless(self, state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
         return hopes.harmless(state, fighter, enemy)
-
-    @cached_property
-    def combat(self) -> Fighting:
-        return Fighting()
-
-    @cached_property
-    def playbook(self) -> Bots:
-        return Bots()
-
-    def forms(self, state: State, fighter: Fighter) -> list[Form]:
-        return forms.turn_forms(state, fighter)
-
-    def replies(self, state: State) -> list[Form]:
-        return forms.replies(state)
-
-    def downtime_forms(self, state: State, fighter: Fighter) -> list[Form]:
-        return forms.downtime_forms(state, fighter)
-
-    def downtime_notes(self, state: State, fighter: Fighter) -> list[str]:
-        return display.downtime_notes(state, fighter)
-
-    def gm_forms(self, state: State, fighter: Fighter) -> list[Form]:
-        return forms.gm_forms(fighter)
-
-    def preview(self, state: State, command: Command) -> Preview | None:
-        return previews.preview(state, command)
-
-    def card(self, fighter: Fighter) -> Card:
-        return display.card(fighter)
-
-    def card_in(self, state: State, fighter: Fighter) -> Card:
-        return display.card(fighter, state if state.mechanics else None)
-
-    def sections(self, state: State, fighter: Fighter) -> list[Section]:
-        return display.sections(state, fighter)
-
-    def sheet_fields(self, state: State, fighter: Fighter) -> dict[str, Any]:
-        return display.sheet_fields(state, fighter)
-
-    def roll(
-        self, rules: Rules, pool: int, tn: str | None, advantage: int, dice: Dice
-    ) -> tuple[list[Event], dict[str, Any]]:
-        return skill_tests.roll_alone(rules, pool, tn, advantage, dice)
-
-    def roll_odds(self, rules: Rules, pool: int, tn: str | None, advantage: int) -> RollOdds:
-        return odds.roll_odds(rules, pool, tn, advantage)
-
-    def attack_names(self, fighter: Fighter) -> list[str]:
-        return odds.attack_names(fighter)
-
-    def attack_odds(
-        self,
-        state: State,
-        attacker: Fighter,
-        target: Fighter,
-        using: str | None = None,
-        defence: str | None = None,
-        nonlethal: bool = False,
-    ) -> AttackOdds:
-        return odds.open_attack_odds(state, attacker, target, using, defence, nonlethal)
-
-    def duel_model(self) -> "DuelModel[Fighter, Rules]":
-        from fistful.sim.games.fistfulla6.duel import Exchange
-
-        return Exchange()
 
     def workshop(self) -> "Workshop[Fighter, Rules]":
         from fistful.sim.games.fistfulla6.workshop import GearWorkshop

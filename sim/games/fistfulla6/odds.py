@@ -115,7 +115,12 @@ def attack_names(fighter: Fighter) -> list[str]:
 
 
 def open_attack_odds(
-    state: State, attacker: Fighter, target: Fighter, using: str | None, defence: str | None, nonlethal: bool
+    state: State,
+    attacker: Fighter,
+    target: Fighter,
+    using: str | None = None,
+    defence: str | None = None,
+    nonlethal: bool = False,
 ) -> AttackOdds:
     names = attack_names(attacker)
     name = match(using, names) if using else names[0]

@@ -71,7 +71,7 @@ def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     }
 
 
-def downtime_notes(fighter: Fighter) -> list[str]:
+def downtime_notes(state: State, fighter: Fighter) -> list[str]:
     sheet = fighter.sheet
     skills = ", ".join(f"{skill.name} {skill.level}" for skill in sheet.proficiencies.values())
     notes = [
@@ -136,6 +136,6 @@ def downtime_forms(state: State, fighter: Fighter) -> list[Form]:
     return [*_check_forms(fighter), *_use_form(state, fighter, MoveEffect.HEAL)]
 
 
-def gm_forms(fighter: Fighter) -> list[Form]:
+def gm_forms(state: State, fighter: Fighter) -> list[Form]:
     hp = Input("hp_left", "HP", Entry.NUMBER, high=fighter.hp)
     return [Form("Set HP", cmd.Adjust(fighter.name, fighter.hp_left), (hp,), "w")]

@@ -20,6 +20,7 @@ from fistful.sim.games.sixtysix.fights import (
     cover_term,
     damage,
     difficulty_of,
+    fight_moves,
     find_move,
     move_case,
     strike,
@@ -71,8 +72,17 @@ def situation(state: State, user: Fighter, move: Technique, target: Fighter, cas
     return total((*advantages_of(state, user, 0, kind, case), cover_term(state, move, target)))
 
 
+def attack_names(fighter: Fighter) -> list[str]:
+    return [move.name for _, move in fight_moves(fighter, healing=False)]
+
+
 def open_attack_odds(
-    state: State, user: Fighter, target: Fighter, using: str | None, defence: str | None, nonlethal: bool
+    state: State,
+    user: Fighter,
+    target: Fighter,
+    using: str | None = None,
+    defence: str | None = None,
+    nonlethal: bool = False,
 ) -> AttackOdds:
     if defence or nonlethal:
         raise IllegalAction("66 has no defences to choose and no non-lethal damage")

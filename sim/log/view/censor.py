@@ -216,7 +216,7 @@ class Censor:
             conditions = tuple(_outward(each, ours=False) for each in fighter.conditions)
             size = fighter.sheet.size
             return _stranger(fighter.name, fighter.team, size, fighter.at, fighter.status, health, conditions)
-        card = game_of(self.state).card(fighter)
+        card = game_of(self.state).display.card(fighter)
         unseen = [who for who in self.state.fighters if who not in self.view] if card.notes else ()
         notes = (note for note in card.notes if not any(f" {who} " in _spaced(note) for who in unseen))
         return Figure(

@@ -35,7 +35,7 @@ def is_stranger(fighter: BaseFighter) -> bool:
 
 
 def card_of(state: AnyState, fighter: BaseFighter) -> Card:
-    return fighter.card if isinstance(fighter, Figure) else game_of(state).card_in(state, fighter)
+    return fighter.card if isinstance(fighter, Figure) else game_of(state).display.card(fighter, state)
 
 
 def spell_hp(fighter: BaseFighter) -> str:

@@ -71,9 +71,9 @@ def test_any_state_can_be_shown_and_saved(ruleset, seed):
     state, before = fight.state, fight.state.copy()
     for form in choices.forms(state):
         if refusal(state, form.command) is None:
-            fight.game.preview(state, form.command)
+            fight.game.display.preview(state, form.command)
     for fighter in state.fighters.values():
-        assert fight.game.sections(state, fighter) and fight.game.sheet_fields(state, fighter)
+        assert fight.game.display.sections(state, fighter) and fight.game.display.sheet_fields(state, fighter)
     assert state == before
 
     def kept(state):
@@ -149,7 +149,7 @@ def test_the_lab_answers_or_says_why_not(ruleset, seed):
         patch.setattr(limits, "DUEL_WAYS", 300)
         for using in (None, *actions_of(state, state.fighters["ann"])):
             with suppress(FistfulError):
-                odds = game_of(state).attack_odds(state, *state.fighters.values(), using)
+                odds = game_of(state).odds.attack_odds(state, *state.fighters.values(), using)
                 assert sum(odds.damage.values()) == pytest.approx(1)
         with suppress(FistfulError):
             solve_duel(duel)
@@ -220,7 +220,7 @@ def test_a_preview_is_what_every_way_of_the_dice_comes_to(ruleset, seed):
             # No state is likelier than foreseen, so the two agree to within the ways that were not tried.
             for after, chance in chances_of_states((chance, play.state) for chance, play in ways).items():
                 assert chance <= exact[after] + 1e-9
-        summary = fight.game.preview(state, command).summary
+        summary = fight.game.display.preview(state, command).summary
         said = re.search(r"([0-9.]+) damage expected", summary)
         if said and sum(chance for chance, _ in ways) > 1 - 1e-6 and not re.match("about|touches", summary):
             target = command.target or command.who

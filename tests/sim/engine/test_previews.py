@@ -47,7 +47,7 @@ def mean(results, kind, measure):
 
 def figures(fight, command):
     """The numbers in a preview's summary, less the size of a defence."""
-    summary = fight.game.preview(fight.state, command).summary.split(": ")[-1]
+    summary = fight.game.display.preview(fight.state, command).summary.split(": ")[-1]
     return [float(number) for number in re.findall(r"[0-9.]+", summary)]
 
 
@@ -120,8 +120,8 @@ def test_a_simple_test():
 def test_an_extended_test_says_when_its_odds_lean_on_bought_dice():
     fight = camp()
     plain, bought = (cmd.SkillTest("ann", Stat.BODY, tn="6/hour", mp=mp) for mp in (0, 4))
-    assert "suppose" not in fight.game.preview(fight.state, plain).details[-1]
-    assert "suppose" in fight.game.preview(fight.state, bought).details[-1]
+    assert "suppose" not in fight.game.display.preview(fight.state, plain).details[-1]
+    assert "suppose" in fight.game.display.preview(fight.state, bought).details[-1]
 
 
 @pytest.mark.parametrize("chain_sixes", [True, False])

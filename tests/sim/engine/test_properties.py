@@ -62,11 +62,11 @@ def test_every_form_can_be_judged_and_every_sheet_shown_in_any_state(ruleset, se
         state, game, before = fight.state, fight.game, fight.state.copy()
         for form in every_form(rng, state):
             if refusal(state, form.command) is None:
-                game.preview(state, form.command)
+                game.display.preview(state, form.command)
         for fighter in state.fighters.values():
-            assert len("".join(game.card(fighter).track)) == fighter.hp
-            assert game.sections(state, fighter)
-            game.downtime_notes(state, fighter)
+            assert len("".join(game.display.card(fighter).track)) == fighter.hp
+            assert game.display.sections(state, fighter)
+            game.display.downtime_notes(state, fighter)
         assert state == before
 
 

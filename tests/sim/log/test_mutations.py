@@ -60,8 +60,8 @@ def mutate(lines, place, value):
 def play_on(fight, steps=30):
     for _ in range(steps):
         for fighter in fight.state.fighters.values():
-            fight.game.card(fighter)
-            fight.game.sections(fight.state, fighter)
+            fight.game.display.card(fighter)
+            fight.game.display.sections(fight.state, fighter)
         if fight.state.script_left:
             script_step(fight)
         elif command := choose(fight.state):

@@ -53,7 +53,7 @@ NET = hits(8) - hits(7)
 
 def odds(fight, using=None):
     state = fight.state
-    return fight.game.attack_odds(state, state.fighters["ann"], state.fighters["bor"], using)
+    return fight.game.odds.attack_odds(state, state.fighters["ann"], state.fighters["bor"], using)
 
 
 def test_the_odds_of_an_attack_count_its_triggers_and_their_tests():
@@ -85,7 +85,7 @@ def test_a_preview_gives_the_chance_of_a_condition():
     fight = having(
         ann={"a": {"on": {"hit": {"apply": "dazed", "when": "net >= 2"}}}}, conditions={"dazed": {}}
     )
-    summary = fight.game.preview(fight.state, Attack("ann", "bor")).summary
+    summary = fight.game.display.preview(fight.state, Attack("ann", "bor")).summary
     assert summary.endswith(f"{float(NET.probability('>=', 2)):.0%} dazed")
 
 
@@ -99,8 +99,10 @@ def test_giving_up_hits_in_66_counts_the_charisma_check():
     fight = played(
         "{ruleset: 66, fighters: {ann: {proficiencies: {locks: {level: 3}, charisma: {level: 1}}}}}"
     )
-    plain, less = (fight.game.roll_odds(fight.state.rules, 3, tn, 0).success for tn in ("2", "3"))
-    summary = fight.game.preview(fight.state, Check("ann", "locks", 2, give_up=1, charisma=True)).summary
+    plain, less = (fight.game.odds.roll_odds(fight.state.rules, 3, tn, 0).success for tn in ("2", "3"))
+    summary = fight.game.display.preview(
+        fight.state, Check("ann", "locks", 2, give_up=1, charisma=True)
+    ).summary
     assert (summary, (plain + less) / 2) == ("41% to succeed", pytest.approx(0.406, abs=5e-4))
 
 

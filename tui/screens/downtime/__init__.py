@@ -88,7 +88,7 @@ class DowntimeScreen(SessionScreen):
         return list(self.state.fighters.values())
 
     def forms(self) -> list[Form]:
-        return self.session.game.downtime_forms(self.state, self.chosen)
+        return self.session.game.display.downtime_forms(self.state, self.chosen)
 
     def hints(self) -> list[Hint]:
         """The screen's own actions, as things stand."""

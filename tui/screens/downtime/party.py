@@ -41,7 +41,7 @@ class _Entry:
             rows.add_row(Text("▶" if self._chosen and not index else "", palette.gold), line)
         yield rows
         if fighter.status is not Status.DEAD:
-            for note in game.downtime_notes(state, fighter):
+            for note in game.display.downtime_notes(state, fighter):
                 yield Padding(Text(one_line(note), palette.faint), (0, 0, 0, _POINTER))
 
 

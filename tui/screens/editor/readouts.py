@@ -84,7 +84,7 @@ class Numbers(Widget):
         except FistfulError as error:
             return Text(one_line(error), palette.warning)
         text = name_text(state, fighter, palette)
-        for key, value in game_of(state).sheet_fields(state, fighter).items():
+        for key, value in game_of(state).display.sheet_fields(state, fighter).items():
             parts = value.items() if isinstance(value, dict) else [("", value)]
             numbers = (f"{name} {number}".strip() for name, number in parts if isinstance(number, int))
             if spelt := ", ".join(numbers):

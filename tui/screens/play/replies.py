@@ -82,7 +82,9 @@ class Replies(Vertical):
 
     def _explain(self) -> None:
         command = self._command(self.forms[self._list.highlighted or 0])
-        preview = None if refusal(self.state, command) else game_of(self.state).preview(self.state, command)
+        preview = (
+            None if refusal(self.state, command) else game_of(self.state).display.preview(self.state, command)
+        )
         # The defender's own pool comes first, as a small window shows only one line.
         who = self.state.pending.who if self.state.pending else ""
         details = sorted(preview.details if preview else (), key=lambda line: not line.startswith(who))

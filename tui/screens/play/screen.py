@@ -374,7 +374,7 @@ class PlayScreen(Controls):
 
     def _rolls(self, form: Form) -> bool:
         legal = refusal(self.state, form.command) is None
-        return legal and self.session.game.preview(self.state, form.command) is not None
+        return legal and self.session.game.display.preview(self.state, form.command) is not None
 
     def _open(self, form: Form | None) -> AwaitMount:
         self._news = None

@@ -63,7 +63,7 @@ class Suggestion(VerticalScroll):
     def compose(self) -> ComposeResult:
         palette, rows = palette_of(self.app), []
         for number, step in enumerate(self.steps, 1):
-            preview = game_of(step.state).preview(step.state, step.command)
+            preview = game_of(step.state).display.preview(step.state, step.command)
             odds = f"  {one_line(preview.summary)}" if preview else ""
             rows.append(
                 Text.assemble((f"{number} ", f"bold {palette.gold}"), spell_step(step), (odds, palette.faint))

@@ -77,7 +77,7 @@ CASES = {
         "none", attack(0), end_turn(), attack(0), bor={"surprised": True}, was=[8, 7, 8, 7], becomes=[8, 8, 7]
     ),
     "mp_dice_cap": case(
-        2, probe=lambda f: f.game.forms(f.state, f.state.decider)[0].inputs[-1].high, was=6, becomes=2
+        2, probe=lambda f: f.game.display.forms(f.state, f.state.decider)[0].inputs[-1].high, was=6, becomes=2
     ),
     "recovery_penalty": case(
         False, rest("1 hour"), play=camp, bor={"wounds": {"nonlethal": 6}}, was=[4], becomes=[8]

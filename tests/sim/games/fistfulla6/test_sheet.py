@@ -7,7 +7,7 @@ ARMED = {"armour": "mail", "shield": "kite"}
 
 
 def numbers(fight, who="bor"):
-    return fight.game.sheet_fields(fight.state, fight.state.fighters[who])
+    return fight.game.display.sheet_fields(fight.state, fight.state.fighters[who])
 
 
 def test_a_blank_sheet_has_twos_and_no_magic():
