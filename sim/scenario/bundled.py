@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from fistful.sim.rules.registry import DEFAULT
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import hint, match
@@ -54,3 +55,8 @@ def locate(source: str | Path) -> Path:
         raise unreadable(source, error) from None
     fix = hint(str(source), [*bundled_scenarios(), *beside])
     raise InputError(Problem(str(source), None, f"there is no such file or bundled scenario{fix}"))
+
+
+def library_for(ruleset: str, kind: str) -> Path | None:
+    """A game's own `bestiary` or `mechanics`. Those of the default game have no suffix."""
+    return bundled_file(f"{kind}-{ruleset}".removesuffix(f"-{DEFAULT}"))

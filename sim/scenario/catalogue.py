@@ -10,8 +10,7 @@ from attrs import evolve, frozen
 
 from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import AnyGame
-from fistful.sim.rules.registry import DEFAULT
-from fistful.sim.scenario.bundled import bundled_file, bundled_libraries, locate
+from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
 from fistful.sim.scenario.includes import Files, game_in, shared_sections
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.load import prepare
@@ -151,7 +150,7 @@ def library_in(source: str | Path, overrides: Overrides = ()) -> tuple[Path, lis
 @cache
 def bundled_include(game: AnyGame, kind: str) -> Include | None:
     """The step that brings in a game's `bestiary` or `mechanics`, if it has one."""
-    file = bundled_file(kind if game.name == DEFAULT else f"{kind}-{game.name}")
+    file = library_for(game.name, kind)
     if file is None:
         return None
     keys = Files(Report()).join(read_text(file), file).plain()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.rules.registry import DEFAULT, game_named
-from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_file, bundled_files
+from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_file, bundled_files, library_for
 from fistful.sim.scenario.layout import RULESET, VERSION, layout_of
 from fistful.sim.scenario.mechanics import LISTS, keys_for, remarked
 from fistful.sim.scenario.nodes import Node, Report, quoted
@@ -194,10 +194,7 @@ class Files:
                 raise Misfit(f"is not a scenario or a library: {flaw}")
         tree = parse(text, str(path), self._report)
         if game_in(tree, self._report, game.name) is not game:
-            stem = path.stem.partition("-")[0]
-            twin = path.parent == FOLDER and bundled_file(
-                stem if game.name == DEFAULT else f"{stem}-{game.name}"
-            )
+            twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
             fix = f", so include {twin.name}" if twin else ""
             raise Misfit(f"is for another rule set; this scenario is for {game.name}{fix}")
         return tree
