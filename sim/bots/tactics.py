@@ -5,7 +5,7 @@ The planner is imported on demand, to keep it out of the start-up of a fight tha
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from fistful.sim.bots.expert import Expert
 from fistful.sim.bots.recall import CHOICES, position, remember
@@ -95,7 +95,8 @@ def _climb(
         return _hold(book, state, me, shunned)
     seen = position(book, state) if ladder is Smart else None
     if seen and (known := CHOICES.get(seen)):
-        return cast(Command, known[0])
+        recalled: Command = known[0]
+        return recalled
     command = (bot := ladder(book, state, me, shunned)).choose()
     if mending and (other := remedy(bot, command)):
         return other if goes_in_circles(state, partial(choose, mending=False)) else command

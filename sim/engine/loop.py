@@ -58,10 +58,12 @@ def decide(game: AnyGame, play: AnyPlay, command: Command) -> None:
         raise IllegalAction(f"{game.title} has no action '{command.kind}'")
     if isinstance(decider, InPlay):
         decider.decide(play, command)
+    elif state.mechanics is None:
+        play.emit(*decider(state, command, play.dice))
     else:
         events = decider(state, command, play.dice)
         play.emit(*events)
-        for event in events if state.mechanics is not None else ():
+        for event in events:
             if isinstance(event, Mishap):
                 play.spend_bonuses()
                 fire(

@@ -180,10 +180,8 @@ class Dice:
             shown, source = taken
             shown = shown if isinstance(shown, Counts) else bytes(shown)
         else:
-            shown, source = (
-                seeded_faces(f"{_moment(self._seed, self._stage, self._round)}{who}|{purpose}|{nth}", dice),
-                _SEED,
-            )
+            key = f"{_moment(self._seed, self._stage, self._round)}{who}|{purpose}|{nth}"
+            shown, source = seeded_faces(key, dice), _SEED
         if isinstance(shown, bytes):
             faces, ones = tuple(shown), shown.count(1)
             successes = len(shown.translate(None, _FACES_BELOW[success_on]))

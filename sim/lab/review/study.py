@@ -67,7 +67,7 @@ class WhatIsWrong(Study[Review]):
         self._win = [Measure.parse(WIN, self._team, [setup.scenario])]
         self._sheets = [sheet for fight in setup.scenario.chain for sheet in fight.fighters]
         self._cost = sum(COST.get(sheet.tactic, 1) for sheet in self._sheets) / len(self._sheets)
-        size = max(1.0, len(self._sheets) / FULL_SIZE) ** 1.5 * max(1.0, self._cost / 4)
+        size = max(1.0, len(self._sheets) / FULL_SIZE) ** 1.5 * max(1.0, self._cost / 3)
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
     def completed(self, effort: Effort) -> Effort:
@@ -123,7 +123,7 @@ class WhatIsWrong(Study[Review]):
         for tactic in Tactic:
             if tactic not in _STANCES and (overrides := self._all_as(tactic)):
                 question = HowMuch(self._setup.varied(overrides), self._win)
-                fights = int(base.fights * min(0.5, 3 * self._cost / COST.get(tactic, 1)))
+                fights = int(base.fights * min(0.5, 2 * self._cost / COST.get(tactic, 1)))
                 yield _Experiment(
                     f"as {tactic}", question, fights, partial(_add_tactic, tactic.value, overrides, question)
                 )
