@@ -5,6 +5,7 @@ python -m tests.bench.planner [strength | finishing | speed] [MAPS] [FIRST]
 MAPS of each kind are played, numbered from FIRST. The planner's weights were set on those below 1000.
 """
 
+import gc
 import sys
 from collections import defaultdict
 from math import sqrt
@@ -78,6 +79,8 @@ def speed(_):
     print(f"skirmish: a fight of planners takes {median(ratios):.0f} times as long as one of smart bots")
     for mechanics in (False, True):
         fight, times = Fight(_forty(mechanics), 1), []
+        gc.collect()
+        gc.freeze()  # or a decision is charged with sweeping up after the fights before
         while not fight.state.ended:
             began = process_time()
             command = choose(fight.state)
@@ -85,7 +88,7 @@ def speed(_):
             fight.apply(command)
         print(
             f"40 fighters, {'with' if mechanics else 'no'} mechanics: a decision takes {fmean(times):.1f} ms,"
-            f" and the longest of {len(times)} takes {max(times):.0f} ms"
+            f" the longest of {len(times)} {max(times):.0f} ms; {sum(t > 100 for t in times)} pass 100"
         )
 
 

@@ -165,7 +165,7 @@ class Deeds:
                 yield Deed(
                     command, gain, stand, sprints, foe, None, result.wounds > 0, leads_to=result.likeliest
                 )
-            elif result.wounds > 0 or gain > weights.EFFORT or result.exposure < 1 or result.then:
+            elif result.wounds > 0 or gain > weights.EFFORT or result.exposure <= 0.99 or result.then:
                 then = result.then
                 if then and then.harm > again:
                     stands = self._stands(then.foe, then.arm, stands) or self.legs.nearest(stands)

@@ -18,6 +18,8 @@ class Change(NamedTuple):
     """The part of that which is HP taken from enemies."""
     exposure: float
     """What the planner stands to take before its next turn, against what it did."""
+    hampered: float
+    """The part of the gain that the planner loses by being less fit to attack."""
     blunted: dict[str, float]
     """The share of its next turn's harm that each enemy has lost."""
 
@@ -30,7 +32,7 @@ class Outlook:
 
     def change(self, after: AnyState) -> Change:
         worth, me, gain, wounds, exposure = self.worth, self.worth.me, 0.0, 0.0, 1.0
-        blunted = {}
+        blunted, hampered = {}, 0.0
         for name, now in after.fighters.items():
             was, ours = self.before.fighters.get(name), now.team == me.team
             if was is None:
@@ -47,12 +49,13 @@ class Outlook:
             if was.status is UP and now.status is UP and self._differs(was, after, now):
                 fitter, exposed, punch = self._fitter(was, after, now)
                 better += fitter
-                exposure = exposed if name == me.name else exposure
+                if name == me.name:
+                    exposure, hampered = exposed, max(0.0, -fitter)
             if not ours and was.hp_left:
                 blunted[name] = 1 - punch * worth.alive(was, now.hp_left) / worth.alive(was, was.hp_left)
             better += worth.point * (worth.book.points(now) - worth.book.points(was))
             gain += better if ours else -better
-        return Change(gain, wounds, exposure, blunted)
+        return Change(gain, wounds, exposure, hampered, blunted)
 
     def _sparred(
         self,

@@ -152,7 +152,9 @@ class Places:
         idle = worth.book.actions(me) == worth.book.full_actions(me) or me.movement > me.sheet.speed
         steep = weights.PULL + self.worth.urgency
         gentle = weights.CLOSER + idle * (worth.overdue > 3) * worth.urgency / 20
-        return self._slope(goal & self.reach.free or goal, steep, me.sheet.speed, gentle)
+        # At first it comes only near enough that whoever strikes must spend an action on running.
+        level = me.sheet.speed + (worth.overdue == 1) * worth.book.pace(self.state)
+        return self._slope(goal & self.reach.free or goal, steep, level, gentle)
 
     def _distance_kept(self) -> Layer:
         foes = self.board.layout.mask([foe.cell for foe in self.worth.foes])
@@ -170,10 +172,10 @@ class Places:
     def _looming(self) -> Iterator[Layer]:
         """With the longer weapon, every cell farther from a foe puts off the day that it arrives."""
         worth, me = self.worth, self.me
-        for foe in worth.foes[:2]:
+        for foe in worth.foes:
             mine, its = worth.best(me, foe), worth.best(foe, me)
             if mine and its and mine.arm.far > its.arm.far + 1:
-                harm, speed = weights.LOOMING * worth.turn_harm(foe, me), foe.sheet.speed
+                harm, speed = weights.LOOMING * worth.turn_harm(foe, me) / len(worth.foes), foe.sheet.speed
                 radii = (its.arm.far + speed * steps // 2 + 1 for steps in (1, 2, 3, 4))
                 yield [(self.board.band(foe.cell, 0, r), -harm * (4 - n) / 2) for n, r in enumerate(radii)]
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import evolve
 
 from fistful.sim.bots.planner.imagined import Middling, futures, verbs_of
+from fistful.sim.engine.forecasts import making
 from fistful.sim.engine.loop import refusal, settle, step
 from fistful.sim.grid import Board, Grid
 from fistful.sim.grid.terrain import Ground
@@ -167,12 +168,30 @@ def _form(ring: AnyState) -> tuple[Showing, ...]:
         if waits:
             _pass_turn(ring)
             _mend(ring)
+        if bearer.status is UP and partner.status is UP:
+            _recover(ring, bearer, partner)
         found.append(Showing(_turn_against(ring, bearer, partner, bearer, _STRIKING), taken))
         if settled:
             return (*found, *found[-1:] * (TURNS - len(found)))
         if not waits:
             _pass_turn(ring)
     return tuple(found)
+
+
+def _recover(ring: AnyState, bearer: BaseFighter, partner: BaseFighter) -> None:
+    """It takes an action that rids it of a condition, if it then hits harder."""
+    for name in actions_of(ring, bearer) if bearer.conditions and ring.active == bearer.name else ():
+        act = Act(bearer.name, name, bearer.name)
+        if "remove" in verbs_of(ring.mechanics.actions[name]) and not refusal(ring, act):
+            after = futures(ring, act, 1)[0].state
+            pair = after.fighters[bearer.name], after.fighters[partner.name]
+            if (
+                pair[0].hp_left
+                and pair[1].hp_left
+                and _blow(after, *pair, False) > _blow(ring, bearer, partner, False)
+            ):
+                making(act)(Play(ring, Dice(0, given=Middling())))
+                return
 
 
 def _turn_against(

@@ -56,10 +56,12 @@ def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
     gain, wounds, exposure, then = paid * (len(parts) - 1), 0.0, 0.0, 0.0
     sequels, first = _Sequels(worth, state, getattr(command, "target", "")), None
     blunted: dict[str, float] = defaultdict(float)
+    hampered = 0.0
     for branches in parts:
         for chance, after, _ in branches:
             change = outlook.change(after)
             gain, wounds = gain + chance * change.gain, wounds + chance * change.wounds
+            hampered += chance * change.hampered
             exposure += chance * change.exposure / len(parts)
             for name, share in change.blunted.items():
                 blunted[name] += chance * share
@@ -68,7 +70,14 @@ def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
                 then += harm
                 blunted[foe.name] += harm / worth.alive(foe, foe.hp_left)
     if isinstance(command, Act):
+        idle = state.copy()
+        idle.fighters[me.name].set_resource("ap", spent.resource("ap"))
+        anyway = sequels.after(idle)
+        if gain <= weights.EFFORT and exposure > 0.99 and anyway and then <= anyway.harm + weights.EFFORT:
+            first = None  # it does nothing for what follows
         gain -= _kept_back(worth, state.mechanics.actions[command.using])
+    else:  # a weapon that must be readied again is still there to be used
+        gain += max(0.0, hampered - wounds / 3)
     return Result(
         gain,
         wounds,

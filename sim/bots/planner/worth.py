@@ -99,8 +99,8 @@ class Worth:
 
     def _punch(self, fighter: BaseFighter, opponents: list[BaseFighter]) -> float:
         """How hard it would hit in a turn if it were fresh."""
-        saps = [best.sap for other in opponents[:3] if (best := self.best(fighter, other))]
-        turn = sum(saps) / min(3, len(opponents)) * self.book.full_actions(fighter) if saps else 0.0
+        saps = [best.sap for other in opponents if (best := self.best(fighter, other))]
+        turn = sum(saps) / len(opponents) * self.book.full_actions(fighter) if saps else 0.0
         return _SLIGHT + turn / self.vigour(fighter)[fighter.hp_left]
 
     def weight(self, fighter: BaseFighter) -> float:
@@ -155,13 +155,14 @@ class Worth:
         """What it is worth to get to grips. The strongest of a side feel that first."""
         if not self.overdue:
             return 0.0
-        harms = [max(self.turn_harm(f, foe) for foe in self.foes[:3]) for f in (self.me, *self.allies)]
+        harms = [max(self.turn_harm(f, foe) for foe in self.foes) for f in (self.me, *self.allies)]
         share = (harms[0] + 1e-6) / (max(harms) + 1e-6)
         return weights.URGENCY * self.overdue * max(0.05, min(1.0, 2 * share * share))
 
     def _shooting(self, side: list[BaseFighter], opponents: list[BaseFighter]) -> float:
-        bests = ((fighter, self.best(fighter, other)) for fighter in side for other in opponents[:1])
-        return sum(b.sap * self.book.full_actions(f) for f, b in bests if b and b.arm.far > CLOSE)
+        bests = ((fighter, self.best(fighter, other)) for fighter in side for other in opponents)
+        saps = (b.sap * self.book.full_actions(f) for f, b in bests if b and b.arm.far > CLOSE)
+        return sum(saps) / max(1, len(opponents))
 
     @cached_property
     def at_issue(self) -> float:

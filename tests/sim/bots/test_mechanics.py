@@ -182,3 +182,25 @@ def test_what_the_ring_remembers_changes_no_choice(monkeypatch):
         assert step.number % 3 or choose(fresh.state) == step.command
         fresh.apply(step.command)
     assert remembering.state.ended is Ending.VICTORY
+
+
+@USERS
+def test_it_shoots_a_weapon_that_it_must_then_make_ready_again(tactic):
+    keys = {
+        "conditions": {"wug": {}},
+        "traits": {
+            "fep": {"on": {"hit": {"apply": "wug", "to": "self"}, "miss": {"apply": "wug", "to": "self"}}}
+        },
+    }
+    ready = {"target": "self", "effects": {"remove": "wug"}}
+    document = having(tactic, ready, ann={"weapons": ["gun"]}, bor={**BIG, "at": "F2"}, **keys)
+    gun = {
+        "skill": "swords",
+        "type": "edge",
+        "damage": 9,
+        "range": 6,
+        "when": "not has(wug)",
+        "traits": ["fep"],
+    }
+    document["weapons"] = {**document["weapons"], "gun": gun}
+    assert deeds(document) == ["gun", "zib"]
