@@ -23,6 +23,8 @@ from fistful.sim.rules.playbook import PLACES, Arm, Prospect
 
 BUDGET = 500
 """It starts no more trials in a decision once it has imagined this many events."""
+CROWD = 24
+"""With more fighters than this each event costs more, and the budget shrinks to match."""
 CHECKED = 2
 """How many of its plain attacks it tries in full, where mechanics could add to them."""
 
@@ -119,7 +121,8 @@ class Deeds:
                 for stands in self._by_ground(deed.stands):
                     there = self.legs.arrived(stands, deed.sprints)
                     me, foe = there.fighters[self.me.name], there.fighters[deed.foe.name]
-                    command = self.book.efforts(there, me, deed.arm, foe)[0].command
+                    efforts = self.book.efforts(there, me, deed.arm, foe)
+                    command = next((each for each in efforts if any(each.odds)), efforts[0]).command
                     for found in self._tried([Option(command, stands, deed.sprints)]):
                         extras[attack] = extras[attack] or found.gain / (deed.gain or 1.0)
                         yield found._replace(command=None, arm=deed.arm, leads_to=None)
@@ -142,7 +145,7 @@ class Deeds:
     def _tried(self, options: Iterator[Option] | list[Option]) -> Iterator[Deed]:
         worth = self.worth
         for command, stands, sprints in options:
-            if self._effort >= BUDGET:
+            if self._effort * max(1.0, len(self.state.fighters) / CROWD) >= BUDGET:
                 return
             there = self.legs.arrived(stands, sprints)
             result = tried(worth, there, command)

@@ -78,6 +78,8 @@ def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
         gain -= _kept_back(worth, state.mechanics.actions[command.using])
     else:  # a weapon that must be readied again is still there to be used
         gain += max(0.0, hampered - wounds / 3)
+        if wounds > 0:  # what follows a plain attack is no better than it, or would have come first
+            then = min(then, max(gain, wounds) * worth.boost(me) * worth.book.actions(spent))
     return Result(
         gain,
         wounds,
