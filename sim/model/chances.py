@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import comb
 
 from attrs import frozen
 
@@ -33,8 +32,13 @@ class DiceRule:
 @lru_cache(maxsize=1024)
 def binomial(dice: int, faces: int, sides: int = 6) -> tuple[float, ...]:
     """The chance of each count of dice that show one of `faces` faces."""
-    rolls = sides**dice
-    return tuple(comb(dice, n) * faces**n * (sides - faces) ** (dice - n) / rolls for n in range(dice + 1))
+    if faces == sides:
+        return (0.0,) * dice + (1.0,)
+    rolls, ways, chances = sides**dice, (sides - faces) ** dice, []
+    for shown in range(dice + 1):  # each count from the last, as a large pool's numbers have 1,000 digits
+        chances.append(ways / rolls)
+        ways = ways * (dice - shown) * faces // ((shown + 1) * (sides - faces))
+    return tuple(chances)
 
 
 def _own_successes(dice: int, rule: DiceRule) -> tuple[float, ...]:

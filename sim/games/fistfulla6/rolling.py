@@ -37,6 +37,8 @@ def pool(rules: Rules, *parts: Term) -> Pool:
 def plus(base: Pool, rules: Rules, extra: Iterable[Term]) -> Pool:
     kept = tuple(filter(_VALUE, (*base.terms, *extra)))
     dice = total(kept)
+    if dice > limits.POOL_DICE and base.dice < total(base.terms):  # modifiers were cut to the limit
+        dice = limits.POOL_DICE
     return Pool(kept, dice if dice > rules.minimum_pool else rules.minimum_pool, base.rule)
 
 

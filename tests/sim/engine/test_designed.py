@@ -38,7 +38,7 @@ from fistful.sim.scenario.position import position_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
-from tests.helpers import played, scenario
+from tests.helpers import events, played, scenario
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_mechanics import designed_document, designed_scenario
 
@@ -107,6 +107,18 @@ def test_a_body_in_a_chasm_is_moved_before_it_is_revived(ruleset):
     fight.apply(Place("bor", to=(3, 0)))
     fight.apply(revive)
     assert fight.state.fighters["bor"].status is Status.UP
+
+
+def test_a_modifier_past_the_limit_of_a_pool_is_cut_to_it(ruleset):
+    move = "proficiencies: {arms: {moves: {jab: {reach: 1}}}}" if ruleset == "66" else ""
+    fight = played(f"""
+        ruleset: {ruleset}
+        traits: {{vast: {{modify: {{attack: 999 * 999}}}}}}
+        fighters: {{ann: {{at: A1, initiative: 9, traits: vast, {move}}}, bor: {{at: B1}}}}
+        script: [{{do: grant, value: 1}}, {{do: {"use" if move else "attack"}, target: bor}}]
+    """)
+    assert fight.state.winner == "ann"
+    assert events(fight, "rolled")[0].dice == (1 if move else limits.POOL_DICE)
 
 
 def played_by_bots(scenario, seed):
