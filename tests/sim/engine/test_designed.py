@@ -88,7 +88,7 @@ def test_any_state_can_be_shown_and_saved(ruleset, seed):
             for each in staying
         ]
 
-    if kept(state):
+    if 0 < len(kept(state)) <= state.board.passable.bit_count():  # a file gives each a cell of its own
         saved = opening_state(scenario(position_text(state)))
         assert (kept(saved), saved.board) == (kept(state), state.board)
 

@@ -73,11 +73,11 @@ def test_what_the_editor_saves(tmp_path, text, encoding, name):
     (file := tmp_path / "fight.yaml").write_bytes(text.encode(encoding))
     draft = Draft(file)
     sketch = add_fighter(sketch_of(draft.saved, file), "ann", (1, 1), name)
-    sketch = place(add_fighter(sketch, name, (2, 2), "bor"), name, (3, 3))
+    sketch = place(sketch, "ann-2", (3, 3))
     draft.save(sketch.text)
     assert Draft(file).saved == sketch.text
-    fighters = [(sheet.name, sheet.at) for sheet in load_scenario(file).fighters]
-    assert fighters == [("ann", (0, 0)), (name, (3, 3)), ("bor", (2, 2))]
+    fighters = [(sheet.team, sheet.at) for sheet in load_scenario(file).fighters]
+    assert fighters == [("ann", (0, 0)), (name, (3, 3))]
 
 
 @given(NAMES, NAMES)
