@@ -36,6 +36,11 @@ class Places:
         self.state, self.me, self.board, self.aims = worth.state, worth.me, worth.state.board, worth.aims
         self.life = worth.alive(self.me, self.me.hp_left)
         self.threats = {foe.name: self._threat(foe) for foe in worth.foes}
+        self.caution = weights.DANGER * (2 if self.aims.hides else 1)
+        if worth.overdue > 2 and not any(
+            worth.best(f, foe) for f in (self.me, *worth.allies) for foe in worth.foes
+        ):
+            self.caution = 0.0  # its side can harm nobody, and it does not run for ever
         self.lost = False
         """Whether what it is making for is too far off to be weighed."""
         self.patches = [Patch(stops, 0.0, 0.0)]
@@ -62,13 +67,12 @@ class Places:
         """The best of these cells and their worth, once foes have lost these shares of their harm."""
         top, found, life = float("-inf"), 0, self.life
         reliefs = [(self.threats.get(name, ()), min(1.0, share)) for name, share in blunted.items()]
-        caution = weights.DANGER * (2 if self.aims.hides else 1)
         for cells, merit, danger in self.patches:
             if cells & ends:
                 for threat, share in reliefs:
                     danger -= share * next((harm for zone, harm in threat if zone & cells), 0.0)
                 danger *= exposure
-                value = round(merit - caution * (min(danger, life) + weights.OVERKILL * danger), PLACES)
+                value = round(merit - self.caution * (min(danger, life) + weights.OVERKILL * danger), PLACES)
                 if value >= top:
                     top, found = value, cells | (found if value == top else 0)
         return top, found & ends

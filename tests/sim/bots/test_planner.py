@@ -168,6 +168,12 @@ def test_a_stand_off_is_broken_by_whoever_acts_later():
     assert events(fight, "moved")[0].who == "bor" and fight.state.ended is Ending.VICTORY
 
 
+def test_a_planner_that_can_harm_nobody_does_not_run_for_ever():
+    ring = ["." * 15, "." + "#" * 13 + ".", "." * 15]
+    bor = {"at": "O3", "tactic": "planner", "wounds": {"lethal": 11}, "weapons": []}
+    assert wins(position(ann={"at": "A1"}, bor=bor, rows=ring), seeds=1) == 1
+
+
 def test_a_spent_planner_makes_way_in_a_tunnel():
     spent = {"wounds": {"lethal": 11}, "attributes": {"dexterity": 1}, "tactic": "planner"}
     others = {"cai": {"team": "red", "at": "C1", "tactic": "planner"}}
