@@ -59,7 +59,8 @@ def suffered(events: Sequence[Event], who: str) -> int:
     blows = (
         e
         for e in events
-        if (isinstance(e, Strike) and e.target == who) or (isinstance(e, Hurt) and e.who == who)
+        if (isinstance(e, Strike) and e.target == who)
+        or (isinstance(e, Hurt) and e.who == who and not e.is_a_fall)
     )
     return sum(blow.damage for blow in blows)
 

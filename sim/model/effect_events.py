@@ -10,6 +10,8 @@ from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Deed
 
+FALL = "fall"
+
 
 @frozen
 class PlaceReached(Event):
@@ -96,6 +98,11 @@ class Hurt(Event):
     terms: tuple[Term, ...]
     cause: str | None
     by: str | None
+
+    @property
+    def is_a_fall(self) -> bool:
+        """Whether it was pushed into a chasm. That is no blow, and `damage` is the HP that it had left."""
+        return self.type == FALL and not self.terms
 
 
 @frozen

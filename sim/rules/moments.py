@@ -60,8 +60,13 @@ class Context(NamedTuple):
     """Who brought this on the bearer, if no source did: whoever pushed it here."""
 
     def scope(self, play: AnyPlay) -> Scope:
-        case, tally = self.case, self.tally
-        return Scope(play.state, self.bearer, case | tally.facts if tally else case, self.held)
+        """Its names as the last effect left them."""
+        case, held, state = self.case | self.tally.facts if self.tally else self.case, self.held, play.state
+        if "distance" in case and "target" in case and "attacker" in case and not play.in_the_open:
+            case = case | between(state, case["attacker"], case["target"])
+        if held and isinstance(held.trait, Condition):
+            held = own_kit(state, self.bearer).held.get(held.trait) or held._replace(stacks=0)
+        return Scope(state, self.bearer, case, held)
 
 
 Verb = Callable[[AnyPlay, Effect, Context, Scope, BaseFighter], None]

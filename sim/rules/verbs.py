@@ -6,7 +6,7 @@ from itertools import islice
 from fistful.sim.grid import Cell, Terrain
 from fistful.sim.grid.areas import shoved
 from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment
-from fistful.sim.model.effect_events import Exerted, Gained, Hurt, Remarked, Shifted, TerrainSet
+from fistful.sim.model.effect_events import FALL, Exerted, Gained, Hurt, Remarked, Shifted, TerrainSet
 from fistful.sim.model.events import Term
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.rules import harm
@@ -126,7 +126,7 @@ def _push(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: Bas
         if ground.mark == Terrain.CHASM:
             shift()
             stood = to.status is UP
-            play.emit(Hurt(to.name, to.hp_left, "fall", False, (), ground.name, bearer.name))
+            play.emit(Hurt(to.name, to.hp_left, FALL, False, (), ground.name, bearer.name))
             play.emit(*combat_of(state).slay(state, to))
             if stood:
                 falls(play, to, bearer)

@@ -64,7 +64,7 @@ def _gained(event: ev.Gained) -> Iterator[Line]:
 
 @tell.register
 def _hurt(event: ev.Hurt) -> Iterator[Line]:
-    if event.type == "fall" and not event.terms:
+    if event.is_a_fall:
         yield line(name(event.who), (f" falls into the {event.cause}.", Ink.HARM), depth=2, moment=True)
         return
     notes = [event.type] * (event.type != "pure") + ["non-lethal"] * event.nonlethal

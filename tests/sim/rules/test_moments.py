@@ -198,3 +198,11 @@ def test_numbers_and_run_conditions_go_on_to_the_next_fight():
     fight = doing(action, *script, conditions=lasting, numbers={"fury": 0}, next=following, party="red")
     ann = fight.outcome.fighters["ann"]
     assert (ann.conditions, ann.numbers, fight.state.fighters["ann"].used) == ({"cursed": 1}, {"fury": 2}, ())
+
+
+def test_an_effect_reads_the_stacks_and_the_distance_that_the_last_one_left():
+    fading = {"stacks": 3, "on": {"turn_start": [{"remove": "fading", "stacks": 1}, {"damage": "stacks"}]}}
+    assert hp(
+        bout(end_turn(), conditions={"fading": fading}, bor={"conditions": {"name": "fading", "stacks": 3}})
+    ) == (12, 10)
+    assert hp(doing({"effects": [{"push": 2}, {"damage": "distance"}]}, act("it", "bor"))) == (12, 9)
