@@ -81,6 +81,11 @@ def _own_colour(ground: Ground, palette: Palette) -> str:
         return palette.harm if ground.hazard else palette.gm
 
 
+def _is_hazard(look: Look) -> bool:
+    """Such ground keeps its own looks under the highlights of a move, so that it is not overlooked."""
+    return look.own is not None and look.own.hazard
+
+
 def _fill(look: Look, palette: Palette) -> str:
     if look.cursor:
         return palette.gold
@@ -100,7 +105,7 @@ def _fill(look: Look, palette: Palette) -> str:
         fill = palette.path
     elif look.terrain is Terrain.OPEN and not look.own:
         fill = blend(tint or fill, palette.text, 0.04 * look.threat)
-    elif tint and look.terrain not in _SOLID:
+    elif tint and look.terrain not in _SOLID and not _is_hazard(look):
         fill = blend(fill, tint, 0.3)
     if look.terrain is Terrain.OPEN:
         return blend(fill, palette.text, 0.055 * look.shade)
@@ -162,7 +167,8 @@ def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]
         mark(middle, GOAL, palette.gold)
     elif look.path:
         mark(middle, PATH, palette.text)
-    elif look.reach:  # beside two other marks, the last sign of the terrain matters more
+    elif look.reach and not (_is_hazard(look) and width < 5):
+        # Beside two other marks, the last sign of the terrain matters more.
         crowded = look.threat and look.danger and texture != " " and width < 4
         mark(left if crowded else middle, REACH, blend(fill, palette.text, 0.7))
     return slots

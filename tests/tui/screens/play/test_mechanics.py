@@ -94,7 +94,7 @@ async def test_what_changes_the_ground_starts_on_a_free_cell_and_says_what_it_wi
 async def test_conditions_terrain_and_the_numbers_in_force_are_drawn_and_explained(open_app):
     session = cave("fighters.bor.conditions={name: burning, stacks: 2}", "fighters.ann.conditions=slowed")
     async with open_app(playing(session)) as pilot:
-        assert not missing(screen_text(pilot.app), "*Bo", "^ embers", "^·^", "AP 1/1", "Move 3/3")
+        assert not missing(screen_text(pilot.app), "*Bo", "^ embers", "^^^", "AP 1/1", "Move 3/3")
         shown = await press(pilot, "down", "down", "right")
         assert not missing(shown, "B3 embers", "! enters embers")
         assert "burning ×2 (2 turns)" in await click_on(pilot, "bor")
