@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from fistful.sim.bots.planner import ring, weights
+from fistful.sim.bots.planner import sparring, weights
 from fistful.sim.bots.planner.imagined import verbs_in
 from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.model.state import UP, AnyState, BaseFighter
@@ -81,7 +81,7 @@ class Outlook:
         if state.mechanics is not None and fighter.at and (partner := worth.opponent(fighter)):
             for share, hp_left in zip(
                 weights.LATER_HP,
-                self._sparred(ring.drift, state, fighter, partner, fighter.hp_left),
+                self._sparred(sparring.drift, state, fighter, partner, fighter.hp_left),
                 strict=False,
             ):
                 then = worth.alive(fighter, hp_left)
@@ -107,7 +107,9 @@ class Outlook:
             had, now = dict(was.numbers), now.copy()
             value -= weights.TOKEN * sum(amount < had[name] for name, amount in now.numbers)
             now.numbers = tuple((name, max(amount, had[name])) for name, amount in now.numbers)
-        old, new = (self._sparred(ring.form, *each, partner) for each in ((self.before, was), (after, now)))
+        old, new = (
+            self._sparred(sparring.form, *each, partner) for each in ((self.before, was), (after, now))
+        )
         if old == new:
             return value, 1.0, 1.0
         vigour = worth.vigour(now)[now.hp_left]

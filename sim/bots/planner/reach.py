@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from fistful.sim.bots.planner.ring import Feat
+from fistful.sim.bots.planner.feats import Feat
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from fistful.sim.bots.planner import ring, weights
+from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.aims import Aims
+from fistful.sim.bots.planner.feats import Feat, feats
 from fistful.sim.bots.planner.reach import CLOSE
 from fistful.sim.model.sheet import Spending
 from fistful.sim.model.state import UP, AnyState, BaseFighter
@@ -74,8 +75,8 @@ class Worth:
 
     def _ready_feats(self, fighter: BaseFighter) -> Iterator[Prospect]:
         state, partner = self.state, self.opponent(fighter)
-        for finish, sap, feat in ring.feats(state, fighter, partner) if partner else ():
-            assert isinstance(feat, ring.Feat)
+        for finish, sap, feat in feats(state, fighter, partner) if partner else ():
+            assert isinstance(feat, Feat)
             action, vigour = state.mechanics.actions[feat.name], self.vigour(fighter)[fighter.hp_left]
             ready = uses_left(fighter, action) != 0 and ready_in(fighter, action) <= state.round + 1
             if ready and feat.points <= self.book.points(fighter):
@@ -186,7 +187,7 @@ class Worth:
             return 0.0
         foe = self.foes[0]
         priced = [
-            (each.sap, each.arm.points if isinstance(each.arm, ring.Feat) else self.book.price(each.arm))
+            (each.sap, each.arm.points if isinstance(each.arm, Feat) else self.book.price(each.arm))
             for each in self.prospects(self.me, foe)
         ]
         free = max((sap for sap, price in priced if not price), default=0.0)
