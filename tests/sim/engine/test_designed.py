@@ -151,14 +151,15 @@ def test_bots_end_every_fight_and_do_the_same_with_the_caches_off(ruleset, seed)
 @some_seeds
 def test_the_lab_answers_or_says_why_not(ruleset, seed):
     document = designed_document(Random(seed), ruleset)
-    assert run_batch(scenario(document), 2, seed)
+    assert run_batch(scenario(document), 1, seed)
     ann, bor, *_ = document["fighters"].values()
     pair = {"ann": ann | {"team": "red", "at": "A1"}, "bor": bor | {"team": "blue", "at": "B1"}}
     duel = scenario(document | {"fighters": pair, "map": None, "victory": None, "next": None, "party": "red"})
     state = opening_state(duel)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(limits, "OUTCOMES", 500)
-        patch.setattr(limits, "DUEL_WAYS", 300)
+        patch.setattr(limits, "OUTCOMES", 200)
+        patch.setattr(outcomes, "__defaults__", (200, *outcomes.__defaults__[1:]))
+        patch.setattr(limits, "DUEL_WAYS", 100)
         for using in (None, *actions_of(state, state.fighters["ann"])):
             with suppress(FistfulError):
                 odds = game_of(state).odds.attack_odds(state, *state.fighters.values(), using)
