@@ -71,7 +71,7 @@ def optimise_command(
     help="Also write it as one page to share.",
 )
 @team_option()
-@fights_option("How many fights to play of the scenario as it is. Default: 1,000, or fewer of a large one.")
+@fights_option("How many fights to play of the scenario as it is. Default: 1,000, or fewer of a slow one.")
 @study_options
 def review_command(
     scenario: str, output: Path | None, team: str | None, overrides: tuple[str, ...], **how: Any

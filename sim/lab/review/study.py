@@ -17,17 +17,21 @@ from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Results, Stage, Study, Trial
 from fistful.sim.lab.tweaks import Absent, First
 from fistful.sim.lab.workers import Crew
+from fistful.sim.mechanics.reach import reach
+from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.rules.registry import game_named
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 
 SEED = 1
 """Unless another is asked for, so that a review says the same each time."""
-COST = {"expert": 2, "planner": 15}
-"""Roughly how many `smart` fights take as long as one. Budgets go by this and never by the clock."""
-FULL_SIZE, FEWEST = 10, 100
-"""A scenario with more fighters than this, or dearer ones, gets fewer fights, but no fewer than that."""
-TOO_FEW = 20
+COST = {Tactic.EXPERT: 2, Tactic.PLANNER: 15}
+COST_WITH_TRAITS = {Tactic.SMART: 2, Tactic.HOLD: 2, Tactic.EXPERT: 4, Tactic.PLANNER: 30}
+COST_WITH_ACTIONS = {Tactic.SMART: 20, Tactic.HOLD: 20, Tactic.EXPERT: 20, Tactic.PLANNER: 60}
+"""Roughly how many plain `smart` fighters take as long as one. Budgets go by these, never by the clock."""
+FULL_SIZE, FEWEST = 12, 100
+"""A scenario that costs more than this gets fewer fights, but no fewer than that."""
+TOO_FEW, TOO_FEW_FOR_IDLE = 20, 150
 SUSPECT, MOST_SUSPECTS = 0.25, 4
 """Only those who remove less than this share of what their teammates do are tried for being idle."""
 
@@ -41,6 +45,13 @@ def _review(seen: Evidence, finished: bool) -> Review:
         return Review(seen, [], [], finished)
     findings = [finding for check in CHECKS for finding in check(seen)] if len(seen.base.wins) > 1 else []
     return Review(seen, list(summary(seen)), findings, finished)
+
+
+def _costs(scenario: Scenario) -> dict[Tactic, int]:
+    found = [reach(f.mechanics, f.fighters, f.board, f.rules, f.templates) for f in scenario.chain]
+    if any(each.actions for each in found):
+        return COST_WITH_ACTIONS
+    return COST_WITH_TRAITS if any(each.traits for each in found) else COST
 
 
 class _Without(HowMuch):
@@ -59,6 +70,7 @@ class _Experiment(NamedTuple):
     fights: int
     add: Callable[[Evidence, Results], Evidence]
     """Gives the evidence with its results added."""
+    fewest: int = TOO_FEW
 
 
 class WhatIsWrong(Study[Review]):
@@ -66,8 +78,9 @@ class WhatIsWrong(Study[Review]):
         self.setups, self._setup, self._team = [setup], setup, team_named(team, [setup])
         self._win = [Measure.parse(WIN, self._team, [setup.scenario])]
         self._sheets = [sheet for fight in setup.scenario.chain for sheet in fight.fighters]
-        self._cost = sum(COST.get(sheet.tactic, 1) for sheet in self._sheets) / len(self._sheets)
-        size = max(1.0, len(self._sheets) / FULL_SIZE) ** 1.5 * max(1.0, self._cost / 3)
+        self._costs, cast = _costs(setup.scenario), len(self._sheets)
+        self._cost = sum(self._costs.get(sheet.tactic, 1) for sheet in self._sheets) / cast
+        size = max(1.0, self._cost * cast / FULL_SIZE) * max(1.0, cast / FULL_SIZE) ** 0.5
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
     def completed(self, effort: Effort) -> Effort:
@@ -88,7 +101,7 @@ class WhatIsWrong(Study[Review]):
         plans = list(self._experiments(seen.base)) if len(seen.base.wins) > 1 else []
         for done, plan in enumerate(plans):
             try:
-                if plan.fights < TOO_FEW:
+                if plan.fights < plan.fewest:
                     raise InputError(Problem("", None, "it would need a larger -n"))
                 for results in Trial(plan.question, evolve(effort, fights=plan.fights), bots).laps(crew):
                     progress = _BASE_SHARE + (1 - _BASE_SHARE) * (done + results.progress) / len(plans)
@@ -104,7 +117,11 @@ class WhatIsWrong(Study[Review]):
         for subject, names in self._suspects(base):
             question: HowMuch = _Without(self._setup, names, base.fighters[names[0]]["team"])
             yield _Experiment(
-                f"without {subject}", question, base.fights, partial(_add_absence, subject, names)
+                f"without {subject}",
+                question,
+                base.fights,
+                partial(_add_absence, subject, names),
+                TOO_FEW_FOR_IDLE,
             )
         scenario = self._setup.scenario
         shop = game_named(scenario.ruleset).workshop()
@@ -123,7 +140,7 @@ class WhatIsWrong(Study[Review]):
         for tactic in Tactic:
             if tactic not in _STANCES and (overrides := self._all_as(tactic)):
                 question = HowMuch(self._setup.varied(overrides), self._win)
-                fights = int(base.fights * min(0.5, 2 * self._cost / COST.get(tactic, 1)))
+                fights = int(base.fights * min(0.5, 2 * self._cost / self._costs.get(tactic, 1)))
                 yield _Experiment(
                     f"as {tactic}", question, fights, partial(_add_tactic, tactic.value, overrides, question)
                 )

@@ -66,7 +66,7 @@ def test_a_healer_who_removes_no_hp_is_not_idle():
         r'map={rows: ".._.\n..__"}',
         "fighters.cyd={team: town, at: D1, attributes: {magic: 5}, skills: {sorcery: 5}, spells: [mend]}",
     )
-    review = answer(WhatIsWrong(varied(*healer, "max_rounds=8")), 40)
+    review = answer(WhatIsWrong(varied(*healer, "max_rounds=3")), 150)
     assert [absence.subject for absence in review.evidence.absences] == ["cyd"]
     assert "idle" not in [finding.kind for finding in review.findings]
 
