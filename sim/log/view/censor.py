@@ -394,7 +394,7 @@ def _acted(censor: Censor, event: fx.Acted) -> list[Event]:
 
 def _hurt(censor: Censor, event: fx.Hurt) -> Iterator[Event]:
     if event.who in censor.view:
-        fell = event.type == "fall" and not event.terms and event.who in censor.view.others
+        fell = event.is_a_fall and event.who in censor.view.others
         damage, by = 0 if fell else event.damage, censor.known(event.by) or None  # a fall takes all HP left
         yield censor.masked(fx.Hurt(event.who, damage, event.type, event.nonlethal, (), event.cause, by))
 
