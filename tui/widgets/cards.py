@@ -12,7 +12,7 @@ from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Statu
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.effects import spell_condition
-from fistful.sim.story.sheets import full_sheet, own_numbers
+from fistful.sim.story.sheets import full_sheet, own_fields, own_numbers
 from fistful.tui.theme import Palette, team_style
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.text import one_line
@@ -134,6 +134,8 @@ def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette, brief: boo
     if not brief:
         notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
         parts.append(Text.assemble(track_text(game.display.card(fighter).track, palette), "  ", notes))
+    elif traits := own_fields(state, fighter).get("traits"):  # their explanations seldom fit beside the story
+        parts[0] = Group(parts[0], Text(one_line(", ".join(traits)), palette.gm))
     for section in full_sheet(state, fighter):
         table = Table.grid(padding=(0, 1))
         table.add_column(style=palette.faint, width=11, overflow="fold")

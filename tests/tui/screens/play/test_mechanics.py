@@ -77,7 +77,10 @@ async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_ap
 
 
 async def test_a_preview_gives_the_chance_of_each_condition_and_the_spared_are_not_drawn(open_app):
-    async with open_app(playing(cave("fighters.ann.numbers.fury=2")), size=(120, 40)) as pilot:
+    async with open_app(
+        playing(cave("fighters.ann.numbers.fury=2", "traits.bold={}", "rules.traits=bold")), size=(120, 40)
+    ) as pilot:
+        assert "bold" in screen_text(pilot.app), "the sheet beside the story names its traits first"
         chance = f"{1 - (4 / 6) ** 2:.0%}"
         assert f"cob: {chance} to succeed, 1.1 damage, {chance} burning" in await press(pilot, "1")
         await press(pilot, "escape", "2")
