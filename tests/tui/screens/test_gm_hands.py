@@ -3,6 +3,7 @@
 import pytest
 
 from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.amend_form import amend_form
 from fistful.sim.log.export import FORMATS
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log
@@ -49,15 +50,29 @@ async def test_a_sheet_and_the_ground_are_changed_and_a_sign_is_a_change(open_ap
     async with open_app(playing(session)) as pilot:
         assert "Now 4." in await burst(pilot, "G", "e", *"sw")
         await burst(pilot, "down", "+", "2", "enter")
-        await burst(pilot, "G", "e", *"we", "down", *"+club", "enter")
-        await burst(pilot, "G", "e", *"ot", "down", *"speed: -4, skills.axes: 2", "enter")
         assert "say which cells of the map" in await burst(pilot, "G", "p", *"wa", "down", *"c1:z9")
         await burst(pilot, "backspace", "backspace", *"d2", "enter")
     ann = session.state.fighters["ann"]
-    assert (ann.sheet.skills, ann.sheet.speed, ann.lethal) == ({"swords": 6, "axes": 2}, 1, 2)
-    assert [weapon.name for weapon in ann.sheet.weapons] == ["sword", "club"]
+    assert (ann.sheet.skills, ann.lethal) == ({"swords": 6}, 2)
     assert session.state.board.rows[:2] == ("..##....", ".~#.#..."), "bor stands in D2"
     assert "include" not in [command.kind for command in commands(session)]
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "changes"),
+    [
+        ("weapons", "+club", "weapons: [sword, club]"),
+        ("weapons", "-Sword, +club", "weapons: [club]"),
+        ("weapons", "club", "weapons: [club]"),
+        ("hp", "-3", "hp: 15"),
+        ("armour", "none", "armour: null"),
+        ("team", "a: b", 'team: "a: b"'),
+        ("other keys", "speed: -4, skills.axes: 2", "speed: 1, skills.axes: 2"),
+    ],
+)
+def test_what_is_typed_for_a_key_of_the_sheet(path, typed, changes):
+    form = amend_form(yard().state.fighters["ann"], ("mp",))
+    assert form.fill({"path": path, "value": typed}).changes == f"{{{changes}}}"
 
 
 async def test_a_creature_of_the_bestiary_joins_and_the_log_stands_alone(open_app, monkeypatch):
