@@ -14,7 +14,7 @@ from fistful.sim.scenario.catalogue import TEMPLATES, library_in
 from fistful.sim.scenario.load import load_text
 
 BESTIARIES = {"bestiary": "fistfulla6", "bestiary-66": "66"}
-FIGHTS, SCOUTING, SEED = 60, 8, 1
+FIGHTS, SCOUTING, SEED = 40, 4, 1
 BANDS = (3, 1, 6)
 """Three of a creature are tried first; one if it is strong, and six if it is weak."""
 MOST = 12
