@@ -87,7 +87,7 @@ traits:
     description: When a blow leaves it at half its HP or less, it must pass a test or be frightened.
     on:
       damaged:
-        test: {roll: charisma + constitution, tn: 1, fail: {apply: frightened}}
+        test: {roll: charisma + constitution + 3, tn: 1, fail: {apply: frightened}}
         when: tier >= 2 and not has(frightened)
   blessing aura:
     description: Allies within two cells are blessed.

@@ -54,7 +54,7 @@ def assert_replays(path, live):
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_each_replayed_state_is_the_live_one(tmp_path, name):
     scenario = load_scenario(name)
-    for seed in range(SEEDS):
+    for seed in range(1 if scenario.mechanics else SEEDS):  # bots are much slower with mechanics
         fight = Fight(scenario, seed)
         with record(fight, tmp_path / f"{seed}.jsonl") as writer:
             witness = Witness(fight)

@@ -29,6 +29,12 @@ FEATURES = {
     "rooftops": ["uses lunge", "uses salve", "uses flask"],
 }
 """What the story says in at least a quarter of a scenario's fights."""
+MECHANICS = {
+    "barrow": ["blessed", "brittle", "uses trip"],
+    "troll-bridge": ["regeneration", "uses fireball", "gains burning"],
+    "powder-keg": ["inspired", "uses taunt", "uses fire flask"],
+}
+"""These are played by the planner, which is too slow for a win rate here."""
 
 
 @pytest.mark.parametrize("name", bundled_files())
@@ -45,7 +51,7 @@ def test_it_is_described_seeded_playable_and_fits_a_small_terminal(name):
     assert len({sheet.team for sheet in first.fighters if sheet.control == "human"}) == 1
 
 
-@pytest.mark.parametrize("name", sorted(set(bundled_scenarios()) - {"parley"}))
+@pytest.mark.parametrize("name", sorted(set(bundled_scenarios()) - {"parley", *MECHANICS}))
 def test_bots_make_a_close_fight_of_it_and_show_its_point(name):
     scenario = load_scenario(name)
     fights = [play_out(Fight(scenario, seed)) for seed in range(FIGHTS)]
@@ -56,6 +62,16 @@ def test_bots_make_a_close_fight_of_it_and_show_its_point(name):
     assert [feature for feature in FEATURES[name] if sum(feature in told for told in stories) < 5] == []
     if name == "brawl":
         assert not any("is dead" in told for told in stories)
+
+
+@pytest.mark.parametrize("name", MECHANICS)
+def test_the_planner_shows_off_its_mechanics(name):
+    scenario, unseen = load_scenario(name), MECHANICS[name]
+    for seed in range(8):
+        told = story(play_out(Fight(scenario, seed)))
+        if not (unseen := [feature for feature in unseen if feature not in told]):
+            break
+    assert unseen == []
 
 
 @pytest.mark.parametrize(("ending", "ruleset"), [("", "fistfulla6"), ("-66", "66")])

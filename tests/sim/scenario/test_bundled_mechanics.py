@@ -175,7 +175,7 @@ def test_disarm():
 
 @shows("morale", "war cry", "frightened")
 def test_fear():
-    timid = {"hp": 16, "attributes": {"charisma": 0}, **having(traits="morale")}
+    timid = {"hp": 16, "attributes": {"charisma": 0, "constitution": 0}, **having(traits="morale")}
     assert [Bout(attack(net), bo=timid).has("bo") for net in (4, 5)] == [{}, {"frightened": 1}]
     assert Bout(attack(5), bo={**timid, "attributes": {"charisma": 60}}).has("bo") == {}
     cry = Bout(
