@@ -1,7 +1,7 @@
 fistful: 1
 name: The barrow
 description: >-
-  Mechanics in a tomb. Two traps (!) lie in the hall, and a door (=) leads round them. Blades slide off
+  Mechanics in a tomb. Two traps (%) lie in the hall, and a door (=) leads round them. Blades slide off
   the skeletons and a mace shatters them. The priest blesses whoever stays close.
 seeds: [1]
 max_rounds: 20
@@ -13,8 +13,8 @@ map:
     ############
     ....=......#
     ....#####..#
-    .....!.....#
-    ......!..+.#
+    .....%.....#
+    ......%..+.#
     ....#####..#
     ....########
 

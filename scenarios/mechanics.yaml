@@ -263,7 +263,7 @@ terrain:
     on: {enter: {apply: burning}}
   trap:
     description: The first to enter takes 3 damage and is snared. Then it is open ground.
-    mark: "!"
+    mark: "%"
     colour: "#d6336c"
     on: {enter: [{damage: 3}, {apply: snared}, {terrain: open}]}
   door:

@@ -327,7 +327,7 @@ def test_snares():
         {"ann": having(actions="set trap"), "bo": {"at": "D2"}},
         [act("set trap", "C2"), move("C2", "bo")],
     )
-    assert Bout(script[0], **keys).row == "..!....."
+    assert Bout(script[0], **keys).row == "..%....."
     sprung = Bout(*script, **keys)
     assert (sprung.lost("bo"), sprung.row) == ([3], "........")
     refused("snared", *script, move("D2", "bo"), **keys)

@@ -100,10 +100,10 @@ async def test_everyone_can_be_deleted_and_a_deletion_undone(edit, yard):
 async def test_bundled_creatures_traits_and_terrain_need_no_yaml(edit, yard):
     async with edit(yard) as (pilot, screen):
         await keys(pilot, "right", "t", "trap", "enter", "enter")
-        assert "! trap" in screen_text(pilot.app)  # the legend
+        assert "% trap" in screen_text(pilot.app)  # the legend
         await keys(pilot, "down", "a", "troll", "enter", "trolls", "enter", "enter", "a", "riposte", "enter")
         assert "include: [bestiary.yaml, mechanics.yaml]\n" in screen.document.text
-        assert "    .!....\n" in screen.document.text
+        assert "    .%....\n" in screen.document.text
         troll = sheets(screen)["troll"]
         assert (troll.team, troll.at, troll.traits) == (
             "trolls",
