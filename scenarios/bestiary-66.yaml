@@ -40,7 +40,7 @@ templates:
 
   swashbuckler:
     description: A ready character who taunts and ripostes.
-    rating: 27
+    rating: 32
     hp: 7
     guard: 3
     initiative: 2
@@ -66,7 +66,7 @@ templates:
     actions: [shove, stunning blow]
   alchemist:
     description: A ready character with two fire flasks, a dart and a salve.
-    rating: 15
+    rating: 17
     initiative: 1
     personality: Singed, and delighted about it
     ideals: [Everything can be understood]
@@ -97,7 +97,7 @@ templates:
     traits: [venomous]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 23
+    rating: 27
     size: large
     hp: 14
     guard: 1

@@ -56,7 +56,7 @@ templates:
   # People
   peasant:
     description: A villager with a club, and no stomach for a fight.
-    rating: 5
+    rating: 4
     skills: {clubs: 2}
     weapons: [club]
     traits: [morale]
@@ -86,7 +86,7 @@ templates:
     actions: [aim]
   crossbowman:
     description: One bolt a round, which goes through mail.
-    rating: 9
+    rating: 10
     attributes: {body: 4, constitution: 3, dexterity: 3, reflexes: 2}
     skills: {bows: 3, clubs: 2, dodge: 1}
     weapons: [heavy crossbow, mace]
@@ -112,7 +112,7 @@ templates:
   # Ready characters
   knight:
     description: A ready character in mail, with sword and shield, who can shove and stand firm.
-    rating: 22
+    rating: 27
     attributes: {body: 5, constitution: 5, strength: 4, dexterity: 4, reflexes: 3}
     skills: {swords: 4, shield: 3, grapple: 3}
     weapons: [sword]
@@ -121,7 +121,7 @@ templates:
     actions: [shove, full defence]
   barbarian:
     description: A ready character with a great axe, who rages and cleaves.
-    rating: 13
+    rating: 26
     attributes: {body: 6, constitution: 6, strength: 4, dexterity: 3, reflexes: 3}
     skills: {axes: 5, dodge: 3}
     weapons: [great axe]
@@ -130,7 +130,7 @@ templates:
     actions: [rage, all-out attack]
   duellist:
     description: A ready character with a rapier, who ripostes and disarms.
-    rating: 15
+    rating: 21
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 4}
     skills: {swords: 5, dodge: 3}
     weapons: [rapier]
@@ -139,7 +139,7 @@ templates:
     actions: [disarm]
   ranger:
     description: A ready character with a longbow, who aims and lays traps.
-    rating: 24
+    rating: 25
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 4}
     skills: {bows: 4, swords: 3, dodge: 3, first_aid: 2}
     weapons: [longbow, sword]
@@ -148,7 +148,7 @@ templates:
     actions: [aim, set trap]
   rogue:
     description: A ready character who flanks, trips and leaves wounds that bleed.
-    rating: 23
+    rating: 25
     speed: 6
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 5, reflexes: 5}
     skills: {swords: 3, slings: 3, dodge: 3, grapple: 3}
@@ -169,7 +169,7 @@ templates:
     actions: [bandage]
   wizard:
     description: A ready character with a fireball, chain lightning and little else.
-    rating: 18
+    rating: 44
     attributes: {body: 4, constitution: 3, dexterity: 3, reflexes: 4, intelligence: 5, charisma: 4, magic: 5}
     skills: {sorcery: 4, polearms: 3, dodge: 3}
     weapons: [staff]
@@ -196,7 +196,7 @@ templates:
     traits: [flanking, knockdown]
   boar:
     description: It charges, and rages when hurt.
-    rating: 9
+    rating: 10
     speed: 6
     attributes: {body: 5, constitution: 4, strength: 3, intelligence: 1, charisma: 0}
     skills: {unarmed: 3}
@@ -206,7 +206,7 @@ templates:
     actions: [rage]
   giant spider:
     description: It throws a web, and its sting is poison.
-    rating: 5
+    rating: 8
     speed: 6
     attributes: {body: 4, constitution: 3, strength: 3, dexterity: 4, reflexes: 4, intelligence: 1, charisma: 0}
     skills: {unarmed: 4, dodge: 2}
@@ -234,7 +234,7 @@ templates:
     traits: [flanking, morale]
   goblin slinger:
     description: A goblin that keeps its distance.
-    rating: 11
+    rating: 8
     like: goblin
     skills: {slings: 1}
     weapons: [sling, dagger]
@@ -248,7 +248,7 @@ templates:
     traits: [blessing aura, morale]
   orc:
     description: It charges in with an axe, and holds nothing back.
-    rating: 11
+    rating: 12
     attributes: {body: 5, constitution: 4, strength: 3, dexterity: 3, reflexes: 2}
     skills: {axes: 3, dodge: 1}
     weapons: [axe]
@@ -257,7 +257,7 @@ templates:
     actions: [all-out attack]
   orc chief:
     description: A great axe, mail and a war cry.
-    rating: 25
+    rating: 31
     like: orc
     attributes: {body: 6, constitution: 6, strength: 4, reflexes: 3, charisma: 4}
     skills: {axes: 5}
@@ -298,7 +298,7 @@ templates:
   # Monsters
   ogre:
     description: Its club reaches two cells, and can stun.
-    rating: 18
+    rating: 19
     size: large
     hp: 28
     attributes: {body: 7, strength: 5, reflexes: 2, intelligence: 1}
@@ -309,7 +309,7 @@ templates:
     actions: [stunning blow, shove]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 18
+    rating: 25
     size: large
     hp: 26
     attributes: {body: 6, strength: 5, dexterity: 4, reflexes: 3, intelligence: 1}
@@ -330,7 +330,7 @@ templates:
     traits: [fireproof, fiery]
   young dragon:
     description: Scales like plate, three actions a round, and a breath of fire.
-    rating: 30
+    rating: 63
     size: huge
     speed: 6
     ap: 3
