@@ -4,7 +4,7 @@
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
 # with `smart` bots, 40 fights at each size and a draw counting half. The rating is read off where the
-# band's share of wins crosses 50%, so it is good to about a tenth.
+# band's share of wins crosses 50%.
 # `python -m tests.bench.ratings` measures them again.
 ruleset: "66"
 include: [mechanics-66.yaml]

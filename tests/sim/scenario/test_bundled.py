@@ -67,7 +67,7 @@ def test_bots_make_a_close_fight_of_it_and_show_its_point(name):
 @pytest.mark.parametrize("name", MECHANICS)
 def test_the_planner_shows_off_its_mechanics(name):
     scenario, unseen = load_scenario(name), MECHANICS[name]
-    for seed in range(8):
+    for seed in range(1, 9):
         told = story(play_out(Fight(scenario, seed)))
         if not (unseen := [feature for feature in unseen if feature not in told]):
             break
@@ -82,7 +82,15 @@ def test_every_creature_is_described_rated_sound_and_can_fight(ending, ruleset, 
     assert all(each.description and each.rating for each in creatures)
     fighters = {each.name: {"like": each.name, "team": "ab"[n % 2]} for n, each in enumerate(creatures)}
     for include in ([bestiary], [mechanics, bestiary], [bestiary, mechanics]):
-        text = json.dumps({"ruleset": ruleset, "include": include, "max_rounds": 2, "fighters": fighters})
+        text = json.dumps(
+            {
+                "ruleset": ruleset,
+                "include": include,
+                "tactic": "simple",
+                "max_rounds": 2,
+                "fighters": fighters,
+            }
+        )
         found = validate_text(text, tmp_path / "all.json")
         assert not found.problems
         assert [each.message for each in found.warnings if "never" not in each.message] == []
