@@ -20,6 +20,6 @@ map:                         # ^ is high ground, and * is embers
 
 fighters:
   Brand: {like: knight, team: travellers, at: C4, control: human}
-  Ysolt: {like: wizard, team: travellers, at: A4, control: human}
+  Ysolt: {like: wizard, team: travellers, at: A4, control: human, spells: []}
   troll: {like: troll, team: tollkeepers, at: I4}
   goblin: {like: goblin slinger, team: tollkeepers, count: 2, at: [I2, J5]}
