@@ -31,7 +31,8 @@ COST_WITH_ACTIONS = {Tactic.SMART: 20, Tactic.HOLD: 20, Tactic.EXPERT: 20, Tacti
 """Roughly how many plain `smart` fighters take as long as one. Budgets go by these, never by the clock."""
 FULL_SIZE, FEWEST = 12, 100
 """A scenario that costs more than this gets fewer fights, but no fewer than that."""
-TOO_FEW, TOO_FEW_FOR_IDLE = 20, 150
+TOO_FEW, TOO_FEW_FOR_FIRST, TOO_FEW_FOR_IDLE = 20, 100, 150
+"""An experiment with fewer fights than this could hardly show its fault, and is left out."""
 SUSPECT, MOST_SUSPECTS = 0.25, 4
 """Only those who remove less than this share of what their teammates do are tried for being idle."""
 
@@ -134,9 +135,8 @@ class WhatIsWrong(Study[Review]):
             for team in base.wins:
                 names = tuple(sheet.name for sheet in scenario.fighters if sheet.team == team)
                 question = HowMuch(self._setup.tweaked(First(names), f"{team} first"), self._win)
-                yield _Experiment(
-                    f"with {team} first", question, -(-base.fights // 2), partial(_add_first, team, question)
-                )
+                half, add = -(-base.fights // 2), partial(_add_first, team, question)
+                yield _Experiment(f"with {team} first", question, half, add, TOO_FEW_FOR_FIRST)
         for tactic in Tactic:
             if tactic not in _STANCES and (overrides := self._all_as(tactic)):
                 question = HowMuch(self._setup.varied(overrides), self._win)
