@@ -188,9 +188,10 @@ def decided_early(seen: Evidence) -> Iterator[Finding]:
 
 
 def _habits(batch: Batch, least: float) -> list[str]:
-    """What anyone uses more than so many times a fight."""
+    """What anyone does on its own turn more than so many times a fight."""
+    answers = game_named(batch.setup.scenario.ruleset).workshop().defences
     uses = (use for fighter in batch.fighters.values() for use in fighter["uses"].items())
-    return list(dict.fromkeys(option for option, times in uses if times > least))
+    return list(dict.fromkeys(option for option, times in uses if times > least and option not in answers))
 
 
 def tactic_dependent(seen: Evidence) -> Iterator[Finding]:

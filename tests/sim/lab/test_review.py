@@ -25,7 +25,7 @@ PLANTED = {
     ),
     ("deadly", "town"): (60, *WIZARD),
     ("draws", "Yard"): (20, "max_rounds=1", "fighters.ann.hp=30"),
-    ("first_strike", "Yard"): (80, "weapons.sword.damage=30", "weapons.sword.accuracy=9"),
+    ("first_strike", "Yard"): (200, "weapons.sword.damage=30", "weapons.sword.accuracy=9"),
     ("decided_early", "Yard"): (80, "fighters.ann.hp=44", "rules.wound_penalty=9", "weapons.sword.damage=0"),
     ("unused", "maul"): (100, "fighters.ann.weapons=[sword, maul]"),
     ("idle", "cyd"): (
