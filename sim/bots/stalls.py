@@ -1,7 +1,7 @@
 """Getting `smart` and `expert` out of positions in which their own ladders would go round for ever.
 
 A remedy is taken only when playing on without one is shown to come back to the same position with no die
-rolled. So a fight that would not have stalled is never changed.
+rolled, or with a runner that is only ever struck. So a fight that would not have stalled is never changed.
 """
 
 from collections.abc import Callable
@@ -11,8 +11,9 @@ from fistful.sim.bots.footwork import Way
 from fistful.sim.bots.smart import Smart
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.model.commands import Command, EndTurn
-from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Rolled
+from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.events import Rolled, Source
+from fistful.sim.model.faces import Counts
 from fistful.sim.model.state import UP, AnyState, Status
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
@@ -23,16 +24,29 @@ SIDESTEP = 2
 """A detour of no more than this is a step round someone, and does not lead away from them."""
 
 
-def goes_in_circles(state: AnyState, choose: Callable[[AnyState], Command | None]) -> bool:
-    """Whether the fight, played on by `choose`, repeats itself before anyone rolls a die."""
+class _Blanks:
+    def take(self, call: Call) -> tuple[Counts, Source]:
+        return Counts(0), Source.SCRIPT
+
+    def finish(self) -> None:
+        pass
+
+
+def goes_in_circles(state: AnyState, choose: Callable[[AnyState], Command | None], pacing: str = "") -> bool:
+    """Whether the fight, played on by `choose`, repeats itself before anyone rolls a die.
+
+    If a team is `pacing`, blows that it takes on the way and never returns are no progress, and all miss.
+    """
     if any(objective.survive for objective in state.scenario.victory.values()):
         return False
     game, state, seen, last = game_of(state), state.copy(), set(), state.round + FORESIGHT
     while state.round < last and not state.ended and (command := choose(state)):
-        began, play = state.round, Play(state, Dice(0))
+        began, play = state.round, Play(state, Dice(0, given=_Blanks()))
+        counts = not pacing or state.fighters[state.active or ""].team == pacing
         decide(game, play, command)
-        if state.pending or any(isinstance(event, Rolled) for event in play.events):
+        if counts and (state.pending or any(isinstance(event, Rolled) for event in play.events)):
             return False
+        play.dice = Dice(0)
         settle(game, play)
         fighters = state.fighters.values()
         if state.round > max(began, PATIENCE) and all(f.status is not Status.WAITING for f in fighters):

@@ -99,7 +99,9 @@ def _climb(
         return recalled
     command = (bot := ladder(book, state, me, shunned)).choose()
     if mending and (other := remedy(bot, command)):
-        return other if goes_in_circles(state, partial(choose, mending=False)) else command
+        objective = state.scenario.victory.get(me.team)
+        pacing = me.team if bot.way and objective and objective.reach else ""
+        return other if goes_in_circles(state, partial(choose, mending=False), pacing) else command
     if seen and mending:
         remember(state, seen, command)
     return command

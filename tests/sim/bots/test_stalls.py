@@ -21,6 +21,11 @@ STALLS = {
         "fighters": {"runner": ABLE | {"at": "A1"}, "guard": GUARD | {"at": "J1"}},
         "victory": {"us": {"reach": "K1"}},
     },
+    "a guard who strikes at each pass": {
+        "map": {"rows": ".........\n.#######.\n........."},
+        "fighters": {"runner": ABLE | {"at": "G1", "hp": 60}, "guard": GUARD | {"at": "H1", "hp": 9}},
+        "victory": {"us": {"reach": "I1"}},
+    },
     "a guard in a tunnel": {
         "map": {"rows": "." * 15},
         "fighters": {
