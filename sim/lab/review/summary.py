@@ -10,7 +10,7 @@ from fistful.sim.lab.review.notes import BLED
 from fistful.sim.lab.stats import Z
 from fistful.sim.util.words import count, listed
 
-_TEAMS_NAMED = 4
+_TEAMS_NAMED, _FEW_FIGHTS = 4, 300
 
 
 def _course(seen: Evidence) -> str:
@@ -55,3 +55,5 @@ def summary(seen: Evidence) -> Iterator[str]:
     if seen.tactics:
         others = (f"{share(v.batch.rate(seen.team).value, 0)} as {name}" for name, v in seen.tactics.items())
         yield f"With everyone on another tactic, {seen.team} wins {listed(others)}."
+    if seen.base.fights < _FEW_FIGHTS:
+        yield "In so few fights only a gross fault counts as a finding. A larger -n would find more."
