@@ -241,8 +241,9 @@ class Fields(Shape):
         fix = hint(entry.name, self.fields)
         if entry.value is None and ":" in entry.name:
             fix = "; put a space after the colon"
-        elif entry.value is None and not fix.endswith("?"):
-            fix = "; inside { }, put text that holds a comma in quotes"
+        elif entry.value is None:
+            quotes = "inside { }, put text that holds a comma in quotes"
+            fix = f"{fix} Or, {quotes}" if fix.endswith("?") else f"; {quotes}"
         return f"unknown key {quoted(entry.name)}{f' in {quoted(parent.name)}' if parent.name else ''}{fix}"
 
     def schema(self) -> Schema:

@@ -17,7 +17,7 @@ _CHARISMA = Input("charisma", "Charisma check", Entry.FLAG)
 
 def card(fighter: Fighter, state: State | None = None) -> Card:
     """With a state, its modifiers count."""
-    guard = fighter.sheet.guard if state is None else _guard(state, fighter)
+    guard = _guard(state, fighter) if state and state.mechanics else fighter.sheet.guard
     track = "X" * (fighter.hp - fighter.hp_left) + "." * fighter.hp_left
     facts = (("HP", f"{fighter.hp_left}/{fighter.hp}"), ("Guard", str(guard)))
     return Card((track,), facts)

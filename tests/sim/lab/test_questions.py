@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from attrs import evolve
 
 from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.compare import WhatChanges
@@ -193,7 +194,7 @@ def test_the_matrix_of_66_tries_moves_against_guards():
 def test_a_game_with_no_lab_hooks_has_batches_and_says_what_it_lacks(yard, monkeypatch):
     game = type(game_named("fistfulla6"))
     monkeypatch.setattr(game, "workshop", lambda self: Workshop())
-    monkeypatch.setattr(game, "duel_model", lambda self: None)
+    monkeypatch.setattr(game, "odds", evolve(game.odds, duel_model=lambda: None))
     assert [shift.label for shift in answer(WhatAPointIsWorth(yard, None), 5).points] == ["speed"]
     with pytest.raises(FistfulError, match="no exact odds for a duel"):
         solve_duel(yard.scenario)
