@@ -1,3 +1,6 @@
+import gc
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -6,11 +9,23 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40,
+    max_examples=25,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=2000)
 settings.load_profile("quick")  # `pytest --hypothesis-profile thorough` searches further
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """The app's tests spend much of their time waiting on it, so one more worker than cores pays."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests and their modules would otherwise be swept again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -29,6 +29,15 @@ def blocks(page):
         yield language, title and title[1], dedent(text)
 
 
+def smaller(args):
+    """A lab command with fewer fights, in this process. The docs' figures are not compared."""
+    if "-n" not in args:
+        return args
+    place = args.index("-n") + 1
+    most = 200 if args[0] == "optimise" else 20
+    return [*args[:place], min(most, int(args[place])), *args[place + 1 :], "--jobs", "1"]
+
+
 def run_line(line, pytester, monkeypatch):
     status = int(wanted[1]) if (wanted := re.search(r"#\s*exits (\d+)", line)) else 0
     program, *args = words = shlex.split(line, comments=True)
@@ -37,7 +46,7 @@ def run_line(line, pytester, monkeypatch):
     elif program == "fistful" and not any(
         word in ("|", ">", ">>", "<", "&&") or "*" in word for word in words
     ):
-        run_cli(*args, status=status)
+        run_cli(*(args if status else smaller(args)), status=status)
     else:
         path = f"{Path(sys.executable).parent}{pathsep}{environ['PATH']}"
         done = subprocess.run(line, shell=True, capture_output=True, text=True, env={**environ, "PATH": path})

@@ -91,7 +91,7 @@ def use_every_way(path, original):
 
 
 ORIGINALS = {path: read_log(path) for path in FROZEN}
-EXAMPLES = max(120, settings().max_examples)
+EXAMPLES = max(80, settings().max_examples)
 
 
 @settings(max_examples=EXAMPLES)

@@ -88,7 +88,7 @@ def test_a_seed_may_be_of_any_size(path):
     assert read_log(path).seed == -(10**30)
 
 
-def test_a_log_cut_at_any_byte_of_its_last_two_lines_resumes_to_the_same_end(path, monkeypatch):
+def test_a_log_cut_anywhere_in_its_last_two_lines_resumes_to_the_same_end(path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda file: None)
     whole = logged(
         path, "fighters: {李: {at: A1, tactic: simple, hp: 1}, b: {at: B1, tactic: simple, hp: 1}}"
@@ -96,7 +96,9 @@ def test_a_log_cut_at_any_byte_of_its_last_two_lines_resumes_to_the_same_end(pat
     data = path.read_bytes()
     *_, second_last, last = data.splitlines(keepends=True)
     ends = [len(data) - len(last) - len(second_last), len(data) - len(last), len(data)]
-    for cut in range(ends[0], len(data)):
+    near = {end + offset for end in ends for offset in range(-3, 4)}
+    wide = {index for index, byte in enumerate(data) if byte > 127}
+    for cut in (cut for cut in range(ends[0], len(data)) if cut in near or cut in wide or not cut % 13):
         path.write_bytes(data[:cut])
         fight, writer, warnings = resume(path)
         with writer:

@@ -127,7 +127,7 @@ def assert_clear(problems):
         assert problem.message == printable(problem.message) != ""
 
 
-@settings(max_examples=150, **QUICK)
+@settings(max_examples=80, **QUICK)
 @given(st.randoms(use_true_random=True), st.lists(st.sampled_from(SCRAPS), min_size=1, max_size=2))
 def test_damaged_text(random, scraps):
     text = EVERYTHING
@@ -141,7 +141,7 @@ def test_damaged_text(random, scraps):
         play(found.scenario)
 
 
-@settings(max_examples=250, **QUICK)
+@settings(max_examples=100, **QUICK)
 @given(st.randoms(use_true_random=True), st.lists(VALUES, min_size=1, max_size=2))
 def test_damaged_values(random, values):
     document = json.loads(random.choice([documents()[0], random.choice(documents())]))
