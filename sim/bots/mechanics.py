@@ -25,8 +25,6 @@ def with_mechanics(
 ) -> Command:
     """The ladder's choice, given the cells to keep out of, unless one of its own actions does more."""
     has_actions = bool(actions_of(state, me))
-    if not (has_actions or state.board.own_shown):
-        return ladder(0)
     worth = Worth(book, state, me)
     footing = Footing(worth)
     shunned, holds = footing.harmful | footing.unhealthy, me.sheet.tactic is Tactic.HOLD

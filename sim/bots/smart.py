@@ -124,7 +124,7 @@ class Smart:
             if board.reaches(self.here, target.cell, arm.near, arm.far):
                 better = self.better_footing(arm, target) if movement else None
                 command = better or book.strike(state, me, arm, target, False)
-                if state.mechanics is None or refusal(state, command) is None:  # a cost may be a formula
+                if state.mechanics is None or not me.sheet.priced or refusal(state, command) is None:
                     return command
             elif movement and (step := self.step_up(arm, target)):
                 return step

@@ -79,7 +79,7 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
         return end_turn(me.name)
     if play := TACTICS.get(me.sheet.tactic):
         return play(book, state, me)
-    if state.mechanics is None:
+    if state.mechanics is None or not (state.board.own_shown or actions_of(state, me)):
         return _climb(book, state, me, mending, 0)
     from fistful.sim.bots.mechanics import with_mechanics
 

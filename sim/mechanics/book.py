@@ -45,12 +45,17 @@ class Book:
 
     @cached_property
     def gifts(self) -> frozenset[str]:
-        """What any aura bears on: modifiers, moments, `cannot`, and `anything` if there is an aura."""
+        """What any aura bears on: modifiers, moments, a trait's other keys, and `anything` at all."""
         given = [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
         modified = (what for trait in given for changes in trait.modify for what in changes)
         moments = (moment.value for trait in given for moment in (*trait.on, *getattr(trait, "until", ())))
         return frozenset(
-            (*modified, *moments, *("cannot" for trait in given if trait.cannot), *ANYTHING * bool(given))
+            (
+                *modified,
+                *moments,
+                *(key for key in ("cannot", "immune", "actions") for trait in given if getattr(trait, key)),
+                *ANYTHING * bool(given),
+            )
         )
 
     @cached_property

@@ -134,29 +134,28 @@ def kit_of(state: AnyState, fighter: BaseFighter, about: tuple[str, ...] = ANYTH
     if book is None:
         return NO_KIT
     board, cell = state.board, fighter.at
-    base = _grounded if board.own_shown else own_kit
-    kit = base(state, fighter)
+    base, known = _grounded if board.own_shown else own_kit, fighter.kit
+    # This is asked so often that the first lines of `own_kit` are worth repeating, here and below.
+    settled = known and known[0] is fighter.conditions and known[1] is fighter.sheet and known[2] is book
+    kit: Kit = known[3] if settled and base is own_kit else base(state, fighter)
     if not cell or book.gifts.isdisjoint(about):
         return kit
     shed, name, team = [], fighter.name, fighter.team
     for other in state.fighters.values():
-        known = other.kit  # this is asked so often that the first lines of `own_kit` are worth repeating
+        known = other.kit
         settled = known and known[0] is other.conditions and known[1] is other.sheet and base is own_kit
         auras = (known[3] if settled else base(state, other)).auras
         if auras and other.status is UP and other.name != name:
-            away = board.distance(other.at, cell)
             for aura in auras:
-                if (
-                    away <= aura.within
-                    and aura.affects.takes(other.team, team)
-                    and board.sees(other.at, cell)
-                ):
-                    shed.append((away, other.name, aura.gives))
+                if aura.affects.takes(other.team, team) and board.reaches(other.at, cell, 0, aura.within):
+                    shed.append((other.name, aura.gives))
     if not shed:
         return kit
     if len(shed) > 1:
-        shed.sort(key=lambda each: (each[0], state.place_of(each[1])))
-    key = tuple([each[1:] for each in shed])
+        shed.sort(
+            key=lambda each: (board.distance(state.fighters[each[0]].at, cell), state.place_of(each[0]))
+        )
+    key = tuple(shed)
     found = kit.wider.get(key)
     if found is None:
         found = kit.wider[key] = widened(
@@ -177,10 +176,10 @@ def forbidden(state: AnyState, fighter: BaseFighter, *bans: str) -> str | None:
 def actions_of(state: AnyState, fighter: BaseFighter) -> list[str]:
     """The designer's own actions that it has, whether or not it can take them now."""
     book = state.mechanics
-    if book is None:
+    if book is None or not book.actions:
         return []
-    names = dict.fromkeys((*fighter.sheet.carried_actions, *kit_of(state, fighter).actions))
-    return [name for name in names if name in book.actions]
+    names = fighter.sheet.carried_actions + kit_of(state, fighter, ("actions",)).actions
+    return [name for name in dict.fromkeys(names) if name in book.actions] if names else []
 
 
 def outfit(fighter: BaseFighter, book: Book | None, veteran: BaseFighter | None = None) -> None:

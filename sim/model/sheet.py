@@ -105,6 +105,11 @@ class BaseSheet:
         return ()
 
     @property
+    def priced(self) -> bool:
+        """Whether any of its weapons has a `cost` or a `when`."""
+        return False
+
+    @property
     def carried_traits(self) -> tuple[str, ...]:
         """Its own traits, and those of what it wears."""
         return self.traits

@@ -27,7 +27,7 @@ def afflict(
     cause: str | None,
 ) -> None:
     name, state = condition.name, play.state
-    if shield := kit_of(state, fighter).immune.get(name):
+    if shield := kit_of(state, fighter, ("immune",)).immune.get(name):
         play.emit(Resisted(fighter.name, name, shield))
         return
     had, (clock, left) = affliction(fighter, name), parse_lasts(lasts or condition.lasts)

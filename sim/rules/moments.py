@@ -73,6 +73,7 @@ Verb = Callable[[AnyPlay, Effect, Context, Scope, BaseFighter], None]
 VERBS: dict[str, Verb] = {}
 """Filled by `verbs`. Each works out its formulas before it emits anything, as one may raise `NoValue`."""
 _OF_THE_BEARER = ("place", "summon", "say")
+_NOT_ON_IT = (*_OF_THE_BEARER, "terrain")
 
 
 def in_order(state: AnyState, fighters: Iterable[BaseFighter], centre: Cell) -> list[BaseFighter]:
@@ -110,6 +111,9 @@ def _recipients(play: AnyPlay, effect: Effect, context: Context) -> Iterator[tup
 
 def run(play: AnyPlay, effects: Iterable[Effect], context: Context) -> None:
     for effect in effects:
+        if effect.to is None and context.to and effect.verb not in _NOT_ON_IT:  # as most are
+            _run_one(play, effect, context, context.to)
+            continue
         with suppress(NoValue):
             for each, recipient in _recipients(play, effect, context):
                 _run_one(play, effect, each, recipient)
@@ -155,8 +159,11 @@ def fire(
     state = play.state
     if state.mechanics is None:
         return
-    kit, seen = kit_in(state, bearer, case, (moment,)), len(play.events)
-    for trait in kit.on.get(moment, ()):
+    kit = kit_in(state, bearer, case, (moment,))
+    if moment not in kit.on:
+        return
+    seen = len(play.events)
+    for trait in kit.on[moment]:
         if len(play.events) > seen:
             kit, seen = kit_in(state, bearer, case, (moment,)), len(play.events)
         to = case.get("target") if moment in _AT_THE_TARGET else bearer

@@ -41,7 +41,7 @@ class Memo(dict[Any, Any]):
 
     __slots__ = ()
 
-    SIZE = 0 if os.environ.get("FISTFUL_CACHES") == "off" else 4096
+    SIZE = 0 if os.environ.get("FISTFUL_CACHES") == "off" else 8192
     """At 0 nothing is kept, which is how the tests check those keys."""
 
     def keep(self, key: Any, value: Any) -> Any:

@@ -54,6 +54,9 @@ GIVEN = (
 )
 
 
+LIGHTER = (*GIVEN[:3], "templates.archer.traits=[venomous]")
+
+
 def timed(work):
     gc.collect()
     start = process_time()
@@ -61,8 +64,12 @@ def timed(work):
     return process_time() - start, result
 
 
-def fights(turns=7, size=150):
-    twins = {"plain": scenario(PLAIN), "with mechanics": scenario(PLAIN + OWN, *GIVEN)}
+def fights(turns=9, size=200):
+    twins = {
+        "plain": scenario(PLAIN),
+        "traits and conditions": scenario(PLAIN + OWN, *LIGHTER),
+        "with an aura and tests too": scenario(PLAIN + OWN, *GIVEN),
+    }
     times, attacks = {name: [] for name in twins}, dict.fromkeys(twins, 0)
     for turn in range(turns):
         for name, each in twins.items():
@@ -72,9 +79,11 @@ def fights(turns=7, size=150):
             )
             times[name].append(seconds / size)
             attacks[name] += sum(len(events(fight, "struck")) for fight in played) / size / turns
-    for name in twins:
-        print(f"{name}: {1000 * median(times[name]):.2f} ms a fight, of {attacks[name]:.1f} attacks")
-    print(f"ratio {median(b / a for a, b in zip(*times.values(), strict=True)):.2f}")
+    for name, seconds in times.items():
+        ratio = median(own / plain for own, plain in zip(seconds, times["plain"], strict=True))
+        print(
+            f"{name}: {1000 * median(seconds):.2f} ms a fight, of {attacks[name]:.1f} attacks; ratio {ratio:.2f}"
+        )
 
 
 def previews():

@@ -68,7 +68,9 @@ def _readings(state: State, attacker: Fighter, target: Fighter) -> tuple[object,
         prices = memo.keep(
             "prices", (selection_of(state, (state.rules.formulas.damage, *formulas), _OFFENCE), paid)
         )
-    found = [prices[0].read(state, attacker, case), *map(attacker.resource, prices[1])]
+    found: list[object] = []
+    if prices[0].uses or prices[1]:
+        found += prices[0].read(state, attacker, case), *map(attacker.resource, prices[1])
     for fighter, focus in ((attacker, _OFFENCE), (target, _DEFENCE)):
         kit = kit_of(state, fighter, focus.about)
         found.append(reading(state, fighter, kit, focus, case))

@@ -80,8 +80,7 @@ class Sheet(BaseSheet):
 
     @property
     def priced(self) -> bool:
-        """Whether any of its weapons has a `cost` or a `when`."""
-        return any(weapon.cost or weapon.when for weapon in self.weapons)
+        return any([weapon.cost or weapon.when for weapon in self.weapons])  # noqa: C419  (a list is quicker)
 
     @property
     def carried_traits(self) -> tuple[str, ...]:
@@ -89,7 +88,7 @@ class Sheet(BaseSheet):
 
     @property
     def carried_actions(self) -> tuple[str, ...]:
-        return (*self.actions, *(name for weapon in self.weapons for name in weapon.actions))
+        return self.actions + tuple([name for weapon in self.weapons for name in weapon.actions])
 
     @property
     def mobility(self) -> int:
