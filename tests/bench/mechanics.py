@@ -81,9 +81,7 @@ def fights(turns=9, size=200):
             attacks[name] += sum(len(events(fight, "struck")) for fight in played) / size / turns
     for name, seconds in times.items():
         ratio = median(own / plain for own, plain in zip(seconds, times["plain"], strict=True))
-        print(
-            f"{name}: {1000 * median(seconds):.2f} ms a fight, of {attacks[name]:.1f} attacks; ratio {ratio:.2f}"
-        )
+        print(f"{name}: {1000 * median(seconds):.2f} ms, {attacks[name]:.1f} attacks, ratio {ratio:.2f}")
 
 
 def previews():
