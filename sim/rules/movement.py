@@ -26,8 +26,8 @@ def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tupl
     """Its cheapest ways from where it stands, and the cells that nobody of its own size stands in.
 
     It may pass through allies, but not enemies: having entered one's cell, it can only step back. The paths
-    ignore enemies too far away to touch a move of
-    its speed, its movement or `budget`, so that most positions share their paths with others.
+    ignore enemies too far away to touch a move of its speed, its movement or `budget`, so that most positions
+    share their paths with others.
     """
     board, here, team, size = state.board, mover.cell, mover.team, mover.sheet.size
     enemies, taken, mask = [], [], board.layout.mask

@@ -80,7 +80,7 @@ class Sheet(BaseSheet):
 
     @property
     def priced(self) -> bool:
-        return any([weapon.cost or weapon.when for weapon in self.weapons])  # noqa: C419  (a list is quicker)
+        return any(weapon.cost or weapon.when for weapon in self.weapons)
 
     @property
     def carried_traits(self) -> tuple[str, ...]:
