@@ -10,6 +10,7 @@ from fistful.sim.grid.terrain import BUILT_IN
 from fistful.sim.mechanics import scopes
 from fistful.sim.mechanics.book import Book
 from fistful.sim.mechanics.definitions import (
+    AT_THE_TARGET,
     VERB_KEYS,
     VERBS,
     Action,
@@ -54,8 +55,6 @@ class Flaw(NamedTuple):
 
 
 Flaws = Iterator[Flaw]
-
-_TO_TARGET = (Moment.HIT, Moment.MISS)
 
 
 class Checker:
@@ -119,9 +118,9 @@ class Checker:
         for moment, effects in trait.on.items():
             place, scope = (*path, "on", moment.value), scopes.at_moment(moment).having(*own)
             yield from self._moment(place, moment, isinstance(trait, OwnTerrain))
-            yield from _kindness(place, effects, "add 'to: self'") if moment in _TO_TARGET else ()
+            yield from _kindness(place, effects, "add 'to: self'") if moment in AT_THE_TARGET else ()
             yield from self._effects(
-                place, effects, scope, Role.TARGET if moment in _TO_TARGET else Role.SELF
+                place, effects, scope, Role.TARGET if moment in AT_THE_TARGET else Role.SELF
             )
         for number, moment in enumerate(trait.until if isinstance(trait, Condition) else ()):
             yield from self._moment((*path, "until", number), moment, False)

@@ -38,6 +38,10 @@ class Moment(StrEnum):
     ENTER = "enter"
 
 
+AT_THE_TARGET = (Moment.HIT, Moment.MISS)
+"""The moments whose effects fall on the target unless they say otherwise."""
+
+
 class Role(StrEnum):
     SELF = "self"
     TARGET = "target"

@@ -49,8 +49,7 @@ def _unfolded(effects: Iterable[Effect]) -> Iterator[Effect]:
 
 def _brought(holder: Any) -> Iterator[Mention]:
     if isinstance(holder, BaseSheet):
-        gear = (name for item in holder.gear for name in item.traits)
-        yield from (("traits", name) for name in (*holder.carried_traits, *gear))
+        yield from (("traits", name) for name in (*holder.carried_traits, *holder.gear_traits))
         yield from (
             ("conditions", each if isinstance(each, str) else each.name) for each in holder.conditions
         )

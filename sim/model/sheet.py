@@ -105,6 +105,10 @@ class BaseSheet:
         return ()
 
     @property
+    def gear_traits(self) -> tuple[str, ...]:
+        return tuple(name for each in self.gear for name in each.traits)
+
+    @property
     def priced(self) -> bool:
         """Whether any of its weapons has a `cost` or a `when`."""
         return False

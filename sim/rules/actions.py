@@ -7,7 +7,7 @@ from fistful.sim.model.commands import Act
 from fistful.sim.model.effect_events import Acted, Exerted, Readied
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Deed, Status
 from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
-from fistful.sim.rules.aims import Plan, case_of, covered, plan, require_fresh, span
+from fistful.sim.rules.aims import Plan, case_of, covered, plan, require_fresh, span, usage
 from fistful.sim.rules.cases import in_reach
 from fistful.sim.rules.combat import Arm, Case
 from fistful.sim.rules.legality import on_turn
@@ -32,7 +32,7 @@ def begin(play: AnyPlay, planned: Plan) -> None:
     actor = play.state.fighters[deed.who]
     used = actor.used
     if action.uses is not None or action.cooldown is not None:
-        times = 1 + next((times for name, times, _ in used if name == action.name), 0)
+        times = 1 + usage(actor, action)[0]
         record = (
             action.name,
             times * (action.uses is not None),

@@ -47,14 +47,18 @@ def find_action(state: AnyState, actor: BaseFighter, name: str) -> Action:
     raise IllegalAction(f"{actor.name} has no action called '{name}'{hint(name, names)}")
 
 
+def usage(fighter: BaseFighter, action: Action) -> tuple[int, int | None]:
+    """The times that it has taken a limited action in this fight, and the last round in which it did."""
+    return next(((times, last) for name, times, last in fighter.used if name == action.name), (0, None))
+
+
 def uses_left(fighter: BaseFighter, action: Action) -> int | None:
-    times = next((times for name, times, _ in fighter.used if name == action.name), 0)
-    return None if action.uses is None else max(0, action.uses - times)
+    return None if action.uses is None else max(0, action.uses - usage(fighter, action)[0])
 
 
 def ready_in(fighter: BaseFighter, action: Action) -> int:
     """The first round in which its cooldown lets it be taken."""
-    last = next((last for name, _, last in fighter.used if name == action.name), None)
+    last = usage(fighter, action)[1]
     return 0 if last is None or action.cooldown is None else last + action.cooldown + 1
 
 

@@ -70,7 +70,7 @@ def _anything_may_happen(state: AnyState) -> bool:
         if fighter.status not in (Status.DEAD, Status.FLED):
             if actions_of(state, fighter):
                 return True
-            wielded = held(book, (name for gear in fighter.sheet.gear for name in gear.traits))
+            wielded = held(book, fighter.sheet.gear_traits)
             traits += [*kit_of(state, fighter).held, *(each.trait for each in wielded)]
     traits += [book.by_name[trait.aura.gives] for trait in traits if trait.aura]
     return any(trait.on or trait.actions for trait in traits)
@@ -95,8 +95,8 @@ def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
         return None
     if any(_can_still_win(state, *objective) for objective in state.scenario.victory.items()):
         return None
-    for healer in state.standing() if game.combat else ():
-        for healed in game.combat.revived(state, healer) if game.combat else ():
+    if combat := game.combat:
+        for healed in (each for healer in state.standing() for each in combat.revived(state, healer)):
             if any(game.harmless(state, healed, enemy) is None for enemy in state.enemies(healed)):
                 return None
     return nearest_miss(causes)

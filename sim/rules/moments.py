@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.book import MISHAPS
-from fistful.sim.mechanics.definitions import Condition, Effect, Group, Moment, Role
+from fistful.sim.mechanics.definitions import AT_THE_TARGET, Condition, Effect, Group, Moment, Role
 from fistful.sim.mechanics.formula import NoValue
 from fistful.sim.mechanics.kits import Held, own_kit
 from fistful.sim.model.dice import Part
@@ -21,7 +21,6 @@ from fistful.sim.util import limits
 
 _DOWN, _DEAD = Status.DOWN, Status.DEAD
 _WHILE_DOWN = (Moment.TURN_START, Moment.TURN_END, Moment.DOWNED)
-_AT_THE_TARGET = (Moment.HIT, Moment.MISS)
 _FRAMES = 30 * limits.EFFECTS
 """Each effect can set off the next, so the stack may grow by a few calls for each."""
 
@@ -166,7 +165,7 @@ def fire(
     for trait in kit.on[moment]:
         if len(play.events) > seen:
             kit, seen = kit_in(state, bearer, case, (moment,)), len(play.events)
-        to = case.get("target") if moment in _AT_THE_TARGET else bearer
+        to = case.get("target") if moment in AT_THE_TARGET else bearer
         held, mark = kit.held.get(trait), (bearer.name, trait.name, str(moment))
         if held is None or mark in play.firing or not _has(bearer, moment):
             continue

@@ -13,7 +13,7 @@ from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import Av, Stat
 from fistful.sim.games.fistfulla6.healing import treatment_name, wait_for
 from fistful.sim.games.fistfulla6.rest import recovery_pool
-from fistful.sim.games.fistfulla6.rolling import attribute
+from fistful.sim.games.fistfulla6.rolling import attribute, penalty_now
 from fistful.sim.games.fistfulla6.wounds import round_up, track_of
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.events import Term
@@ -37,7 +37,11 @@ def card(fighter: Fighter, state: State | None = None) -> Card:
     )
     av, ap, penalty = fighter.derived.av, fighter.sheet.ap, fighter.penalty
     if state is not None and state.mechanics is not None:
-        av, ap, penalty = _armour(state, fighter), turn_number(state, fighter, "ap"), _penalty(state, fighter)
+        av, ap, penalty = (
+            _armour(state, fighter),
+            turn_number(state, fighter, "ap"),
+            penalty_now(state, fighter),
+        )
     facts = (
         ("HP", f"{fighter.hp_left}/{fighter.hp}"),
         ("AP", f"{fighter.ap}/{ap}"),
@@ -80,11 +84,6 @@ def _armour(state: State, fighter: Fighter) -> Av:
     )
 
 
-def _penalty(state: State, fighter: Fighter) -> int:
-    eased = total(terms(state, fighter, ("penalty",), NO_CASE)) if state.mechanics else 0
-    return max(0, fighter.penalty + eased)
-
-
 def _attack_row(state: State, fighter: Fighter, attack: Blow) -> tuple[str, str]:
     span = f"{attack.near}-{attack.far}" if attack.near else str(attack.far)
     uses = [
@@ -102,7 +101,7 @@ def sections(state: State, fighter: Fighter) -> list[Section]:
     stats = [attribute(fighter, stat) for stat in Stat]
     if state.mechanics is not None:
         stats = [Term(term.name, Scope(state, fighter, NO_CASE).value("", term.name)) for term in stats]
-    penalty = _penalty(state, fighter)
+    penalty = penalty_now(state, fighter)
     tiers = listed(map(str, fighter.derived.tier_starts[:3]))
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
     ap, speed = turn_number(state, fighter, "ap"), turn_number(state, fighter, "speed")
@@ -136,7 +135,7 @@ def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
         "hp": fighter.hp,
         "mp": fighter.mp,
         "initiative": fighter.initiative,
-        "penalty": _penalty(state, fighter),
+        "penalty": penalty_now(state, fighter),
         "av": {"edge": av.edge, "blunt": av.blunt},
         "attack": {
             attack.name: _own_pool(state, fighter, attack).dice

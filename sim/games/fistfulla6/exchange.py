@@ -41,10 +41,10 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
         rolls, stopped = rolls + more, parry.successes
     play.emit(*paid, *rolls)
     net = net_successes(thrust.successes, stopped, rules, attack.mode)
-    hit = net is not None
+    hit, margin = net is not None, thrust.successes - stopped
     if exact or not plain:
         play.spend_bonuses()
-        case, margin = defending(state, target, defence, case), thrust.successes - stopped
+        case = defending(state, target, defence, case)
         if dice.lumps(attack.name):
             case = lumped(case, attack.name, margin if margin >= 0 else None)
         else:
@@ -52,7 +52,7 @@ def exchange(play: Play, sides: Sides, purpose: str, *paid: Event) -> Verdict:
     mishaps = slip(play, thrust, to_hit, hit, case) if exact or mishap(thrust.dice, thrust.ones, hit) else ()
     if parry and (exact or mishap(parry.dice, parry.ones, not hit)):
         mishaps += slip(play, parry, guard, not hit, case)
-    amount = _result(play, sides, net, thrust.successes - stopped, case)
+    amount = _result(play, sides, net, margin, case)
     if not (plain or attack.mode in TESTS):
         case = case | {"damage": amount}
     return Verdict(hit, case, mishaps)

@@ -108,8 +108,7 @@ def with_gear(state: State, fighter: Fighter, kit: Kit) -> Kit:
     """A kit with the traits of all its weapons and spells at once, to stand in a key for any of them."""
     gear: tuple[Held, ...] | None = fighter.derived.memo.get("gear traits")
     if gear is None:
-        names = (name for each in fighter.sheet.gear for name in each.traits)
-        gear = fighter.derived.memo.keep("gear traits", held(state.mechanics, names))
+        gear = fighter.derived.memo.keep("gear traits", held(state.mechanics, fighter.sheet.gear_traits))
     return widened(kit, gear) if gear else kit
 
 
