@@ -1,12 +1,12 @@
 """What every screen that plays a session shares: the one path by which a decision is made."""
 
+from asyncio import TimerHandle
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.timer import Timer
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.writer import LogWriteError
@@ -21,6 +21,7 @@ from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.navigator import Navigator
+from fistful.tui.screens.timers import after
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
 from fistful.tui.widgets.form import FormModal
@@ -51,7 +52,7 @@ class SessionScreen(Screen[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._next_step: Timer | None = None
+        self._next_step: TimerHandle | None = None
 
     @property
     def state(self) -> AnyState:
@@ -81,7 +82,7 @@ class SessionScreen(Screen[None]):
     def changed(self) -> None:
         """Redraw, and set the next automatic step going if one is due."""
         if self._next_step is not None:
-            self._next_step.stop()
+            self._next_step.cancel()
         if not self.is_active:
             return
         self.show_state()
@@ -89,7 +90,7 @@ class SessionScreen(Screen[None]):
             self.session.opening_wanted = False
             self._with_dice(self.session.open_again, self.changed)
         elif self.session.runs_itself and not self.session.paused:
-            self._next_step = self.set_timer(self._reading_time(), self.advance)
+            self._next_step = after(self._reading_time(), self, self.advance)
 
     def _reading_time(self) -> float:
         """A step with dice to read stays in view for longer than one with nothing to tell."""

@@ -1,3 +1,7 @@
+import itertools
+
+import textual._time
+
 from fistful.sim.model.commands import RealDice
 from fistful.sim.util.durations import MINUTE
 from fistful.tui.screens.play import PlayScreen
@@ -105,3 +109,12 @@ async def test_an_enemy_turns_the_scene_into_a_fight(open_app):
         await type_in(pilot, "foe", "enter")
         assert session.state.teams == ["folk", "foe"]
         assert isinstance(pilot.app.screen, PlayScreen)
+
+
+async def test_a_script_plays_on_when_the_machine_stalls(open_app, monkeypatch):
+    readings, clock = itertools.count(), textual._time.get_time
+    monkeypatch.setattr(textual._time, "get_time", lambda: clock() + 0.002 * next(readings))
+    session = session_of(FERRY + OPENING)
+    async with scene(open_app, session) as pilot:
+        await until(pilot, lambda: not session.scripted)
+        shows(pilot, "The river is rising.", "Success")

@@ -31,6 +31,7 @@ from fistful.tui.screens.replay.story import ReplayStory
 from fistful.tui.screens.replay.summary import SummaryModal
 from fistful.tui.screens.replay.track import TeamChart, Timeline, Track
 from fistful.tui.screens.replay.whatif import WhatIf, take_over
+from fistful.tui.screens.timers import after
 from fistful.tui.screens.who_wins import REFRESH_SECONDS, WhoWins, work_out
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import spread
@@ -110,7 +111,7 @@ class ReplayScreen(Screen[None]):
     def on_mount(self) -> None:
         self.set_class(not self.contested, "-scene")
         if self.contested:
-            self.set_timer(CHANCES_AFTER, self._begin_chances)
+            after(CHANCES_AFTER, self, self._begin_chances)
         self._read_on()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_title())
         self.seek(self.step)
@@ -118,7 +119,7 @@ class ReplayScreen(Screen[None]):
     def _read_on(self) -> None:
         if not self.step_index.is_read:
             self.step_index.read(_READ_AT_ONCE)
-            self.set_timer(0.02, self._read_on)
+            after(0.02, self, self._read_on)
         else:
             self.timeline.refresh()
 
@@ -128,7 +129,7 @@ class ReplayScreen(Screen[None]):
 
     def _show_chances(self, run: Run[Chances]) -> None:
         if run.going:
-            self.set_timer(2 * REFRESH_SECONDS, lambda: self._show_chances(run))
+            after(2 * REFRESH_SECONDS, self, lambda: self._show_chances(run))
         elif run.problem:
             self.app.warn(run.problem)
         self.chances = run.latest
