@@ -79,6 +79,8 @@ def launch(tmp_path):
 
     def launch(*args, **options):
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+        # A suite that runs in a shell's background ignores Ctrl-C, and its children would inherit that.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         command = [sys.executable, *map(str, args)]
         started.append(subprocess.Popen(command, cwd=ROOT, start_new_session=True, text=True, **options))
         return started[-1]
