@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import NamedTuple
 
 from attrs import evolve
 
 from fistful.sim.engine.loop import decide
 from fistful.sim.mechanics.definitions import Aim
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Contested, Hurt
 from fistful.sim.model.events import Event, Strike
@@ -112,6 +113,41 @@ def against_one(state: AnyState, planned: Plan, target: str | None, defence: str
         answering(play, defence)
 
     return run
+
+
+def glances(state: AnyState, planned: Plan) -> dict[str, Glance]:
+    """An action as it falls on each target.
+
+    Each is followed alone, since together their ways multiply. If one exchange can change another, they are
+    followed together, or where that is too much, the answers are not `whole`.
+    """
+    targets = planned.deed.targets
+    most = max(40, GLANCE // max(1, len(targets)))
+    apart = {name: glance(state, against_one(state, planned, name), most) for name in targets}
+    if not any(_tells_on_later(state, planned, name, apart[name]) for name in targets[:-1]):
+        return apart
+    if prod(len(each.branches) for each in apart.values()) > GLANCE:
+        return {name: each._replace(whole=False) for name, each in apart.items()}
+
+    def run(play: AnyPlay) -> None:
+        begin(play, planned)
+        answering(play)
+
+    return dict.fromkeys(targets, glance(state, run))
+
+
+def _tells_on_later(state: AnyState, planned: Plan, target: str, seen: Glance) -> bool:
+    """Whether the exchange with one target can leave the actor, or another target, otherwise than it was."""
+    deed = planned.deed
+    watched = [deed.who, *(name for name in deed.targets if name != target)]
+
+    def bearing(after: AnyState) -> object:
+        fighters = map(after.fighters.__getitem__, watched)
+        own = [(f.hp_left, f.at, f.conditions, f.numbers, kit_of(after, f).stacks) for f in fighters]
+        return own, [bonus for bonus in after.bonuses if bonus.who in watched]
+
+    untouched = bearing(glance(state, against_one(state, planned, None), 1).branches[0].state)
+    return any(bearing(branch.state) != untouched for branch in seen.branches)
 
 
 def own_action(state: AnyState, attacker: BaseFighter, using: str | None) -> str | None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fistful.sim.engine.forecasts import GLANCE, against_one, glance, odds_of, suffered
+from fistful.sim.engine.forecasts import glances, odds_of, suffered
 from fistful.sim.grid import label
 from fistful.sim.mechanics.words import spell_price, spell_resource
 from fistful.sim.model.commands import Act
@@ -66,11 +66,11 @@ def preview_action(state: AnyState, command: Act) -> Preview:
     action, targets = planned.action, planned.deed.targets
     lines, details = {}, [f"costs {spell_price(planned.price) or 'nothing'}"]
     verb = ("hit" if action.attack else "succeed") if action.rolls else None
-    total = 0.0
-    for name in targets:
-        seen = glance(state, against_one(state, planned, name), max(40, GLANCE // len(targets)))
+    total, each_seen = 0.0, glances(state, planned)
+    for name, seen in each_seen.items():
         odds, target = odds_of(seen.branches, actor.name, name), state.fighters[name]
-        parts = spell_odds(odds, target, verb) + besides(seen.branches, target, actor)
+        told = name != targets[0] and seen is each_seen[targets[0]]  # what the actor suffers in all of them
+        parts = spell_odds(odds, target, verb) + besides(seen.branches, target, target if told else actor)
         lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
         total += odds.mean_damage
         details += pools_in(seen.branches) if len(targets) == 1 else ()
@@ -79,7 +79,9 @@ def preview_action(state: AnyState, command: Act) -> Preview:
     if not action.spreads:
         return Preview(lines[targets[0]], tuple(details))
     friends = [name for name in targets if state.fighters[name].team == actor.team]
-    summary = f"touches {listed(targets) or 'nobody'}{f': {total:.1f} damage expected' if total else ''}"
+    about = "" if all(seen.whole for seen in each_seen.values()) else "about "
+    summary = f"touches {listed(targets) or 'nobody'}"
+    summary += f": {about}{total:.1f} damage expected" if total else ""
     summary += f" ({listed(friends)}: own side!)" if friends and total else ""
     if works := list(_works(planned)):
         lines = {name: line for name, line in lines.items() if line != "no change"}

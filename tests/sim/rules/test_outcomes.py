@@ -11,6 +11,7 @@ from fistful.sim.games.sixtysix.commands import Check
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.phases import NotExact
 from fistful.sim.model.chances import DiceRule, ones_chances, success_chances
+from fistful.sim.model.commands import Act
 from fistful.sim.rules.outcomes import TooManyWays, outcomes
 from tests.helpers import played, run_json, scenario
 from tests.sim.arena import arena, bout, end_turn
@@ -87,6 +88,33 @@ def test_a_preview_gives_the_chance_of_a_condition():
     )
     summary = fight.game.display.preview(fight.state, Attack("ann", "bor")).summary
     assert summary.endswith(f"{float(NET.probability('>=', 2)):.0%} dazed")
+
+
+def sweep_preview(thorns, **action):
+    """Of ann's sweep, which falls on bor and then on cob."""
+    fight = doing(
+        {"target": "self", "area": {"burst": 1}, "affects": "enemies", **action},
+        traits={"thorny": {"on": {"damaged": thorns}}},
+        bor={"traits": "thorny"},
+        others={"cob": {"team": "blue", "at": "B3", "initiative": 0}},
+    )
+    return fight.game.display.preview(fight.state, Act("ann", using="it"))
+
+
+def test_an_area_preview_allows_for_what_an_earlier_target_does_to_the_actor():
+    fatal = {"test": {"roll": 3, "tn": 1, "pass": {"damage": 99, "to": "attacker"}}}
+    preview = sweep_preview(fatal, effects={"damage": 3})
+    # The wound leaves bor one die, so ann lives to reach cob on a 1 to 4.
+    assert preview.details[:2] == ("bor: 3.0 damage, 33.0 damage to ann", "cob: 2.0 damage")
+    assert preview.summary == "touches bor and cob: 5.0 damage expected"
+
+
+def test_an_area_preview_says_about_when_its_exchanges_are_too_tangled_to_count(monkeypatch):
+    monkeypatch.setattr("fistful.sim.engine.forecasts.GLANCE", 4)
+    sweep = {"attack": "weapon"}
+    assert "about" not in str(sweep_preview({"gain": {"mp": 1}}, **sweep))
+    preview = sweep_preview({"damage": 3, "to": "attacker"}, **sweep)
+    assert ": about " in preview.summary and preview.details[1].startswith("cob: about ")
 
 
 def test_too_many_ways_are_refused_with_the_likeliest():
