@@ -18,7 +18,7 @@ from fistful.sim.model.commands import Command, HandOver, Include, Note, RealDic
 from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
 from fistful.sim.model.faces import Shown
-from fistful.sim.model.hiding import Hide, Reveal
+from fistful.sim.model.hiding import Hide, Lookout, Reveal
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import AnyState
@@ -54,6 +54,7 @@ class Session:
         self.warnings: list[str] = []
         """What the first screen should tell the user."""
         self.paused = False
+        self._lookout = Lookout()
         self._saved_at = self._source_stamp()
         self._decisions = self._past_decisions()
         self._undone: list[tuple[list[Step], list[int]]] = []
@@ -238,6 +239,11 @@ class Session:
         """A free attack or a trap may have cut the move short."""
         if self.intent is not None and self.state.pending is None and refusal(self.state, self.intent):
             self.intent = None
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """Those whom the players' views leave out."""
+        return self._lookout.hidden(self.fight.timeline)
 
     @property
     def scripted(self) -> bool:

@@ -9,7 +9,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import Event, FightBegan, FighterAdded, HealthSet, Request, Strike
 from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.model.timeline import Timeline
+from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.util.keys import key
 
 
@@ -88,12 +88,24 @@ def _lost(fighter: BaseFighter) -> int:
     return fighter.hp - fighter.hp_left
 
 
-def hidden_now(timeline: Timeline) -> frozenset[str]:
-    """Who is hidden after the last step."""
-    state = timeline.opening.copy()
-    hidden = hidden_at_first(state.fighters.values())
-    for step in timeline.steps:
-        for event in step.events:
-            hidden = hidden_after(hidden, event, state)
-            event.apply(state)
-    return hidden.intersection(state.fighters)
+class Lookout:
+    """Follows a fight as it is played. It reads each step once, and starts again after an undo."""
+
+    def __init__(self) -> None:
+        self._seen: tuple[Step, AnyState, frozenset[str]] | None = None
+
+    def hidden(self, timeline: Timeline) -> frozenset[str]:
+        """Who is hidden after the last step."""
+        steps, seen = timeline.steps, self._seen
+        if seen and seen[0].number < len(steps) and steps[seen[0].number] is seen[0]:
+            last, state, hidden = seen
+            steps = steps[last.number + 1 :]
+        else:
+            state = timeline.opening.copy()
+            hidden = hidden_at_first(state.fighters.values())
+        for step in steps:
+            for event in step.events:
+                hidden = hidden_after(hidden, event, state)
+                event.apply(state)
+        self._seen = timeline.steps[-1], state, hidden
+        return hidden.intersection(state.fighters)

@@ -91,7 +91,7 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 
 def card_lines(
-    state: AnyState, fighter: BaseFighter, palette: Palette, width: int, detail: int = 2
+    state: AnyState, fighter: BaseFighter, palette: Palette, width: int, detail: int = 2, hidden: bool = False
 ) -> list[Text]:
     """A card. `detail` 0 is one line, 1 adds the track and conditions, and 2 adds every number."""
     card = card_of(state, fighter)
@@ -102,7 +102,8 @@ def card_lines(
     name = name_text(state, fighter, palette)
     if _borne(fighter) and not detail:
         name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), palette.warning)
-    lines = [spread(name, Text.assemble((player, palette.faint), (score, hurt)), width)]
+    aside = ("hidden ", palette.gm) if hidden else (player, palette.faint)
+    lines = [spread(name, Text.assemble(aside, (score, hurt)), width)]
     if not detail:
         return lines
     marks = _flow([Text(one_line(note), palette.warning) for note in notes if note != score], width, ", ")

@@ -1,5 +1,7 @@
 """The turn order, as a card for each fighter."""
 
+from collections.abc import Container
+
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -32,13 +34,14 @@ class Roster(ScrollView, can_focus=False):
         super().__init__(id=id)
         self.state = state
         self.selected: str | None = None
+        self._hidden: Container[str] = ()
         self._cards: dict[tuple[str, int, bool], list[Text]] = {}
         self._strips: dict[tuple[str, str, bool], Strip] = {}
         self._rows: list[tuple[str, Text]] = []
 
-    def show(self, state: AnyState, selected: str | None = None) -> None:
+    def show(self, state: AnyState, selected: str | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
-        self.state, self.selected = state, selected
+        self.state, self.selected, self._hidden = state, selected, hidden
         self._redraw()
 
     def select(self, name: str | None) -> None:
@@ -63,7 +66,9 @@ class Roster(ScrollView, can_focus=False):
         if key not in self._cards:
             width = self.content_region.width - _POINTER
             width -= width > _CRAMPED or scrolls
-            self._cards[key] = card_lines(state, state.fighters[name], palette_of(self.app), width, detail)
+            self._cards[key] = card_lines(
+                state, state.fighters[name], palette_of(self.app), width, detail, name in self._hidden
+            )
         return self._cards[key]
 
     def _lay_out(self, least_height: int = 0) -> None:

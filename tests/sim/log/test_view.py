@@ -18,7 +18,7 @@ from fistful.sim.log.view.records import spell_hp
 from fistful.sim.log.writer import record, resume
 from fistful.sim.model.commands import EndTurn, Move, Note
 from fistful.sim.model.events import Event
-from fistful.sim.model.hiding import Hide, Reveal, hidden_now
+from fistful.sim.model.hiding import Hide, Lookout, Reveal
 from fistful.sim.scenario.position import position_text
 from fistful.sim.story import line, story_text, tell
 from fistful.sim.util.errors import IllegalAction
@@ -97,7 +97,7 @@ def test_ground_is_remembered_and_enemies_are_not(seen):
 def test_a_hidden_fighter_shows_once_it_attacks_is_hurt_or_is_revealed(seen, steps, shown):
     assert ("lurker" in end_of(seen(after(*steps))).fighters) is shown
     fight = played(after(*steps))
-    saved = scenario(position_text(fight.state, hidden_now(fight.timeline)))
+    saved = scenario(position_text(fight.state, Lookout().hidden(fight.timeline)))
     assert {sheet.name: sheet.hidden for sheet in saved.fighters}["lurker"] is not shown
 
 
@@ -183,7 +183,7 @@ def test_nothing_secret_reaches_any_view(tmp_path, ruleset, seed):
     state, timeline = whole.timeline.opening.copy(), whole.fight(0).timeline
     for step in whole.timeline.steps:
         timeline.steps[step.number :] = [step]
-        hidden = hidden_now(timeline)
+        hidden = Lookout().hidden(timeline)
         for event in step.events:
             everyone |= set(state.fighters)
             ever |= _in_sight(state, hidden, "red")

@@ -1,3 +1,4 @@
+import re
 import shlex
 
 from fistful.sim.bots.autoplay import play_out
@@ -5,7 +6,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Move, Note
-from fistful.sim.model.hiding import Reveal, hidden_now
+from fistful.sim.model.hiding import Reveal
 from fistful.sim.scenario.load import load_scenario
 from tests.helpers import start
 from tests.sim.log.helpers import CELLAR
@@ -58,8 +59,15 @@ async def test_the_gm_hides_reveals_and_copies_the_command(open_app, tmp_path):
     session = session_of(CELLAR, "fighters.ann.control=human")
     session.begin_log(path := tmp_path / "my fight.jsonl")
     async with open_app(lambda app: app.open_play(session)) as pilot:
-        await pilot.press("G", "v")
-        assert hidden_now(session.fight.timeline) == {"ann", "lurker"}
+
+        async def marked_after(*keys):
+            await pilot.press(*keys)
+            await pilot.pause()
+            return set(re.findall(r"(\w+) +hidden \d", screen_text(pilot.app)))
+
+        assert await marked_after("G", "v") == {"ann", "lurker"}
+        assert await marked_after("u") == {"lurker"}
+        assert await marked_after("U") == {"ann", "lurker"}
         await pilot.press("G")
         shows(pilot, "Reveal to players")
         await pilot.press("v", "G", "V")

@@ -17,7 +17,7 @@ from textual.widgets import Label, OptionList, Static
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command, HandOver, RealDice
-from fistful.sim.model.hiding import Hide, Reveal, hidden_now
+from fistful.sim.model.hiding import Hide, Reveal
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Form
@@ -75,7 +75,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         self._card, self._columns = Static(id="card"), (OptionList(compact=True), OptionList(compact=True))
         for column in self._columns:
             column.can_focus = False
-        self._place, self._hidden = 0, hidden_now(session.fight.timeline)
+        self._place, self._hidden = 0, session.hidden
         self._entries: list[_Entry] = []
 
     def compose(self) -> ComposeResult:

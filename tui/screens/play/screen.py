@@ -106,7 +106,7 @@ class PlayScreen(Controls):
         self._first_told = min(self._first_told, session.fight.timeline.last)
         board.brief(words.briefing(state, palette))
         board.map.show(state)
-        board.roster.show(state)
+        board.roster.show(state, hidden=session.hidden)
         board.sheet.show(state)
         board.tell(session.fight.steps[self._first_told :], state)
         if deciding and state.pending is not None:
