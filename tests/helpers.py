@@ -34,9 +34,13 @@ def played(source, *overrides, seed=1):
     return fight
 
 
+def all_events(fight):
+    return [event for step in fight.steps for event in step.events]
+
+
 def events(fight, kind):
     """The events of one kind so far, such as "rolled"."""
-    return [event for step in fight.steps for event in step.events if event.kind == kind]
+    return [event for event in all_events(fight) if event.kind == kind]
 
 
 def story(fight):

@@ -53,8 +53,16 @@ def stops_after_script(fight: Fight, default: AfterScript) -> bool:
     return bool(scenario.script) and (scenario.after_script or default) is AfterScript.STOP
 
 
-def play_out(fight: Fight, after_script: AfterScript = AfterScript.CONTINUE, bots: Chooser = choose) -> Fight:
-    """Play the script, then everyone as a bot, to the end of the run. `after_script` is the default."""
+def play_out(
+    fight: Fight,
+    after_script: AfterScript = AfterScript.CONTINUE,
+    bots: Chooser = choose,
+    hurry: bool = False,
+) -> Fight:
+    """Play the script, then everyone as a bot, to the end of the run. `after_script` is the default.
+
+    In a `hurry` the events are the same, but are not kept as a step for each decision.
+    """
     state, stage = fight.state, -1
     while True:
         while state.stage != stage:
@@ -62,6 +70,8 @@ def play_out(fight: Fight, after_script: AfterScript = AfterScript.CONTINUE, bot
             play_script(fight)
             if state.stage == stage and stops_after_script(fight, after_script):
                 return fight
+        if hurry and state.contested and not state.ended:
+            fight.hurry(bots)
         command = bots(state)
         if command is None:
             return fight

@@ -12,7 +12,7 @@ from fistful.sim.grid.paths import Paths
 from fistful.sim.grid.search import Search
 from fistful.sim.model.commands import Move
 from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules.movement import paths_and_room, pinned
+from fistful.sim.rules.movement import paths_of, pinned, room_for
 from fistful.sim.util.memo import reused
 
 TRIED_SINGLY = 4
@@ -41,7 +41,7 @@ class Footwork:
         self.board, self.name, self.here = state.board, me.name, me.cell
         self.pinned = pinned(state, me) is not None
         self.movement = 0 if self.pinned else me.movement
-        self.paths, free = paths_and_room(state, me)
+        self.paths, free = paths_of(state, me), room_for(state, me)
         self.shunned = shunned
         if shunned:
             start, odd, dead_ends, ways_out = self.paths.origin

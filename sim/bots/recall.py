@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.rules.playbook import Playbook
 from fistful.sim.util.memo import Memo
 
@@ -12,26 +12,31 @@ CHOICES = Memo()
 """For each position: the choice, and the things whose ids are in the position, which this keeps alive."""
 
 
-def position(book: Playbook[Any, Any], state: AnyState) -> Hashable:
+def position(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Hashable:
     """All that the turn's choice depends on. None if that is too much to be worth remembering."""
     if len(state.fighters) != 2 or state.mechanics is not None or state.bonuses:
         return None
-    one, other = state.fighters.values()
-    particulars = book.particulars(one, other)
+    first, second = state.fighters.values()
+    other = second if me is first else first
+    particulars = book.particulars(state.rules, me, other)
     return particulars and (
         id(state.scenario),
         id(state.board),
-        id(state.rules),
-        id(one.sheet),
+        id(me.sheet),
         id(other.sheet),
-        state.active,
         state.round == 1,
         not state.rolls,
-        state.order,
+        me.at,
+        other.at,
+        me.hp_left,
+        other.hp_left,
+        me.movement,
+        me.odd_diagonal,
+        me.at == other.at and me.came_from,
         particulars,
     )
 
 
 def remember(state: AnyState, seen: Hashable, command: Command) -> None:
     sheets = [fighter.sheet for fighter in state.fighters.values()]
-    CHOICES.keep(seen, (command, state.scenario, state.board, state.rules, *sheets))
+    CHOICES.keep(seen, (command, state.scenario, state.board, *sheets))

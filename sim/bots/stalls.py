@@ -70,7 +70,7 @@ def _get_past(bot: Smart, way: Way, command: Command) -> Command | None:
     """If enemies bar its way, fight them, or keep to the way round even once they are too far to notice."""
     board, feet = bot.board, bot.feet
     held = [enemy.cell for _, _, enemy in bot.foes]
-    if set(held).isdisjoint(way.cells) and (len(way.cells) <= feet.movement or not feet.paths.origin[2]):
+    if set(way.cells).isdisjoint(held) and (len(way.cells) <= feet.movement or not feet.paths.origin[2]):
         return None
     enemies = board.layout.mask(held)
     around, through = (feet.way_by(board.paths(bot.here, False, barred), way) for barred in (enemies, 0))

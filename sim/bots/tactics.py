@@ -93,7 +93,7 @@ def _climb(
     ladder = LADDERS.get(me.sheet.tactic)
     if ladder is None:
         return _hold(book, state, me, shunned)
-    seen = position(book, state) if ladder is Smart else None
+    seen = position(book, state, me) if ladder is Smart else None
     if seen and (known := CHOICES.get(seen)):
         recalled: Command = known[0]
         return recalled

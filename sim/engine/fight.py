@@ -1,17 +1,22 @@
 """A fight in progress: a scenario, a seed, and the steps so far."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice, Given, checked_seed, fresh_seed
+from fistful.sim.model.dice import Dice, Given, Part, checked_seed, fresh_seed
+from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import AnyState
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import IllegalAction
+
+_OWN = Part.OWN
 
 
 class Journal(Protocol):
@@ -83,6 +88,19 @@ class Fight:
         if self.journal is not None:
             self.journal.step(step)
         return step
+
+    def hurry(self, bots: Callable[[AnyState], Command | None]) -> None:
+        """Play to the end of this fight and keep it all as one step, for a caller who only counts events."""
+        game, state, steps = self.game, self.state, self.timeline.steps
+        dice = Dice(self.seed, state.stage, state.round, state.rolls.copy())
+        events: list[Event] = []
+        while state.contested and not state.ended and (command := bots(state)):
+            dice.part, dice.exchange = _OWN, 0
+            decide(game, play := Play(state, dice), command)
+            if state.pending is None:
+                settle(game, play)
+            events += play.events
+        steps.append(Step(len(steps), None, tuple(events)))
 
     def undo(self, back_to: int) -> None:
         """Go back to how things stood after step `back_to`."""

@@ -80,6 +80,7 @@ class Board:
             lambda _: [0, 0]
         )  # the cells asked about, and those in sight
         self.sees = lru_cache(maxsize=1 << 14)(self._sees)
+        self.reaches = lru_cache(maxsize=1 << 13)(self._reaches)
         self.exits = lru_cache(maxsize=None)(self._exits)
         self._exits_by_side = lru_cache(maxsize=None)(self._by_side)
         self.exits_toward = lru_cache(maxsize=1 << 12)(self._exits_toward)
@@ -131,7 +132,7 @@ class Board:
     def on_edge(self, cell: Cell) -> bool:
         return cell[0] in (0, self.width - 1) or cell[1] in (0, self.height - 1)
 
-    def reaches(self, a: Cell, b: Cell, near: int, far: int) -> bool:
+    def _reaches(self, a: Cell, b: Cell, near: int, far: int) -> bool:
         """Whether `b` is in sight of `a`, and from `near` to `far` cells away."""
         return near <= self.distance(a, b) <= far and (not self._opaque or self.sees(a, b))
 

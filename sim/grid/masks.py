@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from fistful.sim.grid.cells import Cell
 from fistful.sim.grid.geometry import Grid
@@ -25,6 +26,7 @@ class Layout:
         self._cells = {
             start + column: (column, row) for row, start in enumerate(self.starts) for column in range(width)
         }
+        self._long_mask = lru_cache(maxsize=4)(self._by_rows)  # a turn asks for the same crowd many times
 
     def bit(self, cell: Cell) -> Mask:
         return 1 << self.starts[cell[1]] + cell[0]
@@ -32,13 +34,16 @@ class Layout:
     def mask(self, cells: Iterable[Cell]) -> Mask:
         starts, mask = self.starts, 0
         if starts[-1] > LONG:
-            rows: defaultdict[int, Mask] = defaultdict(int)
-            for column, row in cells:
-                rows[row] |= 1 << column
-            return sum(bits << starts[row] for row, bits in rows.items())
+            return self._long_mask(tuple(cells))
         for column, row in cells:
             mask |= 1 << starts[row] + column
         return mask
+
+    def _by_rows(self, cells: tuple[Cell, ...]) -> Mask:
+        rows: defaultdict[int, Mask] = defaultdict(int)
+        for column, row in cells:
+            rows[row] |= 1 << column
+        return sum(bits << self.starts[row] for row, bits in rows.items())
 
     def marked(self, rows: Iterable[str], marks: str) -> Mask:
         """The cells of a map that show one of `marks`."""

@@ -69,8 +69,7 @@ def _winner(state: AnyState, seed: int) -> str | None:
     timeline = Timeline(state)
     timeline.steps.append(Step(0, None, ()))
     fight = Fight(state.scenario, seed, timeline)
-    while not fight.state.ended and (command := choose(fight.state)):
-        fight.apply(command)
+    fight.hurry(choose)
     return fight.state.winner
 
 

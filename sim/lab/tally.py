@@ -177,11 +177,11 @@ class Scorer:
                     if left and not 0 < lowest[who] <= left:
                         lowest[who] = left
                     hp[who], victim = left, None
-                elif kind is FightEnded:
-                    cause = event.cause.value
-                elif kind not in _READ:
+                elif not isinstance(kind, type):
                     if name := kind(event):
                         chosen[event.who, name] += 1
+                elif kind is FightEnded:
+                    cause = event.cause.value
                 elif kind is Hurt:
                     by, victim = event.by if event.by != event.who else None, event.who
                     self._deeds[victim, "taken"] += event.damage

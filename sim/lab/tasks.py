@@ -76,7 +76,8 @@ def play(task: Task) -> Played:
     with seldom_sweeping():
         for number in task.numbers:
             try:
-                fight = play_out(Fight(scenario, fight_seed(task.seed, number)), bots=task.bots)
+                fight = Fight(scenario, fight_seed(task.seed, number))
+                play_out(fight, bots=task.bots, hurry=task.noter is None)
             except FistfulError:
                 break
             end = scorer.add(number, fight)

@@ -17,10 +17,9 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.memo import quick
 
-# 252 is the largest multiple of 6 in a byte. Dropping the bytes above it leaves the faces unbiased.
-_FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
-_UNEVEN_BYTES = bytes(range(252, 256))
-_FACES_BELOW = [bytes(range(face)) for face in range(8)]
+# 252 is the largest multiple of 6 in a byte. Dropping the bytes above it, as 0s, leaves the faces unbiased.
+_FACE_OF_BYTE = bytes(byte % 6 + 1 if byte < 252 else 0 for byte in range(256))
+_IS_AT_LEAST = [bytes(face) + b"\1" * (256 - face) for face in range(8)]
 _SEED = Source.SEED
 _TOO_LONG_A_SEED = 10**limits.SEED_DIGITS
 _RECALLED = 20
@@ -65,7 +64,7 @@ def seeded_faces(key: str, count: int, block: str = "|0") -> bytes:
     """The first `count` faces of the endless sequence that belongs to `key`."""
     digest = _new_hash()
     digest.update((key + block).encode())
-    faces = digest.digest().translate(_FACE_OF_BYTE, _UNEVEN_BYTES)
+    faces = digest.digest().translate(_FACE_OF_BYTE).replace(b"\0", b"")
     if count <= len(faces):
         return faces[:count]
     return faces + seeded_faces(key, count - len(faces), f"|{int(block[1:]) + 1}")
@@ -127,7 +126,18 @@ class Dice:
     shifts no other roll, and undo and resume need no generator state.
     """
 
-    __slots__ = ("_before", "_given", "_made", "_round", "_seed", "_so_far", "_stage", "exchange", "part")
+    __slots__ = (
+        "_before",
+        "_given",
+        "_made",
+        "_moment",
+        "_round",
+        "_seed",
+        "_so_far",
+        "_stage",
+        "exchange",
+        "part",
+    )
 
     exact = False
     """Whether these are no dice, but one of the ways that `rules.outcomes` tries in turn."""
@@ -144,11 +154,11 @@ class Dice:
         self._before = before or {}
         self._made: dict[tuple[str, str], int] = {}
         self._so_far: tuple[Rolled, ...] = ()
-        self.part, self.exchange = _OWN, 0
+        self.part, self.exchange, self._moment = _OWN, 0, ""
 
     def turn_to(self, stage: int, round: int) -> None:
         """Go on into a round in which nobody has rolled yet."""
-        self._stage, self._round, self._before, self._made = stage, round, {}, {}
+        self._stage, self._round, self._before, self._made, self._moment = stage, round, {}, {}, ""
 
     def pick(self, ways: Sequence[tuple[T, float]]) -> T:
         """If exact: one of these, each of which has its chance."""
@@ -171,20 +181,18 @@ class Dice:
         made, given = self._made, self._given
         nth = made[tally] if tally in made else self._before.get(tally, 0)
         made[tally] = nth + 1
-        shown: bytes | tuple[int, ...] | Counts
-        if given and (
-            taken := given.take(
-                Call(who, purpose, label, pool, success_on, opposing, self._so_far, self.part, self.exchange)
-            )
-        ):
-            shown, source = taken
-            shown = shown if isinstance(shown, Counts) else bytes(shown)
+        taken = given and given.take(
+            Call(who, purpose, label, pool, success_on, opposing, self._so_far, self.part, self.exchange)
+        )
+        shown: bytes | Counts
+        if taken:
+            shown, source = taken[0] if isinstance(taken[0], Counts) else bytes(taken[0]), taken[1]
         else:
-            key = f"{_moment(self._seed, self._stage, self._round)}{who}|{purpose}|{nth}"
-            shown, source = seeded_faces(key, dice), _SEED
+            self._moment = self._moment or _moment(self._seed, self._stage, self._round)
+            shown, source = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", dice), _SEED
         if isinstance(shown, bytes):
             faces, ones = tuple(shown), shown.count(1)
-            successes = len(shown.translate(None, _FACES_BELOW[success_on]))
+            successes = shown.translate(_IS_AT_LEAST[success_on]).count(1)
         else:
             faces, successes, ones = None, shown.successes, shown.ones
         rolled = _rolled(who, purpose, label, pool.terms, dice, faces, success_on, successes, ones, source)

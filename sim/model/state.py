@@ -116,9 +116,6 @@ class BaseFighter:
         def cell(self) -> Cell:
             """Where it is, for a fighter that is known to be on the map."""
 
-    else:
-        cell = property(attrgetter("at"))  # bots read it too often for a function
-
     def resource(self, name: str) -> int:
         """What it has of something that can be spent or gained. A game adds `ap` and `mp`."""
         return self.movement if name == "movement" else dict(self.numbers).get(name, 0)
@@ -139,6 +136,10 @@ class BaseFighter:
     def copy(self) -> Self:
         twin: Self = copier(type(self))(self)
         return twin
+
+
+if not TYPE_CHECKING:
+    BaseFighter.cell = BaseFighter.at  # the same slot: bots read it too often for a property
 
 
 @frozen

@@ -1,6 +1,7 @@
 """Moving on the map, in every game."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
@@ -19,29 +20,29 @@ from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import quick
 
-_moved = quick(Moved)
+_moved, _AT = quick(Moved), attrgetter("at")
 
 
-def paths_and_room(state: AnyState, mover: BaseFighter, budget: int = 0) -> tuple[Paths, Mask]:
-    """Its cheapest ways from where it stands, and the cells that nobody of its own size stands in.
+def paths_of(state: AnyState, mover: BaseFighter, budget: int = 0) -> Paths:
+    """Its cheapest ways from where it stands.
 
     It may pass through allies, but not enemies: having entered one's cell, it can only step back. The paths
     ignore enemies too far away to touch a move of its speed, its movement or `budget`, so that most positions
     share their paths with others.
     """
-    board, here, team, size = state.board, mover.cell, mover.team, mover.sheet.size
-    enemies, taken, mask = [], [], board.layout.mask
-    for other in state.fighters.values():
-        if other.status is UP:
-            if other.team != team:
-                enemies.append(other.at)
-            if other.sheet.size is size:
-                taken.append(other.at)
+    board, here, team = state.board, mover.cell, mover.team
+    enemies = [other.at for other in state.fighters.values() if other.team != team and other.status is UP]
     stride = mover.movement if mover.movement > mover.sheet.speed else mover.sheet.speed
-    barred = mask(enemies) & board.band(here, 0, (budget if budget > stride else stride) - 1)
+    barred = board.layout.mask(enemies) & board.band(here, 0, (budget if budget > stride else stride) - 1)
     if mover.came_from and here in enemies:
-        return board.paths(here, mover.odd_diagonal, barred, mask([mover.came_from])), ~mask(taken)
-    return board.paths(here, mover.odd_diagonal, barred), ~mask(taken)
+        return board.paths(here, mover.odd_diagonal, barred, board.layout.bit(mover.came_from))
+    return board.paths(here, mover.odd_diagonal, barred)
+
+
+def room_for(state: AnyState, mover: BaseFighter) -> Mask:
+    """The cells that nobody of its own size stands in."""
+    size, fighters = mover.sheet.size, state.fighters.values()
+    return ~state.board.layout.mask([f.at for f in fighters if f.status is UP and f.sheet.size is size])
 
 
 def pinned(state: AnyState, mover: BaseFighter) -> str | None:
@@ -66,7 +67,7 @@ def destinations(state: AnyState, mover: BaseFighter, budget: int | None = None)
     if mover.status is not UP or pinned(state, mover):
         return {}
     layout, budget = state.board.layout, mover.movement if budget is None else budget
-    paths, free = paths_and_room(state, mover, budget)
+    paths, free = paths_of(state, mover, budget), room_for(state, mover)
     return {cell: cost for cost, ring in paths.rings(budget) for cell in layout.cells(ring & free)}
 
 
@@ -115,9 +116,9 @@ def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
     require_free_to_move(state, mover)
     if to == mover.at:
         raise IllegalAction(f"{mover.name} is already at {label(to)}")
-    paths, free = paths_and_room(state, mover)
-    if not (state.board.is_passable(to) and state.board.layout.bit(to) & free):
+    if not state.board.is_passable(to) or to in map(_AT, state.fighters.values()):
         require_room(state, mover, to)
+    paths = paths_of(state, mover)
     route = paths.safest(to, mover.movement) if state.board.hazards else paths.route(to)
     if route is None:
         require_way_out(state, mover, None)

@@ -67,8 +67,8 @@ class Playbook(ABC, Generic[F, R]):
     def actions(self, me: F) -> int:
         """How many it has left this turn."""
 
-    def particulars(self, one: F, other: F) -> Hashable:
-        """All that can change about a duel's fighters and bear on a `smart` turn. None if it cannot say."""
+    def particulars(self, rules: R, me: F, other: F) -> Hashable:
+        """What a `smart` turn in a duel depends on besides sheets, cells and HP. None if it cannot say."""
         return None
 
     def full_actions(self, me: F) -> int:

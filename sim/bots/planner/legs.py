@@ -8,7 +8,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
 from fistful.sim.model.state import AnyState
-from fistful.sim.rules.movement import paths_and_room, pinned
+from fistful.sim.rules.movement import paths_of, pinned, room_for
 
 
 class Legs:
@@ -22,7 +22,7 @@ class Legs:
         self.sprint = None if still or not book.actions(me) else book.sprint(state, me)
         pace, sprints = (self.sprint[1], min(sprints, book.actions(me))) if self.sprint else (0, 0)
         self.budgets = [0 if still else me.movement + count * pace for count in range(sprints + 1)]
-        self.paths, free = paths_and_room(state, me, self.budgets[-1])
+        self.paths, free = paths_of(state, me, self.budgets[-1]), room_for(state, me)
         if shunned:
             start, odd, dead_ends, ways_out = self.paths.origin
             self.paths = self.board.paths(start, odd, dead_ends | shunned, ways_out)

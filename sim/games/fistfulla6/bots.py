@@ -1,7 +1,6 @@
 """How bots use FistFulla6's actions."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from operator import attrgetter
 from typing import TypeVar
 
 from fistful.sim.games.fistfulla6 import commands as cmd
@@ -50,10 +49,6 @@ _OFFENCE = Focus(
 )
 _DEFENCE = Focus((*GUARDING, "av", "damage_taken"), _OF_AN_ATTACK, bans=True)
 _NEVER, _SPELL = Spending.NEVER, Mode.SPELL
-_PARTICULARS = attrgetter(
-    *("team", "status", "at", "hp_left", "movement", "odd_diagonal", "came_from", "penalty", "ability"),
-    *("ap", "mp", "defences", "two_handed", "holding", "held_by"),
-)
 _attack, _cast, _defend = reused(cmd.Attack), reused(cmd.Cast), reused(cmd.Defend)
 
 
@@ -190,8 +185,18 @@ class Bots(Playbook[Fighter, Rules]):
     def actions(self, me: Fighter) -> int:
         return me.ap
 
-    def particulars(self, one: Fighter, other: Fighter) -> Hashable:
-        return None if one.sheet.task or other.sheet.task else (_PARTICULARS(one), _PARTICULARS(other))
+    def particulars(self, rules: Rules, me: Fighter, other: Fighter) -> Hashable:
+        if me.sheet.task or me.holding or me.ability or other.sheet.task or other.holding or other.ability:
+            return None
+        return (
+            me.ap,
+            me.mp,
+            other.mp,
+            me.two_handed,
+            other.two_handed,
+            rules.defence_cost and other.ap,
+            rules.repeat_defence_penalty and (me.defences, other.defences),
+        )
 
     def full_actions(self, me: Fighter) -> int:
         return me.sheet.ap

@@ -38,7 +38,7 @@ from fistful.sim.scenario.position import position_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
-from tests.helpers import events, played, scenario
+from tests.helpers import all_events, events, played, scenario
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_mechanics import designed_document, designed_scenario
 
@@ -138,6 +138,7 @@ def test_bots_end_every_fight_and_do_the_same_with_the_caches_off(ruleset, seed)
     fight = played_by_bots(warm, seed)
     assert fight.state.ended or not fight.state.contested
     check_sanity(fight.state)
+    assert all_events(play_out(Fight(warm, seed), hurry=True)) == all_events(fight)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Memo, "SIZE", 0)  # as FISTFUL_CACHES=off does
         cold = Fight(designed_scenario(Random(seed), ruleset), seed)

@@ -13,7 +13,7 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
-from tests.helpers import story
+from tests.helpers import all_events, story
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_fights import every_form, random_scenario
 
@@ -82,3 +82,5 @@ def test_every_fight_ends_with_bots_making_only_legal_choices(ruleset, seed):
     assert state.ended or not state.contested
     assert state.round <= state.scenario.max_rounds
     check_sanity(state)
+    hurried = play_out(Fight(fight.scenario, seed), hurry=True)
+    assert all_events(hurried) == all_events(fight)
