@@ -11,7 +11,7 @@ async def until(pilot, condition):
     """Wait for work in the background."""
     async with asyncio.timeout(20):
         while not condition():
-            await pilot.pause(0.01)
+            await pilot.pause(0.05)
 
 
 async def until_shown(pilot, words):
