@@ -12,6 +12,7 @@ from textual.screen import Screen
 from fistful.sim.scenario.text import guesses_to
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
 from fistful.tui.screens.navigator import Navigator
+from fistful.tui.screens.resizes import announce_resizes
 from fistful.tui.theme import THEMES
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ class FistfulApp(Navigator):
 
     def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, lambda _: self.call_later(self._tidy))
+        self.screen_change_signal.subscribe(self, announce_resizes, immediate=True)
         try:
             self.opening(self)
         except FistfulError as error:

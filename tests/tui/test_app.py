@@ -1,5 +1,6 @@
 import pytest
 from textual.screen import Screen
+from textual.widget import Widget
 
 from fistful.sim.util.errors import FistfulError
 from fistful.tui.app import FistfulApp
@@ -42,3 +43,23 @@ async def test_running_out_of_memory_ends_the_app_with_a_message():
     app = FistfulApp(lambda app: bytearray(2**62))
     await app.run_async(headless=True)
     assert "out of memory" in str(app.failure)
+
+
+async def test_a_widget_hears_of_a_new_size_though_its_place_was_asked_for_first(open_app):
+    heard = []
+
+    class Pane(Widget):
+        def on_resize(self, event):
+            heard.append(event.size.height)
+
+    async with open_app(lambda app: app.push_screen(Screen())) as pilot:
+        screen, pane = pilot.app.screen, Pane()
+        await screen.mount(pane)
+        await pilot.pause()
+        screen._refresh_layout(scroll=True)
+        pane.styles.height = 5
+        screen._clear_arrangement_cache()  # as the pane does in its next turn, before the screen lays it out
+        assert screen._compositor.full_map[pane].region.height == 5
+        await pilot.pause()
+        await pilot.pause()
+        assert heard[-1] == 5
