@@ -36,8 +36,20 @@ def attacking(state: AnyState, case: Case, kind: str, gear: Any = None) -> Case:
 
 def in_reach(case: Case, near: int, far: int) -> Case:
     """The case with its distance cut to an attack's reach."""
-    distance = max(near, min(far, case.get("distance", far)))
-    return case if case.get("distance") == distance else case | {"distance": distance}
+    real = case.get("distance", far)
+    distance = max(near, min(far, real))
+    if case.get("distance") == distance:
+        return case
+    return case | {"distance": distance, "_cut": (case.get("target"), real - distance)}
+
+
+def as_they_stand(state: AnyState, case: Case) -> Case:
+    """The case with the distance as it is now, less whatever `in_reach` cut from that to this target."""
+    now = between(state, case["attacker"], case["target"])
+    target, cut = case.get("_cut", (None, 0))
+    if target is case["target"] and "distance" in now:
+        now["distance"] = max(now["distance"] - cut, min(1, case["distance"]))
+    return case | now
 
 
 def rolled(case: Case, successes: int, net: int) -> Case:

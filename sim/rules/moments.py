@@ -13,7 +13,7 @@ from fistful.sim.mechanics.kits import Held, own_kit
 from fistful.sim.model.dice import Part
 from fistful.sim.model.effect_events import Relieved, Remarked
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
-from fistful.sim.rules.cases import between
+from fistful.sim.rules.cases import as_they_stand, between
 from fistful.sim.rules.combat import Case, Verdict
 from fistful.sim.rules.play import AnyPlay
 from fistful.sim.rules.scope import NO_CASE, Scope, kit_in
@@ -61,8 +61,8 @@ class Context(NamedTuple):
     def scope(self, play: AnyPlay) -> Scope:
         """Its names as the last effect left them."""
         case, held, state = self.case | self.tally.facts if self.tally else self.case, self.held, play.state
-        if "distance" in case and "target" in case and "attacker" in case and not play.in_the_open:
-            case = case | between(state, case["attacker"], case["target"])
+        if "distance" in case and "target" in case and "attacker" in case:
+            case = as_they_stand(state, case)
         if held and isinstance(held.trait, Condition):
             held = own_kit(state, self.bearer).held.get(held.trait) or held._replace(stacks=0)
         return Scope(state, self.bearer, case, held)

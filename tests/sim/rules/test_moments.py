@@ -2,11 +2,13 @@
 
 import pytest
 
+from fistful.sim.engine.forecasts import action_odds
 from fistful.sim.model.commands import EndTurn, Move
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
+from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
-from tests.helpers import events, story
+from tests.helpers import events, scenario, story
 from tests.sim.arena import attack, bout, end_turn, refuses, step, turns
 from tests.sim.rules.own import ROUND, act, conditions, doing, having, hp, said
 
@@ -206,3 +208,25 @@ def test_an_effect_reads_the_stacks_and_the_distance_that_the_last_one_left():
         bout(end_turn(), conditions={"fading": fading}, bor={"conditions": {"name": "fading", "stacks": 3}})
     ) == (12, 10)
     assert hp(doing({"effects": [{"push": 2}, {"damage": "distance"}]}, act("it", "bor"))) == (12, 9)
+
+
+@pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
+@pytest.mark.parametrize("at", ["B1", "F1"])
+@pytest.mark.parametrize(
+    ("effects", "damage"),
+    [
+        ([{"damage": "distance"}], 1),
+        ([{"push": 2}, {"damage": "distance"}], 3),
+        ([{"push": -9}, {"damage": "distance"}], 1),
+    ],
+)
+def test_odds_as_if_in_reach_follow_a_target_that_is_moved(ruleset, at, effects, damage):
+    document = {
+        "ruleset": ruleset,
+        "map": {"size": [12, 1]},
+        "actions": {"slam": {"effects": effects}},
+        "fighters": {"ann": {"at": "A1", "actions": ["slam"]}, "bor": {"at": at, "hp": 12}},
+    }
+    state = opening_state(scenario(document))
+    odds = action_odds(state, *state.fighters.values(), "slam", None, False)
+    assert {amount: chance for amount, chance in odds.damage.items() if chance} == {damage: 1}
