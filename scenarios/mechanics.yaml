@@ -28,7 +28,7 @@ conditions:
     lasts: 1 turn
     cannot: [act, move]
   prone:
-    description: Attacks at -2, and defends in melee at -2. It cannot move until it stands up.
+    description: Attacks at -2, and defends in melee at -2. It cannot move until it stands up, or for two turns.
     modify: [{attack: -2}, {defence: -2, when: melee}]
     cannot: [move]
     actions: [stand up]

@@ -92,12 +92,16 @@ def _contested(event: ev.Contested) -> Iterator[Line]:
 
 @tell.register
 def _afflicted(event: ev.Afflicted) -> Iterator[Line]:
-    what = spell_condition(event.condition), Ink.WARNING
+    condition = event.condition
     if event.lessened:
-        left = f"{event.condition.name} drops to {count(event.condition.stacks, 'stack')}"
-        yield _by(event.cause, event.condition.name, name(event.who), f"'s {left}")
+        left = f"{condition.name} drops to {count(condition.stacks, 'stack')}"
+        yield _by(event.cause, condition.name, name(event.who), f"'s {left}")
     else:
-        yield _caused(event.cause, name(event.who), " gains ", what, moment=True)
+        notes = ", ".join(
+            filter(None, (f"now ×{condition.stacks}" * (condition.stacks > 1), spell_time(condition)))
+        )
+        what = f"{condition.name} ({notes})" if notes else condition.name
+        yield _caused(event.cause, name(event.who), " gains ", (what, Ink.WARNING), moment=True)
 
 
 @tell.register

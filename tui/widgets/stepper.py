@@ -113,7 +113,7 @@ class Stepper(Widget, can_focus=True):
         elif isinstance(self.value, bool) or self.value not in self.ring:
             note = ""
         else:
-            note = f"{self.ring.index(self.value) + 1}/{len(self.ring)}"
+            note = f"#{self.ring.index(self.value) + 1} of {len(self.ring)}"  # 5/12 would pass for HP
         value = Text(_spell(self.value), "bold")
         value.truncate(max(1, self.size.width - 4), overflow="ellipsis")
         room = self.size.width - 5 - value.cell_len - cell_len(note)

@@ -136,7 +136,7 @@ def test_a_team_feels_secret_mechanics_without_learning_their_names(coven):
     [
         ("traits.dread.modify.rolls=-2", "pool", 2, "ann's sword has 3 dice"),
         ("conditions.poisoned.on.turn_start.damage=3", "result", 3, "ogre takes 3 from poisoned; in the log"),
-        ("traits.venomous.on.hit.stacks=2", "result", 2, "ogre gains poisoned ×2"),
+        ("traits.venomous.on.hit.stacks=2", "result", 2, "ogre gains poisoned (now ×2"),
         ("traits.venomous.on.hit.apply=marked", "result", 2, "ogre gains marked"),
         ("conditions.poisoned.lasts=2 turns", "number", 2, "ogre.conditions.0.left is 2; in the log, 3"),
         ("fighters.witch.actions=[kindle]", "result", 5, "no longer allowed"),
