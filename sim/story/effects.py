@@ -97,10 +97,10 @@ def _afflicted(event: ev.Afflicted) -> Iterator[Line]:
         left = f"{condition.name} drops to {count(condition.stacks, 'stack')}"
         yield _by(event.cause, condition.name, name(event.who), f"'s {left}")
     else:
-        notes = ", ".join(
-            filter(None, (f"now ×{condition.stacks}" * (condition.stacks > 1), spell_time(condition)))
-        )
-        what = f"{condition.name} ({notes})" if notes else condition.name
+        notes = [f"now ×{condition.stacks}"] if condition.stacks > 1 else []
+        if time := spell_time(condition):
+            notes.append(time)
+        what = f"{condition.name} ({', '.join(notes)})" if notes else condition.name
         yield _caused(event.cause, name(event.who), " gains ", (what, Ink.WARNING), moment=True)
 
 
