@@ -1,7 +1,8 @@
 """Getting `smart` and `expert` out of positions in which their own ladders would go round for ever.
 
 A remedy is taken only when playing on without one is shown to come back to the same position with no die
-rolled, or with a runner that is only ever struck. So a fight that would not have stalled is never changed.
+rolled, or with a runner that is only ever struck. Only in that second case can it change a fight that would
+have ended, since the blows might have felled the runner.
 """
 
 from collections.abc import Callable

@@ -46,7 +46,7 @@ pytestmark = pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 
 
 def some_seeds(test):
-    """A twentieth as many as other property tests take, since each of these fights does much more."""
+    """A twelfth as many as other property tests take, since each of these fights does much more."""
     return settings(max_examples=settings().max_examples // 12)(given(seed=st.integers(0, 2**32))(test))
 
 
