@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import tomllib
 from zipfile import ZipFile
 
 import pytest
@@ -67,3 +68,11 @@ def test_the_api_the_commands_and_the_plugin_work(tmp_path, install):
     args = ["-m", "pytest", "-p", "syrupy", "-p", "fistful", "--scenarios=.", "--snapshot-update"]
     done = subprocess.run([sys.executable, *args], cwd=theirs, env=env, capture_output=True, text=True)
     assert "2 passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_uv_run_takes_the_versions_that_are_locked():
+    lock = (ROOT / "requirements.lock").read_text()
+    locked = [line.removesuffix(" \\") for line in lock.splitlines() if line[:1].isalpha()]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    assert project["tool"]["uv"]["constraint-dependencies"] == locked
+    assert "://" not in lock
