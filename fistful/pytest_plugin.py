@@ -38,6 +38,12 @@ def _require_syrupy(config: pytest.Config) -> None:
         )
 
 
+def _is_ours(kind: type) -> bool:
+    """A proxy's class may have a property, not a text, as its `__module__`."""
+    module = getattr(kind, "__module__", None)
+    return type(module) is str and module.startswith("fistful.")
+
+
 class _SnapshotKeeper:
     """A test whose scenario does not play never reaches its snapshot, which syrupy would delete as unused."""
 
@@ -47,7 +53,7 @@ class _SnapshotKeeper:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         report = yield  # marked, since under xdist it is another process that deletes
-        report.did_not_play = bool(call.excinfo and call.excinfo.type.__module__.startswith("fistful."))
+        report.did_not_play = bool(call.excinfo and _is_ours(call.excinfo.type))
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -72,11 +78,7 @@ def pytest_assertrepr_compare(
     op: str, left: object, right: object
 ) -> Generator[None, list[list[str]], list[list[str]]]:
     explanations = yield
-    if (
-        op == "=="
-        and type(left).__module__.startswith("fistful.")
-        and type(right).__name__ == "SnapshotAssertion"
-    ):
+    if op == "==" and type(right).__name__ == "SnapshotAssertion" and _is_ours(type(left)):
         from fistful.sim.testing.snapshots import explain
 
         return [explain(cast(Any, right))]

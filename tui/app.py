@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from fistful.sim.scenario.text import guesses_to
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.resizes import announce_resizes
@@ -157,10 +156,10 @@ class FistfulApp(Navigator):
 
         self.push_screen(WatchScreen(follower))
 
-    def open_editor(self, path: Path) -> None:
+    def open_editor(self, path: Path, encoding: str | None = None) -> None:
         from fistful.tui.screens.editor import EditorScreen
 
-        self.push_screen(EditorScreen(path))
+        self.push_screen(EditorScreen(path, encoding))
 
     def open_lab(self, source: str | Path, overrides: Iterable[str] = ()) -> None:
         from fistful.tui.screens.lab import LabScreen
@@ -177,8 +176,7 @@ def run_app(opening: Opening | None = None) -> Path | None:
     """Run the app, and give its last log. An error in opening the first screen is raised here."""
     require_terminal()
     app = FistfulApp(opening)
-    with guesses_to(lambda _: None):  # the screens that check a file show its warnings
-        app.run()
+    app.run()
     if app.failure is not None:
         raise app.failure
     if app.return_code:

@@ -27,8 +27,7 @@ from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.actions import is_for_gm
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
-from fistful.sim.scenario.text import guesses_to
-from fistful.sim.util.errors import FistfulError, IllegalAction, Problem
+from fistful.sim.util.errors import FistfulError, IllegalAction
 
 _NOBODY = RollersChosen((), everyone=False)
 _SETTING_UP = (RealDice, HandOver, Hide, Reveal, Note)
@@ -71,11 +70,8 @@ class Session:
     @classmethod
     def load(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
         """A new fight that has no log yet."""
-        overrides, guesses = tuple(overrides), list[Problem]()
-        with guesses_to(guesses.append):
-            session = cls(Fight(load_scenario(source, overrides), seed), None, locate(source), overrides)
-        session.warnings += map(str, guesses)
-        return session
+        overrides = tuple(overrides)
+        return cls(Fight(load_scenario(source, overrides), seed), None, locate(source), overrides)
 
     @classmethod
     def start(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:

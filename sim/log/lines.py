@@ -1,6 +1,5 @@
 """A log as bytes: one JSON object a line, in whichever form an editor last saved it."""
 
-import codecs
 import json
 import os
 import re
@@ -22,7 +21,6 @@ TOO_LARGE = f"this is past the limit of {LOG_BYTES:,} bytes for a log"
 _HEAD = 1 << 16
 _MARK = re.compile(r'\s*\{[^\r\n]*?"log"\s*:\s*"fistful"')
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_NOT_ASCII = re.compile("[^\x00-\x7f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NOISE = "\ufeff\x1a\0 \t\r\n"
 _EXTRA = "Extra data"
@@ -34,21 +32,12 @@ def dump_line(fields: Mapping[str, Any], encoding: str = "utf-8") -> bytes:
     """Characters that could drive a terminal, or that some tools take for a line's end, are escaped."""
     text = _encode(fields)
     if not text.isascii():
-        escaped = _UNSAFE if encoding.startswith("utf") else _NOT_ASCII
-        text = escaped.sub(lambda found: json.dumps(found[0])[1:-1], text)
+        text = _UNSAFE.sub(lambda found: json.dumps(found[0])[1:-1], text)
     return (text + "\n").encode(encoding)
 
 
-def _encoding(head: bytes) -> str:
-    """A codec that writes no BOM of its own, so that it serves to append."""
-    encoding = encoding_of(head)
-    if encoding in ("utf-16", "utf-32"):
-        return encoding + ("-le" if head.startswith(codecs.BOM_UTF16_LE) else "-be")
-    return encoding if encoding.startswith("utf-16") else "utf-8"
-
-
 def _opening_text(head: bytes) -> str:
-    return head.decode(_encoding(head), "replace").lstrip(_NOISE)
+    return head.decode(encoding_of(head), "replace").lstrip(_NOISE)
 
 
 def is_log(path: Path) -> bool:
@@ -106,11 +95,9 @@ class Lines:
         if os.fstat(file.fileno()).st_size > LOG_BYTES:
             raise InputError(Problem(name, None, TOO_LARGE))
         self.number = 0
-        self.tail = Tail(0, encoding := _encoding(head))
+        self.tail = Tail(0, encoding := encoding_of(head))
         errors = "surrogateescape" if encoding == "utf-8" else "replace"
         self._text = TextIOWrapper(file, encoding, errors, newline="")
-        self._may_be_1252 = encoding == "utf-8"
-        """True until a character beyond ASCII turns out to be UTF-8."""
         self._whole_lines = self._checksum = 0
         """Of the bytes that `tail` counts."""
 
@@ -130,16 +117,11 @@ class Lines:
                 raise Malformed(f"this line is past the limit of {LINE_BYTES:,} bytes")
             if self.tail.size + len(raw) > LOG_BYTES:  # a pipe has no size to ask for
                 raise Malformed(TOO_LARGE)
-            encoding, ended = self.tail.encoding, line.endswith(("\n", "\r"))
-            if not line.isascii():
-                if self._may_be_1252 and raw.decode(errors="ignore").isascii():
-                    line, encoding = raw.decode("cp1252", "surrogateescape"), "cp1252"
-                else:
-                    self._may_be_1252 = False
+            ended = line.endswith(("\n", "\r"))
             if text := line.strip(_NOISE):
                 yield self._parse(text, ended)
             if text or ended:
-                self.tail = Tail(self.tail.size + len(raw), encoding, not ended)
+                self.tail = Tail(self.tail.size + len(raw), self.tail.encoding, not ended)
                 self._whole_lines, self._checksum = self.number, crc32(raw, self._checksum)
 
     def _parse(self, text: str, ended: bool) -> dict[str, Any]:
@@ -156,7 +138,7 @@ class Lines:
         except (RecursionError, ValueError):
             raise Malformed("this line is nested too deeply, or holds a number that is too long") from None
         if not text.isascii() and (undecoded := _UNDECODED.search(text)):
-            raise Malformed(f"column {undecoded.start() + 1} is not UTF-8")
+            raise Malformed(f"column {undecoded.start() + 1} is not UTF-8 text; save the log as UTF-8")
         if not isinstance(fields, dict):
             raise Malformed(f"a line must be an object, not {shown(fields)}")
         return fields

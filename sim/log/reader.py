@@ -152,9 +152,6 @@ class Reading:
                 way = f"`fistful replay --salvage` opens what precedes it, up to step {last}"
                 raise DamagedLog(self._at(f"{error}; {way}")) from None
             warnings.append(self._at(f"{error}; what precedes it is open, up to step {last}"))
-        if lines.tail.encoding == "cp1252":
-            guess = "this is not UTF-8, so it is read as Windows-1252"
-            warnings.append(Problem(str(self._path), None, guess))
         play.timeline.state_at(play.timeline.last)  # lays the checkpoints, so that no seek is slow
         return Log(
             path=self._path,

@@ -13,7 +13,7 @@ from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse
 from fistful.sim.scenario.quoting import flaw_in, is_ours
 from fistful.sim.scenario.scalars import Misfit
-from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.text import BadEncoding, read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold, hint, is_blank, listed
@@ -186,7 +186,9 @@ class Files:
         try:
             text = read_text(path)
         except InputError as error:
-            raise Misfit(f"cannot be used: {error.problems[0].message}") from None
+            (problem,) = error.problems
+            where = f"on its line {problem.line}, " if isinstance(error, BadEncoding) else ""
+            raise Misfit(f"cannot be used: {where}{problem.message}") from None
         if not is_ours(text, game):
             if key == "next":
                 raise Misfit("is not a scenario: it has no 'fighters'")

@@ -14,7 +14,7 @@ from fistful.sim.scenario.nodes import Node, Origin, Report, merged, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse_value
 from fistful.sim.scenario.scalars import Choice, Flag, Known, Misfit, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
-from fistful.sim.scenario.text import checked_encoding, guesses_to, lines_of, read_text
+from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
@@ -68,8 +68,7 @@ def import_sheet(
     shape = layout_of(game).fields[known].shape
     assert isinstance(shape, Named)
     report = Report()
-    with guesses_to(report.warnings.setdefault):
-        sheet = read_text(file, encoding and checked_encoding(encoding), "name its encoding with --encoding")
+    sheet = read_text(file, encoding, "name its code page, as in `--encoding cp1252`")
     table = _Table(Origin(str(file), lines_of(sheet, str(file))), known, shape, report, game)
     clean = table.records(skip_bad)
     data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}

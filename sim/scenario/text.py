@@ -1,10 +1,9 @@
-"""Text files, in whichever encoding an editor or a spreadsheet saved them."""
+"""Text files. They are Unicode unless the user names another encoding: none is ever guessed."""
 
 import codecs
+import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+import shlex
 from pathlib import Path
 
 from fistful.sim.util import limits
@@ -12,47 +11,27 @@ from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.files import require_unreserved
 from fistful.sim.util.words import printable
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
-_GUESS = "cp1252"
-_listener: ContextVar[Callable[[Problem], object] | None] = ContextVar("listener", default=None)
 TOO_LARGE = f"this is past the limit of {limits.FILE_BYTES:,} bytes"
 
 
+class BadEncoding(InputError):
+    """A file's bytes are not text in the encoding that they were read in."""
+
+    outline = ""
+    """The text with a mark for each bad byte, which is only good for telling what kind of file this is."""
+
+
 def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:200]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if zeros.count(0) * 2 > len(zeros) > 0:
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return _GUESS
-    return "utf-8"
+    """Which form of Unicode these bytes begin in, as a codec that neither drops nor adds a BOM."""
+    encoding = json.detect_encoding(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
+    return encoding
 
 
-@contextmanager
-def guesses_to(listener: Callable[[Problem], object]) -> Iterator[None]:
-    """Hear of each file that is read in an encoding which is only a guess."""
-    token = _listener.set(listener)
-    try:
-        yield
-    finally:
-        _listener.reset(token)
-
-
-def read_text(path: Path, encoding: str | None = None, fix: str = "save it as UTF-8") -> str:
-    """`encoding` is for a file with no BOM. `fix` tells the user what to do about a wrong guess."""
+def read_bytes(path: Path) -> bytes:
     require_unreserved(path)
     try:
         with path.open("rb") as file:
@@ -61,37 +40,59 @@ def read_text(path: Path, encoding: str | None = None, fix: str = "save it as UT
         raise unreadable(path, error) from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(Problem(str(path), 1, TOO_LARGE))
-    marked = any(data.startswith(mark) for mark, _ in _MARKS)
-    used = encoding if encoding and not marked else encoding_of(data)
-    guessed = used == _GUESS and not encoding
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None, way_in: str = "") -> str:
+    return decoded(read_bytes(path), path, encoding, way_in).removeprefix("\ufeff")
+
+
+def read_outline(path: Path) -> str:
+    """Enough of a file's text to tell a scenario from other files, even if its encoding will be refused."""
+    try:
+        return read_text(path)
+    except BadEncoding as error:
+        return error.outline
+
+
+def decoded(data: bytes, path: Path, encoding: str | None = None, way_in: str = "") -> str:
+    """A BOM outranks `encoding`. A refusal offers `way_in`, or else the editor, for an old code page."""
+    if encoding:
+        _require_known(encoding)
+    used = encoding if encoding and json.detect_encoding(data) == "utf-8" else encoding_of(data)
+    binary = InputError(Problem(str(path), 1, "this is a binary file, not text; save it as UTF-8 text"))
     try:
         text = data.decode(used)
-    except UnicodeError:
-        text = data.decode(used, "replace")
-        if "\0" not in text:
-            tried = "UTF-8 or Windows-1252" if guessed else used
-            raise InputError(_at_first("\ufffd", text, path, f"this is not {tried} text; {fix}")) from None
+    except UnicodeDecodeError as error:
+        raise (binary if b"\0" in data else _refusal(error, used, path, way_in)) from None
     if "\0" in text:
-        raise InputError(Problem(str(path), 1, "this is a binary file, not text; save it as UTF-8 text"))
-    if guessed and (listener := _listener.get()):
-        doubt = f"this is not UTF-8, so Windows-1252 (cp1252) is a guess; if the letters look wrong, {fix}"
-        listener(_at_first("[^\0-\x7f]", text, path, doubt))
+        raise binary
     return text
 
 
-def _at_first(pattern: str, text: str, path: Path, message: str) -> Problem:
-    lines = enumerate(_LINE_END.split(text), 1)
-    number, line = next((pair for pair in lines if re.search(pattern, pair[1])), (1, ""))
-    return Problem(str(path), number, message, printable(line[:500]))
+def _refusal(error: UnicodeDecodeError, encoding: str, path: Path, way_in: str) -> BadEncoding:
+    outline = error.object.decode(encoding, "replace")
+    *earlier, start = _LINE_END.split(error.object[: error.start].decode(encoding, "replace"))
+    if encoding != "utf-8":
+        fix = "name another encoding with --encoding"
+    elif not "".join(earlier).isascii():  # any code page would garble the letters that did read as UTF-8
+        fix = "the lines above it are, so type that character again and save the file as UTF-8"
+    else:
+        way_in = way_in or f"open and save it with `fistful edit {shlex.quote(str(path))} --encoding cp1252`"
+        fix = f"save the file as UTF-8, or {way_in} (cp1252 is Western European, and cp1251 is Cyrillic)"
+    message = f"column {len(start) + 1} is not {encoding.upper()} text; {fix}"
+    line = _LINE_END.split(outline)[len(earlier)]
+    refusal = BadEncoding(Problem(str(path), len(earlier) + 1, message, printable(line[:500])))
+    refusal.outline = outline
+    return refusal
 
 
-def checked_encoding(name: str) -> str:
+def _require_known(name: str) -> None:
     try:
         b"a".decode(name, "replace")
     except (LookupError, ValueError):
         known = "cp1251, cp1250, mac-roman, shift-jis or utf-8"
         raise FistfulError(f"'{name}' is not an encoding; name one such as {known}") from None
-    return name
 
 
 def unreadable(path: str | Path, error: Exception) -> InputError:

@@ -22,7 +22,7 @@ from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.mechanics import unused
 from fistful.sim.scenario.nodes import Node, Origin, Report
 from fistful.sim.scenario.overrides import Overrides
-from fistful.sim.scenario.text import guesses_to, lines_of, read_text
+from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 
@@ -36,22 +36,18 @@ class Findings:
 
 
 def validate_file(source: str | Path, overrides: Overrides = ()) -> Findings:
-    guesses: list[Problem] = []
     try:
-        with guesses_to(guesses.append):
-            text = read_text(file := locate(source))
+        text = read_text(file := locate(source))
     except InputError as error:
         return Findings(None, error.problems)
-    found = validate_text(text, file, overrides)
-    return evolve(found, warnings=(*guesses, *found.warnings))
+    return validate_text(text, file, overrides)
 
 
 def validate_text(text: str, file: Path, overrides: Overrides = ()) -> Findings:
     """Check `text` as if `file` held it. Nothing in it can make this raise."""
     report = Report()
     try:
-        with guesses_to(report.warnings.setdefault):
-            tree, run = prepare(Files(report).join(text, file), overrides, report)
+        tree, run = prepare(Files(report).join(text, file), overrides, report)
         report.library = "fighters" not in tree.entries
         assembly = Assembly(tree, run)
         if report.library:

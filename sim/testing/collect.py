@@ -17,7 +17,7 @@ from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.rules.registry import PACKAGES, game_named
 from fistful.sim.scenario.bundled import SUFFIXES
 from fistful.sim.scenario.quoting import is_ours
-from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.text import read_outline
 from fistful.sim.scenario.validate import Findings, validate_file
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import seeds_of
@@ -70,7 +70,7 @@ def _has_snapshots(folder: Path) -> bool:
 def _is_scenario(file: Path) -> bool:
     """Other tools' YAML and JSON may share the folder. A file that cannot be read is ours to report."""
     try:
-        text = read_text(file)
+        text = read_outline(file)
     except InputError:
         return True
     misspelt = get_close_matches("fighters", re.findall(r"(?m)^(\w{1,12}) *:", text.lower()), cutoff=0.85)

@@ -187,7 +187,18 @@ def _write(path: Path, data: bytes, force: bool) -> FileIO | None:
     finally:
         with suppress(OSError):
             draft.unlink()
+    _flush_folder(target.parent)
     return None
+
+
+def _flush_folder(folder: Path) -> None:
+    """A file's new name survives a power failure only once its folder is on the disk."""
+    with suppress(OSError):  # Windows and some shares cannot flush a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _publish(draft: Path, target: Path, path: Path, force: bool) -> None:

@@ -4,7 +4,6 @@ import pytest
 
 from fistful.sim.log.reader import read_log
 from fistful.sim.model.commands import DropScript, EndTurn, HandOver, Move
-from fistful.sim.scenario.splice.draft import Draft
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.session import Session
 from tests.helpers import events
@@ -105,10 +104,3 @@ def test_a_dropped_script_stays_dropped_when_the_log_is_resumed(tmp_path):
     resumed = Session.resume(log)
     resumed.close()
     assert not resumed.scripted
-
-
-def test_the_app_and_the_editor_hear_of_an_encoding_that_is_a_guess(tmp_path):
-    (file := tmp_path / "a.yaml").write_bytes("fighters: {Zoë: {}, bor: {}}".encode("cp1252"))
-    (warning,) = Session.load(file).warnings
-    assert "a.yaml:1: this is not UTF-8" in warning
-    assert list(map(str, Draft(file).guesses)) == [warning]

@@ -6,16 +6,14 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from importlib import import_module
 from traceback import clear_frames
 from typing import Any
 
 import click
 
-from fistful.sim.scenario.text import guesses_to
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
-from fistful.tui.cli.output import report, say_warning
+from fistful.tui.cli.output import report
 
 COMMANDS = {
     "play": "screens",
@@ -90,7 +88,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _exit_statuses(ctx, "--json" in ctx.args), guesses_to(cache(say_warning)):
+        with _exit_statuses(ctx, "--json" in ctx.args):
             return super().invoke(ctx)
 
 

@@ -33,10 +33,6 @@ def say_problem(problem: Problem, level: str = "error", *, err: bool = True) -> 
         say(f"  {problem.line} | {problem.source[:200]}", err=err)
 
 
-def say_warning(problem: Problem) -> None:
-    say_problem(problem, "warning")
-
-
 def report(error: FistfulError, as_json: bool) -> None:
     """Show an error on standard error. With `--json`, standard output still gets one object."""
     problems = error.problems if isinstance(error, InputError) else (Problem("", None, str(error)),)

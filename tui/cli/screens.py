@@ -58,11 +58,12 @@ def play_command(
 
 @click.command("edit")
 @click.argument("file", type=click.Path(path_type=Path))
-def edit_command(file: Path) -> None:
+@click.option("--encoding", metavar="NAME", help="Read an old code page, as cp1252, and save UTF-8.")
+def edit_command(file: Path, encoding: str | None) -> None:
     """Paint a scenario's map and edit its text, side by side."""
     from fistful.tui.app import run_app
 
-    run_app(lambda app: app.open_editor(file))
+    run_app(lambda app: app.open_editor(file, encoding))
 
 
 def open_replay(log: "Log", at: int | None = None) -> None:

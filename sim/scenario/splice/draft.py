@@ -1,6 +1,5 @@
-"""A scenario file while it is edited. It is saved the way it came: encoding, BOM and line endings."""
+"""A scenario file while it is edited. It keeps its form of Unicode, its BOM and its line endings."""
 
-import codecs
 import re
 from collections import Counter
 from contextlib import suppress
@@ -9,43 +8,37 @@ from itertools import count
 from pathlib import Path
 
 from fistful.sim.scenario.starter import starter_text
-from fistful.sim.scenario.text import encoding_of, guesses_to, read_text, unreadable
+from fistful.sim.scenario.text import BadEncoding, decoded, encoding_of, read_bytes, unreadable
 from fistful.sim.util import limits
-from fistful.sim.util.errors import Problem
+from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.files import write_bytes
 from fistful.sim.util.words import printable
 
 _ENDING = re.compile(r"(\r{0,2}\n|\r)")
 _BOM = "\ufeff"
-_BY_MARK = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 
 
 class Draft:
     """Every text that it takes or gives has LF line endings and no BOM."""
 
-    def __init__(self, path: Path) -> None:
-        """Open a file, or the starter scenario if there is no such file. Only text can be opened."""
+    def __init__(self, path: Path, code_page: str | None = None) -> None:
+        """Open a text file, or the starter scenario if there is no such file."""
         self.path = path
-        self._on_disk = _contents(path)
-        self.guesses: list[Problem] = []
-        if self._on_disk is None:
-            self._take(starter_text(path).encode())
-        else:
-            with guesses_to(self.guesses.append):
-                read_text(path)
-            self._take(self._on_disk)
+        self._on_disk = None if _contents(path) is None else read_bytes(path)
+        data = starter_text(path).encode() if self._on_disk is None else self._on_disk
+        text = decoded(data, path, code_page)
+        if code_page:
+            with suppress(BadEncoding):
+                if decoded(data, path) != text:  # saving would garble it for good
+                    raise InputError(Problem(str(path), None, "this is UTF-8 already; leave out --encoding"))
+        self.code_page = code_page
+        """The encoding that the user named, until the file has been saved as Unicode."""
+        self._take(text, encoding_of(data))
         self._veil = _stand_ins(self.saved)
         self._unveil = {stand_in: code for code, stand_in in self._veil.items()}
 
-    def _take(self, data: bytes) -> None:
-        self.encoding = next((name for mark, name in _BY_MARK if data.startswith(mark)), encoding_of(data))
-        text = data.decode(self.encoding)
+    def _take(self, text: str, encoding: str) -> None:
+        self._encoding = encoding
         body = text.lstrip(_BOM)
         self._bom = text[: len(text) - len(body)]
         pieces = _ENDING.split(body)
@@ -69,14 +62,11 @@ class Draft:
         return text.translate(self._unveil)
 
     def bytes_of(self, text: str) -> bytes:
-        """What saving writes. It is UTF-8 if the file's own encoding cannot hold the text."""
+        """What saving writes. It is UTF-8 if the file's own form would not be read back."""
         lines = text.split("\n")
         whole = self._bom + "".join(map(str.__add__, lines, [*self._endings_of(lines)[:-1], ""]))
-        with suppress(UnicodeError):
-            data = whole.encode(self.encoding)
-            if data.decode(encoding_of(data)).lstrip(_BOM) == whole.lstrip(_BOM):
-                return data
-        return whole.encode(errors="replace")
+        data = whole.encode(self._encoding, "replace")
+        return data if encoding_of(data) == self._encoding else whole.encode(errors="replace")
 
     def _endings_of(self, lines: list[str]) -> list[str]:
         """A line keeps its ending even in a file that mixes them, and a new line takes the commonest."""
@@ -93,8 +83,8 @@ class Draft:
         """Write all of the text or none of it. With `path`, that is the draft's file from now on."""
         data, path = self.bytes_of(text), path or self.path
         write_bytes(path, data, force=True)
-        self.path, self._on_disk = path, data
-        self._take(data)
+        self.path, self._on_disk, self.code_page = path, data, None
+        self._take(data.decode(encoding := encoding_of(data)), encoding)
 
 
 def _contents(path: Path) -> bytes | None:

@@ -175,7 +175,6 @@ RESAVINGS = {
     "notepad": lambda text: text.replace("\n", "\r\n").rstrip().encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
-    "windows-1252": lambda text: text.encode("cp1252"),
 }
 
 
@@ -189,7 +188,15 @@ def test_a_log_that_an_editor_has_saved_opens_and_resumes(tmp_path, form):
         assert fight.steps == whole.steps[:6]
         play_out(fight)
     assert read_log(path).timeline.steps == whole.steps
-    assert len(warnings) == (form == "windows-1252")
+    assert warnings == ()
+
+
+def test_a_log_in_an_old_code_page_is_refused_and_left_alone(tmp_path):
+    logged(path := tmp_path / "fight.log", DUEL.replace("李", "Zoë"))
+    path.write_bytes(old := path.read_text("utf-8").encode("cp1252"))
+    with pytest.raises(InputError, match=r":1: column \d+ is not UTF-8 text; save the log as UTF-8"):
+        resume(path)
+    assert path.read_bytes() == old
 
 
 def test_a_scenario_in_json_is_no_log(tmp_path):

@@ -11,7 +11,7 @@ from tests.sim.scenario.helpers import BRIDGE, PAIR, load, problem, problems
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "  \n", "\t\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_every_encoding_and_line_ending_gives_the_same_fight(tmp_path, encoding, ending):
     file = tmp_path / "my fight.YML"
     file.write_bytes(BRIDGE.replace("\n", ending).encode(encoding))
@@ -124,7 +124,8 @@ def test_a_binary_file_is_refused(tmp_path, data):
         load_scenario(file)
 
 
-def test_a_file_in_no_encoding_that_is_tried_names_its_line(tmp_path):
-    (file := tmp_path / "fight.yaml").write_bytes("seed: 1\nname: 、".encode("shift-jis"))
-    with pytest.raises(InputError, match=r"fight\.yaml:2: this is not UTF-8 or Windows-1252 text"):
+@pytest.mark.parametrize("code_page", ["shift-jis", "cp1251", "cp1252"])
+def test_no_code_page_is_guessed(tmp_path, code_page):
+    (file := tmp_path / "fight.yaml").write_bytes("seed: 1\nname: § …".encode(code_page))
+    with pytest.raises(InputError, match=r"fight\.yaml:2: column 7 is not UTF-8 text"):
         read_text(file)

@@ -60,7 +60,7 @@ def test_an_imported_sheet(tmp_path, name, skill):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("# é\r\nfighters:\r\n  ann:\r\n    at: A1\r\n", "cp1252"),
+        ("# é\r\nfighters:\r\n  ann:\r\n    at: A1\r\n", "utf-8-sig"),
         ("fighters: {ann: {at: 'A1'}}", "utf-16"),
         ('{"fighters": {"ann": {"at": [0, 0]}}}', "utf-8"),
     ],

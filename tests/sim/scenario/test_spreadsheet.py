@@ -56,7 +56,7 @@ def test_sheets_as_people_save_them(imported, old, new):
     assert result.warnings == ()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_any_encoding(imported, encoding):
     assert imported(WEAPONS, encoding=encoding).records == EXPECTED
 
@@ -133,14 +133,20 @@ def test_a_table_above_the_header_is_not_dropped_in_silence(imported):
     ]
 
 
-def test_an_encoding_that_is_a_guess_is_called_one_and_can_be_named(imported):
+def test_one_stray_byte_is_refused_with_no_advice_that_would_garble_the_rest(tmp_path):
+    (file := tmp_path / "a.csv").write_bytes("name,damage\nЩит,1\nOgre".encode() + b"\x92s club,2")
+    with pytest.raises(InputError, match=r"a\.csv:3: column 5 is not UTF-8.*type that character again"):
+        import_sheet(file, "weapons", game_named("fistfulla6"))
+
+
+def test_an_old_code_page_is_refused_until_it_is_named(imported):
     text = "name,damage\naxe,1\n Щит,2"
-    (warning,) = imported(text, encoding="cp1251").warnings
-    assert (warning.line, "cp1252" in warning.message, "--encoding" in warning.message) == (3, True, True)
+    with pytest.raises(InputError, match=r"sheet\.csv:3: column 2 is not UTF-8.*`--encoding cp1252`"):
+        imported(text, encoding="cp1251")
     for saved_as in ("cp1251", "utf-16", "utf-8-sig"):  # a BOM outranks the name
         result = imported(text, encoding=saved_as, named="Windows-1251")
         assert (list(result.records), result.warnings) == (["axe", "Щит"], ())
-    with pytest.raises(InputError, match=r"sheet\.csv:3: this is not utf-8 text"):
+    with pytest.raises(InputError, match=r"sheet\.csv:3: column 2 is not UTF-8 text"):
         imported(text, encoding="cp1251", named="utf-8")
     for name in ("klingon", "hex", "idna"):
         with pytest.raises(FistfulError, match="not an encoding"):

@@ -256,3 +256,13 @@ def test_workers_share_the_scenarios(pytester, write):
         *(f"fights/__fights__/a/seed-{n}.txt" for n in range(1, 5)),
     ]
     assert snapshots(pytester.path) == wanted
+
+
+def test_other_tests_may_compare_a_proxy(run, write):
+    proxy = "class Proxy:\n    __module__ = property(lambda self: 'wrapped')\n"
+    tests = "def test_plain():\n    assert Proxy() == 1\n"
+    tests += "def test_stored(snapshot):\n    assert Proxy() == snapshot\n"
+    write("test_theirs.py", proxy + tests)
+    result = run()
+    result.assert_outcomes(failed=2)
+    assert "startswith" not in result.stdout.str()

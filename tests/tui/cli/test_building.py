@@ -120,15 +120,14 @@ def test_import_writes_json_to_a_json_file_and_never_takes_data_for_the_header(t
     assert "column titles of armour" in run_cli("import", sheet, "--as", "armour", status=2).stderr
 
 
-def test_every_command_says_when_an_encoding_is_a_guess(tmp_path):
-    (file := tmp_path / "a.yaml").write_bytes("include: b.yaml\nfighters: {Zoë: {}, b: {}}".encode("cp1252"))
-    (tmp_path / "b.yaml").write_bytes("weapons: {épée: {}}".encode("cp1252"))
-    for command in ("validate", "show", "run"):
-        said = run_cli(command, file).stderr
-        assert (said.count("a.yaml:2: this is not UTF-8"), said.count("b.yaml:1: this is not UTF-8")) == (
-            1,
-            1,
-        )
+@pytest.mark.parametrize("command", ["validate", "show", "run"])
+def test_an_old_code_page_is_refused_with_its_line_and_a_way_in(tmp_path, command):
+    (file := tmp_path / "a.yaml").write_text("include: b.yaml\nfighters: {a: {}, b: {}}")
+    (old := tmp_path / "b.yaml").write_bytes("weapons:\n  épée: {}".encode("cp1252"))
+    for source, line in ((old, "b.yaml:2: column 3"), (file, "on its line 2, column 3")):
+        said = run_cli(command, source, status=2).stderr
+        assert f"{line} is not UTF-8" in said
+        assert f"fistful edit {old} --encoding cp1252" in said
 
 
 def test_an_import_is_printed_in_utf8_whatever_the_code_page(tmp_path):

@@ -20,11 +20,12 @@ def screen_name(pilot):
 def test_only_scenarios_are_offered_from_the_folder(folder):
     (folder / "a.yml").write_text(YARD, encoding="utf-16")
     (folder / "b.json").write_text('{"fighters": {"a": {}}}')
+    (folder / "c.yaml").write_text("fighters: {Zoë: {}}", encoding="cp1252")  # choosing it gives the way in
     (folder / "gear.yaml").write_text("weapons: {}\n")
     (folder / "picture.yaml").write_bytes(bytes(range(256)))
     (folder / "notes.txt").write_text("fighters: many\n")
     found = offers(folder)
-    assert [offer.name for offer in found if offer.kind is Kind.OWN] == ["a.yml", "b.json"]
+    assert [offer.name for offer in found if offer.kind is Kind.OWN] == ["a.yml", "b.json", "c.yaml"]
     assert {offer.name for offer in found if offer.kind is Kind.BUNDLED} == set(bundled_scenarios())
 
 

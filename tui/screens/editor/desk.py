@@ -40,10 +40,10 @@ class Desk(Screen[None]):
     AUTO_FOCUS = ""
     VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (36, "-tall")]  # type: ignore[misc]
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         """Raises a `FistfulError` if the file is not text. One that does not exist starts as the starter."""
         super().__init__(classes=VIEWS[0])
-        self.document = Document(path)
+        self.document = Document(path, encoding)
         self.source, self.map_editor = self.document.source, MapEditor()
         self.problems, self.win_rate = Problems(), WinRate()
         self.sketch = sketch_of(self.document.text, self.document.path)
@@ -75,8 +75,6 @@ class Desk(Screen[None]):
         (self.map_editor if self.sketch.board else self.source).focus()
         self.app.theme_changed_signal.subscribe(self, lambda _: self._show_labels())
         self.set_interval(WATCH_SECONDS, self._watch_file)
-        for guess in self.document.draft.guesses:
-            self.app.warn(guess)
         self.document.offer_spare()
 
     def on_screen_resume(self) -> None:

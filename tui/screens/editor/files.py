@@ -18,8 +18,8 @@ from fistful.tui.widgets.saving import ask_for_path
 class Document:
     """A draft and the widget that edits it. Call the methods that ask questions from a worker."""
 
-    def __init__(self, path: Path) -> None:
-        self.draft = Draft(path)
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self.draft = Draft(path, encoding)
         if self.draft.is_new and not path.suffix and (bundled := bundled_file(str(path))):
             self.draft = Draft(bundled)
         self.source = Source(self.draft.veiled(self.draft.saved))
@@ -49,12 +49,12 @@ class Document:
 
     @property
     def status(self) -> str:
-        if self.is_edited or self.draft.is_new:
+        if self.is_edited or self.draft.is_new or self.draft.code_page:
             return "not saved"
         return "bundled" if self.is_bundled else "saved"
 
     def reload(self) -> None:
-        self.draft, row = Draft(self.path), self.source.cursor_location[0]
+        self.draft, row = Draft(self.path, self.draft.code_page), self.source.cursor_location[0]
         self.source.become(self.draft.veiled(self.draft.saved))
         self.source.go_to(row + 1)
 
@@ -85,16 +85,11 @@ class Document:
         self._app.push_screen(Menu(f"There are unsaved edits from {found[1]:%d %b %H:%M}", items), answered)
 
     def _write(self, path: Path | None = None) -> None:
-        was, spare = self.draft.encoding, Spare(self.path)
+        recoded, spare = " as UTF-8" if self.draft.code_page else "", Spare(self.path)
         self.draft.save(self.text, path)
         spare.drop()
         self._kept = self.text
-        recoded = (
-            f", as UTF-8, since {was} cannot hold all of it" if self.draft.encoding == "utf-8" != was else ""
-        )
-        self._app.notify(
-            printable(f"Saved {self.path}{recoded}"), markup=False, timeout=2 + 6 * bool(recoded)
-        )
+        self._app.notify(printable(f"Saved {self.path}{recoded}"), markup=False, timeout=2)
 
     async def save_as(self) -> bool:
         path = Path(self.path.name) if self.is_bundled else self.path

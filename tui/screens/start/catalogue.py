@@ -13,7 +13,7 @@ from fistful.sim.log.reader import is_log
 from fistful.sim.log.store import recent_logs
 from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_scenarios
-from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.text import read_outline
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import match
 
@@ -46,7 +46,7 @@ class Offer(NamedTuple):
 def _game_of(path: Path) -> str:
     """The title of a scenario's game. Empty for libraries and other YAML, which have no fighters."""
     try:
-        text = read_text(path) if path.suffix.lower() in SUFFIXES else ""
+        text = read_outline(path) if path.suffix.lower() in SUFFIXES else ""
     except FistfulError:
         return ""
     if not _FIGHTERS.search(text):

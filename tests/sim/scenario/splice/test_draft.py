@@ -21,7 +21,6 @@ SAVINGS = {
     "utf-16-le": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "unmarked utf-16": lambda text: text.encode("utf-16-le"),
-    "cp1252": lambda text: text.encode("cp1252"),
     "dos end": lambda text: text.encode() + b"\x1a",
     "line separator": lambda text: text.replace("Zoë", '"Zo\u2028ë"').encode(),
 }
@@ -61,10 +60,15 @@ def test_mixed_endings_stay_with_their_lines(tmp_path):
     assert draft.bytes_of("new\na\nb\nc\nd\ne") == b"new\r\na\r\nb\nc\r\nd\r\ne"
 
 
-def test_text_that_the_old_encoding_cannot_hold_is_saved_as_utf_8(tmp_path):
-    draft = opened(tmp_path / "a.yaml", TEXT.encode("cp1252"))
-    draft.save(TEXT.replace("ann", "李"))
-    assert draft.path.read_bytes() == TEXT.replace("ann", "李").encode()
+def test_an_old_code_page_opens_only_when_named_and_is_saved_as_utf_8(tmp_path):
+    text = TEXT.replace("Zoë", "Щит").replace("\n", "\r\n")
+    with pytest.raises(InputError, match=r"a\.yaml:1: column 7 is not UTF-8"):
+        opened(file := tmp_path / "a.yaml", text.encode("cp1251"))
+    draft = Draft(file, "cp1251")
+    draft.save(draft.saved.replace("ann", "李"))
+    assert file.read_bytes() == text.replace("ann", "李").encode()
+    with pytest.raises(InputError, match="UTF-8 already"):
+        Draft(file, "cp1251")
 
 
 def test_control_codes_have_stand_ins(tmp_path):
