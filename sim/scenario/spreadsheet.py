@@ -1,6 +1,5 @@
 """A library made from a spreadsheet, with a row for each weapon, suit of armour or template."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,17 +9,16 @@ from attrs import frozen
 
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.layout import FORMAT, layout_of
-from fistful.sim.scenario.nodes import Node, Origin, Report, merged, quoted
+from fistful.sim.scenario.nodes import Node, Report, merged, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse_value
 from fistful.sim.scenario.scalars import Choice, Flag, Known, Misfit, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
-from fistful.sim.scenario.text import lines_of, read_text
+from fistful.sim.scenario.spreadsheet_rows import CsvRows, Row, WorkbookRows, rows_of
 from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import fold, hint, match
 
-_DELIMITERS = ",;\t|"
 _BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "null"))
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!|#+)|Err:\d+")
 _ZERO_MEANS = {"range": "a melee weapon", "heal": "a harmful spell"}
@@ -35,9 +33,11 @@ _SEPARATORS: dict[type, str] = {
 _NOT_COLUMNS = ("cost", "when")
 """In a spreadsheet a cost is a price, and not what an attack takes."""
 _DEFINED_ELSEWHERE = ("traits", "actions", "conditions", "numbers")
-
-Row = tuple[int, list[str]]
-"""The line that a row starts on, and its cells."""
+_PLAIN_TITLES = {"action_points": "ap", "ap_cost": "ap", "shooting_range": "range"}
+"""Titles with one meaning, for keys whose own names have two."""
+_LONGEST_REACH = 3
+"""A weapon's range of up to this many cells may be meant as its reach in melee."""
+_OTHER_UNIT = re.compile(r"\((ft|feet|foot|yds?|yards?|in|inches|m|met(re|er)s?)\.?\)", re.IGNORECASE)
 
 
 @frozen
@@ -57,7 +57,12 @@ class _Column:
 
 
 def import_sheet(
-    file: Path, section: str, game: AnyGame, encoding: str | None = None, skip_bad: bool = False
+    file: Path,
+    section: str,
+    game: AnyGame,
+    encoding: str | None = None,
+    skip_bad: bool = False,
+    sheet: str | None = None,
 ) -> Imported:
     sections = [*game.libraries, "templates"]
     known = (
@@ -68,8 +73,7 @@ def import_sheet(
     shape = layout_of(game).fields[known].shape
     assert isinstance(shape, Named)
     report = Report()
-    sheet = read_text(file, encoding, "name its code page, as in `--encoding cp1252`")
-    table = _Table(Origin(str(file), lines_of(sheet, str(file))), known, shape, report, game)
+    table = _Table(rows_of(file, encoding, sheet), known, shape, report, game)
     clean = table.records(skip_bad)
     data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}
     text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
@@ -83,10 +87,12 @@ def _title(cell: str) -> str:
 
 
 class _Table:
-    def __init__(self, origin: Origin, section: str, shape: Named, report: Report, game: AnyGame) -> None:
+    def __init__(
+        self, sheet: CsvRows | WorkbookRows, section: str, shape: Named, report: Report, game: AnyGame
+    ) -> None:
         assert isinstance(shape.entry, Fields)
         self._damage_types = Choice(game.dialect.damage_types if game.dialect else ())
-        self._origin, self._section, self._report = origin, section, report
+        self._sheet, self._origin, self._section, self._report = sheet, sheet.origin, section, report
         self._shape, self._fields = shape, shape.entry
         one = section.removesuffix("s")
         self._name_titles = ("name", f"{one}_name", one, section, "item")
@@ -107,7 +113,7 @@ class _Table:
             yield from ((title, column) for title in (*others, key) if key not in _NOT_COLUMNS)
 
     def _column(self, cell: str) -> _Column | None:
-        if column := self._titles.get(_title(cell)):
+        if column := self._titles.get(_PLAIN_TITLES.get(title := _title(cell), title)):
             return column
         parts = re.split(r"[\s.:_-]+", cell.strip(), maxsplit=1)  # `skills.swords`, `Skill: first aid`
         outer = self._titles.get(fold(parts[0]))
@@ -120,26 +126,11 @@ class _Table:
             return _Column((*outer.path, parts[1]), outer.shape.entry)
         return None
 
-    def _rows(self, delimiter: str, *, strict: bool = False) -> Iterator[Row]:
-        lines = (f"{line}\n" for line in (*self._origin.lines, ""))  # only an open quote takes in the last
-        reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t"), 1
-        try:
-            for cells in reader:
-                if reader.line_num > len(self._origin.lines):
-                    if strict and cells:
-                        raise InputError(self._origin.problem(line, "a quote in this row is never closed"))
-                    return
-                if any(map(str.strip, cells)):
-                    yield line, [cell.strip() for cell in cells]
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(self._origin.problem(line, f"this row cannot be read: {error}")) from None
-
     def _header(self) -> tuple[str, Row]:
         """The delimiter and the row that give the most titles we know."""
         best: tuple[int, str, Row] | None = None
-        for delimiter in _DELIMITERS:
-            for _, row in zip(range(_HEADER_WITHIN), self._rows(delimiter), strict=False):
+        for delimiter in self._sheet.delimiters:
+            for _, row in zip(range(_HEADER_WITHIN), self._sheet.rows(delimiter), strict=False):
                 cells = set(row[1][: limits.COLUMNS])
                 score = sum(2 if self._column(cell) else _title(cell) in self._name_titles for cell in cells)
                 is_data = any(whole(cell) is not None for cell in cells)
@@ -173,6 +164,7 @@ class _Table:
                     self._report.error(place, f"the columns {twins} give the same key; remove one")
                 if (key := found[index].path[0]) in _DEFINED_ELSEWHERE:
                     self._report.warn(place, f"a scenario must define the {key} that this file names")
+                self._check_title(place, cell, key)
             elif cell and index != names:
                 fix = hint(cell, (key for key in self._fields.fields if key not in _NOT_COLUMNS))
                 if not fix.endswith("?"):
@@ -183,12 +175,37 @@ class _Table:
                 )
         return names, found
 
+    def _check_title(self, place: Node, cell: str, key: str) -> None:
+        """Refuse a title that has two likely meanings, and say how one with a less likely one is read."""
+        column = f"the column {quoted(cell)}"
+        if _title(cell) == "ap" and self._section == "weapons":
+            fix = "title it 'AP cost' for the first, or 'Armour piercing' to leave it out"
+            self._report.error(place, f"{column} could be an attack's cost or armour piercing; {fix}")
+        elif _title(cell) == "ap":
+            fix = "title it 'Action points' if that is right"
+            self._report.warn(place, f"{column} is read as action points, not armour points; {fix}")
+        elif key in ("range", "min_range", "reach", "speed") and (unit := _OTHER_UNIT.search(cell)):
+            self._report.warn(place, f"{column} is read as a number of cells, and not in {unit[1]}")
+
+    def _check_range(self, record: Node, titles: set[str]) -> None:
+        """Any `range` makes a weapon shoot, but many sheets give a sword's reach in the same column."""
+        cells = whole(record.get("range")) or 0
+        left_blank = "reach" in titles and not whole(record.get("reach"))
+        if 0 < cells <= _LONGEST_REACH and not left_blank:
+            self._report.error(
+                record,
+                f"a range of {cells} could be a reach in melee or a shot; put a reach in a 'Reach' column"
+                " with no range, or title this column 'Shooting range' if every number in it is a shot",
+            )
+
     def records(self, skip_bad: bool) -> Node:
         """Clean records by folded name."""
         delimiter, header = self._header()
         names, columns = self._columns(header)
         report, records, skipped = self._report, Node({}, self._section, self._origin, header[0]), False
-        for line, cells in self._rows(delimiter, strict=True):
+        titles = set(map(_title, header[1]))
+        range_in_doubt = self._section == "weapons" and "range" in titles
+        for line, cells in self._sheet.rows(delimiter, strict=True):
             row = Node({}, " ".join("".join(cells[names : names + 1]).split()), self._origin, line)
             report.spend(row, 5 * len(cells))
             if line < header[0] and any(whole(cell) is not None for cell in cells[1:]):
@@ -206,7 +223,10 @@ class _Table:
                     clean = {}
                 else:
                     given = [(columns[index], cell) for index, cell in enumerate(cells) if index in columns]
-                    clean = self._clean(self._record(row, given), records)
+                    record = self._record(row, given)
+                    if range_in_doubt:
+                        self._check_range(record, titles)
+                    clean = self._clean(record, records)
             if not faults:
                 records.value.update(clean)
             elif skip_bad:
@@ -216,6 +236,11 @@ class _Table:
             else:
                 report.add(*faults)
         report.finish()
+        ranged = [record for record in records.entries.values() if "range" in record.entries]
+        if range_in_doubt and "reach" not in titles and len(ranged) == len(records.value) > 1:
+            report.warn(
+                records, "every weapon has a range, so all of them shoot; a melee weapon has a 'Reach'"
+            )
         if not records.value:
             none = (
                 "every row below this header has a fault"

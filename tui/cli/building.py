@@ -106,31 +106,33 @@ def schema_command(output: Path | None, force: bool) -> None:
 
 
 @click.command("import")
-@click.argument("sheet", metavar="SHEET.csv", type=click.Path(path_type=Path))
+@click.argument("file", metavar="FILE", type=click.Path(path_type=Path))
 @click.option(
     "--as", "section", required=True, metavar="SECTION", help="weapons, armour, shields, spells or templates."
 )
 @click.option("--ruleset", default=DEFAULT, metavar="NAME", help=_RULESET_HELP)
-@click.option("--encoding", metavar="NAME", help="The encoding of a sheet that is not Unicode, as cp1251.")
+@click.option("--sheet", metavar="NAME", help="Which sheet of an .xlsx or .ods workbook to read.")
+@click.option("--encoding", metavar="NAME", help="The encoding of a CSV that is not Unicode, as cp1251.")
 @click.option("--skip-bad", is_flag=True, help="Leave out the rows that have a fault, with a warning.")
 @_output_option
 @force_option
 @json_option
 def import_command(
-    sheet: Path,
+    file: Path,
     section: str,
     ruleset: str,
+    sheet: str | None,
     encoding: str | None,
     skip_bad: bool,
     output: Path | None,
     force: bool,
     as_json: bool,
 ) -> None:
-    """Turn a spreadsheet into a library that scenarios can include."""
+    """Turn a spreadsheet (.csv, .xlsx or .ods) into a library that scenarios can include."""
     from fistful.sim.scenario.spreadsheet import import_sheet
     from fistful.sim.scenario.write import json_text
 
-    imported = import_sheet(sheet, section, game_named(ruleset), encoding, skip_bad)
+    imported = import_sheet(file, section, game_named(ruleset), encoding, skip_bad, sheet)
     if output:
         write_text(
             output,

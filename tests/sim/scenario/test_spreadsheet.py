@@ -176,3 +176,35 @@ def test_bad_rows_can_be_skipped_however_many_there_are(imported):
     assert [warning.line for warning in result.warnings] == list(range(3, 3 + len(bad)))
     with pytest.raises(InputError, match="every row"):
         imported("name,damage\naxe,x", skip_bad=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("name,range\npike,3\nsling,8", "2: a range of 3 could be a reach"),
+        ("name,reach,range\nmace,1,1\nsling,,8", "2: a range of 1 could be a reach"),
+        ("name,damage,AP\nrifle,3,2", "1: the column 'AP' could be"),
+    ],
+)
+def test_a_column_with_two_meanings_is_refused(imported, text, words):
+    with pytest.raises(InputError, match=words):
+        imported(text)
+
+
+def test_each_way_out_of_that_refusal_works(imported):
+    split = imported("name,reach,range,AP cost\npike,3,,2\ndart,,3,")
+    assert (split.records, split.warnings) == ({"pike": {"reach": 3, "ap": 2}, "dart": {"range": 3}}, ())
+    assert imported("name,Shooting range,Armour piercing\ndart,2,4").records == {"dart": {"range": 2}}
+
+
+@pytest.mark.parametrize(
+    ("text", "section", "words"),
+    [
+        ("name,range\nmace,5\nsling,80", "weapons", "all of them shoot"),
+        ("name,Range (ft)\nsling,80", "weapons", "cells, and not in ft"),
+        ("name,AP\nogre,3", "templates", "action points, not armour points"),
+    ],
+)
+def test_a_less_likely_meaning_is_named(imported, text, section, words):
+    (warning,) = imported(text, section).warnings
+    assert words in warning.message
