@@ -9,6 +9,7 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
+from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.log.codec import encode
 from fistful.sim.model.state import AnyState
 from fistful.sim.rules.registry import game_of
@@ -69,10 +70,8 @@ class Position:
         defence: str | None = None,
         nonlethal: bool = False,
     ) -> AttackOdds:
-        """One attack with the wounds as they are now, as if in reach and in the open."""
-        state = self._state
-        pair = state.fighter(attacker), state.fighter(target)
-        odds = game_of(state).odds.attack_odds(state, *pair, using, defence, nonlethal)
+        """One attack with the wounds as they are now, with the attacker in reach and in the open."""
+        odds = staged_attack_odds(self._state, attacker, target, using, defence, nonlethal)
         return AttackOdds(
             hit=odds.hit,
             mean_damage=odds.mean_damage,

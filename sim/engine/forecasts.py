@@ -13,7 +13,7 @@ from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Contested, Hurt
 from fistful.sim.model.events import Event, Strike
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Deed
+from fistful.sim.model.state import AnyState, BaseFighter, Deed
 from fistful.sim.model.views import AttackOdds
 from fistful.sim.rules.actions import begin
 from fistful.sim.rules.aims import Plan, arms_for, case_of, find_action, span
@@ -174,9 +174,6 @@ def action_odds(
 
     def run(play: AnyPlay) -> None:
         play.in_the_open = True
-        there = play.state.fighters[actor.name]
-        if there.at is None and there.hp_left:
-            there.at, there.status = there.sheet.at, UP
         exchange(play)
 
     return odds_of(

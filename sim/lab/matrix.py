@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
+from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.grid import Board, Grid
 from fistful.sim.lab.duel import left_out, solve_duel
 from fistful.sim.lab.phases import NotExact
@@ -98,7 +99,7 @@ def fill_matrix(
         for armour, wearer in armoured.items():
             duel = _face_to_face(scenario, wielder, wearer)
             state = opening_state(duel)
-            odds = game.odds.attack_odds(state, *state.fighters.values())
+            odds = staged_attack_odds(state, "wielder", "wearer")
             first = second = None
             try:
                 if matrix.unsolved is None:  # finding out that there are too many states is slow

@@ -88,6 +88,8 @@ class Odds(Generic[F, R]):
     roll_odds: Callable[[R, int, str | None, int], RollOdds] = _lacking("exact odds for a roll")
     attack_names: Callable[[F], list[str]] = _none
     """What a fighter can attack with, in the order listed."""
+    attack_spans: Callable[[State[F, R], F], dict[str, tuple[int, int]]] = lambda state, fighter: {}
+    """The nearest and the farthest that each of those reaches."""
     attack_odds: _AttackOdds = _lacking("exact odds for an attack")
     """One attack as if in reach and in the open. By default: the first listed, and the largest defence."""
     duel_model: Callable[[], DuelModel[F, R] | None] = lambda: None

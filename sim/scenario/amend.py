@@ -9,6 +9,7 @@ from fistful.sim.mechanics.sums import left_to_formulas, reckoned
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.model.state import AnyState
 from fistful.sim.rules.registry import game_of
+from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.mechanics import vocabulary_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.overrides import changed, leaves
@@ -61,6 +62,7 @@ def _amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
     sheet = left_to_formulas(
         evolve(sheet, **values), rules, outright | {key for key in keys if clean.get(key) is not None}
     )
+    sheet = with_redefined_gear(sheet, game, state.scenario.library)
     if not sheet.team:
         raise IllegalAction("'team' needs a name")
     faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book)] if book else []

@@ -14,6 +14,7 @@ from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
 from fistful.sim.model.sheet import BaseRules, BaseSheet, Control, Lingering
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.amend import amended
+from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.includes import game_in
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
@@ -95,6 +96,10 @@ class Assembly:
 
     def _read_mechanics(self, groups: list[Group]) -> None:
         mechanics, rules = self._mechanics, self._rules
+        for name, sheet in self._templates.items():
+            self._templates[name] = with_redefined_gear(sheet, self._game, self._library)
+        for group in groups:
+            group.sheet = with_redefined_gear(group.sheet, self._game, self._library)
         self._run.sheets.extend((*self._templates.values(), *(group.sheet for group in groups)))
         mechanics.read(self._context, rules, self._run.sheets)
         for entry in self._tree.child("templates"):

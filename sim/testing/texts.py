@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState, BaseFighter
@@ -48,7 +49,7 @@ def _attack_rows(state: AnyState, attacker: BaseFighter, target: BaseFighter) ->
     game = game_of(state)
     for name in game.odds.attack_names(attacker):
         try:
-            odds = game.odds.attack_odds(state, attacker, target, name)
+            odds = staged_attack_odds(state, attacker.name, target.name, name)
         except FistfulError as error:
             yield name, str(error), "", ""
         else:
@@ -56,7 +57,7 @@ def _attack_rows(state: AnyState, attacker: BaseFighter, target: BaseFighter) ->
 
 
 def odds_text(scenario: Scenario) -> str:
-    """Each attack of each fighter on each enemy, as if in reach and in the open, for every fight of a run."""
+    """Each attack of each fighter on each enemy, in reach and in the open, for every fight of a run."""
     lines = []
     for fight in scenario.chain:
         state = opening_state(fight)

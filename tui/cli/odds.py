@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from fistful.sim.model.events import Arrived
-from fistful.sim.model.state import UP
+from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_rules, load_scenario
@@ -63,13 +62,10 @@ def _attack(
     overrides: tuple[str, ...],
     **how: Any,
 ) -> None:
-    """The odds of one attack, as if in reach and in the open."""
-    output, state = Output(**how).check(), opening_state(load_scenario(scenario, overrides)).copy()
+    """The odds of one attack, after `fight_start`, in reach and in the open."""
+    output, state = Output(**how).check(), opening_state(load_scenario(scenario, overrides))
     game, striker, struck = game_of(state), state.fighter(attacker), state.fighter(target)
-    state.round = 1  # so that surprise counts
-    if struck.at is None and struck.hp_left:
-        Arrived(struck.name, struck.sheet.at, UP).apply(state)
-    odds = game.odds.attack_odds(state, striker, struck, using, defence, nonlethal)
+    odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal)
     names = game.odds.attack_names(striker)
     weapon = (match(using, names) or using) if using else names[0]
     deed = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"

@@ -59,7 +59,7 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
     sheet = fighter.sheet
     for section, gear in (("weapons", sheet.weapons), ("spells", sheet.spells)):
         for item in gear:
-            if item.skill and item is not UNARMED and not match(item.skill, sheet.skills):
+            if item.skill and fold(item.name) != UNARMED.name and not match(item.skill, sheet.skills):
                 yield (section,), f"{sheet.name} uses {item.name} without its skill, {item.skill}"
     library = (
         item for section in ("weapons", "spells") for item in state.scenario.library.get(section, {}).values()

@@ -24,6 +24,7 @@ from fistful.sim.games.fistfulla6.rolling import (
     plus,
     pool,
     slip,
+    with_penalty_in_force,
     wounds,
 )
 from fistful.sim.games.fistfulla6.rules import Rules
@@ -88,11 +89,12 @@ class Fighting(Combat[Fighter, Rules]):
         return modifier_terms(fighter, "damage")
 
     def wound(self, state: State, fighter: Fighter, amount: int, nonlethal: bool) -> list[Event]:
-        return wounded(fighter, amount, nonlethal, state.rules)
+        return [with_penalty_in_force(state, e) for e in wounded(fighter, amount, nonlethal, state.rules)]
 
     def mend(self, state: State, fighter: Fighter, amount: int) -> list[Event]:
         lethal = min(amount, fighter.lethal)
-        return [set_track(fighter, healed(track_of(fighter), lethal, amount - lethal), state.rules)]
+        track = healed(track_of(fighter), lethal, amount - lethal)
+        return [with_penalty_in_force(state, set_track(fighter, track, state.rules))]
 
     def slay(self, state: State, fighter: Fighter) -> list[Event]:
         return wounded(fighter, fighter.hp, False, state.rules)

@@ -92,6 +92,8 @@ class TrackSet(HealthSet):
     lethal: int
     nonlethal: int
     penalty: int
+    in_force: int | None = field(default=None, metadata=SPARSE)
+    """The dice that a new tier costs with the fighter's traits, where that is not `penalty`."""
 
     def apply(self, state: State) -> None:
         HealthSet.apply(self, state)

@@ -105,6 +105,7 @@ class FistFulla6(Game[Fighter, Rules]):
         roll=skill_tests.roll_alone,
         roll_odds=odds.roll_odds,
         attack_names=odds.attack_names,
+        attack_spans=odds.attack_spans,
         attack_odds=odds.open_attack_odds,
         duel_model=_duel_model,
     )

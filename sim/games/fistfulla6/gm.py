@@ -4,6 +4,7 @@ from fistful.sim.games.fistfulla6.commands import Adjust, Impair
 from fistful.sim.games.fistfulla6.events import Adjusted
 from fistful.sim.games.fistfulla6.fighter import State
 from fistful.sim.games.fistfulla6.healing import change_ability
+from fistful.sim.games.fistfulla6.rolling import with_penalty_in_force
 from fistful.sim.games.fistfulla6.wounds import lets_go, set_track, track_of
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, Term
@@ -29,7 +30,7 @@ def decide_adjust(state: State, command: Adjust, dice: Dice) -> list[Event]:
     if track != track_of(fighter):
         require_footing(state, fighter)
         events += [
-            set_track(fighter, track, state.rules),
+            with_penalty_in_force(state, set_track(fighter, track, state.rules)),
             *(lets_go(fighter) if sum(track) == fighter.hp else ()),
         ]
     return events

@@ -16,9 +16,9 @@ from fistful.sim.games.fistfulla6.rolling import (
     penalty_now,
     pool,
     skill,
+    with_penalty_in_force,
     wounds,
 )
-from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.wounds import Track, healed, round_up, set_track, track_of
 from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.events import Event, Rolled, Term
@@ -42,12 +42,14 @@ def patient_of(state: State, healer: Fighter, name: str) -> Fighter:
 
 
 def heal(
-    patient: Fighter, rules: Rules, track: Track, terms: tuple[Term, ...], lethal: int = 0, nonlethal: int = 0
+    patient: Fighter, state: State, track: Track, terms: tuple[Term, ...], lethal: int = 0, nonlethal: int = 0
 ) -> tuple[Track, list[Event]]:
     """Remove up to this much of each kind of damage from `track`."""
     after = healed(track, lethal, nonlethal)
     told = Healed(patient.name, track[0] - after[0], track[1] - after[1], terms)
-    return after, [told] if after == track else [told, set_track(patient, after, rules, track)]
+    if after == track:
+        return after, [told]
+    return after, [told, with_penalty_in_force(state, set_track(patient, after, state.rules, track))]
 
 
 def wait_for(state: State, patient: Fighter, deed: Deed) -> int:
@@ -102,7 +104,7 @@ def decide_first_aid(state: State, command: FirstAid, dice: Dice) -> list[Event]
     wound = wound_treated(patient, command.heal)
     amount = first_aid_heals(roll.successes, wound)
     terms = (Term(f"(half of {roll.successes})" if wound is Wound.LETHAL else "rolled", amount),)
-    events += heal(patient, state.rules, track_of(patient), terms, **{wound.value: amount})[1]
+    events += heal(patient, state, track_of(patient), terms, **{wound.value: amount})[1]
     seconds = roll.successes * MINUTE
     done = state.clock + seconds
     return [

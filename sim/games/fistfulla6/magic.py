@@ -58,5 +58,5 @@ def _cast_healing(state: State, caster: Fighter, spell: Spell, command: Cast, di
         Began(caster.name, Deed.SPELL, spell.name, patient.name, ap, mp),
         *rolls,
         *mishap_events(state, roll, total(terms) > 0, ap if fighting else None),
-        *heal(patient, rules, track_of(patient), terms, lethal, total(terms) - lethal)[1],
+        *heal(patient, state, track_of(patient), terms, lethal, total(terms) - lethal)[1],
     ]

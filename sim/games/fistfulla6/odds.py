@@ -6,7 +6,16 @@ from functools import lru_cache
 
 from fistful.sim.engine.forecasts import action_odds, answering, odds_of, own_action
 from fistful.sim.games.fistfulla6.attack import paid_for
-from fistful.sim.games.fistfulla6.blows import UNROLLED, Blow, blow, damage, damage_key, net_successes
+from fistful.sim.games.fistfulla6.blows import (
+    UNROLLED,
+    Blow,
+    blow,
+    damage,
+    damage_key,
+    net_successes,
+    spell_blows,
+    weapon_blows,
+)
 from fistful.sim.games.fistfulla6.combat import defence_named
 from fistful.sim.games.fistfulla6.defence import chosen_defence
 from fistful.sim.games.fistfulla6.events import Mode
@@ -112,6 +121,11 @@ def blow_odds(
 def attack_names(fighter: Fighter) -> list[str]:
     spells = [spell.name for spell in fighter.sheet.spells if spell.heal is None]
     return [*(weapon.name for weapon in fighter.sheet.arms), *spells]
+
+
+def attack_spans(state: State, fighter: Fighter) -> dict[str, tuple[int, int]]:
+    blows = (*weapon_blows(fighter, state.rules), *spell_blows(fighter, state.rules))
+    return {each.name: (each.near, each.far) for each in blows}
 
 
 def open_attack_odds(

@@ -59,7 +59,7 @@ class _Sleeper:
         self.has_rolled = True
         medicine = Term("medicine", getattr(self.care, f"{wound}_bonus"))
         terms = (Term(f"rolled in hour {hour}", roll.successes), *([medicine] if medicine.value else []))
-        self.track, healing = heal(self.fighter, rules, self.track, terms, **{wound.value: total(terms)})
+        self.track, healing = heal(self.fighter, self.state, self.track, terms, **{wound.value: total(terms)})
         events = [roll, *mishap_events(self.state, roll, roll.successes > 0), *healing]
         if medicine.value:
             self.care = evolve(self.care, **{f"{wound}_bonus": 0})

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from attrs import evolve
 
-from fistful.sim.games.fistfulla6.events import ApLost
+from fistful.sim.games.fistfulla6.events import ApLost, TrackSet
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.rules import Fumble, Rules
@@ -217,3 +217,16 @@ def penalty_now(state: State, fighter: Fighter, own: int | None = None) -> int:
     return (
         own if state.mechanics is None else max(0, own + total(terms(state, fighter, ("penalty",), NO_CASE)))
     )
+
+
+def with_penalty_in_force(state: State, event: Event) -> Event:
+    """A change of wound tier also says what the fighter's traits make of the new penalty."""
+    if state.mechanics is None or not isinstance(event, TrackSet) or event.tier == event.was_tier:
+        return event
+    if not event.hp_left or not any(
+        "penalty" in each for t in state.mechanics.by_name.values() for each in t.modify
+    ):
+        return event
+    event.apply(after := state.copy())
+    dice = penalty_now(after, after.fighters[event.who])
+    return event if dice == event.penalty else evolve(event, in_force=dice)

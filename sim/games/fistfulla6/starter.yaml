@@ -4,7 +4,8 @@ name: New fight
 tactic: planner              # how bots play, unless a fighter names its own
 seeds: 1..3                  # the fights that `pytest --scenarios` keeps snapshots of
 # rules: {tie: graze}        # house rules
-# include: [armoury.yaml]    # the bundled gear, or your own file of that name
+include: [armoury.yaml]      # the bundled gear, or your own file of that name
+# weapons: {flail: {skill: clubs, type: blunt, damage: 3}}   # gear of your own
 
 map:                         # . open   # wall   ~ rough   + cover   _ chasm
   grid: square               # square or hex
@@ -15,12 +16,6 @@ map:                         # . open   # wall   ~ rough   + cover   _ chasm
     ..........
     ..+..~~...
     .....~....
-
-weapons:
-  sword: {skill: swords, type: edge, damage: 3, accuracy: 1, defence: 1}
-  club: {skill: clubs, type: blunt, damage: 2}
-armour:
-  leather: {edge: 2, blunt: 1}
 
 fighters:
   hero:

@@ -54,7 +54,9 @@ def _struck(event: ev.Struck) -> Iterator[Line]:
 def _track_set(event: ev.TrackSet) -> Iterator[Line]:
     if event.hp_left:
         shifted = event.tier != event.was_tier
-        tier = f": wound tier {event.tier}, -{event.penalty} dice" if event.tier else ": no wound penalty"
+        dice = event.penalty if event.in_force is None else event.in_force
+        cost = f"-{count(dice, 'die', 'dice')}" if dice else "no wound penalty"
+        tier = f": wound tier {event.tier}, {cost}" if event.tier else f": {cost}"
         left = f" has {event.hp_left}/{event.hp} HP"
         yield line(
             name(event.who), left, (tier if shifted else "", Ink.WARNING), ".", depth=2, moment=shifted

@@ -60,6 +60,7 @@ class SixtySix(Game[Fighter, Rules]):
         roll=checks.roll_alone,
         roll_odds=odds.roll_odds,
         attack_names=odds.attack_names,
+        attack_spans=odds.attack_spans,
         attack_odds=odds.open_attack_odds,
         duel_model=_duel_model,
     )

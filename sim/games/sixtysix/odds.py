@@ -76,6 +76,10 @@ def attack_names(fighter: Fighter) -> list[str]:
     return [move.name for _, move in fight_moves(fighter, healing=False)]
 
 
+def attack_spans(state: State, fighter: Fighter) -> dict[str, tuple[int, int]]:
+    return {move.name: (0, move.far) for _, move in fight_moves(fighter, healing=False)}
+
+
 def open_attack_odds(
     state: State,
     user: Fighter,

@@ -1,0 +1,113 @@
+"""The odds of an attack that someone asks about, staged as it could happen: the fight begun, and in reach."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import dist
+from typing import TypeVar
+
+from fistful.sim.engine.forecasts import own_action
+from fistful.sim.grid import Cell, Terrain
+from fistful.sim.mechanics.definitions import Aim, Moment
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Arrived, Placed
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.views import AttackOdds
+from fistful.sim.rules.aims import arms_for, find_action, span
+from fistful.sim.rules.moments import fire
+from fistful.sim.rules.outcomes import outcomes
+from fistful.sim.rules.placement import nearest_free
+from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.turns import start_round, turn_order
+from fistful.sim.util.words import match
+
+T = TypeVar("T", int, str)
+Way = tuple[float, AnyState]
+
+
+def begun(state: AnyState, *present: str) -> list[Way]:
+    """Each way that `fight_start` can leave a fight, with its chance. Those `present` have arrived."""
+    game = game_of(state)
+
+    def run(play: AnyPlay) -> None:
+        now = play.state
+        if not now.round:
+            start_round(game, play, turn_order(game, now, None, Dice(0)))
+        for fighter in (now.fighters[name] for name in present):
+            if fighter.status is Status.WAITING and fighter.hp_left:
+                taken = {other.at for other in now.standing()}
+                cell = nearest_free(now.board, fighter.sheet.at, taken) or fighter.sheet.at
+                play.emit(Arrived(fighter.name, cell, UP))
+                fire(play, fighter, Moment.FIGHT_START)
+
+    ways: dict[object, Way] = {}
+    for chance, after, _ in outcomes(state, run):
+        ways[after.key()] = chance + ways.get(after.key(), (0.0,))[0], after
+    return list(ways.values())
+
+
+def _span(state: AnyState, attacker: BaseFighter, using: str | None) -> tuple[int, int] | None:
+    """The nearest and the farthest that an attack reaches. None if it is aimed at nobody, or is unknown."""
+    spans = game_of(state).odds.attack_spans(state, attacker)
+    if name := match(using, spans) if using else next(iter(spans), None):
+        return spans[name]
+    if name := own_action(state, attacker, using):
+        action = find_action(state, attacker, name)
+        if action.target is not Aim.SELF:
+            return span(action, arms_for(state, attacker, action, None)[0])
+    return None
+
+
+def _step_into_reach(state: AnyState, attacker: BaseFighter, target: Cell, near: int, far: int) -> None:
+    """It takes the nearest free cell from which it reaches, and open ground before any other."""
+    board, here = state.board, attacker.cell
+    if near <= board.distance(here, target) <= far:
+        return
+    taken = {other.at for other in state.standing()}
+
+    def effort(cell: Cell) -> tuple[bool, bool, float, Cell]:
+        plain = board.ground(cell) == board.legend[Terrain.OPEN.value]
+        return cell in taken, not plain, dist(*map(board.geometry.centre, (here, cell))), cell
+
+    if cell := min(filter(board.is_passable, board.in_sight(target, near, far)), key=effort, default=None):
+        Placed(attacker.name, cell, attacker.status).apply(state)
+
+
+def _weighed(tables: Iterable[tuple[float, Mapping[T, float]]]) -> dict[T, float]:
+    sums: dict[T, float] = defaultdict(float)
+    for weight, table in tables:
+        for key, chance in table.items():
+            sums[key] += weight * chance
+    return {key: min(1.0, chance) for key, chance in sorted(sums.items())}
+
+
+def _mixed(ways: Sequence[tuple[float, AttackOdds]]) -> AttackOdds:
+    likeliest = ways[0][1]
+    conditions = _weighed((chance, odds.conditions or {}) for chance, odds in ways)
+    return AttackOdds(
+        min(1.0, sum(chance * odds.hit for chance, odds in ways)),
+        _weighed((chance, odds.damage) for chance, odds in ways),
+        sum(chance * odds.mean_damage for chance, odds in ways),
+        min(1.0, sum(chance * odds.down for chance, odds in ways)),
+        likeliest.actions,
+        None if likeliest.conditions is None else conditions,
+    )
+
+
+def staged_attack_odds(
+    state: AnyState,
+    attacker: str,
+    target: str,
+    using: str | None = None,
+    defence: str | None = None,
+    nonlethal: bool = False,
+) -> AttackOdds:
+    """One attack in the open, after `fight_start`, from where the attacker would stand to make it."""
+    names, ways = (state.fighter(attacker).name, state.fighter(target).name), []
+    for chance, scene in begun(state, *names):
+        striker, struck = (scene.fighters[name] for name in names)
+        if striker is not struck and striker.at and struck.at and (reach := _span(scene, striker, using)):
+            _step_into_reach(scene, striker, struck.at, *reach)
+        odds = game_of(scene).odds.attack_odds(scene, striker, struck, using, defence, nonlethal)
+        ways.append((chance, odds))
+    return _mixed(ways)
