@@ -50,7 +50,15 @@ class WriteError(InputError):
 
 
 def require_writable(path: Path, force: bool) -> None:
-    """Refuse now what could not be written later, as before a long run."""
+    """Refuse now what could not be written later, as before a long run. Only a trial can tell."""
+    _require_replaceable(path, force)
+    with WriteError.on_failure(path):
+        if path.is_file() or not path.exists():
+            with _draft_of(Path(os.path.realpath(path)), b"\n"):
+                pass
+
+
+def _require_replaceable(path: Path, force: bool) -> None:
     with WriteError.on_failure(path):
         if path.is_dir():
             raise OSError("this is a folder")
@@ -171,24 +179,31 @@ def write_locked(path: Path, data: bytes, force: bool) -> FileIO:
 
 def _write(path: Path, data: bytes, force: bool) -> FileIO | None:
     """A device or a pipe must be written to, not replaced, and is given back still open."""
-    require_writable(path, force)
+    _require_replaceable(path, force)
     if path.exists() and not path.is_file():
         with ExitStack() as undo:
             write_all(stream := undo.enter_context(FileIO(path, "w")), data)
             undo.pop_all()
         return stream
     target = Path(os.path.realpath(path))
+    with _draft_of(target, data) as draft:
+        _publish(draft, target, path, force)
+    _flush_folder(target.parent)
+    return None
+
+
+@contextmanager
+def _draft_of(target: Path, data: bytes) -> Iterator[Path]:
+    """A file beside the target that holds this data for a while."""
     draft = target.with_name(f".fistful-{os.urandom(8).hex()}.tmp")
     try:
         with FileIO(draft, "x") as file:
             write_all(file, data)
             os.fsync(file.fileno())
-        _publish(draft, target, path, force)
+        yield draft
     finally:
         with suppress(OSError):
             draft.unlink()
-    _flush_folder(target.parent)
-    return None
 
 
 def _flush_folder(folder: Path) -> None:

@@ -64,3 +64,25 @@ def test_a_file_that_is_being_read_by_any_name(command, file):
 @pytest.mark.parametrize("command", [RUN, BATCH])
 def test_a_file_that_is_named_like_a_scenario(command):
     assert "named like a scenario" in refusal(command, "other.yaml")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"{verb} mine.json -j 1 --csv" for verb in ("batch", "worth", "review")),
+        *(f"{verb} mine.json -j 1 --vary max_rounds=1,2 --csv" for verb in ("sweep", "balance")),
+        "compare mine.json -j 1 --set max_rounds=1 --csv",
+        "optimise mine.json -j 1 --prices prices.yaml --csv",
+        "review mine.json -j 1 -o",
+        "matrix mine.json --csv",
+        "run mine.json --log",
+        "export done.jsonl --chances --format html -o",
+    ],
+)
+def test_an_output_that_cannot_be_made_is_refused_before_any_fight(command, monkeypatch):
+    """A link into a missing folder stands for any place that takes no file, since root may write anywhere."""
+    Path("out").symlink_to("missing/out")
+    monkeypatch.setattr("fistful.sim.lab.workers.Workers.hire", lambda _: pytest.fail("fights were played"))
+    result = run_cli(*command.split(), "out", status=2)
+    assert "out: cannot write" in result.stderr
+    assert not result.stdout
