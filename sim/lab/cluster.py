@@ -47,8 +47,16 @@ def _checker(wanted: str) -> Callable[[bytes], tuple[str | None, Any]]:
     return checked
 
 
-def _other_dask(ours: str, theirs: str, place: str) -> str:
-    return f"the Dask versions differ: {ours} here and {theirs} on {place}; install the same on every machine"
+def _differ(what: str, ours: str, theirs: str, place: str) -> str:
+    return (
+        f"the {what} versions differ: {ours} here and {theirs} on {place}; install the same on every machine"
+    )
+
+
+def _versions(report: dict[str, Any]) -> dict[str, str]:
+    """From Dask's report of one machine. Any two releases of one Python, such as 3.11, work together."""
+    packages = report["packages"]
+    return {"Dask": packages["distributed"], "Python": ".".join(packages["python"].split(".")[:2])}
 
 
 async def _scheduler_version(distributed: Any, address: str) -> str:
@@ -62,14 +70,14 @@ def _unreachable(distributed: Any, address: str, error: Exception) -> str:
     if not isinstance(error, OSError | ValueError):
         with suppress(Exception):
             if (theirs := asyncio.run(_scheduler_version(distributed, address))) != distributed.__version__:
-                return _other_dask(distributed.__version__, theirs, "the scheduler")
+                return _differ("Dask", distributed.__version__, theirs, "the scheduler")
     return f"no Dask scheduler answers at {address}: {error}"
 
 
 class _Cluster:
     def __init__(self, distributed: Any, client: Any, address: str) -> None:
         self._distributed, self._client, self._address = distributed, client, address
-        self._mismatch = ""
+        self._mismatches: dict[str, str] = {}
         self._note_versions()
 
     def _note_versions(self) -> None:
@@ -77,13 +85,14 @@ class _Cluster:
         with suppress(Exception):
             found = self._client.get_versions()
             places = {"the scheduler": found["scheduler"], **found["workers"]}
-            ours = found["client"]["packages"]["distributed"]
+            ours = _versions(found["client"])
             for place, report in places.items():
-                if (theirs := report["packages"]["distributed"]) != ours:
-                    self._mismatch = _other_dask(ours, theirs, place)
+                for what, theirs in _versions(report).items():
+                    if theirs != ours[what]:
+                        self._mismatches[what] = _differ(what, ours[what], theirs, place)
 
     def _lost(self, why: str) -> WorkersLost:
-        return WorkersLost(self._mismatch or why)
+        return WorkersLost(self._mismatches.get("Python") or self._mismatches.get("Dask") or why)
 
     def threads(self) -> int:
         try:
@@ -98,6 +107,9 @@ class _Cluster:
                 raise self._lost(f"{why}; start one with: dask worker {self._address}")
             with suppress(Exception):
                 self._client.wait_for_workers(1, timeout=PATIENCE / 10)
+        self._note_versions()
+        if "Python" in self._mismatches:  # a task would crash the worker, and leave nobody to ask why
+            raise self._lost(why)
         return threads
 
     def submit(self, work: Callable[[Any], Any], task: Any) -> Any:

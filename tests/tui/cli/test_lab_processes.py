@@ -166,10 +166,22 @@ def test_a_dask_cluster_prints_the_same_and_keeps_its_fights_whatever_is_lost(
     assert "stopped answering" in cut_short(yard, dask, monkeypatch, lose(dask.scheduler))
 
 
-def test_a_cluster_that_fails_with_another_dask_says_so():
-    def having(version):
-        return {"packages": {"distributed": version}}
+def having(dask, python="3.11.2.final.0"):
+    return {"packages": {"distributed": dask, "python": python}}
 
+
+def test_a_worker_on_another_python_is_named_before_it_is_given_a_task():
+    client = Mock(**{"sync.return_value": {"far": 1}})
+    versions = client.get_versions.return_value = {"client": having("2"), "scheduler": having("2")}
+    versions["workers"] = {"near": having("2", "3.11.9.final.0")}
+    hired = cluster._Cluster(None, client, "nowhere")
+    assert hired.await_workers("no workers") == 1
+    versions["workers"]["far"] = having("1", "3.12.1.final.0")
+    with pytest.raises(WorkersLost, match=r"the Python versions differ: 3\.11 here and 3\.12 on far"):
+        hired.await_workers("no workers")
+
+
+def test_a_cluster_that_fails_with_another_dask_says_so():
     client = Mock(**{"sync.side_effect": OSError})
     client.get_versions.return_value = {"client": having("2"), "scheduler": having("1"), "workers": {}}
     with pytest.raises(WorkersLost, match="the Dask versions differ: 2 here and 1 on the scheduler"):
