@@ -27,11 +27,7 @@ def builds_report(builds: Builds) -> RenderableType:
     measure, prices, exact = builds.measure, builds.prices, builds.exact
     rows = (
         (
-            ", ".join(
-                f"{path.rpartition('.')[2]}\N{NO-BREAK SPACE}{value}"
-                for path, value in builds.bought(found).items()
-            )
-            or "nothing",
+            ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in builds.bought(found)) or "nothing",
             f"{builds.cost(found):g}",
             amount(found.mean.value, measure) if found.mean else "",
             *[interval(found.mean, measure) if found.mean else ""] * (not exact),

@@ -56,25 +56,30 @@ class Builds:
         always, never = [], []
         for nth, slot in enumerate(self.prices.slots if self.best else ()):
             choices = sorted(found.build[nth] for found in self.best)
+            usual = slot.free or 0
             if slot.is_number:
-                least = choices[int(len(choices) * (1 - NEARLY_ALL) + 1e-9)]
-                more = " or dearer" * (least < choices[-1])
-                always += [f"{slot.path} {slot.values[least]}{more}"] * (least > 0)
-                never += [slot.path] * (choices[-1] == 0 and len(slot.values) > 1)
+                exceptions = int(len(choices) * (1 - NEARLY_ALL) + 1e-9)
+                least, most = choices[exceptions], choices[-1 - exceptions]
+                if least > usual:
+                    always.append(f"{slot.path} {slot.values[least]}{' or dearer' * (least < choices[-1])}")
+                elif most < usual:
+                    always.append(f"{slot.path} {slot.values[most]}{' or cheaper' * (most > choices[0])}")
+                never += [slot.path] * (set(choices) == {usual} and len(slot.values) > 1)
                 continue
             for choice, value in enumerate(slot.values):
-                if value and (choice or slot.in_list):
+                if choice != usual:
                     times, label = choices.count(choice), f"{slot.path}: {plain(value)}"
                     always += [label] * (times >= NEARLY_ALL * len(choices))
                     never += [label] * (not times)
         return always, never
 
-    def bought(self, found: Found) -> dict[str, str]:
-        """Its settings, leaving out those that are the cheapest there are."""
-        least = self.prices.settings((0,) * len(found.build))
-        return {
-            path: value for path, value in self.prices.settings(found.build).items() if value != least[path]
-        }
+    def bought(self, found: Found) -> list[str]:
+        """Each of its purchases and drawbacks: an item of a list by its name, or else a key and its value."""
+        return [
+            str(plain(slot.values[choice])) if slot.in_list else f"{slot.key} {slot.values[choice]}"
+            for slot, choice in zip(self.prices.slots, found.build, strict=True)
+            if choice != slot.free
+        ]
 
     def cost(self, found: Found) -> float:
         return _number(self.prices.cost(found.build))

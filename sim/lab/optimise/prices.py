@@ -34,10 +34,17 @@ class Slot(NamedTuple):
     """One thing to decide. An item of a list is a slot of its own, whose choices are "" and the item."""
 
     path: str
+    key: str
+    """The last step of the path, which may itself hold dots."""
     values: tuple[str, ...]
     """As `--set` takes them, the cheapest first."""
     prices: tuple[Exact, ...]
     in_list: bool = False
+
+    @property
+    def free(self) -> int | None:
+        """The choice that buys nothing, if there is one. Those before it are drawbacks."""
+        return self.prices.index(0) if 0 in self.prices else None
 
     @property
     def is_number(self) -> bool:
@@ -103,6 +110,7 @@ class _Reader:
         self.slots: list[Slot] = []
         self.kept: dict[str, list[str]] = {}
         self._seen: set[str] = set()
+        self._keys: dict[str, str] = {}
 
     def _follow(self, path: str) -> tuple[Shape, Any]:
         """What belongs at a path on the sheet, and what is there now."""
@@ -110,8 +118,12 @@ class _Reader:
         now: Any = self._sheet
         if fold(path) in ("like", "count", "team"):
             raise Misfit(f"'{path}' is not something that a fighter can buy")
-        for step in path.split("."):
+        steps = path.split(".")
+        while steps:
             now = now if isinstance(now, dict) else {}
+            length = next((n for n in range(len(steps), 1, -1) if match(".".join(steps[:n]), now)), 1)
+            step = self._keys[path] = ".".join(steps[:length])
+            del steps[:length]
             if isinstance(shape, Named):
                 fix, known = (
                     hint(step, now),
@@ -180,7 +192,9 @@ class _Reader:
 
     def _add(self, path: str, prices: dict[str, Exact], in_list: bool = False) -> None:
         values = tuple(sorted(prices, key=prices.__getitem__))
-        self.slots.append(Slot(path, values, tuple(map(prices.__getitem__, values)), in_list))
+        self.slots.append(
+            Slot(path, self._keys[path], values, tuple(map(prices.__getitem__, values)), in_list)
+        )
 
 
 def read_prices(file: Path, setup: Setup, fighter: str) -> Prices:

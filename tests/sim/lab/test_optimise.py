@@ -155,3 +155,18 @@ def test_a_bad_prices_file_is_explained_at_its_line(study, prices, line, why):
     with pytest.raises(InputError, match=why) as caught:
         study(prices)
     assert caught.value.problems[0].line == line
+
+
+def test_a_build_shows_its_drawbacks_and_not_what_it_only_keeps(study):
+    prices = "budget: 0\nskills.swords: 3..6\nspeed: {1: -1, 5: 0}\ntraits: {vain: -2}"
+    text = YARD + "traits: {vain: {description: Preens.}, proud: {description: Struts.}}\n"
+    builds = answer(study(prices, "fighters.ann.traits=[proud]", text=text), 100)
+    assert builds.bought(builds.best[0]) == ["swords 6", "speed 1", "vain"]
+    assert builds.cost(builds.best[0]) == 3 - 1 - 2
+    assert "speed" not in builds.purchases()[1]
+
+
+def test_a_skill_with_a_dot_in_its_name_can_be_bought(study):
+    text = YARD.replace("swords", "k.o")
+    builds = answer(study("budget: 2\nskills.k.o: 3..6", text=text), 100)
+    assert builds.bought(builds.best[0]) == ["k.o 5"]
