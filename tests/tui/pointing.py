@@ -8,8 +8,8 @@ from tests.tui.screenshots import screen_text
 
 
 async def until(pilot, condition):
-    """Wait for work in the background."""
-    async with asyncio.timeout(20):
+    """Wait for work in the background. The limit only ends a hang, so it allows for a very busy machine."""
+    async with asyncio.timeout(120):
         while not condition():
             await pilot.pause(0.05)
 

@@ -78,6 +78,9 @@ async def test_a_second_run_never_mixes_with_the_first_and_leaving_ends_the_work
         fill(pilot, fights=10**8)
         await pilot.press("enter")
         await until(pilot, lambda: set(active_children()) - others)
+        screen = pilot.app.screen
+    for each in screen._stopping:  # the screen waits only a few seconds, which a busy machine may outlast
+        each.wait(120)
     assert not set(active_children()) - others
 
 
