@@ -26,7 +26,7 @@ WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset
 EXPECT_SEED = 1
 """For a scenario that expects a rate or a mean and names no seed. A check must not pass or fail by luck."""
 _MEANS = ("down", "dead", "fled", "no_dice", "attacks", "hits", "dealt", "taken")
-_REAL_HARM = ("hp_lost", "hp_removed")
+_HARM = ("hp_lost", "hp_removed", "friendly_fire")
 
 
 def expects_of_a_batch(scenario: Scenario) -> bool:
@@ -143,12 +143,19 @@ class Batch:
                 fallen = deeds[name, "down"] + deeds[name, "dead"]
                 found[name] = {
                     "team": teams[name][1],
+                    "summoned": deeds[name, "summoned"] > 0,
                     "fights": fights,
                     "survival": (fights - fallen) / fights,
-                    **{key: deeds[name, key] / fights for key in (*_MEANS, *_REAL_HARM)},
+                    **{key: deeds[name, key] / fights for key in (*_MEANS, *_HARM)},
                     "uses": {option: times / fights for option, times in uses.get(name, {}).items()},
                 }
         return found
+
+    def death_rates(self, team: str) -> dict[str, float]:
+        """For each member of a team, which a summons is not."""
+        return {
+            name: f["dead"] for name, f in self.fighters.items() if f["team"] == team and not f["summoned"]
+        }
 
     @property
     def stages(self) -> list[dict[str, Any]]:
@@ -262,8 +269,9 @@ class Batch:
             {"fighter": name, **{key: fields[key] for key in ("team", "fights", "survival", *_MEANS)}}
             | rate_columns("team_win_rate", self.rate(fields["team"]))
             | {"draw_rate": self.rate(None).value, "mean_rounds": self.mean_rounds}
-            | {key: fields[key] for key in _REAL_HARM}
+            | {key: fields[key] for key in _HARM}
             | means
+            | {"summoned": fields["summoned"]}
             for name, fields in self.fighters.items()
         ]
 

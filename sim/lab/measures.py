@@ -57,14 +57,17 @@ class End:
         self.fighters: list[BaseFighter] = list(states[0].fighters.values())
         """Each as it was last seen. Only the party carries on, so others of one name are different people."""
         for before, state in pairwise(states):
-            party, names = before.scenario.party, state.fighters
+            party = before.scenario.party
+            names = {fighter.name for fighter in state.members(party)}
             self.fighters = [f for f in self.fighters if f.team != party or f.name not in names]
-            self.fighters += names.values()
+            self.fighters += state.fighters.values()
         self.losses = self.losses_of(self.fighters)
 
     def losses_of(self, fighters: Iterable[BaseFighter]) -> dict[str, Losses]:
         sums: dict[str, tuple[int, ...]] = {}
         for fighter in fighters:
+            if fighter.summoner:
+                continue
             deaths, fallen, hp_gone, hp, mp_gone, mp = sums.get(fighter.team, _NONE)
             status, (mp_left, full_mp) = fighter.status, self._shop.mp(fighter)
             sums[fighter.team] = (

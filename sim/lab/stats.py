@@ -107,7 +107,8 @@ class Sums:
 
         Each end is the mean that the values would have with just so many extreme ones mixed in that what was
         seen lies `z` standard errors away. So the interval leans toward a long tail, and never has no width
-        merely because something rare has not happened yet.
+        merely because something rare has not happened yet. It does not allow for an unseen value that lies
+        far beyond those seen: see `_unseen`.
         """
         if not self.count:
             return Estimate(0.0, min(0.0, floor), max(0.0, ceiling))

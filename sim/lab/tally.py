@@ -11,7 +11,7 @@ from attrs import define, field
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End, share
 from fistful.sim.lab.stats import Sums
-from fistful.sim.model.effect_events import Acted, Hurt
+from fistful.sim.model.effect_events import Acted, Amended, Hurt
 from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, HealthSet, Strike
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import UP, AnyState, Status
@@ -51,7 +51,7 @@ class Tally:
     widest: dict[str, tuple[int, int]] = field(factory=dict)
     """By winner: the lowest margin and that fight's number. `widest` holds margins negated."""
     deeds: Counter[tuple[str, str]] = field(factory=Counter)
-    """By fighter, and one of: a final status, attacks, hits, dealt, taken, hp_lost, hp_removed, no_dice."""
+    """By fighter, and a final status, `summoned`, or a figure that a batch reports, such as `dealt`."""
     struck: Counter[tuple[str, str]] = field(factory=Counter)
     chosen: Counter[tuple[str, str]] = field(factory=Counter)
     """By fighter and name: the blows struck with it, and the times that an event said it was chosen."""
@@ -99,7 +99,7 @@ class Tally:
         return found
 
 
-_READ = (Strike, HealthSet, Hurt, Acted, FightEnded, FightBegan, FighterAdded)
+_READ = (Strike, HealthSet, Hurt, Acted, FightEnded, FightBegan, FighterAdded, Amended)
 
 
 class _Families(dict[type, Any]):
@@ -124,7 +124,7 @@ class Scorer:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario, self._shop = scenario, game_named(scenario.ruleset).workshop()
         self._families, self._tally = families(scenario.ruleset), Tally()
-        self._blows: dict[tuple[str, str, str, bool, int], int] = defaultdict(int)
+        self._blows: dict[tuple[str, str, str, bool, int, bool], int] = defaultdict(int)
         self._wounds: dict[tuple[str | None, str], int] = defaultdict(int)
         """HP lost, by who has the credit and who lost it."""
         self._deeds: dict[tuple[str, str], int] = defaultdict(int)
@@ -138,6 +138,8 @@ class Scorer:
         end, margin = End(self._scenario, states, self._shop), _margin(state)
         for name, fighter in {fighter.name: fighter for fighter in end.fighters}.items():
             deeds[name, fighter.status] += 1
+            if fighter.summoner:
+                deeds[name, "summoned"] += 1
             if name not in tally.teams:
                 tally.teams[name] = number, fighter.team
         self._losses += end.losses.items()
@@ -155,6 +157,7 @@ class Scorer:
         """Count what each fighter did and suffered. Gives the ending's cause and each fight's last state."""
         kinds, blows, wounds, chosen = self._families, self._blows, self._wounds, self._chosen
         hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
+        side = {name: fighter.team for name, fighter in fight.timeline.opening.fighters.items()}
         lowest, cause = hp.copy(), UNFINISHED
         by = victim = None
         states: list[AnyState] = []
@@ -167,13 +170,14 @@ class Scorer:
                     continue
                 if kind is Strike:
                     by, victim = event.who, event.target
-                    blows[by, victim, event.weapon, event.hit, event.damage] += 1
+                    blows[by, victim, event.weapon, event.hit, event.damage, side[by] == side[victim]] += 1
                     if not event.damage:
                         victim = None
                 elif kind is HealthSet:
                     who, left = event.who, event.hp_left
                     if left < hp[who]:
-                        wounds[by if who == victim else None, who] += hp[who] - left
+                        by_a_foe = who == victim and side.get(by or who) != side[who]
+                        wounds[by if by_a_foe else None, who] += hp[who] - left
                     if left and not 0 < lowest[who] <= left:
                         lowest[who] = left
                     hp[who], victim = left, None
@@ -183,18 +187,20 @@ class Scorer:
                 elif kind is FightEnded:
                     cause = event.cause.value
                 elif kind is Hurt:
-                    by, victim = event.by if event.by != event.who else None, event.who
+                    by, victim = event.by, event.who
                     self._deeds[victim, "taken"] += event.damage
                     if by:
-                        self._deeds[by, "dealt"] += event.damage
+                        self._deeds[by, _credit(side.get(by) == side[victim])] += event.damage
                 elif kind is Acted:
                     chosen[event.who, event.action] += 1
-                elif kind is FighterAdded:
+                elif kind is FighterAdded or kind is Amended:
+                    side[event.fighter.name] = event.fighter.team
                     hp[event.fighter.name] = lowest[event.fighter.name] = event.fighter.hp_left
                 else:
                     states.append(fight.timeline.state_at(step.number - 1))
                     spent.update(self._out_of_dice(states[-1], lowest))
                     hp = {fighter.name: fighter.hp_left for fighter in event.fighters}
+                    side = {fighter.name: fighter.team for fighter in event.fighters}
                     lowest, cause = hp.copy(), UNFINISHED
         for name in spent.union(self._out_of_dice(fight.state, lowest)):
             self._deeds[name, "no_dice"] += 1
@@ -217,12 +223,12 @@ class Scorer:
         deeds, costs = tally.deeds, tally.costs
         deeds.update({(who, str(deed)): count for (who, deed), count in self._deeds.items()})
         tally.chosen.update(self._chosen)
-        for (who, target, weapon, hit, damage), times in self._blows.items():
+        for (who, target, weapon, hit, damage, friendly), times in self._blows.items():
             deeds[who, "attacks"] += times
             tally.struck[who, weapon] += times
             if hit:
                 deeds[who, "hits"] += times
-                deeds[who, "dealt"] += damage * times
+                deeds[who, _credit(friendly)] += damage * times
                 deeds[target, "taken"] += damage * times
         for (by, who), lost in self._wounds.items():
             deeds[who, "hp_lost"] += lost
@@ -236,10 +242,16 @@ class Scorer:
         return tally
 
 
+def _credit(friendly: bool) -> str:
+    return "friendly_fire" if friendly else "dealt"
+
+
 def _standing_shares(state: AnyState) -> dict[str, int]:
     """In thousandths: the share of its HP that each team has on its feet."""
     sums: dict[str, tuple[int, int]] = {}
     for fighter in state.fighters.values():
+        if fighter.summoner:
+            continue
         left, full = sums.get(fighter.team, (0, 0))
         standing = fighter.status is UP or fighter.status is _WAITING
         sums[fighter.team] = left + fighter.hp_left * standing, full + fighter.hp

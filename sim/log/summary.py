@@ -26,6 +26,9 @@ class Tally:
 
     team: str
     dealt: int = 0
+    """To enemies."""
+    friendly_fire: int = 0
+    """The damage that it dealt to its own side."""
     taken: int = 0
     attacks: int = 0
     hits: int = 0
@@ -63,7 +66,7 @@ class Summary:
     fighters: dict[str, Tally]
     teams: dict[str, Tally]
     hp: dict[str, list[int]]
-    """Each team's HP left after each step, from step 0. It is 0 while the team has nobody in the fight."""
+    """Each team's HP left after each step, from step 0. A summons adds nothing to it."""
 
     def rows(self) -> Iterator[tuple[str, Tally, bool]]:
         """Each team and then its fighters: a name, its figures, and whether it is a team."""
@@ -77,7 +80,7 @@ class Summary:
 def _team_hp(state: AnyState) -> dict[str, int]:
     totals: dict[str, int] = defaultdict(int)
     for fighter in state.fighters.values():
-        totals[fighter.team] += fighter.hp_left
+        totals[fighter.team] += 0 if fighter.summoner else fighter.hp_left
     return totals
 
 
@@ -107,7 +110,10 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
         for tally in tallies(who):
             tally.taken += damage
         for tally in tallies(by or ""):
-            tally.dealt += damage
+            if any(victim.team == tally.team for victim in tallies(who)):
+                tally.friendly_fire += damage
+            else:
+                tally.dealt += damage
 
     enrol(timeline.opening, 0)
     for step, state in timeline.walk():
@@ -145,11 +151,15 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
 HEADINGS = ("Dealt", "Taken", "Hits", "Defences", "Successes", "Expected", "Luck")
 
 
+def spell_dealt(tally: Tally) -> str:
+    return f"{tally.dealt} (own side {tally.friendly_fire})" if tally.friendly_fire else str(tally.dealt)
+
+
 def figures(tally: Tally) -> tuple[str, ...]:
     """A tally as text, a cell for each of `HEADINGS`."""
     rate = "" if tally.hit_rate is None else f" ({percent(tally.hit_rate)})"
     return (
-        str(tally.dealt),
+        spell_dealt(tally),
         str(tally.taken),
         f"{tally.hits}/{tally.attacks}{rate}",
         ", ".join(f"{defence} {times}" for defence, times in tally.defences.most_common()) or "-",

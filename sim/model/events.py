@@ -349,6 +349,7 @@ class FighterAdded(Event):
 
     def apply(self, state: AnyState) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
+        state.fighters[self.fighter.name].summoner = self.by
         state.order, state.queue, state.contested = self.order, self.queue, self.contested
         state.clock = self.clock
         if state.passed and self.fighter.name not in self.queue:

@@ -107,6 +107,8 @@ class BaseFighter:
     """For each limited action taken in this fight: its name, the times, and the last round."""
     exertions: int = field(default=0, metadata=SPARSE)
     """Counts toward `limits.EXERTIONS`, so that every turn ends."""
+    summoner: str | None = field(default=None, metadata=SPARSE)
+    """Who summoned it. A summons fights for a team, but is none of its members and lasts for one fight."""
     kit: Any = field(default=None, init=False, eq=False, repr=False)
     """Where `mechanics.kits` remembers its traits, beside all that they depend on."""
 
@@ -259,6 +261,10 @@ class State(Generic[F, R]):
         if known := match(name, self.fighters):
             return self.fighters[known]
         raise IllegalAction(f"there is no fighter called '{name}'{hint(name, self.fighters)}")
+
+    def members(self, team: str) -> list[F]:
+        """A team's fighters, leaving out its summons."""
+        return [each for each in self.fighters.values() if each.team == team and not each.summoner]
 
     def standing(self) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.status is UP]

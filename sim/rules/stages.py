@@ -52,9 +52,7 @@ def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState
 def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
     """The next fight's own fighters and the party's survivors, who keep their condition."""
     game, rules = game_of(state), following.rules
-    party = {
-        name: fighter for name, fighter in state.fighters.items() if fighter.team == state.scenario.party
-    }
+    party = {fighter.name: fighter for fighter in state.members(state.scenario.party)}
     listed = {sheet.name: sheet for sheet in following.fighters}
     joining = [f for f in party.values() if f.name not in listed and f.status is not Status.DEAD]
     team = state.scenario.party
@@ -87,12 +85,13 @@ def decide_next_fight(state: AnyState, command: NextFight, dice: Dice) -> list[E
     if state.script_left > 1:
         raise IllegalAction("this must be the script's last step; the next fight has a script of its own")
     fighters = _muster(state, following)
+    wiped_out = all(fighter.status is Status.DEAD for fighter in state.members(state.scenario.party))
     return [
         FightBegan(
             state.stage + 1,
             following.name,
             tuple(fighters.values()),
-            _is_contested(fighters),
+            _is_contested(fighters) or wiped_out,  # a party that only its summons outlived loses at once
             len(following.script),
         )
     ]

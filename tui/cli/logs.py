@@ -40,7 +40,7 @@ def _open(path: Path, salvage: bool = False) -> Log:
 
 
 def _tally_fields(tally: Tally) -> dict[str, Any]:
-    names = ("dealt", "taken", "attacks", "hits", "defences", "dice", "successes")
+    names = ("dealt", "friendly_fire", "taken", "attacks", "hits", "defences", "dice", "successes")
     return {name: getattr(tally, name) for name in names} | {"expected": round(tally.expected, 6)}
 
 

@@ -121,12 +121,24 @@ def _fighters(batch: Batch) -> RenderableType:
     return table(("Fighter", "Team", *(chances[key] for key in shown), *means.values()), rows, left=2)
 
 
-def _uses(batch: Batch) -> RenderableType | None:
-    def times(mean: float) -> str:
-        return f"{mean:.1f}" if mean >= 0.05 else "<0.1"
+def _summons(batch: Batch) -> str | None:
+    names = [name for name, f in islice(batch.fighters.items(), MOST_FIGHTERS) if f["summoned"]]
+    return f"Summoned, and so in no team's losses: {', '.join(names)}." if names else None
 
+
+def _friendly_fire(batch: Batch) -> RenderableType | None:
+    fighters = islice(batch.fighters.items(), MOST_FIGHTERS)
+    rows = [(name, _mean(f["friendly_fire"])) for name, f in fighters if f["friendly_fire"]]
+    return table(("Fighter", "Deals to its own side"), rows) if rows else None
+
+
+def _mean(mean: float) -> str:
+    return f"{mean:.1f}" if mean >= 0.05 else "<0.1"
+
+
+def _uses(batch: Batch) -> RenderableType | None:
     rows = [
-        (name, ", ".join(f"{option} {times(mean)}" for option, mean in f["uses"].items()))
+        (name, ", ".join(f"{option} {_mean(mean)}" for option, mean in f["uses"].items()))
         for name, f in islice(batch.fighters.items(), MOST_FIGHTERS)
         if f["uses"]
     ]
@@ -147,6 +159,8 @@ def batch_report(batch: Batch) -> RenderableType:
         _stages(batch),
         _costs(batch),
         _fighters(batch),
+        _summons(batch),
+        _friendly_fire(batch),
         _uses(batch),
         f"--json and --csv list the other {unlisted:,}." if unlisted > 0 else None,
         titled(f"Rounds: {length}", Histogram(rounds)),

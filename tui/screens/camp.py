@@ -39,7 +39,7 @@ class CampScreen(DowntimeScreen):
         """The side that holds the field, with those who can act first; then the others; then the dead."""
         holders = {self.state.winner} if self.state.winner else {f.team for f in self.state.standing()}
         return sorted(
-            super().people(),
+            (fighter for fighter in super().people() if not fighter.summoner),
             key=lambda f: (f.team not in holders, f.status is Status.DEAD, f.status is not UP),
         )
 

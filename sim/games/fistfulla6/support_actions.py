@@ -78,6 +78,7 @@ def cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]:
     spell = max(spells, key=lambda each: each.heal or 0)
     side = (state.fighters[name] for name in state.order)
     hurt = [f for f in side if f.team == me.team and f.status in (UP, Status.DOWN) and f.tier >= from_tier]
+    hurt = [f for f in hurt if not (state.ended and f.summoner)]
     for patient in sorted(hurt, key=lambda fighter: -fighter.tier):
         if patient.hp_left < patient.hp and (spell.heal or me.penalty < me.sheet.attributes.magic):
             yield SupportAction(cmd.Cast(me.name, patient.name, spell.name), patient.cell, spell.range)
@@ -120,7 +121,7 @@ def support_actions(book: Book, state: State, me: Fighter, must_move: bool) -> l
 
 def camp_chore(state: State) -> Command | None:
     """First aid for everyone hurt, medicine if there will be a rest, the rest, then healing spells."""
-    party = [f for f in state.fighters.values() if f.team == state.scenario.party and f.lethal < f.hp]
+    party = [f for f in state.members(state.scenario.party) if f.lethal < f.hp]
     healers = [fighter for fighter in party if fighter.status is UP]
     will_rest = state.scenario.camp and not state.camped
     for deed in (Deed.FIRST_AID, Deed.MEDICINE) if will_rest else (Deed.FIRST_AID,):

@@ -31,6 +31,7 @@ def _cures(state: State, me: Fighter, from_tier: int) -> Iterator[SupportAction]
         side = (state.fighters[name] for name in state.order)
         living = (f for f in side if f.team == me.team and f.status in (UP, Status.DOWN))
         hurt = [f for f in living if f.tier >= from_tier and f.hp_left < f.hp]
+        hurt = [f for f in hurt if not (state.ended and f.summoner)]
         for patient in sorted(hurt, key=lambda fighter: fighter.hp_left):
             yield SupportAction(Use(me.name, patient.name, move.name), patient.cell, move.far)
 
@@ -73,6 +74,6 @@ class Bots(Playbook[Fighter, Rules]):
         return list(_cures(state, me, 0))
 
     def camp(self, state: State) -> Command | None:
-        healers = (f for f in state.fighters.values() if f.team == state.scenario.party and f.status is UP)
+        healers = (f for f in state.members(state.scenario.party) if f.status is UP)
         cures = (support.command for healer in healers for support in _cures(state, healer, 1))
         return next(cures, None) if state.ended else None

@@ -66,7 +66,7 @@ def deadly(seen: Evidence) -> Iterator[Finding]:
             message = f"{won}, and someone in it dies in {_rate(fatal, base.fights)}."
         else:
             continue
-        dead = {name: f["dead"] for name, f in base.fighters.items() if f["team"] == team}
+        dead = base.death_rates(team)
         worst = max(dead, key=dead.__getitem__)
         measure = f"{fold(worst)}.dead" if fold(worst).isidentifier() else "deaths >= 1"
         command = base.setup.asking("batch", "--team", team, "--measure", measure)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End
-from fistful.sim.model.effect_events import Acted
+from fistful.sim.model.effect_events import Acted, Hurt
 from fistful.sim.model.events import HealthSet, Strike, TurnEnded
 from fistful.sim.model.state import UP
 
@@ -14,7 +14,7 @@ STOOD, FELL = "stood", "fell"
 USED = "used"
 """With a fighter and a name: it used that at least once. With None: it did anything but defend."""
 BLED = "bled"
-"""With the team that lost HP first, and the winner."""
+"""With the team whose member first lost HP, other than to its own side, and the winner."""
 MOURNED = "mourned"
 """With the winner, if someone on its side died."""
 MOPPED = "mopped"
@@ -28,19 +28,25 @@ def notes(fight: Fight, end: End) -> Iterator[Hashable]:
     hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
     first_hurt, last_hurt = dict[str, int](), dict[str, int]()
     event: Any
+    striker = None
     for step, state in fight.timeline.walk():
         for event in step.events:
             fighter = state.fighters.get(getattr(event, "who", None) or "")
             if fighter is None:
                 continue
+            if isinstance(event, Strike | Hurt):
+                striker = state.fighters.get(event.who if isinstance(event, Strike) else event.by or "")
             if isinstance(event, TurnEnded) and fighter.at and fighter.status is UP:
                 yield STOOD, state.stage, fighter.team, fighter.at
             elif isinstance(event, HealthSet):
-                if event.hp_left < hp.get(event.who, fighter.hp):
+                if event.hp_left < hp.get(event.who, fighter.hp) and not (
+                    striker and striker.team == fighter.team
+                ):
                     last_hurt[fighter.team] = state.round
-                    first_hurt.setdefault(fighter.team, state.round)
-                hp[event.who] = event.hp_left
-                if fighter.at and event.was_status is UP and event.status is not UP:
+                    if not fighter.summoner:
+                        first_hurt.setdefault(fighter.team, state.round)
+                hp[event.who], striker = event.hp_left, None
+                if fighter.at and not fighter.summoner and event.was_status is UP and event.status is not UP:
                     yield FELL, state.stage, fighter.team, fighter.at
             elif isinstance(event, Strike | Acted):
                 used.add((event.who, event.weapon if isinstance(event, Strike) else event.action))

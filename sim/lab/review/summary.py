@@ -31,7 +31,7 @@ def _course(seen: Evidence) -> str:
 
 def _cost(seen: Evidence) -> str:
     costs = seen.base.costs[seen.team]
-    dead = {name: f["dead"] for name, f in seen.base.fighters.items() if f["team"] == seen.team}
+    dead = seen.base.death_rates(seen.team)
     deaths = f"someone dies in {with_interval(costs.anyone_dies)}" if any(dead.values()) else "nobody dies"
     if len(dead) > 1 and any(dead.values()):
         worst = max(dead, key=dead.__getitem__)

@@ -31,7 +31,7 @@ def test_a_summary_as_a_table_and_as_json():
     table = run_cli("replay", "bout.jsonl", "--summary").stdout.splitlines()
     assert table[-1] == "  李   4      3      1/1 (100%)  parry 2   4          5.0       -1.0"
     assert run_json("replay", "bout.jsonl", "--summary")["summary"]["teams"]["red"] == {
-        **{"dealt": 3, "taken": 4, "attacks": 2, "hits": 1, "defences": {"parry": 1}},
+        **{"dealt": 3, "friendly_fire": 0, "taken": 4, "attacks": 2, "hits": 1, "defences": {"parry": 1}},
         **{"dice": 15, "successes": 3, "expected": 5},
     }
 

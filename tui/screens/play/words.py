@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fistful.sim.grid import label
-from fistful.sim.log.summary import summarise
+from fistful.sim.log.summary import spell_dealt, summarise
 from fistful.sim.model.events import Request
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import AnyState, Pending
@@ -103,6 +103,11 @@ def result_table(timeline: Timeline, state: AnyState, palette: Palette) -> Rende
     for heading in ("Hits", "Dealt", "Taken", "Luck"):
         table.add_column(heading, justify="right")
     for team, tally in summarise(timeline).teams.items():
-        numbers = (f"{tally.hits}/{tally.attacks}", str(tally.dealt), str(tally.taken), f"{tally.luck:+.1f}")
+        numbers = (
+            f"{tally.hits}/{tally.attacks}",
+            spell_dealt(tally),
+            str(tally.taken),
+            f"{tally.luck:+.1f}",
+        )
         table.add_row(_team_text(state, team, palette), *numbers)
     return table
