@@ -33,7 +33,7 @@ async def test_no_run_of_keys_crashes_the_app_or_spoils_a_log(open_app, tmp_path
         app.open_start()
         app.open_play(Session.start(name, seed))
 
-    async with open_app(opening, size, every_frame=True) as pilot:
+    async with open_app(opening, size) as pilot:
         for _ in range(PRESSES):
             if chance.random() < 0.1:
                 await pilot.click(offset=(chance.randrange(size[0]), chance.randrange(size[1])))

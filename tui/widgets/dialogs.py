@@ -22,6 +22,7 @@ Answer = TypeVar("Answer")
 class Dialog(ModalScreen[Answer]):
     """The base of every modal. It answers once, however many keys or clicks were already on their way."""
 
+    KEYS_IN_ORDER = True
     HINTS: ClassVar[tuple[Hint, ...]] = (Hint("Esc", "Close"),)
     """Its keys, which cover those of the screen behind. A dialog with a `KeyBar` of its own needs none."""
 

@@ -1,6 +1,4 @@
-import itertools
-
-import textual._time
+from textual.message_pump import MessagePump
 
 from fistful.sim.model.commands import RealDice
 from fistful.sim.util.durations import MINUTE
@@ -112,8 +110,11 @@ async def test_an_enemy_turns_the_scene_into_a_fight(open_app):
 
 
 async def test_a_script_plays_on_when_the_machine_stalls(open_app, monkeypatch):
-    readings, clock = itertools.count(), textual._time.get_time
-    monkeypatch.setattr(textual._time, "get_time", lambda: clock() + 0.002 * next(readings))
+    """A stall can keep one of Textual's one-shot timers from ever firing, so here none of them fires."""
+    set_timer = MessagePump.set_timer
+    monkeypatch.setattr(
+        MessagePump, "set_timer", lambda node, _, *args, **kw: set_timer(node, 3600, *args, **kw)
+    )
     session = session_of(FERRY + OPENING)
     async with scene(open_app, session) as pilot:
         await until(pilot, lambda: not session.scripted)

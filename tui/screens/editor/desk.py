@@ -38,6 +38,7 @@ class Desk(Screen[None]):
     app: Navigator
 
     AUTO_FOCUS = ""
+    KEYS_IN_ORDER = True
     VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (36, "-tall")]  # type: ignore[misc]
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:

@@ -1,9 +1,10 @@
 """Fighters are added, changed and deleted without typing YAML."""
 
+import pytest
 from textual.events import Key
 
 from fistful.sim.scenario.load import load_text
-from tests.tui.pointing import answer, click_on, until_shown
+from tests.tui.pointing import answer, click_on, until, until_shown
 from tests.tui.screenshots import screen_text
 
 
@@ -112,3 +113,13 @@ async def test_bundled_creatures_traits_and_terrain_need_no_yaml(edit, yard):
         )
         await keys(pilot, "e", "trai", "enter", "rip", "enter")
         assert sheets(screen)["troll"].traits == ("regeneration", "unflinching")
+
+
+@pytest.mark.parametrize(("typed", "team"), [("blu", "blue"), ("↓", "blue"), ("green", "green"), ("", "red")])
+async def test_keys_typed_all_at_once_choose_the_team_that_slow_ones_would(edit, yard, typed, team):
+    async with edit(yard) as (pilot, screen):
+        for key in f"↓atroll⏎{typed}⏎↓⏎":
+            name = {"↓": "down", "⏎": "enter"}.get(key)
+            pilot.app.post_message(Key(name or key, None if name else key))
+        await until(pilot, lambda: "troll" in sheets(screen))
+        assert (sheets(screen)["troll"].team, sheets(screen)["troll"].at) == (team, (0, 2))
