@@ -80,6 +80,7 @@ def remove_fighter(sketch: Sketch, name: str) -> Sketch:
     piece, edits = sketch.piece(name), sketch.edits()
     entry = entry_span(edits, piece.entry)
     if rest := [other for other in sketch.pieces if other.entry == piece.entry and other is not piece]:
+        _require_unnamed(sketch, [other.name for other in sketch.pieces if other.entry == piece.entry], name)
         edits.put(entry, "count", len(rest))
         if entry.get("at"):
             _put_cells(edits, entry, [other.at for other in rest if other.at])
@@ -91,6 +92,14 @@ def remove_fighter(sketch: Sketch, name: str) -> Sketch:
     if len(after.pieces) != len(sketch.pieces) - 1:
         raise Refused(f"{name} is written in a way that cannot be changed from here; edit the text")
     return after
+
+
+def _require_unnamed(sketch: Sketch, names: list[str], deleted: str) -> None:
+    """From the deleted one on, each name of a `count` passes to the next fighter."""
+    for name in names[names.index(deleted) : -1]:
+        spelling = "[-_ ]+".join(map(re.escape, re.split("[-_ ]+", name)))
+        if re.search(rf"(?<![\w-]){spelling}(?![\w-])", sketch.text, re.IGNORECASE):
+            raise Refused(f"the text names {name}, which would become another fighter; change that first")
 
 
 def entry_span(edits: Edits, entry: str) -> Span:

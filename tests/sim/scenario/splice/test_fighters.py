@@ -159,3 +159,11 @@ def test_deleting_takes_out_only_that_fighter(name, before, after):
 def test_a_fighter_that_an_objective_names_is_not_deleted():
     with pytest.raises(Refused, match="no fighter called 'bo'"):
         remove_fighter(sketch("fighters: {ann: {}, bo: {}}\nvictory: {ann: {down: bo}}"), "bo")
+
+
+def test_deleting_never_passes_a_name_in_use_to_another_fighter():
+    three = sketch("fighters: {ann: {}, imp: {count: 3}}\nvictory: {ann: {down: Imp 2}}")
+    for name in ("imp-1", "imp-2"):
+        with pytest.raises(Refused, match="the text names imp-2"):
+            remove_fighter(three, name)
+    assert "count: 2" in remove_fighter(three, "imp-3").text
