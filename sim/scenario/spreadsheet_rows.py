@@ -64,7 +64,7 @@ class WorkbookRows:
         try:
             sheet = _chosen_sheet(_workbook(file), sheet_name, file)
         except (CalamineError, BadZipFile, zlib.error, RuntimeError, ValueError, EOFError) as error:
-            raise _refusal(file, f"this workbook is damaged, or has a password ({error})") from None
+            raise _refusal(file, f"this workbook is damaged, locked or too large ({error})") from None
         last_row, last_column = sheet.end or (0, 0)
         if (last_row + 1) * (last_column + 1) > limits.FILE_BYTES:
             raise _refusal(file, f"this sheet is past the limit of {limits.FILE_BYTES:,} cells")
