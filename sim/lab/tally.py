@@ -210,10 +210,10 @@ class Scorer:
         """Those who had no dice at the lowest HP at which they were still standing."""
         known = self._scenario.memo.setdefault("out of dice", {})
         for name, hp_left in lowest.items():
-            key = state.stage, name, hp_left
+            fighter = state.fighters.get(name)
+            key = state.stage, name, hp_left, fighter and fighter.sheet.at
             if key not in known:
-                fighter = state.fighters.get(name)
-                known[key] = hp_left and fighter and self._shop.out_of_dice(fighter, hp_left, state.rules)
+                known[key] = hp_left and fighter and self._shop.out_of_dice(state, fighter, hp_left)
             if known[key]:
                 yield name
 

@@ -73,7 +73,7 @@ class Workshop(Generic[F, R]):
         """The sheet with its place in the order fixed by this number. None if the rules cannot do that."""
         return None
 
-    def out_of_dice(self, fighter: F, hp_left: int, rules: R) -> bool:
+    def out_of_dice(self, state: State[F, R], fighter: F, hp_left: int) -> bool:
         """Whether its wounds, at this HP, cost it every die that it had to attack with."""
         return False
 

@@ -5,23 +5,27 @@ from typing import Any, ClassVar
 
 from attrs import evolve
 
-from fistful.sim.games.fistfulla6.blows import spell_blows, weapon_blows
+from fistful.sim.games.fistfulla6.blows import blow_case, open_pool, spell_blows, weapon_blows
 from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.games.fistfulla6.events import Began, Deed, Defended, Grappled
-from fistful.sim.games.fistfulla6.fighter import Fighter
+from fistful.sim.games.fistfulla6.fighter import Fighter, State
 from fistful.sim.games.fistfulla6.gear import Stat, Weapon
 from fistful.sim.games.fistfulla6.rules import Initiative, Rules
-from fistful.sim.games.fistfulla6.sheet import Sheet
-from fistful.sim.games.fistfulla6.wounds import wound_penalty
+from fistful.sim.games.fistfulla6.sheet import Sheet, Wounds
+from fistful.sim.games.fistfulla6.wounds import enlist
+from fistful.sim.mechanics.kits import outfit
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.rules.lab_hooks import Point, Workshop
 from fistful.sim.util.words import fold
 
 
-def _has_dice(fighter: Fighter, hp_left: int, rules: Rules) -> bool:
-    hurt = fighter.copy()
-    hurt.penalty = wound_penalty(fighter, (fighter.hp - hp_left, 0), rules)
-    return any(attack.pool.dice for attack in (*weapon_blows(hurt, rules), *spell_blows(hurt, rules)))
+def _has_dice(state: State, sheet: Sheet, lost: int) -> bool:
+    """With these wounds and its own traits, and with nobody near to help or hinder."""
+    hurt = enlist(evolve(sheet, wounds=Wounds(lethal=lost), conditions=()), state.rules)
+    outfit(hurt, state.mechanics)
+    alone = evolve(state, fighters={hurt.name: hurt}, board=state.scenario.board, round=1, active=None)
+    attacks = (*weapon_blows(hurt, state.rules), *spell_blows(hurt, state.rules))
+    return any(open_pool(alone, hurt, each, blow_case(alone, hurt, each, hurt)).dice for each in attacks)
 
 
 def _at_arms_length(weapon: Weapon) -> Weapon:
@@ -51,8 +55,9 @@ class GearWorkshop(Workshop[Fighter, Rules]):
     def with_initiative(self, sheet: Sheet, rules: Rules, initiative: int) -> Sheet | None:
         return evolve(sheet, initiative=initiative) if rules.initiative is Initiative.STATIC else None
 
-    def out_of_dice(self, fighter: Fighter, hp_left: int, rules: Rules) -> bool:
-        return _has_dice(fighter, fighter.hp, rules) and not _has_dice(fighter, hp_left, rules)
+    def out_of_dice(self, state: State, fighter: Fighter, hp_left: int) -> bool:
+        sheet, lost = fighter.sheet, fighter.hp - hp_left
+        return _has_dice(state, sheet, 0) and not _has_dice(state, sheet, lost)
 
     def points(self, sheet: Sheet) -> Iterator[Point]:
         yield from (Point(stat.value, ("attributes", stat.value)) for stat in Stat)

@@ -38,6 +38,24 @@ def test_counts_what_the_same_fights_give_one_by_one():
     assert ann["taken"] == batch.fighters["bor"]["dealt"]
 
 
+@pytest.mark.parametrize(
+    ("modify", "lost", "no_dice"),
+    [
+        ("speed: 1", 9, 1),
+        ("penalty: -tier", 9, 0),
+        ("attack: 1", 9, 0),
+        ("attack: -2", 6, 1),
+        ("speed: 1", 6, 0),
+    ],
+)
+def test_no_dice_counts_a_fighters_traits(modify, lost, no_dice):
+    """Six dice to hit, and two lost for each quarter of 12 HP."""
+    text = DUEL + f"traits: {{odd: {{modify: {{{modify}}}}}}}\nafter_script: stop\n"
+    text += f"script: [{{do: hurt, who: ann, amount: {lost}}}]"
+    loaded = scenario(text, "fighters.ann.hp=12", "fighters.ann.traits=odd")
+    assert run_batch(loaded, 1, seed=1).fighters["ann"]["no_dice"] == no_dice
+
+
 def test_counts_fights_in_which_wounds_left_someone_standing_with_no_dice():
     loaded = scenario(DUEL, "fighters.bor.natural.edge=3", "fighters.ann.natural.edge=3")
     # Six dice to hit, and two lost a tier: none are left at tier 3.
