@@ -11,6 +11,7 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
+from fistful.sim.lab.setup import Setup
 from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
@@ -70,8 +71,10 @@ class Session:
     @classmethod
     def load(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
         """A new fight that has no log yet."""
-        overrides = tuple(overrides)
-        return cls(Fight(load_scenario(source, overrides), seed), None, locate(source), overrides)
+        setup = Setup.load(source, overrides)
+        session = cls(Fight(setup.scenario, seed), None, locate(source), setup.overrides)
+        session.warnings += map(str, setup.warnings())
+        return session
 
     @classmethod
     def start(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:

@@ -17,7 +17,7 @@ from fistful.sim.model.state import AnyState, BaseFighter, Status
 from fistful.sim.rules.lab_hooks import Workshop
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary, measure_formula
+from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary, measure_formula, measure_name
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
@@ -96,7 +96,7 @@ class End:
         for states in (reversed(self._states), unreached):
             for state in states:
                 for fighter in state.fighters.values():
-                    if fold(fighter.name) == name:
+                    if measure_name(fighter.name) == name:
                         return state, fighter
         return None
 
@@ -132,7 +132,7 @@ class _Names:
             found = None if name in OF_A_TEAM and name != "fallen" else end.find(owner)
             if found or name not in OF_A_TEAM:
                 return end.of_fighter(found[1], name) if found else 0
-            team = next((each for each in end.losses if fold(each) == owner), owner)
+            team = next((each for each in end.losses if measure_name(each) == owner), owner)
         if name == WIN:
             return end.winner == team
         if name == "draw":
@@ -255,16 +255,20 @@ def _extremes(use: Use, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact
     if use.name == "rounds":
         return 1, 2, max(sum(fight.max_rounds for fight in scenario.chain) for scenario in scenarios)
     casts = [[sheet for fight in scenario.chain for sheet in fight.fighters] for scenario in scenarios]
-    named = any(fold(sheet.name) == use.owner for cast in casts for sheet in cast)
+    named = any(measure_name(sheet.name) == use.owner for cast in casts for sheet in cast)
     if use.name == "fallen" and named:
         return False, True
     if use.name in ("deaths", "fallen"):
-        side = use.owner or fold(team)
-        return 0, 1, max(len({sheet.name for sheet in cast if fold(sheet.team) == side}) for cast in casts)
+        side = use.owner or measure_name(team)
+        return (
+            0,
+            1,
+            max(len({sheet.name for sheet in cast if measure_name(sheet.team) == side}) for cast in casts),
+        )
     if use.name in ("hp", "hp_left", "mp"):
         mp = game_named(scenarios[0].ruleset).workshop().mp
         states = (opening_state(fight) for scenario in scenarios for fight in scenario.chain)
-        found = (f for state in states for f in state.fighters.values() if fold(f.name) == use.owner)
+        found = (f for state in states for f in state.fighters.values() if measure_name(f.name) == use.owner)
         full = [mp(f)[1] if use.name == "mp" else f.hp for f in found] or [1]
         return (min(full), max(full)) if use.name == "hp" else (0, 1, max(full))
     if use.name == "has":

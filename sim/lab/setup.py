@@ -3,9 +3,9 @@
 import json
 import shlex
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,13 @@ from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document, load_text
+from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.overrides import awkward_names
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold, hint, match
 
 _local = threading.local()
@@ -82,6 +85,21 @@ class Setup:
         read = self._read
         scenario = load_text(*read, overrides) if read else load_document(self.scenario.document, changes)
         return evolve(self, scenario=scenario, overrides=overrides, label=", ".join(changes))
+
+    def warnings(
+        self, *others: "Setup", typed: Mapping[str, str] = {}, all_gear: bool = False
+    ) -> list[Problem]:
+        """About the overrides of this setup, and of any others that are played beside it."""
+        variants = (
+            Variant(each.scenario, each.overrides, partial(load_text, *each._read))
+            for each in (self, *others)
+            if each._read and not each.tweak
+        )
+        return override_warnings(variants, typed, all_gear=all_gear)
+
+    @cached_property
+    def awkward_names(self) -> set[str]:
+        return awkward_names(from_plain(self.scenario.document, Node(None, "", Origin("")), Report()))
 
     def tweaked(self, tweak: Tweak, label: str) -> "Setup":
         return evolve(self, scenario=tweak.on(self.scenario), tweak=tweak, label=label)

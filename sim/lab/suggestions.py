@@ -16,8 +16,9 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import BaseSheet, Tactic
 from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.keys import keys_of
-from fistful.sim.util.words import fold, match
+from fistful.sim.util.words import match
 
 Suggestion = tuple[Axis, str]
 """Some values to try, and the present one."""
@@ -102,6 +103,8 @@ def suggestions(scenario: Scenario) -> list[Suggestion]:
 
 
 def measures_to_try(setup: Setup) -> list[str]:
-    party = (fold(sheet.name) for sheet in setup.scenario.fighters if sheet.team == setup.scenario.party)
+    party = (
+        measure_name(sheet.name) for sheet in setup.scenario.fighters if sheet.team == setup.scenario.party
+    )
     each = (f"{name}.{what}" for name in party if name.isidentifier() for what in ("dead", "hp_left"))
     return ["win", "deaths >= 1", "win and deaths == 0", *COSTS, "rounds", "draw", *each]

@@ -18,7 +18,7 @@ from fistful.sim.lab.trials import A, Effort, Question, Results, Stage, Trial, o
 from fistful.sim.lab.variations import Axis, parse_target, plain
 from fistful.sim.lab.workers import Crew
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold
 
 CAUTION = 1.6
@@ -112,6 +112,12 @@ class _OverValues(Question[A]):
         self.setups = [base.varied(map(Axis.setting, axes, values)) for values in self._grid]
         team, scenarios = team_named(team, [base, *self.setups]), [setup.scenario for setup in self.setups]
         self.measures = watched(measure, team, scenarios)
+
+    def warnings(self) -> list[Problem]:
+        typed = {
+            axis.setting(value): text for axis in self._axes for text in [str(axis)] for value in axis.values
+        }
+        return Setup.warnings(*self.setups, typed=typed)
 
     def _mean(self, results: Results, index: int) -> Estimate:
         return self.measures[0].estimate(results.tallies[index].measures[0])

@@ -24,7 +24,7 @@ from fistful.sim.lab.tasks import Noter, Played, Row, Task, explain, play
 from fistful.sim.lab.workers import Crew, Workers
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.errors import FistfulError, Problem
 
 DEFAULT_FIGHTS = 1000
 TASK_SECONDS = 0.2
@@ -129,6 +129,10 @@ class Study(ABC, Generic[A]):
     @abstractmethod
     def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[A]]:
         """`effort` is complete. The first stage comes before any fight."""
+
+    def warnings(self) -> list[Problem]:
+        """About each change that was asked for and looks like a slip."""
+        return Setup.warnings(*self.setups)
 
     def completed(self, effort: Effort) -> Effort:
         """The effort with its defaults filled in."""

@@ -1,12 +1,13 @@
 """What people type to pose a question: `PATH=1..6`, `PATH=mail,plate`, `70%`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from fistful.sim.lab.measures import Measure
 from fistful.sim.scenario.measures import literal
 from fistful.sim.scenario.nodes import Node, Origin, Report
+from fistful.sim.scenario.overrides import split_setting
 from fistful.sim.scenario.parse import parse_value
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
@@ -78,8 +79,9 @@ def is_range(text: str) -> bool:
     return _RANGE.fullmatch(text.strip()) is not None
 
 
-def parse_axis(text: str) -> Axis:
-    path, _, rest = text.partition("=")
+def parse_axis(text: str, names: Iterable[str] = ()) -> Axis:
+    """`names` are the scenario's `awkward_names`. The path keeps the sign of a `+=` or a `-=`."""
+    path, equals, rest = split_setting(text, names)
     items = split_items(rest)
     if len(items) == 1 and items[0].startswith("[") and items[0].endswith("]"):
         items = split_items(items[0][1:-1])
@@ -93,7 +95,7 @@ def parse_axis(text: str) -> Axis:
                 raise FistfulError(
                     f"--vary {text[:200]}: this is past the limit of {limits.VARIATIONS} values"
                 )
-    return Axis(path.strip(), tuple(values))
+    return Axis(path.strip() + equals[:-1], tuple(values))
 
 
 def parse_share(text: str) -> float:

@@ -15,7 +15,6 @@ from fistful.sim.scenario.includes import Files, game_in, shared_sections
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.nodes import Node, Report
-from fistful.sim.scenario.overrides import Overrides
 from fistful.sim.scenario.roster import Likeness
 from fistful.sim.scenario.text import read_text
 from fistful.sim.scenario.validate import validate_text
@@ -134,7 +133,7 @@ def search(listings: Iterable[Listing], query: str) -> list[Listing]:
     return sorted(filter(matches, listings), key=lambda each: remoteness(each, query))
 
 
-def library_in(source: str | Path, overrides: Overrides = ()) -> tuple[Path, list[Listing]] | None:
+def library_in(source: str | Path, overrides: tuple[str, ...] = ()) -> tuple[Path, list[Listing]] | None:
     """A library's file and all that including it gives, or None if the file is a scenario."""
     lent = not Path(source).exists() and bundled_libraries().get(str(source).removesuffix(".yaml"))
     report, file = Report(), lent or locate(source)  # by the name that `include` knows it by

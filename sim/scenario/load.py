@@ -70,7 +70,7 @@ def prepare(tree: Node, overrides: Overrides, report: Report, checked: bool = Tr
     """Apply the overrides to a joined tree, and settle which game it is for."""
     game = game_in(tree, report)
     tree = handed_down(tree, game, report)
-    if changes := read_overrides(overrides, report):
+    if changes := read_overrides(overrides, report, tree):
         tree = apply(tree, changes, game, report)
         game = game_in(tree, report)
         tree = handed_down(tree, game, report)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from string import punctuation
 from typing import NamedTuple
 
 from fistful.sim.mechanics.formula import BadFormula, Formula, Use
@@ -18,7 +19,13 @@ from fistful.sim.util.words import fold, hint
 OF_A_TEAM = ("win", "draw", "rounds", "deaths", "fallen", "hp_lost", "mp_spent")
 OF_A_FIGHTER = ("dead", "fallen", "fled", "hp_left", "hp")
 
+_PUNCTUATION = str.maketrans(dict.fromkeys(punctuation, "_"))
 _NUMBER = re.compile(r"\s*([+-]?(?:[0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+))\s*(%?)\s*")
+
+
+def measure_name(name: str) -> str:
+    """A fighter or a team as a measure spells it, with `_` for punctuation: `St. John` is `st_john`."""
+    return fold(name.translate(_PUNCTUATION))
 
 
 def measure_formula(text: str) -> Formula:
@@ -47,8 +54,8 @@ class Vocabulary(NamedTuple):
         has_mp = any("mp" in game_named(fight.ruleset).outcome_fields for fight in fights)
         books = [fight.mechanics for fight in fights if fight.mechanics]
         return cls(
-            _folded(each.team for each in cast),
-            _folded(each.name for each in cast),
+            _folded(measure_name(each.team) for each in cast if each.team),
+            _folded(measure_name(each.name) for each in cast if each.name),
             _folded((*OF_A_FIGHTER, *["mp"] * has_mp, *(name for book in books for name in book.numbers))),
             _folded(name for book in books for name in book.by_name),
         )

@@ -1,14 +1,18 @@
-"""`--set PATH=VALUE`: changes to a scenario, made after its includes and before `like` and `count`."""
+"""`--set PATH=VALUE`, `PATH+=ITEM` and `PATH-=ITEM`: changes to a scenario.
+
+They are made after its includes, and before `like` and `count`.
+"""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fistful.sim.rules.game import AnyGame
 from fistful.sim.scenario.layout import sheet_of
+from fistful.sim.scenario.lists import ADD, REMOVE, edited, name_of, whole_sheet
 from fistful.sim.scenario.mechanics import LISTS, keys_for
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
@@ -18,7 +22,7 @@ from fistful.sim.scenario.shapes import Fields, Named
 from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError
-from fistful.sim.util.words import fold, hint
+from fistful.sim.util.words import fold, hint, match
 
 Overrides = Iterable[str] | Mapping[str, Any] | None
 
@@ -30,19 +34,46 @@ _TOO_DEEP = f"this path is past the limit of {limits.NESTING} levels"
 class Override:
     path: tuple[str, ...]
     value: Node
+    sign: str = ""
+    """`ADD` or `REMOVE` if the value holds items of a list, and does not replace it."""
 
 
-def read_overrides(overrides: Overrides, report: Report) -> list[Override]:
+def awkward_names(tree: Node) -> set[str]:
+    """The keys, at any depth, that could be taken for the end of a path, as `a=b` and `sword+` could."""
+    seen, waiting = {tree}, [tree]
+    while waiting:
+        node = waiting.pop()
+        inner = set(node.value if isinstance(node.value, list) else node) - seen
+        seen |= inner
+        waiting += inner
+    return {node.name for node in seen if "=" in node.name or node.name.endswith((ADD, REMOVE))}
+
+
+def split_setting(text: str, names: Iterable[str] = ()) -> tuple[str, str, str]:
+    """The path; `=`, `+=`, `-=` or nothing; and the value. A sign inside one of the `names` is no sign."""
+    masked = text
+    for name in sorted(names, key=len, reverse=True):
+        as_a_step = rf"(?<=\.){re.escape(name)}(?=[.\[]|\s*[+-]?=)"
+        masked = re.sub(as_a_step, "_" * len(name), masked, flags=re.IGNORECASE)
+    sign = re.search(r"[+-]?=", masked)
+    return (text[: sign.start()], sign[0], text[sign.end() :]) if sign else (text, "", "")
+
+
+def read_overrides(overrides: Overrides, report: Report, tree: Node | None = None) -> list[Override]:
+    """`tree` is the scenario that they are for, whose names tell where a path ends."""
     if isinstance(overrides, Mapping):
         places = ((path, Node(None, "", Origin(f"override {path}"))) for path in overrides)
         return [_override(path, from_plain(overrides[path], place, report)) for path, place in places]
     found: list[Override] = []
+    names = awkward_names(tree) if tree and overrides else set()
     for text in [overrides] if isinstance(overrides, str) else overrides or ():
         try:
             if text.startswith("@"):
-                found += _from_file(Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text[1:])), report)
+                found += _from_file(
+                    Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text[1:])), report, names
+                )
             else:
-                found.append(_from_text(text, Node(None, "", Origin(f"--set {text[:200]}")), report))
+                found.append(_from_text(text, Node(None, "", Origin(f"--set {text[:200]}")), report, names))
         except InputError as error:
             report.add(*error.problems)
     return found
@@ -53,14 +84,14 @@ def _override(path: str, value: Node) -> Override:
     return Override(tuple(steps), value)
 
 
-def _from_text(text: str, place: Node, report: Report) -> Override:
-    path, equals, value = text.partition("=")
+def _from_text(text: str, place: Node, report: Report, names: set[str]) -> Override:
+    path, equals, value = split_setting(text, names)
     if not equals or not path.strip():
         raise InputError(place.problem("write this as PATH=VALUE, such as max_rounds=20"))
-    return _override(path, parse_value(value, place, report))
+    return evolve(_override(path, parse_value(value, place, report)), sign=equals[:-1])
 
 
-def _from_file(file: Path, report: Report) -> list[Override]:
+def _from_file(file: Path, report: Report, names: set[str]) -> list[Override]:
     """A line for each `PATH=VALUE`, or else YAML with the same paths, dotted or nested."""
     text = read_text(file)
     origin = Origin(str(file), lines_of(text, str(file)))
@@ -73,7 +104,7 @@ def _from_file(file: Path, report: Report) -> list[Override]:
         if isinstance(tree.value, dict):
             return leaves(tree)
     return [
-        _from_text(line.removeprefix("--set "), Node(None, "", origin, number), report)
+        _from_text(line.removeprefix("--set "), Node(None, "", origin, number), report, names)
         for number, line in lines
     ]
 
@@ -96,7 +127,7 @@ def apply(tree: Node, overrides: list[Override], game: AnyGame, report: Report) 
         try:
             if len(override.path) > limits.NESTING:
                 raise Misfit(_TOO_DEEP)
-            tree = _in_chain(tree, override.path, override.value, game, report)
+            tree = _in_chain(tree, override, game, report)
         except Misfit as error:
             report.error(override.value, str(error))
     return tree
@@ -109,19 +140,24 @@ def changed(node: Node, override: Override, report: Report) -> Node:
     return _set(node, override.path, override.value, report)
 
 
-def _in_chain(tree: Node, path: tuple[str, ...], value: Node, game: AnyGame, report: Report) -> Node:
+def _in_chain(
+    tree: Node, override: Override, game: AnyGame, report: Report, earlier: Sequence[Node] = ()
+) -> Node:
     """Set a path in this fight, and in each that follows it and has what the path names."""
+    path, value = override.path, override.value
     section, following = fold(path[0]), tree.child("next")
     if section == "include":
         raise Misfit("overrides apply after includes, so 'include' cannot be set")
     if section == "next" and len(path) > 1:
         if not isinstance(following.value, dict):
             raise Misfit("no fight follows this one")
-        return tree.having(_in_chain(following, path[1:], value, game, report))
+        return tree.having(
+            _in_chain(following, evolve(override, path=path[1:]), game, report, (*earlier, tree))
+        )
     named = section in ("fighters", "templates", *game.libraries, *keys_for(game)) and section not in LISTS
     everywhere = section in ("rules", "tactic")
     if not everywhere and (not named or len(path) == 1):
-        return _set(tree, path, value, report)
+        return _set(tree, path, _values(override, [[tree]])[0], report)
 
     fights = [tree]
     while isinstance(fights[-1].get("next"), dict):
@@ -131,13 +167,42 @@ def _in_chain(tree: Node, path: tuple[str, ...], value: Node, game: AnyGame, rep
         if len(path) > 2 or not isinstance(value.value, dict):
             raise Misfit(_missing(section, path[1], fights))
         chosen[0] = True
+    values = _values(override, [[*earlier, *fights[: n + 1]] for n, wanted in enumerate(chosen) if wanted])
     later = None
     for fight, wanted in reversed(list(zip(fights, chosen, strict=True))):
         if wanted:
             _refuse_near_miss(fight, path, game)
-            fight = _set(fight, path, value, report)
+            fight = _set(fight, path, values.pop(), report)
         later = fight.having(later) if later else fight
     return later or tree
+
+
+def _values(override: Override, runs: list[list[Node]]) -> list[Node]:
+    """What to put at the path in the last fight of each run."""
+    if not override.sign:
+        return [override.value] * len(runs)
+    lists = [_present(fights, override.path) for fights in runs]
+    values = [edited(now, override.sign, override.value) for now in lists]
+    there = [name_of(item) for now in lists for item in now.items]
+    for name in map(name_of, override.value.items) if override.sign == REMOVE else ():
+        if not match(name, there):
+            raise Misfit(f"there is no {quoted(name)} in {quoted(override.path[-1])}{hint(name, there)}")
+    return values
+
+
+def _present(fights: list[Node], path: tuple[str, ...]) -> Node:
+    """What the last fight has at a path, counting what a sheet inherits."""
+    node, rest = fights[-1], path
+    sheet, inside = _key(node.child(fold(path[0])), path[1:])
+    if sheet and fold(path[0]) in ("fighters", "templates"):
+        node, rest = whole_sheet(sheet, fights), inside
+    while rest:
+        if place := _index(node, rest):
+            node, rest = node.items[place[0]], place[1]
+        else:
+            entry, rest = _key(node, rest)
+            node = entry or node.holding(None)
+    return node
 
 
 def _missing(section: str, name: str, fights: list[Node]) -> str:
@@ -168,32 +233,37 @@ def _refuse_near_miss(fight: Node, path: tuple[str, ...], game: AnyGame) -> None
 
 
 def _key(node: Node, path: tuple[str, ...]) -> tuple[Node | None, tuple[str, ...]]:
-    """The entry that a path starts with, and the rest of the path. A name may itself hold dots."""
-    for length in range(1, len(path) + 1):
+    """The entry that a path starts with, and the rest. A name may hold dots, so the longest wins."""
+    for length in range(len(path), 0, -1):
         if entry := node.entries.get(fold(".".join(path[:length]))):
             return entry, path[length:]
     return None, path[1:]
+
+
+def _index(node: Node, path: tuple[str, ...]) -> tuple[int, tuple[str, ...]] | None:
+    """The place of the item that a path starts with, and the rest of the path. None if this is no list."""
+    if not isinstance(node.value, list):
+        is_lone = node.value is not None and path[0].strip() == "0" and "0" not in node.entries
+        return (0, path[1:]) if is_lone else None
+    index, items = whole(path[0]), node.value
+    holders = [n for n, item in enumerate(items) if _key(item, path)[0] or (item.entries and not items[1:])]
+    if index is None and len(holders) == 1:  # the only mapping, or the only one that has this key
+        return holders[0], path
+    if index is None or not 0 <= index < len(items):
+        raise Misfit(
+            f"'{node.name}' is a list of {len(items)}: set all of it, or one item by its place from 0"
+        )
+    return index, path[1:]
 
 
 def _set(node: Node, path: tuple[str, ...], value: Node, report: Report) -> Node:
     if not path:
         return _renamed(value, node.name)
     report.spend(value, len(node.entries or node.items) // 20)
-    if isinstance(node.value, list):
-        index, items = whole(path[0]), list(node.value)
-        holders = [
-            n for n, item in enumerate(items) if _key(item, path)[0] or (item.entries and not items[1:])
-        ]
-        if index is None and len(holders) == 1:  # the only mapping, or the only one that has this key
-            index, path = holders[0], ("", *path)
-        if index is None or not 0 <= index < len(items):
-            raise Misfit(
-                f"'{node.name}' is a list of {len(items)}: set all of it, or one item by its place from 0"
-            )
-        items[index] = _set(items[index], path[1:], value, report)
-        return node.holding(items)
-    if node.value is not None and path[0].strip() == "0" and "0" not in node.entries:  # a list of one
-        return _set(node, path[1:], value, report)
+    if place := _index(node, path):
+        (index, rest), items = place, list(node.items)
+        items[index] = _set(items[index], rest, value, report)
+        return node.holding(items) if isinstance(node.value, list) else items[0]
     if node.value is not None and not isinstance(node.value, dict):
         raise Misfit(f"'{node.name}' is {node.shown()}, which has no {quoted(path[0])} inside it")
     entry, rest = _key(node, path)

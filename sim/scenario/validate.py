@@ -1,6 +1,7 @@
 """Everything that is wrong with a scenario, and everything that probably is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
 
@@ -17,11 +18,11 @@ from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.includes import Files, title_of
-from fistful.sim.scenario.load import prepare
+from fistful.sim.scenario.load import load_text, prepare
 from fistful.sim.scenario.mechanics import unused
 from fistful.sim.scenario.nodes import Node, Origin, Report
-from fistful.sim.scenario.overrides import Overrides
 from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
@@ -35,7 +36,7 @@ class Findings:
     warnings: tuple[Problem, ...] = ()
 
 
-def validate_file(source: str | Path, overrides: Overrides = ()) -> Findings:
+def validate_file(source: str | Path, overrides: Sequence[str] = ()) -> Findings:
     try:
         text = read_text(file := locate(source))
     except InputError as error:
@@ -43,7 +44,7 @@ def validate_file(source: str | Path, overrides: Overrides = ()) -> Findings:
     return validate_text(text, file, overrides)
 
 
-def validate_text(text: str, file: Path, overrides: Overrides = ()) -> Findings:
+def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findings:
     """Check `text` as if `file` held it. Nothing in it can make this raise."""
     report = Report()
     try:
@@ -62,7 +63,8 @@ def validate_text(text: str, file: Path, overrides: Overrides = ()) -> Findings:
     for fight, places in zip(scenario.chain, run.places, strict=True):
         for node, message in islice(_doubts(opening_state(fight), places), limits.PROBLEMS):
             report.warn(node, message)
-    return Findings(scenario, _script_faults(scenario, file, text), tuple(report.warnings))
+    slips = override_warnings([Variant(scenario, overrides, partial(load_text, text, file))])
+    return Findings(scenario, _script_faults(scenario, file, text), (*report.warnings, *slips))
 
 
 def _doubts(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:

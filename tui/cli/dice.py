@@ -8,9 +8,9 @@ from fistful.sim.model.dice import Dice, fresh_seed
 from fistful.sim.model.entered_dice import ListedDice, parse_faces
 from fistful.sim.model.events import Source
 from fistful.sim.rules import registry as games
-from fistful.sim.scenario.load import load_rules
 from fistful.sim.story import tell
 from fistful.sim.util import limits
+from fistful.tui.cli.changes import changed_rules
 from fistful.tui.cli.options import json_option, seed_option, set_option, together
 from fistful.tui.cli.output import print_json, say
 
@@ -66,7 +66,7 @@ def roll_command(
     seed: int | None,
 ) -> None:
     """Make one test with a pool of DICE."""
-    game, rules = games.game_named(ruleset), load_rules(ruleset, overrides)
+    game, rules = games.game_named(ruleset), changed_rules(ruleset, overrides)
     given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
     events, fields = game.odds.roll(rules, pool, tn, advantage, Dice(seed, given=given))

@@ -17,10 +17,10 @@ from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text, map_lines
 from fistful.sim.story.sheets import explained, full_sheet, own_fields
 from fistful.sim.util.errors import InputError
+from fistful.tui.cli.changes import changed_scenario
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
 from fistful.tui.cli.output import print_json, say
 
@@ -39,7 +39,7 @@ def run_command(
 
     SCENARIO is a file, or the name of a bundled one.
     """
-    fight = Fight(load_scenario(scenario, overrides), seed)
+    fight = Fight(changed_scenario(scenario, overrides), seed)
     with ExitStack() as stack:
         if log is not None:
             from fistful.sim.log.writer import record
@@ -96,7 +96,7 @@ def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int)
 def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> None:
     """Print a scenario's map and sheets, with derived numbers, or list a library."""
     try:
-        loaded = load_scenario(scenario, overrides)
+        loaded = changed_scenario(scenario, overrides)
     except InputError:
         from fistful.tui.cli.library import show_library
 

@@ -16,6 +16,7 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.tui.cli import BAD_INPUT, INTERRUPTED
 from fistful.tui.cli.asking import Output, follow, output_options
+from fistful.tui.cli.changes import warn
 from fistful.tui.cli.options import Function, seed_option, set_option, together
 from fistful.tui.cli.output import problem_fields, report, say
 
@@ -85,6 +86,7 @@ class Asker:
 
     def ask(self, study: Study[A], report: str) -> A:
         """Give the answer, or as much of it as there is when Ctrl-C comes or the workers are lost."""
+        warn(study.warnings())
         with seldom_sweeping():
             stage = follow(study.run(self._effort, self._workers), "Playing", self._losses)
         if stage is None or (self._losses and not stage.begun):
@@ -159,8 +161,9 @@ def sweep_command(
     """Chart a win rate, or any measure, as one or two values vary."""
     from fistful.sim.lab.sweep import HowItVaries
 
-    asker, axes = Asker(**how), [parse_axis(text) for text in vary]
-    asker.settle(HowItVaries(Setup.load(scenario, overrides), axes, team, measure), "sweeps.sweep_report")
+    asker, setup = Asker(**how), Setup.load(scenario, overrides)
+    axes = [parse_axis(text, setup.awkward_names) for text in vary]
+    asker.settle(HowItVaries(setup, axes, team, measure), "sweeps.sweep_report")
 
 
 @click.command("balance")
@@ -188,8 +191,8 @@ def balance_command(
 
     if len(vary) > 1:
         raise FistfulError("balance varies one value; `fistful sweep` takes two")
-    asker, axis = Asker(**how), parse_axis(vary[0])
-    question = WhatBalancesIt(Setup.load(scenario, overrides), axis, team, target, measure)
+    asker, setup = Asker(**how), Setup.load(scenario, overrides)
+    question = WhatBalancesIt(setup, parse_axis(vary[0], setup.awkward_names), team, target, measure)
     asker.settle(question, "sweeps.balance_report")
 
 

@@ -1,6 +1,7 @@
 """`replay`, `watch`, `verify`, `diff` and `export`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,14 @@ from fistful.sim.log.redecide import Finding
 from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
 from fistful.sim.log.verify import given_rolls, verify
 from fistful.sim.model.fortunes import Chances
+from fistful.sim.scenario.doubts import Variant, override_warnings
+from fistful.sim.scenario.load import load_document
 from fistful.sim.story import Line, heading, tell_step, verdict
 from fistful.sim.story.report import columns, fight_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.files import require_apart, require_writable, write_text
 from fistful.sim.util.words import count, percent
+from fistful.tui.cli.changes import warn
 from fistful.tui.cli.options import force_option, json_option, set_option
 from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
 
@@ -34,8 +38,7 @@ _team_option = click.option("--as", "team", metavar="TEAM", help="Show only what
 
 def _open(path: Path, salvage: bool = False) -> Log:
     log = read_log(path, salvage)
-    for warning in log.warnings:
-        say_problem(warning, "warning")
+    warn(log.warnings)
     return log
 
 
@@ -178,6 +181,8 @@ def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterab
             lines.append("That is so without --set, so the change cannot be judged on this log.")
     elif overrides:
         impact = impact_of(log, overrides)
+        load = partial(load_document, log.scenario.document, file=str(log.path))
+        warn(override_warnings([Variant(load(overrides), overrides, load)]))
         finding, lines = impact.first, _impact_lines(log, impact)
         kinds = {"number": impact.number, "pool": impact.pool, "result": impact.result}
         extra = {kind: found and _finding_fields(found) for kind, found in kinds.items()}
@@ -202,8 +207,7 @@ def verify_command(
     Seeded dice are checked against the seed. With --set, this finds the first pool and the first result
     that the change would have altered. Exits 1 if anything differs.
     """
-    for warning in idle_overrides(overrides):
-        say_problem(warning, "warning")
+    warn(idle_overrides(overrides))
     checked: list[dict[str, Any]] = []
     problems: dict[Problem, None] = {}
     for file in files:

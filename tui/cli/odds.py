@@ -7,10 +7,10 @@ import click
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.load import load_rules, load_scenario
 from fistful.sim.util.words import count, match
 from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
+from fistful.tui.cli.changes import changed_rules, changed_scenario, warn
 from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options
 from fistful.tui.cli.options import set_option
 
@@ -28,7 +28,7 @@ def _roll(
 ) -> None:
     """The odds of a test with a pool of DICE."""
     output, game = Output(**how).check(), game_named(ruleset)
-    odds = game.odds.roll_odds(load_rules(ruleset, overrides), pool, tn, advantage)
+    odds = game.odds.roll_odds(changed_rules(ruleset, overrides), pool, tn, advantage)
     edge = f", advantage {advantage:+}" if advantage else ""
     output.give(
         {"success": odds.success, "mishap": dict(odds.mishap), "successes": dict(odds.successes)},
@@ -63,7 +63,7 @@ def _attack(
     **how: Any,
 ) -> None:
     """The odds of one attack, after `fight_start`, in reach and in the open."""
-    output, state = Output(**how).check(), opening_state(load_scenario(scenario, overrides))
+    output, state = Output(**how).check(), opening_state(changed_scenario(scenario, overrides))
     game, striker, struck = game_of(state), state.fighter(attacker), state.fighter(target)
     odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal)
     names = game.odds.attack_names(striker)
@@ -92,7 +92,7 @@ def _duel(scenario: str, overrides: tuple[str, ...], **how: Any) -> None:
     """
     from fistful.sim.lab.duel import solve_duel
 
-    output, loaded = Output(**how).check(), load_scenario(scenario, overrides)
+    output, loaded = Output(**how).check(), changed_scenario(scenario, overrides)
     duel, notice = solve_duel(loaded), game_named(loaded.ruleset).fight_notice
     output.give(duel.fields(), duel.rows(), "exact.duel_report", loaded.name, duel, notice)
 
@@ -120,6 +120,7 @@ def matrix_command(
     from fistful.sim.lab.setup import Setup
 
     output, setup = Output(**how).check(), Setup.load(scenario, overrides)
+    warn(setup.warnings(all_gear=True))
     matrix = follow(fill_matrix(setup, fighter, against, own_skills), "Solving")
     if matrix is not None:
         notice = game_named(setup.scenario.ruleset).fight_notice

@@ -43,7 +43,8 @@ set_option = click.option(
     "overrides",
     multiple=True,
     metavar="PATH=VALUE",
-    help="Change a value, as in rules.tie=graze. Repeatable; @FILE applies a file of them.",
+    help="Change a value, as in rules.tie=graze, or a list, with += or -=. "
+    "Repeatable; @FILE applies a file of them.",
 )
 log_option = click.option(
     "--log",

@@ -176,7 +176,7 @@ class _Reader:
 
     def _choices(self, node: Node, path: str) -> None:
         if isinstance(node.value, str) and is_range(node.value):
-            values = sorted(parse_axis(f"{path}={node.value}").values, key=int)
+            values = sorted(parse_axis(f"{path}={node.value}", [self._keys[path]]).values, key=int)
             prices: dict[str, Exact] = {value: price for price, value in enumerate(values)}
             tried = dict.fromkeys((values[0], values[-1]), node)
         elif 0 < len(node.entries) <= limits.VARIATIONS:

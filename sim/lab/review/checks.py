@@ -15,7 +15,8 @@ from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.model.sheet import Control, Tactic
 from fistful.sim.rules.registry import game_named
-from fistful.sim.util.words import fold, listed
+from fistful.sim.scenario.measures import measure_name
+from fistful.sim.util.words import listed
 
 ONE_SIDED, DRAWS = 0.90, 0.05
 WINNING, DEADLY_WINS = 0.70, 1 / 3
@@ -68,7 +69,7 @@ def deadly(seen: Evidence) -> Iterator[Finding]:
             continue
         dead = base.death_rates(team)
         worst = max(dead, key=dead.__getitem__)
-        measure = f"{fold(worst)}.dead" if fold(worst).isidentifier() else "deaths >= 1"
+        measure = f"{measure_name(worst)}.dead" if measure_name(worst).isidentifier() else "deaths >= 1"
         command = base.setup.asking("batch", "--team", team, "--measure", measure)
         yield Finding(
             "deadly", team, f"{message} {worst} dies in {share(dead[worst], 0)} of all fights.", command

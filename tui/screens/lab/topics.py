@@ -23,7 +23,7 @@ from fistful.sim.lab.variations import parse_axis, parse_precision, split_items
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.rules.registry import game_named
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.errors import FistfulError, Problem
 from fistful.tui.reports import advice, changes, exact, sweeps
 from fistful.tui.reports.batch import batch_report
 from fistful.tui.reports.layout import page, words
@@ -59,19 +59,25 @@ def _effort(typed: Typed) -> Effort:
     return Effort(fights=_whole(amount, "a number of fights, or a precision such as 1%"), seed=seed)
 
 
-def _signed(report: RenderableType, setup: Setup, verb: str, *flags: str) -> RenderableType:
+def _signed(
+    report: RenderableType, warnings: list[Problem], setup: Setup, verb: str, *flags: str
+) -> RenderableType:
     """With the command that gives the same answer, and can write it as JSON or CSV."""
-    return page(report, words(setup.asking(verb, *flags), "dim"))
+    return page(
+        *(words(f"Warning: {warning}", "bold") for warning in warnings),
+        report,
+        words(setup.asking(verb, *flags), "dim"),
+    )
 
 
 def _played(
     setup: Setup, typed: Typed, study: Study[A], report: Callable[[A], RenderableType], *command: str
 ) -> Findings:
-    effort = study.completed(_effort(typed))
+    effort, warnings = study.completed(_effort(typed)), study.warnings()
     amount = ("--precision", typed["fights"]) if effort.precision else ("-n", str(effort.fights))
 
     def drawn(answer: Callable[[], A]) -> RenderableType:
-        return _signed(report(answer()), setup, *command, *amount, "--seed", str(effort.seed))
+        return _signed(report(answer()), warnings, setup, *command, *amount, "--seed", str(effort.seed))
 
     with closing(study.run(effort, Workers(jobs=None, apart=True))) as run:
         for stage in run:
@@ -117,13 +123,13 @@ def _axes(*texts: str) -> list[str]:
 
 def _sweep(setup: Setup, typed: Typed) -> Findings:
     vary, (team, measure, flags) = _axes(typed["vary"], typed["across"]), _measured(typed)
-    question = HowItVaries(setup, [parse_axis(text) for text in vary], team, measure)
+    question = HowItVaries(setup, [parse_axis(text, setup.awkward_names) for text in vary], team, measure)
     return _played(setup, typed, question, sweeps.sweep_report, "sweep", *_flags("--vary", *vary), *flags)
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
     (vary,), target, (team, measure, flags) = _axes(typed["vary"]), typed["target"] or None, _measured(typed)
-    question = WhatBalancesIt(setup, parse_axis(vary), team, target, measure)
+    question = WhatBalancesIt(setup, parse_axis(vary, setup.awkward_names), team, target, measure)
     flags += _flags("--target", target)
     return _played(setup, typed, question, sweeps.balance_report, "balance", "--vary", vary, *flags)
 
@@ -176,9 +182,10 @@ def _matrix(setup: Setup, typed: Typed) -> Findings:
     against = None if typed["against"] == A_COPY else typed["against"]
     flags = "--fighter", typed["fighter"], *(("--against", against) if against else ())
     notice = game_named(setup.scenario.ruleset).fight_notice
+    warnings = setup.warnings(all_gear=True)
     for matrix in fill_matrix(setup, typed["fighter"], against, own_skills=False):
         report = exact.matrix_report(matrix, notice)
-        yield Finding(matrix.progress, partial(_signed, report, setup, "matrix", *flags))
+        yield Finding(matrix.progress, partial(_signed, report, warnings, setup, "matrix", *flags))
 
 
 def _duel(setup: Setup, typed: Typed) -> Findings:
@@ -191,7 +198,7 @@ def _duel(setup: Setup, typed: Typed) -> Findings:
         setup = setup.varied([closer])
         duel, name = solve_duel(setup.scenario), f"{setup.scenario.name}, started face to face"
     report = exact.duel_report(name, duel, game_named(setup.scenario.ruleset).fight_notice)
-    yield Finding(1.0, partial(_signed, report, setup, "odds duel"))
+    yield Finding(1.0, partial(_signed, report, setup.warnings(), setup, "odds duel"))
 
 
 class Topic(NamedTuple):

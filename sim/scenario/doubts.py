@@ -1,0 +1,151 @@
+"""Warnings about a `--set` or a `--vary`: one that changes nothing, and one that names a skill amiss."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import asdict, evolve
+from attrs.filters import exclude
+
+from fistful.sim.mechanics.reach import reach
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.load import load_rules
+from fistful.sim.scenario.nodes import Origin, quoted
+from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.words import fold, hint, match
+
+_SAME = "this changes nothing: the result is the same without it"
+_UNUSED = "this changes nothing in the fight, because no fighter uses what it changes"
+
+
+class Variant(NamedTuple):
+    """A scenario that a command plays, with the overrides that made it and a way to load it with others."""
+
+    scenario: Scenario
+    overrides: Sequence[str]
+    load: Callable[[Sequence[str]], Scenario]
+
+
+def override_warnings(
+    variants: Iterable[Variant], typed: Mapping[str, str] = {}, *, all_gear: bool = False
+) -> list[Problem]:
+    """Each change is judged by loading without it. It changes nothing only if that is so in every variant.
+
+    `typed` gives the `--vary` that an override is one value of. With `all_gear`, gear that nobody carries
+    matters too, as it does in a matrix.
+    """
+    uses: dict[str, list[tuple[Variant, str]]] = {}
+    for variant in variants:
+        for override in variant.overrides:
+            uses.setdefault(typed.get(override, override), []).append((variant, override))
+    return [_warning(change, doubt) for change in uses for doubt in _doubts(uses[change], all_gear)]
+
+
+def rule_warnings(ruleset: str, overrides: Sequence[str]) -> Iterator[Problem]:
+    """The same for house rules that are set with no scenario."""
+    for override in dict.fromkeys(overrides):
+        try:
+            if load_rules(ruleset, _without(overrides, override)) == load_rules(ruleset, overrides):
+                yield _warning(override, _SAME)
+        except InputError:  # the other changes depend on this one
+            continue
+
+
+def _warning(change: str, message: str) -> Problem:
+    return Origin(change[:200]).problem(None, message)
+
+
+def _without(overrides: Sequence[str], override: str) -> list[str]:
+    return [other for other in overrides if other != override]
+
+
+def _doubts(uses: Iterable[tuple[Variant, str]], all_gear: bool) -> Iterable[str]:
+    doubt = _SAME
+    for (after, overrides, load), override in uses:
+        try:
+            before = load(_without(overrides, override))
+        except InputError:  # the scenario depends on this change
+            return ()
+        if before != after:
+            if list(_in_play(before, all_gear)) != list(_in_play(after, all_gear)):
+                return dict.fromkeys(_skills_amiss(before, after, all_gear))
+            doubt = _UNUSED
+    return [doubt]
+
+
+def _in_play(scenario: Scenario, all_gear: bool) -> Iterator[Scenario]:
+    """Each fight, less the templates, gear and definitions that cannot come into it without the GM."""
+    sheets: list[BaseSheet] = []
+    for fight in scenario.chain:
+        sheets += fight.fighters  # the party brings its traits from earlier fights
+        if fight.script or all_gear:  # a script can bring in anything
+            yield evolve(fight, next=None)
+            continue
+        book = fight.mechanics
+        found = reach(book, sheets, fight.board, fight.rules, fight.templates)
+        templates = {name: fight.templates[name] for name in found.templates}
+        traits = {each.name: each for each in found.traits}
+        actions = {each.name: each for each in found.actions}
+        mechanics = book and evolve(book, traits=traits, conditions={}, terrain={}, actions=actions)
+        yield evolve(fight, next=None, library={}, templates=templates, mechanics=mechanics)
+
+
+def _cast(fight: Scenario) -> dict[tuple[bool, str], BaseSheet]:
+    """Its fighters, then its templates, which may have the same names."""
+    fighters = {(True, sheet.name): sheet for sheet in fight.fighters}
+    return fighters | {(False, name): sheet for name, sheet in fight.templates.items()}
+
+
+def _skills(sheet: BaseSheet | None) -> Mapping[str, int]:
+    return getattr(sheet, "skills", {})
+
+
+def _needs(things: Iterable[Any]) -> dict[str, str]:
+    """By name, the skill of each that rolls one."""
+    return {each.name or "the task": each.skill for each in things if getattr(each, "skill", None)}
+
+
+def _things(sheet: BaseSheet) -> tuple[Any, ...]:
+    return (*sheet.gear, getattr(sheet, "task", None))
+
+
+def _suggestion(skill: str, known: Iterable[str]) -> str:
+    fix = hint(skill, (other for other in known if fold(other) != fold(skill)))
+    return fix if fix.endswith("?") else ""
+
+
+def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator[str]:
+    """A changed skill that none of its owners rolls, and gear that now rolls nearly the name of a skill."""
+    dialect = game_named(after.ruleset).dialect
+    idle: dict[str, str] = {}
+    rolled: set[str] = set()
+    for was, fight in zip(_in_play(before, all_gear), _in_play(after, all_gear), strict=False):
+        spare_gear = (item for section in fight.library.values() for item in section.values())
+        anyones = [*(dialect.skills if dialect else ()), *_needs(spare_gear).values()]
+        parts = filter(None, (fight.mechanics, *fight.script))  # a formula or a step may name any skill
+        written = fold(repr([asdict(part, filter=exclude("description")) for part in parts]))
+        earlier = _cast(was)
+        for key, sheet in _cast(fight).items():
+            if (old := earlier.get(key)) == sheet:
+                continue
+            skills, needs = _skills(sheet), _needs(_things(sheet))
+            for skill in (name for name in skills if _skills(old).get(name) != skills[name]):
+                used = [*needs.values(), *anyones]
+                if match(skill, used) or _is_named(skill, written, sheet):
+                    rolled.add(skill)
+                else:
+                    fix = _suggestion(skill, (*skills, *used))
+                    idle.setdefault(skill, f"nothing that {key[1]} has uses the skill {quoted(skill)}{fix}")
+            for thing, had in _needs(_things(old)).items() if old else ():
+                skill = needs.get(thing, had)
+                if skill != had and not match(skill, skills) and (fix := _suggestion(skill, skills)):
+                    yield f"{thing} now uses the skill {quoted(skill)}, which its owner lacks{fix}"
+    yield from (message for skill, message in idle.items() if skill not in rolled)
+
+
+def _is_named(skill: str, written: str, sheet: BaseSheet) -> bool:
+    """The name of a weapon, as `sword` is, does not count as a mention of a skill."""
+    is_gear = match(skill, (item.name for item in sheet.gear))
+    return not is_gear and bool(re.search(rf"(?<![^\W_]){re.escape(fold(skill))}(?![^\W_])", written))
