@@ -14,8 +14,8 @@ from fistful._results import Outcome, snapshot_matches
 from fistful._scenario import Source, loaded
 from fistful.sim.bots import autoplay
 from fistful.sim.engine import fight
+from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import decide
-from fistful.sim.log.codec import encode
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Command

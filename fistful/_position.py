@@ -7,10 +7,10 @@ from typing import Any
 from fistful._results import AttackOdds
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import legal_commands
+from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
-from fistful.sim.log.codec import encode
 from fistful.sim.model.state import AnyState
 from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.actions import read_action, write_action

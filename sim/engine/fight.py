@@ -45,8 +45,8 @@ class Fight:
         self.journal: Journal | None = None
         if timeline is None:
             self.timeline = Timeline(opening_state(scenario))
-            self.state = self.timeline.opening.copy()
-            play = Play(self.state, Dice(self.seed, given=given))
+            self.state = state = self.timeline.opening.copy()
+            play = Play(state, Dice(self.seed, state.stage, state.round, state.rolls, given))
             settle(self.game, play)
             self.timeline.steps.append(Step(0, None, tuple(play.events)))
         else:

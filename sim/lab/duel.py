@@ -65,6 +65,7 @@ def _obstacle(scenario: Scenario) -> str | None:
     if not state.contested:
         return "both fighters are on one team"
     for has, why in (
+        (scenario.saved, "it is a saved position, already under way"),
         (scenario.script, "it has a script"),
         (scenario.victory, "it has objectives under 'victory'"),
         (scenario.next, "another fight follows it"),

@@ -68,7 +68,7 @@ def _face_to_face(scenario: Scenario, *sheets: BaseSheet) -> Scenario:
         for column, (side, sheet) in enumerate(zip(("wielder", "wearer"), sheets, strict=True))
     )
     board = Board(Grid.SQUARE, ("..",), scenario.rules.diagonals)
-    return evolve(scenario, fighters=tuple(placed), board=board, script=(), victory={}, next=None)
+    return evolve(scenario, fighters=tuple(placed), board=board, script=(), victory={}, next=None, saved=None)
 
 
 def fill_matrix(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import asdict
 
-from fistful.sim.log.codec import encode
+from fistful.sim.engine.codec import encode
 from fistful.sim.model.state import AnyState
 
 

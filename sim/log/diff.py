@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
+from fistful.sim.engine.codec import encode_step
 from fistful.sim.log.changes import Change, changes, fighter_changes
-from fistful.sim.log.codec import encode_step
 from fistful.sim.log.reader import Log
 from fistful.sim.story import tell_step
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
+from fistful.sim.engine.codec import Seed, encode
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.codec import Seed, encode
 
 FORMAT = 1
 

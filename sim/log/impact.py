@@ -6,8 +6,8 @@ from typing import Any
 
 from attrs import define
 
+from fistful.sim.engine.codec import encode
 from fistful.sim.log.changes import fighter_changes, spelt
-from fistful.sim.log.codec import encode
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from fistful.sim.log.codec import Malformed, shown
+from fistful.sim.engine.codec import Malformed, shown
 from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.scenario.text import encoding_of
 from fistful.sim.util.errors import InputError, Problem

@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import field, frozen
 
+from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.outcome import Outcome, outcome_of
-from fistful.sim.log.codec import Malformed, Seed, decode, shown
 from fistful.sim.log.header import FORMAT, Parent, Reseed
 from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
 from fistful.sim.log.soundness import check_fighters, fold_checked

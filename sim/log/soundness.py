@@ -9,8 +9,8 @@ from typing import Any
 
 from attrs import asdict, fields
 
+from fistful.sim.engine.codec import Malformed, shown
 from fistful.sim.grid import Board, Cell
-from fistful.sim.log.codec import Malformed, shown
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.state import AnyState, BaseFighter, Status

@@ -9,8 +9,8 @@ from stat import S_ISREG
 from time import monotonic
 from typing import Any, Self
 
+from fistful.sim.engine.codec import encode_step
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.codec import encode_step
 from fistful.sim.log.header import Parent, header_of
 from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.log.lines import Tail, dump_line

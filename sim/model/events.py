@@ -8,7 +8,7 @@ from attrs import field, frozen
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Bonus, Ending, Status
+from fistful.sim.model.state import UP, AnyState, BaseFighter, Bonus, Ending, Status, Vacancy
 from fistful.sim.util.keys import SPARSE
 from fistful.sim.util.record import Record
 
@@ -259,7 +259,7 @@ class FightBegan(Event):
         state.fighters = {fighter.name: fighter.copy() for fighter in self.fighters}
         state.stage, state.contested, state.script_left = self.stage, self.contested, self.script_left
         state.round, state.rolls, state.camped = 0, {}, False
-        state.order = state.queue = state.passed = state.bonuses = state.completed = ()
+        state.order = state.queue = state.passed = state.vacancies = state.bonuses = state.completed = ()
         state.active = state.place = state.ended = state.winner = None
         state.mechanics = scenario.mechanics
 
@@ -365,6 +365,13 @@ class FighterRemoved(Event):
     who: str
 
     def apply(self, state: AnyState) -> None:
+        before = next(iter(state.order[state.place_of(self.who) + 1 :]), None)
+        passed, vacancies = self.who in state.passed, {each.who: each for each in state.vacancies}
+        for each in (each for each in state.vacancies if each.before == self.who):
+            came = passed or (each.passed and each.round == state.round)
+            vacancies[each.who] = Vacancy(each.who, before, state.round, came)
+        vacancies[self.who] = Vacancy(self.who, before, state.round, passed)
+        state.vacancies = tuple(vacancies.values())
         del state.fighters[self.who]
         state.order = tuple(name for name in state.order if name != self.who)
         state.queue = tuple(name for name in state.queue if name != self.who)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import evolve, field, frozen
 
@@ -41,6 +41,19 @@ class ScriptStep:
     line: int | None = field(default=None, eq=False)
 
 
+class Saved(Protocol):
+    """How a saved position differs from a fresh fight with the same sheets."""
+
+    def restored(self, game: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The fighters that the sheets give, as they were. One who was not there waits for the next round."""
+
+    def resume(self, state: Any) -> None:
+        """Give a state its round, its turn and the rest. This calls no rule."""
+
+    def settle_edits(self, state: Any) -> None:
+        """End whatever cannot last now that the file has moved or felled a fighter."""
+
+
 @frozen(kw_only=True, slots=False)
 class Scenario:
     name: str
@@ -65,6 +78,8 @@ class Scenario:
     """`scenario.load.widened`, likewise."""
     victory: Mapping[str, Objective] = field(factory=dict)
     """By team."""
+    saved: Saved | None = None
+    """Where the fight stands, if it is under way."""
     script: tuple[ScriptStep, ...] = ()
     after_script: AfterScript | None = None
     next: "Scenario | None" = None

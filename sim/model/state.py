@@ -172,6 +172,18 @@ class Deed:
     """The defence of each target who has answered, and the dice bought for it."""
 
 
+@frozen
+class Vacancy:
+    """The place in the order of a fighter whom the GM removed, which still times what it applied."""
+
+    who: str
+    before: str | None
+    """The fighter whose place is next. None: it was the last."""
+    round: int
+    passed: bool
+    """The round in which it was vacated, and whether it had come in that round."""
+
+
 class Pending(Protocol):
     """A decision that `who` owes. It is always an `events.Request`."""
 
@@ -211,6 +223,7 @@ class State(Generic[F, R]):
     """With mechanics: whose place in the order has come, even if it has no turn."""
     passed: tuple[str, ...] = ()
     """With mechanics: those whose place has come this round."""
+    vacancies: tuple[Vacancy, ...] = ()
     pending: Pending | None = None
     """A decision that someone owes before play goes on, such as a defence."""
     interrupted: Command | None = None

@@ -5,8 +5,8 @@ from attrs import evolve
 from fistful.sim.mechanics.definitions import Condition, parse_lasts
 from fistful.sim.mechanics.kits import kit_of
 from fistful.sim.model.effect_events import Afflicted, Relieved, Resisted, Ticked
-from fistful.sim.model.state import Affliction, BaseFighter, Clock, Status
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Clock, Status
+from fistful.sim.rules.play import INITIATIVE, AnyPlay
 from fistful.sim.util.memo import reused
 
 _TURN, _TURNS, _ROUNDS, _DEAD = Clock.TURN, Clock.TURNS, Clock.ROUNDS, Status.DEAD
@@ -63,14 +63,28 @@ def _count_down(play: AnyPlay, fighter: BaseFighter, due: list[Affliction]) -> N
         play.emit(Ticked(fighter.name, tuple(kept)))
 
 
+def _comes_with(state: AnyState, source: str, who: str | None) -> bool:
+    """Whether the place of a source that the GM removed comes just before that of `who`."""
+    vacancy = next((each for each in state.vacancies if each.who == source), None)
+    if vacancy is None:
+        return who is None
+    if vacancy.round == state.round:
+        return who == vacancy.before and not vacancy.passed
+    rolled = any(purpose == INITIATIVE for _, purpose in state.rolls)  # the absent roll none, and come last
+    return who == (None if rolled else vacancy.before)
+
+
 def place_comes(play: AnyPlay, who: str | None) -> None:
-    """Count a round off what `who` applied. None: off what was applied by those who have no place."""
-    fighters, order = play.state.fighters.values(), play.state.order
-    for fighter in (each for each in fighters if each.conditions):
-        timed = [each for each in fighter.conditions if each.clock is _ROUNDS]
-        if timed and (
-            due := [each for each in timed if (each.source == who if who else each.source not in order)]
-        ):
+    """Count a round off what `who` applied. None: the round's last place has gone."""
+    state = play.state
+    for fighter in (each for each in state.fighters.values() if each.conditions):
+        due = [
+            each
+            for each in fighter.conditions
+            if each.clock is _ROUNDS
+            and (each.source == who if each.source in state.order else _comes_with(state, each.source, who))
+        ]
+        if due:
             _count_down(play, fighter, due)
 
 

@@ -25,20 +25,24 @@ def _is_contested(fighters: dict[str, BaseFighter]) -> bool:
 
 
 def opening_state(scenario: Scenario) -> AnyState:
-    """Everyone in place before round 1. It is shared by every fight of the scenario: copy it to change it."""
+    """The state before step 0. It is shared by every fight of the scenario: copy it to change it."""
     if "opening" not in scenario.memo:
         game = game_named(scenario.ruleset)
         fighters = {f.name: _held_back(f) for f in game.enlist_all(scenario.fighters, scenario.rules)}
         for fighter in fighters.values():
             outfit(fighter, scenario.mechanics)
+        if scenario.saved:
+            opening = state_with(scenario, scenario.saved.restored(game, fighters))
+            scenario.saved.settle_edits(opening)
+            fighters = opening.fighters
         scenario.memo["opening"] = state_with(scenario, fighters)
     state: AnyState = scenario.memo["opening"]
     return state
 
 
 def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState:
-    """The state before round 1, given its fighters. It calls no rule, so a log's reader can use it."""
-    return State(
+    """The state before step 0, given its fighters. It calls no rule, so a log's reader can use it."""
+    state: AnyState = State(
         scenario=scenario.blind,
         board=scenario.board,
         rules=scenario.rules,
@@ -47,6 +51,9 @@ def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState
         contested=_is_contested(fighters),
         script_left=len(scenario.script),
     )
+    if scenario.saved:
+        scenario.saved.resume(state)
+    return state
 
 
 def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:

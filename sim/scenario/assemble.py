@@ -30,7 +30,8 @@ from fistful.sim.scenario.roster import (
     named_cells,
     veterans_of,
 )
-from fistful.sim.scenario.scalars import Context, Known, corners
+from fistful.sim.scenario.saved_state import check_fit, read_state
+from fistful.sim.scenario.scalars import Context, Known, Misfit, corners
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, hint, match
@@ -117,6 +118,7 @@ class Assembly:
     def scenario(self, name: str, party: str = "") -> Scenario | None:
         """None if anything is wrong; the report says what. `party` is that of the fight before."""
         tree, run, report = self._tree, self._run, self._report
+        first = not run.places
         for key in ("include", "next"):
             if self._raw.get(key) and not isinstance(self._raw.get(key), dict):
                 report.error(
@@ -173,7 +175,21 @@ class Assembly:
         )
         if "measures" in expect:
             check_expected(tree.at("expect", "measures"), scenario, report)
+        if tree.get("state"):
+            scenario = self._under_way(scenario, first)
         return None if report.problems else scenario
+
+    def _under_way(self, scenario: Scenario, first: bool) -> Scenario:
+        node = self._tree.child("state")
+        try:
+            if not first:
+                raise Misfit("a saved position cannot follow another fight; delete its 'state'")
+            scenario = evolve(scenario, saved=(saved := read_state(node.value, self._game)))
+            if self._run.checked:
+                check_fit(scenario, saved)
+        except Misfit as error:
+            self._report.error(node, str(error))
+        return scenario
 
     def _named_alike(self, group: Group) -> Group:
         """A fighter from an earlier fight keeps its first spelling, which is how the engine knows it."""

@@ -14,6 +14,7 @@ from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import Expected
 from fistful.sim.scenario.mechanics import keys_for
 from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.saved_state import SavedText
 from fistful.sim.scenario.scalars import (
     Cells,
     Choice,
@@ -216,5 +217,8 @@ def layout_of(game: AnyGame) -> Fields:
             "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
             "next": Field(_Following(game.name), "The fight that follows: a file, or a scenario in place."),
             "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
+            "state": Field(
+                SavedText(), "In a saved position: the round, the turn, and all that is under way."
+            ),
         }
     )

@@ -95,7 +95,7 @@ def widened(scenario: Scenario, definitions: str) -> Scenario:
 
 
 def _widened(scenario: Scenario, data: dict[str, Any]) -> Scenario:
-    from fistful.sim.scenario.position import document_of  # few fights need it, and it is slow to import
+    from fistful.sim.scenario.document import document_of  # few fights need it, and it is slow to import
 
     report, place, game = Report(), Node(None, "", Origin("")), game_named(scenario.ruleset)
     alone = evolve(scenario, next=None, victory={}, mechanics=scenario.mechanics or Book())

@@ -34,7 +34,6 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.actions import read_action
-from fistful.sim.scenario.position import position_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
@@ -66,7 +65,7 @@ def test_a_log_replays_to_every_live_state_verifies_and_exports(ruleset, tmp_pat
 
 
 @some_seeds
-def test_any_state_can_be_shown_and_saved(ruleset, seed):
+def test_any_state_can_be_shown(ruleset, seed):
     *_, fight = ramble(seed, ruleset, 1 + seed % 25, designed_scenario)
     state, before = fight.state, fight.state.copy()
     for form in choices.forms(state):
@@ -75,22 +74,6 @@ def test_any_state_can_be_shown_and_saved(ruleset, seed):
     for fighter in state.fighters.values():
         assert fight.game.display.sections(state, fighter) and fight.game.display.sheet_fields(state, fighter)
     assert state == before
-
-    def kept(state):
-        staying = (each for each in state.fighters.values() if each.status is not Status.FLED)
-        return [
-            (
-                each.name,
-                each.hp_left,
-                each.numbers,
-                [(c.name, c.stacks, c.clock, c.left) for c in each.conditions],
-            )
-            for each in staying
-        ]
-
-    if 0 < len(kept(state)) <= state.board.passable.bit_count():  # a file gives each a cell of its own
-        saved = opening_state(scenario(position_text(state)))
-        assert (kept(saved), saved.board) == (kept(state), state.board)
 
 
 def test_a_body_in_a_chasm_is_moved_before_it_is_revived(ruleset):

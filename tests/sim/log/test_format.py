@@ -8,8 +8,8 @@ from typing import get_args
 import attrs
 import pytest
 
+from fistful.sim.engine.codec import spellings
 from fistful.sim.engine.loop import commands_of, events_of
-from fistful.sim.log.codec import spellings
 from fistful.sim.log.export.rolls import COLUMNS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify

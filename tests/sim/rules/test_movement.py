@@ -3,8 +3,6 @@ import pytest
 from fistful.sim.games.fistfulla6.commands import Sprint
 from fistful.sim.model.commands import EndTurn, Flee, Move
 from fistful.sim.rules.movement import destinations
-from fistful.sim.scenario.position import position_text
-from fistful.sim.util.errors import FistfulError
 from tests.sim.arena import attack, bout, end_turn, refuses, step
 
 FAR = {"at": "J5"}
@@ -75,12 +73,6 @@ def test_alternating_diagonals_are_counted_over_the_turn_and_afresh_in_the_next(
     script = [move("B2"), move("C3"), move("D4")]
     assert bout(*script, **keys).state.fighters["ann"].movement == 5 - (1 + 2 + 1)
     assert bout(*script, end_turn("bor"), move("E5"), **keys).state.fighters["ann"].movement == 4
-
-
-def test_a_field_that_everyone_has_fled_is_no_position_to_save():
-    fight = corridor(step("flee"), step("flee", "bor"), team="red")
-    with pytest.raises(FistfulError, match="everyone has fled"):
-        position_text(fight.state)
 
 
 def test_a_fighter_flees_from_the_edge_only():

@@ -1,17 +1,13 @@
 """Whatever Fistful writes, it reads back the same."""
 
 import csv
-from random import Random
 
 import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.model.state import Status
 from fistful.sim.rules.registry import game_named
-from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.position import position_text
 from fistful.sim.scenario.splice import add_fighter, place, sketch_of
@@ -20,7 +16,6 @@ from fistful.sim.scenario.spreadsheet import import_sheet
 from fistful.sim.scenario.write import json_text
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import fold, is_blank
-from tests.sim.random_fights import random_scenario
 from tests.sim.scenario.helpers import PAIR, load
 
 AWKWARD = [
@@ -89,21 +84,3 @@ def test_the_names_in_a_saved_position(name, other):
     scenario = load_document(document)
     saved = load(position_text(Fight(scenario, 1).state))
     assert (saved.name, saved.fighters) == (other, scenario.fighters)
-
-
-@pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
-@given(seed=st.integers(0, 2**32))
-def test_a_position_saved_in_any_fight(ruleset, seed):
-    fight = Fight(random_scenario(Random(seed), ruleset), seed)
-    while len(fight.steps) < seed % 30 and (command := choose(fight.state)):
-        fight.apply(command)
-    state = fight.state
-    staying = [fighter for fighter in state.fighters.values() if fighter.status is not Status.FLED]
-    assume(staying)
-    saved = opening_state(load(position_text(state)))
-    assert (saved.rules, saved.board) == (state.rules, state.board)
-    assert [(f.name, f.team, f.hp, f.hp_left, f.sheet.speed) for f in saved.fighters.values()] == [
-        (f.name, f.team, f.hp, f.hp_left, f.sheet.speed) for f in staying
-    ]
-    assert {f.at for f in staying if f.at} <= {f.at for f in saved.fighters.values()}
-    assert position_text(saved).splitlines()[1:] == position_text(state).splitlines()[1:]

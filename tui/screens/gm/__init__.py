@@ -202,7 +202,9 @@ class GmMenu(Dialog[Command | list[Command] | None]):
             self.app,
             "Save the position as a new scenario",
             suggested,
-            lambda path: write_text(path, position_text(state, self._hidden), force=True),
+            lambda path: write_text(
+                path, position_text(state, self._hidden, self.session.fight.scenario), force=True
+            ),
             keep=self.session.source,
         )
         if path is not None:

@@ -1,0 +1,116 @@
+"""A loaded scenario, as the keys of a file again."""
+
+from typing import Any
+
+from attrs import evolve
+
+from fistful.sim.mechanics.sums import SUMS, formulas_of, reckoned
+from fistful.sim.model.scenario import Objective, Scenario
+from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.layout import FORMAT
+from fistful.sim.scenario.mechanics import written
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.write import drawn_rows
+from fistful.sim.util.durations import spell_duration
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
+
+
+def document_of(scenario: Scenario) -> dict[str, Any]:
+    """Keys that load as this scenario with no other file, but without its script."""
+    return _fight(scenario, game_named(scenario.ruleset), None, {}, set())
+
+
+def _fight(
+    scenario: Scenario, game: AnyGame, earlier: Scenario | None, teams: dict[str, None], names: set[str]
+) -> dict[str, Any]:
+    """`teams` and `names` gather those of the run so far, which are all that an objective may name."""
+    returning = names & {sheet.name for sheet in scenario.fighters}
+    teams.update(dict.fromkeys(sheet.team for sheet in scenario.fighters))
+    names.update(sheet.name for sheet in scenario.fighters)
+    rules, board, gear = record_of(game.rules_type), scenario.board, _Gear(game, scenario)
+    before = rules.write(earlier.rules if earlier else game.rules_type(), defaults=True)
+    fighters = {sheet.name: gear.sheet(sheet, sheet.name in returning) for sheet in scenario.fighters}
+    templates = {name: gear.sheet(sheet) for name, sheet in scenario.templates.items()}
+    data = {
+        "fistful": FORMAT,
+        "name": scenario.name,
+        "ruleset": scenario.ruleset,
+        "max_rounds": scenario.max_rounds,
+        "rules": {
+            k: value for k, value in rules.write(scenario.rules, defaults=True).items() if value != before[k]
+        },
+        "map": {
+            "grid": board.grid,
+            "rows": "".join(f"{row}\n" for row in drawn_rows(board.rows, board.grid)),
+        },
+        **_anew(written(scenario, game), written(earlier, game) if earlier else {}),
+        **gear.sections(),
+        "templates": templates,
+        "fighters": fighters,
+        "victory": {
+            team: record_of(Objective).write(goal if goal.down in names else evolve(goal, down=None))
+            for team, goal in scenario.victory.items()
+            if team in teams
+        },
+    }
+    if scenario.next and scenario.party in teams:
+        data["party"] = scenario.party
+        data["camp"] = scenario.camp and spell_duration(scenario.camp)
+        data["next"] = _fight(scenario.next, game, scenario, teams, names)
+    return {key: value for key, value in data.items() if value}
+
+
+def _anew(sections: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
+    """Without the definitions that come unchanged from the fight before."""
+    for key in sections.keys() & inherited:
+        if isinstance(old := inherited[key], dict):
+            sections[key] = {name: each for name, each in sections[key].items() if old.get(name) != each}
+    return sections
+
+
+class _Gear:
+    """Collects the records that sheets carry."""
+
+    def __init__(self, game: AnyGame, scenario: Scenario) -> None:
+        self._game, self._scenario = game, scenario
+        self._records: dict[str, dict[str, Any]] = {section: {} for section in game.libraries}
+
+    def sheet(self, sheet: BaseSheet, in_full: bool = False) -> dict[str, Any]:
+        """`in_full` keeps the defaults, for a sheet that would otherwise inherit from an earlier fight."""
+        carried: dict[str, Any] = {}
+        for attribute, note in keys_of(type(sheet)).values():
+            if note.refers and (value := getattr(sheet, attribute.name)):
+                many = isinstance(value, tuple)
+                kept = tuple(self._kept(record, note.refers) for record in (value if many else [value]))
+                carried[attribute.name] = kept if many else kept[0]
+        keys = record_of(type(sheet)).write(evolve(sheet, **carried), defaults=in_full)
+        rules, book = self._scenario.rules, self._scenario.mechanics
+        afresh = reckoned(sheet, rules, book)
+        for name in (name for name in formulas_of(rules) if name in SUMS):
+            keys[name] = getattr(sheet, name)
+            if name in sheet.by_formula and keys[name] == getattr(afresh, name) and not in_full:
+                del keys[name]
+        return keys
+
+    def _kept(self, record: Any, section: str) -> Any:
+        """Gear carried from an earlier fight may share its name with different gear in this one."""
+        records, name, number = self._records[section], record.name, 1
+        while records.setdefault(fold(record.name), record) != record:
+            number += 1
+            record = evolve(record, name=f"{name} {number}")
+        return record
+
+    def sections(self) -> dict[str, dict[str, Any]]:
+        """A definition may name gear that nobody carries, so with mechanics all of it is kept."""
+        for section, records in self._scenario.library.items() if self._scenario.mechanics else ():
+            for name, record in records.items():
+                self._records[section].setdefault(fold(name), record)
+        return {
+            section: {
+                record.name: record_of(kind).write(record) for record in self._records[section].values()
+            }
+            for section, kind in self._game.libraries.items()
+        }
