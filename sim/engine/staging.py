@@ -8,6 +8,7 @@ from typing import TypeVar
 from fistful.sim.engine.forecasts import own_action
 from fistful.sim.grid import Cell, Terrain
 from fistful.sim.mechanics.definitions import Aim, Moment
+from fistful.sim.mechanics.kits import own_kit
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Arrived, Placed
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
@@ -16,34 +17,67 @@ from fistful.sim.rules.aims import arms_for, find_action, span
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import AnyPlay, Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.turns import start_round, turn_order
+from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import match
 
 T = TypeVar("T", int, str)
 Way = tuple[float, AnyState]
+_FEW_WAYS, _MOST_WAYS = 64, 1000
+
+
+def _as_felt(state: AnyState, bystanders: Sequence[str]) -> object:
+    """A state's key, less the numbers and conditions of those bystanders whom nobody else can feel."""
+    seen = state.copy()
+    sources = {each.source for f in state.fighters.values() for each in f.conditions if each.source != f.name}
+    for fighter in (seen.fighters[name] for name in bystanders if name not in sources):
+        if not any(trait.aura for trait in own_kit(state, state.fighters[fighter.name]).held):
+            fighter.conditions = fighter.numbers = ()
+    return seen.key()
+
+
+def _after_fight_start(ways: list[Way], name: str, bystanders: Sequence[str]) -> list[Way]:
+    """The ways of a crowd multiply, so there those that differ only within `bystanders` are taken as one."""
+
+    def run(play: AnyPlay) -> None:
+        fire(play, play.state.fighters[name], Moment.FIGHT_START)
+
+    found = [(chance * way.chance, way.state) for chance, state in ways for way in outcomes(state, run)]
+    if len(found) == len(ways):
+        return found
+    merged: dict[object, Way] = {}
+    for chance, state in sorted(found, key=lambda way: -way[0]):
+        key = _as_felt(state, bystanders) if len(found) > _FEW_WAYS else state.key()
+        so_far, likeliest = merged.get(key, (0.0, state))
+        merged[key] = so_far + chance, likeliest
+    if len(merged) > _MOST_WAYS:
+        raise FistfulError(
+            f"`fight_start` can go too many ways to weigh exactly, past the limit of {_MOST_WAYS:,}; "
+            "leave out some of the other fighters"
+        )
+    return list(merged.values())
 
 
 def begun(state: AnyState, *present: str) -> list[Way]:
     """Each way that `fight_start` can leave a fight, with its chance. Those `present` have arrived."""
-    game = game_of(state)
-
-    def run(play: AnyPlay) -> None:
-        now = play.state
-        if not now.round:
-            start_round(game, play, turn_order(game, now, None, Dice(0)))
-        for fighter in (now.fighters[name] for name in present):
-            if fighter.status is Status.WAITING and fighter.hp_left:
-                taken = {other.at for other in now.standing()}
-                cell = nearest_free(now.board, fighter.sheet.at, taken) or fighter.sheet.at
-                play.emit(Arrived(fighter.name, cell, UP))
-                fire(play, fighter, Moment.FIGHT_START)
-
-    ways: dict[object, Way] = {}
-    for chance, after, _ in outcomes(state, run):
-        ways[after.key()] = chance + ways.get(after.key(), (0.0,))[0], after
-    return list(ways.values())
+    game, state, starters = game_of(state), state.copy(), []
+    if not state.round:
+        book, state.mechanics = state.mechanics, None  # holds `fight_start` back, to be weighed below
+        start_round(game, Play(state, Dice(0)), turn_order(game, state, None, Dice(0)))
+        state.mechanics, starters = book, [name for name in state.order if state.fighters[name].at]
+    for fighter in (state.fighters[name] for name in present):
+        if fighter.status is Status.WAITING and fighter.hp_left:
+            taken = {other.at for other in state.standing()}
+            cell = nearest_free(state.board, fighter.sheet.at, taken) or fighter.sheet.at
+            Arrived(fighter.name, cell, UP).apply(state)
+            starters.append(fighter.name)
+    ways, bystanders = [(1.0, state)], []
+    for name in starters if state.mechanics else ():
+        bystanders += [] if name in present else [name]
+        ways = _after_fight_start(ways, name, bystanders)
+    return ways
 
 
 def _span(state: AnyState, attacker: BaseFighter, using: str | None) -> tuple[int, int] | None:

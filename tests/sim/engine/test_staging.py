@@ -42,8 +42,10 @@ def test_every_command_counts_it(tmp_path):
     assert fistful.Fight(file, 1).attack_odds("ann", "mage").mean_damage == 0
 
 
-def test_each_way_that_fight_start_rolls_is_weighed():
+@pytest.mark.parametrize("crowd", [0, 20])
+def test_each_way_that_fight_start_rolls_is_weighed(crowd):
     text = WARDED % "{test: {roll: 1, tn: 1, fail: {apply: shielded}}}"
+    text += f"  acolyte: {{like: mage, count: {crowd}}}"
     bare, found = odds(text, "mage", "fighters.mage.traits=[]"), odds(text, "mage")
     assert (found.mean_damage, found.down) == approx((bare.mean_damage / 3, bare.down / 3))
     assert found.conditions == approx({"shielded": 2 / 3})
