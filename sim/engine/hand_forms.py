@@ -122,15 +122,16 @@ def newcomer_form(state: AnyState, cell: Cell) -> Form:
     played = {each.team for each in state.fighters.values() if each.control is Control.HUMAN}
     foes = next((team for team in state.teams if team not in played and team != state.scenario.party), "")
 
-    def on_team(field: str, like: Any) -> dict[str, str]:
-        return {"team": sheets[like].team or foes} if field == "like" else {}
+    def from_sheet(field: str, like: Any) -> dict[str, Any]:
+        return {"team": sheets[like].team or foes, "hidden": sheets[like].hidden} if field == "like" else {}
 
     inputs = (
         Input("like", "Like", Entry.CHOICE, tuple(sheets), about=tuple(map(_summary, sheets.values()))),
         Input("at", "Cell", Entry.CELL),
         Input("team", "Team", Entry.TEXT),
         Input("name", "Name (optional)", Entry.TEXT),
+        Input("hidden", "Hidden", Entry.FLAG),
     )
     first = next(iter(sheets))
-    command = commands.AddFighter(like=first, at=cell, **on_team("like", first))
-    return Form("Add a fighter", command, inputs, "a", suit=on_team)
+    command = commands.AddFighter(like=first, at=cell, **from_sheet("like", first))
+    return Form("Add a fighter", command, inputs, "a", suit=from_sheet)

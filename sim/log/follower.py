@@ -33,7 +33,7 @@ class Follower:
         try:
             log = self._read()
         except InputError as error:
-            line = error.problems[0].line
+            line = self.team is None and error.problems[0].line  # the number counts unseen steps too
             self._reading = None
             self.trouble = f"Line {line} of the log cannot be read" if line else "The log cannot be read"
             return self.trouble != before
@@ -74,8 +74,7 @@ class Follower:
             self._censor, done = Censor(timeline.opening, self.team), 0  # what is undone was never seen
         for step in timeline.steps[done:]:
             self._censor.take(step)
-        self._taken, seen, rest = list(timeline.steps), self._censor.timeline, self._censor.unfinished()
-        state = seen.state_at(seen.last)
-        for step in rest:
-            evolve(state, step)
-        return [*seen.steps, *rest], state
+        self._taken, seen, latest = list(timeline.steps), self._censor.timeline, self._censor.latest
+        state = seen.state_at(seen.last) if seen.steps else seen.opening.copy()
+        evolve(state, latest)
+        return [*seen.steps, latest], state

@@ -6,6 +6,7 @@ from fistful.sim.log.changes import changes, fighter_changes, spelt
 from fistful.sim.log.codec import encode
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
+from fistful.sim.model.effect_events import Caught
 from fistful.sim.model.events import Event, Rolled, Source
 from fistful.sim.model.timeline import Step
 from fistful.sim.util.errors import FistfulError
@@ -26,7 +27,8 @@ def _mismatch(logged: Event | None, now: Event | None) -> str:
 
 
 def _difference(logged: Step, now: Step) -> str | None:
-    pairs = zip_longest(logged.events, now.events)
+    """`caught` settles nothing, and a log of an earlier release has none."""
+    pairs = zip_longest(*([e for e in step.events if not isinstance(e, Caught)] for step in (logged, now)))
     return next((_mismatch(first, second) for first, second in pairs if first != second), None)
 
 

@@ -114,6 +114,9 @@ class AddFighter(Command):
     name: str = field(default="", metadata=key("Its name. Left out: a numbered one."))
     team: str = field(default="", metadata=key("Its side. Left out: the one on the sheet."))
     at: Cell = field(metadata=key("Its cell."))
+    hidden: bool | None = field(
+        default=None, metadata=key("Whether it comes hidden. Left out: as on the sheet.", sparse=True)
+    )
 
 
 @frozen

@@ -53,6 +53,13 @@ class Readied(Event):
 
 
 @frozen
+class Caught(Event):
+    """What follows concerns `who`, one of those in an area or a group. Null closes the latest that is open."""
+
+    who: str | None
+
+
+@frozen
 class Tallied(Event):
     """A roll came to this many `successes`, with its rerolls and added dice."""
 

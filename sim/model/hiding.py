@@ -66,20 +66,23 @@ def hidden_after(hidden: frozenset[str], event: Event, state: AnyState) -> froze
 
 def _given_away(event: Event, state: AnyState) -> tuple[str, ...]:
     match event:
-        case Strike() if event.damage:
-            return event.who, event.target
-        case Hurt() if event.damage:
-            return (event.who,)
         case HealthSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
             return (event.who,)
         case Revealed():
             return (event.who,)
-    return (attacker_in(event),)
+    return attacker_in(event), wounded_in(event)
+
+
+def wounded_in(event: Event) -> str:
+    """Whom the event deals damage to. For any other event this is empty."""
+    if isinstance(event, Strike | Hurt) and event.damage:
+        return event.target if isinstance(event, Strike) else event.who
+    return ""
 
 
 def attacker_in(event: Event) -> str:
-    """Whose attack the event begins or settles. For any other event this is empty."""
-    if isinstance(event, Request):
+    """Whose attack the event begins or settles. For any other event, as for an opposed roll, this is empty."""
+    if isinstance(event, Request) and getattr(event, "mode", "") != "contest":
         return getattr(event, "attacker", "")
     return event.who if isinstance(event, Strike) else ""
 

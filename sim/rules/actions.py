@@ -4,7 +4,7 @@ from attrs import evolve
 
 from fistful.sim.mechanics.definitions import Action, Effect, Role
 from fistful.sim.model.commands import Act
-from fistful.sim.model.effect_events import Acted, Exerted, Readied
+from fistful.sim.model.effect_events import Acted, Caught, Exerted, Readied
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Deed, Status
 from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
 from fistful.sim.rules.aims import Plan, case_of, covered, plan, require_fresh, span, usage
@@ -90,7 +90,9 @@ def _resolve(play: AnyPlay, deed: Deed, action: Action) -> None:
     for index, name in enumerate(deed.targets):
         if actor.status is UP and state.fighters[name].status is not Status.DEAD:
             play.dice.exchange = index
+            play.emit(*[Caught(name)] * action.spreads)
             _exchange(play, deed, action, index, context, each)
+            play.emit(*[Caught(None)] * action.spreads)
     if action.spreads and actor.status is UP:
         last = context._replace(case=case_in(state, deed, None), tally=Tally(None, False, 0))
         run(play, filter(_runs_once, action.effects), last)

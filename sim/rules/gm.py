@@ -1,5 +1,7 @@
 """What the GM and the players do outside the rules: talk, and the GM's changes to the fight."""
 
+from attrs import evolve
+
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command
@@ -107,6 +109,8 @@ def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
     team = match(team, state.teams) or team
     game = game_of(state)
     sheet = fresh_sheet(sheet, name, team, command.at)
+    if command.hidden is not None:
+        sheet = evolve(sheet, hidden=command.hidden)
     for _, fault in game.proofing.faults(sheet, state.rules):
         raise IllegalAction(fault)
     fighter = game.enlist(sheet, state.rules)

@@ -11,7 +11,7 @@ from fistful.sim.mechanics.definitions import AT_THE_TARGET, Condition, Effect, 
 from fistful.sim.mechanics.formula import NoValue
 from fistful.sim.mechanics.kits import Held, own_kit
 from fistful.sim.model.dice import Part
-from fistful.sim.model.effect_events import Relieved, Remarked
+from fistful.sim.model.effect_events import Caught, Relieved, Remarked
 from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
 from fistful.sim.rules.cases import as_they_stand, between
 from fistful.sim.rules.combat import Case, Verdict
@@ -104,8 +104,11 @@ def _recipients(play: AnyPlay, effect: Effect, context: Context) -> Iterator[tup
     elif isinstance(to, Role):
         yield context, context.scope(play).who(to)
     else:
+        speaks = effect.verb in ("say", "test")  # the events of any other verb name the member
         for member in _members(play, to, context.scope(play)):
+            play.emit(*[Caught(member.name)] * speaks)
             yield context._replace(case=context.case | {"target": member}), member
+            play.emit(*[Caught(None)] * speaks)
 
 
 def run(play: AnyPlay, effects: Iterable[Effect], context: Context) -> None:

@@ -156,3 +156,15 @@ def test_a_team_s_own_page_plays_through_and_gives_an_enemy_a_word_for_health(vi
     expect(page.locator(".card", has_text="lookout")).to_contain_text("unhurt")
     expect(page.locator("#teams")).not_to_contain_text("bandits")
     assert page.evaluate(OUT_OF_SIGHT) == []
+
+
+@pytest.mark.parametrize("size", [PHONES[0], DESK], ids=str)
+def test_a_team_s_page_shows_nothing_beyond_the_step_reached(visit, bundled, size):
+    page = visit(log := seen_by(bundled("ambush"), "escort"), size=size)
+    endings = ("Round 2", "Luck", verdict(log.timeline.state_at(log.timeline.last)))
+    for key, reached in (("Home", False), ("End", True), ("Home", False), ("ArrowRight", False)):
+        page.keyboard.press(key)
+        assert [words in page.inner_text("body") for words in endings] == [reached] * 3
+    assert " of " not in page.inner_text("#where")
+    drawn = "".join(path.get_attribute("d") for path in page.locator("#chart path").all())
+    assert max(map(int, re.findall(r"[MH](\d+)", drawn))) == 1

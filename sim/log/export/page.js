@@ -4,6 +4,7 @@
 const byId = (id) => document.getElementById(id);
 const { frames, fights, boards, rows, cast, teams, chances } = JSON.parse(byId("fight").textContent);
 const lastStep = frames.length - 1;
+const unfolding = document.body.classList.contains("unfolding"); // it shows nothing beyond the step reached
 const steps = [...document.querySelectorAll(".step")];
 const stepOf = (element) => Number(element.dataset.step);
 const moments = steps.filter((element) => element.classList.contains("moment")).map(stepOf);
@@ -226,21 +227,24 @@ let plotted = chances?.teams ?? teams;
 
 function drawChart() {
   const ofHp = plotted === teams;
-  const most = ofHp ? teams.reduce((high, [, hp]) => hp.reduce((a, [, left]) => Math.max(a, left), high), 1) : 100;
+  const end = unfolding ? now : lastStep;
+  const drawn = plotted.map(([team, series]) => [team, series.filter(([step]) => step <= end)]);
+  const most = ofHp ? drawn.reduce((high, [, hp]) => hp.reduce((a, [, left]) => Math.max(a, left), high), 1) : 100;
   const turn = ([step, left], absent) => {
     if (left === null) return absent ? "" : `H${step}`;
     return absent ? `M${step},${most - left}` : `H${step}V${most - left}`;
   };
   const line = (hp) =>
     hp.map((change, n) => turn(change, !n || hp[n - 1][1] === null)).join("") +
-    (hp.at(-1)[1] === null ? "" : `H${lastStep}`);
+    ((hp.at(-1)?.[1] ?? null) === null ? "" : `H${end}`);
+  const begun = rounds.filter((step) => step <= end);
   const about = `Each team's ${ofHp ? "HP" : "chance to win"} over the fight`;
   byId("plot").textContent = ofHp ? "Chart odds" : "Chart HP";
   byId("chart").replaceChildren();
   filled(byId("chart"), { viewBox: `0 0 ${lastStep || 1} ${most}`, "aria-label": about }, [
-    svg("path", { class: "round", d: rounds.length > 100 ? "" : rounds.map((n) => `M${n},0V${most}`).join("") }),
+    svg("path", { class: "round", d: begun.length > 100 ? "" : begun.map((n) => `M${n},0V${most}`).join("") }),
     ...(chances ? [svg("path", { class: "turn", d: `M${chances.turn},0V${most}` })] : []),
-    ...plotted.map(([team, series]) => svg("path", { class: colour(team), d: line(series) })),
+    ...drawn.map(([team, series]) => svg("path", { class: colour(team), d: line(series) })),
     svg("path", { id: "needle", d: `M0,0V${most}` }),
   ]);
 }
@@ -259,9 +263,13 @@ function show(step) {
   drawTokens(frame, cards);
   drawAction(now, cards);
   for (const role of cast) drawCard(role, cards.get(role), frame);
+  document.body.classList.add("started");
   drawStory(steps.findLastIndex((element) => stepOf(element) <= now));
-  const fight = Object.keys(fights).length > 1 && fights[frame.fight];
-  const parts = [`Round ${frame.round}`, `step ${now} of ${lastStep}`, frame.active && `${frame.active}'s turn`, fight];
+  document.body.classList.toggle("finished", now === lastStep);
+  if (unfolding) drawChart();
+  const fight = (unfolding ? frame.fight > 0 : Object.keys(fights).length > 1) && fights[frame.fight];
+  const place = unfolding ? `step ${now}` : `step ${now} of ${lastStep}`;
+  const parts = [`Round ${frame.round}`, place, frame.active && `${frame.active}'s turn`, fight];
   if (now === chances?.turn) parts.splice(2, 0, "the turning point");
   byId("where").textContent = parts.filter(Boolean).join(" · ");
   const unit = plotted === teams ? " HP" : "% to win";

@@ -73,6 +73,7 @@ def page(log: Log, chances: Chances | None = None) -> str:
     data = printable(json.dumps(fields, ensure_ascii=False, separators=(",", ":")))
     return Template(_asset("page.html")).substitute(
         policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
+        kind="whole" if log.viewer is None else "unfolding",
         title=_text(title),
         about=_text(" ".join(about)),
         verdict=_text(verdict(timeline.state_at(timeline.last))),

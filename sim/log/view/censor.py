@@ -4,7 +4,7 @@ Nothing passes unless it is named here. A view's state is built afresh by `_figu
 event reaches it only through `_PASSES`, so a new field of the state or a new kind of event shows nothing.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, W
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.events import Event
-from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first
+from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first, wounded_in
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import BaseRules, BaseSheet, Control, Size
 from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock, Ending, State, Status
@@ -55,66 +55,90 @@ def seen_by(log: Log, team: str) -> Log:
     for step in log.timeline.steps:
         censor.take(step)
     timeline = censor.timeline
-    timeline.steps += censor.unfinished()
+    timeline.steps.append(censor.latest)
     scenario = timeline.opening.scenario
     return evolve(log, scenario=scenario, seed=0, reseeds={}, parent=None, timeline=timeline, viewer=team)
 
 
 class Censor:
-    """Takes the steps of a fight in order, and keeps the team's own `timeline` of them."""
+    """Takes the steps of a fight in order, and keeps the team's own steps: a `timeline`, then the `latest`.
+
+    The team's steps are divided as they would be if nobody unseen had a turn or owed an answer.
+    """
 
     def __init__(self, opening: AnyState, team: str) -> None:
         self.team = team
         self.state = opening.copy()
         """The truth. While an event is being passed, it has been applied, but `view` is from before it."""
-        self.step = Step(0, None, ())
+        self.coming: Sequence[Event] = ()
+        """The events of the true step that follow the one being passed."""
         self.met: set[str] = set()
         """The teams that have been seen."""
         self.lore = Lore()
         self._hidden = hidden_at_first(opening.fighters.values())
+        self._caught: list[str] = []
+        self._attacked_freely: str | None = None
+        """The targets of the exchanges under way, if nobody chose to aim at them."""
         self._events: list[Event] = []
-        self._shown: dict[str, Figure] = {}
         self._begin_fight()
-        self._last = self._sighted()
-        board = self._last.board
+        self._before = self._now = self._sighted(None)
+        """All that was in sight before the `latest` step, and after it."""
         start: AnyState = State(
-            scenario=self._bill, board=board, rules=BaseRules(), fighters={}, contested=False
+            scenario=self._bill, board=self._now.board, rules=BaseRules(), fighters={}, contested=False
         )
-        self._last = self._with_figures(self._last, afresh=True)
-        self._last.apply(start)
-        self._shown = dict(start.fighters)
+        self._now.apply(start)
         self.timeline = Timeline(start)
+        self.latest = Step(0, None, ())
+        self._unsettled = True
+        """Whether the `latest` step stopped short, at the decision of someone unseen."""
 
     def take(self, step: Step) -> None:
-        self.step, attackers = step, set(map(attacker_in, step.events))
-        for event in step.events:
-            hidden = hidden_after(self._hidden, event, self.state)
-            if (who := getattr(event, "who", None)) in attackers:  # it shows itself as it begins the attack
-                hidden -= {who}
-            self._hidden, shows_itself = hidden, hidden < self._hidden
-            if shows_itself and not isinstance(event, ev.FightBegan):
-                self._look()
-            event.apply(self.state)
-            if isinstance(event, ev.FightBegan):
-                self._begin_fight()
-            if passing := _PASSES.get(event.kind):
-                self._events += passing(self, event)
-            self._look()
-        # A step that ends in the turn of someone unseen joins the next, or the gap would give them away.
-        if self.state.active is None or self.state.active in self.view or not self.timeline.steps:
-            for seen in self.unfinished():
-                self.timeline.steps.append(seen)
-                sighted: Any = seen.events[-1]
-                self._last, self._events = sighted, []
-                self._shown = {n: f for n, f in self._shown.items() if n not in sighted.gone}
-                self._shown |= {figure.name: figure for figure in sighted.changed}
+        state, self._events = self.state, []
+        waited = state.pending, state.round, state.active
+        unseen = state.decider is None or state.decider.name not in self.view
+        for index, event in enumerate(step.events):
+            self.coming = step.events[index + 1 :]
+            self._pass(event)
+        now = self._sighted(self._now)
+        goes_on = unseen and waited != (state.pending, state.round, state.active)
+        if self._unsettled and goes_on:
+            self._events[:0] = self.latest.events[:-1]
+        elif self._events or now != self._now:
+            self.timeline.steps.append(self.latest)
+            self._before = self._now
+        else:
+            return
+        self._now, self._unsettled = now, bool(state.decider and state.decider.name not in self.view)
+        self.latest = Step(len(self.timeline.steps), None, (*self._events, now.since(self._before)))
 
-    def unfinished(self) -> list[Step]:
-        """What has been seen since the timeline's last step, if anything has, as one more step."""
-        now = self._with_figures(self._sighted(), afresh=self.state.stage != self._last.stage)
-        if self._events or now != evolve(self._last, gone=(), changed=()) or not self.timeline.steps:
-            return [Step(len(self.timeline.steps), None, (*self._events, now))]
-        return []
+    def _pass(self, event: Event) -> None:
+        hidden = hidden_after(self._hidden, event, self.state)
+        who, target = getattr(event, "who", None), _chanced_on(event)
+        if who in hidden and who in map(attacker_in, self.coming):  # it shows itself as it begins the attack
+            hidden -= {who}
+        if target in hidden and target in map(wounded_in, self.coming):
+            hidden -= {target}
+        self._hidden, shows_itself = hidden, hidden < self._hidden
+        if shows_itself and not isinstance(event, ev.FightBegan):
+            self._look()
+        event.apply(self.state)
+        if isinstance(event, ev.FightBegan):
+            self._begin_fight()
+        if isinstance(event, fx.Caught):
+            self._caught = [*self._caught, target] if target else self._caught[:-1]
+        elif target:
+            self._attacked_freely = target
+        if (passing := _PASSES.get(event.kind)) and not self._betrays(event):
+            self._events += passing(self, event)
+        if isinstance(event, ev.Strike):
+            self._attacked_freely = None
+        self._look()
+
+    def _betrays(self, event: Event) -> bool:
+        """Of an exchange with an unseen target, the team is shown only what becomes of those in view."""
+        if all(who is None or who in self.view for who in (*self._caught, self._attacked_freely)):
+            return False
+        return event.target not in self.view if isinstance(event, ev.Strike) else event.kind in _WORKINGS
 
     # What is in sight
 
@@ -170,7 +194,7 @@ class Censor:
         if cause := getattr(event, "cause", None):
             changes["cause"] = self.lore.masked(cause)
         if terms := getattr(event, "terms", ()):
-            changes["terms"] = tuple(ev.Term(self.lore.masked(term.name), term.value) for term in terms)
+            changes["terms"] = tuple(ev.Term(self.lore.term(term.name), term.value) for term in terms)
         return evolve(event, **changes) if changes and self.state.mechanics else event  # type: ignore[misc]
 
     def told(self, lines: Iterable[Line], about: Event | None = None) -> list[Event]:
@@ -184,8 +208,8 @@ class Censor:
 
     # The state
 
-    def _sighted(self) -> Sighted:
-        state, view = self.state, self.view
+    def _sighted(self, last: Sighted | None) -> Sighted:
+        state, view = self._apparent(last), self.view
         return Sighted(
             scenario=self._bill,
             board=view.chart.board,
@@ -197,18 +221,25 @@ class Censor:
             ended=state.ended,
             winner=self.winner(state.winner),
             bonuses=tuple(bonus for bonus in state.bonuses if bonus.who in view.ours),
+            changed=tuple(self._figure(state.fighters[who]) for who in (*view.ours, *view.others)),
         )
+
+    def _apparent(self, last: Sighted | None) -> AnyState:
+        """The turn of someone unseen looks like the next turn in view, or the last if the round has none."""
+        if self.state.active is None or self.state.active in self.view:
+            return self.state
+        state = self.state.copy()
+        for fighter in (state.fighters[who] for who in state.queue if who in self.view):
+            if fighter.status is UP:
+                ev.TurnStarted(fighter.name, fighter.sheet.speed).apply(state)
+                return state
+        for figure in last.changed if last and last.round == state.round else ():
+            if last and figure.name == last.active and figure.name in self.view:
+                state.active, state.fighters[figure.name].movement = figure.name, figure.movement
+        return state
 
     def winner(self, team: str | None) -> str | None:
         return team if team is None or team == self.team or team in self.met else f"{SOMEONE} unseen"
-
-    def _with_figures(self, sighted: Sighted, afresh: bool) -> Sighted:
-        figures = [self._figure(self.state.fighters[who]) for who in (*self.view.ours, *self.view.others)]
-        return evolve(
-            sighted,
-            gone=tuple(who for who in self._shown if afresh or who not in self.view),
-            changed=tuple(figure for figure in figures if afresh or figure != self._shown.get(figure.name)),
-        )
 
     def _figure(self, fighter: BaseFighter) -> Figure:
         if fighter.name not in self.view.ours:
@@ -236,6 +267,13 @@ class Censor:
             card=Card(card.track, card.facts, tuple(notes)),
             stranger=False,
         )
+
+
+def _chanced_on(event: Event) -> str | None:
+    """The target of the exchange that the event begins, if an area or a free attack chose that target."""
+    if isinstance(event, fx.Caught) or (isinstance(event, ev.Request) and event.free):
+        return event.who
+    return getattr(event, "target", None) if event.kind == "countered" else None
 
 
 def _spaced(note: str) -> str:
@@ -340,7 +378,8 @@ def _struck(censor: Censor, event: ev.Strike) -> Iterator[Event]:
 
 def _checked(censor: Censor, event: Any) -> list[Event]:
     """In an attack, a check's difficulty is its target's guard."""
-    return [] if any(isinstance(each, ev.Strike) for each in censor.step.events) else _if_ours(censor, event)
+    sequel = next((each for each in censor.coming if isinstance(each, ev.Strike | ev.Rolled)), None)
+    return [] if isinstance(sequel, ev.Strike) else _if_ours(censor, event)
 
 
 def _health_set(censor: Censor, event: ev.HealthSet) -> list[Event]:
@@ -431,6 +470,11 @@ def _amended(censor: Censor, event: fx.Amended) -> list[Event]:
     who = event.fighter.name
     return [Told((gm_line(name(who), "'s sheet is changed."),))] if who in censor.view.ours else []
 
+
+_WORKINGS = frozenset(
+    ("attacked", "countered", "rolled", "tallied", "checked", "mishap", "contested", "resisted", "remarked")
+)
+"""The kinds of event that tell how an exchange went, and change nobody."""
 
 _PASSES: dict[str, Passing] = {
     **dict.fromkeys(("fight_began", "rested", "time_passed"), _public),

@@ -7,22 +7,34 @@ from typing import Any
 from attrs import has
 
 from fistful.sim.mechanics.book import SECTIONS, Book
+from fistful.sim.mechanics.formula import Formula
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.util.keys import keys_of
 
 SOMETHING = "something"
 
 
-def _named_in(value: Any, is_name: bool = False) -> Iterator[str]:
-    """The definitions that a sheet or another definition names, at any depth."""
-    if isinstance(value, str):
-        yield from [value] * is_name
+def _parts_of(value: Any, is_name: bool = False) -> Iterator[str | Formula]:
+    """The definitions that a sheet or another definition names, and its formulas, at any depth."""
+    if isinstance(value, str | Formula):
+        yield from [value] * (is_name or isinstance(value, Formula))
     elif has(type(value)):
         for field, note in keys_of(type(value)).values():
-            yield from _named_in(getattr(value, field.name), note.names in SECTIONS)
+            yield from _parts_of(getattr(value, field.name), note.names in SECTIONS)
     elif isinstance(value, tuple | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _named_in(item, is_name)
+            yield from _parts_of(item, is_name)
+
+
+def _named_in(value: Any) -> Iterator[str]:
+    return (part for part in _parts_of(value) if isinstance(part, str))
+
+
+def _spelt_in(definitions: Any) -> set[str]:
+    """Each way that a roll can spell their formulas as a term, but for a plain name such as `charisma`."""
+    formulas = (part for part in _parts_of(definitions) if isinstance(part, Formula) and part.uses)
+    terms = (formula.as_term("", roller) for formula in formulas for roller in ("", "target"))
+    return {term for term in terms if not term.isidentifier()}
 
 
 class Lore:
@@ -38,6 +50,7 @@ class Lore:
         for name, definition in (*book.by_name.items(), *book.actions.items()) if book else ():
             self._book[name] = (*self._book.get(name, ()), definition)  # an action may share a trait's name
         self._own: set[str] = set()
+        self._secret_formulas = _spelt_in(self._book)
         self._read: dict[str, BaseSheet] = {}
         longest_first = "|".join(map(re.escape, sorted(self._book, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
@@ -53,10 +66,15 @@ class Lore:
         while waiting:
             if (name := waiting.pop()) not in self._own:
                 self._own.add(name)
+                self._secret_formulas -= _spelt_in(self._book.get(name))
                 waiting += _named_in(self._book.get(name))
 
     def witness(self, names: Iterable[str]) -> None:
         self._witnessed.update(names)
+
+    def term(self, name: str) -> str:
+        """The name of a term. A formula is shown only if one of the team's own definitions has it."""
+        return SOMETHING if name in self._secret_formulas else self.masked(name)
 
     def masked(self, text: str) -> str:
         """A cause, a label or a term, with `SOMETHING` for each definition in it that is not known."""

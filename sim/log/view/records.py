@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import ceil
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Event
@@ -81,6 +81,16 @@ class Sighted(Event):
     bonuses: tuple[Bonus, ...]
     gone: tuple[str, ...] = ()
     changed: tuple[Figure, ...] = ()
+
+    def since(self, earlier: "Sighted") -> "Sighted":
+        """With only the figures that differ. Both must hold everyone in sight as `changed`."""
+        had, here = {each.name: each for each in earlier.changed}, {each.name for each in self.changed}
+        afresh = self.stage != earlier.stage
+        return evolve(
+            self,
+            gone=tuple(who for who in had if afresh or who not in here),
+            changed=tuple(each for each in self.changed if afresh or each != had.get(each.name)),
+        )
 
     def apply(self, state: AnyState) -> None:
         state.scenario, state.board = self.scenario, self.board

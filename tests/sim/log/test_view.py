@@ -238,7 +238,7 @@ def test_a_follower_keeps_up_through_a_torn_line_an_undo_and_a_resume(tmp_path):
     with writer:
         fight.apply(EndTurn("ann"))
     follower.poll()
-    assert (follower.trouble, follower.state.active) == ("", None)  # it is the lurker's turn
+    assert (follower.trouble, follower.state.active) == ("", "thug")  # in truth it is the lurker's turn
 
 
 def test_a_follower_outlasts_damage_and_follows_a_log_that_is_put_in_its_place(tmp_path):
@@ -246,7 +246,7 @@ def test_a_follower_outlasts_damage_and_follows_a_log_that_is_put_in_its_place(t
     follower = Follower(path, "party")
     path.write_bytes(path.read_bytes() + b'{"lurker": 1}\n')
     assert follower.poll()
-    assert (follower.trouble, follower.state.active) == ("Line 3 of the log cannot be read", "ann")
+    assert (follower.trouble, follower.state.active) == ("The log cannot be read", "ann")
     path.unlink()
     assert (follower.poll(), follower.poll(), follower.trouble) == (True, False, "The log cannot be read")
     logged(path, after("who: ann, do: move, to: B2"))

@@ -1,6 +1,8 @@
 import re
 import shlex
 
+import pytest
+
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.follower import Follower
@@ -77,3 +79,19 @@ async def test_the_gm_hides_reveals_and_copies_the_command(open_app, tmp_path):
         await pilot.press("right", "c", "escape")
         assert pilot.app.clipboard.endswith("--as gang")
         assert not pilot.app.screen.is_modal
+
+
+@pytest.mark.parametrize("named", ["party: heroes", ""])
+async def test_the_gm_is_offered_the_party_s_view_and_a_hidden_newcomer(open_app, tmp_path, named):
+    session = session_of(f"""
+        fighters:
+          assassin: {{team: cult, at: H1, control: human, hidden: true, initiative: 9}}
+          hero: {{team: heroes, at: A1, control: human}}
+        {named}
+    """)
+    session.begin_log(tmp_path / "a.jsonl")
+    async with open_app(lambda app: app.open_play(session)) as pilot:
+        await pilot.press("G", "V", "c", "escape")
+        assert pilot.app.clipboard.endswith("--as heroes")
+        await pilot.press("G", "a")
+        await until_shown(pilot, "Hidden")

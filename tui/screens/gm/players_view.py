@@ -13,7 +13,7 @@ from textual.widgets import Label, Static
 
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import AnyState
-from fistful.sim.util.words import listed
+from fistful.sim.util.words import fold, listed
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.stepper import Stepper
@@ -23,6 +23,16 @@ from fistful.tui.widgets.text import plain
 def watch_command(log: Path, team: str) -> str:
     words = ["fistful", "watch", str(log.absolute()), "--as", team]
     return list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def players_team(state: AnyState, hidden: frozenset[str]) -> str:
+    """The party. If the scenario names none, a team that people play, and by choice one with nobody hidden."""
+    scenario = state.scenario
+    if scenario.party in state.teams and (state.stage or scenario.document.get("party")):
+        return scenario.party
+    played = [fighter.team for fighter in state.fighters.values() if fighter.control is Control.HUMAN]
+    hiding = {state.fighters[name].team for name in hidden}
+    return min(played or state.teams, key=lambda team: (fold(team) != "party", team in hiding))
 
 
 class PlayersView(Dialog[bool]):
@@ -39,11 +49,7 @@ class PlayersView(Dialog[bool]):
 
     def __init__(self, log: Path, state: AnyState, hidden: frozenset[str]) -> None:
         super().__init__()
-        played = (fighter.team for fighter in state.fighters.values() if fighter.control is Control.HUMAN)
-        likeliest = next(
-            team for team in (*played, state.scenario.party, *state.teams) if team in state.teams
-        )
-        self._log, self._team = log, Stepper(tuple(state.teams), likeliest)
+        self._log, self._team = log, Stepper(tuple(state.teams), players_team(state, hidden))
         self._hidden = [name for name in state.fighters if name in hidden]
 
     @property

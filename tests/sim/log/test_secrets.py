@@ -1,0 +1,262 @@
+"""What a team is shown does not depend on anything that it cannot see."""
+
+from copy import deepcopy
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine import choices
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import label
+from fistful.sim.log.export import FORMATS, RECAPS
+from fistful.sim.log.follower import Follower
+from fistful.sim.log.reader import read_log
+from fistful.sim.log.verify import verify
+from fistful.sim.log.view.censor import seen_by
+from fistful.sim.log.writer import record
+from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.model import dice
+from fistful.sim.model.commands import Act, EndTurn, Move
+from fistful.sim.model.hiding import Lookout
+from fistful.sim.story import story_text, tell
+from tests.helpers import all_events, start
+from tests.sim.log.helpers import logged, records, save
+from tests.sim.random_fights import random_document
+from tests.sim.random_mechanics import Designer
+
+GAMES = ["fistfulla6", "66"]
+LURKER, SECRETS = "lurker", ["secret gift", "Secret Curse", "secret aura"]
+
+
+def exports(path, team):
+    view = seen_by(read_log(path), team)
+    return [write(view) for write in (*FORMATS.values(), *RECAPS.values())]
+
+
+def with_and_without_a_lurker(rng, ruleset):
+    designer, plain = Designer(rng, ruleset), random_document(rng, ruleset)
+    plain.pop("next", None)
+    plain.pop("camp", None)
+    if designed := rng.random() < 0.85:
+        plain = designer.document(plain)
+        sweep = rng.choice([{"attack": "spell"}, {"opposed": "target.tier + 2"}, {"tn": 2}, None])
+        said = {"say": "There!"}
+        plain["actions"]["sweep"] = {"target": "cell", "range": 9, "area": {"burst": 2}} | (
+            sweep | {"roll": 3, "hit": {"apply": "dazed"}, "miss": said} if sweep else {"effects": said}
+        )
+        for sheet in plain["fighters"].values():
+            sheet["actions"] = [*sheet.get("actions", ()), "sweep"]
+    plain["max_rounds"] = 9
+    haunted, sheets = deepcopy(plain), list(plain["fighters"].items())
+    rows, taken = plain["map"]["rows"].split(), [sheet["at"] for _, sheet in sheets]
+    cells = [[x, y] for y, row in enumerate(rows) for x, mark in enumerate(row) if mark in ".~+"]
+    if not (free := [cell for cell in cells if cell not in taken]):
+        return with_and_without_a_lurker(rng, ruleset)
+    twin = deepcopy(rng.choice(sheets)[1])  # which ties with its model for initiative
+    team = rng.choice(["blue", "blue", "cult"])
+    lurker = twin | {"team": team, "at": rng.choice(free), "hidden": True, "traits": SECRETS[:2]}
+    sheets.insert(rng.randint(0, len(sheets)), (LURKER, lurker))
+    secrets = {name: designer.trait(aura=False) if designed else {"modify": {"rolls": 1}} for name in SECRETS}
+    if rng.random() < 0.4:
+        secrets[SECRETS[0]]["aura"] = {
+            "within": rng.randint(1, 2),
+            "affects": "everyone",
+            "gives": SECRETS[2],
+        }
+    return plain, haunted | {"fighters": dict(sheets), "traits": plain.get("traits", {}) | secrets}
+
+
+def any_command(rng, state):
+    if not state.pending and state.mechanics and rng.random() < 0.4:
+        aim = label(rng.choice(list(state.board)))
+        options = [Act(state.active, using=name, target=aim) for name in actions_of(state, state.decider)]
+        if legal := [each for each in options if refusal(state, each) is None]:
+            return rng.choice(legal)
+    if rng.random() < 0.25 and not state.pending:
+        return EndTurn(state.active)
+    return (rng.random() < 0.5 and choose(state)) or rng.choice(list(choices.legal_commands(state)))
+
+
+def let_the_lurker_decide(rng, fight, watch):
+    state = fight.state
+    while state.decider and state.decider.name == LURKER:
+        watch.poll()
+        move = Move(LURKER, to=rng.choice(list(state.board)))
+        if state.pending:
+            fight.apply(any_command(rng, state))
+        else:
+            fight.apply(move if rng.random() < 0.6 and refusal(state, move) is None else EndTurn(LURKER))
+
+
+def has_interfered(plain, haunted):
+    """Whether the lurker is revealed, or has changed what truly happens to anyone else."""
+
+    def truth(fight):
+        state, felt = fight.state, ("hurt", "mended", "afflicted", "moved")
+        blows = [each for each in all_events(fight) if each.kind in felt and each.who != LURKER]
+        others = [each.key() for each in state.fighters.values() if each.name != LURKER]
+        order = [name for name in state.order if name != LURKER]
+        return blows, others, order, state.board.rows, state.round, state.active, state.ended, state.bonuses
+
+    def is_its_doing(event):
+        cause = getattr(event, "cause", None) or getattr(event, "label", None)
+        return getattr(event, "by", None) == LURKER or (
+            cause in SECRETS and getattr(event, "who", 0) != LURKER
+        )
+
+    lines = (line for event in all_events(haunted) for line in tell(event))
+    return (
+        LURKER not in Lookout().hidden(haunted.timeline)
+        or truth(plain) != truth(haunted)
+        or any(map(is_its_doing, all_events(haunted)))
+        or not all(line in lines for event in all_events(plain) for line in tell(event))
+    )
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+@settings(max_examples=settings().max_examples // 3)
+@given(seed=st.integers(0, 2**32))
+def test_a_fighter_who_stays_hidden_changes_no_view_and_no_export(ruleset, tmp_path, seed):
+    rng, paths, turn = Random(seed), [tmp_path / "plain.jsonl", tmp_path / "haunted.jsonl"], 0
+    seeded = dice.seeded_faces
+
+    def scripted(key, count, *block):
+        """As in a script, a roll's faces do not depend on how many rolls came before it."""
+        return seeded(key if "roll-off" in key else f"{key.rpartition('|')[0]}|{turn}", count, *block)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dice, "seeded_faces", scripted)
+        plain, haunted = (start(each, seed=seed) for each in with_and_without_a_lurker(rng, ruleset))
+        with record(plain, paths[0], force=True), record(haunted, paths[1], force=True):
+            watches, agreed = [Follower(path, "red") for path in paths], None
+            while turn < 25:
+                let_the_lurker_decide(rng, haunted, watches[1])
+                if plain.state.ended or not plain.state.decider or has_interfered(plain, haunted):
+                    break
+                for watch in watches:
+                    watch.poll()
+                assert story_text(watches[1].steps) == story_text(watches[0].steps)
+                assert (watches[1].steps, watches[1].state) == (watches[0].steps, watches[0].state)
+                agreed, turn = [path.read_bytes() for path in paths], turn + 1
+                if refusal(haunted.state, command := any_command(rng, plain.state)):
+                    break  # the lurker bars the way
+                plain.apply(command)
+                haunted.apply(command)
+    if agreed:
+        for path, data in zip(paths, agreed, strict=True):
+            path.write_bytes(data)
+        assert exports(paths[1], "red") == exports(paths[0], "red")
+
+
+BLAST = """
+ruleset: %s
+conditions: {dazed: {}}
+actions:
+  blast: {target: cell, range: 9, area: {burst: 1}, roll: 2, %s}
+fighters:
+  hero: {team: party, at: A1, initiative: 9, actions: blast}
+  spy: {team: foes, at: D3, hidden: true}
+  rat: {team: foes, at: H1, initiative: -1}
+script: [{who: hero, do: action, with: blast, target: D3}]
+after_script: stop
+"""
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+@pytest.mark.parametrize("how", ["attack: spell", "opposed: 2", "tn: 1"])
+def test_a_blast_that_does_not_hurt_a_hidden_fighter_looks_like_one_at_nobody(tmp_path, ruleset, how):
+    source = BLAST % (ruleset, how + ", hit: {apply: dazed}, miss: {say: Curses}")
+    found = logged(tmp_path / "a.jsonl", source, seed=3)
+    logged(tmp_path / "b.jsonl", source, "fighters.spy.at=H8", seed=3)
+    assert "hero, blast: 2 dice" in story_text(found.steps)
+    assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
+
+
+def told(tmp_path, source, *overrides):
+    logged(tmp_path / "a.jsonl", source, *overrides)
+    return story_text(seen_by(read_log(tmp_path / "a.jsonl"), "party").timeline.steps)
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_a_blast_that_hurts_a_hidden_fighter_shows_the_fighter_and_then_the_roll(tmp_path, ruleset):
+    story = told(tmp_path, BLAST % (ruleset, "tn: 1, hit: {damage: 1}, miss: {damage: 1}"))
+    assert story.index("spy comes into view at D3.") < story.index("hero, blast: 2 dice")
+
+
+def test_a_log_with_no_caught_events_verifies(tmp_path):
+    logged(path := tmp_path / "a.jsonl", BLAST % ("66", "tn: 1, hit: {damage: 1}"))
+    *earlier, last = records(path)
+    kept = [event for event in last["events"] if event["event"] != "caught"]
+    assert len(kept) == len(last["events"]) - 2
+    assert verify(read_log(save(path, [*earlier, last | {"events": kept}]))) is None
+
+
+STARE = """
+traits: {ancient vampire: {}, mimic: {}}
+conditions: {charmed: {}}
+actions:
+  stare: {range: 5, roll: 3, opposed: "3 - has(ancient_vampire) + has(Mimic)", hit: {apply: charmed}}
+fighters:
+  innkeeper: {team: npc, at: A1, initiative: 9, traits: [ancient vampire, mimic], actions: stare}
+  hero: {team: party, at: C1}
+script: [{who: innkeeper, do: action, with: stare, target: hero}]
+after_script: stop
+"""
+
+
+def test_the_formula_of_another_team_s_action_is_a_secret(tmp_path):
+    assert "hero, resist: 3 dice = something 3\n" in told(tmp_path, STARE)
+    assert "3 - has(" in told(tmp_path, STARE, "fighters.hero.actions=stare")
+
+
+def test_an_opposed_roll_reveals_nobody(tmp_path):
+    story = told(tmp_path, STARE, "fighters.innkeeper.hidden=true")
+    assert "hero, resist" in story
+    assert "innkeeper" not in story
+
+
+def test_a_free_attack_that_misses_a_hidden_fighter_is_not_shown(tmp_path):
+    source = """
+    rules: {opportunity_attacks: true}
+    fighters:
+      spy: {team: foes, at: B1, initiative: 9, hidden: true, natural: {blunt: 99}}
+      hero: {team: party, at: A1}
+    script: [{who: spy, do: move, to: E1}]
+    after_script: stop
+    """
+    assert told(tmp_path, source) == "Round 1"
+    assert "hero takes a free attack" in story_text(read_log(tmp_path / "a.jsonl").timeline.steps)
+
+
+def test_watch_gives_no_sign_that_a_hidden_fighter_has_the_turn(tmp_path):
+    fight = start("""
+    fighters:
+      first: {team: foes, at: H8, initiative: 9, hidden: true}
+      hero: {team: party, at: A1, initiative: 5}
+      last: {team: foes, at: H7, initiative: 1, hidden: true}
+    """)
+    with record(fight, tmp_path / "a.jsonl"):
+        watch, shown = Follower(tmp_path / "a.jsonl", "party"), []
+        for who in ("first", "hero", "last", "first"):
+            watch.poll()
+            state = watch.state
+            shown.append((len(watch.steps), state.round, state.active, state.fighters["hero"].movement))
+            fight.apply(EndTurn(who))
+    assert shown == [(1, 1, "hero", 5)] * 3 + [(2, 2, "hero", 5)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        ("like: rat", True),
+        ("like: rat, hidden: true", False),
+        ("like: spy", False),
+        ("like: spy, hidden: false", True),
+    ],
+)
+def test_a_fighter_can_be_added_hidden(tmp_path, keys, shown):
+    script = f"script=[{{do: add_fighter, name: newcomer, at: B2, {keys}}}]"
+    assert ("newcomer" in told(tmp_path, BLAST % ("66", "tn: 1, hit: {damage: 1}"), script)) is shown
