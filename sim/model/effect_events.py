@@ -54,7 +54,7 @@ class Readied(Event):
 
 @frozen
 class Caught(Event):
-    """What follows concerns `who`, one of those in an area or a group. Null closes the latest that is open."""
+    """What follows concerns `who`, who is in an area or a group. Null closes the latest that is open."""
 
     who: str | None
 

@@ -81,7 +81,7 @@ def wounded_in(event: Event) -> str:
 
 
 def attacker_in(event: Event) -> str:
-    """Whose attack the event begins or settles. For any other event, as for an opposed roll, this is empty."""
+    """Whose attack the event begins or settles. This is empty for an opposed roll, or any other event."""
     if isinstance(event, Request) and getattr(event, "mode", "") != "contest":
         return getattr(event, "attacker", "")
     return event.who if isinstance(event, Strike) else ""

@@ -243,12 +243,14 @@ def test_a_follower_keeps_up_through_a_torn_line_an_undo_and_a_resume(tmp_path):
 
 def test_a_follower_outlasts_damage_and_follows_a_log_that_is_put_in_its_place(tmp_path):
     logged(path := tmp_path / "a.jsonl", after("do: describe, text: Hush"))
-    follower = Follower(path, "party")
+    follower, whole = Follower(path, "party"), Follower(path)
     path.write_bytes(path.read_bytes() + b'{"lurker": 1}\n')
     assert follower.poll()
     assert (follower.trouble, follower.state.active) == ("The log cannot be read", "ann")
+    assert whole.poll()
+    assert whole.trouble == "Line 3 of the log cannot be read"
     path.unlink()
-    assert (follower.poll(), follower.poll(), follower.trouble) == (True, False, "The log cannot be read")
+    assert (whole.poll(), whole.poll(), whole.trouble) == (True, False, "The log cannot be read")
     logged(path, after("who: ann, do: move, to: B2"))
     follower.poll()
     assert (follower.trouble, follower.state.fighters["ann"].at) == ("", (1, 1))

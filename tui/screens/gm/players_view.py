@@ -26,7 +26,7 @@ def watch_command(log: Path, team: str) -> str:
 
 
 def players_team(state: AnyState, hidden: frozenset[str]) -> str:
-    """The party. If the scenario names none, a team that people play, and by choice one with nobody hidden."""
+    """The party. If none is named, a team that people play, and by choice one with nobody hidden."""
     scenario = state.scenario
     if scenario.party in state.teams and (state.stage or scenario.document.get("party")):
         return scenario.party
