@@ -13,7 +13,7 @@ from fistful.sim.scenario.load import load_scenario
 
 FOLDER = Path(__file__).parent
 GAMES = ("fistfulla6", "66")
-SAMPLES = (*GAMES, "mechanics", "mechanics-66")
+SAMPLES = (*GAMES, "mechanics", "mechanics-66", "area")
 
 
 def play(game, path):

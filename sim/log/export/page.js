@@ -239,7 +239,6 @@ function drawChart() {
     ((hp.at(-1)?.[1] ?? null) === null ? "" : `H${end}`);
   const begun = rounds.filter((step) => step <= end);
   const about = `Each team's ${ofHp ? "HP" : "chance to win"} over the fight`;
-  byId("plot").textContent = ofHp ? "Chart odds" : "Chart HP";
   byId("chart").replaceChildren();
   filled(byId("chart"), { viewBox: `0 0 ${lastStep || 1} ${most}`, "aria-label": about }, [
     svg("path", { class: "round", d: begun.length > 100 ? "" : begun.map((n) => `M${n},0V${most}`).join("") }),
@@ -328,6 +327,7 @@ const buttons = {
   turn: () => chances && seek(chances.turn),
   plot() {
     plotted = plotted === teams ? chances.teams : teams;
+    byId("plot").textContent = plotted === teams ? "Chart odds" : "Chart HP";
     drawChart();
     show(now);
   },
