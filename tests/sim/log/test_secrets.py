@@ -17,7 +17,7 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.writer import record
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.model import dice
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.hiding import Lookout
@@ -95,24 +95,31 @@ def has_interfered(plain, haunted):
     """Whether the lurker is revealed, or has changed what truly happens to anyone else."""
 
     def truth(fight):
-        state, felt = fight.state, ("hurt", "mended", "afflicted", "moved")
-        blows = [each for each in all_events(fight) if each.kind in felt and each.who != LURKER]
+        state, felt = fight.state, ("hurt", "mended", "afflicted", "moved", "bonus_given")
+        blows = [e for e in all_events(fight) if e.kind in felt and getattr(e, "bonus", e).who != LURKER]
         others = [each.key() for each in state.fighters.values() if each.name != LURKER]
         order = [name for name in state.order if name != LURKER]
-        return blows, others, order, state.board.rows, state.round, state.active, state.ended, state.bonuses
+        return blows, others, order, state.board.rows, state.round, state.active, state.ended
 
     def is_its_doing(event):
-        cause = getattr(event, "cause", None) or getattr(event, "label", None)
-        return getattr(event, "by", None) == LURKER or (
-            cause in SECRETS and getattr(event, "who", 0) != LURKER
-        )
+        causes = {getattr(event, key, None) for key in ("cause", "label")}
+        causes |= {term.name for term in getattr(event, "terms", ())}
+        return getattr(event, "who", LURKER) != LURKER and causes.intersection(SECRETS)
+
+    def feels_an_open_aura(fighter):
+        """A secret aura counts only once it does something, which its name then shows."""
+        held = kit_of(haunted.state, fighter).held.values()
+        return any(each.source == LURKER and each.trait.name not in SECRETS for each in held)
 
     lines = (line for event in all_events(haunted) for line in tell(event))
+    rolls = (event for event in all_events(haunted) if event.kind == "rolled")
     return (
         LURKER not in Lookout().hidden(haunted.timeline)
         or truth(plain) != truth(haunted)
         or any(map(is_its_doing, all_events(haunted)))
+        or any(feels_an_open_aura(each) for each in haunted.state.fighters.values() if each.name != LURKER)
         or not all(line in lines for event in all_events(plain) for line in tell(event))
+        or not all(event in rolls for event in all_events(plain) if event.kind == "rolled")
     )
 
 
