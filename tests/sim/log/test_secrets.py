@@ -95,7 +95,7 @@ def has_interfered(plain, haunted):
     """Whether the lurker is revealed, or has changed what truly happens to anyone else."""
 
     def truth(fight):
-        state, felt = fight.state, ("hurt", "mended", "afflicted", "moved", "bonus_given")
+        state, felt = fight.state, ("hurt", "mended", "afflicted", "resisted", "moved", "bonus_given")
         blows = [e for e in all_events(fight) if e.kind in felt and getattr(e, "bonus", e).who != LURKER]
         others = [each.key() for each in state.fighters.values() if each.name != LURKER]
         order = [name for name in state.order if name != LURKER]
