@@ -2,8 +2,8 @@
 
 from itertools import zip_longest
 
+from fistful.sim.engine.codec import encode
 from fistful.sim.log.changes import changes, fighter_changes, spelt
-from fistful.sim.log.codec import encode
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
 from fistful.sim.model.effect_events import Caught
