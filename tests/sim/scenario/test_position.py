@@ -8,6 +8,7 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.export import FORMATS
 from fistful.sim.model.commands import EndTurn, NextFight
+from fistful.sim.model.hiding import hidden_at_first
 from fistful.sim.model.state import Status
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
@@ -47,7 +48,8 @@ def test_the_opening_position_is_the_scenario_itself():
 
 
 def assert_goes_on_alike(fight, decisions=12):
-    saved = Fight(load(position_text(fight.state)), fight.seed)
+    hidden = hidden_at_first(fight.state.fighters.values())
+    saved = Fight(load(position_text(fight.state, hidden)), fight.seed)
     state = fight.state
     assert saved.steps[0].events == ()
     assert saved.state == evolve(state, stage=0, included=(), script_left=0)
