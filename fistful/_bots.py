@@ -7,7 +7,7 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.loop import refusal
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.actions import is_for_gm, read_action
 from fistful.sim.util.errors import FistfulError, IllegalAction
@@ -28,10 +28,10 @@ class Seats:
             if not match(name, known):
                 raise FistfulError(f"there is no team or fighter called '{name}'{hint(name, known)}")
             self._bots |= {each: bot for each in known if match(name, [each])}
-        self._moment: tuple[AnyState, int, int] | None = None
+        self._moment: tuple[State, int, int] | None = None
         self._made: dict[str, int] = {}
 
-    def __call__(self, state: AnyState) -> Command | None:
+    def __call__(self, state: State) -> Command | None:
         me = state.decider if state.contested else None
         bot = me and (self._bots.get(me.name) or self._bots.get(me.team))
         action = bot(Position(state.copy())) if bot else None
@@ -50,7 +50,7 @@ class Seats:
             raise IllegalAction(f"{me.name}'s bot chose {action!r} in round {state.round}: {error}") from None
         return command
 
-    def _count(self, state: AnyState, me: BaseFighter) -> None:
+    def _count(self, state: State, me: Fighter) -> None:
         last = self._moment
         if last is None or last[0] is not state or last[1:] != (state.stage, state.round):
             self._moment, self._made = (state, state.stage, state.round), {}

@@ -11,7 +11,7 @@ from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.actions import read_action, write_action
 from fistful.sim.util.errors import IllegalAction
@@ -23,7 +23,7 @@ Action = Mapping[str, Any]
 class Position:
     """A fight at one moment. It cannot be changed, and holds neither the seed nor any dice to come."""
 
-    def __init__(self, state: AnyState) -> None:
+    def __init__(self, state: State) -> None:
         self._state = state
 
     @property

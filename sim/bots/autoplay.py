@@ -10,11 +10,11 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.scenario import AfterScript, ScriptStep
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.util.errors import IllegalAction, InputError, OutOfTurn, Problem
 
-Chooser = Callable[[AnyState], Command | None]
+Chooser = Callable[[State], Command | None]
 """Gives the next decision, or None when there is nothing more to do."""
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fistful.sim.bots.smart import Smart
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.rules.playbook import PLACES, Prospect
 
 WEIGHED = 6
@@ -35,13 +35,13 @@ class Menace(NamedTuple):
 
 class Expert(Smart):
     @cached_property
-    def allies(self) -> list[BaseFighter]:
+    def allies(self) -> list[Fighter]:
         me, state = self.me, self.state
         side = (f for f in map(state.fighters.__getitem__, state.order) if f.team == me.team and f is not me)
         standing = (fighter for fighter in side if fighter.hp_left and fighter.at)
         return nsmallest(WEIGHED, standing, key=lambda fighter: self.board.distance(self.here, fighter.cell))
 
-    def menace(self, attacker: BaseFighter, target: BaseFighter) -> Menace:
+    def menace(self, attacker: Fighter, target: Fighter) -> Menace:
         prospects = self.book.prospects(self.state, attacker, target)
         if not prospects:
             return Menace(0.0, attacker.cell, -1, -1)
@@ -49,7 +49,7 @@ class Expert(Smart):
         harm = sap * self.book.full_actions(attacker)
         return Menace(harm, attacker.cell, arm.far, attacker.sheet.speed + arm.far)
 
-    def worth(self, prospect: Prospect, target: BaseFighter) -> float:
+    def worth(self, prospect: Prospect, target: Fighter) -> float:
         """The harm that the attack spares its side. A crippled enemy is left for last."""
         harm = max(self.menace(target, friend).harm for friend in (self.me, *self.allies))
         when_fresh = harm / self.book.vigour(self.state, target)[target.hp_left]

@@ -11,7 +11,7 @@ from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths
 from fistful.sim.grid.search import Search
 from fistful.sim.model.commands import Move
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.movement import paths_of, pinned, room_for
 from fistful.sim.util.memo import reused
 
@@ -36,7 +36,7 @@ class Footwork:
 
     __slots__ = ("board", "free", "here", "movement", "name", "paths", "pinned", "shunned")
 
-    def __init__(self, state: AnyState, me: BaseFighter, shunned: Mask = 0) -> None:
+    def __init__(self, state: State, me: Fighter, shunned: Mask = 0) -> None:
         """It enters no `shunned` cell."""
         self.board, self.name, self.here = state.board, me.name, me.cell
         self.pinned = pinned(state, me) is not None

@@ -7,13 +7,13 @@ from fistful.sim.bots.planner.ground import Footing
 from fistful.sim.bots.planner.legs import Legs
 from fistful.sim.bots.planner.options import Options
 from fistful.sim.bots.planner.turn import planner
-from fistful.sim.bots.planner.worth import Book, Worth
+from fistful.sim.bots.planner.worth import Definitions, Worth
 from fistful.sim.bots.smart import Smart
 from fistful.sim.grid.masks import Mask
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.sheet import Tactic
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import PLACES
 
 SHELTER = 0.5
@@ -21,7 +21,7 @@ SHELTER = 0.5
 
 
 def with_mechanics(
-    book: Book, state: AnyState, me: BaseFighter, ladder: Callable[[Mask], Command]
+    book: Definitions, state: State, me: Fighter, ladder: Callable[[Mask], Command]
 ) -> Command:
     """The ladder's choice, given the cells to keep out of, unless one of its own actions does more."""
     has_actions = bool(actions_of(state, me))

@@ -1,10 +1,9 @@
 """What `smart` has chosen before in a duel, where nine positions in ten of a batch have been met already."""
 
 from collections.abc import Hashable
-from typing import Any
 
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import Playbook
 from fistful.sim.util.memo import Memo
 
@@ -12,7 +11,7 @@ CHOICES = Memo()
 """For each position: the choice, and the things whose ids are in the position, which this keeps alive."""
 
 
-def position(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Hashable:
+def position(book: Playbook, state: State, me: Fighter) -> Hashable:
     """All that the turn's choice depends on. None if that is too much to be worth remembering."""
     if len(state.fighters) != 2 or state.mechanics is not None or state.bonuses:
         return None
@@ -37,6 +36,6 @@ def position(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Hash
     )
 
 
-def remember(state: AnyState, seen: Hashable, command: Command) -> None:
+def remember(state: State, seen: Hashable, command: Command) -> None:
     sheets = [fighter.sheet for fighter in state.fighters.values()]
     CHOICES.keep(seen, (command, state.scenario, state.board, *sheets))

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
-from typing import Any
 
 from fistful.sim.bots.footwork import Footwork
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Board, Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import Arm, Playbook, end_turn
 
 
-def simple(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:
+def simple(book: Playbook, state: State, me: Fighter) -> Command:
     """Attack the nearest enemy with the first listed weapon that reaches, or else close on it."""
     actions = book.actions(me)
     if not actions:
@@ -44,7 +43,7 @@ def _goal(board: Board, here: Cell, target: Cell, ranges: list[tuple[int, int]])
 
 
 def _at_once(
-    book: Playbook[Any, Any], state: AnyState, me: BaseFighter, arms: Sequence[Arm], enemy: BaseFighter
+    book: Playbook, state: State, me: Fighter, arms: Sequence[Arm], enemy: Fighter
 ) -> Command | None:
     """The attack that it can make on this enemy without walking."""
     for arm in arms:

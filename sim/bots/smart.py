@@ -1,7 +1,6 @@
 """The `smart` tactic: take the best attack it can get to, and otherwise close or keep its distance."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from fistful.sim.bots.footwork import Footwork, Way
 from fistful.sim.engine.loop import refusal
@@ -9,7 +8,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
 from fistful.sim.model.sheet import Targeting
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.playbook import Arm, Playbook, Prospect, SupportAction, end_turn
 from fistful.sim.rules.registry import game_of
 
@@ -18,7 +17,7 @@ WATCHED = 4
 _BEST = Targeting.BEST
 
 
-def preference(me: BaseFighter, enemy: BaseFighter, distance: int) -> int:
+def preference(me: Fighter, enemy: Fighter, distance: int) -> int:
     """How its tuning ranks a target. Higher is better."""
     return {
         Targeting.BEST: 0,
@@ -45,13 +44,13 @@ class Smart:
         "way",
     )
 
-    def __init__(self, book: Playbook[Any, Any], state: AnyState, me: BaseFighter, shunned: Mask = 0) -> None:
+    def __init__(self, book: Playbook, state: State, me: Fighter, shunned: Mask = 0) -> None:
         self.shunned = shunned
         self.book, self.state, self.me, self.board = book, state, me, state.board
         self.here = here = me.cell
         self.actions = book.actions(me)
         distance, team, fighters = state.board.distance, me.team, state.fighters
-        foes: list[tuple[int, int, BaseFighter]] = []
+        foes: list[tuple[int, int, Fighter]] = []
         for name in state.order:
             other = fighters[name]
             if other.status is UP and other.team != team:
@@ -91,11 +90,11 @@ class Smart:
 
     # Choosing an attack
 
-    def worth(self, prospect: Prospect, target: BaseFighter) -> float:
+    def worth(self, prospect: Prospect, target: Fighter) -> float:
         """Damage counts for more the less the target has left, so the wounded are finished."""
         return prospect.finish
 
-    def preference(self, enemy: BaseFighter, distance: int) -> float:
+    def preference(self, enemy: Fighter, distance: int) -> float:
         """What outranks an attack's worth: the fighter whose fall wins the fight, then its tuning."""
         return float("inf") if enemy.name == self.quarry else preference(self.me, enemy, distance)
 
@@ -105,7 +104,7 @@ class Smart:
         if move and book.leaving_hurts(state) and self.engaged():
             move = False
         movement = me.movement if move else 0
-        options: list[tuple[float, float, int, Arm, BaseFighter]] = []
+        options: list[tuple[float, float, int, Arm, Fighter]] = []
         choosy = self.quarry is not None or me.sheet.tuning.target is not _BEST
         farthest = 0
         for arm in book.arms(state, me, False):
@@ -130,13 +129,13 @@ class Smart:
                 return step
         return None
 
-    def step_up(self, arm: Arm, target: BaseFighter) -> Move | None:
+    def step_up(self, arm: Arm, target: Fighter) -> Move | None:
         """The cheapest move that brings the target within the attack's reach."""
         return self.feet.move_to(
             self.feet.nearest(self.board.band(target.cell, arm.near, arm.far), target.cell)
         )
 
-    def better_footing(self, arm: Arm, target: BaseFighter) -> Move | None:
+    def better_footing(self, arm: Arm, target: Fighter) -> Move | None:
         """If enemies spoil its aim, the step out of their reach that keeps the target in range."""
         if not self.book.crowding_hurts(self.state, arm):
             return None
@@ -194,7 +193,7 @@ class Smart:
         way = self.feet.way_to(goal)
         return self.follow(way) if way else None
 
-    def reach(self, fighter: BaseFighter, target: BaseFighter) -> int:
+    def reach(self, fighter: Fighter, target: Fighter) -> int:
         """How far the fighter's best attack on the target reaches, or -1 if it has none."""
         prospects = self.book.prospects(self.state, fighter, target)
         return prospects[0].arm.far if prospects else -1

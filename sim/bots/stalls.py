@@ -15,7 +15,7 @@ from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.dice import Call, Dice
 from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.faces import Counts
-from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.model.state import UP, State, Status
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 
@@ -33,7 +33,7 @@ class _Blanks:
         pass
 
 
-def goes_in_circles(state: AnyState, choose: Callable[[AnyState], Command | None], pacing: str = "") -> bool:
+def goes_in_circles(state: State, choose: Callable[[State], Command | None], pacing: str = "") -> bool:
     """Whether the fight, played on by `choose`, repeats itself before anyone rolls a die.
 
     If a team is `pacing`, blows that it takes on the way and never returns are no progress, and all miss.

@@ -5,7 +5,6 @@ The planner is imported on demand, to keep it out of the start-up of a fight tha
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from fistful.sim.bots.expert import Expert
 from fistful.sim.bots.recall import CHOICES, position, remember
@@ -14,18 +13,18 @@ from fistful.sim.bots.smart import Smart
 from fistful.sim.bots.stalls import goes_in_circles, remedy
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid.masks import Mask
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.model.commands import Command, Flee, NextFight
 from fistful.sim.model.sheet import Tactic
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import Playbook, end_turn
 from fistful.sim.rules.registry import game_of
 
 _SIMPLE, _PLANNER = Tactic.SIMPLE, Tactic.PLANNER
-Play = Callable[[Playbook[Any, Any], AnyState, BaseFighter], Command]
+Play = Callable[[Playbook, State, Fighter], Command]
 
 
-def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter, shunned: Mask) -> Command:
+def _hold(book: Playbook, state: State, me: Fighter, shunned: Mask) -> Command:
     """Keep its place until an enemy is in range of one of its attacks, then fight as `smart` does."""
     bot = Smart(book, state, me, shunned)
     reaches, arms = state.board.reaches, book.arms(state, me, False)
@@ -35,7 +34,7 @@ def _hold(book: Playbook[Any, Any], state: AnyState, me: BaseFighter, shunned: M
     return next((command for command in on_the_spot if refusal(state, command) is None), end_turn(me.name))
 
 
-def _plan(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command:
+def _plan(book: Playbook, state: State, me: Fighter) -> Command:
     from fistful.sim.bots.planner.turn import planner
 
     return planner(book, state, me)
@@ -46,7 +45,7 @@ LADDERS: dict[Tactic, type[Smart]] = {Tactic.SMART: Smart, Tactic.EXPERT: Expert
 """The tactics that are helped out of stalls."""
 
 
-def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command | None:
+def _flee(book: Playbook, state: State, me: Fighter) -> Command | None:
     """Run for the map's edge. None if it is cornered, and must fight."""
     if refusal(state, Flee(me.name)) is None:
         return Flee(me.name)
@@ -59,7 +58,7 @@ def _flee(book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> Command
     return (bot.attack(move=False) or end_turn(me.name)) if can_get_away else None
 
 
-def choose(state: AnyState, mending: bool = True) -> Command | None:
+def choose(state: State, mending: bool = True) -> Command | None:
     """What a bot would do next, or None when bots have nothing more to do."""
     book = game_of(state).playbook
     if state.pending is not None:
@@ -86,9 +85,7 @@ def choose(state: AnyState, mending: bool = True) -> Command | None:
     return with_mechanics(book, state, me, partial(_climb, book, state, me, mending))
 
 
-def _climb(
-    book: Playbook[Any, Any], state: AnyState, me: BaseFighter, mending: bool, shunned: Mask
-) -> Command:
+def _climb(book: Playbook, state: State, me: Fighter, mending: bool, shunned: Mask) -> Command:
     """The choice of a tactic that follows a ladder."""
     ladder = LADDERS.get(me.sheet.tactic)
     if ladder is None:

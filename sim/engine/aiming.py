@@ -13,7 +13,7 @@ from fistful.sim.mechanics.definitions import Action, Side
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.model.commands import Act, Command, Move
 from fistful.sim.model.events import Moved
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.aims import covered, plan, touched
 from fistful.sim.rules.movement import destinations, route_to
@@ -33,7 +33,7 @@ def target_of(form: Form) -> Any:
     return getattr(form.command, field.field) if field else None
 
 
-def workable(state: AnyState, form: Form) -> Command | None:
+def workable(state: State, form: Form) -> Command | None:
     """The form's command if it is legal, or else the first with other choices, such as of weapon, that is."""
     choices = tuple(field for field in form.inputs if field.entry is Entry.CHOICE)
     tries = (form.command, *(variants(evolve(form, inputs=choices)) if choices else ()))
@@ -45,24 +45,24 @@ def _pointed(form: Form, name: str) -> Form:
     return evolve(form, command=form.fill({field.field: name})) if field else form
 
 
-def turned_on(state: AnyState, form: Form, name: str) -> Form:
+def turned_on(state: State, form: Form, name: str) -> Form:
     """The form with this target, and with choices that work on it if there are any."""
     form = _pointed(form, name)
     return evolve(form, command=workable(state, form) or form.command)
 
 
-def is_friendly(state: AnyState, form: Form) -> bool:
+def is_friendly(state: State, form: Form) -> bool:
     """Whether the game starts this form on one of the actor's own side."""
     actor = state.fighters.get(getattr(form.command, "who", ""))
     usual = state.fighters.get(target_of(form))
     return actor is not None and usual is not None and actor.team == usual.team
 
 
-def _needs_help(state: AnyState, fighter: BaseFighter) -> bool:
+def _needs_help(state: State, fighter: Fighter) -> bool:
     return fighter.hp_left < fighter.hp or bool(game_of(state).display.card(fighter).notes)
 
 
-def likely_targets(state: AnyState, form: Form) -> list[str]:
+def likely_targets(state: State, form: Form) -> list[str]:
     """Those it can be done to, best first. If none of the side it is meant for can, the likeliest leads.
 
     The dead are left out, and so is whoever needs no help while a friend is hurt.
@@ -76,10 +76,10 @@ def likely_targets(state: AnyState, form: Form) -> list[str]:
         living = [fighter for fighter in living if _needs_help(state, fighter)]
     legal = [fighter for fighter in living if workable(state, _pointed(form, fighter.name))]
 
-    def meant(fighter: BaseFighter) -> bool:
+    def meant(fighter: Fighter) -> bool:
         return fighter.team == actor.team if friendly else fighter.team != actor.team and fighter.status is UP
 
-    def promise(enemy: BaseFighter) -> float:
+    def promise(enemy: Fighter) -> float:
         return max((each.finish for each in playbook.prospects(state, actor, enemy)), default=0)
 
     best = list(filter(meant, legal))
@@ -94,7 +94,7 @@ def cell_field(form: Form) -> Input | None:
     return next((field for field in form.inputs if field.entry is Entry.AIM), None)
 
 
-def _action_of(state: AnyState, command: Command) -> tuple[BaseFighter, Action] | None:
+def _action_of(state: State, command: Command) -> tuple[Fighter, Action] | None:
     if not isinstance(command, Act):
         return None
     return state.fighters[command.who], state.mechanics.actions[command.using]
@@ -106,7 +106,7 @@ def _is_kindly(action: Action) -> bool:
     return action.affects is Side.ALLIES or (action.affects is Side.EVERYONE and helps)
 
 
-def _on_best_cell(state: AnyState, form: Form, field: Input) -> Form:
+def _on_best_cell(state: State, form: Form, field: Input) -> Form:
     """Where it touches most of those it is meant for, and fewest of the rest.
 
     One that only changes the ground or puts someone there starts on a free cell, toward the enemy.
@@ -132,7 +132,7 @@ def _on_best_cell(state: AnyState, form: Form, field: Input) -> Form:
     return evolve(form, command=next((each for each in tries if not refusal(state, each)), form.command))
 
 
-def area_of(state: AnyState, command: Command) -> frozenset[Cell]:
+def area_of(state: State, command: Command) -> frozenset[Cell]:
     """The cells that an action would fall on, without those of anyone standing there whom it would spare."""
     if (taken := _action_of(state, command)) is None or refusal(state, command):
         return frozenset()
@@ -143,7 +143,7 @@ def area_of(state: AnyState, command: Command) -> frozenset[Cell]:
     return frozenset(covered(state, actor.cell, action, deed.cell)) - spared
 
 
-def on_best_target(state: AnyState, form: Form) -> Form:
+def on_best_target(state: State, form: Form) -> Form:
     if field := cell_field(form):
         return _on_best_cell(state, form, field)
     return next((turned_on(state, form, name) for name in likely_targets(state, form)), form)
@@ -154,13 +154,13 @@ class Approach(NamedTuple):
 
     move: Move
     route: Route
-    there: AnyState
+    there: State
     """The fight as it would stand after the move."""
     form: Form
 
 
 def approach(
-    state: AnyState, mover: BaseFighter, forms: Iterable[Form], danger: Callable[[Cell], int]
+    state: State, mover: Fighter, forms: Iterable[Form], danger: Callable[[Cell], int]
 ) -> Approach | None:
     """The cheapest move after which one of the forms is legal. Of equals, the one into least `danger`."""
     forms, there, costs = list(forms), state.copy(), destinations(state, mover)

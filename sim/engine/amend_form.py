@@ -9,7 +9,7 @@ from typing import Any
 from attrs import has
 
 from fistful.sim.model import commands
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import match
@@ -64,7 +64,7 @@ def _changed(now: Any, typed: str) -> str:
     return "null" if typed in ("", "none") and type(now) is not int else _quoted(typed)
 
 
-def amend_form(fighter: BaseFighter, resources: Container[str]) -> Form:
+def amend_form(fighter: Fighter, resources: Container[str]) -> Form:
     rows = sorted(_paths(fighter.sheet), key=lambda row: "." not in row[0] or row[0].startswith("tuning."))
     # What the sheet leaves to the rules is read off the fighter, unless that holds only what is left of it.
     now = {

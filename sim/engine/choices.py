@@ -9,7 +9,7 @@ from fistful.sim.engine.own_forms import action_forms
 from fistful.sim.grid import Cell
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command, EndTurn, Flee, Move, NextFight
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.placement import nearest_free
@@ -17,7 +17,7 @@ from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 
 
-def forms(state: AnyState) -> list[Form]:
+def forms(state: State) -> list[Form]:
     """The actions open to whoever must decide, besides moving: its replies, or those of its turn."""
     game, fighter = game_of(state), state.decider
     if fighter is None:
@@ -33,7 +33,7 @@ def forms(state: AnyState) -> list[Form]:
     ]
 
 
-def table_forms(fighter: BaseFighter) -> list[Form]:
+def table_forms(fighter: Fighter) -> list[Form]:
     """The talk around a check: describe, declare and narrate."""
     text = Input("text", "Text", Entry.TEXT)
     return [
@@ -43,7 +43,7 @@ def table_forms(fighter: BaseFighter) -> list[Form]:
     ]
 
 
-def gm_forms(state: AnyState, fighter: BaseFighter, cell: Cell) -> list[Form]:
+def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
     """The GM's changes, set up for one fighter and one cell, or the nearest that is free."""
     taken = {other.at for other in state.fighters.values()}
     free = (cell in state.board and nearest_free(state.board, cell, taken)) or cell
@@ -79,7 +79,7 @@ def variants(form: Form) -> Iterator[Command]:
         yield form.fill(dict(zip(options, values, strict=True)))
 
 
-def legal_commands(state: AnyState) -> list[Command]:
+def legal_commands(state: State) -> list[Command]:
     """Every move and every legal variant of every form. The GM's changes and talk are left out."""
     offered = forms(state)
     if state.at_peace and state.pending is None:

@@ -12,13 +12,13 @@ from cattrs.errors import AttributeValidationNote, ClassValidationError, Forbidd
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from fistful.sim.engine.loop import commands_of, events_of
-from fistful.sim.mechanics.formula import BadFormula, Formula
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
+from fistful.sim.model.formula import BadFormula, Formula
 from fistful.sim.model.sheet import Lingering
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.timeline import Step
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.util.record import Record
 from fistful.sim.util.words import listed
 
@@ -150,7 +150,7 @@ def _tagged(tag: str, kinds: Mapping[str, type], converter: Converter) -> Hook:
     return read
 
 
-def _reader(game: AnyGame | None, explaining: bool) -> Converter:
+def _reader(game: Game | None, explaining: bool) -> Converter:
     """cattrs coerces by default, which would misread a damaged log: `"3"` as 3, or a name as its letters."""
     converter = Converter(detailed_validation=explaining)
     converter.register_structure_hook(int, _whole)
@@ -166,7 +166,7 @@ def _reader(game: AnyGame | None, explaining: bool) -> Converter:
     factory(_is_condition, _condition)
     if game is not None:
         fighter = game.fighter_type
-        factory(_is_a(BaseFighter), lambda _: _record(fighter, converter))
+        factory(_is_a(Fighter), lambda _: _record(fighter, converter))
         factory(_is_a(Command), lambda _: _tagged(COMMAND_TAG, commands_of(game), converter))
         factory(_is_a(Event), lambda _: _tagged(EVENT_TAG, events_of(game), converter))
     return converter
@@ -190,7 +190,7 @@ def _explain(error: BaseException, path: str) -> str:
 _readers = cache(_reader)
 
 
-def decode(game: AnyGame | None, data: Any, kind: type[T], key: str) -> T:
+def decode(game: Game | None, data: Any, kind: type[T], key: str) -> T:
     """The value that `data` stands for, which a line holds under `key`. Raises `Malformed`."""
     try:
         return _readers(game, False).structure(data, kind)
@@ -219,7 +219,7 @@ _writer.register_unstructure_hook(StrEnum, str)
 _writer.register_unstructure_hook(Formula, str)
 _writer.register_unstructure_hook_factory(attrs.has, _record_writer)
 _writer.register_unstructure_hook_func(_is_a(Command), _writer.unstructure)
-_writer.register_unstructure_hook_func(_is_a(BaseFighter), _writer.unstructure)
+_writer.register_unstructure_hook_func(_is_a(Fighter), _writer.unstructure)
 _writer.register_unstructure_hook_func(_is_a(tuple), partial(_list_writer, _writer))
 
 

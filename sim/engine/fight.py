@@ -9,7 +9,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, Given, Part, checked_seed, fresh_seed
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_named
@@ -89,7 +89,7 @@ class Fight:
             self.journal.step(step)
         return step
 
-    def hurry(self, bots: Callable[[AnyState], Command | None]) -> None:
+    def hurry(self, bots: Callable[[State], Command | None]) -> None:
         """Play to the end of this fight and keep it all as one step, for a caller who only counts events."""
         game, state, steps = self.game, self.state, self.timeline.steps
         dice = Dice(self.seed, state.stage, state.round, state.rolls.copy())

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from attrs import evolve
 
 from fistful.sim.engine.loop import decide
+from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.mechanics.definitions import Aim
-from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Contested, Hurt
 from fistful.sim.model.events import Event, Strike
-from fistful.sim.model.state import AnyState, BaseFighter, Deed
+from fistful.sim.model.state import Fighter, PendingAction, State
 from fistful.sim.model.views import AttackOdds
 from fistful.sim.rules.actions import begin
 from fistful.sim.rules.aims import Plan, arms_for, case_of, find_action, span
 from fistful.sim.rules.outcomes import Branch, TooManyWays, outcomes
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import price_of
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.scope import Scope
@@ -29,10 +29,10 @@ TAIL = 1e-4
 """What a preview may leave out of the rarest ways, which is far less than it rounds away."""
 GLANCE = 400
 """The most ways that a preview follows. Past that it goes by the likeliest, and says so."""
-Run = Callable[[AnyPlay], None]
+Run = Callable[[Play], None]
 
 
-def answering(play: AnyPlay, defence: str | None = None) -> None:
+def answering(play: Play, defence: str | None = None) -> None:
     """Give every answer that is owed: this defence, or else the largest."""
     while play.state.pending is not None:
         combat_of(play.state).answer(play, defence)
@@ -41,7 +41,7 @@ def answering(play: AnyPlay, defence: str | None = None) -> None:
 def making(command: Command) -> Run:
     """A command, met by the largest defences."""
 
-    def run(play: AnyPlay) -> None:
+    def run(play: Play) -> None:
         game = game_of(play.state)
         decide(game, play, command)
         while play.state.pending is not None:
@@ -94,7 +94,7 @@ class Glance(NamedTuple):
         return summary if self.whole else f"about {summary}"
 
 
-def glance(state: AnyState, run: Run, most: int = GLANCE) -> Glance:
+def glance(state: State, run: Run, most: int = GLANCE) -> Glance:
     """The ways that something can go, quickly enough for a screen."""
     try:
         branches = outcomes(state, run, most, TAIL)
@@ -104,18 +104,18 @@ def glance(state: AnyState, run: Run, most: int = GLANCE) -> Glance:
     return Glance([branch._replace(chance=branch.chance / seen) for branch in branches], seen > 0.999)
 
 
-def against_one(state: AnyState, planned: Plan, target: str | None, defence: str | None = None) -> Run:
+def against_one(state: State, planned: Plan, target: str | None, defence: str | None = None) -> Run:
     """An action as it falls on one of its targets, as if the others were not there."""
     alone = planned._replace(deed=evolve(planned.deed, targets=(target,) if target else ()))
 
-    def run(play: AnyPlay) -> None:
+    def run(play: Play) -> None:
         begin(play, alone)
         answering(play, defence)
 
     return run
 
 
-def glances(state: AnyState, planned: Plan) -> dict[str, Glance]:
+def glances(state: State, planned: Plan) -> dict[str, Glance]:
     """An action as it falls on each target.
 
     Each is followed alone, since together their ways multiply. If one exchange can change another, they are
@@ -129,33 +129,33 @@ def glances(state: AnyState, planned: Plan) -> dict[str, Glance]:
     if prod(len(each.branches) for each in apart.values()) > GLANCE:
         return {name: each._replace(whole=False) for name, each in apart.items()}
 
-    def run(play: AnyPlay) -> None:
+    def run(play: Play) -> None:
         begin(play, planned)
         answering(play)
 
     return dict.fromkeys(targets, glance(state, run))
 
 
-def _tells_on_later(state: AnyState, planned: Plan, target: str, seen: Glance) -> bool:
+def _tells_on_later(state: State, planned: Plan, target: str, seen: Glance) -> bool:
     """Whether the exchange with one target can leave the actor, or another target, otherwise than it was."""
     deed = planned.deed
     watched = [deed.who, *(name for name in deed.targets if name != target)]
 
-    def bearing(after: AnyState) -> object:
+    def bearing(after: State) -> object:
         fighters = map(after.fighters.__getitem__, watched)
-        own = [(f.hp_left, f.at, f.conditions, f.numbers, kit_of(after, f).stacks) for f in fighters]
+        own = [(f.hp_left, f.at, f.conditions, f.numbers, active_traits(after, f).stacks) for f in fighters]
         return own, [bonus for bonus in after.bonuses if bonus.who in watched]
 
     untouched = bearing(glance(state, against_one(state, planned, None), 1).branches[0].state)
     return any(bearing(branch.state) != untouched for branch in seen.branches)
 
 
-def own_action(state: AnyState, attacker: BaseFighter, using: str | None) -> str | None:
+def own_action(state: State, attacker: Fighter, using: str | None) -> str | None:
     return match(using, actions_of(state, attacker)) if using else None
 
 
 def action_odds(
-    state: AnyState, actor: BaseFighter, target: BaseFighter, using: str, defence: str | None, nonlethal: bool
+    state: State, actor: Fighter, target: Fighter, using: str, defence: str | None, nonlethal: bool
 ) -> AttackOdds:
     """An action on one target, as if in reach and in the open, whatever its `when` and its cost."""
     action = find_action(state, actor, using)
@@ -168,11 +168,11 @@ def action_odds(
         action.cost,
         arm.ap if arm else 1,
     )
-    deed = Deed(actor.name, action.name, (), aim, arm.gear.name if arm else None, nonlethal, 0)
+    deed = PendingAction(actor.name, action.name, (), aim, arm.gear.name if arm else None, nonlethal, 0)
     on = actor if action.target is Aim.SELF and not action.spreads else target
     exchange = against_one(state, Plan(action, deed, on, price), on.name, defence)
 
-    def run(play: AnyPlay) -> None:
+    def run(play: Play) -> None:
         play.in_the_open = True
         exchange(play)
 

@@ -6,22 +6,22 @@ from typing import Any
 
 from fistful.sim.engine.amend_form import amend_form
 from fistful.sim.grid import Cell, label, parse_label
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.words import explain
 from fistful.sim.model import commands
-from fistful.sim.model.sheet import BaseSheet, Control
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.sheet import Control, Sheet
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.gm import models
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 
 
-def _some(state: AnyState) -> Input:
+def _some(state: State) -> Input:
     return Input("who", "Who (Space: several)", Entry.FIGHTER, tuple(zip(state.fighters)))
 
 
-def _health_forms(state: AnyState, fighter: BaseFighter) -> list[Form]:
+def _health_forms(state: State, fighter: Fighter) -> list[Form]:
     """The amount starts at 0, so that `+3` and `3` mean the same."""
     dialect, who = game_of(state).dialect, (fighter.name,)
     inputs = Input("amount", "Amount", Entry.NUMBER, high=4 * limits.NUMBER), _some(state)
@@ -34,8 +34,8 @@ def _health_forms(state: AnyState, fighter: BaseFighter) -> list[Form]:
     ]
 
 
-def _condition_forms(state: AnyState, fighter: BaseFighter) -> list[Form]:
-    book, dialect, who = state.mechanics or Book(), game_of(state).dialect, (fighter.name,)
+def _condition_forms(state: State, fighter: Fighter) -> list[Form]:
+    book, dialect, who = state.mechanics or Definitions(), game_of(state).dialect, (fighter.name,)
     assert dialect
 
     def condition(names: list[str]) -> Input:
@@ -64,7 +64,7 @@ def _condition_forms(state: AnyState, fighter: BaseFighter) -> list[Form]:
     ]
 
 
-def cells_typed(state: AnyState, text: str) -> tuple[Cell, ...]:
+def cells_typed(state: State, text: str) -> tuple[Cell, ...]:
     """The cells of `B2`, `B2:D4` or several of those. None at all unless each is on the map."""
     cells: dict[Cell, None] = {}
     for part in re.sub(r"\s*:\s*", ":", text).replace(",", " ").split():
@@ -76,8 +76,12 @@ def cells_typed(state: AnyState, text: str) -> tuple[Cell, ...]:
     return tuple(cells)
 
 
-def _paint_form(state: AnyState, cell: Cell) -> Form:
-    book, dialect, grounds = state.mechanics or Book(), game_of(state).dialect, state.board.legend.values()
+def _paint_form(state: State, cell: Cell) -> Form:
+    book, dialect, grounds = (
+        state.mechanics or Definitions(),
+        game_of(state).dialect,
+        state.board.legend.values(),
+    )
     assert dialect
     about = tuple(
         explain(book.by_mark[each.mark], dialect)
@@ -100,7 +104,7 @@ def _paint_form(state: AnyState, cell: Cell) -> Form:
     return Form("Paint the ground", command, inputs, "p", starts={"at": label(cell)}, make=painted)
 
 
-def hand_forms(state: AnyState, fighter: BaseFighter, cell: Cell) -> list[Form]:
+def hand_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
     if (dialect := game_of(state).dialect) is None:
         return []
     return [
@@ -111,12 +115,12 @@ def hand_forms(state: AnyState, fighter: BaseFighter, cell: Cell) -> list[Form]:
     ]
 
 
-def _summary(sheet: BaseSheet) -> str:
+def _summary(sheet: Sheet) -> str:
     parts = (*(item.name for item in sheet.gear), *sheet.carried_traits, *sheet.carried_actions)
     return ", ".join(part for part in parts if part != "unarmed")
 
 
-def newcomer_form(state: AnyState, cell: Cell) -> Form:
+def newcomer_form(state: State, cell: Cell) -> Form:
     """A sheet that names no team starts on the first that no person plays in."""
     sheets = models(state)
     played = {each.team for each in state.fighters.values() if each.control is Control.HUMAN}

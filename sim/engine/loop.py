@@ -8,14 +8,14 @@ from fistful.sim.model import events as common
 from fistful.sim.model.commands import Act, Command, EndTurn, Flee, Move, NextFight
 from fistful.sim.model.dice import Dice, Part
 from fistful.sim.model.events import Cued, Event, Interrupted, Mishap, TurnEnded
-from fistful.sim.model.state import UP, AnyState
+from fistful.sim.model.state import UP, State
 from fistful.sim.rules import gm, gm_hands
 from fistful.sim.rules.actions import decide_act
 from fistful.sim.rules.endings import decided
-from fistful.sim.rules.game import AnyGame, Decider
+from fistful.sim.rules.game import Decider, Game
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import decide_flee, decide_move
-from fistful.sim.rules.play import AnyPlay, InPlay, Play
+from fistful.sim.rules.play import InPlay, Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import decide_next_fight
 from fistful.sim.rules.turns import decide_end_turn, next_turn
@@ -26,7 +26,7 @@ _AUTOMATIC = Part.AUTOMATIC
 
 
 @cache
-def _deciders(game: AnyGame) -> dict[type[Command], Decider | InPlay]:
+def _deciders(game: Game) -> dict[type[Command], Decider | InPlay]:
     return {
         Move: InPlay(decide_move),
         Flee: decide_flee,
@@ -38,12 +38,12 @@ def _deciders(game: AnyGame) -> dict[type[Command], Decider | InPlay]:
     }
 
 
-def commands_of(game: AnyGame) -> dict[str, type[Command]]:
+def commands_of(game: Game) -> dict[str, type[Command]]:
     """Every command that a fight of this game takes, by its name in scripts and logs."""
     return {command.kind: command for command in _deciders(game)}
 
 
-def events_of(game: AnyGame) -> dict[str, type[Event]]:
+def events_of(game: Game) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
     bases = (common.Request, common.Strike, common.HealthSet)
     modules = (common, hiding, *[effect_events] * bool(game.combat))
@@ -51,7 +51,7 @@ def events_of(game: AnyGame) -> dict[str, type[Event]]:
     return {event.kind: event for event in (*shared, *game.events) if event not in bases}
 
 
-def decide(game: AnyGame, play: AnyPlay, command: Command) -> None:
+def decide(game: Game, play: Play, command: Command) -> None:
     """Emit the events that a command causes. If it is not allowed, raise `IllegalAction` before any."""
     decider, state = _deciders(game).get(type(command)), play.state
     if decider is None:
@@ -75,7 +75,7 @@ def decide(game: AnyGame, play: AnyPlay, command: Command) -> None:
         play.spend_bonuses()
 
 
-def settle(game: AnyGame, play: AnyPlay, cue: bool = False) -> None:
+def settle(game: Game, play: Play, cue: bool = False) -> None:
     """Emit what follows by itself, up to the next decision.
 
     `cue` says that a script's step is under way; it is done once nothing more is owed.
@@ -101,7 +101,7 @@ def settle(game: AnyGame, play: AnyPlay, cue: bool = False) -> None:
     next_turn(game, play)
 
 
-def step(state: AnyState, command: Command, dice: Dice) -> list[Event]:
+def step(state: State, command: Command, dice: Dice) -> list[Event]:
     """Make a decision on this very state, and go on to the next. To look ahead, pass a copy."""
     game, play = game_of(state), Play(state, dice)
     decide(game, play, command)
@@ -113,12 +113,12 @@ class _Allowed(Exception):
     pass
 
 
-class _DryRun(AnyPlay):
+class _DryRun(Play):
     def emit(self, *events: Event) -> None:
         raise _Allowed
 
 
-def refusal(state: AnyState, command: Command) -> str | None:
+def refusal(state: State, command: Command) -> str | None:
     """Why a command is not allowed now, or None if it is. No rule makes that depend on the dice."""
     try:
         decide(game_of(state), _DryRun(state, Dice(0)), command)

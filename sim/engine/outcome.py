@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.registry import game_of
 
 
@@ -38,7 +38,7 @@ class Outcome:
         return {name: getattr(self, name) for name in names} | {"fighters": fighters}
 
 
-def outcome_of(state: AnyState, steps: int, seed: int) -> Outcome:
+def outcome_of(state: State, steps: int, seed: int) -> Outcome:
     extra = game_of(state).outcome_fields
     fighters = {
         name: FighterOutcome(

@@ -2,11 +2,11 @@
 
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset
-from fistful.sim.mechanics.kits import actions_of
-from fistful.sim.mechanics.words import spell_price
+from fistful.sim.mechanics.words import format_price
 from fistful.sim.model.commands import Act
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, targets
 from fistful.sim.rules.aims import arms_for, cost_of, plan, ready_in, span, uses_left
 from fistful.sim.rules.prices import Price
@@ -17,7 +17,7 @@ from fistful.sim.util.errors import IllegalAction
 _TRIED = 300
 
 
-def _people(state: AnyState, actor: BaseFighter, action: Action) -> tuple[str, ...]:
+def _people(state: State, actor: Fighter, action: Action) -> tuple[str, ...]:
     """Whom it could be aimed at, likeliest first."""
     others = [state.fighters[name] for name in targets(state, actor)]
     living = [fighter for fighter in others if fighter.status is not Status.DEAD]
@@ -29,7 +29,7 @@ def _people(state: AnyState, actor: BaseFighter, action: Action) -> tuple[str, .
     return tuple(fighter.name for fighter in sorted(side, key=lambda f: f.hp_left - f.hp))
 
 
-def cells_in_range(state: AnyState, actor: BaseFighter, action: Action) -> list[Cell]:
+def cells_in_range(state: State, actor: Fighter, action: Action) -> list[Cell]:
     """The cells that it could be aimed at: those of standing enemies first, and then the nearest."""
     board, here = state.board, actor.cell
     try:
@@ -41,13 +41,13 @@ def cells_in_range(state: AnyState, actor: BaseFighter, action: Action) -> list[
     return sorted(cells, key=lambda cell: (cell not in enemies, cell == here, board.distance(here, cell)))
 
 
-def spell_limits(state: AnyState, actor: BaseFighter, action: Action) -> list[str]:
+def format_limits(state: State, actor: Fighter, action: Action) -> list[str]:
     """Its uses left, and the round in which it is ready again."""
     left, ready = uses_left(actor, action), ready_in(actor, action)
     return [f"{left} left"] * (left is not None) + [f"ready in round {ready}"] * (ready > state.round)
 
 
-def _price(state: AnyState, actor: BaseFighter, action: Action, command: Act) -> Price:
+def _price(state: State, actor: Fighter, action: Action, command: Act) -> Price:
     """One that is refused has the cost that can be known without a target or a weapon."""
     try:
         return plan(state, actor, command).price
@@ -55,7 +55,7 @@ def _price(state: AnyState, actor: BaseFighter, action: Action, command: Act) ->
         return cost_of(state, actor, action, None, NO_CASE)
 
 
-def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
+def _action_form(state: State, actor: Fighter, action: Action) -> Form:
     combat, inputs = combat_of(state), []
     choices: tuple[str, ...] = ()
     if action.target is Aim.CELL:
@@ -72,11 +72,11 @@ def _action_form(state: AnyState, actor: BaseFighter, action: Action) -> Form:
     most = min(combat.most_bought(state, actor), actor.resource("mp") - price.get("mp", 0))
     if action.rolls and most > 0:
         inputs.append(Input("mp", "MP for dice", Entry.NUMBER, high=most))
-    costs = [spell_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
-    note = ", ".join([*costs, *spell_limits(state, actor, action)])
+    costs = [format_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
+    note = ", ".join([*costs, *format_limits(state, actor, action)])
     return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs), note=note)
 
 
-def action_forms(state: AnyState, actor: BaseFighter) -> list[Form]:
+def action_forms(state: State, actor: Fighter) -> list[Form]:
     names = actions_of(state, actor) if actor.status is UP else ()
     return [_action_form(state, actor, state.mechanics.actions[name]) for name in names]

@@ -7,33 +7,33 @@ from typing import TypeVar
 
 from fistful.sim.engine.forecasts import own_action
 from fistful.sim.grid import Cell, Terrain
+from fistful.sim.mechanics.active_traits import own_traits
 from fistful.sim.mechanics.definitions import Aim, Moment
-from fistful.sim.mechanics.kits import own_kit
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Arrived, Placed
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import AttackOdds
 from fistful.sim.rules.aims import arms_for, find_action, span
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.play import AnyPlay, Play
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.turns import start_round, turn_order
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import match
 
 T = TypeVar("T", int, str)
-Way = tuple[float, AnyState]
+Way = tuple[float, State]
 _FEW_WAYS, _MOST_WAYS = 64, 1000
 
 
-def _as_felt(state: AnyState, bystanders: Sequence[str]) -> object:
+def _as_felt(state: State, bystanders: Sequence[str]) -> object:
     """A state's key, less the numbers and conditions of those bystanders whom nobody else can feel."""
     seen = state.copy()
     sources = {each.source for f in state.fighters.values() for each in f.conditions if each.source != f.name}
     for fighter in (seen.fighters[name] for name in bystanders if name not in sources):
-        if not any(trait.aura for trait in own_kit(state, state.fighters[fighter.name]).held):
+        if not any(trait.aura for trait in own_traits(state, state.fighters[fighter.name]).held):
             fighter.conditions = fighter.numbers = ()
     return seen.key()
 
@@ -41,7 +41,7 @@ def _as_felt(state: AnyState, bystanders: Sequence[str]) -> object:
 def _after_fight_start(ways: list[Way], name: str, bystanders: Sequence[str]) -> list[Way]:
     """The ways of a crowd multiply, so there those that differ only within `bystanders` are taken as one."""
 
-    def run(play: AnyPlay) -> None:
+    def run(play: Play) -> None:
         fire(play, play.state.fighters[name], Moment.FIGHT_START)
 
     found = [(chance * way.chance, way.state) for chance, state in ways for way in outcomes(state, run)]
@@ -60,7 +60,7 @@ def _after_fight_start(ways: list[Way], name: str, bystanders: Sequence[str]) ->
     return list(merged.values())
 
 
-def begun(state: AnyState, *present: str) -> list[Way]:
+def begun(state: State, *present: str) -> list[Way]:
     """Each way that `fight_start` can leave a fight, with its chance. Those `present` have arrived."""
     game, state, starters = game_of(state), state.copy(), []
     if not state.round:
@@ -80,7 +80,7 @@ def begun(state: AnyState, *present: str) -> list[Way]:
     return ways
 
 
-def _span(state: AnyState, attacker: BaseFighter, using: str | None) -> tuple[int, int] | None:
+def _span(state: State, attacker: Fighter, using: str | None) -> tuple[int, int] | None:
     """The nearest and the farthest that an attack reaches. None if it is aimed at nobody, or is unknown."""
     spans = game_of(state).odds.attack_spans(state, attacker)
     if name := match(using, spans) if using else next(iter(spans), None):
@@ -92,7 +92,7 @@ def _span(state: AnyState, attacker: BaseFighter, using: str | None) -> tuple[in
     return None
 
 
-def _step_into_reach(state: AnyState, attacker: BaseFighter, target: Cell, near: int, far: int) -> None:
+def _step_into_reach(state: State, attacker: Fighter, target: Cell, near: int, far: int) -> None:
     """It takes the nearest free cell from which it reaches, and open ground before any other."""
     board, here = state.board, attacker.cell
     if near <= board.distance(here, target) <= far:
@@ -129,7 +129,7 @@ def _mixed(ways: Sequence[tuple[float, AttackOdds]]) -> AttackOdds:
 
 
 def staged_attack_odds(
-    state: AnyState,
+    state: State,
     attacker: str,
     target: str,
     using: str | None = None,

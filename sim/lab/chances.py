@@ -19,7 +19,7 @@ from fistful.sim.lab.workers import Crew, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
 from fistful.sim.model.fortunes import Chance, Chances
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
@@ -46,7 +46,7 @@ class _Packer(pickle.Pickler):
         return (Memo, ()) if isinstance(value, Memo) else NotImplemented
 
 
-def _packed(state: AnyState) -> bytes:
+def _packed(state: State) -> bytes:
     """The state without its scenario, which a worker opens once."""
     bare: Any = state.copy()
     bare.scenario = bare.mechanics = None
@@ -56,8 +56,8 @@ def _packed(state: AnyState) -> bytes:
     return packed.getvalue()
 
 
-def _unpacked(task: _Task) -> AnyState:
-    state: AnyState = pickle.loads(task.position)
+def _unpacked(task: _Task) -> State:
+    state: State = pickle.loads(task.position)
     scenario = reduce(Scenario.including, state.included, task.parcel.open().blind.chain[state.stage])
     state.scenario, state.mechanics = scenario, scenario.mechanics
     if state.board == scenario.board:
@@ -65,7 +65,7 @@ def _unpacked(task: _Task) -> AnyState:
     return state
 
 
-def _winner(state: AnyState, seed: int) -> str | None:
+def _winner(state: State, seed: int) -> str | None:
     timeline = Timeline(state)
     timeline.steps.append(Step(0, None, ()))
     fight = Fight(state.scenario, seed, timeline)
@@ -88,7 +88,7 @@ def _play(task: _Task) -> Counter[str | None]:
     return winners
 
 
-def turns_of(timeline: Timeline, last: int | None = None) -> dict[int, AnyState]:
+def turns_of(timeline: Timeline, last: int | None = None) -> dict[int, State]:
     """The positions to ask about: the first, each turn's start, each ending and the last."""
     last = timeline.last if last is None else last
     kinds = [set(map(type, step.events)) for step in timeline.steps[: last + 1]]
@@ -99,7 +99,7 @@ def turns_of(timeline: Timeline, last: int | None = None) -> dict[int, AnyState]
 
 
 def chances_from(
-    scenario: Scenario, positions: Mapping[int, AnyState], workers: Workers
+    scenario: Scenario, positions: Mapping[int, State], workers: Workers
 ) -> Generator[Chances, None, None]:
     """Ever better answers for these steps, with no points until each step has a rough one.
 
@@ -138,7 +138,7 @@ def chances_from(
     yield so_far(1.0)
 
 
-def _chance(step: int, state: AnyState, winners: Counter[str | None], fights: int) -> Chance:
+def _chance(step: int, state: State, winners: Counter[str | None], fights: int) -> Chance:
     return Chance(step, {team: winners[team] / winners.total() for team in state.teams}, fights)
 
 
@@ -148,7 +148,7 @@ def _is_sure(winners: Counter[str | None]) -> bool:
     return all(max(rate.high - rate.value, rate.value - rate.low) <= MARGIN for rate in rates)
 
 
-def _turning_point(points: Sequence[Chance], positions: Mapping[int, AnyState]) -> tuple[int, str] | None:
+def _turning_point(points: Sequence[Chance], positions: Mapping[int, State]) -> tuple[int, str] | None:
     """The greatest gain from one point to the next by the team that won that fight, or that leads it."""
     ends = {positions[point.step].stage: point.win for point in points}
     gains = []

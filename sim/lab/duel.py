@@ -9,13 +9,13 @@ from attrs import evolve, field, frozen
 from fistful.sim.grid import Terrain, label
 from fistful.sim.lab.long_duel import LongWalk, uncounted
 from fistful.sim.lab.phases import NEGLIGIBLE, NotExact, Orders, Phase, Phases, Result
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.reach import Reach, reach
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, HealthSet
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.lab_hooks import DuelModel
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.rules.stages import opening_state
@@ -113,7 +113,7 @@ class _WonRollOff(Dice):
         return bytes([who == self._winner])
 
 
-def _orders(state: AnyState, model: DuelModel[Any, Any], roll_off_winner: str) -> Orders:
+def _orders(state: State, model: DuelModel[Any, Any], roll_off_winner: str) -> Orders:
     game, dice = game_of(state), _WonRollOff(roll_off_winner)
     mine, theirs = (model.initiative_odds(fighter, state.rules) for fighter in state.fighters.values())
     if mine is None or theirs is None:
@@ -131,7 +131,7 @@ def _orders(state: AnyState, model: DuelModel[Any, Any], roll_off_winner: str) -
 class _Walk:
     """A node is a phase and each fighter's HP. Nodes 0 and 1 are the wins of the first and the second."""
 
-    def __init__(self, opening: AnyState, model: DuelModel[Any, Any], orders: Orders) -> None:
+    def __init__(self, opening: State, model: DuelModel[Any, Any], orders: Orders) -> None:
         self._opening, self._model, self._phases = opening, model, Phases(opening, model, orders)
         self._numbers: dict[tuple[Phase, int, int], int] = {}
         self._nodes: list[Any] = [None, None]
@@ -228,7 +228,7 @@ def _in_play(scenario: Scenario) -> Reach | None:
     return found if found.traits or priced or scenario.rules.formulas.damage else None  # type: ignore[attr-defined]
 
 
-def left_out(state: AnyState, fighter: BaseFighter) -> list[str]:
+def left_out(state: State, fighter: Fighter) -> list[str]:
     """What a fighter has that a duel of `simple` bots makes no use of."""
     model = game_of(state).odds.duel_model()
     actions = (f"action {name}" for name in actions_of(state, fighter))

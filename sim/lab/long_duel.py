@@ -8,9 +8,9 @@ from fistful.sim.engine.loop import decide, settle
 from fistful.sim.lab.phases import NEGLIGIBLE, NotExact, Orders, Result
 from fistful.sim.mechanics.reach import Reach, effects_of, mentions
 from fistful.sim.model.events import Cause, FightEnded
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.outcomes import TooManyWays, outcomes
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 
@@ -30,7 +30,7 @@ def uncounted(found: Reach) -> str | None:
 
 
 class LongWalk:
-    def __init__(self, opening: AnyState, found: Reach, orders: Orders) -> None:
+    def __init__(self, opening: State, found: Reach, orders: Orders) -> None:
         self._game, self._orders = game_of(opening), [*orders.items()]
         gear = (each for fighter in opening.fighters.values() for each in fighter.sheet.gear)
         read = {name for each in (*found.traits, *gear, opening.rules.formulas) for name in mentions(each)}
@@ -39,7 +39,7 @@ class LongWalk:
         self._edges: dict[int, list[Edge]] = {}
         self._ways = 0
 
-    def _step(self, play: AnyPlay) -> None:
+    def _step(self, play: Play) -> None:
         """The next decision, and the answer to it."""
         state, play.orders = play.state, self._orders
         while state.round and (command := choose(state)):
@@ -50,7 +50,7 @@ class LongWalk:
                 return
         settle(self._game, play)
 
-    def _node(self, state: AnyState) -> int:
+    def _node(self, state: State) -> int:
         state.round = min(state.round, self._last_special_round + 1)
         number = self._numbers.setdefault((state.round, state.key()), len(self._states))
         if number == len(self._states):

@@ -11,7 +11,7 @@ from fistful.sim.lab.duel import left_out, solve_duel
 from fistful.sim.lab.phases import NotExact
 from fistful.sim.lab.setup import Setup
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
@@ -61,7 +61,7 @@ class Matrix:
         return [matchup._asdict() for matchup in self.matchups]
 
 
-def _face_to_face(scenario: Scenario, *sheets: BaseSheet) -> Scenario:
+def _face_to_face(scenario: Scenario, *sheets: Sheet) -> Scenario:
     """The scenario's rules, and two fighters in the open with nothing else to think of."""
     placed = (
         evolve(sheet, name=side, team=side, at=(column, 0), surprised=False, arrives=1, flees_at=None)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from fistful.sim.lab.stats import Estimate, Exact, Sums, Z, paired_difference
-from fistful.sim.mechanics.formula import Formula, Use
-from fistful.sim.mechanics.kits import kit_of
+from fistful.sim.mechanics.active_traits import active_traits
+from fistful.sim.model.formula import Formula, Use
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter, Status
+from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.lab_hooks import Workshop
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
@@ -50,11 +50,11 @@ def share(part: int, whole: int) -> Exact:
 class End:
     """How a run ended. `states` holds the last state of each of its fights that was reached."""
 
-    def __init__(self, scenario: Scenario, states: Sequence[AnyState], shop: Workshop[Any, Any]) -> None:
+    def __init__(self, scenario: Scenario, states: Sequence[State], shop: Workshop) -> None:
         self._scenario, self._states, self._shop = scenario, states, shop
         self.winner: str | None = states[-1].winner
         self.rounds = sum([state.round for state in states])
-        self.fighters: list[BaseFighter] = list(states[0].fighters.values())
+        self.fighters: list[Fighter] = list(states[0].fighters.values())
         """Each as it was last seen. Only the party carries on, so others of one name are different people."""
         for before, state in pairwise(states):
             party = before.scenario.party
@@ -63,7 +63,7 @@ class End:
             self.fighters += state.fighters.values()
         self.losses = self.losses_of(self.fighters)
 
-    def losses_of(self, fighters: Iterable[BaseFighter]) -> dict[str, Losses]:
+    def losses_of(self, fighters: Iterable[Fighter]) -> dict[str, Losses]:
         sums: dict[str, tuple[int, ...]] = {}
         for fighter in fighters:
             if fighter.summoner:
@@ -90,7 +90,7 @@ class End:
         ]
         return hash((self.rounds, *ends, *[n for f in self.fighters for _, n in f.numbers]))
 
-    def find(self, name: str) -> tuple[AnyState, BaseFighter] | None:
+    def find(self, name: str) -> tuple[State, Fighter] | None:
         """The fighter with this folded name. One whose fight was never reached is as it would start."""
         unreached = map(opening_state, self._scenario.chain[len(self._states) :])
         for states in (reversed(self._states), unreached):
@@ -100,7 +100,7 @@ class End:
                         return state, fighter
         return None
 
-    def of_fighter(self, fighter: BaseFighter, name: str) -> int:
+    def of_fighter(self, fighter: Fighter, name: str) -> int:
         if name in ("dead", "fled"):
             return fighter.status.value == name
         if name == "fallen":
@@ -148,7 +148,7 @@ class _Names:
 
     def call(self, owner: str, name: str, argument: Any) -> int:
         found = self._end.find(owner)
-        return kit_of(*found).stacks.get(argument, 0) if found else 0
+        return active_traits(*found).stacks.get(argument, 0) if found else 0
 
 
 class Given(dict[tuple[str, str, Any], Exact]):

@@ -14,7 +14,7 @@ from fistful.sim.engine.loop import decide
 from fistful.sim.model.commands import Command, EndTurn, Move
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, FightEnded, HealthSet
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.endings import at_round_end
 from fistful.sim.rules.lab_hooks import DuelModel
 from fistful.sim.rules.play import Play
@@ -36,7 +36,7 @@ class NotExact(FistfulError):
         self.why = why
 
 
-def _after(state: AnyState, events: Iterable[Event]) -> AnyState:
+def _after(state: State, events: Iterable[Event]) -> State:
     state = state.copy()
     for event in events:
         event.apply(state)
@@ -46,13 +46,13 @@ def _after(state: AnyState, events: Iterable[Event]) -> AnyState:
 class Phase:
     """Either someone is about to attack, or, with nobody active, a round is over."""
 
-    def __init__(self, phases: "Phases", state: AnyState, command: Command | None) -> None:
+    def __init__(self, phases: "Phases", state: State, command: Command | None) -> None:
         self._phases, self.state, self._command = phases, state, command
         self.between_rounds = state.active is None
         self._next: dict[tuple[int, int], Phase] = {}
 
     @cached_property
-    def attack(self) -> tuple[int, list[tuple[AnyState, list[tuple[int, float]]]]]:
+    def attack(self) -> tuple[int, list[tuple[State, list[tuple[int, float]]]]]:
         """Which fighter is attacked, and for each branch the state after it and the odds of each damage."""
         state, command = self.state.copy(), self._command
         assert command is not None
@@ -89,7 +89,7 @@ class Phase:
 
 
 class Phases:
-    def __init__(self, opening: AnyState, model: DuelModel[Any, Any], orders: Orders) -> None:
+    def __init__(self, opening: State, model: DuelModel[Any, Any], orders: Orders) -> None:
         self.game, self.model, self.orders = game_of(opening), model, orders
         self._known: dict[Hashable, Phase] = {}
         self._last_special_round = int(any(f.sheet.surprised for f in opening.fighters.values()))
@@ -98,7 +98,7 @@ class Phases:
     def __len__(self) -> int:
         return len(self._known)
 
-    def _key(self, state: AnyState) -> Hashable:
+    def _key(self, state: State) -> Hashable:
         stance, rules = self.model.stance, state.rules
         sides = [
             (f.tier, f.at, f.movement, f.movement and f.odd_diagonal, stance(f, rules))
@@ -106,7 +106,7 @@ class Phases:
         ]
         return state.round, state.active, state.queue, frozenset(state.bonuses), *sides
 
-    def phase(self, state: AnyState) -> Phase:
+    def phase(self, state: State) -> Phase:
         """The next phase from a state, which this moves on through all that needs no dice."""
         state.round = min(state.round, self._last_special_round + 1)
         command = None

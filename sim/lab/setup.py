@@ -13,7 +13,7 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document, load_text
@@ -149,13 +149,13 @@ class Setup:
         return shlex.join(("fistful", "run", self.source or "SCENARIO", "--seed", str(seed), *changes))
 
 
-def traits_of(sheet: BaseSheet, fight: Scenario) -> list[str]:
+def traits_of(sheet: Sheet, fight: Scenario) -> list[str]:
     """Those that it starts with: its own, its gear's and everyone's."""
     gear = (name for item in sheet.gear for name in item.traits)
     return list(dict.fromkeys((*sheet.carried_traits, *gear, *fight.rules.traits)))
 
 
-def actions_of(sheet: BaseSheet, fight: Scenario) -> list[str]:
+def actions_of(sheet: Sheet, fight: Scenario) -> list[str]:
     """The designer's own that it starts with, those that its traits grant included."""
     traits = (*sheet.carried_traits, *fight.rules.traits)
     defined = fight.mechanics.traits if fight.mechanics else {}

@@ -10,10 +10,10 @@ from fistful.sim.lab.measures import COSTS
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tweaks import number_at
 from fistful.sim.lab.variations import Axis
-from fistful.sim.mechanics.book import SECTIONS
+from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet, Tactic
+from fistful.sim.model.sheet import Sheet, Tactic
 from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.measures import measure_name
@@ -48,7 +48,7 @@ def _rules(scenario: Scenario) -> Iterator[Suggestion]:
             yield _idea(f"rules.{key}", _around(now, note.low, note.high), now)
 
 
-def _fighter(scenario: Scenario, path: str, sheet: BaseSheet, points: list[Point]) -> Iterator[Suggestion]:
+def _fighter(scenario: Scenario, path: str, sheet: Sheet, points: list[Point]) -> Iterator[Suggestion]:
     shared = {key: note.refers for key, (_, note) in keys_of(type(sheet)).items() if note.refers}
     for key, section in shared.items():
         held, names = getattr(sheet, key), list(scenario.library.get(section, ()))

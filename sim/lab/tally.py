@@ -14,7 +14,7 @@ from fistful.sim.lab.stats import Sums
 from fistful.sim.model.effect_events import Acted, Amended, Hurt
 from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, HealthSet, Strike
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.model.state import UP, State, Status
 from fistful.sim.rules.registry import game_named
 
 UNFINISHED = "unfinished"
@@ -153,14 +153,14 @@ class Scorer:
                     best[state.winner] = score, number
         return end
 
-    def _read(self, fight: Fight) -> tuple[str, Sequence[AnyState]]:
+    def _read(self, fight: Fight) -> tuple[str, Sequence[State]]:
         """Count what each fighter did and suffered. Gives the ending's cause and each fight's last state."""
         kinds, blows, wounds, chosen = self._families, self._blows, self._wounds, self._chosen
         hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
         side = {name: fighter.team for name, fighter in fight.timeline.opening.fighters.items()}
         lowest, cause = hp.copy(), UNFINISHED
         by = victim = None
-        states: list[AnyState] = []
+        states: list[State] = []
         spent: set[str] = set()
         event: Any
         for step in fight.steps:
@@ -206,7 +206,7 @@ class Scorer:
             self._deeds[name, "no_dice"] += 1
         return cause, [*states, fight.state]
 
-    def _out_of_dice(self, state: AnyState, lowest: Mapping[str, int]) -> Iterable[str]:
+    def _out_of_dice(self, state: State, lowest: Mapping[str, int]) -> Iterable[str]:
         """Those who had no dice at the lowest HP at which they were still standing."""
         known = self._scenario.memo.setdefault("out of dice", {})
         for name, hp_left in lowest.items():
@@ -246,7 +246,7 @@ def _credit(friendly: bool) -> str:
     return "friendly_fire" if friendly else "dealt"
 
 
-def _standing_shares(state: AnyState) -> dict[str, int]:
+def _standing_shares(state: State) -> dict[str, int]:
     """In thousandths: the share of its HP that each team has on its feet."""
     sums: dict[str, tuple[int, int]] = {}
     for fighter in state.fighters.values():
@@ -258,7 +258,7 @@ def _standing_shares(state: AnyState) -> dict[str, int]:
     return {team: 1000 * left // full for team, (left, full) in sums.items()}
 
 
-def _margin(state: AnyState) -> int:
+def _margin(state: State) -> int:
     """The winner's standing share, less its best rival's."""
     if state.winner is None:
         return 0

@@ -12,7 +12,7 @@ from attrs import evolve, fields, frozen, has
 from fistful.sim.mechanics.definitions import Trait
 from fistful.sim.mechanics.sums import reckoned
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
@@ -26,7 +26,7 @@ class Tweak(ABC):
     names: tuple[str, ...]
 
     @abstractmethod
-    def sheet(self, sheet: Any, fight: Scenario) -> BaseSheet | None:
+    def sheet(self, sheet: Any, fight: Scenario) -> Sheet | None:
         """What one of them becomes. None takes it out."""
 
     def fight(self, fight: Scenario) -> Scenario:
@@ -62,7 +62,7 @@ class LacksTrait(Tweak):
         return _stripped(sheet, "traits", self.trait)
 
     def fight(self, fight: Scenario) -> Scenario:
-        def keeping(sheet: BaseSheet) -> BaseSheet:
+        def keeping(sheet: Sheet) -> Sheet:
             return evolve(sheet, traits=(*sheet.traits, self.trait))
 
         if self.trait not in fight.rules.traits:
@@ -118,7 +118,7 @@ class Refit(Tweak):
     def on(self, scenario: Scenario) -> Scenario:
         return self._grafted(scenario, load_document(scenario.document, self.overrides))
 
-    def sheet(self, sheet: Any, fight: Scenario) -> BaseSheet | None:
+    def sheet(self, sheet: Any, fight: Scenario) -> Sheet | None:
         return next((each for each in fight.fighters if each.name == sheet.name), None)
 
     def _grafted(self, scenario: Scenario, changed: Scenario) -> Scenario:
@@ -160,7 +160,7 @@ def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:
     return value and evolve(value, **{step: _raised(getattr(value, step), rest, unset)})
 
 
-def number_at(sheet: BaseSheet, point: Point) -> int:
+def number_at(sheet: Sheet, point: Point) -> int:
     value: Any = sheet
     for step in point.path:
         if isinstance(value, tuple):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import asdict
 
 from fistful.sim.engine.codec import encode
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 
 
 class Change(NamedTuple):
@@ -41,7 +41,7 @@ def changes(before: Any, after: Any, path: str = "") -> Iterator[Change]:
         yield Change(path, before, after)
 
 
-def fighter_changes(before: AnyState, after: AnyState, *ignored: str) -> Iterator[Change]:
+def fighter_changes(before: State, after: State, *ignored: str) -> Iterator[Change]:
     """How the fighters differ, apart from the `ignored` fields."""
     if list(before.fighters) != list(after.fighters):
         yield Change("fighters", list(before.fighters), list(after.fighters))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fistful.sim.log.reader import Log, Reading
 from fistful.sim.log.view.censor import Censor, team_called
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, evolve
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
@@ -61,7 +61,7 @@ class Follower:
             raise unreadable(self.path, error) from None
         return self._reading.log
 
-    def _view(self, log: Log) -> tuple[list[Step], AnyState]:
+    def _view(self, log: Log) -> tuple[list[Step], State]:
         timeline = log.timeline
         if self.team is None:
             return list(timeline.steps), timeline.state_at(timeline.last)

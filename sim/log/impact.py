@@ -12,11 +12,11 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.overrides import Overrides, read_overrides
-from fistful.sim.story import spell_sum, tell, tell_step
+from fistful.sim.story import format_sum, tell, tell_step
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, fold, listed
 
@@ -113,7 +113,7 @@ def _changed_result(logged: Step, now: Step) -> str | None:
 def _pool(roll: ev.Rolled | None) -> str:
     if roll is None:
         return "no roll"
-    return count(roll.dice, "die", "dice") + (f" ({spell_sum(roll.terms)})" if roll.terms else "")
+    return count(roll.dice, "die", "dice") + (f" ({format_sum(roll.terms)})" if roll.terms else "")
 
 
 def _changed_pool(logged: Step, now: Step) -> str | None:
@@ -126,7 +126,7 @@ def _changed_pool(logged: Step, now: Step) -> str | None:
     return None
 
 
-def _changed_number(logged: AnyState, now: AnyState) -> str | None:
+def _changed_number(logged: State, now: State) -> str | None:
     for path, before, after in fighter_changes(logged, now, "sheet", "control", *_BOOKKEEPING):
         return f"{path} is {spelt(after)}; in the log, {spelt(before)}"
     return None

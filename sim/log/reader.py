@@ -18,7 +18,7 @@ from fistful.sim.log.soundness import check_fighters, fold_checked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import state_with
@@ -208,7 +208,7 @@ class _Play:
         self.reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
         self.scenario = _scenario_in(header["scenario"])
         self._game = game = game_named(self.scenario.ruleset)
-        fighters = decode(game, header["fighters"], tuple[BaseFighter, ...], "fighters")
+        fighters = decode(game, header["fighters"], tuple[Fighter, ...], "fighters")
         check_fighters(fighters, self.scenario.board)
         self.timeline = Timeline(state_with(self.scenario, {fighter.name: fighter for fighter in fighters}))
         self.lines: list[int] = []

@@ -13,7 +13,7 @@ from fistful.sim.engine.codec import Malformed, shown
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
-from fistful.sim.model.state import AnyState, BaseFighter, Status
+from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.timeline import Step
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -22,7 +22,7 @@ _LARGEST = 1_000_000
 """Past any number that a fighter can reach. A damage track is drawn box by box."""
 _OFF_THE_MAP = (Status.WAITING, Status.FLED)
 
-Check = Callable[[Any, AnyState], None]
+Check = Callable[[Any, State], None]
 
 
 def _within(key: str, value: int, low: int, high: int) -> None:
@@ -35,13 +35,13 @@ def _on_map(cell: Cell | None, board: Board) -> None:
         raise Malformed(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
 
 
-def _known(names: Iterable[str | None], state: AnyState) -> None:
+def _known(names: Iterable[str | None], state: State) -> None:
     for name in names:
         if name is not None and name not in state.fighters:
             raise Malformed(f"there is no fighter called {shown(name)}")
 
 
-def _check_fighter(fighter: BaseFighter, board: Board) -> None:
+def _check_fighter(fighter: Fighter, board: Board) -> None:
     for key, value in asdict(fighter, recurse=False).items():
         if type(value) is int and not -_LARGEST <= value <= _LARGEST:
             _within(key, value, -_LARGEST, _LARGEST)
@@ -58,7 +58,7 @@ def _check_fighter(fighter: BaseFighter, board: Board) -> None:
         raise Malformed(f"{shown(fighter.name)} is {fighter.status}, but {place}")
 
 
-def check_fighters(fighters: Sequence[BaseFighter], board: Board) -> None:
+def check_fighters(fighters: Sequence[Fighter], board: Board) -> None:
     if len({fighter.name for fighter in fighters}) < len(fighters):
         raise Malformed("two fighters have one name")
     for fighter in fighters:
@@ -68,61 +68,61 @@ def check_fighters(fighters: Sequence[BaseFighter], board: Board) -> None:
         _on_map(fighter.sheet.at, board)
 
 
-def _rolled(event: ev.Rolled, state: AnyState) -> None:
+def _rolled(event: ev.Rolled, state: State) -> None:
     _within("dice", event.dice, 0, limits.POOL_DICE)
     _within("success_on", event.success_on, 1, 7)
 
 
-def _moved(event: ev.Moved, state: AnyState) -> None:
+def _moved(event: ev.Moved, state: State) -> None:
     for cell in event.path:
         _on_map(cell, state.board)
 
 
-def _reordered(event: Any, state: AnyState) -> None:
+def _reordered(event: Any, state: State) -> None:
     _known((*state.order, *state.queue), state)
 
 
-def _fighter_added(event: ev.FighterAdded, state: AnyState) -> None:
+def _fighter_added(event: ev.FighterAdded, state: State) -> None:
     check_fighters([event.fighter], state.board)
     _reordered(event, state)
 
 
-def _cued(event: Any, state: AnyState) -> None:
+def _cued(event: Any, state: State) -> None:
     _within("script steps left", state.script_left, 0, len(state.scenario.script))
 
 
-def _fight_began(event: ev.FightBegan, state: AnyState) -> None:
+def _fight_began(event: ev.FightBegan, state: State) -> None:
     check_fighters(event.fighters, state.board)
     _cued(event, state)
 
 
-def _shifted(event: fx.Shifted, state: AnyState) -> None:
+def _shifted(event: fx.Shifted, state: State) -> None:
     for cell in event.path:
         _on_map(cell, state.board)
     _condition(event, state)
 
 
-def _readied(event: fx.Readied, state: AnyState) -> None:
+def _readied(event: fx.Readied, state: State) -> None:
     if deed := event.deed:
         _known((deed.who, *deed.targets), state)
         _on_map(deed.cell, state.board)
         _within("answers", len(deed.answers), 0, len(deed.targets) - 1)
 
 
-def _amended(event: fx.Amended, state: AnyState) -> None:
+def _amended(event: fx.Amended, state: State) -> None:
     check_fighters([event.fighter], state.board)
     if event.fighter.name not in state.order:
         raise Malformed(f"there is no fighter called {shown(event.fighter.name)}")
 
 
-def _terrain_set(event: fx.TerrainSet, state: AnyState) -> None:
+def _terrain_set(event: fx.TerrainSet, state: State) -> None:
     if event.mark not in state.board.legend:
         raise Malformed(f"no terrain has the mark {shown(event.mark)}")
     for cell in event.cells:
         _on_map(cell, state.board)
 
 
-def _condition(event: Any, state: AnyState) -> None:
+def _condition(event: Any, state: State) -> None:
     _check_fighter(state.fighters[event.who], state.board)
 
 
@@ -155,7 +155,7 @@ def _checks_for(kind: Any) -> tuple[tuple[str, ...], Check | None]:
     return naming, next((check for base, check in _CHECKS.items() if issubclass(kind, base)), None)
 
 
-def fold_checked(state: AnyState, step: Step) -> None:
+def fold_checked(state: State, step: Step) -> None:
     """Apply a step's events. Raises `Malformed`, after which the state is of no use."""
     for event in step.events:
         kind: type = type(event)

@@ -9,7 +9,7 @@ from attrs import Factory, define, frozen
 from fistful.sim.log.view.records import Sighted
 from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, HealthSet, Rolled, Strike
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.util.words import percent
 
@@ -77,14 +77,14 @@ class Summary:
                 yield from ((name, own, False) for name, own in members.items())
 
 
-def _team_hp(state: AnyState) -> dict[str, int]:
+def _team_hp(state: State) -> dict[str, int]:
     totals: dict[str, int] = defaultdict(int)
     for fighter in state.fighters.values():
         totals[fighter.team] += 0 if fighter.summoner else fighter.hp_left
     return totals
 
 
-def _wounds(state: AnyState) -> dict[str, int]:
+def _wounds(state: State) -> dict[str, int]:
     return {name: fighter.hp - fighter.hp_left for name, fighter in state.fighters.items()}
 
 
@@ -95,7 +95,7 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
     wounds = _wounds(timeline.opening)
     """The HP that each fighter has lost, with damage that is counted already."""
 
-    def enrol(state: AnyState, step: int) -> None:
+    def enrol(state: State, step: int) -> None:
         for name, fighter in state.fighters.items():
             summary.fighters.setdefault(name, Tally(fighter.team)).team = fighter.team
             if fighter.team not in summary.teams:
@@ -151,7 +151,7 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
 HEADINGS = ("Dealt", "Taken", "Hits", "Defences", "Successes", "Expected", "Luck")
 
 
-def spell_dealt(tally: Tally) -> str:
+def format_dealt(tally: Tally) -> str:
     return f"{tally.dealt} (own side {tally.friendly_fire})" if tally.friendly_fire else str(tally.dealt)
 
 
@@ -159,7 +159,7 @@ def figures(tally: Tally) -> tuple[str, ...]:
     """A tally as text, a cell for each of `HEADINGS`."""
     rate = "" if tally.hit_rate is None else f" ({percent(tally.hit_rate)})"
     return (
-        spell_dealt(tally),
+        format_dealt(tally),
         str(tally.taken),
         f"{tally.hits}/{tally.attacks}{rate}",
         ", ".join(f"{defence} {times}" for defence, times in tally.defences.most_common()) or "-",

@@ -8,7 +8,7 @@ from attrs import evolve, fields_dict
 
 from fistful.sim.grid.terrain import BUILT_IN
 from fistful.sim.mechanics import scopes
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import (
     AT_THE_TARGET,
     VERB_KEYS,
@@ -26,11 +26,11 @@ from fistful.sim.mechanics.definitions import (
     Trait,
     parse_lasts,
 )
-from fistful.sim.mechanics.formula import Formula
 from fistful.sim.mechanics.scopes import Scope
 from fistful.sim.mechanics.sums import formulas_of, results
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
-from fistful.sim.model.sheet import BaseRules, BaseSheet, Lingering
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, listed, match
@@ -58,7 +58,7 @@ Flaws = Iterator[Flaw]
 
 
 class Checker:
-    def __init__(self, book: Book, known: Vocabulary) -> None:
+    def __init__(self, book: Definitions, known: Vocabulary) -> None:
         self._book, self._known = book, known
 
     def definitions(self) -> Flaws:
@@ -70,7 +70,7 @@ class Checker:
             yield from _mismatches(("actions", name), action)
             yield from self._action(("actions", name), action)
 
-    def rules(self, rules: BaseRules) -> Flaws:
+    def rules(self, rules: Rules) -> Flaws:
         for name, formula in formulas_of(rules).items():
             path, where = ("rules", "formulas", name), f"in rules.formulas.{name}"
             if name not in self._known.dialect.formulas:
@@ -260,7 +260,7 @@ def _mismatches(path: Path, action: Action) -> Flaws:
             yield Flaw((*path, "modify", number, key), message)
 
 
-def sheet_flaws(sheet: BaseSheet, rules: BaseRules, book: Book) -> Flaws:
+def sheet_flaws(sheet: Sheet, rules: Rules, book: Definitions) -> Flaws:
     """Those of the conditions that it starts with, and of the numbers that formulas give it."""
     for number, each in enumerate(sheet.conditions):
         if isinstance(each, Lingering) and (condition := book.conditions.get(each.name)):

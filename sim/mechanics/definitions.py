@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from fistful.sim.mechanics.formula import Formula
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Clock
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction

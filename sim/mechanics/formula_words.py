@@ -2,7 +2,7 @@
 
 import ast
 
-from fistful.sim.mechanics.formula import ROLES, WORDS, Formula, syntax_of
+from fistful.sim.model.formula import ROLES, WORDS, Formula, syntax_of
 
 _NAMES = {
     "hp": "full HP",
@@ -32,17 +32,17 @@ _RELATIONS = {
 _MIRRORED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 
-def spell_amount(formula: Formula) -> str:
+def format_amount(formula: Formula) -> str:
     """`3`, or `2 + the net successes`."""
     return _amount(syntax_of(formula)) if formula.constant is None else str(formula.constant)
 
 
-def spell_when(formula: Formula) -> str:
+def format_when(formula: Formula) -> str:
     """A clause to follow "if", such as `the attack is in melee and it does not have burning`."""
     return _clause(syntax_of(formula))
 
 
-def spell_role(role: str) -> str:
+def format_role(role: str) -> str:
     return "it" if role in ("", "self") else f"the {role}"
 
 
@@ -63,7 +63,7 @@ def _name(owner: str, name: str) -> str:
     if owner:
         return f"the {owner}'s {words}"
     if name in ROLES:
-        return spell_role(name)
+        return format_role(name)
     return f"the {words}" if name in _OF_THE_MOMENT else f"its {words}"
 
 
@@ -114,9 +114,9 @@ def _comparison(left: ast.expr, op: type[ast.cmpop], right: ast.expr) -> str:
         is_word = _path(left)[1] in WORDS
     other = _word(right) if is_word and not _path(right)[0] else _amount(right)
     if isinstance(left, ast.Call) and _path(left.func)[1] in ("allies", "enemies"):
-        return f"{spell_role(_path(left.func)[0])} has {_RELATIONS[op] or 'exactly '}{other} {_nearby(left)}"
+        return f"{format_role(_path(left.func)[0])} has {_RELATIONS[op] or 'exactly '}{other} {_nearby(left)}"
     if _path(left)[1] == "moved":
-        return f"{spell_role(_path(left)[0])} has moved {_RELATIONS[op]}{other} cells"
+        return f"{format_role(_path(left)[0])} has moved {_RELATIONS[op]}{other} cells"
     plural = _path(left)[1] in ("net", "successes", "stacks")
     return f"{_amount(left)} {'are' if plural else 'is'} {_RELATIONS[op]}{other}"
 
@@ -137,7 +137,7 @@ def _clause(node: ast.expr, denied: bool = False, among: str = "") -> str:
                 return f"it is untrue that ({words})"
             return f"({words})" if among == " or " and ops[1:] else words
         case ast.Call(callee, [argument]) if _path(callee)[1] == "has":
-            return f"{spell_role(_path(callee)[0])} {'does not have' if denied else 'has'} {_word(argument)}"
+            return f"{format_role(_path(callee)[0])} {'does not have' if denied else 'has'} {_word(argument)}"
         case ast.Name() if _path(node)[1] in _ATTACKS:
             return f"the attack is {'not ' * denied}{_ATTACKS[_path(node)[1]]}"
     return f"{_amount(node)} is {'not ' * (not denied)}0"

@@ -6,10 +6,10 @@ from typing import Any
 from attrs import frozen, has
 
 from fistful.sim.grid import Board
-from fistful.sim.mechanics.book import SECTIONS, Book
+from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import Action, Effect, Trait
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.model.sheet import BaseRules, BaseSheet
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
@@ -48,7 +48,7 @@ def _unfolded(effects: Iterable[Effect]) -> Iterator[Effect]:
 
 
 def _brought(holder: Any) -> Iterator[Mention]:
-    if isinstance(holder, BaseSheet):
+    if isinstance(holder, Sheet):
         yield from (("traits", name) for name in (*holder.carried_traits, *holder.gear_traits))
         yield from (
             ("conditions", each if isinstance(each, str) else each.name) for each in holder.conditions
@@ -65,11 +65,11 @@ def _brought(holder: Any) -> Iterator[Mention]:
 
 
 def reach(
-    book: Book | None,
-    sheets: Iterable[BaseSheet],
+    book: Definitions | None,
+    sheets: Iterable[Sheet],
     board: Board,
-    rules: BaseRules,
-    templates: Mapping[str, BaseSheet],
+    rules: Rules,
+    templates: Mapping[str, Sheet],
 ) -> Reach:
     """All that can come into a fight without the GM's help."""
     if book is None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.dialect import COMMON_NAMES
-from fistful.sim.mechanics.formula import CALLS, ROLES, Formula, Use
+from fistful.sim.mechanics.game_names import COMMON_NAMES
 from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.model.formula import CALLS, ROLES, Formula, Use
 from fistful.sim.util.words import hint
 
 IN_A_FIGHT = frozenset(("self", "source", "round", "terrain", *CALLS, *COMMON_NAMES, "mp"))

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from fistful.sim.grid.terrain import BUILT_IN
 from fistful.sim.mechanics.definitions import WEAPON
-from fistful.sim.mechanics.dialect import Dialect
+from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.model.sheet import Size
 from fistful.sim.util.words import fold, hint, listed
 
 WHEN = "when"
-NO_DIALECT = Dialect(skills_of=lambda sheet: (), modifiers=(), weapon_numbers=(), formulas=())
+NO_DIALECT = GameNames(skills_of=lambda sheet: (), modifiers=(), weapon_numbers=(), formulas=())
 
 _NOUNS = {
     "traits": "trait",
@@ -43,7 +43,7 @@ _CLOSED = ("attributes", "modifiers", "sizes", "rolls", "defences")
 
 
 class Vocabulary:
-    def __init__(self, title: str, dialect: Dialect | None, defined: Mapping[str, Iterable[str]]) -> None:
+    def __init__(self, title: str, dialect: GameNames | None, defined: Mapping[str, Iterable[str]]) -> None:
         """`title` is the game's. `defined` has the names under each top-level key."""
         self.title, self.dialect = title, dialect or NO_DIALECT
         self._kinds: dict[str, dict[str, str]] = {}

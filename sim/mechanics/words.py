@@ -18,9 +18,9 @@ from fistful.sim.mechanics.definitions import (
     Trait,
     parse_lasts,
 )
-from fistful.sim.mechanics.dialect import Dialect
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.mechanics.formula_words import spell_amount, spell_role, spell_when
+from fistful.sim.mechanics.formula_words import format_amount, format_role, format_when
+from fistful.sim.mechanics.game_names import GameNames
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Clock
 from fistful.sim.util.words import count, listed
 
@@ -64,17 +64,17 @@ _ONE_OF = {Side.EVERYONE: "other fighter", Side.ENEMIES: "enemy", Side.ALLIES: "
 _BANS = {"weapons": "use weapons", "cast": "cast spells"}
 
 
-def spell_resource(name: str) -> str:
+def format_resource(name: str) -> str:
     return _RESOURCES.get(name, name)
 
 
-def spell_price(price: Mapping[str, int] | Mapping[str, Formula]) -> str:
+def format_price(price: Mapping[str, int] | Mapping[str, Formula]) -> str:
     """`2 AP and 4 MP`. It is empty for what is free."""
     amounts = {what: str(n) if isinstance(n, int) else _term(n) for what, n in price.items()}
-    return listed(f"{amount} {spell_resource(what)}" for what, amount in amounts.items() if amount != "0")
+    return listed(f"{amount} {format_resource(what)}" for what, amount in amounts.items() if amount != "0")
 
 
-def explain(definition: Trait | Action, dialect: Dialect) -> str:
+def explain(definition: Trait | Action, dialect: GameNames) -> str:
     """A few sentences that hold all that it does. Its own `description` is not among them."""
     parts = _action(definition, dialect) if isinstance(definition, Action) else _trait(definition, dialect)
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts) or "It does nothing by itself."
@@ -82,11 +82,11 @@ def explain(definition: Trait | Action, dialect: Dialect) -> str:
 
 def _term(formula: Formula) -> str:
     """An amount that can stand before a noun."""
-    return spell_amount(formula) if formula.constant is not None else f"({spell_amount(formula)})"
+    return format_amount(formula) if formula.constant is not None else f"({format_amount(formula)})"
 
 
 def _if(when: Formula | None) -> str:
-    return f" if {spell_when(when)}" if when else ""
+    return f" if {format_when(when)}" if when else ""
 
 
 def _for(lasts: str) -> str:
@@ -95,7 +95,7 @@ def _for(lasts: str) -> str:
     return f"for {fixed.get(clock) or count(number, clock[:-1])}"
 
 
-def _modifier(what: str, amount: Formula, dialect: Dialect) -> str:
+def _modifier(what: str, amount: Formula, dialect: GameNames) -> str:
     words = dialect.phrases.get(what) or _MODIFIERS.get(what) or "{signed} {what}"
     plain, number = _term(amount), amount.constant
     if number is not None:
@@ -107,7 +107,7 @@ def _modifier(what: str, amount: Formula, dialect: Dialect) -> str:
     return words.format(signed=signed, plain=plain, what=what, dice="die" if number in (1, -1) else "dice")
 
 
-def _modifiers(modify: Iterable[Mapping[str, Formula]], dialect: Dialect) -> Iterator[str]:
+def _modifiers(modify: Iterable[Mapping[str, Formula]], dialect: GameNames) -> Iterator[str]:
     for changes in modify:
         amounts = [_modifier(what, amount, dialect) for what, amount in changes.items() if what != "when"]
         if amounts:
@@ -116,8 +116,8 @@ def _modifiers(modify: Iterable[Mapping[str, Formula]], dialect: Dialect) -> Ite
 
 def _whom(to: Role | Group) -> str:
     if isinstance(to, Role):
-        return spell_role(to)
-    near, one = f"within {count(to.within, 'cell')} of {spell_role(to.of)}", _ONE_OF[to.affects]
+        return format_role(to)
+    near, one = f"within {count(to.within, 'cell')} of {format_role(to.of)}", _ONE_OF[to.affects]
     if to.most == 1:
         return f"the nearest {one} {near}"
     return f"each {one} {near}" + (f" (the nearest {to.most})" if to.most else "")
@@ -125,9 +125,9 @@ def _whom(to: Role | Group) -> str:
 
 def _changes(amounts: Mapping[str, Formula]) -> str:
     return listed(
-        f"loses {-n.constant} {spell_resource(what)}"
+        f"loses {-n.constant} {format_resource(what)}"
         if n.constant is not None and n.constant < 0
-        else f"gains {_term(n)} {spell_resource(what)}"
+        else f"gains {_term(n)} {format_resource(what)}"
         for what, n in amounts.items()
     )
 
@@ -137,10 +137,10 @@ def _deed(effect: Effect, who: str) -> str:
     if effect.damage:
         kinds = "non-lethal " * effect.nonlethal + f"{effect.type} " * (effect.type != PURE)
         if effect.damage.constant is None:
-            return f"{who} takes {kinds}damage equal to {spell_amount(effect.damage)}"
+            return f"{who} takes {kinds}damage equal to {format_amount(effect.damage)}"
         return f"{who} takes {effect.damage.constant} {kinds}damage"
     if effect.heal:
-        return f"{who} heals {'by ' * (effect.heal.constant is None)}{spell_amount(effect.heal)}"
+        return f"{who} heals {'by ' * (effect.heal.constant is None)}{format_amount(effect.heal)}"
     if effect.apply:
         return f"{who} gains {effect.apply}{stacks}" + (f" {_for(effect.lasts)}" if effect.lasts else "")
     if effect.remove:
@@ -148,19 +148,19 @@ def _deed(effect: Effect, who: str) -> str:
     if effect.gain:
         return f"{who} {_changes(effect.gain)}"
     if effect.impair:
-        return f"{who} suffers ability damage of {spell_price(effect.impair)}"
+        return f"{who} suffers ability damage of {format_price(effect.impair)}"
     if effect.push:
         if (cells := effect.push.constant) is None:
-            return f"{who} is pushed as many cells as {spell_amount(effect.push)}"
+            return f"{who} is pushed as many cells as {format_amount(effect.push)}"
         return f"{who} is {'pulled' if cells < 0 else 'pushed'} {count(abs(cells), 'cell')}"
     if test := effect.test:
         ways = (("pass", test.passed), ("failure", test.failed))
         results = (f"on a {way}, {_effects(then, who)}" for way, then in ways if then)
         sequel = f" ({'; '.join(results)})" if test.passed or test.failed else ""
-        return f"{who} rolls {spell_amount(test.roll)} against a TN of {spell_amount(test.tn)}{sequel}"
+        return f"{who} rolls {format_amount(test.roll)} against a TN of {format_amount(test.tn)}{sequel}"
     if effect.attack:
         weapon = "" if effect.attack == WEAPON else f" with {effect.attack}"
-        return f"{spell_role(effect.by)} makes a free attack{weapon} on {who}"
+        return f"{format_role(effect.by)} makes a free attack{weapon} on {who}"
     if effect.place:
         return f"{who if effect.to else 'it'} is put in the cell"
     if effect.summon:
@@ -177,7 +177,7 @@ def _effects(effects: Iterable[Effect], usual: str) -> str:
     )
 
 
-def _trait(trait: Trait, dialect: Dialect) -> Iterator[str]:
+def _trait(trait: Trait, dialect: GameNames) -> Iterator[str]:
     if isinstance(trait, OwnTerrain):
         yield from [f"blocks {listed(trait.blocks)}"] * bool(trait.blocks)
         yield from [f"costs {trait.cost} to enter"] * ("movement" not in trait.blocks)
@@ -216,9 +216,9 @@ def _aim(action: Action) -> Iterator[str]:
             yield f"falls on {who} in a {'line' if area.line else 'cone'} of {length}"
 
 
-def _action(action: Action, dialect: Dialect) -> Iterator[str]:
+def _action(action: Action, dialect: GameNames) -> Iterator[str]:
     by_weapon = action.attack is Onset.WEAPON
-    price = spell_price({"ap": Formula("0" if by_weapon else "1"), **action.cost})
+    price = format_price({"ap": Formula("0" if by_weapon else "1"), **action.cost})
     if by_weapon and "ap" not in action.cost:
         price = "the weapon's AP" + (f" and {price}" if price else "")
     yield f"costs {price or 'nothing'}"
@@ -229,13 +229,13 @@ def _action(action: Action, dialect: Dialect) -> Iterator[str]:
     if action.when:
         yield f"only{_if(action.when)}"
     yield from _aim(action)
-    rolls = f"rolls {spell_amount(action.roll)}" if action.roll else ""
+    rolls = f"rolls {format_amount(action.roll)}" if action.roll else ""
     if action.attack:
         yield f"a {action.attack} attack" + (f" that {rolls}" if rolls else "")
     elif action.opposed:
-        yield f"{rolls} against {spell_amount(action.opposed)}"
+        yield f"{rolls} against {format_amount(action.opposed)}"
     elif rolls:
-        yield f"{rolls} against a TN of {spell_amount(action.tn or Formula('1'))}"
+        yield f"{rolls} against a TN of {format_amount(action.tn or Formula('1'))}"
     yield from _modifiers(action.modify, dialect)
     usual = "it" if action.target is Aim.SELF and not action.area else "the target"
     won, lost = ("a hit", "a miss") if action.attack else ("a success", "a failure")

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Event, Term
-from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Deed
+from fistful.sim.model.state import Affliction, Fighter, PendingAction, State
 
 FALL = "fall"
 
@@ -19,7 +19,7 @@ class PlaceReached(Event):
 
     who: str | None
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.place = self.who
         if self.who is not None:
             state.passed += (self.who,)
@@ -38,7 +38,7 @@ class Acted(Event):
     weapon: str | None
     used: tuple[tuple[str, int, int], ...]
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.who].used = self.used
 
 
@@ -46,9 +46,9 @@ class Acted(Event):
 class Readied(Event):
     """An action waits, as `deed`, for its targets' answers. Null: it has them all, and is now rolled."""
 
-    deed: Deed | None
+    deed: PendingAction | None
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.underway = self.deed
 
 
@@ -79,7 +79,7 @@ class Gained(Event):
     paid: bool
     """Whether it was the cost of `cause`."""
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.who].set_resource(self.what, self.now)
 
 
@@ -90,7 +90,7 @@ class Exerted(Event):
     who: str
     count: int
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.who].exertions = self.count
 
 
@@ -140,7 +140,7 @@ class Afflicted(Event):
     cause: str | None
     lessened: bool
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter, name = state.fighters[self.who], self.condition.name
         others = (each for each in fighter.conditions if each.name != name)
         fighter.conditions = tuple(sorted((*others, self.condition), key=lambda each: each.name))
@@ -163,7 +163,7 @@ class Relieved(Event):
     condition: str
     cause: str | None
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.conditions = tuple(each for each in fighter.conditions if each.name != self.condition)
 
@@ -175,7 +175,7 @@ class Ticked(Event):
     who: str
     conditions: tuple[Affliction, ...]
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.who].conditions = self.conditions
 
 
@@ -188,7 +188,7 @@ class Shifted(Event):
     pushed: bool
     cause: str
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.at, fighter.came_from = self.path[-1], None
 
@@ -202,7 +202,7 @@ class TerrainSet(Event):
     terrain: str
     cause: str | None
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.board = state.board.painted(self.cells, self.mark)
 
 
@@ -219,10 +219,10 @@ class Remarked(Event):
 class Amended(Event):
     """The GM made these `changes` to a sheet, and the fighter now stands so."""
 
-    fighter: BaseFighter
+    fighter: Fighter
     changes: str
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
         state.contested = state.contested or len(state.teams) > 1
 
@@ -234,7 +234,7 @@ class Included(Event):
     library: str
     definitions: str
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         had, board = state.mechanics, state.board
         state.scenario = scenario = state.scenario.including(self.definitions)
         state.included += (self.definitions,)

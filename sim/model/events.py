@@ -8,7 +8,7 @@ from attrs import field, frozen
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Bonus, Ending, Status, Vacancy
+from fistful.sim.model.state import UP, Bonus, Ending, Fighter, State, Status, Vacancy
 from fistful.sim.util.keys import SPARSE
 from fistful.sim.util.record import Record
 
@@ -16,7 +16,7 @@ from fistful.sim.util.record import Record
 class Event(Record):
     __slots__ = ()
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         """Write the results into the state. An event that only tells the story writes nothing."""
 
 
@@ -49,7 +49,7 @@ class Rolled(Event):
     ones: int
     source: Source
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         tally, rolls = (self.who, self.purpose), state.rolls
         rolls[tally] = rolls[tally] + 1 if tally in rolls else 1
 
@@ -69,7 +69,7 @@ class Request(Event):
     who: str
     free: bool
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.pending = self
 
 
@@ -97,7 +97,7 @@ class HealthSet(Event):
     was_tier: int
     was_status: Status
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.hp_left, fighter.tier, fighter.status = self.hp_left, self.tier, self.status
 
@@ -110,7 +110,7 @@ class RoundStarted(Event):
     order: tuple[str, ...]
     surprised: tuple[str, ...]
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.round, state.order, state.queue, state.rolls = self.round, self.order, self.order, {}
         state.passed = ()
         if self.surprised:
@@ -124,7 +124,7 @@ class TurnStarted(Event):
     who: str
     movement: int
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.active = self.who
         state.queue = state.queue[state.queue.index(self.who) + 1 :]
         fighter = state.fighters[self.who]
@@ -140,7 +140,7 @@ class TurnEnded(Event):
     who: str
     passed: bool
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.active = None
         fighter = state.fighters[self.who]
         fighter.movement, fighter.came_from = 0, None
@@ -156,7 +156,7 @@ class Moved(Event):
     movement: int
     odd_diagonal: bool
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.came_from = self.path[-2] if self.path[1:] else fighter.at
         fighter.moved += len(self.path)
@@ -169,7 +169,7 @@ class Interrupted(Event):
 
     command: Command | None
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.interrupted = self.command
 
 
@@ -181,7 +181,7 @@ class Arrived(Event):
     at: Cell
     status: Status
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.at, fighter.status = self.at, self.status
 
@@ -192,7 +192,7 @@ class Fled(Event):
 
     who: str
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.at, fighter.status = None, Status.FLED
 
@@ -204,7 +204,7 @@ class Completed(Event):
     team: str
     name: str
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.completed += ((self.team, self.name),)
 
 
@@ -239,7 +239,7 @@ class FightEnded(Event):
     round: int
     clock: int
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.ended, state.winner, state.active, state.clock = self.ended, self.winner, None, self.clock
 
 
@@ -249,11 +249,11 @@ class FightBegan(Event):
 
     stage: int
     name: str
-    fighters: tuple[BaseFighter, ...]
+    fighters: tuple[Fighter, ...]
     contested: bool
     script_left: int
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         scenario = state.scenario.chain[1]
         state.scenario, state.board, state.rules = scenario, scenario.board, scenario.rules
         state.fighters = {fighter.name: fighter.copy() for fighter in self.fighters}
@@ -270,7 +270,7 @@ class Cued(Event):
 
     left: int
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.script_left = self.left
 
 
@@ -298,7 +298,7 @@ class HandedOver(Event):
     who: str
     control: Control
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.who].control = self.control
 
 
@@ -320,7 +320,7 @@ class BonusGiven(Event):
     bonus: Bonus
     by_gm: bool
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.bonuses += (self.bonus,)
 
 
@@ -330,7 +330,7 @@ class BonusEnded(Event):
 
     bonus: Bonus
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         index = state.bonuses.index(self.bonus)
         state.bonuses = state.bonuses[:index] + state.bonuses[index + 1 :]
 
@@ -339,7 +339,7 @@ class BonusEnded(Event):
 class FighterAdded(Event):
     """The GM brought in a fighter, or `by` summoned one. `reopens`: that restarts a fight that had ended."""
 
-    fighter: BaseFighter
+    fighter: Fighter
     order: tuple[str, ...]
     queue: tuple[str, ...]
     contested: bool
@@ -347,7 +347,7 @@ class FighterAdded(Event):
     clock: int
     by: str | None = field(default=None, metadata=SPARSE)
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
         state.fighters[self.fighter.name].summoner = self.by
         state.order, state.queue, state.contested = self.order, self.queue, self.contested
@@ -364,7 +364,7 @@ class FighterRemoved(Event):
 
     who: str
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         before = next(iter(state.order[state.place_of(self.who) + 1 :]), None)
         passed, vacancies = self.who in state.passed, {each.who: each for each in state.vacancies}
         for each in (each for each in state.vacancies if each.before == self.who):
@@ -390,7 +390,7 @@ class Placed(Event):
     at: Cell
     status: Status = UP
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.at, fighter.status, fighter.came_from = self.at, self.status, None
 
@@ -402,5 +402,5 @@ class Reordered(Event):
     order: tuple[str, ...]
     queue: tuple[str, ...]
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.order, state.queue = self.order, self.queue

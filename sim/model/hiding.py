@@ -8,7 +8,7 @@ from attrs import field, frozen
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import Event, FightBegan, FighterAdded, HealthSet, Request, Strike
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.util.keys import key
 
@@ -45,11 +45,11 @@ class Revealed(Event):
     who: str
 
 
-def hidden_at_first(fighters: Iterable[BaseFighter]) -> frozenset[str]:
+def hidden_at_first(fighters: Iterable[Fighter]) -> frozenset[str]:
     return frozenset(fighter.name for fighter in fighters if fighter.sheet.hidden)
 
 
-def hidden_after(hidden: frozenset[str], event: Event, state: AnyState) -> frozenset[str]:
+def hidden_after(hidden: frozenset[str], event: Event, state: State) -> frozenset[str]:
     """Who is hidden once `event` has happened. `state` is the one before it."""
     if isinstance(event, Concealed):
         return hidden | {event.who}
@@ -64,7 +64,7 @@ def hidden_after(hidden: frozenset[str], event: Event, state: AnyState) -> froze
     return hidden.difference(_given_away(event, state)) if hidden else hidden
 
 
-def _given_away(event: Event, state: AnyState) -> tuple[str, ...]:
+def _given_away(event: Event, state: State) -> tuple[str, ...]:
     match event:
         case HealthSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
             return (event.who,)
@@ -87,7 +87,7 @@ def attacker_in(event: Event) -> str:
     return event.who if isinstance(event, Strike) else ""
 
 
-def _lost(fighter: BaseFighter) -> int:
+def _lost(fighter: Fighter) -> int:
     return fighter.hp - fighter.hp_left
 
 
@@ -95,7 +95,7 @@ class Lookout:
     """Follows a fight as it is played. It reads each step once, and starts again after an undo."""
 
     def __init__(self) -> None:
-        self._seen: tuple[Step, AnyState, frozenset[str]] | None = None
+        self._seen: tuple[Step, State, frozenset[str]] | None = None
 
     def hidden(self, timeline: Timeline) -> frozenset[str]:
         """Who is hidden after the last step."""

@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.faces import ScriptedFaces
-from fistful.sim.model.sheet import BaseRules, BaseSheet
+from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
 from fistful.sim.util.keys import key, number
 
@@ -63,15 +63,15 @@ class Scenario:
     seeds: tuple[int, ...] = ()
     """The seeds that it is tested over."""
     max_rounds: int = 100
-    rules: BaseRules
+    rules: Rules
     board: Board
-    fighters: tuple[BaseSheet, ...]
+    fighters: tuple[Sheet, ...]
     """In the file's order."""
-    templates: Mapping[str, BaseSheet] = field(factory=dict)
+    templates: Mapping[str, Sheet] = field(factory=dict)
     library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
     """Gear and spells by section and name, whether or not anyone carries them."""
     mechanics: Any = None
-    """The designer's own definitions as a `mechanics.book.Book`, or None if there are none."""
+    """The designer's own definitions as a `mechanics.definition_set.Definitions`, or None if there are none."""
     amend: Callable[[Any, Any, str], Any] | None = field(default=None, eq=False, repr=False)
     """`scenario.amend.amended`, for the GM's rules, which cannot import the loader."""
     widen: "Callable[[Scenario, str], Scenario] | None" = field(default=None, eq=False, repr=False)

@@ -68,7 +68,7 @@ class Lingering:
 
 
 @frozen(kw_only=True)
-class BaseSheet:
+class Sheet:
     """A fighter as the scenario gives it. In a loaded scenario `name`, `team` and `at` are always set."""
 
     name: str = ""
@@ -130,7 +130,7 @@ class SurpriseDefence(StrEnum):
 
 
 @frozen(kw_only=True)
-class BaseRules:
+class Rules:
     diagonals: Diagonals = field(
         default=Diagonals.ONE, metadata=key("On squares a diagonal counts 1, counts 1-2-1-2, or is barred.")
     )

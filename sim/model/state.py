@@ -11,7 +11,7 @@ from attrs import define, field, fields, frozen
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseRules, BaseSheet, Control
+from fistful.sim.model.sheet import Control, Rules, Sheet
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import SPARSE
 from fistful.sim.util.words import hint, match
@@ -78,12 +78,12 @@ _changing: Callable[[Any], Callable[[Any], Any]] = cache(_make_reader)
 
 
 @define(kw_only=True)
-class BaseFighter:
+class Fighter:
     """A sheet in play. Every value is immutable, so a shallow copy is a whole one."""
 
     name: str
     team: str
-    sheet: BaseSheet
+    sheet: Sheet
     control: Control
     status: Status
     at: Cell | None
@@ -110,7 +110,7 @@ class BaseFighter:
     summoner: str | None = field(default=None, metadata=SPARSE)
     """Who summoned it. A summons fights for a team, but is none of its members and lasts for one fight."""
     kit: Any = field(default=None, init=False, eq=False, repr=False)
-    """Where `mechanics.kits` remembers its traits, beside all that they depend on."""
+    """Where `mechanics.active_traits` remembers its traits, beside all that they depend on."""
 
     if TYPE_CHECKING:
 
@@ -141,7 +141,7 @@ class BaseFighter:
 
 
 if not TYPE_CHECKING:
-    BaseFighter.cell = BaseFighter.at  # the same slot: bots read it too often for a property
+    Fighter.cell = Fighter.at  # the same slot: bots read it too often for a property
 
 
 @frozen
@@ -156,7 +156,7 @@ class Bonus:
 
 
 @frozen
-class Deed:
+class PendingAction:
     """An action of the designer's own that is paid for, and not yet rolled."""
 
     who: str
@@ -193,8 +193,8 @@ class Pending(Protocol):
     def free(self) -> bool: ...
 
 
-F = TypeVar("F", bound=BaseFighter)
-R = TypeVar("R", bound=BaseRules)
+F = TypeVar("F", bound=Fighter)
+R = TypeVar("R", bound=Rules)
 
 
 @define(kw_only=True)
@@ -228,7 +228,7 @@ class State(Generic[F, R]):
     """A decision that someone owes before play goes on, such as a defence."""
     interrupted: Command | None = None
     """The action to take up again once `pending` is answered."""
-    underway: Deed | None = None
+    underway: PendingAction | None = None
     """The action that waits for its targets' answers."""
     ended: Ending | None = None
     winner: str | None = None
@@ -282,7 +282,7 @@ class State(Generic[F, R]):
     def standing(self) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.status is UP]
 
-    def enemies(self, of: BaseFighter) -> list[F]:
+    def enemies(self, of: Fighter) -> list[F]:
         """Its standing enemies."""
         team = of.team
         return [other for other in self.fighters.values() if other.team != team and other.status is UP]
@@ -291,7 +291,7 @@ class State(Generic[F, R]):
         """Where a fighter comes in the turn order. One that has no place comes last."""
         return self.order.index(name) if name in self.order else len(self.order)
 
-    def is_surprised(self, fighter: BaseFighter) -> bool:
+    def is_surprised(self, fighter: Fighter) -> bool:
         return self.round == 1 and fighter.sheet.surprised
 
     def copy(self) -> Self:
@@ -314,4 +314,4 @@ class State(Generic[F, R]):
             setattr(self, each.name, getattr(earlier, each.name))
 
 
-AnyState = State[Any, Any]
+State = State

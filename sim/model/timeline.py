@@ -6,7 +6,7 @@ from attrs import define
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 
 CHECKPOINT_EVERY = 64
 
@@ -20,7 +20,7 @@ class Step:
     events: tuple[Event, ...]
 
 
-def evolve(state: AnyState, step: Step) -> None:
+def evolve(state: State, step: Step) -> None:
     for event in step.events:
         event.apply(state)
 
@@ -28,7 +28,7 @@ def evolve(state: AnyState, step: Step) -> None:
 class Timeline:
     """The line of play that stands. It folds events and calls no rule, so it serves replays too."""
 
-    def __init__(self, opening: AnyState) -> None:
+    def __init__(self, opening: State) -> None:
         self.opening = opening
         """The state before step 0."""
         self.steps: list[Step] = []
@@ -43,7 +43,7 @@ class Timeline:
         del self.steps[last + 1 :]
         del self._checkpoints[(last + 1) // CHECKPOINT_EVERY + 1 :]
 
-    def state_at(self, number: int) -> AnyState:
+    def state_at(self, number: int) -> State:
         """A fresh copy of the state after step `number`, folded from the nearest checkpoint."""
         if not 0 <= number <= self.last:
             raise IndexError(f"the fight has steps 0 to {self.last}, not {number}")
@@ -55,7 +55,7 @@ class Timeline:
                 self._checkpoints.append(state.copy())
         return state
 
-    def walk(self) -> Iterator[tuple[Step, AnyState]]:
+    def walk(self) -> Iterator[tuple[Step, State]]:
         """Each step and the state after it. It is one state, changed in place."""
         state = self.opening.copy()
         for step in self.steps:

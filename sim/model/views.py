@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 
 
 class Entry(Enum):
@@ -115,7 +115,7 @@ class RollOdds:
     successes: Mapping[int, float]
 
 
-def targets(state: AnyState, actor: BaseFighter) -> tuple[str, ...]:
+def targets(state: State, actor: Fighter) -> tuple[str, ...]:
     """Everyone else on the map, likeliest first: standing enemies by distance, then the rest."""
     if actor.at is None:
         return ()

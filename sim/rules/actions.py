@@ -5,29 +5,29 @@ from attrs import evolve
 from fistful.sim.mechanics.definitions import Action, Effect, Role
 from fistful.sim.model.commands import Act
 from fistful.sim.model.effect_events import Acted, Caught, Exerted, Readied
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Deed, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
 from fistful.sim.rules.aims import Plan, case_of, covered, plan, require_fresh, span, usage
 from fistful.sim.rules.cases import in_reach
-from fistful.sim.rules.combat import Arm, Case
+from fistful.sim.rules.combat import Arm, AttackContext
 from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import Context, Tally, after_attack, fire_mishaps, run
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import payment
 from fistful.sim.rules.registry import combat_of
 
 
-def exertion(actor: BaseFighter, name: str) -> Exerted:
+def exertion(actor: Fighter, name: str) -> Exerted:
     """Count an attack that costs no AP."""
     require_fresh(actor, name)
     return Exerted(actor.name, actor.exertions + 1)
 
 
-def decide_act(play: AnyPlay, command: Act) -> None:
+def decide_act(play: Play, command: Act) -> None:
     begin(play, plan(play.state, on_turn(play.state, command.who), command))
 
 
-def begin(play: AnyPlay, planned: Plan) -> None:
+def begin(play: Play, planned: Plan) -> None:
     action, deed, target, price = planned
     actor = play.state.fighters[deed.who]
     used = actor.used
@@ -48,14 +48,14 @@ def begin(play: AnyPlay, planned: Plan) -> None:
     _proceed(play, deed)
 
 
-def answered(play: AnyPlay, defence: str, bought: int) -> None:
+def answered(play: Play, defence: str, bought: int) -> None:
     """Note the answer of the target who was asked, and go on."""
     deed = play.state.underway
     assert deed is not None
     _proceed(play, evolve(deed, answers=(*deed.answers, (defence, bought))))
 
 
-def _proceed(play: AnyPlay, deed: Deed) -> None:
+def _proceed(play: Play, deed: PendingAction) -> None:
     state = play.state
     action, waiting = state.mechanics.actions[deed.action], deed.targets[len(deed.answers) :]
     if waiting and combat_of(state).ask(play, deed, action, state.fighters[waiting[0]]):
@@ -66,12 +66,12 @@ def _proceed(play: AnyPlay, deed: Deed) -> None:
     _resolve(play, deed, action)
 
 
-def _arm(state: AnyState, deed: Deed) -> Arm | None:
+def _arm(state: State, deed: PendingAction) -> Arm | None:
     arms = combat_of(state).arms(state, state.fighters[deed.who]) if deed.weapon else ()
     return next((arm for arm in arms if arm.gear.name == deed.weapon), None)
 
 
-def case_in(state: AnyState, deed: Deed, target: BaseFighter | None) -> Case:
+def case_in(state: State, deed: PendingAction, target: Fighter | None) -> AttackContext:
     """The case of an action's exchange with one target."""
     action = state.mechanics.actions[deed.action]
     return case_of(state, state.fighters[deed.who], action, _arm(state, deed), target, deed.cell)
@@ -81,7 +81,7 @@ def _runs_once(effect: Effect) -> bool:
     return effect.verb in ("terrain", "place", "summon") or effect.to is Role.SELF
 
 
-def _resolve(play: AnyPlay, deed: Deed, action: Action) -> None:
+def _resolve(play: Play, deed: PendingAction, action: Action) -> None:
     state = play.state
     actor, outer, play.in_hand = state.fighters[deed.who], play.in_hand, object()
     area = tuple(covered(state, actor.at or deed.cell, action, deed.cell))
@@ -100,7 +100,7 @@ def _resolve(play: AnyPlay, deed: Deed, action: Action) -> None:
 
 
 def _exchange(
-    play: AnyPlay, deed: Deed, action: Action, index: int, context: Context, effects: tuple[Effect, ...]
+    play: Play, deed: PendingAction, action: Action, index: int, context: Context, effects: tuple[Effect, ...]
 ) -> None:
     state = play.state
     target = state.fighters[deed.targets[index]]

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from fistful.sim.grid import Cell, areas, label, parse_label
+from fistful.sim.mechanics.active_traits import ActiveTrait, actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
-from fistful.sim.mechanics.kits import Held, actions_of
 from fistful.sim.model.commands import Act
-from fistful.sim.model.state import AnyState, BaseFighter, Deed, Status
+from fistful.sim.model.state import Fighter, PendingAction, State, Status
 from fistful.sim.rules.cases import attacking, between
-from fistful.sim.rules.combat import Arm, Case
+from fistful.sim.rules.combat import Arm, AttackContext
 from fistful.sim.rules.legality import require_present
 from fistful.sim.rules.moments import in_order
 from fistful.sim.rules.movement import require_room
@@ -31,13 +31,13 @@ class Plan(NamedTuple):
     """An action that has passed every check."""
 
     action: Action
-    deed: Deed
-    target: BaseFighter | None
+    deed: PendingAction
+    target: Fighter | None
     """Whom it is aimed at. None for a cell."""
     price: Price
 
 
-def find_action(state: AnyState, actor: BaseFighter, name: str) -> Action:
+def find_action(state: State, actor: Fighter, name: str) -> Action:
     names = actions_of(state, actor)
     if known := name if name in names else match(name, names):
         action: Action = state.mechanics.actions[known]
@@ -47,22 +47,22 @@ def find_action(state: AnyState, actor: BaseFighter, name: str) -> Action:
     raise IllegalAction(f"{actor.name} has no action called '{name}'{hint(name, names)}")
 
 
-def usage(fighter: BaseFighter, action: Action) -> tuple[int, int | None]:
+def usage(fighter: Fighter, action: Action) -> tuple[int, int | None]:
     """The times that it has taken a limited action in this fight, and the last round in which it did."""
     return next(((times, last) for name, times, last in fighter.used if name == action.name), (0, None))
 
 
-def uses_left(fighter: BaseFighter, action: Action) -> int | None:
+def uses_left(fighter: Fighter, action: Action) -> int | None:
     return None if action.uses is None else max(0, action.uses - usage(fighter, action)[0])
 
 
-def ready_in(fighter: BaseFighter, action: Action) -> int:
+def ready_in(fighter: Fighter, action: Action) -> int:
     """The first round in which its cooldown lets it be taken."""
     last = usage(fighter, action)[1]
     return 0 if last is None or action.cooldown is None else last + action.cooldown + 1
 
 
-def require_ready(state: AnyState, actor: BaseFighter, action: Action) -> None:
+def require_ready(state: State, actor: Fighter, action: Action) -> None:
     """Refuse an action that no choice of target could allow."""
     name = action.name
     require_allowed(
@@ -75,7 +75,7 @@ def require_ready(state: AnyState, actor: BaseFighter, action: Action) -> None:
     require_fresh(actor, name)
 
 
-def require_fresh(actor: BaseFighter, name: str) -> None:
+def require_fresh(actor: Fighter, name: str) -> None:
     if actor.exertions >= limits.EXERTIONS:
         raise IllegalAction(
             f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn"
@@ -90,7 +90,7 @@ def span(action: Action, arm: Arm | None) -> tuple[int, int]:
     return near, far if action.range is None else action.range
 
 
-def covered(state: AnyState, origin: Cell, action: Action, aim: Cell) -> list[Cell]:
+def covered(state: State, origin: Cell, action: Action, aim: Cell) -> list[Cell]:
     """The cells that an action falls on. One that is aimed at a fighter, with no area, has none."""
     area, board = action.area, state.board
     if area and area.line:
@@ -100,7 +100,7 @@ def covered(state: AnyState, origin: Cell, action: Action, aim: Cell) -> list[Ce
     return areas.burst(board, aim, (area and area.burst) or 0) if action.spreads else []
 
 
-def touched(state: AnyState, actor: BaseFighter, action: Action, aim: Cell) -> list[BaseFighter]:
+def touched(state: State, actor: Fighter, action: Action, aim: Cell) -> list[Fighter]:
     """Who stands in its area and is affected, in the order that their exchanges come."""
     cells = set(covered(state, actor.cell, action, aim))
     outward = bool(action.area and (action.area.line or action.area.cone))
@@ -115,13 +115,13 @@ def touched(state: AnyState, actor: BaseFighter, action: Action, aim: Cell) -> l
 
 
 def case_of(
-    state: AnyState,
-    actor: BaseFighter,
+    state: State,
+    actor: Fighter,
     action: Action,
     arm: Arm | None,
-    target: BaseFighter | None,
+    target: Fighter | None,
     aim: Cell,
-) -> Case:
+) -> AttackContext:
     case = between(state, actor, target)
     if target is None and actor.at:
         case["distance"] = state.board.distance(actor.at, aim)
@@ -131,10 +131,10 @@ def case_of(
         case = attacking(state, case, "ranged" if arm.ranged else "melee", arm.gear)
     elif action.attack:
         case = attacking(state, case, action.attack.value)
-    return wielding(state, case, actor.name, (), Held(action.as_trait)) if action.modify else case
+    return wielding(state, case, actor.name, (), ActiveTrait(action.as_trait)) if action.modify else case
 
 
-def _cell_named(state: AnyState, action: Action, text: str) -> Cell:
+def _cell_named(state: State, action: Action, text: str) -> Cell:
     if known := match(text, state.fighters):
         require_present(state.fighters[known])
         cell: Cell = state.fighters[known].cell
@@ -145,9 +145,7 @@ def _cell_named(state: AnyState, action: Action, text: str) -> Cell:
     return found
 
 
-def _aimed_at(
-    state: AnyState, actor: BaseFighter, action: Action, text: str
-) -> tuple[BaseFighter | None, Cell]:
+def _aimed_at(state: State, actor: Fighter, action: Action, text: str) -> tuple[Fighter | None, Cell]:
     aim = action.target
     if not text and aim in (Aim.ENEMY, Aim.CELL):
         raise IllegalAction(f"say what {action.name} is aimed at, under 'target'")
@@ -170,9 +168,7 @@ def _aimed_at(
     return target, target.cell
 
 
-def _require_range(
-    state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, aim: Cell, it: str
-) -> None:
+def _require_range(state: State, actor: Fighter, action: Action, arm: Arm | None, aim: Cell, it: str) -> None:
     (near, far), distance = span(action, arm), state.board.distance(actor.cell, aim)
     away = f"{it} is {count(distance, 'cell')} away"
     if distance > far:
@@ -185,7 +181,7 @@ def _require_range(
         raise IllegalAction(f"{action.name} needs a direction: aim it at another cell")
 
 
-def arms_for(state: AnyState, actor: BaseFighter, action: Action, weapon: str | None) -> list[Arm | None]:
+def arms_for(state: State, actor: Fighter, action: Action, weapon: str | None) -> list[Arm | None]:
     """The weapons that it might be made with. One that grants the action is tried first."""
     if action.attack is not Onset.WEAPON:
         if weapon:
@@ -202,7 +198,7 @@ def arms_for(state: AnyState, actor: BaseFighter, action: Action, weapon: str | 
     return [*sorted(chosen, key=lambda arm: action.name not in getattr(arm.gear, "actions", ()))]
 
 
-def cost_of(state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None, case: Case) -> Price:
+def cost_of(state: State, actor: Fighter, action: Action, arm: Arm | None, case: AttackContext) -> Price:
     """The action's own cost, and its weapon's. An `ap` of the action's replaces the weapon's."""
     price = weapon_price(state, actor, arm.gear, arm.ap, case) if arm else {"ap": 1}
     for what, amount in price_of(Scope(state, actor, case), action.cost, price.pop("ap")).items():
@@ -210,7 +206,7 @@ def cost_of(state: AnyState, actor: BaseFighter, action: Action, arm: Arm | None
     return price
 
 
-def plan(state: AnyState, actor: BaseFighter, command: Act) -> Plan:
+def plan(state: State, actor: Fighter, command: Act) -> Plan:
     """Check an action in full, or raise `IllegalAction` with what forbids it."""
     action = find_action(state, actor, command.using)
     require_ready(state, actor, action)
@@ -241,7 +237,7 @@ def plan(state: AnyState, actor: BaseFighter, command: Act) -> Plan:
     names, weapon = tuple(each.name for each in targets), arm.gear.name if arm else None
     return Plan(
         action,
-        Deed(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp),
+        PendingAction(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp),
         target,
         price,
     )

@@ -1,11 +1,11 @@
-"""Building the `Case` of an attack."""
+"""Building the `AttackContext` of an attack."""
 
 from typing import Any
 
+from fistful.sim.mechanics.active_traits import ActiveTrait, own_traits
 from fistful.sim.mechanics.definitions import PURE
-from fistful.sim.mechanics.kits import Held, own_kit
-from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules.combat import Case
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.combat import AttackContext
 from fistful.sim.rules.scope import SCORES, wielding
 from fistful.sim.util.words import fold
 
@@ -15,16 +15,16 @@ _KINDS = {
 }
 
 
-def between(state: AnyState, attacker: BaseFighter, target: BaseFighter | None) -> Case:
+def between(state: State, attacker: Fighter, target: Fighter | None) -> AttackContext:
     if target is None:
         return {"attacker": attacker}
-    case: Case = {"attacker": attacker, "target": target}
+    case: AttackContext = {"attacker": attacker, "target": target}
     if attacker.at and target.at:
         case["distance"] = state.board.distance(attacker.at, target.at)
     return case
 
 
-def attacking(state: AnyState, case: Case, kind: str, gear: Any = None) -> Case:
+def attacking(state: State, case: AttackContext, kind: str, gear: Any = None) -> AttackContext:
     """The case as a `melee`, `ranged` or `spell` attack, with a weapon or a spell if there is one."""
     case = case | _KINDS[kind]
     if gear is None:
@@ -34,7 +34,7 @@ def attacking(state: AnyState, case: Case, kind: str, gear: Any = None) -> Case:
     return wielding(state, case, case["attacker"].name, gear.traits) if gear.traits else case
 
 
-def in_reach(case: Case, near: int, far: int) -> Case:
+def in_reach(case: AttackContext, near: int, far: int) -> AttackContext:
     """The case with its distance cut to an attack's reach."""
     real = case.get("distance", far)
     distance = max(near, min(far, real))
@@ -43,7 +43,7 @@ def in_reach(case: Case, near: int, far: int) -> Case:
     return case | {"distance": distance, "_cut": (case.get("target"), real - distance)}
 
 
-def as_they_stand(state: AnyState, case: Case) -> Case:
+def as_they_stand(state: State, case: AttackContext) -> AttackContext:
     """The case with the distance as it is now, less whatever `in_reach` cut from that to this target."""
     now = between(state, case["attacker"], case["target"])
     target, cut = case.get("_cut", (None, 0))
@@ -52,25 +52,27 @@ def as_they_stand(state: AnyState, case: Case) -> Case:
     return case | now
 
 
-def rolled(case: Case, successes: int, net: int) -> Case:
+def rolled(case: AttackContext, successes: int, net: int) -> AttackContext:
     return case | {"successes": successes, "net": net}
 
 
-def unrolled(case: Case) -> Case:
+def unrolled(case: AttackContext) -> AttackContext:
     return {name: value for name, value in case.items() if name not in SCORES}
 
 
-def lumped(case: Case, label: str, net: int | None = None) -> Case:
+def lumped(case: AttackContext, label: str, net: int | None = None) -> AttackContext:
     """The case after a roll whose successes exact odds have not kept. To read them is to ask for them."""
     return unrolled(case) | {"_coarse": label} | ({} if net is None else {"net": net})
 
 
-def hopeful(state: AnyState, case: Case) -> Case:
+def hopeful(state: State, case: AttackContext) -> AttackContext:
     """The case in which every modifier that could come or go falls the attacker's way."""
     book = state.mechanics
     ground = [book.by_mark[each.mark] for each in state.board.own_shown]
-    bearers = (trait for fighter in state.standing() for trait in own_kit(state, fighter).held)
+    bearers = (trait for fighter in state.standing() for trait in own_traits(state, fighter).held)
     gifts = [book.by_name[trait.aura.gives] for trait in (*ground, *bearers) if trait.aura]
     for role in ("attacker", "target"):
-        case = wielding(state, case, case[role].name, (), *(Held(t, passing=True) for t in (*ground, *gifts)))
+        case = wielding(
+            state, case, case[role].name, (), *(ActiveTrait(t, passing=True) for t in (*ground, *gifts))
+        )
     return case | {"_hope": case["attacker"]}

@@ -10,10 +10,10 @@ from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Action
 from fistful.sim.model.commands import Act
 from fistful.sim.model.events import Event, Term
-from fistful.sim.model.state import Deed, F, R, State
+from fistful.sim.model.state import F, PendingAction, R, State
 from fistful.sim.rules.play import Play
 
-Case = dict[str, Any]
+AttackContext = dict[str, Any]
 """What is in hand, by the names that formulas read: `attacker`, `target`, `melee`, `net` and so on.
 
 A name that has no value is left out. Keys that begin with `_` are the engine's own.
@@ -25,7 +25,7 @@ class Verdict:
     """How a roll went."""
 
     success: bool
-    case: Case
+    case: AttackContext
     """With the roll's `successes` and `net`, and the `damage` that a weapon or a spell dealt."""
     mishaps: Sequence[tuple[str, str]] = ()
     """Who had one, and its moment."""
@@ -64,13 +64,13 @@ class Combat(ABC, Generic[F, R]):
         return ()
 
     @abstractmethod
-    def wound(self, state: State[F, R], fighter: F, amount: int, nonlethal: bool) -> list[Event]: ...
+    def wound(self, state: State, fighter: F, amount: int, nonlethal: bool) -> list[Event]: ...
 
     @abstractmethod
-    def mend(self, state: State[F, R], fighter: F, amount: int) -> list[Event]: ...
+    def mend(self, state: State, fighter: F, amount: int) -> list[Event]: ...
 
     @abstractmethod
-    def slay(self, state: State[F, R], fighter: F) -> list[Event]: ...
+    def slay(self, state: State, fighter: F) -> list[Event]: ...
 
     def impair(self, fighter: F, attribute: str, points: int) -> list[Event]:
         return []
@@ -80,38 +80,40 @@ class Combat(ABC, Generic[F, R]):
         """The fighter with another sheet, and all else as it is."""
 
     @abstractmethod
-    def arms(self, state: State[F, R], fighter: F) -> Sequence[Arm]:
+    def arms(self, state: State, fighter: F) -> Sequence[Arm]:
         """Its weapons, in the order listed."""
 
     @abstractmethod
-    def check_extras(self, state: State[F, R], actor: F, action: Action, command: Act, cost: int) -> None:
+    def check_extras(self, state: State, actor: F, action: Action, command: Act, cost: int) -> None:
         """Refuse the command's `mp` or `nonlethal`, if need be. `cost` is the MP that the action takes."""
 
-    def most_bought(self, state: State[F, R], fighter: F) -> int:
+    def most_bought(self, state: State, fighter: F) -> int:
         """The most dice that it can buy for a roll."""
         return 0
 
-    def ask(self, play: Play[F, R], deed: Deed, action: Action, target: F) -> bool:
+    def ask(self, play: Play, deed: PendingAction, action: Action, target: F) -> bool:
         """Emit the `Request` for a target's answer to an action, if it has one to give."""
         return False
 
-    def answer(self, play: Play[F, R], defence: str | None) -> None:
+    def answer(self, play: Play, defence: str | None) -> None:
         """For exact odds: answer the pending request with this defence, or the largest."""
 
     @abstractmethod
-    def exchange(self, play: Play[F, R], deed: Deed, action: Action, index: int, case: Case) -> Verdict:
+    def exchange(
+        self, play: Play, deed: PendingAction, action: Action, index: int, case: AttackContext
+    ) -> Verdict:
         """Roll an action against one of its targets, and deal a weapon's damage."""
 
     @abstractmethod
-    def test(self, play: Play[F, R], fighter: F, dice: Term, tn: int, cause: str) -> Verdict: ...
+    def test(self, play: Play, fighter: F, dice: Term, tn: int, cause: str) -> Verdict: ...
 
     @abstractmethod
-    def free_attack(self, play: Play[F, R], attacker: F, arm: Arm, target: F, cause: str) -> None: ...
+    def free_attack(self, play: Play, attacker: F, arm: Arm, target: F, cause: str) -> None: ...
 
-    def revived(self, state: State[F, R], healer: F) -> Sequence[F]:
+    def revived(self, state: State, healer: F) -> Sequence[F]:
         """Copies of those of its side whom it could heal, each as well as it could make them."""
         return ()
 
 
-def reaches(state: State[Any, Any], arm: Arm, here: Cell | None, there: Cell | None) -> bool:
+def reaches(state: State, arm: Arm, here: Cell | None, there: Cell | None) -> bool:
     return bool(here and there and state.board.reaches(here, there, arm.near, arm.far))

@@ -2,32 +2,32 @@
 
 from attrs import evolve
 
+from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.mechanics.definitions import Condition, parse_lasts
-from fistful.sim.mechanics.kits import kit_of
 from fistful.sim.model.effect_events import Afflicted, Relieved, Resisted, Ticked
-from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Clock, Status
-from fistful.sim.rules.play import INITIATIVE, AnyPlay
+from fistful.sim.model.state import Affliction, Clock, Fighter, State, Status
+from fistful.sim.rules.play import INITIATIVE, Play
 from fistful.sim.util.memo import reused
 
 _TURN, _TURNS, _ROUNDS, _DEAD = Clock.TURN, Clock.TURNS, Clock.ROUNDS, Status.DEAD
 _affliction = reused(Affliction)
 
 
-def affliction(fighter: BaseFighter, name: str) -> Affliction | None:
+def affliction(fighter: Fighter, name: str) -> Affliction | None:
     return next((each for each in fighter.conditions if each.name == name), None)
 
 
 def afflict(
-    play: AnyPlay,
-    fighter: BaseFighter,
+    play: Play,
+    fighter: Fighter,
     condition: Condition,
     stacks: int,
     lasts: str | None,
-    source: BaseFighter,
+    source: Fighter,
     cause: str | None,
 ) -> None:
     name, state = condition.name, play.state
-    if shield := kit_of(state, fighter, ("immune",)).immune.get(name):
+    if shield := active_traits(state, fighter, ("immune",)).immune.get(name):
         play.emit(Resisted(fighter.name, name, shield))
         return
     had, (clock, left) = affliction(fighter, name), parse_lasts(lasts or condition.lasts)
@@ -39,7 +39,7 @@ def afflict(
     play.applied = (play.applied or {}) | {(fighter.name, name): play.in_hand}
 
 
-def relieve(play: AnyPlay, fighter: BaseFighter, name: str, stacks: int | None, cause: str | None) -> None:
+def relieve(play: Play, fighter: Fighter, name: str, stacks: int | None, cause: str | None) -> None:
     """Take some stacks of a condition away, or with None, all."""
     had = affliction(fighter, name)
     if had and (stacks is None or stacks >= had.stacks):
@@ -48,7 +48,7 @@ def relieve(play: AnyPlay, fighter: BaseFighter, name: str, stacks: int | None, 
         play.emit(Afflicted(fighter.name, evolve(had, stacks=had.stacks - stacks), cause, True))
 
 
-def _count_down(play: AnyPlay, fighter: BaseFighter, due: list[Affliction]) -> None:
+def _count_down(play: Play, fighter: Fighter, due: list[Affliction]) -> None:
     if fighter.at is None or fighter.status is _DEAD:
         return
     kept = []
@@ -63,7 +63,7 @@ def _count_down(play: AnyPlay, fighter: BaseFighter, due: list[Affliction]) -> N
         play.emit(Ticked(fighter.name, tuple(kept)))
 
 
-def _comes_with(state: AnyState, source: str, who: str | None) -> bool:
+def _comes_with(state: State, source: str, who: str | None) -> bool:
     """Whether the place of a source that the GM removed comes just before that of `who`."""
     vacancy = next((each for each in state.vacancies if each.who == source), None)
     if vacancy is None:
@@ -74,7 +74,7 @@ def _comes_with(state: AnyState, source: str, who: str | None) -> bool:
     return who == (None if rolled else vacancy.before)
 
 
-def place_comes(play: AnyPlay, who: str | None) -> None:
+def place_comes(play: Play, who: str | None) -> None:
     """Count a round off what `who` applied. None: the round's last place has gone."""
     state = play.state
     for fighter in (each for each in state.fighters.values() if each.conditions):
@@ -88,7 +88,7 @@ def place_comes(play: AnyPlay, who: str | None) -> None:
             _count_down(play, fighter, due)
 
 
-def turn_ends(play: AnyPlay, who: str) -> None:
+def turn_ends(play: Play, who: str) -> None:
     for fighter in play.state.fighters.values():
         clocks = (_TURN, _TURNS) if fighter.name == who else (_TURN,)
         if fighter.conditions and (due := [each for each in fighter.conditions if each.clock in clocks]):

@@ -1,19 +1,19 @@
 """When a fight is over, and why."""
 
 from fistful.sim.grid import label
-from fistful.sim.mechanics.kits import actions_of, held, kit_of
+from fistful.sim.mechanics.active_traits import actions_of, active_traits, held
 from fistful.sim.model.events import Cause, FightEnded, nearest_miss
 from fistful.sim.model.scenario import Objective
-from fistful.sim.model.state import UP, AnyState, Ending, Status
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.state import UP, Ending, State, Status
+from fistful.sim.rules.game import Game
 from fistful.sim.util.words import fold
 
 _WAITING = Status.WAITING
 
 
 def _end(
-    game: AnyGame,
-    state: AnyState,
+    game: Game,
+    state: State,
     ending: Ending,
     cause: Cause,
     winner: str | None,
@@ -23,7 +23,7 @@ def _end(
     return FightEnded(ending, winner, cause, subject, state.round, clock)
 
 
-def _achieved(state: AnyState, team: str, objective: Objective) -> tuple[Cause, str] | None:
+def _achieved(state: State, team: str, objective: Objective) -> tuple[Cause, str] | None:
     quarry = state.fighters.get(objective.down or "")
     if quarry and quarry.status in (Status.DOWN, Status.DEAD):
         return Cause.DOWNED, quarry.name
@@ -36,7 +36,7 @@ def _achieved(state: AnyState, team: str, objective: Objective) -> tuple[Cause, 
     return None
 
 
-def decided(game: AnyGame, state: AnyState) -> FightEnded | None:
+def decided(game: Game, state: State) -> FightEnded | None:
     """The ending that holds at this moment, without waiting for the round to finish."""
     if not state.contested:
         return None
@@ -54,7 +54,7 @@ def decided(game: AnyGame, state: AnyState) -> FightEnded | None:
     return _end(game, state, Ending.STALEMATE, Cause.NOBODY_STANDING, None)
 
 
-def _can_still_win(state: AnyState, team: str, objective: Objective) -> bool:
+def _can_still_win(state: State, team: str, objective: Objective) -> bool:
     members = [fighter for fighter in state.standing() if fighter.team == team]
     if members and (objective.survive or objective.complete):
         return True
@@ -62,7 +62,7 @@ def _can_still_win(state: AnyState, team: str, objective: Objective) -> bool:
     return any(regions.get(cell) == regions[member.at] for member in members for cell in objective.reach)
 
 
-def _anything_may_happen(state: AnyState) -> bool:
+def _anything_may_happen(state: State) -> bool:
     """Whether anyone alive has an action or an `on`, or the map has an `on`."""
     book = state.mechanics
     traits = [book.by_mark[ground.mark] for ground in state.board.own_shown]
@@ -71,12 +71,12 @@ def _anything_may_happen(state: AnyState) -> bool:
             if actions_of(state, fighter):
                 return True
             wielded = held(book, fighter.sheet.gear_traits)
-            traits += [*kit_of(state, fighter).held, *(each.trait for each in wielded)]
+            traits += [*active_traits(state, fighter).held, *(each.trait for each in wielded)]
     traits += [book.by_name[trait.aura.gives] for trait in traits if trait.aura]
     return any(trait.on or trait.actions for trait in traits)
 
 
-def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
+def _deadlock(game: Game, state: State) -> Cause | None:
     """Why no standing fighter can ever damage an enemy, nor heal someone who then could, if that is so."""
     if state.mechanics is not None and _anything_may_happen(state):
         return None
@@ -102,7 +102,7 @@ def _deadlock(game: AnyGame, state: AnyState) -> Cause | None:
     return nearest_miss(causes)
 
 
-def at_round_end(game: AnyGame, state: AnyState) -> FightEnded | None:
+def at_round_end(game: Game, state: State) -> FightEnded | None:
     if state.contested:
         lasted = [
             team

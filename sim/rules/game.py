@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.dialect import Dialect
+from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, Event
-from fistful.sim.model.sheet import BaseRules, BaseSheet
-from fistful.sim.model.state import BaseFighter, F, R, State, Status
+from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.model.state import F, Fighter, R, State, Status
 from fistful.sim.rules.combat import Combat
 from fistful.sim.rules.lab_hooks import Workshop
 from fistful.sim.rules.parts import Display, Odds, Proofing
@@ -34,9 +34,9 @@ class Game(ABC, Generic[F, R]):
     """Shown wherever a user meets one of its fights."""
     round_seconds: ClassVar[int] = 0
 
-    rules_type: ClassVar[type[BaseRules]] = BaseRules
-    sheet_type: ClassVar[type[BaseSheet]] = BaseSheet
-    fighter_type: ClassVar[type[BaseFighter]] = BaseFighter
+    rules_type: ClassVar[type[Rules]] = Rules
+    sheet_type: ClassVar[type[Sheet]] = Sheet
+    fighter_type: ClassVar[type[Fighter]] = Fighter
     libraries: ClassVar[Mapping[str, type]] = {}
     """Top-level sections of named records, such as `weapons`."""
     builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
@@ -48,16 +48,16 @@ class Game(ABC, Generic[F, R]):
 
     # Its parts
 
-    playbook: Playbook[F, R]
+    playbook: Playbook
     """What bots may do, and what that is worth."""
     display: Display[F, R]
     odds: Odds[F, R] = Odds()
     proofing: Proofing[F, R] = Proofing()
-    dialect: ClassVar[Dialect | None] = None
+    dialect: ClassVar[GameNames | None] = None
     combat: Combat[F, R] | None = None
     """These two give it a designer's mechanics: the names that it lends them, and how it hurts and rolls."""
 
-    def workshop(self) -> Workshop[F, R]:
+    def workshop(self) -> Workshop:
         """What the lab counts, and may alter on a sheet. Import it here, to keep it out of start-up."""
         return Workshop()
 
@@ -74,7 +74,7 @@ class Game(ABC, Generic[F, R]):
         """The fighter that `sheet` gives, in the condition that `veteran` is in after the last fight."""
         return self.enlist(sheet, rules)
 
-    def current_sheet(self, fighter: F) -> BaseSheet:
+    def current_sheet(self, fighter: F) -> Sheet:
         """The sheet that would start a fighter in its present condition."""
         return fighter.sheet
 
@@ -89,12 +89,12 @@ class Game(ABC, Generic[F, R]):
         return (fighter.initiative,)
 
     def roll_initiative(
-        self, state: State[F, R], round: int, dice: Dice
+        self, state: State, round: int, dice: Dice
     ) -> tuple[list[Event], dict[str, int]] | None:
         """The coming round's rolls and each fighter's score, or None to keep the order."""
         return None
 
-    def refresh(self, state: State[F, R]) -> list[Event]:
+    def refresh(self, state: State) -> list[Event]:
         """What fighters get back as a round starts."""
         return []
 
@@ -102,21 +102,21 @@ class Game(ABC, Generic[F, R]):
         """Why the fighter cannot move."""
         return None
 
-    def provoked(self, state: State[F, R], mover: F, here: Cell, there: Cell | None) -> list[Event]:
+    def provoked(self, state: State, mover: F, here: Cell, there: Cell | None) -> list[Event]:
         """The `Request` that a step from `here` draws before it is taken. `there` is None off the map."""
         return []
 
-    def displaced(self, state: State[F, R], fighter: F) -> list[Event]:
+    def displaced(self, state: State, fighter: F) -> list[Event]:
         """What ends because the fighter leaves its cell."""
         return []
 
     @abstractmethod
-    def threatens(self, state: State[F, R], fighter: F) -> frozenset[Cell]:
+    def threatens(self, state: State, fighter: F) -> frozenset[Cell]:
         """The cells within its melee reach, its own included."""
 
     @abstractmethod
-    def harmless(self, state: State[F, R], fighter: F, enemy: F) -> Cause | None:
+    def harmless(self, state: State, fighter: F, enemy: F) -> Cause | None:
         """Why the fighter could never damage this enemy, or None if it could."""
 
 
-AnyGame = Game[Any, Any]
+Game = Game

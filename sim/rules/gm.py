@@ -18,15 +18,15 @@ from fistful.sim.model.events import (
     Said,
     Voice,
 )
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.model.state import UP, AnyState, Bonus, Status
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import UP, Bonus, State, Status
 from fistful.sim.rules import hiding
 from fistful.sim.rules.game import Decider
 from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
-from fistful.sim.rules.play import AnyPlay, InPlay
+from fistful.sim.rules.play import InPlay, Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -47,15 +47,15 @@ def checked_name(name: str) -> str:
     return " ".join(checked_text(name, "name", limits.NAME_LENGTH).split())
 
 
-def _describe(state: AnyState, command: commands.Describe, dice: Dice) -> list[Event]:
+def _describe(state: State, command: commands.Describe, dice: Dice) -> list[Event]:
     return [Said(Voice.DESCRIBE, None, checked_text(command.text, "text"))]
 
 
-def _declare(state: AnyState, command: commands.Declare, dice: Dice) -> list[Event]:
+def _declare(state: State, command: commands.Declare, dice: Dice) -> list[Event]:
     return [Said(Voice.DECLARE, named(state, command.who).name, checked_text(command.text, "text"))]
 
 
-def _narrate(state: AnyState, command: commands.Narrate, dice: Dice) -> list[Event]:
+def _narrate(state: State, command: commands.Narrate, dice: Dice) -> list[Event]:
     by_gm = not command.who or (fold(command.who) == "gm" and not match(command.who, state.fighters))
     teller = None if by_gm else state.fighter(command.who).name
     events: list[Event] = [Said(Voice.NARRATE, teller, checked_text(command.text, "text"))]
@@ -64,26 +64,26 @@ def _narrate(state: AnyState, command: commands.Narrate, dice: Dice) -> list[Eve
     return events
 
 
-def _note(state: AnyState, command: commands.Note, dice: Dice) -> list[Event]:
+def _note(state: State, command: commands.Note, dice: Dice) -> list[Event]:
     return [Said(Voice.NOTE, None, checked_text(command.text, "note"))]
 
 
-def _hand_over(state: AnyState, command: commands.HandOver, dice: Dice) -> list[Event]:
+def _hand_over(state: State, command: commands.HandOver, dice: Dice) -> list[Event]:
     return [HandedOver(named(state, command.who).name, command.control)]
 
 
-def _real_dice(state: AnyState, command: commands.RealDice, dice: Dice) -> list[Event]:
+def _real_dice(state: State, command: commands.RealDice, dice: Dice) -> list[Event]:
     names = dict.fromkeys(state.fighter(name).name for name in command.rollers)
     return [RollersChosen(tuple(names), command.everyone)]
 
 
-def _drop_script(state: AnyState, command: commands.DropScript, dice: Dice) -> list[Event]:
+def _drop_script(state: State, command: commands.DropScript, dice: Dice) -> list[Event]:
     if not state.script_left:
         raise IllegalAction("no steps of the script are left")
     return [Cued(0)]
 
 
-def models(state: AnyState) -> dict[str, BaseSheet]:
+def models(state: State) -> dict[str, Sheet]:
     """What `AddFighter.like` can name. A template comes before a fighter of the same name."""
     scenario = state.scenario
     sheets = {name: fighter.sheet for name, fighter in state.fighters.items()}
@@ -91,7 +91,7 @@ def models(state: AnyState) -> dict[str, BaseSheet]:
     return {**scenario.templates, **sheets, **scenario.templates}
 
 
-def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
+def _add_fighter(play: Play, command: commands.AddFighter) -> None:
     state = play.state
     require_no_request(state)
     if len(state.fighters) >= limits.FIGHTERS:
@@ -118,7 +118,7 @@ def _add_fighter(play: AnyPlay, command: commands.AddFighter) -> None:
     bring_in(play, fighter)
 
 
-def _remove_fighter(state: AnyState, command: commands.RemoveFighter, dice: Dice) -> list[Event]:
+def _remove_fighter(state: State, command: commands.RemoveFighter, dice: Dice) -> list[Event]:
     require_no_request(state)
     fighter = named(state, command.who)
     if len(state.fighters) == 1:
@@ -126,7 +126,7 @@ def _remove_fighter(state: AnyState, command: commands.RemoveFighter, dice: Dice
     return [*game_of(state).displaced(state, fighter), FighterRemoved(fighter.name)]
 
 
-def _place(play: AnyPlay, command: commands.Place) -> None:
+def _place(play: Play, command: commands.Place) -> None:
     state = play.state
     require_no_request(state)
     game, fighter = game_of(state), named(state, command.who)
@@ -138,7 +138,7 @@ def _place(play: AnyPlay, command: commands.Place) -> None:
         fire(play, fighter, Moment.FIGHT_START)
 
 
-def _reorder(state: AnyState, command: commands.Reorder, dice: Dice) -> list[Event]:
+def _reorder(state: State, command: commands.Reorder, dice: Dice) -> list[Event]:
     name = named(state, command.who).name
     if name not in state.order:
         raise IllegalAction("there is no turn order yet")
@@ -149,7 +149,7 @@ def _reorder(state: AnyState, command: commands.Reorder, dice: Dice) -> list[Eve
     return [Reordered(tuple(order), tuple(other for other in order if other in state.queue))]
 
 
-def _grant(state: AnyState, command: commands.Grant, dice: Dice) -> list[Event]:
+def _grant(state: State, command: commands.Grant, dice: Dice) -> list[Event]:
     if not command.value:
         raise IllegalAction("a bonus of 0 changes nothing")
     until = state.round + command.rounds - 1 if command.rounds else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import PURE, parse_lasts
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command
@@ -10,13 +10,13 @@ from fistful.sim.model.dice import Dice
 from fistful.sim.model.effect_events import Amended, Hurt, Included
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules import harm
 from fistful.sim.rules.conditions import afflict, affliction, relieve
 from fistful.sim.rules.game import Decider
 from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.legality import named, require_footing, require_no_request
-from fistful.sim.rules.play import AnyPlay, InPlay
+from fistful.sim.rules.play import InPlay, Play
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.verbs import repainted
 from fistful.sim.util import limits
@@ -24,7 +24,7 @@ from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import hint, listed, match
 
 
-def _living(state: AnyState, names: Sequence[str], amount: int = 1) -> list[BaseFighter]:
+def _living(state: State, names: Sequence[str], amount: int = 1) -> list[Fighter]:
     """Those of the named who are not dead. It refuses if that is nobody."""
     require_no_request(state)
     if amount < 1:
@@ -36,7 +36,7 @@ def _living(state: AnyState, names: Sequence[str], amount: int = 1) -> list[Base
     return living
 
 
-def _hurt(play: AnyPlay, command: commands.Hurt) -> None:
+def _hurt(play: Play, command: commands.Hurt) -> None:
     fighters = _living(play.state, command.who, command.amount)
     if command.nonlethal and (dialect := game_of(play.state).dialect) and "nonlethal" in dialect.lacks:
         raise IllegalAction(f"{game_of(play.state).title} has no non-lethal damage")
@@ -46,7 +46,7 @@ def _hurt(play: AnyPlay, command: commands.Hurt) -> None:
             harm.deal(play, command.amount, (PURE,), command.nonlethal, {"target": fighter})
 
 
-def _heal(play: AnyPlay, command: commands.Heal) -> None:
+def _heal(play: Play, command: commands.Heal) -> None:
     fighters = _living(play.state, command.who, command.amount)
     if all(fighter.hp_left == fighter.hp for fighter in fighters):
         raise IllegalAction(f"there is no damage to heal on {listed(each.name for each in fighters)}")
@@ -54,21 +54,21 @@ def _heal(play: AnyPlay, command: commands.Heal) -> None:
         harm.mend(play, fighter, command.amount, None)
 
 
-def _book(state: AnyState) -> Book:
-    book: Book | None = state.mechanics
+def _book(state: State) -> Definitions:
+    book: Definitions | None = state.mechanics
     if book is None or not book.conditions:
         raise IllegalAction("this scenario defines no conditions; include mechanics.yaml, or write some")
     return book
 
 
-def _apply(play: AnyPlay, command: commands.Apply) -> None:
+def _apply(play: Play, command: commands.Apply) -> None:
     condition = _book(play.state).condition(command.using)
     parse_lasts(command.lasts or condition.lasts)
     for fighter in _living(play.state, command.who, command.stacks):
         afflict(play, fighter, condition, command.stacks, command.lasts, fighter, None)
 
 
-def _remove(play: AnyPlay, command: commands.Remove) -> None:
+def _remove(play: Play, command: commands.Remove) -> None:
     if not command.using and not any(each.conditions for each in play.state.fighters.values()):
         raise IllegalAction("nobody has a condition")
     name, fighters = _book(play.state).condition(command.using).name, _living(play.state, command.who)
@@ -78,7 +78,7 @@ def _remove(play: AnyPlay, command: commands.Remove) -> None:
         relieve(play, fighter, name, None, None)
 
 
-def _amend(state: AnyState, command: commands.Amend, dice: Dice) -> list[Event]:
+def _amend(state: State, command: commands.Amend, dice: Dice) -> list[Event]:
     require_no_request(state)
     game, fighter = game_of(state), named(state, command.who)
     assert state.scenario.amend
@@ -98,7 +98,7 @@ def _amend(state: AnyState, command: commands.Amend, dice: Dice) -> list[Event]:
     return [amended] if changed.status is UP else [amended, *game.displaced(state, fighter)]
 
 
-def _paint(state: AnyState, command: commands.Paint, dice: Dice) -> list[Event]:
+def _paint(state: State, command: commands.Paint, dice: Dice) -> list[Event]:
     require_no_request(state)
     board = state.board
     names = [ground.name for ground in board.legend.values()]
@@ -116,11 +116,11 @@ def _paint(state: AnyState, command: commands.Paint, dice: Dice) -> list[Event]:
 
 
 def _defined(scenario: Scenario) -> int:
-    book = scenario.mechanics or Book()
+    book = scenario.mechanics or Definitions()
     return sum(map(len, (scenario.templates, book.by_name, book.actions, *scenario.library.values())))
 
 
-def _include(state: AnyState, command: commands.Include, dice: Dice) -> list[Event]:
+def _include(state: State, command: commands.Include, dice: Dice) -> list[Event]:
     require_no_request(state)
     library = checked_name(command.library)
     if len(state.included) >= limits.INCLUDED:

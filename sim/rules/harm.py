@@ -6,10 +6,10 @@ from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.dice import total
 from fistful.sim.model.effect_events import Mended
 from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, AnyState, BaseFighter
-from fistful.sim.rules.combat import Case
+from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.combat import AttackContext
 from fistful.sim.rules.moments import falls, fire
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import combat_of
 from fistful.sim.rules.scope import floored, kit_in, terms
 from fistful.sim.util import limits
@@ -21,7 +21,7 @@ def _against(found: Iterable[Term]) -> list[Term]:
 
 
 def summed(
-    state: AnyState, base: Iterable[Term], types: tuple[str, ...], case: Case, boosted: bool
+    state: State, base: Iterable[Term], types: tuple[str, ...], case: AttackContext, boosted: bool
 ) -> tuple[int, tuple[Term, ...]]:
     """The damage that reaches `case["target"]`, and its terms. `boosted`: the attacker's modifiers count."""
     target, found = case["target"], list(base)
@@ -47,7 +47,7 @@ def summed(
     return min(amount, limits.RESULT), tuple(found)
 
 
-def deal(play: AnyPlay, amount: int, types: tuple[str, ...], nonlethal: bool, case: Case) -> None:
+def deal(play: Play, amount: int, types: tuple[str, ...], nonlethal: bool, case: AttackContext) -> None:
     """Wound `case["target"]`, and run what that sets off."""
     state, target = play.state, case["target"]
     stood = target.status is UP
@@ -64,7 +64,7 @@ def deal(play: AnyPlay, amount: int, types: tuple[str, ...], nonlethal: bool, ca
         falls(play, target, case.get("attacker"), case)
 
 
-def mend(play: AnyPlay, fighter: BaseFighter, amount: int, cause: str | None) -> None:
+def mend(play: Play, fighter: Fighter, amount: int, cause: str | None) -> None:
     if amount := min(amount, fighter.hp - fighter.hp_left):
         play.emit(
             Mended(fighter.name, amount, cause), *combat_of(play.state).mend(play.state, fighter, amount)

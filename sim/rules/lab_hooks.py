@@ -26,7 +26,7 @@ class DuelModel(ABC, Generic[F, R]):
         """Whatever changes in a duel and bears on its later play, besides wounds and position."""
 
     @abstractmethod
-    def branches(self, state: State[F, R], command: Command) -> list[Branch]:
+    def branches(self, state: State, command: Command) -> list[Branch]:
         """Every way that the attack can go. `state` is a copy, which this may move on."""
 
     @abstractmethod

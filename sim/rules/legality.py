@@ -2,7 +2,7 @@
 
 from fistful.sim.grid import label
 from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, AnyState, BaseFighter, F, R, State, Status
+from fistful.sim.model.state import UP, F, Fighter, State, Status
 from fistful.sim.util.errors import IllegalAction, OutOfTurn
 from fistful.sim.util.words import count
 
@@ -14,7 +14,7 @@ _ABSENT = {
 }
 
 
-def named(state: State[F, R], who: str) -> F:
+def named(state: State, who: str) -> F:
     """The fighter called `who`, or with no name, whoever must decide."""
     fighter = state.fighter(who) if who else state.decider
     if fighter is None:
@@ -22,22 +22,22 @@ def named(state: State[F, R], who: str) -> F:
     return fighter
 
 
-def require_no_request(state: AnyState) -> None:
+def require_no_request(state: State) -> None:
     if state.pending is not None:
         raise IllegalAction(f"{state.pending.who} must answer the attack first")
 
 
-def require_up(fighter: BaseFighter) -> None:
+def require_up(fighter: Fighter) -> None:
     if fighter.status is not UP:
         raise IllegalAction(f"{fighter.name} {_ABSENT[fighter.status]}")
 
 
-def require_present(fighter: BaseFighter) -> None:
+def require_present(fighter: Fighter) -> None:
     if fighter.at is None:
         raise IllegalAction(f"{fighter.name} {_ABSENT[fighter.status]}")
 
 
-def on_turn(state: State[F, R], who: str) -> F:
+def on_turn(state: State, who: str) -> F:
     """The fighter called `who`, if it is its turn."""
     if who == state.active and state.pending is None and state.fighters[who].status is UP:
         return state.fighters[who]
@@ -52,7 +52,7 @@ def on_turn(state: State[F, R], who: str) -> F:
     raise OutOfTurn(f"it is {state.active}'s turn, not {fighter.name}'s")
 
 
-def at_leisure(state: State[F, R], who: str) -> F:
+def at_leisure(state: State, who: str) -> F:
     """The fighter called `who`, if it may act. In peace there are no turns to wait for."""
     if not state.at_peace:
         return on_turn(state, who)
@@ -62,13 +62,13 @@ def at_leisure(state: State[F, R], who: str) -> F:
     return fighter
 
 
-def require_peace(state: AnyState, what: str) -> None:
+def require_peace(state: State, what: str) -> None:
     require_no_request(state)
     if not state.at_peace:
         raise IllegalAction(f"there is no time for {what} during a fight, while enemies are standing")
 
 
-def target_of(state: State[F, R], actor: BaseFighter, name: str) -> F:
+def target_of(state: State, actor: Fighter, name: str) -> F:
     """Someone else on the map for `actor` to attack."""
     if not name:
         raise IllegalAction("say who the target is")
@@ -80,7 +80,7 @@ def target_of(state: State[F, R], actor: BaseFighter, name: str) -> F:
 
 
 def require_reach(
-    state: AnyState, actor: BaseFighter, target: BaseFighter, what: str, near: int, far: int, ranged: bool
+    state: State, actor: Fighter, target: Fighter, what: str, near: int, far: int, ranged: bool
 ) -> None:
     if actor.at and target.at and state.board.reaches(actor.at, target.at, near, far):
         return
@@ -94,7 +94,7 @@ def require_reach(
     raise IllegalAction(f"a wall blocks the line of sight to {target.name} at {label(target.cell)}")
 
 
-def bonus_terms(state: AnyState, who: str, again: bool = False) -> tuple[Term, ...]:
+def bonus_terms(state: State, who: str, again: bool = False) -> tuple[Term, ...]:
     """Its named bonuses. `again` leaves out those that an earlier roll of this step has used up."""
     if not state.bonuses:
         return ()
@@ -105,7 +105,7 @@ def bonus_terms(state: AnyState, who: str, again: bool = False) -> tuple[Term, .
     )
 
 
-def require_footing(state: AnyState, fighter: BaseFighter) -> None:
+def require_footing(state: State, fighter: Fighter) -> None:
     """Only the dead can lie where nobody could stand, so such a body must be moved before it is revived."""
     if fighter.at and not state.board.is_passable(fighter.at):
         ground = state.board.ground(fighter.at).name

@@ -6,16 +6,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.book import MISHAPS
+from fistful.sim.mechanics.active_traits import ActiveTrait, own_traits
+from fistful.sim.mechanics.definition_set import MISHAPS
 from fistful.sim.mechanics.definitions import AT_THE_TARGET, Condition, Effect, Group, Moment, Role
-from fistful.sim.mechanics.formula import NoValue
-from fistful.sim.mechanics.kits import Held, own_kit
 from fistful.sim.model.dice import Part
 from fistful.sim.model.effect_events import Caught, Relieved, Remarked
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.formula import NoValue
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules.cases import as_they_stand, between
-from fistful.sim.rules.combat import Case, Verdict
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.combat import AttackContext, Verdict
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import NO_CASE, Scope, kit_in
 from fistful.sim.util import limits
 
@@ -28,7 +28,7 @@ _FRAMES = 30 * limits.EFFECTS
 class Tally:
     """What an action's own effects have done in one exchange."""
 
-    def __init__(self, target: BaseFighter | None, boosts: bool, damage: int) -> None:
+    def __init__(self, target: Fighter | None, boosts: bool, damage: int) -> None:
         self.target, self.damage = target, damage
         self.boosts = boosts
         """Whether the bearer's `damage` and `pierce` modifiers are still to be added."""
@@ -38,19 +38,19 @@ class Tally:
         """Those of the damage that has counted."""
 
     @property
-    def facts(self) -> Case:
+    def facts(self) -> AttackContext:
         return {"damage": self.damage, "type": self.types} if self.types else {"damage": self.damage}
 
 
 class Context(NamedTuple):
     """Whose effects these are, and what they happen in."""
 
-    bearer: BaseFighter
+    bearer: Fighter
     cause: str
-    case: Case
-    to: BaseFighter | None
+    case: AttackContext
+    to: Fighter | None
     """Whom an effect happens to unless it says."""
-    held: Held | None = None
+    held: ActiveTrait | None = None
     tally: Tally | None = None
     """Only an action's own effects have one."""
     cell: Cell | None = None
@@ -58,29 +58,29 @@ class Context(NamedTuple):
     credit: str | None = None
     """Who brought this on the bearer, if no source did: whoever pushed it here."""
 
-    def scope(self, play: AnyPlay) -> Scope:
+    def scope(self, play: Play) -> Scope:
         """Its names as the last effect left them."""
         case, held, state = self.case | self.tally.facts if self.tally else self.case, self.held, play.state
         if "distance" in case and "target" in case and "attacker" in case:
             case = as_they_stand(state, case)
         if held and isinstance(held.trait, Condition):
-            held = own_kit(state, self.bearer).held.get(held.trait) or held._replace(stacks=0)
+            held = own_traits(state, self.bearer).held.get(held.trait) or held._replace(stacks=0)
         return Scope(state, self.bearer, case, held)
 
 
-Verb = Callable[[AnyPlay, Effect, Context, Scope, BaseFighter], None]
+Verb = Callable[[Play, Effect, Context, Scope, Fighter], None]
 VERBS: dict[str, Verb] = {}
 """Filled by `verbs`. Each works out its formulas before it emits anything, as one may raise `NoValue`."""
 _OF_THE_BEARER = ("place", "summon", "say")
 _NOT_ON_IT = (*_OF_THE_BEARER, "terrain")
 
 
-def in_order(state: AnyState, fighters: Iterable[BaseFighter], centre: Cell) -> list[BaseFighter]:
+def in_order(state: State, fighters: Iterable[Fighter], centre: Cell) -> list[Fighter]:
     """Nearest first, and then in turn order."""
     return sorted(fighters, key=lambda f: (state.board.distance(centre, f.cell), state.place_of(f.name)))
 
 
-def _members(play: AnyPlay, group: Group, scope: Scope) -> list[BaseFighter]:
+def _members(play: Play, group: Group, scope: Scope) -> list[Fighter]:
     centre, team, reaches = scope.who(group.of), scope.bearer.team, play.state.board.reaches
     if centre.at is None:
         return []
@@ -94,7 +94,7 @@ def _members(play: AnyPlay, group: Group, scope: Scope) -> list[BaseFighter]:
     return in_order(play.state, near, centre.at)[: group.most]
 
 
-def _recipients(play: AnyPlay, effect: Effect, context: Context) -> Iterator[tuple[Context, BaseFighter]]:
+def _recipients(play: Play, effect: Effect, context: Context) -> Iterator[tuple[Context, Fighter]]:
     to = effect.to
     if to is None:
         if effect.verb in _OF_THE_BEARER or (effect.verb == "terrain" and context.area):
@@ -111,7 +111,7 @@ def _recipients(play: AnyPlay, effect: Effect, context: Context) -> Iterator[tup
             play.emit(*[Caught(None)] * speaks)
 
 
-def run(play: AnyPlay, effects: Iterable[Effect], context: Context) -> None:
+def run(play: Play, effects: Iterable[Effect], context: Context) -> None:
     for effect in effects:
         if effect.to is None and context.to and effect.verb not in _NOT_ON_IT:  # as most are
             _run_one(play, effect, context, context.to)
@@ -121,7 +121,7 @@ def run(play: AnyPlay, effects: Iterable[Effect], context: Context) -> None:
                 _run_one(play, effect, each, recipient)
 
 
-def _run_one(play: AnyPlay, effect: Effect, context: Context, recipient: BaseFighter) -> None:
+def _run_one(play: Play, effect: Effect, context: Context, recipient: Fighter) -> None:
     scope = context.scope(play)
     if play.effects_run > limits.EFFECTS or not scope.holds(effect.when):
         return
@@ -145,7 +145,7 @@ def _run_one(play: AnyPlay, effect: Effect, context: Context, recipient: BaseFig
         dice.part = part
 
 
-def _has(fighter: BaseFighter, moment: Moment) -> bool:
+def _has(fighter: Fighter, moment: Moment) -> bool:
     status = fighter.status
     return (
         status is UP
@@ -155,7 +155,7 @@ def _has(fighter: BaseFighter, moment: Moment) -> bool:
 
 
 def fire(
-    play: AnyPlay, bearer: BaseFighter, moment: Moment, case: Case = NO_CASE, credit: str | None = None
+    play: Play, bearer: Fighter, moment: Moment, case: AttackContext = NO_CASE, credit: str | None = None
 ) -> None:
     """Run a fighter's effects for a moment, and end the conditions that last until it."""
     state = play.state
@@ -176,13 +176,13 @@ def fire(
             outer, play.firing = play.firing, play.firing | {mark}
             run(play, effects, Context(bearer, trait.name, case, to, held, credit=credit))
             play.firing = outer
-        if isinstance(trait, Condition) and moment in trait.until and trait in own_kit(state, bearer).held:
+        if isinstance(trait, Condition) and moment in trait.until and trait in own_traits(state, bearer).held:
             just_now = play.in_hand and play.applied and play.applied.get(mark[:2]) is play.in_hand
             if not just_now:
                 play.emit(Relieved(bearer.name, trait.name, trait.name))
 
 
-def minds_mishaps(play: AnyPlay, fighter: BaseFighter, case: Case) -> bool:
+def minds_mishaps(play: Play, fighter: Fighter, case: AttackContext) -> bool:
     """Whether a mishap of this fighter's could set anything off."""
     book = play.state.mechanics
     if book is None:
@@ -192,19 +192,19 @@ def minds_mishaps(play: AnyPlay, fighter: BaseFighter, case: Case) -> bool:
     )
 
 
-def fire_mishaps(play: AnyPlay, verdict: Verdict, case: Case) -> None:
+def fire_mishaps(play: Play, verdict: Verdict, case: AttackContext) -> None:
     for who, moment in verdict.mishaps:
         fire(play, play.state.fighters[who], Moment(moment), case)
 
 
-def after_attack(play: AnyPlay, verdict: Verdict, case: Case) -> None:
+def after_attack(play: Play, verdict: Verdict, case: AttackContext) -> None:
     """The moments that end an attack: the attacker's, the target's, and the mishaps."""
     fire(play, case["attacker"], Moment.HIT if verdict.success else Moment.MISS, case)
     fire(play, case["target"], Moment.WAS_HIT if verdict.success else Moment.WAS_MISSED, case)
     fire_mishaps(play, verdict, case)
 
 
-def attack(play: AnyPlay, exchange: Callable[[], Verdict]) -> None:
+def attack(play: Play, exchange: Callable[[], Verdict]) -> None:
     """An attack that is no part of an action: its exchange, and then its moments."""
     outer, play.in_hand = play.in_hand, object()
     verdict = exchange()
@@ -212,7 +212,7 @@ def attack(play: AnyPlay, exchange: Callable[[], Verdict]) -> None:
     play.in_hand = outer
 
 
-def falls(play: AnyPlay, victim: BaseFighter, attacker: BaseFighter | None, case: Case | None = None) -> None:
+def falls(play: Play, victim: Fighter, attacker: Fighter | None, case: AttackContext | None = None) -> None:
     """The moments of a fighter who has just stopped standing."""
     case = case or (between(play.state, attacker, victim) if attacker else {"target": victim})
     fire(play, victim, Moment.DOWNED, case)

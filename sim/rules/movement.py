@@ -6,15 +6,15 @@ from operator import attrgetter
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route, walk
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.commands import Command, Flee, Move
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, Fled, Interrupted, Moved
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import fire
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
@@ -23,7 +23,7 @@ from fistful.sim.util.memo import quick
 _moved, _AT = quick(Moved), attrgetter("at")
 
 
-def paths_of(state: AnyState, mover: BaseFighter, budget: int = 0) -> Paths:
+def paths_of(state: State, mover: Fighter, budget: int = 0) -> Paths:
     """Its cheapest ways from where it stands.
 
     It may pass through allies, but not enemies: having entered one's cell, it can only step back. The paths
@@ -39,20 +39,20 @@ def paths_of(state: AnyState, mover: BaseFighter, budget: int = 0) -> Paths:
     return board.paths(here, mover.odd_diagonal, barred)
 
 
-def room_for(state: AnyState, mover: BaseFighter) -> Mask:
+def room_for(state: State, mover: Fighter) -> Mask:
     """The cells that nobody of its own size stands in."""
     size, fighters = mover.sheet.size, state.fighters.values()
     return ~state.board.layout.mask([f.at for f in fighters if f.status is UP and f.sheet.size is size])
 
 
-def pinned(state: AnyState, mover: BaseFighter) -> str | None:
+def pinned(state: State, mover: Fighter) -> str | None:
     """Why the fighter cannot move."""
     if state.mechanics is not None and (cause := forbidden(state, mover, "move")):
         return f"{mover.name} cannot move because of {cause}"
     return game_of(state).pinned(mover)
 
 
-def crowded(state: AnyState, mover: BaseFighter) -> dict[Cell, str]:
+def crowded(state: State, mover: Fighter) -> dict[Cell, str]:
     """The cells it cannot end a move in, and who of its own size stands in each."""
     size = mover.sheet.size
     return {
@@ -62,7 +62,7 @@ def crowded(state: AnyState, mover: BaseFighter) -> dict[Cell, str]:
     }
 
 
-def destinations(state: AnyState, mover: BaseFighter, budget: int | None = None) -> dict[Cell, int]:
+def destinations(state: State, mover: Fighter, budget: int | None = None) -> dict[Cell, int]:
     """The other cells it can end a move in, cheapest first, with their costs."""
     if mover.status is not UP or pinned(state, mover):
         return {}
@@ -71,11 +71,11 @@ def destinations(state: AnyState, mover: BaseFighter, budget: int | None = None)
     return {cell: cost for cost, ring in paths.rings(budget) for cell in layout.cells(ring & free)}
 
 
-def has_room(state: AnyState, mover: BaseFighter, cell: Cell) -> bool:
+def has_room(state: State, mover: Fighter, cell: Cell) -> bool:
     return state.board.is_passable(cell) and cell not in crowded(state, mover)
 
 
-def require_way_out(state: AnyState, mover: BaseFighter, first: Cell | None) -> None:
+def require_way_out(state: State, mover: Fighter, first: Cell | None) -> None:
     """Refuse a `first` step that would take it through an enemy whose cell it has entered."""
     back = mover.came_from
     if (
@@ -88,7 +88,7 @@ def require_way_out(state: AnyState, mover: BaseFighter, first: Cell | None) -> 
         )
 
 
-def require_room(state: AnyState, mover: BaseFighter, cell: Cell) -> None:
+def require_room(state: State, mover: Fighter, cell: Cell) -> None:
     board = state.board
     if cell not in board:
         raise IllegalAction(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
@@ -98,12 +98,12 @@ def require_room(state: AnyState, mover: BaseFighter, cell: Cell) -> None:
         raise IllegalAction(f"{label(cell)} is occupied by {occupant}")
 
 
-def require_free_to_move(state: AnyState, mover: BaseFighter) -> None:
+def require_free_to_move(state: State, mover: Fighter) -> None:
     if reason := pinned(state, mover):
         raise IllegalAction(reason)
 
 
-def require_movement(state: AnyState, mover: BaseFighter, route: Route) -> None:
+def require_movement(state: State, mover: Fighter, route: Route) -> None:
     if route.cost > mover.movement:
         raise IllegalAction(
             f"{label(route.cells[-1])} costs {route.cost} to reach, and {mover.name} has {mover.movement}"
@@ -111,7 +111,7 @@ def require_movement(state: AnyState, mover: BaseFighter, route: Route) -> None:
         )
 
 
-def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
+def route_to(state: State, mover: Fighter, to: Cell) -> Route:
     """The path that a move would take."""
     require_free_to_move(state, mover)
     if to == mover.at:
@@ -127,7 +127,7 @@ def route_to(state: AnyState, mover: BaseFighter, to: Cell) -> Route:
     return route
 
 
-def travel(play: AnyPlay, mover: BaseFighter, route: Route, command: Command) -> bool:
+def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
     """Follow a route, and say whether it got there.
 
     If a step provokes an attack it stops short, and ends on `Interrupted(command)`. It also stops where the
@@ -169,7 +169,7 @@ def travel(play: AnyPlay, mover: BaseFighter, route: Route, command: Command) ->
     return mover.at == route.cells[-1]
 
 
-def _still_open(state: AnyState, mover: BaseFighter, here: Cell, rest: Sequence[Cell]) -> Sequence[Cell]:
+def _still_open(state: State, mover: Fighter, here: Cell, rest: Sequence[Cell]) -> Sequence[Cell]:
     """The rest of a route, or nothing if what has just happened `here` stops the mover."""
     if mover.at != here or mover.status is not UP or pinned(state, mover):
         return ()
@@ -179,12 +179,12 @@ def _still_open(state: AnyState, mover: BaseFighter, here: Cell, rest: Sequence[
     return rest if has_room(state, mover, rest[-1]) else ()
 
 
-def decide_move(play: AnyPlay, command: Move) -> None:
+def decide_move(play: Play, command: Move) -> None:
     mover = on_turn(play.state, command.who)
     travel(play, mover, route_to(play.state, mover, command.to), command)
 
 
-def decide_flee(state: AnyState, command: Flee, dice: Dice) -> list[Event]:
+def decide_flee(state: State, command: Flee, dice: Dice) -> list[Event]:
     runner, game = on_turn(state, command.who), game_of(state)
     require_free_to_move(state, runner)
     if not state.board.on_edge(runner.cell):

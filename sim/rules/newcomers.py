@@ -6,28 +6,28 @@ from itertools import count
 from attrs import evolve
 
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.active_traits import outfit
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.kits import outfit
 from fistful.sim.model.events import FighterAdded
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.model.state import AnyState, BaseFighter, Ending
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import Ending, Fighter, State
 from fistful.sim.rules.moments import fire
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util.words import fold
 
 
-def numbered_name(state: AnyState, like: str) -> str:
+def numbered_name(state: State, like: str) -> str:
     taken = {*map(fold, state.fighters), *(fold(sheet.name) for sheet in state.scenario.fighters)}
     numbered = (f"{re.sub(r'-[0-9]+$', '', like)}-{number}" for number in count(1))
     return next(name for name in numbered if fold(name) not in taken)
 
 
-def fresh_sheet(sheet: BaseSheet, name: str, team: str, at: Cell) -> BaseSheet:
+def fresh_sheet(sheet: Sheet, name: str, team: str, at: Cell) -> Sheet:
     return evolve(sheet, name=name, team=team, at=at, surprised=False, arrives=1)
 
 
-def bring_in(play: AnyPlay, fighter: BaseFighter, by: str | None = None) -> None:
+def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     state, name, team = play.state, fighter.name, fighter.team
     game = game_of(state)
     outfit(fighter, state.mechanics)

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from fistful.sim.model.chances import NEGLIGIBLE, DiceRule, success_chances
 from fistful.sim.model.dice import Dice, Finer, Pool
 from fistful.sim.model.events import Event, Rolled, Source
-from fistful.sim.model.state import AnyState
-from fistful.sim.rules.play import AnyPlay, Play
+from fistful.sim.model.state import State
+from fistful.sim.rules.play import Play
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 class Branch(NamedTuple):
     chance: float
-    state: AnyState
+    state: State
     events: list[Event]
     """Its rolls have counts of successes, and no faces."""
 
@@ -102,7 +102,7 @@ class _Branching(Dice):
 
 
 def _follow(
-    state: AnyState, run: Callable[[AnyPlay], None], most: int, fine: set[str], tail: float, events: float
+    state: State, run: Callable[[Play], None], most: int, fine: set[str], tail: float, events: float
 ) -> list[Branch]:
     branches: list[Branch] = []
     waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
@@ -121,8 +121,8 @@ def _follow(
 
 
 def outcomes(
-    state: AnyState,
-    run: Callable[[AnyPlay], None],
+    state: State,
+    run: Callable[[Play], None],
     most: int = limits.OUTCOMES,
     tail: float = 0.0,
     events: float = inf,

@@ -24,7 +24,7 @@ class Play(Generic[F, R]):
     """For exact odds: the chance of each turn order, in place of initiative."""
     _spent_to = 0
 
-    def __init__(self, state: State[F, R], dice: Dice) -> None:
+    def __init__(self, state: State, dice: Dice) -> None:
         self.state, self.dice = state, dice
         self.events: list[Event] = []
 
@@ -46,7 +46,7 @@ class Play(Generic[F, R]):
         self._spent_to = len(self.events)
 
 
-AnyPlay = Play[Any, Any]
+Play = Play
 
 
 class InPlay(NamedTuple):

@@ -76,21 +76,21 @@ class Playbook(ABC, Generic[F, R]):
         return 1
 
     @abstractmethod
-    def arms(self, state: State[F, R], me: F, plain: bool) -> Sequence[Arm]:
+    def arms(self, state: State, me: F, plain: bool) -> Sequence[Arm]:
         """Its ways to attack, in the order listed."""
 
     @abstractmethod
-    def strike(self, state: State[F, R], me: F, arm: Any, target: F, plain: bool) -> Command: ...
+    def strike(self, state: State, me: F, arm: Any, target: F, plain: bool) -> Command: ...
 
     @abstractmethod
-    def damage_odds(self, state: State[F, R], me: F, arm: Any, target: F) -> Mapping[int, float]:
+    def damage_odds(self, state: State, me: F, arm: Any, target: F) -> Mapping[int, float]:
         """The exact chance of each amount of damage, as if in reach."""
 
-    def vigour(self, state: State[F, R], fighter: F) -> Sequence[float]:
+    def vigour(self, state: State, fighter: F) -> Sequence[float]:
         """How much of its fresh strength a fighter would have with each amount of HP left, from 0 to 1."""
         return [0.0, *((1 + left / fighter.hp) / 2 for left in range(1, fighter.hp + 1))]
 
-    def prospects(self, state: State[F, R], me: F, target: F) -> Sequence[Prospect]:
+    def prospects(self, state: State, me: F, target: F) -> Sequence[Prospect]:
         """Each of its attacks that could harm the target, the best finisher first."""
         found, left, vigour = [], target.hp_left, self.vigour(state, target)
         for arm in self.arms(state, me, False):
@@ -111,45 +111,45 @@ class Playbook(ABC, Generic[F, R]):
         """The points that an attack costs."""
         return 0
 
-    def efforts(self, state: State[F, R], me: F, arm: Any, target: F) -> Sequence[Effort]:
+    def efforts(self, state: State, me: F, arm: Any, target: F) -> Sequence[Effort]:
         """The attack with each number of dice that it could buy, fewest first."""
         return [Effort(self.strike(state, me, arm, target, False), self.damage_odds(state, me, arm, target))]
 
-    def answers(self, state: State[F, R], me: F) -> Sequence[Effort]:
+    def answers(self, state: State, me: F) -> Sequence[Effort]:
         """The answers to `state.pending` that are worth weighing. With none, `reply` is taken."""
         return ()
 
-    def largest_reply(self, state: State[F, R]) -> Command:
+    def largest_reply(self, state: State) -> Command:
         """The default answer to `state.pending`."""
         raise IllegalAction("there is nothing to answer")
 
-    def reply(self, state: State[F, R], me: F, plain: bool) -> Command:
+    def reply(self, state: State, me: F, plain: bool) -> Command:
         return self.largest_reply(state)
 
-    def sprint(self, state: State[F, R], me: F) -> tuple[Command, int] | None:
+    def sprint(self, state: State, me: F) -> tuple[Command, int] | None:
         """The command that trades one action for movement, and how much, if the bot can spare an action."""
         return None
 
-    def pace(self, state: State[F, R]) -> int:
+    def pace(self, state: State) -> int:
         """The movement that one action buys."""
         return 0
 
-    def crowding_hurts(self, state: State[F, R], arm: Any) -> bool:
+    def crowding_hurts(self, state: State, arm: Any) -> bool:
         """Whether this attack is worse from within an enemy's reach."""
         return False
 
-    def leaving_hurts(self, state: State[F, R]) -> bool:
+    def leaving_hurts(self, state: State) -> bool:
         """Whether leaving an enemy's reach has a price."""
         return False
 
-    def support_actions(self, state: State[F, R], me: F, must_move: bool) -> Sequence[SupportAction]:
+    def support_actions(self, state: State, me: F, must_move: bool) -> Sequence[SupportAction]:
         """Most pressing first. `must_move` says that the bot wants to be somewhere else."""
         return ()
 
-    def cures(self, state: State[F, R], me: F) -> Sequence[SupportAction]:
+    def cures(self, state: State, me: F) -> Sequence[SupportAction]:
         """Every way that it has to heal one of its side now."""
         return ()
 
-    def camp(self, state: State[F, R]) -> Command | None:
+    def camp(self, state: State) -> Command | None:
         """The party's next piece of healing or rest before it goes on."""
         return None

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.mechanics.kits import forbidden, kit_of
-from fistful.sim.mechanics.words import spell_resource
+from fistful.sim.mechanics.active_traits import active_traits, forbidden
+from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model.effect_events import Gained
 from fistful.sim.model.events import Event
-from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules.combat import Case
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.combat import AttackContext
 from fistful.sim.rules.scope import Scope, can_shift
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
@@ -17,7 +17,7 @@ from fistful.sim.util.words import fold
 Price = dict[str, int]
 
 
-def require_allowed(state: AnyState, fighter: BaseFighter, what: str, *bans: str) -> None:
+def require_allowed(state: State, fighter: Fighter, what: str, *bans: str) -> None:
     """`what` follows "cannot" in the refusal."""
     if cause := forbidden(state, fighter, *bans):
         raise IllegalAction(f"{fighter.name} cannot {what} because of {cause}")
@@ -32,13 +32,15 @@ def price_of(scope: Scope, cost: Mapping[str, Formula], ap: int) -> Price:
     return {"ap": ap} | {what: max(0, scope.amount(amount)) for what, amount in cost.items()}
 
 
-def require_means(fighter: BaseFighter, name: str, price: Price) -> None:
+def require_means(fighter: Fighter, name: str, price: Price) -> None:
     for what, amount in price.items():
         if amount > (has := fighter.resource(what)):
-            raise IllegalAction(f"{name} needs {amount} {spell_resource(what)}, and {fighter.name} has {has}")
+            raise IllegalAction(
+                f"{name} needs {amount} {format_resource(what)}, and {fighter.name} has {has}"
+            )
 
 
-def payment(fighter: BaseFighter, name: str, price: Price) -> list[Event]:
+def payment(fighter: Fighter, name: str, price: Price) -> list[Event]:
     return [
         Gained(fighter.name, what, -amount, max(0, fighter.resource(what) - amount), name, True)
         for what, amount in price.items()
@@ -50,7 +52,7 @@ def weapon_bans(gear: Any) -> tuple[str, ...]:
     return ("act",) if fold(gear.name) == "unarmed" else ("act", "weapons")
 
 
-def weapon_price(state: AnyState, fighter: BaseFighter, gear: Any, ap: int, case: Case) -> Price:
+def weapon_price(state: State, fighter: Fighter, gear: Any, ap: int, case: AttackContext) -> Price:
     """What an attack with a weapon costs. It is refused if anything but that price forbids it."""
     scope = Scope(state, fighter, case)
     require_allowed(state, fighter, f"attack with {gear.name}", *weapon_bans(gear))
@@ -58,7 +60,7 @@ def weapon_price(state: AnyState, fighter: BaseFighter, gear: Any, ap: int, case
     return price_of(scope, getattr(gear, "cost", {}), ap)
 
 
-def free_price(state: AnyState, fighter: BaseFighter, gear: Any, case: Case) -> Price | None:
+def free_price(state: State, fighter: Fighter, gear: Any, case: AttackContext) -> Price | None:
     """What an attack with a weapon costs besides AP. None if it cannot be made."""
     if state.mechanics is None:
         return {}
@@ -71,10 +73,14 @@ def free_price(state: AnyState, fighter: BaseFighter, gear: Any, case: Case) -> 
 
 
 def barred_for_good(
-    state: AnyState, fighter: BaseFighter, bans: tuple[str, ...], gear: Any, case: Case
+    state: State, fighter: Fighter, bans: tuple[str, ...], gear: Any, case: AttackContext
 ) -> bool:
     """Whether it can never do this, so long as nobody is hurt and no effect runs."""
-    has, scope, when = kit_of(state, fighter).bans, Scope(state, fighter, case), getattr(gear, "when", None)
+    has, scope, when = (
+        active_traits(state, fighter).bans,
+        Scope(state, fighter, case),
+        getattr(gear, "when", None),
+    )
     if any(ban in has and not has[ban].passing for ban in bans) or not (can_shift(when) or scope.holds(when)):
         return True
     cost = getattr(gear, "cost", {}).items()

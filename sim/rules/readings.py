@@ -7,10 +7,10 @@ holds all that the sum depends on, and nothing that does not count: poison does 
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from fistful.sim.mechanics.formula import WORKED_OUT, Formula, NoValue, Use
-from fistful.sim.mechanics.kits import Held, Kit
-from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.rules.combat import Case
+from fistful.sim.mechanics.active_traits import ActiveTrait, ActiveTraits
+from fistful.sim.model.formula import WORKED_OUT, Formula, NoValue, Use
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.combat import AttackContext
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import IN_HAND, Scope
 
@@ -29,7 +29,7 @@ class Selection:
     __slots__ = ("sound", "uses")
 
     def __init__(
-        self, state: AnyState, uses: Iterable[tuple[Held | None, Use]], settled: frozenset[str]
+        self, state: State, uses: Iterable[tuple[ActiveTrait | None, Use]], settled: frozenset[str]
     ) -> None:
         read = ((each, use._replace(word=None)) for each, use in uses if use.owner or use.name not in settled)
         self.uses = tuple(dict.fromkeys(pair for pair in read if not (pair[1].owner == "weapon" in settled)))
@@ -37,7 +37,7 @@ class Selection:
         self.sound = not any(use.name in unknown or use.argument == WORKED_OUT for _, use in self.uses)
         """Whether its names can be read ahead of the sum."""
 
-    def read(self, state: AnyState, fighter: BaseFighter, case: Case) -> Hashable:
+    def read(self, state: State, fighter: Fighter, case: AttackContext) -> Hashable:
         if not self.uses:
             return self
         if not self.sound:
@@ -54,7 +54,7 @@ class Selection:
         return tuple(values)
 
 
-def _unsettled_attributes(state: AnyState) -> list[str]:
+def _unsettled_attributes(state: State) -> list[str]:
     """Those that some trait modifies by what is in hand, so that they may change within one sum."""
     dialect, traits = game_of(state).dialect, state.mechanics.by_name.values()
     return [
@@ -68,7 +68,7 @@ def _unsettled_attributes(state: AnyState) -> list[str]:
     ]
 
 
-def _select(state: AnyState, kit: Kit, focus: Focus) -> Selection:
+def _select(state: State, kit: ActiveTraits, focus: Focus) -> Selection:
     marks: list[Hashable] = [focus, frozenset(kit.bans) if focus.bans else None]
     uses = []
     for what in focus.whats:
@@ -82,7 +82,7 @@ def _select(state: AnyState, kit: Kit, focus: Focus) -> Selection:
     return kit.selections.setdefault(focus, found)  # type: ignore[no-any-return]
 
 
-def reading(state: AnyState, fighter: BaseFighter, kit: Kit, focus: Focus, case: Case) -> Hashable:
+def reading(state: State, fighter: Fighter, kit: ActiveTraits, focus: Focus, case: AttackContext) -> Hashable:
     """The key of a fighter's modifiers in a case."""
     selection: Selection = kit.selections.get(focus) or _select(state, kit, focus)
     if "_hope" in case:
@@ -90,7 +90,7 @@ def reading(state: AnyState, fighter: BaseFighter, kit: Kit, focus: Focus, case:
     return selection.read(state, fighter, case) if selection.uses else selection
 
 
-def selection_of(state: AnyState, formulas: Iterable[Formula | None], focus: Focus) -> Selection:
+def selection_of(state: State, formulas: Iterable[Formula | None], focus: Focus) -> Selection:
     """Stands for formulas that belong to no trait, such as a weapon's `when`."""
     formulas = tuple(formulas)
     memo, key = state.mechanics.memo, (focus, formulas)

@@ -3,25 +3,32 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fistful.sim.mechanics.book import ANYTHING
-from fistful.sim.mechanics.formula import ROLES, Formula, NoValue
-from fistful.sim.mechanics.kits import Held, Kit, Modifier, held, kit_of, widened
+from fistful.sim.mechanics.active_traits import (
+    ActiveTrait,
+    ActiveTraits,
+    Modifier,
+    active_traits,
+    held,
+    widened,
+)
+from fistful.sim.mechanics.definition_set import ANYTHING
 from fistful.sim.model.dice import Finer, total
 from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, AnyState, BaseFighter
-from fistful.sim.rules.combat import Case
+from fistful.sim.model.formula import ROLES, Formula, NoValue
+from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.combat import AttackContext
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
-NO_CASE: Case = {}
+NO_CASE: AttackContext = {}
 IN_HAND = frozenset(
     (
         *("distance", "melee", "ranged", "spell", "weapon", "defence", "roll"),
         *("successes", "net", "damage", "type", "cell"),
     )
 )
-"""The names that a `Case` gives."""
+"""The names that a `AttackContext` gives."""
 SCORES = ("successes", "net")
 _SHIFTING = frozenset(
     ("distance", "defence", "terrain", "moved", "allies", "enemies", "round", "ap", "mp", "has", "speed")
@@ -29,7 +36,9 @@ _SHIFTING = frozenset(
 """The names whose values can change while nobody is hurt and no effect runs."""
 
 
-def wielding(state: AnyState, case: Case, who: str, traits: Iterable[str], *more: Held) -> Case:
+def wielding(
+    state: State, case: AttackContext, who: str, traits: Iterable[str], *more: ActiveTrait
+) -> AttackContext:
     """The case in which a fighter also has these traits: those of a weapon that it uses, or of an action."""
     extra = (*held(state.mechanics, traits), *more)
     if not extra:
@@ -38,8 +47,10 @@ def wielding(state: AnyState, case: Case, who: str, traits: Iterable[str], *more
     return case | {"_wielded": wielded | {who: wielded.get(who, ()) + extra}}
 
 
-def kit_in(state: AnyState, fighter: BaseFighter, case: Case, about: tuple[str, ...] = ANYTHING) -> Kit:
-    kit = kit_of(state, fighter, about)
+def kit_in(
+    state: State, fighter: Fighter, case: AttackContext, about: tuple[str, ...] = ANYTHING
+) -> ActiveTraits:
+    kit = active_traits(state, fighter, about)
     if "_wielded" in case and (extra := case["_wielded"].get(fighter.name)):
         kit = widened(kit, extra)
     return kit
@@ -50,16 +61,18 @@ class Scope:
 
     __slots__ = ("bearer", "case", "held", "state")
 
-    def __init__(self, state: AnyState, bearer: BaseFighter, case: Case, held: Held | None = None) -> None:
+    def __init__(
+        self, state: State, bearer: Fighter, case: AttackContext, held: ActiveTrait | None = None
+    ) -> None:
         self.state, self.bearer, self.case, self.held = state, bearer, case, held
 
-    def who(self, role: str) -> BaseFighter:
+    def who(self, role: str) -> Fighter:
         if not role or role == "self":
             return self.bearer
         if role == "source":
             source = self.held.source if self.held else None
             return self.state.fighters.get(source, self.bearer) if source else self.bearer
-        fighter: BaseFighter | None = self.case.get(role)
+        fighter: Fighter | None = self.case.get(role)
         if fighter is None:
             raise NoValue
         return fighter
@@ -83,7 +96,7 @@ class Scope:
             return combat_of(self.state).gear_value(case["_gear"], name)
         return self._of(self.who(owner), name)
 
-    def _of(self, fighter: BaseFighter, name: str) -> Any:
+    def _of(self, fighter: Fighter, name: str) -> Any:
         state = self.state
         if name in ("hp", "hp_left", "tier", "moved"):
             return getattr(fighter, name)
@@ -148,7 +161,7 @@ def _hoped(scope: Scope, modifier: Modifier, what: str) -> int:
 
 
 def amounts(
-    state: AnyState, fighter: BaseFighter, kit: Kit, what: str, case: Case
+    state: State, fighter: Fighter, kit: ActiveTraits, what: str, case: AttackContext
 ) -> Iterator[tuple[str, int]]:
     """Each modifier of one thing that counts now, by the name of its trait."""
     for modifier in kit.modifiers.get(what, ()):
@@ -165,7 +178,7 @@ def amounts(
 
 
 def terms(
-    state: AnyState, fighter: BaseFighter, whats: Iterable[str], case: Case, kit: Kit | None = None
+    state: State, fighter: Fighter, whats: Iterable[str], case: AttackContext, kit: ActiveTraits | None = None
 ) -> list[Term]:
     """What a fighter's traits add to a number that goes by any of these names: a term for each trait."""
     kit, sums = kit or kit_in(state, fighter, case), dict[str, int]()
@@ -187,12 +200,12 @@ def floored(found: list[Term], base: int) -> list[Term]:
     return kept[::-1]
 
 
-def _bare(case: Case, what: str) -> Case:
+def _bare(case: AttackContext, what: str) -> AttackContext:
     return case | {"_bare": (*case.get("_bare", ()), what)}
 
 
 def attribute_terms(
-    state: AnyState, fighter: BaseFighter, name: str, base: int, case: Case, kit: Kit | None = None
+    state: State, fighter: Fighter, name: str, base: int, case: AttackContext, kit: ActiveTraits | None = None
 ) -> list[Term]:
     kit = kit or kit_in(state, fighter, case)
     if name not in kit.modifiers or "attributes" in case.get("_bare", ()):
@@ -201,13 +214,13 @@ def attribute_terms(
     return [Term(f"{term.name} ({name})", term.value) for term in found]
 
 
-def turn_terms(state: AnyState, fighter: BaseFighter, what: str, case: Case = NO_CASE) -> list[Term]:
+def turn_terms(state: State, fighter: Fighter, what: str, case: AttackContext = NO_CASE) -> list[Term]:
     """What modifiers add to its `ap` or its `speed` when its turn starts."""
     kit = kit_in(state, fighter, case, (what,))
     return terms(state, fighter, (what,), _bare(case, "turn"), kit) if what in kit.modifiers else []
 
 
-def turn_number(state: AnyState, fighter: BaseFighter, what: str, case: Case = NO_CASE) -> int:
+def turn_number(state: State, fighter: Fighter, what: str, case: AttackContext = NO_CASE) -> int:
     """The `ap` or the `speed` that a turn would give it now."""
     base = fighter.sheet.speed if what == "speed" else game_of(state).playbook.full_actions(fighter)
     if state.mechanics is None:

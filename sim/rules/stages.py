@@ -2,29 +2,29 @@
 
 from attrs import evolve
 
-from fistful.sim.mechanics.kits import outfit
+from fistful.sim.mechanics.active_traits import outfit
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, FightBegan
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter, State, Status
+from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.legality import require_no_request
 from fistful.sim.rules.placement import gather
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.util.errors import IllegalAction
 
 
-def _held_back(fighter: BaseFighter) -> BaseFighter:
+def _held_back(fighter: Fighter) -> Fighter:
     if fighter.sheet.arrives > 1:
         fighter.status, fighter.at = Status.WAITING, None
     return fighter
 
 
-def _is_contested(fighters: dict[str, BaseFighter]) -> bool:
+def _is_contested(fighters: dict[str, Fighter]) -> bool:
     return len({fighter.team for fighter in fighters.values()}) > 1
 
 
-def opening_state(scenario: Scenario) -> AnyState:
+def opening_state(scenario: Scenario) -> State:
     """The state before step 0. It is shared by every fight of the scenario: copy it to change it."""
     if "opening" not in scenario.memo:
         game = game_named(scenario.ruleset)
@@ -36,13 +36,13 @@ def opening_state(scenario: Scenario) -> AnyState:
             scenario.saved.settle_edits(opening)
             fighters = opening.fighters
         scenario.memo["opening"] = state_with(scenario, fighters)
-    state: AnyState = scenario.memo["opening"]
+    state: State = scenario.memo["opening"]
     return state
 
 
-def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState:
+def state_with(scenario: Scenario, fighters: dict[str, Fighter]) -> State:
     """The state before step 0, given its fighters. It calls no rule, so a log's reader can use it."""
-    state: AnyState = State(
+    state: State = State(
         scenario=scenario.blind,
         board=scenario.board,
         rules=scenario.rules,
@@ -56,7 +56,7 @@ def state_with(scenario: Scenario, fighters: dict[str, BaseFighter]) -> AnyState
     return state
 
 
-def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
+def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
     """The next fight's own fighters and the party's survivors, who keep their condition."""
     game, rules = game_of(state), following.rules
     party = {fighter.name: fighter for fighter in state.members(state.scenario.party)}
@@ -82,7 +82,7 @@ def _muster(state: AnyState, following: Scenario) -> dict[str, BaseFighter]:
     return fighters
 
 
-def decide_next_fight(state: AnyState, command: NextFight, dice: Dice) -> list[Event]:
+def decide_next_fight(state: State, command: NextFight, dice: Dice) -> list[Event]:
     require_no_request(state)
     following = state.scenario.next
     if following is None:

@@ -5,15 +5,15 @@ from fistful.sim.model.commands import EndTurn
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import Arrived, BonusEnded, Event, RoundStarted, TurnEnded, TurnStarted
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules.conditions import place_comes, turn_ends
 from fistful.sim.rules.endings import at_round_end, decided
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import crowded
 from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import turn_terms
 from fistful.sim.rules.verbs import gain
 from fistful.sim.util.memo import quick, reused
@@ -24,11 +24,11 @@ _place_reached = reused(PlaceReached)
 _round_started, _turn_started, _turn_ended = quick(RoundStarted), reused(TurnStarted), reused(TurnEnded)
 
 
-def decide_end_turn(state: AnyState, command: EndTurn, dice: Dice) -> list[Event]:
+def decide_end_turn(state: State, command: EndTurn, dice: Dice) -> list[Event]:
     return [_turn_ended(on_turn(state, command.who).name, command.passed)]
 
 
-def turn_order(game: AnyGame, state: AnyState, scores: dict[str, int] | None, dice: Dice) -> tuple[str, ...]:
+def turn_order(game: Game, state: State, scores: dict[str, int] | None, dice: Dice) -> tuple[str, ...]:
     ranks = {name: game.precedence(fighter) for name, fighter in state.fighters.items()}
     if scores is not None:
         ranks = {name: (scores.get(name, -1), *rank[1:]) for name, rank in ranks.items()}
@@ -37,7 +37,7 @@ def turn_order(game: AnyGame, state: AnyState, scores: dict[str, int] | None, di
     return tuple(sorted(ranks, key=ranks.__getitem__, reverse=True))
 
 
-def start_round(game: AnyGame, play: AnyPlay, order: tuple[str, ...] = ()) -> None:
+def start_round(game: Game, play: Play, order: tuple[str, ...] = ()) -> None:
     """`order` stands in for initiative."""
     state, dice = play.state, play.dice
     number, order = state.round + 1, dice.pick(play.orders) if play.orders else order
@@ -64,13 +64,13 @@ def start_round(game: AnyGame, play: AnyPlay, order: tuple[str, ...] = ()) -> No
             fire(play, state.fighters[name], Moment.FIGHT_START)
 
 
-def _ends(game: AnyGame, play: AnyPlay) -> bool:
+def _ends(game: Game, play: Play) -> bool:
     if ending := decided(game, play.state):
         play.emit(ending)
     return ending is not None
 
 
-def _open_place(game: AnyGame, play: AnyPlay, fighter: BaseFighter) -> bool:
+def _open_place(game: Game, play: Play, fighter: Fighter) -> bool:
     """A fighter's place in the order comes. Says whether its turn has begun, or the fight ended."""
     state, name = play.state, fighter.name
     play.emit(_place_reached(name))
@@ -97,7 +97,7 @@ def _open_place(game: AnyGame, play: AnyPlay, fighter: BaseFighter) -> bool:
     return True
 
 
-def _close_place(game: AnyGame, play: AnyPlay, fighter: BaseFighter) -> bool:
+def _close_place(game: Game, play: Play, fighter: Fighter) -> bool:
     """Says whether that ends the fight."""
     before = len(play.events)
     if fighter.at is not None:
@@ -109,7 +109,7 @@ def _close_place(game: AnyGame, play: AnyPlay, fighter: BaseFighter) -> bool:
     return False
 
 
-def next_in_round(game: AnyGame, play: AnyPlay) -> bool:
+def next_in_round(game: Game, play: Play) -> bool:
     """Go on to the round's next turn. Says whether one has begun, or else the fight has ended."""
     state = play.state
     if state.mechanics is None:
@@ -129,7 +129,7 @@ def next_in_round(game: AnyGame, play: AnyPlay) -> bool:
             return True
 
 
-def next_turn(game: AnyGame, play: AnyPlay) -> None:
+def next_turn(game: Game, play: Play) -> None:
     """Start the next standing fighter's turn, through as many new rounds as it takes, or end the fight."""
     state = play.state
     while not next_in_round(game, play):

@@ -6,9 +6,9 @@ from typing import Any
 from fistful.sim.engine.loop import commands_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.faces import ScriptedFaces
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import gm, gm_hands
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.scalars import Context
@@ -28,7 +28,7 @@ def write_action(command: Command) -> dict[str, Any]:
     return action
 
 
-def read_action(game: AnyGame, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
+def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
     """The one decision that a mapping stands for, and any dice that it gives."""
     report, shape = Report(), Step(commands_of(game))
     try:
@@ -42,7 +42,7 @@ def read_action(game: AnyGame, action: Mapping[str, Any]) -> tuple[Command, Scri
     return step.command, step.dice
 
 
-def is_for_gm(state: AnyState, fighter: BaseFighter, command: Command) -> bool:
+def is_for_gm(state: State, fighter: Fighter, command: Command) -> bool:
     """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
     own = (type(form.command) for form in game_of(state).display.gm_forms(state, fighter))
     return type(command) in (*gm.DECIDERS, *gm_hands.DECIDERS, *own)

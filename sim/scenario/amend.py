@@ -6,8 +6,8 @@ from attrs import evolve
 
 from fistful.sim.mechanics.checking import sheet_flaws
 from fistful.sim.mechanics.sums import left_to_formulas, reckoned
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import State
 from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.mechanics import vocabulary_of
@@ -29,7 +29,7 @@ _NOT_THIS_WAY = {
 }
 
 
-def amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
+def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     """`changes` is a YAML mapping of paths on the sheet to values. Raises `IllegalAction`."""
     try:
         return _amended(state, sheet, changes)
@@ -39,7 +39,7 @@ def amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
         raise IllegalAction(str(error)) from None
 
 
-def _amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
+def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     game, book, rules = game_of(state), state.scenario.mechanics, state.rules
     shape, report, place = record_of(type(sheet)), Report(), Node(None, "", Origin(""))
     settings = leaves(parse_value(changes, place, report))
@@ -73,7 +73,7 @@ def _amended(state: AnyState, sheet: BaseSheet, changes: str) -> BaseSheet:
     return sheet
 
 
-def _gear(state: AnyState, sheet: BaseSheet) -> dict[str, dict[str, Any]]:
+def _gear(state: State, sheet: Sheet) -> dict[str, dict[str, Any]]:
     """By section and folded name. What it carries may be from an earlier fight."""
     game = game_of(state)
     gear = {

@@ -6,13 +6,13 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell, Grid, parse_label
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
-from fistful.sim.model.sheet import BaseRules, BaseSheet, Control, Lingering
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.sheet import Control, Lingering, Rules, Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.amend import amended
 from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.includes import game_in
@@ -44,7 +44,7 @@ NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, f
 class Run:
     """What the fights of one run share, filled in as each is assembled."""
 
-    game: AnyGame
+    game: Game
     report: Report
     checked: bool = True
     """Whether to ask the game for the faults in each sheet."""
@@ -53,7 +53,7 @@ class Run:
     names: dict[str, str] = field(factory=dict)
     """Teams and fighters so far, each as first typed, by folded name."""
     veterans: dict[str, Node] = field(factory=dict)
-    sheets: list[BaseSheet] = field(factory=list)
+    sheets: list[Sheet] = field(factory=list)
     """Those of the fighters and templates so far, whose skills and gear a formula may name."""
     known: list[Vocabulary] = field(factory=list)
     """The names that each fight knows. The last has the definitions of all."""
@@ -80,7 +80,7 @@ class Assembly:
         }
         self._context = evolve(self._context, library=by_fold)
         self._likeness = Likeness(self._tree, run.report, run.veterans)
-        self._rules: BaseRules = self._built("rules", run.game.rules_type())
+        self._rules: Rules = self._built("rules", run.game.rules_type())
         self._templates = {
             entry.name: sheet_of(run.game).build(self._resolved(entry), self._context, at=None)
             for entry in self._tree.child("templates")
@@ -161,7 +161,7 @@ class Assembly:
             fighters=tuple(sheets),
             templates=self._templates,
             library=self._library,
-            mechanics=self._mechanics.book,
+            mechanics=self._mechanics.definition_set,
             amend=amended,
             widen=run.widen,
             victory=victory,
@@ -195,7 +195,7 @@ class Assembly:
         """A fighter from an earlier fight keeps its first spelling, which is how the engine knows it."""
         return evolve(group, names=[self._run.names.setdefault(fold(name), name) for name in group.names])
 
-    def _with_sources(self, node: Node, sheet: BaseSheet) -> BaseSheet:
+    def _with_sources(self, node: Node, sheet: Sheet) -> Sheet:
         """Whoever applied a condition that it starts with is named as that fighter is."""
         conditions = list(sheet.conditions)
         for number, each in enumerate(conditions):
@@ -205,7 +205,7 @@ class Assembly:
         return evolve(sheet, conditions=tuple(conditions)) if conditions else sheet
 
     def _note_additions(self, script: Iterable[ScriptStep]) -> None:
-        book = self._mechanics.book or Book()
+        book = self._mechanics.definition_set or Definitions()
         for definition in (*book.by_name.values(), *book.actions.values()):
             for summoned in filter(None, (effect.summon for effect in effects_of(definition))):
                 for name in (summoned, _ANYONE):
@@ -265,7 +265,7 @@ class Assembly:
         rows = rows_of(node, [*named_cells(groups), *goals, *tasks], len(self._run.names))
         if not rows:
             return None
-        book = self._mechanics.book
+        book = self._mechanics.definition_set
         own = (
             grounds_in(self._raw) if self._report.problems or not book else grounds_of(book.terrain.values())
         )

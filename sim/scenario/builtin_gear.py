@@ -5,15 +5,13 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import match
 
 
-def with_redefined_gear(
-    sheet: BaseSheet, game: AnyGame, library: Mapping[str, Mapping[str, Any]]
-) -> BaseSheet:
+def with_redefined_gear(sheet: Sheet, game: Game, library: Mapping[str, Mapping[str, Any]]) -> Sheet:
     """The sheet with the scenario's version listed last, so that the game does not add its own."""
     for attribute, note in keys_of(type(sheet)).values():
         for name, usual in game.builtin.get(note.refers or "", {}).items():

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from fistful.sim.model.commands import Include
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
 from fistful.sim.scenario.includes import Files, game_in, shared_sections
 from fistful.sim.scenario.layout import layout_of
@@ -76,7 +76,7 @@ def _has_parts(value: Any) -> bool:
     )
 
 
-def listings_in(tree: Node, game: AnyGame) -> list[Listing]:
+def listings_in(tree: Node, game: Game) -> list[Listing]:
     """The definitions in a joined tree, creatures first. A key that has a fault is left out."""
     report = Report()
     sections = [key for key in dict.fromkeys((TEMPLATES, *shared_sections(game))) if key != "rules"]
@@ -97,11 +97,11 @@ def listings_in(tree: Node, game: AnyGame) -> list[Listing]:
 
 
 @cache
-def bundled_listings(game: AnyGame) -> tuple[Listing, ...]:
+def bundled_listings(game: Game) -> tuple[Listing, ...]:
     return tuple(listing for file in bundled_libraries().values() for listing in _lent_by(file, game))
 
 
-def _lent_by(file: Path, game: AnyGame) -> Iterator[Listing]:
+def _lent_by(file: Path, game: Game) -> Iterator[Listing]:
     report = Report()
     tree = Files(report).join(read_text(file), file)
     for listing in listings_in(tree, game) if game_in(tree, report) is game else ():
@@ -109,7 +109,7 @@ def _lent_by(file: Path, game: AnyGame) -> Iterator[Listing]:
             yield evolve(listing, include=file.name)
 
 
-def catalogue_of(tree: Node, game: AnyGame) -> list[Listing]:
+def catalogue_of(tree: Node, game: Game) -> list[Listing]:
     """What a scenario has, and then what it could have by including a bundled library."""
     own = listings_in(tree, game)
     taken = {(each.section, fold(each.name)) for each in own}
@@ -147,7 +147,7 @@ def library_in(source: str | Path, overrides: tuple[str, ...] = ()) -> tuple[Pat
 
 
 @cache
-def bundled_include(game: AnyGame, kind: str) -> Include | None:
+def bundled_include(game: Game, kind: str) -> Include | None:
     """The step that brings in a game's `bestiary` or `mechanics`, if it has one."""
     file = library_for(game.name, kind)
     if file is None:

@@ -6,14 +6,14 @@ from attrs import evolve
 
 from fistful.sim.mechanics.sums import SUMS, formulas_of, reckoned
 from fistful.sim.model.scenario import Objective, Scenario
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.layout import FORMAT
 from fistful.sim.scenario.mechanics import written
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.write import drawn_rows
-from fistful.sim.util.durations import spell_duration
+from fistful.sim.util.durations import format_duration
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
@@ -24,7 +24,7 @@ def document_of(scenario: Scenario) -> dict[str, Any]:
 
 
 def _fight(
-    scenario: Scenario, game: AnyGame, earlier: Scenario | None, teams: dict[str, None], names: set[str]
+    scenario: Scenario, game: Game, earlier: Scenario | None, teams: dict[str, None], names: set[str]
 ) -> dict[str, Any]:
     """`teams` and `names` gather those of the run so far, which are all that an objective may name."""
     returning = names & {sheet.name for sheet in scenario.fighters}
@@ -58,7 +58,7 @@ def _fight(
     }
     if scenario.next and scenario.party in teams:
         data["party"] = scenario.party
-        data["camp"] = scenario.camp and spell_duration(scenario.camp)
+        data["camp"] = scenario.camp and format_duration(scenario.camp)
         data["next"] = _fight(scenario.next, game, scenario, teams, names)
     return {key: value for key, value in data.items() if value}
 
@@ -74,11 +74,11 @@ def _anew(sections: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]
 class _Gear:
     """Collects the records that sheets carry."""
 
-    def __init__(self, game: AnyGame, scenario: Scenario) -> None:
+    def __init__(self, game: Game, scenario: Scenario) -> None:
         self._game, self._scenario = game, scenario
         self._records: dict[str, dict[str, Any]] = {section: {} for section in game.libraries}
 
-    def sheet(self, sheet: BaseSheet, in_full: bool = False) -> dict[str, Any]:
+    def sheet(self, sheet: Sheet, in_full: bool = False) -> dict[str, Any]:
         """`in_full` keeps the defaults, for a sheet that would otherwise inherit from an earlier fight."""
         carried: dict[str, Any] = {}
         for attribute, note in keys_of(type(sheet)).values():

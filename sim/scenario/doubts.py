@@ -9,7 +9,7 @@ from attrs.filters import exclude
 
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.load import load_rules
 from fistful.sim.scenario.nodes import Origin, quoted
@@ -77,7 +77,7 @@ def _doubts(uses: Iterable[tuple[Variant, str]], all_gear: bool) -> Iterable[str
 
 def _in_play(scenario: Scenario, all_gear: bool) -> Iterator[Scenario]:
     """Each fight, less the templates, gear and definitions that cannot come into it without the GM."""
-    sheets: list[BaseSheet] = []
+    sheets: list[Sheet] = []
     for fight in scenario.chain:
         sheets += fight.fighters  # the party brings its traits from earlier fights
         if fight.script or all_gear:  # a script can bring in anything
@@ -92,13 +92,13 @@ def _in_play(scenario: Scenario, all_gear: bool) -> Iterator[Scenario]:
         yield evolve(fight, next=None, library={}, templates=templates, mechanics=mechanics)
 
 
-def _cast(fight: Scenario) -> dict[tuple[bool, str], BaseSheet]:
+def _cast(fight: Scenario) -> dict[tuple[bool, str], Sheet]:
     """Its fighters, then its templates, which may have the same names."""
     fighters = {(True, sheet.name): sheet for sheet in fight.fighters}
     return fighters | {(False, name): sheet for name, sheet in fight.templates.items()}
 
 
-def _skills(sheet: BaseSheet | None) -> Mapping[str, int]:
+def _skills(sheet: Sheet | None) -> Mapping[str, int]:
     return getattr(sheet, "skills", {})
 
 
@@ -107,7 +107,7 @@ def _needs(things: Iterable[Any]) -> dict[str, str]:
     return {each.name or "the task": each.skill for each in things if getattr(each, "skill", None)}
 
 
-def _things(sheet: BaseSheet) -> tuple[Any, ...]:
+def _things(sheet: Sheet) -> tuple[Any, ...]:
     return (*sheet.gear, getattr(sheet, "task", None))
 
 
@@ -145,7 +145,7 @@ def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator
     yield from (message for skill, message in idle.items() if skill not in rolled)
 
 
-def _is_named(skill: str, written: str, sheet: BaseSheet) -> bool:
+def _is_named(skill: str, written: str, sheet: Sheet) -> bool:
     """The name of a weapon, as `sword` is, does not count as a mention of a skill."""
     is_gear = match(skill, (item.name for item in sheet.gear))
     return not is_gear and bool(re.search(rf"(?<![^\W_]){re.escape(fold(skill))}(?![^\W_])", written))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.registry import DEFAULT, game_named
 from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_file, bundled_files, library_for
 from fistful.sim.scenario.layout import RULESET, VERSION, layout_of
@@ -22,7 +22,7 @@ _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
 
 
-def game_in(tree: Node, report: Report, default: str = DEFAULT) -> AnyGame:
+def game_in(tree: Node, report: Report, default: str = DEFAULT) -> Game:
     """The game that a scenario names. Nothing else in it can be read without this, or in a newer format."""
     if not isinstance(tree.value, dict):
         found = "this is empty" if tree.value is None else "this is not a mapping of keys"
@@ -35,7 +35,7 @@ def game_in(tree: Node, report: Report, default: str = DEFAULT) -> AnyGame:
     return game_named(ruleset.value)
 
 
-def shared_sections(game: AnyGame) -> tuple[str, ...]:
+def shared_sections(game: Game) -> tuple[str, ...]:
     """What a scenario takes from its includes, and from the fight before it."""
     return ("rules", *keys_for(game), *game.libraries, "templates")
 
@@ -58,7 +58,7 @@ def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -
     return tree
 
 
-def handed_down(tree: Node, game: AnyGame, report: Report, fights: int = 1) -> Node:
+def handed_down(tree: Node, game: Game, report: Report, fights: int = 1) -> Node:
     """`tree` with each following fight given the rules, mechanics, gear and templates of the one before."""
     following = tree.child("next")
     if not isinstance(following.value, dict):
@@ -92,7 +92,7 @@ class Files:
             self._report.stop(*error.problems)
         return self._fight(tree, game_in(tree, self._report), (file,), 1)
 
-    def _fight(self, tree: Node, game: AnyGame, trail: tuple[Path, ...], fights: int) -> Node:
+    def _fight(self, tree: Node, game: Game, trail: tuple[Path, ...], fights: int) -> Node:
         tree = self._with_includes(tree, game, trail[-1:])
         following = tree.child("next")
         if following.value is None:
@@ -109,15 +109,13 @@ class Files:
             following, trail = found.holding(found.value, "next"), (*trail, path)
         return tree.having(self._fight(following, game, trail, fights + 1))
 
-    def _with_includes(self, tree: Node, game: AnyGame, trail: tuple[Path, ...]) -> Node:
+    def _with_includes(self, tree: Node, game: Game, trail: tuple[Path, ...]) -> Node:
         base, sections = tree.holding({}), shared_sections(game)
         for library in self._libraries(tree, game, trail, set()):
             base = inherit(library, base, sections, self._report)
         return inherit(tree.without("include"), base, sections, self._report)
 
-    def _libraries(
-        self, tree: Node, game: AnyGame, trail: tuple[Path, ...], seen: set[Path]
-    ) -> Iterator[Node]:
+    def _libraries(self, tree: Node, game: Game, trail: tuple[Path, ...], seen: set[Path]) -> Iterator[Node]:
         """Each file that `tree` includes, once, and after those that it includes in turn."""
         for item in tree.child("include").items:
             if len(trail) > limits.INCLUDE_DEPTH:
@@ -133,7 +131,7 @@ class Files:
             else:
                 self._report.partial = True
 
-    def _lent(self, tree: Node, item: Node, game: AnyGame) -> Node:
+    def _lent(self, tree: Node, item: Node, game: Game) -> Node:
         """What an included file gives. A whole scenario keeps its house rules to itself."""
         layout, taken = layout_of(game), {*shared_sections(game), *_ABOUT_A_FILE}
         if "fighters" in tree.entries:
@@ -171,7 +169,7 @@ class Files:
         self._report.error(item, fault)
         return None
 
-    def _read(self, path: Path, item: Node, game: AnyGame, key: str) -> Node | None:
+    def _read(self, path: Path, item: Node, game: Game, key: str) -> Node | None:
         if (real := path.resolve()) not in self._trees:
             self._trees[real] = None
             try:
@@ -182,7 +180,7 @@ class Files:
                 self._report.add(*error.problems)
         return self._trees[real]
 
-    def _tree(self, path: Path, game: AnyGame, key: str) -> Node:
+    def _tree(self, path: Path, game: Game, key: str) -> Node:
         try:
             text = read_text(path)
         except InputError as error:

@@ -8,7 +8,7 @@ from fistful.sim.engine.loop import commands_of
 from fistful.sim.model.scenario import AfterScript, Objective
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending, Status
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import Expected
@@ -127,7 +127,7 @@ def camp_seconds(text: str) -> int:
     return 0 if re.fullmatch(r"(?i)none|0 *[a-z]*", text) else parse_duration(text)
 
 
-def _expect(game: AnyGame) -> Fields:
+def _expect(game: Game) -> Fields:
     fighter = {
         "team": Field(Name(), "Its team."),
         "status": Field(Choice(Status), "Its condition."),
@@ -167,7 +167,7 @@ class _Sheet(Record):
 
 
 @cache
-def sheet_of(game: AnyGame) -> Record:
+def sheet_of(game: Game) -> Record:
     """A fighter or a template: the game's sheet, and the keys that make several from one."""
     return _Sheet(
         game.sheet_type,
@@ -180,7 +180,7 @@ def sheet_of(game: AnyGame) -> Record:
 
 
 @cache
-def layout_of(game: AnyGame) -> Fields:
+def layout_of(game: Game) -> Fields:
     libraries = {
         section: Field(Named(record_of(kind)), f"The {section} that sheets may name.")
         for section, kind in game.libraries.items()

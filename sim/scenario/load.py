@@ -8,9 +8,9 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.grid import Board
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseRules
+from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.assemble import Assembly, Run
 from fistful.sim.scenario.bundled import locate
@@ -49,7 +49,7 @@ def load_document(
     return Assembly(tree, run).scenario("Scenario") or report.stop()
 
 
-def load_rules(ruleset: str, overrides: Overrides = ()) -> BaseRules:
+def load_rules(ruleset: str, overrides: Overrides = ()) -> Rules:
     """A game's house rules, with no scenario."""
     game, report = game_named(ruleset), Report()
     changes = read_overrides(overrides, report)
@@ -62,7 +62,7 @@ def load_rules(ruleset: str, overrides: Overrides = ()) -> BaseRules:
     clean = shape.clean(tree.child("rules"), report)
     if clean is None or report.problems:
         report.stop()
-    rules: BaseRules = shape.build(clean, Context(report))
+    rules: Rules = shape.build(clean, Context(report))
     return rules
 
 
@@ -98,7 +98,7 @@ def _widened(scenario: Scenario, data: dict[str, Any]) -> Scenario:
     from fistful.sim.scenario.document import document_of  # few fights need it, and it is slow to import
 
     report, place, game = Report(), Node(None, "", Origin("")), game_named(scenario.ruleset)
-    alone = evolve(scenario, next=None, victory={}, mechanics=scenario.mechanics or Book())
+    alone = evolve(scenario, next=None, victory={}, mechanics=scenario.mechanics or Definitions())
     ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
     joined = inherit(ours, theirs.without("rules"), shared_sections(game), report)
     report.finish()

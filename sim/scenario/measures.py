@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from string import punctuation
 from typing import NamedTuple
 
-from fistful.sim.mechanics.formula import BadFormula, Formula, Use
 from fistful.sim.model.commands import AddFighter
+from fistful.sim.model.formula import BadFormula, Formula, Use
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import Schema, Shape, misfit
@@ -49,7 +49,7 @@ class Vocabulary(NamedTuple):
     @classmethod
     def of(cls, scenarios: Iterable[Scenario]) -> "Vocabulary":
         fights = [fight for scenario in scenarios for fight in scenario.chain]
-        cast: list[BaseSheet | AddFighter] = [each for fight in fights for each in fight.fighters]
+        cast: list[Sheet | AddFighter] = [each for fight in fights for each in fight.fighters]
         cast += (each for fight in fights for each in _added(fight))
         has_mp = any("mp" in game_named(fight.ruleset).outcome_fields for fight in fights)
         books = [fight.mechanics for fight in fights if fight.mechanics]

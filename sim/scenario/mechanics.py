@@ -1,4 +1,4 @@
-"""A scenario's own traits, conditions, terrain and actions: their keys, and the `Book` that they make."""
+"""A scenario's own traits, conditions, terrain and actions: their keys, and the `Definitions` that they make."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,16 +9,16 @@ from unicodedata import category
 from attrs import evolve
 
 from fistful.sim.grid.terrain import BUILT_IN, Ground
-from fistful.sim.mechanics.book import SECTIONS, Book
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
+from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrain
 from fistful.sim.mechanics.reach import mentions
 from fistful.sim.mechanics.scopes import RESERVED
 from fistful.sim.mechanics.sums import formulas_of, left_to_formulas, reckoned
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseRules, BaseSheet
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Context, Misfit, Name, Schema, Shape, Text, Whole, misfit, words
 from fistful.sim.scenario.shapes import Field, ListOf, Named, Record
@@ -26,7 +26,7 @@ from fistful.sim.util import limits
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, is_blank, printable
 
-S = TypeVar("S", bound=BaseSheet)
+S = TypeVar("S", bound=Sheet)
 
 LISTS = ("damage_types", "skills")
 """Top-level lists, which gain the items of an included file's."""
@@ -94,11 +94,11 @@ KEYS = {
 }
 
 
-def keys_for(game: AnyGame) -> Mapping[str, Field]:
+def keys_for(game: Game) -> Mapping[str, Field]:
     return KEYS if game.dialect else {}
 
 
-def written(scenario: Scenario, game: AnyGame) -> dict[str, Any]:
+def written(scenario: Scenario, game: Game) -> dict[str, Any]:
     """The top-level keys that would make a fight's book again, given only its own sheets and gear."""
     book, dialect = scenario.mechanics, game.dialect
     if book is None or dialect is None:
@@ -150,8 +150,8 @@ def grounds_in(tree: Node) -> tuple[Ground, ...]:
     return tuple(grounds)
 
 
-def vocabulary_of(scenario: Scenario, game: AnyGame) -> Vocabulary:
-    book = scenario.mechanics or Book()
+def vocabulary_of(scenario: Scenario, game: Game) -> Vocabulary:
+    book = scenario.mechanics or Definitions()
     return Vocabulary(
         game.title,
         game.dialect,
@@ -162,16 +162,16 @@ def vocabulary_of(scenario: Scenario, game: AnyGame) -> Vocabulary:
 class Mechanics:
     """Reads those of one fight. Sheets need only their names, and the definitions need the sheets."""
 
-    def __init__(self, tree: Node, game: AnyGame, report: Report) -> None:
+    def __init__(self, tree: Node, game: Game, report: Report) -> None:
         """`tree` is clean."""
         self._tree, self._game, self._report = tree, game, report
         self._well_formed = not report.problems
         defined = {key: [entry.name for entry in tree.child(key)] for key in (*KEYS, "templates")}
         defined |= {key: [item.value for item in tree.child(key).items if item.value] for key in LISTS}
         self.known = Vocabulary(game.title, game.dialect, defined)
-        self.book: Book | None = None
+        self.book: Definitions | None = None
 
-    def read(self, context: Context, rules: BaseRules, sheets: Sequence[BaseSheet]) -> None:
+    def read(self, context: Context, rules: Rules, sheets: Sequence[Sheet]) -> None:
         """Make the book, if the fight needs one, and check it. `sheets` are all of the run's so far."""
         tree, known = self._tree, self.known
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
@@ -185,14 +185,14 @@ class Mechanics:
             built[section] = {name: each for name, each in built[section].items() if each}
         own_types = (n for n in known.of("damage types").values() if n not in known.dialect.damage_types)
         built["damage_types"] = tuple(own_types)
-        self.book = Book(**built)
+        self.book = Definitions(**built)
         checker = Checker(self.book, known)
         self._tell(tree, chain(checker.definitions(), checker.rules(rules)))
         for section, item in gear:
             self._tell(tree, checker.gear((section, item.name), item))
         self._check_clashes()
 
-    def _learn(self, context: Context, sheets: Sequence[BaseSheet]) -> None:
+    def _learn(self, context: Context, sheets: Sequence[Sheet]) -> None:
         known = self.known
         for section, items in context.library.items():
             known.learn("skills", filter(None, (getattr(item, "skill", None) for item in items.values())))
@@ -206,7 +206,7 @@ class Mechanics:
             known.learn("gear", moves)
             known.learn("weapons", moves)
 
-    def settled(self, node: Node, sheet: S, rules: BaseRules) -> S:
+    def settled(self, node: Node, sheet: S, rules: Rules) -> S:
         """The sheet that `node` made, with the numbers that it leaves to `rules.formulas`."""
         if self.book is None:
             return sheet
@@ -247,7 +247,7 @@ def unused(tree: Node, scenario: Scenario) -> Iterator[tuple[Node, str]]:
     """The definitions that the files of a run's fights make, and that nothing leads to."""
     used: set[tuple[str, str]] = set()
     for fight in scenario.chain:
-        book = fight.mechanics or Book()
+        book = fight.mechanics or Definitions()
         defined = {(s, fold(name)): each for s in SECTIONS for name, each in getattr(book, s).items()}
         commands = tuple(step.command for step in fight.script)
         waiting = list(mentions((fight.fighters, fight.templates, fight.library, fight.rules, commands)))

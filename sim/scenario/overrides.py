@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.lists import ADD, REMOVE, edited, name_of, whole_sheet
 from fistful.sim.scenario.mechanics import LISTS, keys_for
@@ -122,7 +122,7 @@ def _leaves(tree: Node) -> Iterator[tuple[str, Node]]:
             yield entry.name, entry
 
 
-def apply(tree: Node, overrides: list[Override], game: AnyGame, report: Report) -> Node:
+def apply(tree: Node, overrides: list[Override], game: Game, report: Report) -> Node:
     for override in overrides:
         try:
             if len(override.path) > limits.NESTING:
@@ -141,7 +141,7 @@ def changed(node: Node, override: Override, report: Report) -> Node:
 
 
 def _in_chain(
-    tree: Node, override: Override, game: AnyGame, report: Report, earlier: Sequence[Node] = ()
+    tree: Node, override: Override, game: Game, report: Report, earlier: Sequence[Node] = ()
 ) -> Node:
     """Set a path in this fight, and in each that follows it and has what the path names."""
     path, value = override.path, override.value
@@ -213,7 +213,7 @@ def _missing(section: str, name: str, fights: list[Node]) -> str:
     return f"there is no {quoted(name)} in '{section}'{hint(name, known.values())}"
 
 
-def _refuse_near_miss(fight: Node, path: tuple[str, ...], game: AnyGame) -> None:
+def _refuse_near_miss(fight: Node, path: tuple[str, ...], game: Game) -> None:
     """A path may add a record inside a sheet, such as a proficiency, unless it all but names one there."""
     sheet, rest = _key(fight.child(fold(path[0])), path[1:])
     if sheet is None or len(rest) < 3 or fold(path[0]) not in ("fighters", "templates"):

@@ -6,11 +6,10 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.book import Book
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet, Lingering
-from fistful.sim.model.state import Affliction, AnyState, BaseFighter, Status
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.sheet import Lingering, Sheet
+from fistful.sim.model.state import Affliction, Fighter, State, Status
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
@@ -21,7 +20,7 @@ from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util.words import count
 
 
-def position_text(state: AnyState, hidden: Container[str] = (), source: Scenario | None = None) -> str:
+def position_text(state: State, hidden: Container[str] = (), source: Scenario | None = None) -> str:
     """YAML that needs no other file, and goes on from this very moment.
 
     Its sheets show everyone where and as they are, for people to read and change. `state` has the rest.
@@ -53,7 +52,7 @@ def _add_scripts(document: dict[str, Any], scenario: Scenario, left: int) -> Non
         _add_scripts(document["next"], scenario.next, len(scenario.next.script))
 
 
-def _sheets(state: AnyState, game: AnyGame, hidden: Container[str]) -> Iterable[BaseSheet]:
+def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]:
     fighters = state.fighters.values()
     occupied = {fighter.at or fighter.sheet.at for fighter in fighters}
     held: set[tuple[Cell, str, int]] = set()
@@ -82,7 +81,7 @@ def _sheets(state: AnyState, game: AnyGame, hidden: Container[str]) -> Iterable[
     return (sheets[name] for name in state.fighters)
 
 
-def _with_own(sheet: BaseSheet, fighter: BaseFighter, book: Book, present: set[str]) -> BaseSheet:
+def _with_own(sheet: Sheet, fighter: Fighter, book: Definitions, present: set[str]) -> Sheet:
     """The sheet that starts with a fighter's conditions and own numbers as they stand."""
 
     def entry(each: Affliction) -> str | Lingering:

@@ -8,9 +8,9 @@ in words that are none of its own.
 import re
 from collections.abc import Callable, Iterable
 
-from fistful.sim.mechanics.book import SECTIONS
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.parse import parse
@@ -30,8 +30,8 @@ def _has(text: str, keys: Iterable[str], where: str = _TOP) -> bool:
     return bool(re.search(rf"""(?im)(?:{where})["']?(?:{names})["']? *:""", text))
 
 
-def is_ours(text: str, game: AnyGame) -> bool:
-    own_keys = keys_of(game.sheet_type).keys() - keys_of(BaseSheet).keys()
+def is_ours(text: str, game: Game) -> bool:
+    own_keys = keys_of(game.sheet_type).keys() - keys_of(Sheet).keys()
     return (
         _has(text, ("fistful", "fighters", "armor", *game.libraries))
         or (_has(text, ["templates"]) and _has(text, ("like", *own_keys), _ANYWHERE))
@@ -41,7 +41,7 @@ def is_ours(text: str, game: AnyGame) -> bool:
     )
 
 
-def flaw_in(text: str, game: AnyGame, report: Report, exists: Callable[[str], bool]) -> str | None:
+def flaw_in(text: str, game: Game, report: Report, exists: Callable[[str], bool]) -> str | None:
     """Why a text that is not plainly ours cannot be used as a library."""
     trial = Report(size=report.size, parsed=report.parsed)
     try:

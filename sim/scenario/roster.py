@@ -6,7 +6,7 @@ from itertools import islice
 from attrs import define, evolve
 
 from fistful.sim.grid import Board, Cell, label
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.placement import gather
 from fistful.sim.scenario.nodes import Node, Report, merged, quoted
 from fistful.sim.scenario.scalars import Context, cells_in, corners
@@ -21,7 +21,7 @@ class Group:
     """One entry under `fighters`: the fighters that it makes, and its keys once `like` is applied."""
 
     node: Node
-    sheet: BaseSheet
+    sheet: Sheet
     names: list[str]
     cells: list[Cell]
 
@@ -143,7 +143,7 @@ class Placer:
         """Who starts in each cell, by size and round of arrival."""
         self._taken: set[Cell] = set()
 
-    def place(self, groups: list[Group], first_team: str) -> list[BaseSheet]:
+    def place(self, groups: list[Group], first_team: str) -> list[Sheet]:
         """Named cells are given out first, then areas, then the room that is left."""
         asking = [group for group in groups if group.node.child("at").items]
         for group in sorted(asking, key=lambda group: any(map(_is_area, group.node.at("at").items))):

@@ -16,8 +16,8 @@ from fistful.sim.engine.loop import step
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter, Pending, State, Status
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.state import Fighter, Pending, State, Status
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.nodes import Node, Report
@@ -43,14 +43,14 @@ _SHEET = "sheet."
 _AFRESH = "or delete 'state' to start the fight afresh"
 
 
-def _flat(fighter: BaseFighter) -> Json:
+def _flat(fighter: Fighter) -> Json:
     data = encode(fighter)
     sheet = data.pop("sheet")
     flat: Json = json.loads(json.dumps(data | {_SHEET + key: value for key, value in sheet.items()}))
     return flat
 
 
-def _differences(given: BaseFighter, live: BaseFighter) -> Json:
+def _differences(given: Fighter, live: Fighter) -> Json:
     sides = {"file": _flat(given), "now": _flat(live)}
     keys = dict.fromkeys((*sides["file"], *sides["now"]))
     return {
@@ -60,7 +60,7 @@ def _differences(given: BaseFighter, live: BaseFighter) -> Json:
     }
 
 
-def state_text(live: AnyState, given: AnyState) -> str:
+def state_text(live: State, given: State) -> str:
     """JSON that makes `live` of the opening that a file has `given`, with a line for each part."""
     values = {name: getattr(live, name) for name in _FIELDS if getattr(live, name) != getattr(given, name)}
     data = {name: encode(tuple(v.items()) if isinstance(v, dict) else v) for name, v in values.items()}
@@ -72,7 +72,7 @@ def state_text(live: AnyState, given: AnyState) -> str:
     return "{" + ",\n ".join([*lines, f'"fighters": {{\n  {fighters}}}']) + "}\n"
 
 
-def _value(game: AnyGame, name: str, data: Any) -> Any:
+def _value(game: Game, name: str, data: Any) -> Any:
     if name not in _FIELDS:
         raise Malformed(f"there is no key {shown(name)}")
     kind: Any = _FIELDS[name].type
@@ -96,11 +96,11 @@ class SavedState:
     """The fields of the state."""
     fighters: Mapping[str, Mapping[str, Json]] = field(repr=False)
 
-    def restored(self, game: AnyGame, given: Mapping[str, BaseFighter]) -> dict[str, BaseFighter]:
+    def restored(self, game: Game, given: Mapping[str, Fighter]) -> dict[str, Fighter]:
         gone = self.fighters.keys() - given.keys()
         return {name: self._restored(game, fighter, gone) for name, fighter in given.items()}
 
-    def _restored(self, game: AnyGame, given: BaseFighter, gone: Collection[str]) -> BaseFighter:
+    def _restored(self, game: Game, given: Fighter, gone: Collection[str]) -> Fighter:
         if given.name not in self.fighters:
             return evolve(given, status=Status.WAITING, at=None)
         data = _flat(given)
@@ -117,16 +117,16 @@ class SavedState:
             data.pop(key, None)
             data |= {key: now} if "now" in sides else {}
         sheet = {key.removeprefix(_SHEET): data.pop(key) for key in [*data] if key.startswith(_SHEET)}
-        fighter: BaseFighter = decode(game, data | {"sheet": sheet}, game.fighter_type, given.name)
+        fighter: Fighter = decode(game, data | {"sheet": sheet}, game.fighter_type, given.name)
         if (fighter.at is None) != (fighter.status in (Status.WAITING, Status.FLED)):
             fighter.at, fighter.status = given.at, given.status
         return fighter
 
-    def _edited(self, fighter: BaseFighter, key: str, value: Any) -> bool:
+    def _edited(self, fighter: Fighter, key: str, value: Any) -> bool:
         sides = self.fighters.get(fighter.name, {}).get(key)
         return sides is None or bool(sides.get("now") != encode(value))
 
-    def resume(self, state: AnyState) -> None:
+    def resume(self, state: State) -> None:
         fighters, gone = state.fighters, self.fighters.keys() - state.fighters.keys()
         for name, value in self.values.items():
             if isinstance(value, dict):
@@ -150,7 +150,7 @@ class SavedState:
         if state.mechanics is not None and state.active and not state.passed:  # its first definitions are new
             state.place, state.passed = state.active, tuple(name for name in order if name not in to_come)
 
-    def settle_edits(self, state: AnyState) -> None:
+    def settle_edits(self, state: State) -> None:
         game = game_of(state)
         for fighter in state.fighters.values():
             if self._edited(fighter, "at", fighter.at) or self._edited(fighter, "status", fighter.status):
@@ -165,7 +165,7 @@ class SavedText(Text):
         return "" if node.value is None else words(node, "the text that saving a position writes")
 
 
-def read_state(text: str, game: AnyGame) -> SavedState:
+def read_state(text: str, game: Game) -> SavedState:
     """Raises `Misfit`."""
     try:
         data = json.loads(text)

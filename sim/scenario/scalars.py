@@ -10,8 +10,8 @@ from unicodedata import normalize
 from attrs import field, frozen
 
 from fistful.sim.grid import Cell, label, parse_label
-from fistful.sim.mechanics.formula import Formula
 from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.model.formula import Formula
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError
@@ -243,7 +243,7 @@ def _is_latin(name: str) -> bool:
 _formula = lru_cache(maxsize=4096)(Formula)
 
 
-class Reckoning(Shape):
+class FormulaField(Shape):
     """A formula. One that is a whole number is written as a number."""
 
     def read(self, node: Node, report: Report) -> Any:

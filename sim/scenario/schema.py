@@ -4,7 +4,7 @@ from fistful.sim.mechanics.definitions import Effect
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
 from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.layout import RULESET, layout_of
-from fistful.sim.scenario.scalars import Choice, Reckoning, Schema
+from fistful.sim.scenario.scalars import Choice, FormulaField, Schema
 from fistful.sim.scenario.shapes import SHARED_KEYS, Field, Fields, record_of
 
 
@@ -13,7 +13,7 @@ def _amounts(kind: str) -> Schema:
     games = map(game_named, PACKAGES)
     names = (name for game in games for name in Vocabulary(game.title, game.dialect, {}).of(kind))
     helps = {WHEN: "The amounts beside it count only if this holds."}
-    return Fields({name: Field(Reckoning(), helps.get(name, "")) for name in names}).schema()
+    return Fields({name: Field(FormulaField(), helps.get(name, "")) for name in names}).schema()
 
 
 def json_schema() -> Schema:

@@ -12,7 +12,7 @@ from attrs import NOTHING, Attribute, fields_dict, frozen, has, resolve_types
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Effect
-from fistful.sim.mechanics.formula import Formula
+from fistful.sim.model.formula import Formula
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.scalars import (
@@ -21,11 +21,11 @@ from fistful.sim.scenario.scalars import (
     Context,
     FighterOrCell,
     Flag,
+    FormulaField,
     Known,
     Misfit,
     Name,
     OneCell,
-    Reckoning,
     Reference,
     Schema,
     Shape,
@@ -313,7 +313,7 @@ def _shape(kind: Any, key: str, note: Key) -> Shape:
         keys = Known(kind=note.keyed) if note.keyed else None if parts[0] is str else Choice(parts[0])
         return Named(_shape(parts[1], key, note), keys)
     if kind is Formula:
-        return Reckoning()
+        return FormulaField()
     if kind is Effect:
         return _Effect()
     if note.refers:

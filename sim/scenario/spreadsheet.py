@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.layout import FORMAT, layout_of
 from fistful.sim.scenario.nodes import Node, Report, merged, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse_value
@@ -59,7 +59,7 @@ class _Column:
 def import_sheet(
     file: Path,
     section: str,
-    game: AnyGame,
+    game: Game,
     encoding: str | None = None,
     skip_bad: bool = False,
     sheet: str | None = None,
@@ -88,7 +88,7 @@ def _title(cell: str) -> str:
 
 class _Table:
     def __init__(
-        self, sheet: CsvRows | WorkbookRows, section: str, shape: Named, report: Report, game: AnyGame
+        self, sheet: CsvRows | WorkbookRows, section: str, shape: Named, report: Report, game: Game
     ) -> None:
         assert isinstance(shape.entry, Fields)
         self._damage_types = Choice(game.dialect.damage_types if game.dialect else ())

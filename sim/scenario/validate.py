@@ -10,10 +10,10 @@ from attrs import evolve, frozen
 from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.assemble import Assembly
@@ -67,7 +67,7 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
     return Findings(scenario, _script_faults(scenario, file, text), (*report.warnings, *slips))
 
 
-def _doubts(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
+def _doubts(state: State, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
     yield from _cut_off(state, places)
     firsts = {node: name for name, node in reversed(places.items())}  # one speaks for all of a `count`
     for node, name in reversed(firsts.items()):
@@ -76,7 +76,7 @@ def _doubts(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, st
         yield from ((node.at("actions"), message) for message in _out_of_means(state, state.fighters[name]))
 
 
-def _out_of_means(state: AnyState, fighter: BaseFighter) -> Iterator[str]:
+def _out_of_means(state: State, fighter: Fighter) -> Iterator[str]:
     """Actions that cost more AP than the fighter has, where nothing could give it more."""
     book, scenario, has = state.mechanics, state.scenario, game_of(state).playbook.full_actions(fighter)
     for name in actions_of(state, fighter):
@@ -88,7 +88,7 @@ def _out_of_means(state: AnyState, fighter: BaseFighter) -> Iterator[str]:
                 yield f"{name} costs {cost} AP, and {fighter.name} has only {has}"
 
 
-def _cut_off(state: AnyState, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
+def _cut_off(state: State, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
     grounds: dict[str, set[Cell]] = {}
     first: dict[str, Node] = {}
     for sheet in state.scenario.fighters:

@@ -1,16 +1,16 @@
 """Events in words. Story text is made when it is shown, and never stored."""
 
 from fistful.sim.story import common, effects  # noqa: F401  (registers the tellers of the common events)
-from fistful.sim.story.lines import Ink, Line, line, spell_sum, tell
+from fistful.sim.story.lines import Ink, Line, format_sum, line, tell
 from fistful.sim.story.report import heading, outcome_lines, story_text, tell_step, verdict
 
 __all__ = [
     "Ink",
     "Line",
+    "format_sum",
     "heading",
     "line",
     "outcome_lines",
-    "spell_sum",
     "story_text",
     "tell",
     "tell_step",

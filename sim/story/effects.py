@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from fistful.sim.grid import label
-from fistful.sim.mechanics.words import spell_resource
+from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model import effect_events as ev
 from fistful.sim.model.state import Affliction, Clock
-from fistful.sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
+from fistful.sim.story.lines import Ink, Line, Part, format_sum, gm_line, line, name, tell
 from fistful.sim.util.words import count, listed
 
 _TIMES = {Clock.TURN: "this turn", Clock.FIGHT: "", Clock.RUN: "all run"}
 
 
-def spell_time(condition: Affliction) -> str:
+def format_time(condition: Affliction) -> str:
     """`2 turns`, `1 round` or `this turn`. It is empty for one that lasts the fight."""
     return _TIMES.get(condition.clock, count(condition.left, condition.clock[:-1]))
 
 
-def spell_condition(condition: Affliction) -> str:
+def format_condition(condition: Affliction) -> str:
     """`poisoned ×2 (3 turns)`."""
-    stacks, time = f" ×{condition.stacks}" * (condition.stacks > 1), spell_time(condition)
+    stacks, time = f" ×{condition.stacks}" * (condition.stacks > 1), format_time(condition)
     return f"{condition.name}{stacks}{f' ({time})' if time else ''}"
 
 
@@ -53,7 +53,7 @@ def _tallied(event: ev.Tallied) -> Iterator[Line]:
 
 @tell.register
 def _gained(event: ev.Gained) -> Iterator[Line]:
-    amount, left = f"{abs(event.change)} {spell_resource(event.what)}", f" (now {event.now})"
+    amount, left = f"{abs(event.change)} {format_resource(event.what)}", f" (now {event.now})"
     if not event.paid:
         yield _caused(
             event.cause, name(event.who), f" {'gains' if event.change > 0 else 'loses'} {amount}", tail=left
@@ -68,7 +68,7 @@ def _hurt(event: ev.Hurt) -> Iterator[Line]:
         yield line(name(event.who), (f" falls into the {event.cause}.", Ink.HARM), depth=2, moment=True)
         return
     notes = [event.type] * (event.type != "pure") + ["non-lethal"] * event.nonlethal
-    notes += [spell_sum(event.terms, value_first=True)] * (len(event.terms) > 1)
+    notes += [format_sum(event.terms, value_first=True)] * (len(event.terms) > 1)
     amount = (
         f"{event.damage}{' non-lethal' * event.nonlethal} damage"
         if event.cause is None
@@ -98,7 +98,7 @@ def _afflicted(event: ev.Afflicted) -> Iterator[Line]:
         yield _by(event.cause, condition.name, name(event.who), f"'s {left}")
     else:
         notes = [f"now ×{condition.stacks}"] if condition.stacks > 1 else []
-        if time := spell_time(condition):
+        if time := format_time(condition):
             notes.append(time)
         what = f"{condition.name} ({', '.join(notes)})" if notes else condition.name
         yield _caused(event.cause, name(event.who), " gains ", (what, Ink.WARNING), moment=True)

@@ -58,7 +58,7 @@ def gm_line(*parts: str | Part) -> Line:
     return line(("GM: ", Ink.GM), *parts)
 
 
-def spell_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
+def format_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
     """`swords 4 + dexterity 3 - wounds 2`, or with the value first, `3 + 2 net - 3 edge AV`."""
     text = ""
     for term in terms:

@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 
 from fistful.sim.engine.forecasts import glances, odds_of, suffered
 from fistful.sim.grid import label
-from fistful.sim.mechanics.words import spell_price, spell_resource
+from fistful.sim.mechanics.words import format_price, format_resource
 from fistful.sim.model.commands import Act
 from fistful.sim.model.dice import Pool
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
 from fistful.sim.model.events import Rolled
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import AttackOdds, Preview
 from fistful.sim.rules.aims import Plan, plan
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
-from fistful.sim.story.common import spell_pool
+from fistful.sim.story.common import format_pool
 from fistful.sim.util.words import listed, percent
 
 
-def spell_odds(odds: AttackOdds, target: BaseFighter, verb: str | None) -> list[str]:
+def format_odds(odds: AttackOdds, target: Fighter, verb: str | None) -> list[str]:
     """`62% to hit`, `3.1 damage expected`, and what else may befall the target."""
     had = {each.name for each in target.conditions}
     now = odds.conditions or {}
@@ -36,7 +36,7 @@ def spell_odds(odds: AttackOdds, target: BaseFighter, verb: str | None) -> list[
     ]
 
 
-def besides(branches: Sequence[Branch], target: BaseFighter, actor: BaseFighter) -> list[str]:
+def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list[str]:
     """Healing, pushes and gains, which the odds of an attack leave out."""
     sums = defaultdict[str, float](float)
     for chance, _, events in branches:
@@ -49,7 +49,7 @@ def besides(branches: Sequence[Branch], target: BaseFighter, actor: BaseFighter)
             if isinstance(event, Mended) and event.who == target.name:
                 sums["healing expected"] += chance * event.amount
             elif isinstance(event, Gained) and not event.paid and event.who == target.name:
-                sums[spell_resource(event.what)] += chance * event.change
+                sums[format_resource(event.what)] += chance * event.change
     return [
         f"{percent(n)} {what[1:]}" if what[0] == "%" else f"{n:.1f} {what}" for what, n in sums.items() if n
     ]
@@ -57,20 +57,20 @@ def besides(branches: Sequence[Branch], target: BaseFighter, actor: BaseFighter)
 
 def pools_in(branches: Sequence[Branch]) -> list[str]:
     rolls = (event for event in branches[0].events if isinstance(event, Rolled) and event.terms)
-    return [*dict.fromkeys(f"{r.who}, {r.label}: {spell_pool(Pool(r.terms, r.dice))}" for r in rolls)][:4]
+    return [*dict.fromkeys(f"{r.who}, {r.label}: {format_pool(Pool(r.terms, r.dice))}" for r in rolls)][:4]
 
 
-def preview_action(state: AnyState, command: Act) -> Preview:
+def preview_action(state: State, command: Act) -> Preview:
     actor = named(state, command.who)
     planned = plan(state, actor, command)
     action, targets = planned.action, planned.deed.targets
-    lines, details = {}, [f"costs {spell_price(planned.price) or 'nothing'}"]
+    lines, details = {}, [f"costs {format_price(planned.price) or 'nothing'}"]
     verb = ("hit" if action.attack else "succeed") if action.rolls else None
     total, each_seen = 0.0, glances(state, planned)
     for name, seen in each_seen.items():
         odds, target = odds_of(seen.branches, actor.name, name), state.fighters[name]
         told = name != targets[0] and seen is each_seen[targets[0]]  # what the actor suffers in all of them
-        parts = spell_odds(odds, target, verb) + besides(seen.branches, target, target if told else actor)
+        parts = format_odds(odds, target, verb) + besides(seen.branches, target, target if told else actor)
         lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
         total += odds.mean_damage
         details += pools_in(seen.branches) if len(targets) == 1 else ()

@@ -8,7 +8,7 @@ from fistful.sim.grid.terrain import UNSEEN, Ground
 from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import TurnEnded
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, Ending
+from fistful.sim.model.state import Ending, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.registry import game_named, game_of
 from fistful.sim.story.lines import Ink, Line, line, name, tell
@@ -46,7 +46,7 @@ def heading(scenario: Scenario, seed: int) -> list[str]:
     return [f"{scenario.name} ({game.title}, seed {seed})", *notice]
 
 
-def verdict(state: AnyState) -> str:
+def verdict(state: State) -> str:
     rounds = count(state.round, "round")
     if state.ended is Ending.VICTORY:
         return f"Winner: {state.winner}, after {rounds}"
@@ -77,7 +77,7 @@ def ground_facts(ground: Ground) -> str:
     return ", ".join(filter(None, (entry, "blocks sight" * ground.opaque, "hazard" * ground.hazard)))
 
 
-def map_lines(state: AnyState) -> list[str]:
+def map_lines(state: State) -> list[str]:
     """Terrain as it is typed, with each fighter's number in the file's order."""
     board, width = state.board, 4 if len(state.fighters) > 9 or state.board.width > 26 else 2
     numbers = {fighter.at: str(number) for number, fighter in enumerate(state.fighters.values(), 1)}
@@ -95,7 +95,7 @@ def map_lines(state: AnyState) -> list[str]:
     return [*(line.rstrip() for line in lines), "    . open  # wall  ~ rough  + cover  _ chasm", *own]
 
 
-def outcome_lines(state: AnyState) -> list[str]:
+def outcome_lines(state: State) -> list[str]:
     game = game_of(state)
     rows = (
         (
@@ -111,7 +111,7 @@ def outcome_lines(state: AnyState) -> list[str]:
     return [verdict(state), *(f"  {row}" for row in columns(rows))]
 
 
-def fight_text(scenario: Scenario, seed: int, steps: Iterable[Step], state: AnyState) -> str:
+def fight_text(scenario: Scenario, seed: int, steps: Iterable[Step], state: State) -> str:
     """The heading, the story of `steps`, and the outcome in `state`."""
     parts = ("\n".join(heading(scenario, seed)), story_text(steps), "\n".join(outcome_lines(state)))
     return printable("\n\n".join(filter(None, parts)))

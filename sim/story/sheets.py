@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fistful.sim.engine.own_forms import spell_limits
-from fistful.sim.mechanics.book import Book
+from fistful.sim.engine.own_forms import format_limits
+from fistful.sim.mechanics.active_traits import actions_of, active_traits
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Condition, OwnTerrain, Trait
-from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.words import explain
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
 from fistful.sim.rules.registry import game_of
-from fistful.sim.story.effects import spell_condition
+from fistful.sim.story.effects import format_condition
 
 _Entry = tuple[Trait | Action, str]
 """A definition, and how this fighter has it."""
 
 
-def explained(state: AnyState, definition: Trait | Action) -> str:
+def explained(state: State, definition: Trait | Action) -> str:
     dialect = game_of(state).dialect
     assert dialect
     return explain(definition, dialect)
 
 
-def _traits(state: AnyState, fighter: BaseFighter, book: Book) -> Iterator[_Entry]:
-    for trait, held in kit_of(state, fighter).held.items():
+def _traits(state: State, fighter: Fighter, book: Definitions) -> Iterator[_Entry]:
+    for trait, held in active_traits(state, fighter).held.items():
         if isinstance(trait, OwnTerrain):
             yield trait, "the ground here"
         elif not isinstance(trait, Condition):
@@ -34,16 +34,16 @@ def _traits(state: AnyState, fighter: BaseFighter, book: Book) -> Iterator[_Entr
         yield from ((book.by_name[name], f"with {item.name}") for name in item.traits if name in book.by_name)
 
 
-def _own(state: AnyState, fighter: BaseFighter, book: Book) -> dict[str, list[_Entry]]:
+def _own(state: State, fighter: Fighter, book: Definitions) -> dict[str, list[_Entry]]:
     actions = [book.actions[name] for name in actions_of(state, fighter)]
     parts: dict[str, list[_Entry]] = {
         "Conditions": [
-            (book.conditions[each.name], spell_condition(each).removeprefix(each.name).strip())
+            (book.conditions[each.name], format_condition(each).removeprefix(each.name).strip())
             for each in fighter.conditions
             if each.name in book.conditions
         ],
         "Traits": list(_traits(state, fighter, book)),
-        "Actions": [(action, ", ".join(spell_limits(state, fighter, action))) for action in actions],
+        "Actions": [(action, ", ".join(format_limits(state, fighter, action))) for action in actions],
     }
     shown = [definition for entries in parts.values() for definition, _ in entries]
     effects = (effect for definition in shown for effect in effects_of(definition))
@@ -53,7 +53,7 @@ def _own(state: AnyState, fighter: BaseFighter, book: Book) -> dict[str, list[_E
     return parts | {"What these cause": [(each, "") for each in caused if each and each not in shown]}
 
 
-def full_sheet(state: AnyState, fighter: BaseFighter) -> list[Section]:
+def full_sheet(state: State, fighter: Fighter) -> list[Section]:
     sections, book = game_of(state).display.sections(state, fighter), state.mechanics
     if book is None:
         return sections
@@ -71,7 +71,7 @@ def full_sheet(state: AnyState, fighter: BaseFighter) -> list[Section]:
     return [*sections, *(section for section in (numbers, *own) if section.rows)]
 
 
-def own_numbers(state: AnyState, fighter: BaseFighter) -> list[tuple[str, int]]:
+def own_numbers(state: State, fighter: Fighter) -> list[tuple[str, int]]:
     """Those that concern it. A 0 is left out unless its sheet sets it, or something of its own spends it."""
     book, sheet = state.mechanics, fighter.sheet
     actions = (book.actions[name] for name in actions_of(state, fighter))
@@ -79,12 +79,14 @@ def own_numbers(state: AnyState, fighter: BaseFighter) -> list[tuple[str, int]]:
     return [(name, n) for name, n in fighter.numbers if n or name in spent or name in sheet.numbers]
 
 
-def own_fields(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
+def own_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     """What a fight with mechanics adds to a fighter's JSON."""
     if state.mechanics is None:
         return {}
     return {
-        "traits": [trait.name for trait in kit_of(state, fighter).held if not isinstance(trait, Condition)],
+        "traits": [
+            trait.name for trait in active_traits(state, fighter).held if not isinstance(trait, Condition)
+        ],
         "conditions": {each.name: each.stacks for each in fighter.conditions},
         "actions": actions_of(state, fighter),
         "numbers": dict(fighter.numbers),

@@ -9,7 +9,7 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.scenario.includes import Files
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.text import read_text
-from fistful.sim.testing.texts import spell_field
+from fistful.sim.testing.texts import format_field
 from fistful.sim.util.errors import Problem
 
 Miss = tuple[tuple[str, ...], str]
@@ -23,7 +23,7 @@ def _wrong(keys: tuple[str, ...], wanted: Mapping[str, Any], found: Mapping[str,
             named = value or (dict.fromkeys(held, 0) if name == "conditions" else {})
             yield from _wrong((*keys, name), named, {each: held.get(each, 0) for each in named})
         elif found[name] != value:
-            expected, got = spell_field(name, value), spell_field(name, found[name])
+            expected, got = format_field(name, value), format_field(name, found[name])
             yield (*keys, name), f"expected {'.'.join((*keys, name))} to be {expected}, but it is {got}"
 
 

@@ -9,14 +9,14 @@ from attrs import evolve
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.story.report import columns
 from fistful.sim.util.errors import FistfulError
 
 
-def spell_field(name: str, value: Any) -> str:
+def format_field(name: str, value: Any) -> str:
     """A value of an outcome as `expect:` would give it."""
     if name == "at" and value:
         return label((value[0], value[1]))
@@ -24,17 +24,17 @@ def spell_field(name: str, value: Any) -> str:
 
 
 def outcome_text(outcome: Mapping[str, Any]) -> str:
-    lines = [f"{name}: {spell_field(name, value)}" for name, value in outcome.items() if name != "fighters"]
+    lines = [f"{name}: {format_field(name, value)}" for name, value in outcome.items() if name != "fighters"]
     lines.append("fighters:")
     for who, fields in outcome["fighters"].items():
-        spelt = (f"{name}: {spell_field(name, value)}" for name, value in fields.items())
+        spelt = (f"{name}: {format_field(name, value)}" for name, value in fields.items())
         lines.append(f"  {who}: {{{', '.join(spelt)}}}")
     return "\n".join(lines)
 
 
-def _alike(state: AnyState) -> list[list[BaseFighter]]:
+def _alike(state: State) -> list[list[Fighter]]:
     """The fighters, with those whose sheets differ only in name and cell put together."""
-    groups: list[tuple[object, list[BaseFighter]]] = []
+    groups: list[tuple[object, list[Fighter]]] = []
     for fighter in state.fighters.values():
         sheet = evolve(fighter.sheet, name="", at=None)
         group = next((members for known, members in groups if known == sheet), None)
@@ -45,7 +45,7 @@ def _alike(state: AnyState) -> list[list[BaseFighter]]:
     return [members for _, members in groups]
 
 
-def _attack_rows(state: AnyState, attacker: BaseFighter, target: BaseFighter) -> Iterator[tuple[str, ...]]:
+def _attack_rows(state: State, attacker: Fighter, target: Fighter) -> Iterator[tuple[str, ...]]:
     game = game_of(state)
     for name in game.odds.attack_names(attacker):
         try:

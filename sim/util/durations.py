@@ -36,7 +36,7 @@ def parse_duration(text: str) -> int:
     return round(total)
 
 
-def spell_duration(seconds: int) -> str:
+def format_duration(seconds: int) -> str:
     parts = []
     for unit, length in (("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1)):
         amount, seconds = divmod(seconds, length)
@@ -45,7 +45,7 @@ def spell_duration(seconds: int) -> str:
     return " ".join(parts) or "no time"
 
 
-def spell_clock(seconds: int) -> str:
+def format_clock(seconds: int) -> str:
     """A reading of the game clock, which starts at `day 1, 00:00`."""
     day, rest = divmod(seconds, DAY)
     return f"day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"

@@ -6,7 +6,7 @@ from attrs import evolve, fields
 
 from fistful.sim.engine import choices
 from fistful.sim.engine.loop import commands_of
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.commands import Act, Amend, Apply, Heal, Hurt, Paint, Remove
 from fistful.sim.model.views import Entry
 from fistful.sim.rules.registry import game_named, game_of
@@ -206,7 +206,7 @@ def wild_command(rng, state):
         "to": _any_cell(rng, state),
         "at": _any_cell(rng, state),
     }
-    book = state.mechanics or Book()
+    book = state.mechanics or Definitions()
     values |= {
         Act: {"using": rng.choice([*book.actions, ""]), "target": rng.choice([*names, "A1", "B2", "Z99"])},
         Amend: {"changes": rng.choice(AMENDMENTS)},

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from fistful.sim.lab.setup import Setup
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseRules
+from fistful.sim.model.sheet import Rules
 from fistful.sim.scenario.doubts import rule_warnings
 from fistful.sim.scenario.load import load_rules
 from fistful.sim.util.errors import Problem
@@ -22,7 +22,7 @@ def changed_scenario(source: str, overrides: Sequence[str]) -> Scenario:
     return setup.scenario
 
 
-def changed_rules(ruleset: str, overrides: Sequence[str]) -> BaseRules:
+def changed_rules(ruleset: str, overrides: Sequence[str]) -> Rules:
     rules = load_rules(ruleset, overrides)
     warn(rule_warnings(ruleset, overrides))
     return rules

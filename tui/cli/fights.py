@@ -12,7 +12,7 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell, label
 from fistful.sim.model.scenario import AfterScript
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
@@ -56,7 +56,7 @@ def _cells(cells: set[Cell]) -> list[list[int]]:
     return [list(cell) for cell in sorted(cells)]
 
 
-def _sheet_fields(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
+def _sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     game = game_of(state)
     threatened = game.threatens(state, fighter) - {fighter.cell} if fighter.status is UP else ()
     return {
@@ -75,7 +75,7 @@ def _row(key: str, text: str, width: int) -> str:
     )
 
 
-def _sheet_lines(state: AnyState, number: int, fighter: BaseFighter, width: int) -> list[str]:
+def _sheet_lines(state: State, number: int, fighter: Fighter, width: int) -> list[str]:
     sheet = fighter.sheet
     player = f"{sheet.control} ({sheet.tactic})"
     place = f"at {label(fighter.at)}" if fighter.at else f"arrives in round {sheet.arrives}"

@@ -14,7 +14,7 @@ from fistful.sim.model.commands import Command, DropScript, EndTurn, Include
 from fistful.sim.model.entered_dice import DiceWanted
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Shown
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
 from fistful.sim.story import tell_step
@@ -31,7 +31,7 @@ _SOON = 0.001
 _Answers = tuple[Shown | None, ...]
 
 
-def spell_steps(steps: Sequence[Step]) -> str:
+def format_steps(steps: Sequence[Step]) -> str:
     """The first thing that happened in some steps, and how many more there were."""
     first, *rest = steps[1:] if isinstance(steps[0].command, Include) and steps[1:] else steps
     if isinstance(first.command, EndTurn):
@@ -55,7 +55,7 @@ class SessionScreen(Screen[None]):
         self._next_step: TimerHandle | None = None
 
     @property
-    def state(self) -> AnyState:
+    def state(self) -> State:
         return self.session.state
 
     def show_state(self) -> None:
@@ -187,9 +187,9 @@ class SessionScreen(Screen[None]):
         steps: list[Step] = []
         self._guarded(lambda: steps.extend(travel()))
         if steps:
-            self.report(f"{done}: {spell_steps(steps)}.")
+            self.report(f"{done}: {format_steps(steps)}.")
 
-    def open_gm(self, fighter: BaseFighter, cell: Cell, entry: int | None = None) -> None:
+    def open_gm(self, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
         from fistful.tui.screens.gm import GmMenu
 
         self.app.push_screen(GmMenu(self.session, fighter, cell, entry), self._decide_any)

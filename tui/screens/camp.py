@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import UP, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, Status
 from fistful.tui.screens.downtime import DowntimeScreen
 from fistful.tui.session import Session
 from fistful.tui.widgets.keybar import Hint
@@ -35,7 +35,7 @@ class CampScreen(DowntimeScreen):
         self._chore_due: int | None = None
         """While the bots see to the camp, how many steps there will be when their last chore is done."""
 
-    def people(self) -> list[BaseFighter]:
+    def people(self) -> list[Fighter]:
         """The side that holds the field, with those who can act first; then the others; then the dead."""
         holders = {self.state.winner} if self.state.winner else {f.team for f in self.state.standing()}
         return sorted(

@@ -13,14 +13,14 @@ from textual.geometry import Size
 from textual.widgets import Static
 
 from fistful.sim.grid import Ground, Terrain
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.story import Ink, line
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.cards import track_text
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint, KeyBar
-from fistful.tui.widgets.map.legend import spell_ground
+from fistful.tui.widgets.map.legend import format_ground
 from fistful.tui.widgets.map.tiles import Look, Piece, tile
 from fistful.tui.widgets.story import line_text
 
@@ -62,11 +62,11 @@ class HelpScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss", "Close")]
 
     def __init__(
-        self, keys: Keys, intro: str = "", *, legend: bool = False, state: AnyState | None = None
+        self, keys: Keys, intro: str = "", *, legend: bool = False, state: State | None = None
     ) -> None:
         """The legend includes the own terrain on the map of `state`."""
         super().__init__()
-        self._own = {each: spell_ground(state, each) for each in state.board.own_shown} if state else {}
+        self._own = {each: format_ground(state, each) for each in state.board.own_shown} if state else {}
         self._keys, self._intro, self._with_legend = keys, intro, legend
 
     def _section(self, title: str, rows: Sequence[tuple[RenderableType, str]]) -> Iterator[Static]:

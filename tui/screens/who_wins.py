@@ -14,7 +14,7 @@ from fistful.sim.lab.chances import MARGIN, chances_from
 from fistful.sim.lab.workers import Workers, cores
 from fistful.sim.model.fortunes import Chances
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.story import verdict
 from fistful.sim.util.words import percent
 from fistful.tui.screens.background import Run
@@ -27,7 +27,7 @@ _BAR = 24
 
 
 def work_out(
-    scenario: Scenario, positions: Callable[[], Mapping[int, AnyState]], jobs: int | None = None
+    scenario: Scenario, positions: Callable[[], Mapping[int, State]], jobs: int | None = None
 ) -> Run[Chances]:
     """Other processes play, and by default leave a core to the screen."""
     workers = Workers(jobs or max(1, min(cores() - 1, 8)), apart=True)
@@ -38,7 +38,7 @@ class WhoWins(Dialog[None]):
     DEFAULT_CSS = "WhoWins VerticalScroll { height: auto; max-height: 12; margin-bottom: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,c,C,q", "dismiss", "Close")]
 
-    def __init__(self, scenario: Scenario, state: AnyState, step: int) -> None:
+    def __init__(self, scenario: Scenario, state: State, step: int) -> None:
         super().__init__()
         self._scenario, self._state, self._step = scenario, state.copy(), step
         self._bars, self._note = Static(), Static()

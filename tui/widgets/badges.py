@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from rich.cells import cell_len
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.theme import team_mark
 
 TAG_WIDTH = 2
@@ -64,5 +64,5 @@ def _badges(members: tuple[tuple[str, str], ...]) -> dict[str, Badge]:
     return badges
 
 
-def badges_of(state: AnyState) -> dict[str, Badge]:
+def badges_of(state: State) -> dict[str, Badge]:
     return _badges(tuple((fighter.name, fighter.team) for fighter in state.fighters.values()))

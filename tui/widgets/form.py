@@ -17,7 +17,7 @@ from fistful.sim.engine.aiming import likely_targets, target_field, turned_on
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import label, parse_label
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.registry import game_of
 from fistful.sim.util.errors import IllegalAction
@@ -30,7 +30,7 @@ from fistful.tui.widgets.stepper import Choice, Stepper
 from fistful.tui.widgets.text import one_line, plain, refused_text
 
 
-def verdict_text(state: AnyState, command: Command, palette: Palette, details: bool = True) -> Text:
+def verdict_text(state: State, command: Command, palette: Palette, details: bool = True) -> Text:
     """A command's odds, or why it is not allowed."""
     if reason := refusal(state, command):
         return refused_text(reason, palette)
@@ -80,7 +80,7 @@ class FormView(Vertical):
     class Cancelled(Message):
         pass
 
-    def __init__(self, state: AnyState, form: Form, *, id: str | None = None) -> None:
+    def __init__(self, state: State, form: Form, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.state, self.form = state, form
         self.controls = {field.field: self._control(field) for field in form.inputs}
@@ -202,7 +202,7 @@ class FormModal(Dialog[Command | None]):
 
     HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), Hint("Enter", "Confirm"), Hint("Esc", "Back"))
 
-    def __init__(self, state: AnyState, form: Form) -> None:
+    def __init__(self, state: State, form: Form) -> None:
         super().__init__()
         self._state, self._form = state, form
 

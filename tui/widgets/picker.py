@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, OptionList, Static
 
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.theme import palette_of, team_mark, team_style
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint
@@ -38,7 +38,7 @@ class Picker(Dialog[tuple[str, ...] | None]):
         Binding("escape", "dismiss(None)", "Cancel"),
     ]
 
-    def __init__(self, state: AnyState, title: str, question: str, ticked: Container[str]) -> None:
+    def __init__(self, state: State, title: str, question: str, ticked: Container[str]) -> None:
         super().__init__()
         self._state, self._title, self._question = state, title, question
         self._ticked = {name for name in state.fighters if name in ticked}
@@ -108,7 +108,7 @@ class Several(Stepper):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "pick", show=False)]
 
-    def __init__(self, state: AnyState, value: tuple[str, ...], name: str) -> None:
+    def __init__(self, state: State, value: tuple[str, ...], name: str) -> None:
         teams = (tuple(f.name for f in state.fighters.values() if f.team == team) for team in state.teams)
         super().__init__(list(dict.fromkeys([*zip(state.fighters), *teams, value])), value, name=name)
         self._state = state

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story import Ink, Line, tell_step
 from fistful.tui.theme import Palette, blend, palette_of, team_style
@@ -88,7 +88,7 @@ class StoryLog(ScrollView, can_focus=True):
         self._width = 0
         self._badges: dict[str, Badge] = {}
 
-    def show_steps(self, steps: Sequence[Step], state: AnyState) -> None:
+    def show_steps(self, steps: Sequence[Step], state: State) -> None:
         """Tell these steps. Only those that differ from the last call are told anew, so undo is cheap."""
         self._badges = badges_of(state)
         same = min(len(steps), len(self._steps))
@@ -106,7 +106,7 @@ class StoryLog(ScrollView, can_focus=True):
             self.lines += tell_step(step)
         self._measure()
 
-    def show_lines(self, lines: Iterable[Line], state: AnyState | None = None) -> None:
+    def show_lines(self, lines: Iterable[Line], state: State | None = None) -> None:
         """Show just these lines. `state` gives names their teams' colours."""
         self._badges = badges_of(state) if state else {}
         self._steps, self._step_starts = [], []

@@ -1,12 +1,11 @@
 """What the scenario's objectives ask of one fighter, and how long it can afford to wait."""
 
 from functools import cached_property
-from typing import Any
 
 from fistful.sim.bots.planner import weights
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.scenario import Objective
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import Playbook
 
 _NONE = Objective()
@@ -15,11 +14,11 @@ _NONE = Objective()
 class Aims:
     def __init__(
         self,
-        book: Playbook[Any, Any],
-        state: AnyState,
-        me: BaseFighter,
-        friends: list[BaseFighter],
-        enemies: list[BaseFighter],
+        book: Playbook,
+        state: State,
+        me: Fighter,
+        friends: list[Fighter],
+        enemies: list[Fighter],
     ) -> None:
         self.book, self.state, self.me, self.enemies = book, state, me, enemies
         self.own = state.scenario.victory.get(me.team, _NONE)
@@ -29,9 +28,9 @@ class Aims:
         """The cells in which it would win."""
         self.runs = False
         """Whether it is the one of its side to make for them."""
-        self.ward: BaseFighter | None = None
+        self.ward: Fighter | None = None
         """The ally that its side cannot do without."""
-        self.intruders: list[tuple[BaseFighter, Mask]] = []
+        self.intruders: list[tuple[Fighter, Mask]] = []
         """Enemies to stand in the way of, and where each is going."""
         self.pressed = False
         """Whether waiting would hand an enemy the fight."""
@@ -49,7 +48,7 @@ class Aims:
         self.hides = self.wary or (self.own.survive is not None and not both_last)
         """Whether it has no need to seek a fight."""
 
-    def _note(self, objective: Objective, members: list[BaseFighter], ours: bool) -> None:
+    def _note(self, objective: Objective, members: list[Fighter], ours: bool) -> None:
         state, board = self.state, self.state.board
         if objective.down in state.fighters:
             self.stakes[objective.down or ""] = weights.STAKE
@@ -71,7 +70,7 @@ class Aims:
             sooner = objective.survive is not None and (mine is None or objective.survive <= mine)
             self.pressed |= sooner or (objective.complete is not None and mine is None)
 
-    def _turns_to(self, fighter: BaseFighter, objective: Objective) -> float:
+    def _turns_to(self, fighter: Fighter, objective: Objective) -> float:
         distance: int = min(self.state.board.distance(fighter.cell, cell) for cell in objective.reach)
         return distance / (fighter.sheet.speed or 0.01)
 

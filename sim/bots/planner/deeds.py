@@ -16,9 +16,9 @@ from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.bots.smart import Smart, preference
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid.masks import Mask
-from fistful.sim.mechanics.kits import own_kit
+from fistful.sim.mechanics.active_traits import own_traits
 from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import PLACES, Arm, Prospect
 
 BUDGET = 500
@@ -37,7 +37,7 @@ class Deed(NamedTuple):
     gain: float
     stands: Mask
     sprints: int
-    foe: BaseFighter | None = None
+    foe: Fighter | None = None
     """The enemy whom it is aimed at."""
     arm: Arm | None = None
     wounds: bool = True
@@ -45,7 +45,7 @@ class Deed(NamedTuple):
     exposure: float = 1.0
     blunted: Mapping[str, float] | None = None
     """The share of its harm that each enemy loses. None: the `foe` loses what is gained."""
-    leads_to: AnyState | None = None
+    leads_to: State | None = None
     """The fight after it, if it changes the ground or how the fighter can get about."""
 
 
@@ -88,7 +88,7 @@ class Deeds:
                         gain = self.worth.volley(self.me, foe, prospect, left)
                         yield Deed(None, gain, stands, sprints, foe, prospect.arm)
 
-    def _attacks_on(self, foe: BaseFighter) -> list[Prospect]:
+    def _attacks_on(self, foe: Fighter) -> list[Prospect]:
         prospects, price = self.book.prospects(self.state, self.me, foe), self.book.price
         if self.state.mechanics is not None:  # a weaker weapon may have more to it
             return list(prospects[:3])
@@ -99,7 +99,7 @@ class Deeds:
             ]
         return kept
 
-    def _stands(self, foe: BaseFighter, arm: Arm, stops: Mask) -> Mask:
+    def _stands(self, foe: Fighter, arm: Arm, stops: Mask) -> Mask:
         stands = self.board.seeing(foe.cell, self.board.band(foe.cell, arm.near, arm.far) & stops)
         if stands and self.book.crowding_hurts(self.state, arm):
             return stands & ~Smart(self.book, self.state, self.me).threatened() or stands
@@ -127,9 +127,9 @@ class Deeds:
                         extras[attack] = extras[attack] or found.gain / (deed.gain or 1.0)
                         yield found._replace(command=None, arm=deed.arm, leads_to=None)
 
-    def _is_plain(self, foe: BaseFighter) -> bool:
+    def _is_plain(self, foe: Fighter) -> bool:
         """Whether an attack's odds tell all: it sets nothing off, wherever it is made from."""
-        state, kits = self.state, [own_kit(self.state, each) for each in (self.me, foe)]
+        state, kits = self.state, [own_traits(self.state, each) for each in (self.me, foe)]
         if any(kit.on or kit.modifiers or kit.auras for kit in kits) or any(
             g.traits for g in self.me.sheet.gear
         ):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from fistful.sim.bots.planner.imagined import futures, verbs_of
 from fistful.sim.bots.planner.ring import LENGTH, entered, mend, remembered
 from fistful.sim.engine.loop import refusal
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset
-from fistful.sim.mechanics.kits import actions_of
 from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.aims import span
 from fistful.sim.rules.playbook import Prospect
 from fistful.sim.rules.registry import game_of
@@ -38,7 +38,7 @@ class Exchange(NamedTuple):
     points: int
 
 
-def feats(state: AnyState, attacker: BaseFighter, target: BaseFighter) -> list[Prospect]:
+def feats(state: State, attacker: Fighter, target: Fighter) -> list[Prospect]:
     """What each of its own actions that wounds without a weapon would do, if both were unhurt."""
     if not any(_wounding(state, attacker)):
         return []
@@ -47,18 +47,18 @@ def feats(state: AnyState, attacker: BaseFighter, target: BaseFighter) -> list[P
     return remembered(_own_feats, ring)
 
 
-def _own_feats(ring: AnyState) -> list[Prospect]:
+def _own_feats(ring: State) -> list[Prospect]:
     return list(feats_in(ring, *ring.fighters.values()))
 
 
-def _wounding(state: AnyState, fighter: BaseFighter) -> Iterator[Action]:
+def _wounding(state: State, fighter: Fighter) -> Iterator[Action]:
     for action in map(state.mechanics.actions.__getitem__, actions_of(state, fighter)):
         aimed = action.area or action.target not in (Aim.SELF, Aim.ALLY)
         if aimed and action.attack is not Onset.WEAPON and "damage" in verbs_of(action):
             yield action
 
 
-def feats_in(ring: AnyState, attacker: BaseFighter, target: BaseFighter) -> Iterator[Prospect]:
+def feats_in(ring: State, attacker: Fighter, target: Fighter) -> Iterator[Prospect]:
     for action in _wounding(ring, attacker):
         (near, far), area = span(action, None), action.area
         burst = (area and area.burst) or 0
@@ -70,7 +70,7 @@ def feats_in(ring: AnyState, attacker: BaseFighter, target: BaseFighter) -> Iter
             yield Prospect(found.finish, found.sap, Feat(action.name, near, reach, found.ap, found.points))
 
 
-def exchanged(ring: AnyState, who: str, whom: str, command: Command, apart: int) -> Exchange | None:
+def exchanged(ring: State, who: str, whom: str, command: Command, apart: int) -> Exchange | None:
     """What a command takes from the target less what it costs its maker in wounds, for each action."""
     ring, book = ring.copy(), game_of(ring).playbook
     attacker, target = ring.fighters[who], ring.fighters[whom]

@@ -10,12 +10,12 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.terrain import Ground
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.kits import actions_of
 from fistful.sim.model.commands import Act
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.moments import fire
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 
 Layer = list[tuple[Mask, float]]
 """Amounts for sets of cells. A cell has that of the first set that it is in, or else 0."""
@@ -34,7 +34,7 @@ class Footing:
         self.unhealthy = sum(cells for cells, gain in self.staying if gain < -weights.EFFORT)
         """The cells that it hurts to stay in."""
 
-    def _put(self, cell: Cell) -> AnyState:
+    def _put(self, cell: Cell) -> State:
         state = self.state.copy()
         state.fighters[self.me.name].at = cell
         return state
@@ -48,7 +48,7 @@ class Footing:
         there = self._put(cell)
         if ground.hazard:
 
-            def enter(play: AnyPlay) -> None:
+            def enter(play: Play) -> None:
                 fire(play, play.state.fighters[name], Moment.ENTER)
 
             outlook = Outlook(self.worth, there)

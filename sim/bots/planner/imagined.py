@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from fistful.sim.engine.forecasts import Run, making
-from fistful.sim.mechanics.book import Book
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Effect
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Call
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.outcomes import Branch, TooManyWays, outcomes
 
 WAYS, EVENTS, TAIL = 16, 20, 0.005
@@ -28,7 +28,7 @@ class Middling:
         pass
 
 
-def ways_of(state: AnyState, run: Run, most: int = WAYS) -> list[Branch]:
+def ways_of(state: State, run: Run, most: int = WAYS) -> list[Branch]:
     """The ways that a piece of play could go, likeliest first. Those that it follows stand for all."""
     try:
         found = outcomes(state, run, most, TAIL, most * EVENTS)
@@ -43,7 +43,7 @@ def effort(ways: list[Branch]) -> int:
     return sum(len(way.events) for way in ways)
 
 
-def futures(state: AnyState, command: Command, most: int = WAYS) -> list[Branch]:
+def futures(state: State, command: Command, most: int = WAYS) -> list[Branch]:
     """The ways that a legal command could go against the largest defences."""
     return ways_of(state, making(command), most)
 
@@ -61,7 +61,7 @@ def verbs_of(action: Action) -> frozenset[str]:
     return frozenset(_verbs((*action.hit, *action.miss, *action.effects)))
 
 
-def verbs_in(book: Book) -> frozenset[str]:
+def verbs_in(book: Definitions) -> frozenset[str]:
     """The kinds of thing that any of a designer's definitions might do."""
     found: frozenset[str] | None = book.memo.get(verbs_in)
     if found is None:

@@ -7,7 +7,7 @@ from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.movement import paths_of, pinned, room_for
 
 
@@ -45,7 +45,7 @@ class Legs:
         """The one of these cells that it would go to, or none."""
         return next((self.board.layout.bit(cell) for _, cell in self.by_cost(cells)), 0)
 
-    def arrived(self, cells: Mask, sprints: int) -> AnyState:
+    def arrived(self, cells: Mask, sprints: int) -> State:
         """The fight with the planner in the nearest of these cells, having paid for the way."""
         state, (cost, cell) = self.state.copy(), next(self.by_cost(cells))
         me = state.fighters[self.me.name]

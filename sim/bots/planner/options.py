@@ -9,10 +9,10 @@ from fistful.sim.bots.planner.legs import Legs
 from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.grid import Cell, areas, label
 from fistful.sim.grid.masks import Mask
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
-from fistful.sim.mechanics.kits import actions_of
 from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.state import BaseFighter, Status
+from fistful.sim.model.state import Fighter, Status
 from fistful.sim.rules import aims
 from fistful.sim.rules.combat import Arm
 from fistful.sim.util.errors import IllegalAction
@@ -82,7 +82,7 @@ class Options:
 
     # At a fighter
 
-    def _people(self, action: Action) -> list[BaseFighter]:
+    def _people(self, action: Action) -> list[Fighter]:
         worth, me = self.worth, self.me
         down = (f for f in map(self.state.fighters.__getitem__, self.state.order) if f.status is Status.DOWN)
         side = [me, *worth.allies, *(fighter for fighter in down if fighter.team == me.team)]
@@ -90,7 +90,7 @@ class Options:
         mixed = [*worth.foes[:1], *side[:1], *worth.foes[1:2], *side[1:]]
         return {Aim.SELF: [me], Aim.ENEMY: worth.foes, Aim.ALLY: side}.get(action.target, mixed)
 
-    def _on(self, action: Action, command: Act, target: BaseFighter, near: int, far: int) -> Iterator[Option]:
+    def _on(self, action: Action, command: Act, target: Fighter, near: int, far: int) -> Iterator[Option]:
         if target is self.me:
             for cells in dict.fromkeys((self._front(), self.legs.here)):
                 yield from self._from(command, cells)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from fistful.sim.bots.planner import sparring, weights
 from fistful.sim.bots.planner.imagined import verbs_in
 from fistful.sim.bots.planner.worth import Worth
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 
 T = TypeVar("T")
 
@@ -25,12 +25,12 @@ class Change(NamedTuple):
 
 
 class Outlook:
-    def __init__(self, worth: Worth, before: AnyState) -> None:
+    def __init__(self, worth: Worth, before: State) -> None:
         self.worth, self.before = worth, before
         self._keys = {name: fighter.key() for name, fighter in before.fighters.items()}
         self._health: dict[str, float] = {}
 
-    def change(self, after: AnyState) -> Change:
+    def change(self, after: State) -> Change:
         worth, me, gain, wounds, exposure = self.worth, self.worth.me, 0.0, 0.0, 1.0
         blunted, hampered = {}, 0.0
         for name, now in after.fighters.items():
@@ -60,9 +60,9 @@ class Outlook:
     def _sparred(
         self,
         ask: Callable[..., T],
-        state: AnyState,
-        fighter: BaseFighter,
-        partner: BaseFighter,
+        state: State,
+        fighter: Fighter,
+        partner: Fighter,
         *more: object,
     ) -> T:
         """The ring's answer, asked for once in a decision for all that play could change about a fighter."""
@@ -74,7 +74,7 @@ class Outlook:
         found: T = known[key]
         return found
 
-    def _healthy(self, state: AnyState, fighter: BaseFighter) -> float:
+    def _healthy(self, state: State, fighter: Fighter) -> float:
         """Its worth, with most of what it is going to lose or regain by itself."""
         worth = self.worth
         value = last = worth.alive(fighter, fighter.hp_left)
@@ -88,7 +88,7 @@ class Outlook:
                 value, last = value + share * (then - last), then
         return value
 
-    def _differs(self, was: BaseFighter, after: AnyState, now: BaseFighter) -> bool:
+    def _differs(self, was: Fighter, after: State, now: Fighter) -> bool:
         """Whether anything but its wounds could make it fight otherwise."""
         if after.mechanics is None:
             return False
@@ -96,7 +96,7 @@ class Outlook:
         same = (was.conditions, was.numbers, grounds[0]) == (now.conditions, now.numbers, grounds[1])
         return not same or "impair" in verbs_in(after.mechanics)
 
-    def _fitter(self, was: BaseFighter, after: AnyState, now: BaseFighter) -> tuple[float, float, float]:
+    def _fitter(self, was: Fighter, after: State, now: Fighter) -> tuple[float, float, float]:
         """What it gains by how it now fights, and what it takes and deals next round against what it did."""
         worth, acting = self.worth, was.name == self.worth.me.name == self.before.active
         partner = worth.opponent(was)

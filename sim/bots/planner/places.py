@@ -8,7 +8,7 @@ from fistful.sim.bots.planner.ground import Footing, Layer
 from fistful.sim.bots.planner.reach import HORIZON, Reach, distinct
 from fistful.sim.bots.planner.worth import Worth
 from fistful.sim.grid.masks import Mask
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.rules.playbook import PLACES
 from fistful.sim.rules.registry import game_of
 
@@ -77,7 +77,7 @@ class Places:
                     top, found = value, cells | (found if value == top else 0)
         return top, found & ends
 
-    def _threat(self, foe: BaseFighter) -> Layer:
+    def _threat(self, foe: Fighter) -> Layer:
         """What it could do in each cell, beyond what it would do to an ally anyway."""
         worth, me = self.worth, self.me
         layer, instead = [], None
@@ -92,7 +92,7 @@ class Places:
                     layer.append((cells, max(0.0, harm * share - instead)))
         return sorted(layer, key=lambda each: -each[1])
 
-    def _elsewhere(self, foe: BaseFighter) -> float:
+    def _elsewhere(self, foe: Fighter) -> float:
         worth, bit, most = self.worth, self.board.layout.bit, 0.0
         for ally in worth.allies:
             if best := worth.best(foe, ally):
@@ -195,7 +195,7 @@ class Places:
                     if cells.bit_count() == 1:
                         yield [(cells, -more - 2 * self.worth.urgency)]
 
-    def _in_the_way(self, intruder: BaseFighter, goal: Mask) -> Layer:
+    def _in_the_way(self, intruder: Fighter, goal: Mask) -> Layer:
         """The cells of an enemy's route, by how much longer it would be with the planner standing there."""
         route = self.reach.route(intruder, goal)
         if not route:
@@ -208,7 +208,7 @@ class Places:
             layer.append((bit(cell), weights.RACE * (delay + 0.3)))
         return layer
 
-    def parting_blow(self, foe: BaseFighter, start: Mask) -> Layer:
+    def parting_blow(self, foe: Fighter, start: Mask) -> Layer:
         """What it costs to leave a foe's reach, if `start` is within it."""
         zone = self.board.layout.mask(game_of(self.state).threatens(self.state, foe))
         best = self.worth.best(foe, self.me)

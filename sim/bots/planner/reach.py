@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 from fistful.sim.bots.planner.feats import Feat
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths, Route
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.movement import pinned
 from fistful.sim.rules.playbook import Arm, Playbook, Prospect
 from fistful.sim.rules.scope import turn_number
@@ -32,7 +31,7 @@ def distinct(prospects: Sequence[Prospect]) -> list[Prospect]:
 
 
 class Reach:
-    def __init__(self, book: Playbook[Any, Any], state: AnyState, me: BaseFighter) -> None:
+    def __init__(self, book: Playbook, state: State, me: Fighter) -> None:
         self.book, self.state, self.me, self.board = book, state, me, state.board
         self.teams: dict[str, Mask] = {}
         """Where everyone else stands."""
@@ -50,18 +49,18 @@ class Reach:
             cells |= theirs if other != team else 0
         return cells
 
-    def _paths(self, fighter: BaseFighter, budget: int, barred: Mask = 0) -> Paths:
+    def _paths(self, fighter: Fighter, budget: int, barred: Mask = 0) -> Paths:
         near = self.board.band(fighter.cell, 0, budget)
         return self.board.paths(fighter.cell, False, (self._all_but(fighter.team) | barred) & near)
 
-    def walk(self, fighter: BaseFighter, budget: int) -> Mask:
+    def walk(self, fighter: Fighter, budget: int) -> Mask:
         """Where someone else could stop, if the planner were not there."""
         here = self.board.layout.bit(fighter.cell)
         if pinned(self.state, fighter):
             return here
         return self._paths(fighter, max(budget, fighter.sheet.speed + 2)).within(budget) & self.free | here
 
-    def route(self, fighter: BaseFighter, goal: Mask, barred: Mask = 0) -> Route | None:
+    def route(self, fighter: Fighter, goal: Mask, barred: Mask = 0) -> Route | None:
         paths = self._paths(fighter, HORIZON, barred)
         found = paths.first(goal & ~barred & ~self._all_but(fighter.team), 0, HORIZON)
         if not found:
@@ -73,7 +72,7 @@ class Reach:
         """Those of the cells from which an attack reaches the target."""
         return self.board.seeing(target, self.board.band(target, arm.near, arm.far) & among)
 
-    def zones(self, foe: BaseFighter, arm: Arm) -> list[tuple[int, Mask]]:
+    def zones(self, foe: Fighter, arm: Arm) -> list[tuple[int, Mask]]:
         """The cells that it could attack next turn, for each count of actions that it would have left."""
         key = foe.name, arm.far, arm.ap
         if key not in self._zones:
@@ -84,7 +83,7 @@ class Reach:
             self._zones[key] = found
         return self._zones[key]
 
-    def _zone(self, foe: BaseFighter, budget: int, far: int) -> Mask:
+    def _zone(self, foe: Fighter, budget: int, far: int) -> Mask:
         board = self.board
         if far > CLOSE:
             return board.band(foe.cell, 0, far + (0 if pinned(self.state, foe) else budget))
@@ -94,7 +93,7 @@ class Reach:
             cells |= (plain | diagonal) & board.clear
         return cells
 
-    def shelter(self, foe: BaseFighter, prospect: Prospect, zone: Mask) -> Iterator[tuple[Mask, float]]:
+    def shelter(self, foe: Fighter, prospect: Prospect, zone: Mask) -> Iterator[tuple[Mask, float]]:
         """The parts of a zone, and the harm that the attack would do in each against what it would here."""
         board, me = self.board, self.me
         like_here = board.cover_mask if me.at in board.cover else ~board.cover_mask
@@ -108,7 +107,7 @@ class Reach:
             )
             yield unlike, next(saps, 0.0) / (prospect.sap or 1.0)
 
-    def striking_distance(self, foe: BaseFighter, arm: Arm) -> Mask:
+    def striking_distance(self, foe: Fighter, arm: Arm) -> Mask:
         """About the cells from which the planner could walk up and attack."""
         budget = self.me.sheet.speed + arm.far
         if arm.far > CLOSE:

@@ -4,12 +4,12 @@ from attrs import evolve
 
 from fistful.sim.bots.planner.imagined import WAYS, futures
 from fistful.sim.bots.planner.outlook import Outlook
-from fistful.sim.bots.planner.worth import Book, Worth
+from fistful.sim.bots.planner.worth import Definitions, Worth
 from fistful.sim.engine.loop import refusal
+from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.kits import kit_of
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.model.views import Entry
 from fistful.sim.rules.playbook import PLACES
 from fistful.sim.rules.registry import game_of
@@ -17,11 +17,11 @@ from fistful.sim.rules.registry import game_of
 _REACTIONS = frozenset((Moment.WAS_HIT, Moment.WAS_MISSED))
 
 
-def reply(book: Book, state: AnyState, me: BaseFighter) -> Command:
+def reply(book: Definitions, state: State, me: Fighter) -> Command:
     """The answer that saves most for what it costs."""
     if me.status is not UP:
         return book.reply(state, me, False)
-    if state.underway or not _REACTIONS.isdisjoint(kit_of(state, me).on):
+    if state.underway or not _REACTIONS.isdisjoint(active_traits(state, me).on):
         return _by_trial(Worth(book, state, me))
     answers = book.answers(state, me)
     if len(answers) < 2:

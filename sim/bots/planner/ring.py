@@ -16,7 +16,7 @@ from fistful.sim.grid import Board, Grid
 from fistful.sim.grid.terrain import Ground
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.state import UP, AnyState, BaseFighter, copier
+from fistful.sim.model.state import UP, Fighter, State, copier
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import combat_of, game_of
 
@@ -32,14 +32,14 @@ def _strip(mark: str, own: tuple[Ground, ...]) -> Board:
     return Board(Grid.SQUARE, (mark + "." * LENGTH,), own=own)
 
 
-def mend(ring: AnyState) -> None:
+def mend(ring: State) -> None:
     for fighter in ring.fighters.values():
         if fighter.hp_left < fighter.hp:
             for event in combat_of(ring).mend(ring, fighter, fighter.hp):
                 event.apply(ring)
 
 
-def _loose(state: AnyState, fighter: BaseFighter) -> BaseFighter:
+def _loose(state: State, fighter: Fighter) -> Fighter:
     """A copy that has no hold on anyone, and that nobody holds."""
     fighter = fighter.copy()
     if partings := game_of(state).displaced(state, fighter):
@@ -50,9 +50,9 @@ def _loose(state: AnyState, fighter: BaseFighter) -> BaseFighter:
     return fighter
 
 
-def entered(state: AnyState, bearer: BaseFighter, partner: BaseFighter) -> AnyState:
+def entered(state: State, bearer: Fighter, partner: Fighter) -> State:
     """The two alone, rested, and with the bearer on its own kind of ground. The partner has no conditions."""
-    ring: AnyState = copier(type(state))(state)
+    ring: State = copier(type(state))(state)
     one, other, memo = _loose(state, bearer), _loose(state, partner), state.scenario.memo
     ring.scenario = memo.get("ring") or memo.setdefault(
         "ring", evolve(state.scenario, victory={}, max_rounds=3 * TURNS, next=None)
@@ -79,7 +79,7 @@ def entered(state: AnyState, bearer: BaseFighter, partner: BaseFighter) -> AnySt
     return ring
 
 
-def remembered(work: Callable[[AnyState], T], ring: AnyState) -> T:
+def remembered(work: Callable[[State], T], ring: State) -> T:
     sheets = [fighter.sheet for fighter in ring.fighters.values()]
     fighters = tuple(fighter.key() for fighter in ring.fighters.values())
     key, memo = (
@@ -90,7 +90,7 @@ def remembered(work: Callable[[AnyState], T], ring: AnyState) -> T:
     return found[0]
 
 
-def pass_turn(ring: AnyState) -> None:
+def pass_turn(ring: State) -> None:
     dice = Dice(0, given=Middling())
     if ring.active and ring.fighters[ring.active].status is UP:
         step(ring, EndTurn(ring.active), dice)

@@ -7,11 +7,11 @@ from fistful.sim.bots.planner.imagined import Middling, futures, verbs_of
 from fistful.sim.bots.planner.ring import TURNS, entered, mend, pass_turn, remembered
 from fistful.sim.engine.forecasts import making
 from fistful.sim.engine.loop import refusal
+from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.model.commands import Act
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.movement import pinned
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.registry import combat_of, game_of
@@ -29,9 +29,9 @@ class Showing(NamedTuple):
     taken: float
 
 
-def drift(state: AnyState, bearer: BaseFighter, partner: BaseFighter) -> tuple[int, ...]:
+def drift(state: State, bearer: Fighter, partner: Fighter) -> tuple[int, ...]:
     """The HP that it would have after each of its coming turns if it were left alone. Empty if no change."""
-    if _TICKING.isdisjoint(kit_of(state, bearer).on):
+    if _TICKING.isdisjoint(active_traits(state, bearer).on):
         return ()
     ring = entered(state, bearer, partner)
     other = ring.fighters[partner.name]
@@ -40,7 +40,7 @@ def drift(state: AnyState, bearer: BaseFighter, partner: BaseFighter) -> tuple[i
     return remembered(_drift, ring)
 
 
-def _drift(ring: AnyState) -> tuple[int, ...]:
+def _drift(ring: State) -> tuple[int, ...]:
     bearer, found = next(iter(ring.fighters.values())), []
     for _ in range(TURNS):
         pass_turn(ring)
@@ -49,18 +49,18 @@ def _drift(ring: AnyState) -> tuple[int, ...]:
     return tuple(found)
 
 
-def form(state: AnyState, bearer: BaseFighter, partner: BaseFighter) -> tuple[Showing, ...]:
+def form(state: State, bearer: Fighter, partner: Fighter) -> tuple[Showing, ...]:
     """What it would deal and take in each of the coming rounds, if both were unhurt."""
     ring = entered(state, bearer, partner)
     mend(ring)
     return remembered(_form, ring)
 
 
-def _form(ring: AnyState) -> tuple[Showing, ...]:
+def _form(ring: State) -> tuple[Showing, ...]:
     (bearer, partner), found = ring.fighters.values(), list[Showing]()
     waits = ring.active == bearer.name
     while len(found) < TURNS:
-        settled = not bearer.conditions and _TICKING.isdisjoint(kit_of(ring, bearer).on)
+        settled = not bearer.conditions and _TICKING.isdisjoint(active_traits(ring, bearer).on)
         pass_turn(ring)
         mend(ring)
         taken = _turn_against(ring, partner, bearer, bearer, _STRUCK)
@@ -77,7 +77,7 @@ def _form(ring: AnyState) -> tuple[Showing, ...]:
     return tuple(found)
 
 
-def _recover(ring: AnyState, bearer: BaseFighter, partner: BaseFighter) -> None:
+def _recover(ring: State, bearer: Fighter, partner: Fighter) -> None:
     """It takes an action that rids it of a condition, if it then hits harder."""
     for name in actions_of(ring, bearer) if bearer.conditions and ring.active == bearer.name else ():
         act = Act(bearer.name, name, bearer.name)
@@ -94,10 +94,10 @@ def _recover(ring: AnyState, bearer: BaseFighter, partner: BaseFighter) -> None:
 
 
 def _turn_against(
-    ring: AnyState,
-    attacker: BaseFighter,
-    target: BaseFighter,
-    bearer: BaseFighter,
+    ring: State,
+    attacker: Fighter,
+    target: Fighter,
+    bearer: Fighter,
     moments: frozenset[Moment],
 ) -> float:
     """What a turn of attacks takes. The bearer loses whatever lasts only until one of these moments."""
@@ -114,7 +114,7 @@ def _turn_against(
     return first + later * (actions - 1) if actions else 0.0
 
 
-def _blow(ring: AnyState, attacker: BaseFighter, target: BaseFighter, in_full: bool) -> float:
+def _blow(ring: State, attacker: Fighter, target: Fighter, in_full: bool) -> float:
     """What an action of its best attack takes. A fighter who is slowed lands fewer."""
     book = game_of(ring).playbook
     best = max(book.prospects(ring, attacker, target), key=lambda each: each.sap, default=None)

@@ -7,7 +7,7 @@ from fistful.sim.bots.planner.turn import planner
 from fistful.sim.engine.loop import refusal, step
 from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.registry import game_of
 
 MOST_STEPS = 30
@@ -17,19 +17,19 @@ class Foreseen(NamedTuple):
     """A command, and the fight as it was imagined just before it."""
 
     command: Command
-    state: AnyState
+    state: State
 
-    def fits(self, state: AnyState) -> bool:
+    def fits(self, state: State) -> bool:
         """Whether it is still allowed, with its actor and its target as they were imagined."""
         return self._scene(state) == self._scene(self.state) and refusal(state, self.command) is None
 
-    def _scene(self, state: AnyState) -> object:
+    def _scene(self, state: State) -> object:
         actor, target = map(state.fighters.get, (state.active or "", getattr(self.command, "target", "")))
         actions = actor and game_of(state).playbook.actions(actor)
         return state.round, state.active, actions, [(f.at, f.status) for f in (actor, target) if f]
 
 
-def suggest(state: AnyState) -> list[Foreseen]:
+def suggest(state: State) -> list[Foreseen]:
     """The commands of whoever has the turn, up to its end. No die to come is looked at."""
     game, who, state, found = game_of(state), state.active, state.copy(), list[Foreseen]()
     while who and state.active == who and not state.ended and len(found) < MOST_STEPS:

@@ -13,7 +13,7 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.mechanics.definitions import Action
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.sheet import Spending
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules import aims
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.playbook import Arm
@@ -26,7 +26,7 @@ class Sequel(NamedTuple):
     """Plain attacks that could follow a command, from the same cell."""
 
     harm: float
-    foe: BaseFighter
+    foe: Fighter
     arm: Arm
 
 
@@ -39,11 +39,11 @@ class Result(NamedTuple):
     """What plain attacks could add with the actions that it leaves."""
     exposure: float
     blunted: dict[str, float]
-    likeliest: AnyState
+    likeliest: State
     effort: int
 
 
-def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
+def tried(worth: Worth, state: State, command: Command) -> Result | None:
     """None if the command is refused, or spends what the fighter's tuning forbids."""
     if refusal(state, command):
         return None
@@ -91,7 +91,7 @@ def tried(worth: Worth, state: AnyState, command: Command) -> Result | None:
     )
 
 
-def _parts(state: AnyState, me: BaseFighter, command: Command) -> Iterator[list[Branch]]:
+def _parts(state: State, me: Fighter, command: Command) -> Iterator[list[Branch]]:
     """The ways that it can go. Each exchange of an area is followed apart, since together they multiply."""
     planned = aims.plan(state, me, command) if isinstance(command, Act) else None
     if planned is None or len(planned.deed.targets) < 2:
@@ -112,13 +112,13 @@ def _kept_back(worth: Worth, action: Action) -> float:
 class _Sequels:
     """The best plain attacks with the rest of the turn, on the command's target or on the nearest."""
 
-    def __init__(self, worth: Worth, before: AnyState, target: str) -> None:
+    def __init__(self, worth: Worth, before: State, target: str) -> None:
         self.worth = worth
         me, distance = before.fighters[worth.me.name], before.board.distance
         self.foes = sorted(worth.foes, key=lambda foe: (foe.name != target, distance(me.cell, foe.cell)))[:2]
         self._known: dict[object, list[Sequel]] = {}
 
-    def after(self, state: AnyState) -> Sequel | None:
+    def after(self, state: State) -> Sequel | None:
         worth, me, found = self.worth, state.fighters[self.worth.me.name], []
         actions = worth.book.actions(me) if me.status is UP else 0
         for was in self.foes if actions else ():
@@ -131,7 +131,7 @@ class _Sequels:
                 found += [each._replace(harm=each.harm * left) for each in self._known[key]]
         return max(found, key=lambda each: each.harm, default=None)
 
-    def _volleys(self, state: AnyState, me: BaseFighter, was: BaseFighter, actions: int) -> Iterator[Sequel]:
+    def _volleys(self, state: State, me: Fighter, was: Fighter, actions: int) -> Iterator[Sequel]:
         """Against the foe with its new conditions and its old wounds."""
         foe, now = was.copy(), state.fighters[was.name]
         foe.at, foe.conditions, foe.numbers = now.at, now.conditions, now.numbers

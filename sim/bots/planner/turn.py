@@ -8,11 +8,11 @@ from fistful.sim.bots.planner.deeds import Deed, Deeds
 from fistful.sim.bots.planner.ground import Footing
 from fistful.sim.bots.planner.legs import Legs
 from fistful.sim.bots.planner.places import Places
-from fistful.sim.bots.planner.worth import Book, Worth
+from fistful.sim.bots.planner.worth import Definitions, Worth
 from fistful.sim.bots.smart import Smart
 from fistful.sim.grid.masks import Mask
 from fistful.sim.model.commands import Command, Move
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.playbook import PLACES, end_turn
 
 REPLANNED = 4
@@ -31,7 +31,7 @@ class Plan(NamedTuple):
 class Planner:
     """One decision. It plans the rest of the turn, takes the first step, and plans afresh after it."""
 
-    def __init__(self, book: Book, state: AnyState, me: BaseFighter) -> None:
+    def __init__(self, book: Definitions, state: State, me: Fighter) -> None:
         self.book, self.state, self.me = book, state, me
         self.worth = Worth(book, state, me)
         self.aims, self.footing = self.worth.aims, Footing(self.worth)
@@ -109,5 +109,5 @@ class Planner:
         return value, best
 
 
-def planner(book: Book, state: AnyState, me: BaseFighter) -> Command:
+def planner(book: Definitions, state: State, me: Fighter) -> Command:
     return Planner(book, state, me).choose()

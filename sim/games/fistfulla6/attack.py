@@ -21,11 +21,11 @@ from fistful.sim.games.fistfulla6.gear import Weapon
 from fistful.sim.games.fistfulla6.rolling import ap_after, mp_after, pool, wounds
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.definitions import Action
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.mechanics.kits import forbidden
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event, Term
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import UP, Deed
 from fistful.sim.rules import actions, moments
 from fistful.sim.rules.cases import in_reach

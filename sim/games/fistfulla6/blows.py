@@ -11,7 +11,7 @@ from fistful.sim.games.fistfulla6.gear import Av, Harm, Modifier, Spell, Stat, W
 from fistful.sim.games.fistfulla6.rolling import TEST, attribute, bought, modified, plus, pool, skill, wounds
 from fistful.sim.games.fistfulla6.rules import Rules, Tie
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.events import Term
 from fistful.sim.rules.cases import attacking, between

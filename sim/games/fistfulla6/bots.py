@@ -23,7 +23,7 @@ from fistful.sim.games.fistfulla6.rolling import VARIANTS, bought, most_dice, pl
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.support_actions import camp_chore, cures, support_actions
 from fistful.sim.games.fistfulla6.wounds import round_up, wound_penalty
-from fistful.sim.mechanics.kits import forbidden, kit_of
+from fistful.sim.mechanics.active_traits import active_traits, forbidden
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.sheet import Spending
@@ -67,7 +67,7 @@ def _readings(state: State, attacker: Fighter, target: Fighter) -> tuple[object,
     if prices[0].uses or prices[1]:
         found += prices[0].read(state, attacker, case), *map(attacker.resource, prices[1])
     for fighter, focus in ((attacker, _OFFENCE), (target, _DEFENCE)):
-        kit = kit_of(state, fighter, focus.about)
+        kit = active_traits(state, fighter, focus.about)
         found.append(reading(state, fighter, kit, focus, case))
         if (armed := with_gear(state, fighter, kit)) is not kit:
             found.append(reading(state, fighter, armed, focus, case))
@@ -203,7 +203,7 @@ class Bots(Playbook[Fighter, Rules]):
 
     def arms(self, state: State, me: Fighter, plain: bool) -> Sequence[Blow]:
         arms = self._arms(state, me, plain)
-        if state.mechanics is None or not (kit_of(state, me, ("cannot",)).bans or me.sheet.priced):
+        if state.mechanics is None or not (active_traits(state, me, ("cannot",)).bans or me.sheet.priced):
             return arms
         return [arm for arm in arms if can_make(state, me, arm, None)]
 

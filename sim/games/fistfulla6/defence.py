@@ -18,7 +18,7 @@ from fistful.sim.games.fistfulla6.rolling import (
     wounds,
 )
 from fistful.sim.games.fistfulla6.rules import BlockAv, Rules
-from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.events import Term
 from fistful.sim.model.sheet import SurpriseDefence

@@ -2,7 +2,7 @@
 
 from fistful.sim.games.fistfulla6.gear import Harm, Stat
 from fistful.sim.games.fistfulla6.sheet import Sheet
-from fistful.sim.mechanics.dialect import COMMON_BANS, Dialect
+from fistful.sim.mechanics.game_names import COMMON_BANS, Dialect
 
 RULE_SKILLS = ("dodge", "shield", "first_aid", "medicine", "grapple", "unarmed")
 _DEFENCES = ("dodge", "block", "parry")

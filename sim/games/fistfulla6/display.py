@@ -20,8 +20,8 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.views import Card, Section
 from fistful.sim.rules.cases import attacking
 from fistful.sim.rules.scope import NO_CASE, Scope, terms, turn_number
-from fistful.sim.story.common import spell_pool
-from fistful.sim.util.durations import MINUTE, spell_duration
+from fistful.sim.story.common import format_pool
+from fistful.sim.util.durations import MINUTE, format_duration
 from fistful.sim.util.words import count, listed
 
 
@@ -93,7 +93,7 @@ def _attack_row(state: State, fighter: Fighter, attack: Blow) -> tuple[str, str]
         f"{attack.mp} MP" if attack.mp else "",
         "two hands" if attack.hands > 1 else "",
     ]
-    return attack.name, f"{spell_pool(_own_pool(state, fighter, attack))}; {'; '.join(filter(None, uses))}"
+    return attack.name, f"{format_pool(_own_pool(state, fighter, attack))}; {'; '.join(filter(None, uses))}"
 
 
 def sections(state: State, fighter: Fighter) -> list[Section]:
@@ -124,7 +124,7 @@ def sections(state: State, fighter: Fighter) -> list[Section]:
         for spell in sheet.spells
         if spell.heal is not None
     )
-    guards = tuple((str(name), spell_pool(pool)) for name, pool in _guards(state, fighter).items())
+    guards = tuple((str(name), format_pool(pool)) for name, pool in _guards(state, fighter).items())
     parts = {"Sheet": basics, "Attacks": attacks, "Healing": cures, "Defences": guards}
     return [Section(title, rows) for title, rows in parts.items() if rows]
 
@@ -153,7 +153,7 @@ def downtime_notes(state: State, fighter: Fighter) -> list[str]:
     notes = []
     for deed in (Deed.FIRST_AID, Deed.MEDICINE):
         wait = round_up(wait_for(state, fighter, deed), MINUTE) * MINUTE
-        notes.append(f"{treatment_name(deed)} {f'in {spell_duration(wait)}' if wait else 'available'}")
+        notes.append(f"{treatment_name(deed)} {f'in {format_duration(wait)}' if wait else 'available'}")
     dice = recovery_pool(state, fighter, track_of(fighter)).dice
     notes.append(f"recovers on {count(dice, 'die', 'dice')}" if dice else "cannot heal unaided")
     bonuses = {"lethal": fighter.care.lethal_bonus, "non-lethal": fighter.care.nonlethal_bonus}

@@ -38,7 +38,7 @@ class Care:
 
 
 @define(kw_only=True)
-class Fighter(state.BaseFighter):
+class Fighter(state.Fighter):
     sheet: Sheet
     derived: Derived
     lethal: int

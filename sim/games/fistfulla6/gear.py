@@ -7,7 +7,7 @@ from typing import Any
 from attrs import field, frozen
 
 from fistful.sim.mechanics.definitions import costs, only_when
-from fistful.sim.mechanics.formula import Formula
+from fistful.sim.model.formula import Formula
 from fistful.sim.util.keys import key, named, number, signed
 
 

@@ -25,7 +25,7 @@ from fistful.sim.model.events import Event, Rolled, Term
 from fistful.sim.model.state import Status
 from fistful.sim.rules.legality import at_leisure, require_peace
 from fistful.sim.rules.scope import NO_CASE
-from fistful.sim.util.durations import DAY, MINUTE, spell_duration
+from fistful.sim.util.durations import DAY, MINUTE, format_duration
 from fistful.sim.util.errors import IllegalAction
 
 SUCCESSES_PER_POINT = 3
@@ -91,7 +91,7 @@ def _treat(
     patient = patient_of(state, healer, command.target)
     if wait := wait_for(state, patient, deed):
         raise IllegalAction(
-            f"{patient.name} may have {what} only once a day; the next is in {spell_duration(wait)}"
+            f"{patient.name} may have {what} only once a day; the next is in {format_duration(wait)}"
         )
     began = Began(healer.name, deed, what, patient.name, healer.ap, mp_after(healer, state.rules, command.mp))
     skill_pool = treatment_pool(state, healer, patient, deed, command.mp)

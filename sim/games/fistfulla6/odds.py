@@ -25,7 +25,7 @@ from fistful.sim.games.fistfulla6.rolling import FUMBLE, ODDITY, mishap_chance
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.skill_tests import bare_pool, require_dice
 from fistful.sim.games.fistfulla6.wounds import marked, track_of
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.model.chances import DiceRule, success_chances
 from fistful.sim.model.dice import Finer, Pool
 from fistful.sim.model.views import AttackOdds, RollOdds

@@ -28,10 +28,10 @@ from fistful.sim.model.dice import Pool
 from fistful.sim.model.views import Preview
 from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import named
-from fistful.sim.story.common import spell_pool
-from fistful.sim.story.lines import spell_sum
-from fistful.sim.story.previews import besides, preview_action, spell_odds
-from fistful.sim.util.durations import spell_duration
+from fistful.sim.story.common import format_pool
+from fistful.sim.story.lines import format_sum
+from fistful.sim.story.previews import besides, format_odds, preview_action
+from fistful.sim.util.durations import format_duration
 from fistful.sim.util.words import count, percent
 
 _HOLDS = {Mode.GRAPPLE: ("take hold", "be held"), Mode.ESCAPE: ("break free", "lose the hold")}
@@ -54,11 +54,11 @@ def _clash(
     chosen = reply or cmd.Defend()
     defence, guard = chosen_defence(state, target, attack.mode, chosen.defence, chosen.mp, case)
     to_hit = attack_pool(state, attacker, attack, target, mp, case)
-    details = [f"{attacker.name}, {attack.name}: {spell_pool(to_hit)}"]
+    details = [f"{attacker.name}, {attack.name}: {format_pool(to_hit)}"]
     details.append(
         f"{target.name}: no defence"
         if defence is cmd.Defence.NONE
-        else f"{target.name}, {defence}: {spell_pool(guard)}"
+        else f"{target.name}, {defence}: {format_pool(guard)}"
     )
     dice = f"{count(guard.dice, 'die', 'dice')}: " if reply else ""
     if attack.mode in _HOLDS:
@@ -66,16 +66,16 @@ def _clash(
         return Preview(f"{dice}{percent(hit)} to {_HOLDS[attack.mode][reply is not None]}", tuple(details))
     if attack.harms:
         terms = damage(state, attacker, attack, target, 0, case and case | {"net": 0})[1]
-        details.append(f"damage = {spell_sum(terms, value_first=True).replace('0 net', 'net', 1)}")
+        details.append(f"damage = {format_sum(terms, value_first=True).replace('0 net', 'net', 1)}")
     verbs = ("succeed", "give way") if attack.mode is Mode.CONTEST else ("hit", "be hit")
     if state.mechanics is None:
         odds = blow_odds(state, attacker, attack, to_hit, target, guard)
-        return Preview(dice + ", ".join(spell_odds(odds, target, verbs[reply is not None])), tuple(details))
+        return Preview(dice + ", ".join(format_odds(odds, target, verbs[reply is not None])), tuple(details))
     if deed := state.underway:  # the other targets' exchanges are left out
         state = state.copy()
         state.underway = evolve(deed, targets=(target.name,), answers=())
     seen = glance(state, making(command))
-    parts = spell_odds(odds_of(seen.branches, attacker.name, target.name), target, verbs[reply is not None])
+    parts = format_odds(odds_of(seen.branches, attacker.name, target.name), target, verbs[reply is not None])
     return Preview(
         dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details)
     )
@@ -83,7 +83,7 @@ def _clash(
 
 def _expected(state: State, pool: Pool, effect: Callable[[int], int], unit: str) -> Preview:
     mean = sum(effect(n) * chance for n, chance in enumerate(success_odds(pool, state.rules)))
-    return Preview(f"{mean:.1f} {unit} expected", (spell_pool(pool),))
+    return Preview(f"{mean:.1f} {unit} expected", (format_pool(pool),))
 
 
 def _cast(state: State, caster: Fighter, command: cmd.Cast) -> Preview:
@@ -100,7 +100,7 @@ def _cast(state: State, caster: Fighter, command: cmd.Cast) -> Preview:
 
 def _test(state: State, fighter: Fighter, command: cmd.SkillTest) -> Preview:
     goal, pool = parse_goal(command.tn), skill_pool(state, fighter, command, command.mp)
-    details = [spell_pool(pool)]
+    details = [format_pool(pool)]
     if goal.interval is None:
         odds = simple_odds(pool, goal.tn, state.rules)
     else:
@@ -108,7 +108,7 @@ def _test(state: State, fighter: Fighter, command: cmd.SkillTest) -> Preview:
         odds = extended_odds(pool, max(0, goal.tn - so_far), state.rules)
         per_roll = sum(n * chance for n, chance in enumerate(success_odds(pool, state.rules)))
         details.append(
-            f"{so_far} of {goal.tn} so far; {per_roll:.1f} expected every {spell_duration(goal.interval)}"
+            f"{so_far} of {goal.tn} so far; {per_roll:.1f} expected every {format_duration(goal.interval)}"
         )
         if pool != skill_pool(state, fighter, command, 0, again=True):
             details.append("these odds suppose that every roll has the extra dice")

@@ -10,7 +10,7 @@ from fistful.sim.games.fistfulla6.events import ApLost, TrackSet
 from fistful.sim.games.fistfulla6.fighter import Fighter, Play, State
 from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.games.fistfulla6.rules import Fumble, Rules
-from fistful.sim.mechanics.kits import Held, Kit, held, widened
+from fistful.sim.mechanics.active_traits import Held, Kit, held, widened
 from fistful.sim.model.chances import DiceRule, ones_chances
 from fistful.sim.model.dice import Finer, Pool, total
 from fistful.sim.model.events import Event, Mishap, Rolled, Term

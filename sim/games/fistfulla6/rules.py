@@ -5,7 +5,7 @@ from enum import StrEnum
 from attrs import field, frozen
 
 from fistful.sim.mechanics.definitions import Formulas, own_formulas
-from fistful.sim.model.sheet import BaseRules
+from fistful.sim.model.sheet import Rules
 from fistful.sim.util.keys import key, number
 
 
@@ -40,7 +40,7 @@ class Tiers(StrEnum):
 
 
 @frozen(kw_only=True)
-class Rules(BaseRules):
+class Rules(Rules):
     success_on: int = number(5, "The lowest face that is a success.", low=2, high=6)
     minimum_pool: int = number(0, "The fewest dice that a roll can have.", high=1)
     fumble: Fumble = field(default=Fumble.NOTE, metadata=key("A fumble is only noted, or costs 1 AP."))

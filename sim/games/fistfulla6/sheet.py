@@ -16,7 +16,7 @@ from fistful.sim.games.fistfulla6.gear import (
 )
 from fistful.sim.games.fistfulla6.goal import parse_goal
 from fistful.sim.grid import Cell
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.util import limits
 from fistful.sim.util.keys import key, number
 from fistful.sim.util.words import fold, match
@@ -54,7 +54,7 @@ class Task:
 
 
 @frozen(kw_only=True)
-class Sheet(BaseSheet):
+class Sheet(Sheet):
     attributes: Attributes = field(default=Attributes(), metadata=key("Each is 2 if left out; magic is 0."))
     skills: Mapping[str, int] = field(factory=dict, metadata=key("Any skills. One that is not listed is 0."))
     ap: int = number(2, "Actions in a round.", high=100)

@@ -32,7 +32,7 @@ from fistful.sim.rules.legality import at_leisure, bonus_terms
 from fistful.sim.rules.prices import require_allowed
 from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util import limits
-from fistful.sim.util.durations import ROUND, spell_duration
+from fistful.sim.util.durations import ROUND, format_duration
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
 
@@ -123,7 +123,7 @@ def _under_pressure(
 ) -> tuple[list[Event], Tested]:
     """In a fight each roll costs 1 AP, and an extended test gets one roll a round."""
     if goal.interval and goal.interval > ROUND:
-        raise IllegalAction(f"a roll that takes {spell_duration(goal.interval)} is too slow for a fight")
+        raise IllegalAction(f"a roll that takes {format_duration(goal.interval)} is too slow for a fight")
     require_allowed(state, fighter, "make a test", "act")
     task = fighter.sheet.task
     if task and task.at and fold(task.name) == fold(name) and state.board.distance(fighter.cell, task.at) > 1:

@@ -6,8 +6,8 @@ from fistful.sim.games.fistfulla6 import events as ev
 from fistful.sim.games.fistfulla6.commands import Defence
 from fistful.sim.model.dice import total
 from fistful.sim.story.common import tell_status
-from fistful.sim.story.lines import Ink, Line, gm_line, line, name, spell_sum, tell
-from fistful.sim.util.durations import spell_clock, spell_duration
+from fistful.sim.story.lines import Ink, Line, format_sum, gm_line, line, name, tell
+from fistful.sim.util.durations import format_clock, format_duration
 from fistful.sim.util.words import count, listed
 
 
@@ -45,7 +45,7 @@ def _struck(event: ev.Struck) -> Iterator[Line]:
         return
     amount = f"{event.damage} {'non-lethal ' if event.nonlethal else ''}damage"
     floor = " (never below 0)" if total(event.terms) < 0 else ""
-    working = f" = {spell_sum(event.terms, value_first=True)}{floor}"
+    working = f" = {format_sum(event.terms, value_first=True)}{floor}"
     ink = Ink.HARM if event.damage else Ink.PLAIN
     yield line("Hit: " if event.net else "Graze: ", (amount, ink), (working, Ink.FAINT), depth=2)
 
@@ -106,7 +106,7 @@ def _began(event: ev.Began) -> Iterator[Line]:
 
 @tell.register
 def _tested(event: ev.Tested) -> Iterator[Line]:
-    time = f", after {spell_duration(event.seconds)}" if event.seconds else ""
+    time = f", after {format_duration(event.seconds)}" if event.seconds else ""
     score = f"{event.successes} of {event.tn}"
     if event.result is ev.Result.GOING:
         yield line(f"Progress: {score}{time}.", depth=2)
@@ -121,7 +121,7 @@ def _tested(event: ev.Tested) -> Iterator[Line]:
 def _healed(event: ev.Healed) -> Iterator[Line]:
     kinds = {"lethal": event.lethal, "non-lethal": event.nonlethal}
     amount = listed(f"{amount} {kind}" for kind, amount in kinds.items() if amount) or "nothing"
-    working = f", from {spell_sum(event.terms, value_first=True)}"
+    working = f", from {format_sum(event.terms, value_first=True)}"
     yield line(name(event.who), " heals ", (amount, Ink.HEAL), (working, Ink.FAINT), ".", depth=2)
 
 
@@ -147,7 +147,7 @@ def _ability_set(event: ev.AbilitySet) -> Iterator[Line]:
 
 @tell.register
 def _rested(event: ev.Rested) -> Iterator[Line]:
-    yield line(f"Everyone rests for {spell_duration(event.seconds)}.")
+    yield line(f"Everyone rests for {format_duration(event.seconds)}.")
 
 
 @tell.register
@@ -164,7 +164,7 @@ def _mp_restored(event: ev.MpRestored) -> Iterator[Line]:
 def _time_passed(event: ev.TimePassed) -> Iterator[Line]:
     if event.seconds:
         yield line(
-            (f"That took {spell_duration(event.seconds)}: {spell_clock(event.clock)}.", Ink.FAINT), depth=2
+            (f"That took {format_duration(event.seconds)}: {format_clock(event.clock)}.", Ink.FAINT), depth=2
         )
 
 

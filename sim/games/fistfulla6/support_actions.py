@@ -13,7 +13,7 @@ from fistful.sim.games.fistfulla6.odds import damage_odds
 from fistful.sim.games.fistfulla6.rules import Rules
 from fistful.sim.games.fistfulla6.sheet import Task
 from fistful.sim.games.fistfulla6.skill_tests import skill_pool, task_command
-from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Spending
 from fistful.sim.model.state import UP, Status

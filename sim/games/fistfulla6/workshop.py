@@ -13,7 +13,7 @@ from fistful.sim.games.fistfulla6.gear import Stat, Weapon
 from fistful.sim.games.fistfulla6.rules import Initiative, Rules
 from fistful.sim.games.fistfulla6.sheet import Sheet, Wounds
 from fistful.sim.games.fistfulla6.wounds import enlist
-from fistful.sim.mechanics.kits import outfit
+from fistful.sim.mechanics.active_traits import outfit
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.rules.lab_hooks import Point, Workshop
 from fistful.sim.util.words import fold

@@ -8,7 +8,7 @@ from fistful.sim.games.sixtysix.fighter import Fighter, State
 from fistful.sim.games.sixtysix.fights import fight_moves, harmless
 from fistful.sim.games.sixtysix.odds import damage_odds
 from fistful.sim.games.sixtysix.sheet import Rules, Technique
-from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import UP, Status
 from fistful.sim.rules.playbook import Playbook, SupportAction

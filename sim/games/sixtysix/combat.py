@@ -30,11 +30,11 @@ from fistful.sim.games.sixtysix.fights import (
 )
 from fistful.sim.games.sixtysix.sheet import Rules, Sheet, Technique
 from fistful.sim.mechanics.definitions import Action, Onset
-from fistful.sim.mechanics.formula import Formula
 from fistful.sim.model.commands import Act
 from fistful.sim.model.dice import total
 from fistful.sim.model.effect_events import Contested
 from fistful.sim.model.events import Event, Term
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Deed, Status
 from fistful.sim.rules import moments
 from fistful.sim.rules.cases import rolled

@@ -1,6 +1,6 @@
 """The names that 66 lends to a designer's mechanics."""
 
-from fistful.sim.mechanics.dialect import Dialect
+from fistful.sim.mechanics.game_names import Dialect
 
 _ATTRIBUTES = (
     "body",

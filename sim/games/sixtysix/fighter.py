@@ -17,7 +17,7 @@ class LastCheck:
 
 
 @define(kw_only=True)
-class Fighter(state.BaseFighter):
+class Fighter(state.Fighter):
     sheet: Sheet
     acted: bool = False
     """Whether it has used this turn's move."""

@@ -35,7 +35,7 @@ from fistful.sim.rules.combat import Case
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.scope import NO_CASE
-from fistful.sim.story.previews import besides, preview_action, spell_odds
+from fistful.sim.story.previews import besides, format_odds, preview_action
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, percent
 
@@ -116,7 +116,7 @@ def _preview_use(state: State, user: Fighter, command: Use) -> Preview:
             way.chance * (way.state.fighters[target.name].hp_left - target.hp_left) for way in seen.branches
         )
         return Preview(f"{healing:.1f} healing expected", details)
-    parts = spell_odds(odds_of(seen.branches, user.name, target.name), target, "hit")
+    parts = format_odds(odds_of(seen.branches, user.name, target.name), target, "hit")
     return Preview(seen.marked(", ".join(parts + besides(seen.branches, target, user))), details)
 
 

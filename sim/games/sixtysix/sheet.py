@@ -6,13 +6,13 @@ from enum import StrEnum
 from attrs import field, frozen
 
 from fistful.sim.mechanics.definitions import Formulas, own_formulas
-from fistful.sim.model.sheet import BaseRules, BaseSheet
+from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util.keys import key, named, number, signed
 from fistful.sim.util.words import match
 
 
 @frozen(kw_only=True)
-class Rules(BaseRules):
+class Rules(Rules):
     chain_sixes: bool = field(default=True, metadata=key("A 6 on a reroll earns another reroll."))
     formulas: Formulas = own_formulas()
 
@@ -54,7 +54,7 @@ class Proficiency:
 
 
 @frozen(kw_only=True)
-class Sheet(BaseSheet):
+class Sheet(Sheet):
     hp: int = number(6, "It is down at 0.", low=1)
     guard: int = number(2, "The difficulty to hit it.")
     initiative: int = signed("The highest acts first.")

@@ -6,7 +6,7 @@ from fistful.sim.games.sixtysix import events as ev
 from fistful.sim.games.sixtysix.checks import CHECK, HARDEST, REROLL
 from fistful.sim.model.dice import total
 from fistful.sim.story.common import count_as, tell_status
-from fistful.sim.story.lines import Ink, Line, gm_line, line, name, spell_sum, tell
+from fistful.sim.story.lines import Ink, Line, format_sum, gm_line, line, name, tell
 from fistful.sim.util.words import count
 
 count_as("hit", "hits", (CHECK, REROLL, "charisma"))
@@ -43,7 +43,7 @@ def _guarded(event: ev.Guarded) -> Iterator[Line]:
     yield line(
         name(event.who),
         f" has guard {total(event.terms)}",
-        (f" = {spell_sum(event.terms)}", Ink.FAINT),
+        (f" = {format_sum(event.terms)}", Ink.FAINT),
         depth=2,
     )
 
@@ -57,7 +57,7 @@ def _gave_up(event: ev.GaveUp) -> Iterator[Line]:
 @tell.register
 def _checked(event: ev.Checked) -> Iterator[Line]:
     floor = " (never below 0)" if total(event.terms) < 0 else ""
-    working = (f" = {spell_sum(event.terms, value_first=True)}{floor}" if event.terms[1:] else "", Ink.FAINT)
+    working = (f" = {format_sum(event.terms, value_first=True)}{floor}" if event.terms[1:] else "", Ink.FAINT)
     hits = count(event.hits, "hit")
     if event.difficulty is None:
         yield line(f"Effect: {hits}", working, ".", depth=2)
@@ -69,7 +69,7 @@ def _checked(event: ev.Checked) -> Iterator[Line]:
 @tell.register
 def _landed(event: ev.Landed) -> Iterator[Line]:
     if event.terms:
-        working = f" = {spell_sum(event.terms, value_first=True)}"
+        working = f" = {format_sum(event.terms, value_first=True)}"
         yield line((f"{event.damage} damage", Ink.HARM), (working, Ink.FAINT), depth=2)
 
 

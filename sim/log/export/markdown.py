@@ -7,10 +7,10 @@ from fistful.sim.grid import label
 from fistful.sim.log.export.recap import recap
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, figures, summarise
-from fistful.sim.log.view.records import spell_hp
-from fistful.sim.model.state import AnyState
+from fistful.sim.log.view.records import format_hp
+from fistful.sim.model.state import State
 from fistful.sim.story import Ink, Line, tell_step, verdict
-from fistful.sim.story.effects import spell_condition
+from fistful.sim.story.effects import format_condition
 from fistful.sim.story.report import map_lines
 from fistful.sim.util.words import printable
 
@@ -46,19 +46,19 @@ def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> list[str]:
     return ["| " + " | ".join(row) + " |" for row in (headings, ["---"] * len(headings), *rows)]
 
 
-def _map(state: AnyState) -> list[str]:
+def _map(state: State) -> list[str]:
     return ["```", *map(printable, map_lines(state)), "```"]
 
 
-def _position(state: AnyState) -> list[str]:
+def _position(state: State) -> list[str]:
     rows = (
         (
             str(number),
             _text(f.name),
             _text(f.team),
-            _text(", ".join((f.status, *map(spell_condition, f.conditions)))),
+            _text(", ".join((f.status, *map(format_condition, f.conditions)))),
             label(f.at) if f.at else "-",
-            spell_hp(f),
+            format_hp(f),
         )
         for number, f in enumerate(state.fighters.values(), 1)
     )

@@ -9,7 +9,7 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.view.records import Told
 from fistful.sim.model import events as ev
 from fistful.sim.model.effect_events import Acted, Afflicted, Hurt, Remarked
-from fistful.sim.model.state import UP, AnyState, Ending, Status
+from fistful.sim.model.state import UP, Ending, State, Status
 from fistful.sim.util.words import listed
 
 WORDS = 450
@@ -66,7 +66,7 @@ def _beat(event: ev.Event) -> tuple[int, str, str] | None:
     return None
 
 
-def _sides(state: AnyState) -> str:
+def _sides(state: State) -> str:
     sides: dict[str, list[str]] = {}
     for fighter in state.fighters.values():
         if fighter.at:
@@ -78,13 +78,13 @@ def _sides(state: AnyState) -> str:
     return f"On the field: {', against '.join(named)}." if named else ""
 
 
-def _ending(state: AnyState) -> str:
+def _ending(state: State) -> str:
     if state.ended is Ending.VICTORY:
         return f"Victory goes to {state.winner}."
     return "It ends in a stalemate." if state.ended is Ending.STALEMATE else "Time runs out, with no winner."
 
 
-def _changes(state: AnyState, known: dict[str, tuple[Status, int]]) -> Iterator[tuple[int, str, str]]:
+def _changes(state: State, known: dict[str, tuple[Status, int]]) -> Iterator[tuple[int, str, str]]:
     """Read from states, which a team's view has as the whole log does. `known` is brought up to date."""
     newcomers = []
     for name, fighter in state.fighters.items():

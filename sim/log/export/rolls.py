@@ -6,7 +6,7 @@ from typing import Any
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import expected_successes
 from fistful.sim.model.events import Rolled, RoundStarted
-from fistful.sim.story import spell_sum
+from fistful.sim.story import format_sum
 from fistful.sim.util.csv_text import csv_text
 
 COLUMNS = (
@@ -25,7 +25,7 @@ def _rows(log: Log) -> Iterator[tuple[Any, ...]]:
                 roller = state.fighters.get(event.who)
                 yield (
                     *(step.number, state.stage + 1, current, event.who, roller.team if roller else ""),
-                    *(event.purpose, event.label, spell_sum(event.terms) if event.terms else ""),
+                    *(event.purpose, event.label, format_sum(event.terms) if event.terms else ""),
                     *(event.dice, " ".join(map(str, event.faces or ())), event.success_on, event.successes),
                     *(round(expected_successes(event), 3), event.ones, event.source.value),
                 )

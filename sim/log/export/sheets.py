@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import has
 
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.util.keys import default_of, keys_of
 
 _ABOUT_PLAY = ("team", "at", "control", "tactic", "tuning", "surprised", "arrives", "flees_at", "hidden")
@@ -13,7 +13,7 @@ _ON_THE_CARD = ("hp", "mp", "ap", "guard", "wounds", "conditions", "numbers")
 _ABBREVIATIONS = ("hp", "mp", "ap", "tn")
 
 
-def sheet_rows(sheet: BaseSheet) -> list[tuple[str, str | None]]:
+def sheet_rows(sheet: Sheet) -> list[tuple[str, str | None]]:
     """Labels and their text. One with no text is a heading, over a row for each weapon or the like."""
     rows: list[tuple[str, str | None]] = []
     groups: list[tuple[str, str | None]] = []

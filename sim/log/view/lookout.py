@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fistful.sim.grid import Board, Cell, Ground, Terrain
 from fistful.sim.grid.terrain import BUILT_IN, UNSEEN
 from fistful.sim.grid.vision import cells_in_view
-from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.model.state import UP, State, Status
 
 
 class Chart:
@@ -72,7 +72,7 @@ class Lookout:
         """As `sees`, but of ground, which may be a wall."""
         return any(board.in_view(eye, cell) for eye in self._eyes)
 
-    def look(self, state: AnyState, hidden: frozenset[str]) -> None:
+    def look(self, state: State, hidden: frozenset[str]) -> None:
         """The team sees through those who stand, or once all have fallen, from where they lie."""
         fighters = state.fighters.values()
         scene = (state.board, hidden, [(f.name, f.team, f.at, f.status) for f in fighters])

@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import has
 
-from fistful.sim.mechanics.book import SECTIONS, Book
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.util.keys import keys_of
 
 SOMETHING = "something"
@@ -44,19 +44,19 @@ class Lore:
         self._witnessed: set[str] = set()
         self.open(None, ())
 
-    def open(self, book: Book | None, everyone_s: Iterable[str]) -> None:
+    def open(self, book: Definitions | None, everyone_s: Iterable[str]) -> None:
         """Begin a fight that has these definitions."""
         self._book: dict[str, tuple[object, ...]] = {}
         for name, definition in (*book.by_name.items(), *book.actions.items()) if book else ():
             self._book[name] = (*self._book.get(name, ()), definition)  # an action may share a trait's name
         self._own: set[str] = set()
         self._secret_formulas = _spelt_in(self._book)
-        self._read: dict[str, BaseSheet] = {}
+        self._read: dict[str, Sheet] = {}
         longest_first = "|".join(map(re.escape, sorted(self._book, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
         self._study(everyone_s)
 
-    def read(self, sheet: BaseSheet) -> None:
+    def read(self, sheet: Sheet) -> None:
         if self._book and self._read.get(sheet.name) is not sheet:
             self._read[sheet.name] = sheet
             self._study(_named_in(sheet))

@@ -9,8 +9,8 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell, Grid
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.registry import DEFAULT, game_named
 from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
@@ -35,7 +35,7 @@ _PLACING = ("team", "at", "count", "size", "arrives", "control")
 class Piece:
     """A fighter on the editor's map."""
 
-    sheet: BaseSheet
+    sheet: Sheet
     """Only its name, team, size, round of arrival and cell are certain. It may have no cell."""
     keys: Node = field(eq=False, repr=False)
     """The entry under `fighters` that makes it, once `like` is applied."""
@@ -68,7 +68,7 @@ class Sketch:
     problems: tuple[Problem, ...] = ()
     fights: tuple[Node, ...] = field(default=(), eq=False, repr=False)
     """Each fight's keys, with its includes. There are none if the text cannot be parsed."""
-    game: AnyGame = field(factory=lambda: game_named(DEFAULT), eq=False)
+    game: Game = field(factory=lambda: game_named(DEFAULT), eq=False)
     board: Board | None = None
     """None if the map cannot be read."""
     pieces: tuple[Piece, ...] = ()
@@ -213,7 +213,7 @@ def _board(tree: Node, groups: list[Group]) -> Board | None:
     return Board(Grid(clean.get("grid", Grid.SQUARE)), rows, own=own)
 
 
-def _placed(board: Board, groups: list[Group]) -> list[BaseSheet]:
+def _placed(board: Board, groups: list[Group]) -> list[Sheet]:
     """Where the loader would put everyone or, if it cannot, where the text asks for them."""
     report = Report()
     sheets = Placer(board, report).place([group for group in groups if group.names], "")

@@ -24,7 +24,7 @@ from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
-from fistful.sim.mechanics.kits import actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.model.commands import Place
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice

@@ -14,7 +14,7 @@ from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.view.censor import seen_by
-from fistful.sim.log.view.records import spell_hp
+from fistful.sim.log.view.records import format_hp
 from fistful.sim.log.writer import record, resume
 from fistful.sim.model.commands import EndTurn, Move, Note
 from fistful.sim.model.events import Event
@@ -57,7 +57,7 @@ def end_of(log):
 def test_a_team_sees_its_own_side_and_the_enemies_in_sight(seen):
     log = seen(after("do: note, text: The key is under the mat", "do: describe, text: It is damp"))
     state = end_of(log)
-    assert {name: spell_hp(f) for name, f in state.fighters.items()} == {"ann": "12/12", "thug": "unhurt"}
+    assert {name: format_hp(f) for name, f in state.fighters.items()} == {"ann": "12/12", "thug": "unhurt"}
     assert state.order == ("ann", "thug")
     assert state.board.rows[0] == "...#   "
     assert "It is damp" in (text := exports(log))

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.mechanics.formula_words import spell_amount, spell_when
+from fistful.sim.mechanics.formula_words import format_amount, format_when
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.words import explain
+from fistful.sim.model.formula import Formula
 from fistful.sim.rules.registry import game_named
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.random_mechanics import designed_scenario
@@ -47,7 +47,7 @@ fighters:
     ],
 )
 def test_a_when_reads_as_a_clause(formula, words):
-    assert spell_when(Formula(formula)) == words
+    assert format_when(Formula(formula)) == words
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_when_reads_as_a_clause(formula, words):
     ],
 )
 def test_an_amount_keeps_the_brackets_that_matter(formula, words):
-    assert spell_amount(Formula(formula)) == words
+    assert format_amount(Formula(formula)) == words
 
 
 def test_each_game_has_its_own_words_for_a_modifier():

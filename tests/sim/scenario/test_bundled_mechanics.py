@@ -8,7 +8,7 @@ import json
 
 import pytest
 
-from fistful.sim.mechanics.book import SECTIONS
+from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.model.events import Strike
 from fistful.sim.scenario.catalogue import library_in
 from fistful.sim.util.errors import InputError

@@ -13,9 +13,9 @@ from fistful.sim.engine.codec import Malformed, decode, encode
 from fistful.sim.grid.terrain import Ground
 from fistful.sim.lab.tweaks import Boost
 from fistful.sim.mechanics.definitions import Group, Moment, Role, Side
-from fistful.sim.mechanics.formula import Formula
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.commands import Act, Amend, Apply, Paint
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering
 from fistful.sim.model.state import Affliction, Clock
 from fistful.sim.rules.lab_hooks import Point

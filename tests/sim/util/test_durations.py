@@ -1,6 +1,6 @@
 import pytest
 
-from fistful.sim.util.durations import parse_duration, spell_clock, spell_duration
+from fistful.sim.util.durations import format_clock, format_duration, parse_duration
 from fistful.sim.util.errors import IllegalAction
 
 
@@ -17,7 +17,7 @@ from fistful.sim.util.errors import IllegalAction
 )
 def test_lengths_of_time(text, seconds):
     assert parse_duration(text) == seconds
-    assert parse_duration(spell_duration(seconds)) == seconds
+    assert parse_duration(format_duration(seconds)) == seconds
 
 
 @pytest.mark.parametrize("text", ["", "6", "0 hours", "-1 hour", "soon", "2 hours later", "367 days"])
@@ -27,4 +27,4 @@ def test_what_is_not_a_length_of_time(text):
 
 
 def test_the_clock_starts_on_day_one():
-    assert [spell_clock(seconds) for seconds in (0, 90_060)] == ["day 1, 00:00", "day 2, 01:01"]
+    assert [format_clock(seconds) for seconds in (0, 90_060)] == ["day 1, 00:00", "day 2, 01:01"]

@@ -12,10 +12,10 @@ from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.aiming import on_best_target
 from fistful.sim.model.commands import NextFight
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
-from fistful.sim.util.durations import spell_clock
+from fistful.sim.util.durations import format_clock
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.downtime.party import Party
 from fistful.tui.screens.downtime.side import SideForm
@@ -84,7 +84,7 @@ class DowntimeScreen(SessionScreen):
         yield self._actions
         yield self._keys
 
-    def people(self) -> list[BaseFighter]:
+    def people(self) -> list[Fighter]:
         return list(self.state.fighters.values())
 
     def forms(self) -> list[Form]:
@@ -99,8 +99,8 @@ class DowntimeScreen(SessionScreen):
         return self.state.stage != self._stage
 
     @property
-    def chosen(self) -> BaseFighter:
-        fighter: BaseFighter | None = self.state.fighters.get(self.party.chosen or "")
+    def chosen(self) -> Fighter:
+        fighter: Fighter | None = self.state.fighters.get(self.party.chosen or "")
         return fighter or self.people()[0]
 
     def show_state(self) -> None:
@@ -126,7 +126,7 @@ class DowntimeScreen(SessionScreen):
             (f"  {', '.join(about)}", palette.faint),
         )
         timed = state.clock or self.session.game.round_seconds
-        notes = ["real dice"] * self.session.has_rollers + [spell_clock(state.clock)] * bool(timed)
+        notes = ["real dice"] * self.session.has_rollers + [format_clock(state.clock)] * bool(timed)
         self._title.update(spread(left, Text("  ".join(notes), "bold"), self.app.size.width - 2))
 
     def _show_chosen(self) -> None:

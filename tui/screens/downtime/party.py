@@ -10,7 +10,7 @@ from textual import events
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from fistful.sim.model.state import AnyState, BaseFighter, Status
+from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.registry import game_of
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import card_lines, conditions
@@ -22,7 +22,7 @@ _POINTER = 2
 class _Entry:
     """Drawn when its width is known. The state is copied, since the live one may move on before then."""
 
-    def __init__(self, party: "Party", state: AnyState, name: str, chosen: bool) -> None:
+    def __init__(self, party: "Party", state: State, name: str, chosen: bool) -> None:
         self._party, self._state, self._name, self._chosen = party, state, name, chosen
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -51,10 +51,10 @@ class Party(OptionList):
         self.chosen: str | None = None
         self.just_chosen = False
         """Whether the last click is what chose them."""
-        self._state: AnyState | None = None
+        self._state: State | None = None
         self._names: list[str] = []
 
-    def show(self, state: AnyState, people: Sequence[BaseFighter]) -> None:
+    def show(self, state: State, people: Sequence[Fighter]) -> None:
         self._state, self._names = state.copy(), [fighter.name for fighter in people]
         if self.chosen not in self._names:
             self.chosen = self._names[0]

@@ -14,7 +14,7 @@ from fistful.sim.lab.trials import Effort, Trial
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.scenario.splice import Sketch, sketch_of
 from fistful.sim.scenario.validate import Findings, validate_text
 from fistful.sim.util.errors import FistfulError
@@ -79,7 +79,7 @@ class Check:
         except _Cancelled:
             pass
 
-    def _choose(self, state: AnyState) -> Command | None:
+    def _choose(self, state: State) -> Command | None:
         """Between any two decisions the fights can stop, and the screen's thread gets its turn."""
         sleep(0)
         if self._cancelled.is_set():

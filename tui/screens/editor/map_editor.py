@@ -13,8 +13,8 @@ from textual.message import Message
 
 from fistful.sim.grid import Cell, Terrain, label
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseRules
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.sheet import Rules
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.registry import DEFAULT
 from fistful.sim.rules.stages import state_with
 from fistful.sim.scenario.splice import Piece, Refused, Sketch, include, paint, place
@@ -56,11 +56,11 @@ class Stamp(NamedTuple):
     added: Callable[[Sketch, Cell], Sketch]
 
 
-def _state_of(sketch: Sketch) -> AnyState:
+def _state_of(sketch: Sketch) -> State:
     """Just enough to draw. Latecomers are shown where they will arrive, and no sheet need be sound."""
-    bare = Scenario(name="", ruleset=DEFAULT, rules=BaseRules(), board=sketch.ground, fighters=())
+    bare = Scenario(name="", ruleset=DEFAULT, rules=Rules(), board=sketch.ground, fighters=())
     fighters = {
-        piece.name: BaseFighter(
+        piece.name: Fighter(
             name=piece.name,
             team=piece.sheet.team,
             sheet=piece.sheet,

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from fistful.sim.engine.aiming import cell_field
 from fistful.sim.grid import Cell, parse_label
 from fistful.sim.model.commands import Act
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form
 from fistful.tui.widgets.form import FormView
 
@@ -30,7 +30,7 @@ class AimView(FormView):
             super().__init__()
             self.by = by
 
-    def __init__(self, state: AnyState, form: Form) -> None:
+    def __init__(self, state: State, form: Form) -> None:
         super().__init__(state, form)
         field = cell_field(form)
         assert field
@@ -60,7 +60,7 @@ class AimView(FormView):
         self.post_message(self.Steered((across, down)))
 
 
-def view_of(state: AnyState, form: Form) -> FormView:
+def view_of(state: State, form: Form) -> FormView:
     """One with an area is `wide`, as its odds take a line for each fighter."""
     view = AimView(state, form) if cell_field(form) else FormView(state, form)
     wide = isinstance(form.command, Act) and state.mechanics.actions[form.command.using].spreads

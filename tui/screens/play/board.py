@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story import tell_step
 from fistful.tui.screens.play.replies import Replies
@@ -73,7 +73,7 @@ class Board(Vertical):
             self._briefing_lines = lines
             self._briefing.update(Text("\n").join(lines))
 
-    def tell(self, steps: Sequence[Step], state: AnyState) -> None:
+    def tell(self, steps: Sequence[Step], state: State) -> None:
         self.story.show_steps(steps, state)
         if state.pending is not None:
             self._recent.show_lines(

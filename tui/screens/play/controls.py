@@ -4,7 +4,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.model.commands import HandOver, NextFight
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.new_file import edit
@@ -22,7 +22,7 @@ class Controls(SessionScreen):
         raise NotImplementedError
 
     @property
-    def subject(self) -> BaseFighter:
+    def subject(self) -> Fighter:
         """The fighter under the cursor, or else the one who must decide."""
         raise NotImplementedError
 

@@ -17,9 +17,9 @@ from fistful.sim.engine.aiming import (
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
-from fistful.sim.mechanics.kits import forbidden
+from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.commands import Act, Move
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Form
 from fistful.sim.rules.movement import destinations, route_to
 from fistful.sim.rules.registry import game_of
@@ -36,11 +36,11 @@ from fistful.tui.widgets.text import one_line, refused_text
 class Pointer:
     """It serves one state, and works out once whatever does not depend on the cursor."""
 
-    def __init__(self, state: AnyState, playing: bool) -> None:
+    def __init__(self, state: State, playing: bool) -> None:
         self.state = state
         self.playing = playing
         """Whether a person is taking the active fighter's turn."""
-        self.me: BaseFighter | None = state.fighters[state.active] if state.active else None
+        self.me: Fighter | None = state.fighters[state.active] if state.active else None
         self._attacks: dict[str, Form | None] = {}
         self._approaches: dict[str, Approach | None] = {}
 
@@ -52,8 +52,8 @@ class Pointer:
         return [form if form.key else evolve(form, key=next(digits, None)) for form in offered]
 
     @cached_property
-    def _occupants(self) -> dict[Cell, list[BaseFighter]]:
-        found: dict[Cell, list[BaseFighter]] = {}
+    def _occupants(self) -> dict[Cell, list[Fighter]]:
+        found: dict[Cell, list[Fighter]] = {}
         for fighter in sorted(self.state.fighters.values(), key=lambda f: (f.status is not UP, f is self.me)):
             if fighter.at is not None:
                 found.setdefault(fighter.at, []).append(fighter)
@@ -90,14 +90,14 @@ class Pointer:
         own = ((index, form) for index, form in enumerate(self.forms) if isinstance(form.command, Act))
         return {index: refusal(self.state, form.command) for index, form in own}
 
-    def fighter_at(self, cell: Cell) -> BaseFighter | None:
+    def fighter_at(self, cell: Cell) -> Fighter | None:
         return next(iter(self._occupants.get(cell, ())), None)
 
-    def enemy_at(self, cell: Cell) -> BaseFighter | None:
+    def enemy_at(self, cell: Cell) -> Fighter | None:
         team = self.me and self.me.team
         return next((f for f in self._occupants.get(cell, ()) if f.status is UP and f.team != team), None)
 
-    def _suits(self, form: Form, target: BaseFighter) -> bool:
+    def _suits(self, form: Form, target: Fighter) -> bool:
         """A form that starts on an enemy is not turned on a friend, nor the reverse."""
         field, friend = target_field(form), self.me is not None and target.team == self.me.team
         return field is not None and target.name in field.choices and is_friendly(self.state, form) == friend
@@ -119,13 +119,13 @@ class Pointer:
         futile = refusal(self.state, pointed.command) and not refusal(self.state, best.command)
         return best if futile else pointed
 
-    def _aimed_at(self, enemy: BaseFighter) -> list[Form]:
+    def _aimed_at(self, enemy: Fighter) -> list[Form]:
         """A designer's own action has a key of its own, and is Enter's only if the game offers no other."""
         suited = [form for form in self.forms if self._suits(form, enemy)]
         usual = [form for form in suited if not isinstance(form.command, Act)]
         return [turned_on(self.state, form, enemy.name) for form in usual or suited]
 
-    def attack_on(self, enemy: BaseFighter) -> Form | None:
+    def attack_on(self, enemy: Fighter) -> Form | None:
         """The first action on offer that can be made on this enemy, or failing that, the first to try."""
         if enemy.name not in self._attacks:
             aimed = self._aimed_at(enemy)
@@ -133,7 +133,7 @@ class Pointer:
             self._attacks[enemy.name] = next(legal, next(iter(aimed), None))
         return self._attacks[enemy.name]
 
-    def approach_to(self, enemy: BaseFighter) -> Approach | None:
+    def approach_to(self, enemy: Fighter) -> Approach | None:
         """The move and the attack that Enter makes on an enemy who cannot be attacked from here."""
         if enemy.name not in self._approaches:
             attack, found = self.attack_on(enemy), None
@@ -194,7 +194,7 @@ class Pointer:
     def _own_turn(self) -> Text:
         return Text(f"Your turn. Pick {'a cell, or ' * bool(self.overlay.reach)}an enemy to attack.")
 
-    def _move(self, me: BaseFighter, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
+    def _move(self, me: Fighter, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
         try:
             route = route_to(self.state, me, cell)
         except IllegalAction as error:

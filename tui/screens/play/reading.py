@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from fistful.sim.engine.fight import Fight
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import sheet_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -25,7 +25,7 @@ class SheetPage(Dialog[None]):
         Binding("right,tab", "turn(1)", priority=True),
     ]
 
-    def __init__(self, state: AnyState, name: str) -> None:
+    def __init__(self, state: State, name: str) -> None:
         super().__init__()
         self._state, self._index = state, list(state.fighters).index(name)
 

@@ -13,7 +13,7 @@ from textual.widgets import Label, OptionList, Static
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
 from fistful.sim.rules.registry import game_of
 from fistful.tui.theme import palette_of
@@ -35,7 +35,7 @@ class Replies(Vertical):
             super().__init__()
             self.command = command
 
-    def __init__(self, state: AnyState) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.forms = state, forms(state)
         self.fields = {field.field: field for form in self.forms for field in form.inputs}

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import sheet_of
 from fistful.tui.widgets.text import strip_of
@@ -15,11 +15,11 @@ class SheetView(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._state: AnyState | None = None
+        self._state: State | None = None
         self._who = ""
         self._drawn: dict[tuple[str, int], list[Strip]] = {}
 
-    def show(self, state: AnyState) -> None:
+    def show(self, state: State) -> None:
         self._state, self._drawn = state, {}
         self.refresh()
 

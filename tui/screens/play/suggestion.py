@@ -11,7 +11,7 @@ from textual.widgets import Static
 from fistful.sim.bots.planner.suggestion import Foreseen, suggest
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Move
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.movement import route_to
 from fistful.sim.rules.registry import game_of
 from fistful.tui.theme import palette_of
@@ -22,7 +22,7 @@ from fistful.tui.widgets.text import one_line
 HINTS = (Hint("Enter", "Play it", "confirm"), Hint("Esc", "Cancel", "cancel"))
 
 
-def spell_step(step: Foreseen) -> str:
+def format_step(step: Foreseen) -> str:
     command = step.command
     if isinstance(command, Move):
         return f"Move to {label(command.to)}"
@@ -49,7 +49,7 @@ class Suggestion(VerticalScroll):
         Binding("escape", "screen.cancel", show=False),
     ]
 
-    def __init__(self, state: AnyState) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         self.steps = suggest(state)
         moves = [(step.state, step.command) for step in self.steps if isinstance(step.command, Move)]
@@ -66,7 +66,9 @@ class Suggestion(VerticalScroll):
             preview = game_of(step.state).display.preview(step.state, step.command)
             odds = f"  {one_line(preview.summary)}" if preview else ""
             rows.append(
-                Text.assemble((f"{number} ", f"bold {palette.gold}"), spell_step(step), (odds, palette.faint))
+                Text.assemble(
+                    (f"{number} ", f"bold {palette.gold}"), format_step(step), (odds, palette.faint)
+                )
             )
         yield Static(Text("\n").join(rows))
 

@@ -7,10 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from fistful.sim.grid import label
-from fistful.sim.log.summary import spell_dealt, summarise
+from fistful.sim.log.summary import format_dealt, summarise
 from fistful.sim.model.events import Request
 from fistful.sim.model.scenario import Objective
-from fistful.sim.model.state import AnyState, Pending
+from fistful.sim.model.state import Pending, State
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.rules.registry import game_of
 from fistful.sim.story import Ink, Line, line, tell, verdict
@@ -49,14 +49,14 @@ def _aims(objective: Objective) -> Iterator[str]:
         yield f"complete {objective.complete}"
 
 
-def _team_text(state: AnyState, team: str, palette: Palette) -> Text:
+def _team_text(state: State, team: str, palette: Palette) -> Text:
     if team not in state.teams:
         return Text(one_line(team))
     index = state.teams.index(team)
     return Text(one_line(f"{team_mark(index)} {team}"), team_style(palette, index))
 
 
-def briefing(state: AnyState, palette: Palette) -> list[Text]:
+def briefing(state: State, palette: Palette) -> list[Text]:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
     notice = game_of(state).fight_notice if state.contested else ""
     aims = [
@@ -76,7 +76,7 @@ def opening_lines(session: Session) -> list[Line]:
     return [line((description, Ink.SPEECH), depth=0)] if description else []
 
 
-def request_text(state: AnyState, request: Pending, palette: Palette) -> Text:
+def request_text(state: State, request: Pending, palette: Palette) -> Text:
     assert isinstance(request, Request)
     lines = list(tell(request))
     if not lines and (deed := state.underway):
@@ -97,7 +97,7 @@ def waiting_text(session: Session, palette: Palette) -> Text:
     )
 
 
-def result_table(timeline: Timeline, state: AnyState, palette: Palette) -> RenderableType:
+def result_table(timeline: Timeline, state: State, palette: Palette) -> RenderableType:
     table = Table(box=None, header_style=f"not bold {palette.faint}", padding=(0, 2, 0, 0))
     table.add_column("Team", no_wrap=True, max_width=16)
     for heading in ("Hits", "Dealt", "Taken", "Luck"):
@@ -105,7 +105,7 @@ def result_table(timeline: Timeline, state: AnyState, palette: Palette) -> Rende
     for team, tally in summarise(timeline).teams.items():
         numbers = (
             f"{tally.hits}/{tally.attacks}",
-            spell_dealt(tally),
+            format_dealt(tally),
             str(tally.taken),
             f"{tally.luck:+.1f}",
         )

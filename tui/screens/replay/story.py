@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.screens.replay.step_index import StepIndex
 from fistful.tui.theme import blend, palette_of
 from fistful.tui.widgets.badges import badges_of
@@ -40,7 +40,7 @@ class ReplayStory(StoryLog, can_focus=False):
     def follow(self, fighter: str | None) -> None:
         self.fighter, self._told, self._window = fighter, self.step_index.about(fighter), range(0)
 
-    def show(self, step: int, state: AnyState) -> None:
+    def show(self, step: int, state: State) -> None:
         self._step = step
         place, last = bisect_left(self._told, step), len(self._told) - 1
         near = (max(0, min(place - WINDOW // 2, last)), min(place + WINDOW // 2, last))

@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from fistful.sim.log.reader import read_log
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_scenario
@@ -25,14 +25,14 @@ _LOG_BYTES = 1_000_000
 """A longer log would make the list slow to move through."""
 
 
-def _facts(state: AnyState) -> str:
+def _facts(state: State) -> str:
     board, fights = state.board, len(state.scenario.chain)
     facts = [game_of(state).title, f"{board.grid} {board.width}×{board.height}"]
     facts += ["a scene"] * (not state.contested) + [count(fights, "fight")] * (fights > 1)
     return " · ".join(facts)
 
 
-def _teams(state: AnyState, palette: Palette) -> Text:
+def _teams(state: State, palette: Palette) -> Text:
     lines = []
     for index, team in enumerate(state.teams):
         members = [fighter for fighter in state.fighters.values() if fighter.team == team]
@@ -78,7 +78,7 @@ class Preview(Vertical):
         self._about.update(Text("\n\n").join([plain(offer.name, "bold"), words]))
         self._map.display = self._teams.display = False
 
-    def _show(self, state: AnyState, words: str) -> None:
+    def _show(self, state: State, words: str) -> None:
         palette = palette_of(self.app)
         name = Text(one_line(state.scenario.name), f"bold {palette.gold}")
         notice = game_of(state).fight_notice if state.contested else ""

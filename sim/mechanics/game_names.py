@@ -11,7 +11,7 @@ COMMON_BANS = ("act", "move", "defend", "weapons")
 
 
 @frozen(kw_only=True, eq=False)
-class Dialect:
+class GameNames:
     attributes: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     """What else a formula can read of a fighter, besides its skills and `COMMON_NAMES`."""

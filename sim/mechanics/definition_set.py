@@ -18,7 +18,7 @@ MISHAPS = (Moment.FUMBLE, Moment.ODDITY)
 
 
 @frozen(kw_only=True, slots=False, repr=False, eq=False)
-class Book:
+class Definitions:
     traits: Mapping[str, Trait] = field(factory=dict)
     conditions: Mapping[str, Condition] = field(factory=dict)
     terrain: Mapping[str, OwnTerrain] = field(factory=dict)
@@ -73,13 +73,13 @@ class Book:
         raise IllegalAction(f"there is no condition called '{name}'{hint(name, self.conditions)}")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Book) and repr(other) == repr(self)
+        return isinstance(other, Definitions) and repr(other) == repr(self)
 
     def __hash__(self) -> int:
         return hash(tuple(self.by_name))
 
     def __repr__(self) -> str:
-        return f"Book({self.__getstate__()})"
+        return f"Definitions({self.__getstate__()})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(Book)}
+        return {each.name: getattr(self, each.name) for each in fields(Definitions)}

@@ -3,18 +3,18 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from fistful.sim.mechanics.book import ANYTHING, Book
+from fistful.sim.mechanics.definition_set import ANYTHING, Definitions
 from fistful.sim.mechanics.definitions import Condition, Moment, Trait, parse_lasts
-from fistful.sim.mechanics.formula import Formula
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering
-from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock
+from fistful.sim.model.state import UP, Affliction, Clock, Fighter, State
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold
 
 _LASTING = (Clock.FIGHT, Clock.RUN)
 
 
-class Held(NamedTuple):
+class ActiveTrait(NamedTuple):
     """A trait, as one fighter has it."""
 
     trait: Trait
@@ -26,12 +26,12 @@ class Held(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    held: Held
+    held: ActiveTrait
     amount: Formula
     when: Formula | None
 
 
-class Kit:
+class ActiveTraits:
     """Kits are shared: fighters with the same traits have the same one, and what it remembers."""
 
     __slots__ = (
@@ -47,7 +47,7 @@ class Kit:
         "wider",
     )
 
-    def __init__(self, held: Iterable[Held]) -> None:
+    def __init__(self, held: Iterable[ActiveTrait]) -> None:
         """Of two that are the same trait, the first counts."""
         first = {each.trait: each for each in reversed(list(held))}
         self.held = {each.trait: each for each in sorted(first.values(), key=_alphabetical)}
@@ -55,7 +55,7 @@ class Kit:
         self.modifiers: dict[str, list[Modifier]] = {}
         self.on: dict[Moment, list[Trait]] = {}
         """Those that have effects at each moment, or that it ends."""
-        self.bans: dict[str, Held] = {}
+        self.bans: dict[str, ActiveTrait] = {}
         self.immune: dict[str, str] = {}
         for trait, each in self.held.items():
             for changes in trait.modify:
@@ -72,35 +72,37 @@ class Kit:
             self.immune |= {name: trait.name for name in trait.immune if name not in self.immune}
         self.actions = tuple(name for trait in self.held for name in trait.actions)
         self.auras = tuple(trait.aura for trait in self.held if trait.aura)
-        self.wider: dict[Hashable, Kit] = {}
+        self.wider: dict[Hashable, ActiveTraits] = {}
         self.selections: dict[Hashable, Any] = {}
         """Kept by `rules.readings`."""
 
 
-def _alphabetical(held: Held) -> tuple[str, str]:
+def _alphabetical(held: ActiveTrait) -> tuple[str, str]:
     return held.trait.name.casefold(), held.trait.name
 
 
-NO_KIT = Kit(())
+NO_KIT = ActiveTraits(())
 
 
-def widened(kit: Kit, more: tuple[Held, ...]) -> Kit:
-    return kit.wider.get(more) or kit.wider.setdefault(more, Kit((*kit.held.values(), *more)))
+def widened(kit: ActiveTraits, more: tuple[ActiveTrait, ...]) -> ActiveTraits:
+    return kit.wider.get(more) or kit.wider.setdefault(more, ActiveTraits((*kit.held.values(), *more)))
 
 
-def held(book: Book, names: Iterable[str]) -> tuple[Held, ...]:
-    return tuple([Held(book.by_name[name]) for name in names if name in book.by_name])
+def held(book: Definitions, names: Iterable[str]) -> tuple[ActiveTrait, ...]:
+    return tuple([ActiveTrait(book.by_name[name]) for name in names if name in book.by_name])
 
 
-def _own_held(book: Book, fighter: BaseFighter, traits: tuple[str, ...]) -> Iterator[Held]:
+def _own_held(book: Definitions, fighter: Fighter, traits: tuple[str, ...]) -> Iterator[ActiveTrait]:
     for each in fighter.conditions:
         if condition := book.conditions.get(each.name):
             source = None if each.source == fighter.name else each.source
-            yield Held(condition, source, each.stacks, each.clock not in _LASTING or bool(condition.until))
+            yield ActiveTrait(
+                condition, source, each.stacks, each.clock not in _LASTING or bool(condition.until)
+            )
     yield from held(book, traits)
 
 
-def own_kit(state: AnyState, fighter: BaseFighter) -> Kit:
+def own_traits(state: State, fighter: Fighter) -> ActiveTraits:
     """What it has wherever it stands: its sheet's traits, the rules', and its conditions."""
     book, known = state.mechanics, fighter.kit
     if known and known[1] is fighter.sheet and known[2] is book:
@@ -110,22 +112,22 @@ def own_kit(state: AnyState, fighter: BaseFighter) -> Kit:
     else:
         traits = (*fighter.sheet.carried_traits, *state.rules.traits)
     memo, key = book.memo, (fighter.name, fighter.conditions, traits)
-    kit: Kit | None = memo.get(key)
+    kit: ActiveTraits | None = memo.get(key)
     if kit is None:
         has = tuple(_own_held(book, fighter, traits))
-        kit = memo.keep(key, memo.get(has) or memo.keep(has, Kit(has)))
+        kit = memo.keep(key, memo.get(has) or memo.keep(has, ActiveTraits(has)))
     if Memo.SIZE:
         fighter.kit = fighter.conditions, fighter.sheet, book, kit, traits
     return kit
 
 
-def _grounded(state: AnyState, fighter: BaseFighter) -> Kit:
-    kit, cell = own_kit(state, fighter), fighter.at
+def _grounded(state: State, fighter: Fighter) -> ActiveTraits:
+    kit, cell = own_traits(state, fighter), fighter.at
     terrain = cell and state.mechanics.by_mark.get(state.board.rows[cell[1]][cell[0]])
-    return widened(kit, (Held(terrain, None, 1, True),)) if terrain else kit
+    return widened(kit, (ActiveTrait(terrain, None, 1, True),)) if terrain else kit
 
 
-def kit_of(state: AnyState, fighter: BaseFighter, about: tuple[str, ...] = ANYTHING) -> Kit:
+def active_traits(state: State, fighter: Fighter, about: tuple[str, ...] = ANYTHING) -> ActiveTraits:
     """All that it has here and now, the terrain that it is in and the auras on it too.
 
     `about` names all that the caller will look up in it, to save seeking auras that have none of that.
@@ -134,16 +136,16 @@ def kit_of(state: AnyState, fighter: BaseFighter, about: tuple[str, ...] = ANYTH
     if book is None:
         return NO_KIT
     board, cell = state.board, fighter.at
-    base, known = _grounded if board.own_shown else own_kit, fighter.kit
-    # This is asked so often that the first lines of `own_kit` are worth repeating, here and below.
+    base, known = _grounded if board.own_shown else own_traits, fighter.kit
+    # This is asked so often that the first lines of `own_traits` are worth repeating, here and below.
     settled = known and known[0] is fighter.conditions and known[1] is fighter.sheet and known[2] is book
-    kit: Kit = known[3] if settled and base is own_kit else base(state, fighter)
+    kit: ActiveTraits = known[3] if settled and base is own_traits else base(state, fighter)
     if not cell or book.gifts.isdisjoint(about):
         return kit
     shed, name, team = [], fighter.name, fighter.team
     for other in state.fighters.values():
         known = other.kit
-        settled = known and known[0] is other.conditions and known[1] is other.sheet and base is own_kit
+        settled = known and known[0] is other.conditions and known[1] is other.sheet and base is own_traits
         auras = (known[3] if settled else base(state, other)).auras
         if auras and other.status is UP and other.name != name:
             for aura in auras:
@@ -159,30 +161,30 @@ def kit_of(state: AnyState, fighter: BaseFighter, about: tuple[str, ...] = ANYTH
     found = kit.wider.get(key)
     if found is None:
         found = kit.wider[key] = widened(
-            kit, tuple(Held(book.by_name[gives], by, 1, True) for by, gives in key)
+            kit, tuple(ActiveTrait(book.by_name[gives], by, 1, True) for by, gives in key)
         )
     return found
 
 
-def forbidden(state: AnyState, fighter: BaseFighter, *bans: str) -> str | None:
+def forbidden(state: State, fighter: Fighter, *bans: str) -> str | None:
     """The trait or condition by which the fighter cannot do one of these, if there is one."""
-    if state.mechanics is not None and (has := kit_of(state, fighter, ("cannot",)).bans):
+    if state.mechanics is not None and (has := active_traits(state, fighter, ("cannot",)).bans):
         for ban in bans:
             if ban in has:
                 return has[ban].trait.name
     return None
 
 
-def actions_of(state: AnyState, fighter: BaseFighter) -> list[str]:
+def actions_of(state: State, fighter: Fighter) -> list[str]:
     """The designer's own actions that it has, whether or not it can take them now."""
     book = state.mechanics
     if book is None or not book.actions:
         return []
-    names = fighter.sheet.carried_actions + kit_of(state, fighter, ("actions",)).actions
+    names = fighter.sheet.carried_actions + active_traits(state, fighter, ("actions",)).actions
     return [name for name in dict.fromkeys(names) if name in book.actions] if names else []
 
 
-def outfit(fighter: BaseFighter, book: Book | None, veteran: BaseFighter | None = None) -> None:
+def outfit(fighter: Fighter, book: Definitions | None, veteran: Fighter | None = None) -> None:
     """Give a fresh fighter its own numbers and starting conditions, and what it brings from before."""
     if book is None:
         return
