@@ -7,6 +7,8 @@ from typing import Any
 from attrs import field, fields, frozen
 
 from fistful.sim.mechanics.definitions import Action, Condition, Moment, OwnTerrain, Trait
+from fistful.sim.mechanics.program import formulas_in
+from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold, hint, match
@@ -28,6 +30,8 @@ class Definitions:
     damage_types: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     """Those of the top-level list."""
+    shadows: frozenset[str] = frozenset()
+    """Own numbers and skills that a designer's formula reads in place of a game's value of that name."""
 
     @cached_property
     def by_name(self) -> dict[str, Trait]:
@@ -47,7 +51,7 @@ class Definitions:
     def gifts(self) -> frozenset[str]:
         """What any aura bears on: modifiers, moments, a trait's other keys, and `anything` at all."""
         given = [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
-        modified = (what for trait in given for changes in trait.modify for what in changes)
+        modified = (fold(what) for trait in given for changes in trait.modify for what in changes)
         moments = (moment.value for trait in given for moment in (*trait.on, *getattr(trait, "until", ())))
         return frozenset(
             (
@@ -59,8 +63,22 @@ class Definitions:
         )
 
     @cached_property
-    def conditions_mind_mishaps(self) -> bool:
-        return any(m in each.on or m in each.until for each in self.conditions.values() for m in MISHAPS)
+    def modified(self) -> frozenset[str]:
+        """Every name that any of them modifies."""
+        traits = (*self.by_name.values(), *(action.as_trait for action in self.actions.values()))
+        return frozenset(fold(what) for trait in traits for changes in trait.modify for what in changes)
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """Every name that any of their formulas reads."""
+        formulas = formulas_in((self.by_name, self.actions))
+        return frozenset().union(*(formula.names for formula in formulas))
+
+    @cached_property
+    def latecomers(self) -> ActiveTraits:
+        """Those that can come to a fighter in the middle of an attack: conditions, terrain and auras."""
+        gifts = (self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura)
+        return ActiveTraits(map(ActiveTrait, (*self.conditions.values(), *self.terrain.values(), *gifts)))
 
     @cached_property
     def memo(self) -> Memo:

@@ -5,19 +5,19 @@ Once a scenario is loaded, each name in these is spelt as its definition spells 
 
 import re
 from collections.abc import Mapping
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import Any
 
 from attrs import field, frozen
 
 from fistful.sim.model.formula import Formula
+from fistful.sim.model.gear import PURE, costs
 from fistful.sim.model.state import Clock
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, number
+from fistful.sim.util.keys import key, named, number, optional
 
-PURE = "pure"
 WEAPON = "weapon"
 
 
@@ -98,10 +98,6 @@ def parse_lasts(text: str) -> tuple[Clock, int]:
     return Clock(f"{found[2]}s"), int(found[1])
 
 
-def _optional(help: str, **notes: Any) -> Any:
-    return field(default=None, metadata=key(help, **notes))
-
-
 def _text() -> Any:
     return field(default="", metadata=key("What it is, for people."))
 
@@ -112,14 +108,6 @@ def _effects(help: str, **notes: Any) -> Any:
 
 def _modifiers(help: str) -> Any:
     return field(default=(), metadata=key(help, keyed="modifiers"))
-
-
-def costs(help: str) -> Any:
-    return field(factory=dict, metadata=key(help, keyed="resources", sparse=True))
-
-
-def only_when(help: str) -> Any:
-    return field(default=None, metadata=key(help, sparse=True))
 
 
 @frozen(kw_only=True)
@@ -138,6 +126,7 @@ class Trial:
 
     roll: Formula = field(metadata=key("The dice rolled."))
     tn: Formula = field(default=Formula("1"), metadata=key("The successes needed."))
+    luck: bool = field(default=False, metadata=key("Whether it takes no wound penalty and no modifier."))
     passed: "tuple[Effect, ...]" = _effects("What happens on a pass.", spelling="pass")
     failed: "tuple[Effect, ...]" = _effects("What happens on a failure.", spelling="fail")
 
@@ -149,6 +138,7 @@ VERBS = (
 VERB_KEYS = {
     "type": ("damage",),
     "nonlethal": ("damage",),
+    "track": ("damage", "heal"),
     "stacks": ("apply", "remove"),
     "lasts": ("apply",),
     "by": ("attack",),
@@ -160,28 +150,29 @@ VERB_KEYS = {
 class Effect:
     """Exactly one of `VERBS` is set."""
 
-    damage: Formula | None = _optional("Deals this much damage.")
-    heal: Formula | None = _optional("Heals this much, lethal damage first.")
-    apply: str | None = _optional("Applies this condition.", names="conditions")
-    remove: str | None = _optional("Removes this condition.", names="conditions")
-    gain: Mapping[str, Formula] | None = _optional(
+    damage: Formula | None = optional("Deals this much damage.")
+    heal: Formula | None = optional("Heals this much, lethal damage first.")
+    apply: str | None = optional("Applies this condition.", names="conditions")
+    remove: str | None = optional("Removes this condition.", names="conditions")
+    gain: Mapping[str, Formula] | None = optional(
         "Adds to ap, mp, movement or own numbers.", keyed="resources"
     )
-    impair: Mapping[str, Formula] | None = _optional("Ability damage, by attribute.", keyed="attributes")
-    push: Formula | None = _optional("Pushes this many cells away. Negative pulls.")
-    place: Spot | None = _optional("Puts a fighter in the action's cell.")
-    summon: str | None = _optional("Adds a fighter from this template.", names="templates")
-    test: Trial | None = _optional("Calls for a roll.")
-    attack: str | None = _optional("A free attack with this weapon, or `weapon` for any.", names="weapons")
-    terrain: str | None = _optional("Turns the ground into this terrain.", names="terrain")
-    say: str | None = _optional("A line in the story.")
+    impair: Mapping[str, Formula] | None = optional("Ability damage, by attribute.", keyed="attributes")
+    push: Formula | None = optional("Pushes this many cells away. Negative pulls.")
+    place: Spot | None = optional("Puts a fighter in the action's cell.")
+    summon: str | None = optional("Adds a fighter from this template.", names="templates")
+    test: Trial | None = optional("Calls for a roll.")
+    attack: str | None = optional("A free attack with this weapon, or `weapon` for any.", names="weapons")
+    terrain: str | None = optional("Turns the ground into this terrain.", names="terrain")
+    say: str | None = optional("A line in the story.")
 
-    when: Formula | None = _optional("It happens only if this holds.")
-    to: Role | Group | None = _optional("Whom it happens to.")
+    when: Formula | None = optional("It happens only if this holds.")
+    to: Role | Group | None = optional("Whom it happens to.")
     type: str = field(default=PURE, metadata=key("The type of the damage.", names="damage types"))
     nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
-    stacks: Formula | None = _optional("The stacks applied (1) or removed (all).")
-    lasts: str | None = _optional("How long it lasts, in place of its own time.", check=parse_lasts)
+    track: str | None = optional("The track that is damaged or healed. Left out: the first.", names="tracks")
+    stacks: Formula | None = optional("The stacks applied (1) or removed (all).")
+    lasts: str | None = optional("How long it lasts, in place of its own time.", check=parse_lasts)
     by: Role = field(default=Role.SELF, metadata=key("Who makes the free attack."))
     verb: str = field(init=False, eq=False, repr=False)
 
@@ -197,6 +188,21 @@ class Aura:
     gives: str = field(metadata=key("The trait that they have.", names="traits"))
 
 
+class Rank(IntEnum):
+    """Where a trait comes from, which is also the order of their terms in a sum."""
+
+    SHEET = 0
+    """One of the `modifiers` of a sheet or its gear."""
+    OWN = 1
+    """A designer's definition."""
+    GAME = 2
+    """One that the game's file gives to everyone, such as cover."""
+    BONUS = 3
+    """A bonus from the GM, or from a rule."""
+    LAST = 4
+    """One of the game's that asks to be told last."""
+
+
 @frozen(kw_only=True, eq=False)
 class Trait:
     name: str = ""
@@ -206,7 +212,8 @@ class Trait:
     cannot: tuple[str, ...] = named("bans", "What its bearer cannot do.")
     immune: tuple[str, ...] = named("conditions", "Conditions that cannot be applied to its bearer.")
     actions: tuple[str, ...] = named("actions", "The actions that it grants.")
-    aura: Aura | None = _optional("A trait that it gives to those nearby.")
+    aura: Aura | None = optional("A trait that it gives to those nearby.")
+    rank: Rank = Rank.OWN
 
 
 @frozen(kw_only=True, eq=False)
@@ -242,15 +249,15 @@ class Action:
     cost: Mapping[str, Formula] = costs("What it takes of ap (1 if left out), mp, movement and own numbers.")
     uses: int | None = number(None, "The times that it can be taken in a fight.")
     cooldown: int | None = number(None, "The whole rounds to wait after using it.", high=limits.ROUNDS)
-    when: Formula | None = only_when("It is refused unless this holds.")
+    when: Formula | None = optional("It is refused unless this holds.")
     target: Aim = field(default=Aim.ENEMY, metadata=key("What it is aimed at."))
     range: int | None = number(None, "How far it reaches. Left out: 1, or as far as the weapon.")
-    area: Area | None = _optional("The cells that it covers.")
+    area: Area | None = optional("The cells that it covers.")
     affects: Side = field(default=Side.EVERYONE, metadata=key("Who in the area it touches."))
-    attack: Onset | None = _optional("The kind of attack that it is.")
-    roll: Formula | None = _optional("The dice that it rolls.")
-    opposed: Formula | None = _optional("The dice that its target rolls against it.")
-    tn: Formula | None = _optional("The successes that its roll needs.")
+    attack: Onset | None = optional("The kind of attack that it is.")
+    roll: Formula | None = optional("The dice that it rolls.")
+    opposed: Formula | None = optional("The dice that its target rolls against it.")
+    tn: Formula | None = optional("The successes that its roll needs.")
     hit: tuple[Effect, ...] = _effects("What happens on a success.")
     miss: tuple[Effect, ...] = _effects("What happens on a failure.")
     effects: tuple[Effect, ...] = _effects("What happens afterwards in any case.")
@@ -270,19 +277,3 @@ class Action:
     def spreads(self) -> bool:
         """Whether it falls on cells, and so on whoever stands in them."""
         return self.area is not None or self.target is Aim.CELL
-
-
-@frozen(kw_only=True)
-class Formulas:
-    """A designer's own versions of the game's sums."""
-
-    hp: Formula | None = _optional("Full HP.")
-    mp: Formula | None = _optional("Full MP.")
-    initiative: Formula | None = _optional("Initiative.")
-    ap: Formula | None = _optional("Actions in a round.")
-    speed: Formula | None = _optional("Cells moved in a round.")
-    damage: Formula | None = _optional("A weapon's damage, in place of weapon.damage + net + might.")
-
-
-def own_formulas() -> Any:
-    return field(default=Formulas(), metadata=key("Your own sums, in place of the game's.", sparse=True))

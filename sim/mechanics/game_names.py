@@ -1,38 +1,164 @@
-"""The names that one game lends to a designer's mechanics."""
+"""The names that one game lends to formulas and to a designer's mechanics, worked out from its file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from attrs import field, frozen
+from fistful.sim.mechanics.game_file import GameFile, Refill, Resource, Track
+from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, formulas_in
+from fistful.sim.model.formula import WORDS, Formula
+from fistful.sim.model.gear import PURE
+from fistful.sim.util.keys import field_names
+from fistful.sim.util.words import fold
 
 COMMON_NAMES = ("hp", "hp_left", "tier", "ap", "speed", "moved")
 """What a formula can read of a fighter in every game, besides `size`, `terrain` and own numbers."""
+SITUATION = (
+    "penalty",
+    "initiative",
+    "in_cover",
+    "engaged",
+    "helpless",
+    "caught_out",
+    "two_handed",
+    "defences",
+)
+"""More of the same. A designer's own number or skill of one of these names comes first."""
+IN_HAND = frozenset(
+    (
+        "distance",
+        "melee",
+        "ranged",
+        "spell",
+        "weapon",
+        "defence",
+        "roll",
+        "successes",
+        "net",
+        "damage",
+        "type",
+        "cell",
+    )
+)
+"""What a formula can read of the attack in hand, in every game."""
+FACTS = ("armed", "nonlethal", "grappling", "escaping", "pool", "against", "tn")
+"""More of the same, which a game's own name replaces."""
+WEAPON_FACTS = ("skill", "reach", "range", "min_range", "ranged", "unarmed", "types", "in_both_hands")
 COMMON_BANS = ("act", "move", "defend", "weapons")
+COMMON_MODIFIERS = ("attack", "test", "rolls", "damage", "damage_taken", "ap", "speed")
+DICE_MODIFIERS = ("success_on", "reroll", "explode")
+_OF_FISTFULLA6 = {
+    **dict.fromkeys(("av", "pierce", "mobility", "encumbrance", "edge", "blunt"), "armour of that kind"),
+    **dict.fromkeys(("body", "constitution", "strength", "dexterity", "reflexes"), "such attribute"),
+    **dict.fromkeys(("intelligence", "charisma", "magic", "might"), "such attribute"),
+    **dict.fromkeys(("dodge", "block", "parry"), "such defence"),
+    **dict.fromkeys(DICE_MODIFIERS, "dice variants"),
+    "impair": "attributes",
+    "mp": "MP",
+    "cast": "spells",
+    "penalty": "wound penalty",
+    "nonlethal": "non-lethal damage",
+    "oddity": "oddities",
+}
 
 
-@frozen(kw_only=True, eq=False)
+def _by_fold(named: Mapping[str, Any]) -> dict[str, Any]:
+    return {fold(name): each for name, each in named.items()}
+
+
 class GameNames:
-    attributes: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
-    """What else a formula can read of a fighter, besides its skills and `COMMON_NAMES`."""
-    skills: tuple[str, ...] = ()
-    """Those that the rules name."""
-    skills_of: Callable[[Any], Iterable[str]]
-    """The skills that a sheet, with its gear, names."""
-    modifiers: tuple[str, ...]
-    """What a trait can modify, besides attributes."""
-    resources: tuple[str, ...] = ("ap", "movement")
-    """What can be paid and gained, besides own numbers."""
-    defences: tuple[str, ...] = ()
-    """The words that `defence` can be."""
-    bans: tuple[str, ...] = COMMON_BANS
-    """What `cannot` takes, besides the name of an action."""
-    damage_types: tuple[str, ...] = ("pure",)
-    weapon_numbers: tuple[str, ...]
-    """What can follow `weapon.` in a formula."""
-    formulas: tuple[str, ...]
-    """The keys of `rules.formulas`."""
-    lacks: Mapping[str, str] = field(factory=dict)
-    """Names and keys of other games, each with what this one lacks for it, such as `armour`."""
-    phrases: Mapping[str, str] = field(factory=dict)
-    """How `mechanics.words` puts a modifier that is not a number of dice here: `{signed} guard`."""
+    """Every name here is folded, as formulas have it."""
+
+    def __init__(
+        self, file: GameFile, programs: Sequence[Program], lent: Iterable[str], weapon: type
+    ) -> None:
+        """`lent` are the values that the game's parts give to its steps."""
+        steps = [step for program in programs for step in program.steps]
+        self.attributes = tuple(map(fold, file.attributes))
+        self.sheet_numbers = tuple(map(fold, file.sheet))
+        self.values: dict[str, Formula] = _by_fold(file.values)
+        self.tracks: dict[str, Track] = _by_fold(file.tracks)
+        self.sizes: dict[str, Resource] = {"ap": Resource(name="ap", size=Formula("1"), refills=Refill.ROUND)}
+        self.sizes |= _by_fold(file.resources)
+        self.resources = ("ap", "movement", *(each.name for each in file.resources.values()))
+        """What can be paid and gained, besides own numbers."""
+        self.rolls = frozenset(step.name for step in steps if step.verb == "roll")
+        self.step_values = frozenset(lent).union(*(program.names for program in programs))
+        self.words = frozenset(step.name for step in steps if step.keys.options) | WORDS
+        """The names that hold a word, and no number."""
+        own = {*self.attributes, *self.sheet_numbers, *self.values, *self.tracks, *self.sizes}
+        self.facts = IN_HAND | {name for name in FACTS if name not in own}
+        self.of_a_fighter = tuple(sorted(own.difference(self.attributes, self.tracks, ("ap",))))
+        named = (*file.attributes, *file.sheet, *file.values, *(step.title for step in steps))
+        self.spelling = {fold(name): name for name in named} | {"penalty": "wounds"}
+        self.spelling |= _by_fold(file.story.terms)
+
+        reads = frozenset().union(
+            *(each.names for each in formulas_in(file)), *(p.all_reads for p in programs)
+        )
+        read_skills = (name.rpartition(".")[2] for name in sorted(reads) if "skills." in name)
+        self.skills = tuple(dict.fromkeys((*file.skills, *read_skills)))
+        """Those that the rules name."""
+        self.defences = (
+            tuple(programs[0].choices[DEFENCE].keys.options) if DEFENCE in programs[0].choices else ()
+        )
+        answers = tuple(name for name in self.defences if name != NONE)
+        self.bans = (*COMMON_BANS, *["cast"] * (file.spell is not None), *answers)
+        self.damage_types = (*file.armour_against, PURE)
+        numbers = (
+            *field_names(weapon),
+            *WEAPON_FACTS,
+            *map(fold, file.spell or ()),
+            "ap",
+            *["mp"] * ("mp" in own),
+        )
+        not_numbers = ("type", "modifiers", "traits", "actions", "cost", "when")
+        self.weapon_numbers = tuple(name for name in dict.fromkeys(numbers) if name not in not_numbers)
+        replaceable = any(step.keys.damage and "modifiers" in step.keys.damage.names for step in steps)
+        self.formulas = (
+            "hp",
+            "initiative",
+            "ap",
+            "speed",
+            *["mp"] * ("mp" in own),
+            *["damage"] * replaceable,
+        )
+        """The keys of `rules.formulas`."""
+
+        rolling = [step for step in programs[0].steps if step.verb == "roll" and step.takes_bought]
+        counts_hits = any(file.dice.success_on or step.keys.success_on for step in rolling)
+        modifiers = (
+            *COMMON_MODIFIERS,
+            *(name for step in steps if step.verb != "flag" for name in step.takes),
+            *answers,
+            *self.values,
+            *self.sheet_numbers,
+            *["penalty"] * (file.penalty.constant != 0),
+            *("av", "pierce") * bool(file.armour_against),
+            *DICE_MODIFIERS * counts_hits,
+        )
+        self.modifiers = tuple(dict.fromkeys(modifiers))
+        """What a trait can modify, besides attributes."""
+        has = {*own, *self.modifiers, *self.bans, *self.step_values, *self.weapon_numbers, *self.damage_types}
+        has |= {step.name for step in steps} | {"impair" * bool(self.attributes)}
+        has |= {"nonlethal" for track in file.tracks.values() if track.nonlethal}
+        self.lacks = {name: what for name, what in _OF_FISTFULLA6.items() if name not in has}
+        """Names of the default game, each with what this one lacks for it."""
+        self.phrases = self._phrases(steps)
+        """How a modifier is put in words, where it adds to a value and not to dice."""
+
+    def _phrases(self, steps: Iterable[Step]) -> dict[str, str]:
+        uses = {"attack": " on attacks", "test": " on tests", "rolls": " on every roll", DEFENCE: ""}
+        lets = (step for step in reversed(list(steps)) if step.verb == "let")
+        return {
+            what: f"{{signed}} {step.title}{uses[what]}"
+            for step in lets
+            for what in step.takes
+            if what in uses
+        }
+
+    def is_of_the_attack(self, name: str) -> bool:
+        """Whether a name, with its dots, belongs to the attack in hand and not to a fighter."""
+        head, dot, _ = name.partition(".")
+        if dot:
+            return head in self.rolls or head in self.step_values
+        return name in self.facts or name in self.step_values

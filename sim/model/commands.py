@@ -7,15 +7,15 @@ from attrs import field, frozen
 from fistful.sim.grid import Cell
 from fistful.sim.model.sheet import Control
 from fistful.sim.util import limits
-from fistful.sim.util.keys import key, number, signed
+from fistful.sim.util.keys import key, number, optional, signed
 from fistful.sim.util.record import Record
 
 
 class Command(Record):
     __slots__ = ()
 
-    answered_by: ClassVar[type["Command"] | None] = None
-    """The command that may have to answer this one. A script step takes its keys too, except `who`."""
+    asks: ClassVar[bool] = False
+    """Whether it can lead to choices. A script's step then takes `defence`, `defence_mp` and `choose`."""
 
 
 def actor() -> Any:
@@ -47,6 +47,52 @@ class EndTurn(Command):
 
     who: str = actor()
     passed: bool = False
+
+
+def bought_dice() -> Any:
+    return number(0, "MP spent on extra dice, 1 each.")
+
+
+def target(help: str) -> Any:
+    return field(default="", metadata=key(help))
+
+
+@frozen
+class Attack(Command):
+    """Attack with a weapon."""
+
+    asks = True
+    who: str = actor()
+    target: str = target("Who is attacked.")
+    using: str | None = field(
+        default=None, metadata=key("The weapon. Left out: the first that reaches.", spelling="with")
+    )
+    nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
+    mp: int = bought_dice()
+
+
+@frozen
+class Sprint(Command):
+    """Spend 1 AP on more movement."""
+
+    who: str = actor()
+
+
+@frozen
+class Defend(Command):
+    """Answer an attack. With no `defence`, take the game's default."""
+
+    who: str = actor()
+    defence: str | None = optional("The defence. Left out: the game's default, such as the largest.")
+    mp: int = number(0, "MP that the defender spends on extra dice.", spelling="defence_mp")
+
+
+@frozen
+class Choose(Command):
+    """Make the choice that an attack waits for."""
+
+    who: str = actor()
+    option: str | None = optional("An option, a number, or yes or no. Left out: the game's default.")
 
 
 @frozen
@@ -115,7 +161,7 @@ class AddFighter(Command):
     team: str = field(default="", metadata=key("Its side. Left out: the one on the sheet."))
     at: Cell = field(metadata=key("Its cell."))
     hidden: bool | None = field(
-        default=None, metadata=key("Whether it comes hidden. Left out: as on the sheet.", sparse=True)
+        default=None, metadata=key("Whether it comes hidden. Left out: as on the sheet.")
     )
 
 
@@ -157,6 +203,7 @@ class Act(Command):
     """Take an action of the designer's own."""
 
     kind = "action"
+    asks = True
     who: str = actor()
     using: str = field(default="", metadata=key("The action.", spelling="with"))
     target: str = field(default="", metadata=key("Whom it is aimed at, or a cell such as D4.", names="aim"))
@@ -176,6 +223,7 @@ class Hurt(Command):
     who: tuple[str, ...] = _several()
     amount: int = number(1, "The damage to each.", low=1, high=4 * limits.NUMBER)
     nonlethal: bool = field(default=False, metadata=key("Whether it is non-lethal."))
+    track: str | None = optional("The track. Left out: the first.", names="tracks")
 
 
 @frozen
@@ -184,6 +232,28 @@ class Heal(Command):
 
     who: tuple[str, ...] = _several()
     amount: int = number(1, "The HP that each regains.", low=1, high=4 * limits.NUMBER)
+    track: str | None = optional("The track. Left out: the first.", names="tracks")
+
+
+@frozen
+class Adjust(Command):
+    """The GM sets a fighter's numbers. Those left out stay."""
+
+    who: str = actor()
+    lethal: int | None = number(None, "Its lethal damage.", high=4 * limits.NUMBER)
+    nonlethal: int | None = number(None, "Its non-lethal damage.", high=4 * limits.NUMBER)
+    ap: int | None = number(None, "The AP it has left.", high=100)
+    mp: int | None = number(None, "The MP it has left.", high=3 * limits.NUMBER)
+    hp_left: int | None = number(None, "The HP it has left, in place of its damage.", high=4 * limits.NUMBER)
+
+
+@frozen
+class Impair(Command):
+    """The GM gives ability damage, or takes it away with negative points."""
+
+    who: str = actor()
+    stat: str = field(default="strength", metadata=key("The attribute."))
+    points: int = number(1, "The points lost.", low=-limits.NUMBER)
 
 
 @frozen

@@ -1,29 +1,25 @@
 """Pools, and the dice that a decision draws on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Protocol, TypeVar
+from typing import Protocol
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from fistful.sim.model.chances import DiceRule
-from fistful.sim.model.effect_events import Tallied
-from fistful.sim.model.events import Event, Rolled, Source, Term
+from fistful.sim.model.die import D6, HITS, Die
+from fistful.sim.model.events import Rolled, Source, Term
 from fistful.sim.model.faces import Counts
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError, IllegalAction
-from fistful.sim.util.memo import quick
+from fistful.sim.util.errors import FistfulError
 
-# 252 is the largest multiple of 6 in a byte. Dropping the bytes above it, as 0s, leaves the faces unbiased.
-_FACE_OF_BYTE = bytes(byte % 6 + 1 if byte < 252 else 0 for byte in range(256))
-_IS_AT_LEAST = [bytes(face) + b"\1" * (256 - face) for face in range(8)]
+INITIATIVE = "initiative"
 _SEED = Source.SEED
 _TOO_LONG_A_SEED = 10**limits.SEED_DIGITS
 _RECALLED = 20
-_VALUE, _rolled = attrgetter("value"), quick(Rolled)
+_VALUE = attrgetter("value")
 _new_hash = blake2b().copy  # quicker than setting one up
 
 
@@ -33,8 +29,13 @@ class Pool:
 
     terms: tuple[Term, ...]
     dice: int
-    rule: DiceRule | None = None
-    """How its dice are read, if a designer's modifier has changed that."""
+    die: Die = D6
+    kind: str = ""
+    """Its name, in a roll of several kinds of dice."""
+    reading: str = HITS
+    """What the story says that it came to."""
+    by_counts: bool = True
+    """Whether its successes and 1s are all that the rules need, so that those may be given for its faces."""
 
 
 class Part(Enum):
@@ -49,25 +50,26 @@ class Part(Enum):
 
 
 _OWN = Part.OWN
-T = TypeVar("T")
-
-
-class Finer(Exception):
-    """Exact odds have taken as one some rolls that a rule turns out to tell apart. It holds their label."""
 
 
 def total(terms: Iterable[Term]) -> int:
     return sum(map(_VALUE, terms))
 
 
-def seeded_faces(key: str, count: int, block: str = "|0") -> bytes:
-    """The first `count` faces of the endless sequence that belongs to `key`."""
+@cache
+def _side_of_byte(sides: int) -> bytes:
+    """Bytes past the last whole multiple of `sides` become 0 and are dropped, which leaves no bias."""
+    return bytes(byte % sides + 1 if byte < 256 - 256 % sides else 0 for byte in range(256))
+
+
+def seeded_faces(key: str, count: int, sides: int = 6, block: int = 0) -> bytes:
+    """The first `count` of the endless sequence of numbers from 1 to `sides` that belongs to `key`."""
     digest = _new_hash()
-    digest.update((key + block).encode())
-    faces = digest.digest().translate(_FACE_OF_BYTE).replace(b"\0", b"")
+    digest.update(f"{key}|{block}".encode())
+    faces = digest.digest().translate(_side_of_byte(sides)).replace(b"\0", b"")
     if count <= len(faces):
         return faces[:count]
-    return faces + seeded_faces(key, count - len(faces), f"|{int(block[1:]) + 1}")
+    return faces + seeded_faces(key, count - len(faces), sides, block + 1)
 
 
 @lru_cache(maxsize=16)
@@ -98,7 +100,6 @@ class Call:
     purpose: str
     label: str
     pool: Pool
-    success_on: int
     opposing: bool
     """Whether the roller is answering someone else's action."""
     so_far: tuple[Rolled, ...] = ()
@@ -139,9 +140,6 @@ class Dice:
         "part",
     )
 
-    exact = False
-    """Whether these are no dice, but one of the ways that `rules.outcomes` tries in turn."""
-
     def __init__(
         self,
         seed: int,
@@ -160,73 +158,31 @@ class Dice:
         """Go on into a round in which nobody has rolled yet."""
         self._stage, self._round, self._before, self._made, self._moment = stage, round, {}, {}, ""
 
-    def pick(self, ways: Sequence[tuple[T, float]]) -> T:
-        """If exact: one of these, each of which has its chance."""
-        raise NotImplementedError
-
-    def foresee(self, label: str, pool: Pool, against: Pool | int, success_on: int) -> None:
-        """If exact: hear that the next roll is made against the one after it, or against a TN."""
-
-    def lumps(self, label: str) -> bool:
-        """Whether rolls that were foreseen under this label show only who won, and by how much if opposed."""
-        return False
-
-    def roll(
-        self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
-    ) -> Rolled:
-        dice = pool.dice
-        if dice > limits.POOL_DICE:
-            raise IllegalAction(f"a pool of {dice} dice is past the limit of {limits.POOL_DICE}")
-        tally = (who, purpose)
-        made, given = self._made, self._given
+    def roll(self, who: str, purpose: str, label: str, pool: Pool, opposing: bool = False) -> Rolled:
+        """Roll a pool's dice once each. Rerolls and added dice are rolls of their own."""
+        tally, made, given, die = (who, purpose), self._made, self._given, pool.die
         nth = made[tally] if tally in made else self._before.get(tally, 0)
         made[tally] = nth + 1
         taken = given and given.take(
-            Call(who, purpose, label, pool, success_on, opposing, self._so_far, self.part, self.exchange)
+            Call(who, purpose, label, pool, opposing, self._so_far, self.part, self.exchange)
         )
-        shown: bytes | Counts
         if taken:
-            shown, source = taken[0] if isinstance(taken[0], Counts) else bytes(taken[0]), taken[1]
+            shown, source = taken
         else:
             self._moment = self._moment or _moment(self._seed, self._stage, self._round)
-            shown, source = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", dice), _SEED
-        if isinstance(shown, bytes):
-            faces, ones = tuple(shown), shown.count(1)
-            successes = shown.translate(_IS_AT_LEAST[success_on]).count(1)
+            sides = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", pool.dice, len(die.faces))
+            shown, source = tuple(sides if die.is_numbered else (die.faces[n - 1] for n in sides)), _SEED
+        if isinstance(shown, Counts):
+            faces, score, ones = None, shown.successes, shown.ones
         else:
-            faces, successes, ones = None, shown.successes, shown.ones
-        rolled = _rolled(who, purpose, label, pool.terms, dice, faces, success_on, successes, ones, source)
+            faces, score, ones = shown, die.read(pool.reading, shown), shown.count(1)
+        rolled = Rolled(
+            who, purpose, label, pool.terms, pool.dice, faces, die.success_on, score, ones, source,
+            len(die.faces), pool.reading,
+        )  # fmt: skip
         if given:
             self._so_far = (*self._so_far[-_RECALLED:], rolled)
         return rolled
-
-    def throw(
-        self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
-    ) -> tuple[list[Event], Rolled]:
-        """Roll a pool by its own rule: the events, and the first roll with the counts that it came to."""
-        rule = pool.rule
-        first = self.roll(who, purpose, label, pool, rule.success_on if rule else success_on, opposing)
-        if rule is None or not first.faces:  # counts are given as they are at the end
-            return [first], first
-        events: list[Event] = [first]
-
-        def more(kind: str, cause: str, dice: int) -> tuple[Rolled, tuple[int, ...]]:
-            named = f"{kind} ({cause})"
-            rolled = self.roll(who, f"{purpose} {kind}", named, Pool((), dice), rule.success_on, opposing)
-            events.append(rolled)
-            return rolled, rolled.faces or ()
-
-        kept = tuple(face for face in first.faces if face > rule.rerolled)
-        successes, ones, sixes = first.successes, kept.count(1), kept.count(6)
-        if len(kept) < first.dice:
-            again, faces = more("reroll", rule.causes[0], first.dice - len(kept))
-            successes, ones, sixes = successes + again.successes, ones + again.ones, sixes + faces.count(6)
-        while rule.explode and sixes and len(events) < limits.POOL_DICE:
-            added, faces = more("added dice", rule.causes[1], sixes)
-            successes, sixes = successes + added.successes, faces.count(6)
-        if events[1:]:
-            events.append(Tallied(who, successes))
-        return events, evolve(first, successes=successes, ones=ones)
 
     def roll_off(self, who: str) -> bytes:
         """What a fighter rolls, die after die, to break a tie. It is the same throughout a fight."""

@@ -4,7 +4,7 @@ Like all events these carry names and results, so a replay needs no definition. 
 condition, action or terrain that did it. It is null if the GM did.
 """
 
-from attrs import frozen
+from attrs import define, frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Event, Term
@@ -13,7 +13,7 @@ from fistful.sim.model.state import Affliction, Fighter, PendingAction, State
 FALL = "fall"
 
 
-@frozen
+@define(unsafe_hash=True)
 class PlaceReached(Event):
     """A fighter's place in the order came, whether or not it has a turn. Null: that place is over."""
 
@@ -27,7 +27,7 @@ class PlaceReached(Event):
             fighter.moved = fighter.exertions = 0
 
 
-@frozen
+@define(unsafe_hash=True)
 class Acted(Event):
     """A fighter took an action of the designer's own. `used` is now its record of limited ones."""
 
@@ -42,7 +42,7 @@ class Acted(Event):
         state.fighters[self.who].used = self.used
 
 
-@frozen
+@define(unsafe_hash=True)
 class Readied(Event):
     """An action waits, as `deed`, for its targets' answers. Null: it has them all, and is now rolled."""
 
@@ -59,15 +59,16 @@ class Caught(Event):
     who: str | None
 
 
-@frozen
+@define(unsafe_hash=True)
 class Tallied(Event):
-    """A roll came to this many `successes`, with its rerolls and added dice."""
+    """A roll came to this many `successes`, or this much of another `reading`, with all its dice."""
 
     who: str
     successes: int
+    reading: str = "hits"
 
 
-@frozen
+@define(unsafe_hash=True)
 class Gained(Event):
     """A fighter's `what` (`ap`, `mp`, `movement` or an own number) changed by `change`, and is now `now`."""
 
@@ -83,7 +84,7 @@ class Gained(Event):
         state.fighters[self.who].set_resource(self.what, self.now)
 
 
-@frozen
+@define(unsafe_hash=True)
 class Exerted(Event):
     """A fighter did one of the things that a turn can hold only so many of, and has now done `count`."""
 
@@ -94,7 +95,7 @@ class Exerted(Event):
         state.fighters[self.who].exertions = self.count
 
 
-@frozen
+@define(unsafe_hash=True)
 class Hurt(Event):
     """A fighter took `damage` that was no weapon's or spell's own. `by` has the credit, if anyone does."""
 
@@ -105,6 +106,7 @@ class Hurt(Event):
     terms: tuple[Term, ...]
     cause: str | None
     by: str | None
+    track: str | None = None
 
     @property
     def is_a_fall(self) -> bool:
@@ -112,7 +114,7 @@ class Hurt(Event):
         return self.type == FALL and not self.terms
 
 
-@frozen
+@define(unsafe_hash=True)
 class Mended(Event):
     """A fighter regained `amount` HP by an effect, or from the GM."""
 
@@ -121,7 +123,7 @@ class Mended(Event):
     cause: str | None
 
 
-@frozen
+@define(unsafe_hash=True)
 class Contested(Event):
     """The roll of an action or of a test was judged. `net` is what it had beyond the other side or the TN."""
 
@@ -131,7 +133,7 @@ class Contested(Event):
     net: int
 
 
-@frozen
+@define(unsafe_hash=True)
 class Afflicted(Event):
     """A fighter gained a condition, or more of it, or with `lessened`, lost some of its stacks."""
 
@@ -146,7 +148,7 @@ class Afflicted(Event):
         fighter.conditions = tuple(sorted((*others, self.condition), key=lambda each: each.name))
 
 
-@frozen
+@define(unsafe_hash=True)
 class Resisted(Event):
     """A condition was not applied, since `cause` makes the fighter immune to it."""
 
@@ -155,7 +157,7 @@ class Resisted(Event):
     cause: str
 
 
-@frozen
+@define(unsafe_hash=True)
 class Relieved(Event):
     """A condition ended. If it ran its own course, it is its own `cause`."""
 
@@ -168,7 +170,7 @@ class Relieved(Event):
         fighter.conditions = tuple(each for each in fighter.conditions if each.name != self.condition)
 
 
-@frozen
+@define(unsafe_hash=True)
 class Ticked(Event):
     """Time passed for a fighter's conditions, which now stand so."""
 
@@ -179,7 +181,7 @@ class Ticked(Event):
         state.fighters[self.who].conditions = self.conditions
 
 
-@frozen
+@define(unsafe_hash=True)
 class Shifted(Event):
     """A fighter was `pushed` through the cells of `path`, or else put in its one cell."""
 
@@ -193,7 +195,7 @@ class Shifted(Event):
         fighter.at, fighter.came_from = self.path[-1], None
 
 
-@frozen
+@define(unsafe_hash=True)
 class TerrainSet(Event):
     """These cells became the terrain with this `mark` and name."""
 
@@ -206,7 +208,7 @@ class TerrainSet(Event):
         state.board = state.board.painted(self.cells, self.mark)
 
 
-@frozen
+@define(unsafe_hash=True)
 class Remarked(Event):
     """A line for the story: a designer's own, or word that a limit was reached."""
 
@@ -215,7 +217,7 @@ class Remarked(Event):
     cause: str
 
 
-@frozen
+@define(unsafe_hash=True)
 class Amended(Event):
     """The GM made these `changes` to a sheet, and the fighter now stands so."""
 
@@ -227,7 +229,7 @@ class Amended(Event):
         state.contested = state.contested or len(state.teams) > 1
 
 
-@frozen
+@define(unsafe_hash=True)
 class Included(Event):
     """The GM brought in a `library`, whose `definitions` serve this fight and those that follow."""
 
@@ -235,15 +237,10 @@ class Included(Event):
     definitions: str
 
     def apply(self, state: State) -> None:
-        had, board = state.mechanics, state.board
+        board = state.board
         state.scenario = scenario = state.scenario.including(self.definitions)
         state.included += (self.definitions,)
-        state.mechanics = book = scenario.mechanics
+        state.mechanics = scenario.mechanics
         state.board = Board(board.grid, board.rows, board.diagonals, scenario.board.own)
-        for fighter in state.fighters.values() if book else ():
-            fighter.numbers = tuple({**book.numbers, **dict(fighter.numbers)}.items())
-        if book and not had:  # places in the order are counted only with mechanics
-            coming = (i for i, name in enumerate(state.order) if name in state.queue)
-            state.place, state.passed = state.active, state.order[: next(coming, len(state.order))]
-            if state.active and state.active not in state.passed:
-                state.passed += (state.active,)
+        for fighter in state.fighters.values():
+            fighter.numbers = tuple({**scenario.mechanics.numbers, **dict(fighter.numbers)}.items())

@@ -4,22 +4,22 @@ import re
 from collections.abc import Container, Sequence
 
 from fistful.sim.model.dice import Call, Part
-from fistful.sim.model.events import Source
+from fistful.sim.model.die import Die
+from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.faces import Counts, ScriptedFaces, Shown, Sides
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count, listed
-
-_FILLER = 5
-"""Stands in for a missing face, so that the error can count the rest of the step's dice."""
 
 
 def check_shown(shown: Shown, call: Call) -> None:
     """Refuse faces or counts that the pool could not have shown."""
     needed = f"{call.who}'s {call.label} has {count(call.pool.dice, 'die', 'dice')}"
     if isinstance(shown, Counts):
+        if not call.pool.by_counts:
+            raise IllegalAction(f"{needed}, and the rules read their faces: give those, not counts")
         own = shown.successes
-        if call.pool.rule and call.pool.rule.explode and own <= limits.POOL_DICE:
+        if call.pool.die.explode and own <= limits.POOL_DICE:
             own = min(1, own)
         if min(shown.successes, shown.ones) < 0 or own + shown.ones > call.pool.dice:
             successes = count(shown.successes, "success", "successes")
@@ -27,28 +27,30 @@ def check_shown(shown: Shown, call: Call) -> None:
     elif len(shown) != call.pool.dice:
         raise IllegalAction(f"{needed}, not {len(shown)}")
     else:
-        _check_faces(shown)
+        _check_faces(shown, call.pool.die)
 
 
-def _check_faces(faces: Sequence[int]) -> None:
+def _check_faces(faces: Sequence[int], die: Die) -> None:
     for face in faces:
-        if not 1 <= face <= 6:
-            raise IllegalAction(f"dice show 1 to 6, not {face}")
+        if face not in die.faces:
+            shows = (
+                f"1 to {len(die.faces)}" if die.is_numbered else listed(map(str, sorted({*die.faces})), "or")
+            )
+            raise IllegalAction(f"dice show {shows}, not {face}")
 
 
-def parse_faces(text: str) -> tuple[int, ...]:
-    """The faces in `5,4,2`, `5 4 2` or `542`."""
-    digits = re.sub(r"[\s,;\[\]]", "", text)
-    if not re.fullmatch("[1-6]*", digits):
-        raise IllegalAction(f"'{text}' is not a list of faces from 1 to 6, such as 5,4,2")
-    return tuple(map(int, digits))
+def parse_faces(text: str, only_d6: bool = True) -> tuple[int, ...]:
+    """The faces in `5,4,2` or `5 4 2`. In a game that has `only_d6`, `542` means the same."""
+    words = re.findall(r"[^\s,;\[\]]" + "+" * (not only_d6), text)
+    if not all(re.fullmatch("[1-6]" if only_d6 else "[+-]?[0-9]{1,4}", word) for word in words):
+        raise IllegalAction(f"'{text}' is not a list of faces{' from 1 to 6' * only_d6}, such as 5,4,2")
+    return tuple(map(int, words))
 
 
 class ListedDice:
     """One list of faces, dealt out in the order rolled."""
 
     def __init__(self, faces: tuple[int, ...], source: Source = Source.SCRIPT) -> None:
-        _check_faces(faces)
         self._faces, self._source, self._used = faces, source, 0
         self._shares: dict[str, int] = {}
         self._short: set[str] = set()
@@ -68,7 +70,10 @@ class ListedDice:
         self._shares[share] = self._shares.get(share, 0) + call.pool.dice
         if len(faces) < call.pool.dice:
             self._short.add(share)
-        return faces + (_FILLER,) * (call.pool.dice - len(faces)), self._source
+        _check_faces(faces, call.pool.die)
+        # A high face stands in for each missing one, so that the error can count the rest of the dice.
+        filler = sorted(call.pool.die.faces)[-2:][0]
+        return faces + (filler,) * (call.pool.dice - len(faces)), self._source
 
     def finish(self) -> None:
         if self._used != len(self._faces):
@@ -123,8 +128,16 @@ class SidedDice:
             each.finish()
 
 
-def scripted(faces: ScriptedFaces) -> ListedDice | SidedDice:
-    return SidedDice(faces) if isinstance(faces, Sides) else ListedDice(faces)
+def scripted(faces: ScriptedFaces, earlier: Sequence[Rolled] = (), actor: str = "") -> ListedDice | SidedDice:
+    """`earlier` are the rolls that took some of these faces before the attack paused for a choice."""
+
+    def rest(shown: Shown | None, own: bool) -> Shown | None:
+        used = sum(roll.dice for roll in earlier if (roll.who == actor) == own)
+        return shown[used:] if isinstance(shown, tuple) else None if used else shown
+
+    if isinstance(faces, Sides):
+        return SidedDice(Sides(rest(faces.actor, True), rest(faces.defender, False)))
+    return ListedDice(faces[sum(roll.dice for roll in earlier) :])
 
 
 class DiceWanted(FistfulError):

@@ -1,19 +1,20 @@
 """What happened, in every game. An event carries its results, so applying it is plain assignment."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import define, frozen
 
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Bonus, Ending, Fighter, State, Status, Vacancy
-from fistful.sim.util.keys import SPARSE
 from fistful.sim.util.record import Record
 
 
 class Event(Record):
+    """Nothing changes an event once it is made. Events are not frozen only since that is slower to build."""
+
     __slots__ = ()
 
     def apply(self, state: State) -> None:
@@ -34,9 +35,12 @@ class Source(StrEnum):
     TYPED = "typed"
 
 
-@frozen
+@define(unsafe_hash=True)
 class Rolled(Event):
-    """A pool was rolled. `faces` is null if only the counts were given."""
+    """A pool was rolled. `faces` is null if only the counts were given.
+
+    `successes` is its `reading`: its hits, or in some games its sum or its highest die.
+    """
 
     who: str
     purpose: str
@@ -48,61 +52,23 @@ class Rolled(Event):
     successes: int
     ones: int
     source: Source
+    sides: int = 6
+    reading: str = "hits"
 
     def apply(self, state: State) -> None:
         tally, rolls = (self.who, self.purpose), state.rolls
         rolls[tally] = rolls[tally] + 1 if tally in rolls else 1
 
 
-@frozen
+@define(unsafe_hash=True)
 class Mishap(Event):
-    """A roll showed enough 1s to matter."""
+    """A roll went wrong in a way that the game has a name for, such as a fumble."""
 
     who: str
     mishap: str
 
 
-@frozen
-class Request(Event):
-    """The base of events after which `who` owes a decision. A `free` one is not part of a script's step."""
-
-    who: str
-    free: bool
-
-    def apply(self, state: State) -> None:
-        state.pending = self
-
-
-@frozen
-class Strike(Event):
-    """The base of events that settle an attack. Summaries and batch runs count these."""
-
-    who: str
-    target: str
-    weapon: str
-    defence: str
-    hit: bool
-    damage: int
-
-
-@frozen
-class HealthSet(Event):
-    """The base of events that set a fighter's wounds. `was_tier` and `was_status` are those it had."""
-
-    who: str
-    hp: int
-    hp_left: int
-    tier: int
-    status: Status
-    was_tier: int
-    was_status: Status
-
-    def apply(self, state: State) -> None:
-        fighter = state.fighters[self.who]
-        fighter.hp_left, fighter.tier, fighter.status = self.hp_left, self.tier, self.status
-
-
-@frozen
+@define(unsafe_hash=True)
 class RoundStarted(Event):
     """A round began. Those in `surprised` have no turn in it."""
 
@@ -117,7 +83,7 @@ class RoundStarted(Event):
             state.queue = tuple(name for name in self.order if name not in self.surprised)
 
 
-@frozen
+@define(unsafe_hash=True)
 class TurnStarted(Event):
     """A fighter's turn began, with this much movement."""
 
@@ -130,10 +96,10 @@ class TurnStarted(Event):
         fighter = state.fighters[self.who]
         fighter.movement, fighter.odd_diagonal = self.movement, False
         fighter.moved = fighter.exertions = 0
-        fighter.begin_turn()
+        fighter.two_handed = None
 
 
-@frozen
+@define(unsafe_hash=True)
 class TurnEnded(Event):
     """A fighter's turn ended. `passed` marks a turn that a script skipped."""
 
@@ -146,7 +112,7 @@ class TurnEnded(Event):
         fighter.movement, fighter.came_from = 0, None
 
 
-@frozen
+@define(unsafe_hash=True)
 class Moved(Event):
     """A fighter went through the cells of `path`, and has `movement` left."""
 
@@ -163,7 +129,7 @@ class Moved(Event):
         fighter.at, fighter.movement, fighter.odd_diagonal = self.path[-1], self.movement, self.odd_diagonal
 
 
-@frozen
+@define(unsafe_hash=True)
 class Interrupted(Event):
     """An action was put off until a free attack is settled. Null: it is taken up again, or dropped."""
 
@@ -173,7 +139,7 @@ class Interrupted(Event):
         state.interrupted = self.command
 
 
-@frozen
+@define(unsafe_hash=True)
 class Arrived(Event):
     """A waiting fighter came onto the map."""
 
@@ -186,7 +152,7 @@ class Arrived(Event):
         fighter.at, fighter.status = self.at, self.status
 
 
-@frozen
+@define(unsafe_hash=True)
 class Fled(Event):
     """A fighter left by the map's edge."""
 
@@ -197,7 +163,7 @@ class Fled(Event):
         fighter.at, fighter.status = None, Status.FLED
 
 
-@frozen
+@define(unsafe_hash=True)
 class Completed(Event):
     """A team passed a named test, which an objective may ask for."""
 
@@ -228,7 +194,7 @@ def nearest_miss(causes: Collection[Cause]) -> Cause:
     return next(found, Cause.NO_ATTACK)
 
 
-@frozen
+@define(unsafe_hash=True)
 class FightEnded(Event):
     """The fight ended. `subject` is the cell, fighter or test of the objective that won it."""
 
@@ -243,7 +209,7 @@ class FightEnded(Event):
         state.ended, state.winner, state.active, state.clock = self.ended, self.winner, None, self.clock
 
 
-@frozen
+@define(unsafe_hash=True)
 class FightBegan(Event):
     """The next fight of a run began, with these fighters in full. `stage` counts from 0."""
 
@@ -264,7 +230,7 @@ class FightBegan(Event):
         state.mechanics = scenario.mechanics
 
 
-@frozen
+@define(unsafe_hash=True)
 class Cued(Event):
     """A step of the scenario's script is done, and `left` remain."""
 
@@ -282,7 +248,7 @@ class Voice(StrEnum):
     NOTE = "note"
 
 
-@frozen
+@define(unsafe_hash=True)
 class Said(Event):
     """Words that someone typed. `who` is null for the GM."""
 
@@ -291,7 +257,7 @@ class Said(Event):
     text: str
 
 
-@frozen
+@define(unsafe_hash=True)
 class HandedOver(Event):
     """A fighter was given to a bot or to a person."""
 
@@ -302,7 +268,7 @@ class HandedOver(Event):
         state.fighters[self.who].control = self.control
 
 
-@frozen
+@define(unsafe_hash=True)
 class RollersChosen(Event):
     """From now on the dice of `rollers`, or of `everyone`, are rolled at the table."""
 
@@ -313,7 +279,7 @@ class RollersChosen(Event):
         return self.everyone or name in self.rollers
 
 
-@frozen
+@define(unsafe_hash=True)
 class BonusGiven(Event):
     """A fighter gained a named bonus or penalty, from the GM or from a rule."""
 
@@ -324,7 +290,7 @@ class BonusGiven(Event):
         state.bonuses += (self.bonus,)
 
 
-@frozen
+@define(unsafe_hash=True)
 class BonusEnded(Event):
     """A bonus was used up or ran out."""
 
@@ -335,7 +301,7 @@ class BonusEnded(Event):
         state.bonuses = state.bonuses[:index] + state.bonuses[index + 1 :]
 
 
-@frozen
+@define(unsafe_hash=True)
 class FighterAdded(Event):
     """The GM brought in a fighter, or `by` summoned one. `reopens`: that restarts a fight that had ended."""
 
@@ -345,7 +311,7 @@ class FighterAdded(Event):
     contested: bool
     reopens: bool
     clock: int
-    by: str | None = field(default=None, metadata=SPARSE)
+    by: str | None = None
 
     def apply(self, state: State) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
@@ -358,7 +324,7 @@ class FighterAdded(Event):
             state.ended = state.winner = None
 
 
-@frozen
+@define(unsafe_hash=True)
 class FighterRemoved(Event):
     """The GM took a fighter out of play."""
 
@@ -382,7 +348,7 @@ class FighterRemoved(Event):
             state.place = None
 
 
-@frozen
+@define(unsafe_hash=True)
 class Placed(Event):
     """The GM put a fighter in a cell."""
 
@@ -395,7 +361,7 @@ class Placed(Event):
         fighter.at, fighter.status, fighter.came_from = self.at, self.status, None
 
 
-@frozen
+@define(unsafe_hash=True)
 class Reordered(Event):
     """The GM changed the turn order. `queue` holds those still to act this round."""
 
@@ -404,3 +370,44 @@ class Reordered(Event):
 
     def apply(self, state: State) -> None:
         state.order, state.queue = self.order, self.queue
+
+
+@define(unsafe_hash=True)
+class Refreshed(Event):
+    """Fighters got back their `ap`, and these other `resources`. It clears their defences and free attacks."""
+
+    ap: Mapping[str, int]
+    resources: tuple[tuple[str, str, int], ...] = ()
+    """Who, which, and what it now has."""
+
+    def apply(self, state: State) -> None:
+        for name, ap in self.ap.items():
+            fighter = state.fighters[name]
+            fighter.ap, fighter.ap_owed, fighter.defences, fighter.free_attack_used = ap, 0, 0, False
+        for name, resource, amount in self.resources:
+            state.fighters[name].set_resource(resource, amount)
+
+
+@define(unsafe_hash=True)
+class Ranked(Event):
+    """A fighter's initiative for this whole fight came to `score`."""
+
+    who: str
+    score: int
+
+    def apply(self, state: State) -> None:
+        state.fighters[self.who].score = self.score
+
+
+@define(unsafe_hash=True)
+class Sprinted(Event):
+    """A fighter bought `cells` of movement, and now has this `ap` and `movement`."""
+
+    who: str
+    cells: int
+    ap: int
+    movement: int
+
+    def apply(self, state: State) -> None:
+        fighter = state.fighters[self.who]
+        fighter.ap, fighter.movement = self.ap, self.movement

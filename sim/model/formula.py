@@ -51,6 +51,20 @@ class Use(NamedTuple):
     """That of a call. For `allies` and `enemies` it is `WORKED_OUT` if it has to be worked out."""
     word: str | None = None
     """The word that it is compared with."""
+    beside: str | None = None
+    """In `A == B`, where both are names: for A this is B, and for B it is `=A`. If A holds words, B is one."""
+
+
+class Addend(NamedTuple):
+    """One of the things that a formula adds up, which a story shows as a named term."""
+
+    sign: int
+    read: "_Read"
+    path: tuple[str, str] | None
+    """Its owner and its name, if it is a name."""
+    text: str
+    branches: "tuple[tuple[Addend, ...], tuple[Addend, ...]] | None" = None
+    """For `A if C else B`: those of A and of B. `read` is then C."""
 
 
 _Read = Callable[[Names], Any]
@@ -85,14 +99,14 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.GtE: operator.ge,
     ast.Gt: operator.gt,
 }
-_OF_ONE: dict[str, Callable[[Any], Any]] = {"abs": abs, "floor": floor}
+_OF_ONE: dict[str, Callable[[Any], Any]] = {"abs": abs, "floor": floor, "ceil": ceil}
 _OF_MANY: dict[str, Callable[[Any], Any]] = {"min": min, "max": max}
 
 
 class Formula:
     """Raises `BadFormula` for text that is not one. Two are equal if their texts are."""
 
-    __slots__ = ("constant", "exact", "text", "uses")
+    __slots__ = ("_addends", "constant", "exact", "text", "uses")
 
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
@@ -100,6 +114,7 @@ class Formula:
         self.exact: _Read = compiler.compile()
         """Its value as a whole number or a `Fraction`, not rounded."""
         self.uses = tuple(dict.fromkeys(compiler.uses))
+        self._addends: tuple[Addend, ...] = ()
         self.constant: int | None = None
         """Its value, if it reads no name."""
         if not self.uses:
@@ -111,6 +126,19 @@ class Formula:
             return self.constant
         value: int = ceil(self.exact(names))
         return value if abs(value) <= limits.RESULT else limits.RESULT if value > 0 else -limits.RESULT
+
+    @property
+    def addends(self) -> tuple[Addend, ...]:
+        """What it adds and subtracts: `a + 2 * b - c` has three."""
+        if not self._addends:
+            compiler = _Compiler(self.text)
+            self._addends = compiler.addends(ast.parse(compiler.as_python(), mode="eval").body, 1)
+        return self._addends
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Each name that it reads, with its dots. `attack.count(6)` reads `attack.count.6`."""
+        return frozenset(use_name(use) for use in self.uses)
 
     def as_term(self, name: str, roller: str = "") -> str:
         """What a story calls the dice that it gives. `name` serves for a plain number.
@@ -134,6 +162,11 @@ class Formula:
 
     def __str__(self) -> str:
         return self.text
+
+
+def use_name(use: Use) -> str:
+    name = f"{use.owner}.{use.name}" if use.owner else use.name
+    return f"{name}.{use.argument}" if name.endswith(".count") else name
 
 
 class _Compiler:
@@ -189,6 +222,19 @@ class _Compiler:
                 setattr(node, key, [self.restored(each) for each in part])
         return node
 
+    def addends(self, node: ast.expr, sign: int) -> tuple[Addend, ...]:
+        match node:
+            case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
+                return self.addends(left, sign) + self.addends(right, sign if type(op) is ast.Add else -sign)
+            case ast.UnaryOp(ast.USub(), operand):
+                return self.addends(operand, -sign)
+            case ast.IfExp(test, body, orelse):
+                branches = self.addends(body, sign), self.addends(orelse, sign)
+                return (Addend(sign, self._number(test, 0), None, "", branches),)
+        read, path = self._number(node, 0), self._path(node)
+        text = ast.unparse(self.restored(node)).replace("'", "")
+        return (Addend(sign, read, path, "" if isinstance(node, ast.Name) and not path else text),)
+
     def _syntax_fault(self) -> str:
         if re.search(r"(?i)\bif\b", self._text) and not re.search(r"(?i)\belse\b", self._text):
             return "'if' needs an 'else': write A if C else B"
@@ -211,11 +257,13 @@ class _Compiler:
         if any(kind != "name" for kind, _ in steps):
             return None
         names = [fold(token) for _, token in steps]
-        if names[-2:-1] == ["skills"]:
-            names[-2:] = [f"skills.{names[-1]}"]
-        if len(names) > 2:
+        if len(names) > 4:
             self._fail(f"'{'.'.join(names)}' has too many dots")
-        return ("" if len(names) == 1 or names[0] == "self" else names[0]), names[-1]
+        if names[0] == "self" and names[1:]:
+            del names[0]
+        if len(names) == 1 or names[0] == "skills":
+            return "", ".".join(names)
+        return names[0], ".".join(names[1:])
 
     def _name(self, owner: str, name: str, word: str | None = None) -> _Read:
         self.uses.append(Use(owner, name, word=word))
@@ -231,6 +279,9 @@ class _Compiler:
         match node:
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 apply, one, other = _OPERATORS[type(op)], inner(left), inner(right)
+                if isinstance(op, ast.Mult) and (self._path(left) or ("",))[0] == "rules":
+                    # A house rule that is 0 reads nothing more, so caches need not tell the rest apart.
+                    return lambda names: (factor := one(names)) and factor * other(names)
                 return lambda names: apply(one(names), other(names))
             case ast.UnaryOp(op, operand):
                 one = inner(operand)
@@ -278,8 +329,21 @@ class _Compiler:
             if first and second and self._is_role(first) and self._is_role(second):
                 one, other = self._name(*first), self._name(*second)
                 return lambda names: compare(one(names), other(names))
+            if first and second and not second[0] and not {first[1], second[1]} & {*_CONSTANTS, *ROLES}:
+                same = self._same_name(first, second[1])
+                return same if isinstance(op, ast.Eq) else _negated(same)
         one, other = inner(left), inner(right)
         return lambda names: compare(one(names), other(names))
+
+    def _same_name(self, path: tuple[str, str], other: str) -> _Read:
+        """`A == B`. A game's choices and house rules can hold words, and only the game knows which do."""
+        self.uses += Use(*path, beside=other), Use("", other, beside=f"={use_name(Use(*path))}")
+
+        def same(names: Names) -> bool:
+            value = names.value(*path)
+            return other in value if type(value) is tuple else bool(value == names.value("", other))
+
+        return same
 
     def _same_word(self, path: tuple[str, str], side: ast.expr) -> _Read:
         (kind, token), rival = self._token(side), self._path(side)
@@ -295,7 +359,11 @@ class _Compiler:
     def _call(
         self, owner: str, name: str, arguments: list[ast.expr], inner: Callable[[ast.expr], _Read]
     ) -> _Read:
-        if name not in CALLS and (owner or name not in (*_OF_ONE, *_OF_MANY)):
+        if (
+            name not in CALLS
+            and not (owner and name.rpartition(".")[2] == "count")
+            and (owner or name not in (*_OF_ONE, *_OF_MANY))
+        ):
             self._fail(f"there is no function '{name}'{hint(name, (*_OF_MANY, *_OF_ONE, *CALLS))}")
         if name in _OF_MANY:
             if len(arguments) < 2:
@@ -335,3 +403,24 @@ def syntax_of(formula: Formula) -> ast.expr:
     """Its tree. A name is one `Name`, folded and with its dots, and a number or a quotation a `Constant`."""
     compiler = _Compiler(formula.text)
     return compiler.restored(ast.parse(compiler.as_python(), mode="eval").body)
+
+
+class Table(Formula):
+    """A value that is looked up by ranges. It is 0 where no row holds."""
+
+    __slots__ = ("by", "rows")
+
+    def __init__(self, by: Formula, rows: tuple[tuple[float, float, Formula], ...]) -> None:
+        """Each row is its lowest and highest number, and its value."""
+        self.by, self.rows, self.constant = by, rows, None
+        self.text = f"table by {by}: " + ", ".join(f"{low}..{high}: {value}" for low, high, value in rows)
+        self.uses = tuple(dict.fromkeys((*by.uses, *(use for row in rows for use in row[2].uses))))
+        self.exact = self._look_up
+        self._addends = (Addend(1, self._look_up, None, "table"),)
+
+    def _look_up(self, names: Names) -> int:
+        number = self.by(names)
+        return next((value(names) for low, high, value in self.rows if low <= number <= high), 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:  # type: ignore[override]
+        return Table, (self.by, self.rows)

@@ -5,9 +5,11 @@ from typing import Any
 
 from attrs import field, frozen
 
+from fistful.sim.model.attack_events import Attacked, Struck, TrackSet
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Amended, Hurt
-from fistful.sim.model.events import Event, FightBegan, FighterAdded, HealthSet, Request, Strike
+from fistful.sim.model.events import Event, FightBegan, FighterAdded
+from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.util.keys import key
@@ -66,7 +68,7 @@ def hidden_after(hidden: frozenset[str], event: Event, state: State) -> frozense
 
 def _given_away(event: Event, state: State) -> tuple[str, ...]:
     match event:
-        case HealthSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
+        case TrackSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
             return (event.who,)
         case Revealed():
             return (event.who,)
@@ -75,16 +77,16 @@ def _given_away(event: Event, state: State) -> tuple[str, ...]:
 
 def wounded_in(event: Event) -> str:
     """Whom the event deals damage to. For any other event this is empty."""
-    if isinstance(event, Strike | Hurt) and event.damage:
-        return event.target if isinstance(event, Strike) else event.who
+    if isinstance(event, Struck | Hurt) and event.damage:
+        return event.target if isinstance(event, Struck) else event.who
     return ""
 
 
 def attacker_in(event: Event) -> str:
     """Whose attack the event begins or settles. This is empty for an opposed roll, or any other event."""
-    if isinstance(event, Request) and getattr(event, "mode", "") != "contest":
-        return getattr(event, "attacker", "")
-    return event.who if isinstance(event, Strike) else ""
+    if isinstance(event, Attacked) and event.mode is not Mode.CONTEST:
+        return event.attacker
+    return event.who if isinstance(event, Struck) else ""
 
 
 def _lost(fighter: Fighter) -> int:

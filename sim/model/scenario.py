@@ -9,11 +9,12 @@ from typing import Any, Protocol
 from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell
-from fistful.sim.model.commands import Command
+from fistful.sim.model.commands import Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
 from fistful.sim.util.keys import key, number
+from fistful.sim.util.traced_cache import TracedCache
 
 
 class AfterScript(StrEnum):
@@ -34,8 +35,10 @@ class Objective:
 @frozen(kw_only=True)
 class ScriptStep:
     command: Command
-    reply: Command | None = None
-    """The answer, if `command` asks for one. Its `who` is filled in then."""
+    defend: Defend | None = None
+    """The answer, if a defence is asked for. Its `who` is filled in then."""
+    choose: Mapping[str, str] = field(factory=dict)
+    """The option for each other choice, by the choice's folded name."""
     dice: ScriptedFaces | None = None
     file: str = field(default="", eq=False)
     line: int | None = field(default=None, eq=False)
@@ -59,6 +62,8 @@ class Scenario:
     name: str
     description: str = ""
     ruleset: str
+    game: Any = field(eq=False, repr=False)
+    """The `rules.game.Game` that is played."""
     seed: int | None = None
     seeds: tuple[int, ...] = ()
     """The seeds that it is tested over."""
@@ -70,8 +75,8 @@ class Scenario:
     templates: Mapping[str, Sheet] = field(factory=dict)
     library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
     """Gear and spells by section and name, whether or not anyone carries them."""
-    mechanics: Any = None
-    """The designer's own definitions as a `mechanics.definition_set.Definitions`, or None if there are none."""
+    mechanics: Any
+    """The designer's own `Definitions`, which may be empty."""
     amend: Callable[[Any, Any, str], Any] | None = field(default=None, eq=False, repr=False)
     """`scenario.amend.amended`, for the GM's rules, which cannot import the loader."""
     widen: "Callable[[Scenario, str], Scenario] | None" = field(default=None, eq=False, repr=False)
@@ -110,6 +115,11 @@ class Scenario:
         """Results that depend on the scenario alone, kept for every fight played from it."""
         return {}
 
+    @cached_property
+    def traced(self) -> TracedCache:
+        """What steps have come to, kept for every fight played from it."""
+        return TracedCache()
+
     def including(self, definitions: str) -> "Scenario":
         """This scenario with a library's definitions too. Raises `IllegalAction` if they do not fit."""
         if ("including", definitions) not in self.memo:
@@ -119,4 +129,8 @@ class Scenario:
         return wider
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("chain", "blind", "memo")}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("chain", "blind", "memo", "traced")
+        }

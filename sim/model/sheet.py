@@ -1,14 +1,18 @@
-"""What every game's sheet and house rules have in common. Each game extends both."""
+"""A fighter's sheet, and house rules. A game's file adds its own keys to both."""
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 from attrs import field, frozen
 
 from fistful.sim.grid import Cell, Diagonals
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.gear import UNARMED, Armour, NamedModifier, Spell, Weapon, named_modifiers
 from fistful.sim.util import limits
-from fistful.sim.util.keys import SPARSE, key, named, number
+from fistful.sim.util.keys import key, named, number, optional
+from fistful.sim.util.words import fold, match
 
 
 class Control(StrEnum):
@@ -54,7 +58,7 @@ class Tuning:
     retreat_at: int | None = number(None, "The wound tier at which it keeps out of reach.", low=1, high=3)
     mp: Spending = field(default=Spending.CAREFUL, metadata=key("How freely it spends MP."))
     spare: bool = field(default=False, metadata=key("Whether it spares lives with non-lethal attacks."))
-    post: int | None = number(None, "A planner keeps within this many cells of its start.", sparse=True)
+    post: int | None = number(None, "A planner keeps within this many cells of its start.")
 
 
 @frozen(kw_only=True)
@@ -67,7 +71,7 @@ class Lingering:
     source: str | None = field(default=None, metadata=key("Who applied it."))
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Sheet:
     """A fighter as the scenario gives it. In a loaded scenario `name`, `team` and `at` are always set."""
 
@@ -81,7 +85,7 @@ class Sheet:
     size: Size = field(default=Size.MEDIUM, metadata=key("Creatures of different sizes may share a cell."))
     surprised: bool = field(default=False, metadata=key("Whether it misses its turn in round 1."))
     hidden: bool = field(
-        default=False, metadata=key("Whether players' views leave it out until it shows itself.", sparse=True)
+        default=False, metadata=key("Whether players' views leave it out until it shows itself.")
     )
     arrives: int = number(1, "The round in which it comes onto the map.", low=1, high=limits.ROUNDS)
     flees_at: int | None = number(None, "The wound tier at which a bot runs for the map's edge.", high=4)
@@ -90,38 +94,69 @@ class Sheet:
     actions: tuple[str, ...] = named("actions", "The designer's own actions that it can take.")
     numbers: Mapping[str, int] = field(
         factory=dict,
-        metadata=key("What its own numbers start at.", keyed="numbers", high=limits.RESULT, sparse=True),
+        metadata=key("What its own numbers start at.", keyed="numbers", high=limits.RESULT),
     )
-    by_formula: tuple[str, ...] = field(default=(), metadata=SPARSE)
+    by_formula: tuple[str, ...] = ()
     """Those of its numbers, such as `hp`, that `rules.formulas` worked out."""
+    attributes: Any = None
+    skills: Mapping[str, int] = field(factory=dict, metadata=key("Any skills. One that is not listed is 0."))
+    ap: int | None = number(None, "Actions in a round.", high=100)
+    hp: int | None = number(None, "Sets HP outright.", low=1)
+    mp: int | None = number(None, "Sets MP outright.")
+    initiative: int | None = number(None, "Sets initiative outright.", low=-limits.NUMBER)
+    weapons: tuple[Weapon, ...] = ()
+    armour: Armour | None = None
+    shield: Armour | None = None
+    natural: Any = None
+    spells: tuple[Spell, ...] = ()
+    modifiers: Mapping[str, NamedModifier] = named_modifiers(
+        "Named terms for its attack, defence and damage."
+    )
+    wounds: Any = None
 
-    def rating(self, name: str) -> int:
-        """What a formula's name is on the sheet itself, such as an attribute or a skill. 0 if it has none."""
-        return 0
+    unused: ClassVar[frozenset[str]] = frozenset()
+    """The fields that its game has no use for. They are no keys, and no log holds them."""
+    bare_hands: ClassVar[Weapon | None] = None
+    """The weapon that everyone has, in a game with `unarmed`."""
+
+    def skill(self, name: str) -> int:
+        known = match(name, self.skills)
+        return self.skills[known] if known else 0
 
     @property
-    def gear(self) -> tuple[Any, ...]:
-        """What it attacks with. Each has a `name` and `traits`, which count only when it is used."""
-        return ()
+    def skill_names(self) -> list[str]:
+        """The skills that it lists, and those that its gear names."""
+        return [*self.skills, *(each.skill for each in self.gear if each.skill)]
+
+    @cached_property
+    def arms(self) -> tuple[Weapon, ...]:
+        """Its weapons in the order listed, then its bare hands unless it lists those itself."""
+        if self.bare_hands is None or any(fold(weapon.name) == UNARMED for weapon in self.weapons):
+            return self.weapons
+        return (*self.weapons, self.bare_hands)
+
+    @property
+    def gear(self) -> tuple[Weapon | Spell, ...]:
+        """Its weapons and spells. The `traits` of each count only when it is used."""
+        return (*self.arms, *self.spells)
+
+    @property
+    def worn(self) -> tuple[Armour, ...]:
+        return tuple(piece for piece in (self.armour, self.shield) if piece)
 
     @property
     def gear_traits(self) -> tuple[str, ...]:
         return tuple(name for each in self.gear for name in each.traits)
 
     @property
-    def priced(self) -> bool:
-        """Whether any of its weapons has a `cost` or a `when`."""
-        return False
-
-    @property
     def carried_traits(self) -> tuple[str, ...]:
         """Its own traits, and those of what it wears."""
-        return self.traits
+        return (*self.traits, *(name for piece in self.worn for name in piece.traits))
 
-    @property
+    @cached_property
     def carried_actions(self) -> tuple[str, ...]:
         """Its own actions, and those of its weapons."""
-        return self.actions
+        return (*self.actions, *(name for weapon in self.weapons for name in weapon.actions))
 
 
 class SurpriseDefence(StrEnum):
@@ -130,6 +165,18 @@ class SurpriseDefence(StrEnum):
 
 
 @frozen(kw_only=True)
+class Formulas:
+    """A designer's own versions of the game's sums."""
+
+    hp: Formula | None = optional("Full HP.")
+    mp: Formula | None = optional("Full MP.")
+    initiative: Formula | None = optional("Initiative.")
+    ap: Formula | None = optional("Actions in a round.")
+    speed: Formula | None = optional("Cells moved in a round.")
+    damage: Formula | None = optional("A weapon's damage, in place of weapon.damage + net + might.")
+
+
+@frozen(kw_only=True, slots=False)
 class Rules:
     diagonals: Diagonals = field(
         default=Diagonals.ONE, metadata=key("On squares a diagonal counts 1, counts 1-2-1-2, or is barred.")
@@ -138,3 +185,4 @@ class Rules:
         default=SurpriseDefence.NORMAL, metadata=key("Whether the surprised can defend in round 1.")
     )
     traits: tuple[str, ...] = named("traits", "Traits that everyone has.")
+    formulas: Formulas = field(default=Formulas(), metadata=key("Your own sums, in place of the game's."))

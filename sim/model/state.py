@@ -1,10 +1,10 @@
 """A fight at one moment. Only an event's `apply` changes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from attrs import define, field, fields, frozen
 
@@ -13,7 +13,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import SPARSE
+from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import hint, match
 
 
@@ -26,6 +26,7 @@ class Status(StrEnum):
 
 
 UP = Status.UP
+_OWN_FIELDS = ("ap", "mp", "movement")
 
 
 class Ending(StrEnum):
@@ -71,10 +72,48 @@ copier: Callable[[Any], Callable[[Any], Any]] = cache(_make_copier)
 
 
 def _make_reader(kind: Any) -> Callable[[Any], Any]:
-    return attrgetter(*(each.name for each in fields(kind) if each.name not in ("sheet", "derived", "kit")))
+    return attrgetter(
+        *(each.name for each in fields(kind) if each.name not in ("sheet", "derived", "known_traits"))
+    )
 
 
 _changing: Callable[[Any], Callable[[Any], Any]] = cache(_make_reader)
+
+
+@frozen(kw_only=True)
+class Derived:
+    """The numbers that a sheet comes to under the house rules. Like fighters share one."""
+
+    ap: int
+    mp: int
+    av: Mapping[str, int]
+    """Its armour against each type of damage that armour stops."""
+    tier_starts: tuple[int, ...]
+    """The HP lost at which tiers 1 to 4 begin."""
+    sizes: Mapping[str, int]
+    """The size of each track but the first, and of each resource but AP and MP."""
+    memo: Memo = field(factory=Memo, init=False, eq=False, repr=False)
+    token: object = field(factory=object, init=False, eq=False, repr=False)
+    """Stands for the sheet in cache keys."""
+
+
+@frozen(kw_only=True)
+class Care:
+    """Its treatments. Times are readings of the game clock."""
+
+    first_aid_at: int | None = None
+    medicine_at: int | None = None
+    lethal_bonus: int = 0
+    nonlethal_bonus: int = 0
+    """Medicine's successes, waiting for the next recovery roll of each kind."""
+
+
+@frozen
+class LastCheck:
+    """A check whose hits its roller may still give up."""
+
+    hits: int
+    difficulty: int | None
 
 
 @define(kw_only=True)
@@ -84,6 +123,7 @@ class Fighter:
     name: str
     team: str
     sheet: Sheet
+    derived: Derived
     control: Control
     status: Status
     at: Cell | None
@@ -93,24 +133,49 @@ class Fighter:
     tier: int
     """Its wound tier, from 0 (fresh) to 4 (down)."""
     initiative: int
+    lethal: int = 0
+    nonlethal: int = 0
+    """What it has lost of its first track. Few games have non-lethal damage."""
+    tracks: tuple[tuple[str, int], ...] = ()
+    """What it has lost of each other track."""
+    penalty: int = 0
+    """The dice that its wounds cost."""
+    ability: tuple[tuple[str, int], ...] = ()
+    """Points lost from each attribute."""
+    ap: int = 0
+    mp: int = 0
+    ap_owed: int = 0
+    defences: int = 0
+    """How many it has made this round."""
+    free_attack_used: bool = False
+    two_handed: str | None = None
+    """The weapon it has swung with both hands since its turn began."""
+    score: int | None = None
+    """What it rolled for initiative, where that is rolled once."""
     movement: int = 0
     """What is left of this turn's movement."""
     odd_diagonal: bool = False
-    came_from: Cell | None = field(default=None, metadata=SPARSE)
+    came_from: Cell | None = None
     """The cell from which its own move brought it here, in this turn."""
-    moved: int = field(default=0, metadata=SPARSE)
+    moved: int = 0
     """The cells that it has entered by its own moves since its last turn began."""
-    conditions: tuple[Affliction, ...] = field(default=(), metadata=SPARSE)
-    numbers: tuple[tuple[str, int], ...] = field(default=(), metadata=SPARSE)
-    """A designer's own numbers, by name."""
-    used: tuple[tuple[str, int, int], ...] = field(default=(), metadata=SPARSE)
+    conditions: tuple[Affliction, ...] = ()
+    numbers: tuple[tuple[str, int], ...] = ()
+    """The game's other resources, and a designer's own numbers, by name."""
+    used: tuple[tuple[str, int, int], ...] = ()
     """For each limited action taken in this fight: its name, the times, and the last round."""
-    exertions: int = field(default=0, metadata=SPARSE)
+    exertions: int = 0
     """Counts toward `limits.EXERTIONS`, so that every turn ends."""
-    summoner: str | None = field(default=None, metadata=SPARSE)
+    summoner: str | None = None
     """Who summoned it. A summons fights for a team, but is none of its members and lasts for one fight."""
-    kit: Any = field(default=None, init=False, eq=False, repr=False)
-    """Where `mechanics.active_traits` remembers its traits, beside all that they depend on."""
+    holding: str | None = None
+    held_by: tuple[str, ...] = ()
+    care: Care = Care()
+    progress: Mapping[str, tuple[int, int]] = field(factory=dict)
+    """For each extended test under way in a fight: its successes so far, and the round of its last roll."""
+    last_check: LastCheck | None = None
+    known_traits: Any = field(default=None, init=False, eq=False, repr=False)
+    """Where `own_traits` remembers its answer, beside all that the answer depends on."""
 
     if TYPE_CHECKING:
 
@@ -119,21 +184,18 @@ class Fighter:
             """Where it is, for a fighter that is known to be on the map."""
 
     def resource(self, name: str) -> int:
-        """What it has of something that can be spent or gained. A game adds `ap` and `mp`."""
-        return self.movement if name == "movement" else dict(self.numbers).get(name, 0)
+        """What it has of something that can be spent or gained."""
+        return getattr(self, name) if name in _OWN_FIELDS else dict(self.numbers).get(name, 0)
 
     def set_resource(self, name: str, value: int) -> None:
-        if name == "movement":
-            self.movement = value
+        if name in _OWN_FIELDS:
+            setattr(self, name, value)
         else:
             self.numbers = tuple((dict(self.numbers) | {name: value}).items())
 
     def key(self) -> tuple[Any, ...]:
         """All of it that play can change."""
         return tuple(tuple(v.items()) if type(v) is dict else v for v in _changing(type(self))(self))
-
-    def begin_turn(self) -> None:
-        """Clear whatever lasts until its next turn."""
 
     def copy(self) -> Self:
         twin: Self = copier(type(self))(self)
@@ -157,7 +219,7 @@ class Bonus:
 
 @frozen
 class PendingAction:
-    """An action of the designer's own that is paid for, and not yet rolled."""
+    """An action of the designer's own that is paid for, and waits for someone's choice."""
 
     who: str
     action: str
@@ -170,6 +232,8 @@ class PendingAction:
     """The dice that MP adds to each of its rolls."""
     answers: tuple[tuple[str, int], ...] = ()
     """The defence of each target who has answered, and the dice bought for it."""
+    done: int = 0
+    """How many of its exchanges are over."""
 
 
 @frozen
@@ -184,31 +248,19 @@ class Vacancy:
     """The round in which it was vacated, and whether it had come in that round."""
 
 
-class Pending(Protocol):
-    """A decision that `who` owes. It is always an `events.Request`."""
-
-    @property
-    def who(self) -> str: ...
-    @property
-    def free(self) -> bool: ...
-
-
-F = TypeVar("F", bound=Fighter)
-R = TypeVar("R", bound=Rules)
-
-
 @define(kw_only=True)
-class State(Generic[F, R]):
+class State:
     scenario: Scenario = field(eq=False, repr=False)
     """The current fight's scenario. `rules` is a short cut into it."""
     board: Board = field(repr=False)
     """The map as it is now."""
-    rules: R
+    rules: Rules
+    game: Any = field(default=None, eq=False, repr=False)
     mechanics: Any = field(default=None, eq=False, repr=False)
-    """A short cut to `scenario.mechanics`."""
+    """Short cuts into `scenario`."""
     included: tuple[str, ...] = field(default=(), repr=False)
     """The definitions that the GM has brought into `scenario`."""
-    fighters: dict[str, F]
+    fighters: dict[str, Fighter]
     """In the file's order."""
     contested: bool
     """Whether there has been more than one team, so that someone can win."""
@@ -220,12 +272,12 @@ class State(Generic[F, R]):
     """Those whose turn is still to come this round."""
     active: str | None = None
     place: str | None = None
-    """With mechanics: whose place in the order has come, even if it has no turn."""
+    """Whose place in the order has come, even if it has no turn."""
     passed: tuple[str, ...] = ()
-    """With mechanics: those whose place has come this round."""
+    """Those whose place has come this round."""
     vacancies: tuple[Vacancy, ...] = ()
-    pending: Pending | None = None
-    """A decision that someone owes before play goes on, such as a defence."""
+    pending: Any = None
+    """The `Asked` event of a choice that someone owes before play goes on, such as a defence."""
     interrupted: Command | None = None
     """The action to take up again once `pending` is answered."""
     underway: PendingAction | None = None
@@ -246,7 +298,7 @@ class State(Generic[F, R]):
     """Whether there has been a rest since this fight began."""
 
     @property
-    def decider(self) -> F | None:
+    def decider(self) -> Fighter | None:
         """The fighter who must decide next. None once the fight is over."""
         name = self.pending.who if self.pending else self.active
         return None if name is None else self.fighters[name]
@@ -267,7 +319,7 @@ class State(Generic[F, R]):
         """Whether the party is free to start the next fight of a run."""
         return self.scenario.next is not None and (self.winner == self.scenario.party or not self.contested)
 
-    def fighter(self, name: str) -> F:
+    def fighter(self, name: str) -> Fighter:
         """The fighter that a typed name stands for."""
         if name in self.fighters:
             return self.fighters[name]
@@ -275,14 +327,14 @@ class State(Generic[F, R]):
             return self.fighters[known]
         raise IllegalAction(f"there is no fighter called '{name}'{hint(name, self.fighters)}")
 
-    def members(self, team: str) -> list[F]:
+    def members(self, team: str) -> list[Fighter]:
         """A team's fighters, leaving out its summons."""
         return [each for each in self.fighters.values() if each.team == team and not each.summoner]
 
-    def standing(self) -> list[F]:
+    def standing(self) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.status is UP]
 
-    def enemies(self, of: Fighter) -> list[F]:
+    def enemies(self, of: Fighter) -> list[Fighter]:
         """Its standing enemies."""
         team = of.team
         return [other for other in self.fighters.values() if other.team != team and other.status is UP]
@@ -296,7 +348,7 @@ class State(Generic[F, R]):
 
     def copy(self) -> Self:
         twin: Self = copier(type(self))(self)
-        copy = copier(type(next(iter(self.fighters.values()), self)))
+        copy = copier(Fighter)
         twin.fighters = {name: copy(fighter) for name, fighter in self.fighters.items()}
         twin.rolls = self.rolls.copy()
         return twin
@@ -312,6 +364,3 @@ class State(Generic[F, R]):
         """Become `earlier`, which must not be used again."""
         for each in fields(State):
             setattr(self, each.name, getattr(earlier, each.name))
-
-
-State = State

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import UP, Fighter, State
@@ -104,8 +104,10 @@ class AttackOdds:
     down: float
     actions: int = 1
     """What the attack costs of a turn's actions."""
-    conditions: Mapping[str, float] | None = None
-    """The chance that the target has each condition afterwards. None in a fight without mechanics."""
+    conditions: Mapping[str, float] = field(factory=dict)
+    """The chance that the target has each condition afterwards."""
+    exact: bool = True
+    """False if there were too many ways to follow, so that the figures come from sampled dice."""
 
 
 @frozen

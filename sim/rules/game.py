@@ -1,122 +1,124 @@
-"""The protocol between the engine and a rule set. docs/extending.md builds a game on it."""
+"""A game, ready to play: its file, with the classes, the names and the programs that come from it."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Generic
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
 
-from fistful.sim.grid import Cell
+from attrs import fields
+
+from fistful.sim.mechanics.definitions import Rank, Trait
+from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Showing, StepKeys, Steps
 from fistful.sim.mechanics.game_names import GameNames
-from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Cause, Event
+from fistful.sim.mechanics.program import Program
+from fistful.sim.mechanics.sheet_names import SheetNames
+from fistful.sim.mechanics.sheet_types import SheetTypes
+from fistful.sim.mechanics.trait_index import ActiveTrait
+from fistful.sim.model.commands import Attack, Command
+from fistful.sim.model.dice import INITIATIVE
+from fistful.sim.model.events import Event
+from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules, Sheet
-from fistful.sim.model.state import F, Fighter, R, State, Status
-from fistful.sim.rules.combat import Combat
-from fistful.sim.rules.lab_hooks import Workshop
-from fistful.sim.rules.parts import Display, Odds, Proofing
-from fistful.sim.rules.play import InPlay
-from fistful.sim.rules.playbook import Playbook
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.game_part import GamePart
+from fistful.sim.util.memo import Memo
 
-Decider = Callable[[Any, Any, Dice], list[Event]]
-"""Checks a command against a state, draws dice and returns events. It changes nothing."""
+_PASS_OR_FAIL = (StepKeys(let={"net": Formula("successes - tn")}), StepKeys(miss=Formula("net < 0")))
 
 
-class Game(ABC, Generic[F, R]):
-    """The engine owns turns, movement, endings and the GM's powers. A game adds the rest.
-
-    Only `playbook`, `display` and the abstract methods are required. The rest may be left out.
-    """
-
-    name: ClassVar[str]
-    """The value of `ruleset:`."""
-    title: ClassVar[str]
-    fight_notice: ClassVar[str] = ""
-    """Shown wherever a user meets one of its fights."""
-    round_seconds: ClassVar[int] = 0
-
-    rules_type: ClassVar[type[Rules]] = Rules
-    sheet_type: ClassVar[type[Sheet]] = Sheet
-    fighter_type: ClassVar[type[Fighter]] = Fighter
-    libraries: ClassVar[Mapping[str, type]] = {}
-    """Top-level sections of named records, such as `weapons`."""
-    builtin: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
-    """Records that a section has without defining them."""
-    deciders: ClassVar[Mapping[type[Command], Decider | InPlay]]
-    events: ClassVar[Sequence[type[Event]]]
-    outcome_fields: ClassVar[tuple[str, ...]] = ()
-    """Attributes that a fighter's outcome has besides team, status, at, hp and hp_left."""
-
-    # Its parts
-
-    playbook: Playbook
-    """What bots may do, and what that is worth."""
-    display: Display[F, R]
-    odds: Odds[F, R] = Odds()
-    proofing: Proofing[F, R] = Proofing()
-    dialect: ClassVar[GameNames | None] = None
-    combat: Combat[F, R] | None = None
-    """These two give it a designer's mechanics: the names that it lends them, and how it hurts and rolls."""
-
-    def workshop(self) -> Workshop:
-        """What the lab counts, and may alter on a sheet. Import it here, to keep it out of start-up."""
-        return Workshop()
-
-    # Setting up
-
-    @abstractmethod
-    def enlist(self, sheet: Any, rules: R) -> F:
-        """A fighter at the start of a fight, standing at its sheet's cell, with every derived number."""
-
-    def enlist_all(self, sheets: Sequence[Any], rules: R) -> list[F]:
-        return [self.enlist(sheet, rules) for sheet in sheets]
-
-    def carry_over(self, veteran: F, sheet: Any, rules: R) -> F:
-        """The fighter that `sheet` gives, in the condition that `veteran` is in after the last fight."""
-        return self.enlist(sheet, rules)
-
-    def current_sheet(self, fighter: F) -> Sheet:
-        """The sheet that would start a fighter in its present condition."""
-        return fighter.sheet
-
-    def fallen(self, fighter: F) -> Status:
-        """The status of a fighter with no HP left."""
-        return Status.DOWN
-
-    # Turns and movement
-
-    def precedence(self, fighter: F) -> tuple[int, ...]:
-        """Higher goes first, and ties are rolled off. Rolled initiative replaces the first number."""
-        return (fighter.initiative,)
-
-    def roll_initiative(
-        self, state: State, round: int, dice: Dice
-    ) -> tuple[list[Event], dict[str, int]] | None:
-        """The coming round's rolls and each fighter's score, or None to keep the order."""
-        return None
-
-    def refresh(self, state: State) -> list[Event]:
-        """What fighters get back as a round starts."""
-        return []
-
-    def pinned(self, fighter: F) -> str | None:
-        """Why the fighter cannot move."""
-        return None
-
-    def provoked(self, state: State, mover: F, here: Cell, there: Cell | None) -> list[Event]:
-        """The `Request` that a step from `here` draws before it is taken. `there` is None off the map."""
-        return []
-
-    def displaced(self, state: State, fighter: F) -> list[Event]:
-        """What ends because the fighter leaves its cell."""
-        return []
-
-    @abstractmethod
-    def threatens(self, state: State, fighter: F) -> frozenset[Cell]:
-        """The cells within its melee reach, its own included."""
-
-    @abstractmethod
-    def harmless(self, state: State, fighter: F, enemy: F) -> Cause | None:
-        """Why the fighter could never damage this enemy, or None if it could."""
+def _test_steps(file: GameFile) -> Steps:
+    """A game that writes no test counts the hits of its dice, or else adds them up."""
+    score = Formula("test.hits" if file.dice.success_on else "test.sum")
+    usual = StepKeys(roll="test", dice=Formula("pool - penalty")), StepKeys(let={"successes": score})
+    return (*(file.test or usual), *_PASS_OR_FAIL)
 
 
-Game = Game
+def _initiative_steps(initiative: Initiative) -> Steps:
+    dice = {each.name: getattr(initiative, each.name) for each in fields(DiceKeys)}
+    roll = StepKeys(roll="roll", dice=initiative.roll, purpose=INITIATIVE, label=INITIATIVE, **dice)
+    return roll, StepKeys(let={"score": initiative.score}, show=Showing.SUMS)
+
+
+class Game:
+    def __init__(
+        self,
+        name: str,
+        file: GameFile,
+        parts: Sequence[GamePart],
+        text: str,
+        load: Callable[[str, str], "Game"],
+    ) -> None:
+        """`name` is what `ruleset:` calls it. `load(name, text)` gives this game again, in any process."""
+        self.name, self.file, self.parts, self.text, self._load = name, file, tuple(parts), text, load
+        self.title = file.game
+        self.attack, self.test = Program(file.attack, file), Program(_test_steps(file), file)
+        self.opposed = Program(file.opposed, file) if file.opposed else None
+        rolled = file.initiative.roll is not None
+        self.initiative = (
+            Program(_initiative_steps(file.initiative), file, modified=False) if rolled else None
+        )
+
+        weapon = next((part.weapon for part in parts if part.weapon), None)
+        self.types = SheetTypes(file, (part.sheet for part in parts if part.sheet), weapon, self._record)
+        self.libraries, self.builtin = self.types.libraries, self.types.builtin
+        self.sheet_type, self.rules_type = self.types.sheet, self.types.rules
+        programs = [each for each in (self.attack, self.test, self.opposed, self.initiative) if each]
+        self.names = GameNames(
+            file, programs, (name for part in parts for name in part.values), self.types.weapon
+        )
+
+        self.first_track, *self.other_tracks = file.tracks.values()
+        self.traits = tuple(
+            ActiveTrait(Trait(name=name, modify=each.modify, rank=Rank.LAST if each.last else Rank.GAME))
+            for name, each in file.traits.items()
+        )
+        self.has_mp = "mp" in self.names.sizes
+        self.outcome_fields = (
+            *("lethal", "nonlethal") * self.first_track.nonlethal,
+            *["penalty"] * (file.penalty.constant != 0),
+            *["mp"] * self.has_mp,
+        )
+        """What a fighter's outcome has besides its team, status, cell and HP."""
+        self.shown = {name: make for part in parts for name, make in part.shown.items()}
+        self.results = {mode: result for part in parts for mode, result in part.results.items()}
+        self.retold = {kind: teller for part in parts for kind, teller in part.retold.items()}
+        self.attack_command: Callable[[str, str, str], Command] = next(
+            (part.attack_command for part in parts if part.attack_command), Attack
+        )
+        self.memo = Memo()
+
+    def _record(self, kind: str, values: dict[str, Any]) -> Any:
+        return self.types.by_name[kind](**values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._load, (self.name, self.text)
+
+    @cached_property
+    def only_d6(self) -> bool:
+        """Whether every die in it is an ordinary one."""
+        steps = (
+            step
+            for each in (self.attack, self.test, self.opposed, self.initiative)
+            if each
+            for step in each.steps
+        )
+        written = (
+            self.file.dice,
+            *(each for step in steps for each in (step.keys, *step.keys.kinds.values())),
+        )
+        dice = (each for each in written if isinstance(each, DiceKeys))
+        return all(not each.faces and (each.sides is None or each.sides.constant == 6) for each in dice)
+
+    def house_rule(self, rules: Rules, formula: Formula | None) -> int:
+        """A formula of the file that reads only house rules. It is 0 if the file leaves it out."""
+        return formula(SheetNames(self.names, Sheet(), rules)) if formula else 0
+
+    def pinned(self, fighter: Fighter) -> str | None:
+        return next(filter(None, (part.pinned(fighter) for part in self.parts)), None)
+
+    def displaced(self, fighter: Fighter) -> list[Event]:
+        return [event for part in self.parts for event in part.displaced(fighter)]
+
+
+def game_of(state: State) -> Game:
+    game: Game = state.game
+    return game

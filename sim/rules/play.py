@@ -1,16 +1,16 @@
-"""One step while it is worked out. Each event is applied as it is emitted, so the rules see their results."""
+"""One step of a fight while it is worked out. Each event is applied as it is emitted."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple
-
+from fistful.sim.mechanics.program import Program
+from fistful.sim.model.attack_events import Consequence
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import BonusEnded, BonusGiven, Event, Rolled
-from fistful.sim.model.state import F, R, State
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import State
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.play_steps import play_steps
+from fistful.sim.rules.step_odds import Policy, StepsOutcome
 
-INITIATIVE = "initiative"
 
-
-class Play(Generic[F, R]):
+class Play:
     applied: dict[tuple[str, str], object] | None = None
     """For a fighter and a condition that it gained in this step: the attack or action that was in hand."""
     firing: frozenset[tuple[str, str, str]] = frozenset()
@@ -18,11 +18,10 @@ class Play(Generic[F, R]):
     in_hand: object = None
     """Stands for the innermost attack or action that is being resolved."""
     effects_run = 0
+    policy: Policy | None = None
+    """How an attack's choices are made. None: it pauses, and asks."""
     in_the_open = False
-    """For exact odds: whether the chosen attack is made as if in reach and with no cover."""
-    orders: Sequence[tuple[tuple[str, ...], float]] = ()
-    """For exact odds: the chance of each turn order, in place of initiative."""
-    _spent_to = 0
+    """Whether the chosen attack is made as if in reach, and with no cover or bonus."""
 
     def __init__(self, state: State, dice: Dice) -> None:
         self.state, self.dice = state, dice
@@ -34,22 +33,8 @@ class Play(Generic[F, R]):
             event.apply(state)
         self.events += events
 
-    def spend_bonuses(self) -> None:
-        """End the bonuses to the next roll of whoever has rolled since this was last done."""
-        if not self.state.bonuses:
-            self._spent_to = len(self.events)
-            return
-        bonuses, since = self.state.bonuses, self.events[self._spent_to :]
-        rollers = {event.who for event in since if isinstance(event, Rolled) and event.purpose != INITIATIVE}
-        earlier = bonuses[: len(bonuses) - sum(isinstance(event, BonusGiven) for event in since)]
-        self.emit(*(BonusEnded(bonus) for bonus in earlier if bonus.until is None and bonus.who in rollers))
-        self._spent_to = len(self.events)
-
-
-Play = Play
-
-
-class InPlay(NamedTuple):
-    """A decider that emits its events one by one. It must refuse, if at all, before the first."""
-
-    decide: Callable[[Any, Any], None]
+    def take_steps(
+        self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
+    ) -> StepsOutcome | None:
+        """Every die in a fight is rolled through here. `outcomes` puts the other runner in its place."""
+        return play_steps(self, program, context, self.policy, start, earlier)

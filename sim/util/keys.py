@@ -5,11 +5,13 @@ A field with no note is not a key; one called `name` is filled from the name the
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from attrs import Attribute, Factory, field, fields, frozen, has
 
 from fistful.sim.util import limits
+from fistful.sim.util.words import fold
 
 
 @frozen
@@ -24,22 +26,17 @@ class Key:
     """The file gives names from this top-level section, and the field holds the records they name."""
     check: Callable[[str], object] | None = None
     """Raises a `FistfulError` for text that is not well formed."""
+    words: tuple[str, ...] = ()
+    """The value must be one of these."""
     names: str | None = None
     """Text in the value must be one of the names of this kind, and is kept as that name is spelt."""
     keyed: str | None = None
     """The same for the keys of a mapping."""
 
 
-SPARSE = {"sparse": True}
-"""Field metadata: a log leaves the field out while it has its default.
-
-Every field added to a released record needs it, so that a fight which does not use it logs as before.
-"""
-
-
-def key(help: str, *, sparse: bool = False, **notes: Any) -> dict[str, Any]:
+def key(help: str, **notes: Any) -> dict[str, Any]:
     """Field metadata that makes the field a key. `notes` are the other attributes of `Key`."""
-    return {"key": Key(help, **notes), "sparse": sparse}
+    return {"key": Key(help, **notes)}
 
 
 def number(default: int | None, help: str, **notes: Any) -> Any:
@@ -49,7 +46,7 @@ def number(default: int | None, help: str, **notes: Any) -> Any:
 
 def named(kind: str, help: str) -> Any:
     """A list of names of one kind, such as `traits`, that is empty by default."""
-    return field(default=(), metadata=key(help, names=kind, sparse=True))
+    return field(default=(), metadata=key(help, names=kind))
 
 
 def signed(help: str) -> Any:
@@ -57,10 +54,29 @@ def signed(help: str) -> Any:
     return number(0, help, low=-limits.NUMBER)
 
 
+@cache
 def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
-    """The keys of an attrs class, by their spelling in a file."""
-    noted = ((attribute, attribute.metadata.get("key")) for attribute in fields(record))
+    """The keys of an attrs class, by their spelling in a file. A game's classes leave out their `unused`."""
+    unused = getattr(record, "unused", ())
+    noted = ((each, each.metadata.get("key")) for each in fields(record) if each.name not in unused)
     return {note.spelling or attribute.name: (attribute, note) for attribute, note in noted if note}
+
+
+@cache
+def field_names(record: type) -> dict[str, str]:
+    """The field behind each key, by the key's name in a formula."""
+    return {fold(key): attribute.name for key, (attribute, _) in keys_of(record).items()}
+
+
+def value_at(record: Any, name: str, default: Any = 0) -> Any:
+    """What a record holds under a folded key, or `default` if it has no such key."""
+    found = record and field_names(type(record)).get(name)
+    return getattr(record, found) if found else default
+
+
+def optional(help: str, **notes: Any) -> Any:
+    """A key that is None if it is left out."""
+    return field(default=None, metadata=key(help, **notes))
 
 
 def dials_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":

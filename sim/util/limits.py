@@ -3,6 +3,15 @@
 MAP_SIDE = 200
 FIGHTERS = 1000
 POOL_DICE = 1000
+SIDES = 100
+"""The sides of a die, or its listed faces."""
+EXPLOSIONS = 25
+"""The times in a row that one die can explode."""
+STEPS = 100
+"""The steps of one attack, with those of its options and routines."""
+TRACKS = 8
+OPTIONS = 20
+"""The options of one choice, and the highest number that a choice can offer."""
 NUMBER = 1000
 """The largest attribute, skill, damage, range or other number on a sheet."""
 ROUNDS = 10_000

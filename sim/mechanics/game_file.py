@@ -1,0 +1,283 @@
+"""What a game's file can say. docs/games.md is its manual."""
+
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from math import inf
+from typing import Any
+
+from attrs import field, frozen
+
+from fistful.sim.mechanics.definitions import Effect
+from fistful.sim.model.formula import Formula
+from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.keys import key, number, optional
+
+
+def _mapping(help: str, **notes: Any) -> Any:
+    return field(factory=dict, metadata=key(help, **notes))
+
+
+def _list(help: str, **notes: Any) -> Any:
+    return field(default=(), metadata=key(help, **notes))
+
+
+def _flag(help: str) -> Any:
+    return field(default=False, metadata=key(help))
+
+
+def _text(help: str, default: str = "") -> Any:
+    return field(default=default, metadata=key(help))
+
+
+@frozen(kw_only=True)
+class Setting:
+    """An attribute, a number on gear, or a house rule. A bare value in a file is its default."""
+
+    default: int | bool | str | None = field(default=0, metadata=key("Its value if it is left out."))
+    help: str = _text("What it means, in a line.")
+    min: int | None = number(None, "Its lowest value.", low=-limits.NUMBER)
+    max: int = number(limits.NUMBER, "Its highest value.", low=-limits.NUMBER)
+    one_of: tuple[str, ...] = _list("The words that it can be. `attributes` stands for the game's.")
+
+
+class WhenFull(StrEnum):
+    DOWN = "down"
+    DEAD = "dead"
+    NOTHING = "nothing"
+
+
+@frozen(kw_only=True)
+class Track:
+    name: str = ""
+    size: Formula = field(metadata=key("Its boxes."))
+    when_full: WhenFull = field(default=WhenFull.DOWN, metadata=key("What a full track does."))
+    overflow: Mapping[str, Formula] = _mapping("What a later or an earlier track takes of the `excess`.")
+    recovers: Formula | None = optional("The boxes that come back between the fights of a run.")
+    nonlethal: bool = _flag("On the first track: whether it also takes damage that only downs.")
+    tier_at: Formula = field(
+        default=Formula("tier * hp / 4"), metadata=key("On the first track: the loss at which a tier begins.")
+    )
+
+
+class Refill(StrEnum):
+    TURN = "turn"
+    ROUND = "round"
+    FIGHT = "fight"
+    NEVER = "never"
+
+
+@frozen(kw_only=True)
+class Resource:
+    name: str = ""
+    size: Formula = field(metadata=key("What a fresh fighter has."))
+    refills: Refill = field(default=Refill.FIGHT, metadata=key("When it is full again."))
+
+
+@frozen(kw_only=True)
+class Keep:
+    best: Formula | None = optional("Only this many of the highest dice count.")
+    worst: Formula | None = optional("Only this many of the lowest dice count.")
+
+
+@frozen(kw_only=True)
+class Retry:
+    """Some faces each let one miss be rolled again, as a 6 does in 66."""
+
+    on: Formula = field(metadata=key("The faces that earn a reroll, such as face == 6."))
+    chain: Formula = field(default=Formula("true"), metadata=key("Whether a reroll can earn another."))
+
+
+@frozen(kw_only=True)
+class DiceKeys:
+    """How dice are rolled and read. A kind's keys go before its roll's, and those before the game's."""
+
+    sides: Formula | None = optional("The sides of each die. Left out everywhere: 6.")
+    faces: tuple[int, ...] = _list("The faces of a die that is not numbered from 1.", low=-limits.NUMBER)
+    success_on: Formula | None = optional("The lowest face that counts among the roll's `hits`.")
+    count: Mapping[str, Formula] = _mapping("Counts of your own: what each `face` adds to each.")
+    reroll_on: Formula | None = optional("The faces that are rolled again, once.")
+    explode: Formula | None = optional("The faces that add one more die.")
+    roll_on: Formula | None = optional("The faces on which the same die is rolled again and added.")
+    retry: Retry | None = optional("Faces that each let one miss be rolled again.")
+    keep: Keep | None = optional("Count only the best or the worst few.")
+    at_least: Formula | None = optional("The fewest dice of a roll, or the lowest value of a `let`.")
+
+
+@frozen(kw_only=True)
+class DiceKind(DiceKeys):
+    dice: Formula = field(metadata=key("How many."))
+
+
+@frozen(kw_only=True)
+class Refusal:
+    when: Formula = field(metadata=key("The option cannot be taken while this holds."))
+    say: str = field(metadata=key("Why, to follow the chooser's name: 'has no shield'."))
+
+
+@frozen(kw_only=True)
+class Option:
+    name: str = ""
+    when: Formula | None = optional("It can be taken only if this holds.")
+    unless: tuple[Refusal, ...] = _list("Reasons that it cannot be taken.")
+    cost: Mapping[str, Formula] = _mapping("The resources that the chooser pays.")
+    dice: Formula | None = optional("The dice that a later roll reads as CHOICE.dice.")
+    weapon: Formula | None = optional("It is made with the target's best weapon for which this holds.")
+    then: "tuple[StepKeys, ...]" = _list("The steps that follow from it.")
+
+
+class Chooser(StrEnum):
+    ATTACKER = "attacker"
+    TARGET = "target"
+
+
+class Showing(StrEnum):
+    NEVER = "never"
+    ALWAYS = "always"
+    SUMS = "sums"
+
+
+STEP_VERBS = (
+    "roll",
+    "reroll",
+    "let",
+    "ask",
+    "miss",
+    "mishap",
+    "damage",
+    "hurt",
+    "grant",
+    "effects",
+    "do",
+    "table",
+)
+
+
+@frozen(kw_only=True, eq=False)
+class StepKeys(DiceKeys):
+    """One step as it is written. It has one of `STEP_VERBS`, or else only steps under `then`."""
+
+    roll: str | None = optional("Rolls dice, under this name.")
+    reroll: str | None = optional("Rolls some dice of this earlier roll again.")
+    let: Mapping[str, Formula] = _mapping("Names values.")
+    ask: str | None = optional("Offers the choice of this name.")
+    miss: Formula | None = optional("The attack stops as a miss if this holds.")
+    mishap: str | None = optional("A mishap of this name, such as fumble.")
+    damage: Formula | None = optional("Deals this much damage to the target.")
+    hurt: Formula | None = optional("The fighter loses this much, which nothing modifies.")
+    grant: Mapping[str, Formula] = _mapping("A named bonus or penalty to the fighter's next roll.")
+    effects: tuple[Effect, ...] = _list("Effects, as a trait has them.")
+    do: str | None = optional("The steps of this routine.")
+    table: Formula | None = optional("Takes the steps of the row that holds this number.")
+
+    when: Formula | None = optional("The step is taken only if this holds.")
+    by: Chooser = field(default=Chooser.ATTACKER, metadata=key("Whose roll, value, choice or loss it is."))
+    then: "tuple[StepKeys, ...]" = _list("The steps that follow a yes, or that share this `when`.")
+    dice: Formula | None = optional("For a roll, how many. For a reroll, which: face < 5.")
+    kinds: Mapping[str, Formula | DiceKind] = _mapping("The same for each of several kinds of dice.")
+    takes: tuple[str, ...] | None = optional("The modifiers that add to it, besides those of its own name.")
+    modified: str | None = optional("The kind of dice that modifiers add to. Left out: the first.")
+    purpose: str | None = optional("What the log calls the roll. Left out: its name.")
+    label: str | None = optional("What the story calls the roll.")
+    show: Showing = field(default=Showing.NEVER, metadata=key("Whether the story tells a value."))
+    against: Formula | None = optional("The number that a shown value must reach.")
+    succeeds: Formula | None = optional("Whether it does so, if that is more than a comparison.")
+    options: Mapping[str, Option] = _mapping("The options. With none, the choice is yes or no.")
+    up_to: Formula | None = optional("The choice is a number, from 0 to this.")
+    cost: Mapping[str, Formula] = _mapping("What a yes costs, or each point of a number.")
+    default: Formula | None = optional("What is chosen when nobody decides. `largest`: the most dice.")
+    always: bool = _flag("Whether it is asked even if only one option is open.")
+    loses_ap: Formula | None = optional("Whether the mishap costs an action.")
+    track: str | None = optional("The track that takes the damage. Left out: the first.")
+    rows: "Mapping[str, tuple[StepKeys, ...]]" = _mapping("The steps for each range: 1, 2..3 or 4+.")
+
+    @property
+    def verbs(self) -> list[str]:
+        return [verb for verb in STEP_VERBS if getattr(self, verb)]
+
+
+Steps = tuple[StepKeys, ...]
+
+
+class Each(StrEnum):
+    ROUND = "round"
+    FIGHT = "fight"
+
+
+@frozen(kw_only=True)
+class Initiative(DiceKeys):
+    base: Formula = field(default=Formula("0"), metadata=key("A fighter's initiative. The highest is first."))
+    ties: Formula | None = optional("What breaks a tie, before a roll-off.")
+    roll: Formula | None = optional("The dice that it rolls.")
+    score: Formula = field(default=Formula("initiative + roll.sum"), metadata=key("What a roll comes to."))
+    each: Each = field(default=Each.FIGHT, metadata=key("How often it is rolled."))
+    when: Formula | None = optional("When it is rolled. Left out: unless the sheet sets initiative.")
+
+
+@frozen(kw_only=True, eq=False)
+class GameTrait:
+    """A trait that everyone in the game has, such as the penalty for cover."""
+
+    name: str = ""
+    modify: tuple[Mapping[str, Formula], ...] = _list("What it adds to, each with an optional `when`.")
+    last: bool = _flag("Whether the story tells it after the GM's bonuses.")
+
+
+@frozen(kw_only=True)
+class Wording:
+    success: str = _text("One die that succeeds.", "hit")
+    successes: str = _text("Several.", "hits")
+    graze: str = _text("A hit with a `net` of 0.", "Hit")
+    tiers: bool = _flag("Whether wound tiers are told, and drawn on the track.")
+    terms: Mapping[str, str] = _mapping("What sums call a name. {weapon} stands for the weapon's.")
+    mishaps: Mapping[str, str] = _mapping("What follows the fighter's name, for each mishap.")
+
+
+@frozen(kw_only=True, eq=False)
+class GameFile:
+    game: str = field(metadata=key("The game's title."))
+    description: str = _text("What it is, for people.")
+    notice: str = _text("A line that is shown with each of its fights.")
+    parts: tuple[str, ...] = _list("Rules that come with Fistful, and that it switches on.")
+    attributes: Mapping[str, Setting] = _mapping("A fighter's attributes, each with its default.")
+    sheet: Mapping[str, Setting] = _mapping("Numbers that stand on a sheet by themselves.")
+    skills: tuple[str, ...] = _list("Skills that the rules use, besides those in formulas.")
+    weapon: Mapping[str, Setting] = _mapping("The numbers on a weapon.")
+    spell: Mapping[str, Setting] | None = optional("The numbers on a spell, in a game with that part.")
+    armour: Mapping[str, Setting] | None = optional("The numbers on armour, if there is any.")
+    shield: Mapping[str, Setting] | None = optional("The numbers on a shield, if there are any.")
+    natural: Mapping[str, Setting] | None = optional("The numbers of hide or scales, if those count.")
+    unarmed: bool = _flag("Whether everyone can attack with bare hands.")
+    armour_against: Mapping[str, Formula] = _mapping("Types of damage, and the armour that each meets.")
+    rules: Mapping[str, Setting] = _mapping("House rules.")
+    tracks: Mapping[str, Track] = field(metadata=key("What damage fills. The first is a fighter's HP."))
+    penalty: Formula = field(default=Formula("0"), metadata=key("The dice that wounds cost."))
+    resources: Mapping[str, Resource] = _mapping(
+        "What is spent. `ap` is the actions in a turn: 1 if left out."
+    )
+    values: Mapping[str, Formula] = _mapping("Named formulas about a fighter.")
+    initiative: Initiative = field(default=Initiative(), metadata=key("Who goes first."))
+    round_seconds: int = number(0, "The game time that a round takes.")
+    attack_cost: Formula = field(default=Formula("1"), metadata=key("The actions that a weapon takes."))
+    two_handed: Formula | None = optional("Which weapons keep both hands busy until the next turn.")
+    sprint: Formula | None = optional("The cells that an action buys, if it can.")
+    free_attacks: Formula | None = optional("Whether leaving an enemy's reach draws a free attack.")
+    bought_dice: Formula | None = optional("The most dice that MP can buy for a roll, if it can.")
+    traits: Mapping[str, GameTrait] = _mapping("Modifiers that everyone has.")
+    dice: DiceKeys = field(default=DiceKeys(), metadata=key("How dice are rolled, unless a step says."))
+    routines: Mapping[str, Steps] = _mapping("Steps that several places `do`.")
+    attack: Steps = field(metadata=key("The steps of an attack."))
+    test: Steps = _list("The steps of a plain test of `pool` dice. They name its `successes`.")
+    opposed: Steps = _list("The steps of `pool` dice `against` others. Left out: a test each.")
+    story: Wording = field(default=Wording(), metadata=key("The game's own words."))
+
+
+def parse_range(text: str) -> tuple[float, float]:
+    """The ends of a table's row: `3`, `1..3`, `1-3`, `9+` or `..0`."""
+    number = r"\s*(-?[0-9]{1,9})?\s*"
+    found = re.fullmatch(rf"{number}(\.\.|-|–|\+|to)?{number}", text)
+    if not found or not (found[1] or found[3]) or (found[3] and not found[2]):
+        raise IllegalAction(f"'{text}' is not a row of a table; write 3, 1..3, 9+ or ..0")
+    low = int(found[1]) if found[1] else -inf
+    return low, int(found[3]) if found[3] else inf if found[2] else low

@@ -1,0 +1,166 @@
+"""A game's steps, laid out as one flat list with no nesting, which is what both runners read."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import define, field, fields, has
+
+from fistful.sim.mechanics.game_file import Chooser, GameFile, StepKeys, Steps, parse_range
+from fistful.sim.model.formula import Formula, Table
+from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold, hint
+
+ATTACKER, TARGET = 0, 1
+DEFENCE = "defence"
+"""The choice, and the roll, that answer an attack."""
+YES, NO, NONE = "yes", "no", "none"
+Guard = tuple[str, int | str]
+"""The name of a value, and what it must be."""
+
+
+@define(eq=False)
+class Step:
+    verb: str
+    title: str
+    """The roll, value, choice, mishap or bonus, as the file spells it."""
+    keys: StepKeys
+    guards: tuple[Guard, ...]
+    """The options and the `when`s that it stands under."""
+    when: Formula | None
+    formula: Formula | None = None
+    """The value of a `let`, or the size of a bonus."""
+    cause: str = ""
+    """The choice that it follows from."""
+    place: int = 0
+    takes: tuple[str, ...] = ()
+    """The modifiers that add to it."""
+    is_first_roll: bool = False
+    takes_bought: bool = False
+    """Whether its side's bought dice, and bonuses to the next roll, go here."""
+    rolled_by: "Step | None" = None
+    """For a reroll, the roll."""
+    program: "Program" = field(init=False, repr=False)
+    name: str = field(init=False)
+    side: int = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.name, self.side = fold(self.title), int(self.keys.by is Chooser.TARGET)
+
+
+def formulas_in(value: Any) -> Iterator[Formula]:
+    """Every formula in a record, but not in the steps that it holds."""
+    if isinstance(value, Formula):
+        yield value
+    elif isinstance(value, tuple | Mapping):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from () if isinstance(item, StepKeys) else formulas_in(item)
+    elif has(type(value)):
+        for each in fields(type(value)):
+            if found := getattr(value, each.name):
+                yield from formulas_in(found)
+
+
+class _Flattener:
+    def __init__(self, routines: Mapping[str, Steps]) -> None:
+        self._routines = {fold(name): steps for name, steps in routines.items()}
+        self._visits = 0
+
+    def steps(self, written: Steps, guards: tuple[Guard, ...] = (), cause: str = "") -> Iterator[Step]:
+        for keys in written:
+            self._visits += 1
+            if self._visits > limits.STEPS:
+                raise IllegalAction(
+                    f"this is past the limit of {limits.STEPS} steps; does a routine do itself?"
+                )
+            yield from self._step(keys, next(iter(keys.verbs), "then"), guards, cause)
+
+    def _step(self, keys: StepKeys, verb: str, guards: tuple[Guard, ...], cause: str) -> Iterator[Step]:
+        when = keys.when
+        if when and (verb in ("then", "do", "table") or len(keys.let) > 1):  # it is asked once for them all
+            flag = f"when {self._visits}"
+            yield Step("flag", flag, StepKeys(), guards, None, when)
+            guards, when = (*guards, (fold(flag), 1)), None
+        if verb == "then":
+            yield from self.steps(keys.then, guards, cause)
+        elif verb == "do":
+            if fold(keys.do or "") not in self._routines:
+                raise IllegalAction(f"there is no routine '{keys.do}'{hint(keys.do or '', self._routines)}")
+            yield from self.steps(self._routines[fold(keys.do or "")], guards, cause)
+        elif verb == "table":
+            assert keys.table
+            row = f"row {self._visits}"
+            rows = tuple((*parse_range(text), Formula(str(n))) for n, text in enumerate(keys.rows, 1))
+            yield Step("let", row, StepKeys(), guards, None, Table(keys.table, rows))
+            for number, steps in enumerate(keys.rows.values(), 1):
+                yield from self.steps(steps, (*guards, (fold(row), number)), cause)
+        elif verb in ("let", "grant"):
+            for name, formula in getattr(keys, verb).items():
+                yield Step(verb, name, keys, guards, when, formula, cause)
+        else:
+            title = getattr(keys, verb) if verb in ("roll", "reroll", "ask", "mishap") else ""
+            yield Step(verb, title, keys, guards, when, None, cause)
+            yield from self.steps(keys.then, (*guards, (fold(title), 1)), title)
+            for name, option in keys.options.items():
+                yield from self.steps(option.then, (*guards, (fold(title), name)), name)
+
+
+class Program:
+    """The steps of an attack, a test, an opposed roll or initiative. Bad ones raise `IllegalAction`."""
+
+    def __init__(self, written: Steps, file: GameFile, modified: bool = True) -> None:
+        self.steps = tuple(_Flattener(file.routines).steps(written))
+        self.choices = {step.name: step for step in self.steps if step.verb == "ask"}
+        self.rolls = {step.name: step for step in self.steps if step.verb == "roll"}
+        self.names = frozenset(step.name for step in self.steps if step.verb in ("let", "flag", "ask"))
+        """Its values and choices."""
+        self.last_miss = max((n for n, step in enumerate(self.steps) if step.verb == "miss"), default=-1)
+        rolls: dict[str, Step] = {}
+        for place, step in enumerate(self.steps):
+            step.place, step.program = place, self
+            if step.verb == "roll":
+                step.is_first_roll = next(iter(self.rolls)) == step.name
+                rolls[step.name] = step
+            elif step.verb == "reroll":
+                if step.name not in rolls:
+                    raise IllegalAction(f"there is no earlier roll '{step.title}'{hint(step.title, rolls)}")
+                step.rolled_by, step.side = rolls[step.name], rolls[step.name].side
+        self.reads = [self._reads(step, file) for step in self.steps]
+        """For each step, every name that the file's formulas could read there."""
+        self.all_reads = frozenset().union(*self.reads)
+        effects = formulas_in(tuple(step.keys.effects for step in self.steps))
+        self.effects_read = frozenset().union(*(formula.names for formula in effects))
+        if modified:
+            self._place_modifiers()
+
+    def _reads(self, step: Step, file: GameFile) -> frozenset[str]:
+        keys, found = step.keys, {name for name, _ in step.guards}
+        about = (step.formula, keys.against, keys.succeeds, keys.at_least) if step.formula else keys
+        formulas = [*formulas_in((step.when,)), *formulas_in(about)]
+        if step.verb in ("roll", "reroll"):
+            formulas += (*formulas_in(file.dice), *formulas_in(step.rolled_by and step.rolled_by.keys))
+        found.update(*(formula.names for formula in formulas))
+        for name, choice in self.choices.items():
+            if f"{name}.dice" in found:
+                found.update((name,), *(each.names for each in formulas_in(choice.keys.options)))
+        return frozenset(found)
+
+    def _place_modifiers(self) -> None:
+        """`attack` and `test` go to the first roll, and `defence` to the roll of that name, unless steps say."""
+        claimed = {fold(name) for step in self.steps for name in step.keys.takes or ()}
+        first: dict[int, str] = {}
+        for step in (each for each in self.steps if each.verb in ("roll", "let")):
+            if step.keys.takes is not None:
+                takes = tuple(map(fold, step.keys.takes))
+            elif step.is_first_roll and claimed.isdisjoint(("attack", "test")):
+                takes = ("attack", "test", "rolls")
+            else:
+                takes = (DEFENCE, "rolls") if (step.verb, step.name) == ("roll", DEFENCE) else ()
+            own = () if step.name in ("attack", "test", DEFENCE, "damage", *takes) else (step.name,)
+            step.takes = (*takes, *own)
+            step.takes_bought = "rolls" in takes and first.setdefault(step.side, step.name) == step.name
+
+    def opening_choice(self) -> Step | None:
+        """The defence, if it is chosen before anything else happens. An area's targets then all choose first."""
+        first = self.steps[0]
+        return first if (first.verb, first.name, first.side) == ("ask", DEFENCE, TARGET) else None

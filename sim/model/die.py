@@ -1,0 +1,63 @@
+"""One kind of die, and the ways to read some of them."""
+
+from attrs import field, frozen
+
+HITS, ONES, DICE, SUM, HIGHEST, LOWEST = "hits", "ones", "dice", "sum", "highest", "lowest"
+SET, SET_FACE = "set", "set_face"
+READINGS = (HITS, ONES, DICE, SUM, HIGHEST, LOWEST, SET, SET_FACE)
+"""What can be read of any roll, besides `count(FACE)` and the game's own counts."""
+Faces = tuple[int, ...]
+
+
+@frozen(cache_hash=True)
+class Die:
+    faces: Faces = (1, 2, 3, 4, 5, 6)
+    success_on: int = 0
+    """The lowest face that is a hit. 0: the game counts none."""
+    counts: tuple[tuple[str, tuple[tuple[int, int], ...]], ...] = ()
+    """The game's own counts: for each, what every face adds to it."""
+    reroll: frozenset[int] = frozenset()
+    """The faces that are rolled again, once."""
+    explode: frozenset[int] = frozenset()
+    """The faces that add one more die."""
+    roll_on: frozenset[int] = frozenset()
+    """The faces on which the same die is rolled again and added."""
+    causes: tuple[str, str] = ("", "")
+    """The trait that gives the rerolls, and the one that gives the added dice."""
+    is_numbered: bool = field(init=False, eq=False, repr=False)
+    """Whether its faces are 1, 2, 3 and so on."""
+    _weights: dict[str, dict[int, int]] = field(init=False, eq=False, repr=False)
+
+    @is_numbered.default
+    def _is_numbered(self) -> bool:
+        return self.faces == tuple(range(1, len(self.faces) + 1))
+
+    @_weights.default
+    def _by_name(self) -> dict[str, dict[int, int]]:
+        return {name: dict(weights) for name, weights in self.counts}
+
+    def read(self, reading: str, faces: Faces) -> int:
+        """What some faces come to. Every reading of no dice is 0."""
+        if (weights := self._weights.get(reading)) is not None:
+            return sum([weights.get(face, 0) for face in faces])
+        if reading == HITS:
+            needed = self.success_on
+            return len([face for face in faces if face >= needed]) if needed else 0
+        return read_faces(reading, faces)
+
+
+D6 = Die()
+
+
+def read_faces(reading: str, faces: Faces) -> int:
+    """A reading that needs only the faces, whatever dice show them."""
+    if reading == ONES:
+        return faces.count(1)
+    if reading.startswith("count."):
+        return faces.count(int(reading.removeprefix("count.")))
+    if reading in (SET, SET_FACE):
+        size, face = max(((faces.count(face), face) for face in set(faces)), default=(0, 0))
+        return size if reading == SET else face
+    if reading in (HIGHEST, LOWEST):
+        return (max if reading == HIGHEST else min)(faces, default=0)
+    return sum(faces) if reading == SUM else len(faces) if reading == DICE else 0

@@ -1,0 +1,116 @@
+"""The attack, action or test in hand, which is what formulas are read in."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from attrs import define, field
+
+from fistful.sim.mechanics.active_traits import active_traits, gear_traits
+from fistful.sim.mechanics.definition_set import ANYTHING
+from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
+from fistful.sim.model.attack_events import Attacked
+from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.util.traced_cache import Probe
+
+NOTHING_KNOWN: Mapping[str, Any] = {}
+APART: Mapping[str, Any] = {"distance": None}
+"""The facts of two fighters who face each other. A `distance` of None is measured when it is read."""
+ROLE_OF_SIDE = ("attacker", "target")
+
+
+@define(eq=False)
+class AttackContext:
+    state: State
+    attacker: Fighter | None = None
+    target: Fighter | None = None
+    facts: Mapping[str, Any] = NOTHING_KNOWN
+    """What is settled before any step, by the names that formulas read: `melee`, `weapon`, `tn` and so on."""
+    option: AttackOption | None = None
+    wielded: Mapping[str, tuple[ActiveTrait, ...]] = NOTHING_KNOWN
+    """The traits that a fighter has only here: those of its weapon or its action."""
+    values: dict[str, Any] = field(factory=dict)
+    """What the steps have worked out."""
+    declared: Attacked | None = None
+    """The event that began the attack, if it may pause for a choice."""
+    reads: frozenset[str] = frozenset()
+    """The values that its caller will read, besides those that traits do."""
+    reach: tuple[int, int] | None = None
+    """If the attack is taken to be in reach, `distance` is cut to this."""
+    in_the_open: bool = False
+    """Whether the attacker goes without cover, bonuses and the like."""
+    alone: bool = False
+    """Whether `attacker` only makes a test, so that to a designer's formulas nobody is attacking."""
+    swapped: bool = False
+    """Whether it is the target who takes the steps, as in its half of an opposed test."""
+    best_case: int = 0
+    """If not 0, every modifier that could come or go falls the attacker's way. See `Scope`."""
+
+    trace: dict[Probe, Hashable] | None = field(default=None, init=False)
+    traits: dict[str, ActiveTraits] | None = field(default=None, init=False)
+    """While steps are taken: those of the attacker and the target, which no step changes."""
+    attacker_key: Hashable = field(default=None, init=False)
+    target_key: Hashable = field(default=None, init=False)
+
+    def traits_of(self, fighter: Fighter, about: tuple[str, ...] = ANYTHING) -> ActiveTraits:
+        traits = active_traits(self.state, fighter, about)
+        return traits.widened(self.wielded.get(fighter.name, ())) if self.wielded else traits
+
+    def begin_steps(self) -> None:
+        """Gather what every step reads of the two fighters, and the keys that stand for that in caches."""
+        attacker, target = self.attacker, self.target
+        assert attacker is not None
+        mine = self.traits_of(attacker)
+        flags = self.in_the_open, self.alone, self.swapped, self.best_case
+        self.traits = {"attacker": mine}
+        self.attacker_key = attacker.derived.token, attacker.ability, mine.modifying, flags
+        if target is not None:
+            theirs = self.traits["target"] = self.traits_of(target)
+            self.target_key = target.derived.token, target.ability, theirs.modifying, flags
+
+    def fighter(self, side: int) -> Fighter:
+        fighter = self.target if side != self.swapped else self.attacker
+        assert fighter is not None
+        return fighter
+
+    def having(self, **facts: Any) -> "AttackContext":
+        """The same, once more is known. Its values become facts, which these replace."""
+        known = {**self.facts, **self.values, **facts}
+        return AttackContext(
+            self.state, self.attacker, self.target, known, self.option, self.wielded, reach=self.reach
+        )
+
+    def aimed_at(self, target: Fighter | None) -> "AttackContext":
+        turned = self.having()
+        turned.target = target
+        return turned
+
+    def wield(self, fighter: Fighter, traits: tuple[ActiveTrait, ...]) -> None:
+        if traits:
+            self.wielded = {**self.wielded, fighter.name: self.wielded.get(fighter.name, ()) + traits}
+
+
+def attack_context(
+    state: State,
+    attacker: Fighter,
+    option: AttackOption,
+    target: Fighter | None,
+    nonlethal: bool = False,
+    bought: int = 0,
+) -> AttackContext:
+    facts = (
+        {**option.facts, "nonlethal": nonlethal, "bought": bought} if nonlethal or bought else option.facts
+    )
+    context = AttackContext(state, attacker, target, facts, option)
+    if option.gear and (option.gear.traits or option.gear.modifiers):
+        context.wield(attacker, gear_traits(state.mechanics, option.gear))
+    return context
+
+
+def as_if_in_reach(
+    state: State, attacker: Fighter, option: AttackOption, target: Fighter, **how: Any
+) -> AttackContext:
+    """An attack that someone is only thinking of. `how` are the further arguments of `attack_context`."""
+    context = attack_context(state, attacker, option, target, **how)
+    context.reach = option.near, option.far
+    return context

@@ -1,0 +1,87 @@
+"""A part: rules that would turn a game's file into a program, and so are Python that the file switches on."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from fistful.sim.grid import Cell
+from fistful.sim.model.attack_events import Summed
+from fistful.sim.model.commands import Command
+from fistful.sim.model.events import Event
+from fistful.sim.model.gear import AttackOption, Mode, Weapon
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.views import Preview, RollOdds
+
+Decider = Callable[[Any, Any], None]
+"""Takes a `Play` and a command, and emits events. It must refuse, if at all, before the first."""
+Fault = tuple[tuple[str, ...], str]
+"""The keys that lead from a fighter to a fault in its sheet, and a message."""
+OfFighter = Callable[[State, Fighter], Iterable[Any]]
+
+
+class SupportAction(NamedTuple):
+    """Something for a bot to do besides attacking, from within `far` cells of `at`."""
+
+    command: Command
+    at: Cell
+    far: int
+    pursue: bool = False
+    """Whether it is worth walking to for more than one turn, and staying by between attempts."""
+
+
+def _nothing(*_: Any) -> tuple[()]:
+    return ()
+
+
+@frozen(kw_only=True, eq=False)
+class GamePart:
+    """Every field may be left out."""
+
+    commands: Mapping[type[Command], Decider] = field(factory=dict)
+    events: Sequence[type[Event]] = ()
+    sheet: type[Sheet] | None = None
+    """Keys that it adds to a sheet."""
+    weapon: type[Weapon] | None = None
+    """If it makes a sheet's weapons itself, their class. It then brings its own attack command."""
+    attack_command: Callable[[str, str, str], Command] | None = None
+    """That command, from who attacks, whom, and with what."""
+    values: tuple[str, ...] = ()
+    """The values that its commands give to the game's steps."""
+    options: tuple[AttackOption, ...] = ()
+    """Ways to attack that everyone has, such as a grapple."""
+    results: Mapping[Mode, Callable[[Fighter, Fighter, bool], Iterable[Event]]] = field(factory=dict)
+    """What those do, given the attacker, the target and whether the roll succeeded."""
+    shown: Mapping[str, Callable[[Summed, Mapping[str, Any]], Event]] = field(factory=dict)
+    """Its own events for values that steps show, given those and the other values."""
+    pinned: Callable[[Fighter], str | None] = lambda fighter: None
+    """Why a fighter cannot move."""
+    displaced: Callable[[Fighter], Iterable[Event]] = _nothing
+    """What ends because a fighter leaves its cell."""
+    fell: Callable[[Fighter], Iterable[Event]] = _nothing
+    """What ends because a fighter stops standing."""
+    revived: OfFighter = _nothing
+    """Copies of those whom a fighter could heal, each as well as it could make them."""
+    faults: Callable[[Any], Iterable[Fault]] = _nothing
+    usable: Callable[[Any], Iterable[str]] = _nothing
+    """What else a script's `with` can name on a sheet."""
+    roll: Callable[..., tuple[list[Event], dict[str, Any]]] | None = None
+    roll_odds: Callable[..., RollOdds] | None = None
+    """In place of the plain test of `fistful roll` and `fistful odds roll`."""
+
+    forms: OfFighter = _nothing
+    """The `Form`s of a fighter's turn."""
+    downtime_forms: OfFighter = _nothing
+    downtime_notes: OfFighter = _nothing
+    card_notes: Callable[[Fighter], Iterable[str]] = _nothing
+    sections: OfFighter = _nothing
+    sheet_fields: Callable[[Any], Mapping[str, Any]] = lambda sheet: {}
+    preview: Callable[[State, Command], Preview | None] = lambda state, command: None
+    retold: Mapping[type[Event], Callable[[Any, Event | None], Iterable[Any]]] = field(factory=dict)
+    """Its own story lines for events that every game has, given the event and the one before."""
+
+    support: OfFighter = _nothing
+    """The `SupportAction`s that a bot could weigh."""
+    camp: Callable[[State], Command | None] = lambda state: None
+    """The party's next piece of healing or rest before it goes on."""

@@ -1,0 +1,122 @@
+"""Everything that a formula can read and that can change in a fight. Caches watch these. See `TracedCache`."""
+
+from collections.abc import Callable, Hashable
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.state import UP, Fighter
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.enlisting import threatens
+from fistful.sim.util.traced_cache import Probe
+from fistful.sim.util.words import fold
+
+Reader = Callable[[AttackContext, Fighter, Any], Hashable]
+"""Reads something of one fighter. The last argument says what."""
+VALUE_PROBES: set[Probe] = set()
+"""The probes that read what steps have worked out."""
+
+
+@cache
+def value_probe(name: str) -> Probe:
+    def probe(context: AttackContext) -> Hashable:
+        return context.values.get(name)
+
+    VALUE_PROBES.add(probe)
+    return probe
+
+
+@cache
+def fact_probe(name: str) -> Probe:
+    return lambda context: context.facts.get(name, MISSING)
+
+
+MISSING = object()
+
+
+@cache
+def fighter_probe(role: str, reader: Reader, what: Hashable) -> Probe:
+    """`role` is `attacker`, `target`, or `@` and a name."""
+    if role[0] == "@":
+        name = role[1:]
+        return lambda context: (found := context.state.fighters.get(name)) and reader(context, found, what)
+    if reader is read_sheet:
+        return attrgetter(f"{role}_key")
+    if reader is read_field:
+        return attrgetter(f"{role}.{what}")
+    return lambda context: reader(context, getattr(context, role), what)
+
+
+def read_round(context: AttackContext) -> int:
+    return context.state.round
+
+
+def read_gear(context: AttackContext) -> AttackOption | None:
+    option = context.option
+    return option if option and option.gear else None
+
+
+def read_distance(context: AttackContext) -> int | None:
+    attacker, target = context.attacker, context.target
+    if not (attacker and target and attacker.at and target.at):
+        return context.reach and context.reach[1]
+    distance = context.state.board.distance(attacker.at, target.at)
+    return max(context.reach[0], min(context.reach[1], distance)) if context.reach else distance
+
+
+def read_sheet(context: AttackContext, fighter: Fighter, _: None) -> Hashable:
+    """Stands for its sheet, its ability damage, and the traits that change its sums."""
+    return fighter.derived.token, fighter.ability, context.traits_of(fighter).modifying
+
+
+def read_field(context: AttackContext, fighter: Fighter, name: str) -> Any:
+    return getattr(fighter, name)
+
+
+def read_resource(context: AttackContext, fighter: Fighter, name: str) -> int:
+    return fighter.resource(name)
+
+
+def read_stacks(context: AttackContext, fighter: Fighter, name: str) -> int:
+    return context.traits_of(fighter).stacks.get(name, 0)
+
+
+def read_neighbours(context: AttackContext, fighter: Fighter, what: tuple[bool, int]) -> int:
+    """How many of its allies, or of its enemies, stand within a distance."""
+    (allies, within), here, state, count = what, fighter.at, context.state, 0
+    for other in state.fighters.values() if here else ():
+        if other.status is UP and (other.team == fighter.team) == allies and other.name != fighter.name:
+            count += state.board.distance(fighter.cell, other.cell) <= within
+    return count
+
+
+def read_terrain(context: AttackContext, fighter: Fighter, _: None) -> str | None:
+    return fighter.at and fold(context.state.board.ground(fighter.at).name)
+
+
+def read_in_cover(context: AttackContext, fighter: Fighter, _: None) -> bool:
+    return fighter.at in context.state.board.cover
+
+
+def read_engaged(context: AttackContext, fighter: Fighter, _: None) -> bool:
+    """Whether it is within an enemy's reach."""
+    state = context.state
+    return bool(fighter.at) and any(threatens(state, foe, fighter.cell) for foe in state.enemies(fighter))
+
+
+def read_caught_out(context: AttackContext, fighter: Fighter, _: None) -> bool:
+    """Whether surprise leaves it without a defence."""
+    state = context.state
+    return state.is_surprised(fighter) and state.rules.surprise_defence == "none" and not context.best_case
+
+
+def read_helpless(context: AttackContext, fighter: Fighter, _: None) -> str:
+    """Why it can make no defence at all, as one word."""
+    if fighter.status is not UP:
+        return fighter.status.value
+    return "surprised" if fighter.sheet.surprised and read_caught_out(context, fighter, None) else ""
+
+
+def read_still_to_act(context: AttackContext, fighter: Fighter, _: None) -> bool:
+    return fighter.name in context.state.queue

@@ -1,0 +1,335 @@
+"""The second runner: it carries every way that the dice can fall through the steps, and merges equal ways.
+
+Previews, exact odds, stalemates and bots all come here. A value is kept only for as long as a later step,
+a trait or the caller reads it, which is what lets ways merge.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from attrs import define, evolve, frozen
+
+from fistful.sim.mechanics.active_traits import gear_traits
+from fistful.sim.mechanics.definition_set import MISHAPS
+from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
+from fistful.sim.model.attack_events import Consequence, ConsequenceKind
+from fistful.sim.model.dice import Dice, total
+from fistful.sim.model.events import Term
+from fistful.sim.rules.step_results import answered
+from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
+from fistful.sim.rules.roll_odds import TooManyWays
+from fistful.sim.rules.probes import VALUE_PROBES, read_still_to_act
+from fistful.sim.rules.roll_odds import NEGLIGIBLE, roll_odds
+from fistful.sim.rules.rolls import ADDED, FACES, Roll, throw
+from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
+from fistful.sim.rules.step_results import (
+    LARGEST,
+    Offer,
+    Question,
+    StepResult,
+    last_step,
+    side_scope,
+    step_result,
+)
+
+SAMPLES = 1000
+"""The throws that stand in for a roll that can go too many ways."""
+QUICKLY = 40_000
+"""The work that previews and bots allow for one step, before they go by sampled dice."""
+_HARMS = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT, ConsequenceKind.EFFECTS)
+
+
+class StepsOutcome(NamedTuple):
+    """How the steps came out. Nothing has happened to anyone yet: see `landing`."""
+
+    hit: bool
+    values: Mapping[str, Any]
+    consequences: tuple[Consequence, ...]
+
+    @property
+    def damage(self) -> int:
+        return sum([each.amount for each in self.consequences if each.side and each.kind in _HARMS[:2]])
+
+
+class StepOdds(NamedTuple):
+    ways: tuple[tuple[StepsOutcome, float], ...]
+    """Likeliest first."""
+    exact: bool
+
+
+@frozen(cache_hash=True)
+class Policy:
+    """How choices are made when nobody is asked."""
+
+    chosen: tuple[tuple[str, str], ...] = ()
+    """The option for a choice, by the choice's folded name. The others go by the game's defaults."""
+    thrifty: bool = False
+    """Whether a fighter who is still to act keeps its last AP, and not spend it on its largest defence."""
+    every_option: bool = False
+    """For a best case: every option is tried, but there is no defence if there can be none."""
+
+    def offers(self, question: Question, context: AttackContext) -> Sequence[Offer]:
+        step, default = question.step, question.default
+        if self.chosen and (option := dict(self.chosen).get(step.name)) is not None:
+            return (question.offer(option, context.fighter(step.side).name),)
+        if self.every_option:
+            undefended = [each for each in question.open if step.name == DEFENCE and each.name == NONE]
+            return undefended or question.open
+        if self.thrifty and default.cost and step.keys.default and step.keys.default.text == LARGEST:
+            chooser, ap = side_scope(context, step.side), total(t for t in default.cost if t.name == "ap")
+            if ap and chooser.resource("ap") == ap and chooser.read(read_still_to_act):
+                return question.open[-1:]
+        return (default,)
+
+
+DEFAULTS = Policy()
+_Way = tuple[frozenset[tuple[str, Any]], tuple[Consequence, ...], bool]
+"""Values, consequences, and whether it has missed."""
+
+
+@define(eq=False)
+class _Spread:
+    """The ways so far. Equal spreads are one object, so that attacks with like dice share their work."""
+
+    ways: Mapping[_Way, float]
+    exact: bool
+
+
+@frozen(eq=False)
+class _Plan:
+    """Which steps matter for what is wanted, and which values must be kept after each."""
+
+    steps: tuple[tuple[Step, frozenset[str]], ...]
+    wanted: frozenset[str]
+    kinds: frozenset[ConsequenceKind]
+
+
+def _defines(step: Step, live: Iterable[str]) -> set[str]:
+    if step.verb in ("roll", "reroll", "ask"):
+        return {
+            name
+            for name in live
+            if name.startswith(f"{step.name}.") or (step.verb, name) == ("ask", step.name)
+        }
+    return {step.name}.intersection(live) if step.verb in ("let", "flag") else set()
+
+
+@lru_cache(maxsize=512)
+def _plan(
+    program: Program, start: int, end: int, wanted: frozenset[str], kinds: frozenset[ConsequenceKind]
+) -> _Plan:
+    kept = wanted | {DEFENCE, DEFENCE_WEAPON, DEFENCE_BOUGHT, DEFENCE_PAID}
+    live, steps = set(kept), []
+    for step in reversed(program.steps[start:end]):
+        defined, reads = _defines(step, live), program.reads[step.place]
+        spends = step.takes_bought and ConsequenceKind.BONUSES_SPENT in kinds
+        if defined or spends or step.verb in ("miss", "ask") or step.verb in kinds:
+            steps.append((step, frozenset(live)))
+            if not (step.guards or step.when or step.verb in ("reroll", "ask")):
+                live -= defined - kept
+            live |= reads
+            if step.rolled_by:
+                live |= {
+                    f"{step.name}.{part}.{n}"
+                    for n in range(len(step.rolled_by.keys.kinds) or 1)
+                    for part in (FACES, ADDED)
+                }
+    return _Plan(tuple(reversed(steps)), wanted, kinds)
+
+
+def _thrown(
+    roll: Roll, values: Mapping[str, Any], live: frozenset[str], most: int
+) -> list[tuple[Mapping[str, Any], float]]:
+    readings = tuple(each for each in roll.readings if f"{roll.name}.{each}" in live)
+    names, earlier = (
+        [f"{roll.name}.{each}" for each in readings],
+        roll.earlier(values) if roll.again else None,
+    )
+    return [
+        (dict(zip(names, way, strict=True)), chance)
+        for way, chance in roll_odds(roll, readings, earlier, most).items()
+    ]
+
+
+class _Advance:
+    """Takes every way through one step."""
+
+    def __init__(self, plan: _Plan, place: int, policy: Policy, most: int, context: AttackContext) -> None:
+        (self._step, self._live), self._plan = plan.steps[place], plan
+        self._policy, self._most, self._context = policy, most, context
+        self._ways: dict[_Way, float] = defaultdict(float)
+
+    def exactly(self, spread: _Spread) -> Mapping[_Way, float]:
+        work = 0
+        for values, consequences, result, chance in self._results(spread):
+            thrown = (
+                _thrown(result.roll, values, self._live, self._most)
+                if result.roll
+                else [(NOTHING_KNOWN, 1.0)]
+            )
+            if (work := work + len(thrown)) > self._most and result.roll:
+                raise TooManyWays(self._most)
+            for more, share in thrown:
+                self._add(values, more, consequences, result.misses, chance * share)
+        return self._ways
+
+    def by_samples(self, spread: _Spread) -> Mapping[_Way, float]:
+        """Each way gets its share of the throws. The dice are fixed, so the answer is always the same."""
+        dice, due = Dice(self._step.place), 0.5
+        for values, consequences, result, chance in self._results(spread):
+            if result.roll is None:
+                self._add(values, NOTHING_KNOWN, consequences, result.misses, chance)
+                continue
+            throws, due = divmod(due + chance * SAMPLES, 1)
+            for _ in range(int(throws)):
+                self._add(
+                    values, throw(dice, "", result.roll, values, False)[1], consequences, False, 1 / SAMPLES
+                )
+        whole = sum(self._ways.values())
+        return {way: chance / whole for way, chance in self._ways.items()}
+
+    def _results(
+        self, spread: _Spread
+    ) -> Iterator[tuple[dict[str, Any], tuple[Consequence, ...], StepResult, float]]:
+        context = self._context
+        for way, chance in spread.ways.items():
+            if way[2]:
+                self._ways[way] += chance
+                continue
+            values = context.values = dict(way[0])
+            results = [step_result(self._step, context)]
+            if question := results[0].question:
+                results = [answered(self._step, offer) for offer in self._policy.offers(question, context)]
+            for result in results:
+                after, consequences = {**values, **result.values} if result.values else values, way[1]
+                for each in result.consequences:
+                    after = self._owing(after, each)
+                    if each.kind in self._plan.kinds:
+                        consequences += (
+                            evolve(each, terms=()) if each.kind is ConsequenceKind.DAMAGE else each,
+                        )
+                yield after, consequences, result, chance / len(results)
+
+    def _owing(self, values: dict[str, Any], consequence: Consequence) -> dict[str, Any]:
+        """In play a cost is paid at once. Here it is noted, so that later steps read what would be left."""
+        costs = consequence.terms if consequence.kind is ConsequenceKind.CHOICE else ()
+        if consequence.kind is ConsequenceKind.MISHAP and consequence.amount:
+            costs = (Term("ap", 1),)
+        names = (owed(ROLE_OF_SIDE[consequence.side != self._context.swapped], cost.name) for cost in costs)
+        return values | {
+            name: values.get(name, 0) + cost.value for name, cost in zip(names, costs, strict=True)
+        }
+
+    def _add(
+        self,
+        values: dict[str, Any],
+        more: Mapping[str, Any],
+        consequences: tuple[Consequence, ...],
+        missed: bool,
+        chance: float,
+    ) -> None:
+        if chance > NEGLIGIBLE * 1e-4:
+            live, items = (
+                self._plan.wanted if missed else self._live,
+                ({**values, **more} if more else values).items(),
+            )
+            kept = [pair for pair in items if pair[0] in live or (not missed and pair[0].startswith("owed."))]
+            self._ways[frozenset(kept), consequences, missed] += chance
+
+
+def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> _Spread:
+    shared, key = context.state.scenario.traced.shared, (tuple(ways.items()), exact)
+    if len(ways) > QUICKLY // 10:
+        return _Spread(ways, exact)
+    spread: _Spread = shared.get(key) or shared.keep(key, _Spread(ways, exact))
+    return spread
+
+
+def _advance(key: tuple[_Plan, int, Policy, int, _Spread], context: AttackContext) -> _Spread:
+    *how, spread = key
+    try:
+        return _shared(context, _Advance(*how, context).exactly(spread), spread.exact)  # type: ignore[arg-type, call-arg]
+    except TooManyWays:
+        return _shared(context, _Advance(*how, context).by_samples(spread), False)  # type: ignore[arg-type, call-arg]
+
+
+def _follow(key: tuple[_Plan, Policy, int, frozenset[tuple[str, Any]]], context: AttackContext) -> StepOdds:
+    plan, policy, most, values = key
+    traced, spread = context.state.scenario.traced, _shared(context, {(values, (), False): 1.0}, True)
+    for place in range(len(plan.steps)):
+        spread = traced.get((plan, place, policy, most, spread), context, _advance, VALUE_PROBES)
+    ends: dict[_Way, float] = defaultdict(float)
+    for (known, consequences, missed), chance in spread.ways.items():
+        ends[frozenset(pair for pair in known if pair[0] in plan.wanted), consequences, missed] += chance
+    ways = ((StepsOutcome(not missed, dict(known), after), p) for (known, after, missed), p in ends.items())
+    return StepOdds(tuple(sorted(ways, key=lambda way: -round(way[1], 14))), spread.exact)
+
+
+HARM_ONLY = frozenset(_HARMS)
+_NOT_MISHAPS = frozenset(ConsequenceKind) - {ConsequenceKind.MISHAP}
+
+
+def everything_that_matters(program: Program, context: AttackContext) -> frozenset[ConsequenceKind]:
+    """Every kind of consequence, but mishaps only if something comes of one. They make many more ways."""
+    state = context.state
+    sides = [context.traits_of(each) for each in (context.attacker, context.target) if each]
+    if any(each.on for each in sides) or context.reads:
+        sides.append(state.mechanics.latecomers)
+    minded = any(moment in each.on for each in sides for moment in MISHAPS)
+    costs = (step.keys.loses_ap for step in program.steps if step.keys.loses_ap)
+    costly = any(
+        not all(n.startswith("rules.") for n in f.names) or state.game.house_rule(state.rules, f)
+        for f in costs
+    )
+    return frozenset(ConsequenceKind) if minded or costly else _NOT_MISHAPS
+
+
+def step_odds(
+    program: Program,
+    context: AttackContext,
+    policy: Policy = DEFAULTS,
+    kinds: frozenset[ConsequenceKind] = HARM_ONLY,
+    start: int = 0,
+    most: int = QUICKLY,
+) -> StepOdds:
+    """Every way that the steps can come out from `start`, with the consequences of these `kinds`."""
+    context.begin_steps()
+    state, values, wanted = context.state, context.values, context.reads
+    assert context.traits
+    if state.mechanics.reads or state.rules.formulas.damage:
+        wanted = wanted.union(*_read_by_traits(context, kinds is not HARM_ONLY))
+    if ConsequenceKind.EFFECTS in kinds:
+        wanted |= program.effects_read
+    wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
+    plan = _plan(program, start, last_step(program, context), wanted, kinds)
+    try:
+        return state.scenario.traced.get(
+            (plan, policy, most, frozenset(values.items())), context, _follow, VALUE_PROBES
+        )
+    finally:
+        context.values = values
+
+
+def _read_by_traits(context: AttackContext, effects_too: bool) -> Iterator[frozenset[str]]:
+    assert context.traits
+    state, sides = context.state, list(context.traits.values())
+    if formula := state.rules.formulas.damage:
+        yield formula.names
+    for weapon in context.target.sheet.weapons if context.target else ():
+        if weapon.traits:
+            sides.append(sides[1].widened(gear_traits(state.mechanics, weapon)))
+    if effects_too and (context.reads or any(each.on for each in sides)):
+        sides.append(state.mechanics.latecomers)
+        yield from (each.effects_read for each in sides)
+    yield from (each.modifiers_read for each in sides)
+
+
+def damage_odds(context: AttackContext, policy: Policy = DEFAULTS) -> Mapping[int, float]:
+    """The chance of each amount of an attack's own damage. What a hit sets off is left out."""
+    odds = step_odds(context.state.game.attack, context, policy)
+    amounts: dict[int, float] = defaultdict(float)
+    for outcome, chance in odds.ways:
+        amounts[outcome.damage] += chance
+    return amounts

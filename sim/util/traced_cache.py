@@ -1,0 +1,75 @@
+"""A cache whose keys are found by watching what a computation reads, so that nobody has to list them.
+
+A computation reads whatever can change through *probes*: small functions of its subject. The cache keeps
+the probes and their answers as a tree. To look a result up is to ask the same probes again, in order.
+"""
+
+from collections.abc import Callable, Container, Hashable
+from typing import Any, Protocol, TypeVar
+
+from fistful.sim.util.memo import Memo
+
+T = TypeVar("T")
+Probe = Callable[[Any], Hashable]
+
+
+class Traceable(Protocol):
+    trace: dict[Probe, Hashable] | None
+    """The probes that have been asked so far, with their answers. None while nobody is watching."""
+
+
+class _Fork:
+    __slots__ = ("branches", "probe")
+
+    def __init__(self, probe: Probe) -> None:
+        self.probe = probe
+        self.branches: dict[Hashable, Any] = {}
+
+
+class TracedCache:
+    """It starts afresh when it is full. A result must never be None."""
+
+    def __init__(self) -> None:
+        self._roots: dict[Hashable, Any] = {}
+        self._size = 0
+        self.shared = Memo()
+        """One object for equal results, where later keys are made of them."""
+
+    def get(
+        self,
+        key: Hashable,
+        subject: Traceable,
+        compute: Callable[[Any, Any], T],
+        settled: Container[Probe] = (),
+    ) -> T:
+        """`compute(key, subject)`. The answers to the `settled` probes follow from the key."""
+        node, outer = self._roots.get(key), subject.trace
+        if outer is None:
+            while type(node) is _Fork:
+                node = node.branches.get(node.probe(subject))
+        else:
+            while type(node) is _Fork:
+                answer = outer[node.probe] = node.probe(subject)
+                node = node.branches.get(answer)
+        if node is not None:
+            return node  # type: ignore[no-any-return]
+        trace = subject.trace = {}
+        try:
+            result = compute(key, subject)
+        finally:
+            subject.trace = outer
+        if outer is not None:
+            outer.update(trace)
+        self._keep(key, [pair for pair in trace.items() if pair[0] not in settled], result)
+        return result
+
+    def _keep(self, key: Hashable, answers: list[tuple[Probe, Hashable]], result: Any) -> None:
+        if self._size >= 8 * Memo.SIZE:
+            self._roots, self._size = {}, 0
+        if Memo.SIZE:
+            branches = self._roots
+            for probe, answer in answers:
+                fork = branches.get(key) or branches.setdefault(key, _Fork(probe))
+                branches, key = fork.branches, answer
+            branches[key] = result
+            self._size += 1
