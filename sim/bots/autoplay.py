@@ -1,18 +1,22 @@
 """Decisions that no person makes: the script's, and the bots'."""
 
 from collections.abc import Callable
-from typing import Any
 
 from attrs import evolve
 
+from fistful.sim.bots.simple import default_answer
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.model.commands import Command, EndTurn
+from fistful.sim.model.attack_events import Attacked
+from fistful.sim.model.commands import Choose, Command, Defend, EndTurn
 from fistful.sim.model.entered_dice import scripted
+from fistful.sim.model.events import Rolled, Source
+from fistful.sim.model.faces import Sides
 from fistful.sim.model.scenario import AfterScript, ScriptStep
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.util.errors import IllegalAction, InputError, OutOfTurn, Problem
+from fistful.sim.util.words import fold
 
 Chooser = Callable[[State], Command | None]
 """Gives the next decision, or None when there is nothing more to do."""
@@ -29,18 +33,37 @@ def script_step(fight: Fight) -> Step:
 
 
 def _follow(fight: Fight, step: ScriptStep) -> Step:
-    state = fight.state
-    given = None if step.dice is None else scripted(step.dice)
-    if state.pending is not None:
-        largest = fight.game.playbook.largest_reply(state)
-        if state.pending.free:
-            return fight.apply(largest, cue=True)
-        reply: Any = step.reply
-        return fight.apply(evolve(reply, who=state.pending.who) if reply else largest, given, cue=True)
-    try:
-        return fight.apply(step.command, given, cue=True)
-    except OutOfTurn:
-        return fight.apply(EndTurn(passed=True))
+    asked = fight.state.pending
+    if asked is None:
+        try:
+            return fight.apply(step.command, None if step.dice is None else scripted(step.dice), cue=True)
+        except OutOfTurn:
+            return fight.apply(EndTurn(passed=True))
+    if asked.attack.free:
+        return fight.apply(default_answer(asked), cue=True)
+    answer = default_answer(asked)
+    if isinstance(answer, Choose):
+        answer = Choose(asked.who, step.choose.get(fold(asked.choice)))
+    elif step.defend:
+        answer = evolve(step.defend, who=asked.who)
+    if step.dice is None:
+        return fight.apply(answer, cue=True)
+    earlier = _rolled_before_pause(fight, isinstance(step.dice, Sides))
+    return fight.apply(answer, scripted(step.dice, earlier, asked.attack.attacker), cue=True)
+
+
+def _rolled_before_pause(fight: Fight, last_attack_only: bool) -> list[Rolled]:
+    """The scripted rolls that the waiting command has made, or only those of its latest attack."""
+    rolls: list[Rolled] = []
+    for step in reversed(fight.steps):
+        for event in reversed(step.events):
+            if last_attack_only and isinstance(event, Attacked):
+                return rolls
+            if isinstance(event, Rolled) and event.source is Source.SCRIPT:
+                rolls.append(event)
+        if not isinstance(step.command, Defend | Choose):
+            break
+    return rolls
 
 
 def play_script(fight: Fight) -> None:

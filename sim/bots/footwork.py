@@ -13,14 +13,8 @@ from fistful.sim.grid.search import Search
 from fistful.sim.model.commands import Move
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.movement import paths_of, pinned, room_for
-from fistful.sim.util.memo import reused
 
 TRIED_SINGLY = 4
-
-
-@reused
-def _move(who: str, to: Cell) -> Move:
-    return Move(who, to=to)
 
 
 class Way(NamedTuple):
@@ -54,7 +48,7 @@ class Footwork:
         return self.paths.within(self.movement) & self.free
 
     def move_to(self, cell: Cell | None) -> Move | None:
-        return None if cell is None or cell == self.here else _move(self.name, cell)
+        return None if cell is None or cell == self.here else Move(self.name, to=cell)
 
     def nearest(self, goal: Mask, seeing: Cell | None = None, facing: Cell | None = None) -> Cell | None:
         """The cheapest cell of `goal` that it can stop in this turn, and that is in sight of `seeing`."""

@@ -8,32 +8,55 @@ from fistful.sim.bots.footwork import Footwork
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Board, Cell
 from fistful.sim.grid.masks import Mask
-from fistful.sim.model.commands import Command, Move
+from fistful.sim.mechanics.program import DEFENCE
+from fistful.sim.model.attack_events import Asked
+from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move
+from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.playbook import Arm, Playbook, end_turn
+from fistful.sim.rules.attacks import answer_command, attack_command, can_make, pending_question
+from fistful.sim.rules.enlisting import weapon_options
+from fistful.sim.rules.step_odds import Policy
+from fistful.sim.util.words import fold
+
+THRIFTY = Policy(thrifty=True)
 
 
-def simple(book: Playbook, state: State, me: Fighter) -> Command:
+def default_answer(asked: Asked) -> Command:
+    """The command that leaves a choice to the game's default."""
+    return Defend(asked.who) if fold(asked.choice) == DEFENCE else Choose(asked.who)
+
+
+def simple_answer(state: State, me: Fighter) -> Command:
+    """The game's default, unless that would take the last AP from a turn that it has not yet had."""
+    if me.ap and me.name in state.queue:
+        question, context = pending_question(state)
+        if (offer := THRIFTY.offers(question, context)[0]) is not question.default:
+            return answer_command(state, offer)
+    return default_answer(state.pending)
+
+
+def simple(state: State, me: Fighter) -> Command:
     """Attack the nearest enemy with the first listed weapon that reaches, or else close on it."""
-    actions = book.actions(me)
-    if not actions:
-        return end_turn(me.name)
+    if not me.ap:
+        return EndTurn(me.name)
     board, here, enemies = state.board, me.cell, state.enemies(me)
     if len(enemies) > 1:
         places = {name: place for place, name in enumerate(state.order)}
-        enemies.sort(key=lambda enemy: (board.distance(here, enemy.at), places[enemy.name]))
-    arms = book.arms(state, me, True)
+        enemies.sort(key=lambda enemy: (board.distance(here, enemy.cell), places[enemy.name]))
+    options: Sequence[AttackOption] = weapon_options(state, me)
+    if restricted := bool(state.mechanics.by_name or state.game.traits or me.sheet.priced):
+        options = [option for option in options if can_make(state, me, option)]
     command, nearer = None, []
     for enemy in enemies:
-        if command := _at_once(book, state, me, arms, enemy):
+        if command := _at_once(state, me, options, enemy, restricted):
             break
         nearer.append(enemy.cell)
     if nearer and me.movement:
-        feet, ranges = Footwork(state, me), [(arm.near, arm.far) for arm in arms if arm.ap <= actions]
+        feet, ranges = Footwork(state, me), [(each.near, each.far) for each in options if each.ap <= me.ap]
         for way in feet.ways_to(((_goal(board, here, at, ranges), at) for at in nearer), feet.movement):
             if move := feet.along(way.cells):
                 return move
-    return command or end_turn(me.name)
+    return command or EndTurn(me.name)
 
 
 def _goal(board: Board, here: Cell, target: Cell, ranges: list[tuple[int, int]]) -> Mask:
@@ -43,15 +66,15 @@ def _goal(board: Board, here: Cell, target: Cell, ranges: list[tuple[int, int]])
 
 
 def _at_once(
-    book: Playbook, state: State, me: Fighter, arms: Sequence[Arm], enemy: Fighter
+    state: State, me: Fighter, options: Sequence[AttackOption], enemy: Fighter, restricted: bool
 ) -> Command | None:
     """The attack that it can make on this enemy without walking."""
-    for arm in arms:
-        if arm.ap <= book.actions(me) and state.board.reaches(me.cell, enemy.cell, arm.near, arm.far):
-            strike = book.strike(state, me, arm, enemy, True)
-            if state.mechanics is None or refusal(state, strike) is None:
-                return strike
+    for option in options:
+        if option.ap <= me.ap and state.board.reaches(me.cell, enemy.cell, option.near, option.far):
+            attack = attack_command(state, me, option, enemy)
+            if not restricted or refusal(state, attack) is None:
+                return attack
         # Bare hands reach from the next cell, but a bite is worth the step into a larger creature's.
-        if not arm.far and refusal(state, step_in := Move(me.name, to=enemy.cell)) is None:
+        if not option.far and refusal(state, step_in := Move(me.name, to=enemy.cell)) is None:
             return step_in
     return None

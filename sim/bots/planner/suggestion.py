@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-from fistful.sim.bots.planner.imagined import Middling
-from fistful.sim.bots.planner.turn import planner
+from fistful.sim.bots.simple import default_answer, simple
 from fistful.sim.engine.loop import refusal, step
 from fistful.sim.model.commands import Command, EndTurn
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.state import State
-from fistful.sim.rules.registry import game_of
 
 MOST_STEPS = 30
 
@@ -25,20 +23,19 @@ class Foreseen(NamedTuple):
 
     def _scene(self, state: State) -> object:
         actor, target = map(state.fighters.get, (state.active or "", getattr(self.command, "target", "")))
-        actions = actor and game_of(state).playbook.actions(actor)
-        return state.round, state.active, actions, [(f.at, f.status) for f in (actor, target) if f]
+        return state.round, state.active, actor and actor.ap, [(f.at, f.status) for f in (actor, target) if f]
 
 
 def suggest(state: State) -> list[Foreseen]:
     """The commands of whoever has the turn, up to its end. No die to come is looked at."""
-    game, who, state, found = game_of(state), state.active, state.copy(), list[Foreseen]()
+    who, state, found = state.active, state.copy(), list[Foreseen]()
     while who and state.active == who and not state.ended and len(found) < MOST_STEPS:
         if state.pending is not None:
-            command = game.playbook.largest_reply(state)
+            command = default_answer(state.pending)
         else:
-            command = planner(game.playbook, state, state.fighters[who])
+            command = simple(state, state.fighters[who])
             found.append(Foreseen(command, state.copy()))
             if isinstance(command, EndTurn):
                 break
-        step(state, command, Dice(0, given=Middling()))
+        step(state, command, Dice(0))
     return found
