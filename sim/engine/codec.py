@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Mapping
 from enum import Enum, StrEnum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from types import NoneType, UnionType
 from typing import Any, NewType, NoReturn, TypeVar, get_args, get_origin
 
 import attrs
@@ -12,11 +13,11 @@ from cattrs.errors import AttributeValidationNote, ClassValidationError, Forbidd
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from fistful.sim.engine.loop import commands_of, events_of
+from fistful.sim.model.attack_events import Attacked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import BadFormula, Formula
-from fistful.sim.model.sheet import Lingering
-from fistful.sim.model.state import Fighter
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
 from fistful.sim.util.record import Record
@@ -46,7 +47,9 @@ def shown(value: Any) -> str:
 
 def spellings(record: type) -> "dict[str, attrs.Attribute[Any]]":
     """The fields that a log holds of a record, by their keys there."""
-    keys = ((field, field.metadata.get("key")) for field in attrs.fields(record) if field.init)
+    unused = record.unused if issubclass(record, Sheet) else ()
+    held = (field for field in attrs.fields(record) if field.init and field.name not in unused)
+    keys = ((field, field.metadata.get("key")) for field in held)
     return {(key and key.spelling) or field.name: field for field, key in keys}
 
 
@@ -71,13 +74,16 @@ def _formula(value: Any, _: Any) -> Formula:
         raise Malformed(f"is not a formula: {error}") from None
 
 
-def _is_condition(kind: Any) -> bool:
-    return bool(kind == str | Lingering)
+def _is_choice_of_types(kind: Any) -> bool:
+    return get_origin(kind) is UnionType and len({*get_args(kind)} - {NoneType}) > 1
 
 
-def _condition(kind: Any, converter: Converter) -> Hook:
-    record = _record(Lingering, converter)
-    return lambda value, _: value if type(value) is str else record(value, Lingering)
+def _by_json_type(kind: Any, converter: Converter) -> Hook:
+    """Each member of the union has a JSON type of its own. The last explains a value that has none."""
+    members = {
+        dict if attrs.has(each) else list if get_origin(each) else each: each for each in get_args(kind)
+    }
+    return lambda value, _: converter.structure(value, members.get(type(value), get_args(kind)[-1]))
 
 
 @cache
@@ -124,10 +130,8 @@ def _mapping(kind: Any, converter: Converter) -> Hook:
 
 
 def _renames(record: type) -> dict[str, Any]:
-    return {
-        field.name: override(rename=key, omit_if_default=bool(field.metadata.get("sparse")))
-        for key, field in spellings(record).items()
-    }
+    omitted = {field.name: override(omit=True) for field in attrs.fields(record)}
+    return omitted | {field.name: override(rename=key) for key, field in spellings(record).items()}
 
 
 def _record(kind: type, converter: Converter) -> Hook:
@@ -163,10 +167,10 @@ def _reader(game: Game | None, explaining: bool) -> Converter:
     factory(_is_a(tuple), _tuple)
     factory(_is_a(Mapping), _mapping)
     factory(attrs.has, _record)
-    factory(_is_condition, _condition)
+    factory(_is_choice_of_types, _by_json_type)
+    factory(_is_a(Attacked), lambda _: _tagged(EVENT_TAG, {Attacked.kind: Attacked}, converter))
     if game is not None:
-        fighter = game.fighter_type
-        factory(_is_a(Fighter), lambda _: _record(fighter, converter))
+        factory(_is_a(Sheet), lambda _: _record(game.sheet_type, converter))
         factory(_is_a(Command), lambda _: _tagged(COMMAND_TAG, commands_of(game), converter))
         factory(_is_a(Event), lambda _: _tagged(EVENT_TAG, events_of(game), converter))
     return converter
@@ -187,7 +191,7 @@ def _explain(error: BaseException, path: str) -> str:
     return f"'{path}' {error}"
 
 
-_readers = cache(_reader)
+_readers = lru_cache(maxsize=32)(_reader)
 
 
 def decode(game: Game | None, data: Any, kind: type[T], key: str) -> T:
@@ -219,7 +223,8 @@ _writer.register_unstructure_hook(StrEnum, str)
 _writer.register_unstructure_hook(Formula, str)
 _writer.register_unstructure_hook_factory(attrs.has, _record_writer)
 _writer.register_unstructure_hook_func(_is_a(Command), _writer.unstructure)
-_writer.register_unstructure_hook_func(_is_a(Fighter), _writer.unstructure)
+_writer.register_unstructure_hook_func(_is_a(Sheet), _writer.unstructure)
+_writer.register_unstructure_hook_func(_is_choice_of_types, _writer.unstructure)
 _writer.register_unstructure_hook_func(_is_a(tuple), partial(_list_writer, _writer))
 
 

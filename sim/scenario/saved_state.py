@@ -16,27 +16,19 @@ from fistful.sim.engine.loop import step
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import Fighter, Pending, State, Status
+from fistful.sim.model.state import Fighter, State, Status
+from fistful.sim.rules.attacks import answer_command, pending_question
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import Misfit, Text, words
+from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError
 
 Json = dict[str, Any]
 
-_FROM_THE_SCENARIO = (
-    "scenario",
-    "board",
-    "rules",
-    "mechanics",
-    "included",
-    "stage",
-    "script_left",
-    "fighters",
-)
-_FIELDS = {each.name: each for each in fields(State) if each.name not in _FROM_THE_SCENARIO}
+_FROM_THE_SCENARIO = ("scenario", "board", "rules", "game", "mechanics", "included", "stage", "script_left")
+_FIELDS = {each.name: each for each in fields(State) if each.name not in (*_FROM_THE_SCENARIO, "fighters")}
 _WATCHED = ("at", "status", "initiative", "sheet.surprised")
 """An edit to one of these bears on holds or on the turn order, so they are kept even when unchanged."""
 _SHEET = "sheet."
@@ -79,7 +71,7 @@ def _value(game: Game, name: str, data: Any) -> Any:
     if get_origin(kind) is dict:
         pairs: Any = tuple[tuple[get_args(kind)], ...]  # type: ignore[misc]
         return dict(decode(game, data, pairs, name))
-    return decode(game, data, Event if kind == Pending | None else kind, name)
+    return decode(game, data, Event if name == "pending" else kind, name)
 
 
 def _mentions(data: Any, names: Collection[str]) -> bool:
@@ -117,7 +109,7 @@ class SavedState:
             data.pop(key, None)
             data |= {key: now} if "now" in sides else {}
         sheet = {key.removeprefix(_SHEET): data.pop(key) for key in [*data] if key.startswith(_SHEET)}
-        fighter: Fighter = decode(game, data | {"sheet": sheet}, game.fighter_type, given.name)
+        fighter = decode(game, data | {"sheet": sheet}, Fighter, given.name)
         if (fighter.at is None) != (fighter.status in (Status.WAITING, Status.FLED)):
             fighter.at, fighter.status = given.at, given.status
         return fighter
@@ -147,14 +139,13 @@ class SavedState:
                 to_come = to_come - {name} if fighter.sheet.surprised else to_come | {name}
                 state.active = None if state.active == name else state.active
         state.order, state.queue = tuple(order), tuple(name for name in order if name in to_come)
-        if state.mechanics is not None and state.active and not state.passed:  # its first definitions are new
+        if state.active and not state.passed:
             state.place, state.passed = state.active, tuple(name for name in order if name not in to_come)
 
     def settle_edits(self, state: State) -> None:
-        game = game_of(state)
         for fighter in state.fighters.values():
             if self._edited(fighter, "at", fighter.at) or self._edited(fighter, "status", fighter.status):
-                for event in game.displaced(state, fighter):
+                for event in state.game.displaced(fighter):
                     event.apply(state)
 
 
@@ -192,15 +183,14 @@ def check_fit(scenario: Scenario, saved: SavedState) -> None:
         raise Misfit(f"this fight was saved in a round past its 'max_rounds'; raise that, {_AFRESH}")
     try:
         state = opening_state(scenario).copy()
-        game = game_of(state)
         for fighter in state.fighters.values():
             if any(cell not in state.board for cell in filter(None, (fighter.at, fighter.sheet.at))):
                 raise Malformed(f"{fighter.name} stands or started off the map")
-            game.display.sections(state, fighter)
+            full_sheet(state, fighter)
         if {state.active, state.place} - {None, *names} or (state.round and set(names) != {*state.order}):
             raise Malformed("its turn order does not name the fighters")
         while state.pending is not None:
-            step(state, game.playbook.largest_reply(state), Dice(0))
+            step(state, answer_command(state, pending_question(state)[0].default), Dice(0))
     except (Malformed, FistfulError) as error:
         raise Misfit(f"'state' does not fit the file: {error}; undo the change, {_AFRESH}") from None
     except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
