@@ -8,7 +8,7 @@ from attrs import evolve
 from fistful.sim.engine.choices import variants
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, parse_label
-from fistful.sim.grid.paths import Route
+from fistful.sim.grid.search import Route
 from fistful.sim.mechanics.definitions import Action, Side
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.model.commands import Act, Command, Move
@@ -16,8 +16,10 @@ from fistful.sim.model.events import Moved
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.aims import covered, plan, touched
+from fistful.sim.rules.context import as_if_in_reach
+from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.movement import destinations, route_to
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.step_odds import damage_odds
 
 _WEIGHED = 300
 """The cells that are compared for an area, of those nearest to the enemy and the actor."""
@@ -59,7 +61,18 @@ def is_friendly(state: State, form: Form) -> bool:
 
 
 def _needs_help(state: State, fighter: Fighter) -> bool:
-    return fighter.hp_left < fighter.hp or bool(game_of(state).display.card(fighter).notes)
+    noted = any(any(part.card_notes(fighter)) for part in state.game.parts)
+    return fighter.hp_left < fighter.hp or noted or bool(fighter.ability)
+
+
+def _promise(state: State, actor: Fighter, enemy: Fighter) -> float:
+    """How much of what an enemy has left one action could be expected to take. Finishing it counts double."""
+    left, best = max(1, enemy.hp_left), 0.0
+    for option in (each for each in attack_options(state, actor) if can_make(state, actor, each, enemy)):
+        amounts = damage_odds(as_if_in_reach(state, actor, option, enemy)).items()
+        share = sum(chance * (2 if amount >= left else amount / left) for amount, chance in amounts)
+        best = max(best, share / max(1, option.ap))
+    return round(best, 9)
 
 
 def likely_targets(state: State, form: Form) -> list[str]:
@@ -70,7 +83,7 @@ def likely_targets(state: State, form: Form) -> list[str]:
     field, actor = target_field(form), state.fighters.get(getattr(form.command, "who", ""))
     if field is None or actor is None:
         return []
-    friendly, playbook = is_friendly(state, form), game_of(state).playbook
+    friendly = is_friendly(state, form)
     living = [f for f in map(state.fighters.get, field.choices) if f and f.status is not Status.DEAD]
     if friendly and living and living[0].hp_left < living[0].hp:
         living = [fighter for fighter in living if _needs_help(state, fighter)]
@@ -79,12 +92,9 @@ def likely_targets(state: State, form: Form) -> list[str]:
     def meant(fighter: Fighter) -> bool:
         return fighter.team == actor.team if friendly else fighter.team != actor.team and fighter.status is UP
 
-    def promise(enemy: Fighter) -> float:
-        return max((each.finish for each in playbook.prospects(state, actor, enemy)), default=0)
-
     best = list(filter(meant, legal))
     if not friendly and len(best) > 1:
-        best.sort(key=promise, reverse=True)
+        best.sort(key=lambda enemy: _promise(state, actor, enemy), reverse=True)
     ranked = [*(best or list(filter(meant, living))[:1]), *(f for f in legal if not meant(f))]
     return [fighter.name for fighter in ranked]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from fistful.sim.engine.attack_forms import number_forms, reply_forms, turn_forms
 from fistful.sim.engine.hand_forms import hand_forms, newcomer_form
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.own_forms import action_forms
@@ -13,24 +14,28 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 
 
 def forms(state: State) -> list[Form]:
     """The actions open to whoever must decide, besides moving: its replies, or those of its turn."""
-    game, fighter = game_of(state), state.decider
+    fighter = state.decider
     if fighter is None:
         return []
     if state.pending is not None:
-        return game.display.replies(state)
+        return reply_forms(state)
     name = fighter.name
     return [
-        *game.display.forms(state, fighter),
+        *turn_forms(state, fighter),
         *action_forms(state, fighter),
         Form("Flee", Flee(name), key="f"),
         Form("End turn", EndTurn(name), key="e"),
     ]
+
+
+def downtime_forms(state: State, fighter: Fighter) -> list[Form]:
+    """What a fighter can do when there is no fight."""
+    return [form for part in state.game.parts for form in part.downtime_forms(state, fighter)]
 
 
 def table_forms(fighter: Fighter) -> list[Form]:
@@ -58,7 +63,7 @@ def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
     position = Input("position", "Place", Entry.NUMBER, low=1, high=len(state.order))
     return [
         *hand_forms(state, fighter, cell),
-        *game_of(state).display.gm_forms(state, fighter),
+        *number_forms(state, fighter),
         Form("Bonus or penalty", commands.Grant(name, value=1), (*bonus, who), "b"),
         Form("Move anyone", commands.Place(name, to=free), (who, Input("to", "Cell", Entry.CELL)), "m"),
         Form("Turn order", commands.Reorder(name, place), (who, position), "o"),
@@ -83,10 +88,7 @@ def legal_commands(state: State) -> list[Command]:
     """Every move and every legal variant of every form. The GM's changes and talk are left out."""
     offered = forms(state)
     if state.at_peace and state.pending is None:
-        game = game_of(state)
-        offered += [
-            form for fighter in state.standing() for form in game.display.downtime_forms(state, fighter)
-        ]
+        offered += [form for fighter in state.standing() for form in downtime_forms(state, fighter)]
         offered.append(Form("Next fight", NextFight()))
     candidates = dict.fromkeys(command for form in offered for command in variants(form))
     legal = [command for command in candidates if refusal(state, command) is None]

@@ -1,19 +1,18 @@
-"""The forms of the GM's changes that bring fighters in, or go through a game's `Combat`."""
+"""The forms of the GM's changes to wounds, conditions and the ground, and for bringing fighters in."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from fistful.sim.engine.amend_form import amend_form
+from fistful.sim.engine.attack_forms import nonlethal_inputs
 from fistful.sim.grid import Cell, label, parse_label
-from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.words import explain
 from fistful.sim.model import commands
 from fistful.sim.model.sheet import Control, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.gm import models
-from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 
 
@@ -23,23 +22,21 @@ def _some(state: State) -> Input:
 
 def _health_forms(state: State, fighter: Fighter) -> list[Form]:
     """The amount starts at 0, so that `+3` and `3` mean the same."""
-    dialect, who = game_of(state).dialect, (fighter.name,)
-    inputs = Input("amount", "Amount", Entry.NUMBER, high=4 * limits.NUMBER), _some(state)
-    gently = (
-        [Input("nonlethal", "Non-lethal", Entry.FLAG)] if dialect and "nonlethal" not in dialect.lacks else []
-    )
+    who, tracks = (fighter.name,), tuple(state.game.file.tracks)
+    inputs = [Input("amount", "Amount", Entry.NUMBER, high=4 * limits.NUMBER), _some(state)]
+    inputs += [Input("track", "Track", Entry.CHOICE, tracks)] * (len(tracks) > 1)
+    track = tracks[0] if tracks[1:] else None
     return [
-        Form("Hurt", commands.Hurt(who, 0), (*inputs, *gently), "-"),
-        Form("Heal", commands.Heal(who, 0), inputs, "+"),
+        Form("Hurt", commands.Hurt(who, 0, track=track), (*inputs, *nonlethal_inputs(state)), "-"),
+        Form("Heal", commands.Heal(who, 0, track), tuple(inputs), "+"),
     ]
 
 
 def _condition_forms(state: State, fighter: Fighter) -> list[Form]:
-    book, dialect, who = state.mechanics or Definitions(), game_of(state).dialect, (fighter.name,)
-    assert dialect
+    book, who = state.mechanics, (fighter.name,)
 
     def condition(names: list[str]) -> Input:
-        about = tuple(explain(book.conditions[name], dialect) for name in names)
+        about = tuple(explain(book.conditions[name], state.game.names) for name in names)
         return Input("using", "Condition", Entry.CHOICE, tuple(names) or ("",), about=about)
 
     def applied(values: Mapping[str, Any]) -> commands.Apply:
@@ -77,14 +74,9 @@ def cells_typed(state: State, text: str) -> tuple[Cell, ...]:
 
 
 def _paint_form(state: State, cell: Cell) -> Form:
-    book, dialect, grounds = (
-        state.mechanics or Definitions(),
-        game_of(state).dialect,
-        state.board.legend.values(),
-    )
-    assert dialect
+    book, grounds = state.mechanics, state.board.legend.values()
     about = tuple(
-        explain(book.by_mark[each.mark], dialect)
+        explain(book.by_mark[each.mark], state.game.names)
         if each.mark in book.by_mark
         else f"Costs {each.cost} to enter."
         if each.cost
@@ -105,12 +97,10 @@ def _paint_form(state: State, cell: Cell) -> Form:
 
 
 def hand_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
-    if (dialect := game_of(state).dialect) is None:
-        return []
     return [
         *_health_forms(state, fighter),
         *_condition_forms(state, fighter),
-        amend_form(fighter, dialect.resources),
+        amend_form(fighter, state.game.names.resources),
         _paint_form(state, cell),
     ]
 

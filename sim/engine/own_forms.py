@@ -1,5 +1,6 @@
 """The forms of a designer's own actions."""
 
+from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.active_traits import actions_of
@@ -9,9 +10,9 @@ from fistful.sim.model.commands import Act
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, targets
 from fistful.sim.rules.aims import arms_for, cost_of, plan, ready_in, span, uses_left
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.prices import Price
-from fistful.sim.rules.registry import combat_of
-from fistful.sim.rules.scope import NO_CASE
 from fistful.sim.util.errors import IllegalAction
 
 _TRIED = 300
@@ -52,11 +53,11 @@ def _price(state: State, actor: Fighter, action: Action, command: Act) -> Price:
     try:
         return plan(state, actor, command).price
     except IllegalAction:
-        return cost_of(state, actor, action, None, NO_CASE)
+        return cost_of(state, actor, action, None, AttackContext(state))
 
 
 def _action_form(state: State, actor: Fighter, action: Action) -> Form:
-    combat, inputs = combat_of(state), []
+    inputs = []
     choices: tuple[str, ...] = ()
     if action.target is Aim.CELL:
         choices = tuple(map(label, cells_in_range(state, actor, action)))
@@ -64,14 +65,12 @@ def _action_form(state: State, actor: Fighter, action: Action) -> Form:
     elif action.target is not Aim.SELF and (choices := _people(state, actor, action)):
         inputs.append(Input("target", "Target", Entry.FIGHTER, choices))
     if action.attack is Onset.WEAPON:
-        weapons = tuple(arm.gear.name for arm in combat.arms(state, actor))
+        weapons = tuple(each.name for each in weapon_options(state, actor))
         inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
     tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]
     command = next((each for each in tries if refusal(state, each) is None), tries[0])
     price = _price(state, actor, action, command)
-    most = min(combat.most_bought(state, actor), actor.resource("mp") - price.get("mp", 0))
-    if action.rolls and most > 0:
-        inputs.append(Input("mp", "MP for dice", Entry.NUMBER, high=most))
+    inputs += mp_inputs(state, actor, price.get("mp", 0)) if action.rolls else ()
     costs = [format_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
     note = ", ".join([*costs, *format_limits(state, actor, action)])
     return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs), note=note)

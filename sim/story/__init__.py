@@ -1,7 +1,7 @@
 """Events in words. Story text is made when it is shown, and never stored."""
 
-from fistful.sim.story import common, effects  # noqa: F401  (registers the tellers of the common events)
-from fistful.sim.story.lines import Ink, Line, format_sum, line, tell
+from fistful.sim.story import attacks, common, dice, effects  # noqa: F401  (these register their tellers)
+from fistful.sim.story.lines import Ink, Line, format_sum, line, tell, tell_event
 from fistful.sim.story.report import heading, outcome_lines, story_text, tell_step, verdict
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "outcome_lines",
     "story_text",
     "tell",
+    "tell_event",
     "tell_step",
     "verdict",
 ]

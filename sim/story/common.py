@@ -1,83 +1,13 @@
-"""The story of the events that every game shares."""
+"""The story of rounds, moves, endings and the GM's changes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from fistful.sim.grid import label
 from fistful.sim.model import events as ev
-from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.hiding import Concealed, Revealed
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, Status
-from fistful.sim.story.lines import Ink, Line, Part, format_sum, gm_line, line, name, tell
+from fistful.sim.story.lines import Ink, Line, gm_line, line, name, tell
 from fistful.sim.util.words import count, listed
-
-
-def format_pool(pool: Pool) -> str:
-    """`9 dice = swords 4 + dexterity 3 + accuracy 2`."""
-    floor = "" if total(pool.terms) == pool.dice else f" (never below {pool.dice})"
-    return f"{count(pool.dice, 'die', 'dice')} = {format_sum(pool.terms)}{floor}"
-
-
-def faces(rolled: ev.Rolled) -> list[Part]:
-    if rolled.faces is None:
-        return [(f"(counted, with {count(rolled.ones, 'one')})", Ink.FAINT)]
-    parts: list[Part] = []
-    for face in rolled.faces:
-        ink = Ink.SUCCESS if face >= rolled.success_on else Ink.ONE if face == 1 else Ink.FAINT
-        parts += [(" ", Ink.PLAIN), (str(face), ink)]
-    return [("[", Ink.FAINT), *parts[1:], ("]", Ink.FAINT)]
-
-
-_COUNTED: dict[str, tuple[str, str]] = {}
-
-
-def count_as(one: str, many: str, purposes: Iterable[str]) -> None:
-    """Give a game's own word for the successes of rolls made for these purposes."""
-    _COUNTED.update(dict.fromkeys(purposes, (one, many)))
-
-
-@tell.register
-def _rolled(event: ev.Rolled) -> Iterator[Line]:
-    roller: list[str | Part] = (
-        [name(event.who), f", {event.label}: "] if event.who else [f"{event.label.capitalize()}: "]
-    )
-    one, many = _COUNTED.get(event.purpose, ("success", "successes"))
-    result: list[str | Part] = (
-        [*faces(event), f" {count(event.successes, one, many)}"] if event.dice else ["no roll"]
-    )
-    typed = (" (typed)" if event.source is ev.Source.TYPED else "", Ink.FAINT)
-    if not event.terms:
-        yield line(*roller, *result, typed, depth=2)
-        return
-    yield line(*roller, (format_pool(Pool(event.terms, event.dice)), Ink.FAINT), depth=2)
-    yield line(*result, typed, depth=3)
-
-
-_MISHAPS = {
-    "fumble": "fumbles!",
-    "oddity": "gets an oddity: it works, and something strange happens.",
-    "spectacular": "fails spectacularly!",
-}
-
-
-@tell.register
-def _mishap(event: ev.Mishap) -> Iterator[Line]:
-    words = _MISHAPS.get(event.mishap, f"has a mishap: {event.mishap}.")
-    roller = name(event.who) if event.who else "The roll"
-    yield line(roller, (f" {words}", Ink.WARNING), depth=2, moment=True)
-
-
-def tell_status(event: ev.HealthSet) -> Iterator[Line]:
-    """The fall or the recovery that a change in wounds brought, if any."""
-    if event.status is event.was_status:
-        return
-    words = {
-        Status.DOWN: (" is down.", Ink.HARM),
-        Status.DEAD: (" is dead.", Ink.HARM),
-        UP: (" is up again.", Ink.HEAL),
-    }
-    if event.status in words:
-        yield line(name(event.who), words[event.status], depth=2, moment=True)
 
 
 @tell.register
@@ -206,3 +136,8 @@ def _placed(event: ev.Placed) -> Iterator[Line]:
 @tell.register
 def _reordered(event: ev.Reordered) -> Iterator[Line]:
     yield gm_line(f"the turn order is now {listed(event.order, 'then')}.")
+
+
+@tell.register
+def _sprinted(event: ev.Sprinted) -> Iterator[Line]:
+    yield line(name(event.who), f" sprints: 1 AP for {count(event.cells, 'more cell')}.")

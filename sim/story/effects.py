@@ -47,11 +47,6 @@ def _acted(event: ev.Acted) -> Iterator[Line]:
 
 
 @tell.register
-def _tallied(event: ev.Tallied) -> Iterator[Line]:
-    yield line(f"{count(event.successes, 'success', 'successes')} in all", depth=3)
-
-
-@tell.register
 def _gained(event: ev.Gained) -> Iterator[Line]:
     amount, left = f"{abs(event.change)} {format_resource(event.what)}", f" (now {event.now})"
     if not event.paid:
@@ -68,6 +63,7 @@ def _hurt(event: ev.Hurt) -> Iterator[Line]:
         yield line(name(event.who), (f" falls into the {event.cause}.", Ink.HARM), depth=2, moment=True)
         return
     notes = [event.type] * (event.type != "pure") + ["non-lethal"] * event.nonlethal
+    notes += [event.track] if event.track else []
     notes += [format_sum(event.terms, value_first=True)] * (len(event.terms) > 1)
     amount = (
         f"{event.damage}{' non-lethal' * event.nonlethal} damage"

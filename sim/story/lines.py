@@ -7,6 +7,7 @@ from functools import singledispatch
 from attrs import frozen
 
 from fistful.sim.model.events import Event, Term
+from fistful.sim.rules.game import Game
 
 
 class Ink(StrEnum):
@@ -62,7 +63,8 @@ def format_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
     """`swords 4 + dexterity 3 - wounds 2`, or with the value first, `3 + 2 net - 3 edge AV`."""
     text = ""
     for term in terms:
-        words = (str(abs(term.value)), term.name) if value_first else (term.name, str(abs(term.value)))
+        title = "" if term.name.isdigit() else term.name
+        words = (str(abs(term.value)), title) if value_first else (title, str(abs(term.value)))
         sign = (" - " if term.value < 0 else " + ") if text else "-" * (term.value < 0)
         text += sign + " ".join(filter(None, words))
     return text or "nothing"
@@ -72,3 +74,15 @@ def format_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
 def tell(event: Event) -> Iterable[Line]:
     """The lines that tell an event. Register a function for each event that has something to say."""
     return ()
+
+
+@singledispatch
+def tell_worded(event: Event, game: Game) -> Iterable[Line]:
+    """The same, for the events whose words depend on the game's file."""
+    return tell(event)
+
+
+def tell_event(event: Event, game: Game, before: Event | None = None) -> list[Line]:
+    """Any event's lines. A part of the game may have its own, which can depend on the event `before`."""
+    own = game.retold.get(type(event))
+    return list(own(event, before) if own else tell_worded(event, game))

@@ -3,19 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fistful.sim.engine.forecasts import glances, odds_of, suffered
+from attrs import evolve
+
+from fistful.sim.engine.forecasts import glance, glances, making, odds_of, suffered
 from fistful.sim.grid import label
 from fistful.sim.mechanics.words import format_price, format_resource
-from fistful.sim.model.commands import Act
+from fistful.sim.model.commands import Act, Attack, Choose, Command, Defend
 from fistful.sim.model.dice import Pool
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
 from fistful.sim.model.events import Rolled
+from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import AttackOdds, Preview
 from fistful.sim.rules.aims import Plan, plan
+from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
-from fistful.sim.story.common import format_pool
+from fistful.sim.rules.step_odds import step_odds
+from fistful.sim.rules.step_results import answered
+from fistful.sim.story.dice import format_dice, format_pool
+from fistful.sim.story.lines import format_sum
 from fistful.sim.util.words import listed, percent
 
 
@@ -100,3 +107,63 @@ def _works(planned: Plan) -> Iterator[str]:
             yield f"summons one {effect.summon} at {cell}"
         elif effect.place:
             yield f"goes to {cell}"
+
+
+def _workings(context: AttackContext) -> list[str]:
+    """The dice and sums of an attack."""
+    sketch = outline(context)
+    lines = [
+        f"{context.fighter(side).name}, {what}: {format_pool(pool)}" for side, what, pool in sketch.pools
+    ]
+    lines += (
+        f"{context.fighter(side).name}, {what} = {format_sum(terms)}" for side, what, terms in sketch.values
+    )
+    if sketch.damage:
+        lines.append(f"damage = {format_sum(sketch.damage, value_first=True).replace(' 0 ', ' ')}")
+    return lines
+
+
+def preview_attack(
+    state: State, command: Command, context: AttackContext, verbs: tuple[str, str] = ("hit", "be hit")
+) -> Preview:
+    """An attack, or an answer to the one that waits. `verbs` are the attacker's word and the target's."""
+    attacker, target, verb, dice = context.fighter(0), context.fighter(1), verbs[0], ""
+    if isinstance(command, Defend | Choose):
+        question, _ = pending_question(state)
+        word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
+        offer = question.offer(word, state.pending.who) if word else question.default
+        odds, verb = answer_odds(state, offer, mp), verbs[question.step.side]
+        details = _workings(evolve(context, values=dict(answered(question.step, offer, mp).values)))
+        if offer.pool:
+            dice = f"{format_dice(evolve(offer.pool, dice=offer.pool.dice + mp))}: "
+    else:
+        odds, details = step_odds(state.game.attack, context), _workings(context)
+    if context.option and context.option.mode in state.game.results:
+        hit = sum(chance for outcome, chance in odds.ways if outcome.hit)
+        return Preview(f"{dice}{'about ' * (not odds.exact)}{percent(hit)} to {verb}", tuple(details))
+    if deed := state.underway:  # the other targets' exchanges are left out
+        state = state.copy()
+        state.underway = evolve(deed, targets=(target.name,), answers=())
+    seen = glance(state, making(command))
+    seen = seen._replace(whole=seen.whole and odds.exact)
+    parts = format_odds(odds_of(seen.branches, attacker.name, target.name), target, verb)
+    return Preview(
+        dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details)
+    )
+
+
+def preview(state: State, command: Command) -> Preview | None:
+    """None for a command that has no odds."""
+    if own := next(filter(None, (part.preview(state, command) for part in state.game.parts)), None):
+        return own
+    if isinstance(command, Defend | Choose):
+        context = pending_question(state)[1]
+        if context.option and context.option.mode is Mode.CONTEST:
+            return preview_attack(state, command, context, ("succeed", "give way"))
+        return preview_attack(state, command, context)
+    if isinstance(command, Attack):
+        attacker, target = named(state, command.who), state.fighter(command.target)
+        option = chosen_weapon(state, attacker, target, command.using)
+        context = attack_context(state, attacker, option, target, command.nonlethal, command.mp)
+        return preview_attack(state, command, context)
+    return preview_action(state, command) if isinstance(command, Act) else None

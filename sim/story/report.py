@@ -10,17 +10,18 @@ from fistful.sim.model.events import TurnEnded
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Ending, State
 from fistful.sim.model.timeline import Step
-from fistful.sim.rules.registry import game_named, game_of
-from fistful.sim.story.lines import Ink, Line, line, name, tell
+from fistful.sim.rules.game import Game
+from fistful.sim.story.cards import card, tracks_left
+from fistful.sim.story.lines import Ink, Line, line, name, tell_event
 from fistful.sim.util.words import count, printable
 
 
-def tell_step(step: Step) -> list[Line]:
+def tell_step(step: Step, game: Game) -> list[Line]:
     """What happens as a turn starts or ends gets a line to stand under, as it follows from no action."""
     lines: list[Line] = []
     under: Line | None = None
-    for event in step.events:
-        told = list(tell(event))
+    for before, event in zip((None, *step.events), step.events, strict=False):
+        told = tell_event(event, game, before)
         if told and under and told[0].depth > 1:
             lines.append(under)
         lines += told
@@ -33,16 +34,16 @@ def tell_step(step: Step) -> list[Line]:
     return lines
 
 
-def story_text(steps: Iterable[Step]) -> str:
-    lines = ("  " * line.depth + line.text for step in steps for line in tell_step(step))
+def story_text(steps: Iterable[Step], game: Game) -> str:
+    lines = ("  " * line.depth + line.text for step in steps for line in tell_step(step, game))
     return printable("\n".join(lines))
 
 
 def heading(scenario: Scenario, seed: int) -> list[str]:
     """What stands above a story: the fight, its game and its seed."""
-    game = game_named(scenario.ruleset)
+    game = scenario.game
     fights = len({sheet.team for sheet in scenario.fighters}) > 1
-    notice = [game.fight_notice] if game.fight_notice and fights else []
+    notice = [game.file.notice] if game.file.notice and fights else []
     return [f"{scenario.name} ({game.title}, seed {seed})", *notice]
 
 
@@ -96,15 +97,14 @@ def map_lines(state: State) -> list[str]:
 
 
 def outcome_lines(state: State) -> list[str]:
-    game = game_of(state)
     rows = (
         (
             fighter.name,
             fighter.team,
             fighter.status,
             label(fighter.at) if fighter.at else "-",
-            f"{fighter.hp_left}/{fighter.hp} HP",
-            f"[{'|'.join(game.display.card(fighter).track)}]" if fighter.hp <= 40 else "",
+            ", ".join(f"{left}/{size} {track}" for track, left, size in tracks_left(state.game, fighter)),
+            f"[{'|'.join(card(state.game, fighter).track)}]" if fighter.hp <= 40 else "",
         )
         for fighter in state.fighters.values()
     )
@@ -113,5 +113,9 @@ def outcome_lines(state: State) -> list[str]:
 
 def fight_text(scenario: Scenario, seed: int, steps: Iterable[Step], state: State) -> str:
     """The heading, the story of `steps`, and the outcome in `state`."""
-    parts = ("\n".join(heading(scenario, seed)), story_text(steps), "\n".join(outcome_lines(state)))
+    parts = (
+        "\n".join(heading(scenario, seed)),
+        story_text(steps, state.game),
+        "\n".join(outcome_lines(state)),
+    )
     return printable("\n\n".join(filter(None, parts)))

@@ -1,31 +1,154 @@
 """A fighter's whole sheet: what its game shows, and then the designer's own mechanics in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fistful.sim.engine.own_forms import format_limits
 from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Condition, OwnTerrain, Trait
+from fistful.sim.mechanics.program import ATTACKER, NONE
 from fistful.sim.mechanics.reach import effects_of
-from fistful.sim.mechanics.words import explain
+from fistful.sim.mechanics.words import explain, format_resource
+from fistful.sim.model.dice import Pool, total
+from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.context import attack_context
+from fistful.sim.rules.enlisting import attack_options, weapon_options
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.scope import scope_of, turn_number
+from fistful.sim.story.cards import (
+    armour_values,
+    heading_of,
+    penalty_now,
+    resources_left,
+    standing_numbers,
+    tracks_left,
+)
+from fistful.sim.story.dice import format_pool
 from fistful.sim.story.effects import format_condition
+from fistful.sim.util.keys import value_at
+from fistful.sim.util.words import fold, listed
 
 _Entry = tuple[Trait | Action, str]
 """A definition, and how this fighter has it."""
 
 
 def explained(state: State, definition: Trait | Action) -> str:
-    dialect = game_of(state).dialect
-    assert dialect
-    return explain(definition, dialect)
+    return explain(definition, state.game.names)
+
+
+def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
+    game, sheet, scope = game_of(state), fighter.sheet, scope_of(state, fighter)
+    (first, *_), *others = tracks_left(game, fighter)
+    health = [f"{fighter.hp_left} of {fighter.hp}"]
+    if game.file.story.tiers:
+        health.append(f"tiers begin at {listed(map(str, fighter.derived.tier_starts[:3]))} lost")
+    if "penalty" in game.outcome_fields:
+        health.append(f"penalty {penalty_now(state, fighter)}")
+    yield heading_of(first), "; ".join(health)
+    yield from ((heading_of(name), f"{left} of {size}") for name, left, size in others)
+    turn = {"initiative": fighter.initiative, "AP": turn_number(state, fighter, "ap")}
+    turn |= {"speed": turn_number(state, fighter, "speed")}
+    turn |= {format_resource(name): n for name, n, _ in resources_left(game, fighter, state) if name != "ap"}
+    yield "Turn", _format_numbers(turn)
+    worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
+    if armour := armour_values(fighter, state):
+        yield "AV", _format_numbers(armour) + worn
+    else:
+        for slot in (slot for slot in ("armour", "shield") if getattr(sheet, slot)):
+            piece = getattr(sheet, slot)
+            numbers = _format_numbers(
+                {name: value_at(piece, fold(name)) for name in getattr(game.file, slot)}
+            )
+            yield heading_of(slot), f"{numbers} ({piece.name})" if numbers else piece.name
+    for title, names in (("Attributes", game.file.attributes), ("Numbers", game.file.sheet)):
+        if names:
+            yield title, _format_numbers({name: scope.value("", fold(name)) for name in names})
+    yield "Skills", _format_numbers(sheet.skills) or "none"
+
+
+def _format_numbers(numbers: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in numbers.items())
+
+
+def _outline(state: State, fighter: Fighter, option: AttackOption) -> Outline:
+    """An attack's dice and sums, in the open and with no target."""
+    context = attack_context(state, fighter, option, None)
+    context.in_the_open = True
+    return outline(context)
+
+
+def _first_roll(sketch: Outline) -> list[Pool]:
+    own = [(label, pool) for side, label, pool in sketch.pools if side == ATTACKER]
+    return [pool for label, pool in own if label == own[0][0]]
+
+
+def _attack_row(state: State, fighter: Fighter, option: AttackOption) -> tuple[str, str]:
+    game, gear, sketch = game_of(state), option.gear, _outline(state, fighter, option)
+    assert gear
+    if game.file.armour_against:
+        rolled = "".join(f" + {term.name}" for term in sketch.damage[1:] if not term.value)
+        harm = f"damage {total(sketch.damage)}{rolled}, {' and '.join(gear.type)}"
+    else:
+        listed_keys = (game.file.spell or ()) if option.mode is Mode.SPELL else game.file.weapon
+        harm = _format_numbers({name: value_at(gear, fold(name)) for name in listed_keys if name != "type"})
+    span = f"{option.near}-{option.far}" if option.near else str(option.far)
+    uses = [
+        *(f"{pool.kind}: " * bool(pool.kind) + format_pool(pool) for pool in _first_roll(sketch)),
+        harm,
+        f"{'reach' if option.mode is Mode.MELEE else 'range'} {span}",
+        f"{option.ap} AP" if option.ap > 1 else "",
+        f"{option.mp} MP" if option.mp else "",
+        "two hands" if option.two_handed else "",
+    ]
+    return option.name, "; ".join(filter(None, uses))
+
+
+def _sections(state: State, fighter: Fighter) -> list[Section]:
+    """A part's section replaces the one of its title, so an empty one takes that away."""
+    rows = {
+        "Sheet": tuple(_basics(state, fighter)),
+        "Attacks": tuple(_attack_row(state, fighter, each) for each in attack_options(state, fighter)),
+    }
+    rows |= {each.title: each.rows for part in state.game.parts for each in part.sections(state, fighter)}
+    guards = tuple((name, format_pool(pool)) for name, pool in defences(state, fighter).items() if pool)
+    rows.setdefault("Defences", guards)
+    return [Section(title, each) for title, each in rows.items() if each]
+
+
+def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
+    """A fighter's numbers, for JSON."""
+    game = game_of(state)
+    numbers, guards = standing_numbers(game, fighter, state), defences(state, fighter)
+    found: dict[str, Any] = {"hp": fighter.hp, **({"mp": fighter.mp} if game.has_mp else {})}
+    found |= {name: numbers[name] for name in game.names.sheet_numbers} | {"initiative": fighter.initiative}
+    if game.other_tracks:
+        found["tracks"] = {game.first_track.name: fighter.hp}
+        found["tracks"] |= {name: fighter.derived.sizes[name] for name, _ in fighter.tracks}
+    if "penalty" in game.outcome_fields:
+        found["penalty"] = penalty_now(state, fighter)
+    if game.file.armour_against:
+        found["av"] = armour_values(fighter, state)
+    found["attack"] = {
+        option.name: sum(pool.dice for pool in _first_roll(_outline(state, fighter, option)))
+        for option in weapon_options(state, fighter)
+    }
+    if guards:
+        found["defence"] = {name: pool and pool.dice for name, pool in guards.items() if name != NONE}
+    for part in game.parts:
+        found |= part.sheet_fields(fighter.sheet)
+    return found
+
+
+def downtime_notes(state: State, fighter: Fighter) -> list[str]:
+    """What the game's parts say of a fighter between fights."""
+    return [note for part in state.game.parts for note in part.downtime_notes(state, fighter)]
 
 
 def _traits(state: State, fighter: Fighter, book: Definitions) -> Iterator[_Entry]:
-    for trait, held in active_traits(state, fighter).held.items():
+    for trait, held in active_traits(state, fighter).own.items():
         if isinstance(trait, OwnTerrain):
             yield trait, "the ground here"
         elif not isinstance(trait, Condition):
@@ -54,9 +177,7 @@ def _own(state: State, fighter: Fighter, book: Definitions) -> dict[str, list[_E
 
 
 def full_sheet(state: State, fighter: Fighter) -> list[Section]:
-    sections, book = game_of(state).display.sections(state, fighter), state.mechanics
-    if book is None:
-        return sections
+    sections, book = _sections(state, fighter), state.mechanics
 
     def rows(definition: Trait | Action, how: str) -> Iterator[tuple[str, str]]:
         yield definition.name, f"[{how}] " * bool(how) + explained(state, definition)
@@ -76,16 +197,15 @@ def own_numbers(state: State, fighter: Fighter) -> list[tuple[str, int]]:
     book, sheet = state.mechanics, fighter.sheet
     actions = (book.actions[name] for name in actions_of(state, fighter))
     spent = {name for each in (*sheet.gear, *actions) for name in getattr(each, "cost", ())}
-    return [(name, n) for name, n in fighter.numbers if n or name in spent or name in sheet.numbers]
+    own = ((name, n) for name, n in fighter.numbers if name not in fighter.derived.sizes)
+    return [(name, n) for name, n in own if n or name in spent or name in sheet.numbers]
 
 
 def own_fields(state: State, fighter: Fighter) -> dict[str, Any]:
-    """What a fight with mechanics adds to a fighter's JSON."""
-    if state.mechanics is None:
-        return {}
+    """What a designer's mechanics add to a fighter's JSON."""
     return {
         "traits": [
-            trait.name for trait in active_traits(state, fighter).held if not isinstance(trait, Condition)
+            trait.name for trait in active_traits(state, fighter).own if not isinstance(trait, Condition)
         ],
         "conditions": {each.name: each.stacks for each in fighter.conditions},
         "actions": actions_of(state, fighter),

@@ -1,0 +1,105 @@
+"""The story of rolls and sums: every die, and every named term."""
+
+from collections.abc import Iterator
+
+from fistful.sim.model.attack_events import Summed
+from fistful.sim.model.dice import Pool, total
+from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM
+from fistful.sim.model.effect_events import Tallied
+from fistful.sim.model.events import Mishap, Ranked, Rolled, Source, Term
+from fistful.sim.rules.game import Game
+from fistful.sim.story.lines import Ink, Line, Part, format_sum, line, name, tell, tell_worded
+from fistful.sim.util.words import count, fold
+
+_READINGS = {SUM: "sum", HIGHEST: "highest", LOWEST: "lowest", SET: "largest set"}
+
+
+def _dice(number: int, sides: int, numbered: bool) -> str:
+    return f"{number}d{sides}" if numbered and sides != 6 else count(number, "die", "dice")
+
+
+def _summed_dice(dice: str, number: int, terms: tuple[Term, ...]) -> str:
+    if not terms[1:] and total(terms) == number and all(term.name.isdigit() for term in terms) and number:
+        return dice
+    floor = "" if total(terms) >= number else f" (never below {number})"
+    ceiling = "" if total(terms) <= number else f" (never above {number})"
+    return f"{dice} = {format_sum(terms)}{floor}{ceiling}"
+
+
+def format_dice(pool: Pool) -> str:
+    """`9 dice`, or `2d10`."""
+    return _dice(pool.dice, len(pool.die.faces), pool.die.is_numbered)
+
+
+def format_pool(pool: Pool) -> str:
+    """`9 dice = swords 4 + dexterity 3 + accuracy 2`."""
+    return _summed_dice(format_dice(pool), pool.dice, pool.terms)
+
+
+def format_reading(value: int, reading: str, game: Game) -> str:
+    """`3 hits`, `sum 12`, `highest 17`, or one of the game's own counts."""
+    if reading == HITS:
+        return count(value, game.file.story.success, game.file.story.successes)
+    return f"{_READINGS[reading]} {value}" if reading in _READINGS else f"{reading.replace('_', ' ')} {value}"
+
+
+def faces(rolled: Rolled) -> list[Part]:
+    if rolled.faces is None:
+        return [(f"(counted, with {count(rolled.ones, 'one')})", Ink.FAINT)]
+    parts: list[Part] = []
+    for face in rolled.faces:
+        ink = Ink.SUCCESS if face >= rolled.success_on else Ink.ONE if face == 1 else Ink.FAINT
+        is_counted = rolled.success_on and rolled.reading not in _READINGS
+        parts += [(" ", Ink.PLAIN), (str(face), ink if is_counted else Ink.PLAIN)]
+    return [("[", Ink.FAINT), *parts[1:], ("]", Ink.FAINT)]
+
+
+@tell_worded.register
+def _rolled(event: Rolled, game: Game) -> Iterator[Line]:
+    roller: list[str | Part] = (
+        [name(event.who), f", {event.label}: "] if event.who else [f"{event.label.capitalize()}: "]
+    )
+    speaks_for_itself = event.dice == 1 and event.reading in _READINGS
+    score = "" if speaks_for_itself else f" {format_reading(event.successes, event.reading, game)}"
+    result: list[str | Part] = [*faces(event), score] if event.dice else ["no roll"]
+    typed = (" (typed)" if event.source is Source.TYPED else "", Ink.FAINT)
+    numbered = event.sides > 3 and all(1 <= face <= event.sides for face in event.faces or ())
+    dice = _dice(event.dice, event.sides, numbered)
+    pool = _summed_dice(dice, event.dice, event.terms)
+    if event.terms and pool != dice:
+        yield line(*roller, (pool, Ink.FAINT), depth=2)
+        yield line(*result, typed, depth=3)
+    else:
+        size = f"{dice} " if event.dice and numbered and event.sides != 6 else ""
+        yield line(*roller, (size, Ink.FAINT), *result, typed, depth=2)
+
+
+@tell_worded.register
+def _tallied(event: Tallied, game: Game) -> Iterator[Line]:
+    yield line(f"{format_reading(event.successes, event.reading, game)} in all", depth=3)
+
+
+@tell.register
+def _summed(event: Summed) -> Iterator[Line]:
+    floor = f" (never below {event.value})" * (total(event.terms) < event.value)
+    working = f" = {format_sum(event.terms)}{floor}" if event.terms[1:] or floor else ""
+    parts: list[str | Part] = [name(event.who), ", "] if event.who else []
+    parts += [f"{event.name.replace('_', ' ')}: {event.value}", (working, Ink.FAINT)]
+    if event.against is not None:
+        parts.append(f", against {event.against}")
+    if event.success is not None:
+        parts += [": ", ("success", Ink.HEAL) if event.success else ("failure", Ink.HARM)]
+    yield line(*parts, depth=2)
+
+
+@tell.register
+def _ranked(event: Ranked) -> Iterator[Line]:
+    yield line(name(event.who), f" has initiative {event.score} for this fight.", depth=2)
+
+
+@tell_worded.register
+def _mishap(event: Mishap, game: Game) -> Iterator[Line]:
+    own = {"fumble": "fumbles!"} | {fold(kind): words for kind, words in game.file.story.mishaps.items()}
+    words = own.get(fold(event.mishap), f"has a mishap: {event.mishap}.")
+    roller = name(event.who) if event.who else "The roll"
+    yield line(roller, (f" {words}", Ink.WARNING), depth=2, moment=True)
