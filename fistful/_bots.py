@@ -8,7 +8,6 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.actions import is_for_gm, read_action
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import hint, match
@@ -39,7 +38,7 @@ class Seats:
             return choose(state)
         try:
             self._count(state, me)
-            command, dice = read_action(game_of(state), action)
+            command, dice = read_action(state.game, action)
             if dice is not None:
                 raise IllegalAction("a bot cannot choose its dice")
             if is_for_gm(state, me, command):

@@ -21,6 +21,7 @@ from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import scripted
+from fistful.sim.model.events import Rolled
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.rules.play import Play
@@ -72,8 +73,8 @@ class Fight(Position):
         given = None if faces is None else scripted(faces)
         seed = played.seed_at(len(played.steps))
         play = Play(state.copy(), Dice(seed, state.stage, state.round, state.rolls, given))
-        decide(played.game, play, command)
-        if given and play.state.pending is not None:
+        decide(play, command)
+        if given and play.state.pending is not None and not any(isinstance(e, Rolled) for e in play.events):
             raise IllegalAction("its dice are rolled when it is answered: give them with the defence")
         if given:
             given.finish()

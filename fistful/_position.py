@@ -12,8 +12,8 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.model.state import State
-from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.actions import read_action, write_action
+from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import IllegalAction
 
 Action = Mapping[str, Any]
@@ -32,15 +32,16 @@ class Position:
 
     @property
     def decider(self) -> str | None:
-        """Who must decide next: the fighter whose turn it is, or a defender. None once the fight is over."""
+        """Who must decide next: the fighter whose turn it is, or one with a choice. None after the end."""
         decider = self._state.decider
         return None if decider is None else str(decider.name)
 
     @property
     def pending(self) -> dict[str, Any] | None:
-        """The event that `decider` must answer, such as an attack, as the log has it."""
-        event: dict[str, Any] | None = encode(self._state.pending)
-        return event
+        """The attack that waits for `decider`, as the log has it, with the `choice` and its `options`."""
+        if (asked := self._state.pending) is None:
+            return None
+        return {**encode(asked.attack), "choice": asked.choice, "options": list(asked.options)}
 
     @property
     def fighters(self) -> dict[str, Any]:
@@ -55,7 +56,7 @@ class Position:
     def sheet(self, name: str) -> dict[str, Any]:
         """A fighter's derived numbers as they are now, under the names of `fistful show --json`."""
         state = self._state
-        return deepcopy(game_of(state).display.sheet_fields(state, state.fighter(name)))
+        return deepcopy(sheet_fields(state, state.fighter(name)))
 
     def distance(self, a: Sequence[int], b: Sequence[int]) -> int:
         """The cells between two places, each [column, row], as reach and range count them."""
@@ -69,15 +70,21 @@ class Position:
         using: str | None = None,
         defence: str | None = None,
         nonlethal: bool = False,
+        choose: Mapping[str, str | int | bool] | None = None,
     ) -> AttackOdds:
-        """One attack with the wounds as they are now, with the attacker in reach and in the open."""
-        odds = staged_attack_odds(self._state, attacker, target, using, defence, nonlethal)
+        """One attack with the wounds as they are now, with the attacker in reach and in the open.
+
+        `choose` gives the option for each of the game's choices, by name. The rest go by their defaults.
+        """
+        chosen = {name: str(option) for name, option in (choose or {}).items()}
+        odds = staged_attack_odds(self._state, attacker, target, using, defence, nonlethal, chosen)
         return AttackOdds(
             hit=odds.hit,
             mean_damage=odds.mean_damage,
             damage=dict(odds.damage),
             down=odds.down,
-            conditions=dict(odds.conditions or {}),
+            conditions=dict(odds.conditions),
+            exact=odds.exact,
         )
 
     def legal_actions(self) -> list[Action]:
@@ -87,7 +94,7 @@ class Position:
     def why_not(self, action: Action) -> str | None:
         """Why an action is not allowed now, or None if it is."""
         try:
-            return refusal(self._state, read_action(game_of(self._state), action)[0])
+            return refusal(self._state, read_action(self._state.game, action)[0])
         except IllegalAction as error:
             return str(error)
 

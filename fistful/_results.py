@@ -49,3 +49,5 @@ class AttackOdds:
     down: float
     conditions: dict[str, float] = field(default_factory=dict)
     """The chance that the target has each condition afterwards."""
+    exact: bool = True
+    """False if the dice can fall too many ways, so that the figures come from a sample."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from attrs import evolve
+from fistful.sim.rules.attacks import can_make
 
 from fistful.sim.engine.choices import variants
 from fistful.sim.engine.loop import refusal

@@ -1,6 +1,8 @@
-"""The forms that come from a game's file: an attack, a sprint, the options of a choice, and the GM's numbers."""
+"""The forms that come from a game's file: an attack, a sprint, a choice's options, and the GM's numbers."""
 
 from collections.abc import Iterator
+
+from fistful.sim.rules.attacks import answer_command, chosen_weapon, pending_question
 
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.mechanics.words import format_price
@@ -9,6 +11,7 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, targets
 from fistful.sim.rules.game import game_of
+from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, listed

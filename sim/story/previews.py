@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
+from fistful.sim.rules.attacks import answer_odds, chosen_weapon, pending_question
+from fistful.sim.rules.outline import outline
 
 from fistful.sim.engine.forecasts import glance, glances, making, odds_of, suffered
 from fistful.sim.grid import label

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from fistful.sim.rules.outline import Outline, defences, outline
+
 from fistful.sim.engine.own_forms import format_limits
 from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.mechanics.definition_set import Definitions
