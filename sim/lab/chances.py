@@ -17,10 +17,10 @@ from fistful.sim.lab.stats import wilson
 from fistful.sim.lab.tasks import fight_seed, seldom_sweeping
 from fistful.sim.lab.workers import Crew, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
-from fistful.sim.model.fortunes import Chance, Chances
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.win_chances import Chance, Chances
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo

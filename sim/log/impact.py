@@ -72,9 +72,9 @@ def _result_of(event: ev.Event) -> Any:
             return event.kind, event.cells, event.terrain
         case ev.FighterAdded():
             return event.kind, event.fighter.name, event.fighter.at
-        case ev.Strike():
+        case ev.Struck():
             return "strike", event.who, event.target, event.hit, event.damage
-        case ev.HealthSet():
+        case ev.TrackSet():
             return "wounds", event.who, event.tier, event.status, event.hp_left and event.hp - event.hp_left
         case ev.Moved() | fx.Shifted():
             return event.kind, event.who, event.path[-1]
@@ -87,9 +87,9 @@ def _result_of(event: ev.Event) -> Any:
 
 def _describe(event: ev.Event) -> str:
     match event:
-        case ev.Strike():
+        case ev.Struck():
             return f"{event.who} " + (f"hits for {event.damage}" if event.hit else "misses")
-        case ev.HealthSet():
+        case ev.TrackSet():
             state = f"in wound tier {event.tier}" if event.hp_left else event.status
             return f"{event.who} is {state} with {event.hp_left}/{event.hp} HP"
         case ev.RoundStarted():

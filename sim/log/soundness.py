@@ -135,7 +135,7 @@ _CHECKS: dict[type, Check] = {
     ev.FightBegan: _fight_began,
     ev.Cued: _cued,
     ev.BonusGiven: lambda event, state: _known([event.bonus.who], state),
-    ev.HealthSet: _condition,
+    ev.TrackSet: _condition,
     ev.Arrived: _condition,
     ev.Placed: _condition,
     fx.Acted: lambda event, state: _on_map(event.cell, state.board),

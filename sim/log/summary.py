@@ -8,12 +8,12 @@ from attrs import Factory, define, frozen
 
 from fistful.sim.log.view.records import Sighted
 from fistful.sim.model.effect_events import Amended, Hurt
-from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, HealthSet, Rolled, Strike
+from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled, Struck, TrackSet
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.util.words import percent
 
-_CHANGES_HP = (HealthSet, FightBegan, FighterAdded, FighterRemoved, Amended, Sighted)
+_CHANGES_HP = (TrackSet, FightBegan, FighterAdded, FighterRemoved, Amended, Sighted)
 
 
 def expected_successes(roll: Rolled) -> float:
@@ -21,7 +21,7 @@ def expected_successes(roll: Rolled) -> float:
 
 
 @define
-class Tally:
+class Totals:
     """The figures of one fighter, or of one team. Damage is not cut to the target's remaining HP."""
 
     team: str
@@ -63,25 +63,25 @@ class Tally:
 
 @frozen
 class Summary:
-    fighters: dict[str, Tally]
-    teams: dict[str, Tally]
+    fighters: dict[str, Totals]
+    teams: dict[str, Totals]
     hp: dict[str, list[int]]
     """Each team's HP left after each step, from step 0. A summons adds nothing to it."""
 
-    def rows(self) -> Iterator[tuple[str, Tally, bool]]:
+    def rows(self) -> Iterator[tuple[str, Totals, bool]]:
         """Each team and then its fighters: a name, its figures, and whether it is a team."""
-        for team, tally in self.teams.items():
-            yield team, tally, True
+        for team, totals in self.teams.items():
+            yield team, totals, True
             members = {name: own for name, own in self.fighters.items() if own.team == team}
             if list(members) != [team]:
                 yield from ((name, own, False) for name, own in members.items())
 
 
 def _team_hp(state: State) -> dict[str, int]:
-    totals: dict[str, int] = defaultdict(int)
+    team_hp: dict[str, int] = defaultdict(int)
     for fighter in state.fighters.values():
-        totals[fighter.team] += 0 if fighter.summoner else fighter.hp_left
-    return totals
+        team_hp[fighter.team] += 0 if fighter.summoner else fighter.hp_left
+    return team_hp
 
 
 def _wounds(state: State) -> dict[str, int]:
@@ -91,29 +91,29 @@ def _wounds(state: State) -> dict[str, int]:
 def summarise(timeline: Timeline, last: int | None = None) -> Summary:
     """The figures up to step `last`, by default for the whole log."""
     summary = Summary({}, {}, {})
-    totals: dict[str, int] = {}
+    team_hp: dict[str, int] = {}
     wounds = _wounds(timeline.opening)
     """The HP that each fighter has lost, with damage that is counted already."""
 
     def enrol(state: State, step: int) -> None:
         for name, fighter in state.fighters.items():
-            summary.fighters.setdefault(name, Tally(fighter.team)).team = fighter.team
+            summary.fighters.setdefault(name, Totals(fighter.team)).team = fighter.team
             if fighter.team not in summary.teams:
-                summary.teams[fighter.team], summary.hp[fighter.team] = Tally(fighter.team), [0] * step
+                summary.teams[fighter.team], summary.hp[fighter.team] = Totals(fighter.team), [0] * step
 
-    def tallies(name: str) -> tuple[Tally, ...]:
+    def totals_of(name: str) -> tuple[Totals, ...]:
         own = summary.fighters.get(name)
         return (own, summary.teams[own.team]) if own else ()
 
     def count_damage(who: str, damage: int, by: str | None) -> None:
         wounds[who] = wounds.get(who, 0) + damage
-        for tally in tallies(who):
-            tally.taken += damage
-        for tally in tallies(by or ""):
-            if any(victim.team == tally.team for victim in tallies(who)):
-                tally.friendly_fire += damage
+        for totals in totals_of(who):
+            totals.taken += damage
+        for totals in totals_of(by or ""):
+            if any(victim.team == totals.team for victim in totals_of(who)):
+                totals.friendly_fire += damage
             else:
-                tally.dealt += damage
+                totals.dealt += damage
 
     enrol(timeline.opening, 0)
     for step, state in timeline.walk():
@@ -124,25 +124,25 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
             if isinstance(event, FightBegan):
                 wounds = {fighter.name: fighter.hp - fighter.hp_left for fighter in event.fighters}
             elif isinstance(event, Rolled):
-                for tally in tallies(event.who):
-                    tally.add_roll(event)
-            elif isinstance(event, Strike):
-                for tally in tallies(event.who):
-                    tally.attacks += 1
-                    tally.hits += event.hit
-                for tally in tallies(event.target):
-                    tally.defences[event.defence] += 1
+                for totals in totals_of(event.who):
+                    totals.add_roll(event)
+            elif isinstance(event, Struck):
+                for totals in totals_of(event.who):
+                    totals.attacks += 1
+                    totals.hits += event.hit
+                for totals in totals_of(event.target):
+                    totals.defences[event.defence] += 1
                 count_damage(event.target, event.damage, event.who)
             elif isinstance(event, Hurt):
                 count_damage(event.who, event.damage, event.by)
-            elif isinstance(event, HealthSet):  # wounds that no blow explains were set by the GM
+            elif isinstance(event, TrackSet):  # wounds that no blow explains were set by the GM
                 lost = event.hp - event.hp_left
                 count_damage(event.who, max(0, lost - wounds.get(event.who, lost)), None)
                 wounds[event.who] = lost
         if changes_hp:
-            wounds, totals = _wounds(state), _team_hp(state)
+            wounds, team_hp = _wounds(state), _team_hp(state)
         for team, series in summary.hp.items():
-            series.append(totals.get(team, 0))
+            series.append(team_hp.get(team, 0))
         if step.number == last:
             break
     return summary
@@ -151,19 +151,19 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
 HEADINGS = ("Dealt", "Taken", "Hits", "Defences", "Successes", "Expected", "Luck")
 
 
-def format_dealt(tally: Tally) -> str:
-    return f"{tally.dealt} (own side {tally.friendly_fire})" if tally.friendly_fire else str(tally.dealt)
+def format_dealt(totals: Totals) -> str:
+    return f"{totals.dealt} (own side {totals.friendly_fire})" if totals.friendly_fire else str(totals.dealt)
 
 
-def figures(tally: Tally) -> tuple[str, ...]:
-    """A tally as text, a cell for each of `HEADINGS`."""
-    rate = "" if tally.hit_rate is None else f" ({percent(tally.hit_rate)})"
+def figures(totals: Totals) -> tuple[str, ...]:
+    """Totals as text, a cell for each of `HEADINGS`."""
+    rate = "" if totals.hit_rate is None else f" ({percent(totals.hit_rate)})"
     return (
-        format_dealt(tally),
-        str(tally.taken),
-        f"{tally.hits}/{tally.attacks}{rate}",
-        ", ".join(f"{defence} {times}" for defence, times in tally.defences.most_common()) or "-",
-        str(tally.successes),
-        f"{tally.expected:.1f}",
-        f"{tally.luck:+z.1f}",
+        format_dealt(totals),
+        str(totals.taken),
+        f"{totals.hits}/{totals.attacks}{rate}",
+        ", ".join(f"{defence} {times}" for defence, times in totals.defences.most_common()) or "-",
+        str(totals.successes),
+        f"{totals.expected:.1f}",
+        f"{totals.luck:+z.1f}",
     )

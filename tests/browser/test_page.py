@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fistful.sim.log.view.censor import seen_by
-from fistful.sim.model.fortunes import Chance, Chances
+from fistful.sim.model.win_chances import Chance, Chances
 from fistful.sim.story import verdict
 from tests.sim.log.helpers import NAMES, burning_yard, odd_log
 

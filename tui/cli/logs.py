@@ -12,9 +12,9 @@ from fistful.sim.log.diff import Parting, diff
 from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.redecide import Finding
-from fistful.sim.log.summary import HEADINGS, Tally, figures, summarise
+from fistful.sim.log.summary import HEADINGS, Totals, figures, summarise
 from fistful.sim.log.verify import given_rolls, verify
-from fistful.sim.model.fortunes import Chances
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document
 from fistful.sim.story import Line, heading, tell_step, verdict
@@ -42,7 +42,7 @@ def _open(path: Path, salvage: bool = False) -> Log:
     return log
 
 
-def _tally_fields(tally: Tally) -> dict[str, Any]:
+def _tally_fields(tally: Totals) -> dict[str, Any]:
     names = ("dealt", "friendly_fire", "taken", "attacks", "hits", "defences", "dice", "successes")
     return {name: getattr(tally, name) for name in names} | {"expected": round(tally.expected, 6)}
 

@@ -12,9 +12,9 @@ from textual.widgets import Static
 
 from fistful.sim.lab.chances import MARGIN, chances_from
 from fistful.sim.lab.workers import Workers, cores
-from fistful.sim.model.fortunes import Chances
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import verdict
 from fistful.sim.util.words import percent
 from fistful.tui.screens.background import Run

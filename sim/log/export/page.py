@@ -12,7 +12,7 @@ from fistful.sim.log.export.page_data import page_data
 from fistful.sim.log.export.recap import recap
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, Summary, figures, summarise
-from fistful.sim.model.fortunes import Chances
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import Ink, Line, tell_step, verdict
 from fistful.sim.util.words import printable
 

@@ -12,7 +12,7 @@ from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.view.records import Walked, card_of, is_stranger
 from fistful.sim.model.effect_events import Hurt, Shifted
-from fistful.sim.model.events import Moved, Request, Strike
+from fistful.sim.model.events import Moved, Request, Struck
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story.effects import format_condition
@@ -54,7 +54,7 @@ def _action(step: Step) -> dict[str, Any]:
         if isinstance(event, Moved | Walked | Shifted):
             mover, path = action.get("move", (None, ()))  # a hazard on the way splits a move in two
             action["move"] = (event.who, (*path, *event.path) if mover == event.who else event.path)
-        elif isinstance(event, Strike):
+        elif isinstance(event, Struck):
             so_far = blows.get(event.target, (None, None))[1]
             blows[event.target] = event.who, (so_far or 0) + event.damage if event.hit else so_far
         elif isinstance(event, Hurt):

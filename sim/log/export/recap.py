@@ -46,7 +46,7 @@ def _beat(event: ev.Event) -> tuple[int, str, str] | None:
             speaker = f"{event.who}: " if event.who else ""
             text = _plain(event.text)
             return NOTABLE, speaker + text, "" if text[-1:] in ".!?\"'”…" else "."
-        case ev.Strike():
+        case ev.Struck():
             who, target = event.who or "someone", event.target or "someone"
             using = f" with {event.weapon}." if event.weapon not in ("", "unarmed") else "."
             if not event.hit:

@@ -9,12 +9,13 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from attrs import evolve
+from fistful.sim.rules.registry import game_of
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
-from fistful.sim.log.view.lookout import Lookout
-from fistful.sim.log.view.lore import Lore
+from fistful.sim.log.view.known_definitions import KnownDefinitions
 from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, Walked, health_of
+from fistful.sim.log.view.sight import Sight
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.events import Event
@@ -24,7 +25,6 @@ from fistful.sim.model.sheet import Control, Rules, Sheet, Size
 from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, State, Status
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.views import Card
-from fistful.sim.rules.registry import game_of
 from fistful.sim.story import Ink, Line, line, tell
 from fistful.sim.story.common import tell_status
 from fistful.sim.story.lines import gm_line, name
@@ -74,7 +74,7 @@ class Censor:
         """The events of the true step that follow the one being passed."""
         self.met: set[str] = set()
         """The teams that have been seen."""
-        self.lore = Lore()
+        self.definitions = KnownDefinitions()
         self._hidden = hidden_at_first(opening.fighters.values())
         self._caught: list[str] = []
         self._attacked_freely: str | None = None
@@ -130,7 +130,7 @@ class Censor:
             self._attacked_freely = target
         if (passing := _PASSES.get(event.kind)) and not self._betrays(event):
             self._events += passing(self, event)
-        if isinstance(event, ev.Strike):
+        if isinstance(event, ev.Struck):
             self._attacked_freely = None
         self._look()
 
@@ -138,14 +138,14 @@ class Censor:
         """Of an exchange with an unseen target, the team is shown only what becomes of those in view."""
         if all(who is None or who in self.view for who in (*self._caught, self._attacked_freely)):
             return False
-        return event.target not in self.view if isinstance(event, ev.Strike) else event.kind in _WORKINGS
+        return event.target not in self.view if isinstance(event, ev.Struck) else event.kind in _WORKINGS
 
     # What is in sight
 
     def _begin_fight(self) -> None:
-        self.view, true = Lookout(self.team, self.state.board), self.state.scenario
+        self.view, true = Sight(self.team, self.state.board), self.state.scenario
         self.view.look(self.state, self._hidden)
-        self.lore.open(true.mechanics, true.rules.traits)
+        self.definitions.open(true.mechanics, true.rules.traits)
         self._learn()
         self.met.update(self.state.fighters[other].team for other in self.view.others)
         goal = true.victory.get(self.team)
@@ -153,7 +153,7 @@ class Censor:
             name=true.name,
             ruleset=true.ruleset,
             rules=Rules(),
-            board=self.view.chart.board,
+            board=self.view.map.board,
             fighters=(),
             victory={self.team: Objective(reach=goal.reach)} if goal else {},
         )
@@ -178,11 +178,11 @@ class Censor:
         if self.state.mechanics is not None:
             fighters, view = self.state.fighters, self.view
             for who in view.ours:
-                self.lore.read(fighters[who].sheet)
-            self.lore.witness(
+                self.definitions.read(fighters[who].sheet)
+            self.definitions.witness(
                 each.name for who in (*view.ours, *view.others) for each in fighters[who].conditions
             )
-            self.lore.witness(view.chart.kinds)
+            self.definitions.witness(view.map.kinds)
 
     def known(self, who: str | None) -> str:
         """The name, if that fighter is in view."""
@@ -192,9 +192,9 @@ class Censor:
         """The event, with no secret definition named as its `cause` or among its `terms`."""
         changes: dict[str, Any] = {}
         if cause := getattr(event, "cause", None):
-            changes["cause"] = self.lore.masked(cause)
+            changes["cause"] = self.definitions.masked(cause)
         if terms := getattr(event, "terms", ()):
-            changes["terms"] = tuple(ev.Term(self.lore.term(term.name), term.value) for term in terms)
+            changes["terms"] = tuple(ev.Term(self.definitions.term(term.name), term.value) for term in terms)
         return evolve(event, **changes) if changes and self.state.mechanics else event  # type: ignore[misc]
 
     def told(self, lines: Iterable[Line], about: Event | None = None) -> list[Event]:
@@ -212,7 +212,7 @@ class Censor:
         state, view = self._apparent(last), self.view
         return Sighted(
             scenario=self._bill,
-            board=view.chart.board,
+            board=view.map.board,
             stage=state.stage,
             round=state.round,
             order=tuple(who for who in state.order if who in view),
@@ -344,7 +344,7 @@ def _round_started(censor: Censor, event: ev.RoundStarted) -> list[Event]:
 
 def _rolled(censor: Censor, event: ev.Rolled) -> Iterator[Event]:
     if event.who in censor.view:
-        label = censor.lore.masked(event.label)  # a secret trait's test has its formula for a term
+        label = censor.definitions.masked(event.label)  # a secret trait's test has its formula for a term
         terms = censor.masked(event).terms if event.who in censor.view.ours and label == event.label else ()
         yield ev.Rolled(
             *(event.who, event.purpose, label, terms, event.dice, event.faces),
@@ -358,13 +358,13 @@ def _attacked(censor: Censor, event: Any) -> Iterator[Event]:
         yield ev.Request(event.who, event.free)
 
 
-def _struck(censor: Censor, event: ev.Strike) -> Iterator[Event]:
+def _struck(censor: Censor, event: ev.Struck) -> Iterator[Event]:
     """The sum behind its damage holds one side's strength and the other's armour."""
     who, target = censor.known(event.who), censor.known(event.target)
     if who or target:
         damage, defence = (event.damage, event.defence) if target else (0, "")
-        yield ev.Strike(
-            who, target, censor.lore.masked(event.weapon) if who else "", defence, event.hit, damage
+        yield ev.Struck(
+            who, target, censor.definitions.masked(event.weapon) if who else "", defence, event.hit, damage
         )
         if not event.hit:
             yield Told((line("Miss.", depth=2),))
@@ -378,11 +378,11 @@ def _struck(censor: Censor, event: ev.Strike) -> Iterator[Event]:
 
 def _checked(censor: Censor, event: Any) -> list[Event]:
     """In an attack, a check's difficulty is its target's guard."""
-    sequel = next((each for each in censor.coming if isinstance(each, ev.Strike | ev.Rolled)), None)
-    return [] if isinstance(sequel, ev.Strike) else _if_ours(censor, event)
+    sequel = next((each for each in censor.coming if isinstance(each, ev.Struck | ev.Rolled)), None)
+    return [] if isinstance(sequel, ev.Struck) else _if_ours(censor, event)
 
 
-def _health_set(censor: Censor, event: ev.HealthSet) -> list[Event]:
+def _health_set(censor: Censor, event: ev.TrackSet) -> list[Event]:
     if event.who not in censor.view.others:
         return _if_ours(censor, event)
     word = HEALTH[health_of(event.hp_left, event.hp)]
@@ -393,7 +393,7 @@ def _health_set(censor: Censor, event: ev.HealthSet) -> list[Event]:
 def _moved(censor: Censor, event: ev.Moved) -> Iterator[Event]:
     view, board = censor.view, censor.state.board
     if event.who in view.ours:
-        view.chart.survey(board, event.path)
+        view.map.survey(board, event.path)
         yield from (Walked(event.who, event.path), *_public(censor, event))
     elif event.who in view and view.sees(board, event.path[-1]):
         yield Walked(event.who, tuple(cell for cell in event.path if view.sees(board, cell)))
@@ -425,7 +425,7 @@ def _acted(censor: Censor, event: fx.Acted) -> list[Event]:
     view = censor.view
     if event.who not in view:
         return []
-    censor.lore.witness([event.action])
+    censor.definitions.witness([event.action])
     cell = event.cell if event.cell and view.overlooks(censor.state.board, event.cell) else None
     target = event.target and (censor.known(event.target) or SOMEONE)
     return _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
@@ -449,13 +449,13 @@ def _afflicted(censor: Censor, event: fx.Afflicted) -> list[Event]:
 
 
 def _resisted(censor: Censor, event: fx.Resisted) -> list[Event]:
-    return _retold(censor, fx.Resisted(event.who, censor.lore.masked(event.condition), event.cause))
+    return _retold(censor, fx.Resisted(event.who, censor.definitions.masked(event.condition), event.cause))
 
 
 def _shifted(censor: Censor, event: fx.Shifted) -> list[Event]:
     view, board = censor.view, censor.state.board
     if event.who in view.ours:
-        view.chart.survey(board, event.path)
+        view.map.survey(board, event.path)
     elif not view.sees(board, event.path[-1]):
         return []
     return _retold(censor, fx.Shifted(event.who, event.path, event.pushed, event.cause))

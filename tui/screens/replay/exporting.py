@@ -7,7 +7,7 @@ from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.export.page import page
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.censor import seen_by, teams_in
-from fistful.sim.model.fortunes import Chances
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.util.files import write_text
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.widgets.dialogs import Item, Menu

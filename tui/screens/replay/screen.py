@@ -4,6 +4,7 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import ClassVar
 
+from fistful.sim.rules.registry import game_of
 from rich.text import Text
 from textual import on, work
 from textual.app import ComposeResult
@@ -17,8 +18,7 @@ from textual.widgets import Static
 from fistful.sim.lab.chances import turns_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
-from fistful.sim.model.fortunes import Chances
-from fistful.sim.rules.registry import game_of
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import verdict
 from fistful.tui.screens.background import Run
 from fistful.tui.screens.help import HelpScreen

@@ -11,7 +11,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
 
 from fistful.sim.log.reader import Log
-from fistful.sim.log.summary import HEADINGS, Summary, Tally, figures, summarise
+from fistful.sim.log.summary import HEADINGS, Summary, Totals, figures, summarise
 from fistful.sim.story import verdict
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -22,7 +22,7 @@ _NOTABLE = 2
 """The standard deviations beyond which luck is worth a word."""
 
 
-def _luck(team: str, tally: Tally) -> str:
+def _luck(team: str, tally: Totals) -> str:
     rolled = f"{team} rolled {tally.successes} successes against {tally.expected:.1f} expected"
     if abs(tally.deviations) < 1:
         return f"{rolled}: ordinary luck."

@@ -1,4 +1,4 @@
-"""The timeline, and above it a chart of each team's fortunes on the same scale."""
+"""The timeline, and above it a chart of each team's win chances on the same scale."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
-from fistful.sim.model.fortunes import Chances
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.util.words import percent
 from fistful.tui.screens.replay.step_index import StepIndex
 from fistful.tui.theme import blend, palette_of, team_mark

@@ -37,7 +37,7 @@ def _spelt_in(definitions: Any) -> set[str]:
     return {term for term in terms if not term.isidentifier()}
 
 
-class Lore:
+class KnownDefinitions:
     """A team knows what its own sheets and the house rules lead to, and whatever it has witnessed."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from fistful.sim.grid.vision import cells_in_view
 from fistful.sim.model.state import UP, State, Status
 
 
-class Chart:
+class SeenMap:
     """A map as it was when each cell was last seen."""
 
     def __init__(self, board: Board) -> None:
@@ -52,10 +52,10 @@ class Chart:
         return self._drawn
 
 
-class Lookout:
+class Sight:
     def __init__(self, team: str, board: Board) -> None:
         self.team = team
-        self.chart = Chart(board)
+        self.map = SeenMap(board)
         self.ours: dict[str, None] = {}
         self.others: dict[str, None] = {}
         """Those of other teams who are in sight and not hidden."""
@@ -81,7 +81,7 @@ class Lookout:
         self._looked_at = scene
         ours = [f for f in fighters if f.team == self.team and f.status is not Status.WAITING]
         self._eyes = [f.at for f in ours if f.status is UP] or [f.at for f in ours if f.at]
-        self.chart.survey(state.board, self._eyes)
+        self.map.survey(state.board, self._eyes)
         self.ours = dict.fromkeys(f.name for f in ours)
         self.others = dict.fromkeys(
             f.name
