@@ -26,6 +26,7 @@ from fistful.sim.mechanics.definitions import (
     Trait,
     parse_lasts,
 )
+from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.scopes import Scope
 from fistful.sim.mechanics.sums import formulas_of, results
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
@@ -58,25 +59,25 @@ Flaws = Iterator[Flaw]
 
 
 class Checker:
-    def __init__(self, book: Definitions, known: Vocabulary) -> None:
-        self._book, self._known = book, known
+    def __init__(self, defined: Definitions, known: Vocabulary) -> None:
+        self._defined, self._known = defined, known
 
     def definitions(self) -> Flaws:
         yield from self._numbers()
         for section in ("traits", "conditions", "terrain"):
-            for name, trait in getattr(self._book, section).items():
+            for name, trait in getattr(self._defined, section).items():
                 yield from self._trait((section, name), trait)
-        for name, action in self._book.actions.items():
+        for name, action in self._defined.actions.items():
             yield from _mismatches(("actions", name), action)
             yield from self._action(("actions", name), action)
 
     def rules(self, rules: Rules) -> Flaws:
         for name, formula in formulas_of(rules).items():
             path, where = ("rules", "formulas", name), f"in rules.formulas.{name}"
-            if name not in self._known.dialect.formulas:
+            if name not in self._known.game.formulas:
                 yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
             elif name == "damage":
-                scope = Scope(where).having(*scopes.RESOLVED - {"damage"}, "might")
+                scope = Scope(where).having(*scopes.RESOLVED - {"damage"})
                 yield from self._formula(path, formula, scope)
             else:
                 yield from self._formula(path, formula, Scope(where, frozenset()))
@@ -100,10 +101,10 @@ class Checker:
             yield Flaw(path, lack)
 
     def _numbers(self) -> Flaws:
-        game = self._known.dialect
-        for name in self._book.numbers:
+        game = self._known.game
+        for name in self._defined.numbers:
             path, folded = ("numbers", name), fold(name)
-            if folded in (*scopes.RESERVED, *scopes.KEYWORDS, *game.attributes, *game.names):
+            if folded in (*scopes.RESERVED, *game.attributes, *game.sheet_numbers, *game.sizes, *game.tracks):
                 yield Flaw(path, f"'{name}' already means something in a formula; call this number otherwise")
             elif not folded.replace("_", "a").isalnum() or folded[0].isdigit():
                 fix = "use letters, digits and spaces, and start with a letter"
@@ -124,7 +125,7 @@ class Checker:
             )
         for number, moment in enumerate(trait.until if isinstance(trait, Condition) else ()):
             yield from self._moment((*path, "until", number), moment, False)
-        if trait.aura and (given := self._book.traits.get(trait.aura.gives)) and given.aura:
+        if trait.aura and (given := self._defined.traits.get(trait.aura.gives)) and given.aura:
             message = f"an aura cannot give an aura, and '{given.name}' has one; give a trait that has none"
             yield Flaw((*path, "aura", "gives"), message)
         if isinstance(trait, OwnTerrain) and match(trait.name, (each.name for each in BUILT_IN.values())):
@@ -142,7 +143,7 @@ class Checker:
                 yield Flaw((*path, number), message, Gravity.UNFINISHED)
             for name, formula in amounts.items():
                 if name != WHEN and name in self._known.of("modifiers"):
-                    scope = scopes.in_modifier(name).having(*own)
+                    scope = scopes.in_modifier(name, self._known.game).having(*own)
                     yield from self._formula((*path, number, name), formula, scope)
                     yield from self._formula((*path, number, WHEN), amounts.get(WHEN), scope)
 
@@ -260,10 +261,10 @@ def _mismatches(path: Path, action: Action) -> Flaws:
             yield Flaw((*path, "modify", number, key), message)
 
 
-def sheet_flaws(sheet: Sheet, rules: Rules, book: Definitions) -> Flaws:
+def sheet_flaws(sheet: Sheet, rules: Rules, definitions: Definitions, game: GameNames) -> Flaws:
     """Those of the conditions that it starts with, and of the numbers that formulas give it."""
     for number, each in enumerate(sheet.conditions):
-        if isinstance(each, Lingering) and (condition := book.conditions.get(each.name)):
+        if isinstance(each, Lingering) and (condition := definitions.conditions.get(each.name)):
             if each.stacks > condition.stacks:
                 message = f"'{each.name}' has at most {condition.stacks} in its 'stacks', not {each.stacks}"
                 yield Flaw(("conditions", number, "stacks"), message)
@@ -271,7 +272,7 @@ def sheet_flaws(sheet: Sheet, rules: Rules, book: Definitions) -> Flaws:
                 parse_lasts(condition.lasts if each.lasts is None else each.lasts)
             except IllegalAction as error:
                 yield Flaw(("conditions", number, "lasts"), str(error))
-    for name, value in results(sheet, rules, book).items():
+    for name, value in results(sheet, rules, definitions, game).items():
         high = keys_of(type(sheet))[name][1].high
         if value > high or (name == "hp" and value < 1):
             why = f"past the limit of {high:,}" if value > high else "and it needs 1 or more"

@@ -2,7 +2,7 @@
 
 import ast
 
-from fistful.sim.model.formula import ROLES, WORDS, Formula, syntax_of
+from fistful.sim.model.formula import ROLES, WORDS, Formula, Table, syntax_of
 
 _NAMES = {
     "hp": "full HP",
@@ -34,12 +34,14 @@ _MIRRORED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 def format_amount(formula: Formula) -> str:
     """`3`, or `2 + the net successes`."""
+    if isinstance(formula, Table):
+        return f"a table's value for {format_amount(formula.by)}"
     return _amount(syntax_of(formula)) if formula.constant is None else str(formula.constant)
 
 
 def format_when(formula: Formula) -> str:
     """A clause to follow "if", such as `the attack is in melee and it does not have burning`."""
-    return _clause(syntax_of(formula))
+    return f"{format_amount(formula)} is not 0" if isinstance(formula, Table) else _clause(syntax_of(formula))
 
 
 def format_role(role: str) -> str:
@@ -60,8 +62,10 @@ def _word(node: ast.expr) -> str:
 
 def _name(owner: str, name: str) -> str:
     words = _NAMES.get(name, name.replace("_", " "))
+    if owner == "rules":
+        return f"the house rule {words}"
     if owner:
-        return f"the {owner}'s {words}"
+        return "the " + "".join(f"{each}'s " for each in owner.split(".")) + words
     if name in ROLES:
         return format_role(name)
     return f"the {words}" if name in _OF_THE_MOMENT else f"its {words}"
@@ -78,10 +82,12 @@ def _call(call: ast.Call) -> str:
         return _name(owner, f"stacks of {_word(call.args[0])}")
     if name in ("allies", "enemies"):
         return f"the number of {_name(owner, _nearby(call))}"
+    if name == "count":
+        return _name(owner, f"number of {_amount(call.args[0])}s")
     *others, last = (_amount(each, 3) for each in call.args)
     if others:
         return f"the {'least' if name == 'min' else 'greatest'} of {', '.join(others)} and {last}"
-    return f"{last} rounded down" if name == "floor" else f"{last} without its sign"
+    return f"{last} {dict(floor='rounded down', ceil='rounded up').get(name, 'without its sign')}"
 
 
 def _amount(node: ast.expr, binding: int = 0) -> str:
@@ -99,7 +105,10 @@ def _amount(node: ast.expr, binding: int = 0) -> str:
             sign, own = _SIGNS[type(op)]
             words = f"{_amount(left, own)} {sign} {_amount(right, own + 1)}"
         case ast.Call():
-            words, own = _call(node), 0 if _path(node.func)[1] in ("min", "max", "floor", "abs") else 3
+            words, own = (
+                _call(node),
+                0 if _path(node.func)[1] in ("min", "max", "floor", "ceil", "abs") else 3,
+            )
         case ast.IfExp(test, body, orelse):
             words, own = f"{_amount(body, 1)} if {_clause(test)}, or else {_amount(orelse)}", 0
         case _:

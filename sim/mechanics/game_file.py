@@ -280,4 +280,7 @@ def parse_range(text: str) -> tuple[float, float]:
     if not found or not (found[1] or found[3]) or (found[3] and not found[2]):
         raise IllegalAction(f"'{text}' is not a row of a table; write 3, 1..3, 9+ or ..0")
     low = int(found[1]) if found[1] else -inf
-    return low, int(found[3]) if found[3] else inf if found[2] else low
+    high = int(found[3]) if found[3] else inf if found[2] else low
+    if low > high:
+        raise IllegalAction(f"the row '{text}' must run from low to high")
+    return low, high

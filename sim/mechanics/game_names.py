@@ -1,10 +1,12 @@
 """The names that one game lends to formulas and to a designer's mechanics, worked out from its file."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
-from fistful.sim.mechanics.game_file import GameFile, Refill, Resource, Track
+from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Refill, Resource, Track
 from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, formulas_in
+from fistful.sim.model.die import HITS, READINGS, SUM
 from fistful.sim.model.formula import WORDS, Formula
 from fistful.sim.model.gear import PURE
 from fistful.sim.util.keys import field_names
@@ -73,6 +75,7 @@ class GameNames:
     ) -> None:
         """`lent` are the values that the game's parts give to its steps."""
         steps = [step for program in programs for step in program.steps]
+        self._file, self._steps = file, steps
         self.attributes = tuple(map(fold, file.attributes))
         self.sheet_numbers = tuple(map(fold, file.sheet))
         self.values: dict[str, Formula] = _by_fold(file.values)
@@ -145,6 +148,46 @@ class GameNames:
         """Names of the default game, each with what this one lacks for it."""
         self.phrases = self._phrases(steps)
         """How a modifier is put in words, where it adds to a value and not to dice."""
+
+    @cached_property
+    def parts(self) -> dict[str, tuple[str, ...]]:
+        """What can follow a dot after `weapon`, `rules`, a track, or something that is worn."""
+        file = self._file
+        worn = {slot: getattr(file, slot) for slot in ("armour", "shield", "natural")}
+        return {
+            "weapon": self.weapon_numbers,
+            "rules": tuple(map(fold, file.rules)),
+            **dict.fromkeys(("hp", *self.tracks), ("size", "lost", "left")),
+            **{slot: (*map(fold, keys), "carried") for slot, keys in worn.items() if keys is not None},
+        }
+
+    @cached_property
+    def readings(self) -> dict[str, tuple[str, ...]]:
+        """What can follow a dot after a roll or a choice."""
+        found: dict[str, dict[str, None]] = {}
+        for step in self._steps:
+            if step.verb == "ask" and step.keys.options:
+                found.setdefault(step.name, {})["dice"] = None
+            elif step.verb == "roll":
+                kinds = [each for each in step.keys.kinds.values() if isinstance(each, DiceKeys)]
+                layers = (self._file.dice, step.keys, *kinds)
+                counts = (fold(name) for keys in layers for name in keys.count)
+                usual = READINGS if any(keys.success_on for keys in layers) else READINGS[1:]
+                own = (*counts, *sorted(usual, key=lambda name: name not in (HITS, SUM)), "count(6)")
+                of_kinds = (f"{fold(kind)}.{each}" for kind in step.keys.kinds for each in own)
+                found.setdefault(step.name, {}).update(dict.fromkeys((*own, *of_kinds)))
+        return {name: tuple(each) for name, each in found.items()}
+
+    @cached_property
+    def words_of(self) -> dict[str, tuple[str, ...]]:
+        """The choices, house rules and keys that hold a word, each with those that it can be."""
+        file = self._file
+        found = {step.name: tuple(step.keys.options) for step in self._steps if step.keys.options}
+        for slot in ("rules", "weapon", "armour", "shield", "sheet"):
+            for name, setting in (getattr(file, slot) or {}).items():
+                if setting.one_of and setting.one_of != ("attributes",):
+                    found[f"{slot}.{fold(name)}".removeprefix("sheet.")] = setting.one_of
+        return {name: tuple(map(fold, words)) for name, words in found.items()}
 
     def _phrases(self, steps: Iterable[Step]) -> dict[str, str]:
         uses = {"attack": " on attacks", "test": " on tests", "rolls": " on every roll", DEFENCE: ""}

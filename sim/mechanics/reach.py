@@ -8,7 +8,7 @@ from attrs import frozen, has
 from fistful.sim.grid import Board
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import Action, Effect, Trait
-from fistful.sim.model.formula import Formula
+from fistful.sim.model.formula import ROLES, Formula
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
@@ -65,16 +65,14 @@ def _brought(holder: Any) -> Iterator[Mention]:
 
 
 def reach(
-    book: Definitions | None,
+    definitions: Definitions,
     sheets: Iterable[Sheet],
     board: Board,
     rules: Rules,
     templates: Mapping[str, Sheet],
 ) -> Reach:
     """All that can come into a fight without the GM's help."""
-    if book is None:
-        return Reach()
-    defined = {section: getattr(book, section) for section in SECTIONS} | {"templates": templates}
+    defined = {section: getattr(definitions, section) for section in SECTIONS} | {"templates": templates}
     waiting = [mention for sheet in sheets for mention in _brought(sheet)]
     waiting += (("traits", name) for name in rules.traits)
     waiting += (("terrain", ground.name) for ground in board.own_shown)
@@ -105,7 +103,7 @@ def mentions(value: Any, kind: str | None = None) -> Iterator[Mention]:
                 yield "terrain", use.word
             elif use.word and use.name == "weapon":
                 yield "weapons", use.word
-            elif use.owner != "weapon":
+            elif use.owner in ("", *ROLES) and not (use.beside or "").startswith("=rules."):
                 yield "names", use.name
     elif isinstance(value, str):
         if kind:

@@ -5,23 +5,25 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.game_names import COMMON_NAMES
+from fistful.sim.mechanics.game_names import COMMON_NAMES, DICE_MODIFIERS, FACTS, SITUATION, GameNames
 from fistful.sim.mechanics.vocabulary import Vocabulary
-from fistful.sim.model.formula import CALLS, ROLES, Formula, Use
+from fistful.sim.model.formula import CALLS, ROLES, WORDS, Formula, Use, use_name
 from fistful.sim.util.words import hint
 
-IN_A_FIGHT = frozenset(("self", "source", "round", "terrain", *CALLS, *COMMON_NAMES, "mp"))
+IN_A_FIGHT = frozenset(("self", "source", "round", "terrain", *CALLS, *COMMON_NAMES))
 """What a formula can read anywhere in a fight, besides what is on a sheet."""
 IN_HAND = frozenset(("attacker", "target", "distance", "melee", "ranged", "spell", "weapon", "type"))
 ROLLED = frozenset(("successes", "net"))
 RESOLVED = IN_HAND | ROLLED | {"defence", "damage"}
 
-_OF_THE_MOMENT = RESOLVED | {"self", "source", "round", "stacks", "roll", "cell", "might"}
+_OF_THE_MOMENT = RESOLVED | {"self", "source", "round", "stacks", "roll", "cell"}
 """Names that are no fighter's own, so that nothing stands before them."""
-RESERVED = _OF_THE_MOMENT | IN_A_FIGHT | {"size", "skills", "movement", "min", "max", "abs", "floor"}
 KEYWORDS = ("and", "or", "not", "if", "else", "true", "false")
+RESERVED = (
+    _OF_THE_MOMENT | IN_A_FIGHT | {"size", "skills", "movement", "min", "max", "abs", "floor", *KEYWORDS}
+)
 
-_DICE = ("attack", "defence", "dodge", "block", "parry", "test", "rolls", "success_on", "reroll", "explode")
+_DICE = ("attack", "defence", "test", "rolls", *DICE_MODIFIERS)
 _WORD_KINDS = {
     "size": "sizes",
     "terrain": "terrain",
@@ -42,8 +44,9 @@ _WHERE_KNOWN = {
     "stacks": "only a condition has them; write has(NAME) for those of another",
     "roll": "only a modifier of dice can read it",
     "cell": "only an action with 'target: cell' has one",
-    "might": "only rules.formulas.damage can read it; write strength or dexterity",
 }
+Fault = tuple[str, bool]
+"""A message, and whether another file might define the name that it is about."""
 
 
 @frozen
@@ -51,6 +54,9 @@ class Scope:
     where: str
     """Such as `at 'turn_start'`."""
     names: frozenset[str] = IN_A_FIGHT
+    """Those of the names that come and go which have a value here."""
+    steps: frozenset[str] | None = None
+    """In a game's own file: the rolls, values and choices that are known by now."""
 
     def having(self, *names: str) -> "Scope":
         return evolve(self, names=self.names.union(names))
@@ -59,8 +65,17 @@ class Scope:
         """Why one of the names that come and go cannot be read here."""
         if name in self.names:
             return None
-        why = _WHERE_KNOWN.get(name) if "round" in self.names else None
+        why = _WHERE_KNOWN.get(name, "it belongs to an attack") if "round" in self.names else None
         return f"'{name}' has no value {self.where}: {why or 'it reads only attributes, skills and numbers'}"
+
+    def step_fault(self, name: str) -> str | None:
+        """The same for a roll, a value or a choice of the game's steps."""
+        if self.steps is None:
+            return None if "attacker" in self.names or self.names >= ROLLED else self.fault(name)
+        if name in self.steps:
+            return None
+        why = "no step before this one names it" if "attacker" in self.names else "it belongs to an attack"
+        return f"'{name}' has no value {self.where}: {why}"
 
 
 def at_moment(moment: Moment) -> Scope:
@@ -68,65 +83,133 @@ def at_moment(moment: Moment) -> Scope:
     return Scope(f"at '{moment}'").having(*(() if moment in quiet else RESOLVED))
 
 
-def in_modifier(modifier: str) -> Scope:
+def in_modifier(modifier: str, game: GameNames) -> Scope:
     scope = Scope(f"in a modifier of '{modifier}'")
-    if modifier in _DICE:
+    if modifier in _DICE or modifier in game.defences:
         return scope.having(*IN_HAND, "roll", *(() if modifier == "attack" else ["defence"]))
     if modifier in ("damage", "pierce", "av", "damage_taken"):
         return scope.having(*RESOLVED)
     return scope if modifier in ("ap", "speed") else scope.having(*RESOLVED, "roll")
 
 
-def misreadings(formula: Formula, scope: Scope, known: Vocabulary) -> Iterator[tuple[str, bool]]:
-    """Each fault, and whether another file might define the name that it is about."""
+def misreadings(formula: Formula, scope: Scope, known: Vocabulary) -> Iterator[Fault]:
     for use in formula.uses:
         if found := _misreading(use, scope, known):
             shown = formula.text if len(formula.text) <= 80 else formula.text[:77] + "..."
             yield (found[0] if shown == use.name else f"in the formula '{shown}', {found[0]}"), found[1]
 
 
-def _misreading(use: Use, scope: Scope, known: Vocabulary) -> tuple[str, bool] | None:
-    owner, name, game = use.owner, use.name, known.dialect
-    if owner not in ("", "weapon", *ROLES):
-        return f"'{owner}' cannot stand before a dot{hint(owner, (*ROLES[1:], 'weapon', 'skills'))}", False
-    if owner and (fault := scope.fault(owner)):
+def _misreading(use: Use, scope: Scope, known: Vocabulary) -> Fault | None:
+    game, role = known.game, use.owner if use.owner in ROLES else ""
+    name = use_name(use).removeprefix(f"{role}.")
+    if (other := (use.beside or "")[1:]) and use.beside == f"={other}":
+        words = game.words_of.get(other.removeprefix("target.").removeprefix("attacker."))
+        if words is not None:
+            return None if name in words else (f"'{other}' is never '{name}'{hint(name, words)}", False)
+    if role and (fault := scope.fault(role)):
         return fault, False
-    if owner == "weapon":
-        unknown = known.lack(name) or f"a weapon has no number '{name}'{hint(name, game.weapon_numbers)}"
-        return None if name in game.weapon_numbers else (unknown, False)
+    if name in game.words_of and name not in WORDS and not (use.beside or name.startswith("weapon.")):
+        return f"'{name}' is a word, not a number; write {name} == {game.words_of[name][0]}", False
     if name.startswith("skills."):
         skill = name.removeprefix("skills.")
-        return None if skill in known.of("skills") else known.unknown("skills", skill)
+        return (
+            None if skill in known.of("skills") or scope.steps is not None else known.unknown("skills", skill)
+        )
+    if "." in name:
+        return (fault, False) if (fault := _dotted(name, role, scope, known)) else None
+    return _plain(use, name, role, scope, known)
+
+
+def _dotted(name: str, role: str, scope: Scope, known: Vocabulary) -> str | None:
+    game, (head, _, part) = known.game, name.partition(".")
+    of_steps = not role and game.is_of_the_attack(name)
+    parts = game.readings.get(head) if of_steps and head not in ("rules", "weapon") else game.parts.get(head)
+    if parts is None:
+        heads = (*ROLES[1:], "skills", *game.parts, *(() if role else game.readings))
+        return f"'{head}' cannot stand before a dot{hint(head, heads)}"
+    if of_steps and (fault := scope.step_fault(head)):
+        return fault
+    if head == "weapon" and (fault := scope.fault(head)):
+        return fault
+    if head in (*game.tracks, "hp") and not of_steps and (fault := scope.fault("hp_left")):
+        return fault.replace("hp_left", name)
+    stem, _, face = part.rpartition(".")
+    if of_steps and stem.rpartition(".")[2] == "count":
+        if not face.isdigit():
+            return f"'{head}.count' takes one face, as in {head}.count(6); for more, give the roll a 'count'"
+        part = f"{stem}(6)"
+    if part in parts:
+        return None
+    if head == "weapon":
+        return known.lack(part) or f"a weapon has no number '{part}'{hint(part, parts)}"
+    if of_steps and part == "hits":
+        return f"the roll '{head}' counts no hits; give it, or the game's 'dice', a 'success_on'"
+    return f"'{head}' has no '{part}'{hint(part, parts)}"
+
+
+def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> Fault | None:
+    game, of_game, fault = known.game, scope.steps is not None, None
+    is_skill = name in known.of("skills") and not of_game
     if name in CALLS and use.argument is None:
         return f"'{name}' needs brackets, as in {name}({'poisoned' if name == 'has' else 1})", False
-    if name in known.of("numbers"):
+    if name in known.of("numbers") or (is_skill and name not in RESERVED):
         return None
-    is_skill = name in known.of("skills")
-    if name == "defence" and not game.defences:
-        return f"{known.title} has no defences, so 'defence' cannot be read; there is only guard", False
-    if name in game.lacks and not is_skill:
-        return known.lack(name) or "", False
-    if name in _OF_THE_MOMENT | IN_A_FIGHT and not (name in game.lacks or (name == "might" and is_skill)):
+    if name == "defence" and not game.defences and name not in game.step_values:
+        return f"{known.title} has no defences, so 'defence' cannot be read", False
+    if not role and (name in scope.names or name in (scope.steps or ())):
+        pass
+    elif role and name in _OF_THE_MOMENT:
+        fault = f"'{name}' is no fighter's own; write it without '{role}.'"
+    elif not role and name in game.step_values and (of_game or name not in _OF_THE_MOMENT):
+        fault = scope.step_fault(name)
+    elif name in _OF_THE_MOMENT | IN_A_FIGHT:
         fault = scope.fault(name)
-        if owner and name in _OF_THE_MOMENT:
-            fault = f"'{name}' is no fighter's own; write it without '{owner}.'"
-        if fault:
-            return fault + f"; for the skill, write skills.{name}" * is_skill, False
-    elif not (is_skill or name in (*game.attributes, *game.names, "size")):
+    elif name in (*game.attributes, *game.sheet_numbers, *game.values, "size"):
+        pass
+    elif name in game.lacks:
+        fault = known.lack(name)
+    elif name in (*SITUATION, *game.sizes, *game.tracks):
+        fault = (scope.fault("round") or "").replace("'round'", f"'{name}'")
+    elif name in FACTS and not role:
+        fault = None if "attacker" in scope.names else scope.fault(name)
+    else:
         return _unknown(name, scope, known)
+    if fault:
+        return fault + f"; for the skill, write skills.{name}" * is_skill, False
     kind, word = ("marks", use.argument) if name == "has" else (_WORD_KINDS.get(name, ""), use.word)
-    return known.unknown(kind, word) if isinstance(word, str) and word not in known.of(kind) else None
+    if not isinstance(word, str) or word in known.of(kind):
+        return None
+    return (
+        None
+        if of_game and kind in ("marks", "gear", "terrain", "damage types")
+        else known.unknown(kind, word)
+    )
 
 
-def _unknown(name: str, scope: Scope, known: Vocabulary) -> tuple[str, bool]:
+def _unknown(name: str, scope: Scope, known: Vocabulary) -> Fault:
+    game = known.game
     if name in known.of("marks"):
         return f"'{name}' is not a number; write has({name})", False
     for word, kind in _WORD_KINDS.items():
         if name in known.of(kind) and kind != "rolls":
             return f"'{name}' is a word, not a number; write {word} == {name}", False
-    game = known.dialect
-    own = (*known.of("numbers"), *known.of("skills"))
-    fix = hint(name, (*game.attributes, *game.names, *own, "size", *sorted(scope.names - game.lacks.keys())))
-    guessed = fix.endswith("?")
-    fix = fix if guessed else "; if it is your own, list it under the top-level 'numbers' or 'skills'"
-    return f"there is no name '{name}'{fix}", not guessed
+    if name == "face":
+        return "only a key about dice, such as 'explode' or 'count', can read 'face'", False
+    if name in game.rolls:
+        return f"'{name}' is a roll; say what to read of it, as in {name}.{game.readings[name][0]}", False
+    for head, parts in game.parts.items():
+        if name in parts:
+            return f"there is no name '{name}'; did you mean '{head}.{name}'?", False
+    own = (*known.of("numbers"), *known.of("skills")) if scope.steps is None else sorted(scope.steps)
+    names = (*game.attributes, *game.of_a_fighter, *own, "size", *sorted(scope.names - game.lacks.keys()))
+    if (fix := hint(name, names)).endswith("?"):
+        return f"there is no name '{name}'{fix}", False
+    if scope.steps is not None:
+        return (
+            f"there is no name '{name}'; list it under 'attributes', or for a skill write skills.{name}",
+            False,
+        )
+    return (
+        f"there is no name '{name}'; if it is your own, list it under the top-level 'numbers' or 'skills'",
+        True,
+    )

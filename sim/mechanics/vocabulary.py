@@ -9,7 +9,6 @@ from fistful.sim.model.sheet import Size
 from fistful.sim.util.words import fold, hint, listed
 
 WHEN = "when"
-NO_DIALECT = GameNames(skills_of=lambda sheet: (), modifiers=(), weapon_numbers=(), formulas=())
 
 _NOUNS = {
     "traits": "trait",
@@ -26,6 +25,7 @@ _NOUNS = {
     "bans": "kind of action, defence or own action",
     "marks": "trait or condition",
     "sizes": "size",
+    "tracks": "track",
     "rolls": "kind of roll",
     "defences": "defence",
     "skills": "skill",
@@ -38,16 +38,16 @@ _HOMES = {
     "marks": "conditions",
 }
 """The top-level key under which one more of each kind is defined."""
-_CLOSED = ("attributes", "modifiers", "sizes", "rolls", "defences")
+_CLOSED = ("attributes", "modifiers", "sizes", "rolls", "defences", "tracks")
 """The kinds that no file can add to."""
 
 
 class Vocabulary:
-    def __init__(self, title: str, dialect: GameNames | None, defined: Mapping[str, Iterable[str]]) -> None:
+    def __init__(self, title: str, game: GameNames, defined: Mapping[str, Iterable[str]]) -> None:
         """`title` is the game's. `defined` has the names under each top-level key."""
-        self.title, self.dialect = title, dialect or NO_DIALECT
+        self.title, self.game = title, game
         self._kinds: dict[str, dict[str, str]] = {}
-        game, own = self.dialect, {section: list(defined.get(section, ())) for section in _HOMES.values()}
+        own = {section: list(defined.get(section, ())) for section in _HOMES.values()}
         self.learn("terrain", (ground.name for ground in BUILT_IN.values()))
         self.learn("skills", game.skills)
         for section in ("traits", "conditions", "actions", "terrain", "numbers", "skills", "templates"):
@@ -58,6 +58,7 @@ class Vocabulary:
         self.learn("bans", (*game.bans, *own["actions"]))
         self.learn("modifiers", (*game.modifiers, *game.attributes, WHEN))
         self.learn("attributes", game.attributes)
+        self.learn("tracks", (track.name for track in game.tracks.values()))
         self.learn("defences", game.defences)
         self.learn("sizes", (size.value for size in Size))
         self.learn("rolls", ("attack", "defence", "test"))
@@ -79,7 +80,7 @@ class Vocabulary:
 
     def lack(self, name: str) -> str | None:
         """Why a name from another game means nothing in this one."""
-        missing = self.dialect.lacks.get(fold(name))
+        missing = self.game.lacks.get(fold(name))
         return missing and f"{self.title} has no {missing}, so '{name}' cannot be used"
 
     def unknown(self, kind: str, name: str) -> tuple[str, bool]:

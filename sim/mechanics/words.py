@@ -28,9 +28,6 @@ _RESOURCES = {"ap": "AP", "mp": "MP"}
 _MODIFIERS = {
     "attack": "{signed} {dice} to attack",
     "defence": "{signed} {dice} to defend",
-    "dodge": "{signed} {dice} to dodge",
-    "block": "{signed} {dice} to block",
-    "parry": "{signed} {dice} to parry",
     "test": "{signed} {dice} on tests",
     "rolls": "{signed} {dice} on every roll",
     "damage": "{signed} damage dealt",
@@ -74,9 +71,9 @@ def format_price(price: Mapping[str, int] | Mapping[str, Formula]) -> str:
     return listed(f"{amount} {format_resource(what)}" for what, amount in amounts.items() if amount != "0")
 
 
-def explain(definition: Trait | Action, dialect: GameNames) -> str:
+def explain(definition: Trait | Action, game: GameNames) -> str:
     """A few sentences that hold all that it does. Its own `description` is not among them."""
-    parts = _action(definition, dialect) if isinstance(definition, Action) else _trait(definition, dialect)
+    parts = _action(definition, game) if isinstance(definition, Action) else _trait(definition, game)
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts) or "It does nothing by itself."
 
 
@@ -95,8 +92,9 @@ def _for(lasts: str) -> str:
     return f"for {fixed.get(clock) or count(number, clock[:-1])}"
 
 
-def _modifier(what: str, amount: Formula, dialect: GameNames) -> str:
-    words = dialect.phrases.get(what) or _MODIFIERS.get(what) or "{signed} {what}"
+def _modifier(what: str, amount: Formula, game: GameNames) -> str:
+    usual = "{signed} {dice} to {what}" if what in (*game.defences, *game.rolls) else "{signed} {what}"
+    words = game.phrases.get(what) or _MODIFIERS.get(what) or usual
     plain, number = _term(amount), amount.constant
     if number is not None:
         signed = f"{number:+}"
@@ -107,9 +105,9 @@ def _modifier(what: str, amount: Formula, dialect: GameNames) -> str:
     return words.format(signed=signed, plain=plain, what=what, dice="die" if number in (1, -1) else "dice")
 
 
-def _modifiers(modify: Iterable[Mapping[str, Formula]], dialect: GameNames) -> Iterator[str]:
+def _modifiers(modify: Iterable[Mapping[str, Formula]], game: GameNames) -> Iterator[str]:
     for changes in modify:
-        amounts = [_modifier(what, amount, dialect) for what, amount in changes.items() if what != "when"]
+        amounts = [_modifier(what, amount, game) for what, amount in changes.items() if what != "when"]
         if amounts:
             yield listed(amounts) + _if(changes.get("when"))
 
@@ -177,17 +175,17 @@ def _effects(effects: Iterable[Effect], usual: str) -> str:
     )
 
 
-def _trait(trait: Trait, dialect: GameNames) -> Iterator[str]:
+def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
     if isinstance(trait, OwnTerrain):
         yield from [f"blocks {listed(trait.blocks)}"] * bool(trait.blocks)
         yield from [f"costs {trait.cost} to enter"] * ("movement" not in trait.blocks)
-    yield from _modifiers(trait.modify, dialect)
+    yield from _modifiers(trait.modify, game)
     for moment, effects in trait.on.items():
         if effects:
             usual = "the target" if moment in (Moment.HIT, Moment.MISS) else "it"
             yield f"when {_MOMENTS[moment]}, {_effects(effects, usual)}"
     if trait.cannot:
-        bans = (_BANS.get(ban, ban) if ban in dialect.bans else f"use {ban}" for ban in trait.cannot)
+        bans = (_BANS.get(ban, ban) if ban in game.bans else f"use {ban}" for ban in trait.cannot)
         yield f"cannot {listed(bans, 'or')}"
     if trait.immune:
         yield f"immune to {listed(trait.immune)}"
@@ -216,7 +214,7 @@ def _aim(action: Action) -> Iterator[str]:
             yield f"falls on {who} in a {'line' if area.line else 'cone'} of {length}"
 
 
-def _action(action: Action, dialect: GameNames) -> Iterator[str]:
+def _action(action: Action, game: GameNames) -> Iterator[str]:
     by_weapon = action.attack is Onset.WEAPON
     price = format_price({"ap": Formula("0" if by_weapon else "1"), **action.cost})
     if by_weapon and "ap" not in action.cost:
@@ -236,7 +234,7 @@ def _action(action: Action, dialect: GameNames) -> Iterator[str]:
         yield f"{rolls} against {format_amount(action.opposed)}"
     elif rolls:
         yield f"{rolls} against a TN of {format_amount(action.tn or Formula('1'))}"
-    yield from _modifiers(action.modify, dialect)
+    yield from _modifiers(action.modify, game)
     usual = "it" if action.target is Aim.SELF and not action.area else "the target"
     won, lost = ("a hit", "a miss") if action.attack else ("a success", "a failure")
     leads = (f"on {won}, ", f"on {lost}, ", "in any case, " * action.rolls)

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fistful.sim.engine.loop import commands_of
-from fistful.sim.model.commands import Command
+from fistful.sim.engine.choices import gm_forms
+from fistful.sim.model.commands import Choose, Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import gm, gm_hands
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import game_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.script import Step
@@ -30,19 +29,21 @@ def write_action(command: Command) -> dict[str, Any]:
 
 def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
     """The one decision that a mapping stands for, and any dice that it gives."""
-    report, shape = Report(), Step(commands_of(game))
+    report, shape = Report(), Step(game)
     try:
         clean = shape.clean(from_plain(action, Node(None, "", Origin("")), report), report)
         report.finish()
         step = (clean and shape.build(clean, Context(report))) or report.stop()
     except InputError as error:
         raise IllegalAction("; ".join(problem.message for problem in error.problems)) from None
-    if step.reply is not None and step.reply != type(step.reply)():
-        raise IllegalAction(f"the defence is a decision of its own: give it next, as '{step.reply.kind}'")
+    if step.defend not in (None, Defend()):
+        raise IllegalAction(f"the defence is a decision of its own: give it next, as '{Defend.kind}'")
+    if step.choose:
+        raise IllegalAction(f"a choice is a decision of its own: give it next, as '{Choose.kind}'")
     return step.command, step.dice
 
 
 def is_for_gm(state: State, fighter: Fighter, command: Command) -> bool:
     """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
-    own = (type(form.command) for form in game_of(state).display.gm_forms(state, fighter))
+    own = (type(form.command) for form in gm_forms(state, fighter))
     return type(command) in (*gm.DECIDERS, *gm_hands.DECIDERS, *own)

@@ -8,7 +8,7 @@ from fistful.sim.mechanics.checking import sheet_flaws
 from fistful.sim.mechanics.sums import left_to_formulas, reckoned
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules import sheet_checks
 from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.mechanics import vocabulary_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
@@ -40,7 +40,7 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
 
 
 def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
-    game, book, rules = game_of(state), state.scenario.mechanics, state.rules
+    game, book, rules = state.game, state.mechanics, state.rules
     shape, report, place = record_of(type(sheet)), Report(), Node(None, "", Origin(""))
     settings = leaves(parse_value(changes, place, report))
     if not settings:
@@ -65,9 +65,11 @@ def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     sheet = with_redefined_gear(sheet, game, state.scenario.library)
     if not sheet.team:
         raise IllegalAction("'team' needs a name")
-    faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book)] if book else []
-    sheet = reckoned(sheet, rules, book)
-    faults += (message for path, message in game.proofing.faults(sheet, rules) if path[:1] != ("wounds",))
+    faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book, game.names)]
+    sheet = reckoned(sheet, rules, book, game.names)
+    faults += (
+        message for path, message in sheet_checks.faults(game, sheet, rules) if path[:1] != ("wounds",)
+    )
     if faults:
         raise IllegalAction("; ".join(faults))
     return sheet
@@ -75,7 +77,7 @@ def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
 
 def _gear(state: State, sheet: Sheet) -> dict[str, dict[str, Any]]:
     """By section and folded name. What it carries may be from an earlier fight."""
-    game = game_of(state)
+    game = state.game
     gear = {
         section: {fold(name): item for name, item in {**game.builtin.get(section, {}), **items}.items()}
         for section, items in state.scenario.library.items()

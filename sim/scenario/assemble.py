@@ -1,21 +1,22 @@
 """From one joined tree to a `Scenario`: every name resolved and every cross-reference checked."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell, Grid, parse_label
-from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
 from fistful.sim.model.sheet import Control, Lingering, Rules, Sheet
+from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.amend import amended
 from fistful.sim.scenario.builtin_gear import with_redefined_gear
-from fistful.sim.scenario.includes import game_in
+from fistful.sim.scenario.includes import is_for
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
@@ -33,7 +34,6 @@ from fistful.sim.scenario.roster import (
 from fistful.sim.scenario.saved_state import check_fit, read_state
 from fistful.sim.scenario.scalars import Context, Known, Misfit, corners
 from fistful.sim.scenario.shapes import record_of
-from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, hint, match
 
 NOBODY = "'fighters' has nobody in it; add one, such as 'ann: {}'"
@@ -66,7 +66,9 @@ class Assembly:
         self._run, self._report, self._game = run, run.report, run.game
         self._layout = layout_of(run.game)
         self._raw = tree
-        self._tree = tree.holding(self._layout.read(tree.holding(tree.without("map").value, ""), run.report))
+        self._tree = tree.holding(
+            self._layout.read(tree.holding(tree.without("map", "game").value, ""), run.report)
+        )
         if "map" in tree.entries and (ground := Map(grounds_in(tree)).clean(tree.child("map"), run.report)):
             self._tree = self._tree.having(ground.holding(ground.value, "map"))
         self._mechanics = Mechanics(self._tree, run.game, run.report)
@@ -153,6 +155,7 @@ class Assembly:
             name=name,
             description=tree.get("description", ""),
             ruleset=self._game.name,
+            game=self._game,
             seed=tree.get("seed"),
             seeds=self._built("seeds", ()),
             max_rounds=tree.get("max_rounds", self._layout.fields["max_rounds"].default),
@@ -161,7 +164,7 @@ class Assembly:
             fighters=tuple(sheets),
             templates=self._templates,
             library=self._library,
-            mechanics=self._mechanics.definition_set,
+            mechanics=self._mechanics.definitions,
             amend=amended,
             widen=run.widen,
             victory=victory,
@@ -205,7 +208,7 @@ class Assembly:
         return evolve(sheet, conditions=tuple(conditions)) if conditions else sheet
 
     def _note_additions(self, script: Iterable[ScriptStep]) -> None:
-        book = self._mechanics.definition_set or Definitions()
+        book = self._mechanics.definitions
         for definition in (*book.by_name.values(), *book.actions.values()):
             for summoned in filter(None, (effect.summon for effect in effects_of(definition))):
                 for name in (summoned, _ANYONE):
@@ -243,7 +246,7 @@ class Assembly:
                 sheet
                 and using
                 and not replaced
-                and not match(using, usable := self._game.proofing.usable(sheet))
+                and not match(using, usable := sheet_checks.usable(self._game, sheet))
             ):
                 fault = f"{step.get('who')} has nothing called {quoted(using)}{hint(using, usable)}"
                 if usable:
@@ -251,7 +254,7 @@ class Assembly:
 
     def _ask_game(self, node: Node, sheet: Any) -> None:
         if self._run.checked:
-            for keys, message in self._game.proofing.faults(sheet, self._rules):
+            for keys, message in sheet_checks.faults(self._game, sheet, self._rules):
                 self._report.error(node.at(*keys), message)
 
     def _board(self, groups: list[Group]) -> Board | None:
@@ -265,10 +268,8 @@ class Assembly:
         rows = rows_of(node, [*named_cells(groups), *goals, *tasks], len(self._run.names))
         if not rows:
             return None
-        book = self._mechanics.definition_set
-        own = (
-            grounds_in(self._raw) if self._report.problems or not book else grounds_of(book.terrain.values())
-        )
+        book = self._mechanics.definitions
+        own = grounds_in(self._raw) if self._report.problems else grounds_of(book.terrain.values())
         board = Board(Grid(node.get("grid", Grid.SQUARE)), rows, self._rules.diagonals, own)
         for group in groups:
             for place, cell in _other_cells(group.node):
@@ -313,7 +314,7 @@ class Assembly:
         node = self._tree.child("next")
         if not isinstance(node.value, dict):
             return None
-        if game_in(node, self._report, self._game.name) is not self._game:
+        if node.get("game") or not is_for(self._game, node, self._report):
             self._report.error(node.at("ruleset"), f"every fight of a run must be {self._game.name}")
             return None
         return Assembly(node, self._run).scenario(f"Fight {len(self._run.places) + 1}", party)
@@ -345,12 +346,12 @@ class Assembly:
             "name": name,
             "ruleset": self._game.name,
             "rules": record_of(self._game.rules_type).write(self._rules, defaults=True),
+            "game": json.loads(self._game.text),
         }
-        for key, (attribute, _) in keys_of(self._game.rules_type).items():
-            if attribute.metadata["sparse"] and key not in self._tree.child("rules").entries:
-                del keys["rules"][key]
+        for key in {"traits", "formulas"} - self._tree.child("rules").entries.keys():
+            del keys["rules"][key]
         if following:
-            keys["next"] = following.document
+            keys["next"] = {key: value for key, value in following.document.items() if key != "game"}
         return {key: keys[key] for key in self._layout.fields if key in keys}
 
 

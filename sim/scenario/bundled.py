@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from fistful.sim.rules.registry import DEFAULT
+from fistful.sim.games import DEFAULT
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import hint, match

@@ -8,10 +8,12 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from fistful.sim.games import DEFAULT
 from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
-from fistful.sim.scenario.includes import Files, game_in, shared_sections
+from fistful.sim.scenario.games import ruleset_in
+from fistful.sim.scenario.includes import Files, shared_sections
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.nodes import Node, Report
@@ -104,7 +106,7 @@ def bundled_listings(game: Game) -> tuple[Listing, ...]:
 def _lent_by(file: Path, game: Game) -> Iterator[Listing]:
     report = Report()
     tree = Files(report).join(read_text(file), file)
-    for listing in listings_in(tree, game) if game_in(tree, report) is game else ():
+    for listing in listings_in(tree, game) if (ruleset_in(tree, report) or DEFAULT) == game.name else ():
         if listing.file == str(file):
             yield evolve(listing, include=file.name)
 

@@ -1,5 +1,6 @@
 """A loaded scenario, as the keys of a file again."""
 
+import json
 from typing import Any
 
 from attrs import evolve
@@ -8,9 +9,9 @@ from fistful.sim.mechanics.sums import SUMS, formulas_of, reckoned
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.games import bundled_games, game_named
 from fistful.sim.scenario.layout import FORMAT
-from fistful.sim.scenario.mechanics import written
+from fistful.sim.scenario.mechanics import has_mechanics, written
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.write import drawn_rows
 from fistful.sim.util.durations import format_duration
@@ -20,7 +21,16 @@ from fistful.sim.util.words import fold
 
 def document_of(scenario: Scenario) -> dict[str, Any]:
     """Keys that load as this scenario with no other file, but without its script."""
-    return _fight(scenario, game_named(scenario.ruleset), None, {}, set())
+    return _fight(scenario, scenario.game, None, {}, set()) | own_game(scenario.game)
+
+
+def own_game(game: Game) -> dict[str, Any]:
+    """The key `game`, unless the name of a bundled one says as much."""
+    return (
+        {}
+        if game.name in bundled_games() and game is game_named(game.name)
+        else {"game": json.loads(game.text)}
+    )
 
 
 def _fight(
@@ -87,8 +97,8 @@ class _Gear:
                 kept = tuple(self._kept(record, note.refers) for record in (value if many else [value]))
                 carried[attribute.name] = kept if many else kept[0]
         keys = record_of(type(sheet)).write(evolve(sheet, **carried), defaults=in_full)
-        rules, book = self._scenario.rules, self._scenario.mechanics
-        afresh = reckoned(sheet, rules, book)
+        rules = self._scenario.rules
+        afresh = reckoned(sheet, rules, self._scenario.mechanics, self._game.names)
         for name in (name for name in formulas_of(rules) if name in SUMS):
             keys[name] = getattr(sheet, name)
             if name in sheet.by_formula and keys[name] == getattr(afresh, name) and not in_full:
@@ -105,7 +115,7 @@ class _Gear:
 
     def sections(self) -> dict[str, dict[str, Any]]:
         """A definition may name gear that nobody carries, so with mechanics all of it is kept."""
-        for section, records in self._scenario.library.items() if self._scenario.mechanics else ():
+        for section, records in self._scenario.library.items() if has_mechanics(self._scenario) else ():
             for name, record in records.items():
                 self._records[section].setdefault(fold(name), record)
         return {

@@ -10,8 +10,7 @@ from attrs.filters import exclude
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.rules.registry import game_named
-from fistful.sim.scenario.load import load_rules
+from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.scenario.nodes import Origin, quoted
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold, hint, match
@@ -47,7 +46,9 @@ def rule_warnings(ruleset: str, overrides: Sequence[str]) -> Iterator[Problem]:
     """The same for house rules that are set with no scenario."""
     for override in dict.fromkeys(overrides):
         try:
-            if load_rules(ruleset, _without(overrides, override)) == load_rules(ruleset, overrides):
+            if load_game_and_rules(ruleset, _without(overrides, override)) == load_game_and_rules(
+                ruleset, overrides
+            ):
                 yield _warning(override, _SAME)
         except InputError:  # the other changes depend on this one
             continue
@@ -67,6 +68,8 @@ def _doubts(uses: Iterable[tuple[Variant, str]], all_gear: bool) -> Iterable[str
         try:
             before = load(_without(overrides, override))
         except InputError:  # the scenario depends on this change
+            return ()
+        if before.game is not after.game:
             return ()
         if before != after:
             if list(_in_play(before, all_gear)) != list(_in_play(after, all_gear)):
@@ -88,7 +91,7 @@ def _in_play(scenario: Scenario, all_gear: bool) -> Iterator[Scenario]:
         templates = {name: fight.templates[name] for name in found.templates}
         traits = {each.name: each for each in found.traits}
         actions = {each.name: each for each in found.actions}
-        mechanics = book and evolve(book, traits=traits, conditions={}, terrain={}, actions=actions)
+        mechanics = evolve(book, traits=traits, conditions={}, terrain={}, actions=actions)
         yield evolve(fight, next=None, library={}, templates=templates, mechanics=mechanics)
 
 
@@ -118,12 +121,11 @@ def _suggestion(skill: str, known: Iterable[str]) -> str:
 
 def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator[str]:
     """A changed skill that none of its owners rolls, and gear that now rolls nearly the name of a skill."""
-    dialect = game_named(after.ruleset).dialect
     idle: dict[str, str] = {}
     rolled: set[str] = set()
     for was, fight in zip(_in_play(before, all_gear), _in_play(after, all_gear), strict=False):
         spare_gear = (item for section in fight.library.values() for item in section.values())
-        anyones = [*(dialect.skills if dialect else ()), *_needs(spare_gear).values()]
+        anyones = [*after.game.names.skills, *_needs(spare_gear).values()]
         parts = filter(None, (fight.mechanics, *fight.script))  # a formula or a step may name any skill
         written = fold(repr([asdict(part, filter=exclude("description")) for part in parts]))
         earlier = _cast(was)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import DEFAULT, game_named
 from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_file, bundled_files, library_for
-from fistful.sim.scenario.layout import RULESET, VERSION, layout_of
-from fistful.sim.scenario.mechanics import LISTS, keys_for, remarked
+from fistful.sim.scenario.games import bundled_games, game_in, is_game_text, ruleset_in, with_game_file
+from fistful.sim.scenario.layout import VERSION, layout_of
+from fistful.sim.scenario.mechanics import KEYS, LISTS, remarked
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse
 from fistful.sim.scenario.quoting import flaw_in, is_ours
@@ -22,22 +22,24 @@ _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
 
 
-def game_in(tree: Node, report: Report, default: str = DEFAULT) -> Game:
-    """The game that a scenario names. Nothing else in it can be read without this, or in a newer format."""
+def check_format(tree: Node, report: Report) -> None:
+    """Nothing can be read of a file that is no mapping, or is in a newer format."""
     if not isinstance(tree.value, dict):
         found = "this is empty" if tree.value is None else "this is not a mapping of keys"
         report.stop(tree.origin.problem(tree.line, f"{found}; a scenario needs 'fighters:' at the least"))
     if "fistful" in tree.value:
         VERSION.clean(tree.child("fistful"), report)
-    if "ruleset" not in tree.value:
-        return game_named(default)
-    ruleset = RULESET.clean(tree.child("ruleset"), report) or report.stop()
-    return game_named(ruleset.value)
+
+
+def is_for(game: Game, tree: Node, report: Report) -> bool:
+    """Whether a file names this game, or none. A game's file may be named from any folder."""
+    check_format(tree, report)
+    return Path(ruleset_in(tree, report) or game.name).name == Path(game.name).name
 
 
 def shared_sections(game: Game) -> tuple[str, ...]:
     """What a scenario takes from its includes, and from the fight before it."""
-    return ("rules", *keys_for(game), *game.libraries, "templates")
+    return ("rules", *KEYS, *game.libraries, "templates")
 
 
 def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -> Node:
@@ -90,6 +92,13 @@ class Files:
             tree = parse(text, str(file), self._report)
         except BadSyntax as error:
             self._report.stop(*error.problems)
+        check_format(tree, self._report)
+        if is_game_text(text):
+            fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {file.name}`"
+            self._report.stop(Problem(str(file), 1, fault))
+        tree = with_game_file(tree, [file.parent], self._report)
+        if tree.child("game").origin is not tree.origin:
+            self._trees[Path(tree.child("game").origin.name).resolve()] = None
         return self._fight(tree, game_in(tree, self._report), (file,), 1)
 
     def _fight(self, tree: Node, game: Game, trail: tuple[Path, ...], fights: int) -> Node:
@@ -187,14 +196,19 @@ class Files:
             (problem,) = error.problems
             where = f"on its line {problem.line}, " if isinstance(error, BadEncoding) else ""
             raise Misfit(f"cannot be used: {where}{problem.message}") from None
+        if is_game_text(text) and is_ours(text, game):
+            raise Misfit("is a game; name it under 'ruleset'")
         if not is_ours(text, game):
             if key == "next":
                 raise Misfit("is not a scenario: it has no 'fighters'")
             if flaw := flaw_in(text, game, self._report, lambda name: bool(_beside(path.parent, name))):
                 raise Misfit(f"is not a scenario or a library: {flaw}")
         tree = parse(text, str(path), self._report)
-        if game_in(tree, self._report, game.name) is not game:
+        if not is_for(game, tree, self._report):
             twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
+            is_shared = path == bundled_file("mechanics") and not twin
+            if key == "include" and (is_shared or game.name not in bundled_games()):
+                return tree
             fix = f", so include {twin.name}" if twin else ""
             raise Misfit(f"is for another rule set; this scenario is for {game.name}{fix}")
         return tree

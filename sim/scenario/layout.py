@@ -4,15 +4,17 @@ import re
 from functools import cache
 from typing import Any
 
-from fistful.sim.engine.loop import commands_of
+from attrs import frozen
+
+from fistful.sim.games import DEFAULT
 from fistful.sim.model.scenario import AfterScript, Objective
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending, Status
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
+from fistful.sim.scenario.games import bundled_games, game_named
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import Expected
-from fistful.sim.scenario.mechanics import keys_for
+from fistful.sim.scenario.mechanics import KEYS
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.saved_state import SavedText
 from fistful.sim.scenario.scalars import (
@@ -36,7 +38,6 @@ from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
 FORMAT = 1
-RULESET = Choice(PACKAGES)
 
 _SEED = Whole(-(2**64), 2**64)
 _AMOUNT = Whole(0, 10**9)
@@ -110,17 +111,17 @@ class _Chances(Shape):
         return {"type": ["string", "array"], "items": end, "minItems": 2, "maxItems": 2}
 
 
-class _Following(Shape):
-    """The loader reads a following scenario as one of its own."""
+@frozen
+class _Apart(Shape):
+    """A following scenario, or a game, which the loader reads by itself."""
 
-    def __init__(self, ruleset: str) -> None:
-        self._ruleset = ruleset
+    definition: str
 
     def read(self, node: Node, report: Report) -> Any:
         return node.value
 
     def schema(self) -> Schema:
-        return {"anyOf": [{"type": ["string", "null"]}, {"$ref": f"#/definitions/{self._ruleset}"}]}
+        return {"anyOf": [{"type": ["string", "null"]}, {"$ref": f"#/definitions/{self.definition}"}]}
 
 
 def camp_seconds(text: str) -> int:
@@ -136,12 +137,13 @@ def _expect(game: Game) -> Fields:
         "hp_left": Field(_AMOUNT, "The HP it has left."),
         **{name: Field(_AMOUNT, f"Its {name} at the end.") for name in game.outcome_fields},
     }
-    if game.dialect:
-        stacks, values = (Named(_AMOUNT, Known(kind=kind)) for kind in ("conditions", "numbers"))
-        fighter["conditions"] = Field(
-            stacks, "The stacks of each of these conditions; 0 for none. {}: it has none."
-        )
-        fighter["numbers"] = Field(values, "Where these own numbers stand.")
+    stacks, values = (Named(_AMOUNT, Known(kind=kind)) for kind in ("conditions", "numbers"))
+    fighter["conditions"] = Field(
+        stacks, "The stacks of each of these conditions; 0 for none. {}: it has none."
+    )
+    fighter["numbers"] = Field(values, "Where these own numbers stand.")
+    left = {fold(name): Field(_AMOUNT, f"What is left of {name}.") for name in game.file.tracks}
+    fighter["tracks"] = Field(Fields(left), "What is left of each track.")
     return Fields(
         {
             "winner": Field(Maybe(Name()), "The team that wins, or null."),
@@ -160,7 +162,7 @@ def _expect(game: Game) -> Fields:
 class _Sheet(Record):
     def unknown(self, entry: Node, parent: Node) -> str:
         message = super().unknown(entry, parent)
-        for name in PACKAGES:
+        for name in bundled_games():
             if fold(entry.name) in keys_of(game_named(name).sheet_type):
                 return f"{message.rpartition(';')[0]}; it belongs to 'ruleset: {name}'"
         return message
@@ -190,7 +192,7 @@ def layout_of(game: Game) -> Fields:
             "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
             "name": Field(Name(), "Its title. Left out: the file's name."),
             "description": Field(Text(), "What it is about."),
-            "ruleset": Field(RULESET, "The game that is played.", default=DEFAULT),
+            "ruleset": Field(Name(), "The game: a bundled one, or a file beside this.", default=DEFAULT),
             "seed": Field(Maybe(_SEED), "Fixes the dice. Left out: a fresh seed each time."),
             "seeds": Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
             "max_rounds": Field(
@@ -204,19 +206,21 @@ def layout_of(game: Game) -> Fields:
                 Choice(Tactic), "That of each fighter that names none.", default=Tactic.SMART.value
             ),
             "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
-            **keys_for(game),
+            **KEYS,
             **libraries,
             "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
             "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
             "victory": Field(Named(record_of(Objective)), "For each team, other ways to win."),
-            "script": Field(
-                ListOf(Step(commands_of(game))), "Steps that fix the opening, or the whole fight."
-            ),
+            "script": Field(ListOf(Step(game)), "Steps that fix the opening, or the whole fight."),
             "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
             "party": Field(Name(), "The team that goes on to `next`."),
             "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
-            "next": Field(_Following(game.name), "The fight that follows: a file, or a scenario in place."),
+            "next": Field(
+                _Apart(game.name if game.name in bundled_games() else "own"),
+                "The fight that follows: a file, or a scenario in place.",
+            ),
             "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
+            "game": Field(_Apart("game"), "The whole game in place of its file, as a log holds it."),
             "state": Field(
                 SavedText(), "In a saved position: the round, the turn, and all that is under way."
             ),

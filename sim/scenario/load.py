@@ -8,13 +8,13 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.grid import Board
-from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
-from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.assemble import Assembly, Run
 from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.includes import Files, game_in, handed_down, inherit, shared_sections, title_of
+from fistful.sim.scenario.games import game_in, open_game, with_game_file
+from fistful.sim.scenario.includes import Files, check_format, handed_down, inherit, shared_sections, title_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
 from fistful.sim.scenario.scalars import Context
@@ -51,23 +51,35 @@ def load_document(
 
 def load_rules(ruleset: str, overrides: Overrides = ()) -> Rules:
     """A game's house rules, with no scenario."""
-    game, report = game_named(ruleset), Report()
+    return load_game_and_rules(ruleset, overrides)[1]
+
+
+def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, Rules]:
+    """`ruleset` is a bundled game or a game's file. The overrides may change it, or its house rules."""
+    game, report = open_game(ruleset), Report()
     changes = read_overrides(overrides, report)
     for change in changes:
-        if fold(change.path[0]) != "rules":
-            report.error(change.value, "only house rules can be set here; start the path with 'rules.'")
+        if fold(change.path[0]) not in ("rules", "game"):
+            report.error(
+                change.value,
+                "only house rules and the game can be set here; start the path with 'rules.' or 'game.'",
+            )
     report.finish()
-    tree = apply(Node({}, "", Origin("--set")), changes, game, report)
+    tree = Node({}, "", Origin("--set"))
+    tree = with_game_file(tree.having(tree.holding(game.name, "ruleset")), [Path()], report)
+    tree = apply(tree, changes, game, report)
+    report.finish()
+    game = game_in(tree, report)
     shape = record_of(game.rules_type)
     clean = shape.clean(tree.child("rules"), report)
     if clean is None or report.problems:
         report.stop()
-    rules: Rules = shape.build(clean, Context(report))
-    return rules
+    return game, shape.build(clean, Context(report))
 
 
 def prepare(tree: Node, overrides: Overrides, report: Report, checked: bool = True) -> tuple[Node, Run]:
     """Apply the overrides to a joined tree, and settle which game it is for."""
+    check_format(tree, report)
     game = game_in(tree, report)
     tree = handed_down(tree, game, report)
     if changes := read_overrides(overrides, report, tree):
@@ -97,8 +109,8 @@ def widened(scenario: Scenario, definitions: str) -> Scenario:
 def _widened(scenario: Scenario, data: dict[str, Any]) -> Scenario:
     from fistful.sim.scenario.document import document_of  # few fights need it, and it is slow to import
 
-    report, place, game = Report(), Node(None, "", Origin("")), game_named(scenario.ruleset)
-    alone = evolve(scenario, next=None, victory={}, mechanics=scenario.mechanics or Definitions())
+    report, place, game = Report(), Node(None, "", Origin("")), scenario.game
+    alone = evolve(scenario, next=None, victory={})
     ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
     joined = inherit(ours, theirs.without("rules"), shared_sections(game), report)
     report.finish()

@@ -9,7 +9,6 @@ from fistful.sim.model.commands import AddFighter
 from fistful.sim.model.formula import BadFormula, Formula, Use
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import Schema, Shape, misfit
 from fistful.sim.scenario.shapes import entries_of
@@ -51,8 +50,8 @@ class Vocabulary(NamedTuple):
         fights = [fight for scenario in scenarios for fight in scenario.chain]
         cast: list[Sheet | AddFighter] = [each for fight in fights for each in fight.fighters]
         cast += (each for fight in fights for each in _added(fight))
-        has_mp = any("mp" in game_named(fight.ruleset).outcome_fields for fight in fights)
-        books = [fight.mechanics for fight in fights if fight.mechanics]
+        has_mp = any(fight.game.has_mp for fight in fights)
+        books = [fight.mechanics for fight in fights]
         return cls(
             _folded(measure_name(each.team) for each in cast if each.team),
             _folded(measure_name(each.name) for each in cast if each.name),

@@ -1,7 +1,7 @@
 """A scenario's own traits, conditions, terrain and actions: their keys, and the `Definitions` that they make."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import Any, TypeVar
 from unicodedata import category
@@ -12,6 +12,7 @@ from fistful.sim.grid.terrain import BUILT_IN, Ground
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrain
+from fistful.sim.mechanics.game_names import SITUATION
 from fistful.sim.mechanics.reach import mentions
 from fistful.sim.mechanics.scopes import RESERVED
 from fistful.sim.mechanics.sums import formulas_of, left_to_formulas, reckoned
@@ -94,26 +95,36 @@ KEYS = {
 }
 
 
-def keys_for(game: Game) -> Mapping[str, Field]:
-    return KEYS if game.dialect else {}
+def has_mechanics(scenario: Scenario) -> bool:
+    """Whether it has anything that a formula may be part of."""
+    gear = (item for items in scenario.library.values() for item in items.values())
+    return _has_formulas(scenario.rules, gear) or scenario.mechanics != Definitions()
+
+
+def _has_formulas(rules: Rules, gear: Iterable[Any]) -> bool:
+    return any(getattr(item, "cost", None) or getattr(item, "when", None) for item in gear) or bool(
+        formulas_of(rules)
+    )
 
 
 def written(scenario: Scenario, game: Game) -> dict[str, Any]:
-    """The top-level keys that would make a fight's book again, given only its own sheets and gear."""
-    book, dialect = scenario.mechanics, game.dialect
-    if book is None or dialect is None:
+    """The top-level keys that would make a fight's definitions again, given only its own sheets and gear."""
+    own, names = scenario.mechanics, game.names
+    if not has_mechanics(scenario):
         return {}
     sheets = (*scenario.fighters, *scenario.templates.values())
-    definitions = tuple(getattr(book, section) for section in SECTIONS)
+    definitions = tuple(getattr(own, section) for section in SECTIONS)
     named = set(mentions((definitions, scenario.rules, scenario.library)))
-    others = {*RESERVED, *dialect.attributes, *dialect.names, *book.number_names}
+    others = {*RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
+    others |= {*SITUATION, *names.facts, *names.step_values, *chain(*names.words_of.values())} - own.shadows
     read = {name.removeprefix("skills.") for kind, name in named if kind == "names" and name not in others}
+    read = {name for name in read if "." not in name}
     if "weapons" not in game.libraries:
         moves = {WEAPON, *(fold(item.name) for sheet in sheets for item in sheet.gear)}
         read |= {name for kind, name in named if kind == "weapons"} - moves
-    listed = (*book.skills, *dialect.skills, *(name for each in sheets for name in dialect.skills_of(each)))
-    book = evolve(book, skills=(*book.skills, *sorted(read - set(map(fold, listed)))))
-    return {key: field.shape.write(getattr(book, key)) for key, field in KEYS.items()}
+    listed = (*own.skills, *names.skills, *(name for each in sheets for name in each.skill_names))
+    own = evolve(own, skills=(*own.skills, *sorted(read - set(map(fold, listed)))))
+    return {key: field.shape.write(getattr(own, key)) for key, field in KEYS.items()}
 
 
 def remarked(earlier: Node, later: Node) -> Node:
@@ -151,11 +162,11 @@ def grounds_in(tree: Node) -> tuple[Ground, ...]:
 
 
 def vocabulary_of(scenario: Scenario, game: Game) -> Vocabulary:
-    book = scenario.mechanics or Definitions()
+    own = scenario.mechanics
     return Vocabulary(
         game.title,
-        game.dialect,
-        {key: getattr(book, key) for key in KEYS} | {"templates": scenario.templates},
+        game.names,
+        {key: getattr(own, key) for key in KEYS} | {"templates": scenario.templates},
     )
 
 
@@ -168,29 +179,34 @@ class Mechanics:
         self._well_formed = not report.problems
         defined = {key: [entry.name for entry in tree.child(key)] for key in (*KEYS, "templates")}
         defined |= {key: [item.value for item in tree.child(key).items if item.value] for key in LISTS}
-        self.known = Vocabulary(game.title, game.dialect, defined)
-        self.book: Definitions | None = None
+        self.known = Vocabulary(game.title, game.names, defined)
+        self.definitions = Definitions()
 
     def read(self, context: Context, rules: Rules, sheets: Sequence[Sheet]) -> None:
-        """Make the book, if the fight needs one, and check it. `sheets` are all of the run's so far."""
+        """Make the definitions, and check them. `sheets` are all of the run's so far."""
         tree, known = self._tree, self.known
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
-        priced = any(getattr(item, "cost", None) or getattr(item, "when", None) for _, item in gear)
-        needed = priced or formulas_of(rules) or any(tree.get(key) for key in KEYS if key != "skills")
-        if not needed:
+        defined = any(tree.get(key) for key in KEYS if key != "skills")
+        if not (defined or _has_formulas(rules, (item for _, item in gear))):
             return
         self._learn(context, sheets)
         built = {key: KEYS[key].shape.build(tree.child(key), context) for key in KEYS if tree.get(key)}
         for section in built.keys() & SECTIONS:
             built[section] = {name: each for name, each in built[section].items() if each}
-        own_types = (n for n in known.of("damage types").values() if n not in known.dialect.damage_types)
+        own_types = (n for n in known.of("damage types").values() if n not in known.game.damage_types)
         built["damage_types"] = tuple(own_types)
-        self.book = Definitions(**built)
-        checker = Checker(self.book, known)
+        self.definitions = Definitions(**built, shadows=self._shadows())
+        checker = Checker(self.definitions, known)
         self._tell(tree, chain(checker.definitions(), checker.rules(rules)))
         for section, item in gear:
             self._tell(tree, checker.gear((section, item.name), item))
         self._check_clashes()
+
+    def _shadows(self) -> frozenset[str]:
+        """A designer's numbers and skills keep their meaning when a game has a value of the same name."""
+        game, own = self._game.names, {*self.known.of("numbers"), *self.known.of("skills")}
+        theirs = {*SITUATION, *game.facts, *game.step_values, *game.values}
+        return frozenset(own & theirs - RESERVED - {"mobility", "encumbrance", "guard"})
 
     def _learn(self, context: Context, sheets: Sequence[Sheet]) -> None:
         known = self.known
@@ -199,7 +215,7 @@ class Mechanics:
             if section in ("weapons", "spells"):
                 known.learn("gear", (item.name for item in items.values()))
         known.learn("weapons", (item.name for item in context.library.get("weapons", {}).values()))
-        known.learn("skills", (name for sheet in sheets for name in known.dialect.skills_of(sheet)))
+        known.learn("skills", (name for sheet in sheets for name in sheet.skill_names))
         if "weapons" not in context.library:  # moves are on sheets, so `skills` may list those of the absent
             listed = (item.value for item in self._tree.child("skills").items)
             moves = (*(item.name for sheet in sheets for item in sheet.gear), *listed)
@@ -208,12 +224,10 @@ class Mechanics:
 
     def settled(self, node: Node, sheet: S, rules: Rules) -> S:
         """The sheet that `node` made, with the numbers that it leaves to `rules.formulas`."""
-        if self.book is None:
-            return sheet
         sheet = left_to_formulas(sheet, rules, [key for key in node.entries if node.get(key) is not None])
         if not self._report.problems:  # else a formula may read what no sheet has
-            self._tell(node, sheet_flaws(sheet, rules, self.book))
-        return sheet if self._report.problems else reckoned(sheet, rules, self.book)
+            self._tell(node, sheet_flaws(sheet, rules, self.definitions, self._game.names))
+        return sheet if self._report.problems else reckoned(sheet, rules, self.definitions, self._game.names)
 
     def _tell(self, root: Node, flaws: Iterable[Flaw]) -> None:
         for path, message, gravity in flaws:
@@ -247,8 +261,8 @@ def unused(tree: Node, scenario: Scenario) -> Iterator[tuple[Node, str]]:
     """The definitions that the files of a run's fights make, and that nothing leads to."""
     used: set[tuple[str, str]] = set()
     for fight in scenario.chain:
-        book = fight.mechanics or Definitions()
-        defined = {(s, fold(name)): each for s in SECTIONS for name, each in getattr(book, s).items()}
+        own = fight.mechanics
+        defined = {(s, fold(name)): each for s in SECTIONS for name, each in getattr(own, s).items()}
         commands = tuple(step.command for step in fight.script)
         waiting = list(mentions((fight.fighters, fight.templates, fight.library, fight.rules, commands)))
         waiting += (("terrain", fold(ground.name)) for ground in fight.board.own_shown)

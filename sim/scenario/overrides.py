@@ -11,9 +11,10 @@ from typing import Any
 from attrs import evolve, frozen
 
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario.games import bundled_tree, game_in, with_game_file
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.lists import ADD, REMOVE, edited, name_of, whole_sheet
-from fistful.sim.scenario.mechanics import LISTS, keys_for
+from fistful.sim.scenario.mechanics import KEYS, LISTS
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
 from fistful.sim.scenario.roster import Likeness
@@ -127,7 +128,13 @@ def apply(tree: Node, overrides: list[Override], game: Game, report: Report) -> 
         try:
             if len(override.path) > limits.NESTING:
                 raise Misfit(_TOO_DEEP)
+            section = fold(override.path[0])
+            if section == "game" and not tree.get("game"):
+                name = game_in(tree, report).name
+                tree = tree.having(bundled_tree(name), tree.holding(name, "ruleset"))
             tree = _in_chain(tree, override, game, report)
+            if section == "ruleset":
+                tree = with_game_file(tree.without("game"), [Path(tree.origin.name).parent, Path()], report)
         except Misfit as error:
             report.error(override.value, str(error))
     return tree
@@ -154,8 +161,8 @@ def _in_chain(
         return tree.having(
             _in_chain(following, evolve(override, path=path[1:]), game, report, (*earlier, tree))
         )
-    named = section in ("fighters", "templates", *game.libraries, *keys_for(game)) and section not in LISTS
-    everywhere = section in ("rules", "tactic")
+    named = section in ("fighters", "templates", *game.libraries, *KEYS) and section not in LISTS
+    everywhere = section in ("rules", "tactic", "ruleset")
     if not everywhere and (not named or len(path) == 1):
         return _set(tree, path, _values(override, [[tree]])[0], report)
 

@@ -6,12 +6,13 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.grid import Cell
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Lingering, Sheet
 from fistful.sim.model.state import Affliction, Fighter, State, Status
+from fistful.sim.rules.enlisting import current_sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.document import document_of
 from fistful.sim.scenario.load import load_document
@@ -26,7 +27,7 @@ def position_text(state: State, hidden: Container[str] = (), source: Scenario | 
     Its sheets show everyone where and as they are, for people to read and change. `state` has the rest.
     `source` is the scenario that was started, which has the scripts in full.
     """
-    game, scenario = game_named(state.scenario.ruleset), state.scenario
+    game, scenario = state.game, state.scenario
     present = evolve(scenario, fighters=tuple(_sheets(state, game, hidden)), board=state.board)
     document, live = document_of(present), state.copy()
     for fighter in live.fighters.values():
@@ -59,9 +60,7 @@ def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]
     sheets = {}
     # A file cannot start two of one size in a cell, as a grapple can leave them, or a body in a chasm.
     for fighter in sorted(fighters, key=lambda fighter: fighter.status is not Status.UP):
-        sheet = game.current_sheet(fighter)
-        if book := state.scenario.mechanics:
-            sheet = _with_own(sheet, fighter, book, set(state.fighters))
+        sheet = _with_own(current_sheet(game, fighter), fighter, state.mechanics, set(state.fighters))
         arrives = sheet.arrives if fighter.status is Status.WAITING else 1
         cell = fighter.at or fighter.sheet.at
         if (cell, sheet.size, arrives) in held or not state.board.is_passable(cell):

@@ -31,7 +31,14 @@ def _has(text: str, keys: Iterable[str], where: str = _TOP) -> bool:
 
 
 def is_ours(text: str, game: Game) -> bool:
-    own_keys = keys_of(game.sheet_type).keys() - keys_of(Sheet).keys()
+    own_keys = keys_of(game.sheet_type).keys() - keys_of(Sheet).keys() | {
+        "skills",
+        "hp",
+        "ap",
+        "mp",
+        "initiative",
+        "modifiers",
+    }
     return (
         _has(text, ("fistful", "fighters", "armor", *game.libraries))
         or (_has(text, ["templates"]) and _has(text, ("like", *own_keys), _ANYWHERE))

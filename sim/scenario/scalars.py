@@ -4,14 +4,16 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
 
 from attrs import field, frozen
 
 from fistful.sim.grid import Cell, label, parse_label
+from fistful.sim.mechanics.game_file import parse_range
 from fistful.sim.mechanics.vocabulary import Vocabulary
-from fistful.sim.model.formula import Formula
+from fistful.sim.model.formula import Formula, Table
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError
@@ -244,9 +246,21 @@ _formula = lru_cache(maxsize=4096)(Formula)
 
 
 class FormulaField(Shape):
-    """A formula. One that is a whole number is written as a number."""
+    """A formula, or a table of them. One that is a whole number is written as a number."""
+
+    def _table(self, node: Node, report: Report) -> dict[str, Node]:
+        if node.entries.keys() != {"by", "rows"} or not node.child("rows").entries:
+            raise Misfit("a table has 'by' and 'rows', as in {by: net, rows: {0..1: 0, 2+: 1}}")
+        by, rows = node.child("by"), node.child("rows")
+        check_rows(rows, report)
+        clean = {key: row.holding(self.read(row, report)) for key, row in rows.entries.items()}
+        return {"by": by.holding(self.read(by, report), "by"), "rows": rows.holding(clean, "rows")}
 
     def read(self, node: Node, report: Report) -> Any:
+        if node.entries.keys() & {"by", "rows"}:
+            return self._table(node, report)
+        if node.entries and fold(node.name) == "dice":
+            raise misfit(node, "a number or a formula", "; several kinds of dice go under 'kinds'")
         if node.value is None and ")" in node.name:
             raise Misfit("inside { }, put a formula that holds a comma in quotes")
         if node.value is None or isinstance(node.value, dict | list):
@@ -258,15 +272,50 @@ class FormulaField(Shape):
         return self.write(_formula(text if whole(text) is None else str(whole(text))))
 
     def build(self, node: Node, context: Context) -> Formula:
-        return _formula(str(node.value))
+        if not node.entries:
+            return _formula(str(node.value))
+        rows = tuple((*parse_range(row.name), self.build(row, context)) for row in node.child("rows"))
+        return Table(self.build(node.child("by"), context), rows)
 
-    def write(self, value: Formula) -> int | str:
+    def write(self, value: Formula) -> Any:
+        if isinstance(value, Table):
+            rows = {f"{low}..{high}": self.write(each) for low, high, each in value.rows}
+            return {"by": self.write(value.by), "rows": {re.sub("-?inf", "", n): rows[n] for n in rows}}
         return (
             value.constant if value.constant is not None and str(value.constant) == value.text else value.text
         )
 
     def schema(self) -> Schema:
-        return {"type": ["string", "number", "boolean"], "maxLength": limits.FORMULA_LENGTH}
+        kinds = ["string", "number", "boolean", "object"]
+        return {"type": kinds, "maxLength": limits.FORMULA_LENGTH, "required": ["by", "rows"]}
+
+
+def check_rows(rows: Node, report: Report) -> None:
+    """Those of a table must each be a range, and no two may hold the same number."""
+    if len(rows.entries) > limits.ROWS:
+        raise Misfit(f"this table is past the limit of {limits.ROWS} rows")
+    ranges = []
+    for row in rows:
+        try:
+            ranges.append((*parse_range(row.name), row))
+        except FistfulError as error:
+            report.error(row, str(error))
+    for (_, high, first), (low, _, row) in pairwise(sorted(ranges, key=lambda each: each[:2])):
+        if low <= high:
+            report.error(row, f"the rows {quoted(first.name)} and {quoted(row.name)} overlap")
+
+
+class Default(Shape):
+    """A setting's default, which also says whether it holds a number, a word, or true or false."""
+
+    def read(self, node: Node, report: Report) -> Any:
+        word = words(node, "a number, a word, true or false")
+        if re.fullmatch(r"[-+0-9.]+", word):
+            return Whole(-limits.NUMBER).read(node, report)
+        return {"true": True, "false": False}.get(word.lower(), check_name(word, report))
+
+    def schema(self) -> Schema:
+        return {"type": ["integer", "boolean", "string"]}
 
 
 class OneCell(Shape):

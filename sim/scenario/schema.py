@@ -1,37 +1,51 @@
-"""The JSON Schema of a scenario file, for editors that complete and check YAML."""
+"""The JSON Schema of a scenario file or a game's file, for editors that complete and check YAML."""
 
-from fistful.sim.mechanics.definitions import Effect
+from collections.abc import Sequence
+
+from fistful.sim.games import DEFAULT
+from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
-from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
-from fistful.sim.scenario.layout import RULESET, layout_of
+from fistful.sim.rules.game import Game
+from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.scalars import Choice, FormulaField, Schema
-from fistful.sim.scenario.shapes import SHARED_KEYS, Field, Fields, record_of
+from fistful.sim.scenario.shapes import NESTED, Field, Fields, record_of
 
 
-def _amounts(kind: str) -> Schema:
-    """A mapping to formulas, from any name of this kind that a game has."""
-    games = map(game_named, PACKAGES)
-    names = (name for game in games for name in Vocabulary(game.title, game.dialect, {}).of(kind))
+def _modifiers(games: Sequence[Game]) -> Schema:
+    """A mapping to formulas, from any name that one of the games lets a trait modify."""
+    names = (name for game in games for name in Vocabulary(game.title, game.names, {}).of("modifiers"))
     helps = {WHEN: "The amounts beside it count only if this holds."}
     return Fields({name: Field(FormulaField(), helps.get(name, "")) for name in names}).schema()
 
 
-def json_schema() -> Schema:
-    cases = []
-    for name in PACKAGES:
-        named: Schema = {"properties": {"ruleset": Choice([name]).schema()}}
-        if name != DEFAULT:
-            named["required"] = ["ruleset"]
-        cases.append({"if": named, "then": {"$ref": f"#/definitions/{name}"}})
+def json_schema(own: Game | None = None) -> Schema:
+    """It knows the bundled games. A scenario that names a game's file is checked against `own`, if given."""
+    games = {name: game_named(name) for name in bundled_games()}
+    tests: dict[str, Schema] = {name: Choice([name]).schema() for name in games}
+    a_file = {"type": "string", "pattern": r"\.(ya?ml|json)$"}
+    ruleset = {"anyOf": [Choice(games).schema(), a_file]}
+    if own and own.name not in games:
+        games["own"], tests["own"] = own, a_file
+    cases = [
+        {
+            "if": {"properties": {"ruleset": test}, "required": ["ruleset"] * (name != DEFAULT)},
+            "then": {"$ref": f"#/definitions/{name}"},
+        }
+        for name, test in tests.items()
+    ]
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Fistful scenario",
         "type": "object",
-        "properties": {"ruleset": RULESET.schema()},
-        "allOf": cases,
+        "properties": {"ruleset": ruleset},
+        "if": {"properties": {"game": {"type": "string"}}, "required": ["game"]},
+        "then": {"$ref": "#/definitions/game"},
+        "else": {"allOf": cases},
         "definitions": {
-            **{name: layout_of(game_named(name)).schema() for name in PACKAGES},
-            **{kind: _amounts(kind) for kind in SHARED_KEYS},
-            "effect": record_of(Effect).schema(),
+            **{name: layout_of(game).schema() for name, game in games.items()},
+            "game": record_of(GameFile).schema(),
+            "modifiers": _modifiers(list(games.values())),
+            **{name: record_of(kind).schema() for kind, name in NESTED.items()},
         },
     }

@@ -2,12 +2,17 @@
 
 from functools import cache
 
-from fistful.sim.model.commands import Act, Command
+from attrs import evolve
+
+from fistful.sim.engine.loop import commands_of
+from fistful.sim.mechanics.program import DEFENCE, NO, YES
+from fistful.sim.model.commands import Defend
 from fistful.sim.model.entered_dice import parse_faces
 from fistful.sim.model.faces import Counts, Sides
 from fistful.sim.model.scenario import ScriptStep
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.scalars import Choice, Context, Misfit, Schema, Shape, Whole
+from fistful.sim.scenario.scalars import Choice, Context, Flag, Misfit, Schema, Shape, Whole
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
 from fistful.sim.util import limits
 from fistful.sim.util.words import hint, match
@@ -18,61 +23,75 @@ _COUNTS = Fields(
         "ones": Field(Whole(0, limits.POOL_DICE), "How many dice show 1."),
     }
 )
-_FACES = ListOf(Whole(1, 6))
 
 
 class _Shown(Shape):
     """A list of faces, or else a mapping with the keys of `other`."""
 
-    def __init__(self, other: Fields, record: type) -> None:
-        self._other, self._record = other, record
+    def __init__(self, other: Fields, record: type, only_d6: bool) -> None:
+        self._other, self._record, self._only_d6 = other, record, only_d6
+        self._faces = ListOf(Whole(1, 6) if only_d6 else Whole(-limits.NUMBER))
 
     def read(self, node: Node, report: Report) -> object:
         if isinstance(node.value, dict):
             return self._other.read(node, report)
         if isinstance(node.value, str):
             report.spend(node, len(node.value))
-            return [node.holding(face) for face in parse_faces(node.value)]
-        return _FACES.read(node, report)
+            return [node.holding(face) for face in parse_faces(node.value, self._only_d6)]
+        return self._faces.read(node, report)
 
     def build(self, node: Node, context: Context) -> object:
         if not isinstance(node.value, dict):
-            return _FACES.build(node, context)
+            return self._faces.build(node, context)
         fields = self._other.fields
         given = {key: fields[key].shape.build(entry, context) for key, entry in node.value.items()}
         return None if context.report.problems else self._record(**given)
 
     def schema(self) -> Schema:
-        return {"anyOf": [_FACES.schema(), self._other.schema()]}
+        return {"anyOf": [self._faces.schema(), self._other.schema()]}
 
 
-_SIDE = Maybe(_Shown(_COUNTS, Counts))
-_SIDES = Fields(
-    {
-        "actor": Field(_SIDE, "The dice of whoever acts: faces, or {successes, ones}."),
-        "defender": Field(_SIDE, "The dice of whoever defends: faces, or {successes, ones}."),
+def _dice(only_d6: bool) -> Field:
+    side = Maybe(_Shown(_COUNTS, Counts, only_d6))
+    sides = {
+        "actor": Field(side, "The dice of whoever acts: faces, or {successes, ones}."),
+        "defender": Field(side, "The dice of whoever defends: faces, or {successes, ones}."),
     }
-)
-_DICE = Field(Maybe(_Shown(_SIDES, Sides)), "The faces in the order rolled. Left out: the seed decides.")
+    shown = Maybe(_Shown(Fields(sides), Sides, only_d6))
+    return Field(shown, "The faces in the order rolled. Left out: the seed decides.")
 
 
-def _step_of(command: type[Command], reply: type[Command] | None) -> Record:
-    answer = record_of(reply).fields if reply else {}
-    return Record(
-        command,
-        do=Field(Choice([command.kind]), (command.__doc__ or "").strip(), required=True),
-        dice=_DICE,
-        **{key: field for key, field in answer.items() if key != "who"},
-    )
+def _answers(game: Game) -> dict[str, Field]:
+    """The keys with which a step makes the choices that it leads to."""
+    usual, found = record_of(Defend).fields, {}
+    if game.names.defences:
+        found["defence"] = evolve(usual["defence"], shape=Maybe(Choice(game.names.defences)))
+    if game.names.defences and game.file.bought_dice:
+        found["defence_mp"] = usual["defence_mp"]
+    choices = {
+        name: Field(
+            Choice(step.keys.options) if step.keys.options else Whole() if step.keys.up_to else Flag(), ""
+        )
+        for program in filter(None, (game.opposed, game.test, game.attack))
+        for name, step in program.choices.items()
+    }
+    if choices:
+        found["choose"] = Field(
+            Fields(choices), "An option for each of these choices. Left out: the default."
+        )
+    return found
 
 
 class Step(Shape):
-    def __init__(self, commands: dict[str, type[Command]]) -> None:
-        self._commands, self._kinds = commands, Choice(commands)
-        self._replies = {kind: command.answered_by for kind, command in commands.items()}
-        if Act.kind in commands:  # it may be an attack, which is answered as the game's own are
-            self._replies[Act.kind] = next(filter(None, self._replies.values()), None)
-        self._shape = cache(lambda kind: _step_of(commands[kind], self._replies[kind]))
+    def __init__(self, game: Game) -> None:
+        self._commands = commands_of(game)
+        self._kinds, self._dice, self._answers = Choice(self._commands), _dice(game.only_d6), _answers(game)
+        self._shape = cache(self._record)
+
+    def _record(self, kind: str) -> Record:
+        command = self._commands[kind]
+        do = Field(Choice([kind]), (command.__doc__ or "").strip(), required=True)
+        return Record(command, do=do, dice=self._dice, **(self._answers if command.asks else {}))
 
     def read(self, node: Node, report: Report) -> object:
         if not isinstance(node.value, dict):
@@ -80,7 +99,7 @@ class Step(Shape):
         if "do" not in entries_of(node, report):
             raise Misfit(f"this step needs 'do'{hint('', self._commands)}")
         word = node.child("do").value
-        if Act.kind in self._commands and isinstance(word, str) and not match(word, self._commands):
+        if isinstance(word, str) and not match(word, self._commands):
             with_own = f"; for an action of your own, write 'do: action, with: {word[: limits.NAME_LENGTH]}'"
             if not hint(word, self._commands).endswith("?"):
                 raise Misfit(f"there is no step called {quoted(word)}{hint(word, self._commands)}{with_own}")
@@ -91,11 +110,18 @@ class Step(Shape):
         if node.value is None:
             return None
         command = self._commands[node.get("do")]
-        answer = self._replies[command.kind]
+        chosen = {
+            key: {True: YES, False: NO}[entry.value] if type(entry.value) is bool else str(entry.value)
+            for key, entry in node.child("choose").entries.items()
+        }
+        defend = Defend(
+            defence=chosen.pop(DEFENCE, None) or node.get("defence"), mp=node.get("defence_mp", 0)
+        )
         return ScriptStep(
             command=self._shape(command.kind).build(node, context),
-            reply=record_of(answer).build(node.without("who"), context) if answer else None,
-            dice=_DICE.shape.build(node.child("dice"), context),
+            defend=defend if command.asks else None,
+            choose=chosen,
+            dice=self._dice.shape.build(node.child("dice"), context),
             file=node.origin.name,
             line=node.line,
         )

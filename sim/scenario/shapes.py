@@ -12,6 +12,7 @@ from attrs import NOTHING, Attribute, fields_dict, frozen, has, resolve_types
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Effect
+from fistful.sim.mechanics.game_file import Initiative, Resource, Setting, StepKeys, Track
 from fistful.sim.model.formula import Formula
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import parse_value
@@ -19,6 +20,7 @@ from fistful.sim.scenario.scalars import (
     Cells,
     Choice,
     Context,
+    Default,
     FighterOrCell,
     Flag,
     FormulaField,
@@ -40,8 +42,9 @@ from fistful.sim.util.words import fold, hint
 
 _NAMING_KEYS = frozenset(("name", "team", "who", "target", "with", "skill", "like", "down", "complete"))
 """Text under these keys is a name: one short line."""
-SHARED_KEYS = ("modifiers", "attributes")
-"""The kinds of key that the games fix. The JSON Schema defines each once."""
+NESTED: dict[type, str] = {Effect: "effect", StepKeys: "step"}
+_SHORTHAND: dict[type, str] = {Setting: "default", Track: "size", Resource: "size", Initiative: "base"}
+"""For these records a bare value stands for one key."""
 
 
 @frozen
@@ -137,8 +140,8 @@ class Named(Shape):
         return {str(name): self.entry.write(entry) for name, entry in value.items()}
 
     def schema(self) -> Schema:
-        if isinstance(self.keys, Known) and self.keys.kind in SHARED_KEYS:
-            return {"$ref": f"#/definitions/{self.keys.kind}"}
+        if isinstance(self.keys, Known) and self.keys.kind == "modifiers":
+            return {"$ref": "#/definitions/modifiers"}
         if isinstance(self.keys, Choice):
             return Fields({key: Field(self.entry, "") for key in self.keys.schema()["enum"]}).schema()
         return {"type": ["object", "null"], "additionalProperties": self.entry.schema()}
@@ -152,12 +155,14 @@ class Either(Shape):
     record: Shape
 
     def read(self, node: Node, report: Report) -> Any:
-        if not isinstance(node.value, dict):
-            return self.single.read(node, report)
-        return self.record.read(node, report)
+        return self._shape(node).read(node, report)
+
+    def _shape(self, node: Node) -> Shape:
+        is_table = isinstance(self.single, FormulaField) and "rows" in node.entries
+        return self.record if isinstance(node.value, dict) and not is_table else self.single
 
     def build(self, node: Node, context: Context) -> Any:
-        return (self.record if isinstance(node.value, dict) else self.single).build(node, context)
+        return self._shape(node).build(node, context)
 
     def write(self, value: Any) -> Any:
         return (self.record if has(type(value)) else self.single).write(value)
@@ -166,20 +171,23 @@ class Either(Shape):
         return {"anyOf": [self.single.schema(), self.record.schema()]}
 
 
-class _Effect(Shape):
-    """An effect can hold effects, so its record is looked up late, and its schema is given once."""
+@frozen
+class _Nested(Shape):
+    """A record that can hold others of its kind. It is looked up late, and its schema is given once."""
+
+    kind: type
 
     def read(self, node: Node, report: Report) -> Any:
-        return record_of(Effect).read(node, report)
+        return record_of(self.kind).read(node, report)
 
     def build(self, node: Node, context: Context) -> Any:
-        return record_of(Effect).build(node, context)
+        return record_of(self.kind).build(node, context)
 
     def write(self, value: Any) -> Any:
-        return record_of(Effect).write(value)
+        return record_of(self.kind).write(value)
 
     def schema(self) -> Schema:
-        return {"$ref": "#/definitions/effect"}
+        return {"$ref": f"#/definitions/{NESTED[self.kind]}"}
 
 
 class _Changes(Shape):
@@ -262,12 +270,27 @@ class Record(Fields):
 
     def __init__(self, cls: type, **extra: Field) -> None:
         self._make: Callable[..., Any] = cls
+        self._bare = _SHORTHAND.get(cls)
         keys = keys_of(resolve_types(cls))
         self._own = {
-            key: (attribute, _field(key, attribute, note)) for key, (attribute, note) in keys.items()
+            fold(key): (attribute, _field(key, attribute, note)) for key, (attribute, note) in keys.items()
         }
         self._named = "name" in fields_dict(cls) and "name" not in keys
         super().__init__({key: field for key, (_, field) in self._own.items()} | extra)
+
+    def read(self, node: Node, report: Report) -> dict[str, Node] | None:
+        if (
+            self._bare
+            and node.value is not None
+            and (not node.entries or "rows" in node.entries)
+            and node.value != {}
+        ):
+            node = node.holding({self._bare: node})
+        return super().read(node, report)
+
+    def schema(self) -> Schema:
+        full = super().schema()
+        return {"anyOf": [full, self.fields[self._bare].shape.schema()]} if self._bare else full
 
     def build(self, node: Node, context: Context, **given: Any) -> Any:
         context.report.spend(node, len(node.value))
@@ -301,6 +324,8 @@ def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
 
 def _shape(kind: Any, key: str, note: Key) -> Shape:
     origin, parts = get_origin(kind), get_args(kind)
+    if {int, bool, str} <= set(parts):
+        return Maybe(Default())
     if origin in (UnionType, Union):
         shapes = [_shape(part, key, note) for part in parts if part is not NoneType]
         shape = Either(*shapes) if len(shapes) > 1 else shapes[0]
@@ -314,14 +339,16 @@ def _shape(kind: Any, key: str, note: Key) -> Shape:
         return Named(_shape(parts[1], key, note), keys)
     if kind is Formula:
         return FormulaField()
-    if kind is Effect:
-        return _Effect()
+    if kind in NESTED:
+        return _Nested(kind)
     if note.refers:
         return Reference(section=note.refers)
     if kind is bool:
         return Flag()
     if kind is int:
         return Whole(note.low, note.high)
+    if kind is str and note.words:
+        return Choice(note.words)
     if kind is str and note.names:
         return {"aim": FighterOrCell(), "changes": _Changes()}.get(note.names) or Known(kind=note.names)
     if kind is str:

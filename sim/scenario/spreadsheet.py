@@ -91,7 +91,7 @@ class _Table:
         self, sheet: CsvRows | WorkbookRows, section: str, shape: Named, report: Report, game: Game
     ) -> None:
         assert isinstance(shape.entry, Fields)
-        self._damage_types = Choice(game.dialect.damage_types if game.dialect else ())
+        self._damage_types = Choice(game.names.damage_types)
         self._sheet, self._origin, self._section, self._report = sheet, sheet.origin, section, report
         self._shape, self._fields = shape, shape.entry
         one = section.removesuffix("s")

@@ -1,27 +1,23 @@
 """The text of a new scenario."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 from textwrap import indent
 
+from fistful.sim.games import DEFAULT, FOLDER
 from fistful.sim.grid import Grid
-from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.document import own_game
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.includes import title_of
 from fistful.sim.scenario.load import load_text
 from fistful.sim.scenario.text import read_text
 from fistful.sim.scenario.write import drawn_rows, json_text, yaml_text
-from fistful.sim.util.errors import FistfulError
 
 
 def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -> str:
-    """A short, commented scenario, made from the `starter.yaml` in the game's package."""
-    game = game_named(ruleset)
-    try:
-        text = files(PACKAGES[game.name]).joinpath("starter.yaml").read_text(encoding="utf-8")
-    except (OSError, TypeError):
-        raise FistfulError(f"{game.title} has no starter scenario") from None
+    """A short, commented scenario for a bundled game."""
+    text = read_text(FOLDER / f"starter-{game_named(ruleset).name}.yaml")
     name = yaml_text({"name": title_of(file)}).rstrip("\n")
     text = re.sub(r"(?m)^name: .*", lambda _: name, text)
     text = text.replace("grid: square", f"grid: {grid:6}")
@@ -41,5 +37,8 @@ def copied_text(source: str | Path, file: Path) -> str:
 def _for_file(text: str, file: Path) -> str:
     scenario = load_text(text, file)  # a copy may have left behind a file that it includes
     if file.suffix.lower() == ".json":
-        return json_text(scenario.document)
+        return json_text(
+            {key: value for key, value in scenario.document.items() if key != "game"}
+            | own_game(scenario.game)
+        )
     return text

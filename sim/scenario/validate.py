@@ -14,7 +14,7 @@ from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.bundled import locate
@@ -71,14 +71,14 @@ def _doubts(state: State, places: dict[str, Node]) -> Iterator[tuple[Node, str]]
     yield from _cut_off(state, places)
     firsts = {node: name for name, node in reversed(places.items())}  # one speaks for all of a `count`
     for node, name in reversed(firsts.items()):
-        for keys, message in game_of(state).proofing.doubts(state, state.fighters[name]):
+        for keys, message in sheet_checks.doubts(state, state.fighters[name]):
             yield node.at(*keys), message
         yield from ((node.at("actions"), message) for message in _out_of_means(state, state.fighters[name]))
 
 
 def _out_of_means(state: State, fighter: Fighter) -> Iterator[str]:
     """Actions that cost more AP than the fighter has, where nothing could give it more."""
-    book, scenario, has = state.mechanics, state.scenario, game_of(state).playbook.full_actions(fighter)
+    book, scenario, has = state.mechanics, state.scenario, fighter.derived.ap
     for name in actions_of(state, fighter):
         cost = book.actions[name].cost.get("ap")
         if cost and (cost.constant or 0) > has:

@@ -10,6 +10,10 @@ EXPLOSIONS = 25
 STEPS = 100
 """The steps of one attack, with those of its options and routines."""
 TRACKS = 8
+ROWS = 100
+"""The rows of one table."""
+GAME_NAMES = 100
+"""The attributes of a game, and likewise its values, its house rules and the numbers on its gear."""
 OPTIONS = 20
 """The options of one choice, and the highest number that a choice can offer."""
 NUMBER = 1000

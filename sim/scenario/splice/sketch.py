@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 from attrs import evolve, field, frozen
+from fistful.sim.rules.registry import DEFAULT, game_named
 
 from fistful.sim.grid import Board, Cell, Grid
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import DEFAULT, game_named
 from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
 from fistful.sim.scenario.includes import Files, title_of

@@ -1,0 +1,160 @@
+"""Loading a game: a bundled one, a designer's file, or the one that a log holds."""
+
+import json
+import re
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from fistful.sim.games import DEFAULT, FOLDER, part_named
+from fistful.sim.mechanics.game_file import GameFile
+from fistful.sim.rules.game import Game
+from fistful.sim.scenario.bundled import SUFFIXES
+from fistful.sim.scenario.nodes import Node, Origin, Report, quoted
+from fistful.sim.scenario.parse import parse
+from fistful.sim.scenario.scalars import Context, Misfit, Name, whole
+from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.text import read_text
+from fistful.sim.util.errors import FistfulError, InputError
+from fistful.sim.util.words import hint, listed, match
+
+_LOADED: dict[tuple[str, str], Game] = {}
+"""By name and text. A game's classes are made once, so that its sheets can be compared."""
+
+
+@cache
+def bundled_games() -> dict[str, Path]:
+    """The file of each, by its name in `ruleset:`. The default comes first."""
+    files = {
+        file.stem: file for file in sorted(FOLDER.glob("*.yaml")) if not file.stem.startswith("starter-")
+    }
+    return {DEFAULT: files[DEFAULT], **files}
+
+
+def bundled_name(name: str) -> str | None:
+    return match(name, bundled_games()) or match(str(whole(name)), bundled_games())
+
+
+def names_a_file(name: str) -> bool:
+    return Path(name).suffix.lower() in SUFFIXES
+
+
+def is_game_text(text: str) -> bool:
+    """Whether it has the top-level keys of a game's file, and not those of a scenario."""
+    top = r"""(?im)(?:^|^ {0,4}(?=")|\A\{.*?(?="))["']?(?:%s)["']? *:"""
+    titled, ruled = re.search(top % "game" + r" *[^\s{#]", text), re.search(top % "attack|tracks", text)
+    return bool(
+        (titled or ruled)
+        and not re.search(top % "fighters|templates|ruleset|fistful|conditions|actions", text)
+    )
+
+
+@cache
+def game_named(name: str) -> Game:
+    """A bundled game. It never opens another file, so the name may be a stranger's."""
+    known = bundled_name(name)
+    if known is None:
+        raise FistfulError(f"there is no rule set called '{name}'{hint(name, bundled_games())}")
+    return _built(known, bundled_tree(known), Report(), trusted=True)
+
+
+@cache
+def bundled_tree(name: str) -> Node:
+    file, report = bundled_games()[name], Report()
+    return clean_game(parse(file.read_text(encoding="utf-8"), str(file), report), report)
+
+
+def open_game(name: str) -> Game:
+    """What `--ruleset` names: a bundled game, or a file."""
+    if not names_a_file(name):
+        return game_named(name)
+    report, place = Report(), Node(name, "ruleset", Origin(f"--ruleset {name}"))
+    return game_from(name, _file_tree(place, [Path()], report), report)
+
+
+def load_game(name: str, text: str) -> Game:
+    """The game that some YAML or JSON defines."""
+    report = Report()
+    return _LOADED.get((name, text)) or game_from(name, parse(text, name, report), report)
+
+
+def clean_game(tree: Node, report: Report) -> Node:
+    """A game's keys in their standard form, with no shorthand."""
+    clean = record_of(GameFile).clean(tree.holding(tree.value, ""), report)
+    report.finish()
+    assert clean
+    return clean.holding(clean.value, "game")
+
+
+def game_from(name: str, tree: Node, report: Report) -> Game:
+    if name in bundled_games():
+        game_named(name)  # a log most often holds just this, which needs no checking
+    return _LOADED.get((name, _text(tree))) or _built(name, clean_game(tree, report), report)
+
+
+def _text(tree: Node) -> str:
+    return json.dumps(tree.plain(), separators=(",", ":"))
+
+
+def _built(name: str, clean: Node, report: Report, trusted: bool = False) -> Game:
+    text = _text(clean)
+    if (name, text) not in _LOADED:
+        file: GameFile = record_of(GameFile).build(clean, Context(report))
+        report.finish()
+        _LOADED[name, text] = Game(name, file, [part_named(part) for part in file.parts], text, load_game)
+    return _LOADED[name, text]
+
+
+def with_game_file(tree: Node, folders: list[Path], report: Report) -> Node:
+    """A scenario that names a game's file, with that game in place under `game`, as a log has it."""
+    ruleset = tree.child("ruleset")
+    if tree.get("game") is not None or not (isinstance(ruleset.value, str) and names_a_file(ruleset.value)):
+        return tree
+    return tree.having(clean_game(_file_tree(ruleset, folders, report), report))
+
+
+def _file_tree(ruleset: Node, folders: list[Path], report: Report) -> Node:
+    """The scenario may be a stranger's, so a file that is no game is refused in words that are not its own."""
+    name, fault = ruleset.value.strip().replace("\\", "/"), "cannot be read"
+    with suppress(OSError, ValueError, RuntimeError, InputError):
+        file = next((each / name for each in folders if (each / name).exists()), None)
+        if file is None:
+            fix = hint(
+                name, [*(f.name for f in folders[0].glob("*") if names_a_file(f.name)), *bundled_games()]
+            )
+            fault = f"is not a file beside this one{fix if fix.endswith('?') else ''}"
+        elif not (file.is_file() and names_a_file(file.resolve().name)):
+            fault = f"is not a {listed(SUFFIXES, 'or')} file"
+        elif is_game_text(text := read_text(file)) and re.search(r"(?i)\b(attack|tracks)\W? *:", text):
+            fault = ""
+        else:
+            fault = "is not a game: it needs 'game', 'tracks' and 'attack'"
+    if fault:
+        report.stop(ruleset.problem(f"{quoted(name)} {fault}"))
+    return parse(text, str(file), report)
+
+
+def ruleset_in(tree: Node, report: Report) -> str | None:
+    """The name of a bundled game as it is spelt, or of a file as it is typed."""
+    node = tree.child("ruleset")
+    try:
+        name = Name().read(node, report)
+        if name and not (names_a_file(name) or bundled_name(name) or tree.get("game")):
+            fix = hint(name, bundled_games())
+            games = f"one of {', '.join(bundled_games())}, or a game's file such as my-game.yaml"
+            raise Misfit(f"'ruleset' must be {games}, not {quoted(name)}{fix if fix.endswith('?') else ''}")
+    except Misfit as error:
+        report.stop(node.problem(str(error)))
+    return bundled_name(name) or name or None
+
+
+def game_in(tree: Node, report: Report) -> Game:
+    """The game that a scenario holds, or else the bundled one that it names."""
+    name, node = ruleset_in(tree, report), tree.child("game")
+    if isinstance(node.value, dict):
+        return game_from(name or "game", node, report)
+    if node.value is not None:
+        report.stop(node.problem(f"to choose a game, write 'ruleset', not 'game': it is {node.shown()} here"))
+    if name and names_a_file(name):
+        report.stop(tree.at("ruleset").problem("'ruleset' cannot name a file here; give it under 'game'"))
+    return game_named(name or DEFAULT)
