@@ -15,7 +15,9 @@ from fistful.sim.lab.setup import Setup
 from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
+from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.commands import Command, HandOver, Include, Note, RealDice
+from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
 from fistful.sim.model.faces import Shown
@@ -255,12 +257,26 @@ class Session:
         if not self.state.script_left and stops_after_script(self.fight, AfterScript.CONTINUE):
             self.paused = True
 
+    @property
+    def rolls_so_far(self) -> list[Rolled]:
+        """Those of the attack that waits for a choice."""
+        rolls: list[Rolled] = []
+        if self.state.pending is not None:
+            for event in (event for step in reversed(self.fight.steps) for event in reversed(step.events)):
+                if isinstance(event, Attacked | Struck | Acted):
+                    break
+                rolls += [event] if isinstance(event, Rolled) else []
+        return rolls[::-1]
+
     def _foregone(self) -> bool:
         """Whether the pending decision needs no one to make it."""
         state = self.state
         assert state.pending is not None
         legal = [form for form in forms(state) if refusal(state, form.command) is None]
-        return state.pending.who in self.always_best or (len(legal) == 1 and not legal[0].inputs)
+        is_target = state.pending.who != state.pending.attack.attacker
+        return (is_target and state.pending.who in self.always_best) or (
+            len(legal) == 1 and not legal[0].inputs
+        )
 
     @property
     def runs_itself(self) -> bool:
@@ -280,7 +296,7 @@ class Session:
         if self.intent is not None and state.pending is None:
             return self.intent
         if decider is not None and decider.control is Control.HUMAN:
-            return self.game.playbook.largest_reply(state)
+            return forms(state)[0].command
         return choose(state)
 
     def _past_decisions(self) -> list[int]:
@@ -324,14 +340,18 @@ class Session:
     def take_back(self, by_person: bool) -> list[Step]:
         """Undo the action whose dice are being asked for, with all that it has cost.
 
-        A person who is answering a bot's action, or a free attack, only has the choice of answer back.
+        A person who is answering a bot's action or a free attack, or has seen dice, only has the answer back.
         """
         timeline = self.fight.timeline
         back_to = timeline.last
         while back_to and timeline.state_at(back_to).pending is not None:
             back_to -= 1
         pending = self.state.pending
-        if by_person and pending is not None and (pending.free or not self._is_people_s_turn()):
+        if (
+            by_person
+            and pending is not None
+            and (pending.attack.free or pending.values or not self._is_people_s_turn())
+        ):
             return []
         if self._act_from is not None and (self.intent is not None or pending is not None):
             back_to = min(back_to, self._act_from)

@@ -17,6 +17,7 @@ from fistful.sim.model.faces import Shown
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
+from fistful.sim.rules.game import Game
 from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count
@@ -31,13 +32,13 @@ _SOON = 0.001
 _Answers = tuple[Shown | None, ...]
 
 
-def format_steps(steps: Sequence[Step]) -> str:
+def format_steps(steps: Sequence[Step], game: Game) -> str:
     """The first thing that happened in some steps, and how many more there were."""
     first, *rest = steps[1:] if isinstance(steps[0].command, Include) and steps[1:] else steps
     if isinstance(first.command, EndTurn):
         words = f"{first.command.who} ends the turn"
     else:
-        told = tell_step(first)
+        told = tell_step(first, game)
         words = told[0].text.rstrip(".") if told else getattr(first.command, "kind", "").replace("_", " ")
     return words + (f", and {count(len(rest), 'step')} after it" if rest else "")
 
@@ -96,7 +97,7 @@ class SessionScreen(Screen[None]):
         """A step with dice to read stays in view for longer than one with nothing to tell."""
         if self.session.intent is not None:
             return _SOON
-        lines = len(tell_step(self.session.fight.steps[-1]))
+        lines = len(tell_step(self.session.fight.steps[-1], self.session.game))
         return self.app.pace * min(0.4 + 0.5 * lines, 3) or _SOON
 
     def advance(self) -> None:
@@ -152,7 +153,9 @@ class SessionScreen(Screen[None]):
         except DiceWanted as wanted:
             from fistful.tui.screens.dice import DicePrompt
 
-            self.app.push_screen(DicePrompt(wanted.call), answered)
+            self.app.push_screen(
+                DicePrompt(wanted.call, self.session.game, self.session.rolls_so_far), answered
+            )
 
     def _guarded(self, change: Callable[[], object]) -> None:
         try:
@@ -187,7 +190,7 @@ class SessionScreen(Screen[None]):
         steps: list[Step] = []
         self._guarded(lambda: steps.extend(travel()))
         if steps:
-            self.report(f"{done}: {format_steps(steps)}.")
+            self.report(f"{done}: {format_steps(steps, self.session.game)}.")
 
     def open_gm(self, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
         from fistful.tui.screens.gm import GmMenu

@@ -69,7 +69,7 @@ class CampScreen(DowntimeScreen):
         steps = len(self.session.fight.steps)
         if not first and (self._chore_due != steps or not self.is_active):
             return
-        chore = self.session.game.playbook.camp(self.state)
+        chore = next(filter(None, (part.camp(self.state) for part in self.session.game.parts)), None)
         self._chore_due = steps + 1 if chore else None
         if chore:
             self._attempt(chore, by_person=first)

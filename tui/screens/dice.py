@@ -1,5 +1,6 @@
 """Asks what real dice show."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import ClassVar
 
@@ -12,10 +13,11 @@ from textual.widgets import Button, Input, Label, Static
 
 from fistful.sim.model.dice import Call, Dice
 from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
-from fistful.sim.model.events import Source
+from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.faces import Counts, Shown
-from fistful.sim.story import line, tell
-from fistful.sim.story.common import faces, format_pool
+from fistful.sim.rules.game import Game
+from fistful.sim.story import line, tell_event
+from fistful.sim.story.dice import faces, format_dice, format_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
@@ -52,12 +54,15 @@ class DicePrompt(Dialog[Shown | Source | None]):
         Binding("down", "app.focus_next", "Next"),
     ]
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, game: Game, earlier: Sequence[Rolled] = ()) -> None:
+        """`earlier` are the rolls that the attack made before it paused for a choice."""
         super().__init__()
-        self.call = call
-        example = " ".join("5314262"[: call.pool.dice]) + " ..." * (call.pool.dice > 7)
+        self.call, self._game, self._earlier = call, game, earlier
+        sides = call.pool.die.faces
+        some = (sides[int(sixths) * len(sides) // 6 - 1] for sixths in "5314262"[: call.pool.dice])
+        example = " ".join(map(str, some)) + " ..." * (call.pool.dice > 7)
         self._faces = _Digits(
-            placeholder=f"such as {example}", restrict=r"[0-9 ,;]*", id="faces", compact=True
+            placeholder=f"such as {example}", restrict=r"[0-9 ,;+-]*", id="faces", compact=True
         )
         self._successes = _Digits(restrict="[0-9]{0,4}", id="successes", compact=True)
         self._ones = _Digits(placeholder="0", restrict="[0-9]{0,4}", id="ones", compact=True)
@@ -66,21 +71,22 @@ class DicePrompt(Dialog[Shown | Source | None]):
     def compose(self) -> ComposeResult:
         call = self.call
         with Vertical(classes="dialog") as box:
-            box.border_title = plain(f"{call.who} rolls {count(call.pool.dice, 'die', 'dice')}")
+            box.border_title = plain(f"{call.who} rolls {format_dice(call.pool)}")
             if so_far := self._so_far():
                 yield Static(Text("\n").join(so_far), id="so-far")
-            pool = format_pool(call.pool) if call.pool.terms else count(call.pool.dice, "die", "dice")
+            pool = format_pool(call.pool) if call.pool.terms else format_dice(call.pool)
             yield Static(
                 Text.assemble((one_line(call.label), "bold"), f": {one_line(pool)}"), classes="question"
             )
             with Horizontal(classes="field"):
                 yield Label("Faces", classes="first")
                 yield self._faces
-            with Horizontal(classes="field"):
-                yield Label(f"or how many show {call.success_on}+", classes="first")
-                yield self._successes
-                yield Label("and show 1")
-                yield self._ones
+            if call.pool.by_counts:
+                with Horizontal(classes="field"):
+                    yield Label(f"or how many show {call.pool.die.success_on}+", classes="first")
+                    yield self._successes
+                    yield Label("and show 1")
+                    yield self._ones
             yield self._verdict
             with Horizontal(classes="buttons"):
                 yield Button("Use (Enter)", "primary", id="use", compact=True)
@@ -90,7 +96,8 @@ class DicePrompt(Dialog[Shown | Source | None]):
     def _so_far(self) -> list[Text]:
         """The step's last few rolls, such as the pool that this is a reroll of, or the attack it meets."""
         palette = palette_of(self.app)
-        rolls = [roll for roll in self.call.so_far if roll.who == self.call.who or self.call.opposing]
+        made = (*self._earlier, *self.call.so_far)
+        rolls = [roll for roll in made if roll.who == self.call.who or self.call.opposing]
         lines: list[Text] = []
         for (who, label), alike in groupby(rolls, lambda roll: (roll.who, roll.label)):
             shown = [line_text(line(*faces(roll)), palette) for roll in alike if roll.dice]
@@ -99,7 +106,7 @@ class DicePrompt(Dialog[Shown | Source | None]):
 
     def wants(self, key: Key, kept: bool) -> Wanted:
         """Keys that were typed ahead for the next turn are not dice."""
-        mine = key.key in ("enter", "backspace") or (key.character or "?") in "0123456789 ,;s"
+        mine = key.key in ("enter", "backspace") or (key.character or "?") in "0123456789 ,;+-s"
         return Wanted.NOW if mine or not kept else Wanted.LATER
 
     def _shown(self) -> Shown:
@@ -108,7 +115,7 @@ class DicePrompt(Dialog[Shown | Source | None]):
         shown: Shown = (
             Counts(int(self._successes.value or 0), int(self._ones.value or 0))
             if counted
-            else parse_faces(self._faces.value)
+            else parse_faces(self._faces.value, self._game.only_d6)
         )
         if isinstance(shown, tuple) and (missing := self.call.pool.dice - len(shown)) > 0:
             raise IllegalAction(f"{count(missing, 'face')} still to type")
@@ -124,7 +131,7 @@ class DicePrompt(Dialog[Shown | Source | None]):
             self._verdict.update(refused_text(str(error), palette))
             return None
         dice = Dice(0, given=TypedDice([call.who], [shown]))
-        *_, result = tell(dice.roll(call.who, call.purpose, call.label, call.pool, call.success_on))
+        *_, result = tell_event(dice.roll(call.who, call.purpose, call.label, call.pool), self._game)
         self._verdict.update(line_text(result, palette))
         return shown
 

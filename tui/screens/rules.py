@@ -32,6 +32,8 @@ def _choices(kind: Any, key: Key, value: Any) -> Sequence[Any]:
     if NoneType in get_args(kind):
         (inner,) = (part for part in get_args(kind) if part is not NoneType)
         return list(dict.fromkeys([None, *_choices(inner, key, value)[:_RING], value]))
+    if key.words:
+        return key.words
     if kind is int:
         return range(key.low, key.high + 1)
     if kind is bool:

@@ -9,7 +9,6 @@ from fistful.sim.grid import label
 from fistful.sim.log.view.records import card_of, format_hp, is_stranger
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Affliction, Fighter, State, Status
-from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.effects import format_condition
 from fistful.sim.story.sheets import full_sheet, own_fields, own_numbers
@@ -126,7 +125,7 @@ def card_lines(
 
 def sheet_of(state: State, fighter: Fighter, palette: Palette, brief: bool = False) -> RenderableType:
     """The whole sheet. Unlike a card, it asks the rules for its numbers. `brief` leaves out the track."""
-    game, sheet = game_of(state), fighter.sheet
+    sheet = fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"
     about = [f"team {fighter.team}", *([label(fighter.at)] if fighter.at else []), str(sheet.size), player]
     parts: list[RenderableType] = [
@@ -134,7 +133,7 @@ def sheet_of(state: State, fighter: Fighter, palette: Palette, brief: bool = Fal
     ]
     if not brief:
         notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
-        parts.append(Text.assemble(track_text(game.display.card(fighter).track, palette), "  ", notes))
+        parts.append(Text.assemble(track_text(card_of(state, fighter).track, palette), "  ", notes))
     elif traits := own_fields(state, fighter).get("traits"):  # their explanations seldom fit beside the story
         parts[0] = Group(parts[0], Text(one_line(", ".join(traits)), palette.gm))
     for section in full_sheet(state, fighter):

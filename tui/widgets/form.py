@@ -19,7 +19,7 @@ from fistful.sim.grid import label, parse_label
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules.registry import game_of
+from fistful.sim.story import previews
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -34,7 +34,7 @@ def verdict_text(state: State, command: Command, palette: Palette, details: bool
     """A command's odds, or why it is not allowed."""
     if reason := refusal(state, command):
         return refused_text(reason, palette)
-    preview = game_of(state).display.preview(state, command)
+    preview = previews.preview(state, command)
     if preview is None:
         return Text()
     lines = [Text(one_line(line), palette.faint) for line in preview.details if details]

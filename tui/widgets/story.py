@@ -103,7 +103,7 @@ class StoryLog(ScrollView, can_focus=True):
         for step in steps[same:]:
             self._steps.append(step)
             self._step_starts.append(len(self.lines))
-            self.lines += tell_step(step)
+            self.lines += tell_step(step, state.game)
         self._measure()
 
     def show_lines(self, lines: Iterable[Line], state: State | None = None) -> None:

@@ -11,6 +11,7 @@ from textual.events import Key
 from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.aiming import on_best_target
+from fistful.sim.engine.choices import downtime_forms
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.timeline import Step
@@ -88,7 +89,7 @@ class DowntimeScreen(SessionScreen):
         return list(self.state.fighters.values())
 
     def forms(self) -> list[Form]:
-        return self.session.game.display.downtime_forms(self.state, self.chosen)
+        return downtime_forms(self.state, self.chosen)
 
     def hints(self) -> list[Hint]:
         """The screen's own actions, as things stand."""

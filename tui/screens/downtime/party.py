@@ -11,7 +11,8 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from fistful.sim.model.state import Fighter, State, Status
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
+from fistful.sim.story.sheets import downtime_notes
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import card_lines, conditions
 from fistful.tui.widgets.text import one_line
@@ -30,7 +31,9 @@ class _Entry:
         fighter, game = state.fighters[self._name], game_of(state)
         width = max(8, options.max_width - _POINTER)
         # A game without a clock has no healing to plan, so an unhurt fighter's numbers say nothing here.
-        numbers = fighter.status is not Status.DEAD and (game.round_seconds or fighter.hp_left < fighter.hp)
+        numbers = fighter.status is not Status.DEAD and (
+            game.file.round_seconds or fighter.hp_left < fighter.hp
+        )
         lines = card_lines(state, fighter, palette, width, 1 + self._chosen if numbers else 0)
         if not numbers and fighter.status is not Status.DEAD and (notes := conditions(state, fighter)):
             lines.append(Text(one_line(", ".join(notes)), palette.warning))
@@ -41,7 +44,7 @@ class _Entry:
             rows.add_row(Text("▶" if self._chosen and not index else "", palette.gold), line)
         yield rows
         if fighter.status is not Status.DEAD:
-            for note in game.display.downtime_notes(state, fighter):
+            for note in downtime_notes(state, fighter):
                 yield Padding(Text(one_line(note), palette.faint), (0, 0, 0, _POINTER))
 
 

@@ -6,16 +6,18 @@ from functools import partial
 from typing import ClassVar, NamedTuple
 
 from attrs import evolve
+from fistful.sim.scenario.games import game_named
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from fistful.sim.games import DEFAULT
 from fistful.sim.grid import Cell, Terrain, label
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
-from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.registry import DEFAULT
+from fistful.sim.model.state import UP, Derived, Fighter, State
 from fistful.sim.rules.stages import state_with
 from fistful.sim.scenario.splice import Piece, Refused, Sketch, include, paint, place
 from fistful.tui.theme import palette_of
@@ -58,12 +60,22 @@ class Stamp(NamedTuple):
 
 def _state_of(sketch: Sketch) -> State:
     """Just enough to draw. Latecomers are shown where they will arrive, and no sheet need be sound."""
-    bare = Scenario(name="", ruleset=DEFAULT, rules=Rules(), board=sketch.ground, fighters=())
+    game, derived = game_named(DEFAULT), Derived(ap=0, mp=0, av={}, tier_starts=(), sizes={})
+    bare = Scenario(
+        name="",
+        ruleset=DEFAULT,
+        game=game,
+        rules=Rules(),
+        board=sketch.ground,
+        fighters=(),
+        mechanics=Definitions(),
+    )
     fighters = {
         piece.name: Fighter(
             name=piece.name,
             team=piece.sheet.team,
             sheet=piece.sheet,
+            derived=derived,
             control=piece.sheet.control,
             status=UP,
             at=piece.at,

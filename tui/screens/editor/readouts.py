@@ -9,10 +9,10 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.splice import Sketch
 from fistful.sim.scenario.validate import Findings
+from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import count, percent
 from fistful.tui.theme import palette_of, team_mark
@@ -84,7 +84,7 @@ class Numbers(Widget):
         except FistfulError as error:
             return Text(one_line(error), palette.warning)
         text = name_text(state, fighter, palette)
-        for key, value in game_of(state).display.sheet_fields(state, fighter).items():
+        for key, value in sheet_fields(state, fighter).items():
             parts = value.items() if isinstance(value, dict) else [("", value)]
             numbers = (f"{name} {number}".strip() for name, number in parts if isinstance(number, int))
             if spelt := ", ".join(numbers):

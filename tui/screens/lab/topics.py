@@ -22,7 +22,6 @@ from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Study
 from fistful.sim.lab.variations import parse_axis, parse_precision, split_items
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
-from fistful.sim.rules.registry import game_named
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.tui.reports import advice, changes, exact, sweeps
 from fistful.tui.reports.batch import batch_report
@@ -181,7 +180,7 @@ def _review(setup: Setup, typed: Typed) -> Findings:
 def _matrix(setup: Setup, typed: Typed) -> Findings:
     against = None if typed["against"] == A_COPY else typed["against"]
     flags = "--fighter", typed["fighter"], *(("--against", against) if against else ())
-    notice = game_named(setup.scenario.ruleset).fight_notice
+    notice = setup.scenario.game.file.notice
     warnings = setup.warnings(all_gear=True)
     for matrix in fill_matrix(setup, typed["fighter"], against, own_skills=False):
         report = exact.matrix_report(matrix, notice)
@@ -197,7 +196,7 @@ def _duel(setup: Setup, typed: Typed) -> Findings:
             raise
         setup = setup.varied([closer])
         duel, name = solve_duel(setup.scenario), f"{setup.scenario.name}, started face to face"
-    report = exact.duel_report(name, duel, game_named(setup.scenario.ruleset).fight_notice)
+    report = exact.duel_report(name, duel, setup.scenario.game.file.notice)
     yield Finding(1.0, partial(_signed, report, setup.warnings(), setup, "odds duel"))
 
 

@@ -77,7 +77,7 @@ class Board(Vertical):
         self.story.show_steps(steps, state)
         if state.pending is not None:
             self._recent.show_lines(
-                [line for step in steps[-_RECENT_STEPS:] for line in tell_step(step)], state
+                [line for step in steps[-_RECENT_STEPS:] for line in tell_step(step, state.game)], state
             )
 
     def show_hints(self, hints: list[Hint]) -> None:

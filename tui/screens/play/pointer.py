@@ -21,8 +21,8 @@ from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.commands import Act, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Form
+from fistful.sim.rules.enlisting import threatened_cells
 from fistful.sim.rules.movement import destinations, route_to
-from fistful.sim.rules.registry import game_of
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, listed
@@ -64,7 +64,7 @@ class Pointer:
         """The enemies who threaten each cell."""
         found: dict[Cell, list[str]] = {}
         for enemy in self.state.enemies(self.me) if self.me else ():
-            for cell in game_of(self.state).threatens(self.state, enemy):
+            for cell in threatened_cells(self.state, enemy):
                 found.setdefault(cell, []).append(enemy.name)
         return found
 
@@ -73,14 +73,14 @@ class Pointer:
         state, me = self.state, self.me
         if me is None or me.at is None:
             return Overlay()
-        threat = game_of(state).threatens(state, me)
+        threat = threatened_cells(state, me)
         return Overlay(reach=destinations(state, me), threat=threat, danger=self._threats)
 
     @cached_property
     def spent(self) -> bool:
         """Whether the active fighter has no action left, not even a free one of the designer's."""
         state, me = self.state, self.me
-        if me is None or (game_of(state).playbook.actions(me) and not forbidden(state, me, "act")):
+        if me is None or (me.ap and not forbidden(state, me, "act")):
             return False
         return all(self.refusals.values())
 

@@ -1,4 +1,4 @@
-"""The choice of an answer to an attack."""
+"""A choice that an attack waits for, such as a defence."""
 
 from typing import ClassVar
 
@@ -15,7 +15,7 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
-from fistful.sim.rules.registry import game_of
+from fistful.sim.story import previews
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.form import control_for, verdict_text
 from fistful.tui.widgets.stepper import Stepper
@@ -82,9 +82,7 @@ class Replies(Vertical):
 
     def _explain(self) -> None:
         command = self._command(self.forms[self._list.highlighted or 0])
-        preview = (
-            None if refusal(self.state, command) else game_of(self.state).display.preview(self.state, command)
-        )
+        preview = None if refusal(self.state, command) else previews.preview(self.state, command)
         # The defender's own pool comes first, as a small window shows only one line.
         who = self.state.pending.who if self.state.pending else ""
         details = sorted(preview.details if preview else (), key=lambda line: not line.startswith(who))

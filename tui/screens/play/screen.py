@@ -18,6 +18,7 @@ from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, targets
+from fistful.sim.story.previews import preview
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.screens.play import keys, suggestion, words
@@ -374,7 +375,7 @@ class PlayScreen(Controls):
 
     def _rolls(self, form: Form) -> bool:
         legal = refusal(self.state, form.command) is None
-        return legal and self.session.game.display.preview(self.state, form.command) is not None
+        return legal and preview(self.state, form.command) is not None
 
     def _open(self, form: Form | None) -> AwaitMount:
         self._news = None

@@ -13,7 +13,7 @@ from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Move
 from fistful.sim.model.state import State
 from fistful.sim.rules.movement import route_to
-from fistful.sim.rules.registry import game_of
+from fistful.sim.story import previews
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map import Overlay
@@ -63,7 +63,7 @@ class Suggestion(VerticalScroll):
     def compose(self) -> ComposeResult:
         palette, rows = palette_of(self.app), []
         for number, step in enumerate(self.steps, 1):
-            preview = game_of(step.state).display.preview(step.state, step.command)
+            preview = previews.preview(step.state, step.command)
             odds = f"  {one_line(preview.summary)}" if preview else ""
             rows.append(
                 Text.assemble(

@@ -8,12 +8,13 @@ from rich.text import Text
 
 from fistful.sim.grid import label
 from fistful.sim.log.summary import format_dealt, summarise
-from fistful.sim.model.events import Request
+from fistful.sim.mechanics.program import DEFENCE, YES
+from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.scenario import Objective
-from fistful.sim.model.state import Pending, State
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Timeline
-from fistful.sim.rules.registry import game_of
-from fistful.sim.story import Ink, Line, line, tell, verdict
+from fistful.sim.rules.game import game_of
+from fistful.sim.story import Ink, Line, line, tell_event, verdict
 from fistful.sim.story.lines import name
 from fistful.sim.util.words import listed
 from fistful.tui.session import Session
@@ -58,7 +59,7 @@ def _team_text(state: State, team: str, palette: Palette) -> Text:
 
 def briefing(state: State, palette: Palette) -> list[Text]:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
-    notice = game_of(state).fight_notice if state.contested else ""
+    notice = game_of(state).file.notice if state.contested else ""
     aims = [
         Text.assemble(_team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
         for team, objective in state.scenario.victory.items()
@@ -76,13 +77,18 @@ def opening_lines(session: Session) -> list[Line]:
     return [line((description, Ink.SPEECH), depth=0)] if description else []
 
 
-def request_text(state: State, request: Pending, palette: Palette) -> Text:
-    assert isinstance(request, Request)
-    lines = list(tell(request))
+def request_text(state: State, request: Asked, palette: Palette) -> Text:
+    lines = tell_event(request.attack, state.game)
     if not lines and (deed := state.underway):
-        lines = [line(name(deed.who), " attacks ", name(request.who), f" with {deed.action}.")]
+        lines = [line(name(deed.who), " attacks ", name(request.attack.who), f" with {deed.action}.")]
     told = [line_text(each, palette, badges_of(state)) for each in lines]
-    return Text(" ").join([*told[:1], Text("Choose a defence.", f"bold {palette.gold}")])
+    choice = (
+        f"{request.who}: {request.choice}?"
+        if YES in request.options
+        else f"{request.who}: choose {request.choice}."
+    )
+    question = "Choose a defence." if request.choice == DEFENCE else one_line(choice)
+    return Text(" ").join([*told[:1], Text(question, f"bold {palette.gold}")])
 
 
 def waiting_text(session: Session, palette: Palette) -> Text:
@@ -91,7 +97,9 @@ def waiting_text(session: Session, palette: Palette) -> Text:
     if not session.runs_itself:
         return Text(one_line(verdict(state)), f"bold {palette.gold}")
     who = name_text(state, state.decider, palette) if state.decider else Text()
-    doing = "follows the script" if session.scripted else "defends" if state.pending else "is playing"
+    doing = "follows the script" if session.scripted else "is playing"
+    if state.pending and not session.scripted:
+        doing = "defends" if state.pending.choice == DEFENCE else "chooses"
     return Text.assemble(
         ("Paused  " * session.paused, f"bold {palette.warning}"), who, (f" {doing}", palette.faint)
     )

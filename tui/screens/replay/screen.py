@@ -4,7 +4,6 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import ClassVar
 
-from fistful.sim.rules.registry import game_of
 from rich.text import Text
 from textual import on, work
 from textual.app import ComposeResult
@@ -19,6 +18,7 @@ from fistful.sim.lab.chances import turns_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.win_chances import Chances
+from fistful.sim.rules.game import game_of
 from fistful.sim.story import verdict
 from fistful.tui.screens.background import Run
 from fistful.tui.screens.help import HelpScreen
@@ -64,7 +64,7 @@ class ReplayScreen(Screen[None]):
         self.step = self.record.checked(at or 0)
         self.state = timeline.state_at(self.step)
         self.speed = 1.0
-        self.step_index = StepIndex(timeline.steps)
+        self.step_index = StepIndex(timeline.steps, timeline.opening.game)
         self.summary = summarise(timeline)
         self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.step_index)
         self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), Timeline(self.step_index)
@@ -104,7 +104,7 @@ class ReplayScreen(Screen[None]):
             notes.append(
                 f"What if, from step {log.parent.step} with {dice} dice, of {one_line(log.parent.log)}"
             )
-        if self.contested and (notice := game_of(self.state).fight_notice):
+        if self.contested and (notice := game_of(self.state).file.notice):
             notes.append(notice)
         return "\n".join(notes)
 

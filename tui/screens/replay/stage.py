@@ -4,8 +4,9 @@ from textual.geometry import Size
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.view.records import Walked
+from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Shifted
-from fistful.sim.model.events import Moved, Strike
+from fistful.sim.model.events import Moved
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.tui.widgets.map import MapView, Overlay
@@ -24,7 +25,7 @@ class ReplayMap(MapView):
         moves = [event for event in step.events if isinstance(event, Moved | Walked | Shifted)]
         self.show(state, Overlay(path={cell for move in moves for cell in move.path}))
         self.cursor = None
-        struck = (event.target for event in step.events if isinstance(event, Strike))
+        struck = (event.target for event in step.events if isinstance(event, Struck))
         names = (*struck, *(move.who for move in moves), state.active)
         cells = (state.fighters[name].at for name in names if name in state.fighters)
         self._action = next(filter(None, cells), self._action)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from fistful.sim.model.events import FightBegan, RoundStarted, TurnStarted
 from fistful.sim.model.timeline import Step
+from fistful.sim.rules.game import Game
 from fistful.sim.story import Ink, Line, line, tell_step
 
 
@@ -18,7 +19,8 @@ def neighbour(marks: Sequence[int], step: int, way: int) -> int | None:
 class StepIndex:
     """A long log takes seconds to tell, so it is read a stretch at a time, between frames."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[Step], game: Game) -> None:
+        self._game = game
         self.steps = steps
         self.turns: list[int] = []
         self.rounds: list[int] = []
@@ -41,7 +43,7 @@ class StepIndex:
         """Note the moments, names and words of this many more steps, or of all that are left."""
         done = len(self._words)
         for step in self.steps[done : None if count is None else done + count]:
-            lines = tell_step(step)
+            lines = tell_step(step, self._game)
             self._words.append("\n".join([told.text for told in lines]).casefold())
             for name in {name for told in lines for name in told.names}:
                 self._named[name].append(step.number)
@@ -74,7 +76,7 @@ class StepIndex:
     def lines(self, number: int, fighter: str | None) -> list[Line]:
         """A step's story. Whose turn comes next is added, so that ending a turn is a step one can see."""
         step = self.steps[number]
-        lines = tell_step(step)
+        lines = tell_step(step, self._game)
         if fighter is not None:
             named = any(fighter in told.names for told in lines)
             return [told for told in lines if named or not told.depth]

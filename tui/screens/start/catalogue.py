@@ -5,20 +5,23 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from fistful.sim.scenario.games import bundled_games, bundled_name, names_a_file
+
+from fistful.sim.games import DEFAULT
 from fistful.sim.log.lines import SUFFIX
 from fistful.sim.log.reader import is_log
 from fistful.sim.log.store import recent_logs
-from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
 from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_scenarios
 from fistful.sim.scenario.text import read_outline
 from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.words import match
 
 _FIGHTERS = re.compile(r"""(?im)(?:^|[{,])\s*["']?fighters["']?\s*:""")
-_RULESET = re.compile(r"""(?im)(?:^|[{,]\s*|^\s+(?="))["']?ruleset["']?\s*:\s*["']?(\w+)""")
+_RULESET = re.compile(r"""(?im)(?:^|[{,]\s*|^\s+(?="))["']?ruleset["']?\s*:\s*["']?([\w./-]+)""")
+_TITLE = re.compile(r"""(?m)^game: *["']?([^"'#\n]+)""")
 _FIRST = "duel"
 """The plainest fight, where a newcomer should begin."""
 _RECENT = 20
@@ -43,22 +46,28 @@ class Offer(NamedTuple):
         return " · ".join(filter(None, (self.kind.value.upper(), self.game)))
 
 
+@cache
+def game_title(name: str) -> str:
+    """That of a bundled game, without the wait to load it."""
+    return str(_TITLE.findall(bundled_games()[name].read_text(encoding="utf-8"))[0].strip())
+
+
 def _game_of(path: Path) -> str:
-    """The title of a scenario's game. Empty for libraries and other YAML, which have no fighters."""
+    """The title of a scenario's game, or the name of its file. Empty for YAML that has no fighters."""
     try:
         text = read_outline(path) if path.suffix.lower() in SUFFIXES else ""
     except FistfulError:
         return ""
     if not _FIGHTERS.search(text):
         return ""
-    named = _RULESET.search(text)
-    return game_named((named and match(named[1], PACKAGES)) or DEFAULT).title
+    name = next(iter(_RULESET.findall(text)), DEFAULT)
+    return name if names_a_file(name) else game_title(bundled_name(name) or DEFAULT)
 
 
 def _scenarios(kind: Kind, files: Iterable[tuple[str, Path]]) -> list[Offer]:
     """Those of one game stand together, the default game's first."""
     found = [Offer(kind, path, name, game=game) for name, path in files if (game := _game_of(path))]
-    return sorted(found, key=lambda offer: (offer.game != game_named(DEFAULT).title, offer.game))
+    return sorted(found, key=lambda offer: (offer.game != game_title(DEFAULT), offer.game))
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -10,7 +10,7 @@ from textual.widgets import Static
 from fistful.sim.log.reader import read_log
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story import verdict
@@ -81,7 +81,7 @@ class Preview(Vertical):
     def _show(self, state: State, words: str) -> None:
         palette = palette_of(self.app)
         name = Text(one_line(state.scenario.name), f"bold {palette.gold}")
-        notice = game_of(state).fight_notice if state.contested else ""
+        notice = game_of(state).file.notice if state.contested else ""
         lines = [
             Text.assemble(name, (f"  {_facts(state)}", palette.faint)),
             plain(" ".join(words.split())),

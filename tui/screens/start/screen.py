@@ -2,8 +2,10 @@
 
 from itertools import groupby, product
 from pathlib import Path
+from string import ascii_lowercase, digits
 from typing import ClassVar
 
+from fistful.sim.scenario.games import bundled_games
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -16,13 +18,12 @@ from textual.widgets.option_list import Option
 from fistful.sim.grid import Grid
 from fistful.sim.log.reader import DamagedLog
 from fistful.sim.model.sheet import Tactic
-from fistful.sim.rules.registry import PACKAGES, game_named
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
 from fistful.tui.screens.help import HelpScreen, Keys
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.new_file import edit, make_and_edit
-from fistful.tui.screens.start.catalogue import Kind, Offer, offers
+from fistful.tui.screens.start.catalogue import Kind, Offer, game_title, offers
 from fistful.tui.screens.start.opposition import format_tactic, opposition
 from fistful.tui.screens.start.preview import Preview
 from fistful.tui.session import Session
@@ -185,7 +186,7 @@ class StartScreen(Screen[None]):
             edit(self.app, offer.path)
 
     def action_new(self) -> None:
-        kinds = list(product(PACKAGES, Grid))
+        kinds = list(product(bundled_games(), Grid))
 
         def chosen(index: int | None) -> None:
             if index is not None:
@@ -194,8 +195,8 @@ class StartScreen(Screen[None]):
                     self.app, "New scenario", "my-fight.yaml", lambda file: starter_text(file, ruleset, grid)
                 )
 
-        titles = (f"{game_named(ruleset).title}, {grid} grid" for ruleset, grid in kinds)
-        items = [Item(str(number), title) for number, title in enumerate(titles, 1)]
+        titles = (f"{game_title(ruleset)}, {grid} grid" for ruleset, grid in kinds)
+        items = [Item(key, title) for key, title in zip(digits[1:] + ascii_lowercase, titles, strict=False)]
         self.app.push_screen(Menu("New scenario", items), chosen)
 
     def action_help(self) -> None:

@@ -14,7 +14,7 @@ from fistful.tui.widgets.text import one_line
 
 def format_ground(state: State, ground: Ground) -> str:
     """A team's view has no definitions, and knows only what the map does."""
-    if state.mechanics is not None:
+    if ground.mark in state.mechanics.by_mark:
         return one_line(f"{ground.name}: {explained(state, state.mechanics.by_mark[ground.mark])}")
     if ground == UNSEEN:
         return "Ground that the team has not seen"
