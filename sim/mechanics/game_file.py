@@ -108,6 +108,7 @@ class DiceKeys:
 @frozen(kw_only=True)
 class DiceKind(DiceKeys):
     dice: Formula = field(metadata=key("How many."))
+    replaces: bool = _flag("Whether they take the place of as many of the main kind, as a wild die does.")
 
 
 @frozen(kw_only=True)
@@ -183,6 +184,7 @@ class StepKeys(DiceKeys):
     show: Showing = field(default=Showing.NEVER, metadata=key("Whether the story tells a value."))
     against: Formula | None = optional("The number that a shown value must reach.")
     succeeds: Formula | None = optional("Whether it does so, if that is more than a comparison.")
+    or_miss: bool = _flag("Whether the attack stops as a miss if it does not.")
     options: Mapping[str, Option] = _mapping("The options. With none, the choice is yes or no.")
     up_to: Formula | None = optional("The choice is a number, from 0 to this.")
     cost: Mapping[str, Formula] = _mapping("What a yes costs, or each point of a number.")

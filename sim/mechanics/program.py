@@ -77,7 +77,7 @@ class _Flattener:
 
     def _step(self, keys: StepKeys, verb: str, guards: tuple[Guard, ...], cause: str) -> Iterator[Step]:
         when = keys.when
-        if when and (verb in ("then", "do", "table") or len(keys.let) > 1):  # it is asked once for them all
+        if when and (verb in ("then", "do", "table") or len(keys.let) > 1 or keys.or_miss):  # it is asked once for them all
             flag = f"when {self._visits}"
             yield Step("flag", flag, StepKeys(), guards, None, when)
             guards, when = (*guards, (fold(flag), 1)), None
@@ -97,6 +97,9 @@ class _Flattener:
         elif verb in ("let", "grant"):
             for name, formula in getattr(keys, verb).items():
                 yield Step(verb, name, keys, guards, when, formula, cause)
+                if keys.or_miss:
+                    passes = keys.succeeds or f"{fold(name)} >= ({keys.against})"
+                    yield Step("miss", "", StepKeys(miss=Formula(f"not ({passes})")), guards, when)
         else:
             title = getattr(keys, verb) if verb in ("roll", "reroll", "ask", "mishap") else ""
             yield Step(verb, title, keys, guards, when, None, cause)

@@ -213,7 +213,7 @@ def _pools(
         layers, is_main = (kind, step.keys, *usual), name == main
         die = _die(scope, layers, owner if "rolls" in takes else None)
         terms: list[Term] = []
-        if counted and (is_main or given is None):
+        if counted and (is_main or given is None or kind.replaces):
             terms = Sum(scope, owner, takes * is_main, program).add(kind.dice, given).terms()
         if counted and is_main and takes:
             terms += (*owner.modifier_terms(takes, of_sheet=False), *_bought(step, scope))
@@ -226,6 +226,11 @@ def _pools(
             reading == HITS and _COUNTED.issuperset(read_here) and not (is_rerolled or step.keys.kinds)
         )
         pools.append(Pool(tuple(term for term in terms if term.value), dice, die, name, reading, by_counts))
+    for place in (place for place, kind in enumerate(kinds.values()) if kind.replaces):
+        whole, part = pools[at := list(kinds).index(main)], pools[place]
+        if dice := min(whole.dice, part.dice):
+            pools[at] = evolve(whole, terms=(*whole.terms, Term(part.kind, -dice)), dice=whole.dice - dice)
+        pools[place] = evolve(part, terms=(), dice=dice)
     return tuple(pools), _bonuses_spent(step, owner, takes)
 
 
@@ -357,7 +362,7 @@ class _OptionNames:
 
     def __init__(self, scope: Scope, options: Iterable[str]) -> None:
         self._scope, self.call = scope, scope.call
-        self._places = {fold(name): place for place, name in enumerate(options, 1)}
+        self._places = {fold(name): place for place, name in enumerate(options, 1)} or {NO: 0, YES: 1}
 
     def value(self, owner: str, name: str) -> Any:
         return self._places[name] if not owner and name in self._places else self._scope.value(owner, name)
@@ -411,7 +416,7 @@ def _let(step: Step, scope: Scope) -> StepResult:
     assert step.formula
     keys = step.keys
     scope, takes = _taking(step, scope)
-    if not takes and keys.show is Showing.NEVER:
+    if not takes and keys.show is Showing.NEVER and not keys.against:
         value = scope.amount(step.formula)
         return StepResult({step.name: max(value, scope.amount(keys.at_least)) if keys.at_least else value})
     owner = _owner(step, scope)
@@ -426,7 +431,7 @@ def _let(step: Step, scope: Scope) -> StepResult:
     terms += (*more, *(term for term in _bought(step, scope) if term.value))
     value = max(total(terms), scope.amount(keys.at_least)) if keys.at_least else total(terms)
     result = StepResult({step.name: value}, _bonuses_spent(step, owner, takes))
-    if keys.show is Showing.ALWAYS or (keys.show is Showing.SUMS and terms[1:]):
+    if terms[1:] if keys.show is Showing.SUMS else keys.show is Showing.ALWAYS or keys.against:
         against = scope.amount(keys.against) if keys.against else None
         success = None if against is None else value >= against
         if keys.succeeds:
