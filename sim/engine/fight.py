@@ -11,8 +11,8 @@ from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import IllegalAction
 
@@ -37,7 +37,7 @@ class Fight:
     ) -> None:
         """Start a fight, or with `timeline`, take up one that has begun. `given` has the dice of step 0."""
         self.scenario = scenario
-        self.game = game_named(scenario.ruleset)
+        self.game: Game = scenario.game
         seed = scenario.seed if seed is None else seed
         self.seed = fresh_seed() if seed is None else checked_seed(seed)
         self.reseeds: dict[int, int] = {}
@@ -47,7 +47,7 @@ class Fight:
             self.timeline = Timeline(opening_state(scenario))
             self.state = state = self.timeline.opening.copy()
             play = Play(state, Dice(self.seed, state.stage, state.round, state.rolls, given))
-            settle(self.game, play)
+            settle(play)
             self.timeline.steps.append(Step(0, None, tuple(play.events)))
         else:
             self.timeline = timeline
@@ -74,9 +74,9 @@ class Fight:
         seed = self.seed_at(len(steps)) if self.reseeds else self.seed
         play = Play(state, Dice(seed, state.stage, state.round, state.rolls, given))
         try:
-            decide(self.game, play, command)
-            if state.pending is None:  # the dice of an attack are rolled when it is answered
-                settle(self.game, play, cue)
+            decide(play, command)
+            if state.pending is None:
+                settle(play, cue)
                 if given is not None:
                     given.finish()
         except BaseException:  # dice that are wanted or miscounted show only part of the way through
@@ -91,14 +91,14 @@ class Fight:
 
     def hurry(self, bots: Callable[[State], Command | None]) -> None:
         """Play to the end of this fight and keep it all as one step, for a caller who only counts events."""
-        game, state, steps = self.game, self.state, self.timeline.steps
+        state, steps = self.state, self.timeline.steps
         dice = Dice(self.seed, state.stage, state.round, state.rolls.copy())
         events: list[Event] = []
         while state.contested and not state.ended and (command := bots(state)):
             dice.part, dice.exchange = _OWN, 0
-            decide(game, play := Play(state, dice), command)
+            decide(play := Play(state, dice), command)
             if state.pending is None:
-                settle(game, play)
+                settle(play)
             events += play.events
         steps.append(Step(len(steps), None, tuple(events)))
 

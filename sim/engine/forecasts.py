@@ -1,7 +1,7 @@
 """The exact odds of an attack or an action, with all that it sets off, in any game."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -10,20 +10,27 @@ from attrs import evolve
 from fistful.sim.engine.loop import decide
 from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.mechanics.definitions import Aim
+from fistful.sim.mechanics.program import DEFENCE
+from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Contested, Hurt
-from fistful.sim.model.events import Event, Strike
-from fistful.sim.model.state import Fighter, PendingAction, State
+from fistful.sim.model.events import Event
+from fistful.sim.model.state import Fighter, PendingAction, State, Status
 from fistful.sim.model.views import AttackOdds
 from fistful.sim.rules.actions import begin
-from fistful.sim.rules.aims import Plan, arms_for, case_of, find_action, span
-from fistful.sim.rules.outcomes import Branch, TooManyWays, outcomes
+from fistful.sim.rules.aims import Plan, action_context, find_action, options_for, span
+from fistful.sim.rules.attacks import declaration, require_nonlethal, resolve
+from fistful.sim.rules.context import attack_context
+from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.outcomes import Branch, Branches, outcomes
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import price_of
-from fistful.sim.rules.registry import combat_of, game_of
+from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.scope import Scope
-from fistful.sim.util import limits
-from fistful.sim.util.words import match
+from fistful.sim.rules.step_odds import Policy
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold, hint, listed, match
 
 TAIL = 1e-4
 """What a preview may leave out of the rarest ways, which is far less than it rounds away."""
@@ -32,27 +39,14 @@ GLANCE = 400
 Run = Callable[[Play], None]
 
 
-def answering(play: Play, defence: str | None = None) -> None:
-    """Give every answer that is owed: this defence, or else the largest."""
-    while play.state.pending is not None:
-        combat_of(play.state).answer(play, defence)
-
-
 def making(command: Command) -> Run:
-    """A command, met by the largest defences."""
-
-    def run(play: Play) -> None:
-        game = game_of(play.state)
-        decide(game, play, command)
-        while play.state.pending is not None:
-            decide(game, play, game.playbook.largest_reply(play.state))
-
-    return run
+    """A command. Under `outcomes` its choices go by the defaults."""
+    return lambda play: decide(play, command)
 
 
 def _succeeded(events: Sequence[Event], actor: str) -> bool:
-    verdicts = (e for e in events if isinstance(e, (Strike, Contested)) and e.who == actor)
-    return next((e.hit if isinstance(e, Strike) else e.success for e in verdicts), True)
+    verdicts = (e for e in events if isinstance(e, (Struck, Contested)) and e.who == actor)
+    return next((e.hit if isinstance(e, Struck) else e.success for e in verdicts), True)
 
 
 def suffered(events: Sequence[Event], who: str) -> int:
@@ -60,7 +54,7 @@ def suffered(events: Sequence[Event], who: str) -> int:
     blows = (
         e
         for e in events
-        if (isinstance(e, Strike) and e.target == who)
+        if (isinstance(e, Struck) and e.target == who)
         or (isinstance(e, Hurt) and e.who == who and not e.is_a_fall)
     )
     return sum(blow.damage for blow in blows)
@@ -74,16 +68,16 @@ def odds_of(
     for chance, state, events in branches:
         after = state.fighters[target]
         hit += chance * (not rolls or _succeeded(events, actor))
-        down += chance * (not after.hp_left)
+        down += chance * (after.status in (Status.DOWN, Status.DEAD) or not (after.at or after.hp_left))
         amounts[suffered(events, target)] += chance
         for each in after.conditions:
             conditions[each.name] += chance
-    mean, plain = (
-        sum(amount * chance for amount, chance in amounts.items()),
-        branches[0].state.mechanics is None,
+    mean = sum(amount * chance for amount, chance in amounts.items())
+    kept = {name: min(1.0, chance) for name, chance in sorted(conditions.items())}
+    exact = not isinstance(branches, Branches) or branches.exact
+    return AttackOdds(
+        min(1.0, hit), dict(sorted(amounts.items())), mean, min(1.0, down), actions, kept, exact
     )
-    kept = None if plain else {name: min(1.0, chance) for name, chance in sorted(conditions.items())}
-    return AttackOdds(min(1.0, hit), dict(sorted(amounts.items())), mean, min(1.0, down), actions, kept)
 
 
 class Glance(NamedTuple):
@@ -99,20 +93,17 @@ def glance(state: State, run: Run, most: int = GLANCE) -> Glance:
     try:
         branches = outcomes(state, run, most, TAIL)
     except TooManyWays as error:
-        branches = error.branches
+        branches = Branches(error.branches)
     seen = sum(branch.chance for branch in branches)
-    return Glance([branch._replace(chance=branch.chance / seen) for branch in branches], seen > 0.999)
+    return Glance(
+        [branch._replace(chance=branch.chance / seen) for branch in branches], seen > 0.999 and branches.exact
+    )
 
 
-def against_one(state: State, planned: Plan, target: str | None, defence: str | None = None) -> Run:
+def against_one(state: State, planned: Plan, target: str | None) -> Run:
     """An action as it falls on one of its targets, as if the others were not there."""
     alone = planned._replace(deed=evolve(planned.deed, targets=(target,) if target else ()))
-
-    def run(play: Play) -> None:
-        begin(play, alone)
-        answering(play, defence)
-
-    return run
+    return lambda play: begin(play, alone)
 
 
 def glances(state: State, planned: Plan) -> dict[str, Glance]:
@@ -129,11 +120,7 @@ def glances(state: State, planned: Plan) -> dict[str, Glance]:
     if prod(len(each.branches) for each in apart.values()) > GLANCE:
         return {name: each._replace(whole=False) for name, each in apart.items()}
 
-    def run(play: Play) -> None:
-        begin(play, planned)
-        answering(play)
-
-    return dict.fromkeys(targets, glance(state, run))
+    return dict.fromkeys(targets, glance(state, lambda play: begin(play, planned)))
 
 
 def _tells_on_later(state: State, planned: Plan, target: str, seen: Glance) -> bool:
@@ -154,28 +141,83 @@ def own_action(state: State, attacker: Fighter, using: str | None) -> str | None
     return match(using, actions_of(state, attacker)) if using else None
 
 
-def action_odds(
-    state: State, actor: Fighter, target: Fighter, using: str, defence: str | None, nonlethal: bool
+def _action_odds(
+    state: State, actor: Fighter, target: Fighter, using: str, policy: Policy, nonlethal: bool
 ) -> AttackOdds:
-    """An action on one target, as if in reach and in the open, whatever its `when` and its cost."""
+    """An action on one target, whatever its `when` and its cost."""
     action = find_action(state, actor, using)
-    arms, aim = arms_for(state, actor, action, None), target.at or target.sheet.at or (0, 0)
+    options, aim = options_for(state, actor, action, None), target.at or target.sheet.at or (0, 0)
     distance = state.board.distance(actor.at or aim, aim)
-    fits = (arm for arm in arms if span(action, arm)[0] <= distance <= span(action, arm)[1])
-    arm = next(fits, arms[0])
-    price = price_of(
-        Scope(state, actor, case_of(state, actor, action, arm, target, aim)),
-        action.cost,
-        arm.ap if arm else 1,
-    )
-    deed = PendingAction(actor.name, action.name, (), aim, arm.gear.name if arm else None, nonlethal, 0)
+    fits = (each for each in options if span(action, each)[0] <= distance <= span(action, each)[1])
+    weapon = next(fits, options[0])
+    scope = Scope(action_context(state, actor, action, weapon, target, aim), actor)
+    price = price_of(scope, action.cost, weapon.ap if weapon else 1)
+    deed = PendingAction(actor.name, action.name, (), aim, weapon and weapon.name, nonlethal, 0)
     on = actor if action.target is Aim.SELF and not action.spreads else target
-    exchange = against_one(state, Plan(action, deed, on, price), on.name, defence)
+    exchange = against_one(state, Plan(action, deed, on, price), on.name)
 
     def run(play: Play) -> None:
         play.in_the_open = True
         exchange(play)
 
     return odds_of(
-        outcomes(state, run, limits.OUTCOMES), actor.name, target.name, max(1, price["ap"]), action.rolls
+        outcomes(state, run, policy=policy), actor.name, target.name, max(1, price["ap"]), action.rolls
     )
+
+
+def _policy(state: State, choose: Mapping[str, str]) -> Policy:
+    game = game_of(state)
+    choices = {
+        step.title: name
+        for each in (game.attack, game.opposed)
+        if each
+        for name, step in each.choices.items()
+    }
+    for name in choose:
+        if not match(name, choices):
+            raise IllegalAction(
+                f"{game.title} has no {'defences to choose' if name == DEFENCE else f'choice called {name!r}{hint(name, choices)}'}"
+            )
+    return Policy(tuple((fold(name), option) for name, option in choose.items()))
+
+
+def attack_odds(
+    state: State,
+    attacker: Fighter,
+    target: Fighter,
+    using: str | None = None,
+    choose: Mapping[str, str] = {},
+    nonlethal: bool = False,
+) -> AttackOdds:
+    """One attack or action as if in reach and in the open. By default: the first listed, and default choices."""
+    options, policy = (
+        {each.name: each for each in reversed(attack_options(state, attacker))},
+        _policy(state, choose),
+    )
+    require_nonlethal(state, nonlethal)
+    name = (
+        match(using, options)
+        if using
+        else next((each.name for each in attack_options(state, attacker)), None)
+    )
+    if name is None and (action := own_action(state, attacker, using)):
+        return _action_odds(state, attacker, target, action, policy, nonlethal)
+    if name is None:
+        actions = actions_of(state, attacker)
+        kinds = listed(
+            ["weapon", *["harmful spell"] * bool(state.game.spell_command), *["action"] * bool(actions)], "or"
+        )
+        called = f" called '{using}'{hint(using, [*options, *actions])}" if using else ""
+        raise IllegalAction(f"{attacker.name} has no {kinds}{called}")
+    option = options[name]
+
+    def run(play: Play) -> None:
+        play.state.underway = play.state.pending = None
+        striker, struck = (play.state.fighters[each.name] for each in (attacker, target))
+        context = attack_context(play.state, striker, option, struck, nonlethal)
+        context.stage(option.near, option.far)
+        context.declared = declaration(context, striker.ap, striker.mp)
+        play.emit(context.declared)
+        resolve(play, context)
+
+    return odds_of(outcomes(state, run, policy=policy), attacker.name, target.name, max(1, option.ap))

@@ -1,22 +1,35 @@
 """The loop: `decide` turns a command into events, and `settle` adds what follows from them."""
 
-from functools import cache
+from functools import lru_cache
 
-from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.model import effect_events, hiding
+from fistful.sim.mechanics.program import DEFENCE
+from fistful.sim.model import attack_events, effect_events, hiding
 from fistful.sim.model import events as common
-from fistful.sim.model.commands import Act, Command, EndTurn, Flee, Move, NextFight
+from fistful.sim.model.commands import (
+    Act,
+    Attack,
+    Choose,
+    Command,
+    Defend,
+    EndTurn,
+    Flee,
+    Impair,
+    Move,
+    NextFight,
+    Sprint,
+)
 from fistful.sim.model.dice import Dice, Part
-from fistful.sim.model.events import Cued, Event, Interrupted, Mishap, TurnEnded
+from fistful.sim.model.events import Cued, Event, Interrupted, TurnEnded
 from fistful.sim.model.state import UP, State
-from fistful.sim.rules import gm, gm_hands
+from fistful.sim.rules import gm, gm_edits
 from fistful.sim.rules.actions import decide_act
+from fistful.sim.rules.answers import decide_answer
+from fistful.sim.rules.attacks import decide_attack
 from fistful.sim.rules.endings import decided
-from fistful.sim.rules.game import Decider, Game
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.movement import decide_flee, decide_move
-from fistful.sim.rules.play import InPlay, Play
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import Game
+from fistful.sim.rules.game_part import Decider
+from fistful.sim.rules.movement import decide_flee, decide_move, decide_sprint
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.stages import decide_next_fight
 from fistful.sim.rules.turns import decide_end_turn, next_turn
 from fistful.sim.util.errors import IllegalAction
@@ -25,17 +38,31 @@ from fistful.sim.util.record import records_in
 _AUTOMATIC = Part.AUTOMATIC
 
 
-@cache
-def _deciders(game: Game) -> dict[type[Command], Decider | InPlay]:
-    return {
-        Move: InPlay(decide_move),
+@lru_cache(maxsize=64)
+def _deciders(game: Game) -> dict[type[Command], Decider]:
+    choices = {name for program in (game.attack, game.opposed) if program for name in program.choices}
+    has = {
+        Attack: game.attack_command is Attack,
+        Sprint: game.file.sprint is not None,
+        Defend: DEFENCE in choices,
+        Choose: bool(choices - {DEFENCE}),
+        Impair: bool(game.file.attributes),
+    }
+    deciders: dict[type[Command], Decider] = {
+        Move: decide_move,
         Flee: decide_flee,
         EndTurn: decide_end_turn,
         NextFight: decide_next_fight,
-        **game.deciders,
-        **({Act: InPlay(decide_act), **gm_hands.DECIDERS} if game.combat else {}),
+        Sprint: decide_sprint,
+        Attack: decide_attack,
+        Defend: decide_answer,
+        Choose: decide_answer,
+        **{command: decider for part in game.parts for command, decider in part.commands.items()},
+        Act: decide_act,
+        **gm_edits.DECIDERS,
         **gm.DECIDERS,
     }
+    return {command: decider for command, decider in deciders.items() if has.get(command, True)}
 
 
 def commands_of(game: Game) -> dict[str, type[Command]]:
@@ -45,67 +72,53 @@ def commands_of(game: Game) -> dict[str, type[Command]]:
 
 def events_of(game: Game) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
-    bases = (common.Request, common.Strike, common.HealthSet)
-    modules = (common, hiding, *[effect_events] * bool(game.combat))
-    shared = (event for module in modules for event in records_in(module, Event))
-    return {event.kind: event for event in (*shared, *game.events) if event not in bases}
+    shared = (
+        each
+        for module in (common, attack_events, hiding, effect_events)
+        for each in records_in(module, Event)
+    )
+    return {event.kind: event for event in (*shared, *(each for part in game.parts for each in part.events))}
 
 
-def decide(game: Game, play: Play, command: Command) -> None:
+def decide(play: Play, command: Command) -> None:
     """Emit the events that a command causes. If it is not allowed, raise `IllegalAction` before any."""
-    decider, state = _deciders(game).get(type(command)), play.state
-    if decider is None:
+    game = play.state.game
+    if (decider := _deciders(game).get(type(command))) is None:
         raise IllegalAction(f"{game.title} has no action '{command.kind}'")
-    if isinstance(decider, InPlay):
-        decider.decide(play, command)
-    elif state.mechanics is None:
-        play.emit(*decider(state, command, play.dice))
-    else:
-        events = decider(state, command, play.dice)
-        play.emit(*events)
-        for event in events:
-            if isinstance(event, Mishap):
-                play.spend_bonuses()
-                fire(
-                    play,
-                    state.fighters[event.who],
-                    Moment(event.mishap) if event.mishap == "oddity" else Moment.FUMBLE,
-                )
-    if state.bonuses:
-        play.spend_bonuses()
+    decider(play, command)
 
 
-def settle(game: Game, play: Play, cue: bool = False) -> None:
+def settle(play: Play, cue: bool = False) -> None:
     """Emit what follows by itself, up to the next decision.
 
     `cue` says that a script's step is under way; it is done once nothing more is owed.
     """
     state, play.dice.part = play.state, _AUTOMATIC
-    if state.pending is None and (command := state.interrupted) is not None:
+    while state.pending is None and (command := state.interrupted) is not None:
         play.emit(Interrupted(None))
         if refusal(state, command) is None:
-            decide(game, play, command)
+            decide(play, command)
     if state.pending is not None:
         return
     if cue and state.script_left and state.round:  # round 0: the next fight, with a script of its own
         play.emit(Cued(state.script_left - 1))
     if state.ended:
         return
-    if state.round and (ending := decided(game, state)):
+    if state.round and (ending := decided(state)):
         play.emit(ending)
         return
     if state.active is not None:
         if state.fighters[state.active].status is UP:
             return
         play.emit(TurnEnded(state.active, False))
-    next_turn(game, play)
+    next_turn(play)
 
 
 def step(state: State, command: Command, dice: Dice) -> list[Event]:
     """Make a decision on this very state, and go on to the next. To look ahead, pass a copy."""
-    game, play = game_of(state), Play(state, dice)
-    decide(game, play, command)
-    settle(game, play)
+    play = Play(state, dice)
+    decide(play, command)
+    settle(play)
     return play.events
 
 
@@ -121,7 +134,7 @@ class _DryRun(Play):
 def refusal(state: State, command: Command) -> str | None:
     """Why a command is not allowed now, or None if it is. No rule makes that depend on the dice."""
     try:
-        decide(game_of(state), _DryRun(state, Dice(0)), command)
+        decide(_DryRun(state, Dice(0)), command)
     except IllegalAction as error:
         return str(error)
     except _Allowed:

@@ -5,7 +5,7 @@ from typing import Any
 from attrs import frozen
 
 from fistful.sim.model.state import State
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 
 
 class FighterOutcome(dict[str, Any]):
@@ -51,9 +51,12 @@ def outcome_of(state: State, steps: int, seed: int) -> Outcome:
         )
         for name, fighter in state.fighters.items()
     }
-    for name, fighter in state.fighters.items() if state.mechanics is not None else ():
-        conditions = {each.name: each.stacks for each in fighter.conditions}
-        fighters[name].update(conditions=conditions, numbers=dict(fighter.numbers))
+    for name, fighter in state.fighters.items():
+        if not state.mechanics.is_empty or fighter.numbers:
+            conditions = {each.name: each.stacks for each in fighter.conditions}
+            fighters[name].update(conditions=conditions, numbers=dict(fighter.numbers))
+        others = {track: fighter.derived.sizes[track] - lost for track, lost in fighter.tracks}
+        fighters[name]["tracks"] = {state.game.first_track.name: fighter.hp_left, **others}
     return Outcome(
         winner=state.winner,
         ended=state.ended and state.ended.value,

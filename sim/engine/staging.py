@@ -5,21 +5,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import dist
 from typing import TypeVar
 
-from fistful.sim.engine.forecasts import own_action
+from fistful.sim.engine.forecasts import attack_odds, own_action
 from fistful.sim.grid import Cell, Terrain
 from fistful.sim.mechanics.active_traits import own_traits
 from fistful.sim.mechanics.definitions import Aim, Moment
+from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Arrived, Placed
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import AttackOdds
-from fistful.sim.rules.aims import arms_for, find_action, span
+from fistful.sim.rules.aims import find_action, options_for, span
+from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.initiative import turn_order
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import game_of
-from fistful.sim.rules.turns import start_round, turn_order
+from fistful.sim.rules.turns import start_round
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import match
 
@@ -33,7 +35,7 @@ def _as_felt(state: State, bystanders: Sequence[str]) -> object:
     seen = state.copy()
     sources = {each.source for f in state.fighters.values() for each in f.conditions if each.source != f.name}
     for fighter in (seen.fighters[name] for name in bystanders if name not in sources):
-        if not any(trait.aura for trait in own_traits(state, state.fighters[fighter.name]).held):
+        if not any(trait.aura for trait in own_traits(state, state.fighters[fighter.name]).own):
             fighter.conditions = fighter.numbers = ()
     return seen.key()
 
@@ -62,11 +64,10 @@ def _after_fight_start(ways: list[Way], name: str, bystanders: Sequence[str]) ->
 
 def begun(state: State, *present: str) -> list[Way]:
     """Each way that `fight_start` can leave a fight, with its chance. Those `present` have arrived."""
-    game, state, starters = game_of(state), state.copy(), []
+    state, starters = state.copy(), []
     if not state.round:
-        book, state.mechanics = state.mechanics, None  # holds `fight_start` back, to be weighed below
-        start_round(game, Play(state, Dice(0)), turn_order(game, state, None, Dice(0)))
-        state.mechanics, starters = book, [name for name in state.order if state.fighters[name].at]
+        start_round(Play(state, Dice(0)), turn_order(state, {}, Dice(0)), fight_start=False)
+        starters = [name for name in state.order if state.fighters[name].at]
     for fighter in (state.fighters[name] for name in present):
         if fighter.status is Status.WAITING and fighter.hp_left:
             taken = {other.at for other in state.standing()}
@@ -74,7 +75,7 @@ def begun(state: State, *present: str) -> list[Way]:
             Arrived(fighter.name, cell, UP).apply(state)
             starters.append(fighter.name)
     ways, bystanders = [(1.0, state)], []
-    for name in starters if state.mechanics else ():
+    for name in starters if Moment.FIGHT_START in state.mechanics.moments else ():
         bystanders += [] if name in present else [name]
         ways = _after_fight_start(ways, name, bystanders)
     return ways
@@ -82,13 +83,13 @@ def begun(state: State, *present: str) -> list[Way]:
 
 def _span(state: State, attacker: Fighter, using: str | None) -> tuple[int, int] | None:
     """The nearest and the farthest that an attack reaches. None if it is aimed at nobody, or is unknown."""
-    spans = game_of(state).odds.attack_spans(state, attacker)
+    spans = {each.name: (each.near, each.far) for each in attack_options(state, attacker)}
     if name := match(using, spans) if using else next(iter(spans), None):
         return spans[name]
     if name := own_action(state, attacker, using):
         action = find_action(state, attacker, name)
         if action.target is not Aim.SELF:
-            return span(action, arms_for(state, attacker, action, None)[0])
+            return span(action, options_for(state, attacker, action, None)[0])
     return None
 
 
@@ -117,14 +118,15 @@ def _weighed(tables: Iterable[tuple[float, Mapping[T, float]]]) -> dict[T, float
 
 def _mixed(ways: Sequence[tuple[float, AttackOdds]]) -> AttackOdds:
     likeliest = ways[0][1]
-    conditions = _weighed((chance, odds.conditions or {}) for chance, odds in ways)
+    conditions = _weighed((chance, odds.conditions) for chance, odds in ways)
     return AttackOdds(
         min(1.0, sum(chance * odds.hit for chance, odds in ways)),
         _weighed((chance, odds.damage) for chance, odds in ways),
         sum(chance * odds.mean_damage for chance, odds in ways),
         min(1.0, sum(chance * odds.down for chance, odds in ways)),
         likeliest.actions,
-        None if likeliest.conditions is None else conditions,
+        conditions,
+        all(odds.exact for _, odds in ways),
     )
 
 
@@ -135,6 +137,7 @@ def staged_attack_odds(
     using: str | None = None,
     defence: str | None = None,
     nonlethal: bool = False,
+    choose: Mapping[str, str] = {},
 ) -> AttackOdds:
     """One attack in the open, after `fight_start`, from where the attacker would stand to make it."""
     names, ways = (state.fighter(attacker).name, state.fighter(target).name), []
@@ -142,6 +145,8 @@ def staged_attack_odds(
         striker, struck = (scene.fighters[name] for name in names)
         if striker is not struck and striker.at and struck.at and (reach := _span(scene, striker, using)):
             _step_into_reach(scene, striker, struck.at, *reach)
-        odds = game_of(scene).odds.attack_odds(scene, striker, struck, using, defence, nonlethal)
+        odds = attack_odds(
+            scene, striker, struck, using, {**choose, DEFENCE: defence} if defence else choose, nonlethal
+        )
         ways.append((chance, odds))
     return _mixed(ways)

@@ -118,7 +118,7 @@ def active_traits(state: State, fighter: Fighter, about: tuple[str, ...] = ANYTH
 
 def forbidden(state: State, fighter: Fighter, *bans: str) -> str | None:
     """The trait or condition by which the fighter cannot do one of these, if there is one."""
-    if has := active_traits(state, fighter, ("cannot",)).bans:
+    if has := state.mechanics.bans and active_traits(state, fighter, ("cannot",)).bans:
         for ban in bans:
             if ban in has:
                 return has[ban].trait.name

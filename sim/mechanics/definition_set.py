@@ -38,6 +38,10 @@ class Definitions:
         """Traits, conditions and terrains, which share one set of names."""
         return {**self.traits, **self.conditions, **self.terrain}
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.by_name or self.actions or self.numbers)
+
     @cached_property
     def by_mark(self) -> dict[str, OwnTerrain]:
         return {each.mark: each for each in self.terrain.values()}
@@ -61,6 +65,24 @@ class Definitions:
                 *ANYTHING * bool(given),
             )
         )
+
+    @cached_property
+    def moments(self) -> frozenset[Moment]:
+        """Those at which any of them does something, or ends."""
+        return frozenset(ActiveTraits(map(ActiveTrait, self.by_name.values())).on)
+
+    @cached_property
+    def bans(self) -> bool:
+        """Whether any of them forbids anything."""
+        return any(trait.cannot for trait in self.by_name.values())
+
+    def names_read_by(self, record: object) -> frozenset[str]:
+        """Every name that the formulas of an action or a test read."""
+        found = self.memo.get(id(record))
+        if found is None:
+            names = frozenset().union(*(formula.names for formula in formulas_in(record)))
+            found = self.memo.keep(id(record), (record, names))
+        return found[1]  # type: ignore[no-any-return]
 
     @cached_property
     def modified(self) -> frozenset[str]:

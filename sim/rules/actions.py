@@ -2,25 +2,27 @@
 
 from attrs import evolve
 
-from fistful.sim.mechanics.definitions import Action, Effect, Role
+from fistful.sim.mechanics.definitions import Action, Effect, Onset, Role
+from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET, Step
+from fistful.sim.model.attack_events import Attacked
 from fistful.sim.model.commands import Act
-from fistful.sim.model.effect_events import Acted, Caught, Exerted, Readied
-from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.model.effect_events import Acted, Caught, Contested, Exerted, Readied
+from fistful.sim.model.state import UP, PendingAction, State, Status
 from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
-from fistful.sim.rules.aims import Plan, case_of, covered, plan, require_fresh, span, usage
-from fistful.sim.rules.cases import in_reach
-from fistful.sim.rules.combat import Arm, AttackContext
+from fistful.sim.rules.aims import Plan, covered, exchange_context, plan, span, usage, weapon_of
+from fistful.sim.rules.attacks import declaration, exchange
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.landing import after_attack
 from fistful.sim.rules.legality import on_turn
-from fistful.sim.rules.moments import Context, Tally, after_attack, fire_mishaps, run
+from fistful.sim.rules.moments import ActionDamage, EffectContext, run
+from fistful.sim.rules.plain_tests import make_test
 from fistful.sim.rules.play import Play
+from fistful.sim.rules.play_steps import asking, happen_at_once
 from fistful.sim.rules.prices import payment
-from fistful.sim.rules.registry import combat_of
-
-
-def exertion(actor: Fighter, name: str) -> Exerted:
-    """Count an attack that costs no AP."""
-    require_fresh(actor, name)
-    return Exerted(actor.name, actor.exertions + 1)
+from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID
+from fistful.sim.rules.step_odds import DEFAULTS
+from fistful.sim.rules.step_results import StepResult, answered, step_result
 
 
 def decide_act(play: Play, command: Act) -> None:
@@ -45,80 +47,126 @@ def begin(play: Play, planned: Plan) -> None:
     )
     if not price.get("ap"):
         play.emit(Exerted(actor.name, actor.exertions + 1))
-    _proceed(play, deed)
-
-
-def answered(play: Play, defence: str, bought: int) -> None:
-    """Note the answer of the target who was asked, and go on."""
-    deed = play.state.underway
-    assert deed is not None
-    _proceed(play, evolve(deed, answers=(*deed.answers, (defence, bought))))
-
-
-def _proceed(play: Play, deed: PendingAction) -> None:
-    state = play.state
-    action, waiting = state.mechanics.actions[deed.action], deed.targets[len(deed.answers) :]
-    if waiting and combat_of(state).ask(play, deed, action, state.fighters[waiting[0]]):
-        play.emit(Readied(deed))
-        return
-    if state.underway:
-        play.emit(Readied(None))
-    _resolve(play, deed, action)
-
-
-def _arm(state: State, deed: PendingAction) -> Arm | None:
-    arms = combat_of(state).arms(state, state.fighters[deed.who]) if deed.weapon else ()
-    return next((arm for arm in arms if arm.gear.name == deed.weapon), None)
-
-
-def case_in(state: State, deed: PendingAction, target: Fighter | None) -> AttackContext:
-    """The case of an action's exchange with one target."""
-    action = state.mechanics.actions[deed.action]
-    return case_of(state, state.fighters[deed.who], action, _arm(state, deed), target, deed.cell)
+    _hear_defences(play, deed)
 
 
 def _runs_once(effect: Effect) -> bool:
     return effect.verb in ("terrain", "place", "summon") or effect.to is Role.SELF
 
 
-def _resolve(play: Play, deed: PendingAction, action: Action) -> None:
+def _is_contested(action: Action) -> bool:
+    return bool(action.attack or action.opposed)
+
+
+def _opening_choice(state: State, action: Action) -> Step | None:
+    game = game_of(state)
+    program = game.attack if action.attack else game.opposed if action.opposed else None
+    return program.opening_choice() if program else None
+
+
+def _declared(play: Play, deed: PendingAction, context: AttackContext) -> Attacked:
+    actor = context.fighter(ATTACKER)
+    play.emit(declared := declaration(context, actor.ap, actor.mp, deed.action))
+    return declared
+
+
+def _with_defence(
+    play: Play, deed: PendingAction, context: AttackContext, answer: StepResult | None
+) -> PendingAction:
+    happen_at_once(play, context, answer.consequences if answer else ())
+    chosen = (answer.values[DEFENCE], answer.values.get(DEFENCE_BOUGHT, 0)) if answer else ("", 0)
+    return evolve(deed, answers=(*deed.answers, chosen))
+
+
+def _hear_defences(play: Play, deed: PendingAction) -> None:
+    """In a game whose defence comes before any die, every target chooses before the first is rolled at."""
     state = play.state
-    actor, outer, play.in_hand = state.fighters[deed.who], play.in_hand, object()
+    if step := _opening_choice(state, state.mechanics.actions[deed.action]):
+        for name in deed.targets[len(deed.answers) :]:
+            context = exchange_context(state, deed, state.fighters[name])
+            context.declared = _declared(play, deed, context)
+            context.begin_steps()
+            question = step_result(step, context).question
+            if question and play.policy is None and (question.open[1:] or step.keys.always):
+                play.emit(asking(question, context), Readied(deed))
+                return
+            answer = question and answered(step, (play.policy or DEFAULTS).offers(question, context)[0])
+            deed = _with_defence(play, deed, context, answer)
+    _exchanges(play, deed)
+
+
+def go_on(play: Play, context: AttackContext, answer: StepResult) -> None:
+    """Go on with the action that has waited for this answer."""
+    state, deed = play.state, play.state.underway
+    assert deed
+    if _opening_choice(state, state.mechanics.actions[deed.action]) and len(deed.answers) < len(deed.targets):
+        _hear_defences(play, _with_defence(play, deed, context, answer))
+    else:
+        _exchanges(play, deed, (context, answer))
+
+
+def _exchanges(
+    play: Play, deed: PendingAction, resumed: tuple[AttackContext, StepResult] | None = None
+) -> None:
+    state = play.state
+    actor, action = state.fighters[deed.who], state.mechanics.actions[deed.action]
+    if state.underway:
+        play.emit(Readied(None))
+    outer, play.in_hand = play.in_hand, object()
     area = tuple(covered(state, actor.at or deed.cell, action, deed.cell))
-    context = Context(actor, action.name, {}, None, cell=deed.cell, area=area)
-    each = tuple(effect for effect in action.effects if not (action.spreads and _runs_once(effect)))
-    for index, name in enumerate(deed.targets):
-        if actor.status is UP and state.fighters[name].status is not Status.DEAD:
+    effects = EffectContext(actor, action.name, AttackContext(state), None, cell=deed.cell, area=area)
+    for index, name in list(enumerate(deed.targets))[deed.done :]:
+        if resumed or (actor.status is UP and state.fighters[name].status is not Status.DEAD):
             play.dice.exchange = index
             play.emit(*[Caught(name)] * action.spreads)
-            _exchange(play, deed, action, index, context, each)
+            context, answer = resumed or (_next_exchange(play, deed, action, index), None)
+            is_over, resumed = _exchange(play, action, effects, context, answer), None
             play.emit(*[Caught(None)] * action.spreads)
-    if action.spreads and actor.status is UP:
-        last = context._replace(case=case_in(state, deed, None), tally=Tally(None, False, 0))
-        run(play, filter(_runs_once, action.effects), last)
+            if not is_over:
+                play.emit(Readied(evolve(deed, done=index)))
+                break
+    else:
+        if action.spreads and actor.status is UP:
+            last = effects._replace(
+                attack=exchange_context(state, deed, None), dealt=ActionDamage(None, False, 0)
+            )
+            run(play, filter(_runs_once, action.effects), last)
     play.in_hand = outer
 
 
-def _exchange(
-    play: Play, deed: PendingAction, action: Action, index: int, context: Context, effects: tuple[Effect, ...]
-) -> None:
+def _next_exchange(play: Play, deed: PendingAction, action: Action, index: int) -> AttackContext:
     state = play.state
-    target = state.fighters[deed.targets[index]]
-    case, tally = case_in(state, deed, target), Tally(target, deed.weapon is None, 0)
+    context = exchange_context(state, deed, state.fighters[deed.targets[index]])
     if play.in_the_open:
-        near, far = span(action, _arm(state, deed))
-        area = action.area
-        case = in_reach(
-            case, near, max(far + (area.burst or 0), area.line or 0, area.cone or 0) if area else far
-        )
+        (near, far), area = span(action, weapon_of(state, deed)), action.area
+        context.stage(near, max(far + (area.burst or 0), area.line or 0, area.cone or 0) if area else far)
+    if deed.answers:
+        actor, (defence, bought) = context.fighter(ATTACKER), deed.answers[index]
+        context.declared = declaration(context, actor.ap, actor.mp, deed.action)
+        paid = int(defence != NONE and bool(action.attack))
+        context.values = {DEFENCE: defence, DEFENCE_BOUGHT: bought, DEFENCE_PAID: paid} if defence else {}
+    elif _is_contested(action):
+        context.declared = _declared(play, deed, context)
+    return context
+
+
+def _exchange(
+    play: Play, action: Action, effects: EffectContext, context: AttackContext, answer: StepResult | None
+) -> bool:
+    """The action as it falls on one target. False if it waits for a choice."""
+    target = context.fighter(TARGET)
+    dealt = ActionDamage(target, action.attack is not Onset.WEAPON, 0)
+    effects = effects._replace(attack=context.having(), to=target, dealt=dealt)
     if action.rolls:
-        verdict = combat_of(state).exchange(play, deed, action, index, case)
-        case, tally.damage, tally.counting = verdict.case, verdict.case.get("damage", 0), verdict.success
-        run(
-            play,
-            action.hit if verdict.success else action.miss,
-            context._replace(case=case, to=target, tally=tally),
-        )
-        tally.counting = False
-        (after_attack if action.attack else fire_mishaps)(play, verdict, case | tally.facts)
-    run(play, effects, context._replace(case=case, to=target, tally=tally))
+        verdict = exchange(play, context, answer) if _is_contested(action) else make_test(play, context)
+        if verdict is None:
+            return False
+        if not _is_contested(action):
+            play.emit(Contested(effects.bearer.name, action.name, verdict.success, verdict.value("net")))
+        effects = effects._replace(attack=verdict.context.having())
+        dealt.damage, dealt.counting = verdict.damage, verdict.success
+        run(play, action.hit if verdict.success else action.miss, effects)
+        dealt.counting = False
+        after_attack(play, verdict, **dealt.facts)
+    run(play, (each for each in action.effects if not (action.spreads and _runs_once(each))), effects)
+    return True

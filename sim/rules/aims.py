@@ -1,27 +1,34 @@
 """Checking an action of the designer's own: whether it may be taken, at what, and whom it would touch."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fistful.sim.grid import Cell, areas, label, parse_label
-from fistful.sim.mechanics.active_traits import ActiveTrait, actions_of
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
+from fistful.sim.mechanics.program import ATTACKER
+from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.commands import Act
+from fistful.sim.model.events import Term
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, PendingAction, State, Status
-from fistful.sim.rules.cases import attacking, between
-from fistful.sim.rules.combat import Arm, AttackContext
+from fistful.sim.rules.attacks import require_nonlethal
+from fistful.sim.rules.context import AttackContext, attack_context
+from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.legality import require_present
 from fistful.sim.rules.moments import in_order
 from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.prices import (
     Price,
+    mp_after,
     price_of,
     require_allowed,
+    require_fresh,
     require_means,
     require_when,
     weapon_price,
 )
-from fistful.sim.rules.registry import combat_of
-from fistful.sim.rules.scope import Scope, wielding
+from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, fold, hint, match
@@ -75,18 +82,11 @@ def require_ready(state: State, actor: Fighter, action: Action) -> None:
     require_fresh(actor, name)
 
 
-def require_fresh(actor: Fighter, name: str) -> None:
-    if actor.exertions >= limits.EXERTIONS:
-        raise IllegalAction(
-            f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn"
-        )
-
-
-def span(action: Action, arm: Arm | None) -> tuple[int, int]:
+def span(action: Action, option: AttackOption | None) -> tuple[int, int]:
     """The nearest and the farthest that it can be aimed."""
     if action.target is Aim.SELF:
         return 0, 0
-    near, far = (arm.near, arm.far) if arm else (0, 1)
+    near, far = (option.near, option.far) if option else (0, 1)
     return near, far if action.range is None else action.range
 
 
@@ -114,24 +114,50 @@ def touched(state: State, actor: Fighter, action: Action, aim: Cell) -> list[Fig
     return in_order(state, inside, actor.cell if outward else aim)
 
 
-def case_of(
+def _rolled_term(scope: Scope, formula: Formula, name: str, roller: str = "") -> tuple[Term]:
+    return (Term(formula.as_term(name, roller), min(limits.POOL_DICE, scope.amount(formula))),)
+
+
+def action_context(
     state: State,
     actor: Fighter,
     action: Action,
-    arm: Arm | None,
+    weapon: AttackOption | None,
     target: Fighter | None,
     aim: Cell,
 ) -> AttackContext:
-    case = between(state, actor, target)
+    """An action as its formulas read it, before its own dice are known."""
+    option = weapon or AttackOption(Mode(action.attack or Mode.CONTEST), action.name)
+    context = attack_context(state, actor, option, target)
+    context.facts = facts = dict(context.facts)
     if target is None and actor.at:
-        case["distance"] = state.board.distance(actor.at, aim)
+        facts["distance"] = state.board.distance(actor.at, aim)
     if action.spreads:
-        case["cell"] = (fold(state.board.ground(aim).name),)
-    if arm:
-        case = attacking(state, case, "ranged" if arm.ranged else "melee", arm.gear)
-    elif action.attack:
-        case = attacking(state, case, action.attack.value)
-    return wielding(state, case, actor.name, (), ActiveTrait(action.as_trait)) if action.modify else case
+        facts["cell"] = (fold(state.board.ground(aim).name),)
+    context.wield(actor, (ActiveTrait(action.as_trait),) * bool(action.modify))
+    context.reads = state.mechanics.names_read_by(action) | {"damage"}
+    return context
+
+
+def weapon_of(state: State, deed: PendingAction) -> AttackOption | None:
+    options = weapon_options(state, state.fighters[deed.who]) if deed.weapon else ()
+    return next((each for each in options if each.name == deed.weapon), None)
+
+
+def exchange_context(state: State, deed: PendingAction, target: Fighter | None) -> AttackContext:
+    """An action's exchange with one target, with the dice that it rolls."""
+    actor, action = state.fighters[deed.who], state.mechanics.actions[deed.action]
+    context = action_context(state, actor, action, weapon_of(state, deed), target, deed.cell)
+    scope, more = Scope(context, actor), dict[str, Any](bought=deed.bought)
+    if action.roll:
+        more |= {
+            "pool": _rolled_term(scope, action.roll, action.name),
+            "tn": scope.amount(action.tn) if action.tn else 1,
+        }
+    if action.opposed:
+        more["against"] = _rolled_term(scope, action.opposed, action.name, "target")
+    context.facts = {**context.facts, **more, "nonlethal": deed.nonlethal}
+    return context
 
 
 def _cell_named(state: State, action: Action, text: str) -> Cell:
@@ -168,8 +194,10 @@ def _aimed_at(state: State, actor: Fighter, action: Action, text: str) -> tuple[
     return target, target.cell
 
 
-def _require_range(state: State, actor: Fighter, action: Action, arm: Arm | None, aim: Cell, it: str) -> None:
-    (near, far), distance = span(action, arm), state.board.distance(actor.cell, aim)
+def _require_range(
+    state: State, actor: Fighter, action: Action, option: AttackOption | None, aim: Cell, it: str
+) -> None:
+    (near, far), distance = span(action, option), state.board.distance(actor.cell, aim)
     away = f"{it} is {count(distance, 'cell')} away"
     if distance > far:
         raise IllegalAction(f"{away}, beyond {action.name}'s range of {far}")
@@ -181,27 +209,31 @@ def _require_range(state: State, actor: Fighter, action: Action, arm: Arm | None
         raise IllegalAction(f"{action.name} needs a direction: aim it at another cell")
 
 
-def arms_for(state: State, actor: Fighter, action: Action, weapon: str | None) -> list[Arm | None]:
+def options_for(
+    state: State, actor: Fighter, action: Action, weapon: str | None
+) -> list[AttackOption | None]:
     """The weapons that it might be made with. One that grants the action is tried first."""
     if action.attack is not Onset.WEAPON:
         if weapon:
             raise IllegalAction(f"{action.name} takes no weapon")
         return [None]
-    arms = {arm.gear.name: arm for arm in combat_of(state).arms(state, actor)}
-    if weapon and not match(weapon, arms):
+    options = {option.name: option for option in weapon_options(state, actor)}
+    if weapon and not match(weapon, options):
         raise IllegalAction(
-            f"{action.name}: {actor.name} has no weapon called '{weapon}'{hint(weapon, arms)}"
+            f"{action.name}: {actor.name} has no weapon called '{weapon}'{hint(weapon, options)}"
         )
-    if not arms:
+    if not options:
         raise IllegalAction(f"{action.name} needs a weapon, and {actor.name} has none")
-    chosen = [arm for name, arm in arms.items() if not weapon or fold(name) == fold(weapon)]
-    return [*sorted(chosen, key=lambda arm: action.name not in getattr(arm.gear, "actions", ()))]
+    chosen = [option for name, option in options.items() if not weapon or fold(name) == fold(weapon)]
+    return [*sorted(chosen, key=lambda option: action.name not in getattr(option.gear, "actions", ()))]
 
 
-def cost_of(state: State, actor: Fighter, action: Action, arm: Arm | None, case: AttackContext) -> Price:
+def cost_of(action: Action, context: AttackContext) -> Price:
     """The action's own cost, and its weapon's. An `ap` of the action's replaces the weapon's."""
-    price = weapon_price(state, actor, arm.gear, arm.ap, case) if arm else {"ap": 1}
-    for what, amount in price_of(Scope(state, actor, case), action.cost, price.pop("ap")).items():
+    price = weapon_price(context) if context.option and context.option.gear else {"ap": 1}
+    for what, amount in price_of(
+        Scope(context, context.fighter(ATTACKER)), action.cost, price.pop("ap")
+    ).items():
         price[what] = price.get(what, 0) + amount
     return price
 
@@ -212,12 +244,12 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
     require_ready(state, actor, action)
     target, aim = _aimed_at(state, actor, action, command.target)
     refusals = []
-    for arm in arms_for(state, actor, action, command.weapon):
+    for option in options_for(state, actor, action, command.weapon):
         try:
-            _require_range(state, actor, action, arm, aim, target.name if target else label(aim))
-            case = case_of(state, actor, action, arm, target, aim)
-            require_when(Scope(state, actor, case), action.name, action.when)
-            price = cost_of(state, actor, action, arm, case)
+            _require_range(state, actor, action, option, aim, target.name if target else label(aim))
+            context = action_context(state, actor, action, option, target, aim)
+            require_when(Scope(context, actor), action.name, action.when)
+            price = cost_of(action, context)
             require_means(actor, action.name, price)
             break
         except IllegalAction as error:
@@ -225,7 +257,12 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
             refusals.append(error if named else IllegalAction(f"{action.name}: {error}"))
     else:
         raise refusals[0]
-    combat_of(state).check_extras(state, actor, action, command, price.get("mp", 0))
+    require_nonlethal(state, command.nonlethal)
+    if command.mp and not action.rolls:
+        raise IllegalAction(f"{action.name} has no roll to spend MP on")
+    if command.nonlethal and action.attack is not Onset.WEAPON:
+        raise IllegalAction(f"{action.name} is not made with a weapon, so it cannot be made non-lethal")
+    mp_after(state, actor, command.mp, price.get("mp", 0))
     if command.mp:
         price["mp"] = price.get("mp", 0) + command.mp
     if any(each.place and each.to in (None, Role.SELF) and not each.when for each in action.effects):
@@ -234,7 +271,7 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
         except IllegalAction as error:
             raise IllegalAction(f"{action.name} needs a free cell: {error}") from error
     targets = touched(state, actor, action, aim) if action.spreads or target is None else [target]
-    names, weapon = tuple(each.name for each in targets), arm.gear.name if arm else None
+    names, weapon = tuple(each.name for each in targets), option.name if option else None
     return Plan(
         action,
         PendingAction(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp),

@@ -4,13 +4,12 @@ from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.mechanics.definitions import Condition, parse_lasts
+from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.effect_events import Afflicted, Relieved, Resisted, Ticked
 from fistful.sim.model.state import Affliction, Clock, Fighter, State, Status
-from fistful.sim.rules.play import INITIATIVE, Play
-from fistful.sim.util.memo import reused
+from fistful.sim.rules.play import Play
 
 _TURN, _TURNS, _ROUNDS, _DEAD = Clock.TURN, Clock.TURNS, Clock.ROUNDS, Status.DEAD
-_affliction = reused(Affliction)
 
 
 def affliction(fighter: Fighter, name: str) -> Affliction | None:
@@ -34,7 +33,7 @@ def afflict(
     stacks = min(condition.stacks, stacks + (had.stacks if had else 0))
     fresh = clock is _TURNS and state.place == fighter.name
     play.emit(
-        Afflicted(fighter.name, _affliction(name, stacks, source.name, clock, left, fresh), cause, False)
+        Afflicted(fighter.name, Affliction(name, stacks, source.name, clock, left, fresh), cause, False)
     )
     play.applied = (play.applied or {}) | {(fighter.name, name): play.in_hand}
 
@@ -56,7 +55,7 @@ def _count_down(play: Play, fighter: Fighter, due: list[Affliction]) -> None:
         if each not in due:
             kept.append(each)
         elif left := max(0, each.left - (not each.fresh)):
-            kept.append(_affliction(each.name, each.stacks, each.source, each.clock, left, False))
+            kept.append(Affliction(each.name, each.stacks, each.source, each.clock, left, False))
         else:
             play.emit(Relieved(fighter.name, each.name, each.name))
     if tuple(kept) != fighter.conditions:

@@ -7,10 +7,13 @@ from attrs import define, field
 
 from fistful.sim.mechanics.active_traits import active_traits, gear_traits
 from fistful.sim.mechanics.definition_set import ANYTHING
+from fistful.sim.mechanics.program import ATTACKER, TARGET
 from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.model.attack_events import Attacked
-from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.game import game_of
 from fistful.sim.util.traced_cache import Probe
 
 NOTHING_KNOWN: Mapping[str, Any] = {}
@@ -85,6 +88,13 @@ class AttackContext:
         turned.target = target
         return turned
 
+    def stage(self, near: int, far: int) -> None:
+        """Take the attack to be made in the open, and from within this reach if it is not."""
+        here, there = self.fighter(ATTACKER).at, self.fighter(TARGET).at
+        self.in_the_open = True
+        if not (here and there and near <= self.state.board.distance(here, there) <= far):
+            self.reach = near, far
+
     def wield(self, fighter: Fighter, traits: tuple[ActiveTrait, ...]) -> None:
         if traits:
             self.wielded = {**self.wielded, fighter.name: self.wielded.get(fighter.name, ()) + traits}
@@ -114,3 +124,9 @@ def as_if_in_reach(
     context = attack_context(state, attacker, option, target, **how)
     context.reach = option.near, option.far
     return context
+
+
+def option_named(state: State, fighter: Fighter, mode: Mode, name: str) -> AttackOption:
+    """The way to attack that an `Attacked` event names."""
+    options = (each for each in attack_options(state, fighter) if each.name == name and each.mode is mode)
+    return next(options, None) or game_of(state).options[mode]

@@ -13,7 +13,7 @@ from fistful.sim.model.state import UP, Derived, Fighter, State, Status
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.tracks import Wounds, healed, health, track_numbers, wounds_kill, wounds_of
 from fistful.sim.util import limits
-from fistful.sim.util.keys import value_at
+from fistful.sim.util.keys import field_names, value_at
 from fistful.sim.util.words import fold
 
 
@@ -99,6 +99,20 @@ def carry_over(game: Game, veteran: Fighter, sheet: Sheet, rules: Rules) -> Figh
             name = name if name in ("ap", "mp") else resource.name
             fighter.set_resource(name, min(veteran.resource(name), fighter.resource(name)))
     return fighter
+
+
+def current_sheet(game: Game, fighter: Fighter) -> Sheet:
+    """The sheet that would start a fighter in its present condition."""
+    sheet, spent, lost = fighter.sheet, fighter.derived.mp - fighter.mp, fighter.hp - fighter.hp_left
+    if isinstance(sheet.wounds, int):
+        return evolve(sheet, wounds=lost)
+    now = {"lethal": fighter.lethal, "nonlethal": fighter.nonlethal, "mp": max(0, spent)}
+    now |= {fold(name): boxes for name, boxes in ((game.first_track.name, lost), *fighter.tracks)}
+    known = {**now, "ability": dict(fighter.ability)}
+    wounds = evolve(
+        sheet.wounds, **{name: known[key] for key, name in field_names(type(sheet.wounds)).items()}
+    )
+    return evolve(sheet, wounds=wounds, mp=fighter.mp if spent < 0 else sheet.mp)
 
 
 def refit(state: State, fighter: Fighter, sheet: Sheet) -> Fighter:

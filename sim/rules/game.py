@@ -7,7 +7,7 @@ from typing import Any
 from attrs import fields
 
 from fistful.sim.mechanics.definitions import Rank, Trait
-from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Showing, StepKeys, Steps
+from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Refill, Showing, StepKeys, Steps
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.program import Program
 from fistful.sim.mechanics.sheet_names import SheetNames
@@ -22,6 +22,7 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.game_part import GamePart
 from fistful.sim.util.memo import Memo
 
+_NOBODY = Sheet()
 _PASS_OR_FAIL = (StepKeys(let={"net": Formula("successes - tn")}), StepKeys(miss=Formula("net < 0")))
 
 
@@ -71,6 +72,15 @@ class Game:
             ActiveTrait(Trait(name=name, modify=each.modify, rank=Rank.LAST if each.last else Rank.GAME))
             for name, each in file.traits.items()
         )
+        self.refills = {
+            when: tuple(
+                name if name in ("ap", "mp") else each.name
+                for name, each in self.names.sizes.items()
+                if each.refills is when
+            )
+            for when in Refill
+        }
+        """The resources that come back at each time."""
         self.has_mp = "mp" in self.names.sizes
         self.outcome_fields = (
             *("lethal", "nonlethal") * self.first_track.nonlethal,
@@ -79,11 +89,13 @@ class Game:
         )
         """What a fighter's outcome has besides its team, status, cell and HP."""
         self.shown = {name: make for part in parts for name, make in part.shown.items()}
+        self.options = {each.mode: each for part in parts for each in part.options}
         self.results = {mode: result for part in parts for mode, result in part.results.items()}
         self.retold = {kind: teller for part in parts for kind, teller in part.retold.items()}
         self.attack_command: Callable[[str, str, str], Command] = next(
             (part.attack_command for part in parts if part.attack_command), Attack
         )
+        self.spell_command = next((part.spell_command for part in parts if part.spell_command), None)
         self.memo = Memo()
 
     def _record(self, kind: str, values: dict[str, Any]) -> Any:
@@ -110,7 +122,18 @@ class Game:
 
     def house_rule(self, rules: Rules, formula: Formula | None) -> int:
         """A formula of the file that reads only house rules. It is 0 if the file leaves it out."""
-        return formula(SheetNames(self.names, Sheet(), rules)) if formula else 0
+        return formula(SheetNames(self.names, _NOBODY, rules)) if formula else 0
+
+    def free_attacks(self, rules: Rules) -> bool:
+        return bool(self.house_rule(rules, self.file.free_attacks))
+
+    def sprint_cells(self, rules: Rules) -> int:
+        return max(0, self.house_rule(rules, self.file.sprint))
+
+    def camp(self, state: State) -> Command | None:
+        """The party's next piece of healing or rest before it goes on."""
+        parts = sorted(self.parts, key=lambda part: part.camp_order)
+        return next(filter(None, (part.camp(state) for part in parts)), None)
 
     def pinned(self, fighter: Fighter) -> str | None:
         return next(filter(None, (part.pinned(fighter) for part in self.parts)), None)

@@ -1,6 +1,6 @@
 """A part: rules that would turn a game's file into a program, and so are Python that the file switches on."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -11,7 +11,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.gear import AttackOption, Mode, Weapon
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview, RollOdds
 
 Decider = Callable[[Any, Any], None]
@@ -47,13 +47,15 @@ class GamePart:
     """If it makes a sheet's weapons itself, their class. It then brings its own attack command."""
     attack_command: Callable[[str, str, str], Command] | None = None
     """That command, from who attacks, whom, and with what."""
+    spell_command: Callable[..., Command] | None = None
+    """The same for a harmful spell."""
     values: tuple[str, ...] = ()
     """The values that its commands give to the game's steps."""
     options: tuple[AttackOption, ...] = ()
     """Ways to attack that everyone has, such as a grapple."""
     results: Mapping[Mode, Callable[[Fighter, Fighter, bool], Iterable[Event]]] = field(factory=dict)
     """What those do, given the attacker, the target and whether the roll succeeded."""
-    shown: Mapping[str, Callable[[Summed, Mapping[str, Any]], Event]] = field(factory=dict)
+    shown: Mapping[str, Callable[[Summed, Mapping[str, Any]], Event | None]] = field(factory=dict)
     """Its own events for values that steps show, given those and the other values."""
     pinned: Callable[[Fighter], str | None] = lambda fighter: None
     """Why a fighter cannot move."""
@@ -85,3 +87,19 @@ class GamePart:
     """The `SupportAction`s that a bot could weigh."""
     camp: Callable[[State], Command | None] = lambda state: None
     """The party's next piece of healing or rest before it goes on."""
+    camp_order: int = 0
+    """Parts with a lower one come first at camp."""
+
+
+def hurt_friends(state: State, healer: Fighter) -> list[Fighter]:
+    """Those of its side who could be healed, in turn order. A summons is gone when its fight ends."""
+    side = (each for each in map(state.fighters.__getitem__, state.order) if each.team == healer.team)
+    hurt = (each for each in side if each.status in (UP, Status.DOWN) and each.hp_left < each.hp)
+    return [each for each in hurt if not (state.ended and each.summoner)]
+
+
+def camp_cure(state: State, cures: Callable[[State, Fighter], Iterable[SupportAction]]) -> Command | None:
+    """The party's next cure for someone who has lost a tier."""
+    healers = (each for each in state.members(state.scenario.party) if each.status is UP and state.ended)
+    found: Iterator[Any] = (each.command for healer in healers for each in cures(state, healer))
+    return next((command for command in found if state.fighters[command.target].tier), None)

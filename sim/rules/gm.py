@@ -5,7 +5,6 @@ from attrs import evolve
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import (
     BonusGiven,
     Cued,
@@ -19,15 +18,18 @@ from fistful.sim.model.events import (
     Voice,
 )
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.model.state import UP, Bonus, State, Status
+from fistful.sim.model.state import Bonus, State, Status
 from fistful.sim.rules import hiding
-from fistful.sim.rules.game import Decider
+from fistful.sim.rules.enlisting import enlist
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.game_part import Decider
 from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
-from fistful.sim.rules.play import InPlay, Play
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.play import Play
+from fistful.sim.rules.sheet_checks import faults
+from fistful.sim.rules.tracks import standing_status
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint, is_blank, match, printable
@@ -47,40 +49,45 @@ def checked_name(name: str) -> str:
     return " ".join(checked_text(name, "name", limits.NAME_LENGTH).split())
 
 
-def _describe(state: State, command: commands.Describe, dice: Dice) -> list[Event]:
-    return [Said(Voice.DESCRIBE, None, checked_text(command.text, "text"))]
+def _describe(play: Play, command: commands.Describe) -> None:
+    play.emit(Said(Voice.DESCRIBE, None, checked_text(command.text, "text")))
 
 
-def _declare(state: State, command: commands.Declare, dice: Dice) -> list[Event]:
-    return [Said(Voice.DECLARE, named(state, command.who).name, checked_text(command.text, "text"))]
+def _declare(play: Play, command: commands.Declare) -> None:
+    state = play.state
+    play.emit(Said(Voice.DECLARE, named(state, command.who).name, checked_text(command.text, "text")))
 
 
-def _narrate(state: State, command: commands.Narrate, dice: Dice) -> list[Event]:
+def _narrate(play: Play, command: commands.Narrate) -> None:
+    state = play.state
     by_gm = not command.who or (fold(command.who) == "gm" and not match(command.who, state.fighters))
     teller = None if by_gm else state.fighter(command.who).name
     events: list[Event] = [Said(Voice.NARRATE, teller, checked_text(command.text, "text"))]
     if command.consequence.strip():
         events.append(Said(Voice.CONSEQUENCE, None, checked_text(command.consequence, "consequence")))
-    return events
+    play.emit(*(events))
 
 
-def _note(state: State, command: commands.Note, dice: Dice) -> list[Event]:
-    return [Said(Voice.NOTE, None, checked_text(command.text, "note"))]
+def _note(play: Play, command: commands.Note) -> None:
+    play.emit(Said(Voice.NOTE, None, checked_text(command.text, "note")))
 
 
-def _hand_over(state: State, command: commands.HandOver, dice: Dice) -> list[Event]:
-    return [HandedOver(named(state, command.who).name, command.control)]
+def _hand_over(play: Play, command: commands.HandOver) -> None:
+    state = play.state
+    play.emit(HandedOver(named(state, command.who).name, command.control))
 
 
-def _real_dice(state: State, command: commands.RealDice, dice: Dice) -> list[Event]:
+def _real_dice(play: Play, command: commands.RealDice) -> None:
+    state = play.state
     names = dict.fromkeys(state.fighter(name).name for name in command.rollers)
-    return [RollersChosen(tuple(names), command.everyone)]
+    play.emit(RollersChosen(tuple(names), command.everyone))
 
 
-def _drop_script(state: State, command: commands.DropScript, dice: Dice) -> list[Event]:
+def _drop_script(play: Play, command: commands.DropScript) -> None:
+    state = play.state
     if not state.script_left:
         raise IllegalAction("no steps of the script are left")
-    return [Cued(0)]
+    play.emit(Cued(0))
 
 
 def models(state: State) -> dict[str, Sheet]:
@@ -111,19 +118,20 @@ def _add_fighter(play: Play, command: commands.AddFighter) -> None:
     sheet = fresh_sheet(sheet, name, team, command.at)
     if command.hidden is not None:
         sheet = evolve(sheet, hidden=command.hidden)
-    for _, fault in game.proofing.faults(sheet, state.rules):
+    for _, fault in faults(game, sheet, state.rules):
         raise IllegalAction(fault)
-    fighter = game.enlist(sheet, state.rules)
+    fighter = enlist(game, sheet, state.rules)
     require_room(state, fighter, command.at)
     bring_in(play, fighter)
 
 
-def _remove_fighter(state: State, command: commands.RemoveFighter, dice: Dice) -> list[Event]:
+def _remove_fighter(play: Play, command: commands.RemoveFighter) -> None:
+    state = play.state
     require_no_request(state)
     fighter = named(state, command.who)
     if len(state.fighters) == 1:
         raise IllegalAction(f"{fighter.name} is the only fighter left")
-    return [*game_of(state).displaced(state, fighter), FighterRemoved(fighter.name)]
+    play.emit(*game_of(state).displaced(fighter), FighterRemoved(fighter.name))
 
 
 def _place(play: Play, command: commands.Place) -> None:
@@ -132,13 +140,14 @@ def _place(play: Play, command: commands.Place) -> None:
     game, fighter = game_of(state), named(state, command.who)
     require_room(state, fighter, command.to)
     arrives = fighter.status is Status.WAITING
-    status = UP if fighter.hp_left else Status.DEAD if fighter.status is Status.DEAD else game.fallen(fighter)
-    play.emit(*game.displaced(state, fighter), Placed(fighter.name, command.to, status))
+    status = standing_status(state, fighter)
+    play.emit(*game.displaced(fighter), Placed(fighter.name, command.to, status))
     if arrives:
         fire(play, fighter, Moment.FIGHT_START)
 
 
-def _reorder(state: State, command: commands.Reorder, dice: Dice) -> list[Event]:
+def _reorder(play: Play, command: commands.Reorder) -> None:
+    state = play.state
     name = named(state, command.who).name
     if name not in state.order:
         raise IllegalAction("there is no turn order yet")
@@ -146,18 +155,19 @@ def _reorder(state: State, command: commands.Reorder, dice: Dice) -> list[Event]
         raise IllegalAction(f"the turn order has places 1 to {len(state.order)}")
     order = [other for other in state.order if other != name]
     order.insert(command.position - 1, name)
-    return [Reordered(tuple(order), tuple(other for other in order if other in state.queue))]
+    play.emit(Reordered(tuple(order), tuple(other for other in order if other in state.queue)))
 
 
-def _grant(state: State, command: commands.Grant, dice: Dice) -> list[Event]:
+def _grant(play: Play, command: commands.Grant) -> None:
+    state = play.state
     if not command.value:
         raise IllegalAction("a bonus of 0 changes nothing")
     until = state.round + command.rounds - 1 if command.rounds else None
     bonus = Bonus(named(state, command.who).name, checked_name(command.name), command.value, until)
-    return [BonusGiven(bonus, by_gm=True)]
+    play.emit(BonusGiven(bonus, by_gm=True))
 
 
-DECIDERS: dict[type[Command], Decider | InPlay] = {
+DECIDERS: dict[type[Command], Decider] = {
     **hiding.DECIDERS,
     commands.Describe: _describe,
     commands.Declare: _declare,
@@ -166,9 +176,9 @@ DECIDERS: dict[type[Command], Decider | InPlay] = {
     commands.HandOver: _hand_over,
     commands.RealDice: _real_dice,
     commands.DropScript: _drop_script,
-    commands.AddFighter: InPlay(_add_fighter),
+    commands.AddFighter: _add_fighter,
     commands.RemoveFighter: _remove_fighter,
-    commands.Place: InPlay(_place),
+    commands.Place: _place,
     commands.Reorder: _reorder,
     commands.Grant: _grant,
 }

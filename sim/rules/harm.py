@@ -1,71 +1,88 @@
-"""The one way that damage is summed under a designer's modifiers, and the one way that it is dealt."""
+"""Wounding and healing a fighter, and the moments that a wound sets off."""
 
-from collections.abc import Iterable
+from attrs import evolve
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.model.dice import total
+from fistful.sim.model.attack_events import AbilitySet, Healed, TrackSet
 from fistful.sim.model.effect_events import Mended
-from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.combat import AttackContext
+from fistful.sim.model.events import Event, Term
+from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.moments import falls, fire
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import combat_of
-from fistful.sim.rules.scope import floored, kit_in, terms
-from fistful.sim.util import limits
+from fistful.sim.rules.scope import scope_of
+from fistful.sim.rules.tracks import Wounds, healed, lost_on, marked, track_set, wounds_of
+from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold
 
 
-def _against(found: Iterable[Term]) -> list[Term]:
-    return [Term(term.name, -term.value) for term in found]
+def wounds_set(state: State, fighter: Fighter, wounds: Wounds) -> list[Event]:
+    """The events that give a fighter these wounds, and that end whatever its fall ends."""
+    event = track_set(state, fighter, wounds)
+    if event.tier != event.was_tier and event.hp_left and "penalty" in state.mechanics.modified:
+        event.apply(after := state.copy())
+        dice = scope_of(after, after.fighters[fighter.name]).value("", "penalty")
+        event.in_force = None if dice == event.penalty else dice
+    if event.status is UP:
+        return [event]
+    return [event, *(each for part in game_of(state).parts for each in part.fell(fighter))]
 
 
-def summed(
-    state: State, base: Iterable[Term], types: tuple[str, ...], case: AttackContext, boosted: bool
-) -> tuple[int, tuple[Term, ...]]:
-    """The damage that reaches `case["target"]`, and its terms. `boosted`: the attacker's modifiers count."""
-    target, found = case["target"], list(base)
-    case = case | {"type": tuple(map(fold, types)), "damage": max(0, total(found))}
-    attacker = case["attacker"] if boosted else None
-    might, kit = (
-        attacker and kit_in(state, attacker, case, ("damage", "pierce")),
-        kit_in(state, target, case, ("av", "damage_taken")),
-    )
-    if attacker and might and "damage" in might.modifiers:
-        found += terms(state, attacker, ("damage",), case, might)
-        case["damage"] = max(0, total(found))
-    if armour := combat_of(state).armour(target, types):
-        plates = [armour] * bool(armour.value) + floored(
-            terms(state, target, ("av",), case, kit), armour.value
-        )
-        pierced = _against(terms(state, attacker, ("pierce",), case, might)) if attacker else []
-        found += _against(plates + floored(pierced, total(plates)))
-    amount = max(0, total(found))
-    if amount and "damage_taken" in kit.modifiers:
-        found += floored(terms(state, target, ("damage_taken",), case | {"damage": amount}, kit), amount)
-        amount = total(found)
-    return min(amount, limits.RESULT), tuple(found)
+def wounded(
+    state: State, fighter: Fighter, amount: int, nonlethal: bool = False, track: str | None = None
+) -> list[Event]:
+    wounds = marked(state.game, state.rules, fighter, wounds_of(fighter), amount, nonlethal, track)
+    return wounds_set(state, fighter, wounds)
 
 
-def deal(play: Play, amount: int, types: tuple[str, ...], nonlethal: bool, case: AttackContext) -> None:
-    """Wound `case["target"]`, and run what that sets off."""
-    state, target = play.state, case["target"]
-    stood = target.status is UP
-    if amount:
-        play.emit(*combat_of(state).wound(state, target, amount, nonlethal))
-    if not (amount and stood) or state.mechanics is None:
+def slain(state: State, fighter: Fighter) -> list[Event]:
+    """Death outright, even in a game whose wounds only down."""
+    marks, *rest = wounded(state, fighter, fighter.hp)
+    assert isinstance(marks, TrackSet)
+    return [evolve(marks, status=Status.DEAD), *rest]
+
+
+def deal(
+    play: Play, context: AttackContext, amount: int, nonlethal: bool = False, track: str | None = None
+) -> None:
+    """Wound the context's target, and run what that sets off."""
+    state, target = play.state, context.target
+    assert target
+    if not amount:
         return
-    case = case | {"damage": amount, "type": tuple(map(fold, types))}
-    if case.get("attacker") is target:
-        del case["attacker"]
-    if target.status is UP:
-        fire(play, target, Moment.DAMAGED, case)
-    else:
-        falls(play, target, case.get("attacker"), case)
+    stood = target.status is UP
+    play.emit(*wounded(state, target, amount, nonlethal, track))
+    if stood and state.mechanics.moments:
+        context = context.having(damage=amount)
+        if context.attacker is target:
+            context.attacker = None
+        if target.status is UP:
+            fire(play, target, Moment.DAMAGED, context)
+        else:
+            falls(play, target, context.attacker, context)
 
 
-def mend(play: Play, fighter: Fighter, amount: int, cause: str | None) -> None:
-    if amount := min(amount, fighter.hp - fighter.hp_left):
-        play.emit(
-            Mended(fighter.name, amount, cause), *combat_of(play.state).mend(play.state, fighter, amount)
-        )
+def mend(play: Play, fighter: Fighter, amount: int, cause: str | None, track: str | None = None) -> None:
+    state = play.state
+    if amount := min(amount, lost_on(state.game, fighter, track)):
+        wounds = healed(state.game, wounds_of(fighter), amount, track)
+        play.emit(Mended(fighter.name, amount, cause), *wounds_set(state, fighter, wounds))
+
+
+def heal(play: Play, patient: Fighter, terms: tuple[Term, ...], lethal: int, nonlethal: int) -> None:
+    """Remove up to this much of each kind of damage. `terms` tell where the amount comes from."""
+    lethal, nonlethal = min(lethal, patient.lethal), min(nonlethal, patient.nonlethal)
+    play.emit(Healed(patient.name, lethal, nonlethal, terms))
+    if lethal or nonlethal:
+        wounds = Wounds(patient.lethal - lethal, patient.nonlethal - nonlethal, patient.tracks)
+        play.emit(*wounds_set(play.state, patient, wounds))
+
+
+def ability_changed(fighter: Fighter, attribute: str, change: int, by_gm: bool = False) -> AbilitySet:
+    """Raise or lower an attribute, between 0 and the value on the sheet."""
+    name, losses = fold(attribute), dict(fighter.ability)
+    before, full = losses.get(name, 0), value_at(fighter.sheet.attributes, name)
+    losses[name] = max(0, min(max(full, before), before - change))
+    ability = tuple(sorted((each, lost) for each, lost in losses.items() if lost))
+    return AbilitySet(fighter.name, ability, name, before - losses[name], by_gm)

@@ -1,8 +1,7 @@
 """Who may act now. Every game's deciders start here."""
 
 from fistful.sim.grid import label
-from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, F, Fighter, State, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.util.errors import IllegalAction, OutOfTurn
 from fistful.sim.util.words import count
 
@@ -14,7 +13,7 @@ _ABSENT = {
 }
 
 
-def named(state: State, who: str) -> F:
+def named(state: State, who: str) -> Fighter:
     """The fighter called `who`, or with no name, whoever must decide."""
     fighter = state.fighter(who) if who else state.decider
     if fighter is None:
@@ -37,7 +36,7 @@ def require_present(fighter: Fighter) -> None:
         raise IllegalAction(f"{fighter.name} {_ABSENT[fighter.status]}")
 
 
-def on_turn(state: State, who: str) -> F:
+def on_turn(state: State, who: str) -> Fighter:
     """The fighter called `who`, if it is its turn."""
     if who == state.active and state.pending is None and state.fighters[who].status is UP:
         return state.fighters[who]
@@ -52,7 +51,7 @@ def on_turn(state: State, who: str) -> F:
     raise OutOfTurn(f"it is {state.active}'s turn, not {fighter.name}'s")
 
 
-def at_leisure(state: State, who: str) -> F:
+def at_leisure(state: State, who: str) -> Fighter:
     """The fighter called `who`, if it may act. In peace there are no turns to wait for."""
     if not state.at_peace:
         return on_turn(state, who)
@@ -68,7 +67,7 @@ def require_peace(state: State, what: str) -> None:
         raise IllegalAction(f"there is no time for {what} during a fight, while enemies are standing")
 
 
-def target_of(state: State, actor: Fighter, name: str) -> F:
+def target_of(state: State, actor: Fighter, name: str) -> Fighter:
     """Someone else on the map for `actor` to attack."""
     if not name:
         raise IllegalAction("say who the target is")
@@ -92,17 +91,6 @@ def require_reach(
     if distance > far:
         raise IllegalAction(f"{away}, beyond {what}'s {'range' if ranged else 'reach'} of {far}")
     raise IllegalAction(f"a wall blocks the line of sight to {target.name} at {label(target.cell)}")
-
-
-def bonus_terms(state: State, who: str, again: bool = False) -> tuple[Term, ...]:
-    """Its named bonuses. `again` leaves out those that an earlier roll of this step has used up."""
-    if not state.bonuses:
-        return ()
-    return tuple(
-        Term(bonus.name, bonus.value)
-        for bonus in state.bonuses
-        if bonus.who == who and not (again and bonus.until is None)
-    )
 
 
 def require_footing(state: State, fighter: Fighter) -> None:

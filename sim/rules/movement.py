@@ -5,22 +5,23 @@ from operator import attrgetter
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.paths import Paths, Route, walk
+from fistful.sim.grid.paths import Paths
+from fistful.sim.grid.search import Route, walk
 from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.model.commands import Command, Flee, Move
-from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Event, Fled, Interrupted, Moved
+from fistful.sim.model.commands import Command, Flee, Move, Sprint
+from fistful.sim.model.events import Fled, Interrupted, Moved, Sprinted
 from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.attacks import make_free_attack, provoked
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.prices import ap_after, require_allowed
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.memo import quick
 
-_moved, _AT = quick(Moved), attrgetter("at")
+_AT = attrgetter("at")
 
 
 def paths_of(state: State, mover: Fighter, budget: int = 0) -> Paths:
@@ -47,7 +48,7 @@ def room_for(state: State, mover: Fighter) -> Mask:
 
 def pinned(state: State, mover: Fighter) -> str | None:
     """Why the fighter cannot move."""
-    if state.mechanics is not None and (cause := forbidden(state, mover, "move")):
+    if cause := forbidden(state, mover, "move"):
         return f"{mover.name} cannot move because of {cause}"
     return game_of(state).pinned(mover)
 
@@ -136,6 +137,8 @@ def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
     state, cells = play.state, route.cells
     game, board, here, done = game_of(state), state.board, mover.cell, 0
 
+    watched = game.free_attacks(state.rules)
+
     def go(upto: int) -> None:
         part = (
             route
@@ -145,14 +148,15 @@ def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
         if part and part.cells:
             left = mover.movement - part.cost
             play.emit(
-                *game.displaced(state, mover),
-                _moved(mover.name, part.cells, part.cost, left, part.odd_diagonal),
+                *game.displaced(mover),
+                Moved(mover.name, part.cells, part.cost, left, part.odd_diagonal),
             )
 
     for index, there in enumerate(cells):
-        if request := game.provoked(state, mover, here, there):
+        if watched and (attack := provoked(state, mover, here, there)):
             go(index)
-            play.emit(*request, Interrupted(command))
+            make_free_attack(play, attack, None)
+            play.emit(Interrupted(command))
             return False
         here = there
         if board.hazards and board.ground(there).hazard:
@@ -164,8 +168,7 @@ def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
                 break
     if done < len(cells):
         go(len(cells))
-    if state.mechanics is not None:
-        fire(play, mover, Moment.MOVE)
+    fire(play, mover, Moment.MOVE)
     return mover.at == route.cells[-1]
 
 
@@ -184,11 +187,22 @@ def decide_move(play: Play, command: Move) -> None:
     travel(play, mover, route_to(play.state, mover, command.to), command)
 
 
-def decide_flee(state: State, command: Flee, dice: Dice) -> list[Event]:
+def decide_flee(play: Play, command: Flee) -> None:
+    state = play.state
     runner, game = on_turn(state, command.who), game_of(state)
     require_free_to_move(state, runner)
     if not state.board.on_edge(runner.cell):
         raise IllegalAction(f"{runner.name} must reach the map's edge to flee")
-    if request := game.provoked(state, runner, runner.cell, None):
-        return [*request, Interrupted(command)]
-    return [*game.displaced(state, runner), Fled(runner.name)]
+    if game.free_attacks(state.rules) and (attack := provoked(state, runner, runner.cell, None)):
+        make_free_attack(play, attack, None)
+        play.emit(Interrupted(command))
+    else:
+        play.emit(*game.displaced(runner), Fled(runner.name))
+
+
+def decide_sprint(play: Play, command: Sprint) -> None:
+    state = play.state
+    runner, cells = on_turn(state, command.who), game_of(state).sprint_cells(state.rules)
+    require_free_to_move(state, runner)
+    require_allowed(state, runner, "sprint", "act")
+    play.emit(Sprinted(runner.name, cells, ap_after(runner), runner.movement + cells))

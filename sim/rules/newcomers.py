@@ -11,9 +11,10 @@ from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.events import FighterAdded
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Ending, Fighter, State
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.initiative import precedence, roll_initiative, rolls_once
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import game_of
 from fistful.sim.util.words import fold
 
 
@@ -31,8 +32,9 @@ def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     state, name, team = play.state, fighter.name, fighter.team
     game = game_of(state)
     outfit(fighter, state.mechanics)
-    rank = game.precedence(fighter)
-    slower = (i for i, other in enumerate(state.order) if game.precedence(state.fighters[other]) < rank)
+    fighter.score, rolls = (rolls_once(state) and roll_initiative(play, fighter)) or (None, [])
+    rank = precedence(state, fighter)
+    slower = (i for i, other in enumerate(state.order) if precedence(state, state.fighters[other]) < rank)
     place = next(slower, len(state.order))
     order = (*state.order[:place], name, *state.order[place:])
     # It acts this round only if its place comes after everyone whose turn has begun.
@@ -44,6 +46,8 @@ def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
     contested = state.contested or any(other != team for other in state.teams)
     reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
-    clock = state.clock - reopens * state.round * game.round_seconds  # the next ending counts every round
-    play.emit(FighterAdded(fighter, order, queue, contested, reopens, clock, by))
+    clock = (
+        state.clock - reopens * state.round * game.file.round_seconds
+    )  # the next ending counts every round
+    play.emit(FighterAdded(fighter, order, queue, contested, reopens, clock, by), *rolls)
     fire(play, state.fighters[name], Moment.FIGHT_START)

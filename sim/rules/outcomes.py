@@ -1,19 +1,33 @@
-"""Every way that a piece of play can go, with its exact chance, found by running the real rules on each."""
+"""Every way that a piece of play can go, with its exact chance.
 
-from collections import defaultdict
+`step_odds` gives the few ways that some steps can come out. The real rules then run on each of those, for
+whatever the steps set off: traits, pushes, further tests and free attacks.
+"""
+
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple, TypeVar
 
-from fistful.sim.model.chances import NEGLIGIBLE, DiceRule, success_chances
-from fistful.sim.model.dice import Dice, Finer, Pool
-from fistful.sim.model.events import Event, Rolled, Source
+from fistful.sim.mechanics.program import Program
+from fistful.sim.model.attack_events import Consequence
+from fistful.sim.model.dice import Dice
+from fistful.sim.model.events import Event
 from fistful.sim.model.state import State
+from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.play import Play
+from fistful.sim.rules.play_steps import happen_at_once
+from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays
+from fistful.sim.rules.step_odds import (
+    DEFAULTS,
+    PATIENTLY,
+    QUICKLY,
+    Policy,
+    StepsOutcome,
+    everything_that_matters,
+    step_odds,
+)
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError
 
 T = TypeVar("T")
 
@@ -22,102 +36,45 @@ class Branch(NamedTuple):
     chance: float
     state: State
     events: list[Event]
-    """Its rolls have counts of successes, and no faces."""
+    """They hold no rolls, and no terms of an attack's damage."""
 
 
-class TooManyWays(FistfulError):
-    """`branches` are the likeliest ways, as far as they were followed."""
-
-    def __init__(self, branches: list[Branch], most: int) -> None:
-        super().__init__(f"this can go too many ways to count exactly, past the limit of {most:,}")
-        self.branches = branches
-
-
-@lru_cache(maxsize=1024)
-def _counts(dice: int, rule: DiceRule) -> list[tuple[int, float]]:
-    return sorted(enumerate(success_chances(dice, rule)), key=lambda way: -way[1])
-
-
-@lru_cache(maxsize=1024)
-def _margins(
-    dice: int, rule: DiceRule, against: int, its_rule: DiceRule
-) -> list[tuple[tuple[int, int], float]]:
-    """A pair of counts for each margin by which the first roll wins, and for a tie, 0 all, and a loss."""
-    ways: dict[tuple[int, int], float] = defaultdict(float)
-    for scored, chance in enumerate(success_chances(dice, rule)):
-        for stopped, share in enumerate(success_chances(against, its_rule)):
-            pair = (scored - stopped, 0) if scored > stopped else (min(1, scored),) * 2
-            ways[pair if scored >= stopped else (0, 1)] += chance * share
-    return sorted(ways.items(), key=lambda way: -way[1])
-
-
-class _Branching(Dice):
-    """Follows a list of choices, and past its end takes the first of each and notes the others."""
-
+class Branches(list[Branch]):
     exact = True
+    """False if some roll could go too many ways, so that its chances come from sampled dice."""
 
-    def __init__(self, choices: tuple[int, ...], fine: set[str]) -> None:
-        super().__init__(0)
-        self._fine, self.chance = fine, 1.0
+
+class _Branching(Play):
+    """Follows a list of picks. Past its end it takes the first way each time, and notes the others."""
+
+    def __init__(self, state: State, picks: tuple[int, ...], policy: Policy, work: int) -> None:
+        super().__init__(state, Dice(0))
+        self.policy, self._picks, self._work = policy, picks, work
+        self.chance, self.exact, self._made = 1.0, True, 0
         self.others: list[tuple[float, tuple[int, ...]]] = []
-        self._choices, self._made_so_far = choices, 0
-        self._foreseen: list[int] = []
 
     def pick(self, ways: Sequence[tuple[T, float]]) -> T:
-        if self._made_so_far == len(self._choices):
-            before, chance = self._choices, self.chance
+        if self._made == len(self._picks):
+            before, chance = self._picks, self.chance
             first, *rest = (index for index, way in enumerate(ways) if way[1])
             self.others += [(-chance * ways[index][1], (*before, index)) for index in rest]
-            self._choices += (first,)
-        value, share = ways[self._choices[self._made_so_far]]
-        self._made_so_far += 1
+            self._picks += (first,)
+        value, share = ways[self._picks[self._made]]
+        self._made += 1
         self.chance *= share
         return value
 
-    def lumps(self, label: str) -> bool:
-        return label not in self._fine
-
-    def foresee(self, label: str, pool: Pool, against: Pool | int, success_on: int) -> None:
-        if label in self._fine:
-            return
-        plain = DiceRule(success_on)
-        if isinstance(against, int):
-            chances = success_chances(pool.dice, pool.rule or plain)
-            tn = max(0, against)
-            self._foreseen = [self.pick([(tn, sum(chances[tn:])), (0, sum(chances[:tn]))])]
-        else:
-            scored, stopped = self.pick(
-                _margins(pool.dice, pool.rule or plain, against.dice, against.rule or plain)
-            )
-            self._foreseen = [stopped, scored] if against.dice else [scored]
-
-    def roll(
-        self, who: str, purpose: str, label: str, pool: Pool, success_on: int, opposing: bool = False
-    ) -> Rolled:
-        if self._foreseen:
-            successes = self._foreseen.pop()
-        else:
-            successes = self.pick(_counts(pool.dice, pool.rule or DiceRule(success_on)))
-        return Rolled(who, purpose, label, pool.terms, pool.dice, None, success_on, successes, 0, Source.SEED)
-
-
-def _follow(
-    state: State, run: Callable[[Play], None], most: int, fine: set[str], tail: float, events: float
-) -> list[Branch]:
-    branches: list[Branch] = []
-    waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
-    left = 1.0
-    while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
-        if len(branches) >= most or events <= 0:
-            raise TooManyWays(branches, most)
-        dice = _Branching(heappop(waiting)[1], fine)
-        play = Play(state.copy(), dice)
-        run(play)
-        branches.append(Branch(dice.chance, play.state, play.events))
-        left, events = left - dice.chance, events - len(play.events)
-        for other in dice.others:
-            heappush(waiting, other)
-    return branches
+    def take_steps(
+        self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
+    ) -> StepsOutcome:
+        policy = self.policy if self.policy and context.declared else DEFAULTS
+        odds = step_odds(
+            program, context, policy, everything_that_matters(program, context), start, self._work
+        )
+        outcome, self.exact = self.pick(odds.ways), self.exact and odds.exact
+        context.values.update(outcome.values)
+        happen_at_once(self, context, outcome.consequences)
+        return StepsOutcome(outcome.hit, context.values, earlier + outcome.consequences)
 
 
 def outcomes(
@@ -126,16 +83,25 @@ def outcomes(
     most: int = limits.OUTCOMES,
     tail: float = 0.0,
     events: float = inf,
-) -> list[Branch]:
+    policy: Policy = DEFAULTS,
+) -> Branches:
     """Every way that `run` can go from a state, likeliest first. The state is not changed.
 
-    It stops once the ways that are left have no more than a chance of `tail` between them. It gives up
-    after `most` ways, or once they have held so many `events`.
-    Rolls that no rule tells apart are taken as one, and a mishap is rolled for only if something comes of it.
+    Nothing pauses: choices go by the `policy`. It stops once the ways that are left have no more than a chance
+    of `tail` between them. It gives up after `most` ways, or once they have held so many `events`.
     """
-    fine: set[str] = set()
-    while True:
-        try:
-            return _follow(state, run, most, fine, tail, events)
-        except Finer as finer:
-            fine.add(finer.args[0])
+    branches, left = Branches(), 1.0
+    waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
+    while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
+        if len(branches) >= most or events <= 0:
+            raise TooManyWays(most, branches)
+        play = _Branching(
+            state.copy(), heappop(waiting)[1], policy, QUICKLY if most < limits.OUTCOMES else PATIENTLY
+        )
+        run(play)
+        branches.append(Branch(play.chance, play.state, play.events))
+        branches.exact &= play.exact
+        left, events = left - play.chance, events - len(play.events)
+        for other in play.others:
+            heappush(waiting, other)
+    return branches

@@ -1,5 +1,8 @@
 """One step of a fight while it is worked out. Each event is applied as it is emitted."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from fistful.sim.mechanics.program import Program
 from fistful.sim.model.attack_events import Consequence
 from fistful.sim.model.dice import Dice
@@ -8,6 +11,8 @@ from fistful.sim.model.state import State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.play_steps import play_steps
 from fistful.sim.rules.step_odds import Policy, StepsOutcome
+
+T = TypeVar("T")
 
 
 class Play:
@@ -23,6 +28,9 @@ class Play:
     in_the_open = False
     """Whether the chosen attack is made as if in reach, and with no cover or bonus."""
 
+    orders: Sequence[tuple[tuple[str, ...], float]] = ()
+    """For exact odds: the orders that initiative could give, with their chances, in place of its dice."""
+
     def __init__(self, state: State, dice: Dice) -> None:
         self.state, self.dice = state, dice
         self.events: list[Event] = []
@@ -32,6 +40,10 @@ class Play:
         for event in events:
             event.apply(state)
         self.events += events
+
+    def pick(self, ways: Sequence[tuple[T, float]]) -> T:
+        """One of several ways. `outcomes` follows each in turn."""
+        return ways[0][0]
 
     def take_steps(
         self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()

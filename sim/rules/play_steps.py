@@ -10,13 +10,12 @@ from fistful.sim.model.attack_events import ApLost, Asked, Chose, Consequence, C
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import BonusGiven, Event, Mishap
 from fistful.sim.model.state import Bonus, Fighter
-from fistful.sim.rules.step_results import answered
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.prices import payment
 from fistful.sim.rules.rolls import throw
 from fistful.sim.rules.scope import DEFENCE_PAID
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
-from fistful.sim.rules.step_results import SKIPPED, Question, last_step, step_result
+from fistful.sim.rules.step_results import SKIPPED, Question, answered, last_step, step_result
 from fistful.sim.util.words import fold
 
 
@@ -58,7 +57,8 @@ def play_steps(
         if result.shown:
             told = evolve(result.shown, who=context.fighter(step.side).name)
             own = context.state.game.shown.get(step.name)
-            play.emit(own(told, values) if own else told)
+            if event := own(told, values) if own else told:
+                play.emit(event)
         if result.consequences:
             consequences += result.consequences
             happen_at_once(play, context, result.consequences)

@@ -1,18 +1,21 @@
 """What an action or a weapon costs, and what forbids it."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from fistful.sim.mechanics.active_traits import active_traits, forbidden
+from fistful.sim.mechanics.active_traits import forbidden
+from fistful.sim.mechanics.program import ATTACKER
 from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model.effect_events import Gained
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import Formula
+from fistful.sim.model.gear import Weapon
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.combat import AttackContext
-from fistful.sim.rules.scope import Scope, can_shift
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.enlisting import weapon_bans
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.scope import Scope
+from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.words import fold
 
 Price = dict[str, int]
 
@@ -48,43 +51,57 @@ def payment(fighter: Fighter, name: str, price: Price) -> list[Event]:
     ]
 
 
-def weapon_bans(gear: Any) -> tuple[str, ...]:
-    return ("act",) if fold(gear.name) == "unarmed" else ("act", "weapons")
+def most_bought(state: State, fighter: Fighter, cost: int = 0) -> int:
+    """The most dice that it can buy for a roll that also costs `cost` MP."""
+    game = game_of(state)
+    return max(0, min(fighter.mp - cost, game.house_rule(state.rules, game.file.bought_dice)))
 
 
-def weapon_price(state: State, fighter: Fighter, gear: Any, ap: int, case: AttackContext) -> Price:
-    """What an attack with a weapon costs. It is refused if anything but that price forbids it."""
-    scope = Scope(state, fighter, case)
-    require_allowed(state, fighter, f"attack with {gear.name}", *weapon_bans(gear))
-    require_when(scope, gear.name, getattr(gear, "when", None))
-    return price_of(scope, getattr(gear, "cost", {}), ap)
+def mp_after(state: State, fighter: Fighter, dice: int, cost: int = 0) -> int:
+    """The MP that it has left after paying `cost` and buying `dice`."""
+    game = game_of(state)
+    if dice < 0:
+        raise IllegalAction("the MP spent cannot be negative")
+    if dice and game.file.bought_dice is None:
+        raise IllegalAction(f"{game.title} has no MP to buy dice with")
+    if dice and dice > (cap := game.house_rule(state.rules, game.file.bought_dice)):
+        raise IllegalAction(f"the cap on dice bought with MP is {cap} a roll, not {dice}")
+    if cost + dice > fighter.mp:
+        raise IllegalAction(f"this needs {cost + dice} MP, and {fighter.name} has {fighter.mp}")
+    return fighter.mp - cost - dice
 
 
-def free_price(state: State, fighter: Fighter, gear: Any, case: AttackContext) -> Price | None:
-    """What an attack with a weapon costs besides AP. None if it cannot be made."""
-    if state.mechanics is None:
-        return {}
+def ap_after(fighter: Fighter, cost: int = 1) -> int:
+    if cost > fighter.ap:
+        raise IllegalAction(f"this needs {cost} AP, and {fighter.name} has {fighter.ap} left")
+    return fighter.ap - cost
+
+
+def require_fresh(actor: Fighter, name: str) -> None:
+    if actor.exertions >= limits.EXERTIONS:
+        raise IllegalAction(
+            f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn"
+        )
+
+
+def weapon_price(context: AttackContext) -> Price:
+    """What the attack in hand costs. It is refused if anything but that price forbids it."""
+    fighter, option = context.fighter(ATTACKER), context.option
+    assert option
+    gear = option.gear
+    require_allowed(context.state, fighter, f"attack with {option.name}", *weapon_bans(gear))
+    if not isinstance(gear, Weapon) or not (gear.when or gear.cost):
+        return {"ap": option.ap, "mp": option.mp} if option.mp else {"ap": option.ap}
+    scope = Scope(context, fighter)
+    require_when(scope, gear.name, gear.when)
+    return price_of(scope, gear.cost, option.ap)
+
+
+def free_price(context: AttackContext) -> Price | None:
+    """What the attack in hand costs besides AP. None if it cannot be made."""
     try:
-        price = weapon_price(state, fighter, gear, 0, case) | {"ap": 0}
-        require_means(fighter, gear.name, price)
+        price = weapon_price(context) | {"ap": 0}
+        require_means(context.fighter(ATTACKER), "", price)
     except IllegalAction:
         return None
     return price
-
-
-def barred_for_good(
-    state: State, fighter: Fighter, bans: tuple[str, ...], gear: Any, case: AttackContext
-) -> bool:
-    """Whether it can never do this, so long as nobody is hurt and no effect runs."""
-    has, scope, when = (
-        active_traits(state, fighter).bans,
-        Scope(state, fighter, case),
-        getattr(gear, "when", None),
-    )
-    if any(ban in has and not has[ban].passing for ban in bans) or not (can_shift(when) or scope.holds(when)):
-        return True
-    cost = getattr(gear, "cost", {}).items()
-    lasting = (
-        (what, amount) for what, amount in cost if what not in ("ap", "movement") and not can_shift(amount)
-    )
-    return any(scope.amount(amount) > fighter.resource(what) for what, amount in lasting)

@@ -8,8 +8,7 @@ from operator import add, call
 from typing import Any
 
 from fistful.sim.model.die import DICE, HIGHEST, LOWEST, SET, SET_FACE, Die, Faces
-from fistful.sim.rules.rolls import Shown
-from fistful.sim.rules.rolls import ADDED, FACES, JOINT, Roll, has_a_miss, read, retried
+from fistful.sim.rules.rolls import ADDED, FACES, JOINT, Roll, Shown, has_a_miss, read, retried
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 

@@ -4,13 +4,14 @@ from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import outfit
 from fistful.sim.model.commands import NextFight
-from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Event, FightBegan
+from fistful.sim.model.events import FightBegan
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status
+from fistful.sim.rules.enlisting import carry_over, enlist
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import require_no_request
 from fistful.sim.rules.placement import gather
-from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.rules.play import Play
 from fistful.sim.util.errors import IllegalAction
 
 
@@ -27,8 +28,8 @@ def _is_contested(fighters: dict[str, Fighter]) -> bool:
 def opening_state(scenario: Scenario) -> State:
     """The state before step 0. It is shared by every fight of the scenario: copy it to change it."""
     if "opening" not in scenario.memo:
-        game = game_named(scenario.ruleset)
-        fighters = {f.name: _held_back(f) for f in game.enlist_all(scenario.fighters, scenario.rules)}
+        game = scenario.game
+        fighters = {each.name: _held_back(enlist(game, each, scenario.rules)) for each in scenario.fighters}
         for fighter in fighters.values():
             outfit(fighter, scenario.mechanics)
         if scenario.saved:
@@ -46,6 +47,7 @@ def state_with(scenario: Scenario, fighters: dict[str, Fighter]) -> State:
         scenario=scenario.blind,
         board=scenario.board,
         rules=scenario.rules,
+        game=scenario.game,
         mechanics=scenario.mechanics,
         fighters=fighters,
         contested=_is_contested(fighters),
@@ -76,13 +78,14 @@ def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
         if veteran is None:
             fighters[sheet.name] = opening_state(following).fighters[sheet.name].copy()
         elif veteran.status is not Status.DEAD:
-            fighters[sheet.name] = _held_back(game.carry_over(veteran, evolve(sheet, team=team), rules))
+            fighters[sheet.name] = _held_back(carry_over(game, veteran, evolve(sheet, team=team), rules))
             fighters[sheet.name].control = veteran.control
             outfit(fighters[sheet.name], following.mechanics, veteran)
     return fighters
 
 
-def decide_next_fight(state: State, command: NextFight, dice: Dice) -> list[Event]:
+def decide_next_fight(play: Play, command: NextFight) -> None:
+    state = play.state
     require_no_request(state)
     following = state.scenario.next
     if following is None:
@@ -93,12 +96,12 @@ def decide_next_fight(state: State, command: NextFight, dice: Dice) -> list[Even
         raise IllegalAction("this must be the script's last step; the next fight has a script of its own")
     fighters = _muster(state, following)
     wiped_out = all(fighter.status is Status.DEAD for fighter in state.members(state.scenario.party))
-    return [
+    play.emit(
         FightBegan(
             state.stage + 1,
             following.name,
             tuple(fighters.values()),
-            _is_contested(fighters) or wiped_out,  # a party that only its summons outlived loses at once
+            _is_contested(fighters) or wiped_out,
             len(following.script),
         )
-    ]
+    )

@@ -17,11 +17,9 @@ from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice, total
 from fistful.sim.model.events import Term
-from fistful.sim.rules.step_results import answered
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
-from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.probes import VALUE_PROBES, read_still_to_act
-from fistful.sim.rules.roll_odds import NEGLIGIBLE, roll_odds
+from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
 from fistful.sim.rules.step_results import (
@@ -29,6 +27,7 @@ from fistful.sim.rules.step_results import (
     Offer,
     Question,
     StepResult,
+    answered,
     last_step,
     side_scope,
     step_result,
@@ -38,6 +37,8 @@ SAMPLES = 1000
 """The throws that stand in for a roll that can go too many ways."""
 QUICKLY = 40_000
 """The work that previews and bots allow for one step, before they go by sampled dice."""
+PATIENTLY = 50 * QUICKLY
+"""The same for someone who has asked for exact odds."""
 _HARMS = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT, ConsequenceKind.EFFECTS)
 
 
@@ -300,6 +301,8 @@ def step_odds(
     assert context.traits
     if state.mechanics.reads or state.rules.formulas.damage:
         wanted = wanted.union(*_read_by_traits(context, kinds is not HARM_ONLY))
+    if ConsequenceKind.CHOICE in kinds:
+        wanted |= {DEFENCE, DEFENCE_WEAPON}
     if ConsequenceKind.EFFECTS in kinds:
         wanted |= program.effects_read
     wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted

@@ -71,6 +71,8 @@ class StepResult:
     consequences: tuple[Consequence, ...] = ()
     roll: Roll | None = None
     question: Question | None = None
+    sum: tuple[Term, ...] | None = None
+    """The terms of a value that the story could tell."""
     shown: Summed | None = None
     misses: bool = False
 
@@ -431,6 +433,7 @@ def _let(step: Step, scope: Scope) -> StepResult:
     terms += (*more, *(term for term in _bought(step, scope) if term.value))
     value = max(total(terms), scope.amount(keys.at_least)) if keys.at_least else total(terms)
     result = StepResult({step.name: value}, _bonuses_spent(step, owner, takes))
+    result.sum = None if keys.show is Showing.NEVER and not keys.against else tuple(terms)
     if terms[1:] if keys.show is Showing.SUMS else keys.show is Showing.ALWAYS or keys.against:
         against = scope.amount(keys.against) if keys.against else None
         success = None if against is None else value >= against

@@ -6,21 +6,33 @@ from itertools import islice
 from fistful.sim.grid import Cell, Terrain
 from fistful.sim.grid.areas import shoved
 from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment
-from fistful.sim.model.effect_events import FALL, Exerted, Gained, Hurt, Remarked, Shifted, TerrainSet
+from fistful.sim.model.effect_events import (
+    FALL,
+    Contested,
+    Exerted,
+    Gained,
+    Hurt,
+    Remarked,
+    Shifted,
+    TerrainSet,
+)
 from fistful.sim.model.events import Term
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules import harm
-from fistful.sim.rules.cases import attacking, between, unrolled
-from fistful.sim.rules.combat import reaches
+from fistful.sim.rules.attacks import free_attack, make_free_attack
 from fistful.sim.rules.conditions import afflict, relieve
-from fistful.sim.rules.moments import VERBS, Context, Verb, falls, fire, fire_mishaps, run
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.enlisting import enlist, weapon_options
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.landing import fire_mishaps
+from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
 from fistful.sim.rules.movement import has_room
 from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.placement import nearest_free
+from fistful.sim.rules.plain_tests import make_test, test_context
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import free_price, payment
-from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.scope import Scope
+from fistful.sim.rules.sums import damage_terms
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
@@ -33,52 +45,54 @@ def verb(name: str) -> Callable[[Verb], Verb]:
 
 
 @verb("damage")
-def _damage(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _damage(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.damage
-    state, bearer, tally, types = play.state, context.bearer, context.tally, (effect.type,)
+    bearer, dealt, types = context.bearer, context.dealt, (fold(effect.type),)
     base = [Term("", max(0, effect.damage(scope)))]
-    if tally:
-        case = context.case | {"attacker": bearer, "target": to}
+    if dealt:
+        blow = context.attack.having(type=types)
     else:  # a trigger's blow is no part of the attack that set it off
-        case = {"attacker": bearer, "target": to, "_wielded": context.case.get("_wielded", {})}
-    aimed = tally is not None and to is tally.target
-    boosted = bool(tally and aimed and tally.boosts)
-    if tally and boosted:
-        tally.boosts = False
-        base += (term for term in combat_of(state).damage_terms(bearer) if term.value)
-    elif bearer is to:
-        del case["attacker"]
-    amount, terms = harm.summed(state, base, types, case, boosted)
-    source = (context.held.source if context.held else None) or context.credit
+        blow = AttackContext(play.state, facts={"type": types}, wielded=context.attack.wielded)
+    aimed = dealt is not None and to is dealt.target
+    booster = Scope(blow, bearer) if dealt and aimed and dealt.boosts else None
+    blow.attacker, blow.target = bearer if booster or bearer is not to else None, to
+    if dealt and booster:
+        dealt.boosts = False
+        base += booster.modifier_terms(("damage",), of_sheet=True)
+    amount, terms = damage_terms(base, types, booster, Scope(blow, to))
+    source = (context.active.source if context.active else None) or context.credit
     by = bearer.name if bearer is not to else source if source != to.name else None
-    play.emit(Hurt(to.name, amount, effect.type, effect.nonlethal, terms, context.cause, by))
-    if tally and aimed and tally.counting:
-        tally.damage += amount
-        tally.types = (*(tally.types or context.case.get("type", ())), fold(effect.type))
-    harm.deal(play, amount, types, effect.nonlethal, case)
+    play.emit(Hurt(to.name, amount, effect.type, effect.nonlethal, terms, context.cause, by, effect.track))
+    if dealt and aimed and dealt.counting:
+        dealt.damage += amount
+        dealt.types = (*(dealt.types or context.attack.facts.get("type", ())), *types)
+    harm.deal(play, blow, amount, effect.nonlethal, effect.track)
 
 
 @verb("heal")
-def _heal(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _heal(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.heal
-    harm.mend(play, to, max(0, effect.heal(scope)), context.cause)
+    harm.mend(play, to, max(0, effect.heal(scope)), context.cause, effect.track)
 
 
 @verb("apply")
-def _apply(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _apply(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     if (stacks := effect.stacks(scope) if effect.stacks else 1) > 0:
         condition = play.state.mechanics.conditions[effect.apply]
         afflict(play, to, condition, stacks, effect.lasts, context.bearer, context.cause)
 
 
 @verb("remove")
-def _remove(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _remove(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.remove
     relieve(play, to, effect.remove, effect.stacks(scope) if effect.stacks else None, context.cause)
 
 
 def gain(play: Play, fighter: Fighter, what: str, amount: int, cause: str) -> None:
-    has, most = fighter.resource(what), combat_of(play.state).most(fighter, what)
+    has, most = (
+        fighter.resource(what),
+        fighter.derived.mp if what == "mp" else fighter.derived.sizes.get(what),
+    )
     if most is None:
         most = limits.NUMBER if what in _ENDLESS else limits.RESULT
     if (now := max(0, min(has + amount, max(has, most)))) != has:
@@ -86,7 +100,7 @@ def gain(play: Play, fighter: Fighter, what: str, amount: int, cause: str) -> No
 
 
 @verb("gain")
-def _gain(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _gain(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     for what, amount in [(what, formula(scope)) for what, formula in (effect.gain or {}).items()]:
         if amount > 0 and what in _ENDLESS:
             if to.exertions >= limits.EXERTIONS:
@@ -98,22 +112,21 @@ def _gain(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighte
 
 
 @verb("impair")
-def _impair(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _impair(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     for attribute, points in [(name, formula(scope)) for name, formula in (effect.impair or {}).items()]:
-        play.emit(*combat_of(play.state).impair(to, attribute, points))
+        if (event := harm.ability_changed(to, attribute, -points)).change:
+            play.emit(event)
 
 
 @verb("push")
-def _push(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _push(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.push
     state, bearer, cells = play.state, context.bearer, effect.push(scope)
     path: list[Cell] = []
 
     def shift() -> None:
         if path:
-            play.emit(
-                *game_of(state).displaced(state, to), Shifted(to.name, tuple(path), True, context.cause)
-            )
+            play.emit(*game_of(state).displaced(to), Shifted(to.name, tuple(path), True, context.cause))
             path.clear()
 
     for cell in islice(shoved(state.board, bearer.at or to.cell, to.cell, cells < 0), abs(cells)):
@@ -127,7 +140,7 @@ def _push(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighte
             shift()
             stood = to.status is UP
             play.emit(Hurt(to.name, to.hp_left, FALL, False, (), ground.name, bearer.name))
-            play.emit(*combat_of(state).slay(state, to))
+            play.emit(*harm.slain(state, to))
             if stood:
                 falls(play, to, bearer)
         elif ground.hazard:
@@ -139,14 +152,14 @@ def _push(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighte
 
 
 @verb("place")
-def _place(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _place(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     state, cell = play.state, context.cell
     if cell and cell != to.at and has_room(state, to, cell):
-        play.emit(*game_of(state).displaced(state, to), Shifted(to.name, (cell,), False, context.cause))
+        play.emit(*game_of(state).displaced(to), Shifted(to.name, (cell,), False, context.cause))
 
 
 @verb("summon")
-def _summon(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _summon(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.summon
     state, bearer, wanted = play.state, context.bearer, context.cell or to.cell
     sheet = state.scenario.templates.get(effect.summon)
@@ -156,34 +169,34 @@ def _summon(play: Play, effect: Effect, context: Context, scope: Scope, to: Figh
         play.emit(Remarked(bearer.name, text, context.cause))
     elif sheet and (cell := nearest_free(state.board, wanted, {f.at for f in state.standing()})):
         sheet = fresh_sheet(sheet, numbered_name(state, effect.summon), bearer.team, cell)
-        bring_in(play, game_of(state).enlist(sheet, state.rules), bearer.name)
+        bring_in(play, enlist(state.game, sheet, state.rules), bearer.name)
 
 
 @verb("test")
-def _test(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
-    trial = effect.test
+def _test(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
+    trial, state = effect.test, play.state
     assert trial
-    dice = Term(
-        trial.roll.as_term(context.cause, "target" if scope.case.get("target") is to else ""),
-        trial.roll(scope),
-    )
-    verdict = combat_of(play.state).test(play, to, dice, trial.tn(scope), context.cause)
-    inner = context._replace(case=unrolled(context.case) | verdict.case, to=to)
+    roller = "target" if context.attack.target is to else ""
+    pool = (Term(trial.roll.as_term(context.cause, roller), trial.roll(scope)),)
+    test = test_context(state, to, pool, trial.tn(scope), context.cause, luck=trial.luck)
+    test.reads = state.mechanics.names_read_by(trial)
+    verdict = make_test(play, test)
+    play.emit(Contested(to.name, context.cause, verdict.success, verdict.value("net")))
+    inner = context._replace(attack=context.attack.having(**test.values), to=to)
     run(play, trial.passed if verdict.success else trial.failed, inner)
-    fire_mishaps(play, verdict, verdict.case)
+    fire_mishaps(play, verdict, AttackContext(state, facts=test.values))
 
 
 @verb("attack")
-def _attack(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _attack(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.attack
-    state, combat, by = play.state, combat_of(play.state), scope.who(effect.by)
-    for arm in combat.arms(state, by) if by.status is UP and by is not to else ():
-        if fold(effect.attack) in (WEAPON, fold(arm.gear.name)) and reaches(state, arm, by.at, to.at):
-            case = attacking(state, between(state, by, to), "ranged" if arm.ranged else "melee", arm.gear)
-            if (price := free_price(state, by, arm.gear, case)) is not None:
-                play.emit(*payment(by, arm.gear.name, price))
-                combat.free_attack(play, by, arm, to, context.cause)
-                return
+    state, by = play.state, scope.who(effect.by)
+    for option in weapon_options(state, by) if by.status is UP and by is not to else ():
+        fits = fold(effect.attack) in (WEAPON, fold(option.name))
+        in_reach = fits and state.board.reaches(by.cell, to.cell, option.near, option.far)
+        if in_reach and (attack := free_attack(state, by, option, to)):
+            make_free_attack(play, attack, context.cause)
+            return
 
 
 def repainted(state: State, cells: Iterable[Cell], terrain: str, cause: str | None) -> list[TerrainSet]:
@@ -196,11 +209,11 @@ def repainted(state: State, cells: Iterable[Cell], terrain: str, cause: str | No
 
 
 @verb("terrain")
-def _terrain(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _terrain(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.terrain
     play.emit(*repainted(play.state, context.area or (to.cell,), effect.terrain, context.cause))
 
 
 @verb("say")
-def _say(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
+def _say(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     play.emit(Remarked(context.bearer.name, effect.say or "", context.cause))

@@ -1,0 +1,176 @@
+"""A 66 character's sheet: its proficiencies, and the moves that are its weapons."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from functools import cached_property
+
+from attrs import field, frozen
+
+from fistful.sim.rules.game_part import Fault
+from fistful.sim.model.gear import Weapon
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.views import Section
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.keys import key, named, number
+from fistful.sim.util.words import fold, hint, match
+
+
+class MoveEffect(StrEnum):
+    DAMAGE = "damage"
+    HEAL = "heal"
+
+
+@frozen(kw_only=True)
+class Technique:
+    """One of a proficiency's moves. With none of these keys it serves only for checks."""
+
+    name: str = ""
+    reach: int | None = number(None, "How far a melee move reaches.")
+    range: int | None = number(None, "How far a ranged move reaches.")
+    damage: int | None = number(None, "An attack's damage before hits beyond the guard. Left out: 1.")
+    effect: MoveEffect | None = field(
+        default=None, metadata=key("Applies a point a hit, with no difficulty.")
+    )
+    traits: tuple[str, ...] = named("traits", "Traits that count when it is used.")
+
+    @property
+    def in_fights(self) -> bool:
+        return any(value is not None for value in (self.reach, self.range, self.damage, self.effect))
+
+    @property
+    def far(self) -> int:
+        if self.range is not None:
+            return self.range
+        return 1 if self.reach is None else self.reach
+
+
+@frozen(kw_only=True)
+class Proficiency:
+    name: str = ""
+    level: int = number(1, "The dice it rolls.", low=1, high=6)
+    moves: Mapping[str, Technique] = field(factory=dict, metadata=key("The ways it is used."))
+
+
+@frozen(kw_only=True, slots=False)
+class MoveWeapon(Weapon):
+    """A harmful move, as the steps read it."""
+
+    damage: int = number(1, "Its damage before hits beyond the guard.")
+    per_hit: bool = field(default=False, metadata=key("Whether it deals a point a hit, with no difficulty."))
+
+
+def as_weapon(skill: Proficiency, move: Technique) -> MoveWeapon:
+    return MoveWeapon(
+        name=move.name,
+        skill=skill.name,
+        reach=move.far * (move.range is None),
+        range=move.range,
+        traits=move.traits,
+        damage=1 if move.damage is None else move.damage,
+        per_hit=move.effect is not None,
+    )
+
+
+@frozen(kw_only=True, slots=False)
+class Character(Sheet):
+    wounds: int = number(0, "The HP it has already lost.")
+    personality: str = field(default="", metadata=key("Who it is, in a few words."))
+    ideals: tuple[str, ...] = field(default=(), metadata=key("What it holds to."))
+    flaws: tuple[str, ...] = field(default=(), metadata=key("What trips it up."))
+    proficiencies: Mapping[str, Proficiency] = field(factory=dict, metadata=key("What it is good at."))
+
+    unused = frozenset(("skills", "modifiers"))
+
+    def skill(self, name: str) -> int:
+        known = match(name, self.proficiencies)
+        return self.proficiencies[known].level if known else 0
+
+    @property
+    def skill_names(self) -> list[str]:
+        return list(self.proficiencies)
+
+    @property
+    def moves(self) -> list[tuple[Proficiency, Technique]]:
+        return [(skill, move) for skill in self.proficiencies.values() for move in skill.moves.values()]
+
+    @property
+    def healing_moves(self) -> list[tuple[Proficiency, Technique]]:
+        return [(skill, move) for skill, move in self.moves if move.effect is MoveEffect.HEAL]
+
+    @cached_property
+    def arms(self) -> tuple[Weapon, ...]:
+        harmful = (pair for pair in self.moves if pair[1].in_fights and pair[1].effect is not MoveEffect.HEAL)
+        return tuple(as_weapon(*pair) for pair in harmful)
+
+    @property
+    def gear(self) -> tuple[Weapon, ...]:
+        return tuple(as_weapon(*pair) for pair in self.moves)
+
+
+def character(fighter: Fighter) -> Character:
+    assert isinstance(fighter.sheet, Character)
+    return fighter.sheet
+
+
+def find_skill(fighter: Fighter, name: str) -> tuple[Proficiency, Technique | None]:
+    """The move, or failing that the proficiency, that a name stands for."""
+    sheet = character(fighter)
+    known: dict[str, tuple[Proficiency, Technique | None]] = {
+        move.name: (skill, move) for skill, move in sheet.moves
+    }
+    known = known | {
+        skill: (sheet.proficiencies[skill], None) for skill in sheet.proficiencies if not match(skill, known)
+    }
+    if found := match(name, known):
+        return known[found]
+    raise IllegalAction(f"{fighter.name} has no proficiency or move called '{name}'{hint(name, known)}")
+
+
+def faults(sheet: Character) -> Iterator[Fault]:
+    seen = set()
+    for skill, move in sheet.moves:
+        place = ("proficiencies", skill.name, "moves", move.name)
+        if fold(move.name) in seen:
+            yield place, f"{sheet.name} has two moves called '{move.name}'; rename one"
+        if move.reach is not None and move.range is not None:
+            yield place, f"{move.name} has both a reach and a range; give it one"
+        if move.effect and move.damage is not None:
+            yield place, f"{move.name} is an effect move, which applies a point a hit; remove its damage"
+        seen.add(fold(move.name))
+
+
+def _describe(move: Technique) -> str:
+    if not move.in_fights:
+        return move.name
+    effect = (
+        f"{move.effect} per hit" if move.effect else f"damage {1 if move.damage is None else move.damage}"
+    )
+    return f"{move.name} ({effect}, {'reach' if move.range is None else 'range'} {move.far})"
+
+
+def sections(state: State, fighter: Fighter) -> list[Section]:
+    sheet = character(fighter)
+    about = (
+        ("Personality", sheet.personality),
+        ("Ideals", "; ".join(sheet.ideals)),
+        ("Flaws", "; ".join(sheet.flaws)),
+    )
+    skills = tuple(
+        (skill.name, "; ".join([f"level {skill.level}", *map(_describe, skill.moves.values())]))
+        for skill in sheet.proficiencies.values()
+    )
+    parts = {"Character": tuple(row for row in about if row[1]), "Proficiencies": skills}
+    return [Section(title, rows) for title, rows in parts.items() if rows]
+
+
+def downtime_notes(state: State, fighter: Fighter) -> list[str]:
+    sheet = character(fighter)
+    skills = ", ".join(f"{skill.name} {skill.level}" for skill in sheet.proficiencies.values())
+    notes = [
+        sheet.personality,
+        skills,
+        *(f"ideal: {i}" for i in sheet.ideals),
+        *(f"flaw: {f}" for f in sheet.flaws),
+    ]
+    return list(filter(None, notes))

@@ -1,0 +1,170 @@
+"""The part `rest`: natural recovery, which rolls body and constitution."""
+
+from collections.abc import Iterator
+
+from attrs import evolve, field, frozen
+
+from fistful.sim.games.treatment import Treated, Wound
+from fistful.sim.games.undertakings import TimePassed
+from fistful.sim.model.commands import Command
+from fistful.sim.model.dice import total
+from fistful.sim.model.events import Event, Term
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.state import Fighter, State, Status
+from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.game_part import GamePart
+from fistful.sim.rules.harm import heal
+from fistful.sim.rules.landing import Verdict, fire_mishaps, spend_bonuses
+from fistful.sim.rules.legality import require_peace
+from fistful.sim.rules.plain_tests import AT_LEISURE, make_test, test_context, test_pool
+from fistful.sim.rules.play import Play
+from fistful.sim.rules.scope import scope_of
+from fistful.sim.rules.sums import Sum
+from fistful.sim.story import Ink, Line, tell
+from fistful.sim.story.lines import line, name
+from fistful.sim.util.durations import HOUR, format_duration, parse_duration
+from fistful.sim.util.keys import key, value_at
+from fistful.sim.util.words import count
+
+LETHAL_HOURS = 6
+"""Lethal damage gets a recovery roll this often. Non-lethal damage gets one every hour."""
+
+
+@frozen
+class Rest(Command):
+    """Everyone rests, between fights."""
+
+    time: str = field(default="1 hour", metadata=key("How long, such as 6 hours.", check=parse_duration))
+
+
+@frozen
+class Rested(Event):
+    """Everyone rested for `seconds`. `rested` is the total over the run."""
+
+    seconds: int
+    rested: int
+
+    def apply(self, state: State) -> None:
+        state.rested, state.camped = self.rested, True
+
+
+@frozen
+class CannotHeal(Event):
+    """A resting fighter has no dice for natural recovery."""
+
+    who: str
+
+
+@frozen
+class MpRestored(Event):
+    """Rest gave back `amount` MP, and the fighter now has `mp`."""
+
+    who: str
+    amount: int
+    mp: int
+
+    def apply(self, state: State) -> None:
+        state.fighters[self.who].mp = self.mp
+
+
+@tell.register
+def _rested(event: Rested) -> Iterator[Line]:
+    yield line(f"Everyone rests for {format_duration(event.seconds)}.")
+
+
+@tell.register
+def _cannot_heal(event: CannotHeal) -> Iterator[Line]:
+    yield line(name(event.who), (" has no dice for recovery, and cannot heal unaided.", Ink.WARNING), depth=2)
+
+
+@tell.register
+def _mp_restored(event: MpRestored) -> Iterator[Line]:
+    yield line(name(event.who), f" regains {event.amount} MP.", depth=2)
+
+
+def _recovery(state: State, fighter: Fighter, label: str = "") -> AttackContext:
+    """Traits count only through its attributes and its wound penalty, so the roll itself is one of luck."""
+    scope = scope_of(state, fighter)
+    terms = Sum(scope, scope, ()).add(Formula("body + constitution")).terms()
+    if value_at(state.rules, "recovery_penalty", True):
+        terms.append(Term("wounds", -scope.value("", "penalty")))
+    terms += (Term(each.name, each.value) for each in state.bonuses if each.who == fighter.name)
+    return test_context(state, fighter, tuple(terms), 1, label, purpose="recovery", luck=True, **AT_LEISURE)
+
+
+def _dice(state: State, fighter: Fighter) -> int:
+    return test_pool(_recovery(state, fighter)).dice
+
+
+def _can_recover(state: State, fighter: Fighter, wound: Wound) -> bool:
+    return bool(
+        getattr(fighter, wound) and (getattr(fighter.care, f"{wound}_bonus") or _dice(state, fighter))
+    )
+
+
+def _recover(play: Play, fighter: Fighter, wound: Wound, hour: int) -> Verdict:
+    verdict = make_test(play, _recovery(play.state, fighter, f"{wound.replace('non', 'non-')} recovery"))
+    spend_bonuses(play, fighter, len(play.state.bonuses))
+    medicine = Term("medicine", getattr(fighter.care, f"{wound}_bonus"))
+    terms = (Term(f"rolled in hour {hour}", verdict.value("successes")), *[medicine] * bool(medicine.value))
+    heal(
+        play,
+        fighter,
+        terms,
+        total(terms) * (wound is Wound.LETHAL),
+        total(terms) * (wound is Wound.NONLETHAL),
+    )
+    if medicine.value:
+        play.emit(Treated(fighter.name, evolve(fighter.care, **{f"{wound}_bonus": 0})))
+    return verdict
+
+
+def decide_rest(play: Play, command: Rest) -> None:
+    state = play.state
+    require_peace(state, "rest")
+    seconds = parse_duration(command.time)
+    hours = range(state.rested // HOUR + 1, (state.rested + seconds) // HOUR + 1)
+    present = healing = [
+        f for f in state.fighters.values() if f.lethal < f.hp and f.status is not Status.WAITING
+    ]
+    play.emit(Rested(seconds, state.rested + seconds))
+    verdicts: list[Verdict] = []
+    for hour in hours:
+        due = (Wound.NONLETHAL,) if hour % LETHAL_HOURS else (Wound.NONLETHAL, Wound.LETHAL)
+        healing = [each for each in healing if any(_can_recover(state, each, wound) for wound in Wound)]
+        for fighter in healing:
+            verdicts += (
+                _recover(play, fighter, wound, hour) for wound in due if _can_recover(state, fighter, wound)
+            )
+    play.emit(
+        *(CannotHeal(each.name) for each in present if each.hp_left < each.hp and not _dice(state, each))
+    )
+    for fighter in present:
+        if (
+            amount := min(len(hours) * value_at(state.rules, "rest_mp"), fighter.derived.mp - fighter.mp)
+        ) > 0:
+            play.emit(MpRestored(fighter.name, amount, fighter.mp + amount))
+    play.emit(TimePassed(seconds, state.clock + seconds))
+    for verdict in verdicts:
+        fire_mishaps(play, verdict, AttackContext(state))
+
+
+def _notes(state: State, fighter: Fighter) -> Iterator[str]:
+    if fighter.lethal < fighter.hp and (fighter.hp_left < fighter.hp or fighter.ability):
+        dice = _dice(state, fighter)
+        yield f"recovers on {count(dice, 'die', 'dice')}" if dice else "cannot heal unaided"
+        bonuses = {"lethal": fighter.care.lethal_bonus, "non-lethal": fighter.care.nonlethal_bonus}
+        yield from (f"+{bonus} to next {wound} recovery" for wound, bonus in bonuses.items() if bonus)
+
+
+PART = GamePart(
+    commands={Rest: decide_rest},
+    events=(Rested, CannotHeal, MpRestored, Treated, TimePassed),
+    downtime_forms=lambda state, fighter: [Form("Rest", Rest(), (Input("time", "For", Entry.TEXT),), "r")],
+    downtime_notes=_notes,
+    camp=lambda state: (
+        Rest(f"{state.scenario.camp} seconds") if state.scenario.camp and not state.camped else None
+    ),
+    camp_order=1,
+)

@@ -1,0 +1,106 @@
+"""What the parts `tests`, `spells`, `treatment` and `rest` share: unopposed rolls, and the time they take."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+
+from attrs import frozen
+
+from fistful.sim.model.events import Event, Term
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.state import Fighter, State, Status
+from fistful.sim.model.views import Preview
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.plain_tests import AT_LEISURE, expected, test_context, test_pool
+from fistful.sim.story import Ink, Line, tell
+from fistful.sim.story.dice import format_pool
+from fistful.sim.story.lines import line, name
+from fistful.sim.util.durations import format_clock, format_duration
+from fistful.sim.util.errors import IllegalAction
+
+
+class Undertaking(StrEnum):
+    SPELL = "spell"
+    TEST = "test"
+    FIRST_AID = "first_aid"
+    MEDICINE = "medicine"
+
+
+@frozen
+class Began(Event):
+    """A fighter began an unopposed action, and now has this `ap` and `mp`. `name` is the spell or test."""
+
+    who: str
+    deed: Undertaking
+    name: str
+    target: str | None
+    ap: int
+    mp: int
+
+    def apply(self, state: State) -> None:
+        fighter = state.fighters[self.who]
+        fighter.ap, fighter.mp = self.ap, self.mp
+
+
+@frozen
+class TimePassed(Event):
+    """The game clock now reads `clock` seconds."""
+
+    seconds: int
+    clock: int
+
+    def apply(self, state: State) -> None:
+        state.clock = self.clock
+
+
+@tell.register
+def _began(event: Began) -> Iterator[Line]:
+    if event.target is None:
+        yield line(name(event.who), f" attempts a test: {event.name}.")
+        return
+    verb = f" casts {event.name} on " if event.deed is Undertaking.SPELL else f" gives {event.name} to "
+    yield line(name(event.who), verb, name(event.target), ".")
+
+
+@tell.register
+def _time_passed(event: TimePassed) -> Iterator[Line]:
+    if event.seconds:
+        yield line(
+            (f"That took {format_duration(event.seconds)}: {format_clock(event.clock)}.", Ink.FAINT), depth=2
+        )
+
+
+def skill_term(fighter: Fighter, name: str | None) -> Term:
+    return Term(name or "skill", fighter.sheet.skill(name) if name else 0)
+
+
+def test_by(
+    state: State,
+    fighter: Fighter,
+    pool: tuple[Term | Formula, ...],
+    tn: int,
+    label: str,
+    purpose: str,
+    mp: int,
+) -> AttackContext:
+    """`purpose` is what the log calls the roll, and `mp` the dice that are bought for it."""
+    leisure = AT_LEISURE if state.at_peace else {}
+    return test_context(state, fighter, pool, tn, label, purpose=purpose, bought=mp, **leisure)
+
+
+def patient_of(state: State, healer: Fighter, name: str) -> Fighter:
+    patient = state.fighter(name) if name else healer
+    if patient.lethal >= patient.hp:
+        raise IllegalAction(f"{patient.name} is dead, and the dead do not heal")
+    if patient.status is Status.WAITING:
+        raise IllegalAction(f"{patient.name} has not arrived")
+    return patient
+
+
+def patients(state: State, healer: Fighter) -> tuple[str, ...]:
+    """Its own side first, the most hurt first."""
+    living = (f for f in state.fighters.values() if f.status not in (Status.DEAD, Status.WAITING))
+    return tuple(f.name for f in sorted(living, key=lambda f: (f.team != healer.team, f.hp_left - f.hp)))
+
+
+def expected_preview(test: AttackContext, effect: Callable[[int], int], unit: str) -> Preview:
+    return Preview(f"{expected(test, effect):.1f} {unit} expected", (format_pool(test_pool(test)),))

@@ -1,0 +1,79 @@
+"""The choice that an attack waits for, and going on once it is made."""
+
+from fistful.sim.mechanics.program import DEFENCE, NONE
+from fistful.sim.model.attack_events import Asked, ConsequenceKind
+from fistful.sim.model.commands import Choose, Defend
+from fistful.sim.model.dice import total
+from fistful.sim.model.state import State
+from fistful.sim.rules.actions import go_on
+from fistful.sim.rules.aims import exchange_context
+from fistful.sim.rules.attacks import resolve, waiting_step
+from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext, attack_context, option_named
+from fistful.sim.rules.outline import program_of
+from fistful.sim.rules.play import Play
+from fistful.sim.rules.prices import mp_after
+from fistful.sim.rules.scope import owed
+from fistful.sim.rules.step_odds import HARM_ONLY, StepOdds, step_odds
+from fistful.sim.rules.step_results import Offer, Question, answered, step_result
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold
+
+
+def pending_question(state: State) -> tuple[Question, AttackContext]:
+    """The choice that someone owes, and the attack as far as it has come."""
+    asked: Asked | None = state.pending
+    if asked is None:
+        raise IllegalAction("there is no attack to answer")
+    attack = asked.attack
+    if deed := state.underway:
+        context = exchange_context(state, deed, state.fighters[attack.who])
+    else:
+        attacker = state.fighters[attack.attacker]
+        option = option_named(state, attacker, attack.mode, attack.weapon)
+        context = attack_context(
+            state, attacker, option, state.fighters[attack.who], attack.nonlethal, attack.bought
+        )
+        if attack.free:
+            context.facts = {**context.facts, "free": True}
+    context.declared, context.values = attack, dict(asked.values)
+    context.begin_steps()
+    question = step_result(waiting_step(program_of(context), asked), context).question
+    if question is None:
+        raise IllegalAction(f"under these rules the attack does not ask for {asked.choice}")
+    return question, context
+
+
+def answer_command(state: State, offer: Offer, mp: int = 0) -> Defend | Choose:
+    asked: Asked = state.pending
+    return (
+        Defend(asked.who, offer.name, mp) if fold(asked.choice) == DEFENCE else Choose(asked.who, offer.name)
+    )
+
+
+def answer_odds(
+    state: State, offer: Offer, mp: int = 0, kinds: frozenset[ConsequenceKind] = HARM_ONLY
+) -> StepOdds:
+    """How the rest of the waiting attack could go if this option is taken."""
+    question, context = pending_question(state)
+    step, role = question.step, ROLE_OF_SIDE[question.step.side]
+    context.values.update(answered(step, offer, mp).values)
+    context.values.update({owed(role, cost.name): cost.value for cost in offer.cost})
+    return step_odds(step.program, context, kinds=kinds, start=step.place + 1)
+
+
+def decide_answer(play: Play, command: Defend | Choose) -> None:
+    state = play.state
+    question, context = pending_question(state)
+    step = question.step
+    chooser = context.fighter(step.side)
+    if command.who != chooser.name and command.who and state.fighter(command.who) is not chooser:
+        raise IllegalAction(f"it is {chooser.name} who must answer the attack")
+    if isinstance(command, Defend) and step.name != DEFENCE:
+        raise IllegalAction(f"{chooser.name} must choose {step.title}, and no defence")
+    word, bought = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
+    offer = question.default if word is None else question.offer(word, chooser.name)
+    if bought:
+        if offer.name == NONE:
+            raise IllegalAction(f"{chooser.name} makes no defence, so there is no roll to spend MP on")
+        mp_after(state, chooser, bought, total(cost for cost in offer.cost if cost.name == "mp"))
+    (go_on if state.underway else resolve)(play, context, answered(step, offer, bought))

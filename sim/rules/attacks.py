@@ -1,0 +1,206 @@
+"""An attack from start to end: it is paid for and declared, takes its steps, perhaps waits, and lands."""
+
+from typing import Any
+
+from fistful.sim.grid import Cell
+from fistful.sim.mechanics.active_traits import forbidden
+from fistful.sim.mechanics.program import ATTACKER, TARGET, Program, Step
+from fistful.sim.mechanics.game_names import IN_HAND
+from fistful.sim.model.attack_events import Asked, Attacked, Consequence
+from fistful.sim.model.commands import Attack, Command
+from fistful.sim.model.effect_events import Contested, Exerted
+from fistful.sim.model.events import Event
+from fistful.sim.model.gear import AttackOption, Mode, Weapon
+from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.context import AttackContext, as_if_in_reach, attack_context
+from fistful.sim.rules.enlisting import ready_melee, threatens, weapon_bans, weapon_options
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.landing import Verdict, after_attack, land
+from fistful.sim.rules.legality import on_turn, require_reach, target_of
+from fistful.sim.rules.outline import program_of
+from fistful.sim.rules.plain_tests import opposed_tests
+from fistful.sim.rules.play import Play
+from fistful.sim.rules.play_steps import happen_at_once
+from fistful.sim.rules.prices import (
+    ap_after,
+    free_price,
+    mp_after,
+    payment,
+    require_fresh,
+    require_means,
+    weapon_price,
+)
+from fistful.sim.rules.step_results import StepResult
+from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import fold, hint, match
+
+
+def can_make(state: State, attacker: Fighter, option: AttackOption, target: Fighter | None = None) -> bool:
+    """Whether an attack is allowed and can be paid for, AP aside. With no target: whether it might be."""
+    gear = option.gear
+    if isinstance(gear, Weapon) and (gear.when or gear.cost):
+        uses = (use for each in (gear.when, *gear.cost.values()) if each for use in each.uses)
+        if target or not any(use.owner or use.name in IN_HAND for use in uses):
+            return free_price(as_if_in_reach(state, attacker, option, target or attacker)) is not None
+    return option.mp <= attacker.mp and not forbidden(state, attacker, *weapon_bans(gear))
+
+
+def chosen_weapon(state: State, attacker: Fighter, target: Fighter, using: str | None) -> AttackOption:
+    """The weapon of that name, or with none, the first that it could strike with."""
+    options = weapon_options(state, attacker)
+    if using:
+        for each in options:
+            if each.name == using:
+                return each
+        names = {each.name: each for each in options}
+        if known := match(using, names):
+            return names[known]
+        raise IllegalAction(f"{attacker.name} has no weapon called '{using}'{hint(using, names)}")
+    if not options:
+        raise IllegalAction(f"{attacker.name} has no weapon")
+    usable = (
+        each
+        for each in options
+        if each.ap <= attacker.ap
+        and state.board.reaches(attacker.cell, target.cell, each.near, each.far)
+        and can_make(state, attacker, each, target)
+    )
+    return next(usable, options[0])
+
+
+def attack_command(
+    state: State,
+    attacker: Fighter,
+    option: AttackOption,
+    target: Fighter,
+    nonlethal: bool = False,
+    mp: int = 0,
+) -> Command:
+    """The command that makes an attack with a weapon or a spell."""
+    game = game_of(state)
+    make: Any = game.spell_command if option.mode is Mode.SPELL else game.attack_command
+    names = attacker.name, target.name, option.name
+    command: Command = make(*names, nonlethal, mp) if nonlethal or mp else make(*names)
+    return command
+
+
+def require_nonlethal(state: State, nonlethal: bool) -> None:
+    if nonlethal and not state.game.first_track.nonlethal:
+        raise IllegalAction(f"{state.game.title} has no non-lethal damage")
+
+
+def declaration(context: AttackContext, ap: int, mp: int, cause: str | None = None) -> Attacked:
+    """`ap` and `mp` are what the attacker has left. A one-handed attack does not free its hands."""
+    attacker, option, facts = context.fighter(ATTACKER), context.option, context.facts
+    assert option
+    grip = option.name if option.two_handed else attacker.two_handed
+    return Attacked(
+        context.fighter(TARGET).name, "free" in facts, attacker.name, option.mode, option.name,
+        bool(facts.get("nonlethal")), facts.get("bought", 0), ap, mp, grip, cause,
+    )  # fmt: skip
+
+
+def paid_declaration(context: AttackContext) -> list[Event]:
+    """Check an attack's price, and give the events that declare it and pay."""
+    state, attacker, name = context.state, context.fighter(ATTACKER), context.facts["label"]
+    price = weapon_price(context)
+    ap, mp = price.pop("ap"), price.pop("mp", 0)
+    bought = context.facts.get("bought", 0)
+    left = ap_after(attacker, ap), mp_after(state, attacker, bought, mp) if bought or mp else attacker.mp
+    context.declared = declaration(context, *left)
+    events: list[Event] = [context.declared]
+    if price:
+        require_means(attacker, name, price)
+        events += payment(attacker, name, price)
+    if not ap:
+        require_fresh(attacker, name)
+        events.append(Exerted(attacker.name, attacker.exertions + 1))
+    return events
+
+
+def exchange(play: Play, context: AttackContext, answer: StepResult | None = None) -> Verdict | None:
+    """Take an attack's or an opposed roll's steps, and land it. None if it waits for a choice.
+
+    `answer` is that of the choice which it has waited for.
+    """
+    game, option, asked = game_of(play.state), context.option, play.state.pending
+    assert option
+    if not (option.is_attack or game.opposed):
+        verdict = opposed_tests(play, context)
+    else:
+        program, start, earlier = program_of(context), 0, tuple[Consequence, ...]()
+        if answer:
+            start, earlier = waiting_step(program, asked).place + 1, asked.consequences + answer.consequences
+            context.values.update(answer.values)
+            happen_at_once(play, context, answer.consequences)
+        if (outcome := play.take_steps(program, context, start, earlier)) is None:
+            return None
+        verdict = land(play, program, context, outcome)
+    if option.mode is Mode.CONTEST:
+        play.emit(
+            Contested(context.fighter(ATTACKER).name, option.name, verdict.success, verdict.value("net"))
+        )
+    elif result := game.results.get(option.mode):
+        play.emit(*result(context.fighter(ATTACKER), context.fighter(TARGET), verdict.success))
+    return verdict
+
+
+def resolve(play: Play, context: AttackContext, answer: StepResult | None = None) -> None:
+    """An attack that is no part of an action: its exchange, and then its moments."""
+    outer, play.in_hand = play.in_hand, object()
+    if verdict := exchange(play, context, answer):
+        after_attack(play, verdict)
+    play.in_hand = outer
+
+
+def make_attack(play: Play, context: AttackContext) -> None:
+    play.emit(*paid_declaration(context))
+    resolve(play, context)
+
+
+def decide_attack(play: Play, command: Attack) -> None:
+    state = play.state
+    attacker = on_turn(state, command.who)
+    target = target_of(state, attacker, command.target)
+    option = chosen_weapon(state, attacker, target, command.using)
+    require_nonlethal(state, command.nonlethal)
+    require_reach(state, attacker, target, option.name, option.near, option.far, option.mode is Mode.RANGED)
+    make_attack(play, attack_context(state, attacker, option, target, command.nonlethal, command.mp))
+
+
+def free_attack(
+    state: State, attacker: Fighter, option: AttackOption, target: Fighter
+) -> AttackContext | None:
+    """An attack that costs no AP, if it can be made."""
+    context = attack_context(state, attacker, option, target)
+    context.facts = {**context.facts, "free": True}
+    return None if free_price(context) is None else context
+
+
+def make_free_attack(play: Play, context: AttackContext, cause: str | None) -> None:
+    """One that a trait `cause`s comes in the middle of other things, so its choices go by the defaults."""
+    attacker = context.fighter(ATTACKER)
+    play.emit(*payment(attacker, context.facts["label"], free_price(context) or {}) if cause else ())
+    declared = declaration(context, attacker.ap, attacker.mp, cause)
+    context.declared = None if cause else declared
+    play.emit(declared, *() if cause else payment(attacker, declared.weapon, free_price(context) or {}))
+    resolve(play, context)
+
+
+def provoked(state: State, mover: Fighter, here: Cell, there: Cell | None) -> AttackContext | None:
+    """The free attack of the first enemy in the turn order whose reach a step leaves. None: off the map."""
+    for enemy in map(state.fighters.__getitem__, state.order):
+        if enemy.team == mover.team or enemy.status is not UP or enemy.free_attack_used:
+            continue
+        if state.is_surprised(enemy) or (there and threatens(state, enemy, there)):
+            continue
+        for option in ready_melee(state, enemy):
+            if state.board.reaches(enemy.cell, here, option.near, option.far) and (
+                context := free_attack(state, enemy, option, mover)
+            ):
+                return context
+    return None
+
+
+def waiting_step(program: Program, asked: Asked) -> Step:
+    return program.choices[fold(asked.choice)]

@@ -1,0 +1,112 @@
+"""What the steps decided now happens: bonuses are spent, damage is dealt, and effects and moments run."""
+
+from typing import Any, NamedTuple
+
+from fistful.sim.mechanics.active_traits import gear_traits
+from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET, Program
+from fistful.sim.model.attack_events import Consequence, ConsequenceKind, Struck
+from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.events import BonusEnded
+from fistful.sim.model.gear import PURE, Mode
+from fistful.sim.model.state import Fighter
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.harm import deal
+from fistful.sim.rules.moments import EffectContext, fire, run
+from fistful.sim.rules.play import Play
+from fistful.sim.rules.scope import DEFENCE_WEAPON
+from fistful.sim.rules.step_odds import StepsOutcome
+
+_DAMAGE, _EFFECTS = ConsequenceKind.DAMAGE, ConsequenceKind.EFFECTS
+
+
+class Verdict(NamedTuple):
+    """How an attack or a test went."""
+
+    success: bool
+    context: AttackContext
+    """With all that the steps worked out."""
+    damage: int
+    mishaps: tuple[tuple[Fighter, str], ...]
+
+    def value(self, name: str) -> int:
+        found: int = self.context.values.get(name) or 0
+        return found
+
+
+def land(play: Play, program: Program, context: AttackContext, outcome: StepsOutcome) -> Verdict:
+    """Carry out the consequences in the order of their steps. An attack also says whether it hit."""
+    consequences, mishaps, spent, damage = outcome.consequences, [], set(), 0
+    option, target = context.option, context.target
+    untold = bool(option and option.is_attack and option.mode is not Mode.GRAPPLE)
+    if target and (parry := context.values.get(DEFENCE_WEAPON)):
+        weapon = next(each for each in target.sheet.weapons if each.name == parry)
+        context.wield(target, gear_traits(play.state.mechanics, weapon))
+    for each in consequences:
+        kind = each.kind
+        if kind is _DAMAGE:
+            _damage(play, context, each, untold)
+            untold, damage = False, damage + each.amount
+        elif kind is ConsequenceKind.MISHAP:
+            mishaps.append((context.fighter(each.side), each.name))
+        elif kind is ConsequenceKind.BONUSES_SPENT and each.side not in spent:
+            spent.add(each.side)
+            spend_bonuses(play, context.fighter(each.side), each.amount)
+        elif kind is ConsequenceKind.HURT:
+            victim, track = context.fighter(each.side), each.name or None
+            by = context.fighter(ATTACKER).name if each.side else None
+            play.emit(Hurt(victim.name, each.amount, PURE, False, (), each.word, by, track))
+            deal(play, context.aimed_at(victim), each.amount, track=track)
+        elif kind is _EFFECTS:
+            if untold and outcome.hit and not any(other.kind is _DAMAGE for other in consequences):
+                untold = False
+                play.emit(_struck(context, True))
+            step, bearer = program.steps[each.amount], context.fighter(each.side)
+            cause, known = step.cause or context.facts["label"], context.having(damage=damage)
+            run(play, step.keys.effects, EffectContext(bearer, cause, known, target or bearer))
+    if untold:
+        play.emit(_struck(context, outcome.hit))
+    return Verdict(outcome.hit, context, damage, tuple(mishaps))
+
+
+def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None) -> Struck:
+    facts, values = context.facts, context.values
+    names = context.fighter(ATTACKER).name, context.fighter(TARGET).name, facts["label"]
+    amount, terms, track = (damage.amount, damage.terms, damage.name or None) if damage else (0, (), None)
+    net, nonlethal = values.get("net", 0) if hit else 0, bool(facts.get("nonlethal"))
+    return Struck(*names, values.get(DEFENCE, NONE), hit, amount, net, nonlethal, terms, track)
+
+
+def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: bool) -> None:
+    facts, track = context.facts, damage.name or None
+    nonlethal = bool(facts.get("nonlethal"))
+    if is_first:
+        play.emit(_struck(context, True, damage))
+    else:
+        target, by = context.fighter(TARGET).name, context.fighter(ATTACKER).name
+        play.emit(Hurt(target, damage.amount, PURE, nonlethal, damage.terms, facts["label"], by, track))
+    deal(play, context, damage.amount, nonlethal, track)
+
+
+def spend_bonuses(play: Play, fighter: Fighter, number: int) -> None:
+    """End the first few of its bonuses to the next roll. One that this roll brought comes after those."""
+    bonuses = [each for each in play.state.bonuses if each.who == fighter.name and each.until is None]
+    play.emit(*map(BonusEnded, bonuses[:number]))
+
+
+def fire_mishaps(play: Play, verdict: Verdict, known: AttackContext | None = None) -> None:
+    """Any mishap but an oddity is a fumble to a designer's traits."""
+    for fighter, name in verdict.mishaps:
+        moment = Moment.ODDITY if name == Moment.ODDITY else Moment.FUMBLE
+        fire(play, fighter, moment, known or verdict.context.having())
+
+
+def after_attack(play: Play, verdict: Verdict, **facts: Any) -> None:
+    """The moments that end an attack: the attacker's, the target's, and the mishaps."""
+    if not play.state.mechanics.moments:
+        return
+    known, hit = verdict.context.having(**{"damage": verdict.damage, **facts}), verdict.success
+    if known.option and known.option.is_attack:
+        fire(play, known.fighter(ATTACKER), Moment.HIT if hit else Moment.MISS, known)
+        fire(play, known.fighter(TARGET), Moment.WAS_HIT if hit else Moment.WAS_MISSED, known)
+    fire_mishaps(play, verdict, known)

@@ -1,0 +1,143 @@
+"""Whether anyone could ever harm an enemy again, on the best roll and with everything in its favour."""
+
+from fistful.sim.mechanics.active_traits import actions_of, active_traits, named_traits, own_traits
+from fistful.sim.mechanics.program import ATTACKER
+from fistful.sim.mechanics.trait_index import ActiveTrait
+from fistful.sim.model.attack_events import ConsequenceKind
+from fistful.sim.model.events import Cause, nearest_miss
+from fistful.sim.model.gear import AttackOption, Spell, Weapon
+from fistful.sim.model.scenario import Objective
+from fistful.sim.model.state import Fighter, State, Status
+from fistful.sim.rules.context import AttackContext, as_if_in_reach
+from fistful.sim.rules.enlisting import attack_options, weapon_bans
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.outline import outline
+from fistful.sim.rules.prices import most_bought
+from fistful.sim.rules.scope import Scope, can_shift
+from fistful.sim.rules.step_odds import Policy, step_odds
+
+_EVERY_OPTION = Policy(every_option=True)
+
+
+def barred_for_good(
+    context: AttackContext, bans: tuple[str, ...], gear: Weapon | Spell | None = None
+) -> bool:
+    """Whether the attacker can never do this, so long as nobody is hurt and no effect runs."""
+    state, fighter = context.state, context.fighter(ATTACKER)
+    has = active_traits(state, fighter).bans if state.mechanics.bans else {}
+    if any(ban in has and not has[ban].passing for ban in bans):
+        return True
+    if not isinstance(gear, Weapon) or not (gear.when or gear.cost):
+        return False
+    scope = Scope(context, fighter)
+    lasting = (
+        pair for pair in gear.cost.items() if pair[0] not in ("ap", "movement") and not can_shift(pair[1])
+    )
+    too_dear = any(scope.amount(amount) > fighter.resource(what) for what, amount in lasting)
+    return too_dear or not (can_shift(gear.when) or scope.holds(gear.when))
+
+
+def _best_case(
+    state: State, fighter: Fighter, option: AttackOption, enemy: Fighter, bought: int = 0
+) -> AttackContext:
+    """The attack with every terrain and aura that either side could come under."""
+    context, definitions = as_if_in_reach(state, fighter, option, enemy, bought=bought), state.mechanics
+    context.best_case = 1
+    ground = [definitions.by_mark[each.mark] for each in state.board.own_shown]
+    if ground or definitions.gifts:
+        bearers = (trait for each in state.standing() for trait in own_traits(state, each).own)
+        gifts = [definitions.by_name[trait.aura.gives] for trait in (*ground, *bearers) if trait.aura]
+        for each in (fighter, enemy):
+            context.wield(each, tuple(ActiveTrait(trait, passing=True) for trait in (*ground, *gifts)))
+    return context
+
+
+def _could_harm(context: AttackContext) -> bool:
+    for context.best_case in (1, -1) if context.state.mechanics.modified else (1,):
+        odds = step_odds(context.state.game.attack, context, _EVERY_OPTION)
+        for outcome, _ in odds.ways:
+            for each in outcome.consequences:
+                if each.kind is ConsequenceKind.EFFECTS or (each.side and each.amount):
+                    return True
+        if not odds.exact:
+            return True
+    context.best_case = 1
+    return False
+
+
+def stride(context: AttackContext) -> int:
+    """The farthest that the attacker could move in a turn."""
+    if barred_for_good(context, ("move",)):
+        return 0
+    state, scope = context.state, Scope(context, context.fighter(ATTACKER))
+    return scope.turn_number("speed") + scope.turn_number("ap") * game_of(state).sprint_cells(state.rules)
+
+
+def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
+    """Why the fighter could not damage the enemy with any attack and all its MP. None if it could."""
+    causes = []
+    for option in attack_options(state, fighter):
+        context = _best_case(state, fighter, option, enemy)
+        if barred_for_good(context, weapon_bans(option.gear), option.gear):
+            continue
+        if option.mp > fighter.mp or option.ap > Scope(context, fighter).turn_number("ap"):
+            continue
+        if not _could_harm(context):
+            context = _best_case(state, fighter, option, enemy, most_bought(state, fighter, option.mp))
+            if not _could_harm(context):
+                pools = [pool for side, _, pool in outline(context).pools if side == ATTACKER]
+                causes.append(
+                    Cause.NO_DICE if pools and not any(pool.dice for pool in pools) else Cause.NO_DAMAGE
+                )
+                continue
+        here, there, near, far = fighter.cell, enemy.cell, option.near, option.far
+        if state.board.reaches(here, there, near, far) or state.board.can_get_within(
+            here, there, near, far, stride(context)
+        ):
+            return None
+        causes.append(Cause.NO_WAY)
+    return nearest_miss(causes)
+
+
+def _anything_may_happen(state: State) -> bool:
+    """Whether anyone alive has an action or an `on`, or the map has an `on`."""
+    definitions = state.mechanics
+    traits = [definitions.by_mark[ground.mark] for ground in state.board.own_shown]
+    for fighter in state.fighters.values() if definitions.moments or definitions.actions else ():
+        if fighter.status not in (Status.DEAD, Status.FLED):
+            if actions_of(state, fighter):
+                return True
+            wielded = named_traits(definitions, fighter.sheet.gear_traits)
+            traits += [*active_traits(state, fighter).own, *(each.trait for each in wielded)]
+    traits += [definitions.by_name[trait.aura.gives] for trait in traits if trait.aura]
+    return any(trait.on or trait.actions for trait in traits)
+
+
+def _can_still_win(state: State, team: str, objective: Objective) -> bool:
+    members = [fighter for fighter in state.standing() if fighter.team == team]
+    if members and (objective.survive or objective.complete):
+        return True
+    regions = state.board.regions
+    return any(regions.get(cell) == regions[member.at] for member in members for cell in objective.reach)
+
+
+def stalemate(state: State) -> Cause | None:
+    """Why no standing fighter can ever damage an enemy, nor heal someone who then could, if that is so."""
+    if _anything_may_happen(state):
+        return None
+    causes, standing = set(), state.standing()
+    for fighter in standing:
+        for enemy in (each for each in standing if each.team != fighter.team):
+            if (cause := harmless(state, fighter, enemy)) is None:
+                return None
+            causes.add(cause)
+    if any(fighter.status is Status.WAITING for fighter in state.fighters.values()):
+        return None
+    if any(_can_still_win(state, *objective) for objective in state.scenario.victory.items()):
+        return None
+    for healed in (
+        each for part in state.game.parts for healer in standing for each in part.revived(state, healer)
+    ):
+        if any(harmless(state, healed, enemy) is None for enemy in state.enemies(healed)):
+            return None
+    return nearest_miss(causes)
