@@ -13,7 +13,8 @@ from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.attacks import answer_command, attack_command, can_make, pending_question
+from fistful.sim.rules.answers import answer_command, pending_question
+from fistful.sim.rules.attacks import attack_command, can_make
 from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.step_odds import Policy
 from fistful.sim.util.words import fold

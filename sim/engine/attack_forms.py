@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from fistful.sim.rules.attacks import answer_command, chosen_weapon, pending_question
-
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.mechanics.words import format_price
 from fistful.sim.model.commands import Adjust, Attack, Impair, Sprint
 from fistful.sim.model.dice import total
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, targets
+from fistful.sim.rules.answers import answer_command, pending_question
+from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.step_results import Offer, Question

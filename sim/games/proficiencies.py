@@ -6,11 +6,11 @@ from functools import cached_property
 
 from attrs import field, frozen
 
-from fistful.sim.rules.game_part import Fault
 from fistful.sim.model.gear import Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
+from fistful.sim.rules.game_part import Fault
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number
 from fistful.sim.util.words import fold, hint, match

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from fistful.sim.games.proficiencies import Character, character, find_skill, sections
+from fistful.sim.games.proficiencies import Character, character, downtime_notes, faults, find_skill, sections
 from fistful.sim.mechanics.active_traits import named_traits
 from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.commands import Command, actor
@@ -22,10 +22,8 @@ from fistful.sim.rules.legality import at_leisure, require_no_request, require_u
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.plain_tests import bare_test, expected, make_test, roll_report, test_context, test_odds
 from fistful.sim.rules.play import Play
-from fistful.sim.games.proficiencies import faults
 from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.lines import line, name
-from fistful.sim.games.proficiencies import downtime_notes
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number, signed
 from fistful.sim.util.words import count, percent

@@ -17,7 +17,6 @@ from fistful.sim.games.undertakings import (
 )
 from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.program import TARGET
-from fistful.sim.rules.game_part import Fault
 from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
@@ -28,7 +27,7 @@ from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, Section, targets
 from fistful.sim.rules.attacks import make_attack, require_nonlethal
 from fistful.sim.rules.context import AttackContext, attack_context, option_named
-from fistful.sim.rules.game_part import GamePart, SupportAction, camp_cure, hurt_friends
+from fistful.sim.rules.game_part import Fault, GamePart, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, on_turn, require_reach, target_of

@@ -12,14 +12,14 @@ from fistful.sim.lab.phases import NEGLIGIBLE, NotExact, Orders, Phase, Phases, 
 from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.reach import Reach, reach
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Cause, HealthSet
+from fistful.sim.model.events import Cause
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.lab_hooks import DuelModel
-from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.initiative import turn_order
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.rules.turns import turn_order
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util import limits
 from fistful.sim.util.words import count
 

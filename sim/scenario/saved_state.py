@@ -10,7 +10,6 @@ from collections.abc import Collection, Mapping
 from typing import Any, get_args, get_origin
 
 from attrs import evolve, field, fields, frozen
-from fistful.sim.rules.attacks import answer_command, pending_question
 
 from fistful.sim.engine.codec import Malformed, decode, encode, shown
 from fistful.sim.engine.loop import step
@@ -18,6 +17,7 @@ from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status
+from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.nodes import Node, Report

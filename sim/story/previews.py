@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
-from fistful.sim.rules.attacks import answer_odds, chosen_weapon, pending_question
-from fistful.sim.rules.outline import outline
 
 from fistful.sim.engine.forecasts import glance, glances, making, odds_of, suffered
 from fistful.sim.grid import label
@@ -18,9 +16,12 @@ from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import AttackOdds, Preview
 from fistful.sim.rules.aims import Plan, plan
+from fistful.sim.rules.answers import answer_odds, pending_question
+from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
+from fistful.sim.rules.outline import outline
 from fistful.sim.rules.step_odds import step_odds
 from fistful.sim.rules.step_results import answered
 from fistful.sim.story.dice import format_dice, format_pool
