@@ -151,6 +151,19 @@ class Batch:
                 }
         return found
 
+    @property
+    def traits(self) -> dict[str, dict[str, float]]:
+        """For each trait, condition and terrain: its mean firings in a fight, and the share of fights with any.
+
+        One that never fired is listed if it has effects. The commonest come first.
+        """
+        fired, fights = self.tally.fired, max(1, self.fights)
+        names = (name for name, trait in traits_in_play(self.setup.scenario).items() if trait.on or fired[name])
+        return {
+            name: {"fired": fired[name] / fights, "share": self.tally.fired_in[name] / fights}
+            for name in sorted(names, key=lambda name: -fired[name])
+        }
+
     def death_rates(self, team: str) -> dict[str, float]:
         """For each member of a team, which a summons is not."""
         return {
@@ -238,6 +251,7 @@ class Batch:
             "draws": self.draws,
             "interval": {team: self.rate(team).interval for team in self.wins},
             "mean_rounds": self.mean_rounds,
+            "played_by": self.setup.tactics,
         }
 
     def fields(self) -> dict[str, Any]:
@@ -248,6 +262,7 @@ class Batch:
             "draw_causes": self.draw_causes,
             "rounds": self.rounds,
             "fighters": self.fighters,
+            "traits": self.traits,
             "stages": self.stages,
             "seeds": self.seeds,
             "unmet": self.unmet,

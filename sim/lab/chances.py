@@ -15,7 +15,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.setup import Parcel
 from fistful.sim.lab.stats import wilson
 from fistful.sim.lab.tasks import fight_seed, seldom_sweeping
-from fistful.sim.lab.workers import Crew, Workers
+from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
@@ -49,9 +49,9 @@ class _Packer(pickle.Pickler):
 def _packed(state: State) -> bytes:
     """The state without its scenario, which a worker opens once."""
     bare: Any = state.copy()
-    bare.scenario = bare.mechanics = None
+    bare.scenario = bare.game = bare.mechanics = None
     for fighter in bare.fighters.values():
-        fighter.kit = None
+        fighter.known_traits = None
     _Packer(packed := BytesIO()).dump(bare)
     return packed.getvalue()
 
@@ -59,7 +59,7 @@ def _packed(state: State) -> bytes:
 def _unpacked(task: _Task) -> State:
     state: State = pickle.loads(task.position)
     scenario = reduce(Scenario.including, state.included, task.parcel.open().blind.chain[state.stage])
-    state.scenario, state.mechanics = scenario, scenario.mechanics
+    state.scenario, state.game, state.mechanics = scenario, scenario.game, scenario.mechanics
     if state.board == scenario.board:
         state.board = scenario.board  # which has its paths worked out already
     return state
@@ -121,11 +121,11 @@ def chances_from(
     def short_of(due: int) -> list[tuple[int, range]]:
         return [(step, range(winners[step].total(), due)) for step in unsure if winners[step].total() < due]
 
-    with Crew(workers) as crew:
+    with WorkerPool(workers) as pool:
         for due in PASSES:
             while short := short_of(due):
                 packed = (_Task(step, parcel, _packed(positions[step]), numbers) for step, numbers in short)
-                for task, result in crew.each(_play, packed):
+                for task, result in pool.each(_play, packed):
                     step = task.step
                     winners[step] += result
                     fights = winners[step].total()

@@ -14,7 +14,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from fistful.sim.lab.hiring import TASKS_PER_WORKER, Hired, WorkersLost
+from fistful.sim.lab.executor import TASKS_PER_WORKER, Executor, WorkersLost
 from fistful.sim.util.errors import FistfulError
 
 PATIENCE = 10
@@ -143,7 +143,7 @@ class _Cluster:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Hired]:
+def connected(address: str) -> Iterator[Executor]:
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -161,7 +161,7 @@ def connected(address: str) -> Iterator[Hired]:
     try:
         cluster = _Cluster(distributed, client, address)
         threads = cluster.await_workers("the scheduler has no workers")
-        yield Hired(cluster.submit, cluster.result, TASKS_PER_WORKER * threads)
+        yield Executor(cluster.submit, cluster.result, TASKS_PER_WORKER * threads)
     finally:
         with suppress(Exception):
             client.close(timeout=PATIENCE / 5)

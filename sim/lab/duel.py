@@ -12,7 +12,7 @@ from fistful.sim.lab.phases import NEGLIGIBLE, NotExact, Orders, Phase, Phases, 
 from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.reach import Reach, reach
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Cause
+from fistful.sim.model.events import Cause, TrackSet
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Fighter, State
@@ -23,9 +23,13 @@ from fistful.sim.scenario.games import game_named
 from fistful.sim.util import limits
 from fistful.sim.util.words import count
 
-MOST_PHASES = limits.DUEL_STATES // 10
 MOST_VISITS = 25 * limits.DUEL_STATES
-_TOO_MANY = f"it can go too many ways, past the limit of {limits.DUEL_STATES:,} positions"
+UNLIKELY = 1e-16
+"""A line of play less likely than this is lost in a float's rounding, and is not followed further."""
+_Ending = tuple[str | None, Cause]
+"""The winner, and why."""
+_UNCOUNTED = ("push", "place", "summon", "terrain")
+_TOO_MANY = f"{TOO_MANY.format(limits.DUEL_STATES)} positions"
 
 
 @frozen
@@ -83,7 +87,7 @@ def _obstacle(scenario: Scenario) -> str | None:
     if one.hp_left * other.hp_left > limits.DUEL_STATES:
         return _TOO_MANY
     for me, enemy in ((one, other), (other, one)):
-        arms = game_of(state).playbook.arms(state, me, True)
+        arms = [option for option in weapon_options(state, me) if can_make(state, me, option)]
         in_reach = any(state.board.reaches(me.cell, enemy.cell, arm.near, arm.far) for arm in arms)
         if arms and me.sheet.speed and not in_reach:
             away = count(state.board.distance(me.cell, enemy.cell), "cell")
@@ -113,126 +117,124 @@ class _WonRollOff(Dice):
         return bytes([who == self._winner])
 
 
-def _orders(state: State, model: DuelModel[Any, Any], roll_off_winner: str) -> Orders:
-    game, dice = game_of(state), _WonRollOff(roll_off_winner)
-    mine, theirs = (model.initiative_odds(fighter, state.rules) for fighter in state.fighters.values())
-    if mine is None or theirs is None:
-        return {turn_order(game, state, None, dice): 1.0}
+def _orders(roll_off_winners: Sequence[str], state: State) -> Orders:
+    """The chance of each turn order in the round that is about to start. None if the last one stands."""
+    odds = {name: initiative_odds(state, fighter) for name, fighter in state.fighters.items()}
+    if state.order and (rolls_once(state) or not any(odds.values())):
+        return ()
+    mine, theirs = (odds[name] or {fighter.initiative: 1.0} for name, fighter in state.fighters.items())
     ahead: dict[tuple[bool, bool], float] = defaultdict(float)
-    for score, chance in enumerate(mine):
-        for rival, against in enumerate(theirs):
-            ahead[score > rival, rival > score] += chance * against
+    for (score, chance), (rival, share) in product(mine.items(), theirs.items()):
+        ahead[score > rival, rival > score] += chance * share
     orders: dict[tuple[str, ...], float] = defaultdict(float)
-    for scores, chance in ahead.items():
-        orders[turn_order(game, state, dict(zip(state.fighters, scores, strict=True)), dice)] += chance
-    return orders
+    for (scores, chance), winner in product(ahead.items(), roll_off_winners):
+        order = turn_order(state, dict(zip(odds, scores, strict=True)), _WonRollOff(winner))
+        orders[order] += chance / len(roll_off_winners)
+    return list(orders.items())
+
+
+def _ways_to_order(opening: State, first: str | None) -> list[Callable[[State], Orders]]:
+    """Equally likely ones. A tie is rolled off once for the whole fight, however often initiative is rolled."""
+    names = tuple(opening.fighters)
+    if first is not None:
+        order = tuple(sorted(names, key=lambda name: name != first))
+        return [lambda state: [(order, 1.0)]]
+    if rolls_once(opening) or not any(initiative_odds(opening, f) for f in opening.fighters.values()):
+        return [partial(_orders, names)]
+    return [partial(_orders, (name,)) for name in names]
 
 
 class _Walk:
-    """A node is a phase and each fighter's HP. Nodes 0 and 1 are the wins of the first and the second."""
+    """Positions are numbered from 0. Numbers below 0 stand for an ending, or for a position in a later round."""
 
-    def __init__(self, opening: State, model: DuelModel[Any, Any], orders: Orders) -> None:
-        self._opening, self._model, self._phases = opening, model, Phases(opening, model, orders)
-        self._numbers: dict[tuple[Phase, int, int], int] = {}
-        self._nodes: list[Any] = [None, None]
-        self._edges: list[list[tuple[int, float]] | None] = [None, None]
-        self._rests = [True, True]
-        """Whether a node ends the round."""
-        self._fighters = [{fighter.hp_left: fighter} for fighter in opening.fighters.values()]
-        """Each fighter as it is at each HP."""
-        self._scratch = opening.copy()
-        self._wounds: dict[tuple[int, int, int], HealthSet] = {}
+    def __init__(self, steps: DuelSteps) -> None:
+        self._steps = steps
+        self._numbers: dict[Hashable, int] = {}
+        self._positions: list[tuple[Stance, Pair]] = []
+        self._edges: list[list[tuple[int, float]] | None] = []
+        self._exits: list[tuple[int, int | FightEnded]] = []
 
-    def _node(self, key: tuple[Phase, int, int]) -> int:
-        number = self._numbers.get(key)
-        if number is None:
-            number = self._numbers[key] = len(self._nodes)
-            if number > limits.DUEL_STATES or len(self._phases) > MOST_PHASES:
+    def _number(self, leaf: Leaf, wounds: Pair) -> int:
+        to, rounds = leaf
+        key = leaf if isinstance(to, FightEnded) else (leaf, wounds)
+        if key not in self._numbers:
+            if isinstance(to, FightEnded) or rounds:
+                then = to if isinstance(to, FightEnded) else self._number(Leaf(to, 0), wounds)
+                self._numbers[key] = ~len(self._exits)
+                self._exits.append((rounds, then))
+            elif len(self._positions) < limits.DUEL_STATES:
+                self._numbers[key] = len(self._positions)
+                self._positions.append((to, wounds))
+                self._edges.append(None)
+            else:
                 raise NotExact(_TOO_MANY)
-            self._nodes.append(key)
-            self._edges.append(None)
-            self._rests.append(key[0].between_rounds)
-        return number
-
-    def _wound(self, side: int, hp_left: int, damage: int) -> HealthSet:
-        state, known = self._scratch, self._fighters[side]
-        wound = self._wounds[side, hp_left, damage] = self._model.wound(known[hp_left], damage, state.rules)
-        if wound.hp_left not in known:
-            known[wound.hp_left] = state.fighters[wound.who] = known[hp_left].copy()
-            wound.apply(state)
-        return wound
+        return self._numbers[key]
 
     def _link(self, number: int) -> list[tuple[int, float]]:
-        phase, first, second = self._nodes[number]
-        node, wounds = self._node, self._wounds
-        if phase.between_rounds:
-            edges = [(node((opening, first, second)), chance) for opening, chance in phase.openings.items()]
-        else:
-            side, branches = phase.attack
-            hp_left, edges, felled = second if side else first, [], 0.0
-            for branch, (_, amounts) in enumerate(branches):
-                for damage, chance in amounts:
-                    wound = wounds.get((side, hp_left, damage)) or self._wound(side, hp_left, damage)
-                    if left := wound.hp_left:
-                        then = phase.following(branch, wound)
-                        edges.append((node((then, first, left) if side else (then, left, second)), chance))
-                    else:
-                        felled += chance
-            if felled:
-                edges.append((1 - side, felled))
-        self._edges[number] = edges
+        found: dict[int, float] = defaultdict(float)
+        for way, chance in self._steps.ways(*self._positions[number]).items():
+            found[self._numbers.get(way) or self._number(*way)] += chance
+        edges = self._edges[number] = list(found.items())
         return edges
 
-    def play(self, weight: float, rounds: int) -> Result:
-        first, second = (fighter.hp_left for fighter in self._opening.fighters.values())
-        going = {self._node((self._phases.first, first, second)): weight}
-        wins, draws, length, visits = [0.0, 0.0], defaultdict[str, float](float), 0.0, 0
-        edges, rests = self._edges, self._rests
-        for _ in range(rounds):
-            length += sum(going.values())
-            rested: dict[int, float] = defaultdict(float)
+    def play(self, starts: Sequence[Stance], rounds: int) -> tuple[dict[_Ending, float], float]:
+        """The chance of each ending, and the mean rounds."""
+        results, length, visits, edges = defaultdict[_Ending, float](float), 0.0, 0, self._edges
+        coming: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        coming[0] = {self._number(Leaf(stance, 0), (0, 0)): 1 / len(starts) for stance in starts}
+        while coming:
+            going, exits = coming.pop(now := min(coming)), defaultdict[int, float](float)
             while going:
                 if (visits := visits + len(going)) > MOST_VISITS:
                     raise NotExact(_TOO_MANY)
                 spread: dict[int, float] = defaultdict(float)
                 for number, chance in going.items():
-                    for then, share in edges[number] or self._link(number):
-                        spread[then] += chance * share
-                going = {}
-                for number, chance in spread.items():
-                    if rests[number]:
-                        rested[number] += chance
-                    elif chance > NEGLIGIBLE:
-                        going[number] = chance
-            for number, chance in rested.items():
-                if number < 2:
-                    wins[number] += chance
-                elif ending := self._nodes[number][0].ending:
-                    draws[ending.cause.value] += chance
-                elif chance > NEGLIGIBLE:
-                    going[number] = chance
-            if not going:
-                return wins, draws, length
-        draws[Cause.ROUND_LIMIT.value] += sum(going.values())
-        return wins, draws, length
-
-
-def _in_play(scenario: Scenario) -> Reach | None:
-    """The mechanics that can come into a fight of `simple` bots, who take no actions. None if none can."""
-    if scenario.mechanics is None:
-        return None
-    idle = evolve(scenario.mechanics, actions={})
-    found = reach(idle, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
-    gear = (each for sheet in scenario.fighters for each in sheet.gear)
-    priced = any(getattr(each, "cost", None) or getattr(each, "when", None) for each in gear)
-    return found if found.traits or priced or scenario.rules.formulas.damage else None  # type: ignore[attr-defined]
+                    if number < 0:
+                        exits[~number] += chance
+                    elif chance > UNLIKELY:
+                        for then, share in edges[number] or self._link(number):
+                            spread[then] += chance * share
+                going = spread
+            for number, chance in exits.items():
+                later, to = self._exits[number]
+                if now + later > rounds:
+                    results[None, Cause.ROUND_LIMIT] += chance
+                    later = rounds - now
+                elif isinstance(to, int):
+                    coming[now + later][to] += chance
+                else:
+                    results[to.winner, to.cause] += chance
+                length += chance * later
+        return results, length
 
 
 def left_out(state: State, fighter: Fighter) -> list[str]:
     """What a fighter has that a duel of `simple` bots makes no use of."""
-    model = game_of(state).odds.duel_model()
-    actions = (f"action {name}" for name in actions_of(state, fighter))
-    return [f"{fighter.name}'s {each}" for each in (*(model.left_out(fighter) if model else ()), *actions)]
+    game, sheet = game_of(state), fighter.sheet
+    parries = any(option.weapon for step in game.attack.choices.values() for option in step.keys.options.values())
+    unless = f"(unless {'it parries, or ' * parries}nothing before it can strike)"
+    found = (
+        *(f"spell {spell.name}" for spell in sheet.spells),
+        *(f"{weapon.name} {unless}" for weapon in sheet.weapons[1:]),
+        *(each for part in game.parts for each in part.left_out(sheet)),
+        *[f"{fighter.mp} MP for dice"] * bool(fighter.mp and game.file.bought_dice),
+        *(f"action {name}" for name in actions_of(state, fighter)),
+    )
+    return [f"{fighter.name}'s {each}" for each in found]
+
+
+def _reads(opening: State) -> Reads:
+    """It goes by what can come into a fight of `simple` bots, who take no actions."""
+    fight, game = opening.scenario, game_of(opening)
+    own = Trait(name=game.title, on={Moment.HIT: game.effects})
+    idle = evolve(fight.mechanics, actions={}, traits={**fight.mechanics.traits, own.name: own})
+    rules = evolve(fight.rules, traits=(*fight.rules.traits, own.name))
+    found = reach(idle, fight.fighters, fight.board, rules, fight.templates)
+    for trait in found.traits:
+        for effect in effects_of(trait):
+            if effect.verb in _UNCOUNTED:
+                raise NotExact(f"{trait.name} has a {effect.verb} effect, which an exact duel cannot count")
+    return Reads.of(opening, found.traits, found.effects)
 
 
 def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
@@ -240,34 +242,17 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
 
     Raises `NotExact`, with the reason, for a fight that is not such a duel.
     """
-    game = game_named(scenario.ruleset)
-    model = game.odds.duel_model()
-    if model is None:
-        raise NotExact(f"{game.title} has no exact odds for a duel")
     sheets = tuple(evolve(sheet, tactic=Tactic.SIMPLE) for sheet in scenario.fighters)
     plain = evolve(scenario, fighters=sheets, max_rounds=limits.ROUNDS)  # the walk counts the rounds itself
     if why := _obstacle(plain):
         raise NotExact(why)
-    opening, found = opening_state(plain), _in_play(plain)
-    unused = tuple(each for fighter in opening.fighters.values() for each in left_out(opening, fighter))
-    if found is None:
-        opening = opening_state(evolve(plain, mechanics=None))
-    elif why := uncounted(found):
-        raise NotExact(why)
-    if first is None:
-        futures = [_orders(opening, model, name) for name in opening.fighters]
-        futures = futures[:1] if futures[0] == futures[1] else futures
-    else:
-        futures = [{tuple(sorted(opening.fighters, key=lambda name: name != first)): 1.0}]
-
-    win, draws, length = dict.fromkeys(opening.teams, 0.0), defaultdict[str, float](float), 0.0
-    for orders in futures:
-        walk = _Walk(opening, model, orders) if found is None else LongWalk(opening, found, orders)
-        wins, causes, rounds = walk.play(1 / len(futures), scenario.max_rounds)
-        length += rounds
-        for team, chance in zip(win, wins, strict=True):
-            win[team] = min(1.0, win[team] + chance)
-        for cause, chance in causes.items():
-            draws[cause] = min(1.0, draws[cause] + chance)
+    opening = opening_state(plain)
+    steps = DuelSteps(opening, _reads(opening))
+    starts = [steps.first(orders) for orders in _ways_to_order(opening, first)]
+    with seldom_sweeping():
+        results, length = _Walk(steps).play(starts, scenario.max_rounds)
+    win = {team: min(1.0, results.get((team, Cause.LAST_STANDING), 0.0)) for team in opening.teams}
+    draws = {cause.value: min(1.0, chance) for (winner, cause), chance in results.items() if winner is None}
     retrained = tuple(sheet.name for sheet in scenario.fighters if sheet.tactic is not Tactic.SIMPLE)
+    unused = tuple(each for fighter in opening.fighters.values() for each in left_out(opening, fighter))
     return Duel(win, dict(sorted(draws.items())), length, retrained=retrained, left_out=unused)

@@ -57,6 +57,10 @@ def size(change: float, measure: Measure | None = None) -> str:
     return f"{abs(100 * change):.1f} points" if _is_share(measure) else f"{abs(change):,.2f}"
 
 
+def played_by(tactics: Iterable[str]) -> str:
+    return f"{listed(dict.fromkeys(tactics))} bots"
+
+
 def subject(measure: Measure) -> str:
     if measure.is_win:
         return f"wins for {measure.team}"

@@ -50,8 +50,8 @@ def share(part: int, whole: int) -> Exact:
 class End:
     """How a run ended. `states` holds the last state of each of its fights that was reached."""
 
-    def __init__(self, scenario: Scenario, states: Sequence[State], shop: Workshop) -> None:
-        self._scenario, self._states, self._shop = scenario, states, shop
+    def __init__(self, scenario: Scenario, states: Sequence[State]) -> None:
+        self._scenario, self._states = scenario, states
         self.winner: str | None = states[-1].winner
         self.rounds = sum([state.round for state in states])
         self.fighters: list[Fighter] = list(states[0].fighters.values())
@@ -69,7 +69,7 @@ class End:
             if fighter.summoner:
                 continue
             deaths, fallen, hp_gone, hp, mp_gone, mp = sums.get(fighter.team, _NONE)
-            status, (mp_left, full_mp) = fighter.status, self._shop.mp(fighter)
+            status, mp_left, full_mp = fighter.status, fighter.mp, fighter.derived.mp
             sums[fighter.team] = (
                 deaths + (status is _DEAD),
                 fallen + (status is _DEAD or status is _DOWN),
@@ -84,11 +84,9 @@ class End:
     def fingerprint(self) -> int:
         """The same in every process, for two runs that ended alike."""
         ends = [
-            (f.hp_left, _PLACES[f.status], full - left, len(f.conditions))
-            for f in self.fighters
-            for left, full in [self._shop.mp(f)]
+            (f.hp_left, _PLACES[f.status], f.derived.mp - f.mp, len(f.conditions)) for f in self.fighters
         ]
-        return hash((self.rounds, *ends, *[n for f in self.fighters for _, n in f.numbers]))
+        return hash((self.rounds, *ends, *[n for f in self.fighters for _, n in f.numbers + f.tracks]))
 
     def find(self, name: str) -> tuple[State, Fighter] | None:
         """The fighter with this folded name. One whose fight was never reached is as it would start."""
@@ -105,10 +103,8 @@ class End:
             return fighter.status.value == name
         if name == "fallen":
             return fighter.status in (_DEAD, _DOWN)
-        if name in ("hp", "hp_left"):
-            return fighter.hp if name == "hp" else fighter.hp_left
-        if name == "mp":
-            return self._shop.mp(fighter)[0]
+        if name in ("hp", "hp_left", "mp"):
+            return int(getattr(fighter, name))
         return next((value for own, value in fighter.numbers if fold(own) == name), 0)
 
 
@@ -266,13 +262,12 @@ def _extremes(use: Use, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact
             max(len({sheet.name for sheet in cast if measure_name(sheet.team) == side}) for cast in casts),
         )
     if use.name in ("hp", "hp_left", "mp"):
-        mp = game_named(scenarios[0].ruleset).workshop().mp
         states = (opening_state(fight) for scenario in scenarios for fight in scenario.chain)
         found = (f for state in states for f in state.fighters.values() if measure_name(f.name) == use.owner)
-        full = [mp(f)[1] if use.name == "mp" else f.hp for f in found] or [1]
+        full = [f.derived.mp if use.name == "mp" else f.hp for f in found] or [1]
         return (min(full), max(full)) if use.name == "hp" else (0, 1, max(full))
     if use.name == "has":
-        books = (fight.mechanics for scenario in scenarios for fight in scenario.chain if fight.mechanics)
+        books = (fight.mechanics for scenario in scenarios for fight in scenario.chain)
         conditions = (each for book in books for each in book.conditions.values())
         most = max((each.stacks for each in conditions if fold(each.name) == use.argument), default=1)
         return (False, True) if most == 1 else (0, 1, most)

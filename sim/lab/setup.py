@@ -113,6 +113,12 @@ class Setup:
         """Over the whole run, in the file's order."""
         return list(dict.fromkeys(sheet.team for fight in self.scenario.chain for sheet in fight.fighters))
 
+    @cached_property
+    def tactics(self) -> list[str]:
+        """Those of its fighters, the commonest first."""
+        used = Counter(sheet.tactic.value for fight in self.scenario.chain for sheet in fight.fighters)
+        return [tactic for tactic, _ in used.most_common()]
+
     def fighters(self, name: str | None) -> tuple[str, ...]:
         """The fighter or the numbered group of that name. With none, the first of the party."""
         sheets = self.scenario.fighters
@@ -158,7 +164,7 @@ def traits_of(sheet: Sheet, fight: Scenario) -> list[str]:
 def actions_of(sheet: Sheet, fight: Scenario) -> list[str]:
     """The designer's own that it starts with, those that its traits grant included."""
     traits = (*sheet.carried_traits, *fight.rules.traits)
-    defined = fight.mechanics.traits if fight.mechanics else {}
+    defined = fight.mechanics.traits
     granted = (action for name in traits if name in defined for action in defined[name].actions)
     return list(dict.fromkeys((*sheet.carried_actions, *granted)))
 

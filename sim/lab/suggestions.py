@@ -80,25 +80,25 @@ def _mechanics(scenario: Scenario) -> Iterator[Suggestion]:
     """The plain numbers in the definitions that are in play, and each trait as a rule for everyone."""
     book, usual = scenario.mechanics, list(scenario.rules.traits)
     found = reach(book, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
-    for section in SECTIONS if book else ():
+    for section in SECTIONS:
         for name, definition in getattr(book, section).items():
             if definition in (*found.traits, *found.actions):
                 yield from _amounts(f"{section}.{name}", scenario.document[section][name])
-    for name in book.traits if book else ():
+    for name in book.traits:
         other = [each for each in usual if each != name] if name in usual else [*usual, name]
         yield _idea("rules.traits", (usual, other), usual)
 
 
 def suggestions(scenario: Scenario) -> list[Suggestion]:
     """Each entry under `fighters`, the designer's own definitions, and then the house rules."""
-    shop, sheets = game_named(scenario.ruleset).workshop(), {sheet.name: sheet for sheet in scenario.fighters}
+    sheets = {sheet.name: sheet for sheet in scenario.fighters}
     found: list[Suggestion] = []
     for entry in scenario.document["fighters"]:
         name, size = match(entry, sheets), sum(each.rpartition("-")[0] == entry for each in sheets)
         if name is None and size:
             found.append(_idea(f"fighters.{entry}.count", _around(size, 1, size + 2), size))
         if sheet := sheets.get(name or f"{entry}-1"):
-            found += _fighter(scenario, f"fighters.{entry}", sheet, list(shop.points(sheet)))
+            found += _fighter(scenario, f"fighters.{entry}", sheet, list(points_of(scenario.game, sheet)))
     return [*found, *_mechanics(scenario), *_rules(scenario)]
 
 

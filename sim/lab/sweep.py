@@ -16,7 +16,7 @@ from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, z_for
 from fistful.sim.lab.trials import A, Effort, Question, Results, Stage, Trial, other_seed
 from fistful.sim.lab.variations import Axis, parse_target, plain
-from fistful.sim.lab.workers import Crew
+from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold
@@ -195,15 +195,15 @@ class WhatBalancesIt(_OverValues[Balance]):
     def answer(self, results: Results) -> Balance:
         return Balance(self._sweep(results), self._target)
 
-    def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[Balance]]:
+    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[Balance]]:
         searching = len(self.setups) / (len(self.setups) + 1)
-        for stage in super().stages(effort, crew, bots):
+        for stage in super().stages(effort, pool, bots):
             yield stage._replace(progress=searching * stage.progress, finished=False)
         found = stage.answer()
         chosen = found.best.batch
         again = HowMuch(chosen.setup, self.measures[:1])
         for results in Trial(again, Effort(fights=chosen.fights, seed=other_seed(chosen.seed)), bots).laps(
-            crew
+            pool
         ):
             if results.tallies[0].fights:
                 progress = 1 - (1 - searching) * (1 - results.progress)

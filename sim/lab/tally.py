@@ -12,7 +12,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End, share
 from fistful.sim.lab.stats import Sums
 from fistful.sim.model.effect_events import Acted, Amended, Hurt
-from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, HealthSet, Strike
+from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, TrackSet, Struck
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import UP, State, Status
 from fistful.sim.rules.registry import game_named
@@ -55,6 +55,9 @@ class Tally:
     struck: Counter[tuple[str, str]] = field(factory=Counter)
     chosen: Counter[tuple[str, str]] = field(factory=Counter)
     """By fighter and name: the blows struck with it, and the times that an event said it was chosen."""
+    fired: Counter[str] = field(factory=Counter)
+    fired_in: Counter[str] = field(factory=Counter)
+    """By trait: the times that it fired, and the fights in which it did."""
     costs: Counter[tuple[str, str, int, int]] = field(factory=Counter)
     """The fights, by team, kind of cost, and that cost as a fraction."""
     teams: dict[str, tuple[int, str]] = field(factory=dict)
@@ -73,6 +76,8 @@ class Tally:
             self.deeds + other.deeds,
             self.struck + other.struck,
             self.chosen + other.chosen,
+            self.fired + other.fired,
+            self.fired_in + other.fired_in,
             self.costs + other.costs,
             _lowest(self.teams, other.teams),
             tuple(map(add, self.measures, other.measures)),
@@ -99,31 +104,17 @@ class Tally:
         return found
 
 
-_READ = (Strike, HealthSet, Hurt, Acted, FightEnded, FightBegan, FighterAdded, Amended)
-
-
-class _Families(dict[type, Any]):
-    """For each class of event: the base that it is read as, a game's way to name its choice, or None."""
-
-    def __init__(self, choices: Mapping[type, Callable[[Any], str | None]]) -> None:
-        self._choices = choices
-
-    def __missing__(self, kind: type) -> Any:
-        self[kind] = self._choices.get(kind) or next((base for base in _READ if issubclass(kind, base)), None)
-        return self[kind]
-
-
-@cache
-def families(ruleset: str) -> Mapping[type, Any]:
-    return _Families(game_named(ruleset).workshop().choices)
+_READ = (Struck, TrackSet, Hurt, FightEnded, FightBegan, FighterAdded, Amended)
 
 
 class Scorer:
     """Counts the fights of one scenario. Every event passes through here, so it adds up as late as it can."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._shop = scenario, game_named(scenario.ruleset).workshop()
-        self._families, self._tally = families(scenario.ruleset), Tally()
+        self._scenario, self._tally = scenario, Tally()
+        self._readings: dict[type, Any] = {**namers(scenario.game), **{kind: kind for kind in _READ}}
+        """For each class of event that counts: itself, or the way to name what it used."""
+        self._traits = traits_in_play(scenario)
         self._blows: dict[tuple[str, str, str, bool, int, bool], int] = defaultdict(int)
         self._wounds: dict[tuple[str | None, str], int] = defaultdict(int)
         """HP lost, by who has the credit and who lost it."""
@@ -135,7 +126,7 @@ class Scorer:
         """Count a finished fight. Numbers must rise from one call to the next."""
         tally, state, deeds = self._tally, fight.state, self._deeds
         cause, states = self._read(fight)
-        end, margin = End(self._scenario, states, self._shop), _margin(state)
+        end, margin = End(self._scenario, states), _margin(state)
         for name, fighter in {fighter.name: fighter for fighter in end.fighters}.items():
             deeds[name, fighter.status] += 1
             if fighter.summoner:
@@ -143,6 +134,10 @@ class Scorer:
             if name not in tally.teams:
                 tally.teams[name] = number, fighter.team
         self._losses += end.losses.items()
+        if self._traits:
+            fired = firings(fight, self._traits)
+            tally.fired.update(fired)
+            tally.fired_in.update(fired.keys())
         kind = Kind(state.winner, cause, state.stage, end.rounds, margin // 100)
         tally.fights += 1
         tally.kinds[kind] += 1
@@ -155,7 +150,7 @@ class Scorer:
 
     def _read(self, fight: Fight) -> tuple[str, Sequence[State]]:
         """Count what each fighter did and suffered. Gives the ending's cause and each fight's last state."""
-        kinds, blows, wounds, chosen = self._families, self._blows, self._wounds, self._chosen
+        kinds, blows, wounds, chosen = self._readings.get, self._blows, self._wounds, self._chosen
         hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
         side = {name: fighter.team for name, fighter in fight.timeline.opening.fighters.items()}
         lowest, cause = hp.copy(), UNFINISHED
@@ -165,15 +160,15 @@ class Scorer:
         event: Any
         for step in fight.steps:
             for event in step.events:
-                kind = kinds[type(event)]
+                kind = kinds(type(event))
                 if kind is None:
                     continue
-                if kind is Strike:
+                if kind is Struck:
                     by, victim = event.who, event.target
                     blows[by, victim, event.weapon, event.hit, event.damage, side[by] == side[victim]] += 1
                     if not event.damage:
                         victim = None
-                elif kind is HealthSet:
+                elif kind is TrackSet:
                     who, left = event.who, event.hp_left
                     if left < hp[who]:
                         by_a_foe = who == victim and side.get(by or who) != side[who]
@@ -191,8 +186,6 @@ class Scorer:
                     self._deeds[victim, "taken"] += event.damage
                     if by:
                         self._deeds[by, _credit(side.get(by) == side[victim])] += event.damage
-                elif kind is Acted:
-                    chosen[event.who, event.action] += 1
                 elif kind is FighterAdded or kind is Amended:
                     side[event.fighter.name] = event.fighter.team
                     hp[event.fighter.name] = lowest[event.fighter.name] = event.fighter.hp_left
@@ -213,7 +206,7 @@ class Scorer:
             fighter = state.fighters.get(name)
             key = state.stage, name, hp_left, fighter and fighter.sheet.at
             if key not in known:
-                known[key] = hp_left and fighter and self._shop.out_of_dice(state, fighter, hp_left)
+                known[key] = hp_left and fighter and out_of_dice(state, fighter, hp_left)
             if known[key]:
                 yield name
 
@@ -240,6 +233,27 @@ class Scorer:
             costs[team, "hp_lost", losses.hp_gone, losses.hp] += times
             costs[team, "mp_spent", losses.mp_gone, losses.mp] += times
         return tally
+
+
+def _has_dice(state: State, sheet: Sheet, lost: int) -> bool:
+    """With these wounds and its own traits, and with nobody near to help or hinder."""
+    hurt = enlist(state.game, evolve(sheet, conditions=()), state.rules)
+    hurt = enlist(state.game, hurt.sheet, state.rules, Wounds(lost, 0, tuple((n, 0) for n, _ in hurt.tracks)))
+    hurt.numbers = (*state.mechanics.numbers.items(), *hurt.numbers, *sheet.numbers.items())
+    alone = evolve(state, fighters={hurt.name: hurt}, board=state.scenario.board, round=1, bonuses=())
+    for option in attack_options(alone, hurt):
+        context = as_if_in_reach(alone, hurt, option, hurt)
+        context.in_the_open = True
+        own = [(label, pool) for side, label, pool in outline(context).pools if side == ATTACKER]
+        if any(pool.dice for label, pool in own if label == own[0][0]):
+            return True
+    return False
+
+
+def out_of_dice(state: State, fighter: Fighter, hp_left: int) -> bool:
+    """Whether its wounds, at this HP, cost it every die of the first roll of all its attacks."""
+    lost = fighter.hp - hp_left
+    return lost > 0 and not _has_dice(state, fighter.sheet, lost) and _has_dice(state, fighter.sheet, 0)
 
 
 def _credit(friendly: bool) -> str:

@@ -21,7 +21,7 @@ from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Estimate, Sums, paired_difference, wilson
 from fistful.sim.lab.tally import Tally
 from fistful.sim.lab.tasks import Noter, Played, Row, Task, explain, play
-from fistful.sim.lab.workers import Crew, Workers
+from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
@@ -127,7 +127,7 @@ class Study(ABC, Generic[A]):
     usual_fights = DEFAULT_FIGHTS
 
     @abstractmethod
-    def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[A]]:
+    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[A]]:
         """`effort` is complete. The first stage comes before any fight."""
 
     def warnings(self) -> list[Problem]:
@@ -148,8 +148,8 @@ class Study(ABC, Generic[A]):
     ) -> Generator[Stage[A], None, None]:
         """The answer so far, several times a second. Closing this dismisses the workers."""
         effort = self.completed(effort)
-        with Crew(workers) as crew:
-            yield from self.stages(effort, crew, bots)
+        with WorkerPool(workers) as pool:
+            yield from self.stages(effort, pool, bots)
 
 
 class Question(Study[A]):
@@ -174,8 +174,8 @@ class Question(Study[A]):
         """The setups of which more fights could change the answer."""
         return set(range(len(self.setups)))
 
-    def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[A]]:
-        for results in Trial(self, effort, bots).laps(crew):
+    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[A]]:
+        for results in Trial(self, effort, bots).laps(pool):
             begun = results.tallies[0].fights > 0
             yield Stage(partial(self.answer, results), results.progress, begun, results.finished)
 
@@ -226,14 +226,14 @@ class Trial:
 
     def run(self, workers: Workers) -> Generator[Results, None, None]:
         """The results so far, once there are any."""
-        with Crew(workers) as crew:
-            yield from (results for results in self.laps(crew) if results.tallies[0].fights)
+        with WorkerPool(workers) as pool:
+            yield from (results for results in self.laps(pool) if results.tallies[0].fights)
 
-    def laps(self, crew: Crew) -> Generator[Results, None, None]:
+    def laps(self, pool: WorkerPool) -> Generator[Results, None, None]:
         """The results at the start, and then several times a second. The last are `finished`."""
         yield self.results
         lap: dict[int, Played] = {}
-        with closing(crew.map(play, self._tasks)) as done:
+        with closing(pool.map(play, self._tasks)) as done:
             for task, played in done:
                 self._spent, self._played = self._spent + played.seconds, self._played + played.tally.fights
                 index, ends_lap = task.label

@@ -87,11 +87,11 @@ class LacksAction(Tweak):
 
     def sheet(self, sheet: Any, fight: Scenario) -> Any:
         sheet = _stripped(sheet, "actions", self.action)
-        return evolve(sheet, traits=(*sheet.traits, self._ban.name)) if fight.mechanics else sheet
+        return evolve(sheet, traits=(*sheet.traits, self._ban.name))
 
     def fight(self, fight: Scenario) -> Scenario:
         book, ban = fight.mechanics, self._ban
-        return evolve(fight, mechanics=book and evolve(book, traits={**book.traits, ban.name: ban}))
+        return evolve(fight, mechanics=evolve(book, traits={**book.traits, ban.name: ban}))
 
 
 @frozen
@@ -106,7 +106,13 @@ class First(Tweak):
 
     def sheet(self, sheet: Any, fight: Scenario) -> Any:
         ahead = opening_state(fight).fighters[sheet.name].initiative + 10 * limits.NUMBER
-        return game_named(fight.ruleset).workshop().with_initiative(sheet, fight.rules, ahead) or sheet
+        return evolve(sheet, initiative=ahead)
+
+    @staticmethod
+    def works_in(fight: Scenario) -> bool:
+        """Whether a number on the sheet fixes a fighter's place, as it does unless the game rolls even then."""
+        sheet = evolve(fight.fighters[0], initiative=0)
+        return initiative_odds(opening_state(fight), enlist(fight.game, sheet, fight.rules)) is None
 
 
 @frozen

@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 
 from attrs import frozen
 
-from fistful.sim.lab.hiring import TASKS_PER_WORKER, Hired, WorkersLost
+from fistful.sim.lab.executor import TASKS_PER_WORKER, Executor, WorkersLost
 from fistful.sim.util import limits
 
 _Task = TypeVar("_Task")
@@ -31,8 +31,8 @@ def cores() -> int:
 
 
 @contextmanager
-def _here() -> Iterator[Hired]:
-    yield Hired(partial, lambda work: work(), 1)
+def _here() -> Iterator[Executor]:
+    yield Executor(partial, lambda work: work(), 1)
 
 
 _playing = threading.Event()
@@ -76,7 +76,7 @@ def _interrupts_held() -> Iterator[None]:
 
 
 @contextmanager
-def _processes(jobs: int) -> Iterator[Hired]:
+def _processes(jobs: int) -> Iterator[Executor]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -91,7 +91,7 @@ def _processes(jobs: int) -> Iterator[Hired]:
             with _interrupts_held():
                 for _ in range(jobs):
                     pool.submit(int)
-            yield Hired(
+            yield Executor(
                 lambda work, task: pool.submit(_marked, work, task), Future.result, TASKS_PER_WORKER * jobs
             )
         finally:
@@ -107,7 +107,7 @@ class Workers:
     apart: bool = False
     """Whether even one job gets its own process, to leave this one free."""
 
-    def hire(self) -> AbstractContextManager[Hired]:
+    def start(self) -> AbstractContextManager[Executor]:
         if self.scheduler is not None:
             from fistful.sim.lab.cluster import connected
 
@@ -116,18 +116,18 @@ class Workers:
         return _processes(jobs) if jobs > 1 or self.apart else _here()
 
 
-class Crew:
-    """Workers who are hired for the first task, and kept until this is closed, with the caches they fill."""
+class WorkerPool:
+    """Workers who are started for the first task, and kept until this is closed, with the caches they fill."""
 
     def __init__(self, workers: Workers) -> None:
         self._workers, self._stack, self._restarts = workers, ExitStack(), 0
-        self._hired: Hired | None = None
+        self._executor: Executor | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._hired = None
+        self._executor = None
         self._stack.close()
 
     def each(
@@ -147,8 +147,8 @@ class Crew:
         while self._restarts <= RESTARTS:
             futures: deque[Any] = deque()
             try:
-                submit, result, room = self._hired = self._hired or self._stack.enter_context(
-                    self._workers.hire()
+                submit, result, room = self._executor = self._executor or self._stack.enter_context(
+                    self._workers.start()
                 )
                 source = source or tasks(room)
                 while True:

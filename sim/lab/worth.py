@@ -58,6 +58,7 @@ class Worth:
             "win_rate": self.base.rate(self.team).value,
             "measure": self.base.means[0].fields(),
             "pinned": self.pinned,
+            "played_by": self.base.setup.tactics,
             "points": [
                 {"point": price.label, **price.wins.fields(), "measure": price.measures[0].fields()}
                 | {
@@ -87,7 +88,7 @@ class WhatAPointIsWorth(Question[Worth]):
         self._names = names = base.fighters(fighter)
         sheet = next(sheet for sheet in base.scenario.fighters if sheet.name == names[0])
         self.measures = watched(measure, team_named(team or sheet.team, [base]), [base.scenario])
-        points = [*game_named(base.scenario.ruleset).workshop().points(sheet)]
+        points = [*points_of(base.scenario.game, sheet)]
         points += (Point(name, ("numbers", name)) for name in sheet.numbers)
         self._tweaks: list[tuple[str, Tweak]] = [(point.label, Boost(names, point)) for point in points]
         self.setups = [base, *(base.tweaked(tweak, f"+1 {label}") for label, tweak in self._tweaks)]

@@ -98,7 +98,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="fistful", message="fistful %(version)s")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
-    """Playtest, replay and snapshot-test fights in d6 dice-pool games.
+    """Playtest, replay and snapshot-test fights in tabletop dice games.
 
     With no command, opens the app on a list of scenarios and recent logs.
     """

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import click
 
-from fistful.sim.lab.hiring import WorkersLost
+from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.util.csv_text import csv_text
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text

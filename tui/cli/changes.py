@@ -22,7 +22,7 @@ def changed_scenario(source: str, overrides: Sequence[str]) -> Scenario:
     return setup.scenario
 
 
-def changed_rules(ruleset: str, overrides: Sequence[str]) -> Rules:
-    rules = load_rules(ruleset, overrides)
+def changed_rules(ruleset: str, overrides: Sequence[str]) -> tuple[Game, Rules]:
+    loaded = load_game_and_rules(ruleset, overrides)
     warn(rule_warnings(ruleset, overrides))
-    return rules
+    return loaded

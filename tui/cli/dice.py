@@ -7,7 +7,6 @@ import click
 from fistful.sim.model.dice import Dice, fresh_seed
 from fistful.sim.model.entered_dice import ListedDice, parse_faces
 from fistful.sim.model.events import Source
-from fistful.sim.rules import registry as games
 from fistful.sim.story import tell
 from fistful.sim.util import limits
 from fistful.tui.cli.changes import changed_rules
@@ -19,8 +18,7 @@ class _Pool(click.IntRange):
     name = "number of dice"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        value = str(value).lower().removesuffix("d6")
-        return super().convert(value, param, ctx)
+        return super().convert(str(value).lower().removesuffix("d6"), param, ctx)
 
 
 NEGATIVE_POOLS = {"ignore_unknown_options": True}
@@ -30,7 +28,7 @@ NEGATIVE_POOLS = {"ignore_unknown_options": True}
 pool_options = together(
     click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
     click.option(
-        "--ruleset", default=games.DEFAULT, show_default=True, help=f"One of {', '.join(games.PACKAGES)}."
+        "--ruleset", default=DEFAULT, show_default=True, metavar="GAME", help="A bundled game, or a game's file."
     ),
     click.option(
         "--tn",
@@ -66,10 +64,10 @@ def roll_command(
     seed: int | None,
 ) -> None:
     """Make one test with a pool of DICE."""
-    game, rules = games.game_named(ruleset), changed_rules(ruleset, overrides)
+    game, rules = changed_rules(ruleset, overrides)
     given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
-    events, fields = game.odds.roll(rules, pool, tn, advantage, Dice(seed, given=given))
+    events, fields = roll_alone(game, rules, pool, tn, advantage, Dice(seed, given=given))
     if given:
         given.finish()
     if as_json:

@@ -57,13 +57,11 @@ def _cells(cells: set[Cell]) -> list[list[int]]:
 
 
 def _sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
-    game = game_of(state)
-    threatened = game.threatens(state, fighter) - {fighter.cell} if fighter.status is UP else ()
+    threatened = threatened_cells(state, fighter) - {fighter.cell} if fighter.status is UP else ()
     return {
         "team": fighter.team,
         "at": fighter.at and list(fighter.at),
-        **game.display.sheet_fields(state, fighter),
-        **own_fields(state, fighter),
+        **sheet_fields(state, fighter),
         "moves": _cells(set(destinations(state, fighter, turn_number(state, fighter, "speed")))),
         "threatens": _cells(set(threatened)),
     }
@@ -109,8 +107,8 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
             {"fighters": {name: _sheet_fields(state, fighter) for name, fighter in state.fighters.items()}}
         )
         return
-    game, width = game_of(state), get_terminal_size().columns - 1
-    about = (loaded.description, game.fight_notice if state.contested else "")
+    game, width = state.game, get_terminal_size().columns - 1
+    about = (loaded.description, game.file.notice if state.contested else "")
     lines = [
         f"{loaded.name} ({game.title}, {state.board.grid} grid)",
         *(fill(text, width) for text in about if text),

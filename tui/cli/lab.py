@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from fistful.sim.lab.batch import WORTH_WATCHING, WhoWins, expects_of_a_batch
-from fistful.sim.lab.hiring import WorkersLost
+from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Study

@@ -251,7 +251,7 @@ def _parting_lines(logs: tuple[Log, Log], parting: Parting) -> Iterator[str]:
             if step > log.timeline.last:
                 yield from _quoted(str(log.path), (), f"it ends at step {log.timeline.last}")
             else:
-                told = tell_step(log.timeline.steps[step])
+                told = tell_step(log.timeline.steps[step], log.scenario.game)
                 yield from _quoted(f"{log.path}:{log.lines[step]}", told, "nothing to tell")
         yield from _change_lines("Where that step first differs", parting.detail)
     yield from _change_lines("Outcome", parting.outcome)

@@ -27,8 +27,8 @@ def _roll(
     pool: int, ruleset: str, tn: str | None, advantage: int, overrides: tuple[str, ...], **how: Any
 ) -> None:
     """The odds of a test with a pool of DICE."""
-    output, game = Output(**how).check(), game_named(ruleset)
-    odds = game.odds.roll_odds(changed_rules(ruleset, overrides), pool, tn, advantage)
+    output, (game, rules) = Output(**how).check(), changed_rules(ruleset, overrides)
+    odds = roll_odds(game, rules, pool, tn, advantage)
     edge = f", advantage {advantage:+}" if advantage else ""
     output.give(
         {"success": odds.success, "mishap": dict(odds.mishap), "successes": dict(odds.successes)},
@@ -39,6 +39,16 @@ def _roll(
     )
 
 
+def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for name, _, answer in (text.partition("=") for text in typed):
+        if not (name.strip() and answer.strip()):
+            raise FistfulError(f"--choose {name}: write it as NAME=OPTION, such as push=yes")
+        if chosen.setdefault(fold(name.strip()), answer.strip()) != answer.strip():
+            raise FistfulError(f"--choose gives {name.strip()} two different options")
+    return chosen
+
+
 @odds_command.command("attack")
 @click.argument("scenario")
 @click.argument("attacker")
@@ -47,7 +57,14 @@ def _roll(
     "--with", "using", metavar="NAME", help="The weapon, spell, move or action. Default: the first."
 )
 @click.option(
-    "--defence", "--defense", metavar="NAME", help="dodge, block, parry or none. Default: the largest."
+    "--defence", "--defense", metavar="NAME", help="Such as dodge or none. Default: the game's, as the largest."
+)
+@click.option(
+    "--choose",
+    multiple=True,
+    callback=_choices,
+    metavar="NAME=OPTION",
+    help="Make one of the game's choices, as in push=yes. Repeatable.",
 )
 @click.option("--nonlethal", "--non-lethal", is_flag=True, help="Strike to subdue.")
 @set_option
@@ -58,26 +75,28 @@ def _attack(
     target: str,
     using: str | None,
     defence: str | None,
+    choose: dict[str, str],
     nonlethal: bool,
     overrides: tuple[str, ...],
     **how: Any,
 ) -> None:
     """The odds of one attack, after `fight_start`, in reach and in the open."""
     output, state = Output(**how).check(), opening_state(changed_scenario(scenario, overrides))
-    game, striker, struck = game_of(state), state.fighter(attacker), state.fighter(target)
-    odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal)
-    names = game.odds.attack_names(striker)
+    game, striker, struck = state.game, state.fighter(attacker), state.fighter(target)
+    odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal, choose)
+    names = [option.name for option in attack_options(state, striker)]
     weapon = (match(using, names) or using) if using else names[0]
     deed = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
-    answer = f", defence {defence}" if defence else ""
+    answers = {"defence": defence, **choose}
+    answer = "".join(f", {name} {option}" for name, option in answers.items() if option)
     output.give(
         {"hit": odds.hit, "mean_damage": odds.mean_damage, "damage": dict(odds.damage), "down": odds.down}
-        | ({} if odds.conditions is None else {"conditions": dict(odds.conditions)}),
+        | {"conditions": dict(odds.conditions), "exact": odds.exact},
         [{"damage": amount, "chance": chance} for amount, chance in odds.damage.items()],
         "exact.attack_report",
         f"{striker.name} {deed}{', non-lethal' * nonlethal}{answer}",
         odds,
-        game.fight_notice,
+        game.file.notice,
     )
 
 
@@ -93,7 +112,7 @@ def _duel(scenario: str, overrides: tuple[str, ...], **how: Any) -> None:
     from fistful.sim.lab.duel import solve_duel
 
     output, loaded = Output(**how).check(), changed_scenario(scenario, overrides)
-    duel, notice = solve_duel(loaded), game_named(loaded.ruleset).fight_notice
+    duel, notice = solve_duel(loaded), loaded.game.file.notice
     output.give(duel.fields(), duel.rows(), "exact.duel_report", loaded.name, duel, notice)
 
 
@@ -123,7 +142,7 @@ def matrix_command(
     warn(setup.warnings(all_gear=True))
     matrix = follow(fill_matrix(setup, fighter, against, own_skills), "Solving")
     if matrix is not None:
-        notice = game_named(setup.scenario.ruleset).fight_notice
+        notice = setup.scenario.game.file.notice
         output.give(matrix.fields(), matrix.rows(), "exact.matrix_report", matrix, notice)
     if matrix is None or matrix.progress < 1:
         raise click.exceptions.Exit(INTERRUPTED)

@@ -43,12 +43,13 @@ def builds_report(builds: Builds) -> RenderableType:
     notes += ["These are too near 0 or 100% to tell apart. Try --measure hp_lost --minimise."] * builds.pinned
     who = builds.names[0] if len(builds.names) == 1 else f"each of {listed(builds.names)}"
     so_far = "" if builds.finished else " so far"
+    bots = played_by(builds.setup.tactics)
     goal = f"{'least' if builds.minimise else 'most'} {subject(measure)}"
     best = evolve(builds.setup, overrides=(*builds.setup.overrides, *prices.overrides(builds.best[0].build)))
     flags = () if measure.is_win else ("--team", measure.team, "--measure", measure.text)
     return page(
         titled(
-            f"{builds.setup.scenario.name}: builds of {who}{so_far}, seed {builds.seed}",
+            f"{builds.setup.scenario.name}: builds of {who}{so_far}, seed {builds.seed}, {bots}",
             f"The {goal} on a budget of {float(prices.budget):g}.",
         ),
         table(("Buys", "Cost", "Wins" if measure.is_win else "Mean", *["95% interval"] * (not exact)), rows),

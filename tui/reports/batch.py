@@ -21,8 +21,9 @@ def heading(batches: Sequence[Batch], about: str = "") -> RenderableType:
     played = f"{fights[0]:,}" if fights[0] == fights[-1] else f"{fights[0]:,} to {fights[-1]:,}"
     played += (" fight" if fights[-1] == 1 else " fights") + (" each" if len(batches) > 1 else "")
     name, so_far = first.setup.scenario.name, "" if first.finished else " so far"
-    title = f"{name}: {about + ', ' if about else ''}{played}{so_far}, seed {first.seed}"
-    notice = game_named(first.setup.scenario.ruleset).fight_notice
+    bots = played_by(tactic for batch in batches for tactic in batch.setup.tactics)
+    title = f"{name}: {about + ', ' if about else ''}{played}{so_far}, seed {first.seed}, {bots}"
+    notice = first.setup.scenario.game.file.notice
     return titled(title, *([words(notice, "dim")] if notice else []))
 
 
@@ -145,6 +146,14 @@ def _uses(batch: Batch) -> RenderableType | None:
     return table(("Fighter", "Uses in a fight"), rows, left=2) if rows else None
 
 
+def _traits(batch: Batch) -> RenderableType | None:
+    rows = [
+        (name, _mean(each["fired"]) if each["fired"] else "never", share(each["share"]))
+        for name, each in islice(batch.traits.items(), MOST_FIGHTERS)
+    ]
+    return table(("Trait", "Fires in a fight", "In fights"), rows) if rows else None
+
+
 def batch_report(batch: Batch) -> RenderableType:
     rounds, unlisted = batch.rounds, len(batch.tally.teams) - MOST_FIGHTERS
     length = (
@@ -162,6 +171,7 @@ def batch_report(batch: Batch) -> RenderableType:
         _summons(batch),
         _friendly_fire(batch),
         _uses(batch),
+        _traits(batch),
         f"--json and --csv list the other {unlisted:,}." if unlisted > 0 else None,
         titled(f"Rounds: {length}", Histogram(rounds)),
     )

@@ -33,18 +33,18 @@ def _spread(head: str, chances: Mapping[int, float]) -> RenderableType:
 
 def roll_report(title: str, odds: RollOdds) -> RenderableType:
     mishaps = ", ".join(f"{name} {share(chance, 2)}" for name, chance in odds.mishap.items())
-    return page(
-        titled(title, f"Success {share(odds.success, 2)}; {mishaps}."), _spread("Successes", odds.successes)
-    )
+    gist = f"Success {share(odds.success, 2)}{mishaps and '; '}{mishaps}."
+    return page(titled(title, gist), _spread("Successes", odds.successes))
 
 
 def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
     gist = f"Hits {share(odds.hit, 2)}, deals {odds.mean_damage:.2f} on average, downs {share(odds.down, 2)}."
-    after = listed(f"{name} {share(chance, 2)}" for name, chance in (odds.conditions or {}).items())
+    after = listed(f"{name} {share(chance, 2)}" for name, chance in odds.conditions.items())
     gist += f" Conditions afterwards: {after}." if after else ""
     return page(
         titled(title, gist),
-        _spread("Damage", odds.damage) if odds.mean_damage or odds.conditions is None else None,
+        _spread("Damage", odds.damage) if odds.mean_damage or not after else None,
+        None if odds.exact else "It can go too many ways to count, so these figures come from sampled dice.",
         notice or None,
     )
 

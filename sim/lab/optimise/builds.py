@@ -105,6 +105,7 @@ class Builds:
             "fights": self.fights,
             "fresh_fights": self.fresh_fights,
             "exact": self.exact,
+            "played_by": self.setup.tactics,
         }
 
     def rows(self) -> list[dict[str, Any]]:

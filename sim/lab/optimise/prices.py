@@ -105,7 +105,7 @@ def _as_yaml(name: str) -> str:
 class _Reader:
     def __init__(self, setup: Setup, name: str, report: Report) -> None:
         self._scenario, self._report, self.entry = setup.scenario, report, setup.entry(name)
-        self._shape = sheet_of(game_named(setup.scenario.ruleset))
+        self._shape = sheet_of(setup.scenario.game)
         self._sheet = self._shape.write(next(s for s in setup.scenario.fighters if s.name == name))
         self.slots: list[Slot] = []
         self.kept: dict[str, list[str]] = {}

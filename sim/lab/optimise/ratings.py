@@ -114,8 +114,8 @@ class Breeder:
 
         if not parents:
             return litter((), 4 * size)[:size]
-        hopes = list(parents)
+        front = list(parents)
         for _ in range(3):
-            hopes = sorted(dict.fromkeys((*hopes, *litter(hopes[:8], 4 * size))), key=rating, reverse=True)
-        promising = [build for build in hopes if build not in known][: size * 3 // 5]
+            front = sorted(dict.fromkeys((*front, *litter(front[:8], 4 * size))), key=rating, reverse=True)
+        promising = [build for build in front if build not in known][: size * 3 // 5]
         return list(dict.fromkeys((*promising, *litter(parents, size // 4), *litter((), 4 * size))))[:size]

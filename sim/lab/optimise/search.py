@@ -18,7 +18,7 @@ from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
 from fistful.sim.lab.tasks import Task, explain, play
 from fistful.sim.lab.trials import Effort, Stage, Study, other_seed
 from fistful.sim.lab.tweaks import Refit
-from fistful.sim.lab.workers import Crew
+from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError, InputError
@@ -96,22 +96,22 @@ class WhatIsTheBestBuild(Study[Builds]):
             )
         return super().completed(effort)
 
-    def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[Builds]]:
-        search = _Search(self, effort, crew, bots)
+    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[Builds]]:
+        search = _Search(self, effort, pool, bots)
         yield search.stage()
         if search.may_be_exact:
             try:
                 yield from search.exactly()
                 return
             except NotExact:
-                search = _Search(self, effort, crew, bots)
+                search = _Search(self, effort, pool, bots)
         yield from search.by_playing()
 
 
 class _Search:
-    def __init__(self, study: WhatIsTheBestBuild, effort: Effort, crew: Crew, bots: Chooser) -> None:
+    def __init__(self, study: WhatIsTheBestBuild, effort: Effort, pool: WorkerPool, bots: Chooser) -> None:
         assert effort.fights is not None and effort.seed is not None
-        self._study, self._base, self._crew, self._bots = study, study.setups[0], crew, bots
+        self._study, self._base, self._pool, self._bots = study, study.setups[0], pool, bots
         self._prices, self._measure, self._sign = study.prices, study.measure, -1 if study.minimise else 1
         self._budget, self._seed = effort.fights, effort.seed
         self._all = list(islice(self._prices.builds(), _COUNTED + 1))
@@ -179,7 +179,7 @@ class _Search:
             field: list[Build | None] = [*(self._all if heats == 1 else self._newcomers(most // heats))]
             field += [None] * (not heat)
             tasks = ((self._parcel(build), self._measure) for build in field)
-            solved, scores = self._crew.each(_solved, tasks), dict[Build, float]()
+            solved, scores = self._pool.each(_solved, tasks), dict[Build, float]()
             for nth, (build, (_, mean)) in enumerate(zip(field, solved, strict=True)):
                 if isinstance(mean, int | float):
                     self._means[build] = Estimate(mean, mean - _ROUNDING, mean + _ROUNDING)
@@ -209,7 +209,7 @@ class _Search:
             for start in range(0, fights, _TASK_FIGHTS)
             for build in field
         )
-        for task, played in self._crew.each(_played, tasks):
+        for task, played in self._pool.each(_played, tasks):
             if played is not None:
                 build = task.label
                 if played.count < len(task.numbers):

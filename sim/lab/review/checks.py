@@ -89,10 +89,9 @@ def draws(seen: Evidence) -> Iterator[Finding]:
 
 def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
-    shop = game_named(setup.scenario.ruleset).workshop()
     cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
     for name, (sheet, fight) in cast.items():
-        options = shop.options(sheet) | dict.fromkeys(actions_of(sheet, fight))
+        options = gear_to_use(fight, sheet) | dict.fromkeys(actions_of(sheet, fight))
         yield from ((name, option, defence) for option, defence in options.items())
 
 
@@ -190,7 +189,7 @@ def decided_early(seen: Evidence) -> Iterator[Finding]:
 
 def _habits(batch: Batch, least: float) -> list[str]:
     """What anyone does on its own turn more than so many times a fight."""
-    answers = game_named(batch.setup.scenario.ruleset).workshop().defences
+    answers = batch.setup.scenario.game.names.defences
     uses = (use for fighter in batch.fighters.values() for use in fighter["uses"].items())
     return list(dict.fromkeys(option for option, times in uses if times > least and option not in answers))
 

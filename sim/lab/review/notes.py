@@ -6,7 +6,7 @@ from typing import Any
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End
 from fistful.sim.model.effect_events import Acted, Hurt
-from fistful.sim.model.events import HealthSet, Strike, TurnEnded
+from fistful.sim.model.events import TrackSet, Struck, TurnEnded
 from fistful.sim.model.state import UP
 
 STOOD, FELL = "stood", "fell"
@@ -24,7 +24,7 @@ MOPPING_ROUNDS = 3
 
 
 def notes(fight: Fight, end: End) -> Iterator[Hashable]:
-    shop, used = fight.game.workshop(), set[tuple[str, str | None]]()
+    game, used = fight.state.game, set[tuple[str, str | None]]()
     hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
     first_hurt, last_hurt = dict[str, int](), dict[str, int]()
     event: Any
@@ -34,11 +34,11 @@ def notes(fight: Fight, end: End) -> Iterator[Hashable]:
             fighter = state.fighters.get(getattr(event, "who", None) or "")
             if fighter is None:
                 continue
-            if isinstance(event, Strike | Hurt):
-                striker = state.fighters.get(event.who if isinstance(event, Strike) else event.by or "")
+            if isinstance(event, Struck | Hurt):
+                striker = state.fighters.get(event.who if isinstance(event, Struck) else event.by or "")
             if isinstance(event, TurnEnded) and fighter.at and fighter.status is UP:
                 yield STOOD, state.stage, fighter.team, fighter.at
-            elif isinstance(event, HealthSet):
+            elif isinstance(event, TrackSet):
                 if event.hp_left < hp.get(event.who, fighter.hp) and not (
                     striker and striker.team == fighter.team
                 ):
@@ -48,11 +48,11 @@ def notes(fight: Fight, end: End) -> Iterator[Hashable]:
                 hp[event.who], striker = event.hp_left, None
                 if fighter.at and not fighter.summoner and event.was_status is UP and event.status is not UP:
                     yield FELL, state.stage, fighter.team, fighter.at
-            elif isinstance(event, Strike | Acted):
-                used.add((event.who, event.weapon if isinstance(event, Strike) else event.action))
-            elif type(event) in shop.choices and (name := shop.choices[type(event)](event)):
+            elif isinstance(event, Struck):
+                used.add((event.who, event.weapon))
+            elif (namer := namers(game).get(type(event))) and (name := namer(event)):
                 used.add((event.who, name))
-    busy = {(who, None) for who, name in used if name not in shop.defences}
+    busy = {(who, None) for who, name in used if name not in game.names.defences}
     yield from ((USED, who, name) for who, name in used | busy)
     if end.winner in end.losses and end.losses[end.winner].deaths:
         yield MOURNED, end.winner

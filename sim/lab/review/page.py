@@ -106,7 +106,7 @@ def review_page(review: Review) -> str:
     asides = (
         played,
         *["It was stopped early."] * (not review.finished),
-        game_named(scenario.ruleset).fight_notice,
+        scenario.game.file.notice,
     )
     again = base.setup.asking("review", "--team", seen.team, "-n", base.fights, "--seed", base.seed)
     unlisted = f" Only the first {MOST_FIGHTERS} are here." * (len(base.fighters) > MOST_FIGHTERS)

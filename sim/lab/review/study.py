@@ -16,7 +16,7 @@ from fistful.sim.lab.review.summary import summary
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Results, Stage, Study, Trial
 from fistful.sim.lab.tweaks import Absent, First
-from fistful.sim.lab.workers import Crew
+from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
@@ -90,11 +90,11 @@ class WhatIsWrong(Study[Review]):
         unseeded = effort.seed is None and self._setup.scenario.seed is None
         return super().completed(evolve(effort, seed=SEED) if unseeded else effort)
 
-    def stages(self, effort: Effort, crew: Crew, bots: Chooser) -> Iterator[Stage[Review]]:
+    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[Review]]:
         assert effort.fights is not None
         usual = HowMuch(self._setup, self._win)
         usual.noter = notes
-        for results in Trial(usual, effort, bots).laps(crew):
+        for results in Trial(usual, effort, bots).laps(pool):
             seen = Evidence(usual.answer(results))
             yield Stage(
                 partial(_review, seen, False), _BASE_SHARE * results.progress, seen.base.fights > 0, False
@@ -104,7 +104,7 @@ class WhatIsWrong(Study[Review]):
             try:
                 if plan.fights < plan.fewest:
                     raise InputError(Problem("", None, "it would need a larger -n"))
-                for results in Trial(plan.question, evolve(effort, fights=plan.fights), bots).laps(crew):
+                for results in Trial(plan.question, evolve(effort, fights=plan.fights), bots).laps(pool):
                     progress = _BASE_SHARE + (1 - _BASE_SHARE) * (done + results.progress) / len(plans)
                     yield Stage(partial(_review, seen, False), progress, True, False)
                 seen = plan.add(seen, results)
@@ -125,12 +125,11 @@ class WhatIsWrong(Study[Review]):
                 TOO_FEW_FOR_IDLE,
             )
         scenario = self._setup.scenario
-        shop = game_named(scenario.ruleset).workshop()
         if (
             len(base.wins) == 2
             and not scenario.next
             and not scenario.script
-            and shop.with_initiative(self._sheets[0], scenario.rules, 0)
+            and First.works_in(scenario)
         ):
             for team in base.wins:
                 names = tuple(sheet.name for sheet in scenario.fighters if sheet.team == team)

@@ -16,7 +16,7 @@ import pytest
 
 from fistful.sim.lab import cluster, workers
 from fistful.sim.lab.batch import WhoWins
-from fistful.sim.lab.hiring import WorkersLost
+from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.trials import Effort, Trial
 from fistful.sim.lab.workers import Workers
@@ -123,9 +123,9 @@ def cut_short(yard, dask, monkeypatch, mishap):
     """What an endless batch says of a mishap that comes once some fights are in. It must keep those."""
     laps = Trial.laps
 
-    def meddled(trial, crew):
+    def meddled(trial, pool):
         waiting = [mishap]
-        for results in laps(trial, crew):
+        for results in laps(trial, pool):
             if waiting and results.tallies[0].fights >= 20:
                 waiting.pop()()
             yield results
@@ -192,7 +192,7 @@ def test_windows_is_never_asked_for_more_processes_than_it_allows(monkeypatch):
     monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
     monkeypatch.setattr(workers, "_processes", lambda jobs: jobs)
     monkeypatch.setattr(workers, "cores", lambda: 128)
-    assert [Workers(jobs).hire() for jobs in (8, 62, None)] == [8, 61, 61]
+    assert [Workers(jobs).start() for jobs in (8, 62, None)] == [8, 61, 61]
 
 
 def test_an_address_that_does_not_answer_is_an_error(yard, monkeypatch):

@@ -12,7 +12,7 @@ class WorkersLost(FistfulError):
     """Nobody is left who can play. What was finished before this is sound."""
 
 
-class Hired(NamedTuple):
+class Executor(NamedTuple):
     submit: Callable[[Callable[[Any], Any], Any], Any]
     """Hands a function and its argument to a worker, and gives a future."""
     result: Callable[[Any], Any]

@@ -1,0 +1,55 @@
+"""What was used in a fight: weapons, actions and choices, and the traits that fired."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Mapping
+from functools import cache
+from typing import Any
+
+Namer = Callable[[Any], str | None]
+"""Gives the name of what an event's `who` used, if it used anything."""
+
+
+def _taken(event: Chose) -> str | None:
+    if event.option in (NO, NONE, "0"):
+        return None
+    return event.choice if event.option == YES or event.option.isdigit() else event.option
+
+
+def namers(game: Game) -> Mapping[type, Namer]:
+    """The events that say that something was used. A `Struck` counts only for what none of these names."""
+    return {
+        Acted: lambda event: event.action,
+        Chose: _taken,
+        Defended: lambda event: None if event.defence == NONE else event.defence,
+        **{kind: namer for part in game.parts for kind, namer in part.uses.items()},
+    }
+
+
+def gear_to_use(fight: Scenario, sheet: Sheet) -> dict[str, str | None]:
+    """Its weapons and spells, each with the defence that it may be carried for."""
+    found: dict[str, str | None] = dict.fromkeys(each.name for each in (*sheet.weapons, *sheet.spells))
+    return found
+
+
+def traits_in_play(scenario: Scenario) -> dict[str, Trait]:
+    """The traits, conditions and terrains that can come into a run without the GM's help, by name."""
+    found = (reach(f.mechanics, f.fighters, f.board, f.rules, f.templates) for f in scenario.chain)
+    return {trait.name: trait for each in found for trait in each.traits}
+
+
+def firings(fight: Fight, traits: Container[str]) -> Counter[str]:
+    """How often each trait caused something, or added to a roll or a sum: once at most in one attack."""
+    counts, fired = Counter[str](), set[str]()
+    for step in fight.steps:
+        for event in step.events:
+            kind = type(event)
+            if fired and kind in (Attacked, Acted, PlaceReached, TurnStarted):
+                counts.update(fired)
+                fired.clear()
+            if (cause := getattr(event, "cause", None)) in traits and kind not in (Relieved, FightEnded):
+                fired.add(cause)
+            for term in getattr(event, "terms", ()):
+                if term.name in traits:
+                    fired.add(term.name)
+    counts.update(fired)
+    return counts
