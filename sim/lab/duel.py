@@ -215,8 +215,8 @@ def left_out(state: State, fighter: Fighter) -> list[str]:
     unless = f"(unless {'it parries, or ' * parries}nothing before it can strike)"
     found = (
         *(f"spell {spell.name}" for spell in sheet.spells),
-        *(f"{weapon.name} {unless}" for weapon in sheet.weapons[1:]),
-        *(each for part in game.parts for each in part.left_out(sheet)),
+        *(f"{weapon.name} {unless}" for weapon in carried(sheet)[1:]),
+        *(each for part in game.parts for each in part.lab.left_out(sheet)),
         *[f"{fighter.mp} MP for dice"] * bool(fighter.mp and game.file.bought_dice),
         *(f"action {name}" for name in actions_of(state, fighter)),
     )

@@ -71,18 +71,59 @@ def _face_to_face(scenario: Scenario, *sheets: Sheet) -> Scenario:
     return evolve(scenario, fighters=tuple(placed), board=board, script=(), victory={}, next=None, saved=None)
 
 
+def _hooks(game: Game) -> LabHooks:
+    return next((part.lab for part in game.parts if part.lab.armed), LabHooks())
+
+
+def _at_arms_length(weapon: Weapon) -> Weapon:
+    return evolve(weapon, min_range=0, reach=1, range=None if weapon.range is None else 1)
+
+
+def _armed(scenario: Scenario, sheet: Sheet, own_skills: bool) -> dict[str, Sheet]:
+    """The sheet with each of the scenario's weapons. Without `own_skills` it has its best skill in each."""
+    best = max((sheet.skill(each.skill or "") for each in sheet.weapons or sheet.arms), default=0)
+    sheets: dict[str, Sheet] = {}
+    if arm := _hooks(scenario.game).armed:  # they are on the sheets, and in no library
+        for owner in (sheet,) if own_skills else (sheet, *scenario.fighters, *scenario.templates.values()):
+            for weapon in owner.arms:
+                level = sheet.skill(weapon.skill or "") if own_skills else best
+                sheets.setdefault(weapon.name, arm(sheet, weapon, level))
+        return sheets
+    for weapon in evolve(sheet, weapons=tuple(scenario.library["weapons"].values())).arms:
+        held, skills = _at_arms_length(weapon), sheet.skills
+        if not own_skills:  # a skill of its own, so that unarmed blows with spare AP stay as they were
+            held, skills = evolve(held, skill=(drill := f"{weapon.name} drill")), {**skills, drill: best}
+        sheets[weapon.name] = evolve(sheet, weapons=(held,), skills=skills)
+    return sheets
+
+
+def _armoured(scenario: Scenario, sheet: Sheet) -> tuple[str, dict[str, Sheet]]:
+    """What protects a fighter, and the sheet with each of those. With no armour, it is a sheet's first number."""
+    file, arm = scenario.game.file, _hooks(scenario.game).armed
+    if arm and sheet.arms:
+        sheet = arm(sheet, sheet.arms[0], sheet.skill(sheet.arms[0].skill or ""))
+    sheet = evolve(sheet, weapons=tuple(map(_at_arms_length, sheet.weapons)))
+    numbers = [name for name in file.sheet if type(value_at(sheet, fold(name))) is int]
+    if file.armour is not None or not numbers:
+        suits = {"no armour": None, **scenario.library.get("armour", {})}
+        return "armour", {name: evolve(sheet, armour=suit) for name, suit in suits.items()}
+    word, own = numbers[0], field_names(type(sheet))[fold(numbers[0])]
+    levels = sorted({1, 2, 3, 4, getattr(sheet, own)})
+    return word, {f"{word} {level}": evolve(sheet, **{own: level}) for level in levels}
+
+
 def fill_matrix(
     setup: Setup, fighter: str | None, against: str | None, own_skills: bool
 ) -> Generator[Matrix, None, None]:
     """The matrix when empty, and again after each matchup."""
-    scenario, game = setup.scenario, game_named(setup.scenario.ruleset)
-    shop, sheets = game.workshop(), {sheet.name: sheet for sheet in scenario.fighters}
+    scenario, weapon_word = setup.scenario, _hooks(setup.scenario.game).weapon_word
+    sheets = {sheet.name: sheet for sheet in scenario.fighters}
     name = setup.fighters(fighter)[0]
     rival = None if against is None else setup.fighters(against)[0]
-    armed = shop.armed(sheets[name], scenario, own_skills)
-    armoured = shop.armoured(shop.closed_in(sheets[rival or name]), scenario)
-    if not armed or not armoured:
-        raise FistfulError(f"there is no {shop.weapon_word} here for {name} to try")
+    armed = _armed(scenario, sheets[name], own_skills)
+    armour_word, armoured = _armoured(scenario, sheets[rival or name])
+    if not armed:
+        raise FistfulError(f"there is no {weapon_word} here for {name} to try")
     if (size := len(armed) * len(armoured)) > 10 * limits.VARIATIONS:
         raise FistfulError(f"{size:,} matchups is past the limit of {10 * limits.VARIATIONS:,}")
     opening = opening_state(scenario)
@@ -92,7 +133,7 @@ def fill_matrix(
         for each in left_out(opening, opening.fighters[who])
     ]
     unused = [each for each in unused if not any(each.startswith(f"{name}'s {tried} (") for tried in armed)]
-    words = shop.weapon_word, shop.armour_word
+    words = weapon_word, armour_word
     matrix = Matrix(name, rival, own_skills, words, [*armed], [*armoured], left_out=unused)
     yield matrix
     for weapon, wielder in armed.items():

@@ -163,7 +163,8 @@ def _raised(value: Any, path: tuple[str, ...], unset: int) -> Any:
         if key is None:
             return value if rest else {**value, step: unset + 1}
         return {**value, key: _raised(value[key], rest, unset)}
-    return value and evolve(value, **{step: _raised(getattr(value, step), rest, unset)})
+    name = value and field_names(type(value))[fold(step)]
+    return value and evolve(value, **{name: _raised(getattr(value, name), rest, unset)})
 
 
 def number_at(sheet: Sheet, point: Point) -> int:
@@ -172,5 +173,5 @@ def number_at(sheet: Sheet, point: Point) -> int:
         if isinstance(value, tuple):
             value = next(item for item in value if item.name == step)
         else:
-            value = value.get(match(step, value)) if isinstance(value, Mapping) else getattr(value, step)
+            value = value.get(match(step, value)) if isinstance(value, Mapping) else value_at(value, fold(step))
     return point.unset if value is None else int(value)

@@ -5,9 +5,6 @@ from collections.abc import Callable, Container, Mapping
 from functools import cache
 from typing import Any
 
-Namer = Callable[[Any], str | None]
-"""Gives the name of what an event's `who` used, if it used anything."""
-
 
 def _taken(event: Chose) -> str | None:
     if event.option in (NO, NONE, "0"):
@@ -21,13 +18,21 @@ def namers(game: Game) -> Mapping[type, Namer]:
         Acted: lambda event: event.action,
         Chose: _taken,
         Defended: lambda event: None if event.defence == NONE else event.defence,
-        **{kind: namer for part in game.parts for kind, namer in part.uses.items()},
+        **{kind: namer for part in game.parts for kind, namer in part.lab.uses.items()},
     }
 
 
-def gear_to_use(fight: Scenario, sheet: Sheet) -> dict[str, str | None]:
-    """Its weapons and spells, each with the defence that it may be carried for."""
-    found: dict[str, str | None] = dict.fromkeys(each.name for each in (*sheet.weapons, *sheet.spells))
+def carried(sheet: Sheet) -> list[Weapon]:
+    """Its weapons, but not its bare hands."""
+    return [weapon for weapon in sheet.arms if weapon is not sheet.bare_hands]
+
+
+def gear_to_use(state: State, fighter: Fighter) -> dict[str, str | None]:
+    """What it could pick in a fight, each with the defence that it may be carried for."""
+    sheet, own = fighter.sheet, (part.lab.options(fighter.sheet) for part in state.game.parts)
+    found = dict.fromkeys(chain((each.name for each in (*carried(sheet), *sheet.spells)), *own))
+    if sum(weapon.range is None for weapon in sheet.weapons) > 1:
+        found |= {offer.weapon: name for name, offer in defence_offers(state, fighter).items() if offer.weapon}
     return found
 
 

@@ -91,7 +91,7 @@ def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
     cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
     for name, (sheet, fight) in cast.items():
-        options = gear_to_use(fight, sheet) | dict.fromkeys(actions_of(sheet, fight))
+        options = gear_to_use(state := opening_state(fight), state.fighters[name]) | dict.fromkeys(actions_of(sheet, fight))
         yield from ((name, option, defence) for option, defence in options.items())
 
 
