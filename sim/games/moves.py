@@ -4,7 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from attrs import evolve, field, frozen
 
-from fistful.sim.games.proficiencies import MoveEffect, MoveWeapon, Technique, character, find_skill
+from fistful.sim.games.proficiencies import (
+    MoveEffect,
+    MoveWeapon,
+    Technique,
+    character,
+    find_skill,
+    points,
+    with_only,
+)
 from fistful.sim.games.scenes import (
     ADVANTAGE,
     Check,
@@ -26,6 +34,7 @@ from fistful.sim.rules.attacks import chosen_weapon, declaration, resolve
 from fistful.sim.rules.context import APART, AttackContext, attack_context
 from fistful.sim.rules.game_part import GamePart, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
+from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, require_present, require_reach, target_of
 from fistful.sim.rules.outline import outline
@@ -279,5 +288,13 @@ PART = GamePart(
         Healed: lambda *_: (),
     },
     support=_support,
+    lab=LabHooks(
+        {Used: lambda event: event.move},
+        points=points,
+        options=lambda sheet: (move.name for _, move in sheet.healing_moves),
+        left_out=lambda sheet: (f"healing move {move.name}" for _, move in sheet.healing_moves),
+        armed=with_only,
+        weapon_word="move",
+    ),
     camp=lambda state: camp_cure(state, _support),
 )

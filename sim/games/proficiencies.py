@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from fistful.sim.grid.geometry import Point
 from fistful.sim.model.gear import Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
@@ -138,6 +140,29 @@ def faults(sheet: Character) -> Iterator[Fault]:
         if move.effect and move.damage is not None:
             yield place, f"{move.name} is an effect move, which applies a point a hit; remove its damage"
         seen.add(fold(move.name))
+
+
+def points(sheet: Character) -> Iterator[Point]:
+    for skill in sheet.proficiencies.values():
+        if skill.level < 6:
+            yield Point(f"{skill.name} level", ("proficiencies", skill.name, "level"))
+        for move in (move for move in skill.moves.values() if move.in_fights):
+            path, far = (
+                ("proficiencies", skill.name, "moves", move.name),
+                "reach" if move.range is None else "range",
+            )
+            if not move.effect:
+                yield Point(f"{move.name} damage", (*path, "damage"), unset=1)
+            yield Point(f"{move.name} {far}", (*path, far), unset=move.far)
+
+
+def with_only(sheet: Character, weapon: Any, level: int) -> Character:
+    """The sheet with one move, which reaches the next cell."""
+    name, effect = weapon.name, MoveEffect.DAMAGE if weapon.per_hit else None
+    move = Technique(name=name, reach=1, damage=weapon.damage, effect=effect, traits=weapon.traits)
+    return evolve(
+        sheet, proficiencies={name: Proficiency(name=name, level=max(1, level), moves={name: move})}
+    )
 
 
 def _describe(move: Technique) -> str:

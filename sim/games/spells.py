@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.games.undertakings import (
+    USES,
     Began,
     Undertaking,
     expected_preview,
@@ -29,6 +30,7 @@ from fistful.sim.rules.attacks import make_attack, require_nonlethal
 from fistful.sim.rules.context import AttackContext, attack_context, option_named
 from fistful.sim.rules.game_part import Fault, GamePart, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
+from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, on_turn, require_reach, target_of
 from fistful.sim.rules.plain_tests import make_test, test_pool
@@ -191,6 +193,7 @@ PART = GamePart(
     preview=_preview,
     sections=_sections,
     support=_support,
+    lab=LabHooks(USES),
     camp=lambda state: camp_cure(state, _support),
     camp_order=2,
 )

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from fistful.sim.engine.attack_forms import mp_inputs
-from fistful.sim.games.undertakings import Began, TimePassed, Undertaking, skill_term, test_by
+from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking, skill_term, test_by
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.program import ATTACKER
 from fistful.sim.model.commands import Command, actor, bought_dice
@@ -23,6 +23,7 @@ from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import GamePart, SupportAction
 from fistful.sim.rules.gm import checked_name
+from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import Verdict, fire_mishaps
 from fistful.sim.rules.legality import at_leisure
 from fistful.sim.rules.plain_tests import (
@@ -377,4 +378,5 @@ PART = GamePart(
     preview=_preview,
     card_notes=_card_notes,
     support=_support,
+    lab=LabHooks(USES, left_out=lambda sheet: [f"task {sheet.task.name}"] if sheet.task else ()),
 )

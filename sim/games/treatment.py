@@ -8,6 +8,7 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.games.undertakings import (
+    USES,
     Began,
     TimePassed,
     Undertaking,
@@ -25,6 +26,7 @@ from fistful.sim.model.views import Entry, Form, Input, Preview
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game_part import GamePart
 from fistful.sim.rules.harm import ability_changed, heal
+from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import Verdict, fire_mishaps
 from fistful.sim.rules.legality import at_leisure, require_peace
 from fistful.sim.rules.plain_tests import make_test, test_pool
@@ -251,4 +253,5 @@ PART = GamePart(
     downtime_notes=_notes,
     preview=_preview,
     camp=_camp,
+    lab=LabHooks(USES),
 )

@@ -41,6 +41,10 @@ class Began(Event):
         fighter.ap, fighter.mp = self.ap, self.mp
 
 
+USES = {Began: lambda e: e.name if e.deed in (Undertaking.SPELL, Undertaking.TEST) else e.deed.value}
+"""What a batch counts."""
+
+
 @frozen
 class TimePassed(Event):
     """The game clock now reads `clock` seconds."""

@@ -16,6 +16,7 @@ from fistful.sim.lab.stats import Estimate, Sums, wilson
 from fistful.sim.lab.tally import Tally
 from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask
+from fistful.sim.lab.usage import traits_in_play
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Status
@@ -153,12 +154,14 @@ class Batch:
 
     @property
     def traits(self) -> dict[str, dict[str, float]]:
-        """For each trait, condition and terrain: its mean firings in a fight, and the share of fights with any.
+        """For each trait, condition and terrain: its mean firings, and the share of fights with any.
 
         One that never fired is listed if it has effects. The commonest come first.
         """
         fired, fights = self.tally.fired, max(1, self.fights)
-        names = (name for name, trait in traits_in_play(self.setup.scenario).items() if trait.on or fired[name])
+        names = (
+            name for name, trait in traits_in_play(self.setup.scenario).items() if trait.on or fired[name]
+        )
         return {
             name: {"fired": fired[name] / fights, "share": self.tally.fired_in[name] / fights}
             for name in sorted(names, key=lambda name: -fired[name])

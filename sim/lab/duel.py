@@ -1,25 +1,31 @@
 """The exact result of a duel between two `simple` fighters, following every chance round by round."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from itertools import product
 from shlex import quote
 from typing import Any
 
 from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Terrain, label
-from fistful.sim.lab.long_duel import LongWalk, uncounted
-from fistful.sim.lab.phases import NEGLIGIBLE, NotExact, Orders, Phase, Phases, Result
+from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, Reads, Stance
+from fistful.sim.lab.tasks import seldom_sweeping
+from fistful.sim.lab.usage import carried
 from fistful.sim.mechanics.active_traits import actions_of
-from fistful.sim.mechanics.reach import Reach, reach
+from fistful.sim.mechanics.definitions import Moment, Trait
+from fistful.sim.mechanics.reach import effects_of, reach
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Cause, TrackSet
+from fistful.sim.model.events import Cause, FightEnded
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.attacks import can_make
+from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.game import game_of
-from fistful.sim.rules.initiative import turn_order
+from fistful.sim.rules.initiative import initiative_odds, rolls_once, turn_order
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.games import game_named
 from fistful.sim.util import limits
 from fistful.sim.util.words import count
 
@@ -134,7 +140,7 @@ def _orders(roll_off_winners: Sequence[str], state: State) -> Orders:
 
 
 def _ways_to_order(opening: State, first: str | None) -> list[Callable[[State], Orders]]:
-    """Equally likely ones. A tie is rolled off once for the whole fight, however often initiative is rolled."""
+    """Equally likely ones. A tie is rolled off once a fight, however often initiative is rolled."""
     names = tuple(opening.fighters)
     if first is not None:
         order = tuple(sorted(names, key=lambda name: name != first))
@@ -145,7 +151,7 @@ def _ways_to_order(opening: State, first: str | None) -> list[Callable[[State], 
 
 
 class _Walk:
-    """Positions are numbered from 0. Numbers below 0 stand for an ending, or for a position in a later round."""
+    """Positions are numbered from 0. A number below 0 is an ending, or a position in a later round."""
 
     def __init__(self, steps: DuelSteps) -> None:
         self._steps = steps
@@ -211,7 +217,9 @@ class _Walk:
 def left_out(state: State, fighter: Fighter) -> list[str]:
     """What a fighter has that a duel of `simple` bots makes no use of."""
     game, sheet = game_of(state), fighter.sheet
-    parries = any(option.weapon for step in game.attack.choices.values() for option in step.keys.options.values())
+    parries = any(
+        option.weapon for step in game.attack.choices.values() for option in step.keys.options.values()
+    )
     unless = f"(unless {'it parries, or ' * parries}nothing before it can strike)"
     found = (
         *(f"spell {spell.name}" for spell in sheet.spells),
@@ -226,7 +234,8 @@ def left_out(state: State, fighter: Fighter) -> list[str]:
 def _reads(opening: State) -> Reads:
     """It goes by what can come into a fight of `simple` bots, who take no actions."""
     fight, game = opening.scenario, game_of(opening)
-    own = Trait(name=game.title, on={Moment.HIT: game.effects})
+    effects = tuple(each for program in game.programs for step in program.steps for each in step.keys.effects)
+    own = Trait(name=game.title, on={Moment.HIT: effects})
     idle = evolve(fight.mechanics, actions={}, traits={**fight.mechanics.traits, own.name: own})
     rules = evolve(fight.rules, traits=(*fight.rules.traits, own.name))
     found = reach(idle, fight.fighters, fight.board, rules, fight.templates)

@@ -1,8 +1,8 @@
 """Where one decision of a duel can lead, found by running the real rules as seldom as possible.
 
-A *position* is a *stance*, which is a state with its wounds set aside, and each fighter's wounds. From a stance
-the rules make a short tree: dice fall, blows land, and another stance is reached. That tree is learnt once, and
-serves all wounds. Only the odds at its rolls are asked for again, for each tier and penalty.
+A *position* is a *stance*, which is a state with its wounds set aside, and each fighter's wounds. From a
+stance the rules make a short tree: dice fall, blows land, and another stance is reached. That tree is learnt
+once, and serves all wounds. Only the odds at its rolls are asked for again, for each tier and penalty.
 """
 
 from collections import defaultdict
@@ -10,6 +10,24 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, field
+
+from fistful.sim.bots.simple import THRIFTY
+from fistful.sim.bots.tactics import choose
+from fistful.sim.engine.loop import decide, settle
+from fistful.sim.mechanics.definitions import Effect, Trait
+from fistful.sim.mechanics.program import formulas_in
+from fistful.sim.model.attack_events import Struck, TrackSet
+from fistful.sim.model.commands import Command, EndTurn, Move
+from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.events import Event, FightEnded
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.outcomes import Branching
+from fistful.sim.rules.roll_odds import NEGLIGIBLE
+from fistful.sim.rules.step_odds import PATIENTLY, StepsOutcome
+from fistful.sim.rules.tracks import Wounds, marked, track_set, wounds_of
+from fistful.sim.util import limits
+from fistful.sim.util.errors import FistfulError
 
 T = TypeVar("T")
 Orders = Sequence[tuple[tuple[str, ...], float]]

@@ -1,7 +1,10 @@
 """Figures in words, the same in every report."""
 
+from collections.abc import Iterable
+
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.stats import Estimate
+from fistful.sim.util.words import listed
 
 CAUSES = {
     "no_attack": "nobody had an attack",

@@ -8,14 +8,18 @@ from attrs import evolve, frozen
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.grid import Board, Grid
 from fistful.sim.lab.duel import left_out, solve_duel
-from fistful.sim.lab.phases import NotExact
+from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.setup import Setup
+from fistful.sim.model.gear import Weapon
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.game import Game
+from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.keys import field_names, value_at
+from fistful.sim.util.words import fold
 
 
 class Matchup(NamedTuple):
@@ -98,7 +102,7 @@ def _armed(scenario: Scenario, sheet: Sheet, own_skills: bool) -> dict[str, Shee
 
 
 def _armoured(scenario: Scenario, sheet: Sheet) -> tuple[str, dict[str, Sheet]]:
-    """What protects a fighter, and the sheet with each of those. With no armour, it is a sheet's first number."""
+    """A word, and the sheet with each armour. A game with none has its sheet's first number varied."""
     file, arm = scenario.game.file, _hooks(scenario.game).armed
     if arm and sheet.arms:
         sheet = arm(sheet, sheet.arms[0], sheet.skill(sheet.arms[0].skill or ""))

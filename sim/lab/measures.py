@@ -14,8 +14,6 @@ from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.model.formula import Formula, Use
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status
-from fistful.sim.rules.lab_hooks import Workshop
-from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary, measure_formula, measure_name
 from fistful.sim.util import limits
@@ -83,9 +81,7 @@ class End:
     @property
     def fingerprint(self) -> int:
         """The same in every process, for two runs that ended alike."""
-        ends = [
-            (f.hp_left, _PLACES[f.status], f.derived.mp - f.mp, len(f.conditions)) for f in self.fighters
-        ]
+        ends = [(f.hp_left, _PLACES[f.status], f.derived.mp - f.mp, len(f.conditions)) for f in self.fighters]
         return hash((self.rounds, *ends, *[n for f in self.fighters for _, n in f.numbers + f.tracks]))
 
     def find(self, name: str) -> tuple[State, Fighter] | None:

@@ -1,6 +1,12 @@
 """The numbers on a sheet that are worth adding 1 to, found from its game's file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+
+from fistful.sim.grid.geometry import Point
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.rules.game import Game
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
 
 _OUTRIGHT = {"ap": "AP", "hp": "HP", "mp": "MP", "initiative": "initiative"}
 
@@ -20,7 +26,9 @@ def _skills(game: Game, sheet: Sheet) -> Iterable[str]:
     """Those of its gear, those that an attack reads, and those that it lists."""
     read = {name.rpartition("skills.")[2] for name in game.attack.all_reads if "skills." in name}
     of_gear = (gear.skill for gear in (*(sheet.weapons or sheet.arms), *sheet.spells))
-    of_attack = (name for name in game.names.skills if fold(name) in read and (name != "shield" or sheet.shield))
+    of_attack = (
+        name for name in game.names.skills if fold(name) in read and (name != "shield" or sheet.shield)
+    )
     return {fold(name): name for name in (*of_gear, *of_attack, *sheet.skills) if name}.values()
 
 
@@ -30,7 +38,9 @@ def _gear(game: Game, sheet: Sheet) -> Iterator[Point]:
     for weapon in sheet.weapons:
         keys = (key for key in _numbers(weapon, file.weapon) if f"weapon.{fold(key)}" not in costs)
         if weapon.range is not None:  # nobody defends with it
-            keys = (k for k in keys if f"weapon.{fold(k)}" in reads or f"target.weapon.{fold(k)}" not in reads)
+            keys = (
+                k for k in keys if f"weapon.{fold(k)}" in reads or f"target.weapon.{fold(k)}" not in reads
+            )
         for key in (*keys, "reach" if weapon.range is None else "range"):
             yield Point(f"{weapon.name} {key}", ("weapons", weapon.name, key))
     for spell in sheet.spells:

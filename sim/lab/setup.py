@@ -3,6 +3,7 @@
 import json
 import shlex
 import threading
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cached_property, lru_cache, partial

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from fistful.sim.lab.measures import COSTS
+from fistful.sim.lab.points import points_of
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tweaks import number_at
 from fistful.sim.lab.variations import Axis
@@ -15,7 +16,6 @@ from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet, Tactic
 from fistful.sim.rules.lab_hooks import Point
-from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import match

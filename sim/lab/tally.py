@@ -1,21 +1,27 @@
 """What is kept of many fights. All of it is exact, so that tallies add up the same in any grouping."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from operator import add
 from typing import Any, NamedTuple, TypeVar
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End, share
 from fistful.sim.lab.stats import Sums
-from fistful.sim.model.effect_events import Acted, Amended, Hurt
-from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, TrackSet, Struck
+from fistful.sim.lab.usage import firings, namers, traits_in_play
+from fistful.sim.mechanics.program import ATTACKER
+from fistful.sim.model.attack_events import Struck, TrackSet
+from fistful.sim.model.effect_events import Amended, Hurt
+from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import UP, State, Status
-from fistful.sim.rules.registry import game_named
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.rules.context import as_if_in_reach
+from fistful.sim.rules.enlisting import attack_options, enlist
+from fistful.sim.rules.outline import outline
+from fistful.sim.rules.tracks import Wounds
 
 UNFINISHED = "unfinished"
 """The cause of a draw that the engine never called: there was one team, or play stopped with the script."""

@@ -13,12 +13,14 @@ from fistful.sim.mechanics.definitions import Trait
 from fistful.sim.mechanics.sums import reckoned
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
+from fistful.sim.rules.enlisting import enlist
+from fistful.sim.rules.initiative import initiative_odds
 from fistful.sim.rules.lab_hooks import Point
-from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_document
 from fistful.sim.util import limits
-from fistful.sim.util.words import match
+from fistful.sim.util.keys import field_names, value_at
+from fistful.sim.util.words import fold, match
 
 
 @frozen
@@ -110,7 +112,7 @@ class First(Tweak):
 
     @staticmethod
     def works_in(fight: Scenario) -> bool:
-        """Whether a number on the sheet fixes a fighter's place, as it does unless the game rolls even then."""
+        """Whether a number on the sheet fixes a fighter's place, so that nothing is rolled for it."""
         sheet = evolve(fight.fighters[0], initiative=0)
         return initiative_odds(opening_state(fight), enlist(fight.game, sheet, fight.rules)) is None
 
@@ -173,5 +175,7 @@ def number_at(sheet: Sheet, point: Point) -> int:
         if isinstance(value, tuple):
             value = next(item for item in value if item.name == step)
         else:
-            value = value.get(match(step, value)) if isinstance(value, Mapping) else value_at(value, fold(step))
+            value = (
+                value.get(match(step, value)) if isinstance(value, Mapping) else value_at(value, fold(step))
+            )
     return point.unset if value is None else int(value)

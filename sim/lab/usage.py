@@ -1,9 +1,23 @@
 """What was used in a fight: weapons, actions and choices, and the traits that fired."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Mapping
-from functools import cache
-from typing import Any
+from collections.abc import Container, Mapping
+from itertools import chain
+
+from fistful.sim.engine.fight import Fight
+from fistful.sim.mechanics.definitions import Trait
+from fistful.sim.mechanics.program import NO, NONE, YES
+from fistful.sim.mechanics.reach import reach
+from fistful.sim.model.attack_events import Attacked, Chose, Defended
+from fistful.sim.model.effect_events import Acted, PlaceReached, Relieved
+from fistful.sim.model.events import FightEnded, TurnStarted
+from fistful.sim.model.gear import Weapon
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.game import Game
+from fistful.sim.rules.lab_hooks import Namer
+from fistful.sim.rules.outline import defence_offers
 
 
 def _taken(event: Chose) -> str | None:
@@ -32,7 +46,9 @@ def gear_to_use(state: State, fighter: Fighter) -> dict[str, str | None]:
     sheet, own = fighter.sheet, (part.lab.options(fighter.sheet) for part in state.game.parts)
     found = dict.fromkeys(chain((each.name for each in (*carried(sheet), *sheet.spells)), *own))
     if sum(weapon.range is None for weapon in sheet.weapons) > 1:
-        found |= {offer.weapon: name for name, offer in defence_offers(state, fighter).items() if offer.weapon}
+        found |= {
+            offer.weapon: name for name, offer in defence_offers(state, fighter).items() if offer.weapon
+        }
     return found
 
 

@@ -117,7 +117,7 @@ class Workers:
 
 
 class WorkerPool:
-    """Workers who are started for the first task, and kept until this is closed, with the caches they fill."""
+    """Workers that start for the first task, and are kept until this is closed, with their caches."""
 
     def __init__(self, workers: Workers) -> None:
         self._workers, self._stack, self._restarts = workers, ExitStack(), 0

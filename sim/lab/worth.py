@@ -9,12 +9,12 @@ from fistful.sim.lab.batch import Batch, rate_columns
 from fistful.sim.lab.compare import SIDE_RISK, Shift, by_team, judged, measure_shift, rate_shift
 from fistful.sim.lab.costs import is_pinned
 from fistful.sim.lab.measures import watched
+from fistful.sim.lab.points import points_of
 from fistful.sim.lab.setup import Setup, actions_of, team_named, traits_of
 from fistful.sim.lab.stats import RISK
 from fistful.sim.lab.trials import Question, Results
 from fistful.sim.lab.tweaks import Boost, LacksAction, LacksTrait, Tweak
 from fistful.sim.rules.lab_hooks import Point
-from fistful.sim.rules.registry import game_named
 
 
 class Price(NamedTuple):

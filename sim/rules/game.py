@@ -62,7 +62,7 @@ class Game:
         self.types = SheetTypes(file, (part.sheet for part in parts if part.sheet), weapon, self._record)
         self.libraries, self.builtin = self.types.libraries, self.types.builtin
         self.sheet_type, self.rules_type = self.types.sheet, self.types.rules
-        programs = [each for each in (self.attack, self.test, self.opposed, self.initiative) if each]
+        self.programs = programs = [each for each in (self.attack, self.test, self.opposed, self.initiative) if each]
         self.names = GameNames(
             file, programs, (name for part in parts for name in part.values), self.types.weapon
         )

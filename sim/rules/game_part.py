@@ -13,6 +13,7 @@ from fistful.sim.model.gear import AttackOption, Mode, Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview, RollOdds
+from fistful.sim.rules.lab_hooks import LabHooks
 
 Decider = Callable[[Any, Any], None]
 """Takes a `Play` and a command, and emits events. It must refuse, if at all, before the first."""
@@ -83,6 +84,7 @@ class GamePart:
     retold: Mapping[type[Event], Callable[[Any, Event | None], Iterable[Any]]] = field(factory=dict)
     """Its own story lines for events that every game has, given the event and the one before."""
 
+    lab: LabHooks = field(factory=LabHooks)
     support: OfFighter = _nothing
     """The `SupportAction`s that a bot could weigh."""
     camp: Callable[[State], Command | None] = lambda state: None

@@ -44,7 +44,7 @@ class Branches(list[Branch]):
     """False if some roll could go too many ways, so that its chances come from sampled dice."""
 
 
-class _Branching(Play):
+class Branching(Play):
     """Follows a list of picks. Past its end it takes the first way each time, and notes the others."""
 
     def __init__(self, state: State, picks: tuple[int, ...], policy: Policy, work: int) -> None:
@@ -95,7 +95,7 @@ def outcomes(
     while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
         if len(branches) >= most or events <= 0:
             raise TooManyWays(most, branches)
-        play = _Branching(
+        play = Branching(
             state.copy(), heappop(waiting)[1], policy, QUICKLY if most < limits.OUTCOMES else PATIENTLY
         )
         run(play)

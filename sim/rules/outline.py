@@ -11,7 +11,7 @@ from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import DEFENCE_BOUGHT
 from fistful.sim.rules.step_odds import DEFAULTS, Policy
-from fistful.sim.rules.step_results import answered, last_step, step_result
+from fistful.sim.rules.step_results import Offer, answered, last_step, step_result
 
 
 class Outline(NamedTuple):
@@ -62,10 +62,15 @@ def against_nobody(state: State, fighter: Fighter) -> AttackContext:
     return AttackContext(state, fresh, fresh, {"attacking": True, "label": ""}, alone=True)
 
 
-def defences(state: State, fighter: Fighter) -> dict[str, Pool | None]:
-    """The dice of each defence that rolls any. None for one that the fighter cannot make."""
+def defence_offers(state: State, fighter: Fighter) -> dict[str, Offer]:
+    """Each defence that rolls any dice."""
     step, context = game_of(state).attack.choices.get(DEFENCE), against_nobody(state, fighter)
     context.begin_steps()
     if not (step and (question := step_result(step, context).question)):
         return {}
-    return {name: offer.pool for name, offer in question.offers.items() if step.keys.options[name].dice}
+    return {name: offer for name, offer in question.offers.items() if step.keys.options[name].dice}
+
+
+def defences(state: State, fighter: Fighter) -> dict[str, Pool | None]:
+    """The dice of each of those. None for one that the fighter cannot make."""
+    return {name: offer.pool for name, offer in defence_offers(state, fighter).items()}

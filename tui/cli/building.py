@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from fistful.sim.games import DEFAULT
 from fistful.sim.grid import Grid
-from fistful.sim.rules.registry import DEFAULT, PACKAGES, game_named
+from fistful.sim.scenario.games import open_game
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import count
@@ -15,7 +16,7 @@ from fistful.tui.cli import BAD_INPUT
 from fistful.tui.cli.options import an_output, force_option, json_option, set_option
 from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
 
-_RULESET_HELP = f"The game: {' or '.join(PACKAGES)}. Default: {DEFAULT}."
+_RULESET_HELP = f"A bundled game, or a game's file. Default: {DEFAULT}."
 _output_option = click.option(
     "-o",
     "--output",
@@ -132,7 +133,7 @@ def import_command(
     from fistful.sim.scenario.spreadsheet import import_sheet
     from fistful.sim.scenario.write import json_text
 
-    imported = import_sheet(file, section, game_named(ruleset), encoding, skip_bad, sheet)
+    imported = import_sheet(file, section, open_game(ruleset), encoding, skip_bad, sheet)
     if output:
         write_text(
             output,

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from fistful.sim.lab.setup import Setup
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.doubts import rule_warnings
-from fistful.sim.scenario.load import load_rules
+from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.util.errors import Problem
 from fistful.tui.cli.output import say_problem
 

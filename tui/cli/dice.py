@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+from fistful.sim.engine.plain_rolls import roll_alone
+from fistful.sim.games import DEFAULT
 from fistful.sim.model.dice import Dice, fresh_seed
 from fistful.sim.model.entered_dice import ListedDice, parse_faces
 from fistful.sim.model.events import Source
@@ -28,7 +30,11 @@ NEGATIVE_POOLS = {"ignore_unknown_options": True}
 pool_options = together(
     click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
     click.option(
-        "--ruleset", default=DEFAULT, show_default=True, metavar="GAME", help="A bundled game, or a game's file."
+        "--ruleset",
+        default=DEFAULT,
+        show_default=True,
+        metavar="GAME",
+        help="A bundled game, or a game's file.",
     ),
     click.option(
         "--tn",

@@ -13,12 +13,12 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell, label
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.enlisting import threatened_cells
 from fistful.sim.rules.movement import destinations
-from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.story.report import fight_text, map_lines
-from fistful.sim.story.sheets import explained, full_sheet, own_fields
+from fistful.sim.story.sheets import explained, full_sheet, sheet_fields
 from fistful.sim.util.errors import InputError
 from fistful.tui.cli.changes import changed_scenario
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option

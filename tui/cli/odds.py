@@ -4,10 +4,12 @@ from typing import Any
 
 import click
 
+from fistful.sim.engine.plain_rolls import roll_odds
 from fistful.sim.engine.staging import staged_attack_odds
-from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.util.words import count, match
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import count, fold, match
 from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
 from fistful.tui.cli.changes import changed_rules, changed_scenario, warn
@@ -57,7 +59,10 @@ def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]
     "--with", "using", metavar="NAME", help="The weapon, spell, move or action. Default: the first."
 )
 @click.option(
-    "--defence", "--defense", metavar="NAME", help="Such as dodge or none. Default: the game's, as the largest."
+    "--defence",
+    "--defense",
+    metavar="NAME",
+    help="Such as dodge or none. Default: the game's, as the largest.",
 )
 @click.option(
     "--choose",

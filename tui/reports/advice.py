@@ -4,7 +4,7 @@ from attrs import evolve
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 
-from fistful.sim.lab.figures import amount, interval, subject, with_interval
+from fistful.sim.lab.figures import amount, interval, played_by, subject, with_interval
 from fistful.sim.lab.optimise import Builds
 from fistful.sim.lab.review import Finding, Review
 from fistful.sim.util.words import count, listed

@@ -7,9 +7,8 @@ from rich.console import RenderableType
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.costs import PINNED, is_pinned
-from fistful.sim.lab.figures import CAUSES, amount, interval, share, subject, with_interval
+from fistful.sim.lab.figures import CAUSES, amount, interval, played_by, share, subject, with_interval
 from fistful.sim.lab.tally import UNFINISHED
-from fistful.sim.rules.registry import game_named
 from fistful.tui.reports.charts import Bar, Histogram
 from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, titled, words
 

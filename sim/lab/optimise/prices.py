@@ -12,7 +12,6 @@ from attrs import frozen
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Exact
 from fistful.sim.lab.variations import is_range, parse_axis, plain
-from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.nodes import Node, Report, quoted

@@ -8,11 +8,11 @@ from pathlib import Path
 from fistful.sim.bots.autoplay import Chooser
 from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.duel import solve_duel
+from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.measures import Given, Measure
 from fistful.sim.lab.optimise.builds import Builds, Found
 from fistful.sim.lab.optimise.prices import Build, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
-from fistful.sim.lab.phases import NotExact
 from fistful.sim.lab.setup import Parcel, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
 from fistful.sim.lab.tasks import Task, explain, play

@@ -13,8 +13,9 @@ from fistful.sim.lab.review.notes import BLED, MOPPED, MOURNED, USED
 from fistful.sim.lab.setup import Setup, actions_of
 from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
+from fistful.sim.lab.usage import gear_to_use
 from fistful.sim.model.sheet import Control, Tactic
-from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.words import listed
 
@@ -91,7 +92,9 @@ def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
     cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
     for name, (sheet, fight) in cast.items():
-        options = gear_to_use(state := opening_state(fight), state.fighters[name]) | dict.fromkeys(actions_of(sheet, fight))
+        options = gear_to_use(state := opening_state(fight), state.fighters[name]) | dict.fromkeys(
+            actions_of(sheet, fight)
+        )
         yield from ((name, option, defence) for option, defence in options.items())
 
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End
-from fistful.sim.model.effect_events import Acted, Hurt
-from fistful.sim.model.events import TrackSet, Struck, TurnEnded
+from fistful.sim.lab.usage import namers
+from fistful.sim.model.attack_events import Struck, TrackSet
+from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.events import TurnEnded
 from fistful.sim.model.state import UP
 
 STOOD, FELL = "stood", "fell"

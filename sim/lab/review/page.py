@@ -12,7 +12,6 @@ from fistful.sim.lab.review.drawing import Row, bars, heat_map, text
 from fistful.sim.lab.review.evidence import Evidence, Review
 from fistful.sim.lab.review.notes import FELL, STOOD
 from fistful.sim.lab.stats import rate_of
-from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.story.sheets import full_sheet
 

@@ -20,7 +20,6 @@ from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
-from fistful.sim.rules.registry import game_named
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 
 SEED = 1
@@ -125,12 +124,7 @@ class WhatIsWrong(Study[Review]):
                 TOO_FEW_FOR_IDLE,
             )
         scenario = self._setup.scenario
-        if (
-            len(base.wins) == 2
-            and not scenario.next
-            and not scenario.script
-            and First.works_in(scenario)
-        ):
+        if len(base.wins) == 2 and not scenario.next and not scenario.script and First.works_in(scenario):
             for team in base.wins:
                 names = tuple(sheet.name for sheet in scenario.fighters if sheet.team == team)
                 question = HowMuch(self._setup.tweaked(First(names), f"{team} first"), self._win)

@@ -12,9 +12,9 @@ from rich.console import RenderableType
 from fistful.sim.lab.batch import Batch, WhoWins
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import face_to_face, solve_duel
+from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.optimise import DEFAULT_BUDGET, WhatIsTheBestBuild
-from fistful.sim.lab.phases import NotExact
 from fistful.sim.lab.review import SEED, WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
