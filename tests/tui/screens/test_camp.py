@@ -75,7 +75,7 @@ async def test_the_mouse_restores_heals_and_rests(camp, session):
 async def test_the_bots_see_to_it_and_one_undo_takes_it_back(camp, session):
     async with camp as pilot:
         await pilot.press("b")
-        await until(pilot, lambda: session.game.playbook.camp(session.state) is None)
+        await until(pilot, lambda: not any(part.camp(session.state) for part in session.game.parts))
         assert session.state.rested == 2 * HOUR
         assert {step.command.kind for step in session.fight.steps[2:]} >= {"first_aid", "medicine", "rest"}
         await pilot.press("u")

@@ -5,8 +5,10 @@ import pytest
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.commands import RealDice
 from fistful.sim.model.dice import Call, Pool
+from fistful.sim.model.die import Die
 from fistful.sim.model.events import Source, Term
 from fistful.sim.model.faces import Counts
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.dice import DicePrompt
@@ -110,11 +112,14 @@ async def test_the_position_is_saved_and_a_file_is_not_replaced_unasked(fight, t
 
 
 async def test_the_prompt_takes_only_what_the_pool_could_show(open_app):
-    call, answers = Call("ann", "attack", "sword", Pool((Term("swords", 3),), 3), 5, False), []
+    call, answers = (
+        Call("ann", "attack", "sword", Pool((Term("swords", 3),), 3, Die(success_on=5)), False),
+        [],
+    )
     async with open_app(lambda app: app.push_screen(Bare(session_of(BOUT)))) as pilot:
 
         async def prompt(*keys):
-            await pilot.app.push_screen(DicePrompt(call), answers.append)
+            await pilot.app.push_screen(DicePrompt(call, game_named("fistfulla6")), answers.append)
             await pilot.press(*keys)
 
         await prompt(*"51", "enter")

@@ -1,7 +1,7 @@
 import pytest
 
 from fistful.sim.log.reader import read_log
-from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.games import bundled_games, game_named
 from fistful.sim.util.keys import dials_of
 from fistful.tui.session import Session
 from tests.tui.pointing import click_on
@@ -10,7 +10,7 @@ from tests.tui.screens.table import session_of, shows
 BOUT = "fighters: {ann: {control: human, initiative: 9, team: a}, bor: {}}\n"
 
 
-@pytest.mark.parametrize("ruleset", PACKAGES)
+@pytest.mark.parametrize("ruleset", bundled_games())
 async def test_every_rule_is_listed_with_its_help(open_app, ruleset):
     session = session_of(f"{BOUT}ruleset: {ruleset}")
     async with open_app(lambda app: app.open_play(session), size=(160, 45)) as pilot:
@@ -35,3 +35,9 @@ async def test_a_change_starts_the_fight_again_with_its_seed_in_a_new_log(open_a
         assert (rules.success_on, rules.tie, rules.mp_dice_cap) == (5, "graze", 0)
         assert log.path != old_log
         assert read_log(old_log).scenario.rules.success_on == 4
+
+
+async def test_a_rule_of_a_game_s_own_is_changed_like_any_other(open_app):
+    async with open_app(lambda app: app.open_play(session_of(f"{BOUT}ruleset: tens"))) as pilot:
+        await pilot.press("R", "down", "down", "right", "enter")
+        assert pilot.app.session.state.rules.difficulty == 7

@@ -2,6 +2,7 @@
 
 from fistful.sim.bots.planner.suggestion import suggest
 from fistful.sim.engine.fight import Fight
+from fistful.sim.model.commands import Defend
 from tests.tui.playing import commands, playing, press, yard
 
 TOUGH = "fighters.bor.hp=60", "fighters.bor.control=human"
@@ -44,5 +45,5 @@ def first_blow_fells(session):
     for step in suggest(fight.state):
         if not fight.state.pending:
             fight.apply(step.command)
-    fight.apply(fight.game.playbook.largest_reply(fight.state))
+    fight.apply(Defend())
     return not fight.state.fighters["bor"].hp_left

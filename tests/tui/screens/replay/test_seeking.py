@@ -89,8 +89,11 @@ async def test_a_seek_tells_only_the_steps_nearby(replay, melee, monkeypatch):
 
 
 def test_a_log_that_is_not_yet_read_still_gives_its_moments(melee):
-    steps = read_log(melee).timeline.steps
-    assert [StepIndex(steps).moment(*asked) for asked in ((0, 1), (9, -1), (4, 1), (4, -1))] == [
+    timeline = read_log(melee).timeline
+    assert [
+        StepIndex(timeline.steps, timeline.opening.game).moment(*asked)
+        for asked in ((0, 1), (9, -1), (4, 1), (4, -1))
+    ] == [
         4,
         4,
         None,

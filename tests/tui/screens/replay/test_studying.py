@@ -8,8 +8,7 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import AddFighter, RemoveFighter
 from fistful.sim.model.sheet import Control
-from fistful.sim.rules.game import Game
-from fistful.sim.rules.registry import game_named
+from fistful.sim.rules.play import Play
 from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.replay.whatif import Takeover, take_over
 from tests.helpers import start
@@ -80,10 +79,7 @@ async def test_a_torn_log_says_so_and_no_rule_is_called(replay, tmp_path, monkey
     path = tmp_path / "duel.jsonl"
     logged(path)
     path.write_bytes(path.read_bytes() + b'{"step": ')
-    game = type(game_named("fistfulla6"))
-    for name, member in vars(Game).items():
-        if callable(member) and not name.startswith("_") and name != "card" and not isinstance(member, type):
-            monkeypatch.setattr(game, name, None)
+    monkeypatch.setattr(Play, "emit", None)
     async with replay(path) as (pilot, _):
         assert "this line is torn" in screen_text(pilot.app)
         await pilot.press("down", ">", "end", "w")

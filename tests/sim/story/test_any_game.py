@@ -1,0 +1,91 @@
+"""The story, cards, sheets, forms and previews of games that are only a file."""
+
+import pytest
+
+from fistful.sim.engine.choices import forms, gm_forms, legal_commands
+from fistful.sim.model.commands import Attack, Choose, Defend
+from fistful.sim.model.entered_dice import scripted
+from fistful.sim.scenario.games import bundled_games
+from fistful.sim.story import tell_step
+from fistful.sim.story.cards import card
+from fistful.sim.story.previews import preview
+from fistful.sim.story.sheets import full_sheet, sheet_fields
+from tests.helpers import start
+
+ATTACK = Attack("ann", "bor")
+
+
+def bout(game, weapon=(), ann=(), bor=()):
+    fighters = {
+        "ann": {"at": "A1", "initiative": 9, "weapons": ["axe"], **dict(ann)},
+        "bor": {"at": "B1", "initiative": 1, **dict(bor)},
+    }
+    return start({"ruleset": game, "weapons": {"axe": dict(weapon)}, "fighters": fighters})
+
+
+def told(fight, command, *faces):
+    fight.apply(command, scripted(faces))
+    return [line.text for line in tell_step(fight.steps[-1], fight.game)]
+
+
+def offers(fight):
+    return {form.title: preview(fight.state, form.command).summary for form in forms(fight.state)}
+
+
+def test_a_d20_its_total_and_its_damage_are_told_with_their_terms():
+    fight = bout("d20", {"bonus": 5, "sides": 8, "damage": 3}, bor={"attributes": {"ac": 15, "vitality": 12}})
+    # 10 to 20 hit. Half the time a d8 + 3 deals 7.5, and on a 20, 12.
+    assert preview(fight.state, ATTACK).summary.startswith("55% to hit, 4.3 damage expected")
+    assert told(fight, ATTACK, 10, 4) == [
+        "ann attacks bor with axe.",
+        "ann, axe: 1d20 [10]",
+        "ann, total: 15 = natural 10 + bonus 5, against 15: success",
+        "ann, harm: 1d8 = dice 1",
+        "[4]",
+        "Hit: 7 damage = 4 harm + 3 damage",
+        "bor has 5/12 HP.",
+    ]
+
+
+def test_a_push_is_offered_after_the_roll_with_the_odds_of_each_answer():
+    fight = bout("push", {"bonus": 1}, bor={"attributes": {"agility": 0}})
+    told(fight, ATTACK, 1, 3, 4, 2)
+    assert fight.state.decider.name == "ann"
+    # Three dice are rolled again: 1 - (5/6)^3. The 1 stays, and each of two base dice may join it.
+    odds = offers(fight)
+    assert list(odds) == ["Push", "No push"]
+    assert odds["Push"].startswith("42% to hit") and odds["Push"].endswith("1.3 damage to ann")
+    assert odds["No push"].startswith("0% to hit")
+    lines = told(fight, Choose("ann", "yes"), 6, 2, 5)
+    assert lines[0] == "ann chooses push." and lines[-1] == "1 hit in all"
+    assert fight.state.decider.name == "bor" and list(offers(fight)) == ["Dodge", "No defence"]
+    assert "bor makes no defence." in told(fight, Defend("bor", "none"))
+
+
+def test_other_tracks_and_resources_are_on_the_card_the_sheet_and_in_the_story():
+    fight = bout("soak", {"damage": 2}, bor={"wounds": {"stun": 3}, "attributes": {"body": 4, "edge": 2}})
+    state, bor = fight.state, fight.state.fighters["bor"]
+    assert card(fight.game, bor, state).facts == (("Physical", "10/10"), ("Stun", "7/10"), ("Luck", "2/2"))
+    assert card(fight.game, bor, state).notes == ("-1 die",)
+    assert ("Stun", "7 of 10") in full_sheet(state, bor)[0].rows
+    assert sheet_fields(state, bor)["tracks"] == {"physical": 10, "stun": 10}
+    hurt = next(form for form in gm_forms(state, bor, (0, 0)) if form.title == "Hurt")
+    assert told(fight, hurt.fill({"amount": 3, "track": "stun"}))[-1] == (
+        "bor has 10/10 physical and 4/10 stun: -2 dice."
+    )
+
+
+def test_a_card_has_the_number_that_attacks_are_aimed_at():
+    fight = bout("d20", bor={"attributes": {"ac": 15}})
+    assert card(fight.game, fight.state.fighters["bor"]).facts == (("HP", "10/10"), ("AC", "15"))
+
+
+@pytest.mark.parametrize("game", sorted(set(bundled_games()) - {"fistfulla6", "66"}))
+def test_nothing_of_fistfulla6_is_offered_or_shown(game):
+    fight = bout(game)
+    state, ann = fight.state, fight.state.fighters["ann"]
+    assert [form.title for form in forms(state)] == ["Attack", "Flee", "End turn"]
+    assert Attack("ann", "bor", "axe") in legal_commands(state)
+    labels = [each.label for form in (*forms(state), *gm_forms(state, ann, (0, 0))) for each in form.inputs]
+    shown = f"{labels} {full_sheet(state, ann)} {card(fight.game, ann, state).facts} {preview(state, ATTACK)}"
+    assert [word for word in ("MP", "AV", "lethal", "tier", "unarmed") if word in shown] == []
