@@ -50,7 +50,7 @@ def table_forms(fighter: Fighter) -> list[Form]:
 
 def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
     """The GM's changes, set up for one fighter and one cell, or the nearest that is free."""
-    taken = {other.at for other in state.fighters.values()}
+    taken = {other.at for other in state.fighters.values() if other.at}
     free = (cell in state.board and nearest_free(state.board, cell, taken)) or cell
     name = fighter.name
     who = Input("who", "Fighter", Entry.FIGHTER, tuple(state.fighters))

@@ -9,7 +9,7 @@ from fistful.sim.mechanics.words import format_price
 from fistful.sim.model.commands import Act
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, targets
-from fistful.sim.rules.aims import arms_for, cost_of, plan, ready_in, span, uses_left
+from fistful.sim.rules.aims import cost_of, options_for, plan, ready_in, span, uses_left
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.prices import Price
@@ -34,7 +34,7 @@ def cells_in_range(state: State, actor: Fighter, action: Action) -> list[Cell]:
     """The cells that it could be aimed at: those of standing enemies first, and then the nearest."""
     board, here = state.board, actor.cell
     try:
-        far = max(span(action, arm)[1] for arm in arms_for(state, actor, action, None))
+        far = max(span(action, arm)[1] for arm in options_for(state, actor, action, None))
     except IllegalAction:
         return []
     enemies = {fighter.at for fighter in state.enemies(actor)}
@@ -53,7 +53,7 @@ def _price(state: State, actor: Fighter, action: Action, command: Act) -> Price:
     try:
         return plan(state, actor, command).price
     except IllegalAction:
-        return cost_of(state, actor, action, None, AttackContext(state))
+        return cost_of(action, AttackContext(state, actor))
 
 
 def _action_form(state: State, actor: Fighter, action: Action) -> Form:

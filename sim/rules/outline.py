@@ -24,10 +24,14 @@ class Outline(NamedTuple):
     damage: tuple[Term, ...]
 
 
-def outline(context: AttackContext, program: Program | None = None, policy: Policy = DEFAULTS) -> Outline:
+def outline(
+    context: AttackContext, program: Program | None = None, policy: Policy = DEFAULTS, settled: bool = False
+) -> Outline:
+    """With `settled`, it leaves out each roll or value that waits on a die."""
     program, before = program or program_of(context), context.values
     found, context.values = Outline([], [], ()), dict(before)
     context.begin_steps()
+    unknown: set[str] = set()
     for step in program.steps[: last_step(program, context)]:
         result = step_result(step, context)
         if result.question:
@@ -35,12 +39,15 @@ def outline(context: AttackContext, program: Program | None = None, policy: Poli
                 step, policy.offers(result.question, context)[0], context.values.get(DEFENCE_BOUGHT, 0)
             )
         context.values.update(result.values)
-        if (roll := result.roll) and not roll.again:
+        waits = settled and any(name.partition(".")[0] in unknown for name in program.reads[step.place])
+        if step.verb == "roll" or (waits and step.verb != "ask"):
+            unknown.add(step.name)
+        if (roll := result.roll) and not (roll.again or waits):
             labels = (f"{roll.label} ({pool.kind})" if pool.kind else roll.label for pool in roll.pools)
             found.pools.extend(
                 (roll.side, label, pool) for label, pool in zip(labels, roll.pools, strict=True)
             )
-        if result.sum is not None:
+        if result.sum is not None and not waits:
             found.values.append((step.side, step.title, result.sum))
         for each in result.consequences:
             if each.kind is ConsequenceKind.DAMAGE and not found.damage:

@@ -2,26 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from attrs import evolve
 
 from fistful.sim.engine.forecasts import glance, glances, making, odds_of, suffered
 from fistful.sim.grid import label
+from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
 from fistful.sim.mechanics.words import format_price, format_resource
 from fistful.sim.model.commands import Act, Attack, Choose, Command, Defend
-from fistful.sim.model.dice import Pool
+from fistful.sim.model.dice import total
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
-from fistful.sim.model.events import Rolled
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import AttackOdds, Preview
-from fistful.sim.rules.aims import Plan, plan
+from fistful.sim.rules.aims import Plan, exchange_context, plan
 from fistful.sim.rules.answers import answer_odds, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.context import AttackContext, attack_context
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
-from fistful.sim.rules.outline import outline
+from fistful.sim.rules.outline import outline, program_of
 from fistful.sim.rules.step_odds import step_odds
 from fistful.sim.rules.step_results import answered
 from fistful.sim.story.dice import format_dice, format_pool
@@ -65,25 +67,21 @@ def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list
     ]
 
 
-def pools_in(branches: Sequence[Branch]) -> list[str]:
-    rolls = (event for event in branches[0].events if isinstance(event, Rolled) and event.terms)
-    return [*dict.fromkeys(f"{r.who}, {r.label}: {format_pool(Pool(r.terms, r.dice))}" for r in rolls)][:4]
-
-
 def preview_action(state: State, command: Act) -> Preview:
     actor = named(state, command.who)
     planned = plan(state, actor, command)
     action, targets = planned.action, planned.deed.targets
     lines, details = {}, [f"costs {format_price(planned.price) or 'nothing'}"]
     verb = ("hit" if action.attack else "succeed") if action.rolls else None
-    total, each_seen = 0.0, glances(state, planned)
+    expected, each_seen = 0.0, glances(state, planned)
     for name, seen in each_seen.items():
         odds, target = odds_of(seen.branches, actor.name, name), state.fighters[name]
         told = name != targets[0] and seen is each_seen[targets[0]]  # what the actor suffers in all of them
         parts = format_odds(odds, target, verb) + besides(seen.branches, target, target if told else actor)
         lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
-        total += odds.mean_damage
-        details += pools_in(seen.branches) if len(targets) == 1 else ()
+        expected += odds.mean_damage
+        if action.rolls and len(targets) == 1:
+            details += _pools(exchange_context(state, planned.deed, target))
     if action.description:
         details.append(action.description)
     if not action.spreads:
@@ -91,8 +89,8 @@ def preview_action(state: State, command: Act) -> Preview:
     friends = [name for name in targets if state.fighters[name].team == actor.team]
     about = "" if all(seen.whole for seen in each_seen.values()) else "about "
     summary = f"touches {listed(targets) or 'nobody'}"
-    summary += f": {about}{total:.1f} damage expected" if total else ""
-    summary += f" ({listed(friends)}: own side!)" if friends and total else ""
+    summary += f": {about}{expected:.1f} damage expected" if expected else ""
+    summary += f" ({listed(friends)}: own side!)" if friends and expected else ""
     if works := list(_works(planned)):
         lines = {name: line for name, line in lines.items() if line != "no change"}
         summary = "; ".join([summary] * bool(lines) + works)
@@ -112,17 +110,22 @@ def _works(planned: Plan) -> Iterator[str]:
             yield f"goes to {cell}"
 
 
-def _workings(context: AttackContext) -> list[str]:
-    """The dice and sums of an attack."""
-    sketch = outline(context)
-    lines = [
-        f"{context.fighter(side).name}, {what}: {format_pool(pool)}" for side, what, pool in sketch.pools
-    ]
-    lines += (
-        f"{context.fighter(side).name}, {what} = {format_sum(terms)}" for side, what, terms in sketch.values
+def _pools(context: AttackContext) -> list[str]:
+    """The dice and the sums that are known before anything is rolled."""
+    sketch, names = (
+        outline(context, settled=True),
+        [each and each.name for each in (context.attacker, context.target)],
     )
-    if sketch.damage:
-        lines.append(f"damage = {format_sum(sketch.damage, value_first=True).replace(' 0 ', ' ')}")
+    lines = [f"{names[side]}, {what}: {format_pool(pool)}" for side, what, pool in sketch.pools if pool.terms]
+    return lines + [f"{names[side]}, {what} = {format_sum(terms)}" for side, what, terms in sketch.values]
+
+
+def _workings(context: AttackContext) -> list[str]:
+    lines = _pools(context)
+    if context.values.get(DEFENCE) == NONE:
+        lines.append(f"{context.fighter(TARGET).name}: no defence")
+    if context.state.game.file.armour_against and (terms := outline(context).damage):
+        lines.append(f"damage = {format_sum(terms, value_first=True).replace(' 0 ', ' ')}")
     return lines
 
 
@@ -130,25 +133,29 @@ def preview_attack(
     state: State, command: Command, context: AttackContext, verbs: tuple[str, str] = ("hit", "be hit")
 ) -> Preview:
     """An attack, or an answer to the one that waits. `verbs` are the attacker's word and the target's."""
-    attacker, target, verb, dice = context.fighter(0), context.fighter(1), verbs[0], ""
+    attacker, target, verb, dice = context.fighter(ATTACKER), context.fighter(TARGET), verbs[0], ""
     if isinstance(command, Defend | Choose):
         question, _ = pending_question(state)
         word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
         offer = question.offer(word, state.pending.who) if word else question.default
-        odds, verb = answer_odds(state, offer, mp), verbs[question.step.side]
-        details = _workings(evolve(context, values=dict(answered(question.step, offer, mp).values)))
+        verb, context = (
+            verbs[question.step.side],
+            evolve(context, values=dict(answered(question.step, offer, mp).values)),
+        )
         if offer.pool:
-            dice = f"{format_dice(evolve(offer.pool, dice=offer.pool.dice + mp))}: "
+            dice = f"{format_dice(evolve(offer.pool, dice=max(offer.pool.dice, total(offer.pool.terms) + mp)))}: "
+        odds = partial(answer_odds, state, offer, mp)
     else:
-        odds, details = step_odds(state.game.attack, context), _workings(context)
+        odds = partial(step_odds, program_of(context), context)
+    details = _workings(context)
     if context.option and context.option.mode in state.game.results:
-        hit = sum(chance for outcome, chance in odds.ways if outcome.hit)
-        return Preview(f"{dice}{'about ' * (not odds.exact)}{percent(hit)} to {verb}", tuple(details))
+        ways, exact = odds()
+        hit = sum(chance for outcome, chance in ways if outcome.hit)
+        return Preview(f"{dice}{'about ' * (not exact)}{percent(hit)} to {verb}", tuple(details))
     if deed := state.underway:  # the other targets' exchanges are left out
         state = state.copy()
         state.underway = evolve(deed, targets=(target.name,), answers=())
     seen = glance(state, making(command))
-    seen = seen._replace(whole=seen.whole and odds.exact)
     parts = format_odds(odds_of(seen.branches, attacker.name, target.name), target, verb)
     return Preview(
         dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details)
@@ -157,7 +164,7 @@ def preview_attack(
 
 def preview(state: State, command: Command) -> Preview | None:
     """None for a command that has no odds."""
-    if own := next(filter(None, (part.preview(state, command) for part in state.game.parts)), None):
+    if own := next(filter(None, (part.preview(state, command) for part in game_of(state).parts)), None):
         return own
     if isinstance(command, Defend | Choose):
         context = pending_question(state)[1]

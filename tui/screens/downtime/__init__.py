@@ -126,7 +126,7 @@ class DowntimeScreen(SessionScreen):
             (one_line(state.scenario.name), "bold"),
             (f"  {', '.join(about)}", palette.faint),
         )
-        timed = state.clock or self.session.game.round_seconds
+        timed = state.clock or self.session.game.file.round_seconds
         notes = ["real dice"] * self.session.has_rollers + [format_clock(state.clock)] * bool(timed)
         self._title.update(spread(left, Text("  ".join(notes), "bold"), self.app.size.width - 2))
 
