@@ -112,10 +112,8 @@ def _works(planned: Plan) -> Iterator[str]:
 
 def _pools(context: AttackContext) -> list[str]:
     """The dice and the sums that are known before anything is rolled."""
-    sketch, names = (
-        outline(context, settled=True),
-        [each and each.name for each in (context.attacker, context.target)],
-    )
+    sketch = outline(context, settled=True)
+    names = [each and each.name for each in (context.attacker, context.target)]
     lines = [f"{names[side]}, {what}: {format_pool(pool)}" for side, what, pool in sketch.pools if pool.terms]
     return lines + [f"{names[side]}, {what} = {format_sum(terms)}" for side, what, terms in sketch.values]
 
@@ -143,7 +141,8 @@ def preview_attack(
             evolve(context, values=dict(answered(question.step, offer, mp).values)),
         )
         if offer.pool:
-            dice = f"{format_dice(evolve(offer.pool, dice=max(offer.pool.dice, total(offer.pool.terms) + mp)))}: "
+            size = max(offer.pool.dice, total(offer.pool.terms) + mp)
+            dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
         odds = partial(answer_odds, state, offer, mp)
     else:
         odds = partial(step_odds, program_of(context), context)

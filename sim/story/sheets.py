@@ -1,9 +1,8 @@
 """A fighter's whole sheet: what its game shows, and then the designer's own mechanics in plain words."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
-
-from fistful.sim.rules.outline import Outline, defences, outline
 
 from fistful.sim.engine.own_forms import format_limits
 from fistful.sim.mechanics.active_traits import actions_of, active_traits
@@ -13,13 +12,17 @@ from fistful.sim.mechanics.program import ATTACKER, NONE
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.words import explain, format_resource
 from fistful.sim.model.dice import Pool, total
-from fistful.sim.model.gear import AttackOption, Mode
+from fistful.sim.model.formula import NoValue
+from fistful.sim.model.gear import AttackOption, Mode, Spell, Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
-from fistful.sim.rules.context import attack_context
+from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.enlisting import attack_options, weapon_options
 from fistful.sim.rules.game import game_of
+from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.scope import scope_of, turn_number
+from fistful.sim.rules.step_results import side_scope
+from fistful.sim.rules.sums import Sum
 from fistful.sim.story.cards import (
     armour_values,
     heading_of,
@@ -75,31 +78,40 @@ def _format_numbers(numbers: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} {value}" for name, value in numbers.items())
 
 
-def _outline(state: State, fighter: Fighter, option: AttackOption) -> Outline:
-    """An attack's dice and sums, in the open and with no target."""
+def _alone(state: State, fighter: Fighter, option: AttackOption) -> AttackContext:
+    """An attack in the open, with no target."""
     context = attack_context(state, fighter, option, None)
     context.in_the_open = True
-    return outline(context)
+    return context
 
 
-def _first_roll(sketch: Outline) -> list[Pool]:
-    own = [(label, pool) for side, label, pool in sketch.pools if side == ATTACKER]
-    return [pool for label, pool in own if label == own[0][0]]
+def _first_roll(context: AttackContext) -> list[Pool]:
+    own = [pool for side, _, pool in outline(context).pools if side == ATTACKER]
+    first = next(iter(context.state.game.attack.rolls.values()), None)
+    return own[: len(first.keys.kinds) or 1] if first else []
+
+
+def _harm(context: AttackContext, gear: Weapon | Spell) -> str:
+    """`damage 5 + net, edge` where that is all there is to it, and otherwise the weapon's own numbers."""
+    game = game_of(context.state)
+    formulas = [step.keys.damage for step in game.attack.steps if step.keys.damage]
+    if game.file.armour_against and len(formulas) == 1:
+        with suppress(NoValue):
+            scope = side_scope(context, ATTACKER)
+            found = Sum(scope, scope, ("damage",), game.attack).add(formulas[0])
+            amounts = " + ".join((str(total(found.terms())), *sorted(found.from_dice)))
+            return f"damage {amounts}, {' and '.join(gear.type)}"
+    keys = (game.file.spell or ()) if isinstance(gear, Spell) else game.file.weapon
+    return _format_numbers({name: value_at(gear, fold(name)) for name in keys if name != "type"})
 
 
 def _attack_row(state: State, fighter: Fighter, option: AttackOption) -> tuple[str, str]:
-    game, gear, sketch = game_of(state), option.gear, _outline(state, fighter, option)
-    assert gear
-    if game.file.armour_against:
-        rolled = "".join(f" + {term.name}" for term in sketch.damage[1:] if not term.value)
-        harm = f"damage {total(sketch.damage)}{rolled}, {' and '.join(gear.type)}"
-    else:
-        listed_keys = (game.file.spell or ()) if option.mode is Mode.SPELL else game.file.weapon
-        harm = _format_numbers({name: value_at(gear, fold(name)) for name in listed_keys if name != "type"})
+    context = _alone(state, fighter, option)
+    assert option.gear
     span = f"{option.near}-{option.far}" if option.near else str(option.far)
     uses = [
-        *(f"{pool.kind}: " * bool(pool.kind) + format_pool(pool) for pool in _first_roll(sketch)),
-        harm,
+        *(f"{pool.kind}: " * bool(pool.kind) + format_pool(pool) for pool in _first_roll(context)),
+        _harm(context, option.gear),
         f"{'reach' if option.mode is Mode.MELEE else 'range'} {span}",
         f"{option.ap} AP" if option.ap > 1 else "",
         f"{option.mp} MP" if option.mp else "",
@@ -134,7 +146,7 @@ def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     if game.file.armour_against:
         found["av"] = armour_values(fighter, state)
     found["attack"] = {
-        option.name: sum(pool.dice for pool in _first_roll(_outline(state, fighter, option)))
+        option.name: sum(pool.dice for pool in _first_roll(_alone(state, fighter, option)))
         for option in weapon_options(state, fighter)
     }
     if guards:
