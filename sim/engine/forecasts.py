@@ -167,12 +167,7 @@ def _action_odds(
 
 def _policy(state: State, choose: Mapping[str, str]) -> Policy:
     game = game_of(state)
-    choices = {
-        step.title: name
-        for each in (game.attack, game.opposed)
-        if each
-        for name, step in each.choices.items()
-    }
+    choices = [step.title for step in game.choices.values()]
     for name in choose:
         if not match(name, choices):
             raise IllegalAction(

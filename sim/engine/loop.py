@@ -40,7 +40,7 @@ _AUTOMATIC = Part.AUTOMATIC
 
 @lru_cache(maxsize=64)
 def _deciders(game: Game) -> dict[type[Command], Decider]:
-    choices = {name for program in (game.attack, game.opposed) if program for name in program.choices}
+    choices = game.choices.keys()
     has = {
         Attack: game.attack_command is Attack,
         Sprint: game.file.sprint is not None,

@@ -131,6 +131,7 @@ def actions_of(state: State, fighter: Fighter) -> list[str]:
     if not definitions.actions:
         return []
     names = fighter.sheet.carried_actions + active_traits(state, fighter, ("actions",)).actions
+    names += state.game.names.actions
     return [name for name in dict.fromkeys(names) if name in definitions.actions] if names else []
 
 

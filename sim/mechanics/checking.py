@@ -228,7 +228,9 @@ def _mismatches(path: Path, action: Action) -> Flaws:
         return Flaw((*path, key), message, gravity)
 
     judges = [key for key in ("opposed", "tn") if getattr(action, key)]
-    if action.attack and judges:
+    if action.steps and (judges or action.roll):
+        yield flaw("steps", "an action with 'steps' rolls its dice there; remove 'roll', 'tn' and 'opposed'")
+    elif action.attack and judges:
         yield flaw(judges[0], f"an attack meets a defence, not '{judges[0]}'; remove it or 'attack'")
     elif len(judges) > 1:
         yield flaw("tn", "a roll has 'opposed' or 'tn', not both")
@@ -238,7 +240,7 @@ def _mismatches(path: Path, action: Action) -> Flaws:
         yield flaw("roll", "a 'roll' needs 'tn', 'opposed' or 'attack' to judge it by", Gravity.UNFINISHED)
     if action.attack is Onset.WEAPON and action.roll:
         yield flaw("roll", "'attack: weapon' rolls the weapon's dice; change them with modify: {attack: N}")
-    elif action.attack not in (None, Onset.WEAPON) and not action.roll:
+    elif action.attack not in (None, Onset.WEAPON) and not (action.roll or action.steps):
         yield flaw("attack", f"'attack: {action.attack}' needs a 'roll'", Gravity.UNFINISHED)
     for key in ("hit", "miss"):
         if getattr(action, key) and not (action.rolls or judges):

@@ -30,6 +30,8 @@ class Definitions:
     damage_types: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     """Those of the top-level list."""
+    given: tuple[tuple[str, str], ...] = ()
+    """The section and the name of each that the game brings into every fight."""
     shadows: frozenset[str] = frozenset()
     """Own numbers and skills that a designer's formula reads in place of a game's value of that name."""
 

@@ -262,6 +262,8 @@ class Action:
     miss: tuple[Effect, ...] = _effects("What happens on a failure.")
     effects: tuple[Effect, ...] = _effects("What happens afterwards in any case.")
     modify: tuple[Mapping[str, Formula], ...] = _modifiers("Modifiers for this action alone.")
+    steps: tuple[Any, ...] = ()
+    """Only an action in a game's file has steps of its own."""
     as_trait: Trait = field(init=False, repr=False)
     """Its `modify`, as a trait that its taker has while it is in hand."""
 
@@ -271,7 +273,7 @@ class Action:
 
     @property
     def rolls(self) -> bool:
-        return self.attack is not None or self.roll is not None
+        return self.attack is not None or self.roll is not None or bool(self.steps)
 
     @property
     def spreads(self) -> bool:

@@ -87,7 +87,7 @@ def _call(call: ast.Call) -> str:
     *others, last = (_amount(each, 3) for each in call.args)
     if others:
         return f"the {'least' if name == 'min' else 'greatest'} of {', '.join(others)} and {last}"
-    return f"{last} {dict(floor='rounded down', ceil='rounded up').get(name, 'without its sign')}"
+    return last + {"floor": " rounded down", "ceil": " rounded up"}.get(name, " without its sign")
 
 
 def _amount(node: ast.expr, binding: int = 0) -> str:

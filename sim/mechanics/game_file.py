@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from fistful.sim.mechanics.definitions import Effect
+from fistful.sim.mechanics.definitions import Action, Condition, Effect
 from fistful.sim.model.formula import Formula
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -89,7 +89,7 @@ class Retry:
     chain: Formula = field(default=Formula("true"), metadata=key("Whether a reroll can earn another."))
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class DiceKeys:
     """How dice are rolled and read. A kind's keys go before its roll's, and those before the game's."""
 
@@ -105,7 +105,7 @@ class DiceKeys:
     at_least: Formula | None = optional("The fewest dice of a roll, or the lowest value of a `let`.")
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class DiceKind(DiceKeys):
     dice: Formula = field(metadata=key("How many."))
     replaces: bool = _flag("Whether they take the place of as many of the main kind, as a wild die does.")
@@ -207,7 +207,7 @@ class Each(StrEnum):
     FIGHT = "fight"
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Initiative(DiceKeys):
     base: Formula = field(default=Formula("0"), metadata=key("A fighter's initiative. The highest is first."))
     ties: Formula | None = optional("What breaks a tie, before a roll-off.")
@@ -224,6 +224,13 @@ class GameTrait:
     name: str = ""
     modify: tuple[Mapping[str, Formula], ...] = _list("What it adds to, each with an optional `when`.")
     last: bool = _flag("Whether the story tells it after the GM's bonuses.")
+
+
+@frozen(kw_only=True, eq=False)
+class GameAction(Action):
+    """An action that everyone in the game has."""
+
+    steps: Steps = _list("Its own steps, in place of those of an attack or a test.")
 
 
 @frozen(kw_only=True)
@@ -267,6 +274,8 @@ class GameFile:
     free_attacks: Formula | None = optional("Whether leaving an enemy's reach draws a free attack.")
     bought_dice: Formula | None = optional("The most dice that MP can buy for a roll, if it can.")
     traits: Mapping[str, GameTrait] = _mapping("Modifiers that everyone has.")
+    conditions: Mapping[str, Condition] = _mapping("Conditions that its steps and actions apply.")
+    actions: Mapping[str, GameAction] = _mapping("Actions that everyone has.")
     dice: DiceKeys = field(default=DiceKeys(), metadata=key("How dice are rolled, unless a step says."))
     routines: Mapping[str, Steps] = _mapping("Steps that several places `do`.")
     attack: Steps = field(metadata=key("The steps of an attack."))

@@ -77,6 +77,7 @@ class GameNames:
         steps = [step for program in programs for step in program.steps]
         self._file, self._steps = file, steps
         self.attributes = tuple(map(fold, file.attributes))
+        self.conditions, self.actions = tuple(file.conditions), tuple(file.actions)
         self.sheet_numbers = tuple(map(fold, file.sheet))
         self.values: dict[str, Formula] = _by_fold(file.values)
         self.tracks: dict[str, Track] = _by_fold(file.tracks)
@@ -182,12 +183,14 @@ class GameNames:
     def words_of(self) -> dict[str, tuple[str, ...]]:
         """The choices, house rules and keys that hold a word, each with those that it can be."""
         file = self._file
-        found = {step.name: tuple(step.keys.options) for step in self._steps if step.keys.options}
+        found: dict[str, tuple[str, ...]] = {}
+        for step in (each for each in self._steps if each.keys.options):
+            found[step.name] = (*found.get(step.name, ()), *step.keys.options)
         for slot in ("rules", "weapon", "armour", "shield", "sheet"):
             for name, setting in (getattr(file, slot) or {}).items():
                 if setting.one_of and setting.one_of != ("attributes",):
                     found[f"{slot}.{fold(name)}".removeprefix("sheet.")] = setting.one_of
-        return {name: tuple(map(fold, words)) for name, words in found.items()}
+        return {name: tuple(dict.fromkeys(map(fold, words))) for name, words in found.items()}
 
     def _phrases(self, steps: Iterable[Step]) -> dict[str, str]:
         uses = {"attack": " on attacks", "test": " on tests", "rolls": " on every roll", DEFENCE: ""}

@@ -19,6 +19,12 @@ Guard = tuple[str, int | str]
 """The name of a value, and what it must be."""
 
 
+class BadStep(IllegalAction):
+    def __init__(self, keys: StepKeys, message: str) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
 @define(eq=False)
 class Step:
     verb: str
@@ -40,6 +46,8 @@ class Step:
     """Whether its side's bought dice, and bonuses to the next roll, go here."""
     rolled_by: "Step | None" = None
     """For a reroll, the roll."""
+    written: StepKeys = field(init=False, repr=False)
+    """The step of the file that it comes from."""
     program: "Program" = field(init=False, repr=False)
     name: str = field(init=False)
     side: int = field(init=False)
@@ -68,24 +76,26 @@ class _Flattener:
 
     def steps(self, written: Steps, guards: tuple[Guard, ...] = (), cause: str = "") -> Iterator[Step]:
         for keys in written:
-            self._visits += 1
+            self._visits += len(keys.let) + len(keys.grant) or 1
             if self._visits > limits.STEPS:
-                raise IllegalAction(
-                    f"this is past the limit of {limits.STEPS} steps; does a routine do itself?"
+                raise BadStep(
+                    keys, f"this is past the limit of {limits.STEPS} steps; does a routine do itself?"
                 )
-            yield from self._step(keys, next(iter(keys.verbs), "then"), guards, cause)
+            for step in self._step(keys, next(iter(keys.verbs), "then"), guards, cause):
+                step.written = getattr(step, "written", keys)
+                yield step
 
     def _step(self, keys: StepKeys, verb: str, guards: tuple[Guard, ...], cause: str) -> Iterator[Step]:
         when = keys.when
-        if when and (verb in ("then", "do", "table") or len(keys.let) > 1 or keys.or_miss):  # it is asked once for them all
+        if when and (
+            verb in ("then", "do", "table") or len(keys.let) > 1 or keys.or_miss
+        ):  # it is asked once for them all
             flag = f"when {self._visits}"
             yield Step("flag", flag, StepKeys(), guards, None, when)
             guards, when = (*guards, (fold(flag), 1)), None
         if verb == "then":
             yield from self.steps(keys.then, guards, cause)
         elif verb == "do":
-            if fold(keys.do or "") not in self._routines:
-                raise IllegalAction(f"there is no routine '{keys.do}'{hint(keys.do or '', self._routines)}")
             yield from self.steps(self._routines[fold(keys.do or "")], guards, cause)
         elif verb == "table":
             assert keys.table
@@ -109,7 +119,7 @@ class _Flattener:
 
 
 class Program:
-    """The steps of an attack, a test, an opposed roll or initiative. Bad ones raise `IllegalAction`."""
+    """The steps of an attack, a test, an opposed roll or initiative. Bad ones raise `BadStep`."""
 
     def __init__(self, written: Steps, file: GameFile, modified: bool = True) -> None:
         self.steps = tuple(_Flattener(file.routines).steps(written))
@@ -126,7 +136,9 @@ class Program:
                 rolls[step.name] = step
             elif step.verb == "reroll":
                 if step.name not in rolls:
-                    raise IllegalAction(f"there is no earlier roll '{step.title}'{hint(step.title, rolls)}")
+                    raise BadStep(
+                        step.keys, f"there is no earlier roll '{step.title}'{hint(step.title, rolls)}"
+                    )
                 step.rolled_by, step.side = rolls[step.name], rolls[step.name].side
         self.reads = [self._reads(step, file) for step in self.steps]
         """For each step, every name that the file's formulas could read there."""

@@ -59,7 +59,11 @@ def _brought(holder: Any) -> Iterator[Mention]:
         yield from (("actions", name) for name in holder.actions)
         if holder.aura:
             yield "traits", holder.aura.gives
-    for effect in effects_of(holder):
+    yield from brought_by(effects_of(holder))
+
+
+def brought_by(effects: Iterable[Effect]) -> Iterator[Mention]:
+    for effect in _unfolded(effects):
         made = {"conditions": effect.apply, "terrain": effect.terrain, "templates": effect.summon}
         yield from ((section, name) for section, name in made.items() if name)
 
@@ -74,7 +78,7 @@ def reach(
     """All that can come into a fight without the GM's help."""
     defined = {section: getattr(definitions, section) for section in SECTIONS} | {"templates": templates}
     waiting = [mention for sheet in sheets for mention in _brought(sheet)]
-    waiting += (("traits", name) for name in rules.traits)
+    waiting += (*definitions.given, *(("traits", name) for name in rules.traits))
     waiting += (("terrain", ground.name) for ground in board.own_shown)
     found: set[Mention] = set()
     while waiting:

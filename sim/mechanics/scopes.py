@@ -164,7 +164,11 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> F
         fault = scope.step_fault(name)
     elif name in _OF_THE_MOMENT | IN_A_FIGHT:
         fault = scope.fault(name)
-    elif name in (*game.attributes, *game.sheet_numbers, *game.values, "size"):
+    elif name in game.values:
+        inner = evolve(scope, steps=scope.steps or frozenset())
+        faults = (_misreading(each, inner, known) for each in game.values[name].uses)
+        fault = next((f"'{name}' cannot be read here, since {each[0]}" for each in faults if each), None)
+    elif name in (*game.attributes, *game.sheet_numbers, "size"):
         pass
     elif name in game.lacks:
         fault = known.lack(name)

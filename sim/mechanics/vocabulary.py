@@ -48,6 +48,8 @@ class Vocabulary:
         self.title, self.game = title, game
         self._kinds: dict[str, dict[str, str]] = {}
         own = {section: list(defined.get(section, ())) for section in _HOMES.values()}
+        own["conditions"] += game.conditions
+        own["actions"] += game.actions
         self.learn("terrain", (ground.name for ground in BUILT_IN.values()))
         self.learn("skills", game.skills)
         for section in ("traits", "conditions", "actions", "terrain", "numbers", "skills", "templates"):

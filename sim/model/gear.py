@@ -104,6 +104,8 @@ class AttackOption:
     two_handed: bool = False
     dice: Mapping[str, Any] = field(factory=dict)
     """For one with no gear: its `pool`, and perhaps the dice `against` it."""
+    program: Any = None
+    """For an action with steps of its own, their `Program`."""
     facts: Mapping[str, Any] = field(init=False, repr=False)
     """What formulas can read of it."""
 

@@ -55,13 +55,13 @@ def _runs_once(effect: Effect) -> bool:
 
 
 def _is_contested(action: Action) -> bool:
-    return bool(action.attack or action.opposed)
+    return bool(action.attack or action.opposed or action.steps)
 
 
 def _opening_choice(state: State, action: Action) -> Step | None:
     game = game_of(state)
     program = game.attack if action.attack else game.opposed if action.opposed else None
-    return program.opening_choice() if program else None
+    return program.opening_choice() if program and not action.steps else None
 
 
 def _declared(play: Play, deed: PendingAction, context: AttackContext) -> Attacked:

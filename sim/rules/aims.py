@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from fistful.sim.grid import Cell, areas, label, parse_label
 from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
@@ -128,6 +130,8 @@ def action_context(
 ) -> AttackContext:
     """An action as its formulas read it, before its own dice are known."""
     option = weapon or AttackOption(Mode(action.attack or Mode.CONTEST), action.name)
+    if action.steps:
+        option = evolve(option, program=state.game.programs_by_key["actions", action.name])
     context = attack_context(state, actor, option, target)
     context.facts = facts = dict(context.facts)
     if target is None and actor.at:

@@ -4,8 +4,8 @@ from typing import Any
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.active_traits import forbidden
-from fistful.sim.mechanics.program import ATTACKER, TARGET, Program, Step
 from fistful.sim.mechanics.game_names import IN_HAND
+from fistful.sim.mechanics.program import ATTACKER, TARGET, Program, Step
 from fistful.sim.model.attack_events import Asked, Attacked, Consequence
 from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.effect_events import Contested, Exerted
@@ -125,7 +125,7 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     """
     game, option, asked = game_of(play.state), context.option, play.state.pending
     assert option
-    if not (option.is_attack or game.opposed):
+    if not (option.is_attack or game.opposed or option.program):
         verdict = opposed_tests(play, context)
     else:
         program, start, earlier = program_of(context), 0, tuple[Consequence, ...]()

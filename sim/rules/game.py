@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from attrs import fields
@@ -10,6 +11,7 @@ from fistful.sim.mechanics.definitions import Rank, Trait
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Refill, Showing, StepKeys, Steps
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.program import Program
+from fistful.sim.mechanics.reach import brought_by
 from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.mechanics.sheet_types import SheetTypes
 from fistful.sim.mechanics.trait_index import ActiveTrait
@@ -62,7 +64,16 @@ class Game:
         self.types = SheetTypes(file, (part.sheet for part in parts if part.sheet), weapon, self._record)
         self.libraries, self.builtin = self.types.libraries, self.types.builtin
         self.sheet_type, self.rules_type = self.types.sheet, self.types.rules
-        self.programs = programs = [each for each in (self.attack, self.test, self.opposed, self.initiative) if each]
+        steps = {("actions", name): each.steps for name, each in file.actions.items() if each.steps}
+        usual = {("attack",): self.attack, ("test",): self.test, ("opposed",): self.opposed}
+        self.programs_by_key: dict[tuple[str, ...], Program] = {
+            key: each for key, each in usual.items() if each
+        }
+        self.programs_by_key |= {key: Program(each, file) for key, each in steps.items()}
+        self.programs = programs = [*self.programs_by_key.values(), *filter(None, [self.initiative])]
+        asking = (each for each in reversed(programs) if each is not self.test)
+        self.choices = {name: step for each in asking for name, step in each.choices.items()}
+        """Those that someone can be asked."""
         self.names = GameNames(
             file, programs, (name for part in parts for name in part.values), self.types.weapon
         )
@@ -72,6 +83,9 @@ class Game:
             ActiveTrait(Trait(name=name, modify=each.modify, rank=Rank.LAST if each.last else Rank.GAME))
             for name, each in file.traits.items()
         )
+        effects = tuple(step.keys.effects for each in programs for step in each.steps)
+        self.given = (*(("actions", name) for name in file.actions), *brought_by(chain(*effects)))
+        """The actions that everyone has, and the conditions that steps apply."""
         self.refills = {
             when: tuple(
                 name if name in ("ap", "mp") else each.name
@@ -107,12 +121,7 @@ class Game:
     @cached_property
     def only_d6(self) -> bool:
         """Whether every die in it is an ordinary one."""
-        steps = (
-            step
-            for each in (self.attack, self.test, self.opposed, self.initiative)
-            if each
-            for step in each.steps
-        )
+        steps = (step for each in self.programs for step in each.steps)
         written = (
             self.file.dice,
             *(each for step in steps for each in (step.keys, *step.keys.kinds.values())),

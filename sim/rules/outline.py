@@ -59,6 +59,8 @@ def outline(
 def program_of(context: AttackContext) -> Program:
     """The steps that the attack, the opposed roll or the test in hand goes by."""
     game, option = game_of(context.state), context.option
+    if option and option.program:
+        return option.program  # type: ignore[no-any-return]
     return game.attack if option and option.is_attack else (option and game.opposed) or game.test
 
 

@@ -88,7 +88,8 @@ def step_result(step: Step, context: AttackContext) -> StepResult:
 def last_step(program: Program, context: AttackContext) -> int:
     """The place where the steps end. An attack with no weapon or spell only decides whether it hits."""
     facts = context.facts
-    return program.last_miss + 1 if facts.get("attacking") and "armed" not in facts else len(program.steps)
+    only_hits = facts.get("attacking") and "armed" not in facts and program is context.state.game.attack
+    return program.last_miss + 1 if only_hits else len(program.steps)
 
 
 def side_scope(context: AttackContext, side: int) -> Scope:

@@ -4,7 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from fistful.sim.games import DEFAULT
+from fistful.sim import games
+from fistful.sim.scenario.scalars import whole
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import hint, match
@@ -34,6 +35,17 @@ def bundled_libraries() -> dict[str, Path]:
     return {name: path for name, path in bundled_files().items() if name not in bundled_scenarios()}
 
 
+@cache
+def bundled_games() -> dict[str, Path]:
+    """The file of each game, by its name in `ruleset:`. The default comes first."""
+    files = {file.stem: file for file in sorted(games.FOLDER.glob("*.yaml")) if "starter-" not in file.stem}
+    return {games.DEFAULT: files[games.DEFAULT], **files}
+
+
+def bundled_name(game: str) -> str | None:
+    return match(game, bundled_games()) or match(str(whole(game)), bundled_games())
+
+
 def bundled_file(name: str) -> Path | None:
     """The bundled file that `armoury` or `armoury.yaml` names."""
     known = match(name.removesuffix(".yaml"), bundled_files())
@@ -48,6 +60,8 @@ def locate(source: str | Path) -> Path:
             return path
         if not path.suffix and (found := bundled_file(str(source))):
             return found
+        if not path.is_dir() and (game := bundled_name(str(source))):
+            return bundled_games()[game]
         if path.is_dir():
             raise InputError(Problem(str(source), None, "this is a folder, not a scenario file"))
         beside = [str(file) for file in path.parent.glob("*") if file.suffix.lower() in SUFFIXES]
@@ -59,4 +73,4 @@ def locate(source: str | Path) -> Path:
 
 def library_for(ruleset: str, kind: str) -> Path | None:
     """A game's own `bestiary` or `mechanics`. Those of the default game have no suffix."""
-    return bundled_file(f"{kind}-{ruleset}".removesuffix(f"-{DEFAULT}"))
+    return bundled_file(f"{kind}-{ruleset}".removesuffix(f"-{games.DEFAULT}"))

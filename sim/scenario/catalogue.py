@@ -12,10 +12,10 @@ from fistful.sim.games import DEFAULT
 from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
-from fistful.sim.scenario.games import ruleset_in
+from fistful.sim.scenario.games import is_game_text, ruleset_in
 from fistful.sim.scenario.includes import Files, shared_sections
 from fistful.sim.scenario.layout import layout_of
-from fistful.sim.scenario.load import prepare
+from fistful.sim.scenario.load import load_game_text, prepare
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.roster import Likeness
 from fistful.sim.scenario.text import read_text
@@ -135,11 +135,28 @@ def search(listings: Iterable[Listing], query: str) -> list[Listing]:
     return sorted(filter(matches, listings), key=lambda each: remoteness(each, query))
 
 
+def _game_listings(game: Game, file: Path) -> Iterator[Listing]:
+    """What stands by itself comes first, under `game`. A step is named by its place, as in `--set`."""
+    sections: dict[str, dict[str, Any]] = {"game": {}}
+    for key, value in json.loads(game.text).items():
+        if key in ("attack", "test", "opposed"):
+            sections[key] = {str(number): step for number, step in enumerate(value)}
+        elif isinstance(getattr(game.file, key), dict):
+            sections[key] = value
+        else:
+            sections["game"][key] = value
+    for section, entries in sections.items():
+        for name, keys in entries.items():
+            yield Listing(section, name, keys if isinstance(keys, dict) else {"is": keys}, str(file))
+
+
 def library_in(source: str | Path, overrides: tuple[str, ...] = ()) -> tuple[Path, list[Listing]] | None:
-    """A library's file and all that including it gives, or None if the file is a scenario."""
+    """A library's file and all that including it gives, or the same for a game. None for a scenario."""
     lent = not Path(source).exists() and bundled_libraries().get(str(source).removesuffix(".yaml"))
     report, file = Report(), lent or locate(source)  # by the name that `include` knows it by
     text = read_text(file)
+    if is_game_text(text):
+        return file, list(_game_listings(load_game_text(text, file, overrides), file))
     tree, run = prepare(Files(report).join(text, file), overrides, report)
     if "fighters" in tree.entries:
         return None

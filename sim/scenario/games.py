@@ -1,38 +1,31 @@
 """Loading a game: a bundled one, a designer's file, or the one that a log holds."""
 
 import json
-import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
-from fistful.sim.games import DEFAULT, FOLDER, part_named
+from fistful.sim.games import DEFAULT, PARTS, part_named
+from fistful.sim.mechanics.checking import Flaw, Gravity
+from fistful.sim.mechanics.game_checking import GameChecker
+from fistful.sim.mechanics.game_faults import game_faults, step_paths
 from fistful.sim.mechanics.game_file import GameFile
+from fistful.sim.mechanics.program import BadStep
+from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.bundled import SUFFIXES
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, bundled_name
 from fistful.sim.scenario.nodes import Node, Origin, Report, quoted
 from fistful.sim.scenario.parse import parse
-from fistful.sim.scenario.scalars import Context, Misfit, Name, whole
+from fistful.sim.scenario.scalars import Context, Misfit, Name
 from fistful.sim.scenario.shapes import record_of
-from fistful.sim.scenario.text import read_text
+from fistful.sim.scenario.text import has_keys, read_text
 from fistful.sim.util.errors import FistfulError, InputError
-from fistful.sim.util.words import hint, listed, match
+from fistful.sim.util.words import hint, listed
 
 _LOADED: dict[tuple[str, str], Game] = {}
 """By name and text. A game's classes are made once, so that its sheets can be compared."""
-
-
-@cache
-def bundled_games() -> dict[str, Path]:
-    """The file of each, by its name in `ruleset:`. The default comes first."""
-    files = {
-        file.stem: file for file in sorted(FOLDER.glob("*.yaml")) if not file.stem.startswith("starter-")
-    }
-    return {DEFAULT: files[DEFAULT], **files}
-
-
-def bundled_name(name: str) -> str | None:
-    return match(name, bundled_games()) or match(str(whole(name)), bundled_games())
 
 
 def names_a_file(name: str) -> bool:
@@ -41,12 +34,8 @@ def names_a_file(name: str) -> bool:
 
 def is_game_text(text: str) -> bool:
     """Whether it has the top-level keys of a game's file, and not those of a scenario."""
-    top = r"""(?im)(?:^|^ {0,4}(?=")|\A\{.*?(?="))["']?(?:%s)["']? *:"""
-    titled, ruled = re.search(top % "game" + r" *[^\s{#]", text), re.search(top % "attack|tracks", text)
-    return bool(
-        (titled or ruled)
-        and not re.search(top % "fighters|templates|ruleset|fistful|conditions|actions", text)
-    )
+    found = sum(has_keys(text, [key]) for key in ("game", "tracks", "attack"))
+    return found > 1 and not has_keys(text, ("fighters", "ruleset"))
 
 
 @cache
@@ -97,12 +86,41 @@ def _text(tree: Node) -> str:
 
 
 def _built(name: str, clean: Node, report: Report, trusted: bool = False) -> Game:
+    """The bundled games are `trusted` to be sound, which the tests check."""
     text = _text(clean)
-    if (name, text) not in _LOADED:
-        file: GameFile = record_of(GameFile).build(clean, Context(report))
+    if (name, text) in _LOADED:
+        return _LOADED[name, text]
+
+    def refuse(flaws: Iterable[Flaw]) -> None:
+        for path, message, gravity in flaws:
+            if gravity is not Gravity.DOUBT:
+                report.error(clean.at(*path), message)
         report.finish()
-        _LOADED[name, text] = Game(name, file, [part_named(part) for part in file.parts], text, load_game)
-    return _LOADED[name, text]
+
+    def made(context: Context) -> Game:
+        file: GameFile = record_of(GameFile).build(clean, context)
+        refuse(() if trusted else chain(game_faults(file), _part_faults(file)))
+        try:
+            return Game(name, file, [part_named(part) for part in file.parts], text, load_game)
+        except BadStep as error:
+            report.stop(clean.at(*step_paths(file).get(error.keys, ("test",))).problem(str(error)))
+        except FistfulError as error:
+            report.stop(clean.problem(str(error)))
+
+    game = made(Context(report))
+    if not trusted:
+        known = Vocabulary(game.title, game.names, {})
+        if '"effects":' in text or game.file.actions or game.file.conditions:
+            game = made(Context(report, known=known))  # now that their names can be looked up
+        lent = (value for part in game.parts for value in part.values)
+        refuse(GameChecker(game.file, known, lent).game(game.programs_by_key))
+    return _LOADED.setdefault((name, text), game)
+
+
+def _part_faults(file: GameFile) -> Iterator[Flaw]:
+    for number, part in enumerate(file.parts):
+        if part not in PARTS:
+            yield Flaw(("parts", number), f"there is no part called '{part}'{hint(part, PARTS)}")
 
 
 def with_game_file(tree: Node, folders: list[Path], report: Report) -> Node:
@@ -125,7 +143,7 @@ def _file_tree(ruleset: Node, folders: list[Path], report: Report) -> Node:
             fault = f"is not a file beside this one{fix if fix.endswith('?') else ''}"
         elif not (file.is_file() and names_a_file(file.resolve().name)):
             fault = f"is not a {listed(SUFFIXES, 'or')} file"
-        elif is_game_text(text := read_text(file)) and re.search(r"(?i)\b(attack|tracks)\W? *:", text):
+        elif is_game_text(text := read_text(file)):
             fault = ""
         else:
             fault = "is not a game: it needs 'game', 'tracks' and 'attack'"

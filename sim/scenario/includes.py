@@ -5,8 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_file, bundled_files, library_for
-from fistful.sim.scenario.games import bundled_games, game_in, is_game_text, ruleset_in, with_game_file
+from fistful.sim.scenario.bundled import (
+    FOLDER,
+    SUFFIXES,
+    bundled_file,
+    bundled_files,
+    bundled_games,
+    library_for,
+)
+from fistful.sim.scenario.games import game_in, is_game_text, ruleset_in, with_game_file
 from fistful.sim.scenario.layout import VERSION, layout_of
 from fistful.sim.scenario.mechanics import KEYS, LISTS, remarked
 from fistful.sim.scenario.nodes import Node, Report, quoted
@@ -94,7 +101,7 @@ class Files:
             self._report.stop(*error.problems)
         check_format(tree, self._report)
         if is_game_text(text):
-            fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {file.name}`"
+            fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {file.stem if file in bundled_games().values() else file.name}`"
             self._report.stop(Problem(str(file), 1, fault))
         tree = with_game_file(tree, [file.parent], self._report)
         if tree.child("game").origin is not tree.origin:
@@ -196,7 +203,7 @@ class Files:
             (problem,) = error.problems
             where = f"on its line {problem.line}, " if isinstance(error, BadEncoding) else ""
             raise Misfit(f"cannot be used: {where}{problem.message}") from None
-        if is_game_text(text) and is_ours(text, game):
+        if is_game_text(text):
             raise Misfit("is a game; name it under 'ruleset'")
         if not is_ours(text, game):
             if key == "next":
@@ -204,11 +211,12 @@ class Files:
             if flaw := flaw_in(text, game, self._report, lambda name: bool(_beside(path.parent, name))):
                 raise Misfit(f"is not a scenario or a library: {flaw}")
         tree = parse(text, str(path), self._report)
-        if not is_for(game, tree, self._report):
-            twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
-            is_shared = path == bundled_file("mechanics") and not twin
-            if key == "include" and (is_shared or game.name not in bundled_games()):
-                return tree
+        twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
+        if path == bundled_file("mechanics") and not twin:
+            from fistful.sim.scenario.borrowing import borrowed  # it assembles, which needs this module
+
+            return borrowed(tree, game, self._report)
+        if not is_for(game, tree, self._report) and (key == "next" or game.name in bundled_games()):
             fix = f", so include {twin.name}" if twin else ""
             raise Misfit(f"is for another rule set; this scenario is for {game.name}{fix}")
         return tree

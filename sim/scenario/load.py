@@ -13,10 +13,17 @@ from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.assemble import Assembly, Run
 from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.games import game_in, open_game, with_game_file
+from fistful.sim.scenario.games import (
+    clean_game,
+    game_in,
+    game_named,
+    names_a_file,
+    with_game_file,
+)
 from fistful.sim.scenario.includes import Files, check_format, handed_down, inherit, shared_sections, title_of
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
+from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import read_text
@@ -56,7 +63,21 @@ def load_rules(ruleset: str, overrides: Overrides = ()) -> Rules:
 
 def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, Rules]:
     """`ruleset` is a bundled game or a game's file. The overrides may change it, or its house rules."""
-    game, report = open_game(ruleset), Report()
+    report, tree = Report(), Node({}, "", Origin(f"--ruleset {ruleset}"))
+    tree = tree.having(
+        tree.holding(ruleset if names_a_file(ruleset) else game_named(ruleset).name, "ruleset")
+    )
+    return _changed_game(with_game_file(tree, [Path()], report), overrides, report)
+
+
+def load_game_text(text: str, file: Path, overrides: Overrides = ()) -> Game:
+    """The game that `file` would be if it held `text`."""
+    report, tree = Report(), Node({}, "", Origin("--set"))
+    clean = clean_game(parse(text, str(file), report), report)
+    return _changed_game(tree.having(tree.holding(file.name, "ruleset"), clean), overrides, report)[0]
+
+
+def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Game, Rules]:
     changes = read_overrides(overrides, report)
     for change in changes:
         if fold(change.path[0]) not in ("rules", "game"):
@@ -65,9 +86,7 @@ def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, 
                 "only house rules and the game can be set here; start the path with 'rules.' or 'game.'",
             )
     report.finish()
-    tree = Node({}, "", Origin("--set"))
-    tree = with_game_file(tree.having(tree.holding(game.name, "ruleset")), [Path()], report)
-    tree = apply(tree, changes, game, report)
+    tree = apply(tree, changes, game_in(tree, report), report)
     report.finish()
     game = game_in(tree, report)
     shape = record_of(game.rules_type)

@@ -25,7 +25,7 @@ from fistful.sim.scenario.scalars import Context, Misfit, Name, Schema, Shape, T
 from fistful.sim.scenario.shapes import Field, ListOf, Named, Record
 from fistful.sim.util import limits
 from fistful.sim.util.keys import keys_of
-from fistful.sim.util.words import fold, is_blank, printable
+from fistful.sim.util.words import fold, is_blank, match, printable
 
 S = TypeVar("S", bound=Sheet)
 
@@ -112,6 +112,9 @@ def written(scenario: Scenario, game: Game) -> dict[str, Any]:
     own, names = scenario.mechanics, game.names
     if not has_mechanics(scenario):
         return {}
+    conditions = {name: each for name, each in own.conditions.items() if name not in game.file.conditions}
+    actions = {name: each for name, each in own.actions.items() if name not in game.file.actions}
+    own = evolve(own, conditions=conditions, actions=actions)
     sheets = (*scenario.fighters, *scenario.templates.values())
     definitions = tuple(getattr(own, section) for section in SECTIONS)
     named = set(mentions((definitions, scenario.rules, scenario.library)))
@@ -186,7 +189,8 @@ class Mechanics:
         """Make the definitions, and check them. `sheets` are all of the run's so far."""
         tree, known = self._tree, self.known
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
-        defined = any(tree.get(key) for key in KEYS if key != "skills")
+        file = self._game.file
+        defined = file.conditions or file.actions or any(tree.get(key) for key in KEYS if key != "skills")
         if not (defined or _has_formulas(rules, (item for _, item in gear))):
             return
         self._learn(context, sheets)
@@ -195,8 +199,10 @@ class Mechanics:
             built[section] = {name: each for name, each in built[section].items() if each}
         own_types = (n for n in known.of("damage types").values() if n not in known.game.damage_types)
         built["damage_types"] = tuple(own_types)
-        self.definitions = Definitions(**built, shadows=self._shadows())
-        checker = Checker(self.definitions, known)
+        own = Definitions(**built, shadows=self._shadows())
+        conditions, actions = {**file.conditions, **own.conditions}, {**file.actions, **own.actions}
+        self.definitions = evolve(own, conditions=conditions, actions=actions, given=self._game.given)
+        checker = Checker(own, known)
         self._tell(tree, chain(checker.definitions(), checker.rules(rules)))
         for section, item in gear:
             self._tell(tree, checker.gear((section, item.name), item))
@@ -251,6 +257,11 @@ class Mechanics:
                     both = f"{quoted(entry.name)} is under both '{other}' and '{section}'"
                     line = f" (see line {theirs.line}{where})" if theirs.line else ""
                     self._report.error(ours, f"{both}{line}, which share one set of names; rename one")
+        for section in SECTIONS:
+            for entry in tree.child(section):
+                given = self._game.file.actions if section == "actions" else self._game.file.conditions
+                if match(entry.name, given):
+                    self._report.error(entry, f"{quoted(entry.name)} is the game's own; rename this one")
         for entry in tree.child("terrain"):
             if (mark := entry.get("mark")) and (first := marks.setdefault(mark, entry)) is not entry:
                 message = f"'{mark}' is already the mark of {quoted(first.name)}; choose another"

@@ -126,6 +126,8 @@ class Report:
     """Whether the file is a library, whose templates may use what the including file defines."""
     logged: bool = False
     """Whether the scenario comes from a log, which must open even if a file like it would now be refused."""
+    unfit: dict[str, str] = field(factory=dict)
+    """Why each definition of another game's library was left out, by its folded name."""
     size: int = 0
     parsed: int = 0
     _work: int = 0

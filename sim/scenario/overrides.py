@@ -253,6 +253,11 @@ def _index(node: Node, path: tuple[str, ...]) -> tuple[int, tuple[str, ...]] | N
         is_lone = node.value is not None and path[0].strip() == "0" and "0" not in node.entries
         return (0, path[1:]) if is_lone else None
     index, items = whole(path[0]), node.value
+    steps = [
+        n for n, item in enumerate(items) if fold(str(item.get("roll", item.get("ask")))) == fold(path[0])
+    ]
+    if steps and path[1:]:  # a game's step goes by the name of its roll or its choice
+        return next((n for n in steps if fold(path[1]) in items[n].entries), steps[-1]), path[1:]
     holders = [n for n, item in enumerate(items) if _key(item, path)[0] or (item.entries and not items[1:])]
     if index is None and len(holders) == 1:  # the only mapping, or the only one that has this key
         return holders[0], path

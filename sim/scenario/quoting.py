@@ -5,29 +5,23 @@ when it has keys that nothing but a scenario would have. Any other is used if it
 in words that are none of its own.
 """
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario.games import is_game_text
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.parse import parse
+from fistful.sim.scenario.text import has_keys
 from fistful.sim.util.errors import InputError
 from fistful.sim.util.keys import keys_of
 
-_TOP = r'^|[{,]\s{0,99}(?=")'
-_ANYWHERE = r"\b"
 _OF_DEFINITIONS = (
     *("modify", "cannot", "immune", "aura", "lasts", "mark", "opposed", "attack", "damage", "heal"),
     *("turn_start", "turn_end", "fight_start", "hit", "was_hit", "effects"),
 )
-
-
-def _has(text: str, keys: Iterable[str], where: str = _TOP) -> bool:
-    names = "|".join(map(re.escape, keys))
-    return bool(re.search(rf"""(?im)(?:{where})["']?(?:{names})["']? *:""", text))
 
 
 def is_ours(text: str, game: Game) -> bool:
@@ -40,11 +34,12 @@ def is_ours(text: str, game: Game) -> bool:
         "modifiers",
     }
     return (
-        _has(text, ("fistful", "fighters", "armor", *game.libraries))
-        or (_has(text, ["templates"]) and _has(text, ("like", *own_keys), _ANYWHERE))
-        or _has(text, ["damage_types"])
-        or (_has(text, SECTIONS) and _has(text, _OF_DEFINITIONS, _ANYWHERE))
-        or (_has(text, ["rules"]) and _has(text, keys_of(game.rules_type), _ANYWHERE))
+        is_game_text(text)
+        or has_keys(text, ("fistful", "fighters", "armor", *game.libraries))
+        or (has_keys(text, ["templates"]) and has_keys(text, ("like", *own_keys), anywhere=True))
+        or has_keys(text, ["damage_types"])
+        or (has_keys(text, SECTIONS) and has_keys(text, _OF_DEFINITIONS, anywhere=True))
+        or (has_keys(text, ["rules"]) and has_keys(text, keys_of(game.rules_type), anywhere=True))
     )
 
 

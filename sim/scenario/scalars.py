@@ -234,6 +234,8 @@ class Known(Name):
         if fold(node.value) not in names:
             context.report.spend(node, len(names))
             message, elsewhere = context.known.unknown(self.kind, node.value)
+            if why := context.report.unfit.get(fold(node.value)):
+                message = f"{quoted(node.value)} cannot be used in this game: {why}"
             context.report.not_found(node, message, maybe_elsewhere=elsewhere)
         return names.get(fold(node.value), node.value)
 

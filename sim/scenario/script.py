@@ -64,16 +64,20 @@ def _dice(only_d6: bool) -> Field:
 def _answers(game: Game) -> dict[str, Field]:
     """The keys with which a step makes the choices that it leads to."""
     usual, found = record_of(Defend).fields, {}
-    if game.names.defences:
-        found["defence"] = evolve(usual["defence"], shape=Maybe(Choice(game.names.defences)))
-    if game.names.defences and game.file.bought_dice:
+    if DEFENCE in game.choices:
+        found["defence"] = evolve(usual["defence"], shape=Maybe(Choice(game.names.words_of[DEFENCE])))
+    if DEFENCE in game.choices and game.file.bought_dice:
         found["defence_mp"] = usual["defence_mp"]
     choices = {
         name: Field(
-            Choice(step.keys.options) if step.keys.options else Whole() if step.keys.up_to else Flag(), ""
+            Choice(game.names.words_of[name])
+            if step.keys.options
+            else Whole()
+            if step.keys.up_to
+            else Flag(),
+            "",
         )
-        for program in filter(None, (game.opposed, game.test, game.attack))
-        for name, step in program.choices.items()
+        for name, step in game.choices.items()
     }
     if choices:
         found["choose"] = Field(

@@ -34,13 +34,31 @@ from fistful.sim.scenario.scalars import (
     Text,
     Whole,
     check_name,
+    check_rows,
     misfit,
 )
 from fistful.sim.util import limits
 from fistful.sim.util.keys import Key, default_of, keys_of
 from fistful.sim.util.words import fold, hint
 
-_NAMING_KEYS = frozenset(("name", "team", "who", "target", "with", "skill", "like", "down", "complete"))
+_NAMING_KEYS = frozenset(
+    (
+        "name",
+        "team",
+        "who",
+        "target",
+        "with",
+        "skill",
+        "like",
+        "down",
+        "complete",
+        "game",
+        "ask",
+        "mishap",
+        "label",
+        "purpose",
+    )
+)
 """Text under these keys is a name: one short line."""
 NESTED: dict[type, str] = {Effect: "effect", StepKeys: "step"}
 _SHORTHAND: dict[type, str] = {Setting: "default", Track: "size", Resource: "size", Initiative: "base"}
@@ -108,9 +126,13 @@ class Named(Shape):
 
     entry: Shape
     keys: Choice | Known | None = None
+    ranges: bool = False
+    """Whether the keys are the rows of a table."""
 
     def read(self, node: Node, report: Report) -> dict[str, Node]:
         clean = {}
+        if self.ranges:
+            check_rows(node, report)
         for key, entry in entries_of(node, report).items():
             try:
                 name = self._name(entry, node, report)
@@ -336,7 +358,7 @@ def _shape(kind: Any, key: str, note: Key) -> Shape:
         return Cells() if parts[0] == Cell else ListOf(_shape(parts[0], key, note))
     if origin in (Mapping, dict):
         keys = Known(kind=note.keyed) if note.keyed else None if parts[0] is str else Choice(parts[0])
-        return Named(_shape(parts[1], key, note), keys)
+        return Named(_shape(parts[1], key, note), keys, key == "rows")
     if kind is Formula:
         return FormulaField()
     if kind in NESTED:

@@ -1,23 +1,31 @@
 """The text of a new scenario."""
 
+import json
 import re
+from contextlib import suppress
+from os.path import relpath
 from pathlib import Path
 from textwrap import indent
 
 from fistful.sim.games import DEFAULT, FOLDER
 from fistful.sim.grid import Grid
-from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, locate
 from fistful.sim.scenario.document import own_game
-from fistful.sim.scenario.games import game_named
+from fistful.sim.scenario.games import game_named, names_a_file, open_game
 from fistful.sim.scenario.includes import title_of
 from fistful.sim.scenario.load import load_text
+from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import read_text
 from fistful.sim.scenario.write import drawn_rows, json_text, yaml_text
+from fistful.sim.util.errors import FistfulError, InputError
+from fistful.sim.util.words import listed
 
 
 def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -> str:
-    """A short, commented scenario for a bundled game."""
-    text = read_text(FOLDER / f"starter-{game_named(ruleset).name}.yaml")
+    """A short, commented scenario for a bundled game, or for a game's file."""
+    text = (
+        _starter_for(file, ruleset) if names_a_file(ruleset) else _bundled_starter(game_named(ruleset).name)
+    )
     name = yaml_text({"name": title_of(file)}).rstrip("\n")
     text = re.sub(r"(?m)^name: .*", lambda _: name, text)
     text = text.replace("grid: square", f"grid: {grid:6}")
@@ -27,6 +35,50 @@ def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -
         text,
     )
     return _for_file(text, file)
+
+
+def _bundled_starter(name: str) -> str:
+    return read_text(FOLDER / f"starter-{name}.yaml")
+
+
+def _starter_for(file: Path, ruleset: str) -> str:
+    """That of the bundled game which it was copied from, if that still fits. Else every number is its default."""
+    game, path = open_game(ruleset), Path(relpath(ruleset, file.parent)).as_posix()
+    line = yaml_text({"ruleset": path}).rstrip("\n")
+
+    def for_it(name: str) -> str:
+        text = re.sub(r"(?m)^ruleset: .*\n", "", _bundled_starter(name))
+        return re.sub(r"(?m)^name: .*", lambda found: f"{found[0]}\n{line}", text)
+
+    for name in bundled_games():
+        if set(game_named(name).names.attributes) <= set(game.names.attributes):
+            with suppress(InputError):
+                load_text(for_it(name), file)
+                return for_it(name)
+
+    def flow(record: type) -> str:
+        keys = record_of(record).write(record(), defaults=True)
+        plain = (f"{key}: {json.dumps(value)}" for key, value in keys.items() if type(value) is int)
+        return f"{{{', '.join(plain)}}}"
+
+    armed, text = "weapons" in game.libraries, for_it("volley")
+    weapons = f"  sword: {flow(game.types.weapon)}\n"
+    text = re.sub(r"(?m)^(weapons:.*\n)(?:  .*\n)+", lambda found: (found[1] + weapons) * armed, text)
+    text = re.sub(r"(?m)^    weapons: .*\n", "    weapons: [sword]\n" * armed, text)
+    attributes = f"    attributes: {flow(game.types.by_name['Attributes'])}\n" if game.file.attributes else ""
+    return re.sub(r"(?m)^    attributes: .*\n", lambda _: attributes, text)
+
+
+def game_text(name: str, file: Path) -> str:
+    """A bundled game's own file, comments and all, for use as `file`."""
+    game = game_named(name)
+    if not names_a_file(file.name):
+        raise FistfulError(f"a game's file must end in {listed(SUFFIXES, 'or')}, as {file.name}.yaml does")
+    return (
+        json_text(json.loads(game.text))
+        if file.suffix.lower() == ".json"
+        else read_text(bundled_games()[game.name])
+    )
 
 
 def copied_text(source: str | Path, file: Path) -> str:

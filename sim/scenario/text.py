@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
 
 from fistful.sim.util import limits
@@ -108,3 +109,10 @@ def lines_of(text: str, file: str) -> list[str]:
             code = f"U+{ord(found[0]):04X}"
             raise InputError(Problem(file, number, f"column {found.start() + 1} is a control code, {code}"))
     return lines
+
+
+def has_keys(text: str, keys: Iterable[str], anywhere: bool = False) -> bool:
+    """Whether YAML or JSON seems to have one of these keys, at its top level or `anywhere`. It is not parsed."""
+    where = r"\b" if anywhere else r'^|[{,]\s{0,99}(?=")'
+    names = "|".join(map(re.escape, keys))
+    return bool(names and re.search(rf"""(?im)(?:{where})["']?(?:{names})["']? *:""", text))

@@ -15,12 +15,14 @@ from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import sheet_checks
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.doubts import Variant, override_warnings
+from fistful.sim.scenario.games import is_game_text
 from fistful.sim.scenario.includes import Files, title_of
-from fistful.sim.scenario.load import load_text, prepare
+from fistful.sim.scenario.load import load_game_text, load_text, prepare
 from fistful.sim.scenario.mechanics import unused
 from fistful.sim.scenario.nodes import Node, Origin, Report
 from fistful.sim.scenario.text import lines_of, read_text
@@ -31,9 +33,11 @@ from fistful.sim.util.errors import FistfulError, InputError, Problem
 @frozen
 class Findings:
     scenario: Scenario | None
-    """None for a library, or a file that does not load. A script may still be at fault."""
+    """None for a library, a game, or a file that does not load. A script may still be at fault."""
     problems: tuple[Problem, ...] = ()
     warnings: tuple[Problem, ...] = ()
+    game: Game | None = None
+    """What a game's file defines."""
 
 
 def validate_file(source: str | Path, overrides: Sequence[str] = ()) -> Findings:
@@ -48,6 +52,8 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
     """Check `text` as if `file` held it. Nothing in it can make this raise."""
     report = Report()
     try:
+        if is_game_text(text):
+            return Findings(None, game=load_game_text(text, file, overrides))
         tree, run = prepare(Files(report).join(text, file), overrides, report)
         report.library = "fighters" not in tree.entries
         assembly = Assembly(tree, run)

@@ -10,6 +10,8 @@ EXPLOSIONS = 25
 STEPS = 100
 """The steps of one attack, with those of its options and routines."""
 TRACKS = 8
+KINDS = 8
+"""The kinds of dice in one roll, and likewise its own counts."""
 ROWS = 100
 """The rows of one table."""
 GAME_NAMES = 100

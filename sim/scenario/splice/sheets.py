@@ -92,6 +92,8 @@ def _slots(sketch: Sketch, kind: Any, value: Any, path: KeyPath, note: Key) -> I
         yield Slot(path, Takes.NUMBER, value, note, optional=optional)
     elif kind is bool:
         yield Slot(path, Takes.CHOICE, value, note, (False, True))
+    elif note.words:
+        yield Slot(path, Takes.CHOICE, value, note, (*[None] * optional, *note.words))
     elif has(kind):
         yield from _record(sketch, value or kind(), path)
     elif issubclass(kind, StrEnum):
@@ -112,8 +114,8 @@ def _suggested(sketch: Sketch, path: KeyPath, note: Key) -> list[str]:
         names += found if isinstance(found, dict) else ()
         if path == ("skills",) and isinstance(listing.keys.get("skill"), str):
             names.append(listing.keys["skill"])
-    if path == ("skills",) and sketch.game.dialect:
-        names += sketch.game.dialect.skills
+    if path == ("skills",):
+        names += sketch.game.names.skills
     return sorted({fold(name): name for name in names}.values(), key=fold)
 
 

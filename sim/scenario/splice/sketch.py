@@ -6,14 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from attrs import evolve, field, frozen
-from fistful.sim.rules.registry import DEFAULT, game_named
 
+from fistful.sim.games import DEFAULT
 from fistful.sim.grid import Board, Cell, Grid
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.includes import Files, title_of
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import prepare

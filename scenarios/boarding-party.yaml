@@ -1,0 +1,47 @@
+fistful: 1
+name: The boarding party
+description: >-
+  A fight in Sums, where dice are added up. One die is wild, so even a deckhand can land a blow on a captain.
+  Every wound costs a die.
+ruleset: sums
+seeds: 1..3
+
+weapons:
+  rapier: {skill: fencing, damage: 2}
+  cutlass: {skill: fencing, damage: 2}
+  pistol: {skill: firearms, damage: 2, range: 5}
+armour:
+  buff coat: {rating: 2}
+
+map:                         # two planks cross the water (_)
+  rows: |
+    ....__....
+    .#........
+    ....__..#.
+    ....__....
+    .#........
+    ....__....
+
+fighters:
+  captain:
+    team: crew
+    at: C3
+    control: human
+    initiative: 1
+    attributes: {might: 3, agility: 3}
+    skills: {fencing: 2, dodge: 1}
+    weapons: [rapier]
+    armour: buff coat
+  gunner:
+    team: crew
+    at: A4
+    control: human
+    attributes: {might: 2, agility: 3}
+    skills: {firearms: 1}
+    weapons: [pistol]
+  pirate:
+    team: pirates
+    count: 4
+    at: [H2, H5, J1, J6]
+    skills: {fencing: 2}
+    weapons: [cutlass]
