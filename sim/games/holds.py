@@ -7,12 +7,13 @@ from attrs import frozen
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.grid.search import walk
-from fistful.sim.model.commands import Command, actor, bought_dice, target
+from fistful.sim.model.commands import Command, Defend, actor, bought_dice, target
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, targets
+from fistful.sim.rules.answers import pending_question
 from fistful.sim.rules.attacks import make_attack, paid_declaration
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.game_part import GamePart, SupportAction
@@ -208,14 +209,18 @@ def _forms(state: State, fighter: Fighter) -> Iterator[Form]:
         )
 
 
+_VERBS = {Mode.GRAPPLE: ("take hold", "be held"), Mode.ESCAPE: ("break free", "lose the hold")}
+
+
 def _preview(state: State, command: Command) -> Preview | None:
+    if isinstance(command, Defend) and state.pending and (mode := state.pending.attack.mode) in _VERBS:
+        return preview_attack(state, command, pending_question(state)[1], _VERBS[mode])
     if not isinstance(command, Grapple | Escape):
         return None
-    fighter, grapples = named(state, command.who), isinstance(command, Grapple)
+    fighter, option = named(state, command.who), GRAPPLE if isinstance(command, Grapple) else ESCAPE
     other = state.fighter(command.target or fighter.held_by[0])
-    attempt = _attempt(state, fighter, GRAPPLE if grapples else ESCAPE, other, command.mp)
     return preview_attack(
-        state, command, attempt, ("take hold", "be held") if grapples else ("break free", "lose the hold")
+        state, command, _attempt(state, fighter, option, other, command.mp), _VERBS[option.mode]
     )
 
 
