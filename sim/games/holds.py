@@ -18,7 +18,7 @@ from fistful.sim.rules.attacks import make_attack, paid_declaration
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.game_part import GamePart, SupportAction
 from fistful.sim.rules.lab_hooks import LabHooks
-from fistful.sim.rules.legality import on_turn, require_up, target_of
+from fistful.sim.rules.legality import named, on_turn, require_up, target_of
 from fistful.sim.rules.movement import require_free_to_move, require_movement, require_way_out, travel
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import require_allowed
@@ -26,7 +26,6 @@ from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import line, name
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import named
 from fistful.sim.util.words import listed
 
 _WRESTLING = (Formula("strength + skills.grapple"),)
