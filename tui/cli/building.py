@@ -36,20 +36,31 @@ _output_option = click.option(
     help="The map's grid. Default: square.",
 )
 @click.option("--from", "source", metavar="SCENARIO", help="Start from a copy of this scenario.")
+@click.option("--game", metavar="NAME", help="Write a copy of this bundled game's rules, and no scenario.")
 @force_option
 @json_option
 def new_command(
-    file: Path, ruleset: str | None, grid: str | None, source: str | None, force: bool, as_json: bool
+    file: Path,
+    ruleset: str | None,
+    grid: str | None,
+    source: str | None,
+    game: str | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
-    """Write a short, commented scenario to start from."""
-    from fistful.sim.scenario.starter import copied_text, starter_text
+    """Write a short, commented scenario to start from, or a game's file."""
+    from fistful.sim.scenario.starter import copied_text, game_text, starter_text
 
+    if game and (source or ruleset or grid):
+        raise FistfulError("--game writes a game's file, and no scenario; leave out the other options")
     if source and (ruleset or grid):
         raise FistfulError(
             "a copy keeps its own rule set and grid; leave out --ruleset and --grid, or --from"
         )
     text = (
-        copied_text(source, file)
+        game_text(game, file)
+        if game
+        else copied_text(source, file)
         if source
         else starter_text(file, ruleset or DEFAULT, Grid(grid or "square"))
     )
@@ -58,7 +69,8 @@ def new_command(
         print_json({"file": str(file)})
     else:
         name = shlex.quote(str(file))
-        say(f"Wrote {file}. Next: fistful play {name}, or fistful edit {name}")
+        then = f"new fight.yaml --ruleset {name}" if game else f"play {name}, or fistful edit {name}"
+        say(f"Wrote {file}. Next: fistful {then}")
 
 
 @click.command("validate")
@@ -68,7 +80,7 @@ def new_command(
 def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_json: bool) -> None:
     """List every problem in each file, and warn of likely mistakes.
 
-    Scripts are played, and libraries are accepted. Warnings alone leave the exit status at 0.
+    Scripts are played, and libraries and games are accepted. Warnings alone leave the exit status at 0.
     """
     from fistful.sim.scenario.validate import validate_file
 
@@ -83,7 +95,7 @@ def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_js
             say_problem(problem)
         for warning in found.warnings:
             say_problem(warning, "warning")
-        verdict = "ok" if found.scenario else "ok, a library"
+        verdict = "ok" if found.scenario else "ok, a game" if found.game else "ok, a library"
         if found.problems:
             verdict = count(len(found.problems), "problem")
         say(f"{source}: {verdict}" + (f", {count(len(found.warnings), 'warning')}" if found.warnings else ""))
@@ -92,14 +104,15 @@ def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_js
 
 
 @click.command("schema")
+@click.option("--ruleset", metavar="FILE", help="A game's file, so that the schema knows its scenarios too.")
 @_output_option
 @force_option
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
-def schema_command(output: Path | None, force: bool) -> None:
-    """Print the JSON Schema of scenario files, for completion in your own editor."""
+def schema_command(ruleset: str | None, output: Path | None, force: bool) -> None:
+    """Print the JSON Schema of scenarios and games, for completion in your own editor."""
     from fistful.sim.scenario.schema import json_schema
 
-    text = json.dumps(json_schema(), indent=2)
+    text = json.dumps(json_schema(open_game(ruleset) if ruleset else None), indent=2)
     if output:
         write_text(output, f"{text}\n", force=force)
     else:

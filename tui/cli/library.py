@@ -1,4 +1,4 @@
-"""What `show` prints for a library."""
+"""What `show` prints for a library, or a game's file."""
 
 from collections import Counter
 from itertools import groupby
@@ -42,7 +42,8 @@ def show_library(source: str, overrides: tuple[str, ...], as_json: bool) -> bool
         return True
     lent = Counter(each.file for each in listings if each.file != str(file) and Path(each.file).is_file())
     own = [each for each in listings if each.file not in lent]
-    lines = [f"{file.name}: a library of {count(len(own), 'definition')}"]
+    is_game = any(each.section == "game" for each in own)
+    lines = [f"{file.name}: " + ("a game" if is_game else f"a library of {count(len(own), 'definition')}")]
     lines += [f"It includes {number} more from {Path(name).name}." for name, number in lent.items()]
     for section, found in groupby(own, lambda each: each.section):
         lines += _section_lines(section, list(found))
