@@ -36,7 +36,7 @@ from fistful.sim.rules.game_part import GamePart, SupportAction, camp_cure, hurt
 from fistful.sim.rules.harm import heal
 from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import fire_mishaps
-from fistful.sim.rules.legality import at_leisure, require_present, require_reach, target_of
+from fistful.sim.rules.legality import at_leisure, named, require_present, require_reach, target_of
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.plain_tests import expected, make_test
 from fistful.sim.rules.play import Play
@@ -47,7 +47,7 @@ from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.lines import gm_line, line, name
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, number, signed
+from fistful.sim.util.keys import key, number, signed
 from fistful.sim.util.words import fold
 
 

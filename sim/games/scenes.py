@@ -18,14 +18,14 @@ from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import GamePart
 from fistful.sim.rules.landing import fire_mishaps
-from fistful.sim.rules.legality import at_leisure, require_no_request, require_up
+from fistful.sim.rules.legality import at_leisure, named, require_no_request, require_up
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.plain_tests import bare_test, expected, make_test, roll_report, test_context, test_odds
 from fistful.sim.rules.play import Play
 from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.lines import line, name
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, number, signed
+from fistful.sim.util.keys import key, number, signed
 from fistful.sim.util.words import count, percent
 
 HARDEST = 6

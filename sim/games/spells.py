@@ -32,7 +32,7 @@ from fistful.sim.rules.game_part import Fault, GamePart, SupportAction, camp_cur
 from fistful.sim.rules.harm import heal
 from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import fire_mishaps
-from fistful.sim.rules.legality import at_leisure, on_turn, require_reach, target_of
+from fistful.sim.rules.legality import at_leisure, named, on_turn, require_reach, target_of
 from fistful.sim.rules.plain_tests import make_test, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, most_bought, mp_after, require_allowed
@@ -40,7 +40,7 @@ from fistful.sim.rules.stalemates import barred_for_good, stride
 from fistful.sim.rules.tracks import healed, track_set, wounds_of
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, value_at
+from fistful.sim.util.keys import key, value_at
 from fistful.sim.util.words import hint, match
 
 

@@ -25,7 +25,7 @@ from fistful.sim.rules.game_part import GamePart, SupportAction
 from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import Verdict, fire_mishaps
-from fistful.sim.rules.legality import at_leisure
+from fistful.sim.rules.legality import at_leisure, named
 from fistful.sim.rules.plain_tests import (
     bare_test,
     expected,
@@ -43,7 +43,7 @@ from fistful.sim.story.lines import line
 from fistful.sim.util import limits
 from fistful.sim.util.durations import ROUND, format_duration, parse_duration
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, optional
+from fistful.sim.util.keys import key, optional
 from fistful.sim.util.words import fold, hint, match, percent
 
 FUMBLE = "fumble"

@@ -28,7 +28,7 @@ from fistful.sim.rules.game_part import GamePart
 from fistful.sim.rules.harm import ability_changed, heal
 from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import Verdict, fire_mishaps
-from fistful.sim.rules.legality import at_leisure, require_peace
+from fistful.sim.rules.legality import at_leisure, named, require_peace
 from fistful.sim.rules.plain_tests import make_test, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
@@ -37,7 +37,7 @@ from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import line, name
 from fistful.sim.util.durations import DAY, MINUTE, format_duration
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, optional
+from fistful.sim.util.keys import key, optional
 from fistful.sim.util.words import count, fold, hint, match
 
 SUCCESSES_PER_POINT = 3
