@@ -47,7 +47,7 @@ def diff(first: Log, second: Log) -> Parting:
     """Compare the lines of play that stand, whatever was undone on the way."""
     pairs = enumerate(zip_longest(first.timeline.steps, second.timeline.steps))
     play, (one, other) = next(((n, pair) for n, pair in pairs if pair[0] != pair[1]), (None, (None, None)))
-    alike = one and other and tell_step(one) == tell_step(other)
+    alike = one and other and tell_step(one, first.scenario.game) == tell_step(other, second.scenario.game)
     opening = fighter_changes(first.timeline.opening, second.timeline.opening, "sheet", "control")
     return Parting(
         [change for change in changes(_setup(first), _setup(second)) if change.path != "map.rows"],

@@ -1,14 +1,15 @@
-"""The first line of a log: all that a replay needs, besides the steps."""
+"""The lines of a log. The first holds all that a replay needs, besides the steps."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from attrs import frozen
 
-from fistful.sim.engine.codec import Seed, encode
+from fistful.sim.engine.codec import Seed, encode, encode_step
 from fistful.sim.engine.fight import Fight
+from fistful.sim.model.timeline import Step
 
-FORMAT = 1
+FORMAT = 2
 
 
 @frozen
@@ -40,4 +41,12 @@ def header_of(fight: Fight, parent: Parent | None) -> Mapping[str, Any]:
         "scenario": fight.scenario.document,
         "fighters": encode(tuple(fight.timeline.opening.fighters.values())),
         "events": encode(fight.steps[0].events),
-    }
+    } | _marks(fight.steps[0])
+
+
+def line_of(step: Step) -> Mapping[str, Any]:
+    return encode_step(step) | _marks(step)
+
+
+def _marks(step: Step) -> dict[str, bool]:
+    return {"migrated": True} if step.migrated else {}

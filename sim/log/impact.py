@@ -12,11 +12,13 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
+from fistful.sim.rules.game import Game
+from fistful.sim.model.attack_events import Asked, Struck, Summed, TrackSet
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.overrides import Overrides, read_overrides
-from fistful.sim.story import format_sum, tell, tell_step
+from fistful.sim.story import format_sum, tell_event, tell_step
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, fold, listed
 
@@ -49,17 +51,17 @@ class Impact:
         return min(found, key=lambda finding: finding.step, default=None)
 
 
-def _result_of(event: ev.Event) -> Any:
+def _result_of(event: ev.Event, game: Game) -> Any:
     """What the table would call the event's result, or None if it has none.
 
     The figures of other events are bookkeeping, such as the AP left or the terms of a sum. They count as a
     result when they turn a hit into a miss, or make a logged decision illegal.
     """
     match event:
-        case ev.Rolled() | fx.Tallied() | fx.Gained(paid=True):
+        case ev.Rolled() | ev.Ranked() | Summed() | fx.Tallied() | fx.Gained(paid=True):
             return None
-        case _ if event.kind == "guarded":
-            return None
+        case Asked():
+            return event.kind, event.who, event.choice
         case fx.Hurt():
             return event.kind, event.who, event.damage
         case fx.Mended():
@@ -72,41 +74,45 @@ def _result_of(event: ev.Event) -> Any:
             return event.kind, event.cells, event.terrain
         case ev.FighterAdded():
             return event.kind, event.fighter.name, event.fighter.at
-        case ev.Struck():
-            return "strike", event.who, event.target, event.hit, event.damage
-        case ev.TrackSet():
-            return "wounds", event.who, event.tier, event.status, event.hp_left and event.hp - event.hp_left
+        case Struck():
+            return "strike", event.who, event.target, event.hit, event.damage, event.track
+        case TrackSet():
+            lost = event.hp_left and event.hp - event.hp_left, [lost for _, lost, _ in event.tracks]
+            return "wounds", event.who, game.file.story.tiers and event.tier, event.status, lost
         case ev.Moved() | fx.Shifted():
             return event.kind, event.who, event.path[-1]
         case ev.RoundStarted():
             return event
-        case _ if any(tell(event)):
+        case _ if tell_event(event, game):
             return {key: value for key, value in encode(event).items() if isinstance(value, str | bool)}
     return None
 
 
-def _describe(event: ev.Event) -> str:
+def _describe(event: ev.Event, game: Game) -> str:
     match event:
-        case ev.Struck():
+        case Struck():
             return f"{event.who} " + (f"hits for {event.damage}" if event.hit else "misses")
-        case ev.TrackSet():
-            state = f"in wound tier {event.tier}" if event.hp_left else event.status
+        case TrackSet():
+            in_tiers = event.hp_left and game.file.story.tiers
+            state = f"in wound tier {event.tier}" if in_tiers else event.status
             return f"{event.who} is {state} with {event.hp_left}/{event.hp} HP"
+        case Asked():
+            return f"{event.who} has the choice of {event.choice}"
         case ev.RoundStarted():
             return f"round {event.round} goes {listed(event.order, 'then')}"
-    return next(iter(tell(event))).text.rstrip(".")
+    return tell_event(event, game)[0].text.rstrip(".")
 
 
-def _changed_result(logged: Step, now: Step) -> str | None:
-    earlier, later = ([event for event in step.events if _result_of(event)] for step in (logged, now))
+def _changed_result(logged: Step, now: Step, game: Game) -> str | None:
+    earlier, later = ([event for event in step.events if _result_of(event, game)] for step in (logged, now))
     for before, after in zip_longest(earlier, later):
-        if before and after and _result_of(before) == _result_of(after):
+        if before and after and _result_of(before, game) == _result_of(after, game):
             continue
         if type(before) is type(after):
-            return f"{_describe(after)}; in the log, {_describe(before)}"
+            return f"{_describe(after, game)}; in the log, {_describe(before, game)}"
         if not before or (after and type(after) not in map(type, earlier)):
-            return f"this is new: {_describe(after)}"
-        return f"this no longer happens: {_describe(before)}"
+            return f"this is new: {_describe(after, game)}"
+        return f"this no longer happens: {_describe(before, game)}"
     return None
 
 
@@ -147,19 +153,19 @@ def idle_overrides(overrides: Overrides) -> Iterator[Problem]:
 
 def impact_of(log: Log, overrides: Overrides) -> Impact:
     """Make the decisions of a log that verifies again under `overrides`, for as long as they stay legal."""
-    fight, impact = restart(log, overrides), Impact()
+    fight, impact, game = restart(log, overrides), Impact(), log.scenario.game
     for (step, state), line in zip(log.timeline.walk(), log.lines, strict=True):
         number = step.number
         try:
             now = decide_again(fight, step, FittedDice(step, fight)) if number else fight.steps[0]
         except FistfulError as error:
             refused = f"the logged decision is no longer allowed: {error}"
-            impact.result = impact.result or Finding(number, line, refused, tuple(tell_step(step)))
+            impact.result = impact.result or Finding(number, line, refused, tuple(tell_step(step, game)))
             break
         if not impact.pool and (message := _changed_pool(step, now)):
             impact.pool = Finding(number, line, message)
-        if not impact.result and (message := _changed_result(step, now)):
-            impact.result = Finding(number, line, message, tuple(tell_step(step)), tuple(tell_step(now)))
+        if not impact.result and (message := _changed_result(step, now, game)):
+            impact.result = Finding(number, line, message, tuple(tell_step(step, game)), tuple(tell_step(now, fight.game)))
         if not (impact.number or impact.result) and (message := _changed_number(state, fight.state)):
             impact.number = Finding(number, line, message)
         if impact.pool and impact.result:

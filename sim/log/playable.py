@@ -6,6 +6,7 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.reader import Log
 from fistful.sim.log.verify import verify
+from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import printable
 
@@ -16,8 +17,8 @@ def _rehearse(fight: Fight) -> None:
     game, state = fight.game, fight.state
     with suppress(FistfulError):
         for fighter in state.fighters.values():
-            game.display.sections(state, fighter)
-            for event in game.displaced(state, fighter):
+            full_sheet(state, fighter)
+            for event in game.displaced(fighter):
                 event.apply(state.copy())
         for _ in range(_REHEARSAL_STEPS):
             if (command := choose(state)) is None:

@@ -7,20 +7,20 @@ from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.log.header import FORMAT, Parent, Reseed
 from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
+from fistful.sim.log.format1 import fold_migrated, migrated_fighters
 from fistful.sim.log.soundness import check_fighters, fold_checked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.timeline import Step, Timeline
-from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import state_with
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.text import unreadable
@@ -33,6 +33,7 @@ __all__ = ["DamagedLog", "Log", "is_log", "read_log"]
 _HEADER_KEYS = frozenset(("log", "format", "seed", "parent", "reseeds", "scenario", "fighters", "events"))
 _STEP_KEYS = frozenset(("step", "command", "events"))
 _UNDO_KEYS = frozenset(("undo",))
+_MARKS = frozenset(("migrated",))
 _EVENTS = tuple[Event, ...]
 
 
@@ -53,6 +54,8 @@ class Log:
     """The line of the file that holds each step."""
     warnings: tuple[Problem, ...]
     tail: Tail
+    format: int
+    """That of its last lines."""
     viewer: str | None = None
     """The team whose view of the fight this is, if it is not the whole."""
 
@@ -60,8 +63,8 @@ class Log:
     def introduction(self) -> list[str]:
         """Its title, and then what else a reader should know before its story."""
         if self.viewer is not None:  # the seed foretells the dice, and a description is for the GM
-            game = game_named(self.scenario.ruleset)
-            about = (f"As {self.viewer} saw it.", game.fight_notice)
+            game = self.scenario.game
+            about = (f"As {self.viewer} saw it.", game.file.notice)
             return [f"{self.scenario.name} ({game.title})", *filter(None, about)]
         title, *notices = heading(self.scenario, self.seed)
         return [title, *filter(None, (self.scenario.description, *notices, str(self.parent or "")))]
@@ -163,22 +166,19 @@ class Reading:
             lines=play.lines,
             warnings=tuple(warnings),
             tail=lines.tail,
+            format=play.format,
         )
 
 
 def _require_keys(fields: Mapping[str, Any], keys: frozenset[str]) -> None:
-    if fields.keys() != keys:
+    if fields.keys() - _MARKS != keys:
         if missing := keys - fields.keys():
             raise Malformed(f"this line lacks the key '{min(missing)}'")
-        raise Malformed(f"this line has the unknown key {shown(min(fields.keys() - keys))}")
+        raise Malformed(f"this line has the unknown key {shown(min(fields.keys() - _MARKS - keys))}")
 
 
-def _check_format(header: Mapping[str, Any]) -> None:
-    if header.get("log") != "fistful":
-        raise Malformed(
-            "the log's first line, with the scenario, is missing" if "step" in header else NOT_A_LOG
-        )
-    number = decode(None, header.get("format"), int, "format")
+def _format_in(fields: Mapping[str, Any]) -> int:
+    number = decode(None, fields.get("format"), int, "format")
     if number > FORMAT:
         raise Malformed(
             f"this log is in format {shown(number)}, which is newer than the format {FORMAT} that this "
@@ -186,6 +186,7 @@ def _check_format(header: Mapping[str, Any]) -> None:
         )
     if number < 1:
         raise Malformed(f"there is no log format {shown(number)}")
+    return number
 
 
 def _scenario_in(document: Any) -> Scenario:
@@ -201,19 +202,25 @@ class _Play:
     """The line of play, as it stands after each line of the file."""
 
     def __init__(self, header: Mapping[str, Any], line: int) -> None:
-        _check_format(header)
+        if header.get("log") != "fistful":
+            raise Malformed(
+                "the log's first line, with the scenario, is missing" if "step" in header else NOT_A_LOG
+            )
+        self.format = _format_in(header)
         _require_keys(header, _HEADER_KEYS)
         self.seed = decode(None, header["seed"], Seed, "seed")
         self.parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
         self.reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
         self.scenario = _scenario_in(header["scenario"])
-        self._game = game = game_named(self.scenario.ruleset)
-        fighters = decode(game, header["fighters"], tuple[Fighter, ...], "fighters")
-        check_fighters(fighters, self.scenario.board)
+        fighters = header["fighters"]
+        if self.format < FORMAT:
+            fighters = migrated_fighters(fighters, self.scenario.game)
+        fighters = decode(self.scenario.game, fighters, tuple[Fighter, ...], "fighters")
+        check_fighters(fighters, state_with(evolve(self.scenario, saved=None), {}))
         self.timeline = Timeline(state_with(self.scenario, {fighter.name: fighter for fighter in fighters}))
         self.lines: list[int] = []
         self._state = self.timeline.opening.copy()
-        self._add(Step(0, None, decode(game, header["events"], _EVENTS, "events")), line)
+        self._add(None, header, line)
 
     def take(self, fields: Mapping[str, Any], line: int) -> None:
         if "undo" in fields:
@@ -222,15 +229,23 @@ class _Play:
             return
         if "log" in fields:
             raise Malformed("another log begins here; keep each in a file of its own")
+        if fields.keys() == {"format"}:
+            self.format = _format_in(fields)
+            return
         _require_keys(fields, _STEP_KEYS)
         number, due = fields["step"], len(self.lines)
         if type(number) is not int or number != due:
             raise Malformed(f"this is step {shown(number)}, where step {due} is due")
-        command = decode(self._game, fields["command"], Command, "command")
-        self._add(Step(number, command, decode(self._game, fields["events"], _EVENTS, "events")), line)
+        self._add(decode(self.scenario.game, fields["command"], Command, "command"), fields, line)
 
-    def _add(self, step: Step, line: int) -> None:
-        fold_checked(self._state, step)
+    def _add(self, command: Command | None, fields: Mapping[str, Any], line: int) -> None:
+        number, old = len(self.lines), self.format < FORMAT
+        if old:
+            events = fold_migrated(self._state, fields["events"])
+        else:
+            events = decode(self.scenario.game, fields["events"], _EVENTS, "events")
+            fold_checked(self._state, events)
+        step = Step(number, command, events, old or decode(None, fields.get("migrated", False), bool, "migrated"))
         self.timeline.steps.append(step)
         self.lines.append(line)
 

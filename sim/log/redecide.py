@@ -7,6 +7,7 @@ from attrs import frozen
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.reader import Log
 from fistful.sim.model.dice import Call, Dice, Part
+from fistful.sim.model.die import HITS
 from fistful.sim.model.entered_dice import check_shown
 from fistful.sim.model.events import Cued, Rolled, Source
 from fistful.sim.model.faces import Counts, Shown
@@ -69,16 +70,20 @@ class FittedDice(LoggedDice):
         self._seeded = fight
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
-        seeded = self._seeded.roll(call.who, call.purpose, call.label, call.pool, call.success_on)
-        roll, dice = self._next(call), call.pool.dice
+        seeded = self._seeded.roll(call.who, call.purpose, call.label, call.pool)
+        roll, dice, die = self._next(call), call.pool.dice, call.pool.die
         if roll is None or (call.part is Part.AUTOMATIC and roll.source is Source.SEED):
             return None
+        if roll.sides != len(die.faces) or not (
+            call.pool.by_counts if roll.faces is None else set(roll.faces) <= set(die.faces)
+        ):
+            return None  # the game has changed, and these dice cannot show what was logged
         extra = (seeded.faces or ())[roll.dice :]
         if roll.faces is not None:
             return roll.faces[:dice] + extra, roll.source
-        if call.pool.rule and call.pool.rule.explode and dice == roll.dice:
+        if die.explode and dice == roll.dice:
             return Counts(roll.successes, roll.ones), roll.source
-        successes = min(dice, roll.successes + sum(face >= call.success_on for face in extra))
+        successes = min(dice, roll.successes + die.read(HITS, extra))
         return Counts(successes, min(dice - successes, roll.ones + extra.count(1))), roll.source
 
 

@@ -13,8 +13,8 @@ from fistful.sim.engine.codec import Malformed, shown
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
+from fistful.sim.model.attack_events import Asked, TrackSet
 from fistful.sim.model.state import Fighter, State, Status
-from fistful.sim.model.timeline import Step
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 
@@ -41,7 +41,14 @@ def _known(names: Iterable[str | None], state: State) -> None:
             raise Malformed(f"there is no fighter called {shown(name)}")
 
 
-def _check_fighter(fighter: Fighter, board: Board) -> None:
+def _check_fighter(fighter: Fighter, state: State) -> None:
+    game, sizes = state.game, fighter.derived.sizes
+    if [name for name, _ in fighter.tracks] != [track.name for track in game.other_tracks]:
+        raise Malformed(f"{shown(fighter.name)} does not have the tracks of its game")
+    for name in (each.name for key, each in game.names.sizes.items() if key not in ("ap", "mp")):
+        _within(name, sizes.get(name, -1), 0, _LARGEST)
+    for name, lost in fighter.tracks:
+        _within(name, lost, 0, sizes.get(name, -1))
     for key, value in asdict(fighter, recurse=False).items():
         if type(value) is int and not -_LARGEST <= value <= _LARGEST:
             _within(key, value, -_LARGEST, _LARGEST)
@@ -52,25 +59,30 @@ def _check_fighter(fighter: Fighter, board: Board) -> None:
         _within("left", condition.left, 0, limits.ROUNDS)
     for name, value in fighter.numbers:
         _within(name, value, 0, limits.RESULT)
-    _on_map(fighter.at, board)
+    _on_map(fighter.at, state.board)
     if (fighter.at is None) != (fighter.status in _OFF_THE_MAP):
         place = "on the map" if fighter.at else "nowhere on the map"
         raise Malformed(f"{shown(fighter.name)} is {fighter.status}, but {place}")
 
 
-def check_fighters(fighters: Sequence[Fighter], board: Board) -> None:
+def check_fighters(fighters: Sequence[Fighter], state: State) -> None:
     if len({fighter.name for fighter in fighters}) < len(fighters):
         raise Malformed("two fighters have one name")
     for fighter in fighters:
-        _check_fighter(fighter, board)
+        _check_fighter(fighter, state)
         if fighter.sheet.at is None or fighter.sheet.name != fighter.name:
             raise Malformed(f"the sheet of {shown(fighter.name)} must give that name, and a cell")
-        _on_map(fighter.sheet.at, board)
+        _on_map(fighter.sheet.at, state.board)
 
 
 def _rolled(event: ev.Rolled, state: State) -> None:
     _within("dice", event.dice, 0, limits.POOL_DICE)
-    _within("success_on", event.success_on, 1, 7)
+    _within("sides", event.sides, 1, limits.SIDES)
+    _within("success_on", event.success_on, 0, _LARGEST)
+
+
+def _asked(event: Asked, state: State) -> None:
+    _known((event.attack.who, event.attack.attacker), state)
 
 
 def _moved(event: ev.Moved, state: State) -> None:
@@ -83,7 +95,7 @@ def _reordered(event: Any, state: State) -> None:
 
 
 def _fighter_added(event: ev.FighterAdded, state: State) -> None:
-    check_fighters([event.fighter], state.board)
+    check_fighters([event.fighter], state)
     _reordered(event, state)
 
 
@@ -92,7 +104,7 @@ def _cued(event: Any, state: State) -> None:
 
 
 def _fight_began(event: ev.FightBegan, state: State) -> None:
-    check_fighters(event.fighters, state.board)
+    check_fighters(event.fighters, state)
     _cued(event, state)
 
 
@@ -110,7 +122,7 @@ def _readied(event: fx.Readied, state: State) -> None:
 
 
 def _amended(event: fx.Amended, state: State) -> None:
-    check_fighters([event.fighter], state.board)
+    check_fighters([event.fighter], state)
     if event.fighter.name not in state.order:
         raise Malformed(f"there is no fighter called {shown(event.fighter.name)}")
 
@@ -123,7 +135,7 @@ def _terrain_set(event: fx.TerrainSet, state: State) -> None:
 
 
 def _condition(event: Any, state: State) -> None:
-    _check_fighter(state.fighters[event.who], state.board)
+    _check_fighter(state.fighters[event.who], state)
 
 
 _CHECKS: dict[type, Check] = {
@@ -135,7 +147,8 @@ _CHECKS: dict[type, Check] = {
     ev.FightBegan: _fight_began,
     ev.Cued: _cued,
     ev.BonusGiven: lambda event, state: _known([event.bonus.who], state),
-    ev.TrackSet: _condition,
+    TrackSet: _condition,
+    Asked: _asked,
     ev.Arrived: _condition,
     ev.Placed: _condition,
     fx.Acted: lambda event, state: _on_map(event.cell, state.board),
@@ -155,9 +168,9 @@ def _checks_for(kind: Any) -> tuple[tuple[str, ...], Check | None]:
     return naming, next((check for base, check in _CHECKS.items() if issubclass(kind, base)), None)
 
 
-def fold_checked(state: State, step: Step) -> None:
-    """Apply a step's events. Raises `Malformed`, after which the state is of no use."""
-    for event in step.events:
+def fold_checked(state: State, events: Iterable[ev.Event]) -> None:
+    """Apply events. Raises `Malformed`, after which the state is of no use."""
+    for event in events:
         kind: type = type(event)
         naming, check = _checks_for(kind)
         try:

@@ -1,23 +1,44 @@
 """A fight in figures: who dealt and took what, and whom the dice favoured."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import sqrt
 
 from attrs import Factory, define, frozen
 
 from fistful.sim.log.view.records import Sighted
 from fistful.sim.model.effect_events import Amended, Hurt
-from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled, Struck, TrackSet
-from fistful.sim.model.state import State
+from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled
+from fistful.sim.model.attack_events import Struck, TrackSet
+from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SUM
+from fistful.sim.rules.game import Game
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.util.words import percent
 
 _CHANGES_HP = (TrackSet, FightBegan, FighterAdded, FighterRemoved, Amended, Sighted)
 
 
-def expected_successes(roll: Rolled) -> float:
-    return roll.dice * (7 - roll.success_on) / 6
+def expectation(roll: Rolled, game: Game) -> tuple[float, float] | None:
+    """The mean and variance of a roll's `successes`. None if they take more than its event tells."""
+    return _expectation(game, roll.dice, roll.sides, roll.reading, roll.success_on)
+
+
+@lru_cache(maxsize=1024)
+def _expectation(game: Game, dice: int, sides: int, reading: str, success_on: int) -> tuple[float, float] | None:
+    numbered = tuple(range(1, sides + 1))
+    shapes = {faces or numbered for faces, size in game.dice_shapes if size in (sides, None)} or {numbered}
+    if len(shapes) > 1 or reading not in (HITS, SUM, HIGHEST, LOWEST):
+        return None
+    faces, chances = sorted(shapes.pop(), reverse=reading == LOWEST), [1 / sides] * sides
+    if reading == HITS:
+        faces = [int(0 < success_on <= face) for face in faces]
+    elif reading != SUM:
+        chances, dice = [(n / sides) ** dice - ((n - 1) / sides) ** dice for n in numbered], min(1, dice)
+    mean = sum(face * chance for face, chance in zip(faces, chances, strict=True))
+    variance = sum((face - mean) ** 2 * chance for face, chance in zip(faces, chances, strict=True))
+    return dice * mean, dice * variance
 
 
 @define
@@ -53,12 +74,11 @@ class Totals:
         """Its luck in standard deviations. About one fight in twenty lies beyond 2."""
         return self.luck / sqrt(self.variance) if self.variance else 0.0
 
-    def add_roll(self, roll: Rolled) -> None:
-        expected = expected_successes(roll)
+    def add_roll(self, roll: Rolled, expected: float, variance: float) -> None:
         self.dice += roll.dice
         self.successes += roll.successes
         self.expected += expected
-        self.variance += expected * (roll.success_on - 1) / 6
+        self.variance += variance
 
 
 @frozen
@@ -84,15 +104,15 @@ def _team_hp(state: State) -> dict[str, int]:
     return team_hp
 
 
-def _wounds(state: State) -> dict[str, int]:
-    return {name: fighter.hp - fighter.hp_left for name, fighter in state.fighters.items()}
+def _wounds(fighters: Iterable[Fighter]) -> dict[str, int]:
+    return {each.name: each.hp - each.hp_left + sum(lost for _, lost in each.tracks) for each in fighters}
 
 
 def summarise(timeline: Timeline, last: int | None = None) -> Summary:
     """The figures up to step `last`, by default for the whole log."""
     summary = Summary({}, {}, {})
     team_hp: dict[str, int] = {}
-    wounds = _wounds(timeline.opening)
+    wounds = _wounds(timeline.opening.fighters.values())
     """The HP that each fighter has lost, with damage that is counted already."""
 
     def enrol(state: State, step: int) -> None:
@@ -122,10 +142,10 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
             enrol(state, step.number)
         for event in step.events:
             if isinstance(event, FightBegan):
-                wounds = {fighter.name: fighter.hp - fighter.hp_left for fighter in event.fighters}
-            elif isinstance(event, Rolled):
+                wounds = _wounds(event.fighters)
+            elif isinstance(event, Rolled) and (expected := expectation(event, state.game)):
                 for totals in totals_of(event.who):
-                    totals.add_roll(event)
+                    totals.add_roll(event, *expected)
             elif isinstance(event, Struck):
                 for totals in totals_of(event.who):
                     totals.attacks += 1
@@ -136,11 +156,11 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
             elif isinstance(event, Hurt):
                 count_damage(event.who, event.damage, event.by)
             elif isinstance(event, TrackSet):  # wounds that no blow explains were set by the GM
-                lost = event.hp - event.hp_left
+                lost = event.hp - event.hp_left + sum(lost for _, lost, _ in event.tracks)
                 count_damage(event.who, max(0, lost - wounds.get(event.who, lost)), None)
                 wounds[event.who] = lost
         if changes_hp:
-            wounds, team_hp = _wounds(state), _team_hp(state)
+            wounds, team_hp = _wounds(state.fighters.values()), _team_hp(state)
         for team, series in summary.hp.items():
             series.append(team_hp.get(team, 0))
         if step.number == last:

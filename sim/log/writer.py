@@ -9,9 +9,8 @@ from stat import S_ISREG
 from time import monotonic
 from typing import Any, Self
 
-from fistful.sim.engine.codec import encode_step
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.header import Parent, header_of
+from fistful.sim.log.header import FORMAT, Parent, header_of, line_of
 from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.log.lines import Tail, dump_line
 from fistful.sim.log.playable import check_playable
@@ -52,8 +51,12 @@ class LogWriter:
             fight.journal.close()
         fight.journal = self
 
+    def go_on_in_this_format(self) -> None:
+        """The lines of an earlier format stay as they are, and a line that says so comes before the next."""
+        self._backlog.append(dump_line({"format": FORMAT}, self._encoding))
+
     def step(self, step: Step) -> None:
-        self._append(encode_step(step))
+        self._append(line_of(step))
 
     def undo(self, back_to: int) -> None:
         self._append({"undo": back_to})
@@ -133,7 +136,7 @@ def record(fight: Fight, path: Path | str, force: bool = False, *, parent: Paren
     path = Path(path)
     if parent is None and isinstance(fight.journal, LogWriter):
         parent = fight.journal.parent
-    lines = [dump_line(fields) for fields in (header_of(fight, parent), *map(encode_step, fight.steps[1:]))]
+    lines = [dump_line(fields) for fields in (header_of(fight, parent), *map(line_of, fight.steps[1:]))]
     data = _within_limits(path, lines)
     with LogWriteError.on_failure(path):
         return LogWriter(fight, path, write_locked(path, data, force), data, Tail(len(data)), parent)
@@ -156,6 +159,8 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
         file.seek(0)
         writer = LogWriter(fight, path, file, file.readall(), log.tail, log.parent)
         undo.pop_all()
+    if log.format < FORMAT:
+        writer.go_on_in_this_format()
     return fight, writer, (*log.warnings, *doubts)
 
 

@@ -1,7 +1,8 @@
 """What happened, in every game. An event carries its results, so applying it is plain assignment."""
 
 from collections.abc import Collection, Mapping
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
+from typing import ClassVar
 
 from attrs import define, frozen
 
@@ -12,10 +13,22 @@ from fistful.sim.model.state import UP, Bonus, Ending, Fighter, State, Status, V
 from fistful.sim.util.record import Record
 
 
+class Audience(Enum):
+    """Which teams' views tell an event that a game's part brings."""
+
+    NOBODY = auto()
+    OWN_TEAM = auto()
+    """The team of its `who`."""
+    WITNESSES = auto()
+    """Those who see anyone that its story names."""
+    EVERYONE = auto()
+
+
 class Event(Record):
     """Nothing changes an event once it is made. Events are not frozen only since that is slower to build."""
 
     __slots__ = ()
+    audience: ClassVar[Audience] = Audience.NOBODY
 
     def apply(self, state: State) -> None:
         """Write the results into the state. An event that only tells the story writes nothing."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import define
+from attrs import define, field
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
@@ -18,6 +18,8 @@ class Step:
     number: int
     command: Command | None
     events: tuple[Event, ...]
+    migrated: bool = field(default=False, eq=False)
+    """Whether its events were converted from an earlier format of the log."""
 
 
 def evolve(state: State, step: Step) -> None:

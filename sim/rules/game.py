@@ -119,15 +119,20 @@ class Game:
         return self._load, (self.name, self.text)
 
     @cached_property
+    def dice_shapes(self) -> frozenset[tuple[tuple[int, ...], int | None]]:
+        """For each die that the file describes: its listed faces, if any, and its sides, if they are fixed."""
+        steps = (step.keys for program in self.programs for step in program.steps)
+        written = (each for keys in steps for each in (keys, *keys.kinds.values()))
+        dice = (each for each in written if isinstance(each, DiceKeys) and (each.faces or each.sides))
+        return frozenset(
+            (each.faces, len(each.faces) or (each.sides.constant if each.sides else 6))
+            for each in (self.file.dice, *dice)
+        )
+
+    @property
     def only_d6(self) -> bool:
         """Whether every die in it is an ordinary one."""
-        steps = (step for each in self.programs for step in each.steps)
-        written = (
-            self.file.dice,
-            *(each for step in steps for each in (step.keys, *step.keys.kinds.values())),
-        )
-        dice = (each for each in written if isinstance(each, DiceKeys))
-        return all(not each.faces and (each.sides is None or each.sides.constant == 6) for each in dice)
+        return self.dice_shapes == {((), 6)}
 
     def house_rule(self, rules: Rules, formula: Formula | None) -> int:
         """A formula of the file that reads only house rules. It is 0 if the file leaves it out."""

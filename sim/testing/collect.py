@@ -14,7 +14,7 @@ from attrs import frozen
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.scenario import AfterScript, Scenario
-from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.games import bundled_games, game_named
 from fistful.sim.scenario.bundled import SUFFIXES
 from fistful.sim.scenario.quoting import is_ours
 from fistful.sim.scenario.text import read_outline
@@ -74,7 +74,7 @@ def _is_scenario(file: Path) -> bool:
     except InputError:
         return True
     misspelt = get_close_matches("fighters", re.findall(r"(?m)^(\w{1,12}) *:", text.lower()), cutoff=0.85)
-    return bool(misspelt) or any(is_ours(text, game_named(ruleset)) for ruleset in PACKAGES)
+    return bool(misspelt) or any(is_ours(text, game_named(ruleset)) for ruleset in bundled_games())
 
 
 def _spelt(problems: Iterable[Problem]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.story.report import columns
 from fistful.sim.util.errors import FistfulError
@@ -46,8 +46,7 @@ def _alike(state: State) -> list[list[Fighter]]:
 
 
 def _attack_rows(state: State, attacker: Fighter, target: Fighter) -> Iterator[tuple[str, ...]]:
-    game = game_of(state)
-    for name in game.odds.attack_names(attacker):
+    for name in (option.name for option in attack_options(state, attacker)):
         try:
             odds = staged_attack_odds(state, attacker.name, target.name, name)
         except FistfulError as error:

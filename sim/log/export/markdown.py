@@ -69,7 +69,7 @@ def _position(state: State) -> list[str]:
 def _story(log: Log) -> Iterator[str]:
     above, stage, board = 0, 0, log.timeline.opening.board
     for step, state in log.timeline.walk():
-        for line in tell_step(step):
+        for line in tell_step(step, log.scenario.game):
             above = min(line.depth, above + 1)  # a list item that skips a level would be read as code
             if above:
                 yield f"{'    ' * (above - 1)}- {_told(line)}"

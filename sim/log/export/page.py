@@ -36,7 +36,7 @@ def _told(line: Line) -> str:
 
 def _story(log: Log) -> Iterator[str]:
     for step in log.timeline.steps:
-        if lines := tell_step(step):
+        if lines := tell_step(step, log.scenario.game):
             moment = " moment" if any(line.moment for line in lines) else ""
             yield f'<div class="step{moment}" data-step="{step.number}">{"".join(map(_told, lines))}</div>'
 

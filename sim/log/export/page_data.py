@@ -12,7 +12,8 @@ from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.view.records import Walked, card_of, is_stranger
 from fistful.sim.model.effect_events import Hurt, Shifted
-from fistful.sim.model.events import Moved, Request, Struck
+from fistful.sim.model.attack_events import Attacked, Struck
+from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story.effects import format_condition
@@ -60,7 +61,7 @@ def _action(step: Step) -> dict[str, Any]:
         elif isinstance(event, Hurt):
             by, so_far = blows.get(event.who, (None, None))
             blows[event.who] = by, (so_far or 0) + event.damage
-        elif isinstance(event, Request):
+        elif isinstance(event, Attacked):
             action["threat"] = event.who
     return action | ({"strikes": [(by, who, damage) for who, (by, damage) in blows.items()]} if blows else {})
 

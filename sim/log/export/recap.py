@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.records import Told
 from fistful.sim.model import events as ev
+from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Acted, Afflicted, Hurt, Remarked
 from fistful.sim.model.state import UP, Ending, State, Status
 from fistful.sim.util.words import listed
@@ -46,7 +47,7 @@ def _beat(event: ev.Event) -> tuple[int, str, str] | None:
             speaker = f"{event.who}: " if event.who else ""
             text = _plain(event.text)
             return NOTABLE, speaker + text, "" if text[-1:] in ".!?\"'”…" else "."
-        case ev.Struck():
+        case Struck():
             who, target = event.who or "someone", event.target or "someone"
             using = f" with {event.weapon}." if event.weapon not in ("", "unarmed") else "."
             if not event.hit:

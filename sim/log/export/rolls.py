@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fistful.sim.log.reader import Log
-from fistful.sim.log.summary import expected_successes
+from fistful.sim.log.summary import expectation
 from fistful.sim.model.events import Rolled, RoundStarted
 from fistful.sim.story import format_sum
 from fistful.sim.util.csv_text import csv_text
@@ -22,12 +22,12 @@ def _rows(log: Log) -> Iterator[tuple[Any, ...]]:
             if isinstance(event, RoundStarted):
                 current = event.round
             elif isinstance(event, Rolled):
-                roller = state.fighters.get(event.who)
+                roller, mean = state.fighters.get(event.who), expectation(event, state.game)
                 yield (
                     *(step.number, state.stage + 1, current, event.who, roller.team if roller else ""),
                     *(event.purpose, event.label, format_sum(event.terms) if event.terms else ""),
                     *(event.dice, " ".join(map(str, event.faces or ())), event.success_on, event.successes),
-                    *(round(expected_successes(event), 3), event.ones, event.source.value),
+                    *(round(mean[0], 3) if mean else "", event.ones, event.source.value),
                 )
 
 

@@ -1,7 +1,7 @@
 """The one place where secrets are stripped.
 
 Nothing passes unless it is named here. A view's state is built afresh by `_figure` and `_sighted`, and an
-event reaches it only through `_PASSES`, so a new field of the state or a new kind of event shows nothing.
+event reaches it only through `_PASSES` or by its `audience`, so a new field or kind of event shows nothing.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,16 +9,21 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from attrs import evolve
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.stages import state_with
+from fistful.sim.story.cards import card
+from fistful.sim.story import tell_event
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
-from fistful.sim.log.view.known_definitions import KnownDefinitions
-from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, Walked, health_of
+from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other_side
+from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, SeenAttack, SeenStrike, Sighted, Told, Walked, health_of
 from fistful.sim.log.view.sight import Sight
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.events import Event
+from fistful.sim.model.state import Derived
+from fistful.sim.mechanics.definition_set import Definitions
+from fistful.sim.model.attack_events import AbilitySet, Adjusted, ApLost, Attacked, Chose, Defended, Healed, Struck, Summed, TrackSet
 from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first, wounded_in
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet, Size
@@ -26,7 +31,7 @@ from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, Stat
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.views import Card
 from fistful.sim.story import Ink, Line, line, tell
-from fistful.sim.story.common import tell_status
+from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.lines import gm_line, name
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import hint, match
@@ -67,11 +72,12 @@ class Censor:
     """
 
     def __init__(self, opening: State, team: str) -> None:
-        self.team = team
+        self.team, self.game = team, opening.game
         self.state = opening.copy()
         """The truth. While an event is being passed, it has been applied, but `view` is from before it."""
         self.coming: Sequence[Event] = ()
         """The events of the true step that follow the one being passed."""
+        self._previous: Event | None = None
         self.met: set[str] = set()
         """The teams that have been seen."""
         self.definitions = KnownDefinitions()
@@ -83,9 +89,7 @@ class Censor:
         self._begin_fight()
         self._before = self._now = self._sighted(None)
         """All that was in sight before the `latest` step, and after it."""
-        start: State = State(
-            scenario=self._bill, board=self._now.board, rules=Rules(), fighters={}, contested=False
-        )
+        start = state_with(self._scenario, {})
         self._now.apply(start)
         self.timeline = Timeline(start)
         self.latest = Step(0, None, ())
@@ -97,7 +101,7 @@ class Censor:
         waited = state.pending, state.round, state.active
         unseen = state.decider is None or state.decider.name not in self.view
         for index, event in enumerate(step.events):
-            self.coming = step.events[index + 1 :]
+            self._previous, self.coming = step.events[index - 1] if index else None, step.events[index + 1 :]
             self._pass(event)
         now = self._sighted(self._now)
         goes_on = unseen and waited != (state.pending, state.round, state.active)
@@ -128,9 +132,9 @@ class Censor:
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
             self._attacked_freely = target
-        if (passing := _PASSES.get(event.kind)) and not self._betrays(event):
+        if (passing := _PASSES.get(type(event)) or _AUDIENCES.get(event.audience)) and not self._betrays(event):
             self._events += passing(self, event)
-        if isinstance(event, ev.Struck):
+        if isinstance(event, Struck):
             self._attacked_freely = None
         self._look()
 
@@ -138,7 +142,9 @@ class Censor:
         """Of an exchange with an unseen target, the team is shown only what becomes of those in view."""
         if all(who is None or who in self.view for who in (*self._caught, self._attacked_freely)):
             return False
-        return event.target not in self.view if isinstance(event, ev.Struck) else event.kind in _WORKINGS
+        if isinstance(event, Struck):
+            return event.target not in self.view
+        return isinstance(event, _WORKINGS) or (type(event) not in _PASSES and type(event).apply is Event.apply)
 
     # What is in sight
 
@@ -149,10 +155,12 @@ class Censor:
         self._learn()
         self.met.update(self.state.fighters[other].team for other in self.view.others)
         goal = true.victory.get(self.team)
-        self._bill = Scenario(
+        self._scenario = Scenario(
             name=true.name,
             ruleset=true.ruleset,
+            game=true.game,
             rules=Rules(),
+            mechanics=Definitions(),
             board=self.view.map.board,
             fighters=(),
             victory={self.team: Objective(reach=goal.reach)} if goal else {},
@@ -175,14 +183,12 @@ class Censor:
         self._events += [Told(tuple(lines))] * bool(lines)
 
     def _learn(self) -> None:
-        if self.state.mechanics is not None:
-            fighters, view = self.state.fighters, self.view
-            for who in view.ours:
-                self.definitions.read(fighters[who].sheet)
-            self.definitions.witness(
-                each.name for who in (*view.ours, *view.others) for each in fighters[who].conditions
-            )
-            self.definitions.witness(view.map.kinds)
+        fighters, view = self.state.fighters, self.view
+        for who in view.ours:
+            self.definitions.read(fighters[who].sheet)
+        in_view = (*view.ours, *view.others)
+        self.definitions.witness(each.name for who in in_view for each in fighters[who].conditions)
+        self.definitions.witness(view.map.kinds)
 
     def known(self, who: str | None) -> str:
         """The name, if that fighter is in view."""
@@ -195,7 +201,11 @@ class Censor:
             changes["cause"] = self.definitions.masked(cause)
         if terms := getattr(event, "terms", ()):
             changes["terms"] = tuple(ev.Term(self.definitions.term(term.name), term.value) for term in terms)
-        return evolve(event, **changes) if changes and self.state.mechanics else event  # type: ignore[misc]
+        return evolve(event, **changes) if changes else event  # type: ignore[misc]
+
+    def story(self, event: Event) -> list[Line]:
+        """Its lines, with no secret definition named in them."""
+        return tell_event(self.masked(event), self.game, self._previous)
 
     def told(self, lines: Iterable[Line], about: Event | None = None) -> list[Event]:
         """The lines, with no name in them of anyone who is out of view."""
@@ -211,7 +221,7 @@ class Censor:
     def _sighted(self, last: Sighted | None) -> Sighted:
         state, view = self._apparent(last), self.view
         return Sighted(
-            scenario=self._bill,
+            scenario=self._scenario,
             board=view.map.board,
             stage=state.stage,
             round=state.round,
@@ -243,17 +253,18 @@ class Censor:
 
     def _figure(self, fighter: Fighter) -> Figure:
         if fighter.name not in self.view.ours:
-            health = health_of(fighter.hp_left, fighter.hp)
+            health = health_of(self.game, fighter)
             conditions = tuple(_outward(each, ours=False) for each in fighter.conditions)
             size = fighter.sheet.size
             return _stranger(fighter.name, fighter.team, size, fighter.at, fighter.status, health, conditions)
-        card = game_of(self.state).display.card(fighter)
-        unseen = [who for who in self.state.fighters if who not in self.view] if card.notes else ()
-        notes = (note for note in card.notes if not any(f" {who} " in _spaced(note) for who in unseen))
+        own = card(self.game, fighter)
+        unseen = [who for who in self.state.fighters if who not in self.view] if own.notes else ()
+        notes = (note for note in own.notes if not any(f" {who} " in _spaced(note) for who in unseen))
         return Figure(
             name=fighter.name,
             team=fighter.team,
             sheet=fighter.sheet,
+            derived=fighter.derived,
             control=Control.BOT,
             status=fighter.status,
             at=fighter.at,
@@ -261,19 +272,18 @@ class Censor:
             hp_left=fighter.hp_left,
             tier=fighter.tier,
             initiative=fighter.initiative,
+            tracks=fighter.tracks,
             movement=fighter.movement,
             conditions=tuple(_outward(each, ours=True) for each in fighter.conditions),
             numbers=fighter.numbers,
-            card=Card(card.track, card.facts, tuple(notes)),
+            card=Card(own.track, own.facts, tuple(notes)),
             stranger=False,
         )
 
 
 def _chanced_on(event: Event) -> str | None:
     """The target of the exchange that the event begins, if an area or a free attack chose that target."""
-    if isinstance(event, fx.Caught) or (isinstance(event, ev.Request) and event.free):
-        return event.who
-    return getattr(event, "target", None) if event.kind == "countered" else None
+    return event.who if isinstance(event, fx.Caught) or (isinstance(event, Attacked) and event.free) else None
 
 
 def _spaced(note: str) -> str:
@@ -294,6 +304,7 @@ def _stranger(
         name=who,
         team=team,
         sheet=Sheet(name=who, team=team, size=size),
+        derived=Derived(ap=0, mp=0, av={}, tier_starts=(), sizes={}),
         control=Control.BOT,
         status=status,
         at=at,
@@ -313,17 +324,17 @@ Passing = Callable[[Censor, Any], Iterable[Event]]
 
 
 def _public(censor: Censor, event: Event) -> list[Event]:
-    return censor.told(tell(censor.masked(event)))
+    return censor.told(censor.story(event))
 
 
 def _retold(censor: Censor, event: Any) -> list[Event]:
     """An event that was built here, of a fighter in view."""
-    return censor.told(tell(safe := censor.masked(event)), safe) if event.who in censor.view else []
+    return censor.told(censor.story(event), censor.masked(event)) if event.who in censor.view else []
 
 
 def _if_seen(censor: Censor, event: Any) -> list[Event]:
     """Its story, if anyone in it is in view."""
-    lines = list(tell(censor.masked(event)))
+    lines = censor.story(event)
     return censor.told(lines) if any(who in censor.view for each in lines for who in each.names) else []
 
 
@@ -348,44 +359,49 @@ def _rolled(censor: Censor, event: ev.Rolled) -> Iterator[Event]:
         terms = censor.masked(event).terms if event.who in censor.view.ours and label == event.label else ()
         yield ev.Rolled(
             *(event.who, event.purpose, label, terms, event.dice, event.faces),
-            *(event.success_on, event.successes, event.ones, event.source),
+            *(event.success_on, event.successes, event.ones, event.source, event.sides, event.reading),
         )
 
 
-def _attacked(censor: Censor, event: Any) -> Iterator[Event]:
+def _attacked(censor: Censor, event: Attacked) -> Iterator[Event]:
     yield from _if_seen(censor, event)
     if event.who in censor.view and event.attacker in censor.view:
-        yield ev.Request(event.who, event.free)
+        yield SeenAttack(event.who, event.free, event.attacker, event.mode, "", False, 0, 0, 0, None)
 
 
-def _struck(censor: Censor, event: ev.Struck) -> Iterator[Event]:
+def _struck(censor: Censor, event: Struck) -> Iterator[Event]:
     """The sum behind its damage holds one side's strength and the other's armour."""
     who, target = censor.known(event.who), censor.known(event.target)
     if who or target:
         damage, defence = (event.damage, event.defence) if target else (0, "")
-        yield ev.Struck(
-            who, target, censor.definitions.masked(event.weapon) if who else "", defence, event.hit, damage
-        )
+        weapon, track = censor.definitions.masked(event.weapon) if who else "", event.track if target else None
+        yield SeenStrike(who, target, weapon, defence, event.hit, damage, 0, False, (), track)
         if not event.hit:
             yield Told((line("Miss.", depth=2),))
-        elif target and getattr(event, "terms", None):
+        elif target and event.terms:
+            amount = f"{damage} {track} damage" if track else f"{damage} damage"
             yield Told(
-                (line("Hit: ", (f"{damage} damage", Ink.HARM if damage else Ink.PLAIN), ".", depth=2),)
+                (line("Hit: ", (amount, Ink.HARM if damage else Ink.PLAIN), ".", depth=2),)
             )
         else:
             yield from censor.told([line("Hit on ", name(event.target), ".", depth=2)])
 
 
-def _checked(censor: Censor, event: Any) -> list[Event]:
-    """In an attack, a check's difficulty is its target's guard."""
-    sequel = next((each for each in censor.coming if isinstance(each, ev.Struck | ev.Rolled)), None)
-    return [] if isinstance(sequel, ev.Struck) else _if_ours(censor, event)
+def _for_own_team(censor: Censor, event: Any) -> list[Event]:
+    """What comes between an attack's last roll and its result tells of the target's sheet."""
+    sequel = next((each for each in censor.coming if isinstance(each, Struck | ev.Rolled)), None)
+    return [] if isinstance(sequel, Struck) else _if_ours(censor, event)
 
 
-def _health_set(censor: Censor, event: ev.TrackSet) -> list[Event]:
+def _summed(censor: Censor, event: Summed) -> list[Event]:
+    secret, secret_goal = reads_other_side(censor.game, event.name)
+    return [] if secret else _if_ours(censor, evolve(event, against=None, success=None) if secret_goal else event)
+
+
+def _track_set(censor: Censor, event: TrackSet) -> list[Event]:
     if event.who not in censor.view.others:
         return _if_ours(censor, event)
-    word = HEALTH[health_of(event.hp_left, event.hp)]
+    word = HEALTH[health_of(censor.game, censor.state.fighters[event.who])]
     standing = [line(name(event.who), " looks ", (word, Ink.WARNING), ".", depth=2)]
     return censor.told(tell_status(event) if event.status is not UP else [*tell_status(event), *standing])
 
@@ -435,7 +451,8 @@ def _hurt(censor: Censor, event: fx.Hurt) -> Iterator[Event]:
     if event.who in censor.view:
         fell = event.is_a_fall and event.who in censor.view.others
         damage, by = 0 if fell else event.damage, censor.known(event.by) or None  # a fall takes all HP left
-        yield censor.masked(fx.Hurt(event.who, damage, event.type, event.nonlethal, (), event.cause, by))
+        hurt = fx.Hurt(event.who, damage, event.type, event.nonlethal, (), event.cause, by, event.track)
+        yield censor.masked(hurt)
 
 
 def _contested(censor: Censor, event: fx.Contested) -> list[Event]:
@@ -471,42 +488,43 @@ def _amended(censor: Censor, event: fx.Amended) -> list[Event]:
     return [Told((gm_line(name(who), "'s sheet is changed."),))] if who in censor.view.ours else []
 
 
-_WORKINGS = frozenset(
-    ("attacked", "countered", "rolled", "tallied", "checked", "mishap", "contested", "resisted", "remarked")
-)
-"""The kinds of event that tell how an exchange went, and change nobody."""
+_WORKINGS = (Attacked, Chose, Summed, ev.Rolled, ev.Mishap, fx.Tallied, fx.Contested, fx.Resisted, fx.Remarked)
+"""The events that tell how an exchange went. So does any of a game's own that changes nobody."""
 
-_PASSES: dict[str, Passing] = {
-    **dict.fromkeys(("fight_began", "rested", "time_passed"), _public),
-    **dict.fromkeys(("fled", "fighter_removed", "turn_ended"), _if_seen),
-    **dict.fromkeys(
-        ("defended", "grappled", "released", "held_fast", "began", "used", "countered"), _if_seen
-    ),
-    **dict.fromkeys(("ap_lost", "sprinted", "tested", "healed", "treated", "ability_set"), _if_ours),
-    **dict.fromkeys(("cannot_heal", "mp_restored", "adjusted", "check_called", "gave_up"), _if_ours),
-    **dict.fromkeys(("arrived", "placed", "fighter_added"), _joined),
-    **dict.fromkeys(("struck", "landed"), _struck),
-    **dict.fromkeys(("track_set", "hp_set"), _health_set),
-    **dict.fromkeys(("gained", "mended", "guarded"), _if_ours),
-    "mishap": lambda censor, event: _retold(censor, ev.Mishap(event.who, event.mishap)),
-    "tallied": lambda censor, event: _retold(censor, fx.Tallied(event.who, event.successes)),
-    "relieved": lambda censor, event: _retold(censor, fx.Relieved(event.who, event.condition, event.cause)),
-    "remarked": lambda censor, event: _retold(censor, fx.Remarked(event.who, event.text, event.cause)),
-    "acted": _acted,
-    "hurt": _hurt,
-    "contested": _contested,
-    "afflicted": _afflicted,
-    "resisted": _resisted,
-    "shifted": _shifted,
-    "terrain_set": _terrain_set,
-    "amended": _amended,
-    "round_started": _round_started,
-    "rolled": _rolled,
-    "attacked": _attacked,
-    "checked": _checked,
-    "moved": _moved,
-    "said": _said,
-    "fight_ended": _fight_ended,
-    "bonus_given": _bonus_given,
+_PASSES: dict[type, Passing] = {
+    **dict.fromkeys((ev.Fled, ev.FighterRemoved, ev.TurnEnded, Defended), _if_seen),
+    **dict.fromkeys((ApLost, Healed, AbilitySet, Adjusted), _if_ours),
+    **dict.fromkeys((ev.Sprinted, ev.Ranked, fx.Gained, fx.Mended), _if_ours),
+    **dict.fromkeys((ev.Arrived, ev.Placed, ev.FighterAdded), _joined),
+    Attacked: _attacked,
+    Chose: lambda censor, event: _retold(censor, Chose(event.who, event.choice, event.option)),
+    Summed: _summed,
+    Struck: _struck,
+    TrackSet: _track_set,
+    ev.FightBegan: _public,
+    ev.RoundStarted: _round_started,
+    ev.Rolled: _rolled,
+    ev.Mishap: lambda censor, event: _retold(censor, ev.Mishap(event.who, event.mishap)),
+    ev.Moved: _moved,
+    ev.Said: _said,
+    ev.FightEnded: _fight_ended,
+    ev.BonusGiven: _bonus_given,
+    fx.Tallied: lambda censor, event: _retold(censor, fx.Tallied(event.who, event.successes, event.reading)),
+    fx.Relieved: lambda censor, event: _retold(censor, fx.Relieved(event.who, event.condition, event.cause)),
+    fx.Remarked: lambda censor, event: _retold(censor, fx.Remarked(event.who, event.text, event.cause)),
+    fx.Acted: _acted,
+    fx.Hurt: _hurt,
+    fx.Contested: _contested,
+    fx.Afflicted: _afflicted,
+    fx.Resisted: _resisted,
+    fx.Shifted: _shifted,
+    fx.TerrainSet: _terrain_set,
+    fx.Amended: _amended,
 }
-"""How each kind of event reaches a view, by its name in the log. Any other kind does not."""
+"""How the events of every game reach a view. `Asked` never does, since it holds both sides' values."""
+
+_AUDIENCES: dict[ev.Audience, Passing] = {
+    ev.Audience.OWN_TEAM: _for_own_team,
+    ev.Audience.WITNESSES: _if_seen,
+    ev.Audience.EVERYONE: _public,
+}

@@ -1,14 +1,18 @@
-"""Which of a designer's traits, conditions, actions and terrains a team has come to know of."""
+"""Which traits, conditions, actions and terrains a team knows of, and which of a game's sums it may see."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from attrs import has
 
-from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Sheet
+from fistful.sim.mechanics.program import ATTACKER, TARGET, Step
+from fistful.sim.rules.game import Game
+from fistful.sim.util.words import fold
 from fistful.sim.util.keys import keys_of
 
 SOMETHING = "something"
@@ -42,22 +46,22 @@ class KnownDefinitions:
 
     def __init__(self) -> None:
         self._witnessed: set[str] = set()
-        self.open(None, ())
+        self.open(Definitions(), ())
 
-    def open(self, book: Definitions | None, everyone_s: Iterable[str]) -> None:
+    def open(self, definitions: Definitions, common_traits: Iterable[str]) -> None:
         """Begin a fight that has these definitions."""
-        self._book: dict[str, tuple[object, ...]] = {}
-        for name, definition in (*book.by_name.items(), *book.actions.items()) if book else ():
-            self._book[name] = (*self._book.get(name, ()), definition)  # an action may share a trait's name
+        self._by_name: dict[str, tuple[object, ...]] = {}
+        for name, definition in (*definitions.by_name.items(), *definitions.actions.items()):
+            self._by_name[name] = (*self._by_name.get(name, ()), definition)  # an action may share a trait's name
         self._own: set[str] = set()
-        self._secret_formulas = _spelt_in(self._book)
+        self._secret_formulas = _spelt_in(self._by_name)
         self._read: dict[str, Sheet] = {}
-        longest_first = "|".join(map(re.escape, sorted(self._book, key=len, reverse=True)))
+        longest_first = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
-        self._study(everyone_s)
+        self._study(common_traits)
 
     def read(self, sheet: Sheet) -> None:
-        if self._book and self._read.get(sheet.name) is not sheet:
+        if self._by_name and self._read.get(sheet.name) is not sheet:
             self._read[sheet.name] = sheet
             self._study(_named_in(sheet))
 
@@ -66,8 +70,8 @@ class KnownDefinitions:
         while waiting:
             if (name := waiting.pop()) not in self._own:
                 self._own.add(name)
-                self._secret_formulas -= _spelt_in(self._book.get(name))
-                waiting += _named_in(self._book.get(name))
+                self._secret_formulas -= _spelt_in(self._by_name.get(name))
+                waiting += _named_in(self._by_name.get(name))
 
     def witness(self, names: Iterable[str]) -> None:
         self._witnessed.update(names)
@@ -82,4 +86,28 @@ class KnownDefinitions:
         def known(found: re.Match[str]) -> str:
             return found[0] if found[0] in self._own or found[0] in self._witnessed else SOMETHING
 
-        return self._names.sub(known, text) if self._book else text
+        return self._names.sub(known, text) if self._by_name else text
+
+
+def reads_other_side(game: Game, name: str) -> tuple[bool, bool]:
+    """Whether the value of this name, and the number that it must reach, can tell of an opponent's sheet."""
+    programs = filter(None, (game.attack, game.test, game.opposed))
+    steps = [step for program in programs for step in program.steps if step.name == fold(name)]
+    return (
+        any(_sides_read(step, step.formula) - {step.side} for step in steps),
+        any(_sides_read(step, step.keys.against) - {step.side} for step in steps),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _sides_read(step: Step, formula: Formula | None) -> set[int]:
+    """Dice, choices and house rules are in the open, and so belong to neither side."""
+    program, sides = step.program, set()
+    in_the_open = ("rules", *program.rolls, *program.choices)
+    for name in formula.names if formula else ():
+        owner = name.partition(".")[0]
+        if earlier := [each for each in program.steps[: step.place] if each.name == name and each.formula]:
+            sides.update(*(_sides_read(each, each.formula) for each in earlier))
+        elif owner not in in_the_open:
+            sides.add(TARGET if owner == "target" else ATTACKER)
+    return sides

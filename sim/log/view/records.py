@@ -10,16 +10,23 @@ from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Bonus, Ending, Fighter, State
 from fistful.sim.model.views import Card
-from fistful.sim.rules.registry import game_of
+from fistful.sim.mechanics.game_file import WhenFull
+from fistful.sim.model.attack_events import Attacked, Struck
+from fistful.sim.rules.game import Game
+from fistful.sim.story.cards import card, tracks_left
+from fistful.sim.story.lines import tell_worded
 from fistful.sim.story import Line, tell
 
 HEALTH = ("fallen", "badly hurt", "wounded", "scratched", "unhurt")
 WHOLE = len(HEALTH) - 1
 
 
-def health_of(hp_left: int, hp: int) -> int:
-    """A place in `HEALTH`. Between the two ends each word covers a third."""
-    return WHOLE if hp_left >= hp else max(0, ceil((WHOLE - 1) * hp_left / hp))
+def health_of(game: Game, fighter: Fighter) -> int:
+    """A place in `HEALTH`, for the worst track that could fell it. Each word but the ends covers a third."""
+    tracks = zip(game.file.tracks.values(), tracks_left(game, fighter), strict=True)
+    shares = [left / size for track, (_, left, size) in tracks if size and track.when_full is not WhenFull.NOTHING]
+    share = min(shares, default=1)
+    return WHOLE if share >= 1 else max(0, ceil((WHOLE - 1) * share))
 
 
 @define(kw_only=True)
@@ -35,7 +42,7 @@ def is_stranger(fighter: Fighter) -> bool:
 
 
 def card_of(state: State, fighter: Fighter) -> Card:
-    return fighter.card if isinstance(fighter, Figure) else game_of(state).display.card(fighter, state)
+    return fighter.card if isinstance(fighter, Figure) else card(state.game, fighter, state)
 
 
 def format_hp(fighter: Fighter) -> str:
@@ -55,6 +62,22 @@ class Told(Event):
 @tell.register
 def _told(event: Told) -> Iterable[Line]:
     return event.lines
+
+
+class SeenAttack(Attacked):
+    """Who set upon whom, for a map to draw. A `Told` has its story."""
+
+    def apply(self, state: State) -> None:
+        pass
+
+
+class SeenStrike(Struck):
+    """Whether it hit and for how much, for a map and a summary. A `Told` has its story."""
+
+
+@tell_worded.register
+def _silent(event: SeenAttack | SeenStrike, game: Game) -> Iterable[Line]:
+    return ()
 
 
 @frozen
