@@ -8,7 +8,7 @@ from attrs import frozen
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.grid.search import walk
 from fistful.sim.model.commands import Command, Defend, actor, bought_dice, target
-from fistful.sim.model.events import Event
+from fistful.sim.model.events import Audience, Event
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import UP, Fighter, State
@@ -65,6 +65,7 @@ class Release(Command):
 class Grappled(Event):
     """A grapple took hold of `target`, or failed to."""
 
+    audience = Audience.WITNESSES
     who: str
     target: str
     held: bool
@@ -79,6 +80,7 @@ class Grappled(Event):
 class Released(Event):
     """`who` no longer holds `target`, who may have `escaped`."""
 
+    audience = Audience.WITNESSES
     who: str
     target: str
     escaped: bool
@@ -93,6 +95,7 @@ class Released(Event):
 class HeldFast(Event):
     """`who` kept hold of `target`, who tried to escape."""
 
+    audience = Audience.WITNESSES
     who: str
     target: str
 

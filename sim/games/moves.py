@@ -26,7 +26,7 @@ from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.attack_events import Adjusted, Attacked, Healed, Struck, TrackSet
 from fistful.sim.model.commands import Command, actor
 from fistful.sim.model.dice import total
-from fistful.sim.model.events import Event, Term
+from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.gear import UNARMED
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, targets
@@ -68,6 +68,7 @@ class Use(Command):
 class Used(Event):
     """A character used a healing `move` on `target`, and now has this `ap`."""
 
+    audience = Audience.WITNESSES
     who: str
     move: str
     target: str
@@ -81,6 +82,7 @@ class Used(Event):
 class Guarded(Event):
     """Traits made a character's guard the sum of these `terms`, for one attack."""
 
+    audience = Audience.OWN_TEAM
     who: str
     terms: tuple[Term, ...]
 

@@ -8,7 +8,7 @@ from fistful.sim.games.treatment import Treated, Wound
 from fistful.sim.games.undertakings import TimePassed
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import total
-from fistful.sim.model.events import Event, Term
+from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
@@ -42,6 +42,7 @@ class Rest(Command):
 class Rested(Event):
     """Everyone rested for `seconds`. `rested` is the total over the run."""
 
+    audience = Audience.EVERYONE
     seconds: int
     rested: int
 
@@ -53,6 +54,7 @@ class Rested(Event):
 class CannotHeal(Event):
     """A resting fighter has no dice for natural recovery."""
 
+    audience = Audience.OWN_TEAM
     who: str
 
 
@@ -60,6 +62,7 @@ class CannotHeal(Event):
 class MpRestored(Event):
     """Rest gave back `amount` MP, and the fighter now has `mp`."""
 
+    audience = Audience.OWN_TEAM
     who: str
     amount: int
     mp: int

@@ -10,7 +10,7 @@ from fistful.sim.mechanics.active_traits import named_traits
 from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.commands import Command, actor
 from fistful.sim.model.dice import Dice, total
-from fistful.sim.model.events import Event, Term
+from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import Fighter, LastCheck, State
 from fistful.sim.model.views import Entry, Form, Input, Preview
@@ -62,6 +62,7 @@ class GiveUp(Command):
 class CheckCalled(Event):
     """The GM called for a check. With no `difficulty`, the hits are the size of the effect."""
 
+    audience = Audience.OWN_TEAM
     who: str
     name: str
     difficulty: int | None
@@ -72,6 +73,7 @@ class CheckCalled(Event):
 class GaveUp(Event):
     """A character tried to give up `hits`. It is `allowed` unless a Charisma check failed."""
 
+    audience = Audience.OWN_TEAM
     who: str
     hits: int
     allowed: bool
@@ -81,6 +83,7 @@ class GaveUp(Event):
 class Checked(Event):
     """A check came to `hits`, made up of `terms`. `success` is null if it had no difficulty."""
 
+    audience = Audience.OWN_TEAM
     who: str
     hits: int
     terms: tuple[Term, ...]

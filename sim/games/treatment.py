@@ -19,7 +19,7 @@ from fistful.sim.games.undertakings import (
     test_by,
 )
 from fistful.sim.model.commands import Command, actor, bought_dice, target
-from fistful.sim.model.events import Event, Term
+from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import UP, Care, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview
@@ -75,6 +75,7 @@ class Medicine(Command):
 class Treated(Event):
     """A fighter's record of treatment changed. `helps` is the recovery that gained `successes`, if any."""
 
+    audience = Audience.OWN_TEAM
     who: str
     care: Care
     helps: Wound | None = None

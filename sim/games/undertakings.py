@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from fistful.sim.model.events import Event, Term
+from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Preview
@@ -29,6 +29,7 @@ class Undertaking(StrEnum):
 class Began(Event):
     """A fighter began an unopposed action, and now has this `ap` and `mp`. `name` is the spell or test."""
 
+    audience = Audience.WITNESSES
     who: str
     deed: Undertaking
     name: str
@@ -49,6 +50,7 @@ USES = {Began: lambda e: e.name if e.deed in (Undertaking.SPELL, Undertaking.TES
 class TimePassed(Event):
     """The game clock now reads `clock` seconds."""
 
+    audience = Audience.EVERYONE
     seconds: int
     clock: int
 

@@ -1,4 +1,4 @@
-"""The places where two pieces of JSON data differ."""
+"""The places where two pieces of JSON data differ, or two states."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 from attrs import asdict
 
 from fistful.sim.engine.codec import encode
+from fistful.sim.model.attack_events import Struck
+from fistful.sim.model.events import Rolled
 from fistful.sim.model.state import State
+from fistful.sim.model.timeline import Step
+
+_OF_A_ROLL = ("who", "purpose", "dice", "faces", "success_on", "successes", "ones")
+_OF_A_FIGHT = (
+    *("stage", "round", "order", "queue", "active", "interrupted", "underway", "ended", "winner"),
+    *("bonuses", "completed", "script_left", "clock", "rested"),
+)
 
 
 class Change(NamedTuple):
@@ -51,3 +60,22 @@ def fighter_changes(before: State, after: State, *ignored: str) -> Iterator[Chan
         other = after.fighters[name]
         if asdict(fighter, recurse=False) | blanks != asdict(other, recurse=False) | blanks:
             yield from changes(encode(fighter) | blanks, encode(other) | blanks, name)
+
+
+def _gist(step: Step, after: State) -> dict[str, Any]:
+    """What a step comes to in any format of the log: its dice, its hits, and where the fight then stands."""
+    rolls = (each for each in step.events if isinstance(each, Rolled))
+    strikes = (each for each in step.events if isinstance(each, Struck))
+    return {
+        "rolls": [{key: encode(getattr(each, key)) for key in _OF_A_ROLL} for each in rolls],
+        "attacks": [{"who": each.who, "hit": each.hit, "damage": each.damage} for each in strikes],
+        "waiting attack": after.pending and encode(after.pending.attack),
+        **{key: encode(getattr(after, key)) for key in _OF_A_FIGHT},
+        "map": list(after.board.rows),
+    }
+
+
+def step_changes(before: tuple[Step, State], after: tuple[Step, State], *ignored: str) -> Iterator[Change]:
+    """How two steps differ in what they come to. Each is given with the state after it."""
+    yield from changes(_gist(*before), _gist(*after))
+    yield from fighter_changes(before[1], after[1], *ignored)

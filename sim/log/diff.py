@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from fistful.sim.engine.codec import encode_step
-from fistful.sim.log.changes import Change, changes, fighter_changes
+from fistful.sim.log.changes import Change, changes, fighter_changes, step_changes
 from fistful.sim.log.reader import Log
 from fistful.sim.story import tell_step
 
@@ -43,16 +43,29 @@ def _outcome(log: Log) -> dict[str, Any]:
     return log.outcome().as_dict() | {"seed": None}
 
 
+def _first_difference(first: Log, second: Log) -> tuple[int | None, list[Change]]:
+    """A step from a log in an earlier format is compared by what it comes to."""
+    for number, (one, other) in enumerate(zip_longest(first.timeline.walk(), second.timeline.walk())):
+        if one is None or other is None:
+            return number, []
+        if one[0].migrated == other[0].migrated or one[0].command != other[0].command:
+            found = changes(encode_step(one[0]), encode_step(other[0])) if one[0] != other[0] else iter(())
+        else:
+            found = step_changes(one, other, "sheet", "control")
+        if change := next(found, None):
+            alike = tell_step(one[0], first.scenario.game) == tell_step(other[0], second.scenario.game)
+            return number, [change] * alike
+    return None, []
+
+
 def diff(first: Log, second: Log) -> Parting:
     """Compare the lines of play that stand, whatever was undone on the way."""
-    pairs = enumerate(zip_longest(first.timeline.steps, second.timeline.steps))
-    play, (one, other) = next(((n, pair) for n, pair in pairs if pair[0] != pair[1]), (None, (None, None)))
-    alike = one and other and tell_step(one, first.scenario.game) == tell_step(other, second.scenario.game)
+    play, detail = _first_difference(first, second)
     opening = fighter_changes(first.timeline.opening, second.timeline.opening, "sheet", "control")
     return Parting(
         [change for change in changes(_setup(first), _setup(second)) if change.path != "map.rows"],
         [*changes(_map(first), _map(second), "map"), *opening],
         play,
-        [next(changes(encode_step(one), encode_step(other)))] if one and other and alike else [],
+        detail,
         list(changes(_outcome(first), _outcome(second))),
     )

@@ -12,10 +12,10 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
-from fistful.sim.rules.game import Game
 from fistful.sim.model.attack_events import Asked, Struck, Summed, TrackSet
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.overrides import Overrides, read_overrides
 from fistful.sim.story import format_sum, tell_event, tell_step
@@ -165,7 +165,9 @@ def impact_of(log: Log, overrides: Overrides) -> Impact:
         if not impact.pool and (message := _changed_pool(step, now)):
             impact.pool = Finding(number, line, message)
         if not impact.result and (message := _changed_result(step, now, game)):
-            impact.result = Finding(number, line, message, tuple(tell_step(step, game)), tuple(tell_step(now, fight.game)))
+            impact.result = Finding(
+                number, line, message, tuple(tell_step(step, game)), tuple(tell_step(now, fight.game))
+            )
         if not (impact.number or impact.result) and (message := _changed_number(state, fight.state)):
             impact.number = Finding(number, line, message)
         if impact.pool and impact.result:

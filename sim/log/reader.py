@@ -12,9 +12,9 @@ from attrs import evolve, field, frozen
 from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.outcome import Outcome, outcome_of
+from fistful.sim.log.format1 import fold_migrated, migrated_fighters
 from fistful.sim.log.header import FORMAT, Parent, Reseed
 from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
-from fistful.sim.log.format1 import fold_migrated, migrated_fighters
 from fistful.sim.log.soundness import check_fighters, fold_checked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
@@ -214,7 +214,7 @@ class _Play:
         self.scenario = _scenario_in(header["scenario"])
         fighters = header["fighters"]
         if self.format < FORMAT:
-            fighters = migrated_fighters(fighters, self.scenario.game)
+            fighters = migrated_fighters(fighters)
         fighters = decode(self.scenario.game, fighters, tuple[Fighter, ...], "fighters")
         check_fighters(fighters, state_with(evolve(self.scenario, saved=None), {}))
         self.timeline = Timeline(state_with(self.scenario, {fighter.name: fighter for fighter in fighters}))
@@ -245,7 +245,9 @@ class _Play:
         else:
             events = decode(self.scenario.game, fields["events"], _EVENTS, "events")
             fold_checked(self._state, events)
-        step = Step(number, command, events, old or decode(None, fields.get("migrated", False), bool, "migrated"))
+        step = Step(
+            number, command, events, old or decode(None, fields.get("migrated", False), bool, "migrated")
+        )
         self.timeline.steps.append(step)
         self.lines.append(line)
 

@@ -8,13 +8,13 @@ from math import sqrt
 from attrs import Factory, define, frozen
 
 from fistful.sim.log.view.records import Sighted
-from fistful.sim.model.effect_events import Amended, Hurt
-from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled
 from fistful.sim.model.attack_events import Struck, TrackSet
 from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SUM
-from fistful.sim.rules.game import Game
+from fistful.sim.model.effect_events import Amended, Hurt
+from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Timeline
+from fistful.sim.rules.game import Game
 from fistful.sim.util.words import percent
 
 _CHANGES_HP = (TrackSet, FightBegan, FighterAdded, FighterRemoved, Amended, Sighted)
@@ -26,7 +26,9 @@ def expectation(roll: Rolled, game: Game) -> tuple[float, float] | None:
 
 
 @lru_cache(maxsize=1024)
-def _expectation(game: Game, dice: int, sides: int, reading: str, success_on: int) -> tuple[float, float] | None:
+def _expectation(
+    game: Game, dice: int, sides: int, reading: str, success_on: int
+) -> tuple[float, float] | None:
     numbered = tuple(range(1, sides + 1))
     shapes = {faces or numbered for faces, size in game.dice_shapes if size in (sides, None)} or {numbered}
     if len(shapes) > 1 or reading not in (HITS, SUM, HIGHEST, LOWEST):

@@ -3,11 +3,12 @@
 from itertools import zip_longest
 
 from fistful.sim.engine.codec import encode
-from fistful.sim.log.changes import changes, fighter_changes, spelt
+from fistful.sim.engine.fight import Fight
+from fistful.sim.log.changes import changes, fighter_changes, spelt, step_changes
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
-from fistful.sim.model.effect_events import Caught
 from fistful.sim.model.events import Event, Rolled, Source
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.util.errors import FistfulError
 
@@ -26,9 +27,13 @@ def _mismatch(logged: Event | None, now: Event | None) -> str:
     return f"{subject} has {path} {spelt(before)} in the log, but {judge} {spelt(after)}"
 
 
-def _difference(logged: Step, now: Step) -> str | None:
-    """`caught` settles nothing, and a log of an earlier release has none."""
-    pairs = zip_longest(*([e for e in step.events if not isinstance(e, Caught)] for step in (logged, now)))
+def _difference(logged: Step, after: State, fight: Fight) -> str | None:
+    """A migrated step's events were never the rules' own, so it is judged by its rolls and its state."""
+    if logged.migrated:
+        for path, before, now in step_changes((logged, after), (fight.steps[-1], fight.state)):
+            return f"{path} is {spelt(before)} in the log, but the rules give {spelt(now)}"
+        return None
+    pairs = zip_longest(logged.events, fight.steps[-1].events)
     return next((_mismatch(first, second) for first, second in pairs if first != second), None)
 
 
@@ -38,12 +43,13 @@ def verify(log: Log, last: int | None = None) -> Finding | None:
     for path, before, after in fighter_changes(log.timeline.opening, fight.timeline.opening):
         message = f"{path} is {spelt(before)} in the log, but its scenario gives {spelt(after)}"
         return Finding(0, log.lines[0], message)
-    for step, line in zip(log.timeline.steps[: log.checked(last) + 1], log.lines, strict=False):
+    for (step, state), line in zip(log.timeline.walk(), log.lines[: log.checked(last) + 1], strict=False):
         try:
-            now = decide_again(fight, step, LoggedDice(step)) if step.number else fight.steps[0]
+            if step.number:
+                decide_again(fight, step, LoggedDice(step))
         except FistfulError as error:
             return Finding(step.number, line, f"the rules refuse this step: {error}")
-        if difference := _difference(step, now):
+        if difference := _difference(step, state, fight):
             return Finding(step.number, line, difference)
     return None
 

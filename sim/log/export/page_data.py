@@ -11,8 +11,8 @@ from fistful.sim.grid import Board, Ground, label
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.view.records import Walked, card_of, is_stranger
-from fistful.sim.model.effect_events import Hurt, Shifted
 from fistful.sim.model.attack_events import Attacked, Struck
+from fistful.sim.model.effect_events import Hurt, Shifted
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step

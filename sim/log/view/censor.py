@@ -9,29 +9,48 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from attrs import evolve
-from fistful.sim.rules.stages import state_with
-from fistful.sim.story.cards import card
-from fistful.sim.story import tell_event
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other_side
-from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, SeenAttack, SeenStrike, Sighted, Told, Walked, health_of
+from fistful.sim.log.view.records import (
+    HEALTH,
+    WHOLE,
+    Figure,
+    SeenAttack,
+    SeenStrike,
+    Sighted,
+    Told,
+    Walked,
+    health_of,
+)
 from fistful.sim.log.view.sight import Sight
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
+from fistful.sim.model.attack_events import (
+    AbilitySet,
+    Adjusted,
+    ApLost,
+    Attacked,
+    Chose,
+    Defended,
+    Healed,
+    Struck,
+    Summed,
+    TrackSet,
+)
 from fistful.sim.model.events import Event
-from fistful.sim.model.state import Derived
-from fistful.sim.mechanics.definition_set import Definitions
-from fistful.sim.model.attack_events import AbilitySet, Adjusted, ApLost, Attacked, Chose, Defended, Healed, Struck, Summed, TrackSet
 from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first, wounded_in
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet, Size
-from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, State, Status
+from fistful.sim.model.state import UP, Affliction, Clock, Derived, Ending, Fighter, State, Status
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.views import Card
-from fistful.sim.story import Ink, Line, line, tell
+from fistful.sim.rules.stages import state_with
+from fistful.sim.story import Ink, Line, line, tell, tell_event
 from fistful.sim.story.attacks import tell_status
+from fistful.sim.story.cards import card
 from fistful.sim.story.lines import gm_line, name
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import hint, match
@@ -132,7 +151,9 @@ class Censor:
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
             self._attacked_freely = target
-        if (passing := _PASSES.get(type(event)) or _AUDIENCES.get(event.audience)) and not self._betrays(event):
+        if (passing := _PASSES.get(type(event)) or _AUDIENCES.get(event.audience)) and not self._betrays(
+            event
+        ):
             self._events += passing(self, event)
         if isinstance(event, Struck):
             self._attacked_freely = None
@@ -144,7 +165,9 @@ class Censor:
             return False
         if isinstance(event, Struck):
             return event.target not in self.view
-        return isinstance(event, _WORKINGS) or (type(event) not in _PASSES and type(event).apply is Event.apply)
+        return isinstance(event, _WORKINGS) or (
+            type(event) not in _PASSES and type(event).apply is Event.apply
+        )
 
     # What is in sight
 
@@ -374,15 +397,16 @@ def _struck(censor: Censor, event: Struck) -> Iterator[Event]:
     who, target = censor.known(event.who), censor.known(event.target)
     if who or target:
         damage, defence = (event.damage, event.defence) if target else (0, "")
-        weapon, track = censor.definitions.masked(event.weapon) if who else "", event.track if target else None
+        weapon, track = (
+            censor.definitions.masked(event.weapon) if who else "",
+            event.track if target else None,
+        )
         yield SeenStrike(who, target, weapon, defence, event.hit, damage, 0, False, (), track)
         if not event.hit:
             yield Told((line("Miss.", depth=2),))
         elif target and event.terms:
             amount = f"{damage} {track} damage" if track else f"{damage} damage"
-            yield Told(
-                (line("Hit: ", (amount, Ink.HARM if damage else Ink.PLAIN), ".", depth=2),)
-            )
+            yield Told((line("Hit: ", (amount, Ink.HARM if damage else Ink.PLAIN), ".", depth=2),))
         else:
             yield from censor.told([line("Hit on ", name(event.target), ".", depth=2)])
 
@@ -395,7 +419,11 @@ def _for_own_team(censor: Censor, event: Any) -> list[Event]:
 
 def _summed(censor: Censor, event: Summed) -> list[Event]:
     secret, secret_goal = reads_other_side(censor.game, event.name)
-    return [] if secret else _if_ours(censor, evolve(event, against=None, success=None) if secret_goal else event)
+    return (
+        []
+        if secret
+        else _if_ours(censor, evolve(event, against=None, success=None) if secret_goal else event)
+    )
 
 
 def _track_set(censor: Censor, event: TrackSet) -> list[Event]:
@@ -488,7 +516,17 @@ def _amended(censor: Censor, event: fx.Amended) -> list[Event]:
     return [Told((gm_line(name(who), "'s sheet is changed."),))] if who in censor.view.ours else []
 
 
-_WORKINGS = (Attacked, Chose, Summed, ev.Rolled, ev.Mishap, fx.Tallied, fx.Contested, fx.Resisted, fx.Remarked)
+_WORKINGS = (
+    Attacked,
+    Chose,
+    Summed,
+    ev.Rolled,
+    ev.Mishap,
+    fx.Tallied,
+    fx.Contested,
+    fx.Resisted,
+    fx.Remarked,
+)
 """The events that tell how an exchange went. So does any of a game's own that changes nobody."""
 
 _PASSES: dict[type, Passing] = {

@@ -8,12 +8,12 @@ from typing import Any
 from attrs import has
 
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
+from fistful.sim.mechanics.program import ATTACKER, TARGET, Step
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.mechanics.program import ATTACKER, TARGET, Step
 from fistful.sim.rules.game import Game
-from fistful.sim.util.words import fold
 from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
 
 SOMETHING = "something"
 
@@ -52,7 +52,10 @@ class KnownDefinitions:
         """Begin a fight that has these definitions."""
         self._by_name: dict[str, tuple[object, ...]] = {}
         for name, definition in (*definitions.by_name.items(), *definitions.actions.items()):
-            self._by_name[name] = (*self._by_name.get(name, ()), definition)  # an action may share a trait's name
+            self._by_name[name] = (
+                *self._by_name.get(name, ()),
+                definition,
+            )  # an action may share a trait's name
         self._own: set[str] = set()
         self._secret_formulas = _spelt_in(self._by_name)
         self._read: dict[str, Sheet] = {}

@@ -6,16 +6,16 @@ from math import ceil
 from attrs import define, evolve, frozen
 
 from fistful.sim.grid import Board, Cell
+from fistful.sim.mechanics.game_file import WhenFull
+from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Bonus, Ending, Fighter, State
 from fistful.sim.model.views import Card
-from fistful.sim.mechanics.game_file import WhenFull
-from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.rules.game import Game
+from fistful.sim.story import Line, tell
 from fistful.sim.story.cards import card, tracks_left
 from fistful.sim.story.lines import tell_worded
-from fistful.sim.story import Line, tell
 
 HEALTH = ("fallen", "badly hurt", "wounded", "scratched", "unhurt")
 WHOLE = len(HEALTH) - 1
@@ -24,7 +24,9 @@ WHOLE = len(HEALTH) - 1
 def health_of(game: Game, fighter: Fighter) -> int:
     """A place in `HEALTH`, for the worst track that could fell it. Each word but the ends covers a third."""
     tracks = zip(game.file.tracks.values(), tracks_left(game, fighter), strict=True)
-    shares = [left / size for track, (_, left, size) in tracks if size and track.when_full is not WhenFull.NOTHING]
+    shares = [
+        left / size for track, (_, left, size) in tracks if size and track.when_full is not WhenFull.NOTHING
+    ]
     share = min(shares, default=1)
     return WHOLE if share >= 1 else max(0, ceil((WHOLE - 1) * share))
 
