@@ -83,7 +83,7 @@ class GaveUp(Event):
 class Checked(Event):
     """A check came to `hits`, made up of `terms`. `success` is null if it had no difficulty."""
 
-    audience = Audience.OWN_TEAM
+    audience = Audience.OWN_TEAM_OUTSIDE_ATTACKS
     who: str
     hits: int
     terms: tuple[Term, ...]

@@ -19,6 +19,8 @@ class Audience(Enum):
     NOBODY = auto()
     OWN_TEAM = auto()
     """The team of its `who`."""
+    OWN_TEAM_OUTSIDE_ATTACKS = auto()
+    """The same, but not as the verdict on an attack's roll, which would tell of the target's sheet."""
     WITNESSES = auto()
     """Those who see anyone that its story names."""
     EVERYONE = auto()

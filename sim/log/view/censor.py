@@ -411,8 +411,7 @@ def _struck(censor: Censor, event: Struck) -> Iterator[Event]:
             yield from censor.told([line("Hit on ", name(event.target), ".", depth=2)])
 
 
-def _for_own_team(censor: Censor, event: Any) -> list[Event]:
-    """What comes between an attack's last roll and its result tells of the target's sheet."""
+def _outside_attacks(censor: Censor, event: Any) -> list[Event]:
     sequel = next((each for each in censor.coming if isinstance(each, Struck | ev.Rolled)), None)
     return [] if isinstance(sequel, Struck) else _if_ours(censor, event)
 
@@ -562,7 +561,8 @@ _PASSES: dict[type, Passing] = {
 """How the events of every game reach a view. `Asked` never does, since it holds both sides' values."""
 
 _AUDIENCES: dict[ev.Audience, Passing] = {
-    ev.Audience.OWN_TEAM: _for_own_team,
+    ev.Audience.OWN_TEAM: _if_ours,
+    ev.Audience.OWN_TEAM_OUTSIDE_ATTACKS: _outside_attacks,
     ev.Audience.WITNESSES: _if_seen,
     ev.Audience.EVERYONE: _public,
 }
