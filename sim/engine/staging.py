@@ -69,8 +69,8 @@ def begun(state: State, *present: str) -> list[Way]:
         start_round(Play(state, Dice(0)), turn_order(state, {}, Dice(0)), fight_start=False)
         starters = [name for name in state.order if state.fighters[name].at]
     for fighter in (state.fighters[name] for name in present):
-        if fighter.status is Status.WAITING and fighter.hp_left:
-            taken = {other.at for other in state.standing()}
+        if fighter.status is Status.WAITING and fighter.hp_left and fighter.sheet.at:
+            taken = {other.cell for other in state.standing()}
             cell = nearest_free(state.board, fighter.sheet.at, taken) or fighter.sheet.at
             Arrived(fighter.name, cell, UP).apply(state)
             starters.append(fighter.name)

@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from fistful.sim.grid.geometry import Point
 from fistful.sim.model.gear import Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State

@@ -113,9 +113,8 @@ class SheetTypes:
         if file.spell is not None:
             carried["spells"] = self._gear("spells", Spell, file.spell)
         for name, kind in carried.items():
-            own[name] = field(
-                default=(), type=GenericAlias(tuple, (kind, ...)), metadata=key(f"Its {name}.", refers=name)
-            )
+            several: Any = GenericAlias(tuple, (kind, ...))
+            own[name] = field(default=(), type=several, metadata=key(f"Its {name}.", refers=name))
         if file.natural is not None:
             own["natural"] = self._record("Natural", self._settings(file.natural, object), "Hide or scales.")
         own["wounds"] = self._record("Wounds", self._wounds("mp" in sizes), "What it has lost at the start.")

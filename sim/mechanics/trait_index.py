@@ -85,7 +85,7 @@ class ActiveTraits:
     def widened(self, more: tuple[ActiveTrait, ...]) -> "ActiveTraits":
         """These and some more."""
         found = self.wider.get(more) if more else self
-        return found or self.wider.keep(more, ActiveTraits((*self._all, *more)))  # type: ignore[no-any-return]
+        return found or self.wider.keep(more, ActiveTraits((*self._all, *more)))
 
 
 def _names(value: object) -> frozenset[str]:

@@ -422,5 +422,5 @@ class Table(Formula):
         number = self.by(names)
         return next((value(names) for low, high, value in self.rows if low <= number <= high), 0)
 
-    def __reduce__(self) -> tuple[Any, ...]:  # type: ignore[override]
+    def __reduce__(self) -> tuple[Any, ...]:
         return Table, (self.by, self.rows)

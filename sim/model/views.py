@@ -123,6 +123,6 @@ def targets(state: State, actor: Fighter) -> tuple[str, ...]:
         return ()
     others = [fighter for fighter in state.fighters.values() if fighter.at and fighter is not actor]
     others.sort(
-        key=lambda f: (f.team == actor.team, f.status is not UP, state.board.distance(actor.cell, f.at))
+        key=lambda f: (f.team == actor.team, f.status is not UP, state.board.distance(actor.cell, f.cell))
     )
     return tuple(fighter.name for fighter in others)

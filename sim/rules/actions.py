@@ -90,7 +90,9 @@ def _hear_defences(play: Play, deed: PendingAction) -> None:
             if question and play.policy is None and (question.open[1:] or step.keys.always):
                 play.emit(asking(question, context), Readied(deed))
                 return
-            answer = question and answered(step, (play.policy or DEFAULTS).offers(question, context)[0])
+            answer = (
+                answered(step, (play.policy or DEFAULTS).offers(question, context)[0]) if question else None
+            )
             deed = _with_defence(play, deed, context, answer)
     _exchanges(play, deed)
 

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.active_traits import forbidden
-from fistful.sim.mechanics.game_file import Refill
+from fistful.sim.mechanics.game_file import Refill, Resource, Track
 from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import UNARMED, AttackOption, Mode, Spell, Weapon
@@ -26,7 +26,10 @@ def _derive(game: Game, sheet: Sheet, rules: Rules) -> tuple[int, int, Derived]:
     file, names, sizes = game.file, SheetNames(game.names, sheet, rules), game.names.sizes
     hp = _size(names, sheet.hp, game.first_track.size)
     tiers = (SheetNames(game.names, sheet, rules, {"tier": tier, "hp": hp}) for tier in (1, 2, 3, 4))
-    others = (*game.other_tracks, *(each for name, each in sizes.items() if name not in ("ap", "mp")))
+    others: tuple[Track | Resource, ...] = (
+        *game.other_tracks,
+        *(each for name, each in sizes.items() if name not in ("ap", "mp")),
+    )
     derived = Derived(
         ap=_size(names, sheet.ap, sizes["ap"].size, 100),
         mp=_size(names, sheet.mp, sizes["mp"].size) if game.has_mp else 0,

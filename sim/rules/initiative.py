@@ -69,7 +69,7 @@ def coming_order(play: Play, round: int) -> tuple[tuple[str, ...], list[Event]]:
     state, once = play.state, rolls_once(play.state)
     if state.order and (once or not any(_context(state, each) for each in state.fighters.values())):
         return state.order, []
-    scores, events = {}, list[Event]()
+    scores, events = dict[str, int](), list[Event]()
     for name, fighter in state.fighters.items():
         arrives = fighter.status is Status.WAITING and fighter.sheet.arrives <= round
         if not (once or arrives or fighter.status is UP):

@@ -32,7 +32,7 @@ def paths_of(state: State, mover: Fighter, budget: int = 0) -> Paths:
     share their paths with others.
     """
     board, here, team = state.board, mover.cell, mover.team
-    enemies = [other.at for other in state.fighters.values() if other.team != team and other.status is UP]
+    enemies = [other.cell for other in state.fighters.values() if other.team != team and other.status is UP]
     stride = mover.movement if mover.movement > mover.sheet.speed else mover.sheet.speed
     barred = board.layout.mask(enemies) & board.band(here, 0, (budget if budget > stride else stride) - 1)
     if mover.came_from and here in enemies:
@@ -43,7 +43,7 @@ def paths_of(state: State, mover: Fighter, budget: int = 0) -> Paths:
 def room_for(state: State, mover: Fighter) -> Mask:
     """The cells that nobody of its own size stands in."""
     size, fighters = mover.sheet.size, state.fighters.values()
-    return ~state.board.layout.mask([f.at for f in fighters if f.status is UP and f.sheet.size is size])
+    return ~state.board.layout.mask([f.cell for f in fighters if f.status is UP and f.sheet.size is size])
 
 
 def pinned(state: State, mover: Fighter) -> str | None:
@@ -57,7 +57,7 @@ def crowded(state: State, mover: Fighter) -> dict[Cell, str]:
     """The cells it cannot end a move in, and who of its own size stands in each."""
     size = mover.sheet.size
     return {
-        other.at: other.name
+        other.cell: other.name
         for other in state.fighters.values()
         if other.status is UP and other.sheet.size is size and other is not mover
     }

@@ -155,8 +155,8 @@ def _by_faces(roll: Roll, readings: tuple[str, ...], stay: Shown, counts: Sequen
                 ways[(_merged(stay[kind][0], faces), _merged(stay[kind][1], added)),] += chance * share
         shown = {first + second: p * q for first, p in shown.items() for second, q in ways.items()}
     found: Ways = defaultdict(float)
-    for faces, chance in shown.items():
-        found[tuple([read(roll, faces, each) for each in readings])] += chance
+    for every_kind, chance in shown.items():
+        found[tuple([read(roll, every_kind, each) for each in readings])] += chance
     return found
 
 

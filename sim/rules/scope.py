@@ -238,7 +238,7 @@ class Scope:
         if owner == "target":
             return self.of(owner).defence_weapon()
         option: AttackOption | None = self.watch(read_gear)
-        return option and option.gear
+        return option.gear if option else None
 
     def _of_bearer(self, name: str) -> Any:
         state = self.context.state

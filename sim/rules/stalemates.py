@@ -118,7 +118,7 @@ def _can_still_win(state: State, team: str, objective: Objective) -> bool:
     if members and (objective.survive or objective.complete):
         return True
     regions = state.board.regions
-    return any(regions.get(cell) == regions[member.at] for member in members for cell in objective.reach)
+    return any(regions.get(cell) == regions[member.cell] for member in members for cell in objective.reach)
 
 
 def stalemate(state: State) -> Cause | None:

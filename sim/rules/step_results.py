@@ -304,7 +304,7 @@ def _option_pool(step: Step, scope: Scope, name: str, weapon: str | None) -> Poo
     rolls = (each for each in step.program.rolls.values() if each.keys.dice)
     roll = next((each for each in rolls if f"{step.name}.dice" in each.keys.dice.names), None)  # type: ignore[union-attr]
     words = {"option": name, step.name: (fold(name),), DEFENCE_WEAPON: weapon}
-    return roll and _pools(roll, scope.having(words))[0][0]
+    return _pools(roll, scope.having(words))[0][0] if roll else None
 
 
 def _size(offer: Offer) -> int:
@@ -354,7 +354,7 @@ def _offer(step: Step, scope: Scope, name: str, value: int | str, option: Option
     if not weapons:
         return Offer(name, value, refusal=f"has no weapon to {name} with")
     offers = [
-        Offer(name, value, tuple(cost), w, option.dice and _option_pool(step, scope, name, w))
+        Offer(name, value, tuple(cost), w, _option_pool(step, scope, name, w) if option.dice else None)
         for w in weapons
     ]
     return max(offers, key=_size)

@@ -68,8 +68,8 @@ def start_round(play: Play, order: tuple[str, ...] = (), fight_start: bool = Tru
     fresh = set(order if number == 1 else ())
     for fighter in state.fighters.values():
         if fighter.status is _WAITING and fighter.sheet.arrives <= number:
-            taken = {*crowded(state, fighter), *(enemy.at for enemy in state.enemies(fighter))}
-            if cell := nearest_free(state.board, fighter.sheet.at, taken):
+            taken = {*crowded(state, fighter), *(enemy.cell for enemy in state.enemies(fighter))}
+            if fighter.sheet.at and (cell := nearest_free(state.board, fighter.sheet.at, taken)):
                 play.emit(Arrived(fighter.name, cell, standing_status(state, fighter)))
                 fresh.add(fighter.name)
     if state.game.refills[Refill.ROUND]:

@@ -167,7 +167,7 @@ def _summon(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
     if size >= min(limits.FIGHTERS, len(state.scenario.fighters) + limits.SUMMONED):
         text = f"Nobody comes: a fight is limited to {limits.SUMMONED} who are summoned."
         play.emit(Remarked(bearer.name, text, context.cause))
-    elif sheet and (cell := nearest_free(state.board, wanted, {f.at for f in state.standing()})):
+    elif sheet and (cell := nearest_free(state.board, wanted, {f.cell for f in state.standing()})):
         sheet = fresh_sheet(sheet, numbered_name(state, effect.summon), bearer.team, cell)
         bring_in(play, enlist(state.game, sheet, state.rules), bearer.name)
 

@@ -6,12 +6,14 @@ A field with no note is not a key; one called `name` is filled from the name the
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import Attribute, Factory, field, fields, frozen, has
 
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
+
+T = TypeVar("T")
 
 
 @frozen
@@ -54,7 +56,12 @@ def signed(help: str) -> Any:
     return number(0, help, low=-limits.NUMBER)
 
 
-@cache
+def _per_class(work: Callable[[type], T]) -> Callable[[type], T]:
+    """`cache`, typed so that it takes any class."""
+    return cache(work)
+
+
+@_per_class
 def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
     """The keys of an attrs class, by their spelling in a file. A game's classes leave out their `unused`."""
     unused = getattr(record, "unused", ())
@@ -62,7 +69,7 @@ def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
     return {note.spelling or attribute.name: (attribute, note) for attribute, note in noted if note}
 
 
-@cache
+@_per_class
 def field_names(record: type) -> dict[str, str]:
     """The field behind each key, by the key's name in a formula."""
     return {fold(key): attribute.name for key, (attribute, _) in keys_of(record).items()}
