@@ -12,6 +12,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
 from fistful.sim.rules.game_part import Fault
+from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number
 from fistful.sim.util.words import fold, hint, match

@@ -14,7 +14,7 @@ from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.program import ATTACKER
 from fistful.sim.model.commands import Command, actor, bought_dice
 from fistful.sim.model.dice import Dice, Pool
-from fistful.sim.model.events import Completed, Event, Term
+from fistful.sim.model.events import Audience, Completed, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.model.state import Fighter, State
@@ -105,6 +105,7 @@ class TestResult(StrEnum):
 class Tested(Event):
     """A roll of a test left it at `successes` of `tn`. `seconds` is an extended test's time so far."""
 
+    audience = Audience.OWN_TEAM
     who: str
     result: TestResult
     successes: int
