@@ -10,7 +10,7 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, targets
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
-from fistful.sim.rules.game import game_of
+from fistful.sim.rules.game import Game, game_of
 from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util import limits
@@ -27,6 +27,13 @@ def nonlethal_inputs(state: State) -> tuple[Input, ...]:
     return (Input("nonlethal", "Non-lethal", Entry.FLAG),) if state.game.first_track.nonlethal else ()
 
 
+def counted_resources(game: Game) -> list[str]:
+    """Those that its file lists. One action a turn is nothing to count."""
+    return [
+        name for name, each in game.file.resources.items() if (fold(name), each.size.constant) != ("ap", 1)
+    ]
+
+
 def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     game, others, arms = game_of(state), targets(state, fighter), fighter.sheet.arms
     if others and arms and game.attack_command is Attack:
@@ -38,8 +45,8 @@ def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
             *mp_inputs(state, fighter),
         )
         yield Form("Attack", Attack(fighter.name, others[0], weapon), inputs, "a")
-    for part in game.parts:
-        yield from part.forms(state, fighter)
+    of_parts = (form for part in game.parts for form in part.forms(state, fighter))
+    yield from sorted(of_parts, key=lambda form: not hasattr(form.command, "target"))
     if game.file.sprint:
         yield Form("Sprint", Sprint(fighter.name), key="s")
 
@@ -86,7 +93,7 @@ def number_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     labels = (
         {"lethal": "Lethal", "nonlethal": "Non-lethal"} if game.first_track.nonlethal else {"hp_left": "HP"}
     )
-    spent = [name for name in ("ap", "mp") if name in map(fold, game.file.resources)]
+    spent = [name for name in ("ap", "mp") if name in map(fold, counted_resources(game))]
     labels |= {name: name.upper() for name in spent}
     highs = {"ap": 100, "mp": limits.NUMBER}
     inputs = tuple(

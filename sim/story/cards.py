@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from fistful.sim.engine.attack_forms import counted_resources
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.mechanics.sheet_names import sheet_value
 from fistful.sim.mechanics.words import format_resource
@@ -29,10 +30,10 @@ def tracks_left(game: Game, fighter: Fighter) -> list[tuple[str, int, int]]:
 
 
 def resources_left(game: Game, fighter: Fighter, state: State | None) -> Iterator[tuple[str, int, int]]:
-    """The same for each resource that the game's file lists."""
+    """The same for each resource that is worth counting."""
     derived = fighter.derived
     own = {"ap": turn_number(state, fighter, "ap") if state else derived.ap, "mp": derived.mp}
-    for name in sorted(game.file.resources, key=lambda name: fold(name) not in own):
+    for name in sorted(counted_resources(game), key=lambda name: fold(name) not in own):
         name = fold(name) if fold(name) in own else name
         yield name, fighter.resource(name), own[name] if name in own else derived.sizes[name]
 

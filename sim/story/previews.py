@@ -136,17 +136,17 @@ def preview_attack(
         question, _ = pending_question(state)
         word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
         offer = question.offer(word, state.pending.who) if word else question.default
-        verb, context = (
-            verbs[question.step.side],
-            evolve(context, values=dict(answered(question.step, offer, mp).values)),
-        )
+        verb, odds, details = verbs[question.step.side], partial(answer_odds, state, offer, mp), []
         if offer.pool:
             size = max(offer.pool.dice, total(offer.pool.terms) + mp)
             dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
-        odds = partial(answer_odds, state, offer, mp)
+            details = [f"{state.pending.who}, {offer.name}: {format_pool(offer.pool)}"]
+        if question.step is question.step.program.opening_choice():
+            details = _workings(evolve(context, values=dict(answered(question.step, offer, mp).values)))
+        if offer.cost:
+            details.append(f"costs {format_price({term.name: term.value for term in offer.cost})}")
     else:
-        odds = partial(step_odds, program_of(context), context)
-    details = _workings(context)
+        odds, details = partial(step_odds, program_of(context), context), _workings(context)
     if context.option and context.option.mode in state.game.results:
         ways, exact = odds()
         hit = sum(chance for outcome, chance in ways if outcome.hit)
