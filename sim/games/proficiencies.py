@@ -13,6 +13,8 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
 from fistful.sim.rules.game_part import Fault
 from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.scope import turn_number
+from fistful.sim.story.cards import standing_numbers
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number
 from fistful.sim.util.words import fold, hint, match
@@ -185,8 +187,19 @@ def sections(state: State, fighter: Fighter) -> list[Section]:
         (skill.name, "; ".join([f"level {skill.level}", *map(_describe, skill.moves.values())]))
         for skill in sheet.proficiencies.values()
     )
-    parts = {"Character": tuple(row for row in about if row[1]), "Proficiencies": skills}
-    return [Section(title, rows) for title, rows in parts.items() if rows]
+    guard = standing_numbers(state.game, fighter, state).get("guard", 0)
+    numbers = (
+        f"HP {fighter.hp_left} of {fighter.hp}, guard {guard},"
+        f" initiative {fighter.initiative}, speed {turn_number(state, fighter, 'speed')}"
+    )
+    parts = {
+        "Sheet": (),
+        "Attacks": (),
+        "Character": tuple(row for row in about if row[1]),
+        "Proficiencies": skills,
+        "In fights (Fistful's addition to 66)": (("Numbers", numbers),),
+    }
+    return [Section(title, rows) for title, rows in parts.items()]
 
 
 def downtime_notes(state: State, fighter: Fighter) -> list[str]:

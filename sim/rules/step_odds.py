@@ -17,6 +17,8 @@ from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice, total
 from fistful.sim.model.events import Term
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import VALUE_PROBES, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
@@ -32,6 +34,7 @@ from fistful.sim.rules.step_results import (
     side_scope,
     step_result,
 )
+from fistful.sim.util.keys import value_at
 
 SAMPLES = 1000
 """The throws that stand in for a roll that can go too many ways."""
@@ -272,6 +275,13 @@ HARM_ONLY = frozenset(_HARMS)
 _NOT_MISHAPS = frozenset(ConsequenceKind) - {ConsequenceKind.MISHAP}
 
 
+def _of_house_rules(formula: Formula, rules: Rules) -> bool:
+    """Whether it reads only house rules, and the words that they are compared with."""
+    own = [use for use in formula.uses if use.owner == "rules"]
+    words = {use.beside for use in own if isinstance(value_at(rules, use.name), str)}
+    return all(use in own or use.name in words for use in formula.uses)
+
+
 def everything_that_matters(program: Program, context: AttackContext) -> frozenset[ConsequenceKind]:
     """Every kind of consequence, but mishaps only if something comes of one. They make many more ways."""
     state = context.state
@@ -280,10 +290,7 @@ def everything_that_matters(program: Program, context: AttackContext) -> frozens
         sides.append(state.mechanics.latecomers)
     minded = any(moment in each.on for each in sides for moment in MISHAPS)
     costs = (step.keys.loses_ap for step in program.steps if step.keys.loses_ap)
-    costly = any(
-        not all(n.startswith("rules.") for n in f.names) or state.game.house_rule(state.rules, f)
-        for f in costs
-    )
+    costly = any(not _of_house_rules(f, state.rules) or state.game.house_rule(state.rules, f) for f in costs)
     return frozenset(ConsequenceKind) if minded or costly else _NOT_MISHAPS
 
 

@@ -106,7 +106,7 @@ class Sum:
             self._from_traits += (Term(f"{term.name} ({title})", sign * term.value) for term in changes)
         else:
             value = addend.read(scope)
-        if names.is_of_the_attack(name):
+        if names.is_of_the_attack(name) and sign > 0:
             self.from_dice.add(title)
         self._own.append(Term(title, sign * _cut(value)))
 

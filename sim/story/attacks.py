@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.model import attack_events as ev
 from fistful.sim.model.dice import total
+from fistful.sim.model.events import Term
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import UP, Status
 from fistful.sim.rules.game import Game
@@ -60,7 +61,9 @@ def _struck(event: ev.Struck, game: Game) -> Iterator[Line]:
     kind = event.track or ("non-lethal" if event.nonlethal else "")
     amount = " ".join(filter(None, (str(event.damage), kind, "damage")))
     floor = " (never below 0)" if total(event.terms) < 0 else ""
-    working = f" = {format_sum(event.terms, value_first=True)}{floor}"
+    working = f" = {format_sum(event.terms, value_first=True)}{floor}" * (
+        event.terms != (Term("table", event.damage),)
+    )
     ink = Ink.HARM if event.damage else Ink.PLAIN
     yield line(f"{hit}: ", (amount, ink), (working, Ink.FAINT), depth=2)
 

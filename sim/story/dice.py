@@ -6,7 +6,7 @@ from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM
 from fistful.sim.model.effect_events import Tallied
-from fistful.sim.model.events import Mishap, Ranked, Rolled, Source, Term
+from fistful.sim.model.events import Mishap, Rolled, Source, Term
 from fistful.sim.rules.game import Game
 from fistful.sim.story.lines import Ink, Line, Part, format_sum, line, name, tell, tell_worded
 from fistful.sim.util.words import count, fold
@@ -19,7 +19,7 @@ def _dice(number: int, sides: int, numbered: bool) -> str:
 
 
 def _summed_dice(dice: str, number: int, terms: tuple[Term, ...]) -> str:
-    if not terms[1:] and total(terms) == number and all(term.name.isdigit() for term in terms) and number:
+    if number and (not terms or terms == (Term("", number),)):
         return dice
     floor = "" if total(terms) >= number else f" (never below {number})"
     ceiling = "" if total(terms) <= number else f" (never above {number})"
@@ -90,11 +90,6 @@ def _summed(event: Summed) -> Iterator[Line]:
     if event.success is not None:
         parts += [": ", ("success", Ink.HEAL) if event.success else ("failure", Ink.HARM)]
     yield line(*parts, depth=2)
-
-
-@tell.register
-def _ranked(event: Ranked) -> Iterator[Line]:
-    yield line(name(event.who), f" has initiative {event.score} for this fight.", depth=2)
 
 
 @tell_worded.register

@@ -63,8 +63,7 @@ def format_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
     """`swords 4 + dexterity 3 - wounds 2`, or with the value first, `3 + 2 net - 3 edge AV`."""
     text = ""
     for term in terms:
-        title = "" if term.name.isdigit() else term.name
-        words = (str(abs(term.value)), title) if value_first else (title, str(abs(term.value)))
+        words = (str(abs(term.value)), term.name) if value_first else (term.name, str(abs(term.value)))
         sign = (" - " if term.value < 0 else " + ") if text else "-" * (term.value < 0)
         text += sign + " ".join(filter(None, words))
     return text or "nothing"

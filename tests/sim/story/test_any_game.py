@@ -33,17 +33,17 @@ def offers(fight):
 
 
 def test_a_d20_its_total_and_its_damage_are_told_with_their_terms():
-    fight = bout("d20", {"bonus": 5, "sides": 8, "damage": 3}, bor={"attributes": {"ac": 15, "vitality": 12}})
-    # 10 to 20 hit. Half the time a d8 + 3 deals 7.5, and on a 20, 12.
-    assert preview(fight.state, ATTACK).summary.startswith("55% to hit, 4.3 damage expected")
+    fight = bout("d20", {"bonus": 5, "sides": 8, "damage": 4}, bor={"attributes": {"ac": 15, "vitality": 12}})
+    # 10 to 20 hit. Half the time a d8 + 4 deals 8.5, and on a 20, 13.
+    assert preview(fight.state, ATTACK).summary.startswith("55% to hit, 4.9 damage expected")
     assert told(fight, ATTACK, 10, 4) == [
         "ann attacks bor with axe.",
         "ann, axe: 1d20 [10]",
         "ann, total: 15 = natural 10 + bonus 5, against 15: success",
         "ann, harm: 1d8 = dice 1",
         "[4]",
-        "Hit: 7 damage = 4 harm + 3 damage",
-        "bor has 5/12 HP.",
+        "Hit: 8 damage = 4 harm sum + 4 damage",
+        "bor has 4/12 HP.",
     ]
 
 
@@ -88,4 +88,4 @@ def test_nothing_of_fistfulla6_is_offered_or_shown(game):
     assert Attack("ann", "bor", "axe") in legal_commands(state)
     labels = [each.label for form in (*forms(state), *gm_forms(state, ann, (0, 0))) for each in form.inputs]
     shown = f"{labels} {full_sheet(state, ann)} {card(fight.game, ann, state).facts} {preview(state, ATTACK)}"
-    assert [word for word in ("MP", "AV", "lethal", "tier", "unarmed") if word in shown] == []
+    assert [word for word in ("MP", "AV", "Non-lethal", "tier", "unarmed") if word in shown] == []

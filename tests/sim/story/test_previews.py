@@ -7,19 +7,24 @@ from math import comb
 import pytest
 
 from fistful.sim.engine.loop import decide
-from fistful.sim.games.fistfulla6 import commands as cmd
-from fistful.sim.games.fistfulla6.gear import Stat
-from fistful.sim.games.sixtysix.commands import Check, Use
+from fistful.sim.games.holds import Escape, Grapple
+from fistful.sim.games.scenes import Check
+from fistful.sim.games.spells import Cast
+from fistful.sim.games.tests import SkillTest
+from fistful.sim.games.treatment import FirstAid, Medicine, Wound
+from fistful.sim.model.commands import Attack, Defend
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
+from fistful.sim.games.moves import Use
 from fistful.sim.rules.play import Play
+from fistful.sim.story.previews import preview
 from tests.helpers import played
 from tests.sim.arena import attack, bout, camp, end_turn, step
 
 
 def by_successes(call):
-    dice, chance = call.pool.dice, (7 - call.success_on) / 6
+    dice, chance = call.pool.dice, (7 - call.pool.die.success_on) / 6
     return [(Counts(n), comb(dice, n) * chance**n * (1 - chance) ** (dice - n)) for n in range(dice + 1)]
 
 
@@ -32,7 +37,7 @@ def outcomes(fight, command, rolls, answers=(), chance=1.0):
     state = fight.state
     try:
         play = Play(state.copy(), Dice(0, given=TypedDice(state.fighters, answers)))
-        decide(fight.game, play, command)
+        decide(play, command)
         yield chance, play.events
     except DiceWanted as wanted:
         for shown, share in rolls(wanted.call):
@@ -47,7 +52,7 @@ def mean(results, kind, measure):
 
 def figures(fight, command):
     """The numbers in a preview's summary, less the size of a defence."""
-    summary = fight.game.display.preview(fight.state, command).summary.split(": ")[-1]
+    summary = preview(fight.state, command).summary.split(": ")[-1]
     return [float(number) for number in re.findall(r"[0-9.]+", summary)]
 
 
@@ -58,10 +63,10 @@ HURT = {"wounds": {"lethal": 3, "nonlethal": 2, "ability": {"strength": 2}}, "ar
 @pytest.mark.parametrize(
     "command",
     [
-        cmd.Attack("ann", "bor", "sword", mp=2),
-        cmd.Attack("ann", "bor", "sword", nonlethal=True),
-        cmd.Attack("ann", "bor", "bow"),
-        cmd.Cast("ann", "bor", "spark", mp=1),
+        Attack("ann", "bor", "sword", mp=2),
+        Attack("ann", "bor", "sword", nonlethal=True),
+        Attack("ann", "bor", "bow"),
+        Cast("ann", "bor", "spark", mp=1),
     ],
 )
 def test_an_attack_as_both_sides_see_it(command, rules):
@@ -69,8 +74,8 @@ def test_an_attack_as_both_sides_see_it(command, rules):
     fight = bout(step("grant", value=1), step("grant", "bor", value=2), **keys)
     foreseen = figures(fight, command)
     fight.apply(command)
-    assert figures(fight, cmd.Defend()) == foreseen
-    for reply in (cmd.Defend(), cmd.Defend("bor", cmd.Defence.DODGE, 3), cmd.Defend("bor", cmd.Defence.NONE)):
+    assert figures(fight, Defend()) == foreseen
+    for reply in (Defend(), Defend("bor", "dodge", 3), Defend("bor", "none")):
         results = list(outcomes(fight, reply, by_successes))
         hit, damage, *down = figures(fight, reply)
         assert hit == pytest.approx(100 * mean(results, "struck", lambda e: e.hit), abs=1)
@@ -81,26 +86,26 @@ def test_an_attack_as_both_sides_see_it(command, rules):
 @pytest.mark.parametrize(
     ("script", "command", "kind", "field"),
     [
-        ([], cmd.Grapple("ann", "bor", 1), "grappled", "held"),
-        ([attack(1, do="grapple"), end_turn()], cmd.Escape("bor", mp=1), "released", "escaped"),
+        ([], Grapple("ann", "bor", 1), "grappled", "held"),
+        ([attack(1, do="grapple"), end_turn()], Escape("bor", mp=1), "released", "escaped"),
     ],
 )
 def test_a_grapple_and_an_escape(script, command, kind, field):
     fight = bout(*script, rules={"tie": "graze"})
     (foreseen,) = figures(fight, command)
     fight.apply(command)
-    results = outcomes(fight, cmd.Defend(), by_successes)
+    results = outcomes(fight, Defend(), by_successes)
     assert foreseen == round(100 * mean(results, kind, lambda event: getattr(event, field)))
 
 
 @pytest.mark.parametrize(
     ("command", "kind", "measure"),
     [
-        (cmd.Cast("ann", "bor", "mend", mp=1), "healed", lambda event: event.lethal + event.nonlethal),
-        (cmd.FirstAid("ann", "bor", cmd.Wound.LETHAL), "healed", lambda event: event.lethal),
-        (cmd.FirstAid("ann", "bor", cmd.Wound.NONLETHAL), "healed", lambda event: event.nonlethal),
-        (cmd.Medicine("ann", "bor", mp=5), "treated", lambda event: event.successes),
-        (cmd.Medicine("ann", "bor", restore=Stat.STRENGTH, mp=6), "ability_set", lambda event: event.change),
+        (Cast("ann", "bor", "mend", mp=1), "healed", lambda event: event.lethal + event.nonlethal),
+        (FirstAid("ann", "bor", Wound.LETHAL), "healed", lambda event: event.lethal),
+        (FirstAid("ann", "bor", Wound.NONLETHAL), "healed", lambda event: event.nonlethal),
+        (Medicine("ann", "bor", mp=5), "treated", lambda event: event.successes),
+        (Medicine("ann", "bor", restore="strength", mp=6), "ability_set", lambda event: event.change),
     ],
 )
 def test_healing(command, kind, measure):
@@ -109,7 +114,7 @@ def test_healing(command, kind, measure):
 
 
 def test_a_simple_test():
-    fight, command = bout(), cmd.SkillTest("ann", Stat.DEXTERITY, tn="2")
+    fight, command = bout(), SkillTest("ann", "dexterity", tn="2")
     results = list(outcomes(fight, command, by_faces))
     assert figures(fight, command) == [
         round(100 * mean(results, "tested", lambda event: event.result == "passed")),
@@ -119,9 +124,9 @@ def test_a_simple_test():
 
 def test_an_extended_test_says_when_its_odds_lean_on_bought_dice():
     fight = camp()
-    plain, bought = (cmd.SkillTest("ann", Stat.BODY, tn="6/hour", mp=mp) for mp in (0, 4))
-    assert "suppose" not in fight.game.display.preview(fight.state, plain).details[-1]
-    assert "suppose" in fight.game.display.preview(fight.state, bought).details[-1]
+    plain, bought = (SkillTest("ann", "body", tn="6/hour", mp=mp) for mp in (0, 4))
+    assert "suppose" not in preview(fight.state, plain).details[-1]
+    assert "suppose" in preview(fight.state, bought).details[-1]
 
 
 @pytest.mark.parametrize("chain_sixes", [True, False])
@@ -137,9 +142,9 @@ def test_a_move_and_a_check_in_66(chain_sixes):
     use, check = Use("ann", "bor", advantage=2), Check("ann", "darts", 2, advantage=2, give_up=1)
     results = list(outcomes(fight, use, by_faces))
     assert figures(fight, use) == [
-        pytest.approx(100 * mean(results, "landed", lambda event: event.hit), abs=0.51),
-        round(mean(results, "landed", lambda event: event.damage), 1),
-        round(100 * mean(results, "hp_set", lambda event: not event.hp_left)),
+        pytest.approx(100 * mean(results, "struck", lambda event: event.hit), abs=0.51),
+        round(mean(results, "struck", lambda event: event.damage), 1),
+        round(100 * mean(results, "track_set", lambda event: not event.hp_left)),
     ]
     results = outcomes(fight, check, by_faces)
     success = 100 * mean(results, "checked", lambda event: event.success)
