@@ -1,6 +1,7 @@
 """A game's steps, laid out as one flat list with no nesting, which is what both runners read."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from attrs import define, field, fields, has
@@ -174,6 +175,13 @@ class Program:
             own = () if step.name in ("attack", "test", DEFENCE, "damage", *takes) else (step.name,)
             step.takes = (*takes, *own)
             step.takes_bought = "rolls" in takes and first.setdefault(step.side, step.name) == step.name
+
+    @cached_property
+    def fixed_defences(self) -> dict[str, str]:
+        """The values that are a defence with no roll, each with the word for it, such as `guard`."""
+        lets = (step for step in self.steps if step.verb == "let" and DEFENCE in step.takes)
+        read = ((step, str(step.formula).removeprefix("target.")) for step in lets)
+        return {step.name: word if word.isidentifier() else step.title for step, word in read}
 
     def opening_choice(self) -> Step | None:
         """The defence, if it is chosen before anything else happens. An area's targets then all choose first."""

@@ -74,7 +74,9 @@ def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None
     names = context.fighter(ATTACKER).name, context.fighter(TARGET).name, facts["label"]
     amount, terms, track = (damage.amount, damage.terms, damage.name or None) if damage else (0, (), None)
     net, nonlethal = values.get("net", 0) if hit else 0, bool(facts.get("nonlethal"))
-    return Struck(*names, values.get(DEFENCE, NONE), hit, amount, net, nonlethal, terms, track)
+    fixed = context.state.game.attack.fixed_defences
+    defence = values.get(DEFENCE) or next((fixed[name] for name in fixed if name in values), NONE)
+    return Struck(*names, defence, hit, amount, net, nonlethal, terms, track)
 
 
 def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: bool) -> None:

@@ -9,6 +9,7 @@ from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
 from fistful.sim.model.state import Status
+from fistful.sim.story.previews import preview
 from fistful.sim.util.errors import IllegalAction
 from tests.sim.random_fights import every_form, filled, gm_forms, random_scenario, wild_command
 
@@ -19,7 +20,7 @@ def attempt(fight, command):
     reason = refusal(fight.state, command)
     assert fight.state == before
     if reason is None:
-        fight.game.display.preview(fight.state, command)
+        preview(fight.state, command)
         assert fight.state == before
         fight.apply(command)
         return

@@ -6,10 +6,9 @@ from attrs import evolve, fields
 
 from fistful.sim.engine import choices
 from fistful.sim.engine.loop import commands_of
-from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.commands import Act, Amend, Apply, Heal, Hurt, Paint, Remove
 from fistful.sim.model.views import Entry
-from fistful.sim.rules.registry import game_named, game_of
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util.keys import dials_of
 from tests.helpers import scenario
 
@@ -25,7 +24,9 @@ def house_rules(rng, ruleset):
     rules = {}
     for name, (attribute, note) in dials_of(game_named(ruleset).rules_type).items():
         default = attribute.default
-        if isinstance(default, Enum):
+        if note.words:
+            values = list(note.words)
+        elif isinstance(default, Enum):
             values = [value.value for value in type(default)]
         elif isinstance(default, bool):
             values = [False, True]
@@ -190,14 +191,14 @@ def every_form(rng, state):
     fighter = rng.choice(list(state.fighters.values()))
     return [
         *choices.forms(state),
-        *game_of(state).display.downtime_forms(state, fighter),
+        *choices.downtime_forms(state, fighter),
         *gm_forms(rng, state),
     ]
 
 
 def wild_command(rng, state):
     """Any command of the game, by anyone, on anyone, as a script could give it."""
-    kind = rng.choice(list(commands_of(game_of(state)).values()))
+    kind = rng.choice(list(commands_of(state.game).values()))
     names = [*state.fighters, "", "nobody"]
     values = {
         "who": rng.choice(names),
@@ -206,7 +207,7 @@ def wild_command(rng, state):
         "to": _any_cell(rng, state),
         "at": _any_cell(rng, state),
     }
-    book = state.mechanics or Definitions()
+    book = state.mechanics
     values |= {
         Act: {"using": rng.choice([*book.actions, ""]), "target": rng.choice([*names, "A1", "B2", "Z99"])},
         Amend: {"changes": rng.choice(AMENDMENTS)},
