@@ -170,7 +170,7 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> F
         fault = next((f"'{name}' cannot be read here, since {each[0]}" for each in faults if each), None)
     elif name in (*game.attributes, *game.sheet_numbers, "size"):
         pass
-    elif name in game.lacks:
+    elif name in game.lacks and not of_game:
         fault = known.lack(name)
     elif name in (*SITUATION, *game.sizes, *game.tracks):
         fault = (scope.fault("round") or "").replace("'round'", f"'{name}'")

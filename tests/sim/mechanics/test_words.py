@@ -8,7 +8,7 @@ from fistful.sim.mechanics.formula_words import format_amount, format_when
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.words import explain
 from fistful.sim.model.formula import Formula
-from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.games import game_named
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.random_mechanics import designed_scenario
 
@@ -68,7 +68,7 @@ def test_an_amount_keeps_the_brackets_that_matter(formula, words):
 
 def test_each_game_has_its_own_words_for_a_modifier():
     wary = scenario(BOOK).mechanics.traits["wary"]
-    assert [explain(wary, game_named(game).dialect) for game in ("fistfulla6", "66")] == [
+    assert [explain(wary, game_named(game).names) for game in ("fistfulla6", "66")] == [
         "+1 die to defend.",
         "+1 guard.",
     ]
@@ -79,7 +79,7 @@ def test_every_random_definition_is_explained_with_all_that_it_names(ruleset):
     for seed in range(10):
         book = designed_scenario(random.Random(seed), ruleset).mechanics
         for definition in (*book.by_name.values(), *book.actions.values()):
-            words = explain(definition, game_named(ruleset).dialect)
+            words = explain(definition, game_named(ruleset).names)
             named = (
                 name for e in effects_of(definition) for name in (e.apply, e.remove, e.summon, e.terrain)
             )

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.layout import layout_of, sheet_of
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.validate import validate_text

@@ -7,7 +7,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from fistful.sim.engine.fight import Fight
-from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.position import position_text
 from fistful.sim.scenario.splice import add_fighter, place, sketch_of

@@ -4,8 +4,7 @@ import pytest
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
-from fistful.sim.rules.registry import PACKAGES
-from fistful.sim.scenario.bundled import bundled_files, bundled_scenarios
+from fistful.sim.scenario.bundled import bundled_files, bundled_games, bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.schema import json_schema
 from fistful.sim.scenario.starter import starter_text
@@ -33,7 +32,7 @@ def test_every_bundled_file_passes(faults, name):
         assert faults(load_scenario(name).document) == []
 
 
-@pytest.mark.parametrize("ruleset", PACKAGES)
+@pytest.mark.parametrize("ruleset", bundled_games())
 def test_each_starter_passes(faults, ruleset):
     assert faults(data(starter_text(Path("new.yaml"), ruleset))) == []
 

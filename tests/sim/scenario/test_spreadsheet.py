@@ -1,6 +1,6 @@
 import pytest
 
-from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.spreadsheet import import_sheet
 from fistful.sim.util.errors import FistfulError, InputError
 from tests.sim.scenario.helpers import PAIR, load
