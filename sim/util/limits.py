@@ -80,6 +80,6 @@ JOBS = 256
 DUEL_STATES = 200_000
 """The positions that an exact duel may pass through."""
 DUEL_WAYS = 300_000
-"""The ways for its steps to go that an exact duel with mechanics will follow."""
+"""The ways for its steps to go that an exact duel will follow."""
 PROBLEMS = 100
 """The most problems that are listed before reading stops."""

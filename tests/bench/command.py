@@ -11,13 +11,24 @@ import subprocess
 import sys
 from argparse import ArgumentParser
 from functools import partial
+from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.bench.engine import rate
 
-BATCHES = {"duel": (5000, 1), "skirmish": (1000, 4)}
-"""For each bundled scenario: the fights to play, and the fighters on a side."""
+BATCHES = {"duel": (5000, 1), "skirmish": (1000, 4), "d20-1.yaml": (3000, 1), "d20-4.yaml": (500, 4)}
+"""For each scenario: the fights to play, and the fighters on a side."""
+GUARDS = """
+ruleset: d20
+weapons: {{spear: {{bonus: 3, sides: 6, damage: 1}}}}
+templates:
+  guard: {{tactic: simple, attributes: {{ac: 16, vitality: 11, dexterity: 1}}, weapons: [spear]}}
+fighters:
+  west: {{like: guard, team: west, count: {side}, at: "A1:A4"}}
+  east: {{like: guard, team: east, count: {side}, at: "B1:B4"}}
+"""
+"""DnD-battler's own `guard`. It has no map, so these start face to face."""
 
 
 def command(program, folder, scenario, fights):
@@ -61,18 +72,20 @@ def main(folder):
     if asked.earlier:
         programs["the earlier Fistful"] = [asked.earlier]
     for scenario, (fights, side) in BATCHES.items():
-        rivals = {}
-        for name, program in programs.items():
+        rivals, is_d20 = {}, scenario.startswith("d20")
+        if is_d20:
+            Path(folder, scenario).write_text(GUARDS.format(side=side), encoding="utf-8")
+        for name, program in list(programs.items())[: 1 if is_d20 else None]:
             command(program, folder, scenario, 1)
             rivals[name] = partial(command, program, folder, scenario, fights)
-        if asked.battler:
+        if asked.battler and is_d20:
             sys.path.append(asked.battler)
             rivals["DnD-battler"] = partial(rate, battler(side))
         turns = [{name: measure() for name, measure in rivals.items()} for _ in range(asked.turns)]
         for name in rivals:
             ratios = [turn["Fistful"] / turn[name] for turn in turns]
             print(
-                f"{scenario:10}{name:21}{median(turn[name] for turn in turns):7,.0f} attacks a second; "
+                f"{scenario:12}{name:21}{median(turn[name] for turn in turns):7,.0f} attacks a second; "
                 f"ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
             )
 

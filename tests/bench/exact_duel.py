@@ -6,6 +6,7 @@ from time import process_time
 
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.scenario.load import load_document
+from tests.helpers import scenario
 from tests.sim.lab.reference import Duellist, document, fistfulla6_duel
 
 DUELS = {
@@ -23,7 +24,32 @@ def timed(work, *args):
     return work(*args), process_time() - began
 
 
+POISONERS = """
+weapons: {sword: {skill: swords, type: edge, damage: 2}}
+armour: {leather: {edge: 1, blunt: 1}}
+traits:
+  flanking: {modify: {attack: 2, when: melee and target.enemies(1) >= 2}}
+  venomous: {on: {hit: {apply: poisoned, when: damage > 0}}}
+  tough: {modify: {damage_taken: -1}}
+conditions:
+  poisoned: {lasts: 3 turns, stacks: 3, on: {turn_start: {damage: stacks}}}
+  blessed: {lasts: 3 rounds, modify: {attack: 1}}
+rules: {traits: [flanking]}
+fighters:
+  ann:
+    {at: A1, hp: 12, attributes: {strength: 3, dexterity: 3, reflexes: 3}, skills: {swords: 4},
+     weapons: sword, armour: leather, traits: [venomous, tough], conditions: [blessed]}
+  bor: {like: ann, at: B1}
+"""
+
+
+def poisoners():
+    duel, seconds = timed(solve_duel, scenario(POISONERS))
+    print(f"two poisoners: {seconds:.2f} s, and a mean of {duel.mean_rounds:.9f} rounds")
+
+
 def main():
+    poisoners()
     print("CPU time. Each of Fistful's runs is on a freshly loaded scenario, whose caches are empty.")
     for name, (ann, bor) in DUELS.items():
         runs = [timed(solve_duel, load_document(document(ann, bor))) for _ in range(9)]

@@ -9,12 +9,11 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.duel import solve_duel
-from fistful.sim.lab.phases import NotExact
+from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import game_of
 from fistful.sim.util import limits
 from tests.helpers import scenario, start
 from tests.sim.lab.reference import Duellist, document, fistfulla6_duel, sixtysix_duel, successes
@@ -139,11 +138,11 @@ class Rolls:
 
 def every_result(state, command, counts=(), chance=1.0):
     rolls = Rolls(counts)
-    decide(game_of(state), play := Play(state.copy(), Dice(0, given=rolls)), command)
+    decide(play := Play(state.copy(), Dice(0, given=rolls)), command)
     if rolls.wanted is None:
         yield play.state, chance
         return
-    dice, low = rolls.wanted.pool.dice, rolls.wanted.success_on
+    dice, low = rolls.wanted.pool.dice, rolls.wanted.pool.die.success_on
     for hits in range(dice + 1):
         for ones in range(dice - hits + 1):
             ways = (
@@ -162,7 +161,7 @@ def by_brute_force(fight):
         before, going = going, {}
         for state, weight in before.values():
             for after, chance in every_result(state, choose(state)):
-                settle(fight.game, Play(after, Dice(0)))
+                settle(Play(after, Dice(0)))
                 if after.ended:
                     results[after.winner] += weight * chance
                     continue

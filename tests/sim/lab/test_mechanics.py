@@ -149,3 +149,15 @@ def test_the_ideas_include_definitions_in_play_and_every_one_loads():
     }
     for axis in own:
         scenario(PIT, axis.setting(parse_axis(str(axis)).values[-1]))
+
+
+def test_a_batch_says_how_often_each_trait_fired():
+    changes = "fighters.ann.traits=[seething, venomous, keen]", "fighters.bor.conditions=[poisoned]"
+    assert run_batch(pit(*STILL, *changes).scenario, 3, 1).traits == {
+        "seething": {"fired": 4, "share": 1},
+        "poisoned": {"fired": 4, "share": 1},
+        "venomous": {"fired": 0, "share": 0},
+    }
+    batch = run_batch(pit("fighters.ann.traits=[keen, venomous]").scenario, 20, 1)
+    ann = batch.fighters["ann"]
+    assert batch.traits["keen"]["fired"] == ann["attacks"] and batch.traits["venomous"]["fired"] <= ann["hits"]

@@ -15,8 +15,7 @@ from fistful.sim.lab.trials import Effort, ask
 from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, plain
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
-from fistful.sim.rules.lab_hooks import Workshop
-from fistful.sim.rules.registry import game_named
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util.errors import FistfulError
 from tests.helpers import scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, saved

@@ -9,7 +9,7 @@ from fistful.sim.engine.forecasts import making
 from fistful.sim.games.fistfulla6.commands import Attack
 from fistful.sim.games.sixtysix.commands import Check
 from fistful.sim.lab.duel import solve_duel
-from fistful.sim.lab.phases import NotExact
+from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.model.chances import DiceRule, ones_chances, success_chances
 from fistful.sim.model.commands import Act
 from fistful.sim.rules.outcomes import TooManyWays, outcomes

@@ -6,7 +6,6 @@ from click.testing import CliRunner
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.rules.registry import PACKAGES
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.schema import json_schema
