@@ -61,11 +61,11 @@ class Reads(NamedTuple):
         game, fighters = game_of(opening), opening.fighters.values()
 
         def names(*records: Any) -> set[str]:
-            found = {name.rpartition(".")[2] for formula in formulas_in(records) for name in formula.names}
-            return found.union(*(names(game.names.values[n]) for n in found & game.names.values.keys()))
+            return {name.rpartition(".")[2] for formula in formulas_in(records) for name in formula.names}
 
         effects, gear = tuple(effects), (each for fighter in fighters for each in fighter.sheet.gear)
         outside = names(*traits, *effects, *gear, opening.rules.formulas, game.file.traits)
+        outside |= names(game.file.values) if outside & game.names.values.keys() else set()
         inside = names(game.file.values).union(
             name.rpartition(".")[2] for program in game.programs for name in program.all_reads
         )

@@ -65,7 +65,9 @@ def test_initiative_that_is_rolled_once_decides_the_first_blow():
 
 def test_worth_tries_the_games_own_numbers():
     labels = [setup.label for setup in WhatAPointIsWorth(Setup(pair("d20")), "bor").setups[1:]]
-    numbers = "ac, vitality, dexterity, advantage, arms skill, speed, axe bonus, axe dice, axe sides, axe damage"
+    numbers = (
+        "ac, vitality, dexterity, advantage, arms skill, speed, axe bonus, axe dice, axe sides, axe damage"
+    )
     assert labels == [f"+1 {each}" for each in (*numbers.split(", "), "axe reach", "mail rating")]
 
 

@@ -160,4 +160,6 @@ def test_a_batch_says_how_often_each_trait_fired():
     }
     batch = run_batch(pit("fighters.ann.traits=[keen, venomous]").scenario, 20, 1)
     ann = batch.fighters["ann"]
-    assert batch.traits["keen"]["fired"] == ann["attacks"] and batch.traits["venomous"]["fired"] <= ann["hits"]
+    assert (
+        batch.traits["keen"]["fired"] == ann["attacks"] and batch.traits["venomous"]["fired"] <= ann["hits"]
+    )

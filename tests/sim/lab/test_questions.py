@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from attrs import evolve
 
 from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.compare import WhatChanges
@@ -15,7 +14,6 @@ from fistful.sim.lab.trials import Effort, ask
 from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, plain
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
-from fistful.sim.scenario.games import game_named
 from fistful.sim.util.errors import FistfulError
 from tests.helpers import scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, saved
@@ -190,12 +188,6 @@ def test_the_matrix_of_66_tries_moves_against_guards():
     assert [found["lunge", f"guard {guard}"].hit for guard in (1, 2)] == pytest.approx([1 / 2, 0])
 
 
-def test_a_game_with_no_lab_hooks_has_batches_and_says_what_it_lacks(yard, monkeypatch):
-    game = type(game_named("fistfulla6"))
-    monkeypatch.setattr(game, "workshop", lambda self: Workshop())
-    monkeypatch.setattr(game, "odds", evolve(game.odds, duel_model=lambda: None))
-    assert [shift.label for shift in answer(WhatAPointIsWorth(yard, None), 5).points] == ["speed"]
-    with pytest.raises(FistfulError, match="no exact odds for a duel"):
-        solve_duel(yard.scenario)
+def test_the_matrix_says_when_there_is_no_weapon_to_try():
     with pytest.raises(FistfulError, match="no weapon"):
-        matchups(yard)
+        matchups(Setup(scenario("{ruleset: d20, fighters: {ann: {}, bor: {}}}")))

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.scenario.bundled import bundled_scenarios
+from fistful.sim.scenario.bundled import bundled_games, bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.schema import json_schema
 from fistful.tui.cli import cli
@@ -20,7 +20,7 @@ def fistful(tmp_path, monkeypatch):
     return lambda *args: CliRunner().invoke(cli, args, catch_exceptions=False)
 
 
-@pytest.mark.parametrize("ruleset", PACKAGES)
+@pytest.mark.parametrize("ruleset", bundled_games())
 @pytest.mark.parametrize("grid", ["square", "hex"])
 def test_new_writes_a_commented_scenario_that_runs(fistful, ruleset, grid):
     assert fistful("new", "my #1 fight.yaml", "--ruleset", ruleset, "--grid", grid).exit_code == 0
