@@ -12,6 +12,7 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.model.state import State
+from fistful.sim.rules.answers import pending_question
 from fistful.sim.scenario.actions import read_action, write_action
 from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import IllegalAction
@@ -41,7 +42,8 @@ class Position:
         """The attack that waits for `decider`, as the log has it, with the `choice` and its `options`."""
         if (asked := self._state.pending) is None:
             return None
-        return {**encode(asked.attack), "choice": asked.choice, "options": list(asked.options)}
+        options = asked.options or (offer.name for offer in pending_question(self._state)[0].open)
+        return {**encode(asked.attack), "choice": asked.choice, "options": list(options)}
 
     @property
     def fighters(self) -> dict[str, Any]:

@@ -69,9 +69,7 @@ def _step(state: State, data: Any, so_far: list[Event]) -> Iterator[Event]:
             if isinstance(event, Attacked | Defended):
                 unanswered = event if old[EVENT_TAG] == Attacked.kind else None
     if isinstance(unanswered, Attacked):
-        opposed = unanswered.mode in (Mode.ESCAPE, Mode.CONTEST)
-        options = (state.game.opposed if opposed else state.game.attack).choices[DEFENCE].keys.options
-        yield Asked(unanswered.who, DEFENCE, tuple(options), unanswered)
+        yield Asked(unanswered.who, DEFENCE, (), unanswered)  # only the rules could say which were open
     elif not (state.active or state.ended):
         yield from _places(state, None)
 

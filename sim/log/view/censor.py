@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from attrs import evolve
+from attrs import asdict, evolve
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
@@ -16,7 +16,7 @@ from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other
 from fistful.sim.log.view.records import (
     HEALTH,
     WHOLE,
-    Figure,
+    Appearance,
     SeenAttack,
     SeenStrike,
     Sighted,
@@ -44,7 +44,7 @@ from fistful.sim.model.events import Event
 from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first, wounded_in
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet, Size
-from fistful.sim.model.state import UP, Affliction, Clock, Derived, Ending, Fighter, State, Status
+from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, State, Status
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.views import Card
 from fistful.sim.rules.stages import state_with
@@ -274,7 +274,7 @@ class Censor:
     def winner(self, team: str | None) -> str | None:
         return team if team is None or team == self.team or team in self.met else f"{SOMEONE} unseen"
 
-    def _figure(self, fighter: Fighter) -> Figure:
+    def _figure(self, fighter: Fighter) -> Fighter:
         if fighter.name not in self.view.ours:
             health = health_of(self.game, fighter)
             conditions = tuple(_outward(each, ours=False) for each in fighter.conditions)
@@ -283,11 +283,12 @@ class Censor:
         own = card(self.game, fighter)
         unseen = [who for who in self.state.fighters if who not in self.view] if own.notes else ()
         notes = (note for note in own.notes if not any(f" {who} " in _spaced(note) for who in unseen))
-        return Figure(
+        numbers = asdict(fighter.derived, recurse=False, filter=lambda field, _: field.init)
+        return Fighter(
             name=fighter.name,
             team=fighter.team,
             sheet=fighter.sheet,
-            derived=fighter.derived,
+            derived=Appearance(**numbers, card=Card(own.track, own.facts, tuple(notes)), stranger=False),
             control=Control.BOT,
             status=fighter.status,
             at=fighter.at,
@@ -299,8 +300,6 @@ class Censor:
             movement=fighter.movement,
             conditions=tuple(_outward(each, ours=True) for each in fighter.conditions),
             numbers=fighter.numbers,
-            card=Card(own.track, own.facts, tuple(notes)),
-            stranger=False,
         )
 
 
@@ -322,12 +321,13 @@ def _outward(condition: Affliction, ours: bool) -> Affliction:
 @lru_cache(maxsize=2048)
 def _stranger(
     who: str, team: str, size: Size, at: Cell, status: Status, health: int, conditions: tuple[Affliction, ...]
-) -> Figure:
-    return Figure(
+) -> Fighter:
+    looks = Card((), ((HEALTH[health], ""),) if status is UP else ())
+    return Fighter(
         name=who,
         team=team,
         sheet=Sheet(name=who, team=team, size=size),
-        derived=Derived(ap=0, mp=0, av={}, tier_starts=(), sizes={}),
+        derived=Appearance(ap=0, mp=0, av={}, tier_starts=(), sizes={}, card=looks, stranger=True),
         control=Control.BOT,
         status=status,
         at=at,
@@ -336,8 +336,6 @@ def _stranger(
         tier=WHOLE - health,
         initiative=0,
         conditions=conditions,
-        card=Card((), ((HEALTH[health], ""),) if status is UP else ()),
-        stranger=True,
     )
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from math import ceil
 
-from attrs import define, evolve, frozen
+from attrs import evolve, frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.mechanics.game_file import WhenFull
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import Bonus, Ending, Fighter, State
+from fistful.sim.model.state import Bonus, Derived, Ending, Fighter, State
 from fistful.sim.model.views import Card
 from fistful.sim.rules.game import Game
 from fistful.sim.story import Line, tell
@@ -31,20 +31,22 @@ def health_of(game: Game, fighter: Fighter) -> int:
     return WHOLE if share >= 1 else max(0, ceil((WHOLE - 1) * share))
 
 
-@define(kw_only=True)
-class Figure(Fighter):
-    """A fighter in a view. A stranger's sheet is blank, and its `hp_left` is a place in `HEALTH`."""
+@frozen(kw_only=True)
+class Appearance(Derived):
+    """The `derived` of a fighter in a view. A stranger's sheet is blank, and its `hp_left` indexes `HEALTH`."""
 
     card: Card
     stranger: bool
 
 
 def is_stranger(fighter: Fighter) -> bool:
-    return isinstance(fighter, Figure) and fighter.stranger
+    return isinstance(fighter.derived, Appearance) and fighter.derived.stranger
 
 
 def card_of(state: State, fighter: Fighter) -> Card:
-    return fighter.card if isinstance(fighter, Figure) else card(state.game, fighter, state)
+    return (
+        fighter.derived.card if isinstance(fighter.derived, Appearance) else card(state.game, fighter, state)
+    )
 
 
 def format_hp(fighter: Fighter) -> str:
@@ -105,7 +107,7 @@ class Sighted(Event):
     winner: str | None
     bonuses: tuple[Bonus, ...]
     gone: tuple[str, ...] = ()
-    changed: tuple[Figure, ...] = ()
+    changed: tuple[Fighter, ...] = ()
 
     def since(self, earlier: "Sighted") -> "Sighted":
         """With only the figures that differ. Both must hold everyone in sight as `changed`."""

@@ -8,10 +8,12 @@ from fistful.sim.grid.terrain import Ground
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
 from fistful.sim.model.effect_events import TerrainSet
-from tests.formats.make import FOLDER, GAMES
+from fistful.sim.story import story_text
+from tests.formats.make import FOLDER
 from tests.helpers import start
 
-FROZEN = [FOLDER / f"{game}.jsonl" for game in GAMES]
+FROZEN = [FOLDER / name for name in ("2/fistfulla6.jsonl", "2/66.jsonl", "2/soak.jsonl")]
+FROZEN += [FOLDER / name for name in ("1/fistfulla6.jsonl", "1/run-66.jsonl")]
 
 DUEL = """
 name: Yard
@@ -52,6 +54,10 @@ def records(path):
 def save(path, lines):
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
     return path
+
+
+def story_of(log):
+    return story_text(log.timeline.steps, log.scenario.game)
 
 
 def first_event(lines, kind, **fields):

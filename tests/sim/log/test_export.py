@@ -11,7 +11,6 @@ from fistful.sim.log.export import FORMATS
 from fistful.sim.log.export.page_data import page_data
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.reader import read_log
-from fistful.sim.rules.registry import game_of
 from tests.helpers import scenario
 from tests.sim.engine.test_properties import ramble
 from tests.sim.log.helpers import BOUT, FROZEN, NAMES, burning_yard, logged, odd_log
@@ -124,7 +123,7 @@ def check_every_step(timeline):
         ) == sorted(
             (f.name, f.team, f.at and list(f.at), f.status, [*map(list, card.facts)], list(card.notes))
             for f in state.fighters.values()
-            for card in [game_of(state).display.card(f)]
+            for card in [cards.card(state.game, f)]
         )
         assert {team: left for team, hp in data["teams"] if (left := at(hp, step.number)) is not None} == {
             team: sum(f.hp_left for f in state.fighters.values() if f.team == team) for team in state.teams

@@ -15,8 +15,8 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter
-from fistful.sim.rules.registry import PACKAGES, game_named
-from tests.formats.make import FOLDER, GAMES, SAMPLES, play
+from fistful.sim.scenario.games import bundled_games, game_named
+from tests.formats.make import FOLDER
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records
 
@@ -51,58 +51,47 @@ def assert_parts_documented(record):
                 assert_parts_documented(kind)
 
 
-@pytest.mark.parametrize("ruleset", PACKAGES)
+@pytest.mark.parametrize("ruleset", ["fistfulla6", "66", "push"])
 @pytest.mark.parametrize(("noun", "kinds_of"), [("Commands", commands_of), ("Events", events_of)])
 def test_every_command_and_event_is_documented_with_its_keys(ruleset, noun, kinds_of):
     game = game_named(ruleset)
-    rows = entries(f"{noun} of every game", f"{noun} of {game.title}")
-    rows |= entries("Events of mechanics") if noun == "Events" else {}
-    assert sorted(rows) == sorted(kinds_of(game))
+    rows = entries(*(title for title in re.findall(r"(?m)^### (.*)", MANUAL) if title.startswith(noun)))
+    assert rows.keys() == {name for each in bundled_games() for name in kinds_of(game_named(each))}
     for name, record in kinds_of(game).items():
         keys = re.findall(r"`(\w+)`", rows[name].split("|")[0])
         assert keys == list(spellings(record)), name
         assert_parts_documented(record)
 
 
-@pytest.mark.parametrize("ruleset", PACKAGES)
-def test_every_key_of_a_fighter_is_documented(ruleset):
-    fighter = game_named(ruleset).fighter_type
-    assert [key for key in spellings(fighter) if f"`{key}`" not in section("Fighters")] == []
-    assert_parts_documented(fighter)
+def test_every_key_of_a_fighter_is_documented():
+    assert [key for key in spellings(Fighter) if f"`{key}`" not in section("Fighters")] == []
+    assert_parts_documented(Fighter)
 
 
 def test_the_first_line_and_the_csv_are_documented():
-    assert list(entries("The first line")) == list(records(FOLDER / "66.jsonl")[0])
+    assert list(entries("The first line")) == list(records(FOLDER / "2/66.jsonl")[0])
     assert [column for column in COLUMNS if f"`{column}`" not in section("Export")] == []
 
 
 def test_the_lines_shown_in_the_manual_are_real():
     shown = [json.loads(line) for line in re.findall(r'(?m)^\{"(?:step|undo)".*', MANUAL)]
     assert shown
-    assert [line for line in shown if line not in records(FOLDER / "fistfulla6.jsonl")] == []
+    assert [line for line in shown if line not in records(FOLDER / "2/fistfulla6.jsonl")] == []
 
 
-@pytest.mark.parametrize(("game", "winner"), [("fistfulla6", "party"), ("66", "Zoë")])
-def test_a_frozen_log_opens_and_verifies(game, winner):
-    log = read_log(FOLDER / f"{game}.jsonl")
-    assert (log.outcome().winner, log.warnings, verify(log)) == (winner, (), None)
-
-
-@pytest.mark.parametrize("game", SAMPLES[2:])
-def test_a_frozen_log_with_mechanics_opens_and_verifies(game):
-    log = read_log(FOLDER / f"{game}.jsonl")
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("2/*.jsonl")), ids=lambda path: path.stem)
+def test_a_frozen_log_opens_and_verifies(path):
+    log = read_log(path)
     assert (log.warnings, verify(log)) == ((), None)
 
 
-@pytest.mark.parametrize("game", SAMPLES)
-def test_a_frozen_scenario_gives_the_bytes_of_its_frozen_log(tmp_path, game):
-    play(game, path := tmp_path / "again.jsonl")
-    caught = re.compile(rb',\{"event":"caught","who":[^}]*\}')  # the earlier samples have none
-    again, frozen = (caught.sub(b"", file.read_bytes()) for file in (path, FOLDER / f"{game}.jsonl"))
-    assert again.splitlines() == frozen.splitlines()
+@pytest.mark.parametrize("format", "12")
+@pytest.mark.parametrize(("game", "winner"), [("fistfulla6", "party"), ("66", "Zoë")])
+def test_a_frozen_log_has_its_winner(format, game, winner):
+    assert read_log(FOLDER / format / f"{game}.jsonl").outcome().winner == winner
 
 
 def test_the_frozen_logs_hold_every_kind_of_event():
-    lines = [line for file in FOLDER.glob("*.jsonl") for line in records(file)]
+    lines = [line for file in FOLDER.glob("2/*.jsonl") for line in records(file)]
     held = {event["event"] for line in lines for event in line.get("events", ())}
-    assert held == {kind for game in GAMES for kind in events_of(game_named(game))}
+    assert held == {kind for game in bundled_games() for kind in events_of(game_named(game))}

@@ -24,7 +24,7 @@ from fistful.sim.model import commands
 from fistful.sim.story import story_text
 from fistful.sim.util.errors import IllegalAction
 from tests.helpers import run_cli, start
-from tests.sim.log.helpers import logged
+from tests.sim.log.helpers import logged, story_of
 from tests.sim.random_mechanics import CONDITIONS, TERRAIN, designed_document
 
 # A sword has 5 dice, and a hit does 1 + net + 2 strength. The witch is hidden, and the wall hides column F.
@@ -114,7 +114,7 @@ def test_the_exports_hold_rerolls_conditions_numbers_and_own_terrain(coven):
 
 def test_a_team_feels_secret_mechanics_without_learning_their_names(coven):
     view = seen_by(coven, "party")
-    assert [line.strip() for line in story_text(view.timeline.steps).splitlines() if "something" in line] == [
+    assert [line.strip() for line in story_of(view).splitlines() if "something" in line] == [
         "ann, sword: 4 dice = swords 3 + dexterity 2 - something 1",
         "ann takes 1 from something.",
         "ann gains marked from something.",
@@ -128,7 +128,7 @@ def test_a_team_feels_secret_mechanics_without_learning_their_names(coven):
         "imp-1 comes into view",
         "A3 becomes rough",
     ):
-        assert known in story_text(view.timeline.steps)
+        assert known in story_of(view)
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_any_such_log_replays_verifies_resumes_branches_and_exports(tmp_path, ru
     assert (log.timeline.state_at(log.timeline.last), verify(log)) == (resumed.state, None)
     assert impact_of(log, ["name=Another"]).first is None
     view = seen_by(log, "red")
-    assert story_text(follower.steps) == story_text(view.timeline.steps)
+    assert story_text(follower.steps, follower.state.game) == story_of(view)
     assert all(write(each) for write in (*FORMATS.values(), *RECAPS.values()) for each in (log, view))
 
     middle = log.timeline.last // 2

@@ -13,7 +13,9 @@ from fistful.sim.log.impact import impact_of
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import resume
+from fistful.sim.story.cards import card
 from fistful.sim.story.report import fight_text
+from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError, InputError
 from tests.sim.log.helpers import FROZEN, records, save
 
@@ -60,8 +62,8 @@ def mutate(lines, place, value):
 def play_on(fight, steps=30):
     for _ in range(steps):
         for fighter in fight.state.fighters.values():
-            fight.game.display.card(fighter)
-            fight.game.display.sections(fight.state, fighter)
+            card(fight.game, fighter)
+            full_sheet(fight.state, fighter)
         if fight.state.script_left:
             script_step(fight)
         elif command := choose(fight.state):

@@ -4,17 +4,17 @@ import sys
 from importlib import import_module
 
 import pytest
+from attrs import evolve
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
-from fistful.sim.games.fistfulla6 import wounds
 from fistful.sim.log.export import FORMATS
 from fistful.sim.log.reader import DamagedLog, is_log, read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record, resume
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
-from fistful.sim.rules.registry import PACKAGES
+from fistful.sim.rules import enlisting, stages
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text
@@ -54,7 +54,7 @@ def assert_replays(path, live):
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_each_replayed_state_is_the_live_one(tmp_path, name):
     scenario = load_scenario(name)
-    for seed in range(1 if scenario.mechanics else SEEDS):  # bots are much slower with mechanics
+    for seed in range(1 if scenario.mechanics.by_name else SEEDS):  # bots are much slower with mechanics
         fight = Fight(scenario, seed)
         with record(fight, tmp_path / f"{seed}.jsonl") as writer:
             witness = Witness(fight)
@@ -72,7 +72,7 @@ def apply_with_typed_dice(rng, fight, command):
             answers.append(rng.choice([faces, None]))
 
 
-@pytest.mark.parametrize("ruleset", PACKAGES)
+@pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 @pytest.mark.parametrize("seed", range(4 * SEEDS))
 def test_so_it_is_with_a_gm_typed_dice_and_undo(tmp_path, ruleset, seed):
     rng = random.Random(seed)
@@ -93,15 +93,15 @@ def test_so_it_is_with_a_gm_typed_dice_and_undo(tmp_path, ruleset, seed):
     assert_replays(writer.path, witness.states)
 
 
-ALLOWED_IN_A_REPLAY = {"apply", "begin_turn", "card", "_ability_notes", "__init__"}
-
-
 @pytest.mark.parametrize("path", FROZEN, ids=lambda path: path.stem)
 def test_a_replay_calls_no_rule(path):
-    """Of a game's code, it may only assign an event's results, tell them, and draw a card."""
-    ruling = [package.replace(".", os.sep) for package in PACKAGES.values()]
+    """It may only assign an event's results, tell them, and draw a card."""
+    ruling = []
     for name in (
         "model.dice",
+        "rules.attacks",
+        "rules.play_steps",
+        "rules.step_results",
         "rules.turns",
         "rules.endings",
         "rules.movement",
@@ -124,19 +124,14 @@ def test_a_replay_calls_no_rule(path):
         replay()
     finally:
         sys.setprofile(None)
-    names = {
-        code.co_name
-        for code in called
-        if any(part in code.co_filename for part in ruling) and not code.co_filename.endswith("story.py")
-    }
-    assert "apply" in names
-    assert {name for name in names if name[0] != "<"} <= ALLOWED_IN_A_REPLAY | {"total", "parse_goal"}
+    assert "apply" in {code.co_name for code in called}
+    names = {code.co_name for code in called if any(part in code.co_filename for part in ruling)}
+    assert {name for name in names if name[0] != "<"} <= {"total", "__init__"}
 
 
 def test_an_old_log_replays_unchanged_after_the_rules_change(tmp_path, monkeypatch):
     fight = logged(path := tmp_path / "fight.jsonl")
-    monkeypatch.setattr(wounds, "starting_hp", lambda sheet, rules: 99)
-    monkeypatch.setattr(wounds, "wound_tier", lambda fighter, track: 0)
+    monkeypatch.setattr(stages, "enlist", lambda *args: evolve(enlisting.enlist(*args), hp=99))
     log = read_log(path)
     assert story(log.fight()) == story(fight)
     assert log.outcome() == fight.outcome
@@ -215,7 +210,7 @@ def test_a_scenario_in_json_is_no_log(tmp_path):
         (bytes(range(256)), ":1: this is not a Fistful log"),
         (b'{"log":"fistful","form', ":1: the first line stops short"),
         (b'{"step":1}\n', ":1: the log's first line, with the scenario, is missing"),
-        (b'{"log":"fistful","format":2,"else":[]}', ":1: this log is in format 2, which is newer than .* 1"),
+        (b'{"log":"fistful","format":3,"else":[]}', ":1: this log is in format 3, which is newer than .* 2"),
         (b'{"a":' + b"[" * 100_000, ":1: this line is nested too deeply"),
         (b'{"a":' + b"9" * 5000 + b"}", ":1: .*a number that is too long"),
     ],

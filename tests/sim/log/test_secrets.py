@@ -14,16 +14,15 @@ from fistful.sim.grid import label
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log
-from fistful.sim.log.verify import verify
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.writer import record
 from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.model import dice
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.hiding import Lookout
-from fistful.sim.story import story_text, tell
+from fistful.sim.story import story_text, tell_event
 from tests.helpers import all_events, start
-from tests.sim.log.helpers import logged, records, save
+from tests.sim.log.helpers import logged, story_of
 from tests.sim.random_fights import random_document
 from tests.sim.random_mechanics import Designer
 
@@ -70,7 +69,7 @@ def with_and_without_a_lurker(rng, ruleset):
 
 
 def any_command(rng, state):
-    if not state.pending and state.mechanics and rng.random() < 0.4:
+    if not state.pending and rng.random() < 0.4:
         aim = label(rng.choice(list(state.board)))
         options = [Act(state.active, using=name, target=aim) for name in actions_of(state, state.decider)]
         if legal := [each for each in options if refusal(state, each) is None]:
@@ -108,17 +107,17 @@ def has_interfered(plain, haunted):
 
     def feels_an_open_aura(fighter):
         """A secret aura counts only once it does something, which its name then shows."""
-        held = active_traits(haunted.state, fighter).held.values()
+        held = active_traits(haunted.state, fighter).own.values()
         return any(each.source == LURKER and each.trait.name not in SECRETS for each in held)
 
-    lines = (line for event in all_events(haunted) for line in tell(event))
+    lines = (line for event in all_events(haunted) for line in tell_event(event, haunted.game))
     rolls = (event for event in all_events(haunted) if event.kind == "rolled")
     return (
         LURKER not in Lookout().hidden(haunted.timeline)
         or truth(plain) != truth(haunted)
         or any(map(is_its_doing, all_events(haunted)))
         or any(feels_an_open_aura(each) for each in haunted.state.fighters.values() if each.name != LURKER)
-        or not all(line in lines for event in all_events(plain) for line in tell(event))
+        or not all(line in lines for event in all_events(plain) for line in tell_event(event, plain.game))
         or not all(event in rolls for event in all_events(plain) if event.kind == "rolled")
     )
 
@@ -130,9 +129,9 @@ def test_a_fighter_who_stays_hidden_changes_no_view_and_no_export(ruleset, tmp_p
     rng, paths, turn = Random(seed), [tmp_path / "plain.jsonl", tmp_path / "haunted.jsonl"], 0
     seeded = dice.seeded_faces
 
-    def scripted(key, count, *block):
+    def scripted(key, count, *rest):
         """As in a script, a roll's faces do not depend on how many rolls came before it."""
-        return seeded(key if "roll-off" in key else f"{key.rpartition('|')[0]}|{turn}", count, *block)
+        return seeded(key if "roll-off" in key else f"{key.rpartition('|')[0]}|{turn}", count, *rest)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(dice, "seeded_faces", scripted)
@@ -145,7 +144,9 @@ def test_a_fighter_who_stays_hidden_changes_no_view_and_no_export(ruleset, tmp_p
                     break
                 for watch in watches:
                     watch.poll()
-                assert story_text(watches[1].steps) == story_text(watches[0].steps)
+                assert story_text(watches[1].steps, watches[1].state.game) == story_text(
+                    watches[0].steps, watches[0].state.game
+                )
                 assert (watches[1].steps, watches[1].state) == (watches[0].steps, watches[0].state)
                 agreed, turn = [path.read_bytes() for path in paths], turn + 1
                 if refusal(haunted.state, command := any_command(rng, plain.state)):
@@ -178,27 +179,19 @@ def test_a_blast_that_does_not_hurt_a_hidden_fighter_looks_like_one_at_nobody(tm
     source = BLAST % (ruleset, how + ", hit: {apply: dazed}, miss: {say: Curses}")
     found = logged(tmp_path / "a.jsonl", source, seed=3)
     logged(tmp_path / "b.jsonl", source, "fighters.spy.at=H8", seed=3)
-    assert "hero, blast: 2 dice" in story_text(found.steps)
+    assert "hero, blast: 2 dice" in story_text(found.steps, found.game)
     assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
 
 
 def told(tmp_path, source, *overrides):
     logged(tmp_path / "a.jsonl", source, *overrides)
-    return story_text(seen_by(read_log(tmp_path / "a.jsonl"), "party").timeline.steps)
+    return story_of(seen_by(read_log(tmp_path / "a.jsonl"), "party"))
 
 
 @pytest.mark.parametrize("ruleset", GAMES)
 def test_a_blast_that_hurts_a_hidden_fighter_shows_the_fighter_and_then_the_roll(tmp_path, ruleset):
     story = told(tmp_path, BLAST % (ruleset, "tn: 1, hit: {damage: 1}, miss: {damage: 1}"))
     assert story.index("spy comes into view at D3.") < story.index("hero, blast: 2 dice")
-
-
-def test_a_log_with_no_caught_events_verifies(tmp_path):
-    logged(path := tmp_path / "a.jsonl", BLAST % ("66", "tn: 1, hit: {damage: 1}"))
-    *earlier, last = records(path)
-    kept = [event for event in last["events"] if event["event"] != "caught"]
-    assert len(kept) == len(last["events"]) - 2
-    assert verify(read_log(save(path, [*earlier, last | {"events": kept}]))) is None
 
 
 STARE = """
@@ -235,7 +228,7 @@ def test_a_free_attack_that_misses_a_hidden_fighter_is_not_shown(tmp_path):
     after_script: stop
     """
     assert told(tmp_path, source) == "Round 1"
-    assert "hero takes a free attack" in story_text(read_log(tmp_path / "a.jsonl").timeline.steps)
+    assert "hero takes a free attack" in story_of(read_log(tmp_path / "a.jsonl"))
 
 
 def test_watch_gives_no_sign_that_a_hidden_fighter_has_the_turn(tmp_path):

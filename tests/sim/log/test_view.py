@@ -19,11 +19,12 @@ from fistful.sim.log.writer import record, resume
 from fistful.sim.model.commands import EndTurn, Move, Note
 from fistful.sim.model.events import Event
 from fistful.sim.model.hiding import Hide, Lookout, Reveal
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.position import position_text
 from fistful.sim.story import line, story_text, tell
 from fistful.sim.util.errors import IllegalAction
 from tests.helpers import played, run_cli, scenario, start
-from tests.sim.log.helpers import CELLAR, logged
+from tests.sim.log.helpers import CELLAR, logged, story_of
 from tests.sim.random_fights import filled, gm_forms, random_document
 
 MISS, HIT = "[2, 2, 2, 2, 2]", "[5, 5, 2, 2, 2]"
@@ -79,7 +80,7 @@ def test_ground_is_remembered_and_enemies_are_not(seen):
     log = seen(after(there, "do: place, who: ann, to: A1"))
     assert "sentry" not in end_of(log).fighters
     assert end_of(log).board.rows[0] == "...#..~"
-    assert "sentry comes into view at F1." in story_text(log.timeline.steps)
+    assert "sentry comes into view at F1." in story_of(log)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_a_hidden_fighter_shows_once_it_attacks_is_hurt_or_is_revealed(seen, ste
 def test_an_enemy_has_a_word_for_health_and_rolls_with_no_terms(seen):
     # A hit does 1 + 2 net + 2 strength, which leaves 32 of 37 HP.
     log = seen(after(attack("ann", "thug", HIT), attack("thug", "ann", MISS), attack("ann", "lurker", MISS)))
-    story = [each.strip() for each in story_text(log.timeline.steps).splitlines()]
+    story = [each.strip() for each in story_of(log).splitlines()]
     assert "ann, sword: 5 dice = swords 3 + dexterity 2" in story
     assert story[story.index("Hit: 5 damage.") + 1] == "thug looks scratched."
     assert "thug, club: [2 2 2 2 2] 0 successes" in story
@@ -121,7 +122,7 @@ def test_a_guard_in_66_stays_secret(seen):
     script: [{who: ann, do: use, with: cut, target: bor, dice: [5, 5]}]
     after_script: stop
     """
-    story = story_text(seen(duel).timeline.steps)
+    story = story_of(seen(duel))
     assert "Hit: 2 damage." in story
     assert re.findall("difficulty|guard|/9", story) == []
 
@@ -203,7 +204,10 @@ def test_nothing_secret_reaches_any_view(tmp_path, ruleset, seed):
     assert "Hushhush" not in text
     for step, now in view.timeline.walk():
         strangers = {name: f for name, f in now.fighters.items() if f.team != "red"}
-        assert all(f.hp == 4 and not hasattr(f.sheet, "skills") for f in strangers.values())
+        assert all(
+            f.hp == 4 and f.sheet == Sheet(name=f.name, team=f.team, size=f.sheet.size)
+            for f in strangers.values()
+        )
         assert not any(
             getattr(event, "terms", ()) for event in step.events if getattr(event, "who", "") in strangers
         )
@@ -217,7 +221,7 @@ def test_hiding_changes_no_rule_and_no_bot(ruleset):
         document = random_document(Random(seed), ruleset)
         hiding = [f"fighters.{name}.hidden=true" for name in document["fighters"]]
         plain, hidden = (play_out(start(document, *overrides)) for overrides in ([], hiding))
-        assert story_text(plain.steps) == story_text(hidden.steps)
+        assert story_text(plain.steps, plain.game) == story_text(hidden.steps, hidden.game)
 
 
 def test_a_follower_keeps_up_through_a_torn_line_an_undo_and_a_resume(tmp_path):

@@ -266,3 +266,37 @@ def test_other_tests_may_compare_a_proxy(run, write):
     result = run()
     result.assert_outcomes(failed=2)
     assert "startswith" not in result.stdout.str()
+
+
+GAME = """\
+game: Flat
+tracks: {hp: {size: 9}}
+weapon: {damage: 2}
+attack:
+  - damage: weapon.damage + 1
+"""
+IN_GAME = """\
+ruleset: flat.yaml
+weapons: {club: {}}
+fighters: {ann: {at: A1, initiative: 1, weapons: club}, bor: {at: B1}}
+script: [{who: ann, do: attack, target: bor}]
+"""
+
+
+def test_a_game_s_file_is_checked_as_a_library_is_and_an_edit_to_it_shows_as_a_diff(pytester, run, write):
+    game = write("fights/flat.yaml", GAME)
+    write("fights/bout.yaml", IN_GAME)
+    run = partial(run, "--scenarios", "fights")
+    run("--snapshot-update").assert_outcomes(passed=1)
+    assert snapshots(pytester.path / "fights") == ["__fights__/bout/seed-1.txt"]
+
+    game.write_text(GAME.replace("+ 1", "+ 2"))
+    changed = run()
+    changed.assert_outcomes(failed=1)
+    changed.stdout.re_match_lines([r"- +.*3 damage", r"\+ +.*4 damage"])
+
+    game.write_text(GAME)
+    write("fights/unplayed.yaml", GAME.replace("weapon.damage", "weapon.damge"))
+    broken = run()
+    broken.assert_outcomes(passed=1, failed=1)
+    broken.stdout.re_match_lines([r".*unplayed.yaml:5: .*damge"])
