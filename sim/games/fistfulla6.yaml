@@ -117,10 +117,11 @@ attack:
         cost: {ap: rules.defence_cost}
         dice: target.weapon.skill + target.weapon.defence
       none: {}
+  # `modifiers` says where a sheet's own terms are told. In a grapple they come last.
   - roll: attack
     dice: >-
       (magic + weapon.skill if spell else weapon.skill + weapon.stat)
-      + weapon.accuracy + modifiers - pulled - penalty
+      + weapon.accuracy + (0 if grappling else modifiers) - pulled - penalty
   - roll: defence
     by: target
     dice: target.reflexes + defence.dice - target.mobility + modifiers - target.penalty - target.repeat

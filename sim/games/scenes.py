@@ -132,13 +132,13 @@ def _checked(event: Checked) -> Iterator[Line]:
 
 
 def _as_checked(summed: Summed, values: Mapping[str, Any]) -> Checked | None:
-    """A check that nobody `called` for is told only if its hits are more than its dice show."""
+    """Unless `called` says, a check is told only if its hits are not those that its dice show."""
     terms = (
         summed.terms[:1]
         if values["spectacular"]
         else tuple(sorted(summed.terms, key=lambda t: t.name == "given up"))
     )
-    if not (values.get("called") or terms[1:]):
+    if not values.get("called", terms[1:]):
         return None
     difficulty, hits = values.get("difficulty"), 0 if values["spectacular"] else summed.value
     return Checked(summed.who, hits, terms, difficulty, None if difficulty is None else summed.success)
@@ -195,7 +195,9 @@ def decide_give_up(play: Play, command: GiveUp) -> None:
     if command.charisma:
         pool = (Term("level", fighter.sheet.skill("charisma")),)
         play.emit(CheckCalled(fighter.name, "charisma", hits, 0))
-        verdict = make_test(play, test_context(state, fighter, pool, hits, "charisma", purpose="charisma"))
+        check = test_context(state, fighter, pool, hits, "charisma", purpose="charisma")
+        check.values["called"] = 0
+        verdict = make_test(play, check)
     allowed = verdict is None or verdict.success
     terms = (Term("before", last.hits), *[Term("given up", -hits)] * allowed)
     success = None if last.difficulty is None else total(terms) >= last.difficulty
