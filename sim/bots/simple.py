@@ -45,7 +45,8 @@ def simple(state: State, me: Fighter) -> Command:
         places = {name: place for place, name in enumerate(state.order)}
         enemies.sort(key=lambda enemy: (board.distance(here, enemy.cell), places[enemy.name]))
     options: Sequence[AttackOption] = weapon_options(state, me)
-    if restricted := bool(state.mechanics.by_name or state.game.traits or me.sheet.priced):
+    priced = any(weapon.cost or weapon.when for weapon in me.sheet.weapons)
+    if restricted := bool(state.mechanics.by_name or state.game.traits or priced):
         options = [option for option in options if can_make(state, me, option)]
     command, nearer = None, []
     for enemy in enemies:

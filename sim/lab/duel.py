@@ -246,6 +246,25 @@ def _reads(opening: State) -> Reads:
     return Reads.of(opening, found.traits, found.effects)
 
 
+def _are_twins(state: State) -> bool:
+    """Whether the two have one sheet and the same ground, so that only a roll-off tells them apart."""
+    one, other = state.fighters.values()
+    sourced = any(getattr(each, "source", None) for each in one.sheet.conditions)
+    alike = evolve(one.sheet, name=other.name, team=other.team, at=other.at) == other.sheet
+    return alike and not sourced and state.board.ground(one.cell) == state.board.ground(other.cell)
+
+
+def _endings(opening: State, first: str | None, rounds: int) -> tuple[dict[_Ending, float], float]:
+    steps = DuelSteps(opening, _reads(opening))
+    if first is None and _are_twins(opening):  # while they stand still, half of the work mirrors the rest
+        start = steps.first(partial(_orders, tuple(opening.fighters)[:1]))
+        half, length = _Walk(steps).play([start], rounds)
+        if not steps.anyone_moved:
+            won = sum(chance for (winner, _), chance in half.items() if winner is not None)
+            return half | {(team, Cause.LAST_STANDING): won / 2 for team in opening.teams}, length
+    return _Walk(steps).play([steps.first(orders) for orders in _ways_to_order(opening, first)], rounds)
+
+
 def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     """Both fighters play as `simple`. `first` names one who acts first in every round, whatever the rules.
 
@@ -256,10 +275,8 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     if why := _obstacle(plain):
         raise NotExact(why)
     opening = opening_state(plain)
-    steps = DuelSteps(opening, _reads(opening))
-    starts = [steps.first(orders) for orders in _ways_to_order(opening, first)]
     with seldom_sweeping():
-        results, length = _Walk(steps).play(starts, scenario.max_rounds)
+        results, length = _endings(opening, first, scenario.max_rounds)
     win = {team: min(1.0, results.get((team, Cause.LAST_STANDING), 0.0)) for team in opening.teams}
     draws = {cause.value: min(1.0, chance) for (winner, cause), chance in results.items() if winner is None}
     retrained = tuple(sheet.name for sheet in scenario.fighters if sheet.tactic is not Tactic.SIMPLE)

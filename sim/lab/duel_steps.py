@@ -7,6 +7,7 @@ once, and serves all wounds. Only the odds at its rolls are asked for again, for
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, field
@@ -106,10 +107,17 @@ class _Health:
         return self.struck[number, change]
 
 
+class _Odds(NamedTuple):
+    ways: Sequence[tuple[Any, float]]
+    chances: list[tuple[int, float]]
+    """The same, with a number for each outcome that is the same in every roll."""
+    outcomes: dict[int, Any]
+
+
 @define(eq=False)
 class _Roll:
-    odds: dict[Pair, Sequence[tuple[int, float]]] = field(factory=dict)
-    """By the looks of both fighters' wounds: the number of each outcome, and its chance."""
+    odds: dict[Pair, _Odds] = field(factory=dict)
+    """By the looks of both fighters' wounds."""
     then: dict[Any, Any] = field(factory=dict)
     """By outcome."""
 
@@ -139,6 +147,10 @@ class Leaf(NamedTuple):
     """How many begin on the way."""
 
 
+class _NothingNew(Exception):
+    """The rest of this run is known already."""
+
+
 class _Learner(Branching):
     """One run of the rules, which adds what it meets to a stance's tree."""
 
@@ -159,13 +171,21 @@ class _Learner(Branching):
         self.branches = node.then
         return node
 
+    def ways_of(self, *steps: Any) -> Sequence[tuple[StepsOutcome, float]]:
+        roll = self.branches.get(self.key)
+        known = roll and roll.odds.get(self._steps.looks(self._wounds))
+        ways = known.ways if known else super().ways_of(*steps)
+        if not self.exact:
+            raise NotExact("a roll can go too many ways")
+        return ways
+
     def pick(self, ways: Sequence[tuple[T, float]]) -> T:
-        roll, (odds, outcomes) = self._meet(_Roll()), self._steps.numbered(ways)
-        roll.odds[self._steps.looks(self._wounds)] = odds
-        self.key = next(self._given, None)
+        roll = self._meet(_Roll())
+        odds = roll.odds[self._steps.looks(self._wounds)] = self._steps.numbered(ways)
+        self.key = next(chain(self._given, (each for each in odds.outcomes if each not in roll.then)), None)
         if self.key is None:
-            self.key = next((number for number, _ in odds if number not in roll.then), odds[0][0])
-        return outcomes[self.key]  # type: ignore[no-any-return]
+            raise _NothingNew
+        return odds.outcomes[self.key]  # type: ignore[no-any-return]
 
     def emit(self, *events: Event) -> None:
         for event in events:
@@ -188,7 +208,11 @@ class DuelSteps:
         self.health = [_Health(opening, each, reads.exact_wounds) for each in opening.fighters.values()]
         self._stances: dict[Hashable, Stance] = {}
         self._outcomes: dict[Hashable, int] = {}
-        self._numbered: dict[int, Any] = {}
+        self._numbered: dict[int, _Odds] = {}
+
+    @property
+    def anyone_moved(self) -> bool:
+        return any(isinstance(stance.command, Move) for stance in self._stances.values())
 
     def first(self, orders: Callable[[State], Orders]) -> Stance:
         """Before round 1. `orders` gives the turn orders of a round that is about to start."""
@@ -197,24 +221,22 @@ class DuelSteps:
     def looks(self, wounds: Sequence[int]) -> Pair:
         return self.health[0].looks[wounds[0]], self.health[1].looks[wounds[1]]
 
-    def numbered(self, ways: Sequence[tuple[Any, float]]) -> tuple[list[tuple[int, float]], dict[int, Any]]:
-        """The odds of a roll with a number in place of each outcome, and the outcome for each number."""
+    def numbered(self, ways: Sequence[tuple[Any, float]]) -> _Odds:
         if id(ways) not in self._numbered:
-            odds, outcomes = [], {}
+            odds = self._numbered[id(ways)] = _Odds(ways, [], {})
             for way, chance in ways:
                 key = way._replace(values=frozenset(way.values.items())) if type(way) is StepsOutcome else way
-                outcomes[number := self._outcomes.setdefault(key, len(self._outcomes))] = way
-                odds.append((number, chance))
-            self._numbered[id(ways)] = odds, outcomes, ways  # which keeps its id from being used again
-        return self._numbered[id(ways)][:2]  # type: ignore[no-any-return]
+                odds.outcomes[number := self._outcomes.setdefault(key, len(self._outcomes))] = way
+                odds.chances.append((number, chance))
+        return self._numbered[id(ways)]
 
     def _stance(self, state: State, orders: Callable[[State], Orders]) -> Stance:
-        state.round, bare = min(state.round, self.reads.rounds + 1), state.copy()
-        for health, fighter in zip(self.health, bare.fighters.values(), strict=True):
+        state.round = min(state.round, self.reads.rounds + 1)
+        for health, fighter in zip(self.health, state.fighters.values(), strict=True):
             fighter.last_check = None
             if not self.reads.wounds_everywhere:
-                health.events[0].apply(bare)
-        key = bare.round, orders, bare.key()
+                health.events[0].apply(state)
+        key = state.round, orders, state.key()
         if key not in self._stances:
             command = choose(state)
             minds_wounds = self.reads.wounds_everywhere or isinstance(command, EndTurn | Move)
@@ -223,11 +245,14 @@ class DuelSteps:
 
     def _learn(self, stance: Stance, wounds: Pair, picks: Sequence[int]) -> None:
         play, self._runs = _Learner(self, stance, wounds, picks), self._runs + 1
-        if stance.command:
-            decide(play, stance.command)
-        settle(play)
-        if self._runs > limits.DUEL_WAYS or not play.exact:
+        if self._runs > limits.DUEL_WAYS:
             raise NotExact(TOO_MANY.format(limits.DUEL_WAYS))
+        try:
+            if stance.command:
+                decide(play, stance.command)
+            settle(play)
+        except _NothingNew:
+            return
         if play.key not in play.branches:
             state, last, rounds = play.state, play.events[-1], play.state.round - stance.state.round
             to = last if isinstance(last, FightEnded) else self._stance(state, stance.orders)
@@ -255,7 +280,7 @@ class DuelSteps:
                 continue
             if (looks := self.looks(now)) not in node.odds:
                 self._learn(stance, wounds, picks)
-            for outcome, share in node.odds[looks]:
+            for outcome, share in node.odds[looks].chances:
                 if chance * share > NEGLIGIBLE**1.2:
                     waiting.append((node.then, outcome, now, (*picks, outcome), chance * share))
         return found

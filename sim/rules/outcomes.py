@@ -64,14 +64,20 @@ class Branching(Play):
         self.chance *= share
         return value
 
-    def take_steps(
-        self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
-    ) -> StepsOutcome:
+    def ways_of(
+        self, program: Program, context: AttackContext, start: int
+    ) -> Sequence[tuple[StepsOutcome, float]]:
         policy = self.policy if self.policy and context.declared else DEFAULTS
         odds = step_odds(
             program, context, policy, everything_that_matters(program, context), start, self._work
         )
-        outcome, self.exact = self.pick(odds.ways), self.exact and odds.exact
+        self.exact &= odds.exact
+        return odds.ways
+
+    def take_steps(
+        self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
+    ) -> StepsOutcome:
+        outcome = self.pick(self.ways_of(program, context, start))
         context.values.update(outcome.values)
         happen_at_once(self, context, outcome.consequences)
         return StepsOutcome(outcome.hit, context.values, earlier + outcome.consequences)
