@@ -74,5 +74,6 @@ story:
     successes: from hits
     net: beyond guard
     weapon.damage: ""
+  modifiers: {attack: advantage on attacks, test: advantage on checks, rolls: advantage on every roll, defence: guard}
   mishaps:
     spectacular: fails spectacularly!

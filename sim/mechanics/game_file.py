@@ -240,6 +240,7 @@ class Wording:
     graze: str = _text("A hit with a `net` of 0.", "Hit")
     tiers: bool = _flag("Whether wound tiers are told, and drawn on the track.")
     terms: Mapping[str, str] = _mapping("What sums call a name. {weapon} stands for the weapon's.")
+    modifiers: Mapping[str, str] = _mapping("What follows the amount, when a trait's modifier is explained.")
     mishaps: Mapping[str, str] = _mapping("What follows the fighter's name, for each mishap.")
 
 

@@ -148,7 +148,7 @@ class GameNames:
         self.lacks = {name: what for name, what in _OF_FISTFULLA6.items() if name not in has}
         """Names of the default game, each with what this one lacks for it."""
         self.phrases = self._phrases(steps)
-        """How a modifier is put in words, where it adds to a value and not to dice."""
+        """What follows a modifier's amount in words, where it adds to a value and not to dice."""
 
     @cached_property
     def parts(self) -> dict[str, tuple[str, ...]]:
@@ -195,12 +195,8 @@ class GameNames:
     def _phrases(self, steps: Iterable[Step]) -> dict[str, str]:
         uses = {"attack": " on attacks", "test": " on tests", "rolls": " on every roll", DEFENCE: ""}
         lets = (step for step in reversed(list(steps)) if step.verb == "let")
-        return {
-            what: f"{{signed}} {step.title}{uses[what]}"
-            for step in lets
-            for what in step.takes
-            if what in uses
-        }
+        usual = {what: step.title + uses[what] for step in lets for what in step.takes if what in uses}
+        return usual | _by_fold(self._file.story.modifiers)
 
     def is_of_the_attack(self, name: str) -> bool:
         """Whether a name, with its dots, belongs to the attack in hand and not to a fighter."""

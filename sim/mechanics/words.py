@@ -94,7 +94,7 @@ def _for(lasts: str) -> str:
 
 def _modifier(what: str, amount: Formula, game: GameNames) -> str:
     usual = "{signed} {dice} to {what}" if what in (*game.defences, *game.rolls) else "{signed} {what}"
-    words = game.phrases.get(what) or _MODIFIERS.get(what) or usual
+    words = _MODIFIERS.get(what) or usual
     plain, number = _term(amount), amount.constant
     if number is not None:
         signed = f"{number:+}"
@@ -102,6 +102,8 @@ def _modifier(what: str, amount: Formula, game: GameNames) -> str:
         signed = f"+{plain}"
         if plain.startswith("(minus ") and not any(sign in plain for sign in (" + ", " - ", " if ")):
             signed = f"-({plain.removeprefix('(minus ')}"
+    if what in game.phrases:
+        return f"{signed} {game.phrases[what]}"
     return words.format(signed=signed, plain=plain, what=what, dice="die" if number in (1, -1) else "dice")
 
 

@@ -26,6 +26,12 @@ FEATURES = {
     "wrestler": ["wrestler holds pikeman", "with chokehold"],
     "long-day": ["first aid", "medicine", "regains", "Fight 3"],
     "lockpick": ["Progress:", "arrives at"],
+    "crossroads": ["chooses to push", "from push", ", armour:"],
+    "loading-dock": ["second chance", "stun", "physical"],
+    "last-call": ["d10", "- wounds"],
+    "boarding-party": ["(wild)", "rolled on"],
+    "the-ruins": [", wound:", ", save:"],
+    "goblin-cellar": ["1d20", "pack tactics"],
     "rooftops": ["uses lunge", "uses salve", "uses flask"],
 }
 """What the story says in at least a quarter of a scenario's fights."""

@@ -9,7 +9,7 @@ import json
 import pytest
 
 from fistful.sim.mechanics.definition_set import SECTIONS
-from fistful.sim.model.events import Strike
+from fistful.sim.model.attack_events import Struck
 from fistful.sim.scenario.catalogue import library_in
 from fistful.sim.util.errors import InputError
 from tests.helpers import events, played
@@ -70,7 +70,7 @@ class Bout:
             strike.who == name
             for step in self.fight.steps
             for strike in step.events
-            if isinstance(strike, Strike)
+            if isinstance(strike, Struck)
         )
 
     @property

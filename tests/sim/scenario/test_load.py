@@ -110,7 +110,7 @@ def test_a_step_holds_a_command_its_answer_and_its_dice():
         - {do: End Turn}"""
     ).script
     assert (script[0].command.who, script[0].command.mp, script[0].dice) == ("ann", 1, (6, 1))
-    assert (script[0].reply.who, script[0].reply.defence, script[0].reply.mp) == ("", "dodge", 2)
+    assert (script[0].defend.who, script[0].defend.defence, script[0].defend.mp) == ("", "dodge", 2)
     assert (script[1].command.tn, script[1].dice) == ("3", Sides(Counts(2), (5, 4)))
     assert [(step.command.kind, step.line) for step in script] == [
         ("attack", 3),

@@ -20,6 +20,7 @@ from fistful.sim.model.sheet import Lingering
 from fistful.sim.model.state import Affliction, Clock
 from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.mechanics import has_mechanics
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
@@ -136,8 +137,8 @@ def test_the_key_that_yaml_1_1_makes_of_on_is_taken_for_it():
         ("weapons: {bow: {when: tier < 2}}", True),
     ],
 )
-def test_there_is_a_book_only_if_it_is_needed(text, has_one):
-    assert (load(f"{text}\n{PAIR}").mechanics is not None) == has_one
+def test_only_definitions_and_formulas_count_as_mechanics(text, has_one):
+    assert has_mechanics(load(f"{text}\n{PAIR}")) == has_one
 
 
 def test_a_plain_scenario_has_no_new_key_in_its_document():

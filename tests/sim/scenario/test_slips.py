@@ -11,7 +11,7 @@ PAIR = "fighters: {a: {at: A1, initiative: 9, %s}, b: {at: B1}}\n"
     ("text", "sheet", "status", "words"),
     [
         ("conditions: {t: {duration: 2 turns}}", "", 2, "did you mean 'lasts'?"),
-        ("ruleset: 66\ntraits: {t: {modify: {guard: 1}}}", "", 2, "did you mean 'defence'?"),
+        ("ruleset: 66\ntraits: {t: {modify: {defend: 1}}}", "", 2, "did you mean 'defence'?"),
         ("ruleset: 66\ninclude: mechanics.yaml", "", 2, "so include mechanics-66.yaml"),
         ("include: bestiary-66.yaml", "", 2, "so include bestiary.yaml"),
         ("actions: {x: {effects: {gain: {hp: 4}}}}", "", 2, "use a 'heal' or a 'damage' effect"),
