@@ -18,6 +18,7 @@ tracks:
 initiative: {base: dexterity, roll: 1, sides: 20}
 
 dice: {sides: 20}
+story: {terms: {harm.sum: rolled, roll.sum: rolled, weapon.dice: "{weapon}"}}   # what its sums call these
 
 attack:
   - {roll: attack, dice: 1 + advantage}

@@ -8,9 +8,10 @@ armour: {rating: 0}
 tracks:
   hp: {size: strength}
 resources:
-  dodges: {size: 1, refills: round}
+  reaction: {size: 1, refills: round}
 
 dice: {sides: 6, success_on: 6}
+story: {terms: {hp.left: HP left}}
 
 attack:
   - roll: attack
@@ -29,7 +30,7 @@ attack:
   - ask: defence
     by: target
     options:                               # the first that can be had is the default
-      dodge: {cost: {dodges: 1}, dice: target.agility + target.skills.move}
+      dodge: {cost: {reaction: 1}, dice: target.agility + target.skills.move}
       none:
   - {roll: defence, by: target, dice: defence.dice}
   - let: {net: successes - defence.hits}

@@ -135,12 +135,12 @@ def _as_checked(summed: Summed, values: Mapping[str, Any]) -> Checked | None:
     """Unless `called` says, a check is told only if its hits are not those that its dice show."""
     terms = (
         summed.terms[:1]
-        if values["spectacular"]
+        if values.get("spectacular")
         else tuple(sorted(summed.terms, key=lambda t: t.name == "given up"))
     )
     if not values.get("called", terms[1:]):
         return None
-    difficulty, hits = values.get("difficulty"), 0 if values["spectacular"] else summed.value
+    difficulty, hits = values.get("difficulty"), 0 if values.get("spectacular") else summed.value
     return Checked(summed.who, hits, terms, difficulty, None if difficulty is None else summed.success)
 
 
@@ -283,7 +283,7 @@ PART = GamePart(
     shown={
         "successes": _as_checked,
         "charisma_check": lambda summed, values: CheckCalled(summed.who, "charisma", summed.value, 0),
-        "given_up": lambda summed, values: GaveUp(summed.who, values["offered"], bool(summed.value)),
+        "given_up": lambda summed, values: GaveUp(summed.who, values.get("offered", 0), bool(summed.value)),
     },
     faults=faults,
     usable=lambda sheet: sheet.proficiencies,

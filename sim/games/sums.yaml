@@ -10,6 +10,7 @@ tracks:
 penalty: hp.lost
 
 dice: {sides: 6}
+story: {terms: {harm.sum: rolled}}
 
 attack:
   - roll: attack

@@ -14,6 +14,7 @@ tracks:
   hp: {size: vitality}
 
 dice: {sides: 6, success_on: 4}            # for a plain test; each roll below has its own
+story: {success: success, successes: successes, terms: {successes: hits}}
 
 attack:
   - {roll: attack, dice: weapon.attacks, success_on: aim}

@@ -6,6 +6,7 @@ from typing import Any
 
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Refill, Resource, Track
 from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, formulas_in
+from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.die import HITS, READINGS, SUM
 from fistful.sim.model.formula import WORDS, Formula
 from fistful.sim.model.gear import PURE
@@ -171,7 +172,7 @@ class GameNames:
                 found.setdefault(step.name, {})["dice"] = None
             elif step.verb == "roll":
                 kinds = [each for each in step.keys.kinds.values() if isinstance(each, DiceKeys)]
-                layers = (self._file.dice, step.keys, *kinds)
+                layers = (step.keys, *kinds, *[self._file.dice] * (step.keys.purpose != INITIATIVE))
                 counts = (fold(name) for keys in layers for name in keys.count)
                 usual = READINGS if any(keys.success_on for keys in layers) else READINGS[1:]
                 own = (*counts, *sorted(usual, key=lambda name: name not in (HITS, SUM)), "count(6)")

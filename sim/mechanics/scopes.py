@@ -156,7 +156,7 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> F
         return None
     if name == "defence" and not game.defences and name not in game.step_values:
         return f"{known.title} has no defences, so 'defence' cannot be read", False
-    if not role and (name in scope.names or name in (scope.steps or ())):
+    if not role and (name in scope.names or name in game.step_values.intersection(scope.steps or ())):
         pass
     elif role and name in _OF_THE_MOMENT:
         fault = f"'{name}' is no fighter's own; write it without '{role}.'"

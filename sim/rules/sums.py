@@ -1,5 +1,6 @@
 """A game's formulas as sums of named terms, with what traits add. The roll, its story and its odds read these."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from typing import Any
@@ -68,7 +69,8 @@ class Sum:
 
     def _add_one(self, addend: Addend, scope: Scope, sign: int) -> None:
         if addend.path is None:
-            text = addend.text.replace("_", " ")
+            text = re.sub(r"\b(weapon|skills)\.", "", addend.text).replace("target.", "target's ")
+            text = re.sub(r"_|(?<=\D)\.", " ", text).replace("*", "×")
             self._own.append(Term(f"({text})" if " " in text else text, sign * _cut(addend.read(scope))))
             return
         (owner, name), names = addend.path, self._names

@@ -1,13 +1,13 @@
 """Loading a game: a bundled one, a designer's file, or the one that a log holds."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from fistful.sim.games import DEFAULT, PARTS, part_named
+from fistful.sim.games import DEFAULT, part_faults, part_named
 from fistful.sim.mechanics.checking import Flaw, Gravity
 from fistful.sim.mechanics.game_checking import GameChecker
 from fistful.sim.mechanics.game_faults import game_faults, step_paths
@@ -99,7 +99,7 @@ def _built(name: str, clean: Node, report: Report, trusted: bool = False) -> Gam
 
     def made(context: Context) -> Game:
         file: GameFile = record_of(GameFile).build(clean, context)
-        refuse(() if trusted else chain(game_faults(file), _part_faults(file)))
+        refuse(() if trusted else chain(game_faults(file), part_faults(file)))
         try:
             return Game(name, file, [part_named(part) for part in file.parts], text, load_game)
         except BadStep as error:
@@ -115,12 +115,6 @@ def _built(name: str, clean: Node, report: Report, trusted: bool = False) -> Gam
         lent = (value for part in game.parts for value in part.values)
         refuse(GameChecker(game.file, known, lent).game(game.programs_by_key))
     return _LOADED.setdefault((name, text), game)
-
-
-def _part_faults(file: GameFile) -> Iterator[Flaw]:
-    for number, part in enumerate(file.parts):
-        if part not in PARTS:
-            yield Flaw(("parts", number), f"there is no part called '{part}'{hint(part, PARTS)}")
 
 
 def with_game_file(tree: Node, folders: list[Path], report: Report) -> Node:

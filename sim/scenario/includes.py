@@ -84,11 +84,12 @@ class Files:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._trees: dict[Path, Node | None] = {}
+        self._game_file: tuple[Path, ...] = ()
         self._opened = 0
 
     @property
     def opened(self) -> tuple[Path, ...]:
-        return tuple(self._trees)
+        return (*self._game_file, *self._trees)
 
     def join(self, text: str, file: Path) -> Node:
         """The scenario in `text`, with its includes merged and the fights that follow it in place."""
@@ -105,7 +106,7 @@ class Files:
             self._report.stop(Problem(str(file), 1, fault))
         tree = with_game_file(tree, [file.parent], self._report)
         if tree.child("game").origin is not tree.origin:
-            self._trees[Path(tree.child("game").origin.name).resolve()] = None
+            self._game_file = (Path(tree.child("game").origin.name).resolve(),)
         return self._fight(tree, game_in(tree, self._report), (file,), 1)
 
     def _fight(self, tree: Node, game: Game, trail: tuple[Path, ...], fights: int) -> Node:

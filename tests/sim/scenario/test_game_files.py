@@ -95,7 +95,7 @@ def test_set_changes_a_bundled_game_for_one_scenario_only():
 
 def test_set_can_swap_the_whole_game():
     Path("other.yaml").write_text(TINY.replace("success_on: 4", "success_on: 1"))
-    assert odds("ruleset=other.yaml").hit == 1
+    assert odds("ruleset=other.yaml").hit == pytest.approx(1)
 
 
 def test_a_trait_modifies_and_reads_the_names_of_its_game():

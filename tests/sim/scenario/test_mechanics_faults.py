@@ -175,7 +175,7 @@ def test_a_sum_that_leaves_no_hp_is_told_at_the_fighter():
         ("{modify: {explode: 1}}", "dice variants"),
         ("{modify: {attack: strength}}", "such attribute"),
         ("{modify: {attack: mp}}", "MP"),
-        ("{modify: {damage: 1, when: defence == parry}}", "such defence"),
+        ("{modify: {damage: 1, when: defence == parry}}", "defences"),
         ("{cannot: dodge}", "such defence"),
         ("{on: {hit: {gain: {mp: 1}}}}", "MP"),
         ("{on: {hit: {damage: 1, type: edge}}}", "armour"),
