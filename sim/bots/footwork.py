@@ -4,60 +4,37 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any
 
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.paths import Paths
 from fistful.sim.grid.search import Search
-from fistful.sim.model.commands import Move
+from fistful.sim.model.commands import Command, Move, Sprint
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.movement import paths_of, pinned, room_for
 
 TRIED_SINGLY = 4
 
 
-class Way(NamedTuple):
-    """A route, and what it was sought for."""
-
-    cells: tuple[Cell, ...]
-    goal: Mask
-    seeing: Cell | None
+Trail = tuple[Cell, ...]
+"""The cells of a route."""
 
 
 class Footwork:
     """One decision's view of the ground."""
 
-    __slots__ = ("board", "free", "here", "movement", "name", "paths", "pinned", "shunned")
+    __slots__ = ("board", "free", "here", "movement", "name", "paths", "pinned")
 
-    def __init__(self, state: State, me: Fighter, shunned: Mask = 0) -> None:
-        """It enters no `shunned` cell."""
+    def __init__(self, state: State, me: Fighter) -> None:
         self.board, self.name, self.here = state.board, me.name, me.cell
         self.pinned = pinned(state, me) is not None
         self.movement = 0 if self.pinned else me.movement
         self.paths, free = paths_of(state, me), room_for(state, me)
-        self.shunned = shunned
-        if shunned:
-            start, odd, dead_ends, ways_out = self.paths.origin
-            self.paths, free = self.board.paths(start, odd, dead_ends | shunned, ways_out), free & ~shunned
         self.free = free | self.board.layout.bit(self.here)
         """The cells it could stop in, its own included."""
 
-    def stops(self) -> Mask:
-        """The cells it can stop in this turn, its own included."""
-        return self.paths.within(self.movement) & self.free
-
     def move_to(self, cell: Cell | None) -> Move | None:
         return None if cell is None or cell == self.here else Move(self.name, to=cell)
-
-    def nearest(self, goal: Mask, seeing: Cell | None = None, facing: Cell | None = None) -> Cell | None:
-        """The cheapest cell of `goal` that it can stop in this turn, and that is in sight of `seeing`."""
-        goal &= self.stops()
-        while goal and (found := self.paths.first(goal)):
-            if cells := self.board.seeing(seeing, found[1]) if seeing else found[1]:
-                return self._straightest(self.board.layout.cells(cells), seeing or facing)
-            goal ^= found[1]
-        return None
 
     def _straightest(self, cells: list[Cell], origin: Cell | None) -> Cell:
         if len(cells) == 1:
@@ -79,25 +56,19 @@ class Footwork:
         """Its ways to the free cells of `goal`, then the ways there would be with nobody about."""
         board = self.board
         yield board.far(self.paths), goal & self.free
-        yield board.far(board.paths(self.here, False, self.shunned)), goal & ~self.shunned
+        yield board.far(board.paths(self.here, False, 0)), goal
 
-    def way_to(self, goal: Mask, seeing: Cell | None = None) -> Way | None:
+    def way_to(self, goal: Mask, seeing: Cell | None = None) -> Trail | None:
         """The route to the nearest cell of `goal`, however far, unless the terrain bars it.
 
         If fighters bar the way or fill every such cell, it is the route there would be without them.
         """
         for ways, cells in self._searches(goal):
             if (cell := self._nearest(ways, cells, seeing)) and (route := ways.route(cell)):
-                return Way(route.cells, goal, seeing)
+                return route.cells
         return None
 
-    def way_by(self, paths: Paths, like: Way) -> Way | None:
-        """The route by other paths to a free cell of the same goal."""
-        ways = self.board.far(paths)
-        cell = self._nearest(ways, like.goal & self.free, like.seeing)
-        return like._replace(cells=route.cells) if cell and (route := ways.route(cell)) else None
-
-    def ways_to(self, goals: Iterator[tuple[Mask, Cell]], budget: int) -> Iterator[Way]:
+    def ways_to(self, goals: Iterator[tuple[Mask, Cell]], budget: int) -> Iterator[Trail]:
         """The way to each goal in turn, in sight of its cell, for a caller who stops at one that it can use.
 
         After a few it must be hemmed in, so those that `budget` would not get it along are left out.
@@ -123,6 +94,14 @@ class Footwork:
                     usable |= layout.mask(cells)
             last = ways
         return usable
+
+    def follow(self, way: Trail, pace: int, actions: int) -> Command | None:
+        """Walk along a route, after any sprints that get it farther. Each of its `actions` buys `pace` cells."""
+        if self.pinned:
+            return None
+        move = self.along(way)
+        farther = pace and self.along(way, self.movement + pace * actions) not in (None, move)
+        return Sprint(self.name) if farther else move
 
     def along(self, route: tuple[Cell, ...], budget: int | None = None) -> Move | None:
         """The move that gets farthest along a route, stepping beside it if its own cells are taken."""

@@ -36,6 +36,11 @@ def simple_answer(state: State, me: Fighter) -> Command:
     return default_answer(state.pending)
 
 
+def may_be_refused(state: State, me: Fighter) -> bool:
+    """Whether anything but reach and AP could forbid its attacks."""
+    return bool(state.mechanics.by_name) or any(each.when or each.cost for each in me.sheet.weapons)
+
+
 def simple(state: State, me: Fighter) -> Command:
     """Attack the nearest enemy with the first listed weapon that reaches, or else close on it."""
     if not me.ap:
@@ -45,8 +50,7 @@ def simple(state: State, me: Fighter) -> Command:
         places = {name: place for place, name in enumerate(state.order)}
         enemies.sort(key=lambda enemy: (board.distance(here, enemy.cell), places[enemy.name]))
     options: Sequence[AttackOption] = weapon_options(state, me)
-    priced = any(weapon.cost or weapon.when for weapon in me.sheet.weapons)
-    if restricted := bool(state.mechanics.by_name or state.game.traits or priced):
+    if restricted := may_be_refused(state, me):
         options = [option for option in options if can_make(state, me, option)]
     command, nearer = None, []
     for enemy in enemies:
@@ -56,7 +60,7 @@ def simple(state: State, me: Fighter) -> Command:
     if nearer and me.movement:
         feet, ranges = Footwork(state, me), [(each.near, each.far) for each in options if each.ap <= me.ap]
         for way in feet.ways_to(((_goal(board, here, at, ranges), at) for at in nearer), feet.movement):
-            if move := feet.along(way.cells):
+            if move := feet.along(way):
                 return move
     return command or EndTurn(me.name)
 

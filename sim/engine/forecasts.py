@@ -44,7 +44,7 @@ def making(command: Command) -> Run:
     return lambda play: decide(play, command)
 
 
-def _succeeded(events: Sequence[Event], actor: str) -> bool:
+def succeeded(events: Sequence[Event], actor: str) -> bool:
     verdicts = (e for e in events if isinstance(e, (Struck, Contested)) and e.who == actor)
     return next((e.hit if isinstance(e, Struck) else e.success for e in verdicts), True)
 
@@ -67,7 +67,7 @@ def odds_of(
     amounts, conditions = defaultdict[int, float](float), defaultdict[str, float](float)
     for chance, state, events in branches:
         after = state.fighters[target]
-        hit += chance * (not rolls or _succeeded(events, actor))
+        hit += chance * (not rolls or succeeded(events, actor))
         down += chance * (after.status in (Status.DOWN, Status.DEAD) or not (after.at or after.hp_left))
         amounts[suffered(events, target)] += chance
         for each in after.conditions:

@@ -79,7 +79,7 @@ class Sheet:
     team: str = field(default="", metadata=key("Its side. Left out: a team of its own, under its name."))
     at: Cell | None = field(default=None, metadata=key("Its cell: a label such as A2, or [column, row]."))
     control: Control = field(default=Control.BOT, metadata=key("Who plays it in the app."))
-    tactic: Tactic = field(default=Tactic.SMART, metadata=key("How a bot plays it."))
+    tactic: Tactic = field(default=Tactic.PLANNER, metadata=key("How a bot plays it."))
     tuning: Tuning = field(default=Tuning(), metadata=key("Adjustments to the tactic."))
     speed: int = number(5, "Cells moved in a round.")
     size: Size = field(default=Size.MEDIUM, metadata=key("Creatures of different sizes may share a cell."))

@@ -2,13 +2,27 @@
 
 from typing import NamedTuple
 
-from fistful.sim.bots.simple import default_answer, simple
+from fistful.sim.bots.planner.turn import plan_turn
+from fistful.sim.bots.simple import default_answer
 from fistful.sim.engine.loop import refusal, step
 from fistful.sim.model.commands import Command, EndTurn
-from fistful.sim.model.dice import Dice
+from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.events import Source
 from fistful.sim.model.state import State
 
 MOST_STEPS = 30
+
+
+class AverageDice:
+    """Dice whose faces are spread evenly, and rounded in favour of whoever acts."""
+
+    def take(self, call: Call) -> tuple[tuple[int, ...], Source]:
+        faces, dice = sorted(call.pool.die.faces), call.pool.dice
+        lean = 0.4 if call.opposing else 0.6
+        return tuple(faces[int((die + lean) / dice * len(faces))] for die in range(dice)), Source.SCRIPT
+
+    def finish(self) -> None:
+        pass
 
 
 class Foreseen(NamedTuple):
@@ -33,9 +47,9 @@ def suggest(state: State) -> list[Foreseen]:
         if state.pending is not None:
             command = default_answer(state.pending)
         else:
-            command = simple(state, state.fighters[who])
+            command = plan_turn(state, state.fighters[who])
             found.append(Foreseen(command, state.copy()))
             if isinstance(command, EndTurn):
                 break
-        step(state, command, Dice(0))
+        step(state, command, Dice(0, given=AverageDice()))
     return found

@@ -1,6 +1,5 @@
 """Positions in which a ladder of choices would go round for ever."""
 
-from functools import partial
 
 import pytest
 
@@ -44,7 +43,6 @@ STALLS = {
         },
     },
 }
-unmended = partial(choose, mending=False)
 
 
 @pytest.mark.parametrize("tactic", ["smart", "expert"])

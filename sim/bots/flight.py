@@ -1,0 +1,107 @@
+"""Running for the map's edge, which every tactic does alike at its `flees_at` tier."""
+
+from collections.abc import Iterator
+from math import inf
+
+from fistful.sim.bots.footwork import Footwork
+from fistful.sim.engine.forecasts import glance, making
+from fistful.sim.engine.loop import refusal
+from fistful.sim.mechanics.active_traits import forbidden
+from fistful.sim.model.commands import Command, EndTurn, Flee
+from fistful.sim.model.gear import AttackOption, Mode
+from fistful.sim.model.sheet import Spending, Targeting
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.attacks import attack_command, can_make
+from fistful.sim.rules.context import as_if_in_reach
+from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.game_part import SupportAction
+from fistful.sim.rules.prices import most_bought
+from fistful.sim.rules.step_odds import damage_odds
+
+_PRICE_OF_A_DIE = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
+"""The expected damage that a bought die must add to a parting attack."""
+
+
+def support_of(state: State, me: Fighter) -> list[SupportAction]:
+    """What the game's parts offer it besides attacks."""
+    return [each for part in game_of(state).parts for each in part.support(state, me)]
+
+
+def flee(state: State, me: Fighter) -> Command | None:
+    """None if it is cornered, and must fight."""
+    if refusal(state, Flee(me.name)) is None:
+        return Flee(me.name)
+    feet, game = Footwork(state, me), game_of(state)
+    if feet.pinned:
+        return next(_escapes(state, me), None)
+    can_sprint = me.ap > getattr(state.rules, "defence_cost", 0) and not forbidden(state, me, "act")
+    way = feet.way_to(state.board.edge)
+    if way is not None and (step := feet.follow(way, game.sprint_cells(state.rules) * can_sprint, me.ap)):
+        return step
+    if feet.paths.first(state.board.edge & feet.free) is None:
+        return None
+    return _parting_attack(state, me) or EndTurn(me.name)
+
+
+def _escapes(state: State, me: Fighter) -> Iterator[Command]:
+    for each in support_of(state, me):
+        if getattr(each.command, "target", None) in me.held_by and refusal(state, each.command) is None:
+            ends = glance(state, making(each.command)).branches
+            if any(end.state.fighters[me.name].held_by != me.held_by for end in ends):
+                yield each.command
+
+
+def _parting_attack(state: State, me: Fighter) -> Command | None:
+    """From where it stands, the attack that takes most of what its target has left."""
+    tuning, found = me.sheet.tuning, list[tuple[float, float, int, AttackOption, Fighter, int]]()
+    spare = tuning.spare and state.game.first_track.nonlethal
+
+    def odds(option: AttackOption, foe: Fighter, dice: int) -> Iterator[tuple[int, float]]:
+        context = as_if_in_reach(state, me, option, foe, nonlethal=spare, bought=dice)
+        return ((min(amount, foe.hp_left), chance) for amount, chance in damage_odds(context).items())
+
+    def most(option: AttackOption) -> int:
+        return 0 if tuning.mp is Spending.NEVER else most_bought(state, me, option.mp)
+
+    for foe in sorted(
+        state.enemies(me), key=lambda f: (state.board.distance(me.cell, f.cell), state.place_of(f.name))
+    ):
+        rank = (
+            -inf
+            if foe.name == getattr(state.scenario.victory.get(me.team), "down", None)
+            else -preference(state, me, foe)
+        )
+        for option in attack_options(state, me):
+            usable = option.ap <= me.ap and not (option.mode is Mode.SPELL and tuning.mp is Spending.NEVER)
+            if (
+                usable
+                and state.board.reaches(me.cell, foe.cell, option.near, option.far)
+                and can_make(state, me, option, foe)
+            ):
+                dice = 0 if any(amount for amount, _ in odds(option, foe, 0)) else most(option)
+                finish = sum(p * (n / foe.hp_left + (n == foe.hp_left)) for n, p in odds(option, foe, dice))
+                if finish:
+                    found.append((rank, -round(finish / max(1, option.ap), 9), len(found), option, foe, dice))
+    if not found:
+        return None
+    *_, option, foe, needed = min(found)
+    limit = min(8, most(option))
+    if tuning.mp is Spending.CAREFUL:  # it keeps the MP for two spells, and half of the rest
+        kept = 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
+        limit = min(limit, (max(0, me.mp - option.mp - kept) + 1) // 2)
+    nets = [
+        round(sum(n * p for n, p in odds(option, foe, dice)), 9) - dice * _PRICE_OF_A_DIE.get(tuning.mp, 0)
+        for dice in range(limit + 1)
+    ]
+    return attack_command(state, me, option, foe, spare, nets.index(max(nets)) or needed)
+
+
+def preference(state: State, me: Fighter, enemy: Fighter) -> int:
+    """How its tuning ranks a target. Higher is better."""
+    return {
+        Targeting.BEST: 0,
+        Targeting.NEAREST: -state.board.distance(me.cell, enemy.cell),
+        Targeting.WEAKEST: -enemy.hp_left,
+        Targeting.STRONGEST: enemy.hp_left,
+    }[me.sheet.tuning.target]

@@ -1,0 +1,121 @@
+"""The planner's choices in the middle of an attack: its defence, and whatever else the game asks."""
+
+from collections.abc import Sequence
+from math import inf
+
+from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.evaluation import evaluation_of, worthwhile_dice
+from fistful.sim.bots.planner.side_effects import SideEffects
+from fistful.sim.bots.planner.situation import Unit, at_issue, mp_price, stakes_in
+from fistful.sim.bots.planner.trial_duel import harms
+from fistful.sim.bots.simple import default_answer
+from fistful.sim.mechanics.game_file import Refill
+from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
+from fistful.sim.model.attack_events import Asked
+from fistful.sim.model.commands import Act, Command
+from fistful.sim.model.dice import total
+from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.answers import answer_command, answer_odds, pending_question
+from fistful.sim.rules.step_odds import DEFAULTS, Policy
+from fistful.sim.rules.step_results import LARGEST, Offer
+from fistful.sim.util.words import fold
+
+MOST_OFFERS = 12
+"""Of more options than this, such as a large number, it weighs an even spread."""
+
+
+def best_answer(state: State, me: Fighter) -> Command:
+    """The option that is worth most for what it costs."""
+    asked: Asked = state.pending
+    if me.status is not UP or not (asked.options[1:] or me.mp):
+        return default_answer(asked)
+    return _Choice(state, me).best()
+
+
+class _Choice:
+    def __init__(self, state: State, me: Fighter) -> None:
+        self.state, self.values = state, evaluation_of(state)
+        self.question, self.context = pending_question(state)
+        stakes = stakes_in(state) if state.scenario.victory else {}
+        self.attacker, self.target = (
+            Unit(state, each, self.values, stakes.get(each.name, 0.0), auras=False)
+            for each in (self.context.fighter(ATTACKER), self.context.fighter(TARGET))
+        )
+        self.me, self.other = (
+            (self.target, self.attacker) if self.question.step.side else (self.attacker, self.target)
+        )
+        self.pair = self.attacker.profile, self.target.profile
+        option, deed = self.context.option, state.underway
+        self.way: AttackOption | Act | None = (
+            option if option and option.gear else Act(using=deed.action) if deed else None
+        )
+        self.effects = (
+            self.values.duels.side_effects(self.pair[0], self.way, self.pair[1])
+            if self.way
+            else SideEffects()
+        )
+
+    def best(self) -> Command:
+        state, me, step, offers = self.state, self.me, self.question.step, self._offers()
+        buys = step.name == DEFENCE and step.side and me.means[0] and self.values.most_dice
+        if not (offers[1:] or buys):
+            return default_answer(state.pending)
+        self.price = mp_price(state, self.values, me, self.other) if me.means[0] else inf
+        scores = [self._value(each, 0) for each in offers]
+        netted = [
+            round(score - self._cost(each), weights.PLACES)
+            for score, each in zip(scores, offers, strict=True)
+        ]
+        best = netted.index(max(netted))
+        offer, dice = offers[best], 0
+        if buys and offer.name != NONE and scores[best] < -self.price:
+            most = min(
+                self.values.most_dice, me.means[0] - total(each for each in offer.cost if each.name == "mp")
+            )
+            dice = worthwhile_dice(lambda dice: self._value(offer, dice), scores[best], most, self.price)
+        return answer_command(state, offer, dice)
+
+    def _offers(self) -> Sequence[Offer]:
+        """The default first. Where options differ only in their dice, no other that costs as much."""
+        question, keys = self.question, self.question.step.keys
+        others = [each for each in question.open if each is not question.default]
+        by_dice = (
+            keys.default
+            and keys.default.text == LARGEST
+            and not any(each.then for each in keys.options.values())
+        )
+        if by_dice and not (self.effects.verbs and DEFENCE in self.effects.reads):
+            others = [each for each in others if each.cost != question.default.cost]
+        return [question.default, *others[:: -(1 + len(others) // MOST_OFFERS)][::-1]]
+
+    def _value(self, offer: Offer, dice: int) -> float:
+        values, state = self.values, self.state
+        trial = values.duels.landed(self.pair, harms(answer_odds(state, offer, dice)))
+        gain = values.swing(trial)
+        if self.way is None:
+            gain += trial.hit * weights.PINNED / 4
+        elif self.effects.verbs:
+            policy = (
+                Policy(((self.question.step.name, offer.name),))
+                if DEFENCE in self.effects.reads
+                else DEFAULTS
+            )
+            hit, more, per_hit = values.besides(self.pair[0], self.way, self.pair[1], policy)
+            gain += more + (trial.hit - hit) * per_hit
+        same_side = self.me.fighter.team == self.attacker.fighter.team
+        return gain if same_side else -gain
+
+    def _cost(self, offer: Offer) -> float:
+        state, me, found = self.state, self.me, 0.0
+        for each in offer.cost:
+            if each.name == "mp":
+                found += each.value * self.price
+            elif each.name == "ap" and me.name in (state.active, *state.queue):
+                ways = self.values.estimates(me.profile, self.other.profile, me.means)
+                found += each.value * max(weights.EFFORT, ways[0].gain / ways[0].ap if ways else 0.0)
+            elif state.game.names.sizes[fold(each.name)].refills in (Refill.TURN, Refill.ROUND):
+                found += each.value * weights.EFFORT
+            else:
+                found += each.value * weights.LASTING_TOKEN * at_issue(state, me)
+        return found

@@ -1,0 +1,330 @@
+"""What each cell is worth to end a turn in, given what everyone could do next."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from math import inf
+
+from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.evaluation import Estimate
+from fistful.sim.bots.planner.profiles import OPEN, Profile
+from fistful.sim.bots.planner.reachable_cells import HORIZON, SPRINTS, rings_round, strike_zone
+from fistful.sim.bots.planner.side_effects import TICKING, of_action, of_traits
+from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit
+from fistful.sim.grid import Terrain
+from fistful.sim.grid.masks import Mask
+from fistful.sim.grid.paths import Paths
+from fistful.sim.grid.search import Route
+from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.model.state import Fighter
+from fistful.sim.rules.aims import span
+from fistful.sim.rules.enlisting import threatened_cells
+
+Layer = list[tuple[Mask, float]]
+"""Amounts for sets of cells. A cell has that of the first set that it is in, or else 0."""
+_PROBED = 8
+"""How many cells of an intruder's route it thinks of standing in."""
+
+
+def hazards(seen: Situation) -> Layer:
+    """What it gains by entering each kind of ground that does something."""
+    grounds = (each for each in seen.board.own_shown if each.hazard and each.cost)
+    me, moment = seen.me.profile, seen.values.moment
+    return [(seen.board.marked([g]), moment(me.but(mark=g.mark), (Moment.ENTER,), None)) for g in grounds]
+
+
+def surroundings(seen: Situation) -> Iterator[Layer]:
+    """What it gains by staying on a designer's ground, in an aura, or near whoever affects their neighbours."""
+    values, board, me = seen.values, seen.board, seen.me
+    if not seen.state.mechanics.by_name:
+        return
+    plain = me.profile.but(mark=OPEN, gifts=())
+
+    def gain(unit: Unit, was: Profile, now: Profile) -> float:
+        before, after = values.worth(was), values.worth(now)
+        change = (
+            after.total
+            - before.total
+            - (after.guard - before.guard) * (unit is me and now.facts.mark != OPEN)
+        )
+        return weights.STAYING * change * (1 if unit.fighter.team == me.fighter.team else -1)
+
+    if board.own_shown:
+        yield [
+            (board.marked([g]), gain(me, plain, plain.but(mark=g.mark))) for g in board.own_shown if g.cost
+        ]
+    own = me.profile.traits
+    for other in (*seen.foes, *seen.allies):
+        friend = other.fighter.team == me.fighter.team
+        for bearer, traits, unit in ((other, other.profile.traits, me), (me, own, other)):
+            for aura in traits.auras:
+                if aura.affects.takes(me.fighter.team, other.fighter.team):
+                    bare = plain if unit is me else other.profile.but(gifts=())
+                    amount = gain(unit, bare, bare.but(gifts=(aura.gives,))) * (1 if unit is me else 0.5)
+                    yield [(board.band(other.cell, 0, aura.within), amount)]
+            if traits.on and (radius := of_traits(traits, TICKING).radius):
+                amount = values.moment(bearer.profile, TICKING, unit.profile)
+                yield [(board.band(other.cell, 0, radius), amount if unit is me or friend else -amount / 2)]
+
+
+class Positions:
+    def __init__(self, seen: Situation, stops: Mask, tolls: tuple[tuple[int, Mask], ...] = ()) -> None:
+        """`tolls` are cells that cost more or less than the map says."""
+        self.seen, self.stops, self.board, self.me = seen, stops, seen.board, seen.me
+        self.teams: dict[str, Mask] = {}
+        """Where everyone else who is near stands."""
+        bit = self.board.layout.bit
+        for other in seen.others[:40]:
+            self.teams[other.team] = self.teams.get(other.team, 0) | bit(other.cell)
+        self.taken = self._against("")
+        self.tolls = ((2 * self.me.fighter.sheet.speed + 1, self._against(self.me.fighter.team)), *tolls)
+        self.life = seen.values.worth(self.me.profile).total
+        self.caution = max(2.0, 2 * seen.foresight.danger) if seen.hides else seen.foresight.danger
+        if seen.overdue > 2 and not any(
+            seen.threats(f, foe) for f in (self.me, *seen.allies) for foe in seen.foes
+        ):
+            self.caution = 0.0  # its side can harm nobody, and it does not run for ever
+        self.target: Mask = 0
+        """The cells that it is making for."""
+        self.lost = False
+        """Whether what it is making for is too far off to be weighed."""
+        self.threats = {foe.name: self._threat(foe) for foe in seen.foes}
+        self.slope = self._heading()
+        self.patches = [(stops, 0.0, 0.0)]
+        """Cells that are alike to it, with their merit and their danger."""
+        for layer in self.threats.values():
+            if layer:
+                self._lay(layer, 0, 1)
+        for layer in self._merits():
+            self._lay([each for each in layer if each[0] & stops], 1, 0)
+
+    def _against(self, team: str) -> Mask:
+        cells = 0
+        for other, theirs in self.teams.items():
+            if other != team:
+                cells |= theirs
+        return cells
+
+    def _lay(self, layer: Layer, as_merit: int, as_danger: int) -> None:
+        patches = []
+        for rest, merit, danger in self.patches if layer else ():
+            for cells, amount in layer:
+                if shared := rest & cells:
+                    patches.append((shared, merit + as_merit * amount, danger + as_danger * amount))
+                    if not (rest := rest ^ shared):
+                        break
+            else:
+                patches.append((rest, merit, danger))
+        self.patches = patches or self.patches
+
+    def best(
+        self, ends: Mask, blunted: Mapping[str, float] = {}, exposure: float = 1.0
+    ) -> tuple[float, Mask]:
+        """The best of these cells and their worth, once foes have lost these shares of their harm."""
+        top, found, life, caution, slope = -inf, 0, self.life, self.caution, self.slope
+        reliefs = [
+            (self.threats[name], min(1.0, share)) for name, share in blunted.items() if self.threats.get(name)
+        ]
+        for cells, merit, danger in self.patches:
+            if cells := cells & ends:
+                for threat, share in reliefs:
+                    for zone, harm in threat:
+                        if zone & cells:
+                            danger -= share * harm
+                            break
+                danger *= exposure
+                value = merit - caution * ((danger if danger < life else life) + weights.OVERKILL * danger)
+                if value + slope[0][1] > top - 1e-9:
+                    for ring, amount in slope:
+                        if ring & cells:
+                            if (value := value + amount) > top + 1e-9:
+                                top, found = value, ring & cells
+                            elif value > top - 1e-9:
+                                found |= ring & cells
+                            break
+        return top, found
+
+    # Danger
+
+    def _zones(self, foe: Unit, way: Estimate) -> list[tuple[int, Mask]]:
+        """The cells that it could attack next turn, for each count of actions that it would have left."""
+        board, profile, pace, cell = self.board, foe.profile, self.seen.values.pace, foe.cell
+        speed, full = profile.speed, profile.ap
+        if speed is None or foe.fighter.held_by or foe.fighter.holding:
+            return [(full, board.band(cell, 0, way.far))]
+        budgets = [
+            (full - n, speed + n * pace) for n in range(min(SPRINTS, full - way.ap) + 1 if pace else 1)
+        ]
+        if way.far > CLOSE:
+            return [(left, board.band(cell, 0, way.far + budget)) for left, budget in budgets]
+        near = board.band(cell, 0, budgets[-1][1] if budgets else 0)
+        enemies, taken = self._against(foe.fighter.team) & near, self.taken & near
+        return [(left, strike_zone(board, cell, budget, way.far, enemies, taken)) for left, budget in budgets]
+
+    def _threat(self, foe: Unit) -> Layer:
+        """What it could do in each cell, beyond what it would do to an ally anyway."""
+        seen, board, stops, layer, instead = self.seen, self.board, self.stops, [], None
+        stride = (foe.profile.speed or 0) + SPRINTS * seen.values.pace
+        if not board.band(foe.cell, 0, stride + foe.profile.farthest + 4) & stops:
+            return []
+        for ground, profile in self._grounds:
+            for way, harm in seen.values.threats(foe.profile, profile, foe.means):
+                for left, zone in self._zones(foe, way):
+                    if cells := zone & ground:
+                        instead = weights.INSTEAD * self._elsewhere(foe) if instead is None else instead
+                        layer.append((cells, max(0.0, harm[left] - instead)))
+        if foe.profile.actions and (brink := self._brink):
+            for action in (each for each in foe.profile.actions if "push" in of_action(each).verbs):
+                if cells := brink & board.band(foe.cell, 0, (foe.profile.speed or 0) + span(action, None)[1]):
+                    layer.append((cells, weights.SHOVED * self.life + max([0.0, *(h for _, h in layer)]) / 2))
+        return sorted(layer, key=lambda each: -each[1]) if layer[1:] else layer
+
+    @cached_property
+    def _grounds(self) -> list[tuple[Mask, Profile]]:
+        """Its stops by their kind of ground, and itself on each."""
+        board, rest, found = self.board, self.stops, []
+        for ground in (BUILT_IN[Terrain.COVER], *board.own_shown):
+            if cells := rest & (board.marked([ground]) if ground in board.own else board.cover_mask):
+                if ground not in board.own or self.seen.state.mechanics.by_mark[ground.mark].modify:
+                    found.append((cells, self.me.profile.on(ground.mark)))
+                    rest ^= cells
+        return [*found, (rest, self.me.profile.on(OPEN))] if rest else found
+
+    @cached_property
+    def _brink(self) -> Mask:
+        plain, diagonal = self.board.spread(self.board.marked([BUILT_IN[Terrain.CHASM]]))
+        return (plain | diagonal) & self.stops
+
+    def _elsewhere(self, foe: Unit) -> float:
+        return max([self.seen.menace(foe, ally, 0) for ally in self.seen.allies], default=0.0)
+
+    def parting_blow(self, foe: Unit, start: Mask) -> Layer:
+        """What it costs to leave a foe's reach, if `start` is within it."""
+        seen = self.seen
+        zone = self.board.layout.mask(threatened_cells(seen.state, foe.fighter))
+        blows = [
+            harm[way.ap]
+            for way, harm in seen.threats(foe, self.me)
+            if way.far <= CLOSE and way.ap < len(harm)
+        ]
+        return [(~zone, -blows[0])] if blows and not (start & ~zone or foe.fighter.free_attack_used) else []
+
+    # Where it is going
+
+    def _heading(self) -> Layer:
+        """A layer that falls, and that covers every cell."""
+        seen, me = self.seen, self.me
+        if seen.runs and not seen.wary:
+            stride = me.fighter.sheet.speed + me.profile.ap * seen.values.pace
+            return self._slope(seen.goal, weights.RACE, in_sight=stride)
+        if seen.post != -1:
+            return self._slope(self.board.layout.bit(me.fighter.sheet.at or me.cell), weights.PULL / 4)
+        if seen.hides or (me.name in seen.stakes and seen.allies and not seen.overdue):
+            return self._distance_kept()
+        prey = [(foe, ways[0][0]) for foe in seen.foes if (ways := seen.threats(me, foe))]
+        goal, board = 0, self.board
+        for foe, way in [each for each in prey if each[0].name in seen.stakes] or prey:
+            near = self.stops | board.band(foe.cell, 0, 3) if way.far > 3 else -1
+            goal |= board.seeing(foe.cell, board.band(foe.cell, way.near, way.far) & near)
+        if not goal:
+            self.lost = len(seen.enemies) > len(seen.foes)
+            return [(-1, 0.0)] if seen.overdue or not seen.foes else self._distance_kept()
+        fighter = me.fighter
+        idle = fighter.ap >= me.profile.ap or fighter.movement > fighter.sheet.speed
+        gentle = weights.CLOSER + idle * (seen.overdue > 3 or not seen.foresight.patience) * seen.urgency / 20
+        # At first it comes only near enough that whoever strikes must spend an action on running.
+        level = fighter.sheet.speed + (seen.overdue == 1) * seen.values.pace
+        return self._slope(goal & ~self.taken or goal, weights.PULL + seen.urgency, level, gentle)
+
+    def _slope(
+        self, goal: Mask, steep: float, level: int = 0, gentle: float = 0.0, in_sight: int = -1
+    ) -> Layer:
+        """Less for each cell from the goal: `steep` for each beyond `level`, and `gentle` for all."""
+        self.target = goal
+        rings = (
+            rings_round(self.board, goal, self.tolls, self.stops)
+            if goal & self.board.band(self.me.cell, 0, HORIZON)
+            else []
+        )
+        self.lost = not rings
+        costs = [*rings, (rings[-1][0] + 1 if rings else HORIZON, -1)]
+        return [
+            (cells, weights.IN_SIGHT * (cost <= in_sight) - steep * max(0, cost - level) - gentle * cost)
+            for cost, cells in costs
+        ]
+
+    def _distance_kept(self) -> Layer:
+        foes = self.board.layout.mask([foe.cell for foe in self.seen.foes])
+        rings = rings_round(self.board, foes, self.tolls, self.stops)
+        beyond = self.stops & ~sum(cells for _, cells in rings)
+        return [(beyond, 0.0), *((cells, weights.PULL * (cost - HORIZON)) for cost, cells in reversed(rings))]
+
+    # Everything else
+
+    def _merits(self) -> Iterator[Layer]:
+        seen, me, board = self.seen, self.me, self.board
+        here, openings, speed = board.layout.bit(me.cell), [], me.fighter.sheet.speed
+        for foe in seen.foes:
+            if not (mine := seen.threats(me, foe)):
+                continue
+            way, harm = mine[0]
+            zone = board.band(foe.cell, 0, speed + way.far)
+            if zone & self.stops and not seen.hides:
+                zone = zone if way.far > CLOSE else board.paths(foe.cell, False, 0).within(speed + way.far)
+                openings.append((zone, weights.OPENING * harm[-1]))
+            if way.far > CLOSE and (its := seen.threats(foe, me)) and way.far > its[0][0].far + 1:
+                # With the longer weapon, every cell farther from a foe puts off the day that it arrives.
+                harm_then = weights.LOOMING * self.caution * its[0][1][-1] / len(seen.foes)
+                radii = [its[0][0].far + foe.fighter.sheet.speed * steps // 2 + 1 for steps in (1, 2, 3, 4)]
+                yield [(board.band(foe.cell, 0, r), -harm_then * (4 - n) / 2) for n, r in enumerate(radii)]
+        yield sorted(openings, key=lambda each: -each[1])
+        if me.fighter.moved:
+            yield [(here, weights.SETTLED)]
+        yield from surroundings(seen)
+        if board.hazards:
+            yield [(cells & ~here, gain) for cells, gain in hazards(seen) if gain > 0]
+        if seen.overdue:
+            yield from self._room_for_allies()
+        if seen.stakes:
+            yield from (self._in_the_way(*intruder) for intruder in seen.intruders())
+        if seen.values.free_attacks:
+            yield from (self.parting_blow(foe, here) for foe in seen.foes)
+
+    def _paths(self, fighter: Fighter, barred: Mask = 0) -> Paths:
+        return self.board.paths(fighter.cell, False, self._against(fighter.team) | barred)
+
+    def _room_for_allies(self) -> Iterator[Layer]:
+        """It keeps out of the one cell from which a stronger ally could attack."""
+        seen, foe = self.seen, self.seen.foes[0]
+        mine = seen.turn_harm(self.me, foe)
+        for ally in seen.allies:
+            if (more := seen.turn_harm(ally, foe) - mine) > mine and (
+                way := seen.threats(ally, foe)[0][0]
+            ).far <= CLOSE:
+                walk = self._paths(ally.fighter).within(4 * ally.fighter.sheet.speed + 2)
+                cells = self.board.seeing(
+                    foe.cell, self.board.band(foe.cell, max(1, way.near), way.far) & walk
+                )
+                if (cells & ~self.taken).bit_count() == 1 and not cells & self.board.layout.bit(ally.cell):
+                    yield [(cells & ~self.taken, -more - 2 * seen.urgency)]
+
+    def _route(self, fighter: Fighter, goal: Mask, barred: Mask = 0) -> Route | None:
+        paths, board = self._paths(fighter, barred), self.board
+        found = paths.first(goal & ~barred & ~self._against(fighter.team), 0, HORIZON)
+        cells = board.layout.cells(found[1]) if found else []
+        return (
+            paths.route(min(cells, key=lambda c: board.bearing(fighter.cell, c, fighter.cell)))
+            if cells
+            else None
+        )
+
+    def _in_the_way(self, intruder: Fighter, goal: Mask) -> Layer:
+        """The cells of an enemy's route, by how much longer it would be with the planner standing there."""
+        if not (route := self._route(intruder, goal)):
+            return []
+        bit, layer, turn = self.board.layout.bit, [], intruder.sheet.speed + 2
+        for cell in [cell for cell in reversed(route.cells) if bit(cell) & self.stops][:_PROBED]:
+            around = self._route(intruder, goal, bit(cell))
+            delay = min(2 * turn, around.cost - route.cost) if around else 3 * turn
+            layer.append((bit(cell), weights.RACE * (delay + 0.3)))
+        return layer

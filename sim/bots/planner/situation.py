@@ -1,0 +1,258 @@
+"""One decision's view of the fight: who is near, what the objectives ask, and how long it can wait."""
+
+from functools import cached_property
+
+from fistful.sim.bots.flight import support_of
+from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.evaluation import Estimate, Evaluation, evaluation_of
+from fistful.sim.bots.planner.weights import Foresight
+from fistful.sim.grid.masks import Mask
+from fistful.sim.mechanics.active_traits import active_traits, own_traits
+from fistful.sim.model.scenario import Objective
+from fistful.sim.model.sheet import Spending, Tactic
+from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules.aims import ready_in, uses_left
+
+CLOSE = 2
+"""An attack that reaches no farther than this is stopped by the walls in its way."""
+_NO_OBJECTIVE = Objective()
+Threats = tuple[tuple[Estimate, tuple[float, ...]], ...]
+
+
+class Unit:
+    """A fighter, with what the evaluation knows it by."""
+
+    __slots__ = ("cell", "fighter", "means", "name", "profile")
+
+    def __init__(
+        self, state: State, fighter: Fighter, values: Evaluation, stake: float = 0.0, auras: bool = True
+    ) -> None:
+        self.fighter, self.name, self.cell = fighter, fighter.name, fighter.cell
+        gifts: tuple[str, ...] = ()
+        if auras and state.mechanics.gifts:
+            given = active_traits(state, fighter).own.keys() - own_traits(state, fighter).own.keys()
+            gifts = tuple(sorted(each.name for each in given if each.name not in state.mechanics.terrain))
+        self.profile = values.profiles.of(state, fighter, stake, gifts)
+        mp = (
+            fighter.mp
+            if fighter.mp
+            and fighter.sheet.tuning.mp is not Spending.NEVER
+            and fighter.sheet.tactic is not Tactic.SIMPLE
+            else 0
+        )
+        resting = _NOTHING
+        if fighter.used:
+            actions = self.profile.actions
+            resting = frozenset(
+                a.name
+                for a in actions
+                if uses_left(fighter, a) == 0 or ready_in(fighter, a) > state.round + 1
+            )
+        self.means = mp, resting
+
+
+_NOTHING = frozenset[str]()
+
+
+def stakes_in(state: State) -> dict[str, float]:
+    """What each fighter on whom an objective hangs is worth beyond its strength."""
+    stakes: dict[str, float] = {}
+    for team, objective in state.scenario.victory.items():
+        members = [each for each in state.standing() if each.team == team]
+        if objective.reach and members:
+            stakes.setdefault(
+                _runners(state, members, objective)[0].name, weights.STAKE / (3 if members[1:] else 1)
+            )
+        for each in members:
+            lasts = objective.survive is not None and len(members) == 1
+            if lasts or (objective.complete and any(task.pursue for task in support_of(state, each))):
+                stakes[each.name] = weights.STAKE
+        if objective.down:
+            stakes[objective.down] = weights.STAKE
+    return stakes
+
+
+def _runners(state: State, members: list[Fighter], objective: Objective) -> list[Fighter]:
+    """Soonest at the goal first."""
+
+    def turns(each: Fighter) -> float:
+        return min(state.board.distance(each.cell, cell) for cell in objective.reach) / (
+            each.sheet.speed or 0.01
+        )
+
+    return sorted(members, key=lambda each: (turns(each), state.place_of(each.name)))
+
+
+def mp_price(state: State, values: Evaluation, me: Unit, foe: Unit | None) -> float:
+    """What it gives up by spending a point of MP: a die at another time, or a share of a better attack."""
+    fighter, scenario = me.fighter, state.scenario
+    price = weights.POINT * at_issue(state, me)
+    if fighter.sheet.tuning.mp is Spending.FREE:
+        return price / 10
+    if scenario.next and fighter.team == scenario.party:
+        price += weights.POINT_LATER * min(2, len(scenario.chain) - 1)
+    if foe and (fighter.sheet.spells or me.profile.actions):
+        ways = values.estimates(me.profile, foe.profile, me.means)
+        free = max([each.gain / each.ap for each in ways if not each.mp], default=0.0)
+        price = max(
+            [
+                price,
+                *(
+                    (each.gain - free * each.ap) / each.mp * weights.POINT_IN_SPELLS
+                    for each in ways
+                    if each.mp > 0
+                ),
+            ]
+        )
+    return price
+
+
+def at_issue(state: State, me: Unit) -> float:
+    """What is left to fight for: its own strength, or its enemies' if that is less."""
+    own, team, theirs = min(1.0, me.profile.life * 1.1), me.fighter.team, 0.0
+    for other in state.fighters.values():
+        if other.team != team and other.status is UP and (theirs := theirs + other.hp_left / other.hp) >= own:
+            return own
+    return theirs
+
+
+class Situation:
+    def __init__(self, state: State, fighter: Fighter, foresight: Foresight) -> None:
+        self.state, self.board, self.foresight = state, state.board, foresight
+        self.values = values = evaluation_of(state)
+        distance, here, team = state.board.distance, fighter.cell, fighter.team
+        others = [
+            f for f in map(state.fighters.__getitem__, state.order) if f.status is UP and f is not fighter
+        ]
+        others.sort(key=lambda other: distance(here, other.cell))
+        self.others, self.enemies = others, [other for other in others if other.team != team]
+        """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
+        self.stakes = stakes_in(state) if state.scenario.victory else {}
+        self._auras = bool(state.mechanics.gifts) and any(
+            own_traits(state, f).auras for f in (fighter, *others[:20])
+        )
+        self.me, self.foes = self.unit(fighter), self._weighed(self.enemies, foresight.foes)
+        self.objective = state.scenario.victory.get(team, _NO_OBJECTIVE)
+        self.goal: Mask = self.board.layout.mask(self.objective.reach)
+        """The cells in which it would win."""
+        self.runs = (
+            bool(self.goal) and _runners(state, [fighter, *self._friends], self.objective)[0] is fighter
+        )
+        """Whether it is the one of its side to make for them."""
+        self.pressed = bool(state.scenario.victory) and self._is_pressed()
+        """Whether waiting would hand an enemy the fight."""
+        tuning = fighter.sheet.tuning
+        self.wary = tuning.retreat_at is not None and fighter.tier >= tuning.retreat_at
+        self.hides = self.wary or (self.objective.survive is not None and not self.pressed)
+        """Whether it has no need to seek a fight."""
+        self.supports = support_of(state, fighter) if state.game.parts else []
+        home = fighter.sheet.at
+        self.post: Mask = -1 if tuning.post is None or home is None else self.board.band(home, 0, tuning.post)
+        """The cells that it may stop in."""
+
+    def unit(self, fighter: Fighter) -> Unit:
+        return Unit(self.state, fighter, self.values, self.stakes.get(fighter.name, 0.0), self._auras)
+
+    def _weighed(self, nearest_first: list[Fighter], most: int) -> list[Unit]:
+        prized = (
+            [each for each in nearest_first[most:] if each.name in self.stakes][:2] if self.stakes else []
+        )
+        return [self.unit(each) for each in nearest_first[:most] + prized]
+
+    @property
+    def _friends(self) -> list[Fighter]:
+        team = self.me.fighter.team
+        return [other for other in self.others if other.team == team]
+
+    @cached_property
+    def allies(self) -> list[Unit]:
+        return self._weighed(self._friends, weights.ALLIES)
+
+    def _is_pressed(self) -> bool:
+        mine, victory = self.objective.survive, self.state.scenario.victory
+        for theirs in (victory[team] for team in {each.team for each in self.enemies} & victory.keys()):
+            if theirs.survive is not None and (mine is None or theirs.survive <= mine):
+                return True
+            if theirs.complete is not None and mine is None:
+                return True
+        return False
+
+    def intruders(self) -> list[tuple[Fighter, Mask]]:
+        """Enemies to stand in the way of, and where each is going."""
+        found = []
+        for team, objective in self.state.scenario.victory.items():
+            if objective.reach and (members := [each for each in self.enemies if each.team == team]):
+                goal = self.board.layout.mask(objective.reach)
+                found += [(each, goal) for each in _runners(self.state, members, objective)[:2]]
+        if ward := next((each for each in self._friends if each.name in self.stakes), None):
+            found += [(enemy, self.board.band(ward.cell, 1, 1)) for enemy in self.enemies[:2]]
+        return found
+
+    def threats(self, attacker: Unit, target: Unit) -> Threats:
+        return self.values.threats(attacker.profile, target.profile, attacker.means)
+
+    def turn_harm(self, attacker: Unit, target: Unit) -> float:
+        """What its best whole turn would take."""
+        found = self.values.threats(attacker.profile, target.profile, attacker.means)
+        return found[0][1][-1] if found else 0.0
+
+    def menace(self, attacker: Unit, target: Unit, sprints: int = 1) -> float:
+        """The same, by those attacks that could reach the target next turn."""
+        gap = (
+            self.board.distance(attacker.cell, target.cell)
+            - (attacker.profile.speed or 0)
+            - sprints * self.values.pace
+        )
+        for each, harm in self.values.threats(attacker.profile, target.profile, attacker.means):
+            if each.far >= gap:
+                return harm[-1]
+        return 0.0
+
+    @cached_property
+    def mp_price(self) -> float:
+        return mp_price(self.state, self.values, self.me, self.foes[0] if self.foes else None)
+
+    @cached_property
+    def overdue(self) -> int:
+        """For how many rounds it has had to get on with the fight.
+
+        Whoever ends a stand-off takes the first blow. That falls to the side that acts later, so that
+        winning the initiative is never a handicap. Nobody waits while their side is outshot.
+        """
+        state, me, patience = self.state, self.me.fighter, self.foresight.patience
+        if self.hides or not self.foes or self.post != -1:
+            return 0
+        if self.pressed:
+            return state.round + 2
+        nearest = self.enemies[0]
+        gap = self.board.distance(me.sheet.at or me.cell, nearest.sheet.at or nearest.cell)
+        meeting = gap // (me.sheet.speed + nearest.sheet.speed + 4)
+        leads = state.fighters[state.order[0]].team == me.team
+        late = max(0, state.round - (max(meeting + 1, patience) + leads if patience else 0))
+        return max(late, 2) if late < 2 and self._is_outshot() else late
+
+    def _is_outshot(self) -> bool:
+        side = [self.me, *self.allies]
+        theirs = self._shooting(self.foes, side)
+        return theirs > 0.02 and theirs > weights.OUTSHOT * self._shooting(side, self.foes)
+
+    def _shooting(self, side: list[Unit], opponents: list[Unit]) -> float:
+        """What a side could do from afar next turn."""
+        total, distance = 0.0, self.board.distance
+        for unit in side:
+            if unit.profile.farthest > CLOSE:
+                target = min(opponents, key=lambda other: distance(unit.cell, other.cell))
+                gap = max(CLOSE + 1, distance(unit.cell, target.cell) - (unit.profile.speed or 0))
+                total += next((harm[-1] for each, harm in self.threats(unit, target) if each.far >= gap), 0.0)
+        return total
+
+    @cached_property
+    def urgency(self) -> float:
+        """What it is worth to get to grips. The strongest of a side feel that first."""
+        if not self.overdue:
+            return 0.0
+        harms = [
+            max([self.turn_harm(each, foe) for foe in self.foes[:3]]) for each in (self.me, *self.allies)
+        ]
+        share = (harms[0] + 1e-6) / (max(harms) + 1e-6)
+        return weights.URGENCY * self.overdue * max(0.05, min(1.0, 2 * share * share))
