@@ -2,8 +2,9 @@
 ruleset: soak
 seed: 3
 weapons: {pistol: {skill: pistols, range: 8}}
+armour: {plate: {rating: 9}}
 templates:
   runner: {tactic: simple, skills: {pistols: 3}, weapons: [pistol]}
 fighters:
-  ann: {like: runner, at: A1, armour: {rating: 9}}
+  ann: {like: runner, at: A1, armour: plate}
   bor: {like: runner, at: D1}

@@ -53,6 +53,10 @@ fighters:
 """
 
 
+def starter(game):
+    return (FOLDER / f"starter-{game}.yaml").read_text().replace("tactic: planner", "tactic: simple")
+
+
 @pytest.fixture
 def bout(tmp_path):
     (tmp_path / "wager.yaml").write_text(WAGER)
@@ -136,9 +140,7 @@ def test_verify_finds_where_a_change_to_the_game_first_shows(waiting):
 
 
 def test_logged_faces_that_a_changed_die_cannot_show_are_rolled_afresh(tmp_path):
-    logged(
-        path := tmp_path / "a.jsonl", (FOLDER / "starter-d20.yaml").read_text(), "fighters.*.tactic=simple"
-    )
+    logged(path := tmp_path / "a.jsonl", starter("d20"))
     result = impact_of(read_log(path), ["game.dice.sides=2"]).result
     assert re.search(r"1d2\b|\[[12]\]", "\n".join(line.text for line in result.now))
 
