@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from fistful.sim.grid.geometry import Point
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
+from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
