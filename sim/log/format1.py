@@ -1,4 +1,4 @@
-"""The one migration: the fighters and events of a log in format 1, as format 2 has them.
+"""The one migration: the scenario, fighters and events of a log in format 1, as format 2 has them.
 
 Format 1 knew only FistFulla6 and 66. The keys that it left out while they were empty have defaults.
 """
@@ -14,6 +14,7 @@ from fistful.sim.model.attack_events import Adjusted, Asked, Attacked, Defended,
 from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import Cause, Event, FightEnded, Refreshed, RoundStarted, Term, TurnStarted
 from fistful.sim.model.gear import Mode
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import State
 
 Json = dict[str, Any]
@@ -21,6 +22,14 @@ Json = dict[str, Any]
 _MISSHAPEN = (AttributeError, LookupError, TypeError)
 _AT_ONCE = (Cause.LAST_STANDING, Cause.NOBODY_STANDING, Cause.REACHED, Cause.DOWNED, Cause.COMPLETED)
 """The endings that do not wait for the end of a round."""
+
+
+def migrated_scenario(document: Any) -> Any:
+    """A fighter that named no tactic was then `smart`."""
+    if not isinstance(document, dict):
+        return document
+    following = {"next": migrated_scenario(document["next"])} if "next" in document else {}
+    return document | following | {"tactic": document.get("tactic", Tactic.SMART.value)}
 
 
 def migrated_fighters(fighters: Any) -> list[Json]:

@@ -12,7 +12,7 @@ from attrs import evolve, field, frozen
 from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.outcome import Outcome, outcome_of
-from fistful.sim.log.format1 import fold_migrated, migrated_fighters
+from fistful.sim.log.format1 import fold_migrated, migrated_fighters, migrated_scenario
 from fistful.sim.log.header import FORMAT, Parent, Reseed
 from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
 from fistful.sim.log.soundness import check_fighters, fold_checked
@@ -211,10 +211,10 @@ class _Play:
         self.seed = decode(None, header["seed"], Seed, "seed")
         self.parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
         self.reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
-        self.scenario = _scenario_in(header["scenario"])
-        fighters = header["fighters"]
+        document, fighters = header["scenario"], header["fighters"]
         if self.format < FORMAT:
-            fighters = migrated_fighters(fighters)
+            document, fighters = migrated_scenario(document), migrated_fighters(fighters)
+        self.scenario = _scenario_in(document)
         fighters = decode(self.scenario.game, fighters, tuple[Fighter, ...], "fighters")
         check_fighters(fighters, state_with(evolve(self.scenario, saved=None), {}))
         self.timeline = Timeline(state_with(self.scenario, {fighter.name: fighter for fighter in fighters}))

@@ -31,7 +31,8 @@ def _difference(logged: Step, after: State, fight: Fight) -> str | None:
     """A migrated step's events were never the rules' own, so it is judged by its rolls and its state."""
     if logged.migrated:
         for path, before, now in step_changes((logged, after), (fight.steps[-1], fight.state)):
-            return f"{path} is {spelt(before)} in the log, but the rules give {spelt(now)}"
+            if not path.endswith(".sheet.tactic"):  # a library's template takes today's default
+                return f"{path} is {spelt(before)} in the log, but the rules give {spelt(now)}"
         return None
     pairs = zip_longest(logged.events, fight.steps[-1].events)
     return next((_mismatch(first, second) for first, second in pairs if first != second), None)

@@ -123,7 +123,7 @@ def check_every_step(timeline):
         ) == sorted(
             (f.name, f.team, f.at and list(f.at), f.status, [*map(list, card.facts)], list(card.notes))
             for f in state.fighters.values()
-            for card in [cards.card(state.game, f)]
+            for card in [card_of(state.game, f)]
         )
         assert {team: left for team, hp in data["teams"] if (left := at(hp, step.number)) is not None} == {
             team: sum(f.hp_left for f in state.fighters.values() if f.team == team) for team in state.teams

@@ -54,7 +54,7 @@ fighters:
 
 
 def starter(game):
-    return (FOLDER / f"starter-{game}.yaml").read_text().replace("tactic: planner", "tactic: simple")
+    return (FOLDER / f"starter-{game}.yaml").read_text()
 
 
 @pytest.fixture
@@ -76,11 +76,7 @@ def waiting(bout):
 
 @pytest.mark.parametrize("game", [name for name in bundled_games() if name not in ("fistfulla6", "66")])
 def test_a_log_of_each_game_verifies_exports_and_resumes_wherever_it_waits(tmp_path, game):
-    whole = logged(
-        path := tmp_path / "a.jsonl",
-        (FOLDER / f"starter-{game}.yaml").read_text(),
-        "fighters.*.tactic=simple",
-    )
+    whole = logged(path := tmp_path / "a.jsonl", starter(game), "tactic=simple")
     log, lines = read_log(path), records(path)
     assert (log.timeline.steps, verify(log)) == (whole.steps, None)
     assert all(
@@ -140,7 +136,7 @@ def test_verify_finds_where_a_change_to_the_game_first_shows(waiting):
 
 
 def test_logged_faces_that_a_changed_die_cannot_show_are_rolled_afresh(tmp_path):
-    logged(path := tmp_path / "a.jsonl", starter("d20"))
+    logged(path := tmp_path / "a.jsonl", starter("d20"), "tactic=simple")
     result = impact_of(read_log(path), ["game.dice.sides=2"]).result
     assert re.search(r"1d2\b|\[[12]\]", "\n".join(line.text for line in result.now))
 

@@ -47,8 +47,8 @@ def test_a_log_past_a_limit_is_refused_under_a_memory_cap(tmp_path, size, words)
 @pytest.mark.parametrize("limit", ["LOG_BYTES", "LINE_BYTES"])
 def test_no_log_is_written_that_could_not_be_read(tmp_path, monkeypatch, limit):
     fight = start(DUEL)
-    monkeypatch.setattr(writer, limit, 30_000)
-    refused = pytest.raises(writer.LogWriteError, match="limit of 30,000 bytes")
+    monkeypatch.setattr(writer, limit, 20_000)
+    refused = pytest.raises(writer.LogWriteError, match="limit of 20,000 bytes")
     with writer.record(fight, path := tmp_path / "fight.jsonl"), refused:
-        fight.apply(Note("x" * 20_000))
+        fight.apply(Note("x" * 10_000))
     assert read_log(path).timeline.last == 0
