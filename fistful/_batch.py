@@ -7,6 +7,7 @@ from typing import Any
 from fistful._bots import Seats
 from fistful._position import Bot
 from fistful._scenario import Source, loaded
+from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.batch import run_batch
 from fistful.sim.model.dice import checked_seed
 
@@ -48,6 +49,7 @@ def batch(
     found = loaded(scenario)
     seed = None if seed is None else checked_seed(seed)
     formulas = [measures] if isinstance(measures, str) else [str(each) for each in measures]
-    played = run_batch(found, n, seed, bots=Seats(found, bots or {}), jobs=jobs, team=team, measures=formulas)
+    chooser = Seats(found, bots) if bots else choose
+    played = run_batch(found, n, seed, bots=chooser, jobs=jobs, team=team, measures=formulas)
     figures = played.fields()
     return Batch(**{each.name: figures[each.name] for each in fields(Batch)})

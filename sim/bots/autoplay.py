@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from fistful.sim.bots.simple import default_answer
+from fistful.sim.bots.simple import THRIFTY, default_answer
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.attack_events import Attacked
@@ -13,6 +13,7 @@ from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.faces import Sides
 from fistful.sim.model.scenario import AfterScript, ScriptStep
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.util.errors import IllegalAction, InputError, OutOfTurn, Problem
@@ -84,7 +85,7 @@ def play_out(
 ) -> Fight:
     """Play the script, then everyone as a bot, to the end of the run. `after_script` is the default.
 
-    In a `hurry` the events are the same, but are not kept as a step for each decision.
+    In a `hurry` the events are the same, less the pauses for `simple`, but they are not kept as a step for each decision.
     """
     state, stage = fight.state, -1
     while True:
@@ -94,7 +95,7 @@ def play_out(
             if state.stage == stage and stops_after_script(fight, after_script):
                 return fight
         if hurry and state.contested and not state.ended:
-            fight.hurry(bots)
+            fight.hurry(bots, {Tactic.SIMPLE: THRIFTY} if bots is choose else {})
         command = bots(state)
         if command is None:
             return fight

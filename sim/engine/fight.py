@@ -1,6 +1,6 @@
 """A fight in progress: a scenario, a seed, and the steps so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from fistful.sim.engine.loop import decide, settle
@@ -14,6 +14,7 @@ from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.rules.step_odds import Policy
 from fistful.sim.util.errors import IllegalAction
 
 _OWN = Part.OWN
@@ -89,14 +90,19 @@ class Fight:
             self.journal.step(step)
         return step
 
-    def hurry(self, bots: Callable[[State], Command | None]) -> None:
-        """Play to the end of this fight and keep it all as one step, for a caller who only counts events."""
+    def hurry(self, bots: Callable[[State], Command | None], policies: Mapping[str, Policy] = {}) -> None:
+        """Play to the end of this fight and keep it all as one step, for a caller who only counts events.
+
+        The tactics in `policies` make their choices by those, and so no attack pauses for them.
+        """
         state, steps = self.state, self.timeline.steps
         dice = Dice(self.seed, state.stage, state.round, state.rolls.copy())
         events: list[Event] = []
         while state.contested and not state.ended and (command := bots(state)):
             dice.part, dice.exchange = _OWN, 0
-            decide(play := Play(state, dice), command)
+            play = Play(state, dice)
+            play.policies = policies
+            decide(play, command)
             if state.pending is None:
                 settle(play)
             events += play.events

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import define, field, fields, has
 
-from fistful.sim.mechanics.game_file import Chooser, GameFile, StepKeys, Steps, parse_range
+from fistful.sim.mechanics.game_file import Chooser, GameFile, Showing, StepKeys, Steps, parse_range
 from fistful.sim.model.formula import Formula, Table
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -55,6 +55,11 @@ class Step:
 
     def __attrs_post_init__(self) -> None:
         self.name, self.side = fold(self.title), int(self.keys.by is Chooser.TARGET)
+
+
+@define(eq=False)
+class Stretch:
+    steps: tuple[Step, ...]
 
 
 def formulas_in(value: Any) -> Iterator[Formula]:
@@ -148,6 +153,8 @@ class Program:
         self.effects_read = frozenset().union(*(formula.names for formula in effects))
         if modified:
             self._place_modifiers()
+        self.stretches = [self._stretch(place) for place in range(len(self.steps))]
+        """From each place: the steps that can be worked out together, before anything has to happen."""
 
     def _reads(self, step: Step, file: GameFile) -> frozenset[str]:
         keys, found = step.keys, {name for name, _ in step.guards}
@@ -182,6 +189,19 @@ class Program:
         lets = (step for step in self.steps if step.verb == "let" and DEFENCE in step.takes)
         read = ((step, str(step.formula).removeprefix("target.")) for step in lets)
         return {step.name: word if word.isidentifier() else step.title for step, word in read}
+
+    def _stretch(self, place: int) -> "Stretch":
+        """Mishaps stand apart. They read other dice, and a stretch is remembered by all that it reads."""
+        steps = [self.steps[place]]
+        for step in self.steps[place + 1 :]:
+            last = steps[-1]
+            is_told = last.keys.show is not Showing.NEVER or last.keys.against
+            reads_ap = any(name.rpartition(".")[2] == "ap" for name in self.reads[step.place])
+            apart = (last.verb == "mishap") != (step.verb == "mishap") or (last.keys.loses_ap and reads_ap)
+            if last.verb in ("roll", "reroll", "ask") or is_told or apart:
+                break
+            steps.append(step)
+        return Stretch(tuple(steps))
 
     def opening_choice(self) -> Step | None:
         """The defence, if it is chosen before anything else happens. An area's targets then all choose first."""

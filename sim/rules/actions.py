@@ -86,13 +86,11 @@ def _hear_defences(play: Play, deed: PendingAction) -> None:
             context = exchange_context(state, deed, state.fighters[name])
             context.declared = _declared(play, deed, context)
             context.begin_steps()
-            question = step_result(step, context).question
-            if question and play.policy is None and (question.open[1:] or step.keys.always):
+            question, policy = step_result(step, context).question, play.policy_of(context.fighter(TARGET))
+            if question and policy is None and (question.open[1:] or step.keys.always):
                 play.emit(asking(question, context), Readied(deed))
                 return
-            answer = (
-                answered(step, (play.policy or DEFAULTS).offers(question, context)[0]) if question else None
-            )
+            answer = answered(step, (policy or DEFAULTS).offers(question, context)[0]) if question else None
             deed = _with_defence(play, deed, context, answer)
     _exchanges(play, deed)
 

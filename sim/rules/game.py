@@ -111,6 +111,7 @@ class Game:
         )
         self.spell_command = next((part.spell_command for part in parts if part.spell_command), None)
         self.memo = Memo()
+        self._house_rules: dict[str, tuple[Rules, int]] = {}
 
     def _record(self, kind: str, values: dict[str, Any]) -> Any:
         return self.types.by_name[kind](**values)
@@ -136,7 +137,12 @@ class Game:
 
     def house_rule(self, rules: Rules, formula: Formula | None) -> int:
         """A formula of the file that reads only house rules. It is 0 if the file leaves it out."""
-        return formula(SheetNames(self.names, _NOBODY, rules)) if formula else 0
+        if formula is None:
+            return 0
+        known = self._house_rules.get(formula.text)
+        if known is None or known[0] is not rules:
+            known = self._house_rules[formula.text] = rules, formula(SheetNames(self.names, _NOBODY, rules))
+        return known[1]
 
     def free_attacks(self, rules: Rules) -> bool:
         return bool(self.house_rule(rules, self.file.free_attacks))

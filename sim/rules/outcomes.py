@@ -13,7 +13,7 @@ from fistful.sim.mechanics.program import Program
 from fistful.sim.model.attack_events import Consequence
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event
-from fistful.sim.model.state import State
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.play_steps import happen_at_once
@@ -67,12 +67,15 @@ class Branching(Play):
     def ways_of(
         self, program: Program, context: AttackContext, start: int
     ) -> Sequence[tuple[StepsOutcome, float]]:
-        policy = self.policy if self.policy and context.declared else DEFAULTS
+        policy = self.policy if context.declared else DEFAULTS
         odds = step_odds(
             program, context, policy, everything_that_matters(program, context), start, self._work
         )
         self.exact &= odds.exact
         return odds.ways
+
+    def policy_of(self, fighter: Fighter) -> Policy:
+        return self.policy
 
     def take_steps(
         self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()

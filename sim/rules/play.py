@@ -1,13 +1,13 @@
 """One step of a fight while it is worked out. Each event is applied as it is emitted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from fistful.sim.mechanics.program import Program
 from fistful.sim.model.attack_events import Consequence
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event
-from fistful.sim.model.state import State
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.play_steps import play_steps
 from fistful.sim.rules.step_odds import Policy, StepsOutcome
@@ -23,8 +23,8 @@ class Play:
     in_hand: object = None
     """Stands for the innermost attack or action that is being resolved."""
     effects_run = 0
-    policy: Policy | None = None
-    """How an attack's choices are made. None: it pauses, and asks."""
+    policies: Mapping[str, Policy] = {}
+    """How fighters of each tactic make an attack's choices. For any other, the attack pauses and asks."""
     in_the_open = False
     """Whether the chosen attack is made as if in reach, and with no cover or bonus."""
 
@@ -41,6 +41,9 @@ class Play:
             event.apply(state)
         self.events += events
 
+    def policy_of(self, fighter: Fighter) -> Policy | None:
+        return self.policies.get(fighter.sheet.tactic)
+
     def pick(self, ways: Sequence[tuple[T, float]]) -> T:
         """One of several ways. `outcomes` follows each in turn."""
         return ways[0][0]
@@ -49,4 +52,4 @@ class Play:
         self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
     ) -> StepsOutcome | None:
         """Every die in a fight is rolled through here. `outcomes` puts the other runner in its place."""
-        return play_steps(self, program, context, self.policy, start, earlier)
+        return play_steps(self, program, context, start, earlier)

@@ -5,18 +5,29 @@ from typing import Protocol
 
 from attrs import evolve
 
-from fistful.sim.mechanics.program import DEFENCE, NONE, YES, Program
+from fistful.sim.mechanics.program import DEFENCE, NONE, YES, Program, Stretch
 from fistful.sim.model.attack_events import ApLost, Asked, Chose, Consequence, ConsequenceKind, Defended
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import BonusGiven, Event, Mishap
+from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import Bonus, Fighter
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.prices import payment
+from fistful.sim.rules.probes import OPTION_PROBES, value_probe
 from fistful.sim.rules.rolls import throw
 from fistful.sim.rules.scope import DEFENCE_PAID
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
-from fistful.sim.rules.step_results import SKIPPED, Question, answered, last_step, step_result
+from fistful.sim.rules.step_results import (
+    Offer,
+    Question,
+    StepResult,
+    answered,
+    last_step,
+    step_result,
+)
 from fistful.sim.util.words import fold
+
+_CHOICE, _GRANT, _MISHAP = ConsequenceKind.CHOICE, ConsequenceKind.GRANT, ConsequenceKind.MISHAP
 
 
 class Emitter(Protocol):
@@ -24,44 +35,84 @@ class Emitter(Protocol):
 
     def emit(self, *events: Event) -> None: ...
 
+    def policy_of(self, fighter: Fighter) -> Policy | None: ...
+
+
+def _work_out(key: tuple[Stretch, AttackOption | None], context: AttackContext) -> StepResult:
+    """The results of a stretch of steps, as one. What it reads of its own values is no part of its key."""
+    whole, before, trace = StepResult({}), context.values, context.trace
+    assert trace is not None
+    context.values = dict(before)
+    for step in key[0].steps:
+        if step.place >= last_step(step.program, context) or whole.misses:
+            break
+        context.trace = read = {}
+        result, own = step_result(step, context), set(map(value_probe, whole.values))
+        trace.update(pair for pair in read.items() if pair[0] not in own)
+        context.values.update(result.values)
+        whole = evolve(
+            result,
+            values={**whole.values, **result.values},
+            consequences=whole.consequences + result.consequences,
+        )
+    context.values, context.trace = before, trace
+    return whole
+
+
+def _unasked(question: Question, offer: Offer) -> StepResult:
+    """A free option that was the only one goes untold."""
+    if (result := question.unasked.get(offer.name)) is None:
+        result = question.unasked[offer.name] = answered(question.step, offer)
+        if not (question.open[1:] or question.step.name == DEFENCE or offer.cost):
+            result.consequences = ()
+    return result
+
 
 def play_steps(
     play: Emitter,
     program: Program,
     context: AttackContext,
-    policy: Policy | None,
     start: int = 0,
     earlier: tuple[Consequence, ...] = (),
 ) -> StepsOutcome | None:
-    """None if it has paused. With a `policy`, or a context that was not `declared`, nobody is asked."""
+    """None if it has paused. In a context that was not `declared`, nobody is asked."""
     context.begin_steps()
-    values, consequences = context.values, earlier
-    for step in program.steps[start : last_step(program, context)]:
-        result = step_result(step, context)
-        if result is SKIPPED:
-            continue
-        if question := result.question:
-            if policy is None and context.declared and (question.open[1:] or step.keys.always):
-                play.emit(asking(question, context, consequences))
-                return None
-            result = answered(step, (policy or DEFAULTS).offers(question, context)[0])
-            if not (question.open[1:] or step.name == DEFENCE or question.default.cost):
-                result.consequences = ()
+    values, consequences, option = context.values, earlier, context.option
+    option, settled = (option, OPTION_PROBES) if option and context.facts is option.facts else (None, ())
+    look_up, stretches, end = (
+        context.state.scenario.traced.get,
+        program.stretches,
+        last_step(program, context),
+    )
+    while start < end:
+        stretch = stretches[start]
+        start += len(stretch.steps)
+        result = look_up((stretch, option), context, _work_out, settled)
         if result.values:
             values.update(result.values)
-        if roll := result.roll:
-            who = context.fighter(roll.side).name
-            events, readings = throw(play.dice, who, roll, values, roll.side != context.swapped)
-            play.emit(*events)
-            values.update(readings)
-        if result.shown:
-            told = evolve(result.shown, who=context.fighter(step.side).name)
-            own = context.state.game.shown.get(step.name)
-            if event := own(told, values) if own else told:
-                play.emit(event)
         if result.consequences:
             consequences += result.consequences
             happen_at_once(play, context, result.consequences)
+        if roll := result.roll:
+            who = context.fighter(roll.side).name
+            play.emit(*throw(play.dice, who, roll, values, roll.side != context.swapped))
+        elif question := result.question:
+            policy = play.policy_of(context.fighter(question.step.side)) if context.declared else DEFAULTS
+            if policy is None and (question.open[1:] or question.step.keys.always):
+                play.emit(asking(question, context, consequences))
+                return None
+            answer = _unasked(question, (policy or DEFAULTS).offers(question, context)[0])
+            values.update(answer.values)
+            consequences += answer.consequences
+            happen_at_once(play, context, answer.consequences)
+        elif result.shown:
+            step = stretch.steps[-1]
+            told, own = (
+                evolve(result.shown, who=context.fighter(step.side).name),
+                context.state.game.shown.get(step.name),
+            )
+            if event := own(told, values) if own else told:
+                play.emit(event)
         if result.misses:
             return StepsOutcome(False, values, consequences)
     return StepsOutcome(True, values, consequences)
@@ -77,12 +128,12 @@ def asking(question: Question, context: AttackContext, consequences: tuple[Conse
 def happen_at_once(play: Emitter, context: AttackContext, consequences: Iterable[Consequence]) -> None:
     """Choices are paid for, and mishaps and bonuses come, as their step is taken. Harm and effects wait."""
     for each in consequences:
-        fighter = context.fighter(each.side)
-        if each.kind is ConsequenceKind.CHOICE:
-            _pay(play, context, fighter, each)
-        elif each.kind is ConsequenceKind.GRANT:
-            play.emit(BonusGiven(Bonus(fighter.name, each.name, each.amount), by_gm=False))
-        elif each.kind is ConsequenceKind.MISHAP:
+        if each.kind is _CHOICE:
+            _pay(play, context, context.fighter(each.side), each)
+        elif each.kind is _GRANT:
+            play.emit(BonusGiven(Bonus(context.fighter(each.side).name, each.name, each.amount), by_gm=False))
+        elif each.kind is _MISHAP:
+            fighter = context.fighter(each.side)
             play.emit(Mishap(fighter.name, each.name))
             if each.amount:
                 play.emit(ApLost(fighter.name, max(0, fighter.ap - 1), fighter.ap_owed + (not fighter.ap)))

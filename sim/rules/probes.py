@@ -27,9 +27,17 @@ def value_probe(name: str) -> Probe:
     return probe
 
 
+OPTION_PROBES: set[Probe] = set()
+"""The probes whose answers follow from the way of attacking, while nothing is added to its facts."""
+
+
 @cache
 def fact_probe(name: str) -> Probe:
-    return lambda context: context.facts.get(name, MISSING)
+    def probe(context: AttackContext) -> Hashable:
+        return context.facts.get(name, MISSING)
+
+    OPTION_PROBES.add(probe)
+    return probe
 
 
 MISSING = object()
@@ -55,6 +63,9 @@ def read_round(context: AttackContext) -> int:
 def read_gear(context: AttackContext) -> AttackOption | None:
     option = context.option
     return option if option and option.gear else None
+
+
+OPTION_PROBES.add(read_gear)
 
 
 def read_distance(context: AttackContext) -> int | None:

@@ -40,6 +40,13 @@ class Roll:
     is_plain: bool = field(init=False, eq=False)
     """Whether it is one kind of dice, each rolled once."""
 
+    named_readings: tuple[tuple[str, str], ...] = field(init=False, eq=False)
+    """Each reading, after its name among the values."""
+
+    @named_readings.default
+    def _named_readings(self) -> tuple[tuple[str, str], ...]:
+        return tuple((f"{self.name}.{each}", each) for each in self.readings)
+
     @is_plain.default
     def _is_plain(self) -> bool:
         die = self.pools[0].die
@@ -151,14 +158,18 @@ class _Throw:
         return own
 
 
-def throw(
-    dice: Dice, who: str, roll: Roll, values: Mapping[str, Any], opposing: bool
-) -> tuple[list[Event], dict[str, Any]]:
-    """Make a roll: its events, and the value of each of its readings."""
-    name = roll.name
-    if roll.is_plain and roll.pools[0].by_counts and _COUNTED.issuperset(roll.readings):
+def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bool) -> list[Event]:
+    """Make a roll, and put each of its readings among the `values`. Gives its events."""
+    if roll.is_plain:
         made = dice.roll(who, roll.purpose, roll.label, roll.pools[0], opposing)
-        return [made], {f"{name}.hits": made.successes, f"{name}.ones": made.ones, f"{name}.dice": made.dice}
+        for name, reading in roll.named_readings:
+            if reading == made.reading:
+                values[name] = made.successes
+            elif reading == ONES or reading == DICE:
+                values[name] = made.ones if reading == ONES else made.dice
+            elif made.faces is not None:
+                values[name] = read(roll, ((made.faces, ()),), reading)
+        return [made]
     thrown, pools, again = _Throw(dice, who, roll, opposing), roll.pools, roll.again is not None
     stay: Shown = (((), ()),) * len(pools)
     if again:
@@ -170,8 +181,12 @@ def throw(
     if (thrown.events[1:] or roll.keep is not None or again) and not roll.retry:
         thrown.events.append(Tallied(who, read(roll, shown, pools[0].reading), pools[0].reading))
     counted = any(isinstance(event, Rolled) and event.faces is None for event in thrown.events)
-    readings = {each: read(roll, shown, each) for each in roll.readings if each in _COUNTED or not counted}
-    return thrown.events, {f"{name}.{each}": value for each, value in readings.items()}
+    values.update(
+        (name, read(roll, shown, each))
+        for name, each in roll.named_readings
+        if each in _COUNTED or not counted
+    )
+    return thrown.events
 
 
 _COUNTED = frozenset((HITS, ONES, DICE))

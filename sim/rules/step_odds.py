@@ -188,9 +188,8 @@ class _Advance:
                 continue
             throws, due = divmod(due + chance * SAMPLES, 1)
             for _ in range(int(throws)):
-                self._add(
-                    values, throw(dice, "", result.roll, values, False)[1], consequences, False, 1 / SAMPLES
-                )
+                throw(dice, "", result.roll, after := dict(values), False)
+                self._add(after, NOTHING_KNOWN, consequences, False, 1 / SAMPLES)
         whole = sum(self._ways.values())
         return {way: chance / whole for way, chance in self._ways.items()}
 

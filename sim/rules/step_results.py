@@ -6,7 +6,7 @@ This is the one place that knows the steps. `play_steps` rolls their dice, and `
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from attrs import define, evolve, frozen
+from attrs import define, evolve, field, frozen
 
 from fistful.sim.mechanics.active_traits import NEXT_ROLL
 from fistful.sim.mechanics.game_file import DiceKeys, DiceKind, Option, Refill, Showing
@@ -54,6 +54,8 @@ class Question:
     open: tuple[Offer, ...]
     """Those that can be taken."""
     default: Offer
+    unasked: "dict[str, StepResult]" = field(factory=dict)
+    """What each option comes to when nobody is asked."""
 
     def offer(self, option: str, who: str) -> Offer:
         """The option that a typed word stands for. One that cannot be had is refused."""
