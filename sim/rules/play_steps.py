@@ -38,13 +38,13 @@ class Emitter(Protocol):
     def policy_of(self, fighter: Fighter) -> Policy | None: ...
 
 
-def _work_out(key: tuple[Stretch, AttackOption | None], context: AttackContext) -> StepResult:
+def _work_out(key: tuple[Stretch, int, AttackOption | None], context: AttackContext) -> StepResult:
     """The results of a stretch of steps, as one. What it reads of its own values is no part of its key."""
     whole, before, trace = StepResult({}), context.values, context.trace
     assert trace is not None
     context.values = dict(before)
     for step in key[0].steps:
-        if step.place >= last_step(step.program, context) or whole.misses:
+        if step.place >= key[1] or whole.misses:
             break
         context.trace = read = {}
         result, own = step_result(step, context), set(map(value_probe, whole.values))
@@ -87,7 +87,7 @@ def play_steps(
     while start < end:
         stretch = stretches[start]
         start += len(stretch.steps)
-        result = look_up((stretch, option), context, _work_out, settled)
+        result = look_up((stretch, end, option), context, _work_out, settled)
         if result.values:
             values.update(result.values)
         if result.consequences:
