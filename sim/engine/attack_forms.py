@@ -45,10 +45,9 @@ def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
             *mp_inputs(state, fighter),
         )
         yield Form("Attack", Attack(fighter.name, others[0], weapon), inputs, "a")
-    of_parts = (form for part in game.parts for form in part.forms(state, fighter))
-    yield from sorted(of_parts, key=lambda form: not hasattr(form.command, "target"))
-    if game.file.sprint:
-        yield Form("Sprint", Sprint(fighter.name), key="s")
+    rest = [Form("Sprint", Sprint(fighter.name), key="s")] if game.file.sprint else []
+    rest += (form for part in game.parts for form in part.forms(state, fighter))
+    yield from sorted(rest, key=lambda form: not hasattr(form.command, "target"))
 
 
 def _title(question: Question, offer: Offer) -> str:

@@ -141,6 +141,8 @@ def preview_attack(
             size = max(offer.pool.dice, total(offer.pool.terms) + mp)
             dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
             details = [f"{state.pending.who}, {offer.name}: {format_pool(offer.pool)}"]
+        elif any(each.pool for each in question.open):
+            dice = "0 dice: "
         if question.step is question.step.program.opening_choice():
             details = _workings(evolve(context, values=dict(answered(question.step, offer, mp).values)))
         if offer.cost:

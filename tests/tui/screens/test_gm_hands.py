@@ -42,7 +42,7 @@ async def test_a_condition_takes_five_keys_even_in_a_scenario_that_defines_none(
         await press(pilot, "u")
         assert conditions(session, me) == {"stunned": 1}
         assert "Undone: GM" in await press(pilot, "u")
-    assert (session.state, session.state.mechanics) == (before, None)
+    assert (session.state, session.state.mechanics.conditions) == (before, {})
 
 
 async def test_a_sheet_and_the_ground_are_changed_and_a_sign_is_a_change(open_app):

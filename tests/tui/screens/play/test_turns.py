@@ -162,5 +162,5 @@ async def test_a_fight_in_66_is_marked_as_an_addition_and_plays(open_app):
     }
     session = Session(start({"ruleset": "66", "fighters": fighters}))
     async with open_app(playing(session)) as pilot:
-        assert session.game.fight_notice in await press(pilot, "a", "enter")
+        assert session.game.file.notice in await press(pilot, "a", "enter")
     assert commands(session)[0].using == "lunge"
