@@ -1,6 +1,6 @@
 """The forms that come from a game's file: an attack, a sprint, a choice's options, and the GM's numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.mechanics.words import format_price
@@ -34,6 +34,10 @@ def counted_resources(game: Game) -> list[str]:
     ]
 
 
+def aimed_first(forms: Iterable[Form]) -> list[Form]:
+    return sorted(forms, key=lambda form: not hasattr(form.command, "target"))
+
+
 def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     game, others, arms = game_of(state), targets(state, fighter), fighter.sheet.arms
     if others and arms and game.attack_command is Attack:
@@ -47,7 +51,7 @@ def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
         yield Form("Attack", Attack(fighter.name, others[0], weapon), inputs, "a")
     rest = [Form("Sprint", Sprint(fighter.name), key="s")] if game.file.sprint else []
     rest += (form for part in game.parts for form in part.forms(state, fighter))
-    yield from sorted(rest, key=lambda form: not hasattr(form.command, "target"))
+    yield from aimed_first(rest)
 
 
 def _title(question: Question, offer: Offer) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from fistful.sim.engine.attack_forms import number_forms, reply_forms, turn_forms
+from fistful.sim.engine.attack_forms import aimed_first, number_forms, reply_forms, turn_forms
 from fistful.sim.engine.hand_forms import hand_forms, newcomer_form
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.own_forms import action_forms
@@ -35,7 +35,7 @@ def forms(state: State) -> list[Form]:
 
 def downtime_forms(state: State, fighter: Fighter) -> list[Form]:
     """What a fighter can do when there is no fight."""
-    return [form for part in state.game.parts for form in part.downtime_forms(state, fighter)]
+    return aimed_first(form for part in state.game.parts for form in part.downtime_forms(state, fighter))
 
 
 def table_forms(fighter: Fighter) -> list[Form]:

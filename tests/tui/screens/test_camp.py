@@ -61,7 +61,7 @@ async def test_first_aid_with_real_dice_works_once_a_day(camp, session):
 
 async def test_the_mouse_restores_heals_and_rests(camp, session):
     async with camp as pilot:
-        for action in ("Restore", "Heal", "Rest "):
+        for action in ("Restore", "Heal", "r Rest"):
             await click_on(pilot, action)
             await pilot.click(".submit")
         assert [step.command.kind for step in session.fight.steps[2:]] == ["medicine", "cast", "rest"]
