@@ -12,7 +12,7 @@ from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move
 from fistful.sim.model.gear import AttackOption
-from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.attacks import attack_command, can_make
 from fistful.sim.rules.enlisting import weapon_options
@@ -38,17 +38,21 @@ def simple_answer(state: State, me: Fighter) -> Command:
 
 def may_be_refused(state: State, me: Fighter) -> bool:
     """Whether anything but reach and AP could forbid its attacks."""
-    return bool(state.mechanics.by_name) or any(each.when or each.cost for each in me.sheet.weapons)
+    return bool(state.mechanics.by_name) or me.sheet.has_priced_weapon
 
 
 def simple(state: State, me: Fighter) -> Command:
     """Attack the nearest enemy with the first listed weapon that reaches, or else close on it."""
     if not me.ap:
         return EndTurn(me.name)
-    board, here, enemies = state.board, me.cell, state.enemies(me)
-    if len(enemies) > 1:
-        places = {name: place for place, name in enumerate(state.order)}
-        enemies.sort(key=lambda enemy: (board.distance(here, enemy.cell), places[enemy.name]))
+    board, here, team = state.board, me.cell, me.team
+    enemies = [
+        each
+        for each in map(state.fighters.__getitem__, state.order)
+        if each.team != team and each.status is UP
+    ]
+    if enemies[1:]:
+        enemies.sort(key=lambda enemy: board.distance(here, enemy.cell))
     options: Sequence[AttackOption] = weapon_options(state, me)
     if restricted := may_be_refused(state, me):
         options = [option for option in options if can_make(state, me, option)]

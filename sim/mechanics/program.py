@@ -60,6 +60,8 @@ class Step:
 @define(eq=False)
 class Stretch:
     steps: tuple[Step, ...]
+    end: int
+    """The place of the step after them."""
 
 
 def formulas_in(value: Any) -> Iterator[Formula]:
@@ -201,7 +203,7 @@ class Program:
             if last.verb in ("roll", "reroll", "ask") or is_told or apart:
                 break
             steps.append(step)
-        return Stretch(tuple(steps))
+        return Stretch(tuple(steps), place + len(steps))
 
     def opening_choice(self) -> Step | None:
         """The defence, if it is chosen before anything else happens. An area's targets then all choose first."""

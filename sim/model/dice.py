@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache
 from hashlib import blake2b
 from operator import attrgetter
 from typing import Protocol
@@ -70,11 +70,6 @@ def seeded_faces(key: str, count: int, sides: int = 6, block: int = 0) -> bytes:
     if count <= len(faces):
         return faces[:count]
     return faces + seeded_faces(key, count - len(faces), sides, block + 1)
-
-
-@lru_cache(maxsize=16)
-def _moment(seed: int, stage: int, round: int) -> str:
-    return f"{seed}|{stage}|{round}|"
 
 
 def fresh_seed() -> int:
@@ -160,25 +155,28 @@ class Dice:
 
     def roll(self, who: str, purpose: str, label: str, pool: Pool, opposing: bool = False) -> Rolled:
         """Roll a pool's dice once each. Rerolls and added dice are rolls of their own."""
-        tally, made, given, die = (who, purpose), self._made, self._given, pool.die
+        tally, made, given, die, reading = (who, purpose), self._made, self._given, pool.die, pool.reading
         nth = made[tally] if tally in made else self._before.get(tally, 0)
         made[tally] = nth + 1
         taken = given and given.take(
             Call(who, purpose, label, pool, opposing, self._so_far, self.part, self.exchange)
         )
-        if taken:
-            shown, source = taken
+        faces: tuple[int, ...] | None
+        if not taken:
+            self._moment = self._moment or f"{self._seed}|{self._stage}|{self._round}|"
+            sides = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", pool.dice, die.sides)
+            faces, source = tuple(sides if die.is_numbered else (die.faces[n - 1] for n in sides)), _SEED
+            plain = reading == HITS and die.is_numbered and not die.counts
+            score, ones = (
+                len(sides.translate(None, die.misses)) if plain else die.read(reading, faces),
+                faces.count(1),
+            )
+        elif isinstance(shown := taken[0], Counts):
+            faces, score, ones, source = None, shown.successes, shown.ones, taken[1]
         else:
-            self._moment = self._moment or _moment(self._seed, self._stage, self._round)
-            sides = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", pool.dice, len(die.faces))
-            shown, source = tuple(sides if die.is_numbered else (die.faces[n - 1] for n in sides)), _SEED
-        if isinstance(shown, Counts):
-            faces, score, ones = None, shown.successes, shown.ones
-        else:
-            faces, score, ones = shown, die.read(pool.reading, shown), shown.count(1)
+            faces, score, ones, source = shown, die.read(reading, shown), shown.count(1), taken[1]
         rolled = Rolled(
-            who, purpose, label, pool.terms, pool.dice, faces, die.success_on, score, ones, source,
-            len(die.faces), pool.reading,
+            who, purpose, label, pool.terms, pool.dice, faces, die.success_on, score, ones, source, die.sides, reading
         )  # fmt: skip
         if given:
             self._so_far = (*self._so_far[-_RECALLED:], rolled)

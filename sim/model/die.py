@@ -24,9 +24,21 @@ class Die:
     """The faces on which the same die is rolled again and added."""
     causes: tuple[str, str] = ("", "")
     """The trait that gives the rerolls, and the one that gives the added dice."""
+    sides: int = field(init=False, eq=False, repr=False)
     is_numbered: bool = field(init=False, eq=False, repr=False)
     """Whether its faces are 1, 2, 3 and so on."""
     _weights: dict[str, dict[int, int]] = field(init=False, eq=False, repr=False)
+
+    misses: bytes = field(init=False, eq=False, repr=False)
+    """If it is numbered, the faces that are no hits."""
+
+    @sides.default
+    def _sides(self) -> int:
+        return len(self.faces)
+
+    @misses.default
+    def _misses(self) -> bytes:
+        return bytes(range(min(self.success_on or 256, 256)))
 
     @is_numbered.default
     def _is_numbered(self) -> bool:

@@ -106,8 +106,14 @@ class AttackOption:
     """For one with no gear: its `pool`, and perhaps the dice `against` it."""
     program: Any = None
     """For an action with steps of its own, their `Program`."""
+    is_attack: bool = field(init=False, repr=False)
+    """An escape or a contest is an opposed roll, and no attack."""
     facts: Mapping[str, Any] = field(init=False, repr=False)
     """What formulas can read of it."""
+
+    @is_attack.default
+    def _is_attack(self) -> bool:
+        return self.mode not in (Mode.ESCAPE, Mode.CONTEST)
 
     @facts.default
     def _facts(self) -> dict[str, Any]:
@@ -120,8 +126,3 @@ class AttackOption:
         if gear:
             facts |= {"armed": 1, "weapon": (fold(gear.name),), "type": tuple(map(fold, gear.type))}
         return facts
-
-    @property
-    def is_attack(self) -> bool:
-        """An escape or a contest is an opposed roll, and no attack."""
-        return self.mode not in (Mode.ESCAPE, Mode.CONTEST)

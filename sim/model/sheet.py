@@ -135,6 +135,10 @@ class Sheet:
             return self.weapons
         return (*self.weapons, self.bare_hands)
 
+    @cached_property
+    def has_priced_weapon(self) -> bool:
+        return any(each.when or each.cost for each in self.weapons)
+
     @property
     def gear(self) -> tuple[Weapon | Spell, ...]:
         """Its weapons and spells. The `traits` of each count only when it is used."""

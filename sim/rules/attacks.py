@@ -17,7 +17,6 @@ from fistful.sim.rules.enlisting import ready_melee, threatens, weapon_bans, wea
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.landing import Verdict, after_attack, land
 from fistful.sim.rules.legality import on_turn, require_reach, target_of
-from fistful.sim.rules.outline import program_of
 from fistful.sim.rules.plain_tests import opposed_tests
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.play_steps import happen_at_once
@@ -34,6 +33,8 @@ from fistful.sim.rules.step_results import StepResult
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint, match
 
+_NOTHING_YET: tuple[Consequence, ...] = ()
+
 
 def can_make(state: State, attacker: Fighter, option: AttackOption, target: Fighter | None = None) -> bool:
     """Whether an attack is allowed and can be paid for, AP aside. With no target: whether it might be."""
@@ -42,7 +43,9 @@ def can_make(state: State, attacker: Fighter, option: AttackOption, target: Figh
         uses = (use for each in (gear.when, *gear.cost.values()) if each for use in each.uses)
         if target or not any(use.owner or use.name in IN_HAND for use in uses):
             return free_price(as_if_in_reach(state, attacker, option, target or attacker)) is not None
-    return option.mp <= attacker.mp and not forbidden(state, attacker, *weapon_bans(gear))
+    return option.mp <= attacker.mp and not (
+        state.mechanics.bans and forbidden(state, attacker, *weapon_bans(gear))
+    )
 
 
 def chosen_weapon(state: State, attacker: Fighter, target: Fighter, using: str | None) -> AttackOption:
@@ -91,11 +94,11 @@ def require_nonlethal(state: State, nonlethal: bool) -> None:
 
 def declaration(context: AttackContext, ap: int, mp: int, cause: str | None = None) -> Attacked:
     """`ap` and `mp` are what the attacker has left. A one-handed attack does not free its hands."""
-    attacker, option, facts = context.fighter(ATTACKER), context.option, context.facts
-    assert option
+    attacker, target, option, facts = context.attacker, context.target, context.option, context.facts
+    assert attacker and target and option
     grip = option.name if option.two_handed else attacker.two_handed
     return Attacked(
-        context.fighter(TARGET).name, "free" in facts, attacker.name, option.mode, option.name,
+        target.name, "free" in facts, attacker.name, option.mode, option.name,
         bool(facts.get("nonlethal")), facts.get("bought", 0), ap, mp, grip, cause,
     )  # fmt: skip
 
@@ -123,12 +126,12 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
 
     `answer` is that of the choice which it has waited for.
     """
-    game, option, asked = game_of(play.state), context.option, play.state.pending
+    game, option, asked = play.state.game, context.option, play.state.pending
     assert option
     if not (option.is_attack or game.opposed or option.program):
         verdict = opposed_tests(play, context)
     else:
-        program, start, earlier = program_of(context), 0, tuple[Consequence, ...]()
+        program, start, earlier = game.attack if option.is_attack else game.opposed, 0, _NOTHING_YET
         if answer:
             start, earlier = waiting_step(program, asked).place + 1, asked.consequences + answer.consequences
             context.values.update(answer.values)
@@ -136,6 +139,8 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
         if (outcome := play.take_steps(program, context, start, earlier)) is None:
             return None
         verdict = land(play, program, context, outcome)
+    if option.gear:
+        return verdict
     if option.mode is Mode.CONTEST:
         play.emit(
             Contested(context.fighter(ATTACKER).name, option.name, verdict.success, verdict.value("net"))

@@ -76,7 +76,9 @@ def _comes_with(state: State, source: str, who: str | None) -> bool:
 def place_comes(play: Play, who: str | None) -> None:
     """Count a round off what `who` applied. None: the round's last place has gone."""
     state = play.state
-    for fighter in (each for each in state.fighters.values() if each.conditions):
+    for fighter in (
+        [each for each in state.fighters.values() if each.conditions] if state.mechanics.conditions else ()
+    ):
         due = [
             each
             for each in fighter.conditions
@@ -88,7 +90,7 @@ def place_comes(play: Play, who: str | None) -> None:
 
 
 def turn_ends(play: Play, who: str) -> None:
-    for fighter in play.state.fighters.values():
+    for fighter in play.state.fighters.values() if play.state.mechanics.conditions else ():
         clocks = (_TURN, _TURNS) if fighter.name == who else (_TURN,)
         if fighter.conditions and (due := [each for each in fighter.conditions if each.clock in clocks]):
             _count_down(play, fighter, due)

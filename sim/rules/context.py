@@ -1,6 +1,7 @@
 """The attack, action or test in hand, which is what formulas are read in."""
 
 from collections.abc import Hashable, Mapping
+from functools import partial
 from typing import Any
 
 from attrs import define, field
@@ -63,13 +64,18 @@ class AttackContext:
         """Gather what every step reads of the two fighters, and the keys that stand for that in caches."""
         attacker, target = self.attacker, self.target
         assert attacker is not None
-        mine = self.traits_of(attacker)
-        flags = self.in_the_open, self.alone, self.swapped, self.best_case
+        gather = self.traits_of if self.wielded else partial(active_traits, self.state)
+        mine, flags = gather(attacker), (self.in_the_open, self.alone, self.swapped, self.best_case)
         self.traits = {"attacker": mine}
         self.attacker_key = attacker.derived.token, attacker.ability, mine.modifying, flags
         if target is not None:
-            theirs = self.traits["target"] = self.traits_of(target)
+            theirs = self.traits["target"] = gather(target)
             self.target_key = target.derived.token, target.ability, theirs.modifying, flags
+
+    @property
+    def plain_option(self) -> AttackOption | None:
+        """Its way of attacking, if that settles all of its facts."""
+        return self.option if self.option and self.facts is self.option.facts else None
 
     def fighter(self, side: int) -> Fighter:
         fighter = self.target if side != self.swapped else self.attacker

@@ -156,10 +156,16 @@ class Game:
         return next(filter(None, (part.camp(state) for part in parts)), None)
 
     def pinned(self, fighter: Fighter) -> str | None:
-        return next(filter(None, (part.pinned(fighter) for part in self.parts)), None)
+        return (
+            next(filter(None, (part.pinned(fighter) for part in self.parts)), None)
+            if fighter.held_by
+            else None
+        )
 
     def displaced(self, fighter: Fighter) -> list[Event]:
-        return [event for part in self.parts for event in part.displaced(fighter)]
+        """The holds that end because a fighter leaves its cell."""
+        parts = self.parts if fighter.holding or fighter.held_by else ()
+        return [event for part in parts for event in part.displaced(fighter)]
 
 
 def game_of(state: State) -> Game:

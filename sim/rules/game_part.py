@@ -59,11 +59,11 @@ class GamePart:
     shown: Mapping[str, Callable[[Summed, Mapping[str, Any]], Event | None]] = field(factory=dict)
     """Its own events for values that steps show, given those and the other values."""
     pinned: Callable[[Fighter], str | None] = lambda fighter: None
-    """Why a fighter cannot move."""
+    """Why a fighter who is held cannot move."""
     displaced: Callable[[Fighter], Iterable[Event]] = _nothing
-    """What ends because a fighter leaves its cell."""
+    """The holds that end because a fighter leaves its cell."""
     fell: Callable[[Fighter], Iterable[Event]] = _nothing
-    """What ends because a fighter stops standing."""
+    """The hold that ends because a fighter stops standing."""
     revived: OfFighter = _nothing
     """Copies of those whom a fighter could heal, each as well as it could make them."""
     faults: Callable[[Any], Iterable[Fault]] = _nothing

@@ -24,7 +24,7 @@ def wounds_set(state: State, fighter: Fighter, wounds: Wounds) -> list[Event]:
         event.apply(after := state.copy())
         dice = scope_of(after, after.fighters[fighter.name]).value("", "penalty")
         event.in_force = None if dice == event.penalty else dice
-    if event.status is UP:
+    if event.status is UP or not fighter.holding:
         return [event]
     return [event, *(each for part in game_of(state).parts for each in part.fell(fighter))]
 

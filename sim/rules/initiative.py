@@ -67,7 +67,11 @@ def turn_order(state: State, scores: Mapping[str, int], dice: Dice) -> tuple[str
 def coming_order(play: Play, round: int) -> tuple[tuple[str, ...], list[Event]]:
     """A round's order, and the rolls that it comes from. Whoever is out of the fight comes last."""
     state, once = play.state, rolls_once(play.state)
-    if state.order and (once or not any(_context(state, each) for each in state.fighters.values())):
+    when = state.game.file.initiative.when
+    is_fixed = not state.game.initiative or (when and not state.game.house_rule(state.rules, when))
+    if state.order and (
+        once or is_fixed or not any(_context(state, each) for each in state.fighters.values())
+    ):
         return state.order, []
     scores, events = dict[str, int](), list[Event]()
     for name, fighter in state.fighters.items():

@@ -1,6 +1,8 @@
 """What the steps decided now happens: bonuses are spent, damage is dealt, and effects and moments run."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from attrs import define
 
 from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Moment
@@ -17,10 +19,16 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import DEFENCE_WEAPON
 from fistful.sim.rules.step_odds import StepsOutcome
 
-_DAMAGE, _EFFECTS = ConsequenceKind.DAMAGE, ConsequenceKind.EFFECTS
+_CHOICE, _DAMAGE, _EFFECTS, _GRAPPLE = (
+    ConsequenceKind.CHOICE,
+    ConsequenceKind.DAMAGE,
+    ConsequenceKind.EFFECTS,
+    Mode.GRAPPLE,
+)
 
 
-class Verdict(NamedTuple):
+@define
+class Verdict:
     """How an attack or a test went."""
 
     success: bool
@@ -38,12 +46,14 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
     """Carry out the consequences in the order of their steps. An attack also says whether it hit."""
     consequences, mishaps, spent, damage = outcome.consequences, [], set(), 0
     option, target = context.option, context.target
-    untold = bool(option and option.is_attack and option.mode is not Mode.GRAPPLE)
+    untold = bool(option and option.is_attack and option.mode is not _GRAPPLE)
     if target and (parry := context.values.get(DEFENCE_WEAPON)):
         weapon = next(each for each in target.sheet.weapons if each.name == parry)
         context.wield(target, gear_traits(play.state.mechanics, weapon))
     for each in consequences:
         kind = each.kind
+        if kind is _CHOICE:
+            continue
         if kind is _DAMAGE:
             _damage(play, context, each, untold)
             untold, damage = False, damage + each.amount
@@ -70,13 +80,17 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
 
 
 def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None) -> Struck:
-    facts, values = context.facts, context.values
-    names = context.fighter(ATTACKER).name, context.fighter(TARGET).name, facts["label"]
+    attacker, target, facts, values = context.attacker, context.target, context.facts, context.values
+    assert attacker and target
     amount, terms, track = (damage.amount, damage.terms, damage.name or None) if damage else (0, (), None)
-    net, nonlethal = values.get("net", 0) if hit else 0, bool(facts.get("nonlethal"))
-    fixed = context.state.game.attack.fixed_defences
-    defence = values.get(DEFENCE) or next((fixed[name] for name in fixed if name in values), NONE)
-    return Struck(*names, defence, hit, amount, net, nonlethal, terms, track)
+    net, nonlethal, defence = (
+        values.get("net", 0) if hit else 0,
+        bool(facts.get("nonlethal")),
+        values.get(DEFENCE, NONE),
+    )
+    return Struck(
+        attacker.name, target.name, facts["label"], defence, hit, amount, net, nonlethal, terms, track
+    )
 
 
 def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: bool) -> None:

@@ -25,7 +25,6 @@ from fistful.sim.rules.step_results import (
     last_step,
     step_result,
 )
-from fistful.sim.util.words import fold
 
 _CHOICE, _GRANT, _MISHAP = ConsequenceKind.CHOICE, ConsequenceKind.GRANT, ConsequenceKind.MISHAP
 
@@ -77,8 +76,8 @@ def play_steps(
 ) -> StepsOutcome | None:
     """None if it has paused. In a context that was not `declared`, nobody is asked."""
     context.begin_steps()
-    values, consequences, option = context.values, earlier, context.option
-    option, settled = (option, OPTION_PROBES) if option and context.facts is option.facts else (None, ())
+    values, consequences, option = context.values, earlier, context.plain_option
+    settled = OPTION_PROBES if option else ()
     look_up, stretches, end = (
         context.state.scenario.traced.get,
         program.stretches,
@@ -86,7 +85,7 @@ def play_steps(
     )
     while start < end:
         stretch = stretches[start]
-        start += len(stretch.steps)
+        start = stretch.end
         result = look_up((stretch, end, option), context, _work_out, settled)
         if result.values:
             values.update(result.values)
@@ -141,9 +140,11 @@ def happen_at_once(play: Emitter, context: AttackContext, consequences: Iterable
 
 def _pay(play: Emitter, context: AttackContext, fighter: Fighter, choice: Consequence) -> None:
     price = {term.name: term.value for term in choice.terms} if choice.terms else {}
-    if fold(choice.name) == DEFENCE:
+    if choice.name.lower() == DEFENCE:
         counts = int(choice.word != NONE and bool(context.facts.get("attacking")))
-        ap, mp = fighter.ap - price.pop("ap", 0), fighter.mp - price.pop("mp", 0) - choice.amount
+        ap, mp = fighter.ap, fighter.mp - choice.amount
+        if price:
+            ap, mp = ap - price.pop("ap", 0), mp - price.pop("mp", 0)
         play.emit(Defended(fighter.name, choice.word, choice.amount, ap, mp, fighter.defences + counts))
         context.values[DEFENCE_PAID] = counts
     else:

@@ -89,7 +89,8 @@ def weapon_price(context: AttackContext) -> Price:
     fighter, option = context.fighter(ATTACKER), context.option
     assert option
     gear = option.gear
-    require_allowed(context.state, fighter, f"attack with {option.name}", *weapon_bans(gear))
+    if context.state.mechanics.bans:
+        require_allowed(context.state, fighter, f"attack with {option.name}", *weapon_bans(gear))
     if not isinstance(gear, Weapon) or not (gear.when or gear.cost):
         return {"ap": option.ap, "mp": option.mp} if option.mp else {"ap": option.ap}
     scope = Scope(context, fighter)

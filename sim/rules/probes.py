@@ -16,6 +16,8 @@ Reader = Callable[[AttackContext, Fighter, Any], Hashable]
 """Reads something of one fighter. The last argument says what."""
 VALUE_PROBES: set[Probe] = set()
 """The probes that read what steps have worked out."""
+SETTLED_PROBES: set[Probe] = set()
+"""Those, and the `OPTION_PROBES`."""
 
 
 @cache
@@ -23,7 +25,9 @@ def value_probe(name: str) -> Probe:
     def probe(context: AttackContext) -> Hashable:
         return context.values.get(name)
 
+    vars(probe)["value_name"] = name
     VALUE_PROBES.add(probe)
+    SETTLED_PROBES.add(probe)
     return probe
 
 
@@ -37,6 +41,7 @@ def fact_probe(name: str) -> Probe:
         return context.facts.get(name, MISSING)
 
     OPTION_PROBES.add(probe)
+    SETTLED_PROBES.add(probe)
     return probe
 
 
@@ -66,6 +71,7 @@ def read_gear(context: AttackContext) -> AttackOption | None:
 
 
 OPTION_PROBES.add(read_gear)
+SETTLED_PROBES.add(read_gear)
 
 
 def read_distance(context: AttackContext) -> int | None:

@@ -20,7 +20,7 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
-from fistful.sim.rules.probes import VALUE_PROBES, read_still_to_act
+from fistful.sim.rules.probes import SETTLED_PROBES, VALUE_PROBES, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
@@ -45,7 +45,8 @@ PATIENTLY = 50 * QUICKLY
 _HARMS = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT, ConsequenceKind.EFFECTS)
 
 
-class StepsOutcome(NamedTuple):
+@define
+class StepsOutcome:
     """How the steps came out. Nothing has happened to anyone yet: see `landing`."""
 
     hit: bool
@@ -258,8 +259,10 @@ def _advance(key: tuple[_Plan, int, Policy, int, _Spread], context: AttackContex
         return _shared(context, _Advance(*how, context).by_samples(spread), False)  # type: ignore[arg-type, call-arg]
 
 
-def _follow(key: tuple[_Plan, Policy, int, frozenset[tuple[str, Any]]], context: AttackContext) -> StepOdds:
-    plan, policy, most, values = key
+def _follow(
+    key: tuple[_Plan, Policy, int, frozenset[tuple[str, Any]], object], context: AttackContext
+) -> StepOdds:
+    plan, policy, most, values, _ = key
     traced, spread = context.state.scenario.traced, _shared(context, {(values, (), False): 1.0}, True)
     for place in range(len(plan.steps)):
         spread = traced.get((plan, place, policy, most, spread), context, _advance, VALUE_PROBES)
@@ -314,9 +317,12 @@ def step_odds(
     wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
     plan = _plan(program, start, last_step(program, context), wanted, kinds)
     try:
-        return state.scenario.traced.get(
-            (plan, policy, most, frozenset(values.items())), context, _follow, VALUE_PROBES
+        option = context.plain_option
+        key, settled = (
+            (plan, policy, most, frozenset(values.items()), option),
+            SETTLED_PROBES if option else VALUE_PROBES,
         )
+        return state.scenario.traced.get(key, context, _follow, settled)
     finally:
         context.values = values
 

@@ -29,6 +29,7 @@ from fistful.sim.rules.tracks import standing_status
 from fistful.sim.rules.verbs import gain
 
 _WAITING, _DEAD = Status.WAITING, Status.DEAD
+_TURN, _ROUND = Refill.TURN, Refill.ROUND
 _TURN_NUMBERS = (("ap", "ap"), ("speed", "movement"))
 
 
@@ -38,7 +39,8 @@ def decide_end_turn(play: Play, command: EndTurn) -> None:
 
 def _refreshed(game: Game, fighters: Collection[Fighter], when: Refill) -> Refreshed:
     """What comes back as a round starts, or as a turn does."""
-    ap, resources = {}, list[tuple[str, str, int]]()
+    ap: dict[str, int] = {}
+    resources: list[tuple[str, str, int]] = []
     for name in game.refills[when]:
         if name == "ap":
             ap = {f.name: max(0, f.derived.ap - f.ap_owed) if f.ap_owed else f.derived.ap for f in fighters}
@@ -50,7 +52,7 @@ def _refreshed(game: Game, fighters: Collection[Fighter], when: Refill) -> Refre
 def _begin_turn(play: Play, fighter: Fighter) -> None:
     game = play.state.game
     play.emit(TurnStarted(fighter.name, fighter.sheet.speed))
-    if game.refills[Refill.TURN]:
+    if game.refills[_TURN]:
         play.emit(_refreshed(game, (fighter,), Refill.TURN))
 
 
@@ -72,7 +74,7 @@ def start_round(play: Play, order: tuple[str, ...] = (), fight_start: bool = Tru
             if fighter.sheet.at and (cell := nearest_free(state.board, fighter.sheet.at, taken)):
                 play.emit(Arrived(fighter.name, cell, standing_status(state, fighter)))
                 fresh.add(fighter.name)
-    if state.game.refills[Refill.ROUND]:
+    if state.game.refills[_ROUND]:
         play.emit(_refreshed(state.game, state.fighters.values(), Refill.ROUND))
     if fresh and fight_start:
         for name in filter(fresh.__contains__, order):
@@ -85,6 +87,13 @@ def _ends(play: Play) -> bool:
     return ending is not None
 
 
+def _ended_by(play: Play, fighter: Fighter, moment: Moment) -> bool:
+    """Run a moment of a fighter's turn. Says whether that ends the fight."""
+    before = len(play.events)
+    fire(play, fighter, moment)
+    return len(play.events) > before and _ends(play)
+
+
 def _open_place(play: Play, fighter: Fighter) -> bool:
     """A fighter's place in the order comes. Says whether its turn has begun, or the fight ended."""
     state, name = play.state, fighter.name
@@ -95,9 +104,7 @@ def _open_place(play: Play, fighter: Fighter) -> bool:
         _begin_turn(play, fighter)
     if fighter.at is None or fighter.status is _DEAD:
         return False
-    before = len(play.events)
-    fire(play, fighter, Moment.TURN_START)
-    if len(play.events) > before and _ends(play):
+    if state.mechanics.moments and _ended_by(play, fighter, Moment.TURN_START):
         return True
     if not (has_turn and fighter.status is UP):
         if state.active:
@@ -105,11 +112,8 @@ def _open_place(play: Play, fighter: Fighter) -> bool:
         return False
     if state.active is None:
         _begin_turn(play, fighter)
-    modified = state.mechanics.modified
-    changes = [
-        (what, scope_of(state, fighter).turn_terms(name)) for name, what in _TURN_NUMBERS if name in modified
-    ]
-    for what, terms in changes:
+    scope = scope_of(state, fighter) if state.mechanics.modified else None
+    for what, terms in [(what, scope.turn_terms(name)) for name, what in _TURN_NUMBERS] if scope else ():
         for term in sorted(terms, key=lambda term: term.value < 0):  # losses last, as nothing goes below 0
             gain(play, fighter, what, term.value, term.name)
     return True
@@ -117,10 +121,7 @@ def _open_place(play: Play, fighter: Fighter) -> bool:
 
 def _close_place(play: Play, fighter: Fighter) -> bool:
     """Says whether that ends the fight."""
-    before = len(play.events)
-    if fighter.at is not None:
-        fire(play, fighter, Moment.TURN_END)
-    if len(play.events) > before and _ends(play):
+    if play.state.mechanics.moments and fighter.at and _ended_by(play, fighter, Moment.TURN_END):
         return True
     turn_ends(play, fighter.name)
     play.emit(PlaceReached(None))
@@ -133,8 +134,10 @@ def next_in_round(play: Play) -> bool:
     while True:
         if state.place is not None and _close_place(play, state.fighters[state.place]):
             return True
-        coming = next((name for name in state.order if name not in state.passed), None)
-        if coming is None:
+        for coming in state.order:
+            if coming not in state.passed:
+                break
+        else:
             return False
         if _open_place(play, state.fighters[coming]):
             return True

@@ -14,15 +14,18 @@ Probe = Callable[[Any], Hashable]
 
 
 class Traceable(Protocol):
+    values: dict[str, Any]
     trace: dict[Probe, Hashable] | None
     """The probes that have been asked so far, with their answers. None while nobody is watching."""
 
 
 class _Fork:
-    __slots__ = ("branches", "probe")
+    __slots__ = ("branches", "name", "probe")
 
     def __init__(self, probe: Probe) -> None:
         self.probe = probe
+        self.name: str | None = getattr(probe, "value_name", None)
+        """Most probes only read this one of the subject's `values`, which is quicker done without a call."""
         self.branches: dict[Hashable, Any] = {}
 
 
@@ -45,8 +48,9 @@ class TracedCache:
         """`compute(key, subject)`. The answers to the `settled` probes follow from the key."""
         node, outer = self._roots.get(key), subject.trace
         if outer is None:
+            value = subject.values.get
             while type(node) is _Fork:
-                node = node.branches.get(node.probe(subject))
+                node = node.branches.get(value(node.name) if node.name else node.probe(subject))
         else:
             while type(node) is _Fork:
                 answer = outer[node.probe] = node.probe(subject)
