@@ -16,7 +16,7 @@ from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
 from fistful.sim.model.attack_events import Attacked, Struck
-from fistful.sim.model.commands import Command, HandOver, Include, Note, RealDice
+from fistful.sim.model.commands import Command, Defend, HandOver, Include, Note, RealDice
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
@@ -273,8 +273,8 @@ class Session:
         state = self.state
         assert state.pending is not None
         legal = [form for form in forms(state) if refusal(state, form.command) is None]
-        is_target = state.pending.who != state.pending.attack.attacker
-        return (is_target and state.pending.who in self.always_best) or (
+        defends = isinstance(legal[0].command, Defend)
+        return (defends and state.pending.who in self.always_best) or (
             len(legal) == 1 and not legal[0].inputs
         )
 

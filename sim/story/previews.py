@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from attrs import evolve
 
@@ -12,9 +13,10 @@ from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
 from fistful.sim.mechanics.words import format_price, format_resource
 from fistful.sim.model.commands import Act, Attack, Choose, Command, Defend
 from fistful.sim.model.dice import total
+from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
 from fistful.sim.model.gear import Mode
-from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import AttackOdds, Preview
 from fistful.sim.rules.aims import Plan, exchange_context, plan
 from fistful.sim.rules.answers import answer_odds, pending_question
@@ -24,9 +26,10 @@ from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.outline import outline, program_of
+from fistful.sim.rules.rolls import ADDED, FACES
 from fistful.sim.rules.step_odds import step_odds
 from fistful.sim.rules.step_results import answered
-from fistful.sim.story.dice import format_dice, format_pool
+from fistful.sim.story.dice import format_dice, format_pool, format_reading
 from fistful.sim.story.lines import format_sum
 from fistful.sim.util.words import listed, percent
 
@@ -49,14 +52,20 @@ def format_odds(odds: AttackOdds, target: Fighter, verb: str | None) -> list[str
 
 
 def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list[str]:
-    """Healing, pushes and gains, which the odds of an attack leave out."""
+    """Healing, pushes, gains and harm to the actor, which the odds of an attack leave out."""
     sums = defaultdict[str, float](float)
-    for chance, _, events in branches:
+    for chance, after, events in branches:
         moved = any(isinstance(event, Shifted) and event.who == target.name for event in events)
         sums["%moved"] += chance * moved
         sums[f"damage to {actor.name}"] += chance * (
             suffered(events, actor.name) if actor is not target else 0
         )
+        falls = (
+            actor is not target
+            and actor.status is UP
+            and after.fighters.get(actor.name, actor).status in (Status.DOWN, Status.DEAD)
+        )
+        sums[f"%{actor.name} down"] += chance * falls
         for event in events:
             if isinstance(event, Mended) and event.who == target.name:
                 sums["healing expected"] += chance * event.amount
@@ -127,6 +136,21 @@ def _workings(context: AttackContext) -> list[str]:
     return lines
 
 
+def _rolled_so_far(context: AttackContext) -> Iterator[str]:
+    """Each roll that a waiting attack has made: its faces if they can still change, and what it came to."""
+    values, game = context.values, context.state.game
+    for name, step in program_of(context).rolls.items():
+        kinds = {
+            kind: values.get(f"{name}.{FACES}.{place}", ()) + values.get(f"{name}.{ADDED}.{place}", ())
+            for place, kind in enumerate(step.keys.kinds or ("",))
+        }
+        told = [f"{kind} [{' '.join(map(str, faces))}]".strip() for kind, faces in kinds.items() if faces]
+        read = (each for each in (HITS, SUM, HIGHEST, LOWEST, SET) if f"{name}.{each}" in values)
+        told += (format_reading(values[f"{name}.{each}"], each, game) for each in islice(read, 1))
+        if told:
+            yield f"{context.fighter(step.side).name}, {step.title}: {', '.join(told)}"
+
+
 def preview_attack(
     state: State, command: Command, context: AttackContext, verbs: tuple[str, str] = ("hit", "be hit")
 ) -> Preview:
@@ -136,11 +160,15 @@ def preview_attack(
         question, _ = pending_question(state)
         word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
         offer = question.offer(word, state.pending.who) if word else question.default
-        verb, odds, details = verbs[question.step.side], partial(answer_odds, state, offer, mp), []
+        verb, odds, details = (
+            verbs[question.step.side],
+            partial(answer_odds, state, offer, mp),
+            [*_rolled_so_far(context)],
+        )
         if offer.pool:
             size = max(offer.pool.dice, total(offer.pool.terms) + mp)
             dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
-            details = [f"{state.pending.who}, {offer.name}: {format_pool(offer.pool)}"]
+            details.append(f"{state.pending.who}, {offer.name}: {format_pool(offer.pool)}")
         elif any(each.pool for each in question.open):
             dice = "0 dice: "
         if question.step is question.step.program.opening_choice():

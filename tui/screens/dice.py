@@ -42,7 +42,7 @@ class DicePrompt(Dialog[Shown | Source | None]):
 
     CSS_PATH = "dice.tcss"
     HINTS = (
-        Hint("↑↓", "Faces or counts"),
+        Hint("↑↓", "Field"),
         Hint("Enter", "Use"),
         Hint("s", "Seed"),
         Hint("Esc", "Take it back"),

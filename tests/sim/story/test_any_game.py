@@ -54,7 +54,10 @@ def test_a_push_is_offered_after_the_roll_with_the_odds_of_each_answer():
     # Three dice are rolled again: 1 - (5/6)^3. The 1 stays, and each of two base dice may join it.
     odds = offers(fight)
     assert list(odds) == ["Push", "No push"]
-    assert odds["Push"].startswith("42% to hit") and odds["Push"].endswith("1.3 damage to ann")
+    assert odds["Push"].startswith("42% to hit") and odds["Push"].endswith("1.3 damage to ann, 3% ann down")
+    assert preview(fight.state, Choose("ann", "no")).details == (
+        "ann, attack: base [1 3 4], gear [2], 0 hits",
+    )
     assert odds["No push"].startswith("0% to hit")
     lines = told(fight, Choose("ann", "yes"), 6, 2, 5)
     assert lines[0] == "ann chooses push." and lines[-1] == "1 hit in all"

@@ -14,7 +14,7 @@ from fistful.sim.engine.aiming import area_of, cell_field, target_field
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
-from fistful.sim.model.commands import Act, EndTurn, Flee
+from fistful.sim.model.commands import Act, Defend, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, targets
@@ -149,6 +149,8 @@ class PlayScreen(Controls):
             spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
             always = Hint("A", "Always the best", "always_best")
             self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend", "confirm"), always]
+            if not isinstance(panel.forms[0].command, Defend):
+                self._hints[-2:] = [Hint("Enter", "Confirm", "confirm")]
         elif self.pointer.playing:
             self._hints = [
                 Hint(
