@@ -40,9 +40,9 @@ def test_a_d20_its_total_and_its_damage_are_told_with_their_terms():
         "ann attacks bor with axe.",
         "ann, axe: 1d20 [10]",
         "ann, total: 15 = natural 10 + bonus 5, against 15: success",
-        "ann, harm: 1d8 = dice 1",
+        "ann, harm: 1d8 = axe 1",
         "[4]",
-        "Hit: 8 damage = 4 harm sum + 4 damage",
+        "Hit: 8 damage = 4 rolled + 4 damage",
         "bor has 4/12 HP.",
     ]
 
