@@ -45,7 +45,6 @@ def _deciders(game: Game) -> dict[type[Command], Decider]:
         Attack: game.attack_command is Attack,
         Sprint: game.file.sprint is not None,
         Defend: DEFENCE in choices,
-        Choose: bool(choices - {DEFENCE}),
         Impair: bool(game.file.attributes),
     }
     deciders: dict[type[Command], Decider] = {

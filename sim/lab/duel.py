@@ -34,7 +34,7 @@ UNLIKELY = 1e-16
 """A line of play less likely than this is lost in a float's rounding, and is not followed further."""
 _Ending = tuple[str | None, Cause]
 """The winner, and why."""
-_UNCOUNTED = ("push", "place", "summon", "terrain")
+_UNCOUNTED = ("push", "place", "summon", "terrain", "flee")
 _TOO_MANY = f"{TOO_MANY.format(limits.DUEL_STATES)} positions"
 
 

@@ -16,7 +16,7 @@ from fistful.sim.model.timeline import Step
 _OF_A_ROLL = ("who", "purpose", "dice", "faces", "success_on", "successes", "ones")
 _OF_A_FIGHT = (
     *("stage", "round", "order", "queue", "active", "interrupted", "underway", "ended", "winner"),
-    *("bonuses", "completed", "script_left", "clock", "rested"),
+    *("bonuses", "patches", "completed", "script_left", "clock", "rested"),
 )
 
 

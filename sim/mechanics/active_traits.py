@@ -1,6 +1,6 @@
 """The traits that a fighter has now, from its sheet, its game, its conditions, the ground, auras and bonuses."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from attrs import asdict
@@ -150,3 +150,15 @@ def outfit(fighter: Fighter, definitions: Definitions, veteran: Fighter | None =
                 start.name, stacks, start.source or fighter.name, *time, False
             )
     fighter.conditions = tuple(conditions[name] for name in sorted(conditions))
+
+
+def share_numbers(
+    fighters: Collection[Fighter], definitions: Definitions, leaders: Iterable[Fighter] = ()
+) -> None:
+    """Give each team one value of each shared number: a leader's, or else that of the first sheet to set it."""
+    leaders = tuple(leaders)
+    for name in definitions.shared:
+        givers = (*leaders, *(each for each in fighters if name in each.sheet.numbers))
+        values = {each.team: each.resource(name) for each in reversed(givers)}
+        for fighter in fighters:
+            fighter.set_resource(name, values.get(fighter.team, definitions.numbers[name]))

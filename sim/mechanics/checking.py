@@ -21,6 +21,7 @@ from fistful.sim.mechanics.definitions import (
     Moment,
     Onset,
     OwnTerrain,
+    Reaction,
     Role,
     Side,
     Trait,
@@ -32,6 +33,7 @@ from fistful.sim.mechanics.sums import formulas_of, results
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
+from fistful.sim.model.state import Clock
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, listed, match
@@ -102,6 +104,11 @@ class Checker:
 
     def _numbers(self) -> Flaws:
         game = self._known.game
+        for number, name in enumerate(self._defined.shared_numbers):
+            if fold(name) not in self._known.of("numbers"):
+                yield Flaw(
+                    ("shared_numbers", number), self._known.unknown("numbers", name)[0], Gravity.MISSING
+                )
         for name in self._defined.numbers:
             path, folded = ("numbers", name), fold(name)
             if folded in (*scopes.RESERVED, *game.attributes, *game.sheet_numbers, *game.sizes, *game.tracks):
@@ -125,11 +132,26 @@ class Checker:
             )
         for number, moment in enumerate(trait.until if isinstance(trait, Condition) else ()):
             yield from self._moment((*path, "until", number), moment, False)
+        if Moment.EXPIRES in trait.on and not isinstance(trait, Condition | OwnTerrain):
+            yield Flaw((*path, "on", "expires"), "only a condition or a terrain has the moment 'expires'")
+        if trait.reaction:
+            yield from self._reaction((*path, "reaction"), trait.reaction, own)
         if trait.aura and (given := self._defined.traits.get(trait.aura.gives)) and given.aura:
             message = f"an aura cannot give an aura, and '{given.name}' has one; give a trait that has none"
             yield Flaw((*path, "aura", "gives"), message)
         if isinstance(trait, OwnTerrain) and match(trait.name, (each.name for each in BUILT_IN.values())):
             yield Flaw(path, f"'{trait.name}' is a built-in terrain; call yours otherwise")
+
+    def _reaction(self, path: Path, reaction: Reaction, own: list[str]) -> Flaws:
+        scope = Scope("in a reaction, before any roll").having(*scopes.IN_HAND, *own)
+        for key in (WHEN, "default"):
+            yield from self._formula((*path, key), getattr(reaction, key), scope)
+        yield from self._amounts((*path, "cost"), reaction.cost, scope)
+        yield from self._effects((*path, "effects"), reaction.effects, scope, Role.SELF)
+        if not (reaction.takes_blow or reaction.effects):
+            yield Flaw(path, "a reaction needs 'effects', or 'takes_blow: true'", Gravity.UNFINISHED)
+        elif reaction.takes_blow and not reaction.within:
+            yield Flaw((*path, "takes_blow"), "'takes_blow' needs 'within', to say how near the ally must be")
 
     def _moment(self, path: Path, moment: Moment, in_terrain: bool) -> Flaws:
         yield from self._lacking(path, moment.value)
@@ -174,13 +196,16 @@ class Checker:
         if isinstance(to, Group):
             yield from _roles(path, roles, scope)
             scope, roles = scope.having("target"), []
+            yield from self._formula((*path, "to", WHEN), to.when, scope)
         yield from _roles(path, [*roles, (("by",), effect.by)], scope)
         for key in (WHEN, "damage", "heal", "push", "stacks"):
             yield from self._formula((*path, key), getattr(effect, key), scope)
-        for key in ("gain", "impair"):
+        for key in ("gain", "set", "impair"):
             yield from self._amounts((*path, key), getattr(effect, key), scope)
         for key in ("impair", "nonlethal"):
             yield from self._lacking((*path, key), key) if getattr(effect, key) else ()
+        if effect.terrain and effect.lasts and parse_lasts(effect.lasts)[0] is not Clock.ROUNDS:
+            yield Flaw((*path, "lasts"), "a terrain lasts a number of rounds, such as 2 rounds")
         if effect.place and "cell" not in scope.names:
             yield Flaw((*path, "place"), "'place' needs a cell: use it in an action with 'target: cell'")
         if (effect.attack and to is effect.by) or (effect.push and to is Role.SELF):

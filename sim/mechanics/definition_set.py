@@ -28,6 +28,8 @@ class Definitions:
     numbers: Mapping[str, int] = field(factory=dict)
     """A designer's own numbers, with their defaults."""
     damage_types: tuple[str, ...] = ()
+    shared_numbers: tuple[str, ...] = ()
+    """Those of the `numbers` that a whole team has as one."""
     skills: tuple[str, ...] = ()
     """Those of the top-level list."""
     given: tuple[tuple[str, str], ...] = ()
@@ -63,7 +65,12 @@ class Definitions:
             (
                 *modified,
                 *moments,
-                *(key for key in ("cannot", "immune", "actions") for trait in given if getattr(trait, key)),
+                *(
+                    key
+                    for key in ("cannot", "immune", "actions", "reaction")
+                    for trait in given
+                    if getattr(trait, key)
+                ),
                 *ANYTHING * bool(given),
             )
         )
@@ -72,6 +79,15 @@ class Definitions:
     def moments(self) -> frozenset[Moment]:
         """Those at which any of them does something, or ends."""
         return frozenset(ActiveTraits(map(ActiveTrait, self.by_name.values())).on)
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        """The `shared_numbers`, spelt as they are defined."""
+        return frozenset(filter(None, (match(name, self.numbers) for name in self.shared_numbers)))
+
+    @cached_property
+    def reacts(self) -> bool:
+        return any(trait.reaction for trait in self.by_name.values())
 
     @cached_property
     def bans(self) -> bool:

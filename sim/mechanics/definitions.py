@@ -36,6 +36,8 @@ class Moment(StrEnum):
     ODDITY = "oddity"
     MOVE = "move"
     ENTER = "enter"
+    SOURCE_DOWNED = "source_downed"
+    EXPIRES = "expires"
 
 
 AT_THE_TARGET = (Moment.HIT, Moment.MISS)
@@ -115,6 +117,7 @@ class Group:
     """The others who stand near a fighter and in its sight."""
 
     within: int = field(metadata=key("How many cells away they may be."))
+    when: Formula | None = optional("Only those for whom this holds, each read as `target`.")
     of: Role = field(default=Role.SELF, metadata=key("Whom they are near."))
     affects: Side = field(default=Side.EVERYONE, metadata=key("Their side, as the bearer sees it."))
     most: int | None = number(None, "How many of them, nearest first.", low=1)
@@ -132,15 +135,15 @@ class Trial:
 
 
 VERBS = (
-    *("damage", "heal", "apply", "remove", "gain", "impair", "push"),
-    *("place", "summon", "test", "attack", "terrain", "say"),
+    *("damage", "heal", "apply", "remove", "gain", "set", "impair", "push"),
+    *("place", "summon", "test", "attack", "terrain", "flee", "say"),
 )
 VERB_KEYS = {
     "type": ("damage",),
     "nonlethal": ("damage",),
     "track": ("damage", "heal"),
     "stacks": ("apply", "remove"),
-    "lasts": ("apply",),
+    "lasts": ("apply", "terrain"),
     "by": ("attack",),
 }
 """Keys that only some verbs take."""
@@ -157,6 +160,7 @@ class Effect:
     gain: Mapping[str, Formula] | None = optional(
         "Adds to ap, mp, movement or own numbers.", keyed="resources"
     )
+    set: Mapping[str, Formula] | None = optional("Sets any of those outright.", keyed="resources")
     impair: Mapping[str, Formula] | None = optional("Ability damage, by attribute.", keyed="attributes")
     push: Formula | None = optional("Pushes this many cells away. Negative pulls.")
     place: Spot | None = optional("Puts a fighter in the action's cell.")
@@ -164,6 +168,7 @@ class Effect:
     test: Trial | None = optional("Calls for a roll.")
     attack: str | None = optional("A free attack with this weapon, or `weapon` for any.", names="weapons")
     terrain: str | None = optional("Turns the ground into this terrain.", names="terrain")
+    flee: bool | None = optional("Takes a fighter out of the fight, as if it had fled.")
     say: str | None = optional("A line in the story.")
 
     when: Formula | None = optional("It happens only if this holds.")
@@ -172,7 +177,9 @@ class Effect:
     nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
     track: str | None = optional("The track that is damaged or healed. Left out: the first.", names="tracks")
     stacks: Formula | None = optional("The stacks applied (1) or removed (all).")
-    lasts: str | None = optional("How long it lasts, in place of its own time.", check=parse_lasts)
+    lasts: str | None = optional(
+        "How long a terrain lasts, or a condition in place of its own time.", check=parse_lasts
+    )
     by: Role = field(default=Role.SELF, metadata=key("Who makes the free attack."))
     verb: str = field(init=False, eq=False, repr=False)
 
@@ -186,6 +193,22 @@ class Aura:
     within: int = field(metadata=key("How many cells it reaches."))
     affects: Side = field(default=Side.ALLIES, metadata=key("Who has its trait."))
     gives: str = field(metadata=key("The trait that they have.", names="traits"))
+
+
+@frozen(kw_only=True)
+class Reaction:
+    """A choice that its bearer has when an enemy attacks it, or an ally nearby, before any die is rolled."""
+
+    within: int = number(0, "How near the ally who is attacked must be. 0: only attacks on the bearer.")
+    when: Formula | None = optional("It is offered only if this holds.")
+    cost: Mapping[str, Formula] = costs("What the bearer pays.")
+    default: Formula = field(
+        default=Formula("true"), metadata=key("Whether it is taken when nobody decides.")
+    )
+    takes_blow: bool = field(
+        default=False, metadata=key("Whether the bearer becomes the target in the ally's place.")
+    )
+    effects: tuple[Effect, ...] = _effects("What happens first. It falls on the bearer unless it says.")
 
 
 class Rank(IntEnum):
@@ -213,6 +236,7 @@ class Trait:
     immune: tuple[str, ...] = named("conditions", "Conditions that cannot be applied to its bearer.")
     actions: tuple[str, ...] = named("actions", "The actions that it grants.")
     aura: Aura | None = optional("A trait that it gives to those nearby.")
+    reaction: Reaction | None = optional("A choice that it offers when someone attacks.")
     rank: Rank = Rank.OWN
 
 

@@ -73,7 +73,8 @@ def _name(owner: str, name: str) -> str:
 
 def _nearby(call: ast.Call) -> str:
     reach = _amount(call.args[0], 3)
-    return f"{_path(call.func)[1]} within {reach} {'cell' if reach == '1' else 'cells'}"
+    which = f" (counting each if {_clause(call.args[1])})" if call.args[1:] else ""
+    return f"{_path(call.func)[1]} within {reach} {'cell' if reach == '1' else 'cells'}{which}"
 
 
 def _call(call: ast.Call) -> str:

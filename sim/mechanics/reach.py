@@ -36,7 +36,8 @@ class Reach:
 def effects_of(definition: Any) -> Iterator[Effect]:
     """Every effect of a trait or an action, those inside tests included."""
     if isinstance(definition, Trait):
-        return _unfolded(effect for effects in definition.on.values() for effect in effects)
+        lists = (*definition.on.values(), definition.reaction.effects if definition.reaction else ())
+        return _unfolded(effect for effects in lists for effect in effects)
     return _unfolded((*definition.hit, *definition.miss, *definition.effects))
 
 

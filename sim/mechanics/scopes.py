@@ -79,7 +79,15 @@ class Scope:
 
 
 def at_moment(moment: Moment) -> Scope:
-    quiet = (Moment.FIGHT_START, Moment.TURN_START, Moment.TURN_END, Moment.MOVE, Moment.ENTER)
+    quiet = (
+        Moment.FIGHT_START,
+        Moment.TURN_START,
+        Moment.TURN_END,
+        Moment.MOVE,
+        Moment.ENTER,
+        Moment.SOURCE_DOWNED,
+        Moment.EXPIRES,
+    )
     return Scope(f"at '{moment}'").having(*(() if moment in quiet else RESOLVED))
 
 

@@ -55,6 +55,8 @@ _MOMENTS = {
     Moment.ODDITY: "it rolls an oddity",
     Moment.MOVE: "it ends a move",
     Moment.ENTER: "a fighter enters",
+    Moment.SOURCE_DOWNED: "its source falls",
+    Moment.EXPIRES: "its time runs out",
 }
 _AIMS = {Aim.ENEMY: "an enemy", Aim.ALLY: "an ally or itself", Aim.ANYONE: "anyone", Aim.CELL: "a cell"}
 _ONE_OF = {Side.EVERYONE: "other fighter", Side.ENEMIES: "enemy", Side.ALLIES: "ally"}
@@ -117,7 +119,10 @@ def _modifiers(modify: Iterable[Mapping[str, Formula]], game: GameNames) -> Iter
 def _whom(to: Role | Group) -> str:
     if isinstance(to, Role):
         return format_role(to)
-    near, one = f"within {count(to.within, 'cell')} of {format_role(to.of)}", _ONE_OF[to.affects]
+    near, one = (
+        f"within {count(to.within, 'cell')} of {format_role(to.of)}{_if(to.when)}",
+        _ONE_OF[to.affects],
+    )
     if to.most == 1:
         return f"the nearest {one} {near}"
     return f"each {one} {near}" + (f" (the nearest {to.most})" if to.most else "")
@@ -147,6 +152,10 @@ def _deed(effect: Effect, who: str) -> str:
         return f"{who} loses {effect.remove}{stacks}"
     if effect.gain:
         return f"{who} {_changes(effect.gain)}"
+    if effect.set:
+        return f"{who} is left with {listed(f'{_term(n)} {format_resource(what)}' for what, n in effect.set.items())}"
+    if effect.flee:
+        return f"{who} leaves the fight"
     if effect.impair:
         return f"{who} suffers ability damage of {format_price(effect.impair)}"
     if effect.push:
@@ -166,7 +175,9 @@ def _deed(effect: Effect, who: str) -> str:
     if effect.summon:
         return f"one {effect.summon} joins its team"
     if effect.terrain:
-        return f"the ground {f'under {who} ' * bool(effect.to)}becomes {effect.terrain}"
+        return f"the ground {f'under {who} ' * bool(effect.to)}becomes {effect.terrain}" + (
+            f" {_for(effect.lasts)}" if effect.lasts else ""
+        )
     return f'the story says "{" ".join(effect.say.split())}"' if effect.say else "nothing happens"
 
 
@@ -186,6 +197,15 @@ def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
         if effects:
             usual = "the target" if moment in (Moment.HIT, Moment.MISS) else "it"
             yield f"when {_MOMENTS[moment]}, {_effects(effects, usual)}"
+    if reaction := trait.reaction:
+        who = f"an ally within {count(reaction.within, 'cell')}" if reaction.within else "it"
+        who = f"it or {who}" if reaction.within and not reaction.takes_blow else who
+        price = f" pay {paid} and" if (paid := format_price(reaction.cost)) else ""
+        does = [
+            *["it takes the blow"] * reaction.takes_blow,
+            *filter(None, [_effects(reaction.effects, "it")]),
+        ]
+        yield f"when {who} is attacked{_if(reaction.when)}, it may{price} react: {', and '.join(does)}"
     if trait.cannot:
         bans = (_BANS.get(ban, ban) if ban in game.bans else f"use {ban}" for ban in trait.cannot)
         yield f"cannot {listed(bans, 'or')}"

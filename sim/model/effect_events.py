@@ -7,8 +7,8 @@ condition, action or terrain that did it. It is null if the GM did.
 from attrs import define, frozen
 
 from fistful.sim.grid import Board, Cell
-from fistful.sim.model.events import Event, Term
-from fistful.sim.model.state import Affliction, Fighter, PendingAction, State
+from fistful.sim.model.events import Audience, Event, Term
+from fistful.sim.model.state import Affliction, Fighter, Patch, PendingAction, State
 
 FALL = "fall"
 
@@ -82,6 +82,8 @@ class Gained(Event):
 
     def apply(self, state: State) -> None:
         state.fighters[self.who].set_resource(self.what, self.now)
+        if self.what in state.mechanics.shared:
+            state.share(state.fighters[self.who], (self.what,))
 
 
 @define(unsafe_hash=True)
@@ -209,6 +211,25 @@ class TerrainSet(Event):
 
 
 @define(unsafe_hash=True)
+class Patched(Event):
+    """The terrain that lasts only for a time is now this."""
+
+    patches: tuple[Patch, ...]
+
+    def apply(self, state: State) -> None:
+        state.patches = self.patches
+
+
+@define(unsafe_hash=True)
+class Intercepted(Event):
+    """`who` becomes the target of an attack in place of an `ally`."""
+
+    audience = Audience.WITNESSES
+    who: str
+    ally: str
+
+
+@define(unsafe_hash=True)
 class Remarked(Event):
     """A line for the story: a designer's own, or word that a limit was reached."""
 
@@ -226,6 +247,7 @@ class Amended(Event):
 
     def apply(self, state: State) -> None:
         state.fighters[self.fighter.name] = self.fighter.copy()
+        state.share(self.fighter, state.mechanics.shared)
         state.contested = state.contested or len(state.teams) > 1
 
 

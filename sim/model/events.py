@@ -239,7 +239,7 @@ class FightBegan(Event):
         state.scenario, state.board, state.rules = scenario, scenario.board, scenario.rules
         state.fighters = {fighter.name: fighter.copy() for fighter in self.fighters}
         state.stage, state.contested, state.script_left = self.stage, self.contested, self.script_left
-        state.round, state.rolls, state.camped = 0, {}, False
+        state.round, state.rolls, state.camped, state.patches = 0, {}, False, ()
         state.order = state.queue = state.passed = state.vacancies = state.bonuses = state.completed = ()
         state.active = state.place = state.ended = state.winner = None
         state.mechanics = scenario.mechanics

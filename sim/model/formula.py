@@ -370,6 +370,7 @@ class _Compiler:
                 self._fail(f"{name} needs two values or more")
             choose, parts = _OF_MANY[name], [inner(argument) for argument in arguments]
             return lambda names: choose([part(names) for part in parts])
+        holds = inner(arguments.pop()) if name in ("allies", "enemies") and len(arguments) == 2 else None
         if len(arguments) != 1:
             self._fail(f"{name} takes one value")
         kind, token = self._token(arguments[0])
@@ -384,6 +385,8 @@ class _Compiler:
             apply = _OF_ONE[name]
             return lambda names: apply(part(names))
         self.uses.append(Use(owner, name, int(token) if token.isascii() and token.isdigit() else WORKED_OUT))
+        if holds:
+            return lambda names: names.call(owner, name, (ceil(part(names)), holds))
         return lambda names: names.call(owner, name, ceil(part(names)))
 
 

@@ -1,6 +1,6 @@
 """A fight at one moment. Only an event's `apply` changes it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from functools import cache
 from operator import attrgetter
@@ -237,6 +237,17 @@ class PendingAction:
 
 
 @frozen
+class Patch:
+    """A cell that is this `terrain` for `left` more of its source's rounds, and then what was `under` it."""
+
+    cell: Cell
+    terrain: str
+    under: str
+    source: str
+    left: int
+
+
+@frozen
 class Vacancy:
     """The place in the order of a fighter whom the GM removed, which still times what it applied."""
 
@@ -287,6 +298,7 @@ class State:
     rolls: dict[tuple[str, str], int] = field(factory=dict)
     """How many rolls each fighter has made this round for each purpose."""
     bonuses: tuple[Bonus, ...] = ()
+    patches: tuple[Patch, ...] = ()
     completed: tuple[tuple[str, str], ...] = ()
     """A team and the name of a test that it has passed."""
     script_left: int = 0
@@ -331,6 +343,12 @@ class State:
         """A team's fighters, leaving out its summons."""
         return [each for each in self.fighters.values() if each.team == team and not each.summoner]
 
+    def share(self, giver: Fighter, names: Iterable[str]) -> None:
+        """Give its whole team what one fighter has of these numbers."""
+        for name in names:
+            for fighter in (each for each in self.fighters.values() if each.team == giver.team):
+                fighter.set_resource(name, giver.resource(name))
+
     def standing(self) -> list[Fighter]:
         return [fighter for fighter in self.fighters.values() if fighter.status is UP]
 
@@ -358,7 +376,16 @@ class State:
         turn = self.order, self.queue, self.active, self.place, self.passed
         owed = self.pending, self.interrupted, self.underway
         fighters = tuple(fighter.key() for fighter in self.fighters.values())
-        return fighters, turn, owed, self.board.rows, self.bonuses, self.completed, self.ended, self.winner
+        return (
+            fighters,
+            turn,
+            owed,
+            (self.board.rows, self.patches),
+            self.bonuses,
+            self.completed,
+            self.ended,
+            self.winner,
+        )
 
     def restore(self, earlier: Self) -> None:
         """Become `earlier`, which must not be used again."""

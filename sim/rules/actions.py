@@ -20,9 +20,10 @@ from fistful.sim.rules.plain_tests import make_test
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.play_steps import asking, happen_at_once
 from fistful.sim.rules.prices import payment
+from fistful.sim.rules.reactions import hear_reactions
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID
 from fistful.sim.rules.step_odds import DEFAULTS
-from fistful.sim.rules.step_results import StepResult, answered, step_result
+from fistful.sim.rules.step_results import Offer, StepResult, answered, step_result
 
 
 def decide_act(play: Play, command: Act) -> None:
@@ -47,7 +48,22 @@ def begin(play: Play, planned: Plan) -> None:
     )
     if not price.get("ap"):
         play.emit(Exerted(actor.name, actor.exertions + 1))
-    _hear_defences(play, deed)
+    if action.attack and deed.targets and not action.spreads and play.state.mechanics.reacts:
+        context = exchange_context(play.state, deed, play.state.fighters[deed.targets[0]])
+        context.declared = declaration(context, actor.ap, actor.mp, action.name)
+        hear_reactions_to(play, deed, context)
+    else:
+        _hear_defences(play, deed)
+
+
+def hear_reactions_to(
+    play: Play, deed: PendingAction, context: AttackContext, answer: Offer | None = None
+) -> None:
+    """An action that attacks one target draws reactions, as any attack does."""
+    if hear_reactions(play, context, answer):
+        _hear_defences(play, evolve(deed, targets=(context.fighter(TARGET).name,)))
+    elif play.state.pending or play.state.underway:
+        play.emit(Readied(deed if play.state.pending else None))
 
 
 def _runs_once(effect: Effect) -> bool:
@@ -116,7 +132,7 @@ def _exchanges(
     area = tuple(covered(state, actor.at or deed.cell, action, deed.cell))
     effects = EffectContext(actor, action.name, AttackContext(state), None, cell=deed.cell, area=area)
     for index, name in list(enumerate(deed.targets))[deed.done :]:
-        if resumed or (actor.status is UP and state.fighters[name].status is not Status.DEAD):
+        if resumed or (actor.status is UP and state.fighters[name].status in (UP, Status.DOWN)):
             play.dice.exchange = index
             play.emit(*[Caught(name)] * action.spreads)
             context, answer = resumed or (_next_exchange(play, deed, action, index), None)

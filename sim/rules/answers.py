@@ -5,13 +5,14 @@ from fistful.sim.model.attack_events import Asked, ConsequenceKind
 from fistful.sim.model.commands import Choose, Defend
 from fistful.sim.model.dice import total
 from fistful.sim.model.state import State
-from fistful.sim.rules.actions import go_on
+from fistful.sim.rules.actions import go_on, hear_reactions_to
 from fistful.sim.rules.aims import exchange_context
-from fistful.sim.rules.attacks import resolve, waiting_step
+from fistful.sim.rules.attacks import finish, resolve, waiting_step
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext, attack_context, option_named
 from fistful.sim.rules.outline import program_of
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
+from fistful.sim.rules.reactions import is_reaction, reaction_question
 from fistful.sim.rules.scope import owed
 from fistful.sim.rules.step_odds import HARM_ONLY, StepOdds, step_odds
 from fistful.sim.rules.step_results import Offer, Question, answered, step_result
@@ -37,7 +38,10 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
             context.facts = {**context.facts, "free": True}
     context.declared, context.values = attack, dict(asked.values)
     context.begin_steps()
-    question = step_result(waiting_step(program_of(context), asked), context).question
+    if is_reaction(asked):
+        question = reaction_question(context, asked)
+    else:
+        question = step_result(waiting_step(program_of(context), asked), context).question
     if question is None:
         raise IllegalAction(f"under these rules the attack does not ask for {asked.choice}")
     return question, context
@@ -65,7 +69,7 @@ def decide_answer(play: Play, command: Defend | Choose) -> None:
     state = play.state
     question, context = pending_question(state)
     step = question.step
-    chooser = context.fighter(step.side)
+    chooser = state.fighters[state.pending.who]
     if command.who != chooser.name and command.who and state.fighter(command.who) is not chooser:
         raise IllegalAction(f"it is {chooser.name} who must answer the attack")
     if isinstance(command, Defend) and step.name != DEFENCE:
@@ -76,4 +80,9 @@ def decide_answer(play: Play, command: Defend | Choose) -> None:
         if offer.name == NONE:
             raise IllegalAction(f"{chooser.name} makes no defence, so there is no roll to spend MP on")
         mp_after(state, chooser, bought, total(cost for cost in offer.cost if cost.name == "mp"))
-    (go_on if state.underway else resolve)(play, context, answered(step, offer, bought))
+    if not is_reaction(state.pending):
+        (go_on if state.underway else finish)(play, context, answered(step, offer, bought))
+    elif state.underway:
+        hear_reactions_to(play, state.underway, context, offer)
+    else:
+        resolve(play, context, offer)

@@ -29,7 +29,8 @@ from fistful.sim.rules.prices import (
     require_means,
     weapon_price,
 )
-from fistful.sim.rules.step_results import StepResult
+from fistful.sim.rules.reactions import hear_reactions
+from fistful.sim.rules.step_results import Offer, StepResult
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint, match
 
@@ -150,8 +151,21 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     return verdict
 
 
-def resolve(play: Play, context: AttackContext, answer: StepResult | None = None) -> None:
-    """An attack that is no part of an action: its exchange, and then its moments."""
+def draws_reactions(context: AttackContext) -> bool:
+    """A free attack that a trait makes draws none, so that reactions cannot answer each other for ever."""
+    return bool(
+        context.state.mechanics.reacts and context.declared and context.option and context.option.is_attack
+    )
+
+
+def resolve(play: Play, context: AttackContext, reaction: Offer | None = None) -> None:
+    """An attack that is no part of an action, once it is declared. `reaction` is one that it has waited for."""
+    if not draws_reactions(context) or hear_reactions(play, context, reaction):
+        finish(play, context)
+
+
+def finish(play: Play, context: AttackContext, answer: StepResult | None = None) -> None:
+    """Such an attack's exchange, and then its moments."""
     outer, play.in_hand = play.in_hand, object()
     if verdict := exchange(play, context, answer):
         after_attack(play, verdict)

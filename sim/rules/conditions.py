@@ -3,10 +3,12 @@
 from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import active_traits
-from fistful.sim.mechanics.definitions import Condition, parse_lasts
+from fistful.sim.mechanics.definitions import Condition, Moment, parse_lasts
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.effect_events import Afflicted, Relieved, Resisted, Ticked
 from fistful.sim.model.state import Affliction, Clock, Fighter, State, Status
+from fistful.sim.rules.ground import wear_away
+from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
 
 _TURN, _TURNS, _ROUNDS, _DEAD = Clock.TURN, Clock.TURNS, Clock.ROUNDS, Status.DEAD
@@ -50,6 +52,14 @@ def relieve(play: Play, fighter: Fighter, name: str, stacks: int | None, cause: 
 def _count_down(play: Play, fighter: Fighter, due: list[Affliction]) -> None:
     if fighter.at is None or fighter.status is _DEAD:
         return
+    if Moment.EXPIRES in play.state.mechanics.moments:
+        last = {each.name for each in due if each.left <= (not each.fresh)}
+        fire(play, fighter, Moment.EXPIRES, only=lambda active: active.trait.name in last)
+        due = [
+            each
+            for each in fighter.conditions
+            if evolve(each, stacks=0) in (evolve(old, stacks=0) for old in due)
+        ]
     kept = []
     for each in fighter.conditions:
         if each not in due:
@@ -76,21 +86,21 @@ def _comes_with(state: State, source: str, who: str | None) -> bool:
 def place_comes(play: Play, who: str | None) -> None:
     """Count a round off what `who` applied. None: the round's last place has gone."""
     state = play.state
+
+    def is_due(source: str) -> bool:
+        return source == who if source in state.order else _comes_with(state, source, who)
+
     for fighter in (
         [each for each in state.fighters.values() if each.conditions] if state.mechanics.conditions else ()
     ):
-        due = [
-            each
-            for each in fighter.conditions
-            if each.clock is _ROUNDS
-            and (each.source == who if each.source in state.order else _comes_with(state, each.source, who))
-        ]
-        if due:
+        if due := [each for each in fighter.conditions if each.clock is _ROUNDS and is_due(each.source)]:
             _count_down(play, fighter, due)
+    if state.patches:
+        wear_away(play, is_due)
 
 
 def turn_ends(play: Play, who: str) -> None:
-    for fighter in play.state.fighters.values() if play.state.mechanics.conditions else ():
+    for fighter in list(play.state.fighters.values()) if play.state.mechanics.conditions else ():
         clocks = (_TURN, _TURNS) if fighter.name == who else (_TURN,)
         if fighter.conditions and (due := [each for each in fighter.conditions if each.clock in clocks]):
             _count_down(play, fighter, due)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fistful.sim.mechanics.active_traits import share_numbers
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import parse_lasts
 from fistful.sim.model import commands
@@ -20,10 +21,10 @@ from fistful.sim.rules.enlisting import refit
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.game_part import Decider
 from fistful.sim.rules.gm import checked_name
+from fistful.sim.rules.ground import repainted
 from fistful.sim.rules.legality import named, require_footing, require_no_request
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.tracks import Wounds, lost_on, wounds_of
-from fistful.sim.rules.verbs import repainted
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import hint, listed, match
@@ -147,6 +148,8 @@ def _amend(play: Play, command: commands.Amend) -> None:
     if changed.status is not Status.DEAD:
         require_footing(state, fighter)
     changed.team = match(sheet.team, state.teams) or sheet.team
+    if changed.team != fighter.team:
+        share_numbers([changed], state.mechanics, state.fighters.values())
     if sheet.control is not fighter.sheet.control:
         changed.control = sheet.control
     for name, value in sheet.numbers.items():

@@ -3,7 +3,10 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
+
+from attrs import evolve
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.active_traits import own_traits
@@ -19,7 +22,7 @@ from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 
 _DOWN, _DEAD = Status.DOWN, Status.DEAD
-_WHILE_DOWN = (Moment.TURN_START, Moment.TURN_END, Moment.DOWNED)
+_WHILE_DOWN = (Moment.TURN_START, Moment.TURN_END, Moment.DOWNED, Moment.SOURCE_DOWNED, Moment.EXPIRES)
 _FRAMES = 30 * limits.EFFECTS
 """Each effect can set off the next, so the stack may grow by a few calls for each."""
 
@@ -87,6 +90,7 @@ def _members(play: Play, group: Group, scope: Scope) -> list[Fighter]:
         if other is not centre
         and group.affects.takes(team, other.team)
         and reaches(centre.at, other.at, 0, group.within)
+        and (group.when is None or evolve(scope, context=scope.context.aimed_at(other)).holds(group.when))
     )
     return in_order(play.state, near, centre.at)[: group.most]
 
@@ -159,8 +163,9 @@ def fire(
     moment: Moment,
     attack: AttackContext | None = None,
     credit: str | None = None,
+    only: Callable[[ActiveTrait], bool] | None = None,
 ) -> None:
-    """Run a fighter's effects for a moment, and end the conditions that last until it."""
+    """Run a fighter's effects for a moment, and end the conditions that last until it. `only` picks traits."""
     state = play.state
     if moment not in state.mechanics.moments:
         return
@@ -171,7 +176,7 @@ def fire(
             traits, seen = attack.traits_of(bearer, (moment,)), len(play.events)
         to = attack.target if moment in AT_THE_TARGET else bearer
         active, mark = traits.own.get(trait), (bearer.name, trait.name, str(moment))
-        if active is None or mark in play.firing or not _has(bearer, moment):
+        if active is None or mark in play.firing or not _has(bearer, moment) or (only and not only(active)):
             continue
         if effects := trait.on.get(moment):
             outer, play.firing = play.firing, play.firing | {mark}
@@ -189,3 +194,12 @@ def falls(play: Play, victim: Fighter, attacker: Fighter | None, attack: AttackC
     fire(play, victim, Moment.DOWNED, attack)
     if attacker:
         fire(play, attacker, Moment.DOWNS, attack)
+    for bearer in (
+        list(play.state.fighters.values()) if Moment.SOURCE_DOWNED in play.state.mechanics.moments else ()
+    ):
+        fire(play, bearer, Moment.SOURCE_DOWNED, only=partial(_comes_from, victim, bearer))
+
+
+def _comes_from(source: Fighter, bearer: Fighter, active: ActiveTrait) -> bool:
+    """A summons's own traits have its summoner as their source."""
+    return (active.source or bearer.summoner) == source.name

@@ -6,7 +6,7 @@ from itertools import count
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import outfit
+from fistful.sim.mechanics.active_traits import outfit, share_numbers
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.events import FighterAdded
 from fistful.sim.model.sheet import Sheet
@@ -32,6 +32,7 @@ def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     state, name, team = play.state, fighter.name, fighter.team
     game = game_of(state)
     outfit(fighter, state.mechanics)
+    share_numbers([fighter], state.mechanics, state.fighters.values())
     fighter.score, rolls = (rolls_once(state) and roll_initiative(play, fighter)) or (None, [])
     rank = precedence(state, fighter)
     slower = (i for i, other in enumerate(state.order) if precedence(state, state.fighters[other]) < rank)

@@ -99,13 +99,20 @@ def read_stacks(context: AttackContext, fighter: Fighter, name: str) -> int:
     return context.traits_of(fighter).stacks.get(name, 0)
 
 
-def read_neighbours(context: AttackContext, fighter: Fighter, what: tuple[bool, int]) -> int:
-    """How many of its allies, or of its enemies, stand within a distance."""
-    (allies, within), here, state, count = what, fighter.at, context.state, 0
-    for other in state.fighters.values() if here else ():
-        if other.status is UP and (other.team == fighter.team) == allies and other.name != fighter.name:
-            count += state.board.distance(fighter.cell, other.cell) <= within
-    return count
+def read_neighbours(context: AttackContext, fighter: Fighter, what: tuple[bool, int]) -> tuple[str, ...]:
+    """Those of its allies, or of its enemies, who stand within a distance."""
+    (allies, within), here, state = what, fighter.at, context.state
+    side = (
+        each
+        for each in state.fighters.values()
+        if (each.team == fighter.team) == allies and each.status is UP
+    )
+    others = (each for each in side if each.name != fighter.name) if here else ()
+    return tuple([each.name for each in others if state.board.distance(fighter.cell, each.cell) <= within])
+
+
+def count_neighbours(context: AttackContext, fighter: Fighter, what: tuple[bool, int]) -> int:
+    return len(read_neighbours(context, fighter, what))
 
 
 def read_terrain(context: AttackContext, fighter: Fighter, _: None) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
-from attrs import define
+from attrs import define, evolve
 
 from fistful.sim.mechanics.active_traits import NEXT_ROLL, gear_traits
 from fistful.sim.mechanics.definition_set import ANYTHING
@@ -22,6 +22,7 @@ from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import (
     MISSING,
     Reader,
+    count_neighbours,
     fact_probe,
     fighter_probe,
     read_caught_out,
@@ -307,8 +308,13 @@ class Scope:
             count: int = self._of_attack(f"{owner}.{name}.{argument}")
             return count
         other = self.of(owner)
+        if type(argument) is tuple:  # a count of only those for whom something holds, read as their own
+            (within, holds), fighters = argument, self.context.state.fighters
+            names = other.read(read_neighbours, (name == "allies", within))
+            scopes = (evolve(self, bearer=fighters[each], role=self.role and f"@{each}") for each in names)
+            return sum(bool(holds(scope)) for scope in scopes)
         if name != "has":
-            return int(other.read(read_neighbours, (name == "allies", argument)))
+            return int(other.read(count_neighbours, (name == "allies", argument)))
         weapon = other.defence_weapon() if other.role == "target" else None
         return other.read(read_stacks, argument) or bool(weapon and argument in map(fold, weapon.traits))
 

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from fistful.sim.mechanics.active_traits import outfit
+from fistful.sim.mechanics.active_traits import outfit, share_numbers
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.events import FightBegan
 from fistful.sim.model.scenario import Scenario
@@ -32,6 +32,7 @@ def opening_state(scenario: Scenario) -> State:
         fighters = {each.name: _held_back(enlist(game, each, scenario.rules)) for each in scenario.fighters}
         for fighter in fighters.values():
             outfit(fighter, scenario.mechanics)
+        share_numbers(fighters.values(), scenario.mechanics)
         if scenario.saved:
             opening = state_with(scenario, scenario.saved.restored(game, fighters))
             scenario.saved.settle_edits(opening)
@@ -81,6 +82,9 @@ def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
             fighters[sheet.name] = _held_back(carry_over(game, veteran, evolve(sheet, team=team), rules))
             fighters[sheet.name].control = veteran.control
             outfit(fighters[sheet.name], following.mechanics, veteran)
+    share_numbers(
+        fighters.values(), following.mechanics, (fighters[name] for name in party if name in fighters)
+    )
     return fighters
 
 

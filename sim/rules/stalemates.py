@@ -103,14 +103,16 @@ def _anything_may_happen(state: State) -> bool:
     """Whether anyone alive has an action or an `on`, or the map has an `on`."""
     definitions = state.mechanics
     traits = [definitions.by_mark[ground.mark] for ground in state.board.own_shown]
-    for fighter in state.fighters.values() if definitions.moments or definitions.actions else ():
+    for fighter in (
+        state.fighters.values() if definitions.moments or definitions.actions or definitions.reacts else ()
+    ):
         if fighter.status not in (Status.DEAD, Status.FLED):
             if actions_of(state, fighter):
                 return True
             wielded = named_traits(definitions, fighter.sheet.gear_traits)
             traits += [*active_traits(state, fighter).own, *(each.trait for each in wielded)]
     traits += [definitions.by_name[trait.aura.gives] for trait in traits if trait.aura]
-    return any(trait.on or trait.actions for trait in traits)
+    return any(trait.on or trait.actions or trait.reaction for trait in traits)
 
 
 def _can_still_win(state: State, team: str, objective: Objective) -> bool:
@@ -123,7 +125,7 @@ def _can_still_win(state: State, team: str, objective: Objective) -> bool:
 
 def stalemate(state: State) -> Cause | None:
     """Why no standing fighter can ever damage an enemy, nor heal someone who then could, if that is so."""
-    if _anything_may_happen(state):
+    if state.patches or _anything_may_happen(state):
         return None
     causes, standing = set(), state.standing()
     for fighter in standing:

@@ -29,7 +29,7 @@ from fistful.sim.rules.tracks import standing_status
 from fistful.sim.rules.verbs import gain
 
 _WAITING, _DEAD = Status.WAITING, Status.DEAD
-_TURN, _ROUND = Refill.TURN, Refill.ROUND
+_TURN, _ROUND, _EXPIRES = Refill.TURN, Refill.ROUND, Moment.EXPIRES
 _TURN_NUMBERS = (("ap", "ap"), ("speed", "movement"))
 
 
@@ -87,6 +87,11 @@ def _ends(play: Play) -> bool:
     return ending is not None
 
 
+def _expiry_ends(play: Play) -> bool:
+    """Whether something that ran out of time has ended the fight."""
+    return _EXPIRES in play.state.mechanics.moments and _ends(play)
+
+
 def _ended_by(play: Play, fighter: Fighter, moment: Moment) -> bool:
     """Run a moment of a fighter's turn. Says whether that ends the fight."""
     before = len(play.events)
@@ -99,6 +104,8 @@ def _open_place(play: Play, fighter: Fighter) -> bool:
     state, name = play.state, fighter.name
     play.emit(PlaceReached(name))
     place_comes(play, name)
+    if _expiry_ends(play):
+        return True
     has_turn = name in state.queue
     if has_turn and fighter.status is UP:
         _begin_turn(play, fighter)
@@ -124,6 +131,8 @@ def _close_place(play: Play, fighter: Fighter) -> bool:
     if play.state.mechanics.moments and fighter.at and _ended_by(play, fighter, Moment.TURN_END):
         return True
     turn_ends(play, fighter.name)
+    if _expiry_ends(play):
+        return True
     play.emit(PlaceReached(None))
     return False
 
@@ -151,6 +160,8 @@ def next_turn(play: Play) -> None:
             return
         if state.round:
             place_comes(play, None)
+            if _expiry_ends(play):
+                return
             if ending := at_round_end(state):
                 play.emit(ending)
                 return

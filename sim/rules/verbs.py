@@ -1,11 +1,11 @@
 """What each of a designer's effects does. The verbs are a closed set, and each leaves only events."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from itertools import islice
 
 from fistful.sim.grid import Cell, Terrain
 from fistful.sim.grid.areas import shoved
-from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment
+from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment, parse_lasts
 from fistful.sim.model.effect_events import (
     FALL,
     Contested,
@@ -14,16 +14,16 @@ from fistful.sim.model.effect_events import (
     Hurt,
     Remarked,
     Shifted,
-    TerrainSet,
 )
-from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.model.events import Fled, Term
+from fistful.sim.model.state import UP, Fighter, Status
 from fistful.sim.rules import harm
 from fistful.sim.rules.attacks import free_attack, make_free_attack
 from fistful.sim.rules.conditions import afflict, relieve
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import enlist, weapon_options
 from fistful.sim.rules.game import game_of
+from fistful.sim.rules.ground import paint
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
 from fistful.sim.rules.movement import has_room
@@ -99,16 +99,32 @@ def gain(play: Play, fighter: Fighter, what: str, amount: int, cause: str) -> No
         play.emit(Gained(fighter.name, what, now - has, now, cause, False))
 
 
-@verb("gain")
-def _gain(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
-    for what, amount in [(what, formula(scope)) for what, formula in (effect.gain or {}).items()]:
+def _change(play: Play, to: Fighter, changes: Mapping[str, int], cause: str) -> None:
+    for what, amount in changes.items():
         if amount > 0 and what in _ENDLESS:
             if to.exertions >= limits.EXERTIONS:
                 text = f"{to.name} is at the limit of {limits.EXERTIONS} gains and free actions in a turn."
-                play.emit(Remarked(to.name, text, context.cause))
+                play.emit(Remarked(to.name, text, cause))
                 continue
             play.emit(Exerted(to.name, to.exertions + 1))
-        gain(play, to, what, amount, context.cause)
+        gain(play, to, what, amount, cause)
+
+
+@verb("gain")
+def _gain(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
+    _change(play, to, {what: formula(scope) for what, formula in (effect.gain or {}).items()}, context.cause)
+
+
+@verb("set")
+def _set(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
+    changes = {what: formula(scope) - to.resource(what) for what, formula in (effect.set or {}).items()}
+    _change(play, to, changes, context.cause)
+
+
+@verb("flee")
+def _flee(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
+    if effect.flee and (to.status is UP or to.summoner):
+        play.emit(*game_of(play.state).displaced(to), Fled(to.name))
 
 
 @verb("impair")
@@ -199,19 +215,11 @@ def _attack(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
             return
 
 
-def repainted(state: State, cells: Iterable[Cell], terrain: str, cause: str | None) -> list[TerrainSet]:
-    """The event that turns cells into a terrain, if any of them changes."""
-    board = state.board
-    ground = next(each for each in board.legend.values() if each.name == terrain)
-    occupied = {f.at for f in state.fighters.values() if f.status is not Status.DEAD and ground.cost is None}
-    changed = tuple(cell for cell in cells if cell not in occupied and board.ground(cell) != ground)
-    return [TerrainSet(changed, ground.mark, ground.name, cause)] if changed else []
-
-
 @verb("terrain")
 def _terrain(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.terrain
-    play.emit(*repainted(play.state, context.area or (to.cell,), effect.terrain, context.cause))
+    rounds = parse_lasts(effect.lasts)[1] if effect.lasts else 0
+    paint(play, context.area or (to.cell,), effect.terrain, context.cause, context.bearer, rounds)
 
 
 @verb("say")

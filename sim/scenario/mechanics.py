@@ -29,7 +29,7 @@ from fistful.sim.util.words import fold, is_blank, match, printable
 
 S = TypeVar("S", bound=Sheet)
 
-LISTS = ("damage_types", "skills")
+LISTS = ("damage_types", "skills", "shared_numbers")
 """Top-level lists, which gain the items of an included file's."""
 
 
@@ -88,6 +88,7 @@ KEYS = {
     "damage_types": Field(ListOf(Name()), "Types of damage of your own, which meet no armour."),
     "skills": Field(ListOf(Name()), "Skills that formulas may read, though no sheet or gear names them."),
     "numbers": Field(Named(Whole(0, limits.RESULT)), "Numbers of your own, each with its default."),
+    "shared_numbers": Field(ListOf(Name()), "Those of your numbers that a whole team has as one."),
     "traits": Field(Named(_definition("traits")), "What changes numbers and reacts to moments."),
     "conditions": Field(Named(_definition("conditions")), "Traits that come and go."),
     "actions": Field(Named(_definition("actions")), "More things to do on a turn."),

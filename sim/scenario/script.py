@@ -15,7 +15,7 @@ from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Context, Flag, Misfit, Schema, Shape, Whole
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
 from fistful.sim.util import limits
-from fistful.sim.util.words import hint, match
+from fistful.sim.util.words import fold, hint, match
 
 _COUNTS = Fields(
     {
@@ -61,6 +61,24 @@ def _dice(only_d6: bool) -> Field:
     return Field(shown, "The faces in the order rolled. Left out: the seed decides.")
 
 
+class _Choices(Fields):
+    """The game's choices. Any other key that holds a yes or a no is a trait's reaction."""
+
+    def read(self, node: Node, report: Report) -> dict[str, Node] | None:
+        flags = {
+            key: Field(Flag(), "") for key, entry in node.entries.items() if Flag().clean(entry, Report())
+        }
+        return Fields(flags | self.fields).read(node, report)
+
+    def build(self, node: Node, context: Context) -> None:
+        for entry in (each for key, each in node.entries.items() if key not in self.fields):
+            if context.known and fold(entry.name) not in context.known.of("marks"):
+                context.report.error(entry, self.unknown(entry, node))
+
+    def schema(self) -> Schema:
+        return super().schema() | {"additionalProperties": Flag().schema()}
+
+
 def _answers(game: Game) -> dict[str, Field]:
     """The keys with which a step makes the choices that it leads to."""
     usual, found = record_of(Defend).fields, {}
@@ -79,10 +97,9 @@ def _answers(game: Game) -> dict[str, Field]:
         )
         for name, step in game.choices.items()
     }
-    if choices:
-        found["choose"] = Field(
-            Fields(choices), "An option for each of these choices. Left out: the default."
-        )
+    found["choose"] = Field(
+        _Choices(choices), "An option for each choice or reaction. Left out: the default."
+    )
     return found
 
 
@@ -118,6 +135,7 @@ class Step(Shape):
             key: {True: YES, False: NO}[entry.value] if type(entry.value) is bool else str(entry.value)
             for key, entry in node.child("choose").entries.items()
         }
+        self._answers["choose"].shape.build(node.child("choose"), context)
         defend = Defend(
             defence=chosen.pop(DEFENCE, None) or node.get("defence"), mp=node.get("defence_mp", 0)
         )

@@ -138,3 +138,8 @@ def _amended(event: ev.Amended) -> Iterator[Line]:
 @tell.register
 def _included(event: ev.Included) -> Iterator[Line]:
     yield gm_line(f"brings in {event.library}.")
+
+
+@tell.register
+def _intercepted(event: ev.Intercepted) -> Iterator[Line]:
+    yield line(name(event.who), " takes the blow for ", name(event.ally), ".", depth=2, moment=True)

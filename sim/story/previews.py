@@ -26,6 +26,7 @@ from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.outline import outline, program_of
+from fistful.sim.rules.reactions import is_reaction
 from fistful.sim.rules.rolls import ADDED, FACES
 from fistful.sim.rules.step_odds import step_odds
 from fistful.sim.rules.step_results import answered
@@ -191,8 +192,19 @@ def preview_attack(
     )
 
 
+def _preview_reaction(state: State, command: Command) -> Preview:
+    """What each of those concerned can expect to suffer."""
+    asked, seen = state.pending, glance(state, making(command))
+    names = dict.fromkeys((asked.attack.who, asked.who, asked.attack.attacker))
+    means = {name: sum(way.chance * suffered(way.events, name) for way in seen.branches) for name in names}
+    parts = [f"{mean:.1f} damage expected to {name}" for name, mean in means.items() if mean]
+    return Preview(seen.marked(", ".join(parts) or "no damage"))
+
+
 def preview(state: State, command: Command) -> Preview | None:
     """None for a command that has no odds."""
+    if isinstance(command, Defend | Choose) and is_reaction(state.pending):
+        return _preview_reaction(state, command)
     if own := next(filter(None, (part.preview(state, command) for part in game_of(state).parts)), None):
         return own
     if isinstance(command, Defend | Choose):

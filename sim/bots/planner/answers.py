@@ -17,6 +17,7 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, answer_odds, pending_question
+from fistful.sim.rules.reactions import is_reaction
 from fistful.sim.rules.step_odds import DEFAULTS, Policy
 from fistful.sim.rules.step_results import LARGEST, Offer
 from fistful.sim.util.words import fold
@@ -28,7 +29,7 @@ MOST_OFFERS = 12
 def best_answer(state: State, me: Fighter) -> Command:
     """The option that is worth most for what it costs."""
     asked: Asked = state.pending
-    if me.status is not UP or not (asked.options[1:] or me.mp):
+    if me.status is not UP or is_reaction(asked) or not (asked.options[1:] or me.mp):
         return default_answer(asked)
     return _Choice(state, me).best()
 
