@@ -168,7 +168,7 @@ def _action_odds(
 def _policy(state: State, choose: Mapping[str, str]) -> Policy:
     game = game_of(state)
     choices = [step.title for step in game.choices.values()]
-    choices |= {name: name for name, trait in state.mechanics.by_name.items() if trait.reaction}
+    choices += (name for name, trait in state.mechanics.by_name.items() if trait.reaction)
     for name in choose:
         if not match(name, choices):
             raise IllegalAction(
