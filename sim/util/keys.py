@@ -65,7 +65,9 @@ def _per_class(work: Callable[[type], T]) -> Callable[[type], T]:
 def keys_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
     """The keys of an attrs class, by their spelling in a file. A game's classes leave out their `unused`."""
     unused = getattr(record, "unused", ())
-    noted = ((each, each.metadata.get("key")) for each in fields(record) if each.name not in unused)
+    # A field that a game's class defines again keeps its place.
+    ordered = {each.name: each for base in reversed(record.__mro__) if has(base) for each in fields(base)}
+    noted = ((each, each.metadata.get("key")) for name, each in ordered.items() if name not in unused)
     return {note.spelling or attribute.name: (attribute, note) for attribute, note in noted if note}
 
 
