@@ -92,3 +92,30 @@ def test_nothing_of_fistfulla6_is_offered_or_shown(game):
     labels = [each.label for form in (*forms(state), *gm_forms(state, ann, (0, 0))) for each in form.inputs]
     shown = f"{labels} {full_sheet(state, ann)} {card(fight.game, ann, state).facts} {preview(state, ATTACK)}"
     assert [word for word in ("MP", "AV", "Non-lethal", "tier", "unarmed") if word in shown] == []
+
+
+def own_game(*steps, **keys):
+    game = {"game": "Own", "tracks": {"hp": {"size": 9}}, "attack": list(steps), **keys}
+    fighters = {"ann": {"at": "A1", "initiative": 9, "weapons": ["axe"]}, "bor": {"at": "B1"}}
+    return start({"ruleset": "own.yaml", "game": game, "weapons": {"axe": {}}, "fighters": fighters})
+
+
+def test_a_number_is_chosen_from_a_form_for_each_with_the_default_first():
+    ask = {"ask": "effort", "up_to": 3, "default": 1, "cost": {"grit": 1}}
+    fight = own_game(ask, {"damage": "1 + effort"}, resources={"grit": {"size": 2}})
+    fight.apply(ATTACK)
+    assert [form.title for form in forms(fight.state)] == ["Effort 1", "Effort 0", "Effort 2", "Effort 3"]
+    assert legal_commands(fight.state) == [Choose("ann", number) for number in "102"]
+    assert preview(fight.state, Choose("ann", "2")).summary == "100% to hit, 3.0 damage expected"
+    assert told(fight, Choose("ann", "2"))[0] == "ann chooses 2 for effort."
+
+
+def test_a_set_and_listed_faces_are_told_as_they_are_read():
+    rolls = {"roll": "attack", "dice": 3, "sides": 10}, {"roll": "fate", "dice": 2, "faces": [-1, 0, 1]}
+    lines = told(own_game(*rolls, {"damage": "attack.set + fate.sum"}), ATTACK, 7, 2, 7, -1, 0)
+    assert lines[1:3] == ["ann, axe: 3d10 [7 2 7] largest set 2", "ann, fate: [-1 0] sum -1"]
+
+
+def test_odds_from_sampled_dice_say_about():
+    fight = own_game({"roll": "attack", "dice": 30, "sides": 20}, {"damage": "attack.set + attack.sum - 315"})
+    assert preview(fight.state, ATTACK).summary.startswith("about ")

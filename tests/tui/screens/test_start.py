@@ -44,7 +44,7 @@ async def test_a_scenario_is_previewed_played_left_and_taken_up_again(open_app, 
 
 async def test_one_click_previews_a_log_and_a_second_replays_it(open_app):
     yard(log=True).close()
-    async with open_app(size=(80, 40)) as pilot:
+    async with open_app(size=(80, 60)) as pilot:
         assert "Seed 1, 0 steps" in await click_on(pilot, " yard ")
         await click_on(pilot, " yard ")
         assert screen_name(pilot) == "ReplayScreen"
@@ -92,4 +92,4 @@ async def test_each_scenario_is_under_its_game_and_the_opposition_can_be_chosen(
         tactics = {
             f.name: f.tactic for fight in pilot.app.session.fight.scenario.chain for f in fight.fighters
         }
-    assert tactics == {"ann": "smart", "pal": "smart", "orc-1": "hold", "orc-2": "hold", "troll": "hold"}
+    assert tactics == {"ann": "planner", "pal": "planner", "orc-1": "hold", "orc-2": "hold", "troll": "hold"}
