@@ -158,7 +158,8 @@ class _Learner(Branching):
         super().__init__(stance.state.copy(), (), THRIFTY, PATIENTLY)
         self._steps, self._stance, self._wounds, self._given = steps, stance, list(wounds), iter(picks)
         self._blow: Any = None
-        self.branches, self.key = stance.then, steps.looks(wounds) if stance.minds_wounds else None
+        self.branches = stance.then
+        self.key: Any = steps.looks(wounds) if stance.minds_wounds else None
         for health, number in zip(steps.health, wounds, strict=True):
             health.events[number].apply(self.state)
 
@@ -225,7 +226,8 @@ class DuelSteps:
         if id(ways) not in self._numbered:
             odds = self._numbered[id(ways)] = _Odds(ways, [], {})
             for way, chance in ways:
-                key = way._replace(values=frozenset(way.values.items())) if type(way) is StepsOutcome else way
+                is_roll = type(way) is StepsOutcome
+                key = (way.hit, frozenset(way.values.items()), way.consequences) if is_roll else way
                 odds.outcomes[number := self._outcomes.setdefault(key, len(self._outcomes))] = way
                 odds.chances.append((number, chance))
         return self._numbered[id(ways)]

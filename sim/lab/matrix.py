@@ -101,7 +101,7 @@ def _armed(scenario: Scenario, sheet: Sheet, own_skills: bool) -> dict[str, Shee
     return sheets
 
 
-def _armoured(scenario: Scenario, sheet: Sheet) -> tuple[str, dict[str, Sheet]]:
+def _armoured(scenario: Scenario, sheet: Any) -> tuple[str, dict[str, Sheet]]:
     """A word, and the sheet with each armour. A game with none has its sheet's first number varied."""
     file, arm = scenario.game.file, _hooks(scenario.game).armed
     if arm and sheet.arms:

@@ -25,7 +25,7 @@ def _numbers(record: object, settings: Iterable[str] | None) -> list[str]:
 def _skills(game: Game, sheet: Sheet) -> Iterable[str]:
     """Those of its gear, those that an attack reads, and those that it lists."""
     read = {name.rpartition("skills.")[2] for name in game.attack.all_reads if "skills." in name}
-    of_gear = (gear.skill for gear in (*(sheet.weapons or sheet.arms), *sheet.spells))
+    of_gear = [each.skill for each in sheet.weapons or sheet.arms] + [each.skill for each in sheet.spells]
     of_attack = (
         name for name in game.names.skills if fold(name) in read and (name != "shield" or sheet.shield)
     )

@@ -51,7 +51,9 @@ class Boost(Tweak):
     def sheet(self, sheet: Any, fight: Scenario) -> Any:
         path = self.point.path
         sheet = evolve(sheet, by_formula=tuple(name for name in sheet.by_formula if name != path[0]))
-        return reckoned(_raised(sheet, path, self.point.unset), fight.rules, fight.mechanics, fight.game)
+        return reckoned(
+            _raised(sheet, path, self.point.unset), fight.rules, fight.mechanics, fight.game.names
+        )
 
 
 @frozen

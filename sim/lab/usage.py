@@ -44,7 +44,7 @@ def carried(sheet: Sheet) -> list[Weapon]:
 def gear_to_use(state: State, fighter: Fighter) -> dict[str, str | None]:
     """What it could pick in a fight, each with the defence that it may be carried for."""
     sheet, own = fighter.sheet, (part.lab.options(fighter.sheet) for part in state.game.parts)
-    found = dict.fromkeys(chain((each.name for each in (*carried(sheet), *sheet.spells)), *own))
+    found = dict.fromkeys(chain((w.name for w in carried(sheet)), (s.name for s in sheet.spells), *own))
     if sum(weapon.range is None for weapon in sheet.weapons) > 1:
         found |= {
             offer.weapon: name for name, offer in defence_offers(state, fighter).items() if offer.weapon
@@ -67,7 +67,7 @@ def firings(fight: Fight, traits: Container[str]) -> Counter[str]:
             if fired and kind in (Attacked, Acted, PlaceReached, TurnStarted):
                 counts.update(fired)
                 fired.clear()
-            if (cause := getattr(event, "cause", None)) in traits and kind not in (Relieved, FightEnded):
+            if (cause := getattr(event, "cause", "")) in traits and kind not in (Relieved, FightEnded):
                 fired.add(cause)
             for term in getattr(event, "terms", ()):
                 if term.name in traits:

@@ -20,7 +20,8 @@ class _Pool(click.IntRange):
     name = "number of dice"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return super().convert(str(value).lower().removesuffix("d6"), param, ctx)
+        value = str(value).lower().removesuffix("d6")
+        return super().convert(value, param, ctx)
 
 
 NEGATIVE_POOLS = {"ignore_unknown_options": True}

@@ -86,6 +86,8 @@ def _attack(
     **how: Any,
 ) -> None:
     """The odds of one attack, after `fight_start`, in reach and in the open."""
+    if defence and fold(choose.get("defence", defence)) != fold(defence):
+        raise FistfulError("--choose and --defence give two different defences")
     output, state = Output(**how).check(), opening_state(changed_scenario(scenario, overrides))
     game, striker, struck = state.game, state.fighter(attacker), state.fighter(target)
     odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal, choose)

@@ -19,7 +19,6 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.forecasts import making
 from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.batch import run_batch
-from fistful.sim.lab.duel import solve_duel
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
@@ -29,9 +28,10 @@ from fistful.sim.model.commands import Place
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.state import Status
-from fistful.sim.rules.outcomes import TooManyWays, outcomes
+from fistful.sim.rules.game import game_of
+from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.actions import read_action
 from fistful.sim.util import limits
@@ -143,13 +143,10 @@ def test_the_lab_answers_or_says_why_not(ruleset, seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "OUTCOMES", 200)
         patch.setattr(outcomes, "__defaults__", (200, *outcomes.__defaults__[1:]))
-        patch.setattr(limits, "DUEL_WAYS", 100)
         for using in (None, *actions_of(state, state.fighters["ann"])):
             with suppress(FistfulError):
                 odds = game_of(state).odds.attack_odds(state, *state.fighters.values(), using)
                 assert sum(odds.damage.values()) == pytest.approx(1)
-        with suppress(FistfulError):
-            solve_duel(duel)
 
 
 def throws(call, ruleset):

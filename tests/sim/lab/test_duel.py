@@ -251,3 +251,14 @@ def test_gives_up_on_too_many_states(monkeypatch):
     monkeypatch.setattr(limits, "DUEL_STATES", 500)
     with pytest.raises(NotExact, match="too many"):
         solve_duel(scenario(PAIR, "fighters.ann.hp=20", "fighters.bor.hp=20"))
+
+
+@pytest.mark.parametrize(
+    "changes", [(), ("rules.initiative=rolled",), ("map.rows=.+", "weapons.ann.range=3")]
+)
+def test_twins_are_solved_as_any_other_pair(changes):
+    twins = document(ANN, ANN, (1, 1)), "fighters.bor.weapons=[ann]", "max_rounds=4", *changes
+    one, other = (solve_duel(scenario(*twins, *more)) for more in ((), ("fighters.bor.skills.cooking=1",)))
+    assert (one.win, one.draw, one.mean_rounds) == tuple(
+        map(exactly, (other.win, other.draw, other.mean_rounds))
+    )

@@ -26,8 +26,10 @@ def test_run_stops_after_a_script_and_gives_the_outcome(save):
         "seed": 9,
         "fight": 1,
         "fighters": {
-            "ann": {**fields, "team": "red", "at": [1, 1], "hp_left": 12, "lethal": 0, "penalty": 0},
-            "bor": {**fields, "team": "blue", "at": [2, 1], "hp_left": 5, "lethal": 7, "penalty": 4},
+            "ann": {**fields, "team": "red", "at": [1, 1], "hp_left": 12, "lethal": 0, "penalty": 0}
+            | {"tracks": {"hp": 12}},
+            "bor": {**fields, "team": "blue", "at": [2, 1], "hp_left": 5, "lethal": 7, "penalty": 4}
+            | {"tracks": {"hp": 5}},
         },
     }
 

@@ -174,11 +174,11 @@ def test_a_worker_on_another_python_is_named_before_it_is_given_a_task():
     client = Mock(**{"sync.return_value": {"far": 1}})
     versions = client.get_versions.return_value = {"client": having("2"), "scheduler": having("2")}
     versions["workers"] = {"near": having("2", "3.11.9.final.0")}
-    hired = cluster._Cluster(None, client, "nowhere")
-    assert hired.await_workers("no workers") == 1
+    workers = cluster._Cluster(None, client, "nowhere")
+    assert workers.await_workers("no workers") == 1
     versions["workers"]["far"] = having("1", "3.12.1.final.0")
     with pytest.raises(WorkersLost, match=r"the Python versions differ: 3\.11 here and 3\.12 on far"):
-        hired.await_workers("no workers")
+        workers.await_workers("no workers")
 
 
 def test_a_cluster_that_fails_with_another_dask_says_so():

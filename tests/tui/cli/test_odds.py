@@ -73,6 +73,11 @@ def test_a_duel_as_json_text_and_csv(tmp_path):
         (("odds", "attack", "{}", "ann", "bob"), "did you mean 'bor'"),
         (("odds", "attack", "{}", "ann", "bor", "--with", "maul"), "no weapon"),
         (("odds", "attack", "{}", "ann", "bor", "--defence", "block"), "no shield"),
+        (("odds", "attack", "{}", "ann", "bor", "--choose", "defence"), "NAME=OPTION"),
+        (("odds", "attack", "{}", "ann", "bor", "--choose", "defnce=none"), "did you mean 'defence'"),
+        (("odds", "attack", "{}", "ann", "bor", "--choose", "defence=block"), "no shield"),
+        (("odds", "attack", "{}", "ann", "bor", "--choose", "defence=none", "--defence", "dodge"), "two"),
+        (("odds", "roll", "2", "--ruleset", "nowhere.yaml"), "nowhere.yaml"),
         (("matrix", "{}", "--fighter", "nobody"), "no fighter called"),
     ],
 )
@@ -91,3 +96,21 @@ def test_the_matrix_shows_each_weapon_against_each_armour(tmp_path):
         f"{maul['damage_per_ap']:.1f}",
         f"{100 * maul['first']:.0f}/{100 * maul['second']:.0f}",
     ]
+
+
+def test_choose_makes_a_games_own_choices(tmp_path):
+    """One base die, which is pushed only on a 2 to 5."""
+    ann = "{at: A1, attributes: {strength: 1}, weapons: club}"
+    file = saved(tmp_path, f"{{ruleset: push, weapons: {{club: {{}}}}, fighters: {{ann: {ann}, bor: {{}}}}}}")
+    command = "odds", "attack", file, "ann", "bor", "--choose", "defence=none", "--choose"
+    assert run_json(*command, "push=no")["hit"] == pytest.approx(1 / 6)
+    assert run_json(*command, "Push=yes")["hit"] == pytest.approx(1 / 6 + 4 / 36)
+    assert "defence none, push yes" in run_cli(*command, "push=yes").stdout
+
+
+def test_a_roll_can_be_of_a_designers_own_file(tmp_path):
+    game = "game: Coins\ntracks: {hp: {size: 3}}\ndice: {sides: 2, success_on: 2}\nattack: [{damage: 1}]\n"
+    flags = 3, "--ruleset", saved(tmp_path, game, "coins.yaml"), "--tn", 2
+    assert run_json("odds", "roll", *flags)["success"] == pytest.approx(1 / 2)
+    assert run_json("odds", "roll", *flags, "--set", "game.dice.sides=4")["success"] == pytest.approx(27 / 32)
+    assert run_json("roll", *flags, "--faces", "2,1,2")["successes"] == 2

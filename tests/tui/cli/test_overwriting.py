@@ -82,7 +82,7 @@ def test_a_file_that_is_named_like_a_scenario(command):
 def test_an_output_that_cannot_be_made_is_refused_before_any_fight(command, monkeypatch):
     """A link into a missing folder stands for any place that takes no file, since root may write anywhere."""
     Path("out").symlink_to("missing/out")
-    monkeypatch.setattr("fistful.sim.lab.workers.Workers.hire", lambda _: pytest.fail("fights were played"))
+    monkeypatch.setattr("fistful.sim.lab.workers.Workers.start", lambda _: pytest.fail("fights were played"))
     result = run_cli(*command.split(), "out", status=2)
     assert "out: cannot write" in result.stderr
     assert not result.stdout
