@@ -61,7 +61,7 @@ def _chains(die: Die, going_on: frozenset[int], most: int) -> dict[Faces, float]
             for face in die.faces if chance > _TINY else ():
                 stops = face not in going_on or depth == limits.EXPLOSIONS
                 (done if stops else longer)[_merged(faces, (face,))] += chance / len(die.faces)
-            if len(done) + len(longer) > most:
+            if len(done) + len(longer) > min(most, limits.OUTCOMES // 2):
                 raise TooManyWays(most)
         going = longer
     return done

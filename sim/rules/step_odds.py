@@ -34,6 +34,7 @@ from fistful.sim.rules.step_results import (
     side_scope,
     step_result,
 )
+from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 
 SAMPLES = 1000
@@ -158,6 +159,15 @@ def _thrown(
     ]
 
 
+def _samples(roll: Roll) -> int:
+    """Fewer for a great many dice, or for dice that nearly always go on."""
+    dice = 1
+    for pool in roll.pools:
+        going_on = pool.die.explode.union(pool.die.roll_on, roll.retry[0] if roll.retry else ())
+        dice += pool.dice * (limits.EXPLOSIONS if 2 * len(going_on) > len(pool.die.faces) else 1)
+    return max(5, min(SAMPLES, 100 * SAMPLES // dice))
+
+
 class _Advance:
     """Takes every way through one step."""
 
@@ -167,15 +177,12 @@ class _Advance:
         self._ways: dict[_Way, float] = defaultdict(float)
 
     def exactly(self, spread: _Spread) -> Mapping[_Way, float]:
-        work = 0
+        """Once some dice have been sampled, this is worth only a little work."""
+        work, most = 0, self._most if spread.exact else 0 if self._step.rolled_by else 5 * SAMPLES
         for values, consequences, result, chance in self._results(spread):
-            thrown = (
-                _thrown(result.roll, values, self._live, self._most)
-                if result.roll
-                else [(NOTHING_KNOWN, 1.0)]
-            )
-            if (work := work + len(thrown)) > self._most and result.roll:
-                raise TooManyWays(self._most)
+            thrown = _thrown(result.roll, values, self._live, most) if result.roll else [(NOTHING_KNOWN, 1.0)]
+            if (work := work + len(thrown)) > most or len(self._ways) > limits.OUTCOMES:
+                raise TooManyWays(most)
             for more, share in thrown:
                 self._add(values, more, consequences, result.misses, chance * share)
         return self._ways
@@ -184,13 +191,13 @@ class _Advance:
         """Each way gets its share of the throws. The dice are fixed, so the answer is always the same."""
         dice, due = Dice(self._step.place), 0.5
         for values, consequences, result, chance in self._results(spread):
-            if result.roll is None:
-                self._add(values, NOTHING_KNOWN, consequences, result.misses, chance)
-                continue
-            throws, due = divmod(due + chance * SAMPLES, 1)
+            samples = _samples(result.roll) if result.roll else SAMPLES
+            throws, due = divmod(due + chance * samples, 1)
             for _ in range(int(throws)):
-                throw(dice, "", result.roll, after := dict(values), False)
-                self._add(after, NOTHING_KNOWN, consequences, False, 1 / SAMPLES)
+                after = dict(values)
+                if result.roll:
+                    throw(dice, "", result.roll, after, False)
+                self._add(after, NOTHING_KNOWN, consequences, result.misses, 1 / samples)
         whole = sum(self._ways.values())
         return {way: chance / whole for way, chance in self._ways.items()}
 
