@@ -14,8 +14,8 @@ from attrs import frozen
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.scenario import AfterScript, Scenario
-from fistful.sim.scenario.bundled import SUFFIXES
-from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_games
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.quoting import is_ours
 from fistful.sim.scenario.text import read_outline
 from fistful.sim.scenario.validate import Findings, validate_file

@@ -143,7 +143,14 @@ def _card(state: State, fighter: Fighter) -> dict[str, Any]:
         "status": fighter.status,
         "health": round(fighter.hp_left / fighter.hp, 2),
         "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
-        "facts": (*card.facts, *((name, str(value)) for name, value in fighter.numbers if value)),
+        "facts": (
+            *card.facts,
+            *(
+                (name, str(value))
+                for name, value in fighter.numbers
+                if value and name not in fighter.derived.sizes
+            ),
+        ),
         "notes": (*map(format_condition, fighter.conditions), *card.notes),
     }
 

@@ -105,7 +105,7 @@ def reads_other_side(game: Game, name: str) -> tuple[bool, bool]:
 @lru_cache(maxsize=1024)
 def _sides_read(step: Step, formula: Formula | None) -> set[int]:
     """Dice, choices and house rules are in the open, and so belong to neither side."""
-    program, sides = step.program, set()
+    program, sides = step.program, set[int]()
     in_the_open = ("rules", *program.rolls, *program.choices)
     for name in formula.names if formula else ():
         owner = name.partition(".")[0]

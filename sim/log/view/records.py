@@ -33,7 +33,7 @@ def health_of(game: Game, fighter: Fighter) -> int:
 
 @frozen(kw_only=True)
 class Appearance(Derived):
-    """The `derived` of a fighter in a view. A stranger's sheet is blank, and its `hp_left` indexes `HEALTH`."""
+    """`derived`, in a view. A stranger's sheet is blank, and its `hp_left` is a place in `HEALTH`."""
 
     card: Card
     stranger: bool

@@ -80,7 +80,7 @@ class Sight:
             return
         self._looked_at = scene
         ours = [f for f in fighters if f.team == self.team and f.status is not Status.WAITING]
-        self._eyes = [f.at for f in ours if f.status is UP] or [f.at for f in ours if f.at]
+        self._eyes = [f.cell for f in ours if f.status is UP] or [f.at for f in ours if f.at]
         self.map.survey(state.board, self._eyes)
         self.ours = dict.fromkeys(f.name for f in ours)
         self.others = dict.fromkeys(

@@ -11,6 +11,7 @@ from fistful.sim.log.export import FORMATS
 from fistful.sim.log.export.page_data import page_data
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.reader import read_log
+from fistful.sim.story.cards import card as card_of
 from tests.helpers import scenario
 from tests.sim.engine.test_properties import ramble
 from tests.sim.log.helpers import BOUT, FROZEN, NAMES, burning_yard, logged, odd_log

@@ -15,7 +15,8 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter
-from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.bundled import bundled_games
+from fistful.sim.scenario.games import game_named
 from tests.formats.make import FOLDER
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records

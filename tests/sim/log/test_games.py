@@ -19,7 +19,7 @@ from fistful.sim.log.view.records import format_hp
 from fistful.sim.log.writer import record, resume
 from fistful.sim.model.commands import Attack, Choose
 from fistful.sim.model.entered_dice import ListedDice
-from fistful.sim.scenario.games import bundled_games
+from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.errors import InputError
@@ -174,7 +174,9 @@ def test_the_highest_of_two_d20s_is_expected_to_be_13_825(tmp_path):
     source = """
     ruleset: d20
     weapons: {axe: {}}
-    fighters: {ann: {at: A1, initiative: 1, weapons: axe, attributes: {advantage: 1}}, bor: {at: B1, initiative: 0}}
+    fighters:
+      ann: {at: A1, initiative: 1, weapons: axe, attributes: {advantage: 1}}
+      bor: {at: B1, initiative: 0}
     script: [{who: ann, do: attack, target: bor, dice: [1, 2]}]
     after_script: stop
     """

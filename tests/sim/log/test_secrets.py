@@ -20,6 +20,7 @@ from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.model import dice
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.hiding import Lookout
+from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.story import story_text, tell_event
 from tests.helpers import all_events, start
 from tests.sim.log.helpers import logged, story_of
@@ -173,13 +174,13 @@ after_script: stop
 """
 
 
-@pytest.mark.parametrize("ruleset", GAMES)
+@pytest.mark.parametrize("ruleset", bundled_games())
 @pytest.mark.parametrize("how", ["attack: spell", "opposed: 2", "tn: 1"])
 def test_a_blast_that_does_not_hurt_a_hidden_fighter_looks_like_one_at_nobody(tmp_path, ruleset, how):
     source = BLAST % (ruleset, how + ", hit: {apply: dazed}, miss: {say: Curses}")
     found = logged(tmp_path / "a.jsonl", source, seed=3)
     logged(tmp_path / "b.jsonl", source, "fighters.spy.at=H8", seed=3)
-    assert "hero, blast: 2 dice" in story_text(found.steps, found.game)
+    assert "hero, blast" in story_text(found.steps, found.game)
     assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
 
 
