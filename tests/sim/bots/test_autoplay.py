@@ -3,7 +3,7 @@
 import pytest
 
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.games.fistfulla6.commands import Attack, Defend
+from fistful.sim.model.commands import Attack, Defend
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
 from fistful.sim.model.scenario import AfterScript

@@ -5,7 +5,7 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.games.fistfulla6.commands import Attack
+from fistful.sim.model.commands import Attack
 from fistful.sim.model.state import Ending
 from fistful.sim.scenario.load import load_scenario
 from tests.bench.mirrors import KINDS, mirrored

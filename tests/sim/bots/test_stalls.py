@@ -5,7 +5,6 @@ import pytest
 
 from fistful.sim.bots import footwork
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
 from fistful.sim.model.state import Ending
 from tests.bench.fixtures import GEAR
 from tests.bench.warrens import warren
