@@ -85,7 +85,7 @@ def play_out(
 ) -> Fight:
     """Play the script, then everyone as a bot, to the end of the run. `after_script` is the default.
 
-    In a `hurry` the events are the same, less the pauses for `simple`, but they are not kept as a step for each decision.
+    In a `hurry` there is no step for each decision, and no pause for a choice of `simple`.
     """
     state, stage = fight.state, -1
     while True:

@@ -96,7 +96,7 @@ class Footwork:
         return usable
 
     def follow(self, way: Trail, pace: int, actions: int) -> Command | None:
-        """Walk along a route, after any sprints that get it farther. Each of its `actions` buys `pace` cells."""
+        """Walk along a route, after any sprints that get it farther. An action buys `pace` cells."""
         if self.pinned:
             return None
         move = self.along(way)

@@ -29,7 +29,7 @@ def default_answer(asked: Asked) -> Command:
 
 def simple_answer(state: State, me: Fighter) -> Command:
     """The game's default, unless that would take the last AP from a turn that it has not yet had."""
-    if me.ap and me.name in state.queue:
+    if me.ap and me.name in state.queue and state.pending.options[1:]:
         question, context = pending_question(state)
         if (offer := THRIFTY.offers(question, context)[0]) is not question.default:
             return answer_command(state, offer)

@@ -22,11 +22,12 @@ def seconds(each_side, **keys):
 
 
 if __name__ == "__main__":
-    field = {"max_rounds": 1, "map": {"size": [200, 200]}}
-    turns = [(seconds(100, **field), seconds(500, **field)) for _ in range(5)]
-    few, many = map(median, zip(*turns, strict=True))
-    ratio = median(many / few for few, many in turns)
-    print(f"a round of 100 a side: {few:.1f} s; of 500 a side: {many:.1f} s, {ratio:.1f} times as long")
+    for grid in ("square", "hex"):
+        field = {"max_rounds": 1, "map": {"grid": grid, "size": [200, 200]}}
+        turns = [(seconds(100, **field), seconds(500, **field)) for _ in range(3)]
+        few, many = map(median, zip(*turns, strict=True))
+        ratio = median(many / few for few, many in turns)
+        print(f"{grid}: a round of 100 a side: {few:.1f} s; of 500 a side: {many:.1f} s, {ratio:.1f} times")
     for loops in (0, 200):
         rows = "\n".join(maze(Random(1), 199, 199, loops))
         print(f"four a side in a 199 by 199 maze with {loops} loops: {seconds(4, map={'rows': rows}):.1f} s")

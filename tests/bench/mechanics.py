@@ -4,9 +4,10 @@ import gc
 from statistics import median
 from time import process_time
 
+from fistful.sim.games.fistfulla6.commands import Attack
+
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.games.fistfulla6.commands import Attack
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.model.commands import Act
 from tests.helpers import events, scenario

@@ -122,3 +122,70 @@ def mirrored(kind, number, west, east):
             fighters[f"{team}-{role}-{index}"] = {**sheet, "team": team, "tactic": tactic, "at": at}
     board = {"grid": grid, "rows": "\n".join(rows)}
     return {**GEAR, **(MECHANICS if mechanics else {}), "map": board, "fighters": fighters}
+
+
+def _arms(blade, spear, bow):
+    return {"blade": blade, "spear": {**spear, "reach": 2}, "bow": {**bow, "range": 8}}
+
+
+def _skilled(*damage, **more):
+    return _arms(*({"skill": "arms", "damage": each, **more} for each in damage))
+
+
+GAMES = {
+    "fistfulla6": (dict.fromkeys(STATS, 3), {"arms": 4, "dodge": 2}, _skilled(3, 2, 1, type="edge")),
+    "66": ({}, {"arms": 4}, _arms({"reach": 1, "damage": 2}, {"damage": 1}, {"damage": 1})),
+    "push": ({"strength": 4, "agility": 3}, {"arms": 3, "move": 1}, _skilled(2, 1, 1, bonus=1)),
+    "soak": (
+        {"body": 4, "agility": 4, "reaction": 3, "intuition": 3, "willpower": 3, "edge": 2},
+        {"arms": 4},
+        _skilled(6, 5, 4),
+    ),
+    "tens": ({"strength": 3, "dexterity": 3, "stamina": 2}, {"arms": 3, "dodge": 1}, _skilled(3, 2, 1)),
+    "sums": ({"might": 2, "agility": 2}, {"arms": 2, "dodge": 1}, _skilled(2, 1, 1)),
+    "volley": (
+        {"aim": 3, "toughness": 3, "save": 5, "vitality": 4},
+        {},
+        _arms({"attacks": 5}, {"attacks": 4}, {"attacks": 3}),
+    ),
+    "d20": (
+        {"ac": 12, "vitality": 16, "dexterity": 1, "advantage": 0},
+        {},
+        _arms(*({"bonus": 4, "sides": sides, "damage": 2} for sides in (10, 8, 6))),
+    ),
+}
+"""For each bundled game: the usual attributes, the usual skills, and three weapons."""
+
+
+def armed(game, sheet, weapons):
+    """The sheet with these weapons. In 66 they are the moves of its one proficiency."""
+    if game != "66":
+        return {**sheet, "weapons": weapons}
+    moves = {name: GAMES[game][2][name] for name in weapons}
+    rest = {key: value for key, value in sheet.items() if key not in ("skills", "attributes")}
+    return {**rest, "proficiencies": {"arms": {"level": sheet["skills"]["arms"], "moves": moves}}}
+
+
+def three_a_side(game, number, west, east, improve=lambda sheet, weapons: (sheet, weapons)):
+    """A mirrored fight in any bundled game. `improve` changes each of the west's sheets and weapons."""
+    rng, (attributes, skills, weapons) = Random(f"{game} {number}"), GAMES[game]
+    rows, fighters = _ground(rng, "party", False), {}
+    width, height = len(rows[0]), len(rows)
+    for index, y in enumerate(rng.sample(range(height), 3)):
+        weapon = rng.choice(("blade", "spear", "bow") if index else ("blade", "spear"))
+        sheet = {
+            "attributes": {name: usual + (usual and rng.randint(0, 1)) for name, usual in attributes.items()},
+            "skills": {name: usual + rng.randint(-1, 1) for name, usual in skills.items()},
+            "speed": rng.choice((4, 5, 5, 6)),
+            **({"hp": rng.randint(5, 8)} if game == "66" else {}),
+        }
+        x = int(weapon != "bow")
+        for team, tactic, at in (("west", west, [x, y]), ("east", east, [width - 1 - x, height - 1 - y])):
+            own = armed(game, *(improve(sheet, [weapon]) if team == "west" else (sheet, [weapon])))
+            fighters[f"{team}-{weapon}-{index}"] = {**own, "team": team, "tactic": tactic, "at": at}
+    return {
+        "ruleset": game,
+        **({} if game == "66" else {"weapons": weapons}),
+        "map": {"grid": GRIDS[number % 2], "rows": "\n".join(rows)},
+        "fighters": fighters,
+    }

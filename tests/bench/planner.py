@@ -1,15 +1,16 @@
-"""The `planner` tactic: its strength, whether it finishes its fights, and its speed.
+"""The planner: its strength, whether it finishes its fights, and its speed.
 
-python -m tests.bench.planner [strength | finishing | speed] [MAPS] [FIRST]
+python -m tests.bench.planner [levels | games | finishing | speed] [MAPS] [FIRST]
 
 MAPS of each kind are played, numbered from FIRST. The planner's weights were set on those below 1000.
 """
 
 import gc
 import sys
-from collections import defaultdict
+from functools import partial
+from itertools import pairwise
 from math import sqrt
-from statistics import fmean, median
+from statistics import fmean, stdev
 from time import process_time
 
 from fistful.sim.bots.autoplay import play_out
@@ -17,28 +18,34 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.state import Ending
 from fistful.sim.scenario.load import load_document, load_scenario
-from tests.bench.mirrors import KINDS, mirrored
+from tests.bench.mirrors import GAMES, KINDS, mirrored, three_a_side
+
+SEEDS = 4
 
 
-def score(kind, number, rival="expert"):
-    """The planner's share of two fights on one map and seed, one from each side. A draw counts half."""
-    points = 0.0
-    for side, tactics in (("west", ("planner", rival)), ("east", (rival, "planner"))):
-        winner = play_out(Fight(load_document(mirrored(kind, number, *tactics)), number)).state.winner
-        points += 0.5 if winner is None else winner == side
-    return points / 2
+def match(title, makers, challenger, holder):
+    """Each map is played from both sides on the same seeds. A draw counts half."""
+    found = []
+    for make in makers:
+        won = 0.0
+        for side, tactics in (("west", (challenger, holder)), ("east", (holder, challenger))):
+            scenario = load_document(make(*tactics))
+            winners = (play_out(Fight(scenario, seed), hurry=True).state.winner for seed in range(SEEDS))
+            won += sum(0.5 if winner is None else winner == side for winner in winners)
+        found.append(won / (2 * SEEDS))
+    error, fights = 1.96 * stdev(found) / sqrt(len(found)), 2 * SEEDS * len(found)
+    print(f"{title}{challenger} against {holder}: {fmean(found):.1%} ± {error:.1%} of {fights}", flush=True)
 
 
-def strength(numbers):
-    scores = defaultdict(list)
-    for kind in KINDS:
-        found = [score(kind, number) for number in numbers]
-        for group in ("all", kind[0], kind[1], "mechanics" if kind[2] else "no mechanics"):
-            scores[group] += found
-    for group, found in scores.items():
-        mean = fmean(found)
-        error = 1.96 * sqrt(fmean((each - mean) ** 2 for each in found) / len(found))
-        print(f"against expert, {group}: {mean:.1%} ± {error:.1%} of {2 * len(found)} fights")
+def levels(numbers):
+    makers = [partial(mirrored, kind, number) for kind in KINDS for number in numbers]
+    for challenger, holder in pairwise(("planner", "expert", "smart", "simple")):
+        match("", makers, challenger, holder)
+
+
+def games(numbers):
+    for game in GAMES:
+        match(f"{game}: ", [partial(three_a_side, game, number) for number in numbers], "planner", "simple")
 
 
 def finishing(numbers):
@@ -50,7 +57,7 @@ def finishing(numbers):
 def _seconds_a_fight(scenario, seeds):
     began = process_time()
     for seed in seeds:
-        play_out(Fight(scenario, seed))
+        play_out(Fight(scenario, seed), hurry=True)
     return (process_time() - began) / len(seeds)
 
 
@@ -68,15 +75,10 @@ def _forty(mechanics):
 
 
 def speed(_):
-    smart, planner = (
-        load_scenario("skirmish", [f"templates.soldier.tactic={t}"]) for t in ("smart", "planner")
-    )
-    ratios = [
-        _seconds_a_fight(planner, range(10 * turn, 10 * turn + 10))
-        / _seconds_a_fight(smart, range(200 * turn, 200 * turn + 200))
-        for turn in range(5)
-    ]
-    print(f"skirmish: a fight of planners takes {median(ratios):.0f} times as long as one of smart bots")
+    for name in ("skirmish", "troll-bridge"):
+        scenario = load_scenario(name)
+        first, later = (_seconds_a_fight(scenario, seeds) for seeds in (range(100), range(100, 500)))
+        print(f"{name}: {1000 * first:.0f} ms a fight for the first 100, and then {1000 * later:.0f} ms")
     for mechanics in (False, True):
         fight, times = Fight(_forty(mechanics), 1), []
         gc.collect()
@@ -93,7 +95,7 @@ def speed(_):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (strength, finishing, speed)}
-    maps, first = [*map(int, sys.argv[2:]), *(40, 1000)[len(sys.argv[2:]) :]]
+    parts = {part.__name__: part for part in (levels, games, finishing, speed)}
+    maps, first = [*map(int, sys.argv[2:]), *(10, 1000)[len(sys.argv[2:]) :]]
     for name in sys.argv[1:2] or parts:
         parts[name](range(first, first + maps))

@@ -13,7 +13,7 @@ from fistful.sim.grid.terrain import BUILT_IN
 from fistful.sim.mechanics.definitions import Action, Aim, Side
 from fistful.sim.rules.aims import covered
 
-_STANDS, _SHOVED = 8, 4
+_STANDS, _SHOVED = 20, 4
 
 
 def area_aims(
@@ -50,7 +50,7 @@ def area_aims(
             ):
                 around |= board.band(unit.cell, 0, min(2, radius)) & board.passable
         around &= board.band(seen.me.cell, 0, far + cells.budgets[0])
-        spots = sorted(board.layout.cells(around), key=lambda c: board.bearing(cells.facing, c, seen.me.cell))
+        spots = sorted(board.layout.cells(around), key=lambda c: board.bearing(seen.facing, c, seen.me.cell))
         for cell in _fullest(seen, action, {cell: board.band(cell, 0, radius) for cell in spots}, 3):
             stands, blast = cells.within(cell, near, far), board.band(cell, 0, radius)
             for part in (stands & ~blast, stands & blast):
@@ -91,7 +91,7 @@ def perilous_stands(seen: Situation, cells: ReachableCells, stands: Mask, at: Ce
     if not board.band(at, 1, _SHOVED) & board.marked([BUILT_IN[Terrain.CHASM], *board.own_shown]):
         return []
     return list(
-        islice((c for _, c in islice(cells.by_cost(stands), 2 * _STANDS) if _is_perilous(board, c, at)), 3)
+        islice((c for _, c in islice(cells.by_cost(stands), _STANDS) if _is_perilous(board, c, at)), 3)
     )
 
 

@@ -7,7 +7,6 @@ from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.evaluation import evaluation_of, worthwhile_dice
 from fistful.sim.bots.planner.side_effects import SideEffects
 from fistful.sim.bots.planner.situation import Unit, at_issue, mp_price, stakes_in
-from fistful.sim.bots.planner.trial_duel import harms
 from fistful.sim.bots.simple import default_answer
 from fistful.sim.mechanics.game_file import Refill
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
@@ -74,7 +73,7 @@ class _Choice:
             most = min(
                 self.values.most_dice, me.means[0] - total(each for each in offer.cost if each.name == "mp")
             )
-            dice = worthwhile_dice(lambda dice: self._value(offer, dice), scores[best], most, self.price)
+            dice = worthwhile_dice(lambda n: self._value(offer, n) if n else scores[best], most, self.price)
         return answer_command(state, offer, dice)
 
     def _offers(self) -> Sequence[Offer]:
@@ -91,21 +90,19 @@ class _Choice:
         return [question.default, *others[:: -(1 + len(others) // MOST_OFFERS)][::-1]]
 
     def _value(self, offer: Offer, dice: int) -> float:
-        values, state = self.values, self.state
-        trial = values.duels.landed(self.pair, harms(answer_odds(state, offer, dice)))
-        gain = values.swing(trial)
-        if self.way is None:
-            gain += trial.hit * weights.PINNED / 4
-        elif self.effects.verbs:
-            policy = (
-                Policy(((self.question.step.name, offer.name),))
-                if DEFENCE in self.effects.reads
-                else DEFAULTS
-            )
-            hit, more, per_hit = values.besides(self.pair[0], self.way, self.pair[1], policy)
-            gain += more + (trial.hit - hit) * per_hit
-        same_side = self.me.fighter.team == self.attacker.fighter.team
-        return gain if same_side else -gain
+        values, (attacker, target), policy = self.values, self.pair, DEFAULTS
+        gain, hit = values.landed(answer_odds(self.state, offer, dice), attacker, target)
+        if DEFENCE in self.effects.reads:
+            policy = Policy(((self.question.step.name, offer.name),))
+        if (
+            self.way
+            and self.effects.verbs
+            and (more := values.besides(attacker, self.way, target, None, policy))
+        ):
+            gain += more[1] + (hit - more[0].hit) * max(0.0, more[1]) / (more[0].hit or 1)
+        elif self.effects.verbs or not self.way:  # a hold, or an action for which it has paid all that it had
+            gain += hit * weights.PINNED / 4
+        return gain if self.me.fighter.team == self.attacker.fighter.team else -gain
 
     def _cost(self, offer: Offer) -> float:
         state, me, found = self.state, self.me, 0.0
@@ -118,5 +115,5 @@ class _Choice:
             elif state.game.names.sizes[fold(each.name)].refills in (Refill.TURN, Refill.ROUND):
                 found += each.value * weights.EFFORT
             else:
-                found += each.value * weights.LASTING_TOKEN * at_issue(state, me)
+                found += each.value * weights.LASTING_TOKEN * at_issue(state, self.values, me)
         return found

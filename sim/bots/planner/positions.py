@@ -1,13 +1,12 @@
 """What each cell is worth to end a turn in, given what everyone could do next."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from math import inf
+from operator import itemgetter
 
 from fistful.sim.bots.planner import weights
-from fistful.sim.bots.planner.evaluation import Estimate
 from fistful.sim.bots.planner.profiles import OPEN, Profile
-from fistful.sim.bots.planner.reachable_cells import HORIZON, SPRINTS, rings_round, strike_zone
+from fistful.sim.bots.planner.reachable_cells import HORIZON, rings_round, strike_zones
 from fistful.sim.bots.planner.side_effects import TICKING, of_action, of_traits
 from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit
 from fistful.sim.grid import Terrain
@@ -34,7 +33,7 @@ def hazards(seen: Situation) -> Layer:
 
 
 def surroundings(seen: Situation) -> Iterator[Layer]:
-    """What it gains by staying on a designer's ground, in an aura, or near whoever affects their neighbours."""
+    """What it gains by staying on a designer's ground, in an aura, or by whoever affects neighbours."""
     values, board, me = seen.values, seen.board, seen.me
     if not seen.state.mechanics.by_name:
         return
@@ -80,15 +79,18 @@ class Positions:
         self.tolls = ((2 * self.me.fighter.sheet.speed + 1, self._against(self.me.fighter.team)), *tolls)
         self.life = seen.values.worth(self.me.profile).total
         self.caution = max(2.0, 2 * seen.foresight.danger) if seen.hides else seen.foresight.danger
-        if seen.overdue > 2 and not any(
-            seen.threats(f, foe) for f in (self.me, *seen.allies) for foe in seen.foes
+        if (
+            (seen.overdue > 2 or not seen.foresight.patience)
+            and not seen.hides
+            and not any(seen.threats(f, foe) for f in (self.me, *seen.allies) for foe in seen.foes)
         ):
             self.caution = 0.0  # its side can harm nobody, and it does not run for ever
         self.target: Mask = 0
         """The cells that it is making for."""
         self.lost = False
         """Whether what it is making for is too far off to be weighed."""
-        self.threats = {foe.name: self._threat(foe) for foe in seen.foes}
+        grounds = seen.by_ground(stops, self.board.cover_mask)
+        self.threats = {foe.name: self._threat(foe, grounds) for foe in seen.foes}
         self.slope = self._heading()
         self.patches = [(stops, 0.0, 0.0)]
         """Cells that are alike to it, with their merit and their danger."""
@@ -96,7 +98,8 @@ class Positions:
             if layer:
                 self._lay(layer, 0, 1)
         for layer in self._merits():
-            self._lay([each for each in layer if each[0] & stops], 1, 0)
+            if layer := [each for each in layer if each[0] & stops]:
+                self._lay(layer, 1, 0)
 
     def _against(self, team: str) -> Mask:
         cells = 0
@@ -107,7 +110,7 @@ class Positions:
 
     def _lay(self, layer: Layer, as_merit: int, as_danger: int) -> None:
         patches = []
-        for rest, merit, danger in self.patches if layer else ():
+        for rest, merit, danger in self.patches:
             for cells, amount in layer:
                 if shared := rest & cells:
                     patches.append((shared, merit + as_merit * amount, danger + as_danger * amount))
@@ -115,7 +118,7 @@ class Positions:
                         break
             else:
                 patches.append((rest, merit, danger))
-        self.patches = patches or self.patches
+        self.patches = patches
 
     def best(
         self, ends: Mask, blunted: Mapping[str, float] = {}, exposure: float = 1.0
@@ -146,57 +149,30 @@ class Positions:
 
     # Danger
 
-    def _zones(self, foe: Unit, way: Estimate) -> list[tuple[int, Mask]]:
-        """The cells that it could attack next turn, for each count of actions that it would have left."""
-        board, profile, pace, cell = self.board, foe.profile, self.seen.values.pace, foe.cell
-        speed, full = profile.speed, profile.ap
-        if speed is None or foe.fighter.held_by or foe.fighter.holding:
-            return [(full, board.band(cell, 0, way.far))]
-        budgets = [
-            (full - n, speed + n * pace) for n in range(min(SPRINTS, full - way.ap) + 1 if pace else 1)
-        ]
-        if way.far > CLOSE:
-            return [(left, board.band(cell, 0, way.far + budget)) for left, budget in budgets]
-        near = board.band(cell, 0, budgets[-1][1] if budgets else 0)
-        enemies, taken = self._against(foe.fighter.team) & near, self.taken & near
-        return [(left, strike_zone(board, cell, budget, way.far, enemies, taken)) for left, budget in budgets]
-
-    def _threat(self, foe: Unit) -> Layer:
-        """What it could do in each cell, beyond what it would do to an ally anyway."""
-        seen, board, stops, layer, instead = self.seen, self.board, self.stops, [], None
-        stride = (foe.profile.speed or 0) + SPRINTS * seen.values.pace
-        if not board.band(foe.cell, 0, stride + foe.profile.farthest + 4) & stops:
+    def _threat(self, foe: Unit, grounds: list[tuple[Mask, Profile]]) -> Layer:
+        """What it could do in each cell. That is less of a loss if it could as well attack an ally."""
+        seen, board, values, cell, profile = self.seen, self.board, self.seen.values, foe.cell, foe.profile
+        stride = (profile.speed or 0) + (profile.ap - 1) * values.pace
+        if not board.band(cell, 0, stride + max(1, profile.farthest)) & self.stops:
             return []
-        for ground, profile in self._grounds:
-            for way, harm in seen.values.threats(foe.profile, profile, foe.means):
-                for left, zone in self._zones(foe, way):
-                    if cells := zone & ground:
-                        instead = weights.INSTEAD * self._elsewhere(foe) if instead is None else instead
-                        layer.append((cells, max(0.0, harm[left] - instead)))
-        if foe.profile.actions and (brink := self._brink):
-            for action in (each for each in foe.profile.actions if "push" in of_action(each).verbs):
-                if cells := brink & board.band(foe.cell, 0, (foe.profile.speed or 0) + span(action, None)[1]):
-                    layer.append((cells, weights.SHOVED * self.life + max([0.0, *(h for _, h in layer)]) / 2))
-        return sorted(layer, key=lambda each: -each[1]) if layer[1:] else layer
-
-    @cached_property
-    def _grounds(self) -> list[tuple[Mask, Profile]]:
-        """Its stops by their kind of ground, and itself on each."""
-        board, rest, found = self.board, self.stops, []
-        for ground in (BUILT_IN[Terrain.COVER], *board.own_shown):
-            if cells := rest & (board.marked([ground]) if ground in board.own else board.cover_mask):
-                if ground not in board.own or self.seen.state.mechanics.by_mark[ground.mark].modify:
-                    found.append((cells, self.me.profile.on(ground.mark)))
-                    rest ^= cells
-        return [*found, (rest, self.me.profile.on(OPEN))] if rest else found
-
-    @cached_property
-    def _brink(self) -> Mask:
-        plain, diagonal = self.board.spread(self.board.marked([BUILT_IN[Terrain.CHASM]]))
-        return (plain | diagonal) & self.stops
-
-    def _elsewhere(self, foe: Unit) -> float:
-        return max([self.seen.menace(foe, ally, 0) for ally in self.seen.allies], default=0.0)
+        near, team, layer = board.band(cell, 0, stride), foe.fighter.team, []
+        speed = None if seen.state.game.pinned(foe.fighter) else profile.speed
+        bars, friends = self.taken & ~self.teams.get(team, 0) & near, self.teams.get(self.me.fighter.team, 0)
+        for ground, me in grounds:
+            for way, harm in values.threats(profile, me, foe.means):
+                zones = strike_zones(
+                    board, cell, speed, values.pace, profile.ap - way.ap, way.far, bars, self.taken & near
+                )
+                share = 1 - weights.INSTEAD * bool(zones[0] & friends)
+                for sprints, zone in enumerate(zones):
+                    if zone & ground:
+                        layer.append((zone & ground, harm[profile.ap - sprints] * share))
+        for action in profile.actions:
+            if "push" in of_action(action).verbs:
+                plain, diagonal = board.spread(board.marked([BUILT_IN[Terrain.CHASM]]))
+                cells = (plain | diagonal) & board.band(cell, 0, (speed or 0) + span(action, None)[1])
+                layer.append((cells, weights.SHOVED * self.life + seen.turn_harm(foe, self.me) / 2))
+        return sorted(layer, key=itemgetter(1), reverse=True)
 
     def parting_blow(self, foe: Unit, start: Mask) -> Layer:
         """What it costs to leave a foe's reach, if `start` is within it."""
@@ -263,7 +239,7 @@ class Positions:
 
     def _merits(self) -> Iterator[Layer]:
         seen, me, board = self.seen, self.me, self.board
-        here, openings, speed = board.layout.bit(me.cell), [], me.fighter.sheet.speed
+        here, openings, speed = seen.here, [], me.fighter.sheet.speed
         for foe in seen.foes:
             if not (mine := seen.threats(me, foe)):
                 continue

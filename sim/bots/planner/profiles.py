@@ -7,13 +7,17 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from fistful.sim.bots.planner.side_effects import of_action
 from fistful.sim.grid import Board, Cell, Grid, Terrain
-from fistful.sim.mechanics.active_traits import actions_of, active_traits
-from fistful.sim.mechanics.definitions import Action
+from fistful.sim.mechanics.active_traits import actions_of, active_traits, outfit
+from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
 from fistful.sim.mechanics.game_file import Refill, WhenFull
 from fistful.sim.mechanics.trait_index import ActiveTraits
+from fistful.sim.model.commands import Act
 from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Affliction, Bonus, Clock, Fighter, State, copier
+from fistful.sim.rules.aims import span
 from fistful.sim.rules.enlisting import attack_options, enlist
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import turn_number
@@ -21,6 +25,7 @@ from fistful.sim.rules.tracks import Wounds, health, marked, wounds_of
 
 OPEN = Terrain.OPEN.value
 LASTING = (Clock.FIGHT, Clock.RUN)
+_HARMFUL = frozenset(("damage", "apply", "attack", "impair"))
 Harm = tuple[tuple[str, int], ...]
 """Blows, each as a track and an amount."""
 
@@ -66,6 +71,9 @@ class Profile:
     def on(self, mark: str) -> "Profile":
         return self if mark == self.facts.mark else self.but(mark=mark)
 
+    def wounded_as(self, other: "Profile") -> "Profile":
+        return other if self.facts[4:] == other.facts[4:] else self.but(wounds=other.facts.wounds)
+
     def fighter(self, name: str, other: str, cell: Cell) -> Fighter:
         """It in a trial, with all its AP and MP. `other` is who applied its conditions."""
         facts, made = self.facts, self.table.gifted(self.facts.token, self.facts.gifts).copy()
@@ -95,12 +103,25 @@ class Profile:
 
     @cached_property
     def farthest(self) -> int:
-        return max([0, *(each.far for each in self.options), *(each.range or 0 for each in self.actions)])
+        return max([0, *(each.far for each in self.options), *(each[3] for each in self.harmful_actions)])
 
     @cached_property
-    def minds_range(self) -> bool:
-        """Whether it has a weapon that needs room, or one that needs none."""
-        return any(each.near or not each.far for each in self.options)
+    def attacks_freely(self) -> bool:
+        return not all(each.ap for each in self.options)
+
+    @cached_property
+    def harmful_actions(self) -> list[tuple[Action, Act, int, int]]:
+        """Those that could hurt an enemy without a weapon, each with its command and its range."""
+        found = []
+        for action in self.actions:
+            (near, far), area = span(action, None), action.area
+            is_aimed = (
+                action.affects is not Side.ALLIES if area else action.target not in (Aim.SELF, Aim.ALLY)
+            )
+            if is_aimed and action.attack is not Onset.WEAPON and of_action(action).verbs & _HARMFUL:
+                far = (area.line or area.cone or far + (area.burst or 0)) if area else far
+                found.append((action, Act(using=action.name), near, far))
+        return found
 
     @cached_property
     def ap(self) -> int:
@@ -156,7 +177,7 @@ class Profiles:
         self.models: dict[object, Fighter] = {}
         self.known: dict[Any, Profile] = {}
         self.strip, self.gifted = lru_cache(None)(self._strip), lru_cache(None)(self._gifted)
-        self.hurt = lru_cache(1 << 15)(self._hurt)
+        self.hurt, self.moved_on = lru_cache(1 << 15)(self._hurt), lru_cache(1 << 14)(self._moved_on)
 
     def having(self, facts: Facts) -> Profile:
         return self.known.get(facts) or self.known.setdefault(facts, Profile(self, facts))
@@ -206,9 +227,20 @@ class Profiles:
             wounds = marked(self.game, self.rules, profile.model, wounds, amount, False, track)
         return profile.but(wounds=wounds)
 
-    def with_wounds_of(self, profile: Profile, other: Profile) -> Profile:
-        wounds = other.facts.wounds
-        return other if profile.facts[4:] == other.facts[4:] else profile.but(wounds=wounds)
+    def _moved_on(self, actual: Profile, alike: Profile, after: Profile) -> Profile:
+        """What comes of a profile, given what came of one that was `alike`."""
+        lost = max(0, alike.health.hp_left - after.health.hp_left)
+        return after if actual is alike else self.hurt(after.wounded_as(actual), (("", lost),))
+
+    def roster(self) -> list[Profile]:
+        """Each kind of fighter that the scenario starts with, unhurt, and frailest first."""
+        found = {}
+        for sheet in self.blank.scenario.fighters:
+            kind = repr(evolve(sheet, name="", team="", at=None, tactic=Tactic.PLANNER)), sheet.team
+            if kind not in found:
+                outfit(fighter := enlist(self.game, evolve(sheet, at=None), self.rules), self.blank.mechanics)
+                found[kind] = self.of(self.blank, fighter).unhurt.bare
+        return [found[kind] for kind in sorted(found, key=lambda kind: (found[kind].model.hp, kind))]
 
     def _gifted(self, token: object, gifts: tuple[str, ...]) -> Fighter:
         model = self.models[token]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from fistful.sim.bots.planner.situation import Situation
+from fistful.sim.bots.planner.situation import CLOSE, Situation
 from fistful.sim.grid import Board, Cell
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths
 from fistful.sim.model.commands import Command, Move, Sprint
+from fistful.sim.model.state import Fighter, State, copier
 from fistful.sim.rules.movement import paths_of, room_for
 
 SPRINTS = 3
@@ -21,8 +22,13 @@ class ReachableCells:
     def __init__(self, seen: Situation, shunned: Mask = 0, still: bool = False) -> None:
         """It enters no `shunned` cell."""
         state, me, pace = seen.state, seen.me.fighter, seen.values.pace
-        self.me, self.board, self.here = me, seen.board, seen.board.layout.bit(me.cell)
-        self.facing = seen.foes[0].cell if seen.foes else me.cell
+        self.state, self.me, self.board, self.here, self.facing = (
+            state,
+            me,
+            seen.board,
+            seen.here,
+            seen.facing,
+        )
         still = still or seen.me.profile.speed is None or state.game.pinned(me) is not None
         sprints = (
             min(SPRINTS, me.ap) if pace and not still and "act" not in seen.me.profile.traits.bans else 0
@@ -69,6 +75,13 @@ class ReachableCells:
     def nearest(self, cells: Mask) -> Cell:
         return next(self.by_cost(cells))[1]
 
+    def arrived(self, cells: Mask) -> tuple[State, Fighter]:
+        """The fight with the planner in the nearest of these cells. Nothing in it may be changed."""
+        (cost, cell), state, me = next(self.by_cost(cells)), copier(State)(self.state), self.me.copy()
+        me.at, me.moved, me.movement = cell, me.moved + cost, me.sheet.speed
+        state.fighters = {**state.fighters, me.name: me}
+        return state, me
+
     def toward(self, cells: Mask, sprints: int = 0, ends: Mask = 0) -> Command | None:
         """The first step to the nearest of the cells that leaves one of `ends` in reach. None once there."""
         if cells & self.here:
@@ -82,16 +95,29 @@ class ReachableCells:
 _by_way_of = lru_cache(maxsize=2048)(Paths.by_way_of)
 
 
-@lru_cache(maxsize=2048)
-def strike_zone(board: Board, start: Cell, budget: int, far: int, enemies: Mask, taken: Mask) -> Mask:
-    """The cells that someone could attack after a walk. Enemies bar its way, and it stops in no `taken` cell."""
-    cells = board.paths(start, False, enemies).within(budget) & ~taken | board.layout.bit(start)
-    for _ in range(max(1, far)):
-        plain, diagonal = board.spread(cells)
-        cells |= (plain | diagonal) & board.clear
-    return cells
+@lru_cache(maxsize=4096)
+def strike_zones(
+    board: Board, start: Cell, speed: int | None, pace: int, spare: int, far: int, bars: Mask, taken: Mask
+) -> list[Mask]:
+    """The cells that someone could attack next turn, by how many of its `spare` actions it runs with.
+
+    Its enemies are the `bars` to its way, and it stops in no `taken` cell.
+    """
+    if speed is None:
+        return [board.band(start, 0, far)]
+    budgets, zones = [speed + n * pace for n in range(min(SPRINTS, spare) + 1 if pace else 1)], []
+    if far > CLOSE:
+        return [board.band(start, 0, far + budget) for budget in budgets]
+    for budget in budgets:
+        cells = board.paths(start, False, bars).within(budget) & ~taken | board.layout.bit(start)
+        for _ in range(max(1, far)):
+            plain, diagonal = board.spread(cells)
+            cells |= (plain | diagonal) & board.clear
+        zones.append(cells)
+    return zones
 
 
+@lru_cache(maxsize=64)
 def rings_round(
     board: Board, goal: Mask, tolls: tuple[tuple[int, Mask], ...], cells: Mask
 ) -> list[tuple[int, Mask]]:

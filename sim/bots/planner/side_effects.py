@@ -23,6 +23,10 @@ class SideEffects(NamedTuple):
     radius: int = 0
     """How far they reach to bystanders."""
 
+    @property
+    def reads_wounds(self) -> bool:
+        return _reads_wounds(self.reads)
+
     def plus(self, other: "SideEffects") -> "SideEffects":
         return SideEffects(self.verbs | other.verbs, self.reads | other.reads, max(self.radius, other.radius))
 
@@ -61,7 +65,7 @@ def of_game(game: Game) -> SideEffects:
 
 
 @lru_cache(maxsize=1024)
-def reads_wounds(names: frozenset[str]) -> bool:
+def _reads_wounds(names: frozenset[str]) -> bool:
     return any(name.endswith(("hp_left", "left", "lost")) for name in names)
 
 

@@ -4,8 +4,11 @@ from functools import cached_property
 
 from fistful.sim.bots.flight import support_of
 from fistful.sim.bots.planner import weights
-from fistful.sim.bots.planner.evaluation import Estimate, Evaluation, evaluation_of
+from fistful.sim.bots.planner.evaluation import Evaluation, Threats, evaluation_of
+from fistful.sim.bots.planner.profiles import OPEN, Profile
+from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.planner.weights import Foresight
+from fistful.sim.grid import Cell, Terrain
 from fistful.sim.grid.masks import Mask
 from fistful.sim.mechanics.active_traits import active_traits, own_traits
 from fistful.sim.model.scenario import Objective
@@ -16,7 +19,6 @@ from fistful.sim.rules.aims import ready_in, uses_left
 CLOSE = 2
 """An attack that reaches no farther than this is stopped by the walls in its way."""
 _NO_OBJECTIVE = Objective()
-Threats = tuple[tuple[Estimate, tuple[float, ...]], ...]
 
 
 class Unit:
@@ -86,7 +88,7 @@ def _runners(state: State, members: list[Fighter], objective: Objective) -> list
 def mp_price(state: State, values: Evaluation, me: Unit, foe: Unit | None) -> float:
     """What it gives up by spending a point of MP: a die at another time, or a share of a better attack."""
     fighter, scenario = me.fighter, state.scenario
-    price = weights.POINT * at_issue(state, me)
+    price = weights.POINT * at_issue(state, values, me)
     if fighter.sheet.tuning.mp is Spending.FREE:
         return price / 10
     if scenario.next and fighter.team == scenario.party:
@@ -107,13 +109,13 @@ def mp_price(state: State, values: Evaluation, me: Unit, foe: Unit | None) -> fl
     return price
 
 
-def at_issue(state: State, me: Unit) -> float:
-    """What is left to fight for: its own strength, or its enemies' if that is less."""
+def at_issue(state: State, values: Evaluation, me: Unit) -> float:
+    """What is left to fight for: its own strength, or its enemies' if that is less. In a slow fight, less."""
     own, team, theirs = min(1.0, me.profile.life * 1.1), me.fighter.team, 0.0
     for other in state.fighters.values():
         if other.team != team and other.status is UP and (theirs := theirs + other.hp_left / other.hp) >= own:
-            return own
-    return theirs
+            break
+    return min(own, theirs) * min(1.0, 4 * values.usual)
 
 
 class Situation:
@@ -132,6 +134,8 @@ class Situation:
             own_traits(state, f).auras for f in (fighter, *others[:20])
         )
         self.me, self.foes = self.unit(fighter), self._weighed(self.enemies, foresight.foes)
+        self.here, self.facing = self.board.layout.bit(here), self.foes[0].cell if self.foes else here
+        self.boost = values.boost(self.me.means[0])
         self.objective = state.scenario.victory.get(team, _NO_OBJECTIVE)
         self.goal: Mask = self.board.layout.mask(self.objective.reach)
         """The cells in which it would win."""
@@ -167,6 +171,23 @@ class Situation:
     @cached_property
     def allies(self) -> list[Unit]:
         return self._weighed(self._friends, weights.ALLIES)
+
+    def place(self, stand: Cell, target: Unit | None, radius: int) -> Place:
+        """For a trial from this cell, with whoever is within a radius of it or of the target."""
+        board, cells = self.board, (stand, target.cell) if target else (stand,)
+        near = (
+            f for f in self.others[:12] if radius and any(board.distance(f.cell, c) <= radius for c in cells)
+        )
+        others = [self.unit(each) for each in near if not target or each is not target.fighter]
+        return Place(board, (*cells, *(each.cell for each in others)), tuple(each.profile for each in others))
+
+    def by_ground(self, cells: Mask, cover: Mask = 0) -> list[tuple[Mask, Profile]]:
+        """The parts of some cells whose ground changes how it fights, and the planner as it is in each."""
+        board, me, defined = self.board, self.me.profile, self.state.mechanics.by_mark
+        kinds = [(board.marked([each]), each.mark) for each in board.own_shown if defined[each.mark].modify]
+        kinds.append((cover, Terrain.COVER.value))
+        kinds.append((~sum([kind for kind, _ in kinds]), OPEN))
+        return [(cells & kind, me.on(mark)) for kind, mark in kinds if cells & kind]
 
     def _is_pressed(self) -> bool:
         mine, victory = self.objective.survive, self.state.scenario.victory

@@ -11,12 +11,14 @@ from attrs import evolve
 
 from fistful.sim.bots.footwork import Footwork
 from fistful.sim.bots.planner import weights
-from fistful.sim.bots.planner.candidates import Candidate, Candidates
+from fistful.sim.bots.planner.action_values import ActionValues
+from fistful.sim.bots.planner.candidates import Candidate, attacks, preferred
 from fistful.sim.bots.planner.positions import Positions, hazards, surroundings
 from fistful.sim.bots.planner.profiles import OPEN
 from fistful.sim.bots.planner.reachable_cells import HORIZON, SPRINTS, ReachableCells, rings_round
 from fistful.sim.bots.planner.side_effects import of_action
 from fistful.sim.bots.planner.situation import Situation
+from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.simple import may_be_refused
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Ground, Terrain, label
@@ -83,7 +85,10 @@ class _Turn:
             return cells.toward(*won)
         if seen.supports and (command := self._task()):
             return command
-        candidates = self._ranked(Candidates(seen, cells).all())
+        candidates = attacks(seen, cells)
+        if seen.supports or seen.me.profile.actions:
+            candidates = preferred(seen, candidates + ActionValues(seen, cells, candidates).candidates())
+        candidates = self._ranked(candidates)
         if not (seen.runs or seen.hides):
             while (
                 candidates
@@ -117,10 +122,7 @@ class _Turn:
             toll = min(
                 gain for kind, gain in self.harmful if kind & self.board.band(self.me.cell, 1, HORIZON)
             )
-            found = Candidates(seen, daring) if not candidates else None
-            bold = self._plans(
-                positions, daring, self._ranked(found.preferred(found.attacks)) if found else []
-            )
+            bold = self._plans(positions, daring, [] if candidates else self._ranked(attacks(seen, daring)))
             plans += [each._replace(value=each.value + toll) for each in bold]
         plans.sort(key=lambda plan: -round(plan.value - weights.EFFORT * plan.sprints, weights.PLACES))
         for plan in plans:
@@ -172,7 +174,9 @@ class _Turn:
                 for away, cost in positions.parting_blow(foe, stands):
                     staying = positions.best(ends & ~away, each.blunted, each.exposure)
                     value, best = max((value + cost * bool(best & away), best), staying)
-            value += each.gain + (seen.urgency if each.wounds else 0.0)
+            # No haste is a reason to run in place of doing something that is worth doing.
+            unrun = seen.values.pace * self.me.ap * (each.gain > weights.STANDING)
+            value += each.gain + seen.urgency * max(each.wounds, unrun)
             yield Plan(value, cells, each.sprints, best, each._replace(stands=stands))
 
     def _carry_out(self, plan: Plan, candidate: Candidate) -> Command | None:
@@ -184,13 +188,13 @@ class _Turn:
         ):
             cell = min(
                 self.board.layout.cells(plan.ends),
-                key=lambda c: self.board.bearing(self.me.cell, c, plan.cells.facing),
+                key=lambda c: self.board.bearing(self.me.cell, c, self.seen.facing),
             )
             return self._command(candidate._replace(way=evolve(way, target=label(cell))))
         return plan.cells.toward(candidate.stands, plan.sprints, plan.ends) or self._command(candidate)
 
     def _command(self, candidate: Candidate) -> Command | None:
-        """It from where the fighter stands, with as many bought dice as repay their price. None if refused."""
+        """From where the fighter stands, with as many bought dice as repay their price. None if refused."""
         seen, me, way, target = self.seen, self.seen.me, candidate.way, candidate.target
         state, values = seen.state, seen.values
         spare = self.me.sheet.tuning.spare and state.game.first_track.nonlethal
@@ -229,7 +233,7 @@ class _Turn:
             if step := cells.toward(*cells.soonest(stands)) if stands else goal and self._march(goal):
                 return step
             if goal:
-                found = Candidates(seen, ReachableCells(seen, still=True)).attacks
+                found = attacks(seen, ReachableCells(seen, still=True))
                 return next(filter(None, map(self._command, found)), EndTurn(self.me.name))
         return None
 
@@ -259,8 +263,8 @@ class _Turn:
                     seen.values.profiles.strip(OPEN + ground.mark),
                     Act(using=action.name, target="B1"),
                 )
-                trial = seen.values.duels.on_map(strip, (profile,), ((0, 0),), act)
-                if trial and trial.likeliest and trial.likeliest.board.is_passable((1, 0)):
+                trial = seen.values.duels.duel(profile, act, None, place=Place(strip, ((0, 0),)))
+                if trial and trial.likeliest.board.is_passable((1, 0)):
                     found[ground] = action.name
         return found
 

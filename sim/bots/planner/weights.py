@@ -17,8 +17,8 @@ class Foresight(NamedTuple):
 
 
 FORESIGHT = {
-    Tactic.PLANNER: Foresight(6, 1.3, 3),
-    Tactic.HOLD: Foresight(6, 1.3, 0),
+    Tactic.PLANNER: Foresight(6, 1.7, 3),
+    Tactic.HOLD: Foresight(6, 1.7, 0),
     Tactic.EXPERT: Foresight(4, 0.5, 2),
     Tactic.SMART: Foresight(3, 0.05, 0),
 }
@@ -46,7 +46,7 @@ IDLE = 0.12
 """How much of such a change counts while no enemy is near."""
 
 # What is spent
-POINT = 0.025
+POINT = 0.018
 """A point of MP, as a share of what is left to fight for."""
 POINT_LATER = 0.025
 """What it is worth to each later fight of a run."""
@@ -54,6 +54,8 @@ POINT_IN_SPELLS = 0.8
 """How much of what it would add to a stronger attack a point is kept for."""
 BOOST = 0.08
 """What each point in hand adds to the harm of a turn."""
+ALL_IN = 0.25
+"""How much an attack counts that can do harm only with all the dice that it could buy."""
 LAST_USE = 0.12
 """The last use of an action, as a share of what is left to fight for."""
 COOLDOWN = 0.01
@@ -95,7 +97,7 @@ IN_SIGHT = 3.0
 """Being within one turn's run of an objective."""
 SETTLED = 0.002
 """Staying where it has just moved to."""
-URGENCY = 0.3
+URGENCY = 0.15
 """What getting to grips gains in worth with each round that it is overdue."""
 OUTSHOT = 1.25
 """It does not wait while enemies shoot this many times as hard as its own side."""

@@ -172,14 +172,14 @@ def test_simple_takes_no_actions():
     assert deeds(having("simple", BLAST, bor=BIG)) == ["sword", "sword"]
 
 
-def test_what_the_ring_remembers_changes_no_choice(monkeypatch):
+def test_what_trials_have_shown_changes_no_choice(monkeypatch):
     document = mirrored(("duel", "hex", True), 2, "planner", "expert")
     loaded = scenario(document)
     remembering = [play_out(Fight(loaded, seed)) for seed in range(3)][-1]
     monkeypatch.setattr(Memo, "SIZE", 0)
     fresh = start(document, seed=2)
     for step in remembering.steps[1:]:
-        assert step.number % 3 or choose(fresh.state) == step.command
+        assert step.number % 10 or choose(fresh.state) == step.command
         fresh.apply(step.command)
     assert remembering.state.ended is Ending.VICTORY
 

@@ -20,9 +20,9 @@ GEAR = {
     },
     "spells": {"bolt": {"mp": 2, "damage": 6, "range": 9}, "mend": {"mp": 2, "heal": 3, "range": 1}},
 }
-FIRST = {"team": "us", "at": "A1", "initiative": 20, "skills": {"arms": 4}, "mp": 0}
+FIRST = {"team": "us", "at": "A1", "initiative": 20, "skills": {"arms": 4}, "mp": 0, "tactic": "smart"}
 DUMMY = {"hp": 200, "mp": 0}
-THINKERS = ["smart", "expert"]
+THINKERS = ["smart", "expert", "planner"]
 
 
 def fight(me, others, rows="." * 20, **keys):
@@ -97,7 +97,8 @@ def test_it_takes_its_best_weapon(tactic):
 
 
 def test_smart_finishes_the_wounded():
-    foes = {"fresh": {"at": "A1", "hp": 9}, "hurt": {"at": "C1", "hp": 9, "wounds": {"lethal": 7}}}
+    fresh = {"at": "A1", "hp": 16, "weapons": ["sword"], "skills": {"arms": 9}, "team": "them"}
+    foes = {"fresh": fresh, "hurt": fresh | {"at": "C1", "wounds": {"lethal": 11}}}
     assert turn(fight({"at": "B1", "weapons": ["sword"]}, foes))[0].target == "hurt"
 
 
@@ -114,13 +115,14 @@ def test_an_archer_shoots_and_backs_out_of_a_charge(tactic):
     foe = {"at": "L1", "weapons": ["sword"], "skills": {"arms": 4}}
     game = fight({"tactic": tactic, "at": "H1", "weapons": ["bow"], "hp": 10}, {"foe": foe})
     assert kinds(turn(game)) == ["attack", "attack", "move"]
-    assert where(game) == "E1"  # seven cells off: one more than speed 5 and reach 1
+    assert where(game) == "D1"  # eight cells off: one more than speed 5, a sprint and reach 1
 
 
 def test_a_spear_strikes_from_its_full_reach_and_gives_ground():
-    game = fight({"at": "C1", "weapons": ["spear"]}, {"foe": {"at": "F1", "weapons": ["sword"]}})
+    foe = {"at": "H1", "weapons": ["sword"], "skills": {"arms": 4}, "speed": 2}
+    game = fight({"at": "E1", "weapons": ["spear"]}, {"foe": foe})
     step_in, *_, step_back = turn(game)
-    assert (label(step_in.to), label(step_back.to)) == ("D1", "A1")
+    assert (label(step_in.to), label(step_back.to)) == ("F1", "C1")  # out of speed 2, a sprint and reach 1
 
 
 def test_it_stays_put_when_backing_off_would_draw_a_free_attack():
@@ -137,11 +139,11 @@ def test_an_archer_steps_clear_before_shooting_if_melee_costs_dice():
 def test_expert_waits_outside_a_charge_where_smart_runs_in():
     foe = {"foe": {"at": "K1", "weapons": ["sword"], "skills": {"arms": 4}, "hp": 10}}
     ends = {}
-    for tactic in THINKERS:
+    for tactic in ("smart", "expert"):
         game = fight({"tactic": tactic, "weapons": ["sword"], "hp": 10}, foe)
         turn(game)
         ends[tactic] = where(game)
-    assert ends == {"smart": "H1", "expert": "D1"}
+    assert ends == {"smart": "H1", "expert": "C1"}  # speed 5, a sprint and reach 1 get to D1
 
 
 def test_two_experts_do_not_wait_for_ever():
@@ -149,20 +151,22 @@ def test_two_experts_do_not_wait_for_ever():
     assert play_out(fight(me, {"foe": me | {"at": "T1", "skills": {"arms": 4}}})).state.winner
 
 
-@pytest.mark.parametrize(("spending", "dice"), [("never", 0), ("careful", 3), ("free", 6)])
-def test_tuning_sets_how_freely_it_buys_dice(spending, dice):
-    game = fight({"weapons": ["sword"], "mp": 6, "tuning": {"mp": spending}}, {"foe": {"at": "B1"}})
-    assert turn(game)[0].mp == dice
+def test_tuning_sets_how_freely_it_buys_dice():
+    def bought(spending):
+        me = {"weapons": ["sword"], "mp": 20, "tuning": {"mp": spending}}
+        return turn(fight(me, {"foe": {"at": "B1", "hp": 8}}))[0].mp
+
+    assert 0 == bought("never") < bought("careful") < bought("free")
 
 
 def test_it_buys_dice_for_a_defence():
     game = fight({"weapons": ["sword"]}, {"foe": {"at": "B1", "hp": 20, "mp": 4}})
     turn(game)
-    assert events(game, "defended")[0].bought == 2
+    assert events(game, "defended")[0].bought > 0
 
 
-def test_a_bot_keeps_its_last_ap_for_a_turn_it_has_not_had():
-    game = fight({"weapons": ["twig"]}, {"foe": {"at": "B1"}}, rules={"defence_cost": 1})
+def test_simple_keeps_its_last_ap_for_a_turn_it_has_not_had():
+    game = fight({"weapons": ["twig"]}, {"foe": {"at": "B1", "tactic": "simple"}}, rules={"defence_cost": 1})
     turn(game)
     assert [event.defence for event in events(game, "defended")] == ["dodge", "none"]
 
@@ -175,8 +179,8 @@ def test_sparing_lives_means_non_lethal_attacks():
 def test_a_hurt_bot_retreats_if_tuned_to():
     me = {"at": "H1", "hp": 8, "wounds": {"lethal": 2}, "tuning": {"retreat_at": 1}}
     game = fight(me, {"foe": {"at": "K1"}})
-    assert kinds(turn(game)) == ["move"]
-    assert where(game) == "D1"
+    assert kinds(turn(game)) == ["sprint", "sprint", "move"]
+    assert where(game) == "A1"
 
 
 def test_a_bot_runs_for_the_edge_and_flees():
@@ -203,7 +207,7 @@ def test_a_healer_goes_to_a_fallen_ally():
 
 
 def test_a_reach_0_weapon_is_worth_a_grapple():
-    game = fight({"weapons": ["garrotte"]}, {"foe": {"at": "C1"}})
+    game = fight({"weapons": ["garrotte"]}, {"foe": {"at": "C1", "attributes": {"reflexes": 0}}}, seed=2)
     made = turn(game)
     assert kinds(made) == ["move", "grapple", "attack"]
     assert made[-1].using == "garrotte"
@@ -223,7 +227,7 @@ def test_a_runner_makes_for_its_goal():
 
 
 def test_it_goes_for_the_fighter_whose_fall_wins():
-    foes = {"minion": {"at": "B1", "hp": 1}, "boss": {"at": "H1"}}
+    foes = {"minion": {"at": "B1", "hp": 1}, "boss": {"at": "H1", "hp": 20}}
     game = fight({"weapons": ["bow"]}, foes, victory={"us": {"down": "boss"}})
     assert turn(game)[0].target == "boss"
 

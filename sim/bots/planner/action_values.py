@@ -1,0 +1,275 @@
+"""What else a fighter could do in this turn: a designer's actions, cures and holds. A trial values each."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from math import inf
+from operator import itemgetter
+from typing import Any
+
+from attrs import evolve
+
+from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner.aiming import area_aims, perilous_stands, shape_of
+from fistful.sim.bots.planner.candidates import Candidate, volley
+from fistful.sim.bots.planner.evaluation import Result
+from fistful.sim.bots.planner.profiles import Profile
+from fistful.sim.bots.planner.reachable_cells import ReachableCells
+from fistful.sim.bots.planner.side_effects import OF_THE_FIELD, of_action
+from fistful.sim.bots.planner.situation import Situation, Unit, at_issue
+from fistful.sim.bots.planner.trial_duel import Place, Trial
+from fistful.sim.grid import Cell, label
+from fistful.sim.grid.masks import Mask
+from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
+from fistful.sim.model.commands import Act, Command
+from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.state import Status
+from fistful.sim.rules.aims import ready_in, uses_left
+from fistful.sim.util import limits
+
+TARGETS = 3
+"""How many fighters it tries one action on."""
+CAUGHT = 6
+"""The most fighters in an area whom it weighs. Its own side comes first."""
+Part = tuple[Unit, Trial, Result]
+"""An action's exchange with one fighter."""
+
+
+class ActionValues:
+    def __init__(self, seen: Situation, cells: ReachableCells, attacks: list[Candidate]) -> None:
+        self.seen, self.cells, self.attacks = seen, cells, attacks
+        self.board, self.values, self.me = seen.board, seen.values, seen.me
+
+    def candidates(self) -> list[Candidate]:
+        found = list(self._supports()) if self.me.fighter.ap else []
+        for action in filter(self._is_ready, self.me.profile.actions):
+            found += self._uses(action)
+        return [each for each in found if each]
+
+    def _is_ready(self, action: Action) -> bool:
+        me, cost = self.me.fighter, action.cost
+        if (cost["ap"].constant or 0 if "ap" in cost else 1) > me.ap or me.exertions >= limits.EXERTIONS:
+            return False
+        is_paid = "mp" not in cost or (cost["mp"].constant or 0) <= self.me.means[0]
+        return is_paid and uses_left(me, action) != 0 and ready_in(me, action) <= self.seen.state.round
+
+    def _uses(self, action: Action) -> Iterator[Candidate | None]:
+        me, cells, verbs, weapons = self.me, self.cells, of_action(action).verbs, list[str | None]([None])
+        if action.attack is Onset.WEAPON:
+            arms = me.fighter.sheet.weapons or me.fighter.sheet.arms
+            weapons = [each.name for each in sorted(arms, key=lambda each: action.name not in each.actions)]
+        for act in (Act(using=action.name, weapon=each) for each in weapons[: 2 - action.spreads]):
+            near, far = self.values.duels.span(me.profile, act)
+            if action.target is Aim.CELL and verbs & {"place", "summon"}:
+                yield self._at_free_cell(action, act, near, far)
+            elif not action.spreads:
+                people = self._people(action)
+                stands = (
+                    cells.stops[0] if each is me else cells.within(each.cell, near, far) for each in people
+                )
+                for unit, within in islice(filter(itemgetter(1), zip(people, stands, strict=True)), TARGETS):
+                    yield from self._at_fighter(action, act, unit, within)
+            elif verbs - {"terrain"} or action.area or action.attack:
+                yield from (
+                    self._over_area(action, act, *at) for at in area_aims(self.seen, cells, action, near, far)
+                )
+
+    def _people(self, action: Action) -> list[Unit]:
+        """Of its own side, the worst hurt first."""
+        seen, foes, team = self.seen, self.seen.foes, self.me.fighter.team
+        if action.target in (Aim.SELF, Aim.ENEMY):
+            return [self.me] if action.target is Aim.SELF else foes
+        everyone = map(seen.state.fighters.__getitem__, seen.state.order)
+        down = (seen.unit(f) for f in everyone if f.status is Status.DOWN and f.team == team and f.at)
+        side = [self.me, *seen.allies, *islice(down, TARGETS)]
+        side.sort(key=lambda each: (each.profile.life, not each.fighter.conditions))
+        return side if action.target is Aim.ALLY else [*foes[:1], *side[:1], *foes[1:2], *side[1:]]
+
+    def _tried(self, way: Command, unit: Unit, place: Place | None = None) -> list[Part]:
+        found = self.values.tried(self.me.profile, way, None if unit is self.me else unit.profile, 0, place)
+        return [(unit, *found)] if found else []
+
+    def _tried_in_this_fight(self, way: Command, unit: Unit, stands: Mask) -> list[Part]:
+        """For what depends on more than a trial duel holds. Nothing is remembered."""
+        (state, me), cast = self.cells.arrived(stands), dict.fromkeys((self.me, unit))
+        fighters = [me, unit.fighter][: len(cast)]
+        trial = self.values.duels.run(
+            state, tuple(each.profile for each in cast), fighters, way, fighters[-1]
+        )
+        return [(unit, trial, self.values.result(trial))] if trial else []
+
+    def _at_fighter(self, action: Action, act: Act, unit: Unit, stands: Mask) -> Iterator[Candidate | None]:
+        seen, effects, bit = self.seen, of_action(action), self.board.layout.bit
+        command, other = (
+            Act(self.me.name, act.using, unit.name, act.weapon),
+            None if unit is self.me else unit,
+        )
+        spots = perilous_stands(seen, self.cells, stands, unit.cell) if "push" in effects.verbs else []
+        stands = self.cells.soonest(stands)[0]
+        if effects.reads & OF_THE_FIELD:
+            stands = bit(self.cells.nearest(stands))
+            yield self._candidate(command, self._tried_in_this_fight(act, unit, stands), stands, action)
+        elif effects.radius:
+            spots.append(self.cells.nearest(stands))
+        elif effects.verbs != {"push"} or action.attack:
+            yield self._candidate(command, self._tried(act, unit), stands, action)
+        for cell in spots:
+            parts = self._tried(act, unit, seen.place(cell, other, effects.radius))
+            yield self._candidate(command, parts, bit(cell), action)
+
+    def _over_area(self, action: Action, act: Act, name: str, aim: Cell, stands: Mask) -> Candidate | None:
+        """Each exchange is followed apart, since together their ways multiply."""
+        seen, team, bit = self.seen, self.me.fighter.team, self.board.layout.bit
+        if not (stands := self.cells.soonest(stands)[0]):
+            return None
+        shape = shape_of(seen, action, stand := self.cells.nearest(stands), aim)
+        inside = [f for f in seen.others if bit(f.cell) & shape and action.affects.takes(team, f.team)]
+        caught = [seen.unit(each) for each in sorted(inside, key=lambda each: each.team != team)[:CAUGHT]]
+        if bit(stand) & shape and action.affects is not Side.ENEMIES and action.attack is not Onset.WEAPON:
+            caught.append(self.me)
+        parts = [part for unit in caught for part in self._tried(act, unit)]
+        return self._candidate(Act(self.me.name, act.using, name, act.weapon), parts, stands, action)
+
+    def _at_free_cell(self, action: Action, act: Act, near: int, far: int) -> Candidate | None:
+        """A summons is put toward the enemy. Where a leap goes is left to the choice of a cell to end in."""
+        seen, board, me = self.seen, self.board, self.me
+        free = board.band(me.cell, max(1, near), min(far, 12)) & board.passable
+        free = board.seeing(me.cell, free & ~board.layout.mask([each.cell for each in seen.others]))
+        cell = min(
+            board.layout.cells(free), key=lambda c: board.bearing(me.cell, c, seen.facing), default=None
+        )
+        act = evolve(act, target=label(cell or me.cell))
+        for _, trial, result in self._tried(act, me, seen.place(me.cell, None, 0)) if cell else ():
+            actor, *newcomers = trial.likeliest.fighters.values()
+            gain = result.own - self._kept_back(action) - seen.mp_price * trial.mp - 2 * weights.EFFORT
+            gain += self._busy * weights.NEWCOMER * sum(min(2, f.hp_left / me.fighter.hp) for f in newcomers)
+            if actor.at == cell or gain > 0:
+                return Candidate(
+                    gain, seen.here, 0, evolve(act, who=me.name), lands=free * (actor.at == cell)
+                )
+        return None
+
+    def _kept_back(self, action: Action) -> float:
+        """What a use of a limited action might be worth later in the fight."""
+        left = uses_left(self.me.fighter, action)
+        share = max(weights.LAST_USE / left if left else 0, weights.COOLDOWN * min(3, action.cooldown or 0))
+        return share and share * at_issue(self.seen.state, self.values, self.me)
+
+    @cached_property
+    def _busy(self) -> float:
+        """1 if blows could fall next turn, and less if not."""
+        menace, me = self.seen.menace, self.me
+        return 1 if any(menace(me, foe, 2) or menace(foe, me, 2) for foe in self.seen.foes) else weights.IDLE
+
+    def _candidate(
+        self, command: Command, parts: list[Part], stands: Mask, action: Action | None
+    ) -> Candidate | None:
+        """What the actor pays is counted once, however many `parts` there are."""
+        if not parts:
+            return None
+        seen, me, (unit, trial, first) = self.seen, self.me, parts[0]
+        stands, sprints = self.cells.soonest(stands)
+        ap, mp = me.fighter.ap - sprints - trial.ap, me.means[0] - trial.mp
+        if ap < 0 or mp < 0:
+            return None
+        gain = next((each.own for who, _, each in parts if who is me), first.own)
+        health = wounds = 0.0
+        for _, _, each in parts:
+            gain, health, wounds = gain + each.others, health + each.health, wounds + max(0, each.wounds)
+        if gain > health and not wounds:
+            gain = health + (gain - health) * self._busy
+        price = self._kept_back(action) if action else 0.0
+        gain += wounds * (seen.boost - 1) - price - weights.EFFORT
+        gain -= trial.mp and min(seen.mp_price * trial.mp, gain / 2 if wounds else inf)
+        if (
+            dash := trial.likeliest.fighters[trial.likeliest.active or ""].movement - me.fighter.sheet.speed
+        ) > 0:
+            farther = self.cells.paths.within(self.cells.budgets[0] + dash) & self.cells.allowed
+            return Candidate(gain, seen.here, 0, command, lands=farther)
+        foe = unit if unit in seen.foes and not parts[1:] else None
+        then, anyway, usual = self._sequel(trial, foe, stands, ap, mp)
+        if gain <= 0 and first.exposure > 0.99 and gain + then <= anyway:
+            return None
+        repeats = trial.ap > 0 and not price and first.own >= 0 and trial.mp <= mp
+        again = min(gain, wounds * seen.boost) * (ap // trial.ap) if repeats else 0.0
+        blunted = {who.name: each.blunted for who, _, each in parts if each.blunted}
+        if usual and then > again:
+            stands &= usual.stands
+            blunted |= {
+                name: blunted.get(name, 0) + n * then / usual.gain for name, n in usual.blunted.items()
+            }
+        gain += max(then, again)
+        return Candidate(gain, stands, sprints, command, foe, wounds + then > 0, blunted, first.exposure)
+
+    def _sequel(
+        self, trial: Trial, foe: Unit | None, stands: Mask, ap: int, mp: int
+    ) -> tuple[float, float, Candidate | None]:
+        """What attacks from the same cells gain after a trial and without it, and the usual one there."""
+        seen, me, means = self.seen, self.me, (mp, self.me.means[1])
+        usual = next((a for a in self.attacks if a.stands & stands and foe in (None, a.target)), None)
+        target = foe or (usual.target if usual else next(iter(seen.foes), None))
+        if ap <= 0 or target is None:
+            return 0.0, 0.0, None
+        cell, best = self.cells.nearest(stands & usual.stands if usual else stands), dict[Any, float]()
+
+        def attack(actor: Profile, other: Profile) -> float:
+            if (actor, other) not in best:
+                best[actor, other] = 0.0
+                for each in self.values.estimates(actor, other, means) if actor.life else ():
+                    if isinstance(each.way, AttackOption) and self.board.reaches(
+                        cell, target.cell, each.near, each.far
+                    ):
+                        best[actor, other] = max(
+                            best[actor, other], volley(seen, each.gain, each.way, ap, mp)
+                        )
+            return best[actor, other]
+
+        was = target.profile
+        then = sum([p * attack(now[0], now[1].wounded_as(was) if foe else was) for p, now in trial.ends])
+        anyway = attack(me.profile, was)  # as the place adds to the one, so to the other
+        scale = (
+            min(2, usual.gain / max(1, me.fighter.ap - usual.sprints) * ap / anyway)
+            if usual and anyway
+            else 1
+        )
+        return then * scale, anyway * scale, usual
+
+    # What the game's parts offer
+
+    def _supports(self) -> Iterator[Candidate | None]:
+        seen, me, cures = self.seen, self.me, 0
+        for command, at, far, pursue in seen.supports:
+            other = seen.state.fighters.get(getattr(command, "target", ""))
+            stands = self.cells.stops[0] if other is me.fighter else self.cells.within(at, 0, far)
+            if pursue or other is None or not stands:
+                continue
+            if other.team != me.fighter.team:
+                yield from (self._hold(command, foe, stands) for foe in seen.foes if foe.fighter is other)
+            elif (cures := cures + 1) <= 2 * TARGETS:
+                unit = me if other is me.fighter else seen.unit(other)
+                way = evolve(command, who="", target="")  # type: ignore[misc]
+                parts = [(unit, trial._replace(ap=1), result) for _, trial, result in self._tried(way, unit)]
+                yield self._candidate(command, parts, stands, None)
+
+    def _hold(self, command: Command, foe: Unit, stands: Mask) -> Candidate | None:
+        """Taking or breaking a hold, by what each could do in the other's cell and outside it."""
+        seen, me, (stands, sprints) = self.seen, self.me, self.cells.soonest(stands)
+        worth = self._when_held(me, foe) - self._when_held(foe, me) - weights.PINNED * seen.hides
+        worth *= -1 if seen.state.game.pinned(me.fighter) else 1
+        if worth <= 0 or (ap := me.fighter.ap - sprints - 1) < 0:
+            return None
+        hit = sum(trial.hit for _, trial, _ in self._tried_in_this_fight(command, foe, stands))
+        then = next((each.gain / me.fighter.ap * ap for each in self.attacks if each.target is foe), 0.0)
+        return (
+            Candidate(hit * worth * weights.HOLD + then, stands, sprints, command, foe, True) if hit else None
+        )
+
+    def _when_held(self, one: Unit, other: Unit) -> float:
+        """What a turn in a hold is worth to a fighter, against one out of it."""
+        fighter, ways = one.fighter, self.values.estimates(one.profile, other.profile, one.means)
+        can_share = fighter.sheet.size is not other.fighter.sheet.size
+        inside = max([0.0, *(each.gain / each.ap for each in ways if not each.near)])
+        outside = max([0.0, *(each.gain / each.ap for each in ways if each.far or can_share)])
+        objective, flees_at = self.seen.state.scenario.victory.get(fighter.team), fighter.sheet.flees_at
+        runs = bool(objective and objective.reach) or (flees_at is not None and fighter.tier >= flees_at)
+        return one.profile.ap * (inside - outside) - weights.PINNED * runs
