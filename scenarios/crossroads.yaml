@@ -51,6 +51,6 @@ fighters:
     team: robbers
     count: 2
     at: [H2, I4]
-    attributes: {strength: 3, agility: 2}
-    skills: {melee: 1}
+    attributes: {strength: 4, agility: 2}
+    skills: {melee: 3}
     weapons: [spear]

@@ -7,7 +7,7 @@ ruleset: tens
 seeds: 1..3
 
 weapons:
-  claws: {skill: brawl, damage: 2}
+  claws: {skill: brawl, damage: 3}
   machete: {skill: melee, damage: 3}
   crossbow: {skill: archery, damage: 4, range: 7}
 armour:
@@ -36,12 +36,12 @@ fighters:
     count: 2
     at: [I3, I5]
     attributes: {strength: 3, dexterity: 3, stamina: 2}
-    skills: {melee: 3}
+    skills: {melee: 2}
     weapons: [machete]
     armour: biker leathers
   priest:
     team: hunters
     at: J1
     attributes: {dexterity: 3}
-    skills: {archery: 3}
+    skills: {archery: 1}
     weapons: [crossbow]
