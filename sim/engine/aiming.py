@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from attrs import evolve
-from fistful.sim.rules.attacks import can_make
 
 from fistful.sim.engine.choices import variants
 from fistful.sim.engine.loop import refusal
@@ -17,6 +16,7 @@ from fistful.sim.model.events import Moved
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.aims import covered, plan, touched
+from fistful.sim.rules.attacks import can_make
 from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.movement import destinations, route_to

@@ -8,6 +8,7 @@ import pytest
 
 from fistful.sim.engine.loop import decide
 from fistful.sim.games.holds import Escape, Grapple
+from fistful.sim.games.moves import Use
 from fistful.sim.games.scenes import Check
 from fistful.sim.games.spells import Cast
 from fistful.sim.games.tests import SkillTest
@@ -16,7 +17,6 @@ from fistful.sim.model.commands import Attack, Defend
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
-from fistful.sim.games.moves import Use
 from fistful.sim.rules.play import Play
 from fistful.sim.story.previews import preview
 from tests.helpers import played

@@ -1,7 +1,8 @@
 import pytest
 
 from fistful.sim.log.reader import read_log
-from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.bundled import bundled_games
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util.keys import dials_of
 from fistful.tui.session import Session
 from tests.tui.pointing import click_on

@@ -6,7 +6,6 @@ from functools import partial
 from typing import ClassVar, NamedTuple
 
 from attrs import evolve
-from fistful.sim.scenario.games import game_named
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
@@ -19,6 +18,7 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import UP, Derived, Fighter, State
 from fistful.sim.rules.stages import state_with
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.splice import Piece, Refused, Sketch, include, paint, place
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.map import MapView

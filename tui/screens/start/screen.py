@@ -5,7 +5,6 @@ from pathlib import Path
 from string import ascii_lowercase, digits
 from typing import ClassVar
 
-from fistful.sim.scenario.games import bundled_games
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -18,6 +17,7 @@ from textual.widgets.option_list import Option
 from fistful.sim.grid import Grid
 from fistful.sim.log.reader import DamagedLog
 from fistful.sim.model.sheet import Tactic
+from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
 from fistful.tui.screens.help import HelpScreen, Keys
