@@ -9,7 +9,7 @@ seeds: 1..3
 weapons:
   rapier: {skill: fencing, damage: 2}
   cutlass: {skill: fencing, damage: 2}
-  pistol: {skill: firearms, damage: 2, range: 5}
+  boathook: {skill: polearms, damage: 1, reach: 2}
 armour:
   buff coat: {rating: 2}
 
@@ -32,13 +32,13 @@ fighters:
     skills: {fencing: 2, dodge: 1}
     weapons: [rapier]
     armour: buff coat
-  gunner:
+  bosun:
     team: crew
-    at: A4
+    at: C4
     control: human
-    attributes: {might: 2, agility: 3}
-    skills: {firearms: 1}
-    weapons: [pistol]
+    attributes: {might: 3, agility: 2}
+    skills: {polearms: 2}
+    weapons: [boathook]
   pirate:
     team: pirates
     count: 4

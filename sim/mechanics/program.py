@@ -171,7 +171,7 @@ class Program:
         return frozenset(found)
 
     def _place_modifiers(self) -> None:
-        """`attack` and `test` go to the first roll, and `defence` to the roll of that name, unless steps say."""
+        """Unless steps say, `attack` and `test` go to the first roll, and `defence` to its namesake."""
         claimed = {fold(name) for step in self.steps for name in step.keys.takes or ()}
         first: dict[int, str] = {}
         for step in (each for each in self.steps if each.verb in ("roll", "let")):
@@ -206,6 +206,6 @@ class Program:
         return Stretch(tuple(steps), place + len(steps))
 
     def opening_choice(self) -> Step | None:
-        """The defence, if it is chosen before anything else happens. An area's targets then all choose first."""
+        """The defence, if it is chosen before all else. An area's targets then all choose first."""
         first = self.steps[0]
         return first if (first.verb, first.name, first.side) == ("ask", DEFENCE, TARGET) else None

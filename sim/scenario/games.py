@@ -126,7 +126,7 @@ def with_game_file(tree: Node, folders: list[Path], report: Report) -> Node:
 
 
 def _file_tree(ruleset: Node, folders: list[Path], report: Report) -> Node:
-    """The scenario may be a stranger's, so a file that is no game is refused in words that are not its own."""
+    """The scenario may be a stranger's, so a file that is no game is refused in none of its words."""
     name, fault = ruleset.value.strip().replace("\\", "/"), "cannot be read"
     with suppress(OSError, ValueError, RuntimeError, InputError):
         file = next((each / name for each in folders if (each / name).exists()), None)

@@ -102,7 +102,8 @@ class Files:
             self._report.stop(*error.problems)
         check_format(tree, self._report)
         if is_game_text(text):
-            fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {file.stem if file in bundled_games().values() else file.name}`"
+            name = file.stem if file in bundled_games().values() else file
+            fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {name}`"
             self._report.stop(Problem(str(file), 1, fault))
         tree = with_game_file(tree, [file.parent], self._report)
         if tree.child("game").origin is not tree.origin:

@@ -1,4 +1,4 @@
-"""A scenario's own traits, conditions, terrain and actions: their keys, and the `Definitions` that they make."""
+"""A scenario's own traits, conditions, terrain and actions: their keys, and their `Definitions`."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

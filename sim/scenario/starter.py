@@ -42,7 +42,7 @@ def _bundled_starter(name: str) -> str:
 
 
 def _starter_for(file: Path, ruleset: str) -> str:
-    """That of the bundled game which it was copied from, if that still fits. Else every number is its default."""
+    """That of the bundled game which it was copied from, if that still fits, or else a plain one."""
     game, path = open_game(ruleset), Path(relpath(ruleset, file.parent)).as_posix()
     line = yaml_text({"ruleset": path}).rstrip("\n")
 

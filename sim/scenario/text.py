@@ -112,7 +112,7 @@ def lines_of(text: str, file: str) -> list[str]:
 
 
 def has_keys(text: str, keys: Iterable[str], anywhere: bool = False) -> bool:
-    """Whether YAML or JSON seems to have one of these keys, at its top level or `anywhere`. It is not parsed."""
+    """Whether unparsed YAML or JSON seems to have one of these keys, at its top level or `anywhere`."""
     where = r"\b" if anywhere else r'^|[{,]\s{0,99}(?=")'
     names = "|".join(map(re.escape, keys))
     return bool(names and re.search(rf"""(?im)(?:{where})["']?(?:{names})["']? *:""", text))

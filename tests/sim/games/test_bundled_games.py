@@ -1,4 +1,4 @@
-"""The six games that are only a file: other people's figures for their families, and their rules with given dice."""
+"""The six games that are only a file: published figures for their families, and their rules."""
 
 import pytest
 
@@ -23,7 +23,9 @@ fighters:
 
 def attack(ruleset, dice, keys="", **sheets):
     """The fight after ann has attacked bor with these faces."""
-    return played(duel(ruleset, more=f"script: [{{do: attack, target: bor, dice: {dice}, {keys}}}]", **sheets))
+    return played(
+        duel(ruleset, more=f"script: [{{do: attack, target: bor, dice: {dice}, {keys}}}]", **sheets)
+    )
 
 
 def left(fight):
@@ -71,7 +73,10 @@ def test_in_push_there_is_one_dodge_a_round():
     text = duel("push", more="  cy: {at: B2, team: ann, initiative: 3, weapons: [arm]}")
     text += "script:\n- {who: cy, do: attack, target: bor, dice: [6, 2, 2, 6, 2, 2]}\n"
     fight = played(text + "- {who: ann, do: attack, target: bor, dice: [6, 2, 2]}")
-    assert [(each.defence, each.hit) for each in events(fight, "struck")] == [("dodge", False), ("none", True)]
+    assert [(each.defence, each.hit) for each in events(fight, "struck")] == [
+        ("dodge", False),
+        ("none", True),
+    ]
 
 
 def test_in_soak_armour_turns_harm_to_stun_which_overflows_by_halves():
@@ -89,7 +94,7 @@ def test_in_soak_a_second_chance_costs_luck_for_the_fight():
 
 
 def test_in_tens_a_one_cancels_a_success_but_not_in_damage():
-    fight = attack("tens", [7, 8, 1] + [2, 2] + [6, 1] + [2, 2], ann="skills: {arms: 1}")
+    fight = attack("tens", [7, 8, 1, 2, 2, 6, 1, 2, 2], ann="skills: {arms: 1}")
     assert left(fight)["bor"] == {"hp": 6}
     assert [each.who for each in events(attack("tens", [1, 5]), "mishap")] == ["ann"]
 
@@ -102,7 +107,9 @@ def test_in_sums_the_wild_die_rolls_on():
 
 
 def test_in_volley_a_lethal_six_is_not_rolled_to_wound():
-    assert left(attack("volley", [6, 4, 2, 3, 4], weapon="attacks: 3, lethal: 1, damage: 2"))["bor"] == {"hp": 1}
+    assert left(attack("volley", [6, 4, 2, 3, 4], weapon="attacks: 3, lethal: 1, damage: 2"))["bor"] == {
+        "hp": 1
+    }
 
 
 def test_in_d20_a_twenty_always_hits_twice_as_hard_and_a_one_never():

@@ -26,7 +26,7 @@ FEATURES = {
     "wrestler": ["wrestler holds pikeman", "with chokehold"],
     "long-day": ["first aid", "medicine", "regains", "Fight 3"],
     "lockpick": ["Progress:", "arrives at"],
-    "crossroads": ["chooses to push", "from push", ", armour:"],
+    "crossroads": ["chooses push", "from push", ", armour:"],
     "loading-dock": ["second chance", "stun", "physical"],
     "last-call": ["d10", "- wounds"],
     "boarding-party": ["(wild)", "rolled on"],

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
+from ruamel.yaml import YAML
 
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.rules.stages import opening_state
@@ -13,7 +14,8 @@ from fistful.sim.scenario.games import game_named, open_game
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.schema import json_schema
 from fistful.sim.scenario.validate import validate_file, validate_text
-from tests.helpers import played, run_cli, run_json, story
+from tests.helpers import ROOT, played, run_cli, run_json, story
+from tests.test_docs import blocks
 
 TINY = """\
 game: Tiny
@@ -90,7 +92,10 @@ def test_set_changes_a_bundled_game_for_one_scenario_only():
     changed = load_scenario("duel", ["game.tracks.hp.size=30"])
     assert {each.hp for each in opening_state(changed).fighters.values()} == {30}
     assert load_scenario("duel").game is game_named("fistfulla6") is not changed.game
-    assert run_json("odds", "roll", 1, "--ruleset", "tiny.yaml", "--set", "game.dice.sides=4")["success"] == 1 / 4
+    assert (
+        run_json("odds", "roll", 1, "--ruleset", "tiny.yaml", "--set", "game.dice.sides=4")["success"]
+        == 1 / 4
+    )
 
 
 def test_set_can_swap_the_whole_game():
@@ -133,7 +138,9 @@ def test_everyone_has_the_actions_of_a_game_and_they_take_their_own_steps():
 
 def test_a_skill_keeps_its_meaning_where_the_game_has_a_value_of_its_name():
     text = "traits: {t: {modify: {attack: won}}}\nscript: [{do: attack, target: bor}]\n"
-    fight = played(text + "fighters: {ann: {at: A1, initiative: 9, traits: t, skills: {won: 3}}, bor: {at: B1}}")
+    fight = played(
+        text + "fighters: {ann: {at: A1, initiative: 9, traits: t, skills: {won: 3}}, bor: {at: B1}}"
+    )
     assert "+ t 3" in story(fight)
 
 
@@ -178,7 +185,9 @@ KEYS = {
     "values: {a: b, b: a}": "a -> b -> a",
     "values: {brawn: 1}": "is also under 'attributes'",
     "values: {" + ", ".join(f"v{n}: v{n + 1}" for n in range(9)) + ", v9: 1}": "the limit of 6 values",
-    "values: {" + ", ".join(f"v{n}: " + "+".join([f"v{n + 1}"] * 30) for n in range(5)) + ", v5: 1}": "5,000 characters",
+    "values: {"
+    + ", ".join(f"v{n}: " + "+".join([f"v{n + 1}"] * 30) for n in range(5))
+    + ", v5: 1}": "5,000 characters",
     "sheet: {team: 1}": "already means something",
     "sheet: {2nd: 1}": "a formula could not read",
     "rules: {crits: double}": "for a word, write",
@@ -195,7 +204,9 @@ KEYS = {
 }
 
 
-@pytest.mark.parametrize(("text", "words"), [*((f"  - {step}", why) for step, why in STEPS.items()), *KEYS.items()])
+@pytest.mark.parametrize(
+    ("text", "words"), [*((f"  - {step}", why) for step, why in STEPS.items()), *KEYS.items()]
+)
 def test_a_mistake_gets_its_line_its_cause_and_a_fix(text, words):
     line, message = problems(TINY + text)[0]
     assert line == 10 and words in message
@@ -244,3 +255,42 @@ def test_the_schema_knows_games_and_the_scenarios_of_one():
     assert not check(json.loads(game_named("soak").text) | {"attack": [{"damge": 1}]})
     assert check({"ruleset": "tiny.yaml", "fighters": {"ann": {"attributes": {"brawn": 1}}}})
     assert not check({"ruleset": "tiny.yaml", "fighters": {"ann": {"attributes": {"body": 1}}}})
+
+
+def test_the_manual_s_fragments_fit_its_smallest_game():
+    found = [(title, text) for kind, title, text in blocks(ROOT / "docs/games.md") if kind == "yaml"]
+    start = [title for title, _ in found].index("tiny.yaml")
+    tiny, *fragments = (YAML(typ="safe").load(text) for _, text in found[start:])
+    tiny |= {"resources": {"luck": 1}, "conditions": {"dazed": {}}, "tracks": tiny["tracks"] | {"stress": 3}}
+    tiny["attack"].append({"let": {"net": "attack.hits"}})
+    assert len(fragments) > 10
+    for keys in fragments:
+        keys = {"attack": tiny["attack"] + keys} if isinstance(keys, list) else keys
+        keys["attributes"] = tiny["attributes"] | keys.get("attributes", {})
+        keys["weapon"] = tiny["weapon"] | keys.get("weapon", {})
+        assert problems(json.dumps(tiny | keys), "tiny.json") == []
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "[{roll: a, dice: 1000, sides: 100, roll_on: true}, {miss: a.set < 1}]",
+        "["
+        + ", ".join(f"{{ask: q{n}, up_to: 20, default: 1}}" for n in range(6))
+        + ", {hurt: q0*q1*q2*q3*q4*q5}]",
+    ],
+)
+def test_steps_that_can_go_very_many_ways_still_end(steps):
+    assert (
+        run_json(
+            "run",
+            "fight.yaml",
+            "--set",
+            f"game.attack={steps}",
+            "--set",
+            "max_rounds=1",
+            "--set",
+            "tactic=simple",
+        )["rounds"]
+        == 1
+    )
