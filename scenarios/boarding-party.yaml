@@ -29,7 +29,7 @@ fighters:
     control: human
     initiative: 1
     attributes: {might: 3, agility: 3}
-    skills: {fencing: 2, dodge: 1}
+    skills: {fencing: 2}
     weapons: [rapier]
     armour: buff coat
   bosun:

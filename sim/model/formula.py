@@ -310,7 +310,7 @@ class _Compiler:
             self._fail(f"{token} is a word, not a number" if token else "something is out of place")
         if re.fullmatch(r"[0-9]*d[0-9]+", path[1]) and token[:1].isdigit():
             self._fail("there are dice, and a formula rolls none; use a 'test' or an action's 'roll'")
-        if path[1] in WORDS or self._is_role(path):
+        if _is_word(path) or self._is_role(path):
             self._fail(f"'{path[1]}' is not a number; compare it with == or !=")
         return self._name(*path)
 
@@ -323,7 +323,7 @@ class _Compiler:
         compare, first, second = _OPERATORS[type(op)], self._path(left), self._path(right)
         if isinstance(op, (ast.Eq, ast.NotEq)):
             for path, side in ((first, right), (second, left)):
-                if path and path[1] in WORDS:
+                if path and _is_word(path):
                     same = self._same_word(path, side)
                     return same if isinstance(op, ast.Eq) else _negated(same)
             if first and second and self._is_role(first) and self._is_role(second):
@@ -388,6 +388,11 @@ class _Compiler:
         if holds:
             return lambda names: names.call(owner, name, (ceil(part(names)), holds))
         return lambda names: names.call(owner, name, ceil(part(names)))
+
+
+def _is_word(path: tuple[str, str]) -> bool:
+    """`target.size` is a word, but `stun.size` and `weapon.defence` are numbers."""
+    return path[1] in WORDS and path[0] in ("", *ROLES)
 
 
 def _both(one: _Read, other: _Read) -> _Read:

@@ -132,7 +132,8 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     if not (option.is_attack or game.opposed or option.program):
         verdict = opposed_tests(play, context)
     else:
-        program, start, earlier = game.attack if option.is_attack else game.opposed, 0, _NOTHING_YET
+        program = option.program or (game.attack if option.is_attack else game.opposed)
+        start, earlier = 0, _NOTHING_YET
         if answer:
             start, earlier = waiting_step(program, asked).place + 1, asked.consequences + answer.consequences
             context.values.update(answer.values)

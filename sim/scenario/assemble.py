@@ -31,7 +31,6 @@ from fistful.sim.scenario.roster import (
     named_cells,
     veterans_of,
 )
-from fistful.sim.scenario.saved_state import check_fit, read_state
 from fistful.sim.scenario.scalars import Context, Known, Misfit, corners
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.words import fold, hint, match
@@ -183,6 +182,8 @@ class Assembly:
         return None if report.problems else scenario
 
     def _under_way(self, scenario: Scenario, first: bool) -> Scenario:
+        from fistful.sim.scenario.saved_state import check_fit, read_state  # it is slow to import
+
         node = self._tree.child("state")
         try:
             if not first:

@@ -16,7 +16,6 @@ from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import Expected
 from fistful.sim.scenario.mechanics import KEYS
 from fistful.sim.scenario.nodes import Node, Report
-from fistful.sim.scenario.saved_state import SavedText
 from fistful.sim.scenario.scalars import (
     Cells,
     Choice,
@@ -29,6 +28,7 @@ from fistful.sim.scenario.scalars import (
     Text,
     Whole,
     misfit,
+    words,
 )
 from fistful.sim.scenario.script import Step
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
@@ -122,6 +122,13 @@ class _Apart(Shape):
 
     def schema(self) -> Schema:
         return {"anyOf": [{"type": ["string", "null"]}, {"$ref": f"#/definitions/{self.definition}"}]}
+
+
+class _SavedText(Text):
+    """Text of any length."""
+
+    def read(self, node: Node, report: Report) -> str:
+        return "" if node.value is None else words(node, "the text that saving a position writes")
 
 
 def camp_seconds(text: str) -> int:
@@ -222,7 +229,7 @@ def layout_of(game: Game) -> Fields:
             "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
             "game": Field(_Apart("game"), "The whole game in place of its file, as a log holds it."),
             "state": Field(
-                SavedText(), "In a saved position: the round, the turn, and all that is under way."
+                _SavedText(), "In a saved position: the round, the turn, and all that is under way."
             ),
         }
     )

@@ -20,8 +20,7 @@ from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.nodes import Node, Report
-from fistful.sim.scenario.scalars import Misfit, Text, words
+from fistful.sim.scenario.scalars import Misfit
 from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError
 
@@ -147,13 +146,6 @@ class SavedState:
             if self._edited(fighter, "at", fighter.at) or self._edited(fighter, "status", fighter.status):
                 for event in state.game.displaced(fighter):
                     event.apply(state)
-
-
-class SavedText(Text):
-    """Text of any length."""
-
-    def read(self, node: Node, report: Report) -> str:
-        return "" if node.value is None else words(node, "the text that saving a position writes")
 
 
 def read_state(text: str, game: Game) -> SavedState:

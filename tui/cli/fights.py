@@ -18,7 +18,7 @@ from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.story.report import fight_text, map_lines
-from fistful.sim.story.sheets import explained, full_sheet, sheet_fields
+from fistful.sim.story.sheets import explained, full_sheet, own_fields, sheet_fields
 from fistful.sim.util.errors import InputError
 from fistful.tui.cli.changes import changed_scenario
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
@@ -62,6 +62,7 @@ def _sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
         "team": fighter.team,
         "at": fighter.at and list(fighter.at),
         **sheet_fields(state, fighter),
+        **({} if state.mechanics.is_empty else own_fields(state, fighter)),
         "moves": _cells(set(destinations(state, fighter, turn_number(state, fighter, "speed")))),
         "threatens": _cells(set(threatened)),
     }
