@@ -1,6 +1,6 @@
-"""Attacks a second of the whole `fistful batch` command on one core, start-up and all its counting included.
+"""Attacks a second of the whole `fistful batch` command with `simple` bots on one core, start-up included.
 
-    python -m tests.bench.command [--earlier FISTFUL] [--battler FOLDER]
+    python -m tests.bench.command [--earlier FISTFUL] [--battler FOLDER] [--only SCENARIO]
 
 FISTFUL is the command of another installed version, and FOLDER a copy of matteoferla/DnD-battler at fbcc7c4.
 """
@@ -23,7 +23,7 @@ GUARDS = """
 ruleset: d20
 weapons: {{spear: {{bonus: 3, sides: 6, damage: 1}}}}
 templates:
-  guard: {{tactic: simple, attributes: {{ac: 16, vitality: 11, dexterity: 1}}, weapons: [spear]}}
+  guard: {{attributes: {{ac: 16, vitality: 11, dexterity: 1}}, weapons: [spear]}}
 fighters:
   west: {{like: guard, team: west, count: {side}, at: "A1:A4"}}
   east: {{like: guard, team: east, count: {side}, at: "B1:B4"}}
@@ -35,6 +35,7 @@ def command(program, folder, scenario, fights):
     """Each version runs from cached bytecode, as an installed one does."""
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
     flags = "batch", scenario, "-n", str(fights), "--seed", "1", "--jobs", "1", "--json"
+    flags += "--set", "tactic=simple"
     with subprocess.Popen([*program, *flags], stdout=subprocess.PIPE, cwd=folder, env=env) as process:
         fighters = json.load(process.stdout)["fighters"].values()
         usage = os.wait4(process.pid, 0)[2]
@@ -67,11 +68,13 @@ def main(folder):
     parser.add_argument("--earlier", type=os.path.abspath)
     parser.add_argument("--battler")
     parser.add_argument("--turns", type=int, default=9)
+    parser.add_argument("--only", action="append", choices=BATCHES)
     asked = parser.parse_args()
     programs = {"Fistful": [sys.executable, "-m", "fistful"]}
     if asked.earlier:
         programs["the earlier Fistful"] = [asked.earlier]
-    for scenario, (fights, side) in BATCHES.items():
+    for scenario in asked.only or BATCHES:
+        fights, side = BATCHES[scenario]
         rivals, is_d20 = {}, scenario.startswith("d20")
         if is_d20:
             Path(folder, scenario).write_text(GUARDS.format(side=side), encoding="utf-8")

@@ -6,7 +6,7 @@ from time import process_time
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.model.events import Strike
+from fistful.sim.model.attack_events import Struck
 from tests.bench import fixtures
 
 ROUNDS = 9
@@ -25,7 +25,7 @@ def rate(play):
 
 
 def attacks(fight):
-    return sum(isinstance(event, Strike) for step in fight.steps for event in step.events)
+    return sum(isinstance(event, Struck) for step in fight.steps for event in step.events)
 
 
 def decisions(fight):
