@@ -1,4 +1,4 @@
-"""What mechanics cost: a three-a-side beside its plain twin, previews, and an exact duel."""
+"""What mechanics cost: a three-a-side beside its plain twin, and previews."""
 
 import gc
 from statistics import median
@@ -8,7 +8,6 @@ from fistful.sim.games.fistfulla6.commands import Attack
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.duel import solve_duel
 from fistful.sim.model.commands import Act
 from tests.helpers import events, scenario
 
@@ -102,14 +101,6 @@ def previews():
         print(f"{name}: {1000 * seconds:.0f} ms ({preview.summary})")
 
 
-def duel():
-    pair = "fighters={a: {like: blade, at: A1, hp: 12}, b: {like: blade, at: B1, hp: 12}}"
-    text = PLAIN.partition("fighters:")[0] + OWN + pair.replace("=", ": ")
-    seconds, solved = timed(lambda: solve_duel(scenario(text, *GIVEN)))
-    print(f"an exact duel of two 12-HP poisoners: {seconds:.1f} s ({solved.win})")
-
-
 if __name__ == "__main__":
     fights()
     previews()
-    duel()
