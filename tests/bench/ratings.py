@@ -5,24 +5,23 @@ python -m tests.bench.ratings [--write] [CREATURE...]
 
 import re
 import sys
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from fistful.sim.lab.batch import run_batch
+from fistful.sim.bots.autoplay import play_out
+from fistful.sim.engine.fight import Fight
 from fistful.sim.scenario.bundled import bundled_files
 from fistful.sim.scenario.catalogue import TEMPLATES, library_in
 from fistful.sim.scenario.load import load_text
 
 BESTIARIES = {"bestiary": "fistfulla6", "bestiary-66": "66"}
-FIGHTS, SCOUTING, SEED = 40, 4, 1
-BANDS = (3, 1, 6)
-"""Three of a creature are tried first; one if it is strong, and six if it is weak."""
-MOST = 12
+FIGHTS, SCOUTING = 100, 16
+"""A size of fight is played in full unless one side wins all of the first few."""
 
 
-@cache
-def share(bestiary, creature, band, soldiers, fights):
-    """The band's share of wins. A fight that is not over after 20 rounds is a draw."""
+@lru_cache(maxsize=2)
+def scenario(bestiary, creature, band, soldiers):
+    """A fight that is not over after 20 rounds is a draw."""
     text = f"""
         ruleset: "{BESTIARIES[bestiary]}"
         include: [{bestiary}.yaml]
@@ -31,31 +30,31 @@ def share(bestiary, creature, band, soldiers, fights):
           them: {{like: {creature}, team: band, count: {band}}}
           us: {{like: soldier, team: soldiers, count: {soldiers}}}
     """
-    batch = run_batch(load_text(text, Path("rating.yaml")), fights, SEED)
-    return (batch.wins["band"] + batch.draws / 2) / batch.fights
+    return load_text(text, Path("rating.yaml"))
 
 
-def even_at(bestiary, creature, band):
-    """The number of soldiers at which the band wins half of its fights, between two whole numbers."""
+@cache
+def share(bestiary, creature, band, soldiers, fights):
+    """The band's share of wins. A draw counts half."""
+    loaded = scenario(bestiary, creature, band, soldiers)
+    winners = [play_out(Fight(loaded, seed), hurry=True).state.winner for seed in range(fights)]
+    return (winners.count("band") + winners.count(None) / 2) / fights
 
-    def won(soldiers, fights=FIGHTS):
-        return share(bestiary, creature, band, soldiers, fights) if soldiers else 1
 
-    low = next((n - 1 for n in range(1, MOST) if won(n, SCOUTING) < 0.5), MOST)
+def rating(bestiary, creature, guess):
+    """From where a band wins half of its fights. The `guess` only sets the band's size and the first try."""
+    band = 6 if guess < 6 else 3 if guess < 20 else 1
+
+    def won(soldiers):
+        first = share(bestiary, creature, band, soldiers, SCOUTING) if soldiers else 1
+        return first if first in (0, 1) else share(bestiary, creature, band, soldiers, FIGHTS)
+
+    low = guess * band // 10
     while won(low) < 0.5:
         low -= 1
     while won(low + 1) >= 0.5:
         low += 1
-    return low + (won(low) - 0.5) / (won(low) - won(low + 1))
-
-
-def rating(bestiary, creature):
-    def holds(soldiers):
-        return share(bestiary, creature, usual, soldiers, SCOUTING) >= 0.5
-
-    usual, few, many = BANDS
-    band = many if not holds(2) else few if holds(4) and holds(7) else usual
-    return round(10 * even_at(bestiary, creature, band) / band)
+    return round(10 * (low + (won(low) - 0.5) / (won(low) - won(low + 1))) / band)
 
 
 if __name__ == "__main__":
@@ -67,7 +66,7 @@ if __name__ == "__main__":
                 listing.section == TEMPLATES and listing.file == str(file) and listing.name != "soldier"
             )
             if is_rated and listing.name in (wanted or [listing.name]):
-                found = rating(name, listing.name)
+                found = rating(name, listing.name, listing.rating)
                 print(f"{name}: {listing.name} {found} (the file says {listing.rating})", flush=True)
                 if "--write" in sys.argv:
                     pattern = rf"(?ms)(^  {listing.name}:\n.*?^    rating: )\d+"

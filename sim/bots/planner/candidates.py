@@ -36,6 +36,11 @@ class Candidate(NamedTuple):
     lands: Mask = 0
     """Where it could end the turn, if this takes it there."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its gain is much the same wherever the turn ends."""
+        return self.exposure > 0.99 and not self.lands
+
 
 def preferred(seen: Situation, found: list[Candidate]) -> list[Candidate]:
     """Less those at enemies whom its tuning puts second, and those that a wary fighter must walk to."""

@@ -85,6 +85,8 @@ class Positions:
             and not any(seen.threats(f, foe) for f in (self.me, *seen.allies) for foe in seen.foes)
         ):
             self.caution = 0.0  # its side can harm nobody, and it does not run for ever
+        elif seen.idle:
+            self.caution *= weights.NERVE**seen.overdue
         self.target: Mask = 0
         """The cells that it is making for."""
         self.lost = False
@@ -206,8 +208,9 @@ class Positions:
             self.lost = len(seen.enemies) > len(seen.foes)
             return [(-1, 0.0)] if seen.overdue or not seen.foes else self._distance_kept()
         fighter = me.fighter
-        idle = fighter.ap >= me.profile.ap or fighter.movement > fighter.sheet.speed
-        gentle = weights.CLOSER + idle * (seen.overdue > 3 or not seen.foresight.patience) * seen.urgency / 20
+        gentle = (
+            weights.CLOSER + seen.idle * (seen.overdue > 3 or not seen.foresight.patience) * seen.urgency / 20
+        )
         # At first it comes only near enough that whoever strikes must spend an action on running.
         level = fighter.sheet.speed + (seen.overdue == 1) * seen.values.pace
         return self._slope(goal & ~self.taken or goal, weights.PULL + seen.urgency, level, gentle)

@@ -135,6 +135,8 @@ class Situation:
         )
         self.me, self.foes = self.unit(fighter), self._weighed(self.enemies, foresight.foes)
         self.here, self.facing = self.board.layout.bit(here), self.foes[0].cell if self.foes else here
+        self.idle = fighter.ap >= self.me.profile.ap or fighter.movement > fighter.sheet.speed
+        """Whether it has done nothing but run in this turn."""
         self.boost = values.boost(self.me.means[0])
         self.objective = state.scenario.victory.get(team, _NO_OBJECTIVE)
         self.goal: Mask = self.board.layout.mask(self.objective.reach)
@@ -238,7 +240,7 @@ class Situation:
         """For how many rounds it has had to get on with the fight.
 
         Whoever ends a stand-off takes the first blow. That falls to the side that acts later, so that
-        winning the initiative is never a handicap. Nobody waits while their side is outshot.
+        winning the initiative is never a handicap. Nobody waits under fire, unless their side shoots better.
         """
         state, me, patience = self.state, self.me.fighter, self.foresight.patience
         if self.hides or not self.foes or self.post != -1:
@@ -250,21 +252,27 @@ class Situation:
         meeting = gap // (me.sheet.speed + nearest.sheet.speed + 4)
         leads = state.fighters[state.order[0]].team == me.team
         late = max(0, state.round - (max(meeting + 1, patience) + leads if patience else 0))
-        return max(late, 2) if late < 2 and self._is_outshot() else late
+        shot = max(2, state.round - meeting)
+        return shot if late < shot and self._is_shot_at() else late
 
-    def _is_outshot(self) -> bool:
+    def _is_shot_at(self) -> bool:
         side = [self.me, *self.allies]
         theirs = self._shooting(self.foes, side)
-        return theirs > 0.02 and theirs > weights.OUTSHOT * self._shooting(side, self.foes)
+        return theirs > 0.02 and weights.OUTSHOT * theirs > self._shooting(side, self.foes)
 
     def _shooting(self, side: list[Unit], opponents: list[Unit]) -> float:
         """What a side could do from afar next turn."""
         total, distance = 0.0, self.board.distance
-        for unit in side:
-            if unit.profile.farthest > CLOSE:
-                target = min(opponents, key=lambda other: distance(unit.cell, other.cell))
-                gap = max(CLOSE + 1, distance(unit.cell, target.cell) - (unit.profile.speed or 0))
-                total += next((harm[-1] for each, harm in self.threats(unit, target) if each.far >= gap), 0.0)
+        for unit in (each for each in side if each.profile.farthest > CLOSE):
+            best, stride = 0.0, unit.profile.speed or 0
+            for target in opponents:
+                if (
+                    gap := max(CLOSE + 1, distance(unit.cell, target.cell) - stride)
+                ) <= unit.profile.farthest:
+                    best = max(
+                        [best, *(harm[-1] for way, harm in self.threats(unit, target) if way.far >= gap)]
+                    )
+            total += best
         return total
 
     @cached_property

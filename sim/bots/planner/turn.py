@@ -5,6 +5,7 @@ there, and it plans on no other, so it does on arrival what it walked there for.
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from attrs import evolve
@@ -90,32 +91,20 @@ class _Turn:
             candidates = preferred(seen, candidates + ActionValues(seen, cells, candidates).candidates())
         candidates = self._ranked(candidates)
         if not (seen.runs or seen.hides):
-            while (
-                candidates
-                and (first := candidates[0]).stands & cells.here
-                and not first.lands
-                and first.exposure > 0.99
-            ):
-                if command := self._command(first):
+            for each in takewhile(lambda c: c.stands & seen.here and c.is_plain, candidates):
+                if command := self._command(each):
                     return command  # acting first leaves every cell to end in
-                del candidates[0]
-        if (
-            not candidates
-            and cells.stops[-1] == cells.here
-            and not (self.has_detour or seen.me.profile.actions)
-        ):
+        doors = self._doors() if self.board.own_shown else {}
+        has_gone = self.me.moved and self.me.ap >= seen.me.profile.ap  # where it meant to end its turn
+        if not (candidates or doors or self.has_detour) and (has_gone or cells.stops[-1] == cells.here):
             return None
-        if (
-            seen.foes
-            and not (candidates or seen.runs or seen.hides)
-            and self.board.distance(self.me.cell, seen.foes[0].cell) > HORIZON
-        ):
+        is_far = self.board.distance(self.me.cell, seen.facing) > HORIZON
+        if is_far and not (candidates or seen.runs or seen.hides or seen.post != -1):
             return self._march(0)
         daring = ReachableCells(seen, 0, self.still) if self.has_detour else cells
         stops = daring.stops[-1] | cells.stops[-1]
         for each in candidates:
             stops |= each.lands
-        doors = self._doors() if self.board.own_shown else {}
         positions = Positions(seen, stops, self._tolls(doors))
         plans = list(self._plans(positions, cells, candidates + self._openings(doors, positions)))
         if daring is not cells:
@@ -161,7 +150,7 @@ class _Turn:
             stands = each.stands if each.lands else each.stands & ~outranked
             if not stands:
                 continue
-            outranked |= 0 if each.lands or each.exposure <= 0.99 else stands
+            outranked |= stands if each.is_plain else 0
             ends = each.lands or cells.ends(stands, each.sprints)
             value, best = positions.best(ends, each.blunted, each.exposure)
             foe = each.target

@@ -17,8 +17,8 @@ class Foresight(NamedTuple):
 
 
 FORESIGHT = {
-    Tactic.PLANNER: Foresight(6, 1.7, 3),
-    Tactic.HOLD: Foresight(6, 1.7, 0),
+    Tactic.PLANNER: Foresight(6, 1.6, 3),
+    Tactic.HOLD: Foresight(6, 1.6, 0),
     Tactic.EXPERT: Foresight(4, 0.5, 2),
     Tactic.SMART: Foresight(3, 0.05, 0),
 }
@@ -75,7 +75,7 @@ HOLD = 1.5
 # A place
 OVERKILL = 0.2
 """Harm past all that it has to lose still counts this much, since it makes the loss surer."""
-INSTEAD = 0.35
+INSTEAD = 0.4
 """How much of an enemy's harm is no loss, if it would otherwise do as much to an ally."""
 SHELTER = 0.5
 """How much of the harm that threatens it is counted when it compares actions."""
@@ -95,12 +95,14 @@ RACE = 0.15
 """Each cell between it and an objective."""
 IN_SIGHT = 3.0
 """Being within one turn's run of an objective."""
-SETTLED = 0.002
+SETTLED = 0.01
 """Staying where it has just moved to."""
-URGENCY = 0.15
+URGENCY = 0.12
 """What getting to grips gains in worth with each round that it is overdue."""
-OUTSHOT = 1.25
-"""It does not wait while enemies shoot this many times as hard as its own side."""
+NERVE = 0.6
+"""What each such round multiplies its caution by, in a turn in which it has not attacked."""
+OUTSHOT = 1.5
+"""It waits under fire only if its own side shoots this many times as hard."""
 CROWD = 1.4
 """What an area is supposed to catch."""
 
