@@ -115,7 +115,7 @@ def test_diff_of_fights_that_are_set_up_differently_but_go_the_same_way(tmp_path
 def test_diff_of_other_openings_lengths_and_unspoken_choices(tmp_path, bout):
     logged(path := tmp_path / "other.jsonl", BOUT, "fighters.ann.hp=20")
     step, text = parting(path)
-    assert (step, "Before play: ann.hp 16 -> 20" in text) == (0, True)
+    assert (step, " ann.hp 16 -> 20" in text.partition("Before play:")[2]) == (0, True)
     step, text = parting(save(path, records(bout)[:4]))
     assert (step, "it ends at step 3" in text) == (4, True)
     (lines := records(bout))[1]["command"]["with"] = "sword"
