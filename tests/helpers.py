@@ -38,6 +38,11 @@ def all_events(fight):
     return [event for step in fight.steps for event in step.events]
 
 
+def without_pauses(fight):
+    """Its events, less those that only say that an attack waits."""
+    return [event for event in all_events(fight) if event.kind not in ("asked", "readied", "caught")]
+
+
 def events(fight, kind):
     """The events of one kind so far, such as "rolled"."""
     return [event for event in all_events(fight) if event.kind == kind]

@@ -5,7 +5,7 @@ from tests.sim.random_fights import STATS, random_document
 
 TRAITS, CONDITIONS = ["keen", "Odd One", "wild", "zeal"], ["dazed", "Sick", "warded"]
 ACTIONS, TERRAIN = ["blast", "Jab", "rally", "trick"], {"embers": "^", "door": "D"}
-QUIET = ["fight_start", "turn_start", "turn_end", "move"]
+QUIET = ["fight_start", "turn_start", "turn_end", "move", "source_downed"]
 LOUD = ["hit", "miss", "was_hit", "was_missed", "damaged", "downed", "downs", "fumble"]
 LASTS = ["1 turn", "2 turns", "1 round", "2 rounds", "turn", "fight", "run"]
 SIDES = ["everyone", "enemies", "allies"]
@@ -16,6 +16,7 @@ class Designer:
 
     def __init__(self, rng, ruleset):
         self.rng, self.full = rng, ruleset != "66"
+        self.sixes = "attack.count(6)" if self.full else "check.count(6)"
         self.pick, self.roll = rng.choice, rng.randint
         self.extremes = ["999 * 999", "-999 * 999", 0] * (rng.random() < 0.15)
 
@@ -29,12 +30,22 @@ class Designer:
         return self.pick(["", "", "source.", *["target.", "attacker."] * ("hand" in reads)])
 
     def name(self, reads):
-        own = ["hp_left / 4", "tier", "ap", "speed / 2", "moved", "fury", "allies(2)", "enemies(1 + tier)"]
+        own = [
+            "hp_left / 4",
+            "tier",
+            "ap",
+            "speed / 2",
+            "moved",
+            "fury",
+            "allies(2)",
+            "enemies(1 + tier)",
+            "allies(3, tier < 2)",
+        ]
         own += [f"has('{self.pick(TRAITS + CONDITIONS)}')"]
         own += [self.pick(STATS), "mp / 3", "arms", "mobility"] if self.full else ["craft", "guard"]
         names = [self.owner(reads) + self.pick(own)] * 3 + ["round"]
         names += ["distance"] * ("hand" in reads) + ["stacks"] * ("stacks" in reads)
-        return self.pick(names + ["net", "successes", "damage"] * ("rolled" in reads))
+        return self.pick(names + ["net", "successes", "damage", self.sixes] * ("rolled" in reads))
 
     def amount(self, reads):
         one, other, number = self.name(reads), self.name(reads), self.roll(1, 3)
@@ -68,7 +79,9 @@ class Designer:
     def recipient(self, reads):
         roles = ["self", "source", *["target", "attacker"] * ("hand" in reads)]
         group = {"within": self.roll(0, 3), "of": self.pick(roles), "affects": self.pick(SIDES)}
-        return self.pick([*roles, group | self.some(0.3, most=lambda: self.roll(1, 2))])
+        return self.pick(
+            [*roles, group | self.some(0.3, most=lambda: self.roll(1, 2), when=lambda: "target.tier < 2")]
+        )
 
     def effect(self, reads, depth=0):
         pick, some = self.pick, self.some
@@ -91,6 +104,8 @@ class Designer:
             },
             "remove": lambda: {"remove": pick(CONDITIONS), **some(0.3, stacks=amount)},
             "gain": lambda: {"gain": {pick(["ap", "movement", "fury", *["mp"] * self.full]): amount()}},
+            "set": lambda: {"set": {"fury": amount()}},
+            "flee": lambda: {"flee": True, "when": "tier > 1"},
             "impair": lambda: {"impair": {pick(STATS): amount()}},
             "push": lambda: {"push": amount()},
             "place": lambda: {"place": "cell"},
@@ -99,7 +114,10 @@ class Designer:
                 "test": {"roll": amount(), "tn": self.roll(0, 2), "pass": inner(), "fail": inner()}
             },
             "attack": lambda: {"attack": "weapon", **some(0.3, by=lambda: "source")},
-            "terrain": lambda: {"terrain": pick([*TERRAIN, "open", "wall", "chasm", "cover"])},
+            "terrain": lambda: {
+                "terrain": pick([*TERRAIN, "open", "wall", "chasm", "cover"]),
+                **some(0.5, lasts=lambda: "1 round"),
+            },
             "say": lambda: {"say": "[b]Ha![/b]"},
         }
         barred = {"impair": not self.full, "place": "cell" not in reads, "test": depth > 0}
@@ -125,8 +143,18 @@ class Designer:
             **self.some(0.6, modify=lambda: self.several(lambda: self.modifier(reads)), on=on),
             **self.some(0.15, cannot=lambda: self.pick(bans), immune=lambda: self.pick(CONDITIONS)),
             **self.some(0.15, actions=lambda: self.pick(ACTIONS)),
+            **self.some(0.1, reaction=lambda: self.reaction(reads)),
             **self.some(0.15 * aura, aura=lambda: shed),
         }
+
+    def reaction(self, reads):
+        reads = {*reads, "hand"}
+        asked = self.some(
+            0.4, when=lambda: self.when(reads), default=lambda: self.when(reads), cost=lambda: {"fury": 1}
+        )
+        return asked | self.pick(
+            [{"within": 2, "takes_blow": True}, {"within": self.roll(0, 2), "effects": self.effect(reads)}]
+        )
 
     def condition(self):
         own = self.some(0.5, stacks=lambda: self.roll(1, 3), lasts=lambda: self.pick(LASTS))
@@ -137,7 +165,14 @@ class Designer:
         if mark == "D":
             return own | {"blocks": self.pick(["movement", ["movement", "sight"]])}
         trait = self.trait()
-        return trait | own | {"on": trait.get("on", {}) | {"enter": self.effect(())}}
+        return (
+            trait
+            | own
+            | {
+                "on": trait.get("on", {})
+                | {"enter": self.effect(()), **self.some(0.5, expires=lambda: self.effect(()))}
+            }
+        )
 
     def cost(self):
         spent = self.pick(["fury", "movement", *["mp"] * self.full])
@@ -211,6 +246,7 @@ class Designer:
         self.outfit(imp := {"hp": 3})
         return document | {
             "damage_types": "fire",
+            **self.some(0.3, shared_numbers=lambda: ["fury"]),
             "numbers": {"fury": self.roll(0, 2)},
             "traits": {name: self.trait(aura=name != TRAITS[0]) for name in TRAITS},
             "conditions": {name: self.condition() for name in CONDITIONS},

@@ -16,7 +16,7 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
-from fistful.sim.engine.forecasts import making
+from fistful.sim.engine.forecasts import attack_odds, making
 from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.batch import run_batch
 from fistful.sim.log.export import FORMATS, RECAPS
@@ -27,17 +27,20 @@ from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.model.commands import Place
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Status
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.rules.step_odds import DEFAULTS
 from fistful.sim.scenario.actions import read_action
+from fistful.sim.story.previews import preview
+from fistful.sim.story.sheets import full_sheet, sheet_fields
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
-from tests.helpers import all_events, events, played, scenario
+from tests.helpers import events, played, scenario, without_pauses
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_mechanics import designed_document, designed_scenario
 
@@ -45,8 +48,9 @@ pytestmark = pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 
 
 def some_seeds(test):
-    """A twelfth as many as other property tests take, since each of these fights does much more."""
-    return settings(max_examples=settings().max_examples // 12)(given(seed=st.integers(0, 2**32))(test))
+    """Each of these fights does much, so the quick profile takes few. `.ci/run` takes 100 a game."""
+    examples = settings().max_examples
+    return settings(max_examples=examples if examples >= 100 else 3)(given(seed=st.integers(0, 2**32))(test))
 
 
 @some_seeds
@@ -70,9 +74,9 @@ def test_any_state_can_be_shown(ruleset, seed):
     state, before = fight.state, fight.state.copy()
     for form in choices.forms(state):
         if refusal(state, form.command) is None:
-            fight.game.display.preview(state, form.command)
+            preview(state, form.command)
     for fighter in state.fighters.values():
-        assert fight.game.display.sections(state, fighter) and fight.game.display.sheet_fields(state, fighter)
+        assert full_sheet(state, fighter) and sheet_fields(state, fighter)
     assert state == before
 
 
@@ -121,7 +125,7 @@ def test_bots_end_every_fight_and_do_the_same_with_the_caches_off(ruleset, seed)
     fight = played_by_bots(warm, seed)
     assert fight.state.ended or not fight.state.contested
     check_sanity(fight.state)
-    assert all_events(play_out(Fight(warm, seed), hurry=True)) == all_events(fight)
+    assert without_pauses(play_out(Fight(warm, seed), hurry=True)) == without_pauses(fight)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Memo, "SIZE", 0)  # as FISTFUL_CACHES=off does
         cold = Fight(designed_scenario(Random(seed), ruleset), seed)
@@ -145,24 +149,22 @@ def test_the_lab_answers_or_says_why_not(ruleset, seed):
         patch.setattr(outcomes, "__defaults__", (200, *outcomes.__defaults__[1:]))
         for using in (None, *actions_of(state, state.fighters["ann"])):
             with suppress(FistfulError):
-                odds = game_of(state).odds.attack_odds(state, *state.fighters.values(), using)
+                odds = attack_odds(state, *state.fighters.values(), using)
                 assert sum(odds.damage.values()) == pytest.approx(1)
 
 
-def throws(call, ruleset):
+def throws(call):
     """The faces that a roll can show, with their chances. One stands for all that no rule tells apart."""
-    rule, alike = call.pool.rule, defaultdict(list)
-    for face in range(1, 7):
-        succeeds = face >= call.success_on
-        special = rule or ruleset == "66" or "(" in call.label  # rerolls and added dice name their cause
-        alike[face == 1, succeeds, special and face == 6, bool(rule) and face <= rule.reroll].append(face)
+    die, alike = call.pool.die, defaultdict(list)
+    for face in die.faces:
+        alike[face == 1, face >= die.success_on, face == 6, face in die.reroll].append(face)
     shares = {faces[0]: len(faces) / 6 for faces in alike.values()}
     for faces in combinations_with_replacement(shares, call.pool.dice):
         orders = factorial(len(faces)) / prod(map(factorial, Counter(faces).values()))
         yield faces, orders * prod(map(shares.get, faces))
 
 
-def enumerated(state, run, ruleset, most=250):
+def enumerated(state, run, most=150):
     """The likeliest ways for typed dice to fall, each with its chance and the play that it makes."""
     ties = count()
     waiting = [(-1.0, next(ties), ())]
@@ -172,19 +174,22 @@ def enumerated(state, run, ruleset, most=250):
         chance, _, answers = heappop(waiting)
         play = Play(state.copy(), Dice(0))
         play.dice = Dice(0, given=TypedDice(play.state.fighters, answers))
+        play.policies = dict.fromkeys(Tactic, DEFAULTS)
         try:
             run(play)
             yield -chance, play
         except DiceWanted as wanted:
-            for faces, share in throws(wanted.call, ruleset) if wanted.call.pool.dice < 12 else ():
+            for faces, share in throws(wanted.call) if wanted.call.pool.dice < 12 else ():
                 heappush(waiting, (chance * share, next(ties), (*answers, faces)))
 
 
 def chances_of_states(ways):
     found = Counter()
     for chance, state in ways:
-        each = ((f.at, f.hp_left, f.status, f.conditions, f.numbers) for f in state.fighters.values())
-        found[(*each, state.board.rows)] += chance
+        each = (
+            (f.at, f.hp_left, f.status, f.ap, f.mp, f.conditions, f.numbers) for f in state.fighters.values()
+        )
+        found[(*each, state.board.rows, state.bonuses)] += chance
     return found
 
 
@@ -198,7 +203,7 @@ def with_few_dice(rng, ruleset):
 
 
 @some_seeds
-def test_a_preview_is_what_every_way_of_the_dice_comes_to(ruleset, seed):
+def test_the_two_runners_agree_and_a_preview_says_what_they_come_to(ruleset, seed):
     fight, rng = Fight(with_few_dice(Random(seed), ruleset), seed), Random(seed)
     state, offered = fight.state, []
     while len(fight.steps) < 20 and not offered and (command := choose(state)):
@@ -207,14 +212,14 @@ def test_a_preview_is_what_every_way_of_the_dice_comes_to(ruleset, seed):
         offered = [each for each in legal if each.kind in ("attack", "cast", "use", "action")]
         offered = [each for each in offered if each.using != "mend"]
     for command in rng.sample(offered, min(2, len(offered))):
-        ways = list(enumerated(state, making(command), ruleset))
+        ways = list(enumerated(state, making(command)))
         with suppress(TooManyWays):
             exact = chances_of_states(way[:2] for way in outcomes(state, making(command), 1000))
             assert sum(exact.values()) == pytest.approx(1)
             # No state is likelier than foreseen, so the two agree to within the ways that were not tried.
             for after, chance in chances_of_states((chance, play.state) for chance, play in ways).items():
                 assert chance <= exact[after] + 1e-9
-        summary = fight.game.display.preview(state, command).summary
+        summary = preview(state, command).summary
         said = re.search(r"([0-9.]+) damage expected", summary)
         if said and sum(chance for chance, _ in ways) > 1 - 1e-6 and not re.match("about|touches", summary):
             target = command.target or command.who

@@ -13,7 +13,10 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
-from tests.helpers import all_events, story
+from fistful.sim.story.cards import card
+from fistful.sim.story.previews import preview
+from fistful.sim.story.sheets import downtime_notes, full_sheet
+from tests.helpers import story, without_pauses
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_fights import every_form, random_scenario
 
@@ -62,11 +65,11 @@ def test_every_form_can_be_judged_and_every_sheet_shown_in_any_state(ruleset, se
         state, game, before = fight.state, fight.game, fight.state.copy()
         for form in every_form(rng, state):
             if refusal(state, form.command) is None:
-                game.display.preview(state, form.command)
+                preview(state, form.command)
         for fighter in state.fighters.values():
-            assert len("".join(game.display.card(fighter).track)) == fighter.hp
-            assert game.display.sections(state, fighter)
-            game.display.downtime_notes(state, fighter)
+            assert len("".join(card(game, fighter).track)) == fighter.hp
+            assert full_sheet(state, fighter)
+            downtime_notes(state, fighter)
         assert state == before
 
 
@@ -83,4 +86,4 @@ def test_every_fight_ends_with_bots_making_only_legal_choices(ruleset, seed):
     assert state.round <= state.scenario.max_rounds
     check_sanity(state)
     hurried = play_out(Fight(fight.scenario, seed), hurry=True)
-    assert all_events(hurried) == all_events(fight)
+    assert without_pauses(hurried) == without_pauses(fight)

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util.keys import dials_of
 from tests.helpers import ROOT, run_cli
 from tests.test_docs import blocks
@@ -32,12 +32,12 @@ def test_a_worked_example_prints_the_lines_shown_in_that_order(example, tmp_path
 
 def test_every_house_rule_is_listed_with_its_game_its_default_and_its_values():
     rows = re.findall(r"(?m)^\| `(\w+)` \| (\w+) \| `(\w+)` \| (.*)", PAGE.read_text("utf-8"))
-    for game in map(game_named, PACKAGES):
+    for game in map(game_named, ("fistfulla6", "66")):
         listed = {name: (default, rest) for name, of, default, rest in rows if of in (game.title, "both")}
         keys = dials_of(game.rules_type)
         assert set(listed) == set(keys)
-        for name, (attribute, _) in keys.items():
+        for name, (attribute, note) in keys.items():
             default, rest = listed[name]
             assert default == ("null" if attribute.default is None else str(attribute.default).lower())
-            others = set(getattr(type(attribute.default), "__members__", {}).values()) - {default}
+            others = {*getattr(type(attribute.default), "__members__", {}).values(), *note.words} - {default}
             assert all(f"`{value}`" in rest for value in others)

@@ -10,8 +10,7 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.dice import Dice, Pool, seeded_faces
-from fistful.sim.util.errors import IllegalAction
-from tests.helpers import ROOT, events, scenario, start
+from tests.helpers import ROOT, events, run_cli, scenario, start
 from tests.sim.arena import arena, bout, step
 
 
@@ -55,8 +54,7 @@ def test_faces_are_unbiased_and_neighbouring_seeds_unrelated():
 
 
 def test_a_pool_past_the_limit_is_refused():
-    with pytest.raises(IllegalAction, match="1001 dice is past the limit"):
-        faces(Dice(1), 1001)
+    assert "1000" in run_cli("roll", 1001, status=2).stderr.replace(",", "")
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -3,8 +3,7 @@
 import pytest
 
 from fistful.sim.engine.choices import legal_commands
-from fistful.sim.games.fistfulla6.commands import Attack, Defend
-from fistful.sim.model.commands import Act, Amend, Heal, Paint
+from fistful.sim.model.commands import Act, Amend, Attack, Defend, Heal, Paint
 from fistful.sim.util import limits
 from tests.helpers import events, played
 from tests.sim.arena import attack, bout, pools, refuses, scores, step

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fistful.sim.games.fistfulla6.commands import Adjust, Attack, Impair
-from fistful.sim.games.fistfulla6.gear import Stat
 from fistful.sim.model.commands import (
     AddFighter,
+    Adjust,
+    Attack,
     EndTurn,
     Grant,
+    Impair,
     Narrate,
     Note,
     Place,
@@ -48,7 +49,7 @@ def round_of_turns(fight, *commands):
         RemoveFighter("ann"),
         Place("bor", to=(7, 0)),
         Adjust("bor", lethal=4, nonlethal=1, ap=0, mp=9),
-        Impair("bor", Stat.STRENGTH, 2),
+        Impair("bor", "strength", 2),
         Grant("bor", "blessed", 2, 3),
         Reorder("di", 2),
         Note("The bridge creaks."),
@@ -161,7 +162,7 @@ def test_moving_or_removing_either_party_ends_a_hold(command):
         (Place("ann", to=(40, 0)), "off the map"),
         (Reorder("ann", 3), "places 1 to 2"),
         (Adjust("ann", lethal=9, nonlethal=4), "12 boxes"),
-        (Impair("ann", Stat.BODY, -1), "leaves ann's body as it is"),
+        (Impair("ann", "body", -1), "leaves ann's body as it is"),
         (Grant("ann"), "changes nothing"),
         (Note("  "), "empty"),
     ],

@@ -12,8 +12,8 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import AddFighter, Apply, EndTurn, Hurt, Include, NextFight
-from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.catalogue import bundled_include
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util.errors import InputError
 from tests.helpers import events, run_json, start
 from tests.sim.random_fights import random_scenario

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fistful.sim.engine.forecasts import action_odds
+from fistful.sim.engine.forecasts import attack_odds
 from fistful.sim.model.commands import EndTurn, Move
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
@@ -228,5 +228,5 @@ def test_odds_as_if_in_reach_follow_a_target_that_is_moved(ruleset, at, effects,
         "fighters": {"ann": {"at": "A1", "actions": ["slam"]}, "bor": {"at": at, "hp": 12}},
     }
     state = opening_state(scenario(document))
-    odds = action_odds(state, *state.fighters.values(), "slam", None, False)
+    odds = attack_odds(state, *state.fighters.values(), "slam")
     assert {amount: chance for amount, chance in odds.damage.items() if chance} == {damage: 1}

@@ -1,7 +1,6 @@
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import Sprint
-from fistful.sim.model.commands import EndTurn, Flee, Move
+from fistful.sim.model.commands import EndTurn, Flee, Move, Sprint
 from fistful.sim.rules.movement import destinations
 from tests.sim.arena import attack, bout, end_turn, refuses, step
 

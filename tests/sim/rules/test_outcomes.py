@@ -1,21 +1,29 @@
 """Exact odds through the real rules, against sums worked out another way."""
 
+from collections import namedtuple
 from itertools import product
 
 import icepool
 import pytest
 
-from fistful.sim.engine.forecasts import making
-from fistful.sim.games.fistfulla6.commands import Attack
-from fistful.sim.games.sixtysix.commands import Check
+from fistful.sim.engine.forecasts import attack_odds, making
+from fistful.sim.engine.plain_rolls import roll_odds
+from fistful.sim.games.scenes import Check
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
-from fistful.sim.model.chances import DiceRule, ones_chances, success_chances
-from fistful.sim.model.commands import Act
-from fistful.sim.rules.outcomes import TooManyWays, outcomes
+from fistful.sim.model.commands import Act, Attack
+from fistful.sim.model.dice import Pool
+from fistful.sim.model.die import Die
+from fistful.sim.rules import roll_odds as exact
+from fistful.sim.rules.outcomes import outcomes
+from fistful.sim.rules.roll_odds import TooManyWays
+from fistful.sim.rules.rolls import Roll
+from fistful.sim.story.previews import preview
 from tests.helpers import played, run_json, scenario
 from tests.sim.arena import arena, bout, end_turn
 from tests.sim.rules.own import ROUND, doing, having
+
+DiceRule = namedtuple("DiceRule", "success_on reroll explode")
 
 
 def die(rule):
@@ -38,11 +46,12 @@ def die(rule):
 @pytest.mark.parametrize("rule", [DiceRule(*each) for each in product((2, 5, 6), (0, 1, 5), (False, True))])
 def test_the_chances_of_a_pool_under_each_rule(rule):
     pool = 3 @ die(rule)
-    for successes, chance in enumerate(success_chances(3, rule)[:7]):
-        joint = [float(pool.probability(icepool.Vector((successes, ones)))) for ones in range(4)]
-        assert chance == pytest.approx(sum(joint), abs=1e-12)
-        given = [*ones_chances(3, rule, successes), 0, 0, 0][:4]
-        assert [chance * each for each in given] == pytest.approx(joint, abs=1e-12)
+    rerolled = frozenset(range(1, min(rule.reroll + 1, rule.success_on)))
+    own = Die(success_on=rule.success_on, reroll=rerolled, explode=frozenset([6] * rule.explode))
+    roll = Roll("test", 0, "test", "test", (Pool((), 3, own),), ("hits", "ones"))
+    found = exact.roll_odds(roll, roll.readings, None, 10**6)
+    for way in product(range(7), range(4)):
+        assert found.get(way, 0) == pytest.approx(float(pool.probability(icepool.Vector(way))), abs=1e-12)
 
 
 def hits(dice):
@@ -54,7 +63,7 @@ NET = hits(8) - hits(7)
 
 def odds(fight, using=None):
     state = fight.state
-    return fight.game.odds.attack_odds(state, state.fighters["ann"], state.fighters["bor"], using)
+    return attack_odds(state, state.fighters["ann"], state.fighters["bor"], using)
 
 
 def test_the_odds_of_an_attack_count_its_triggers_and_their_tests():
@@ -86,7 +95,7 @@ def test_a_preview_gives_the_chance_of_a_condition():
     fight = having(
         ann={"a": {"on": {"hit": {"apply": "dazed", "when": "net >= 2"}}}}, conditions={"dazed": {}}
     )
-    summary = fight.game.display.preview(fight.state, Attack("ann", "bor")).summary
+    summary = preview(fight.state, Attack("ann", "bor")).summary
     assert summary.endswith(f"{float(NET.probability('>=', 2)):.0%} dazed")
 
 
@@ -98,7 +107,7 @@ def sweep_preview(thorns, **action):
         bor={"traits": "thorny"},
         others={"cob": {"team": "blue", "at": "B3", "initiative": 0}},
     )
-    return fight.game.display.preview(fight.state, Act("ann", using="it"))
+    return preview(fight.state, Act("ann", using="it"))
 
 
 def test_an_area_preview_allows_for_what_an_earlier_target_does_to_the_actor():
@@ -120,17 +129,15 @@ def test_an_area_preview_says_about_when_its_exchanges_are_too_tangled_to_count(
 def test_too_many_ways_are_refused_with_the_likeliest():
     with pytest.raises(TooManyWays, match="past the limit of 3") as refused:
         outcomes(bout().state, making(Attack("ann", "bor")), 3)
-    assert refused.value.branches[0].chance == pytest.approx(float(NET.probability("<", 0)))
+    assert refused.value.branches[0].chance == pytest.approx(float(NET.probability("<=", 0)))
 
 
 def test_giving_up_hits_in_66_counts_the_charisma_check():
     fight = played(
         "{ruleset: 66, fighters: {ann: {proficiencies: {locks: {level: 3}, charisma: {level: 1}}}}}"
     )
-    plain, less = (fight.game.odds.roll_odds(fight.state.rules, 3, tn, 0).success for tn in ("2", "3"))
-    summary = fight.game.display.preview(
-        fight.state, Check("ann", "locks", 2, give_up=1, charisma=True)
-    ).summary
+    plain, less = (roll_odds(fight.game, fight.state.rules, 3, tn, 0).success for tn in ("2", "3"))
+    summary = preview(fight.state, Check("ann", "locks", 2, give_up=1, charisma=True)).summary
     assert (summary, (plain + less) / 2) == ("41% to succeed", pytest.approx(0.406, abs=5e-4))
 
 

@@ -1,7 +1,7 @@
 """A run of fights."""
 
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.games.fistfulla6.commands import FirstAid
+from fistful.sim.games.treatment import FirstAid
 from fistful.sim.model.commands import NextFight
 from tests.helpers import events
 from tests.sim.arena import attack, bout, refuses, scores, step, track

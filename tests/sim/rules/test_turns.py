@@ -1,7 +1,6 @@
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import Attack, Sprint
-from fistful.sim.model.commands import EndTurn
+from fistful.sim.model.commands import Attack, EndTurn, Sprint
 from fistful.sim.model.state import Status
 from tests.helpers import events, story
 from tests.sim.arena import attack, bout, end_turn, pools, refuses, turns

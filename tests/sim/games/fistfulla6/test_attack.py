@@ -1,6 +1,6 @@
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import Attack
+from fistful.sim.model.commands import Attack
 from tests.helpers import events, story
 from tests.sim.arena import GEAR, attack, bout, pools, refuses, step, track
 

@@ -2,7 +2,9 @@ import pytest
 
 from fistful.sim.engine import choices
 from fistful.sim.engine.loop import refusal
-from fistful.sim.games.fistfulla6.commands import Attack, Cast, Defence, Defend, Grapple
+from fistful.sim.games.holds import Grapple
+from fistful.sim.games.spells import Cast
+from fistful.sim.model.commands import Attack, Defend
 from tests.helpers import events
 from tests.sim.arena import attack, bout, end_turn, pools, refuses
 
@@ -36,13 +38,13 @@ def test_each_attack_has_its_defences_largest_first(command, defences):
 @pytest.mark.parametrize(
     ("command", "bor", "reply", "reason"),
     [
-        (Attack("ann", "bor", "bow"), {}, Defend("bor", Defence.PARRY), "cannot parry a ranged attack"),
-        (Cast("ann", "bor"), SHIELD, Defend("bor", Defence.BLOCK), "cannot block a spell"),
-        (Attack("ann", "bor"), {}, Defend("bor", Defence.BLOCK), "no shield"),
+        (Attack("ann", "bor", "bow"), {}, Defend("bor", "parry"), "cannot parry a ranged attack"),
+        (Cast("ann", "bor"), SHIELD, Defend("bor", "block"), "cannot block a spell"),
+        (Attack("ann", "bor"), {}, Defend("bor", "block"), "no shield"),
         (
             Attack("ann", "bor"),
             {"weapons": ["bow", "unarmed"]},
-            Defend("bor", Defence.PARRY),
+            Defend("bor", "parry"),
             "no melee weapon",
         ),
         (Attack("ann", "bor"), {}, Defend("bor", mp=7), "needs 7 MP, and bor has 6"),
@@ -62,8 +64,8 @@ def test_after_two_hands_there_is_no_block_and_no_other_parry_until_the_next_tur
     ann = {"weapons": ["poleaxe", "sword"], **SHIELD}
     swung = [attack(0, with_="poleaxe"), attack(0, with_="sword"), end_turn()]
     fight = attacked(Attack("bor", "ann"), *swung, ann=ann)
-    refuses(fight, Defend("ann", Defence.BLOCK), "both hands on the poleaxe")
-    fight.apply(Defend("ann", Defence.PARRY))
+    refuses(fight, Defend("ann", "block"), "both hands on the poleaxe")
+    fight.apply(Defend("ann", "parry"))
     assert pools(fight)[-1] == 3  # reflexes alone, where the sword would give 7
     later = attacked(Attack("bor", "ann"), *swung, end_turn("bor"), end_turn(), ann=ann)
     assert legal(later) == ["parry", "block", "dodge", "none"]

@@ -1,7 +1,7 @@
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import Escape, Grapple, Release, Sprint
-from fistful.sim.model.commands import Move
+from fistful.sim.games.holds import Escape, Grapple, Release
+from fistful.sim.model.commands import Move, Sprint
 from tests.sim.arena import attack, bout, end_turn, pools, refuses, step, track
 
 HOLD = attack(1, do="grapple")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import FirstAid, Medicine, Rest
+from fistful.sim.games.rest import Rest
+from fistful.sim.games.treatment import FirstAid, Medicine
 from tests.helpers import events, story
 from tests.sim.arena import attack, bout, camp, pools, refuses, rest, step, track
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import Attack, Defence, Defend
-from fistful.sim.games.fistfulla6.rules import Rules
-from fistful.sim.model.commands import EndTurn
+from fistful.sim.engine.choices import forms
+from fistful.sim.model.commands import Attack, Defend, EndTurn
+from fistful.sim.model.sheet import Rules
 from fistful.sim.util.keys import dials_of
 from tests.helpers import events
 from tests.sim.arena import attack, bout, camp, end_turn, pools, refuses, rest, step, track
@@ -76,9 +76,7 @@ CASES = {
     "surprise_defence": case(
         "none", attack(0), end_turn(), attack(0), bor={"surprised": True}, was=[8, 7, 8, 7], becomes=[8, 8, 7]
     ),
-    "mp_dice_cap": case(
-        2, probe=lambda f: f.game.display.forms(f.state, f.state.decider)[0].inputs[-1].high, was=6, becomes=2
-    ),
+    "mp_dice_cap": case(2, probe=lambda f: forms(f.state)[0].inputs[-1].high, was=6, becomes=2),
     "recovery_penalty": case(
         False, rest("1 hour"), play=camp, bor={"wounds": {"nonlethal": 6}}, was=[4], becomes=[8]
     ),
@@ -115,7 +113,7 @@ def test_a_paid_defence_comes_out_of_this_rounds_ap():
     refuses(fight, Attack("bor", "ann"), "bor has 0 left")
     fight = bout(attack(0, defence="none"), attack(0, defence="none"), end_turn(), rules={"defence_cost": 1})
     fight.apply(Attack("bor", "ann"))
-    refuses(fight, Defend("ann", Defence.DODGE), "a defence costs 1 AP, and ann has none")
+    refuses(fight, Defend("ann", "dodge"), "a defence costs 1 AP, and ann has none")
 
 
 def test_the_cap_on_bought_dice_refuses_more_and_leaves_a_spells_own_cost_alone():

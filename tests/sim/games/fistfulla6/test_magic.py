@@ -1,6 +1,6 @@
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import Cast
+from fistful.sim.games.spells import Cast
 from tests.sim.arena import attack, bout, pools, refuses, track
 
 CY = {"cy": {"team": "blue", "at": "H4"}}

@@ -1,5 +1,6 @@
 """The numbers that a sheet comes to."""
 
+from fistful.sim.story.sheets import sheet_fields
 from tests.helpers import start
 from tests.sim.arena import attack, bout, pools, track
 
@@ -7,7 +8,7 @@ ARMED = {"armour": "mail", "shield": "kite"}
 
 
 def numbers(fight, who="bor"):
-    return fight.game.display.sheet_fields(fight.state, fight.state.fighters[who])
+    return sheet_fields(fight.state, fight.state.fighters[who])
 
 
 def test_a_blank_sheet_has_twos_and_no_magic():

@@ -2,9 +2,7 @@
 
 import pytest
 
-from fistful.sim.games.fistfulla6.commands import SkillTest
-from fistful.sim.games.fistfulla6.gear import Stat
-from fistful.sim.games.fistfulla6.goal import Goal, parse_goal
+from fistful.sim.games.tests import Goal, SkillTest, parse_goal
 from fistful.sim.util.errors import IllegalAction
 from tests.helpers import events, story
 from tests.sim.arena import bout, camp, end_turn, pools, refuses, step
@@ -17,7 +15,7 @@ def roll(tn, dice, **keys):
 
 
 def again(tn, **keys):
-    return SkillTest("ann", Stat.DEXTERITY, tn=tn, **keys)
+    return SkillTest("ann", "dexterity", tn=tn, **keys)
 
 
 def results(fight):

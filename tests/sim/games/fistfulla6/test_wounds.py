@@ -1,12 +1,19 @@
 import pytest
 
-from fistful.sim.games.fistfulla6.rules import Rules, Tiers
-from fistful.sim.games.fistfulla6.sheet import Sheet
-from fistful.sim.games.fistfulla6.wounds import enlist, marked
+from fistful.sim.rules.enlisting import enlist
+from fistful.sim.rules.tracks import Wounds, marked
+from fistful.sim.scenario.games import game_named
+
+GAME = game_named("fistfulla6")
+Rules = GAME.rules_type
+
+
+def wounded(hp, rules, *wounds):
+    return enlist(GAME, GAME.sheet_type(hp=hp), rules, Wounds(*wounds))
 
 
 def tiers(hp, rules):
-    return [enlist(Sheet(hp=hp), rules, (lost // 2, lost - lost // 2)).tier for lost in range(hp + 1)]
+    return [wounded(hp, rules, lost // 2, lost - lost // 2).tier for lost in range(hp + 1)]
 
 
 def test_the_tier_is_the_whole_quarters_of_hp_lost():
@@ -16,7 +23,7 @@ def test_the_tier_is_the_whole_quarters_of_hp_lost():
 
 
 def test_rounded_quarters_still_end_at_tier_four():
-    rules = Rules(tiers=Tiers.ROUNDED_QUARTER)
+    rules = Rules(tiers="rounded_quarter")
     assert tiers(10, rules) == [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 4]
     assert tiers(5, rules) == [0, 0, 1, 1, 2, 4]
 
@@ -36,5 +43,7 @@ def test_rounded_quarters_still_end_at_tier_four():
 def test_lethal_damage_overwrites_a_full_track_and_non_lethal_does_not(
     before, damage, nonlethal, after, status
 ):
-    assert marked(10, before, damage, nonlethal) == after
-    assert enlist(Sheet(hp=10), Rules(), after).status == status
+    assert (
+        marked(GAME, Rules(), wounded(10, Rules(), 0), Wounds(*before), damage, nonlethal, None)[:2] == after
+    )
+    assert wounded(10, Rules(), *after).status == status

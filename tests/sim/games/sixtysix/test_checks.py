@@ -1,7 +1,7 @@
 import pytest
 
-from fistful.sim.games.sixtysix.commands import Check, GiveUp
-from fistful.sim.games.sixtysix.sheet import Rules
+from fistful.sim.games.scenes import Check, GiveUp
+from fistful.sim.model.sheet import Rules
 from fistful.sim.util.errors import InputError
 from fistful.sim.util.keys import dials_of
 from tests.helpers import events, played, scenario, story

@@ -1,6 +1,6 @@
 import pytest
 
-from fistful.sim.games.sixtysix.commands import Use
+from fistful.sim.games.moves import Use
 from fistful.sim.model.commands import EndTurn
 from tests.helpers import events, played, story
 from tests.sim.arena import end_turn, refuses, step
