@@ -55,8 +55,9 @@ def outcome_of(state: State, steps: int, seed: int) -> Outcome:
         if not state.mechanics.is_empty or fighter.numbers:
             conditions = {each.name: each.stacks for each in fighter.conditions}
             fighters[name].update(conditions=conditions, numbers=dict(fighter.numbers))
-        others = {track: fighter.derived.sizes[track] - lost for track, lost in fighter.tracks}
-        fighters[name]["tracks"] = {state.game.first_track.name: fighter.hp_left, **others}
+        if fighter.tracks or not state.game.parts:  # a game with parts has fields of its own for wounds
+            others = {track: fighter.derived.sizes[track] - lost for track, lost in fighter.tracks}
+            fighters[name]["tracks"] = {state.game.first_track.name: fighter.hp_left, **others}
     return Outcome(
         winner=state.winner,
         ended=state.ended and state.ended.value,

@@ -41,6 +41,8 @@ class AttackContext:
     """The values that its caller will read, besides those that traits do."""
     reach: tuple[int, int] | None = None
     """If the attack is taken to be in reach, `distance` is cut to this."""
+    closed: int = 0
+    """The cells that the attacker is taken to have come nearer, so that a push still changes `distance`."""
     in_the_open: bool = False
     """Whether the attacker goes without cover, bonuses and the like."""
     alone: bool = False
@@ -86,19 +88,30 @@ class AttackContext:
         """The same, once more is known. Its values become facts, which these replace."""
         known = {**self.facts, **self.values, **facts}
         return AttackContext(
-            self.state, self.attacker, self.target, known, self.option, self.wielded, reach=self.reach
+            self.state,
+            self.attacker,
+            self.target,
+            known,
+            self.option,
+            self.wielded,
+            reach=self.reach,
+            closed=self.closed,
         )
 
     def aimed_at(self, target: Fighter | None) -> "AttackContext":
         turned = self.having()
-        turned.target = target
+        if target is not self.target:
+            turned.target, turned.reach, turned.closed = target, None, 0
         return turned
 
     def stage(self, near: int, far: int) -> None:
         """Take the attack to be made in the open, and from within this reach if it is not."""
         here, there = self.fighter(ATTACKER).at, self.fighter(TARGET).at
         self.in_the_open = True
-        if not (here and there and near <= self.state.board.distance(here, there) <= far):
+        if here and there:
+            distance = self.state.board.distance(here, there)
+            self.closed = distance - max(near, min(far, distance))
+        else:
             self.reach = near, far
 
     def wield(self, fighter: Fighter, traits: tuple[ActiveTrait, ...]) -> None:

@@ -79,6 +79,8 @@ def read_distance(context: AttackContext) -> int | None:
     if not (attacker and target and attacker.at and target.at):
         return context.reach and context.reach[1]
     distance = context.state.board.distance(attacker.at, target.at)
+    if context.closed:
+        return max(1, distance - context.closed)
     return max(context.reach[0], min(context.reach[1], distance)) if context.reach else distance
 
 

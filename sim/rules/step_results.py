@@ -353,8 +353,15 @@ def _offer(step: Step, scope: Scope, name: str, value: int | str, option: Option
     if option.weapon:
         names = (each.name for each in owner.sheet.weapons)
         weapons = [each for each in names if scope.having({DEFENCE_WEAPON: each}).holds(option.weapon)]
-    if not weapons:
-        return Offer(name, value, refusal=f"has no weapon to {name} with")
+    if option.weapon and not weapons:
+        gripped = owner.read(read_field, "two_handed")
+        kind = "melee weapon" if "target.weapon.ranged" in option.weapon.names else "weapon"
+        why = (
+            f"has both hands on the {gripped}, and cannot {name}"
+            if gripped
+            else f"has no {kind} to {name} with"
+        )
+        return Offer(name, value, refusal=why)
     offers = [
         Offer(name, value, tuple(cost), w, _option_pool(step, scope, name, w) if option.dice else None)
         for w in weapons

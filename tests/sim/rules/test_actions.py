@@ -185,4 +185,4 @@ def test_in_66_a_roll_is_a_level_of_at_most_6():
 def test_in_66_a_gain_of_ap_is_another_move_and_all_ones_is_a_fumble():
     use = "{do: use, target: bor, dice: [1, 1, 1]}"
     fight = played(SIXTY_SIX % f"{{do: action, with: rally}}, {use}, {use}")
-    assert (hp(fight), fight.state.fighters["ann"].acted) == ((2, 6), True)
+    assert (hp(fight), fight.state.fighters["ann"].ap) == ((2, 6), 0)

@@ -60,7 +60,7 @@ def test_each_change_is_a_step_told_as_the_gms_doing_that_can_be_undone(command)
     fight = bout(others=OTHERS)
     before = fight.state.copy()
     made = fight.apply(command)
-    assert tell_step(made)[0].text.startswith("GM")
+    assert tell_step(made, fight.game)[0].text.startswith("GM")
     assert fight.timeline.state_at(1) == fight.state
     assert (fight.state == before) is isinstance(command, Note)
     fight.undo(0)

@@ -114,7 +114,7 @@ def test_an_area_preview_allows_for_what_an_earlier_target_does_to_the_actor():
     fatal = {"test": {"roll": 3, "tn": 1, "pass": {"damage": 99, "to": "attacker"}}}
     preview = sweep_preview(fatal, effects={"damage": 3})
     # The wound leaves bor one die, so ann lives to reach cob on a 1 to 4.
-    assert preview.details[:2] == ("bor: 3.0 damage, 33.0 damage to ann", "cob: 2.0 damage")
+    assert preview.details[:2] == ("bor: 3.0 damage, 33.0 damage to ann, 33% ann down", "cob: 2.0 damage")
     assert preview.summary == "touches bor and cob: 5.0 damage expected"
 
 

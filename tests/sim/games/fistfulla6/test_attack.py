@@ -1,6 +1,7 @@
 import pytest
 
 from fistful.sim.model.commands import Attack
+from fistful.sim.rules.enlisting import threatened_cells
 from tests.helpers import events, story
 from tests.sim.arena import GEAR, attack, bout, pools, refuses, step, track
 
@@ -109,7 +110,7 @@ def test_cover_hinders_shots_at_whoever_is_in_it_and_nothing_else():
 
 def test_reach_threatens_every_cell_in_sight_out_to_its_length():
     fight = bout(rows=["..#...", "......"], ann={"at": "B1", "weapons": ["poleaxe", "bow"]}, bor={"at": "F2"})
-    cells = fight.game.threatens(fight.state, fight.state.fighters["ann"])
+    cells = threatened_cells(fight.state, fight.state.fighters["ann"])
     assert cells == {(0, 0), (1, 0), (0, 1), (1, 1), (2, 1)}
 
 

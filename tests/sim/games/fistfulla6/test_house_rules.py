@@ -113,7 +113,7 @@ def test_a_paid_defence_comes_out_of_this_rounds_ap():
     refuses(fight, Attack("bor", "ann"), "bor has 0 left")
     fight = bout(attack(0, defence="none"), attack(0, defence="none"), end_turn(), rules={"defence_cost": 1})
     fight.apply(Attack("bor", "ann"))
-    refuses(fight, Defend("ann", "dodge"), "a defence costs 1 AP, and ann has none")
+    refuses(fight, Defend("ann", "dodge"), "ann needs 1 AP for dodge, and has 0")
 
 
 def test_the_cap_on_bought_dice_refuses_more_and_leaves_a_spells_own_cost_alone():

@@ -1,7 +1,7 @@
 import pytest
 
 from fistful.sim.games.scenes import Check, GiveUp
-from fistful.sim.model.sheet import Rules
+from fistful.sim.scenario.games import game_named
 from fistful.sim.util.errors import InputError
 from fistful.sim.util.keys import dials_of
 from tests.helpers import events, played, scenario, story
@@ -45,7 +45,7 @@ def test_hits_rerolls_and_advantage(dice, advantage, hits):
 
 
 def test_chain_sixes_is_the_one_house_rule_of_checks():
-    assert set(dials_of(Rules)) == {"chain_sixes", "diagonals", "surprise_defence"}
+    assert set(dials_of(game_named("66").rules_type)) == {"chain_sixes", "diagonals", "surprise_defence"}
     assert result(scene(check([6, 2, 3, 6]), rules={"chain_sixes": False})) == (2, True)
     with pytest.raises(InputError, match="needs 5 dice"):
         scene(check([6, 2, 3, 6]))
