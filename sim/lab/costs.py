@@ -30,13 +30,13 @@ class Costs:
     @property
     def difficulty(self) -> str:
         """The first that holds. docs/lab.md states these thresholds."""
-        dies, drain = self.anyone_dies.value, max(self.hp_lost.mean, self.mp_spent.mean)
+        dies = self.anyone_dies.value
         ladder = {
             "hopeless": self.wins < 0.10,
             "deadly": dies >= 0.25,
             "hard": dies >= 0.05 or self.wins < 0.75,
-            "moderate": drain >= 0.25,
-            "easy": drain >= 0.05,
+            "moderate": self.hp_lost.mean >= 0.25,
+            "easy": max(self.hp_lost.mean, self.mp_spent.mean) >= 0.05,  # bots spend MP even in a rout
         }
         return next((word for word, holds in ladder.items() if holds), "trivial")
 

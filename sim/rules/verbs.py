@@ -83,6 +83,8 @@ def gain(play: AnyPlay, fighter: BaseFighter, what: str, amount: int, cause: str
         most = limits.NUMBER if what in _ENDLESS else limits.RESULT
     if (now := max(0, min(has + amount, max(has, most)))) != has:
         play.emit(Gained(fighter.name, what, now - has, now, cause, False))
+        if now == limits.RESULT:
+            play.emit(Remarked(fighter.name, f"{what} is at the limit of {limits.RESULT:,}.", cause))
 
 
 @verb("gain")

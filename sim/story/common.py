@@ -14,7 +14,8 @@ from fistful.sim.util.words import count, listed
 
 def spell_pool(pool: Pool) -> str:
     """`9 dice = swords 4 + dexterity 3 + accuracy 2`."""
-    floor = "" if total(pool.terms) == pool.dice else f" (never below {pool.dice})"
+    side = "below" if total(pool.terms) < pool.dice else "above"
+    floor = "" if total(pool.terms) == pool.dice else f" (never {side} {pool.dice})"
     return f"{count(pool.dice, 'die', 'dice')} = {spell_sum(pool.terms)}{floor}"
 
 

@@ -14,6 +14,7 @@ from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.lookout import Lookout
 from fistful.sim.log.view.lore import Lore
+from fistful.sim.log.view.numbering import Numbering
 from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, Walked, health_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
@@ -81,12 +82,13 @@ class Censor:
         """The targets of the exchanges under way, if nobody chose to aim at them."""
         self._events: list[Event] = []
         self._begin_fight()
-        self._before = self._now = self._sighted(None)
-        """All that was in sight before the `latest` step, and after it."""
+        self._now = self._sighted(None)
+        self._before = self._after = self._numbering.shown(self._now)
+        """All that was in sight before the `latest` step, and after it. `_now` has the true names."""
         start: AnyState = State(
             scenario=self._bill, board=self._now.board, rules=BaseRules(), fighters={}, contested=False
         )
-        self._now.apply(start)
+        self._after.apply(start)
         self.timeline = Timeline(start)
         self.latest = Step(0, None, ())
         self._unsettled = True
@@ -99,17 +101,18 @@ class Censor:
         for index, event in enumerate(step.events):
             self.coming = step.events[index + 1 :]
             self._pass(event)
-        now = self._sighted(self._now)
+        now, self._events = self._sighted(self._now), list(map(self._numbering.shown, self._events))
         goes_on = unseen and waited != (state.pending, state.round, state.active)
         if self._unsettled and goes_on:
             self._events[:0] = self.latest.events[:-1]
         elif self._events or now != self._now:
             self.timeline.steps.append(self.latest)
-            self._before = self._now
+            self._before = self._after
         else:
             return
         self._now, self._unsettled = now, bool(state.decider and state.decider.name not in self.view)
-        self.latest = Step(len(self.timeline.steps), None, (*self._events, now.since(self._before)))
+        self._after = self._numbering.shown(now)
+        self.latest = Step(len(self.timeline.steps), None, (*self._events, self._after.since(self._before)))
 
     def _pass(self, event: Event) -> None:
         hidden = hidden_after(self._hidden, event, self.state)
@@ -124,6 +127,8 @@ class Censor:
         event.apply(self.state)
         if isinstance(event, ev.FightBegan):
             self._begin_fight()
+        elif isinstance(event, fx.Included):
+            self.lore.open(self.state.mechanics, self.state.rules.traits)
         if isinstance(event, fx.Caught):
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
@@ -145,6 +150,8 @@ class Censor:
     def _begin_fight(self) -> None:
         self.view, true = Lookout(self.team, self.state.board), self.state.scenario
         self.view.look(self.state, self._hidden)
+        self._numbering = Numbering()
+        self._numbering.notice(self.state.fighters.values(), self._hidden.difference(self.view.ours))
         self.lore.open(true.mechanics, true.rules.traits)
         self._learn()
         self.met.update(self.state.fighters[other].team for other in self.view.others)
@@ -161,6 +168,7 @@ class Censor:
     def _look(self) -> None:
         before, fighters = self.view.others, self.state.fighters
         self.view.look(self.state, self._hidden)
+        self._numbering.notice(fighters.values(), self._hidden.difference(self.view.ours))
         self._learn()
         if (after := self.view.others) is before:
             return

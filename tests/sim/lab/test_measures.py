@@ -90,6 +90,10 @@ def test_difficulty_follows_the_stated_thresholds(wins, fatal, hp_lost, word):
     assert Costs(wins, {0: 100 - fatal, 1: fatal}, Sums.of([hp_lost]), Sums.of([0])).difficulty == word
 
 
+def test_spent_mp_alone_makes_a_fight_no_harder_than_easy():
+    assert Costs(1, {0: 100}, Sums.of([0]), Sums.of([1])).difficulty == "easy"
+
+
 @pytest.mark.parametrize(
     ("text", "why"),
     [

@@ -9,6 +9,7 @@ import attrs
 import pytest
 
 from fistful.sim.engine.codec import spellings
+from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import commands_of, events_of
 from fistful.sim.log.export.rolls import COLUMNS
 from fistful.sim.log.reader import read_log
@@ -16,6 +17,7 @@ from fistful.sim.log.verify import verify
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.rules.registry import PACKAGES, game_named
+from fistful.sim.scenario.load import load_scenario
 from tests.formats.make import FOLDER, GAMES, SAMPLES, play
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records
@@ -100,6 +102,14 @@ def test_a_frozen_scenario_gives_the_bytes_of_its_frozen_log(tmp_path, game):
     caught = re.compile(rb',\{"event":"caught","who":[^}]*\}')  # the earlier samples have none
     again, frozen = (caught.sub(b"", file.read_bytes()) for file in (path, FOLDER / f"{game}.jsonl"))
     assert again.splitlines() == frozen.splitlines()
+
+
+def test_a_frozen_position_goes_on_where_it_was_saved():
+    state = Fight(load_scenario(FOLDER / "position.yaml"), 1).state
+    mage, orc = state.fighters["mage"], state.fighters["orc"]
+    assert (state.round, state.active, list(state.fighters)) == (2, "orc", ["mage", "orc", "hound-1"])
+    assert (mage.used[0][:2], orc.hp_left, orc.conditions[0].name) == (("nova", 1), 10, "dazed")
+    assert state.fighters["hound-1"].summoner == "mage"
 
 
 def test_the_frozen_logs_hold_every_kind_of_event():

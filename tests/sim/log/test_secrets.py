@@ -1,5 +1,6 @@
 """What a team is shown does not depend on anything that it cannot see."""
 
+import json
 from copy import deepcopy
 from random import Random
 
@@ -267,3 +268,45 @@ def test_watch_gives_no_sign_that_a_hidden_fighter_has_the_turn(tmp_path):
 def test_a_fighter_can_be_added_hidden(tmp_path, keys, shown):
     script = f"script=[{{do: add_fighter, name: newcomer, at: B2, {keys}}}]"
     assert ("newcomer" in told(tmp_path, BLAST % ("66", "tn: 1, hit: {damage: 1}"), script)) is shown
+
+
+@pytest.mark.parametrize("secret", ["hidden: true", "arrives: 5"])
+def test_the_number_of_a_newcomer_counts_nobody_who_is_secret(tmp_path, secret):
+    source = """
+    traits: {whistle: {on: {turn_end: {summon: rat}}}}
+    templates: {rat: {team: foes, initiative: -5}}
+    fighters:
+      hero: {team: party, at: A1, initiative: 9, traits: whistle}
+      agent-47: {team: foes, at: H1}
+      rat: {like: rat, count: 2, at: "H7:H8", %s}
+    script: [{do: add_fighter, like: rat, at: C1}, {who: hero, do: end_turn}]
+    after_script: stop
+    """
+    assert "rat-4" in story_text(logged(tmp_path / "a.jsonl", source % secret, seed=1).steps)
+    logged(tmp_path / "b.jsonl", source % secret, "fighters.rat.count=0", seed=1)
+    assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
+    view = seen_by(read_log(tmp_path / "a.jsonl"), "party").timeline
+    assert sorted(view.state_at(view.last).fighters) == ["agent-47", "hero", "rat-1", "rat-2"]
+
+
+def test_a_fighter_who_is_revealed_takes_the_next_number(tmp_path):
+    source = """
+    fighters: {hero: {team: party, at: A1}, rat-1: {at: H7, hidden: true}, rat-2: {at: H8}}
+    script: [{do: reveal, who: rat-1}]
+    """
+    assert "rat-2 comes into view at H7." in told(tmp_path, source)
+
+
+def test_the_traits_in_a_library_that_the_gm_brings_in_are_secret_too(tmp_path):
+    library = {
+        "traits": {"hellfire": {"on": {"turn_start": {"damage": 1, "to": {"within": 3}}}}},
+        "templates": {"imp": {"traits": ["hellfire"], "initiative": 0}},
+    }
+    script = [
+        {"do": "include", "library": "imps", "definitions": json.dumps(library)},
+        {"do": "add_fighter", "like": "imp", "team": "imps", "at": "B1"},
+        {"who": "imp-1", "do": "end_turn"},
+    ]
+    fighters = {"hero": {"team": "party", "at": "A1", "initiative": 9}, "rat": {"at": "H8"}}
+    story = told(tmp_path, {"fighters": fighters, "script": script, "after_script": "stop"})
+    assert "hero takes 1 from something." in story
