@@ -66,7 +66,9 @@ class FistfulApp(Navigator):
 
     async def on_event(self, event: Event) -> None:
         typed = isinstance(event, Key | Paste) and not event.is_forwarded
-        if not (typed and self.screen_stack and self._typeahead.holds(event)):
+        # In play `type_ahead` keeps the order, which a second queue in front of it would upset.
+        ours = typed and self.screen_stack and self.session is None and self.type_ahead.idle
+        if not (ours and self._typeahead.holds(event)):
             await super().on_event(event)
 
     def _handle_exception(self, error: Exception) -> None:

@@ -112,11 +112,26 @@ def has_interfered(plain, haunted):
         held = kit_of(haunted.state, fighter).held.values()
         return any(each.source == LURKER and each.trait.name not in SECRETS for each in held)
 
+    def uses_another_s_dice():
+        """Its own turn makes another roll, or a blast at it spends a bonus that lasts for one roll."""
+        place = caught = None
+        for event in all_events(haunted):
+            place = event.who if event.kind == "place_reached" else place
+            caught = event.who if event.kind == "caught" else caught
+            if (
+                {"rolled": place, "bonus_ended": caught}.get(event.kind)
+                == LURKER
+                != getattr(event, "bonus", event).who
+            ):
+                return True
+        return False
+
     lines = (line for event in all_events(haunted) for line in tell(event))
     rolls = (event for event in all_events(haunted) if event.kind == "rolled")
     return (
         LURKER not in Lookout().hidden(haunted.timeline)
         or truth(plain) != truth(haunted)
+        or uses_another_s_dice()
         or any(map(is_its_doing, all_events(haunted)))
         or any(feels_an_open_aura(each) for each in haunted.state.fighters.values() if each.name != LURKER)
         or not all(line in lines for event in all_events(plain) for line in tell(event))

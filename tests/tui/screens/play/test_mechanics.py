@@ -143,3 +143,11 @@ async def test_each_person_in_an_area_is_asked_for_a_defence(open_app):
         assert [event.who for event in events(session.fight, "defended")] == ["bor", "cob"]
         await press(pilot, *"uuu")
         assert session.state == before
+
+
+async def test_quick_keys_keep_their_order_as_a_dialog_opens_and_closes(open_app, monkeypatch):
+    monkeypatch.setattr("fistful.tui.screens.typeahead._QUIET_TURNS", 200)  # as on a busy machine
+    async with open_app(playing(cave())) as pilot:
+        await press(pilot, "/")
+        shown = await burst(pilot, *["escape", "/", *"roar"] * 4, "escape", "1", "enter")
+        assert "Blast (1 AP, 1 left)" in shown
