@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.model.fortunes import Chance, Chances
 from fistful.sim.story import verdict
-from tests.sim.log.helpers import NAMES, burning_yard, odd_log
+from tests.sim.log.helpers import NAMES, burning_yard, hall, odd_log
 
-PHONES = [(320, 568), (360, 640), (390, 844), (740, 360)]
+PHONES = [(320, 568), (375, 553), (360, 640), (390, 844), (740, 360)]
 DESK = (1400, 850)
 
 # The steps at which a line of the caption, or a control, is cut off or out of sight.
@@ -19,7 +19,7 @@ OUT_OF_SIGHT = """() => {
   const screen = new DOMRect(0, 0, innerWidth, innerHeight);
   return [...frames.keys()].filter((step) => {
     show(step);
-    return !["#verdict", "#view", "#caption", "nav"].every((part) => inside(box(part), screen))
+    return !["header", "#view", "#caption", "#steps"].every((part) => inside(box(part), screen))
       || !inside(box("#caption .now"), box("#caption"));
   });
 }"""
@@ -127,7 +127,7 @@ def test_terrain_changes_with_the_step(visit, tmp_path):
     for button, cells, legend in (("#on", 2, ["<embers> (costs 2, hazard)", "open"]), ("#back", 0, ["open"])):
         page.tap(button)
         assert page.locator("#map .mark").all_text_contents() == ["^"] * cells
-        assert [text.lstrip("^") for text in page.locator("#legend > span").all_text_contents()] == legend
+        assert [text.lstrip("^") for text in page.locator("#legend > *").all_text_contents()] == legend
 
 
 def test_names_stay_text(visit, tmp_path):
@@ -168,3 +168,88 @@ def test_a_team_s_page_shows_nothing_beyond_the_step_reached(visit, bundled, siz
     assert " of " not in page.inner_text("#where")
     drawn = "".join(path.get_attribute("d") for path in page.locator("#chart path").all())
     assert max(map(int, re.findall(r"[MH](\d+)", drawn))) == 1
+
+
+SMALL = PHONES[1]
+
+
+@pytest.fixture
+def blast(visit, tmp_path):
+    """The page at the step in which the fireball lands."""
+    return lambda size=SMALL: visit(log := hall(tmp_path / "hall.jsonl"), log.timeline.last, size)
+
+
+def centre_of(page, label):
+    """Where a cell is on the screen, going by the map's own labels."""
+    column, row = (page.locator(".axis").get_by_text(part, exact=True).bounding_box() for part in label)
+    return column["x"] + column["width"] / 2, row["y"] + row["height"] / 2
+
+
+def covers(page, selector, label):
+    return page.locator(selector).evaluate_all(
+        """(paths, [x, y]) => paths.some((path) =>
+          path.isPointInFill(new DOMPoint(x, y).matrixTransform(path.getScreenCTM().inverse())))""",
+        centre_of(page, label),
+    )
+
+
+def test_an_area_its_aim_and_auras_are_drawn_on_their_cells(blast):
+    page = blast()
+    assert [covers(page, "#map .area .tint", cell) for cell in ("F3", "H5", "E4", "G6")] == [1, 1, 0, 0]
+    assert [covers(page, "#map .aim", cell) for cell in ("G4", "H4")] == [True, False]
+    assert [covers(page, "#map .aura .tint", cell) for cell in ("A6", "I6", "D5")] == [True, True, False]
+    for words in ("aimed at G4", "knight's aura: heartened", "imp's aura: cowed"):
+        expect(page.locator("#key")).to_contain_text(words)
+    page.tap("#first")
+    assert page.locator("#map .area, #map .aim").count() == 0
+
+
+def test_each_condition_has_a_sign_of_its_own_and_is_in_the_key(blast):
+    page = blast()
+    assert page.locator("#signs .entry:has(.sign)").all_text_contents() == ["Bbraced", "Mmarked", "Buburning"]
+    assert page.locator(".token", has_text="mage").locator(".sign").all_text_contents() == ["B", "M"]
+    assert page.locator(".token", has_text="orc-1").locator(".sign").all_text_contents() == ["Bu"]
+    assert len({each.get_attribute("fill") for each in page.locator("#signs .sign rect").all()}) == 3
+
+
+@pytest.mark.parametrize("size", [SMALL, DESK], ids=str)
+def test_a_condition_trait_action_or_terrain_says_what_it_does(blast, size):
+    page = blast(size)
+    step, dialog = step_of(page), page.locator("#sheet")
+
+    def says(*wanted):
+        for words in wanted:
+            expect(dialog).to_contain_text(words)
+        page.get_by_role("button", name="Close").click()
+
+    page.locator("#story .term", has_text="fireball").first.click()
+    expect(dialog).to_contain_text("Falls on everyone within 1 cell")
+    dialog.locator(".term", has_text="burning").click()
+    says("When its turn ends, it takes 1 damage.", "<b>On fire</b>")
+    page.locator("#signs .entry", has_text="braced").click()
+    says("+1 AV", "Now on: mage.")
+    page.locator("#legend .entry", has_text="rough").click()
+    says("It costs 2 movement to enter.")
+    page.evaluate("scrollTo(0, 0)")
+    page.mouse.click(*centre_of(page, "K6"))
+    says("embers", "When a fighter enters, it takes 2 damage.")
+    page.mouse.click(*centre_of(page, "B5"))
+    dialog.locator(".term", has_text="standard").click()
+    says("Each ally in sight within 1 cell has heartened.")
+    assert step_of(page) == step
+
+
+def test_on_a_small_phone_the_map_comes_first_and_nothing_is_cut_off(blast):
+    page = blast()
+    box = page.locator("#map").bounding_box()
+    assert box["y"] < 40 and box["width"] > 340 and box["height"] > 200
+    for words in ("fireball at G4", "orc-1 gains burning", "orc-3 gains burning", "Miss on imp."):
+        assert words in page.inner_text("#caption")
+    for part in page.locator("#caption, #key, #field").all():
+        assert part.evaluate("(e) => [e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth]") == [
+            0,
+            0,
+        ]
+    buttons = page.locator("#steps").bounding_box()
+    page.tap("#first")
+    assert page.locator("#steps").bounding_box() == buttons

@@ -7,7 +7,7 @@ from rich.padding import Padding
 from fistful.sim.lab.figures import amount, interval, subject, with_interval
 from fistful.sim.lab.optimise import Builds
 from fistful.sim.lab.review import Finding, Review
-from fistful.sim.util.words import count, listed
+from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
 from fistful.tui.reports.layout import Command, page, table, titled, words
 
@@ -59,18 +59,18 @@ def builds_report(builds: Builds) -> RenderableType:
 
 
 def _finding(finding: Finding) -> RenderableType:
-    return titled(
-        finding.title, Padding(words(finding.message), (0, 0, 0, 2)), Command(finding.command, indent=2)
-    )
+    parts: list[RenderableType] = [Padding(words(finding.message), (0, 0, 0, 2)), Command(finding.command, 2)]
+    parts += [words("  What to change, best first:", "bold")] * bool(finding.remedies)
+    for number, remedy in enumerate(finding.remedies, 1):
+        parts += [table(("", ""), [(f"  {number}.", remedy.message)], left=2), Command(remedy.flags, 6)]
+    return titled(finding.title, *parts)
 
 
 def review_report(review: Review) -> RenderableType:
-    found, base = review.findings, review.evidence.base
-    verdict = count(len(found), "finding") if found else "Nothing looks wrong"
     return page(
-        heading([base], "a review"),
+        heading([review.evidence.base], "a review"),
         Group(*map(words, review.summary)),
-        words(f"{verdict}{'' if review.finished else ' so far'}.", "bold") if len(base.wins) > 1 else None,
-        *map(_finding, found),
+        words(review.verdict, "bold") if review.verdict else None,
+        *map(_finding, review.findings),
         Group(*(words(each, "dim") for each in review.evidence.skipped)) if review.evidence.skipped else None,
     )

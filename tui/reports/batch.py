@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.costs import PINNED, is_pinned
@@ -111,14 +111,13 @@ def _costs(batch: Batch) -> RenderableType | None:
 
 def _fighters(batch: Batch) -> RenderableType:
     fighters = batch.fighters
-    chances = {"survival": "Survives", "dead": "Dies", "fled": "Flees", "no_dice": "No dice"}
+    chances = {"survival": "Survives", "dead": "Dies", "fled": "Flees", "no_dice": "Runs out of dice"}
     shown = [key for key in chances if key == "survival" or any(f[key] for f in fighters.values())]
-    means = {"dealt": "Deals", "hp_removed": "Removes", "taken": "Takes", "hp_lost": "Loses"}
     rows = (
-        (name, f["team"], *(share(f[key]) for key in shown), *(f"{f[key]:.1f}" for key in means))
+        (name, f["team"], *(share(f[key]) for key in shown))
         for name, f in islice(fighters.items(), MOST_FIGHTERS)
     )
-    return table(("Fighter", "Team", *(chances[key] for key in shown), *means.values()), rows, left=2)
+    return table(("Fighter", "Team", *(chances[key] for key in shown)), rows, left=2)
 
 
 def _summons(batch: Batch) -> str | None:
@@ -126,10 +125,21 @@ def _summons(batch: Batch) -> str | None:
     return f"Summoned, and so in no team's losses: {', '.join(names)}." if names else None
 
 
-def _friendly_fire(batch: Batch) -> RenderableType | None:
-    fighters = islice(batch.fighters.items(), MOST_FIGHTERS)
-    rows = [(name, _mean(f["friendly_fire"])) for name, f in fighters if f["friendly_fire"]]
-    return table(("Fighter", "Deals to its own side"), rows) if rows else None
+def _harm(batch: Batch) -> RenderableType:
+    fighters = dict(islice(batch.fighters.items(), MOST_FIGHTERS))
+    means = {
+        "dealt": "Damage dealt",
+        "hp_removed": "Enemy HP removed",
+        "taken": "Damage taken",
+        "hp_lost": "Own HP lost",
+    }
+    rows = ((name, *(f"{f[key]:.1f}" for key in means)) for name, f in fighters.items())
+    allies = [(name, _mean(f["friendly_fire"])) for name, f in fighters.items() if f["friendly_fire"]]
+    note = words("Averages for one fight. Damage counts in full, even past the last HP.", "dim")
+    return page(
+        Group(table(("Fighter", *means.values()), rows), note),
+        table(("Fighter", "Damage to its own side"), allies) if allies else None,
+    )
 
 
 def _mean(mean: float) -> str:
@@ -160,7 +170,7 @@ def batch_report(batch: Batch) -> RenderableType:
         _costs(batch),
         _fighters(batch),
         _summons(batch),
-        _friendly_fire(batch),
+        _harm(batch),
         _uses(batch),
         f"--json and --csv list the other {unlisted:,}." if unlisted > 0 else None,
         titled(f"Rounds: {length}", Histogram(rounds)),

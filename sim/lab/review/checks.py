@@ -18,7 +18,7 @@ from fistful.sim.rules.registry import game_named
 from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.words import listed
 
-ONE_SIDED, DRAWS = 0.90, 0.05
+ONE_SIDED, OUTMATCHED, DRAWS = 0.90, 0.20, 0.05
 WINNING, DEADLY_WINS = 0.70, 1 / 3
 LOSING, DEADLY_LOSSES = 0.25, 0.90
 UNUSED, HARDLY_EVER = 0.10, 0.02
@@ -38,24 +38,25 @@ def _rate(count: int, trials: int) -> str:
 
 
 def one_sided(seen: Evidence) -> Iterator[Finding]:
-    base = seen.base
-    for team, wins in base.wins.items():
-        if wilson(wins, base.fights, _z(len(base.wins))).low > ONE_SIDED:
-            costs = base.costs[team]
-            message = (
-                f"It is one-sided: {team} wins {_rate(wins, base.fights)}, and loses "
-                f"{share(costs.hp_lost.mean, 0)} of its HP on average."
-            )
-            yield Finding(
-                "one_sided", team, message, base.setup.asking("batch", "--team", team, "--measure", "hp_lost")
-            )
+    """A team that nearly always wins, or else a party that seldom does."""
+    base, z = seen.base, _z(len(seen.base.wins) + 1)
+    played_out = base.fights - base.draw_causes.get(UNFINISHED, 0)
+    sure = [team for team, wins in base.wins.items() if wilson(wins, base.fights, z).low > ONE_SIDED]
+    if sure or wilson(base.wins[seen.team], played_out, z).high < OUTMATCHED:
+        team = sure[0] if sure else seen.team
+        message = (
+            f"It is one-sided: {team} wins {'only ' * (not sure)}{_rate(base.wins[team], base.fights)}, and "
+            f"loses {share(base.costs[team].hp_lost.mean, 0)} of its HP on average."
+        )
+        command = base.setup.asking("batch", "--team", team, "--measure", "hp_lost")
+        yield Finding("one_sided", team, message, command)
 
 
 def deadly(seen: Evidence) -> Iterator[Finding]:
     """Deaths that the win rate hides, or a party that is wiped out. An even fight is neither."""
     base, scenario = seen.base, seen.base.setup.scenario
     has_party = "party" in scenario.document or any(s.control is Control.HUMAN for s in scenario.fighters)
-    teams = [seen.team] if has_party else list(base.wins)
+    teams = [seen.team] if has_party or seen.team == "party" else list(base.wins)
     z, mourning = _z(len(teams) + 1), seen.noted(MOURNED)
     for team in teams:
         wins, fatal = base.wins[team], base.fights - base.costs[team].deaths.get(0, 0)

@@ -1,12 +1,29 @@
 """What a review has seen, and what it makes of that."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.stats import Sums
+from fistful.sim.lab.stats import Estimate, Sums
+
+
+class Remedy(NamedTuple):
+    """A change that mends a finding, as measured on fresh seeds."""
+
+    overrides: tuple[str, ...]
+    wins: Estimate
+    """The party's."""
+    message: str
+
+    @property
+    def flags(self) -> str:
+        return shlex.join(word for override in self.overrides for word in ("--set", override))
+
+    def fields(self) -> dict[str, Any]:
+        return {"set": list(self.overrides), "measure": self.wins.fields(), "message": self.message}
 
 
 class Finding(NamedTuple):
@@ -16,10 +33,12 @@ class Finding(NamedTuple):
     """With its evidence."""
     command: str
     """The one that looks closer."""
+    remedies: tuple[Remedy, ...] = ()
+    """Best first."""
 
     @property
     def title(self) -> str:
-        kind = self.kind.replace("_", " ").capitalize()
+        kind = self.kind.replace("_sided", "-sided").replace("_", " ").capitalize()
         return kind if self.kind in ("draws", "first_strike", "decided_early") else f"{kind}: {self.subject}"
 
 
@@ -44,8 +63,10 @@ class Evidence:
     tactics: Mapping[str, Variant] = field(factory=dict)
     going_first: Mapping[str, Batch] = field(factory=dict)
     """By the team that was made to."""
+    remedies: Mapping[tuple[str, str], tuple[Remedy, ...]] = field(factory=dict)
+    """By the kind and subject of their finding."""
     skipped: Sequence[str] = ()
-    """A sentence for each check that could not be made."""
+    """A sentence for each check that could not be made, and each finding that could not be mended."""
 
     @property
     def team(self) -> str:
@@ -61,12 +82,17 @@ class Review:
     evidence: Evidence
     summary: Sequence[str]
     findings: Sequence[Finding]
+    verdict: str
     finished: bool
 
     def fields(self) -> dict[str, Any]:
         evidence, base = self.evidence, self.evidence.base
         return {
-            "findings": [finding._asdict() for finding in self.findings],
+            "findings": [
+                finding._asdict() | {"remedies": [remedy.fields() for remedy in finding.remedies]}
+                for finding in self.findings
+            ],
+            "verdict": self.verdict,
             "summary": list(self.summary),
             "skipped": list(evidence.skipped),
             **base.summary(),
@@ -78,4 +104,7 @@ class Review:
         }
 
     def rows(self) -> list[dict[str, Any]]:
-        return [finding._asdict() for finding in self.findings] or [dict.fromkeys(Finding._fields)]
+        return [
+            finding._asdict() | {"remedies": " ".join(remedy.message for remedy in finding.remedies)}
+            for finding in self.findings
+        ] or [dict.fromkeys(Finding._fields)]

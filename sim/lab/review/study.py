@@ -10,9 +10,10 @@ from fistful.sim.bots.autoplay import Chooser
 from fistful.sim.lab.batch import Batch, HowMuch
 from fistful.sim.lab.measures import WIN, Measure
 from fistful.sim.lab.review.checks import CHECKS
-from fistful.sim.lab.review.evidence import Absence, Evidence, Review, Variant
+from fistful.sim.lab.review.evidence import Absence, Evidence, Finding, Remedy, Review, Variant
 from fistful.sim.lab.review.notes import notes
-from fistful.sim.lab.review.summary import summary
+from fistful.sim.lab.review.remedies import Search, can_be_mended
+from fistful.sim.lab.review.summary import summary, verdict
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Results, Stage, Study, Trial
 from fistful.sim.lab.tweaks import Absent, First
@@ -38,14 +39,20 @@ SUSPECT, MOST_SUSPECTS = 0.25, 4
 
 _STANCES = (Tactic.HOLD,)
 """These say where a fighter stays, not how well it plays. Two sides that both hold would never meet."""
-_BASE_SHARE = 0.3
+_BASE_SHARE, _SEARCH_SHARE = 0.2, 0.5
+"""Of the progress bar: for the scenario as it is, and for remedies if any are needed."""
+
+
+def _findings(seen: Evidence) -> list[Finding]:
+    if not seen.base.fights or len(seen.base.wins) < 2:
+        return []
+    found = (finding for check in CHECKS for finding in check(seen))
+    return [each._replace(remedies=seen.remedies.get((each.kind, each.subject), ())) for each in found]
 
 
 def _review(seen: Evidence, finished: bool) -> Review:
-    if not seen.base.fights:
-        return Review(seen, [], [], finished)
-    findings = [finding for check in CHECKS for finding in check(seen)] if len(seen.base.wins) > 1 else []
-    return Review(seen, list(summary(seen)), findings, finished)
+    findings, sentences = _findings(seen), list(summary(seen)) if seen.base.fights else []
+    return Review(seen, sentences, findings, verdict(seen, findings, finished), finished)
 
 
 def _costs(scenario: Scenario) -> dict[Tactic, int]:
@@ -100,18 +107,27 @@ class WhatIsWrong(Study[Review]):
                 partial(_review, seen, False), _BASE_SHARE * results.progress, seen.base.fights > 0, False
             )
         plans = list(self._experiments(seen.base)) if len(seen.base.wins) > 1 else []
+        faults = [finding for finding in _findings(seen) if can_be_mended(finding, self._team)]
+        tried = 1 - _SEARCH_SHARE * bool(faults)
         for done, plan in enumerate(plans):
             try:
                 if plan.fights < plan.fewest:
                     raise InputError(Problem("", None, "it would need a larger -n"))
                 for results in Trial(plan.question, evolve(effort, fights=plan.fights), bots).laps(crew):
-                    progress = _BASE_SHARE + (1 - _BASE_SHARE) * (done + results.progress) / len(plans)
+                    progress = _BASE_SHARE + (tried - _BASE_SHARE) * (done + results.progress) / len(plans)
                     yield Stage(partial(_review, seen, False), progress, True, False)
                 seen = plan.add(seen, results)
             except InputError as error:  # a script may not allow the change
                 seen = evolve(
                     seen, skipped=[*seen.skipped, f"Not tried {plan.about}: {error.problems[0].message}."]
                 )
+        search = Search(seen.base, crew, bots)
+        for fault in faults:
+            remedies: list[Remedy] = []
+            for _ in search.add_remedies(fault, remedies) if seen.base.fights >= TOO_FEW else ():
+                part = min(0.99, search.played / search.usual_fights / len(faults))
+                yield Stage(partial(_review, seen, False), tried + _SEARCH_SHARE * part, True, False)
+            seen = _add_remedies(seen, fault, remedies)
         yield Stage(partial(_review, seen, True), 1.0, True, True)
 
     def _experiments(self, base: Batch) -> Iterator[_Experiment]:
@@ -175,6 +191,13 @@ class WhatIsWrong(Study[Review]):
 
 def _add_absence(subject: str, names: tuple[str, ...], seen: Evidence, results: Results) -> Evidence:
     return evolve(seen, absences=[*seen.absences, Absence(subject, names, results.pairs[1].differences)])
+
+
+def _add_remedies(seen: Evidence, fault: Finding, remedies: Sequence[Remedy]) -> Evidence:
+    if remedies:
+        return evolve(seen, remedies={**seen.remedies, (fault.kind, fault.subject): tuple(remedies)})
+    why = "it would need a larger -n" if seen.base.fights < TOO_FEW else "no small change was enough"
+    return evolve(seen, skipped=[*seen.skipped, f'No remedy for "{fault.title}": {why}.'])
 
 
 def _add_first(team: str, question: HowMuch, seen: Evidence, results: Results) -> Evidence:

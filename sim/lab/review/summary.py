@@ -1,13 +1,14 @@
-"""How a scenario usually goes, in a few sentences."""
+"""How a scenario usually goes, in a few sentences, and the verdict on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from fistful.sim.lab.figures import CAUSES, share, with_interval
-from fistful.sim.lab.review.checks import first_blood
-from fistful.sim.lab.review.evidence import Evidence
+from fistful.sim.lab.review.checks import DRAWS, ONE_SIDED, OUTMATCHED, first_blood
+from fistful.sim.lab.review.evidence import Evidence, Finding
 from fistful.sim.lab.review.notes import BLED
 from fistful.sim.lab.stats import Z
+from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.util.words import count, listed
 
 _TEAMS_NAMED, _FEW_FIGHTS = 4, 300
@@ -57,3 +58,31 @@ def summary(seen: Evidence) -> Iterator[str]:
         yield f"With everyone on another tactic, {seen.team} wins {listed(others)}."
     if seen.base.fights < _FEW_FIGHTS:
         yield "In so few fights only a gross fault counts as a finding. A larger -n would find more."
+
+
+def _worries(seen: Evidence) -> Iterator[str]:
+    """What the summary shows that a reader would call wrong, whether or not it is enough for a finding."""
+    base, team = seen.base, seen.team
+    costs, best = base.costs[team], max(base.wins, key=base.wins.__getitem__)
+    unfinished = base.draw_causes.get(UNFINISHED, 0)
+    if unfinished:
+        yield f"{share(unfinished / base.fights, 0)} of fights stop with no result"
+    if base.rate(best).value > ONE_SIDED:
+        yield f"{best} wins {share(base.rate(best).value, 0)}"
+    elif costs.wins < OUTMATCHED:
+        yield f"{team} wins only {share(costs.wins, 0)}"
+    if (drawn := (base.draws - unfinished) / base.fights) > DRAWS:
+        yield f"{share(drawn, 0)} of fights are drawn"
+    if costs.difficulty == "deadly":
+        yield f"it is deadly: someone in {team} dies in {share(costs.anyone_dies.value, 0)} of fights"
+
+
+def verdict(seen: Evidence, findings: Sequence[Finding], finished: bool) -> str:
+    if not seen.base.fights or len(seen.base.wins) < 2:
+        return ""
+    so_far = "" if finished else " so far"
+    if findings:
+        return f"{count(len(findings), 'finding')}{so_far}."
+    if worries := listed(_worries(seen)):
+        return f"No findings{so_far}, but {worries}. Check that you mean it to be so."
+    return f"Nothing looks wrong{so_far}."

@@ -7,14 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fistful.sim.grid import Board, Ground, label
+from fistful.sim.grid import Board, Cell, Ground, Terrain, label
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
-from fistful.sim.log.view.records import Walked, card_of, is_stranger
-from fistful.sim.model.effect_events import Hurt, Shifted
+from fistful.sim.log.view.overlays import Aimed, aimed, auras, meanings
+from fistful.sim.log.view.records import Sighted, Walked, card_of, is_stranger
+from fistful.sim.model.effect_events import Acted, Hurt, Shifted
 from fistful.sim.model.events import Moved, Request, Strike
 from fistful.sim.model.state import AnyState, BaseFighter
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.story.effects import spell_condition
 from fistful.sim.story.report import ground_facts
 
@@ -22,13 +23,18 @@ Series = list[tuple[int, Any]]
 _LONGEST_TRACK = 60
 
 
-def page_data(walk: Iterable[tuple[Step, AnyState]]) -> dict[str, Any]:
-    """`walk` gives each step, and the state after it as the reader may see it."""
-    maps, cast, frames = _Maps(), _Cast(), []
-    for step, state, touched in _with_touched(walk):
+def page_data(timeline: Timeline) -> dict[str, Any]:
+    """The timeline is a log's own, or a team's view of one."""
+    maps, cast, overlays = _Maps(), _Cast(), _Overlays(timeline)
+    frames: list[dict[str, Any]] = []
+    for step, state, touched in _with_touched(timeline.walk()):
         maps.record(step.number, state.board)
         cast.record(step.number, state, touched)
-        frames.append({"fight": state.stage, "round": state.round, "active": state.active, **_action(step)})
+        frame = {"fight": state.stage, "round": state.round, "active": state.active, **_action(step)}
+        awaited = frames[-1].get("aimed") if frames and "threat" in frames[-1] else None
+        if aim := overlays.record(step) or awaited:  # an area stays drawn until its defences are chosen
+            frame["aimed"] = aim
+        frames.append(frame)
         maps.names[state.stage] = state.scenario.name
     return {
         "frames": frames,
@@ -37,6 +43,8 @@ def page_data(walk: Iterable[tuple[Step, AnyState]]) -> dict[str, Any]:
         "rows": list(maps.rows),
         "cast": cast.roles,
         "teams": list(cast.team_hp.items()),
+        "meanings": overlays.meanings,
+        "auras": overlays.auras,
     }
 
 
@@ -69,6 +77,47 @@ def _look_of(ground: Ground) -> str:
     return UNSEEN.name if ground == UNSEEN else ground.like.name.lower()
 
 
+def _about(ground: Ground) -> str:
+    if ground == UNSEEN:
+        return "The team has not seen this ground."
+    entry = (
+        "Nobody can walk into it." if ground.cost is None else f"It costs {ground.cost} movement to enter."
+    )
+    more = {
+        " It blocks sight.": ground.opaque,
+        " Something happens to whoever enters it.": ground.hazard,
+        " Whoever is in it is harder to shoot.": ground.mark == Terrain.COVER,
+        " Whoever is pushed into it dies.": ground.mark == Terrain.CHASM,
+    }
+    return entry + "".join(words for words, holds in more.items() if holds)
+
+
+class _Overlays:
+    """A team's view brings its own. For a whole log they are worked out from the definitions."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.meanings: Series = []
+        self.auras: Series = []
+        self._state = timeline.opening.copy()
+        self._book: object = None
+
+    def record(self, step: Step) -> tuple[Cell, tuple[Cell, ...]] | None:
+        """Gives the cell that the step's action was aimed at, and its area."""
+        state, aims = self._state, [event for event in step.events if isinstance(event, Aimed)]
+        for event in step.events:
+            aims += aimed(event, state, state.board) if isinstance(event, Acted) else ()
+            event.apply(state)
+        if step.events and isinstance(sighted := step.events[-1], Sighted):
+            _note(self.meanings, step.number, sighted.meanings)
+            _note(self.auras, step.number, sighted.auras)
+        else:
+            if self._book is not state.mechanics:
+                self._book = state.mechanics
+                _note(self.meanings, step.number, tuple(meanings(state)))
+            _note(self.auras, step.number, tuple(auras(state, state.fighters.values())))
+        return (aims[-1].cell, aims[-1].area) if aims else None
+
+
 class _Maps:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}
@@ -83,7 +132,7 @@ class _Maps:
             return
         self._board, marks = board, set().union(*board.rows)
         legend = [
-            {"mark": ground.mark, "name": ground.name, "like": _look_of(ground)}
+            {"mark": ground.mark, "name": ground.name, "like": _look_of(ground), "about": _about(ground)}
             | (
                 {"own": board.own.index(ground), "colour": ground.colour, "facts": ground_facts(ground)}
                 if ground in board.own and ground != UNSEEN
@@ -144,6 +193,7 @@ def _card(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
         "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
         "facts": (*card.facts, *((name, str(value)) for name, value in fighter.numbers if value)),
         "notes": (*map(spell_condition, fighter.conditions), *card.notes),
+        "conditions": [each.name for each in fighter.conditions],
     }
 
 

@@ -15,6 +15,7 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.view.lookout import Lookout
 from fistful.sim.log.view.lore import Lore
 from fistful.sim.log.view.numbering import Numbering
+from fistful.sim.log.view.overlays import aimed, auras, meanings
 from fistful.sim.log.view.records import HEALTH, WHOLE, Figure, Sighted, Told, Walked, health_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
@@ -128,7 +129,7 @@ class Censor:
         if isinstance(event, ev.FightBegan):
             self._begin_fight()
         elif isinstance(event, fx.Included):
-            self.lore.open(self.state.mechanics, self.state.rules.traits)
+            self.lore.open(self.state.mechanics, self.state.rules.traits, meanings(self.state))
         if isinstance(event, fx.Caught):
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
@@ -152,7 +153,7 @@ class Censor:
         self.view.look(self.state, self._hidden)
         self._numbering = Numbering()
         self._numbering.notice(self.state.fighters.values(), self._hidden.difference(self.view.ours))
-        self.lore.open(true.mechanics, true.rules.traits)
+        self.lore.open(true.mechanics, true.rules.traits, meanings(self.state))
         self._learn()
         self.met.update(self.state.fighters[other].team for other in self.view.others)
         goal = true.victory.get(self.team)
@@ -187,6 +188,7 @@ class Censor:
             fighters, view = self.state.fighters, self.view
             for who in view.ours:
                 self.lore.read(fighters[who].sheet)
+                self.lore.suffer(each.name for each in fighters[who].conditions)
             self.lore.witness(
                 each.name for who in (*view.ours, *view.others) for each in fighters[who].conditions
             )
@@ -218,6 +220,7 @@ class Censor:
 
     def _sighted(self, last: Sighted | None) -> Sighted:
         state, view = self._apparent(last), self.view
+        shed = auras(state, (state.fighters[who] for who in view.ours))
         return Sighted(
             scenario=self._bill,
             board=view.chart.board,
@@ -229,6 +232,8 @@ class Censor:
             ended=state.ended,
             winner=self.winner(state.winner),
             bonuses=tuple(bonus for bonus in state.bonuses if bonus.who in view.ours),
+            meanings=self.lore.understood(),
+            auras=tuple(each for each in shed if self.lore.masked(each.gives) == each.gives),
             changed=tuple(self._figure(state.fighters[who]) for who in (*view.ours, *view.others)),
         )
 
@@ -436,7 +441,9 @@ def _acted(censor: Censor, event: fx.Acted) -> list[Event]:
     censor.lore.witness([event.action])
     cell = event.cell if event.cell and view.overlooks(censor.state.board, event.cell) else None
     target = event.target and (censor.known(event.target) or SOMEONE)
-    return _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
+    told = _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
+    aim_is_seen = cell == event.cell and target == event.target
+    return [*told, *(aimed(event, censor.state, view.chart.board) if aim_is_seen else ())]
 
 
 def _hurt(censor: Censor, event: fx.Hurt) -> Iterator[Event]:

@@ -6,10 +6,12 @@ from typing import Any
 
 from attrs import has
 
+from fistful.sim.log.view.overlays import Meaning
 from fistful.sim.mechanics.book import SECTIONS, Book
 from fistful.sim.mechanics.formula import Formula
 from fistful.sim.model.sheet import BaseSheet
 from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold
 
 SOMETHING = "something"
 
@@ -42,10 +44,12 @@ class Lore:
 
     def __init__(self) -> None:
         self._witnessed: set[str] = set()
+        self._suffered: set[str] = set()
         self.open(None, ())
 
-    def open(self, book: Book | None, everyone_s: Iterable[str]) -> None:
+    def open(self, book: Book | None, everyone_s: Iterable[str], meanings: Iterable[Meaning] = ()) -> None:
         """Begin a fight that has these definitions."""
+        self._meanings = sorted(meanings)
         self._book: dict[str, tuple[object, ...]] = {}
         for name, definition in (*book.by_name.items(), *book.actions.items()) if book else ():
             self._book[name] = (*self._book.get(name, ()), definition)  # an action may share a trait's name
@@ -71,6 +75,22 @@ class Lore:
 
     def witness(self, names: Iterable[str]) -> None:
         self._witnessed.update(names)
+
+    def suffer(self, conditions: Iterable[str]) -> None:
+        self._suffered.update(conditions)
+
+    def understood(self) -> tuple[Meaning, ...]:
+        """Its own definitions, and each condition that it has had, unless the words would name a secret."""
+        secrets = [fold(name) for name in self._book.keys() - self._own - self._witnessed]
+        return tuple(
+            each if each.name in self._own else each._replace(description="")
+            for each in self._meanings
+            if each.name in self._own
+            or (
+                (each.kind, each.name in self._suffered) == ("condition", True)
+                and not any(secret in fold(each.text) for secret in secrets)
+            )
+        )
 
     def term(self, name: str) -> str:
         """The name of a term. A formula is shown only if one of the team's own definitions has it."""

@@ -6,6 +6,7 @@ from math import ceil
 from attrs import define, evolve, frozen
 
 from fistful.sim.grid import Board, Cell
+from fistful.sim.log.view.overlays import Aura, Meaning
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import AnyState, BaseFighter, Bonus, Ending
@@ -79,6 +80,10 @@ class Sighted(Event):
     ended: Ending | None
     winner: str | None
     bonuses: tuple[Bonus, ...]
+    meanings: tuple[Meaning, ...] = ()
+    """Of the definitions that the team understands."""
+    auras: tuple[Aura, ...] = ()
+    """Those of its own fighters."""
     gone: tuple[str, ...] = ()
     changed: tuple[Figure, ...] = ()
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from fistful.sim.lab.batch import Batch
+from fistful.sim.lab.batch import Batch, run_batch
 from fistful.sim.lab.review import WhatIsWrong, checks
 from fistful.sim.lab.review.evidence import Evidence, Variant
 from fistful.sim.lab.review.notes import MOPPED
@@ -109,3 +109,66 @@ def test_the_page_keeps_names_as_text_and_loads_nothing(tmp_path):
     assert "&lt;script&gt;x" in html and "Where &lt;img src=a&gt; falls" in html
     assert not re.search(r"<script|<img|<link|url\(|https?:", html)
     assert "--force" in run_cli(*flags, status=2).stderr
+
+
+def found(kind, *overrides, fights=100):
+    review = answer(WhatIsWrong(varied(*overrides)), fights)
+    return next(finding for finding in review.findings if finding.kind == kind)
+
+
+def test_a_party_that_wins_about_one_fight_in_ten_is_one_sided():
+    setup = varied()
+    tally = Tally(fights=1000)
+    for winner, fights in (("town", 110), ("raiders", 890)):
+        tally.kinds[Kind(winner, "", 0, 1, 0)] = fights
+    base = Batch(setup, 1, tally, True, answer(WhatIsWrong(setup), 1).evidence.base.measures)
+    (finding,) = checks.one_sided(Evidence(base))
+    assert (finding.subject, "wins only 11.0%" in finding.message) == ("town", True)
+
+
+def test_the_verdict_owns_up_to_what_the_summary_says():
+    review = answer(WhatIsWrong(varied("fighters.bor.count=3")), 5)
+    assert (review.findings, review.evidence.base.wins["town"]) == ([], 0)
+    assert review.verdict.startswith("No findings, but raiders wins 100%.")
+    review = answer(WhatIsWrong(varied("weapons.sword.damage=30")), 15)
+    assert "is deadly" in review.summary[1] and "it is deadly" in review.verdict
+
+
+@pytest.mark.parametrize("strong", ["ann", "bor"])
+def test_a_remedy_for_a_one_sided_duel_holds_in_a_batch_of_other_seeds(strong, tmp_path):
+    flags = "--set", f"fighters.{strong}.skills.swords=12"
+    yard = saved(
+        tmp_path, DUEL.replace("like: ann,", "tactic: simple, skills: {swords: 4}, weapons: [sword],")
+    )
+    findings = run_json("review", yard, "-n", 200, "-j1", *flags)["findings"]
+    (remedies,) = (each["remedies"] for each in findings if each["kind"] == "one_sided")
+    assert 1 <= len(remedies) <= 3
+    for remedy in remedies:
+        changes = [word for each in remedy["set"] for word in ("--set", each)]
+        rate = run_json("batch", yard, *flags, *changes, "-n", 500, "--seed", 77, "-j1")["wins"]["town"] / 500
+        low, high = remedy["measure"]["interval"]
+        assert 0.4 <= remedy["measure"]["mean"] <= 0.8 and low - 0.05 < rate < high + 0.05
+
+
+def test_a_count_is_a_remedy_and_no_remedy_spills_over_to_a_fighter_who_is_like_another():
+    remedies = found("one_sided", "fighters.bor.count=3").remedies
+    assert ("fighters.bor.count=1",) in [each.overrides for each in remedies]
+    assert not [each for each in remedies if "weapons." in each.flags or "fighters.ann.skills" in each.flags]
+
+
+def test_a_remedy_for_deaths_or_draws_holds_on_other_seeds():
+    for kind, overrides, mended in (
+        (
+            "deadly",
+            (*WIZARD, "fighters.wizard.hp=4"),
+            lambda batch: batch.costs["town"].anyone_dies.value < 0.4,
+        ),
+        ("draws", ("max_rounds=1",), lambda batch: batch.rate(None).value < 0.1),
+    ):
+        best = found(kind, *overrides).remedies[0]
+        assert mended(run_batch(varied(*overrides, *best.overrides).scenario, 200, 77))
+
+
+def test_a_review_says_when_no_small_change_is_enough():
+    review = answer(WhatIsWrong(varied(r'map={rows: ".#.\n.#."}', "fighters.bor.at=C1")), 20)
+    assert 'No remedy for "Draws": no small change was enough.' in review.evidence.skipped

@@ -86,7 +86,7 @@ def test_harm_to_an_ally_is_shown_apart_in_a_batch_and_in_a_summary(tmp_path):
     fighters = run_json("batch", file, "-n", 2, "-j", 1)["fighters"]
     assert [fighters["witch"][key] for key in ("dealt", "hp_removed", "friendly_fire")] == [4, 4, 4]
     assert (fighters["page"]["taken"], fighters["page"]["hp_lost"]) == (4, 4)
-    assert "Deals to its own side" in run_cli("batch", file, "-n", 1, "-j", 1).stdout
+    assert "Damage to its own side" in run_cli("batch", file, "-n", 1, "-j", 1).stdout
     run_cli("run", file, "--log", log)
     summary = run_json("replay", log, "--summary")["summary"]
     for tally in (summary["fighters"]["witch"], summary["teams"]["coven"]):

@@ -114,3 +114,42 @@ fighters:
   sentry: {like: rogue, at: F1, initiative: 6}
   latecomer: {like: rogue, at: C3, initiative: 5, arrives: 9}
 """
+
+
+HALL = """
+map:
+  rows: |
+    ............
+    ..#....~~...
+    ............
+    ............
+    ............
+    ..........^.
+    ............
+terrain: {embers: {mark: "^", on: {enter: {damage: 2}}}}
+traits:
+  standard: {aura: {within: 1, affects: allies, gives: heartened}}
+  heartened: {modify: {attack: 1}}
+  dread: {aura: {within: 1, affects: enemies, gives: cowed}}
+  cowed: {modify: {attack: -1}}
+conditions:
+  burning: {description: "<b>On fire</b>", lasts: 2 turns, on: {turn_end: {damage: 1}}}
+  braced: {modify: {av: 1}}
+  marked: {modify: {defence: -1, when: has(dread)}}
+actions:
+  fireball:
+    {target: cell, range: 9, area: {burst: 1}, attack: spell, roll: 1, hit: [{damage: 1}, {apply: burning}]}
+fighters:
+  mage: {team: party, at: A4, initiative: 9, actions: fireball, conditions: [braced, marked]}
+  knight: {team: party, at: B5, traits: standard}
+  orc: {team: orcs, count: 3, at: [G4, H4, G5], hp: 20, attributes: {reflexes: 0}}
+  imp: {team: orcs, at: H5, hp: 20, traits: dread, skills: {dodge: 60}}
+script: [{who: mage, do: action, with: fireball, target: G4, dice: {actor: [6, 6]}}]
+after_script: stop
+"""
+
+
+def hall(path, *overrides):
+    """A fireball that burns three orcs and misses an imp, with an aura on each side."""
+    logged(path, HALL, *overrides)
+    return read_log(path)

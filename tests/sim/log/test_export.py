@@ -11,10 +11,11 @@ from fistful.sim.log.export import FORMATS
 from fistful.sim.log.export.page_data import page_data
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.reader import read_log
+from fistful.sim.log.view.censor import seen_by
 from fistful.sim.rules.registry import game_of
 from tests.helpers import scenario
 from tests.sim.engine.test_properties import ramble
-from tests.sim.log.helpers import BOUT, FROZEN, NAMES, burning_yard, logged, odd_log
+from tests.sim.log.helpers import BOUT, FROZEN, NAMES, burning_yard, hall, logged, odd_log
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +117,7 @@ def at(series, step):
 
 
 def check_every_step(timeline):
-    data = json.loads(json.dumps(page_data(timeline.walk())))
+    data = json.loads(json.dumps(page_data(timeline)))
     for step, state in timeline.walk():
         cards = [(role, card) for role in data["cast"] if (card := at(role["cards"], step.number))]
         assert sorted(
@@ -176,3 +177,45 @@ def test_a_sheet_reads_as_words():
         ("fencing", "level 1; lunge (reach 1, damage 2); bow"),
         ("lore", "level 3"),
     ]
+
+
+def square(column, row):
+    return sorted([x, y] for x in range(column - 1, column + 2) for y in range(row - 1, row + 2))
+
+
+@pytest.mark.parametrize("team", [None, "party"])
+def test_an_area_is_drawn_from_its_declaration_to_its_result(tmp_path, team):
+    log = hall(tmp_path / "hall.jsonl")
+    first, *others = data_of(FORMATS["html"](seen_by(log, team) if team else log))["frames"]
+    assert "aimed" not in first and len(others[-1]["strikes"]) == 4
+    assert [(f["aimed"][0], sorted(f["aimed"][1])) for f in others] == [([6, 3], square(6, 3))] * len(others)
+
+
+def test_a_team_s_page_explains_and_draws_only_what_the_team_knows(tmp_path):
+    log = hall(tmp_path / "hall.jsonl")
+    whole, ours, theirs = (
+        FORMATS["html"](each) for each in (log, seen_by(log, "party"), seen_by(log, "orcs"))
+    )
+
+    def auras(html):
+        return [(who, gives, sorted(cells)) for who, gives, cells in at(data_of(html)["auras"], 0)]
+
+    def explained(html, step):
+        return {name for name, *_ in at(data_of(html)["meanings"], step)}
+
+    knight, imp = ("knight", "heartened", square(1, 4)), ("imp", "cowed", square(7, 4))
+    assert [auras(html) for html in (whole, ours, theirs)] == [[knight, imp], [knight], [imp]]
+    assert explained(ours, 0) == {"standard", "heartened", "fireball", "burning", "braced", "marked"}
+    assert (explained(theirs, 0), explained(theirs, 99)) == (
+        {"dread", "cowed"},
+        {"dread", "cowed", "burning"},
+    )
+    assert "cowed" not in ours and "heartened" not in theirs and "On fire" not in theirs
+
+
+def test_a_condition_that_would_name_a_secret_is_not_explained(tmp_path):
+    script = "script=[{do: apply, who: knight, with: marked}]"
+    html = FORMATS["html"](
+        seen_by(hall(tmp_path / "a.jsonl", "fighters.mage.conditions=[]", script), "party")
+    )
+    assert "marked" in html and "dread" not in html

@@ -1,0 +1,219 @@
+"""The search for changes that mend a finding. docs/lab.md states each goal.
+
+Every dial is tried at its largest step. The most promising are then narrowed down to the step that comes
+nearest the goal, and the best of those are measured on seeds that the search never played.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from fistful.sim.bots.autoplay import Chooser
+from fistful.sim.lab.batch import Batch, HowMuch
+from fistful.sim.lab.figures import share, with_interval
+from fistful.sim.lab.review.changes import Change, Dial, quickening_dials, team_dials
+from fistful.sim.lab.review.checks import DEADLY_WINS, DRAWS
+from fistful.sim.lab.review.evidence import Finding, Remedy
+from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.trials import Effort, Trial, other_seed
+from fistful.sim.lab.workers import Crew
+from fistful.sim.util.errors import InputError
+
+FAIR_LOW, FAIR_HIGH = 0.40, 0.80
+MOST_REMEDIES = 3
+_NO_CHANGE = Change("", ())
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+"""It yields several times a second, so that a screen stays alive, and returns its result."""
+
+
+class Goal(NamedTuple):
+    dials: Sequence[Dial]
+    gap: Callable[[Batch], float]
+    """Above 0 while a change is too small, and below 0 once it is too large."""
+    met: Callable[[Batch], bool]
+    result: Callable[[Batch], str]
+    side_effect: Callable[[Batch], float] = lambda batch: 0.0
+
+
+def _for(setup: Setup, team: str, way: int, weakest: str | None = None) -> list[Dial]:
+    """What helps a team if `way` is 1, or hinders it. Changes to its rivals come first."""
+    rivals = (dial for other in setup.teams if other != team for dial in team_dials(setup, other, -way))
+    return [*rivals, *team_dials(setup, team, way, weakest)]
+
+
+def _wins(team: str, batch: Batch) -> str:
+    return f"{team} wins {with_interval(batch.rate(team))}"
+
+
+def _fairer(base: Batch, party: str) -> Goal:
+    middle = (FAIR_LOW + FAIR_HIGH) / 2
+    way = 1 if base.rate(party).value < middle else -1
+    return Goal(
+        _for(base.setup, party, way),
+        lambda batch: way * (middle - batch.rate(party).value),
+        lambda batch: FAIR_LOW <= batch.rate(party).value <= FAIR_HIGH,
+        partial(_wins, party),
+        lambda batch: max(0.0, batch.rate(None).value - DRAWS),
+    )
+
+
+def _safer(base: Batch, team: str) -> Goal:
+    dead = base.death_rates(team)
+
+    def dies(batch: Batch) -> float:
+        return batch.costs[team].anyone_dies.value
+
+    def gap(batch: Batch, deaths_to_a_win: float = 0.6 * DEADLY_WINS) -> float:
+        wins = batch.rate(team).value
+        return max(dies(batch) - deaths_to_a_win * wins, FAIR_LOW - wins)
+
+    return Goal(
+        _for(base.setup, team, 1, max(dead, key=dead.__getitem__)),
+        gap,
+        lambda batch: gap(batch, DEADLY_WINS) <= 0,
+        lambda batch: f"{_wins(team, batch)}, and someone in it dies in {share(dies(batch), 0)}",
+    )
+
+
+def _decisive(base: Batch, party: str) -> Goal:
+    def lead(batch: Batch) -> float:
+        """The party's share of the fights that somebody won."""
+        return (batch.wins[party] + 1) / (batch.fights - batch.draws + 2)
+
+    return Goal(
+        list(quickening_dials(base.setup)),
+        lambda batch: batch.rate(None).value - DRAWS / 5,
+        lambda batch: batch.rate(None).value <= DRAWS,
+        lambda batch: f"{share(batch.rate(None).value)} are drawn, and {_wins(party, batch)}",
+        lambda batch: abs(lead(batch) - lead(base)) / 5,
+    )
+
+
+GOALS = {"one_sided": _fairer, "deadly": _safer, "draws": _decisive}
+
+
+def can_be_mended(finding: Finding, party: str) -> bool:
+    """The deaths of the party's enemies are left alone, since a remedy would cost the party the fight."""
+    return finding.kind in GOALS and (finding.kind != "deadly" or finding.subject == party)
+
+
+class _Tried(NamedTuple):
+    dial: Dial
+    step: int
+    change: Change
+    """The step, on top of any change that the search had already settled on."""
+    batch: Batch
+
+
+class Search:
+    """Its fights are in proportion to the review's own, and are shared between findings."""
+
+    def __init__(self, base: Batch, crew: Crew, bots: Chooser) -> None:
+        self._base, self._crew, self._bots, self._party = base, crew, bots, base.measures[0].team
+        self._few, self._fresh = max(12, min(40, base.fights // 10)), max(100, min(400, base.fights))
+        self._most_dials = max(16, min(40, base.fights // 10))
+        self._setups: dict[tuple[str, ...], Setup] = {}
+        self._batches: dict[tuple[tuple[str, ...], int, int], Batch] = {}
+        self.played = 0
+
+    @property
+    def usual_fights(self) -> int:
+        """About how many one finding takes."""
+        return (self._most_dials + 40) * self._few + MOST_REMEDIES * self._fresh
+
+    def add_remedies(self, finding: Finding, remedies: list[Remedy]) -> Work[None]:
+        """Best first. If no one change is enough, the most helpful is kept and a second is added to it."""
+        goal = GOALS[finding.kind](self._base, self._party)
+        dials = sorted((dial for dial in goal.dials if dial.steps), key=lambda dial: dial.rank)
+        largest = yield from self._largest(goal, dials[: self._most_dials], _NO_CHANGE)
+        mended = yield from self._mended(goal, largest, _NO_CHANGE)
+        if not mended and (short := [each for each in largest if goal.gap(each.batch) > 0]):
+            first, *others = short
+            if goal.gap(first.batch) < goal.gap(self._base):
+                largest = yield from self._largest(goal, [each.dial for each in others[:8]], first.change)
+                mended = yield from self._mended(goal, largest, first.change)
+        remedies.extend(
+            Remedy(
+                each.change.overrides,
+                each.batch.rate(self._party),
+                f"{each.change.words}: {goal.result(each.batch)}.",
+            )
+            for each in sorted(mended, key=partial(self._fault, goal))
+        )
+
+    def _largest(self, goal: Goal, dials: Iterable[Dial], first: Change) -> Work[list[_Tried]]:
+        """Each dial at the largest step that can be played, the most helpful first."""
+        tried = []
+        for dial in dials:
+            for step in reversed(range(len(dial.steps))):
+                if each := (yield from self._try(dial, step, first, self._few)):
+                    tried.append(each)
+                    break
+        return sorted(tried, key=lambda each: max(0.0, goal.gap(each.batch)))
+
+    def _mended(self, goal: Goal, largest: Sequence[_Tried], first: Change) -> Work[list[_Tried]]:
+        fault, nearest, leaders, mended = partial(self._fault, goal), [], [], list[_Tried]()
+        for each in [each for each in largest if goal.gap(each.batch) < 0.3][:10]:
+            nearest.append((yield from self._narrowed(goal, each, first)))
+        for each in sorted(nearest, key=fault)[:6]:
+            if again := (yield from self._try(each.dial, each.step, first, 3 * self._few)):
+                leaders.append(again)
+        for each in sorted(leaders, key=lambda each: (not goal.met(each.batch), fault(each))):
+            if len(mended) < MOST_REMEDIES and (goal.met(each.batch) or abs(goal.gap(each.batch)) < 0.25):
+                fresh = yield from self._try(each.dial, each.step, first, self._fresh, fresh=True)
+                mended += [fresh] if fresh and goal.met(fresh.batch) else []
+        return mended
+
+    def _narrowed(self, goal: Goal, largest: _Tried, first: Change) -> Work[_Tried]:
+        """The best step of a dial, by bisection."""
+        tried, low, high = [largest], 0, largest.step if goal.gap(largest.batch) <= 0.1 else 0
+        while low < high:
+            middle = (low + high) // 2
+            each = yield from self._try(largest.dial, middle, first, self._few)
+            tried += [each] if each else []
+            low, high = (low, middle) if each and goal.gap(each.batch) <= 0 else (middle + 1, high)
+        return min(tried, key=partial(self._fault, goal))
+
+    def _fault(self, goal: Goal, tried: _Tried) -> float:
+        """The less, the better. A GM would sooner change a little, change the enemy, and change a count."""
+        size = 0.02 * tried.step + 0.03 * (tried.dial.team == self._party) - 0.08 * (tried.dial.rank < 0)
+        return abs(goal.gap(tried.batch)) + goal.side_effect(tried.batch) + size
+
+    def _try(
+        self, dial: Dial, step: int, first: Change, fights: int, fresh: bool = False
+    ) -> Work[_Tried | None]:
+        """None if the scenario or its script does not allow the change, or if it touches another team."""
+        base, own = self._base, dial.steps[step]
+        change = (
+            Change(f"{first.words}, and {own.words}", first.overrides + own.overrides) if first.words else own
+        )
+        key = change.overrides, fights, other_seed(base.seed, 1 + fresh)
+        try:
+            if dial.team and _others(self._setup(change), dial.team) != _others(
+                self._setup(first), dial.team
+            ):
+                return None
+            if key not in self._batches:
+                question, played = HowMuch(self._setup(change), base.measures), self.played
+                for results in Trial(question, Effort(fights=fights, seed=key[2]), self._bots).laps(
+                    self._crew
+                ):
+                    self.played = played + results.tallies[0].fights
+                    yield
+                self._batches[key] = question.answer(results)
+        except InputError:
+            return None
+        batch = self._batches[key]
+        return _Tried(dial, step, change, batch) if batch.wins.keys() >= set(base.setup.teams) else None
+
+    def _setup(self, change: Change) -> Setup:
+        if change.overrides not in self._setups:
+            self._setups[change.overrides] = self._base.setup.varied(change.overrides)
+        return self._setups[change.overrides]
+
+
+def _others(setup: Setup, team: str) -> list[object]:
+    """The sheets of all the other teams. Shared gear and `like` can carry a change over to them."""
+    return [sheet for fight in setup.scenario.chain for sheet in fight.fighters if sheet.team != team]
