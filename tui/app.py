@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.events import Event, Key, Paste
 from textual.screen import Screen
 
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.resizes import announce_resizes
-from fistful.tui.screens.typeahead import Typeahead
 from fistful.tui.theme import THEMES
 
 if TYPE_CHECKING:
@@ -45,8 +43,9 @@ class FistfulApp(Navigator):
         self.pace = pace
         self.outlined = self.no_color or self.console.color_system != "truecolor"
         """Solid cells are told apart by fine shades, which only a true-colour terminal shows."""
+        self.marked = self.no_color or self.console.color_system not in ("truecolor", "256")
+        """Whether highlights on a map need marks, as their tints would not show."""
         self._sessions: set[Session] = set()
-        self._typeahead = Typeahead(self, super().on_event)
         self.failure: FistfulError | None = None
         self.last_log: Path | None = None
         """That of the last fight to be left."""
@@ -63,13 +62,6 @@ class FistfulApp(Navigator):
         except FistfulError as error:
             self.failure = error
             self.exit()
-
-    async def on_event(self, event: Event) -> None:
-        typed = isinstance(event, Key | Paste) and not event.is_forwarded
-        # In play `type_ahead` keeps the order, which a second queue in front of it would upset.
-        ours = typed and self.screen_stack and self.session is None and self.type_ahead.idle
-        if not (ours and self._typeahead.holds(event)):
-            await super().on_event(event)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual has no public hook for this. Its own handler would print a traceback."""

@@ -12,6 +12,7 @@ from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.setup import Setup
+from fistful.sim.log.awaited import AwaitedRoll, announce
 from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
@@ -54,6 +55,8 @@ class Session:
         self.warnings: list[str] = []
         """What the first screen should tell the user."""
         self.paused = False
+        self.unstarted = False
+        """Whether a newly opened fight is still to be given the key that lets its bots begin."""
         self._lookout = Lookout()
         self._saved_at = self._source_stamp()
         self._decisions = self._past_decisions()
@@ -74,6 +77,7 @@ class Session:
         setup = Setup.load(source, overrides)
         session = cls(Fight(setup.scenario, seed), None, locate(source), setup.overrides)
         session.warnings += map(str, setup.warnings())
+        session.unstarted = True
         return session
 
     @classmethod
@@ -131,10 +135,16 @@ class Session:
 
     def close(self) -> None:
         """Stop logging."""
+        self.await_roll(None)
         writer, self.writer, self.fight.journal = self.writer, None, None
         if writer is not None:
             with suppress(FistfulError):  # each step was flushed, and any failure reported, as it was made
                 writer.close()
+
+    def await_roll(self, roll: AwaitedRoll | None) -> None:
+        """Let the players' views know whose real dice are wanted."""
+        if self.writer is not None:
+            announce(self.writer.path, roll)
 
     def _source_stamp(self) -> list[int] | None:
         files = (self.source, *self.fight.scenario.files) if self.source else ()
@@ -190,7 +200,8 @@ class Session:
                 self._follow_suggestion(command if afresh else None)
                 if by_person:
                     self._decisions.append(number)
-                    self.paused &= not waited_for
+                    self.unstarted &= self.runs_itself
+                    self.paused &= not waited_for and self.runs_itself
                 self.opening_wanted = isinstance(command, RealDice) and self._can_open_again()
 
     def _can_open_again(self) -> bool:

@@ -34,8 +34,8 @@ class Palette:
     chasm: str
     reach: str
     danger: str
-    risk: str
-    """In reach of a move, and of an enemy."""
+    threat: str
+    unseen: str
     path: str
 
     def team(self, index: int) -> str:
@@ -58,8 +58,9 @@ DARK = Palette(
     cover="#25522e",
     chasm="#06070b",
     reach="#244369",
-    danger="#56262b",
-    risk="#532d5e",
+    danger="#6e2a2e",
+    threat="#17605c",
+    unseen="#0a0a0c",
     path="#3a86d6",
 )
 LIGHT = Palette(
@@ -79,7 +80,8 @@ LIGHT = Palette(
     chasm="#2b2d3a",
     reach="#b4d3f2",
     danger="#f3bdb2",
-    risk="#d9b8e6",
+    threat="#9fe0d8",
+    unseen="#4a4b52",
     path="#62a8f0",
 )
 

@@ -1,11 +1,16 @@
 """Following a log while a fight is being written to it."""
 
+from itertools import chain
 from pathlib import Path
 
+import attrs
+
+from fistful.sim.log.awaited import AwaitedRoll, awaited
 from fistful.sim.log.reader import Log, Reading
 from fistful.sim.log.view.censor import Censor, team_called
+from fistful.sim.log.view.records import Sighted
 from fistful.sim.model.state import AnyState
-from fistful.sim.model.timeline import Step, evolve
+from fistful.sim.model.timeline import Step, Timeline, evolve
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
 
@@ -25,7 +30,20 @@ class Follower:
         log = self._read()
         assert log is not None
         self.team = team if team is None else team_called(log, team)
-        self.steps, self.state = self._view(log)
+        self.timeline, self.state = self._view(log)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.timeline.steps
+
+    @property
+    def awaited(self) -> AwaitedRoll | None:
+        """The real dice that play is waiting for, unless that would give away someone unseen."""
+        roll, censor = awaited(self.path), self._censor
+        if roll is None or censor is None:
+            return roll
+        seen = AwaitedRoll(censor.name_of(roll.who), roll.dice, censor.name_of(roll.against))
+        return seen if seen.who and (seen.against or not roll.against) else None
 
     def poll(self) -> bool:
         """Take in whatever has been written. Gives whether there is anything new to show."""
@@ -39,7 +57,7 @@ class Follower:
             return self.trouble != before
         if log is not None:
             self.trouble = ""
-            self.steps, self.state = self._view(log)
+            self.timeline, self.state = self._view(log)
         return log is not None
 
     def _read(self) -> Log | None:
@@ -61,10 +79,10 @@ class Follower:
             raise unreadable(self.path, error) from None
         return self._reading.log
 
-    def _view(self, log: Log) -> tuple[list[Step], AnyState]:
+    def _view(self, log: Log) -> tuple[Timeline, AnyState]:
         timeline = log.timeline
         if self.team is None:
-            return list(timeline.steps), timeline.state_at(timeline.last)
+            return timeline, timeline.state_at(timeline.last)
         done = len(self._taken)
         if (
             self._censor is None
@@ -77,4 +95,10 @@ class Follower:
         self._taken, seen, latest = list(timeline.steps), self._censor.timeline, self._censor.latest
         state = seen.state_at(seen.last) if seen.steps else seen.opening.copy()
         evolve(state, latest)
-        return [*seen.steps, latest], state
+        view = Timeline(seen.opening)
+        view.steps = [*seen.steps, latest]
+        sightings = (event for step in view.steps for event in step.events if isinstance(event, Sighted))
+        figures = chain(view.opening.fighters.values(), *(sighted.changed for sighted in sightings))
+        met = {figure.name: figure.sheet for figure in figures}
+        state.scenario = attrs.evolve(state.scenario, fighters=tuple(met.values()))  # so each keeps its token
+        return view, state

@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 from datetime import datetime
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from platformdirs import user_data_path
 
 from fistful.sim.log.lines import SUFFIX
 from fistful.sim.log.writer import LogWriteError
+from fistful.sim.util.files import WriteError, write_text
 
 _STAMP = re.compile(r"-\d{8}-\d{6}(-\d+)?$")
 
@@ -36,6 +38,15 @@ def new_log_path(name: str) -> Path:
     with LogWriteError.on_failure(folder):
         folder.mkdir(parents=True, exist_ok=True)
         return next(path for path in paths if not path.exists())
+
+
+def stored_scenario(text: str) -> Path:
+    """A file that holds this scenario, for the lab to open a fight that has only its log."""
+    path = log_folder().with_name("scenarios") / f"{sha256(text.encode()).hexdigest()[:12]}.yaml"
+    with WriteError.on_failure(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, text, force=True)
+    return path
 
 
 def recent_logs(limit: int | None = 50) -> list[RecentLog]:

@@ -40,7 +40,7 @@ def open_app(monkeypatch):
     @asynccontextmanager
     async def run(opening=None, size=(80, 24), outlined=True):
         app = FistfulApp(opening, pace=0)
-        app.outlined, app.animation_level = outlined, "none"
+        app.outlined, app.marked, app.animation_level = outlined, outlined, "none"
         async with app.run_test(size=size, notifications=True):
             pilot = PatientPilot(app)
             await pilot.pause()

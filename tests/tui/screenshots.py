@@ -71,7 +71,7 @@ def screenshot(path, opening=None, *, size=(140, 45), keys=(), act=None, theme=N
 
     async def run():
         app = FistfulApp(opening, pace=0)
-        app.outlined = outlined
+        app.outlined = app.marked = outlined
         app.theme = theme or app.theme
         async with app.run_test(size=size, notifications=True) as pilot:
             await pilot.pause()

@@ -68,14 +68,14 @@ def _attack(
     odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal)
     names = game.odds.attack_names(striker)
     weapon = (match(using, names) or using) if using else names[0]
-    deed = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
+    action = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answer = f", defence {defence}" if defence else ""
     output.give(
         {"hit": odds.hit, "mean_damage": odds.mean_damage, "damage": dict(odds.damage), "down": odds.down}
         | ({} if odds.conditions is None else {"conditions": dict(odds.conditions)}),
         [{"damage": amount, "chance": chance} for amount, chance in odds.damage.items()],
         "exact.attack_report",
-        f"{striker.name} {deed}{', non-lethal' * nonlethal}{answer}",
+        f"{striker.name} {action}{', non-lethal' * nonlethal}{answer}",
         odds,
         game.fight_notice,
     )

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from fistful.sim.grid import Cell
+from fistful.sim.log.awaited import AwaitedRoll, opponent
 from fistful.sim.log.writer import LogWriteError
 from fistful.sim.model.commands import Command, DropScript, EndTurn, Include
 from fistful.sim.model.entered_dice import DiceWanted
@@ -16,7 +17,6 @@ from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Shown
 from fistful.sim.model.state import AnyState, BaseFighter
 from fistful.sim.model.timeline import Step
-from fistful.sim.model.views import Form
 from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count
@@ -24,14 +24,13 @@ from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.timers import after
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
-from fistful.tui.widgets.form import FormModal
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
 _Answers = tuple[Shown | None, ...]
 
 
-def spell_steps(steps: Sequence[Step]) -> str:
+def format_steps(steps: Sequence[Step]) -> str:
     """The first thing that happened in some steps, and how many more there were."""
     first, *rest = steps[1:] if isinstance(steps[0].command, Include) and steps[1:] else steps
     if isinstance(first.command, EndTurn):
@@ -43,7 +42,7 @@ def spell_steps(steps: Sequence[Step]) -> str:
 
 
 class SessionScreen(Screen[None]):
-    """A subclass draws in `show_state`, and calls `decide` or `ask`. Scripts and bots play by themselves."""
+    """A subclass draws in `show_state`, and calls `decide`. Scripts and bots play by themselves."""
 
     app: Navigator
 
@@ -122,10 +121,6 @@ class SessionScreen(Screen[None]):
         """Make a person's decision, asking for typed dice if any are wanted. `then` is its second half."""
         self._attempt(command, by_person=True, then=then)
 
-    def ask(self, form: Form) -> None:
-        """Have a form filled in over the screen, and then make its decision."""
-        self.app.push_screen(FormModal(self.state, form), self._decide_any)
-
     def _decide_any(self, decided: Command | list[Command] | None) -> None:
         for command in decided if isinstance(decided, list) else filter(None, [decided]):
             self.decide(command)
@@ -134,25 +129,36 @@ class SessionScreen(Screen[None]):
         self._with_dice(
             lambda answers: self.session.decide(command, answers, by_person, then),
             lambda: self._go(lambda: self.session.take_back(by_person), "Taken back"),
+            command,
         )
 
     def _with_dice(
-        self, change: Callable[[_Answers], object], cancel: Callable[[], object], answers: _Answers = ()
+        self,
+        change: Callable[[_Answers], object],
+        cancel: Callable[[], object],
+        command: Command | None = None,
+        answers: _Answers = (),
     ) -> None:
         """Try a change again and again, with one more typed roll each time that it wants one."""
 
         def answered(answer: Shown | Source | None) -> None:
+            self.session.await_roll(None)
             if answer is None:
                 cancel()
             else:
-                self._with_dice(change, cancel, (*answers, None if isinstance(answer, Source) else answer))
+                self._with_dice(
+                    change, cancel, command, (*answers, None if isinstance(answer, Source) else answer)
+                )
 
         try:
             self._guarded(lambda: change(answers))
         except DiceWanted as wanted:
             from fistful.tui.screens.dice import DicePrompt
 
-            self.app.push_screen(DicePrompt(wanted.call), answered)
+            call = wanted.call
+            against = opponent(self.state, command, call)
+            self.session.await_roll(AwaitedRoll(call.who, call.pool.dice, against))
+            self.app.push_screen(DicePrompt(call, against), answered)
 
     def _guarded(self, change: Callable[[], object]) -> None:
         try:
@@ -187,7 +193,7 @@ class SessionScreen(Screen[None]):
         steps: list[Step] = []
         self._guarded(lambda: steps.extend(travel()))
         if steps:
-            self.report(f"{done}: {spell_steps(steps)}.")
+            self.report(f"{done}: {format_steps(steps)}.")
 
     def open_gm(self, fighter: BaseFighter, cell: Cell, entry: int | None = None) -> None:
         from fistful.tui.screens.gm import GmMenu

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.events import Key
-from textual.widgets import Button, Input, Label, Static
+from textual.widgets import Button, Input, Static
 
 from fistful.sim.model.dice import Call, Dice
 from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
@@ -21,6 +21,7 @@ from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.form import field_rows
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import one_line, plain, refused_text
@@ -38,7 +39,7 @@ class _Digits(Input):
 class DicePrompt(Dialog[Shown | Source | None]):
     """Gives back faces, counts, `Source.SEED` to leave this roll to the seed, or None to cancel."""
 
-    CSS_PATH = "dice.tcss"
+    DEFAULT_CSS = "#verdict { min-height: 1; margin-top: 1; } #so-far { margin-bottom: 1; }"
     HINTS = (
         Hint("↑↓", "Faces or counts"),
         Hint("Enter", "Use"),
@@ -52,9 +53,9 @@ class DicePrompt(Dialog[Shown | Source | None]):
         Binding("down", "app.focus_next", "Next"),
     ]
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, against: str = "") -> None:
         super().__init__()
-        self.call = call
+        self.call, self._against = call, f" against {against}" if against else ""
         example = " ".join("5314262"[: call.pool.dice]) + " ..." * (call.pool.dice > 7)
         self._faces = _Digits(
             placeholder=f"such as {example}", restrict=r"[0-9 ,;]*", id="faces", compact=True
@@ -66,21 +67,19 @@ class DicePrompt(Dialog[Shown | Source | None]):
     def compose(self) -> ComposeResult:
         call = self.call
         with Vertical(classes="dialog") as box:
-            box.border_title = plain(f"{call.who} rolls {count(call.pool.dice, 'die', 'dice')}")
+            box.border_title = plain(
+                f"{call.who} rolls {count(call.pool.dice, 'die', 'dice')}{self._against}"
+            )
             if so_far := self._so_far():
                 yield Static(Text("\n").join(so_far), id="so-far")
             pool = spell_pool(call.pool) if call.pool.terms else count(call.pool.dice, "die", "dice")
-            yield Static(
-                Text.assemble((one_line(call.label), "bold"), f": {one_line(pool)}"), classes="question"
+            asked = (one_line(f"{call.who}, {call.label}{self._against}"), "bold")
+            yield Static(Text.assemble(asked, f": {one_line(pool)}"), classes="question")
+            counts = (
+                (f"or how many show {call.success_on}+", self._successes),
+                ("and how many show 1", self._ones),
             )
-            with Horizontal(classes="field"):
-                yield Label("Faces", classes="first")
-                yield self._faces
-            with Horizontal(classes="field"):
-                yield Label(f"or how many show {call.success_on}+", classes="first")
-                yield self._successes
-                yield Label("and show 1")
-                yield self._ones
+            yield from field_rows((("Faces", self._faces), *counts))
             yield self._verdict
             with Horizontal(classes="buttons"):
                 yield Button("Use (Enter)", "primary", id="use", compact=True)
@@ -90,12 +89,11 @@ class DicePrompt(Dialog[Shown | Source | None]):
     def _so_far(self) -> list[Text]:
         """The step's last few rolls, such as the pool that this is a reroll of, or the attack it meets."""
         palette = palette_of(self.app)
-        rolls = [roll for roll in self.call.so_far if roll.who == self.call.who or self.call.opposing]
         lines: list[Text] = []
-        for (who, label), alike in groupby(rolls, lambda roll: (roll.who, roll.label)):
+        for (who, label), alike in groupby(self.call.so_far, lambda roll: (roll.who, roll.label)):
             shown = [line_text(line(*faces(roll)), palette) for roll in alike if roll.dice]
             lines.append(Text(" ").join([Text(one_line(f"{who}, {label}:"), palette.faint), *shown]))
-        return lines[-_RECALLED:]
+        return [Text("Rolled so far", "bold"), *lines[-_RECALLED:]] if lines else []
 
     def wants(self, key: Key, kept: bool) -> Wanted:
         """Keys that were typed ahead for the next turn are not dice."""

@@ -31,10 +31,10 @@ class Navigator(App[None]):
     def session(self) -> "Session | None": ...
 
     async def on_event(self, event: events.Event) -> None:
-        """In play, keys go through `type_ahead`."""
-        if isinstance(event, events.Key) and not event.is_forwarded and self.screen_stack:
-            in_play = self.session is not None or not self.type_ahead.idle
-            if in_play and not self.type_ahead.admit(event):
+        """Keys go through `type_ahead` in play, and on any screen that sets `KEYS_IN_ORDER`."""
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded and self.screen_stack:
+            in_order = self.session is not None or getattr(self.screen, "KEYS_IN_ORDER", False)
+            if (in_order or not self.type_ahead.idle) and not self.type_ahead.admit(event):
                 return
         await super().on_event(event)
 

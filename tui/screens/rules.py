@@ -3,11 +3,8 @@
 import json
 import shlex
 from collections.abc import Sequence
-from enum import Enum
-from types import NoneType
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar
 
-from attrs import Attribute
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,7 +12,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Label, Static
 
-from fistful.sim.util.keys import Key, dials_of
+from fistful.sim.scenario.splice.sheets import Slot, Takes, record_slots
+from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
@@ -28,15 +26,11 @@ _RING = 12
 """How many numbers a rule offers when it can also be null, and so cannot be typed."""
 
 
-def _choices(kind: Any, key: Key, value: Any) -> Sequence[Any]:
-    if NoneType in get_args(kind):
-        (inner,) = (part for part in get_args(kind) if part is not NoneType)
-        return list(dict.fromkeys([None, *_choices(inner, key, value)[:_RING], value]))
-    if kind is int:
-        return range(key.low, key.high + 1)
-    if kind is bool:
-        return False, True
-    return tuple(kind) if isinstance(kind, type) and issubclass(kind, Enum) else (value,)
+def _choices(slot: Slot) -> Sequence[Any]:
+    if slot.takes is not Takes.NUMBER:
+        return slot.choices or (slot.value,)
+    numbers = range(slot.note.low, slot.note.high + 1)
+    return list(dict.fromkeys([None, *numbers[:_RING], slot.value])) if slot.optional else numbers
 
 
 def _written(value: Any) -> str:
@@ -51,10 +45,10 @@ class _Value(Stepper):
 
 
 class _Rule(Vertical):
-    def __init__(self, key: str, attribute: "Attribute[Any]", note: Key, value: Any) -> None:
+    def __init__(self, slot: Slot, default: Any) -> None:
         super().__init__()
-        self.key, self.default, self.was, self._help = key, attribute.default, value, note.help
-        self.stepper = _Value(_choices(attribute.type, note, value), value, id=f"rule-{key}")
+        self.key, self.default, self.was, self._help = slot.path[0], default, slot.value, slot.note.help
+        self.stepper = _Value(_choices(slot), slot.value, id=f"rule-{self.key}")
         self._label = Label(classes="key")
 
     def compose(self) -> ComposeResult:
@@ -95,10 +89,11 @@ class RulesScreen(Screen[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._rules = [
-            _Rule(key, attribute, note, getattr(session.state.rules, attribute.name))
-            for key, (attribute, note) in dials_of(session.game.rules_type).items()
-        ]
+        defaults = {
+            (key,): attribute.default for key, (attribute, _) in dials_of(session.game.rules_type).items()
+        }
+        slots = record_slots(session.state.rules)
+        self._rules = [_Rule(slot, defaults[slot.path]) for slot in slots if slot.path in defaults]
         self._flags, self._keys = Static(id="flags"), KeyBar(id="keys")
 
     def compose(self) -> ComposeResult:

@@ -7,7 +7,8 @@ from time import monotonic
 from typing import Any, Protocol, runtime_checkable
 
 from textual.app import App
-from textual.events import Key
+from textual.dom import DOMNode
+from textual.events import Key, Paste
 
 _CALM_TURNS = 8
 """After this many turns of the event loop with no message in sight, a key has had its whole effect."""
@@ -33,14 +34,15 @@ class Choosy(Protocol):
 class TypeAhead:
     """Hands keys to the app one at a time, each when the one before has opened whatever it opens.
 
+    Textual types a letter at once but acts on Enter later, so the next keys would overtake the Enter.
     A key that the screen in front wants later is kept, with all that follow it. Escape drops them.
     """
 
     def __init__(self, app: App[Any]) -> None:
         self._app = app
-        self._fresh: deque[Key] = deque()
-        self.kept: deque[Key] = deque()
-        self._released: Key | None = None
+        self._fresh: deque[Key | Paste] = deque()
+        self.kept: deque[Key | Paste] = deque()
+        self._released: Key | Paste | None = None
         self._feeder: asyncio.Task[None] | None = None
         self._settling = False
 
@@ -52,7 +54,7 @@ class TypeAhead:
     def idle(self) -> bool:
         return self._feeder is None or self._feeder.done()
 
-    def admit(self, key: Key) -> bool:
+    def admit(self, key: Key | Paste) -> bool:
         """Whether the app should act on this key now. If not, it will be sent again in its turn."""
         if key is self._released:
             return True
@@ -65,14 +67,14 @@ class TypeAhead:
             self._feeder = asyncio.create_task(self._feed())
         return at_once
 
-    def _wanted(self, key: Key, kept: bool) -> Wanted:
+    def _wanted(self, key: Key | Paste, kept: bool) -> Wanted:
         screen = self._app.screen
-        return screen.wants(key, kept) if isinstance(screen, Choosy) else Wanted.NOW
+        return screen.wants(key, kept) if isinstance(screen, Choosy) and isinstance(key, Key) else Wanted.NOW
 
     def _due(self) -> bool:
         return self._wanted(self.kept[0], True) is not Wanted.LATER
 
-    def _next(self) -> Key | None:
+    def _next(self) -> Key | Paste | None:
         if self.kept and self._due():
             if self._wanted(self.kept[0], True) is Wanted.NOW:
                 return self.kept.popleft()
@@ -80,7 +82,7 @@ class TypeAhead:
         waiting = False
         while self._fresh:
             key = self._fresh.popleft()
-            if self.kept and key.key == "escape":
+            if self.kept and isinstance(key, Key) and key.key == "escape":
                 self.kept.clear()
                 waiting = False
             elif not waiting and self._wanted(key, False) is Wanted.NOW:
@@ -107,8 +109,13 @@ class TypeAhead:
         app, calm, until = self._app, 0, monotonic() + _PATIENCE
         while calm < _CALM_TURNS and monotonic() < until and app.screen_stack:
             await asyncio.sleep(0)
-            nodes = [
-                node for screen in app.screen_stack[-1:] for node in screen.walk_children(with_self=True)
-            ]
+            nodes = self._nodes()
             stirring = any(node.message_queue_size or not getattr(node, "is_mounted", True) for node in nodes)
             calm = 0 if stirring or app.message_queue_size else calm + 1
+
+    def _nodes(self) -> list[DOMNode]:
+        """Where a key may still be at work. In play it can open a form anywhere on the screen."""
+        app = self._app
+        if getattr(app, "session", None) is None and app.screen_stack and app.focused:
+            return [*app.screen_stack, *app.focused.ancestors_with_self]
+        return [node for screen in app.screen_stack[-1:] for node in screen.walk_children(with_self=True)]

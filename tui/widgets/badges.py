@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import product
+from string import ascii_letters, digits
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -18,7 +19,7 @@ class Badge(NamedTuple):
     team: int
     """Its team's place among the teams, which picks the colour and the mark."""
     tag: str
-    """A short form of its name that, with the team's mark, no one else has."""
+    """A short form of its name that no one else has."""
 
     @property
     def token(self) -> str:
@@ -43,26 +44,21 @@ def _tags(name: str) -> Iterator[str]:
         yield from (first + number, number)
     yield from (first + letter.lower() for letter in letters[1:])
     yield from (first, *letters[1:])
-    yield from map(str, count(1))
+    yield from (first + char for char in digits + ascii_letters)
+    yield from map("".join, product(digits + ascii_letters, repeat=TAG_WIDTH))
 
 
 @lru_cache(maxsize=32)
-def _badges(members: tuple[tuple[str, str], ...]) -> dict[str, Badge]:
+def _badges(members: tuple[tuple[str, str], ...], cast: tuple[str, ...]) -> dict[str, Badge]:
     teams = {team: index for index, team in enumerate(dict.fromkeys(team for _, team in members))}
-    badges: dict[str, Badge] = {}
-    taken: set[str] = set()
-    for name, team in members:
-        # Each team has its own bare numbers. Past 99 of them, two cells cannot hold a tag for each.
-        tags = ((tag, f"{team} {tag}" if tag.isdigit() else tag) for tag in _tags(name))
-        tag, claim = next(
-            (tag, claim)
-            for tag, claim in tags
-            if claim not in taken and (cell_len(tag) <= TAG_WIDTH or tag.isdigit())
-        )
-        taken.add(claim)
-        badges[name] = Badge(teams[team], tag[-TAG_WIDTH:])
-    return badges
+    names: dict[str, str] = {}
+    for name in dict.fromkeys((*cast, *(name for name, _ in members))):
+        names[next(tag for tag in _tags(name) if tag not in names and cell_len(tag) <= TAG_WIDTH)] = name
+    tags = {name: tag for tag, name in names.items()}
+    return {name: Badge(teams[team], tags[name]) for name, team in members}
 
 
 def badges_of(state: AnyState) -> dict[str, Badge]:
-    return _badges(tuple((fighter.name, fighter.team) for fighter in state.fighters.values()))
+    """Those who have left play, or gone out of sight, keep their tags from anyone else."""
+    members = tuple((fighter.name, fighter.team) for fighter in state.fighters.values())
+    return _badges(members, tuple(sheet.name for sheet in state.scenario.fighters))

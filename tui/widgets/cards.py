@@ -1,5 +1,7 @@
 """A fighter at a glance, and in full."""
 
+from textwrap import wrap
+
 from rich.console import Group, RenderableType
 from rich.style import Style
 from rich.table import Table
@@ -12,10 +14,12 @@ from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Statu
 from fistful.sim.rules.registry import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.effects import spell_condition
-from fistful.sim.story.sheets import full_sheet, own_fields, own_numbers
+from fistful.sim.story.sheets import full_sheet, own_numbers
 from fistful.tui.theme import Palette, team_style
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.text import one_line
+
+_NARROW = 22
 
 
 def _shrunk(tiers: tuple[str, ...], boxes: int) -> list[str]:
@@ -100,13 +104,16 @@ def card_lines(
     score = spell_hp(fighter) if fighter.status is UP else str(fighter.status)
     hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
     name = name_text(state, fighter, palette)
-    if _borne(fighter) and not detail:
+    if _borne(fighter) and (not detail or fighter.status is not UP):
         name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), palette.warning)
     aside = ("hidden ", palette.gm) if hidden else (player, palette.faint)
+    if width < _NARROW:  # the name matters more
+        aside = ("◌ " * hidden, palette.gm)
     lines = [spread(name, Text.assemble(aside, (score, hurt)), width)]
-    if not detail:
+    if not detail or fighter.status not in (UP, Status.WAITING):
         return lines
-    marks = _flow([Text(one_line(note), palette.warning) for note in notes if note != score], width, ", ")
+    pieces = (piece for note in notes if note != score for piece in wrap(one_line(note), max(1, width)))
+    marks = _flow([Text(piece, palette.warning) for piece in pieces], width, ", ")
     if is_stranger(fighter):
         return lines + marks
     speed = turn_number(state, fighter, "speed")
@@ -124,25 +131,21 @@ def card_lines(
     return lines + marks
 
 
-def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette, brief: bool = False) -> RenderableType:
-    """The whole sheet. Unlike a card, it asks the rules for its numbers. `brief` leaves out the track."""
+def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette) -> RenderableType:
+    """The whole sheet. Unlike a card, it asks the rules for its numbers."""
     game, sheet = game_of(state), fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"
     about = [f"team {fighter.team}", *([label(fighter.at)] if fighter.at else []), str(sheet.size), player]
     parts: list[RenderableType] = [
         Text.assemble(name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint))
     ]
-    if not brief:
-        notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
-        parts.append(Text.assemble(track_text(game.display.card(fighter).track, palette), "  ", notes))
-    elif traits := own_fields(state, fighter).get("traits"):  # their explanations seldom fit beside the story
-        parts[0] = Group(parts[0], Text(one_line(", ".join(traits)), palette.gm))
+    notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
+    parts.append(Text.assemble(track_text(game.display.card(fighter).track, palette), "  ", notes))
     for section in full_sheet(state, fighter):
         table = Table.grid(padding=(0, 1))
         table.add_column(style=palette.faint, width=11, overflow="fold")
         table.add_column(overflow="fold")
         for key, value in section.rows:
             table.add_row(Text(one_line(key)), Text(one_line(value), "" if key else palette.faint))
-        heading = [Text(section.title, Style(color=palette.gold, bold=True))]
-        parts += [table] if brief and len(parts) == 1 else [*heading, table]
+        parts += [Text(section.title, Style(color=palette.gold, bold=True)), table]
     return Group(*parts)

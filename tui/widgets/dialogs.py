@@ -40,6 +40,14 @@ class Dialog(ModalScreen[Answer]):
         return super().dismiss(result) if self is self.app.screen else AwaitComplete()
 
 
+def _question(title: str, question: str, yes: str, no: str, *box: Input) -> Vertical:
+    buttons = Button(plain(yes), "primary", id="yes", compact=True), Button(plain(no), id="no", compact=True)
+    words = Static(plain(question), classes="question" * bool(box))
+    dialog = Vertical(words, *box, Horizontal(*buttons, classes="buttons"), classes="dialog")
+    dialog.border_title = plain(title)
+    return dialog
+
+
 class Confirm(Dialog[bool]):
     HINTS = (Hint("y", "Yes", "dismiss(True)"), Hint("n", "No", "dismiss(False)"), Hint("←→ Enter", "Choose"))
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -54,13 +62,7 @@ class Confirm(Dialog[bool]):
         self._words = title, question, yes, no
 
     def compose(self) -> ComposeResult:
-        title, question, yes, no = map(plain, self._words)
-        with Vertical(classes="dialog") as box:
-            box.border_title = title
-            yield Static(question)
-            with Horizontal(classes="buttons"):
-                yield Button(yes, "primary", id="yes", compact=True)
-                yield Button(no, id="no", compact=True)
+        yield _question(*self._words)
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
         self.dismiss(message.button.id == "yes")
@@ -80,14 +82,7 @@ class Ask(Dialog[str | None]):
         self._box = Input(value, compact=True)
 
     def compose(self) -> ComposeResult:
-        title, question, yes, no = map(plain, self._words)
-        with Vertical(classes="dialog") as box:
-            box.border_title = title
-            yield Static(question, classes="question")
-            yield self._box
-            with Horizontal(classes="buttons"):
-                yield Button(yes, "primary", id="yes", compact=True)
-                yield Button(no, id="no", compact=True)
+        yield _question(*self._words, self._box)
 
     def on_input_submitted(self) -> None:
         if answer := self._box.value.strip():

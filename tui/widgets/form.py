@@ -1,5 +1,6 @@
 """Any `Form`, with the odds of its command, or the reason it is refused, kept up to date."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -27,7 +28,10 @@ from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.palette import Searchable
 from fistful.tui.widgets.picker import Several
 from fistful.tui.widgets.stepper import Choice, Stepper
-from fistful.tui.widgets.text import one_line, plain, refused_text
+from fistful.tui.widgets.text import lines_of, one_line, plain, refused_text
+
+_FIELDS_WIDTH = 35
+"""The columns that fields take when their odds stand beside them."""
 
 
 def verdict_text(state: AnyState, command: Command, palette: Palette, details: bool = True) -> Text:
@@ -53,6 +57,22 @@ def control_for(field: Input, value: Any) -> Stepper | TextBox:
         case Entry.NUMBER:
             return Stepper(range(field.low, max(field.low, field.high) + 1), value or 0, name=field.field)
     return Choice((False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field)
+
+
+class Field(Horizontal):
+    """One row of any form: a label, padded to `width`, and the control that sets the value."""
+
+    DEFAULT_CLASSES = "field"
+
+    def __init__(self, label: str, control: Stepper | TextBox, width: int = 0) -> None:
+        super().__init__(Label(plain(f"{label.ljust(width)} ")), control)
+        self.label, self.control = label, control
+
+
+def field_rows(rows: Iterable[tuple[str, Stepper | TextBox]]) -> list[Field]:
+    """Labelled controls, lined up."""
+    rows = list(rows)
+    return [Field(label, control, max(len(label) for label, _ in rows)) for label, control in rows]
 
 
 class FormView(Vertical):
@@ -88,7 +108,7 @@ class FormView(Vertical):
         if isinstance(self._target, Stepper):
             self._target.ring = likely_targets(state, form) or self._target.choices
         self.border_title = plain(form.title)
-        self._verdict = Static(classes="verdict")
+        self._verdict, self._verdict_text = Static(classes="verdict"), Text()
         self._submit = Button(plain(form.title), "primary", classes="submit", compact=True)
         self._cancel = Button("Cancel", classes="cancel", compact=True)
 
@@ -99,16 +119,26 @@ class FormView(Vertical):
         return control_for(field, value)
 
     def compose(self) -> ComposeResult:
-        width = max((len(field.label) for field in self.form.inputs), default=0) + 1
-        with Vertical(classes="fields"):
-            for field in self.form.inputs:
-                with Horizontal(classes="field"):
-                    yield Label(plain(field.label.ljust(width)))
-                    yield self.controls[field.field]
+        rows = field_rows((field.label, self.controls[field.field]) for field in self.form.inputs)
+        yield Vertical(*rows, classes="fields")
         yield self._verdict
         with Horizontal(classes="buttons"):
             yield self._submit
             yield self._cancel
+
+    @property
+    def least_lines(self) -> int:
+        """An area's odds take a line for each fighter, and none of those can be spared."""
+        return self.lines(self.app.size.width, False) if self.has_class("wide") else len(self.controls) + 1
+
+    def lines(self, width: int, stacked: bool) -> int:
+        """The height at which nothing is cut off. `stacked` puts the odds under the fields, not beside."""
+        fields = len(self.controls)
+        if stacked:
+            return fields + 3 + lines_of(self._verdict_text, width)
+        if self.has_class("wide"):
+            return 1 + lines_of(self._verdict_text, width)
+        return max(fields + 1, lines_of(self._verdict_text, width - _FIELDS_WIDTH))
 
     def on_mount(self) -> None:
         self._review()
@@ -146,7 +176,8 @@ class FormView(Vertical):
             verdict_text(self.state, command, palette),
             *(Text(one_line(each), palette.faint) for each in about),
         )
-        self._verdict.update(Text("\n").join(filter(None, lines)))
+        self._verdict_text = Text("\n").join(filter(None, lines))
+        self._verdict.update(self._verdict_text)
         self._submit.set_class(not legal, "refused")
         self.post_message(self.Changed(command))
         return command if legal else None
@@ -198,7 +229,10 @@ class FormView(Vertical):
 
 
 class FormModal(Dialog[Command | None]):
-    """A form over the screen. It gives back a legal command, or None."""
+    """A form over the screen. It gives back a legal command, or None.
+
+    Its title names the fighter, unless one of its fields does.
+    """
 
     HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), Hint("Enter", "Confirm"), Hint("Esc", "Back"))
 
@@ -211,7 +245,10 @@ class FormModal(Dialog[Command | None]):
         return (*self.HINTS, *[Hint("a-z", "Find"), Hint("Space", "List")] * searchable)
 
     def compose(self) -> ComposeResult:
-        yield FormView(self._state, self._form).add_class("dialog")
+        form, view = self._form, FormView(self._state, self._form)
+        if "who" not in view.controls and (who := getattr(form.command, "who", "")):
+            view.border_title = plain(f"{who}: {form.title}")
+        yield view.add_class("dialog")
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
         self.dismiss(message.command)

@@ -49,6 +49,14 @@ class Roster(ScrollView, can_focus=False):
             self.selected = name
             self._lay_out(self.virtual_size.height)
 
+    def lines_wanted(self, width: int) -> int:
+        """The height at which every card would show in full, counted only as far as a window could hold."""
+        state, palette = self.state, palette_of(self.app)
+        if state is None:
+            return 0
+        fighters = list(state.fighters.values())[: self.app.size.height]
+        return sum(len(card_lines(state, each, palette, width - 3)) for each in fighters)
+
     def on_resize(self) -> None:
         self._redraw()
 
@@ -87,7 +95,7 @@ class Roster(ScrollView, can_focus=False):
             (0, 0, scrolls),
             (0, 0, True),
         ):
-            if detail and len(names) * (detail + 1) > room:
+            if detail and len(state.standing()) * (detail + 1) > room:
                 continue
             cards = {name: self._card(state, name, 2 if name in opened else detail, bar) for name in names}
             if sum(len(card) + gap for card in cards.values()) - gap <= room or (bar and not detail):

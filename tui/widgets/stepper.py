@@ -15,7 +15,7 @@ from textual.widget import Widget
 from fistful.tui.widgets.text import one_line
 
 
-def _spell(value: Any) -> str:
+def _format(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
@@ -114,7 +114,7 @@ class Stepper(Widget, can_focus=True):
             note = ""
         else:
             note = f"#{self.ring.index(self.value) + 1} of {len(self.ring)}"  # 5/12 would pass for HP
-        value = Text(_spell(self.value), "bold")
+        value = Text(_format(self.value), "bold")
         value.truncate(max(1, self.size.width - 4), overflow="ellipsis")
         room = self.size.width - 5 - value.cell_len - cell_len(note)
         return Text.assemble(
@@ -128,7 +128,7 @@ class Choice(Stepper):
     def on_key(self, event: events.Key) -> None:
         char = (event.character or "").casefold()
         for typed in (self._typed + char, char) if char.isalnum() else ():
-            spelt = {choice: _spell(choice).casefold() for choice in (*self.ring, *self.choices)}
+            spelt = {choice: _format(choice).casefold() for choice in (*self.ring, *self.choices)}
             found = [choice for choice, text in spelt.items() if text.startswith(typed)]
             found += [choice for choice, text in spelt.items() if re.search(rf"[\W_]{typed}", text)]
             if found:

@@ -1,11 +1,11 @@
 """The running story."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
+from typing import Any
 
-from rich.cells import cell_len, chop_cells
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -15,11 +15,15 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from fistful.sim.model.state import AnyState
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.story import Ink, Line, tell_step
+from fistful.sim.story.results import folded, with_results
 from fistful.tui.theme import Palette, blend, palette_of, team_style
 from fistful.tui.widgets.badges import Badge, badges_of
-from fistful.tui.widgets.text import one_line, strip_of
+from fistful.tui.widgets.text import breaks, one_line, strip_of
+
+_RECENT_STEPS = 2000
+"""A fight that is taken up is told from this many steps back."""
 
 
 @lru_cache
@@ -48,34 +52,15 @@ def line_text(line: Line, palette: Palette, badges: dict[str, Badge] | None = No
     return text
 
 
-def _breaks(text: str, width: int) -> list[int]:
-    """Where the second and later rows of a wrapped line begin. `Text.wrap` is too slow for a long log."""
-    if cell_len(text) <= width:
-        return []
-    breaks, used = [], 0
-    for word in re.finditer(r"\s*\S+\s*", text):
-        start, letters = word.span()[0], word[0].rstrip()
-        if used and used + cell_len(letters) > width:
-            breaks.append(start)
-            used = 0
-        if cell_len(letters) > width:
-            for piece in chop_cells(letters, width)[:-1]:
-                breaks.append(start := start + len(piece))
-        used += cell_len(text[start : word.end()])
-    return breaks
-
-
 class StoryLog(ScrollView, can_focus=True):
     """Lines of story, wrapped to fit. It scrolls to the end whenever there is more to tell."""
 
     ALLOW_SELECT = False
 
     class Clicked(Message):
-        def __init__(self, line: int, step: int | None) -> None:
+        def __init__(self, line: int) -> None:
             super().__init__()
             self.line = line
-            self.step = step
-            """The number of the step that the line tells of, if it came from `show_steps`."""
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -83,45 +68,38 @@ class StoryLog(ScrollView, can_focus=True):
         """Lines for `show_steps` to begin with."""
         self.lines: list[Line] = []
         self._steps: list[Step] = []
-        self._step_starts: list[int] = []
+        self._step_lines: list[Any] = []  # what each of those steps has to tell
         self._tops = [0]  # the first row of each line, and then the count of rows
         self._width = 0
         self._badges: dict[str, Badge] = {}
 
-    def show_steps(self, steps: Sequence[Step], state: AnyState) -> None:
-        """Tell these steps. Only those that differ from the last call are told anew, so undo is cheap."""
-        self._badges = badges_of(state)
+    def _forget_changed(self, steps: Sequence[Step]) -> int:
+        """How many of these steps were told before. Only the rest are told anew, so undo is cheap."""
         same = min(len(steps), len(self._steps))
         while same and steps[same - 1] is not self._steps[same - 1]:
             same -= 1
-        if same == len(steps) == len(self._steps):
-            return
-        self._truncate(self._step_starts[same] if same < len(self._steps) else len(self.lines) if same else 0)
-        del self._steps[same:], self._step_starts[same:]
-        if not same:
-            self.lines += self.preface
-        for step in steps[same:]:
-            self._steps.append(step)
-            self._step_starts.append(len(self.lines))
-            self.lines += tell_step(step)
-        self._measure()
+        self._steps = list(steps)
+        del self._step_lines[same:]
+        return same
+
+    def show_steps(self, steps: Sequence[Step], state: AnyState) -> None:
+        self._step_lines += map(tell_step, steps[self._forget_changed(steps) :])
+        self.show_lines(chain(self.preface, *self._step_lines), state)
 
     def show_lines(self, lines: Iterable[Line], state: AnyState | None = None) -> None:
         """Show just these lines. `state` gives names their teams' colours."""
-        self._badges = badges_of(state) if state else {}
-        self._steps, self._step_starts = [], []
-        self._truncate(0)
-        self.lines += lines
-        self._measure()
-
-    def _truncate(self, count: int) -> None:
-        del self.lines[count:], self._tops[count + 1 :]
+        self._badges = badges_of(state) if state else self._badges
+        old, self.lines = self.lines, list(lines)
+        if old != self.lines:
+            changed = (index for index, (a, b) in enumerate(zip(old, self.lines, strict=False)) if a != b)
+            del self._tops[next(changed, min(len(old), len(self.lines))) + 1 :]
+            self._measure()
 
     def _indent(self, line: Line) -> int:
         return min(line.depth * (2 if self._width > 60 else 1), self._width // 4)
 
     def _wrap(self, line: Line) -> list[int]:
-        return _breaks(one_line(line.text), max(2, self._width - self._indent(line) - 1))
+        return breaks(one_line(line.text), max(2, self._width - self._indent(line) - 1))
 
     def _measure(self) -> None:
         if not self._width:
@@ -144,12 +122,7 @@ class StoryLog(ScrollView, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         place = event.get_content_offset(self)
         if place is not None and (index := self._line_at(place.y)) is not None:
-            step = (
-                self._steps[max(0, bisect_right(self._step_starts, index) - 1)].number
-                if self._steps
-                else None
-            )
-            self.post_message(self.Clicked(index, step))
+            self.post_message(self.Clicked(index))
 
     def render_line(self, y: int) -> Strip:
         index = self._line_at(y)
@@ -167,3 +140,45 @@ class StoryLog(ScrollView, can_focus=True):
             text.append(" " + "─" * self._width, blend(palette.faint, palette.paper, 0.6))
         strip = strip_of(text, self.app.console)
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+
+class ResultLog(StoryLog):
+    """The story with each attack as one line. A click opens that attack's dice and sums."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.all_open = False
+        self._toggled: set[int] = set()
+        self._attacks: list[int | None] = []
+        self._first: int | None = None
+
+    def __contains__(self, attack: object) -> bool:
+        """Whether that attack is open."""
+        return self.all_open != (attack in self._toggled)
+
+    def show(self, timeline: Timeline, state: AnyState) -> None:
+        if self._first is None or self._first > timeline.last:
+            self._first = max(0, timeline.last - _RECENT_STEPS)
+        start = self._first + self._forget_changed(timeline.steps[self._first :])
+        if start <= timeline.last:
+            before = timeline.state_at(start - 1) if start else timeline.opening.copy()
+            self._step_lines += [with_results(step, before) for step in timeline.steps[start:]]
+        self._fold(state)
+
+    def _fold(self, state: AnyState | None = None) -> None:
+        shown = [*((line, None) for line in self.preface), *folded(chain(*self._step_lines), self)]
+        self._attacks = [attack for _, attack in shown]
+        self.show_lines((line for line, _ in shown), state)
+
+    def toggle_all(self) -> None:
+        self.all_open, self._toggled = not self.all_open, set()
+        self._fold()
+
+    def on_story_log_clicked(self, message: StoryLog.Clicked) -> None:
+        if (attack := self._attacks[message.line]) is not None:
+            top = self._tops[self._attacks.index(attack)]
+            self._toggled ^= {attack}
+            self._fold()
+            if attack in self:
+                self.anchor(False)
+                self.call_after_refresh(self.scroll_to, y=top, animate=False)

@@ -1,6 +1,8 @@
 """Users' words on screen: never read as markup, and measured in terminal cells."""
 
-from rich.cells import cell_len, set_cell_size
+import re
+
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
@@ -30,3 +32,25 @@ def centred(text: str, width: int) -> str:
 def refused_text(reason: str, palette: Palette) -> Text:
     """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
     return Text(f"✗ {one_line(reason)}", palette.warning)
+
+
+def lines_of(text: Text, width: int) -> int:
+    """How many lines the text wraps to."""
+    return sum(1 + len(breaks(line, max(2, width))) for line in text.plain.split("\n"))
+
+
+def breaks(text: str, width: int) -> list[int]:
+    """Where the second and later rows of a wrapped line begin. `Text.wrap` is too slow for a long log."""
+    if cell_len(text) <= width:
+        return []
+    starts, used = [], 0
+    for word in re.finditer(r"\s*\S+\s*", text):
+        start, letters = word.span()[0], word[0].rstrip()
+        if used and used + cell_len(letters) > width:
+            starts.append(start)
+            used = 0
+        if cell_len(letters) > width:
+            for piece in chop_cells(letters, width)[:-1]:
+                starts.append(start := start + len(piece))
+        used += cell_len(text[start : word.end()])
+    return starts

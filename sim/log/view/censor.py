@@ -198,6 +198,10 @@ class Censor:
         """The name, if that fighter is in view."""
         return who if who and who in self.view else ""
 
+    def name_of(self, who: str) -> str:
+        """What the team calls a fighter. It is empty for one who is not in view."""
+        return str(self._numbering.shown(self.known(who)))
+
     def masked(self, event: E) -> E:
         """The event, with no secret definition named as its `cause` or among its `terms`."""
         changes: dict[str, Any] = {}

@@ -60,15 +60,16 @@ def slots_of(sketch: Sketch, entry: str) -> list[Slot]:
     if sheet is None:
         raise Refused(f"there is no fighter called '{entry}'")
     name = Slot(NAME, Takes.TEXT, entry, Key("What the story calls it."))
-    return [name, *(slot for slot in _record(sketch, sheet, ()) if slot.path != ("at",))]
+    return [name, *(slot for slot in record_slots(sheet, sketch) if slot.path != ("at",))]
 
 
-def _record(sketch: Sketch, record: Any, path: KeyPath) -> Iterator[Slot]:
+def record_slots(record: Any, sketch: Sketch | None = None, path: KeyPath = ()) -> Iterator[Slot]:
+    """Each value of a sheet or of the house rules, for a form to show. A `sketch` adds names to suggest."""
     for key, (attribute, note) in keys_of(type(record)).items():
         yield from _slots(sketch, attribute.type, getattr(record, attribute.name), (*path, key), note)
 
 
-def _slots(sketch: Sketch, kind: Any, value: Any, path: KeyPath, note: Key) -> Iterator[Slot]:
+def _slots(sketch: Sketch | None, kind: Any, value: Any, path: KeyPath, note: Key) -> Iterator[Slot]:
     optional = get_origin(kind) in (UnionType, Union) and NoneType in get_args(kind)
     if optional:
         kind = next(part for part in get_args(kind) if part is not NoneType)
@@ -79,7 +80,7 @@ def _slots(sketch: Sketch, kind: Any, value: Any, path: KeyPath, note: Key) -> I
         names, inner = get_args(kind)
         for name, item in value.items():
             yield from _slots(sketch, inner, item, (*path, str(name)), note)
-        known = _suggested(sketch, path, note) if names is str else map(str, names)
+        known = map(str, names) if names is not str else _suggested(sketch, path, note) if sketch else ()
         fresh = tuple(name for name in known if fold(name) not in map(fold, value))
         yield Slot(path, Takes.ENTRY, 1 if inner is int else {}, note, fresh)
     elif (note.refers or note.names) and origin is tuple:
@@ -93,11 +94,13 @@ def _slots(sketch: Sketch, kind: Any, value: Any, path: KeyPath, note: Key) -> I
     elif kind is bool:
         yield Slot(path, Takes.CHOICE, value, note, (False, True))
     elif has(kind):
-        yield from _record(sketch, value or kind(), path)
+        yield from record_slots(value or kind(), sketch, path)
     elif issubclass(kind, StrEnum):
         yield Slot(path, Takes.CHOICE, value and str(value), note, (*[None] * optional, *map(str, kind)))
     else:
-        yield Slot(path, Takes.TEXT, value, note, sketch.teams if path == ("team",) else (), optional)
+        yield Slot(
+            path, Takes.TEXT, value, note, sketch.teams if sketch and path == ("team",) else (), optional
+        )
 
 
 def _suggested(sketch: Sketch, path: KeyPath, note: Key) -> list[str]:

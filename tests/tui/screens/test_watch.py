@@ -5,13 +5,16 @@ import pytest
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
+from fistful.sim.log.awaited import AwaitedRoll, announce
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.writer import record
-from fistful.sim.model.commands import Move, Note
-from fistful.sim.model.hiding import Reveal
+from fistful.sim.model.commands import Move, Note, RealDice
+from fistful.sim.model.hiding import Hide, Reveal
 from fistful.sim.scenario.load import load_scenario
+from fistful.tui.widgets.badges import badges_of
 from tests.helpers import start
 from tests.sim.log.helpers import CELLAR
+from tests.tui.playing import CLOSE, playing, press, yard
 from tests.tui.pointing import until, until_shown
 from tests.tui.screens.table import session_of, shows
 from tests.tui.screenshots import screen_text
@@ -26,7 +29,9 @@ async def test_the_players_see_the_fight_go_on_and_none_of_its_secrets(open_app,
     with record(fight, path := tmp_path / "a.jsonl"):
         fight.apply(Note("The key is under the mat"))
         async with open_app(watching(path, "party")) as pilot:
-            shows(pilot, "as party", "Round 1, ann's turn", "12/12", "thug", "unhurt", "???")
+            shows(pilot, "as party", "Round 1, ann's turn", "12/12", "thug", "unhurt", "unseen")
+            assert "??" not in screen_text(pilot.app)
+            await until_shown(pilot, "Round 1 ──")
             secrets = ("lurker", "sentry", "latecomer", "37", "the mat", "~")
             assert [word for word in secrets if word in screen_text(pilot.app)] == []
             fight.apply(Reveal(("lurker",)))
@@ -95,3 +100,49 @@ async def test_the_gm_is_offered_the_party_s_view_and_a_hidden_newcomer(open_app
         assert pilot.app.clipboard.endswith("--as heroes")
         await pilot.press("G", "a")
         await until_shown(pilot, "Hidden")
+
+
+async def test_the_players_are_told_whose_roll_is_awaited(open_app, tmp_path):
+    session = yard(CLOSE)
+    session.begin_log(path := tmp_path / "a.jsonl")
+    session.decide(RealDice(("ann",)))
+    follower = Follower(path, "wild")
+    async with open_app(playing(session)) as pilot:
+        await press(pilot, "a", "enter")
+        assert follower.awaited == ("ann", 4 + 3 + 2, "bor")
+        await press(pilot, "s")
+        assert follower.awaited is None
+        await press(pilot, "a", "enter")
+    assert list(tmp_path.glob(".*awaited")) == [], "leaving takes the notice down"
+    announce(path, AwaitedRoll("ann", 9, "bor"))
+    async with open_app(watching(path, "town")) as pilot:
+        await until_shown(pilot, "Waiting for ann to roll 9 dice")
+
+
+def test_an_awaited_roll_gives_away_nobody_unseen(tmp_path):
+    fight = start(CELLAR)
+    with record(fight, path := tmp_path / "a.jsonl"):
+        for roll in (AwaitedRoll("lurker", 3, ""), AwaitedRoll("ann", 3, "lurker")):
+            announce(path, roll)
+            assert (Follower(path, "party").awaited, Follower(path).awaited) == (None, roll)
+        fight.apply(Note("Play went on without it"))
+        assert Follower(path).awaited is None
+
+
+def test_an_awaited_roll_uses_the_numbers_that_the_team_knows(tmp_path):
+    gang = {"rat-1": {"team": "gang", "hidden": True}, "rat-2": {"team": "gang"}}
+    with record(start({"fighters": {"ann": {"team": "party"}, **gang}}), path := tmp_path / "a.jsonl"):
+        for who, shown in (("rat-1", None), ("rat-2", ("rat-1", 3, ""))):
+            announce(path, AwaitedRoll(who, 3, ""))
+            assert Follower(path, "party").awaited == shown
+
+
+def test_a_token_stays_with_its_fighter_as_others_come_and_go(tmp_path):
+    gang = {"bandit": {"team": "gang"}, "baron": {"team": "gang", "hidden": True}}
+    fight = start({"fighters": {"ann": {"team": "party"}, **gang}})
+    with record(fight, path := tmp_path / "a.jsonl"):
+        first = badges_of(Follower(path, "party").state)
+        fight.apply(Hide(("bandit",)))
+        fight.apply(Reveal(("baron",)))
+        later = badges_of(Follower(path, "party").state)
+    assert (first["bandit"].tag, later["baron"].tag) == ("Ba", "Br")

@@ -4,11 +4,11 @@ from textual.geometry import Size
 from textual.screen import Screen
 
 from fistful.sim.grid import Board, Grid, Terrain
-from fistful.tui.theme import DARK
+from fistful.tui.theme import DARK, LIGHT
 from fistful.tui.widgets.badges import Badge, badges_of
 from fistful.tui.widgets.map import MapView
 from fistful.tui.widgets.map.drawing import Drawing
-from fistful.tui.widgets.map.tiles import Look, Piece, tile
+from fistful.tui.widgets.map.tiles import Highlight, Look, Overlay, Piece, tile
 from fistful.tui.widgets.map.tiling import tilings
 from tests.helpers import start
 from tests.tui.screenshots import screen_text
@@ -70,7 +70,7 @@ def text_of(look):
 
 
 def test_terrain_and_highlights_differ_without_colour():
-    marks = [{}, {"reach": True}, {"path": True}, {"threat": True}, {"danger": True}, {"goal": True}]
+    marks = [{}, {"goal": True}, *({"highlight": each, "marked": True} for each in Highlight)]
     looks = [
         Look(terrain, **mark) for terrain in (Terrain.OPEN, Terrain.ROUGH, Terrain.COVER) for mark in marks
     ]
@@ -121,3 +121,22 @@ def test_the_cursor_leaves_its_fighter_s_team_colour_in_sight(body):
     parts = [part for line in tile(look, body, DARK).lines for part in line]
     assert [part.style.bgcolor.name for part in parts if "Bo" in part.text] == [DARK.team(1)]
     assert DARK.gold in [part.style.bgcolor.name for part in parts]
+
+
+def test_a_cell_has_one_highlight():
+    overlay = Overlay(area={1}, path={1, 2}, danger={1, 2, 3, 6}, reach={1, 2, 3, 4}, threat={1, 2, 3, 4, 5})
+    assert [overlay.highlight(cell) for cell in range(1, 7)] == ["◎", "•", "!", "·", "†", None]
+
+
+@pytest.mark.parametrize("palette", [DARK, LIGHT])
+def test_with_colour_a_highlight_is_a_tint_and_no_mark(palette):
+    looks = [Look(highlight=each) for each in (None, *Highlight)]
+    assert set(map(text_of, looks)) == {"   "}
+    assert len({tile(look, Size(3, 1), palette).fill for look in looks}) == len(looks)
+
+
+def test_no_two_share_a_tag_even_across_teams_or_in_a_crowd():
+    fighters = {f"b{letter}-{n}": {"team": letter} for letter in "xyz" for n in range(1, 41)}
+    badges = badges_of(start({"map": {"size": [30, 30]}, "fighters": fighters}).state)
+    assert len({badge.tag for badge in badges.values()}) == 120
+    assert all(cell_len(badge.tag) <= 2 for badge in badges.values())

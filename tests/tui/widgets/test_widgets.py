@@ -10,7 +10,8 @@ from fistful.tui.theme import DARK
 from fistful.tui.widgets.cards import card_lines, track_text
 from fistful.tui.widgets.dialogs import Confirm
 from fistful.tui.widgets.form import FormModal
-from fistful.tui.widgets.story import StoryLog, _breaks
+from fistful.tui.widgets.story import StoryLog
+from fistful.tui.widgets.text import breaks
 from tests.tui.playing import click_on, press, yard
 from tests.tui.screenshots import screen_text
 
@@ -97,4 +98,4 @@ async def test_the_story_wraps_keeps_to_its_end_and_forgets_what_is_undone(open_
     ],
 )
 def test_a_line_breaks_between_words_and_inside_only_those_too_wide(text, rows):
-    assert [text[start:end] for start, end in pairwise([0, *_breaks(text, 8), None])] == rows
+    assert [text[start:end] for start, end in pairwise([0, *breaks(text, 8), None])] == rows

@@ -4,11 +4,10 @@ from textual.widget import Widget
 
 from fistful.sim.model.state import AnyState
 from fistful.sim.model.views import Form
-from fistful.tui.widgets.actor_form import ActorForm
-from fistful.tui.widgets.form import FormView
+from fistful.tui.widgets.form import FormModal, FormView
 
 
-class SideForm(ActorForm):
+class SideForm(FormModal):
     """A form under the story, which leaves the people and the last lines in view while it is filled in."""
 
     def __init__(self, state: AnyState, form: Form, story: Widget) -> None:

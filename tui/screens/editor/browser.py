@@ -77,8 +77,8 @@ class Browser(Dialog[Listing | None]):
         query = self._query.value.strip()
         found = {name: search(shelf, query) for name, shelf in self._shelves.items()}
         self._shelf = self._chosen
-        if wander and (stocked := [name for name in (self._chosen, *found) if found[name]]):
-            self._shelf = min(stocked, key=lambda name: remoteness(found[name][0], query))
+        if wander and (included := [name for name in (self._chosen, *found) if found[name]]):
+            self._shelf = min(included, key=lambda name: remoteness(found[name][0], query))
         self._found = found[self._shelf]
         self._stocked = [name for name in found if found[name] or name == self._shelf]
         if self._takes_new and query and fold(query) not in (fold(each.name) for each in self._found):

@@ -13,10 +13,10 @@ from fistful.sim.scenario.splice import (
     resize,
     set_grid,
 )
-from fistful.tui.screens.editor.casting import Casting
-from fistful.tui.screens.editor.desk import VIEWS
+from fistful.tui.screens.editor.add_fighters import AddFighters
 from fistful.tui.screens.editor.keys import BINDINGS, HELP, INTRO
 from fistful.tui.screens.editor.map_editor import BRUSHES
+from fistful.tui.screens.editor.panes import VIEWS
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.new_file import edit
 from fistful.tui.session import Session
@@ -25,7 +25,7 @@ from fistful.tui.widgets.dialogs import Ask
 _SIZE = re.compile(r"\D*?([0-9]{1,6})(?:\s*(?:[x×*,]|by)\s*|\s+)([0-9]{1,6})\D*", re.IGNORECASE)
 
 
-class EditorScreen(Casting):
+class EditorScreen(AddFighters):
     CSS_PATH = "editor.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [*BINDINGS]
 

@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Label, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.grid import Cell
@@ -24,14 +24,14 @@ from fistful.sim.model.views import Form
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import listed
+from fistful.tui.screens.gm.bundled_items import BundledItems
 from fistful.tui.screens.gm.players_view import PlayersView
-from fistful.tui.screens.gm.stock import Stock
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
-from fistful.tui.widgets.actor_form import ActorForm
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.form import Field, FormModal
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.picker import Picker
 from fistful.tui.widgets.saving import ask_for_path
@@ -81,9 +81,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = "Game master"
-            with Horizontal(id="who"):
-                yield Label("Fighter ")
-                yield self._who
+            yield Field("Fighter", self._who)
             yield self._card
             yield Horizontal(*self._columns, id="entries")
 
@@ -158,11 +156,11 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         self.app.push_screen(screen, answered)
 
     def _fill_in(self, fighter: BaseFighter, form: Form) -> None:
-        stock = Stock(self.session, form)
-        if stock.trouble:
-            self.app.warn(stock.trouble)
-        form = stock.form(fighter.name, self._cell)
-        self._then(ActorForm(stock.state, form).add_class("beside-map"), stock.steps_for)
+        bundled = BundledItems(self.session, form)
+        if bundled.trouble:
+            self.app.warn(bundled.trouble)
+        form = bundled.form(fighter.name, self._cell)
+        self._then(FormModal(bundled.state, form).add_class("beside-map"), bundled.steps_for)
 
     def _show_command(self) -> None:
         if self.session.writer is None:

@@ -8,13 +8,14 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Label, Static
+from textual.containers import Vertical
+from textual.widgets import Static
 
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import AnyState
 from fistful.sim.util.words import fold, listed
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.form import Field
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import plain
@@ -38,7 +39,6 @@ def players_team(state: AnyState, hidden: frozenset[str]) -> str:
 class PlayersView(Dialog[bool]):
     CSS = """
     PlayersView .dialog { width: 100%; max-width: 100%; padding: 1 0; border-left: none; border-right: none; }
-    PlayersView #team { height: 1; }
     PlayersView #command { margin: 1 0; text-style: bold; }
     """
     HINTS = (Hint("←→", "Team"), Hint("c", "Copy", "copy"), Hint("Esc", "Close", "dismiss(True)"))
@@ -59,7 +59,7 @@ class PlayersView(Dialog[bool]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:  # it has no sides, so that a mouse can select the command
             box.border_title = "A view for the players"
-            yield Horizontal(Label("Run this in another terminal, for the team "), self._team, id="team")
+            yield Field("Run this in another terminal, for the team", self._team)
             yield Static(plain(self.command), id="command")
             yield Static(plain(f"Hidden now: {listed(self._hidden) or 'nobody'}."))
 

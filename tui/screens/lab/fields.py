@@ -8,12 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label
+from textual.widgets import Button, Input
 
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.suggestions import measures_to_try, suggestions
 from fistful.tui.screens.lab.topics import A_COPY, GOALS, Topic, Typed
 from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.form import Field
 from fistful.tui.widgets.stepper import Stepper
 
 
@@ -21,18 +22,16 @@ class _Ideas(Menu):
     DEFAULT_CLASSES = "lab-ideas"
 
 
-class _Field(Horizontal):
+class _Field(Field):
     """One with `offers` can be filled in from a list."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "offer", show=False)]
 
     def __init__(self, key: str, label: str, control: Input | Stepper, offers: Sequence[str] = ()) -> None:
-        super().__init__(id=key)
-        self._label, self.control, self.offers = label, control, offers
+        super().__init__(label, control, width=7)
+        self.id, self.offers = key, offers
 
     def compose(self) -> ComposeResult:
-        yield Label(self._label)
-        yield self.control
         if self.offers:
             button = Button("Ideas", compact=True)
             button.can_focus = False

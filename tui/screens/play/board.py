@@ -1,139 +1,147 @@
 """The play screen's widgets, and how they share the window."""
 
-from collections.abc import Sequence
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
-from textual.geometry import Size
+from textual.geometry import Region, Size, clamp
 from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
-from fistful.sim.model.state import AnyState
-from fistful.sim.model.timeline import Step
-from fistful.sim.story import tell_step
 from fistful.tui.screens.play.replies import Replies
-from fistful.tui.screens.play.sheet import SheetView
+from fistful.tui.screens.play.result import ResultView
 from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.widgets.form import FormView
 from fistful.tui.widgets.keybar import Hint, KeyBar
 from fistful.tui.widgets.map import MapView
 from fistful.tui.widgets.roster import Roster
-from fistful.tui.widgets.story import StoryLog
+from fistful.tui.widgets.story import ResultLog
+from fistful.tui.widgets.text import lines_of
 
 _ROOMY = Size(110, 34)
-_STORY_LINES = 7
-"""Enough for one attack, from its declaration to its wound."""
-_LEAST_LINES = 3
-"""The story gives up all but these, if that lets the whole map show."""
-_PANEL_LINES = 5
-_AREA_LINES = 9
-_SIDE_LINES = 13
-_BARS = 2
-_RECENT_STEPS = 8
-_RECENT_LINES = 9
+_STORY_LINES, _LEAST_LINES = 4, 3
+"""Under the map, the story gives up all but the least, if that lets the whole map show."""
+_ROSTER_WIDTH, _LEAST_WIDTH = 26, 17
+"""Beside the map, the turn order does the same."""
+
+Panel = FormView | Replies | Suggestion | ResultView
 
 
 class Board(Vertical):
-    """The map and the turn order stand above the story. A panel goes beside the story, or under it."""
+    """A large window has the map on the left, and the rest in a column. A small one has a story below."""
 
     def __init__(self) -> None:
         super().__init__()
         self.title = Static(id="title", markup=False)
         self.corner = KeyBar(id="corner")
-        self.map = MapView()
-        self.roster = Roster()
-        self.status = Static(id="status")
-        self.story = StoryLog()
+        self.map, self.roster, self.story = MapView(), Roster(), ResultLog()
         self.story.can_focus = False
+        self.status = Static(id="status")
         self.actions = KeyBar(id="actions")
-        self.panel: Widget | None = None
-        self.roomy = False
+        self.panel: Panel | None = None
         self._briefing = Static(id="briefing")
-        self._briefing_lines: list[Text] = []
-        self._recent = StoryLog(id="recent")
-        """The story's last lines, under the turn order, while a choice of defence has the story's place."""
-        self._recent.can_focus = False
-        self._column = Vertical(self.roster, self._recent, id="column")
-        self._top = Horizontal(self.map, self._column, id="top")
-        self._hint_lines = 1
-        self.sheet = SheetView()
-        self._side = Container(self.sheet, id="side")
+        self._briefing_text, self._status_lines = Text(), 1
+        self._side = Container(id="side")
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.title, self.corner, id="head")
         yield self._briefing
-        yield self._top
-        yield self.status
-        yield Container(self.story, self._side, id="bottom")
+        yield Container(self.map, self.roster, self.status, self.story, self._side, id="main")
         yield self.actions
 
     def brief(self, lines: list[Text]) -> None:
-        if lines != self._briefing_lines:
-            self._briefing_lines = lines
-            self._briefing.update(Text("\n").join(lines))
-
-    def tell(self, steps: Sequence[Step], state: AnyState) -> None:
-        self.story.show_steps(steps, state)
-        if state.pending is not None:
-            self._recent.show_lines(
-                [line for step in steps[-_RECENT_STEPS:] for line in tell_step(step)], state
-            )
+        if (text := Text("\n").join(lines)) != self._briefing_text:
+            self._briefing_text = text
+            self._briefing.update(text)
 
     def show_hints(self, hints: list[Hint]) -> None:
         self.actions.show(*([hint] for hint in hints))
-        if (lines := self.actions.lines_at(self.app.size.width)) != self._hint_lines:
-            self._hint_lines = lines
-            self.share_window()
+        self.share_window()
 
     def say(self, words: Text) -> None:
-        if words.cell_len > self.status.size.width:  # so that the chance of a condition still shows
-            words = Text().join(words.split(" expected"))
+        """The status line wraps, so that no figure is cut off."""
         self.status.update(words, layout=False)
+        if (lines := min(3, lines_of(words, self.app.size.width - 2))) != self._status_lines:
+            self._status_lines = lines
+            self.share_window()
 
-    def set_panel(self, panel: Widget | None) -> AwaitMount:
+    def set_panel(self, panel: Panel | None) -> AwaitMount:
         """Put a form, a choice or a result in the panel. While one has the keys, the map does not."""
         if self.panel is not None:
             self.panel.display = False
             self.panel.remove()
         self.panel = panel
-        self.map.can_focus = panel is None or isinstance(panel, Static)
-        if self.map.can_focus:
+        self.map.can_focus = panel is None
+        if panel is None:
             self.screen.set_focus(self.map)
-        self.share_window()
         return self._side.mount(*filter(None, [panel]))
 
     def share_window(self) -> None:
         width, height = self.app.size
-        self.roomy = width >= _ROOMY.width and height >= _ROOMY.height
-        self.set_class(self.roomy, "roomy").set_class(not self.roomy, "cramped")
-        briefing = sum(len(line.wrap(self.app.console, max(1, width - 2))) for line in self._briefing_lines)
-        self._briefing.display = briefing > 0
-        free = height - _BARS - self._hint_lines - briefing
-        roster = 34 if self.roomy else 26 if width >= 60 else 0
-        room = Size(width - roster, max(3, free - (_SIDE_LINES if self.roomy else _STORY_LINES)))
-        if not self.roomy:
-            needed = self.map.least_height(room.width)
-            if room.height < needed <= free - _LEAST_LINES:
-                room = Size(room.width, needed)
-        cards = 2 * len(self.map.state.fighters) + 5 if self.map.state else 0
-        top = min(room.height, max(self.map.height_for(room), cards))
-        panel = 0
-        if isinstance(self.panel, Replies | Suggestion) and not self.roomy:
-            panel = self.panel.lines
-            top = min(top, max(self.map.height_for(room), free - panel - _STORY_LINES))
-        elif isinstance(self.panel, FormView) and self.panel.has_class("wide") and not self.roomy:
-            top = min(top, max(self.map.height_for(room), free - _AREA_LINES))
-            panel = max(free - top, _PANEL_LINES)
-        elif isinstance(self.panel, FormView) and not self.roomy:
-            panel = max(len(self.panel.form.inputs) + 1, min(free - top, _STORY_LINES), _PANEL_LINES)
-        top = max(3, min(top, free - panel))
+        roomy = width >= _ROOMY.width and height >= _ROOMY.height
+        self.set_class(roomy, "roomy").set_class(not roomy, "cramped")
+        self._briefing.display = bool(self._briefing_text)
+        briefing = lines_of(self._briefing_text, width - 2) * self._briefing.display
+        main = Region(0, 0, width, height - 1 - briefing - self.actions.lines_at(width))
+        places = self._in_a_column(main) if roomy else self._stacked(main)
+        for widget in (self.map, self.roster, self.status, self.story, self._side):
+            place = places.get(widget, Region())
+            widget.display = place.width > 0 and place.height > 0
+            if widget.display:
+                widget.styles.offset, (widget.styles.width, widget.styles.height) = place.offset, place.size
+
+    def _in_a_column(self, main: Region) -> dict[Widget, Region]:
+        """The map keeps its place and its zoom whatever opens."""
+        self.map.room = Size(main.width - clamp(main.width * 27 // 100, 38, 60), main.height - 1)
+        side = clamp(main.width - self.map.extent_for(self.map.room).width - 2, 38, 64)
+        field, column = main.split_horizontal(-1)[0].split_vertical(-side)
+        status = main.split_horizontal(-self._status_lines)[1]
+        column = column.shrink((0, 0, status.height - 1, 0))
+        if isinstance(self.panel, ResultView):
+            return {self._side: field, self.story: column, self.status: status}
+        panel = min(self.panel.lines(side - 2, stacked=True) + 1, column.height - 6) if self.panel else 0
+        column, under = column.split_horizontal(column.height - panel)
+        roster, story = column.split_horizontal(min(self.roster.lines_wanted(side), column.height * 2 // 3))
+        return {
+            self.map: field,
+            self.roster: roster,
+            self.story: story,
+            self._side: under,
+            self.status: status,
+        }
+
+    def _stacked(self, main: Region) -> dict[Widget, Region]:
+        """A panel takes the story's place, and then lines from the map, which scrolls."""
+        free, spare = main.height - self._status_lines, main.width - self.map.least_width
+        side = min(spare, _ROSTER_WIDTH) if spare >= _LEAST_WIDTH else _ROSTER_WIDTH * (main.width >= 60)
+        room = Size(main.width - side, max(3, main.height - 1 - _STORY_LINES))
+        if (
+            room.height
+            < (needed := self.map.height_of_rows(Size(room.width, 0)))
+            <= main.height - _LEAST_LINES
+        ):
+            room = Size(room.width, needed)
         self.map.room = room
-        self._column.display, self._column.styles.width = roster > 0, roster
-        self._top.styles.height = top
-        self.story.display = self.roomy or free - top - panel > (2 if panel else 0)
-        self._recent.display = isinstance(self.panel, Replies) and not self.story.display
-        self._recent.styles.height = min(_RECENT_LINES, top // 2)
-        self.sheet.display = self.panel is None
-        self._side.display = self.roomy or panel > 0
-        self._side.styles.height = "100%" if self.roomy else panel if self.story.display else "1fr"
+        drawn = self.map.extent_for(room).height
+        panel = self.panel.lines(main.width - 3, stacked=False) if self.panel else 0
+        if isinstance(self.panel, ResultView):
+            above, below = main.split_horizontal(clamp(panel, 1, max(1, main.height - _LEAST_LINES)))
+            return {self._side: above, self.story: below}
+        whole = self.map.height_of_rows(room)
+        if isinstance(self.panel, FormView | Replies) and self.panel.least_lines <= free - whole:
+            self.panel.styles.min_height, panel = (
+                panel,
+                min(panel, free - whole),
+            )  # sums scroll before the map
+        top = min(room.height, max(drawn, self.roster.lines_wanted(side or _ROSTER_WIDTH)))
+        above, below = main.split_horizontal(max(3, min(top, free - panel)))
+        field, roster = above.split_vertical(main.width - side)
+        field = field.split_horizontal(min(drawn, field.height))[0]  # so it does not shift under the mouse
+        status, below = below.split_horizontal(self._status_lines)
+        places: dict[Widget, Region] = {self.map: field, self.roster: roster, self.status: status}
+        if not panel or below.height - panel > 1:
+            places[self.story], places[self._side] = below.split_horizontal(below.height - panel)
+        else:
+            places[self._side] = below
+            if isinstance(self.panel, Replies) and roster.height > 8:  # the last attack bears on this choice
+                places[self.roster], places[self.story] = roster.split_horizontal(-4)
+        return places

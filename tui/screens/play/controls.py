@@ -1,13 +1,14 @@
 """The play screen's actions that are not moves in the game: the menu, the bots' pace, the other screens."""
 
-from fistful.sim.grid import Cell
+from fistful.sim.log.store import stored_scenario
 from fistful.sim.model.commands import HandOver, NextFight
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import BaseFighter
+from fistful.sim.scenario.write import yaml_text
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.help import HelpScreen
-from fistful.tui.screens.new_file import edit
+from fistful.tui.screens.new_file import edit, make_and_edit
 from fistful.tui.screens.play import keys
 from fistful.tui.screens.play.reading import SheetPage, StoryPage
 from fistful.tui.widgets.dialogs import Confirm, Item, Menu
@@ -18,10 +19,6 @@ PACES = (2.0, 1.0, 0.5, 0.2, 0.05, 0.0)
 
 class Controls(SessionScreen):
     @property
-    def cursor(self) -> Cell:
-        raise NotImplementedError
-
-    @property
     def subject(self) -> BaseFighter:
         """The fighter under the cursor, or else the one who must decide."""
         raise NotImplementedError
@@ -29,6 +26,8 @@ class Controls(SessionScreen):
     def watching_hints(self) -> list[Hint]:
         """The bottom line while bots play, and once the fight is over."""
         session, state = self.session, self.state
+        if session.unstarted:
+            return [Hint("Enter", "Begin", "pause", chosen=True), Hint("B", "Take over", "hand_over")]
         if session.runs_itself:
             level = self._pace_level() + 1
             return [
@@ -43,8 +42,8 @@ class Controls(SessionScreen):
             *([Hint("c", "Camp", "camp")] if state.at_peace else []),
             *([Hint("n", "Next fight", "next_fight")] if state.can_go_on else []),
             Hint("V", "Replay", "replay"),
-            Hint("N", "Play again", "again"),
-            Hint("o", "Story", "story"),
+            Hint("N", "Again", "again"),
+            Hint("L", "Lab", "lab"),
             Hint("q", "Leave", "leave"),
         ]
 
@@ -59,10 +58,11 @@ class Controls(SessionScreen):
 
     def action_pause(self) -> None:
         self.session.paused = self.session.runs_itself and not self.session.paused
+        self.session.unstarted = False
         self.changed()
 
     def action_step(self) -> None:
-        self.session.paused = self.session.runs_itself
+        self.session.paused, self.session.unstarted = self.session.runs_itself, False
         self.advance()
 
     def action_hand_over(self) -> None:
@@ -98,17 +98,14 @@ class Controls(SessionScreen):
 
     def action_help(self) -> None:
         writer = self.session.writer
-        log = f"\n\nThis fight is logged in {writer.path}" if writer else ""
-        self.app.push_screen(HelpScreen(keys.HELP, keys.INTRO + log, legend=True, state=self.state))
+        log = {"The log": [("This fight", str(writer.path))]} if writer else {}
+        self.app.push_screen(HelpScreen({**keys.HELP, **log}, keys.INTRO, self.state))
 
     def action_sheet(self, name: str | None = None) -> None:
         self.app.push_screen(SheetPage(self.state, name or self.subject.name))
 
     def action_story(self) -> None:
         self.app.push_screen(StoryPage(self.session.fight))
-
-    def action_gm(self, entry: int | None = None) -> None:
-        self.open_gm(self.subject, self.cursor, entry)
 
     def action_camp(self) -> None:
         self.app.open_camp(self.session)
@@ -134,18 +131,23 @@ class Controls(SessionScreen):
         with self.app.reporting():
             self.app.open_replay(self.session.writer.path)
 
+    def _scenario_text(self) -> str:
+        return yaml_text(dict(self.session.fight.scenario.document))
+
     def action_lab(self) -> None:
-        if self.session.source is None:
-            self.refuse("the lab needs a scenario's file, and this fight has none")
-            return
         with self.app.reporting():
-            self.app.open_lab(self.session.source, self.session.overrides)
+            if self.session.source is None:
+                self.app.open_lab(stored_scenario(self._scenario_text()))
+            else:
+                self.app.open_lab(self.session.source, self.session.overrides)
 
     def action_edit(self) -> None:
-        if self.session.source is None:
-            self.refuse("this fight has no scenario file to edit")
-            return
-        edit(self.app, self.session.source)
+        session = self.session
+        if session.source is not None:
+            edit(self.app, session.source)
+        else:
+            why = "This fight was taken up from a log, so you edit a copy of the scenario that the log holds."
+            make_and_edit(self.app, "Edit a copy", "my-fight.yaml", lambda _: self._scenario_text(), why)
 
     def action_again(self) -> None:
         if self.state.ended:

@@ -17,6 +17,7 @@ MENU = (
     Key("/", "palette", "Search everything that can be done now"),
     Key("P", "suggest", "Plan: suggest the rest of this turn"),
     Key("i", "sheet", "Full sheet of the fighter under the cursor"),
+    Key("D", "dice", "Dice and sums of attacks: open or close"),
     Key("o", "story", "Open the whole story"),
     Key("z", "zoom", "Zoom the map"),
     Key("u", "undo", "Undo your last decision"),
@@ -53,7 +54,8 @@ WHILE_BOTS_PLAY = frozenset((*" .+=-", "m", *(key.key for key in MENU if key.key
 
 INTRO = (
     "On your turn, pick a cell to move there, or an enemy to attack it, in any order. The bottom line has"
-    " your other actions, and the line under the map says what Enter would do. A click does what a key does."
+    " your other actions, and the line under the map says what Enter would do. A click does what a key does,"
+    " and a click on an attack in the story opens its dice."
 )
 HELP: Keys = {
     "On your turn": (

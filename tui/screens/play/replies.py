@@ -2,13 +2,15 @@
 
 from typing import ClassVar
 
+from rich.cells import cell_len
+from rich.table import Table
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Vertical
 from textual.message import Message
-from textual.widgets import Label, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
@@ -17,9 +19,9 @@ from fistful.sim.model.state import AnyState
 from fistful.sim.model.views import Form
 from fistful.sim.rules.registry import game_of
 from fistful.tui.theme import palette_of
-from fistful.tui.widgets.form import control_for, verdict_text
+from fistful.tui.widgets.form import control_for, field_rows, verdict_text
 from fistful.tui.widgets.stepper import Stepper
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import lines_of, one_line, plain
 
 
 class Replies(Vertical):
@@ -43,25 +45,23 @@ class Replies(Vertical):
         self._controls = {name: control_for(field, starts[name]) for name, field in self.fields.items()}
         self.asked_at = Message().time
         """On the clock of keys, to tell those that were pressed before the question showed."""
+        self._indent = max(cell_len(form.title) for form in self.forms) + 4
+        self.least_lines = len(self.forms) + len(self.fields)
         self._list = OptionList(compact=True)
         self._details = Static(classes="details")
 
-    @property
-    def lines(self) -> int:
-        """The least height that it needs."""
-        return len(self.forms) + max(1, len(self.fields))
+    def lines(self, width: int, stacked: bool) -> int:
+        rows = sum(lines_of(self._odds(form), width - self._indent) for form in self.forms)
+        return rows + len(self.fields) + max(lines_of(self._sums(form), width) for form in self.forms)
 
     def compose(self) -> ComposeResult:
         yield self._list
-        with Container(classes="foot"):
-            for name, control in self._controls.items():
-                control.can_focus = not isinstance(control, Stepper)
-                with Horizontal(classes="field"):
-                    yield Label(plain(f"{self.fields[name].label} "))
-                    yield control
-            yield self._details
+        yield from field_rows((self.fields[name].label, control) for name, control in self._controls.items())
+        yield self._details
 
     def on_mount(self) -> None:
+        for stepper in self.query(Stepper):
+            stepper.can_focus = False
         self._list.add_options(map(self._row, self.forms))
         self._list.highlighted = 0
         self._list.focus()
@@ -69,26 +69,26 @@ class Replies(Vertical):
     def _command(self, form: Form) -> Command:
         return form.fill({field.field: self._controls[field.field].value for field in form.inputs})
 
-    def _row(self, form: Form) -> Text:
-        palette, width = palette_of(self.app), max(len(each.title) for each in self.forms)
-        command = self._command(form)
-        odds = verdict_text(self.state, command, palette, details=False).plain
-        row = Text.assemble(
-            (f"{form.key or ' '} ", f"bold {palette.gold}"), one_line(form.title).ljust(width + 2), odds
-        )
-        if refusal(self.state, command):
-            row.stylize(f"not bold {palette.faint}")
+    def _odds(self, form: Form) -> Text:
+        return Text(verdict_text(self.state, self._command(form), palette_of(self.app), details=False).plain)
+
+    def _row(self, form: Form) -> Table:
+        palette, row = palette_of(self.app), Table.grid()
+        row.add_column(width=self._indent)
+        title = Text.assemble((f"{form.key or ' '} ", f"bold {palette.gold}"), one_line(form.title))
+        refused = refusal(self.state, self._command(form))
+        row.add_row(title, self._odds(form), style=f"not bold {palette.faint}" if refused else None)
         return row
 
-    def _explain(self) -> None:
-        command = self._command(self.forms[self._list.highlighted or 0])
+    def _sums(self, form: Form) -> Text:
+        command = self._command(form)
         preview = (
             None if refusal(self.state, command) else game_of(self.state).display.preview(self.state, command)
         )
-        # The defender's own pool comes first, as a small window shows only one line.
-        who = self.state.pending.who if self.state.pending else ""
-        details = sorted(preview.details if preview else (), key=lambda line: not line.startswith(who))
-        self._details.update(plain("\n".join(details)))
+        return plain("\n".join(preview.details if preview else ()))
+
+    def _explain(self) -> None:
+        self._details.update(self._sums(self.forms[self._list.highlighted or 0]))
 
     def on_stepper_changed(self) -> None:
         for index, form in enumerate(self.forms):

@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widget import AwaitMount
-from textual.widgets import Static
 
 from fistful.sim.engine.aiming import area_of, cell_field, target_field
 from fistful.sim.engine.choices import gm_forms
@@ -18,6 +17,7 @@ from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import BaseFighter
 from fistful.sim.model.views import Entry, Form, targets
+from fistful.sim.story.glossary import game_terms
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.screens.play import keys, suggestion, words
@@ -26,20 +26,19 @@ from fistful.tui.screens.play.board import Board
 from fistful.tui.screens.play.controls import Controls
 from fistful.tui.screens.play.pointer import Pointer
 from fistful.tui.screens.play.replies import Replies
+from fistful.tui.screens.play.result import ResultView
 from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.dialogs import Confirm, Item, Menu
-from fistful.tui.widgets.form import FormView
+from fistful.tui.widgets.form import Field, FormView
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map import MapView, Overlay
 from fistful.tui.widgets.palette import Offer, Palette
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import one_line, refused_text
 
-_STORY_STEPS = 2000
-"""A log that is taken up is told from this many steps back. The story's own page has all of it."""
 _IN_ONE_VIEW = 4
 """An attacker this near is kept in view with the defender, on a map that scrolls."""
 _CORNER = (Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), Hint("?", "Help", "help"))
@@ -65,7 +64,9 @@ class PlayScreen(Controls):
         super().__init__(session)
         self.board = Board()
         self.pointer = Pointer(session.state, playing=False)
-        self._first_told = max(0, len(session.fight.steps) - _STORY_STEPS)
+        self._result_wanted = True
+        session.unstarted &= session.runs_itself
+        session.paused |= session.unstarted
         self._shown: object = None
         self._turn: tuple[int, int, str | None, int] | None = None
         self._hints: list[Hint] = []
@@ -81,7 +82,6 @@ class PlayScreen(Controls):
         self.app.theme_changed_signal.subscribe(self, lambda _: self._redraw())
 
     def on_resize(self) -> None:
-        self.board.share_window()
         self._show_title()
         self._show_hints()
         self._point()
@@ -103,18 +103,15 @@ class PlayScreen(Controls):
         session, state, board = self.session, self.state, self.board
         palette, deciding = palette_of(self.app), not session.runs_itself
         self.pointer = Pointer(state, deciding and state.active is not None and state.pending is None)
-        self._first_told = min(self._first_told, session.fight.timeline.last)
         board.brief(words.briefing(state, palette))
-        board.map.show(state)
+        board.map.show(state, hidden=session.hidden)
         board.roster.show(state, hidden=session.hidden)
-        board.sheet.show(state)
-        board.tell(session.fight.steps[self._first_told :], state)
+        board.story.show(session.fight.timeline, state)
+        self._result_wanted |= not state.ended
         if deciding and state.pending is not None:
             board.set_panel(Replies(state))
-        elif deciding and state.ended:
-            board.set_panel(
-                Static(words.result_table(session.fight.timeline, state, palette), classes="result")
-            )
+        elif deciding and state.ended and self._result_wanted:
+            board.set_panel(ResultView(session.fight.timeline, state))
         else:
             board.set_panel(None)
         self._follow_the_action()
@@ -163,12 +160,16 @@ class PlayScreen(Controls):
             ]
         else:
             self._hints = self.watching_hints()
+        if self.state.ended and not self.session.runs_itself:
+            self._hints.append(Hint("M", "Map" if panel else "Result", "result"))
         if panel is None and self.board.map.overflows:
             self._hints.append(Hint("z", "Zoom", "zoom"))
         if not self.state.contested and panel is None:
             self._hints.append(Hint("S", "Scene", "scene"))
-        if self.session.can_redo and panel is None:
+        if self.session.can_redo and not isinstance(panel, FormView | Replies | Suggestion):
             self._hints.append(Hint("U", "Redo", "redo"))
+        if not isinstance(panel, FormView | Replies) and (self.size.width > 99 or not self.pointer.playing):
+            self._hints.append(Hint("D", "Dice", "dice"))
         if not isinstance(panel, FormView):
             self._hints.append(Hint("G", "GM", "gm"))
         if self.pointer.playing and panel is None:
@@ -197,7 +198,6 @@ class PlayScreen(Controls):
         board.say(self._news[0] if self._news and self._news[1] == board.map.cursor else status)
         pointed = self.pointer.fighter_at(board.map.cursor)
         board.roster.select(pointed.name if pointed else None)
-        board.sheet.select(self.subject.name)
 
     def _aim_overlay(self, panel: FormView, usual: Overlay) -> Overlay:
         try:
@@ -209,21 +209,31 @@ class PlayScreen(Controls):
         return Overlay(threat=usual.threat, area=area)
 
     def _form_title(self, form: Form) -> Text:
-        palette = palette_of(self.app)
+        """It explains the field in hand, if that is a term of the game."""
+        palette, field = palette_of(self.app), self.focused.parent if self.focused else None
         aside = f" ({one_line(form.note)})" if form.note else ""
-        aside += "  A click on the map picks the target too." * bool(target_field(form))
-        aside += "  Aim by arrows or mouse, or type a cell." * bool(cell_field(form))
+        if isinstance(field, Field) and (meaning := game_terms(self.state).get(field.label)):
+            aside += f"  {one_line(meaning)}"
+        else:
+            aside += "  A click on the map picks the target too." * bool(target_field(form))
+            aside += "  Aim by arrows or mouse, or type a cell." * bool(cell_field(form))
         return Text.assemble((one_line(form.title), f"bold {palette.gold}"), (aside, palette.faint))
+
+    def on_descendant_focus(self) -> None:
+        if isinstance(self.board.panel, FormView):
+            self._point()
 
     def refuse(self, reason: str) -> None:
         text = refused_text(reason, palette_of(self.app))
         self.board.say(text)
-        if text.cell_len > self.board.status.size.width:
+        if not self.board.status.display:
             super().refuse(reason)
 
     def report(self, news: str) -> None:
         """It stays on the status line until the cursor or the fight moves on."""
         self.show_state()
+        if not self.board.status.display:
+            super().report(news)
         self._news = Text(one_line(news), palette_of(self.app).gm), self.cursor
         self._point()
 
@@ -262,7 +272,9 @@ class PlayScreen(Controls):
         cell, pointer, panel = message.cell, self.pointer, self.board.panel
         fighter, enemy = pointer.fighter_at(cell), pointer.enemy_at(cell)
         attack, can_move = enemy and pointer.attack_on(enemy), cell in pointer.overlay.reach
-        if isinstance(panel, Suggestion):
+        if self.session.unstarted:
+            self.action_pause()
+        elif isinstance(panel, Suggestion):
             self.action_cancel()
         elif isinstance(panel, AimView):
             panel.fill(Entry.AIM, cell)
@@ -321,6 +333,18 @@ class PlayScreen(Controls):
     def on_map_view_zoomed(self) -> None:
         self.board.share_window()
 
+    def action_dice(self) -> None:
+        self.board.story.toggle_all()
+
+    def action_result(self) -> None:
+        self._result_wanted = not self._result_wanted
+        self._redraw()
+
+    def action_gm(self, entry: int | None = None) -> None:
+        if isinstance(self.board.panel, ResultView):  # the GM reads cells off the map
+            self.action_result()
+        self.open_gm(self.subject, self.cursor, entry)
+
     def action_scroll_story(self, pages: int) -> None:
         story = self.board.story
         story.scroll_relative(y=pages * max(1, story.size.height - 1), animate=False)
@@ -332,6 +356,8 @@ class PlayScreen(Controls):
         if hint := next((hint for hint in self._hints if hint.action and hint.key == event.character), None):
             event.stop()
             await self.run_action(hint.action)
+        elif self.session.unstarted and event.is_printable and event.character not in keys.WHILE_BOTS_PLAY:
+            self.action_pause()
 
     async def action_form(self, index: int) -> None:
         form = self.pointer.forms[index]
@@ -394,6 +420,7 @@ class PlayScreen(Controls):
                 self._point_at(target.at)
         elif isinstance(panel, AimView) and panel.cell in self.state.board:
             self._point_at(panel.cell)
+        self.board.share_window()
         self._point()
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:

@@ -17,25 +17,25 @@ from fistful.sim.rules.registry import game_of
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map import Overlay
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import lines_of, one_line
 
 HINTS = (Hint("Enter", "Play it", "confirm"), Hint("Esc", "Cancel", "cancel"))
 
 
-def spell_step(step: Foreseen) -> str:
+def format_step(step: Foreseen) -> str:
     command = step.command
     if isinstance(command, Move):
         return f"Move to {label(command.to)}"
     target, using, mp = (getattr(command, key, None) for key in ("target", "using", "mp"))
-    deed = command.kind.replace("_", " ").capitalize()
+    action = command.kind.replace("_", " ").capitalize()
     if using:
-        deed = (
+        action = (
             f"{using[0].upper()}{using[1:]} on"
             if target and target != step.state.active
             else using.capitalize()
         )
     aim = f" {target}" if target and target != step.state.active else ""
-    return one_line(deed + aim + (f", with {mp} MP" if mp else ""))
+    return one_line(action + aim + (f", with {mp} MP" if mp else ""))
 
 
 def _aimed_at(step: Foreseen) -> Cell | None:
@@ -58,17 +58,22 @@ class Suggestion(VerticalScroll):
         self.end = moves[-1][1].to if moves else state.fighters[state.active or ""].cell
         """Where the turn would end."""
         self.title = f"A turn for {one_line(state.active or '')}"
-        self.lines = len(self.steps)
-
-    def compose(self) -> ComposeResult:
         palette, rows = palette_of(self.app), []
         for number, step in enumerate(self.steps, 1):
             preview = game_of(step.state).display.preview(step.state, step.command)
             odds = f"  {one_line(preview.summary)}" if preview else ""
             rows.append(
-                Text.assemble((f"{number} ", f"bold {palette.gold}"), spell_step(step), (odds, palette.faint))
+                Text.assemble(
+                    (f"{number} ", f"bold {palette.gold}"), format_step(step), (odds, palette.faint)
+                )
             )
-        yield Static(Text("\n").join(rows))
+        self._text = Text("\n").join(rows)
+
+    def lines(self, width: int, stacked: bool) -> int:
+        return lines_of(self._text, width)
+
+    def compose(self) -> ComposeResult:
+        yield Static(self._text)
 
     def on_mount(self) -> None:
         self.focus()

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from fistful.sim.grid import label
-from fistful.sim.log.summary import spell_dealt, summarise
 from fistful.sim.model.events import Request
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import AnyState, Pending
-from fistful.sim.model.timeline import Timeline
 from fistful.sim.rules.registry import game_of
 from fistful.sim.story import Ink, Line, line, tell, verdict
 from fistful.sim.story.lines import name
@@ -49,7 +45,7 @@ def _aims(objective: Objective) -> Iterator[str]:
         yield f"complete {objective.complete}"
 
 
-def _team_text(state: AnyState, team: str, palette: Palette) -> Text:
+def team_text(state: AnyState, team: str, palette: Palette) -> Text:
     if team not in state.teams:
         return Text(one_line(team))
     index = state.teams.index(team)
@@ -60,7 +56,7 @@ def briefing(state: AnyState, palette: Palette) -> list[Text]:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
     notice = game_of(state).fight_notice if state.contested else ""
     aims = [
-        Text.assemble(_team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
+        Text.assemble(team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
         for team, objective in state.scenario.victory.items()
     ]
     lines = [
@@ -79,8 +75,8 @@ def opening_lines(session: Session) -> list[Line]:
 def request_text(state: AnyState, request: Pending, palette: Palette) -> Text:
     assert isinstance(request, Request)
     lines = list(tell(request))
-    if not lines and (deed := state.underway):
-        lines = [line(name(deed.who), " attacks ", name(request.who), f" with {deed.action}.")]
+    if not lines and (action := state.underway):
+        lines = [line(name(action.who), " attacks ", name(request.who), f" with {action.action}.")]
     told = [line_text(each, palette, badges_of(state)) for each in lines]
     return Text(" ").join([*told[:1], Text("Choose a defence.", f"bold {palette.gold}")])
 
@@ -90,24 +86,12 @@ def waiting_text(session: Session, palette: Palette) -> Text:
     state = session.state
     if not session.runs_itself:
         return Text(one_line(verdict(state)), f"bold {palette.gold}")
+    if session.unstarted:
+        return Text(
+            "A bot has the first turn. Look around, and press Enter to begin.", f"bold {palette.gold}"
+        )
     who = name_text(state, state.decider, palette) if state.decider else Text()
     doing = "follows the script" if session.scripted else "defends" if state.pending else "is playing"
     return Text.assemble(
         ("Paused  " * session.paused, f"bold {palette.warning}"), who, (f" {doing}", palette.faint)
     )
-
-
-def result_table(timeline: Timeline, state: AnyState, palette: Palette) -> RenderableType:
-    table = Table(box=None, header_style=f"not bold {palette.faint}", padding=(0, 2, 0, 0))
-    table.add_column("Team", no_wrap=True, max_width=16)
-    for heading in ("Hits", "Dealt", "Taken", "Luck"):
-        table.add_column(heading, justify="right")
-    for team, tally in summarise(timeline).teams.items():
-        numbers = (
-            f"{tally.hits}/{tally.attacks}",
-            spell_dealt(tally),
-            str(tally.taken),
-            f"{tally.luck:+.1f}",
-        )
-        table.add_row(_team_text(state, team, palette), *numbers)
-    return table

@@ -25,7 +25,7 @@ from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.replay.exporting import export
 from fistful.tui.screens.replay.keys import BINDINGS, HELP, SPEEDS, footer_hints, story_hints, transport_hints
-from fistful.tui.screens.replay.stage import ReplayMap
+from fistful.tui.screens.replay.replay_map import ReplayMap
 from fistful.tui.screens.replay.step_index import StepIndex, neighbour
 from fistful.tui.screens.replay.story import ReplayStory
 from fistful.tui.screens.replay.summary import SummaryModal
@@ -333,7 +333,7 @@ class ReplayScreen(Screen[None]):
             self.app.back()
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(HELP, legend=True, state=self.state))
+        self.app.push_screen(HelpScreen(HELP, state=self.state))
 
     def action_summary(self) -> None:
         self.app.push_screen(SummaryModal(self.record, self.summary, self.step))

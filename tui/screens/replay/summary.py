@@ -62,12 +62,10 @@ class SummaryModal(Dialog[None]):
         table.add_column(overflow="fold")
         for heading in HEADINGS:
             table.add_column(heading, justify="left" if heading == "Defences" else "right", overflow="fold")
-        for team, total in summary.teams.items():
-            colour = palette.team(state.teams.index(team)) if team in state.teams else palette.text
-            table.add_row(Text(one_line(team), colour), *map(Text, figures(total)), style="bold")
-            members = {name: tally for name, tally in summary.fighters.items() if tally.team == team}
-            for name, tally in members.items() if list(members) != [team] else ():
-                table.add_row(Text(f" {one_line(name)}"), *map(Text, figures(tally)))
+        for name, tally, is_team in summary.rows():
+            colour = palette.team(state.teams.index(name)) if is_team and name in state.teams else ""
+            label = Text(" " * (not is_team) + one_line(name), colour)
+            table.add_row(label, *map(Text, figures(tally)), style="bold" if is_team else None)
         luck = (Text(one_line(_luck(team, tally))) for team, tally in summary.teams.items() if tally.dice)
         self._body.update(Group(Text(one_line(verdict(state)), f"bold {palette.gold}"), "", table, "", *luck))
         self._keys.show(

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, Label, Static
+from textual.widgets import Button, Static
 
 from fistful.sim.log.reader import Log
 from fistful.sim.log.store import new_log_path
@@ -17,6 +17,7 @@ from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import AnyState, Status
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.form import field_rows
 from fistful.tui.widgets.stepper import Stepper
 
 _SAME, _FRESH = "the same: one choice gives one result", "fresh ones"
@@ -75,10 +76,7 @@ class WhatIf(Dialog[Takeover | None]):
             box.border_subtitle = "↑↓ field  ←→ change  Enter take over"
             about = f"Play on from step {self._step}, in a new log. This one does not change."
             yield Static(about, classes="question")
-            for name, stepper in self._fields.items():
-                with Horizontal(classes="field"):
-                    yield Label(name)
-                    yield stepper
+            yield from field_rows(self._fields.items())
             with Horizontal(classes="buttons"):
                 yield Button("Take over", "primary", id="yes", compact=True)
                 yield Button("Cancel", id="no", compact=True)

@@ -14,7 +14,7 @@ _WAYS = {
 }
 
 
-def spell_tactic(tactic: Tactic | None) -> str:
+def format_tactic(tactic: Tactic | None) -> str:
     return "as the scenario sets it" if tactic is None else f"{tactic:9}{_WAYS.get(tactic, '')}"
 
 

@@ -23,7 +23,7 @@ from fistful.tui.screens.help import HelpScreen, Keys
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.new_file import edit, make_and_edit
 from fistful.tui.screens.start.catalogue import Kind, Offer, offers
-from fistful.tui.screens.start.opposition import opposition, spell_tactic
+from fistful.tui.screens.start.opposition import format_tactic, opposition
 from fistful.tui.screens.start.preview import Preview
 from fistful.tui.session import Session
 from fistful.tui.theme import palette_of
@@ -163,7 +163,7 @@ class StartScreen(Screen[None]):
                 self._tactic = tactics[index]
                 self.on_option_list_option_highlighted()
 
-        items = [Item(str(number), spell_tactic(tactic)) for number, tactic in enumerate(tactics)]
+        items = [Item(str(number), format_tactic(tactic)) for number, tactic in enumerate(tactics)]
         self.app.push_screen(Menu("The opposition's tactic", items), chosen)
 
     def _salvage(self, path: Path) -> None:

@@ -1,6 +1,6 @@
 """A map on screen: its zoom, its scrolling and its labels."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from rich.segment import Segment
 from rich.style import Style
@@ -54,7 +54,7 @@ class MapCanvas(ScrollView):
         if state is not None:
             self.show(state)
 
-    def show(self, state: AnyState, overlay: Overlay | None = None) -> None:
+    def show(self, state: AnyState, overlay: Overlay | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
         self.state, self.overlay = state, overlay or Overlay()
         self._gutter_width = len(str(state.board.height)) + 1
@@ -64,7 +64,9 @@ class MapCanvas(ScrollView):
             if fighter.at is not None:
                 health = fighter.hp_left / max(1, fighter.hp)
                 up, active = fighter.status is UP, fighter.name == state.active
-                piece = Piece(badges[fighter.name], up, active, health, bool(fighter.conditions))
+                piece = Piece(
+                    badges[fighter.name], up, active, health, bool(fighter.conditions), fighter.name in hidden
+                )
                 self._pieces[fighter.at] = (*self._pieces.get(fighter.at, ()), piece)
         self._goals = {cell for objective in state.scenario.victory.values() for cell in objective.reach}
         if self.interactive:
@@ -107,13 +109,18 @@ class MapCanvas(ScrollView):
         x, y = region.offset - self.scroll_offset + self._margin + self.gutter.top_left
         return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.rim - self._cut
 
-    def height_for(self, room: Size) -> int:
-        """How many lines the map would fill if it were given this much room."""
-        return min(room.height, self._extent(self._tiling_for(room)).height) if self.state else 0
+    def extent_for(self, room: Size) -> Size:
+        """The size of the whole map if it were given this much room."""
+        return self._extent(self._tiling_for(room)) if self.state else Size()
 
-    def least_height(self, width: int) -> int:
-        """The fewest lines in which every row shows, at the zoom that was chosen or else the smallest."""
-        return self._trimmed(self._tiling_for(Size(width, 0))).height if self.state else 0
+    @property
+    def least_width(self) -> int:
+        """The columns that the whole map takes, at the zoom that was chosen or else the smallest."""
+        return self.extent_for(Size()).width
+
+    def height_of_rows(self, room: Size) -> int:
+        """The fewest lines in which every row would show, at the zoom for this much room."""
+        return self._trimmed(self._tiling_for(room)).height if self.state else 0
 
     # Zoom
 
@@ -209,11 +216,8 @@ class MapCanvas(ScrollView):
             self._pieces.get(cell, ()),
             cell == self.cursor,
             cell in self._goals,
-            cell in overlay.reach,
-            cell in overlay.path,
-            cell in overlay.threat,
-            cell in overlay.danger,
-            cell in overlay.area,
+            overlay.highlight(cell),
+            getattr(self.app, "marked", False),
             ground if ground in board.own else None,
         )
 

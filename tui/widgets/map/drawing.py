@@ -8,12 +8,14 @@ from rich.segment import Segment
 from rich.style import Style
 
 from fistful.sim.grid import Board, Cell
+from fistful.sim.grid.terrain import UNSEEN
 from fistful.tui.theme import Palette
 from fistful.tui.widgets.map.tiles import CURSOR_RANK, Look, Tile, tile
 from fistful.tui.widgets.map.tiling import Tiling
 
 _RISES = {4: "▂▆", 6: "▁▄▇", 8: "▁▃▅▇", 10: "▁▂▄▆▇"}
 """The left slope of a solid hex: each block is its colour below, and its upper neighbour's above."""
+_CORNERS = tuple("┌┬┐├┼┤└┴┘")
 _OUTLINES = {4: (" \u2571", " \u2572"), 6: ("_.'", "^'."), 8: ("_.-'", "^'-."), 10: ("_.--'", "^'--.")}
 """The rising and the falling slope of an outlined hex."""
 
@@ -49,11 +51,16 @@ class Drawing:
     def _fill(self, cell: Cell) -> str | None:
         return self._tile(cell).fill if cell in self.board else None
 
-    def _pen(self, *cells: Cell) -> Style:
-        """The style of the line between these cells."""
+    def _stroke(self, text: str, *cells: Cell, fill: str | None = None) -> Segment:
+        """The line between these cells. Unseen ground has none, which shows with no colour."""
+        cells = tuple(cell for cell in cells if cell in self.board)
+        if cells and self.cursor not in cells and all(self.board.ground(cell) == UNSEEN for cell in cells):
+            return Segment(" " * len(text), _style(None, self.palette.unseen))
         plain = tile(Look(), self.tiling.body, self.palette).edge
-        rank, colour = max((self._tile(cell).edge for cell in cells if cell in self.board), default=plain)
-        return _style(colour, None, rank == CURSOR_RANK)
+        rank, colour = (
+            plain if text in _CORNERS else max((self._tile(cell).edge for cell in cells), default=plain)
+        )
+        return Segment(text, _style(colour, fill, rank == CURSOR_RANK))
 
     def _bodies(self, row: int, line: int, columns: range) -> Iterator[Segment]:
         tiling = self.tiling
@@ -69,17 +76,18 @@ class Drawing:
         """The line to the left of a cell. Beside the cursor it is a bracket, which shows with no colour."""
         right, left = (column, row), (column - 1, row)
         if self.cursor in (left, right):
-            return Segment("[" if self.cursor == right else "]", self._pen(left, right))
+            return self._stroke("[" if self.cursor == right else "]", left, right)
         ground = None if self.tiling.rim or left not in self.board else self._fill(right)
-        return Segment("│", self._pen(left, right) + _style(None, ground))
+        return self._stroke("│", left, right, fill=ground)
 
     def _rule(self, row: int, columns: range) -> Iterator[Segment]:
         """The line above a row of outlined squares."""
-        corners = "┌┬┐" if row == 0 else "└┴┘" if row == self.board.height else "├┼┤"
+        corners = _CORNERS[3 * ((row > 0) + (row == self.board.height)) :]
         for column in range(columns.start, columns.stop + 1):
-            yield Segment(corners[(column > 0) + (column == self.board.width)], self._pen())
+            around = ((column - x, row - y) for x in (0, 1) for y in (0, 1))
+            yield self._stroke(corners[(column > 0) + (column == self.board.width)], *around)
             if column < columns.stop:
-                yield Segment("─" * self.tiling.body.width, self._pen((column, row), (column, row - 1)))
+                yield self._stroke("─" * self.tiling.body.width, (column, row), (column, row - 1))
 
     def _slopes(self, row: int, columns: range) -> Iterator[Segment]:
         tiling = self.tiling
@@ -92,7 +100,7 @@ class Drawing:
             if lower is None and upper is None:
                 yield Segment(" " * half)
             elif tiling.outlined:
-                yield Segment(_OUTLINES[tiling.width][not rising], self._pen(below, above))
+                yield self._stroke(_OUTLINES[tiling.width][not rising], below, above)
             else:
                 rise = _RISES[tiling.width]
                 yield Segment(rise if rising else rise[::-1], _style(lower or self.paper, upper))

@@ -12,7 +12,7 @@ from fistful.tui.widgets.map.tiles import Look, tile
 from fistful.tui.widgets.text import one_line
 
 
-def spell_ground(state: AnyState, ground: Ground) -> str:
+def format_ground(state: AnyState, ground: Ground) -> str:
     """A team's view has no definitions, and knows only what the map does."""
     if state.mechanics is not None:
         return one_line(f"{ground.name}: {explained(state, state.mechanics.by_mark[ground.mark])}")

@@ -1,6 +1,7 @@
 """What one cell looks like: its terrain, its highlights and whoever stands in it."""
 
 from collections.abc import Collection, Sequence
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,24 +19,42 @@ from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.text import centred
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
-REACH, PATH, THREAT, DANGER, GOAL, FALLEN = "·", "•", "†", "!", "★", "✕"
-AREA, AFFLICTED, FOG = "◎", "*", "?"
+GOAL, FALLEN, AFFLICTED, HIDDEN = "★", "✕", "*", "◌"
 CURSOR_RANK = 4
 _SOLID = (Terrain.WALL, Terrain.CHASM)
 
 
+class Highlight(StrEnum):
+    """A cell has one at most. Each is a tint, and its value is its mark where there are too few colours."""
+
+    AREA = "◎"
+    PATH = "•"
+    DANGER = "!"
+    REACH = "·"
+    THREAT = "†"
+
+
 @frozen
 class Overlay:
-    """Cells to highlight. Each kind has a mark as well as a colour."""
+    """Cells to highlight."""
 
     reach: Collection[Cell] = frozenset()
     path: Collection[Cell] = frozenset()
     threat: Collection[Cell] = frozenset()
-    """Within the reach of the fighter in question."""
+    """Where the fighter in question can strike."""
     danger: Collection[Cell] = frozenset()
-    """Within the reach of its enemies."""
+    """Where its enemies can strike. This shows only on the cells in `reach`."""
     area: Collection[Cell] = frozenset()
     """Where an action that is being aimed would fall."""
+
+    def highlight(self, cell: Cell) -> Highlight | None:
+        if cell in self.area:
+            return Highlight.AREA
+        if cell in self.path:
+            return Highlight.PATH
+        if cell in self.reach:
+            return Highlight.DANGER if cell in self.danger else Highlight.REACH
+        return Highlight.THREAT if cell in self.threat else None
 
 
 class Piece(NamedTuple):
@@ -44,6 +63,7 @@ class Piece(NamedTuple):
     active: bool
     health: float
     afflicted: bool = False
+    hidden: bool = False
 
 
 class Look(NamedTuple):
@@ -53,13 +73,15 @@ class Look(NamedTuple):
     pieces: tuple[Piece, ...] = ()
     cursor: bool = False
     goal: bool = False
-    reach: bool = False
-    path: bool = False
-    threat: bool = False
-    danger: bool = False
-    area: bool = False
+    highlight: Highlight | None = None
+    marked: bool = False
+    """Whether the highlight has its mark as well as its tint."""
     own: Ground | None = None
     """A designer's own terrain, for which `terrain` is the nearest that is built in."""
+
+    @property
+    def area(self) -> bool:
+        return self.highlight is Highlight.AREA
 
 
 class Tile(NamedTuple):
@@ -81,35 +103,30 @@ def _own_colour(ground: Ground, palette: Palette) -> str:
         return palette.harm if ground.hazard else palette.gm
 
 
-def _is_hazard(look: Look) -> bool:
-    """Such ground keeps its own looks under the highlights of a move, so that it is not overlooked."""
-    return look.own is not None and look.own.hazard
+def _tint(highlight: Highlight, palette: Palette) -> str:
+    return (palette.warning, palette.path, palette.danger, palette.reach, palette.threat)[
+        list(Highlight).index(highlight)
+    ]
 
 
 def _fill(look: Look, palette: Palette) -> str:
     if look.cursor:
         return palette.gold
-    if look.pieces and look.pieces[0].up:
+    if look.pieces and look.pieces[0].up and not look.pieces[0].hidden:
         return _team_fill(look.pieces[0], look, palette)
-    fill = _terrain_colour(look.terrain, palette)
     if look.own == UNSEEN:
-        return palette.paper
+        return palette.unseen
+    fill = _terrain_colour(look.terrain, palette)
     if look.own:
         fill = blend(palette.ground, _own_colour(look.own, palette), 0.35)
-    if look.area and look.shade is not None:
-        return blend(fill, palette.warning, 0.5 + 0.05 * look.shade)
     if look.shade is None:
         return fill if look.terrain in _SOLID else palette.paper
-    tint = (None, palette.reach, palette.danger, palette.risk)[look.reach + 2 * look.danger]
-    if look.path:
-        fill = palette.path
-    elif look.terrain is Terrain.OPEN and not look.own:
-        fill = blend(tint or fill, palette.text, 0.04 * look.threat)
-    elif tint and look.terrain not in _SOLID and not _is_hazard(look):
-        fill = blend(fill, tint, 0.3)
-    if look.terrain is Terrain.OPEN:
-        return blend(fill, palette.text, 0.055 * look.shade)
-    return blend(fill, palette.chasm, 0.1 * look.shade)
+    if look.area:
+        return blend(fill, palette.warning, 0.5 + 0.05 * look.shade)
+    if look.highlight and look.terrain not in _SOLID:
+        hazard = look.own is not None and look.own.hazard  # it must not be overlooked under a tint
+        fill = blend(fill, _tint(look.highlight, palette), 0.3 if hazard else 1)
+    return blend(fill, palette.text, 0.045 * look.shade)
 
 
 def _edge(look: Look, palette: Palette) -> tuple[int, str]:
@@ -118,19 +135,17 @@ def _edge(look: Look, palette: Palette) -> tuple[int, str]:
         return CURSOR_RANK, palette.gold
     if look.area:
         return 3, palette.warning
-    if look.shade is None and look.terrain not in _SOLID:
-        if look.path:
-            return 3, palette.text
-        if look.danger:
-            return 2, blend(palette.gm if look.reach else palette.harm, palette.paper, 0.35)
-        if look.reach:
-            return 1, blend(palette.path, palette.paper, 0.1)
+    if look.shade is None and look.highlight and look.terrain not in _SOLID:
+        colours = {
+            Highlight.PATH: palette.text,
+            Highlight.DANGER: palette.harm,
+            Highlight.REACH: palette.path,
+        }
+        return 1 + (look.highlight is not Highlight.REACH), colours.get(look.highlight, palette.gold)
     return 0, blend(palette.faint, palette.paper, 0.45)
 
 
 def _grain(look: Look, palette: Palette, fill: str) -> str:
-    if look.own == UNSEEN:
-        return blend(palette.faint, palette.paper, 0.55)
     if look.own and not look.cursor:
         return blend(_own_colour(look.own, palette), palette.text, 0.35)
     if look.terrain in _SOLID:
@@ -141,45 +156,31 @@ def _grain(look: Look, palette: Palette, fill: str) -> str:
 
 
 def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]:
-    """The terrain's texture, with a highlight's mark in the middle or to either side."""
+    """The terrain's texture, with one mark at most in the middle."""
     grain = Style(color=_grain(look, palette, fill), bgcolor=fill)
-    texture, middle = TEXTURES[look.terrain], (width - 1) // 2
+    texture = TEXTURES[look.terrain]
     if look.own == UNSEEN:
-        texture = FOG
+        texture = " "
     elif look.own:  # a mark that is not one column wide would bend the grid
         texture = look.own.mark if cell_len(look.own.mark) == 1 and look.own.mark.isprintable() else "?"
     slots = [Segment(texture if width < 5 or 0 < x < width - 1 else " ", grain) for x in range(width)]
-
-    def mark(slot: int, text: str, colour: str) -> None:
-        slots[slot] = Segment(
-            text, Style(color=palette.paper if look.cursor else colour, bgcolor=fill, bold=True)
-        )
-
-    left, right = (middle - 1, middle + 1) if width < 6 else (middle - 1, middle + 2)
-    if look.terrain not in _SOLID:
-        if look.threat:
-            mark(left, THREAT, palette.gold)
-        if look.danger:
-            mark(right, DANGER, palette.harm)
-    if look.area:
-        mark(middle, AREA, palette.text)
-    elif look.goal:
-        mark(middle, GOAL, palette.gold)
-    elif look.path:
-        mark(middle, PATH, palette.text)
-    elif look.reach and not (_is_hazard(look) and width < 5):
-        # Beside two other marks, the last sign of the terrain matters more.
-        crowded = look.threat and look.danger and texture != " " and width < 4
-        mark(left if crowded else middle, REACH, blend(fill, palette.text, 0.7))
+    marked = (look.marked or look.shade is None) and (look.area or look.terrain not in _SOLID)
+    if mark := GOAL if look.goal else look.highlight if marked else None:
+        colour = {GOAL: palette.gold, Highlight.DANGER: palette.harm}.get(mark, palette.text)
+        style = Style(color=palette.paper if look.cursor else colour, bgcolor=fill, bold=True)
+        slots[(width - 1) // 2] = Segment(str(mark), style)
     return slots
 
 
 def _token(piece: Piece, width: int, caught: bool) -> str:
     """As much of a fighter's token as fits. `caught` says that it is in the area being aimed."""
     badge = piece.badge
-    mark = FALLEN if not piece.up else AREA if caught else team_mark(badge.team)
-    forms: tuple[str, ...] = (mark + badge.tag, mark + badge.tag[0], badge.tag[0] if piece.up else mark, mark)
-    if piece.afflicted and piece.up and not caught:
+    mark = FALLEN if not piece.up else Highlight.AREA if caught else team_mark(badge.team)
+    if piece.hidden and piece.up and not caught:
+        mark = HIDDEN
+    forms: tuple[str, ...] = (mark + badge.tag, badge.tag, badge.tag[0]) if piece.up else (mark + badge.tag,)
+    forms += (mark,)
+    if piece.afflicted and piece.up and not (caught or piece.hidden):
         starred = (mark + badge.tag + AFFLICTED, AFFLICTED + badge.tag)
         forms = (*starred, *forms)
     if width >= 6:
@@ -194,9 +195,9 @@ def _team_fill(piece: Piece, look: Look, palette: Palette) -> str:
 
 def _piece_style(piece: Piece, look: Look, palette: Palette, fill: str) -> Style:
     colour = _team_fill(piece, look, palette)
-    if piece.up:
+    if piece.up and not piece.hidden:
         return Style(color=palette.paper, bgcolor=colour, bold=True, underline=piece.active)
-    return Style(color=palette.paper if look.cursor else colour, bgcolor=fill)
+    return Style(color=palette.paper if look.cursor else colour, bgcolor=fill, italic=piece.hidden)
 
 
 def _rimmed(line: list[Segment], colour: str) -> list[Segment]:
@@ -248,7 +249,7 @@ def tile(look: Look, body: Size, palette: Palette) -> Tile:
         lines[middle] = _side_by_side(look, pieces[:1], palette, fill, width)
         if len(pieces) > 1:
             lines[middle + 1] = _side_by_side(look, pieces[1:], palette, fill, width)
-        elif pieces[0].up:
+        elif pieces[0].up and not pieces[0].hidden:
             lines[middle + 1] = _health(pieces[0], palette, fill, width)
     if pieces and pieces[0].up and (look.cursor or look.area):
         lines[middle] = _rimmed(lines[middle], palette.gold if look.cursor else palette.warning)

@@ -3,7 +3,7 @@ from pathlib import Path
 from textual.events import Key
 
 from fistful.sim.scenario.bundled import bundled_files
-from fistful.tui.screens.editor import desk
+from fistful.tui.screens.editor import panes
 from tests.tui.pointing import answer, click_on, until, until_shown
 
 
@@ -64,7 +64,7 @@ async def test_it_asks_before_overwriting_a_file_that_changed(edit, yard):
 
 
 async def test_with_no_edits_it_follows_the_file(edit, yard, monkeypatch):
-    monkeypatch.setattr(desk, "WATCH_SECONDS", 0.02)
+    monkeypatch.setattr(panes, "WATCH_SECONDS", 0.02)
     async with edit(yard) as (pilot, screen):
         yard.write_text(yard.read_text().replace("ann", "bea"))
         await until(pilot, lambda: screen.map_editor.pieces[0].name == "bea")

@@ -31,7 +31,7 @@ async def test_names_show_as_typed_and_keep_the_grid_aligned(open_app):
         assert "[●Zo]▲李│" in first
         assert cell_len(first[: first.index("李│") + 1]) == third.index("│") + 8
         assert "[red]Zoë[/], unarmed" in await press(pilot, "a")
-        assert "[red]Zoë[/] attacks 李" in await press(pilot, "enter")
+        assert "[red]Zoë[/] misses 李" in await press(pilot, "enter")
         assert "team [b]唐" in await press(pilot, "i")
 
 
@@ -50,7 +50,8 @@ async def test_with_no_colour_the_marks_still_tell_everything_apart(monkeypatch)
     app = FistfulApp(playing(yard("map.grid=hex")))
     async with app.run_test() as pilot:
         shown = await press(pilot, "right", "right")
-    assert "│ ●An │ †•~ [  •! ] ▲Bo │ ### │" in shown
+    assert "│  ·  │  ·  │  ·  │  !  │  !  │" in shown
+    assert "│ ●An │ ~•~ [  •  ] ▲Bo │ ### │" in shown
 
 
 async def test_the_light_theme_redraws_the_map(open_app, tmp_path):

@@ -7,7 +7,7 @@ from fistful.sim.model.commands import RealDice
 from fistful.tui.session import Session
 from tests.helpers import events, start
 from tests.tui.playing import click_cell, click_on, commands, playing, press
-from tests.tui.screens.play.test_hands import burst
+from tests.tui.screens.play.test_shortcuts import burst
 from tests.tui.screenshots import screen_text
 
 CAVE = """
@@ -80,7 +80,8 @@ async def test_a_preview_gives_the_chance_of_each_condition_and_the_spared_are_n
     async with open_app(
         playing(cave("fighters.ann.numbers.fury=2", "traits.bold={}", "rules.traits=bold")), size=(120, 40)
     ) as pilot:
-        assert "bold" in screen_text(pilot.app), "the sheet beside the story names its traits first"
+        assert "bold" in await press(pilot, "i", "end")
+        await press(pilot, "escape")
         chance = f"{1 - (4 / 6) ** 2:.0%}"
         assert f"cob: {chance} to succeed, 1.1 damage, {chance} burning" in await press(pilot, "1")
         await press(pilot, "escape", "2")
@@ -97,14 +98,16 @@ async def test_what_changes_the_ground_starts_on_a_free_cell_and_says_what_it_wi
 async def test_conditions_terrain_and_the_numbers_in_force_are_drawn_and_explained(open_app):
     session = cave("fighters.bor.conditions={name: burning, stacks: 2}", "fighters.ann.conditions=slowed")
     async with open_app(playing(session)) as pilot:
-        assert not missing(screen_text(pilot.app), "*Bo", "^ embers", "^^^", "AP 1/1", "Move 3/3")
+        assert not missing(screen_text(pilot.app), "*Bo", "^ embers", "^·^", "AP 1/1", "Move 3/3")
         shown = await press(pilot, "down", "down", "right")
         assert not missing(shown, "B3 embers", "! enters embers")
         assert "burning ×2 (2 turns)" in await click_on(pilot, "bor")
         shown = await press(pilot, "i", "end")
         assert "[×2 (2 turns)] When its turn ends, it takes damage equal to" in shown
         await press(pilot, "escape", "question_mark")
-        assert "embers: Costs 2 to enter. When a fighter enters, it gains" in await press(pilot, "end")
+        assert "embers: Costs 2 to enter. When a fighter enters, it gains" in await burst(
+            pilot, "slash", *"embers", "enter"
+        )
 
 
 @pytest.mark.parametrize(
@@ -127,7 +130,7 @@ async def test_rerolls_and_added_dice_are_typed_and_esc_gives_back_the_use(open_
         await burst(pilot, "1", *"e4", "enter", *"16", "enter")
         assert "Blast (1 AP, 2 left)" in await press(pilot, "escape")
         assert "reroll (lucky)" in await burst(pilot, "1", *"e4", "enter", *"16", "enter")
-        assert "added dice (lucky): 2 dice" in await burst(pilot, "6", "enter")
+        assert "added dice (lucky) against cob: 2 dice" in await burst(pilot, "6", "enter")
         await burst(pilot, *"52", "enter")
     assert [roll.faces for roll in events(session.fight, "rolled")] == [(1, 6), (6,), (5, 2)]
     assert [event.successes for event in events(session.fight, "tallied")] == [3]
@@ -146,7 +149,7 @@ async def test_each_person_in_an_area_is_asked_for_a_defence(open_app):
 
 
 async def test_quick_keys_keep_their_order_as_a_dialog_opens_and_closes(open_app, monkeypatch):
-    monkeypatch.setattr("fistful.tui.screens.typeahead._QUIET_TURNS", 200)  # as on a busy machine
+    monkeypatch.setattr("fistful.tui.screens.type_ahead._CALM_TURNS", 200)  # as on a busy machine
     async with open_app(playing(cave())) as pilot:
         await press(pilot, "/")
         shown = await burst(pilot, *["escape", "/", *"roar"] * 4, "escape", "1", "enter")

@@ -62,7 +62,7 @@ async def test_the_odds_of_an_attack_follow_the_form(open_app):
             pilot, "down", "down", "right"
         )  # non-lethal costs 2
         assert f"{chance_to_hit(10, 5)} to hit" in await press(pilot, "down", "3")
-        shown = await press(pilot, "enter")
+        shown = await press(pilot, "enter", "D")
         assert "10 dice = swords 4 + dexterity 3 + accuracy 2 - non-lethal 2" in shown
         attack = commands(session)[0]
         assert (attack.target, attack.using, attack.nonlethal, attack.mp) == ("bor", "sword", True, 3)
@@ -122,7 +122,7 @@ async def test_a_cell_with_room_for_both_offers_a_choice_and_then_shows_both(ope
         assert "Move into its cell" in await press(pilot, "down", "enter")
         shown = await press(pilot, "m")
         assert ("[●An" in shown.replace(" ", ""), "[▲Bo" in shown.replace(" ", "")) == (True, True)
-        assert "3 [●AB]" in await press(pilot, "z", "z")
+        assert "3 [AnB]" in await press(pilot, "z", "z")
 
 
 async def test_the_map_picks_a_target_and_a_weapon_that_reaches_it(open_app):
@@ -139,7 +139,7 @@ async def test_a_spell_is_cast_from_its_form(open_app):
     spark = "spells.spark={mp: 2, skill: evocation, type: pure, damage: 3, range: 10}"
     session = yard(spark, "fighters.ann.spells=[spark]", "fighters.ann.attributes.magic=3")
     async with open_app(playing(session), size=(80, 30)) as pilot:
-        assert "ann casts spark at bor" in await press(pilot, "c", "enter")
+        assert "ann casts spark at bor" in await press(pilot, "c", "enter", "D")
 
 
 async def test_objectives_and_late_or_surprised_fighters_show(open_app):
@@ -150,7 +150,7 @@ async def test_objectives_and_late_or_surprised_fighters_show(open_app):
     )
     async with open_app(playing(yard(*changes))) as pilot:
         shown = screen_text(pilot.app)
-    for words in ("town: reach ★ H1", "│ ★ │", "bor is surprised", "arrives in round 3"):
+    for words in ("town: reach ★ H1", "│  ★  │", "bor is surprised", "arrives in round 3"):
         assert words in shown
 
 

@@ -106,7 +106,8 @@ async def test_fighters_come_and_go_in_any_window(replay, tmp_path):
         await pilot.resize_terminal(140, 45)
         assert list(screen.map.state.fighters) == ["李", "wolf"]
         assert "ann is taken out of play" in screen_text(pilot.app)
-        await pilot.press("?")
+        await pilot.press("?", "/", *"what", "enter")
+        await pilot.pause()
         assert "What if: take over" in screen_text(pilot.app)
 
 

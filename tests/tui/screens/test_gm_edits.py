@@ -12,7 +12,7 @@ from fistful.sim.model.commands import Hurt, Note, RealDice
 from fistful.tui.session import Session
 from tests.helpers import events, start
 from tests.tui.playing import commands, playing, press, yard
-from tests.tui.screens.play.test_hands import burst
+from tests.tui.screens.play.test_shortcuts import burst
 
 
 def conditions(session, name):

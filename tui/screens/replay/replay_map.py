@@ -1,7 +1,5 @@
 """The map of a replay."""
 
-from textual.geometry import Size
-
 from fistful.sim.grid import Cell
 from fistful.sim.log.view.records import Walked
 from fistful.sim.model.effect_events import Shifted
@@ -36,11 +34,6 @@ class ReplayMap(MapView):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._follow_action)
-
-    @property
-    def least_width(self) -> int:
-        """The columns that the whole map takes at its smallest."""
-        return self._extent(self._tiling_for(Size(0, 0))).width
 
     def pan(self, across: int, down: int) -> None:
         self.scroll_relative(2 * across * self.tiling.width, 2 * down * self.tiling.height, animate=False)

@@ -34,7 +34,7 @@ WATCH_SECONDS = 1.0
 VIEWS = ("-map", "-numbers", "-text")
 
 
-class Desk(Screen[None]):
+class Panes(Screen[None]):
     app: Navigator
 
     AUTO_FOCUS = ""

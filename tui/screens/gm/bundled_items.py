@@ -19,7 +19,7 @@ from fistful.tui.session import Session
 _LIBRARIES = {AddFighter: "bestiary", Amend: "bestiary", Apply: "mechanics", Paint: "mechanics"}
 
 
-class Stock:
+class BundledItems:
     """`state` is the fight as it would be with the library that suits a form."""
 
     def __init__(self, session: Session, form: Form) -> None:
@@ -34,8 +34,8 @@ class Stock:
             except IllegalAction as error:
                 self.trouble = f"{self._include.library} cannot be offered: {error}"
             with suppress(IllegalAction):
-                step(stocked := self.state.copy(), self._include, Dice(0))
-                self.state = stocked
+                step(included := self.state.copy(), self._include, Dice(0))
+                self.state = included
 
     def form(self, fighter: str, cell: Cell) -> Form:
         """The scenario's own choices come first, and it starts as it would without the library."""

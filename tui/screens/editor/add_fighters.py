@@ -14,8 +14,8 @@ from fistful.sim.scenario.splice import (
 from fistful.sim.scenario.splice.sheets import slots_of, toggle
 from fistful.sim.util.words import fold
 from fistful.tui.screens.editor.browser import Browser, name_browser
-from fistful.tui.screens.editor.desk import Desk
 from fistful.tui.screens.editor.map_editor import Brush, Stamp
+from fistful.tui.screens.editor.panes import Panes
 from fistful.tui.screens.editor.sheet_form import SheetForm
 from fistful.tui.widgets.dialogs import Item, Menu
 
@@ -35,7 +35,7 @@ def _shelves(sketch: Sketch) -> dict[str, list[Listing]]:
     return shelves
 
 
-class Casting(Desk):
+class AddFighters(Panes):
     _team = ""
     """The one that was last added to."""
 

@@ -1,0 +1,66 @@
+"""What the words of a fight mean: the game's own, the designer's, the house rules and the keys of a sheet."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from attrs import has
+from ruamel.yaml import YAML
+
+from fistful.sim.model.state import AnyState
+from fistful.sim.rules.registry import game_of
+from fistful.sim.story.sheets import explained
+from fistful.sim.util.keys import dials_of, keys_of
+
+
+@cache
+def _written() -> dict[str, dict[str, str]]:
+    return dict(YAML(typ="safe").load(files(__package__).joinpath("glossary.yaml").read_text("utf-8")))
+
+
+def game_terms(state: AnyState) -> Mapping[str, str]:
+    """The words that the game itself uses on cards, in forms and in sums."""
+    return _written().get(state.scenario.ruleset, {})
+
+
+def _definitions(state: AnyState) -> Iterator[tuple[str, str]]:
+    if book := state.mechanics:
+        for definition in (*book.by_name.values(), *book.actions.values()):
+            yield definition.name, " ".join((*definition.description.split(), explained(state, definition)))
+        for name, default in book.numbers.items():
+            yield name, f"A number of this scenario's own. It is {default} unless a sheet sets it."
+
+
+def _house_rules(state: AnyState) -> Iterator[tuple[str, str]]:
+    for key, (attribute, note) in dials_of(game_of(state).rules_type).items():
+        known = type(state.rules) is game_of(state).rules_type  # a team's view is not told the rules
+        now = f" Here it is {str(getattr(state.rules, attribute.name)).lower()}." if known else ""
+        yield f"rules.{key}", f"{note.help}{now}"
+
+
+def _sheet_keys(record: Any) -> Iterator[tuple[str, str]]:
+    """The numbers on a sheet or on its gear."""
+    for key, (attribute, note) in keys_of(type(record)).items():
+        value = getattr(record, attribute.name)
+        if type(value) is int:
+            yield key.replace("_", " "), note.help
+        elif key == "attributes" or note.refers:
+            for item in value if isinstance(value, tuple) else [value]:
+                yield from _sheet_keys(item) if has(type(item)) else ()
+
+
+def glossary(state: AnyState) -> dict[str, str]:
+    """Each term and its meaning. Where two have one name, the designer's stands, and then the game's."""
+    sheets = (term for fighter in state.fighters.values() for term in _sheet_keys(fighter.sheet))
+    found: dict[str, tuple[str, str]] = {}
+    for source in (_definitions(state), game_terms(state).items(), _written()["every game"].items(), sheets):
+        for term, meaning in source:
+            found.setdefault(term.casefold(), (term, meaning))
+    return dict(found[key] for key in sorted(found)) | dict(_house_rules(state))
+
+
+def is_in(term: str, text: str) -> bool:
+    """Whether the text uses the term as a whole word, or its plural."""
+    return re.search(rf"(?<!\w){re.escape(term)}(e?s)?(?!\w)", text, re.IGNORECASE) is not None

@@ -1,0 +1,61 @@
+"""The end of a fight: who won, and at what cost."""
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from fistful.sim.log.summary import spell_dealt, summarise
+from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.model.timeline import Timeline
+from fistful.sim.story import verdict
+from fistful.tui.screens.play.words import team_text
+from fistful.tui.theme import palette_of
+from fistful.tui.widgets.cards import name_text
+from fistful.tui.widgets.text import one_line
+
+
+def _cost(timeline: Timeline, state: AnyState, team: str) -> str:
+    """Wounds that its fighters began with are no cost of this fight."""
+    members = [each for each in state.fighters.values() if each.team == team and not each.summoner]
+    start = next((now for _, now in timeline.walk() if now.stage == state.stage), state).fighters
+    had = sum(start[each.name].hp_left if each.name in start else each.hp for each in members)
+    lost = max(0, had - sum(each.hp_left for each in members))
+    statuses = [each.status for each in members]
+    others = (
+        f"{statuses.count(status)} {status}" for status in Status if status is not UP and status in statuses
+    )
+    return ", ".join(
+        (f"lost {lost} of {had} HP", f"{statuses.count(UP)} of {len(members)} standing", *others)
+    )
+
+
+class ResultView(VerticalScroll):
+    def __init__(self, timeline: Timeline, state: AnyState) -> None:
+        super().__init__()
+        self._timeline, self._state = timeline, state
+
+    def lines(self, width: int, stacked: bool) -> int:
+        return len(self._state.teams) + len(self._state.fighters) + 6
+
+    def compose(self) -> ComposeResult:
+        state, palette, summary = self._state, palette_of(self.app), summarise(self._timeline)
+        costs = [
+            Text.assemble(team_text(state, team, palette), f" {_cost(self._timeline, state, team)}")
+            for team in sorted(state.teams, key=lambda team: team != state.winner)
+        ]
+        table = Table(box=None, header_style=f"not bold {palette.faint}", padding=(0, 2, 0, 0))
+        table.add_column("In the run so far" if state.stage else "", no_wrap=True, max_width=24)
+        for heading in ("HP left", "Attacks hit", "Dealt", "Taken", "Luck"):
+            table.add_column(heading, justify="right")
+        for fighter in sorted(state.fighters.values(), key=lambda each: each.team != state.winner):
+            tally = summary.fighters[fighter.name]
+            health = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else fighter.status
+            figures = f"{tally.hits} of {tally.attacks}", spell_dealt(tally), str(tally.taken)
+            table.add_row(name_text(state, fighter, palette), health, *figures, f"{tally.luck:+z.1f}")
+        yield Static(Group(Text(one_line(verdict(state)), f"bold {palette.gold}"), "", *costs, "", table))
+
+    def on_mount(self) -> None:
+        self.focus()
