@@ -23,9 +23,9 @@ from fistful.sim.model.faces import Shown
 from fistful.sim.model.hiding import Hide, Lookout, Reveal
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
-from fistful.sim.rules.game import AnyGame
+from fistful.sim.rules.game import Game
 from fistful.sim.scenario.actions import is_for_gm
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
@@ -113,11 +113,11 @@ class Session:
         return session
 
     @property
-    def state(self) -> AnyState:
+    def state(self) -> State:
         return self.fight.state
 
     @property
-    def game(self) -> AnyGame:
+    def game(self) -> Game:
         return self.fight.game
 
     # The log and the scenario's file

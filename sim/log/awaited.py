@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.dice import Call, Part
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.rules.aims import plan
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
@@ -22,7 +22,7 @@ class AwaitedRoll(NamedTuple):
     """Empty if the roll is against nobody."""
 
 
-def opponent(state: AnyState, command: Command | None, call: Call) -> str:
+def opponent(state: State, command: Command | None, call: Call) -> str:
     """Whom a roll of this command is made against. It is empty if there is nobody."""
     pending, action = state.pending, state.underway
     if isinstance(command, Act):

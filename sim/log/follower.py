@@ -9,7 +9,7 @@ from fistful.sim.log.awaited import AwaitedRoll, awaited
 from fistful.sim.log.reader import Log, Reading
 from fistful.sim.log.view.censor import Censor, team_called
 from fistful.sim.log.view.records import Sighted
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline, evolve
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
@@ -79,7 +79,7 @@ class Follower:
             raise unreadable(self.path, error) from None
         return self._reading.log
 
-    def _view(self, log: Log) -> tuple[Timeline, AnyState]:
+    def _view(self, log: Log) -> tuple[Timeline, State]:
         timeline = log.timeline
         if self.team is None:
             return timeline, timeline.state_at(timeline.last)

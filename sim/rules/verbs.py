@@ -8,7 +8,7 @@ from fistful.sim.grid.areas import shoved
 from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment
 from fistful.sim.model.effect_events import FALL, Exerted, Gained, Hurt, Remarked, Shifted, TerrainSet
 from fistful.sim.model.events import Term
-from fistful.sim.model.state import UP, AnyState, BaseFighter, Status
+from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules import harm
 from fistful.sim.rules.cases import attacking, between, unrolled
 from fistful.sim.rules.combat import reaches
@@ -17,7 +17,7 @@ from fistful.sim.rules.moments import VERBS, Context, Verb, falls, fire, fire_mi
 from fistful.sim.rules.movement import has_room
 from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.play import AnyPlay
+from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import free_price, payment
 from fistful.sim.rules.registry import combat_of, game_of
 from fistful.sim.rules.scope import Scope
@@ -33,7 +33,7 @@ def verb(name: str) -> Callable[[Verb], Verb]:
 
 
 @verb("damage")
-def _damage(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _damage(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.damage
     state, bearer, tally, types = play.state, context.bearer, context.tally, (effect.type,)
     base = [Term("", max(0, effect.damage(scope)))]
@@ -59,25 +59,25 @@ def _damage(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: B
 
 
 @verb("heal")
-def _heal(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _heal(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.heal
     harm.mend(play, to, max(0, effect.heal(scope)), context.cause)
 
 
 @verb("apply")
-def _apply(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _apply(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     if (stacks := effect.stacks(scope) if effect.stacks else 1) > 0:
         condition = play.state.mechanics.conditions[effect.apply]
         afflict(play, to, condition, stacks, effect.lasts, context.bearer, context.cause)
 
 
 @verb("remove")
-def _remove(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _remove(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.remove
     relieve(play, to, effect.remove, effect.stacks(scope) if effect.stacks else None, context.cause)
 
 
-def gain(play: AnyPlay, fighter: BaseFighter, what: str, amount: int, cause: str) -> None:
+def gain(play: Play, fighter: Fighter, what: str, amount: int, cause: str) -> None:
     has, most = fighter.resource(what), combat_of(play.state).most(fighter, what)
     if most is None:
         most = limits.NUMBER if what in _ENDLESS else limits.RESULT
@@ -88,7 +88,7 @@ def gain(play: AnyPlay, fighter: BaseFighter, what: str, amount: int, cause: str
 
 
 @verb("gain")
-def _gain(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _gain(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     for what, amount in [(what, formula(scope)) for what, formula in (effect.gain or {}).items()]:
         if amount > 0 and what in _ENDLESS:
             if to.exertions >= limits.EXERTIONS:
@@ -100,13 +100,13 @@ def _gain(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: Bas
 
 
 @verb("impair")
-def _impair(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _impair(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     for attribute, points in [(name, formula(scope)) for name, formula in (effect.impair or {}).items()]:
         play.emit(*combat_of(play.state).impair(to, attribute, points))
 
 
 @verb("push")
-def _push(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _push(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.push
     state, bearer, cells = play.state, context.bearer, effect.push(scope)
     path: list[Cell] = []
@@ -141,14 +141,14 @@ def _push(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: Bas
 
 
 @verb("place")
-def _place(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _place(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     state, cell = play.state, context.cell
     if cell and cell != to.at and has_room(state, to, cell):
         play.emit(*game_of(state).displaced(state, to), Shifted(to.name, (cell,), False, context.cause))
 
 
 @verb("summon")
-def _summon(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _summon(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.summon
     state, bearer, wanted = play.state, context.bearer, context.cell or to.cell
     sheet = state.scenario.templates.get(effect.summon)
@@ -162,7 +162,7 @@ def _summon(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: B
 
 
 @verb("test")
-def _test(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _test(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     trial = effect.test
     assert trial
     dice = Term(
@@ -176,7 +176,7 @@ def _test(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: Bas
 
 
 @verb("attack")
-def _attack(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _attack(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.attack
     state, combat, by = play.state, combat_of(play.state), scope.who(effect.by)
     for arm in combat.arms(state, by) if by.status is UP and by is not to else ():
@@ -188,7 +188,7 @@ def _attack(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: B
                 return
 
 
-def repainted(state: AnyState, cells: Iterable[Cell], terrain: str, cause: str | None) -> list[TerrainSet]:
+def repainted(state: State, cells: Iterable[Cell], terrain: str, cause: str | None) -> list[TerrainSet]:
     """The event that turns cells into a terrain, if any of them changes."""
     board = state.board
     ground = next(each for each in board.legend.values() if each.name == terrain)
@@ -198,11 +198,11 @@ def repainted(state: AnyState, cells: Iterable[Cell], terrain: str, cause: str |
 
 
 @verb("terrain")
-def _terrain(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _terrain(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     assert effect.terrain
     play.emit(*repainted(play.state, context.area or (to.cell,), effect.terrain, context.cause))
 
 
 @verb("say")
-def _say(play: AnyPlay, effect: Effect, context: Context, scope: Scope, to: BaseFighter) -> None:
+def _say(play: Play, effect: Effect, context: Context, scope: Scope, to: Fighter) -> None:
     play.emit(Remarked(context.bearer.name, effect.say or "", context.cause))

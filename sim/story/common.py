@@ -8,15 +8,15 @@ from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.hiding import Concealed, Revealed
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Status
-from fistful.sim.story.lines import Ink, Line, Part, gm_line, line, name, spell_sum, tell
+from fistful.sim.story.lines import Ink, Line, Part, format_sum, gm_line, line, name, tell
 from fistful.sim.util.words import count, listed
 
 
-def spell_pool(pool: Pool) -> str:
+def format_pool(pool: Pool) -> str:
     """`9 dice = swords 4 + dexterity 3 + accuracy 2`."""
     side = "below" if total(pool.terms) < pool.dice else "above"
     floor = "" if total(pool.terms) == pool.dice else f" (never {side} {pool.dice})"
-    return f"{count(pool.dice, 'die', 'dice')} = {spell_sum(pool.terms)}{floor}"
+    return f"{count(pool.dice, 'die', 'dice')} = {format_sum(pool.terms)}{floor}"
 
 
 def faces(rolled: ev.Rolled) -> list[Part]:
@@ -50,7 +50,7 @@ def _rolled(event: ev.Rolled) -> Iterator[Line]:
     if not event.terms:
         yield line(*roller, *result, typed, depth=2)
         return
-    yield line(*roller, (spell_pool(Pool(event.terms, event.dice)), Ink.FAINT), depth=2)
+    yield line(*roller, (format_pool(Pool(event.terms, event.dice)), Ink.FAINT), depth=2)
     yield line(*result, typed, depth=3)
 
 

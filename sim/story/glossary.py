@@ -9,8 +9,8 @@ from typing import Any
 from attrs import has
 from ruamel.yaml import YAML
 
-from fistful.sim.model.state import AnyState
-from fistful.sim.rules.registry import game_of
+from fistful.sim.model.state import State
+from fistful.sim.rules.game import game_of
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.keys import dials_of, keys_of
 
@@ -20,12 +20,12 @@ def _written() -> dict[str, dict[str, str]]:
     return dict(YAML(typ="safe").load(files(__package__).joinpath("glossary.yaml").read_text("utf-8")))
 
 
-def game_terms(state: AnyState) -> Mapping[str, str]:
+def game_terms(state: State) -> Mapping[str, str]:
     """The words that the game itself uses on cards, in forms and in sums."""
     return _written().get(state.scenario.ruleset, {})
 
 
-def _definitions(state: AnyState) -> Iterator[tuple[str, str]]:
+def _definitions(state: State) -> Iterator[tuple[str, str]]:
     if book := state.mechanics:
         for definition in (*book.by_name.values(), *book.actions.values()):
             yield definition.name, " ".join((*definition.description.split(), explained(state, definition)))
@@ -33,7 +33,7 @@ def _definitions(state: AnyState) -> Iterator[tuple[str, str]]:
             yield name, f"A number of this scenario's own. It is {default} unless a sheet sets it."
 
 
-def _house_rules(state: AnyState) -> Iterator[tuple[str, str]]:
+def _house_rules(state: State) -> Iterator[tuple[str, str]]:
     for key, (attribute, note) in dials_of(game_of(state).rules_type).items():
         known = type(state.rules) is game_of(state).rules_type  # a team's view is not told the rules
         now = f" Here it is {str(getattr(state.rules, attribute.name)).lower()}." if known else ""
@@ -51,7 +51,7 @@ def _sheet_keys(record: Any) -> Iterator[tuple[str, str]]:
                 yield from _sheet_keys(item) if has(type(item)) else ()
 
 
-def glossary(state: AnyState) -> dict[str, str]:
+def glossary(state: State) -> dict[str, str]:
     """Each term and its meaning. Where two have one name, the designer's stands, and then the game's."""
     sheets = (term for fighter in state.fighters.values() for term in _sheet_keys(fighter.sheet))
     found: dict[str, tuple[str, str]] = {}

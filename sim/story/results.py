@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import define, evolve
 
-from fistful.sim.model.state import UP, AnyState
+from fistful.sim.model.state import UP, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story.lines import Ink, Line, Part, line, name, tell
 from fistful.sim.story.report import tell_step
@@ -38,7 +38,7 @@ def _result(strike: Any, damage: int | None, health: str = "") -> StoryLine:
     return StoryLine(line(*parts), result_of=(strike.who, strike.target))
 
 
-def _health(state: AnyState, who: str) -> str:
+def _health(state: State, who: str) -> str:
     """A team's view holds a word for a stranger's health, as the first fact on its card."""
     fighter: Any = state.fighters.get(who)
     if fighter is None:
@@ -67,7 +67,7 @@ class _Hit:
     health: str
 
 
-def with_results(step: Step, state: AnyState) -> list[StoryLine]:
+def with_results(step: Step, state: State) -> list[StoryLine]:
     """A step's lines, with a result for each attack. `state` goes from before the step to after it."""
     lines = [StoryLine(told, _matters(told)) for told in tell_step(step)]
     hits: dict[str, _Hit] = {}

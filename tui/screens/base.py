@@ -15,7 +15,7 @@ from fistful.sim.model.commands import Command, DropScript, EndTurn, Include
 from fistful.sim.model.entered_dice import DiceWanted
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Shown
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
@@ -54,7 +54,7 @@ class SessionScreen(Screen[None]):
         self._next_step: TimerHandle | None = None
 
     @property
-    def state(self) -> AnyState:
+    def state(self) -> State:
         return self.session.state
 
     def show_state(self) -> None:
@@ -195,7 +195,7 @@ class SessionScreen(Screen[None]):
         if steps:
             self.report(f"{done}: {format_steps(steps)}.")
 
-    def open_gm(self, fighter: BaseFighter, cell: Cell, entry: int | None = None) -> None:
+    def open_gm(self, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
         from fistful.tui.screens.gm import GmMenu
 
         self.app.push_screen(GmMenu(self.session, fighter, cell, entry), self._decide_any)

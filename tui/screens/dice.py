@@ -15,7 +15,7 @@ from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts, Shown
 from fistful.sim.story import line, tell
-from fistful.sim.story.common import faces, spell_pool
+from fistful.sim.story.common import faces, format_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
@@ -72,7 +72,7 @@ class DicePrompt(Dialog[Shown | Source | None]):
             )
             if so_far := self._so_far():
                 yield Static(Text("\n").join(so_far), id="so-far")
-            pool = spell_pool(call.pool) if call.pool.terms else count(call.pool.dice, "die", "dice")
+            pool = format_pool(call.pool) if call.pool.terms else count(call.pool.dice, "die", "dice")
             asked = (one_line(f"{call.who}, {call.label}{self._against}"), "bold")
             yield Static(Text.assemble(asked, f": {one_line(pool)}"), classes="question")
             counts = (

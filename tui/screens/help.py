@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from fistful.sim.grid import Ground, Terrain
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.story import Ink, line
 from fistful.sim.story.glossary import glossary, is_in
 from fistful.tui.theme import Palette, palette_of
@@ -76,7 +76,7 @@ class HelpScreen(Dialog[None]):
         Binding("slash", "find", "Find"),
     ]
 
-    def __init__(self, keys: Keys, intro: str = "", state: AnyState | None = None) -> None:
+    def __init__(self, keys: Keys, intro: str = "", state: State | None = None) -> None:
         """With the `state` of a fight, it has a glossary and the map's marks."""
         super().__init__()
         self._intro, self._page = intro, Static()

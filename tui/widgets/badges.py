@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from rich.cells import cell_len
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.theme import team_mark
 
 TAG_WIDTH = 2
@@ -58,7 +58,7 @@ def _badges(members: tuple[tuple[str, str], ...], cast: tuple[str, ...]) -> dict
     return {name: Badge(teams[team], tags[name]) for name, team in members}
 
 
-def badges_of(state: AnyState) -> dict[str, Badge]:
+def badges_of(state: State) -> dict[str, Badge]:
     """Those who have left play, or gone out of sight, keep their tags from anyone else."""
     members = tuple((fighter.name, fighter.team) for fighter in state.fighters.values())
     return _badges(members, tuple(sheet.name for sheet in state.scenario.fighters))

@@ -8,12 +8,12 @@ from rich.table import Table
 from rich.text import Text
 
 from fistful.sim.grid import label
-from fistful.sim.log.view.records import card_of, is_stranger, spell_hp
+from fistful.sim.log.view.records import card_of, format_hp, is_stranger
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Status
-from fistful.sim.rules.registry import game_of
+from fistful.sim.model.state import UP, Affliction, Fighter, State, Status
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import turn_number
-from fistful.sim.story.effects import spell_condition
+from fistful.sim.story.effects import format_condition
 from fistful.sim.story.sheets import full_sheet, own_numbers
 from fistful.tui.theme import Palette, team_style
 from fistful.tui.widgets.badges import badges_of
@@ -50,7 +50,7 @@ def track_text(tiers: tuple[str, ...], palette: Palette, width: int = 60) -> Tex
     return text
 
 
-def name_text(state: AnyState, fighter: BaseFighter, palette: Palette) -> Text:
+def name_text(state: State, fighter: Fighter, palette: Palette) -> Text:
     """Its token as on the map, and its name."""
     badge = badges_of(state)[fighter.name]
     up = fighter.status is UP
@@ -61,18 +61,18 @@ def name_text(state: AnyState, fighter: BaseFighter, palette: Palette) -> Text:
     return Text.assemble(token, " ", name)
 
 
-def _borne(fighter: BaseFighter) -> tuple[Affliction, ...]:
+def _borne(fighter: Fighter) -> tuple[Affliction, ...]:
     """Those of the dead do nothing."""
     return () if fighter.status is Status.DEAD else fighter.conditions
 
 
-def conditions(state: AnyState, fighter: BaseFighter) -> list[str]:
+def conditions(state: State, fighter: Fighter) -> list[str]:
     if fighter.status is Status.WAITING:
         return [f"arrives in round {fighter.sheet.arrives}"]
     notes = [] if fighter.status is UP else [str(fighter.status)]
     if state.is_surprised(fighter):
         notes.append("surprised")
-    notes += [*map(spell_condition, _borne(fighter)), *card_of(state, fighter).notes]
+    notes += [*map(format_condition, _borne(fighter)), *card_of(state, fighter).notes]
     return notes + [f"{bonus.name} {bonus.value:+}" for bonus in state.bonuses if bonus.who == fighter.name]
 
 
@@ -95,13 +95,13 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 
 def card_lines(
-    state: AnyState, fighter: BaseFighter, palette: Palette, width: int, detail: int = 2, hidden: bool = False
+    state: State, fighter: Fighter, palette: Palette, width: int, detail: int = 2, hidden: bool = False
 ) -> list[Text]:
     """A card. `detail` 0 is one line, 1 adds the track and conditions, and 2 adds every number."""
     card = card_of(state, fighter)
     notes = conditions(state, fighter)
     player = "you " if fighter.control is Control.HUMAN and fighter.status is UP else ""
-    score = spell_hp(fighter) if fighter.status is UP else str(fighter.status)
+    score = format_hp(fighter) if fighter.status is UP else str(fighter.status)
     hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
     name = name_text(state, fighter, palette)
     if _borne(fighter) and (not detail or fighter.status is not UP):
@@ -131,7 +131,7 @@ def card_lines(
     return lines + marks
 
 
-def sheet_of(state: AnyState, fighter: BaseFighter, palette: Palette) -> RenderableType:
+def sheet_of(state: State, fighter: Fighter, palette: Palette) -> RenderableType:
     """The whole sheet. Unlike a card, it asks the rules for its numbers."""
     game, sheet = game_of(state), fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"

@@ -18,9 +18,9 @@ from fistful.sim.engine.aiming import likely_targets, target_field, turned_on
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import label, parse_label
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.theme import Palette, palette_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -34,7 +34,7 @@ _FIELDS_WIDTH = 35
 """The columns that fields take when their odds stand beside them."""
 
 
-def verdict_text(state: AnyState, command: Command, palette: Palette, details: bool = True) -> Text:
+def verdict_text(state: State, command: Command, palette: Palette, details: bool = True) -> Text:
     """A command's odds, or why it is not allowed."""
     if reason := refusal(state, command):
         return refused_text(reason, palette)
@@ -100,7 +100,7 @@ class FormView(Vertical):
     class Cancelled(Message):
         pass
 
-    def __init__(self, state: AnyState, form: Form, *, id: str | None = None) -> None:
+    def __init__(self, state: State, form: Form, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.state, self.form = state, form
         self.controls = {field.field: self._control(field) for field in form.inputs}
@@ -236,7 +236,7 @@ class FormModal(Dialog[Command | None]):
 
     HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), Hint("Enter", "Confirm"), Hint("Esc", "Back"))
 
-    def __init__(self, state: AnyState, form: Form) -> None:
+    def __init__(self, state: State, form: Form) -> None:
         super().__init__()
         self._state, self._form = state, form
 

@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.tui.theme import blend, palette_of
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.text import strip_of
@@ -30,7 +30,7 @@ class Roster(ScrollView, can_focus=False):
             super().__init__()
             self.name = name
 
-    def __init__(self, state: AnyState | None = None, *, id: str | None = None) -> None:
+    def __init__(self, state: State | None = None, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.state = state
         self.selected: str | None = None
@@ -39,7 +39,7 @@ class Roster(ScrollView, can_focus=False):
         self._strips: dict[tuple[str, str, bool], Strip] = {}
         self._rows: list[tuple[str, Text]] = []
 
-    def show(self, state: AnyState, selected: str | None = None, hidden: Container[str] = ()) -> None:
+    def show(self, state: State, selected: str | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
         self.state, self.selected, self._hidden = state, selected, hidden
         self._redraw()
@@ -69,7 +69,7 @@ class Roster(ScrollView, can_focus=False):
         self._strips.clear()
         self._lay_out()
 
-    def _card(self, state: AnyState, name: str, detail: int, scrolls: bool) -> list[Text]:
+    def _card(self, state: State, name: str, detail: int, scrolls: bool) -> list[Text]:
         key = (name, detail, scrolls)
         if key not in self._cards:
             width = self.content_region.width - _POINTER

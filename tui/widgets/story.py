@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.story import Ink, Line, tell_step
 from fistful.sim.story.results import folded, with_results
@@ -82,11 +82,11 @@ class StoryLog(ScrollView, can_focus=True):
         del self._step_lines[same:]
         return same
 
-    def show_steps(self, steps: Sequence[Step], state: AnyState) -> None:
+    def show_steps(self, steps: Sequence[Step], state: State) -> None:
         self._step_lines += map(tell_step, steps[self._forget_changed(steps) :])
         self.show_lines(chain(self.preface, *self._step_lines), state)
 
-    def show_lines(self, lines: Iterable[Line], state: AnyState | None = None) -> None:
+    def show_lines(self, lines: Iterable[Line], state: State | None = None) -> None:
         """Show just these lines. `state` gives names their teams' colours."""
         self._badges = badges_of(state) if state else self._badges
         old, self.lines = self.lines, list(lines)
@@ -156,7 +156,7 @@ class ResultLog(StoryLog):
         """Whether that attack is open."""
         return self.all_open != (attack in self._toggled)
 
-    def show(self, timeline: Timeline, state: AnyState) -> None:
+    def show(self, timeline: Timeline, state: State) -> None:
         if self._first is None or self._first > timeline.last:
             self._first = max(0, timeline.last - _RECENT_STEPS)
         start = self._first + self._forget_changed(timeline.steps[self._first :])
@@ -165,7 +165,7 @@ class ResultLog(StoryLog):
             self._step_lines += [with_results(step, before) for step in timeline.steps[start:]]
         self._fold(state)
 
-    def _fold(self, state: AnyState | None = None) -> None:
+    def _fold(self, state: State | None = None) -> None:
         shown = [*((line, None) for line in self.preface), *folded(chain(*self._step_lines), self)]
         self._attacks = [attack for _, attack in shown]
         self.show_lines((line for line, _ in shown), state)

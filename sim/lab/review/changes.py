@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tweaks import number_at
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.keys import keys_of
@@ -45,7 +45,7 @@ class _Entry(NamedTuple):
     """One key under `fighters`, as it is in the first fight that has it."""
 
     name: str
-    sheet: BaseSheet
+    sheet: Sheet
     hp: int
     size: int
 

@@ -11,7 +11,7 @@ from fistful.sim.lab.review.evidence import Evidence, Review
 from fistful.sim.lab.review.heat_map import heat_map
 from fistful.sim.lab.review.notes import FELL, STOOD
 from fistful.sim.lab.stats import Estimate, rate_of
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Section
 from fistful.sim.rules.registry import game_named
 from fistful.sim.rules.stages import opening_state
@@ -72,7 +72,7 @@ def _maps(seen: Evidence) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
                     yield title, unit, _colour(base, team), shapes
 
 
-def _sheets(base: Batch) -> Iterator[tuple[BaseFighter, list[Section]]]:
+def _sheets(base: Batch) -> Iterator[tuple[Fighter, list[Section]]]:
     states = map(opening_state, base.setup.scenario.chain)
     cast = ((state, fighter) for state in states for fighter in state.fighters.values())
     for state, fighter in islice(cast, MOST_FIGHTERS):

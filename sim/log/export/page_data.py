@@ -14,9 +14,9 @@ from fistful.sim.log.view.overlays import Aimed, aimed, auras, meanings
 from fistful.sim.log.view.records import Sighted, Walked, card_of, is_stranger
 from fistful.sim.model.effect_events import Acted, Hurt, Shifted
 from fistful.sim.model.events import Moved, Request, Strike
-from fistful.sim.model.state import AnyState, BaseFighter
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
-from fistful.sim.story.effects import spell_condition
+from fistful.sim.story.effects import format_condition
 from fistful.sim.story.report import ground_facts
 
 Series = list[tuple[int, Any]]
@@ -151,10 +151,10 @@ class _Cast:
         """A fighter with one sheet and team, and a series of its cards that ends in None if it leaves."""
         self.team_hp: dict[str, Series] = defaultdict(list)
         """None while the team has nobody in the fight whose HP is known."""
-        self._playing: dict[str, tuple[BaseFighter, dict[str, Any]]] = {}
+        self._playing: dict[str, tuple[Fighter, dict[str, Any]]] = {}
         self._members: dict[str, dict[str, int | None]] = defaultdict(dict)
 
-    def record(self, step: int, state: AnyState, touched: Iterable[str] | None) -> None:
+    def record(self, step: int, state: State, touched: Iterable[str] | None) -> None:
         teams: dict[str, None] = {}
         for name in {**self._playing, **state.fighters} if touched is None else touched:
             fighter, (known, role) = state.fighters.get(name), self._playing.get(name, (None, {}))
@@ -183,7 +183,7 @@ class _Cast:
             _note(self.team_hp[team], step, sum(known_hp) if known_hp else None)
 
 
-def _card(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
+def _card(state: State, fighter: Fighter) -> dict[str, Any]:
     card = card_of(state, fighter)
     return {
         "at": fighter.at,
@@ -192,7 +192,7 @@ def _card(state: AnyState, fighter: BaseFighter) -> dict[str, Any]:
         "health": round(fighter.hp_left / fighter.hp, 2),
         "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
         "facts": (*card.facts, *((name, str(value)) for name, value in fighter.numbers if value)),
-        "notes": (*map(spell_condition, fighter.conditions), *card.notes),
+        "notes": (*map(format_condition, fighter.conditions), *card.notes),
         "conditions": [each.name for each in fighter.conditions],
     }
 
@@ -224,7 +224,7 @@ class _Watched(dict[str, Any]):
         super().__setitem__(name, fighter)
 
 
-def _with_touched(walk: Iterable[tuple[Step, AnyState]]) -> Iterator[tuple[Step, AnyState, list[str] | None]]:
+def _with_touched(walk: Iterable[tuple[Step, State]]) -> Iterator[tuple[Step, State, list[str] | None]]:
     """Adds the fighters that each step may have changed, or None for all, so a crowd is not searched."""
     watched, size = _Watched(), 0
     for step, state in walk:

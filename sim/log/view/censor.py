@@ -22,11 +22,11 @@ from fistful.sim.model import events as ev
 from fistful.sim.model.events import Event
 from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first, wounded_in
 from fistful.sim.model.scenario import Objective, Scenario
-from fistful.sim.model.sheet import BaseRules, BaseSheet, Control, Size
-from fistful.sim.model.state import UP, Affliction, AnyState, BaseFighter, Clock, Ending, State, Status
+from fistful.sim.model.sheet import Control, Rules, Sheet, Size
+from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, State, Status
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.views import Card
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from fistful.sim.story import Ink, Line, line, tell
 from fistful.sim.story.common import tell_status
 from fistful.sim.story.lines import gm_line, name
@@ -68,7 +68,7 @@ class Censor:
     The team's steps are divided as they would be if nobody unseen had a turn or owed an answer.
     """
 
-    def __init__(self, opening: AnyState, team: str) -> None:
+    def __init__(self, opening: State, team: str) -> None:
         self.team = team
         self.state = opening.copy()
         """The truth. While an event is being passed, it has been applied, but `view` is from before it."""
@@ -86,8 +86,8 @@ class Censor:
         self._now = self._sighted(None)
         self._before = self._after = self._numbering.shown(self._now)
         """All that was in sight before the `latest` step, and after it. `_now` has the true names."""
-        start: AnyState = State(
-            scenario=self._bill, board=self._now.board, rules=BaseRules(), fighters={}, contested=False
+        start: State = State(
+            scenario=self._bill, board=self._now.board, rules=Rules(), fighters={}, contested=False
         )
         self._after.apply(start)
         self.timeline = Timeline(start)
@@ -160,7 +160,7 @@ class Censor:
         self._bill = Scenario(
             name=true.name,
             ruleset=true.ruleset,
-            rules=BaseRules(),
+            rules=Rules(),
             board=self.view.chart.board,
             fighters=(),
             victory={self.team: Objective(reach=goal.reach)} if goal else {},
@@ -241,7 +241,7 @@ class Censor:
             changed=tuple(self._figure(state.fighters[who]) for who in (*view.ours, *view.others)),
         )
 
-    def _apparent(self, last: Sighted | None) -> AnyState:
+    def _apparent(self, last: Sighted | None) -> State:
         """The turn of someone unseen looks like the next turn in view, or the last if the round has none."""
         if self.state.active is None or self.state.active in self.view:
             return self.state
@@ -258,7 +258,7 @@ class Censor:
     def winner(self, team: str | None) -> str | None:
         return team if team is None or team == self.team or team in self.met else f"{SOMEONE} unseen"
 
-    def _figure(self, fighter: BaseFighter) -> Figure:
+    def _figure(self, fighter: Fighter) -> Figure:
         if fighter.name not in self.view.ours:
             health = health_of(fighter.hp_left, fighter.hp)
             conditions = tuple(_outward(each, ours=False) for each in fighter.conditions)
@@ -310,7 +310,7 @@ def _stranger(
     return Figure(
         name=who,
         team=team,
-        sheet=BaseSheet(name=who, team=team, size=size),
+        sheet=Sheet(name=who, team=team, size=size),
         control=Control.BOT,
         status=status,
         at=at,

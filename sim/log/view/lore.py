@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from attrs import has
+from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
+from fistful.sim.model.formula import Formula
 
 from fistful.sim.log.view.overlays import Meaning
-from fistful.sim.mechanics.book import SECTIONS, Book
-from fistful.sim.mechanics.formula import Formula
-from fistful.sim.model.sheet import BaseSheet
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
@@ -47,7 +47,9 @@ class Lore:
         self._suffered: set[str] = set()
         self.open(None, ())
 
-    def open(self, book: Book | None, everyone_s: Iterable[str], meanings: Iterable[Meaning] = ()) -> None:
+    def open(
+        self, book: Definitions | None, everyone_s: Iterable[str], meanings: Iterable[Meaning] = ()
+    ) -> None:
         """Begin a fight that has these definitions."""
         self._meanings = sorted(meanings)
         self._book: dict[str, tuple[object, ...]] = {}
@@ -55,12 +57,12 @@ class Lore:
             self._book[name] = (*self._book.get(name, ()), definition)  # an action may share a trait's name
         self._own: set[str] = set()
         self._secret_formulas = _spelt_in(self._book)
-        self._read: dict[str, BaseSheet] = {}
+        self._read: dict[str, Sheet] = {}
         longest_first = "|".join(map(re.escape, sorted(self._book, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
         self._study(everyone_s)
 
-    def read(self, sheet: BaseSheet) -> None:
+    def read(self, sheet: Sheet) -> None:
         if self._book and self._read.get(sheet.name) is not sheet:
             self._read[sheet.name] = sheet
             self._study(_named_in(sheet))

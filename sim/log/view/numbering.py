@@ -9,8 +9,8 @@ from attrs import evolve, fields, has
 
 from fistful.sim.grid import Board
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.model.state import BaseFighter, Status
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import Fighter, Status
 
 
 class Numbering:
@@ -22,7 +22,7 @@ class Numbering:
         self._taken: set[str] = set()
         self._changed: dict[str, str] = {}
 
-    def notice(self, fighters: Iterable[BaseFighter], hidden: Container[str]) -> None:
+    def notice(self, fighters: Iterable[Fighter], hidden: Container[str]) -> None:
         ready = []
         for fighter in (each for each in fighters if each.name not in self._numbered):
             if parts := re.fullmatch(r"(.+)-([1-9][0-9]*)", fighter.name):
@@ -46,7 +46,7 @@ class Numbering:
         if type(value) is str:
             names = "|".join(map(re.escape, self._changed))
             return re.sub(rf"(?<![\w-])(?:{names})(?![\w-])", lambda name: self._changed[name[0]], value)
-        if isinstance(value, BaseSheet):
+        if isinstance(value, Sheet):
             return evolve(value, name=self.shown(value.name))
         if isinstance(value, tuple):
             return getattr(value, "_make", tuple)(map(self.shown, value))

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrs import frozen
+from fistful.sim.mechanics.active_traits import active_traits
+from fistful.sim.mechanics.definition_set import SECTIONS
 
 from fistful.sim.grid import Board, Cell
-from fistful.sim.mechanics.book import SECTIONS
-from fistful.sim.mechanics.kits import kit_of
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.events import Event
-from fistful.sim.model.state import UP, AnyState, BaseFighter
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.aims import covered
 from fistful.sim.story.sheets import explained
 
@@ -37,22 +37,22 @@ class Aimed(Event):
     area: tuple[Cell, ...]
 
 
-def meanings(state: AnyState) -> Iterator[Meaning]:
+def meanings(state: State) -> Iterator[Meaning]:
     for section in SECTIONS if state.mechanics else ():
         for name, each in getattr(state.mechanics, section).items():
             yield Meaning(name, section.removesuffix("s"), explained(state, each), each.description)
 
 
-def auras(state: AnyState, fighters: Iterable[BaseFighter]) -> Iterator[Aura]:
+def auras(state: State, fighters: Iterable[Fighter]) -> Iterator[Aura]:
     board = state.board
     for fighter in fighters if state.mechanics and state.mechanics.gifts else ():
-        for aura in kit_of(state, fighter, about=()).auras if fighter.status is UP else ():
+        for aura in active_traits(state, fighter, about=()).auras if fighter.status is UP else ():
             near = board.around(fighter.cell, aura.within)
             cells = (cell for cell in near if board.reaches(fighter.cell, cell, 0, aura.within))
             yield Aura(fighter.name, aura.gives, tuple(cells))
 
 
-def aimed(event: Acted, state: AnyState, board: Board) -> list[Aimed]:
+def aimed(event: Acted, state: State, board: Board) -> list[Aimed]:
     """Where an action fell, as drawn on `board`. `state` has everyone where they stood at that moment."""
     action = state.mechanics and state.mechanics.actions.get(event.action)
     origin = state.fighters[event.who].at

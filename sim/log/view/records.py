@@ -9,9 +9,9 @@ from fistful.sim.grid import Board, Cell
 from fistful.sim.log.view.overlays import Aura, Meaning
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.state import AnyState, BaseFighter, Bonus, Ending
+from fistful.sim.model.state import Bonus, Ending, Fighter, State
 from fistful.sim.model.views import Card
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from fistful.sim.story import Line, tell
 
 HEALTH = ("fallen", "badly hurt", "wounded", "scratched", "unhurt")
@@ -24,22 +24,22 @@ def health_of(hp_left: int, hp: int) -> int:
 
 
 @define(kw_only=True)
-class Figure(BaseFighter):
+class Figure(Fighter):
     """A fighter in a view. A stranger's sheet is blank, and its `hp_left` is a place in `HEALTH`."""
 
     card: Card
     stranger: bool
 
 
-def is_stranger(fighter: BaseFighter) -> bool:
+def is_stranger(fighter: Fighter) -> bool:
     return isinstance(fighter, Figure) and fighter.stranger
 
 
-def card_of(state: AnyState, fighter: BaseFighter) -> Card:
+def card_of(state: State, fighter: Fighter) -> Card:
     return fighter.card if isinstance(fighter, Figure) else game_of(state).display.card(fighter, state)
 
 
-def spell_hp(fighter: BaseFighter) -> str:
+def format_hp(fighter: Fighter) -> str:
     """`7/12`, or for a stranger, `wounded`."""
     return HEALTH[fighter.hp_left] if is_stranger(fighter) else f"{fighter.hp_left}/{fighter.hp}"
 
@@ -97,7 +97,7 @@ class Sighted(Event):
             changed=tuple(each for each in self.changed if afresh or each != had.get(each.name)),
         )
 
-    def apply(self, state: AnyState) -> None:
+    def apply(self, state: State) -> None:
         state.scenario, state.board = self.scenario, self.board
         state.stage, state.round, state.order, state.active = self.stage, self.round, self.order, self.active
         state.contested, state.ended, state.winner = self.contested, self.ended, self.winner

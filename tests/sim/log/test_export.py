@@ -12,7 +12,7 @@ from fistful.sim.log.export.page_data import page_data
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.view.censor import seen_by
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from tests.helpers import scenario
 from tests.sim.engine.test_properties import ramble
 from tests.sim.log.helpers import BOUT, FROZEN, NAMES, burning_yard, hall, logged, odd_log

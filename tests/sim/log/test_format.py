@@ -14,8 +14,8 @@ from fistful.sim.engine.loop import commands_of, events_of
 from fistful.sim.log.export.rolls import COLUMNS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
-from fistful.sim.model.sheet import BaseSheet
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.state import Fighter
 from fistful.sim.rules.registry import PACKAGES, game_named
 from fistful.sim.scenario.load import load_scenario
 from tests.formats.make import FOLDER, GAMES, SAMPLES, play
@@ -48,7 +48,7 @@ def assert_parts_documented(record):
         for kind in inner_types(field.type):
             if isinstance(kind, type) and issubclass(kind, Enum):
                 assert [member.value for member in kind if f"`{member.value}`" not in MANUAL] == []
-            elif attrs.has(kind) and not issubclass(kind, BaseSheet | BaseFighter):
+            elif attrs.has(kind) and not issubclass(kind, Sheet | Fighter):
                 assert [key for key in spellings(kind) if f"`{key}`" not in MANUAL] == []
                 assert_parts_documented(kind)
 

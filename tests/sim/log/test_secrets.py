@@ -5,6 +5,7 @@ from copy import deepcopy
 from random import Random
 
 import pytest
+from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +19,6 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.writer import record
-from fistful.sim.mechanics.kits import actions_of, kit_of
 from fistful.sim.model import dice
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.hiding import Lookout
@@ -109,7 +109,7 @@ def has_interfered(plain, haunted):
 
     def feels_an_open_aura(fighter):
         """A secret aura counts only once it does something, which its name then shows."""
-        held = kit_of(haunted.state, fighter).held.values()
+        held = active_traits(haunted.state, fighter).held.values()
         return any(each.source == LURKER and each.trait.name not in SECRETS for each in held)
 
     def uses_another_s_dice():

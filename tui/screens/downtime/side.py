@@ -2,7 +2,7 @@
 
 from textual.widget import Widget
 
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
 from fistful.tui.widgets.form import FormModal, FormView
 
@@ -10,7 +10,7 @@ from fistful.tui.widgets.form import FormModal, FormView
 class SideForm(FormModal):
     """A form under the story, which leaves the people and the last lines in view while it is filled in."""
 
-    def __init__(self, state: AnyState, form: Form, story: Widget) -> None:
+    def __init__(self, state: State, form: Form, story: Widget) -> None:
         super().__init__(state, form)
         self._story = story
 

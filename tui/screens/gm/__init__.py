@@ -19,7 +19,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command, HandOver, RealDice
 from fistful.sim.model.hiding import Hide, Reveal
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Form
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.files import write_text
@@ -65,7 +65,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         Binding("right", "fighter(1)", "Next fighter", priority=True),
     ]
 
-    def __init__(self, session: Session, fighter: BaseFighter, cell: Cell, entry: int | None = None) -> None:
+    def __init__(self, session: Session, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
         """`entry` is the place in `gm_forms` of a form to go straight to."""
         super().__init__()
         self.session, self._entry = session, entry
@@ -155,7 +155,7 @@ class GmMenu(Dialog[Command | list[Command] | None]):
 
         self.app.push_screen(screen, answered)
 
-    def _fill_in(self, fighter: BaseFighter, form: Form) -> None:
+    def _fill_in(self, fighter: Fighter, form: Form) -> None:
         bundled = BundledItems(self.session, form)
         if bundled.trouble:
             self.app.warn(bundled.trouble)

@@ -10,7 +10,7 @@ from fistful.sim.engine.loop import refusal, step
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import AddFighter, Amend, Apply, Command, Include, Paint
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
 from fistful.sim.scenario.catalogue import bundled_include
 from fistful.sim.util.errors import IllegalAction
@@ -25,7 +25,7 @@ class BundledItems:
     def __init__(self, session: Session, form: Form) -> None:
         self._session, self._form, kind = session, form, _LIBRARIES.get(type(form.command))
         self._include: Include | None = bundled_include(session.game, kind) if kind else None
-        self.state: AnyState = session.state
+        self.state: State = session.state
         self.trouble = ""
         """Why the library cannot be used, if the scenario's own names clash with it."""
         if self._include is not None and self.state.pending is None:

@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.util.words import fold, listed
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.form import Field
@@ -26,7 +26,7 @@ def watch_command(log: Path, team: str) -> str:
     return list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def players_team(state: AnyState, hidden: frozenset[str]) -> str:
+def players_team(state: State, hidden: frozenset[str]) -> str:
     """The party. If none is named, a team that people play, and by choice one with nobody hidden."""
     scenario = state.scenario
     if scenario.party in state.teams and (state.stage or scenario.document.get("party")):
@@ -47,7 +47,7 @@ class PlayersView(Dialog[bool]):
         Binding("escape", "dismiss(True)"),
     ]
 
-    def __init__(self, log: Path, state: AnyState, hidden: frozenset[str]) -> None:
+    def __init__(self, log: Path, state: State, hidden: frozenset[str]) -> None:
         super().__init__()
         self._log, self._team = log, Stepper(tuple(state.teams), players_team(state, hidden))
         self._hidden = [name for name in state.fighters if name in hidden]

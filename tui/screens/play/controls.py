@@ -4,7 +4,7 @@ from fistful.sim.log.store import stored_scenario
 from fistful.sim.model.commands import HandOver, NextFight
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.scenario.write import yaml_text
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.help import HelpScreen
@@ -19,7 +19,7 @@ PACES = (2.0, 1.0, 0.5, 0.2, 0.05, 0.0)
 
 class Controls(SessionScreen):
     @property
-    def subject(self) -> BaseFighter:
+    def subject(self) -> Fighter:
         """The fighter under the cursor, or else the one who must decide."""
         raise NotImplementedError
 

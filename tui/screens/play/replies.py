@@ -15,9 +15,9 @@ from textual.widgets import OptionList, Static
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.form import control_for, field_rows, verdict_text
 from fistful.tui.widgets.stepper import Stepper
@@ -37,7 +37,7 @@ class Replies(Vertical):
             super().__init__()
             self.command = command
 
-    def __init__(self, state: AnyState) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.forms = state, forms(state)
         self.fields = {field.field: field for form in self.forms for field in form.inputs}

@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from fistful.sim.log.summary import spell_dealt, summarise
-from fistful.sim.model.state import UP, AnyState, Status
+from fistful.sim.log.summary import format_dealt, summarise
+from fistful.sim.model.state import UP, State, Status
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.story import verdict
 from fistful.tui.screens.play.words import team_text
@@ -17,7 +17,7 @@ from fistful.tui.widgets.cards import name_text
 from fistful.tui.widgets.text import one_line
 
 
-def _cost(timeline: Timeline, state: AnyState, team: str) -> str:
+def _cost(timeline: Timeline, state: State, team: str) -> str:
     """Wounds that its fighters began with are no cost of this fight."""
     members = [each for each in state.fighters.values() if each.team == team and not each.summoner]
     start = next((now for _, now in timeline.walk() if now.stage == state.stage), state).fighters
@@ -33,7 +33,7 @@ def _cost(timeline: Timeline, state: AnyState, team: str) -> str:
 
 
 class ResultView(VerticalScroll):
-    def __init__(self, timeline: Timeline, state: AnyState) -> None:
+    def __init__(self, timeline: Timeline, state: State) -> None:
         super().__init__()
         self._timeline, self._state = timeline, state
 
@@ -53,7 +53,7 @@ class ResultView(VerticalScroll):
         for fighter in sorted(state.fighters.values(), key=lambda each: each.team != state.winner):
             tally = summary.fighters[fighter.name]
             health = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else fighter.status
-            figures = f"{tally.hits} of {tally.attacks}", spell_dealt(tally), str(tally.taken)
+            figures = f"{tally.hits} of {tally.attacks}", format_dealt(tally), str(tally.taken)
             table.add_row(name_text(state, fighter, palette), health, *figures, f"{tally.luck:+z.1f}")
         yield Static(Group(Text(one_line(verdict(state)), f"bold {palette.gold}"), "", *costs, "", table))
 

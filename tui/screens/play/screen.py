@@ -15,7 +15,7 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
-from fistful.sim.model.state import BaseFighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, targets
 from fistful.sim.story.glossary import game_terms
 from fistful.sim.story.sheets import explained
@@ -256,7 +256,7 @@ class PlayScreen(Controls):
         return self.board.map.cursor or (0, 0)
 
     @property
-    def subject(self) -> BaseFighter:
+    def subject(self) -> Fighter:
         state = self.state
         return self.pointer.fighter_at(self.cursor) or state.decider or next(iter(state.fighters.values()))
 

@@ -11,9 +11,9 @@ from textual.widgets import Static
 from fistful.sim.bots.planner.suggestion import Foreseen, suggest
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Move
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.movement import route_to
-from fistful.sim.rules.registry import game_of
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map import Overlay
@@ -49,7 +49,7 @@ class Suggestion(VerticalScroll):
         Binding("escape", "screen.cancel", show=False),
     ]
 
-    def __init__(self, state: AnyState) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         self.steps = suggest(state)
         moves = [(step.state, step.command) for step in self.steps if isinstance(step.command, Move)]

@@ -7,8 +7,8 @@ from rich.text import Text
 from fistful.sim.grid import label
 from fistful.sim.model.events import Request
 from fistful.sim.model.scenario import Objective
-from fistful.sim.model.state import AnyState, Pending
-from fistful.sim.rules.registry import game_of
+from fistful.sim.model.state import Pending, State
+from fistful.sim.rules.game import game_of
 from fistful.sim.story import Ink, Line, line, tell, verdict
 from fistful.sim.story.lines import name
 from fistful.sim.util.words import listed
@@ -45,14 +45,14 @@ def _aims(objective: Objective) -> Iterator[str]:
         yield f"complete {objective.complete}"
 
 
-def team_text(state: AnyState, team: str, palette: Palette) -> Text:
+def team_text(state: State, team: str, palette: Palette) -> Text:
     if team not in state.teams:
         return Text(one_line(team))
     index = state.teams.index(team)
     return Text(one_line(f"{team_mark(index)} {team}"), team_style(palette, index))
 
 
-def briefing(state: AnyState, palette: Palette) -> list[Text]:
+def briefing(state: State, palette: Palette) -> list[Text]:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
     notice = game_of(state).fight_notice if state.contested else ""
     aims = [
@@ -72,7 +72,7 @@ def opening_lines(session: Session) -> list[Line]:
     return [line((description, Ink.SPEECH), depth=0)] if description else []
 
 
-def request_text(state: AnyState, request: Pending, palette: Palette) -> Text:
+def request_text(state: State, request: Pending, palette: Palette) -> Text:
     assert isinstance(request, Request)
     lines = list(tell(request))
     if not lines and (action := state.underway):

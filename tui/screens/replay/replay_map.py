@@ -4,7 +4,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.log.view.records import Walked
 from fistful.sim.model.effect_events import Shifted
 from fistful.sim.model.events import Moved, Strike
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.tui.widgets.map import MapView, Overlay
 from fistful.tui.widgets.roster import Roster
@@ -18,7 +18,7 @@ class ReplayMap(MapView):
         self.can_focus = False
         self._action: Cell | None = None
 
-    def show_step(self, step: Step, state: AnyState) -> None:
+    def show_step(self, step: Step, state: State) -> None:
         moves = [event for event in step.events if isinstance(event, Moved | Walked | Shifted)]
         self.show(state, Overlay(path={cell for move in moves for cell in move.path}))
         self.cursor = None

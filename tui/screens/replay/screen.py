@@ -18,7 +18,7 @@ from fistful.sim.lab.chances import turns_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.fortunes import Chances
-from fistful.sim.rules.registry import game_of
+from fistful.sim.rules.game import game_of
 from fistful.sim.story import verdict
 from fistful.tui.screens.background import Run
 from fistful.tui.screens.help import HelpScreen

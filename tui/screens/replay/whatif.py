@@ -14,7 +14,7 @@ from fistful.sim.log.writer import branch
 from fistful.sim.model.commands import DropScript, HandOver
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import AnyState, Status
+from fistful.sim.model.state import State, Status
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.form import field_rows
@@ -56,7 +56,7 @@ class WhatIf(Dialog[Takeover | None]):
         Binding("escape", "dismiss(None)", "Cancel"),
     ]
 
-    def __init__(self, state: AnyState, step: int) -> None:
+    def __init__(self, state: State, step: int) -> None:
         super().__init__()
         self._step = step
         self._sides: dict[str, Collection[str]] = {f"team {team}": [team] for team in state.teams}

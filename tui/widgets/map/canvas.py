@@ -9,7 +9,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from fistful.sim.grid import Cell, column_label
-from fistful.sim.model.state import UP, AnyState
+from fistful.sim.model.state import UP, State
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.map.drawing import Drawing
@@ -31,11 +31,11 @@ class MapCanvas(ScrollView):
     """It draws only what is in view, at the largest zoom that fits, and keeps each line until it changes."""
 
     def __init__(
-        self, state: AnyState | None = None, *, interactive: bool = True, id: str | None = None
+        self, state: State | None = None, *, interactive: bool = True, id: str | None = None
     ) -> None:
         super().__init__(id=id)
         self.can_focus = self.interactive = interactive
-        self.state: AnyState | None = None
+        self.state: State | None = None
         self.cursor: Cell | None = None
         self.overlay = Overlay()
         self.tiling = Tiling(False, 3, 1, False)
@@ -54,7 +54,7 @@ class MapCanvas(ScrollView):
         if state is not None:
             self.show(state)
 
-    def show(self, state: AnyState, overlay: Overlay | None = None, hidden: Container[str] = ()) -> None:
+    def show(self, state: State, overlay: Overlay | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
         self.state, self.overlay = state, overlay or Overlay()
         self._gutter_width = len(str(state.board.height)) + 1

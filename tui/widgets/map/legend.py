@@ -5,14 +5,14 @@ from textual.geometry import Size
 
 from fistful.sim.grid import Board, Ground
 from fistful.sim.grid.terrain import UNSEEN
-from fistful.sim.model.state import AnyState
+from fistful.sim.model.state import State
 from fistful.sim.story.sheets import explained
 from fistful.tui.theme import Palette
 from fistful.tui.widgets.map.tiles import Look, tile
 from fistful.tui.widgets.text import one_line
 
 
-def format_ground(state: AnyState, ground: Ground) -> str:
+def format_ground(state: State, ground: Ground) -> str:
     """A team's view has no definitions, and knows only what the map does."""
     if state.mechanics is not None:
         return one_line(f"{ground.name}: {explained(state, state.mechanics.by_mark[ground.mark])}")
