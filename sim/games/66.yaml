@@ -77,3 +77,14 @@ story:
   modifiers: {attack: advantage on attacks, test: advantage on checks, rolls: advantage on every roll, defence: guard}
   mishaps:
     spectacular: fails spectacularly!
+
+glossary:
+  advantage: A number that is added to the hits after the dice are rolled.
+  check: Roll a die for each level of a proficiency. It passes with as many hits as its difficulty.
+  difficulty: The hits that a check needs. Above 6 is supernatural.
+  effect: A check with no difficulty. Its hits are the size of what it does.
+  Give up hits: Lower your own hits, to fail on purpose or to soften a success.
+  guard: The hits that an attack on this fighter needs. Each hit beyond it adds 1 damage.
+  hit: A die that shows 4, 5 or 6.
+  proficiency: Something that a character is good at. Its level is the dice that it rolls.
+  reroll: Each 6 lets you roll one missed die again.

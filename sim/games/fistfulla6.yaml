@@ -219,3 +219,29 @@ story:
   mishaps:
     fumble: fumbles!
     oddity: "gets an oddity: it works, and something strange happens."
+
+glossary:
+  AP: Action points. An attack costs 1, unless its weapon says more. 1/2 is 1 left of 2 in this round.
+  Attack: Roll skill + attribute + accuracy in dice. It hits with more successes than the defence.
+  AV: Armour value, which comes off damage. 3e 1b is 3 against edged weapons and 1 against blunt ones.
+  Block: A defence with a shield, against blows and shots.
+  blunt: The damage of clubs and fists. It meets the second AV, marked b.
+  Cast: Spend 1 AP and the spell's MP to attack with a spell.
+  dice: Six-sided dice, rolled together. A bonus adds dice, and a penalty such as -2 dice takes some away.
+  Dodge: A defence against blows, shots and spells. Heavy armour hinders it.
+  edge: The damage of blades and arrows. It meets the first AV, marked e.
+  Escape: Spend 1 AP to roll strength + grapple against the holder, and break free.
+  fumble: A failed roll in which at least half the dice show 1.
+  Grapple: Spend 1 AP to step in and take hold of an enemy, who then cannot move. It does no damage.
+  MP: Magic points, not movement. They pay for spells and for extra dice. 3/4 is 3 left of 4.
+  MP for dice: Each magic point that you spend adds one die to this roll.
+  net: The attacker's successes less the defender's. Each adds 1 to the damage.
+  Non-lethal: Damage that downs but never kills. An edged weapon loses dice and damage to deal it.
+  oddity: A successful roll in which more than half the dice show 1. Something strange happens too.
+  Parry: A defence with a weapon, against blows but not shots.
+  Sprint: Spend 1 AP to move farther in this turn.
+  success: A die that shows 5 or 6, unless a house rule changes that.
+  Test: Roll an attribute and a skill against a TN, as to pick a lock.
+  tier: Each quarter of HP lost is a wound tier, which takes dice from every roll. │ parts them on a card.
+  TN: Target number. The successes that a test needs.
+  two-handed: Has attacked with both hands, so cannot block until its next turn.

@@ -282,6 +282,7 @@ class GameFile:
     attack: Steps = field(metadata=key("The steps of an attack."))
     test: Steps = _list("The steps of a plain test of `pool` dice. They name its `successes`.")
     opposed: Steps = _list("The steps of `pool` dice `against` others. Left out: a test each.")
+    glossary: Mapping[str, str] = _mapping("What the game's words mean, for the help in a fight.")
     story: Wording = field(default=Wording(), metadata=key("The game's own words."))
 
 

@@ -1,6 +1,6 @@
 """The first runner: it takes the steps once, rolls their dice, and pauses where someone has a choice."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Protocol
 
 from attrs import evolve
@@ -25,6 +25,7 @@ from fistful.sim.rules.step_results import (
     last_step,
     step_result,
 )
+from fistful.sim.util.traced_cache import Probe
 
 _CHOICE, _GRANT, _MISHAP = ConsequenceKind.CHOICE, ConsequenceKind.GRANT, ConsequenceKind.MISHAP
 
@@ -45,7 +46,7 @@ def _work_out(key: tuple[Stretch, int, AttackOption | None], context: AttackCont
     for step in key[0].steps:
         if step.place >= key[1] or whole.misses:
             break
-        context.trace = read = {}
+        read = context.trace = dict[Probe, Hashable]()
         result, own = step_result(step, context), set(map(value_probe, whole.values))
         trace.update(pair for pair in read.items() if pair[0] not in own)
         context.values.update(result.values)

@@ -38,7 +38,8 @@ OPTION_PROBES: set[Probe] = set()
 @cache
 def fact_probe(name: str) -> Probe:
     def probe(context: AttackContext) -> Hashable:
-        return context.facts.get(name, MISSING)
+        fact: Hashable = context.facts.get(name, MISSING)
+        return fact
 
     OPTION_PROBES.add(probe)
     SETTLED_PROBES.add(probe)

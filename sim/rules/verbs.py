@@ -97,6 +97,10 @@ def gain(play: Play, fighter: Fighter, what: str, amount: int, cause: str) -> No
         most = limits.NUMBER if what in _ENDLESS else limits.RESULT
     if (now := max(0, min(has + amount, max(has, most)))) != has:
         play.emit(Gained(fighter.name, what, now - has, now, cause, False))
+        if now == limits.RESULT:
+            play.emit(Remarked(fighter.name, f"{what} is at the limit of {limits.RESULT:,}.", cause))
+        if now == limits.RESULT:
+            play.emit(Remarked(fighter.name, f"{what} is at the limit of {limits.RESULT:,}.", cause))
 
 
 def _change(play: Play, to: Fighter, changes: Mapping[str, int], cause: str) -> None:

@@ -9,7 +9,7 @@ from fistful.sim.games import DEFAULT
 from fistful.sim.model.dice import Dice, fresh_seed
 from fistful.sim.model.entered_dice import ListedDice, parse_faces
 from fistful.sim.model.events import Source
-from fistful.sim.story import tell
+from fistful.sim.story import tell_event
 from fistful.sim.util import limits
 from fistful.tui.cli.changes import changed_rules
 from fistful.tui.cli.options import json_option, seed_option, set_option, together
@@ -72,7 +72,7 @@ def roll_command(
 ) -> None:
     """Make one test with a pool of DICE."""
     game, rules = changed_rules(ruleset, overrides)
-    given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
+    given = None if faces is None else ListedDice(parse_faces(faces, game.only_d6), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
     events, fields = roll_alone(game, rules, pool, tn, advantage, Dice(seed, given=given))
     if given:
@@ -80,5 +80,5 @@ def roll_command(
     if as_json:
         print_json({**fields, "seed": None if given else seed})
         return
-    story = [line.text for event in events for line in tell(event)]
+    story = [line.text for event in events for line in tell_event(event, game)]
     say("\n".join(story if given else [*story, f"Seed {seed}."]))

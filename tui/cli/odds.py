@@ -71,7 +71,7 @@ def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]
     metavar="NAME=OPTION",
     help="Make one of the game's choices, as in push=yes. Repeatable.",
 )
-@click.option("--nonlethal", "--non-lethal", is_flag=True, help="Strike to subdue.")
+@click.option("--nonlethal", "--non-lethal", is_flag=True, help="Struck to subdue.")
 @set_option
 @output_options
 def _attack(
@@ -93,7 +93,7 @@ def _attack(
     odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal, choose)
     names = [option.name for option in attack_options(state, striker)]
     weapon = (match(using, names) or using) if using else names[0]
-    deed = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
+    action = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answers = {"defence": defence, **choose}
     answer = "".join(f", {name} {option}" for name, option in answers.items() if option)
     output.give(
@@ -101,7 +101,7 @@ def _attack(
         | {"conditions": dict(odds.conditions), "exact": odds.exact},
         [{"damage": amount, "chance": chance} for amount, chance in odds.damage.items()],
         "exact.attack_report",
-        f"{striker.name} {deed}{', non-lethal' * nonlethal}{answer}",
+        f"{striker.name} {action}{', non-lethal' * nonlethal}{answer}",
         odds,
         game.file.notice,
     )

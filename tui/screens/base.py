@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from fistful.sim.grid import Cell
+from fistful.sim.log.awaited import AwaitedRoll, opponent
 from fistful.sim.log.writer import LogWriteError
 from fistful.sim.model.commands import Command, DropScript, EndTurn, Include
 from fistful.sim.model.entered_dice import DiceWanted
@@ -16,7 +17,6 @@ from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Shown
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
-from fistful.sim.model.views import Form
 from fistful.sim.rules.game import Game
 from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
@@ -25,7 +25,6 @@ from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.timers import after
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
-from fistful.tui.widgets.form import FormModal
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
@@ -44,7 +43,7 @@ def format_steps(steps: Sequence[Step], game: Game) -> str:
 
 
 class SessionScreen(Screen[None]):
-    """A subclass draws in `show_state`, and calls `decide` or `ask`. Scripts and bots play by themselves."""
+    """A subclass draws in `show_state`, and calls `decide`. Scripts and bots play by themselves."""
 
     app: Navigator
 
@@ -123,10 +122,6 @@ class SessionScreen(Screen[None]):
         """Make a person's decision, asking for typed dice if any are wanted. `then` is its second half."""
         self._attempt(command, by_person=True, then=then)
 
-    def ask(self, form: Form) -> None:
-        """Have a form filled in over the screen, and then make its decision."""
-        self.app.push_screen(FormModal(self.state, form), self._decide_any)
-
     def _decide_any(self, decided: Command | list[Command] | None) -> None:
         for command in decided if isinstance(decided, list) else filter(None, [decided]):
             self.decide(command)
@@ -135,26 +130,37 @@ class SessionScreen(Screen[None]):
         self._with_dice(
             lambda answers: self.session.decide(command, answers, by_person, then),
             lambda: self._go(lambda: self.session.take_back(by_person), "Taken back"),
+            command,
         )
 
     def _with_dice(
-        self, change: Callable[[_Answers], object], cancel: Callable[[], object], answers: _Answers = ()
+        self,
+        change: Callable[[_Answers], object],
+        cancel: Callable[[], object],
+        command: Command | None = None,
+        answers: _Answers = (),
     ) -> None:
         """Try a change again and again, with one more typed roll each time that it wants one."""
 
         def answered(answer: Shown | Source | None) -> None:
+            self.session.await_roll(None)
             if answer is None:
                 cancel()
             else:
-                self._with_dice(change, cancel, (*answers, None if isinstance(answer, Source) else answer))
+                self._with_dice(
+                    change, cancel, command, (*answers, None if isinstance(answer, Source) else answer)
+                )
 
         try:
             self._guarded(lambda: change(answers))
         except DiceWanted as wanted:
             from fistful.tui.screens.dice import DicePrompt
 
+            call = wanted.call
+            against = opponent(self.state, command, call)
+            self.session.await_roll(AwaitedRoll(call.who, call.pool.dice, against))
             self.app.push_screen(
-                DicePrompt(wanted.call, self.session.game, self.session.rolls_so_far), answered
+                DicePrompt(call, self.session.game, self.session.rolls_so_far, against), answered
             )
 
     def _guarded(self, change: Callable[[], object]) -> None:

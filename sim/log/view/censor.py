@@ -13,6 +13,8 @@ from attrs import asdict, evolve
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other_side
+from fistful.sim.log.view.numbering import Numbering
+from fistful.sim.log.view.overlays import aimed, auras, meanings
 from fistful.sim.log.view.records import (
     HEALTH,
     WHOLE,
@@ -106,10 +108,11 @@ class Censor:
         """The targets of the exchanges under way, if nobody chose to aim at them."""
         self._events: list[Event] = []
         self._begin_fight()
-        self._before = self._now = self._sighted(None)
-        """All that was in sight before the `latest` step, and after it."""
+        self._now = self._sighted(None)
+        self._before = self._after = self._numbering.shown(self._now)
+        """All that was in sight before the `latest` step, and after it. `_now` has the true names."""
         start = state_with(self._scenario, {})
-        self._now.apply(start)
+        self._after.apply(start)
         self.timeline = Timeline(start)
         self.latest = Step(0, None, ())
         self._unsettled = True
@@ -122,17 +125,18 @@ class Censor:
         for index, event in enumerate(step.events):
             self._previous, self.coming = step.events[index - 1] if index else None, step.events[index + 1 :]
             self._pass(event)
-        now = self._sighted(self._now)
+        now, self._events = self._sighted(self._now), list(map(self._numbering.shown, self._events))
         goes_on = unseen and waited != (state.pending, state.round, state.active)
         if self._unsettled and goes_on:
             self._events[:0] = self.latest.events[:-1]
         elif self._events or now != self._now:
             self.timeline.steps.append(self.latest)
-            self._before = self._now
+            self._before = self._after
         else:
             return
         self._now, self._unsettled = now, bool(state.decider and state.decider.name not in self.view)
-        self.latest = Step(len(self.timeline.steps), None, (*self._events, now.since(self._before)))
+        self._after = self._numbering.shown(now)
+        self.latest = Step(len(self.timeline.steps), None, (*self._events, self._after.since(self._before)))
 
     def _pass(self, event: Event) -> None:
         hidden = hidden_after(self._hidden, event, self.state)
@@ -147,6 +151,8 @@ class Censor:
         event.apply(self.state)
         if isinstance(event, ev.FightBegan):
             self._begin_fight()
+        elif isinstance(event, fx.Included):
+            self.definitions.open(self.state.mechanics, self.state.rules.traits, meanings(self.state))
         if isinstance(event, fx.Caught):
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
@@ -174,7 +180,9 @@ class Censor:
     def _begin_fight(self) -> None:
         self.view, true = Sight(self.team, self.state.board), self.state.scenario
         self.view.look(self.state, self._hidden)
-        self.definitions.open(true.mechanics, true.rules.traits)
+        self._numbering = Numbering()
+        self._numbering.notice(self.state.fighters.values(), self._hidden.difference(self.view.ours))
+        self.definitions.open(true.mechanics, true.rules.traits, meanings(self.state))
         self._learn()
         self.met.update(self.state.fighters[other].team for other in self.view.others)
         goal = true.victory.get(self.team)
@@ -192,6 +200,7 @@ class Censor:
     def _look(self) -> None:
         before, fighters = self.view.others, self.state.fighters
         self.view.look(self.state, self._hidden)
+        self._numbering.notice(fighters.values(), self._hidden.difference(self.view.ours))
         self._learn()
         if (after := self.view.others) is before:
             return
@@ -209,6 +218,7 @@ class Censor:
         fighters, view = self.state.fighters, self.view
         for who in view.ours:
             self.definitions.read(fighters[who].sheet)
+            self.definitions.suffer(each.name for each in fighters[who].conditions)
         in_view = (*view.ours, *view.others)
         self.definitions.witness(each.name for who in in_view for each in fighters[who].conditions)
         self.definitions.witness(view.map.kinds)
@@ -216,6 +226,10 @@ class Censor:
     def known(self, who: str | None) -> str:
         """The name, if that fighter is in view."""
         return who if who and who in self.view else ""
+
+    def name_of(self, who: str) -> str:
+        """What the team calls a fighter. It is empty for one who is not in view."""
+        return str(self._numbering.shown(self.known(who)))
 
     def masked(self, event: E) -> E:
         """The event, with no secret definition named as its `cause` or among its `terms`."""
@@ -243,6 +257,7 @@ class Censor:
 
     def _sighted(self, last: Sighted | None) -> Sighted:
         state, view = self._apparent(last), self.view
+        shed = auras(state, (state.fighters[who] for who in view.ours))
         return Sighted(
             scenario=self._scenario,
             board=view.map.board,
@@ -254,6 +269,8 @@ class Censor:
             ended=state.ended,
             winner=self.winner(state.winner),
             bonuses=tuple(bonus for bonus in state.bonuses if bonus.who in view.ours),
+            meanings=self.definitions.understood(),
+            auras=tuple(each for each in shed if self.definitions.masked(each.gives) == each.gives),
             changed=tuple(self._figure(state.fighters[who]) for who in (*view.ours, *view.others)),
         )
 
@@ -469,7 +486,9 @@ def _acted(censor: Censor, event: fx.Acted) -> list[Event]:
     censor.definitions.witness([event.action])
     cell = event.cell if event.cell and view.overlooks(censor.state.board, event.cell) else None
     target = event.target and (censor.known(event.target) or SOMEONE)
-    return _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
+    told = _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
+    aim_is_seen = cell == event.cell and target == event.target
+    return [*told, *(aimed(event, censor.state, view.map.board) if aim_is_seen else ())]
 
 
 def _hurt(censor: Censor, event: fx.Hurt) -> Iterator[Event]:

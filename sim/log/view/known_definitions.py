@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import has
 
+from fistful.sim.log.view.overlays import Meaning
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.program import ATTACKER, TARGET, Step
 from fistful.sim.model.formula import Formula
@@ -46,9 +47,12 @@ class KnownDefinitions:
 
     def __init__(self) -> None:
         self._witnessed: set[str] = set()
+        self._suffered: set[str] = set()
         self.open(Definitions(), ())
 
-    def open(self, definitions: Definitions, common_traits: Iterable[str]) -> None:
+    def open(
+        self, definitions: Definitions, common_traits: Iterable[str], meanings: Iterable[Meaning] = ()
+    ) -> None:
         """Begin a fight that has these definitions."""
         self._by_name: dict[str, tuple[object, ...]] = {}
         for name, definition in (*definitions.by_name.items(), *definitions.actions.items()):
@@ -57,6 +61,7 @@ class KnownDefinitions:
                 definition,
             )  # an action may share a trait's name
         self._own: set[str] = set()
+        self._meanings = sorted(meanings)
         self._secret_formulas = _spelt_in(self._by_name)
         self._read: dict[str, Sheet] = {}
         longest_first = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
@@ -67,6 +72,22 @@ class KnownDefinitions:
         if self._by_name and self._read.get(sheet.name) is not sheet:
             self._read[sheet.name] = sheet
             self._study(_named_in(sheet))
+
+    def suffer(self, conditions: Iterable[str]) -> None:
+        self._suffered.update(conditions)
+
+    def understood(self) -> tuple[Meaning, ...]:
+        """Its own definitions, and each condition that it has had, unless the words would name a secret."""
+        secrets = [fold(name) for name in self._by_name.keys() - self._own - self._witnessed]
+        return tuple(
+            each if each.name in self._own else each._replace(description="")
+            for each in self._meanings
+            if each.name in self._own
+            or (
+                (each.kind, each.name in self._suffered) == ("condition", True)
+                and not any(secret in fold(each.text) for secret in secrets)
+            )
+        )
 
     def _study(self, names: Iterable[str]) -> None:
         waiting = list(names)

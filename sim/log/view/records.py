@@ -6,6 +6,7 @@ from math import ceil
 from attrs import evolve, frozen
 
 from fistful.sim.grid import Board, Cell
+from fistful.sim.log.view.overlays import Aura, Meaning
 from fistful.sim.mechanics.game_file import WhenFull
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.events import Event
@@ -106,6 +107,10 @@ class Sighted(Event):
     ended: Ending | None
     winner: str | None
     bonuses: tuple[Bonus, ...]
+    meanings: tuple[Meaning, ...] = ()
+    """Of the definitions that the team understands."""
+    auras: tuple[Aura, ...] = ()
+    """Those of its own fighters."""
     gone: tuple[str, ...] = ()
     changed: tuple[Fighter, ...] = ()
 

@@ -9,6 +9,7 @@ import attrs
 import pytest
 
 from fistful.sim.engine.codec import spellings
+from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import commands_of, events_of
 from fistful.sim.log.export.rolls import COLUMNS
 from fistful.sim.log.reader import read_log
@@ -17,6 +18,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named
+from fistful.sim.scenario.load import load_scenario
 from tests.formats.make import FOLDER
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records
@@ -90,6 +92,14 @@ def test_a_frozen_log_opens_and_verifies(path):
 @pytest.mark.parametrize(("game", "winner"), [("fistfulla6", "party"), ("66", "Zoë")])
 def test_a_frozen_log_has_its_winner(format, game, winner):
     assert read_log(FOLDER / format / f"{game}.jsonl").outcome().winner == winner
+
+
+def test_a_frozen_position_goes_on_where_it_was_saved():
+    state = Fight(load_scenario(FOLDER / "position.yaml"), 1).state
+    mage, orc = state.fighters["mage"], state.fighters["orc"]
+    assert (state.round, state.active, list(state.fighters)) == (2, "orc", ["mage", "orc", "hound-1"])
+    assert (mage.used[0][:2], orc.hp_left, orc.conditions[0].name) == (("nova", 1), 10, "dazed")
+    assert state.fighters["hound-1"].summoner == "mage"
 
 
 def test_the_frozen_logs_hold_every_kind_of_event():

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
-from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from fistful.sim.grid import label
-from fistful.sim.log.summary import format_dealt, summarise
 from fistful.sim.mechanics.program import DEFENCE, YES
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Timeline
 from fistful.sim.rules.game import game_of
 from fistful.sim.story import Ink, Line, line, tell_event, verdict
 from fistful.sim.story.lines import name
@@ -50,7 +46,7 @@ def _aims(objective: Objective) -> Iterator[str]:
         yield f"complete {objective.complete}"
 
 
-def _team_text(state: State, team: str, palette: Palette) -> Text:
+def team_text(state: State, team: str, palette: Palette) -> Text:
     if team not in state.teams:
         return Text(one_line(team))
     index = state.teams.index(team)
@@ -61,7 +57,7 @@ def briefing(state: State, palette: Palette) -> list[Text]:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
     notice = game_of(state).file.notice if state.contested else ""
     aims = [
-        Text.assemble(_team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
+        Text.assemble(team_text(state, team, palette), one_line(f": {listed(_aims(objective), 'or')}"))
         for team, objective in state.scenario.victory.items()
     ]
     lines = [
@@ -79,8 +75,8 @@ def opening_lines(session: Session) -> list[Line]:
 
 def request_text(state: State, request: Asked, palette: Palette) -> Text:
     lines = tell_event(request.attack, state.game)
-    if not lines and (deed := state.underway):
-        lines = [line(name(deed.who), " attacks ", name(request.attack.who), f" with {deed.action}.")]
+    if not lines and (action := state.underway):
+        lines = [line(name(action.who), " attacks ", name(request.attack.who), f" with {action.action}.")]
     told = [line_text(each, palette, badges_of(state)) for each in lines]
     choice = (
         f"{request.who}: {request.choice}?"
@@ -96,6 +92,10 @@ def waiting_text(session: Session, palette: Palette) -> Text:
     state = session.state
     if not session.runs_itself:
         return Text(one_line(verdict(state)), f"bold {palette.gold}")
+    if session.unstarted:
+        return Text(
+            "A bot has the first turn. Look around, and press Enter to begin.", f"bold {palette.gold}"
+        )
     who = name_text(state, state.decider, palette) if state.decider else Text()
     doing = "follows the script" if session.scripted else "is playing"
     if state.pending and not session.scripted:
@@ -103,19 +103,3 @@ def waiting_text(session: Session, palette: Palette) -> Text:
     return Text.assemble(
         ("Paused  " * session.paused, f"bold {palette.warning}"), who, (f" {doing}", palette.faint)
     )
-
-
-def result_table(timeline: Timeline, state: State, palette: Palette) -> RenderableType:
-    table = Table(box=None, header_style=f"not bold {palette.faint}", padding=(0, 2, 0, 0))
-    table.add_column("Team", no_wrap=True, max_width=16)
-    for heading in ("Hits", "Dealt", "Taken", "Luck"):
-        table.add_column(heading, justify="right")
-    for team, tally in summarise(timeline).teams.items():
-        numbers = (
-            f"{tally.hits}/{tally.attacks}",
-            format_dealt(tally),
-            str(tally.taken),
-            f"{tally.luck:+.1f}",
-        )
-        table.add_row(_team_text(state, team, palette), *numbers)
-    return table
