@@ -83,7 +83,8 @@ def _mended(event: ev.Mended) -> Iterator[Line]:
 def _contested(event: ev.Contested) -> Iterator[Line]:
     verdict = ("Success", Ink.HEAL) if event.success else ("Failure", Ink.HARM)
     margin = f", with {event.net} to spare" if event.net > 0 else f", {-event.net} short" if event.net else ""
-    yield line(verdict, " for ", name(event.who), f" ({event.cause}){margin}.", depth=2)
+    whose = (" for ", name(event.who), f" ({event.cause})") if event.who else ()
+    yield line(verdict, *whose, f"{margin}.", depth=2)
 
 
 @tell.register

@@ -12,8 +12,8 @@ from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count, fold, match
 from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
-from fistful.tui.cli.changes import changed_rules, changed_scenario, warn
-from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options
+from fistful.tui.cli.changes import changed_scenario, warn
+from fistful.tui.cli.dice import NEGATIVE_POOLS, game_to_roll, pool_options
 from fistful.tui.cli.options import set_option
 
 
@@ -29,7 +29,7 @@ def _roll(
     pool: int, ruleset: str, tn: str | None, advantage: int, overrides: tuple[str, ...], **how: Any
 ) -> None:
     """The odds of a test with a pool of DICE."""
-    output, (game, rules) = Output(**how).check(), changed_rules(ruleset, overrides)
+    output, (game, rules) = Output(**how).check(), game_to_roll(ruleset, overrides)
     odds = roll_odds(game, rules, pool, tn, advantage)
     edge = f", advantage {advantage:+}" if advantage else ""
     output.give(

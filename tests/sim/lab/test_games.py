@@ -55,7 +55,7 @@ def test_setting_wounds_aside_changes_no_figure(game, monkeypatch):
 
 
 def test_initiative_that_is_rolled_once_decides_the_first_blow():
-    """Each hits on 11 or more, and any hit fells. Ann's d20 + 1 is ahead in 210 rolls of 400, and level in 19."""
+    """Each fells on 11 or more. Ann's d20 + 1 is ahead in 210 rolls of 400, and level in 19."""
     changes = "weapons.axe.bonus=-1", "fighters.bor.armour=null", "fighters.ann.attributes.dexterity=1"
     frail = [f"fighters.{name}.hp=1" for name in ("ann", "bor")]
     ahead = (210 + 19 / 2) / 400

@@ -87,3 +87,9 @@ def test_a_pool_may_be_written_with_d6_or_be_negative():
     assert run_json("roll", "2d6", "--faces", "5,1")["dice"] == [5, 1]
     assert run_json("roll", "-2")["dice"] == []
     assert run_json("odds", "roll", "-1")["success"] == 0
+
+
+@pytest.mark.parametrize(("game", "sides"), [("fistfulla6", 6), ("66", 6), ("tens", 10), ("d20", 20)])
+def test_the_story_shows_each_die_of_the_games_own_kind(game, sides):
+    assert "[5 2 3]" in run_cli("roll", f"3d{sides}", "--ruleset", game, "--faces", "5,2,3").stdout
+    assert "not d8s" in run_cli("roll", "3d8", "--ruleset", game, status=2).stderr
