@@ -12,7 +12,7 @@ weapons:
   spear: {skill: melee, bonus: 1, damage: 1, reach: 2}
   axe: {skill: melee, bonus: 2, damage: 2}
 armour:
-  mail: {rating: 4}
+  mail: {rating: 3}
   leather: {rating: 2}
 
 map:
@@ -44,7 +44,7 @@ fighters:
     team: robbers
     at: I3
     attributes: {strength: 5, agility: 3}
-    skills: {melee: 2}
+    skills: {melee: 3}
     weapons: [axe]
     armour: leather
   robber:

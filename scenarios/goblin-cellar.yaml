@@ -32,7 +32,7 @@ fighters:
     team: heroes
     at: D3
     control: human
-    attributes: {vitality: 22, dexterity: 1}
+    attributes: {vitality: 20, dexterity: 1}
     weapons: [longsword]
     armour: chain and shield
   rogue:
@@ -46,5 +46,5 @@ fighters:
     count: 4
     at: [J3, K3, K4, J4]
     traits: [pack tactics]
-    attributes: {ac: 14, vitality: 7, dexterity: 2}
+    attributes: {ac: 15, vitality: 7, dexterity: 2}
     weapons: [scimitar]

@@ -287,11 +287,13 @@ class GameFile:
 
 
 def parse_range(text: str) -> tuple[float, float]:
-    """The ends of a table's row: `3`, `1..3`, `1-3`, `9+` or `..0`."""
+    """The ends of a table's row: `3`, `1..3`, `1-3`, `9+`, and `..6` or `6-`."""
     number = r"\s*(-?[0-9]{1,9})?\s*"
     found = re.fullmatch(rf"{number}(\.\.|-|–|\+|to)?{number}", text)
     if not found or not (found[1] or found[3]) or (found[3] and not found[2]):
         raise IllegalAction(f"'{text}' is not a row of a table; write 3, 1..3, 9+ or ..0")
+    if found[2] in ("-", "–") and not found[3]:
+        return -inf, int(found[1])
     low = int(found[1]) if found[1] else -inf
     high = int(found[3]) if found[3] else inf if found[2] else low
     if low > high:

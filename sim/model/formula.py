@@ -77,6 +77,8 @@ _KEYWORDS = ("and", "or", "not", "if", "else")
 _SIGNS = ("+", "-", "*", "/", "(", ")", ",", ".", "<", "<=", "==", "!=", ">=", ">")
 _LOOKALIKES = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!="})
 _INSTEAD = {"=": "==", "!": "not", "&&": "and", "&": "and", "||": "or", "|": "or", "//": "floor(a / b)"}
+_INSTEAD["%"] = "a - b * floor(a / b)"
+_IN_A_STEP = ", or in a game's step write 2d6 as {dice: 2, sides: 6}"
 _CONSTANTS = {"true": 1, "false": 0}
 
 
@@ -309,7 +311,9 @@ class _Compiler:
         if path is None:
             self._fail(f"{token} is a word, not a number" if token else "something is out of place")
         if re.fullmatch(r"[0-9]*d[0-9]+", path[1]) and token[:1].isdigit():
-            self._fail("there are dice, and a formula rolls none; use a 'test' or an action's 'roll'")
+            self._fail(
+                "there are dice, and a formula rolls none; use a 'test' or an action's 'roll'" + _IN_A_STEP
+            )
         if _is_word(path) or self._is_role(path):
             self._fail(f"'{path[1]}' is not a number; compare it with == or !=")
         return self._name(*path)

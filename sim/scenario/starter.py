@@ -58,7 +58,11 @@ def _starter_for(file: Path, ruleset: str) -> str:
 
     def flow(record: type) -> str:
         keys = record_of(record).write(record(), defaults=True)
-        plain = (f"{key}: {json.dumps(value)}" for key, value in keys.items() if type(value) is int)
+        plain = (
+            f"{key}: {json.dumps(value)}"
+            for key, value in keys.items()
+            if type(value) is int and key != "min_range"
+        )
         return f"{{{', '.join(plain)}}}"
 
     armed, text = "weapons" in game.libraries, for_it("volley")

@@ -81,6 +81,7 @@ def test_a_document_opens_no_file():
         ("game.attack.attack.keep={worst: 1}", 1 / 4),
         ("game.dice.faces=[0, 4, 4]", 8 / 9),
         ("game.attack.miss={by: attack.hits, rows: {..1: 1}}", 1 / 4),
+        ("game.attack.miss={by: attack.sum, rows: {6-: 1, 7-9: 0}}", 21 / 36),
     ],
 )
 def test_set_changes_the_game(override, hit):
