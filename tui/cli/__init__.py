@@ -110,7 +110,7 @@ def cli(ctx: click.Context) -> None:
 
 def main() -> None:
     # Start-up makes many long-lived objects and little garbage. Sweeping them is a tenth of a short run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(150_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):  # a name that the terminal cannot encode is not worth a crash
         if hasattr(stream, "reconfigure"):
