@@ -22,8 +22,10 @@ from fistful.sim.rules.play_steps import asking, happen_at_once
 from fistful.sim.rules.prices import payment
 from fistful.sim.rules.reactions import hear_reactions
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID
+from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import DEFAULTS
-from fistful.sim.rules.step_results import Offer, StepResult, answered, step_result
+from fistful.sim.rules.step_parts import Offer, StepResult
+from fistful.sim.rules.step_results import step_result
 
 
 def decide_act(play: Play, command: Act) -> None:

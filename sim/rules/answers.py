@@ -14,8 +14,10 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
 from fistful.sim.rules.reactions import is_reaction, reaction_question
 from fistful.sim.rules.scope import owed
+from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import HARM_ONLY, StepOdds, step_odds
-from fistful.sim.rules.step_results import Offer, Question, answered, step_result
+from fistful.sim.rules.step_parts import Offer, Question
+from fistful.sim.rules.step_results import step_result
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
 

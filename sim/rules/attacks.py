@@ -30,7 +30,7 @@ from fistful.sim.rules.prices import (
     weapon_price,
 )
 from fistful.sim.rules.reactions import hear_reactions
-from fistful.sim.rules.step_results import Offer, StepResult
+from fistful.sim.rules.step_parts import Offer, StepResult
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint, match
 

@@ -10,8 +10,10 @@ from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import DEFENCE_BOUGHT
+from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import DEFAULTS, Policy
-from fistful.sim.rules.step_results import Offer, answered, last_step, step_result
+from fistful.sim.rules.step_parts import Offer
+from fistful.sim.rules.step_results import last_step, step_result
 
 
 class Outline(NamedTuple):

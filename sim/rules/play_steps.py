@@ -16,15 +16,10 @@ from fistful.sim.rules.prices import payment
 from fistful.sim.rules.probes import OPTION_PROBES, value_probe
 from fistful.sim.rules.rolls import throw
 from fistful.sim.rules.scope import DEFENCE_PAID
+from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
-from fistful.sim.rules.step_results import (
-    Offer,
-    Question,
-    StepResult,
-    answered,
-    last_step,
-    step_result,
-)
+from fistful.sim.rules.step_parts import Offer, Question, StepResult
+from fistful.sim.rules.step_results import last_step, step_result
 from fistful.sim.util.traced_cache import Probe
 
 _CHOICE, _GRANT, _MISHAP = ConsequenceKind.CHOICE, ConsequenceKind.GRANT, ConsequenceKind.MISHAP

@@ -15,7 +15,7 @@ from fistful.sim.rules.moments import EffectContext, run
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import payment, price_of
 from fistful.sim.rules.scope import Scope
-from fistful.sim.rules.step_results import Offer, Question
+from fistful.sim.rules.step_parts import Offer, Question
 from fistful.sim.util.errors import IllegalAction
 
 REACTING = "reacting"

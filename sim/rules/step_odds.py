@@ -24,16 +24,9 @@ from fistful.sim.rules.probes import SETTLED_PROBES, VALUE_PROBES, read_still_to
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
-from fistful.sim.rules.step_results import (
-    LARGEST,
-    Offer,
-    Question,
-    StepResult,
-    answered,
-    last_step,
-    side_scope,
-    step_result,
-)
+from fistful.sim.rules.step_choices import LARGEST, answered
+from fistful.sim.rules.step_parts import Offer, Question, StepResult, side_scope
+from fistful.sim.rules.step_results import last_step, step_result
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 

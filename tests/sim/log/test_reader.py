@@ -10,7 +10,8 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.export import FORMATS
-from fistful.sim.log.reader import DamagedLog, is_log, read_log
+from fistful.sim.log.lines import is_log
+from fistful.sim.log.reader import DamagedLog, read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record, resume
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
