@@ -83,11 +83,9 @@ def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None
     attacker, target, facts, values = context.attacker, context.target, context.facts, context.values
     assert attacker and target
     amount, terms, track = (damage.amount, damage.terms, damage.name or None) if damage else (0, (), None)
-    net, nonlethal, defence = (
-        values.get("net", 0) if hit else 0,
-        bool(facts.get("nonlethal")),
-        values.get(DEFENCE, NONE),
-    )
+    net, nonlethal = values.get("net", 0) if hit else 0, bool(facts.get("nonlethal"))
+    fixed = context.state.game.attack.fixed_defences
+    defence = values.get(DEFENCE) or next((fixed[name] for name in fixed if name in values), NONE)
     return Struck(
         attacker.name, target.name, facts["label"], defence, hit, amount, net, nonlethal, terms, track
     )

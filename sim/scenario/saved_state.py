@@ -42,12 +42,9 @@ def _flat(fighter: Fighter) -> Json:
 
 
 def _differences(given: Fighter, live: Fighter) -> Json:
-    sides = {"file": _flat(given), "now": _flat(live)}
-    keys = dict.fromkeys((*sides["file"], *sides["now"]))
+    file, now = _flat(given), _flat(live)
     return {
-        key: {side: data[key] for side, data in sides.items() if key in data}
-        for key in keys
-        if key in _WATCHED or sides["file"].get(key) != sides["now"].get(key)
+        key: {"file": file[key], "now": now[key]} for key in now if key in _WATCHED or file[key] != now[key]
     }
 
 
@@ -97,7 +94,8 @@ class SavedState:
         data = _flat(given)
         here: Any
         for key, sides in self.fighters[given.name].items():
-            here, saved, now = data.get(key), sides.get("file"), sides.get("now")
+            here, now = data.get(key), sides.get("now")
+            saved = sides.get("file", here)
             if key.startswith(_SHEET):
                 if here != saved:
                     continue

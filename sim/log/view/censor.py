@@ -28,6 +28,7 @@ from fistful.sim.log.view.records import (
 )
 from fistful.sim.log.view.sight import Sight
 from fistful.sim.mechanics.definition_set import Definitions
+from fistful.sim.mechanics.program import NO
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.attack_events import (
@@ -55,7 +56,7 @@ from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.cards import card
 from fistful.sim.story.lines import gm_line, name
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.words import hint, match
+from fistful.sim.util.words import fold, hint, match
 
 SOMEONE = "someone"
 E = TypeVar("E", bound=Event)
@@ -431,6 +432,14 @@ def _outside_attacks(censor: Censor, event: Any) -> list[Event]:
     return [] if isinstance(sequel, Struck) else _if_ours(censor, event)
 
 
+def _chose(censor: Censor, event: Chose) -> list[Event]:
+    """A reaction is a trait. Another team's has no name, and one that it declines gives no sign."""
+    is_reaction = not any(fold(event.choice) in program.choices for program in censor.game.programs)
+    if is_reaction and event.option == NO and event.who not in censor.view.ours:
+        return []
+    return _retold(censor, Chose(event.who, censor.definitions.masked(event.choice), event.option))
+
+
 def _summed(censor: Censor, event: Summed) -> list[Event]:
     secret, secret_goal = reads_other_side(censor.game, event.name)
     return (
@@ -551,7 +560,7 @@ _PASSES: dict[type, Passing] = {
     **dict.fromkeys((ev.Sprinted, ev.Ranked, fx.Gained, fx.Mended), _if_ours),
     **dict.fromkeys((ev.Arrived, ev.Placed, ev.FighterAdded), _joined),
     Attacked: _attacked,
-    Chose: lambda censor, event: _retold(censor, Chose(event.who, event.choice, event.option)),
+    Chose: _chose,
     Summed: _summed,
     Struck: _struck,
     TrackSet: _track_set,

@@ -319,3 +319,28 @@ def test_the_traits_in_a_library_that_the_gm_brings_in_are_secret_too(tmp_path):
     fighters = {"hero": {"team": "party", "at": "A1", "initiative": 9}, "rat": {"at": "H8"}}
     story = told(tmp_path, {"fighters": fighters, "script": script, "after_script": "stop"})
     assert "hero takes 1 from something." in story
+
+
+GUARDED = """
+traits: {sworn oath: {reaction: {within: 1, takes_blow: true}}}
+fighters:
+  hero: {team: party, at: A1, initiative: 9}
+  lord: {team: foes, at: B1}
+  page: {team: foes, at: B2, traits: sworn oath}
+script: [{who: hero, do: attack, target: lord, choose: {sworn oath: %s}}]
+after_script: stop
+"""
+
+
+def test_another_team_s_reaction_has_no_name(tmp_path):
+    story = told(tmp_path, GUARDED % "yes")
+    assert "page takes the blow for lord." in story
+    assert "oath" not in "".join(exports(tmp_path / "a.jsonl", "party"))
+
+
+@pytest.mark.parametrize("hidden", ["true", "false"])
+def test_a_reaction_that_is_declined_gives_no_sign(tmp_path, hidden):
+    plain = GUARDED.replace(", traits: sworn oath", "").replace(", choose: {sworn oath: %s}", "")
+    for name, source in (("a", GUARDED % "no"), ("b", plain)):
+        logged(tmp_path / f"{name}.jsonl", source, f"fighters.page.hidden={hidden}")
+    assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
