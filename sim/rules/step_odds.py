@@ -19,10 +19,10 @@ from fistful.sim.model.dice import Dice, total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules
-from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
+from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import SETTLED_PROBES, VALUE_PROBES, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
-from fistful.sim.rules.rolls import ADDED, FACES, Roll, throw
+from fistful.sim.rules.rolls import ADDED, FACES, Roll, Shown, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
 from fistful.sim.rules.step_choices import LARGEST, answered
 from fistful.sim.rules.step_parts import Offer, Question, StepResult, side_scope
@@ -138,18 +138,16 @@ def _plan(
     return _Plan(tuple(reversed(steps)), wanted, kinds)
 
 
+_SURE: Sequence[tuple[frozenset[tuple[str, Any]], float]] = [(frozenset(), 1.0)]
+
+
+@lru_cache(maxsize=1024)
 def _thrown(
-    roll: Roll, values: Mapping[str, Any], live: frozenset[str], most: int
-) -> list[tuple[Mapping[str, Any], float]]:
+    roll: Roll, earlier: Shown | None, live: frozenset[str], most: int
+) -> Sequence[tuple[frozenset[tuple[str, Any]], float]]:
     readings = tuple(each for each in roll.readings if f"{roll.name}.{each}" in live)
-    names, earlier = (
-        [f"{roll.name}.{each}" for each in readings],
-        roll.earlier(values) if roll.again else None,
-    )
-    return [
-        (dict(zip(names, way, strict=True)), chance)
-        for way, chance in roll_odds(roll, readings, earlier, most).items()
-    ]
+    names, ways = [f"{roll.name}.{each}" for each in readings], roll_odds(roll, readings, earlier, most)
+    return [(frozenset(zip(names, way, strict=True)), chance) for way, chance in ways.items()]
 
 
 def _samples(roll: Roll) -> int:
@@ -173,11 +171,21 @@ class _Advance:
         """Once some dice have been sampled, this is worth only a little work."""
         work, most = 0, self._most if spread.exact else 0 if self._step.rolled_by else 5 * SAMPLES
         for values, consequences, result, chance in self._results(spread):
-            thrown = _thrown(result.roll, values, self._live, most) if result.roll else [(NOTHING_KNOWN, 1.0)]
+            roll = result.roll
+            thrown = (
+                _thrown(roll, roll.earlier(values) if roll.again else None, self._live, most)
+                if roll
+                else _SURE
+            )
             if (work := work + len(thrown)) > most or len(self._ways) > limits.OUTCOMES:
                 raise TooManyWays(most)
+            kept, missed = self._kept(values, result.misses), result.misses
+            if roll and kept:  # a reroll replaces what its roll read
+                replaced = dict(thrown[0][0])
+                kept = frozenset([pair for pair in kept if pair[0] not in replaced])
             for more, share in thrown:
-                self._add(values, more, consequences, result.misses, chance * share)
+                if (both := chance * share) > NEGLIGIBLE * 1e-4:
+                    self._ways[kept | more, consequences, missed] += both
         return self._ways
 
     def by_samples(self, spread: _Spread) -> Mapping[_Way, float]:
@@ -190,7 +198,7 @@ class _Advance:
                 after = dict(values)
                 if result.roll:
                     throw(dice, "", result.roll, after, False)
-                self._add(after, NOTHING_KNOWN, consequences, result.misses, 1 / samples)
+                self._ways[self._kept(after, result.misses), consequences, result.misses] += 1 / samples
         whole = sum(self._ways.values())
         return {way: chance / whole for way, chance in self._ways.items()}
 
@@ -226,21 +234,11 @@ class _Advance:
             name: values.get(name, 0) + cost.value for name, cost in zip(names, costs, strict=True)
         }
 
-    def _add(
-        self,
-        values: dict[str, Any],
-        more: Mapping[str, Any],
-        consequences: tuple[Consequence, ...],
-        missed: bool,
-        chance: float,
-    ) -> None:
-        if chance > NEGLIGIBLE * 1e-4:
-            live, items = (
-                self._plan.wanted if missed else self._live,
-                ({**values, **more} if more else values).items(),
-            )
-            kept = [pair for pair in items if pair[0] in live or (not missed and pair[0].startswith("owed."))]
-            self._ways[frozenset(kept), consequences, missed] += chance
+    def _kept(self, values: dict[str, Any], missed: bool) -> frozenset[tuple[str, Any]]:
+        """Those that are still to be read."""
+        if missed:
+            return frozenset([pair for pair in values.items() if pair[0] in self._plan.wanted])
+        return frozenset([pair for pair in values.items() if pair[0] in self._live or pair[0][:5] == "owed."])
 
 
 def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> _Spread:

@@ -93,12 +93,13 @@ class _Choice:
     def _value(self, offer: Offer, dice: int) -> float:
         values, (attacker, target), policy = self.values, self.pair, DEFAULTS
         gain, hit = values.landed(answer_odds(self.state, offer, dice), attacker, target)
+        fresh = attacker.for_side_effects, target.for_side_effects
         if DEFENCE in self.effects.reads:
             policy = Policy(((self.question.step.name, offer.name),))
         if (
             self.way
             and self.effects.verbs
-            and (more := values.besides(attacker, self.way, target, None, policy))
+            and (more := values.besides(fresh[0], self.way, fresh[1], None, policy))
         ):
             gain += more[1] + (hit - more[0].hit) * max(0.0, more[1]) / (more[0].hit or 1)
         elif self.effects.verbs or not self.way:  # a hold, or an action for which it has paid all that it had

@@ -20,7 +20,7 @@ from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds
 from fistful.sim.util import limits
 from fistful.sim.util.memo import Memo
 
-MOST_PROFILES = 30_000
+MOST_PROFILES = 60_000
 """Past this many, all that is remembered of a scenario is dropped."""
 _SLIGHT = 0.02
 Means = tuple[int, frozenset[str]]
@@ -95,6 +95,7 @@ class Evaluation:
         self.tried, self.moment = remember(self._tried), remember(self._moment)
         self.besides, self.dice_to_buy = remember(self._besides), remember(self._dice_to_buy)
         self._health, self._rates = remember(self._work_out_health), remember(self._work_out_rates)
+        self._after_turns = remember(lambda one, turns, attacking: one.after_turns(turns, attacking).timeless)
         self.memo = Memo()
         """For whatever else is worked out from profiles."""
         own = side_effects.of_game(game)
@@ -161,7 +162,7 @@ class Evaluation:
             return Worth(value, health)
         (dealt, taken), vigour = self._rates(bare.unhurt), min(1.0, health / self._health(bare.unhurt))
         deals, takes = (
-            [self._rates(profile.unhurt.after_turns(t, not n))[n] for t in range(3)] for n in (0, 1)
+            [self._rates(self._after_turns(profile.unhurt, t, not n))[n] for t in range(3)] for n in (0, 1)
         )
         shares = list(weights.LATER_TURNS)
         shares[0] *= 0.4 if any(self._defined.conditions[each.name].until for each in facts.conditions) else 1
@@ -282,12 +283,13 @@ class Evaluation:
     def _ways(self, actor: Profile, target: Profile, means: Means, score: Score) -> Iterator[Estimate]:
         """Side effects are tried between the two unhurt, and then follow the chance of a hit."""
         duels, (mp, resting), vigour = self.duels, means, None
+        fresh = actor.for_side_effects, target.for_side_effects
         for way in actor.options:
             if way.mp > mp or way.ap > actor.ap or not (odds := duels.odds(actor, way, target)):
                 continue
             gain, harm = score(odds)
             if duels.side_effects(actor, way, target).verbs and (
-                more := self.besides(actor.unhurt, way, target.unhurt, score)
+                more := self.besides(fresh[0], way, fresh[1], score)
             ):
                 share = min(2.0, odds.hit / (more[0].hit or 1))
                 gain, harm = gain + share * more[1], harm + share * more[2]
@@ -295,12 +297,12 @@ class Evaluation:
                 gain, harm = (
                     weights.ALL_IN * each for each in score(duels.odds(actor, way, target, dice) or odds)
                 )
-            if vigour is None and actor.harmful_actions and (usual := duels.odds(actor.unhurt, way, target)):
-                vigour = odds.hit / usual.hit if usual.hit else 1.0
+            if vigour is None and actor.harmful_actions and (usual := duels.odds(fresh[0], way, fresh[1])):
+                vigour = min(2, odds.hit / usual.hit) if usual.hit else 1.0
             if harm > 0:
                 yield Estimate(gain, harm, way.near, way.far, max(1, way.ap), way.mp, way)
         for action, act, near, far in actor.harmful_actions:
-            found = None if action.name in resting else self.besides(actor.unhurt, act, target.unhurt, score)
+            found = None if action.name in resting else self.besides(fresh[0], act, fresh[1], score)
             if found and found[2] > 0 and found[0].mp <= mp:
                 share = (vigour if action.rolls and vigour is not None else 1) * (
                     weights.CROWD if action.area else 1

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from fistful.sim.bots.planner.side_effects import of_action
+from fistful.sim.bots.planner.side_effects import STRIKING, STRUCK, of_action
 from fistful.sim.grid import Board, Cell, Grid, Terrain
 from fistful.sim.mechanics.active_traits import actions_of, active_traits, outfit
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
@@ -22,12 +22,17 @@ from fistful.sim.rules.enlisting import attack_options, enlist
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.tracks import Wounds, health, marked, wounds_of
+from fistful.sim.util.words import fold
 
 OPEN = Terrain.OPEN.value
 LASTING = (Clock.FIGHT, Clock.RUN)
 _HARMFUL = frozenset(("damage", "apply", "attack", "impair"))
 Harm = tuple[tuple[str, int], ...]
 """Blows, each as a track and an amount."""
+
+
+Kind = tuple[object, ActiveTraits]
+"""What stands for a sheet, and the traits that its fighter has."""
 
 
 class Facts(NamedTuple):
@@ -91,7 +96,11 @@ class Profile:
 
     @cached_property
     def traits(self) -> ActiveTraits:
-        return active_traits(*self.unhurt.alone)
+        return active_traits(*self.timeless.alone)
+
+    @cached_property
+    def kind(self) -> Kind:
+        return self.facts.token, self.traits
 
     @cached_property
     def options(self) -> tuple[AttackOption, ...]:
@@ -99,7 +108,7 @@ class Profile:
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        return tuple(self.table.blank.mechanics.actions[name] for name in actions_of(*self.unhurt.alone))
+        return tuple(self.table.blank.mechanics.actions[name] for name in actions_of(*self.timeless.alone))
 
     @cached_property
     def farthest(self) -> int:
@@ -118,23 +127,58 @@ class Profile:
             is_aimed = (
                 action.affects is not Side.ALLIES if area else action.target not in (Aim.SELF, Aim.ALLY)
             )
-            if is_aimed and action.attack is not Onset.WEAPON and of_action(action).verbs & _HARMFUL:
+            is_free = self.traits.bans.keys().isdisjoint(("act", fold(action.name)))
+            if (
+                is_aimed
+                and is_free
+                and action.attack is not Onset.WEAPON
+                and of_action(action).verbs & _HARMFUL
+            ):
                 far = (area.line or area.cone or far + (area.burst or 0)) if area else far
                 found.append((action, Act(using=action.name), near, far))
         return found
 
     @cached_property
     def ap(self) -> int:
-        return turn_number(*self.unhurt.alone, "ap")
+        return turn_number(*self.timeless.alone, "ap")
 
     @cached_property
     def speed(self) -> int | None:
         """None if it cannot move."""
-        return None if "move" in self.traits.bans else turn_number(*self.unhurt.alone, "speed")
+        return None if "move" in self.traits.bans else turn_number(*self.timeless.alone, "speed")
 
     @cached_property
     def unhurt(self) -> "Profile":
         return self.but(wounds=Wounds(0, 0, tuple((name, 0) for name, _ in self.facts.wounds.others)))
+
+    @cached_property
+    def timeless(self) -> "Profile":
+        """Unhurt, and as if each of its conditions lasted for the fight."""
+        lasting = (evolve(each, clock=Clock.FIGHT, left=0) for each in self.facts.conditions)
+        return self.unhurt.but(conditions=tuple(lasting)) if self is self.unhurt else self.unhurt.timeless
+
+    @cached_property
+    def for_odds(self) -> "Profile":
+        """With only those wounds and conditions that change its sums."""
+        defined, conditions = self.table.blank.mechanics.conditions, self.timeless.facts.conditions
+        kept = (each for each in conditions if defined[each.name].modify or defined[each.name].cannot)
+        return self.but(conditions=tuple(kept)).alike
+
+    @cached_property
+    def for_side_effects(self) -> "Profile":
+        """Unhurt, and with only those conditions and gifts that have a part in an attack."""
+        defined, facts, moments = (
+            self.table.blank.mechanics.by_name,
+            self.timeless.facts,
+            {*STRIKING, *STRUCK},
+        )
+        harmful = {each[0].name for each in self.harmful_actions}
+        names = (*facts.gifts, *(each.name for each in facts.conditions))
+        kept = {
+            name for name in names if moments & defined[name].on.keys() or harmful & {*defined[name].actions}
+        }
+        conditions = tuple(each for each in facts.conditions if each.name in kept)
+        return self.unhurt.bare.but(conditions=conditions, gifts=tuple(n for n in facts.gifts if n in kept))
 
     @cached_property
     def alike(self) -> "Profile":

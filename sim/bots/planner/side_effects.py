@@ -23,16 +23,20 @@ class SideEffects(NamedTuple):
     radius: int = 0
     """How far they reach to bystanders."""
 
-    @property
-    def reads_wounds(self) -> bool:
-        return _reads_wounds(self.reads)
+    sums_read: frozenset[str] = frozenset()
+    """Those of the names that an attack's own odds depend on."""
 
     def plus(self, other: "SideEffects") -> "SideEffects":
-        return SideEffects(self.verbs | other.verbs, self.reads | other.reads, max(self.radius, other.radius))
+        both = self.verbs | other.verbs, self.reads | other.reads
+        return SideEffects(*both, max(self.radius, other.radius), self.sums_read | other.sums_read)
 
 
 def names_in(value: object) -> frozenset[str]:
     return frozenset(use.name for formula in formulas_in(value) for use in formula.uses)
+
+
+def of_sums(formulas: object, *more: str) -> SideEffects:
+    return SideEffects(reads=(names := names_in(formulas).union(more)), sums_read=names)
 
 
 def of_effects(effects: Iterable[Effect]) -> SideEffects:
@@ -55,17 +59,17 @@ def of_traits(traits: ActiveTraits, moments: tuple[Moment, ...]) -> SideEffects:
     """With the names that their modifiers read."""
     found = of_effects(each for trait in traits.own for at in moments for each in trait.on.get(at, ()))
     formulas = tuple((each.amount, each.when) for listed in traits.modifiers.values() for each in listed)
-    return found._replace(reads=found.reads | names_in(formulas))
+    return found.plus(of_sums(formulas))
 
 
 @lru_cache(maxsize=64)
 def of_game(game: Game) -> SideEffects:
     found = of_effects(each for step in game.attack.steps for each in step.keys.effects)
-    return found._replace(reads=found.reads | game.attack.all_reads | names_in(game.file.values))
+    return found.plus(of_sums(game.file.values, *game.attack.all_reads))
 
 
 @lru_cache(maxsize=1024)
-def _reads_wounds(names: frozenset[str]) -> bool:
+def reads_wounds(names: frozenset[str]) -> bool:
     return any(name.endswith(("hp_left", "left", "lost")) for name in names)
 
 

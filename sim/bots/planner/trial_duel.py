@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.bots.planner import side_effects
-from fistful.sim.bots.planner.profiles import OPEN, Harm, Profile, Profiles
+from fistful.sim.bots.planner.profiles import OPEN, Harm, Kind, Profile, Profiles
 from fistful.sim.bots.planner.side_effects import SideEffects, of_action
 from fistful.sim.engine.forecasts import Run, against_one, making, succeeded
 from fistful.sim.grid import Board, Cell
@@ -69,27 +69,28 @@ def harms(odds: StepOdds) -> Harms:
 class TrialDuels:
     def __init__(self, profiles: Profiles) -> None:
         self.profiles, self._defined, remember = profiles, profiles.blank.mechanics, lru_cache(1 << 14)
-        self._harms, self._staged = remember(self._work_out_harms), remember(self._run_staged)
+        self._harms, self._staged = lru_cache(1 << 16)(self._work_out_harms), remember(self._run_staged)
         self._side_effects = remember(self._gather)
 
     def side_effects(self, actor: Profile, way: Way, target: Profile, mortal: bool = False) -> SideEffects:
         """All that might come of it besides an attack's own damage. `mortal` adds what a fall sets off."""
-        return self._side_effects(actor.unhurt, way, target.unhurt, mortal)
+        return self._side_effects(actor.kind, way, target.kind, mortal)
 
-    def _gather(self, actor: Profile, way: Way, target: Profile, mortal: bool) -> SideEffects:
+    def _gather(self, actor: Kind, way: Way, target: Kind, mortal: bool) -> SideEffects:
+        mine, theirs = (self.profiles.models[token].sheet for token, _ in (actor, target))
         if isinstance(way, AttackOption):
-            gear, found = [way.gear] if way.gear else [], SideEffects(reads=side_effects.names_in(way.gear))
+            gear, found = [way.gear] if way.gear else [], side_effects.of_sums(way.gear)
         elif isinstance(way, Act):
-            gear = [each for each in actor.model.sheet.arms if each.name == way.weapon]
+            gear = [each for each in mine.arms if each.name == way.weapon]
             found = of_action(self._defined.actions[way.using])
         else:
             return SideEffects(frozenset(["heal"]))
-        for fighter, held, moments in (
+        for (_, traits), held, moments in (
             (actor, gear, side_effects.STRIKING + (Moment.DOWNS,) * mortal),
-            (target, target.model.sheet.weapons, side_effects.STRUCK + (Moment.DOWNED,) * mortal),
+            (target, theirs.weapons, side_effects.STRUCK + (Moment.DOWNED,) * mortal),
         ):
             wielded = tuple(trait for each in held for trait in gear_traits(self._defined, each))
-            found = found.plus(side_effects.of_traits(fighter.traits.widened(wielded), moments))
+            found = found.plus(side_effects.of_traits(traits.widened(wielded), moments))
         return found.plus(side_effects.of_game(self.profiles.game))
 
     def might_fell(self, actor: Profile, option: AttackOption, target: Profile) -> bool:
@@ -119,8 +120,11 @@ class TrialDuels:
         """None if it is no attack that can be made."""
         if not isinstance(way, AttackOption):
             return None
-        exact = self.side_effects(actor, way, target).reads_wounds
-        found = self._harms((actor, target) if exact else (actor.alike, target.alike), way, dice, policy)
+        effects = self.side_effects(actor, way, target)
+        exact = "has" in effects.sums_read or side_effects.reads_wounds(effects.sums_read)
+        found = self._harms(
+            (actor, target) if exact else (actor.for_odds, target.for_odds), way, dice, policy
+        )
         return self.landed(actor, target, found) if found else None
 
     def _work_out_harms(self, pair: Cast, option: AttackOption, dice: int, policy: Policy) -> Harms:
@@ -152,7 +156,10 @@ class TrialDuels:
         cast: Cast = (actor, target) if target else (actor,)
         effects = self.side_effects(actor, way, cast[-1], mortal)
         board, cells, bystanders = place or self._open_ground(cast, way)
-        cast, exact = cast + bystanders, mortal or "heal" in effects.verbs or effects.reads_wounds
+        cast, exact = (
+            cast + bystanders,
+            mortal or "heal" in effects.verbs or side_effects.reads_wounds(effects.reads),
+        )
         stand_ins = cast if exact else tuple([each.alike for each in cast])
         found = self._staged(board, stand_ins, cells, way, dice, policy, bool(target))
         if found is None or stand_ins == cast:
