@@ -26,12 +26,15 @@ def test_run_stops_after_a_script_and_gives_the_outcome(save):
         "seed": 9,
         "fight": 1,
         "fighters": {
-            "ann": {**fields, "team": "red", "at": [1, 1], "hp_left": 12, "lethal": 0, "penalty": 0}
-            | {"tracks": {"hp": 12}},
-            "bor": {**fields, "team": "blue", "at": [2, 1], "hp_left": 5, "lethal": 7, "penalty": 4}
-            | {"tracks": {"hp": 5}},
+            "ann": {**fields, "team": "red", "at": [1, 1], "hp_left": 12, "lethal": 0, "penalty": 0},
+            "bor": {**fields, "team": "blue", "at": [2, 1], "hp_left": 5, "lethal": 7, "penalty": 4},
         },
     }
+
+
+def test_an_outcome_gives_what_is_left_of_each_track(save):
+    file = save({"ruleset": "soak", "fighters": {"ann": {"wounds": {"stun": 4}}}})
+    assert run_json("run", file)["fighters"]["ann"]["tracks"] == {"physical": 10, "stun": 6}
 
 
 def test_run_tells_the_story_and_the_end(save):
