@@ -124,8 +124,16 @@ class Search:
         return (self._most_dials + 40) * self._few + MOST_REMEDIES * self._fresh
 
     def add_remedies(self, finding: Finding, remedies: list[Remedy]) -> Work[None]:
-        """Best first. If no one change is enough, the most helpful is kept and a second is added to it."""
-        goal = GOALS[finding.kind](self._base, self._party)
+        """Best first. A party that is wiped out, and cannot be made safe, is at least given a fair fight."""
+        base, party = self._base, self._party
+        yield from self._pursue(GOALS[finding.kind](base, party), remedies)
+        if not remedies and finding.kind == "deadly" and base.rate(party).value < FAIR_LOW:
+            yield from self._pursue(
+                _fairer(base, party)._replace(result=_safer(base, party).result), remedies
+            )
+
+    def _pursue(self, goal: Goal, remedies: list[Remedy]) -> Work[None]:
+        """If no one change is enough, the most helpful is kept and a second is added to it."""
         dials = sorted((dial for dial in goal.dials if dial.steps), key=lambda dial: dial.rank)
         largest = yield from self._largest(goal, dials[: self._most_dials], _NO_CHANGE)
         mended = yield from self._mended(goal, largest, _NO_CHANGE)

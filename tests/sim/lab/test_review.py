@@ -172,3 +172,10 @@ def test_a_remedy_for_deaths_or_draws_holds_on_other_seeds():
 def test_a_review_says_when_no_small_change_is_enough():
     review = answer(WhatIsWrong(varied(r'map={rows: ".#.\n.#."}', "fighters.bor.at=C1")), 20)
     assert 'No remedy for "Draws": no small change was enough.' in review.evidence.skipped
+
+
+def test_a_party_that_cannot_be_made_safe_is_given_a_fair_fight():
+    doomed = "fighters.cyd={team: town, at: D2, hp: 1, wounds: {lethal: 1}}"  # dead from the start
+    remedies = found("deadly", doomed, "party=town", "fighters.bor.count=3").remedies
+    assert remedies and all(0.4 <= each.wins.value <= 0.8 for each in remedies)
+    assert "someone in it dies in 100%" in remedies[0].message
