@@ -58,7 +58,7 @@ class Tuning:
     retreat_at: int | None = number(None, "The wound tier at which it keeps out of reach.", low=1, high=3)
     mp: Spending = field(default=Spending.CAREFUL, metadata=key("How freely it spends MP."))
     spare: bool = field(default=False, metadata=key("Whether it spares lives with non-lethal attacks."))
-    post: int | None = number(None, "A planner keeps within this many cells of its start.")
+    post: int | None = number(None, "It keeps within this many cells of its start.")
 
 
 @frozen(kw_only=True)
