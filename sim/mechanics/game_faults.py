@@ -16,7 +16,7 @@ from fistful.sim.mechanics.game_file import (
     StepKeys,
     Steps,
 )
-from fistful.sim.mechanics.game_names import SITUATION, WEAPON_FACTS
+from fistful.sim.mechanics.game_names import FACTS, SITUATION, WEAPON_FACTS
 from fistful.sim.mechanics.scopes import RESERVED
 from fistful.sim.mechanics.sheet_names import GEAR_SLOTS
 from fistful.sim.model.die import READINGS
@@ -47,6 +47,8 @@ _TAKEN = frozenset((*RESERVED, *SITUATION, *_BEFORE_A_DOT, "face", "excess", "mo
 """What no attribute, value, track or resource can be called."""
 _RESULTS = ("successes", "net", "defence")
 """Those of them that steps give a value to."""
+_OF_THE_ENGINE = ("label", "purpose", "attacking", "free", "bought", "luck", "option")
+"""Facts of an attack that no formula reads, and that a value of the same name would replace."""
 _NESTED_VALUES, _EXPANDED_VALUE = 6, 10 * limits.FORMULA_LENGTH
 
 
@@ -114,7 +116,7 @@ def _sheet_faults(file: GameFile) -> Flaws:
         "weapon": _keys(Weapon).union(WEAPON_FACTS) - {"type"},
         "spell": _keys(Spell) - {"type"},
         "rules": _keys(Rules),
-        **dict.fromkeys(GEAR_SLOTS, _keys(Armour) | {"carried", "type"}),
+        **dict.fromkeys(GEAR_SLOTS, _keys(Armour) | {"carried", "type", "skill", "cost", "when"}),
     }
     for section in taken:
         settings: Mapping[str, Setting] = getattr(file, section) or {}
@@ -236,7 +238,7 @@ def _step_faults(path: Path, step: StepKeys, file: GameFile, own: Mapping[str, s
             takers = [taker for taker in takers if taker != "then"]
             yield Flaw((*path, each.name), f"'{each.name}' goes with {listed(takers, 'or')}, not with {verb}")
     if verb in ("let", "ask"):
-        taken = _TAKEN.union(own).difference(_RESULTS)
+        taken = _TAKEN.union(own, FACTS, _OF_THE_ENGINE).difference(_RESULTS)
         yield from _name_faults((*path, verb), step.let or [step.ask or ""], taken)
     yield from _unknown((*path, "do"), "routine", step.do, file.routines)
     yield from _unknown((*path, "track"), "track", step.track, file.tracks)

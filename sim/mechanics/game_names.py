@@ -88,6 +88,7 @@ class GameNames:
         """What can be paid and gained, besides own numbers."""
         self.rolls = frozenset(step.name for step in steps if step.verb == "roll")
         self.step_values = frozenset(lent).union(*(program.names for program in programs))
+        self.attack_values = programs[0].names
         self.words = frozenset(step.name for step in steps if step.keys.options) | WORDS
         """The names that hold a word, and no number."""
         own = {*self.attributes, *self.sheet_numbers, *self.values, *self.tracks, *self.sizes}

@@ -58,6 +58,9 @@ class Scope:
     steps: frozenset[str] | None = None
     """In a game's own file: the rolls, values and choices that are known by now."""
 
+    of_attacks: bool = False
+    """Whether it is read only in an attack, and never in a test."""
+
     def having(self, *names: str) -> "Scope":
         return evolve(self, names=self.names.union(names))
 
@@ -88,7 +91,9 @@ def at_moment(moment: Moment) -> Scope:
         Moment.SOURCE_DOWNED,
         Moment.EXPIRES,
     )
-    return Scope(f"at '{moment}'").having(*(() if moment in quiet else RESOLVED))
+    return Scope(f"at '{moment}'", of_attacks="hit" in moment or "miss" in moment).having(
+        *(() if moment in quiet else RESOLVED)
+    )
 
 
 def in_modifier(modifier: str, game: GameNames) -> Scope:
@@ -164,6 +169,8 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> F
         return None
     if name == "defence" and not game.defences and name not in game.step_values:
         return f"{known.title} has no defences, so 'defence' cannot be read", False
+    if name in ROLLED - game.attack_values and scope.of_attacks:
+        return f"an attack in {known.title} names no '{name}', so that cannot be read {scope.where}", False
     if not role and (name in scope.names or name in game.step_values.intersection(scope.steps or ())):
         pass
     elif role and name in _OF_THE_MOMENT:

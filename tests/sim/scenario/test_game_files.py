@@ -110,6 +110,11 @@ def test_a_trait_modifies_and_reads_the_names_of_its_game():
     assert (found.hit, found.mean_damage) == pytest.approx((7 / 8, 7 / 8 + 3 / 6))
 
 
+def test_a_trait_cannot_read_a_net_that_the_game_does_not_name():
+    ((_, message),) = problems(FIGHT + "traits: {t: {on: {hit: {damage: net}}}}", "fight.yaml")
+    assert "an attack in Tiny names no 'net'" in message
+
+
 def test_the_bundled_mechanics_lend_what_fits_and_explain_the_rest():
     text = FIGHT.replace("{at: B1,", "{at: B1, traits: [%s],") + "include: mechanics.yaml"
     assert problems(text % "flanking", "fight.yaml") == []
