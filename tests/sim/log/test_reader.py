@@ -189,7 +189,7 @@ def test_a_log_that_an_editor_has_saved_opens_and_resumes(tmp_path, form):
 
 def test_a_log_in_an_old_code_page_is_refused_and_left_alone(tmp_path):
     logged(path := tmp_path / "fight.log", DUEL.replace("李", "Zoë"))
-    path.write_bytes(old := path.read_text("utf-8").encode("cp1252"))
+    path.write_bytes(old := path.read_text("utf-8").encode("cp1252", "replace"))
     with pytest.raises(InputError, match=r":1: column \d+ is not UTF-8 text; save the log as UTF-8"):
         resume(path)
     assert path.read_bytes() == old
