@@ -24,6 +24,7 @@ from fistful.sim.model.hiding import Lookout
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.story import story_text, tell_event
 from tests.helpers import all_events, start
+from tests.helpers import story as whole_story
 from tests.sim.log.helpers import logged, story_of
 from tests.sim.random_fights import random_document
 from tests.sim.random_mechanics import Designer
@@ -291,7 +292,7 @@ def test_the_number_of_a_newcomer_counts_nobody_who_is_secret(tmp_path, secret):
     script: [{do: add_fighter, like: rat, at: C1}, {who: hero, do: end_turn}]
     after_script: stop
     """
-    assert "rat-4" in story_text(logged(tmp_path / "a.jsonl", source % secret, seed=1).steps)
+    assert "rat-4" in whole_story(logged(tmp_path / "a.jsonl", source % secret, seed=1))
     logged(tmp_path / "b.jsonl", source % secret, "fighters.rat.count=0", seed=1)
     assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
     view = seen_by(read_log(tmp_path / "a.jsonl"), "party").timeline
