@@ -4,6 +4,7 @@ Previews, exact odds, stalemates and bots all come here. A value is kept only fo
 a trait or the caller reads it, which is what lets ways merge.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -92,8 +93,12 @@ _Way = tuple[frozenset[tuple[str, Any]], tuple[Consequence, ...], bool]
 class _Spread:
     """The ways so far. Equal spreads are one object, so that attacks with like dice share their work."""
 
-    ways: Mapping[_Way, float]
+    ways: tuple[_Way, ...]
+    chances: Sequence[float]
     exact: bool
+
+    def items(self) -> Iterable[tuple[_Way, float]]:
+        return zip(self.ways, self.chances, strict=True)
 
 
 @frozen(eq=False)
@@ -206,7 +211,7 @@ class _Advance:
         self, spread: _Spread
     ) -> Iterator[tuple[dict[str, Any], tuple[Consequence, ...], StepResult, float]]:
         context = self._context
-        for way, chance in spread.ways.items():
+        for way, chance in spread.items():
             if way[2]:
                 self._ways[way] += chance
                 continue
@@ -242,10 +247,13 @@ class _Advance:
 
 
 def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> _Spread:
-    shared, key = context.state.scenario.traced.shared, (tuple(ways.items()), exact)
+    """Equal ways are one object too, since thousands of spreads are kept."""
+    traced, chances = context.state.scenario.traced, array("d", ways.values())
     if len(ways) > QUICKLY // 10:
-        return _Spread(ways, exact)
-    spread: _Spread = shared.get(key) or shared.keep(key, _Spread(ways, exact))
+        return _Spread(tuple(ways), chances, exact)
+    shared, listed = traced.shared, tuple(map(traced.parts.setdefault, ways, ways))
+    key = listed, chances.tobytes(), exact
+    spread: _Spread = shared.get(key) or shared.keep(key, _Spread(listed, chances, exact))
     return spread
 
 
@@ -265,7 +273,7 @@ def _follow(
     for place in range(len(plan.steps)):
         spread = traced.get((plan, place, policy, most, spread), context, _advance, VALUE_PROBES)
     ends: dict[_Way, float] = defaultdict(float)
-    for (known, consequences, missed), chance in spread.ways.items():
+    for (known, consequences, missed), chance in spread.items():
         ends[frozenset(pair for pair in known if pair[0] in plan.wanted), consequences, missed] += chance
     ways = ((StepsOutcome(not missed, dict(known), after), p) for (known, after, missed), p in ends.items())
     return StepOdds(tuple(sorted(ways, key=lambda way: -round(way[1], 14))), spread.exact)

@@ -37,6 +37,8 @@ class TracedCache:
         self._size = 0
         self.shared = Memo()
         """One object for equal results, where later keys are made of them."""
+        self.parts: dict[Hashable, Any] = {}
+        """The same for their parts."""
 
     def get(
         self,
@@ -68,8 +70,8 @@ class TracedCache:
         return result
 
     def _keep(self, key: Hashable, answers: list[tuple[Probe, Hashable]], result: Any) -> None:
-        if self._size >= 8 * Memo.SIZE:
-            self._roots, self._size = {}, 0
+        if self._size >= 8 * Memo.SIZE or len(self.parts) > 16 * Memo.SIZE:
+            self._roots, self._size, self.shared, self.parts = {}, 0, Memo(), {}
         if Memo.SIZE:
             branches = self._roots
             for probe, answer in answers:

@@ -8,18 +8,21 @@ import sys
 from functools import cache, lru_cache
 from pathlib import Path
 
+from attrs import evolve
+
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.scenario.bundled import bundled_files
 from fistful.sim.scenario.catalogue import TEMPLATES, library_in
 from fistful.sim.scenario.load import load_text
 
 BESTIARIES = {"bestiary": "fistfulla6", "bestiary-66": "66"}
-FIGHTS, SCOUTING = 100, 16
+FIGHTS, SCOUTING = 80, 12
 """A size of fight is played in full unless one side wins all of the first few."""
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def scenario(bestiary, creature, band, soldiers):
     """A fight that is not over after 20 rounds is a draw."""
     text = f"""
@@ -36,8 +39,11 @@ def scenario(bestiary, creature, band, soldiers):
 @cache
 def share(bestiary, creature, band, soldiers, fights):
     """The band's share of wins. A draw counts half."""
-    loaded = scenario(bestiary, creature, band, soldiers)
-    winners = [play_out(Fight(loaded, seed), hurry=True).state.winner for seed in range(fights)]
+    least = scenario(bestiary, creature, band, 1)
+    loaded = evolve(least, fighters=scenario(bestiary, creature, band, soldiers).fighters)
+    vars(loaded.blind).update(traced=least.blind.traced, memo=least.blind.memo)  # no size starts cold
+    with seldom_sweeping():
+        winners = [play_out(Fight(loaded, seed), hurry=True).state.winner for seed in range(fights)]
     return (winners.count("band") + winners.count(None) / 2) / fights
 
 

@@ -20,7 +20,7 @@ from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds
 from fistful.sim.util import limits
 from fistful.sim.util.memo import Memo
 
-MOST_PROFILES = 60_000
+MOST_PROFILES = 40_000
 """Past this many, all that is remembered of a scenario is dropped."""
 _SLIGHT = 0.02
 Means = tuple[int, frozenset[str]]
@@ -89,7 +89,7 @@ class Evaluation:
         self.duels, self._defined, game = TrialDuels(profiles), state.mechanics, game_of(state)
         self.most_dice = min(limits.POOL_DICE // 4, game.house_rule(state.rules, game.file.bought_dice))
         self.pace, self.free_attacks = game.sprint_cells(state.rules), game.free_attacks(state.rules)
-        remember = lru_cache(1 << 15)
+        remember = lru_cache(1 << 14)
         self.worth, self.estimates = remember(self._worth), remember(self._estimates)
         self.threats, self.attack = remember(self._threats), remember(self._attack)
         self.tried, self.moment = remember(self._tried), remember(self._moment)
@@ -303,7 +303,7 @@ class Evaluation:
                 yield Estimate(gain, harm, way.near, way.far, max(1, way.ap), way.mp, way)
         for action, act, near, far in actor.harmful_actions:
             found = None if action.name in resting else self.besides(fresh[0], act, fresh[1], score)
-            if found and found[2] > 0 and found[0].mp <= mp:
+            if found and found[2] > 0 and found[0].mp <= mp and found[0].ap <= actor.ap:
                 share = (vigour if action.rolls and vigour is not None else 1) * (
                     weights.CROWD if action.area else 1
                 )

@@ -105,7 +105,10 @@ def strike_zones(
     """
     if speed is None:
         return [board.band(start, 0, far)]
-    budgets, zones = [speed + n * pace for n in range(min(SPRINTS, spare) + 1 if pace else 1)], []
+    budgets, zones = (
+        [speed + n * pace for n in range(min(SPRINTS, spare) + 1 if pace and spare > 0 else 1)],
+        [],
+    )
     if far > CLOSE:
         return [board.band(start, 0, far + budget) for budget in budgets]
     for budget in budgets:

@@ -68,8 +68,8 @@ def harms(odds: StepOdds) -> Harms:
 
 class TrialDuels:
     def __init__(self, profiles: Profiles) -> None:
-        self.profiles, self._defined, remember = profiles, profiles.blank.mechanics, lru_cache(1 << 14)
-        self._harms, self._staged = lru_cache(1 << 16)(self._work_out_harms), remember(self._run_staged)
+        self.profiles, self._defined, remember = profiles, profiles.blank.mechanics, lru_cache(1 << 13)
+        self._harms, self._staged = lru_cache(1 << 15)(self._work_out_harms), remember(self._run_staged)
         self._side_effects = remember(self._gather)
 
     def side_effects(self, actor: Profile, way: Way, target: Profile, mortal: bool = False) -> SideEffects:
