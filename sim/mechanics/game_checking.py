@@ -35,8 +35,8 @@ class GameChecker(Checker):
             yield from flaws
             return  # or every formula that reads one would say the same
         yield from self._of_a_sheet()
-        for key in ("sprint", "free_attacks", "bought_dice"):
-            yield from self._of_the_rules((key,), getattr(file, key))
+        for name in ("sprint", "free_attacks", "bought_dice"):
+            yield from self._of_the_rules((name,), getattr(file, name))
         for name, trait in file.traits.items():
             for number, amounts in enumerate(trait.modify):
                 path = ("traits", name, "modify", number)
@@ -48,8 +48,8 @@ class GameChecker(Checker):
                     yield from self._formula((*path, WHEN), amounts.get(WHEN), scope)
         yield from self._initiative()
         yield from self.definitions()
-        for path, program in programs.items():
-            yield from self._program(path, program)
+        for key, program in programs.items():
+            yield from self._program(key, program)
 
     def _early(self, path: Path, formula: Formula | None, *more: str) -> Flaws:
         """A formula that is read from a sheet alone."""

@@ -206,7 +206,7 @@ def _unknown(path: Path, kind: str, name: str | None, known: Iterable[str]) -> F
 
 
 def _dice_faults(path: Path, dice: DiceKeys, *usual: DiceKeys) -> Flaws:
-    sides = dice.sides and dice.sides.constant
+    sides = dice.sides.constant if dice.sides else None
     if dice.sides and dice.faces:
         yield Flaw((*path, "faces"), "a die has 'sides' or 'faces', not both")
     elif len(dice.faces) > limits.SIDES or (sides is not None and not 1 <= sides <= limits.SIDES):

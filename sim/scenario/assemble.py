@@ -16,8 +16,7 @@ from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.amend import amended
 from fistful.sim.scenario.builtin_gear import with_redefined_gear
-from fistful.sim.scenario.includes import is_for
-from fistful.sim.scenario.layout import FORMAT, camp_seconds, layout_of, sheet_of
+from fistful.sim.scenario.layout import FORMAT, camp_seconds, is_for, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in, grounds_of

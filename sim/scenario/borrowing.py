@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.assemble import Assembly, Run
-from fistful.sim.scenario.includes import shared_sections
+from fistful.sim.scenario.layout import shared_sections
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.util.errors import InputError
 

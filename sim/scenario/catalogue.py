@@ -13,8 +13,8 @@ from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
 from fistful.sim.scenario.games import is_game_text, ruleset_in
-from fistful.sim.scenario.includes import Files, shared_sections
-from fistful.sim.scenario.layout import layout_of
+from fistful.sim.scenario.includes import Files
+from fistful.sim.scenario.layout import layout_of, shared_sections
 from fistful.sim.scenario.load import load_game_text, prepare
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.roster import Likeness

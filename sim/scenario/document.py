@@ -9,7 +9,8 @@ from fistful.sim.mechanics.sums import SUMS, formulas_of, reckoned
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.bundled import bundled_games
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.layout import FORMAT
 from fistful.sim.scenario.mechanics import has_mechanics, written
 from fistful.sim.scenario.shapes import record_of

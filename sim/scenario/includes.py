@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario.borrowing import borrowed
 from fistful.sim.scenario.bundled import (
     FOLDER,
     SUFFIXES,
@@ -13,9 +14,9 @@ from fistful.sim.scenario.bundled import (
     bundled_games,
     library_for,
 )
-from fistful.sim.scenario.games import game_in, is_game_text, ruleset_in, with_game_file
-from fistful.sim.scenario.layout import VERSION, layout_of
-from fistful.sim.scenario.mechanics import KEYS, LISTS, remarked
+from fistful.sim.scenario.games import game_in, is_game_text, with_game_file
+from fistful.sim.scenario.layout import check_format, is_for, layout_of, shared_sections
+from fistful.sim.scenario.mechanics import LISTS, remarked
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse
 from fistful.sim.scenario.quoting import flaw_in, is_ours
@@ -27,26 +28,6 @@ from fistful.sim.util.words import fold, hint, is_blank, listed
 
 _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
-
-
-def check_format(tree: Node, report: Report) -> None:
-    """Nothing can be read of a file that is no mapping, or is in a newer format."""
-    if not isinstance(tree.value, dict):
-        found = "this is empty" if tree.value is None else "this is not a mapping of keys"
-        report.stop(tree.origin.problem(tree.line, f"{found}; a scenario needs 'fighters:' at the least"))
-    if "fistful" in tree.value:
-        VERSION.clean(tree.child("fistful"), report)
-
-
-def is_for(game: Game, tree: Node, report: Report) -> bool:
-    """Whether a file names this game, or none. A game's file may be named from any folder."""
-    check_format(tree, report)
-    return Path(ruleset_in(tree, report) or game.name).name == Path(game.name).name
-
-
-def shared_sections(game: Game) -> tuple[str, ...]:
-    """What a scenario takes from its includes, and from the fight before it."""
-    return ("rules", *KEYS, *game.libraries, "templates")
 
 
 def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -> Node:
@@ -215,8 +196,6 @@ class Files:
         tree = parse(text, str(path), self._report)
         twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
         if path == bundled_file("mechanics") and not twin:
-            from fistful.sim.scenario.borrowing import borrowed  # it assembles, which needs this module
-
             return borrowed(tree, game, self._report)
         if not is_for(game, tree, self._report) and (key == "next" or game.name in bundled_games()):
             fix = f", so include {twin.name}" if twin else ""

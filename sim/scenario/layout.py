@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from attrs import frozen
@@ -11,7 +12,8 @@ from fistful.sim.model.scenario import AfterScript, Objective
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending, Status
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.bundled import bundled_games
+from fistful.sim.scenario.games import game_named, ruleset_in
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import Expected
 from fistful.sim.scenario.mechanics import KEYS
@@ -233,3 +235,23 @@ def layout_of(game: Game) -> Fields:
             ),
         }
     )
+
+
+def check_format(tree: Node, report: Report) -> None:
+    """Nothing can be read of a file that is no mapping, or is in a newer format."""
+    if not isinstance(tree.value, dict):
+        found = "this is empty" if tree.value is None else "this is not a mapping of keys"
+        report.stop(tree.origin.problem(tree.line, f"{found}; a scenario needs 'fighters:' at the least"))
+    if "fistful" in tree.value:
+        VERSION.clean(tree.child("fistful"), report)
+
+
+def is_for(game: Game, tree: Node, report: Report) -> bool:
+    """Whether a file names this game, or none. A game's file may be named from any folder."""
+    check_format(tree, report)
+    return Path(ruleset_in(tree, report) or game.name).name == Path(game.name).name
+
+
+def shared_sections(game: Game) -> tuple[str, ...]:
+    """What a scenario takes from its includes, and from the fight before it."""
+    return ("rules", *KEYS, *game.libraries, "templates")

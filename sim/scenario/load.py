@@ -20,7 +20,8 @@ from fistful.sim.scenario.games import (
     names_a_file,
     with_game_file,
 )
-from fistful.sim.scenario.includes import Files, check_format, handed_down, inherit, shared_sections, title_of
+from fistful.sim.scenario.includes import Files, handed_down, inherit, title_of
+from fistful.sim.scenario.layout import check_format, shared_sections
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
 from fistful.sim.scenario.parse import parse

@@ -55,7 +55,7 @@ def _add_scripts(document: dict[str, Any], scenario: Scenario, left: int) -> Non
 
 def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]:
     fighters = state.fighters.values()
-    occupied = {fighter.at or fighter.sheet.at for fighter in fighters}
+    occupied = {cell for fighter in fighters if (cell := fighter.at or fighter.sheet.at)}
     held: set[tuple[Cell, str, int]] = set()
     sheets = {}
     # A file cannot start two of one size in a cell, as a grapple can leave them, or a body in a chasm.
@@ -63,6 +63,7 @@ def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]
         sheet = _with_own(current_sheet(game, fighter), fighter, state.mechanics, set(state.fighters))
         arrives = sheet.arrives if fighter.status is Status.WAITING else 1
         cell = fighter.at or fighter.sheet.at
+        assert cell
         if (cell, sheet.size, arrives) in held or not state.board.is_passable(cell):
             cell = nearest_free(state.board, cell, occupied) or nearest_free(state.board, cell, ()) or cell
             occupied.add(cell)

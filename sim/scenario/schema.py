@@ -6,7 +6,8 @@ from fistful.sim.games import DEFAULT
 from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.games import bundled_games, game_named
+from fistful.sim.scenario.bundled import bundled_games
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.scalars import Choice, FormulaField, Schema
 from fistful.sim.scenario.shapes import NESTED, Field, Fields, record_of
