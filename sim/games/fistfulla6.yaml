@@ -160,15 +160,15 @@ test:
 routines:
   # More than half 1s on a success is an oddity. Half or more on a failure is a fumble.
   mishaps:
-    - {mishap: oddity, when: won and attack.ones * 2 > attack.dice}
-    - mishap: fumble
-      when: not won and attack.dice and attack.ones * 2 >= attack.dice
-      loses_ap: rules.fumble == lose_ap
-    - {mishap: oddity, by: target, when: not won and defence.ones * 2 > defence.dice}
-    - mishap: fumble
-      by: target
-      when: won and defence.dice and defence.ones * 2 >= defence.dice
-      loses_ap: rules.fumble == lose_ap
+    - let:
+        attack_mostly_ones: attack.ones * 2 > attack.dice
+        attack_half_ones: attack.dice > 0 and attack.ones * 2 >= attack.dice
+        defence_mostly_ones: defence.ones * 2 > defence.dice
+        defence_half_ones: defence.dice > 0 and defence.ones * 2 >= defence.dice
+    - {mishap: oddity, when: won and attack_mostly_ones}
+    - {mishap: fumble, when: not won and attack_half_ones, loses_ap: rules.fumble == lose_ap}
+    - {mishap: oddity, by: target, when: not won and defence_mostly_ones}
+    - {mishap: fumble, by: target, when: won and defence_half_ones, loses_ap: rules.fumble == lose_ap}
 
 # House rules. Each default is the rule as written, or our ruling where there is none.
 

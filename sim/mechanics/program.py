@@ -192,6 +192,11 @@ class Program:
         read = ((step, str(step.formula).removeprefix("target.")) for step in lets)
         return {step.name: word if word.isidentifier() else step.title for step, word in read}
 
+    def _is_for_mishaps(self, step: Step) -> bool:
+        if step.verb != "let":
+            return step.verb == "mishap"
+        return {each.verb for each in self.steps if step.name in self.reads[each.place]} == {"mishap"}
+
     def _stretch(self, place: int) -> "Stretch":
         """Mishaps stand apart. They read other dice, and a stretch is remembered by all that it reads."""
         steps = [self.steps[place]]
@@ -199,7 +204,8 @@ class Program:
             last = steps[-1]
             is_told = last.keys.show is not Showing.NEVER or last.keys.against
             reads_ap = any(name.rpartition(".")[2] == "ap" for name in self.reads[step.place])
-            apart = (last.verb == "mishap") != (step.verb == "mishap") or (last.keys.loses_ap and reads_ap)
+            apart = self._is_for_mishaps(last) != self._is_for_mishaps(step)
+            apart |= bool(last.keys.loses_ap and reads_ap)
             if last.verb in ("roll", "reroll", "ask") or is_told or apart:
                 break
             steps.append(step)

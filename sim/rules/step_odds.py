@@ -31,12 +31,12 @@ from fistful.sim.rules.step_results import last_step, step_result
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 
-SAMPLES = 1000
-"""The throws that stand in for a roll that can go too many ways."""
 QUICKLY = 40_000
 """The work that previews and bots allow for one step, before they go by sampled dice."""
 PATIENTLY = 50 * QUICKLY
 """The same for someone who has asked for exact odds."""
+_THROW = 40
+"""The work of one throw, among those that stand in for a roll that can go too many ways."""
 _HARMS = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT, ConsequenceKind.EFFECTS)
 
 
@@ -120,13 +120,32 @@ def _defines(step: Step, live: Iterable[str]) -> set[str]:
     return {step.name}.intersection(live) if step.verb in ("let", "flag") else set()
 
 
+def _soonest_first(steps: Sequence[Step], of_traits: frozenset[str]) -> list[Step]:
+    """A value that reads only one roll moves up to it. Ways then merge before the next roll multiplies them."""
+    ordered: list[Step] = []
+    for step in steps:
+        place, is_plain = len(ordered), step.takes == (step.name,) and not (step.guards or step.when)
+        is_alone = [each.name for each in steps].count(step.name) == 1 and step.name not in of_traits
+        if step.verb == "let" and step.formula and is_plain and is_alone and not step.keys.at_least:
+            rolls = {name.rpartition(".")[0] for name in step.formula.names}
+            made = (n for n, each in enumerate(ordered, 1) if {each.name} == rolls and "roll" in each.verb)
+            place = max(made, default=place)
+        ordered.insert(place, step)
+    return ordered
+
+
 @lru_cache(maxsize=512)
 def _plan(
-    program: Program, start: int, end: int, wanted: frozenset[str], kinds: frozenset[ConsequenceKind]
+    program: Program,
+    start: int,
+    end: int,
+    wanted: frozenset[str],
+    modified: frozenset[str],
+    kinds: frozenset[ConsequenceKind],
 ) -> _Plan:
     kept = wanted | {DEFENCE, DEFENCE_WEAPON, DEFENCE_BOUGHT, DEFENCE_PAID}
     live, steps = set(kept), []
-    for step in reversed(program.steps[start:end]):
+    for step in reversed(_soonest_first(program.steps[start:end], wanted | modified)):
         defined, reads = _defines(step, live), program.reads[step.place]
         spends = step.takes_bought and ConsequenceKind.BONUSES_SPENT in kinds
         if defined or spends or step.verb in ("miss", "ask") or step.verb in kinds:
@@ -155,13 +174,13 @@ def _thrown(
     return [(frozenset(zip(names, way, strict=True)), chance) for way, chance in ways.items()]
 
 
-def _samples(roll: Roll) -> int:
+def _samples(roll: Roll, most: int) -> int:
     """Fewer for a great many dice, or for dice that nearly always go on."""
     dice = 1
     for pool in roll.pools:
         going_on = pool.die.explode.union(pool.die.roll_on, roll.retry[0] if roll.retry else ())
         dice += pool.dice * (limits.EXPLOSIONS if 2 * len(going_on) > len(pool.die.faces) else 1)
-    return max(5, min(SAMPLES, 100 * SAMPLES // dice))
+    return max(5, min(most, 100 * most // dice))
 
 
 class _Advance:
@@ -170,11 +189,12 @@ class _Advance:
     def __init__(self, plan: _Plan, place: int, policy: Policy, most: int, context: AttackContext) -> None:
         (self._step, self._live), self._plan = plan.steps[place], plan
         self._policy, self._most, self._context = policy, most, context
+        self._samples = most // _THROW
         self._ways: dict[_Way, float] = defaultdict(float)
 
     def exactly(self, spread: _Spread) -> Mapping[_Way, float]:
         """Once some dice have been sampled, this is worth only a little work."""
-        work, most = 0, self._most if spread.exact else 0 if self._step.rolled_by else 5 * SAMPLES
+        work, most = 0, self._most if spread.exact else 0 if self._step.rolled_by else 5 * self._samples
         for values, consequences, result, chance in self._results(spread):
             roll = result.roll
             thrown = (
@@ -197,7 +217,7 @@ class _Advance:
         """Each way gets its share of the throws. The dice are fixed, so the answer is always the same."""
         dice, due = Dice(self._step.place), 0.5
         for values, consequences, result, chance in self._results(spread):
-            samples = _samples(result.roll) if result.roll else SAMPLES
+            samples = _samples(result.roll, self._samples) if result.roll else self._samples
             throws, due = divmod(due + chance * samples, 1)
             for _ in range(int(throws)):
                 after = dict(values)
@@ -321,7 +341,7 @@ def step_odds(
     if ConsequenceKind.EFFECTS in kinds:
         wanted |= program.effects_read
     wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
-    plan = _plan(program, start, last_step(program, context), wanted, kinds)
+    plan = _plan(program, start, last_step(program, context), wanted, state.mechanics.modified, kinds)
     try:
         option = context.plain_option
         key, settled = (

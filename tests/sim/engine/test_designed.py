@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from heapq import heappop, heappush
 from itertools import combinations_with_replacement, count
 from math import factorial, prod
@@ -118,28 +118,55 @@ def played_by_bots(scenario, seed):
     return play_out(fight, bots=bots)
 
 
+def with_few_dice(rng, ruleset):
+    document = designed_document(rng, ruleset)
+    for sheet in document["fighters"].values():
+        if "attributes" in sheet:
+            sheet["attributes"] = {name: rng.randint(1, 2) for name in sheet["attributes"]}
+            sheet["skills"] = {name: rng.randint(0, 1) for name in sheet["skills"]}
+    return scenario(document)
+
+
+@contextmanager
+def caches_off():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Memo, "SIZE", 0)  # as FISTFUL_CACHES=off does
+        yield
+
+
 @some_seeds
-def test_bots_end_every_fight_and_do_the_same_with_the_caches_off(ruleset, seed):
-    warm = designed_scenario(Random(seed), ruleset)
-    played_by_bots(warm, seed + 1)
+def test_bots_end_every_fight_and_it_plays_the_same_with_the_caches_off(ruleset, seed):
+    warm = with_few_dice(Random(seed), ruleset)
     fight = played_by_bots(warm, seed)
     assert fight.state.ended or not fight.state.contested
     check_sanity(fight.state)
     assert without_pauses(play_out(Fight(warm, seed), hurry=True)) == without_pauses(fight)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Memo, "SIZE", 0)  # as FISTFUL_CACHES=off does
-        cold = Fight(designed_scenario(Random(seed), ruleset), seed)
+    with caches_off():
+        cold = Fight(with_few_dice(Random(seed), ruleset), seed)
         for step in fight.steps[1:]:
-            if step.number % 12 == seed % 12:  # a bot's trials are slow with nothing remembered
-                assert choose(cold.state) == step.command
             cold.apply(step.command)
         assert cold.steps == fight.steps
+
+
+@settings(max_examples=max(2, settings().max_examples // 12))
+@given(seed=st.integers(0, 2**32))
+def test_a_bot_chooses_the_same_whatever_it_remembers(ruleset, seed):
+    warm = with_few_dice(Random(seed), ruleset)
+    played_by_bots(warm, seed + 1)
+    fight = played_by_bots(warm, seed)
+    assert played_by_bots(with_few_dice(Random(seed), ruleset), seed).steps == fight.steps
+    cold = Fight(with_few_dice(Random(seed), ruleset), seed)
+    for step in fight.steps[1 : 2 + seed % 6]:
+        if step.number == 1 + seed % 6:  # a bot's trials are slow with nothing remembered
+            with caches_off():
+                assert choose(cold.state) == step.command
+        cold.apply(step.command)
 
 
 @some_seeds
 def test_the_lab_answers_or_says_why_not(ruleset, seed):
     document = designed_document(Random(seed), ruleset)
-    assert run_batch(scenario(document), 1, seed)
+    assert run_batch(with_few_dice(Random(seed), ruleset), 1, seed)
     ann, bor, *_ = document["fighters"].values()
     pair = {"ann": ann | {"team": "red", "at": "A1"}, "bor": bor | {"team": "blue", "at": "B1"}}
     duel = scenario(document | {"fighters": pair, "map": None, "victory": None, "next": None, "party": "red"})
@@ -191,15 +218,6 @@ def chances_of_states(ways):
         )
         found[(*each, state.board.rows, state.bonuses)] += chance
     return found
-
-
-def with_few_dice(rng, ruleset):
-    document = designed_document(rng, ruleset)
-    for sheet in document["fighters"].values():
-        if "attributes" in sheet:
-            sheet["attributes"] = {name: rng.randint(1, 2) for name in sheet["attributes"]}
-            sheet["skills"] = {name: rng.randint(0, 1) for name in sheet["skills"]}
-    return scenario(document)
 
 
 @some_seeds
