@@ -71,7 +71,7 @@ def test_opened_attacks_lose_no_line_of_the_story(name):
     fight = play_out(Fight(load_scenario(name, ["tactic=simple"]), 1))
     opened = [text.removeprefix("▾ ") for text in story(fight.timeline, range(10_000))]
     rest = iter(opened)
-    whole = [line.text for step in fight.steps for line in tell_step(step)][1:]
+    whole = [line.text for step in fight.steps for line in tell_step(step, fight.game)][1:]
     assert all(text in rest for text in whole)
 
 
