@@ -21,7 +21,7 @@ class Point(NamedTuple):
 
 
 class LabHooks(NamedTuple):
-    uses: Mapping[type, Namer] = {}
+    uses: Mapping[Any, Namer] = {}
     """Its events that a batch counts as the use of something."""
     points: Callable[[Any], Iterable[Point]] = lambda sheet: ()
     options: Callable[[Any], Iterable[str]] = lambda sheet: ()

@@ -24,7 +24,7 @@ def _written() -> dict[str, str]:
 
 
 def _game_terms(game: Game) -> Iterator[tuple[str, str]]:
-    """Those that its file explains, and then what can be said of its tracks, resources, values and choices."""
+    """Those that its file explains, then what can be said of its tracks, resources, values and choices."""
     file = game.file
     yield from file.glossary.items()
     for name, track in file.tracks.items() if game.other_tracks else ():

@@ -1,7 +1,6 @@
 """The story with each attack folded into its result, such as `knight hits raider for 4, 8 left`."""
 
 from collections.abc import Container, Iterable, Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from attrs import define, evolve
@@ -73,8 +72,8 @@ def with_results(step: Step, state: State) -> list[StoryLine]:
     lines = [StoryLine(told, _matters(told)) for told in tell_step(step, state.game)]
     hits: dict[str, _Hit] = {}
     place = 0
-    events: Iterable[Any] = step.events
-    for before, event in pairwise((None, *events)):
+    events: tuple[Any, ...] = step.events
+    for before, event in zip((None, *events), events, strict=False):
         event.apply(state)
         in_result = False
         for target, hit in list(hits.items()):

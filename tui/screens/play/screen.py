@@ -17,7 +17,6 @@ from fistful.sim.model.commands import Act, Defend, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, targets
-from fistful.sim.story.glossary import game_terms
 from fistful.sim.story.previews import preview
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
@@ -215,7 +214,7 @@ class PlayScreen(Controls):
         """It explains the field in hand, if that is a term of the game."""
         palette, field = palette_of(self.app), self.focused.parent if self.focused else None
         aside = f" ({one_line(form.note)})" if form.note else ""
-        if isinstance(field, Field) and (meaning := game_terms(self.state).get(field.label)):
+        if isinstance(field, Field) and (meaning := self.state.game.file.glossary.get(field.label)):
             aside += f"  {one_line(meaning)}"
         else:
             aside += "  A click on the map picks the target too." * bool(target_field(form))
