@@ -11,7 +11,7 @@ from fistful.sim.util.words import hint
 
 DEFAULT = "fistfulla6"
 FOLDER = Path(__file__).parent
-PARTS = ("holds", "spells", "tests", "treatment", "rest", "scenes", "moves")
+PARTS = ("holds", "spells", "skill_tests", "treatment", "rest", "scenes", "moves")
 
 
 def part_named(name: str) -> GamePart:

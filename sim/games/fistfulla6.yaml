@@ -1,7 +1,7 @@
 # FistFulla6, from "Basics" by the wiki user Askewnotion. docs/rules.md has our rulings where it is silent.
 game: FistFulla6
 description: Pools of d6s. An attack and a defence are rolled against each other, and wounds cost dice.
-parts: [spells, holds, tests, treatment, rest]
+parts: [spells, holds, skill_tests, treatment, rest]
 round_seconds: 3
 
 # Fighters
@@ -31,6 +31,7 @@ resources:
 values:
   mobility: armour.mobility + shield.mobility
   encumbrance: armour.encumbrance + shield.encumbrance
+  # For traits to read. An attack's `damage` spells it out, so that the story names the attribute.
   might: strength if melee else dexterity if ranged else 0
   pulled: rules.nonlethal_penalty if nonlethal and type == edge and weapon.types == 1 else 0
   repeat: rules.repeat_defence_penalty * defences

@@ -1,4 +1,4 @@
-"""What the parts `tests`, `spells`, `treatment` and `rest` share: unopposed rolls, and the time they take."""
+"""What the parts `skill_tests`, `spells`, `treatment` and `rest` share: unopposed rolls, and the time they take."""
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum

@@ -51,5 +51,5 @@ class Play:
     def take_steps(
         self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
     ) -> StepsOutcome | None:
-        """Every die in a fight is rolled through here. `outcomes` puts the other runner in its place."""
+        """Play a game's steps with dice. `outcomes` puts the odds runner in its place."""
         return play_steps(self, program, context, start, earlier)

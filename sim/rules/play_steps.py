@@ -1,4 +1,4 @@
-"""The first runner: it takes the steps once, rolls their dice, and pauses where someone has a choice."""
+"""The dice runner: it takes the steps once, rolls their dice, and pauses where someone has a choice."""
 
 from collections.abc import Hashable, Iterable
 from typing import Protocol

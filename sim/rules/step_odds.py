@@ -1,4 +1,4 @@
-"""The second runner: it carries every way that the dice can fall through the steps, and merges equal ways.
+"""The odds runner: it carries every way that the dice can fall through the steps, and merges equal ways.
 
 Previews, exact odds, stalemates and bots all come here. A value is kept only for as long as a later step,
 a trait or the caller reads it, which is what lets ways merge.

@@ -1,6 +1,6 @@
 """What each kind of step means. A step changes nothing: it gives a `StepResult`, which a runner acts on.
 
-This is the one place that knows the steps. `play_steps` rolls their dice, and `step_odds` follows every way.
+Rolls are in `step_rolls`, and choices in `step_choices`. The runners are `play_steps` and `step_odds`.
 """
 
 from collections.abc import Callable

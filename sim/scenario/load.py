@@ -57,11 +57,6 @@ def load_document(
     return Assembly(tree, run).scenario("Scenario") or report.stop()
 
 
-def load_rules(ruleset: str, overrides: Overrides = ()) -> Rules:
-    """A game's house rules, with no scenario."""
-    return load_game_and_rules(ruleset, overrides)[1]
-
-
 def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, Rules]:
     """`ruleset` is a bundled game or a game's file. The overrides may change it, or its house rules."""
     report, tree = Report(), Node({}, "", Origin(f"--ruleset {ruleset}"))

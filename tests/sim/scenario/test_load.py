@@ -5,7 +5,7 @@ import pytest
 
 from fistful.sim.model.faces import Counts, Sides
 from fistful.sim.scenario.bundled import bundled_scenarios
-from fistful.sim.scenario.load import load_document, load_rules, load_scenario
+from fistful.sim.scenario.load import load_document, load_game_and_rules, load_scenario
 from fistful.sim.util.errors import InputError
 from tests.sim.scenario.helpers import BRIDGE, PAIR, cells, load, problem, problems, sheets
 
@@ -235,10 +235,10 @@ def test_an_unchecked_document_skips_the_games_own_checks():
 
 
 def test_house_rules_load_with_no_scenario():
-    assert load_rules("fistfulla6", []).success_on == 5
-    assert load_rules("66", ["rules.chain_sixes=no"]).chain_sixes is False
+    assert load_game_and_rules("fistfulla6", [])[1].success_on == 5
+    assert load_game_and_rules("66", ["rules.chain_sixes=no"])[1].chain_sixes is False
     with pytest.raises(InputError, match="only house rules"):
-        load_rules("66", ["seed=1"])
+        load_game_and_rules("66", ["seed=1"])
 
 
 def test_an_unknown_scenario_suggests_a_bundled_one():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fistful.sim.games.tests import Goal, SkillTest, parse_goal
+from fistful.sim.games.skill_tests import Goal, SkillTest, parse_goal
 from fistful.sim.util.errors import IllegalAction
 from tests.helpers import events, story
 from tests.sim.arena import bout, camp, end_turn, pools, refuses, step

@@ -1,4 +1,4 @@
-"""The part `tests`: simple and extended tests of an attribute and a skill, and a fighter's task."""
+"""The part `skill_tests`: simple and extended tests of an attribute and a skill, and a fighter's task."""
 
 import re
 from collections import defaultdict
