@@ -86,7 +86,7 @@ class Positions:
         ):
             self.caution = 0.0  # its side can harm nobody, and it does not run for ever
         elif seen.idle:
-            self.caution *= weights.NERVE**seen.overdue
+            self.caution *= weights.NERVE**seen.impatience
         self.target: Mask = 0
         """The cells that it is making for."""
         self.lost = False

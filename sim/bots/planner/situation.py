@@ -252,10 +252,19 @@ class Situation:
         meeting = gap // (me.sheet.speed + nearest.sheet.speed + 4)
         leads = state.fighters[state.order[0]].team == me.team
         late = max(0, state.round - (max(meeting + 1, patience) + leads if patience else 0))
-        shot = max(2, state.round - meeting)
-        return shot if late < shot and self._is_shot_at() else late
+        return max(late, 2, state.round - meeting) if self._is_shot_at else late
 
+    @property
+    def impatience(self) -> int:
+        """How many of those rounds make it bolder. Once blood is drawn, fewer: the stand-off is over."""
+        is_over = self.foresight.patience and any(f.hp_left < f.hp for f in self.state.fighters.values())
+        least = weights.UNDER_FIRE if self.overdue and self._is_shot_at else 0
+        return max(least, self.overdue - weights.LULL * bool(is_over))
+
+    @cached_property
     def _is_shot_at(self) -> bool:
+        if not self.idle or all(foe.profile.farthest <= CLOSE for foe in self.foes):
+            return False
         side = [self.me, *self.allies]
         theirs = self._shooting(self.foes, side)
         return theirs > 0.02 and weights.OUTSHOT * theirs > self._shooting(side, self.foes)

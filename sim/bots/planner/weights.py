@@ -17,7 +17,7 @@ class Foresight(NamedTuple):
 
 
 FORESIGHT = {
-    Tactic.PLANNER: Foresight(6, 1.6, 3),
+    Tactic.PLANNER: Foresight(6, 1.6, 4),
     Tactic.HOLD: Foresight(6, 1.6, 0),
     Tactic.EXPERT: Foresight(4, 0.5, 2),
     Tactic.SMART: Foresight(3, 0.05, 0),
@@ -46,7 +46,7 @@ IDLE = 0.12
 """How much of such a change counts while no enemy is near."""
 
 # What is spent
-POINT = 0.018
+POINT = 0.022
 """A point of MP, as a share of what is left to fight for."""
 POINT_LATER = 0.025
 """What it is worth to each later fight of a run."""
@@ -75,7 +75,7 @@ HOLD = 1.5
 # A place
 OVERKILL = 0.2
 """Harm past all that it has to lose still counts this much, since it makes the loss surer."""
-INSTEAD = 0.4
+INSTEAD = 0.3
 """How much of an enemy's harm is no loss, if it would otherwise do as much to an ally."""
 SHELTER = 0.5
 """How much of the harm that threatens it is counted when it compares actions."""
@@ -99,8 +99,12 @@ SETTLED = 0.01
 """Staying where it has just moved to."""
 URGENCY = 0.12
 """What getting to grips gains in worth with each round that it is overdue."""
-NERVE = 0.6
+NERVE = 0.8
 """What each such round multiplies its caution by, in a turn in which it has not attacked."""
+LULL = 4
+"""How many of those rounds do not count once someone is hurt."""
+UNDER_FIRE = 4
+"""How many rounds being shot at counts for."""
 OUTSHOT = 1.5
 """It waits under fire only if its own side shoots this many times as hard."""
 CROWD = 1.4
