@@ -130,7 +130,7 @@ class GameNames:
         )
         """The keys of `rules.formulas`."""
 
-        rolling = [step for step in programs[0].steps if step.verb == "roll" and step.takes_bought]
+        rolling = [step for step in programs[0].steps if step.verb == "roll" and "rolls" in step.counts_as]
         counts_hits = any(file.dice.success_on or step.keys.success_on for step in rolling)
         modifiers = (
             *COMMON_MODIFIERS,

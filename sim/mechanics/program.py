@@ -42,6 +42,8 @@ class Step:
     place: int = 0
     takes: tuple[str, ...] = ()
     """The modifiers that add to it."""
+    counts_as: tuple[str, ...] = ()
+    """Those that it would take if no other step did. With `rolls`, traits can change its dice themselves."""
     is_first_roll: bool = False
     takes_bought: bool = False
     """Whether its side's bought dice, and bonuses to the next roll, go here."""
@@ -55,6 +57,11 @@ class Step:
 
     def __attrs_post_init__(self) -> None:
         self.name, self.side = fold(self.title), int(self.keys.by is Chooser.TARGET)
+
+    @property
+    def is_fixed_defence(self) -> bool:
+        """Whether it is a defence that is a number, and no roll."""
+        return self.verb == "let" and DEFENCE in self.takes and "rolls" not in self.takes
 
 
 @define(eq=False)
@@ -171,16 +178,29 @@ class Program:
         return frozenset(found)
 
     def _place_modifiers(self) -> None:
-        """Unless steps say, `attack` and `test` go to the first roll, and `defence` to its namesake."""
-        claimed = {fold(name) for step in self.steps for name in step.keys.takes or ()}
+        """Unless steps say, `attack` and `test` go to the first roll, and `defence` to its namesake.
+
+        `rolls`, and so every bonus, goes with them. A defence that follows no roll is not one.
+        """
+        claims = {(step.side, fold(name)) for step in self.steps for name in step.keys.takes or ()}
+        claimed = {name for _, name in claims}
         first: dict[int, str] = {}
+        rolled: set[int] = set()
         for step in (each for each in self.steps if each.verb in ("roll", "let")):
+            rolled.update([step.side] * (step.verb == "roll"))
+            is_defence = (step.verb, step.name) == ("roll", DEFENCE)
             if step.keys.takes is not None:
                 takes = tuple(map(fold, step.keys.takes))
-            elif step.is_first_roll and claimed.isdisjoint(("attack", "test")):
-                takes = ("attack", "test", "rolls")
+                is_a_roll = "attack" in takes or "test" in takes or (DEFENCE in takes and step.side in rolled)
+                takes += ("rolls",) * (is_a_roll and (step.side, "rolls") not in claims)
+                step.counts_as = takes
+            elif step.is_first_roll and (claimed.isdisjoint(("attack", "test")) or not is_defence):
+                step.counts_as = ("attack", "test", "rolls")
+                takes = step.counts_as * claimed.isdisjoint(("attack", "test"))
             else:
-                takes = (DEFENCE, "rolls") if (step.verb, step.name) == ("roll", DEFENCE) else ()
+                step.counts_as = (DEFENCE, "rolls") * is_defence
+                later = (name for each in self.steps[step.place :] for name in each.keys.takes or ())
+                takes = step.counts_as * (is_defence and DEFENCE not in map(fold, later))
             own = () if step.name in ("attack", "test", DEFENCE, "damage", *takes) else (step.name,)
             step.takes = (*takes, *own)
             step.takes_bought = "rolls" in takes and first.setdefault(step.side, step.name) == step.name
@@ -188,7 +208,7 @@ class Program:
     @cached_property
     def fixed_defences(self) -> dict[str, str]:
         """The values that are a defence with no roll, each with the word for it, such as `guard`."""
-        lets = (step for step in self.steps if step.verb == "let" and DEFENCE in step.takes)
+        lets = (step for step in self.steps if step.is_fixed_defence)
         read = ((step, str(step.formula).removeprefix("target.")) for step in lets)
         return {step.name: word if word.isidentifier() else step.title for step, word in read}
 
@@ -196,6 +216,15 @@ class Program:
         if step.verb != "let":
             return step.verb == "mishap"
         return {each.verb for each in self.steps if step.name in self.reads[each.place]} == {"mishap"}
+
+    @cached_property
+    def penalty_costs_dice(self) -> bool:
+        keys = [step.keys for step in self.steps if step.verb in ("roll", "ask")]
+        pools = (pool for each in keys for pool in (each, *each.kinds.values(), *each.options.values()))
+        dice = formulas_in(tuple(pool if isinstance(pool, Formula) else pool.dice for pool in pools))
+        return any(
+            use.name == "penalty" and use.owner in ("", "target") for each in dice for use in each.uses
+        )
 
     def _stretch(self, place: int) -> "Stretch":
         """Mishaps stand apart. They read other dice, and a stretch is remembered by all that it reads."""

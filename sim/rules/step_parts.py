@@ -74,9 +74,8 @@ def owner_of(step: Step, scope: Scope) -> Scope:
     return scope.of("target") if step.side else scope
 
 
-def taking(step: Step, scope: Scope) -> tuple[Scope, tuple[str, ...]]:
+def taking(step: Step, scope: Scope, takes: tuple[str, ...]) -> tuple[Scope, tuple[str, ...]]:
     """The scope, with the word that `roll` is there, and the modifiers that add to a step this time."""
-    takes = step.takes
     if takes == (step.name,) and step.name not in scope.context.state.mechanics.modified:
         return scope, ()
     if not takes or scope.fact("luck"):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from fistful.sim.mechanics.game_file import Showing
 from fistful.sim.mechanics.game_names import GameNames
-from fistful.sim.mechanics.program import ATTACKER, DEFENCE, TARGET, Program, Step
+from fistful.sim.mechanics.program import ATTACKER, TARGET, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind, Summed
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
@@ -56,14 +56,14 @@ def _work_out(step: Step, context: AttackContext) -> StepResult:
 def _let(step: Step, scope: Scope) -> StepResult:
     assert step.formula
     keys = step.keys
-    scope, takes = taking(step, scope)
+    scope, takes = taking(step, scope, step.takes)
     if not takes and keys.show is Showing.NEVER and not keys.against:
         value = scope.amount(step.formula)
         return StepResult({step.name: max(value, scope.amount(keys.at_least)) if keys.at_least else value})
     owner = owner_of(step, scope)
     first, *rest = Sum(scope, owner, takes, step.program).add(step.formula).terms() or [Term("", 0)]
     terms, more = [first, *(term for term in rest if term.value)], owner.modifier_terms(takes, of_sheet=False)
-    if DEFENCE in takes:  # a defence that is a number, and no roll
+    if takes and step.is_fixed_defence:
         more = floored(more, total(terms))
         if owner.read(read_caught_out):
             terms = more = []

@@ -84,7 +84,10 @@ def pools_of(
     step: Step, scope: Scope, counted: bool = True
 ) -> tuple[tuple[Pool, ...], tuple[Consequence, ...]]:
     """A pool for each kind of a roll's dice, and what making it uses up. Not `counted`, they have no dice."""
-    scope, takes = taking(step, scope)
+    (rolling, counts_as), (scope, takes) = (
+        taking(step, scope, step.counts_as),
+        taking(step, scope, step.takes),
+    )
     program, kinds, owner = step.program, _kinds(step), owner_of(step, scope)
     usual = (
         ()
@@ -101,7 +104,7 @@ def pools_of(
     pools = []
     for name, kind in kinds.items():
         layers, is_main = (kind, step.keys, *usual), name == main
-        die = _die(scope, layers, owner if "rolls" in takes else None)
+        die = _die(scope, layers, owner_of(step, rolling) if "rolls" in counts_as else None)
         terms: list[Term] = []
         if counted and (is_main or given is None or kind.replaces):
             terms = Sum(scope, owner, takes * is_main, program).add(kind.dice, given).terms()
