@@ -55,7 +55,14 @@ class Die:
         if reading == HITS:
             needed = self.success_on
             return len([face for face in faces if face >= needed]) if needed else 0
+        if self.roll_on and self.shows_it_rolled_on and reading == f"count.{max(self.faces)}":
+            return sum(map(max(self.faces).__le__, faces))
         return read_faces(reading, faces)
+
+    @property
+    def shows_it_rolled_on(self) -> bool:
+        """Whether a total tells that the die rolled on, and from which face: only its highest does so."""
+        return self.roll_on == {max(self.faces)} and min(self.faces) >= 0
 
 
 D6 = Die()

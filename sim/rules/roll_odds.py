@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
+from math import comb
 from operator import add, call
 from typing import Any
 
@@ -188,6 +189,33 @@ def _by_sums(
     return found
 
 
+def _by_rank(roll: Roll, readings: tuple[str, ...], combine: Combine, most: int) -> Ways:
+    """For `keep`, of one kind of dice: how many show each value, from the first that is kept to the last."""
+    assert roll.keep
+    dice, keep, work = roll.pools[0].dice, min(abs(roll.keep), roll.pools[0].dice), 0
+    ends = sorted(_one_die(roll.pools[0].die, most).items(), reverse=roll.keep < 0)
+    so_far = accumulate(chance for _, chance in ends)
+    shares = [(face, chance / whole) for ((face, _), chance), whole in zip(ends, so_far, strict=True)]
+    placed: list[Ways] = [defaultdict(float) for _ in range(keep + 1)]
+    placed[0][_partial(roll, (((), ()),), readings)] = 1.0
+    for face, share in reversed(shares):  # `share` is its chance on a die that shows none of those before
+        for done in (each for each in reversed(range(keep)) if placed[each]):
+            ways, left, room = placed[done], dice - done, keep - done
+            if (work := work + left + len(ways) * room) > most:
+                raise TooManyWays(most)
+            chances = [comb(left, n) * share**n * (1 - share) ** (left - n) for n in range(left + 1)]
+            placed[done] = defaultdict(float)
+            for n, chance in enumerate((*chances[:room], sum(chances[room:]))):
+                more = {_partial(roll, (((face,) * n, ()),), readings): chance}
+                for way, both in _both(ways, more, combine).items():
+                    placed[done + n][way] += both
+    rolled = [each.rpartition(".")[2] == DICE for each in readings]
+    return {
+        tuple(dice if is_dice else value for is_dice, value in zip(rolled, way, strict=True)): chance
+        for way, chance in placed[keep].items()
+    }
+
+
 @lru_cache(maxsize=1024)
 def roll_odds(roll: Roll, readings: tuple[str, ...], earlier: Shown | None, most: int) -> Ways:
     """The chance of each set of values of these readings. For a reroll, `earlier` is what it shows so far.
@@ -201,9 +229,12 @@ def roll_odds(roll: Roll, readings: tuple[str, ...], earlier: Shown | None, most
     keeps_faces = any(
         r.partition(".")[0] in (FACES, ADDED) or r.rpartition(".")[2] in (SET, SET_FACE) for r in readings
     )
-    if keeps_faces or roll.retry or roll.keep is not None:
+    is_one_pool = earlier is None and len(counts) == 1 and counts[0] and not roll.pools[0].die.explode
+    if keeps_faces or roll.retry or (roll.keep is not None and not (roll.keep and is_one_pool)):
         return _by_faces(roll, readings, stay, counts, most)
     combine = tuple({HIGHEST: _higher, LOWEST: _lower}.get(each.rpartition(".")[2], add) for each in readings)
+    if roll.keep:
+        return _by_rank(roll, readings, combine, most)
     fresh = _by_sums(roll, readings, combine, counts, most)
     found: Ways = defaultdict(float)
     for way, chance in _both({_partial(roll, stay, readings): 1.0}, fresh, combine).items():
