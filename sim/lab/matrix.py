@@ -30,6 +30,8 @@ class Matchup(NamedTuple):
     first: float | None
     second: float | None
     """The chance to win when striking first, and second, in every round. None if it cannot be solved."""
+    exact: bool
+    """False if `hit` and `damage_per_ap` come from sampled dice."""
 
 
 @frozen
@@ -57,12 +59,14 @@ class Matrix:
             "fighter": self.fighter,
             "against": self.against,
             "interrupted": self.progress < 1,
-            "matchups": self.rows(),
+            "matchups": [matchup._asdict() for matchup in self.matchups],
             "left_out": list(self.left_out),
         }
 
     def rows(self) -> list[dict[str, Any]]:
-        return [matchup._asdict() for matchup in self.matchups]
+        """They have the column `exact` only if some are not."""
+        heads = Matchup._fields[: -1 if all(each.exact for each in self.matchups) else None]
+        return [dict(zip(heads, matchup, strict=False)) for matchup in self.matchups]
 
 
 def _face_to_face(scenario: Scenario, *sheets: Sheet) -> Scenario:
@@ -151,6 +155,8 @@ def fill_matrix(
                     first, second = (solve_duel(duel, side).win["wielder"] for side in state.fighters)
             except NotExact as error:
                 matrix = evolve(matrix, unsolved=error.why)
-            matchup = Matchup(weapon, armour, odds.hit, odds.mean_damage / odds.actions, first, second)
+            matchup = Matchup(
+                weapon, armour, odds.hit, odds.mean_damage / odds.actions, first, second, odds.exact
+            )
             matrix = evolve(matrix, matchups=(*matrix.matchups, matchup))
             yield matrix

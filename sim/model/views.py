@@ -115,6 +115,7 @@ class RollOdds:
     success: float
     mishap: Mapping[str, float]
     successes: Mapping[int, float]
+    exact: bool = True
 
 
 def targets(state: State, actor: Fighter) -> tuple[str, ...]:

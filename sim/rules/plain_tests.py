@@ -22,7 +22,7 @@ from fistful.sim.rules.game import Game, game_of
 from fistful.sim.rules.landing import Verdict, land
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.step_odds import PATIENTLY, step_odds
+from fistful.sim.rules.step_odds import PATIENTLY, StepOdds, step_odds
 
 SUCCESSES = frozenset(("successes",))
 AT_LEISURE = {"at leisure": True}
@@ -56,10 +56,14 @@ def opposed_tests(play: Play, context: AttackContext) -> Verdict:
     return Verdict(net > 0, mine.context, 0, mine.mishaps + theirs.mishaps)
 
 
+def _odds(context: AttackContext) -> StepOdds:
+    kinds = frozenset((ConsequenceKind.MISHAP,))
+    return step_odds(context.state.game.test, context, kinds=kinds, most=PATIENTLY)
+
+
 def test_ways(context: AttackContext) -> Iterator[tuple[bool, int, str | None, float]]:
     """Each way that a test can go: whether it is passed, its successes, its mishap, and the chance."""
-    kinds = frozenset((ConsequenceKind.MISHAP,))
-    for outcome, chance in step_odds(context.state.game.test, context, kinds=kinds, most=PATIENTLY).ways:
+    for outcome, chance in _odds(context).ways:
         mishap = next((each.name for each in outcome.consequences), None)
         yield outcome.hit, outcome.values.get("successes", 0), mishap, chance
 
@@ -73,7 +77,7 @@ def test_odds(context: AttackContext) -> RollOdds:
         successes[number] += chance
         if mishap:
             mishaps[mishap] += chance
-    return RollOdds(min(1.0, success), mishaps, dict(sorted(successes.items())))
+    return RollOdds(min(1.0, success), mishaps, dict(sorted(successes.items())), _odds(context).exact)
 
 
 def expected(context: AttackContext, effect: Callable[[int], int]) -> float:

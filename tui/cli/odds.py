@@ -1,5 +1,6 @@
 """`odds` and `matrix`: exact answers."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -22,6 +23,11 @@ def odds_command() -> None:
     """Exact odds of a roll, an attack or a duel."""
 
 
+def _rows(head: str, chances: Mapping[int, float], exact: bool) -> list[dict[str, Any]]:
+    mark = {} if exact else {"exact": False}
+    return [{head: value, "chance": chance, **mark} for value, chance in chances.items()]
+
+
 @odds_command.command("roll", context_settings=NEGATIVE_POOLS)
 @pool_options
 @csv_options
@@ -33,8 +39,9 @@ def _roll(
     odds = roll_odds(game, rules, pool, tn, advantage)
     edge = f", advantage {advantage:+}" if advantage else ""
     output.give(
-        {"success": odds.success, "mishap": dict(odds.mishap), "successes": dict(odds.successes)},
-        [{"successes": successes, "chance": chance} for successes, chance in odds.successes.items()],
+        {"success": odds.success, "mishap": dict(odds.mishap), "successes": dict(odds.successes)}
+        | {"exact": odds.exact},
+        _rows("successes", odds.successes, odds.exact),
         "exact.roll_report",
         f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})",
         odds,
@@ -99,7 +106,7 @@ def _attack(
     output.give(
         {"hit": odds.hit, "mean_damage": odds.mean_damage, "damage": dict(odds.damage), "down": odds.down}
         | {"conditions": dict(odds.conditions), "exact": odds.exact},
-        [{"damage": amount, "chance": chance} for amount, chance in odds.damage.items()],
+        _rows("damage", odds.damage, odds.exact),
         "exact.attack_report",
         f"{striker.name} {action}{', non-lethal' * nonlethal}{answer}",
         odds,

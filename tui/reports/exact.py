@@ -14,37 +14,45 @@ from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, ti
 
 RARE = 5e-6
 """The tails of a distribution are listed down to this chance."""
+_SAMPLED = "It can go too many ways to count, so these figures come from sampled dice."
 
 
-def _spread(head: str, chances: Mapping[int, float]) -> RenderableType:
-    most = max(chances.values())
+def _chance(chance: float, exact: bool) -> str:
+    return share(chance, 2) if exact else f"about {share(chance, 0)}"
+
+
+def _spread(head: str, chances: Mapping[int, float], exact: bool) -> RenderableType:
+    most, places = max(chances.values()), 2 * exact
     rows = [
         (
             str(value),
-            share(chance, 2),
-            share(sum(p for n, p in chances.items() if n >= value), 2),
+            share(chance, places),
+            share(sum(p for n, p in chances.items() if n >= value), places),
             Bar(chance / most),
         )
         for value, chance in sorted(chances.items())
         if chance >= RARE
     ]
-    return table((head, "Exactly", "At least", ""), rows)
+    return table((head, "Exactly" if exact else "About", "At least", ""), rows)
 
 
 def roll_report(title: str, odds: RollOdds) -> RenderableType:
-    mishaps = ", ".join(f"{name} {share(chance, 2)}" for name, chance in odds.mishap.items())
-    gist = f"Success {share(odds.success, 2)}{mishaps and '; '}{mishaps}."
-    return page(titled(title, gist), _spread("Successes", odds.successes))
+    mishaps = ", ".join(f"{name} {_chance(chance, odds.exact)}" for name, chance in odds.mishap.items())
+    gist = f"Success {_chance(odds.success, odds.exact)}{mishaps and '; '}{mishaps}."
+    caveat = None if odds.exact else _SAMPLED
+    return page(titled(title, gist), caveat, _spread("Successes", odds.successes, odds.exact))
 
 
 def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
-    gist = f"Hits {share(odds.hit, 2)}, deals {odds.mean_damage:.2f} on average, downs {share(odds.down, 2)}."
-    after = listed(f"{name} {share(chance, 2)}" for name, chance in odds.conditions.items())
+    mean = f"{odds.mean_damage:.2f}" if odds.exact else f"about {odds.mean_damage:.1f}"
+    hit, down = _chance(odds.hit, odds.exact), _chance(odds.down, odds.exact)
+    gist = f"Hits {hit}, deals {mean} on average, downs {down}."
+    after = listed(f"{name} {_chance(chance, odds.exact)}" for name, chance in odds.conditions.items())
     gist += f" Conditions afterwards: {after}." if after else ""
     return page(
         titled(title, gist),
-        _spread("Damage", odds.damage) if odds.mean_damage or not after else None,
-        None if odds.exact else "It can go too many ways to count, so these figures come from sampled dice.",
+        None if odds.exact else _SAMPLED,
+        _spread("Damage", odds.damage, odds.exact) if odds.mean_damage or not after else None,
         notice or None,
     )
 
@@ -77,7 +85,7 @@ def duel_report(name: str, duel: Duel, notice: str) -> RenderableType:
 def _heat(matchup: Matchup | None) -> Heat:
     if matchup is None:
         return Heat(" " * 11)
-    damage = f"{matchup.damage_per_ap:.1f}"
+    damage = f"{'~' * (not matchup.exact)}{matchup.damage_per_ap:.1f}"
     if matchup.first is None or matchup.second is None:
         return Heat(damage)
     return Heat(
@@ -101,6 +109,7 @@ def matrix_report(matrix: Matrix, notice: str) -> RenderableType:
         titled(f"{matrix.fighter} with each {weapon}, against {rival} with each {armour}"),
         HeatMap(matrix.weapons, matrix.armours, cells),
         words(key, "dim"),
+        None if all(matchup.exact for matchup in matrix.matchups) else f"~ means about. {_SAMPLED}",
         _left_out(matrix.left_out),
         matrix.unsolved and f"Not every duel can be solved exactly: {matrix.unsolved}. Try `fistful sweep`.",
         notice or None,
