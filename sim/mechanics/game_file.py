@@ -262,7 +262,9 @@ class GameFile:
     armour_against: Mapping[str, Formula] = _mapping("Types of damage, and the armour that each meets.")
     rules: Mapping[str, Setting] = _mapping("House rules.")
     tracks: Mapping[str, Track] = field(metadata=key("What damage fills. The first is a fighter's HP."))
-    penalty: Formula = field(default=Formula("0"), metadata=key("The dice that wounds cost."))
+    penalty: Formula = field(
+        default=Formula("0"), metadata=key("What wounds cost, wherever a formula subtracts it.")
+    )
     resources: Mapping[str, Resource] = _mapping(
         "What is spent. `ap` is the actions in a turn: 1 if left out."
     )

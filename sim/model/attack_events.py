@@ -1,10 +1,11 @@
 """What happens in an attack, and to wounds, in every game."""
 
 from enum import StrEnum
+from typing import ClassVar
 
 from attrs import define, frozen
 
-from fistful.sim.model.events import Event, Term
+from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import State, Status
 
@@ -141,6 +142,16 @@ class Struck(Event):
     nonlethal: bool
     terms: tuple[Term, ...]
     track: str | None = None
+
+
+@define(unsafe_hash=True)
+class Overflowed(Event):
+    """A blow ran over, and filled `amount` of another `track`. The `track_set` follows."""
+
+    audience: ClassVar[Audience] = Audience.OWN_TEAM
+    who: str
+    track: str
+    amount: int
 
 
 @define(unsafe_hash=True)

@@ -66,6 +66,10 @@ class Tallied(Event):
     who: str
     successes: int
     reading: str = "hits"
+    kept: int | None = None
+    """How many of the highest dice count, or if negative, of the lowest."""
+    others: tuple[Term, ...] = ()
+    """Its other counts, and the face of its set."""
 
 
 @define(unsafe_hash=True)

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.model.attack_events import AbilitySet, Healed, TrackSet
+from fistful.sim.model.attack_events import AbilitySet, Healed, Overflowed, TrackSet
 from fistful.sim.model.effect_events import Mended
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import UP, Fighter, State, Status
@@ -52,7 +52,13 @@ def deal(
     if not amount:
         return
     stood = target.status is UP
-    play.emit(*wounded(state, target, amount, nonlethal, track))
+    wounds = marked(state.game, state.rules, target, wounds_of(target), amount, nonlethal, track)
+    if wounds.others:
+        first = state.game.first_track.name
+        for name, lost in ((first, wounds.lethal + wounds.nonlethal), *wounds.others):
+            if name != (track or first) and (more := lost - lost_on(state.game, target, name)):
+                play.emit(Overflowed(target.name, name, more))
+    play.emit(*wounds_set(state, target, wounds))
     if stood and state.mechanics.moments:
         context = context.having(damage=amount)
         if context.attacker is target:

@@ -1,5 +1,6 @@
 """What the steps decided now happens: bonuses are spent, damage is dealt, and effects and moments run."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import define
@@ -50,12 +51,13 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
     if target and (parry := context.values.get(DEFENCE_WEAPON)):
         weapon = next(each for each in target.sheet.weapons if each.name == parry)
         context.wield(target, gear_traits(play.state.mechanics, weapon))
-    for each in consequences:
+    told: Consequence | None = None
+    for place, each in enumerate(consequences):
         kind = each.kind
         if kind is _CHOICE:
             continue
         if kind is _DAMAGE:
-            _damage(play, context, each, untold)
+            _damage(play, context, each, untold, each is told)
             untold, damage = False, damage + each.amount
         elif kind is ConsequenceKind.MISHAP:
             mishaps.append((context.fighter(each.side), each.name))
@@ -68,15 +70,25 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
             play.emit(Hurt(victim.name, each.amount, PURE, False, (), each.word, by, track))
             deal(play, context.aimed_at(victim), each.amount, track=track)
         elif kind is _EFFECTS:
-            if untold and outcome.hit and not any(other.kind is _DAMAGE for other in consequences):
-                untold = False
-                play.emit(_struck(context, True))
+            if untold and outcome.hit:  # nothing that wounds may come between a hit and its own wound
+                blow = next((other for other in consequences if other.kind is _DAMAGE), None)
+                if blow is None or blow is next(_wounding(program, consequences[place:])):
+                    untold, told = False, blow
+                    play.emit(_struck(context, True, blow))
             step, bearer = program.steps[each.amount], context.fighter(each.side)
             cause, known = step.cause or context.facts["label"], context.having(damage=damage)
             run(play, step.keys.effects, EffectContext(bearer, cause, known, target or bearer))
     if untold:
         play.emit(_struck(context, outcome.hit))
     return Verdict(outcome.hit, context, damage, tuple(mishaps))
+
+
+def _wounding(program: Program, consequences: Iterable[Consequence]) -> Iterator[Consequence]:
+    for each in consequences:
+        effects = program.steps[each.amount].keys.effects if each.kind is _EFFECTS else ()
+        harmless = all(effect.verb in ("apply", "remove", "gain", "set", "say") for effect in effects)
+        if each.kind in (_DAMAGE, ConsequenceKind.HURT) or not harmless:
+            yield each
 
 
 def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None) -> Struck:
@@ -91,12 +103,12 @@ def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None
     )
 
 
-def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: bool) -> None:
+def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: bool, is_told: bool) -> None:
     facts, track = context.facts, damage.name or None
     nonlethal = bool(facts.get("nonlethal"))
     if is_first:
         play.emit(_struck(context, True, damage))
-    else:
+    elif not is_told:
         target, by = context.fighter(TARGET).name, context.fighter(ATTACKER).name
         play.emit(Hurt(target, damage.amount, PURE, nonlethal, damage.terms, facts["label"], by, track))
     deal(play, context, damage.amount, nonlethal, track)

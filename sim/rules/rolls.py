@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.die import DICE, HIGHEST, HITS, LOWEST, ONES, SET, SET_FACE, Die, Faces, read_faces
 from fistful.sim.model.effect_events import Tallied
-from fistful.sim.model.events import Event, Rolled
+from fistful.sim.model.events import Event, Rolled, Term
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
@@ -37,8 +37,10 @@ class Roll:
     """If this rerolls an earlier roll: for each kind, the faces that are picked up."""
     later: tuple[tuple[frozenset[int], ...], ...] | None = ()
     """The `again` of each later reroll. None if that cannot be known yet."""
+    other_counts: tuple[str, ...] = field(init=False, eq=False)
+    """The game's own counts that are read of it, besides the one that is told with its faces."""
     is_plain: bool = field(init=False, eq=False)
-    """Whether it is one kind of dice, each rolled once."""
+    """Whether it is one kind of dice, each rolled once, with no more to tell."""
 
     named_readings: tuple[tuple[str, str], ...] = field(init=False, eq=False)
     """Each reading, after its name among the values."""
@@ -47,11 +49,16 @@ class Roll:
     def _named_readings(self) -> tuple[tuple[str, str], ...]:
         return tuple((f"{self.name}.{each}", each) for each in self.readings)
 
+    @other_counts.default
+    def _other_counts(self) -> tuple[str, ...]:
+        counts = dict.fromkeys(name for pool in self.pools for name, _ in pool.die.counts)
+        return tuple(name for name in counts if name in self.readings and name != self.pools[0].reading)
+
     @is_plain.default
     def _is_plain(self) -> bool:
         die = self.pools[0].die
         special = self.pools[1:] or self.retry or self.again or die.reroll or die.explode or die.roll_on
-        return not special and self.keep is None
+        return not (special or self.other_counts) and self.keep is None
 
     def earlier(self, values: Mapping[str, Any]) -> Shown:
         """For a reroll: what the roll shows so far."""
@@ -178,9 +185,11 @@ def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bo
     told = [pool for pool in pools if pool.dice] or ([] if again else [pools[0]])
     fresh = [thrown.kind(pool, again) if pool in told else ((), ()) for pool in pools]
     shown = tuple((own + new, added + more) for (own, added), (new, more) in zip(stay, fresh, strict=True))
-    if (thrown.events[1:] or roll.keep is not None or again) and not roll.retry:
-        thrown.events.append(Tallied(who, read(roll, shown, pools[0].reading), pools[0].reading))
     counted = any(isinstance(event, Rolled) and event.faces is None for event in thrown.events)
+    reading, counts_too = pools[0].reading, () if counted else roll.other_counts
+    if ((thrown.events[1:] or again) and not roll.retry) or roll.keep is not None or counts_too:
+        others = (Term(each, read(roll, shown, each)) for each in (SET_FACE,) * (reading == SET) + counts_too)
+        thrown.events.append(Tallied(who, read(roll, shown, reading), reading, roll.keep, tuple(others)))
     values.update(
         (name, read(roll, shown, each))
         for name, each in roll.named_readings

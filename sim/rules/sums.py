@@ -39,6 +39,8 @@ class Sum:
         """`base` stands in for all that the formula adds. What it subtracts still counts."""
         self._add_given(base or (), self._owner, 1)
         self._add(formula, self._scope, 1, base is not None)
+        if base is None and _is_unwieldy(formula):
+            self._own[-1] = Term("", self._own[-1].value)
         return self
 
     def terms(self) -> list[Term]:
@@ -118,6 +120,12 @@ class Sum:
         if (spelt := self._names.spelling.get(name)) is not None:
             return spelt.replace("{weapon}", gear.name if gear else "weapon")
         return name.removeprefix("weapon.").removeprefix("skills.").replace(".", " ").replace("_", " ")
+
+
+def _is_unwieldy(formula: Formula) -> bool:
+    """Whether it is all one comparison or function, which would be no name for a term."""
+    first, *rest = formula.addends
+    return not (rest or first.path) and bool(re.search(r"[<>=]|\w\(", first.text))
 
 
 def _cut(value: Any) -> Any:

@@ -62,7 +62,7 @@ def _struck(event: ev.Struck, game: Game) -> Iterator[Line]:
     amount = " ".join(filter(None, (str(event.damage), kind, "damage")))
     floor = " (never below 0)" if total(event.terms) < 0 else ""
     working = f" = {format_sum(event.terms, value_first=True)}{floor}" * (
-        event.terms != (Term("table", event.damage),)
+        event.terms not in ((Term("table", event.damage),), (Term("", event.damage),))
     )
     ink = Ink.HARM if event.damage else Ink.PLAIN
     yield line(f"{hit}: ", (amount, ink), (working, Ink.FAINT), depth=2)
@@ -70,6 +70,11 @@ def _struck(event: ev.Struck, game: Game) -> Iterator[Line]:
 
 def first_track_name(game: Game) -> str:
     return "HP" if fold(game.first_track.name) == "hp" else game.first_track.name
+
+
+def format_penalty(penalty: int, game: Game) -> str:
+    in_dice = game.attack.penalty_costs_dice
+    return f"-{count(penalty, 'die', 'dice')}" if in_dice else f"penalty {penalty}"
 
 
 def tell_status(event: ev.TrackSet) -> Iterator[Line]:
@@ -90,7 +95,7 @@ def _track_set(event: ev.TrackSet, game: Game) -> Iterator[Line]:
     if event.hp_left:
         shifted = game.file.story.tiers and event.tier != event.was_tier
         dice = event.penalty if event.in_force is None else event.in_force
-        cost = f"-{count(dice, 'die', 'dice')}" if dice else "no wound penalty"
+        cost = format_penalty(dice, game) if dice else "no wound penalty"
         if game.file.story.tiers:
             note = (f": wound tier {event.tier}, {cost}" if event.tier else f": {cost}") * shifted
         else:
@@ -99,6 +104,11 @@ def _track_set(event: ev.TrackSet, game: Game) -> Iterator[Line]:
         left = listed(f"{size - lost}/{size} {track}" for track, lost, size in tracks)
         yield line(name(event.who), f" has {left}", (note, Ink.WARNING), ".", depth=2, moment=shifted)
     yield from tell_status(event)
+
+
+@tell.register
+def _overflowed(event: ev.Overflowed) -> Iterator[Line]:
+    yield line(name(event.who), f" takes {event.amount} {event.track} as overflow.", depth=2)
 
 
 @tell.register

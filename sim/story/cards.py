@@ -13,8 +13,8 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Card
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.scope import scope_of, turn_number
-from fistful.sim.story.attacks import first_track_name
-from fistful.sim.util.words import count, fold
+from fistful.sim.story.attacks import first_track_name, format_penalty
+from fistful.sim.util.words import fold
 
 
 def heading_of(name: str) -> str:
@@ -91,7 +91,7 @@ def card(game: Game, fighter: Fighter, state: State | None = None) -> Card:
         facts.append(("Armour", str(rating)))
     penalty = penalty_now(state, fighter) if state else fighter.penalty
     notes = [
-        f"-{count(penalty, 'die', 'dice')}" if penalty and fighter.hp_left else "",
+        format_penalty(penalty, game) if penalty and fighter.hp_left else "",
         *(note for part in game.parts for note in part.card_notes(fighter)),
         "two-handed" if fighter.two_handed else "",
         f"owes {fighter.ap_owed} AP" if fighter.ap_owed else "",

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.dice import Pool, total
-from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM
+from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SET_FACE, SUM, read_faces
 from fistful.sim.model.effect_events import Tallied
 from fistful.sim.model.events import Mishap, Rolled, Source, Term
 from fistful.sim.rules.game import Game
 from fistful.sim.story.lines import Ink, Line, Part, format_sum, line, name, tell, tell_worded
 from fistful.sim.util.words import count, fold
 
-_READINGS = {SUM: "sum", HIGHEST: "highest", LOWEST: "lowest", SET: "largest set"}
+_READINGS = {SUM: "sum", HIGHEST: "highest", LOWEST: "lowest", SET: "largest set", SET_FACE: "face"}
 
 
 def _dice(number: int, sides: int, numbered: bool) -> str:
@@ -61,6 +61,8 @@ def _rolled(event: Rolled, game: Game) -> Iterator[Line]:
     )
     speaks_for_itself = event.dice == 1 and event.reading in _READINGS
     score = "" if speaks_for_itself else f" {format_reading(event.successes, event.reading, game)}"
+    if score and event.reading == SET and event.faces:
+        score += f", {format_reading(read_faces(SET_FACE, event.faces), SET_FACE, game)}"
     result: list[str | Part] = [*faces(event), score] if event.dice else ["no roll"]
     typed = (" (typed)" if event.source is Source.TYPED else "", Ink.FAINT)
     numbered = event.sides > 3 and all(1 <= face <= event.sides for face in event.faces or ())
@@ -76,13 +78,18 @@ def _rolled(event: Rolled, game: Game) -> Iterator[Line]:
 
 @tell_worded.register
 def _tallied(event: Tallied, game: Game) -> Iterator[Line]:
-    yield line(f"{format_reading(event.successes, event.reading, game)} in all", depth=3)
+    readings = (Term(event.reading, event.successes), *event.others)
+    told, kept = ", ".join(format_reading(each.value, each.name, game) for each in readings), event.kept
+    if kept is None:
+        yield line(f"{told} in all", depth=3)
+    else:
+        yield line(f"{'worst' if kept < 0 else 'best'} {abs(kept)}: {told}", depth=3)
 
 
 @tell.register
 def _summed(event: Summed) -> Iterator[Line]:
     floor = f" (never below {event.value})" * (total(event.terms) < event.value)
-    working = f" = {format_sum(event.terms)}{floor}" if event.terms[1:] or floor else ""
+    working = f" = {format_sum(event.terms, signed=True)}{floor}" if event.terms[1:] or floor else ""
     parts: list[str | Part] = [name(event.who), ", "] if event.who else []
     parts += [f"{event.name.replace('_', ' ')}: {event.value}", (working, Ink.FAINT)]
     if event.against is not None:

@@ -59,10 +59,16 @@ def gm_line(*parts: str | Part) -> Line:
     return line(("GM: ", Ink.GM), *parts)
 
 
-def format_sum(terms: Iterable[Term], *, value_first: bool = False) -> str:
-    """`swords 4 + dexterity 3 - wounds 2`, or with the value first, `3 + 2 net - 3 edge AV`."""
+def format_sum(terms: Iterable[Term], *, value_first: bool = False, signed: bool = False) -> str:
+    """`swords 4 + dexterity 3 - wounds 2`, or with the value first, `3 + 2 net - 3 edge AV`.
+
+    If `signed`, a first term below 0 is `sum -1`, and not `-sum 1`.
+    """
     text = ""
     for term in terms:
+        if signed and not text:
+            text = f"{term.name} {term.value}".lstrip()
+            continue
         words = (str(abs(term.value)), term.name) if value_first else (term.name, str(abs(term.value)))
         sign = (" - " if term.value < 0 else " + ") if text else "-" * (term.value < 0)
         text += sign + " ".join(filter(None, words))

@@ -572,7 +572,9 @@ _PASSES: dict[type, Passing] = {
     ev.Said: _said,
     ev.FightEnded: _fight_ended,
     ev.BonusGiven: _bonus_given,
-    fx.Tallied: lambda censor, event: _retold(censor, fx.Tallied(event.who, event.successes, event.reading)),
+    fx.Tallied: lambda censor, event: _retold(
+        censor, fx.Tallied(event.who, event.successes, event.reading, event.kept, event.others)
+    ),
     fx.Relieved: lambda censor, event: _retold(censor, fx.Relieved(event.who, event.condition, event.cause)),
     fx.Remarked: lambda censor, event: _retold(censor, fx.Remarked(event.who, event.text, event.cause)),
     fx.Acted: _acted,

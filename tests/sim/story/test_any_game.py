@@ -5,7 +5,7 @@ import pytest
 from fistful.sim.engine.choices import forms, gm_forms, legal_commands
 from fistful.sim.model.commands import Attack, Choose, Defend
 from fistful.sim.model.entered_dice import scripted
-from fistful.sim.scenario.games import bundled_games
+from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.story import tell_step
 from fistful.sim.story.cards import card
 from fistful.sim.story.previews import preview
@@ -113,9 +113,52 @@ def test_a_number_is_chosen_from_a_form_for_each_with_the_default_first():
 def test_a_set_and_listed_faces_are_told_as_they_are_read():
     rolls = {"roll": "attack", "dice": 3, "sides": 10}, {"roll": "fate", "dice": 2, "faces": [-1, 0, 1]}
     lines = told(own_game(*rolls, {"damage": "attack.set + fate.sum"}), ATTACK, 7, 2, 7, -1, 0)
-    assert lines[1:3] == ["ann, axe: 3d10 [7 2 7] largest set 2", "ann, fate: [-1 0] sum -1"]
+    assert lines[1:3] == ["ann, axe: 3d10 [7 2 7] largest set 2, face 7", "ann, fate: [-1 0] sum -1"]
 
 
 def test_odds_from_sampled_dice_say_about():
     fight = own_game({"roll": "attack", "dice": 30, "sides": 20}, {"damage": "attack.set + attack.sum - 315"})
     assert preview(fight.state, ATTACK).summary.startswith("about ")
+
+
+def test_the_dice_that_are_kept_are_told():
+    for keep, words in (("best", "best 2: sum 11"), ("worst", "worst 2: sum 7")):
+        fight = own_game({"roll": "attack", "dice": 3, "keep": {keep: 2}}, {"miss": "attack.sum"})
+        assert told(fight, ATTACK, 5, 2, 6)[2] == words
+
+
+def test_every_count_that_is_read_is_told():
+    counts = {"wins": "face > 3", "edges": "face == 2", "unread": "face"}
+    fight = own_game({"roll": "attack", "dice": 3, "count": counts}, {"damage": "attack.wins + attack.edges"})
+    assert told(fight, ATTACK, 5, 2, 6)[2] == "wins 2, edges 1 in all"
+
+
+def test_a_sum_below_zero_keeps_its_sign():
+    total = {"let": {"total": "attack.sum + 4"}, "show": "always"}
+    fight = own_game({"roll": "attack", "dice": 2, "faces": [-1, 0, 1]}, total, {"damage": "total"})
+    assert told(fight, ATTACK, -1, 0)[2] == "ann, total: 3 = attack sum -1 + 4"
+
+
+def test_a_lone_comparison_or_function_is_told_as_its_number():
+    fight = own_game({"roll": "attack", "dice": "round < 2"}, {"damage": "max(1, floor(attack.sum / 2))"})
+    assert told(fight, ATTACK, 5)[1:3] == ["ann, axe: [5]", "Hit: 2 damage"]
+
+
+def test_a_hit_is_told_before_the_condition_that_it_brings():
+    fight = own_game({"effects": [{"apply": "shaken"}]}, {"damage": 2}, conditions={"shaken": {}})
+    hit, shaken, wound = told(fight, ATTACK)[1:]
+    assert hit.startswith("Hit: 2 damage") and shaken.startswith("bor gains shaken")
+    assert wound == "bor has 7/9 HP."
+
+
+def test_an_overflow_is_told():
+    tracks = {"torso": 9, "limbs": {"size": 3, "when_full": "nothing", "overflow": {"torso": "excess"}}}
+    lines = told(own_game({"damage": 5, "track": "limbs"}, tracks=tracks), ATTACK)
+    assert lines[2:] == ["bor takes 2 torso as overflow.", "bor has 7/9 torso and 0/3 limbs."]
+
+
+@pytest.mark.parametrize(("dice", "words"), [("3 - penalty", "-2 dice"), ("3", "penalty 2")])
+def test_a_penalty_is_told_in_dice_only_if_it_costs_dice(dice, words):
+    fight = own_game({"roll": "attack", "dice": dice}, {"damage": "2 - penalty"}, penalty="hp.lost")
+    assert told(fight, ATTACK, 1, 1, 1)[-1] == f"bor has 7/9 HP: {words}."
+    assert card(fight.game, fight.state.fighters["bor"], fight.state).notes == (words,)
