@@ -1,6 +1,7 @@
 """Whether each formula of a game's file reads only names that have a value where it stands."""
 
 from collections.abc import Iterable, Mapping
+from itertools import compress
 
 from attrs import evolve
 
@@ -12,8 +13,11 @@ from fistful.sim.mechanics.game_faults import step_paths
 from fistful.sim.mechanics.game_file import DiceKeys, DiceKind, GameFile, StepKeys
 from fistful.sim.mechanics.program import NO, YES, Program, Step
 from fistful.sim.mechanics.scopes import Scope
+from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
+from fistful.sim.model.die import Die
 from fistful.sim.model.formula import Formula
+from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util.words import fold, hint, match
 
 _NONE: frozenset[str] = frozenset()
@@ -50,6 +54,42 @@ class GameChecker(Checker):
         yield from self.definitions()
         for key, program in programs.items():
             yield from self._program(key, program)
+        yield from self._fixed_faces(programs.values())
+
+    def _fixed_faces(self, programs: Iterable[Program]) -> Flaws:
+        """Faults that show where neither a die nor the faces that a key picks depend on a sheet."""
+        picks: dict[Path, bool] = {}
+        for step in (step for program in programs for step in program.steps if step.verb == "roll"):
+            path, reads = self._paths.get(step.written, ("test",)), step.program.all_reads
+            for name, kind in step.keys.kinds.items() or [("", Formula("0"))]:
+                layers = [(path, step.keys), (("dice",), self._file.dice)]
+                own: list[tuple[Path, DiceKeys]] = (
+                    [((*path, "kinds", name), kind)] if isinstance(kind, DiceKind) else []
+                )
+                shape = next((keys for _, keys in (*own, *layers) if keys.faces or keys.sides), DiceKeys())
+                faces = shape.faces or tuple(
+                    range(1, ((shape.sides.constant or 0) if shape.sides else 6) + 1)
+                )
+                for key in ("reroll_on", "explode", "roll_on"):
+                    written = (((*at, key), getattr(keys, key)) for at, keys in (*own, *layers))
+                    place, test = next((each for each in written if each[1]), (path, None))
+                    if not (test and test.names == {"face"}):
+                        continue
+                    names = (SheetNames(self._known.game, Sheet(), Rules(), {"face": face}) for face in faces)
+                    picked = frozenset(compress(faces, map(test, names)))
+                    picks[place] = picks.get(place) or bool(picked) or not faces
+                    counts = (f"{step.name}{of}.count.{n}" for n in picked for of in ("", f".{fold(name)}"))
+                    is_lost = (
+                        key == "roll_on" and picked and not Die(faces, roll_on=picked).shows_it_rolled_on
+                    )
+                    if is_lost and not reads.isdisjoint(counts):
+                        fix = "roll on only the highest face, or use 'explode'"
+                        yield Flaw(
+                            place,
+                            f"a total does not show which face rolled on, so count() would miss it; {fix}",
+                        )
+        for place in (place for place, holds in picks.items() if not holds):
+            yield Flaw(place, f"'{place[-1]}' holds for no face of its dice; check it against their 'sides'")
 
     def _early(self, path: Path, formula: Formula | None, *more: str) -> Flaws:
         """A formula that is read from a sheet alone."""

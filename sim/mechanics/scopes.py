@@ -214,6 +214,8 @@ def _unknown(name: str, scope: Scope, known: Vocabulary) -> Fault:
             return f"'{name}' is a word, not a number; write {word} == {name}", False
     if name == "face":
         return "only a key about dice, such as 'explode' or 'count', can read 'face'", False
+    if scope.steps is not None and name[0] == "d" and name[1:].isdigit():
+        return f"'{name}' is a die, and a formula rolls none; in a 'roll' step write sides: {name[1:]}", False
     if name in game.rolls:
         return f"'{name}' is a roll; say what to read of it, as in {name}.{game.readings[name][0]}", False
     for head, parts in game.parts.items():

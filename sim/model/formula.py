@@ -78,7 +78,7 @@ _SIGNS = ("+", "-", "*", "/", "(", ")", ",", ".", "<", "<=", "==", "!=", ">=", "
 _LOOKALIKES = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!="})
 _INSTEAD = {"=": "==", "!": "not", "&&": "and", "&": "and", "||": "or", "|": "or", "//": "floor(a / b)"}
 _INSTEAD["%"] = "a - b * floor(a / b)"
-_IN_A_STEP = ", or in a game's step write 2d6 as {dice: 2, sides: 6}"
+_IN_A_STEP = ", or in a game add a step such as {roll: harm, dice: 2, sides: 6} and read harm.sum"
 _CONSTANTS = {"true": 1, "false": 0}
 
 
@@ -310,6 +310,8 @@ class _Compiler:
             return lambda names: constant
         if path is None:
             self._fail(f"{token} is a word, not a number" if token else "something is out of place")
+        if re.fullmatch(r"[0-9]+df", path[1]):
+            self._fail(f"write these dice in a game's roll, as {{dice: {path[1][:-2]}, faces: [-1, 0, 1]}}")
         if re.fullmatch(r"[0-9]*d[0-9]+", path[1]) and token[:1].isdigit():
             self._fail(
                 "there are dice, and a formula rolls none; use a 'test' or an action's 'roll'" + _IN_A_STEP

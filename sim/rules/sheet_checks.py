@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from pathlib import PurePath
 
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Cause
@@ -86,10 +87,11 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
     }
     for name in sheet.skills:
         if fold(name) not in used and (close := get_close_matches(fold(name), used, n=1, cutoff=0.8)):
-            yield (
-                ("skills", name),
-                f"no rule or gear uses the skill '{name}'; did you mean '{used[close[0]]}'?",
-            )
+            other = used[close[0]]
+            is_held = any(match(other, each.sheet.skills) for each in state.fighters.values())
+            either = PurePath(game.name).suffix and other in game.names.skills and not is_held
+            fix = f"{game.name} has '{other}', so one is misspelt" if either else f"did you mean '{other}'?"
+            yield ("skills", name), f"no rule or gear uses the skill '{name}'; {fix}"
     for option in weapon_options(state, fighter)[: len(sheet.weapons)]:
         if option.ap > fighter.derived.ap:
             yield (

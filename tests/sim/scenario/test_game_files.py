@@ -122,6 +122,19 @@ def test_the_bundled_mechanics_lend_what_fits_and_explain_the_rest():
     assert line == 5 and "cannot be used in this game" in message and "'pierce'" in message
 
 
+def test_a_key_of_the_games_dice_need_fit_only_one_of_its_rolls():
+    game = TINY.replace("success_on: 4", "success_on: 4, explode: face == 10")
+    assert "holds for no face" in problems(game)[0][1]
+    assert problems(game + "  - {roll: more, dice: 1, sides: 10}") == []
+
+
+def test_a_skill_that_the_game_misspells_is_not_blamed_on_the_sheet():
+    Path("tiny.yaml").write_text(TINY + "  - damage: skills.atheltics")
+    text = FIGHT.replace("at: B1,", "at: B1, skills: {athletics: 1},")
+    (warning,) = validate_text(text, Path("fight.yaml")).warnings
+    assert warning.message.endswith("tiny.yaml has 'atheltics', so one is misspelt")
+
+
 TAUNT = """\
 conditions: {dazed: {modify: {attack: -1}}}
 actions:
@@ -171,6 +184,12 @@ STEPS = {
     "{roll: more, dice: {a: 1, b: 2}}": "go under 'kinds'",
     "{roll: more, dice: 1, explode: 6}": "as in face == 6",
     "{roll: more, dice: 1, sides: 101}": "the limit of 100 sides",
+    "{roll: more, dice: 4dF}": "{dice: 4, faces: [-1, 0, 1]}",
+    "{roll: more, dice: 1, sides: d8}": "write sides: 8",
+    "{damage: 1d8 + 1}": "add a step such as {roll: harm",
+    "{damage: brawn % 2}": "write a - b * floor(a / b)",
+    "{roll: more, dice: 1, sides: 10, roll_on: face == 11}": "holds for no face",
+    "{then: [{roll: more, dice: 1, roll_on: face > 4}, {damage: more.count(6)}]}": "which face rolled on",
     "{roll: more, dice: 1, keep: {}}": "takes 'best' or 'worst'",
     "{roll: hp, dice: 1}": "already means something",
     "{reroll: atack, dice: face < 3}": "did you mean 'attack'?",
