@@ -198,7 +198,7 @@ class Board:
         return sum(self.waves(region, ground))
 
     @cached_property
-    def _is_winding(self) -> bool:
+    def is_winding(self) -> bool:
         """Whether its ways are so narrow and long that a search is quicker by nodes than by masks."""
         bits, steps, unseen = self.passable.bit_length(), 0, self.passable
         while unseen and bits > BITS_A_NODE:
@@ -212,7 +212,7 @@ class Board:
 
     def far(self, paths: Paths) -> Search[Any]:
         """The same ways as `paths`, by the search that suits long routes on this map."""
-        return self._winding(*paths.origin) if self._is_winding else paths
+        return self._winding(*paths.origin) if self.is_winding else paths
 
     @cached_property
     def regions(self) -> dict[Cell, Cell]:

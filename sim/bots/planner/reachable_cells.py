@@ -122,11 +122,11 @@ def strike_zones(
 
 @lru_cache(maxsize=64)
 def rings_round(
-    board: Board, goal: Mask, tolls: tuple[tuple[int, Mask], ...], cells: Mask
+    board: Board, goal: Mask, tolls: tuple[tuple[int, Mask], ...], cells: Mask, horizon: int = HORIZON
 ) -> list[tuple[int, Mask]]:
     """These cells by what it costs to get from them to the goal."""
     found = []
-    for cost, ring in enumerate(islice(board.toward(goal, tolls), HORIZON)):
+    for cost, ring in enumerate(islice(board.toward(goal, tolls), horizon)):
         if ring & cells:
             found.append((cost, ring & cells))
             if not (cells := cells & ~ring):

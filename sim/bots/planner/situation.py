@@ -1,6 +1,7 @@
 """One decision's view of the fight: who is near, what the objectives ask, and how long it can wait."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 
 from fistful.sim.bots.flight import support_of
 from fistful.sim.bots.planner import weights
@@ -8,7 +9,7 @@ from fistful.sim.bots.planner.evaluation import Evaluation, Threats, evaluation_
 from fistful.sim.bots.planner.profiles import OPEN, Profile
 from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.planner.weights import Foresight
-from fistful.sim.grid import Cell, Terrain
+from fistful.sim.grid import Board, Cell, Terrain
 from fistful.sim.grid.masks import Mask
 from fistful.sim.mechanics.active_traits import active_traits, own_traits
 from fistful.sim.model.scenario import Objective
@@ -18,7 +19,7 @@ from fistful.sim.rules.aims import ready_in, uses_left
 
 CLOSE = 2
 """An attack that reaches no farther than this is stopped by the walls in its way."""
-_NO_OBJECTIVE = Objective()
+_NO_OBJECTIVE, _CELL = Objective(), attrgetter("at")
 
 
 class Unit:
@@ -118,15 +119,21 @@ def at_issue(state: State, values: Evaluation, me: Unit) -> float:
     return min(own, theirs) * min(1.0, 4 * values.usual)
 
 
+@lru_cache(maxsize=16)
+def _nearest_first(board: Board, here: Cell, cells: tuple[Cell, ...]) -> list[int]:
+    """Their places in the list. A turn asks again after each step."""
+    return sorted(range(len(cells)), key=list(map(partial(board.distance, here), cells)).__getitem__)
+
+
 class Situation:
     def __init__(self, state: State, fighter: Fighter, foresight: Foresight) -> None:
         self.state, self.board, self.foresight = state, state.board, foresight
         self.values = values = evaluation_of(state)
-        distance, here, team = state.board.distance, fighter.cell, fighter.team
+        here, team = fighter.cell, fighter.team
         others = [
             f for f in map(state.fighters.__getitem__, state.order) if f.status is UP and f is not fighter
         ]
-        others.sort(key=lambda other: distance(here, other.cell))
+        others = [others[each] for each in _nearest_first(state.board, here, tuple(map(_CELL, others)))]
         self.others, self.enemies = others, [other for other in others if other.team != team]
         """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
         self.stakes = stakes_in(state) if state.scenario.victory else {}

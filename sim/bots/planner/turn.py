@@ -100,7 +100,10 @@ class _Turn:
             return None
         is_far = self.board.distance(self.me.cell, seen.facing) > HORIZON
         if is_far and not (candidates or seen.runs or seen.hides or seen.post != -1):
-            return self._march(0)
+            foes = self.board.layout.mask([foe.cell for foe in seen.foes])
+            stops, span = cells.stops[-1], self.board.width + self.board.height
+            rings = () if self.board.is_winding else rings_round(self.board, foes, (), stops, span)
+            return cells.toward(*cells.soonest(rings[0][1])) if rings else self._march(0)
         daring = ReachableCells(seen, 0, self.still) if self.has_detour else cells
         stops = daring.stops[-1] | cells.stops[-1]
         for each in candidates:
