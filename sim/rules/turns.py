@@ -1,6 +1,7 @@
 """Rounds, turn order and arrivals, and the moments of a turn."""
 
 from collections.abc import Collection
+from itertools import filterfalse
 
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.game_file import Refill
@@ -143,10 +144,7 @@ def next_in_round(play: Play) -> bool:
     while True:
         if state.place is not None and _close_place(play, state.fighters[state.place]):
             return True
-        for coming in state.order:
-            if coming not in state.passed:
-                break
-        else:
+        if (coming := next(filterfalse(set(state.passed).__contains__, state.order), None)) is None:
             return False
         if _open_place(play, state.fighters[coming]):
             return True

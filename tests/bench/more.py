@@ -12,6 +12,7 @@ from statistics import fmean, stdev
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.scenario.load import load_document
 from tests.bench.mirrors import GAMES, three_a_side
 
@@ -65,4 +66,5 @@ def main(maps=10, seeds=20, *games):
 
 
 if __name__ == "__main__":
-    sys.exit(bool(main(*sys.argv[1:])))
+    with seldom_sweeping():
+        sys.exit(bool(main(*sys.argv[1:])))

@@ -16,6 +16,7 @@ from time import process_time
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.model.state import Ending
 from fistful.sim.scenario.load import load_document, load_scenario
 from tests.bench.mirrors import GAMES, KINDS, mirrored, three_a_side
@@ -98,4 +99,5 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (levels, games, finishing, speed)}
     maps, first = [*map(int, sys.argv[2:]), *(10, 1000)[len(sys.argv[2:]) :]]
     for name in sys.argv[1:2] or parts:
-        parts[name](range(first, first + maps))
+        with seldom_sweeping():
+            parts[name](range(first, first + maps))
