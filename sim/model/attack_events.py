@@ -18,6 +18,7 @@ class Attacked(Event):
     """`attacker` set upon `who`, buying `bought` dice. `ap`, `mp` and `two_handed` are now the attacker's.
 
     `cause` is the action that it is part of, or the trait that made it as a free attack.
+    A `free` attack with no `cause` is an opportunity attack. A `contest` is an action's opposed roll.
     """
 
     who: str
@@ -130,7 +131,10 @@ class Summed(Event):
 
 @define(unsafe_hash=True)
 class Struck(Event):
-    """An attack hit or missed. `terms` make up the damage of a hit. `track` is null for the first."""
+    """An attack hit or missed. `terms` make up the damage of a hit. `track` is null for the first.
+
+    In 66 `defence` is `guard`, or `none` for an effect move. An action with no weapon hits with no terms.
+    """
 
     who: str
     target: str
@@ -156,7 +160,10 @@ class Overflowed(Event):
 
 @define(unsafe_hash=True)
 class TrackSet(Event):
-    """A fighter's wounds changed. `was_tier` and `was_status` are those that it had."""
+    """A fighter's wounds changed. `was_tier` and `was_status` are those that it had.
+
+    `in_force` is null unless traits make a new tier cost other than `penalty` dice.
+    """
 
     who: str
     hp: int

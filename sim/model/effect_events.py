@@ -15,7 +15,10 @@ FALL = "fall"
 
 @define(unsafe_hash=True)
 class PlaceReached(Event):
-    """A fighter's place in the order came, whether or not it has a turn. Null: that place is over."""
+    """A fighter's place in the order came, whether or not it has a turn. Null: that place is over.
+
+    It clears `moved` and `exertions`.
+    """
 
     who: str | None
 
@@ -44,7 +47,10 @@ class Acted(Event):
 
 @define(unsafe_hash=True)
 class Readied(Event):
-    """An action waits, as `deed`, for its targets' answers. Null: it has them all, and is now rolled."""
+    """An action waits, as `deed`, for its targets' answers. Null: it has them all, and is now rolled.
+
+    Each answer is a defence and the dice bought for it. `done` counts the targets that are finished.
+    """
 
     deed: PendingAction | None
 
@@ -103,7 +109,10 @@ class Exerted(Event):
 
 @define(unsafe_hash=True)
 class Hurt(Event):
-    """A fighter took `damage` that was no weapon's or spell's own. `by` has the credit, if anyone does."""
+    """A fighter took `damage` that was no weapon's or spell's own. `by` has the credit, if anyone does.
+
+    A push into a chasm has the type `fall` and no terms.
+    """
 
     who: str
     damage: int

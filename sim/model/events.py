@@ -85,7 +85,7 @@ class Mishap(Event):
 
 @define(unsafe_hash=True)
 class RoundStarted(Event):
-    """A round began. Those in `surprised` have no turn in it."""
+    """A round began, and `order` lists every fighter. The `surprised` and the fallen have no turn in it."""
 
     round: int
     order: tuple[str, ...]
@@ -100,7 +100,7 @@ class RoundStarted(Event):
 
 @define(unsafe_hash=True)
 class TurnStarted(Event):
-    """A fighter's turn began, with this much movement."""
+    """A fighter's turn began, with this much movement. It clears `odd_diagonal` and `two_handed`."""
 
     who: str
     movement: int
@@ -226,7 +226,10 @@ class FightEnded(Event):
 
 @define(unsafe_hash=True)
 class FightBegan(Event):
-    """The next fight of a run began, with these fighters in full. `stage` counts from 0."""
+    """The next fight of a run began, with these fighters in full. `stage` counts from 0.
+
+    `contested` is true if there is more than one team. `script_left` is the length of its script.
+    """
 
     stage: int
     name: str
@@ -318,7 +321,10 @@ class BonusEnded(Event):
 
 @define(unsafe_hash=True)
 class FighterAdded(Event):
-    """The GM brought in a fighter, or `by` summoned one. `reopens`: that restarts a fight that had ended."""
+    """The GM brought in a fighter, or `by` summoned one. `queue` holds those still to act this round.
+
+    `reopens`: that restarts a fight that had ended, whose rounds come off the `clock` until it ends again.
+    """
 
     fighter: Fighter
     order: tuple[str, ...]

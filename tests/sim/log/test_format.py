@@ -1,4 +1,4 @@
-"""The format is a promise: docs/logs.md states all of it, and logs that are already written stay good."""
+"""The format is a promise: docs/log-format.md states all of it, and logs already written stay good."""
 
 import json
 import re
@@ -23,7 +23,7 @@ from tests.formats.make import FOLDER
 from tests.helpers import ROOT
 from tests.sim.log.helpers import records
 
-MANUAL = (ROOT / "docs" / "logs.md").read_text("utf-8")
+MANUAL = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("logs.md", "log-format.md"))
 
 
 def section(title):
