@@ -1,1 +1,1 @@
-"""Logs: writing, reading, checking, comparing and sharing them. docs/logs.md specifies the format."""
+"""Logs: writing, reading, checking, comparing and sharing them. docs/log-format.md has the format."""
