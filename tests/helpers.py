@@ -7,6 +7,8 @@ from textwrap import dedent
 from click.testing import CliRunner
 
 from fistful.sim.bots.autoplay import play_script
+from fistful.sim.bots.simple import simple, simple_answer
+from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.scenario.load import load_document, load_text
 from fistful.sim.story.report import fight_text
@@ -32,6 +34,13 @@ def played(source, *overrides, seed=1):
     fight = start(source, *overrides, seed=seed)
     play_script(fight)
     return fight
+
+
+def simply(state):
+    """The next decision as `simple` makes it, whatever the tactic, for tests that are not about bots."""
+    if state.pending:
+        return simple_answer(state, state.decider)
+    return simple(state, state.decider) if state.active and state.contested else choose(state)
 
 
 def all_events(fight):

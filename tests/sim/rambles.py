@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
 from fistful.sim.model.state import Status
 from fistful.sim.story.previews import preview
 from fistful.sim.util.errors import IllegalAction
+from tests.helpers import simply
 from tests.sim.random_fights import every_form, filled, gm_forms, random_scenario, wild_command
 
 
@@ -36,7 +36,7 @@ def ramble(seed, ruleset, decisions=40, make=random_scenario):
     fight = Fight(make(rng, ruleset), seed)
     for _ in range(decisions):
         state, luck = fight.state, rng.random()
-        if luck < 0.4 and (command := choose(state)):
+        if luck < 0.35 and (command := simply(state)):
             fight.apply(command)
         elif luck < 0.45 and (legal := choices.legal_commands(state)):
             fight.apply(rng.choice(legal))

@@ -7,7 +7,6 @@ from random import Random
 
 import pytest
 
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.lab.chances import chances_from
 from fistful.sim.lab.workers import Workers
@@ -23,7 +22,7 @@ from fistful.sim.log.writer import branch, record, resume
 from fistful.sim.model import commands
 from fistful.sim.story import story_text
 from fistful.sim.util.errors import IllegalAction
-from tests.helpers import run_cli, start
+from tests.helpers import run_cli, simply, start
 from tests.sim.log.helpers import logged, story_of
 from tests.sim.random_mechanics import CONDITIONS, TERRAIN, designed_document
 
@@ -204,7 +203,7 @@ def play_on(rng, fight, steps, after_each=lambda: None):
                 fight.apply(_hand(rng, state))
             elif luck < 0.55 and (own := [c for c in legal_commands(state) if c.kind == "action"]):
                 fight.apply(rng.choice(own))
-            elif command := choose(state):
+            elif command := simply(state):
                 fight.apply(command)
         except IllegalAction:
             continue
@@ -234,7 +233,7 @@ def test_any_such_log_replays_verifies_resumes_branches_and_exports(tmp_path, ru
     with writer:
         other.apply(commands.Note("What if?"))
         for _ in range(8):
-            if command := choose(other.state):
+            if command := simply(other.state):
                 other.apply(command)
     what_if = read_log(tmp_path / "b.jsonl")
     assert (verify(what_if), diff(log, what_if).step) == (None, middle + 1)

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.sim.bots.autoplay import script_step
-from fistful.sim.bots.tactics import choose
 from fistful.sim.log.diff import diff
 from fistful.sim.log.export import FORMATS
 from fistful.sim.log.impact import impact_of
@@ -17,6 +16,7 @@ from fistful.sim.story.cards import card
 from fistful.sim.story.report import fight_text
 from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError, InputError
+from tests.helpers import simply
 from tests.sim.log.helpers import FROZEN, records, save
 
 GONE = object()
@@ -66,7 +66,7 @@ def play_on(fight, steps=30):
             full_sheet(fight.state, fighter)
         if fight.state.script_left:
             script_step(fight)
-        elif command := choose(fight.state):
+        elif command := simply(fight.state):
             fight.apply(command)
         else:
             return

@@ -7,6 +7,7 @@ import pytest
 from attrs import evolve
 
 from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.tactics import choose
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.export import FORMATS
@@ -20,7 +21,7 @@ from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text
 from fistful.sim.util.errors import IllegalAction, InputError
-from tests.helpers import story
+from tests.helpers import simply, story
 from tests.sim import random_fights
 from tests.sim.log.helpers import DUEL, FROZEN, first_event, logged, records, save
 
@@ -55,11 +56,11 @@ def assert_replays(path, live):
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_each_replayed_state_is_the_live_one(tmp_path, name):
     scenario = load_scenario(name)
-    for seed in range(1 if scenario.mechanics.by_name else SEEDS):  # bots are much slower with mechanics
+    for seed in range(SEEDS):
         fight = Fight(scenario, seed)
         with record(fight, tmp_path / f"{seed}.jsonl") as writer:
             witness = Witness(fight)
-            play_out(fight)
+            play_out(fight, bots=simply if seed else choose)
         assert_replays(writer.path, witness.states)
 
 

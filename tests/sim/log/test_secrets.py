@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine import choices
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import label
@@ -23,7 +22,7 @@ from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.hiding import Lookout
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.story import story_text, tell_event
-from tests.helpers import all_events, start
+from tests.helpers import all_events, simply, start
 from tests.helpers import story as whole_story
 from tests.sim.log.helpers import logged, story_of
 from tests.sim.random_fights import random_document
@@ -79,7 +78,7 @@ def any_command(rng, state):
             return rng.choice(legal)
     if rng.random() < 0.25 and not state.pending:
         return EndTurn(state.active)
-    return (rng.random() < 0.5 and choose(state)) or rng.choice(list(choices.legal_commands(state)))
+    return (rng.random() < 0.5 and simply(state)) or rng.choice(list(choices.legal_commands(state)))
 
 
 def let_the_lurker_decide(rng, fight, watch):

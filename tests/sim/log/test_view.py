@@ -8,7 +8,6 @@ import pytest
 from attrs import frozen
 
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.follower import Follower
@@ -23,7 +22,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.position import position_text
 from fistful.sim.story import line, story_text, tell
 from fistful.sim.util.errors import IllegalAction
-from tests.helpers import played, run_cli, scenario, start
+from tests.helpers import played, run_cli, scenario, simply, start
 from tests.sim.log.helpers import CELLAR, logged, story_of
 from tests.sim.random_fights import filled, gm_forms, random_document
 
@@ -163,7 +162,7 @@ def _meddled(rng, ruleset, path):
             meddling = [Hide((name,)), Reveal((name,)), Note("Hushhush")]
             meddling.append(filled(rng, state, rng.choice(gm_forms(rng, state))))
             try:
-                fight.apply((rng.random() < 0.75 and choose(state)) or rng.choice(meddling))
+                fight.apply((rng.random() < 0.75 and simply(state)) or rng.choice(meddling))
             except IllegalAction:
                 continue
     return read_log(path)

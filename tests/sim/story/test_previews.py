@@ -10,8 +10,8 @@ from fistful.sim.engine.loop import decide
 from fistful.sim.games.holds import Escape, Grapple
 from fistful.sim.games.moves import Use
 from fistful.sim.games.scenes import Check
-from fistful.sim.games.spells import Cast
 from fistful.sim.games.skill_tests import SkillTest
+from fistful.sim.games.spells import Cast
 from fistful.sim.games.treatment import FirstAid, Medicine, Wound
 from fistful.sim.model.commands import Attack, Defend
 from fistful.sim.model.dice import Dice
