@@ -277,11 +277,11 @@ class Situation:
         return theirs > 0.02 and weights.OUTSHOT * theirs > self._shooting(side, self.foes)
 
     def _shooting(self, side: list[Unit], opponents: list[Unit]) -> float:
-        """What a side could do from afar next turn."""
+        """What a side could do from afar next turn, to those whom it has in sight."""
         total, distance = 0.0, self.board.distance
         for unit in (each for each in side if each.profile.farthest > CLOSE):
             best, stride = 0.0, unit.profile.speed or 0
-            for target in opponents:
+            for target in (each for each in opponents if self.board.sees(unit.cell, each.cell)):
                 if (
                     gap := max(CLOSE + 1, distance(unit.cell, target.cell) - stride)
                 ) <= unit.profile.farthest:
