@@ -3,7 +3,7 @@
 #
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
-# with `smart` bots, 40 fights at each size and a draw counting half. The rating is read off where the
+# with planners, 80 fights at each size and a draw counting half. The rating is read off where the
 # band's share of wins crosses 50%.
 # `python -m tests.bench.ratings` measures them again.
 ruleset: "66"
@@ -24,13 +24,13 @@ templates:
       fencing: {level: 3, moves: {sabre: {reach: 1, damage: 2}}}
   marksman:
     description: A musket, and no wish to be close.
-    rating: 11
+    rating: 10
     hp: 4
     proficiencies:
       shooting: {level: 3, moves: {musket: {range: 8, damage: 2}}}
   captain:
     description: Those near the captain fight better.
-    rating: 16
+    rating: 21
     hp: 8
     initiative: 1
     proficiencies:
@@ -40,7 +40,7 @@ templates:
 
   swashbuckler:
     description: A ready character who taunts and ripostes.
-    rating: 32
+    rating: 39
     hp: 7
     guard: 3
     initiative: 2
@@ -54,7 +54,7 @@ templates:
     actions: [taunt]
   bruiser:
     description: A ready character who shoves, stuns and soaks up blows.
-    rating: 21
+    rating: 22
     hp: 9
     personality: Slow to anger, slower to stop
     ideals: [Pick on someone your own size]
@@ -66,7 +66,7 @@ templates:
     actions: [shove, stunning blow]
   alchemist:
     description: A ready character with two fire flasks, a dart and a salve.
-    rating: 17
+    rating: 31
     initiative: 1
     personality: Singed, and delighted about it
     ideals: [Everything can be understood]
@@ -78,7 +78,7 @@ templates:
 
   wolf:
     description: Fast, and hunts in a pack.
-    rating: 8
+    rating: 9
     hp: 4
     speed: 7
     initiative: 1
@@ -87,7 +87,7 @@ templates:
     traits: [flanking, charge]
   viper:
     description: Hard to hit, and its bite is poison.
-    rating: 8
+    rating: 9
     size: tiny
     hp: 2
     guard: 3
@@ -97,7 +97,7 @@ templates:
     traits: [venomous]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 27
+    rating: 24
     size: large
     hp: 14
     guard: 1

@@ -3,7 +3,7 @@
 #
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
-# with `smart` bots, 40 fights at each size and a draw counting half. The rating is read off where the
+# with planners, 80 fights at each size and a draw counting half. The rating is read off where the
 # band's share of wins crosses 50%.
 # `python -m tests.bench.ratings` measures them again.
 # They assume the gear and mechanics as bundled, and undervalue whoever needs allies, cover or a narrow place.
@@ -56,13 +56,13 @@ templates:
   # People
   peasant:
     description: A villager with a club, and no stomach for a fight.
-    rating: 4
+    rating: 3
     skills: {clubs: 2}
     weapons: [club]
     traits: [morale]
   bandit:
     description: A robber who gangs up, and loses heart when hurt.
-    rating: 8
+    rating: 9
     attributes: {body: 3, constitution: 3, dexterity: 3, reflexes: 3}
     skills: {axes: 3, dodge: 1}
     weapons: [axe]
@@ -86,14 +86,14 @@ templates:
     actions: [aim]
   crossbowman:
     description: One bolt a round, which goes through mail.
-    rating: 10
+    rating: 11
     attributes: {body: 4, constitution: 3, dexterity: 3, reflexes: 2}
     skills: {bows: 3, clubs: 2, dodge: 1}
     weapons: [heavy crossbow, mace]
     armour: leather
   assassin:
     description: Quick and frail, with poison on the blade.
-    rating: 10
+    rating: 20
     speed: 6
     attributes: {body: 3, constitution: 3, dexterity: 5, reflexes: 5}
     skills: {knives: 4, dodge: 3}
@@ -102,7 +102,7 @@ templates:
     traits: [flanking, exploding sixes]
   cultist:
     description: A hedge sorcerer who calls up a spirit hound.
-    rating: 11
+    rating: 10
     attributes: {body: 3, constitution: 3, reflexes: 3, charisma: 3, magic: 3}
     skills: {sorcery: 3, knives: 3, dodge: 1}
     weapons: [dagger]
@@ -112,7 +112,7 @@ templates:
   # Ready characters
   knight:
     description: A ready character in mail, with sword and shield, who can shove and stand firm.
-    rating: 27
+    rating: 22
     attributes: {body: 5, constitution: 5, strength: 4, dexterity: 4, reflexes: 3}
     skills: {swords: 4, shield: 3, grapple: 3}
     weapons: [sword]
@@ -121,7 +121,7 @@ templates:
     actions: [shove, full defence]
   barbarian:
     description: A ready character with a great axe, who rages and cleaves.
-    rating: 26
+    rating: 20
     attributes: {body: 6, constitution: 6, strength: 4, dexterity: 3, reflexes: 3}
     skills: {axes: 5, dodge: 3}
     weapons: [great axe]
@@ -130,7 +130,7 @@ templates:
     actions: [rage, all-out attack]
   duellist:
     description: A ready character with a rapier, who ripostes and disarms.
-    rating: 21
+    rating: 26
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 4}
     skills: {swords: 5, dodge: 3}
     weapons: [rapier]
@@ -139,7 +139,7 @@ templates:
     actions: [disarm]
   ranger:
     description: A ready character with a longbow, who aims and lays traps.
-    rating: 25
+    rating: 26
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 4}
     skills: {bows: 4, swords: 3, dodge: 3, first_aid: 2}
     weapons: [longbow, sword]
@@ -158,7 +158,7 @@ templates:
     actions: [trip]
   priest:
     description: A ready character with a mace, who heals, and blesses those nearby.
-    rating: 18
+    rating: 20
     attributes: {body: 5, constitution: 4, strength: 3, dexterity: 3, reflexes: 3, charisma: 4, magic: 3}
     skills: {clubs: 4, shield: 3, sorcery: 3, first_aid: 4, medicine: 3}
     weapons: [mace]
@@ -169,7 +169,7 @@ templates:
     actions: [bandage]
   wizard:
     description: A ready character with a fireball, chain lightning and little else.
-    rating: 44
+    rating: 31
     attributes: {body: 4, constitution: 3, dexterity: 3, reflexes: 4, intelligence: 5, charisma: 4, magic: 5}
     skills: {sorcery: 4, polearms: 3, dodge: 3}
     weapons: [staff]
@@ -179,7 +179,7 @@ templates:
   # Beasts
   giant rat:
     description: Harmless alone.
-    rating: 4
+    rating: 3
     size: small
     hp: 4
     attributes: {strength: 1, dexterity: 3, reflexes: 3, intelligence: 1, charisma: 0}
@@ -188,7 +188,7 @@ templates:
     traits: [flanking]
   wolf:
     description: Fast, hunts in a pack, and drags its prey down.
-    rating: 6
+    rating: 8
     speed: 7
     attributes: {body: 3, constitution: 3, strength: 3, dexterity: 3, reflexes: 4, intelligence: 1, charisma: 0}
     skills: {unarmed: 3, dodge: 1}
@@ -196,7 +196,7 @@ templates:
     traits: [flanking, knockdown]
   boar:
     description: It charges, and rages when hurt.
-    rating: 10
+    rating: 8
     speed: 6
     attributes: {body: 5, constitution: 4, strength: 3, intelligence: 1, charisma: 0}
     skills: {unarmed: 3}
@@ -206,7 +206,7 @@ templates:
     actions: [rage]
   giant spider:
     description: It throws a web, and its sting is poison.
-    rating: 8
+    rating: 11
     speed: 6
     attributes: {body: 4, constitution: 3, strength: 3, dexterity: 4, reflexes: 4, intelligence: 1, charisma: 0}
     skills: {unarmed: 4, dodge: 2}
@@ -215,7 +215,7 @@ templates:
     actions: [web]
   bear:
     description: Heavy claws that knock a fighter flat.
-    rating: 14
+    rating: 11
     size: large
     attributes: {body: 8, constitution: 7, strength: 5, dexterity: 3, reflexes: 3, intelligence: 1, charisma: 0}
     skills: {unarmed: 4}
@@ -226,7 +226,7 @@ templates:
   # Goblins and their kin
   goblin:
     description: A small coward with a dagger, dangerous in a crowd.
-    rating: 5
+    rating: 4
     size: small
     attributes: {body: 3, dexterity: 3, reflexes: 3, charisma: 1}
     skills: {knives: 2, dodge: 2}
@@ -248,7 +248,7 @@ templates:
     traits: [blessing aura, morale]
   orc:
     description: It charges in with an axe, and holds nothing back.
-    rating: 12
+    rating: 8
     attributes: {body: 5, constitution: 4, strength: 3, dexterity: 3, reflexes: 2}
     skills: {axes: 3, dodge: 1}
     weapons: [axe]
@@ -257,7 +257,7 @@ templates:
     actions: [all-out attack]
   orc chief:
     description: A great axe, mail and a war cry.
-    rating: 31
+    rating: 25
     like: orc
     attributes: {body: 6, constitution: 6, strength: 4, reflexes: 3, charisma: 4}
     skills: {axes: 5}
@@ -269,7 +269,7 @@ templates:
   # The dead
   skeleton:
     description: Blades slide off it, and maces shatter it.
-    rating: 8
+    rating: 9
     hp: 7
     attributes: {dexterity: 3, reflexes: 3, charisma: 0}
     skills: {polearms: 3}
@@ -278,7 +278,7 @@ templates:
     traits: [undead, brittle]
   zombie:
     description: Slow, easy to hit and hard to stop.
-    rating: 8
+    rating: 4
     speed: 3
     hp: 18
     attributes: {strength: 4, reflexes: 0, intelligence: 0, charisma: 0}
@@ -287,7 +287,7 @@ templates:
     traits: [undead]
   wraith:
     description: Its touch goes through armour, and feeds it.
-    rating: 14
+    rating: 27
     speed: 6
     hp: 14
     attributes: {strength: 3, dexterity: 4, reflexes: 5}
@@ -298,7 +298,7 @@ templates:
   # Monsters
   ogre:
     description: Its club reaches two cells, and can stun.
-    rating: 19
+    rating: 21
     size: large
     hp: 28
     attributes: {body: 7, strength: 5, reflexes: 2, intelligence: 1}
@@ -309,7 +309,7 @@ templates:
     actions: [stunning blow, shove]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 25
+    rating: 17
     size: large
     hp: 26
     attributes: {body: 6, strength: 5, dexterity: 4, reflexes: 3, intelligence: 1}
@@ -319,7 +319,7 @@ templates:
     traits: [regeneration, unflinching]
   fire imp:
     description: Tiny, hard to hit, and hot to the touch.
-    rating: 9
+    rating: 10
     size: tiny
     speed: 7
     hp: 6
@@ -330,7 +330,7 @@ templates:
     traits: [fireproof, fiery]
   young dragon:
     description: Scales like plate, three actions a round, and a breath of fire.
-    rating: 63
+    rating: 92
     size: huge
     speed: 6
     ap: 3
