@@ -212,7 +212,7 @@ def layout_of(game: Game) -> Fields:
                 ListOf(Text()), "Files beside this one whose gear, templates and mechanics it uses."
             ),
             "tactic": Field(
-                Choice(Tactic), "That of each fighter that names none.", default=Tactic.SMART.value
+                Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER.value
             ),
             "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
             **KEYS,

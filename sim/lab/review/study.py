@@ -25,10 +25,8 @@ from fistful.sim.util.errors import FistfulError, InputError, Problem
 
 SEED = 1
 """Unless another is asked for, so that a review says the same each time."""
-COST = {Tactic.EXPERT: 2, Tactic.PLANNER: 15}
-COST_WITH_TRAITS = {Tactic.SMART: 2, Tactic.HOLD: 2, Tactic.EXPERT: 4, Tactic.PLANNER: 30}
-COST_WITH_ACTIONS = {Tactic.SMART: 20, Tactic.HOLD: 20, Tactic.EXPERT: 20, Tactic.PLANNER: 60}
-"""Roughly how many plain `smart` fighters take as long as one. Budgets go by these, never by the clock."""
+COST, COST_WITH_TRAITS, COST_WITH_ACTIONS = 6, 12, 30
+"""Roughly how many `simple` fighters take as long as one who plans. Budgets go by these, not the clock."""
 FULL_SIZE, FEWEST = 12, 100
 """A scenario that costs more than this gets fewer fights, but no fewer than that."""
 TOO_FEW, TOO_FEW_FOR_FIRST, TOO_FEW_FOR_IDLE = 20, 100, 150
@@ -56,9 +54,9 @@ def _review(seen: Evidence, finished: bool) -> Review:
 
 def _costs(scenario: Scenario) -> dict[Tactic, int]:
     found = [reach(f.mechanics, f.fighters, f.board, f.rules, f.templates) for f in scenario.chain]
-    if any(each.actions for each in found):
-        return COST_WITH_ACTIONS
-    return COST_WITH_TRAITS if any(each.traits for each in found) else COST
+    cost = COST_WITH_TRAITS if any(each.traits for each in found) else COST
+    cost = COST_WITH_ACTIONS if any(each.actions for each in found) else cost
+    return {tactic: 1 if tactic is Tactic.SIMPLE else cost for tactic in Tactic}
 
 
 class _Without(HowMuch):
@@ -86,7 +84,7 @@ class WhatIsWrong(Study[Review]):
         self._win = [Measure.parse(WIN, self._team, [setup.scenario])]
         self._sheets = [sheet for fight in setup.scenario.chain for sheet in fight.fighters]
         self._costs, cast = _costs(setup.scenario), len(self._sheets)
-        self._cost = sum(self._costs.get(sheet.tactic, 1) for sheet in self._sheets) / cast
+        self._cost = sum(self._costs[sheet.tactic] for sheet in self._sheets) / cast
         size = max(1.0, self._cost * cast / FULL_SIZE) * max(1.0, cast / FULL_SIZE) ** 0.5
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
@@ -149,7 +147,7 @@ class WhatIsWrong(Study[Review]):
         for tactic in Tactic:
             if tactic not in _STANCES and (overrides := self._all_as(tactic)):
                 question = HowMuch(self._setup.varied(overrides), self._win)
-                fights = int(base.fights * min(0.5, 2 * self._cost / self._costs.get(tactic, 1)))
+                fights = int(base.fights * min(0.5, 2 * self._cost / self._costs[tactic]))
                 yield _Experiment(
                     f"as {tactic}", question, fights, partial(_add_tactic, tactic.value, overrides, question)
                 )
