@@ -171,9 +171,8 @@ def _policy(state: State, choose: Mapping[str, str]) -> Policy:
     choices += (name for name, trait in state.mechanics.by_name.items() if trait.reaction)
     for name in choose:
         if not match(name, choices):
-            raise IllegalAction(
-                f"{game.title} has no {'defences to choose' if name == DEFENCE else f'choice called {name!r}{hint(name, choices)}'}"
-            )
+            lacks = f"choice called {name!r}{hint(name, choices)}"
+            raise IllegalAction(f"{game.title} has no {'defences to choose' if name == DEFENCE else lacks}")
     return Policy(tuple((fold(name), option) for name, option in choose.items()))
 
 
@@ -185,7 +184,7 @@ def attack_odds(
     choose: Mapping[str, str] = {},
     nonlethal: bool = False,
 ) -> AttackOdds:
-    """One attack or action as if in reach and in the open. By default: the first listed, and default choices."""
+    """One attack or action as if in reach and in the open. By default, the first that is listed."""
     options, policy = (
         {each.name: each for each in reversed(attack_options(state, attacker))},
         _policy(state, choose),

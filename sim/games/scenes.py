@@ -262,7 +262,8 @@ def check_details(check: AttackContext, against: str = "") -> str:
     seen = outline(check)
     terms = next((terms for _, name, terms in reversed(seen.values) if name == "successes"), ())
     dice = count(seen.pools[0][2].dice, "die", "dice")
-    return f"{check.facts['label']}: {dice}{against}, advantage {total(t for t in terms if t.name != 'given up'):+}"
+    advantage = total(term for term in terms if term.name != "given up")
+    return f"{check.facts['label']}: {dice}{against}, advantage {advantage:+}"
 
 
 def _preview(state: State, command: Command) -> Preview | None:

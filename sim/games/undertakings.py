@@ -1,4 +1,4 @@
-"""What the parts `skill_tests`, `spells`, `treatment` and `rest` share: unopposed rolls, and the time they take."""
+"""What the parts `skill_tests`, `spells`, `treatment` and `rest` share: unopposed rolls that take time."""
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""The traits that a fighter has now, from its sheet, its game, its conditions, the ground, auras and bonuses."""
+"""The traits that a fighter has now, from its sheet, game and conditions, the ground, auras and bonuses."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -155,7 +155,7 @@ def outfit(fighter: Fighter, definitions: Definitions, veteran: Fighter | None =
 def share_numbers(
     fighters: Collection[Fighter], definitions: Definitions, leaders: Iterable[Fighter] = ()
 ) -> None:
-    """Give each team one value of each shared number: a leader's, or else that of the first sheet to set it."""
+    """Give each team one value of each shared number: a leader's, or else the first that a sheet sets."""
     leaders = tuple(leaders)
     for name in definitions.shared:
         givers = (*leaders, *(each for each in fighters if name in each.sheet.numbers))

@@ -153,7 +153,8 @@ def _deed(effect: Effect, who: str) -> str:
     if effect.gain:
         return f"{who} {_changes(effect.gain)}"
     if effect.set:
-        return f"{who} is left with {listed(f'{_term(n)} {format_resource(what)}' for what, n in effect.set.items())}"
+        left = (f"{_term(amount)} {format_resource(what)}" for what, amount in effect.set.items())
+        return f"{who} is left with {listed(left)}"
     if effect.flee:
         return f"{who} leaves the fight"
     if effect.impair:

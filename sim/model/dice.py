@@ -176,7 +176,8 @@ class Dice:
         else:
             faces, score, ones, source = shown, die.read(reading, shown), shown.count(1), taken[1]
         rolled = Rolled(
-            who, purpose, label, pool.terms, pool.dice, faces, die.success_on, score, ones, source, die.sides, reading
+            who, purpose, label, pool.terms, pool.dice, faces, die.success_on, score, ones, source,
+            die.sides, reading
         )  # fmt: skip
         if given:
             self._so_far = (*self._so_far[-_RECALLED:], rolled)

@@ -395,7 +395,7 @@ class Reordered(Event):
 
 @define(unsafe_hash=True)
 class Refreshed(Event):
-    """Fighters got back their `ap`, and these other `resources`. It clears their defences and free attacks."""
+    """Fighters got back their `ap` and these `resources`. It clears their defences and free attacks."""
 
     ap: Mapping[str, int]
     resources: tuple[tuple[str, str, int], ...] = ()

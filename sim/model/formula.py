@@ -52,7 +52,7 @@ class Use(NamedTuple):
     word: str | None = None
     """The word that it is compared with."""
     beside: str | None = None
-    """In `A == B`, where both are names: for A this is B, and for B it is `=A`. If A holds words, B is one."""
+    """In `A == B`, of two names: for A this is B, and for B it is `=A`. If A holds words, B is one."""
 
 
 class Addend(NamedTuple):

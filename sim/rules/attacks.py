@@ -160,7 +160,7 @@ def draws_reactions(context: AttackContext) -> bool:
 
 
 def resolve(play: Play, context: AttackContext, reaction: Offer | None = None) -> None:
-    """An attack that is no part of an action, once it is declared. `reaction` is one that it has waited for."""
+    """An attack that is no part of an action, once it is declared. `reaction` is one it waited for."""
     if not draws_reactions(context) or hear_reactions(play, context, reaction):
         finish(play, context)
 

@@ -121,7 +121,7 @@ class Game:
 
     @cached_property
     def dice_shapes(self) -> frozenset[tuple[tuple[int, ...], int | None]]:
-        """For each die that the file describes: its listed faces, if any, and its sides, if they are fixed."""
+        """For each die that the file describes: its listed faces, if any, and its sides, if fixed."""
         steps = (step.keys for program in self.programs for step in program.steps)
         written = (each for keys in steps for each in (keys, *keys.kinds.values()))
         dice = (each for each in written if isinstance(each, DiceKeys) and (each.faces or each.sides))

@@ -165,7 +165,7 @@ def fire(
     credit: str | None = None,
     only: Callable[[ActiveTrait], bool] | None = None,
 ) -> None:
-    """Run a fighter's effects for a moment, and end the conditions that last until it. `only` picks traits."""
+    """Run a fighter's effects for a moment, and end conditions that last until it. `only` picks traits."""
     state = play.state
     if moment not in state.mechanics.moments:
         return

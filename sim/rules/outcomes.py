@@ -96,7 +96,7 @@ def outcomes(
 ) -> Branches:
     """Every way that `run` can go from a state, likeliest first. The state is not changed.
 
-    Nothing pauses: choices go by the `policy`. It stops once the ways that are left have no more than a chance
+    Nothing pauses: choices go by the `policy`. It stops once the ways that are left have at most a chance
     of `tail` between them. It gives up after `most` ways, or once they have held so many `events`.
     """
     branches, left = Branches(), 1.0

@@ -1,4 +1,4 @@
-"""Everything that a formula can read and that can change in a fight. Caches watch these. See `TracedCache`."""
+"""Everything that a formula can read and that can change in a fight. A `TracedCache` watches these."""
 
 from collections.abc import Callable, Hashable
 from functools import cache

@@ -172,7 +172,7 @@ def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bo
         for name, reading in roll.named_readings:
             if reading == made.reading:
                 values[name] = made.successes
-            elif reading == ONES or reading == DICE:
+            elif reading in (ONES, DICE):
                 values[name] = made.ones if reading == ONES else made.dice
             elif made.faces is not None:
                 values[name] = read(roll, ((made.faces, ()),), reading)

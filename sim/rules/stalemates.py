@@ -53,7 +53,8 @@ def _best_case(
 
 
 def _could_harm(context: AttackContext) -> bool:
-    for context.best_case in (1, -1) if context.state.mechanics.modified else (1,):
+    for sign in (1, -1) if context.state.mechanics.modified else (1,):
+        context.best_case = sign
         odds = step_odds(context.state.game.attack, context, _EVERY_OPTION)
         for outcome, _ in odds.ways:
             for each in outcome.consequences:

@@ -121,7 +121,7 @@ def _defines(step: Step, live: Iterable[str]) -> set[str]:
 
 
 def _soonest_first(steps: Sequence[Step], of_traits: frozenset[str]) -> list[Step]:
-    """A value that reads only one roll moves up to it. Ways then merge before the next roll multiplies them."""
+    """A value that reads only one roll moves up to it, so that ways merge before the next roll."""
     ordered: list[Step] = []
     for step in steps:
         place, is_plain = len(ordered), step.takes == (step.name,) and not (step.guards or step.when)

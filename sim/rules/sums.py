@@ -1,4 +1,4 @@
-"""A game's formulas as sums of named terms, with what traits add. The roll, its story and its odds read these."""
+"""A game's formulas as sums of named terms, with what traits add. Play, story and odds read these."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
