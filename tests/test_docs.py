@@ -57,6 +57,7 @@ def is_runnable(page):
     return any(language == "console" for language, _, _ in blocks(page)) or page.name == "python.md"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(is_runnable, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, pytester, monkeypatch):
     names = {"__name__": "reader"}

@@ -219,7 +219,7 @@ class Scope:
         return (fold(found),) if type(found) is str else found
 
     def _of_gear(self, gear: Weapon | Spell | None, name: str) -> Any:
-        """With no `gear`, it is the weapon in hand. With none in hand, the game's formulas read a plain one."""
+        """With no `gear`, it is the weapon in hand. With none in hand, the game reads a plain one."""
         wielder = self
         if gear is None:
             option = self.watch(read_gear)

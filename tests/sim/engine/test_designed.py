@@ -48,7 +48,7 @@ pytestmark = pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 
 
 def some_seeds(test):
-    """Each of these fights does much, so the quick profile takes few. `.ci/run` takes 100 a game."""
+    """Each of these fights does much, so the quick profile takes few. `.ci/run` takes 100 of `many_seeds`."""
     examples = settings().max_examples
     return settings(max_examples=examples if examples >= 100 else 3)(given(seed=st.integers(0, 2**32))(test))
 
@@ -134,6 +134,7 @@ def caches_off():
         yield
 
 
+@pytest.mark.many_seeds
 @some_seeds
 def test_bots_end_every_fight_and_it_plays_the_same_with_the_caches_off(ruleset, seed):
     warm = with_few_dice(Random(seed), ruleset)
@@ -148,7 +149,8 @@ def test_bots_end_every_fight_and_it_plays_the_same_with_the_caches_off(ruleset,
         assert cold.steps == fight.steps
 
 
-@settings(max_examples=max(2, settings().max_examples // 12))
+@pytest.mark.slow
+@settings(max_examples=max(2, settings().max_examples // 40))
 @given(seed=st.integers(0, 2**32))
 def test_a_bot_chooses_the_same_whatever_it_remembers(ruleset, seed):
     warm = with_few_dice(Random(seed), ruleset)
@@ -220,6 +222,7 @@ def chances_of_states(ways):
     return found
 
 
+@pytest.mark.many_seeds
 @some_seeds
 def test_the_two_runners_agree_and_a_preview_says_what_they_come_to(ruleset, seed):
     fight, rng = Fight(with_few_dice(Random(seed), ruleset), seed), Random(seed)

@@ -71,6 +71,7 @@ def test_worth_tries_the_games_own_numbers():
     assert labels == [f"+1 {each}" for each in (*numbers.split(", "), "axe reach", "mail rating")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", SHEETS)
 def test_every_idea_loads_and_every_question_is_answered(game):
     for axis, _ in suggestions(pair(game)):

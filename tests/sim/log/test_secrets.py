@@ -139,6 +139,7 @@ def has_interfered(plain, haunted):
     )
 
 
+@pytest.mark.many_seeds
 @pytest.mark.parametrize("ruleset", GAMES)
 @settings(max_examples=settings().max_examples // 3)
 @given(seed=st.integers(0, 2**32))

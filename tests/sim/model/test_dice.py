@@ -70,6 +70,7 @@ def test_an_extra_die_leaves_everyone_elses_faces_alone(seed):
         assert (after[:-1] if who == "ann" else after) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("grid", "tactic"), [("square", "simple"), ("hex", "smart")])
 def test_a_mirror_match_is_even_over_4000_seeds(grid, tactic):
     twin = {"initiative": 5, "hp": 4, "tactic": tactic, "spells": []}

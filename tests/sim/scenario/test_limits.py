@@ -11,6 +11,7 @@ if sys.platform != "linux":
 from tests.sim.scenario.excesses import COMMAND_EXCESSES, EXCESSES, PAIR, run_capped
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", EXCESSES)
 def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, limit):
     words, files = EXCESSES[limit]

@@ -61,6 +61,7 @@ def assert_goes_on_alike(fight, decisions=12):
         assert saved.apply(command).events == fight.apply(command).events
 
 
+@pytest.mark.many_seeds
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 @pytest.mark.parametrize("make", [random_scenario, designed_scenario])
 @settings(max_examples=settings().max_examples // 6)
@@ -70,6 +71,7 @@ def test_from_any_turn_of_a_random_fight_the_saved_file_goes_on_alike(ruleset, m
     assert_goes_on_alike(fight)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_a_bundled_fight_under_way_goes_on_alike(name):
     fight = Fight(load_scenario(name), 3)

@@ -139,6 +139,7 @@ def cut_short(yard, dask, monkeypatch, mishap):
     return problem["message"]
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_prints_the_same_and_keeps_its_fights_whatever_is_lost(
     yard, alone, launch, tmp_path, monkeypatch
 ):
