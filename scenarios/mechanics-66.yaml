@@ -96,7 +96,7 @@ terrain:
     colour: "#b08d57"
     modify: {attack: 1, when: target.terrain != high_ground}
   embers:
-    description: Whoever enters starts burning.
+    description: The hot remains of a fire.
     mark: "*"
     colour: "#e8590c"
     on: {enter: {apply: burning}}

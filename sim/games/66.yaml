@@ -80,11 +80,16 @@ story:
 
 glossary:
   advantage: A number that is added to the hits after the dice are rolled.
+  AP: Action points. A move costs 1, and a fighter has 1 in each turn.
   check: Roll a die for each level of a proficiency. It passes with as many hits as its difficulty.
+  damage: The HP that an attack takes. It is the move's number, and 1 for each hit beyond the guard.
   difficulty: The hits that a check needs. Above 6 is supernatural.
+  down: Has no HP left, and is out of the fight until healed. Nobody dies of wounds.
   effect: A check with no difficulty. Its hits are the size of what it does.
   Give up hits: Lower your own hits, to fail on purpose or to soften a success.
   guard: The hits that an attack on this fighter needs. Each hit beyond it adds 1 damage.
   hit: A die that shows 4, 5 or 6.
   proficiency: Something that a character is good at. Its level is the dice that it rolls.
   reroll: Each 6 lets you roll one missed die again.
+  shaken: After a spectacular failure, the next check has 1 hit fewer.
+  spectacularly: A check fails spectacularly if every die shows 1. It has no hits, and leaves its roller shaken.

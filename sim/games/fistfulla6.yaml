@@ -228,18 +228,30 @@ glossary:
   Block: A defence with a shield, against blows and shots.
   blunt: The damage of clubs and fists. It meets the second AV, marked b.
   Cast: Spend 1 AP and the spell's MP to attack with a spell.
+  damage: The HP that a hit takes. It is the weapon's number + net + might, less the target's AV.
+  dead: Lethal damage has taken all its HP. Damage is lethal unless it says otherwise. Nothing heals the dead.
   dice: Six-sided dice, rolled together. A bonus adds dice, and a penalty such as -2 dice takes some away.
   Dodge: A defence against blows, shots and spells. Heavy armour hinders it.
+  down: Has no HP left, but is alive because some of the damage was non-lethal. Healing gets it up again.
   edge: The damage of blades and arrows. It meets the first AV, marked e.
+  encumbrance: The dice that armour and a shield take from a dodge.
   Escape: Spend 1 AP to roll strength + grapple against the holder, and break free.
-  fumble: A failed roll in which at least half the dice show 1.
+  fumble: >-
+    A failed roll in which at least half the dice show 1. A defender can fumble too.
+    It is only noted, unless a house rule makes it cost 1 AP.
   Grapple: Spend 1 AP to step in and take hold of an enemy, who then cannot move. It does no damage.
+  lowest AV: The lower of the shield's own two AVs, which a block adds in dice. A house rule can count all armour.
+  might: What a fighter adds to damage. It is strength for a blow, and dexterity for a shot.
+  mobility: What armour and a shield take from initiative, and in dice from every defence.
   MP: Magic points, not movement. They pay for spells and for extra dice. 3/4 is 3 left of 4.
   MP for dice: Each magic point that you spend adds one die to this roll.
   net: The attacker's successes less the defender's. Each adds 1 to the damage.
   Non-lethal: Damage that downs but never kills. An edged weapon loses dice and damage to deal it.
   oddity: A successful roll in which more than half the dice show 1. Something strange happens too.
   Parry: A defence with a weapon, against blows but not shots.
+  penalty: The dice that wounds take from every roll. It grows with each quarter of HP lost.
+  pulled: The dice and damage that an edged weapon loses in a non-lethal attack.
+  repeat: The dice lost for earlier defences in this round. There are none without a house rule.
   Sprint: Spend 1 AP to move farther in this turn.
   success: A die that shows 5 or 6, unless a house rule changes that.
   Test: Roll an attribute and a skill against a TN, as to pick a lock.

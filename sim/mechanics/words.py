@@ -97,16 +97,17 @@ def _for(lasts: str) -> str:
 def _modifier(what: str, amount: Formula, game: GameNames) -> str:
     usual = "{signed} {dice} to {what}" if what in (*game.defences, *game.rolls) else "{signed} {what}"
     words = _MODIFIERS.get(what) or usual
-    plain, number = _term(amount), amount.constant
-    if number is not None:
-        signed = f"{number:+}"
-    else:
-        signed = f"+{plain}"
-        if plain.startswith("(minus ") and not any(sign in plain for sign in (" + ", " - ", " if ")):
-            signed = f"-({plain.removeprefix('(minus ')}"
-    if what in game.phrases:
-        return f"{signed} {game.phrases[what]}"
-    return words.format(signed=signed, plain=plain, what=what, dice="die" if number in (1, -1) else "dice")
+    words, what = ("{signed} {what}", game.phrases[what]) if what in game.phrases else (words, what)
+    number, by = amount.constant, format_amount(amount)
+    signed = "" if number is None else f"{number:+}"
+    told = words.format(
+        signed=signed, plain=_term(amount), what=what, dice="die" if number in (1, -1) else "dice"
+    )
+    if signed or "{signed}" not in words:
+        return told
+    lowers = by.startswith("minus ") and not any(sign in by for sign in (" + ", " - ", " if "))
+    told = told.strip().removeprefix("to ")
+    return f"lowers {told} by {by.removeprefix('minus ')}" if lowers else f"raises {told} by {by}"
 
 
 def _modifiers(modify: Iterable[Mapping[str, Formula]], game: GameNames) -> Iterator[str]:
@@ -192,7 +193,7 @@ def _effects(effects: Iterable[Effect], usual: str) -> str:
 def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
     if isinstance(trait, OwnTerrain):
         yield from [f"blocks {listed(trait.blocks)}"] * bool(trait.blocks)
-        yield from [f"costs {trait.cost} to enter"] * ("movement" not in trait.blocks)
+        yield from [f"costs {trait.cost} to enter"] * ("movement" not in trait.blocks and trait.cost != 1)
     yield from _modifiers(trait.modify, game)
     for moment, effects in trait.on.items():
         if effects:

@@ -1,7 +1,7 @@
 """What the words of a fight mean: the game's own, the designer's, the house rules and the keys of a sheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -49,15 +49,25 @@ def _game_terms(game: Game) -> Iterator[tuple[str, str]]:
 def _definitions(state: State) -> Iterator[tuple[str, str]]:
     own = state.mechanics
     for definition in (*own.by_name.values(), *own.actions.values()):
-        yield definition.name, " ".join((*definition.description.split(), explained(state, definition)))
+        lead = f"{' '.join(definition.description.split())}\nThe rule: " * bool(definition.description)
+        yield definition.name, lead + explained(state, definition)
     for name, default in own.numbers.items():
         yield name, f"A number of this scenario's own. It is {default} unless a sheet sets it."
+
+
+def _setting(value: Any, settings: Sequence[str]) -> str:
+    if value is None or isinstance(value, bool):
+        return f"It is {'on' if value else 'off'} in this fight."
+    if not isinstance(value, str):
+        return f"It is {value} in this fight."
+    place = dict(zip(settings, ("the first setting,", "the second setting,"), strict=False))
+    return f'This fight has {place.get(value, "the setting")} "{value.replace("_", " ")}".'
 
 
 def _house_rules(state: State) -> Iterator[tuple[str, str]]:
     for key, (attribute, note) in dials_of(game_of(state).rules_type).items():
         known = type(state.rules) is game_of(state).rules_type  # a team's view is not told the rules
-        now = f" Here it is {str(getattr(state.rules, attribute.name)).lower()}." if known else ""
+        now = f" {_setting(getattr(state.rules, attribute.name), note.words)}" if known else ""
         yield f"rules.{key}", f"{note.help}{now}"
 
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.geometry import Size
+from textual.geometry import Size, clamp
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -83,12 +83,14 @@ class HelpScreen(Dialog[None]):
         self._sections: dict[str, Sequence[tuple[Text | str, str]]] = dict(keys)
         if state is not None:
             words, terms = _words_on(self.app.screen), glossary(state).items()
+            rules = [term for term in terms if term[0].startswith("rules.")]
             own = {each: format_ground(state, each) for each in state.board.own_shown}
             self._sections = {
                 "Words on the screen now": [term for term in terms if is_in(term[0], words)],
                 "What the marks mean": list(_legend(palette_of(self.app), own)),
                 **keys,
-                "Other words": [term for term in terms if not is_in(term[0], words)],
+                "Other words": [term for term in terms if not (term in rules or is_in(term[0], words))],
+                "House rules": rules,
             }
         self._sections["On every screen"] = _EVERYWHERE
 
@@ -97,7 +99,8 @@ class HelpScreen(Dialog[None]):
         parts: list[RenderableType] = [plain(self._intro)] if self._intro and not sought else []
         for title, rows in self._sections.items():
             table = Table.grid(padding=(0, 2))
-            table.add_column(width=13, overflow="fold")
+            longest = max((len(word) for key, _ in rows for word in str(key).split()), default=0)
+            table.add_column(width=clamp(longest, 13, 28), overflow="fold")
             table.add_column()
             for key, meaning in rows:
                 if sought in f"{key} {meaning}".casefold():

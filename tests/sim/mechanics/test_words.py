@@ -66,6 +66,17 @@ def test_an_amount_keeps_the_brackets_that_matter(formula, words):
     assert format_amount(Formula(formula)) == words
 
 
+def test_a_modifier_that_is_a_formula_reads_as_a_sentence():
+    book = scenario(
+        BOOK, "traits.wary.modify={penalty: -tier, attack: fury}", "terrain.mire.cost=1"
+    ).mechanics
+    names = game_named("fistfulla6").names
+    assert explain(book.traits["wary"], names) == (
+        "Lowers its wound penalty by its wound tier and raises dice to attack by its fury."
+    )
+    assert explain(book.by_name["mire"], names) == "Cannot defend or use hex."
+
+
 def test_each_game_has_its_own_words_for_a_modifier():
     wary = scenario(BOOK).mechanics.traits["wary"]
     assert [explain(wary, game_named(game).names) for game in ("fistfulla6", "66")] == [
@@ -93,7 +104,7 @@ def test_show_explains_a_sheet_and_gives_what_is_in_force(tmp_path):
     for words in (
         "mire: Costs 3 to enter. Cannot defend or use hex.",
         'venomous: When it hits, the target gains slowed if the damage is more than 0. "Its bite festers."',
-        "slowed: [(2 turns)] -3 speed. Lasts for 2 turns, or until it takes damage. Stacks up to 3.",
+        "slowed: [2 turns] -3 speed. Lasts for 2 turns, or until it takes damage. Stacks up to 3.",
         "hex: [1 left] Costs 1 AP and 2 fury. 1 use in a fight. Aimed at a cell within 4 cells.",
         "Falls on enemies in a line of 3 cells. Rolls 3 against a TN of 2.",
         "On a success, the target is pulled 1 cell. On a failure, it takes 1 damage.",
