@@ -17,7 +17,7 @@ from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import UP, Fighter, State, Status
-from fistful.sim.model.views import AttackOdds, Preview
+from fistful.sim.model.views import Preview
 from fistful.sim.rules.aims import Plan, exchange_context, plan
 from fistful.sim.rules.answers import answer_odds, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
@@ -35,20 +35,23 @@ from fistful.sim.story.lines import format_sum
 from fistful.sim.util.words import listed, percent
 
 
-def format_odds(odds: AttackOdds, target: Fighter, verb: str | None) -> list[str]:
+def _may(chance: float, what: str) -> list[str]:
+    """`27% that troll is moved`. What is sure needs no figure, and what cannot be is left out."""
+    return [f"{percent(chance)} that " * (chance < 1 - 1e-9) + what] * (chance > 1e-9)
+
+
+def format_odds(branches: Sequence[Branch], actor: Fighter, target: Fighter, verb: str | None) -> list[str]:
     """`62% to hit`, `3.1 damage expected`, and what else may befall the target."""
-    had = {each.name for each in target.conditions}
-    now = odds.conditions or {}
+    odds, who = odds_of(branches, actor.name, target.name), target.name
+    had, now = {each.name for each in target.conditions}, odds.conditions
+    dead = sum(way.chance for way in branches if way.state.fighters[who].status is Status.DEAD)
     return [
         *[f"{percent(odds.hit)} to {verb}"] * bool(verb),
         *[f"{odds.mean_damage:.1f} damage expected"] * bool(odds.mean_damage or "hit" in (verb or "")),
-        *[f"{percent(odds.down)} down"] * bool(odds.down and (target.hp_left or "hit" in (verb or ""))),
-        *(f"{percent(chance)} {name}" for name, chance in now.items() if name not in had),
-        *(
-            f"{percent(1 - now.get(name, 0))} no longer {name}"
-            for name in sorted(had)
-            if now.get(name, 0) < 1 - 1e-9
-        ),
+        *_may(dead * (target.status is not Status.DEAD), f"{who} dies"),
+        *_may((odds.down - dead) * bool(target.hp_left), f"{who} goes down"),
+        *(part for name in now if name not in had for part in _may(now[name], f"{who} gains {name}")),
+        *(part for name in sorted(had) for part in _may(1 - now.get(name, 0), f"{who} loses {name}")),
     ]
 
 
@@ -57,7 +60,7 @@ def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list
     sums = defaultdict[str, float](float)
     for chance, after, events in branches:
         moved = any(isinstance(event, Shifted) and event.who == target.name for event in events)
-        sums["%moved"] += chance * moved
+        sums[f"%{target.name} is moved"] += chance * moved
         sums[f"damage to {actor.name}"] += chance * (
             suffered(events, actor.name) if actor is not target else 0
         )
@@ -66,15 +69,14 @@ def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list
             and actor.status is UP
             and after.fighters.get(actor.name, actor).status in (Status.DOWN, Status.DEAD)
         )
-        sums[f"%{actor.name} down"] += chance * falls
+        sums[f"%{actor.name} falls"] += chance * falls
         for event in events:
             if isinstance(event, Mended) and event.who == target.name:
                 sums["healing expected"] += chance * event.amount
             elif isinstance(event, Gained) and not event.paid and event.who == target.name:
                 sums[format_resource(event.what)] += chance * event.change
-    return [
-        f"{percent(n)} {what[1:]}" if what[0] == "%" else f"{n:.1f} {what}" for what, n in sums.items() if n
-    ]
+    told = (_may(n, what[1:]) if what[0] == "%" else [f"{n:.1f} {what}"] for what, n in sums.items() if n)
+    return [part for parts in told for part in parts]
 
 
 def preview_action(state: State, command: Act) -> Preview:
@@ -87,7 +89,8 @@ def preview_action(state: State, command: Act) -> Preview:
     for name, seen in each_seen.items():
         odds, target = odds_of(seen.branches, actor.name, name), state.fighters[name]
         told = name != targets[0] and seen is each_seen[targets[0]]  # what the actor suffers in all of them
-        parts = format_odds(odds, target, verb) + besides(seen.branches, target, target if told else actor)
+        parts = format_odds(seen.branches, actor, target, verb)
+        parts += besides(seen.branches, target, target if told else actor)
         lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
         expected += odds.mean_damage
         if action.rolls and len(targets) == 1:
@@ -104,7 +107,8 @@ def preview_action(state: State, command: Act) -> Preview:
     if works := list(_works(planned)):
         lines = {name: line for name, line in lines.items() if line != "no change"}
         summary = "; ".join([summary] * bool(lines) + works)
-    each = (f"{name}: {line.replace(' expected', '')}" for name, line in lines.items())
+    short = {name: line.replace(f"that {name} ", "that it ") for name, line in lines.items()}
+    each = (f"{name}: {line.replace(' expected', '')}" for name, line in short.items())
     return Preview(summary, (*each, *details))
 
 
@@ -133,7 +137,10 @@ def _workings(context: AttackContext) -> list[str]:
     if context.values.get(DEFENCE) == NONE:
         lines.append(f"{context.fighter(TARGET).name}: no defence")
     if context.state.game.file.armour_against and (terms := outline(context).damage):
-        lines.append(f"damage = {format_sum(terms, value_first=True).replace(' 0 ', ' ')}")
+        told = format_sum(evolve(term, name=term.name or context.facts["label"]) for term in terms)
+        for awaited in (term.name for term in terms if term.name and not term.value):
+            told = told.replace(f"{awaited} 0", awaited)
+        lines.append(f"damage = {told}")
     return lines
 
 
@@ -186,7 +193,7 @@ def preview_attack(
         state = state.copy()
         state.underway = evolve(deed, targets=(target.name,), answers=())
     seen = glance(state, making(command))
-    parts = format_odds(odds_of(seen.branches, attacker.name, target.name), target, verb)
+    parts = format_odds(seen.branches, attacker, target, verb)
     return Preview(
         dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details)
     )

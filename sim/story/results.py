@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from attrs import define, evolve
 
+from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Hurt
-from fistful.sim.model.events import Event
+from fistful.sim.model.events import Event, Mishap, Rolled
 from fistful.sim.model.state import UP, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story import tell_event
@@ -23,6 +24,8 @@ class StoryLine(NamedTuple):
     """Whether it stays in sight beside the result of an attack."""
     result_of: tuple[str, str] | None = None
     """On a result: the attacker and the target."""
+    aside: tuple[Part, ...] = ()
+    """What it needs said when the dice are out of sight."""
 
 
 def _is_damage_from(strike: Struck, event: Event) -> bool:
@@ -73,6 +76,7 @@ def with_results(step: Step, state: State) -> list[StoryLine]:
     hits: dict[str, _Hit] = {}
     place = 0
     events: tuple[Any, ...] = step.events
+    rolled = {event.who: event.purpose for event in events if isinstance(event, Rolled)}
     for before, event in zip((None, *events), events, strict=False):
         event.apply(state)
         in_result = False
@@ -86,6 +90,8 @@ def with_results(step: Step, state: State) -> list[StoryLine]:
             place = next(index for index in range(place, len(lines)) if lines[index].line == told) + 1
             if in_result or hasattr(event, "path"):
                 lines[place - 1] = StoryLine(told, shown=not in_result)
+            elif isinstance(event, Mishap) and rolled.get(event.who) == DEFENCE:
+                lines[place - 1] = StoryLine(told, aside=((" (in its defence roll)", Ink.FAINT),))
         if isinstance(event, Struck):
             damage = event.damage if event.damage or event.terms else None
             lines.insert(place, _result(event, damage))
@@ -127,4 +133,5 @@ def folded(lines: Iterable[StoryLine], opened: Container[int]) -> Iterator[tuple
         first = results[0].line
         yield evolve(first, parts=((OPEN if is_open else CLOSED, Ink.FAINT), *first.parts)), attack
         for each in (*results[1:], *details):
-            yield evolve(each.line, depth=max(2, each.line.depth)), attack
+            parts = each.line.parts + each.aside * (not is_open)
+            yield evolve(each.line, parts=parts, depth=max(2, each.line.depth)), attack

@@ -54,7 +54,8 @@ def test_a_push_is_offered_after_the_roll_with_the_odds_of_each_answer():
     # Three dice are rolled again: 1 - (5/6)^3. The 1 stays, and each of two base dice may join it.
     odds = offers(fight)
     assert list(odds) == ["Push", "No push"]
-    assert odds["Push"].startswith("42% to hit") and odds["Push"].endswith("1.3 damage to ann, 3% ann down")
+    assert odds["Push"].startswith("42% to hit")
+    assert odds["Push"].endswith("1.3 damage to ann, 3% that ann falls")
     assert preview(fight.state, Choose("ann", "no")).details == (
         "ann, attack: base [1 3 4], gear [2], 0 hits",
     )

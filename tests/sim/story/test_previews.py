@@ -6,6 +6,7 @@ from math import comb
 
 import pytest
 
+from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import decide
 from fistful.sim.games.holds import Escape, Grapple
 from fistful.sim.games.moves import Use
@@ -13,11 +14,12 @@ from fistful.sim.games.scenes import Check
 from fistful.sim.games.skill_tests import SkillTest
 from fistful.sim.games.spells import Cast
 from fistful.sim.games.treatment import FirstAid, Medicine, Wound
-from fistful.sim.model.commands import Attack, Defend
+from fistful.sim.model.commands import Act, Attack, Defend
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts
 from fistful.sim.rules.play import Play
+from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.previews import preview
 from tests.helpers import played
 from tests.sim.arena import attack, bout, camp, end_turn, step
@@ -80,7 +82,22 @@ def test_an_attack_as_both_sides_see_it(command, rules):
         hit, damage, *down = figures(fight, reply)
         assert hit == pytest.approx(100 * mean(results, "struck", lambda e: e.hit), abs=1)
         assert damage == pytest.approx(mean(results, "struck", lambda e: e.damage), abs=0.051)
-        assert sum(down) == pytest.approx(100 * mean(results, "track_set", lambda e: not e.hp_left), abs=1)
+        fates = (mean(results, "track_set", lambda e, f=f: e.status == f) for f in ("dead", "down"))
+        assert down == pytest.approx([100 * chance for chance in fates if chance > 1e-4], abs=1)
+
+
+@pytest.mark.parametrize(("nonlethal", "fate"), [(False, "dies"), (True, "goes down")])
+def test_a_preview_tells_death_from_going_down(nonlethal, fate):
+    summary = preview(bout(bor={"hp": 1}).state, Attack("ann", "bor", "sword", nonlethal=nonlethal)).summary
+    assert re.fullmatch(rf"(\d+%) to hit, [\d.]+ damage expected, \1 that bor {fate}", summary)
+
+
+def test_a_preview_gives_no_figure_for_what_is_sure():
+    changes = ["fighters.Brand.initiative=30", "fighters.troll.at=D4"]
+    state = Fight(load_scenario("troll-bridge", changes), 1).state
+    assert preview(state, Act("Brand", using="full defence")).summary == "Brand gains guarded"
+    shove = preview(state, Act("Brand", using="shove", target="troll")).summary
+    assert re.fullmatch(r"(\d+%) to succeed, \1 that troll is moved", shove)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.writer import record
+from fistful.sim.model.sheet import Tactic
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story import tell_step
 from fistful.sim.story.glossary import glossary, is_in
@@ -51,6 +52,13 @@ def test_a_hit_a_miss_and_a_kill_are_one_line_each():
     assert story(played(swing([5, 2, 5, 2])).timeline) == ["▸ ann misses bor"]
 
 
+def test_a_folded_fumble_says_that_it_was_the_defence():
+    timeline = played(swing([5, 2, 1, 2])).timeline
+    assert story(timeline)[-1] == "bor fumbles! (in its defence roll)"
+    assert "bor fumbles!" in story(timeline, [0])
+    assert story(played(swing([1, 2, 5, 2])).timeline)[-1] == "ann fumbles!"
+
+
 def test_an_area_has_a_result_for_each_target_with_the_damage_of_its_effects():
     fight = played("do: action, with: blast, target: E1, dice: [5, 5, 2, 2, 2, 2, 5, 5]")
     assert story(fight.timeline) == [
@@ -78,7 +86,11 @@ def test_opened_attacks_lose_no_line_of_the_story(name):
 def test_the_glossary_follows_the_scenario():
     terms = glossary(start(YARD, "rules.tie=graze").state)
     assert "takes 1 damage" in terms["burning"]
-    assert terms["rules.tie"].endswith("Here it is graze.")
+    assert terms["rules.tie"].endswith('This fight has the second setting, "graze".')
+    assert terms["rules.hp"].endswith('the first setting, "body plus double con".')
+    assert terms["rules.opportunity_attacks"].endswith("It is off in this fight.")
+    assert [term for term, meaning in terms.items() if meaning.startswith("It is ")] == []
+    assert {"lowest AV", "might", "dead", "size", "Camp", *(f"{each} bot" for each in Tactic)} <= set(terms)
     assert {"AV", "MP", "HP", "accuracy", "reflexes"} <= set(terms)
     other = glossary(start({"ruleset": "66", "fighters": {"ann": {}}}).state)
     assert ("guard" in other, "AV" in other) == (True, False)
