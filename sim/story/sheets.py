@@ -61,13 +61,10 @@ def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
     if armour := armour_values(fighter, state):
         yield "AV", _format_numbers(armour) + worn
-    else:
-        for slot in (slot for slot in ("armour", "shield") if getattr(sheet, slot)):
-            piece = getattr(sheet, slot)
-            numbers = _format_numbers(
-                {name: value_at(piece, fold(name)) for name in getattr(game.file, slot)}
-            )
-            yield heading_of(slot), f"{numbers} ({piece.name})" if numbers else piece.name
+    for slot in (slot for slot in ("armour", "shield") if getattr(sheet, slot)):
+        piece = getattr(sheet, slot)
+        numbers = _format_numbers({name: value_at(piece, fold(name)) for name in getattr(game.file, slot)})
+        yield heading_of(slot), f"{numbers} ({piece.name})" if numbers else piece.name
     for title, names in (("Attributes", game.file.attributes), ("Numbers", game.file.sheet)):
         if names:
             yield title, _format_numbers({name: scope.value("", fold(name)) for name in names})
@@ -175,7 +172,10 @@ def _own(state: State, fighter: Fighter, book: Definitions) -> dict[str, list[_E
     actions = [book.actions[name] for name in actions_of(state, fighter)]
     parts: dict[str, list[_Entry]] = {
         "Conditions": [
-            (book.conditions[each.name], format_condition(each).removeprefix(each.name).strip())
+            (
+                book.conditions[each.name],
+                format_condition(each).removeprefix(each.name).replace(" (", ", ").strip(", )"),
+            )
             for each in fighter.conditions
             if each.name in book.conditions
         ],

@@ -134,15 +134,22 @@ def sheet_of(state: State, fighter: Fighter, palette: Palette) -> RenderableType
     """The whole sheet. Unlike a card, it asks the rules for its numbers."""
     sheet = fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"
-    about = [f"team {fighter.team}", *([label(fighter.at)] if fighter.at else []), str(sheet.size), player]
+    about = [
+        f"team {fighter.team}",
+        *([label(fighter.at)] if fighter.at else []),
+        f"size {sheet.size}",
+        player,
+    ]
     parts: list[RenderableType] = [
         Text.assemble(name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint))
     ]
     notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
     parts.append(Text.assemble(track_text(card_of(state, fighter).track, palette), "  ", notes))
-    for section in full_sheet(state, fighter):
+    sections = full_sheet(state, fighter)
+    widest = max(len(key) for section in sections for key, _ in section.rows)
+    for section in sections:
         table = Table.grid(padding=(0, 1))
-        table.add_column(style=palette.faint, width=11, overflow="fold")
+        table.add_column(style=palette.faint, width=min(widest, 20), overflow="fold")
         table.add_column(overflow="fold")
         for key, value in section.rows:
             table.add_row(Text(one_line(key)), Text(one_line(value), "" if key else palette.faint))

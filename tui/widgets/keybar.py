@@ -34,10 +34,9 @@ class KeyBar(Widget):
     def show(self, *groups: Iterable[Hint | str]) -> None:
         """A line is broken only between groups."""
         if (new := [list(group) for group in groups]) != self._groups:
-            self._groups = new
-            self.refresh(
-                layout=len(self._lines(self.size.width)) != self.size.height or self.styles.is_auto_width
-            )
+            before, self._groups = self.lines_at(self.size.width), new
+            heights = {before, self.lines_at(self.size.width), self.size.height}
+            self.refresh(layout=len(heights) > 1 or self.styles.is_auto_width)
 
     def _text(self, hint: Hint | str) -> Text:
         palette = palette_of(self.app)
@@ -58,7 +57,7 @@ class KeyBar(Widget):
         lines: list[list[tuple[Text, str]]] = [[]]
         for group in self._groups:
             parts = [(self._text(hint), "" if isinstance(hint, str) else hint.action) for hint in group]
-            if lines[-1] and sum(text.cell_len for text, _ in lines[-1] + parts) > width:
+            if lines[-1] and sum(text.cell_len for text, _ in lines[-1] + parts) - 1 > width:
                 lines.append([])
             lines[-1] += parts
         return lines
@@ -75,6 +74,7 @@ class KeyBar(Widget):
     def render(self) -> Text:
         lines = [Text().join(text for text, _ in line) for line in self._lines(self.size.width)]
         for line in lines:
+            line.rstrip_end(self.size.width)
             line.truncate(self.size.width, overflow="ellipsis")
         return Text("\n").join(lines)
 

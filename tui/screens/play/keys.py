@@ -24,7 +24,7 @@ MENU = (
     Key("U", "redo", "Redo what was undone"),
     Key("B", "hand_over", "Hand this fighter to or from a bot"),
     Key("W", "watch", "Watch: hand everyone to bots, or back"),
-    Key("A", "always_best", "Always the best defence, on or off"),
+    Key("A", "always_best", "Always the best defence for this fighter"),
     Key("G", "gm", "GM's changes, real dice, save position"),
     Key("R", "rules", "House rules"),
     Key("C", "who_wins", "Who wins from here?"),
@@ -60,7 +60,8 @@ INTRO = (
 HELP: Keys = {
     "On your turn": (
         ("Arrows", "Move the cursor; with Shift, five cells at a time"),
-        ("Enter, click", "Move to the cell, or attack the enemy in it, moving into reach if need be"),
+        ("Enter, click", "Move to the cell, or open the attack on an enemy in reach"),
+        ("", "On an enemy farther off: move and roll at once. To choose how to attack, move first"),
         ("Tab", "Put the cursor on the next fighter, nearest enemy first"),
         ("1-9", "An action of the scenario's own. ✗ marks one that is refused: press it to see why"),
         ("e", "End the turn. So does Enter, once it has nothing left in it"),

@@ -175,11 +175,12 @@ class Pointer:
             elif enemy is not None and (way := self.approach_to(enemy)):
                 overlay = evolve(overlay, path=way.route.cells)
                 odds = verdict_text(way.there, way.form.command, palette, details=False)
-                plan = one_line(f"To {label(way.move.to)}, {way.form.title.lower()}: ")
+                plan = one_line(f"Enter moves to {label(way.move.to)} and rolls at once. {way.form.title}: ")
                 parts.append(Text.assemble(plan, odds))
             elif enemy is not None and (form := self.attack_on(enemy)):
                 odds = verdict_text(state, form.command, palette, details=False)
-                parts.append(odds if refusal(state, form.command) else Text.assemble(f"{form.title}: ", odds))
+                plan = "" if refusal(state, form.command) else one_line(f"Enter opens {form.title}: ")
+                parts.append(Text.assemble(plan, odds))
             elif cell == me.at:
                 parts.append(self._own_turn())
             elif cell in overlay.reach or not (self.fighter_at(cell) or not state.board.is_passable(cell)):

@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.state import State
+from fistful.tui.screens.help import HelpScreen
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.cards import sheet_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -23,6 +24,7 @@ class SheetPage(Dialog[None]):
         Binding("escape,enter,i,q", "dismiss"),
         Binding("left", "turn(-1)", priority=True),
         Binding("right,tab", "turn(1)", priority=True),
+        Binding("question_mark", "help"),
     ]
 
     def __init__(self, state: State, name: str) -> None:
@@ -35,8 +37,12 @@ class SheetPage(Dialog[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.query_one(KeyBar).show([Hint("←", "Previous", "turn(-1)"), Hint("→", "Next", "turn(1)"), _CLOSE])
+        turns = Hint("←", "Previous", "turn(-1)"), Hint("→", "Next", "turn(1)")
+        self.query_one(KeyBar).show([*turns, Hint("?", "What the words mean", "help"), _CLOSE])
         self.action_turn(0)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen({}, state=self._state))
 
     def action_turn(self, by: int) -> None:
         fighters = list(self._state.fighters.values())

@@ -41,7 +41,12 @@ from fistful.tui.widgets.text import one_line, refused_text
 
 _IN_ONE_VIEW = 4
 """An attacker this near is kept in view with the defender, on a map that scrolls."""
-_CORNER = (Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), Hint("?", "Help", "help"))
+_CORNER = (
+    Hint("/", "All", "palette"),
+    Hint("u", "Undo", "undo"),
+    Hint("m", "Menu", "menu"),
+    Hint("?", "Help", "help"),
+)
 _AIM_HINTS = (
     Hint("Arrows", "Aim"),
     Hint("Tab", "Field"),
@@ -132,7 +137,7 @@ class PlayScreen(Controls):
                 self.board.map.follow(((decider.at[0] + other[0]) // 2, (decider.at[1] + other[1]) // 2))
 
     def _show_title(self) -> None:
-        room = self.app.size.width - 24
+        room = self.app.size.width - 31
         self.board.title.update(words.title_text(self.session, palette_of(self.app), room), layout=False)
 
     def _show_hints(self) -> None:
@@ -143,7 +148,7 @@ class PlayScreen(Controls):
             self._hints = list(suggestion.HINTS)
         elif isinstance(panel, Replies):
             spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
-            always = Hint("A", "Always the best", "always_best")
+            always = Hint("A", f"Always the best for {self.state.pending.who}", "always_best")
             self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend", "confirm"), always]
             if not isinstance(panel.forms[0].command, Defend):
                 self._hints[-2:] = [Hint("Enter", "Confirm", "confirm")]
@@ -170,12 +175,10 @@ class PlayScreen(Controls):
             self._hints.append(Hint("S", "Scene", "scene"))
         if self.session.can_redo and not isinstance(panel, FormView | Replies | Suggestion):
             self._hints.append(Hint("U", "Redo", "redo"))
-        if not isinstance(panel, FormView | Replies) and (self.size.width > 99 or not self.pointer.playing):
+        if not isinstance(panel, FormView | Replies):
             self._hints.append(Hint("D", "Dice", "dice"))
         if not isinstance(panel, FormView):
             self._hints.append(Hint("G", "GM", "gm"))
-        if self.pointer.playing and panel is None:
-            self._hints.append(Hint("/", "All", "palette"))
         self.board.show_hints(self._hints)
 
     def _point(self) -> None:

@@ -63,7 +63,7 @@ async def test_a_long_status_line_wraps_and_loses_no_figure(open_app):
     session = yard(f"fighters.{name}={{team: wild, at: C4}}")
     async with open_app(playing(session)) as pilot:
         shown = await press(pilot, "down", "down", "right", "right")
-    assert re.search(r"To \w+, attack: \d+% to hit, [\d.]+ damage expected", " ".join(shown.split()))
+    assert re.search(r"rolls at once. Attack: \d+% to hit, [\d.]+ damage expected", " ".join(shown.split()))
 
 
 async def test_help_explains_the_words_on_screen_first_and_finds_any_other(open_app):
@@ -73,8 +73,37 @@ async def test_help_explains_the_words_on_screen_first_and_finds_any_other(open_
         assert ("A defence with a weapon" in now, "A defence with a weapon" in later) == (False, True)
         found = await burst(pilot, "slash", *"tied", "enter")
         assert ("rules.tie" in found, "Magic points" in found) == (True, False)
+        assert "rules.repeat_defence_penalty" in await burst(pilot, "slash", *"earlier", "enter")
         await press(pilot, "escape", "e")
         assert "A defence with a weapon" in (await press(pilot, "?")).split("What the marks mean")[0]
+
+
+async def test_a_sheet_is_whole_and_its_words_can_be_asked_about(open_app):
+    session = Session.start("troll-bridge", 1, ["tactic=simple", "fighters.Brand.initiative=30"])
+    shield = session.state.fighters["Brand"].sheet.shield
+    async with open_app(playing(session), size=(100, 200)) as pilot:
+        sheet = await press(pilot, "i")
+        assert re.search(rf"Shield +edge {shield.edge}, blunt {shield.blunt},", sheet)
+        assert "full defence " in sheet
+        now = (await press(pilot, "?")).split("What the marks mean")[0]
+        assert ("The lower of the shield's own two" in now, "Magic points" in now) == (True, True)
+        assert await press(pilot, "escape") == sheet
+
+
+@pytest.mark.parametrize(("size", "rows"), [((80, 24), 2), ((140, 42), 1)])
+async def test_a_wizard_s_keys_all_show_and_take_no_spare_line(open_app, size, rows):
+    changes = ["tactic=simple", "fighters.Ysolt.initiative=30"]
+    async with open_app(playing(Session.start("troll-bridge", 1, changes)), size=size) as pilot:
+        shown = await press(pilot)
+        assert ("D Dice" in shown, "/ All" in shown) == (True, True)
+        assert pilot.app.screen.board.actions.size.height == rows
+
+
+async def test_the_hints_say_what_a_key_will_do_and_for_whom(open_app):
+    async with open_app(playing(yard(CLOSE)), size=(100, 30)) as pilot:
+        assert "Enter opens Attack: " in await press(pilot, "tab")
+        assert "damage = sword 3 + net + strength 3 - edge AV 3" in await press(pilot, "enter")
+        assert "A Always the best for ann" in await press(pilot, "escape", "e")
 
 
 async def test_a_form_explains_the_field_in_hand(open_app):

@@ -78,12 +78,14 @@ async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_ap
 
 async def test_a_preview_gives_the_chance_of_each_condition_and_the_spared_are_not_drawn(open_app):
     async with open_app(
-        playing(cave("fighters.ann.numbers.fury=2", "traits.bold={}", "rules.traits=bold")), size=(120, 40)
+        playing(cave("fighters.ann.numbers.fury=2", "traits.bold={}", "rules.traits=bold")), size=(140, 40)
     ) as pilot:
         assert "bold" in await press(pilot, "i", "end")
         await press(pilot, "escape")
         chance = f"{1 - (4 / 6) ** 2:.0%}"
-        assert f"cob: {chance} to succeed, 1.1 damage, {chance} burning" in await press(pilot, "1")
+        assert f"cob: {chance} to succeed, 1.1 damage, {chance} that it gains burning" in await press(
+            pilot, "1"
+        )
         await press(pilot, "escape", "2")
         area = pilot.app.screen.board.map.overlay.area
         assert (cells("E1 E3") <= area, cells("A1 D1") & area) == (True, set())
@@ -103,7 +105,7 @@ async def test_conditions_terrain_and_the_numbers_in_force_are_drawn_and_explain
         assert not missing(shown, "B3 embers", "! enters embers")
         assert "burning ×2 (2 turns)" in await click_on(pilot, "bor")
         shown = await press(pilot, "i", "end")
-        assert "[×2 (2 turns)] When its turn ends, it takes damage equal to" in shown
+        assert "[×2, 2 turns] When its turn ends, it takes damage equal to" in shown
         await press(pilot, "escape", "question_mark")
         assert "embers: Costs 2 to enter. When a fighter enters, it gains" in await burst(
             pilot, "slash", *"embers", "enter"

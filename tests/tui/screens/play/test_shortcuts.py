@@ -15,7 +15,7 @@ from tests.tui.screenshots import screen_text
 async def burst(pilot, *keys):
     """Keys that all arrive before the app has acted on the first."""
     for key in keys:
-        pilot.app.post_message(Key({"+": "plus"}.get(key, key), key if len(key) == 1 else None))
+        pilot.app.post_message(Key({"+": "plus", "/": "slash"}.get(key, key), key if len(key) == 1 else None))
     return await press(pilot)
 
 
@@ -25,7 +25,7 @@ async def test_a_distant_enemy_is_attacked_with_the_dice_and_three_more_keys(ope
         assert "real dice are rolled for ann" in await burst(pilot, "G", "d", "1", "enter")
         before = session.state.copy()
         shown = await press(pilot, "tab")
-        assert f"To C1, attack: {chance_to_hit(5, 5)} to hit" in shown
+        assert f"Enter moves to C1 and rolls at once. Attack: {chance_to_hit(5, 5)} to hit" in shown
         assert list(pilot.app.screen.board.map.overlay.path) == [(1, 0), (2, 0)]
         assert "Esc Take it back" in await press(pilot, "enter")
         assert "Taken back: ann moves to C1 (cost 2), and 1 step after it." in await press(pilot, "escape")
