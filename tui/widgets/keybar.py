@@ -34,9 +34,10 @@ class KeyBar(Widget):
     def show(self, *groups: Iterable[Hint | str]) -> None:
         """A line is broken only between groups."""
         if (new := [list(group) for group in groups]) != self._groups:
-            before, self._groups = self.lines_at(self.size.width), new
-            heights = {before, self.lines_at(self.size.width), self.size.height}
-            self.refresh(layout=len(heights) > 1 or self.styles.is_auto_width)
+            self._groups = new
+            self.refresh(
+                layout=self.lines_at(self.size.width) != self.size.height or self.styles.is_auto_width
+            )
 
     def _text(self, hint: Hint | str) -> Text:
         palette = palette_of(self.app)

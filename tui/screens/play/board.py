@@ -81,7 +81,8 @@ class Board(Vertical):
         self.set_class(roomy, "roomy").set_class(not roomy, "cramped")
         self._briefing.display = bool(self._briefing_text)
         briefing = lines_of(self._briefing_text, width - 2) * self._briefing.display
-        main = Region(0, 0, width, height - 1 - briefing - self.actions.lines_at(width))
+        self.actions.styles.height = hints = self.actions.lines_at(width)  # `auto` can lag behind
+        main = Region(0, 0, width, height - 1 - briefing - hints)
         places = self._in_a_column(main) if roomy else self._stacked(main)
         for widget in (self.map, self.roster, self.status, self.story, self._side):
             place = places.get(widget, Region())

@@ -92,11 +92,13 @@ async def test_a_sheet_is_whole_and_its_words_can_be_asked_about(open_app):
 
 @pytest.mark.parametrize(("size", "rows"), [((80, 24), 2), ((140, 42), 1)])
 async def test_a_wizard_s_keys_all_show_and_take_no_spare_line(open_app, size, rows):
-    changes = ["tactic=simple", "fighters.Ysolt.initiative=30"]
+    changes = ["tactic=simple", "fighters.Ysolt.initiative=30", "fighters.Ysolt.at=F4"]
+    changes.append("fighters.Ysolt.spells=[spark]")
     async with open_app(playing(Session.start("troll-bridge", 1, changes)), size=size) as pilot:
         shown = await press(pilot)
         assert ("D Dice" in shown, "/ All" in shown) == (True, True)
         assert pilot.app.screen.board.actions.size.height == rows
+        assert "Your turn." in shown
 
 
 async def test_the_hints_say_what_a_key_will_do_and_for_whom(open_app):
