@@ -1,10 +1,12 @@
 """What a fighter is worth, and what it can do to another. A fresh and average one is worth about 1."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
+
+from attrs import evolve
 
 from fistful.sim.bots.planner import side_effects, weights
 from fistful.sim.bots.planner.profiles import Profile, Profiles
@@ -14,6 +16,7 @@ from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.trait_index import ActiveTraits
 from fistful.sim.model.commands import Act
 from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.sheet import Sheet, Tactic
 from fistful.sim.model.state import State
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds
@@ -82,9 +85,9 @@ def worthwhile_dice(value: Callable[[int], float], most: int, price: float) -> i
 
 
 class Evaluation:
-    """Its answers depend only on the scenario and their arguments."""
+    """Its answers depend only on the scenario, the `kinds` of fighter in it, and their arguments."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, kinds: Iterable[Sheet]) -> None:
         self.profiles = profiles = Profiles(state)
         self.duels, self._defined, game = TrialDuels(profiles), state.mechanics, game_of(state)
         self.most_dice = min(limits.POOL_DICE // 4, game.house_rule(state.rules, game.file.bought_dice))
@@ -106,7 +109,7 @@ class Evaluation:
             lambda one: always or side_effects.reads_field(profiles.blank, one.traits)
         )
         self.damage_tells_all = not (state.mechanics.by_name or always or own.verbs)
-        self._roster = profiles.roster()
+        self._roster = profiles.roster(kinds)
         self.usual = _SLIGHT + fmean([self._rates(each)[0] for each in self._roster] or [0])
         """The share of a life that a turn takes, on average."""
 
@@ -337,11 +340,16 @@ class Evaluation:
 
 
 def evaluation_of(state: State) -> Evaluation:
-    found: Evaluation | None = state.scenario.memo.get(Evaluation)
-    if (
-        found is None
-        or found.profiles.rules is not state.rules
-        or len(found.profiles.known) > MOST_PROFILES * bool(Memo.SIZE)
-    ):
-        found = state.scenario.memo[Evaluation] = Evaluation(state)
-    return found
+    """Worth is measured against those who are in the fight, so a saved position is played as it was."""
+    memo, cast = state.scenario.memo, [f.sheet for f in state.fighters.values() if not f.summoner]
+    last_cast, kinds, key = memo.get(evaluation_of) or (None, (), None)
+    if cast != last_cast:
+        alike = {repr(evolve(each, name="", at=None, tactic=Tactic.PLANNER)): each for each in cast}
+        kinds, key = [evolve(alike[kind], at=None) for kind in sorted(alike)], frozenset(alike)
+    memo[evaluation_of] = cast, kinds, key
+    known: dict[frozenset[str], Evaluation] = memo.setdefault(Evaluation, {})
+    if sum([len(each.profiles.known) for each in known.values()]) > MOST_PROFILES * bool(Memo.SIZE):
+        known.clear()
+    if key not in known or known[key].profiles.rules is not state.rules:
+        known[key] = Evaluation(state, kinds)
+    return known[key]

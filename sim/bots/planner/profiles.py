@@ -15,7 +15,7 @@ from fistful.sim.mechanics.game_file import Refill, WhenFull
 from fistful.sim.mechanics.trait_index import ActiveTraits
 from fistful.sim.model.commands import Act
 from fistful.sim.model.gear import AttackOption
-from fistful.sim.model.sheet import Tactic
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Affliction, Bonus, Clock, Fighter, State, copier
 from fistful.sim.rules.aims import span
 from fistful.sim.rules.enlisting import attack_options, enlist
@@ -276,15 +276,12 @@ class Profiles:
         lost = max(0, alike.health.hp_left - after.health.hp_left)
         return after if actual is alike else self.hurt(after.wounded_as(actual), (("", lost),))
 
-    def roster(self) -> list[Profile]:
-        """Each kind of fighter that the scenario starts with, unhurt, and frailest first."""
-        found = {}
-        for sheet in self.blank.scenario.fighters:
-            kind = repr(evolve(sheet, name="", team="", at=None, tactic=Tactic.PLANNER)), sheet.team
-            if kind not in found:
-                outfit(fighter := enlist(self.game, evolve(sheet, at=None), self.rules), self.blank.mechanics)
-                found[kind] = self.of(self.blank, fighter).unhurt.bare
-        return [found[kind] for kind in sorted(found, key=lambda kind: (found[kind].model.hp, kind))]
+    def roster(self, kinds: Iterable[Sheet]) -> list[Profile]:
+        """These kinds of fighter, unhurt, and frailest first."""
+        fighters = [enlist(self.game, sheet, self.rules) for sheet in kinds]
+        for fighter in fighters:
+            outfit(fighter, self.blank.mechanics)
+        return [self.of(self.blank, each).unhurt.bare for each in sorted(fighters, key=lambda each: each.hp)]
 
     def _gifted(self, token: object, gifts: tuple[str, ...]) -> Fighter:
         model = self.models[token]

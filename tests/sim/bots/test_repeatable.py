@@ -21,6 +21,7 @@ HOUSE_RULES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["ambush", "archers", "mage", "skirmish", "wrestler"])
 @pytest.mark.parametrize("overrides", [[], HOUSE_RULES], ids=["as written", "house rules"])
 def test_what_is_remembered_never_changes_a_choice(name, overrides, monkeypatch):

@@ -57,6 +57,7 @@ def test_it_is_described_seeded_playable_and_fits_a_small_terminal(name):
     assert len({sheet.team for sheet in first.fighters if sheet.control == "human"}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(set(bundled_scenarios()) - {"parley", *MECHANICS}))
 def test_bots_make_a_close_fight_of_it_and_show_its_point(name):
     scenario = load_scenario(name)
