@@ -27,7 +27,7 @@ templates:
     skills: {unarmed: 5, dodge: 3}
 
 fighters:
-  bosun: {like: drinker, team: sailors, at: C4, control: human, attributes: {body: 6, strength: 3}}
+  bosun: {like: drinker, team: sailors, at: C4, control: human, attributes: {body: 6, strength: 3, reflexes: 5}}
   deckhand: {like: drinker, team: sailors, count: 2, at: [B3, B6], control: human}
   smith: {like: drinker, team: locals, at: J5, attributes: {strength: 3}, weapons: [stool]}
   carter: {like: drinker, team: locals, at: K3}

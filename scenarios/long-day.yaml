@@ -31,7 +31,7 @@ templates:
   brigand:
     team: brigands
     attributes: {body: 3, constitution: 3, dexterity: 4, reflexes: 3}
-    skills: {axes: 3, dodge: 1}
+    skills: {axes: 5, dodge: 1}
     weapons: [axe]
     armour: padded
 
@@ -69,7 +69,7 @@ next:                        # a file's name would do too
       .+....#..~..
       ......#.....
   fighters:
-    brigand: {like: brigand, count: 3, at: "J3:J5"}
+    brigand: {like: brigand, count: 4, at: "J3:J6"}
   camp: 6 hours
   next:
     name: The chief's hall

@@ -41,8 +41,8 @@ fighters:
     team: templars
     at: L5
     attributes: {body: 3, constitution: 3, dexterity: 3, reflexes: 3}
-    skills: {polearms: 3, dodge: 2}
-    weapons: [spear]
+    skills: {bows: 1, dodge: 2}
+    weapons: [crossbow]
     armour: padded
   templar:
     team: templars
