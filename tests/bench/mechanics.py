@@ -4,14 +4,14 @@ import gc
 from statistics import median
 from time import process_time
 
-from fistful.sim.games.fistfulla6.commands import Attack
-
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.model.commands import Act
+from fistful.sim.model.commands import Act, Attack
+from fistful.sim.story.previews import preview
 from tests.helpers import events, scenario
 
 PLAIN = """
+tactic: simple
 map: {grid: hex, size: [9, 6]}
 weapons:
   sword: {skill: swords, type: edge, damage: 2}
@@ -94,11 +94,11 @@ def previews():
     ):
         fight = Fight(scenario(PLAIN + OWN, *beside, *more), 1)
         who = fight.state.active
-        chosen = Act(who, "fireball", "H3") if command is Act else Attack(who, who.replace("red", "blue"))
-        seconds, preview = timed(
-            lambda fight=fight, chosen=chosen: fight.game.display.preview(fight.state, chosen)
+        chosen = (
+            Act(who, "fireball", "H3") if command is Act else Attack(who, target=who.replace("red", "blue"))
         )
-        print(f"{name}: {1000 * seconds:.0f} ms ({preview.summary})")
+        seconds, shown = timed(lambda fight=fight, chosen=chosen: preview(fight.state, chosen))
+        print(f"{name}: {1000 * seconds:.0f} ms ({shown.summary})")
 
 
 if __name__ == "__main__":

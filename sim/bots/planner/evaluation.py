@@ -342,7 +342,7 @@ class Evaluation:
 def evaluation_of(state: State) -> Evaluation:
     """Worth is measured against those who are in the fight, so a saved position is played as it was."""
     memo, cast = state.scenario.memo, [f.sheet for f in state.fighters.values() if not f.summoner]
-    last_cast, kinds, key = memo.get(evaluation_of) or (None, (), None)
+    last_cast, kinds, key = memo.get(evaluation_of) or (None, (), frozenset[str]())
     if cast != last_cast:
         alike = {repr(evolve(each, name="", at=None, tactic=Tactic.PLANNER)): each for each in cast}
         kinds, key = [evolve(alike[kind], at=None) for kind in sorted(alike)], frozenset(alike)

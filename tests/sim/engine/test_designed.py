@@ -40,7 +40,7 @@ from fistful.sim.story.sheets import full_sheet, sheet_fields
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.memo import Memo
-from tests.helpers import events, played, scenario, without_pauses
+from tests.helpers import events, played, scenario, simply, without_pauses
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_mechanics import designed_document, designed_scenario
 
@@ -118,9 +118,10 @@ def played_by_bots(scenario, seed):
     return play_out(fight, bots=bots)
 
 
-def with_few_dice(rng, ruleset):
+def with_few_dice(rng, ruleset, tactic=None):
     document = designed_document(rng, ruleset)
     for sheet in document["fighters"].values():
+        sheet |= {"tactic": tactic} if tactic else {}
         if "attributes" in sheet:
             sheet["attributes"] = {name: rng.randint(1, 2) for name in sheet["attributes"]}
             sheet["skills"] = {name: rng.randint(0, 1) for name in sheet["skills"]}
@@ -137,13 +138,14 @@ def caches_off():
 @pytest.mark.many_seeds
 @some_seeds
 def test_bots_end_every_fight_and_it_plays_the_same_with_the_caches_off(ruleset, seed):
-    warm = with_few_dice(Random(seed), ruleset)
+    tactic = None if seed % 4 == 0 else "simple"
+    warm = with_few_dice(Random(seed), ruleset, tactic)
     fight = played_by_bots(warm, seed)
     assert fight.state.ended or not fight.state.contested
     check_sanity(fight.state)
     assert without_pauses(play_out(Fight(warm, seed), hurry=True)) == without_pauses(fight)
     with caches_off():
-        cold = Fight(with_few_dice(Random(seed), ruleset), seed)
+        cold = Fight(with_few_dice(Random(seed), ruleset, tactic), seed)
         for step in fight.steps[1:]:
             cold.apply(step.command)
         assert cold.steps == fight.steps
@@ -227,7 +229,7 @@ def chances_of_states(ways):
 def test_the_two_runners_agree_and_a_preview_says_what_they_come_to(ruleset, seed):
     fight, rng = Fight(with_few_dice(Random(seed), ruleset), seed), Random(seed)
     state, offered = fight.state, []
-    while len(fight.steps) < 20 and not offered and (command := choose(state)):
+    while len(fight.steps) < 20 and not offered and (command := simply(state)):
         fight.apply(command)
         legal = choices.legal_commands(state) if len(fight.steps) > seed % 4 else ()
         offered = [each for each in legal if each.kind in ("attack", "cast", "use", "action")]

@@ -53,6 +53,7 @@ def assert_replays(path, live):
     assert verify(log) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_each_replayed_state_is_the_live_one(tmp_path, name):
     scenario = load_scenario(name)

@@ -60,6 +60,7 @@ def test_an_undo_only_adds_a_line(path):
     assert log.lines == [1, 2, 3, 8]
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_bytes_whatever_the_hash_seed(tmp_path):
     code = (
         "import sys; from fistful.tui.cli import cli\n"

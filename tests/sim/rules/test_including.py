@@ -15,7 +15,7 @@ from fistful.sim.model.commands import AddFighter, Apply, EndTurn, Hurt, Include
 from fistful.sim.scenario.catalogue import bundled_include
 from fistful.sim.scenario.games import game_named
 from fistful.sim.util.errors import InputError
-from tests.helpers import events, run_json, start
+from tests.helpers import events, run_json, simply, start
 from tests.sim.random_fights import random_scenario
 from tests.sim.random_mechanics import designed_scenario
 
@@ -86,7 +86,7 @@ def test_definitions_that_do_not_fit_are_refused_in_play_and_in_a_log(tmp_path, 
 def test_a_library_that_nobody_uses_changes_no_roll(tmp_path, ruleset, made):
     for seed in range(2):
         scenario = made(random.Random(seed), ruleset)
-        plain, fight = play_out(Fight(scenario, seed)), Fight(scenario, seed)
+        plain, fight = play_out(Fight(scenario, seed), bots=simply), Fight(scenario, seed)
         library, path = bundled_include(game_named(ruleset), "bestiary"), tmp_path / f"{seed}.jsonl"
         with record(fight, path):
             for step in plain.steps[1:]:

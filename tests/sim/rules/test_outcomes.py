@@ -96,7 +96,7 @@ def test_a_preview_gives_the_chance_of_a_condition():
         ann={"a": {"on": {"hit": {"apply": "dazed", "when": "net >= 2"}}}}, conditions={"dazed": {}}
     )
     summary = preview(fight.state, Attack("ann", "bor")).summary
-    assert summary.endswith(f"{float(NET.probability('>=', 2)):.0%} dazed")
+    assert summary.endswith(f"{float(NET.probability('>=', 2)):.0%} that bor gains dazed")
 
 
 def sweep_preview(thorns, **action):
@@ -114,7 +114,10 @@ def test_an_area_preview_allows_for_what_an_earlier_target_does_to_the_actor():
     fatal = {"test": {"roll": 3, "tn": 1, "pass": {"damage": 99, "to": "attacker"}}}
     preview = sweep_preview(fatal, effects={"damage": 3})
     # The wound leaves bor one die, so ann lives to reach cob on a 1 to 4.
-    assert preview.details[:2] == ("bor: 3.0 damage, 33.0 damage to ann, 33% ann down", "cob: 2.0 damage")
+    assert preview.details[:2] == (
+        "bor: 3.0 damage, 33.0 damage to ann, 33% that ann falls",
+        "cob: 2.0 damage",
+    )
     assert preview.summary == "touches bor and cob: 5.0 damage expected"
 
 

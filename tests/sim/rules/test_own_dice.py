@@ -107,7 +107,8 @@ def test_a_die_that_rolled_on_is_counted_by_its_first_face():
     assert [each.damage for each in events(fight, "struck")] == [1]
 
 
-def test_sampled_odds_say_so_wherever_they_are_given(tmp_path):
+def test_sampled_odds_say_so_wherever_they_are_given(tmp_path, monkeypatch):
+    monkeypatch.setattr("fistful.sim.rules.step_odds._THROW", 2000)
     roll = {"roll": "attack", "dice": 30, "sides": 20}
     written = document(roll, {"miss": "attack.set < 4"}, {"damage": 900})
     game = written.pop("game") | {"test": [roll, {"let": {"successes": "attack.set"}}]}

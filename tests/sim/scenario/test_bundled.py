@@ -71,6 +71,7 @@ def test_bots_make_a_close_fight_of_it_and_show_its_point(name):
         assert not any("is dead" in told for told in stories)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MECHANICS)
 def test_the_planner_shows_off_its_mechanics(name):
     scenario, unseen = load_scenario(name), MECHANICS[name]

@@ -21,6 +21,7 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path, limit):
     assert ".yaml:" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", COMMAND_EXCESSES)
 def test_a_command_past_a_limit_is_refused_under_a_memory_cap(tmp_path, limit):
     words, command, files = COMMAND_EXCESSES[limit]

@@ -146,6 +146,7 @@ def test_a_change_that_cannot_be_followed_is_refused_with_its_line(old, new, cau
         load(position_text(played(NOVA).state).replace(old, new))
 
 
+@pytest.mark.slow
 def test_the_commands_take_a_saved_position(tmp_path):
     (file := tmp_path / "saved.yaml").write_text(position_text(played(NOVA).state))
     log = tmp_path / "saved.jsonl"
