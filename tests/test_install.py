@@ -14,6 +14,8 @@ from hatchling.builders.wheel import WheelBuilder
 
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 THEIR_TEST = """
 import os, fistful, sim, tui
 from fistful.tui.cli import cli

@@ -13,6 +13,8 @@ from fistful.sim.log.store import recent_logs
 from fistful.sim.log.verify import verify
 from fistful.tui.session import Session
 
+pytestmark = pytest.mark.slow
+
 KEYS = [
     *["enter"] * 8,
     *["up", "down", "left", "right", "escape", "tab", "e", "a"] * 2,

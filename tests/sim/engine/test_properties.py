@@ -20,7 +20,7 @@ from tests.helpers import story, without_pauses
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_fights import every_form, random_scenario
 
-pytestmark = pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])]
 any_seed = given(seed=st.integers(0, 2**32))
 
 

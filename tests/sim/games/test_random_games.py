@@ -17,6 +17,8 @@ from fistful.sim.scenario.position import position_text
 from tests.helpers import all_events, scenario, story
 from tests.sim.random_games import random_fight
 
+pytestmark = pytest.mark.slow
+
 ATTACKS = 300
 
 

@@ -16,6 +16,8 @@ from tests.helpers import scenario
 from tests.sim.lab.fights import answer
 from tests.sim.lab.test_duel import assert_batch_agrees, exactly
 
+pytestmark = pytest.mark.slow
+
 SHEETS = {
     "push": ({"strength": 4}, {"bonus": 1}),
     "soak": ({"body": 1, "willpower": 1, "reaction": 1}, {"damage": 4}),
@@ -71,7 +73,6 @@ def test_worth_tries_the_games_own_numbers():
     assert labels == [f"+1 {each}" for each in (*numbers.split(", "), "axe reach", "mail rating")]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", SHEETS)
 def test_every_idea_loads_and_every_question_is_answered(game):
     for axis, _ in suggestions(pair(game)):

@@ -12,6 +12,8 @@ from fistful.sim.util.errors import InputError
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.lab.fights import DUEL, answer, saved, varied
 
+pytestmark = pytest.mark.slow
+
 PRICES = """\
 budget: 3
 skills.swords: 3..5

@@ -19,6 +19,8 @@ from tests.helpers import scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, saved
 from tests.sim.lab.test_duel import sixty_six
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def yard(tmp_path):

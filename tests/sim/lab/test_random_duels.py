@@ -17,6 +17,8 @@ from tests.helpers import scenario
 from tests.sim.lab.test_duel import exactly
 from tests.sim.random_mechanics import designed_document
 
+pytestmark = pytest.mark.slow
+
 UNCOUNTED = ("push", "place", "summon", "terrain", "flee")
 STRANGERS = ("fighters", "map", "victory", "next", "party", "script")
 

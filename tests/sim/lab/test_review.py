@@ -14,6 +14,8 @@ from fistful.sim.lab.tally import Kind, Tally
 from tests.helpers import run_cli, run_json
 from tests.sim.lab.fights import DUEL, RUN, WIZARD, answer, saved, varied
 
+pytestmark = pytest.mark.slow
+
 SOUND = ("fighters.ann.hp=16", "rules.wound_penalty=1")
 PLANTED = {
     ("one_sided", "town"): (
@@ -44,7 +46,6 @@ PLANTED = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("fault", PLANTED, ids=lambda fault: fault[0])
 def test_a_planted_fault_is_found_with_a_command_that_runs(fault, tmp_path):
     fights, *overrides = PLANTED[fault]
@@ -135,7 +136,6 @@ def test_the_verdict_owns_up_to_what_the_summary_says():
     assert "is deadly" in review.summary[1] and "it is deadly" in review.verdict
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("strong", ["ann", "bor"])
 def test_a_remedy_for_a_one_sided_duel_holds_in_a_batch_of_other_seeds(strong, tmp_path):
     flags = "--set", f"fighters.{strong}.skills.swords=12"

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +19,8 @@ from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError, InputError
 from tests.helpers import simply
 from tests.sim.log.helpers import FROZEN, records, save
+
+pytestmark = pytest.mark.slow
 
 GONE = object()
 ODD_VALUES = [

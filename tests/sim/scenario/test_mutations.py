@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import pytest
 from attrs import evolve
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -19,6 +20,8 @@ from fistful.sim.scenario.validate import validate_text
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import printable
 from tests.sim.scenario.helpers import BRIDGE, load
+
+pytestmark = pytest.mark.slow
 
 EVERYTHING = (
     BRIDGE

@@ -23,7 +23,10 @@ from fistful.sim.lab.workers import Workers
 from tests.helpers import ROOT, run_cli, run_json
 from tests.sim.lab.fights import saved
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals"),
+]
 
 FIGHTS = 1200
 
@@ -139,7 +142,6 @@ def cut_short(yard, dask, monkeypatch, mishap):
     return problem["message"]
 
 
-@pytest.mark.slow
 def test_a_dask_cluster_prints_the_same_and_keeps_its_fights_whatever_is_lost(
     yard, alone, launch, tmp_path, monkeypatch
 ):
