@@ -48,8 +48,12 @@ def all_events(fight):
 
 
 def without_pauses(fight):
-    """Its events, less those that only say that an attack waits."""
-    return [event for event in all_events(fight) if event.kind not in ("asked", "readied", "caught")]
+    """Its events, less those that only say that an attack or a move waits."""
+    return [
+        event
+        for event in all_events(fight)
+        if event.kind not in ("asked", "readied", "caught", "interrupted")
+    ]
 
 
 def events(fight, kind):

@@ -14,7 +14,7 @@ from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.position import position_text
 from fistful.sim.util.errors import InputError
-from tests.helpers import played, run_cli, start
+from tests.helpers import played, run_cli, simply, start
 from tests.sim.rambles import check_sanity, ramble
 from tests.sim.random_fights import random_scenario
 from tests.sim.random_mechanics import designed_scenario
@@ -47,15 +47,15 @@ def test_the_opening_position_is_the_scenario_itself():
     assert (saved.fighters, saved.board, saved.rules) == (scenario.fighters, scenario.board, scenario.rules)
 
 
-def assert_goes_on_alike(fight, decisions=12):
+def assert_goes_on_alike(fight, decisions=12, bots=choose):
     hidden = hidden_at_first(fight.state.fighters.values())
     saved = Fight(load(position_text(fight.state, hidden)), fight.seed)
     state = fight.state
     assert saved.steps[0].events == ()
     assert saved.state == evolve(state, stage=0, included=(), script_left=0)
     for _ in range(decisions):
-        command = choose(state)
-        assert choose(saved.state) == command
+        command = bots(state)
+        assert bots(saved.state) == command
         if command is None or state.stage:  # the dice of a seed differ from one fight of a run to the next
             return
         assert saved.apply(command).events == fight.apply(command).events
@@ -64,11 +64,11 @@ def assert_goes_on_alike(fight, decisions=12):
 @pytest.mark.many_seeds
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 @pytest.mark.parametrize("make", [random_scenario, designed_scenario])
-@settings(max_examples=settings().max_examples // 10)
+@settings(max_examples=settings().max_examples // 4)
 @given(seed=st.integers(0, 2**32))
 def test_from_any_turn_of_a_random_fight_the_saved_file_goes_on_alike(ruleset, make, seed):
     *_, fight = ramble(seed, ruleset, 1 + seed % 40, make)
-    assert_goes_on_alike(fight)
+    assert_goes_on_alike(fight, bots=choose if make is random_scenario else simply)
 
 
 @pytest.mark.slow
