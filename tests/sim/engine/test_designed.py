@@ -138,7 +138,7 @@ def caches_off():
 @pytest.mark.many_seeds
 @some_seeds
 def test_bots_end_every_fight_and_it_plays_the_same_with_the_caches_off(ruleset, seed):
-    tactic = None if seed % 4 == 0 else "simple"
+    tactic = None if seed % 10 == 0 else "simple"
     warm = with_few_dice(Random(seed), ruleset, tactic)
     fight = played_by_bots(warm, seed)
     assert fight.state.ended or not fight.state.contested

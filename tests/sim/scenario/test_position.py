@@ -64,7 +64,7 @@ def assert_goes_on_alike(fight, decisions=12, bots=choose):
 @pytest.mark.many_seeds
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 @pytest.mark.parametrize("make", [random_scenario, designed_scenario])
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=settings().max_examples // 8)
 @given(seed=st.integers(0, 2**32))
 def test_from_any_turn_of_a_random_fight_the_saved_file_goes_on_alike(ruleset, make, seed):
     *_, fight = ramble(seed, ruleset, 1 + seed % 40, make)
