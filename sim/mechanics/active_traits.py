@@ -15,7 +15,7 @@ from fistful.sim.model.state import UP, Affliction, Clock, Fighter, State
 from fistful.sim.util.memo import Memo
 
 NEXT_ROLL = "next_roll"
-_LASTING = (Clock.FIGHT, Clock.RUN)
+LASTING = (Clock.FIGHT, Clock.RUN)
 
 
 def named_traits(definitions: Definitions, names: Iterable[str]) -> tuple[ActiveTrait, ...]:
@@ -56,7 +56,7 @@ def _from_conditions(definitions: Definitions, fighter: Fighter) -> Iterator[Act
         if condition := definitions.conditions.get(each.name):
             source = None if each.source == fighter.name else each.source
             yield ActiveTrait(
-                condition, source, each.stacks, each.clock not in _LASTING or bool(condition.until)
+                condition, source, each.stacks, each.clock not in LASTING or bool(condition.until)
             )
 
 

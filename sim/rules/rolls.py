@@ -16,6 +16,8 @@ Shown = tuple[tuple[Faces, Faces], ...]
 """For each kind of dice in a roll: the faces of its own dice, and of those that explosions added."""
 JOINT = (HIGHEST, LOWEST, SET, SET_FACE)
 """The readings that are not a sum over the dice."""
+COUNTED = frozenset((HITS, ONES, DICE))
+"""The readings that are known of a roll that was typed as counts, with no faces."""
 FACES, ADDED = "faces", "added"
 """As in `faces.0`: readings that keep the dice of one kind for a later reroll."""
 
@@ -193,9 +195,6 @@ def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bo
     values.update(
         (name, read(roll, shown, each))
         for name, each in roll.named_readings
-        if each in _COUNTED or not counted
+        if each in COUNTED or not counted
     )
     return thrown.events
-
-
-_COUNTED = frozenset((HITS, ONES, DICE))

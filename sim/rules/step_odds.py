@@ -37,7 +37,7 @@ PATIENTLY = 50 * QUICKLY
 """The same for someone who has asked for exact odds."""
 _THROW = 40
 """The work of one throw, among those that stand in for a roll that can go too many ways."""
-_HARMS = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT, ConsequenceKind.EFFECTS)
+WOUNDING = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT)
 
 
 @define
@@ -50,7 +50,7 @@ class StepsOutcome:
 
     @property
     def damage(self) -> int:
-        return sum([each.amount for each in self.consequences if each.side and each.kind in _HARMS[:2]])
+        return sum([each.amount for each in self.consequences if each.side and each.kind in WOUNDING])
 
 
 class StepOdds(NamedTuple):
@@ -299,7 +299,7 @@ def _follow(
     return StepOdds(tuple(sorted(ways, key=lambda way: -round(way[1], 14))), spread.exact)
 
 
-HARM_ONLY = frozenset(_HARMS)
+HARM_ONLY = frozenset((*WOUNDING, ConsequenceKind.EFFECTS))
 _NOT_MISHAPS = frozenset(ConsequenceKind) - {ConsequenceKind.MISHAP}
 
 

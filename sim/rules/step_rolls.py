@@ -10,10 +10,10 @@ from fistful.sim.mechanics.game_names import DICE_MODIFIERS
 from fistful.sim.mechanics.program import DEFENCE, Step
 from fistful.sim.model.attack_events import Consequence
 from fistful.sim.model.dice import INITIATIVE, Pool, total
-from fistful.sim.model.die import DICE, HIGHEST, HITS, LOWEST, ONES, SET, SUM, Die
+from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM, Die
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
-from fistful.sim.rules.rolls import ADDED, FACES, Roll
+from fistful.sim.rules.rolls import ADDED, COUNTED, FACES, Roll
 from fistful.sim.rules.scope import Scope
 from fistful.sim.rules.step_parts import SKIPPED, StepResult, bonuses_spent, bought_terms, owner_of, taking
 from fistful.sim.rules.sums import Sum
@@ -21,9 +21,6 @@ from fistful.sim.util import limits
 from fistful.sim.util.words import fold, match
 
 _MAIN_READINGS = (HITS, SUM, HIGHEST, LOWEST, SET)
-
-
-_COUNTED = frozenset((HITS, ONES, DICE))
 
 
 def _dice_key(layers: Sequence[DiceKeys], name: str) -> Any:
@@ -115,9 +112,7 @@ def pools_of(
         readings = (HITS, *(name for name, _ in die.counts), *_MAIN_READINGS)
         reading = next((each for each in readings if each in read_here), HITS if die.success_on else SUM)
         is_rerolled = any(each.rolled_by is step for each in program.steps)
-        by_counts = (
-            reading == HITS and _COUNTED.issuperset(read_here) and not (is_rerolled or step.keys.kinds)
-        )
+        by_counts = reading == HITS and COUNTED.issuperset(read_here) and not (is_rerolled or step.keys.kinds)
         pools.append(Pool(tuple(term for term in terms if term.value), dice, die, name, reading, by_counts))
     for place in (place for place, kind in enumerate(kinds.values()) if kind.replaces):
         whole, part = pools[at := list(kinds).index(main)], pools[place]

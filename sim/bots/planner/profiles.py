@@ -9,7 +9,7 @@ from attrs import evolve
 
 from fistful.sim.bots.planner.side_effects import STRIKING, STRUCK, of_action
 from fistful.sim.grid import Board, Cell, Grid, Terrain
-from fistful.sim.mechanics.active_traits import actions_of, active_traits, outfit
+from fistful.sim.mechanics.active_traits import LASTING, actions_of, active_traits, outfit
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
 from fistful.sim.mechanics.game_file import Refill, WhenFull
 from fistful.sim.mechanics.trait_index import ActiveTraits
@@ -25,7 +25,6 @@ from fistful.sim.rules.tracks import Wounds, health, marked, wounds_of
 from fistful.sim.util.words import fold
 
 OPEN = Terrain.OPEN.value
-LASTING = (Clock.FIGHT, Clock.RUN)
 _HARMFUL = frozenset(("damage", "apply", "attack", "impair"))
 Harm = tuple[tuple[str, int], ...]
 """Blows, each as a track and an amount."""

@@ -14,7 +14,6 @@ from fistful.sim.engine.forecasts import Run, against_one, making, succeeded
 from fistful.sim.grid import Board, Cell
 from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Aim, Moment
-from fistful.sim.model.attack_events import ConsequenceKind
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import Fighter, State
@@ -25,12 +24,11 @@ from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.roll_odds import TooManyWays
-from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds, step_odds
+from fistful.sim.rules.step_odds import DEFAULTS, WOUNDING, Policy, StepOdds, step_odds
 from fistful.sim.util.errors import IllegalAction
 
 WAYS, EVENTS, TAIL = 14, 280, 0.01
 """A trial follows this many ways or this many events, or until only this much chance is left."""
-_HARMS = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT)
 Cast = tuple[Profile, ...]
 """Who is in a trial. The first acts, and the second is its target, unless that is itself."""
 Way = AttackOption | Command | tuple[Moment, ...]
@@ -61,7 +59,9 @@ def harms(odds: StepOdds) -> Harms:
     ways = defaultdict[tuple[bool, Harm, Harm], float](float)
     for outcome, chance in odds.ways:
         hit, after = outcome.hit, outcome.consequences
-        own, other = ([(c.name, c.amount) for c in after if c.side == n and c.kind in _HARMS] for n in (0, 1))
+        own, other = (
+            [(c.name, c.amount) for c in after if c.side == n and c.kind in WOUNDING] for n in (0, 1)
+        )
         ways[hit, tuple(own), tuple(other)] += chance
     return [(chance, *way) for way, chance in ways.items() if chance > 1e-5 or len(ways) < 4]
 
