@@ -1,8 +1,6 @@
 """The next decision, for whoever must make it, by its tactic."""
 
 from fistful.sim.bots.flight import flee
-from fistful.sim.bots.planner.answers import best_answer
-from fistful.sim.bots.planner.turn import plan_turn
 from fistful.sim.bots.simple import simple, simple_answer
 from fistful.sim.model.commands import Command, NextFight
 from fistful.sim.model.sheet import Tactic
@@ -15,7 +13,11 @@ def choose(state: State) -> Command | None:
     """What a bot would do next, or None when bots have nothing more to do."""
     if state.pending is not None:
         me = state.fighters[state.pending.who]
-        return simple_answer(state, me) if me.sheet.tactic is _SIMPLE else best_answer(state, me)
+        if me.sheet.tactic is _SIMPLE:
+            return simple_answer(state, me)
+        from fistful.sim.bots.planner.answers import best_answer  # slow to import, and `simple` needs none
+
+        return best_answer(state, me)
     if state.active is None or not state.contested:
         if not state.can_go_on:
             return None
@@ -24,4 +26,8 @@ def choose(state: State) -> Command | None:
     tactic, flees_at = me.sheet.tactic, me.sheet.flees_at
     if flees_at is not None and me.tier >= flees_at and (command := flee(state, me)):
         return command
-    return simple(state, me) if tactic is _SIMPLE else plan_turn(state, me, tactic)
+    if tactic is _SIMPLE:
+        return simple(state, me)
+    from fistful.sim.bots.planner.turn import plan_turn
+
+    return plan_turn(state, me, tactic)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from attrs import frozen
-
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.grid.search import walk
 from fistful.sim.model.commands import Command, Defend, actor, bought_dice, target
@@ -25,6 +23,7 @@ from fistful.sim.rules.prices import require_allowed
 from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import line, name
 from fistful.sim.story.previews import preview_attack
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import listed
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.games.proficiencies import (
     MoveEffect,
@@ -46,6 +46,7 @@ from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.lines import gm_line, line, name
 from fistful.sim.story.previews import preview_attack
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, number, signed
 from fistful.sim.util.words import fold

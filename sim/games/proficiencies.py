@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.model.gear import Weapon
 from fistful.sim.model.sheet import Sheet
@@ -15,6 +15,7 @@ from fistful.sim.rules.game_part import Fault
 from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.cards import standing_numbers
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number
 from fistful.sim.util.words import fold, hint, match

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.games.treatment import Treated, Wound
 from fistful.sim.games.undertakings import TimePassed
@@ -23,6 +23,7 @@ from fistful.sim.rules.scope import scope_of
 from fistful.sim.rules.sums import Sum
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.lines import line, name
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import HOUR, format_duration, parse_duration
 from fistful.sim.util.keys import key, value_at
 from fistful.sim.util.words import count

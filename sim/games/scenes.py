@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.games.proficiencies import Character, character, downtime_notes, faults, find_skill, sections
 from fistful.sim.mechanics.active_traits import named_traits
@@ -24,6 +24,7 @@ from fistful.sim.rules.plain_tests import bare_test, expected, make_test, roll_r
 from fistful.sim.rules.play import Play
 from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.lines import line, name
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, number, signed
 from fistful.sim.util.words import count, percent

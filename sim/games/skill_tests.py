@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking, skill_term, test_by
@@ -41,6 +41,7 @@ from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
 from fistful.sim.story.lines import line
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import ROUND, format_duration, parse_duration
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, optional

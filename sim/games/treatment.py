@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from math import ceil
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.games.undertakings import (
@@ -35,6 +35,7 @@ from fistful.sim.rules.prices import mp_after
 from fistful.sim.rules.scope import scope_of
 from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import line, name
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import DAY, MINUTE, format_duration
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, optional

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 
-from attrs import frozen
-
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Fighter, State, Status
@@ -14,6 +12,7 @@ from fistful.sim.rules.plain_tests import AT_LEISURE, expected, test_context, te
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
 from fistful.sim.story.lines import line, name
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import format_clock, format_duration
 from fistful.sim.util.errors import IllegalAction
 

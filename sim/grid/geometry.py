@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from enum import StrEnum
 
-from attrs import frozen
-
 from fistful.sim.grid.cells import Cell
+from fistful.sim.util.classes import frozen
 
 Point = tuple[int, int]
 

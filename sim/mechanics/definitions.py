@@ -9,12 +9,13 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import PURE, costs
 from fistful.sim.model.state import Clock
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number, optional
 

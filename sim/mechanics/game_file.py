@@ -6,11 +6,12 @@ from enum import StrEnum
 from math import inf
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.mechanics.definitions import Action, Condition, Effect
 from fistful.sim.model.formula import Formula
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, number, optional
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from attrs import define, field, fields, has
+from attrs import field, fields, has
 
 from fistful.sim.mechanics.game_file import Chooser, GameFile, Showing, StepKeys, Steps, parse_range
 from fistful.sim.model.formula import Formula, Table
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint
 

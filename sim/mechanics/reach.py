@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from attrs import frozen, has
+from attrs import has
 
 from fistful.sim.grid import Board
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import Action, Effect, Trait
 from fistful.sim.model.formula import ROLES, Formula
 from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.game_names import COMMON_NAMES, DICE_MODIFIERS, FACTS, SITUATION, GameNames
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.formula import CALLS, ROLES, WORDS, Formula, Use, use_name
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import hint
 
 IN_A_FIGHT = frozenset(("self", "source", "round", "terrain", *CALLS, *COMMON_NAMES))

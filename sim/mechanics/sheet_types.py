@@ -15,6 +15,7 @@ from fistful.sim.mechanics.game_file import GameFile, Setting
 from fistful.sim.model.gear import UNARMED, Armour, Spell, Weapon
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
+from fistful.sim.util.classes import add_methods
 from fistful.sim.util.keys import key
 from fistful.sim.util.words import fold
 
@@ -74,7 +75,9 @@ class SheetTypes:
         def reduce(record: Any) -> tuple[Any, ...]:
             return rebuild, (name, {each.name: getattr(record, each.name) for each in fields(type(record))})
 
-        made = make_class(name, own, mixins or (base,), {"__reduce__": reduce}, frozen=True, kw_only=True)
+        body, bases = {"__reduce__": reduce}, mixins or (base,)
+        made = make_class(name, own, bases, body, frozen=True, kw_only=True, repr=False, eq=False)
+        add_methods(made)
         return self.by_name.setdefault(name, made)
 
     def _gear(self, section: str, base: type, numbers: Mapping[str, Setting]) -> Any:

@@ -3,11 +3,10 @@
 from enum import StrEnum
 from typing import ClassVar
 
-from attrs import define, frozen
-
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import State, Status
+from fistful.sim.util.classes import define, frozen
 
 Value = int | str | tuple[int, ...]
 """What a step can work out: a number, the option that was chosen, or the faces of a roll."""

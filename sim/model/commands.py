@@ -2,11 +2,12 @@
 
 from typing import Any, ClassVar
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.grid import Cell
 from fistful.sim.model.sheet import Control
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, number, optional, signed
 from fistful.sim.util.record import Record
 

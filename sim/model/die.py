@@ -1,6 +1,8 @@
 """One kind of die, and the ways to read some of them."""
 
-from attrs import field, frozen
+from attrs import field
+
+from fistful.sim.util.classes import frozen
 
 HITS, ONES, DICE, SUM, HIGHEST, LOWEST = "hits", "ones", "dice", "sum", "highest", "lowest"
 SET, SET_FACE = "set", "set_face"

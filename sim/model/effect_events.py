@@ -4,11 +4,10 @@ Like all events these carry names and results, so a replay needs no definition. 
 condition, action or terrain that did it. It is null if the GM did.
 """
 
-from attrs import define, frozen
-
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.state import Affliction, Fighter, Patch, PendingAction, State
+from fistful.sim.util.classes import define, frozen
 
 FALL = "fall"
 

@@ -4,12 +4,11 @@ from collections.abc import Collection, Mapping
 from enum import Enum, StrEnum, auto
 from typing import ClassVar
 
-from attrs import define, frozen
-
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Bonus, Ending, Fighter, State, Status, Vacancy
+from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.record import Record
 
 

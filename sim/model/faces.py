@@ -1,6 +1,6 @@
 """What dice show, as a script or a person gives it."""
 
-from attrs import frozen
+from fistful.sim.util.classes import frozen
 
 
 @frozen

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.model.formula import Formula
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, named, number, optional, signed
 from fistful.sim.util.words import fold
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.model.attack_events import Attacked, Struck, TrackSet
 from fistful.sim.model.commands import Command
@@ -12,6 +12,7 @@ from fistful.sim.model.events import Event, FightBegan, FighterAdded
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key
 
 

@@ -6,13 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.commands import Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, number
 from fistful.sim.util.traced_cache import TracedCache
 

@@ -5,12 +5,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, ClassVar
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.grid import Cell, Diagonals
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import UNARMED, Armour, NamedModifier, Spell, Weapon, named_modifiers
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, named, number, optional
 from fistful.sim.util.words import fold, match
 

@@ -6,12 +6,13 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
-from attrs import define, field, fields, frozen
+from attrs import field, fields
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet
+from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import hint, match

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from attrs import define, field
+from attrs import field
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.state import State
+from fistful.sim.util.classes import define
 
 CHECKPOINT_EVERY = 64
 

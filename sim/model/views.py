@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.util.classes import frozen
 
 
 class Entry(Enum):

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from functools import partial
 from typing import Any
 
-from attrs import define, field
+from attrs import field
 
 from fistful.sim.mechanics.active_traits import active_traits, gear_traits
 from fistful.sim.mechanics.definition_set import ANYTHING
@@ -15,6 +15,7 @@ from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.game import game_of
+from fistful.sim.util.classes import define
 from fistful.sim.util.traced_cache import Probe
 
 NOTHING_KNOWN: Mapping[str, Any] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.grid import Cell
 from fistful.sim.model.attack_events import Summed
@@ -14,6 +14,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview, RollOdds
 from fistful.sim.rules.lab_hooks import LabHooks
+from fistful.sim.util.classes import frozen
 
 Decider = Callable[[Any, Any], None]
 """Takes a `Play` and a command, and emits events. It must refuse, if at all, before the first."""

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from attrs import define
-
 from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET, Program
@@ -19,6 +17,7 @@ from fistful.sim.rules.moments import EffectContext, fire, run
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import DEFENCE_WEAPON
 from fistful.sim.rules.step_odds import StepsOutcome
+from fistful.sim.util.classes import define
 
 _CHOICE, _DAMAGE, _EFFECTS, _GRAPPLE = (
     ConsequenceKind.CHOICE,

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.die import DICE, HIGHEST, HITS, LOWEST, ONES, SET, SET_FACE, Die, Faces, read_faces
 from fistful.sim.model.effect_events import Tallied
 from fistful.sim.model.events import Event, Rolled, Term
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import fold
 
 Shown = tuple[tuple[Faces, Faces], ...]

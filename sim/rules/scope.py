@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
-from attrs import define, evolve
+from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import NEXT_ROLL, gear_traits
 from fistful.sim.mechanics.definition_set import ANYTHING
@@ -42,6 +42,7 @@ from fistful.sim.rules.probes import (
 )
 from fistful.sim.rules.tracks import track_numbers, wounds_of
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define
 from fistful.sim.util.traced_cache import Probe
 from fistful.sim.util.words import fold
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from attrs import define, evolve, frozen
+from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definition_set import MISHAPS
@@ -29,6 +29,7 @@ from fistful.sim.rules.step_choices import LARGEST, answered
 from fistful.sim.rules.step_parts import Offer, Question, StepResult, side_scope
 from fistful.sim.rules.step_results import last_step, step_result
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.keys import value_at
 
 QUICKLY = 40_000

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import define, field, frozen
+from attrs import field
 
 from fistful.sim.mechanics.active_traits import NEXT_ROLL
 from fistful.sim.mechanics.program import DEFENCE, NO, YES, Step
@@ -13,6 +13,7 @@ from fistful.sim.model.events import Term
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.rolls import Roll
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, Scope
+from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint, match
 

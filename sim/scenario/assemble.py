@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from fistful.sim.grid import Board, Cell, Grid, parse_label
 from fistful.sim.mechanics.reach import effects_of
@@ -32,6 +32,7 @@ from fistful.sim.scenario.roster import (
 )
 from fistful.sim.scenario.scalars import Context, Known, Misfit, corners
 from fistful.sim.scenario.shapes import record_of
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import fold, hint, match
 
 NOBODY = "'fighters' has nobody in it; add one, such as 'ann: {}'"

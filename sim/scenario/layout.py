@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
 from fistful.sim.games import DEFAULT
 from fistful.sim.model.scenario import AfterScript, Objective
 from fistful.sim.model.sheet import Tactic
@@ -35,6 +33,7 @@ from fistful.sim.scenario.scalars import (
 from fistful.sim.scenario.script import Step
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import parse_duration
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold

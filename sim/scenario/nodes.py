@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from attrs import define, field, frozen
+from attrs import field
 
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold, printable
 

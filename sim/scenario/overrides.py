@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.games import bundled_tree, game_in, with_game_file
@@ -22,6 +22,7 @@ from fistful.sim.scenario.scalars import Misfit, Shape, whole
 from fistful.sim.scenario.shapes import Fields, Named
 from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import InputError
 from fistful.sim.util.words import fold, hint, match
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import islice
 
-from attrs import define, evolve
+from attrs import evolve
 
 from fistful.sim.grid import Board, Cell, label
 from fistful.sim.model.sheet import Sheet
@@ -12,6 +12,7 @@ from fistful.sim.scenario.nodes import Node, Report, merged, quoted
 from fistful.sim.scenario.scalars import Context, cells_in, corners
 from fistful.sim.scenario.shapes import Record
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.game_file import parse_range
@@ -16,6 +16,7 @@ from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.formula import Formula, Table
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import fold, hint, is_blank, printable
 

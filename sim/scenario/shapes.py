@@ -8,7 +8,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
-from attrs import NOTHING, Attribute, fields_dict, frozen, has, resolve_types
+from attrs import NOTHING, Attribute, fields_dict, has, resolve_types
 
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Effect
@@ -38,6 +38,7 @@ from fistful.sim.scenario.scalars import (
     misfit,
 )
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import Key, default_of, keys_of
 from fistful.sim.util.words import fold, hint
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from enum import StrEnum
 from functools import singledispatch
 
-from attrs import frozen
-
 from fistful.sim.model.events import Event, Term
 from fistful.sim.rules.game import Game
+from fistful.sim.util.classes import frozen
 
 
 class Ink(StrEnum):

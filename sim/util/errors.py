@@ -1,6 +1,6 @@
 """The one family of errors that is shown to a person in place of a traceback."""
 
-from attrs import frozen
+from fistful.sim.util.classes import frozen
 
 OUT_OF_MEMORY = "the machine ran out of memory; close other programs, or try a smaller fight or fewer --jobs"
 

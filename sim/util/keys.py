@@ -8,9 +8,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from attrs import Attribute, Factory, field, fields, frozen, has
+from attrs import Attribute, Factory, field, fields, has
 
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import fold
 
 T = TypeVar("T")
