@@ -10,10 +10,10 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.position import position_text
-from fistful.sim.scenario.splice import add_fighter, place, sketch_of
-from fistful.sim.scenario.splice.draft import Draft
 from fistful.sim.scenario.spreadsheet import import_sheet
 from fistful.sim.scenario.write import json_text
+from fistful.sim.scenario.yaml_edit import add_fighter, place, sketch_of
+from fistful.sim.scenario.yaml_edit.draft import Draft
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import fold, is_blank
 from tests.sim.scenario.helpers import PAIR, load

@@ -2,7 +2,7 @@
 
 from fistful.sim.grid import Cell
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing
-from fistful.sim.scenario.splice import (
+from fistful.sim.scenario.yaml_edit import (
     Piece,
     Refused,
     Sketch,
@@ -11,7 +11,7 @@ from fistful.sim.scenario.splice import (
     include,
     remove_fighter,
 )
-from fistful.sim.scenario.splice.sheets import slots_of, toggle
+from fistful.sim.scenario.yaml_edit.sheets import slots_of, toggle
 from fistful.sim.util.words import fold
 from fistful.tui.screens.editor.browser import Browser, name_browser
 from fistful.tui.screens.editor.map_editor import Brush, Stamp

@@ -6,8 +6,7 @@ from typing import Any
 from textual.app import App
 
 from fistful.sim.scenario.bundled import FOLDER, bundled_file
-from fistful.sim.scenario.splice.draft import Draft
-from fistful.sim.scenario.splice.spare import Spare
+from fistful.sim.scenario.yaml_edit.draft import Draft, Spare
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import printable
 from fistful.tui.screens.editor.source import Source

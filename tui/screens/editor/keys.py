@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from fistful.sim.scenario.splice import Sketch
+from fistful.sim.scenario.yaml_edit import Sketch
 from fistful.tui.screens.editor.map_editor import BRUSHES, Brush
 from fistful.tui.widgets.keybar import Hint
 

@@ -19,7 +19,7 @@ from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import UP, Derived, Fighter, State
 from fistful.sim.rules.stages import state_with
 from fistful.sim.scenario.games import game_named
-from fistful.sim.scenario.splice import Piece, Refused, Sketch, include, paint, place
+from fistful.sim.scenario.yaml_edit import Piece, Refused, Sketch, include, paint, place
 from fistful.tui.theme import palette_of
 from fistful.tui.widgets.map import MapView
 from fistful.tui.widgets.text import one_line

@@ -12,7 +12,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
-from fistful.sim.scenario.splice import (
+from fistful.sim.scenario.yaml_edit import (
     Refused,
     Sketch,
     sketch_of,

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Grid
 from fistful.sim.scenario.load import load_text
-from fistful.sim.scenario.splice import (
+from fistful.sim.scenario.yaml_edit import (
     resize,
     set_grid,
 )

@@ -13,8 +13,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
 
 from fistful.sim.scenario.catalogue import Listing, spelt
-from fistful.sim.scenario.splice import Refused, Sketch
-from fistful.sim.scenario.splice.sheets import (
+from fistful.sim.scenario.yaml_edit import Refused, Sketch
+from fistful.sim.scenario.yaml_edit.sheets import (
     NAME,
     KeyPath,
     Slot,

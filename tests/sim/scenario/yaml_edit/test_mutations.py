@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.sim.grid import Grid, Terrain
-from fistful.sim.scenario.splice import (
+from fistful.sim.scenario.yaml_edit import (
     Refused,
     copy_fighter,
     include,
@@ -18,7 +18,7 @@ from fistful.sim.scenario.splice import (
     set_grid,
     sketch_of,
 )
-from fistful.sim.scenario.splice.sheets import amend, rename, reset
+from fistful.sim.scenario.yaml_edit.sheets import amend, rename, reset
 
 TEXTS = (
     "map:\n  grid: hex  # g\n  rows: |\n    . . .\n     . . .\n"

@@ -9,9 +9,8 @@ from fistful.sim.model.sheet import Control
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.assemble import NOBODY
 from fistful.sim.scenario.roster import cell_fault
-from fistful.sim.scenario.splice.edits import Edits
-from fistful.sim.scenario.splice.sketch import Sketch
-from fistful.sim.scenario.splice.spans import Kind, Refused, Span
+from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Refused, Span
+from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.words import fold
 
 

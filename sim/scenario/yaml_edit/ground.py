@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from fistful.sim.grid import Cell, Grid, Terrain
-from fistful.sim.scenario.splice.edits import Edits, Lines
-from fistful.sim.scenario.splice.sketch import Sketch
-from fistful.sim.scenario.splice.spans import Kind, Refused, Span
 from fistful.sim.scenario.write import drawn_rows
+from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Lines, Refused, Span
+from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util import limits
 
 Rows = tuple[str, ...]

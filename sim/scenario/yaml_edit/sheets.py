@@ -1,4 +1,4 @@
-"""A fighter's sheet as a flat list of values, each of which can be set in the text."""
+"""A fighter's sheet as a flat list of values, each of which can be set in the text, with its library."""
 
 from collections.abc import Iterator, Mapping
 from enum import Enum, StrEnum, auto
@@ -9,15 +9,15 @@ from attrs import frozen, has
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.scenario.catalogue import Listing
-from fistful.sim.scenario.splice.fighters import entry_span, is_free
-from fistful.sim.scenario.splice.including import include
-from fistful.sim.scenario.splice.sketch import Sketch
-from fistful.sim.scenario.splice.spans import Refused, Span
+from fistful.sim.scenario.yaml_edit.edits import Kind, Refused, Span
+from fistful.sim.scenario.yaml_edit.fighters import entry_span, is_free
+from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.keys import Key, keys_of
 from fistful.sim.util.words import fold
 
 KeyPath = tuple[str, ...]
 NAME = ("name",)
+_BEFORE_INCLUDES = ("fistful", "name", "description", "ruleset", "seed", "seeds", "max_rounds")
 
 
 class Takes(Enum):
@@ -171,6 +171,32 @@ def rename(sketch: Sketch, entry: str, name: str) -> Sketch:
     for other in sketch.followers(entry):
         edits.put(entry_span(edits, other), "like", name)
     return sketch.changed_to(edits.result())
+
+
+def include(sketch: Sketch, file: str) -> Sketch:
+    """Add a library to `include`. It goes first, so that names keep their meaning. "" is no change."""
+    edits = sketch.edits(0)
+    old = edits.root.get("include")
+    if old and old.kind is Kind.ALIAS:
+        raise Refused(f"'include' is an alias; add {file} to it in the text")
+    names = [] if old is None or old.is_null else [item.value for item in old.items or [old] if item.value]
+    if not file or file in names:
+        return sketch
+    if old and old.items:
+        edits.prepend(old, file)
+    elif old:
+        edits.replace(old, [file, *names])
+    elif earlier := edits.last_of(_BEFORE_INCLUDES):
+        edits.put(edits.root, "include", [file], earlier)
+    else:
+        edits.prepend(edits.root, [file], "include")
+    after = sketch.changed_to(edits.result())
+    if sketch.scenario and after.scenario:
+        for was, now in zip(sketch.scenario.chain, after.scenario.chain, strict=True):
+            for one, other in zip(was.fighters, now.fighters, strict=False):
+                if one != other:
+                    raise Refused(f"{one.name} is like a fighter whose name {file} uses too; rename that one")
+    return after
 
 
 def toggle(sketch: Sketch, entry: str, slot: Slot, listing: Listing) -> Sketch:

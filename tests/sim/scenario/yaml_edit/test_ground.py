@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.sim.grid import Grid, Terrain
-from fistful.sim.scenario.splice import Refused, paint, resize, set_grid, sketch_of
+from fistful.sim.scenario.yaml_edit import Refused, paint, resize, set_grid, sketch_of
 
 FIGHTERS = "fighters:\n  ann: {at: C1}  # first\n"
 

@@ -23,8 +23,7 @@ from fistful.sim.scenario.mechanics import grounds_in
 from fistful.sim.scenario.nodes import Node, Origin, Report
 from fistful.sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells, veterans_of
 from fistful.sim.scenario.scalars import Context, cells_in
-from fistful.sim.scenario.splice.edits import Edits
-from fistful.sim.scenario.splice.spans import Kind, Refused
+from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Refused
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold

@@ -3,7 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from fistful.sim.scenario.splice import Refused, add_fighter, copy_fighter, place, remove_fighter, sketch_of
+from fistful.sim.scenario.yaml_edit import (
+    Refused,
+    add_fighter,
+    copy_fighter,
+    place,
+    remove_fighter,
+    sketch_of,
+)
 
 B2 = (1, 1)
 

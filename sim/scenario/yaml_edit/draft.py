@@ -1,17 +1,22 @@
 """A scenario file while it is edited. It keeps its form of Unicode, its BOM and its line endings."""
 
+import os
 import re
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime
 from difflib import SequenceMatcher
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
+
+from platformdirs import user_data_path
 
 from fistful.sim.scenario.starter import starter_text
 from fistful.sim.scenario.text import BadEncoding, decoded, encoding_of, read_bytes, unreadable
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.files import write_bytes
+from fistful.sim.util.files import WriteError, write_bytes, write_text
 from fistful.sim.util.words import printable
 
 _ENDING = re.compile(r"(\r{0,2}\n|\r)")
@@ -107,3 +112,26 @@ def _stand_ins(text: str) -> dict[int, int]:
         code: pictures[code] if code in pictures and chr(pictures[code]) not in used else next(spare)
         for code in map(ord, odd)
     }
+
+
+class Spare:
+    """A copy of the text that is being edited, kept in the user's data folder until the file is saved."""
+
+    def __init__(self, file: Path) -> None:
+        digest = sha256(os.fsencode(os.path.realpath(file))).hexdigest()[:16]
+        self.path = user_data_path("fistful", appauthor=False) / "drafts" / f"{file.stem[:40]}-{digest}.txt"
+
+    def read(self) -> tuple[str, datetime] | None:
+        """The text, and when it was kept."""
+        with suppress(OSError, ValueError):
+            return self.path.read_bytes().decode(), datetime.fromtimestamp(self.path.stat().st_mtime)
+        return None
+
+    def keep(self, text: str) -> None:
+        with WriteError.on_failure(self.path):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(self.path, text, force=True)
+
+    def drop(self) -> None:
+        with suppress(OSError, ValueError):
+            self.path.unlink()
