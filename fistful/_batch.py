@@ -8,7 +8,7 @@ from fistful._bots import Seats
 from fistful._position import Bot
 from fistful._scenario import Source, loaded
 from fistful.sim.bots.tactics import choose
-from fistful.sim.lab.batch import run_batch
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.model.dice import checked_seed
 
 

@@ -1,47 +1,62 @@
 """Many fights of one scenario: who wins, how, and which fights are worth watching."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from fistful.sim.bots.autoplay import Chooser
-from fistful.sim.bots.tactics import choose
-from fistful.sim.lab.costs import Costs, is_pinned
-from fistful.sim.lab.measures import WIN, Measure
+from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.stats import Estimate, Sums, wilson
-from fistful.sim.lab.tally import Tally
+from fistful.sim.lab.stats import Estimate, Sums, Z, is_pinned, quantile, rate_of, wilson
+from fistful.sim.lab.tally import Kind, Tally
 from fistful.sim.lab.tasks import fight_seed
-from fistful.sim.lab.trials import DEFAULT_FIGHTS, Effort, Question, Results, ask
 from fistful.sim.lab.usage import traits_in_play
-from fistful.sim.lab.workers import Workers
-from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Status
-from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError
 
 WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset": "The biggest upset"}
-EXPECT_SEED = 1
-"""For a scenario that expects a rate or a mean and names no seed. A check must not pass or fail by luck."""
+DEFAULT_FIGHTS = 1000
 _MEANS = ("down", "dead", "fled", "no_dice", "attacks", "hits", "dealt", "taken")
 _HARM = ("hp_lost", "hp_removed", "friendly_fire")
 
 
-def expects_of_a_batch(scenario: Scenario) -> bool:
-    return bool(scenario.expect.get("win_rate") or scenario.expect.get("measures"))
+@frozen
+class Costs:
+    """What a fight costs one team, and how hard that makes it."""
 
+    wins: float
+    deaths: dict[int, int]
+    """The fights with each number of dead."""
+    hp_lost: Sums
+    mp_spent: Sums
 
-def _median(counts: Iterable[tuple[int, int]]) -> int:
-    ordered = sorted(counts)
-    left = sum(count for _, count in ordered) / 2
-    for value, count in ordered:
-        left -= count
-        if left <= 0:
-            return value
-    return 0
+    @property
+    def anyone_dies(self) -> Estimate:
+        fights = sum(self.deaths.values())
+        return rate_of(fights - self.deaths.get(0, 0), fights)
+
+    @property
+    def difficulty(self) -> str:
+        """The first that holds. docs/lab.md states these thresholds."""
+        dies = self.anyone_dies.value
+        ladder = {
+            "hopeless": self.wins < 0.10,
+            "deadly": dies >= 0.25,
+            "hard": dies >= 0.05 or self.wins < 0.75,
+            "moderate": self.hp_lost.mean >= 0.25,
+            "easy": max(self.hp_lost.mean, self.mp_spent.mean) >= 0.05,  # bots spend MP even in a rout
+        }
+        return next((word for word, holds in ladder.items() if holds), "trivial")
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "anyone_dies": self.anyone_dies.value,
+            "deaths": {str(dead): fights for dead, fights in self.deaths.items()},
+            "hp_lost": self.hp_lost.mean,
+            "mp_spent": self.mp_spent.mean,
+            "difficulty": self.difficulty,
+        }
 
 
 @frozen(slots=False)
@@ -51,17 +66,19 @@ class Batch:
     tally: Tally
     finished: bool = True
     measures: Sequence[Measure] = ()
+    """The one that was asked for comes first."""
 
-    @classmethod
-    def of(cls, question: Question[Any], results: Results, index: int = 0) -> "Batch":
-        setup, tally = question.setups[index], results.tallies[index]
-        return cls(setup, results.seed, tally, results.finished, question.measures_of(index))
-
-    def _by(self, part: str) -> Counter[Any]:
+    def _by(self, part: str, where: Callable[[Kind], bool] = lambda kind: True) -> Counter[Any]:
+        """The fights, counted by one part of how they turned out."""
         counts: Counter[Any] = Counter()
-        for kind, count in self.tally.kinds.items():
-            counts[getattr(kind, part)] += count
+        for kind in filter(where, self.tally.kinds):
+            counts[getattr(kind, part)] += self.tally.kinds[kind]
         return counts
+
+    @property
+    def team(self) -> str:
+        """The one that was asked about."""
+        return self.measures[0].team
 
     @property
     def fights(self) -> int:
@@ -77,23 +94,20 @@ class Batch:
     def draws(self) -> int:
         return self.tally.wins(None)
 
-    def rate(self, team: str | None) -> Estimate:
+    def rate(self, team: str | None, z: float = Z) -> Estimate:
         """With None, the rate of draws."""
-        return wilson(self.tally.wins(team), self.fights)
+        return wilson(self.tally.wins(team), self.fights, z)
+
+    def mean(self, nth: int = 0, z: float = Z) -> Estimate:
+        return self.measures[nth].estimate(self.tally.measures[nth], z)
 
     @cached_property
-    def means(self) -> list[Estimate]:
-        """One for each measure."""
-        return [
-            measure.estimate(sums) for measure, sums in zip(self.measures, self.tally.measures, strict=True)
-        ]
+    def means(self) -> dict[Measure, Estimate]:
+        return {measure: self.mean(nth) for nth, measure in enumerate(self.measures)}
 
     def measure_fields(self) -> dict[str, Any]:
         """Those of the team that was asked about. The party's expected ones may be another's."""
-        pairs = zip(self.measures, self.means, strict=True)
-        return {
-            measure.text: mean.fields() for measure, mean in pairs if measure.team == self.measures[0].team
-        }
+        return {each.text: mean.fields() for each, mean in self.means.items() if each.team == self.team}
 
     @cached_property
     def costs(self) -> dict[str, Costs]:
@@ -110,15 +124,11 @@ class Batch:
 
     @property
     def pinned(self) -> bool:
-        return len(self.wins) > 1 and is_pinned(self.rate(self.measures[0].team).value)
+        return len(self.wins) > 1 and is_pinned(self.rate(self.team).value)
 
     @property
     def draw_causes(self) -> dict[str, int]:
-        causes: Counter[str] = Counter()
-        for kind, count in self.tally.kinds.items():
-            if kind.winner is None:
-                causes[kind.cause] += count
-        return dict(sorted(causes.items()))
+        return dict(sorted(self._by("cause", lambda kind: kind.winner is None).items()))
 
     @property
     def rounds(self) -> dict[int, int]:
@@ -129,25 +139,20 @@ class Batch:
     def mean_rounds(self) -> float:
         return sum(rounds * count for rounds, count in self.rounds.items()) / max(1, self.fights)
 
-    @property
-    def median_rounds(self) -> int:
-        return _median(self.rounds.items())
-
     @cached_property
     def fighters(self) -> dict[str, dict[str, Any]]:
         """Chances and means over the fights that each was in. Whoever is not down or dead has survived."""
-        deeds, teams, uses = self.tally.deeds, self.tally.teams, self.tally.uses()
-        listed = (sheet.name for fight in self.setup.scenario.chain for sheet in fight.fighters)
+        totals, teams, uses = self.tally.totals, self.tally.teams, self.tally.uses()
         found = {}
-        for name in dict.fromkeys((*listed, *sorted(teams))):
-            if fights := sum(deeds[name, status.value] for status in Status):
-                fallen = deeds[name, "down"] + deeds[name, "dead"]
+        for name in dict.fromkeys((*(sheet.name for sheet in self.setup.sheets), *sorted(teams))):
+            if fights := sum(totals[name, status.value] for status in Status):
+                fallen = totals[name, "down"] + totals[name, "dead"]
                 found[name] = {
                     "team": teams[name][1],
-                    "summoned": deeds[name, "summoned"] > 0,
+                    "summoned": totals[name, "summoned"] > 0,
                     "fights": fights,
                     "survival": (fights - fallen) / fights,
-                    **{key: deeds[name, key] / fights for key in (*_MEANS, *_HARM)},
+                    **{key: totals[name, key] / fights for key in (*_MEANS, *_HARM)},
                     "uses": {option: times / fights for option, times in uses.get(name, {}).items()},
                 }
         return found
@@ -178,11 +183,7 @@ class Batch:
         """For each fight of a run, how often the party got to it and how often it got through."""
         chain, ended = self.setup.scenario.chain, self._by("stage")
         reached = [sum(n for stage, n in ended.items() if stage >= index) for index in range(len(chain))]
-        won = sum(
-            count
-            for kind, count in self.tally.kinds.items()
-            if kind.stage == len(chain) - 1 and kind.winner == chain[-1].party
-        )
+        won = self._by("stage", lambda kind: kind.winner == chain[-1].party)[len(chain) - 1]
         return [
             {"name": fight.name, "reached": there, "won": through}
             for fight, there, through in zip(chain, reached, [*reached[1:], won], strict=True)
@@ -194,9 +195,8 @@ class Batch:
     def _typical(self) -> int | None:
         """Of the commonest result, the fight nearest its median length and margin."""
         usual = max([*self.wins, None], key=self.tally.wins)
-        kinds = {kind: count for kind, count in self.tally.kinds.items() if kind.winner == usual}
-        rounds = _median((kind.rounds, count) for kind, count in kinds.items())
-        lead = _median((kind.lead, count) for kind, count in kinds.items())
+        rounds, lead = (quantile(self._by(part, lambda k: k.winner == usual)) for part in ("rounds", "lead"))
+        kinds = (kind for kind in self.tally.kinds if kind.winner == usual)
         ranked = ((abs(k.rounds - rounds) + abs(k.lead - lead), self.tally.first[k]) for k in kinds)
         return min(ranked, default=(0, None))[1]
 
@@ -236,8 +236,8 @@ class Batch:
         for team, span in scenario.expect.get("win_rate", {}).items():
             check(("win_rate", team), f"{team} won", self.rate(team), span, True)
         expected = scenario.expect.get("measures", {})
-        for measure, mean in zip(self.measures, self.means, strict=True):
-            if measure.text in expected and measure.team == team_named(None, [self.setup]):
+        for measure, mean in self.means.items():
+            if measure.text in expected and measure.team == team_named(None, self.setup):
                 saying = f"for {measure.team}, '{measure.text}' was"
                 check(("measures", measure.text), saying, mean, expected[measure.text], measure.is_share)
         return found
@@ -269,7 +269,7 @@ class Batch:
             "stages": self.stages,
             "seeds": self.seeds,
             "unmet": self.unmet,
-            "team": self.measures[0].team,
+            "team": self.team,
             "pinned": self.pinned,
             "measures": self.measure_fields(),
             "teams": {team: costs.fields() for team, costs in self.costs.items()},
@@ -277,77 +277,14 @@ class Batch:
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each fighter, with its team's result."""
-        means = {
-            key: value
-            for measure, mean in zip(self.measures, self.means, strict=True)
-            if not measure.is_win
-            for key, value in rate_columns(f"mean {measure.text}", mean, f"{measure.text} ").items()
-        }
+        means: dict[str, float] = {}
+        for measure, mean in self.means.items():
+            means |= {} if measure.is_win else mean.columns(f"mean {measure.text}", f"{measure.text} ")
         return [
             {"fighter": name, **{key: fields[key] for key in ("team", "fights", "survival", *_MEANS)}}
-            | rate_columns("team_win_rate", self.rate(fields["team"]))
+            | self.rate(fields["team"]).columns("team_win_rate")
             | {"draw_rate": self.rate(None).value, "mean_rounds": self.mean_rounds}
             | {key: fields[key] for key in _HARM}
-            | means
-            | {"summoned": fields["summoned"]}
+            | {**means, "summoned": fields["summoned"]}
             for name, fields in self.fighters.items()
         ]
-
-
-def rate_columns(name: str, rate: Estimate, prefix: str = "") -> dict[str, float]:
-    return {name: rate.value, f"{prefix}low": rate.low, f"{prefix}high": rate.high}
-
-
-class HowMuch(Question[Batch]):
-    """A batch of one setup."""
-
-    def __init__(self, setup: Setup, measures: Sequence[Measure]) -> None:
-        self.setups, self.measures = [setup], measures
-
-    def margin(self, results: Results, index: int) -> float:
-        batch = self.answer(results)
-        means = zip(batch.measures, batch.means, strict=True)
-        margins = [mean.margin / measure.unit(mean.value) for measure, mean in means if not measure.is_win]
-        return max(*margins, *(batch.rate(team).margin for team in batch.setup.teams), 0.0)
-
-    def answer(self, results: Results) -> Batch:
-        return Batch.of(self, results)
-
-
-class WhoWins(HowMuch):
-    """A batch as it is asked for, which also checks what the scenario expects."""
-
-    def __init__(self, setup: Setup, team: str | None = None, measures: Sequence[str] = ()) -> None:
-        if len(measures) > limits.MEASURES:
-            raise FistfulError(f"{len(measures)} measures is past the limit of {limits.MEASURES}")
-        scenario, team, party = setup.scenario, team_named(team, [setup]), team_named(None, [setup])
-        asked = [Measure.parse(text, team, [scenario]) for text in measures or [WIN]]
-        expected = [Measure.parse(text, party, [scenario]) for text in scenario.expect.get("measures", ())]
-        super().__init__(setup, list(dict.fromkeys((*asked, *expected))))
-
-    def completed(self, effort: Effort) -> Effort:
-        scenario = self.setups[0].scenario
-        if expects_of_a_batch(scenario):
-            if effort.fights is None and effort.precision is None:
-                effort = evolve(effort, fights=scenario.expect.get("fights"))
-            if effort.seed is None and scenario.seed is None:
-                effort = evolve(effort, seed=EXPECT_SEED)
-        return super().completed(effort)
-
-
-def run_batch(
-    scenario: Scenario,
-    fights: int | None = None,
-    seed: int | None = None,
-    *,
-    bots: Chooser = choose,
-    jobs: int | None = 1,
-    team: str | None = None,
-    measures: Sequence[str] = (),
-) -> Batch:
-    """Play a batch to its end. `fights` and `seed` default to what the scenario's `expect` calls for.
-
-    With more than one job, `bots` must be something that `pickle` can send to another process.
-    """
-    question = WhoWins(Setup(scenario), team, measures)
-    return ask(question, Effort(fights=fights, seed=seed), Workers(jobs), bots)

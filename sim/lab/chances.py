@@ -4,7 +4,6 @@ import pickle
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from functools import reduce
-from io import BytesIO
 from itertools import pairwise
 from math import ceil
 from time import monotonic
@@ -12,9 +11,9 @@ from typing import Any, NamedTuple
 
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.setup import Parcel
+from fistful.sim.lab.setup import Parcel, Setup
 from fistful.sim.lab.stats import wilson
-from fistful.sim.lab.tasks import fight_seed, seldom_sweeping
+from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
 from fistful.sim.model.scenario import Scenario
@@ -23,7 +22,7 @@ from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.win_chances import Chance, Chances
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.memo import Memo
+from fistful.sim.util.memo import seldom_sweeping
 
 MARGIN = 0.05
 PASSES = (20, 100, 200, 300, 400)
@@ -40,20 +39,13 @@ class _Task(NamedTuple):
     numbers: range
 
 
-class _Packer(pickle.Pickler):
-    def reducer_override(self, value: object) -> Any:
-        """Caches stay behind."""
-        return (Memo, ()) if isinstance(value, Memo) else NotImplemented
-
-
 def _packed(state: State) -> bytes:
     """The state without its scenario, which a worker opens once."""
     bare: Any = state.copy()
     bare.scenario = bare.game = bare.mechanics = None
     for fighter in bare.fighters.values():
         fighter.known_traits = None
-    _Packer(packed := BytesIO()).dump(bare)
-    return packed.getvalue()
+    return pickle.dumps(bare)
 
 
 def _unpacked(task: _Task) -> State:
@@ -105,7 +97,7 @@ def chances_from(
 
     The last is the same however many workers there are. `scenario` is the first of the run.
     """
-    parcel = Parcel(scenario, None)
+    parcel = Setup(scenario).parcel
     winners: dict[int, Counter[str | None]] = {step: Counter() for step in positions}
     found = {
         step: _chance(step, state, Counter([state.winner]), 0)

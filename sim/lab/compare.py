@@ -1,23 +1,24 @@
 """Before and after a change, on the same seeds."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrs import evolve, frozen
+from attrs import define, evolve, frozen
 
-from fistful.sim.lab.batch import Batch, rate_columns
-from fistful.sim.lab.costs import is_pinned
+from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.stats import RISK, Estimate, Sums, beyond_noise
-from fistful.sim.lab.trials import Question, Results
+from fistful.sim.lab.stats import RISK, Estimate, Sums, beyond_noise, is_pinned, paired_difference
+from fistful.sim.lab.trials import Question
 from fistful.sim.util.words import match
 
 SIDE_RISK = RISK / 5
 """The part of the risk that goes to measures which nobody asked about. The rest goes to what was asked."""
 
 
-class Shift(NamedTuple):
+@define
+class Shift:
     """A rate or a mean, before and after."""
 
     label: str
@@ -40,28 +41,29 @@ class Shift(NamedTuple):
         }
 
     def columns(self) -> dict[str, Any]:
-        return {
-            "before": self.before.value,
-            "after": self.after.value,
-            **rate_columns("change", self.change),
-            "beyond_noise": self.beyond_noise,
-        }
+        means = {"before": self.before.value, "after": self.after.value}
+        return means | self.change.columns("change") | {"beyond_noise": self.beyond_noise}
 
 
-def rate_shift(results: Results, index: int, label: str, before: str | None, after: str | None) -> Shift:
-    pairs, rates = results.pairs[index], (results.rate(0, before), results.rate(index, after))
-    return Shift(label, *rates, pairs.change(before, after), pairs.swings(before, after))
+def rate_shift(before: Batch, after: Batch, team: str | None, twin: str | None) -> Shift:
+    """In the wins of a team, which is called `twin` afterwards. None is a draw."""
+    swings = Counter[int]()
+    for (was, now), fights in after.tally.winner_pairs.items():
+        swings[(now == twin) - (was == team)] += fights
+    change = paired_difference(swings[1], swings[-1], swings.total())
+    return Shift(team or "draw", before.rate(team), after.rate(twin), change, Sums.of(swings))
 
 
-def measure_shift(results: Results, index: int, label: str, measure: Measure, nth: int) -> Shift:
-    before, after = (measure.estimate(results.tallies[each].measures[nth]) for each in (0, index))
-    differences = results.pairs[index].differences[nth]
-    return Shift(label, before, after, measure.change(differences), differences, measure)
+def measure_shifts(before: Batch, after: Batch) -> list[Shift]:
+    means = zip(before.means.items(), after.means.values(), after.tally.differences, strict=True)
+    return [Shift(each.text, was, now, each.change(gaps), gaps, each) for (each, was), now, gaps in means]
 
 
-def judged(shifts: Sequence[Shift], risk: float) -> list[Shift]:
-    verdicts = beyond_noise([shift.differences for shift in shifts], risk)
-    return [shift._replace(beyond_noise=verdict) for shift, verdict in zip(shifts, verdicts, strict=True)]
+def judge(asked: Sequence[Shift], others: Sequence[Shift]) -> None:
+    """Mark those that are beyond noise."""
+    for shifts, risk in ((asked, RISK - SIDE_RISK), (others, SIDE_RISK)):
+        for shift, verdict in zip(shifts, beyond_noise([s.differences for s in shifts], risk), strict=True):
+            shift.beyond_noise = verdict
 
 
 def by_team(shifts: Sequence[Shift]) -> dict[str, dict[str, Any]]:
@@ -84,8 +86,6 @@ class Comparison:
     """The measures that are always watched."""
     flipped: int
     """The seeds on which the winner differs."""
-    unlike: int
-    """The seeds on which the ending differs in any way."""
 
     @property
     def beyond_noise(self) -> bool:
@@ -93,8 +93,8 @@ class Comparison:
 
     @property
     def pinned(self) -> bool:
-        team = self.before.measures[0].team
-        return any(s.label == team and is_pinned(s.before.value, s.after.value) for s in self.teams)
+        ours = next(shift for shift in self.teams if shift.label == self.before.team)
+        return is_pinned(ours.before.value, ours.after.value)
 
     def fields(self) -> dict[str, Any]:
         return {
@@ -107,10 +107,10 @@ class Comparison:
             "draw": self.draws.fields(),
             "flipped": self.flipped,
             "beyond_noise": self.beyond_noise,
-            "team": self.before.measures[0].team,
+            "team": self.before.team,
             "measure": self.measure.fields(),
             "teams": by_team(self.others),
-            "unlike": self.unlike,
+            "unlike": self.after.tally.unlike,
             "pinned": self.pinned,
         }
 
@@ -125,45 +125,36 @@ class Comparison:
 
 
 class WhatChanges(Question[Comparison]):
-    paired = True
-
     def __init__(
         self, before: Setup, after: Setup, team: str | None = None, measure: str | None = None
     ) -> None:
-        self.setups = [before, after]
+        measures = watched(measure, team_named(team, before, after), before, after)
+        super().__init__([before, after], measures, paired=True)
         self._twins = {team: match(team, after.teams) or team for team in before.teams}
         self._twins |= {team: team for team in after.teams if team not in self._twins.values()}
-        self.measures = watched(measure, team_named(team, self.setups), [before.scenario, after.scenario])
         self._measures_after = [evolve(each, team=self._twins[each.team]) for each in self.measures]
 
     def measures_of(self, index: int) -> Sequence[Measure]:
         return self._measures_after if index else self.measures
 
-    def margin(self, results: Results, index: int) -> float:
-        asked = self.measures[0]
-        if asked.is_win:
-            return max(results.pairs[1].change(*twins).margin for twins in self._twins.items())
-        shift = measure_shift(results, 1, asked.text, asked, 0)
-        return shift.change.margin / asked.unit(shift.before.value)
+    def margin(self, batches: Sequence[Batch], index: int) -> float:
+        if self.measures[0].is_win:
+            return max(
+                rate_shift(batches[0], batches[1], *twins).change.margin for twins in self._twins.items()
+            )
+        return super().margin(batches, 1)
 
-    def answer(self, results: Results) -> Comparison:
-        rates = [rate_shift(results, 1, team, team, twin) for team, twin in self._twins.items()]
-        rates.append(rate_shift(results, 1, "draw", None, None))
-        asked, *others = (measure_shift(results, 1, m.text, m, nth) for nth, m in enumerate(self.measures))
-        mirrored = len(rates) == 3 and not rates[-1].differences.nonzero  # two teams' changes are then one
-        tested = rates[1:] if mirrored else rates
+    def answer(self, batches: Sequence[Batch]) -> Comparison:
+        before, after = batches
+        teams = {team: rate_shift(before, after, team, twin) for team, twin in self._twins.items()}
+        draws, (asked, *others) = rate_shift(before, after, None, None), measure_shifts(before, after)
+        first, *rest = teams.values()
+        mirrored = len(rest) == 1 and not draws.differences.nonzero  # two teams' changes are then one
+        rates = [*rest, draws] if mirrored else [first, *rest, draws]
+        judge(*((rates, others) if self.measures[0].is_win else ([asked], [*rates, *others])))
+        first.beyond_noise = rates[0].beyond_noise
         if self.measures[0].is_win:
-            tested, others = judged(tested, RISK - SIDE_RISK), judged(others, SIDE_RISK)
-        else:
-            (asked,), rest = judged([asked], RISK - SIDE_RISK), judged([*tested, *others], SIDE_RISK)
-            tested, others = rest[: len(tested)], rest[len(tested) :]
-        *teams, draws = (
-            [rates[0]._replace(beyond_noise=tested[0].beyond_noise), *tested] if mirrored else tested
-        )
-        if self.measures[0].is_win:
-            ours = next(shift for shift in teams if shift.label == self.measures[0].team)
-            asked = asked._replace(beyond_noise=ours.beyond_noise)
-        pairs = results.pairs[1]
-        flipped = sum(n for (was, now), n in pairs.winners.items() if self._twins.get(was or "", was) != now)
-        before, after = (Batch.of(self, results, index) for index in (0, 1))
-        return Comparison(before, after, teams, draws, asked, others, flipped, pairs.unlike)
+            asked.beyond_noise = teams[before.team].beyond_noise
+        winners = after.tally.winner_pairs
+        flipped = sum(n for (was, now), n in winners.items() if self._twins.get(was or "", was) != now)
+        return Comparison(before, after, [first, *rest], draws, asked, others, flipped)

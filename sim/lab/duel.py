@@ -11,7 +11,6 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Terrain, label
 from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, Reads, Stance
-from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.lab.usage import carried
 from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Moment, Trait
@@ -27,6 +26,7 @@ from fistful.sim.rules.game import game_of
 from fistful.sim.rules.initiative import initiative_odds, rolls_once, turn_order
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
+from fistful.sim.util.memo import seldom_sweeping
 from fistful.sim.util.words import count
 
 MOST_VISITS = 25 * limits.DUEL_STATES

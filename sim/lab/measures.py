@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
 from attrs import frozen
 
+from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Estimate, Exact, Sums, Z, paired_difference
 from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.model.formula import Formula, Use
@@ -39,6 +40,9 @@ class Losses(NamedTuple):
     hp: int
     mp_gone: int
     mp: int
+
+
+_NONE = Losses(0, 0, 0, 0, 0, 0)
 
 
 def share(part: int, whole: int) -> Exact:
@@ -104,9 +108,6 @@ class End:
         return next((value for own, value in fighter.numbers if fold(own) == name), 0)
 
 
-_NONE = Losses(0, 0, 0, 0, 0, 0)
-
-
 class _Names:
     """An ending, as a formula reads it for one team."""
 
@@ -153,9 +154,8 @@ class Given(dict[tuple[str, str, Any], Exact]):
         return self[owner, name, argument]
 
 
-def _cut(value: Any) -> Exact:
-    cut: Exact = max(-limits.RESULT, min(limits.RESULT, value))
-    return cut
+def _cut(value: Exact) -> Exact:
+    return max(-limits.RESULT, min(limits.RESULT, value))
 
 
 @frozen
@@ -217,10 +217,10 @@ class Measure:
         return 1.0 if self.is_share else max(1.0, abs(mean))
 
 
-def watched(text: str | None, team: str, scenarios: Sequence[Scenario]) -> list[Measure]:
+def watched(text: str | None, team: str, *setups: Setup) -> list[Measure]:
     """The measure that was asked for, and then those that may move when it does not, the gravest first."""
-    teams = dict.fromkeys((team, *(sheet.team for fight in scenarios[0].chain for sheet in fight.fighters)))
-    rivals = list(teams)[1:_TEAMS_WATCHED]
+    scenarios = [setup.scenario for setup in setups]
+    rivals = [other for other in setups[0].teams if other != team][: _TEAMS_WATCHED - 1]
     usual = [*product([team], COSTS[:-1]), *product(rivals, COSTS[:-1]), (team, "rounds")]
     usual += product((team, *rivals), COSTS[-1:])
     others = (Measure.parse(name, side, scenarios) for side, name in usual)
@@ -247,24 +247,20 @@ def _extremes(use: Use, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact
     if use.name == "rounds":
         return 1, 2, max(sum(fight.max_rounds for fight in scenario.chain) for scenario in scenarios)
     casts = [[sheet for fight in scenario.chain for sheet in fight.fighters] for scenario in scenarios]
-    named = any(measure_name(sheet.name) == use.owner for cast in casts for sheet in cast)
-    if use.name == "fallen" and named:
+    if use.name == "fallen" and any(measure_name(sheet.name) == use.owner for sheet in chain(*casts)):
         return False, True
     if use.name in ("deaths", "fallen"):
         side = use.owner or measure_name(team)
-        return (
-            0,
-            1,
-            max(len({sheet.name for sheet in cast if measure_name(sheet.team) == side}) for cast in casts),
-        )
+        sides = ({sheet.name for sheet in cast if measure_name(sheet.team) == side} for cast in casts)
+        return 0, 1, max(map(len, sides))
+    fights = [fight for scenario in scenarios for fight in scenario.chain]
     if use.name in ("hp", "hp_left", "mp"):
-        states = (opening_state(fight) for scenario in scenarios for fight in scenario.chain)
+        states = map(opening_state, fights)
         found = (f for state in states for f in state.fighters.values() if measure_name(f.name) == use.owner)
         full = [f.derived.mp if use.name == "mp" else f.hp for f in found] or [1]
         return (min(full), max(full)) if use.name == "hp" else (0, 1, max(full))
     if use.name == "has":
-        books = (fight.mechanics for scenario in scenarios for fight in scenario.chain)
-        conditions = (each for book in books for each in book.conditions.values())
+        conditions = (each for fight in fights for each in fight.mechanics.conditions.values())
         most = max((each.stacks for each in conditions if fold(each.name) == use.argument), default=1)
         return (False, True) if most == 1 else (0, 1, most)
     return 0, 1, 10  # a designer's own number

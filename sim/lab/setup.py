@@ -5,13 +5,14 @@ import shlex
 import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from copy import copy
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
 
+from fistful.sim.bots.autoplay import Chooser
+from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
@@ -25,40 +26,32 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold, hint, match
 
-_local = threading.local()
+
+class _Loader(threading.local):
+    """Loads a scenario once and keeps it, since its caches make later fights fast. Threads share none."""
+
+    def __init__(self) -> None:
+        self.load = lru_cache(limits.VARIATIONS + 1)(self._load)
+
+    def _load(self, document: str, tweak: Tweak | None) -> Scenario:
+        return tweak.on(self.load(document, None)) if tweak else load_document(json.loads(document))
 
 
-def _unpacked(document: str, tweak: Tweak | None) -> Scenario:
-    """Load once and keep, since a scenario's caches make later fights fast. Threads do not share them."""
-    if not hasattr(_local, "load"):
-
-        @lru_cache(maxsize=limits.VARIATIONS + 1)
-        def load(document: str, tweak: Tweak | None) -> Scenario:
-            return tweak.on(load(document, None)) if tweak else load_document(json.loads(document))
-
-        _local.load = load
-    scenario: Scenario = _local.load(document, tweak)
-    return scenario
+_loader = _Loader()
 
 
-class Parcel:
-    """A scenario that crosses to another process as its document."""
+class Parcel(NamedTuple):
+    """A scenario that crosses to another process as its JSON document, and is loaded again there."""
 
-    def __init__(self, scenario: Scenario, tweak: Tweak | None) -> None:
-        self._scenario: Scenario | None = scenario
-        self._packed = json.dumps(scenario.document), tweak
+    document: str
+    tweak: Tweak | None = None
+    loaded: Scenario | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_scenario": None}
-
-    def tweaked(self, tweak: Tweak) -> "Parcel":
-        """Another one, which costs nothing until it is opened."""
-        twin = copy(self)
-        twin._scenario, twin._packed = None, (self._packed[0], tweak)
-        return twin
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Parcel, (self.document, self.tweak)
 
     def open(self) -> Scenario:
-        return self._scenario or _unpacked(*self._packed)
+        return self.loaded or _loader.load(self.document, self.tweak)
 
 
 @frozen(slots=False, eq=False)
@@ -70,6 +63,7 @@ class Setup:
     label: str = ""
     """What sets it apart from the others in a question."""
     tweak: Tweak | None = None
+    bots: Chooser = choose
     _read: tuple[str, Path] | None = field(default=None, repr=False)
 
     @classmethod
@@ -107,18 +101,24 @@ class Setup:
 
     @cached_property
     def parcel(self) -> Parcel:
-        return Parcel(self.scenario, self.tweak)
+        return Parcel(json.dumps(self.scenario.document), self.tweak, self.scenario)
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        """Over the whole run, in the file's order."""
+        return [sheet for fight in self.scenario.chain for sheet in fight.fighters]
 
     @cached_property
     def teams(self) -> list[str]:
-        """Over the whole run, in the file's order."""
-        return list(dict.fromkeys(sheet.team for fight in self.scenario.chain for sheet in fight.fighters))
+        return list(dict.fromkeys(sheet.team for sheet in self.sheets))
 
     @cached_property
     def tactics(self) -> list[str]:
         """Those of its fighters, the commonest first."""
-        used = Counter(sheet.tactic.value for fight in self.scenario.chain for sheet in fight.fighters)
-        return [tactic for tactic, _ in used.most_common()]
+        return [tactic for tactic, _ in Counter(sheet.tactic.value for sheet in self.sheets).most_common()]
+
+    def sheet(self, name: str) -> Sheet:
+        return next(sheet for sheet in self.sheets if sheet.name == name)
 
     def fighters(self, name: str | None) -> tuple[str, ...]:
         """The fighter or the numbered group of that name. With none, the first of the party."""
@@ -141,8 +141,7 @@ class Setup:
 
     def asking(self, verb: str, *flags: object) -> str:
         """The command that asks something else about this scenario."""
-        option = "--base" if verb == "compare" else "--set"
-        changes = (word for change in self.overrides for word in (option, change))
+        changes = set_flags(self.overrides, "--base" if verb == "compare" else "--set")
         return shlex.join(("fistful", *verb.split(), self.source or "SCENARIO", *map(str, flags), *changes))
 
     def command(self, seed: int) -> str:
@@ -152,8 +151,11 @@ class Setup:
             for stage, fight in enumerate(self.scenario.chain)
             if fight.script and fight.after_script is None
         ]
-        changes = (word for change in (*self.overrides, *carry_on) for word in ("--set", change))
-        return shlex.join(("fistful", "run", self.source or "SCENARIO", "--seed", str(seed), *changes))
+        return evolve(self, overrides=(*self.overrides, *carry_on)).asking("run", "--seed", seed)
+
+
+def set_flags(overrides: Iterable[str], option: str = "--set") -> list[str]:
+    return [word for override in overrides for word in (option, override)]
 
 
 def traits_of(sheet: Sheet, fight: Scenario) -> list[str]:
@@ -170,9 +172,8 @@ def actions_of(sheet: Sheet, fight: Scenario) -> list[str]:
     return list(dict.fromkeys((*sheet.carried_actions, *granted)))
 
 
-def team_named(name: str | None, setups: Iterable[Setup]) -> str:
+def team_named(name: str | None, *setups: Setup) -> str:
     """The team that a typed name stands for. With none, the party."""
-    setups = list(setups)
     teams = list(dict.fromkeys(team for setup in setups for team in setup.teams))
     known = match(setups[0].scenario.party if name is None else name, teams)
     if known is None and name is not None:

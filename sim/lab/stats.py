@@ -1,8 +1,9 @@
 """Intervals on rates, means and changes, and verdicts that are wrong at most 1 time in 20 between them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from math import erfc, inf, sqrt
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from attrs import frozen
 Z = 1.959963984540054
 RISK = 0.05
 """The chance of any false verdict in one answer."""
+PINNED = 0.05
+"""A win rate this near to 0 or 1 has little room left to show a change."""
 
 Exact = int | Fraction
 
@@ -36,12 +39,26 @@ class Estimate(NamedTuple):
     def fields(self) -> dict[str, Any]:
         return {"mean": self.value, "interval": self.interval}
 
+    def columns(self, name: str, prefix: str = "") -> dict[str, float]:
+        return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
+
     def less(self, other: "Estimate") -> "Estimate":
         """The difference from an estimate that rests on other fights, by Newcombe's method."""
         gap = self.value - other.value
         down = sqrt((self.value - self.low) ** 2 + (other.high - other.value) ** 2)
         up = sqrt((self.high - self.value) ** 2 + (other.value - other.low) ** 2)
         return Estimate(gap, gap - down, gap + up)
+
+
+def is_pinned(*rates: float) -> bool:
+    return max(rates) <= PINNED or min(rates) >= 1 - PINNED
+
+
+def quantile(counts: Mapping[int, int], share: float = 0.5) -> int:
+    """The least value that this share of all those counted do not pass. By default, the median."""
+    values, wanted = sorted(counts), share * sum(counts.values())
+    so_far = accumulate(counts[value] for value in values)
+    return next((value for value, reached in zip(values, so_far, strict=True) if reached >= wanted), 0)
 
 
 def wilson(count: int, trials: int, z: float = Z) -> Estimate:

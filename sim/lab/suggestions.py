@@ -15,7 +15,6 @@ from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet, Tactic
-from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import match
@@ -48,7 +47,7 @@ def _rules(scenario: Scenario) -> Iterator[Suggestion]:
             yield _idea(f"rules.{key}", _around(now, note.low, note.high), now)
 
 
-def _fighter(scenario: Scenario, path: str, sheet: Sheet, points: list[Point]) -> Iterator[Suggestion]:
+def _fighter(scenario: Scenario, path: str, sheet: Sheet) -> Iterator[Suggestion]:
     shared = {key: note.refers for key, (_, note) in keys_of(type(sheet)).items() if note.refers}
     for key, section in shared.items():
         held, names = getattr(sheet, key), list(scenario.library.get(section, ()))
@@ -56,12 +55,11 @@ def _fighter(scenario: Scenario, path: str, sheet: Sheet, points: list[Point]) -
             yield _idea(f"{path}.{key}", [None, *names], held and held.name)
         elif len(names) > 1 and held:
             yield _idea(f"{path}.{key}", ([name] for name in names), [item.name for item in held])
-    for point in points:
+    for point in points_of(scenario.game, sheet):
         if point.path[0] not in shared:
             now = number_at(sheet, point)
-            yield _idea(
-                ".".join((path, *point.path)), _around(now, min(now, 1), max(6, now + 2 * (now > 6))), now
-            )
+            values = _around(now, min(now, 1), max(6, now + 2 * (now > 6)))
+            yield _idea(".".join((path, *point.path)), values, now)
     yield _idea(f"{path}.tactic", Tactic, sheet.tactic)
 
 
@@ -78,13 +76,13 @@ def _amounts(path: str, value: Any) -> Iterator[Suggestion]:
 
 def _mechanics(scenario: Scenario) -> Iterator[Suggestion]:
     """The plain numbers in the definitions that are in play, and each trait as a rule for everyone."""
-    book, usual = scenario.mechanics, list(scenario.rules.traits)
-    found = reach(book, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
+    defined, usual = scenario.mechanics, list(scenario.rules.traits)
+    found = reach(defined, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
     for section in SECTIONS:
-        for name, definition in getattr(book, section).items():
+        for name, definition in getattr(defined, section).items():
             if definition in (*found.traits, *found.actions):
                 yield from _amounts(f"{section}.{name}", scenario.document[section][name])
-    for name in book.traits:
+    for name in defined.traits:
         other = [each for each in usual if each != name] if name in usual else [*usual, name]
         yield _idea("rules.traits", (usual, other), usual)
 
@@ -98,13 +96,12 @@ def suggestions(scenario: Scenario) -> list[Suggestion]:
         if name is None and size:
             found.append(_idea(f"fighters.{entry}.count", _around(size, 1, size + 2), size))
         if sheet := sheets.get(name or f"{entry}-1"):
-            found += _fighter(scenario, f"fighters.{entry}", sheet, list(points_of(scenario.game, sheet)))
+            found += _fighter(scenario, f"fighters.{entry}", sheet)
     return [*found, *_mechanics(scenario), *_rules(scenario)]
 
 
 def measures_to_try(setup: Setup) -> list[str]:
-    party = (
-        measure_name(sheet.name) for sheet in setup.scenario.fighters if sheet.team == setup.scenario.party
-    )
+    fight = setup.scenario
+    party = (measure_name(sheet.name) for sheet in fight.fighters if sheet.team == fight.party)
     each = (f"{name}.{what}" for name in party if name.isidentifier() for what in ("dead", "hp_left"))
     return ["win", "deaths >= 1", "win and deaths == 0", *COSTS, "rounds", "draw", *each]

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from fistful.sim.bots.autoplay import Chooser
-from fistful.sim.lab.batch import Batch, HowMuch, rate_columns
-from fistful.sim.lab.costs import is_pinned
+from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.stats import RISK, Estimate, z_for
-from fistful.sim.lab.trials import A, Effort, Question, Results, Stage, Trial, other_seed
+from fistful.sim.lab.stats import RISK, Estimate, is_pinned, z_for
+from fistful.sim.lab.trials import A, HowMuch, Question, Stage, other_seed
 from fistful.sim.lab.variations import Axis, parse_target, plain
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util import limits
@@ -29,13 +27,11 @@ class Sample(NamedTuple):
     values: tuple[str, ...]
     """One for each axis."""
     batch: Batch
-    rate: Estimate
-    """Of wins."""
 
     @property
-    def mean(self) -> Estimate:
-        """Of the measure that was asked for."""
-        return self.batch.means[0]
+    def rate(self) -> Estimate:
+        """Of wins."""
+        return self.batch.rate(self.batch.team)
 
 
 @frozen
@@ -47,10 +43,6 @@ class Sweep:
     """With two axes, the second changes fastest."""
 
     @property
-    def team(self) -> str:
-        return self.measures[0].team
-
-    @property
     def pinned(self) -> bool:
         return self.measures[0].is_win and is_pinned(*(sample.rate.value for sample in self.samples))
 
@@ -58,9 +50,9 @@ class Sweep:
     def mover(self) -> int | None:
         """Where the win rate is pinned: the first watched measure that differs beyond noise, by its place."""
         z = z_for(RISK / (len(self.measures) * len(self.samples) * 2))
-        for nth, measure in enumerate(self.measures) if self.pinned else ():
-            means = [measure.estimate(sample.batch.tally.measures[nth], z) for sample in self.samples]
-            if nth and max(mean.low for mean in means) > min(mean.high for mean in means):
+        for nth in range(1, len(self.measures)) if self.pinned else ():
+            means = [sample.batch.mean(nth, z) for sample in self.samples]
+            if max(mean.low for mean in means) > min(mean.high for mean in means):
                 return nth
         return None
 
@@ -68,14 +60,18 @@ class Sweep:
         first = self.samples[0].batch
         return {
             "vary": [axis.path for axis in self.axes],
-            "team": self.team,
+            "team": first.team,
             "seed": first.seed,
             "interrupted": not first.finished,
             "pinned": self.pinned,
             "points": [
-                {"values": list(map(plain, values)), "win_rate": rate.value, **batch.summary()}
-                | {"measure": batch.means[0].fields(), "measures": batch.measure_fields()}
-                for values, batch, rate in self.samples
+                {
+                    "values": list(map(plain, values)),
+                    "win_rate": batch.rate(batch.team).value,
+                    **batch.summary(),
+                }
+                | {"measure": batch.mean().fields(), "measures": batch.measure_fields()}
+                for values, batch in self.samples
             ],
         }
 
@@ -83,14 +79,14 @@ class Sweep:
         return [
             {
                 **{axis.path: cell(value) for axis, value in zip(self.axes, values, strict=True)},
-                "team": self.team,
-                **rate_columns("win_rate", rate),
+                "team": batch.team,
+                **batch.rate(batch.team).columns("win_rate"),
                 "draw_rate": batch.rate(None).value,
                 "fights": batch.fights,
                 "mean_rounds": batch.mean_rounds,
-                **({} if self.measures[0].is_win else rate_columns("measure", batch.means[0], "measure_")),
+                **({} if self.measures[0].is_win else batch.mean().columns("measure", "measure_")),
             }
-            for values, batch, rate in self.samples
+            for values, batch in self.samples
         ]
 
 
@@ -109,9 +105,8 @@ class _OverValues(Question[A]):
         if (size := prod(len(axis.values) for axis in axes)) > limits.VARIATIONS:
             raise FistfulError(f"{size:,} pairs of values is past the limit of {limits.VARIATIONS}")
         self._axes, self._grid = axes, list(product(*(axis.values for axis in axes)))
-        self.setups = [base.varied(map(Axis.setting, axes, values)) for values in self._grid]
-        team, scenarios = team_named(team, [base, *self.setups]), [setup.scenario for setup in self.setups]
-        self.measures = watched(measure, team, scenarios)
+        setups = [base.varied(map(Axis.setting, axes, values)) for values in self._grid]
+        super().__init__(setups, watched(measure, team_named(team, base, *setups), *setups))
 
     def warnings(self) -> list[Problem]:
         typed = {
@@ -119,24 +114,13 @@ class _OverValues(Question[A]):
         }
         return Setup.warnings(*self.setups, typed=typed)
 
-    def _mean(self, results: Results, index: int) -> Estimate:
-        return self.measures[0].estimate(results.tallies[index].measures[0])
-
-    def margin(self, results: Results, index: int) -> float:
-        mean = self._mean(results, index)
-        return mean.margin / self.measures[0].unit(mean.value)
-
-    def _sweep(self, results: Results) -> Sweep:
-        samples = [
-            Sample(values, Batch.of(self, results, index), results.rate(index, self.measures[0].team))
-            for index, values in enumerate(self._grid)
-        ]
-        return Sweep(self._axes, self.measures, samples)
+    def _sweep(self, batches: Sequence[Batch]) -> Sweep:
+        return Sweep(self._axes, self.measures, list(map(Sample, self._grid, batches)))
 
 
 class HowItVaries(_OverValues[Sweep]):
-    def answer(self, results: Results) -> Sweep:
-        return self._sweep(results)
+    def answer(self, batches: Sequence[Batch]) -> Sweep:
+        return self._sweep(batches)
 
 
 @frozen
@@ -148,7 +132,9 @@ class Balance:
 
     @property
     def best(self) -> Sample:
-        return min(self.sweep.samples, key=lambda s: (abs(s.mean.value - self.target), -s.batch.fights))
+        return min(
+            self.sweep.samples, key=lambda s: (abs(s.batch.mean().value - self.target), -s.batch.fights)
+        )
 
     def holds(self, mean: Estimate) -> bool:
         return mean.low <= self.target <= mean.high
@@ -160,19 +146,18 @@ class Balance:
             "win_rate": best.rate.value,
             "interval": best.rate.interval,
             "target": self.target,
-            "on_target": self.holds(best.mean),
+            "on_target": self.holds(best.batch.mean()),
             **self.sweep.fields(),
             "interrupted": not (fresh and fresh.finished),
-            "measure": fresh and fresh.means[0].fields(),
-            "fresh": fresh
-            and {"seed": fresh.seed, "on_target": self.holds(fresh.means[0]), **fresh.summary()},
+            "measure": fresh and fresh.mean().fields(),
+            "fresh": fresh and {"seed": fresh.seed, "on_target": self.holds(fresh.mean()), **fresh.summary()},
         }
 
     def rows(self) -> list[dict[str, Any]]:
         best = self.best
         return [
             {**row, "closest": sample is best}
-            | {"fresh": self.fresh.means[0].value if self.fresh and sample is best else None}
+            | {"fresh": self.fresh.mean().value if self.fresh and sample is best else None}
             for row, sample in zip(self.sweep.rows(), self.sweep.samples, strict=True)
         ]
 
@@ -186,27 +171,24 @@ class WhatBalancesIt(_OverValues[Balance]):
         super().__init__(base, [axis], team, measure)
         self._target = parse_target(target, self.measures[0], asked=measure is not None)
 
-    def in_doubt(self, results: Results) -> set[int]:
-        means = [self._mean(results, index) for index in range(len(self.setups))]
+    def in_doubt(self, batches: Sequence[Batch]) -> set[int]:
+        means = map(Batch.mean, batches)
         gaps = [(abs((mean.low + mean.high) / 2 - self._target), CAUTION * mean.margin) for mean in means]
         at_worst = min(gap + slack for gap, slack in gaps)
         return {index for index, (gap, slack) in enumerate(gaps) if gap - slack <= at_worst}
 
-    def answer(self, results: Results) -> Balance:
-        return Balance(self._sweep(results), self._target)
+    def answer(self, batches: Sequence[Batch]) -> Balance:
+        return Balance(self._sweep(batches), self._target)
 
-    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[Balance]]:
+    def stages(
+        self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
+    ) -> Iterator[Stage[Balance]]:
         searching = len(self.setups) / (len(self.setups) + 1)
-        for stage in super().stages(effort, pool, bots):
+        for stage in super().stages(pool, fights, seed, precision):
             yield stage._replace(progress=searching * stage.progress, finished=False)
         found = stage.answer()
         chosen = found.best.batch
-        again = HowMuch(chosen.setup, self.measures[:1])
-        for results in Trial(again, Effort(fights=chosen.fights, seed=other_seed(chosen.seed)), bots).laps(
-            pool
-        ):
-            if results.tallies[0].fights:
-                progress = 1 - (1 - searching) * (1 - results.progress)
-                yield Stage(
-                    partial(evolve, found, fresh=again.answer(results)), progress, True, results.finished
-                )
+        for again in HowMuch([chosen.setup], self.measures[:1]).stages(pool, chosen.fights, other_seed(seed)):
+            if again.begun:
+                progress = 1 - (1 - searching) * (1 - again.progress)
+                yield Stage(partial(evolve, found, fresh=again.answer()), progress, finished=again.finished)

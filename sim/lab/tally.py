@@ -1,11 +1,11 @@
 """What is kept of many fights. All of it is exact, so that tallies add up the same in any grouping."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import add
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from attrs import define, evolve, field
+from attrs import astuple, define, evolve, field
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import End, share
@@ -26,8 +26,8 @@ from fistful.sim.rules.tracks import Wounds
 UNFINISHED = "unfinished"
 """The cause of a draw that the engine never called: there was one team, or play stopped with the script."""
 
-_K = TypeVar("_K")
-_WAITING = Status.WAITING
+_STANDING = (UP, Status.WAITING)
+_READ = (Struck, TrackSet, Hurt, FightEnded, FightBegan, FighterAdded, Amended)
 
 
 class Kind(NamedTuple):
@@ -43,8 +43,13 @@ class Kind(NamedTuple):
     """The winner's margin in tenths."""
 
 
-def _lowest(one: Mapping[_K, Any], other: Mapping[_K, Any]) -> dict[_K, Any]:
-    return {**one, **other, **{key: min(one[key], other[key]) for key in one.keys() & other.keys()}}
+def _joined(one: Any, other: Any) -> Any:
+    """One field of two tallies. Counts are added, and a plain dict keeps the lowest for each key."""
+    if type(one) is dict:
+        return one | other | {key: min(one[key], other[key]) for key in one.keys() & other.keys()}
+    if type(one) is tuple:
+        return tuple(map(add, one, other))
+    return one + other
 
 
 @define
@@ -56,7 +61,7 @@ class Tally:
     narrowest: dict[str, tuple[int, int]] = field(factory=dict)
     widest: dict[str, tuple[int, int]] = field(factory=dict)
     """By winner: the lowest margin and that fight's number. `widest` holds margins negated."""
-    deeds: Counter[tuple[str, str]] = field(factory=Counter)
+    totals: Counter[tuple[str, str]] = field(factory=Counter)
     """By fighter, and a final status, `summoned`, or a figure that a batch reports, such as `dealt`."""
     struck: Counter[tuple[str, str]] = field(factory=Counter)
     chosen: Counter[tuple[str, str]] = field(factory=Counter)
@@ -71,24 +76,14 @@ class Tally:
     measures: tuple[Sums, ...] = ()
     notes: Counter[Any] = field(factory=Counter)
     """Whatever else the question asked to have counted."""
+    winner_pairs: Counter[tuple[str | None, str | None]] = field(factory=Counter)
+    differences: tuple[Sums, ...] = ()
+    unlike: int = 0
+    """In a paired question, against the first setup on the same seeds: the two winners, the change in each
+    measure, and how many fights ended differently in any way."""
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.fights + other.fights,
-            self.kinds + other.kinds,
-            _lowest(self.first, other.first),
-            _lowest(self.narrowest, other.narrowest),
-            _lowest(self.widest, other.widest),
-            self.deeds + other.deeds,
-            self.struck + other.struck,
-            self.chosen + other.chosen,
-            self.fired + other.fired,
-            self.fired_in + other.fired_in,
-            self.costs + other.costs,
-            _lowest(self.teams, other.teams),
-            tuple(map(add, self.measures, other.measures)),
-            self.notes + other.notes,
-        )
+        return Tally(*map(_joined, astuple(self, recurse=False), astuple(other, recurse=False)))
 
     def wins(self, team: str | None) -> int:
         """With None, the draws."""
@@ -110,36 +105,33 @@ class Tally:
         return found
 
 
-_READ = (Struck, TrackSet, Hurt, FightEnded, FightBegan, FighterAdded, Amended)
-
-
 class Scorer:
     """Counts the fights of one scenario. Every event passes through here, so it adds up as late as it can."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._tally = scenario, Tally()
+        self._scenario, self.tally = scenario, Tally()
         self._readings: dict[type, Any] = {**namers(scenario.game), **{kind: kind for kind in _READ}}
         """For each class of event that counts: itself, or the way to name what it used."""
         self._traits = traits_in_play(scenario)
-        self._blows: dict[tuple[str, str, str, bool, int, bool], int] = defaultdict(int)
-        self._wounds: dict[tuple[str | None, str], int] = defaultdict(int)
-        """HP lost, by who has the credit and who lost it."""
-        self._deeds: dict[tuple[str, str], int] = defaultdict(int)
+        self._strikes: dict[tuple[str, str, str, bool, int, bool], int] = defaultdict(int)
+        self._totals: dict[tuple[str, str], int] = defaultdict(int)
         self._chosen: dict[tuple[str, str], int] = defaultdict(int)
-        self._losses: list[Hashable] = []
+        """A plain dict counts faster than the tally's own counters."""
 
     def add(self, number: int, fight: Fight) -> End:
         """Count a finished fight. Numbers must rise from one call to the next."""
-        tally, state, deeds = self._tally, fight.state, self._deeds
+        tally, state, totals = self.tally, fight.state, self._totals
         cause, states = self._read(fight)
         end, margin = End(self._scenario, states), _margin(state)
         for name, fighter in {fighter.name: fighter for fighter in end.fighters}.items():
-            deeds[name, fighter.status] += 1
+            totals[name, fighter.status] += 1
             if fighter.summoner:
-                deeds[name, "summoned"] += 1
-            if name not in tally.teams:
-                tally.teams[name] = number, fighter.team
-        self._losses += end.losses.items()
+                totals[name, "summoned"] += 1
+            tally.teams.setdefault(name, (number, fighter.team))
+        for team, losses in end.losses.items():
+            tally.costs[team, "deaths", losses.deaths, 1] += 1
+            tally.costs[team, "hp_lost", losses.hp_gone, losses.hp] += 1
+            tally.costs[team, "mp_spent", losses.mp_gone, losses.mp] += 1
         if self._traits:
             fired = firings(fight, self._traits)
             tally.fired.update(fired)
@@ -156,7 +148,7 @@ class Scorer:
 
     def _read(self, fight: Fight) -> tuple[str, Sequence[State]]:
         """Count what each fighter did and suffered. Gives the ending's cause and each fight's last state."""
-        kinds, blows, wounds, chosen = self._readings.get, self._blows, self._wounds, self._chosen
+        kinds, strikes, totals, chosen = self._readings.get, self._strikes, self._totals, self._chosen
         hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}
         side = {name: fighter.team for name, fighter in fight.timeline.opening.fighters.items()}
         lowest, cause = hp.copy(), UNFINISHED
@@ -171,14 +163,15 @@ class Scorer:
                     continue
                 if kind is Struck:
                     by, victim = event.who, event.target
-                    blows[by, victim, event.weapon, event.hit, event.damage, side[by] == side[victim]] += 1
+                    strikes[by, victim, event.weapon, event.hit, event.damage, side[by] == side[victim]] += 1
                     if not event.damage:
                         victim = None
                 elif kind is TrackSet:
                     who, left = event.who, event.hp_left
                     if left < hp[who]:
-                        by_a_foe = who == victim and side.get(by or who) != side[who]
-                        wounds[by if by_a_foe else None, who] += hp[who] - left
+                        totals[who, "hp_lost"] += hp[who] - left
+                        if by and who == victim and side.get(by) != side[who]:
+                            totals[by, "hp_removed"] += hp[who] - left
                     if left and not 0 < lowest[who] <= left:
                         lowest[who] = left
                     hp[who], victim = left, None
@@ -189,9 +182,9 @@ class Scorer:
                     cause = event.cause.value
                 elif kind is Hurt:
                     by, victim = event.by, event.who
-                    self._deeds[victim, "taken"] += event.damage
+                    totals[victim, "taken"] += event.damage
                     if by:
-                        self._deeds[by, _credit(side.get(by) == side[victim])] += event.damage
+                        totals[by, _credit(side.get(by) == side[victim])] += event.damage
                 elif kind is FighterAdded or kind is Amended:
                     side[event.fighter.name] = event.fighter.team
                     hp[event.fighter.name] = lowest[event.fighter.name] = event.fighter.hp_left
@@ -202,7 +195,7 @@ class Scorer:
                     side = {fighter.name: fighter.team for fighter in event.fighters}
                     lowest, cause = hp.copy(), UNFINISHED
         for name in spent.union(self._out_of_dice(fight.state, lowest)):
-            self._deeds[name, "no_dice"] += 1
+            totals[name, "no_dice"] += 1
         return cause, [*states, fight.state]
 
     def _out_of_dice(self, state: State, lowest: Mapping[str, int]) -> Iterable[str]:
@@ -218,26 +211,16 @@ class Scorer:
 
     def total(self) -> Tally:
         """Call this once, after the last fight."""
-        tally = self._tally
-        deeds, costs = tally.deeds, tally.costs
-        deeds.update({(who, str(deed)): count for (who, deed), count in self._deeds.items()})
-        tally.chosen.update(self._chosen)
-        for (who, target, weapon, hit, damage, friendly), times in self._blows.items():
-            deeds[who, "attacks"] += times
+        tally, totals = self.tally, self._totals
+        for (who, target, weapon, hit, damage, friendly), times in self._strikes.items():
+            totals[who, "attacks"] += times
             tally.struck[who, weapon] += times
             if hit:
-                deeds[who, "hits"] += times
-                deeds[who, _credit(friendly)] += damage * times
-                deeds[target, "taken"] += damage * times
-        for (by, who), lost in self._wounds.items():
-            deeds[who, "hp_lost"] += lost
-            if by:
-                deeds[by, "hp_removed"] += lost
-        counted: Counter[Any] = Counter(self._losses)
-        for (team, losses), times in counted.items():
-            costs[team, "deaths", losses.deaths, 1] += times
-            costs[team, "hp_lost", losses.hp_gone, losses.hp] += times
-            costs[team, "mp_spent", losses.mp_gone, losses.mp] += times
+                totals[who, "hits"] += times
+                totals[who, _credit(friendly)] += damage * times
+                totals[target, "taken"] += damage * times
+        tally.totals.update(totals)
+        tally.chosen.update(self._chosen)
         return tally
 
 
@@ -266,21 +249,14 @@ def _credit(friendly: bool) -> str:
     return "friendly_fire" if friendly else "dealt"
 
 
-def _standing_shares(state: State) -> dict[str, int]:
-    """In thousandths: the share of its HP that each team has on its feet."""
-    sums: dict[str, tuple[int, int]] = {}
-    for fighter in state.fighters.values():
-        if fighter.summoner:
-            continue
-        left, full = sums.get(fighter.team, (0, 0))
-        standing = fighter.status is UP or fighter.status is _WAITING
-        sums[fighter.team] = left + fighter.hp_left * standing, full + fighter.hp
-    return {team: 1000 * left // full for team, (left, full) in sums.items()}
-
-
 def _margin(state: State) -> int:
-    """The winner's standing share, less its best rival's."""
+    """In thousandths: the share of its HP that the winner has on its feet, less its best rival's."""
     if state.winner is None:
         return 0
-    shares = _standing_shares(state)
+    sums: dict[str, tuple[int, int]] = {}
+    for fighter in state.fighters.values():
+        if not fighter.summoner:
+            left, full = sums.get(fighter.team, (0, 0))
+            sums[fighter.team] = left + fighter.hp_left * (fighter.status in _STANDING), full + fighter.hp
+    shares = {team: 1000 * left // full for team, (left, full) in sums.items()}
     return shares.pop(state.winner, 0) - max(shares.values(), default=0)

@@ -1,8 +1,7 @@
 """What one worker does at a time: a stretch of one setup's fights."""
 
-import gc
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple, NoReturn
 
@@ -17,11 +16,10 @@ from fistful.sim.lab.tally import Scorer, Tally
 from fistful.sim.model.dice import checked_seed
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.memo import seldom_sweeping
 
 Noter = Callable[[Fight, End], Iterable[Hashable]]
 """Gives things to count about a finished fight. It must be something that `pickle` can send."""
-
-_SWEEP_AFTER = 200_000
 
 
 def fight_seed(seed: int, number: int) -> int:
@@ -55,24 +53,22 @@ class Played(NamedTuple):
     rows: list[Row]
     seconds: float
 
-
-@contextmanager
-def seldom_sweeping() -> Iterator[None]:
-    """A fight leaves no cycles behind, so the collector would only go over the caches again and again."""
-    usual = gc.get_threshold()
-    if 0 < usual[0] < _SWEEP_AFTER:
-        gc.set_threshold(_SWEEP_AFTER)
-    try:
-        yield
-    finally:
-        if usual[0] != _SWEEP_AFTER:
-            gc.set_threshold(*usual)
+    def beside(self, first: "Played") -> Tally:
+        """The tally, with how each fight differs from the first setup's on the same seed."""
+        pairs = list(zip(first.rows, self.rows, strict=True))
+        unlike = [(was.values, now.values) for was, now in pairs if was != now]
+        alike = Sums.of(Counter({0: len(pairs) - len(unlike)}))
+        differences = (
+            alike + Sums.of([0 if now[nth] == was[nth] else now[nth] - was[nth] for was, now in unlike])
+            for nth in range(len(self.tally.measures))
+        )
+        winners = Counter((was.winner, now.winner) for was, now in pairs)
+        return evolve(self.tally, winner_pairs=winners, differences=tuple(differences), unlike=len(unlike))
 
 
 def play(task: Task) -> Played:
     scenario, began = task.parcel.open(), perf_counter()
     scorer, values, rows = Scorer(scenario), [], []
-    notes: list[Hashable] = []
     with seldom_sweeping():
         for number in task.numbers:
             try:
@@ -85,19 +81,18 @@ def play(task: Task) -> Played:
             if task.wants_rows:
                 rows.append(Row(end.winner, end.fingerprint, values[-1]))
             if task.noter:
-                notes += task.noter(fight, end)
+                scorer.tally.notes.update(task.noter(fight, end))
     tally = scorer.total()
     tally.measures = tuple(Sums.of([row[nth] for row in values]) for nth in range(len(task.measures)))
-    tally.notes.update(notes)
     return Played(tally, rows, perf_counter() - began)
 
 
-def explain(setup: Setup, batch_seed: int, number: int, bots: Chooser) -> NoReturn:
+def explain(setup: Setup, batch_seed: int, number: int) -> NoReturn:
     """Play a fight that failed again here, where the scenario knows its file and lines."""
     seed = fight_seed(batch_seed, number)
     where = f"(with {setup.label}, on seed {seed})" if setup.label else f"(on seed {seed})"
     try:
-        play_out(Fight(setup.scenario, seed), bots=bots)
+        play_out(Fight(setup.scenario, seed), bots=setup.bots)
     except InputError as error:
         raise InputError(*(evolve(p, message=f"{p.message} {where}") for p in error.problems)) from None
     except FistfulError as error:

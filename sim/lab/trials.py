@@ -5,33 +5,27 @@ choice of what to go on playing is made only at fixed counts.
 """
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
 from functools import partial
-from operator import add
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from attrs import evolve, frozen
+from attrs import asdict, define, evolve, frozen
 
-from fistful.sim.bots.autoplay import Chooser
-from fistful.sim.bots.tactics import choose
+from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.stats import Estimate, Sums, paired_difference, wilson
+from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.tally import Tally
-from fistful.sim.lab.tasks import Noter, Played, Row, Task, explain, play
+from fistful.sim.lab.tasks import Noter, Played, Task, explain, play
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 
-DEFAULT_FIGHTS = 1000
 TASK_SECONDS = 0.2
 LAP_SECONDS = 1.0
 """A lap plays every setup on a stretch of seeds. A run that is stopped keeps its whole laps."""
-
-Winners = tuple[str | None, str | None]
 
 
 def other_seed(seed: int, nth: int = 1) -> int:
@@ -46,57 +40,6 @@ class Effort:
     fights: int | None = None
     precision: float | None = None
     seed: int | None = None
-
-
-@frozen
-class Pairs:
-    """A setup's fights, each beside the first setup's fight on the same seed."""
-
-    winners: Counter[Winners]
-    differences: tuple[Sums, ...]
-    """For each measure."""
-    unlike: int = 0
-    """The pairs that ended differently in any way."""
-
-    @classmethod
-    def of(cls, before: Sequence[Row], after: Sequence[Row], measures: int) -> "Pairs":
-        pairs = list(zip(before, after, strict=True))
-        unlike = [(was.values, now.values) for was, now in pairs if was != now]
-        alike = Sums.of(Counter({0: len(pairs) - len(unlike)}))
-        differences = (
-            alike + Sums.of([0 if now[nth] == was[nth] else now[nth] - was[nth] for was, now in unlike])
-            for nth in range(measures)
-        )
-        return cls(Counter((was.winner, now.winner) for was, now in pairs), tuple(differences), len(unlike))
-
-    def __add__(self, other: "Pairs") -> "Pairs":
-        differences = tuple(map(add, self.differences, other.differences))
-        return Pairs(self.winners + other.winners, differences, self.unlike + other.unlike)
-
-    def _swaps(self, before: str | None, after: str | None) -> tuple[int, int]:
-        gained = sum(count for (was, now), count in self.winners.items() if was != before and now == after)
-        lost = sum(count for (was, now), count in self.winners.items() if was == before and now != after)
-        return gained, lost
-
-    def change(self, before: str | None, after: str | None) -> Estimate:
-        """The rate of wins for `after`, less the first setup's for `before`. None is a draw."""
-        return paired_difference(*self._swaps(before, after), self.winners.total())
-
-    def swings(self, before: str | None, after: str | None) -> Sums:
-        gained, lost = self._swaps(before, after)
-        return Sums.of(Counter({1: gained, -1: lost, 0: self.winners.total() - gained - lost}))
-
-
-@frozen(kw_only=True)
-class Results:
-    seed: int
-    tallies: tuple[Tally, ...]
-    pairs: tuple[Pairs, ...]
-    progress: float = 0.0
-    finished: bool = False
-
-    def rate(self, index: int, team: str | None) -> Estimate:
-        return wilson(self.tallies[index].wins(team), self.tallies[index].fights)
 
 
 class Answer(Protocol):
@@ -115,9 +58,9 @@ class Stage(NamedTuple, Generic[A]):
 
     answer: Callable[[], A]
     progress: float
-    begun: bool
+    begun: bool = True
     """Whether there is anything to show."""
-    finished: bool
+    finished: bool = False
 
 
 class Study(ABC, Generic[A]):
@@ -125,10 +68,12 @@ class Study(ABC, Generic[A]):
 
     setups: Sequence[Setup]
     usual_fights = DEFAULT_FIGHTS
+    usual_seed: int | None = None
+    """For a scenario that names none. None is a fresh one."""
 
     @abstractmethod
-    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[A]]:
-        """`effort` is complete. The first stage comes before any fight."""
+    def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> Iterator[Stage[A]]:
+        """The first stage comes before any fight."""
 
     def warnings(self) -> list[Problem]:
         """About each change that was asked for and looks like a slip."""
@@ -136,48 +81,57 @@ class Study(ABC, Generic[A]):
 
     def completed(self, effort: Effort) -> Effort:
         """The effort with its defaults filled in."""
-        seed = self.setups[0].scenario.seed if effort.seed is None else effort.seed
         most = limits.BATCH_FIGHTS if effort.precision else self.usual_fights
         fights = most if effort.fights is None else effort.fights
         if not 1 <= fights <= limits.BATCH_FIGHTS:
             raise FistfulError(f"a batch has 1 to {limits.BATCH_FIGHTS:,} fights, not {fights:,}")
-        return evolve(effort, fights=fights, seed=fresh_seed() if seed is None else seed)
+        seeds = effort.seed, self.setups[0].scenario.seed, self.usual_seed, fresh_seed()
+        return evolve(effort, fights=fights, seed=next(seed for seed in seeds if seed is not None))
 
-    def run(
-        self, effort: Effort, workers: Workers, bots: Chooser = choose
-    ) -> Generator[Stage[A], None, None]:
+    def run(self, effort: Effort, workers: Workers) -> Generator[Stage[A], None, None]:
         """The answer so far, several times a second. Closing this dismisses the workers."""
-        effort = self.completed(effort)
         with WorkerPool(workers) as pool:
-            yield from self.stages(effort, pool, bots)
+            yield from self.stages(pool, **asdict(self.completed(effort)))
 
 
+@define(slots=False, eq=False)
 class Question(Study[A]):
-    """A study that one trial answers."""
+    """A study that is answered from one batch of each setup, all on the same seeds."""
 
-    measures: Sequence[Measure] = ()
-    paired = False
+    setups: Sequence[Setup]
+    measures: Sequence[Measure]
+    paired: bool = False
     """Whether each setup is measured against the first, so that all must play the same fights."""
     noter: Noter | None = None
 
     @abstractmethod
-    def answer(self, results: Results) -> A: ...
+    def answer(self, batches: Sequence[Batch]) -> A: ...
 
-    @abstractmethod
-    def margin(self, results: Results, index: int) -> float:
-        """Half the width of the widest interval that rests on this setup."""
+    def margin(self, batches: Sequence[Batch], index: int) -> float:
+        """Half the width of the widest interval that rests on this setup, for `--precision` to judge."""
+        asked, batch = self.measures[0], batches[index]
+        if self.paired:
+            return asked.change(batch.tally.differences[0]).margin / asked.unit(batches[0].mean().value)
+        return batch.mean().margin / asked.unit(batch.mean().value)
 
     def measures_of(self, index: int) -> Sequence[Measure]:
         return self.measures
 
-    def in_doubt(self, results: Results) -> set[int]:
+    def in_doubt(self, batches: Sequence[Batch]) -> set[int]:
         """The setups of which more fights could change the answer."""
         return set(range(len(self.setups)))
 
-    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[A]]:
-        for results in Trial(self, effort, bots).laps(pool):
-            begun = results.tallies[0].fights > 0
-            yield Stage(partial(self.answer, results), results.progress, begun, results.finished)
+    def stages(
+        self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
+    ) -> Iterator[Stage[A]]:
+        return Trial(self, fights, seed, precision).stages(pool)
+
+
+class HowMuch(Question[Batch]):
+    """Its answer is the batch of its last setup."""
+
+    def answer(self, batches: Sequence[Batch]) -> Batch:
+        return batches[-1]
 
 
 def _next_check(fights: int) -> int:
@@ -186,21 +140,19 @@ def _next_check(fights: int) -> int:
     return int(fights // step + 1) * int(step)
 
 
-class Trial:
-    def __init__(self, question: Question[Any], effort: Effort, bots: Chooser = choose) -> None:
-        effort = question.completed(effort)
-        assert effort.fights is not None and effort.seed is not None
-        self._question, self._bots = question, bots
-        self._fights, self._precision = effort.fights, effort.precision
+class Trial(Generic[A]):
+    """One run of a question."""
+
+    def __init__(self, question: Question[A], fights: int, seed: int, precision: float | None) -> None:
+        self._question, self._fights, self._seed, self._precision = question, fights, seed, precision
         self._active = set(range(len(question.setups)))
-        self._spent, self._played = 0.0, 0
+        self._spent, self._played, self._progress = 0.0, 0, 0.0
         nothing = tuple(Sums() for _ in question.measures)
-        self.results = Results(
-            seed=effort.seed,
-            tallies=tuple(Tally(measures=nothing) for _ in question.setups),
-            pairs=tuple(Pairs(Counter(), nothing) for _ in question.setups),
-        )
-        """Replaced whole after each lap, so it is sound whenever the run is interrupted."""
+        self._batches = [
+            Batch(setup, seed, Tally(measures=nothing, differences=nothing), False, question.measures_of(nth))
+            for nth, setup in enumerate(question.setups)
+        ]
+        """Replaced whole after each lap, so a stage is sound whenever the run is interrupted."""
 
     def _tasks(self, room: int) -> Iterator[Task]:
         start, question = 0, self._question
@@ -212,70 +164,53 @@ class Trial:
                 size = min(int(seconds * self._played / self._spent), 4 * self._played, max(4, fair_share))
             stop = min(start + max(1, size), _next_check(start), self._fights)
             for index in active:
-                yield Task(
-                    question.setups[index].parcel,
-                    self.results.seed,
-                    range(start, stop),
-                    question.measures_of(index),
-                    self._bots,
-                    question.paired,
-                    question.noter,
-                    label=(index, index == active[-1]),
+                setup, measures = question.setups[index], question.measures_of(index)
+                task = Task(setup.parcel, self._seed, range(start, stop), measures, setup.bots)
+                yield task._replace(
+                    wants_rows=question.paired, noter=question.noter, label=(index, index == active[-1])
                 )
             start = stop
 
-    def run(self, workers: Workers) -> Generator[Results, None, None]:
-        """The results so far, once there are any."""
-        with WorkerPool(workers) as pool:
-            yield from (results for results in self.laps(pool) if results.tallies[0].fights)
+    def _stage(self) -> Stage[A]:
+        answer, first = partial(self._question.answer, self._batches), self._batches[0]
+        return Stage(answer, self._progress, first.fights > 0, first.finished)
 
-    def laps(self, pool: WorkerPool) -> Generator[Results, None, None]:
-        """The results at the start, and then several times a second. The last are `finished`."""
-        yield self.results
+    def stages(self, pool: WorkerPool) -> Iterator[Stage[A]]:
+        yield self._stage()
         lap: dict[int, Played] = {}
-        with closing(pool.map(play, self._tasks)) as done:
-            for task, played in done:
-                self._spent, self._played = self._spent + played.seconds, self._played + played.tally.fights
-                index, ends_lap = task.label
-                if index in self._active:
-                    lap[index] = played
-                if ends_lap:
-                    self._finish_lap(lap, task.numbers.start, task.numbers.stop)
-                    lap = {}
-                if self.results.finished:
-                    break
-                yield self.results
-        yield self.results
+        for task, played in pool.map(play, self._tasks):
+            self._spent, self._played = self._spent + played.seconds, self._played + played.tally.fights
+            index, ends_lap = task.label
+            if index in self._active:
+                lap[index] = played
+            if ends_lap and lap:
+                self._finish_lap(lap, task.numbers.start, task.numbers.stop)
+                lap = {}
+            yield self._stage()
+            if not self._active:
+                return
 
     def _finish_lap(self, lap: dict[int, Played], start: int, stop: int) -> None:
-        if not lap:
-            return
-        question, results = self._question, self.results
+        question, batches = self._question, list(self._batches)
         reached, index = min((start + played.tally.fights, index) for index, played in lap.items())
         if reached < stop:
-            explain(question.setups[index], results.seed, reached, self._bots)
-        tallies, pairs = list(results.tallies), list(results.pairs)
+            explain(question.setups[index], self._seed, reached)
         for index, played in lap.items():
-            tallies[index] = tallies[index] + played.tally
-            if question.paired:
-                pairs[index] = pairs[index] + Pairs.of(lap[0].rows, played.rows, len(question.measures))
-        results = evolve(results, tallies=tuple(tallies), pairs=tuple(pairs))
+            tally = played.beside(lap[0]) if question.paired else played.tally
+            batches[index] = evolve(batches[index], tally=batches[index].tally + tally)
 
         shares = dict.fromkeys(self._active, stop / self._fights)
-        if self._precision:
-            shares = {
-                index: max(share, (self._precision / max(1e-12, question.margin(results, index))) ** 2)
-                for index, share in shares.items()
-            }
+        if precision := self._precision:
+            for index, share in shares.items():
+                shares[index] = max(share, (precision / max(1e-12, question.margin(batches, index))) ** 2)
         if stop in (_next_check(start), self._fights):
             wanting = {index for index, share in shares.items() if share < 1}
             if not (question.paired and wanting):
-                self._active = wanting & question.in_doubt(results)
-        left = sum(max(0.0, 1 - shares[index]) for index in self._active) / len(question.setups)
-        self.results = evolve(results, progress=max(results.progress, 1 - left), finished=not self._active)
+                self._active = wanting & question.in_doubt(batches)
+        left = sum(max(0.0, 1 - shares[index]) for index in self._active) / len(batches)
+        self._progress = max(self._progress, 1 - left)
+        self._batches = batches if self._active else [evolve(batch, finished=True) for batch in batches]
 
 
-def ask(study: Study[A], effort: Effort, workers: Workers, bots: Chooser = choose) -> A:
-    for stage in study.run(effort, workers, bots):
-        answer = stage.answer
-    return answer()
+def ask(study: Study[A], effort: Effort, workers: Workers) -> A:
+    return deque(study.run(effort, workers), maxlen=1).pop().answer()

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import evolve, fields, frozen, has
+from attrs import asdict, evolve, frozen, has
 
 from fistful.sim.mechanics.definitions import Trait
 from fistful.sim.mechanics.sums import reckoned
@@ -51,9 +51,8 @@ class Boost(Tweak):
     def sheet(self, sheet: Any, fight: Scenario) -> Any:
         path = self.point.path
         sheet = evolve(sheet, by_formula=tuple(name for name in sheet.by_formula if name != path[0]))
-        return reckoned(
-            _raised(sheet, path, self.point.unset), fight.rules, fight.mechanics, fight.game.names
-        )
+        raised = _raised(sheet, path, self.point.unset)
+        return reckoned(raised, fight.rules, fight.mechanics, fight.game.names)
 
 
 @frozen
@@ -94,8 +93,8 @@ class LacksAction(Tweak):
         return evolve(sheet, traits=(*sheet.traits, self._ban.name))
 
     def fight(self, fight: Scenario) -> Scenario:
-        book, ban = fight.mechanics, self._ban
-        return evolve(fight, mechanics=evolve(book, traits={**book.traits, ban.name: ban}))
+        ban, traits = self._ban, fight.mechanics.traits
+        return evolve(fight, mechanics=evolve(fight.mechanics, traits={**traits, ban.name: ban}))
 
 
 @frozen
@@ -146,11 +145,7 @@ def _stripped(value: Any, key: str, name: str) -> Any:
         return {label: _stripped(item, key, name) for label, item in value.items()}
     if not has(type(value)):
         return value
-    parts = {
-        each.name: _stripped(getattr(value, each.name), key, name)
-        for each in fields(type(value))
-        if each.init
-    }
+    parts = _stripped(asdict(value, recurse=False, filter=lambda field, _: field.init), key, name)
     if key in parts:
         parts[key] = tuple(each for each in parts[key] if each != name)
     return evolve(value, **parts)
@@ -176,8 +171,8 @@ def number_at(sheet: Sheet, point: Point) -> int:
     for step in point.path:
         if isinstance(value, tuple):
             value = next(item for item in value if item.name == step)
+        elif isinstance(value, Mapping):
+            value = value.get(match(step, value) or step)
         else:
-            value = (
-                value.get(match(step, value)) if isinstance(value, Mapping) else value_at(value, fold(step))
-            )
+            value = value_at(value, fold(step))
     return point.unset if value is None else int(value)

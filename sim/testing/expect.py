@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from fistful.sim.lab.batch import run_batch
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.scenario.includes import Files
 from fistful.sim.scenario.nodes import Report

@@ -12,8 +12,8 @@ from statistics import fmean, stdev
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.scenario.load import load_document
+from fistful.sim.util.memo import seldom_sweeping
 from tests.bench.mirrors import GAMES, three_a_side
 
 BY_THE_RULES = {("volley", "aim"), ("volley", "save")}

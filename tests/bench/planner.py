@@ -16,9 +16,9 @@ from time import process_time
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.model.state import Ending
 from fistful.sim.scenario.load import load_document, load_scenario
+from fistful.sim.util.memo import seldom_sweeping
 from tests.bench.mirrors import GAMES, KINDS, mirrored, three_a_side
 
 SEEDS = 4

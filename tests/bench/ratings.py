@@ -12,10 +12,10 @@ from attrs import evolve
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.tasks import seldom_sweeping
 from fistful.sim.scenario.bundled import bundled_files
 from fistful.sim.scenario.catalogue import TEMPLATES, library_in
 from fistful.sim.scenario.load import load_text
+from fistful.sim.util.memo import seldom_sweeping
 
 BESTIARIES = {"bestiary": "fistfulla6", "bestiary-66": "66"}
 FIGHTS, SCOUTING = 80, 12

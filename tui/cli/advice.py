@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from fistful.sim.lab.optimise import DEFAULT_BUDGET, WhatIsTheBestBuild
-from fistful.sim.lab.review import WhatIsWrong
+from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, WhatIsTheBestBuild
+from fistful.sim.lab.review.study import WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text

@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from fistful.sim.lab.batch import WORTH_WATCHING, WhoWins, expects_of_a_batch
+from fistful.sim.lab.batch import DEFAULT_FIGHTS, WORTH_WATCHING
 from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.tasks import seldom_sweeping
-from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Study
+from fistful.sim.lab.trials import A, Effort, Study
 from fistful.sim.lab.variations import parse_axis, parse_precision
+from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
+from fistful.sim.util.memo import seldom_sweeping
 from fistful.tui.cli import BAD_INPUT, INTERRUPTED
 from fistful.tui.cli.asking import Output, follow, output_options
 from fistful.tui.cli.changes import warn
@@ -125,7 +126,7 @@ def batch_command(
     Exits with 1 if a `win_rate` or one of the `measures` under the scenario's `expect` does not hold.
     """
     asker, setup = Asker(**how), Setup.load(scenario, overrides)
-    batch = asker.ask(WhoWins(setup, team, measures), "batch.batch_report")
+    batch = asker.ask(question := WhoWins(setup, team, measures), "batch.batch_report")
     if asker.output.for_people:
         seeds = [(WORTH_WATCHING[name], seed) for name, seed in batch.seeds.items() if seed is not None]
         say("".join(f"\n{title + ':':<19}{setup.command(seed)}" for title, seed in seeds))
@@ -134,7 +135,7 @@ def batch_command(
         say(f"failed: {sentence}", err=True)
     if batch.unmet:
         raise click.exceptions.Exit(FAILED_CHECK)
-    if expects_of_a_batch(setup.scenario) and asker.output.for_people:
+    if question.is_a_check and asker.output.for_people:
         say(f"\nThe expected {'measures' if 'measures' in setup.scenario.expect else 'win rates'} hold.")
 
 

@@ -5,8 +5,8 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 
 from fistful.sim.lab.figures import amount, interval, played_by, subject, with_interval
-from fistful.sim.lab.optimise import Builds
-from fistful.sim.lab.review import Finding, Review
+from fistful.sim.lab.optimise.builds import Builds
+from fistful.sim.lab.review.evidence import Finding, Review
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
 from fistful.tui.reports.layout import Command, page, table, titled, words
@@ -27,15 +27,16 @@ def builds_report(builds: Builds) -> RenderableType:
     measure, prices, exact = builds.measure, builds.prices, builds.exact
     rows = (
         (
-            ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in builds.bought(found)) or "nothing",
-            f"{builds.cost(found):g}",
-            amount(found.mean.value, measure) if found.mean else "",
-            *[interval(found.mean, measure) if found.mean else ""] * (not exact),
+            ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in builds.bought(build)) or "nothing",
+            f"{builds.cost(build):g}",
+            amount(mean.value, measure) if mean else "",
+            *[interval(mean, measure) if mean else ""] * (not exact),
         )
-        for found in builds.best
+        for build in builds.best
+        for mean in [builds.means.get(build)]
     )
     (always, never), notes = builds.purchases(), []
-    if written := builds.as_written:
+    if written := builds.means.get(None):
         figure = amount(written.value, measure) if exact else with_interval(written, measure)
         notes.append(f"As it is written: {figure}.")
     notes += [f"In nearly all of these: {'; '.join(always)}."] * bool(always)
@@ -45,7 +46,7 @@ def builds_report(builds: Builds) -> RenderableType:
     so_far = "" if builds.finished else " so far"
     bots = played_by(builds.setup.tactics)
     goal = f"{'least' if builds.minimise else 'most'} {subject(measure)}"
-    best = evolve(builds.setup, overrides=(*builds.setup.overrides, *prices.overrides(builds.best[0].build)))
+    best = evolve(builds.setup, overrides=(*builds.setup.overrides, *prices.overrides(builds.best[0])))
     flags = () if measure.is_win else ("--team", measure.team, "--measure", measure.text)
     return page(
         titled(

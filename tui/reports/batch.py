@@ -6,8 +6,8 @@ from itertools import islice
 from rich.console import Group, RenderableType
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.costs import PINNED, is_pinned
 from fistful.sim.lab.figures import CAUSES, amount, interval, played_by, share, subject, with_interval
+from fistful.sim.lab.stats import PINNED, is_pinned, quantile
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.tui.reports.charts import Bar, Histogram
 from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, titled, words
@@ -60,13 +60,13 @@ def _measures(batch: Batch) -> RenderableType | None:
         return None
     rows = (
         (subject(measure), amount(mean.value, measure), interval(mean, measure))
-        for measure, mean in zip(batch.measures, batch.means, strict=True)
+        for measure, mean in batch.means.items()
     )
     return table(("Measure", "Mean", "95% interval"), rows)
 
 
 def _pinned(batch: Batch) -> str | None:
-    team = batch.measures[0].team
+    team = batch.team
     costs, wins = batch.costs[team], batch.rate(team).value
     if not batch.pinned:
         return None
@@ -165,9 +165,7 @@ def _traits(batch: Batch) -> RenderableType | None:
 
 def batch_report(batch: Batch) -> RenderableType:
     rounds, unlisted = batch.rounds, len(batch.tally.teams) - MOST_FIGHTERS
-    length = (
-        f"mean {batch.mean_rounds:.1f}, median {batch.median_rounds}, from {min(rounds)} to {max(rounds)}"
-    )
+    length = f"mean {batch.mean_rounds:.1f}, median {quantile(rounds)}, from {min(rounds)} to {max(rounds)}"
     return page(
         heading([batch]),
         _wins(batch),

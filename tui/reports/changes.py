@@ -46,7 +46,7 @@ def _verdict(comparison: Comparison) -> Text:
     real, also = ([_clause(comparison, s) for s in shifts if s.beyond_noise] for shifts in (first, rest))
     if real:
         return words(f"This is more than noise: {listed(real)}.", "bold")
-    if not comparison.unlike and not comparison.flipped:
+    if not comparison.after.tally.unlike and not comparison.flipped:
         return words("No difference: every fight ended with the same winner, length, HP and MP.", "bold")
     most = max(abs(end) for shift in first for end in shift.change.interval)
     bound = f"is probably under {size(most, first[0].measure)}"
@@ -74,7 +74,7 @@ def comparison_report(comparison: Comparison) -> RenderableType:
         _verdict(comparison),
         f"{pinned}, so look at what the fight costs." if comparison.pinned and measures else None,
         table(("Measure", *heads), measures) if measures else None,
-        f"On the same seeds, {comparison.unlike:,} of {before.fights:,} fights ended differently, "
+        f"On the same seeds, {after.tally.unlike:,} of {before.fights:,} fights ended differently, "
         f"and {comparison.flipped:,} had another winner.",
     )
 
@@ -106,14 +106,14 @@ def worth_report(worth: Worth) -> RenderableType:
     who = worth.names[0] if len(worth.names) == 1 else f"each of {listed(worth.names)}"
 
     def opening(nth: int) -> str:
-        each, mean = worth.base.measures[nth], worth.base.means[nth]
-        saying = f"{worth.team} wins" if each.is_win else f"{subject(each)} is"
+        each, mean = worth.base.measures[nth], worth.base.mean(nth)
+        saying = f"{worth.base.team} wins" if each.is_win else f"{subject(each)} is"
         unit = "these percentage points" if each.is_share else "this much"
         return f"{saying} {amount(mean.value, each)}. With +1 for {who}, that changes by {unit}:"
 
     level = [p for p in worth.points if not any(p.measures[nth].change.value for nth in (0, mover or 0))]
     idle, hidden = ([p.label for p in level if bool(p.unlike) is differs] for differs in (False, True))
-    pinned = f"The win rate is pinned near {round(worth.base.rate(worth.team).value):.0%}"
+    pinned = f"The win rate is pinned near {round(worth.base.rate(worth.base.team).value):.0%}"
     pinned += ", so here is the measure that moves." if mover else "; try --measure hp_lost or rounds."
     any_moved = any(price.measures[0].change.value for price in worth.points)
     shown = listed([subject(worth.base.measures[nth]) for nth in dict.fromkeys((0, mover or 0))])

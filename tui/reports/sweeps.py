@@ -21,7 +21,7 @@ class _Series:
 
     def __init__(self, sweep: Sweep, nth: int = 0, target: float | None = None) -> None:
         self._sweep, self._target, self._measure = sweep, target, sweep.measures[nth]
-        self._means = [sample.batch.means[nth] for sample in sweep.samples]
+        self._means = [sample.batch.mean(nth) for sample in sweep.samples]
         ends = [0.0, target or 0.0, *(end for mean in self._means for end in mean.interval)]
         self._low = floor(min(ends))
         self._high = max(1, ceil(max(ends) - 1e-9))
@@ -101,12 +101,12 @@ def sweep_report(sweep: Sweep) -> RenderableType:
 
 def _advice(balance: Balance, mean: Estimate, target: str) -> Iterator[str]:
     sweep, best = balance.sweep, balance.best
-    means = [sample.mean.value for sample in sweep.samples]
-    others = [s.values[0] for s in sweep.samples if balance.holds(s.mean) and s is not best]
+    means = [sample.batch.mean().value for sample in sweep.samples]
+    others = [s.values[0] for s in sweep.samples if balance.holds(s.batch.mean()) and s is not best]
     if balance.holds(mean):
         also = f", and so {'are' if others[1:] else 'is'} {listed(others)}" if others else ""
         yield f"That is within noise of {target}{also}."
-    elif balance.holds(best.mean):
+    elif balance.holds(best.batch.mean()):
         yield f"It came nearer to {target} in the fights that chose it, which may have been luck; play more."
     elif min(means) < balance.target < max(means):
         yield f"These steps are too coarse to give {target}. Keep this one, and balance something finer."
@@ -118,10 +118,10 @@ def _advice(balance: Balance, mean: Estimate, target: str) -> Iterator[str]:
 
 def balance_report(balance: Balance) -> RenderableType:
     sweep, best, fresh = balance.sweep, balance.best, balance.fresh
-    measure, mean = sweep.measures[0], fresh.means[0] if fresh else best.mean
+    measure, mean = sweep.measures[0], (fresh or best.batch).mean()
     target = f"{100 * balance.target:g}%" if measure.is_share else f"{balance.target:g}"
     seeds = f"On {fresh.fights:,} fresh fights," if fresh else "So far,"
-    saying = f"{sweep.team} wins" if measure.is_win else f"{subject(measure)} is"
+    saying = f"{measure.team} wins" if measure.is_win else f"{subject(measure)} is"
     verdict = titled(
         f"Closest to {target}: {sweep.axes[0].setting(best.values[0])}",
         " ".join((f"{seeds} {saying} {with_interval(mean, measure)}.", *_advice(balance, mean, target))),

@@ -1,61 +1,56 @@
 """The best builds that a search found, and what they have in common."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrs import frozen
+from attrs import Factory, define
 
-from fistful.sim.lab.batch import rate_columns
-from fistful.sim.lab.costs import is_pinned
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.optimise.prices import Build, Prices
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.stats import Estimate, Exact
+from fistful.sim.lab.stats import Estimate, Exact, is_pinned
 from fistful.sim.lab.sweep import cell
 from fistful.sim.lab.variations import plain
 
 NEARLY_ALL = 0.8
 
 
-class Found(NamedTuple):
-    build: Build
-    mean: Estimate | None
-    """None until it has been measured afresh."""
-
-
 def _number(amount: Exact) -> float:
     return int(amount) if amount == int(amount) else float(amount)
 
 
-@frozen(kw_only=True)
+@define
 class Builds:
+    """What a search is for, and what it has found so far."""
+
     setup: Setup
     names: Sequence[str]
     prices: Prices
     measure: Measure
     minimise: bool
-    seed: int
-    best: Sequence[Found]
-    as_written: Estimate | None
-    possible: int | None
+    seed: int = 0
+    possible: int | None = None
     """How many builds are within the budget. None if there are too many to count."""
-    tried: int
-    fights: int
-    fresh_fights: int
+    best: Sequence[Build] = ()
+    means: dict[Build | None, Estimate] = Factory(dict)
+    """Solved, or measured afresh so that no choice flatters them. None is the sheet as it is written."""
+    tried: int = 0
+    fights: int = 0
+    fresh_fights: int = 0
     """Of each of the best."""
-    exact: bool
-    finished: bool
+    exact: bool = False
+    finished: bool = False
 
     @property
     def pinned(self) -> bool:
-        means = [found.mean.value for found in self.best if found.mean]
+        means = [self.means[build].value for build in self.best if build in self.means]
         return self.measure.is_chance and not self.exact and len(means) > 1 and is_pinned(*means)
 
     def purchases(self) -> tuple[list[str], list[str]]:
         """What nearly all of the best builds buy, and what none of them does."""
         always, never = [], []
         for nth, slot in enumerate(self.prices.slots if self.best else ()):
-            choices = sorted(found.build[nth] for found in self.best)
+            choices = sorted(build[nth] for build in self.best)
             usual = slot.free or 0
             if slot.is_number:
                 exceptions = int(len(choices) * (1 - NEARLY_ALL) + 1e-9)
@@ -73,19 +68,20 @@ class Builds:
                     never += [label] * (not times)
         return always, never
 
-    def bought(self, found: Found) -> list[str]:
+    def bought(self, build: Build) -> list[str]:
         """Each of its purchases and drawbacks: an item of a list by its name, or else a key and its value."""
         return [
             str(plain(slot.values[choice])) if slot.in_list else f"{slot.key} {slot.values[choice]}"
-            for slot, choice in zip(self.prices.slots, found.build, strict=True)
+            for slot, choice in zip(self.prices.slots, build, strict=True)
             if choice != slot.free
         ]
 
-    def cost(self, found: Found) -> float:
-        return _number(self.prices.cost(found.build))
+    def cost(self, build: Build) -> float:
+        return _number(self.prices.cost(build))
 
     def fields(self) -> dict[str, Any]:
         always, never = self.purchases()
+        means = {build: self.means[build].fields() for build in (None, *self.best) if build in self.means}
         return {
             "fighters": list(self.names),
             "team": self.measure.team,
@@ -93,11 +89,10 @@ class Builds:
             "seed": self.seed,
             "interrupted": not self.finished,
             "builds": [
-                {"values": self.prices.values(found.build), "cost": self.cost(found)}
-                | {"measure": found.mean and found.mean.fields()}
-                for found in self.best
+                {"values": self.prices.values(build), "cost": self.cost(build), "measure": means.get(build)}
+                for build in self.best
             ],
-            "as_written": self.as_written and self.as_written.fields(),
+            "as_written": means.get(None),
             "always": always,
             "never": never,
             "possible": self.possible,
@@ -110,7 +105,10 @@ class Builds:
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {path: cell(value) for path, value in self.prices.settings(found.build).items()}
-            | {"cost": self.cost(found), **(rate_columns("measure", found.mean) if found.mean else {})}
-            for found in self.best
+            {path: cell(value) for path, value in self.prices.settings(build).items()}
+            | {
+                "cost": self.cost(build),
+                **(self.means[build].columns("measure") if build in self.means else {}),
+            }
+            for build in self.best
         ]

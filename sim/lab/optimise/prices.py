@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,7 +106,7 @@ class _Reader:
     def __init__(self, setup: Setup, name: str, report: Report) -> None:
         self._scenario, self._report, self.entry = setup.scenario, report, setup.entry(name)
         self._shape = sheet_of(setup.scenario.game)
-        self._sheet = self._shape.write(next(s for s in setup.scenario.fighters if s.name == name))
+        self._sheet = self._shape.write(setup.sheet(name))
         self.slots: list[Slot] = []
         self.kept: dict[str, list[str]] = {}
         self._seen: set[str] = set()
@@ -124,10 +125,8 @@ class _Reader:
             step = self._keys[path] = ".".join(steps[:length])
             del steps[:length]
             if isinstance(shape, Named):
-                fix, known = (
-                    hint(step, now),
-                    fold(step) in fold(json.dumps(self._scenario.document)).split('"'),
-                )
+                fix = hint(step, now)
+                known = fold(step) in fold(json.dumps(self._scenario.document)).split('"')
                 if fix.endswith("?") and not known and not match(step, now):
                     raise Misfit(f"nothing in the scenario is called {quoted(step)}{fix}")
                 shape = shape.entry
@@ -190,10 +189,8 @@ class _Reader:
         self._add(path, prices)
 
     def _add(self, path: str, prices: dict[str, Exact], in_list: bool = False) -> None:
-        values = tuple(sorted(prices, key=prices.__getitem__))
-        self.slots.append(
-            Slot(path, self._keys[path], values, tuple(map(prices.__getitem__, values)), in_list)
-        )
+        values, costs = zip(*sorted(prices.items(), key=itemgetter(1)), strict=True)
+        self.slots.append(Slot(path, self._keys[path], values, costs, in_list))
 
 
 def read_prices(file: Path, setup: Setup, fighter: str) -> Prices:
@@ -211,12 +208,9 @@ def read_prices(file: Path, setup: Setup, fighter: str) -> Prices:
         reader.read(entry, entry.name.strip())
     report.finish()
     prices = Prices(budget, reader.slots, reader.entry, reader.kept)
+    place, least = tree.at("budget"), prices.cost([0] * len(prices.slots))
     if not prices.slots:
-        report.stop(
-            tree.at("budget").problem("there is nothing to buy; add a line such as 'skills.swords: 2..6'")
-        )
-    if (least := prices.cost([0] * len(prices.slots))) > budget:
-        report.stop(
-            tree.at("budget").problem(f"the cheapest build costs {float(least):g}, which is over the budget")
-        )
+        report.stop(place.problem("there is nothing to buy; add a line such as 'skills.swords: 2..6'"))
+    if least > budget:
+        report.stop(place.problem(f"the cheapest build costs {float(least):g}, which is over the budget"))
     return prices

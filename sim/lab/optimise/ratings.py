@@ -1,7 +1,7 @@
 """What the search has learnt: how good each purchase seems, and which builds to try next."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from random import Random
 
 from fistful.sim.lab.optimise.prices import Build, Prices
@@ -66,6 +66,7 @@ class Breeder:
 
     def __init__(self, prices: Prices, seed: int) -> None:
         self._prices, self._slots, self._chance = prices, prices.slots, Random(seed).random
+        self._known: set[Build] = set()
 
     def _below(self, limit: int) -> int:
         return int(self._chance() * limit)
@@ -104,18 +105,17 @@ class Breeder:
             build[nth] = (build[nth] + 1 + self._below(choices - 1)) % choices
         return self._settled(build, nth)
 
-    def brood(
-        self, parents: Sequence[Build], size: int, rating: Ratings, known: Collection[Build]
-    ) -> list[Build]:
+    def brood(self, parents: Sequence[Build], size: int, rating: Ratings) -> list[Build]:
         """Up to `size` new builds: most for looking promising, and the rest by chance, to learn from."""
 
         def litter(of: Sequence[Build], tries: int) -> list[Build]:
-            return [b for b in dict.fromkeys(self._child(of) for _ in range(tries)) if b not in known]
+            return [b for b in dict.fromkeys(self._child(of) for _ in range(tries)) if b not in self._known]
 
-        if not parents:
-            return litter((), 4 * size)[:size]
         front = list(parents)
-        for _ in range(3):
+        for _ in range(3 if parents else 0):
             front = sorted(dict.fromkeys((*front, *litter(front[:8], 4 * size))), key=rating, reverse=True)
-        promising = [build for build in front if build not in known][: size * 3 // 5]
-        return list(dict.fromkeys((*promising, *litter(parents, size // 4), *litter((), 4 * size))))[:size]
+        promising = [build for build in front if build not in self._known][: size * 3 // 5]
+        cousins = litter(parents, size // 4) if parents else []
+        found = list(dict.fromkeys((*promising, *cousins, *litter((), 4 * size))))[:size]
+        self._known.update(found)
+        return found

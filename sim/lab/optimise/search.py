@@ -1,16 +1,19 @@
 """The search for a fighter's best build: heats on shared seeds, then a final on seeds that no heat used."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from math import ceil, isqrt, log2
 from pathlib import Path
 
-from fistful.sim.bots.autoplay import Chooser
+from attrs import evolve
+
 from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.measures import Given, Measure
-from fistful.sim.lab.optimise.builds import Builds, Found
+from fistful.sim.lab.optimise.builds import Builds
 from fistful.sim.lab.optimise.prices import Build, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import Parcel, Setup, team_named
@@ -84,10 +87,12 @@ class WhatIsTheBestBuild(Study[Builds]):
         measure: str | None = None,
         minimise: bool = False,
     ) -> None:
-        self.setups, self.names, self.minimise = [base], base.fighters(fighter), minimise
-        self.prices = read_prices(prices, base, self.names[0])
-        own = next(sheet.team for sheet in base.scenario.fighters if sheet.name == self.names[0])
-        self.measure = Measure.parse(measure, team_named(team or own, [base]), [base.scenario])
+        self.setups, names = [base], base.fighters(fighter)
+        on_sale, team = (
+            read_prices(prices, base, names[0]),
+            team_named(team or base.sheet(names[0]).team, base),
+        )
+        self._wanted = Builds(base, names, on_sale, Measure.parse(measure, team, [base.scenario]), minimise)
 
     def completed(self, effort: Effort) -> Effort:
         if effort.precision or (effort.fights is not None and effort.fights < LEAST_BUDGET):
@@ -96,136 +101,109 @@ class WhatIsTheBestBuild(Study[Builds]):
             )
         return super().completed(effort)
 
-    def stages(self, effort: Effort, pool: WorkerPool, bots: Chooser) -> Iterator[Stage[Builds]]:
-        search = _Search(self, effort, pool, bots)
-        yield search.stage()
-        if search.may_be_exact:
-            try:
-                yield from search.exactly()
+    def _may_be_exact(self) -> bool:
+        base, measure = self.setups[0], self._wanted.measure
+        fighters = opening_state(base.scenario).fighters.values()
+        of_the_winner = all(not use.owner and use.name in ("win", "draw") for use in measure.formula.uses)
+        small = len(fighters) == 2 and all(fighter.hp <= _EXACT_HP for fighter in fighters)
+        return small and base.bots is choose and (of_the_winner or measure.text == "rounds")
+
+    def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Stages:
+        search = partial(_Search, self._wanted, pool, fights, seed)
+        yield search().stage(0.0)
+        if self._may_be_exact():
+            with suppress(NotExact):
+                yield from search().exactly()
                 return
-            except NotExact:
-                search = _Search(self, effort, pool, bots)
-        yield from search.by_playing()
+        yield from search().by_playing()
 
 
 class _Search:
-    def __init__(self, study: WhatIsTheBestBuild, effort: Effort, pool: WorkerPool, bots: Chooser) -> None:
-        assert effort.fights is not None and effort.seed is not None
-        self._study, self._base, self._pool, self._bots = study, study.setups[0], pool, bots
-        self._prices, self._measure, self._sign = study.prices, study.measure, -1 if study.minimise else 1
-        self._budget, self._seed = effort.fights, effort.seed
-        self._all = list(islice(self._prices.builds(), _COUNTED + 1))
-        self._ratings, self._breeder = Ratings(self._prices), Breeder(self._prices, effort.seed)
-        self._known: set[Build] = set()
+    def __init__(self, wanted: Builds, pool: WorkerPool, budget: int, seed: int) -> None:
+        self._pool, self._budget, self._sign = pool, budget, -1 if wanted.minimise else 1
+        self._all = list(islice(wanted.prices.builds(), _COUNTED + 1))
+        possible = len(self._all) if len(self._all) <= _COUNTED else None
+        self._found = evolve(wanted, seed=seed, possible=possible, means={})
+        self._ratings, self._breeder = Ratings(wanted.prices), Breeder(wanted.prices, seed)
         self._leaders: list[Build] = []
-        self._means: dict[Build | None, Estimate] = {}
-        """Those that no choice has flattered. None is the sheet as it is written."""
-        self._heats = self._fights = self._fresh_fights = 0
-        self._progress, self._exact = 0.0, False
+        self._heats = 0
 
-    def stage(self, finished: bool = False) -> Stage[Builds]:
-        answer = Builds(
-            setup=self._base,
-            names=self._study.names,
-            prices=self._prices,
-            measure=self._measure,
-            minimise=self._study.minimise,
-            seed=self._seed,
-            best=[Found(build, self._means.get(build)) for build in self._leaders[:BEST]],
-            as_written=self._means.get(None),
-            possible=len(self._all) if len(self._all) <= _COUNTED else None,
-            tried=len(self._ratings.tried),
-            fights=self._fights,
-            fresh_fights=self._fresh_fights,
-            exact=self._exact,
-            finished=finished,
-        )
+    def stage(self, progress: float, finished: bool = False) -> Stage[Builds]:
         if finished and not self._leaders:
             raise FistfulError("the game refuses every build that was tried")
-        return Stage(lambda: answer, 1.0 if finished else self._progress, bool(self._leaders), finished)
+        found = evolve(
+            self._found, best=self._leaders[:BEST], tried=len(self._ratings.tried), finished=finished
+        )
+        return Stage(lambda: found, progress, bool(self._leaders), finished)
 
-    def _tweak(self, build: Build) -> Refit:
-        return Refit(self._study.names, self._prices.overrides(build))
+    def _tweak(self, build: Build | None) -> Refit | None:
+        return None if build is None else Refit(self._found.names, self._found.prices.overrides(build))
 
     def _parcel(self, build: Build | None) -> Parcel:
-        return self._base.parcel if build is None else self._base.parcel.tweaked(self._tweak(build))
+        """It costs nothing until a worker opens it."""
+        parcel = self._found.setup.parcel
+        return parcel if build is None else Parcel(parcel.document, self._tweak(build))
 
     def _rank(self, builds: Sequence[Build]) -> None:
         """By what is known for sure, or else by rating. Of equals, the cheapest leads."""
 
         def merit(build: Build) -> tuple[float, object]:
-            score = self._sign * self._means[build].value if build in self._means else self._ratings(build)
-            return -round(score, 10), self._prices.cost(build)
+            mean = self._found.means.get(build)
+            score = self._sign * mean.value if mean else self._ratings(build)
+            return -round(score, 10), self._found.prices.cost(build)
 
         self._leaders = sorted(builds, key=merit)
 
     def _newcomers(self, size: int) -> list[Build]:
-        found = self._breeder.brood(self._leaders[: 2 * BEST], size, self._ratings, self._known)
-        self._known.update(found)
-        return found
-
-    @property
-    def may_be_exact(self) -> bool:
-        measure, fighters = self._measure, opening_state(self._base.scenario).fighters.values()
-        of_the_winner = all(not use.owner and use.name in ("win", "draw") for use in measure.formula.uses)
-        small = len(fighters) == 2 and all(fighter.hp <= _EXACT_HP for fighter in fighters)
-        return small and self._bots is choose and (of_the_winner or measure.text == "rounds")
+        return self._breeder.brood(self._leaders[: 2 * BEST], size, self._ratings)
 
     def exactly(self) -> _Stages:
         """Raises `NotExact` at the first build that is not such a duel."""
-        self._exact, most = True, min(max(self._budget // 40, SOLVED[0]), SOLVED[-1])
+        self._found.exact, most = True, min(max(self._budget // 40, SOLVED[0]), SOLVED[-1])
         heats = 1 if len(self._all) <= most else MOST_HEATS
         for heat in range(heats):
             field: list[Build | None] = [*(self._all if heats == 1 else self._newcomers(most // heats))]
             field += [None] * (not heat)
-            tasks = ((self._parcel(build), self._measure) for build in field)
+            tasks = ((self._parcel(build), self._found.measure) for build in field)
             solved, scores = self._pool.each(_solved, tasks), dict[Build, float]()
             for nth, (build, (_, mean)) in enumerate(zip(field, solved, strict=True)):
                 if isinstance(mean, int | float):
-                    self._means[build] = Estimate(mean, mean - _ROUNDING, mean + _ROUNDING)
+                    self._found.means[build] = Estimate(mean, mean - _ROUNDING, mean + _ROUNDING)
                 if build is not None and mean is not None:
                     if isinstance(mean, str):
                         raise NotExact(mean)
                     scores[build] = self._sign * mean
                     self._rank([*self._leaders[: 2 * BEST], build])
-                self._progress = (heat + nth / len(field)) / heats
-                yield self.stage()
+                yield self.stage((heat + nth / len(field)) / heats)
             self._ratings.learn(scores, 300)
-        yield self.stage(finished=True)
+        yield self.stage(1.0, finished=True)
 
     def _play(
         self, field: Sequence[Build | None], seed: int, fights: int, sums: dict[Build | None, Sums]
     ) -> _Stages:
         """Add the same fights of each build to `sums`. There is a stage after each task."""
+        found, base = self._found, self._found.setup
+        stretches = (range(fights)[start : start + _TASK_FIGHTS] for start in range(0, fights, _TASK_FIGHTS))
         tasks = (
-            Task(
-                self._parcel(build),
-                seed,
-                range(fights)[start : start + _TASK_FIGHTS],
-                [self._measure],
-                self._bots,
-                label=build,
-            )
-            for start in range(0, fights, _TASK_FIGHTS)
+            Task(self._parcel(build), seed, numbers, [found.measure], base.bots, label=build)
+            for numbers in stretches
             for build in field
         )
         for task, played in self._pool.each(_played, tasks):
             if played is not None:
-                build = task.label
                 if played.count < len(task.numbers):
-                    label = ", ".join(self._prices.overrides(build)) if build else ""
-                    setup = self._base.tweaked(self._tweak(build), label) if build else self._base
-                    explain(setup, seed, task.numbers[played.count], self._bots)
-                sums[build] = sums.get(build, Sums()) + played
-                self._fights += played.count
-            self._progress = self._fights / self._budget
-            yield self.stage()
+                    tweak = self._tweak(task.label)
+                    setup = base.tweaked(tweak, ", ".join(tweak.overrides)) if tweak else base
+                    explain(setup, seed, task.numbers[played.count])
+                sums[task.label] = sums.get(task.label, Sums()) + played
+                found.fights += played.count
+            yield self.stage(found.fights / self._budget)
 
     def _heat(self, field: Sequence[Build], fights: int) -> Generator[Stage[Builds], None, list[Build]]:
         """Gives those of the field that could be played."""
         self._heats += 1
         sums: dict[Build | None, Sums] = {}
-        yield from self._play(field, other_seed(self._seed, self._heats), fights, sums)
+        yield from self._play(field, other_seed(self._found.seed, self._heats), fights, sums)
         played = [build for build in field if build in sums]
         self._ratings.learn({build: self._sign * sums[build].mean for build in played}, fights)
         return played
@@ -247,15 +225,14 @@ class _Search:
         heats = max(1, min(MOST_HEATS, allowed // (size * HEAT_FIGHTS)))
         for _ in range(heats):
             veterans = self._leaders[: size // 6]
-            yield from self._heat(
-                [*veterans, *self._newcomers(size - len(veterans))], allowed // (heats * size)
-            )
+            field = [*veterans, *self._newcomers(size - len(veterans))]
+            yield from self._heat(field, allowed // (heats * size))
             self._rank(list(self._ratings.tried))
 
     def _race(self, field: Sequence[Build], allowed: int) -> _Stages:
         """Drop the worse half after each heat, until the fights played in all reach `allowed`."""
         for heats_left in range(ceil(log2(max(1.0, len(field) / BEST))), 0, -1):
-            if fights := (allowed - self._fights) // (heats_left * len(field)):
+            if fights := (allowed - self._found.fights) // (heats_left * len(field)):
                 self._rank((yield from self._heat(field, fights)))
                 field = self._leaders = self._leaders[: max(BEST, ceil(len(field) / 2))]
             if len(field) <= BEST:
@@ -264,16 +241,16 @@ class _Search:
     def _final(self) -> _Stages:
         """The intervals hold together, so that the one which comes first keeps its 95% too."""
         field, sums = [None, *self._leaders[:BEST]], dict[Build | None, Sums]()
-        fights = min(self._budget - self._fights, int(self._budget * FINAL_SHARE * 2)) // len(field)
+        fights = min(self._budget - self._found.fights, int(self._budget * FINAL_SHARE * 2)) // len(field)
         z = z_for(RISK / 2 / max(1, len(field) - 1))
-        for stage in self._play(field, self._seed, fights, sums):
+        for stage in self._play(field, self._found.seed, fights, sums):
             if len(counts := {each.count for each in sums.values()}) == 1 and len(sums) == len(field):
                 self._settle(sums, z, counts.pop())
             yield stage
         self._settle(sums, z, fights)
-        yield self.stage(finished=True)
+        yield self.stage(1.0, finished=True)
 
     def _settle(self, sums: dict[Build | None, Sums], z: float, fights: int) -> None:
-        self._means = {build: self._measure.estimate(each, z) for build, each in sums.items()}
-        self._fresh_fights = fights
+        self._found.means = {build: self._found.measure.estimate(each, z) for build, each in sums.items()}
+        self._found.fresh_fights = fights
         self._rank([build for build in sums if build is not None])

@@ -61,19 +61,18 @@ def _entries(setup: Setup, team: str) -> list[_Entry]:
     return list(found.values())
 
 
+def _recounted(entry: _Entry, by: int) -> Change:
+    plural = "s" * (abs(by) > 1 and entry.name[-1] != "s")
+    words = f"{_NUMERALS.get(abs(by), abs(by))} {entry.name}{plural} {'more' if by > 0 else 'fewer'}"
+    left = entry.size + by
+    return Change(words if left else f"no {entry.name}", (f"fighters.{entry.name}.count={left}",))
+
+
 def _counts(entries: Sequence[_Entry], way: int) -> Iterator[list[Change]]:
     for entry in sorted(entries, key=lambda each: (-each.size, each.hp))[:_MOST_GROUPS]:
         most = 2 * entry.size if way > 0 else entry.size - (len(entries) == 1)
-        amounts = sorted({ceil(most * part / 7) for part in range(1, 8)} - {0})
         yield [
-            Change(
-                f"no {entry.name}"
-                if not (left := entry.size + way * n)
-                else f"{_NUMERALS.get(n, n)} {entry.name}{'s' * (n > 1 and entry.name[-1] != 's')} "
-                + ("more" if way > 0 else "fewer"),
-                (f"fighters.{entry.name}.count={left}",),
-            )
-            for n in amounts
+            _recounted(entry, way * n) for n in sorted({ceil(most * part / 7) for part in range(1, 8)} - {0})
         ]
 
 
@@ -142,17 +141,9 @@ def team_dials(setup: Setup, team: str, way: int, weakest: str | None = None) ->
 def quickening_dials(setup: Setup) -> Iterator[Dial]:
     """What may bring a fight to an end: more rounds, a house rule's number, or everyone being deadlier."""
     scenario = setup.scenario
-    was, fights = scenario.max_rounds, range(len(scenario.chain))
-    yield Dial(
-        [
-            Change(
-                f"a limit of {n} rounds instead of {was}",
-                tuple(f"{'next.' * i}max_rounds={n}" for i in fights),
-            )
-            for n in (2 * was, 4 * was, 10 * was)
-            if n <= 1000
-        ]
-    )
+    was, paths = scenario.max_rounds, [f"{'next.' * stage}max_rounds" for stage in range(len(scenario.chain))]
+    longer = {n: tuple(f"{path}={n}" for path in paths) for n in (2 * was, 4 * was, 10 * was) if n <= 1000}
+    yield Dial([Change(f"a limit of {n} rounds instead of {was}", sets) for n, sets in longer.items()])
     for key, (attribute, note) in keys_of(type(scenario.rules)).items():
         now = getattr(scenario.rules, attribute.name)
         for way in (-1, 1) if type(now) is int else ():

@@ -4,13 +4,13 @@ A fault is reported only if the whole of an interval is past its threshold. The 
 a scenario which is short of every threshold gets a finding at most 1 time in 20.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, share, size, with_interval
-from fistful.sim.lab.review.evidence import Evidence, Finding
+from fistful.sim.lab.review.evidence import Evidence, Experiment, Finding
 from fistful.sim.lab.review.notes import BLED, MOPPED, MOURNED, USED
-from fistful.sim.lab.setup import Setup, actions_of
+from fistful.sim.lab.setup import Setup, actions_of, set_flags
 from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.lab.usage import gear_to_use
@@ -42,9 +42,9 @@ def one_sided(seen: Evidence) -> Iterator[Finding]:
     """A team that nearly always wins, or else a party that seldom does."""
     base, z = seen.base, _z(len(seen.base.wins) + 1)
     played_out = base.fights - base.draw_causes.get(UNFINISHED, 0)
-    sure = [team for team, wins in base.wins.items() if wilson(wins, base.fights, z).low > ONE_SIDED]
-    if sure or wilson(base.wins[seen.team], played_out, z).high < OUTMATCHED:
-        team = sure[0] if sure else seen.team
+    sure = [team for team in base.wins if base.rate(team, z).low > ONE_SIDED]
+    if sure or wilson(base.wins[seen.base.team], played_out, z).high < OUTMATCHED:
+        team = sure[0] if sure else seen.base.team
         message = (
             f"It is one-sided: {team} wins {'only ' * (not sure)}{_rate(base.wins[team], base.fights)}, and "
             f"loses {share(base.costs[team].hp_lost.mean, 0)} of its HP on average."
@@ -57,15 +57,19 @@ def deadly(seen: Evidence) -> Iterator[Finding]:
     """Deaths that the win rate hides, or a party that is wiped out. An even fight is neither."""
     base, scenario = seen.base, seen.base.setup.scenario
     has_party = "party" in scenario.document or any(s.control is Control.HUMAN for s in scenario.fighters)
-    teams = [seen.team] if has_party or seen.team == "party" else list(base.wins)
+    teams = [seen.base.team] if has_party or seen.base.team == "party" else list(base.wins)
     z, mourning = _z(len(teams) + 1), seen.noted(MOURNED)
     for team in teams:
         wins, fatal = base.wins[team], base.fights - base.costs[team].deaths.get(0, 0)
-        rate, costly = wilson(wins, base.fights, z), mourning.get((team,), 0)
+        rate, costly = base.rate(team, z), mourning.get((team,), 0)
         won = f"{team} wins {share(rate.value, 0)}"
         if rate.low > WINNING and wilson(costly, wins, z).low > DEADLY_WINS:
             message = f"{won}, but someone in it dies in {_rate(costly, wins)} of those wins."
-        elif team == seen.team and rate.high < LOSING and wilson(fatal, base.fights, z).low > DEADLY_LOSSES:
+        elif (
+            team == seen.base.team
+            and rate.high < LOSING
+            and wilson(fatal, base.fights, z).low > DEADLY_LOSSES
+        ):
             message = f"{won}, and someone in it dies in {_rate(fatal, base.fights)}."
         else:
             continue
@@ -73,9 +77,8 @@ def deadly(seen: Evidence) -> Iterator[Finding]:
         worst = max(dead, key=dead.__getitem__)
         measure = f"{measure_name(worst)}.dead" if measure_name(worst).isidentifier() else "deaths >= 1"
         command = base.setup.asking("batch", "--team", team, "--measure", measure)
-        yield Finding(
-            "deadly", team, f"{message} {worst} dies in {share(dead[worst], 0)} of all fights.", command
-        )
+        message += f" {worst} dies in {share(dead[worst], 0)} of all fights."
+        yield Finding("deadly", team, message, command)
 
 
 def draws(seen: Evidence) -> Iterator[Finding]:
@@ -93,9 +96,8 @@ def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
     cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
     for name, (sheet, fight) in cast.items():
-        options = gear_to_use(state := opening_state(fight), state.fighters[name]) | dict.fromkeys(
-            actions_of(sheet, fight)
-        )
+        state = opening_state(fight)
+        options = gear_to_use(state, state.fighters[name]) | dict.fromkeys(actions_of(sheet, fight))
         yield from ((name, option, defence) for option, defence in options.items())
 
 
@@ -115,22 +117,19 @@ def unused(seen: Evidence) -> Iterator[Finding]:
     for option, owners in shunned.items():
         times, busy = (sum(counts) for counts in zip(*owners.values(), strict=True))
         how = f"{'hardly ever' if times else 'never'} {'pick' if len(owners) > 1 else 'picks'}"
-        why = " A `simple` bot takes no spell or action, and the first weapon that reaches." * (
-            owners.keys() <= plain
-        )
-        message = f"{listed(owners)} {how} {option}: in {times:,} of {busy:,} outings with it.{why}"
+        message = f"{listed(owners)} {how} {option}: in {times:,} of {busy:,} outings with it."
+        if owners.keys() <= plain:
+            message += " A `simple` bot takes no spell or action, and the first weapon that reaches."
         yield Finding("unused", option, message, setup.asking("batch"))
 
 
 def idle(seen: Evidence) -> Iterator[Finding]:
-    base, z = seen.base, _z(len(seen.absences))
-    for subject, names, differences in seen.absences:
-        changes = [each.estimate(-1, 1, z) for each in differences]
+    base, absences = seen.base, seen.tried(Experiment.ABSENCE)
+    for subject, batch in absences.items():
+        changes = [each.estimate(-1, 1, _z(len(absences))) for each in batch.tally.differences]
         if all(change.low > -IDLE and change.high < IDLE for change in changes):
-            removed, team = (
-                sum(base.fighters[name]["hp_removed"] for name in names),
-                base.fighters[names[0]]["team"],
-            )
+            team, names = batch.team, batch.measures[-1].besides
+            removed = sum(base.fighters[name]["hp_removed"] for name in names)
             most = max(abs(change.value) for change in changes[1:])
             message = (
                 f"{subject} makes no difference to the others, and removes {removed:.1f} HP a fight. Without "
@@ -150,22 +149,24 @@ def first_blood(seen: Evidence, z: float) -> tuple[Estimate, Estimate] | None:
     bled = seen.noted(BLED)
 
     def given(ours: bool) -> Estimate:
-        fights = {winner: n for (team, winner), n in bled.items() if (team == seen.team) is ours and winner}
-        return wilson(fights.get(seen.team, 0), sum(fights.values()), z)
+        fights = {
+            winner: n for (team, winner), n in bled.items() if (team == seen.base.team) is ours and winner
+        }
+        return wilson(fights.get(seen.base.team, 0), sum(fights.values()), z)
 
     return given(False), given(True)
 
 
 def first_strike(seen: Evidence) -> Iterator[Finding]:
-    setup, team, z = seen.base.setup, seen.team, _z(2)
+    setup, team, z = seen.base.setup, seen.base.team, _z(2)
     said, name = [], setup.scenario.name
 
     def say(ahead: Estimate, behind: Estimate, threshold: float, when: str) -> None:
         if ahead.less(behind).low > threshold:
             said.append(f"{share(ahead.value, 0)} when it {when}, and {share(behind.value, 0)} when not")
 
-    if len(seen.going_first) == 2:
-        rates = {each == team: wilson(b.wins[team], b.fights, z) for each, b in seen.going_first.items()}
+    if len(going_first := seen.tried(Experiment.FIRST_TURN)) == 2:
+        rates = {each == team: batch.rate(team, z) for each, batch in going_first.items()}
         say(rates[True], rates[False], FIRST_TURN, "acts first")
     if blood := first_blood(seen, z):
         say(*blood, FIRST_BLOOD, "draws first blood")
@@ -178,11 +179,9 @@ def first_strike(seen: Evidence) -> Iterator[Finding]:
 def decided_early(seen: Evidence) -> Iterator[Finding]:
     base, mopped = seen.base, seen.noted(MOPPED)
     fights, typical = sum(mopped.values()), base.seeds["typical"]
-    if (
-        not base.setup.scenario.next
-        and wilson(fights, base.fights, _z(1)).low > FOREGONE
-        and typical is not None
-    ):
+    if base.setup.scenario.next or typical is None:
+        return
+    if wilson(fights, base.fights, _z(1)).low > FOREGONE:
         rounds = sum(rounds * times for (rounds,), times in mopped.items()) / fights
         message = (
             f"It is decided long before it ends. In {_rate(fights, base.fights)} of fights the loser does no "
@@ -199,32 +198,19 @@ def _habits(batch: Batch, least: float) -> list[str]:
 
 
 def tactic_dependent(seen: Evidence) -> Iterator[Finding]:
-    base, team, z = seen.base, seen.team, _z(2 * len(seen.tactics))
-    usual, far = wilson(base.wins[team], base.fights, z), {}
-    for name, (batch, _) in seen.tactics.items():
-        shift = wilson(batch.wins[team], batch.fights, z).less(usual)
-        if shift.low > TACTIC or shift.high < -TACTIC:
-            far[name] = abs(shift.value)
-    if far:
-        rates = (
-            f"{with_interval(seen.tactics[name].batch.rate(team))} if all play as {name}" for name in far
+    base, team, tactics = seen.base, seen.base.team, seen.tried(Experiment.TACTIC)
+    z = _z(2 * len(tactics))
+    shifts = {name: batch.rate(team, z).less(base.rate(team, z)) for name, batch in tactics.items()}
+    if far := [name for name, shift in shifts.items() if shift.low > TACTIC or shift.high < -TACTIC]:
+        rates = listed(f"{with_interval(tactics[name].rate(team))} if all play as {name}" for name in far)
+        message = (
+            f"It depends on tactics: {team} wins {share(base.rate(team).value)} as written, but {rates}."
         )
-        message = f"It depends on tactics: {team} wins {share(usual.value)} as written, but {listed(rates)}."
-        furthest = max(far, key=far.__getitem__)
-        batch, overrides = seen.tactics[furthest]
+        batch = tactics[furthest := max(far, key=lambda name: abs(shifts[name].value))]
         if dropped := [option for option in _habits(base, OFTEN) if option not in _habits(batch, 0)]:
             message += f" As {furthest}, nobody uses {listed(dropped[:4])}."
-        flags = ("--team", team, *(word for each in overrides for word in ("--set", each)))
+        flags = "--team", team, *set_flags(batch.setup.overrides[len(base.setup.overrides) :])
         yield Finding("tactic_dependent", team, message, base.setup.asking("compare", *flags))
 
 
-CHECKS: tuple[Callable[[Evidence], Iterator[Finding]], ...] = (
-    one_sided,
-    deadly,
-    draws,
-    first_strike,
-    decided_early,
-    tactic_dependent,
-    idle,
-    unused,
-)
+CHECKS = (one_sided, deadly, draws, first_strike, decided_early, tactic_dependent, idle, unused)

@@ -2,12 +2,14 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.stats import Estimate, Sums
+from fistful.sim.lab.setup import set_flags
+from fistful.sim.lab.stats import Estimate
 
 
 class Remedy(NamedTuple):
@@ -20,7 +22,7 @@ class Remedy(NamedTuple):
 
     @property
     def flags(self) -> str:
-        return shlex.join(word for override in self.overrides for word in ("--set", override))
+        return shlex.join(set_flags(self.overrides))
 
     def fields(self) -> dict[str, Any]:
         return {"set": list(self.overrides), "measure": self.wins.fields(), "message": self.message}
@@ -42,35 +44,30 @@ class Finding(NamedTuple):
         return kind if self.kind in ("draws", "first_strike", "decided_early") else f"{kind}: {self.subject}"
 
 
-class Absence(NamedTuple):
-    """The same seeds without some fighters."""
+class Experiment(Enum):
+    """A change that the scenario is also played with. Its value says so in words, given a name."""
 
-    subject: str
-    names: tuple[str, ...]
-    differences: Sequence[Sums]
-    """In their team's wins, in their allies' share of HP lost, and in each rival team's."""
-
-
-class Variant(NamedTuple):
-    batch: Batch
-    overrides: tuple[str, ...]
+    ABSENCE = "without {}"
+    """Of a fighter or a group. Its measures are their team's wins, and the HP lost by everyone else."""
+    FIRST_TURN = "with {} first"
+    TACTIC = "as {}"
 
 
 @frozen
 class Evidence:
     base: Batch
-    absences: Sequence[Absence] = ()
-    tactics: Mapping[str, Variant] = field(factory=dict)
-    going_first: Mapping[str, Batch] = field(factory=dict)
-    """By the team that was made to."""
+    experiments: Mapping[tuple[Experiment, str], Batch] = field(factory=dict)
     remedies: Mapping[tuple[str, str], tuple[Remedy, ...]] = field(factory=dict)
     """By the kind and subject of their finding."""
     skipped: Sequence[str] = ()
     """A sentence for each check that could not be made, and each finding that could not be mended."""
 
     @property
-    def team(self) -> str:
-        return self.base.measures[0].team
+    def is_a_contest(self) -> bool:
+        return self.base.fights > 0 and len(self.base.wins) > 1
+
+    def tried(self, kind: Experiment) -> dict[str, Batch]:
+        return {name: batch for (each, name), batch in self.experiments.items() if each is kind}
 
     def noted(self, kind: str) -> dict[Any, int]:
         """The counts of one kind of note, by the rest of the note."""
@@ -98,9 +95,9 @@ class Review:
             **base.summary(),
             "seed": base.seed,
             "interrupted": not self.finished,
-            "team": evidence.team,
+            "team": base.team,
             "teams": {team: costs.fields() for team, costs in base.costs.items()},
-            "tactics": {name: variant.batch.summary() for name, variant in evidence.tactics.items()},
+            "tactics": {name: batch.summary() for name, batch in evidence.tried(Experiment.TACTIC).items()},
         }
 
     def rows(self) -> list[dict[str, Any]]:

@@ -41,9 +41,8 @@ def notes(fight: Fight, end: End) -> Iterator[Hashable]:
             if isinstance(event, TurnEnded) and fighter.at and fighter.status is UP:
                 yield STOOD, state.stage, fighter.team, fighter.at
             elif isinstance(event, TrackSet):
-                if event.hp_left < hp.get(event.who, fighter.hp) and not (
-                    striker and striker.team == fighter.team
-                ):
+                by_an_ally = striker and striker.team == fighter.team
+                if event.hp_left < hp.get(event.who, fighter.hp) and not by_an_ally:
                     last_hurt[fighter.team] = state.round
                     if not fighter.summoner:
                         first_hurt.setdefault(fighter.team, state.round)

@@ -6,8 +6,8 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.figures import with_interval
-from fistful.sim.lab.review.evidence import Evidence, Review
+from fistful.sim.lab.figures import played_by, with_interval
+from fistful.sim.lab.review.evidence import Evidence, Experiment, Review
 from fistful.sim.lab.review.heat_map import heat_map
 from fistful.sim.lab.review.notes import FELL, STOOD
 from fistful.sim.lab.stats import Estimate, rate_of
@@ -39,13 +39,13 @@ def _lengths(base: Batch) -> Iterator[Row]:
 
 
 def _charts(seen: Evidence) -> Iterator[tuple[str, Iterable[Row]]]:
-    base, team = seen.base, seen.team
+    base, team = seen.base, seen.base.team
     teams = {each: _colour(base, each) for each in islice(base.wins, MOST_FIGHTERS)}
     yield "Who wins", [*(Row(t, base.rate(t), c) for t, c in teams.items()), Row("draw", base.rate(None))]
     yield "Fights in which someone dies", (Row(t, base.costs[t].anyone_dies, c) for t, c in teams.items())
     yield "Share of HP lost", (Row(t, base.costs[t].hp_lost.estimate(0, 1), c) for t, c in teams.items())
-    variants = {f"all play as {name}": variant.batch for name, variant in seen.tactics.items()}
-    variants |= {f"{each} acts first": batch for each, batch in seen.going_first.items()}
+    variants = {f"all play as {name}": batch for name, batch in seen.tried(Experiment.TACTIC).items()}
+    variants |= {f"{each} acts first": batch for each, batch in seen.tried(Experiment.FIRST_TURN).items()}
     if variants:
         batches = {"as written": base, **variants}.items()
         yield f"Wins for {team}", (Row(name, each.rate(team), _colour(base, team)) for name, each in batches)
@@ -91,7 +91,7 @@ def review_page(review: Review) -> str:
         "page.html",
         name=base.setup.scenario.name,
         asides=(
-            f"A review of {base.fights:,} fights between bots, seed {base.seed}.",
+            f"A review of {base.fights:,} fights between {played_by(base.setup.tactics)}, seed {base.seed}.",
             *["It was stopped early."] * (not review.finished),
             base.setup.scenario.game.file.notice,
         ),
@@ -101,5 +101,5 @@ def review_page(review: Review) -> str:
         maps=list(_maps(seen)),
         sheets=list(_sheets(base)),
         unlisted=len(base.fighters) > MOST_FIGHTERS,
-        again=base.setup.asking("review", "--team", seen.team, "-n", base.fights, "--seed", base.seed),
+        again=base.setup.asking("review", "--team", seen.base.team, "-n", base.fights, "--seed", base.seed),
     )

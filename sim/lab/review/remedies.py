@@ -5,17 +5,16 @@ nearest the goal, and the best of those are measured on seeds that the search ne
 """
 
 from collections.abc import Callable, Generator, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
-from fistful.sim.bots.autoplay import Chooser
-from fistful.sim.lab.batch import Batch, HowMuch
+from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import share, with_interval
 from fistful.sim.lab.review.changes import Change, Dial, quickening_dials, team_dials
 from fistful.sim.lab.review.checks import DEADLY_WINS, DRAWS
 from fistful.sim.lab.review.evidence import Finding, Remedy
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import Effort, Trial, other_seed
+from fistful.sim.lab.trials import HowMuch, other_seed
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util.errors import InputError
 
@@ -110,11 +109,11 @@ class _Tried(NamedTuple):
 class Search:
     """Its fights are in proportion to the review's own, and are shared between findings."""
 
-    def __init__(self, base: Batch, pool: WorkerPool, bots: Chooser) -> None:
-        self._base, self._crew, self._bots, self._party = base, pool, bots, base.measures[0].team
+    def __init__(self, base: Batch, pool: WorkerPool) -> None:
+        self._base, self._pool, self._party = base, pool, base.team
         self._few, self._fresh = max(12, min(40, base.fights // 10)), max(100, min(400, base.fights))
         self._most_dials = max(16, min(40, base.fights // 10))
-        self._setups: dict[tuple[str, ...], Setup] = {}
+        self._setup = cache(base.setup.varied)
         self._batches: dict[tuple[tuple[str, ...], int, int], Batch] = {}
         self.played = 0
 
@@ -125,12 +124,10 @@ class Search:
 
     def add_remedies(self, finding: Finding, remedies: list[Remedy]) -> Work[None]:
         """Best first. A party that is wiped out, and cannot be made safe, is at least given a fair fight."""
-        base, party = self._base, self._party
-        yield from self._pursue(GOALS[finding.kind](base, party), remedies)
-        if not remedies and finding.kind == "deadly" and base.rate(party).value < FAIR_LOW:
-            yield from self._pursue(
-                _fairer(base, party)._replace(result=_safer(base, party).result), remedies
-            )
+        base = self._base
+        yield from self._pursue(goal := GOALS[finding.kind](base, base.team), remedies)
+        if not remedies and finding.kind == "deadly" and base.rate(base.team).value < FAIR_LOW:
+            yield from self._pursue(_fairer(base, base.team)._replace(result=goal.result), remedies)
 
     def _pursue(self, goal: Goal, remedies: list[Remedy]) -> Work[None]:
         """If no one change is enough, the most helpful is kept and a second is added to it."""
@@ -142,14 +139,9 @@ class Search:
             if goal.gap(first.batch) < goal.gap(self._base):
                 largest = yield from self._largest(goal, [each.dial for each in others[:8]], first.change)
                 mended = yield from self._mended(goal, largest, first.change)
-        remedies.extend(
-            Remedy(
-                each.change.overrides,
-                each.batch.rate(self._party),
-                f"{each.change.words}: {goal.result(each.batch)}.",
-            )
-            for each in sorted(mended, key=partial(self._fault, goal))
-        )
+        for _, _, change, batch in sorted(mended, key=partial(self._fault, goal)):
+            message = f"{change.words}: {goal.result(batch)}."
+            remedies.append(Remedy(change.overrides, batch.rate(self._party), message))
 
     def _largest(self, goal: Goal, dials: Iterable[Dial], first: Change) -> Work[list[_Tried]]:
         """Each dial at the largest step that can be played, the most helpful first."""
@@ -193,35 +185,25 @@ class Search:
         self, dial: Dial, step: int, first: Change, fights: int, fresh: bool = False
     ) -> Work[_Tried | None]:
         """None if the scenario or its script does not allow the change, or if it touches another team."""
-        base, own = self._base, dial.steps[step]
-        change = (
-            Change(f"{first.words}, and {own.words}", first.overrides + own.overrides) if first.words else own
-        )
+        base, change = self._base, dial.steps[step]
+        if first.words:
+            change = Change(f"{first.words}, and {change.words}", first.overrides + change.overrides)
         key = change.overrides, fights, other_seed(base.seed, 1 + fresh)
         try:
-            if dial.team and _others(self._setup(change), dial.team) != _others(
-                self._setup(first), dial.team
-            ):
+            setup, played = self._setup(change.overrides), self.played
+            if dial.team and _others(setup, dial.team) != _others(self._setup(first.overrides), dial.team):
                 return None
             if key not in self._batches:
-                question, played = HowMuch(self._setup(change), base.measures), self.played
-                for results in Trial(question, Effort(fights=fights, seed=key[2]), self._bots).laps(
-                    self._crew
-                ):
-                    self.played = played + results.tallies[0].fights
+                for stage in HowMuch([setup], base.measures).stages(self._pool, *key[1:]):
+                    self.played = played + stage.answer().fights
                     yield
-                self._batches[key] = question.answer(results)
+                self._batches[key] = stage.answer()
         except InputError:
             return None
         batch = self._batches[key]
         return _Tried(dial, step, change, batch) if batch.wins.keys() >= set(base.setup.teams) else None
 
-    def _setup(self, change: Change) -> Setup:
-        if change.overrides not in self._setups:
-            self._setups[change.overrides] = self._base.setup.varied(change.overrides)
-        return self._setups[change.overrides]
-
 
 def _others(setup: Setup, team: str) -> list[object]:
     """The sheets of all the other teams. Shared gear and `like` can carry a change over to them."""
-    return [sheet for fight in setup.scenario.chain for sheet in fight.fighters if sheet.team != team]
+    return [sheet for sheet in setup.sheets if sheet.team != team]

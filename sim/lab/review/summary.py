@@ -1,13 +1,12 @@
 """How a scenario usually goes, in a few sentences, and the verdict on it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
 from fistful.sim.lab.figures import CAUSES, share, with_interval
 from fistful.sim.lab.review.checks import DRAWS, ONE_SIDED, OUTMATCHED, first_blood
-from fistful.sim.lab.review.evidence import Evidence, Finding
+from fistful.sim.lab.review.evidence import Evidence, Experiment, Finding
 from fistful.sim.lab.review.notes import BLED
-from fistful.sim.lab.stats import Z
+from fistful.sim.lab.stats import Z, quantile
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.util.words import count, listed
 
@@ -16,53 +15,50 @@ _TEAMS_NAMED, _FEW_FIGHTS = 4, 300
 
 def _course(seen: Evidence) -> str:
     base = seen.base
-    teams = sorted(base.wins, key=lambda team: (team != seen.team, -base.wins[team]))[:_TEAMS_NAMED]
+    teams = sorted(base.wins, key=lambda team: (team != seen.base.team, -base.wins[team]))[:_TEAMS_NAMED]
     results = [f"{teams[0]} wins {with_interval(base.rate(teams[0]))}"]
     results += (f"{team} {share(base.rate(team).value)}" for team in teams[1:] if base.wins[team])
     if causes := base.draw_causes:
-        results.append(
-            f"{share(base.rate(None).value)} are drawn ({CAUSES[max(causes, key=causes.__getitem__)]})"
-        )
-    so_far = dict(zip(base.rounds, accumulate(base.rounds.values()), strict=True))
-    low, high = (
-        next(rounds for rounds, n in so_far.items() if n >= part * base.fights) for part in (0.1, 0.9)
-    )
+        why = CAUSES[max(causes, key=causes.__getitem__)]
+        results.append(f"{share(base.rate(None).value)} are drawn ({why})")
+    low, high = (quantile(base.rounds, part) for part in (0.1, 0.9))
     return f"{listed(results)}. It usually lasts {f'{low} to ' * (low < high)}{count(high, 'round')}."
 
 
 def _cost(seen: Evidence) -> str:
-    costs = seen.base.costs[seen.team]
-    dead = seen.base.death_rates(seen.team)
+    costs = seen.base.costs[seen.base.team]
+    dead = seen.base.death_rates(seen.base.team)
     deaths = f"someone dies in {with_interval(costs.anyone_dies)}" if any(dead.values()) else "nobody dies"
     if len(dead) > 1 and any(dead.values()):
         worst = max(dead, key=dead.__getitem__)
         deaths += f", most often {worst} ({share(dead[worst], 0)})"
     mp = f" and {share(costs.mp_spent.mean, 0)} of its MP" * bool(costs.mp_spent.nonzero)
     hp = f"{share(costs.hp_lost.mean, 0)} of its HP"
-    return f"Its difficulty for {seen.team} is {costs.difficulty}: {deaths}. It costs {hp}{mp}."
+    return f"Its difficulty for {seen.base.team} is {costs.difficulty}: {deaths}. It costs {hp}{mp}."
 
 
 def summary(seen: Evidence) -> Iterator[str]:
-    if len(seen.base.wins) < 2:
+    if not seen.is_a_contest:
         yield "There is only one team, so there is no fight to review."
         return
     yield _course(seen)
     yield _cost(seen)
-    rates, bled = first_blood(seen, Z), {team for team, winner in seen.noted(BLED) if winner}
+    team, rates = seen.base.team, first_blood(seen, Z)
+    bled = {side for side, winner in seen.noted(BLED) if winner}
     if rates and len(bled) == 2 and max(rate.margin for rate in rates) < 0.2:
         ahead, behind = (share(rate.value, 0) for rate in rates)
         if ahead != behind:
-            yield f"{seen.team} wins {ahead} when it draws first blood, and {behind} when it bleeds first."
-    if seen.tactics:
-        others = (f"{share(v.batch.rate(seen.team).value, 0)} as {name}" for name, v in seen.tactics.items())
-        yield f"With everyone on another tactic, {seen.team} wins {listed(others)}."
+            yield f"{team} wins {ahead} when it draws first blood, and {behind} when it bleeds first."
+    if tactics := seen.tried(Experiment.TACTIC):
+        others = (f"{share(batch.rate(team).value, 0)} as {name}" for name, batch in tactics.items())
+        yield f"With everyone on another tactic, {team} wins {listed(others)}."
     if seen.base.fights < _FEW_FIGHTS:
         yield "In so few fights only a gross fault counts as a finding. A larger -n would find more."
 
 
 def _worries(seen: Evidence) -> Iterator[str]:
     """What the summary shows that a reader would call wrong, whether or not it is enough for a finding."""
-    base, team = seen.base, seen.team
+    base, team = seen.base, seen.base.team
     costs, best = base.costs[team], max(base.wins, key=base.wins.__getitem__)
     unfinished = base.draw_causes.get(UNFINISHED, 0)
     if unfinished:
@@ -78,7 +74,7 @@ def _worries(seen: Evidence) -> Iterator[str]:
 
 
 def verdict(seen: Evidence, findings: Sequence[Finding], finished: bool) -> str:
-    if not seen.base.fights or len(seen.base.wins) < 2:
+    if not seen.is_a_contest:
         return ""
     so_far = "" if finished else " so far"
     if findings:

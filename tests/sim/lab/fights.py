@@ -29,12 +29,12 @@ def saved(folder, text=DUEL, name="yard.yaml"):
     return path
 
 
-def varied(*overrides, text=DUEL):
-    return Setup(scenario(text, *overrides))
+def varied(*overrides, text=DUEL, **how):
+    return Setup(scenario(text, *overrides), **how)
 
 
-def answer(study, fights, seed=1, jobs=1, **how):
-    return ask(study, Effort(fights=fights, seed=seed), Workers(jobs), **how)
+def answer(study, fights, seed=1, jobs=1):
+    return ask(study, Effort(fights=fights, seed=seed), Workers(jobs))
 
 
 WIZARD = (

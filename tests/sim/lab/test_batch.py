@@ -1,6 +1,7 @@
 import json
 import pickle
 from collections import Counter
+from statistics import median_low
 
 import pytest
 
@@ -8,10 +9,10 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab import trials
-from fistful.sim.lab.batch import WhoWins, run_batch
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tasks import fight_seed
-from fistful.sim.lab.trials import Effort, Trial, ask
+from fistful.sim.lab.trials import Effort, ask
+from fistful.sim.lab.who_wins import WhoWins, run_batch
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.util.errors import InputError
@@ -77,7 +78,10 @@ def test_picks_a_typical_fight_the_closest_and_the_biggest_upset():
         return sum(fighter.hp_left for fighter in fight.state.fighters.values())
 
     typical, closest, upset = (fights[seed] for seed in batch.seeds.values())
-    assert (typical.outcome.winner, typical.outcome.rounds) == ("town", batch.median_rounds)
+    assert (typical.outcome.winner, typical.outcome.rounds) == (
+        "town",
+        median_low(f.outcome.rounds for f in fights.values()),
+    )
     assert hp_left(closest) == min(map(hp_left, fights.values()))
     assert upset.outcome.winner == "raiders"
     assert hp_left(upset) == max(hp_left(f) for f in fights.values() if f.outcome.winner == "raiders")
@@ -135,10 +139,10 @@ def test_precision_stops_at_the_first_hundred_that_is_enough():
 
 
 def test_a_run_that_is_stopped_holds_the_first_fights_exactly():
-    trial = Trial(WhoWins(Setup(scenario(DUEL))), Effort(fights=10**6, seed=1))
-    partial = next(results for results in trial.run(Workers()) if results.tallies[0].fights > 20)
+    stages = WhoWins(Setup(scenario(DUEL))).run(Effort(fights=10**6, seed=1), Workers())
+    partial = next(stage.answer() for stage in stages if stage.answer().fights > 20)
     assert not partial.finished
-    assert partial.tallies[0] == run_batch(scenario(DUEL), partial.tallies[0].fights, seed=1).tally
+    assert partial.tally == run_batch(scenario(DUEL), partial.fights, seed=1).tally
 
 
 def test_a_tally_stops_growing():

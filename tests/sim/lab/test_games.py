@@ -3,14 +3,14 @@
 import pytest
 
 from fistful.sim.lab import duel
-from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import Reads
 from fistful.sim.lab.matrix import fill_matrix
-from fistful.sim.lab.review import WhatIsWrong
+from fistful.sim.lab.review.study import WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.suggestions import suggestions
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from tests.helpers import scenario
 from tests.sim.lab.fights import answer

@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 
+from fistful.sim.bots.tactics import choose
 from fistful.sim.lab import tasks, trials
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.stats import Sums
@@ -26,7 +27,7 @@ def drawn(monkeypatch):
 
     @cache
     def pool(measures):
-        task = tasks.Task(varied("max_rounds=2").parcel, 1, range(200), measures, trials.choose, True)
+        task = tasks.Task(varied("max_rounds=2").parcel, 1, range(200), measures, choose, True)
         return tasks.play(task).rows
 
     def play(task):

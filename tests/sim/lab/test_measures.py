@@ -3,13 +3,13 @@ import pytest
 import fistful
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.batch import WhoWins, run_batch
+from fistful.sim.lab.batch import Costs
 from fistful.sim.lab.compare import WhatChanges
-from fistful.sim.lab.costs import Costs
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
 from fistful.sim.lab.variations import parse_axis
+from fistful.sim.lab.who_wins import WhoWins, run_batch
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.util.errors import FistfulError, InputError
 from tests.helpers import run_cli, run_json, scenario

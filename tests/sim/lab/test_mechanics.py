@@ -1,18 +1,19 @@
 """The lab on a designer's own traits, conditions and actions."""
 
 import pytest
+from attrs import evolve
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
-from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.compare import WhatChanges
-from fistful.sim.lab.optimise import WhatIsTheBestBuild
-from fistful.sim.lab.review import WhatIsWrong
+from fistful.sim.lab.optimise.search import WhatIsTheBestBuild
+from fistful.sim.lab.review.study import WhatIsWrong
 from fistful.sim.lab.suggestions import suggestions
 from fistful.sim.lab.sweep import HowItVaries
 from fistful.sim.lab.variations import parse_axis
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.model.commands import Act
 from fistful.sim.rules.stages import opening_state
@@ -77,7 +78,7 @@ def test_measures_read_traits_stacks_and_own_numbers():
     changes = "fighters.ann.traits=[seething]", "fighters.bor.conditions=[{name: poisoned, stacks: 2}]"
     wanted = {"ann.has(seething)": 1, "bor.has(seething)": 0, "bor.has(poisoned)": 2, "ann.fury": 8}
     batch = run_batch(pit(*STILL, *changes).scenario, 2, 1, measures=[*wanted])
-    assert [mean.value for mean in batch.means] == [*wanted.values()]
+    assert [mean.value for mean in batch.means.values()] == [*wanted.values()]
 
 
 def test_a_sweep_reaches_into_a_definition_on_any_worker():
@@ -86,7 +87,7 @@ def test_a_sweep_reaches_into_a_definition_on_any_worker():
         "conditions.poisoned.on.turn_start.damage=0..2",
     )
     sweep = answer(HowItVaries(base, [parse_axis(axis)], None, "ann.hp_left"), 2, jobs=2)
-    assert [sample.mean.value for sample in sweep.samples] == [12, 8, 4]
+    assert [sample.batch.mean().value for sample in sweep.samples] == [12, 8, 4]
 
 
 def test_compare_says_what_a_rule_does():
@@ -137,7 +138,7 @@ def test_optimise_buys_traits_and_is_exact_only_if_every_build_can_be(other, exa
 
 
 def test_review_finds_an_action_that_nobody_takes():
-    review = answer(WhatIsWrong(pit("fighters.ann.actions=[zap, sulk]")), 100, bots=zapping)
+    review = answer(WhatIsWrong(evolve(pit("fighters.ann.actions=[zap, sulk]"), bots=zapping)), 100)
     assert [each.subject for each in review.findings if each.kind == "unused"] == ["sulk"]
 
 

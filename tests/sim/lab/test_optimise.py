@@ -4,10 +4,11 @@ from random import Random
 import pytest
 
 from fistful.sim.bots.tactics import choose
-from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.duel import solve_duel
-from fistful.sim.lab.optimise import WhatIsTheBestBuild, search
+from fistful.sim.lab.optimise import search
+from fistful.sim.lab.optimise.search import WhatIsTheBestBuild
 from fistful.sim.lab.stats import Sums
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.util.errors import InputError
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.lab.fights import DUEL, answer, saved, varied
@@ -26,9 +27,9 @@ YARD = DUEL.replace("{like: ann, team: raiders, at: B1}", APART.partition("=")[2
 
 @pytest.fixture
 def study(tmp_path):
-    def of(prices=PRICES, *overrides, text=YARD, **how):
+    def of(prices=PRICES, *overrides, text=YARD, bots=choose, **how):
         return WhatIsTheBestBuild(
-            varied(*overrides, text=text), "ann", saved(tmp_path, prices, "prices.yaml"), **how
+            varied(*overrides, text=text, bots=bots), "ann", saved(tmp_path, prices, "prices.yaml"), **how
         )
 
     return of
@@ -65,7 +66,7 @@ def test_an_exact_search_agrees_with_trying_every_build(study, every_build, mini
 
 
 def test_a_race_finds_the_best_build_and_measures_it_afresh(study, every_build):
-    found = answer(study(), 1600, bots=played_out).fields()
+    found = answer(study(bots=played_out), 1600).fields()
     assert not found["exact"] and found["fights"] <= 1600
     assert every_build[key(found["builds"][0])] > max(every_build.values()) - 0.03
     for build in found["builds"]:
@@ -76,7 +77,7 @@ def test_a_race_finds_the_best_build_and_measures_it_afresh(study, every_build):
 def test_the_final_plays_no_seed_that_a_heat_did(study, monkeypatch):
     seeds, real = [], search.play
     monkeypatch.setattr(search, "play", lambda task: seeds.append(task.seed) or real(task))
-    answer(study(), 400, seed=7, bots=played_out)
+    answer(study(bots=played_out), 400, seed=7)
     assert seeds[0] != 7 and set(seeds[seeds.index(7) :]) == {7}
 
 
@@ -102,7 +103,7 @@ def test_it_searches_millions_of_builds_within_its_budget(study, monkeypatch):
     monkeypatch.setattr(search, "_played", played)
     found = answer(question, 20_000)
     assert found.possible is None and found.fights <= 20_000
-    assert chance(found.best[0].build) >= 0.85
+    assert chance(found.best[0]) >= 0.85
 
 
 def test_it_says_what_is_always_and_never_bought(study):
@@ -112,8 +113,8 @@ def test_it_says_what_is_always_and_never_bought(study):
 
 
 def test_a_build_reaches_nobody_who_is_like_the_fighter(study):
-    (best, *_) = answer(study("budget: 2\nskills.swords: 4..6", text=DUEL), None).best
-    assert best.mean.value == pytest.approx(
+    found = answer(study("budget: 2\nskills.swords: 4..6", text=DUEL), None)
+    assert found.means[found.best[0]].value == pytest.approx(
         solve_duel(scenario(YARD, "fighters.ann.skills.swords=6")).win["town"]
     )
 
@@ -134,7 +135,7 @@ def test_the_command_gives_the_same_for_any_jobs_and_its_figure_can_be_played_ag
     best = found["builds"][0]
     again = scenario(YARD, *(f"fighters.ann.{path}={value}" for path, value in best["values"].items()))
     batch = run_batch(again, found["fresh_fights"], 2, measures=["hp_lost"])
-    assert batch.means[0].value == best["measure"]["mean"]
+    assert batch.mean().value == best["measure"]["mean"]
     assert "The least hp_lost for town on a budget of 3." in run_cli(*flags, "-j1").stdout
 
 

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.matrix import fill_matrix
@@ -12,6 +11,7 @@ from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
 from fistful.sim.lab.trials import Effort, ask
 from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, plain
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.util.errors import FistfulError
@@ -75,7 +75,7 @@ def test_each_point_of_a_sweep_is_the_batch_with_those_values(yard):
         ("6", "null"),
         ("6", "mail"),
     ]
-    for values, batch, _ in sweep.samples:
+    for values, batch in sweep.samples:
         assert batch.wins["town"] == town_wins(30, *(a.setting(v) for a, v in zip(axes, values, strict=True)))
 
 

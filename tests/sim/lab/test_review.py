@@ -3,14 +3,15 @@ import shlex
 from random import Random
 
 import pytest
-from attrs import evolve
 
-from fistful.sim.lab.batch import Batch, run_batch
-from fistful.sim.lab.review import WhatIsWrong, checks
-from fistful.sim.lab.review.evidence import Evidence, Variant
+from fistful.sim.lab.batch import Batch
+from fistful.sim.lab.review import checks
+from fistful.sim.lab.review.evidence import Evidence, Experiment
 from fistful.sim.lab.review.notes import MOPPED
+from fistful.sim.lab.review.study import WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tally import Kind, Tally
+from fistful.sim.lab.who_wins import run_batch
 from tests.helpers import run_cli, run_json
 from tests.sim.lab.fights import DUEL, RUN, WIZARD, answer, saved, varied
 
@@ -59,7 +60,7 @@ def test_a_planted_fault_is_found_with_a_command_that_runs(fault, tmp_path):
 def test_a_sound_scenario_has_no_findings():
     review = answer(WhatIsWrong(varied(*SOUND)), 300)
     assert (review.findings, review.evidence.skipped) == ([], ())
-    assert {"smart", "expert"} <= review.evidence.tactics.keys()
+    assert {"smart", "expert"} <= review.evidence.tried(Experiment.TACTIC).keys()
 
 
 def test_a_healer_who_removes_no_hp_is_not_idle():
@@ -69,7 +70,7 @@ def test_a_healer_who_removes_no_hp_is_not_idle():
         "fighters.cyd={team: town, at: D1, attributes: {magic: 5}, skills: {sorcery: 5}, spells: [mend]}",
     )
     review = answer(WhatIsWrong(varied(*healer, "max_rounds=3")), 150)
-    assert [absence.subject for absence in review.evidence.absences] == ["cyd"]
+    assert list(review.evidence.tried(Experiment.ABSENCE)) == ["cyd"]
     assert "idle" not in [finding.kind for finding in review.findings]
 
 
@@ -87,8 +88,10 @@ def test_a_scenario_on_the_brink_of_several_faults_gets_a_finding_at_most_1_time
         return Batch(setup, 1, tally, True, measures)
 
     def any_finding():
-        others = {name: Variant(batch(checks.ONE_SIDED - checks.TACTIC, 0, 100), ()) for name in "abc"}
-        seen = evolve(Evidence(batch(checks.ONE_SIDED, checks.DRAWS, 200)), tactics=others)
+        others = {
+            (Experiment.TACTIC, name): batch(checks.ONE_SIDED - checks.TACTIC, 0, 100) for name in "abc"
+        }
+        seen = Evidence(batch(checks.ONE_SIDED, checks.DRAWS, 200), others)
         return any(finding for check in checks.CHECKS for finding in check(seen))
 
     assert sum(any_finding() for _ in range(400)) <= 20

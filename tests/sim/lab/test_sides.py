@@ -3,9 +3,9 @@
 import pytest
 
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.lab.batch import run_batch
 from fistful.sim.lab.measures import End
 from fistful.sim.lab.review.notes import BLED, notes
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.log.summary import summarise
 from tests.helpers import events, played, run_cli, run_json, scenario, start
 from tests.sim.lab.fights import saved
@@ -54,7 +54,7 @@ def test_a_summons_knows_who_called_it_even_after_the_gm_amends_it():
 def test_the_death_of_a_summons_costs_its_team_nothing(tmp_path):
     batch = run_batch(scenario(SLAUGHTER), 2, 1, measures=["deaths", "fallen", "hp_lost", "mp_spent"])
     assert batch.fighters["imp-1"]["dead"] == batch.fighters["mite-1"]["dead"] == 1
-    assert [mean.value for mean in batch.means] == [0, 0, 0, 0]
+    assert [mean.value for mean in batch.means.values()] == [0, 0, 0, 0]
     assert batch.death_rates("coven") == {"witch": 0, "page": 0}
     assert batch.fighters["boar"]["dealt"] == 8
     shown = run_cli("batch", saved(tmp_path, SLAUGHTER), "-n", 1, "-j", 1).stdout

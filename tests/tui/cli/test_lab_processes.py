@@ -15,10 +15,10 @@ import psutil
 import pytest
 
 from fistful.sim.lab import cluster, workers
-from fistful.sim.lab.batch import WhoWins
 from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.trials import Effort, Trial
+from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from tests.helpers import ROOT, run_cli, run_json
 from tests.sim.lab.fights import saved
@@ -47,14 +47,13 @@ def alone(yard):
 
 def sabotaged(yard, workers, kill):
     """The JSON of a batch during which `kill` is called, once some fights are in."""
-    question = WhoWins(Setup.load(yard))
-    trial, killed_at = Trial(question, Effort(fights=FIGHTS, seed=9)), None
-    for results in trial.run(workers):
-        if killed_at is None and results.tallies[0].fights >= 20:
-            killed_at = results.tallies[0].fights
+    killed_at = None
+    for stage in WhoWins(Setup.load(yard)).run(Effort(fights=FIGHTS, seed=9), workers):
+        if killed_at is None and stage.answer().fights >= 20:
+            killed_at = stage.answer().fights
             kill()
     assert killed_at < FIGHTS / 2
-    return json.dumps(question.answer(trial.results).fields()) + "\n"
+    return json.dumps(stage.answer().fields()) + "\n"
 
 
 def test_two_jobs_print_what_one_does(yard, alone):
@@ -124,17 +123,17 @@ class Dask:
 
 def cut_short(yard, dask, monkeypatch, mishap):
     """What an endless batch says of a mishap that comes once some fights are in. It must keep those."""
-    laps = Trial.laps
+    stages = Trial.stages
 
     def meddled(trial, pool):
         waiting = [mishap]
-        for results in laps(trial, pool):
-            if waiting and results.tallies[0].fights >= 20:
+        for stage in stages(trial, pool):
+            if waiting and stage.answer().fights >= 20:
                 waiting.pop()()
-            yield results
+            yield stage
 
     with monkeypatch.context() as patch:
-        patch.setattr(Trial, "laps", meddled)
+        patch.setattr(Trial, "stages", meddled)
         found = run_json("batch", yard, "--seed", 9, "-n", 10**9, "--scheduler", dask.address, status=2)
     (problem,) = found.pop("problems")
     assert found["fights"] >= 20

@@ -8,9 +8,10 @@ from time import sleep
 from textual.message import Message
 
 from fistful.sim.bots.tactics import choose
-from fistful.sim.lab.batch import Batch, WhoWins
+from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import Effort, Trial
+from fistful.sim.lab.trials import Effort
+from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
@@ -71,9 +72,10 @@ class Check:
 
     def _play(self, scenario: Scenario) -> None:
         try:
-            question = WhoWins(Setup(scenario))
-            for results in Trial(question, Effort(fights=FIGHTS, seed=SEED), self._choose).run(Workers()):
-                self._post(self.Played(self, question.answer(results)))
+            question = WhoWins(Setup(scenario, bots=self._choose))
+            for stage in question.run(Effort(fights=FIGHTS, seed=SEED), Workers()):
+                if stage.begun:
+                    self._post(self.Played(self, stage.answer()))
         except FistfulError as error:
             self._post(self.Played(self, f"none: {error}"))
         except _Cancelled:

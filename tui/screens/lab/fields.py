@@ -71,7 +71,7 @@ class Fields(Vertical):
             _box("measure", "Measure", "win, or a formula such as deaths >= 1", measures_to_try(setup)),
         ]
         self._narrow = [
-            _Field("team", "Team", Stepper(setup.teams, team_named(None, [setup]))),
+            _Field("team", "Team", Stepper(setup.teams, team_named(None, setup))),
             _Field("fighter", "Fighter", Stepper(names, setup.fighters(None)[0])),
             _Field("against", "Against", Stepper([A_COPY, *names], A_COPY)),
             _Field("goal", "Goal", Stepper(GOALS, GOALS[0])),

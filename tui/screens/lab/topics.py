@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 
-from fistful.sim.lab.batch import Batch, WhoWins
+from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.matrix import fill_matrix
-from fistful.sim.lab.optimise import DEFAULT_BUDGET, WhatIsTheBestBuild
-from fistful.sim.lab.review import SEED, WhatIsWrong
+from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, WhatIsTheBestBuild
+from fistful.sim.lab.review.study import SEED, WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.trials import DEFAULT_FIGHTS, A, Effort, Study
+from fistful.sim.lab.trials import A, Effort, Study
 from fistful.sim.lab.variations import parse_axis, parse_precision, split_items
+from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.util.errors import FistfulError, Problem
