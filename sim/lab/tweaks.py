@@ -10,7 +10,7 @@ from typing import Any
 from attrs import asdict, evolve, frozen, has
 
 from fistful.sim.mechanics.definitions import Trait
-from fistful.sim.mechanics.sums import reckoned
+from fistful.sim.mechanics.sheet_names import reckoned
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.enlisting import enlist

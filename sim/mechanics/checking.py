@@ -1,10 +1,10 @@
 """What is wrong with a designer's definitions, beyond the shape of each key."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from attrs import evolve, fields_dict
+from attrs import evolve, fields, has
 
 from fistful.sim.grid.terrain import BUILT_IN
 from fistful.sim.mechanics import scopes
@@ -29,13 +29,13 @@ from fistful.sim.mechanics.definitions import (
 )
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.scopes import Scope
-from fistful.sim.mechanics.sums import formulas_of, results
-from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
+from fistful.sim.mechanics.sheet_names import formulas_of, results
+from fistful.sim.mechanics.vocabulary import WHEN, Undefined, Vocabulary
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.model.state import Clock
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import keys_of
+from fistful.sim.util.keys import default_of, keys_of
 from fistful.sim.util.words import fold, listed, match
 
 Path = tuple[str | int, ...]
@@ -79,24 +79,33 @@ class Checker:
             if name not in self._known.game.formulas:
                 yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
             elif name == "damage":
-                scope = Scope(where).having(*scopes.RESOLVED - {"damage"})
-                yield from self._formula(path, formula, scope)
+                yield from self.formulas(path, formula, Scope(where).having(*scopes.RESOLVED - {"damage"}))
             else:
-                yield from self._formula(path, formula, Scope(where, frozenset()))
+                yield from self.formulas(path, formula, Scope(where, frozenset()))
 
     def gear(self, path: Path, item: Any) -> Flaws:
         """A weapon's `cost` and `when`."""
-        scope = Scope("before an attack").having(*scopes.IN_HAND)
-        yield from self._amounts((*path, "cost"), getattr(item, "cost", None), scope)
-        yield from self._formula((*path, WHEN), getattr(item, WHEN, None), scope)
+        return self.formulas(path, item, Scope("before an attack").having(*scopes.IN_HAND))
 
-    def _formula(self, path: Path, formula: Formula | None, scope: Scope) -> Flaws:
-        for message, elsewhere in scopes.misreadings(formula, scope, self._known) if formula else ():
-            yield Flaw(path, message, Gravity.MISSING if elsewhere else Gravity.ERROR)
+    def formulas(self, path: Path, value: Any, scope: Scope, **more: Iterable[str]) -> Flaws:
+        """Of a formula, or of all in a mapping or a record but for those in its lists.
 
-    def _amounts(self, path: Path, amounts: Mapping[str, Formula] | None, scope: Scope) -> Flaws:
-        for name, formula in (amounts or {}).items():
-            yield from self._formula((*path, name), formula, scope)
+        `more` gives the further names that can be read under some of the record's keys.
+        """
+        if isinstance(value, Formula):
+            shown = value.text if len(value.text) <= 80 else value.text[:77] + "..."
+            for use in value.uses:
+                if fault := scopes.misreading(use, scope, self._known):
+                    message = fault if shown == use.name else f"in the formula '{shown}', {fault}"
+                    gravity = Gravity.MISSING if isinstance(fault, Undefined) else Gravity.ERROR
+                    yield Flaw(path, message, gravity)
+        elif isinstance(value, Mapping):
+            for name, each in value.items():
+                yield from self.formulas((*path, name), each, scope, **more)
+        elif has(type(value)):
+            for key, (attribute, _) in keys_of(type(value)).items():
+                if each := getattr(value, attribute.name):
+                    yield from self.formulas((*path, key), each, scope.having(*more.get(key, ())), **more)
 
     def _lacking(self, path: Path, name: str) -> Flaws:
         if lack := self._known.lack(name):
@@ -106,9 +115,7 @@ class Checker:
         game = self._known.game
         for number, name in enumerate(self._defined.shared_numbers):
             if fold(name) not in self._known.of("numbers"):
-                yield Flaw(
-                    ("shared_numbers", number), self._known.unknown("numbers", name)[0], Gravity.MISSING
-                )
+                yield Flaw(("shared_numbers", number), self._known.unknown("numbers", name), Gravity.MISSING)
         for name in self._defined.numbers:
             path, folded = ("numbers", name), fold(name)
             if folded in (*scopes.RESERVED, *game.attributes, *game.sheet_numbers, *game.sizes, *game.tracks):
@@ -127,9 +134,8 @@ class Checker:
             place, scope = (*path, "on", moment.value), scopes.at_moment(moment).having(*own)
             yield from self._moment(place, moment, isinstance(trait, OwnTerrain))
             yield from _kindness(place, effects, "add 'to: self'") if moment in AT_THE_TARGET else ()
-            yield from self._effects(
-                place, effects, scope, Role.TARGET if moment in AT_THE_TARGET else Role.SELF
-            )
+            usual = Role.TARGET if moment in AT_THE_TARGET else Role.SELF
+            yield from self._effects(place, effects, scope, usual)
         for number, moment in enumerate(trait.until if isinstance(trait, Condition) else ()):
             yield from self._moment((*path, "until", number), moment, False)
         if Moment.EXPIRES in trait.on and not isinstance(trait, Condition | OwnTerrain):
@@ -144,9 +150,7 @@ class Checker:
 
     def _reaction(self, path: Path, reaction: Reaction, own: list[str]) -> Flaws:
         scope = Scope("in a reaction, before any roll").having(*scopes.IN_HAND, *own)
-        for key in (WHEN, "default"):
-            yield from self._formula((*path, key), getattr(reaction, key), scope)
-        yield from self._amounts((*path, "cost"), reaction.cost, scope)
+        yield from self.formulas(path, reaction, scope)
         yield from self._effects((*path, "effects"), reaction.effects, scope, Role.SELF)
         if not (reaction.takes_blow or reaction.effects):
             yield Flaw(path, "a reaction needs 'effects', or 'takes_blow: true'", Gravity.UNFINISHED)
@@ -166,16 +170,13 @@ class Checker:
             for name, formula in amounts.items():
                 if name != WHEN and name in self._known.of("modifiers"):
                     scope = scopes.in_modifier(name, self._known.game).having(*own)
-                    yield from self._formula((*path, number, name), formula, scope)
-                    yield from self._formula((*path, number, WHEN), amounts.get(WHEN), scope)
+                    yield from self.formulas((*path, number), {name: formula, WHEN: amounts.get(WHEN)}, scope)
 
     def _action(self, path: Path, action: Action) -> Flaws:
         own = ["cell"] * (action.target is Aim.CELL)
         unarmed = () if action.attack is Onset.WEAPON else ("weapon",)
         before = Scope("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
-        yield from self._amounts((*path, "cost"), action.cost, before)
-        for key in (WHEN, "roll", "opposed", "tn"):
-            yield from self._formula((*path, key), getattr(action, key), before)
+        yield from self.formulas(path, action, before)
         yield from self._modifiers((*path, "modify"), action.modify, own)
         after = evolve(before, where="in this action" if action.rolls else "in an action with no roll")
         after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ["damage"])
@@ -187,21 +188,18 @@ class Checker:
     def _effects(self, path: Path, effects: tuple[Effect, ...], scope: Scope, default: Role | None) -> Flaws:
         """`default` is whom they happen to. None: whoever rolled a test."""
         for number, effect in enumerate(effects):
-            yield from _stray_keys((*path, number), effect)
             yield from self._effect((*path, number), effect, scope, default)
 
     def _effect(self, path: Path, effect: Effect, scope: Scope, default: Role | None) -> Flaws:
+        yield from _verb_flaws(path, effect)
         to = effect.to or default
-        roles = [(("to", "of"), to.of) if isinstance(to, Group) else (("to",), effect.to)]
-        if isinstance(to, Group):
-            yield from _roles(path, roles, scope)
-            scope, roles = scope.having("target"), []
-            yield from self._formula((*path, "to", WHEN), to.when, scope)
-        yield from _roles(path, [*roles, (("by",), effect.by)], scope)
-        for key in (WHEN, "damage", "heal", "push", "stacks"):
-            yield from self._formula((*path, key), getattr(effect, key), scope)
-        for key in ("gain", "set", "impair"):
-            yield from self._amounts((*path, key), getattr(effect, key), scope)
+        keys, role = (("to", "of"), to.of) if isinstance(to, Group) else (("to",), effect.to)
+        if role and (fault := scope.fault(str(role))):
+            yield Flaw((*path, *keys), fault)
+        scope = scope.having("target") if isinstance(to, Group) else scope
+        if fault := scope.fault(effect.by):
+            yield Flaw((*path, "by"), fault)
+        yield from self.formulas(path, effect, scope)
         for key in ("impair", "nonlethal"):
             yield from self._lacking((*path, key), key) if getattr(effect, key) else ()
         if effect.terrain and effect.lasts and parse_lasts(effect.lasts)[0] is not Clock.ROUNDS:
@@ -212,8 +210,6 @@ class Checker:
             message = f"this would have a fighter {effect.verb} itself, so it does nothing; say 'to' whom"
             yield Flaw(path, message, Gravity.DOUBT)
         if test := effect.test:
-            for key in ("roll", "tn"):
-                yield from self._formula((*path, "test", key), getattr(test, key), scope)
             for key, effects in (("pass", test.passed), ("fail", test.failed)):
                 yield from self._effects((*path, "test", key), effects, scope.having(*scopes.ROLLED), None)
 
@@ -222,18 +218,19 @@ def _kindness(path: Path, effects: tuple[Effect, ...], fix: str) -> Flaws:
     """Of effects that fall on an enemy unless they say otherwise."""
     for number, effect in enumerate(effects):
         if effect.heal and effect.to is None:
-            yield Flaw(
-                (*path, number), f"this heals the enemy; {fix}, or 'to: target' if you mean it", Gravity.DOUBT
-            )
+            message = f"this heals the enemy; {fix}, or 'to: target' if you mean it"
+            yield Flaw((*path, number), message, Gravity.DOUBT)
 
 
-def _roles(path: Path, roles: list[Any], scope: Scope) -> Flaws:
-    for keys, role in roles:
-        if role and (fault := scope.fault(role.value)):
-            yield Flaw((*path, *keys), fault)
+def stray_keys(path: Path, record: Any, verb: str, takers: Mapping[str, tuple[str, ...]]) -> Flaws:
+    """The keys of an effect or a step that its verb does not take. `takers` has the verbs that take each."""
+    for each in fields(type(record)):
+        if verb not in takers.get(each.name, [verb]) and getattr(record, each.name) != default_of(each):
+            verbs = listed((taker for taker in takers[each.name] if taker != "then"), "or")
+            yield Flaw((*path, each.name), f"'{each.name}' goes with {verbs}, not with {verb}")
 
 
-def _stray_keys(path: Path, effect: Effect) -> Flaws:
+def _verb_flaws(path: Path, effect: Effect) -> Flaws:
     verbs = [verb for verb in VERBS if getattr(effect, verb) is not None]
     if not verbs:
         yield Flaw(path, f"this effect needs a verb: {listed(VERBS, 'or')}", Gravity.UNFINISHED)
@@ -241,9 +238,7 @@ def _stray_keys(path: Path, effect: Effect) -> Flaws:
         apart = ", ".join(f"{{{verb}: ...}}" for verb in verbs)
         yield Flaw(path, f"an effect has one verb, and this has {listed(verbs)}; write a list: [{apart}]")
     else:
-        for key, takers in VERB_KEYS.items():
-            if effect.verb not in takers and getattr(effect, key) != fields_dict(Effect)[key].default:
-                yield Flaw((*path, key), f"'{key}' goes with {listed(takers, 'or')}, not with {effect.verb}")
+        yield from stray_keys(path, effect, effect.verb, VERB_KEYS)
 
 
 def _mismatches(path: Path, action: Action) -> Flaws:

@@ -1,13 +1,13 @@
 """All that a designer has defined for one fight."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 from attrs import field, fields, frozen
 
 from fistful.sim.mechanics.definitions import Action, Condition, Moment, OwnTerrain, Trait
-from fistful.sim.mechanics.program import formulas_in
+from fistful.sim.mechanics.program import names_read
 from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
@@ -17,6 +17,10 @@ SECTIONS = {"traits": Trait, "conditions": Condition, "terrain": OwnTerrain, "ac
 """The top-level sections of definitions."""
 ANYTHING = ("anything",)
 MISHAPS = (Moment.FUMBLE, Moment.ODDITY)
+
+
+def _indexed(traits: Iterable[Trait]) -> ActiveTraits:
+    return ActiveTraits(map(ActiveTrait, traits))
 
 
 @frozen(kw_only=True, slots=False, repr=False, eq=False)
@@ -55,30 +59,22 @@ class Definitions:
         """Own numbers, by their names in a formula."""
         return {fold(name): name for name in self.numbers}
 
+    @property
+    def _aura_traits(self) -> list[Trait]:
+        return [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
+
     @cached_property
     def gifts(self) -> frozenset[str]:
         """What any aura bears on: modifiers, moments, a trait's other keys, and `anything` at all."""
-        given = [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
-        modified = (fold(what) for trait in given for changes in trait.modify for what in changes)
-        moments = (moment.value for trait in given for moment in (*trait.on, *getattr(trait, "until", ())))
-        return frozenset(
-            (
-                *modified,
-                *moments,
-                *(
-                    key
-                    for key in ("cannot", "immune", "actions", "reaction")
-                    for trait in given
-                    if getattr(trait, key)
-                ),
-                *ANYTHING * bool(given),
-            )
-        )
+        given, keys = self._aura_traits, ("cannot", "immune", "actions", "reaction")
+        index = _indexed(given)
+        used = (key for key in keys for trait in given if getattr(trait, key))
+        return frozenset((*index.modifiers, *map(str, index.on), *used, *ANYTHING * bool(given)))
 
     @cached_property
     def moments(self) -> frozenset[Moment]:
         """Those at which any of them does something, or ends."""
-        return frozenset(ActiveTraits(map(ActiveTrait, self.by_name.values())).on)
+        return frozenset(_indexed(self.by_name.values()).on)
 
     @cached_property
     def shared(self) -> frozenset[str]:
@@ -96,29 +92,24 @@ class Definitions:
 
     def names_read_by(self, record: object) -> frozenset[str]:
         """Every name that the formulas of an action or a test read."""
-        found = self.memo.get(id(record))
-        if found is None:
-            names = frozenset().union(*(formula.names for formula in formulas_in(record)))
-            found = self.memo.keep(id(record), (record, names))
+        found = self.memo.get(id(record)) or self.memo.keep(id(record), (record, names_read(record)))
         return found[1]  # type: ignore[no-any-return]
 
     @cached_property
     def modified(self) -> frozenset[str]:
         """Every name that any of them modifies."""
         traits = (*self.by_name.values(), *(action.as_trait for action in self.actions.values()))
-        return frozenset(fold(what) for trait in traits for changes in trait.modify for what in changes)
+        return frozenset(_indexed(traits).modifiers)
 
     @cached_property
     def reads(self) -> frozenset[str]:
         """Every name that any of their formulas reads."""
-        formulas = formulas_in((self.by_name, self.actions))
-        return frozenset().union(*(formula.names for formula in formulas))
+        return names_read((self.by_name, self.actions))
 
     @cached_property
     def latecomers(self) -> ActiveTraits:
         """Those that can come to a fighter in the middle of an attack: conditions, terrain and auras."""
-        gifts = (self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura)
-        return ActiveTraits(map(ActiveTrait, (*self.conditions.values(), *self.terrain.values(), *gifts)))
+        return _indexed((*self.conditions.values(), *self.terrain.values(), *self._aura_traits))
 
     @cached_property
     def memo(self) -> Memo:

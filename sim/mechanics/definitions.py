@@ -101,26 +101,14 @@ def parse_lasts(text: str) -> tuple[Clock, int]:
     return Clock(f"{found[2]}s"), int(found[1])
 
 
-def _text() -> Any:
-    return field(default="", metadata=key("What it is, for people."))
-
-
-def _effects(help: str, **notes: Any) -> Any:
-    return field(default=(), metadata=key(help, **notes))
-
-
-def _modifiers(help: str) -> Any:
-    return field(default=(), metadata=key(help, keyed="modifiers"))
-
-
 @frozen(kw_only=True)
 class Group:
     """The others who stand near a fighter and in its sight."""
 
     within: int = field(metadata=key("How many cells away they may be."))
     when: Formula | None = optional("Only those for whom this holds, each read as `target`.")
-    of: Role = field(default=Role.SELF, metadata=key("Whom they are near."))
-    affects: Side = field(default=Side.EVERYONE, metadata=key("Their side, as the bearer sees it."))
+    of: Role = optional("Whom they are near.", Role.SELF)
+    affects: Side = optional("Their side, as the bearer sees it.", Side.EVERYONE)
     most: int | None = number(None, "How many of them, nearest first.", low=1)
 
 
@@ -129,10 +117,10 @@ class Trial:
     """A test that an effect calls for."""
 
     roll: Formula = field(metadata=key("The dice rolled."))
-    tn: Formula = field(default=Formula("1"), metadata=key("The successes needed."))
-    luck: bool = field(default=False, metadata=key("Whether it takes no wound penalty and no modifier."))
-    passed: "tuple[Effect, ...]" = _effects("What happens on a pass.", spelling="pass")
-    failed: "tuple[Effect, ...]" = _effects("What happens on a failure.", spelling="fail")
+    tn: Formula = optional("The successes needed.", Formula("1"))
+    luck: bool = optional("Whether it takes no wound penalty and no modifier.", False)
+    passed: "tuple[Effect, ...]" = optional("What happens on a pass.", (), spelling="pass")
+    failed: "tuple[Effect, ...]" = optional("What happens on a failure.", (), spelling="fail")
 
 
 VERBS = (
@@ -174,14 +162,14 @@ class Effect:
 
     when: Formula | None = optional("It happens only if this holds.")
     to: Role | Group | None = optional("Whom it happens to.")
-    type: str = field(default=PURE, metadata=key("The type of the damage.", names="damage types"))
-    nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
+    type: str = optional("The type of the damage.", PURE, names="damage types")
+    nonlethal: bool = optional("Whether the damage is non-lethal.", False)
     track: str | None = optional("The track that is damaged or healed. Left out: the first.", names="tracks")
     stacks: Formula | None = optional("The stacks applied (1) or removed (all).")
     lasts: str | None = optional(
         "How long a terrain lasts, or a condition in place of its own time.", check=parse_lasts
     )
-    by: Role = field(default=Role.SELF, metadata=key("Who makes the free attack."))
+    by: Role = optional("Who makes the free attack.", Role.SELF)
     verb: str = field(init=False, eq=False, repr=False)
 
     @verb.default
@@ -192,7 +180,7 @@ class Effect:
 @frozen(kw_only=True)
 class Aura:
     within: int = field(metadata=key("How many cells it reaches."))
-    affects: Side = field(default=Side.ALLIES, metadata=key("Who has its trait."))
+    affects: Side = optional("Who has its trait.", Side.ALLIES)
     gives: str = field(metadata=key("The trait that they have.", names="traits"))
 
 
@@ -203,13 +191,9 @@ class Reaction:
     within: int = number(0, "How near the ally who is attacked must be. 0: only attacks on the bearer.")
     when: Formula | None = optional("It is offered only if this holds.")
     cost: Mapping[str, Formula] = costs("What the bearer pays.")
-    default: Formula = field(
-        default=Formula("true"), metadata=key("Whether it is taken when nobody decides.")
-    )
-    takes_blow: bool = field(
-        default=False, metadata=key("Whether the bearer becomes the target in the ally's place.")
-    )
-    effects: tuple[Effect, ...] = _effects("What happens first. It falls on the bearer unless it says.")
+    default: Formula = optional("Whether it is taken when nobody decides.", Formula("true"))
+    takes_blow: bool = optional("Whether the bearer becomes the target in the ally's place.", False)
+    effects: tuple[Effect, ...] = optional("What happens first. It falls on the bearer unless it says.", ())
 
 
 class Rank(IntEnum):
@@ -230,9 +214,11 @@ class Rank(IntEnum):
 @frozen(kw_only=True, eq=False)
 class Trait:
     name: str = ""
-    description: str = _text()
-    modify: tuple[Mapping[str, Formula], ...] = _modifiers("What it adds to, each with an optional `when`.")
-    on: Mapping[Moment, tuple[Effect, ...]] = field(factory=dict, metadata=key("Its effects at each moment."))
+    description: str = optional("What it is, for people.", "")
+    modify: tuple[Mapping[str, Formula], ...] = optional(
+        "What it adds to, each with an optional `when`.", (), keyed="modifiers"
+    )
+    on: Mapping[Moment, tuple[Effect, ...]] = optional("Its effects at each moment.", {})
     cannot: tuple[str, ...] = named("bans", "What its bearer cannot do.")
     immune: tuple[str, ...] = named("conditions", "Conditions that cannot be applied to its bearer.")
     actions: tuple[str, ...] = named("actions", "The actions that it grants.")
@@ -244,18 +230,16 @@ class Trait:
 @frozen(kw_only=True, eq=False)
 class Condition(Trait):
     stacks: int = number(1, "The most stacks that it can have.", low=1)
-    lasts: str = field(
-        default="fight", metadata=key("N turns, N rounds, turn, fight or run.", check=parse_lasts)
-    )
-    until: tuple[Moment, ...] = field(default=(), metadata=key("Moments of its bearer that end it sooner."))
+    lasts: str = optional("N turns, N rounds, turn, fight or run.", "fight", check=parse_lasts)
+    until: tuple[Moment, ...] = optional("Moments of its bearer that end it sooner.", ())
 
 
 @frozen(kw_only=True, eq=False)
 class OwnTerrain(Trait):
     mark: str = field(metadata=key("The character that stands for it on a map."))
     cost: int = number(1, "The movement that it takes to enter.", low=1, high=limits.TERRAIN_COST)
-    blocks: tuple[Barrier, ...] = field(default=(), metadata=key("Movement, sight, or both."))
-    colour: str = field(default="", metadata=key("Its colour: a name such as red, or '#c04000'."))
+    blocks: tuple[Barrier, ...] = optional("Movement, sight, or both.", ())
+    colour: str = optional("Its colour: a name such as red, or '#c04000'.", "")
 
 
 @frozen(kw_only=True)
@@ -270,23 +254,25 @@ class Area:
 @frozen(kw_only=True, eq=False)
 class Action:
     name: str = ""
-    description: str = _text()
+    description: str = optional("What it is, for people.", "")
     cost: Mapping[str, Formula] = costs("What it takes of ap (1 if left out), mp, movement and own numbers.")
     uses: int | None = number(None, "The times that it can be taken in a fight.")
     cooldown: int | None = number(None, "The whole rounds to wait after using it.", high=limits.ROUNDS)
     when: Formula | None = optional("It is refused unless this holds.")
-    target: Aim = field(default=Aim.ENEMY, metadata=key("What it is aimed at."))
+    target: Aim = optional("What it is aimed at.", Aim.ENEMY)
     range: int | None = number(None, "How far it reaches. Left out: 1, or as far as the weapon.")
     area: Area | None = optional("The cells that it covers.")
-    affects: Side = field(default=Side.EVERYONE, metadata=key("Who in the area it touches."))
+    affects: Side = optional("Who in the area it touches.", Side.EVERYONE)
     attack: Onset | None = optional("The kind of attack that it is.")
     roll: Formula | None = optional("The dice that it rolls.")
     opposed: Formula | None = optional("The dice that its target rolls against it.")
     tn: Formula | None = optional("The successes that its roll needs.")
-    hit: tuple[Effect, ...] = _effects("What happens on a success.")
-    miss: tuple[Effect, ...] = _effects("What happens on a failure.")
-    effects: tuple[Effect, ...] = _effects("What happens afterwards in any case.")
-    modify: tuple[Mapping[str, Formula], ...] = _modifiers("Modifiers for this action alone.")
+    hit: tuple[Effect, ...] = optional("What happens on a success.", ())
+    miss: tuple[Effect, ...] = optional("What happens on a failure.", ())
+    effects: tuple[Effect, ...] = optional("What happens afterwards in any case.", ())
+    modify: tuple[Mapping[str, Formula], ...] = optional(
+        "Modifiers for this action alone.", (), keyed="modifiers"
+    )
     steps: tuple[Any, ...] = ()
     """Only an action in a game's file has steps of its own."""
     as_trait: Trait = field(init=False, repr=False)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from enum import StrEnum
 from math import inf
-from typing import Any
 
 from attrs import field
 
@@ -16,31 +15,15 @@ from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, number, optional
 
 
-def _mapping(help: str, **notes: Any) -> Any:
-    return field(factory=dict, metadata=key(help, **notes))
-
-
-def _list(help: str, **notes: Any) -> Any:
-    return field(default=(), metadata=key(help, **notes))
-
-
-def _flag(help: str) -> Any:
-    return field(default=False, metadata=key(help))
-
-
-def _text(help: str, default: str = "") -> Any:
-    return field(default=default, metadata=key(help))
-
-
 @frozen(kw_only=True)
 class Setting:
     """An attribute, a number on gear, or a house rule. A bare value in a file is its default."""
 
-    default: int | bool | str | None = field(default=0, metadata=key("Its value if it is left out."))
-    help: str = _text("What it means, in a line.")
+    default: int | bool | str | None = optional("Its value if it is left out.", 0)
+    help: str = optional("What it means, in a line.", "")
     min: int | None = number(None, "Its lowest value.", low=-limits.NUMBER)
     max: int = number(limits.NUMBER, "Its highest value.", low=-limits.NUMBER)
-    one_of: tuple[str, ...] = _list("The words that it can be. `attributes` stands for the game's.")
+    one_of: tuple[str, ...] = optional("The words that it can be. `attributes` stands for the game's.", ())
 
 
 class WhenFull(StrEnum):
@@ -53,12 +36,12 @@ class WhenFull(StrEnum):
 class Track:
     name: str = ""
     size: Formula = field(metadata=key("Its boxes."))
-    when_full: WhenFull = field(default=WhenFull.DOWN, metadata=key("What a full track does."))
-    overflow: Mapping[str, Formula] = _mapping("What a later or an earlier track takes of the `excess`.")
+    when_full: WhenFull = optional("What a full track does.", WhenFull.DOWN)
+    overflow: Mapping[str, Formula] = optional("What a later or an earlier track takes of the `excess`.", {})
     recovers: Formula | None = optional("The boxes that come back between the fights of a run.")
-    nonlethal: bool = _flag("On the first track: whether it also takes damage that only downs.")
-    tier_at: Formula = field(
-        default=Formula("tier * hp / 4"), metadata=key("On the first track: the loss at which a tier begins.")
+    nonlethal: bool = optional("On the first track: whether it also takes damage that only downs.", False)
+    tier_at: Formula = optional(
+        "On the first track: the loss at which a tier begins.", Formula("tier * hp / 4")
     )
 
 
@@ -73,7 +56,7 @@ class Refill(StrEnum):
 class Resource:
     name: str = ""
     size: Formula = field(metadata=key("What a fresh fighter has."))
-    refills: Refill = field(default=Refill.FIGHT, metadata=key("When it is full again."))
+    refills: Refill = optional("When it is full again.", Refill.FIGHT)
 
 
 @frozen(kw_only=True)
@@ -87,7 +70,7 @@ class Retry:
     """Some faces each let one miss be rolled again, as a 6 does in 66."""
 
     on: Formula = field(metadata=key("The faces that earn a reroll, such as face == 6."))
-    chain: Formula = field(default=Formula("true"), metadata=key("Whether a reroll can earn another."))
+    chain: Formula = optional("Whether a reroll can earn another.", Formula("true"))
 
 
 @frozen(kw_only=True, eq=False)
@@ -95,9 +78,11 @@ class DiceKeys:
     """How dice are rolled and read. A kind's keys go before its roll's, and those before the game's."""
 
     sides: Formula | None = optional("The sides of each die. Left out everywhere: 6.")
-    faces: tuple[int, ...] = _list("The faces of a die that is not numbered from 1.", low=-limits.NUMBER)
+    faces: tuple[int, ...] = optional(
+        "The faces of a die that is not numbered from 1.", (), low=-limits.NUMBER
+    )
     success_on: Formula | None = optional("The lowest face that counts among the roll's `hits`.")
-    count: Mapping[str, Formula] = _mapping("Counts of your own: what each `face` adds to each.")
+    count: Mapping[str, Formula] = optional("Counts of your own: what each `face` adds to each.", {})
     reroll_on: Formula | None = optional("The faces that are rolled again, once.")
     explode: Formula | None = optional("The faces that add one more die.")
     roll_on: Formula | None = optional("The faces on which the same die is rolled again and added.")
@@ -109,7 +94,9 @@ class DiceKeys:
 @frozen(kw_only=True, eq=False)
 class DiceKind(DiceKeys):
     dice: Formula = field(metadata=key("How many."))
-    replaces: bool = _flag("Whether they take the place of as many of the main kind, as a wild die does.")
+    replaces: bool = optional(
+        "Whether they take the place of as many of the main kind, as a wild die does.", False
+    )
 
 
 @frozen(kw_only=True)
@@ -122,11 +109,11 @@ class Refusal:
 class Option:
     name: str = ""
     when: Formula | None = optional("It can be taken only if this holds.")
-    unless: tuple[Refusal, ...] = _list("Reasons that it cannot be taken.")
-    cost: Mapping[str, Formula] = _mapping("The resources that the chooser pays.")
+    unless: tuple[Refusal, ...] = optional("Reasons that it cannot be taken.", ())
+    cost: Mapping[str, Formula] = optional("The resources that the chooser pays.", {})
     dice: Formula | None = optional("The dice that a later roll reads as CHOICE.dice.")
     weapon: Formula | None = optional("It is made with the target's best weapon for which this holds.")
-    then: "tuple[StepKeys, ...]" = _list("The steps that follow from it.")
+    then: "tuple[StepKeys, ...]" = optional("The steps that follow from it.", ())
 
 
 class Chooser(StrEnum):
@@ -162,38 +149,38 @@ class StepKeys(DiceKeys):
 
     roll: str | None = optional("Rolls dice, under this name.")
     reroll: str | None = optional("Rolls some dice of this earlier roll again.")
-    let: Mapping[str, Formula] = _mapping("Names values.")
+    let: Mapping[str, Formula] = optional("Names values.", {})
     ask: str | None = optional("Offers the choice of this name.")
     miss: Formula | None = optional("The attack stops as a miss if this holds.")
     mishap: str | None = optional("A mishap of this name, such as fumble.")
     damage: Formula | None = optional("Deals this much damage to the target.")
     hurt: Formula | None = optional("The fighter loses this much, which nothing modifies.")
-    grant: Mapping[str, Formula] = _mapping("A named bonus or penalty to the fighter's next roll.")
-    effects: tuple[Effect, ...] = _list("Effects, as a trait has them.")
+    grant: Mapping[str, Formula] = optional("A named bonus or penalty to the fighter's next roll.", {})
+    effects: tuple[Effect, ...] = optional("Effects, as a trait has them.", ())
     do: str | None = optional("The steps of this routine.")
     table: Formula | None = optional("Takes the steps of the row that holds this number.")
 
     when: Formula | None = optional("The step is taken only if this holds.")
-    by: Chooser = field(default=Chooser.ATTACKER, metadata=key("Whose roll, value, choice or loss it is."))
-    then: "tuple[StepKeys, ...]" = _list("The steps that follow a yes, or that share this `when`.")
+    by: Chooser = optional("Whose roll, value, choice or loss it is.", Chooser.ATTACKER)
+    then: "tuple[StepKeys, ...]" = optional("The steps that follow a yes, or that share this `when`.", ())
     dice: Formula | None = optional("For a roll, how many. For a reroll, which: face < 5.")
-    kinds: Mapping[str, Formula | DiceKind] = _mapping("The same for each of several kinds of dice.")
+    kinds: Mapping[str, Formula | DiceKind] = optional("The same for each of several kinds of dice.", {})
     takes: tuple[str, ...] | None = optional("The modifiers that add to it, besides those of its own name.")
     modified: str | None = optional("The kind of dice that modifiers add to. Left out: the first.")
     purpose: str | None = optional("What the log calls the roll. Left out: its name.")
     label: str | None = optional("What the story calls the roll.")
-    show: Showing = field(default=Showing.NEVER, metadata=key("Whether the story tells a value."))
+    show: Showing = optional("Whether the story tells a value.", Showing.NEVER)
     against: Formula | None = optional("The number that a shown value must reach.")
     succeeds: Formula | None = optional("Whether it does so, if that is more than a comparison.")
-    or_miss: bool = _flag("Whether the attack stops as a miss if it does not.")
-    options: Mapping[str, Option] = _mapping("The options. With none, the choice is yes or no.")
+    or_miss: bool = optional("Whether the attack stops as a miss if it does not.", False)
+    options: Mapping[str, Option] = optional("The options. With none, the choice is yes or no.", {})
     up_to: Formula | None = optional("The choice is a number, from 0 to this.")
-    cost: Mapping[str, Formula] = _mapping("What a yes costs, or each point of a number.")
+    cost: Mapping[str, Formula] = optional("What a yes costs, or each point of a number.", {})
     default: Formula | None = optional("What is chosen when nobody decides. `largest`: the most dice.")
-    always: bool = _flag("Whether it is asked even if only one option is open.")
+    always: bool = optional("Whether it is asked even if only one option is open.", False)
     loses_ap: Formula | None = optional("Whether the mishap costs an action.")
     track: str | None = optional("The track that takes the damage. Left out: the first.")
-    rows: "Mapping[str, tuple[StepKeys, ...]]" = _mapping("The steps for each range: 1, 2..3 or 4+.")
+    rows: "Mapping[str, tuple[StepKeys, ...]]" = optional("The steps for each range: 1, 2..3 or 4+.", {})
 
     @property
     def verbs(self) -> list[str]:
@@ -210,11 +197,11 @@ class Each(StrEnum):
 
 @frozen(kw_only=True, eq=False)
 class Initiative(DiceKeys):
-    base: Formula = field(default=Formula("0"), metadata=key("A fighter's initiative. The highest is first."))
+    base: Formula = optional("A fighter's initiative. The highest is first.", Formula("0"))
     ties: Formula | None = optional("What breaks a tie, before a roll-off.")
     roll: Formula | None = optional("The dice that it rolls.")
-    score: Formula = field(default=Formula("initiative + roll.sum"), metadata=key("What a roll comes to."))
-    each: Each = field(default=Each.FIGHT, metadata=key("How often it is rolled."))
+    score: Formula = optional("What a roll comes to.", Formula("initiative + roll.sum"))
+    each: Each = optional("How often it is rolled.", Each.FIGHT)
     when: Formula | None = optional("When it is rolled. Left out: unless the sheet sets initiative.")
 
 
@@ -223,70 +210,70 @@ class GameTrait:
     """A trait that everyone in the game has, such as the penalty for cover."""
 
     name: str = ""
-    modify: tuple[Mapping[str, Formula], ...] = _list("What it adds to, each with an optional `when`.")
-    last: bool = _flag("Whether the story tells it after the GM's bonuses.")
+    modify: tuple[Mapping[str, Formula], ...] = optional("What it adds to, each with an optional `when`.", ())
+    last: bool = optional("Whether the story tells it after the GM's bonuses.", False)
 
 
 @frozen(kw_only=True, eq=False)
 class GameAction(Action):
     """An action that everyone in the game has."""
 
-    steps: Steps = _list("Its own steps, in place of those of an attack or a test.")
+    steps: Steps = optional("Its own steps, in place of those of an attack or a test.", ())
 
 
 @frozen(kw_only=True)
 class Wording:
-    success: str = _text("One die that succeeds.", "hit")
-    successes: str = _text("Several.", "hits")
-    graze: str = _text("A hit with a `net` of 0.", "Hit")
-    tiers: bool = _flag("Whether wound tiers are told, and drawn on the track.")
-    terms: Mapping[str, str] = _mapping("What sums call a name. {weapon} stands for the weapon's.")
-    modifiers: Mapping[str, str] = _mapping("What follows the amount, when a trait's modifier is explained.")
-    mishaps: Mapping[str, str] = _mapping("What follows the fighter's name, for each mishap.")
+    success: str = optional("One die that succeeds.", "hit")
+    successes: str = optional("Several.", "hits")
+    graze: str = optional("A hit with a `net` of 0.", "Hit")
+    tiers: bool = optional("Whether wound tiers are told, and drawn on the track.", False)
+    terms: Mapping[str, str] = optional("What sums call a name. {weapon} stands for the weapon's.", {})
+    modifiers: Mapping[str, str] = optional(
+        "What follows the amount, when a trait's modifier is explained.", {}
+    )
+    mishaps: Mapping[str, str] = optional("What follows the fighter's name, for each mishap.", {})
 
 
 @frozen(kw_only=True, eq=False)
 class GameFile:
     game: str = field(metadata=key("The game's title."))
-    description: str = _text("What it is, for people.")
-    notice: str = _text("A line that is shown with each of its fights.")
-    parts: tuple[str, ...] = _list("Rules that come with Fistful, and that it switches on.")
-    attributes: Mapping[str, Setting] = _mapping("A fighter's attributes, each with its default.")
-    sheet: Mapping[str, Setting] = _mapping("Numbers that stand on a sheet by themselves.")
-    skills: tuple[str, ...] = _list("Skills that the rules use, besides those in formulas.")
-    weapon: Mapping[str, Setting] = _mapping("The numbers on a weapon.")
+    description: str = optional("What it is, for people.", "")
+    notice: str = optional("A line that is shown with each of its fights.", "")
+    parts: tuple[str, ...] = optional("Rules that come with Fistful, and that it switches on.", ())
+    attributes: Mapping[str, Setting] = optional("A fighter's attributes, each with its default.", {})
+    sheet: Mapping[str, Setting] = optional("Numbers that stand on a sheet by themselves.", {})
+    skills: tuple[str, ...] = optional("Skills that the rules use, besides those in formulas.", ())
+    weapon: Mapping[str, Setting] = optional("The numbers on a weapon.", {})
     spell: Mapping[str, Setting] | None = optional("The numbers on a spell, in a game with that part.")
     armour: Mapping[str, Setting] | None = optional("The numbers on armour, if there is any.")
     shield: Mapping[str, Setting] | None = optional("The numbers on a shield, if there are any.")
     natural: Mapping[str, Setting] | None = optional("The numbers of hide or scales, if those count.")
-    unarmed: bool = _flag("Whether everyone can attack with bare hands.")
-    armour_against: Mapping[str, Formula] = _mapping("Types of damage, and the armour that each meets.")
-    rules: Mapping[str, Setting] = _mapping("House rules.")
+    unarmed: bool = optional("Whether everyone can attack with bare hands.", False)
+    armour_against: Mapping[str, Formula] = optional("Types of damage, and the armour that each meets.", {})
+    rules: Mapping[str, Setting] = optional("House rules.", {})
     tracks: Mapping[str, Track] = field(metadata=key("What damage fills. The first is a fighter's HP."))
-    penalty: Formula = field(
-        default=Formula("0"), metadata=key("What wounds cost, wherever a formula subtracts it.")
+    penalty: Formula = optional("What wounds cost, wherever a formula subtracts it.", Formula("0"))
+    resources: Mapping[str, Resource] = optional(
+        "What is spent. `ap` is the actions in a turn: 1 if left out.", {}
     )
-    resources: Mapping[str, Resource] = _mapping(
-        "What is spent. `ap` is the actions in a turn: 1 if left out."
-    )
-    values: Mapping[str, Formula] = _mapping("Named formulas about a fighter.")
-    initiative: Initiative = field(default=Initiative(), metadata=key("Who goes first."))
+    values: Mapping[str, Formula] = optional("Named formulas about a fighter.", {})
+    initiative: Initiative = optional("Who goes first.", Initiative())
     round_seconds: int = number(0, "The game time that a round takes.")
-    attack_cost: Formula = field(default=Formula("1"), metadata=key("The actions that a weapon takes."))
+    attack_cost: Formula = optional("The actions that a weapon takes.", Formula("1"))
     two_handed: Formula | None = optional("Which weapons keep both hands busy until the next turn.")
     sprint: Formula | None = optional("The cells that an action buys, if it can.")
     free_attacks: Formula | None = optional("Whether leaving an enemy's reach draws a free attack.")
     bought_dice: Formula | None = optional("The most dice that MP can buy for a roll, if it can.")
-    traits: Mapping[str, GameTrait] = _mapping("Modifiers that everyone has.")
-    conditions: Mapping[str, Condition] = _mapping("Conditions that its steps and actions apply.")
-    actions: Mapping[str, GameAction] = _mapping("Actions that everyone has.")
-    dice: DiceKeys = field(default=DiceKeys(), metadata=key("How dice are rolled, unless a step says."))
-    routines: Mapping[str, Steps] = _mapping("Steps that several places `do`.")
+    traits: Mapping[str, GameTrait] = optional("Modifiers that everyone has.", {})
+    conditions: Mapping[str, Condition] = optional("Conditions that its steps and actions apply.", {})
+    actions: Mapping[str, GameAction] = optional("Actions that everyone has.", {})
+    dice: DiceKeys = optional("How dice are rolled, unless a step says.", DiceKeys())
+    routines: Mapping[str, Steps] = optional("Steps that several places `do`.", {})
     attack: Steps = field(metadata=key("The steps of an attack."))
-    test: Steps = _list("The steps of a plain test of `pool` dice. They name its `successes`.")
-    opposed: Steps = _list("The steps of `pool` dice `against` others. Left out: a test each.")
-    glossary: Mapping[str, str] = _mapping("What the game's words mean, for the help in a fight.")
-    story: Wording = field(default=Wording(), metadata=key("The game's own words."))
+    test: Steps = optional("The steps of a plain test of `pool` dice. They name its `successes`.", ())
+    opposed: Steps = optional("The steps of `pool` dice `against` others. Left out: a test each.", ())
+    glossary: Mapping[str, str] = optional("What the game's words mean, for the help in a fight.", {})
+    story: Wording = optional("The game's own words.", Wording())
 
 
 def parse_range(text: str) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Refill, Resource, Track
-from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, formulas_in
+from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, names_read
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.die import HITS, READINGS, SUM
 from fistful.sim.model.formula import WORDS, Formula
@@ -26,22 +26,8 @@ SITUATION = (
     "defences",
 )
 """More of the same. A designer's own number or skill of one of these names comes first."""
-IN_HAND = frozenset(
-    (
-        "distance",
-        "melee",
-        "ranged",
-        "spell",
-        "weapon",
-        "defence",
-        "roll",
-        "successes",
-        "net",
-        "damage",
-        "type",
-        "cell",
-    )
-)
+_BEFORE_THE_ROLL = ("distance", "melee", "ranged", "spell", "weapon", "type", "cell")
+IN_HAND = frozenset((*_BEFORE_THE_ROLL, "defence", "roll", "successes", "net", "damage"))
 """What a formula can read of the attack in hand, in every game."""
 FACTS = ("armed", "nonlethal", "grappling", "escaping", "pool", "against", "tn")
 """More of the same, which a game's own name replaces."""
@@ -98,36 +84,21 @@ class GameNames:
         self.spelling = {fold(name): name for name in named} | {"penalty": "wounds"}
         self.spelling |= _by_fold(file.story.terms)
 
-        reads = frozenset().union(
-            *(each.names for each in formulas_in(file)), *(p.all_reads for p in programs)
-        )
+        reads = names_read(file).union(*(program.all_reads for program in programs))
         read_skills = (name.rpartition(".")[2] for name in sorted(reads) if "skills." in name)
         self.skills = tuple(dict.fromkeys((*file.skills, *read_skills)))
         """Those that the rules name."""
-        self.defences = (
-            tuple(programs[0].choices[DEFENCE].keys.options) if DEFENCE in programs[0].choices else ()
-        )
+        defence = programs[0].choices.get(DEFENCE)
+        self.defences = tuple(defence.keys.options) if defence else ()
         answers = tuple(name for name in self.defences if name != NONE)
         self.bans = (*COMMON_BANS, *["cast"] * (file.spell is not None), *answers)
         self.damage_types = (*file.armour_against, PURE)
-        numbers = (
-            *field_names(weapon),
-            *WEAPON_FACTS,
-            *map(fold, file.spell or ()),
-            "ap",
-            *["mp"] * ("mp" in own),
-        )
+        mp = ["mp"] if "mp" in own else []
+        numbers = (*field_names(weapon), *WEAPON_FACTS, *map(fold, file.spell or ()), "ap", *mp)
         not_numbers = ("type", "modifiers", "traits", "actions", "cost", "when")
         self.weapon_numbers = tuple(name for name in dict.fromkeys(numbers) if name not in not_numbers)
         replaceable = any(step.keys.damage and "modifiers" in step.keys.damage.names for step in steps)
-        self.formulas = (
-            "hp",
-            "initiative",
-            "ap",
-            "speed",
-            *["mp"] * ("mp" in own),
-            *["damage"] * replaceable,
-        )
+        self.formulas = ("hp", "initiative", "ap", "speed", *mp, *["damage"] * replaceable)
         """The keys of `rules.formulas`."""
 
         rolling = [step for step in programs[0].steps if step.verb == "roll" and "rolls" in step.counts_as]

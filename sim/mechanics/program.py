@@ -85,6 +85,11 @@ def formulas_in(value: Any) -> Iterator[Formula]:
                 yield from formulas_in(found)
 
 
+def names_read(value: Any) -> frozenset[str]:
+    """Every name that those formulas read."""
+    return frozenset().union(*(formula.names for formula in formulas_in(value)))
+
+
 class _Flattener:
     def __init__(self, routines: Mapping[str, Steps]) -> None:
         self._routines = {fold(name): steps for name, steps in routines.items()}
@@ -103,9 +108,8 @@ class _Flattener:
 
     def _step(self, keys: StepKeys, verb: str, guards: tuple[Guard, ...], cause: str) -> Iterator[Step]:
         when = keys.when
-        if when and (
-            verb in ("then", "do", "table") or len(keys.let) > 1 or keys.or_miss
-        ):  # it is asked once for them all
+        has_parts = verb in ("then", "do", "table") or len(keys.let) > 1 or keys.or_miss
+        if when and has_parts:  # it is asked once for them all
             flag = f"when {self._visits}"
             yield Step("flag", flag, StepKeys(), guards, None, when)
             guards, when = (*guards, (fold(flag), 1)), None
@@ -159,8 +163,7 @@ class Program:
         self.reads = [self._reads(step, file) for step in self.steps]
         """For each step, every name that the file's formulas could read there."""
         self.all_reads = frozenset().union(*self.reads)
-        effects = formulas_in(tuple(step.keys.effects for step in self.steps))
-        self.effects_read = frozenset().union(*(formula.names for formula in effects))
+        self.effects_read = names_read(tuple(step.keys.effects for step in self.steps))
         if modified:
             self._place_modifiers()
         self.stretches = [self._stretch(place) for place in range(len(self.steps))]
@@ -169,13 +172,12 @@ class Program:
     def _reads(self, step: Step, file: GameFile) -> frozenset[str]:
         keys, found = step.keys, {name for name, _ in step.guards}
         about = (step.formula, keys.against, keys.succeeds, keys.at_least) if step.formula else keys
-        formulas = [*formulas_in((step.when,)), *formulas_in(about)]
+        found |= names_read(step.when) | names_read(about)
         if step.verb in ("roll", "reroll"):
-            formulas += (*formulas_in(file.dice), *formulas_in(step.rolled_by and step.rolled_by.keys))
-        found.update(*(formula.names for formula in formulas))
+            found |= names_read(file.dice) | names_read(step.rolled_by and step.rolled_by.keys)
         for name, choice in self.choices.items():
             if f"{name}.dice" in found:
-                found.update((name,), *(each.names for each in formulas_in(choice.keys.options)))
+                found |= {name, *names_read(choice.keys.options)}
         return frozenset(found)
 
     def _place_modifiers(self) -> None:

@@ -1,15 +1,13 @@
 """Which names a formula can read where it stands, and what is wrong with one that reads others."""
 
-from collections.abc import Iterator
-
 from attrs import evolve
 
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.game_names import COMMON_NAMES, DICE_MODIFIERS, FACTS, SITUATION, GameNames
-from fistful.sim.mechanics.vocabulary import Vocabulary
-from fistful.sim.model.formula import CALLS, ROLES, WORDS, Formula, Use, use_name
+from fistful.sim.mechanics.vocabulary import Undefined, Vocabulary
+from fistful.sim.model.formula import CALLS, ROLES, WORDS, Use, use_name
 from fistful.sim.util.classes import frozen
-from fistful.sim.util.words import hint
+from fistful.sim.util.words import guess, hint
 
 IN_A_FIGHT = frozenset(("self", "source", "round", "terrain", *CALLS, *COMMON_NAMES))
 """What a formula can read anywhere in a fight, besides what is on a sheet."""
@@ -24,6 +22,7 @@ RESERVED = (
     _OF_THE_MOMENT | IN_A_FIGHT | {"size", "skills", "movement", "min", "max", "abs", "floor", *KEYWORDS}
 )
 
+_AFTER_A_ROLL = (Moment.DAMAGED, Moment.DOWNED, Moment.DOWNS, Moment.FUMBLE, Moment.ODDITY)
 _DICE = ("attack", "defence", "test", "rolls", *DICE_MODIFIERS)
 _WORD_KINDS = {
     "size": "sizes",
@@ -46,8 +45,6 @@ _WHERE_KNOWN = {
     "roll": "only a modifier of dice can read it",
     "cell": "only an action with 'target: cell' has one",
 }
-Fault = tuple[str, bool]
-"""A message, and whether another file might define the name that it is about."""
 
 
 @frozen
@@ -83,18 +80,9 @@ class Scope:
 
 
 def at_moment(moment: Moment) -> Scope:
-    quiet = (
-        Moment.FIGHT_START,
-        Moment.TURN_START,
-        Moment.TURN_END,
-        Moment.MOVE,
-        Moment.ENTER,
-        Moment.SOURCE_DOWNED,
-        Moment.EXPIRES,
-    )
-    return Scope(f"at '{moment}'", of_attacks="hit" in moment or "miss" in moment).having(
-        *(() if moment in quiet else RESOLVED)
-    )
+    of_attacks = "hit" in moment or "miss" in moment
+    scope = Scope(f"at '{moment}'", of_attacks=of_attacks)
+    return scope.having(*RESOLVED) if of_attacks or moment in _AFTER_A_ROLL else scope
 
 
 def in_modifier(modifier: str, game: GameNames) -> Scope:
@@ -106,32 +94,23 @@ def in_modifier(modifier: str, game: GameNames) -> Scope:
     return scope if modifier in ("ap", "speed") else scope.having(*RESOLVED, "roll")
 
 
-def misreadings(formula: Formula, scope: Scope, known: Vocabulary) -> Iterator[Fault]:
-    for use in formula.uses:
-        if found := _misreading(use, scope, known):
-            shown = formula.text if len(formula.text) <= 80 else formula.text[:77] + "..."
-            yield (found[0] if shown == use.name else f"in the formula '{shown}', {found[0]}"), found[1]
-
-
-def _misreading(use: Use, scope: Scope, known: Vocabulary) -> Fault | None:
+def misreading(use: Use, scope: Scope, known: Vocabulary) -> str | None:
+    """What is wrong with one use of a name."""
     game, role = known.game, use.owner if use.owner in ROLES else ""
     name = use_name(use).removeprefix(f"{role}.")
     if (other := (use.beside or "")[1:]) and use.beside == f"={other}":
         words = game.words_of.get(other.removeprefix("target.").removeprefix("attacker."))
         if words is not None:
-            return None if name in words else (f"'{other}' is never '{name}'{hint(name, words)}", False)
+            return None if name in words else f"'{other}' is never '{name}'{hint(name, words)}"
     if role and (fault := scope.fault(role)):
-        return fault, False
+        return fault
     if name in game.words_of and name not in WORDS and not (use.beside or name.startswith("weapon.")):
-        return f"'{name}' is a word, not a number; write {name} == {game.words_of[name][0]}", False
+        return f"'{name}' is a word, not a number; write {name} == {game.words_of[name][0]}"
     if name.startswith("skills."):
         skill = name.removeprefix("skills.")
-        return (
-            None if skill in known.of("skills") or scope.steps is not None else known.unknown("skills", skill)
-        )
-    if "." in name:
-        return (fault, False) if (fault := _dotted(name, role, scope, known)) else None
-    return _plain(use, name, role, scope, known)
+        is_known = skill in known.of("skills") or scope.steps is not None
+        return None if is_known else known.unknown("skills", skill)
+    return _dotted(name, role, scope, known) if "." in name else _plain(use, name, role, scope, known)
 
 
 def _dotted(name: str, role: str, scope: Scope, known: Vocabulary) -> str | None:
@@ -161,17 +140,17 @@ def _dotted(name: str, role: str, scope: Scope, known: Vocabulary) -> str | None
     return f"'{head}' has no '{part}'{hint(part, parts)}"
 
 
-def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> Fault | None:
+def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> str | None:
     game, of_game, fault = known.game, scope.steps is not None, None
     is_skill = name in known.of("skills") and not of_game
     if name in CALLS and use.argument is None:
-        return f"'{name}' needs brackets, as in {name}({'poisoned' if name == 'has' else 1})", False
+        return f"'{name}' needs brackets, as in {name}({'poisoned' if name == 'has' else 1})"
     if name in known.of("numbers") or (is_skill and name not in RESERVED):
         return None
     if name == "defence" and not game.defences and name not in game.step_values:
-        return f"{known.title} has no defences, so 'defence' cannot be read", False
+        return f"{known.title} has no defences, so 'defence' cannot be read"
     if name in ROLLED - game.attack_values and scope.of_attacks:
-        return f"an attack in {known.title} names no '{name}', so that cannot be read {scope.where}", False
+        return f"an attack in {known.title} names no '{name}', so that cannot be read {scope.where}"
     if not role and (name in scope.names or name in game.step_values.intersection(scope.steps or ())):
         pass
     elif role and name in _OF_THE_MOMENT:
@@ -182,8 +161,8 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> F
         fault = scope.fault(name)
     elif name in game.values:
         inner = evolve(scope, steps=scope.steps or frozenset())
-        faults = (_misreading(each, inner, known) for each in game.values[name].uses)
-        fault = next((f"'{name}' cannot be read here, since {each[0]}" for each in faults if each), None)
+        faults = (misreading(each, inner, known) for each in game.values[name].uses)
+        fault = next((f"'{name}' cannot be read here, since {each}" for each in faults if each), None)
     elif name in (*game.attributes, *game.sheet_numbers, "size"):
         pass
     elif name in game.lacks and not of_game:
@@ -195,43 +174,35 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> F
     else:
         return _unknown(name, scope, known)
     if fault:
-        return fault + f"; for the skill, write skills.{name}" * is_skill, False
+        return fault + f"; for the skill, write skills.{name}" * is_skill
     kind, word = ("marks", use.argument) if name == "has" else (_WORD_KINDS.get(name, ""), use.word)
-    if not isinstance(word, str) or word in known.of(kind):
-        return None
-    return (
-        None
-        if of_game and kind in ("marks", "gear", "terrain", "damage types")
-        else known.unknown(kind, word)
-    )
+    is_open = of_game and kind in ("marks", "gear", "terrain", "damage types")  # a scenario may add one
+    if isinstance(word, str) and word not in known.of(kind) and not is_open:
+        return known.unknown(kind, word)
+    return None
 
 
-def _unknown(name: str, scope: Scope, known: Vocabulary) -> Fault:
+def _unknown(name: str, scope: Scope, known: Vocabulary) -> str:
     game = known.game
     if name in known.of("marks"):
-        return f"'{name}' is not a number; write has({name})", False
+        return f"'{name}' is not a number; write has({name})"
     for word, kind in _WORD_KINDS.items():
         if name in known.of(kind) and kind != "rolls":
-            return f"'{name}' is a word, not a number; write {word} == {name}", False
+            return f"'{name}' is a word, not a number; write {word} == {name}"
     if name == "face":
-        return "only a key about dice, such as 'explode' or 'count', can read 'face'", False
+        return "only a key about dice, such as 'explode' or 'count', can read 'face'"
     if scope.steps is not None and name[0] == "d" and name[1:].isdigit():
-        return f"'{name}' is a die, and a formula rolls none; in a 'roll' step write sides: {name[1:]}", False
+        return f"'{name}' is a die, and a formula rolls none; in a 'roll' step write sides: {name[1:]}"
     if name in game.rolls:
-        return f"'{name}' is a roll; say what to read of it, as in {name}.{game.readings[name][0]}", False
+        return f"'{name}' is a roll; say what to read of it, as in {name}.{game.readings[name][0]}"
     for head, parts in game.parts.items():
         if name in parts:
-            return f"there is no name '{name}'; did you mean '{head}.{name}'?", False
+            return f"there is no name '{name}'; did you mean '{head}.{name}'?"
     own = (*known.of("numbers"), *known.of("skills")) if scope.steps is None else sorted(scope.steps)
     names = (*game.attributes, *game.of_a_fighter, *own, "size", *sorted(scope.names - game.lacks.keys()))
-    if (fix := hint(name, names)).endswith("?"):
-        return f"there is no name '{name}'{fix}", False
+    if fix := guess(name, names):
+        return f"there is no name '{name}'{fix}"
     if scope.steps is not None:
-        return (
-            f"there is no name '{name}'; list it under 'attributes', or for a skill write skills.{name}",
-            False,
-        )
-    return (
-        f"there is no name '{name}'; if it is your own, list it under the top-level 'numbers' or 'skills'",
-        True,
-    )
+        return f"there is no name '{name}'; list it under 'attributes', or for a skill write skills.{name}"
+    fix = "if it is your own, list it under the top-level 'numbers' or 'skills'"
+    return Undefined(f"there is no name '{name}'; {fix}")

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fistful.sim.mechanics.definitions import Condition, Moment, Rank, Trait
-from fistful.sim.mechanics.program import formulas_in
+from fistful.sim.mechanics.program import names_read
 from fistful.sim.model.formula import Formula
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold
@@ -76,20 +76,16 @@ class ActiveTraits:
 
     @cached_property
     def modifiers_read(self) -> frozenset[str]:
-        return _names(tuple(each.trait.modify for each in self._all))
+        return names_read(tuple(each.trait.modify for each in self._all))
 
     @cached_property
     def effects_read(self) -> frozenset[str]:
-        return _names(tuple(trait.on for trait in self.own))
+        return names_read(tuple(trait.on for trait in self.own))
 
     def widened(self, more: tuple[ActiveTrait, ...]) -> "ActiveTraits":
         """These and some more."""
         found = self.wider.get(more) if more else self
         return found or self.wider.keep(more, ActiveTraits((*self._all, *more)))
-
-
-def _names(value: object) -> frozenset[str]:
-    return frozenset().union(*(formula.names for formula in formulas_in(value)))
 
 
 def _telling_order(active: ActiveTrait) -> tuple[Rank, str, str]:

@@ -11,25 +11,15 @@ from fistful.sim.util.words import fold, hint, listed
 WHEN = "when"
 
 _NOUNS = {
-    "traits": "trait",
-    "conditions": "condition",
-    "actions": "action",
     "numbers": "own number",
-    "attributes": "attribute",
-    "damage types": "damage type",
-    "templates": "template",
     "weapons": "weapon or move",
     "gear": "weapon, spell or move",
-    "modifiers": "modifier",
     "resources": "resource or own number",
     "bans": "kind of action, defence or own action",
     "marks": "trait or condition",
-    "sizes": "size",
-    "tracks": "track",
     "rolls": "kind of roll",
-    "defences": "defence",
-    "skills": "skill",
 }
+"""What one name of a kind is called, where that is more than the singular."""
 _HOMES = {
     **{section: section for section in ("traits", "conditions", "actions", "terrain", "numbers", "skills")},
     "templates": "templates",
@@ -40,6 +30,10 @@ _HOMES = {
 """The top-level key under which one more of each kind is defined."""
 _CLOSED = ("attributes", "modifiers", "sizes", "rolls", "defences", "tracks")
 """The kinds that no file can add to."""
+
+
+class Undefined(str):
+    """A message about a name that another file might define."""
 
 
 class Vocabulary:
@@ -85,25 +79,23 @@ class Vocabulary:
         missing = self.game.lacks.get(fold(name))
         return missing and f"{self.title} has no {missing}, so '{name}' cannot be used"
 
-    def unknown(self, kind: str, name: str) -> tuple[str, bool]:
-        """What to say of a name that is not of this kind, and whether another file might define it."""
-        noun, known = _NOUNS.get(kind, kind), self.of(kind).values()
+    def unknown(self, kind: str, name: str) -> str:
+        """What to say of a name that is not of this kind."""
+        noun, known = _NOUNS.get(kind, kind.removesuffix("s")), self.of(kind).values()
         if kind in (*_CLOSED, "resources", "bans", "damage types") and (lack := self.lack(name)):
-            return lack, False
+            return lack
         if kind == "resources" and fold(name) in ("hp", "hp_left"):
-            return "HP cannot be gained or paid; use a 'heal' or a 'damage' effect", False
+            return "HP cannot be gained or paid; use a 'heal' or a 'damage' effect"
         sections = ("traits", "conditions", "actions", "terrain")
         for other in sections if kind in (*sections, "marks") else ():
             if fold(name) in self.of(other):
-                return f"'{name}' is defined under '{other}', and this needs the name of {_a(noun)}", False
-        fix = hint(name, known)
-        guessed = fix.endswith("?")
-        if kind in _CLOSED and not guessed:
-            fix = f"; choose from {listed(known, 'or')}"
-        elif kind in _HOMES and not guessed:
+                article = "an" if noun[0] in "aeiou" else "a"
+                return f"'{name}' is defined under '{other}', and this needs the name of {article} {noun}"
+        message, fix = f"there is no {noun} called '{name}'", hint(name, known)
+        if fix.endswith("?"):
+            return message + fix
+        if kind in _CLOSED:
+            return f"{message}; choose from {listed(known, 'or')}"
+        if kind in _HOMES:
             fix += f"{', or' if fix else ';'} define it under '{_HOMES[kind]}'"
-        return f"there is no {noun} called '{name}'{fix}", not guessed and kind not in _CLOSED
-
-
-def _a(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+        return Undefined(message + fix)

@@ -9,7 +9,7 @@ from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import gm, gm_edits
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.nodes import Node, Report, from_plain
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.script import Step
 from fistful.sim.scenario.shapes import record_of
@@ -31,7 +31,7 @@ def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, Scripte
     """The one decision that a mapping stands for, and any dice that it gives."""
     report, shape = Report(), Step(game)
     try:
-        clean = shape.clean(from_plain(action, Node(None, "", Origin("")), report), report)
+        clean = shape.clean(from_plain(action, Node.empty(), report), report)
         report.finish()
         step = (clean and shape.build(clean, Context(report))) or report.stop()
     except InputError as error:

@@ -5,15 +5,15 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.mechanics.checking import sheet_flaws
-from fistful.sim.mechanics.sums import left_to_formulas, reckoned
+from fistful.sim.mechanics.sheet_names import left_to_formulas, reckoned
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
 from fistful.sim.rules import sheet_checks
-from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.mechanics import vocabulary_of
-from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.nodes import Node, Report, from_plain
 from fistful.sim.scenario.overrides import changed, leaves
 from fistful.sim.scenario.parse import parse_value
+from fistful.sim.scenario.roster import gear_by_name, with_redefined_gear
 from fistful.sim.scenario.scalars import Context, Misfit
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.errors import IllegalAction, InputError
@@ -41,7 +41,7 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
 
 def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     game, book, rules = state.game, state.mechanics, state.rules
-    shape, report, place = record_of(type(sheet)), Report(), Node(None, "", Origin(""))
+    shape, report, place = record_of(type(sheet)), Report(), Node.empty()
     settings = leaves(parse_value(changes, place, report))
     if not settings:
         raise IllegalAction("say what to set, such as {skills.swords: 5}")
@@ -67,9 +67,7 @@ def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
         raise IllegalAction("'team' needs a name")
     faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book, game.names)]
     sheet = reckoned(sheet, rules, book, game.names)
-    faults += (
-        message for path, message in sheet_checks.faults(game, sheet, rules) if path[:1] != ("wounds",)
-    )
+    faults += (fault for path, fault in sheet_checks.faults(game, sheet, rules) if path[:1] != ("wounds",))
     if faults:
         raise IllegalAction("; ".join(faults))
     return sheet
@@ -77,11 +75,7 @@ def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
 
 def _gear(state: State, sheet: Sheet) -> dict[str, dict[str, Any]]:
     """By section and folded name. What it carries may be from an earlier fight."""
-    game = state.game
-    gear = {
-        section: {fold(name): item for name, item in {**game.builtin.get(section, {}), **items}.items()}
-        for section, items in state.scenario.library.items()
-    }
+    gear = gear_by_name(state.game, state.scenario.library)
     for attribute, note in keys_of(type(sheet)).values():
         if note.refers and (held := getattr(sheet, attribute.name)):
             gear[note.refers] |= {fold(item.name): item for item in (held if type(held) is tuple else [held])}

@@ -11,25 +11,17 @@ from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
-from fistful.sim.model.sheet import Control, Lingering, Rules, Sheet
+from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario import roster
 from fistful.sim.scenario.amend import amended
-from fistful.sim.scenario.builtin_gear import with_redefined_gear
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, is_for, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in, grounds_of
 from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.roster import (
-    Group,
-    Likeness,
-    Placer,
-    cell_fault,
-    groups_of,
-    named_cells,
-    veterans_of,
-)
+from fistful.sim.scenario.roster import Group, Likeness, Placer
 from fistful.sim.scenario.scalars import Context, Known, Misfit, corners
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.classes import frozen
@@ -37,6 +29,8 @@ from fistful.sim.util.words import fold, hint, match
 
 NOBODY = "'fighters' has nobody in it; add one, such as 'ann: {}'"
 NO_FIGHTERS = "there are no 'fighters' here; a file without them is a library, for other files to include"
+_ANYONE = "\0"
+"""Among the names of a run, this means that its script adds a fighter whom the engine will name."""
 
 
 @frozen
@@ -65,21 +59,15 @@ class Assembly:
         self._run, self._report, self._game = run, run.report, run.game
         self._layout = layout_of(run.game)
         self._raw = tree
-        self._tree = tree.holding(
-            self._layout.read(tree.holding(tree.without("map", "game").value, ""), run.report)
-        )
+        keys = tree.holding(tree.without("map", "game").value, "")
+        self._tree = tree.holding(self._layout.read(keys, run.report))
         if "map" in tree.entries and (ground := Map(grounds_in(tree)).clean(tree.child("map"), run.report)):
             self._tree = self._tree.having(ground.holding(ground.value, "map"))
         self._mechanics = Mechanics(self._tree, run.game, run.report)
         self._context = Context(run.report, known=self._mechanics.known)
         run.known.append(self._mechanics.known)
         self._library = {section: self._built(section, {}) for section in run.game.libraries}
-        builtin = run.game.builtin
-        by_fold = {
-            section: {fold(name): record for name, record in {**builtin.get(section, {}), **records}.items()}
-            for section, records in self._library.items()
-        }
-        self._context = evolve(self._context, library=by_fold)
+        self._context = evolve(self._context, library=roster.gear_by_name(run.game, self._library))
         self._likeness = Likeness(self._tree, run.report, run.veterans)
         self._rules: Rules = self._built("rules", run.game.rules_type())
         self._templates = {
@@ -99,9 +87,9 @@ class Assembly:
     def _read_mechanics(self, groups: list[Group]) -> None:
         mechanics, rules = self._mechanics, self._rules
         for name, sheet in self._templates.items():
-            self._templates[name] = with_redefined_gear(sheet, self._game, self._library)
+            self._templates[name] = roster.with_redefined_gear(sheet, self._game, self._library)
         for group in groups:
-            group.sheet = with_redefined_gear(group.sheet, self._game, self._library)
+            group.sheet = roster.with_redefined_gear(group.sheet, self._game, self._library)
         self._run.sheets.extend((*self._templates.values(), *(group.sheet for group in groups)))
         mechanics.read(self._context, rules, self._run.sheets)
         for entry in self._tree.child("templates"):
@@ -122,11 +110,10 @@ class Assembly:
         first = not run.places
         for key in ("include", "next"):
             if self._raw.get(key) and not isinstance(self._raw.get(key), dict):
-                report.error(
-                    self._raw.at(key), f"'{key}' cannot name a file here; give its contents in place"
-                )
+                fault = f"'{key}' cannot name a file here; give its contents in place"
+                report.error(self._raw.at(key), fault)
         nodes = [self._resolved(entry) for entry in tree.child("fighters")]
-        groups = groups_of(nodes, sheet_of(self._game), self._context, run.teams)
+        groups = roster.groups_of(nodes, sheet_of(self._game), self._context, run.teams)
         run.places.append({name: group.node for group in groups for name in group.names})
         if not run.places[-1] and not (self._raw.get("fighters") and report.problems):
             report.error(self._raw.at("fighters"), NOBODY if "fighters" in self._raw.entries else NO_FIGHTERS)
@@ -143,8 +130,9 @@ class Assembly:
         board = self._board(groups)
         sheets = Placer(board, report).place(groups, party) if board else []
         victory = dict(self._victory(board, groups))
-        party = self._party(groups, party)
-        run.veterans.update(veterans_of(groups, party))
+        named = tree.get("party")
+        party = self._team(tree.at("party"), named) if named else roster.party_of(groups, party)
+        run.veterans.update(roster.veterans_of(groups, party))
         name = tree.get("name") or name
         following = self._following(party)
         expect = self._expect()
@@ -217,12 +205,8 @@ class Assembly:
         for step in script:
             if isinstance(command := step.command, AddFighter):
                 template = self._tree.child("templates").child(fold(command.like))
-                team = (
-                    command.team
-                    or self._likeness.resolve(template).get("team")
-                    or command.name
-                    or command.like
-                )
+                team = command.team or self._likeness.resolve(template).get("team")
+                team = team or command.name or command.like
                 self._run.teams.setdefault(fold(team), team)
                 for name in [command.name] if command.name else [command.like, _ANYONE]:
                     self._run.names.setdefault(fold(name), name)
@@ -243,15 +227,10 @@ class Assembly:
             if step.get("do") in (Act.kind, Apply.kind, Remove.kind):
                 continue
             sheet = sheets.get(fold(who)) if isinstance(who, str) else None
-            if (
-                sheet
-                and using
-                and not replaced
-                and not match(using, usable := sheet_checks.usable(self._game, sheet))
-            ):
-                fault = f"{step.get('who')} has nothing called {quoted(using)}{hint(using, usable)}"
-                if usable:
-                    self._report.error(step.at("with"), fault)
+            usable = sheet_checks.usable(self._game, sheet) if sheet and using and not replaced else ()
+            if usable and not match(using, usable):
+                fault = f"{who} has nothing called {quoted(using)}{hint(using, usable)}"
+                self._report.error(step.at("with"), fault)
 
     def _ask_game(self, node: Node, sheet: Any) -> None:
         if self._run.checked:
@@ -262,11 +241,10 @@ class Assembly:
         node = self._tree.child("map")
         if "map" in self._raw.entries and "map" not in self._tree.entries:
             return None
-        goals = [
-            corners(item)[1] for entry in self._tree.child("victory") for item in entry.child("reach").items
-        ]
+        areas = (item for entry in self._tree.child("victory") for item in entry.child("reach").items)
+        goals = [corners(item)[1] for item in areas]
         tasks = [cell for group in groups for _, cell in _other_cells(group.node)]
-        rows = rows_of(node, [*named_cells(groups), *goals, *tasks], len(self._run.names))
+        rows = rows_of(node, [*roster.named_cells(groups), *goals, *tasks], len(self._run.names))
         if not rows:
             return None
         book = self._mechanics.definitions
@@ -274,7 +252,7 @@ class Assembly:
         board = Board(Grid(node.get("grid", Grid.SQUARE)), rows, self._rules.diagonals, own)
         for group in groups:
             for place, cell in _other_cells(group.node):
-                if fault := cell_fault(board, cell, standing=False):
+                if fault := roster.cell_fault(board, cell, standing=False):
                     self._report.error(place, fault)
         return board
 
@@ -295,21 +273,13 @@ class Assembly:
                 down = self._known(entry.at("down"), objective.down, self._run.names, "fighter")
                 objective = evolve(objective, down=down)
             if objective.complete and tests and not match(objective.complete, tests):
-                fix = hint(objective.complete, tests)
-                self._report.warn(
-                    entry.at("complete"), f"no test is called {quoted(objective.complete)}{fix}"
-                )
+                doubt = f"no test is called {quoted(objective.complete)}{hint(objective.complete, tests)}"
+                self._report.warn(entry.at("complete"), doubt)
             for item in entry.child("reach").items:
                 first, last = corners(item)
-                if board and (fault := cell_fault(board, last, standing=first == last)):
+                if board and (fault := roster.cell_fault(board, last, standing=first == last)):
                     self._report.error(item, f"nobody can reach this: {fault}")
             yield self._team(entry, entry.name), objective
-
-    def _party(self, groups: list[Group], earlier: str) -> str:
-        if named := self._tree.get("party"):
-            return self._team(self._tree.at("party"), named)
-        humans = [group for group in groups if group.sheet.control is Control.HUMAN]
-        return earlier or next((group.sheet.team for group in (*humans, *groups)), "")
 
     def _following(self, party: str) -> Scenario | None:
         node = self._tree.child("next")
@@ -354,10 +324,6 @@ class Assembly:
         if following:
             keys["next"] = {key: value for key, value in following.document.items() if key != "game"}
         return {key: keys[key] for key in self._layout.fields if key in keys}
-
-
-_ANYONE = "\0"
-"""Among the names of a run, this means that its script adds a fighter whom the engine will name."""
 
 
 def _other_cells(sheet: Node) -> Iterator[tuple[Node, Cell]]:

@@ -82,13 +82,13 @@ def listings_in(tree: Node, game: Game) -> list[Listing]:
     """The definitions in a joined tree, creatures first. A key that has a fault is left out."""
     report = Report()
     sections = [key for key in dict.fromkeys((TEMPLATES, *shared_sections(game))) if key != "rules"]
-    kept = tree.holding({key: tree.entries[key] for key in sections if key in tree.entries}, "")
+    kept = tree.holding(tree.only(*sections).value, "")
     clean = kept.holding(layout_of(game).read(kept, report))
     likeness = Likeness(clean, report)
 
     def keys(section: str, entry: Node) -> Any:
         whole = likeness.resolve(entry).without(*_NOTES) if section == TEMPLATES else entry
-        return whole.plain() | entry.without(*(key for key in entry.entries if key not in _NOTES)).plain()
+        return whole.plain() | entry.only(*_NOTES).plain()
 
     return [
         Listing(section, entry.name, keys(section, entry), entry.origin.name)

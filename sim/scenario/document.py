@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.mechanics.sums import SUMS, formulas_of, reckoned
+from fistful.sim.mechanics.sheet_names import SUMS, formulas_of, reckoned
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game

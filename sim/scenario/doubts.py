@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from attrs import asdict, evolve
@@ -13,7 +15,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.scenario.nodes import Origin, quoted
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.words import as_a_word, fold, guess, match
 
 _SAME = "this changes nothing: the result is the same without it"
 _UNUSED = "this changes nothing in the fight, because no fighter uses what it changes"
@@ -44,14 +46,11 @@ def override_warnings(
 
 def rule_warnings(ruleset: str, overrides: Sequence[str]) -> Iterator[Problem]:
     """The same for house rules that are set with no scenario."""
+    load = partial(load_game_and_rules, ruleset)
     for override in dict.fromkeys(overrides):
-        try:
-            if load_game_and_rules(ruleset, _without(overrides, override)) == load_game_and_rules(
-                ruleset, overrides
-            ):
+        with suppress(InputError):  # the other changes depend on this one
+            if load(_without(overrides, override)) == load(overrides):
                 yield _warning(override, _SAME)
-        except InputError:  # the other changes depend on this one
-            continue
 
 
 def _warning(change: str, message: str) -> Problem:
@@ -115,8 +114,7 @@ def _things(sheet: Sheet) -> tuple[Any, ...]:
 
 
 def _suggestion(skill: str, known: Iterable[str]) -> str:
-    fix = hint(skill, (other for other in known if fold(other) != fold(skill)))
-    return fix if fix.endswith("?") else ""
+    return guess(skill, (other for other in known if fold(other) != fold(skill)))
 
 
 def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator[str]:
@@ -150,4 +148,4 @@ def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator
 def _is_named(skill: str, written: str, sheet: Sheet) -> bool:
     """The name of a weapon, as `sword` is, does not count as a mention of a skill."""
     is_gear = match(skill, (item.name for item in sheet.gear))
-    return not is_gear and bool(re.search(rf"(?<![^\W_]){re.escape(fold(skill))}(?![^\W_])", written))
+    return not is_gear and bool(re.search(as_a_word(fold(skill)), written))

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from fistful.sim.games import DEFAULT, part_faults, part_named
 from fistful.sim.mechanics.checking import Flaw, Gravity
-from fistful.sim.mechanics.game_checking import GameChecker
-from fistful.sim.mechanics.game_faults import game_faults, step_paths
+from fistful.sim.mechanics.game_checking import GameChecker, game_faults, step_paths
 from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.program import BadStep
 from fistful.sim.mechanics.vocabulary import Vocabulary
@@ -22,7 +21,7 @@ from fistful.sim.scenario.scalars import Context, Misfit, Name
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import has_keys, read_text
 from fistful.sim.util.errors import FistfulError, InputError
-from fistful.sim.util.words import hint, listed
+from fistful.sim.util.words import guess, hint, listed
 
 _LOADED: dict[tuple[str, str], Game] = {}
 """By name and text. A game's classes are made once, so that its sheets can be compared."""
@@ -131,10 +130,8 @@ def _file_tree(ruleset: Node, folders: list[Path], report: Report) -> Node:
     with suppress(OSError, ValueError, RuntimeError, InputError):
         file = next((each / name for each in folders if (each / name).exists()), None)
         if file is None:
-            fix = hint(
-                name, [*(f.name for f in folders[0].glob("*") if names_a_file(f.name)), *bundled_games()]
-            )
-            fault = f"is not a file beside this one{fix if fix.endswith('?') else ''}"
+            beside = (each.name for each in folders[0].glob("*") if names_a_file(each.name))
+            fault = f"is not a file beside this one{guess(name, [*beside, *bundled_games()])}"
         elif not (file.is_file() and names_a_file(file.resolve().name)):
             fault = f"is not a {listed(SUFFIXES, 'or')} file"
         elif is_game_text(text := read_text(file)):
@@ -152,9 +149,8 @@ def ruleset_in(tree: Node, report: Report) -> str | None:
     try:
         name = Name().read(node, report)
         if name and not (names_a_file(name) or bundled_name(name) or tree.get("game")):
-            fix = hint(name, bundled_games())
             games = f"one of {', '.join(bundled_games())}, or a game's file such as my-game.yaml"
-            raise Misfit(f"'ruleset' must be {games}, not {quoted(name)}{fix if fix.endswith('?') else ''}")
+            raise Misfit(f"'ruleset' must be {games}, not {quoted(name)}{guess(name, bundled_games())}")
     except Misfit as error:
         report.stop(node.problem(str(error)))
     return bundled_name(name) or name or None

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.borrowing import borrowed
+from fistful.sim.scenario.assemble import Assembly, Run
 from fistful.sim.scenario.bundled import (
     FOLDER,
     SUFFIXES,
@@ -19,15 +21,19 @@ from fistful.sim.scenario.layout import check_format, is_for, layout_of, shared_
 from fistful.sim.scenario.mechanics import LISTS, remarked
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import BadSyntax, parse
-from fistful.sim.scenario.quoting import flaw_in, is_ours
 from fistful.sim.scenario.scalars import Misfit
-from fistful.sim.scenario.text import BadEncoding, read_text
+from fistful.sim.scenario.text import BadEncoding, has_keys, read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.words import fold, hint, is_blank, listed
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold, guess, is_blank, listed
 
 _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
+_OF_DEFINITIONS = (
+    *("modify", "cannot", "immune", "aura", "lasts", "mark", "opposed", "attack", "damage", "heal"),
+    *("turn_start", "turn_end", "fight_start", "hit", "was_hit", "effects"),
+)
 
 
 def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -> Node:
@@ -155,8 +161,8 @@ class Files:
             path = _beside(folder, name)
             if path is None:
                 beside = [file.name for file in folder.glob("*") if file.suffix.lower() in SUFFIXES]
-                fix = hint(name, [*beside, *(file.name for file in bundled_files().values())])
-                fault = f"there is no file {quoted(name)} beside this one{fix if fix.endswith('?') else ''}"
+                fix = guess(name, [*beside, *(file.name for file in bundled_files().values())])
+                fault = f"there is no file {quoted(name)} beside this one{fix}"
             elif not path.is_file() or path.resolve().suffix.lower() not in SUFFIXES:
                 fault = f"{quoted(name)} is not a {listed(SUFFIXES, 'or')} file"
             elif any(path.resolve() == earlier.resolve() for earlier in trail):
@@ -191,12 +197,12 @@ class Files:
         if not is_ours(text, game):
             if key == "next":
                 raise Misfit("is not a scenario: it has no 'fighters'")
-            if flaw := flaw_in(text, game, self._report, lambda name: bool(_beside(path.parent, name))):
+            if flaw := _flaw_in(text, game, self._report, path.parent):
                 raise Misfit(f"is not a scenario or a library: {flaw}")
         tree = parse(text, str(path), self._report)
         twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
         if path == bundled_file("mechanics") and not twin:
-            return borrowed(tree, game, self._report)
+            return _borrowed(tree, game, self._report)
         if not is_for(game, tree, self._report) and (key == "next" or game.name in bundled_games()):
             fix = f", so include {twin.name}" if twin else ""
             raise Misfit(f"is for another rule set; this scenario is for {game.name}{fix}")
@@ -217,3 +223,62 @@ def title_of(file: Path) -> str:
     """The name of a scenario that gives none."""
     title = "".join(letter if letter.isprintable() else " " for letter in file.stem)[: limits.NAME_LENGTH]
     return "Scenario" if is_blank(title) else title
+
+
+def is_ours(text: str, game: Game) -> bool:
+    """Whether it has keys that nothing but a scenario would have, so that an error may quote it.
+
+    A scenario may be a stranger's, and name any YAML file on the machine. Any other file is used if it is
+    flawless, or else refused in words that are none of its own.
+    """
+    of_the_game = keys_of(game.sheet_type).keys() - keys_of(Sheet).keys()
+    own_keys = ("like", "skills", "hp", "ap", "mp", "initiative", "modifiers", *of_the_game)
+    return (
+        is_game_text(text)
+        or has_keys(text, ("fistful", "fighters", "armor", "damage_types", *game.libraries))
+        or (has_keys(text, ["templates"]) and has_keys(text, own_keys, anywhere=True))
+        or (has_keys(text, SECTIONS) and has_keys(text, _OF_DEFINITIONS, anywhere=True))
+        or (has_keys(text, ["rules"]) and has_keys(text, keys_of(game.rules_type), anywhere=True))
+    )
+
+
+def _flaw_in(text: str, game: Game, report: Report, folder: Path) -> str | None:
+    """Why a text that is not plainly ours cannot be used as a library."""
+    trial = Report(size=report.size, parsed=report.parsed)
+    try:
+        tree = parse(text, "", trial)
+        if not isinstance(tree.value, dict):
+            return "it is empty" if tree.value is None else "it is not a mapping of keys"
+        layout_of(game).read(tree, trial)
+        for item in tree.child("include").items:
+            if not _beside(folder, str(item.value)):
+                trial.error(item, "there is no such file")
+        trial.finish()
+    except InputError as error:
+        line = error.problems[0].line
+        return f"its line {line} does not fit; if it is a library, start it with 'fistful: 1' to see why"
+    return None
+
+
+def _borrowed(library: Node, game: Game, report: Report) -> Node:
+    """Another game's library, less what needs something that this one lacks. `report.unfit` says why."""
+    library = library.only(*shared_sections(game))
+    while True:  # leaving one out can leave another without it
+        trial = Report()
+        with suppress(InputError):
+            Assembly(library, Run(game, trial, checked=False)).check_library()
+        entries = [
+            (entry.line or 0, section, key)
+            for section in library.entries
+            for key, entry in library.child(section).entries.items()
+        ]
+        unfit = {
+            max(above)[1:]: problem.message
+            for problem in reversed(trial.problems)
+            if (above := [entry for entry in entries if entry[0] <= (problem.line or 0)])
+        }
+        if not unfit:
+            return library
+        for (section, key), why in unfit.items():
+            report.unfit[key] = why
+            library = library.having(library.child(section).without(key))

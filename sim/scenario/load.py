@@ -51,9 +51,7 @@ def load_document(
 ) -> Scenario:
     """Load a `Scenario.document`, which names no file. Without `checked`, no rule code is called."""
     report = Report(logged=bool(file) or not checked)
-    tree, run = prepare(
-        from_plain(document, Node(None, "", Origin(file)), report), overrides, report, checked
-    )
+    tree, run = prepare(from_plain(document, Node.empty(file), report), overrides, report, checked)
     return Assembly(tree, run).scenario("Scenario") or report.stop()
 
 
@@ -124,7 +122,7 @@ def widened(scenario: Scenario, definitions: str) -> Scenario:
 def _widened(scenario: Scenario, data: dict[str, Any]) -> Scenario:
     from fistful.sim.scenario.document import document_of  # few fights need it, and it is slow to import
 
-    report, place, game = Report(), Node(None, "", Origin("")), scenario.game
+    report, place, game = Report(), Node.empty(), scenario.game
     alone = evolve(scenario, next=None, victory={})
     ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
     joined = inherit(ours, theirs.without("rules"), shared_sections(game), report)

@@ -15,7 +15,7 @@ from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrai
 from fistful.sim.mechanics.game_names import SITUATION
 from fistful.sim.mechanics.reach import mentions
 from fistful.sim.mechanics.scopes import RESERVED
-from fistful.sim.mechanics.sums import formulas_of, left_to_formulas, reckoned
+from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, reckoned
 from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules, Sheet
@@ -159,7 +159,7 @@ def grounds_in(tree: Node) -> tuple[Ground, ...]:
     shape, report, grounds = _definition("terrain"), Report(), list[Ground]()
     for entry in tree.child("terrain"):
         with report.apart():
-            plain = entry.without(*entry.entries.keys() - {"mark", "cost", "blocks", "colour"})
+            plain = entry.only("mark", "cost", "blocks", "colour")
             if (clean := shape.clean(plain, report)) and (built := shape.build(clean, Context(report))):
                 grounds += grounds_of([built])
     return tuple(grounds)

@@ -41,6 +41,11 @@ class Node:
     folded: bool = False
     """Whether YAML joined several lines of the file to make it."""
 
+    @classmethod
+    def empty(cls, origin: str = "") -> "Node":
+        """A place for what comes from no file, such as an option."""
+        return cls(None, "", Origin(origin))
+
     def holding(self, value: Any, name: str | None = None) -> "Node":
         """Another value in the same place."""
         return Node(value, self.name if name is None else name, self.origin, self.line)
@@ -83,6 +88,9 @@ class Node:
     def without(self, *keys: str) -> "Node":
         return self.holding({key: entry for key, entry in self.entries.items() if key not in keys})
 
+    def only(self, *keys: str) -> "Node":
+        return self.holding({key: entry for key, entry in self.entries.items() if key in keys})
+
     def plain(self) -> Any:
         """The same as JSON data."""
         if isinstance(self.value, dict):
@@ -103,6 +111,11 @@ class Node:
 
 def quoted(text: str) -> str:
     return "'" + (text if len(text) <= 60 else text[:57] + "...").replace("\n", " ") + "'"
+
+
+def fights_in(tree: Node) -> list[Node]:
+    """A joined scenario, and each fight that follows it."""
+    return [tree, *fights_in(tree.child("next"))] if isinstance(tree.get("next"), dict) else [tree]
 
 
 def merged(base: Node, over: Node) -> Node:

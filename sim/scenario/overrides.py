@@ -4,7 +4,7 @@ They are made after its includes, and before `like` and `count`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +13,21 @@ from attrs import evolve
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.games import bundled_tree, game_in, with_game_file
 from fistful.sim.scenario.layout import sheet_of
-from fistful.sim.scenario.lists import ADD, REMOVE, edited, name_of, whole_sheet
 from fistful.sim.scenario.mechanics import KEYS, LISTS
-from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain, quoted
+from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
-from fistful.sim.scenario.roster import Likeness
+from fistful.sim.scenario.roster import Likeness, rough_likeness
 from fistful.sim.scenario.scalars import Misfit, Shape, whole
 from fistful.sim.scenario.shapes import Fields, Named
 from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import InputError
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.words import fold, guess, hint, match
 
 Overrides = Iterable[str] | Mapping[str, Any] | None
 
+ADD, REMOVE = "+", "-"
 _SETTING = re.compile(r"(?:--set\s+)?([^=:{]+)=(.*)")
 _TOO_DEEP = f"this path is past the limit of {limits.NESTING} levels"
 
@@ -64,18 +64,17 @@ def split_setting(text: str, names: Iterable[str] = ()) -> tuple[str, str, str]:
 def read_overrides(overrides: Overrides, report: Report, tree: Node | None = None) -> list[Override]:
     """`tree` is the scenario that they are for, whose names tell where a path ends."""
     if isinstance(overrides, Mapping):
-        places = ((path, Node(None, "", Origin(f"override {path}"))) for path in overrides)
+        places = ((path, Node.empty(f"override {path}")) for path in overrides)
         return [_override(path, from_plain(overrides[path], place, report)) for path, place in places]
     found: list[Override] = []
     names = awkward_names(tree) if tree and overrides else set()
     for text in [overrides] if isinstance(overrides, str) else overrides or ():
         try:
             if text.startswith("@"):
-                found += _from_file(
-                    Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text[1:])), report, names
-                )
+                file = Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text[1:]))
+                found += _from_file(file, report, names)
             else:
-                found.append(_from_text(text, Node(None, "", Origin(f"--set {text[:200]}")), report, names))
+                found.append(_from_text(text, Node.empty(f"--set {text[:200]}"), report, names))
         except InputError as error:
             report.add(*error.problems)
     return found
@@ -111,17 +110,13 @@ def _from_file(file: Path, report: Report, names: set[str]) -> list[Override]:
     ]
 
 
-def leaves(tree: Node) -> list[Override]:
+def leaves(tree: Node, above: str = "") -> list[Override]:
     """A mapping of paths, dotted or nested, as the values that it sets."""
-    return [_override(path, value) for path, value in _leaves(tree)]
-
-
-def _leaves(tree: Node) -> Iterator[tuple[str, Node]]:
+    found: list[Override] = []
     for entry in tree:
-        if entry.entries:
-            yield from ((f"{entry.name}.{path}", value) for path, value in _leaves(entry))
-        else:
-            yield entry.name, entry
+        path = above + entry.name
+        found += leaves(entry, f"{path}.") if entry.entries else [_override(path, entry)]
+    return found
 
 
 def apply(tree: Node, overrides: list[Override], game: Game, report: Report) -> Node:
@@ -159,23 +154,21 @@ def _in_chain(
     if section == "next" and len(path) > 1:
         if not isinstance(following.value, dict):
             raise Misfit("no fight follows this one")
-        return tree.having(
-            _in_chain(following, evolve(override, path=path[1:]), game, report, (*earlier, tree))
-        )
+        inner = evolve(override, path=path[1:])
+        return tree.having(_in_chain(following, inner, game, report, (*earlier, tree)))
     named = section in ("fighters", "templates", *game.libraries, *KEYS) and section not in LISTS
     everywhere = section in ("rules", "tactic", "ruleset")
     if not everywhere and (not named or len(path) == 1):
-        return _set(tree, path, _values(override, [[tree]])[0], report)
+        return _set(tree, path, _values(override, [[tree]], game)[0], report)
 
-    fights = [tree]
-    while isinstance(fights[-1].get("next"), dict):
-        fights.append(fights[-1].child("next"))
+    fights = fights_in(tree)
     chosen = [everywhere or _key(fight.child(section), path[1:])[0] is not None for fight in fights]
     if not any(chosen):
         if len(path) > 2 or not isinstance(value.value, dict):
             raise Misfit(_missing(section, path[1], fights))
         chosen[0] = True
-    values = _values(override, [[*earlier, *fights[: n + 1]] for n, wanted in enumerate(chosen) if wanted])
+    runs = [[*earlier, *fights[: n + 1]] for n, wanted in enumerate(chosen) if wanted]
+    values = _values(override, runs, game)
     later = None
     for fight, wanted in reversed(list(zip(fights, chosen, strict=True))):
         if wanted:
@@ -185,25 +178,44 @@ def _in_chain(
     return later or tree
 
 
-def _values(override: Override, runs: list[list[Node]]) -> list[Node]:
+def _name_of(item: Node) -> str:
+    """A definition written in place goes by its name."""
+    return str(item.get("name", item.plain()))
+
+
+def _edited(now: Node, sign: str, given: Node) -> Node:
+    """A list with items added or taken out. Adding one that is there already replaces it."""
+    if not isinstance(now.value, list) and isinstance(given.value, str) and whole(given.value) is not None:
+        raise Misfit(f"{sign}= is for the items of a list; to change a number, write PATH=VALUE")
+    if not given.items:
+        raise Misfit(f"name an item after {sign}=, as in fighters.troll.traits{sign}=tough")
+    named = {fold(_name_of(item)): item for item in given.items}
+    there = {fold(_name_of(item)) for item in now.items}
+    if sign == REMOVE:
+        return given.holding([item for item in now.items if fold(_name_of(item)) not in named])
+    items = [named.get(fold(_name_of(item)), item) for item in now.items]
+    return given.holding(items + [item for name, item in named.items() if name not in there])
+
+
+def _values(override: Override, runs: list[list[Node]], game: Game) -> list[Node]:
     """What to put at the path in the last fight of each run."""
     if not override.sign:
         return [override.value] * len(runs)
-    lists = [_present(fights, override.path) for fights in runs]
-    values = [edited(now, override.sign, override.value) for now in lists]
-    there = [name_of(item) for now in lists for item in now.items]
-    for name in map(name_of, override.value.items) if override.sign == REMOVE else ():
+    lists = [_present(fights, override.path, game) for fights in runs]
+    values = [_edited(now, override.sign, override.value) for now in lists]
+    there = [_name_of(item) for now in lists for item in now.items]
+    for name in map(_name_of, override.value.items) if override.sign == REMOVE else ():
         if not match(name, there):
             raise Misfit(f"there is no {quoted(name)} in {quoted(override.path[-1])}{hint(name, there)}")
     return values
 
 
-def _present(fights: list[Node], path: tuple[str, ...]) -> Node:
+def _present(fights: list[Node], path: tuple[str, ...], game: Game) -> Node:
     """What the last fight has at a path, counting what a sheet inherits."""
     node, rest = fights[-1], path
     sheet, inside = _key(node.child(fold(path[0])), path[1:])
     if sheet and fold(path[0]) in ("fighters", "templates"):
-        node, rest = whole_sheet(sheet, fights), inside
+        node, rest = rough_likeness(fights, sheet_of(game)).resolve(sheet), inside
     while rest:
         if place := _index(node, rest):
             node, rest = node.items[place[0]], place[1]
@@ -230,8 +242,7 @@ def _refuse_near_miss(fight: Node, path: tuple[str, ...], game: Game) -> None:
     shape: Shape | None = sheet_of(game)
     for step in rest[:-1]:
         if isinstance(shape, Named):
-            fix = hint(step, (entry.name for entry in node))
-            if fold(step) not in node.entries and fix.endswith("?"):
+            if fold(step) not in node.entries and (fix := guess(step, (entry.name for entry in node))):
                 raise Misfit(f"there is no {quoted(step)} in '{node.name}'{fix}")
             shape = shape.entry
         else:
@@ -254,9 +265,8 @@ def _index(node: Node, path: tuple[str, ...]) -> tuple[int, tuple[str, ...]] | N
         is_lone = node.value is not None and path[0].strip() == "0" and "0" not in node.entries
         return (0, path[1:]) if is_lone else None
     index, items = whole(path[0]), node.value
-    steps = [
-        n for n, item in enumerate(items) if fold(str(item.get("roll", item.get("ask")))) == fold(path[0])
-    ]
+    titles = [fold(str(item.get("roll", item.get("ask")))) for item in items]
+    steps = [n for n, title in enumerate(titles) if title == fold(path[0])]
     if steps and path[1:]:  # a game's step goes by the name of its roll or its choice
         return next((n for n in steps if fold(path[1]) in items[n].entries), steps[-1]), path[1:]
     holders = [n for n, item in enumerate(items) if _key(item, path)[0] or (item.entries and not items[1:])]

@@ -1,12 +1,14 @@
-"""From `templates` and `fighters` to sheets: `like`, `count`, teams and starting cells."""
+"""From `templates` and `fighters` to sheets: `like`, `count`, teams, gear and starting cells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 from attrs import evolve
 
 from fistful.sim.grid import Board, Cell, label
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import Control, Sheet
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.placement import gather
 from fistful.sim.scenario.nodes import Node, Report, merged, quoted
 from fistful.sim.scenario.scalars import Context, cells_in, corners
@@ -14,7 +16,11 @@ from fistful.sim.scenario.shapes import Record
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.words import fold, hint
+from fistful.sim.util.keys import keys_of
+from fistful.sim.util.words import fold, hint, match
+
+_TOO_DEEP = f"is past the limit of {limits.NESTING} sheets, each like the next"
+_PLACING = ("team", "at", "count", "size", "arrives", "control")
 
 
 @define
@@ -84,9 +90,6 @@ class Likeness:
         return None
 
 
-_TOO_DEEP = f"is past the limit of {limits.NESTING} sheets, each like the next"
-
-
 def groups_of(nodes: list[Node], shape: Record, context: Context, teams: dict[str, str]) -> list[Group]:
     """`teams` holds each team's first spelling by its folded name, and gains those met here."""
     groups, report = [], context.report
@@ -107,17 +110,62 @@ def groups_of(nodes: list[Node], shape: Record, context: Context, teams: dict[st
     return groups
 
 
+def gear_by_name(game: Game, library: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    """What a sheet can name, by section and folded name: a scenario's gear, and the game's own."""
+    return {
+        section: {fold(name): item for name, item in {**game.builtin.get(section, {}), **items}.items()}
+        for section, items in library.items()
+    }
+
+
+def with_redefined_gear(sheet: Sheet, game: Game, library: Mapping[str, Mapping[str, Any]]) -> Sheet:
+    """Where a scenario has its own `unarmed`, the sheet lists it last, so that the game adds no other."""
+    for attribute, note in keys_of(type(sheet)).values():
+        for name, usual in game.builtin.get(note.refers or "", {}).items():
+            defined, carried = library[note.refers or ""], getattr(sheet, attribute.name)
+            own = defined.get(match(name, defined) or name, usual)
+            if own != usual and not match(name, [each.name for each in carried]):
+                changes: dict[str, Any] = {attribute.name: (*carried, own)}
+                sheet = evolve(sheet, **changes)
+    return sheet
+
+
+def party_of(groups: list[Group], earlier: str) -> str:
+    """The team that goes on, if the fight names none: the same as before, or the first player's."""
+    humans = [group for group in groups if group.sheet.control is Control.HUMAN]
+    return earlier or next((group.sheet.team for group in (*humans, *groups)), "")
+
+
 def veterans_of(groups: list[Group], party: str) -> dict[str, Node]:
     """The sheets that a party takes on to the next fight, by the folded name of each group and member."""
     veterans = {}
-    for group in groups:
-        if group.sheet.team == party:
-            sheet = group.node.without("at", "surprised", "arrives", "conditions").having(
-                group.node.holding(party, "team")
-            )
-            veterans[fold(group.node.name)] = sheet
-            veterans |= dict.fromkeys(map(fold, group.names), sheet.without("count"))
+    for group in (group for group in groups if fold(group.sheet.team) == fold(party)):
+        team = group.node.holding(party, "team")
+        sheet = group.node.without("at", "surprised", "arrives", "conditions").having(team)
+        veterans[fold(group.node.name)] = sheet
+        veterans |= dict.fromkeys(map(fold, group.names), sheet.without("count"))
     return veterans
+
+
+def rough_groups(fight: Node, likeness: Likeness, shape: Record) -> list[Group]:
+    """The groups of a fight that may have any fault, with only the keys that place them."""
+    report = Report()
+    sheets = [likeness.resolve(entry).only(*_PLACING) for entry in fight.child("fighters")]
+    clean = [shape.clean(sheet, report) or sheet.holding({}) for sheet in sheets]
+    return groups_of(clean, shape, Context(report), {})
+
+
+def rough_likeness(fights: Sequence[Node], shape: Record) -> Likeness:
+    """For the last of some fights that may have any fault, with the party's sheets from those before it."""
+    veterans, party = dict[str, Node](), ""
+    for fight in fights[:-1]:
+        likeness = Likeness(fight, Report(), dict(veterans))
+        groups = rough_groups(fight, likeness, shape)
+        party = str(fight.get("party", "")) or party_of(groups, party)
+        for group, entry in zip(groups, fight.child("fighters"), strict=True):
+            group.node = likeness.resolve(entry)
+        veterans |= veterans_of(groups, party)
+    return Likeness(fights[-1], Report(), veterans)
 
 
 def named_cells(groups: list[Group]) -> list[Cell]:
@@ -177,11 +225,8 @@ class Placer:
             found = [] if fault else list(islice(free, len(names)))
             if not found and not fault:
                 holder = self._holders.get((item.value, sheet.size, sheet.arrives))
-                fault = (
-                    f"{holder} is already in {label(item.value)}"
-                    if holder
-                    else f"{item.value} has no free cell"
-                )
+                fault = holder and f"{holder} is already in {label(item.value)}"
+                fault = fault or f"{item.value} has no free cell"
             if fault:
                 self._report.error(item, f"{names[0]} cannot start there: {fault}")
                 return

@@ -12,13 +12,13 @@ from attrs import field
 
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.game_file import parse_range
-from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.mechanics.vocabulary import Undefined, Vocabulary
 from fistful.sim.model.formula import Formula, Table
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import FistfulError, InputError
-from fistful.sim.util.words import fold, hint, is_blank, printable
+from fistful.sim.util.words import fold, guess, hint, is_blank, printable
 
 Schema = dict[str, Any]
 
@@ -176,8 +176,7 @@ class Choice(Shape):
         word = normalize("NFKC", words(node, choices))
         option = self._options.get(fold(word)) or self._options.get(str(whole(word)))
         if option is None:
-            fix = hint(word, self._options.values())
-            raise misfit(node, choices, fix if fix.endswith("?") else "")
+            raise misfit(node, choices, guess(word, self._options.values()))
         return str(option)
 
     def build(self, node: Node, context: Context) -> Any:
@@ -234,7 +233,8 @@ class Known(Name):
         names = context.known.of(self.kind)
         if fold(node.value) not in names:
             context.report.spend(node, len(names))
-            message, elsewhere = context.known.unknown(self.kind, node.value)
+            message = context.known.unknown(self.kind, node.value)
+            elsewhere = isinstance(message, Undefined)
             if why := context.report.unfit.get(fold(node.value)):
                 message = f"{quoted(node.value)} cannot be used in this game: {why}"
             context.report.not_found(node, message, maybe_elsewhere=elsewhere)

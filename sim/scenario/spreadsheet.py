@@ -17,7 +17,7 @@ from fistful.sim.scenario.spreadsheet_rows import CsvRows, Row, WorkbookRows, ro
 from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.words import fold, guess, hint, match
 
 _BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "null"))
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!|#+)|Err:\d+")
@@ -166,10 +166,9 @@ class _Table:
                     self._report.warn(place, f"a scenario must define the {key} that this file names")
                 self._check_title(place, cell, key)
             elif cell and index != names:
-                fix = hint(cell, (key for key in self._fields.fields if key not in _NOT_COLUMNS))
-                if not fix.endswith("?"):
-                    skill = f"; if it is a skill, title it {quoted('skills.' + cell)}"
-                    fix = skill if "skills" in self._fields.fields else ""
+                fix = guess(cell, (key for key in self._fields.fields if key not in _NOT_COLUMNS))
+                if not fix and "skills" in self._fields.fields:
+                    fix = f"; if it is a skill, title it {quoted('skills.' + cell)}"
                 self._report.warn(
                     place, f"the column {quoted(cell)} was not understood, and is left out{fix}"
                 )

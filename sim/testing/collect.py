@@ -16,7 +16,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games
 from fistful.sim.scenario.games import game_named
-from fistful.sim.scenario.quoting import is_ours
+from fistful.sim.scenario.includes import is_ours
 from fistful.sim.scenario.text import read_outline
 from fistful.sim.scenario.validate import Findings, validate_file
 from fistful.sim.story.report import fight_text

@@ -42,14 +42,19 @@ def key(help: str, **notes: Any) -> dict[str, Any]:
     return {"key": Key(help, **notes)}
 
 
+def optional(help: str, default: Any = None, **notes: Any) -> Any:
+    """A key that may be left out."""
+    return field(default=Factory(dict) if default == {} else default, metadata=key(help, **notes))
+
+
 def number(default: int | None, help: str, **notes: Any) -> Any:
     """A whole-number key with a default."""
-    return field(default=default, metadata=key(help, **notes))
+    return optional(help, default, **notes)
 
 
 def named(kind: str, help: str) -> Any:
     """A list of names of one kind, such as `traits`, that is empty by default."""
-    return field(default=(), metadata=key(help, names=kind))
+    return optional(help, (), names=kind)
 
 
 def signed(help: str) -> Any:
@@ -82,11 +87,6 @@ def value_at(record: Any, name: str, default: Any = 0) -> Any:
     """What a record holds under a folded key, or `default` if it has no such key."""
     found = record and field_names(type(record)).get(name)
     return getattr(record, found) if found else default
-
-
-def optional(help: str, **notes: Any) -> Any:
-    """A key that is None if it is left out."""
-    return field(default=None, metadata=key(help, **notes))
 
 
 def dials_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":

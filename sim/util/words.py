@@ -53,6 +53,11 @@ def match(name: str, known: Iterable[str]) -> str | None:
     return next((candidate for candidate in known if fold(candidate) == wanted), None)
 
 
+def as_a_word(folded: str) -> str:
+    """A pattern that finds a name in folded text, but not as part of a longer word."""
+    return rf"(?<![^\W_]){re.escape(folded)}(?![^\W_])"
+
+
 def _likeliest(name: str, known: Collection[str]) -> Iterable[str]:
     """Comparing two names is slow, so of a great many only those that share most with this one are."""
     if len(known) <= _COMPARED:
@@ -61,21 +66,24 @@ def _likeliest(name: str, known: Collection[str]) -> Iterable[str]:
     return nlargest(_COMPARED, known, key=lambda other: sum(run in other for run in runs))
 
 
-def hint(name: str, known: Iterable[str]) -> str:
-    """A likely fix for an unknown name, to append to a message."""
+def guess(name: str, known: Iterable[str]) -> str:
+    """`; did you mean ...?`, to append to a message about an unknown name. Empty if no name is close."""
     from difflib import SequenceMatcher, get_close_matches
 
-    by_fold = {fold(candidate): candidate for candidate in known}
-    if (ours := _OUR_WORDS.get(fold(name), "")) in by_fold:
-        return f"; did you mean '{by_fold[ours]}'?"
-    if close := get_close_matches(fold(name), _likeliest(fold(name), by_fold), n=_COMPARED):
-        in_order = filter(set(close).__contains__, by_fold)  # so that a tie goes to the first listed
-        best = max(in_order, key=lambda each: SequenceMatcher(None, each, fold(name)).ratio())
-        return f"; did you mean '{by_fold[best]}'?"
-    if not by_fold:
-        return ""
-    names = list(by_fold.values())
-    return f"; choose from {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}"
+    by_fold, wanted = {fold(candidate): candidate for candidate in known}, fold(name)
+    best = _OUR_WORDS.get(wanted)
+    if best not in by_fold:
+        close = set(get_close_matches(wanted, _likeliest(wanted, by_fold), n=_COMPARED))
+        in_order = (each for each in by_fold if each in close)  # so that a tie goes to the first listed
+        best = max(in_order, key=lambda each: SequenceMatcher(None, each, wanted).ratio(), default=None)
+    return "" if best is None else f"; did you mean '{by_fold[best]}'?"
+
+
+def hint(name: str, known: Iterable[str]) -> str:
+    """The same, or else the names to choose from."""
+    names = list({fold(candidate): candidate for candidate in known}.values())
+    choices = f"; choose from {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}"
+    return (guess(name, names) or choices) if names else ""
 
 
 def printable(text: str) -> str:

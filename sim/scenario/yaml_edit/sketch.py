@@ -20,15 +20,19 @@ from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.mechanics import grounds_in
-from fistful.sim.scenario.nodes import Node, Origin, Report
-from fistful.sim.scenario.roster import Group, Likeness, Placer, groups_of, named_cells, veterans_of
-from fistful.sim.scenario.scalars import Context, cells_in
+from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in
+from fistful.sim.scenario.roster import (
+    Group,
+    Placer,
+    named_cells,
+    rough_groups,
+    rough_likeness,
+)
+from fistful.sim.scenario.scalars import cells_in
 from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Refused
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold
-
-_PLACING = ("team", "at", "count", "size", "arrives", "control")
 
 
 @frozen
@@ -166,9 +170,7 @@ def sketch_of(text: str, file: Path, fight: int = 0) -> Sketch:
     sketch, report = Sketch(text=text, file=file, fight=fight), Report()
     try:
         tree, run = prepare(Files(report).join(text, file), (), report)
-        fights = [tree]
-        while isinstance(fights[-1].get("next"), dict):
-            fights.append(fights[-1].child("next"))
+        fights = fights_in(tree)
         sketch = evolve(sketch, fights=tuple(fights), fight=min(fight, len(fights) - 1), game=run.game)
         sketch = evolve(sketch, scenario=Assembly(tree, run).scenario(title_of(file)) or report.stop())
     except InputError as error:
@@ -179,24 +181,16 @@ def sketch_of(text: str, file: Path, fight: int = 0) -> Sketch:
 
 
 def _drawn(sketch: Sketch) -> Sketch:
-    report, shape, veterans = Report(), sheet_of(sketch.game), dict[str, Node]()
-    party = sketch.scenario.party if sketch.scenario else str(sketch.fights[0].get("party", ""))
-    for tree in sketch.fights[: sketch.fight + 1]:
-        likeness = Likeness(tree, report, dict(veterans))
-        wholes = {entry.name: likeness.resolve(entry) for entry in tree.child("fighters")}
-        nodes = []
-        for whole in wholes.values():
-            placing = whole.holding({key: node for key, node in whole.entries.items() if key in _PLACING})
-            nodes.append(shape.clean(placing, report) or whole.holding({}))
-        groups = groups_of(nodes, shape, Context(report), {})
-        party = party or next((group.sheet.team for group in groups), "")
-        veterans |= veterans_of([evolve(group, node=wholes[group.node.name]) for group in groups], party)
+    shape, tree = sheet_of(sketch.game), sketch.fights[sketch.fight]
+    likeness = rough_likeness(sketch.fights[: sketch.fight + 1], shape)
+    groups = rough_groups(tree, likeness, shape)
     if sketch.shown:
         board, sheets = sketch.shown.board, list(sketch.shown.fighters)
-    elif found := _board(sketch.fights[sketch.fight], groups):
+    elif found := _board(tree, groups):
         board, sheets = found, _placed(found, groups)
     else:
         return sketch
+    wholes = {entry.name: likeness.resolve(entry) for entry in tree.child("fighters")}
     entries = {fold(name): wholes[group.node.name] for group in groups for name in group.names}
     pieces = (Piece(sheet, entries[fold(sheet.name)]) for sheet in sheets if fold(sheet.name) in entries)
     return evolve(sketch, board=board, pieces=tuple(pieces))

@@ -122,3 +122,13 @@ def test_overrides_follow_a_run_where_they_fit(from_document):
     assert "ogre" not in sheets(first)
     assert load(RUN, "next=null").next is None
     assert [load(RUN, f"camp={time}").camp for time in ("0", "none", "0.5 hours")] == [0, 0, 1800]
+
+
+def test_adding_a_condition_in_a_later_fight_does_not_bring_back_those_that_the_first_began_with():
+    run = """
+        conditions: {dazed: {}, slow: {}}
+        fighters: {ann: {conditions: [dazed]}, bor: {}}
+        next: {fighters: {ann: {}, ogre: {}}}
+    """
+    later = load(run, "next.fighters.ann.conditions+=slow").next
+    assert sheets(later)["ann"].conditions == ("slow",)
