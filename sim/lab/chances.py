@@ -98,6 +98,8 @@ def chances_from(
     The last is the same however many workers there are. `scenario` is the first of the run.
     """
     parcel = Setup(scenario).parcel
+    fighters = (fighter for state in positions.values() for fighter in state.fighters.values())
+    tactics = tuple(dict.fromkeys(fighter.sheet.tactic.value for fighter in fighters))
     winners: dict[int, Counter[str | None]] = {step: Counter() for step in positions}
     found = {
         step: _chance(step, state, Counter([state.winner]), 0)
@@ -108,7 +110,7 @@ def chances_from(
 
     def so_far(progress: float) -> Chances:
         points = [found[step] for step in positions] if len(found) == len(positions) else []
-        return Chances(tuple(points), _turning_point(points, positions), progress)
+        return Chances(tuple(points), _turning_point(points, positions), progress, tactics)
 
     def short_of(due: int) -> list[tuple[int, range]]:
         return [(step, range(winners[step].total(), due)) for step in unsure if winners[step].total() < due]

@@ -13,7 +13,7 @@ from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, is_pinned, z_for
 from fistful.sim.lab.trials import A, HowMuch, Question, Stage, other_seed
-from fistful.sim.lab.variations import Axis, parse_target, plain
+from fistful.sim.lab.variations import Axis, parse_axis, parse_target, plain
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
@@ -96,8 +96,9 @@ def cell(value: str) -> int | str:
 
 class _OverValues(Question[A]):
     def __init__(
-        self, base: Setup, axes: Sequence[Axis], team: str | None, measure: str | None = None
+        self, base: Setup, vary: Sequence[str], team: str | None, measure: str | None = None
     ) -> None:
+        axes = [parse_axis(text, base.awkward_names) for text in vary]
         if not 1 <= len(axes) <= 2:
             raise FistfulError("give --vary once for a curve, or twice for a heat map")
         if len({fold(axis.path) for axis in axes}) < len(axes):
@@ -166,9 +167,9 @@ class WhatBalancesIt(_OverValues[Balance]):
     """Every value is tried, since a measure need not rise or fall steadily. Hopeless ones stop early."""
 
     def __init__(
-        self, base: Setup, axis: Axis, team: str | None, target: str | None, measure: str | None = None
+        self, base: Setup, vary: str, team: str | None, target: str | None, measure: str | None = None
     ) -> None:
-        super().__init__(base, [axis], team, measure)
+        super().__init__(base, [vary], team, measure)
         self._target = parse_target(target, self.measures[0], asked=measure is not None)
 
     def in_doubt(self, batches: Sequence[Batch]) -> set[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, zip_longest
 from typing import Any
 
-from attrs import define
+from attrs import asdict, define
 
 from fistful.sim.engine.codec import encode
 from fistful.sim.log.changes import fighter_changes, spelt
@@ -46,8 +46,12 @@ class Impact:
     result: Finding | None = None
 
     @property
+    def kinds(self) -> dict[str, Finding | None]:
+        return asdict(self, recurse=False)
+
+    @property
     def first(self) -> Finding | None:
-        found = (finding for finding in (self.result, self.pool, self.number) if finding)
+        found = filter(None, (self.result, self.pool, self.number))
         return min(found, key=lambda finding: finding.step, default=None)
 
 

@@ -85,8 +85,11 @@ class Log:
         """The number of a step that someone asked for. None stands for the last."""
         last = self.timeline.last
         if step is not None and not 0 <= step <= last:
-            raise InputError(Problem(str(self.path), None, f"this log has steps 0 to {last}, not {step}"))
+            raise self.error(f"this log has steps 0 to {last}, not {step}")
         return last if step is None else step
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        return InputError(Problem(str(self.path), line, message))
 
 
 def read_log(path: Path | str, salvage: bool = False) -> Log:

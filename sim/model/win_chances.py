@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from fistful.sim.util.words import percent
+from fistful.sim.util.words import listed, percent
 
 
 @frozen
@@ -24,6 +24,12 @@ class Chances:
     turn: tuple[int, str] | None = None
     """The step by which the fight had swung most, and the team that it swung to."""
     progress: float = 0.0
+    tactics: tuple[str, ...] = ()
+    """Those of the bots that played on."""
+
+    @property
+    def heading(self) -> str:
+        return f"The chances are for {listed(self.tactics)} bots."
 
     @property
     def turning_point(self) -> int:

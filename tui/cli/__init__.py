@@ -8,40 +8,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from traceback import clear_frames
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
 from fistful.tui.cli.output import report
 
-COMMANDS = {
-    "play": "screens",
-    "run": "fights",
-    "show": "fights",
-    "roll": "dice",
-    "replay": "logs",
-    "watch": "logs",
-    "verify": "logs",
-    "diff": "logs",
-    "export": "logs",
-    "odds": "odds",
-    "matrix": "odds",
-    "batch": "lab",
-    "sweep": "lab",
-    "compare": "lab",
-    "balance": "lab",
-    "worth": "lab",
-    "optimise": "advice",
-    "review": "advice",
-    "new": "building",
-    "edit": "screens",
-    "validate": "building",
-    "schema": "building",
-    "import": "building",
+_FAMILIES = {
+    "fights": ("play", "run", "show"),
+    "dice": ("roll",),
+    "logs": ("replay", "watch", "verify", "diff", "export"),
+    "odds": ("odds", "matrix"),
+    "lab": ("batch", "sweep", "compare", "balance", "worth"),
+    "advice": ("optimise", "review"),
+    "building": ("new", "edit", "validate", "schema", "import"),
 }
+COMMANDS = {command: module for module, commands in _FAMILIES.items() for command in commands}
 """Each command, and the module that defines it as `<name>_command`."""
 
+DIFFERENT = 1
+"""Also for a check that fails."""
 BAD_INPUT = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -78,10 +65,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            import_module(f"fistful.tui.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
-        )
-        return command
+        module = import_module(f"fistful.tui.cli.{COMMANDS[cmd_name]}")
+        return cast(click.Command, getattr(module, f"{cmd_name}_command"))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_statuses(ctx, "--json" in args):  # --help imports every command
@@ -103,9 +88,9 @@ def cli(ctx: click.Context) -> None:
     With no command, opens the app on a list of scenarios and recent logs.
     """
     if ctx.invoked_subcommand is None:
-        from fistful.tui.cli.screens import open_start_screen
+        from fistful.tui.app import run_app
 
-        open_start_screen()
+        run_app()
 
 
 def main() -> None:
@@ -119,7 +104,5 @@ def main() -> None:
         cli(prog_name="fistful")
     except OSError as error:  # files report their own faults, so this is most likely standard output
         _discard_output()
-        report(
-            FistfulError(f"{error.filename or 'cannot write the output'}: {error.strerror or error}"), False
-        )
+        report(FistfulError(f"{error.filename or 'cannot write the output'}: {error.strerror or error}"))
         sys.exit(BAD_INPUT)

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, WhatIsTheBestBuild
+from fistful.sim.lab.review.evidence import Review
 from fistful.sim.lab.review.study import WhatIsWrong
-from fistful.sim.lab.setup import Setup
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text
 from fistful.tui.cli.lab import (
@@ -18,7 +18,7 @@ from fistful.tui.cli.lab import (
     study_options,
     team_option,
 )
-from fistful.tui.cli.options import not_a_scenario
+from fistful.tui.cli.options import FILE, file_option
 from fistful.tui.cli.output import say
 
 
@@ -28,24 +28,17 @@ from fistful.tui.cli.output import say
 @click.option(
     "--prices",
     required=True,
-    type=click.Path(path_type=Path),
+    type=FILE,
     metavar="FILE",
     help="A budget, and what each value on the sheet costs.",
 )
 @measure_option
 @click.option("--minimise", "--minimize", is_flag=True, help="Look for the lowest measure, not the highest.")
 @team_option("the fighter's")
-@fights_option(f"The most fights to play, over all builds. Default: {DEFAULT_BUDGET:,}.")
+@fights_option(help=f"The most fights to play, over all builds. Default: {DEFAULT_BUDGET:,}.")
 @study_options
 def optimise_command(
-    scenario: str,
-    fighter: str | None,
-    prices: Path,
-    measure: str | None,
-    minimise: bool,
-    team: str | None,
-    overrides: tuple[str, ...],
-    **how: Any,
+    fighter: str | None, prices: Path, measure: str | None, minimise: bool, team: str | None, **how: Any
 ) -> None:
     """Find a fighter's best builds within a budget.
 
@@ -56,37 +49,33 @@ def optimise_command(
       armour: {none: 0, mail: 2}   # value: price
       traits: {venomous: 2}        # a list takes any number of these
     """
-    asker, setup = Asker(**how), Setup.load(scenario, overrides)
-    asker.settle(WhatIsTheBestBuild(setup, fighter, prices, team, measure, minimise), "advice.builds_report")
+    asker = Asker(**how)
+    study = WhatIsTheBestBuild(asker.setup(), fighter, prices, team, measure, minimise)
+    asker.ask(study, "advice.builds_report")
 
 
 @click.command("review")
 @click.argument("scenario")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    callback=not_a_scenario,
-    metavar="FILE.html",
-    help="Also write it as one page to share.",
-)
+@file_option("-o", "--output", metavar="FILE.html", help="Also write it as one page to share.")
 @team_option()
-@fights_option("How many fights to play of the scenario as it is. Default: 1,000, or fewer of a slow one.")
+@fights_option(
+    help="How many fights to play of the scenario as it is. Default: 1,000, or fewer of a slow one."
+)
 @study_options
-def review_command(
-    scenario: str, output: Path | None, team: str | None, overrides: tuple[str, ...], **how: Any
-) -> None:
+def review_command(output: Path | None, team: str | None, **how: Any) -> None:
     """Playtest a scenario, and say what is wrong with it."""
+
+    def write_page(review: Review) -> None:
+        if output is not None:
+            from fistful.sim.lab.review.page import review_page
+
+            write_text(output, review_page(review), force=asker.force)
+            if asker.for_people:
+                say(f"\nWrote {output}")
+
     asker = Asker(**how)
     if output is not None:
-        if how["csv"] is not None and output.resolve() == how["csv"].resolve():
+        if asker.csv is not None and output.resolve() == asker.csv.resolve():
             raise FistfulError("--output and --csv name the same file")
-        require_writable(output, asker.output.force)
-    review = asker.ask(WhatIsWrong(Setup.load(scenario, overrides), team), "advice.review_report")
-    if output is not None and asker.begun:
-        from fistful.sim.lab.review.page import review_page
-
-        write_text(output, review_page(review), force=asker.output.force)
-        if asker.output.for_people:
-            say(f"\nWrote {output}")
-    asker.leave()
+        require_writable(output, asker.force)
+    asker.ask(WhatIsWrong(asker.setup(), team), "advice.review_report", write_page)

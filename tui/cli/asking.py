@@ -1,4 +1,4 @@
-"""What the lab's commands share: their options, a progress bar, Ctrl-C, and the three forms of an answer."""
+"""What the lab's commands share: a progress bar, Ctrl-C, and the three forms of an answer."""
 
 import sys
 from collections.abc import Generator
@@ -6,61 +6,47 @@ from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from shutil import get_terminal_size
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import click
+from attrs import define
 
 from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.util.csv_text import csv_text
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text
-from fistful.tui.cli.options import force_option, json_option, not_a_scenario, together
+from fistful.tui.cli.options import file_option, force_option, json_option, together
 from fistful.tui.cli.output import print_file, print_json, say
 
 NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
+_Stage = TypeVar("_Stage", bound=Any)
+"""Anything with a `progress`, from 0 to 1."""
 
-
-class _Stage(Protocol):
-    @property
-    def progress(self) -> float: ...
-
-
-_S = TypeVar("_S", bound=_Stage)
-
-
+_CSV = "Also write the figures as CSV; with -, print only that."
 csv_options = together(
-    click.option(
-        "--csv",
-        "csv",
-        callback=not_a_scenario,
-        type=click.Path(path_type=Path, allow_dash=True),
-        metavar="FILE",
-        help="Also write the figures as CSV; with -, print only that.",
-    ),
-    force_option,
+    file_option("--csv", type=click.Path(path_type=Path, allow_dash=True), help=_CSV), force_option
 )
 output_options = together(json_option, csv_options)
-"""Adds `as_json`, `csv` and `force`."""
+"""Those that make an `Output`."""
 
 
-class Output(NamedTuple):
+@define
+class Output:
     as_json: bool
     csv: Path | None
     force: bool
 
+    def __attrs_post_init__(self) -> None:
+        """Refuse a file now that could not be written after a long run."""
+        if str(self.csv) == "-" and self.as_json:
+            raise FistfulError("--json and --csv - cannot both have standard output; give --csv a file")
+        if self.csv is not None and str(self.csv) != "-":
+            require_writable(self.csv, self.force)
+
     @property
     def for_people(self) -> bool:
         return not self.as_json and str(self.csv) != "-"
-
-    def check(self) -> "Output":
-        """Refuse a file now that could not be written after a long run."""
-        file = self.csv
-        if str(file) == "-" and self.as_json:
-            raise FistfulError("--json and --csv - cannot both have standard output; give --csv a file")
-        if file is not None and str(file) != "-":
-            require_writable(file, self.force)
-        return self
 
     def give(self, fields: dict[str, Any], rows: list[dict[str, Any]], report: str, *about: Any) -> None:
         """`report` is `module.function` in `reports`, which is imported only if it is to be shown."""
@@ -87,27 +73,25 @@ def _draw(report: Any) -> None:
 
 
 def follow(
-    stages: Generator[_S, None, None], label: str, losses: list[WorkersLost] | None = None
-) -> _S | None:
+    stages: Generator[_Stage, None, None], label: str, losses: list[WorkersLost] | None = None
+) -> _Stage | None:
     """The last stage reached, at the end or at Ctrl-C. By then the workers have gone.
 
     Losing the workers ends it too, if there is a list of `losses` to note that in.
     """
-    last, shown = None, sys.stderr.isatty()
+    last, stopped, shown = None, False, sys.stderr.isatty()
     bar: Any = click.progressbar(length=_STEPS, label=label, file=sys.stderr, hidden=not shown, width=30)
     try:
         with closing(stages):
             for last in stages:
                 bar.update(int(_STEPS * last.progress) - bar.pos)
                 bar.render_progress()
-        stopped = False
     except KeyboardInterrupt:
         stopped = True
     except WorkersLost as loss:
         if losses is None:
             raise
         losses.append(loss)
-        stopped = False
     finally:
         if shown:
             click.echo("\r\033[K\033[?25h", err=True, nl=False)

@@ -1,8 +1,9 @@
-"""Commands for writing scenarios: new, validate, schema and import."""
+"""Commands for writing scenarios: new, edit, validate, schema and import."""
 
 import json
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,28 +14,18 @@ from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import count
 from fistful.tui.cli import BAD_INPUT
-from fistful.tui.cli.options import an_output, force_option, json_option, set_option
-from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
+from fistful.tui.cli.options import FILE, an_output, file_option, force_option, json_option, set_option
+from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problems, warn
 
 _RULESET_HELP = f"A bundled game, or a game's file. Default: {DEFAULT}."
-_output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    callback=an_output,
-    help="Write here. Default: print it.",
-)
+_output_option = file_option("-o", "--output", callback=an_output, help="Write here. Default: print it.")
+_GRIDS = click.Choice([grid.value for grid in Grid], case_sensitive=False)
 
 
 @click.command("new")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=FILE)
 @click.option("--ruleset", metavar="NAME", help=_RULESET_HELP)
-@click.option(
-    "--grid",
-    type=click.Choice([grid.value for grid in Grid], case_sensitive=False),
-    help="The map's grid. Default: square.",
-)
+@click.option("--grid", type=_GRIDS, help="The map's grid. Default: square.")
 @click.option("--from", "source", metavar="SCENARIO", help="Start from a copy of this scenario.")
 @click.option("--game", metavar="NAME", help="Write a copy of this bundled game's rules, and no scenario.")
 @force_option
@@ -57,13 +48,14 @@ def new_command(
         raise FistfulError(
             "a copy keeps its own rule set and grid; leave out --ruleset and --grid, or --from"
         )
-    text = (
-        game_text(game, file)
-        if game
-        else copied_text(source, file)
-        if source
-        else starter_text(file, ruleset or DEFAULT, Grid(grid or "square"))
-    )
+    if game:
+        text = game_text(game, file)
+    else:
+        text = (
+            copied_text(source, file)
+            if source
+            else starter_text(file, ruleset or DEFAULT, Grid(grid or "square"))
+        )
     write_text(file, text, force=force)
     if as_json:
         print_json({"file": str(file)})
@@ -71,6 +63,16 @@ def new_command(
         name = shlex.quote(str(file))
         then = f"new fight.yaml --ruleset {name}" if game else f"play {name}, or fistful edit {name}"
         say(f"Wrote {file}. Next: fistful {then}")
+
+
+@click.command("edit")
+@click.argument("file", type=FILE)
+@click.option("--encoding", metavar="NAME", help="Read an old code page, as cp1252, and save UTF-8.")
+def edit_command(file: Path, encoding: str | None) -> None:
+    """Paint a scenario's map and edit its text, side by side."""
+    from fistful.tui.app import run_app
+
+    run_app(lambda app: app.open_editor(file, encoding))
 
 
 @click.command("validate")
@@ -88,19 +90,16 @@ def validate_command(sources: tuple[str, ...], overrides: tuple[str, ...], as_js
     problems = dict.fromkeys(problem for _, found in findings for problem in found.problems)
     warnings = dict.fromkeys(warning for _, found in findings for warning in found.warnings)
     if as_json:
-        lists = {"problems": problems, "warnings": warnings}
-        print_json({name: [problem_fields(problem) for problem in found] for name, found in lists.items()})
+        print_json({"problems": problem_fields(problems), "warnings": problem_fields(warnings)})
     for source, found in () if as_json else findings:
-        for problem in found.problems:
-            say_problem(problem)
-        for warning in found.warnings:
-            say_problem(warning, "warning")
+        say_problems(found.problems)
+        warn(found.warnings)
         verdict = "ok" if found.scenario else "ok, a game" if found.game else "ok, a library"
         if found.problems:
             verdict = count(len(found.problems), "problem")
         say(f"{source}: {verdict}" + (f", {count(len(found.warnings), 'warning')}" if found.warnings else ""))
     if problems:
-        click.get_current_context().exit(BAD_INPUT)
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
 @click.command("schema")
@@ -120,7 +119,7 @@ def schema_command(ruleset: str | None, output: Path | None, force: bool) -> Non
 
 
 @click.command("import")
-@click.argument("file", metavar="FILE", type=click.Path(path_type=Path))
+@click.argument("file", metavar="FILE", type=FILE)
 @click.option(
     "--as", "section", required=True, metavar="SECTION", help="weapons, armour, shields, spells or templates."
 )
@@ -131,33 +130,19 @@ def schema_command(ruleset: str | None, output: Path | None, force: bool) -> Non
 @_output_option
 @force_option
 @json_option
-def import_command(
-    file: Path,
-    section: str,
-    ruleset: str,
-    sheet: str | None,
-    encoding: str | None,
-    skip_bad: bool,
-    output: Path | None,
-    force: bool,
-    as_json: bool,
-) -> None:
+def import_command(ruleset: str, output: Path | None, force: bool, as_json: bool, **what: Any) -> None:
     """Turn a spreadsheet (.csv, .xlsx or .ods) into a library that scenarios can include."""
     from fistful.sim.scenario.spreadsheet import import_sheet
     from fistful.sim.scenario.write import json_text
 
-    imported = import_sheet(file, section, open_game(ruleset), encoding, skip_bad, sheet)
+    imported = import_sheet(game=open_game(ruleset), **what)
     if output:
-        write_text(
-            output,
-            json_text(imported.data) if output.suffix.lower() == ".json" else imported.text,
-            force=force,
-        )
+        text = json_text(imported.data) if output.suffix.lower() == ".json" else imported.text
+        write_text(output, text, force=force)
     if as_json:
-        print_json({"imported": imported.records, "warnings": list(map(problem_fields, imported.warnings))})
+        print_json({"imported": imported.records, "warnings": problem_fields(imported.warnings)})
         return
-    for warning in imported.warnings:
-        say_problem(warning, "warning")
+    warn(imported.warnings)
     if output:
         say(f"Wrote {count(len(imported.records), 'row')} to {output}.")
     else:

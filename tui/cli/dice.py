@@ -12,12 +12,13 @@ from fistful.sim.model.events import Source
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario.doubts import rule_warnings
+from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.story.report import tell_step
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.cli.changes import changed_rules
 from fistful.tui.cli.options import json_option, seed_option, set_option, together
-from fistful.tui.cli.output import print_json, say
+from fistful.tui.cli.output import print_json, say, warn
 
 
 class _Pool(click.IntRange):
@@ -32,7 +33,8 @@ class _Pool(click.IntRange):
 
 def game_to_roll(ruleset: str, overrides: tuple[str, ...]) -> tuple[Game, Rules]:
     """A pool may be typed as 3d6, but only with the game's own dice."""
-    game, rules = changed_rules(ruleset, overrides)
+    game, rules = load_game_and_rules(ruleset, overrides)
+    warn(rule_warnings(ruleset, overrides))
     typed, own = click.get_current_context().meta.get("sides"), game.file.dice.sides
     if typed and (game.file.dice.faces or typed != str(own.constant if own else 6)):
         raise FistfulError(f"the dice of {game.title} are not d{typed}s; give only their number")
@@ -41,30 +43,14 @@ def game_to_roll(ruleset: str, overrides: tuple[str, ...]) -> tuple[Game, Rules]
 
 NEGATIVE_POOLS = {"ignore_unknown_options": True}
 """Context settings under which `-2` is a pool, and not an option."""
-
-
+_ADVANTAGE = click.IntRange(-limits.NUMBER, limits.NUMBER)
+_TN = "The successes needed (default 1); '20/5 minutes' is extended."
+_RULESET = "A bundled game, or a game's file."
 pool_options = together(
     click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
-    click.option(
-        "--ruleset",
-        default=DEFAULT,
-        show_default=True,
-        metavar="GAME",
-        help="A bundled game, or a game's file.",
-    ),
-    click.option(
-        "--tn",
-        "--difficulty",
-        "tn",
-        metavar="N",
-        help="The successes needed (default 1); '20/5 minutes' is extended.",
-    ),
-    click.option(
-        "--advantage",
-        type=click.IntRange(-limits.NUMBER, limits.NUMBER),
-        default=0,
-        help="Added to the hits, in 66.",
-    ),
+    click.option("--ruleset", default=DEFAULT, show_default=True, metavar="GAME", help=_RULESET),
+    click.option("--tn", "--difficulty", "tn", metavar="N", help=_TN),
+    click.option("--advantage", type=_ADVANTAGE, default=0, help="Added to the hits, in 66."),
     set_option,
     json_option,
 )
@@ -77,16 +63,15 @@ pool_options = together(
 @seed_option
 def roll_command(
     pool: int,
-    ruleset: str,
     tn: str | None,
     advantage: int,
-    overrides: tuple[str, ...],
     as_json: bool,
     faces: str | None,
     seed: int | None,
+    **which: Any,
 ) -> None:
     """Make one test with a pool of DICE."""
-    game, rules = game_to_roll(ruleset, overrides)
+    game, rules = game_to_roll(**which)
     given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
     events, fields = roll_alone(game, rules, pool, tn, advantage, Dice(seed, given=given))
@@ -94,6 +79,6 @@ def roll_command(
         given.finish()
     if as_json:
         print_json({**fields, "seed": None if given else seed})
-        return
-    story = [line.text for line in tell_step(Step(0, None, tuple(events)), game)]
-    say("\n".join(story if given else [*story, f"Seed {seed}."]))
+    else:
+        story = tell_step(Step(0, None, tuple(events)), game)
+        say(*(line.text for line in story), *([] if given else [f"Seed {seed}."]))

@@ -1,5 +1,6 @@
-"""`run` and `show`."""
+"""`play`, `run` and `show`. Textual is imported only once the app is to open."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from shutil import get_terminal_size
@@ -10,19 +11,63 @@ import click
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.grid import Cell, label
-from fistful.sim.model.scenario import AfterScript
+from fistful.sim.grid import label
+from fistful.sim.lab.setup import Setup
+from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.enlisting import threatened_cells
 from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.bundled import locate
 from fistful.sim.story.report import fight_text, map_lines
 from fistful.sim.story.sheets import explained, full_sheet, own_fields, sheet_fields
-from fistful.sim.util.errors import InputError
-from fistful.tui.cli.changes import changed_scenario
+from fistful.sim.util.errors import FistfulError, InputError
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
-from fistful.tui.cli.output import print_json, say
+from fistful.tui.cli.output import print_json, say, warn
+
+
+def changed_scenario(source: str, overrides: tuple[str, ...]) -> Scenario:
+    """With a warning for each `--set` that looks like a slip."""
+    setup = Setup.load(source, overrides)
+    warn(setup.warnings())
+    return setup.scenario
+
+
+@click.command("play")
+@click.argument("source", metavar="SCENARIO|LOG")
+@seed_option
+@log_option
+@force_option
+@set_option
+def play_command(
+    source: str, seed: int | None, log: Path | None, force: bool, overrides: tuple[str, ...]
+) -> None:
+    """Play a scenario in the app, or take up a fight from its log.
+
+    SCENARIO is a file, or the name of a bundled one. The fight is logged as it happens, in your data
+    directory unless --log is given.
+    """
+    from fistful.sim.log.reader import is_log
+    from fistful.tui.app import require_terminal, run_app
+    from fistful.tui.session import Session
+
+    path = locate(source)
+    if is_log(path):
+        if seed is not None or overrides:
+            raise FistfulError(
+                "a log has its own seed and rules, so --seed and --set cannot be used with one"
+            )
+        require_terminal()
+        session = Session.resume(path)
+        if log is not None and not (log.exists() and log.samefile(path)):
+            session.begin_log(log, force)
+    else:
+        session = Session.load(path, seed, overrides)
+        require_terminal()  # after any fault in the file is reported, and before a log is made
+        session.begin_log(log, force)
+    if last_log := run_app(lambda app: app.open_play(session)):
+        say(f"The log is {last_log}")
 
 
 @click.command("run")
@@ -52,40 +97,36 @@ def run_command(
         say(fight_text(fight.scenario, fight.seed, fight.steps, fight.state))
 
 
-def _cells(cells: set[Cell]) -> list[list[int]]:
-    return [list(cell) for cell in sorted(cells)]
-
-
 def _sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     threatened = threatened_cells(state, fighter) - {fighter.cell} if fighter.status is UP else ()
     return {
         "team": fighter.team,
-        "at": fighter.at and list(fighter.at),
+        "at": fighter.at,
         **sheet_fields(state, fighter),
         **({} if state.mechanics.is_empty else own_fields(state, fighter)),
-        "moves": _cells(set(destinations(state, fighter, turn_number(state, fighter, "speed")))),
-        "threatens": _cells(set(threatened)),
+        "moves": sorted(destinations(state, fighter, turn_number(state, fighter, "speed"))),
+        "threatens": sorted(threatened),
     }
 
 
-def _row(key: str, text: str, width: int) -> str:
-    return fill(
-        f"{key}: {text}" if key else f"  {text}", width, initial_indent="    ", subsequent_indent="      "
+def _wrapped(text: str, **indents: Any) -> str:
+    return fill(text, get_terminal_size().columns - 1, **indents)
+
+
+def _row(key: str, text: str) -> str:
+    return _wrapped(
+        f"{key}: {text}" if key else f"  {text}", initial_indent="    ", subsequent_indent="      "
     )
 
 
-def _sheet_lines(state: State, number: int, fighter: Fighter, width: int) -> list[str]:
+def _sheet_lines(state: State, number: int, fighter: Fighter) -> Iterator[str]:
     sheet = fighter.sheet
-    player = f"{sheet.control} ({sheet.tactic})"
     place = f"at {label(fighter.at)}" if fighter.at else f"arrives in round {sheet.arrives}"
-    lines = [
-        "",
-        f"{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}",
-    ]
+    player = f"{sheet.control} ({sheet.tactic})"
+    yield f"\n{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}"
     for section in full_sheet(state, fighter):
-        lines.append(f"  {section.title}")
-        lines += (_row(key, text, width) for key, text in section.rows)
-    return lines
+        yield f"  {section.title}"
+        yield from (_row(key, text) for key, text in section.rows)
 
 
 @click.command("show")
@@ -104,19 +145,12 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
         raise
     state = opening_state(loaded)
     if as_json:
-        print_json(
-            {"fighters": {name: _sheet_fields(state, fighter) for name, fighter in state.fighters.items()}}
-        )
+        print_json({"fighters": {name: _sheet_fields(state, each) for name, each in state.fighters.items()}})
         return
-    game, width = state.game, get_terminal_size().columns - 1
-    about = (loaded.description, game.file.notice if state.contested else "")
-    lines = [
-        f"{loaded.name} ({game.title}, {state.board.grid} grid)",
-        *(fill(text, width) for text in about if text),
-    ]
-    lines += ["", *map_lines(state)]
+    about = filter(None, (loaded.description, state.game.file.notice if state.contested else ""))
+    say(f"{loaded.name} ({state.game.title}, {state.board.grid} grid)", *map(_wrapped, about))
+    say("", *map_lines(state))
     if grounds := [state.mechanics.by_mark[ground.mark] for ground in state.board.own_shown]:
-        lines += ["", "Terrain", *(_row(each.name, explained(state, each), width) for each in grounds)]
+        say("", "Terrain", *(_row(each.name, explained(state, each)) for each in grounds))
     for number, fighter in enumerate(state.fighters.values(), 1):
-        lines += _sheet_lines(state, number, fighter, width)
-    say("\n".join(lines))
+        say(*_sheet_lines(state, number, fighter))

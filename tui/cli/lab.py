@@ -1,52 +1,44 @@
 """`batch`, `sweep`, `compare`, `balance` and `worth`: answers from many fights."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
+from attrs import define, field
+from attrs.converters import optional
 
-from fistful.sim.lab.batch import DEFAULT_FIGHTS, WORTH_WATCHING
+from fistful.sim.lab.batch import DEFAULT_FIGHTS, WORTH_WATCHING, Batch
 from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.trials import A, Effort, Study
-from fistful.sim.lab.variations import parse_axis, parse_precision
+from fistful.sim.lab.variations import parse_precision
 from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.memo import seldom_sweeping
-from fistful.tui.cli import BAD_INPUT, INTERRUPTED
+from fistful.tui.cli import BAD_INPUT, DIFFERENT, INTERRUPTED
 from fistful.tui.cli.asking import Output, follow, output_options
-from fistful.tui.cli.changes import warn
 from fistful.tui.cli.options import Function, seed_option, set_option, together
-from fistful.tui.cli.output import problem_fields, report, say
+from fistful.tui.cli.output import problem_fields, say, say_problems, warn
 
-FAILED_CHECK = 1
-
-
-def fights_option(help: str) -> Callable[[Function], Function]:
-    return click.option("-n", "--fights", type=click.IntRange(1, limits.BATCH_FIGHTS), metavar="N", help=help)
-
-
+_JOBS = click.IntRange(1, limits.JOBS)
+_FIGHTS = click.IntRange(1, limits.BATCH_FIGHTS)
+fights_option = partial(click.option, "-n", "--fights", type=_FIGHTS, metavar="N")
+_vary_option = partial(click.option, "--vary", multiple=True, required=True, metavar="PATH=VALUES")
 study_options = together(
     set_option,
     seed_option,
-    click.option(
-        "-j",
-        "--jobs",
-        type=click.IntRange(1, limits.JOBS),
-        metavar="N",
-        help="Processes to use. Default: all cores.",
-    ),
+    click.option("-j", "--jobs", type=_JOBS, metavar="N", help="Processes to use. Default: all cores."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
     output_options,
 )
 _trial_options = together(
-    fights_option(f"How many fights to play of each setup. Default: {DEFAULT_FIGHTS:,}."),
+    fights_option(help=f"How many fights to play of each setup. Default: {DEFAULT_FIGHTS:,}."),
     click.option("--precision", metavar="1%", help="Stop once every 95% interval is this close either way."),
     study_options,
 )
-_VARY = "PATH=VALUES"
 _MEASURE = 'A formula over the end of a fight, such as "deaths >= 1", hp_lost or wizard.dead. Default: win.'
 
 
@@ -68,49 +60,49 @@ fighter_option = click.option(
 )
 
 
-class Asker:
-    def __init__(
-        self,
-        fights: int | None,
-        seed: int | None,
-        jobs: int | None,
-        scheduler: str | None,
-        precision: str | None = None,
-        **how: Any,
-    ) -> None:
-        wanted = None if precision is None else parse_precision(precision)
-        self._effort = Effort(fights=fights, precision=wanted, seed=seed)
-        self._workers = Workers(jobs, scheduler)
-        self.output = Output(**how).check()
-        self._losses: list[WorkersLost] = []
-        self.begun = self._finished = False
+@define
+class Asker(Output):
+    """Made from the scenario's name and the options that every study takes."""
 
-    def ask(self, study: Study[A], report: str) -> A:
-        """Give the answer, or as much of it as there is when Ctrl-C comes or the workers are lost."""
+    scenario: str
+    overrides: tuple[str, ...]
+    fights: int | None
+    seed: int | None
+    jobs: int | None
+    scheduler: str | None
+    precision: float | None = field(default=None, converter=optional(parse_precision))
+
+    def setup(self) -> Setup:
+        return Setup.load(self.scenario, self.overrides)
+
+    def ask(self, study: Study[A], report_name: str, then: Callable[[A], None] = lambda answer: None) -> A:
+        """Give the answer, and `then` do more with it.
+
+        At Ctrl-C, or if the workers are lost, that is as much of it as there is, and the command ends.
+        """
         warn(study.warnings())
+        effort, losses = (
+            Effort(fights=self.fights, precision=self.precision, seed=self.seed),
+            list[WorkersLost](),
+        )
         with seldom_sweeping():
-            stage = follow(study.run(self._effort, self._workers), "Playing", self._losses)
-        if stage is None or (self._losses and not stage.begun):
-            raise self._losses[0] if self._losses else KeyboardInterrupt
-        self.begun, self._finished, answer = stage.begun, stage.finished, stage.answer()
-        problems = [problem_fields(Problem("", None, str(loss))) for loss in self._losses]
-        if self.begun or self.output.as_json:
-            fields = answer.fields() | ({"problems": problems} if problems else {})
-            self.output.give(fields, answer.rows(), report, answer)
-        else:
+            stage = follow(study.run(effort, Workers(self.jobs, self.scheduler)), "Playing", losses)
+        if stage is None or (losses and not stage.begun):
+            raise losses[0] if losses else KeyboardInterrupt
+        answer, problems = stage.answer(), [Problem("", None, str(loss)) for loss in losses]
+        if stage.begun or self.as_json:
+            fields = answer.fields() | ({"problems": problem_fields(problems)} if problems else {})
+            self.give(fields, answer.rows(), report_name, answer)
+        if stage.begun:
+            then(answer)
+        elif not self.as_json:
             say("No fight had finished.", err=True)
-        return answer
-
-    def leave(self) -> None:
-        for loss in self._losses:
-            report(loss, as_json=False)
+        if problems:
+            say_problems(problems)
             say("Stopped early: this is what had finished.", err=True)
-        if not self._finished:
-            raise click.exceptions.Exit(BAD_INPUT if self._losses else INTERRUPTED)
-
-    def settle(self, study: Study[A], report: str) -> None:
-        self.ask(study, report)
-        self.leave()
+        if not stage.finished:
+            raise click.exceptions.Exit(BAD_INPUT if problems else INTERRUPTED)
+        return answer
 
 
 @click.command("batch")
@@ -118,60 +110,47 @@ class Asker:
 @click.option("--measure", "measures", multiple=True, metavar="FORMULA", help=f"{_MEASURE} Repeatable.")
 @team_option()
 @_trial_options
-def batch_command(
-    scenario: str, measures: tuple[str, ...], team: str | None, overrides: tuple[str, ...], **how: Any
-) -> None:
+def batch_command(measures: tuple[str, ...], team: str | None, **how: Any) -> None:
     """Play many fights: who wins, how, and at what cost.
 
     Exits with 1 if a `win_rate` or one of the `measures` under the scenario's `expect` does not hold.
     """
-    asker, setup = Asker(**how), Setup.load(scenario, overrides)
-    batch = asker.ask(question := WhoWins(setup, team, measures), "batch.batch_report")
-    if asker.output.for_people:
+
+    def worth_watching(batch: Batch) -> None:
         seeds = [(WORTH_WATCHING[name], seed) for name, seed in batch.seeds.items() if seed is not None]
-        say("".join(f"\n{title + ':':<19}{setup.command(seed)}" for title, seed in seeds))
-    asker.leave()
-    for sentence in batch.unmet:
-        say(f"failed: {sentence}", err=True)
+        if asker.for_people:
+            say("", *(f"{title + ':':<19}{batch.setup.command(seed)}" for title, seed in seeds))
+
+    asker = Asker(**how)
+    batch = asker.ask(
+        question := WhoWins(asker.setup(), team, measures), "batch.batch_report", worth_watching
+    )
     if batch.unmet:
-        raise click.exceptions.Exit(FAILED_CHECK)
-    if question.is_a_check and asker.output.for_people:
-        say(f"\nThe expected {'measures' if 'measures' in setup.scenario.expect else 'win rates'} hold.")
+        say(*(f"failed: {sentence}" for sentence in batch.unmet), err=True)
+        raise click.exceptions.Exit(DIFFERENT)
+    if question.is_a_check and asker.for_people:
+        say(
+            f"\nThe expected {'measures' if 'measures' in batch.setup.scenario.expect else 'win rates'} hold."
+        )
 
 
 @click.command("sweep")
 @click.argument("scenario")
-@click.option(
-    "--vary",
-    multiple=True,
-    required=True,
-    metavar=_VARY,
-    help="As in PATH=1..6 or PATH=mail,plate. Once or twice.",
-)
+@_vary_option(help="As in PATH=1..6 or PATH=mail,plate. Once or twice.")
 @measure_option
 @team_option()
 @_trial_options
-def sweep_command(
-    scenario: str,
-    vary: tuple[str, ...],
-    measure: str | None,
-    team: str | None,
-    overrides: tuple[str, ...],
-    **how: Any,
-) -> None:
+def sweep_command(vary: tuple[str, ...], measure: str | None, team: str | None, **how: Any) -> None:
     """Chart a win rate, or any measure, as one or two values vary."""
     from fistful.sim.lab.sweep import HowItVaries
 
-    asker, setup = Asker(**how), Setup.load(scenario, overrides)
-    axes = [parse_axis(text, setup.awkward_names) for text in vary]
-    asker.settle(HowItVaries(setup, axes, team, measure), "sweeps.sweep_report")
+    asker = Asker(**how)
+    asker.ask(HowItVaries(asker.setup(), vary, team, measure), "sweeps.sweep_report")
 
 
 @click.command("balance")
 @click.argument("scenario")
-@click.option(
-    "--vary", multiple=True, required=True, metavar=_VARY, help="The values to try, as in PATH=1..12."
-)
+@_vary_option(help="The values to try, as in PATH=1..12.")
 @measure_option
 @team_option()
 @click.option(
@@ -179,22 +158,15 @@ def sweep_command(
 )
 @_trial_options
 def balance_command(
-    scenario: str,
-    vary: tuple[str, ...],
-    measure: str | None,
-    team: str | None,
-    target: str | None,
-    overrides: tuple[str, ...],
-    **how: Any,
+    vary: tuple[str, ...], measure: str | None, team: str | None, target: str | None, **how: Any
 ) -> None:
     """Find the value that comes closest to a win rate, or to any measure's target."""
     from fistful.sim.lab.sweep import WhatBalancesIt
 
     if len(vary) > 1:
         raise FistfulError("balance varies one value; `fistful sweep` takes two")
-    asker, setup = Asker(**how), Setup.load(scenario, overrides)
-    question = WhatBalancesIt(setup, parse_axis(vary[0], setup.awkward_names), team, target, measure)
-    asker.settle(question, "sweeps.balance_report")
+    asker = Asker(**how)
+    asker.ask(WhatBalancesIt(asker.setup(), vary[0], team, target, measure), "sweeps.balance_report")
 
 
 @click.command("compare")
@@ -205,13 +177,7 @@ def balance_command(
 @team_option()
 @_trial_options
 def compare_command(
-    scenario: str,
-    other: str | None,
-    base: tuple[str, ...],
-    measure: str | None,
-    team: str | None,
-    overrides: tuple[str, ...],
-    **how: Any,
+    other: str | None, base: tuple[str, ...], measure: str | None, team: str | None, **how: Any
 ) -> None:
     """Play before and after a change on the same seeds.
 
@@ -221,15 +187,15 @@ def compare_command(
 
     asker = Asker(**how)
     if other is not None:
-        before, after = (Setup.load(source, (*base, *overrides)) for source in (scenario, other))
-    elif overrides:
-        before = Setup.load(scenario, base)
-        after = before.varied(overrides)
+        before, after = (Setup.load(source, (*base, *asker.overrides)) for source in (asker.scenario, other))
+    elif asker.overrides:
+        before = Setup.load(asker.scenario, base)
+        after = before.varied(asker.overrides)
     else:
         raise FistfulError(
             "say what to compare it with: a change such as --set rules.tie=graze, or another scenario"
         )
-    asker.settle(WhatChanges(before, after, team, measure), "changes.comparison_report")
+    asker.ask(WhatChanges(before, after, team, measure), "changes.comparison_report")
 
 
 @click.command("worth")
@@ -238,17 +204,9 @@ def compare_command(
 @measure_option
 @team_option("the fighter's")
 @_trial_options
-def worth_command(
-    scenario: str,
-    fighter: str | None,
-    measure: str | None,
-    team: str | None,
-    overrides: tuple[str, ...],
-    **how: Any,
-) -> None:
+def worth_command(fighter: str | None, measure: str | None, team: str | None, **how: Any) -> None:
     """Rank what +1 to each of a fighter's numbers is worth, and each of its traits and actions."""
     from fistful.sim.lab.worth import WhatAPointIsWorth
 
     asker = Asker(**how)
-    question = WhatAPointIsWorth(Setup.load(scenario, overrides), fighter, team, measure)
-    asker.settle(question, "changes.worth_report")
+    asker.ask(WhatAPointIsWorth(asker.setup(), fighter, team, measure), "changes.worth_report")

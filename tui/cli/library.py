@@ -1,6 +1,7 @@
 """What `show` prints for a library, or a game's file."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from shutil import get_terminal_size
@@ -14,19 +15,15 @@ from fistful.tui.cli.output import print_json, say
 _NAME_COLUMN = 20
 
 
-def _section_lines(section: str, listings: list[Listing]) -> list[str]:
+def _section_lines(section: str, listings: list[Listing]) -> Iterator[str]:
     room = min(_NAME_COLUMN, max(len(each.name) for each in listings))
     rated = any(each.rating is not None for each in listings)
-    lines = ["", section.capitalize() + ", with their ratings" * rated]
+    yield f"\n{section.capitalize()}" + ", with their ratings" * rated
     for each in listings:
         rating = f"{'' if each.rating is None else each.rating:>4} " * rated
-        lead = f"  {each.name:{room}} {rating} "
-        indent = " " * (room + len(rating) + 4)
+        lead, indent = f"  {each.name:{room}} {rating} ", " " * (room + len(rating) + 4)
         width = max(get_terminal_size().columns - 1, len(lead) + 20)
-        lines.append(
-            fill(each.summary, width, initial_indent=lead, subsequent_indent=indent) or lead.rstrip()
-        )
-    return lines
+        yield fill(each.summary, width, initial_indent=lead, subsequent_indent=indent) or lead.rstrip()
 
 
 def show_library(source: str, overrides: tuple[str, ...], as_json: bool) -> bool:
@@ -43,9 +40,10 @@ def show_library(source: str, overrides: tuple[str, ...], as_json: bool) -> bool
     lent = Counter(each.file for each in listings if each.file != str(file) and Path(each.file).is_file())
     own = [each for each in listings if each.file not in lent]
     is_game = any(each.section == "game" for each in own)
-    lines = [f"{file.name}: " + ("a game" if is_game else f"a library of {count(len(own), 'definition')}")]
-    lines += [f"It includes {number} more from {Path(name).name}." for name, number in lent.items()]
+    what = "a game" if is_game else f"a library of {count(len(own), 'definition')}"
+    say(
+        f"{file.name}: {what}", *(f"It includes {n} more from {Path(name).name}." for name, n in lent.items())
+    )
     for section, found in groupby(own, lambda each: each.section):
-        lines += _section_lines(section, list(found))
-    say("\n".join(lines))
+        say(*_section_lines(section, list(found)))
     return True

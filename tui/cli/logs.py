@@ -22,15 +22,21 @@ from fistful.sim.story.report import columns, fight_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.files import require_apart, require_writable, write_text
 from fistful.sim.util.words import count, percent
-from fistful.tui.cli.changes import warn
+from fistful.tui.cli import BAD_INPUT, DIFFERENT
 from fistful.tui.cli.options import force_option, json_option, set_option
-from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problem
+from fistful.tui.cli.output import (
+    fields_of,
+    print_file,
+    print_json,
+    problem_fields,
+    say,
+    say_problems,
+    warn,
+)
 
-DIFFERENT = 1
-BAD_INPUT = 2
 _MOST_CHANGES = 20
 _SUFFIXES = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv"}
-
+_FORMS = click.Choice(["md", "html", "csv"], case_sensitive=False)
 _FILE = click.Path(path_type=Path, readable=False)
 _salvage_option = click.option("--salvage", is_flag=True, help="Open what precedes a damaged line.")
 _team_option = click.option("--as", "team", metavar="TEAM", help="Show only what this team could see.")
@@ -44,7 +50,7 @@ def _open(path: Path, salvage: bool = False) -> Log:
 
 def _tally_fields(tally: Totals) -> dict[str, Any]:
     names = ("dealt", "friendly_fire", "taken", "attacks", "hits", "defences", "dice", "successes")
-    return {name: getattr(tally, name) for name in names} | {"expected": round(tally.expected, 6)}
+    return fields_of(tally, *names) | {"expected": round(tally.expected, 6)}
 
 
 def _summary_fields(log: Log, step: int) -> dict[str, Any]:
@@ -66,9 +72,7 @@ def _chances(log: Log, step: int) -> Chances:
 
     positions = turns_of(log.timeline, step)
     if not any(state.contested for state in positions.values()):
-        raise InputError(
-            Problem(str(log.path), None, "there is only one team, so nobody has a chance to win")
-        )
+        raise log.error("there is only one team, so nobody has a chance to win")
     chances = follow(chances_from(log.scenario, positions, Workers(None)), "Playing on")
     if chances is None or chances.progress < 1:
         raise KeyboardInterrupt
@@ -76,8 +80,8 @@ def _chances(log: Log, step: int) -> Chances:
 
 
 def _chances_fields(chances: Chances) -> dict[str, Any]:
-    points = [{"step": point.step, "win": point.win} for point in chances.points]
-    return {"chances": points, "turning_point": chances.turning_point}
+    points = [fields_of(point, "step", "win") for point in chances.points]
+    return {"chances": points, "turning_point": chances.turning_point, "played_by": chances.tactics}
 
 
 def _chances_lines(log: Log, chances: Chances) -> list[str]:
@@ -87,7 +91,7 @@ def _chances_lines(log: Log, chances: Chances) -> list[str]:
         shares = (percent(point.win[team]) if team in point.win else "-" for team in teams)
         mark = "<- the turning point" if chances.turn and point.step == chances.turning_point else ""
         rows.append((str(point.step), str(state.round), state.active or "-", *shares, mark))
-    return [*columns([("Step", "Round", "To act", *teams, ""), *rows]), "", chances.verdict]
+    return [chances.heading, *columns([("Step", "Round", "To act", *teams, ""), *rows]), "", chances.verdict]
 
 
 @click.command("replay")
@@ -123,11 +127,11 @@ def replay_command(
     if text:
         say(fight_text(log.scenario, log.seed, log.timeline.steps[: step + 1], state))
     else:
-        say("\n".join([*heading(log.scenario, log.seed), verdict(state)]))
+        say(*heading(log.scenario, log.seed), verdict(state))
     if summary:
-        say("\n".join(["", *_summary_lines(log, step)]))
+        say("", *_summary_lines(log, step))
     if odds:
-        say("\n".join(["", *_chances_lines(log, odds)]))
+        say("", *_chances_lines(log, odds))
 
 
 @click.command("watch")
@@ -152,7 +156,7 @@ def _quoted(title: str, lines: Sequence[Line], otherwise: str = "") -> Iterator[
 
 
 def _finding_fields(finding: Finding | None) -> dict[str, Any]:
-    return {key: finding and getattr(finding, key) for key in ("step", "line", "message")}
+    return fields_of(finding, "step", "line", "message")
 
 
 def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
@@ -160,7 +164,7 @@ def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
         yield f"{log.path}: ok, with the same decisions and dice no pool, result or number changes"
         return
     yield f"{log.path}:{impact.first.line}: the change first shows at step {impact.first.step}"
-    for kind, finding in (("number", impact.number), ("pool", impact.pool), ("result", impact.result)):
+    for kind, finding in impact.kinds.items():
         if finding:
             later = ", after the result below" if impact.result and finding.step > impact.result.step else ""
             yield f"First {kind} that changes: step {finding.step} (line {finding.line}){later}"
@@ -184,8 +188,7 @@ def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterab
         load = partial(load_document, log.scenario.document, file=str(log.path))
         warn(override_warnings([Variant(load(overrides), overrides, load)]))
         finding, lines = impact.first, _impact_lines(log, impact)
-        kinds = {"number": impact.number, "pool": impact.pool, "result": impact.result}
-        extra = {kind: found and _finding_fields(found) for kind, found in kinds.items()}
+        extra = {kind: found and _finding_fields(found) for kind, found in impact.kinds.items()}
     else:
         given = given_rolls(log)
         trusted = f"; {count(given, 'typed or scripted roll')} taken as logged" if given else ""
@@ -198,10 +201,7 @@ def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterab
 @set_option
 @_salvage_option
 @json_option
-@click.pass_context
-def verify_command(
-    ctx: click.Context, files: tuple[Path, ...], overrides: tuple[str, ...], salvage: bool, as_json: bool
-) -> None:
+def verify_command(files: tuple[Path, ...], overrides: tuple[str, ...], salvage: bool, as_json: bool) -> None:
     """Decide each logged step again, and name the first that differs.
 
     Seeded dice are checked against the seed. With --set, this finds the first pool and the first result
@@ -209,24 +209,23 @@ def verify_command(
     """
     warn(idle_overrides(overrides))
     checked: list[dict[str, Any]] = []
-    problems: dict[Problem, None] = {}
+    problems: list[Problem] = []
     for file in files:
         try:
             fields, lines = _check(_open(file, salvage), overrides)
         except InputError as error:
-            for problem in error.problems:
-                if problem not in problems:
-                    problems[problem] = None
-                    say_problem(problem)
+            fresh = [problem for problem in dict.fromkeys(error.problems) if problem not in problems]
+            say_problems(fresh)
+            problems += fresh
             continue
         checked.append(fields)
         if not as_json:
-            say("\n".join(lines))
+            say(*lines)
     failed = next((fields for fields in checked if not fields["ok"]), None)
     if as_json:
         overall = {"ok": not (failed or problems), "step": failed and failed["step"], "logs": checked}
-        print_json(overall | ({"problems": list(map(problem_fields, problems))} if problems else {}))
-    ctx.exit(BAD_INPUT if problems else DIFFERENT if failed else 0)
+        print_json(overall | ({"problems": problem_fields(problems)} if problems else {}))
+    raise click.exceptions.Exit(BAD_INPUT if problems else DIFFERENT if failed else 0)
 
 
 def _change_lines(title: str, changes: list[Change]) -> Iterator[str]:
@@ -264,8 +263,7 @@ def _parting_lines(logs: tuple[Log, Log], parting: Parting) -> Iterator[str]:
 @click.argument("second", metavar="LOG", type=_FILE)
 @_salvage_option
 @json_option
-@click.pass_context
-def diff_command(ctx: click.Context, first: Path, second: Path, salvage: bool, as_json: bool) -> None:
+def diff_command(first: Path, second: Path, salvage: bool, as_json: bool) -> None:
     """Show where two logged fights part, and how their outcomes differ.
 
     Exits 1 if they differ.
@@ -276,18 +274,13 @@ def diff_command(ctx: click.Context, first: Path, second: Path, salvage: bool, a
         outcomes = [log.outcome().as_dict() for log in logs]
         print_json({"same": parting.step is None, "step": parting.step, "outcomes": outcomes})
     else:
-        say("\n".join(_parting_lines(logs, parting)))
-    ctx.exit(0 if parting.step is None else DIFFERENT)
+        say(*_parting_lines(logs, parting))
+    raise click.exceptions.Exit(0 if parting.step is None else DIFFERENT)
 
 
 @click.command("export")
 @click.argument("file", metavar="LOG", type=_FILE)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["md", "html", "csv"], case_sensitive=False),
-    help="Default: as the output file's name ends.",
-)
+@click.option("--format", "form", type=_FORMS, help="Default: as the output file's name ends.")
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help="Default: standard output.")
 @_team_option
 @click.option(

@@ -1,21 +1,23 @@
 """`odds` and `matrix`: exact answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
 from fistful.sim.engine.plain_rolls import roll_odds
 from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.lab.setup import Setup
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count, fold, match
 from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
-from fistful.tui.cli.changes import changed_scenario, warn
 from fistful.tui.cli.dice import NEGATIVE_POOLS, game_to_roll, pool_options
+from fistful.tui.cli.fights import changed_scenario
 from fistful.tui.cli.options import set_option
+from fistful.tui.cli.output import fields_of, warn
 
 
 @click.group("odds")
@@ -35,17 +37,12 @@ def _roll(
     pool: int, ruleset: str, tn: str | None, advantage: int, overrides: tuple[str, ...], **how: Any
 ) -> None:
     """The odds of a test with a pool of DICE."""
-    output, (game, rules) = Output(**how).check(), game_to_roll(ruleset, overrides)
+    output, (game, rules) = Output(**how), game_to_roll(ruleset, overrides)
     odds = roll_odds(game, rules, pool, tn, advantage)
     edge = f", advantage {advantage:+}" if advantage else ""
-    output.give(
-        {"success": odds.success, "mishap": dict(odds.mishap), "successes": dict(odds.successes)}
-        | {"exact": odds.exact},
-        _rows("successes", odds.successes, odds.exact),
-        "exact.roll_report",
-        f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})",
-        odds,
-    )
+    title = f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})"
+    fields = fields_of(odds, "success", "mishap", "successes", "exact")
+    output.give(fields, _rows("successes", odds.successes, odds.exact), "exact.roll_report", title, odds)
 
 
 def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
@@ -95,23 +92,18 @@ def _attack(
     """The odds of one attack, after `fight_start`, in reach and in the open."""
     if defence and fold(choose.get("defence", defence)) != fold(defence):
         raise FistfulError("--choose and --defence give two different defences")
-    output, state = Output(**how).check(), opening_state(changed_scenario(scenario, overrides))
-    game, striker, struck = state.game, state.fighter(attacker), state.fighter(target)
+    output, state = Output(**how), opening_state(changed_scenario(scenario, overrides))
+    striker, struck = state.fighter(attacker), state.fighter(target)
     odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal, choose)
     names = [option.name for option in attack_options(state, striker)]
     weapon = (match(using, names) or using) if using else names[0]
     action = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answers = {"defence": defence, **choose}
     answer = "".join(f", {name} {option}" for name, option in answers.items() if option)
-    output.give(
-        {"hit": odds.hit, "mean_damage": odds.mean_damage, "damage": dict(odds.damage), "down": odds.down}
-        | {"conditions": dict(odds.conditions), "exact": odds.exact},
-        _rows("damage", odds.damage, odds.exact),
-        "exact.attack_report",
-        f"{striker.name} {action}{', non-lethal' * nonlethal}{answer}",
-        odds,
-        game.file.notice,
-    )
+    title = f"{striker.name} {action}{', non-lethal' * nonlethal}{answer}"
+    fields = fields_of(odds, "hit", "mean_damage", "damage", "down", "conditions", "exact")
+    rows = _rows("damage", odds.damage, odds.exact)
+    output.give(fields, rows, "exact.attack_report", title, odds, state.game.file.notice)
 
 
 @odds_command.command("duel")
@@ -125,7 +117,7 @@ def _duel(scenario: str, overrides: tuple[str, ...], **how: Any) -> None:
     """
     from fistful.sim.lab.duel import solve_duel
 
-    output, loaded = Output(**how).check(), changed_scenario(scenario, overrides)
+    output, loaded = Output(**how), changed_scenario(scenario, overrides)
     duel, notice = solve_duel(loaded), loaded.game.file.notice
     output.give(duel.fields(), duel.rows(), "exact.duel_report", loaded.name, duel, notice)
 
@@ -142,7 +134,7 @@ def matrix_command(
     fighter: str | None,
     against: str | None,
     own_skills: bool,
-    overrides: tuple[str, ...],
+    overrides: Sequence[str],
     **how: Any,
 ) -> None:
     """Try each weapon against each armour.
@@ -150,9 +142,8 @@ def matrix_command(
     Gives the exact damage per AP, and the chance to win a duel when striking first and when striking second.
     """
     from fistful.sim.lab.matrix import fill_matrix
-    from fistful.sim.lab.setup import Setup
 
-    output, setup = Output(**how).check(), Setup.load(scenario, overrides)
+    output, setup = Output(**how), Setup.load(scenario, overrides)
     warn(setup.warnings(all_gear=True))
     matrix = follow(fill_matrix(setup, fighter, against, own_skills), "Solving")
     if matrix is not None:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +10,8 @@ import click
 from fistful.sim.util.files import reserved
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -34,6 +37,8 @@ def not_a_scenario(ctx: click.Context, option: click.Parameter, path: Path | Non
     return an_output(ctx, option, path)
 
 
+file_option = partial(click.option, type=FILE, metavar="FILE", callback=not_a_scenario)
+"""For a file to write."""
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 seed_option = click.option(
     "--seed", type=int, help="The seed of the dice. Default: the scenario's, or a fresh one."
@@ -46,12 +51,5 @@ set_option = click.option(
     help="Change a value, as in rules.tie=graze, or a list, with += or -=. "
     "Repeatable; @FILE applies a file of them.",
 )
-log_option = click.option(
-    "--log",
-    "log",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    callback=not_a_scenario,
-    help="Where to write the log.",
-)
+log_option = file_option("--log", help="Where to write the log.")
 force_option = click.option("--force", is_flag=True, help="Overwrite the file if it exists.")

@@ -1,7 +1,7 @@
 """Plain text, JSON and errors, as every command prints them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import click
@@ -10,8 +10,8 @@ from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import printable
 
 
-def say(text: str = "", *, err: bool = False) -> None:
-    click.echo(printable(text), err=err)
+def say(*lines: str, err: bool = False) -> None:
+    click.echo(printable("\n".join(lines)), err=err)
 
 
 def print_file(text: str) -> None:
@@ -20,23 +20,32 @@ def print_file(text: str) -> None:
 
 
 def print_json(fields: Mapping[str, Any]) -> None:
-    click.echo(json.dumps(fields))
+    click.echo(json.dumps(fields, default=dict))
 
 
-def problem_fields(problem: Problem) -> dict[str, Any]:
-    return {"file": problem.file, "line": problem.line, "message": problem.message}
+def fields_of(record: object, *names: str) -> dict[str, Any]:
+    """Some of a record's attributes, for `--json`. With no record, each is null."""
+    return {name: record and getattr(record, name) for name in names}
 
 
-def say_problem(problem: Problem, level: str = "error", *, err: bool = True) -> None:
-    say(f"{level}: {problem}", err=err)
-    if problem.source:
-        say(f"  {problem.line} | {problem.source[:200]}", err=err)
+def problem_fields(problems: Iterable[Problem]) -> list[dict[str, Any]]:
+    return [fields_of(each, "file", "line", "message") for each in problems]
 
 
-def report(error: FistfulError, as_json: bool) -> None:
+def say_problems(problems: Iterable[Problem], level: str = "error") -> None:
+    for problem in problems:
+        say(f"{level}: {problem}", err=True)
+        if problem.source:
+            say(f"  {problem.line} | {problem.source[:200]}", err=True)
+
+
+def warn(warnings: Iterable[Problem]) -> None:
+    say_problems(warnings, "warning")
+
+
+def report(error: FistfulError, as_json: bool = False) -> None:
     """Show an error on standard error. With `--json`, standard output still gets one object."""
     problems = error.problems if isinstance(error, InputError) else (Problem("", None, str(error)),)
-    for problem in problems:
-        say_problem(problem)
+    say_problems(problems)
     if as_json:
-        print_json({"problems": [problem_fields(problem) for problem in problems]})
+        print_json({"problems": problem_fields(problems)})

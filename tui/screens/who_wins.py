@@ -81,7 +81,7 @@ class WhoWins(Dialog[None]):
             )
         else:
             margin = f"Good to about {100 * MARGIN:.0f} points."
-            note = f"From {chance.fights} fights on fresh dice, each fighter by its tactic. {margin}"
+            note = f"From {chance.fights} fights on fresh dice. {self._run.latest.heading} {margin}"
         self._note.update(plain(self._run.problem or note))
         if not going:
             self._timer.stop()

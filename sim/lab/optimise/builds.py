@@ -24,7 +24,7 @@ class Builds:
     """What a search is for, and what it has found so far."""
 
     setup: Setup
-    names: Sequence[str]
+    names: tuple[str, ...]
     prices: Prices
     measure: Measure
     minimise: bool

@@ -36,7 +36,7 @@ def test_the_chances_are_those_of_fresh_dice_from_each_turn(tmp_path):
     assert [point["step"] for point in found["chances"]] == [0, 3, 5]
     assert [point["win"]["ann"] for point in found["chances"]] == pytest.approx([0.6, 0.4, 0], abs=0.05)
     assert (found["chances"][-1]["win"], found["turning_point"]) == ({"ann": 0, "bor": 1}, 5)
-    assert found["winner"] == "bor"
+    assert (found["winner"], found["played_by"]) == ("bor", ["simple"])
 
 
 def test_they_are_printed_up_to_a_step_and_charted_on_the_page(tmp_path):
@@ -46,6 +46,7 @@ def test_they_are_printed_up_to_a_step_and_charted_on_the_page(tmp_path):
         r"\n3 +1 +bor +\d\d% +\d\d% +<- the turning point\n\nIt turned .* 0 and 3: bor went", printed
     )
     page = run_cli("export", path, "--chances").stdout
+    assert all("The chances are for simple bots." in text for text in (printed, page))
     chart = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["chances"]
     assert (chart["turn"], dict(chart["teams"])["bor"][-1]) == (5, [5, 100])
 

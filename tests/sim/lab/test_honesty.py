@@ -15,7 +15,6 @@ from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.sweep import WhatBalancesIt
 from fistful.sim.lab.tally import Kind, Tally
-from fistful.sim.lab.variations import parse_axis
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from tests.sim.lab.fights import answer, varied
 
@@ -56,7 +55,7 @@ def test_worth_stars_any_point_by_luck_at_most_1_time_in_20(drawn):
 
 
 def test_balance_measures_its_winner_afresh_so_the_interval_holds(drawn):
-    question = WhatBalancesIt(varied(), parse_axis("fighters.ann.speed=1..12"), None, "90%")
+    question = WhatBalancesIt(varied(), "fighters.ann.speed=1..12", None, "90%")
     question.measures = question.measures[:1]
     truth = sum(row.values[0] for row in drawn(question)) / 200
     answers = [answer(question, 40).fields() for _ in range(100)]

@@ -8,7 +8,6 @@ from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.variations import parse_axis
 from fistful.sim.lab.who_wins import WhoWins, run_batch
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from fistful.sim.util.errors import FistfulError, InputError
@@ -132,7 +131,7 @@ def test_a_pinned_win_rate_does_not_hide_a_change_in_deaths():
     compared = answer(WhatChanges(base, base.varied([armoured])), 60)
     assert (compared.pinned, compared.flipped, compared.beyond_noise) == (True, 0, True)
     assert compared.fields()["teams"]["town"]["deaths"]["after"] == 0
-    swept = answer(HowItVaries(base, [parse_axis("fighters.wizard.hp=1,30")], None), 60)
+    swept = answer(HowItVaries(base, ["fighters.wizard.hp=1,30"], None), 60)
     assert swept.measures[swept.mover].text == "deaths"
 
 
@@ -158,7 +157,7 @@ def test_a_side_that_always_loses_is_measured_by_the_harm_it_does():
 
 
 def test_balance_aims_for_any_measure():
-    axis, base = parse_axis("max_rounds=1..4"), varied("fighters.ann.hp=99")
+    axis, base = "max_rounds=1..4", varied("fighters.ann.hp=99")
     balance = answer(WhatBalancesIt(base, axis, None, "3", "rounds"), 10).fields()
     assert (balance["value"], balance["target"], balance["measure"]["mean"]) == (3, 3, 3)
     with pytest.raises(FistfulError, match="say what 'rounds' should be"):

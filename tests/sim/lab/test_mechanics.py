@@ -86,7 +86,7 @@ def test_a_sweep_reaches_into_a_definition_on_any_worker():
         pit(*STILL, "fighters.ann.conditions=[poisoned]"),
         "conditions.poisoned.on.turn_start.damage=0..2",
     )
-    sweep = answer(HowItVaries(base, [parse_axis(axis)], None, "ann.hp_left"), 2, jobs=2)
+    sweep = answer(HowItVaries(base, [axis], None, "ann.hp_left"), 2, jobs=2)
     assert [sample.batch.mean().value for sample in sweep.samples] == [12, 8, 4]
 
 

@@ -67,7 +67,7 @@ def test_reads_shares_as_people_type_them():
 
 
 def test_each_point_of_a_sweep_is_the_batch_with_those_values(yard):
-    axes = [parse_axis("fighters.bor.skills.swords=1,6"), parse_axis("fighters.bor.armour=null,mail")]
+    axes = ["fighters.bor.skills.swords=1,6", "fighters.bor.armour=null,mail"]
     sweep = answer(HowItVaries(yard, axes, "TOWN"), 30)
     assert [sample.values for sample in sweep.samples] == [
         ("1", "null"),
@@ -91,11 +91,11 @@ def test_each_point_of_a_sweep_is_the_batch_with_those_values(yard):
 )
 def test_refuses_a_sweep_that_cannot_be_played(yard, vary, team, why):
     with pytest.raises(FistfulError, match=why):
-        HowItVaries(yard, [parse_axis(text) for text in vary], team)
+        HowItVaries(yard, vary, team)
 
 
 def test_balance_finds_the_closest_value_and_drops_hopeless_ones_early(yard):
-    axis = parse_axis("fighters.bor.skills.swords=0,4,16")
+    axis = "fighters.bor.skills.swords=0,4,16"
     exact = {v: solve_duel(scenario(DUEL, axis.setting(v))).win["town"] for v in axis.values}
     balance, again = (answer(WhatBalancesIt(yard, axis, "town", "47%"), 300, jobs) for jobs in (1, 2))
     assert balance.best.values == (min(exact, key=lambda value: abs(exact[value] - 0.47)),) == ("4",)

@@ -112,6 +112,7 @@ def test_the_page_keeps_names_as_text_and_loads_nothing(tmp_path):
     run_cli(*flags)
     html = page.read_text("utf-8")
     assert "&lt;script&gt;x" in html and "Where &lt;img src=a&gt; falls" in html
+    assert "10 fights between simple bots" in html
     assert not re.search(r"<script|<img|<link|url\(|https?:", html)
     assert "--force" in run_cli(*flags, status=2).stderr
 

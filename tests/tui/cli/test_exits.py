@@ -49,7 +49,7 @@ main()
 """
 
 
-@pytest.mark.parametrize("args", [["click", "roll", "3"], ["fistful.tui.cli.screens", "--help"]])
+@pytest.mark.parametrize("args", [["click", "roll", "3"], ["fistful.tui.cli.fights", "--help"]])
 def test_nor_is_ctrl_c_during_start_up(args):
     done = subprocess.run([sys.executable, "-c", INTERRUPTER, *args], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")

@@ -19,7 +19,7 @@ from fistful.sim.lab.review.study import SEED, WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
 from fistful.sim.lab.trials import A, Effort, Study
-from fistful.sim.lab.variations import parse_axis, parse_precision, split_items
+from fistful.sim.lab.variations import parse_precision, split_items
 from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
@@ -123,13 +123,13 @@ def _axes(*texts: str) -> list[str]:
 
 def _sweep(setup: Setup, typed: Typed) -> Findings:
     vary, (team, measure, flags) = _axes(typed["vary"], typed["across"]), _measured(typed)
-    question = HowItVaries(setup, [parse_axis(text, setup.awkward_names) for text in vary], team, measure)
+    question = HowItVaries(setup, vary, team, measure)
     return _played(setup, typed, question, sweeps.sweep_report, "sweep", *_flags("--vary", *vary), *flags)
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
     (vary,), target, (team, measure, flags) = _axes(typed["vary"]), typed["target"] or None, _measured(typed)
-    question = WhatBalancesIt(setup, parse_axis(vary, setup.awkward_names), team, target, measure)
+    question = WhatBalancesIt(setup, vary, team, target, measure)
     flags += _flags("--target", target)
     return _played(setup, typed, question, sweeps.balance_report, "balance", "--vary", vary, *flags)
 
