@@ -7,7 +7,6 @@ from fistful.sim.engine.loop import decide, settle
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, Given, Part, checked_seed, fresh_seed
-from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
@@ -96,17 +95,15 @@ class Fight:
         The tactics in `policies` make their choices by those, and so no attack pauses for them.
         """
         state, steps = self.state, self.timeline.steps
-        dice = Dice(self.seed, state.stage, state.round, state.rolls.copy())
-        events: list[Event] = []
+        dice = Dice(self.seed, state.stage, state.round, state.rolls)
+        play = Play(state, dice)
+        play.policies = policies
         while state.contested and not state.ended and (command := bots(state)):
-            dice.part, dice.exchange = _OWN, 0
-            play = Play(state, dice)
-            play.policies = policies
+            dice.part, dice.exchange, play.effects_run, play.applied = _OWN, 0, 0, None
             decide(play, command)
             if state.pending is None:
                 settle(play)
-            events += play.events
-        steps.append(Step(len(steps), None, tuple(events)))
+        steps.append(Step(len(steps), None, tuple(play.events)))
 
     def undo(self, back_to: int) -> None:
         """Go back to how things stood after step `back_to`."""

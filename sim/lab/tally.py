@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from operator import add
 from typing import Any, NamedTuple
 
@@ -157,10 +158,8 @@ class Scorer:
         spent: set[str] = set()
         event: Any
         for step in fight.steps:
-            for event in step.events:
-                kind = kinds(type(event))
-                if kind is None:
-                    continue
+            for event in compress(step.events, map(kinds, map(type, step.events))):
+                kind = self._readings[type(event)]
                 if kind is Struck:
                     by, victim = event.who, event.target
                     strikes[by, victim, event.weapon, event.hit, event.damage, side[by] == side[victim]] += 1

@@ -56,16 +56,16 @@ def total(terms: Iterable[Term]) -> int:
 
 
 @cache
-def _side_of_byte(sides: int) -> bytes:
-    """Bytes past the last whole multiple of `sides` become 0 and are dropped, which leaves no bias."""
-    return bytes(byte % sides + 1 if byte < 256 - 256 % sides else 0 for byte in range(256))
+def _side_of_byte(sides: int) -> tuple[bytes, bytes]:
+    """The side that each byte stands for, and the last few bytes, which are dropped to leave no bias."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
 
 
 def seeded_faces(key: str, count: int, sides: int = 6, block: int = 0) -> bytes:
     """The first `count` of the endless sequence of numbers from 1 to `sides` that belongs to `key`."""
     digest = _new_hash()
     digest.update(f"{key}|{block}".encode())
-    faces = digest.digest().translate(_side_of_byte(sides)).replace(b"\0", b"")
+    faces = digest.digest().translate(*_side_of_byte(sides))
     if count <= len(faces):
         return faces[:count]
     return faces + seeded_faces(key, count - len(faces), sides, block + 1)
@@ -121,19 +121,6 @@ class Dice:
     shifts no other roll, and undo and resume need no generator state.
     """
 
-    __slots__ = (
-        "_before",
-        "_given",
-        "_made",
-        "_moment",
-        "_round",
-        "_seed",
-        "_so_far",
-        "_stage",
-        "exchange",
-        "part",
-    )
-
     def __init__(
         self,
         seed: int,
@@ -142,34 +129,31 @@ class Dice:
         before: Mapping[tuple[str, str], int] | None = None,
         given: Given | None = None,
     ) -> None:
-        self._seed, self._stage, self._round, self._given = seed, stage, round, given
-        self._before = before or {}
-        self._made: dict[tuple[str, str], int] = {}
+        self._seed, self._given, self.part, self.exchange = seed, given, _OWN, 0
         self._so_far: tuple[Rolled, ...] = ()
-        self.part, self.exchange, self._moment = _OWN, 0, ""
+        self._stage, self._round, self._made, self._moment = stage, round, dict(before or ()), ""
 
     def turn_to(self, stage: int, round: int) -> None:
         """Go on into a round in which nobody has rolled yet."""
-        self._stage, self._round, self._before, self._made, self._moment = stage, round, {}, {}, ""
+        self._stage, self._round, self._made, self._moment = stage, round, {}, ""
 
     def roll(self, who: str, purpose: str, label: str, pool: Pool, opposing: bool = False) -> Rolled:
         """Roll a pool's dice once each. Rerolls and added dice are rolls of their own."""
-        tally, made, given, die, reading = (who, purpose), self._made, self._given, pool.die, pool.reading
-        nth = made[tally] if tally in made else self._before.get(tally, 0)
-        made[tally] = nth + 1
+        tally, given, die, reading = (who, purpose), self._given, pool.die, pool.reading
+        nth = self._made.get(tally, 0)
+        self._made[tally] = nth + 1
         taken = given and given.take(
             Call(who, purpose, label, pool, opposing, self._so_far, self.part, self.exchange)
         )
         faces: tuple[int, ...] | None
         if not taken:
             self._moment = self._moment or f"{self._seed}|{self._stage}|{self._round}|"
-            sides = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", pool.dice, die.sides)
-            faces, source = tuple(sides if die.is_numbered else (die.faces[n - 1] for n in sides)), _SEED
-            plain = reading == HITS and die.is_numbered and not die.counts
-            score, ones = (
-                len(sides.translate(None, die.misses)) if plain else die.read(reading, faces),
-                faces.count(1),
-            )
+            sides, source = seeded_faces(f"{self._moment}{who}|{purpose}|{nth}", pool.dice, die.sides), _SEED
+            if reading == HITS and die.misses is not None:
+                faces, score, ones = tuple(sides), len(sides.translate(None, die.misses)), sides.count(1)
+            else:
+                faces = tuple(sides if die.is_numbered else [die.faces[n - 1] for n in sides])
+                score, ones = die.read(reading, faces), faces.count(1)
         elif isinstance(shown := taken[0], Counts):
             faces, score, ones, source = None, shown.successes, shown.ones, taken[1]
         else:

@@ -31,16 +31,18 @@ class Die:
     """Whether its faces are 1, 2, 3 and so on."""
     _weights: dict[str, dict[int, int]] = field(init=False, eq=False, repr=False)
 
-    misses: bytes = field(init=False, eq=False, repr=False)
-    """If it is numbered, the faces that are no hits."""
+    misses: bytes | None = field(init=False, eq=False, repr=False)
+    """The faces that are no hits, if it is numbered and has no counts of its own."""
 
     @sides.default
     def _sides(self) -> int:
         return len(self.faces)
 
     @misses.default
-    def _misses(self) -> bytes:
-        return bytes(range(min(self.success_on or 256, 256)))
+    def _misses(self) -> bytes | None:
+        return (
+            bytes(range(min(self.success_on or 256, 256))) if self.is_numbered and not self.counts else None
+        )
 
     @is_numbered.default
     def _is_numbered(self) -> bool:

@@ -1,5 +1,7 @@
 """An attack from start to end: it is paid for and declared, takes its steps, perhaps waits, and lands."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from fistful.sim.grid import Cell
@@ -14,7 +16,6 @@ from fistful.sim.model.gear import AttackOption, Mode, Weapon
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.context import AttackContext, as_if_in_reach, attack_context
 from fistful.sim.rules.enlisting import ready_melee, threatens, weapon_bans, weapon_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.landing import Verdict, after_attack, land
 from fistful.sim.rules.legality import on_turn, require_reach, target_of
 from fistful.sim.rules.plain_tests import opposed_tests
@@ -34,6 +35,7 @@ from fistful.sim.rules.step_parts import Offer, StepResult
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, hint, match
 
+_SPELL, _RANGED = Mode.SPELL, Mode.RANGED
 _NOTHING_YET: tuple[Consequence, ...] = ()
 
 
@@ -81,11 +83,16 @@ def attack_command(
     mp: int = 0,
 ) -> Command:
     """The command that makes an attack with a weapon or a spell."""
-    game = game_of(state)
-    make: Any = game.spell_command if option.mode is Mode.SPELL else game.attack_command
-    names = attacker.name, target.name, option.name
-    command: Command = make(*names, nonlethal, mp) if nonlethal or mp else make(*names)
-    return command
+    make = state.game.spell_command if option.mode is _SPELL else state.game.attack_command
+    return _command(
+        make, attacker.name, target.name, option.name, *(nonlethal, mp) if nonlethal or mp else ()
+    )
+
+
+@lru_cache(maxsize=1024)
+def _command(make: Callable[..., Command], *fields: Any) -> Command:
+    """Bots give the same few again and again."""
+    return make(*fields)
 
 
 def require_nonlethal(state: State, nonlethal: bool) -> None:
@@ -106,12 +113,14 @@ def declaration(context: AttackContext, ap: int, mp: int, cause: str | None = No
 
 def paid_declaration(context: AttackContext) -> list[Event]:
     """Check an attack's price, and give the events that declare it and pay."""
-    state, attacker, name = context.state, context.fighter(ATTACKER), context.facts["label"]
+    state, attacker, name = context.state, context.attacker, context.facts["label"]
+    assert attacker
     price = weapon_price(context)
     ap, mp = price.pop("ap"), price.pop("mp", 0)
     bought = context.facts.get("bought", 0)
-    left = ap_after(attacker, ap), mp_after(state, attacker, bought, mp) if bought or mp else attacker.mp
-    context.declared = declaration(context, *left)
+    ap_left = ap_after(attacker, ap)
+    mp_left = mp_after(state, attacker, bought, mp) if bought or mp else attacker.mp
+    context.declared = declaration(context, ap_left, mp_left)
     events: list[Event] = [context.declared]
     if price:
         require_means(attacker, name, price)
@@ -152,16 +161,13 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     return verdict
 
 
-def draws_reactions(context: AttackContext) -> bool:
-    """A free attack that a trait makes draws none, so that reactions cannot answer each other for ever."""
-    return bool(
-        context.state.mechanics.reacts and context.declared and context.option and context.option.is_attack
-    )
-
-
 def resolve(play: Play, context: AttackContext, reaction: Offer | None = None) -> None:
-    """An attack that is no part of an action, once it is declared. `reaction` is one it waited for."""
-    if not draws_reactions(context) or hear_reactions(play, context, reaction):
+    """An attack that is no part of an action, once it is declared. `reaction` is one it waited for.
+
+    A free attack that a trait makes draws no reactions, so that those cannot answer each other for ever.
+    """
+    draws = play.state.mechanics.reacts and context.declared and context.option and context.option.is_attack
+    if not draws or hear_reactions(play, context, reaction):
         finish(play, context)
 
 
@@ -184,7 +190,7 @@ def decide_attack(play: Play, command: Attack) -> None:
     target = target_of(state, attacker, command.target)
     option = chosen_weapon(state, attacker, target, command.using)
     require_nonlethal(state, command.nonlethal)
-    require_reach(state, attacker, target, option.name, option.near, option.far, option.mode is Mode.RANGED)
+    require_reach(state, attacker, target, option.name, option.near, option.far, option.mode is _RANGED)
     make_attack(play, attack_context(state, attacker, option, target, command.nonlethal, command.mp))
 
 

@@ -90,9 +90,7 @@ def place_comes(play: Play, who: str | None) -> None:
     def is_due(source: str) -> bool:
         return source == who if source in state.order else _comes_with(state, source, who)
 
-    for fighter in (
-        [each for each in state.fighters.values() if each.conditions] if state.mechanics.conditions else ()
-    ):
+    for fighter in [each for each in state.fighters.values() if each.conditions]:
         if due := [each for each in fighter.conditions if each.clock is _ROUNDS and is_due(each.source)]:
             _count_down(play, fighter, due)
     if state.patches:
@@ -100,7 +98,7 @@ def place_comes(play: Play, who: str | None) -> None:
 
 
 def turn_ends(play: Play, who: str) -> None:
-    for fighter in list(play.state.fighters.values()) if play.state.mechanics.conditions else ():
+    for fighter in list(play.state.fighters.values()):
         clocks = (_TURN, _TURNS) if fighter.name == who else (_TURN,)
         if fighter.conditions and (due := [each for each in fighter.conditions if each.clock in clocks]):
             _count_down(play, fighter, due)

@@ -1,7 +1,6 @@
 """The attack, action or test in hand, which is what formulas are read in."""
 
 from collections.abc import Hashable, Mapping
-from functools import partial
 from typing import Any
 
 from attrs import field
@@ -65,14 +64,15 @@ class AttackContext:
 
     def begin_steps(self) -> None:
         """Gather what every step reads of the two fighters, and the keys that stand for that in caches."""
-        attacker, target = self.attacker, self.target
+        attacker, target, wielded = self.attacker, self.target, self.wielded
         assert attacker is not None
-        gather = self.traits_of if self.wielded else partial(active_traits, self.state)
-        mine, flags = gather(attacker), (self.in_the_open, self.alone, self.swapped, self.best_case)
+        flags = self.in_the_open + 2 * self.alone + 4 * self.swapped + 8 * self.best_case
+        mine = self.traits_of(attacker) if wielded else active_traits(self.state, attacker)
         self.traits = {"attacker": mine}
         self.attacker_key = attacker.derived.token, attacker.ability, mine.modifying, flags
         if target is not None:
-            theirs = self.traits["target"] = gather(target)
+            theirs = self.traits_of(target) if wielded else active_traits(self.state, target)
+            self.traits["target"] = theirs
             self.target_key = target.derived.token, target.ability, theirs.modifying, flags
 
     @property

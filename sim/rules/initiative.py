@@ -16,10 +16,10 @@ from fistful.sim.util import limits
 
 def precedence(state: State, fighter: Fighter) -> tuple[int, int]:
     """The higher goes first, and ties are rolled off."""
-    game = game_of(state)
-    ties = game.file.initiative.ties
-    first = fighter.initiative if fighter.score is None else fighter.score
-    return first, ties(SheetNames(game.names, fighter.sheet, state.rules)) if ties else 0
+    ties, memo = state.game.file.initiative.ties, fighter.derived.memo
+    if (second := memo.get("ties") if ties else 0) is None:
+        second = memo.keep("ties", ties(SheetNames(state.game.names, fighter.sheet, state.rules)))
+    return fighter.initiative if fighter.score is None else fighter.score, second
 
 
 def _context(state: State, fighter: Fighter) -> AttackContext | None:
@@ -66,12 +66,11 @@ def turn_order(state: State, scores: Mapping[str, int], dice: Dice) -> tuple[str
 
 def coming_order(play: Play, round: int) -> tuple[tuple[str, ...], list[Event]]:
     """A round's order, and the rolls that it comes from. Whoever is out of the fight comes last."""
-    state, once = play.state, rolls_once(play.state)
-    when = state.game.file.initiative.when
-    is_fixed = not state.game.initiative or (when and not state.game.house_rule(state.rules, when))
-    if state.order and (
-        once or is_fixed or not any(_context(state, each) for each in state.fighters.values())
-    ):
+    state, when = play.state, play.state.game.file.initiative.when
+    if not state.game.initiative or (when and not state.game.house_rule(state.rules, when)):
+        return state.order or turn_order(state, {}, play.dice), []
+    once = rolls_once(state)
+    if state.order and (once or not any(_context(state, each) for each in state.fighters.values())):
         return state.order, []
     scores, events = dict[str, int](), list[Event]()
     for name, fighter in state.fighters.items():

@@ -19,12 +19,8 @@ from fistful.sim.rules.scope import DEFENCE_WEAPON
 from fistful.sim.rules.step_odds import StepsOutcome
 from fistful.sim.util.classes import define
 
-_CHOICE, _DAMAGE, _EFFECTS, _GRAPPLE = (
-    ConsequenceKind.CHOICE,
-    ConsequenceKind.DAMAGE,
-    ConsequenceKind.EFFECTS,
-    Mode.GRAPPLE,
-)
+_CHOICE, _DAMAGE, _EFFECTS = ConsequenceKind.CHOICE, ConsequenceKind.DAMAGE, ConsequenceKind.EFFECTS
+_GRAPPLE = Mode.GRAPPLE
 
 
 @define
@@ -48,8 +44,10 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
     option, target = context.option, context.target
     untold = bool(option and option.is_attack and option.mode is not _GRAPPLE)
     if target and (parry := context.values.get(DEFENCE_WEAPON)):
-        weapon = next(each for each in target.sheet.weapons if each.name == parry)
-        context.wield(target, gear_traits(play.state.mechanics, weapon))
+        for weapon in target.sheet.weapons:
+            if (weapon.traits or weapon.modifiers) and weapon.name == parry:
+                context.wield(target, gear_traits(play.state.mechanics, weapon))
+                break
     told: Consequence | None = None
     for place, each in enumerate(consequences):
         kind = each.kind
@@ -90,13 +88,17 @@ def _wounding(program: Program, consequences: Iterable[Consequence]) -> Iterator
             yield each
 
 
+def _fixed_defence(context: AttackContext) -> str:
+    fixed: dict[str, str] = context.state.game.attack.fixed_defences
+    return next((word for name, word in fixed.items() if name in context.values), NONE)
+
+
 def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None) -> Struck:
     attacker, target, facts, values = context.attacker, context.target, context.facts, context.values
     assert attacker and target
     amount, terms, track = (damage.amount, damage.terms, damage.name or None) if damage else (0, (), None)
     net, nonlethal = values.get("net", 0) if hit else 0, bool(facts.get("nonlethal"))
-    fixed = context.state.game.attack.fixed_defences
-    defence = values.get(DEFENCE) or next((fixed[name] for name in fixed if name in values), NONE)
+    defence = values.get(DEFENCE) or _fixed_defence(context)
     return Struck(
         attacker.name, target.name, facts["label"], defence, hit, amount, net, nonlethal, terms, track
     )

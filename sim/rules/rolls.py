@@ -1,9 +1,10 @@
 """A roll whose dice are settled: throwing it, and reading what it shows. `roll_odds` gives its chances."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
-from attrs import evolve, field
+from attrs import evolve
 
 from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.die import DICE, HIGHEST, HITS, LOWEST, ONES, SET, SET_FACE, Die, Faces, read_faces
@@ -23,7 +24,7 @@ FACES, ADDED = "faces", "added"
 """As in `faces.0`: readings that keep the dice of one kind for a later reroll."""
 
 
-@frozen(cache_hash=True)
+@frozen(cache_hash=True, slots=False)
 class Roll:
     name: str
     side: int
@@ -40,28 +41,22 @@ class Roll:
     """If this rerolls an earlier roll: for each kind, the faces that are picked up."""
     later: tuple[tuple[frozenset[int], ...], ...] | None = ()
     """The `again` of each later reroll. None if that cannot be known yet."""
-    other_counts: tuple[str, ...] = field(init=False, eq=False)
-    """The game's own counts that are read of it, besides the one that is told with its faces."""
-    is_plain: bool = field(init=False, eq=False)
-    """Whether it is one kind of dice, each rolled once, with no more to tell."""
 
-    named_readings: tuple[tuple[str, str], ...] = field(init=False, eq=False)
-    """Each reading, after its name among the values."""
-
-    @named_readings.default
-    def _named_readings(self) -> tuple[tuple[str, str], ...]:
-        return tuple((f"{self.name}.{each}", each) for each in self.readings)
-
-    @other_counts.default
-    def _other_counts(self) -> tuple[str, ...]:
+    @cached_property
+    def other_counts(self) -> tuple[str, ...]:
+        """The game's own counts that are read of it, besides the one that is told with its faces."""
         counts = dict.fromkeys(name for pool in self.pools for name, _ in pool.die.counts)
         return tuple(name for name in counts if name in self.readings and name != self.pools[0].reading)
 
-    @is_plain.default
-    def _is_plain(self) -> bool:
-        die = self.pools[0].die
-        special = self.pools[1:] or self.retry or self.again or die.reroll or die.explode or die.roll_on
-        return not (special or self.other_counts) and self.keep is None
+    @cached_property
+    def in_event(self) -> tuple[tuple[str, str], ...] | None:
+        """If one `Rolled` event holds all its readings: each one's name among the values, and its field."""
+        pool, die = self.pools[0], self.pools[0].die
+        fields = {ONES: "ones", DICE: "dice", pool.reading: "successes"}
+        more_dice = self.pools[1:] or self.retry or self.again or die.reroll or die.explode or die.roll_on
+        if more_dice or self.keep is not None or not fields.keys() >= set(self.readings):
+            return None
+        return tuple((f"{self.name}.{each}", fields[each]) for each in self.readings)
 
     def earlier(self, values: Mapping[str, Any]) -> Shown:
         """For a reroll: what the roll shows so far."""
@@ -170,15 +165,10 @@ class _Throw:
 
 def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bool) -> list[Event]:
     """Make a roll, and put each of its readings among the `values`. Gives its events."""
-    if roll.is_plain:
+    if (fields := roll.in_event) is not None:
         made = dice.roll(who, roll.purpose, roll.label, roll.pools[0], opposing)
-        for name, reading in roll.named_readings:
-            if reading == made.reading:
-                values[name] = made.successes
-            elif reading in (ONES, DICE):
-                values[name] = made.ones if reading == ONES else made.dice
-            elif made.faces is not None:
-                values[name] = read(roll, ((made.faces, ()),), reading)
+        for name, field in fields:
+            values[name] = getattr(made, field)
         return [made]
     thrown, pools, again = _Throw(dice, who, roll, opposing), roll.pools, roll.again is not None
     stay: Shown = (((), ()),) * len(pools)
@@ -193,9 +183,7 @@ def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bo
     if ((thrown.events[1:] or again) and not roll.retry) or roll.keep is not None or counts_too:
         others = (Term(each, read(roll, shown, each)) for each in (SET_FACE,) * (reading == SET) + counts_too)
         thrown.events.append(Tallied(who, read(roll, shown, reading), reading, roll.keep, tuple(others)))
-    values.update(
-        (name, read(roll, shown, each))
-        for name, each in roll.named_readings
-        if each in COUNTED or not counted
-    )
+    for each in roll.readings:
+        if each in COUNTED or not counted:
+            values[f"{roll.name}.{each}"] = read(roll, shown, each)
     return thrown.events

@@ -58,7 +58,7 @@ def _could_harm(context: AttackContext) -> bool:
         odds = step_odds(context.state.game.attack, context, _EVERY_OPTION)
         for outcome, _ in odds.ways:
             for each in outcome.consequences:
-                if each.kind is ConsequenceKind.EFFECTS or (each.side and each.amount):
+                if (each.side and each.amount) or each.kind is ConsequenceKind.EFFECTS:
                     return True
         if not odds.exact:
             return True
@@ -103,10 +103,10 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
 def _anything_may_happen(state: State) -> bool:
     """Whether anyone alive has an action or an `on`, or the map has an `on`."""
     definitions = state.mechanics
+    if not (definitions.moments or definitions.actions or definitions.reacts):
+        return False
     traits = [definitions.by_mark[ground.mark] for ground in state.board.own_shown]
-    for fighter in (
-        state.fighters.values() if definitions.moments or definitions.actions or definitions.reacts else ()
-    ):
+    for fighter in state.fighters.values():
         if fighter.status not in (Status.DEAD, Status.FLED):
             if actions_of(state, fighter):
                 return True
@@ -130,7 +130,7 @@ def stalemate(state: State) -> Cause | None:
         return None
     causes, standing = set(), state.standing()
     for fighter in standing:
-        for enemy in (each for each in standing if each.team != fighter.team):
+        for enemy in state.enemies(fighter):
             if (cause := harmless(state, fighter, enemy)) is None:
                 return None
             causes.add(cause)

@@ -31,7 +31,7 @@ from fistful.sim.rules.verbs import gain
 
 _WAITING, _DEAD = Status.WAITING, Status.DEAD
 _TURN, _ROUND, _EXPIRES = Refill.TURN, Refill.ROUND, Moment.EXPIRES
-_TURN_NUMBERS = (("ap", "ap"), ("speed", "movement"))
+_TURN_NUMBERS = {"ap": "ap", "speed": "movement"}
 
 
 def decide_end_turn(play: Play, command: EndTurn) -> None:
@@ -76,8 +76,8 @@ def start_round(play: Play, order: tuple[str, ...] = (), fight_start: bool = Tru
                 play.emit(Arrived(fighter.name, cell, standing_status(state, fighter)))
                 fresh.add(fighter.name)
     if state.game.refills[_ROUND]:
-        play.emit(_refreshed(state.game, state.fighters.values(), Refill.ROUND))
-    if fresh and fight_start:
+        play.emit(_refreshed(state.game, state.fighters.values(), _ROUND))
+    if fresh and fight_start and state.mechanics.moments:
         for name in filter(fresh.__contains__, order):
             fire(play, state.fighters[name], Moment.FIGHT_START)
 
@@ -104,9 +104,10 @@ def _open_place(play: Play, fighter: Fighter) -> bool:
     """A fighter's place in the order comes. Says whether its turn has begun, or the fight ended."""
     state, name = play.state, fighter.name
     play.emit(PlaceReached(name))
-    place_comes(play, name)
-    if _expiry_ends(play):
-        return True
+    if state.mechanics.conditions or state.patches:
+        place_comes(play, name)
+        if _expiry_ends(play):
+            return True
     has_turn = name in state.queue
     if has_turn and fighter.status is UP:
         _begin_turn(play, fighter)
@@ -120,20 +121,26 @@ def _open_place(play: Play, fighter: Fighter) -> bool:
         return False
     if state.active is None:
         _begin_turn(play, fighter)
-    scope = scope_of(state, fighter) if state.mechanics.modified else None
-    for what, terms in [(what, scope.turn_terms(name)) for name, what in _TURN_NUMBERS] if scope else ():
+    if not state.mechanics.modified.isdisjoint(_TURN_NUMBERS):
+        _modify_turn(play, fighter)
+    return True
+
+
+def _modify_turn(play: Play, fighter: Fighter) -> None:
+    scope = scope_of(play.state, fighter)
+    for what, terms in [(what, scope.turn_terms(name)) for name, what in _TURN_NUMBERS.items()]:
         for term in sorted(terms, key=lambda term: term.value < 0):  # losses last, as nothing goes below 0
             gain(play, fighter, what, term.value, term.name)
-    return True
 
 
 def _close_place(play: Play, fighter: Fighter) -> bool:
     """Says whether that ends the fight."""
     if play.state.mechanics.moments and fighter.at and _ended_by(play, fighter, Moment.TURN_END):
         return True
-    turn_ends(play, fighter.name)
-    if _expiry_ends(play):
-        return True
+    if play.state.mechanics.conditions:
+        turn_ends(play, fighter.name)
+        if _expiry_ends(play):
+            return True
     play.emit(PlaceReached(None))
     return False
 
@@ -156,13 +163,13 @@ def next_turn(play: Play) -> None:
     while not next_in_round(play):
         if not state.contested and all(f.status not in (UP, _WAITING) for f in state.fighters.values()):
             return
-        if state.round:
+        if state.round and (state.mechanics.conditions or state.patches):
             place_comes(play, None)
             if _expiry_ends(play):
                 return
-            if ending := at_round_end(state):
-                play.emit(ending)
-                return
+        if state.round and (ending := at_round_end(state)):
+            play.emit(ending)
+            return
         start_round(play)
         if _ends(play):
             return
