@@ -17,12 +17,12 @@ from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
 from fistful.sim.model.attack_events import Attacked, Struck
-from fistful.sim.model.commands import Command, Defend, HandOver, Include, Note, RealDice
+from fistful.sim.model.commands import Command, Defend, HandOver, Hide, Include, Note, RealDice, Reveal
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
 from fistful.sim.model.faces import Shown
-from fistful.sim.model.hiding import Hide, Lookout, Reveal
+from fistful.sim.model.hiding import Lookout
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State

@@ -12,7 +12,7 @@ from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.game import Game, game_of
 from fistful.sim.rules.prices import most_bought
-from fistful.sim.rules.step_parts import Offer, Question
+from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, listed
 

@@ -19,7 +19,7 @@ from fistful.sim.model.state import Fighter, PendingAction, State, Status
 from fistful.sim.model.views import AttackOdds
 from fistful.sim.rules.actions import begin
 from fistful.sim.rules.aims import Plan, action_context, find_action, options_for, span
-from fistful.sim.rules.attacks import declaration, require_nonlethal, resolve
+from fistful.sim.rules.attacks import declare, require_nonlethal, resolve
 from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.game import game_of
@@ -211,8 +211,7 @@ def attack_odds(
         striker, struck = (play.state.fighters[each.name] for each in (attacker, target))
         context = attack_context(play.state, striker, option, struck, nonlethal)
         context.stage(option.near, option.far)
-        context.declared = declaration(context, striker.ap, striker.mp)
-        play.emit(context.declared)
+        play.emit(declare(context))
         resolve(play, context)
 
     return odds_of(outcomes(state, run, policy=policy), attacker.name, target.name, max(1, option.ap))

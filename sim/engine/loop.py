@@ -3,25 +3,13 @@
 from functools import lru_cache
 
 from fistful.sim.mechanics.program import DEFENCE
-from fistful.sim.model import attack_events, effect_events, hiding
+from fistful.sim.model import attack_events, commands, effect_events
 from fistful.sim.model import events as common
-from fistful.sim.model.commands import (
-    Act,
-    Attack,
-    Choose,
-    Command,
-    Defend,
-    EndTurn,
-    Flee,
-    Impair,
-    Move,
-    NextFight,
-    Sprint,
-)
+from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, Part
 from fistful.sim.model.events import Cued, Event, Interrupted, TurnEnded
 from fistful.sim.model.state import UP, State
-from fistful.sim.rules import gm, gm_edits
+from fistful.sim.rules import gm
 from fistful.sim.rules.actions import decide_act
 from fistful.sim.rules.answers import decide_answer
 from fistful.sim.rules.attacks import decide_attack
@@ -40,25 +28,23 @@ _AUTOMATIC = Part.AUTOMATIC
 
 @lru_cache(maxsize=64)
 def _deciders(game: Game) -> dict[type[Command], Decider]:
-    choices = game.choices.keys()
     has = {
-        Attack: game.attack_command is Attack,
-        Sprint: game.file.sprint is not None,
-        Defend: DEFENCE in choices,
-        Impair: bool(game.file.attributes),
+        commands.Attack: game.attack_command is commands.Attack,
+        commands.Sprint: game.file.sprint is not None,
+        commands.Defend: DEFENCE in game.choices,
+        commands.Impair: bool(game.file.attributes),
     }
     deciders: dict[type[Command], Decider] = {
-        Move: decide_move,
-        Flee: decide_flee,
-        EndTurn: decide_end_turn,
-        NextFight: decide_next_fight,
-        Sprint: decide_sprint,
-        Attack: decide_attack,
-        Defend: decide_answer,
-        Choose: decide_answer,
+        commands.Move: decide_move,
+        commands.Flee: decide_flee,
+        commands.EndTurn: decide_end_turn,
+        commands.NextFight: decide_next_fight,
+        commands.Sprint: decide_sprint,
+        commands.Attack: decide_attack,
+        commands.Defend: decide_answer,
+        commands.Choose: decide_answer,
         **{command: decider for part in game.parts for command, decider in part.commands.items()},
-        Act: decide_act,
-        **gm_edits.DECIDERS,
+        commands.Act: decide_act,
         **gm.DECIDERS,
     }
     return {command: decider for command, decider in deciders.items() if has.get(command, True)}
@@ -71,11 +57,7 @@ def commands_of(game: Game) -> dict[str, type[Command]]:
 
 def events_of(game: Game) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
-    shared = (
-        each
-        for module in (common, attack_events, hiding, effect_events)
-        for each in records_in(module, Event)
-    )
+    shared = (each for module in (common, attack_events, effect_events) for each in records_in(module, Event))
     return {event.kind: event for event in (*shared, *(each for part in game.parts for each in part.events))}
 
 

@@ -14,8 +14,7 @@ from fistful.sim.model.views import Entry, Form, Input, Preview, targets
 from fistful.sim.rules.answers import pending_question
 from fistful.sim.rules.attacks import make_attack, paid_declaration
 from fistful.sim.rules.context import AttackContext, attack_context
-from fistful.sim.rules.game_part import GamePart, SupportAction
-from fistful.sim.rules.lab_hooks import LabHooks
+from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
 from fistful.sim.rules.legality import named, on_turn, require_up, target_of
 from fistful.sim.rules.movement import require_free_to_move, require_movement, require_way_out, travel
 from fistful.sim.rules.play import Play

@@ -30,11 +30,10 @@ from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.gear import UNARMED
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, targets
-from fistful.sim.rules.attacks import chosen_weapon, declaration, resolve
+from fistful.sim.rules.attacks import chosen_weapon, declare, resolve
 from fistful.sim.rules.context import APART, AttackContext, attack_context
-from fistful.sim.rules.game_part import GamePart, SupportAction, camp_cure, hurt_friends
+from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
-from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_present, require_reach, target_of
 from fistful.sim.rules.outline import outline
@@ -189,15 +188,14 @@ def decide_use(play: Play, command: Use) -> None:
     context, ap = _use_of(state, user, move, target, command), user.ap - fighting
     forgotten = [CheckKept(user.name, None)] * bool(user.last_check)
     if not heals:
-        context.declared = declaration(context, ap, user.mp)
-        play.emit(context.declared, *forgotten)
+        play.emit(declare(context, ap=int(fighting)), *forgotten)
         resolve(play, context)
         return
     play.emit(Used(user.name, move.name, target.name, ap), *forgotten)
     verdict = make_test(play, context)
     if hits := min(verdict.value("successes"), target.lethal):
         heal(play, target, (), hits, 0)
-    fire_mishaps(play, verdict)
+    fire_mishaps(play, verdict, verdict.context.having())
 
 
 def _revived(state: State, healer: Fighter) -> list[Fighter]:

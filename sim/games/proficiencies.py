@@ -11,8 +11,7 @@ from fistful.sim.model.gear import Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
-from fistful.sim.rules.game_part import Fault
-from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.game_part import Fault, Point
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.cards import standing_numbers
 from fistful.sim.util.classes import frozen

@@ -151,7 +151,7 @@ def decide_rest(play: Play, command: Rest) -> None:
             play.emit(MpRestored(fighter.name, amount, fighter.mp + amount))
     play.emit(TimePassed(seconds, state.clock + seconds))
     for verdict in verdicts:
-        fire_mishaps(play, verdict, AttackContext(state))
+        fire_mishaps(play, verdict)
 
 
 def _notes(state: State, fighter: Fighter) -> Iterator[str]:

@@ -179,7 +179,7 @@ def decide_check(play: Play, command: Check) -> None:
     verdict = make_test(play, check)
     hits = verdict.value("successes")
     play.emit(CheckKept(fighter.name, LastCheck(hits, command.difficulty) if hits else None))
-    fire_mishaps(play, verdict, AttackContext(play.state))
+    fire_mishaps(play, verdict)
 
 
 def decide_give_up(play: Play, command: GiveUp) -> None:
@@ -208,7 +208,7 @@ def decide_give_up(play: Play, command: GiveUp) -> None:
         CheckKept(fighter.name, None),
     )
     if verdict:
-        fire_mishaps(play, verdict, AttackContext(state))
+        fire_mishaps(play, verdict)
 
 
 def _bare(game: Game, rules: Rules, level: int, tn: str | None, advantage: int) -> AttackContext:

@@ -21,9 +21,8 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, RollOdds
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.game_part import GamePart, SupportAction
+from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
 from fistful.sim.rules.gm import checked_name
-from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import Verdict, fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named
 from fistful.sim.rules.plain_tests import (
@@ -207,7 +206,7 @@ def decide_test(play: Play, command: SkillTest) -> None:
     if tested.result is TestResult.PASSED and command.name:
         play.emit(Completed(fighter.team, name))
     for verdict in verdicts:
-        fire_mishaps(play, verdict, AttackContext(state))
+        fire_mishaps(play, verdict)
 
 
 def _later_pool(state: State, fighter: Fighter, command: SkillTest) -> Pool:

@@ -28,9 +28,8 @@ from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, Section, targets
 from fistful.sim.rules.attacks import make_attack, require_nonlethal
 from fistful.sim.rules.context import AttackContext, attack_context, option_named
-from fistful.sim.rules.game_part import Fault, GamePart, SupportAction, camp_cure, hurt_friends
+from fistful.sim.rules.game_part import Fault, GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
-from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, on_turn, require_reach, target_of
 from fistful.sim.rules.plain_tests import make_test, test_pool
@@ -98,7 +97,7 @@ def decide_cast(play: Play, command: Cast) -> None:
     terms = Term("", spell.heal), Term("rolled", verdict.value("successes"))
     lethal = min(total(terms), patient.lethal)
     heal(play, patient, terms, lethal, total(terms) - lethal)
-    fire_mishaps(play, verdict, AttackContext(state))
+    fire_mishaps(play, verdict)
 
 
 def _faults(sheet: Sheet) -> Iterator[Fault]:

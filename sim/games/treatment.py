@@ -24,9 +24,8 @@ from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import UP, Care, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.game_part import GamePart
+from fistful.sim.rules.game_part import GamePart, LabHooks
 from fistful.sim.rules.harm import ability_changed, heal
-from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.rules.landing import Verdict, fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_peace
 from fistful.sim.rules.plain_tests import make_test, test_pool
@@ -151,7 +150,7 @@ def decide_first_aid(play: Play, command: FirstAid) -> None:
     play.emit(
         Treated(patient.name, evolve(patient.care, first_aid_at=done)), TimePassed(successes * MINUTE, done)
     )
-    fire_mishaps(play, verdict, AttackContext(play.state))
+    fire_mishaps(play, verdict)
 
 
 def decide_medicine(play: Play, command: Medicine) -> None:
@@ -173,7 +172,7 @@ def decide_medicine(play: Play, command: Medicine) -> None:
         wound = wound_treated(patient, command.heal)
         care = evolve(care, **{f"{wound}_bonus": getattr(care, f"{wound}_bonus") + successes})
         play.emit(Treated(patient.name, care, wound, successes))
-    fire_mishaps(play, verdict, AttackContext(play.state))
+    fire_mishaps(play, verdict)
 
 
 def _forms(state: State, fighter: Fighter) -> Iterator[Form]:

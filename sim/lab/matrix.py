@@ -14,7 +14,7 @@ from fistful.sim.model.gear import Weapon
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.lab_hooks import LabHooks
+from fistful.sim.rules.game_part import LabHooks
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.game_part import Point
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 

@@ -14,8 +14,8 @@ from fistful.sim.mechanics.sheet_names import reckoned
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.enlisting import enlist
+from fistful.sim.rules.game_part import Point
 from fistful.sim.rules.initiative import initiative_odds
-from fistful.sim.rules.lab_hooks import Point
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_document
 from fistful.sim.util import limits

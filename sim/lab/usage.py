@@ -16,7 +16,7 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.lab_hooks import Namer
+from fistful.sim.rules.game_part import Namer
 from fistful.sim.rules.outline import defence_offers
 
 

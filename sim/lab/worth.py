@@ -19,7 +19,7 @@ from fistful.sim.lab.setup import Setup, actions_of, team_named, traits_of
 from fistful.sim.lab.stats import is_pinned
 from fistful.sim.lab.trials import Question
 from fistful.sim.lab.tweaks import Boost, LacksAction, LacksTrait
-from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.game_part import Point
 
 
 class Price(NamedTuple):

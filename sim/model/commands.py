@@ -305,3 +305,17 @@ class Include(Command):
 
     library: str = field(default="a library", metadata=key("What the story calls it."))
     definitions: str = field(default="{}", metadata=key("Its sections, as the text of a JSON object."))
+
+
+@frozen
+class Hide(Command):
+    """The GM takes fighters out of the players' views."""
+
+    who: tuple[str, ...] = _several()
+
+
+@frozen
+class Reveal(Command):
+    """The GM lets the players see fighters that were hidden."""
+
+    who: tuple[str, ...] = _several()

@@ -431,3 +431,17 @@ class Sprinted(Event):
     def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
         fighter.ap, fighter.movement = self.ap, self.movement
+
+
+@frozen
+class Concealed(Event):
+    """The GM hid a fighter from other teams' views."""
+
+    who: str
+
+
+@frozen
+class Revealed(Event):
+    """The GM ended a fighter's hiding."""
+
+    who: str

@@ -1,51 +1,13 @@
 """Who is hidden from the players. No state holds it, so no rule and no bot can depend on it."""
 
 from collections.abc import Iterable
-from typing import Any
-
-from attrs import field
 
 from fistful.sim.model.attack_events import Attacked, Struck, TrackSet
-from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Amended, Hurt
-from fistful.sim.model.events import Event, FightBegan, FighterAdded
+from fistful.sim.model.events import Concealed, Event, FightBegan, FighterAdded, Revealed
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
-from fistful.sim.util.classes import frozen
-from fistful.sim.util.keys import key
-
-
-def _several() -> Any:
-    return field(default=(), metadata=key("One fighter or a list. Left out: whoever has the turn."))
-
-
-@frozen
-class Hide(Command):
-    """The GM takes fighters out of the players' views."""
-
-    who: tuple[str, ...] = _several()
-
-
-@frozen
-class Reveal(Command):
-    """The GM lets the players see fighters that were hidden."""
-
-    who: tuple[str, ...] = _several()
-
-
-@frozen
-class Concealed(Event):
-    """The GM hid a fighter from other teams' views."""
-
-    who: str
-
-
-@frozen
-class Revealed(Event):
-    """The GM ended a fighter's hiding."""
-
-    who: str
 
 
 def hidden_at_first(fighters: Iterable[Fighter]) -> frozenset[str]:
@@ -68,11 +30,11 @@ def hidden_after(hidden: frozenset[str], event: Event, state: State) -> frozense
 
 
 def _given_away(event: Event, state: State) -> tuple[str, ...]:
-    match event:
-        case TrackSet() if event.hp - event.hp_left > _lost(state.fighters[event.who]):
-            return (event.who,)
-        case Revealed():
-            return (event.who,)
+    if isinstance(event, TrackSet):
+        before = state.fighters[event.who]
+        return (event.who,) * (event.hp - event.hp_left > before.hp - before.hp_left)
+    if isinstance(event, Revealed):
+        return (event.who,)
     return attacker_in(event), wounded_in(event)
 
 
@@ -88,10 +50,6 @@ def attacker_in(event: Event) -> str:
     if isinstance(event, Attacked) and event.mode is not Mode.CONTEST:
         return event.attacker
     return event.who if isinstance(event, Struck) else ""
-
-
-def _lost(fighter: Fighter) -> int:
-    return fighter.hp - fighter.hp_left
 
 
 class Lookout:

@@ -3,29 +3,24 @@
 from attrs import evolve
 
 from fistful.sim.mechanics.definitions import Action, Effect, Onset, Role
-from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET, Step
-from fistful.sim.model.attack_events import Attacked
+from fistful.sim.mechanics.program import DEFENCE, NONE, TARGET, Step
 from fistful.sim.model.commands import Act
-from fistful.sim.model.effect_events import Acted, Caught, Contested, Exerted, Readied
+from fistful.sim.model.effect_events import Acted, Caught, Exerted, Readied
 from fistful.sim.model.state import UP, PendingAction, State, Status
 from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
 from fistful.sim.rules.aims import Plan, covered, exchange_context, plan, span, usage, weapon_of
-from fistful.sim.rules.attacks import declaration, exchange
+from fistful.sim.rules.attacks import declare, exchange
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.landing import after_attack
 from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import ActionDamage, EffectContext, run
 from fistful.sim.rules.plain_tests import make_test
-from fistful.sim.rules.play import Play
-from fistful.sim.rules.play_steps import asking, happen_at_once
+from fistful.sim.rules.play import Play, asking, happen_at_once
 from fistful.sim.rules.prices import payment
 from fistful.sim.rules.reactions import hear_reactions
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID
-from fistful.sim.rules.step_choices import answered
-from fistful.sim.rules.step_odds import DEFAULTS
-from fistful.sim.rules.step_parts import Offer, StepResult
-from fistful.sim.rules.step_results import step_result
+from fistful.sim.rules.step_results import Offer, StepResult, answered, step_result
 
 
 def decide_act(play: Play, command: Act) -> None:
@@ -37,22 +32,17 @@ def begin(play: Play, planned: Plan) -> None:
     actor = play.state.fighters[deed.who]
     used = actor.used
     if action.uses is not None or action.cooldown is not None:
-        times = 1 + usage(actor, action)[0]
-        record = (
-            action.name,
-            times * (action.uses is not None),
-            play.state.round * (action.cooldown is not None),
-        )
+        times = 0 if action.uses is None else 1 + usage(actor, action)[0]
+        record = action.name, times, 0 if action.cooldown is None else play.state.round
         used = tuple(sorted((*(each for each in used if each[0] != action.name), record)))
     name, cell = (target.name, None) if target else (None, deed.cell)
-    play.emit(
-        Acted(actor.name, action.name, name, cell, deed.weapon, used), *payment(actor, action.name, price)
-    )
+    play.emit(Acted(actor.name, action.name, name, cell, deed.weapon, used))
+    play.emit(*payment(actor, action.name, price))
     if not price.get("ap"):
         play.emit(Exerted(actor.name, actor.exertions + 1))
     if action.attack and deed.targets and not action.spreads and play.state.mechanics.reacts:
         context = exchange_context(play.state, deed, play.state.fighters[deed.targets[0]])
-        context.declared = declaration(context, actor.ap, actor.mp, action.name)
+        declare(context, action.name)
         hear_reactions_to(play, deed, context)
     else:
         _hear_defences(play, deed)
@@ -69,6 +59,7 @@ def hear_reactions_to(
 
 
 def _runs_once(effect: Effect) -> bool:
+    """Whether an action with an area has this effect once, and not for each target."""
     return effect.verb in ("terrain", "place", "summon") or effect.to is Role.SELF
 
 
@@ -80,12 +71,6 @@ def _opening_choice(state: State, action: Action) -> Step | None:
     game = game_of(state)
     program = game.attack if action.attack else game.opposed if action.opposed else None
     return program.opening_choice() if program and not action.steps else None
-
-
-def _declared(play: Play, deed: PendingAction, context: AttackContext) -> Attacked:
-    actor = context.fighter(ATTACKER)
-    play.emit(declared := declaration(context, actor.ap, actor.mp, deed.action))
-    return declared
 
 
 def _with_defence(
@@ -102,13 +87,14 @@ def _hear_defences(play: Play, deed: PendingAction) -> None:
     if step := _opening_choice(state, state.mechanics.actions[deed.action]):
         for name in deed.targets[len(deed.answers) :]:
             context = exchange_context(state, deed, state.fighters[name])
-            context.declared = _declared(play, deed, context)
+            play.emit(declare(context, deed.action))
             context.begin_steps()
-            question, policy = step_result(step, context).question, play.policy_of(context.fighter(TARGET))
-            if question and policy is None and (question.open[1:] or step.keys.always):
-                play.emit(asking(question, context), Readied(deed))
-                return
-            answer = answered(step, (policy or DEFAULTS).offers(question, context)[0]) if question else None
+            answer = None
+            if question := step_result(step, context).question:
+                if (offer := play.choose(question, context)) is None:
+                    play.emit(asking(question, context), Readied(deed))
+                    return
+                answer = answered(step, offer)
             deed = _with_defence(play, deed, context, answer)
     _exchanges(play, deed)
 
@@ -146,7 +132,7 @@ def _exchanges(
     else:
         if action.spreads and actor.status is UP:
             last = effects._replace(
-                attack=exchange_context(state, deed, None), dealt=ActionDamage(None, False, 0)
+                attack=exchange_context(state, deed, None), dealt=ActionDamage(None, False)
             )
             run(play, filter(_runs_once, action.effects), last)
     play.in_hand = outer
@@ -159,12 +145,12 @@ def _next_exchange(play: Play, deed: PendingAction, action: Action, index: int) 
         (near, far), area = span(action, weapon_of(state, deed)), action.area
         context.stage(near, max(far + (area.burst or 0), area.line or 0, area.cone or 0) if area else far)
     if deed.answers:
-        actor, (defence, bought) = context.fighter(ATTACKER), deed.answers[index]
-        context.declared = declaration(context, actor.ap, actor.mp, deed.action)
+        defence, bought = deed.answers[index]
+        declare(context, deed.action)
         paid = int(defence != NONE and bool(action.attack))
         context.values = {DEFENCE: defence, DEFENCE_BOUGHT: bought, DEFENCE_PAID: paid} if defence else {}
     elif _is_contested(action):
-        context.declared = _declared(play, deed, context)
+        play.emit(declare(context, deed.action))
     return context
 
 
@@ -173,14 +159,14 @@ def _exchange(
 ) -> bool:
     """The action as it falls on one target. False if it waits for a choice."""
     target = context.fighter(TARGET)
-    dealt = ActionDamage(target, action.attack is not Onset.WEAPON, 0)
+    dealt = ActionDamage(target, action.attack is not Onset.WEAPON)
     effects = effects._replace(attack=context.having(), to=target, dealt=dealt)
     if action.rolls:
         verdict = exchange(play, context, answer) if _is_contested(action) else make_test(play, context)
         if verdict is None:
             return False
         if not _is_contested(action):
-            play.emit(Contested(effects.bearer.name, action.name, verdict.success, verdict.value("net")))
+            play.emit(verdict.as_event(effects.bearer.name, action.name))
         effects = effects._replace(attack=verdict.context.having())
         dealt.damage, dealt.counting = verdict.damage, verdict.success
         run(play, action.hit if verdict.success else action.miss, effects)

@@ -14,26 +14,17 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, PendingAction, State, Status
+from fistful.sim.rules import prices
 from fistful.sim.rules.attacks import require_nonlethal
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.legality import require_present
 from fistful.sim.rules.moments import in_order
 from fistful.sim.rules.movement import require_room
-from fistful.sim.rules.prices import (
-    Price,
-    mp_after,
-    price_of,
-    require_allowed,
-    require_fresh,
-    require_means,
-    require_when,
-    weapon_price,
-)
 from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.words import count, fold, hint, match
+from fistful.sim.util.words import count, fold, hint, known_name, match
 
 
 class Plan(NamedTuple):
@@ -43,17 +34,15 @@ class Plan(NamedTuple):
     deed: PendingAction
     target: Fighter | None
     """Whom it is aimed at. None for a cell."""
-    price: Price
+    price: prices.Price
 
 
 def find_action(state: State, actor: Fighter, name: str) -> Action:
     names = actions_of(state, actor)
-    if known := name if name in names else match(name, names):
-        action: Action = state.mechanics.actions[known]
-        return action
     if not name:
         raise IllegalAction(f"say which action it is, under 'with'{hint('', names)}")
-    raise IllegalAction(f"{actor.name} has no action called '{name}'{hint(name, names)}")
+    action: Action = state.mechanics.actions[known_name(name, names, f"{actor.name} has no action")]
+    return action
 
 
 def usage(fighter: Fighter, action: Action) -> tuple[int, int | None]:
@@ -73,15 +62,13 @@ def ready_in(fighter: Fighter, action: Action) -> int:
 
 def require_ready(state: State, actor: Fighter, action: Action) -> None:
     """Refuse an action that no choice of target could allow."""
-    name = action.name
-    require_allowed(
-        state, actor, f"use {name}", "act", fold(name), *["cast"] * (action.attack is Onset.SPELL)
-    )
+    name, casting = action.name, ["cast"] * (action.attack is Onset.SPELL)
+    prices.require_allowed(state, actor, f"use {name}", "act", fold(name), *casting)
     if uses_left(actor, action) == 0:
         raise IllegalAction(f"{name} has no uses left: it has {count(action.uses or 0, 'use')} in a fight")
     if (ready := ready_in(actor, action)) > state.round:
         raise IllegalAction(f"{name} is not ready until round {ready}")
-    require_fresh(actor, name)
+    prices.require_fresh(actor, name)
 
 
 def span(action: Action, option: AttackOption | None) -> tuple[int, int]:
@@ -106,13 +93,9 @@ def touched(state: State, actor: Fighter, action: Action, aim: Cell) -> list[Fig
     """Who stands in its area and is affected, in the order that their exchanges come."""
     cells = set(covered(state, actor.cell, action, aim))
     outward = bool(action.area and (action.area.line or action.area.cone))
-    inside = (
-        other
-        for other in state.standing()
-        if other.at in cells
-        and action.affects.takes(actor.team, other.team)
-        and not (other is actor and (outward or action.attack is Onset.WEAPON))
-    )
+    spared = actor if outward or action.attack is Onset.WEAPON else None
+    there = (other for other in state.standing() if other.at in cells and other is not spared)
+    inside = (other for other in there if action.affects.takes(actor.team, other.team))
     return in_order(state, inside, actor.cell if outward else aim)
 
 
@@ -121,20 +104,15 @@ def _rolled_term(scope: Scope, formula: Formula, name: str, roller: str = "") ->
 
 
 def action_context(
-    state: State,
-    actor: Fighter,
-    action: Action,
-    weapon: AttackOption | None,
-    target: Fighter | None,
-    aim: Cell,
+    state: State, actor: Fighter, action: Action, weapon: AttackOption | None, at: Fighter | None, aim: Cell
 ) -> AttackContext:
     """An action as its formulas read it, before its own dice are known."""
     option = weapon or AttackOption(Mode(action.attack or Mode.CONTEST), action.name)
     if action.steps:
         option = evolve(option, program=state.game.programs_by_key["actions", action.name])
-    context = attack_context(state, actor, option, target)
+    context = attack_context(state, actor, option, at)
     context.facts = facts = dict(context.facts)
-    if target is None and actor.at:
+    if at is None and actor.at:
         facts["distance"] = state.board.distance(actor.at, aim)
     if action.spreads:
         facts["cell"] = (fold(state.board.ground(aim).name),)
@@ -154,10 +132,8 @@ def exchange_context(state: State, deed: PendingAction, target: Fighter | None) 
     context = action_context(state, actor, action, weapon_of(state, deed), target, deed.cell)
     scope, more = Scope(context, actor), dict[str, Any](bought=deed.bought)
     if action.roll:
-        more |= {
-            "pool": _rolled_term(scope, action.roll, action.name),
-            "tn": scope.amount(action.tn) if action.tn else 1,
-        }
+        more["pool"] = _rolled_term(scope, action.roll, action.name)
+        more["tn"] = scope.amount(action.tn) if action.tn else 1
     if action.opposed:
         more["against"] = _rolled_term(scope, action.opposed, action.name, "target")
     context.facts = {**context.facts, **more, "nonlethal": deed.nonlethal}
@@ -167,8 +143,7 @@ def exchange_context(state: State, deed: PendingAction, target: Fighter | None) 
 def _cell_named(state: State, action: Action, text: str) -> Cell:
     if known := match(text, state.fighters):
         require_present(state.fighters[known])
-        cell: Cell = state.fighters[known].cell
-        return cell
+        return state.fighters[known].cell
     found = parse_label(text)
     if found is None or found not in state.board:
         raise IllegalAction(f"{action.name} is aimed at a cell of the map, such as A1, not '{text}'")
@@ -222,22 +197,19 @@ def options_for(
             raise IllegalAction(f"{action.name} takes no weapon")
         return [None]
     options = {option.name: option for option in weapon_options(state, actor)}
-    if weapon and not match(weapon, options):
-        raise IllegalAction(
-            f"{action.name}: {actor.name} has no weapon called '{weapon}'{hint(weapon, options)}"
-        )
+    if weapon:
+        known_name(weapon, options, f"{action.name}: {actor.name} has no weapon")
     if not options:
         raise IllegalAction(f"{action.name} needs a weapon, and {actor.name} has none")
     chosen = [option for name, option in options.items() if not weapon or fold(name) == fold(weapon)]
     return [*sorted(chosen, key=lambda option: action.name not in getattr(option.gear, "actions", ()))]
 
 
-def cost_of(action: Action, context: AttackContext) -> Price:
+def cost_of(action: Action, context: AttackContext) -> prices.Price:
     """The action's own cost, and its weapon's. An `ap` of the action's replaces the weapon's."""
-    price = weapon_price(context) if context.option and context.option.gear else {"ap": 1}
-    for what, amount in price_of(
-        Scope(context, context.fighter(ATTACKER)), action.cost, price.pop("ap")
-    ).items():
+    price = prices.weapon_price(context) if context.option and context.option.gear else {"ap": 1}
+    own = prices.price_of(Scope(context, context.fighter(ATTACKER)), action.cost, price.pop("ap"))
+    for what, amount in own.items():
         price[what] = price.get(what, 0) + amount
     return price
 
@@ -252,9 +224,9 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
         try:
             _require_range(state, actor, action, option, aim, target.name if target else label(aim))
             context = action_context(state, actor, action, option, target, aim)
-            require_when(Scope(context, actor), action.name, action.when)
+            prices.require_when(Scope(context, actor), action.name, action.when)
             price = cost_of(action, context)
-            require_means(actor, action.name, price)
+            prices.require_means(actor, action.name, price)
             break
         except IllegalAction as error:
             named = action.name in str(error)
@@ -266,7 +238,7 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
         raise IllegalAction(f"{action.name} has no roll to spend MP on")
     if command.nonlethal and action.attack is not Onset.WEAPON:
         raise IllegalAction(f"{action.name} is not made with a weapon, so it cannot be made non-lethal")
-    mp_after(state, actor, command.mp, price.get("mp", 0))
+    prices.mp_after(state, actor, command.mp, price.get("mp", 0))
     if command.mp:
         price["mp"] = price.get("mp", 0) + command.mp
     if any(each.place and each.to in (None, Role.SELF) and not each.when for each in action.effects):
@@ -276,9 +248,5 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
             raise IllegalAction(f"{action.name} needs a free cell: {error}") from error
     targets = touched(state, actor, action, aim) if action.spreads or target is None else [target]
     names, weapon = tuple(each.name for each in targets), option.name if option else None
-    return Plan(
-        action,
-        PendingAction(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp),
-        target,
-        price,
-    )
+    pending = PendingAction(actor.name, action.name, names, aim, weapon, command.nonlethal, command.mp)
+    return Plan(action, pending, target, price)

@@ -7,17 +7,15 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.state import State
 from fistful.sim.rules.actions import go_on, hear_reactions_to
 from fistful.sim.rules.aims import exchange_context
-from fistful.sim.rules.attacks import finish, resolve, waiting_step
+from fistful.sim.rules.attacks import finish, resolve
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext, attack_context, option_named
 from fistful.sim.rules.outline import program_of
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
 from fistful.sim.rules.reactions import is_reaction, reaction_question
 from fistful.sim.rules.scope import owed
-from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import HARM_ONLY, StepOdds, step_odds
-from fistful.sim.rules.step_parts import Offer, Question
-from fistful.sim.rules.step_results import step_result
+from fistful.sim.rules.step_results import Offer, Question, answered, step_result
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
 
@@ -27,15 +25,13 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
     asked: Asked | None = state.pending
     if asked is None:
         raise IllegalAction("there is no attack to answer")
-    attack = asked.attack
+    attack, target = asked.attack, state.fighters[asked.attack.who]
     if deed := state.underway:
-        context = exchange_context(state, deed, state.fighters[attack.who])
+        context = exchange_context(state, deed, target)
     else:
         attacker = state.fighters[attack.attacker]
         option = option_named(state, attacker, attack.mode, attack.weapon)
-        context = attack_context(
-            state, attacker, option, state.fighters[attack.who], attack.nonlethal, attack.bought
-        )
+        context = attack_context(state, attacker, option, target, attack.nonlethal, attack.bought)
         if attack.free:
             context.facts = {**context.facts, "free": True}
     context.declared, context.values = attack, dict(asked.values)
@@ -43,17 +39,15 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
     if is_reaction(asked):
         question = reaction_question(context, asked)
     else:
-        question = step_result(waiting_step(program_of(context), asked), context).question
+        question = step_result(program_of(context).choices[fold(asked.choice)], context).question
     if question is None:
         raise IllegalAction(f"under these rules the attack does not ask for {asked.choice}")
     return question, context
 
 
 def answer_command(state: State, offer: Offer, mp: int = 0) -> Defend | Choose:
-    asked: Asked = state.pending
-    return (
-        Defend(asked.who, offer.name, mp) if fold(asked.choice) == DEFENCE else Choose(asked.who, offer.name)
-    )
+    who, choice = state.pending.who, fold(state.pending.choice)
+    return Defend(who, offer.name, mp) if choice == DEFENCE else Choose(who, offer.name)
 
 
 def answer_odds(

@@ -7,36 +7,26 @@ from typing import Any
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.game_names import IN_HAND
-from fistful.sim.mechanics.program import ATTACKER, TARGET, Program, Step
-from fistful.sim.model.attack_events import Asked, Attacked, Consequence
+from fistful.sim.mechanics.program import ATTACKER, TARGET
+from fistful.sim.model.attack_events import Attacked, Consequence
 from fistful.sim.model.commands import Attack, Command
-from fistful.sim.model.effect_events import Contested, Exerted
+from fistful.sim.model.effect_events import Exerted
 from fistful.sim.model.events import Event
 from fistful.sim.model.gear import AttackOption, Mode, Weapon
 from fistful.sim.model.state import UP, Fighter, State
+from fistful.sim.rules import prices
 from fistful.sim.rules.context import AttackContext, as_if_in_reach, attack_context
 from fistful.sim.rules.enlisting import ready_melee, threatens, weapon_bans, weapon_options
 from fistful.sim.rules.landing import Verdict, after_attack, land
 from fistful.sim.rules.legality import on_turn, require_reach, target_of
 from fistful.sim.rules.plain_tests import opposed_tests
-from fistful.sim.rules.play import Play
-from fistful.sim.rules.play_steps import happen_at_once
-from fistful.sim.rules.prices import (
-    ap_after,
-    free_price,
-    mp_after,
-    payment,
-    require_fresh,
-    require_means,
-    weapon_price,
-)
+from fistful.sim.rules.play import Play, happen_at_once
 from fistful.sim.rules.reactions import hear_reactions
-from fistful.sim.rules.step_parts import Offer, StepResult
+from fistful.sim.rules.step_results import Offer, StepResult
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.words import fold, known_name
 
 _SPELL, _RANGED = Mode.SPELL, Mode.RANGED
-_NOTHING_YET: tuple[Consequence, ...] = ()
 
 
 def can_make(state: State, attacker: Fighter, option: AttackOption, target: Fighter | None = None) -> bool:
@@ -45,10 +35,9 @@ def can_make(state: State, attacker: Fighter, option: AttackOption, target: Figh
     if isinstance(gear, Weapon) and (gear.when or gear.cost):
         uses = (use for each in (gear.when, *gear.cost.values()) if each for use in each.uses)
         if target or not any(use.owner or use.name in IN_HAND for use in uses):
-            return free_price(as_if_in_reach(state, attacker, option, target or attacker)) is not None
-    return option.mp <= attacker.mp and not (
-        state.mechanics.bans and forbidden(state, attacker, *weapon_bans(gear))
-    )
+            return prices.free_price(as_if_in_reach(state, attacker, option, target or attacker)) is not None
+    is_forbidden = state.mechanics.bans and forbidden(state, attacker, *weapon_bans(gear))
+    return option.mp <= attacker.mp and not is_forbidden
 
 
 def chosen_weapon(state: State, attacker: Fighter, target: Fighter, using: str | None) -> AttackOption:
@@ -59,34 +48,22 @@ def chosen_weapon(state: State, attacker: Fighter, target: Fighter, using: str |
             if each.name == using:
                 return each
         names = {each.name: each for each in options}
-        if known := match(using, names):
-            return names[known]
-        raise IllegalAction(f"{attacker.name} has no weapon called '{using}'{hint(using, names)}")
+        return names[known_name(using, names, f"{attacker.name} has no weapon")]
     if not options:
         raise IllegalAction(f"{attacker.name} has no weapon")
-    usable = (
-        each
-        for each in options
-        if each.ap <= attacker.ap
-        and state.board.reaches(attacker.cell, target.cell, each.near, each.far)
-        and can_make(state, attacker, each, target)
-    )
-    return next(usable, options[0])
+    for each in options:
+        in_reach = state.board.reaches(attacker.cell, target.cell, each.near, each.far)
+        if in_reach and each.ap <= attacker.ap and can_make(state, attacker, each, target):
+            return each
+    return options[0]
 
 
 def attack_command(
-    state: State,
-    attacker: Fighter,
-    option: AttackOption,
-    target: Fighter,
-    nonlethal: bool = False,
-    mp: int = 0,
+    state: State, by: Fighter, option: AttackOption, target: Fighter, nonlethal: bool = False, mp: int = 0
 ) -> Command:
     """The command that makes an attack with a weapon or a spell."""
     make = state.game.spell_command if option.mode is _SPELL else state.game.attack_command
-    return _command(
-        make, attacker.name, target.name, option.name, *(nonlethal, mp) if nonlethal or mp else ()
-    )
+    return _command(make, by.name, target.name, option.name, *(nonlethal, mp) if nonlethal or mp else ())
 
 
 @lru_cache(maxsize=1024)
@@ -100,33 +77,34 @@ def require_nonlethal(state: State, nonlethal: bool) -> None:
         raise IllegalAction(f"{state.game.title} has no non-lethal damage")
 
 
-def declaration(context: AttackContext, ap: int, mp: int, cause: str | None = None) -> Attacked:
-    """`ap` and `mp` are what the attacker has left. A one-handed attack does not free its hands."""
+def declare(context: AttackContext, cause: str | None = None, ap: int = 0, mp: int = 0) -> Attacked:
+    """The event that begins an attack, and pays `ap` and `mp`. A one-handed attack frees no hand."""
     attacker, target, option, facts = context.attacker, context.target, context.option, context.facts
     assert attacker and target and option
     grip = option.name if option.two_handed else attacker.two_handed
-    return Attacked(
+    context.declared = Attacked(
         target.name, "free" in facts, attacker.name, option.mode, option.name,
-        bool(facts.get("nonlethal")), facts.get("bought", 0), ap, mp, grip, cause,
+        bool(facts.get("nonlethal")), facts.get("bought", 0), attacker.ap - ap, attacker.mp - mp, grip, cause,
     )  # fmt: skip
+    return context.declared
 
 
 def paid_declaration(context: AttackContext) -> list[Event]:
     """Check an attack's price, and give the events that declare it and pay."""
     state, attacker, name = context.state, context.attacker, context.facts["label"]
     assert attacker
-    price = weapon_price(context)
+    price = prices.weapon_price(context)
     ap, mp = price.pop("ap"), price.pop("mp", 0)
     bought = context.facts.get("bought", 0)
-    ap_left = ap_after(attacker, ap)
-    mp_left = mp_after(state, attacker, bought, mp) if bought or mp else attacker.mp
-    context.declared = declaration(context, ap_left, mp_left)
-    events: list[Event] = [context.declared]
+    prices.ap_after(attacker, ap)
+    if bought or mp:
+        prices.mp_after(state, attacker, bought, mp)
+    events: list[Event] = [declare(context, None, ap, mp + bought)]
     if price:
-        require_means(attacker, name, price)
-        events += payment(attacker, name, price)
+        prices.require_means(attacker, name, price)
+        events += prices.payment(attacker, name, price)
     if not ap:
-        require_fresh(attacker, name)
+        prices.require_fresh(attacker, name)
         events.append(Exerted(attacker.name, attacker.exertions + 1))
     return events
 
@@ -142,9 +120,11 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
         verdict = opposed_tests(play, context)
     else:
         program = option.program or (game.attack if option.is_attack else game.opposed)
-        start, earlier = 0, _NOTHING_YET
+        start = 0
+        earlier: tuple[Consequence, ...] = ()
         if answer:
-            start, earlier = waiting_step(program, asked).place + 1, asked.consequences + answer.consequences
+            start = program.choices[fold(asked.choice)].place + 1
+            earlier = asked.consequences + answer.consequences
             context.values.update(answer.values)
             happen_at_once(play, context, answer.consequences)
         if (outcome := play.take_steps(program, context, start, earlier)) is None:
@@ -152,12 +132,11 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
         verdict = land(play, program, context, outcome)
     if option.gear:
         return verdict
+    attacker = context.fighter(ATTACKER)
     if option.mode is Mode.CONTEST:
-        play.emit(
-            Contested(context.fighter(ATTACKER).name, option.name, verdict.success, verdict.value("net"))
-        )
+        play.emit(verdict.as_event(attacker.name, option.name))
     elif result := game.results.get(option.mode):
-        play.emit(*result(context.fighter(ATTACKER), context.fighter(TARGET), verdict.success))
+        play.emit(*result(attacker, context.fighter(TARGET), verdict.success))
     return verdict
 
 
@@ -200,16 +179,18 @@ def free_attack(
     """An attack that costs no AP, if it can be made."""
     context = attack_context(state, attacker, option, target)
     context.facts = {**context.facts, "free": True}
-    return None if free_price(context) is None else context
+    return None if prices.free_price(context) is None else context
 
 
 def make_free_attack(play: Play, context: AttackContext, cause: str | None) -> None:
     """One that a trait `cause`s comes in the middle of other things, so its choices go by the defaults."""
-    attacker = context.fighter(ATTACKER)
-    play.emit(*payment(attacker, context.facts["label"], free_price(context) or {}) if cause else ())
-    declared = declaration(context, attacker.ap, attacker.mp, cause)
-    context.declared = None if cause else declared
-    play.emit(declared, *() if cause else payment(attacker, declared.weapon, free_price(context) or {}))
+    paid = prices.payment(context.fighter(ATTACKER), context.facts["label"], prices.free_price(context) or {})
+    if cause:
+        play.emit(*paid)
+        play.emit(declare(context, cause))
+        context.declared = None
+    else:
+        play.emit(declare(context), *paid)
     resolve(play, context)
 
 
@@ -221,12 +202,7 @@ def provoked(state: State, mover: Fighter, here: Cell, there: Cell | None) -> At
         if state.is_surprised(enemy) or (there and threatens(state, enemy, there)):
             continue
         for option in ready_melee(state, enemy):
-            if state.board.reaches(enemy.cell, here, option.near, option.far) and (
-                context := free_attack(state, enemy, option, mover)
-            ):
+            in_reach = state.board.reaches(enemy.cell, here, option.near, option.far)
+            if in_reach and (context := free_attack(state, enemy, option, mover)):
                 return context
     return None
-
-
-def waiting_step(program: Program, asked: Asked) -> Step:
-    return program.choices[fold(asked.choice)]

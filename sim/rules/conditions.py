@@ -1,13 +1,16 @@
-"""Conditions coming, going, and running out."""
+"""Conditions and changes to the ground: how they come, go, and run out."""
+
+from collections.abc import Callable, Iterable, Sequence
 
 from attrs import evolve
 
+from fistful.sim.grid import Cell
 from fistful.sim.mechanics.active_traits import active_traits
-from fistful.sim.mechanics.definitions import Condition, Moment, parse_lasts
+from fistful.sim.mechanics.definitions import Condition, Moment, OwnTerrain, parse_lasts
+from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.dice import INITIATIVE
-from fistful.sim.model.effect_events import Afflicted, Relieved, Resisted, Ticked
-from fistful.sim.model.state import Affliction, Clock, Fighter, State, Status
-from fistful.sim.rules.ground import wear_away
+from fistful.sim.model.effect_events import Afflicted, Patched, Relieved, Resisted, TerrainSet, Ticked
+from fistful.sim.model.state import Affliction, Clock, Fighter, Patch, State, Status
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
 
@@ -34,9 +37,8 @@ def afflict(
     had, (clock, left) = affliction(fighter, name), parse_lasts(lasts or condition.lasts)
     stacks = min(condition.stacks, stacks + (had.stacks if had else 0))
     fresh = clock is _TURNS and state.place == fighter.name
-    play.emit(
-        Afflicted(fighter.name, Affliction(name, stacks, source.name, clock, left, fresh), cause, False)
-    )
+    now = Affliction(name, stacks, source.name, clock, left, fresh)
+    play.emit(Afflicted(fighter.name, now, cause, False))
     play.applied = (play.applied or {}) | {(fighter.name, name): play.in_hand}
 
 
@@ -55,11 +57,8 @@ def _count_down(play: Play, fighter: Fighter, due: list[Affliction]) -> None:
     if Moment.EXPIRES in play.state.mechanics.moments:
         last = {each.name for each in due if each.left <= (not each.fresh)}
         fire(play, fighter, Moment.EXPIRES, only=lambda active: active.trait.name in last)
-        due = [
-            each
-            for each in fighter.conditions
-            if evolve(each, stacks=0) in (evolve(old, stacks=0) for old in due)
-        ]
+        were_due = [evolve(each, stacks=0) for each in due]
+        due = [each for each in fighter.conditions if evolve(each, stacks=0) in were_due]
     kept = []
     for each in fighter.conditions:
         if each not in due:
@@ -94,7 +93,7 @@ def place_comes(play: Play, who: str | None) -> None:
         if due := [each for each in fighter.conditions if each.clock is _ROUNDS and is_due(each.source)]:
             _count_down(play, fighter, due)
     if state.patches:
-        wear_away(play, is_due)
+        _wear_away(play, is_due)
 
 
 def turn_ends(play: Play, who: str) -> None:
@@ -102,3 +101,49 @@ def turn_ends(play: Play, who: str) -> None:
         clocks = (_TURN, _TURNS) if fighter.name == who else (_TURN,)
         if fighter.conditions and (due := [each for each in fighter.conditions if each.clock in clocks]):
             _count_down(play, fighter, due)
+
+
+def repainted(state: State, cells: Iterable[Cell], terrain: str, cause: str | None) -> list[TerrainSet]:
+    """The event that turns cells into a terrain, if any of them changes."""
+    board = state.board
+    ground = next(each for each in board.legend.values() if each.name == terrain)
+    occupied = {f.at for f in state.fighters.values() if f.status is not Status.DEAD and ground.cost is None}
+    changed = tuple(cell for cell in cells if cell not in occupied and board.ground(cell) != ground)
+    return [TerrainSet(changed, ground.mark, ground.name, cause)] if changed else []
+
+
+def paint(play: Play, cells: Sequence[Cell], terrain: str, cause: str, source: Fighter, rounds: int) -> None:
+    """With 0 `rounds` it lasts. A cell that was already covered for a time goes back to its first ground."""
+    state = play.state
+    under = {cell: state.board.ground(cell).name for cell in cells}
+    under |= {each.cell: each.under for each in state.patches if under.get(each.cell) == each.terrain}
+    play.emit(*repainted(state, cells, terrain, cause))
+    covered = [cell for cell in cells if state.board.ground(cell).name == terrain]
+    patches = [each for each in state.patches if each.cell not in covered]
+    passing = (cell for cell in covered if rounds and under[cell] != terrain)
+    patches += (Patch(cell, terrain, under[cell], source.name, rounds) for cell in passing)
+    if tuple(patches) != state.patches:
+        play.emit(Patched(tuple(patches)))
+
+
+def _is_terrain(active: ActiveTrait) -> bool:
+    return isinstance(active.trait, OwnTerrain)
+
+
+def _wear_away(play: Play, is_due: Callable[[str], bool]) -> None:
+    """Count a round off the patches of the sources that are due. One that ends has its moment first."""
+    state = play.state
+    counted = [evolve(each, left=each.left - is_due(each.source)) for each in state.patches]
+    if tuple(counted) == state.patches:
+        return
+    play.emit(Patched(tuple(each for each in counted if each.left)))
+    ended = (each for each in counted if not each.left)
+    ending = [each for each in ended if state.board.ground(each.cell).name == each.terrain]
+    sources = {each.cell: each.source for each in ending}
+    for fighter in [each for each in map(state.fighters.__getitem__, state.order) if each.at in sources]:
+        if fighter.at in sources:
+            fire(play, fighter, Moment.EXPIRES, credit=sources[fighter.cell], only=_is_terrain)
+    for terrain, under in dict.fromkeys((each.terrain, each.under) for each in ending):
+        over = (each.cell for each in ending if each.under == under)
+        cells = (cell for cell in over if state.board.ground(cell).name == terrain)
+        play.emit(*repainted(state, cells, under, f"the end of {terrain}"))

@@ -88,16 +88,9 @@ class AttackContext:
     def having(self, **facts: Any) -> "AttackContext":
         """The same, once more is known. Its values become facts, which these replace."""
         known = {**self.facts, **self.values, **facts}
-        return AttackContext(
-            self.state,
-            self.attacker,
-            self.target,
-            known,
-            self.option,
-            self.wielded,
-            reach=self.reach,
-            closed=self.closed,
-        )
+        after = AttackContext(self.state, self.attacker, self.target, known, self.option, self.wielded)
+        after.reach, after.closed = self.reach, self.closed
+        return after
 
     def aimed_at(self, target: Fighter | None) -> "AttackContext":
         turned = self.having()
@@ -128,10 +121,9 @@ def attack_context(
     nonlethal: bool = False,
     bought: int = 0,
 ) -> AttackContext:
-    facts = (
-        {**option.facts, "nonlethal": nonlethal, "bought": bought} if nonlethal or bought else option.facts
-    )
-    context = AttackContext(state, attacker, target, facts, option)
+    context = AttackContext(state, attacker, target, option.facts, option)
+    if nonlethal or bought:
+        context.facts = {**option.facts, "nonlethal": nonlethal, "bought": bought}
     if option.gear and (option.gear.traits or option.gear.modifiers):
         context.wield(attacker, gear_traits(state.mechanics, option.gear))
     return context

@@ -10,15 +10,10 @@ from fistful.sim.util.words import fold
 _WAITING = Status.WAITING
 
 
-def _end(
-    state: State,
-    ending: Ending,
-    cause: Cause,
-    winner: str | None,
-    subject: str | None = None,
-) -> FightEnded:
+def _end(state: State, cause: Cause, winner: str | None = None, subject: str | None = None) -> FightEnded:
+    drawn = Ending.ROUND_LIMIT if cause is Cause.ROUND_LIMIT else Ending.STALEMATE
     clock = state.clock + state.round * state.game.file.round_seconds
-    return FightEnded(ending, winner, cause, subject, state.round, clock)
+    return FightEnded(drawn if winner is None else Ending.VICTORY, winner, cause, subject, state.round, clock)
 
 
 def _achieved(state: State, team: str, objective: Objective) -> tuple[Cause, str] | None:
@@ -41,15 +36,15 @@ def decided(state: State) -> FightEnded | None:
     victory = state.scenario.victory
     for team, objective in victory.items() if victory else ():
         if achieved := _achieved(state, team, objective):
-            return _end(state, Ending.VICTORY, achieved[0], team, achieved[1])
+            return _end(state, achieved[0], team, achieved[1])
     fighters = state.fighters.values()
     for first in fighters:
         if first.status is UP or first.status is _WAITING:
             for other in reversed(fighters):  # teams are mostly listed one after another
                 if other.team != first.team and (other.status is UP or other.status is _WAITING):
                     return None
-            return _end(state, Ending.VICTORY, Cause.LAST_STANDING, first.team)
-    return _end(state, Ending.STALEMATE, Cause.NOBODY_STANDING, None)
+            return _end(state, Cause.LAST_STANDING, first.team)
+    return _end(state, Cause.NOBODY_STANDING)
 
 
 def at_round_end(state: State) -> FightEnded | None:
@@ -62,9 +57,9 @@ def at_round_end(state: State) -> FightEnded | None:
             and any(fighter.team == team for fighter in state.standing())
         ]
         if len(lasted) == 1:  # two that last together fight on, so that the file's order gives no edge
-            return _end(state, Ending.VICTORY, Cause.SURVIVED, lasted[0])
+            return _end(state, Cause.SURVIVED, lasted[0])
         if not state.script_left and (cause := stalemate(state)):
-            return _end(state, Ending.STALEMATE, cause, None)
+            return _end(state, cause)
     if state.round >= state.scenario.max_rounds:
-        return _end(state, Ending.ROUND_LIMIT, Cause.ROUND_LIMIT, None)
+        return _end(state, Cause.ROUND_LIMIT)
     return None

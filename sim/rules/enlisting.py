@@ -16,6 +16,8 @@ from fistful.sim.util import limits
 from fistful.sim.util.keys import field_names, value_at
 from fistful.sim.util.words import fold
 
+_OF_WOUNDS = ("hp_left", "tier", "penalty")
+
 
 def _size(names: SheetNames, outright: int | None, formula: Formula, high: int = 4 * limits.NUMBER) -> int:
     return max(0, min(high, formula(names))) if outright is None else outright
@@ -26,10 +28,8 @@ def _derive(game: Game, sheet: Sheet, rules: Rules) -> tuple[int, int, Derived]:
     file, names, sizes = game.file, SheetNames(game.names, sheet, rules), game.names.sizes
     hp = _size(names, sheet.hp, game.first_track.size)
     tiers = (SheetNames(game.names, sheet, rules, {"tier": tier, "hp": hp}) for tier in (1, 2, 3, 4))
-    others: tuple[Track | Resource, ...] = (
-        *game.other_tracks,
-        *(each for name, each in sizes.items() if name not in ("ap", "mp")),
-    )
+    others: list[Track | Resource] = [*game.other_tracks]
+    others += (each for name, each in sizes.items() if name not in ("ap", "mp"))
     derived = Derived(
         ap=_size(names, sheet.ap, sizes["ap"].size, 100),
         mp=_size(names, sheet.mp, sizes["mp"].size) if game.has_mp else 0,
@@ -59,7 +59,7 @@ def enlist(game: Game, sheet: Sheet, rules: Rules, wounds: Wounds | None = None)
     likeness = repr((evolve(sheet, name="", team="", at=None), rules))
     hp, initiative, derived = game.memo.get(likeness) or game.memo.keep(likeness, _derive(game, sheet, rules))
     lethal, nonlethal, others = wounds or starting_wounds(game, sheet)
-    lethal = min(hp, lethal)
+    lethal, impaired = min(hp, lethal), getattr(sheet.wounds, "ability", {})
     fighter = Fighter(
         name=sheet.name,
         team=sheet.team,
@@ -75,16 +75,13 @@ def enlist(game: Game, sheet: Sheet, rules: Rules, wounds: Wounds | None = None)
         lethal=lethal,
         nonlethal=min(hp - lethal, nonlethal),
         tracks=tuple((name, min(lost, derived.sizes[name])) for name, lost in others),
-        ability=tuple(
-            sorted((fold(n), lost) for n, lost in getattr(sheet.wounds, "ability", {}).items() if lost)
-        ),
+        ability=tuple(sorted((fold(name), lost) for name, lost in impaired.items() if lost)),
         ap=derived.ap,
         mp=max(0, derived.mp - getattr(sheet.wounds, "mp", 0)),
         numbers=tuple((name, size) for name, size in derived.sizes.items() if name not in game.file.tracks),
     )
-    fighter.hp_left, fighter.tier, fighter.status, fighter.penalty = health(
-        game, rules, fighter, wounds_of(fighter)
-    )
+    now = health(game, rules, fighter, wounds_of(fighter))
+    fighter.hp_left, fighter.tier, fighter.status, fighter.penalty = now
     return fighter
 
 
@@ -112,9 +109,8 @@ def current_sheet(game: Game, fighter: Fighter) -> Sheet:
     now = {"lethal": fighter.lethal, "nonlethal": fighter.nonlethal, "mp": max(0, spent)}
     now |= {fold(name): boxes for name, boxes in ((game.first_track.name, lost), *fighter.tracks)}
     known = {**now, "ability": dict(fighter.ability)}
-    wounds = evolve(
-        sheet.wounds, **{name: known[key] for key, name in field_names(type(sheet.wounds)).items()}
-    )
+    fields = field_names(type(sheet.wounds)).items()
+    wounds = evolve(sheet.wounds, **{name: known[key] for key, name in fields})
     return evolve(sheet, wounds=wounds, mp=fighter.mp if spent < 0 else sheet.mp)
 
 
@@ -123,18 +119,7 @@ def refit(state: State, fighter: Fighter, sheet: Sheet) -> Fighter:
     slain = fighter.status is Status.DEAD and not wounds_kill(state.game)
     wounds = wounds_of(fighter)._replace(lethal=limits.RESULT) if slain else wounds_of(fighter)
     fresh, changed = enlist(state.game, sheet, state.rules, wounds), fighter.copy()
-    for name in (
-        "sheet",
-        "derived",
-        "hp",
-        "hp_left",
-        "tier",
-        "initiative",
-        "lethal",
-        "nonlethal",
-        "tracks",
-        "penalty",
-    ):
+    for name in ("sheet", "derived", "hp", "initiative", "lethal", "nonlethal", "tracks", *_OF_WOUNDS):
         setattr(changed, name, getattr(fresh, name))
     changed.mp = max(0, fighter.mp + fresh.derived.mp - fighter.derived.mp)
     if not any(each.name == fighter.two_handed for each in sheet.arms):
@@ -168,9 +153,7 @@ def attack_options(state: State, fighter: Fighter) -> tuple[AttackOption, ...]:
     """Its weapons, and then its harmful spells."""
     found: tuple[AttackOption, ...] | None = fighter.derived.memo.get("attacks")
     if found is None:
-        spells = (
-            _option(state, fighter.sheet, spell) for spell in fighter.sheet.spells if spell.heal is None
-        )
+        spells = (_option(state, fighter.sheet, each) for each in fighter.sheet.spells if each.heal is None)
         found = fighter.derived.memo.keep("attacks", (*weapon_options(state, fighter), *spells))
     return found
 

@@ -56,28 +56,21 @@ class Game:
         self.attack, self.test = Program(file.attack, file), Program(_test_steps(file), file)
         self.opposed = Program(file.opposed, file) if file.opposed else None
         rolled = file.initiative.roll is not None
-        self.initiative = (
-            Program(_initiative_steps(file.initiative), file, modified=False) if rolled else None
-        )
-
+        self.initiative = Program(_initiative_steps(file.initiative), file, False) if rolled else None
         weapon = next((part.weapon for part in parts if part.weapon), None)
         self.types = SheetTypes(file, (part.sheet for part in parts if part.sheet), weapon, self._record)
         self.libraries, self.builtin = self.types.libraries, self.types.builtin
         self.sheet_type, self.rules_type = self.types.sheet, self.types.rules
         steps = {("actions", name): each.steps for name, each in file.actions.items() if each.steps}
         usual = {("attack",): self.attack, ("test",): self.test, ("opposed",): self.opposed}
-        self.programs_by_key: dict[tuple[str, ...], Program] = {
-            key: each for key, each in usual.items() if each
-        }
+        self.programs_by_key: dict[tuple[str, ...], Program] = {key: it for key, it in usual.items() if it}
         self.programs_by_key |= {key: Program(each, file) for key, each in steps.items()}
         self.programs = programs = [*self.programs_by_key.values(), *filter(None, [self.initiative])]
         asking = (each for each in reversed(programs) if each is not self.test)
         self.choices = {name: step for each in asking for name, step in each.choices.items()}
         """Those that someone can be asked."""
-        self.names = GameNames(
-            file, programs, (name for part in parts for name in part.values), self.types.weapon
-        )
-
+        given = (name for part in parts for name in part.values)
+        self.names = GameNames(file, programs, given, self.types.weapon)
         self.first_track, *self.other_tracks = file.tracks.values()
         self.traits = tuple(
             ActiveTrait(Trait(name=name, modify=each.modify, rank=Rank.LAST if each.last else Rank.GAME))
@@ -86,14 +79,8 @@ class Game:
         effects = tuple(step.keys.effects for each in programs for step in each.steps)
         self.given = (*(("actions", name) for name in file.actions), *brought_by(chain(*effects)))
         """The actions that everyone has, and the conditions that steps apply."""
-        self.refills = {
-            when: tuple(
-                name if name in ("ap", "mp") else each.name
-                for name, each in self.names.sizes.items()
-                if each.refills is when
-            )
-            for when in Refill
-        }
+        stores = {name if name in ("ap", "mp") else it.name: it for name, it in self.names.sizes.items()}
+        self.refills = {when: [name for name in stores if stores[name].refills is when] for when in Refill}
         """The resources that come back at each time."""
         self.has_mp = "mp" in self.names.sizes
         self.outcome_fields = (
@@ -106,9 +93,8 @@ class Game:
         self.options = {each.mode: each for part in parts for each in part.options}
         self.results = {mode: result for part in parts for mode, result in part.results.items()}
         self.retold = {kind: teller for part in parts for kind, teller in part.retold.items()}
-        self.attack_command: Callable[[str, str, str], Command] = next(
-            (part.attack_command for part in parts if part.attack_command), Attack
-        )
+        attacks = (part.attack_command for part in parts if part.attack_command)
+        self.attack_command: Callable[[str, str, str], Command] = next(attacks, Attack)
         self.spell_command = next((part.spell_command for part in parts if part.spell_command), None)
         self.memo = Memo()
         self._house_rules: dict[str, tuple[Rules, int]] = {}
@@ -156,11 +142,9 @@ class Game:
         return next(filter(None, (part.camp(state) for part in parts)), None)
 
     def pinned(self, fighter: Fighter) -> str | None:
-        return (
-            next(filter(None, (part.pinned(fighter) for part in self.parts)), None)
-            if fighter.held_by
-            else None
-        )
+        """Why a fighter who is held cannot move."""
+        reasons = (part.pinned(fighter) for part in self.parts) if fighter.held_by else ()
+        return next(filter(None, reasons), None)
 
     def displaced(self, fighter: Fighter) -> list[Event]:
         """The holds that end because a fighter leaves its cell."""

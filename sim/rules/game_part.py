@@ -13,14 +13,40 @@ from fistful.sim.model.gear import AttackOption, Mode, Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview, RollOdds
-from fistful.sim.rules.lab_hooks import LabHooks
 from fistful.sim.util.classes import frozen
 
+Namer = Callable[[Any], str | None]
+"""Gives the name of what an event's `who` used, if it used anything."""
 Decider = Callable[[Any, Any], None]
 """Takes a `Play` and a command, and emits events. It must refuse, if at all, before the first."""
 Fault = tuple[tuple[str, ...], str]
 """The keys that lead from a fighter to a fault in its sheet, and a message."""
 OfFighter = Callable[[State, Fighter], Iterable[Any]]
+
+
+class Point(NamedTuple):
+    """A number on a sheet that one could add 1 to."""
+
+    label: str
+    path: tuple[str, ...]
+    """From the sheet to the number, by key, or by the name of an item in a list."""
+    unset: int = 0
+    """What the number counts as where the sheet leaves it out."""
+
+
+class LabHooks(NamedTuple):
+    """What a part tells the lab of the things that the game's file does not show."""
+
+    uses: Mapping[Any, Namer] = {}
+    """Its events that a batch counts as the use of something."""
+    points: Callable[[Any], Iterable[Point]] = lambda sheet: ()
+    options: Callable[[Any], Iterable[str]] = lambda sheet: ()
+    """What a sheet could use in a fight, besides weapons and spells."""
+    left_out: Callable[[Any], Iterable[str]] = lambda sheet: ()
+    """What a sheet has that `simple` never uses, such as `grapple skill`."""
+    armed: Callable[[Any, Weapon, int], Sheet] | None = None
+    """If it makes a sheet's weapons: the sheet with only this one, at this level of skill."""
+    weapon_word: str = "weapon"
 
 
 class SupportAction(NamedTuple):

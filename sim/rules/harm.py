@@ -29,16 +29,10 @@ def wounds_set(state: State, fighter: Fighter, wounds: Wounds) -> list[Event]:
     return [event, *(each for part in game_of(state).parts for each in part.fell(fighter))]
 
 
-def wounded(
-    state: State, fighter: Fighter, amount: int, nonlethal: bool = False, track: str | None = None
-) -> list[Event]:
-    wounds = marked(state.game, state.rules, fighter, wounds_of(fighter), amount, nonlethal, track)
-    return wounds_set(state, fighter, wounds)
-
-
 def slain(state: State, fighter: Fighter) -> list[Event]:
     """Death outright, even in a game whose wounds only down."""
-    marks, *rest = wounded(state, fighter, fighter.hp)
+    wounds = marked(state.game, state.rules, fighter, wounds_of(fighter), fighter.hp, False, None)
+    marks, *rest = wounds_set(state, fighter, wounds)
     assert isinstance(marks, TrackSet)
     return [evolve(marks, status=Status.DEAD), *rest]
 

@@ -7,7 +7,7 @@ from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET, Program
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind, Struck
-from fistful.sim.model.effect_events import Hurt
+from fistful.sim.model.effect_events import Contested, Hurt
 from fistful.sim.model.events import BonusEnded
 from fistful.sim.model.gear import PURE, Mode
 from fistful.sim.model.state import Fighter
@@ -36,6 +36,9 @@ class Verdict:
     def value(self, name: str) -> int:
         found: int = self.context.values.get(name) or 0
         return found
+
+    def as_event(self, who: str, cause: str) -> Contested:
+        return Contested(who, cause, self.success, self.value("net"))
 
 
 def land(play: Play, program: Program, context: AttackContext, outcome: StepsOutcome) -> Verdict:
@@ -98,10 +101,8 @@ def _struck(context: AttackContext, hit: bool, damage: Consequence | None = None
     assert attacker and target
     amount, terms, track = (damage.amount, damage.terms, damage.name or None) if damage else (0, (), None)
     net, nonlethal = values.get("net", 0) if hit else 0, bool(facts.get("nonlethal"))
-    defence = values.get(DEFENCE) or _fixed_defence(context)
-    return Struck(
-        attacker.name, target.name, facts["label"], defence, hit, amount, net, nonlethal, terms, track
-    )
+    weapon, defence = facts["label"], values.get(DEFENCE) or _fixed_defence(context)
+    return Struck(attacker.name, target.name, weapon, defence, hit, amount, net, nonlethal, terms, track)
 
 
 def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: bool, is_told: bool) -> None:
@@ -122,10 +123,10 @@ def spend_bonuses(play: Play, fighter: Fighter, number: int) -> None:
 
 
 def fire_mishaps(play: Play, verdict: Verdict, known: AttackContext | None = None) -> None:
-    """Any mishap but an oddity is a fumble to a designer's traits."""
+    """Any mishap but an oddity is a fumble to a designer's traits. Those read only what is `known`."""
     for fighter, name in verdict.mishaps:
         moment = Moment.ODDITY if name == Moment.ODDITY else Moment.FUMBLE
-        fire(play, fighter, moment, known or verdict.context.having())
+        fire(play, fighter, moment, known)
 
 
 def after_attack(play: Play, verdict: Verdict, **facts: Any) -> None:

@@ -1,9 +1,9 @@
 """Who may act now. Every game's deciders start here."""
 
-from fistful.sim.grid import label
+from fistful.sim.grid import Cell, label
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.util.errors import IllegalAction, OutOfTurn
-from fistful.sim.util.words import count
+from fistful.sim.util.words import count, known_name
 
 _ABSENT = {
     Status.DOWN: "is down",
@@ -98,3 +98,12 @@ def require_footing(state: State, fighter: Fighter) -> None:
     if fighter.at and not state.board.is_passable(fighter.at):
         ground = state.board.ground(fighter.at).name
         raise IllegalAction(f"{fighter.name} lies in the {ground}; place it on open ground first")
+
+
+def require_attribute(state: State, name: str) -> None:
+    known_name(name, state.game.file.attributes, "there is no attribute")
+
+
+def require_on_map(state: State, cell: Cell) -> None:
+    if cell not in (board := state.board):
+        raise IllegalAction(f"{list(cell)} is off the map, which is {board.width} by {board.height}")

@@ -1,7 +1,7 @@
 """Running a designer's effects, and the moments that set them off. `verbs` says what each effect does."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from fistful.sim.rules.context import APART, AttackContext
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define
 
 _DOWN, _DEAD = Status.DOWN, Status.DEAD
 _WHILE_DOWN = (Moment.TURN_START, Moment.TURN_END, Moment.DOWNED, Moment.SOURCE_DOWNED, Moment.EXPIRES)
@@ -27,17 +28,18 @@ _FRAMES = 30 * limits.EFFECTS
 """Each effect can set off the next, so the stack may grow by a few calls for each."""
 
 
+@define(eq=False)
 class ActionDamage:
     """What an action's own effects have done in one exchange."""
 
-    def __init__(self, target: Fighter | None, boosts: bool, damage: int) -> None:
-        self.target, self.damage = target, damage
-        self.boosts = boosts
-        """Whether the bearer's `damage` and `pierce` modifiers are still to be added."""
-        self.counting = True
-        """Whether damage counts toward the attack's total."""
-        self.types: tuple[str, ...] = ()
-        """Those of the damage that has counted."""
+    target: Fighter | None
+    boosts: bool
+    """Whether the bearer's `damage` and `pierce` modifiers are still to be added."""
+    damage: int = 0
+    counting: bool = True
+    """Whether damage counts toward the attack's total."""
+    types: tuple[str, ...] = ()
+    """Those of the damage that has counted."""
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -72,7 +74,6 @@ Verb = Callable[[Play, Effect, EffectContext, Scope, Fighter], None]
 VERBS: dict[str, Verb] = {}
 """Filled by `verbs`. Each works out its formulas before it emits anything, as one may raise `NoValue`."""
 _OF_THE_BEARER = ("place", "summon", "say")
-_NOT_ON_IT = (*_OF_THE_BEARER, "terrain")
 
 
 def in_order(state: State, fighters: Iterable[Fighter], centre: Cell) -> list[Fighter]:
@@ -95,33 +96,26 @@ def _members(play: Play, group: Group, scope: Scope) -> list[Fighter]:
     return in_order(play.state, near, centre.at)[: group.most]
 
 
-def _recipients(
-    play: Play, effect: Effect, context: EffectContext
-) -> Iterator[tuple[EffectContext, Fighter]]:
-    to = effect.to
-    if to is None:
-        if effect.verb in _OF_THE_BEARER or (effect.verb == "terrain" and context.area):
-            yield context, context.bearer
-        elif context.to:
-            yield context, context.to
-    elif isinstance(to, Role):
-        yield context, context.scope(play).who(to)
-    else:
-        speaks = effect.verb in ("say", "test")  # the events of any other verb name the member
-        for member in _members(play, to, context.scope(play)):
-            play.emit(*[Caught(member.name)] * speaks)
-            yield context._replace(attack=context.attack.aimed_at(member)), member
-            play.emit(*[Caught(None)] * speaks)
+def _run_on_group(play: Play, effect: Effect, context: EffectContext, group: Group) -> None:
+    speaks = effect.verb in ("say", "test")  # the events of any other verb name the member
+    for member in _members(play, group, context.scope(play)):
+        play.emit(*[Caught(member.name)] * speaks)
+        _run_one(play, effect, context._replace(attack=context.attack.aimed_at(member)), member)
+        play.emit(*[Caught(None)] * speaks)
 
 
 def run(play: Play, effects: Iterable[Effect], context: EffectContext) -> None:
     for effect in effects:
-        if effect.to is None and context.to and effect.verb not in _NOT_ON_IT:  # as most are
+        if effect.to is not None:
+            with suppress(NoValue):
+                if isinstance(effect.to, Role):
+                    _run_one(play, effect, context, context.scope(play).who(effect.to))
+                else:
+                    _run_on_group(play, effect, context, effect.to)
+        elif effect.verb in _OF_THE_BEARER or (effect.verb == "terrain" and context.area):
+            _run_one(play, effect, context, context.bearer)
+        elif context.to:
             _run_one(play, effect, context, context.to)
-            continue
-        with suppress(NoValue):
-            for each, recipient in _recipients(play, effect, context):
-                _run_one(play, effect, each, recipient)
 
 
 def _run_one(play: Play, effect: Effect, context: EffectContext, recipient: Fighter) -> None:
@@ -149,12 +143,9 @@ def _run_one(play: Play, effect: Effect, context: EffectContext, recipient: Figh
 
 
 def _has(fighter: Fighter, moment: Moment) -> bool:
-    status = fighter.status
-    return (
-        status is UP
-        or (status is _DOWN and moment in _WHILE_DOWN)
-        or (status is _DEAD and moment is Moment.DOWNED)
-    )
+    if fighter.status is _DOWN:
+        return moment in _WHILE_DOWN
+    return fighter.status is UP or (fighter.status is _DEAD and moment is Moment.DOWNED)
 
 
 def fire(
@@ -194,10 +185,9 @@ def falls(play: Play, victim: Fighter, attacker: Fighter | None, attack: AttackC
     fire(play, victim, Moment.DOWNED, attack)
     if attacker:
         fire(play, attacker, Moment.DOWNS, attack)
-    for bearer in (
-        list(play.state.fighters.values()) if Moment.SOURCE_DOWNED in play.state.mechanics.moments else ()
-    ):
-        fire(play, bearer, Moment.SOURCE_DOWNED, only=partial(_comes_from, victim, bearer))
+    if Moment.SOURCE_DOWNED in play.state.mechanics.moments:
+        for bearer in list(play.state.fighters.values()):
+            fire(play, bearer, Moment.SOURCE_DOWNED, only=partial(_comes_from, victim, bearer))
 
 
 def _comes_from(source: Fighter, bearer: Fighter, active: ActiveTrait) -> bool:

@@ -14,7 +14,7 @@ from fistful.sim.model.events import Fled, Interrupted, Moved, Sprinted
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.attacks import make_free_attack, provoked
 from fistful.sim.rules.game import game_of
-from fistful.sim.rules.legality import on_turn
+from fistful.sim.rules.legality import on_turn, require_on_map
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, require_allowed
@@ -55,12 +55,8 @@ def pinned(state: State, mover: Fighter) -> str | None:
 
 def crowded(state: State, mover: Fighter) -> dict[Cell, str]:
     """The cells it cannot end a move in, and who of its own size stands in each."""
-    size = mover.sheet.size
-    return {
-        other.cell: other.name
-        for other in state.fighters.values()
-        if other.status is UP and other.sheet.size is size and other is not mover
-    }
+    alike = (other for other in state.standing() if other.sheet.size is mover.sheet.size)
+    return {other.cell: other.name for other in alike if other is not mover}
 
 
 def destinations(state: State, mover: Fighter, budget: int | None = None) -> dict[Cell, int]:
@@ -78,23 +74,16 @@ def has_room(state: State, mover: Fighter, cell: Cell) -> bool:
 
 def require_way_out(state: State, mover: Fighter, first: Cell | None) -> None:
     """Refuse a `first` step that would take it through an enemy whose cell it has entered."""
-    back = mover.came_from
-    if (
-        back
-        and first != back
-        and (enemy := next((f for f in state.enemies(mover) if f.at == mover.at), None))
-    ):
-        raise IllegalAction(
-            f"{mover.name} cannot pass through the enemy {enemy.name}, only go back to {label(back)}"
-        )
+    back, enemy = mover.came_from, next((each for each in state.enemies(mover) if each.at == mover.at), None)
+    if back and enemy and first != back:
+        way_back = f"only go back to {label(back)}"
+        raise IllegalAction(f"{mover.name} cannot pass through the enemy {enemy.name}, {way_back}")
 
 
 def require_room(state: State, mover: Fighter, cell: Cell) -> None:
-    board = state.board
-    if cell not in board:
-        raise IllegalAction(f"{list(cell)} is off the map, which is {board.width} by {board.height}")
-    if not board.is_passable(cell):
-        raise IllegalAction(f"{label(cell)} is a {board.ground(cell).name}")
+    require_on_map(state, cell)
+    if not state.board.is_passable(cell):
+        raise IllegalAction(f"{label(cell)} is a {state.board.ground(cell).name}")
     if occupant := crowded(state, mover).get(cell):
         raise IllegalAction(f"{label(cell)} is occupied by {occupant}")
 
@@ -128,6 +117,10 @@ def route_to(state: State, mover: Fighter, to: Cell) -> Route:
     return route
 
 
+def moved(mover: Fighter, route: Route) -> Moved:
+    return Moved(mover.name, route.cells, route.cost, mover.movement - route.cost, route.odd_diagonal)
+
+
 def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
     """Follow a route, and say whether it got there.
 
@@ -140,17 +133,10 @@ def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
     watched = game.free_attacks(state.rules)
 
     def go(upto: int) -> None:
-        part = (
-            route
-            if (done, upto) == (0, len(cells))
-            else walk(board, mover.cell, cells[done:upto], mover.odd_diagonal)
-        )
+        is_whole = upto - done == len(cells)
+        part = route if is_whole else walk(board, mover.cell, cells[done:upto], mover.odd_diagonal)
         if part and part.cells:
-            left = mover.movement - part.cost
-            play.emit(
-                *game.displaced(mover),
-                Moved(mover.name, part.cells, part.cost, left, part.odd_diagonal),
-            )
+            play.emit(*game.displaced(mover), moved(mover, part))
 
     for index, there in enumerate(cells):
         if watched and (attack := provoked(state, mover, here, there)):

@@ -11,7 +11,6 @@ from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.events import FighterAdded
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Ending, Fighter, State
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.initiative import precedence, roll_initiative, rolls_once
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
@@ -30,7 +29,6 @@ def fresh_sheet(sheet: Sheet, name: str, team: str, at: Cell) -> Sheet:
 
 def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     state, name, team = play.state, fighter.name, fighter.team
-    game = game_of(state)
     outfit(fighter, state.mechanics)
     share_numbers([fighter], state.mechanics, state.fighters.values())
     fighter.score, rolls = (rolls_once(state) and roll_initiative(play, fighter)) or (None, [])
@@ -47,8 +45,6 @@ def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
     contested = state.contested or any(other != team for other in state.teams)
     reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
-    clock = (
-        state.clock - reopens * state.round * game.file.round_seconds
-    )  # the next ending counts every round
+    clock = state.clock - reopens * state.round * state.game.file.round_seconds  # its next ending adds them
     play.emit(FighterAdded(fighter, order, queue, contested, reopens, clock, by), *rolls)
     fire(play, state.fighters[name], Moment.FIGHT_START)

@@ -9,25 +9,20 @@ from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple, TypeVar
 
+from fistful.sim.mechanics.definition_set import MISHAPS
 from fistful.sim.mechanics.program import Program
-from fistful.sim.model.attack_events import Consequence
+from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Event
+from fistful.sim.model.formula import Formula
+from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.play import Play
-from fistful.sim.rules.play_steps import happen_at_once
+from fistful.sim.rules.play import Play, happen_at_once
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays
-from fistful.sim.rules.step_odds import (
-    DEFAULTS,
-    PATIENTLY,
-    QUICKLY,
-    Policy,
-    StepsOutcome,
-    everything_that_matters,
-    step_odds,
-)
+from fistful.sim.rules.step_odds import DEFAULTS, PATIENTLY, QUICKLY, Policy, StepsOutcome, step_odds
 from fistful.sim.util import limits
+from fistful.sim.util.keys import value_at
 
 T = TypeVar("T")
 
@@ -42,6 +37,28 @@ class Branch(NamedTuple):
 class Branches(list[Branch]):
     exact = True
     """False if some roll could go too many ways, so that its chances come from sampled dice."""
+
+
+_NOT_MISHAPS = frozenset(ConsequenceKind) - {ConsequenceKind.MISHAP}
+
+
+def _of_house_rules(formula: Formula, rules: Rules) -> bool:
+    """Whether it reads only house rules, and the words that they are compared with."""
+    own = [use for use in formula.uses if use.owner == "rules"]
+    words = {use.beside for use in own if isinstance(value_at(rules, use.name), str)}
+    return all(use in own or use.name in words for use in formula.uses)
+
+
+def _kinds_that_matter(program: Program, context: AttackContext) -> frozenset[ConsequenceKind]:
+    """Every kind of consequence, but mishaps only if something comes of one. They make many more ways."""
+    state = context.state
+    sides = [context.traits_of(each) for each in (context.attacker, context.target) if each]
+    if any(each.on for each in sides) or context.reads:
+        sides.append(state.mechanics.latecomers)
+    minded = any(moment in each.on for each in sides for moment in MISHAPS)
+    costs = (step.keys.loses_ap for step in program.steps if step.keys.loses_ap)
+    costly = any(not _of_house_rules(f, state.rules) or state.game.house_rule(state.rules, f) for f in costs)
+    return frozenset(ConsequenceKind) if minded or costly else _NOT_MISHAPS
 
 
 class Branching(Play):
@@ -68,9 +85,8 @@ class Branching(Play):
         self, program: Program, context: AttackContext, start: int
     ) -> Sequence[tuple[StepsOutcome, float]]:
         policy = self.policy if context.declared else DEFAULTS
-        odds = step_odds(
-            program, context, policy, everything_that_matters(program, context), start, self._work
-        )
+        kinds = _kinds_that_matter(program, context)
+        odds = step_odds(program, context, policy, kinds, start, self._work)
         self.exact &= odds.exact
         return odds.ways
 
@@ -99,14 +115,12 @@ def outcomes(
     Nothing pauses: choices go by the `policy`. It stops once the ways that are left have at most a chance
     of `tail` between them. It gives up after `most` ways, or once they have held so many `events`.
     """
-    branches, left = Branches(), 1.0
+    branches, left, work = Branches(), 1.0, QUICKLY if most < limits.OUTCOMES else PATIENTLY
     waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
     while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
         if len(branches) >= most or events <= 0:
             raise TooManyWays(most, branches)
-        play = Branching(
-            state.copy(), heappop(waiting)[1], policy, QUICKLY if most < limits.OUTCOMES else PATIENTLY
-        )
+        play = Branching(state.copy(), heappop(waiting)[1], policy, work)
         run(play)
         branches.append(Branch(play.chance, play.state, play.events))
         branches.exact &= play.exact

@@ -10,10 +10,8 @@ from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import DEFENCE_BOUGHT
-from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import DEFAULTS, Policy
-from fistful.sim.rules.step_parts import Offer
-from fistful.sim.rules.step_results import last_step, step_result
+from fistful.sim.rules.step_results import Offer, answered, last_step, step_result
 
 
 class Outline(NamedTuple):
@@ -37,18 +35,17 @@ def outline(
     for step in program.steps[: last_step(program, context)]:
         result = step_result(step, context)
         if result.question:
-            result = answered(
-                step, policy.offers(result.question, context)[0], context.values.get(DEFENCE_BOUGHT, 0)
-            )
+            offer = policy.offers(result.question, context)[0]
+            result = answered(step, offer, context.values.get(DEFENCE_BOUGHT, 0))
         context.values.update(result.values)
         waits = settled and any(name.partition(".")[0] in unknown for name in program.reads[step.place])
         if step.verb == "roll" or (waits and step.verb != "ask"):
             unknown.add(step.name)
         if (roll := result.roll) and not (roll.again or waits):
-            labels = (f"{roll.label} ({pool.kind})" if pool.kind else roll.label for pool in roll.pools)
-            found.pools.extend(
-                (roll.side, label, pool) for label, pool in zip(labels, roll.pools, strict=True)
-            )
+            for pool in roll.pools:
+                found.pools.append(
+                    (roll.side, f"{roll.label} ({pool.kind})" if pool.kind else roll.label, pool)
+                )
         if result.sum is not None and not waits:
             found.values.append((step.side, step.title, result.sum))
         for each in result.consequences:

@@ -1,16 +1,32 @@
-"""One step of a fight while it is worked out. Each event is applied as it is emitted."""
+"""One step of a fight while it is worked out, and the dice runner, which plays a game's steps in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from fistful.sim.mechanics.program import Program
-from fistful.sim.model.attack_events import Consequence
+from attrs import evolve
+
+from fistful.sim.mechanics.program import DEFENCE, NONE, YES, Program, Step, Stretch
+from fistful.sim.model.attack_events import (
+    ApLost,
+    Asked,
+    Chose,
+    Consequence,
+    ConsequenceKind,
+    Defended,
+    Summed,
+)
 from fistful.sim.model.dice import Dice
-from fistful.sim.model.events import Event
-from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.events import BonusGiven, Event, Mishap
+from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.state import Bonus, Fighter, State
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.play_steps import play_steps
-from fistful.sim.rules.step_odds import Policy, StepsOutcome
+from fistful.sim.rules.prices import payment
+from fistful.sim.rules.probes import OPTION, value_probe
+from fistful.sim.rules.rolls import throw
+from fistful.sim.rules.scope import DEFENCE_PAID
+from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
+from fistful.sim.rules.step_results import Offer, Question, StepResult, answered, last_step, step_result
+from fistful.sim.util.traced_cache import Probe
 
 T = TypeVar("T")
 
@@ -48,8 +64,113 @@ class Play:
         """One of several ways. `outcomes` follows each in turn."""
         return ways[0][0]
 
+    def choose(self, question: Question, context: AttackContext) -> Offer | None:
+        """None if someone has to be asked. In a context that was not `declared`, nobody is."""
+        policy = self.policy_of(context.fighter(question.step.side)) if context.declared else DEFAULTS
+        if policy is None and (question.open[1:] or question.step.keys.always):
+            return None
+        return (policy or DEFAULTS).offers(question, context)[0]
+
     def take_steps(
         self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
     ) -> StepsOutcome | None:
-        """Play a game's steps with dice. `outcomes` puts the odds runner in its place."""
-        return play_steps(self, program, context, start, earlier)
+        """The dice runner. None if it pauses for a choice. `outcomes` puts the odds runner in its place."""
+        context.begin_steps()
+        values, consequences, option = context.values, earlier, context.plain_option
+        settled, end = (OPTION,) if option else (), last_step(program, context)
+        look_up, stretches = context.state.scenario.traced.get, program.stretches
+        while start < end:
+            stretch = stretches[start]
+            start, result = stretch.end, look_up((stretch, end, option), context, _work_out, settled)
+            if result.values:
+                values |= result.values
+            if result.consequences:
+                consequences += result.consequences
+                happen_at_once(self, context, result.consequences)
+            if roll := result.roll:
+                who = context.fighter(roll.side).name
+                self.emit(*throw(self.dice, who, roll, values, roll.side != context.swapped))
+            elif question := result.question:
+                if (offer := self.choose(question, context)) is None:
+                    self.emit(asking(question, context, consequences))
+                    return None
+                answer = question.unasked.get(offer.name) or _unasked(question, offer)
+                values |= answer.values
+                consequences += answer.consequences
+                happen_at_once(self, context, answer.consequences)
+            elif result.shown:
+                self._show(stretch.steps[-1], result.shown, context)
+            if result.misses:
+                return StepsOutcome(False, values, consequences)
+        return StepsOutcome(True, values, consequences)
+
+    def _show(self, step: Step, summed: Summed, context: AttackContext) -> None:
+        told, own = evolve(summed, who=context.fighter(step.side).name), self.state.game.shown.get(step.name)
+        if event := own(told, context.values) if own else told:
+            self.emit(event)
+
+
+_CHOICE, _GRANT, _MISHAP = ConsequenceKind.CHOICE, ConsequenceKind.GRANT, ConsequenceKind.MISHAP
+
+
+def _work_out(key: tuple[Stretch, int, AttackOption | None], context: AttackContext) -> StepResult:
+    """The results of a stretch of steps, as one. What it reads of its own values is no part of its key."""
+    whole, before, trace = StepResult({}), context.values, context.trace
+    assert trace is not None
+    context.values = dict(before)
+    for step in key[0].steps:
+        if step.place >= key[1] or whole.misses:
+            break
+        read = context.trace = dict[Probe, Hashable]()
+        result, own = step_result(step, context), set(map(value_probe, whole.values))
+        trace.update(pair for pair in read.items() if pair[0] not in own)
+        context.values.update(result.values)
+        values, consequences = {**whole.values, **result.values}, whole.consequences + result.consequences
+        whole = evolve(result, values=values, consequences=consequences)
+    context.values, context.trace = before, trace
+    return whole
+
+
+def _unasked(question: Question, offer: Offer) -> StepResult:
+    """A free option that was the only one goes untold."""
+    result = question.unasked[offer.name] = answered(question.step, offer)
+    if not (question.open[1:] or question.step.name == DEFENCE or offer.cost):
+        result.consequences = ()
+    return result
+
+
+def asking(question: Question, context: AttackContext, consequences: tuple[Consequence, ...] = ()) -> Asked:
+    assert context.declared
+    step, options = question.step, tuple([offer.name for offer in question.open])
+    values = tuple([pair for pair in context.values.items() if pair[1] is not None])
+    return Asked(context.fighter(step.side).name, step.title, options, context.declared, values, consequences)
+
+
+def happen_at_once(play: Play, context: AttackContext, consequences: Iterable[Consequence]) -> None:
+    """Choices are paid for, and mishaps and bonuses come, as their step is taken. Harm and effects wait."""
+    for each in consequences:
+        if each.kind is _CHOICE:
+            _pay(play, context, context.fighter(each.side), each)
+        elif each.kind is _GRANT:
+            play.emit(BonusGiven(Bonus(context.fighter(each.side).name, each.name, each.amount), by_gm=False))
+        elif each.kind is _MISHAP:
+            fighter = context.fighter(each.side)
+            play.emit(Mishap(fighter.name, each.name))
+            if each.amount:
+                play.emit(ApLost(fighter.name, max(0, fighter.ap - 1), fighter.ap_owed + (not fighter.ap)))
+
+
+def _pay(play: Play, context: AttackContext, fighter: Fighter, choice: Consequence) -> None:
+    price = {term.name: term.value for term in choice.terms} if choice.terms else {}
+    if choice.name.lower() == DEFENCE:
+        counts = int(choice.word != NONE and bool(context.facts.get("attacking")))
+        ap, mp = fighter.ap, fighter.mp - choice.amount
+        if price:
+            ap, mp = ap - price.pop("ap", 0), mp - price.pop("mp", 0)
+        play.emit(Defended(fighter.name, choice.word, choice.amount, ap, mp, fighter.defences + counts))
+        context.values[DEFENCE_PAID] = counts
+    else:
+        play.emit(Chose(fighter.name, choice.name, choice.word))
+    if price:
+        bought = choice.name if choice.word == YES or choice.word.isdigit() else choice.word
+        play.emit(*payment(fighter, bought, price))

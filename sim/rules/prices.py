@@ -18,6 +18,7 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
 
 Price = dict[str, int]
+EXERTION_LIMIT = f"the limit of {limits.EXERTIONS} gains and free actions in a turn"
 
 
 def require_allowed(state: State, fighter: Fighter, what: str, *bans: str) -> None:
@@ -38,9 +39,8 @@ def price_of(scope: Scope, cost: Mapping[str, Formula], ap: int) -> Price:
 def require_means(fighter: Fighter, name: str, price: Price) -> None:
     for what, amount in price.items():
         if amount > (has := fighter.resource(what)):
-            raise IllegalAction(
-                f"{name} needs {amount} {format_resource(what)}, and {fighter.name} has {has}"
-            )
+            needed = f"{amount} {format_resource(what)}"
+            raise IllegalAction(f"{name} needs {needed}, and {fighter.name} has {has}")
 
 
 def payment(fighter: Fighter, name: str, price: Price) -> list[Event]:
@@ -79,9 +79,7 @@ def ap_after(fighter: Fighter, cost: int = 1) -> int:
 
 def require_fresh(actor: Fighter, name: str) -> None:
     if actor.exertions >= limits.EXERTIONS:
-        raise IllegalAction(
-            f"{name} is past the limit of {limits.EXERTIONS} gains and free actions in a turn"
-        )
+        raise IllegalAction(f"{name} is past {EXERTION_LIMIT}")
 
 
 def weapon_price(context: AttackContext) -> Price:

@@ -14,10 +14,9 @@ from fistful.sim.util.words import fold
 
 Reader = Callable[[AttackContext, Fighter, Any], Hashable]
 """Reads something of one fighter. The last argument says what."""
-VALUE_PROBES: set[Probe] = set()
-"""The probes that read what steps have worked out."""
-SETTLED_PROBES: set[Probe] = set()
-"""Those, and the `OPTION_PROBES`."""
+MISSING = object()
+STEP_VALUE, OPTION = "step value", "option"
+"""What a probe's answer `follows` from: what the steps have worked out, or the way of attacking."""
 
 
 @cache
@@ -25,28 +24,17 @@ def value_probe(name: str) -> Probe:
     def probe(context: AttackContext) -> Hashable:
         return context.values.get(name)
 
-    vars(probe)["value_name"] = name
-    VALUE_PROBES.add(probe)
-    SETTLED_PROBES.add(probe)
+    vars(probe).update(follows=STEP_VALUE, value_name=name)
     return probe
-
-
-OPTION_PROBES: set[Probe] = set()
-"""The probes whose answers follow from the way of attacking, while nothing is added to its facts."""
 
 
 @cache
 def fact_probe(name: str) -> Probe:
-    def probe(context: AttackContext) -> Hashable:
-        fact: Hashable = context.facts.get(name, MISSING)
-        return fact
+    def probe(context: AttackContext) -> Any:
+        return context.facts.get(name, MISSING)
 
-    OPTION_PROBES.add(probe)
-    SETTLED_PROBES.add(probe)
+    vars(probe).update(follows=OPTION)
     return probe
-
-
-MISSING = object()
 
 
 @cache
@@ -71,8 +59,7 @@ def read_gear(context: AttackContext) -> AttackOption | None:
     return option if option and option.gear else None
 
 
-OPTION_PROBES.add(read_gear)
-SETTLED_PROBES.add(read_gear)
+vars(read_gear).update(follows=OPTION)
 
 
 def read_distance(context: AttackContext) -> int | None:
@@ -105,13 +92,9 @@ def read_stacks(context: AttackContext, fighter: Fighter, name: str) -> int:
 def read_neighbours(context: AttackContext, fighter: Fighter, what: tuple[bool, int]) -> tuple[str, ...]:
     """Those of its allies, or of its enemies, who stand within a distance."""
     (allies, within), here, state = what, fighter.at, context.state
-    side = (
-        each
-        for each in state.fighters.values()
-        if (each.team == fighter.team) == allies and each.status is UP
-    )
-    others = (each for each in side if each.name != fighter.name) if here else ()
-    return tuple([each.name for each in others if state.board.distance(fighter.cell, each.cell) <= within])
+    side = (each for each in state.standing() if (each.team == fighter.team) == allies) if here else ()
+    near = (each.name for each in side if state.board.distance(fighter.cell, each.cell) <= within)
+    return tuple([name for name in near if name != fighter.name])
 
 
 def count_neighbours(context: AttackContext, fighter: Fighter, what: tuple[bool, int]) -> int:

@@ -15,7 +15,7 @@ from fistful.sim.rules.moments import EffectContext, run
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import payment, price_of
 from fistful.sim.rules.scope import Scope
-from fistful.sim.rules.step_parts import Offer, Question
+from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util.errors import IllegalAction
 
 REACTING = "reacting"
@@ -40,23 +40,18 @@ def _question(context: AttackContext, fighter: Fighter, active: ActiveTrait) -> 
     cost = tuple(Term(what, amount) for what, amount in price_of(scope, reaction.cost, 0).items() if amount)
     if forbidden(state, fighter, "act") or any(each.value > fighter.resource(each.name) for each in cost):
         return None
-    step, offers = (
-        Step("ask", active.trait.name, StepKeys(by=Chooser.TARGET), (), None),
-        (Offer(NO, 0), Offer(YES, 1, cost)),
-    )
+    step = Step("ask", active.trait.name, StepKeys(by=Chooser.TARGET), (), None)
+    offers = Offer(NO, 0), Offer(YES, 1, cost)
     return Question(step, {each.name: each for each in offers}, offers, offers[scope.holds(reaction.default)])
 
 
 def _reactors(context: AttackContext) -> list[tuple[Fighter, ActiveTrait]]:
     """In turn order, and for one fighter by the alphabet."""
-    state = context.state
-    fighters = (each for each in map(state.fighters.__getitem__, state.order) if each.status is UP)
-    traits = (
-        (each, active)
-        for each in fighters
-        for active in active_traits(state, each, ("reaction",)).own.values()
-    )
-    return [(fighter, active) for fighter, active in traits if active.trait.reaction]
+    state, found = context.state, list[tuple[Fighter, ActiveTrait]]()
+    for fighter in (each for each in map(state.fighters.__getitem__, state.order) if each.status is UP):
+        traits = active_traits(state, fighter, ("reaction",)).own.values()
+        found += ((fighter, active) for active in traits if active.trait.reaction)
+    return found
 
 
 def _waiting(context: AttackContext, asked: Asked) -> tuple[Fighter, ActiveTrait]:
@@ -98,22 +93,15 @@ def hear_reactions(play: Play, context: AttackContext, answer: Offer | None = No
         reactors = reactors[reactors.index(waiting) + 1 :]
         taken = _react(play, context, *waiting, answer)
     for fighter, active in reactors:
-        if (
-            not taken
-            and context.fighter(ATTACKER).status is UP
-            and (question := _question(context, fighter, active))
-        ):
+        if taken or context.fighter(ATTACKER).status is not UP:
+            break
+        if question := _question(context, fighter, active):
             if (policy := play.policy_of(fighter)) is None:
                 assert context.declared
                 values = (*context.values.items(), (REACTING, 1))
                 play.emit(Asked(fighter.name, active.trait.name, (NO, YES), context.declared, values))
                 return False
             chosen = dict(policy.chosen).get(question.step.name)
-            taken = _react(
-                play,
-                context,
-                fighter,
-                active,
-                question.offer(chosen, fighter.name) if chosen else question.default,
-            )
+            offer = question.offer(chosen, fighter.name) if chosen else question.default
+            taken = _react(play, context, fighter, active, offer)
     return context.fighter(ATTACKER).status is UP and context.fighter(TARGET).at is not None

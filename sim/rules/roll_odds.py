@@ -101,9 +101,8 @@ def _alike(roll: Roll, kind: int, faces: Iterable[int]) -> dict[int, int]:
     """For each face, the lowest of the run of faces that nothing tells apart from it."""
     die, alone = roll.pools[kind].die, [((), ())] * len(roll.pools)
     readings = [each for each in roll.readings if each.partition(".")[0] not in (FACES, ADDED)]
-    exact = (
-        roll.later is None or roll.keep is not None or any(r.rpartition(".")[2] in JOINT for r in readings)
-    )
+    is_joint = any(each.rpartition(".")[2] in JOINT for each in readings)
+    exact = roll.later is None or roll.keep is not None or is_joint
 
     def meaning(face: int) -> Hashable:
         shown = (*alone[:kind], ((face,), ()), *alone[kind + 1 :])

@@ -116,11 +116,8 @@ class _Throw:
         rolled = self._dice.roll(self._who, purpose, label, pool, self._opposing)
         self.events.append(rolled)
         if rolled.faces is None:  # counts, which stand for the roll as it is in the end
-            hits, misses = (
-                (pool.die.success_on,) * rolled.successes,
-                pool.dice - rolled.successes - rolled.ones,
-            )
-            return (*hits, *(1,) * rolled.ones, *(0,) * misses)
+            misses = pool.dice - rolled.successes - rolled.ones
+            return (pool.die.success_on,) * rolled.successes + (1,) * rolled.ones + (0,) * misses
         return rolled.faces
 
     def kind(self, pool: Pool, again: bool) -> tuple[Faces, Faces]:

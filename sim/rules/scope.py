@@ -18,28 +18,9 @@ from fistful.sim.model.formula import ROLES, Formula, NoValue
 from fistful.sim.model.gear import AttackOption, Spell, Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules import probes
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
-from fistful.sim.rules.probes import (
-    MISSING,
-    Reader,
-    count_neighbours,
-    fact_probe,
-    fighter_probe,
-    read_caught_out,
-    read_distance,
-    read_engaged,
-    read_field,
-    read_gear,
-    read_helpless,
-    read_in_cover,
-    read_neighbours,
-    read_resource,
-    read_round,
-    read_sheet,
-    read_stacks,
-    read_terrain,
-    value_probe,
-)
+from fistful.sim.rules.probes import MISSING, Reader, fact_probe, fighter_probe, read_field, read_sheet
 from fistful.sim.rules.tracks import track_numbers, wounds_of
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define
@@ -48,27 +29,13 @@ from fistful.sim.util.words import fold
 
 _FIELDS = frozenset(("hp_left", "tier", "moved", "initiative"))
 _SITUATION: dict[str, Reader] = {
-    "in_cover": read_in_cover,
-    "engaged": read_engaged,
-    "caught_out": read_caught_out,
-    "helpless": read_helpless,
+    "in_cover": probes.read_in_cover,
+    "engaged": probes.read_engaged,
+    "caught_out": probes.read_caught_out,
+    "helpless": probes.read_helpless,
 }
-_SHIFTING = frozenset(
-    (
-        "distance",
-        "defence",
-        "terrain",
-        "moved",
-        "allies",
-        "enemies",
-        "round",
-        "ap",
-        "mp",
-        "has",
-        "speed",
-        "engaged",
-    )
-)
+_BY_POSITION = ("distance", "terrain", "moved", "allies", "enemies", "engaged")
+_SHIFTING = frozenset((*_BY_POSITION, "defence", "round", "ap", "mp", "has", "speed"))
 """The names whose values can change while nobody is hurt and no effect runs."""
 _DIRECTED = frozenset((*COMMON_MODIFIERS, *DICE_MODIFIERS, DEFENCE, NEXT_ROLL, "penalty", "av", "pierce"))
 """The modifiers for which it is known in every game whether more helps the attacker."""
@@ -115,7 +82,7 @@ class Scope:
         return default if found is MISSING else found
 
     def step_value(self, name: str) -> Any:
-        return self.watch(value_probe(name))
+        return self.watch(probes.value_probe(name))
 
     @property
     def sheet(self) -> Sheet:
@@ -137,9 +104,8 @@ class Scope:
             return context.traits_of(self.bearer, about)
         if role == "target" and any(each.traits or each.modifiers for each in self.bearer.sheet.weapons):
             weapon = self.defence_weapon()
-            return context.traits[role].widened(
-                gear_traits(context.state.mechanics, weapon) if weapon else ()
-            )
+            if weapon:
+                return context.traits[role].widened(gear_traits(context.state.mechanics, weapon))
         return context.traits[role]
 
     # Other scopes
@@ -194,7 +160,7 @@ class Scope:
         if name in ROLES:
             return self.of(name).read(read_field, "name")
         if name == "round":
-            return self.watch(read_round)
+            return self.watch(probes.read_round)
         if name == "stacks":
             return self.active.stacks if self.active else 1
         if state.game.names.is_of_the_attack(name) and (self.of_game or name not in state.mechanics.shadows):
@@ -210,7 +176,7 @@ class Scope:
         if found is None:
             found = self.fact(name, MISSING)
             if name == "distance" and found is None:
-                found = self.watch(read_distance)
+                found = self.watch(probes.read_distance)
             elif name in ("pool", "against") and found is not MISSING:
                 found = sum(each.value if isinstance(each, Term) else each(self) for each in found)
         if found is None or found is MISSING:
@@ -223,7 +189,7 @@ class Scope:
         """With no `gear`, it is the weapon in hand. With none in hand, the game reads a plain one."""
         wielder = self
         if gear is None:
-            option = self.watch(read_gear)
+            option = self.watch(probes.read_gear)
             if not (option or self.of_game):
                 raise NoValue
             gear = option.gear if option else self.context.state.game.types.weapon()
@@ -239,7 +205,7 @@ class Scope:
         """What `weapon` stands for after this owner."""
         if owner == "target":
             return self.of(owner).defence_weapon()
-        option: AttackOption | None = self.watch(read_gear)
+        option: AttackOption | None = self.watch(probes.read_gear)
         return option.gear if option else None
 
     def _of_bearer(self, name: str) -> Any:
@@ -249,12 +215,7 @@ class Scope:
             return self.resource(number)
         if not self.of_game and name in state.mechanics.shadows:
             return self.sheet.skill(name)
-        if (
-            name in names.attributes
-            or name in names.sheet_numbers
-            or name in names.values
-            or name == "penalty"
-        ):
+        if is_modifiable(names, name):
             base = self.unmodified(name)
             return base + total(self.value_terms(name, base))
         if name in _FIELDS:
@@ -266,15 +227,14 @@ class Scope:
         if name in names.sizes:
             return self.resource(name if name in ("ap", "mp") else names.sizes[name].name)
         if name == "terrain":
-            if (terrain := self.read(read_terrain)) is None:
+            if (terrain := self.read(probes.read_terrain)) is None:
                 raise NoValue
             return (terrain,)
         if name == "two_handed":
             return self.read(read_field, name) is not None
         if name == "defences":  # those before this one
-            return self.read(read_field, name) - (
-                self.role == "target" and (self.step_value(DEFENCE_PAID) or 0)
-            )
+            paid = self.role == "target" and self.step_value(DEFENCE_PAID)
+            return self.read(read_field, name) - (paid or 0)
         if (track := name.partition(".")[0]) == "hp" or track in names.tracks:
             return self._of_track(name)
         return sheet_value(names, self.sheet, name)
@@ -289,7 +249,7 @@ class Scope:
         return numbers[f"{track}.{part or 'size'}"]
 
     def resource(self, name: str) -> int:
-        has: int = self.read(read_resource, name)
+        has: int = self.read(probes.read_resource, name)
         return max(0, has - (self.step_value(owed(self.role, name)) or 0)) if self.role else has
 
     def unmodified(self, name: str) -> int:
@@ -311,13 +271,15 @@ class Scope:
         other = self.of(owner)
         if type(argument) is tuple:  # a count of only those for whom something holds, read as their own
             (within, holds), fighters = argument, self.context.state.fighters
-            names = other.read(read_neighbours, (name == "allies", within))
+            names = other.read(probes.read_neighbours, (name == "allies", within))
             scopes = (evolve(self, bearer=fighters[each], role=self.role and f"@{each}") for each in names)
             return sum(bool(holds(scope)) for scope in scopes)
         if name != "has":
-            return int(other.read(count_neighbours, (name == "allies", argument)))
+            return int(other.read(probes.count_neighbours, (name == "allies", argument)))
         weapon = other.defence_weapon() if other.role == "target" else None
-        return other.read(read_stacks, argument) or bool(weapon and argument in map(fold, weapon.traits))
+        return other.read(probes.read_stacks, argument) or bool(
+            weapon and argument in map(fold, weapon.traits)
+        )
 
     def holds(self, when: Formula | None) -> bool:
         """A `when` that reads a name with no value does not hold."""
@@ -374,19 +336,15 @@ class Scope:
             for trait, amount in self.amounts(what, traits) if what in traits.modifiers else ():
                 if of_sheet in (None, trait.rank is Rank.SHEET):
                     sums[trait] = sums.get(trait, 0) + amount
-        return [
-            Term(trait.name, sums[trait])
-            for trait in sorted(sums, key=traits.order.__getitem__)
-            if sums[trait]
-        ]
+        in_order = sorted(sums, key=traits.order.__getitem__)
+        return [Term(trait.name, sums[trait]) for trait in in_order if sums[trait]]
 
     def value_terms(self, name: str, base: int) -> list[Term]:
         """What traits add to an attribute or a named value. Their formulas read those without modifiers."""
         if name not in self.context.state.mechanics.modified or UNMODIFIED in self.extra or self.fact("luck"):
             return []
-        found = self.having({UNMODIFIED: True} if name != "penalty" else {"penalty": base}).modifier_terms(
-            (name,)
-        )
+        unmodified = self.having({"penalty": base} if name == "penalty" else {UNMODIFIED: True})
+        found = unmodified.modifier_terms((name,))
         return found if name in self.context.state.game.names.values else floored(found, base)
 
     def turn_terms(self, what: str) -> list[Term]:
@@ -400,6 +358,13 @@ class Scope:
         speed = self.sheet.speed
         base = speed if what == "speed" else self.bearer.derived.ap
         return max(0, min(limits.NUMBER, base + total(self.turn_terms(what))))
+
+
+def is_modifiable(names: GameNames, name: str) -> bool:
+    """Whether it is a fighter's number that traits can add to."""
+    return (
+        name in names.attributes or name in names.sheet_numbers or name in names.values or name == "penalty"
+    )
 
 
 def scope_of(state: State, fighter: Fighter) -> Scope:

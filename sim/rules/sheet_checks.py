@@ -38,15 +38,10 @@ def faults(game: Game, sheet: Sheet, rules: Rules) -> Iterator[Fault]:
     armoured = listed(game.file.armour_against, "or")
     for weapon in sheet.weapons:
         if armoured and (not weapon.type or (PURE in weapon.type and game.file.spell is not None)):
-            yield (
-                ("weapons",),
-                f"the type of {weapon.name} must be {armoured}, or several; only a spell can be pure",
-            )
-        if weapon.min_range > weapon.far:
-            yield (
-                ("weapons",),
-                f"{weapon.name} has a min_range of {weapon.min_range}, beyond its {weapon.far}",
-            )
+            allowed = f"{armoured}, or several; only a spell can be pure"
+            yield ("weapons",), f"the type of {weapon.name} must be {allowed}"
+        if (near := weapon.min_range) > weapon.far:
+            yield ("weapons",), f"{weapon.name} has a min_range of {near}, beyond its {weapon.far}"
     if fighter.hp > 0:
         yield from _oversized_pools(game, fighter, rules)
     for part in game.parts:
@@ -55,12 +50,8 @@ def faults(game: Game, sheet: Sheet, rules: Rules) -> Iterator[Fault]:
 
 def _oversized_pools(game: Game, fighter: Fighter, rules: Rules) -> Iterator[Fault]:
     sheet = fighter.sheet
-    if not any(
-        len(number) > 2
-        for number in re.findall(
-            "[0-9]+", repr((sheet.attributes, sheet.skills, sheet.gear, sheet.worn, sheet.modifiers))
-        )
-    ):
+    numbers = repr((sheet.attributes, sheet.skills, sheet.gear, sheet.worn, sheet.modifiers))
+    if not re.search("[0-9]{3}", numbers):
         return  # no sum of such small numbers comes near the limit
     state = bare_test(game, rules, 0, 0).state
     pools = dict(defences(state, fighter))
@@ -79,12 +70,9 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
         for item in gear:
             if item.skill and fold(item.name) != UNARMED and not match(item.skill, sheet.skills):
                 yield (section,), f"{sheet.name} uses {item.name} without its skill, {item.skill}"
-    library = (
-        item for section in ("weapons", "spells") for item in state.scenario.library.get(section, {}).values()
-    )
-    used = {
-        fold(name): name for name in (*game.names.skills, *(item.skill for item in library if item.skill))
-    }
+    library = state.scenario.library
+    in_library = (*library.get("weapons", {}).values(), *library.get("spells", {}).values())
+    used = {fold(name): name for name in (*game.names.skills, *(each.skill for each in in_library)) if name}
     for name in sheet.skills:
         if fold(name) not in used and (close := get_close_matches(fold(name), used, n=1, cutoff=0.8)):
             other = used[close[0]]
@@ -93,11 +81,8 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
             fix = f"{game.name} has '{other}', so one is misspelt" if either else f"did you mean '{other}'?"
             yield ("skills", name), f"no rule or gear uses the skill '{name}'; {fix}"
     for option in weapon_options(state, fighter)[: len(sheet.weapons)]:
-        if option.ap > fighter.derived.ap:
-            yield (
-                ("weapons",),
-                f"{option.name} costs {option.ap} AP, and {sheet.name} has only {fighter.derived.ap}",
-            )
+        if option.ap > (ap := fighter.derived.ap):
+            yield ("weapons",), f"{option.name} costs {option.ap} AP, and {sheet.name} has only {ap}"
     for enemy in state.enemies(fighter) if fighter.at and fighter.hp_left else ():
         if harmless(state, fighter, enemy) is Cause.NO_DAMAGE:
             shield = "armour" if game.file.armour is not None else next(iter(game.file.sheet), "defence")
@@ -107,7 +92,4 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
 
 def usable(game: Game, sheet: Sheet) -> list[str]:
     """What a script's `with` can name."""
-    return [
-        *(name for part in game.parts for name in part.usable(sheet)),
-        *(each.name for each in sheet.gear),
-    ]
+    return [name for part in game.parts for name in part.usable(sheet)] + [each.name for each in sheet.gear]

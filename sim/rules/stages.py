@@ -82,9 +82,8 @@ def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
             fighters[sheet.name] = _held_back(carry_over(game, veteran, evolve(sheet, team=team), rules))
             fighters[sheet.name].control = veteran.control
             outfit(fighters[sheet.name], following.mechanics, veteran)
-    share_numbers(
-        fighters.values(), following.mechanics, (fighters[name] for name in party if name in fighters)
-    )
+    veterans = (fighters[name] for name in party if name in fighters)
+    share_numbers(fighters.values(), following.mechanics, veterans)
     return fighters
 
 
@@ -100,12 +99,5 @@ def decide_next_fight(play: Play, command: NextFight) -> None:
         raise IllegalAction("this must be the script's last step; the next fight has a script of its own")
     fighters = _muster(state, following)
     wiped_out = all(fighter.status is Status.DEAD for fighter in state.members(state.scenario.party))
-    play.emit(
-        FightBegan(
-            state.stage + 1,
-            following.name,
-            tuple(fighters.values()),
-            _is_contested(fighters) or wiped_out,
-            len(following.script),
-        )
-    )
+    everyone, contested = tuple(fighters.values()), _is_contested(fighters) or wiped_out
+    play.emit(FightBegan(state.stage + 1, following.name, everyone, contested, len(following.script)))

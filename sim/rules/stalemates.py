@@ -30,10 +30,10 @@ def barred_for_good(
     if not isinstance(gear, Weapon) or not (gear.when or gear.cost):
         return False
     scope = Scope(context, fighter)
-    lasting = (
-        pair for pair in gear.cost.items() if pair[0] not in ("ap", "movement") and not can_shift(pair[1])
+    lasting = {what: amount for what, amount in gear.cost.items() if what not in ("ap", "movement")}
+    too_dear = any(
+        not can_shift(n) and scope.amount(n) > fighter.resource(what) for what, n in lasting.items()
     )
-    too_dear = any(scope.amount(amount) > fighter.resource(what) for what, amount in lasting)
     return too_dear or not (can_shift(gear.when) or scope.holds(gear.when))
 
 
@@ -87,14 +87,11 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
             context = _best_case(state, fighter, option, enemy, most_bought(state, fighter, option.mp))
             if not _could_harm(context):
                 pools = [pool for side, _, pool in outline(context).pools if side == ATTACKER]
-                causes.append(
-                    Cause.NO_DICE if pools and not any(pool.dice for pool in pools) else Cause.NO_DAMAGE
-                )
+                has_no_dice = pools and not any(pool.dice for pool in pools)
+                causes.append(Cause.NO_DICE if has_no_dice else Cause.NO_DAMAGE)
                 continue
-        here, there, near, far = fighter.cell, enemy.cell, option.near, option.far
-        if state.board.reaches(here, there, near, far) or state.board.can_get_within(
-            here, there, near, far, stride(context)
-        ):
+        way = fighter.cell, enemy.cell, option.near, option.far
+        if state.board.reaches(*way) or state.board.can_get_within(*way, stride(context)):
             return None
         causes.append(Cause.NO_WAY)
     return nearest_miss(causes)
@@ -138,9 +135,8 @@ def stalemate(state: State) -> Cause | None:
         return None
     if any(_can_still_win(state, *objective) for objective in state.scenario.victory.items()):
         return None
-    for healed in (
-        each for part in state.game.parts for healer in standing for each in part.revived(state, healer)
-    ):
+    revived = (each for part in state.game.parts for one in standing for each in part.revived(state, one))
+    for healed in revived:
         if any(harmless(state, healed, enemy) is None for enemy in state.enemies(healed)):
             return None
     return nearest_miss(causes)

@@ -13,24 +13,27 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import gear_traits
-from fistful.sim.mechanics.definition_set import MISHAPS
 from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice, total
 from fistful.sim.model.events import Term
-from fistful.sim.model.formula import Formula
-from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext
-from fistful.sim.rules.probes import SETTLED_PROBES, VALUE_PROBES, read_still_to_act
+from fistful.sim.rules.probes import OPTION, STEP_VALUE, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, Shown, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
-from fistful.sim.rules.step_choices import LARGEST, answered
-from fistful.sim.rules.step_parts import Offer, Question, StepResult, side_scope
-from fistful.sim.rules.step_results import last_step, step_result
+from fistful.sim.rules.step_results import (
+    LARGEST,
+    Offer,
+    Question,
+    StepResult,
+    answered,
+    last_step,
+    side_scope,
+    step_result,
+)
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
-from fistful.sim.util.keys import value_at
 
 QUICKLY = 40_000
 """The work that previews and bots allow for one step, before they go by sampled dice."""
@@ -86,7 +89,8 @@ class Policy:
 
 
 DEFAULTS = Policy()
-_Way = tuple[frozenset[tuple[str, Any]], tuple[Consequence, ...], bool]
+_Values = frozenset[tuple[str, Any]]
+_Way = tuple[_Values, tuple[Consequence, ...], bool]
 """Values, consequences, and whether it has missed."""
 
 
@@ -112,13 +116,10 @@ class _Plan:
 
 
 def _defines(step: Step, live: Iterable[str]) -> set[str]:
-    if step.verb in ("roll", "reroll", "ask"):
-        return {
-            name
-            for name in live
-            if name.startswith(f"{step.name}.") or (step.verb, name) == ("ask", step.name)
-        }
-    return {step.name}.intersection(live) if step.verb in ("let", "flag") else set()
+    """Those of the `live` values that it sets."""
+    has_parts, is_one = step.verb in ("roll", "reroll", "ask"), step.verb in ("let", "flag", "ask")
+    parts = {name for name in live if has_parts and name.startswith(f"{step.name}.")}
+    return parts | {step.name}.intersection(live) if is_one else parts
 
 
 def _soonest_first(steps: Sequence[Step], of_traits: frozenset[str]) -> list[Step]:
@@ -155,21 +156,18 @@ def _plan(
                 live -= defined - kept
             live |= reads
             if step.rolled_by:
-                live |= {
-                    f"{step.name}.{part}.{n}"
-                    for n in range(len(step.rolled_by.keys.kinds) or 1)
-                    for part in (FACES, ADDED)
-                }
+                kinds_of_dice = range(len(step.rolled_by.keys.kinds) or 1)
+                live |= {f"{step.name}.{part}.{n}" for n in kinds_of_dice for part in (FACES, ADDED)}
     return _Plan(tuple(reversed(steps)), wanted, kinds)
 
 
-_SURE: Sequence[tuple[frozenset[tuple[str, Any]], float]] = [(frozenset(), 1.0)]
+_SURE: Sequence[tuple[_Values, float]] = [(frozenset(), 1.0)]
 
 
 @lru_cache(maxsize=1024)
 def _thrown(
     roll: Roll, earlier: Shown | None, live: frozenset[str], most: int
-) -> Sequence[tuple[frozenset[tuple[str, Any]], float]]:
+) -> Sequence[tuple[_Values, float]]:
     readings = tuple(each for each in roll.readings if f"{roll.name}.{each}" in live)
     names, ways = [f"{roll.name}.{each}" for each in readings], roll_odds(roll, readings, earlier, most)
     return [(frozenset(zip(names, way, strict=True)), chance) for way, chance in ways.items()]
@@ -198,11 +196,8 @@ class _Advance:
         work, most = 0, self._most if spread.exact else 0 if self._step.rolled_by else 5 * self._samples
         for values, consequences, result, chance in self._results(spread):
             roll = result.roll
-            thrown = (
-                _thrown(roll, roll.earlier(values) if roll.again else None, self._live, most)
-                if roll
-                else _SURE
-            )
+            earlier = roll.earlier(values) if roll and roll.again else None
+            thrown = _thrown(roll, earlier, self._live, most) if roll else _SURE
             if (work := work + len(thrown)) > most or len(self._ways) > limits.OUTCOMES:
                 raise TooManyWays(most)
             kept, missed = self._kept(values, result.misses), result.misses
@@ -245,9 +240,8 @@ class _Advance:
                 for each in result.consequences:
                     after = self._owing(after, each)
                     if each.kind in self._plan.kinds:
-                        consequences += (
-                            evolve(each, terms=()) if each.kind is ConsequenceKind.DAMAGE else each,
-                        )
+                        is_damage = each.kind is ConsequenceKind.DAMAGE
+                        consequences += (evolve(each, terms=()) if is_damage else each,)
                 yield after, consequences, result, chance / len(results)
 
     def _owing(self, values: dict[str, Any], consequence: Consequence) -> dict[str, Any]:
@@ -255,12 +249,11 @@ class _Advance:
         costs = consequence.terms if consequence.kind is ConsequenceKind.CHOICE else ()
         if consequence.kind is ConsequenceKind.MISHAP and consequence.amount:
             costs = (Term("ap", 1),)
-        names = (owed(ROLE_OF_SIDE[consequence.side != self._context.swapped], cost.name) for cost in costs)
-        return values | {
-            name: values.get(name, 0) + cost.value for name, cost in zip(names, costs, strict=True)
-        }
+        role = ROLE_OF_SIDE[consequence.side != self._context.swapped]
+        due = {owed(role, cost.name): cost.value for cost in costs}
+        return values | {name: values.get(name, 0) + amount for name, amount in due.items()}
 
-    def _kept(self, values: dict[str, Any], missed: bool) -> frozenset[tuple[str, Any]]:
+    def _kept(self, values: dict[str, Any], missed: bool) -> _Values:
         """Those that are still to be read."""
         if missed:
             return frozenset([pair for pair in values.items() if pair[0] in self._plan.wanted])
@@ -279,20 +272,18 @@ def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> 
 
 
 def _advance(key: tuple[_Plan, int, Policy, int, _Spread], context: AttackContext) -> _Spread:
-    *how, spread = key
+    how, spread = key[:4], key[4]
     try:
-        return _shared(context, _Advance(*how, context).exactly(spread), spread.exact)  # type: ignore[arg-type, call-arg]
+        return _shared(context, _Advance(*how, context).exactly(spread), spread.exact)
     except TooManyWays:
-        return _shared(context, _Advance(*how, context).by_samples(spread), False)  # type: ignore[arg-type, call-arg]
+        return _shared(context, _Advance(*how, context).by_samples(spread), False)
 
 
-def _follow(
-    key: tuple[_Plan, Policy, int, frozenset[tuple[str, Any]], object], context: AttackContext
-) -> StepOdds:
+def _follow(key: tuple[_Plan, Policy, int, _Values, object], context: AttackContext) -> StepOdds:
     plan, policy, most, values, _ = key
     traced, spread = context.state.scenario.traced, _shared(context, {(values, (), False): 1.0}, True)
     for place in range(len(plan.steps)):
-        spread = traced.get((plan, place, policy, most, spread), context, _advance, VALUE_PROBES)
+        spread = traced.get((plan, place, policy, most, spread), context, _advance, (STEP_VALUE,))
     ends: dict[_Way, float] = defaultdict(float)
     for (known, consequences, missed), chance in spread.items():
         ends[frozenset(pair for pair in known if pair[0] in plan.wanted), consequences, missed] += chance
@@ -301,26 +292,6 @@ def _follow(
 
 
 HARM_ONLY = frozenset((*WOUNDING, ConsequenceKind.EFFECTS))
-_NOT_MISHAPS = frozenset(ConsequenceKind) - {ConsequenceKind.MISHAP}
-
-
-def _of_house_rules(formula: Formula, rules: Rules) -> bool:
-    """Whether it reads only house rules, and the words that they are compared with."""
-    own = [use for use in formula.uses if use.owner == "rules"]
-    words = {use.beside for use in own if isinstance(value_at(rules, use.name), str)}
-    return all(use in own or use.name in words for use in formula.uses)
-
-
-def everything_that_matters(program: Program, context: AttackContext) -> frozenset[ConsequenceKind]:
-    """Every kind of consequence, but mishaps only if something comes of one. They make many more ways."""
-    state = context.state
-    sides = [context.traits_of(each) for each in (context.attacker, context.target) if each]
-    if any(each.on for each in sides) or context.reads:
-        sides.append(state.mechanics.latecomers)
-    minded = any(moment in each.on for each in sides for moment in MISHAPS)
-    costs = (step.keys.loses_ap for step in program.steps if step.keys.loses_ap)
-    costly = any(not _of_house_rules(f, state.rules) or state.game.house_rule(state.rules, f) for f in costs)
-    return frozenset(ConsequenceKind) if minded or costly else _NOT_MISHAPS
 
 
 def step_odds(
@@ -343,13 +314,12 @@ def step_odds(
         wanted |= program.effects_read
     wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
     plan = _plan(program, start, last_step(program, context), wanted, state.mechanics.modified, kinds)
+    option = context.plain_option
+    key = plan, policy, most, frozenset(values.items()), option
     try:
-        option = context.plain_option
-        key, settled = (
-            (plan, policy, most, frozenset(values.items()), option),
-            SETTLED_PROBES if option else VALUE_PROBES,
+        return state.scenario.traced.get(
+            key, context, _follow, (STEP_VALUE, OPTION) if option else (STEP_VALUE,)
         )
-        return state.scenario.traced.get(key, context, _follow, settled)
     finally:
         context.values = values
 
@@ -370,8 +340,7 @@ def _read_by_traits(context: AttackContext, effects_too: bool) -> Iterator[froze
 
 def damage_odds(context: AttackContext, policy: Policy = DEFAULTS) -> Mapping[int, float]:
     """The chance of each amount of an attack's own damage. What a hit sets off is left out."""
-    odds = step_odds(context.state.game.attack, context, policy)
     amounts: dict[int, float] = defaultdict(float)
-    for outcome, chance in odds.ways:
+    for outcome, chance in step_odds(context.state.game.attack, context, policy).ways:
         amounts[outcome.damage] += chance
     return amounts

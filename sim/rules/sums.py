@@ -11,7 +11,7 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Addend, Formula
 from fistful.sim.model.gear import Spell, Weapon
-from fistful.sim.rules.scope import Scope, floored
+from fistful.sim.rules.scope import Scope, floored, is_modifiable
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold
@@ -83,28 +83,20 @@ class Sum:
             return
         if (
             self._program
-            and (choice := self._program.choices.get(name.removesuffix(".dice")))
             and "." in name
+            and (choice := self._program.choices.get(name.removesuffix(".dice")))
         ):
             option = choice.keys.options.get(scope.extra.get("option") or scope.step_value(choice.name))
             self._add_given([option.dice] if option and option.dice else (), scope, sign)
             return
         gear = scope.gear(owner) if name.startswith("weapon.") else None
-        if (
-            gear
-            and (word := value_at(gear, name.removeprefix("weapon.")))
-            and fold(str(word)) in names.attributes
-        ):
-            name = fold(word) if name != "weapon.skill" else name
+        word = gear and name != "weapon.skill" and value_at(gear, name.removeprefix("weapon."))
+        if word and fold(str(word)) in names.attributes:
+            name = fold(word)
         title = self._title(name, gear)
         if whose.role != self._owner.role and title and not names.is_of_the_attack(name):
             title = f"{whose.role}'s {title}" if not name.startswith("weapon.") else title
-        if (
-            name in names.attributes
-            or name in names.sheet_numbers
-            or name in names.values
-            or name == "penalty"
-        ):
+        if is_modifiable(names, name):
             value = whose.unmodified(name)
             changes = whose.value_terms(name, value)
             self._from_traits += (Term(f"{term.name} ({title})", sign * term.value) for term in changes)
@@ -163,9 +155,8 @@ def damage_terms(
         found += attacker.having(blow).modifier_terms(("damage",), of_sheet=False)
         blow["damage"] = max(0, total(found))
     if armour := armour_met(target, types):
-        plates = [armour] * bool(armour.value) + floored(
-            target.having(blow).modifier_terms(("av",)), armour.value
-        )
+        changes = floored(target.having(blow).modifier_terms(("av",)), armour.value)
+        plates = [armour, *changes] if armour.value else changes
         pierced = negated(attacker.having(blow).modifier_terms(("pierce",))) if attacker else []
         found += negated(plates + floored(pierced, total(plates)))
     if amount := max(0, total(found)):

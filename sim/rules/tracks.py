@@ -111,11 +111,8 @@ def healed(game: Game, wounds: Wounds, amount: int, track: str | None = None) ->
 def standing_status(state: State, fighter: Fighter, wounds: Wounds | None = None) -> Status:
     """Its status on the map. Whoever was slain outright stays dead for as long as it has no HP."""
     now = health(state.game, state.rules, fighter, wounds or wounds_of(fighter))
-    return (
-        Status.DEAD
-        if fighter.status is Status.DEAD and not now.hp_left and not wounds_kill(state.game)
-        else now.status
-    )
+    stays_dead = fighter.status is Status.DEAD and not now.hp_left and not wounds_kill(state.game)
+    return Status.DEAD if stays_dead else now.status
 
 
 def wounds_kill(game: Game) -> bool:

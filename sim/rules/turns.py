@@ -7,14 +7,7 @@ from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.game_file import Refill
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.model.effect_events import PlaceReached
-from fistful.sim.model.events import (
-    Arrived,
-    BonusEnded,
-    Refreshed,
-    RoundStarted,
-    TurnEnded,
-    TurnStarted,
-)
+from fistful.sim.model.events import Arrived, BonusEnded, Refreshed, RoundStarted, TurnEnded, TurnStarted
 from fistful.sim.model.state import UP, Fighter, Status
 from fistful.sim.rules.conditions import place_comes, turn_ends
 from fistful.sim.rules.endings import at_round_end, decided

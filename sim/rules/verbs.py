@@ -6,24 +6,15 @@ from itertools import islice
 from fistful.sim.grid import Cell, Terrain
 from fistful.sim.grid.areas import shoved
 from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment, parse_lasts
-from fistful.sim.model.effect_events import (
-    FALL,
-    Contested,
-    Exerted,
-    Gained,
-    Hurt,
-    Remarked,
-    Shifted,
-)
+from fistful.sim.model.effect_events import FALL, Exerted, Gained, Hurt, Remarked, Shifted
 from fistful.sim.model.events import Fled, Term
 from fistful.sim.model.state import UP, Fighter, Status
 from fistful.sim.rules import harm
 from fistful.sim.rules.attacks import free_attack, make_free_attack
-from fistful.sim.rules.conditions import afflict, relieve
+from fistful.sim.rules.conditions import afflict, paint, relieve
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import enlist, weapon_options
 from fistful.sim.rules.game import game_of
-from fistful.sim.rules.ground import paint
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
 from fistful.sim.rules.movement import has_room
@@ -31,6 +22,7 @@ from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.plain_tests import make_test, test_context
 from fistful.sim.rules.play import Play
+from fistful.sim.rules.prices import EXERTION_LIMIT
 from fistful.sim.rules.scope import Scope
 from fistful.sim.rules.sums import damage_terms
 from fistful.sim.util import limits
@@ -89,16 +81,12 @@ def _remove(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
 
 
 def gain(play: Play, fighter: Fighter, what: str, amount: int, cause: str) -> None:
-    has, most = (
-        fighter.resource(what),
-        fighter.derived.mp if what == "mp" else fighter.derived.sizes.get(what),
-    )
+    has = fighter.resource(what)
+    most = fighter.derived.mp if what == "mp" else fighter.derived.sizes.get(what)
     if most is None:
         most = limits.NUMBER if what in _ENDLESS else limits.RESULT
     if (now := max(0, min(has + amount, max(has, most)))) != has:
         play.emit(Gained(fighter.name, what, now - has, now, cause, False))
-        if now == limits.RESULT:
-            play.emit(Remarked(fighter.name, f"{what} is at the limit of {limits.RESULT:,}.", cause))
         if now == limits.RESULT:
             play.emit(Remarked(fighter.name, f"{what} is at the limit of {limits.RESULT:,}.", cause))
 
@@ -107,8 +95,7 @@ def _change(play: Play, to: Fighter, changes: Mapping[str, int], cause: str) -> 
     for what, amount in changes.items():
         if amount > 0 and what in _ENDLESS:
             if to.exertions >= limits.EXERTIONS:
-                text = f"{to.name} is at the limit of {limits.EXERTIONS} gains and free actions in a turn."
-                play.emit(Remarked(to.name, text, cause))
+                play.emit(Remarked(to.name, f"{to.name} is at {EXERTION_LIMIT}.", cause))
                 continue
             play.emit(Exerted(to.name, to.exertions + 1))
         gain(play, to, what, amount, cause)
@@ -151,9 +138,8 @@ def _push(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 
     for cell in islice(shoved(state.board, bearer.at or to.cell, to.cell, cells < 0), abs(cells)):
         ground = state.board.ground(cell)
-        if (ground.cost is None and ground.mark != Terrain.CHASM) or any(
-            f.at == cell for f in state.standing()
-        ):
+        is_solid = ground.cost is None and ground.mark != Terrain.CHASM
+        if is_solid or any(other.at == cell for other in state.standing()):
             break
         path.append(cell)
         if ground.mark == Terrain.CHASM:
@@ -183,8 +169,7 @@ def _summon(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
     assert effect.summon
     state, bearer, wanted = play.state, context.bearer, context.cell or to.cell
     sheet = state.scenario.templates.get(effect.summon)
-    size = len(state.fighters)
-    if size >= min(limits.FIGHTERS, len(state.scenario.fighters) + limits.SUMMONED):
+    if len(state.fighters) >= min(limits.FIGHTERS, len(state.scenario.fighters) + limits.SUMMONED):
         text = f"Nobody comes: a fight is limited to {limits.SUMMONED} who are summoned."
         play.emit(Remarked(bearer.name, text, context.cause))
     elif sheet and (cell := nearest_free(state.board, wanted, {f.cell for f in state.standing()})):
@@ -201,7 +186,7 @@ def _test(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
     test = test_context(state, to, pool, trial.tn(scope), context.cause, luck=trial.luck)
     test.reads = state.mechanics.names_read_by(trial)
     verdict = make_test(play, test)
-    play.emit(Contested(to.name, context.cause, verdict.success, verdict.value("net")))
+    play.emit(verdict.as_event(to.name, context.cause))
     inner = context._replace(attack=context.attack.having(**test.values), to=to)
     run(play, trial.passed if verdict.success else trial.failed, inner)
     fire_mishaps(play, verdict, AttackContext(state, facts=test.values))

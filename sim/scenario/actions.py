@@ -7,7 +7,7 @@ from fistful.sim.engine.choices import gm_forms
 from fistful.sim.model.commands import Choose, Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules import gm, gm_edits
+from fistful.sim.rules import gm
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, from_plain
 from fistful.sim.scenario.scalars import Context
@@ -46,4 +46,4 @@ def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, Scripte
 def is_for_gm(state: State, fighter: Fighter, command: Command) -> bool:
     """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
     own = (type(form.command) for form in gm_forms(state, fighter, (0, 0)))
-    return type(command) in (*gm.DECIDERS, *gm_edits.DECIDERS, *own)
+    return type(command) in (*gm.DECIDERS, *own)

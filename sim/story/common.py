@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fistful.sim.grid import label
 from fistful.sim.model import events as ev
-from fistful.sim.model.hiding import Concealed, Revealed
+from fistful.sim.model.events import Concealed, Revealed
 from fistful.sim.model.sheet import Control
 from fistful.sim.story.lines import Ink, Line, gm_line, line, name, tell
 from fistful.sim.util.words import count, listed

@@ -28,8 +28,8 @@ from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.outline import outline, program_of
 from fistful.sim.rules.reactions import is_reaction
 from fistful.sim.rules.rolls import ADDED, FACES
-from fistful.sim.rules.step_choices import answered
 from fistful.sim.rules.step_odds import step_odds
+from fistful.sim.rules.step_results import answered
 from fistful.sim.story.dice import format_dice, format_pool, format_reading
 from fistful.sim.story.lines import format_sum
 from fistful.sim.util.words import listed, percent

@@ -21,7 +21,7 @@ from fistful.sim.rules.enlisting import attack_options, weapon_options
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.scope import scope_of, turn_number
-from fistful.sim.rules.step_parts import side_scope
+from fistful.sim.rules.step_results import side_scope
 from fistful.sim.rules.sums import Sum
 from fistful.sim.story.cards import (
     armour_values,

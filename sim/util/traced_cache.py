@@ -45,9 +45,9 @@ class TracedCache:
         key: Hashable,
         subject: Traceable,
         compute: Callable[[Any, Any], T],
-        settled: Container[Probe] = (),
+        settled: Container[str] = (),
     ) -> T:
-        """`compute(key, subject)`. The answers to the `settled` probes follow from the key."""
+        """`compute(key, subject)`. No probe is kept that `follows` what the key has `settled`."""
         node, outer = self._roots.get(key), subject.trace
         if outer is None:
             value = subject.values.get
@@ -66,7 +66,8 @@ class TracedCache:
             subject.trace = outer
         if outer is not None:
             outer.update(trace)
-        self._keep(key, [pair for pair in trace.items() if pair[0] not in settled], result)
+        unsettled = [pair for pair in trace.items() if getattr(pair[0], "follows", "") not in settled]
+        self._keep(key, unsettled, result)
         return result
 
     def _keep(self, key: Hashable, answers: list[tuple[Probe, Hashable]], result: Any) -> None:

@@ -6,6 +6,8 @@ from functools import lru_cache
 from heapq import nlargest
 from unicodedata import category, normalize
 
+from fistful.sim.util.errors import IllegalAction
+
 _SEPARATORS = re.compile(r"[\s_-]+")
 _SPELLINGS = {
     "armor": "armour",
@@ -84,6 +86,13 @@ def hint(name: str, known: Iterable[str]) -> str:
     names = list({fold(candidate): candidate for candidate in known}.values())
     choices = f"; choose from {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}"
     return (guess(name, names) or choices) if names else ""
+
+
+def known_name(name: str, known: Collection[str], lacks: str) -> str:
+    """The known name that `name` stands for. `lacks` opens the refusal, as in "there is no track"."""
+    if (found := name if name in known else match(name, known)) is None:
+        raise IllegalAction(f"{lacks} called '{name}'{hint(name, known)}")
+    return found
 
 
 def printable(text: str) -> str:

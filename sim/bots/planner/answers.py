@@ -17,9 +17,8 @@ from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, answer_odds, pending_question
 from fistful.sim.rules.reactions import is_reaction
-from fistful.sim.rules.step_choices import LARGEST
 from fistful.sim.rules.step_odds import DEFAULTS, Policy
-from fistful.sim.rules.step_parts import Offer
+from fistful.sim.rules.step_results import LARGEST, Offer
 from fistful.sim.util.words import fold
 
 MOST_OFFERS = 12

@@ -103,7 +103,7 @@ def test_a_replay_calls_no_rule(path):
     for name in (
         "model.dice",
         "rules.attacks",
-        "rules.play_steps",
+        "rules.play",
         "rules.step_results",
         "rules.turns",
         "rules.endings",

@@ -15,9 +15,9 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.view.records import format_hp
 from fistful.sim.log.writer import record, resume
-from fistful.sim.model.commands import EndTurn, Move, Note
+from fistful.sim.model.commands import EndTurn, Hide, Move, Note, Reveal
 from fistful.sim.model.events import Event
-from fistful.sim.model.hiding import Hide, Lookout, Reveal
+from fistful.sim.model.hiding import Lookout
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.position import position_text
 from fistful.sim.story import line, story_text, tell

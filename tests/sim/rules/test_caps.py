@@ -10,5 +10,5 @@ def test_the_story_says_when_a_pool_or_an_own_number_is_cut_to_its_limit():
     script: [{who: ann, do: attack, target: bor}]
     """)
     story = story_text(fight.steps, fight.game)
-    assert "gold is at the limit of 1,000,000." in story
+    assert story.count("gold is at the limit of 1,000,000.") == 1
     assert "1000 dice = dexterity 2 + titan 5000 (never above 1000)" in story

@@ -18,7 +18,7 @@ from fistful.sim.model.commands import Act, Amend, Apply, Paint
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering
 from fistful.sim.model.state import Affliction, Clock
-from fistful.sim.rules.lab_hooks import Point
+from fistful.sim.rules.game_part import Point
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_document

@@ -8,8 +8,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.log.awaited import AwaitedRoll, announce
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.writer import record
-from fistful.sim.model.commands import Move, Note, RealDice
-from fistful.sim.model.hiding import Hide, Reveal
+from fistful.sim.model.commands import Hide, Move, Note, RealDice, Reveal
 from fistful.sim.scenario.load import load_scenario
 from fistful.tui.widgets.badges import badges_of
 from tests.helpers import start

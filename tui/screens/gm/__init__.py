@@ -16,8 +16,7 @@ from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.grid import Cell
-from fistful.sim.model.commands import Command, HandOver, RealDice
-from fistful.sim.model.hiding import Hide, Reveal
+from fistful.sim.model.commands import Command, HandOver, Hide, RealDice, Reveal
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Form
