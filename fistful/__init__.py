@@ -8,9 +8,8 @@ from os import path as _path
 TYPE_CHECKING = False  # `typing` is slow to import, and Ctrl-C cannot be caught until this module has run
 if TYPE_CHECKING:
     from fistful._batch import Batch, batch
-    from fistful._fight import Fight, replay, run
-    from fistful._position import Action, Bot, Position
-    from fistful._results import AttackOdds, Outcome
+    from fistful._fight import Fight, Outcome, replay, run
+    from fistful._position import Action, AttackOdds, Bot, Position
     from fistful._scenario import Scenario, load
     from fistful.sim.util.errors import FistfulError, IllegalAction, InputError
 
@@ -37,9 +36,8 @@ __all__ = [
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
     _HOMES = {
-        "fistful._fight": ("Fight", "replay", "run"),
-        "fistful._position": ("Action", "Bot", "Position"),
-        "fistful._results": ("AttackOdds", "Outcome"),
+        "fistful._fight": ("Fight", "Outcome", "replay", "run"),
+        "fistful._position": ("Action", "AttackOdds", "Bot", "Position"),
         "fistful._batch": ("Batch", "batch"),
         "fistful._scenario": ("Scenario", "load"),
         "fistful.sim.util.errors": ("FistfulError", "IllegalAction", "InputError"),

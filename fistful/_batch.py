@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from fistful._bots import Seats
-from fistful._position import Bot
+from fistful._position import Bot, Seats
 from fistful._scenario import Source, loaded
 from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.who_wins import run_batch

@@ -1,6 +1,8 @@
 """A fight: played out, replayed from a log, or taken one decision at a time."""
 
 from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -8,9 +10,7 @@ from warnings import warn
 
 from attrs import asdict
 
-from fistful._bots import Seats
-from fistful._position import Action, Bot, Position
-from fistful._results import Outcome, snapshot_matches
+from fistful._position import Action, Bot, Position, Seats
 from fistful._scenario import Source, loaded
 from fistful.sim.bots import autoplay
 from fistful.sim.engine import fight
@@ -28,7 +28,38 @@ from fistful.sim.rules.play import Play
 from fistful.sim.scenario.actions import read_action
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import is_snapshot
+from fistful.sim.testing.texts import outcome_text
 from fistful.sim.util.errors import IllegalAction
+
+
+def snapshot_matches(snapshot: Any, text: str) -> bool:
+    from fistful.sim.testing.snapshots import matches  # it imports pytest
+
+    return matches(snapshot, text)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Outcome:
+    """How a fight stands. `ended` and a fighter's `status` may gain values in later releases."""
+
+    winner: str | None
+    ended: str | None
+    rounds: int
+    steps: int
+    seed: int
+    fight: int
+    """Which fight of a run the other fields describe, from 1. `steps` counts the whole run."""
+    fighters: dict[str, Any]
+    """By name. Each is a dict whose keys are also attributes: `team`, `status`, `at`, `hp_left` and more."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `fistful run --json` prints."""
+        return vars(self) | {"fighters": {name: deepcopy(dict(each)) for name, each in self.fighters.items()}}
+
+    def __eq__(self, other: object) -> bool:
+        if is_snapshot(other):
+            return snapshot_matches(other, outcome_text(self.as_dict()))
+        return vars(self) == vars(other) if isinstance(other, Outcome) else NotImplemented
 
 
 class Fight(Position):

@@ -2,23 +2,43 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass, field
 from typing import Any
 
-from fistful._results import AttackOdds
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
-from fistful.sim.model.state import State
+from fistful.sim.model.commands import Command
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.answers import pending_question
-from fistful.sim.scenario.actions import read_action, write_action
+from fistful.sim.scenario.actions import is_for_gm, read_action, write_action
 from fistful.sim.story.sheets import sheet_fields
-from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.words import hint, match
 
 Action = Mapping[str, Any]
 """One decision in a script's words, such as `{"do": "attack", "target": "bor"}`."""
+DECISIONS_A_ROUND = 1000
+"""A bot that makes more for one fighter is taken to be stuck."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttackOdds:
+    """The exact odds of one attack."""
+
+    hit: float
+    mean_damage: float
+    damage: dict[int, float]
+    """The chance of each amount. Misses count as 0, and nothing is cut to the target's remaining HP."""
+    down: float
+    conditions: dict[str, float] = field(default_factory=dict)
+    """The chance that the target has each condition afterwards."""
+    exact: bool = True
+    """False if the dice can fall too many ways, so that the figures come from a sample."""
 
 
 class Position:
@@ -108,3 +128,45 @@ class Position:
 
 Bot = Callable[[Position], Action | None]
 """Makes the decider's next decision. None leaves that one to the fighter's own tactic."""
+
+
+class Seats:
+    """A chooser that holds a user's bots to what a player may do. A fighter's comes before its team's."""
+
+    def __init__(self, scenario: Scenario, bots: Mapping[str, Bot]) -> None:
+        sheets = [sheet for fight in scenario.chain for sheet in fight.fighters]
+        known = dict.fromkeys([*(sheet.team for sheet in sheets), *(sheet.name for sheet in sheets)])
+        self._bots: dict[str, Bot] = {}
+        for name, bot in bots.items():
+            if not match(name, known):
+                raise FistfulError(f"there is no team or fighter called '{name}'{hint(name, known)}")
+            self._bots |= {each: bot for each in known if match(name, [each])}
+        self._moment: tuple[State, int, int] | None = None
+        self._made: dict[str, int] = {}
+
+    def __call__(self, state: State) -> Command | None:
+        me = state.decider if state.contested else None
+        bot = me and (self._bots.get(me.name) or self._bots.get(me.team))
+        action = bot(Position(state.copy())) if bot else None
+        if me is None or action is None:
+            return choose(state)
+        try:
+            self._count(state, me)
+            command, dice = read_action(state.game, action)
+            if dice is not None:
+                raise IllegalAction("a bot cannot choose its dice")
+            if is_for_gm(state, me, command):
+                raise IllegalAction("only the GM can do that")
+            if reason := refusal(state, command):
+                raise IllegalAction(reason)
+        except IllegalAction as error:
+            raise IllegalAction(f"{me.name}'s bot chose {action!r} in round {state.round}: {error}") from None
+        return command
+
+    def _count(self, state: State, me: Fighter) -> None:
+        last = self._moment
+        if last is None or last[0] is not state or last[1:] != (state.stage, state.round):
+            self._moment, self._made = (state, state.stage, state.round), {}
+        self._made[me.name] = self._made.get(me.name, 0) + (state.pending is None)
+        if self._made[me.name] > DECISIONS_A_ROUND:
+            raise IllegalAction(f"it has made {DECISIONS_A_ROUND} decisions without ending its turn")

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from fistful._fight import Fight, run
+from fistful._fight import Fight, run, snapshot_matches
 from fistful._position import Bot
-from fistful._results import snapshot_matches
 from fistful._scenario import Overrides, Scenario, Source, load, loaded
 from fistful.sim.testing import is_snapshot, seed_of
 from fistful.sim.testing.texts import odds_text

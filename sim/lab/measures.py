@@ -16,7 +16,7 @@ from fistful.sim.model.formula import Formula, Use
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.measures import OF_A_TEAM, Vocabulary, measure_formula, measure_name
+from fistful.sim.scenario.measures import OF_A_TEAM, MeasureNames, measure_formula, measure_name
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
@@ -178,7 +178,7 @@ class Measure:
         text = WIN if text is None else text.strip()
         formula = measure_formula(text)
         if text not in OF_A_TEAM:
-            Vocabulary.of(scenarios).check(formula)
+            MeasureNames.of(scenarios).check(formula)
         values = [_cut(formula.exact(names)) for names in _probes(formula, team, scenarios)]
         if all(isinstance(value, bool) for value in values):
             return cls(text, formula, team, 0, 1, True)

@@ -28,9 +28,8 @@ from fistful.sim.mechanics.definitions import (
     parse_lasts,
 )
 from fistful.sim.mechanics.game_names import GameNames
-from fistful.sim.mechanics.scopes import Scope
+from fistful.sim.mechanics.scopes import WHEN, Scope, Undefined, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, results
-from fistful.sim.mechanics.vocabulary import WHEN, Undefined, Vocabulary
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.model.state import Clock

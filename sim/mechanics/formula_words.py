@@ -20,6 +20,7 @@ _OF_THE_MOMENT = (
     *("cell", "weapon", "defence", "roll", "type", "might"),
 )
 _ATTACKS = {"melee": "in melee", "ranged": "ranged", "spell": "a spell"}
+_FUNCTIONS = ("min", "max", "floor", "ceil", "abs")
 _SIGNS = {ast.Add: ("+", 1), ast.Sub: ("-", 1), ast.Mult: ("×", 2), ast.Div: ("/", 2)}
 _RELATIONS = {
     ast.Lt: "less than ",
@@ -106,10 +107,7 @@ def _amount(node: ast.expr, binding: int = 0) -> str:
             sign, own = _SIGNS[type(op)]
             words = f"{_amount(left, own)} {sign} {_amount(right, own + 1)}"
         case ast.Call():
-            words, own = (
-                _call(node),
-                0 if _path(node.func)[1] in ("min", "max", "floor", "ceil", "abs") else 3,
-            )
+            words, own = _call(node), 0 if _path(node.func)[1] in _FUNCTIONS else 3
         case ast.IfExp(test, body, orelse):
             words, own = f"{_amount(body, 1)} if {_clause(test)}, or else {_amount(orelse)}", 0
         case _:

@@ -11,20 +11,11 @@ from fistful.sim.mechanics import scopes
 from fistful.sim.mechanics.checking import Checker, Flaw, Flaws, Path, stray_keys
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Role
-from fistful.sim.mechanics.game_file import (
-    STEP_VERBS,
-    DiceKeys,
-    DiceKind,
-    GameFile,
-    Setting,
-    StepKeys,
-    Steps,
-)
+from fistful.sim.mechanics.game_file import STEP_VERBS, DiceKeys, DiceKind, GameFile, Setting, StepKeys, Steps
 from fistful.sim.mechanics.game_names import FACTS, SITUATION, WEAPON_FACTS
 from fistful.sim.mechanics.program import NO, YES, Program, Step
-from fistful.sim.mechanics.scopes import RESERVED, Scope
+from fistful.sim.mechanics.scopes import RESERVED, WHEN, Scope, Vocabulary
 from fistful.sim.mechanics.sheet_names import GEAR_SLOTS, SheetNames
-from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
 from fistful.sim.model.die import READINGS, Die
 from fistful.sim.model.formula import ROLES, Formula, Table
 from fistful.sim.model.gear import Armour, Spell, Weapon

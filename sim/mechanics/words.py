@@ -120,10 +120,8 @@ def _modifiers(modify: Iterable[Mapping[str, Formula]], game: GameNames) -> Iter
 def _whom(to: Role | Group) -> str:
     if isinstance(to, Role):
         return format_role(to)
-    near, one = (
-        f"within {count(to.within, 'cell')} of {format_role(to.of)}{_if(to.when)}",
-        _ONE_OF[to.affects],
-    )
+    one = _ONE_OF[to.affects]
+    near = f"within {count(to.within, 'cell')} of {format_role(to.of)}{_if(to.when)}"
     if to.most == 1:
         return f"the nearest {one} {near}"
     return f"each {one} {near}" + (f" (the nearest {to.most})" if to.most else "")
@@ -138,8 +136,9 @@ def _changes(amounts: Mapping[str, Formula]) -> str:
     )
 
 
-def _deed(effect: Effect, who: str) -> str:
+def _effect(effect: Effect, who: str) -> str:
     stacks = f" ×{_term(effect.stacks)}" if effect.stacks else ""
+    lasts = f" {_for(effect.lasts)}" if effect.lasts else ""
     if effect.damage:
         kinds = "non-lethal " * effect.nonlethal + f"{effect.type} " * (effect.type != PURE)
         if effect.damage.constant is None:
@@ -148,7 +147,7 @@ def _deed(effect: Effect, who: str) -> str:
     if effect.heal:
         return f"{who} heals {'by ' * (effect.heal.constant is None)}{format_amount(effect.heal)}"
     if effect.apply:
-        return f"{who} gains {effect.apply}{stacks}" + (f" {_for(effect.lasts)}" if effect.lasts else "")
+        return f"{who} gains {effect.apply}{stacks}{lasts}"
     if effect.remove:
         return f"{who} loses {effect.remove}{stacks}"
     if effect.gain:
@@ -177,16 +176,14 @@ def _deed(effect: Effect, who: str) -> str:
     if effect.summon:
         return f"one {effect.summon} joins its team"
     if effect.terrain:
-        return f"the ground {f'under {who} ' * bool(effect.to)}becomes {effect.terrain}" + (
-            f" {_for(effect.lasts)}" if effect.lasts else ""
-        )
+        return f"the ground {f'under {who} ' * bool(effect.to)}becomes {effect.terrain}{lasts}"
     return f'the story says "{" ".join(effect.say.split())}"' if effect.say else "nothing happens"
 
 
 def _effects(effects: Iterable[Effect], usual: str) -> str:
     """`usual` is whom an effect happens to if it names nobody."""
     return ", then ".join(
-        _deed(each, _whom(each.to) if each.to else usual) + _if(each.when) for each in effects
+        _effect(each, _whom(each.to) if each.to else usual) + _if(each.when) for each in effects
     )
 
 
@@ -203,10 +200,8 @@ def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
         who = f"an ally within {count(reaction.within, 'cell')}" if reaction.within else "it"
         who = f"it or {who}" if reaction.within and not reaction.takes_blow else who
         price = f" pay {paid} and" if (paid := format_price(reaction.cost)) else ""
-        does = [
-            *["it takes the blow"] * reaction.takes_blow,
-            *filter(None, [_effects(reaction.effects, "it")]),
-        ]
+        blow = "it takes the blow" if reaction.takes_blow else ""
+        does = filter(None, (blow, _effects(reaction.effects, "it")))
         yield f"when {who} is attacked{_if(reaction.when)}, it may{price} react: {', and '.join(does)}"
     if trait.cannot:
         bans = (_BANS.get(ban, ban) if ban in game.bans else f"use {ban}" for ban in trait.cannot)

@@ -11,7 +11,7 @@ from fistful.sim.rules import gm
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, from_plain
 from fistful.sim.scenario.scalars import Context
-from fistful.sim.scenario.script import Step
+from fistful.sim.scenario.script import StepShape
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.errors import IllegalAction, InputError
 from fistful.sim.util.keys import keys_of
@@ -29,7 +29,7 @@ def write_action(command: Command) -> dict[str, Any]:
 
 def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
     """The one decision that a mapping stands for, and any dice that it gives."""
-    report, shape = Report(), Step(game)
+    report, shape = Report(), StepShape(game)
     try:
         clean = shape.clean(from_plain(action, Node.empty(), report), report)
         report.finish()

@@ -8,7 +8,7 @@ from attrs import evolve, field
 
 from fistful.sim.grid import Board, Cell, Grid, parse_label
 from fistful.sim.mechanics.reach import effects_of
-from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.mechanics.scopes import Vocabulary
 from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Objective, Scenario, ScriptStep
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
@@ -55,6 +55,8 @@ class Run:
 
 
 class Assembly:
+    """Makes one fight, and through another of these the fight that follows."""
+
     def __init__(self, tree: Node, run: Run) -> None:
         self._run, self._report, self._game = run, run.report, run.game
         self._layout = layout_of(run.game)

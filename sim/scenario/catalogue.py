@@ -49,33 +49,32 @@ class Listing:
 
     @property
     def facts(self) -> list[tuple[str, str]]:
-        return [(key, spelt(value)) for key, value in self.keys.items() if key not in (*_NOTES, "like")]
+        return [(key, format_data(value)) for key, value in self.keys.items() if key not in (*_NOTES, "like")]
 
     @property
     def summary(self) -> str:
-        return self.description or spelt(
-            {key: value for key, value in self.keys.items() if key not in _NOTES}
-        )
+        keys = {key: value for key, value in self.keys.items() if key not in _NOTES}
+        return self.description or format_data(keys)
 
 
-def spelt(value: Any) -> str:
+def format_data(value: Any) -> str:
     """JSON data on one line, with little punctuation."""
     if isinstance(value, dict):
         return ", ".join(
-            f"{key} ({spelt(item)})" if _has_parts(item) else f"{key} {spelt(item)}"
+            f"{key} ({format_data(item)})" if _has_parts(item) else f"{key} {format_data(item)}"
             for key, item in value.items()
         )
     if isinstance(value, list | tuple):
-        return ("; " if any(map(_has_parts, value)) else ", ").join(map(spelt, value))
+        return ("; " if any(map(_has_parts, value)) else ", ").join(map(format_data, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)
 
 
 def _has_parts(value: Any) -> bool:
-    return isinstance(value, dict) or (
-        isinstance(value, list) and (len(value) > 1 or any(map(_has_parts, value)))
-    )
+    if isinstance(value, list):
+        return len(value) > 1 or any(map(_has_parts, value))
+    return isinstance(value, dict)
 
 
 def listings_in(tree: Node, game: Game) -> list[Listing]:
@@ -129,7 +128,7 @@ def search(listings: Iterable[Listing], query: str) -> list[Listing]:
     words = [fold(word) for word in query.split()]
 
     def matches(each: Listing) -> bool:
-        text = fold(f"- {each.section} {each.description} {spelt(dict(each.facts))}".replace("(", " "))
+        text = fold(f"- {each.section} {each.description} {format_data(dict(each.facts))}".replace("(", " "))
         return all(word in fold(each.name) or f"_{word}" in text for word in words)
 
     return sorted(filter(matches, listings), key=lambda each: remoteness(each, query))

@@ -27,11 +27,8 @@ def document_of(scenario: Scenario) -> dict[str, Any]:
 
 def own_game(game: Game) -> dict[str, Any]:
     """The key `game`, unless the name of a bundled one says as much."""
-    return (
-        {}
-        if game.name in bundled_games() and game is game_named(game.name)
-        else {"game": json.loads(game.text)}
-    )
+    is_bundled = game.name in bundled_games() and game is game_named(game.name)
+    return {} if is_bundled else {"game": json.loads(game.text)}
 
 
 def _fight(
@@ -42,6 +39,7 @@ def _fight(
     teams.update(dict.fromkeys(sheet.team for sheet in scenario.fighters))
     names.update(sheet.name for sheet in scenario.fighters)
     rules, board, gear = record_of(game.rules_type), scenario.board, _Gear(game, scenario)
+    now = rules.write(scenario.rules, defaults=True)
     before = rules.write(earlier.rules if earlier else game.rules_type(), defaults=True)
     fighters = {sheet.name: gear.sheet(sheet, sheet.name in returning) for sheet in scenario.fighters}
     templates = {name: gear.sheet(sheet) for name, sheet in scenario.templates.items()}
@@ -50,13 +48,8 @@ def _fight(
         "name": scenario.name,
         "ruleset": scenario.ruleset,
         "max_rounds": scenario.max_rounds,
-        "rules": {
-            k: value for k, value in rules.write(scenario.rules, defaults=True).items() if value != before[k]
-        },
-        "map": {
-            "grid": board.grid,
-            "rows": "".join(f"{row}\n" for row in drawn_rows(board.rows, board.grid)),
-        },
+        "rules": {key: value for key, value in now.items() if value != before[key]},
+        "map": {"grid": board.grid, "rows": "\n".join(drawn_rows(board.rows, board.grid)) + "\n"},
         **_anew(written(scenario, game), written(earlier, game) if earlier else {}),
         **gear.sections(),
         "templates": templates,

@@ -12,7 +12,7 @@ from fistful.sim.mechanics.checking import Flaw, Gravity
 from fistful.sim.mechanics.game_checking import GameChecker, game_faults, step_paths
 from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.program import BadStep
-from fistful.sim.mechanics.vocabulary import Vocabulary
+from fistful.sim.mechanics.scopes import Vocabulary
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, bundled_name
 from fistful.sim.scenario.nodes import Node, Origin, Report, quoted

@@ -68,6 +68,8 @@ def handed_down(tree: Node, game: Game, report: Report, fights: int = 1) -> Node
 
 
 class Files:
+    """Finds and reads the files of one load, each only once."""
+
     def __init__(self, report: Report) -> None:
         self._report = report
         self._trees: dict[Path, Node | None] = {}

@@ -13,7 +13,7 @@ from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named, ruleset_in
 from fistful.sim.scenario.maps import Map
-from fistful.sim.scenario.measures import Expected
+from fistful.sim.scenario.measures import Chances, Expected
 from fistful.sim.scenario.mechanics import KEYS
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import (
@@ -30,7 +30,7 @@ from fistful.sim.scenario.scalars import (
     misfit,
     words,
 )
-from fistful.sim.scenario.script import Step
+from fistful.sim.scenario.script import StepShape
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
@@ -85,33 +85,6 @@ class Seeds(Shape):
         return {"anyOf": [*one, {"type": "array", "items": {"anyOf": one}}]}
 
 
-class _Chances(Shape):
-    """A range of chances: `[0.4, 0.6]`, `[40%, 60%]` or `40%..60%`."""
-
-    _WANTED = "a range of chances such as 40%..60% or [0.4, 0.6]"
-
-    def read(self, node: Node, report: Report) -> tuple[float, float]:
-        ends = [str(item.value)[: limits.NAME_LENGTH] for item in node.items]
-        if len(ends) == 1:
-            ends = re.split(r"\.\.|-|–|\bto\b", ends[0])
-        found = [re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]*)?|\.[0-9]+)\s*(%?)\s*", end) for end in ends]
-        numbers = [(float(end[1]), end[2]) for end in found if end]
-        if not len(ends) == len(numbers) == 2:
-            raise misfit(node, self._WANTED)
-        (low, low_sign), (high, high_sign) = numbers
-        if low_sign or (high_sign and low >= 1):  # 40..60%
-            low = round(low / 100, 12)
-        if high_sign:
-            high = round(high / 100, 12)
-        if not low <= high <= 1:
-            raise misfit(node, self._WANTED)
-        return low, high
-
-    def schema(self) -> Schema:
-        end = {"type": ["number", "string"], "minimum": 0, "maximum": 1}
-        return {"type": ["string", "array"], "items": end, "minItems": 2, "maxItems": 2}
-
-
 @frozen
 class _Apart(Shape):
     """A following scenario, or a game, which the loader reads by itself."""
@@ -137,6 +110,8 @@ def camp_seconds(text: str) -> int:
 
 
 def _expect(game: Game) -> Fields:
+    stacks, values = (Named(_AMOUNT, Known(kind=kind)) for kind in ("conditions", "numbers"))
+    left = {fold(name): Field(_AMOUNT, f"What is left of {name}.") for name in game.file.tracks}
     fighter = {
         "team": Field(Name(), "Its team."),
         "status": Field(Choice(Status), "Its condition."),
@@ -144,27 +119,22 @@ def _expect(game: Game) -> Fields:
         "hp": Field(_AMOUNT, "Its full HP."),
         "hp_left": Field(_AMOUNT, "The HP it has left."),
         **{name: Field(_AMOUNT, f"Its {name} at the end.") for name in game.outcome_fields},
+        "conditions": Field(stacks, "The stacks of each of these conditions; 0 for none. {}: it has none."),
+        "numbers": Field(values, "Where these own numbers stand."),
+        "tracks": Field(Fields(left), "What is left of each track."),
     }
-    stacks, values = (Named(_AMOUNT, Known(kind=kind)) for kind in ("conditions", "numbers"))
-    fighter["conditions"] = Field(
-        stacks, "The stacks of each of these conditions; 0 for none. {}: it has none."
-    )
-    fighter["numbers"] = Field(values, "Where these own numbers stand.")
-    left = {fold(name): Field(_AMOUNT, f"What is left of {name}.") for name in game.file.tracks}
-    fighter["tracks"] = Field(Fields(left), "What is left of each track.")
-    return Fields(
-        {
-            "winner": Field(Maybe(Name()), "The team that wins, or null."),
-            "ended": Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
-            "rounds": Field(_AMOUNT, "The rounds it lasts."),
-            "steps": Field(_AMOUNT, "The steps in its log."),
-            "seed": Field(_SEED, "Its seed."),
-            "fighters": Field(Named(Fields(fighter)), "How each fighter ends."),
-            "win_rate": Field(Named(_Chances()), "For each team, the range that its share of wins is in."),
-            "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
-            "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
-        }
-    )
+    outcome = {
+        "winner": Field(Maybe(Name()), "The team that wins, or null."),
+        "ended": Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
+        "rounds": Field(_AMOUNT, "The rounds it lasts."),
+        "steps": Field(_AMOUNT, "The steps in its log."),
+        "seed": Field(_SEED, "Its seed."),
+        "fighters": Field(Named(Fields(fighter)), "How each fighter ends."),
+        "win_rate": Field(Named(Chances()), "For each team, the range that its share of wins is in."),
+        "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
+        "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
+    }
+    return Fields(outcome)
 
 
 class _Sheet(Record):
@@ -195,45 +165,38 @@ def layout_of(game: Game) -> Fields:
         section: Field(Named(record_of(kind)), f"The {section} that sheets may name.")
         for section, kind in game.libraries.items()
     }
-    return Fields(
-        {
-            "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
-            "name": Field(Name(), "Its title. Left out: the file's name."),
-            "description": Field(Text(), "What it is about."),
-            "ruleset": Field(Name(), "The game: a bundled one, or a file beside this.", default=DEFAULT),
-            "seed": Field(Maybe(_SEED), "Fixes the dice. Left out: a fresh seed each time."),
-            "seeds": Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
-            "max_rounds": Field(
-                Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100
-            ),
-            "rules": Field(record_of(game.rules_type), "House rules."),
-            "include": Field(
-                ListOf(Text()), "Files beside this one whose gear, templates and mechanics it uses."
-            ),
-            "tactic": Field(
-                Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER.value
-            ),
-            "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
-            **KEYS,
-            **libraries,
-            "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
-            "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
-            "victory": Field(Named(record_of(Objective)), "For each team, other ways to win."),
-            "script": Field(ListOf(Step(game)), "Steps that fix the opening, or the whole fight."),
-            "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
-            "party": Field(Name(), "The team that goes on to `next`."),
-            "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
-            "next": Field(
-                _Apart(game.name if game.name in bundled_games() else "own"),
-                "The fight that follows: a file, or a scenario in place.",
-            ),
-            "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
-            "game": Field(_Apart("game"), "The whole game in place of its file, as a log holds it."),
-            "state": Field(
-                _SavedText(), "In a saved position: the round, the turn, and all that is under way."
-            ),
-        }
-    )
+    following = _Apart(game.name if game.name in bundled_games() else "own")
+    keys = {
+        "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
+        "name": Field(Name(), "Its title. Left out: the file's name."),
+        "description": Field(Text(), "What it is about."),
+        "ruleset": Field(Name(), "The game: a bundled one, or a file beside this.", default=DEFAULT),
+        "seed": Field(Maybe(_SEED), "Fixes the dice. Left out: a fresh seed each time."),
+        "seeds": Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
+        "max_rounds": Field(Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100),
+        "rules": Field(record_of(game.rules_type), "House rules."),
+        "include": Field(
+            ListOf(Text()), "Files beside this one whose gear, templates and mechanics it uses."
+        ),
+        "tactic": Field(
+            Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER.value
+        ),
+        "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
+        **KEYS,
+        **libraries,
+        "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
+        "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
+        "victory": Field(Named(record_of(Objective)), "For each team, other ways to win."),
+        "script": Field(ListOf(StepShape(game)), "Steps that fix the opening, or the whole fight."),
+        "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
+        "party": Field(Name(), "The team that goes on to `next`."),
+        "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
+        "next": Field(following, "The fight that follows: a file, or a scenario in place."),
+        "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
+        "game": Field(_Apart("game"), "The whole game in place of its file, as a log holds it."),
+        "state": Field(_SavedText(), "In a saved position: the round, the turn, and all that is under way."),
+    }
+    return Fields(keys)
 
 
 def check_format(tree: Node, report: Report) -> None:

@@ -13,16 +13,10 @@ from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.assemble import Assembly, Run
 from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.games import (
-    clean_game,
-    game_in,
-    game_named,
-    names_a_file,
-    with_game_file,
-)
+from fistful.sim.scenario.games import clean_game, game_in, game_named, names_a_file, with_game_file
 from fistful.sim.scenario.includes import Files, handed_down, inherit, title_of
 from fistful.sim.scenario.layout import check_format, shared_sections
-from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.nodes import Node, Report, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
 from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.scalars import Context
@@ -57,16 +51,15 @@ def load_document(
 
 def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, Rules]:
     """`ruleset` is a bundled game or a game's file. The overrides may change it, or its house rules."""
-    report, tree = Report(), Node({}, "", Origin(f"--ruleset {ruleset}"))
-    tree = tree.having(
-        tree.holding(ruleset if names_a_file(ruleset) else game_named(ruleset).name, "ruleset")
-    )
+    report, tree = Report(), Node.empty(f"--ruleset {ruleset}")
+    name = ruleset if names_a_file(ruleset) else game_named(ruleset).name
+    tree = tree.having(tree.holding(name, "ruleset"))
     return _changed_game(with_game_file(tree, [Path()], report), overrides, report)
 
 
 def load_game_text(text: str, file: Path, overrides: Overrides = ()) -> Game:
     """The game that `file` would be if it held `text`."""
-    report, tree = Report(), Node({}, "", Origin("--set"))
+    report, tree = Report(), Node.empty("--set")
     clean = clean_game(parse(text, str(file), report), report)
     return _changed_game(tree.having(tree.holding(file.name, "ruleset"), clean), overrides, report)[0]
 
@@ -75,10 +68,8 @@ def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Gam
     changes = read_overrides(overrides, report)
     for change in changes:
         if fold(change.path[0]) not in ("rules", "game"):
-            report.error(
-                change.value,
-                "only house rules and the game can be set here; start the path with 'rules.' or 'game.'",
-            )
+            fault = "only house rules and the game can be set here; start the path with 'rules.' or 'game.'"
+            report.error(change.value, fault)
     report.finish()
     tree = apply(tree, changes, game_in(tree, report), report)
     report.finish()

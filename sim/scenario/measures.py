@@ -1,7 +1,7 @@
 """What a measure may name, and how a scenario says what it expects of one. The lab works out their values."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from string import punctuation
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ OF_A_TEAM = ("win", "draw", "rounds", "deaths", "fallen", "hp_lost", "mp_spent")
 OF_A_FIGHTER = ("dead", "fallen", "fled", "hp_left", "hp")
 
 _PUNCTUATION = str.maketrans(dict.fromkeys(punctuation, "_"))
-_NUMBER = re.compile(r"\s*([+-]?(?:[0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+))\s*(%?)\s*")
+_NUMBER = re.compile(r"\s*([+-]?(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+))\s*(%?)\s*")
 
 
 def measure_name(name: str) -> str:
@@ -35,7 +35,7 @@ def measure_formula(text: str) -> Formula:
     return Formula(text)
 
 
-class Vocabulary(NamedTuple):
+class MeasureNames(NamedTuple):
     """The names that some scenarios give a measure, all folded."""
 
     teams: list[str]
@@ -46,10 +46,11 @@ class Vocabulary(NamedTuple):
     """Traits and conditions."""
 
     @classmethod
-    def of(cls, scenarios: Iterable[Scenario]) -> "Vocabulary":
+    def of(cls, scenarios: Iterable[Scenario]) -> "MeasureNames":
         fights = [fight for scenario in scenarios for fight in scenario.chain]
         cast: list[Sheet | AddFighter] = [each for fight in fights for each in fight.fighters]
-        cast += (each for fight in fights for each in _added(fight))
+        commands = (step.command for fight in fights for step in fight.script)
+        cast += (command for command in commands if isinstance(command, AddFighter))
         has_mp = any(fight.game.has_mp for fight in fights)
         books = [fight.mechanics for fight in fights]
         return cls(
@@ -90,16 +91,40 @@ def _folded(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(fold(name) for name in names if name))
 
 
-def _added(fight: Scenario) -> Iterator[AddFighter]:
-    return (step.command for step in fight.script if isinstance(step.command, AddFighter))
-
-
 def literal(text: str) -> float | None:
     """The number in `3`, `-0.5` or `10%`."""
     found = _NUMBER.fullmatch(text)
     if found is None:
         return None
     return round(float(found[1]) / 100, 12) if found[2] else float(found[1])
+
+
+def _ends(node: Node) -> list[float]:
+    """Those of `[3, 6]`, `3..6`, `3 to 6` or `40..60%`, or a lone number. Empty if it is none of these."""
+    items = (f"{item.value:.12f}" if isinstance(item.value, float) else item.value for item in node.items)
+    ends = [str(item)[: limits.NAME_LENGTH] for item in items]
+    if len(ends) == 1:
+        ends = re.split(r"\.\.|–|\bto\b|(?<=[0-9%])\s*-", ends[0])
+    numbers = [number for number in map(literal, ends) if number is not None]
+    if not 1 <= len(numbers) == len(ends) <= 2:
+        return []
+    if abs(numbers[0]) >= 1 and "%" in ends[-1] and "%" not in ends[0]:
+        numbers[0] = round(numbers[0] / 100, 12)
+    return numbers if numbers[0] <= numbers[-1] else []
+
+
+class Chances(Shape):
+    """A range of chances."""
+
+    def read(self, node: Node, report: Report) -> tuple[float, float]:
+        ends = _ends(node)
+        if len(ends) != 2 or ends[0] < 0 or ends[1] > 1:
+            raise misfit(node, "a range of chances such as 40%..60% or [0.4, 0.6]")
+        return ends[0], ends[1]
+
+    def schema(self) -> Schema:
+        end = {"type": ["number", "string"], "minimum": 0, "maximum": 1}
+        return {"type": ["string", "array"], "items": end, "minItems": 2, "maxItems": 2}
 
 
 class Expected(Shape):
@@ -119,18 +144,9 @@ class Expected(Shape):
 class _Range(Shape):
     def read(self, node: Node, report: Report) -> tuple[float, float]:
         measure_formula(node.name)
-        ends = [
-            f"{item.value:.12f}" if isinstance(item.value, float) else str(item.value)[: limits.NAME_LENGTH]
-            for item in node.items
-        ]
-        if len(ends) == 1:
-            ends = re.split(r"\.\.|–|\bto\b|(?<=[0-9%])\s*-", ends[0])
-        low, high = (literal(ends[0]), literal(ends[-1])) if 1 <= len(ends) <= 2 else (None, None)
-        if low is not None and abs(low) >= 1 and "%" in ends[-1] and "%" not in ends[0]:  # 40..60%
-            low = round(low / 100, 12)
-        if low is None or high is None or low > high:
+        if not (ends := _ends(node)):
             raise misfit(node, "a range from low to high, such as 3..6 or 0%..10%")
-        return low, high
+        return ends[0], ends[-1]
 
     def schema(self) -> Schema:
         end = {"type": ["number", "string"]}
@@ -139,7 +155,7 @@ class _Range(Shape):
 
 def check_expected(node: Node, scenario: Scenario, report: Report) -> None:
     """Report each measure under `node` that names something which the scenario lacks."""
-    vocabulary = Vocabulary.of([scenario])
+    vocabulary = MeasureNames.of([scenario])
     for entry in node:
         try:
             vocabulary.check(measure_formula(entry.name))

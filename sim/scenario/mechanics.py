@@ -14,9 +14,8 @@ from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrain
 from fistful.sim.mechanics.game_names import SITUATION
 from fistful.sim.mechanics.reach import mentions
-from fistful.sim.mechanics.scopes import RESERVED
+from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, reckoned
-from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.rules.game import Game
@@ -31,6 +30,12 @@ S = TypeVar("S", bound=Sheet)
 
 LISTS = ("damage_types", "skills", "shared_numbers")
 """Top-level lists, which gain the items of an included file's."""
+_USES = {
+    "traits": "list it in the 'traits' of a fighter, its gear or the rules",
+    "conditions": "'apply' it in an effect, or list it in a fighter's 'conditions'",
+    "actions": "list it in the 'actions' of a fighter, a weapon or a trait",
+    "terrain": "put its mark on the map, or make it with an effect",
+}
 
 
 class _Mark(Shape):
@@ -77,10 +82,8 @@ def _definition(section: str) -> Record:
     if section != "terrain":
         return _Definition(SECTIONS[section])
     keys = keys_of(OwnTerrain)
-    mark, colour = (
-        Field(_Mark(), keys["mark"][1].help, required=True),
-        Field(_Colour(), keys["colour"][1].help),
-    )
+    mark = Field(_Mark(), keys["mark"][1].help, required=True)
+    colour = Field(_Colour(), keys["colour"][1].help)
     return _Definition(OwnTerrain, mark=mark, colour=colour)
 
 
@@ -103,9 +106,8 @@ def has_mechanics(scenario: Scenario) -> bool:
 
 
 def _has_formulas(rules: Rules, gear: Iterable[Any]) -> bool:
-    return any(getattr(item, "cost", None) or getattr(item, "when", None) for item in gear) or bool(
-        formulas_of(rules)
-    )
+    priced = any(getattr(item, "cost", None) or getattr(item, "when", None) for item in gear)
+    return priced or bool(formulas_of(rules))
 
 
 def written(scenario: Scenario, game: Game) -> dict[str, Any]:
@@ -166,12 +168,8 @@ def grounds_in(tree: Node) -> tuple[Ground, ...]:
 
 
 def vocabulary_of(scenario: Scenario, game: Game) -> Vocabulary:
-    own = scenario.mechanics
-    return Vocabulary(
-        game.title,
-        game.names,
-        {key: getattr(own, key) for key in KEYS} | {"templates": scenario.templates},
-    )
+    defined = {key: getattr(scenario.mechanics, key) for key in KEYS}
+    return Vocabulary(game.title, game.names, defined | {"templates": scenario.templates})
 
 
 class Mechanics:
@@ -287,11 +285,3 @@ def unused(tree: Node, scenario: Scenario) -> Iterator[tuple[Node, str]]:
                 if (section, key) not in used and entry.origin is tree.origin:
                     yield entry, f"nothing uses {quoted(entry.name)}; {_USES[section]}"
         tree = tree.child("next")
-
-
-_USES = {
-    "traits": "list it in the 'traits' of a fighter, its gear or the rules",
-    "conditions": "'apply' it in an effect, or list it in a fighter's 'conditions'",
-    "actions": "list it in the 'actions' of a fighter, a weapon or a trait",
-    "terrain": "put its mark on the map, or make it with an effect",
-}

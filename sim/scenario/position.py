@@ -70,14 +70,8 @@ def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]
         while (cell, sheet.size, arrives) in held:  # on a full map, only latecomers may share a cell
             arrives += 1
         held.add((cell, sheet.size, arrives))
-        sheets[fighter.name] = evolve(
-            sheet,
-            team=fighter.team,
-            control=fighter.control,
-            at=cell,
-            arrives=arrives,
-            hidden=fighter.name in hidden,
-        )
+        sheet = evolve(sheet, team=fighter.team, control=fighter.control, hidden=fighter.name in hidden)
+        sheets[fighter.name] = evolve(sheet, at=cell, arrives=arrives)
     return (sheets[name] for name in state.fighters)
 
 

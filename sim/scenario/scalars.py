@@ -12,7 +12,7 @@ from attrs import field
 
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.game_file import parse_range
-from fistful.sim.mechanics.vocabulary import Undefined, Vocabulary
+from fistful.sim.mechanics.scopes import Undefined, Vocabulary
 from fistful.sim.model.formula import Formula, Table
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.util import limits
@@ -225,7 +225,8 @@ class Known(Name):
     def read(self, node: Node, report: Report) -> str:
         if isinstance(node.value, dict | list) or not (name := super().read(node, report)):
             raise misfit(node, "a name")
-        return normalize("NFKC", name).lower() if self.kind == "damage types" and _is_latin(name) else name
+        plain = normalize("NFKC", name)
+        return plain.lower() if self.kind == "damage types" and plain.isascii() else name
 
     def build(self, node: Node, context: Context) -> Any:
         if context.known is None:
@@ -239,10 +240,6 @@ class Known(Name):
                 message = f"{quoted(node.value)} cannot be used in this game: {why}"
             context.report.not_found(node, message, maybe_elsewhere=elsewhere)
         return names.get(fold(node.value), node.value)
-
-
-def _is_latin(name: str) -> bool:
-    return normalize("NFKC", name).isascii()
 
 
 _formula = lru_cache(maxsize=4096)(Formula)
@@ -284,9 +281,8 @@ class FormulaField(Shape):
         if isinstance(value, Table):
             rows = {f"{low}..{high}": self.write(each) for low, high, each in value.rows}
             return {"by": self.write(value.by), "rows": {re.sub("-?inf", "", n): rows[n] for n in rows}}
-        return (
-            value.constant if value.constant is not None and str(value.constant) == value.text else value.text
-        )
+        is_number = value.constant is not None and str(value.constant) == value.text
+        return value.constant if is_number else value.text
 
     def schema(self) -> Schema:
         kinds = ["string", "number", "boolean", "object"]

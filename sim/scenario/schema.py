@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from fistful.sim.games import DEFAULT
 from fistful.sim.mechanics.game_file import GameFile
-from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
+from fistful.sim.mechanics.scopes import WHEN, Vocabulary
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.layout import layout_of
 from fistful.sim.scenario.scalars import Choice, FormulaField, Schema
-from fistful.sim.scenario.shapes import NESTED, Field, Fields, record_of
+from fistful.sim.scenario.shapes import NESTED, Field, Fields, record_of, where
 
 
 def _modifiers(games: Sequence[Game]) -> Schema:
@@ -29,10 +29,7 @@ def json_schema(own: Game | None = None) -> Schema:
     if own and own.name not in games:
         games["own"], tests["own"] = own, a_file
     cases = [
-        {
-            "if": {"properties": {"ruleset": test}, "required": ["ruleset"] * (name != DEFAULT)},
-            "then": {"$ref": f"#/definitions/{name}"},
-        }
+        where("ruleset", test, {"$ref": f"#/definitions/{name}"}, required=name != DEFAULT)
         for name, test in tests.items()
     ]
     return {
@@ -40,8 +37,7 @@ def json_schema(own: Game | None = None) -> Schema:
         "title": "Fistful scenario",
         "type": "object",
         "properties": {"ruleset": ruleset},
-        "if": {"properties": {"game": {"type": "string"}}, "required": ["game"]},
-        "then": {"$ref": "#/definitions/game"},
+        **where("game", {"type": "string"}, {"$ref": "#/definitions/game"}),
         "else": {"allOf": cases},
         "definitions": {
             **{name: layout_of(game).schema() for name, game in games.items()},

@@ -13,7 +13,7 @@ from fistful.sim.model.scenario import ScriptStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Context, Flag, Misfit, Schema, Shape, Whole
-from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of
+from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of, where
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, hint, match
 
@@ -86,24 +86,15 @@ def _answers(game: Game) -> dict[str, Field]:
         found["defence"] = evolve(usual["defence"], shape=Maybe(Choice(game.names.words_of[DEFENCE])))
     if DEFENCE in game.choices and game.file.bought_dice:
         found["defence_mp"] = usual["defence_mp"]
-    choices = {
-        name: Field(
-            Choice(game.names.words_of[name])
-            if step.keys.options
-            else Whole()
-            if step.keys.up_to
-            else Flag(),
-            "",
-        )
-        for name, step in game.choices.items()
-    }
-    found["choose"] = Field(
-        _Choices(choices), "An option for each choice or reaction. Left out: the default."
-    )
-    return found
+    choices: dict[str, Field] = {}
+    for name, step in game.choices.items():
+        plain = Whole() if step.keys.up_to else Flag()
+        choices[name] = Field(Choice(game.names.words_of[name]) if step.keys.options else plain, "")
+    choose = Field(_Choices(choices), "An option for each choice or reaction. Left out: the default.")
+    return found | {"choose": choose}
 
 
-class Step(Shape):
+class StepShape(Shape):
     def __init__(self, game: Game) -> None:
         self._commands = commands_of(game)
         self._kinds, self._dice, self._answers = Choice(self._commands), _dice(game.only_d6), _answers(game)
@@ -136,12 +127,10 @@ class Step(Shape):
             for key, entry in node.child("choose").entries.items()
         }
         self._answers["choose"].shape.build(node.child("choose"), context)
-        defend = Defend(
-            defence=chosen.pop(DEFENCE, None) or node.get("defence"), mp=node.get("defence_mp", 0)
-        )
+        defence = chosen.pop(DEFENCE, None) or node.get("defence")
         return ScriptStep(
             command=self._shape(command.kind).build(node, context),
-            defend=defend if command.asks else None,
+            defend=Defend(defence=defence, mp=node.get("defence_mp", 0)) if command.asks else None,
             choose=chosen,
             dice=self._dice.shape.build(node.child("dice"), context),
             file=node.origin.name,
@@ -149,12 +138,6 @@ class Step(Shape):
         )
 
     def schema(self) -> Schema:
-        cases = [
-            {
-                "if": {"properties": {"do": {"const": kind}}, "required": ["do"]},
-                "then": self._shape(kind).schema(),
-            }
-            for kind in self._commands
-        ]
+        cases = [where("do", {"const": kind}, self._shape(kind).schema()) for kind in self._commands]
         do = {"description": "What happens in this step.", **self._kinds.schema()}
         return {"type": "object", "properties": {"do": do}, "required": ["do"], "allOf": cases}

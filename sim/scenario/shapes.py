@@ -14,51 +14,18 @@ from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import Effect
 from fistful.sim.mechanics.game_file import Initiative, Resource, Setting, StepKeys, Track
 from fistful.sim.model.formula import Formula
+from fistful.sim.scenario import scalars
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.parse import parse_value
-from fistful.sim.scenario.scalars import (
-    Cells,
-    Choice,
-    Context,
-    Default,
-    FighterOrCell,
-    Flag,
-    FormulaField,
-    Known,
-    Misfit,
-    Name,
-    OneCell,
-    Reference,
-    Schema,
-    Shape,
-    Text,
-    Whole,
-    check_name,
-    check_rows,
-    misfit,
-)
+from fistful.sim.scenario.scalars import Choice, Context, Known, Misfit, Schema, Shape, misfit
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import Key, default_of, keys_of
 from fistful.sim.util.words import fold, hint
 
-_NAMING_KEYS = frozenset(
-    (
-        "name",
-        "team",
-        "who",
-        "target",
-        "with",
-        "skill",
-        "like",
-        "down",
-        "complete",
-        "game",
-        "ask",
-        "mishap",
-        "label",
-        "purpose",
-    )
+_NAMING_KEYS = (
+    *("name", "team", "who", "target", "with", "skill", "like", "down", "complete"),
+    *("game", "ask", "mishap", "label", "purpose"),
 )
 """Text under these keys is a name: one short line."""
 NESTED: dict[type, str] = {Effect: "effect", StepKeys: "step"}
@@ -71,13 +38,10 @@ class Maybe(Shape):
     inner: Shape
 
     def read(self, node: Node, report: Report) -> Any:
-        unset = isinstance(self.inner, Whole) and str(node.value).lower() == "none"
+        unset = isinstance(self.inner, scalars.Whole) and str(node.value).lower() == "none"
         value = None if node.value is None or unset else self.inner.read(node, report)
         if value == 0 and fold(node.name) == "range":
-            report.warn(
-                node,
-                "'range: 0' is a ranged attack on its own cell; for melee, leave it out",
-            )
+            report.warn(node, "'range: 0' is a ranged attack on its own cell; for melee, leave it out")
         return value
 
     def build(self, node: Node, context: Context) -> Any:
@@ -133,7 +97,7 @@ class Named(Shape):
     def read(self, node: Node, report: Report) -> dict[str, Node]:
         clean = {}
         if self.ranges:
-            check_rows(node, report)
+            scalars.check_rows(node, report)
         for key, entry in entries_of(node, report).items():
             try:
                 name = self._name(entry, node, report)
@@ -150,11 +114,11 @@ class Named(Shape):
             return self.keys.read(parent.holding(entry.name), report)
         if not entry.name.strip():
             raise Misfit(f"an entry in '{parent.name}' has no name")
-        return check_name(entry.name.strip(), report)
+        return scalars.check_name(entry.name.strip(), report)
 
     def build(self, node: Node, context: Context) -> dict[Any, Any]:
         context.report.spend(node, len(node.value))
-        keys = self.keys or Name()
+        keys = self.keys or scalars.Name()
         return {
             keys.build(entry.holding(entry.name), context): self.entry.build(entry, context) for entry in node
         }
@@ -181,7 +145,7 @@ class Either(Shape):
         return self._shape(node).read(node, report)
 
     def _shape(self, node: Node) -> Shape:
-        is_table = isinstance(self.single, FormulaField) and "rows" in node.entries
+        is_table = isinstance(self.single, scalars.FormulaField) and "rows" in node.entries
         return self.record if isinstance(node.value, dict) and not is_table else self.single
 
     def build(self, node: Node, context: Context) -> Any:
@@ -236,6 +200,11 @@ def _one_line(node: Node) -> str:
         return f"[{', '.join(map(_one_line, node.value))}]"
     plain = isinstance(node.value, str) and re.fullmatch(r"(?!(?i:null)$)-?\w([\w .+-]*\w)?", node.value)
     return str(node.value) if plain else json.dumps(node.value)
+
+
+def where(key: str, test: Schema, then: Schema, required: bool = True) -> Schema:
+    """A schema that holds for a mapping whose `key` passes a test."""
+    return {"if": {"properties": {key: test}, "required": [key] * required}, "then": then}
 
 
 @frozen
@@ -302,12 +271,8 @@ class Record(Fields):
         super().__init__({key: field for key, (_, field) in self._own.items()} | extra)
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
-        if (
-            self._bare
-            and node.value is not None
-            and (not node.entries or "rows" in node.entries)
-            and node.value != {}
-        ):
+        is_bare = node.value not in (None, {}) and (not node.entries or "rows" in node.entries)
+        if self._bare and is_bare:
             node = node.holding({self._bare: node})
         return super().read(node, report)
 
@@ -348,34 +313,35 @@ def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
 def _shape(kind: Any, key: str, note: Key) -> Shape:
     origin, parts = get_origin(kind), get_args(kind)
     if {int, bool, str} <= set(parts):
-        return Maybe(Default())
+        return Maybe(scalars.Default())
     if origin in (UnionType, Union):
         shapes = [_shape(part, key, note) for part in parts if part is not NoneType]
         shape = Either(*shapes) if len(shapes) > 1 else shapes[0]
         return Maybe(shape) if NoneType in parts else shape
     if kind == Cell:
-        return OneCell()
+        return scalars.OneCell()
     if origin is tuple:
-        return Cells() if parts[0] == Cell else ListOf(_shape(parts[0], key, note))
+        return scalars.Cells() if parts[0] == Cell else ListOf(_shape(parts[0], key, note))
     if origin in (Mapping, dict):
         keys = Known(kind=note.keyed) if note.keyed else None if parts[0] is str else Choice(parts[0])
         return Named(_shape(parts[1], key, note), keys, key == "rows")
     if kind is Formula:
-        return FormulaField()
+        return scalars.FormulaField()
     if kind in NESTED:
         return _Nested(kind)
     if note.refers:
-        return Reference(section=note.refers)
+        return scalars.Reference(section=note.refers)
     if kind is bool:
-        return Flag()
+        return scalars.Flag()
     if kind is int:
-        return Whole(note.low, note.high)
+        return scalars.Whole(note.low, note.high)
     if kind is str and note.words:
         return Choice(note.words)
     if kind is str and note.names:
-        return {"aim": FighterOrCell(), "changes": _Changes()}.get(note.names) or Known(kind=note.names)
+        special = {"aim": scalars.FighterOrCell(), "changes": _Changes()}
+        return special.get(note.names) or Known(kind=note.names)
     if kind is str:
-        return Name() if fold(key) in _NAMING_KEYS else Text(note.check)
+        return scalars.Name() if fold(key) in _NAMING_KEYS else scalars.Text(note.check)
     if has(kind):
         return record_of(kind)
     if issubclass(kind, StrEnum):

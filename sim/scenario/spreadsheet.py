@@ -65,9 +65,8 @@ def import_sheet(
     sheet: str | None = None,
 ) -> Imported:
     sections = [*game.libraries, "templates"]
-    known = (
-        match(section, sections) or match(f"{section}s", sections) or match(section.rstrip("sS"), sections)
-    )
+    spellings = (section, f"{section}s", section.rstrip("sS"))
+    known = next(filter(None, (match(each, sections) for each in spellings)), None)
     if known is None:
         raise FistfulError(f"{game.title} has no '{section}' to import{hint(section, sections)}")
     shape = layout_of(game).fields[known].shape
@@ -117,13 +116,9 @@ class _Table:
             return column
         parts = re.split(r"[\s.:_-]+", cell.strip(), maxsplit=1)  # `skills.swords`, `Skill: first aid`
         outer = self._titles.get(fold(parts[0]))
-        if (
-            outer
-            and len(parts) == 2
-            and isinstance(outer.shape, Named)
-            and isinstance(outer.shape.entry, Whole)
-        ):
-            return _Column((*outer.path, parts[1]), outer.shape.entry)
+        shape = outer and outer.shape
+        if outer and len(parts) == 2 and isinstance(shape, Named) and isinstance(shape.entry, Whole):
+            return _Column((*outer.path, parts[1]), shape.entry)
         return None
 
     def _header(self) -> tuple[str, Row]:
@@ -241,12 +236,9 @@ class _Table:
                 records, "every weapon has a range, so all of them shoot; a melee weapon has a 'Reach'"
             )
         if not records.value:
-            none = (
-                "every row below this header has a fault"
-                if skipped
-                else "there are no rows below this header"
-            )
-            raise InputError(records.problem(none), *(report.warnings if skipped else ()))
+            if skipped:
+                raise InputError(records.problem("every row below this header has a fault"), *report.warnings)
+            raise InputError(records.problem("there are no rows below this header"))
         return records
 
     def _record(self, record: Node, cells: list[tuple[_Column, str]]) -> Node:

@@ -23,9 +23,8 @@ from fistful.sim.util.words import listed
 
 def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -> str:
     """A short, commented scenario for a bundled game, or for a game's file."""
-    text = (
-        _starter_for(file, ruleset) if names_a_file(ruleset) else _bundled_starter(game_named(ruleset).name)
-    )
+    is_own = names_a_file(ruleset)
+    text = _starter_for(file, ruleset) if is_own else _bundled_starter(game_named(ruleset).name)
     name = yaml_text({"name": title_of(file)}).rstrip("\n")
     text = re.sub(r"(?m)^name: .*", lambda _: name, text)
     text = text.replace("grid: square", f"grid: {grid:6}")
@@ -58,12 +57,8 @@ def _starter_for(file: Path, ruleset: str) -> str:
 
     def flow(record: type) -> str:
         keys = record_of(record).write(record(), defaults=True)
-        plain = (
-            f"{key}: {json.dumps(value)}"
-            for key, value in keys.items()
-            if type(value) is int and key != "min_range"
-        )
-        return f"{{{', '.join(plain)}}}"
+        numbers = {key: value for key, value in keys.items() if type(value) is int and key != "min_range"}
+        return "{" + ", ".join(f"{key}: {value}" for key, value in numbers.items()) + "}"
 
     armed, text = "weapons" in game.libraries, for_it("volley")
     weapons = f"  sword: {flow(game.types.weapon)}\n"
@@ -78,11 +73,8 @@ def game_text(name: str, file: Path) -> str:
     game = game_named(name)
     if not names_a_file(file.name):
         raise FistfulError(f"a game's file must end in {listed(SUFFIXES, 'or')}, as {file.name}.yaml does")
-    return (
-        json_text(json.loads(game.text))
-        if file.suffix.lower() == ".json"
-        else read_text(bundled_games()[game.name])
-    )
+    is_json = file.suffix.lower() == ".json"
+    return json_text(json.loads(game.text)) if is_json else read_text(bundled_games()[game.name])
 
 
 def copied_text(source: str | Path, file: Path) -> str:
@@ -93,8 +85,6 @@ def copied_text(source: str | Path, file: Path) -> str:
 def _for_file(text: str, file: Path) -> str:
     scenario = load_text(text, file)  # a copy may have left behind a file that it includes
     if file.suffix.lower() == ".json":
-        return json_text(
-            {key: value for key, value in scenario.document.items() if key != "game"}
-            | own_game(scenario.game)
-        )
+        keys = {key: value for key, value in scenario.document.items() if key != "game"}
+        return json_text(keys | own_game(scenario.game))
     return text

@@ -13,6 +13,7 @@ from attrs import frozen
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games
 from fistful.sim.scenario.games import game_named
@@ -21,7 +22,7 @@ from fistful.sim.scenario.text import read_outline
 from fistful.sim.scenario.validate import Findings, validate_file
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import seeds_of
-from fistful.sim.testing.expect import Miss, batch_misses, located, outcome_misses
+from fistful.sim.testing.expect import Miss, located, outcome_misses
 from fistful.sim.testing.snapshots import SUFFIX, differences
 from fistful.sim.testing.texts import odds_text, outcome_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
@@ -128,7 +129,7 @@ class ScenarioFile(pytest.File):
                     "odds",
                     lambda snapshot: _fail_with(differences(snapshot, odds_text(scenario), self._folder)),
                 )
-            misses = cache(lambda: batch_misses(scenario))
+            misses = cache(lambda: list(run_batch(scenario).misses.items()))
             for key in filter(scenario.expect.get, ("win_rate", "measures")):
                 yield self._test(key, self._batch_test(misses, key))
 
@@ -144,9 +145,8 @@ class ScenarioFile(pytest.File):
             outcome, forms = fight.outcome.as_dict(), self._plugin.forms
             lines = [*_spelt(located(self.path, [*outcome_misses(scenario.expect, outcome)]))]
             if "story" in forms:
-                lines += differences(
-                    snapshot, fight_text(scenario, seed, fight.steps, fight.state), self._folder
-                )
+                story = fight_text(scenario, seed, fight.steps, fight.state)
+                lines += differences(snapshot, story, self._folder)
             if "outcome" in forms:
                 lines += differences(snapshot, outcome_text(outcome), self._folder, "outcome")
             _fail_with(lines)

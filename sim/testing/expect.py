@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from fistful.sim.lab.who_wins import run_batch
-from fistful.sim.model.scenario import Scenario
 from fistful.sim.scenario.includes import Files
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.text import read_text
@@ -35,10 +33,6 @@ def outcome_misses(expect: Mapping[str, Any], outcome: Mapping[str, Any]) -> Ite
             yield from _wrong(("fighters", who), fields, outcome["fighters"][who])
         else:
             yield ("fighters", who), f"{who} is not in the last fight that was played"
-
-
-def batch_misses(scenario: Scenario) -> list[Miss]:
-    return list(run_batch(scenario).misses.items())
 
 
 def located(file: Path, misses: list[Miss]) -> list[Problem]:

@@ -100,9 +100,8 @@ def _slots(sketch: Sketch | None, kind: Any, value: Any, path: KeyPath, note: Ke
     elif issubclass(kind, StrEnum):
         yield Slot(path, Takes.CHOICE, value and str(value), note, (*[None] * optional, *map(str, kind)))
     else:
-        yield Slot(
-            path, Takes.TEXT, value, note, sketch.teams if sketch and path == ("team",) else (), optional
-        )
+        teams = sketch.teams if sketch and path == ("team",) else ()
+        yield Slot(path, Takes.TEXT, value, note, teams, optional)
 
 
 def _suggested(sketch: Sketch, path: KeyPath, note: Key) -> list[str]:

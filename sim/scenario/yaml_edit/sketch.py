@@ -21,13 +21,7 @@ from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.mechanics import grounds_in
 from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in
-from fistful.sim.scenario.roster import (
-    Group,
-    Placer,
-    named_cells,
-    rough_groups,
-    rough_likeness,
-)
+from fistful.sim.scenario.roster import Group, Placer, named_cells, rough_groups, rough_likeness
 from fistful.sim.scenario.scalars import cells_in
 from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Refused
 from fistful.sim.util import limits

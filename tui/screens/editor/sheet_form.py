@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from fistful.sim.scenario.catalogue import Listing, spelt
+from fistful.sim.scenario.catalogue import Listing, format_data
 from fistful.sim.scenario.yaml_edit import Refused, Sketch
 from fistful.sim.scenario.yaml_edit.sheets import (
     NAME,
@@ -107,7 +107,7 @@ class SheetForm(Dialog[str]):
         palette, own = palette_of(self.app), slot.path in self._own and slot.takes is not Takes.ENTRY
         label = Text(one_line(_label(slot)))
         label.pad_right(max(1, _LABEL_COLUMN - label.cell_len))
-        value = "add…" if slot.takes is Takes.ENTRY else one_line(spelt(slot.value)) or "none"
+        value = "add…" if slot.takes is Takes.ENTRY else one_line(format_data(slot.value)) or "none"
         if slot.takes is Takes.NUMBER and slot.value is None:
             value = "not set"
         return Text.assemble(("• " if own else "  ", palette.gold), label, (value, "bold" * own))
