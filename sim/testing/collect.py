@@ -160,6 +160,10 @@ def _snapshot_names(scenario: Scenario) -> set[str]:
 
 
 class UnusedSnapshot(pytest.File):
+    def __init__(self, *, suite: Suite, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._has_owner = bool(suite.owners_of(self.path.parent))
+
     def collect(self) -> Iterator[pytest.Item]:
         yield ScenarioTest.from_parent(self, name="unused", callobj=lambda: self._settle())
 
@@ -168,8 +172,9 @@ class UnusedSnapshot(pytest.File):
         message = f"No scenario and seed makes {self.path.parent.name}/{self.path.name} any more."
         if option.update_snapshots and not getattr(option, "no_cleanup", False):
             self.path.unlink()
-            with suppress(OSError):
-                self.path.parent.rmdir()
+            if not self._has_owner:  # else another worker may be about to write in the folder
+                with suppress(OSError):
+                    self.path.parent.rmdir()
         elif option.warn_unused_snapshots or option.update_snapshots:
             self.warn(pytest.PytestWarning(message))
         else:
@@ -187,7 +192,7 @@ class Scenarios:
         for suite in self._suites:
             if file_path.is_relative_to(suite.snapshots):
                 unused = self._is_unused(suite, file_path)
-                return UnusedSnapshot.from_parent(parent, path=file_path) if unused else None
+                return UnusedSnapshot.from_parent(parent, path=file_path, suite=suite) if unused else None
         for suite in self._suites:
             if suite.holds(file_path):
                 return ScenarioFile.from_parent(parent, path=file_path, plugin=self, suite=suite)

@@ -258,6 +258,15 @@ def test_workers_share_the_scenarios(pytester, write):
     assert snapshots(pytester.path) == wanted
 
 
+def test_only_a_folder_that_no_scenario_writes_in_goes_with_its_last_snapshot(run, write):
+    write("fights/a.yaml", BOUT)
+    owned, orphan = (write(f"fights/__fights__/{name}/seed-9.txt", "stale") for name in "ab")
+    run("--scenarios", "fights", "--scenario-form", "none", "--snapshot-update")
+    assert not owned.exists()
+    assert owned.parent.is_dir()
+    assert not orphan.parent.exists()
+
+
 def test_other_tests_may_compare_a_proxy(run, write):
     proxy = "class Proxy:\n    __module__ = property(lambda self: 'wrapped')\n"
     tests = "def test_plain():\n    assert Proxy() == 1\n"
