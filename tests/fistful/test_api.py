@@ -192,7 +192,7 @@ def test_a_batch_is_the_commands_and_takes_bots(bout):
 
 
 def test_a_bot_that_never_ends_its_turn_is_stopped(bout, monkeypatch):
-    monkeypatch.setattr("fistful._bots.DECISIONS_A_ROUND", 2)
+    monkeypatch.setattr("fistful._position.DECISIONS_A_ROUND", 2)
 
     def dither(position):
         return {"do": "move", "to": [2 if position.fighters["bor"].at[0] != 2 else 3, 0]}
