@@ -12,14 +12,13 @@ from fistful.sim.grid.search import Route
 from fistful.sim.mechanics.definitions import Action, Side
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.model.commands import Act, Command, Move
-from fistful.sim.model.events import Moved
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules.aims import covered, plan, touched
 from fistful.sim.rules.attacks import can_make
 from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.movement import destinations, route_to
+from fistful.sim.rules.movement import destinations, moved, route_to
 from fistful.sim.rules.step_odds import damage_odds
 
 _WEIGHED = 300
@@ -133,13 +132,11 @@ def _on_best_cell(state: State, form: Form, field: Input) -> Form:
         cell = parse_label(choice) or actor.cell
         if builds and not action.area:
             return cell not in occupied, -min((state.board.distance(cell, foe) for foe in foes), default=0)
-        return sum(
-            2 if (each.team == actor.team) == kindly else -3 for each in touched(state, actor, action, cell)
-        ), 0
+        within = touched(state, actor, action, cell)
+        return sum(2 if (each.team == actor.team) == kindly else -3 for each in within), 0
 
-    tries = (
-        form.fill({field.field: each}) for each in sorted(field.choices[:_WEIGHED], key=worth, reverse=True)
-    )
+    best_first = sorted(field.choices[:_WEIGHED], key=worth, reverse=True)
+    tries = (form.fill({field.field: each}) for each in best_first)
     return evolve(form, command=next((each for each in tries if not refusal(state, each)), form.command))
 
 
@@ -178,9 +175,7 @@ def approach(
     for cell in sorted(costs, key=lambda cell: (costs[cell], danger(cell))) if forms else ():
         route = route_to(state, mover, cell)
         there.fighters[mover.name] = mover.copy()
-        Moved(mover.name, route.cells, route.cost, mover.movement - route.cost, route.odd_diagonal).apply(
-            there
-        )
+        moved(mover, route).apply(there)
         for form in forms:
             if command := workable(there, form):
                 return Approach(Move(mover.name, to=cell), route, there, evolve(form, command=command))

@@ -1,20 +1,31 @@
-"""The forms that come from a game's file: an attack, a sprint, a choice's options, and the GM's numbers."""
+"""The forms that come from a game's file and a designer's actions: attacks, replies, and the GM's numbers."""
 
 from collections.abc import Iterable, Iterator
 
+from fistful.sim.engine.loop import refusal
+from fistful.sim.grid import Cell, label
+from fistful.sim.mechanics.active_traits import actions_of
+from fistful.sim.mechanics.definitions import Action, Aim, Onset
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.mechanics.words import format_price
-from fistful.sim.model.commands import Adjust, Attack, Impair, Sprint
+from fistful.sim.model.commands import Act, Adjust, Attack, Impair, Sprint
 from fistful.sim.model.dice import total
-from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.views import Entry, Form, Input, targets
+from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.model.views import Entry, Form, Input, neediest_first, targets
+from fistful.sim.rules.aims import cost_of, options_for, plan, ready_in, span, uses_left
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
+from fistful.sim.rules.context import AttackContext
+from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.game import Game, game_of
-from fistful.sim.rules.prices import most_bought
+from fistful.sim.rules.prices import Price, most_bought
 from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util import limits
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, listed
+
+_TRIED = 300
+"""The targets that an action's form tries, for one to start on."""
 
 
 def mp_inputs(state: State, fighter: Fighter, cost: int = 0) -> tuple[Input, ...]:
@@ -29,9 +40,8 @@ def nonlethal_inputs(state: State) -> tuple[Input, ...]:
 
 def counted_resources(game: Game) -> list[str]:
     """Those that its file lists. One action a turn is nothing to count."""
-    return [
-        name for name, each in game.file.resources.items() if (fold(name), each.size.constant) != ("ap", 1)
-    ]
+    resources = game.file.resources.items()
+    return [name for name, each in resources if (fold(name), each.size.constant) != ("ap", 1)]
 
 
 def aimed_first(forms: Iterable[Form]) -> list[Form]:
@@ -58,9 +68,7 @@ def _title(question: Question, offer: Offer) -> str:
     choice = question.step.title
     if offer.name in (NO, NONE):
         return f"No {choice}"
-    title = (
-        f"{choice} {offer.name}" if question.step.keys.up_to else choice if offer.name == YES else offer.name
-    )
+    title = choice if offer.name == YES else f"{choice} " * bool(question.step.keys.up_to) + offer.name
     return title[0].upper() + title[1:]
 
 
@@ -93,25 +101,82 @@ def reply_forms(state: State) -> list[Form]:
 def number_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     """The GM's changes to what a fighter has left, and to its attributes."""
     game = game_of(state)
-    labels = (
-        {"lethal": "Lethal", "nonlethal": "Non-lethal"} if game.first_track.nonlethal else {"hp_left": "HP"}
-    )
+    has_kinds = game.first_track.nonlethal
+    labels = {"lethal": "Lethal", "nonlethal": "Non-lethal"} if has_kinds else {"hp_left": "HP"}
     spent = [name for name in ("ap", "mp") if name in map(fold, counted_resources(game))]
     labels |= {name: name.upper() for name in spent}
     highs = {"ap": 100, "mp": limits.NUMBER}
     inputs = tuple(
         Input(name, label, Entry.NUMBER, high=highs.get(name, fighter.hp)) for name, label in labels.items()
     )
-    title = listed(("Wounds" if game.first_track.nonlethal else "Set HP", *map(str.upper, spent)))
+    title = listed(("Wounds" if has_kinds else "Set HP", *map(str.upper, spent)))
     yield Form(title, Adjust(fighter.name, **{name: getattr(fighter, name) for name in labels}), inputs, "w")
     if stats := game.names.attributes:
         ability = (
             Input("stat", "Attribute", Entry.CHOICE, stats),
             Input("points", "Points lost", Entry.NUMBER, low=-limits.NUMBER, high=limits.NUMBER),
         )
-        yield Form(
-            "Ability damage",
-            Impair(fighter.name, "strength" if "strength" in stats else stats[0]),
-            ability,
-            "i",
-        )
+        first = "strength" if "strength" in stats else stats[0]
+        yield Form("Ability damage", Impair(fighter.name, first), ability, "i")
+
+
+def _people(state: State, actor: Fighter, action: Action) -> tuple[str, ...]:
+    """Whom it could be aimed at, likeliest first."""
+    others = [state.fighters[name] for name in targets(state, actor)]
+    living = [fighter for fighter in others if fighter.status is not Status.DEAD]
+    if action.target is Aim.ENEMY:
+        return tuple(fighter.name for fighter in living if fighter.team != actor.team)
+    if action.target is Aim.ANYONE:
+        return (*(fighter.name for fighter in living), actor.name)
+    return neediest_first(actor, (actor, *(fighter for fighter in living if fighter.team == actor.team)))
+
+
+def cells_in_range(state: State, actor: Fighter, action: Action) -> list[Cell]:
+    """The cells that it could be aimed at: those of standing enemies first, and then the nearest."""
+    board, here = state.board, actor.cell
+    try:
+        far = max(span(action, arm)[1] for arm in options_for(state, actor, action, None))
+    except IllegalAction:
+        return []
+    enemies = {fighter.at for fighter in state.enemies(actor)}
+    cells = (cell for cell in board.around(here, far) if board.in_view(here, cell))
+    return sorted(cells, key=lambda cell: (cell not in enemies, cell == here, board.distance(here, cell)))
+
+
+def format_limits(state: State, actor: Fighter, action: Action) -> list[str]:
+    """Its uses left, and the round in which it is ready again."""
+    left, ready = uses_left(actor, action), ready_in(actor, action)
+    return [f"{left} left"] * (left is not None) + [f"ready in round {ready}"] * (ready > state.round)
+
+
+def _price(state: State, actor: Fighter, action: Action, command: Act) -> Price:
+    """One that is refused has the cost that can be known without a target or a weapon."""
+    try:
+        return plan(state, actor, command).price
+    except IllegalAction:
+        return cost_of(action, AttackContext(state, actor))
+
+
+def _action_form(state: State, actor: Fighter, action: Action) -> Form:
+    inputs = []
+    choices: tuple[str, ...] = ()
+    if action.target is Aim.CELL:
+        choices = tuple(map(label, cells_in_range(state, actor, action)))
+        inputs.append(Input("target", "Cell", Entry.AIM, choices))
+    elif action.target is not Aim.SELF and (choices := _people(state, actor, action)):
+        inputs.append(Input("target", "Target", Entry.FIGHTER, choices))
+    if action.attack is Onset.WEAPON:
+        weapons = tuple(each.name for each in weapon_options(state, actor))
+        inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
+    tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]
+    command = next((each for each in tries if refusal(state, each) is None), tries[0])
+    price = _price(state, actor, action, command)
+    inputs += mp_inputs(state, actor, price.get("mp", 0)) if action.rolls else ()
+    costs = [format_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
+    note = ", ".join([*costs, *format_limits(state, actor, action)])
+    return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs), note=note)
+
+
+def action_forms(state: State, actor: Fighter) -> list[Form]:
+    names = actions_of(state, actor) if actor.status is UP else ()
+    return [_action_form(state, actor, state.mechanics.actions[name]) for name in names]

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
-from fistful.sim.engine.attack_forms import aimed_first, number_forms, reply_forms, turn_forms
+from fistful.sim.engine.attack_forms import action_forms, aimed_first, number_forms, reply_forms, turn_forms
 from fistful.sim.engine.hand_forms import hand_forms, newcomer_form
 from fistful.sim.engine.loop import refusal
-from fistful.sim.engine.own_forms import action_forms
 from fistful.sim.grid import Cell
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Command, EndTurn, Flee, Move, NextFight
@@ -24,13 +23,8 @@ def forms(state: State) -> list[Form]:
         return []
     if state.pending is not None:
         return reply_forms(state)
-    name = fighter.name
-    return [
-        *turn_forms(state, fighter),
-        *action_forms(state, fighter),
-        Form("Flee", Flee(name), key="f"),
-        Form("End turn", EndTurn(name), key="e"),
-    ]
+    leaving = Form("Flee", Flee(fighter.name), key="f"), Form("End turn", EndTurn(fighter.name), key="e")
+    return [*turn_forms(state, fighter), *action_forms(state, fighter), *leaving]
 
 
 def downtime_forms(state: State, fighter: Fighter) -> list[Form]:

@@ -92,10 +92,8 @@ def _members(kind: type[Enum]) -> dict[str, Enum]:
 
 
 def _member(value: Any, kind: Any) -> Enum:
-    members = _members(kind)
-    return (
-        members[value] if type(value) is str and value in members else _refuse(value, listed(members, "or"))
-    )
+    member = _members(kind).get(value) if type(value) is str else None
+    return _refuse(value, listed(_members(kind), "or")) if member is None else member
 
 
 def _is_a(origin: Any) -> Callable[[Any], bool]:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from attrs import asdict
+
 from fistful.sim.model.state import State
-from fistful.sim.rules.game import game_of
 from fistful.sim.util.classes import frozen
 
 
@@ -32,31 +33,22 @@ class Outcome:
 
     def as_dict(self) -> dict[str, Any]:
         """The fields as `--json` prints them."""
-        names = ("winner", "ended", "rounds", "steps", "seed", "fight")
         fighters = {name: dict(fields) for name, fields in self.fighters.items()}
-        return {name: getattr(self, name) for name in names} | {"fighters": fighters}
+        return asdict(self, recurse=False) | {"fighters": fighters}
 
 
 def outcome_of(state: State, steps: int, seed: int) -> Outcome:
-    extra = game_of(state).outcome_fields
-    fighters = {
-        name: FighterOutcome(
-            team=fighter.team,
-            status=fighter.status.value,
-            at=fighter.at and list(fighter.at),
-            hp=fighter.hp,
-            hp_left=fighter.hp_left,
-            **{field: getattr(fighter, field) for field in extra},
-        )
-        for name, fighter in state.fighters.items()
-    }
+    fighters = {}
     for name, fighter in state.fighters.items():
+        fields = fighters[name] = FighterOutcome(team=fighter.team, status=fighter.status.value)
+        fields["at"] = fighter.at and list(fighter.at)
+        fields |= {each: getattr(fighter, each) for each in ("hp", "hp_left", *state.game.outcome_fields)}
         if not state.mechanics.is_empty or fighter.numbers:
-            conditions = {each.name: each.stacks for each in fighter.conditions}
-            fighters[name].update(conditions=conditions, numbers=dict(fighter.numbers))
+            fields["conditions"] = {each.name: each.stacks for each in fighter.conditions}
+            fields["numbers"] = dict(fighter.numbers)
         if fighter.tracks or not state.game.parts:  # a game with parts has fields of its own for wounds
             others = {track: fighter.derived.sizes[track] - lost for track, lost in fighter.tracks}
-            fighters[name]["tracks"] = {state.game.first_track.name: fighter.hp_left, **others}
+            fields["tracks"] = {state.game.first_track.name: fighter.hp_left, **others}
     return Outcome(
         winner=state.winner,
         ended=state.ended and state.ended.value,

@@ -5,25 +5,32 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import dist
 from typing import TypeVar
 
-from fistful.sim.engine.forecasts import attack_odds, own_action
+from fistful.sim.engine.forecasts import against_one, odds_of
 from fistful.sim.grid import Cell, Terrain
-from fistful.sim.mechanics.active_traits import own_traits
-from fistful.sim.mechanics.definitions import Aim, Moment
+from fistful.sim.mechanics.active_traits import actions_of, own_traits
+from fistful.sim.mechanics.definitions import Action, Aim, Moment
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Arrived, Placed
-from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.state import UP, Fighter, PendingAction, State, Status
 from fistful.sim.model.views import AttackOdds
-from fistful.sim.rules.aims import find_action, options_for, span
+from fistful.sim.rules.aims import Plan, action_context, find_action, options_for, span
+from fistful.sim.rules.attacks import declare, require_nonlethal, resolve
+from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.initiative import turn_order
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.play import Play
+from fistful.sim.rules.prices import price_of
+from fistful.sim.rules.scope import Scope
+from fistful.sim.rules.step_odds import Policy
 from fistful.sim.rules.turns import start_round
-from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.words import match
+from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.words import fold, hint, listed, match
 
 T = TypeVar("T", int, str)
 Way = tuple[float, State]
@@ -81,21 +88,87 @@ def begun(state: State, *present: str) -> list[Way]:
     return ways
 
 
-def _span(state: State, attacker: Fighter, using: str | None) -> tuple[int, int] | None:
-    """The nearest and the farthest that an attack reaches. None if it is aimed at nobody, or is unknown."""
-    spans = {each.name: (each.near, each.far) for each in attack_options(state, attacker)}
-    if name := match(using, spans) if using else next(iter(spans), None):
-        return spans[name]
-    if name := own_action(state, attacker, using):
-        action = find_action(state, attacker, name)
-        if action.target is not Aim.SELF:
-            return span(action, options_for(state, attacker, action, None)[0])
-    return None
+def _way_to_attack(state: State, attacker: Fighter, using: str | None) -> AttackOption | Action:
+    """The weapon, the harmful spell or the action of that name. By default, the first that is listed."""
+    options, actions = attack_options(state, attacker), actions_of(state, attacker)
+    if option := next((each for each in options if not using or fold(each.name) == fold(using)), None):
+        return option
+    if using and match(using, actions):
+        return find_action(state, attacker, using)
+    kinds = ["weapon", *["harmful spell"] * bool(state.game.spell_command), *["action"] * bool(actions)]
+    names = [*(each.name for each in reversed(options)), *actions]
+    called = f" called '{using}'{hint(using, names)}" if using else ""
+    raise IllegalAction(f"{attacker.name} has no {listed(kinds, 'or')}{called}")
 
 
-def _step_into_reach(state: State, attacker: Fighter, target: Cell, near: int, far: int) -> None:
+def _action_odds(
+    state: State, actor: Fighter, target: Fighter, action: Action, policy: Policy, nonlethal: bool
+) -> AttackOdds:
+    """An action on one target, whatever its `when` and its cost."""
+    options, aim = options_for(state, actor, action, None), target.at or target.sheet.at or (0, 0)
+    distance = state.board.distance(actor.at or aim, aim)
+    fits = (each for each in options if span(action, each)[0] <= distance <= span(action, each)[1])
+    weapon = next(fits, options[0])
+    scope = Scope(action_context(state, actor, action, weapon, target, aim), actor)
+    price = price_of(scope, action.cost, weapon.ap if weapon else 1)
+    deed = PendingAction(actor.name, action.name, (), aim, weapon.name if weapon else None, nonlethal, 0)
+    on = actor if action.target is Aim.SELF and not action.spreads else target
+    exchange = against_one(state, Plan(action, deed, on, price), on.name)
+
+    def run(play: Play) -> None:
+        play.in_the_open = True
+        exchange(play)
+
+    branches = outcomes(state, run, policy=policy)
+    return odds_of(branches, actor.name, target.name, max(1, price["ap"]), action.rolls)
+
+
+def _policy(state: State, choose: Mapping[str, str]) -> Policy:
+    game = game_of(state)
+    choices = [step.title for step in game.choices.values()]
+    choices += (name for name, trait in state.mechanics.by_name.items() if trait.reaction)
+    for name in choose:
+        if not match(name, choices):
+            lacks = f"choice called {name!r}{hint(name, choices)}"
+            raise IllegalAction(f"{game.title} has no {'defences to choose' if name == DEFENCE else lacks}")
+    return Policy(tuple((fold(name), option) for name, option in choose.items()))
+
+
+def attack_odds(
+    state: State,
+    attacker: Fighter,
+    target: Fighter,
+    using: str | None = None,
+    choose: Mapping[str, str] = {},
+    nonlethal: bool = False,
+) -> AttackOdds:
+    """One attack or action as if in reach and in the open."""
+    policy = _policy(state, choose)
+    require_nonlethal(state, nonlethal)
+    option = _way_to_attack(state, attacker, using)
+    if isinstance(option, Action):
+        return _action_odds(state, attacker, target, option, policy, nonlethal)
+
+    def run(play: Play) -> None:
+        play.state.underway = play.state.pending = None
+        striker, struck = (play.state.fighters[each.name] for each in (attacker, target))
+        context = attack_context(play.state, striker, option, struck, nonlethal)
+        context.stage(option.near, option.far)
+        play.emit(declare(context))
+        resolve(play, context)
+
+    return odds_of(outcomes(state, run, policy=policy), attacker.name, target.name, max(1, option.ap))
+
+
+def _step_into_reach(state: State, attacker: Fighter, target: Cell, way: AttackOption | Action) -> None:
     """It takes the nearest free cell from which it reaches, and open ground before any other."""
+    if isinstance(way, Action) and way.target is Aim.SELF:
+        return
     board, here = state.board, attacker.cell
+    if isinstance(way, Action):
+        near, far = span(way, options_for(state, attacker, way, None)[0])
+    else:
+        near, far = way.near, way.far
     if near <= board.distance(here, target) <= far:
         return
     taken = {other.at for other in state.standing()}
@@ -117,15 +190,13 @@ def _weighed(tables: Iterable[tuple[float, Mapping[T, float]]]) -> dict[T, float
 
 
 def _mixed(ways: Sequence[tuple[float, AttackOdds]]) -> AttackOdds:
-    likeliest = ways[0][1]
-    conditions = _weighed((chance, odds.conditions) for chance, odds in ways)
     return AttackOdds(
         min(1.0, sum(chance * odds.hit for chance, odds in ways)),
         _weighed((chance, odds.damage) for chance, odds in ways),
         sum(chance * odds.mean_damage for chance, odds in ways),
         min(1.0, sum(chance * odds.down for chance, odds in ways)),
-        likeliest.actions,
-        conditions,
+        ways[0][1].actions,
+        _weighed((chance, odds.conditions) for chance, odds in ways),
         all(odds.exact for _, odds in ways),
     )
 
@@ -141,12 +212,10 @@ def staged_attack_odds(
 ) -> AttackOdds:
     """One attack in the open, after `fight_start`, from where the attacker would stand to make it."""
     names, ways = (state.fighter(attacker).name, state.fighter(target).name), []
+    choose = {**choose, DEFENCE: defence} if defence else choose
     for chance, scene in begun(state, *names):
         striker, struck = (scene.fighters[name] for name in names)
-        if striker is not struck and striker.at and struck.at and (reach := _span(scene, striker, using)):
-            _step_into_reach(scene, striker, struck.at, *reach)
-        odds = attack_odds(
-            scene, striker, struck, using, {**choose, DEFENCE: defence} if defence else choose, nonlethal
-        )
-        ways.append((chance, odds))
+        if striker is not struck and striker.at and struck.at:
+            _step_into_reach(scene, striker, struck.at, _way_to_attack(scene, striker, using))
+        ways.append((chance, attack_odds(scene, striker, struck, using, choose, nonlethal)))
     return _mixed(ways)

@@ -5,22 +5,21 @@ from contextlib import suppress
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.grid.search import walk
-from fistful.sim.model.commands import Command, Defend, actor, bought_dice, target
+from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.events import Audience, Event
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, targets
-from fistful.sim.rules.answers import pending_question
 from fistful.sim.rules.attacks import make_attack, paid_declaration
-from fistful.sim.rules.context import AttackContext, attack_context
+from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
 from fistful.sim.rules.legality import named, on_turn, require_up, target_of
 from fistful.sim.rules.movement import require_free_to_move, require_movement, require_way_out, travel
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import require_allowed
 from fistful.sim.story import Line, tell
-from fistful.sim.story.lines import line, name
+from fistful.sim.story.lines import detail, line, name, tells
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
@@ -101,20 +100,18 @@ class HeldFast(Event):
 @tell.register
 def _grappled(event: Grappled) -> Iterator[Line]:
     verb = " holds " if event.held else " fails to hold "
-    yield line(name(event.who), verb, name(event.target), ".", depth=2, moment=event.held)
+    yield detail(name(event.who), verb, name(event.target), ".", moment=event.held)
 
 
 @tell.register
 def _released(event: Released) -> Iterator[Line]:
     if event.escaped:
-        yield line(name(event.target), " breaks free of ", name(event.who), ".", depth=2, moment=True)
+        yield detail(name(event.target), " breaks free of ", name(event.who), ".", moment=True)
     else:
         yield line(name(event.who), " lets go of ", name(event.target), ".")
 
 
-@tell.register
-def _held_fast(event: HeldFast) -> Iterator[Line]:
-    yield line(name(event.who), " keeps hold of ", name(event.target), ".", depth=2)
+tells(HeldFast, lambda event: detail(name(event.who), " keeps hold of ", name(event.target), "."))
 
 
 def lets_go(fighter: Fighter) -> list[Released]:
@@ -122,22 +119,9 @@ def lets_go(fighter: Fighter) -> list[Released]:
     return [Released(fighter.name, fighter.holding, False)] if fighter.holding else []
 
 
-def pinned(fighter: Fighter) -> str | None:
-    return (
-        f"{fighter.name} is held by {listed(fighter.held_by)}, and cannot move" if fighter.held_by else None
-    )
-
-
 def holds_ended(fighter: Fighter) -> list[Event]:
     """Every hold that a fighter is part of ends when it leaves its cell, by whatever means."""
-    events: list[Event] = [*lets_go(fighter)]
-    for holder in fighter.held_by:
-        events.append(Released(holder, fighter.name, False))
-    return events
-
-
-def _attempt(state: State, fighter: Fighter, option: AttackOption, other: Fighter, mp: int) -> AttackContext:
-    return attack_context(state, fighter, option, other, bought=mp)
+    return [*lets_go(fighter), *(Released(holder, fighter.name, False) for holder in fighter.held_by)]
 
 
 def decide_grapple(play: Play, command: Grapple) -> None:
@@ -148,7 +132,7 @@ def decide_grapple(play: Play, command: Grapple) -> None:
     require_up(target)
     if grappler.holding == target.name:
         raise IllegalAction(f"{grappler.name} already holds {target.name}")
-    attempt = _attempt(state, grappler, GRAPPLE, target, command.mp)
+    attempt = attack_context(state, grappler, GRAPPLE, target, bought=command.mp)
     if grappler.at == target.at:
         make_attack(play, attempt)
         return
@@ -157,9 +141,8 @@ def decide_grapple(play: Play, command: Grapple) -> None:
     require_way_out(state, grappler, target.cell)
     route = walk(state.board, grappler.cell, [target.cell], grappler.odd_diagonal)
     if route is None:
-        raise IllegalAction(
-            f"{target.name} is out of reach: a grapple starts one step away, or in the same cell"
-        )
+        starts = "a grapple starts one step away, or in the same cell"
+        raise IllegalAction(f"{target.name} is out of reach: {starts}")
     require_movement(state, grappler, route)
     if travel(play, grappler, route, command) and grappler.at == target.at and grappler.status is UP:
         with suppress(IllegalAction):  # the ground that it entered may have left it unable
@@ -175,7 +158,7 @@ def decide_escape(play: Play, command: Escape) -> None:
     holder = state.fighter(command.target or captive.held_by[0])
     if holder.name not in captive.held_by:
         raise IllegalAction(f"{captive.name} is not held by {holder.name}")
-    make_attack(play, _attempt(state, captive, ESCAPE, holder, command.mp))
+    make_attack(play, attack_context(state, captive, ESCAPE, holder, bought=command.mp))
 
 
 def decide_release(play: Play, command: Release) -> None:
@@ -204,30 +187,19 @@ def _forms(state: State, fighter: Fighter) -> Iterator[Form]:
     if fighter.holding:
         yield Form("Let go", Release(name), key="l")
     if others:
-        yield Form(
-            "Grapple", Grapple(name, others[0]), (Input("target", "Target", Entry.FIGHTER, others), *mp), "g"
-        )
+        whom = Input("target", "Target", Entry.FIGHTER, others)
+        yield Form("Grapple", Grapple(name, others[0]), (whom, *mp), "g")
 
 
-_VERBS = {Mode.GRAPPLE: ("take hold", "be held"), Mode.ESCAPE: ("break free", "lose the hold")}
-
-
-def _preview(state: State, command: Command) -> Preview | None:
-    if isinstance(command, Defend) and state.pending and (mode := state.pending.attack.mode) in _VERBS:
-        return preview_attack(state, command, pending_question(state)[1], _VERBS[mode])
-    if not isinstance(command, Grapple | Escape):
-        return None
+def _preview(state: State, command: Grapple | Escape) -> Preview:
     fighter, option = named(state, command.who), GRAPPLE if isinstance(command, Grapple) else ESCAPE
     other = state.fighter(command.target or fighter.held_by[0])
-    return preview_attack(
-        state, command, _attempt(state, fighter, option, other, command.mp), _VERBS[option.mode]
-    )
+    return preview_attack(state, command, attack_context(state, fighter, option, other, bought=command.mp))
 
 
 def _card_notes(fighter: Fighter) -> list[str]:
-    return [f"held by {listed(fighter.held_by)}"] * bool(fighter.held_by) + [
-        f"holds {fighter.holding}"
-    ] * bool(fighter.holding)
+    notes = {"held by": listed(fighter.held_by), "holds": fighter.holding}
+    return [f"{words} {whom}" for words, whom in notes.items() if whom]
 
 
 def _support(state: State, me: Fighter) -> Iterator[SupportAction]:
@@ -244,11 +216,11 @@ PART = GamePart(
     events=(Grappled, Released, HeldFast),
     options=(GRAPPLE, ESCAPE),
     results={Mode.GRAPPLE: _grapple_result, Mode.ESCAPE: _escape_result},
-    pinned=pinned,
+    pinned=lambda fighter: f"{fighter.name} is held by {listed(fighter.held_by)}, and cannot move",
     displaced=holds_ended,
     fell=lets_go,
     forms=_forms,
-    preview=_preview,
+    previews={Grapple: _preview, Escape: _preview},
     card_notes=_card_notes,
     support=_support,
     lab=LabHooks(

@@ -1,27 +1,13 @@
 """The part `moves`: using one of 66's moves to harm or to heal. It needs the part `scenes`."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from attrs import evolve, field
 
-from fistful.sim.games.proficiencies import (
-    MoveEffect,
-    MoveWeapon,
-    Technique,
-    character,
-    find_skill,
-    points,
-    with_only,
-)
-from fistful.sim.games.scenes import (
-    ADVANTAGE,
-    Check,
-    CheckKept,
-    by_charisma,
-    check_details,
-    check_of,
-    check_values,
-)
+from fistful.sim.games import proficiencies, scenes
+from fistful.sim.games.proficiencies import MoveEffect, MoveWeapon, Technique, character, find_skill
+from fistful.sim.games.scenes import Check, CheckKept, check_details, check_of, check_values
 from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.model.attack_events import Adjusted, Attacked, Healed, Struck, TrackSet
 from fistful.sim.model.commands import Command, actor
@@ -29,7 +15,7 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.gear import UNARMED
 from fistful.sim.model.state import UP, Fighter, State, Status
-from fistful.sim.model.views import Entry, Form, Input, Preview, targets
+from fistful.sim.model.views import Entry, Form, Input, Preview, neediest_first, targets
 from fistful.sim.rules.attacks import chosen_weapon, declare, resolve
 from fistful.sim.rules.context import APART, AttackContext, attack_context
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
@@ -43,11 +29,11 @@ from fistful.sim.rules.prices import require_allowed
 from fistful.sim.rules.stalemates import barred_for_good
 from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.attacks import tell_status
-from fistful.sim.story.lines import gm_line, line, name
+from fistful.sim.story.lines import detail, gm_line, line, name, tells, working
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, number, signed
+from fistful.sim.util.keys import key, number, optional, signed
 from fistful.sim.util.words import fold
 
 
@@ -58,10 +44,10 @@ class Use(Command):
     asks = True
     who: str = actor()
     target: str = field(default="", metadata=key("Whom it is used on."))
-    using: str | None = field(default=None, metadata=key("The move. Left out: the first.", spelling="with"))
+    using: str | None = optional("The move. Left out: the first.", spelling="with")
     advantage: int = signed("Added to the hits after rolling.")
     give_up: int = number(0, "Hits given up on purpose.")
-    charisma: bool = by_charisma()
+    charisma: bool = scenes.by_charisma()
 
 
 @frozen
@@ -87,38 +73,25 @@ class Guarded(Event):
     terms: tuple[Term, ...]
 
 
-@tell.register
-def _used(event: Used) -> Iterator[Line]:
-    yield line(name(event.who), f" uses {event.move} on ", name(event.target), ".")
-
-
-@tell.register
-def _guarded(event: Guarded) -> Iterator[Line]:
-    yield line(
-        name(event.who),
-        f" has guard {total(event.terms)}",
-        (f" = {format_sum(event.terms)}", Ink.FAINT),
-        depth=2,
-    )
+tells(Used, lambda event: line(name(event.who), f" uses {event.move} on ", name(event.target), "."))
+tells(
+    Guarded, lambda e: detail(name(e.who), f" has guard {total(e.terms)}", working(e.terms, total(e.terms)))
+)
 
 
 def _attacked(event: Attacked, before: Event | None) -> Iterator[Line]:
+    attacker, target = name(event.attacker), name(event.who)
     if event.free:
         because = f", because of {event.cause}" * bool(event.cause)
-        yield line(
-            name(event.attacker),
-            " takes a free attack on ",
-            name(event.who),
-            f" with {event.weapon}{because}.",
-        )
+        yield line(attacker, " takes a free attack on ", target, f" with {event.weapon}{because}.")
     elif not event.cause:
-        yield line(name(event.attacker), f" uses {event.weapon} on ", name(event.who), ".")
+        yield line(attacker, f" uses {event.weapon} on ", target, ".")
 
 
 def _struck(event: Struck, before: Event | None) -> Iterator[Line]:
     if event.terms:
-        working = f" = {format_sum(event.terms, value_first=True)}"
-        yield line((f"{event.damage} damage", Ink.HARM), (working, Ink.FAINT), depth=2)
+        parts = f" = {format_sum(event.terms, value_first=True)}", Ink.FAINT
+        yield detail((f"{event.damage} damage", Ink.HARM), parts)
 
 
 def _track_set(event: TrackSet, before: Event | None) -> Iterator[Line]:
@@ -126,9 +99,9 @@ def _track_set(event: TrackSet, before: Event | None) -> Iterator[Line]:
     if isinstance(before, Adjusted):
         yield gm_line(name(event.who), f" now has {hp}")
     elif isinstance(before, Healed):
-        yield line(name(event.who), " heals ", (str(before.lethal), Ink.HEAL), f", and has {hp}", depth=2)
+        yield detail(name(event.who), " heals ", (str(before.lethal), Ink.HEAL), f", and has {hp}")
     elif event.hp_left:
-        yield line(name(event.who), f" has {hp}", depth=2)
+        yield detail(name(event.who), f" has {hp}")
     yield from tell_status(event)
 
 
@@ -151,11 +124,8 @@ def find_move(fighter: Fighter, using: str | None) -> Technique:
 
 def _use_of(state: State, user: Fighter, move: Technique, target: Fighter, command: Use) -> AttackContext:
     if move.effect is MoveEffect.HEAL:
-        check = check_of(
-            state,
-            user,
-            Check(user.name, move.name, None, command.advantage, command.give_up, command.charisma),
-        )
+        as_check = Check(user.name, move.name, None, command.advantage, command.give_up, command.charisma)
+        check = check_of(state, user, as_check)
         check.target, check.alone, check.facts = target, False, {**check.facts, **APART}
         return check
     attack = attack_context(state, user, chosen_weapon(state, user, target, move.name), target)
@@ -172,14 +142,9 @@ def decide_use(play: Play, command: Use) -> None:
         raise IllegalAction(f"{user.name} has already used this turn's one move")
     if state.ended and not heals:
         raise IllegalAction("the fight is over")
-    require_allowed(
-        state, user, f"use {move.name}", "act", *["weapons"] * (not heals and fold(move.name) != UNARMED)
-    )
-    target = (
-        (state.fighter(command.target) if command.target else user)
-        if heals
-        else target_of(state, user, command.target)
-    )
+    is_armed = not heals and fold(move.name) != UNARMED
+    require_allowed(state, user, f"use {move.name}", "act", *["weapons"] * is_armed)
+    target = state.fighter(command.target or user.name) if heals else target_of(state, user, command.target)
     require_present(target)
     if heals and target.status is Status.DEAD:
         raise IllegalAction(f"{target.name} is dead, and the dead do not heal")
@@ -204,60 +169,41 @@ def _revived(state: State, healer: Fighter) -> list[Fighter]:
     if reach is None or barred_for_good(AttackContext(state, healer), ("act",)):
         return []
     fallen = (each for each in hurt_friends(state, healer) if each.status is Status.DOWN)
-    near = (
-        f for f in fallen if state.board.can_get_within(healer.cell, f.cell, 0, reach, healer.sheet.speed)
-    )
+    gets_near = partial(state.board.can_get_within, healer.cell, near=0, far=reach, stride=healer.sheet.speed)
+    near = (each for each in fallen if gets_near(each.cell))
     return [evolve(friend, status=UP, hp_left=friend.hp, lethal=0, tier=0) for friend in near]
 
 
-def _form(state: State, fighter: Fighter, healing: bool) -> Iterator[Form]:
-    sheet, people = character(fighter), targets(state, fighter)
-    moves = (
-        tuple(move.name for _, move in sheet.healing_moves)
-        if healing
-        else tuple(each.name for each in sheet.arms)
-    )
-    if healing:
-        everyone = (state.fighters[each] for each in (fighter.name, *people))
-        people = tuple(
-            f.name for f in sorted(everyone, key=lambda f: (f.team != fighter.team, f.hp_left - f.hp))
-        )
+def _inputs(people: tuple[str, ...], moves: tuple[str, ...]) -> tuple[Input, ...]:
+    whom = Input("target", "Target", Entry.FIGHTER, people)
+    return whom, Input("using", "Move", Entry.CHOICE, moves), scenes.ADVANTAGE
+
+
+def _healing_forms(state: State, fighter: Fighter) -> Iterator[Form]:
+    if moves := tuple(move.name for _, move in character(fighter).healing_moves):
+        everyone = (state.fighters[each] for each in (fighter.name, *targets(state, fighter)))
+        people = neediest_first(fighter, everyone)
+        yield Form("Heal", Use(fighter.name, people[0], moves[0]), _inputs(people, moves), "h")
+
+
+def _forms(state: State, fighter: Fighter) -> Iterator[Form]:
+    people, moves = targets(state, fighter), tuple(each.name for each in fighter.sheet.arms)
     if moves and people:
-        inputs = (
-            Input("target", "Target", Entry.FIGHTER, people),
-            Input("using", "Move", Entry.CHOICE, moves),
-            ADVANTAGE,
-        )
-        command, give_up = (
-            Use(fighter.name, people[0], moves[0]),
-            Input("give_up", "Give up hits", Entry.NUMBER, high=12),
-        )
-        yield (
-            Form("Heal", command, inputs, "h")
-            if healing
-            else Form("Attack", command, (*inputs, give_up), "a")
-        )
+        inputs = *_inputs(people, moves), Input("give_up", "Give up hits", Entry.NUMBER, high=12)
+        yield Form("Attack", Use(fighter.name, people[0], moves[0]), inputs, "a")
+    yield from _healing_forms(state, fighter)
 
 
-def _preview(state: State, command: Command) -> Preview | None:
-    if not isinstance(command, Use):
-        return None
+def _preview(state: State, command: Use) -> Preview:
     user = named(state, command.who)
     move, target = find_move(user, command.using), state.fighter(command.target or user.name)
     context, notice = _use_of(state, user, move, target, command), state.game.file.notice
     if move.effect is MoveEffect.HEAL:
-        return Preview(
-            f"{expected(context, lambda hits: min(hits, target.lethal)):.1f} healing expected",
-            (check_details(context), notice),
-        )
-    guards = (
-        f" against guard {total(terms)}"
-        for _, value, terms in outline(context).values
-        if value == "difficulty"
-    )
-    return Preview(
-        preview_attack(state, command, context).summary, (check_details(context, next(guards, "")), notice)
-    )
+        healing = expected(context, lambda hits: min(hits, target.lethal))
+        return Preview(f"{healing:.1f} healing expected", (check_details(context), notice))
+    guards = [total(terms) for _, value, terms in outline(context).values if value == "difficulty"]
+    details = check_details(context, f" against guard {guards[0]}" if guards else ""), notice
+    return Preview(preview_attack(state, command, context).summary, details)
 
 
 def _support(state: State, me: Fighter) -> Iterator[SupportAction]:
@@ -265,10 +211,8 @@ def _support(state: State, me: Fighter) -> Iterator[SupportAction]:
     moves = sorted(character(me).healing_moves, key=lambda pair: -pair[0].level)
     if moves and not forbidden(state, me, "act"):
         for patient in sorted(hurt_friends(state, me), key=lambda fighter: fighter.hp_left):
-            yield from (
-                SupportAction(Use(me.name, patient.name, move.name), patient.cell, move.far)
-                for _, move in moves
-            )
+            for _, move in moves:
+                yield SupportAction(Use(me.name, patient.name, move.name), patient.cell, move.far)
 
 
 PART = GamePart(
@@ -278,9 +222,9 @@ PART = GamePart(
     attack_command=Use,
     shown={"difficulty": lambda summed, values: Guarded(summed.who, summed.terms)},
     revived=_revived,
-    forms=lambda state, fighter: (*_form(state, fighter, False), *_form(state, fighter, True)),
-    downtime_forms=lambda state, fighter: _form(state, fighter, True),
-    preview=_preview,
+    forms=_forms,
+    downtime_forms=_healing_forms,
+    previews={Use: _preview},
     retold={
         Attacked: _attacked,
         Struck: _struck,
@@ -291,10 +235,10 @@ PART = GamePart(
     support=_support,
     lab=LabHooks(
         {Used: lambda event: event.move},
-        points=points,
+        points=proficiencies.points,
         options=lambda sheet: (move.name for _, move in sheet.healing_moves),
         left_out=lambda sheet: (f"healing move {move.name}" for _, move in sheet.healing_moves),
-        armed=with_only,
+        armed=proficiencies.with_only,
         weapon_word="move",
     ),
     camp=lambda state: camp_cure(state, _support),

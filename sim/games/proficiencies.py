@@ -15,9 +15,8 @@ from fistful.sim.rules.game_part import Fault, Point
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.cards import standing_numbers
 from fistful.sim.util.classes import frozen
-from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, named, number
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.keys import key, named, number, optional
+from fistful.sim.util.words import fold, known_name, match
 
 
 class MoveEffect(StrEnum):
@@ -33,9 +32,7 @@ class Technique:
     reach: int | None = number(None, "How far a melee move reaches.")
     range: int | None = number(None, "How far a ranged move reaches.")
     damage: int | None = number(None, "An attack's damage before hits beyond the guard. Left out: 1.")
-    effect: MoveEffect | None = field(
-        default=None, metadata=key("Applies a point a hit, with no difficulty.")
-    )
+    effect: MoveEffect | None = optional("Applies a point a hit, with no difficulty.")
     traits: tuple[str, ...] = named("traits", "Traits that count when it is used.")
 
     @property
@@ -43,10 +40,12 @@ class Technique:
         return any(value is not None for value in (self.reach, self.range, self.damage, self.effect))
 
     @property
+    def span(self) -> str:
+        return "reach" if self.range is None else "range"
+
+    @property
     def far(self) -> int:
-        if self.range is not None:
-            return self.range
-        return 1 if self.reach is None else self.reach
+        return next(each for each in (self.range, self.reach, 1) if each is not None)
 
 
 @frozen(kw_only=True)
@@ -120,15 +119,9 @@ def character(fighter: Fighter) -> Character:
 def find_skill(fighter: Fighter, name: str) -> tuple[Proficiency, Technique | None]:
     """The move, or failing that the proficiency, that a name stands for."""
     sheet = character(fighter)
-    known: dict[str, tuple[Proficiency, Technique | None]] = {
-        move.name: (skill, move) for skill, move in sheet.moves
-    }
-    known = known | {
-        skill: (sheet.proficiencies[skill], None) for skill in sheet.proficiencies if not match(skill, known)
-    }
-    if found := match(name, known):
-        return known[found]
-    raise IllegalAction(f"{fighter.name} has no proficiency or move called '{name}'{hint(name, known)}")
+    known: dict[str, tuple[Proficiency, Technique | None]] = {pair[1].name: pair for pair in sheet.moves}
+    known |= {each: (skill, None) for each, skill in sheet.proficiencies.items() if not match(each, known)}
+    return known[known_name(name, known, f"{fighter.name} has no proficiency or move")]
 
 
 def faults(sheet: Character) -> Iterator[Fault]:
@@ -149,40 +142,32 @@ def points(sheet: Character) -> Iterator[Point]:
         if skill.level < 6:
             yield Point(f"{skill.name} level", ("proficiencies", skill.name, "level"))
         for move in (move for move in skill.moves.values() if move.in_fights):
-            path, far = (
-                ("proficiencies", skill.name, "moves", move.name),
-                "reach" if move.range is None else "range",
-            )
+            path = "proficiencies", skill.name, "moves", move.name
             if not move.effect:
                 yield Point(f"{move.name} damage", (*path, "damage"), unset=1)
-            yield Point(f"{move.name} {far}", (*path, far), unset=move.far)
+            yield Point(f"{move.name} {move.span}", (*path, move.span), unset=move.far)
 
 
 def with_only(sheet: Character, weapon: Any, level: int) -> Character:
     """The sheet with one move, which reaches the next cell."""
     name, effect = weapon.name, MoveEffect.DAMAGE if weapon.per_hit else None
     move = Technique(name=name, reach=1, damage=weapon.damage, effect=effect, traits=weapon.traits)
-    return evolve(
-        sheet, proficiencies={name: Proficiency(name=name, level=max(1, level), moves={name: move})}
-    )
+    skill = Proficiency(name=name, level=max(1, level), moves={name: move})
+    return evolve(sheet, proficiencies={name: skill})
 
 
 def _describe(move: Technique) -> str:
     if not move.in_fights:
         return move.name
-    effect = (
-        f"{move.effect} per hit" if move.effect else f"damage {1 if move.damage is None else move.damage}"
-    )
-    return f"{move.name} ({effect}, {'reach' if move.range is None else 'range'} {move.far})"
+    damage = 1 if move.damage is None else move.damage
+    effect = f"{move.effect} per hit" if move.effect else f"damage {damage}"
+    return f"{move.name} ({effect}, {move.span} {move.far})"
 
 
 def sections(state: State, fighter: Fighter) -> list[Section]:
     sheet = character(fighter)
-    about = (
-        ("Personality", sheet.personality),
-        ("Ideals", "; ".join(sheet.ideals)),
-        ("Flaws", "; ".join(sheet.flaws)),
-    )
+    ideals, flaws = "; ".join(sheet.ideals), "; ".join(sheet.flaws)
+    about = ("Personality", sheet.personality), ("Ideals", ideals), ("Flaws", flaws)
     skills = tuple(
         (skill.name, "; ".join([f"level {skill.level}", *map(_describe, skill.moves.values())]))
         for skill in sheet.proficiencies.values()
@@ -205,10 +190,5 @@ def sections(state: State, fighter: Fighter) -> list[Section]:
 def downtime_notes(state: State, fighter: Fighter) -> list[str]:
     sheet = character(fighter)
     skills = ", ".join(f"{skill.name} {skill.level}" for skill in sheet.proficiencies.values())
-    notes = [
-        sheet.personality,
-        skills,
-        *(f"ideal: {i}" for i in sheet.ideals),
-        *(f"flaw: {f}" for f in sheet.flaws),
-    ]
-    return list(filter(None, notes))
+    quirks = *(f"ideal: {each}" for each in sheet.ideals), *(f"flaw: {each}" for each in sheet.flaws)
+    return list(filter(None, (sheet.personality, skills, *quirks)))

@@ -1,6 +1,7 @@
 """The part `rest`: natural recovery, which rolls body and constitution."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from attrs import evolve, field
 
@@ -22,7 +23,7 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import scope_of
 from fistful.sim.rules.sums import Sum
 from fistful.sim.story import Ink, Line, tell
-from fistful.sim.story.lines import line, name
+from fistful.sim.story.lines import detail, line, name, tells
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import HOUR, format_duration, parse_duration
 from fistful.sim.util.keys import key, value_at
@@ -73,18 +74,12 @@ class MpRestored(Event):
 
 
 @tell.register
-def _rested(event: Rested) -> Iterator[Line]:
-    yield line(f"Everyone rests for {format_duration(event.seconds)}.")
-
-
-@tell.register
 def _cannot_heal(event: CannotHeal) -> Iterator[Line]:
-    yield line(name(event.who), (" has no dice for recovery, and cannot heal unaided.", Ink.WARNING), depth=2)
+    yield detail(name(event.who), (" has no dice for recovery, and cannot heal unaided.", Ink.WARNING))
 
 
-@tell.register
-def _mp_restored(event: MpRestored) -> Iterator[Line]:
-    yield line(name(event.who), f" regains {event.amount} MP.", depth=2)
+tells(Rested, lambda event: line(f"Everyone rests for {format_duration(event.seconds)}."))
+tells(MpRestored, lambda event: detail(name(event.who), f" regains {event.amount} MP."))
 
 
 def _recovery(state: State, fighter: Fighter, label: str = "") -> AttackContext:
@@ -102,25 +97,17 @@ def _dice(state: State, fighter: Fighter) -> int:
 
 
 def _can_recover(state: State, fighter: Fighter, wound: Wound) -> bool:
-    return bool(
-        getattr(fighter, wound) and (getattr(fighter.care, f"{wound}_bonus") or _dice(state, fighter))
-    )
+    return bool(getattr(fighter, wound) and (getattr(fighter.care, wound.bonus) or _dice(state, fighter)))
 
 
 def _recover(play: Play, fighter: Fighter, wound: Wound, hour: int) -> Verdict:
-    verdict = make_test(play, _recovery(play.state, fighter, f"{wound.replace('non', 'non-')} recovery"))
+    verdict = make_test(play, _recovery(play.state, fighter, f"{wound.words} recovery"))
     spend_bonuses(play, fighter, len(play.state.bonuses))
-    medicine = Term("medicine", getattr(fighter.care, f"{wound}_bonus"))
+    medicine = Term("medicine", getattr(fighter.care, wound.bonus))
     terms = (Term(f"rolled in hour {hour}", verdict.value("successes")), *[medicine] * bool(medicine.value))
-    heal(
-        play,
-        fighter,
-        terms,
-        total(terms) * (wound is Wound.LETHAL),
-        total(terms) * (wound is Wound.NONLETHAL),
-    )
+    heal(play, fighter, terms, *wound.both(total(terms)))
     if medicine.value:
-        play.emit(Treated(fighter.name, evolve(fighter.care, **{f"{wound}_bonus": 0})))
+        play.emit(Treated(fighter.name, evolve(fighter.care, **{wound.bonus: 0})))
     return verdict
 
 
@@ -129,25 +116,20 @@ def decide_rest(play: Play, command: Rest) -> None:
     require_peace(state, "rest")
     seconds = parse_duration(command.time)
     hours = range(state.rested // HOUR + 1, (state.rested + seconds) // HOUR + 1)
-    present = healing = [
-        f for f in state.fighters.values() if f.lethal < f.hp and f.status is not Status.WAITING
-    ]
+    living = (each for each in state.fighters.values() if each.lethal < each.hp)
+    present = healing = [each for each in living if each.status is not Status.WAITING]
     play.emit(Rested(seconds, state.rested + seconds))
     verdicts: list[Verdict] = []
     for hour in hours:
         due = (Wound.NONLETHAL,) if hour % LETHAL_HOURS else (Wound.NONLETHAL, Wound.LETHAL)
         healing = [each for each in healing if any(_can_recover(state, each, wound) for wound in Wound)]
-        for fighter in healing:
-            verdicts += (
-                _recover(play, fighter, wound, hour) for wound in due if _can_recover(state, fighter, wound)
-            )
-    play.emit(
-        *(CannotHeal(each.name) for each in present if each.hp_left < each.hp and not _dice(state, each))
-    )
+        for fighter, wound in product(healing, due):
+            if _can_recover(state, fighter, wound):
+                verdicts.append(_recover(play, fighter, wound, hour))
+    play.emit(*(CannotHeal(f.name) for f in present if f.hp_left < f.hp and not _dice(state, f)))
     for fighter in present:
-        if (
-            amount := min(len(hours) * value_at(state.rules, "rest_mp"), fighter.derived.mp - fighter.mp)
-        ) > 0:
+        amount = min(len(hours) * value_at(state.rules, "rest_mp"), fighter.derived.mp - fighter.mp)
+        if amount > 0:
             play.emit(MpRestored(fighter.name, amount, fighter.mp + amount))
     play.emit(TimePassed(seconds, state.clock + seconds))
     for verdict in verdicts:
@@ -158,7 +140,7 @@ def _notes(state: State, fighter: Fighter) -> Iterator[str]:
     if fighter.lethal < fighter.hp and (fighter.hp_left < fighter.hp or fighter.ability):
         dice = _dice(state, fighter)
         yield f"recovers on {count(dice, 'die', 'dice')}" if dice else "cannot heal unaided"
-        bonuses = {"lethal": fighter.care.lethal_bonus, "non-lethal": fighter.care.nonlethal_bonus}
+        bonuses = {wound.words: getattr(fighter.care, wound.bonus) for wound in Wound}
         yield from (f"+{bonus} to next {wound} recovery" for wound, bonus in bonuses.items() if bonus)
 
 

@@ -22,8 +22,8 @@ from fistful.sim.rules.legality import at_leisure, named, require_no_request, re
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.plain_tests import bare_test, expected, make_test, roll_report, test_context, test_odds
 from fistful.sim.rules.play import Play
-from fistful.sim.story import Ink, Line, format_sum, tell
-from fistful.sim.story.lines import line, name
+from fistful.sim.story import Ink, Line, tell
+from fistful.sim.story.lines import detail, line, name, working
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, number, signed
@@ -117,28 +117,24 @@ def _check_called(event: CheckCalled) -> Iterator[Line]:
 @tell.register
 def _gave_up(event: GaveUp) -> Iterator[Line]:
     verb = "gives up" if event.allowed else "fails to give up"
-    yield line(name(event.who), f" {verb} {count(event.hits, 'hit')}.", depth=2)
+    yield detail(name(event.who), f" {verb} {count(event.hits, 'hit')}.")
 
 
 @tell.register
 def _checked(event: Checked) -> Iterator[Line]:
-    floor = " (never below 0)" if total(event.terms) < 0 else ""
-    working = (f" = {format_sum(event.terms, value_first=True)}{floor}" if event.terms[1:] else "", Ink.FAINT)
+    terms = working(event.terms if event.terms[1:] else (), value_first=True)
     hits = count(event.hits, "hit")
     if event.difficulty is None:
-        yield line(f"Effect: {hits}", working, ".", depth=2)
+        yield detail(f"Effect: {hits}", terms, ".")
     else:
         verdict = ("Success", Ink.HEAL) if event.success else ("Failure", Ink.HARM)
-        yield line(verdict, f": {hits}", working, f", against {_difficulty(event.difficulty)}.", depth=2)
+        yield detail(verdict, f": {hits}", terms, f", against {_difficulty(event.difficulty)}.")
 
 
 def _as_checked(summed: Summed, values: Mapping[str, Any]) -> Checked | None:
     """Unless `called` says, a check is told only if its hits are not those that its dice show."""
-    terms = (
-        summed.terms[:1]
-        if values.get("spectacular")
-        else tuple(sorted(summed.terms, key=lambda t: t.name == "given up"))
-    )
+    in_order = tuple(sorted(summed.terms, key=lambda term: term.name == "given up"))
+    terms = summed.terms[:1] if values.get("spectacular") else in_order
     if not values.get("called", terms[1:]):
         return None
     difficulty, hits = values.get("difficulty"), 0 if values.get("spectacular") else summed.value
@@ -163,9 +159,8 @@ def check_values(fighter: Fighter, advantage: int, give_up: int, charisma: bool)
 
 def check_of(state: State, fighter: Fighter, command: Check) -> AttackContext:
     skill, move = find_skill(fighter, command.using)
-    check = test_context(
-        state, fighter, (Term("level", skill.level),), command.difficulty or 0, (move or skill).name
-    )
+    pool = (Term("level", skill.level),)
+    check = test_context(state, fighter, pool, command.difficulty or 0, (move or skill).name)
     check.values = check_values(fighter, command.advantage, command.give_up, command.charisma)
     check.values |= {} if command.difficulty is None else {"difficulty": command.difficulty}
     check.wield(fighter, named_traits(state.mechanics, move.traits if move else ()))
@@ -216,9 +211,8 @@ def _bare(game: Game, rules: Rules, level: int, tn: str | None, advantage: int) 
         raise IllegalAction(f"a level in {game.title} is from 1 to 6 dice, not {level}")
     text = (tn or "1").strip().removeprefix("+")
     if not (text.isascii() and text.isdigit() and len(text) < 5):
-        raise IllegalAction(
-            f"'{tn}' is not a difficulty; {game.title} takes a whole number, and has no extended tests"
-        )
+        takes = "a whole number, and has no extended tests"
+        raise IllegalAction(f"'{tn}' is not a difficulty; {game.title} takes {takes}")
     check = bare_test(game, rules, level, int(text), "check")
     check.values = {"advantage": advantage, "difficulty": int(text), "called": 1}
     return check
@@ -232,30 +226,17 @@ def _roll_alone(
     return roll_report(play, make_test(play, check))
 
 
-def _check_forms(state: State, fighter: Fighter) -> list[Form]:
+def _check_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     sheet = character(fighter)
-    names = tuple(dict.fromkeys([*sheet.proficiencies, *(move.name for _, move in sheet.moves)]))
-    if not names:
-        return []
-    using, difficulty = (
-        Input("using", "With", Entry.CHOICE, names),
-        Input("difficulty", "Difficulty", Entry.NUMBER, low=1, high=12),
-    )
-    forms = [
-        Form("Check", Check(fighter.name, names[0], 2), (using, difficulty, ADVANTAGE), "c"),
-        Form("Effect check", Check(fighter.name, names[0]), (using, ADVANTAGE), "x"),
-    ]
-    if last := fighter.last_check:
+    if names := tuple(dict.fromkeys([*sheet.proficiencies, *(move.name for _, move in sheet.moves)])):
+        using = Input("using", "With", Entry.CHOICE, names)
+        difficulty = Input("difficulty", "Difficulty", Entry.NUMBER, low=1, high=12)
+        yield Form("Check", Check(fighter.name, names[0], 2), (using, difficulty, ADVANTAGE), "c")
+        yield Form("Effect check", Check(fighter.name, names[0]), (using, ADVANTAGE), "x")
+    if names and (last := fighter.last_check):
         hits = Input("hits", "Hits", Entry.NUMBER, low=1, high=last.hits)
-        forms.append(
-            Form(
-                "Give up hits",
-                GiveUp(fighter.name),
-                (hits, Input("charisma", "Charisma check", Entry.FLAG)),
-                "g",
-            )
-        )
-    return forms
+        charisma = Input("charisma", "Charisma check", Entry.FLAG)
+        yield Form("Give up hits", GiveUp(fighter.name), (hits, charisma), "g")
 
 
 def check_details(check: AttackContext, against: str = "") -> str:
@@ -267,9 +248,7 @@ def check_details(check: AttackContext, against: str = "") -> str:
     return f"{check.facts['label']}: {dice}{against}, advantage {advantage:+}"
 
 
-def _preview(state: State, command: Command) -> Preview | None:
-    if not isinstance(command, Check):
-        return None
+def _preview(state: State, command: Check) -> Preview:
     check = check_of(state, named(state, command.who), command)
     if command.difficulty is None:
         return Preview(f"{expected(check, int):.1f} hits expected", (check_details(check),))
@@ -295,8 +274,6 @@ PART = GamePart(
     downtime_forms=_check_forms,
     downtime_notes=downtime_notes,
     sections=sections,
-    sheet_fields=lambda sheet: {
-        "proficiencies": {each.name: each.level for each in sheet.proficiencies.values()}
-    },
-    preview=_preview,
+    sheet_fields=lambda sheet: {"proficiencies": {it.name: it.level for it in sheet.proficiencies.values()}},
+    previews={Check: _preview},
 )

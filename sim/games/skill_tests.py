@@ -19,32 +19,25 @@ from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, RollOdds
+from fistful.sim.rules import plain_tests
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
 from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.landing import Verdict, fire_mishaps
-from fistful.sim.rules.legality import at_leisure, named
-from fistful.sim.rules.plain_tests import (
-    bare_test,
-    expected,
-    make_test,
-    roll_report,
-    test_odds,
-    test_pool,
-    test_ways,
-)
+from fistful.sim.rules.legality import at_leisure, named, require_attribute
+from fistful.sim.rules.plain_tests import make_test, test_odds, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, mp_after, require_allowed
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
-from fistful.sim.story.lines import line
+from fistful.sim.story.lines import detail
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import ROUND, format_duration, parse_duration
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, optional
-from fistful.sim.util.words import fold, hint, match, percent
+from fistful.sim.util.words import fold, match, percent
 
 FUMBLE = "fumble"
 
@@ -72,9 +65,9 @@ class Task:
 
     name: str = field(default="the task", metadata=key("What the story and `victory` call it."))
     stat: str | None = optional("The attribute rolled.", names="attributes")
-    skill: str | None = field(default=None, metadata=key("The skill rolled."))
+    skill: str | None = optional("The skill rolled.")
     tn: str = field(default="1", metadata=key("A TN such as 3, or TN/time: 8/round.", check=parse_goal))
-    at: Cell | None = field(default=None, metadata=key("The cell it must be in or next to."))
+    at: Cell | None = optional("The cell it must be in or next to.")
 
 
 @frozen(kw_only=True, slots=False)
@@ -89,7 +82,7 @@ class SkillTest(Command):
     kind = "test"
     who: str = actor()
     stat: str | None = optional("The attribute rolled.", names="attributes")
-    skill: str | None = field(default=None, metadata=key("The skill rolled."))
+    skill: str | None = optional("The skill rolled.")
     tn: str = field(default="1", metadata=key("A TN such as 3, or TN/time: 20/5 minutes.", check=parse_goal))
     name: str = field(default="", metadata=key("What the story and `victory` call it."))
     mp: int = bought_dice()
@@ -129,12 +122,16 @@ def _tested(event: Tested) -> Iterator[Line]:
     time = f", after {format_duration(event.seconds)}" if event.seconds else ""
     score = f"{event.successes} of {event.tn}"
     if event.result is TestResult.GOING:
-        yield line(f"Progress: {score}{time}.", depth=2)
+        yield detail(f"Progress: {score}{time}.")
     elif event.result is TestResult.PASSED:
         margin = f", a margin of {event.successes - event.tn}" if event.successes > event.tn else ""
-        yield line(("Success", Ink.HEAL), f": {score}{margin}{time}.", depth=2, moment=True)
+        yield detail(("Success", Ink.HEAL), f": {score}{margin}{time}.", moment=True)
     else:
-        yield line(("Failure", Ink.HARM), f": {score}{time}.", depth=2)
+        yield detail(("Failure", Ink.HARM), f": {score}{time}.")
+
+
+_Attempt = tuple[Tested, list[Verdict]]
+"""How a test stands, and how each of its rolls went."""
 
 
 def require_dice(test_pool: Pool) -> None:
@@ -157,9 +154,8 @@ def _task_of(fighter: Fighter) -> Task | None:
 def _skill_test(
     state: State, fighter: Fighter, command: SkillTest, tn: int, mp: int, name: str = ""
 ) -> AttackContext:
-    attributes = state.game.file.attributes
-    if command.stat and not match(command.stat, attributes):
-        raise IllegalAction(f"there is no attribute called '{command.stat}'{hint(command.stat, attributes)}")
+    if command.stat:
+        require_attribute(state, command.stat)
     stat = [Formula(fold(command.stat))] if command.stat else []
     pool: tuple[Term | Formula, ...] = (*stat, skill_term(fighter, command.skill))
     return test_by(state, fighter, pool, tn, name, "test", mp)
@@ -175,15 +171,12 @@ def _roll(
     goes_on = goal.interval and not fumbled and (rolls or 0) < limits.TEST_ROLLS
     result = TestResult.PASSED if verdict.success else TestResult.GOING if goes_on else TestResult.FAILED
     seconds = goal.interval and rolls and goal.interval * rolls
-    play.emit(
-        tested := Tested(
-            test.fighter(ATTACKER).name, result, before + verdict.value("successes"), goal.tn, seconds
-        )
-    )
+    so_far = before + verdict.value("successes")
+    play.emit(tested := Tested(test.fighter(ATTACKER).name, result, so_far, goal.tn, seconds))
     return tested, verdict
 
 
-def _roll_out(play: Play, goal: Goal, next_test: Callable[[], AttackContext]) -> tuple[Tested, list[Verdict]]:
+def _roll_out(play: Play, goal: Goal, next_test: Callable[[], AttackContext]) -> _Attempt:
     verdicts: list[Verdict] = []
     successes = 0
     while True:
@@ -200,9 +193,8 @@ def decide_test(play: Play, command: SkillTest) -> None:
     name = checked_name(command.name or command.skill or command.stat or "test")
     mp_after(state, fighter, command.mp)
     require_dice(test_pool(_skill_test(state, fighter, command, 0, command.mp)))
-    tested, verdicts = (_at_leisure if state.at_peace else _under_pressure)(
-        play, fighter, command, goal, name
-    )
+    attempt = _at_leisure if state.at_peace else _under_pressure
+    tested, verdicts = attempt(play, fighter, command, goal, name)
     if tested.result is TestResult.PASSED and command.name:
         play.emit(Completed(fighter.team, name))
     for verdict in verdicts:
@@ -216,9 +208,7 @@ def _later_pool(state: State, fighter: Fighter, command: SkillTest) -> Pool:
     return test_pool(_skill_test(later, later.fighters[fighter.name], command, 0, 0))
 
 
-def _at_leisure(
-    play: Play, fighter: Fighter, command: SkillTest, goal: Goal, name: str
-) -> tuple[Tested, list[Verdict]]:
+def _at_leisure(play: Play, fighter: Fighter, command: SkillTest, goal: Goal, name: str) -> _Attempt:
     """Bought dice go on each roll for as long as the MP lasts."""
     state = play.state
     if goal.interval:
@@ -240,9 +230,7 @@ def _at_leisure(
     return tested, verdicts
 
 
-def _under_pressure(
-    play: Play, fighter: Fighter, command: SkillTest, goal: Goal, name: str
-) -> tuple[Tested, list[Verdict]]:
+def _under_pressure(play: Play, fighter: Fighter, command: SkillTest, goal: Goal, name: str) -> _Attempt:
     """In a fight each roll costs 1 AP, and an extended test gets one roll a round."""
     state, task, key = play.state, _task_of(fighter), progress_key(command)
     if goal.interval and goal.interval > ROUND:
@@ -253,19 +241,10 @@ def _under_pressure(
     before, last_round = fighter.progress.get(key, (0, 0)) if goal.interval else (0, 0)
     if last_round == state.round:
         raise IllegalAction(f"{fighter.name} has already rolled for {name} this round")
-    play.emit(
-        Began(
-            fighter.name,
-            Undertaking.TEST,
-            name,
-            None,
-            ap_after(fighter),
-            mp_after(state, fighter, command.mp),
-        )
-    )
-    tested, verdict = _roll(
-        play, _skill_test(state, fighter, command, 0, command.mp, name), goal, before, None
-    )
+    ap, mp = ap_after(fighter), mp_after(state, fighter, command.mp)
+    play.emit(Began(fighter.name, Undertaking.TEST, name, None, ap, mp))
+    test = _skill_test(state, fighter, command, 0, command.mp, name)
+    tested, verdict = _roll(play, test, goal, before, None)
     if goal.interval:
         kept = tested.successes if tested.result is TestResult.GOING else 0
         play.emit(Progressed(fighter.name, {**fighter.progress, key: (kept, state.round)}))
@@ -280,7 +259,7 @@ def extended_odds(test: AttackContext, tn: int) -> RollOdds:
         test.facts = {**test.facts, "tn": tn - before}
         ways = [
             (passed or mishap == FUMBLE, number, mishap, chance)
-            for passed, number, mishap, chance in test_ways(test)
+            for passed, number, mishap, chance in plain_tests.test_ways(test)
         ]
         moves_on = sum(chance for ends, number, _, chance in ways if ends or number)
         for ends, number, mishap, chance in ways if moves_on else ():
@@ -296,7 +275,7 @@ def _bare(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -
     if advantage:
         raise IllegalAction(f"{game.title} has no advantage: add or remove dice instead")
     goal = parse_goal(tn or "1")
-    test = bare_test(game, rules, size, goal.tn)
+    test = plain_tests.bare_test(game, rules, size, goal.tn)
     if goal.interval:
         require_dice(test_pool(test))
     return goal, test
@@ -308,7 +287,7 @@ def _roll_alone(
     goal, test = _bare(game, rules, size, tn, advantage)
     play = Play(test.state, dice)
     tested, verdicts = _roll_out(play, goal, lambda: evolve(test, values={}))
-    events, report = roll_report(play, verdicts[-1])
+    events, report = plain_tests.roll_report(play, verdicts[-1])
     if goal.interval:
         del report["dice"], report["rerolls"]
         report |= {"successes": tested.successes, "rolls": len(verdicts), "seconds": tested.seconds}
@@ -334,30 +313,25 @@ def _forms(state: State, fighter: Fighter) -> list[Form]:
     return [Form("Test", SkillTest(fighter.name, first, tn="2"), inputs + mp, "t")]
 
 
-def _preview(state: State, command: Command) -> Preview | None:
-    if not isinstance(command, SkillTest):
-        return None
+def _preview(state: State, command: SkillTest) -> Preview:
     fighter, goal = named(state, command.who), parse_goal(command.tn)
     test = _skill_test(state, fighter, command, goal.tn, command.mp)
     details, odds = [format_pool(test_pool(test))], test_odds(test)
     if goal.interval:
         so_far = 0 if state.at_peace else fighter.progress.get(progress_key(command), (0, 0))[0]
-        each = f"{expected(test, int):.1f} expected every {format_duration(goal.interval)}"
+        each = f"{plain_tests.expected(test, int):.1f} expected every {format_duration(goal.interval)}"
         details.append(f"{so_far} of {goal.tn} so far; {each}")
         if test_pool(test) != _later_pool(state, fighter, command):
             details.append("these odds suppose that every roll has the extra dice")
         odds = extended_odds(test, max(0, goal.tn - so_far))
     when = " in the end" if goal.interval else ""
-    return Preview(
-        f"{percent(odds.success)} to pass{when}, {percent(odds.mishap.get(FUMBLE, 0))} to fumble",
-        tuple(details),
-    )
+    summary = f"{percent(odds.success)} to pass{when}, {percent(odds.mishap.get(FUMBLE, 0))} to fumble"
+    return Preview(summary, tuple(details))
 
 
 def _card_notes(fighter: Fighter) -> list[str]:
-    return [
-        f"{name.replace('_', ' ')}: {done} so far" for name, (done, _) in fighter.progress.items() if done
-    ]
+    tests = fighter.progress.items()
+    return [f"{name.replace('_', ' ')}: {done} so far" for name, (done, _) in tests if done]
 
 
 def _support(state: State, me: Fighter) -> Iterator[SupportAction]:
@@ -377,7 +351,7 @@ PART = GamePart(
     roll_odds=_roll_odds,
     forms=_forms,
     downtime_forms=_forms,
-    preview=_preview,
+    previews={SkillTest: _preview},
     card_notes=_card_notes,
     support=_support,
     lab=LabHooks(USES, left_out=lambda sheet: [f"task {sheet.task.name}"] if sheet.task else ()),

@@ -1,21 +1,14 @@
 """The part `spells`: casting to harm, which is an attack, and to heal, which is a test of magic."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 
 from attrs import field, frozen
 
-from fistful.sim.engine.attack_forms import mp_inputs
-from fistful.sim.games.undertakings import (
-    USES,
-    Began,
-    Undertaking,
-    expected_preview,
-    patient_of,
-    patients,
-    skill_term,
-    test_by,
-)
+from fistful.sim.engine.attack_forms import mp_inputs, nonlethal_inputs
+from fistful.sim.games import undertakings
+from fistful.sim.games.undertakings import USES, Began, Undertaking, patient_of, skill_term, test_by
 from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.program import TARGET
 from fistful.sim.model.commands import Command, actor, bought_dice, target
@@ -39,8 +32,8 @@ from fistful.sim.rules.stalemates import barred_for_good, stride
 from fistful.sim.rules.tracks import healed, track_set, wounds_of
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, value_at
-from fistful.sim.util.words import hint, match
+from fistful.sim.util.keys import key, optional, value_at
+from fistful.sim.util.words import known_name
 
 
 @frozen
@@ -50,7 +43,7 @@ class Cast(Command):
     asks = True
     who: str = actor()
     target: str = target("Whom it is cast on.")
-    using: str | None = field(default=None, metadata=key("The spell. Left out: the first.", spelling="with"))
+    using: str | None = optional("The spell. Left out: the first.", spelling="with")
     nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
     mp: int = bought_dice()
 
@@ -59,9 +52,7 @@ def find_spell(fighter: Fighter, name: str | None) -> Spell:
     spells = {spell.name: spell for spell in fighter.sheet.spells}
     if not spells:
         raise IllegalAction(f"{fighter.name} knows no spells")
-    if known := match(name, spells) if name else next(iter(spells)):
-        return spells[known]
-    raise IllegalAction(f"{fighter.name} knows no spell called '{name}'{hint(name or '', spells)}")
+    return spells[known_name(name, spells, f"{fighter.name} knows no spell") if name else next(iter(spells))]
 
 
 def _healing_test(state: State, caster: Fighter, spell: Spell, mp: int) -> AttackContext:
@@ -70,10 +61,8 @@ def _healing_test(state: State, caster: Fighter, spell: Spell, mp: int) -> Attac
 
 
 def _harm(state: State, caster: Fighter, spell: Spell, command: Cast) -> AttackContext:
-    option, victim = (
-        option_named(state, caster, Mode.SPELL, spell.name),
-        target_of(state, caster, command.target),
-    )
+    option = option_named(state, caster, Mode.SPELL, spell.name)
+    victim = target_of(state, caster, command.target)
     return attack_context(state, caster, option, victim, command.nonlethal, command.mp)
 
 
@@ -114,7 +103,7 @@ def _cures(healer: Fighter) -> list[Spell]:
 
 def _revived(state: State, healer: Fighter) -> Iterator[Fighter]:
     """Its hurt friends as its healing spells could leave them, on its best rolls and with all its MP."""
-    alone = AttackContext(state, healer)
+    alone, gets_within = AttackContext(state, healer), partial(state.board.can_get_within, healer.cell)
     for spell in _cures(healer) if healer.derived.ap and not barred_for_good(alone, ("act", "cast")) else ():
         once = (spell.heal or 0) + test_pool(_healing_test(state, healer, spell, 0)).dice
         casts = healer.mp // spell.mp if spell.mp else inf
@@ -122,35 +111,27 @@ def _revived(state: State, healer: Fighter) -> Iterator[Fighter]:
         for friend in state.fighters.values():
             amount = int(min(most, friend.hp - friend.hp_left))
             alive = friend.team == healer.team and friend.at and friend.status is not Status.DEAD
-            if (
-                alive
-                and amount
-                and state.board.can_get_within(healer.cell, friend.cell, 0, spell.range, stride(alone))
-            ):
-                track_set(state, friend, healed(state.game, wounds_of(friend), amount)).apply(
-                    after := state.copy()
-                )
+            if alive and amount and gets_within(friend.cell, 0, spell.range, stride(alone)):
+                after = state.copy()
+                track_set(state, friend, healed(state.game, wounds_of(friend), amount)).apply(after)
                 yield after.fighters[friend.name]
 
 
 def _form(state: State, caster: Fighter, healing: bool) -> Iterator[Form]:
     spells = [spell for spell in caster.sheet.spells if (spell.heal is not None) == healing]
-    people = patients(state, caster) if healing else targets(state, caster)
+    people = undertakings.patients(state, caster) if healing else targets(state, caster)
     if spells and people:
         inputs = (
             Input("target", "Target", Entry.FIGHTER, people),
             Input("using", "Spell", Entry.CHOICE, tuple(spell.name for spell in spells)),
-            *[Input("nonlethal", "Non-lethal", Entry.FLAG)]
-            * (state.game.first_track.nonlethal and not healing),
+            *(() if healing else nonlethal_inputs(state)),
             *mp_inputs(state, caster, min(spell.mp for spell in spells)),
         )
         title, letter = ("Heal", "h") if healing else ("Cast", "c")
         yield Form(title, Cast(caster.name, people[0], spells[0].name), inputs, letter)
 
 
-def _preview(state: State, command: Command) -> Preview | None:
-    if not isinstance(command, Cast):
-        return None
+def _preview(state: State, command: Cast) -> Preview:
     caster = named(state, command.who)
     spell = find_spell(caster, command.using)
     if spell.heal is None:
@@ -158,15 +139,15 @@ def _preview(state: State, command: Command) -> Preview | None:
     else:
         patient, base = patient_of(state, caster, command.target), spell.heal
         test = _healing_test(state, caster, spell, command.mp)
-        odds = expected_preview(test, lambda n: min(base + n, patient.hp - patient.hp_left), "healing")
+        odds = undertakings.expected_preview(
+            test, lambda n: min(base + n, patient.hp - patient.hp_left), "healing"
+        )
     return Preview(odds.summary, (f"costs {spell.mp + command.mp} of {caster.mp} MP", *odds.details))
 
 
 def _sections(state: State, fighter: Fighter) -> list[Section]:
-    cures = (spell for spell in fighter.sheet.spells if spell.heal is not None)
-    rows = tuple(
-        (each.name, f"heals {each.heal} + successes; range {each.range}; {each.mp} MP") for each in cures
-    )
+    cures = (each for each in fighter.sheet.spells if each.heal is not None)
+    rows = tuple((it.name, f"heals {it.heal} + successes; range {it.range}; {it.mp} MP") for it in cures)
     return [Section("Healing", rows)] if rows else []
 
 
@@ -189,7 +170,7 @@ PART = GamePart(
     faults=_faults,
     forms=lambda state, caster: (*_form(state, caster, False), *_form(state, caster, True)),
     downtime_forms=lambda state, caster: _form(state, caster, True),
-    preview=_preview,
+    previews={Cast: _preview},
     sections=_sections,
     support=_support,
     lab=LabHooks(USES),

@@ -2,22 +2,14 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import partial
 from math import ceil
 
-from attrs import evolve, field
+from attrs import evolve
 
 from fistful.sim.engine.attack_forms import mp_inputs
-from fistful.sim.games.undertakings import (
-    USES,
-    Began,
-    TimePassed,
-    Undertaking,
-    expected_preview,
-    patient_of,
-    patients,
-    skill_term,
-    test_by,
-)
+from fistful.sim.games import undertakings
+from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking
 from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
@@ -27,18 +19,18 @@ from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game_part import GamePart, LabHooks
 from fistful.sim.rules.harm import ability_changed, heal
 from fistful.sim.rules.landing import Verdict, fire_mishaps
-from fistful.sim.rules.legality import at_leisure, named, require_peace
+from fistful.sim.rules.legality import at_leisure, named, require_attribute, require_peace
 from fistful.sim.rules.plain_tests import make_test, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
 from fistful.sim.rules.scope import scope_of
 from fistful.sim.story import Line, tell
-from fistful.sim.story.lines import line, name
+from fistful.sim.story.lines import detail, name
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import DAY, MINUTE, format_duration
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, optional
-from fistful.sim.util.words import count, fold, hint, match
+from fistful.sim.util.keys import optional
+from fistful.sim.util.words import count, fold
 
 SUCCESSES_PER_POINT = 3
 """Medicine restores a point of ability damage for this many successes."""
@@ -49,6 +41,19 @@ class Wound(StrEnum):
     LETHAL = "lethal"
     NONLETHAL = "nonlethal"
 
+    @property
+    def words(self) -> str:
+        return self.replace("non", "non-")
+
+    @property
+    def bonus(self) -> str:
+        """The field of `Care` that helps its next recovery."""
+        return f"{self}_bonus"
+
+    def both(self, amount: int) -> tuple[int, int]:
+        """An amount of this kind, as lethal and non-lethal damage."""
+        return (amount, 0) if self is Wound.LETHAL else (0, amount)
+
 
 @frozen
 class FirstAid(Command):
@@ -56,7 +61,7 @@ class FirstAid(Command):
 
     who: str = actor()
     target: str = target("The patient. Left out: the healer.")
-    heal: Wound | None = field(default=None, metadata=key("The damage treated. Left out: lethal, if any."))
+    heal: Wound | None = optional("The damage treated. Left out: lethal, if any.")
     mp: int = bought_dice()
 
 
@@ -66,7 +71,7 @@ class Medicine(Command):
 
     who: str = actor()
     target: str = target("The patient. Left out: the healer.")
-    heal: Wound | None = field(default=None, metadata=key("The recovery helped. Left out: lethal, if any."))
+    heal: Wound | None = optional("The recovery helped. Left out: lethal, if any.")
     restore: str | None = optional("The attribute restored, in place of `heal`.", names="attributes")
     mp: int = bought_dice()
 
@@ -89,11 +94,7 @@ class Treated(Event):
 def _treated(event: Treated) -> Iterator[Line]:
     if event.helps:
         gain = count(event.successes, "success", "successes")
-        yield line(
-            name(event.who),
-            f" adds {gain} to the next {event.helps.replace('non', 'non-')} recovery.",
-            depth=2,
-        )
+        yield detail(name(event.who), f" adds {gain} to the next {event.helps.words} recovery.")
 
 
 def wait_for(state: State, patient: Fighter, deed: Undertaking) -> int:
@@ -119,9 +120,8 @@ def _treatment(
 ) -> AttackContext:
     """Both wound penalties count, but whoever treats themself pays theirs once."""
     what = treatment_name(deed)
-    test = test_by(
-        state, healer, (Formula("intelligence"), skill_term(healer, what)), 1, what, deed.value, mp
-    )
+    pool = Formula("intelligence"), undertakings.skill_term(healer, what)
+    test = undertakings.test_by(state, healer, pool, 1, what, deed.value, mp)
     if patient is not healer:
         test.values["patient_penalty"] = scope_of(state, patient).value("", "penalty")
     return test
@@ -131,11 +131,10 @@ def _treat(play: Play, command: FirstAid | Medicine, deed: Undertaking) -> tuple
     state, what = play.state, treatment_name(deed)
     require_peace(state, what)
     healer = at_leisure(state, command.who)
-    patient = patient_of(state, healer, command.target)
+    patient = undertakings.patient_of(state, healer, command.target)
     if wait := wait_for(state, patient, deed):
-        raise IllegalAction(
-            f"{patient.name} may have {what} only once a day; the next is in {format_duration(wait)}"
-        )
+        next_time = f"the next is in {format_duration(wait)}"
+        raise IllegalAction(f"{patient.name} may have {what} only once a day; {next_time}")
     play.emit(Began(healer.name, deed, what, patient.name, healer.ap, mp_after(state, healer, command.mp)))
     return patient, make_test(play, _treatment(state, healer, patient, deed, command.mp))
 
@@ -145,54 +144,42 @@ def decide_first_aid(play: Play, command: FirstAid) -> None:
     wound, successes = wound_treated(patient, command.heal), verdict.value("successes")
     amount, is_lethal = first_aid_heals(successes, wound), wound is Wound.LETHAL
     terms = (Term(f"(half of {successes})" if is_lethal else "rolled", amount),)
-    heal(play, patient, terms, amount * is_lethal, amount * (not is_lethal))
+    heal(play, patient, terms, *wound.both(amount))
     done = play.state.clock + successes * MINUTE
-    play.emit(
-        Treated(patient.name, evolve(patient.care, first_aid_at=done)), TimePassed(successes * MINUTE, done)
-    )
+    play.emit(Treated(patient.name, evolve(patient.care, first_aid_at=done)))
+    play.emit(TimePassed(successes * MINUTE, done))
     fire_mishaps(play, verdict)
 
 
 def decide_medicine(play: Play, command: Medicine) -> None:
-    attributes = play.state.game.file.attributes
     if command.heal and command.restore:
         raise IllegalAction("medicine either helps a recovery (heal) or restores an attribute, not both")
-    if command.restore and not match(command.restore, attributes):
-        raise IllegalAction(
-            f"there is no attribute called '{command.restore}'{hint(command.restore, attributes)}"
-        )
+    if command.restore:
+        require_attribute(play.state, command.restore)
     patient, verdict = _treat(play, command, _MEDICINE)
     care, successes = evolve(patient.care, medicine_at=play.state.clock), verdict.value("successes")
     if command.restore:
-        play.emit(
-            ability_changed(patient, command.restore, successes // SUCCESSES_PER_POINT),
-            Treated(patient.name, care),
-        )
+        play.emit(ability_changed(patient, command.restore, successes // SUCCESSES_PER_POINT))
+        play.emit(Treated(patient.name, care))
     else:
         wound = wound_treated(patient, command.heal)
-        care = evolve(care, **{f"{wound}_bonus": getattr(care, f"{wound}_bonus") + successes})
+        care = evolve(care, **{wound.bonus: getattr(care, wound.bonus) + successes})
         play.emit(Treated(patient.name, care, wound, successes))
     fire_mishaps(play, verdict)
 
 
 def _forms(state: State, fighter: Fighter) -> Iterator[Form]:
-    name, people, mp = fighter.name, patients(state, fighter), mp_inputs(state, fighter)
+    name, people, mp = fighter.name, undertakings.patients(state, fighter), mp_inputs(state, fighter)
     if people:
         wound = wound_treated(state.fighters[people[0]], None)
-        inputs = (
-            Input("target", "Patient", Entry.FIGHTER, people),
-            Input("heal", "Damage", Entry.CHOICE, tuple(Wound)),
-            *mp,
-        )
+        whom = Input("target", "Patient", Entry.FIGHTER, people)
+        inputs = whom, Input("heal", "Damage", Entry.CHOICE, tuple(Wound)), *mp
         yield Form("First aid", FirstAid(name, people[0], wound), inputs, "f")
         yield Form("Medicine", Medicine(name, people[0], wound), inputs, "m")
     if impaired := tuple(each for each in people if state.fighters[each].ability):
         stats = tuple(dict.fromkeys(stat for each in impaired for stat, _ in state.fighters[each].ability))
-        inputs = (
-            Input("target", "Patient", Entry.FIGHTER, impaired),
-            Input("restore", "Attribute", Entry.CHOICE, stats),
-            *mp,
-        )
+        whom = Input("target", "Patient", Entry.FIGHTER, impaired)
+        inputs = whom, Input("restore", "Attribute", Entry.CHOICE, stats), *mp
         yield Form("Restore", Medicine(name, impaired[0], restore=stats[0]), inputs, "a")
 
 
@@ -207,23 +194,18 @@ def _notes(state: State, fighter: Fighter) -> Iterator[str]:
             yield f"{treatment_name(deed)} {f'in {format_duration(wait)}' if wait else 'available'}"
 
 
-def _preview(state: State, command: Command) -> Preview | None:
-    if not isinstance(command, FirstAid | Medicine):
-        return None
+def _preview(state: State, command: FirstAid | Medicine) -> Preview:
     healer = named(state, command.who)
-    patient = patient_of(state, healer, command.target)
+    patient = undertakings.patient_of(state, healer, command.target)
     test = _treatment(state, healer, patient, Undertaking(command.kind), command.mp)
+    preview = partial(undertakings.expected_preview, test)
     if isinstance(command, FirstAid):
         wound = wound_treated(patient, command.heal)
-        return expected_preview(
-            test, lambda n: min(first_aid_heals(n, wound), getattr(patient, wound)), "healing"
-        )
+        return preview(lambda n: min(first_aid_heals(n, wound), getattr(patient, wound)), "healing")
     if command.restore:
         lost = dict(patient.ability).get(fold(command.restore), 0)
-        return expected_preview(
-            test, lambda n: min(n // SUCCESSES_PER_POINT, lost), f"{command.restore} restored"
-        )
-    return expected_preview(test, int, "successes for the next recovery")
+        return preview(lambda n: min(n // SUCCESSES_PER_POINT, lost), f"{command.restore} restored")
+    return preview(int, "successes for the next recovery")
 
 
 def _camp(state: State) -> Command | None:
@@ -232,17 +214,12 @@ def _camp(state: State) -> Command | None:
     hurt = [each for each in party if each.hp_left < each.hp and each.status is not Status.WAITING]
     for deed in (_FIRST_AID, _MEDICINE) if state.scenario.camp and not state.camped else (_FIRST_AID,):
         for patient in (each for each in hurt if not wait_for(state, each, deed)):
-            dice = {
-                f.name: test_pool(_treatment(state, f, patient, deed)).dice for f in party if f.status is UP
-            }
+            healers = (each for each in party if each.status is UP)
+            dice = {each.name: test_pool(_treatment(state, each, patient, deed)).dice for each in healers}
             if any(dice.values()):
-                healer = max(dice, key=dice.__getitem__)
+                pair = max(dice, key=dice.__getitem__), patient.name
                 wound = Wound.LETHAL if patient.lethal > patient.nonlethal else Wound.NONLETHAL
-                return (
-                    FirstAid(healer, patient.name, wound)
-                    if deed is _FIRST_AID
-                    else Medicine(healer, patient.name)
-                )
+                return FirstAid(*pair, wound) if deed is _FIRST_AID else Medicine(*pair)
     return None
 
 
@@ -252,7 +229,7 @@ PART = GamePart(
     values=("patient_penalty",),
     downtime_forms=_forms,
     downtime_notes=_notes,
-    preview=_preview,
+    previews={FirstAid: _preview, Medicine: _preview},
     camp=_camp,
     lab=LabHooks(USES),
 )

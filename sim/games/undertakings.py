@@ -6,12 +6,12 @@ from enum import StrEnum
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Fighter, State, Status
-from fistful.sim.model.views import Preview
+from fistful.sim.model.views import Preview, neediest_first
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.plain_tests import AT_LEISURE, expected, test_context, test_pool
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
-from fistful.sim.story.lines import line, name
+from fistful.sim.story.lines import detail, line, name
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import format_clock, format_duration
 from fistful.sim.util.errors import IllegalAction
@@ -69,9 +69,7 @@ def _began(event: Began) -> Iterator[Line]:
 @tell.register
 def _time_passed(event: TimePassed) -> Iterator[Line]:
     if event.seconds:
-        yield line(
-            (f"That took {format_duration(event.seconds)}: {format_clock(event.clock)}.", Ink.FAINT), depth=2
-        )
+        yield detail((f"That took {format_duration(event.seconds)}: {format_clock(event.clock)}.", Ink.FAINT))
 
 
 def skill_term(fighter: Fighter, name: str | None) -> Term:
@@ -79,17 +77,11 @@ def skill_term(fighter: Fighter, name: str | None) -> Term:
 
 
 def test_by(
-    state: State,
-    fighter: Fighter,
-    pool: tuple[Term | Formula, ...],
-    tn: int,
-    label: str,
-    purpose: str,
-    mp: int,
+    state: State, by: Fighter, pool: tuple[Term | Formula, ...], tn: int, label: str, purpose: str, mp: int
 ) -> AttackContext:
     """`purpose` is what the log calls the roll, and `mp` the dice that are bought for it."""
     leisure = AT_LEISURE if state.at_peace else {}
-    return test_context(state, fighter, pool, tn, label, purpose=purpose, bought=mp, **leisure)
+    return test_context(state, by, pool, tn, label, purpose=purpose, bought=mp, **leisure)
 
 
 def patient_of(state: State, healer: Fighter, name: str) -> Fighter:
@@ -102,9 +94,8 @@ def patient_of(state: State, healer: Fighter, name: str) -> Fighter:
 
 
 def patients(state: State, healer: Fighter) -> tuple[str, ...]:
-    """Its own side first, the most hurt first."""
     living = (f for f in state.fighters.values() if f.status not in (Status.DEAD, Status.WAITING))
-    return tuple(f.name for f in sorted(living, key=lambda f: (f.team != healer.team, f.hp_left - f.hp)))
+    return neediest_first(healer, living)
 
 
 def expected_preview(test: AttackContext, effect: Callable[[int], int], unit: str) -> Preview:

@@ -19,12 +19,12 @@ class Command(Record):
     """Whether it can lead to choices. A script's step then takes `defence`, `defence_mp` and `choose`."""
 
 
-def actor() -> Any:
-    return field(default="", metadata=key("The fighter who acts. Left out: whoever has the turn."))
-
-
 def words() -> Any:
     return field(default="", metadata=key("What is said."))
+
+
+def actor() -> Any:
+    return field(default="", metadata=key("The fighter who acts. Left out: whoever has the turn."))
 
 
 @frozen
@@ -65,9 +65,7 @@ class Attack(Command):
     asks = True
     who: str = actor()
     target: str = target("Who is attacked.")
-    using: str | None = field(
-        default=None, metadata=key("The weapon. Left out: the first that reaches.", spelling="with")
-    )
+    using: str | None = optional("The weapon. Left out: the first that reaches.", spelling="with")
     nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
     mp: int = bought_dice()
 
@@ -161,9 +159,7 @@ class AddFighter(Command):
     name: str = field(default="", metadata=key("Its name. Left out: a numbered one."))
     team: str = field(default="", metadata=key("Its side. Left out: the one on the sheet."))
     at: Cell = field(metadata=key("Its cell."))
-    hidden: bool | None = field(
-        default=None, metadata=key("Whether it comes hidden. Left out: as on the sheet.")
-    )
+    hidden: bool | None = optional("Whether it comes hidden. Left out: as on the sheet.")
 
 
 @frozen
@@ -208,9 +204,9 @@ class Act(Command):
     who: str = actor()
     using: str = field(default="", metadata=key("The action.", spelling="with"))
     target: str = field(default="", metadata=key("Whom it is aimed at, or a cell such as D4.", names="aim"))
-    weapon: str | None = field(default=None, metadata=key("The weapon. Left out: the first that reaches."))
+    weapon: str | None = optional("The weapon. Left out: the first that reaches.")
     nonlethal: bool = field(default=False, metadata=key("Whether a weapon's damage is non-lethal."))
-    mp: int = number(0, "MP spent on extra dice, 1 each.")
+    mp: int = bought_dice()
 
 
 def _several() -> Any:
@@ -264,9 +260,7 @@ class Apply(Command):
     who: tuple[str, ...] = _several()
     using: str = field(default="", metadata=key("The condition.", spelling="with", names="conditions"))
     stacks: int = number(1, "The stacks added.", low=1)
-    lasts: str | None = field(
-        default=None, metadata=key("How long, such as 2 turns. Left out: its own time.")
-    )
+    lasts: str | None = optional("How long, such as 2 turns. Left out: its own time.")
 
 
 @frozen

@@ -33,9 +33,7 @@ def check_shown(shown: Shown, call: Call) -> None:
 def _check_faces(faces: Sequence[int], die: Die) -> None:
     for face in faces:
         if face not in die.faces:
-            shows = (
-                f"1 to {len(die.faces)}" if die.is_numbered else listed(map(str, sorted({*die.faces})), "or")
-            )
+            shows = f"1 to {die.sides}" if die.is_numbered else listed(map(str, sorted({*die.faces})), "or")
             raise IllegalAction(f"dice show {shows}, not {face}")
 
 
@@ -61,9 +59,7 @@ class ListedDice:
             return None
         share = f"{call.who}'s {call.label}" if call.who else f"the {call.label}"
         self._named |= bool(call.who)
-        if (
-            share in self._short and call.pool.dice
-        ):  # a repeating roll, whose number depends on the faces that are missing
+        if share in self._short and call.pool.dice:  # how often it repeats depends on the missing faces
             raise self._miscount("at least ")
         faces = self._faces[self._used : self._used + call.pool.dice]
         self._used += call.pool.dice

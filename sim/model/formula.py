@@ -78,7 +78,8 @@ _SIGNS = ("+", "-", "*", "/", "(", ")", ",", ".", "<", "<=", "==", "!=", ">=", "
 _LOOKALIKES = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!="})
 _INSTEAD = {"=": "==", "!": "not", "&&": "and", "&": "and", "||": "or", "|": "or", "//": "floor(a / b)"}
 _INSTEAD["%"] = "a - b * floor(a / b)"
-_IN_A_STEP = ", or in a game add a step such as {roll: harm, dice: 2, sides: 6} and read harm.sum"
+_ROLL_INSTEAD = "use a 'test' or an action's 'roll', or in a game add a step such as "
+_ROLL_INSTEAD += "{roll: harm, dice: 2, sides: 6} and read harm.sum"
 _CONSTANTS = {"true": 1, "false": 0}
 
 
@@ -313,9 +314,7 @@ class _Compiler:
         if re.fullmatch(r"[0-9]+df", path[1]):
             self._fail(f"write these dice in a game's roll, as {{dice: {path[1][:-2]}, faces: [-1, 0, 1]}}")
         if re.fullmatch(r"[0-9]*d[0-9]+", path[1]) and token[:1].isdigit():
-            self._fail(
-                "there are dice, and a formula rolls none; use a 'test' or an action's 'roll'" + _IN_A_STEP
-            )
+            self._fail(f"there are dice, and a formula rolls none; {_ROLL_INSTEAD}")
         if _is_word(path) or self._is_role(path):
             self._fail(f"'{path[1]}' is not a number; compare it with == or !=")
         return self._name(*path)
@@ -365,11 +364,8 @@ class _Compiler:
     def _call(
         self, owner: str, name: str, arguments: list[ast.expr], inner: Callable[[ast.expr], _Read]
     ) -> _Read:
-        if (
-            name not in CALLS
-            and not (owner and name.rpartition(".")[2] == "count")
-            and (owner or name not in (*_OF_ONE, *_OF_MANY))
-        ):
+        is_count = owner and name.rpartition(".")[2] == "count"
+        if name not in CALLS and not is_count and (owner or name not in (*_OF_ONE, *_OF_MANY)):
             self._fail(f"there is no function '{name}'{hint(name, (*_OF_MANY, *_OF_ONE, *CALLS))}")
         if name in _OF_MANY:
             if len(arguments) < 2:

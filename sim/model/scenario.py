@@ -130,8 +130,5 @@ class Scenario:
         return wider
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name not in ("chain", "blind", "memo", "traced")
-        }
+        remembered = ("chain", "blind", "memo", "traced")
+        return {name: value for name, value in vars(self).items() if name not in remembered}

@@ -68,8 +68,8 @@ class Lingering:
 
     name: str = field(metadata=key("The condition.", names="conditions"))
     stacks: int = number(1, "Its stacks.", low=1)
-    lasts: str | None = field(default=None, metadata=key("The time that it has left, such as 2 turns."))
-    source: str | None = field(default=None, metadata=key("Who applied it."))
+    lasts: str | None = optional("The time that it has left, such as 2 turns.")
+    source: str | None = optional("Who applied it.")
 
 
 @frozen(kw_only=True, slots=False)
@@ -78,7 +78,7 @@ class Sheet:
 
     name: str = ""
     team: str = field(default="", metadata=key("Its side. Left out: a team of its own, under its name."))
-    at: Cell | None = field(default=None, metadata=key("Its cell: a label such as A2, or [column, row]."))
+    at: Cell | None = optional("Its cell: a label such as A2, or [column, row].")
     control: Control = field(default=Control.BOT, metadata=key("Who plays it in the app."))
     tactic: Tactic = field(default=Tactic.PLANNER, metadata=key("How a bot plays it."))
     tuning: Tuning = field(default=Tuning(), metadata=key("Adjustments to the tactic."))

@@ -13,9 +13,8 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet
 from fistful.sim.util.classes import define, frozen
-from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
-from fistful.sim.util.words import hint, match
+from fistful.sim.util.words import known_name
 
 
 class Status(StrEnum):
@@ -60,25 +59,14 @@ class Affliction:
     """Whether it came in the bearer's turn that is now under way, which does not count."""
 
 
-def _make_copier(kind: Any) -> Callable[[Any], Any]:
+@cache
+def copier(kind: Any) -> Callable[[Any], Any]:
     """Makes shallow copies of a record. Spelling out the assignments is ten times quicker than a loop."""
     lines = "".join(f"    twin.{each.name} = original.{each.name}\n" for each in fields(kind))
     made: dict[str, Any] = {"new": object.__new__, "kind": kind}
     exec(f"def copy(original):\n    twin = new(kind)\n{lines}    return twin", made)
     copy: Callable[[Any], Any] = made["copy"]
     return copy
-
-
-copier: Callable[[Any], Callable[[Any], Any]] = cache(_make_copier)
-
-
-def _make_reader(kind: Any) -> Callable[[Any], Any]:
-    return attrgetter(
-        *(each.name for each in fields(kind) if each.name not in ("sheet", "derived", "known_traits"))
-    )
-
-
-_changing: Callable[[Any], Callable[[Any], Any]] = cache(_make_reader)
 
 
 @frozen(kw_only=True)
@@ -196,13 +184,15 @@ class Fighter:
 
     def key(self) -> tuple[Any, ...]:
         """All of it that play can change."""
-        return tuple(tuple(v.items()) if type(v) is dict else v for v in _changing(type(self))(self))
+        return tuple(tuple(v.items()) if type(v) is dict else v for v in _changing(self))
 
     def copy(self) -> Self:
         twin: Self = copier(type(self))(self)
         return twin
 
 
+_FIXED = ("sheet", "derived", "known_traits")
+_changing = attrgetter(*(each.name for each in fields(Fighter) if each.name not in _FIXED))
 if not TYPE_CHECKING:
     Fighter.cell = Fighter.at  # the same slot: bots read it too often for a property
 
@@ -334,11 +324,8 @@ class State:
 
     def fighter(self, name: str) -> Fighter:
         """The fighter that a typed name stands for."""
-        if name in self.fighters:
-            return self.fighters[name]
-        if known := match(name, self.fighters):
-            return self.fighters[known]
-        raise IllegalAction(f"there is no fighter called '{name}'{hint(name, self.fighters)}")
+        everyone = self.fighters
+        return everyone.get(name) or everyone[known_name(name, everyone, "there is no fighter")]
 
     def members(self, team: str) -> list[Fighter]:
         """A team's fighters, leaving out its summons."""
@@ -377,16 +364,8 @@ class State:
         turn = self.order, self.queue, self.active, self.place, self.passed
         owed = self.pending, self.interrupted, self.underway
         fighters = tuple(fighter.key() for fighter in self.fighters.values())
-        return (
-            fighters,
-            turn,
-            owed,
-            (self.board.rows, self.patches),
-            self.bonuses,
-            self.completed,
-            self.ended,
-            self.winner,
-        )
+        ground, end = (self.board.rows, self.patches), (self.ended, self.winner)
+        return fighters, turn, owed, ground, self.bonuses, self.completed, end
 
     def restore(self, earlier: Self) -> None:
         """Become `earlier`, which must not be used again."""

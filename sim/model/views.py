@@ -1,6 +1,6 @@
 """What a game tells the screens, so that no screen knows which game it is showing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from typing import Any
 
@@ -124,7 +124,11 @@ def targets(state: State, actor: Fighter) -> tuple[str, ...]:
     if actor.at is None:
         return ()
     others = [fighter for fighter in state.fighters.values() if fighter.at and fighter is not actor]
-    others.sort(
-        key=lambda f: (f.team == actor.team, f.status is not UP, state.board.distance(actor.cell, f.cell))
-    )
+    distance = state.board.distance
+    others.sort(key=lambda f: (f.team == actor.team, f.status is not UP, distance(actor.cell, f.cell)))
     return tuple(fighter.name for fighter in others)
+
+
+def neediest_first(healer: Fighter, patients: Iterable[Fighter]) -> tuple[str, ...]:
+    """Its own side first, and the most hurt first."""
+    return tuple(f.name for f in sorted(patients, key=lambda f: (f.team != healer.team, f.hp_left - f.hp)))

@@ -92,6 +92,7 @@ class Game:
         self.shown = {name: make for part in parts for name, make in part.shown.items()}
         self.options = {each.mode: each for part in parts for each in part.options}
         self.results = {mode: result for part in parts for mode, result in part.results.items()}
+        self.previews = {kind: preview for part in parts for kind, preview in part.previews.items()}
         self.retold = {kind: teller for part in parts for kind, teller in part.retold.items()}
         attacks = (part.attack_command for part in parts if part.attack_command)
         self.attack_command: Callable[[str, str, str], Command] = next(attacks, Attack)

@@ -107,7 +107,7 @@ class GamePart:
     card_notes: Callable[[Fighter], Iterable[str]] = _nothing
     sections: OfFighter = _nothing
     sheet_fields: Callable[[Any], Mapping[str, Any]] = lambda sheet: {}
-    preview: Callable[[State, Command], Preview | None] = lambda state, command: None
+    previews: Mapping[type[Command], Callable[[State, Any], Preview]] = field(factory=dict)
     retold: Mapping[type[Event], Callable[[Any, Event | None], Iterable[Any]]] = field(factory=dict)
     """Its own story lines for events that every game has, given the event and the one before."""
 

@@ -1,5 +1,6 @@
-"""A game's plain test: some dice against a target number, or against another's test."""
+"""A game's plain test: some dice against a target number or another's test, in a fight or outside any."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,7 +10,7 @@ from attrs import evolve
 from fistful.sim.grid import Board, Grid
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.attack_events import ConsequenceKind
-from fistful.sim.model.dice import Pool
+from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.events import BonusGiven, Event, Rolled, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.scenario import Scenario
@@ -22,7 +23,9 @@ from fistful.sim.rules.game import Game, game_of
 from fistful.sim.rules.landing import Verdict, land
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.play import Play
+from fistful.sim.rules.stages import state_with
 from fistful.sim.rules.step_odds import PATIENTLY, StepOdds, step_odds
+from fistful.sim.util.errors import IllegalAction
 
 SUCCESSES = frozenset(("successes",))
 AT_LEISURE = {"at leisure": True}
@@ -98,27 +101,16 @@ def bare_test(game: Game, rules: Rules, size: int, tn: int, label: str = "roll")
         name="", ruleset=game.name, game=game, rules=rules, board=board, fighters=(), mechanics=Definitions()
     )
     nobody = enlist(game, sheet, rules)
-    state = State(
-        scenario=scenario,
-        board=board,
-        rules=rules,
-        game=game,
-        mechanics=scenario.mechanics,
-        fighters={"": nobody},
-        contested=False,
-    )
+    state = state_with(scenario, {"": nobody})
     return test_context(state, nobody, (Term("pool", size),), tn, label, **AT_LEISURE)
 
 
 def roll_report(play: Play, verdict: Verdict) -> tuple[list[Event], dict[str, Any]]:
     """The events of a bare test, and the fields of `fistful roll --json`."""
-    events = [
-        evolve(event, terms=())
-        if isinstance(event, Rolled) and [t.name for t in event.terms] == ["pool"]
-        else event
-        for event in play.events
-        if not isinstance(event, BonusGiven)
-    ]
+    events = [event for event in play.events if not isinstance(event, BonusGiven)]
+    for place, event in enumerate(events):
+        if isinstance(event, Rolled) and [term.name for term in event.terms] == ["pool"]:
+            events[place] = evolve(event, terms=())
     rolls = [event for event in events if isinstance(event, Rolled)]
     return events, {
         "dice": [face for roll in rolls if "reroll" not in roll.purpose for face in roll.faces or ()],
@@ -127,3 +119,30 @@ def roll_report(play: Play, verdict: Verdict) -> tuple[list[Event], dict[str, An
         "success": verdict.success,
         "mishap": next((name for _, name in verdict.mishaps), None),
     }
+
+
+def _asked_test(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> AttackContext:
+    if advantage:
+        raise IllegalAction(f"{game.title} has no advantage: add or remove dice instead")
+    if not re.fullmatch(r"\s*[+-]?[0-9]{1,6}\s*", tn or "1"):
+        raise IllegalAction(f"'{tn}' is not a target number; {game.title} takes a whole number")
+    return bare_test(game, rules, size, int(tn or 1))
+
+
+def roll_alone(
+    game: Game, rules: Rules, size: int, tn: str | None, advantage: int, dice: Dice
+) -> tuple[list[Event], dict[str, Any]]:
+    """One test's events, and the fields of `roll --json`."""
+    if own := next((part.roll for part in game.parts if part.roll), None):
+        return own(game, rules, size, tn, advantage, dice)
+    context = _asked_test(game, rules, size, tn, advantage)
+    play = Play(context.state, dice)
+    verdict = make_test(play, context)
+    play.emit(verdict.as_event("", "roll"))
+    return roll_report(play, verdict)
+
+
+def roll_odds(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> RollOdds:
+    if own := next((part.roll_odds for part in game.parts if part.roll_odds), None):
+        return own(game, rules, size, tn, advantage)
+    return test_odds(_asked_test(game, rules, size, tn, advantage))

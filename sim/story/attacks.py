@@ -4,12 +4,23 @@ from collections.abc import Iterator
 
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.model import attack_events as ev
-from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import UP, Status
 from fistful.sim.rules.game import Game
-from fistful.sim.story.lines import Ink, Line, format_sum, gm_line, line, name, tell, tell_worded
+from fistful.sim.story.lines import (
+    Ink,
+    Line,
+    detail,
+    format_sum,
+    gm_line,
+    line,
+    name,
+    tell,
+    tell_worded,
+    tells,
+    working,
+)
 from fistful.sim.util.words import count, fold, listed
 
 
@@ -36,36 +47,33 @@ def _defended(event: ev.Defended, game: Game) -> Iterator[Line]:
     choice = game.attack.choices.get(DEFENCE)
     option = choice and choice.keys.options.get(event.defence)
     if event.defence == NONE:
-        yield line(name(event.who), " makes no defence.", depth=2)
+        yield detail(name(event.who), " makes no defence.")
     elif option and not option.dice:
-        yield line(name(event.who), f" chooses {event.defence}.", depth=2)
+        yield detail(name(event.who), f" chooses {event.defence}.")
 
 
 @tell.register
 def _chose(event: ev.Chose) -> Iterator[Line]:
     words = {YES: f"chooses {event.choice}", NO: f"declines {event.choice}"}
     told = words.get(event.option, f"chooses {event.option} for {event.choice}")
-    yield line(name(event.who), f" {told}.", depth=2)
+    yield detail(name(event.who), f" {told}.")
 
 
 @tell_worded.register
 def _struck(event: ev.Struck, game: Game) -> Iterator[Line]:
     if not event.hit:
-        yield line("Miss.", depth=2)
+        yield detail("Miss.")
         return
     hit = "Hit" if event.net else game.file.story.graze
     if not event.terms:
         net = f", with {event.net} net" * ("net" in game.attack.names)
-        yield line(f"{hit} on ", name(event.target), f"{net}.", depth=2)
+        yield detail(f"{hit} on ", name(event.target), f"{net}.")
         return
     kind = event.track or ("non-lethal" if event.nonlethal else "")
     amount = " ".join(filter(None, (str(event.damage), kind, "damage")))
-    floor = " (never below 0)" if total(event.terms) < 0 else ""
-    working = f" = {format_sum(event.terms, value_first=True)}{floor}" * (
-        event.terms not in ((Term("table", event.damage),), (Term("", event.damage),))
-    )
+    is_plain = event.terms in ((Term("table", event.damage),), (Term("", event.damage),))
     ink = Ink.HARM if event.damage else Ink.PLAIN
-    yield line(f"{hit}: ", (amount, ink), (working, Ink.FAINT), depth=2)
+    yield detail(f"{hit}: ", (amount, ink), working(() if is_plain else event.terms, value_first=True))
 
 
 def first_track_name(game: Game) -> str:
@@ -77,17 +85,14 @@ def format_penalty(penalty: int, game: Game) -> str:
     return f"-{count(penalty, 'die', 'dice')}" if in_dice else f"penalty {penalty}"
 
 
+_STATUSES = {Status.DOWN: "down", Status.DEAD: "dead", UP: "up again"}
+
+
 def tell_status(event: ev.TrackSet) -> Iterator[Line]:
     """The fall or the recovery that a change in wounds brought, if any."""
-    if event.status is event.was_status:
-        return
-    words = {
-        Status.DOWN: (" is down.", Ink.HARM),
-        Status.DEAD: (" is dead.", Ink.HARM),
-        UP: (" is up again.", Ink.HEAL),
-    }
-    if event.status in words:
-        yield line(name(event.who), words[event.status], depth=2, moment=True)
+    if event.status is not event.was_status and event.status in _STATUSES:
+        ink = Ink.HEAL if event.status is UP else Ink.HARM
+        yield detail(name(event.who), (f" is {_STATUSES[event.status]}.", ink), moment=True)
 
 
 @tell_worded.register
@@ -102,39 +107,35 @@ def _track_set(event: ev.TrackSet, game: Game) -> Iterator[Line]:
             note = f": {cost}" * bool(dice and event.status is UP)
         tracks = ((first_track_name(game), event.hp - event.hp_left, event.hp), *event.tracks)
         left = listed(f"{size - lost}/{size} {track}" for track, lost, size in tracks)
-        yield line(name(event.who), f" has {left}", (note, Ink.WARNING), ".", depth=2, moment=shifted)
+        yield detail(name(event.who), f" has {left}", (note, Ink.WARNING), ".", moment=shifted)
     yield from tell_status(event)
 
 
 @tell.register
-def _overflowed(event: ev.Overflowed) -> Iterator[Line]:
-    yield line(name(event.who), f" takes {event.amount} {event.track} as overflow.", depth=2)
-
-
-@tell.register
 def _ap_lost(event: ev.ApLost) -> Iterator[Line]:
-    yield line(
-        name(event.who), " loses 1 AP", " next round." if event.owed and not event.ap else ".", depth=2
-    )
+    yield detail(name(event.who), " loses 1 AP", " next round." if event.owed and not event.ap else ".")
 
 
 @tell.register
 def _healed(event: ev.Healed) -> Iterator[Line]:
     kinds = {"lethal": event.lethal, "non-lethal": event.nonlethal}
     amount = listed(f"{amount} {kind}" for kind, amount in kinds.items() if amount) or "nothing"
-    working = f", from {format_sum(event.terms, value_first=True)}"
-    yield line(name(event.who), " heals ", (amount, Ink.HEAL), (working, Ink.FAINT), ".", depth=2)
+    source = f", from {format_sum(event.terms, value_first=True)}"
+    yield detail(name(event.who), " heals ", (amount, Ink.HEAL), (source, Ink.FAINT), ".")
 
 
 @tell.register
 def _ability_set(event: ev.AbilitySet) -> Iterator[Line]:
-    parts = (
-        name(event.who),
-        f" {'loses' if event.change < 0 else 'regains'} {abs(event.change)} {event.stat}.",
-    )
-    yield gm_line(*parts) if event.by_gm else line(*parts, depth=2)
+    verb = "loses" if event.change < 0 else "regains"
+    parts = name(event.who), f" {verb} {abs(event.change)} {event.stat}."
+    yield gm_line(*parts) if event.by_gm else detail(*parts)
 
 
 @tell.register
 def _adjusted(event: ev.Adjusted) -> Iterator[Line]:
     yield gm_line(name(event.who), f" now has {listed(f'{t.value} {t.name}' for t in event.changed)}.")
+
+
+tells(
+    ev.Overflowed, lambda event: detail(name(event.who), f" takes {event.amount} {event.track} as overflow.")
+)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from fistful.sim.grid import label
 from fistful.sim.model import events as ev
-from fistful.sim.model.events import Concealed, Revealed
 from fistful.sim.model.sheet import Control
-from fistful.sim.story.lines import Ink, Line, gm_line, line, name, tell
+from fistful.sim.story.lines import Ink, Line, detail, gm_line, line, name, tell, tells
 from fistful.sim.util.words import count, listed
 
 
@@ -25,19 +24,8 @@ def _turn_ended(event: ev.TurnEnded) -> Iterator[Line]:
 
 @tell.register
 def _moved(event: ev.Moved) -> Iterator[Line]:
-    yield line(
-        name(event.who), f" moves to {label(event.path[-1])}", (f" (cost {event.cost})", Ink.FAINT), "."
-    )
-
-
-@tell.register
-def _arrived(event: ev.Arrived) -> Iterator[Line]:
-    yield line(name(event.who), f" arrives at {label(event.at)}.", moment=True)
-
-
-@tell.register
-def _fled(event: ev.Fled) -> Iterator[Line]:
-    yield line(name(event.who), (" flees the field.", Ink.WARNING), moment=True)
+    cost = f" (cost {event.cost})", Ink.FAINT
+    yield line(name(event.who), f" moves to {label(event.path[-1])}", cost, ".")
 
 
 _ENDINGS = {
@@ -72,7 +60,7 @@ def _said(event: ev.Said) -> Iterator[Line]:
     if event.who is not None:
         yield line(name(event.who), f" {event.voice}s: ", speech)
     elif event.voice is ev.Voice.CONSEQUENCE:
-        yield line(("Consequence: ", Ink.WARNING), speech, depth=2, moment=True)
+        yield detail(("Consequence: ", Ink.WARNING), speech, moment=True)
     else:
         yield line((f"GM {event.voice}s: ", Ink.GM), speech)
 
@@ -81,16 +69,6 @@ def _said(event: ev.Said) -> Iterator[Line]:
 def _handed_over(event: ev.HandedOver) -> Iterator[Line]:
     player = "a bot" if event.control is Control.BOT else "a person"
     yield line(name(event.who), (f" is now played by {player}.", Ink.FAINT))
-
-
-@tell.register
-def _concealed(event: Concealed) -> Iterator[Line]:
-    yield gm_line(name(event.who), " is hidden.")
-
-
-@tell.register
-def _revealed(event: Revealed) -> Iterator[Line]:
-    yield gm_line(name(event.who), " is revealed.")
 
 
 @tell.register
@@ -104,40 +82,25 @@ def _bonus_given(event: ev.BonusGiven) -> Iterator[Line]:
     bonus = event.bonus
     lasts = "for the next roll" if bonus.until is None else f"to the end of round {bonus.until}"
     parts = (name(bonus.who), f" has {bonus.name} {bonus.value:+} {lasts}.")
-    yield gm_line(*parts) if event.by_gm else line(*parts, depth=2)
+    yield gm_line(*parts) if event.by_gm else detail(*parts)
 
 
 @tell.register
 def _fighter_added(event: ev.FighterAdded) -> Iterator[Line]:
-    fighter = event.fighter
+    who, cell = name(event.fighter.name), label(event.fighter.cell)
     if event.by is None:
-        yield gm_line(name(fighter.name), f" joins {fighter.team} at {label(fighter.cell)}.")
+        yield gm_line(who, f" joins {event.fighter.team} at {cell}.")
     else:
-        yield line(
-            name(event.by),
-            " summons ",
-            name(fighter.name),
-            f" to {label(fighter.cell)}.",
-            depth=2,
-            moment=True,
-        )
+        yield detail(name(event.by), " summons ", who, f" to {cell}.", moment=True)
 
 
-@tell.register
-def _fighter_removed(event: ev.FighterRemoved) -> Iterator[Line]:
-    yield gm_line(name(event.who), " is taken out of play.")
-
-
-@tell.register
-def _placed(event: ev.Placed) -> Iterator[Line]:
-    yield gm_line(name(event.who), f" is placed at {label(event.at)}.")
-
-
-@tell.register
-def _reordered(event: ev.Reordered) -> Iterator[Line]:
-    yield gm_line(f"the turn order is now {listed(event.order, 'then')}.")
-
-
-@tell.register
-def _sprinted(event: ev.Sprinted) -> Iterator[Line]:
-    yield line(name(event.who), f" sprints: 1 AP for {count(event.cells, 'more cell')}.")
+tells(ev.Arrived, lambda event: line(name(event.who), f" arrives at {label(event.at)}.", moment=True))
+tells(
+    ev.Sprinted, lambda event: line(name(event.who), f" sprints: 1 AP for {count(event.cells, 'more cell')}.")
+)
+tells(ev.Fled, lambda event: line(name(event.who), (" flees the field.", Ink.WARNING), moment=True))
+tells(ev.Concealed, lambda event: gm_line(name(event.who), " is hidden."))
+tells(ev.Revealed, lambda event: gm_line(name(event.who), " is revealed."))
+tells(ev.FighterRemoved, lambda event: gm_line(name(event.who), " is taken out of play."))
+tells(ev.Placed, lambda event: gm_line(name(event.who), f" is placed at {label(event.at)}."))
+tells(ev.Reordered, lambda event: gm_line(f"the turn order is now {listed(event.order, 'then')}."))

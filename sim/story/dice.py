@@ -8,7 +8,18 @@ from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SET_FACE, SUM, rea
 from fistful.sim.model.effect_events import Tallied
 from fistful.sim.model.events import Mishap, Rolled, Source, Term
 from fistful.sim.rules.game import Game
-from fistful.sim.story.lines import Ink, Line, Part, format_sum, line, name, tell, tell_worded
+from fistful.sim.story.lines import (
+    Ink,
+    Line,
+    Part,
+    detail,
+    format_sum,
+    line,
+    name,
+    tell,
+    tell_worded,
+    working,
+)
 from fistful.sim.util.words import count, fold
 
 _READINGS = {SUM: "sum", HIGHEST: "highest", LOWEST: "lowest", SET: "largest set", SET_FACE: "face"}
@@ -56,9 +67,7 @@ def faces(rolled: Rolled) -> list[Part]:
 
 @tell_worded.register
 def _rolled(event: Rolled, game: Game) -> Iterator[Line]:
-    roller: list[str | Part] = (
-        [name(event.who), f", {event.label}: "] if event.who else [f"{event.label.capitalize()}: "]
-    )
+    roller = (name(event.who), f", {event.label}: ") if event.who else (f"{event.label.capitalize()}: ",)
     speaks_for_itself = event.dice == 1 and event.reading in _READINGS
     score = "" if speaks_for_itself else f" {format_reading(event.successes, event.reading, game)}"
     if score and event.reading == SET and event.faces:
@@ -69,11 +78,11 @@ def _rolled(event: Rolled, game: Game) -> Iterator[Line]:
     dice = _dice(event.dice, event.sides, numbered)
     pool = _summed_dice(dice, event.dice, event.terms)
     if event.terms and pool != dice:
-        yield line(*roller, (pool, Ink.FAINT), depth=2)
+        yield detail(*roller, (pool, Ink.FAINT))
         yield line(*result, typed, depth=3)
     else:
         size = f"{dice} " if event.dice and numbered and event.sides != 6 else ""
-        yield line(*roller, (size, Ink.FAINT), *result, typed, depth=2)
+        yield detail(*roller, (size, Ink.FAINT), *result, typed)
 
 
 @tell_worded.register
@@ -88,15 +97,14 @@ def _tallied(event: Tallied, game: Game) -> Iterator[Line]:
 
 @tell.register
 def _summed(event: Summed) -> Iterator[Line]:
-    floor = f" (never below {event.value})" * (total(event.terms) < event.value)
-    working = f" = {format_sum(event.terms, signed=True)}{floor}" if event.terms[1:] or floor else ""
+    terms = event.terms if event.terms[1:] or total(event.terms) < event.value else ()
     parts: list[str | Part] = [name(event.who), ", "] if event.who else []
-    parts += [f"{event.name.replace('_', ' ')}: {event.value}", (working, Ink.FAINT)]
+    parts += [f"{event.name.replace('_', ' ')}: {event.value}", working(terms, event.value, signed=True)]
     if event.against is not None:
         parts.append(f", against {event.against}")
     if event.success is not None:
         parts += [": ", ("success", Ink.HEAL) if event.success else ("failure", Ink.HARM)]
-    yield line(*parts, depth=2)
+    yield detail(*parts)
 
 
 @tell_worded.register
@@ -104,4 +112,4 @@ def _mishap(event: Mishap, game: Game) -> Iterator[Line]:
     own = {"fumble": "fumbles!"} | {fold(kind): words for kind, words in game.file.story.mishaps.items()}
     words = own.get(fold(event.mishap), f"has a mishap: {event.mishap}.")
     roller = name(event.who) if event.who else "The roll"
-    yield line(roller, (f" {words}", Ink.WARNING), depth=2, moment=True)
+    yield detail(roller, (f" {words}", Ink.WARNING), moment=True)

@@ -6,7 +6,7 @@ from fistful.sim.grid import label
 from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model import effect_events as ev
 from fistful.sim.model.state import Affliction, Clock
-from fistful.sim.story.lines import Ink, Line, Part, format_sum, gm_line, line, name, tell
+from fistful.sim.story.lines import Ink, Line, Part, detail, format_sum, gm_line, line, name, tell, tells
 from fistful.sim.util.words import count, listed
 
 _TIMES = {Clock.TURN: "this turn", Clock.FIGHT: "", Clock.RUN: "all run"}
@@ -15,6 +15,11 @@ _TIMES = {Clock.TURN: "this turn", Clock.FIGHT: "", Clock.RUN: "all run"}
 def format_time(condition: Affliction) -> str:
     """`2 turns`, `1 round` or `this turn`. It is empty for one that lasts the fight."""
     return _TIMES.get(condition.clock, count(condition.left, condition.clock[:-1]))
+
+
+def condition_notes(condition: Affliction) -> list[str]:
+    """`×2` and `3 turns`, as far as they apply."""
+    return list(filter(None, (f"×{condition.stacks}" * (condition.stacks > 1), format_time(condition))))
 
 
 def format_condition(condition: Affliction) -> str:
@@ -26,14 +31,14 @@ def format_condition(condition: Affliction) -> str:
 def _caused(cause: str | None, *parts: str | Part, tail: str = "", moment: bool = False) -> Line:
     if cause is None:
         return gm_line(*parts, ".")
-    return line(*parts, f" from {cause}", (tail, Ink.FAINT), ".", depth=2, moment=moment)
+    return detail(*parts, f" from {cause}", (tail, Ink.FAINT), ".", moment=moment)
 
 
 def _by(cause: str | None, condition: str, *parts: str | Part) -> Line:
     """A change to a condition, with its cause unless that is the condition itself."""
     if cause is None:
         return gm_line(*parts, ".")
-    return line(*parts, "." if cause == condition else f", because of {cause}.", depth=2)
+    return detail(*parts, "." if cause == condition else f", because of {cause}.")
 
 
 @tell.register
@@ -50,33 +55,23 @@ def _acted(event: ev.Acted) -> Iterator[Line]:
 def _gained(event: ev.Gained) -> Iterator[Line]:
     amount, left = f"{abs(event.change)} {format_resource(event.what)}", f" (now {event.now})"
     if not event.paid:
-        yield _caused(
-            event.cause, name(event.who), f" {'gains' if event.change > 0 else 'loses'} {amount}", tail=left
-        )
+        verb = "gains" if event.change > 0 else "loses"
+        yield _caused(event.cause, name(event.who), f" {verb} {amount}", tail=left)
     elif event.what != "ap":
-        yield line(name(event.who), f" spends {amount} on {event.cause}", (left, Ink.FAINT), ".", depth=2)
+        yield detail(name(event.who), f" spends {amount} on {event.cause}", (left, Ink.FAINT), ".")
 
 
 @tell.register
 def _hurt(event: ev.Hurt) -> Iterator[Line]:
     if event.is_a_fall:
-        yield line(name(event.who), (f" falls into the {event.cause}.", Ink.HARM), depth=2, moment=True)
+        yield detail(name(event.who), (f" falls into the {event.cause}.", Ink.HARM), moment=True)
         return
     notes = [event.type] * (event.type != "pure") + ["non-lethal"] * event.nonlethal
     notes += [event.track] if event.track else []
     notes += [format_sum(event.terms, value_first=True)] * (len(event.terms) > 1)
-    amount = (
-        f"{event.damage}{' non-lethal' * event.nonlethal} damage"
-        if event.cause is None
-        else str(event.damage)
-    )
+    amount = str(event.damage) + f"{' non-lethal' * event.nonlethal} damage" * (event.cause is None)
     parts = name(event.who), " takes ", (amount, Ink.HARM if event.damage else Ink.PLAIN)
     yield _caused(event.cause, *parts, tail=f" ({': '.join(notes)})" if notes else "")
-
-
-@tell.register
-def _mended(event: ev.Mended) -> Iterator[Line]:
-    yield _caused(event.cause, name(event.who), " heals ", (str(event.amount), Ink.HEAL))
 
 
 @tell.register
@@ -84,7 +79,7 @@ def _contested(event: ev.Contested) -> Iterator[Line]:
     verdict = ("Success", Ink.HEAL) if event.success else ("Failure", Ink.HARM)
     margin = f", with {event.net} to spare" if event.net > 0 else f", {-event.net} short" if event.net else ""
     whose = (" for ", name(event.who), f" ({event.cause})") if event.who else ()
-    yield line(verdict, *whose, f"{margin}.", depth=2)
+    yield detail(verdict, *whose, f"{margin}.")
 
 
 @tell.register
@@ -94,27 +89,15 @@ def _afflicted(event: ev.Afflicted) -> Iterator[Line]:
         left = f"{condition.name} drops to {count(condition.stacks, 'stack')}"
         yield _by(event.cause, condition.name, name(event.who), f"'s {left}")
     else:
-        notes = [f"now ×{condition.stacks}"] if condition.stacks > 1 else []
-        if time := format_time(condition):
-            notes.append(time)
-        what = f"{condition.name} ({', '.join(notes)})" if notes else condition.name
+        notes = "now " * (condition.stacks > 1) + ", ".join(condition_notes(condition))
+        what = f"{condition.name} ({notes})" if notes else condition.name
         yield _caused(event.cause, name(event.who), " gains ", (what, Ink.WARNING), moment=True)
-
-
-@tell.register
-def _resisted(event: ev.Resisted) -> Iterator[Line]:
-    yield line(name(event.who), f" is immune to {event.condition}, by {event.cause}.", depth=2)
-
-
-@tell.register
-def _relieved(event: ev.Relieved) -> Iterator[Line]:
-    yield _by(event.cause, event.condition, name(event.who), f"'s {event.condition} ends")
 
 
 @tell.register
 def _shifted(event: ev.Shifted) -> Iterator[Line]:
     how = "is forced to" if event.pushed else "is put in"
-    yield line(name(event.who), f" {how} {label(event.path[-1])} by {event.cause}.", depth=2)
+    yield detail(name(event.who), f" {how} {label(event.path[-1])} by {event.cause}.")
 
 
 @tell.register
@@ -125,22 +108,27 @@ def _terrain_set(event: ev.TerrainSet) -> Iterator[Line]:
 
 @tell.register
 def _remarked(event: ev.Remarked) -> Iterator[Line]:
-    yield line(name(event.who), f", {event.cause}: ", (" ".join(event.text.split()), Ink.SPEECH), depth=2)
+    yield detail(name(event.who), f", {event.cause}: ", (" ".join(event.text.split()), Ink.SPEECH))
 
 
 @tell.register
 def _amended(event: ev.Amended) -> Iterator[Line]:
-    yield gm_line(
-        name(event.fighter.name),
-        f"'s sheet now has {event.changes.strip().removeprefix('{').removesuffix('}')}.",
-    )
+    changes = event.changes.strip().removeprefix("{").removesuffix("}")
+    yield gm_line(name(event.fighter.name), f"'s sheet now has {changes}.")
 
 
-@tell.register
-def _included(event: ev.Included) -> Iterator[Line]:
-    yield gm_line(f"brings in {event.library}.")
-
-
-@tell.register
-def _intercepted(event: ev.Intercepted) -> Iterator[Line]:
-    yield line(name(event.who), " takes the blow for ", name(event.ally), ".", depth=2, moment=True)
+tells(
+    ev.Mended, lambda event: _caused(event.cause, name(event.who), " heals ", (str(event.amount), Ink.HEAL))
+)
+tells(
+    ev.Resisted, lambda event: detail(name(event.who), f" is immune to {event.condition}, by {event.cause}.")
+)
+tells(
+    ev.Relieved,
+    lambda event: _by(event.cause, event.condition, name(event.who), f"'s {event.condition} ends"),
+)
+tells(ev.Included, lambda event: gm_line(f"brings in {event.library}."))
+tells(
+    ev.Intercepted,
+    lambda event: detail(name(event.who), " takes the blow for ", name(event.ally), ".", moment=True),
+)

@@ -28,16 +28,11 @@ def _game_terms(game: Game) -> Iterator[tuple[str, str]]:
     file = game.file
     yield from file.glossary.items()
     for name, track in file.tracks.items() if game.other_tracks else ():
-        full = (
-            "" if track.when_full is WhenFull.NOTHING else f" A fighter is {track.when_full} when it is full."
-        )
+        full = f" A fighter is {track.when_full} when it is full." * (track.when_full is not WhenFull.NOTHING)
         yield name, f"A track of damage. Its size is {format_amount(track.size)}.{full}"
     for name, resource in file.resources.items():
-        back = (
-            "It does not come back."
-            if resource.refills is Refill.NEVER
-            else f"It is full again each {resource.refills}."
-        )
+        when = resource.refills
+        back = "It does not come back." if when is Refill.NEVER else f"It is full again each {when}."
         yield name, f"Something to spend. A fresh fighter has {format_amount(resource.size)}. {back}"
     for name, formula in file.values.items():
         yield name.replace("_", " "), f"It is {format_amount(formula)}."

@@ -1,9 +1,11 @@
 """A line of story: pieces of text, each marked with its meaning so that a screen can colour it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import singledispatch
+from typing import TypeVar
 
+from fistful.sim.model.dice import total
 from fistful.sim.model.events import Event, Term
 from fistful.sim.rules.game import Game
 from fistful.sim.util.classes import frozen
@@ -27,6 +29,7 @@ class Ink(StrEnum):
 
 
 Part = tuple[str, Ink]
+E = TypeVar("E", bound=Event)
 
 
 @frozen
@@ -48,6 +51,11 @@ class Line:
 
 def line(*parts: str | Part, depth: int = 1, moment: bool = False) -> Line:
     return Line(tuple((part, Ink.PLAIN) if isinstance(part, str) else part for part in parts), depth, moment)
+
+
+def detail(*parts: str | Part, moment: bool = False) -> Line:
+    """A line under an action: one of its rolls or results."""
+    return line(*parts, depth=2, moment=moment)
 
 
 def name(who: str) -> Part:
@@ -74,10 +82,21 @@ def format_sum(terms: Iterable[Term], *, value_first: bool = False, signed: bool
     return text or "nothing"
 
 
+def working(terms: Sequence[Term], least: int = 0, **how: bool) -> Part:
+    """How a number came about, as ` = 3 + 2 net`. `how` is passed to `format_sum`."""
+    floor = f" (never below {least})" * (total(terms) < least)
+    return f" = {format_sum(terms, **how)}{floor}" if terms else "", Ink.FAINT
+
+
 @singledispatch
 def tell(event: Event) -> Iterable[Line]:
     """The lines that tell an event. Register a function for each event that has something to say."""
     return ()
+
+
+def tells(kind: type[E], teller: Callable[[E], Line]) -> None:
+    """Register an event that is always told in one line."""
+    tell.register(kind, lambda event: (teller(event),))
 
 
 @singledispatch

@@ -61,15 +61,10 @@ def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list
     for chance, after, events in branches:
         moved = any(isinstance(event, Shifted) and event.who == target.name for event in events)
         sums[f"%{target.name} is moved"] += chance * moved
-        sums[f"damage to {actor.name}"] += chance * (
-            suffered(events, actor.name) if actor is not target else 0
-        )
-        falls = (
-            actor is not target
-            and actor.status is UP
-            and after.fighters.get(actor.name, actor).status in (Status.DOWN, Status.DEAD)
-        )
-        sums[f"%{actor.name} falls"] += chance * falls
+        if actor is not target:
+            falls = after.fighters.get(actor.name, actor).status in (Status.DOWN, Status.DEAD)
+            sums[f"damage to {actor.name}"] += chance * suffered(events, actor.name)
+            sums[f"%{actor.name} falls"] += chance * (falls and actor.status is UP)
         for event in events:
             if isinstance(event, Mended) and event.who == target.name:
                 sums["healing expected"] += chance * event.amount
@@ -159,20 +154,25 @@ def _rolled_so_far(context: AttackContext) -> Iterator[str]:
             yield f"{context.fighter(step.side).name}, {step.title}: {', '.join(told)}"
 
 
-def preview_attack(
-    state: State, command: Command, context: AttackContext, verbs: tuple[str, str] = ("hit", "be hit")
-) -> Preview:
-    """An attack, or an answer to the one that waits. `verbs` are the attacker's word and the target's."""
+_VERBS = {
+    Mode.GRAPPLE: ("take hold", "be held"),
+    Mode.ESCAPE: ("break free", "lose the hold"),
+    Mode.CONTEST: ("succeed", "give way"),
+}
+"""The attacker's word and the target's, where those are not "hit" and "be hit"."""
+
+
+def preview_attack(state: State, command: Command, context: AttackContext) -> Preview:
+    """An attack, or an answer to the one that waits."""
+    assert context.option
+    verbs = _VERBS.get(context.option.mode, ("hit", "be hit"))
     attacker, target, verb, dice = context.fighter(ATTACKER), context.fighter(TARGET), verbs[0], ""
     if isinstance(command, Defend | Choose):
         question, _ = pending_question(state)
         word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
         offer = question.offer(word, state.pending.who) if word else question.default
-        verb, odds, details = (
-            verbs[question.step.side],
-            partial(answer_odds, state, offer, mp),
-            [*_rolled_so_far(context)],
-        )
+        verb, details = verbs[question.step.side], list(_rolled_so_far(context))
+        odds = partial(answer_odds, state, offer, mp)
         if offer.pool:
             size = max(offer.pool.dice, total(offer.pool.terms) + mp)
             dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
@@ -185,7 +185,7 @@ def preview_attack(
             details.append(f"costs {format_price({term.name: term.value for term in offer.cost})}")
     else:
         odds, details = partial(step_odds, program_of(context), context), _workings(context)
-    if context.option and context.option.mode in state.game.results:
+    if context.option.mode in state.game.results:
         ways, exact = odds()
         hit = sum(chance for outcome, chance in ways if outcome.hit)
         return Preview(f"{dice}{'about ' * (not exact)}{percent(hit)} to {verb}", tuple(details))
@@ -193,10 +193,8 @@ def preview_attack(
         state = state.copy()
         state.underway = evolve(deed, targets=(target.name,), answers=())
     seen = glance(state, making(command))
-    parts = format_odds(seen.branches, attacker, target, verb)
-    return Preview(
-        dice + seen.marked(", ".join(parts + besides(seen.branches, target, attacker))), tuple(details)
-    )
+    parts = format_odds(seen.branches, attacker, target, verb) + besides(seen.branches, target, attacker)
+    return Preview(dice + seen.marked(", ".join(parts)), tuple(details))
 
 
 def _preview_reaction(state: State, command: Command) -> Preview:
@@ -210,15 +208,12 @@ def _preview_reaction(state: State, command: Command) -> Preview:
 
 def preview(state: State, command: Command) -> Preview | None:
     """None for a command that has no odds."""
-    if isinstance(command, Defend | Choose) and is_reaction(state.pending):
-        return _preview_reaction(state, command)
-    if own := next(filter(None, (part.preview(state, command) for part in game_of(state).parts)), None):
-        return own
+    if own := game_of(state).previews.get(type(command)):
+        return own(state, command)
     if isinstance(command, Defend | Choose):
-        context = pending_question(state)[1]
-        if context.option and context.option.mode is Mode.CONTEST:
-            return preview_attack(state, command, context, ("succeed", "give way"))
-        return preview_attack(state, command, context)
+        if is_reaction(state.pending):
+            return _preview_reaction(state, command)
+        return preview_attack(state, command, pending_question(state)[1])
     if isinstance(command, Attack):
         attacker, target = named(state, command.who), state.fighter(command.target)
         option = chosen_weapon(state, attacker, target, command.using)

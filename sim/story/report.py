@@ -87,35 +87,23 @@ def map_lines(state: State) -> list[str]:
         stagger = " " * (width // 2) if board.grid is Grid.HEX and row % 2 else ""
         cells = (numbers.get((column, row), mark).ljust(width) for column, mark in enumerate(marks))
         lines.append(f"{row + 1:>3} {stagger}{''.join(cells)}")
-    own = (
-        f"    {ground.mark} {': '.join(filter(None, (ground.name, ground_facts(ground))))}"
-        if ground != UNSEEN
-        else "    blank: not seen"
-        for ground in board.own_shown
-    )
-    return [*(line.rstrip() for line in lines), "    . open  # wall  ~ rough  + cover  _ chasm", *own]
+    lines = [*map(str.rstrip, lines), "    . open  # wall  ~ rough  + cover  _ chasm"]
+    for ground in board.own_shown:
+        about = ": ".join(filter(None, (ground.name, ground_facts(ground))))
+        lines.append("    blank: not seen" if ground == UNSEEN else f"    {ground.mark} {about}")
+    return lines
 
 
 def outcome_lines(state: State) -> list[str]:
-    rows = (
-        (
-            fighter.name,
-            fighter.team,
-            fighter.status,
-            label(fighter.at) if fighter.at else "-",
-            ", ".join(f"{left}/{size} {track}" for track, left, size in tracks_left(state.game, fighter)),
-            f"[{'|'.join(card(state.game, fighter).track)}]" if fighter.hp <= 40 else "",
-        )
-        for fighter in state.fighters.values()
-    )
+    rows = []
+    for each in state.fighters.values():
+        tracks = ", ".join(f"{left}/{size} {track}" for track, left, size in tracks_left(state.game, each))
+        boxes = f"[{'|'.join(card(state.game, each).track)}]" if each.hp <= 40 else ""
+        rows.append((each.name, each.team, each.status, label(each.at) if each.at else "-", tracks, boxes))
     return [verdict(state), *(f"  {row}" for row in columns(rows))]
 
 
 def fight_text(scenario: Scenario, seed: int, steps: Iterable[Step], state: State) -> str:
     """The heading, the story of `steps`, and the outcome in `state`."""
-    parts = (
-        "\n".join(heading(scenario, seed)),
-        story_text(steps, state.game),
-        "\n".join(outcome_lines(state)),
-    )
+    parts = "\n".join(heading(scenario, seed)), story_text(steps, state.game), "\n".join(outcome_lines(state))
     return printable("\n\n".join(filter(None, parts)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from fistful.sim.engine.own_forms import format_limits
+from fistful.sim.engine.attack_forms import format_limits
 from fistful.sim.mechanics.active_traits import actions_of, active_traits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Condition, OwnTerrain, Trait
@@ -23,16 +23,9 @@ from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.scope import scope_of, turn_number
 from fistful.sim.rules.step_results import side_scope
 from fistful.sim.rules.sums import Sum
-from fistful.sim.story.cards import (
-    armour_values,
-    heading_of,
-    penalty_now,
-    resources_left,
-    standing_numbers,
-    tracks_left,
-)
+from fistful.sim.story import cards
 from fistful.sim.story.dice import format_pool
-from fistful.sim.story.effects import format_condition
+from fistful.sim.story.effects import condition_notes
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold, listed
 
@@ -46,25 +39,27 @@ def explained(state: State, definition: Trait | Action) -> str:
 
 def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
     game, sheet, scope = game_of(state), fighter.sheet, scope_of(state, fighter)
-    (first, *_), *others = tracks_left(game, fighter)
+    (first, *_), *others = cards.tracks_left(game, fighter)
     health = [f"{fighter.hp_left} of {fighter.hp}"]
     if game.file.story.tiers:
         health.append(f"tiers begin at {listed(map(str, fighter.derived.tier_starts[:3]))} lost")
     if "penalty" in game.outcome_fields:
-        health.append(f"penalty {penalty_now(state, fighter)}")
-    yield heading_of(first), "; ".join(health)
-    yield from ((heading_of(name), f"{left} of {size}") for name, left, size in others)
+        health.append(f"penalty {cards.penalty_now(state, fighter)}")
+    yield cards.heading_of(first), "; ".join(health)
+    yield from ((cards.heading_of(name), f"{left} of {size}") for name, left, size in others)
     turn = {"initiative": fighter.initiative, "AP": turn_number(state, fighter, "ap")}
     turn |= {"speed": turn_number(state, fighter, "speed")}
-    turn |= {format_resource(name): n for name, n, _ in resources_left(game, fighter, state) if name != "ap"}
+    turn |= {
+        format_resource(name): n for name, n, _ in cards.resources_left(game, fighter, state) if name != "ap"
+    }
     yield "Turn", _format_numbers(turn)
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
-    if armour := armour_values(fighter, state):
+    if armour := cards.armour_values(fighter, state):
         yield "AV", _format_numbers(armour) + worn
     for slot in (slot for slot in ("armour", "shield") if getattr(sheet, slot)):
         piece = getattr(sheet, slot)
         numbers = _format_numbers({name: value_at(piece, fold(name)) for name in getattr(game.file, slot)})
-        yield heading_of(slot), f"{numbers} ({piece.name})" if numbers else piece.name
+        yield cards.heading_of(slot), f"{numbers} ({piece.name})" if numbers else piece.name
     for title, names in (("Attributes", game.file.attributes), ("Numbers", game.file.sheet)):
         if names:
             yield title, _format_numbers({name: scope.value("", fold(name)) for name in names})
@@ -132,16 +127,16 @@ def _sections(state: State, fighter: Fighter) -> list[Section]:
 def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     """A fighter's numbers, for JSON."""
     game = game_of(state)
-    numbers, guards = standing_numbers(game, fighter, state), defences(state, fighter)
+    numbers, guards = cards.standing_numbers(game, fighter, state), defences(state, fighter)
     found: dict[str, Any] = {"hp": fighter.hp, **({"mp": fighter.mp} if game.has_mp else {})}
     found |= {name: numbers[name] for name in game.names.sheet_numbers} | {"initiative": fighter.initiative}
     if game.other_tracks:
         found["tracks"] = {game.first_track.name: fighter.hp}
         found["tracks"] |= {name: fighter.derived.sizes[name] for name, _ in fighter.tracks}
     if "penalty" in game.outcome_fields:
-        found["penalty"] = penalty_now(state, fighter)
+        found["penalty"] = cards.penalty_now(state, fighter)
     if game.file.armour_against:
-        found["av"] = armour_values(fighter, state)
+        found["av"] = cards.armour_values(fighter, state)
     found["attack"] = {
         option.name: sum(pool.dice for pool in _first_roll(_alone(state, fighter, option)))
         for option in weapon_options(state, fighter)
@@ -170,15 +165,9 @@ def _traits(state: State, fighter: Fighter, book: Definitions) -> Iterator[_Entr
 
 def _own(state: State, fighter: Fighter, book: Definitions) -> dict[str, list[_Entry]]:
     actions = [book.actions[name] for name in actions_of(state, fighter)]
+    borne = (each for each in fighter.conditions if each.name in book.conditions)
     parts: dict[str, list[_Entry]] = {
-        "Conditions": [
-            (
-                book.conditions[each.name],
-                format_condition(each).removeprefix(each.name).replace(" (", ", ").strip(", )"),
-            )
-            for each in fighter.conditions
-            if each.name in book.conditions
-        ],
+        "Conditions": [(book.conditions[each.name], ", ".join(condition_notes(each))) for each in borne],
         "Traits": list(_traits(state, fighter, book)),
         "Actions": [(action, ", ".join(format_limits(state, fighter, action))) for action in actions],
     }
@@ -217,10 +206,9 @@ def own_numbers(state: State, fighter: Fighter) -> list[tuple[str, int]]:
 
 def own_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     """What a designer's mechanics add to a fighter's JSON."""
+    traits = active_traits(state, fighter).own
     return {
-        "traits": [
-            trait.name for trait in active_traits(state, fighter).own if not isinstance(trait, Condition)
-        ],
+        "traits": [trait.name for trait in traits if not isinstance(trait, Condition)],
         "conditions": {each.name: each.stacks for each in fighter.conditions},
         "actions": actions_of(state, fighter),
         "numbers": dict(fighter.numbers),

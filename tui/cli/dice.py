@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from fistful.sim.engine.plain_rolls import roll_alone
 from fistful.sim.games import DEFAULT
 from fistful.sim.model.dice import Dice, fresh_seed
 from fistful.sim.model.entered_dice import ListedDice, parse_faces
@@ -12,6 +11,7 @@ from fistful.sim.model.events import Source
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
+from fistful.sim.rules.plain_tests import roll_alone
 from fistful.sim.scenario.doubts import rule_warnings
 from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.story.report import tell_step

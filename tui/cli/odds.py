@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from fistful.sim.engine.plain_rolls import roll_odds
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.lab.setup import Setup
 from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.plain_tests import roll_odds
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count, fold, match

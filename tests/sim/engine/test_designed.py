@@ -16,8 +16,9 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
-from fistful.sim.engine.forecasts import attack_odds, making
+from fistful.sim.engine.forecasts import making
 from fistful.sim.engine.loop import refusal
+from fistful.sim.engine.staging import attack_odds
 from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.reader import read_log

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fistful.sim.engine.forecasts import attack_odds
+from fistful.sim.engine.staging import attack_odds
 from fistful.sim.model.commands import EndTurn, Move
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.faces import Counts

@@ -6,8 +6,8 @@ from itertools import product
 import icepool
 import pytest
 
-from fistful.sim.engine.forecasts import attack_odds, making
-from fistful.sim.engine.plain_rolls import roll_odds
+from fistful.sim.engine.forecasts import making
+from fistful.sim.engine.staging import attack_odds
 from fistful.sim.games.scenes import Check
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
@@ -16,6 +16,7 @@ from fistful.sim.model.dice import Pool
 from fistful.sim.model.die import Die
 from fistful.sim.rules import roll_odds as exact
 from fistful.sim.rules.outcomes import outcomes
+from fistful.sim.rules.plain_tests import roll_odds
 from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.rolls import Roll
 from fistful.sim.story.previews import preview
