@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.resizes import announce_resizes
-from fistful.tui.theme import THEMES
+from fistful.tui.theme import THEMES, use_theme
+from fistful.tui.widgets.keybar import bindings
 
 if TYPE_CHECKING:
     from fistful.sim.log.follower import Follower
@@ -32,10 +32,7 @@ class FistfulApp(Navigator):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]  # type: ignore[misc]
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f2", "switch_theme", "Light or dark", show=False),
-        Binding("f3", "switch_tiles", "Solid or outlined cells", show=False),
-    ]
+    BINDINGS = bindings({"F2": "switch_theme", "F3": "switch_tiles"})
 
     def __init__(self, opening: Opening | None = None, *, pace: float = 0.5) -> None:
         super().__init__()
@@ -62,6 +59,9 @@ class FistfulApp(Navigator):
         except FistfulError as error:
             self.failure = error
             self.exit()
+
+    def watch_theme(self) -> None:
+        use_theme(self.current_theme)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual has no public hook for this. Its own handler would print a traceback."""
@@ -113,10 +113,6 @@ class FistfulApp(Navigator):
 
     # Screens
 
-    def back(self) -> None:
-        """Close the screen in front. The app ends with its last screen."""
-        self.pop_screen()
-
     def action_leave(self) -> None:
         """Leave the session in front, for the screen that it was opened from."""
         session = self.session
@@ -124,7 +120,7 @@ class FistfulApp(Navigator):
             self.pop_screen()
 
     def open_start(self) -> None:
-        from fistful.tui.screens.start import StartScreen
+        from fistful.tui.screens.start.screen import StartScreen
 
         self.push_screen(StartScreen())
 
@@ -132,7 +128,7 @@ class FistfulApp(Navigator):
         """Play a session, in place of the one in front. One team alone plays a scene, unless `on_map`."""
         screen: Screen[Any]
         if session.state.contested or on_map:
-            from fistful.tui.screens.play import PlayScreen
+            from fistful.tui.screens.play.screen import PlayScreen
 
             screen = PlayScreen(session)
         else:
@@ -149,7 +145,7 @@ class FistfulApp(Navigator):
         self.push_screen(CampScreen(session))
 
     def open_replay(self, log: "Path | Log", at: int | None = None, *, salvage: bool = False) -> None:
-        from fistful.tui.screens.replay import ReplayScreen
+        from fistful.tui.screens.replay.screen import ReplayScreen
 
         self.push_screen(ReplayScreen(log, at, salvage=salvage))
 
@@ -159,12 +155,12 @@ class FistfulApp(Navigator):
         self.push_screen(WatchScreen(follower))
 
     def open_editor(self, path: Path, encoding: str | None = None) -> None:
-        from fistful.tui.screens.editor import EditorScreen
+        from fistful.tui.screens.editor.screen import EditorScreen
 
         self.push_screen(EditorScreen(path, encoding))
 
     def open_lab(self, source: str | Path, overrides: Iterable[str] = ()) -> None:
-        from fistful.tui.screens.lab import LabScreen
+        from fistful.tui.screens.lab.screen import LabScreen
 
         self.push_screen(LabScreen(source, tuple(overrides)))
 

@@ -1,10 +1,7 @@
 """The app's colours, and the marks that tell teams apart without them."""
 
-from typing import Any
-
 from attrs import frozen
 from rich.style import Style
-from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
@@ -37,6 +34,11 @@ class Palette:
     threat: str
     unseen: str
     path: str
+
+    @property
+    def heading(self) -> str:
+        """The style of titles and keys."""
+        return f"bold {self.gold}"
 
     def team(self, index: int) -> str:
         return self.teams[index % len(self.teams)]
@@ -118,8 +120,17 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
 THEMES = (_theme("fistful", DARK, "#1f2127", "#2e3139"), _theme("fistful-light", LIGHT, "#eae9e6", "#d8d6d1"))
 
 
-def palette_of(app: App[Any]) -> Palette:
-    return DARK if app.current_theme.dark else LIGHT
+_in_use = DARK
+
+
+def use_theme(theme: Theme) -> None:
+    global _in_use
+    _in_use = DARK if theme.dark else LIGHT
+
+
+def colours() -> Palette:
+    """Those of the theme that is showing."""
+    return _in_use
 
 
 def blend(colour: str, toward: str, amount: float) -> str:
@@ -130,5 +141,5 @@ def team_mark(index: int) -> str:
     return TEAM_MARKS[index % len(TEAM_MARKS)]
 
 
-def team_style(palette: Palette, index: int) -> Style:
-    return Style(color=palette.team(index), bold=True)
+def team_style(index: int) -> Style:
+    return Style(color=colours().team(index), bold=True)

@@ -3,10 +3,6 @@
 from asyncio import TimerHandle
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
-from textual.screen import Screen
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.awaited import AwaitedRoll, opponent
@@ -21,10 +17,10 @@ from fistful.sim.rules.game import Game
 from fistful.sim.story import tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count
-from fistful.tui.screens.navigator import Navigator
-from fistful.tui.screens.timers import after
+from fistful.tui.screens.page import Page
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
+from fistful.tui.widgets.keybar import bindings
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
@@ -42,12 +38,10 @@ def format_steps(steps: Sequence[Step], game: Game) -> str:
     return words + (f", and {count(len(rest), 'step')} after it" if rest else "")
 
 
-class SessionScreen(Screen[None]):
+class SessionScreen(Page):
     """A subclass draws in `show_state`, and calls `decide`. Scripts and bots play by themselves."""
 
-    app: Navigator
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("u", "undo", "Undo"), Binding("U", "redo", "Redo")]
+    BINDINGS = bindings({"u": "undo", "U": "redo"})
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -90,7 +84,7 @@ class SessionScreen(Screen[None]):
             self.session.opening_wanted = False
             self._with_dice(self.session.open_again, self.changed)
         elif self.session.runs_itself and not self.session.paused:
-            self._next_step = after(self._reading_time(), self, self.advance)
+            self._next_step = self.after(self._reading_time(), self.advance)
 
     def _reading_time(self) -> float:
         """A step with dice to read stays in view for longer than one with nothing to tell."""
@@ -122,10 +116,6 @@ class SessionScreen(Screen[None]):
         """Make a person's decision, asking for typed dice if any are wanted. `then` is its second half."""
         self._attempt(command, by_person=True, then=then)
 
-    def _decide_any(self, decided: Command | list[Command] | None) -> None:
-        for command in decided if isinstance(decided, list) else filter(None, [decided]):
-            self.decide(command)
-
     def _attempt(self, command: Command, by_person: bool, then: Command | None = None) -> None:
         self._with_dice(
             lambda answers: self.session.decide(command, answers, by_person, then),
@@ -147,9 +137,8 @@ class SessionScreen(Screen[None]):
             if answer is None:
                 cancel()
             else:
-                self._with_dice(
-                    change, cancel, command, (*answers, None if isinstance(answer, Source) else answer)
-                )
+                typed = None if isinstance(answer, Source) else answer
+                self._with_dice(change, cancel, command, (*answers, typed))
 
         try:
             self._guarded(lambda: change(answers))
@@ -159,9 +148,8 @@ class SessionScreen(Screen[None]):
             call = wanted.call
             against = opponent(self.state, command, call)
             self.session.await_roll(AwaitedRoll(call.who, call.pool.dice, against))
-            self.app.push_screen(
-                DicePrompt(call, self.session.game, self.session.rolls_so_far, against), answered
-            )
+            prompt = DicePrompt(call, self.session.game, self.session.rolls_so_far, against)
+            self.app.push_screen(prompt, answered)
 
     def _guarded(self, change: Callable[[], object]) -> None:
         try:
@@ -174,17 +162,15 @@ class SessionScreen(Screen[None]):
         self.changed()
 
     def _save_elsewhere(self, error: FistfulError) -> None:
-        def answered(path: str | None) -> None:
+        def answered(path: str) -> None:
             try:
-                if path is not None:
-                    self.session.begin_log(Path(path).expanduser())
+                self.session.begin_log(Path(path).expanduser())
             except FistfulError as again:
                 self._save_elsewhere(again)
 
         self.session.close()
-        question = f"{error}\n\nNothing is lost yet. Save the whole fight to another file?"
-        ask = Ask("The log cannot be written", question, "fight.jsonl", "Save", "Play on without a log")
-        self.app.push_screen(ask, answered)
+        words = f"{error}\n\nNothing is lost yet. Save the whole fight to another file?"
+        Ask("The log cannot be written", words, "fight.jsonl", "Save", "Play on without a log").open(answered)
 
     def action_undo(self) -> None:
         self._go(self.session.undo, "Undone")
@@ -201,7 +187,11 @@ class SessionScreen(Screen[None]):
     def open_gm(self, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
         from fistful.tui.screens.gm import GmMenu
 
-        self.app.push_screen(GmMenu(self.session, fighter, cell, entry), self._decide_any)
+        def decide_all(commands: list[Command]) -> None:
+            for command in commands:
+                self.decide(command)
+
+        GmMenu(self.session, fighter, cell, entry).open(decide_all)
 
     def action_rules(self) -> None:
         from fistful.tui.screens.rules import RulesScreen
@@ -222,9 +212,6 @@ class SessionScreen(Screen[None]):
     def _watch_source(self) -> None:
         source = self.session.source
         if source is not None and self.is_active and self.session.source_was_saved():
-            question = (
-                f"{source.name}, or a file it names, was saved."
-                " Start the fight again from it? This one stays in its log."
-            )
-            confirm = Confirm("The scenario has changed", question, "Reload", "Play on")
-            self.app.push_screen(confirm, lambda yes: self.restart() if yes else None)
+            words = f"{source.name}, or a file it names, was saved."
+            words += " Start the fight again from it? This one stays in its log."
+            Confirm("The scenario has changed", words, "Reload", "Play on").open(lambda _: self.restart())

@@ -1,33 +1,25 @@
 """The camp after a fight: healing and rest on the game clock, and the way on to the next fight."""
 
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
-
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import UP, Fighter, Status
 from fistful.tui.screens.downtime import DowntimeScreen
 from fistful.tui.session import Session
-from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.keybar import Hint, bindings
 
 
 class CampScreen(DowntimeScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("b", "bots", "Let the bots see to it"),
-        Binding("n", "go_on", "Next fight"),
-        Binding("escape,q", "app.back", "Back to the map"),
-    ]
     PLACE = "Camp"
-    ABOUT = (
+    INTRO = (
         "Choose a healer, then an action; its form names the patient and shows what to expect. Under each "
         "name is what may still be done for them. The clock at the top moves on as time is spent."
     )
     OWN_KEYS = (
-        ("b", "Let the bots heal and rest as they would in a batch. One undo takes it all back"),
-        ("n", "Go on to the next fight of the run, in the same log"),
-        ("Esc", "Back to the map"),
+        Hint("b", "Let the bots heal and rest as they would in a batch. One undo takes it all back", "bots"),
+        Hint("n", "Go on to the next fight of the run, in the same log", "go_on"),
+        Hint("Esc", "Back to the map", "back"),
     )
-    WAY_OUT = Hint("Esc", "Map", "app.back")
+    WAY_OUT = Hint("Esc", "Map", "back")
+    BINDINGS = bindings(OWN_KEYS, {"q": "back"})
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

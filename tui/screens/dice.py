@@ -1,15 +1,13 @@
 """Asks what real dice show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual import on
+from textual.containers import Vertical
 from textual.events import Key
-from textual.widgets import Button, Input, Static
+from textual.widgets import Input, Static
 
 from fistful.sim.model.dice import Call, Dice
 from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
@@ -21,12 +19,12 @@ from fistful.sim.story.dice import faces, format_dice, format_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.theme import colours
+from fistful.tui.widgets.dialogs import Dialog, buttons, question
 from fistful.tui.widgets.form import field_rows
-from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.story import line_text
-from fistful.tui.widgets.text import one_line, plain, refused_text
+from fistful.tui.widgets.text import one_line, refused_text
 
 _RECALLED = 6
 
@@ -38,68 +36,46 @@ class _Digits(Input):
         return super().check_consume_key(key, character) and not (character or "").isalpha()
 
 
-class DicePrompt(Dialog[Shown | Source | None]):
+def _so_far(rolls: Sequence[Rolled]) -> Iterator[Static]:
+    """The step's last few rolls, such as the pool that this is a reroll of, or the attack it meets."""
+    lines: list[Text] = []
+    for (who, label), alike in groupby(rolls, lambda roll: (roll.who, roll.label)):
+        shown = [line_text(line(*faces(roll))) for roll in alike if roll.dice]
+        lines.append(Text(" ").join([Text(one_line(f"{who}, {label}:"), colours().faint), *shown]))
+    if lines:
+        yield question(Text("\n").join([Text("Rolled so far", "bold"), *lines[-_RECALLED:]]))
+
+
+class DicePrompt(Dialog[Shown | Source]):
     """Gives back faces, counts, `Source.SEED` to leave this roll to the seed, or None to cancel."""
 
-    DEFAULT_CSS = "#verdict { min-height: 1; margin-top: 1; } #so-far { margin-bottom: 1; }"
-    HINTS = (
-        Hint("↑↓", "Field"),
-        Hint("Enter", "Use"),
-        Hint("s", "Seed"),
-        Hint("Esc", "Take it back"),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "seed", "Use the seed", priority=True),
-        Binding("escape", "dismiss(None)", "Cancel"),
-        Binding("up", "app.focus_previous", "Previous"),
-        Binding("down", "app.focus_next", "Next"),
-    ]
+    DEFAULT_CSS = "#verdict { min-height: 1; margin-top: 1; }"
+    HINTS = (Hint("↑↓", "Field"), Hint("Enter", "Use"), Hint("s", "Seed"), Hint("Esc", "Take it back"))
+    BINDINGS = bindings({"s": "seed", "↑": "app.focus_previous", "↓": "app.focus_next"}, priority=True)
 
     def __init__(self, call: Call, game: Game, earlier: Sequence[Rolled] = (), against: str = "") -> None:
         """`earlier` are the rolls that the attack made before it paused for a choice."""
-        super().__init__()
-        self.call, self._game, self._earlier = call, game, earlier
-        sides = call.pool.die.faces
-        some = (sides[int(sixths) * len(sides) // 6 - 1] for sixths in "5314262"[: call.pool.dice])
-        example = " ".join(map(str, some)) + " ..." * (call.pool.dice > 7)
-        self._against = f" against {against}" if against else ""
-        self._faces = _Digits(
-            placeholder=f"such as {example}", restrict=r"[0-9 ,;+-]*", id="faces", compact=True
-        )
-        self._successes = _Digits(restrict="[0-9]{0,4}", id="successes", compact=True)
-        self._ones = _Digits(placeholder="0", restrict="[0-9]{0,4}", id="ones", compact=True)
+        self.call, self._game, pool = call, game, call.pool
+        sides = pool.die.faces
+        some = (sides[int(sixths) * len(sides) // 6 - 1] for sixths in "5314262"[: pool.dice])
+        example = " ".join(map(str, some)) + " ..." * (pool.dice > 7)
+        self._faces = _Digits(placeholder=f"such as {example}", restrict=r"[0-9 ,;+-]*", compact=True)
+        self._successes = _Digits(restrict="[0-9]{0,4}", compact=True)
+        self._ones = _Digits(placeholder="0", restrict="[0-9]{0,4}", compact=True)
         self._verdict = Static(id="verdict")
-
-    def compose(self) -> ComposeResult:
-        call = self.call
-        with Vertical(classes="dialog") as box:
-            box.border_title = plain(f"{call.who} rolls {format_dice(call.pool)}{self._against}")
-            if so_far := self._so_far():
-                yield Static(Text("\n").join(so_far), id="so-far")
-            pool = format_pool(call.pool) if call.pool.terms else format_dice(call.pool)
-            asked = (one_line(f"{call.who}, {call.label}{self._against}"), "bold")
-            yield Static(Text.assemble(asked, f": {one_line(pool)}"), classes="question")
-            counts = (
-                (f"or how many show {call.pool.die.success_on}+", self._successes),
-                ("and how many show 1", self._ones),
-            )
-            yield from field_rows((("Faces", self._faces), *counts * call.pool.by_counts))
-            yield self._verdict
-            with Horizontal(classes="buttons"):
-                yield Button("Use (Enter)", "primary", id="use", compact=True)
-                yield Button("Leave it to the seed (s)", id="seed", compact=True)
-                yield Button("Take back (Esc)", id="cancel", compact=True)
-
-    def _so_far(self) -> list[Text]:
-        """The step's last few rolls, such as the pool that this is a reroll of, or the attack it meets."""
-        palette = palette_of(self.app)
-        lines: list[Text] = []
-        for (who, label), alike in groupby(
-            (*self._earlier, *self.call.so_far), lambda roll: (roll.who, roll.label)
-        ):
-            shown = [line_text(line(*faces(roll)), palette) for roll in alike if roll.dice]
-            lines.append(Text(" ").join([Text(one_line(f"{who}, {label}:"), palette.faint), *shown]))
-        return [Text("Rolled so far", "bold"), *lines[-_RECALLED:]] if lines else []
+        against = f" against {against}" if against else ""
+        asked = one_line(f"{call.who}, {call.label}{against}")
+        terms = one_line(format_pool(pool) if pool.terms else format_dice(pool))
+        successes = f"or how many show {pool.die.success_on}+"
+        counts = [(successes, self._successes), ("and how many show 1", self._ones)]
+        box = Vertical(
+            *_so_far([*earlier, *call.so_far]),
+            question(Text.assemble((asked, "bold"), f": {terms}")),
+            *field_rows([("Faces", self._faces), *counts * pool.by_counts]),
+            self._verdict,
+            buttons({"Use (Enter)": "use", "Leave it to the seed (s)": "seed", "Take back (Esc)": "dismiss"}),
+        )
+        super().__init__(f"{call.who} rolls {format_dice(pool)}{against}", box)
 
     def wants(self, key: Key, kept: bool) -> Wanted:
         """Keys that were typed ahead for the next turn are not dice."""
@@ -121,15 +97,15 @@ class DicePrompt(Dialog[Shown | Source | None]):
 
     def _review(self) -> Shown | None:
         """Show the roll as the story will, or what is wrong with it."""
-        call, palette = self.call, palette_of(self.app)
+        call = self.call
         try:
             shown = self._shown()
         except IllegalAction as error:
-            self._verdict.update(refused_text(str(error), palette))
+            self._verdict.update(refused_text(str(error)))
             return None
         dice = Dice(0, given=TypedDice([call.who], [shown]))
         *_, result = tell_event(dice.roll(call.who, call.purpose, call.label, call.pool), self._game)
-        self._verdict.update(line_text(result, palette))
+        self._verdict.update(line_text(result))
         return shown
 
     def on_input_changed(self, message: Input.Changed) -> None:
@@ -139,7 +115,8 @@ class DicePrompt(Dialog[Shown | Source | None]):
                 other.value = ""
         self._review()
 
-    def on_input_submitted(self) -> None:
+    @on(Input.Submitted)
+    def action_use(self) -> None:
         if (shown := self._review()) is None:
             self.app.bell()
         else:
@@ -147,9 +124,3 @@ class DicePrompt(Dialog[Shown | Source | None]):
 
     def action_seed(self) -> None:
         self.dismiss(Source.SEED)
-
-    def on_button_pressed(self, message: Button.Pressed) -> None:
-        if message.button.id == "use":
-            self.on_input_submitted()
-        else:
-            self.dismiss(Source.SEED if message.button.id == "seed" else None)

@@ -44,6 +44,10 @@ class Navigator(App[None]):
     def tell(self, message: str) -> None:
         self.notify(printable(message), markup=False)
 
+    def copy(self, text: str) -> None:
+        self.copy_to_clipboard(text)
+        self.tell("Copied, if your terminal allows it.")
+
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Show an error that a person can put right, and carry on."""
@@ -51,9 +55,6 @@ class Navigator(App[None]):
             yield
         except FistfulError as error:
             self.warn(error)
-
-    @abstractmethod
-    def back(self) -> None: ...
 
     @abstractmethod
     def action_leave(self) -> None: ...

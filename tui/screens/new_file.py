@@ -5,10 +5,9 @@ from pathlib import Path
 
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_files
 from fistful.sim.scenario.starter import copied_text
-from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.tui.screens.navigator import Navigator
-from fistful.tui.widgets.dialogs import Ask
+from fistful.tui.widgets.saving import ask_for_new_file
 
 
 def make_and_edit(
@@ -16,20 +15,11 @@ def make_and_edit(
 ) -> None:
     """Ask for a file's name until one can be written, and then open it in the editor."""
 
-    def answered(answer: str | None) -> None:
-        if answer is None:
-            return
-        file = Path(answer if answer.lower().endswith(SUFFIXES) else f"{answer}.yaml")
-        try:
-            file = file.expanduser()
-            if file.exists():
-                raise FistfulError(f"{file} exists already")
-            write_text(file, text_for(file))
-            app.open_editor(file)
-        except (FistfulError, OSError, RuntimeError, ValueError) as error:
-            make_and_edit(app, title, answer, text_for, f"{error}.")
+    def write(file: Path) -> None:
+        write_text(file, text_for(file))
+        app.open_editor(file)
 
-    app.push_screen(Ask(title, f"{why}\nSave it as:".strip(), name, "Save and edit"), answered)
+    ask_for_new_file(title, name, SUFFIXES, "Save and edit", write, why)
 
 
 def edit(app: Navigator, path: Path) -> None:

@@ -3,22 +3,22 @@
 import json
 import shlex
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.text import Text
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import Screen
+from textual.geometry import clamp
 from textual.widgets import Label, Static
 
 from fistful.sim.scenario.yaml_edit.sheets import Slot, Takes, record_slots
 from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
-from fistful.tui.screens.navigator import Navigator
+from fistful.tui.screens.page import Page
 from fistful.tui.session import Session
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.theme import colours
+from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import one_line, plain
 
@@ -58,10 +58,9 @@ class _Rule(Vertical):
             yield Label(plain(_written(self.default)), classes="default")
         yield Static(plain(self._help), classes="help")
 
-    def on_mount(self) -> None:
-        self.on_stepper_changed()
-
-    def on_stepper_changed(self) -> None:
+    @on(events.Mount)
+    @on(Stepper.Changed)
+    def _show(self) -> None:
         unusual = self.stepper.value != self.default
         self._label.update(plain(f"{'*' if unusual else ' '} {self.key}"))
         self.set_class(unusual, "unusual")
@@ -70,60 +69,43 @@ class _Rule(Vertical):
         self.stepper.focus()
 
 
-class RulesScreen(Screen[None]):
-    app: Navigator
-
+class RulesScreen(Page):
     CSS_PATH = "rules.tcss"
     AUTO_FOCUS = "Stepper"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "rule(-1)", "Previous", priority=True),
-        Binding("down", "rule(1)", "Next", priority=True),
-        Binding("pageup", "rule(-8)", "Page up", priority=True),
-        Binding("pagedown", "rule(8)", "Page down", priority=True),
-        Binding("d", "default", "Default"),
-        Binding("c", "copy", "Copy"),
-        Binding("enter", "restart", "Start again"),
-        Binding("escape,q", "app.back", "Back"),
-    ]
+    HINTS = (
+        Hint("↑↓", "Rule"),
+        Hint("←→", "Change"),
+        Hint("d", "Default", "default"),
+        Hint("Enter", "Start again", "restart"),
+        Hint("c", "Copy flags", "copy"),
+        Hint("Esc", "Back", "back"),
+    )
+    BINDINGS = bindings(HINTS, {"q": "back", "↑ ↓": "rule({})", "PgUp PgDn": "rule({}, 8)"}, priority=True)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        defaults = {
-            (key,): attribute.default for key, (attribute, _) in dials_of(session.game.rules_type).items()
-        }
+        dials = dials_of(session.game.rules_type)
+        defaults = {(key,): attribute.default for key, (attribute, _) in dials.items()}
         slots = record_slots(session.state.rules)
         self._rules = [_Rule(slot, defaults[slot.path]) for slot in slots if slot.path in defaults]
-        self._flags, self._keys = Static(id="flags"), KeyBar(id="keys")
+        self._flags = Static(id="flags")
 
     def compose(self) -> ComposeResult:
-        palette, scenario = palette_of(self.app), self.session.fight.scenario
+        scenario = self.session.fight.scenario
         title = Text.assemble(
-            ("House rules  ", f"bold {palette.gold}"),
+            ("House rules  ", colours().heading),
             (one_line(scenario.name), "bold"),
-            (f"  {self.session.game.title}", palette.faint),
+            (f"  {self.session.game.title}", colours().faint),
         )
         yield Static(title, classes="titlebar")
         with Horizontal(id="heads"):
             yield Label("  Rule (* not default)", classes="key")
             yield Label("Value", classes="value")
             yield Label("Default", classes="default")
-        with VerticalScroll(can_focus=False):
-            yield from self._rules
+        yield VerticalScroll(*self._rules, can_focus=False)
         yield self._flags
-        yield self._keys
-
-    def on_mount(self) -> None:
-        hints = (
-            Hint("↑↓", "Rule"),
-            Hint("←→", "Change"),
-            Hint("d", "Default", "default"),
-            Hint("Enter", "Start again", "restart"),
-            Hint("c", "Copy flags", "copy"),
-            Hint("Esc", "Back", "app.back"),
-        )
-        self._keys.show(*([hint] for hint in hints))
-        self.on_stepper_changed()
+        yield KeyBar(*self.HINTS)
 
     @property
     def overrides(self) -> list[str]:
@@ -139,18 +121,17 @@ class RulesScreen(Screen[None]):
         sets = (word for text in self.overrides for word in ("--set", text))
         return shlex.join(["--seed", str(self.session.fight.seed), *sets])
 
-    def on_stepper_changed(self) -> None:
-        palette = palette_of(self.app)
+    @on(events.Mount)
+    @on(Stepper.Changed)
+    def _show(self) -> None:
         about = "Enter starts the fight again in a new log, with these flags:\n"
-        self._flags.update(
-            Text.assemble((about, palette.faint), (one_line(self.flags), f"bold {palette.gold}"))
-        )
+        self._flags.update(Text.assemble((about, colours().faint), (one_line(self.flags), colours().heading)))
 
     def _place(self) -> int:
         return next((index for index, rule in enumerate(self._rules) if rule.stepper.has_focus), 0)
 
-    def action_rule(self, by: int) -> None:
-        rule = self._rules[max(0, min(len(self._rules) - 1, self._place() + by))]
+    def action_rule(self, way: int, rules: int = 1) -> None:
+        rule = self._rules[clamp(self._place() + way * rules, 0, len(self._rules) - 1)]
         self.set_focus(rule.stepper, scroll_visible=False)
         rule.scroll_visible(animate=False)
 
@@ -159,8 +140,7 @@ class RulesScreen(Screen[None]):
         rule.stepper.value = rule.default
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self.flags)
-        self.app.tell("Copied, if your terminal allows it.")
+        self.app.copy(self.flags)
 
     def action_restart(self) -> None:
         with self.app.reporting():

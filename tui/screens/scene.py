@@ -1,9 +1,6 @@
 """A scene: the table's loop of describing, declaring, checking and narrating, with nobody to fight."""
 
-from typing import ClassVar
-
 from attrs import evolve
-from textual.binding import Binding, BindingType
 from textual.events import Key
 from textual.timer import Timer
 
@@ -13,7 +10,7 @@ from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
 from fistful.tui.screens.downtime import DowntimeScreen
 from fistful.tui.session import Session
-from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.keybar import Hint, bindings
 
 _MOST_BEATS = 10
 """However many rolls a step has, they are all on the table within this many of the bots' pauses."""
@@ -26,22 +23,18 @@ def beats(step: Step) -> list[Step]:
 
 
 class SceneScreen(DowntimeScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "map", "Map"),
-        Binding("o", "go_on", "Go on"),
-        Binding("q", "app.leave", "Leave"),
-    ]
     PLACE = "Scene"
-    ABOUT = (
+    INTRO = (
         "The GM describes, a player declares, the GM may call for a check, and then narrates what comes of "
         "it. Take them in any order: each is a step in the log, which can be undone and replayed."
     )
     OWN_KEYS = (
-        ("Space", "Skip to the end of a roll, or of the scenario's script"),
-        ("v", "Play on the map, turn by turn"),
-        ("o", "Go on, if the scenario names what follows"),
-        ("q", "Leave. The scene stays in its log"),
+        Hint("Space", "Skip to the end of a roll, or of the scenario's script"),
+        Hint("v", "Play on the map, turn by turn", "map"),
+        Hint("o", "Go on, if the scenario names what follows", "go_on"),
+        Hint("q", "Leave. The scene stays in its log", "app.leave"),
     )
+    BINDINGS = bindings(OWN_KEYS)
     WAY_OUT = Hint("q", "Leave", "app.leave")
 
     def __init__(self, session: Session) -> None:
@@ -71,9 +64,8 @@ class SceneScreen(DowntimeScreen):
         self._stop_beats()
         if is_new and self.app.pace and (coming := beats(steps[-1])):
             self._beats = coming
-            self._beat_timer = self.set_interval(
-                self.app.pace * min(1.5, _MOST_BEATS / len(coming)), self._beat
-            )
+            seconds = self.app.pace * min(1.5, _MOST_BEATS / len(coming))
+            self._beat_timer = self.set_interval(seconds, self._beat)
             self._beat()
         else:
             super().show_state()

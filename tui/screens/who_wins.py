@@ -1,12 +1,9 @@
 """Who wins from here: one position's chances, as they are worked out."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar
 
 from rich.table import Table
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
 
@@ -18,8 +15,9 @@ from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import verdict
 from fistful.sim.util.words import percent
 from fistful.tui.screens.background import Run
-from fistful.tui.theme import palette_of, team_mark
+from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.text import one_line, plain
 
 REFRESH_SECONDS = 0.15
@@ -36,18 +34,12 @@ def work_out(
 
 class WhoWins(Dialog[None]):
     DEFAULT_CSS = "WhoWins VerticalScroll { height: auto; max-height: 12; margin-bottom: 1; }"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,c,C,q", "dismiss", "Close")]
+    BINDINGS = bindings({"Enter c C q": "dismiss"})
 
     def __init__(self, scenario: Scenario, state: State, step: int) -> None:
-        super().__init__()
-        self._scenario, self._state, self._step = scenario, state.copy(), step
         self._bars, self._note = Static(), Static()
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = "Who wins from here?"
-            yield VerticalScroll(self._bars)
-            yield self._note
+        super().__init__("Who wins from here?", Vertical(VerticalScroll(self._bars), self._note))
+        self._scenario, self._state, self._step = scenario, state.copy(), step
 
     def on_mount(self) -> None:
         self._run = work_out(self._scenario, lambda: {self._step: self._state}, jobs=1)
@@ -58,14 +50,14 @@ class WhoWins(Dialog[None]):
         self._run.stop()
 
     def _show(self) -> None:
-        palette, state, going = palette_of(self.app), self._state, self._run.going
+        state, going = self._state, self._run.going
         chance = self._run.latest.at(self._step)
         rows = [
-            (f"{team_mark(index)} {team}", palette.team(index), chance.win[team] if chance else None)
+            (f"{team_mark(index)} {team}", colours().team(index), chance.win[team] if chance else None)
             for index, team in enumerate(state.teams)
         ]
         if chance and (draw := 1 - sum(chance.win.values())) > 1e-9:
-            rows.append(("  a draw", palette.faint, draw))
+            rows.append(("  a draw", colours().faint, draw))
         table = Table.grid(padding=(0, 1))
         table.add_column(max_width=20, no_wrap=True)
         table.add_column(width=4, justify="right")
@@ -76,9 +68,8 @@ class WhoWins(Dialog[None]):
         if state.ended or not state.contested:
             note = f"{verdict(state)}."
         elif going or not chance:
-            note = (
-                f"Bots are playing on with fresh dice{f': {chance.fights} fights so far' if chance else ''}."
-            )
+            so_far = f": {chance.fights} fights so far" if chance else ""
+            note = f"Bots are playing on with fresh dice{so_far}."
         else:
             margin = f"Good to about {100 * MARGIN:.0f} points."
             note = f"From {chance.fights} fights on fresh dice. {self._run.latest.heading} {margin}"

@@ -14,9 +14,9 @@ from fistful.sim.model.state import UP, Affliction, Fighter, State, Status
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.effects import format_condition
 from fistful.sim.story.sheets import full_sheet, own_numbers
-from fistful.tui.theme import Palette, team_style
+from fistful.tui.theme import colours, team_mark, team_style
 from fistful.tui.widgets.badges import badges_of
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import one_line, spread
 
 _NARROW = 22
 
@@ -33,15 +33,15 @@ def _shrunk(tiers: tuple[str, ...], boxes: int) -> list[str]:
     ]
 
 
-def track_text(tiers: tuple[str, ...], palette: Palette, width: int = 60) -> Text:
+def track_text(tiers: tuple[str, ...], width: int = 60) -> Text:
     """A damage track: `X` lethal, `/` non-lethal, and a box for each HP that is left."""
-    fresh = (palette.good, palette.good, palette.gold, palette.warning)
+    fresh = (colours().good, colours().good, colours().gold, colours().warning)
     text = Text()
     for index, tier in enumerate(_shrunk(tiers, width - len(tiers) + 1)):
-        text.append("│" * (index > 0), palette.faint)
+        text.append("│" * (index > 0), colours().faint)
         looks = {
-            "X": ("X", Style(color=palette.harm, bold=True)),
-            "/": ("/", Style(color=palette.warning, bold=True)),
+            "X": ("X", Style(color=colours().harm, bold=True)),
+            "/": ("/", Style(color=colours().warning, bold=True)),
             ".": ("▪", Style(color=fresh[min(index, 3)])),
         }
         for box in tier:
@@ -49,15 +49,23 @@ def track_text(tiers: tuple[str, ...], palette: Palette, width: int = 60) -> Tex
     return text
 
 
-def name_text(state: State, fighter: Fighter, palette: Palette) -> Text:
+def name_text(state: State, fighter: Fighter) -> Text:
     """Its token as on the map, and its name."""
     badge = badges_of(state)[fighter.name]
     up = fighter.status is UP
-    colour = palette.team(badge.team)
-    token = Text(badge.token, Style(color=palette.paper, bgcolor=colour, bold=True) if up else colour)
+    colour = colours().team(badge.team)
+    token = Text(badge.token, Style(color=colours().paper, bgcolor=colour, bold=True) if up else colour)
     token.align("left", 3)
-    name = (one_line(fighter.name), team_style(palette, badge.team) if up else Style(color=palette.faint))
+    name = (one_line(fighter.name), team_style(badge.team) if up else Style(color=colours().faint))
     return Text.assemble(token, " ", name)
+
+
+def team_text(state: State, team: str) -> Text:
+    """Its mark as on the map, and its name."""
+    if team not in state.teams:
+        return Text(one_line(team))
+    index = state.teams.index(team)
+    return Text(one_line(f"{team_mark(index)} {team}"), team_style(index))
 
 
 def _borne(fighter: Fighter) -> tuple[Affliction, ...]:
@@ -86,33 +94,28 @@ def _flow(items: list[Text], width: int, gap: str) -> list[Text]:
     return lines
 
 
-def spread(left: Text, right: Text, width: int) -> Text:
-    """One line with `right` against its far edge. If both do not fit, `left` is cut."""
-    left = left.copy()
-    left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
-    return Text.assemble(left, " ", right)
-
-
 def card_lines(
-    state: State, fighter: Fighter, palette: Palette, width: int, detail: int = 2, hidden: bool = False
+    state: State, fighter: Fighter, width: int, detail: int = 2, hidden: bool = False
 ) -> list[Text]:
     """A card. `detail` 0 is one line, 1 adds the track and conditions, and 2 adds every number."""
     card = card_of(state, fighter)
     notes = conditions(state, fighter)
     player = "you " if fighter.control is Control.HUMAN and fighter.status is UP else ""
     score = format_hp(fighter) if fighter.status is UP else str(fighter.status)
-    hurt = (palette.text, palette.gold, palette.warning, palette.harm, palette.faint)[min(fighter.tier, 4)]
-    name = name_text(state, fighter, palette)
+    hurt = (colours().text, colours().gold, colours().warning, colours().harm, colours().faint)[
+        min(fighter.tier, 4)
+    ]
+    name = name_text(state, fighter)
     if _borne(fighter) and (not detail or fighter.status is not UP):
-        name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), palette.warning)
-    aside = ("hidden ", palette.gm) if hidden else (player, palette.faint)
+        name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), colours().warning)
+    aside = ("hidden ", colours().gm) if hidden else (player, colours().faint)
     if width < _NARROW:  # the name matters more
-        aside = ("◌ " * hidden, palette.gm)
+        aside = ("◌ " * hidden, colours().gm)
     lines = [spread(name, Text.assemble(aside, (score, hurt)), width)]
     if not detail or fighter.status not in (UP, Status.WAITING):
         return lines
     pieces = (piece for note in notes if note != score for piece in wrap(one_line(note), max(1, width)))
-    marks = _flow([Text(piece, palette.warning) for piece in pieces], width, ", ")
+    marks = _flow([Text(piece, colours().warning) for piece in pieces], width, ", ")
     if is_stranger(fighter):
         return lines + marks
     speed = turn_number(state, fighter, "speed")
@@ -120,9 +123,9 @@ def card_lines(
     stored = [fact for fact in card.facts if fact[0] != "HP"]
     stored += [(one_line(key), str(value)) for key, value in own_numbers(state, fighter)]
     first, *rest = (
-        Text.assemble((f"{key} ", palette.faint), value) for key, value in (*stored[:1], move, *stored[1:])
+        Text.assemble((f"{key} ", colours().faint), value) for key, value in (*stored[:1], move, *stored[1:])
     )
-    track = track_text(card.track, palette, width)
+    track = track_text(card.track, width)
     beside = fighter.status is UP and track.cell_len + first.cell_len < width
     lines.append(spread(track, first, width) if beside else track)
     if detail > 1 and fighter.status is UP:
@@ -130,7 +133,7 @@ def card_lines(
     return lines + marks
 
 
-def sheet_of(state: State, fighter: Fighter, palette: Palette) -> RenderableType:
+def sheet_of(state: State, fighter: Fighter) -> RenderableType:
     """The whole sheet. Unlike a card, it asks the rules for its numbers."""
     sheet = fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"
@@ -141,17 +144,17 @@ def sheet_of(state: State, fighter: Fighter, palette: Palette) -> RenderableType
         player,
     ]
     parts: list[RenderableType] = [
-        Text.assemble(name_text(state, fighter, palette), (one_line(f"  {', '.join(about)}"), palette.faint))
+        Text.assemble(name_text(state, fighter), (one_line(f"  {', '.join(about)}"), colours().faint))
     ]
-    notes = (one_line(", ".join(conditions(state, fighter))), palette.warning)
-    parts.append(Text.assemble(track_text(card_of(state, fighter).track, palette), "  ", notes))
+    notes = (one_line(", ".join(conditions(state, fighter))), colours().warning)
+    parts.append(Text.assemble(track_text(card_of(state, fighter).track), "  ", notes))
     sections = full_sheet(state, fighter)
     widest = max(len(key) for section in sections for key, _ in section.rows)
     for section in sections:
         table = Table.grid(padding=(0, 1))
-        table.add_column(style=palette.faint, width=min(widest, 20), overflow="fold")
+        table.add_column(style=colours().faint, width=min(widest, 20), overflow="fold")
         table.add_column(overflow="fold")
         for key, value in section.rows:
-            table.add_row(Text(one_line(key)), Text(one_line(value), "" if key else palette.faint))
-        parts += [Text(section.title, Style(color=palette.gold, bold=True)), table]
+            table.add_row(Text(one_line(key)), Text(one_line(value), "" if key else colours().faint))
+        parts += [Text(section.title, Style(color=colours().gold, bold=True)), table]
     return Group(*parts)

@@ -1,137 +1,137 @@
 """Small questions, asked over the screen."""
 
-from collections.abc import Sequence
-from typing import ClassVar, NamedTuple, TypeVar
+from asyncio import iscoroutine
+from collections.abc import Callable, Iterable, Mapping
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.theme import colours
+from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings
 from fistful.tui.widgets.text import one_line, plain
 
 Answer = TypeVar("Answer")
 
 
-class Dialog(ModalScreen[Answer]):
-    """The base of every modal. It answers once, however many keys or clicks were already on their way."""
+class Dialog(ModalScreen[Answer | None]):
+    """A titled box over the screen, with its keys below.
+
+    It answers once, however many keys or clicks were already on their way. Cancelling answers None.
+    """
 
     KEYS_IN_ORDER = True
-    HINTS: ClassVar[tuple[Hint, ...]] = (Hint("Esc", "Close"),)
-    """Its keys, which cover those of the screen behind. A dialog with a `KeyBar` of its own needs none."""
+    CLICK_AWAY = False
+    """Whether a click outside the box cancels it."""
+    HINTS: ClassVar[tuple[Hint, ...]] = (CLOSE,)
+    BINDINGS = bindings(HINTS)
 
-    def hints(self) -> tuple[Hint, ...]:
-        return self.HINTS
+    def __init__(self, title: str, box: Widget) -> None:
+        super().__init__()
+        self.box, self.keys = box.add_class("dialog"), KeyBar(*self.HINTS)
+        box.border_title = plain(title)
 
-    def on_mount(self) -> None:
-        if not self.query(KeyBar):
-            bar = KeyBar(id="dialog-keys")
-            bar.show(*([hint] for hint in self.hints()))
-            self.mount(bar)
+    def compose(self) -> ComposeResult:
+        yield self.box
+        yield self.keys
+
+    def open(self, then: Callable[[Answer], object] = lambda _: None) -> None:
+        """Show it, and call `then` with the answer unless it is cancelled."""
+
+        async def answered(answer: Answer | None) -> None:
+            if answer is not None and iscoroutine(rest := then(answer)):
+                await rest
+
+        self.app.push_screen(self, answered)
+
+    async def answer(self) -> Answer | None:
+        """Show it, and wait. Call this from a worker."""
+        return await self.app.push_screen_wait(self)
 
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Textual closes whichever screen is in front, which a second time would be the one beneath.
         return super().dismiss(result) if self is self.app.screen else AwaitComplete()
 
+    def on_click(self, event: events.Click) -> None:
+        if self.CLICK_AWAY and not self.box.region.contains_point(event.screen_offset):
+            self.dismiss()
 
-def _question(title: str, question: str, yes: str, no: str, *box: Input) -> Vertical:
-    buttons = Button(plain(yes), "primary", id="yes", compact=True), Button(plain(no), id="no", compact=True)
-    words = Static(plain(question), classes="question" * bool(box))
-    dialog = Vertical(words, *box, Horizontal(*buttons, classes="buttons"), classes="dialog")
-    dialog.border_title = plain(title)
-    return dialog
+
+def buttons(actions: Mapping[str, str]) -> Horizontal:
+    """A button for each label, which runs that action of the screen. The first stands out."""
+    row = [Button(plain(label), action=f"screen.{action}", compact=True) for label, action in actions.items()]
+    row[0].variant = "primary"
+    return Horizontal(*row, classes="buttons")
+
+
+def question(words: str | Text) -> Static:
+    """The words above a dialog's fields."""
+    return Static(words if isinstance(words, Text) else plain(words), classes="question")
 
 
 class Confirm(Dialog[bool]):
-    HINTS = (Hint("y", "Yes", "dismiss(True)"), Hint("n", "No", "dismiss(False)"), Hint("←→ Enter", "Choose"))
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "dismiss(True)", "Yes"),
-        Binding("n,escape", "dismiss(False)", "No"),
-        Binding("left", "app.focus_previous", show=False),
-        Binding("right", "app.focus_next", show=False),
-    ]
+    """No is the same as cancelling."""
 
-    def __init__(self, title: str, question: str, yes: str = "Yes", no: str = "Cancel") -> None:
-        super().__init__()
-        self._words = title, question, yes, no
+    HINTS = (Hint("y", "Yes", "dismiss(True)"), Hint("n", "No", "dismiss"), Hint("←→ Enter", "Choose"))
+    BINDINGS = bindings(HINTS, {"←": "app.focus_previous", "→": "app.focus_next"})
 
-    def compose(self) -> ComposeResult:
-        yield _question(*self._words)
-
-    def on_button_pressed(self, message: Button.Pressed) -> None:
-        self.dismiss(message.button.id == "yes")
+    def __init__(self, title: str, words: str, yes: str = "Yes", no: str = "Cancel") -> None:
+        choices = buttons({yes: "dismiss(True)", no: "dismiss"})
+        super().__init__(title, Vertical(Static(plain(words)), choices))
 
 
-class Ask(Dialog[str | None]):
-    """Asks for a line of text. It gives back None if cancelled."""
+class Ask(Dialog[str]):
+    """Asks for a line of text."""
 
-    HINTS = (Hint("Enter", "Accept"), Hint("Esc", "Back", "dismiss(None)"))
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
+    HINTS = (Hint("Enter", "Accept"), Hint("Esc", "Back", "dismiss"))
 
-    def __init__(
-        self, title: str, question: str, value: str = "", yes: str = "OK", no: str = "Cancel"
-    ) -> None:
-        super().__init__()
-        self._words = title, question, yes, no
-        self._box = Input(value, compact=True)
+    def __init__(self, title: str, words: str, value: str = "", yes: str = "OK", no: str = "Cancel") -> None:
+        self._input = Input(value, compact=True)
+        choices = buttons({yes: "accept", no: "dismiss"})
+        super().__init__(title, Vertical(question(words), self._input, choices))
 
-    def compose(self) -> ComposeResult:
-        yield _question(*self._words, self._box)
-
-    def on_input_submitted(self) -> None:
-        if answer := self._box.value.strip():
+    @on(Input.Submitted)
+    def action_accept(self) -> None:
+        if answer := self._input.value.strip():
             self.dismiss(answer)
 
-    def on_button_pressed(self, message: Button.Pressed) -> None:
-        if message.button.id == "yes":
-            self.on_input_submitted()
-        else:
-            self.dismiss(None)
 
+class Menu(Dialog[Answer]):
+    """A list to pick from. Each item has the character that picks it, if any, a title and its answer."""
 
-class Item(NamedTuple):
-    key: str
-    """The character that picks it, if any."""
-    title: str
+    CLICK_AWAY = True
+    HINTS = (Hint("↑↓ Enter", "Choose"), CLOSE)
 
-
-class Menu(Dialog[int | None]):
-    """A list to pick from, by key or by mouse. It gives back the place of the item, or None."""
-
-    HINTS = (Hint("↑↓ Enter", "Choose"), Hint("Esc", "Close", "dismiss(None)"))
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Close")]
-
-    def __init__(self, title: str, items: Sequence[Item]) -> None:
-        super().__init__()
-        self._title, self._items = title, items
-
-    def compose(self) -> ComposeResult:
-        gold, width = palette_of(self.app).gold, max(len(item.key) for item in self._items)
-        options = OptionList(
-            *(
-                Text.assemble((key.ljust(width), f"bold {gold}"), "  ", one_line(title))
-                for key, title in self._items
-            ),
-            classes="dialog",
+    def __init__(self, title: str, items: Iterable[tuple[str, str, Answer]]) -> None:
+        self._items = list(items)
+        width = max(len(key) for key, _, _ in self._items)
+        rows = (
+            Text.assemble((key.ljust(width), colours().heading), "  ", one_line(words))
+            for key, words, _ in self._items
         )
-        options.border_title = plain(self._title)
-        yield options
+        super().__init__(title, OptionList(*rows))
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        self.dismiss(message.option_index)
+        self.dismiss(self._items[message.option_index][2])
 
     def on_key(self, event: events.Key) -> None:
-        keys = [item.key for item in self._items]
-        if event.character and event.character in keys:
-            event.stop()
-            self.dismiss(keys.index(event.character))
+        for key, _, answer in self._items:
+            if key == event.character:
+                event.stop()
+                self.dismiss(answer)
 
-    def on_click(self, event: events.Click) -> None:
-        if not self.query_one(OptionList).region.contains_point(event.screen_offset):
-            self.dismiss(None)
+
+def lettered(title: str, **items: str) -> Menu[str]:
+    """A menu that answers with the item's letter."""
+    return Menu(title, ((key, words, key) for key, words in items.items()))
+
+
+def numbered(title: str, answers: Mapping[str, Answer], start: int = 1) -> Menu[Answer]:
+    """A menu of some answers, by their titles. The digits pick the first few."""
+    return Menu(title, ((str(n) if n < 10 else "", *item) for n, item in enumerate(answers.items(), start)))

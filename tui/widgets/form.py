@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import Any
 
 from attrs import evolve
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
+from textual.widget import Widget
 from textual.widgets import Button, Label, Static
 from textual.widgets import Input as TextBox
 
@@ -22,9 +23,9 @@ from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.story import previews
 from fistful.sim.util.errors import IllegalAction
-from fistful.tui.theme import Palette, palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.palette import Searchable
 from fistful.tui.widgets.picker import Several
 from fistful.tui.widgets.stepper import Choice, Stepper
@@ -33,16 +34,18 @@ from fistful.tui.widgets.text import lines_of, one_line, plain, refused_text
 _FIELDS_WIDTH = 35
 """The columns that fields take when their odds stand beside them."""
 
+CONFIRM, CANCEL = Hint("Enter", "Confirm", "confirm"), Hint("Esc", "Cancel", "cancel")
 
-def verdict_text(state: State, command: Command, palette: Palette, details: bool = True) -> Text:
+
+def verdict_text(state: State, command: Command, details: bool = True) -> Text:
     """A command's odds, or why it is not allowed."""
     if reason := refusal(state, command):
-        return refused_text(reason, palette)
+        return refused_text(reason)
     preview = previews.preview(state, command)
     if preview is None:
         return Text()
-    lines = [Text(one_line(line), palette.faint) for line in preview.details if details]
-    return Text("\n").join([Text(one_line(preview.summary), f"bold {palette.gold}"), *lines])
+    lines = [Text(one_line(line), colours().faint) for line in preview.details if details]
+    return Text("\n").join([Text(one_line(preview.summary), colours().heading), *lines])
 
 
 def control_for(field: Input, value: Any) -> Stepper | TextBox:
@@ -78,30 +81,22 @@ def field_rows(rows: Iterable[tuple[str, Stepper | TextBox]]) -> list[Field]:
 class FormView(Vertical):
     """Up and down pick a field, left and right change it, Enter submits and Escape cancels."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,shift+tab", "field(-1)", "Field", show=False),
-        Binding("down,tab", "field(1)", "Field", key_display="↑↓"),
-        Binding("enter", "submit", "Confirm"),
-        Binding("escape", "cancel", "Cancel"),
-    ]
+    HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), CONFIRM, CANCEL)
+    BINDINGS = bindings({"↑ ↓ Shift+Tab Tab": "field({})", "Enter": "submit", "Esc": "screen.cancel"})
 
+    @dataclass
     class Changed(Message):
-        def __init__(self, command: Command) -> None:
-            super().__init__()
-            self.command = command
+        command: Command
 
+    @dataclass
     class Submitted(Message):
         """The command is legal as it stands."""
 
-        def __init__(self, command: Command) -> None:
-            super().__init__()
-            self.command = command
+        source: Widget
+        command: Command
 
-    class Cancelled(Message):
-        pass
-
-    def __init__(self, state: State, form: Form, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, state: State, form: Form) -> None:
+        super().__init__()
         self.state, self.form = state, form
         self.controls = {field.field: self._control(field) for field in form.inputs}
         self._target = self.controls[aim.field] if (aim := target_field(form)) else None
@@ -110,7 +105,7 @@ class FormView(Vertical):
         self.border_title = plain(form.title)
         self._verdict, self._verdict_text = Static(classes="verdict"), Text()
         self._submit = Button(plain(form.title), "primary", classes="submit", compact=True)
-        self._cancel = Button("Cancel", classes="cancel", compact=True)
+        self._cancel = Button("Cancel", action="screen.cancel", compact=True)
 
     def _control(self, field: Input) -> Stepper | TextBox:
         value = self.form.start(field.field)
@@ -122,9 +117,7 @@ class FormView(Vertical):
         rows = field_rows((field.label, self.controls[field.field]) for field in self.form.inputs)
         yield Vertical(*rows, classes="fields")
         yield self._verdict
-        with Horizontal(classes="buttons"):
-            yield self._submit
-            yield self._cancel
+        yield Horizontal(self._submit, self._cancel, classes="buttons")
 
     @property
     def least_lines(self) -> int:
@@ -163,18 +156,17 @@ class FormView(Vertical):
 
     def _review(self) -> Command | None:
         """Show what would come of the command, and return it if it is legal."""
-        palette = palette_of(self.app)
         try:
             command = self.command
         except IllegalAction as error:
-            self._verdict.update(refused_text(str(error), palette))
+            self._verdict.update(refused_text(str(error)))
             self._submit.add_class("refused")
             return None
         legal = refusal(self.state, command) is None
         about = (each.about for each in self.controls.values() if isinstance(each, Searchable))
         lines = (
-            verdict_text(self.state, command, palette),
-            *(Text(one_line(each), palette.faint) for each in about),
+            verdict_text(self.state, command),
+            *(Text(one_line(each), colours().faint) for each in about),
         )
         self._verdict_text = Text("\n").join(filter(None, lines))
         self._verdict.update(self._verdict_text)
@@ -184,12 +176,13 @@ class FormView(Vertical):
 
     @on(Stepper.Changed)
     @on(TextBox.Changed)
-    def _changed(self, message: Message) -> None:
+    def _changed(self, message: Stepper.Changed | TextBox.Changed) -> None:
         message.stop()
-        if self._target is not None and message.control is self._target:
-            self._suit_choices_to(self._target.value)
-        if self.form.suit and (changed := message.control) and changed.name:
-            for name, value in self.form.suit(changed.name, self.controls[changed.name].value).items():
+        changed = str(message.name if isinstance(message, Stepper.Changed) else message.input.name)
+        if self.controls[changed] is self._target:
+            self._suit_choices_to(self.controls[changed].value)
+        if self.form.suit:
+            for name, value in self.form.suit(changed, self.controls[changed].value).items():
                 self.controls[name].value = value
         self._review()
 
@@ -201,57 +194,33 @@ class FormView(Vertical):
                 if field.entry is Entry.CHOICE:
                     self.controls[field.field].value = getattr(suited, field.field)
 
-    def on_button_pressed(self, message: Button.Pressed) -> None:
-        message.stop()
-        if message.button is self._cancel:
-            self.action_cancel()
-        else:
-            self.action_submit()
-
-    def on_input_submitted(self, message: TextBox.Submitted) -> None:
-        message.stop()
-        self.action_submit()
-
     def action_field(self, by: int) -> None:
         buttons = (self._submit, self._cancel) if self.query_one(".buttons").display else ()
         ring = [*self.controls.values(), *buttons]
         now = next((index for index, widget in enumerate(ring) if widget.has_focus), -by)
         self.screen.set_focus(ring[(now + by) % len(ring)])
 
+    @on(Button.Pressed)
+    @on(TextBox.Submitted)
     def action_submit(self) -> None:
         if command := self._review():
-            self.post_message(self.Submitted(command))
+            self.post_message(self.Submitted(self, command))
         else:
             self.app.bell()
 
-    def action_cancel(self) -> None:
-        self.post_message(self.Cancelled())
 
-
-class FormModal(Dialog[Command | None]):
-    """A form over the screen. It gives back a legal command, or None.
-
-    Its title names the fighter, unless one of its fields does.
-    """
-
-    HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), Hint("Enter", "Confirm"), Hint("Esc", "Back"))
+class FormModal(Dialog[Command]):
+    """A form over the screen. Its title names the fighter, unless one of its fields does."""
 
     def __init__(self, state: State, form: Form) -> None:
-        super().__init__()
-        self._state, self._form = state, form
-
-    def hints(self) -> tuple[Hint, ...]:
-        searchable = any(field.about for field in self._form.inputs)
-        return (*self.HINTS, *[Hint("a-z", "Find"), Hint("Space", "List")] * searchable)
-
-    def compose(self) -> ComposeResult:
-        form, view = self._form, FormView(self._state, self._form)
-        if "who" not in view.controls and (who := getattr(form.command, "who", "")):
-            view.border_title = plain(f"{who}: {form.title}")
-        yield view.add_class("dialog")
+        view = FormView(state, form)
+        who = "" if "who" in view.controls else getattr(form.command, "who", "")
+        super().__init__(f"{who}: {form.title}" if who else form.title, view)
+        search = [Hint("a-z", "Find"), Hint("Space", "List")] * any(field.about for field in form.inputs)
+        self.keys = KeyBar(*view.HINTS[:2], Hint("Enter", "Confirm"), Hint("Esc", "Back"), *search)
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
         self.dismiss(message.command)
 
-    def on_form_view_cancelled(self) -> None:
-        self.dismiss(None)
+    def action_cancel(self) -> None:
+        self.dismiss()

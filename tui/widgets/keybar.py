@@ -1,62 +1,86 @@
-"""A line of key hints, each of which is also a button."""
+"""Keys as a person reads them. One `Hint` serves for the binding, the help and the line of keys."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import cycle
 from typing import NamedTuple
 
 from rich.text import Text
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from fistful.tui.theme import palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.text import one_line
+
+_KEY_NAMES = {"←": "left", "→": "right", "↑": "up", "↓": "down", "^": "ctrl+"}
+_KEY_NAMES |= {"Esc": "escape", "Del": "delete", "PgUp": "pageup", "PgDn": "pagedown"}
 
 
 class Hint(NamedTuple):
     key: str
     words: str = ""
     action: str = ""
-    """The screen's action that a click runs."""
+    """The screen's action that the key, or a click on the hint, runs."""
     chosen: bool = False
     note: str = ""
     refused: bool = False
 
 
+def _bound(keys: str, action: str, priority: bool) -> Iterator[Binding]:
+    for shown, way in zip(re.split(",? ", keys), cycle((-1, 1)), strict=False):
+        name = re.sub(r"[←→↑↓^]|\w+", lambda part: _KEY_NAMES.get(part[0], part[0]), shown)
+        yield Binding(name.lower() if name[1:] else name, action.format(way), priority=priority)
+
+
+def bindings(*tables: Iterable[Hint] | Mapping[str, str], priority: bool = False) -> list[BindingType]:
+    """Textual's bindings for some hints, or for a mapping from keys to actions.
+
+    Keys are spelt as they are shown. An action with `{}` takes them in pairs, and is given -1 for the first
+    and 1 for the second: `{"Esc q": "dismiss", "↑ ↓": "move({})"}`.
+    """
+    actions: dict[str, str] = {}
+    for table in tables:
+        actions |= table if isinstance(table, Mapping) else {hint.key: hint.action for hint in table}
+    return [each for keys, action in actions.items() if action for each in _bound(keys, action, priority)]
+
+
+Hints = Hint | list[Hint | str]
+"""One hint, or several that stay on one line. Plain strings are labels between them."""
+CLOSE, HELP = Hint("Esc", "Close", "dismiss"), Hint("?", "Help", "help")
+
+
 class KeyBar(Widget):
-    """It takes another line when the hints do not fit on one. Plain strings are labels between them."""
+    """A line of hints, each of which is also a button. It takes another line when they do not fit on one."""
 
     DEFAULT_CSS = "KeyBar { height: auto; }"
     ALLOW_SELECT = False
 
-    def __init__(self, *, id: str | None = None) -> None:
+    def __init__(self, *hints: Hints, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._groups: list[list[Hint | str]] = []
+        self._hints = hints
 
-    def show(self, *groups: Iterable[Hint | str]) -> None:
-        """A line is broken only between groups."""
-        if (new := [list(group) for group in groups]) != self._groups:
-            self._groups = new
-            self.refresh(
-                layout=self.lines_at(self.size.width) != self.size.height or self.styles.is_auto_width
-            )
+    def show(self, *hints: Hints) -> None:
+        if hints != self._hints:
+            self._hints = hints
+            rewrapped = self.lines_at(self.size.width) != self.size.height
+            self.refresh(layout=rewrapped or self.styles.is_auto_width)
 
     def _text(self, hint: Hint | str) -> Text:
-        palette = palette_of(self.app)
         if isinstance(hint, str):
-            return Text(one_line(hint), palette.faint)
+            return Text(one_line(hint), colours().faint)
+        key = f"{hint.key} " if hint.key else ""
         words = f"{one_line(hint.words)} " if hint.words else ""
         note = f"({one_line(hint.note)}) " if hint.note else ""
-        text = Text.assemble(
-            " ", (f"{hint.key} " if hint.key else "", f"bold {palette.gold}"), words, (note, palette.faint)
-        )
+        text = Text.assemble(" ", (key, colours().heading), words, (note, colours().faint))
         if hint.refused:
-            text = Text(f" {hint.key} ✗ {words}{note}", palette.faint)
-        if hint.chosen:
-            text = Text(text.plain, f"bold reverse {palette.gold}")
-        return text
+            text = Text(f" {hint.key} ✗ {words}{note}", colours().faint)
+        return Text(text.plain, f"reverse {colours().heading}") if hint.chosen else text
 
     def _lines(self, width: int) -> list[list[tuple[Text, str]]]:
         lines: list[list[tuple[Text, str]]] = [[]]
-        for group in self._groups:
+        for each in self._hints:
+            group = each if isinstance(each, list) else [each]
             parts = [(self._text(hint), "" if isinstance(hint, str) else hint.action) for hint in group]
             if lines[-1] and sum(text.cell_len for text, _ in lines[-1] + parts) - 1 > width:
                 lines.append([])
@@ -67,7 +91,7 @@ class KeyBar(Widget):
         return len(self._lines(width))
 
     def get_content_width(self, container: object, viewport: object) -> int:
-        return sum(self._text(hint).cell_len for group in self._groups for hint in group)
+        return sum(text.cell_len for line in self._lines(0) for text, _ in line)
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
         return self.lines_at(width)
@@ -79,15 +103,10 @@ class KeyBar(Widget):
             line.truncate(self.size.width, overflow="ellipsis")
         return Text("\n").join(lines)
 
-    def places(self) -> dict[tuple[int, int], str]:
-        """The action under each terminal cell, measured from the widget's corner."""
-        found: dict[tuple[int, int], str] = {}
-        left, top = self.gutter.top_left
-        for y, line in enumerate(self._lines(self.size.width)):
-            actions = (action for text, action in line for _ in range(text.cell_len))
-            found |= {(left + x, top + y): action for x, action in enumerate(actions) if action}
-        return found
-
     async def on_click(self, event: events.Click) -> None:
-        if action := self.places().get((event.x, event.y)):
-            await self.screen.run_action(action)
+        x, y = event.get_content_offset_capture(self)
+        lines = self._lines(self.size.width)
+        for text, action in lines[y] if 0 <= y < len(lines) else ():
+            if action and 0 <= x < text.cell_len:
+                await self.screen.run_action(action)
+            x -= text.cell_len

@@ -1,17 +1,18 @@
 """The turn order, as a card for each fighter."""
 
 from collections.abc import Container
+from dataclasses import dataclass
 
 from rich.style import Style
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from fistful.sim.model.state import State
-from fistful.tui.theme import blend, palette_of
+from fistful.tui.theme import blend, colours
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.text import strip_of
 
@@ -25,14 +26,13 @@ class Roster(ScrollView, can_focus=False):
 
     ALLOW_SELECT = False
 
+    @dataclass
     class Picked(Message):
-        def __init__(self, name: str) -> None:
-            super().__init__()
-            self.name = name
+        name: str
 
-    def __init__(self, state: State | None = None, *, id: str | None = None) -> None:
-        super().__init__(id=id)
-        self.state = state
+    def __init__(self) -> None:
+        super().__init__()
+        self.state: State | None = None
         self.selected: str | None = None
         self._hidden: Container[str] = ()
         self._cards: dict[tuple[str, int, bool], list[Text]] = {}
@@ -51,19 +51,17 @@ class Roster(ScrollView, can_focus=False):
 
     def lines_wanted(self, width: int) -> int:
         """The height at which every card would show in full, counted only as far as a window could hold."""
-        state, palette = self.state, palette_of(self.app)
+        state = self.state
         if state is None:
             return 0
         fighters = list(state.fighters.values())[: self.app.size.height]
-        return sum(len(card_lines(state, each, palette, width - 3)) for each in fighters)
-
-    def on_resize(self) -> None:
-        self._redraw()
+        return sum(len(card_lines(state, each, width - 3)) for each in fighters)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._redraw()
 
+    @on(events.Resize)
     def _redraw(self) -> None:
         self._cards.clear()
         self._strips.clear()
@@ -74,9 +72,7 @@ class Roster(ScrollView, can_focus=False):
         if key not in self._cards:
             width = self.content_region.width - _POINTER
             width -= width > _CRAMPED or scrolls
-            self._cards[key] = card_lines(
-                state, state.fighters[name], palette_of(self.app), width, detail, name in self._hidden
-            )
+            self._cards[key] = card_lines(state, state.fighters[name], width, detail, name in self._hidden)
         return self._cards[key]
 
     def _lay_out(self, least_height: int = 0) -> None:
@@ -88,13 +84,8 @@ class Roster(ScrollView, can_focus=False):
         room, opened = self.content_region.height, (self.selected, state.active)
         # A card takes a line more than its detail at least, which spares drawing those that cannot fit.
         scrolls = max(len(names), least_height) > room
-        for detail, gap, bar in (
-            (2, 1, scrolls),
-            (2, 0, scrolls),
-            (1, 0, scrolls),
-            (0, 0, scrolls),
-            (0, 0, True),
-        ):
+        layouts = (2, 1, scrolls), (2, 0, scrolls), (1, 0, scrolls), (0, 0, scrolls), (0, 0, True)
+        for detail, gap, bar in layouts:
             if detail and len(state.standing()) * (detail + 1) > room:
                 continue
             cards = {name: self._card(state, name, 2 if name in opened else detail, bar) for name in names}
@@ -117,11 +108,11 @@ class Roster(ScrollView, can_focus=False):
             self.post_message(self.Picked(self._rows[row][0]))
 
     def _strip(self, name: str, line: Text, first: bool) -> Strip:
-        palette, base = palette_of(self.app), self.rich_style
+        base = self.rich_style
         active = self.state is not None and name == self.state.active
         if name == self.selected:
-            base += Style(bgcolor=blend(self.background_colors[1].hex, palette.text, 0.08))
-        text = Text.assemble((("▶" if first else "│") if active else " ", palette.gold), line)
+            base += Style(bgcolor=blend(self.background_colors[1].hex, colours().text, 0.08))
+        text = Text.assemble((("▶" if first else "│") if active else " ", colours().gold), line)
         return strip_of(text, self.app.console).adjust_cell_length(self.size.width).apply_style(base)
 
     def render_line(self, y: int) -> Strip:

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import Any
 
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
+from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.text import one_line
 
 
@@ -29,20 +30,12 @@ class Stepper(Widget, can_focus=True):
     A number typed with a sign is a change, unless the range has negative numbers of its own.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", "Previous", show=False),
-        Binding("right,space", "step(1)", "Next", show=False),
-    ]
+    BINDINGS = bindings({"← →": "step({})", "Space": "step(1)"})
     ALLOW_SELECT = False
 
+    @dataclass
     class Changed(Message):
-        def __init__(self, stepper: "Stepper") -> None:
-            super().__init__()
-            self.stepper = stepper
-
-        @property
-        def control(self) -> "Stepper":
-            return self.stepper
+        name: str | None
 
     def __init__(
         self, choices: Sequence[Any], value: Any, *, name: str | None = None, id: str | None = None
@@ -64,7 +57,7 @@ class Stepper(Widget, can_focus=True):
         if value in self.choices and value != self.value:
             self._index = self.choices.index(value)
             self.refresh()
-            self.post_message(self.Changed(self))
+            self.post_message(self.Changed(self.name))
 
     def action_step(self, by: int) -> None:
         ring, self._typed = self.ring, ""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -18,11 +19,11 @@ from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.story import Ink, Line, tell_step
 from fistful.sim.story.results import folded, with_results
-from fistful.tui.theme import Palette, blend, palette_of, team_style
+from fistful.tui.theme import Palette, blend, colours, team_style
 from fistful.tui.widgets.badges import Badge, badges_of
 from fistful.tui.widgets.text import breaks, one_line, strip_of
 
-_RECENT_STEPS = 2000
+RECENT_STEPS = 2000
 """A fight that is taken up is told from this many steps back."""
 
 
@@ -43,12 +44,12 @@ def _inks(palette: Palette) -> dict[Ink, Style]:
     }
 
 
-def line_text(line: Line, palette: Palette, badges: dict[str, Badge] | None = None) -> Text:
+def line_text(line: Line, badges: dict[str, Badge] | None = None) -> Text:
     """A line of story in colour, without its indent."""
-    inks, text = _inks(palette), Text()
+    inks, text = _inks(colours()), Text()
     for words, ink in line.parts:
         badge = badges.get(words) if badges and ink is Ink.NAME else None
-        text.append(one_line(words), team_style(palette, badge.team) if badge else inks[ink])
+        text.append(one_line(words), team_style(badge.team) if badge else inks[ink])
     return text
 
 
@@ -57,13 +58,12 @@ class StoryLog(ScrollView, can_focus=True):
 
     ALLOW_SELECT = False
 
+    @dataclass
     class Clicked(Message):
-        def __init__(self, line: int) -> None:
-            super().__init__()
-            self.line = line
+        line: int
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self.preface: list[Line] = []
         """Lines for `show_steps` to begin with."""
         self.lines: list[Line] = []
@@ -115,6 +115,9 @@ class StoryLog(ScrollView, can_focus=True):
             self._width, self._tops = width, [0]
             self._measure()
 
+    def turn_page(self, by: int) -> None:
+        self.scroll_relative(y=by * max(1, self.size.height - 1), animate=False)
+
     def _line_at(self, y: int) -> int | None:
         row = y + self.scroll_offset.y
         return bisect_right(self._tops, row) - 1 if 0 <= row < self._tops[-1] else None
@@ -128,16 +131,13 @@ class StoryLog(ScrollView, can_focus=True):
         index = self._line_at(y)
         if index is None:
             return Strip.blank(self.size.width, self.rich_style)
-        line, palette = self.lines[index], palette_of(self.app)
+        line = self.lines[index]
         row = y + self.scroll_offset.y - self._tops[index]
-        words = line_text(line, palette, self._badges).divide(self._wrap(line))[row]
+        words = line_text(line, self._badges).divide(self._wrap(line))[row]
         text = Text.assemble(" " * (self._indent(line) + (row > 0 and line.depth > 0)), words)
-        if (
-            not line.depth
-            and line.parts[0][1] is Ink.HEADING
-            and self._tops[index + 1] - self._tops[index] == 1
-        ):
-            text.append(" " + "─" * self._width, blend(palette.faint, palette.paper, 0.6))
+        is_heading = not line.depth and line.parts[0][1] is Ink.HEADING
+        if is_heading and self._tops[index + 1] - self._tops[index] == 1:
+            text.append(" " + "─" * self._width, blend(colours().faint, colours().paper, 0.6))
         strip = strip_of(text, self.app.console)
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
@@ -158,7 +158,7 @@ class ResultLog(StoryLog):
 
     def show(self, timeline: Timeline, state: State) -> None:
         if self._first is None or self._first > timeline.last:
-            self._first = max(0, timeline.last - _RECENT_STEPS)
+            self._first = max(0, timeline.last - RECENT_STEPS)
         start = self._first + self._forget_changed(timeline.steps[self._first :])
         if start <= timeline.last:
             before = timeline.state_at(start - 1) if start else timeline.opening.copy()

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.strip import Strip
 
 from fistful.sim.util.words import printable
-from fistful.tui.theme import Palette
+from fistful.tui.theme import colours
 
 
 def one_line(words: object) -> str:
@@ -29,9 +29,16 @@ def centred(text: str, width: int) -> str:
     return set_cell_size(" " * ((width - cell_len(text)) // 2) + text, width)
 
 
-def refused_text(reason: str, palette: Palette) -> Text:
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line with `right` against its far edge. If both do not fit, `left` is cut."""
+    left = left.copy()
+    left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right)
+
+
+def refused_text(reason: str) -> Text:
     """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
-    return Text(f"✗ {one_line(reason)}", palette.warning)
+    return Text(f"✗ {one_line(reason)}", colours().warning)
 
 
 def lines_of(text: Text, width: int) -> int:

@@ -5,7 +5,7 @@ from fistful.sim.model.commands import RealDice, RemoveFighter
 from fistful.sim.util.durations import HOUR
 from fistful.tui.screens.camp import CampScreen
 from fistful.tui.screens.dice import DicePrompt
-from fistful.tui.screens.play import PlayScreen
+from fistful.tui.screens.play.screen import PlayScreen
 from tests.helpers import events
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in

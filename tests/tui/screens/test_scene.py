@@ -2,7 +2,7 @@ from textual.message_pump import MessagePump
 
 from fistful.sim.model.commands import RealDice
 from fistful.sim.util.durations import MINUTE
-from fistful.tui.screens.play import PlayScreen
+from fistful.tui.screens.play.screen import PlayScreen
 from tests.helpers import events, story
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in

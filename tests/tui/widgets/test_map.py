@@ -6,10 +6,10 @@ from textual.screen import Screen
 from fistful.sim.grid import Board, Grid, Terrain
 from fistful.tui.theme import DARK, LIGHT
 from fistful.tui.widgets.badges import Badge, badges_of
-from fistful.tui.widgets.map import MapView
 from fistful.tui.widgets.map.drawing import Drawing
 from fistful.tui.widgets.map.tiles import Highlight, Look, Overlay, Piece, tile
 from fistful.tui.widgets.map.tiling import tilings
+from fistful.tui.widgets.map.view import MapView
 from tests.helpers import start
 from tests.tui.screenshots import screen_text
 
@@ -87,7 +87,8 @@ def test_tags_are_short_and_differ():
 
 
 async def test_arrows_reach_every_hex_and_up_then_down_returns(open_app):
-    view = MapView(state_on("hex", 3, 3))
+    view = MapView()
+    view.show(state_on("hex", 3, 3))
     async with open_app(showing(view)) as pilot:
         seen = {view.cursor}
         for key in ["right", "right", "down", "left", "left", "down", "right", "right"]:
@@ -102,7 +103,8 @@ async def test_arrows_reach_every_hex_and_up_then_down_returns(open_app):
 
 @pytest.mark.parametrize("grid", ["hex", "square"])
 async def test_a_large_map_follows_the_cursor_and_keeps_its_labels(open_app, grid):
-    view = MapView(state_on(grid, 60, 60))
+    view = MapView()
+    view.show(state_on(grid, 60, 60))
     async with open_app(showing(view)) as pilot:
         view.move_cursor((59, 59))
         await pilot.pause()

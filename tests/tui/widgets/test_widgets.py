@@ -6,7 +6,6 @@ from textual.screen import Screen
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.model.commands import Grant, Note, Place
 from fistful.sim.story import line
-from fistful.tui.theme import DARK
 from fistful.tui.widgets.cards import card_lines, track_text
 from fistful.tui.widgets.dialogs import Confirm
 from fistful.tui.widgets.form import FormModal
@@ -19,7 +18,7 @@ from tests.tui.screenshots import screen_text
 def asking(dialog, answers):
     def opening(app):
         app.push_screen(Screen())
-        app.push_screen(dialog, answers.append)
+        app.push_screen(dialog(), answers.append)
 
     return opening
 
@@ -32,19 +31,19 @@ def gm_form(title):
 
 def test_a_card_shows_the_track_in_four_tiers_and_every_number():
     state = yard("fighters.bor.wounds={lethal: 5, nonlethal: 2}").state  # 15 HP, in tiers of 4, 4, 4 and 3
-    lines = [" ".join(text.plain.split()) for text in card_lines(state, state.fighters["bor"], DARK, 32)]
+    lines = [" ".join(text.plain.split()) for text in card_lines(state, state.fighters["bor"], 32)]
     assert lines == ["▲Bo bor 8/15", "XXXX│X//▪│▪▪▪▪│▪▪▪ AP 2/2", "Move 5 MP 4/4 AV 3e 1b", "-2 dice"]
 
 
 @pytest.mark.parametrize("width", [7, 16, 40])
 def test_a_long_track_shrinks_to_fit_and_still_shows_a_scratch(width):
-    track = track_text(("X" + "." * 249, *["." * 250] * 3), DARK, width).plain
+    track = track_text(("X" + "." * 249, *["." * 250] * 3), width).plain
     assert (len(track) <= width, track[0], track.count("│")) == (True, "X", 3)
 
 
 async def test_a_form_takes_choices_text_and_signed_numbers(open_app):
     answers = []
-    async with open_app(asking(gm_form("Bonus or penalty"), answers)) as pilot:
+    async with open_app(asking(lambda: gm_form("Bonus or penalty"), answers)) as pilot:
         assert "a bonus of 0 changes nothing" in await press(pilot, *"fog", "down", "left", "enter")
         await press(pilot, "minus", "1", "2", "down", "down", "right", "enter")
     assert answers == [Grant("bor", "fog", -12)]
@@ -52,7 +51,7 @@ async def test_a_form_takes_choices_text_and_signed_numbers(open_app):
 
 async def test_a_form_explains_a_bad_cell_and_is_worked_by_mouse(open_app):
     answers = []
-    async with open_app(asking(gm_form("Move anyone"), answers)) as pilot:
+    async with open_app(asking(lambda: gm_form("Move anyone"), answers)) as pilot:
         await click_on(pilot, "ann")
         assert "such as C4" in await press(pilot, "down", "b", "enter")
         await press(pilot, "4")
@@ -62,7 +61,7 @@ async def test_a_form_explains_a_bad_cell_and_is_worked_by_mouse(open_app):
 
 async def test_a_dialog_that_is_answered_twice_closes_only_itself(open_app):
     answers, dialog = [], Confirm("Sure?", "")
-    async with open_app(asking(dialog, answers)) as pilot:
+    async with open_app(asking(lambda: dialog, answers)) as pilot:
         dialog.dismiss(True)
         dialog.dismiss(False)
         await pilot.pause()

@@ -2,50 +2,45 @@
 
 from collections.abc import Sequence
 
+from attrs import frozen
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 from textual import events
 from textual.widgets import OptionList
-from textual.widgets.option_list import Option
 
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.game import game_of
 from fistful.sim.story.sheets import downtime_notes
-from fistful.tui.theme import palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import card_lines, conditions
 from fistful.tui.widgets.text import one_line
 
 _POINTER = 2
 
 
+@frozen
 class _Entry:
-    """Drawn when its width is known. The state is copied, since the live one may move on before then."""
+    """Drawn when its width is known. The state is a copy, since the live one may move on before then."""
 
-    def __init__(self, party: "Party", state: State, name: str, chosen: bool) -> None:
-        self._party, self._state, self._name, self._chosen = party, state, name, chosen
+    state: State
+    name: str
+    chosen: bool
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        state, palette = self._state, palette_of(self._party.app)
-        fighter, game = state.fighters[self._name], game_of(state)
-        width = max(8, options.max_width - _POINTER)
+        state, fighter = self.state, self.state.fighters[self.name]
+        width, alive = max(8, options.max_width - _POINTER), fighter.status is not Status.DEAD
         # A game without a clock has no healing to plan, so an unhurt fighter's numbers say nothing here.
-        numbers = fighter.status is not Status.DEAD and (
-            game.file.round_seconds or fighter.hp_left < fighter.hp
-        )
-        lines = card_lines(state, fighter, palette, width, 1 + self._chosen if numbers else 0)
-        if not numbers and fighter.status is not Status.DEAD and (notes := conditions(state, fighter)):
-            lines.append(Text(one_line(", ".join(notes)), palette.warning))
-        rows = Table.grid()
-        rows.add_column(width=_POINTER)
-        rows.add_column(width=width, overflow="fold")
+        numbers = alive and (game_of(state).file.round_seconds or fighter.hp_left < fighter.hp)
+        lines = card_lines(state, fighter, width, 1 + self.chosen if numbers else 0)
+        if alive and not numbers and (notes := conditions(state, fighter)):
+            lines.append(Text(one_line(", ".join(notes)), colours().warning))
+        if alive:
+            lines += [Text(one_line(note), colours().faint) for note in downtime_notes(state, fighter)]
+        rows = Table.grid(Column(width=_POINTER), Column(width=width, overflow="fold"))
         for index, line in enumerate(lines):
-            rows.add_row(Text("▶" if self._chosen and not index else "", palette.gold), line)
+            rows.add_row(Text("▶" if self.chosen and not index else "", colours().gold), line)
         yield rows
-        if fighter.status is not Status.DEAD:
-            for note in downtime_notes(state, fighter):
-                yield Padding(Text(one_line(note), palette.faint), (0, 0, 0, _POINTER))
 
 
 class Party(OptionList):
@@ -61,7 +56,7 @@ class Party(OptionList):
         self._state, self._names = state.copy(), [fighter.name for fighter in people]
         if self.chosen not in self._names:
             self.chosen = self._names[0]
-        self.set_options(Option(_Entry(self, self._state, name, name == self.chosen)) for name in self._names)
+        self.set_options(_Entry(self._state, name, name == self.chosen) for name in self._names)
         self.highlighted = self._names.index(self.chosen)
 
     def watch_highlighted(self, highlighted: int | None) -> None:
@@ -69,7 +64,7 @@ class Party(OptionList):
             was, self.chosen = self.chosen, self._names[highlighted]
             for index, name in enumerate(self._names):
                 if name in (was, self.chosen):
-                    self.replace_option_prompt_at_index(index, _Entry(self, self._state, name, name != was))
+                    self.replace_option_prompt_at_index(index, _Entry(self._state, name, name != was))
         super().watch_highlighted(highlighted)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

@@ -17,9 +17,10 @@ from fistful.tui.screens.editor.browser import Browser, name_browser
 from fistful.tui.screens.editor.map_editor import Brush, Stamp
 from fistful.tui.screens.editor.panes import Panes
 from fistful.tui.screens.editor.sheet_form import SheetForm
-from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.dialogs import numbered
 
 _CREATURES, _COPIES, _GEAR, _TERRAIN = "Creatures", "Copies", "Gear", "Terrain"
+_NOBODY = "There is nobody yet; press a to add a fighter."
 _USUAL_TEAMS = ("party", "enemies")
 """Offered until there are two teams."""
 
@@ -28,10 +29,8 @@ def _shelves(sketch: Sketch) -> dict[str, list[Listing]]:
     shelves: dict[str, list[Listing]] = {_CREATURES: [], _COPIES: sketch.as_listings, _GEAR: []}
     for listing in sketch.catalogue:
         gear = listing.section in sketch.game.libraries
-        shelf = (
-            _CREATURES if listing.section == TEMPLATES else _GEAR if gear else listing.section.capitalize()
-        )
-        shelves.setdefault(shelf, []).append(listing)
+        shelf = _GEAR if gear else listing.section.capitalize()
+        shelves.setdefault(_CREATURES if listing.section == TEMPLATES else shelf, []).append(listing)
     return shelves
 
 
@@ -46,6 +45,7 @@ class AddFighters(Panes):
         return next((pieces[name] for name in names if name in pieces), None)
 
     def _can_browse(self) -> bool:
+        self.map_editor.focus()
         if self.current.board is None:
             self.app.warn(self.current.unsound("the map cannot be read"))
         return self.current.board is not None
@@ -55,17 +55,14 @@ class AddFighters(Panes):
             shelves, piece = _shelves(self.current), self._chosen()
             does = dict.fromkeys(shelves, f"Give it to {piece.entry}" if piece else "Choose")
             does |= {_CREATURES: "Place it", _COPIES: "Place one like it", _TERRAIN: "Paint with it"}
-            self.app.push_screen(Browser("Add", shelves, does), self._use)
+            Browser("Add", shelves, does).open(self._use)
 
     def action_terrain(self) -> None:
         if self._can_browse():
             shelf = _shelves(self.current).get(_TERRAIN, [])
-            self.app.push_screen(Browser(_TERRAIN, {"": shelf}, {"": "Paint with it"}), self._use)
+            Browser(_TERRAIN, {"": shelf}, {"": "Paint with it"}).open(self._use)
 
-    def _use(self, listing: Listing | None) -> None:
-        self.map_editor.focus()
-        if listing is None:
-            return
+    def _use(self, listing: Listing) -> None:
         if listing.section == TEMPLATES:
             self._ask_team(listing)
         elif listing.section == "fighters":
@@ -77,10 +74,9 @@ class AddFighters(Panes):
             self._give(listing)
 
     def _ask_team(self, listing: Listing) -> None:
-        def chosen(team: Listing | None) -> None:
-            if team is not None:
-                self._team = team.name
-                self.map_editor.take_up(stamp=Stamp(f"{listing.name} to {team.name}", added))
+        def chosen(team: Listing) -> None:
+            self._team = team.name
+            self.map_editor.take_up(stamp=Stamp(f"{listing.name} to {team.name}", added))
 
         def added(now: Sketch, cell: Cell) -> Sketch:
             with_it = now if now.has_template(listing.name) else include(now, listing.include)
@@ -88,7 +84,7 @@ class AddFighters(Panes):
 
         teams = dict.fromkeys(filter(None, [listing.keys.get("team"), self._team, *self.current.teams]))
         names = [*teams, *(name for name in _USUAL_TEAMS if name not in teams and len(teams) < 2)]
-        self.app.push_screen(name_browser(f"Which team is {listing.name} in?", names), chosen)
+        name_browser(f"Which team is {listing.name} in?", names).open(chosen)
 
     def _give(self, listing: Listing) -> None:
         def give(now: Sketch) -> Sketch:
@@ -104,16 +100,15 @@ class AddFighters(Panes):
             self.app.tell(f"{piece.entry} has {listing.name}.")
 
     def action_edit_sheet(self) -> None:
-        def closed(entry: str | None) -> None:
+        def closed(entry: str) -> None:
             self.fighter = next((each.name for each in self.sketch.pieces if each.entry == entry), "")
             self.map_editor.take_up()
 
         visit = object()
         with self.app.reporting():
             if (piece := self._chosen()) is None:
-                raise Refused("There is nobody yet; press a to add a fighter.")
-            form = SheetForm(self.current, piece.entry, lambda change: self.apply(change, visit))
-            self.app.push_screen(form, closed)
+                raise Refused(_NOBODY)
+            SheetForm(self.current, piece.entry, lambda change: self.apply(change, visit)).open(closed)
 
     def action_remove_fighter(self) -> None:
         names = [self.map_editor.held] if self.map_editor.held else self.map_editor.under_cursor
@@ -123,15 +118,12 @@ class AddFighters(Panes):
             self.map_editor.take_up()
 
     def action_pick_fighter(self) -> None:
-        def picked(choice: int | None) -> None:
-            self.map_editor.focus()
-            if choice is not None:
-                self.fighter = names[choice]
-                self.map_editor.take_up(held=self.fighter)
+        def picked(name: str) -> None:
+            self.fighter = name
+            self.map_editor.take_up(held=name)
 
-        names = [piece.name for piece in self.sketch.pieces]
-        items = [Item(str(number) if number < 10 else "", name) for number, name in enumerate(names, 1)]
-        if items:
-            self.app.push_screen(Menu("Place whom?", items), picked)
+        if names := {piece.name: piece.name for piece in self.sketch.pieces}:
+            self.map_editor.focus()
+            numbered("Place whom?", names).open(picked)
         else:
-            self.app.warn("There is nobody yet; press a to add a fighter.")
+            self.app.warn(_NOBODY)

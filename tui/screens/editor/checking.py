@@ -1,6 +1,7 @@
 """What is worked out from the text in the background: its problems, and then who wins."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from time import sleep
@@ -35,17 +36,17 @@ class _Cancelled(Exception):
 class Check:
     """The work for one version of the text. Its messages name it, so a late one can be told from a fresh."""
 
+    @dataclass
     class Read(Message):
-        def __init__(self, check: "Check", sketch: Sketch, findings: Findings) -> None:
-            super().__init__()
-            self.check, self.sketch, self.findings = check, sketch, findings
+        check: "Check"
+        sketch: Sketch
+        findings: Findings
 
+    @dataclass
     class Played(Message):
-        def __init__(self, check: "Check", result: Batch | str) -> None:
-            super().__init__()
-            self.check = check
-            self.result = result
-            """The fights so far, or the reason that there are none."""
+        check: "Check"
+        result: Batch | str
+        """The fights so far, or the reason that there are none."""
 
     def __init__(self, text: str, file: Path, post: Callable[[Message], object], fight: int = 0) -> None:
         self.text, self._file, self._post, self._fight = text, file, post, fight

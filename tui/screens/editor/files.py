@@ -10,7 +10,7 @@ from fistful.sim.scenario.yaml_edit.draft import Draft, Spare
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import printable
 from fistful.tui.screens.editor.source import Source
-from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.dialogs import lettered
 from fistful.tui.widgets.saving import ask_for_path
 
 
@@ -72,16 +72,18 @@ class Document:
         if (found := spare.read()) is None or found[0] == self.text:
             return
 
-        def answered(choice: int | None) -> None:
+        def answered(choice: str | None) -> None:
             self.source.become(self.draft.veiled(found[0]))
-            if choice != 0:
+            if choice != "r":
                 self.source.undo()
                 self._app.notify("Ctrl+Y brings the draft back, until you change something.")
-            if choice == 1:
+            if choice == "o":
                 spare.drop()
 
-        items = (Item("r", "Restore the draft"), Item("o", "Open the file as it was saved"))
-        self._app.push_screen(Menu(f"There are unsaved edits from {found[1]:%d %b %H:%M}", items), answered)
+        title = f"There are unsaved edits from {found[1]:%d %b %H:%M}"
+        self._app.push_screen(
+            lettered(title, r="Restore the draft", o="Open the file as it was saved"), answered
+        )
 
     def _write(self, path: Path | None = None) -> None:
         recoded, spare = " as UTF-8" if self.draft.code_page else "", Spare(self.path)
@@ -92,7 +94,7 @@ class Document:
 
     async def save_as(self) -> bool:
         path = Path(self.path.name) if self.is_bundled else self.path
-        return await ask_for_path(self._app, "Save as", path, self._write) is not None
+        return await ask_for_path("Save as", path, self._write) is not None
 
     async def save(self) -> bool:
         """Whether the text is now in a file."""
@@ -108,14 +110,14 @@ class Document:
         return True
 
     async def _settle(self) -> bool:
-        items = (
-            Item("c", "Cancel"),
-            Item("s", "Save my text under another name"),
-            Item("o", "Overwrite the file with my text"),
-            Item("l", "Load the file, and drop my text"),
+        menu = lettered(
+            f"{self.path.name} has changed on disk",
+            c="Cancel",
+            s="Save my text under another name",
+            o="Overwrite the file with my text",
+            l="Load the file, and drop my text",
         )
-        choice = await self._app.push_screen_wait(Menu(f"{self.path.name} has changed on disk", items))
-        key = items[choice or 0].key
+        key = await menu.answer()
         if key == "o":
             self._write()
         elif key == "l":
@@ -125,10 +127,6 @@ class Document:
     async def may_close(self) -> bool:
         if not self.is_edited:
             return True
-        items = (
-            Item("s", "Save it"),
-            Item("d", "Don't save; keep only a draft"),
-            Item("c", "Cancel, and go on editing"),
-        )
-        choice = await self._app.push_screen_wait(Menu(f"{self.path.name} is not saved", items))
-        return choice == 1 or (choice == 0 and await self.save())
+        items = {"s": "Save it", "d": "Don't save; keep only a draft", "c": "Cancel, and go on editing"}
+        key = await lettered(f"{self.path.name} is not saved", **items).answer()
+        return key == "d" or (key == "s" and await self.save())

@@ -1,23 +1,9 @@
-"""The editor's keys, their hints and their help. The map's own keys are in `MapEditor`."""
+"""The editor's keys, their hints and their help."""
 
-from textual.binding import Binding
+from fistful.sim.grid import Terrain
+from fistful.tui.widgets.keybar import Hint, Hints, bindings
 
-from fistful.sim.scenario.yaml_edit import Sketch
-from fistful.tui.screens.editor.map_editor import BRUSHES, Brush
-from fistful.tui.widgets.keybar import Hint
-
-BINDINGS = (
-    Binding("ctrl+s", "save"),
-    Binding("ctrl+o", "save_as"),
-    Binding("ctrl+p,f5", "play"),
-    Binding("ctrl+z", "undo", priority=True),
-    Binding("ctrl+y", "redo", priority=True),
-    Binding("f4", "view"),
-    Binding("f8", "next_problem"),
-    Binding("f1", "help"),
-    Binding("escape", "back"),
-)
-FOOTER = (
+FOOTER: Hints = [
     Hint("Tab", "Pane", "app.focus_next"),
     Hint("^s", "Save", "save"),
     Hint("^p", "Play", "play"),
@@ -25,68 +11,53 @@ FOOTER = (
     Hint("^y", "Redo", "redo"),
     Hint("F4", "View", "view"),
     Hint("F1", "Help", "help"),
-    Hint("Esc", "Back", "back"),
-)
+    Hint("Esc", "Back", "escape"),
+]
 
 INTRO = (
     "The text is the scenario. Whatever you do on the map is written into it, and nothing else in it changes."
 )
-HELP = {
-    "Anywhere": (
-        ("Tab", "Between the map, the text and the problems"),
-        ("Ctrl+S", "Save"),
-        ("Ctrl+O", "Save under another name"),
-        ("Ctrl+P", "Play the text as it stands, saved or not"),
-        ("Ctrl+Z Ctrl+Y", "Undo and redo"),
-        ("F4", "Beside the text: the map, the numbers or nothing"),
-        ("F8", "Go to the next problem; or click it"),
-        ("Esc", "Put a fighter back; return to the map; leave"),
-    ),
-    "On the map": (
-        ("Arrows", "Move the cursor; with Shift, by five cells"),
-        ("1 2 3 4 5", "Pick a brush: open, wall, rough, cover or chasm"),
-        ("t", "Pick a brush of your own terrain, or a bundled one"),
-        (". # ~ + _", "Write that mark in the cell"),
-        ("Enter, Space", "Paint; pick a fighter up; put it down"),
-        ("Click, drag", "The same, by mouse"),
-        ("d", "Draw: the cursor paints as it moves, until d again"),
-        ("f", "Choose a fighter to place"),
-        ("a", "Search creatures, gear and traits, and add one"),
-        ("e", "Edit the fighter's sheet in a form"),
-        ("x, Delete", "Delete the fighter"),
-        ("[ ]", "Go to the previous or the next fighter"),
-        ("n", "Show the next fight of a run"),
-        ("r", "Resize the map"),
-        ("g", "Switch between squares and hexes"),
-        ("z", "Zoom"),
-        ("u p ?", "Undo, play and help"),
-    ),
-    "In a sheet": (
-        ("Letters", "Find a key by its first letters"),
-        ("← → digits", "Change a number or a choice; +2 adds 2"),
-        ("Enter", "Pick gear or a trait, or type a text"),
-        ("Delete", "Take the key out, so that it is inherited again"),
-        ("*", "Give this value to the whole team"),
-    ),
-}
-
-
-def tool_hints(brush: Brush, pen: bool, sketch: Sketch) -> list[list[Hint]]:
-    board, own = sketch.board, brush not in BRUSHES
-    hints = [
-        *(
-            Hint(str(index + 1), each.name.capitalize(), f"brush({index})", each == brush)
-            for index, each in enumerate(BRUSHES)
-        ),
-        Hint("t", brush.name[:12].capitalize() if own else "Terrain", "terrain", own),
-        Hint("d", "Draw", "pen", pen),
-        Hint("r", f"{board.width}×{board.height}" if board else "Size", "resize"),
-        Hint("g", board.grid.capitalize() if board else "Grid", "grid"),
-        Hint("a", "Add", "browse"),
-        Hint("e", "Sheet", "edit_sheet"),
-        Hint("x", "Delete", "remove_fighter"),
-        Hint("f", "Place", "pick_fighter"),
-    ]
-    if len(sketch.fights) > 1:
-        hints.append(Hint("n", f"Fight {sketch.fight + 1}/{len(sketch.fights)}", "next_fight"))
-    return [[hint] for hint in hints]
+_ANYWHERE = (
+    Hint("Tab", "Between the map, the text and the problems"),
+    Hint("Ctrl+S", "Save", "save"),
+    Hint("Ctrl+O", "Save under another name", "save_as"),
+    Hint("Ctrl+P", "Play the text as it stands, saved or not", "play"),
+    Hint("Ctrl+Z Ctrl+Y", "Undo and redo"),
+    Hint("F4", "Beside the text: the map, the numbers or nothing", "view"),
+    Hint("F8", "Go to the next problem; or click it", "next_problem"),
+    Hint("Esc", "Put a fighter back; return to the map; leave", "escape"),
+)
+_ON_THE_MAP = (
+    Hint("Arrows", "Move the cursor; with Shift, by five cells"),
+    Hint("1 2 3 4 5", "Pick a brush: open, wall, rough, cover or chasm"),
+    Hint("t", "Pick a brush of your own terrain, or a bundled one", "screen.terrain"),
+    Hint(". # ~ + _", "Write that mark in the cell"),
+    Hint("Enter, Space", "Paint; pick a fighter up; put it down", "select"),
+    Hint("Click, drag", "The same, by mouse"),
+    Hint("d", "Draw: the cursor paints as it moves, until d again", "screen.pen"),
+    Hint("f", "Choose a fighter to place", "screen.pick_fighter"),
+    Hint("a", "Search creatures, gear and traits, and add one", "screen.browse"),
+    Hint("e", "Edit the fighter's sheet in a form", "screen.edit_sheet"),
+    Hint("x, Delete", "Delete the fighter", "screen.remove_fighter"),
+    Hint("[ ]", "Go to the previous or the next fighter", "jump({})"),
+    Hint("n", "Show the next fight of a run", "screen.next_fight"),
+    Hint("r", "Resize the map", "screen.resize"),
+    Hint("g", "Switch between squares and hexes", "screen.grid"),
+    Hint("z", "Zoom"),
+    Hint("u p ?", "Undo, play and help"),
+)
+_IN_A_SHEET = (
+    Hint("Letters", "Find a key by its first letters"),
+    Hint("← → digits", "Change a number or a choice; +2 adds 2"),
+    Hint("Enter", "Pick gear or a trait, or type a text"),
+    Hint("Delete", "Take the key out, so that it is inherited again"),
+    Hint("*", "Give this value to the whole team"),
+)
+KEYS = {"Anywhere": _ANYWHERE, "On the map": _ON_THE_MAP, "In a sheet": _IN_A_SHEET}
+BINDINGS = bindings(_ANYWHERE, {"F5": "play", "F1": "help"})
+BINDINGS += bindings({"^z": "undo", "^y": "redo"}, priority=True)
+MAP_BINDINGS = bindings(
+    _ON_THE_MAP,
+    {str(index + 1): f"screen.brush({index})" for index in range(len(Terrain))},
+    {"u": "screen.undo", "p": "screen.play", "?": "screen.help"},
+)

@@ -1,14 +1,14 @@
 """The editor's map, and the tools that change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve
 from rich.text import Text
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from fistful.sim.games import DEFAULT
@@ -20,8 +20,10 @@ from fistful.sim.model.state import UP, Derived, Fighter, State
 from fistful.sim.rules.stages import state_with
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.yaml_edit import Piece, Refused, Sketch, include, paint, place
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.map import MapView
+from fistful.tui.screens.editor.keys import MAP_BINDINGS
+from fistful.tui.theme import colours
+from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.text import one_line
 
 
@@ -102,31 +104,13 @@ def _between(start: Cell, end: Cell) -> list[Cell]:
 class MapEditor(MapView):
     """A press on a fighter picks it up, and anywhere else paints. It only asks for changes."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "select"),
-        *(Binding(str(index + 1), f"screen.brush({index})") for index in range(len(BRUSHES))),
-        Binding("t", "screen.terrain"),
-        Binding("d", "screen.pen"),
-        Binding("f", "screen.pick_fighter"),
-        Binding("a", "screen.browse"),
-        Binding("e", "screen.edit_sheet"),
-        Binding("x,delete", "screen.remove_fighter"),
-        Binding("left_square_bracket", "jump(-1)"),
-        Binding("right_square_bracket", "jump(1)"),
-        Binding("n", "screen.next_fight"),
-        Binding("r", "screen.resize"),
-        Binding("g", "screen.grid"),
-        Binding("u", "screen.undo"),
-        Binding("p", "screen.play"),
-        Binding("question_mark", "screen.help"),
-    ]
+    BINDINGS = MAP_BINDINGS
 
+    @dataclass
     class Edit(Message):
-        def __init__(self, change: Callable[[Sketch], Sketch], stroke: object = None) -> None:
-            super().__init__()
-            self.change = change
-            self.stroke = stroke
-            """Edits that share one are undone together."""
+        change: Callable[[Sketch], Sketch]
+        stroke: object = None
+        """Edits that share one are undone together."""
 
     class ToolChanged(Message):
         pass
@@ -156,21 +140,32 @@ class MapEditor(MapView):
         return [piece.name for piece in self.pieces if piece.at and piece.at == self.cursor]
 
     def caption(self) -> Text:
-        palette = palette_of(self.app)
         if self.state is None or self.cursor is None:
-            return Text("Mend the text to use the map", palette.warning)
+            return Text("Mend the text to use the map", colours().warning)
         if self.has_class("-stale"):
-            return Text("The last good map, until the text is mended", palette.warning)
-        board = self.state.board
-        text = Text.assemble((label(self.cursor), f"bold {palette.gold}"), " ")
+            return Text("The last good map, until the text is mended", colours().warning)
+        text = Text.assemble((label(self.cursor), colours().heading), " ")
         if self.held is not None:
             return text.append(f"Enter or click puts {one_line(self.held)} here", "bold")
         if self.stamp is not None:
             return text.append(f"Enter adds {one_line(self.stamp.name)}; Esc stops", "bold")
-        text.append(one_line(board.ground(self.cursor).name))
+        text.append(one_line(self.board.ground(self.cursor).name))
         if names := self.under_cursor:
-            return text.append(f", {one_line(', '.join(names))}").append("  Enter picks up", palette.faint)
-        return text.append(f"  Enter paints {one_line(self.brush.name)}", palette.faint)
+            return text.append(f", {one_line(', '.join(names))}").append("  Enter picks up", colours().faint)
+        return text.append(f"  Enter paints {one_line(self.brush.name)}", colours().faint)
+
+    def hints(self, sketch: Sketch) -> Iterator[Hint]:
+        board, own = sketch.board, self.brush not in BRUSHES
+        for index, brush in enumerate(BRUSHES):
+            yield Hint(str(index + 1), brush.name.capitalize(), f"brush({index})", brush == self.brush)
+        yield Hint("t", self.brush.name[:12].capitalize() if own else "Terrain", "terrain", own)
+        yield Hint("d", "Draw", "pen", self.stroke is not None)
+        yield Hint("r", f"{board.width}×{board.height}" if board else "Size", "resize")
+        yield Hint("g", board.grid.capitalize() if board else "Grid", "grid")
+        yield from (Hint("a", "Add", "browse"), Hint("e", "Sheet", "edit_sheet"))
+        yield from (Hint("x", "Delete", "remove_fighter"), Hint("f", "Place", "pick_fighter"))
+        if len(sketch.fights) > 1:
+            yield Hint("n", f"Fight {sketch.fight + 1}/{len(sketch.fights)}", "next_fight")
 
     @property
     def is_busy(self) -> bool:
@@ -199,13 +194,7 @@ class MapEditor(MapView):
     def on_key(self, event: events.Key) -> None:
         """Typing a mark writes it in the cell, as it would in the text."""
         mark = event.character or ""
-        if (
-            self.state
-            and self.cursor
-            and mark in self.state.board.legend
-            and not mark.isalnum()
-            and mark not in "?[]"
-        ):
+        if self.cursor and mark in self.board.legend and not (mark.isalnum() or mark in "?[]"):
             event.stop()
             self.post_message(self.Edit(partial(paint, cells=[self.cursor], mark=mark)))
 

@@ -9,34 +9,27 @@ from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import Screen
 from textual.widgets import Static
 
-from fistful.sim.scenario.yaml_edit import (
-    Refused,
-    Sketch,
-    sketch_of,
-)
+from fistful.sim.scenario.yaml_edit import Refused, Sketch, sketch_of
 from fistful.sim.util.errors import FistfulError
 from fistful.tui.screens.editor.checking import Check
 from fistful.tui.screens.editor.files import Document
-from fistful.tui.screens.editor.keys import FOOTER, tool_hints
+from fistful.tui.screens.editor.keys import FOOTER
 from fistful.tui.screens.editor.map_editor import MapEditor
 from fistful.tui.screens.editor.readouts import Numbers, Problems, WinRate
 from fistful.tui.screens.editor.source import Source
-from fistful.tui.screens.navigator import Navigator
-from fistful.tui.theme import palette_of
+from fistful.tui.screens.page import Page
+from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import Hint, KeyBar
-from fistful.tui.widgets.map.legend import legend_text
+from fistful.tui.widgets.map.legend import Legend
 from fistful.tui.widgets.text import one_line
 
 WATCH_SECONDS = 1.0
 VIEWS = ("-map", "-numbers", "-text")
 
 
-class Panes(Screen[None]):
-    app: Navigator
-
+class Panes(Page):
     AUTO_FOCUS = ""
     KEYS_IN_ORDER = True
     VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (36, "-tall")]  # type: ignore[misc]
@@ -61,20 +54,18 @@ class Panes(Screen[None]):
             with Vertical(id="left"):
                 yield Static(id="caption")
                 yield self.map_editor
-                yield Static(id="legend")
+                yield Legend()
                 yield KeyBar(id="tools")
                 yield VerticalScroll(Numbers(brief=False, id="whole"), id="sheet")
             yield self.source
         yield Numbers(brief=True, id="brief")
         yield self.problems
         yield self.win_rate
-        yield KeyBar(id="footer")
+        yield KeyBar(FOOTER, id="footer")
 
     def on_mount(self) -> None:
-        self.query_one("#footer", KeyBar).show(FOOTER)
         self._show(self.sketch)
         (self.map_editor if self.sketch.board else self.source).focus()
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_labels())
         self.set_interval(WATCH_SECONDS, self._watch_file)
         self.document.offer_spare()
 
@@ -93,11 +84,8 @@ class Panes(Screen[None]):
     def _keep_focus(self) -> None:
         """Keys always go to a pane that can be seen."""
         pane = self.focused
-        if (
-            self.app.app_focus
-            and self.is_active
-            and not (pane and pane.focusable and pane in self.focus_chain)
-        ):
+        in_sight = pane and pane.focusable and pane in self.focus_chain
+        if self.app.app_focus and self.is_active and not in_sight:
             self.set_focus(self.map_editor if self.has_class("-map") and self.sketch.board else self.source)
 
     def on_descendant_blur(self) -> None:
@@ -124,7 +112,7 @@ class Panes(Screen[None]):
         self._check = Check(self.document.text, self.document.path, self.post_message, self.sketch.fight)
         self.win_rate.show("…")
         self.run_worker(self._check.run, thread=True, exit_on_error=False)  # no fault may cost the text
-        self._show_labels()
+        self.redraw()
 
     @on(Source.Changed)
     def _text_changed(self) -> None:
@@ -154,35 +142,30 @@ class Panes(Screen[None]):
     def _show(self, sketch: Sketch) -> None:
         self.sketch = sketch
         self.map_editor.draw(sketch, typing=self.focused is self.source)
-        self._show_labels()
+        self.redraw()
 
     @on(MapEditor.ToolChanged)
-    def _show_labels(self) -> None:
-        palette, map_editor, status = palette_of(self.app), self.map_editor, self.document.status
+    def redraw(self) -> None:
+        map_editor, status = self.map_editor, self.document.status
         name = Text.assemble(
-            ("Edit  ", palette.faint),
-            (one_line(self.document.path.name), f"bold {palette.gold}"),
-            (f"  {status}", palette.warning if status == "not saved" else palette.faint),
+            ("Edit  ", colours().faint),
+            (one_line(self.document.path.name), colours().heading),
+            (f"  {status}", colours().warning if status == "not saved" else colours().faint),
         )
         if len(self.sketch.fights) > 1 and self.sketch.shown:
-            name.append(f"  {one_line(self.sketch.shown.name)}", palette.faint)
+            name.append(f"  {one_line(self.sketch.shown.name)}", colours().faint)
         self.query_one("#title", Static).update(name, layout=False)
         tally = [Hint("F8", self.problems.tally, "next_problem")] if self.problems.problems else []
         self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save_as")])
         self.query_one("#caption", Static).update(map_editor.caption(), layout=False)
-        legend = self.query_one("#legend", Static)
-        legend.set_class(not (map_editor.state and map_editor.state.board.own_shown), "-empty")
-        if map_editor.state and map_editor.state.board.own_shown:
-            legend.update(legend_text(map_editor.state.board, palette))
-        self.query_one("#tools", KeyBar).show(
-            *tool_hints(map_editor.brush, map_editor.stroke is not None, self.sketch)
-        )
+        self.query_one(Legend).show(map_editor.state)
+        self.query_one("#tools", KeyBar).show(*map_editor.hints(self.sketch))
         for numbers in self.query(Numbers):
             numbers.show(self.sketch, self.fighter)
 
     def on_map_view_cursor_moved(self) -> None:
         self.fighter = self.map_editor.held or next(iter(self.map_editor.under_cursor), self.fighter)
-        self._show_labels()
+        self.redraw()
 
     @on(Source.SelectionChanged)
     def _follow_text_cursor(self) -> None:
@@ -194,7 +177,7 @@ class Panes(Screen[None]):
         above = [piece for piece in self.sketch.pieces if piece.line and piece.line <= line]
         if self.source.has_focus and above:
             self.fighter = max(above, key=lambda piece: piece.line or 0).name
-            self._show_labels()
+            self.redraw()
 
     @on(Problems.OptionSelected)
     def _go_to_problem(self) -> None:

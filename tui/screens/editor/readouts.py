@@ -15,7 +15,7 @@ from fistful.sim.scenario.yaml_edit import Sketch
 from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import count, percent
-from fistful.tui.theme import palette_of, team_mark
+from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.cards import name_text, sheet_of
 from fistful.tui.widgets.text import one_line
 
@@ -43,13 +43,15 @@ class Problems(OptionList):
     def _list(self) -> None:
         if self._findings is None:
             return
-        palette, options = palette_of(self.app), []
+        options = []
         for index, problem in enumerate(self.problems):
-            mark = ("✗ ", palette.harm) if index < len(self._findings.problems) else ("! ", palette.warning)
+            mark = (
+                ("✗ ", colours().harm) if index < len(self._findings.problems) else ("! ", colours().warning)
+            )
             file = "line " if self.line_of(problem) else f"{Path(problem.file).name}:"
             place = f"{file}{problem.line}: " if problem.line else ""
             options.append(Option(Text.assemble(mark, (one_line(place), "bold"), one_line(problem.message))))
-        self.set_options(options or [Option(Text("✓ No problems", palette.good), disabled=True)])
+        self.set_options(options or [Option(Text("✓ No problems", colours().good), disabled=True)])
 
     @property
     def tally(self) -> str:
@@ -73,23 +75,23 @@ class Numbers(Widget):
             self.refresh(layout=not self._brief)
 
     def render(self) -> RenderableType:
-        palette, scenario = palette_of(self.app), self._sketch.shown if self._sketch else None
+        scenario = self._sketch.shown if self._sketch else None
         if scenario is None:
-            return Text("No derived numbers until the text loads as a fight.", palette.faint)
+            return Text("No derived numbers until the text loads as a fight.", colours().faint)
         try:
             state = opening_state(scenario)
             fighter = state.fighters.get(self._fighter) or next(iter(state.fighters.values()))
             if not self._brief:
-                return sheet_of(state, fighter, palette)
+                return sheet_of(state, fighter)
         except FistfulError as error:
-            return Text(one_line(error), palette.warning)
-        text = name_text(state, fighter, palette)
+            return Text(one_line(error), colours().warning)
+        text = name_text(state, fighter)
         for key, value in sheet_fields(state, fighter).items():
             parts = value.items() if isinstance(value, dict) else [("", value)]
             numbers = (f"{name} {number}".strip() for name, number in parts if isinstance(number, int))
             if spelt := ", ".join(numbers):
                 fact = Text.assemble(
-                    (key.upper() if len(key) < 3 else key, palette.faint), " ", one_line(spelt)
+                    (key.upper() if len(key) < 3 else key, colours().faint), " ", one_line(spelt)
                 )
                 fits = "\n" in text.plain or text.cell_len + fact.cell_len + 2 <= self.size.width
                 fits &= self.size.height < self.size.width // 4  # in a column, each has a line
@@ -107,20 +109,20 @@ class WinRate(Widget):
         self.refresh()
 
     def render(self) -> Text:
-        palette, batch = palette_of(self.app), self.result
+        batch = self.result
         text = Text.assemble(("Win rate  ", "bold"))
         if isinstance(batch, str):
-            return text.append(one_line(batch), palette.faint)
+            return text.append(one_line(batch), colours().faint)
         for index, team in enumerate(batch.wins):
-            text.append(f"{team_mark(index)} {one_line(team)} ", palette.team(index))
+            text.append(f"{team_mark(index)} {one_line(team)} ", colours().team(index))
             text.append(f"{percent(batch.rate(team).value)}  ", "bold")
         if batch.draws:
             text.append(f"draws {percent(batch.rate(None).value)}  ")
         margin = max(batch.rate(team).margin for team in batch.wins)
         more = "" if batch.finished else "…"
-        text.append(f"±{margin * 100:.0f} in {batch.fights:,} bot fights{more}", palette.faint)
+        text.append(f"±{margin * 100:.0f} in {batch.fights:,} bot fights{more}", colours().faint)
         if (room := min(40, self.size.width - text.cell_len - 3)) >= 12:
             text.append("  ")
             for index, wins in enumerate(batch.wins.values()):
-                text.append("━═"[index % 2] * (room * wins // max(1, batch.fights)), palette.team(index))
+                text.append("━═"[index % 2] * (room * wins // max(1, batch.fights)), colours().team(index))
         return text

@@ -1,23 +1,17 @@
 """The editor screen: its brushes, its file, and the ways out of it."""
 
 import re
-from typing import ClassVar
 
 from textual import work
-from textual.binding import BindingType
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Grid
 from fistful.sim.scenario.load import load_text
-from fistful.sim.scenario.yaml_edit import (
-    resize,
-    set_grid,
-)
+from fistful.sim.scenario.yaml_edit import resize, set_grid
+from fistful.tui.screens.editor import keys
 from fistful.tui.screens.editor.add_fighters import AddFighters
-from fistful.tui.screens.editor.keys import BINDINGS, HELP, INTRO
 from fistful.tui.screens.editor.map_editor import BRUSHES
 from fistful.tui.screens.editor.panes import VIEWS
-from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.new_file import edit
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask
@@ -27,7 +21,7 @@ _SIZE = re.compile(r"\D*?([0-9]{1,6})(?:\s*(?:[x×*,]|by)\s*|\s+)([0-9]{1,6})\D*
 
 class EditorScreen(AddFighters):
     CSS_PATH = "editor.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [*BINDINGS]
+    INTRO, KEYS, BINDINGS = keys.INTRO, keys.KEYS, keys.BINDINGS
 
     def action_brush(self, index: int) -> None:
         self.map_editor.take_up(brush=BRUSHES[index], pen=self.map_editor.stroke is not None)
@@ -61,7 +55,7 @@ class EditorScreen(AddFighters):
         board = self.sketch.board
         question = "How many columns and rows? It grows or shrinks at the right and the bottom."
         ask = Ask("Resize the map", question, f"{board.width}x{board.height}" if board else "", "Resize")
-        if (answer := await self.app.push_screen_wait(ask)) is None:
+        if (answer := await ask.answer()) is None:
             return
         if size := _SIZE.fullmatch(answer):
             self.change(lambda now: resize(now, int(size[1]), int(size[2])))
@@ -89,7 +83,7 @@ class EditorScreen(AddFighters):
     async def action_save(self) -> None:
         path = self.document.path
         await self.document.save()
-        self._show_labels()
+        self.redraw()
         if self.document.path != path:  # its includes are now those beside the new file
             self._recheck()
 
@@ -108,15 +102,12 @@ class EditorScreen(AddFighters):
             self._stop_checking()
             self.app.open_play(session)
 
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(HELP, INTRO))
-
     async def may_leave(self) -> bool:
         """The app asks this before it quits."""
         return await self.document.may_close()
 
     @work
-    async def action_back(self) -> None:
+    async def action_escape(self) -> None:
         if self.app.screen is not self:  # a second Escape can arrive before the first has been acted on
             return
         if self.map_editor.is_busy:
@@ -124,4 +115,4 @@ class EditorScreen(AddFighters):
         elif not self.map_editor.has_focus and self.has_class("-map") and self.sketch.board:
             self.map_editor.focus()
         elif await self.may_leave():
-            self.app.back()
+            self.action_back()

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any
 
 from rich.text import Text
-from textual import events
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual import events, on
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from fistful.sim.scenario.catalogue import Listing, format_data
+from fistful.sim.scenario.catalogue import format_data
 from fistful.sim.scenario.yaml_edit import Refused, Sketch
 from fistful.sim.scenario.yaml_edit.sheets import (
     NAME,
@@ -30,9 +29,9 @@ from fistful.sim.scenario.yaml_edit.sheets import (
 from fistful.sim.util.words import fold
 from fistful.tui.screens.editor.browser import Browser, name_browser
 from fistful.tui.screens.editor.readouts import Numbers
-from fistful.tui.theme import palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Ask, Dialog
-from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.text import one_line, plain
 
 Change = Callable[[Sketch], Sketch]
@@ -42,17 +41,16 @@ _LABEL_COLUMN = 18
 class SheetForm(Dialog[str]):
     """It gives back the name of the entry, which may have changed."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", priority=True),
-        Binding("right,space", "step(1)", priority=True),
-        Binding("delete", "reset"),
-        Binding("asterisk", "share"),
-        Binding("escape", "close"),
-    ]
+    HINTS = (Hint("Del", "Reset", "reset"), Hint("*", "Whole team", "share"), Hint("Esc", "Done", "close"))
+    BINDINGS = bindings(HINTS) + bindings({"← →": "step({})", "Space": "step(1)"}, priority=True)
 
     def __init__(self, sketch: Sketch, entry: str, apply: Callable[[Change], Sketch]) -> None:
         """`apply` makes a change in the text. It and this raise `Refused` if that cannot be done."""
-        super().__init__()
+        self._list, self._note = OptionList(compact=True), Static(id="note")
+        numbers = VerticalScroll(
+            Numbers(brief=True, id="few"), Numbers(brief=False, id="all"), can_focus=False
+        )
+        super().__init__(entry, Vertical(Horizontal(self._list, numbers), self._note))
         self._sketch, self._entry, self._apply = sketch, entry, apply
         self._read()
         self._typed = ""
@@ -60,23 +58,10 @@ class SheetForm(Dialog[str]):
         self._base = 0
         """What a number that is typed with a sign is added to."""
         self._explained: Slot | None = None
-        self._list, self._note = OptionList(compact=True), Static(id="note")
-        self._keys = KeyBar(id="dialog-keys")
-        self._box = Vertical(classes="dialog")
 
     def _read(self) -> None:
         self._slots = slots_of(self._sketch, self._entry)
         self._own = written_paths(self._sketch, self._entry, [slot.path for slot in self._slots])
-
-    def compose(self) -> ComposeResult:
-        with self._box:
-            with Horizontal():
-                yield self._list
-                yield VerticalScroll(
-                    Numbers(brief=True, id="few"), Numbers(brief=False, id="all"), can_focus=False
-                )
-            yield self._note
-        yield self._keys
 
     def on_mount(self) -> None:
         self._show(NAME)
@@ -92,7 +77,7 @@ class SheetForm(Dialog[str]):
         """List the sheet, with the cursor on the first row that `path` leads to."""
         pieces = [piece for piece in self._sketch.pieces if piece.entry == self._entry]
         like, place, top = pieces[0].keys.get("like"), self._list.highlighted, self._list.scroll_y
-        self._box.border_title = plain(
+        self.box.border_title = plain(
             self._entry + f", all {len(pieces)}" * (len(pieces) > 1) + f", like {like}" * bool(like)
         )
         self._list.set_options(map(self._row, self._slots))
@@ -104,25 +89,22 @@ class SheetForm(Dialog[str]):
         self._explain()
 
     def _row(self, slot: Slot) -> Text:
-        palette, own = palette_of(self.app), slot.path in self._own and slot.takes is not Takes.ENTRY
+        own = slot.path in self._own and slot.takes is not Takes.ENTRY
         label = Text(one_line(_label(slot)))
         label.pad_right(max(1, _LABEL_COLUMN - label.cell_len))
         value = "add…" if slot.takes is Takes.ENTRY else one_line(format_data(slot.value)) or "none"
         if slot.takes is Takes.NUMBER and slot.value is None:
             value = "not set"
-        return Text.assemble(("• " if own else "  ", palette.gold), label, (value, "bold" * own))
+        return Text.assemble(("• " if own else "  ", colours().gold), label, (value, "bold" * own))
 
     def _explain(self, fault: str = "") -> None:
-        palette, slot = palette_of(self.app), self._slot
+        slot = self._slot
         self._explained = slot
         words = Text.assemble((one_line(f"{'.'.join(slot.path)}  "), "bold"), slot.note.help)
-        self._note.update(Text(one_line(f"✗ {fault}"), palette.warning) if fault else words, layout=False)
-        steps = {Takes.NUMBER: [Hint("←→ 0-9", "Set")], Takes.CHOICE: [Hint("←→", "Change")]}
-        self._keys.show(
-            [Hint("a-z", f"Find: {self._typed}" if self._typed[:1].isalpha() else "Find")],
-            steps.get(slot.takes, [Hint("Enter", "Change", "open")]),
-            [Hint("Del", "Reset", "reset"), Hint("*", "Whole team", "share"), Hint("Esc", "Done", "close")],
-        )
+        self._note.update(Text(one_line(f"✗ {fault}"), colours().warning) if fault else words, layout=False)
+        steps = {Takes.NUMBER: Hint("←→ 0-9", "Set"), Takes.CHOICE: Hint("←→", "Change")}
+        find = Hint("a-z", f"Find: {self._typed}" if self._typed[:1].isalpha() else "Find")
+        self.keys.show(find, steps.get(slot.takes, Hint("Enter", "Change", "open")), [*self.HINTS])
 
     def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
         message.stop()
@@ -160,9 +142,7 @@ class SheetForm(Dialog[str]):
             self._type_number(slot)
         elif slot.takes is Takes.NUMBER and event.key == "backspace" and not self._typed[:1].isalpha():
             self._typed = str(slot.value or "")[:-1]
-            self._set(
-                slot, int(self._typed) if self._typed.strip("-") else slot.note.low * (slot.note.low > 0)
-            )
+            self._set(slot, int(self._typed) if self._typed.strip("-") else max(slot.note.low, 0))
         else:
             self._typed = ""
             self._explain()
@@ -204,14 +184,9 @@ class SheetForm(Dialog[str]):
     def action_share(self) -> None:
         slot = self._slot
         if self._change(lambda now: share(now, self._entry, slot), slot.path):
-            self._note.update(
-                plain(f"The whole team now has this value for {_label(slot)}.", palette_of(self.app).good)
-            )
+            self._note.update(plain(f"The whole team now has this value for {_label(slot)}.", colours().good))
 
-    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        message.stop()
-        self.action_open()
-
+    @on(OptionList.OptionSelected)
     def action_open(self) -> None:
         slot, self._typed = self._slot, ""
         title = f"{self._entry}: {_label(slot)}"
@@ -220,39 +195,33 @@ class SheetForm(Dialog[str]):
         elif slot.takes in (Takes.NAME, Takes.NAMES):
             self._pick(title, slot)
         elif slot.takes is Takes.ENTRY or slot.choices:
-            self.app.push_screen(name_browser(title, slot.choices), lambda chosen: self._named(slot, chosen))
+            name_browser(title, slot.choices).open(lambda chosen: self._named(slot, chosen.name))
         else:
             many = slot.takes is Takes.TEXTS
             now = "; ".join(slot.value) if many else "" if slot.value is None else str(slot.value)
-            question = slot.note.help + " Put ; between them." * many
-            self.app.push_screen(Ask(title, question, now), lambda answer: self._answered(slot, answer))
+            Ask(title, slot.note.help + " Put ; between them." * many, now).open(
+                partial(self._answered, slot)
+            )
 
     def _pick(self, title: str, slot: Slot) -> None:
-        def picked(listing: Listing | None) -> None:
-            if listing is not None:
-                self._change(lambda now: toggle(now, self._entry, slot, listing), slot.path)
-
         ticked = slot.names
         shelf = [each for each in self._sketch.catalogue if each.section == slot.section]
         shelf.sort(key=lambda each: fold(each.name) not in ticked)
-        self.app.push_screen(Browser(title, {"": shelf}, {"": "Give or take away"}, ticked=ticked), picked)
+        Browser(title, {"": shelf}, {"": "Give or take away"}, ticked=ticked).open(
+            lambda listing: self._change(lambda now: toggle(now, self._entry, slot, listing), slot.path)
+        )
 
-    def _named(self, slot: Slot, chosen: Listing | None) -> None:
-        if chosen is None:
-            return
-        path = (*slot.path, chosen.name)
+    def _named(self, slot: Slot, name: str) -> None:
+        path = (*slot.path, name)
+        folded = list(map(fold, path))
         if slot.takes is not Takes.ENTRY:
-            self._set(slot, chosen.name)
-        elif known := [
-            each for each in self._slots if list(map(fold, each.path[: len(path)])) == list(map(fold, path))
-        ]:
+            self._set(slot, name)
+        elif known := [each for each in self._slots if list(map(fold, each.path[: len(path)])) == folded]:
             self._show(known[0].path)
         else:
             self._change(lambda now: amend(now, self._entry, path, slot.value), path)
 
-    def _answered(self, slot: Slot, answer: str | None) -> None:
-        if answer is None:
-            return
+    def _answered(self, slot: Slot, answer: str) -> None:
         if slot.takes is Takes.TEXTS:
             self._set(slot, [part.strip() for part in answer.split(";") if part.strip()])
         elif slot.takes is Takes.NUMBER and re.fullmatch("[+-]?[0-9]{1,12}", answer):

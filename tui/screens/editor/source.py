@@ -8,7 +8,7 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
 from fistful.sim.util.words import printable
-from fistful.tui.theme import DARK, LIGHT, Palette, blend, palette_of
+from fistful.tui.theme import DARK, LIGHT, Palette, blend, colours
 
 WRAP_FROM = 60
 """In a narrower pane, wrapping would break up nearly every line and hide the indentation."""
@@ -60,7 +60,7 @@ class Source(TextArea):
         self.soft_wrap = self.outer_size.width >= WRAP_FROM
 
     def _match_theme(self, _: object = None) -> None:
-        self.theme = palette_of(self.app).paper
+        self.theme = colours().paper
 
     def become(self, text: str, *, amend: bool = False) -> None:
         """Make the smallest edit that gives `text`, as one step to undo. `amend` joins it to the last."""
@@ -104,7 +104,7 @@ class Source(TextArea):
         line = super().get_line(line_index)
         line.plain = printable(line.plain)  # a paste can hold control codes
         if line_index + 1 in self._faulty:
-            harm = blend(palette_of(self.app).paper, palette_of(self.app).harm, 0.25)
+            harm = blend(colours().paper, colours().harm, 0.25)
             line.stylize(Style(bgcolor=harm, underline=True), len(line) - len(line.plain.lstrip()))
         return line
 

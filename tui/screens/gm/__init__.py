@@ -4,14 +4,11 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
-from textual import events, work
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual import events, on, work
 from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.choices import gm_forms
@@ -27,11 +24,11 @@ from fistful.tui.screens.gm.bundled_items import BundledItems
 from fistful.tui.screens.gm.players_view import PlayersView
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
-from fistful.tui.theme import palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.form import Field, FormModal
-from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
 from fistful.tui.widgets.picker import Picker
 from fistful.tui.widgets.saving import ask_for_path
 from fistful.tui.widgets.stepper import Stepper
@@ -44,53 +41,35 @@ class _Entry(NamedTuple):
     key: str
     title: str
     choose: Callable[[], object]
-    note: str = ""
 
 
-class GmMenu(Dialog[Command | list[Command] | None]):
-    """Gives back legal commands for the screen behind to make, or None."""
+class GmMenu(Dialog[list[Command]]):
+    """Gives back legal commands for the screen behind to make. It comes back if a form is cancelled."""
 
     app: Navigator
 
     CSS_PATH = "gm.tcss"
     AUTO_FOCUS = ""
-    HINTS = (Hint("←→", "Fighter"), Hint("↑↓ Enter", "Choose"), Hint("Esc", "Close", "dismiss(None)"))
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss(None)", "Close"),
-        Binding("up", "move(-1)", "Previous"),
-        Binding("down", "move(1)", "Next"),
-        Binding("enter", "choose", "Choose"),
-        Binding("left", "fighter(-1)", "Previous fighter", priority=True),
-        Binding("right", "fighter(1)", "Next fighter", priority=True),
-    ]
+    CLICK_AWAY = True
+    HINTS = (Hint("←→", "Fighter"), Hint("↑↓ Enter", "Choose"), CLOSE)
+    BINDINGS = bindings({"↑ ↓": "move({})", "← →": "fighter({})", "Enter": "choose"})
 
     def __init__(self, session: Session, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
         """`entry` is the place in `gm_forms` of a form to go straight to."""
-        super().__init__()
-        self.session, self._entry = session, entry
-        self._cell = cell
         self._who = Stepper(tuple(session.state.fighters), fighter.name)
-        self._who.can_focus = False
         self._card, self._columns = Static(id="card"), (OptionList(compact=True), OptionList(compact=True))
-        for column in self._columns:
-            column.can_focus = False
+        for widget in (self._who, *self._columns):
+            widget.can_focus = False
+        entries = Horizontal(*self._columns, id="entries")
+        super().__init__("Game master", Vertical(Field("Fighter", self._who), self._card, entries))
+        self.session, self._entry, self._cell = session, entry, cell
         self._place, self._hidden = 0, session.hidden
         self._entries: list[_Entry] = []
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = "Game master"
-            yield Field("Fighter", self._who)
-            yield self._card
-            yield Horizontal(*self._columns, id="entries")
 
     def on_mount(self) -> None:
         self._show()
         if self._entry is not None:
             self.call_later(self._entries[self._entry].choose)
-
-    def on_stepper_changed(self) -> None:
-        self._show()
 
     def on_screen_suspend(self) -> None:
         self.add_class("behind")
@@ -98,34 +77,28 @@ class GmMenu(Dialog[Command | list[Command] | None]):
     def on_screen_resume(self) -> None:
         self.remove_class("behind")
 
+    @on(Stepper.Changed)
     def _show(self) -> None:
-        session, palette = self.session, palette_of(self.app)
-        fighter = session.state.fighters[self._who.value]
-        self._card.update(Text("\n").join(card_lines(session.state, fighter, palette, _CARD_WIDTH)))
-        bot = fighter.control is Control.BOT
-        hand_over = HandOver(fighter.name, Control.HUMAN if bot else Control.BOT)
-        hidden = fighter.name in self._hidden
-        hiding = (Reveal if hidden else Hide)((fighter.name,))
-        forms = gm_forms(session.state, fighter, self._cell)
-        rollers = "everyone" if session.typed.everyone else listed(session.typed.rollers) or "nobody"
+        state, typed = self.session.state, self.session.typed
+        fighter = state.fighters[self._who.value]
+        self._card.update(Text("\n").join(card_lines(state, fighter, _CARD_WIDTH)))
+        bot, hidden = fighter.control is Control.BOT, fighter.name in self._hidden
+        hand_over = partial(self.dismiss, [HandOver(fighter.name, Control.HUMAN if bot else Control.BOT)])
+        hide = partial(self.dismiss, [(Reveal if hidden else Hide)((fighter.name,))])
+        forms = gm_forms(state, fighter, self._cell)
+        rollers = "everyone" if typed.everyone else listed(typed.rollers) or "nobody"
         self._entries = [
             *(_Entry(form.key or "", form.title, partial(self._fill_in, fighter, form)) for form in forms),
-            _Entry("h", "Hand to a person" if bot else "Hand to a bot", partial(self.dismiss, hand_over)),
+            _Entry("h", "Hand to a person" if bot else "Hand to a bot", hand_over),
             _Entry("H", "Choose whom people play", self._choose_players),
-            _Entry(
-                "v", "Reveal to players" if hidden else "Hide from players", partial(self.dismiss, hiding)
-            ),
+            _Entry("v", "Reveal to players" if hidden else "Hide from players", hide),
             _Entry("V", "Players' view: the command", self._show_command),
-            _Entry("d", "Real dice", self._choose_rollers, rollers),
+            _Entry("d", f"Real dice ({rollers})", self._choose_rollers),
             _Entry("s", "Save the position", self._save),
         ]
         rows = [
-            Text.assemble(
-                (f" {entry.key:1}  ", f"bold {palette.gold}"),
-                one_line(entry.title),
-                one_line(f" ({entry.note})" if entry.note else ""),
-            )
-            for entry in self._entries
+            Text.assemble((f" {key:1}  ", colours().heading), one_line(title))
+            for key, title, _ in self._entries
         ]
         self._columns[0].set_options(rows[: self._depth])
         self._columns[1].set_options(rows[self._depth :])
@@ -145,68 +118,54 @@ class GmMenu(Dialog[Command | list[Command] | None]):
     def action_choose(self) -> None:
         self._entries[self._place].choose()
 
-    def _then(self, screen: Screen[Any], result: Callable[[Any], Command | list[Command] | None]) -> None:
-        """Open a screen over this one. If it is cancelled the menu comes back; otherwise both close."""
-
-        def answered(answer: object) -> None:
-            if answer is not None:
-                self.dismiss(result(answer))
-
-        self.app.push_screen(screen, answered)
-
     def _fill_in(self, fighter: Fighter, form: Form) -> None:
         bundled = BundledItems(self.session, form)
         if bundled.trouble:
             self.app.warn(bundled.trouble)
-        form = bundled.form(fighter.name, self._cell)
-        self._then(FormModal(bundled.state, form).add_class("beside-map"), bundled.steps_for)
+        modal = FormModal(bundled.state, bundled.form(fighter.name, self._cell)).add_class("beside-map")
+        modal.open(lambda command: self.dismiss(bundled.steps_for(command)))
 
     def _show_command(self) -> None:
         if self.session.writer is None:
             self.app.warn("this fight has no log for the players to watch")
         else:
             view = PlayersView(self.session.writer.path, self.session.state, self._hidden)
-            self._then(view, lambda _: None)
+            view.open(lambda _: self.dismiss())
 
     def _choose_rollers(self) -> None:
         state, typed = self.session.state, self.session.typed
 
-        def command(names: tuple[str, ...]) -> Command | None:
+        def chosen(names: tuple[str, ...]) -> None:
             new = RealDice(everyone=True) if len(names) == len(state.fighters) else RealDice(names)
-            return None if new == RealDice(typed.rollers, typed.everyone) else new
+            self.dismiss([] if new == RealDice(typed.rollers, typed.everyone) else [new])
 
-        question = "Whose rolls are typed in? Any can be left to the seed."
-        self._then(Picker(state, "Real dice", question, typed), command)
+        Picker(state, "Real dice", "Whose rolls are typed in? Any can be left to the seed.", typed).open(
+            chosen
+        )
 
     def _choose_players(self) -> None:
         state = self.session.state
         played = [name for name, fighter in state.fighters.items() if fighter.control is Control.HUMAN]
 
-        def commands(names: tuple[str, ...]) -> list[Command]:
+        def chosen(names: tuple[str, ...]) -> None:
             changed = (name for name in state.fighters if (name in names) != (name in played))
-            return [HandOver(name, Control.HUMAN if name in names else Control.BOT) for name in changed]
+            self.dismiss(
+                [HandOver(name, Control.HUMAN if name in names else Control.BOT) for name in changed]
+            )
 
-        self._then(
-            Picker(state, "People and bots", "Whom do people play? Bots play the rest.", played), commands
-        )
+        Picker(state, "People and bots", "Whom do people play? Bots play the rest.", played).open(chosen)
 
     @work(exclusive=True)
     async def _save(self) -> None:
-        state = self.session.state
+        def write(path: Path) -> None:
+            write_text(path, position_text(state, self._hidden, self.session.fight.scenario), force=True)
+
+        state, title = self.session.state, "Save the position as a new scenario"
         words = re.findall(r"\w+", state.scenario.name.lower())[:6]
         suggested = Path("-".join([*words, "round", str(state.round)]) + ".yaml")
-        path = await ask_for_path(
-            self.app,
-            "Save the position as a new scenario",
-            suggested,
-            lambda path: write_text(
-                path, position_text(state, self._hidden, self.session.fight.scenario), force=True
-            ),
-            keep=self.session.source,
-        )
-        if path is not None:
+        if path := await ask_for_path(title, suggested, write, keep=self.session.source):
             self.app.tell(f"Saved {path.absolute()}")
-            self.dismiss(None)
+            self.dismiss()
 
     def action_fighter(self, by: int) -> None:
         self._who.action_step(by)
@@ -220,7 +179,3 @@ class GmMenu(Dialog[Command | list[Command] | None]):
         if entry := next((entry for entry in self._entries if entry.key == event.character), None):
             event.stop()
             entry.choose()
-
-    def on_click(self, event: events.Click) -> None:
-        if not self.query_one(".dialog").region.contains_point(event.screen_offset):
-            self.dismiss(None)

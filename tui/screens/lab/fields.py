@@ -1,31 +1,25 @@
 """What a question asks for. The fields are shared, so a value carries from one question to the next."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
-from textual.widget import Widget
 from textual.widgets import Button, Input
 
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.suggestions import measures_to_try, suggestions
 from fistful.tui.screens.lab.topics import A_COPY, GOALS, Topic, Typed
-from fistful.tui.widgets.dialogs import Item, Menu
+from fistful.tui.widgets.dialogs import Menu
 from fistful.tui.widgets.form import Field
+from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.stepper import Stepper
-
-
-class _Ideas(Menu):
-    DEFAULT_CLASSES = "lab-ideas"
 
 
 class _Field(Field):
     """One with `offers` can be filled in from a list."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "offer", show=False)]
+    BINDINGS = bindings({"↓": "offer"})
 
     def __init__(self, key: str, label: str, control: Input | Stepper, offers: Sequence[str] = ()) -> None:
         super().__init__(label, control, width=7)
@@ -33,21 +27,19 @@ class _Field(Field):
 
     def compose(self) -> ComposeResult:
         if self.offers:
-            button = Button("Ideas", compact=True)
+            button = Button("Ideas", action="offer", compact=True)
             button.can_focus = False
             yield button
 
-    def on_button_pressed(self) -> None:
-        self.action_offer()
-
     def action_offer(self) -> None:
-        def picked(index: int | None) -> None:
-            if index is not None:
-                self.control.value = self.offers[index]
-                self.control.focus()
+        def picked(offer: str) -> None:
+            self.control.value = offer
+            self.control.focus()
 
         if self.offers:
-            self.app.push_screen(_Ideas("Things to try", [Item("", offer) for offer in self.offers]), picked)
+            Menu("Things to try", [("", each, each) for each in self.offers]).add_class("lab-ideas").open(
+                picked
+            )
 
 
 def _box(key: str, label: str, hint: str, offers: Sequence[str] = ()) -> _Field:
@@ -86,23 +78,18 @@ class Fields(Vertical):
         yield Horizontal(*self._narrow, id="narrow")
 
     def show(self, topic: Topic) -> None:
-        keys = topic.fields
+        seed = topic.seed if self._seed is None else str(self._seed)
         self.query_one("#fights Input", Input).placeholder = topic.amount
-        self.query_one("#seed Input", Input).placeholder = (
-            topic.seed if self._seed is None else str(self._seed)
-        )
+        self.query_one("#seed Input", Input).placeholder = seed
         for field in (*self._wide, *self._narrow):
-            field.display = field.id in keys
-        self.display = bool(keys)
+            field.display = field.id in topic.fields
+        self.display = bool(topic.fields)
 
     @property
     def typed(self) -> Typed:
         return {str(field.id): str(field.control.value).strip() for field in (*self._wide, *self._narrow)}
 
-    def has_ideas_for(self, control: Widget | None) -> bool:
-        return any(field.control is control and field.offers for field in self._wide)
-
-    def offer(self, control: Widget | None) -> None:
-        for field in self._wide:
-            if field.control is control:
-                field.action_offer()
+    @property
+    def has_ideas(self) -> bool:
+        """Whether the field in hand can be filled in from a list."""
+        return any(field.control is self.screen.focused and field.offers for field in self._wide)

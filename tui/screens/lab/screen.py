@@ -3,14 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
-from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from fistful.sim.bots.autoplay import play_out
@@ -24,37 +22,36 @@ from fistful.sim.log.writer import record
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.scenario.bundled import bundled_file
 from fistful.sim.scenario.load import load_document
-from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.tui.reports.charts import Bar
 from fistful.tui.reports.layout import page, titled
 from fistful.tui.screens.background import Run
-from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.lab.fields import Fields
 from fistful.tui.screens.lab.topics import TOPICS, Finding
-from fistful.tui.screens.navigator import Navigator
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.dialogs import Ask
-from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.screens.page import Page
+from fistful.tui.theme import colours
+from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
+from fistful.tui.widgets.saving import ask_for_new_file
 from fistful.tui.widgets.text import one_line, plain
 
 _REDRAW_SECONDS = 0.25
 _PATIENCE = 5
 """The seconds to wait, on leaving, for the workers to go."""
-_HELP = {
+_KEYS = {
     "The lab": (
-        (f"1 to {len(TOPICS)}", "Choose a question"),
-        ("Enter", "Run it, from the scenario's file as it is now"),
-        ("Tab", "Go to the next field"),
-        ("↓", "In Vary, Change or Measure: pick from a list of ideas"),
-        ("↑ ↓", "Scroll the answer"),
-        ("t c u", "After a batch: replay a typical fight, the closest, or the biggest upset"),
-        ("s", "After a review: save it as a page to share"),
-        ("Esc", "Leave the field, stop the run, or go back"),
+        Hint(f"1 to {len(TOPICS)}", "Choose a question"),
+        Hint("Enter", "Run it, from the scenario's file as it is now", "run"),
+        Hint("Tab", "Go to the next field"),
+        Hint("↓", "In Vary, Change or Measure: pick from a list of ideas"),
+        Hint("↑ ↓", "Scroll the answer"),
+        Hint("t c u", "After a batch: replay a typical fight, the closest, or the biggest upset"),
+        Hint("s", "After a review: save it as a page to share", "save"),
+        Hint("Esc", "Leave the field, stop the run, or go back", "back"),
     ),
-    "The questions": [(topic.title, topic.question) for topic in TOPICS],
+    "The questions": tuple(Hint(topic.title, topic.question) for topic in TOPICS),
 }
-_INTRO = "Fights is a count, or a precision such as 1%. Under each answer is the command that gives it."
+_TOPICS = [Hint(str(index + 1), topic.title, f"topic({index})") for index, topic in enumerate(TOPICS)]
+_WATCH = {name: Hint(name[0], name.title(), f"watch('{name}')") for name in WORTH_WATCHING}
 
 
 def _logged(scenario: Scenario, seed: int) -> Path:
@@ -64,19 +61,12 @@ def _logged(scenario: Scenario, seed: int) -> Path:
     return writer.path
 
 
-class LabScreen(Screen[None]):
-    app: Navigator
-
+class LabScreen(Page):
     CSS_PATH = "lab.tcss"
     AUTO_FOCUS = "#answer"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(index + 1), f"topic({index})") for index in range(len(TOPICS))),
-        *(Binding(name[0], f"watch('{name}')") for name in WORTH_WATCHING),
-        Binding("s", "save"),
-        Binding("enter,r", "run"),
-        Binding("escape,q", "retreat"),
-        Binding("question_mark", "help"),
-    ]
+    INTRO = "Fights is a count, or a precision such as 1%. Under each answer is the command that gives it."
+    KEYS = _KEYS
+    BINDINGS = bindings(_KEYS["The lab"], _TOPICS, _WATCH.values(), [HELP], {"r": "run", "q": "back"})
 
     def __init__(self, source: str | Path, overrides: Sequence[str] = ()) -> None:
         """Raises `FistfulError` if the scenario cannot be loaded."""
@@ -101,8 +91,7 @@ class LabScreen(Screen[None]):
             yield Static(id="progress")
         yield KeyBar(id="topics")
         yield self._fields
-        with VerticalScroll(id="answer"):
-            yield Static(id="report")
+        yield VerticalScroll(Static(id="report"), id="answer")
         yield KeyBar(id="keys")
 
     def on_mount(self) -> None:
@@ -118,14 +107,12 @@ class LabScreen(Screen[None]):
     def action_topic(self, index: int) -> None:
         self._topic = index
         self._fields.show(TOPICS[index])
-        hints = (Hint(str(n + 1), t.title, f"topic({n})", n == index) for n, t in enumerate(TOPICS))
-        self.query_one("#topics", KeyBar).show(*([hint] for hint in hints))
+        hints = (hint._replace(chosen=hint is _TOPICS[index]) for hint in _TOPICS)
+        self.query_one("#topics", KeyBar).show(*hints)
         self.action_done()
         self._redraw()
 
-    def on_input_submitted(self) -> None:
-        self.action_run()
-
+    @on(Input.Submitted)
     def action_run(self) -> None:
         source, overrides = self._setup.source, self._setup.overrides
         topic, typed = TOPICS[self._topic], self._fields.typed
@@ -143,58 +130,35 @@ class LabScreen(Screen[None]):
     def action_done(self) -> None:
         self.set_focus(self.query_one("#answer"))
 
-    def action_retreat(self) -> None:
+    def action_back(self) -> None:
         if self._fields.has_focus_within:
             self.action_done()
         elif any(run.going for run in self.runs.values()):
             self.action_stop()
         else:
-            self.app.back()
+            super().action_back()
 
-    def action_ideas(self) -> None:
-        self._fields.offer(self.focused)
-
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(_HELP, _INTRO))
-
-    def action_watch(self, name: str) -> None:
+    @work(exclusive=True)
+    async def action_watch(self, name: str) -> None:
         if isinstance(batch := self._answer, Batch) and (seed := batch.seeds[name]) is not None:
-            self.run_worker(self._replay(batch.setup.scenario, seed), group="replay", exclusive=True)
+            with self.app.reporting():
+                self.app.open_replay(await asyncio.to_thread(_logged, batch.setup.scenario, seed))
 
-    def action_save(self, name: str = "", why: str = "") -> None:
-        def answered(answer: str | None) -> None:
-            if answer is not None:
-                file = Path(answer if answer.lower().endswith((".html", ".htm")) else f"{answer}.html")
-                try:
-                    if (file := file.expanduser()).exists():
-                        raise FistfulError(f"{file} exists already")
-                    write_text(file, page_text)
-                    self.app.tell(f"Wrote {file}")
-                except (FistfulError, OSError, RuntimeError, ValueError) as error:
-                    self.action_save(answer, f"{error}.")
+    def action_save(self) -> None:
+        def write(file: Path) -> None:
+            write_text(file, text)
+            self.app.tell(f"Wrote {file}")
 
         if isinstance(self._answer, Review) and not self.runs[self._topic].going:
-            page_text, name = (
-                review_page(self._answer),
-                name or f"{Path(self._setup.source).stem}-review.html",
-            )
-            self.app.push_screen(
-                Ask("Share the review", f"{why}\nSave it as:".strip(), name, "Save"), answered
-            )
+            text, name = review_page(self._answer), f"{Path(self._setup.source).stem}-review.html"
+            ask_for_new_file("Share the review", name, (".html", ".htm"), "Save", write)
 
-    async def _replay(self, scenario: Scenario, seed: int) -> None:
-        with self.app.reporting():
-            self.app.open_replay(await asyncio.to_thread(_logged, scenario, seed))
-
-    def _report(
-        self, run: Run[Finding] | None, finding: Finding | None, problem: str | None
-    ) -> RenderableType:
+    def _report(self, finding: Finding | None, problem: str | None) -> RenderableType:
+        report = finding.report() if finding and finding.report else None
         if problem:
-            kept = finding.report() if finding and finding.report else None
-            return page(plain(problem, palette_of(self.app).harm), kept)
-        if finding and finding.report:
-            return finding.report()
-        return page(titled(TOPICS[self._topic].question), "Press Enter to find out." if run is None else None)
+            return page(plain(problem, colours().harm), report)
+        question = titled(TOPICS[self._topic].question)
+        return report or page(question, None if finding else "Press Enter to find out.")
 
     def _redraw(self) -> None:
         if not self.is_current:
@@ -205,32 +169,28 @@ class LabScreen(Screen[None]):
         showing = (self._topic, run.latest, run.problem) if run else (self._topic, None, None)
         if showing != self._drawn:
             _, finding, problem = self._drawn = showing
-            self.query_one("#report", Static).update(self._report(run, finding, problem))
+            self.query_one("#report", Static).update(self._report(finding, problem))
             self._answer = finding.answer() if finding and finding.answer and not problem else None
         self._show_progress(going, run)
-        self.query_one("#keys", KeyBar).show(*([hint] for hint in self._hints(going is not None)))
+        self.query_one("#keys", KeyBar).show(*self._hints(going is not None))
 
     def _show_progress(self, going: Run[Finding] | None, shown: Run[Finding] | None) -> None:
-        bar, stopped = (
-            self.query_one("#progress", Static),
-            shown and not shown.problem and shown.latest.progress < 1,
-        )
+        bar = self.query_one("#progress", Static)
+        stopped = shown and not shown.problem and shown.latest.progress < 1
         status = f"{going.latest.progress:.0%}" if going else "Stopped" if stopped else ""
         self.query_one("#status", Static).update(status)
         bar.display = going is not None
         if going:
-            bar.update(Bar(going.latest.progress, palette_of(self.app).gold), layout=False)
+            bar.update(Bar(going.latest.progress, colours().gold), layout=False)
 
     def _hints(self, going: bool) -> list[Hint]:
         hints = [Hint("Enter", "Run", "run")]
         if self._fields.has_focus_within:
-            hints += [Hint("↓", "Ideas", "ideas")] * self._fields.has_ideas_for(self.focused)
+            hints += [Hint("↓", "Ideas", "app.simulate_key('down')")] * self._fields.has_ideas
             hints += [] if isinstance(self.focused, Input) else [Hint("← →", "Choose")]
             return [*hints, Hint("Tab", "Next", "app.focus_next"), Hint("Esc", "Done", "done")]
         hints += [Hint("Tab", "Fields", "app.focus_next")] * bool(TOPICS[self._topic].fields)
         seeds = self._answer.seeds if isinstance(self._answer, Batch) else {}
-        hints += [
-            Hint(name[0], name.title(), f"watch('{name}')") for name in seeds if seeds[name] is not None
-        ]
+        hints += [_WATCH[name] for name, seed in seeds.items() if seed is not None]
         hints += [Hint("s", "Save as a page", "save")] * (isinstance(self._answer, Review) and not going)
-        return [*hints, Hint("?", "Help", "help"), Hint("Esc", "Stop" if going else "Back", "retreat")]
+        return [*hints, HELP, Hint("Esc", "Stop" if going else "Back", "back")]

@@ -1,10 +1,8 @@
 """The form of an action that is aimed at a cell."""
 
 import re
-from typing import Any, ClassVar
+from typing import Any
 
-from textual.binding import Binding, BindingType
-from textual.message import Message
 from textual.widgets import Input
 
 from fistful.sim.engine.aiming import cell_field
@@ -12,23 +10,16 @@ from fistful.sim.grid import Cell, parse_label
 from fistful.sim.model.commands import Act
 from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form
-from fistful.tui.widgets.form import FormView
+from fistful.tui.widgets.form import CANCEL, CONFIRM, FormView
+from fistful.tui.widgets.keybar import Hint, bindings
+from fistful.tui.widgets.map.view import MapView
 
 
 class AimView(FormView):
     """While its cell has the focus, the arrows move the map's cursor. The cell can be typed too."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "steer(-1, 0)", priority=True),
-        Binding("right", "steer(1, 0)", priority=True),
-        Binding("up", "steer(0, -1)", priority=True),
-        Binding("down", "steer(0, 1)", priority=True),
-    ]
-
-    class Steered(Message):
-        def __init__(self, by: tuple[int, int]) -> None:
-            super().__init__()
-            self.by = by
+    HINTS = (Hint("Arrows", "Aim"), Hint("Tab", "Field"), CONFIRM, CANCEL)
+    BINDINGS = bindings({"← →": "steer({}, 0)", "↑ ↓": "steer(0, {})"}, priority=True)
 
     def __init__(self, state: State, form: Form) -> None:
         super().__init__(state, form)
@@ -57,7 +48,7 @@ class AimView(FormView):
         return action != "steer" or self._box.has_focus
 
     def action_steer(self, across: int, down: int) -> None:
-        self.post_message(self.Steered((across, down)))
+        self.screen.query_one(MapView).action_step(across, down)
 
 
 def view_of(state: State, form: Form) -> FormView:

@@ -11,8 +11,8 @@ from fistful.tui.screens.play.replies import Replies
 from fistful.tui.screens.play.result import ResultView
 from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.widgets.form import FormView
-from fistful.tui.widgets.keybar import Hint, KeyBar
-from fistful.tui.widgets.map import MapView
+from fistful.tui.widgets.keybar import HELP, Hint, KeyBar
+from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.story import ResultLog
 from fistful.tui.widgets.text import lines_of
@@ -32,7 +32,6 @@ class Board(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self.title = Static(id="title", markup=False)
-        self.corner = KeyBar(id="corner")
         self.map, self.roster, self.story = MapView(), Roster(), ResultLog()
         self.story.can_focus = False
         self.status = Static(id="status")
@@ -43,7 +42,8 @@ class Board(Vertical):
         self._side = Container(id="side")
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self.title, self.corner, id="head")
+        corner = Hint("/", "All", "palette"), Hint("u", "Undo", "undo"), Hint("m", "Menu", "menu"), HELP
+        yield Horizontal(self.title, KeyBar(*corner, id="corner"), id="head")
         yield self._briefing
         yield Container(self.map, self.roster, self.status, self.story, self._side, id="main")
         yield self.actions
@@ -52,10 +52,6 @@ class Board(Vertical):
         if (text := Text("\n").join(lines)) != self._briefing_text:
             self._briefing_text = text
             self._briefing.update(text)
-
-    def show_hints(self, hints: list[Hint]) -> None:
-        self.actions.show(*([hint] for hint in hints))
-        self.share_window()
 
     def say(self, words: Text) -> None:
         """The status line wraps, so that no figure is cut off."""
@@ -102,24 +98,16 @@ class Board(Vertical):
         panel = min(self.panel.lines(side - 2, stacked=True) + 1, column.height - 6) if self.panel else 0
         column, under = column.split_horizontal(column.height - panel)
         roster, story = column.split_horizontal(min(self.roster.lines_wanted(side), column.height * 2 // 3))
-        return {
-            self.map: field,
-            self.roster: roster,
-            self.story: story,
-            self._side: under,
-            self.status: status,
-        }
+        beside: dict[Widget, Region] = {self.roster: roster, self.story: story, self._side: under}
+        return {self.map: field, self.status: status, **beside}
 
     def _stacked(self, main: Region) -> dict[Widget, Region]:
         """A panel takes the story's place, and then lines from the map, which scrolls."""
         free, spare = main.height - self._status_lines, main.width - self.map.least_width
         side = min(spare, _ROSTER_WIDTH) if spare >= _LEAST_WIDTH else _ROSTER_WIDTH * (main.width >= 60)
         room = Size(main.width - side, max(3, main.height - 1 - _STORY_LINES))
-        if (
-            room.height
-            < (needed := self.map.height_of_rows(Size(room.width, 0)))
-            <= main.height - _LEAST_LINES
-        ):
+        needed = self.map.height_of_rows(Size(room.width, 0))
+        if room.height < needed <= main.height - _LEAST_LINES:
             room = Size(room.width, needed)
         self.map.room = room
         drawn = self.map.extent_for(room).height
@@ -129,10 +117,8 @@ class Board(Vertical):
             return {self._side: above, self.story: below}
         whole = self.map.height_of_rows(room)
         if isinstance(self.panel, FormView | Replies) and self.panel.least_lines <= free - whole:
-            self.panel.styles.min_height, panel = (
-                panel,
-                min(panel, free - whole),
-            )  # sums scroll before the map
+            self.panel.styles.min_height = panel
+            panel = min(panel, free - whole)  # sums scroll before the map
         top = min(room.height, max(drawn, self.roster.lines_wanted(side or _ROSTER_WIDTH)))
         above, below = main.split_horizontal(max(3, min(top, free - panel)))
         field, roster = above.split_vertical(main.width - side)

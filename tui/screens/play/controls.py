@@ -11,7 +11,7 @@ from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.new_file import edit, make_and_edit
 from fistful.tui.screens.play import keys
 from fistful.tui.screens.play.reading import SheetPage, StoryPage
-from fistful.tui.widgets.dialogs import Confirm, Item, Menu
+from fistful.tui.widgets.dialogs import Confirm, Menu
 from fistful.tui.widgets.keybar import Hint
 
 PACES = (2.0, 1.0, 0.5, 0.2, 0.05, 0.0)
@@ -90,22 +90,18 @@ class Controls(SessionScreen):
     # Other screens
 
     def action_menu(self) -> None:
-        async def chosen(index: int | None) -> None:
-            if index is not None:
-                await self.run_action(keys.MENU[index].action)
-
-        self.app.push_screen(Menu("Menu", [Item(key.key, key.title) for key in keys.MENU]), chosen)
+        Menu("Menu", (hint[:3] for hint in keys.MENU)).open(self.run_action)
 
     def action_help(self) -> None:
         writer = self.session.writer
-        log = {"The log": [("This fight", str(writer.path))]} if writer else {}
-        self.app.push_screen(HelpScreen({**keys.HELP, **log}, keys.INTRO, self.state))
+        log = {"The log": [Hint("This fight", str(writer.path))]} if writer else {}
+        HelpScreen({**keys.KEYS, **log}, keys.INTRO, self.state).open()
 
     def action_sheet(self, name: str | None = None) -> None:
-        self.app.push_screen(SheetPage(self.state, name or self.subject.name))
+        SheetPage(self.state, name or self.subject.name).open()
 
     def action_story(self) -> None:
-        self.app.push_screen(StoryPage(self.session.fight))
+        StoryPage(self.session.fight).open()
 
     def action_camp(self) -> None:
         self.app.open_camp(self.session)
@@ -122,7 +118,7 @@ class Controls(SessionScreen):
         from fistful.tui.screens.who_wins import WhoWins
 
         fight = self.session.fight
-        self.app.push_screen(WhoWins(fight.scenario, fight.state, fight.timeline.last))
+        WhoWins(fight.scenario, fight.state, fight.timeline.last).open()
 
     def action_replay(self) -> None:
         if self.session.writer is None:
@@ -152,13 +148,13 @@ class Controls(SessionScreen):
     def action_again(self) -> None:
         if self.state.ended:
             self.restart(fresh_seed())
-            return
-        confirm = Confirm("Start again?", "The fight so far stays in its log.", "Start again", "Play on")
-        self.app.push_screen(confirm, lambda yes: self.restart(fresh_seed()) if yes else None)
+        else:
+            confirm = Confirm("Start again?", "The fight so far stays in its log.", "Start again", "Play on")
+            confirm.open(lambda _: self.restart(fresh_seed()))
 
     def action_leave(self) -> None:
         if self.session.writer is not None:
             self.app.action_leave()
-            return
-        confirm = Confirm("Leave?", "This fight has no log, so it cannot be taken up again.", "Leave", "Stay")
-        self.app.push_screen(confirm, lambda yes: self.app.action_leave() if yes else None)
+        else:
+            words = "This fight has no log, so it cannot be taken up again."
+            Confirm("Leave?", words, "Leave", "Stay").open(lambda _: self.app.action_leave())

@@ -1,55 +1,31 @@
 """The play screen's keys. The bindings, the menu and the help are all made from these tables."""
 
-from typing import NamedTuple
-
-from textual.binding import Binding, BindingType
-
-from fistful.tui.screens.help import Keys
-
-
-class Key(NamedTuple):
-    key: str
-    action: str
-    title: str
-
+from fistful.tui.widgets.keybar import HELP, Hint, bindings
 
 MENU = (
-    Key("/", "palette", "Search everything that can be done now"),
-    Key("P", "suggest", "Plan: suggest the rest of this turn"),
-    Key("i", "sheet", "Full sheet of the fighter under the cursor"),
-    Key("D", "dice", "Dice and sums of attacks: open or close"),
-    Key("o", "story", "Open the whole story"),
-    Key("z", "zoom", "Zoom the map"),
-    Key("u", "undo", "Undo your last decision"),
-    Key("U", "redo", "Redo what was undone"),
-    Key("B", "hand_over", "Hand this fighter to or from a bot"),
-    Key("W", "watch", "Watch: hand everyone to bots, or back"),
-    Key("A", "always_best", "Always the best defence for this fighter"),
-    Key("G", "gm", "GM's changes, real dice, save position"),
-    Key("R", "rules", "House rules"),
-    Key("C", "who_wins", "Who wins from here?"),
-    Key("V", "replay", "Replay the log"),
-    Key("L", "lab", "Playtest in the lab"),
-    Key("E", "edit", "Edit the scenario"),
-    Key("N", "again", "Start again with new dice"),
-    Key("T", "app.switch_theme", "Light or dark theme"),
-    Key("?", "help", "Help"),
-    Key("q", "leave", "Leave the fight"),
+    Hint("/", "Search everything that can be done now", "palette"),
+    Hint("P", "Plan: suggest the rest of this turn", "suggest"),
+    Hint("i", "Full sheet of the fighter under the cursor", "sheet"),
+    Hint("D", "Dice and sums of attacks: open or close", "dice"),
+    Hint("o", "Open the whole story", "story"),
+    Hint("z", "Zoom the map", "zoom"),
+    Hint("u", "Undo your last decision", "undo"),
+    Hint("U", "Redo what was undone", "redo"),
+    Hint("B", "Hand this fighter to or from a bot", "hand_over"),
+    Hint("W", "Watch: hand everyone to bots, or back", "watch"),
+    Hint("A", "Always the best defence for this fighter", "always_best"),
+    Hint("G", "GM's changes, real dice, save position", "gm"),
+    Hint("R", "House rules", "rules"),
+    Hint("C", "Who wins from here?", "who_wins"),
+    Hint("V", "Replay the log", "replay"),
+    Hint("L", "Playtest in the lab", "lab"),
+    Hint("E", "Edit the scenario", "edit"),
+    Hint("N", "Start again with new dice", "again"),
+    Hint("T", "Light or dark theme", "app.switch_theme"),
+    HELP,
+    Hint("q", "Leave the fight", "leave"),
 )
-_OTHERS = (
-    Key("m,escape", "menu", "Menu"),
-    Key("tab", "next_fighter(1)", "Next fighter"),
-    Key("shift+tab", "next_fighter(-1)", "Previous fighter"),
-    Key("space", "pause", "Pause"),
-    Key("full_stop", "step", "Step"),
-    Key("plus,equals_sign", "pace(1)", "Faster"),
-    Key("minus", "pace(-1)", "Slower"),
-    Key("pageup", "scroll_story(-1)", "Story up"),
-    Key("pagedown", "scroll_story(1)", "Story down"),
-)
-BINDINGS: list[BindingType] = [Binding(*key, show=False) for key in (*MENU, *_OTHERS)]
-
-WHILE_BOTS_PLAY = frozenset((*" .+=-", "m", *(key.key for key in MENU if key.key not in "/P")))
+WHILE_BOTS_PLAY = frozenset((*" .+=-", "m", *(hint.key for hint in MENU if hint.key not in "/P")))
 """These act at once. Any other key is kept until a person has the turn."""
 
 INTRO = (
@@ -57,30 +33,31 @@ INTRO = (
     " your other actions, and the line under the map says what Enter would do. A click does what a key does,"
     " and a click on an attack in the story opens its dice."
 )
-HELP: Keys = {
+KEYS = {
     "On your turn": (
-        ("Arrows", "Move the cursor; with Shift, five cells at a time"),
-        ("Enter, click", "Move to the cell, or open the attack on an enemy in reach"),
-        ("", "On an enemy farther off: move and roll at once. To choose how to attack, move first"),
-        ("Tab", "Put the cursor on the next fighter, nearest enemy first"),
-        ("1-9", "An action of the scenario's own. ✗ marks one that is refused: press it to see why"),
-        ("e", "End the turn. So does Enter, once it has nothing left in it"),
+        Hint("Arrows", "Move the cursor; with Shift, five cells at a time"),
+        Hint("Enter, click", "Move to the cell, or open the attack on an enemy in reach"),
+        Hint("", "On an enemy farther off: move and roll at once. To choose how to attack, move first"),
+        Hint("Tab", "Put the cursor on the next fighter, nearest enemy first"),
+        Hint("1-9", "An action of the scenario's own. ✗ marks one that is refused: press it to see why"),
+        Hint("e", "End the turn. So does Enter, once it has nothing left in it"),
     ),
     "In a form or a choice of defence": (
-        ("↑ ↓", "Pick a field or a defence"),
-        ("← →", "Change the field, or spend MP on dice; the odds follow"),
-        ("3, +1, -2", "Type a number, or with a sign, a change to it"),
-        ("Enter, Esc", "Confirm or cancel"),
+        Hint("↑ ↓", "Pick a field or a defence"),
+        Hint("← →", "Change the field, or spend MP on dice; the odds follow"),
+        Hint("3, +1, -2", "Type a number, or with a sign, a change to it"),
+        Hint("Enter, Esc", "Confirm or cancel"),
     ),
     "While bots play": (
-        ("Space", "Pause or go on"),
-        (".", "Make one step"),
-        ("+ -", "Faster or slower"),
-        ("Other keys", "Are kept for your turn. Esc drops them"),
+        Hint("Space", "Pause or go on", "pause"),
+        Hint(".", "Make one step", "step"),
+        Hint("+ -", "Faster or slower"),
+        Hint("Other keys", "Are kept for your turn. Esc drops them"),
     ),
     "At any time": (
-        ("m, Esc", "The menu, which has all of these"),
-        ("PgUp, PgDn", "Scroll the story"),
-        *((key.key, key.title) for key in MENU),
+        Hint("m, Esc", "The menu, which has all of these", "menu"),
+        Hint("PgUp, PgDn", "Scroll the story", "page({})"),
+        *MENU,
     ),
 }
+BINDINGS = bindings(*KEYS.values(), {"Shift+Tab Tab": "next_fighter({})", "- +": "pace({})", "=": "pace(1)"})

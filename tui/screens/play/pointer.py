@@ -1,6 +1,7 @@
 """What the cursor points at: the highlights, the words for the status line, and what Enter would do."""
 
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from attrs import evolve
 from rich.text import Text
@@ -18,7 +19,7 @@ from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
 from fistful.sim.mechanics.active_traits import forbidden
-from fistful.sim.model.commands import Act, Move
+from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Form
 from fistful.sim.rules.enlisting import threatened_cells
@@ -26,10 +27,11 @@ from fistful.sim.rules.movement import destinations, route_to
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, listed
-from fistful.tui.theme import Palette
+from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import name_text
 from fistful.tui.widgets.form import verdict_text
-from fistful.tui.widgets.map import Overlay
+from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.map.tiles import Overlay
 from fistful.tui.widgets.text import one_line, refused_text
 
 
@@ -41,8 +43,7 @@ class Pointer:
         self.playing = playing
         """Whether a person is taking the active fighter's turn."""
         self.me: Fighter | None = state.fighters[state.active] if state.active else None
-        self._attacks: dict[str, Form | None] = {}
-        self._approaches: dict[str, Approach | None] = {}
+        self.attack_on, self.approach_to = cache(self._attack_on), cache(self._approach_to)
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -90,6 +91,13 @@ class Pointer:
         own = ((index, form) for index, form in enumerate(self.forms) if isinstance(form.command, Act))
         return {index: refusal(self.state, form.command) for index, form in own}
 
+    def hints(self) -> Iterator[Hint]:
+        """The actions that have a key. Ending the turn stands out once there is nothing else to do."""
+        for index, form in enumerate(self.forms):
+            due, refused = isinstance(form.command, EndTurn) and self.spent, bool(self.refusals.get(index))
+            if form.key:
+                yield Hint(form.key, form.title, f"form({index})", due, form.note, refused)
+
     def fighter_at(self, cell: Cell) -> Fighter | None:
         return next(iter(self._occupants.get(cell, ())), None)
 
@@ -108,103 +116,85 @@ class Pointer:
         if (field := cell_field(form)) and self.me is not None and cell != self.me.at:
             pointed = evolve(form, command=form.fill({field.field: label(cell)}))
             return best if refusal(self.state, pointed.command) else pointed
-        if (
-            target is None
-            or target is self.me
-            or target.status is Status.DEAD
-            or not self._suits(form, target)
-        ):
+        if not target or target is self.me or target.status is Status.DEAD or not self._suits(form, target):
             return best
         pointed = turned_on(self.state, form, target.name)
         futile = refusal(self.state, pointed.command) and not refusal(self.state, best.command)
         return best if futile else pointed
 
-    def _aimed_at(self, enemy: Fighter) -> list[Form]:
+    def _aimed_at(self, enemy: str) -> list[Form]:
         """A designer's own action has a key of its own, and is Enter's only if the game offers no other."""
-        suited = [form for form in self.forms if self._suits(form, enemy)]
+        suited = [form for form in self.forms if self._suits(form, self.state.fighters[enemy])]
         usual = [form for form in suited if not isinstance(form.command, Act)]
-        return [turned_on(self.state, form, enemy.name) for form in usual or suited]
+        return [turned_on(self.state, form, enemy) for form in usual or suited]
 
-    def attack_on(self, enemy: Fighter) -> Form | None:
+    def _attack_on(self, enemy: str) -> Form | None:
         """The first action on offer that can be made on this enemy, or failing that, the first to try."""
-        if enemy.name not in self._attacks:
-            aimed = self._aimed_at(enemy)
-            legal = (form for form in aimed if refusal(self.state, form.command) is None)
-            self._attacks[enemy.name] = next(legal, next(iter(aimed), None))
-        return self._attacks[enemy.name]
+        aimed = self._aimed_at(enemy)
+        legal = (form for form in aimed if refusal(self.state, form.command) is None)
+        return next(legal, next(iter(aimed), None))
 
-    def approach_to(self, enemy: Fighter) -> Approach | None:
+    def _approach_to(self, enemy: str) -> Approach | None:
         """The move and the attack that Enter makes on an enemy who cannot be attacked from here."""
-        if enemy.name not in self._approaches:
-            attack, found = self.attack_on(enemy), None
-            if self.me is not None and attack and not self.spent and refusal(self.state, attack.command):
-                found = approach(self.state, self.me, self._aimed_at(enemy), self._danger)
-            self._approaches[enemy.name] = found
-        return self._approaches[enemy.name]
-
-    def _danger(self, cell: Cell) -> int:
-        return len(self._threats.get(cell, ()))
+        attack = self.attack_on(enemy)
+        if self.me is None or not attack or self.spent or not refusal(self.state, attack.command):
+            return None
+        return approach(self.state, self.me, self._aimed_at(enemy), lambda at: len(self._threats.get(at, ())))
 
     def ends_turn(self, cell: Cell) -> bool:
         """Whether Enter here ends the turn: there is nothing left to do, and it is no cell to move to."""
-        if not self.playing or not self.spent or cell in self.overlay.reach:
+        me, fighter = self.me, self.fighter_at(cell)
+        if me is None or not self.playing or not self.spent or cell in self.overlay.reach:
             return False
-        fighter = self.fighter_at(cell)
-        return not self.overlay.reach or (
-            fighter is not None
-            and self.me is not None
-            and (fighter is self.me or fighter.team != self.me.team)
-        )
+        return not self.overlay.reach or (fighter is not None and (fighter is me or fighter.team != me.team))
 
     def move_to(self, cell: Cell) -> Move:
         return Move(self.state.active or "", to=cell)
 
-    def look(self, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
+    def look(self, cell: Cell) -> tuple[Overlay, Text]:
         """The highlights and the status line for a cursor on this cell."""
         state, me = self.state, self.me
         ground = state.board.ground(cell)
-        place = Text(label(cell), f"bold {palette.gold}")
+        place = Text(label(cell), colours().heading)
         if ground.mark != Terrain.OPEN:
-            place.append(one_line(f" {ground.name}"), f"not bold {palette.faint}")
-        parts = [place, *(name_text(state, fighter, palette) for fighter in self._occupants.get(cell, ()))]
+            place.append(one_line(f" {ground.name}"), f"not bold {colours().faint}")
+        parts = [place, *(name_text(state, fighter) for fighter in self._occupants.get(cell, ()))]
         overlay, enemy = self.overlay, self.enemy_at(cell)
         if me is not None and self.playing:
             if self.ends_turn(cell):
                 left = "No actions left. Move, or " if overlay.reach else "Nothing left to do. "
-                parts.append(Text.assemble(left, ("Enter ends the turn.", f"bold {palette.gold}")))
-            elif enemy is not None and (way := self.approach_to(enemy)):
+                parts.append(Text.assemble(left, ("Enter ends the turn.", colours().heading)))
+            elif enemy is not None and (way := self.approach_to(enemy.name)):
                 overlay = evolve(overlay, path=way.route.cells)
-                odds = verdict_text(way.there, way.form.command, palette, details=False)
+                odds = verdict_text(way.there, way.form.command, details=False)
                 plan = one_line(f"Enter moves to {label(way.move.to)} and rolls at once. {way.form.title}: ")
                 parts.append(Text.assemble(plan, odds))
-            elif enemy is not None and (form := self.attack_on(enemy)):
-                odds = verdict_text(state, form.command, palette, details=False)
+            elif enemy is not None and (form := self.attack_on(enemy.name)):
+                odds = verdict_text(state, form.command, details=False)
                 plan = "" if refusal(state, form.command) else one_line(f"Enter opens {form.title}: ")
                 parts.append(Text.assemble(plan, odds))
             elif cell == me.at:
-                parts.append(self._own_turn())
+                parts.append(
+                    Text(f"Your turn. Pick {'a cell, or ' * bool(overlay.reach)}an enemy to attack.")
+                )
             elif cell in overlay.reach or not (self.fighter_at(cell) or not state.board.is_passable(cell)):
-                overlay, words = self._move(me, cell, palette)
+                overlay, words = self._move(me, cell)
                 parts.append(words)
         if ground in state.board.own and len(parts) < 3 and not self.fighter_at(cell):
-            parts.append(
-                Text(one_line(explained(state, state.mechanics.by_mark[ground.mark])), palette.faint)
-            )
+            about = explained(state, state.mechanics.by_mark[ground.mark])
+            parts.append(Text(one_line(about), colours().faint))
         return overlay, Text("  ").join(parts)
 
-    def _own_turn(self) -> Text:
-        return Text(f"Your turn. Pick {'a cell, or ' * bool(self.overlay.reach)}an enemy to attack.")
-
-    def _move(self, me: Fighter, cell: Cell, palette: Palette) -> tuple[Overlay, Text]:
+    def _move(self, me: Fighter, cell: Cell) -> tuple[Overlay, Text]:
         try:
             route = route_to(self.state, me, cell)
         except IllegalAction as error:
-            return self.overlay, refused_text(str(error), palette)
+            return self.overlay, refused_text(str(error))
         words = Text(f"Move: costs {route.cost}, leaves {me.movement - route.cost}")
         grounds = dict.fromkeys(map(self.state.board.ground, route.cells))
         if hazards := [ground.name for ground in grounds if ground.hazard]:
-            words.append(one_line(f"  ! enters {listed(hazards)}"), palette.warning)
+            words.append(one_line(f"  ! enters {listed(hazards)}"), colours().warning)
         if threats := self._threats.get(cell):
             who = listed(threats) if len(threats) < 3 else count(len(threats), "enemy", "enemies")
-            words.append(one_line(f"  ! threatened by {who}"), palette.harm)
+            words.append(one_line(f"  ! threatened by {who}"), colours().harm)
         return evolve(self.overlay, path=route.cells), words

@@ -1,25 +1,23 @@
 """A choice that an attack waits for, such as a defence."""
 
-from typing import ClassVar
-
 from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
-from fistful.sim.model.commands import Command
+from fistful.sim.model.commands import Command, Defend
 from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
 from fistful.sim.story import previews
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.form import control_for, field_rows, verdict_text
+from fistful.tui.theme import colours
+from fistful.tui.widgets.form import CONFIRM, FormView, control_for, field_rows, verdict_text
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import lines_of, one_line, plain
 
@@ -27,15 +25,7 @@ from fistful.tui.widgets.text import lines_of, one_line, plain
 class Replies(Vertical):
     """Every answer with its odds, side by side. An input that several share, such as MP, is set once."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "spend(-1)", show=False, priority=True),
-        Binding("right", "spend(1)", show=False, priority=True),
-    ]
-
-    class Chosen(Message):
-        def __init__(self, command: Command) -> None:
-            super().__init__()
-            self.command = command
+    BINDINGS = bindings({"← →": "spend({})"}, priority=True)
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -54,6 +44,13 @@ class Replies(Vertical):
         rows = sum(lines_of(self._odds(form), width - self._indent) for form in self.forms)
         return rows + len(self.fields) + max(lines_of(self._sums(form), width) for form in self.forms)
 
+    def hints(self) -> list[Hint]:
+        hints = [Hint("↑↓", "Choose"), *[Hint("←→", field.label) for field in self.fields.values()][:1]]
+        if isinstance(first := self.forms[0].command, Defend):
+            always = Hint("A", f"Always the best for {first.who}", "always_best")
+            return [*hints, Hint("Enter", "Defend", "confirm"), always]
+        return [*hints, CONFIRM]
+
     def compose(self) -> ComposeResult:
         yield self._list
         yield from field_rows((self.fields[name].label, control) for name, control in self._controls.items())
@@ -70,14 +67,14 @@ class Replies(Vertical):
         return form.fill({field.field: self._controls[field.field].value for field in form.inputs})
 
     def _odds(self, form: Form) -> Text:
-        return Text(verdict_text(self.state, self._command(form), palette_of(self.app), details=False).plain)
+        return Text(verdict_text(self.state, self._command(form), details=False).plain)
 
     def _row(self, form: Form) -> Table:
-        palette, row = palette_of(self.app), Table.grid()
+        row = Table.grid()
         row.add_column(width=self._indent)
-        title = Text.assemble((f"{form.key or ' '} ", f"bold {palette.gold}"), one_line(form.title))
+        title = Text.assemble((f"{form.key or ' '} ", colours().heading), one_line(form.title))
         refused = refusal(self.state, self._command(form))
-        row.add_row(title, self._odds(form), style=f"not bold {palette.faint}" if refused else None)
+        row.add_row(title, self._odds(form), style=f"not bold {colours().faint}" if refused else None)
         return row
 
     def _sums(self, form: Form) -> Text:
@@ -85,6 +82,7 @@ class Replies(Vertical):
         preview = None if refusal(self.state, command) else previews.preview(self.state, command)
         return plain("\n".join(preview.details if preview else ()))
 
+    @on(OptionList.OptionHighlighted)
     def _explain(self) -> None:
         self._details.update(self._sums(self.forms[self._list.highlighted or 0]))
 
@@ -93,19 +91,17 @@ class Replies(Vertical):
             self._list.replace_option_prompt_at_index(index, self._row(form))
         self._explain()
 
-    def on_option_list_option_highlighted(self) -> None:
-        self._explain()
-
-    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        self.post_message(self.Chosen(self._command(self.forms[message.option_index])))
-
     def on_key(self, event: events.Key) -> None:
         if form := next((form for form in self.forms if form.key == event.key), None):
             event.stop()
-            self.post_message(self.Chosen(self._command(form)))
+            self.action_submit(form)
 
-    def action_submit(self) -> None:
-        self._list.action_select()
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        self.action_submit(self.forms[message.option_index])
+
+    def action_submit(self, form: Form | None = None) -> None:
+        command = self._command(form or self.forms[self._list.highlighted or 0])
+        self.post_message(FormView.Submitted(self, command))
 
     def action_spend(self, by: int) -> None:
         if stepper := next((each for each in self._controls.values() if isinstance(each, Stepper)), None):

@@ -11,9 +11,8 @@ from fistful.sim.log.summary import format_dealt, summarise
 from fistful.sim.model.state import UP, State, Status
 from fistful.sim.model.timeline import Timeline
 from fistful.sim.story import verdict
-from fistful.tui.screens.play.words import team_text
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.cards import name_text
+from fistful.tui.theme import colours
+from fistful.tui.widgets.cards import name_text, team_text
 from fistful.tui.widgets.text import one_line
 
 
@@ -41,12 +40,12 @@ class ResultView(VerticalScroll):
         return len(self._state.teams) + len(self._state.fighters) + 6
 
     def compose(self) -> ComposeResult:
-        state, palette, summary = self._state, palette_of(self.app), summarise(self._timeline)
+        state, summary = self._state, summarise(self._timeline)
         costs = [
-            Text.assemble(team_text(state, team, palette), f" {_cost(self._timeline, state, team)}")
+            Text.assemble(team_text(state, team), f" {_cost(self._timeline, state, team)}")
             for team in sorted(state.teams, key=lambda team: team != state.winner)
         ]
-        table = Table(box=None, header_style=f"not bold {palette.faint}", padding=(0, 2, 0, 0))
+        table = Table(box=None, header_style=f"not bold {colours().faint}", padding=(0, 2, 0, 0))
         table.add_column("In the run so far" if state.stage else "", no_wrap=True, max_width=24)
         for heading in ("HP left", "Attacks hit", "Dealt", "Taken", "Luck"):
             table.add_column(heading, justify="right")
@@ -54,8 +53,8 @@ class ResultView(VerticalScroll):
             tally = summary.fighters[fighter.name]
             health = f"{fighter.hp_left}/{fighter.hp}" if fighter.status is UP else fighter.status
             figures = f"{tally.hits} of {tally.attacks}", format_dealt(tally), str(tally.taken)
-            table.add_row(name_text(state, fighter, palette), health, *figures, f"{tally.luck:+z.1f}")
-        yield Static(Group(Text(one_line(verdict(state)), f"bold {palette.gold}"), "", *costs, "", table))
+            table.add_row(name_text(state, fighter), health, *figures, f"{tally.luck:+z.1f}")
+        yield Static(Group(Text(one_line(verdict(state)), colours().heading), "", *costs, "", table))
 
     def on_mount(self) -> None:
         self.focus()

@@ -1,26 +1,25 @@
 """Taking turns: the cursor, the forms and the choice of defence."""
 
-from typing import ClassVar
+from collections.abc import Iterator
 
 from attrs import evolve
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.widget import AwaitMount
 
 from fistful.sim.engine.aiming import area_of, cell_field, target_field
 from fistful.sim.engine.choices import gm_forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
-from fistful.sim.model.commands import Act, Defend, EndTurn, Flee
+from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, targets
 from fistful.sim.story.previews import preview
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
-from fistful.tui.screens.play import keys, suggestion, words
+from fistful.tui.screens.play import keys, words
 from fistful.tui.screens.play.aim import AimView, view_of
 from fistful.tui.screens.play.board import Board
 from fistful.tui.screens.play.controls import Controls
@@ -30,44 +29,28 @@ from fistful.tui.screens.play.result import ResultView
 from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.dialogs import Confirm, Item, Menu
+from fistful.tui.theme import colours
+from fistful.tui.widgets.dialogs import Confirm, Menu
 from fistful.tui.widgets.form import Field, FormView
 from fistful.tui.widgets.keybar import Hint
-from fistful.tui.widgets.map import MapView, Overlay
+from fistful.tui.widgets.map.tiles import Overlay
+from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.palette import Offer, Palette
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import one_line, refused_text
 
 _IN_ONE_VIEW = 4
 """An attacker this near is kept in view with the defender, on a map that scrolls."""
-_CORNER = (
-    Hint("/", "All", "palette"),
-    Hint("u", "Undo", "undo"),
-    Hint("m", "Menu", "menu"),
-    Hint("?", "Help", "help"),
-)
-_AIM_HINTS = (
-    Hint("Arrows", "Aim"),
-    Hint("Tab", "Field"),
-    Hint("Enter", "Confirm", "confirm"),
-    Hint("Esc", "Cancel", "cancel"),
-)
-_FORM_HINTS = (
-    Hint("↑↓", "Field"),
-    Hint("←→", "Change"),
-    Hint("Enter", "Confirm", "confirm"),
-    Hint("Esc", "Cancel", "cancel"),
-)
 
 
 class PlayScreen(Controls):
     CSS_PATH = "play.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+    BINDINGS = keys.BINDINGS
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.board = Board()
+        self.board.story.preface = words.opening_lines(session)
         self.pointer = Pointer(session.state, playing=False)
         self._result_wanted = True
         session.unstarted &= session.runs_itself
@@ -81,16 +64,6 @@ class PlayScreen(Controls):
     def compose(self) -> ComposeResult:
         yield self.board
 
-    def on_mount(self) -> None:
-        self.board.corner.show(_CORNER)
-        self.board.story.preface = words.opening_lines(self.session)
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._redraw())
-
-    def on_resize(self) -> None:
-        self._show_title()
-        self._show_hints()
-        self._point()
-
     # Showing the fight
 
     def show_state(self) -> None:
@@ -98,17 +71,15 @@ class PlayScreen(Controls):
         shown = (id(session.state), len(session.fight.steps), session.runs_itself)
         if shown != self._shown:  # a form that is half filled in outlives a look at the help
             self._shown, self._news = shown, None
-            self._redraw()
+            self.redraw()
         else:
-            self._show_title()
-            self._show_hints()
-            self._point()
+            self._show_labels()
 
-    def _redraw(self) -> None:
+    def redraw(self) -> None:
         session, state, board = self.session, self.state, self.board
-        palette, deciding = palette_of(self.app), not session.runs_itself
+        deciding = not session.runs_itself
         self.pointer = Pointer(state, deciding and state.active is not None and state.pending is None)
-        board.brief(words.briefing(state, palette))
+        board.brief(words.briefing(state))
         board.map.show(state, hidden=session.hidden)
         board.roster.show(state, hidden=session.hidden)
         board.story.show(session.fight.timeline, state)
@@ -120,9 +91,7 @@ class PlayScreen(Controls):
         else:
             board.set_panel(None)
         self._follow_the_action()
-        self._show_title()
-        self._show_hints()
-        self._point()
+        self._show_labels()
 
     def _follow_the_action(self) -> None:
         """Within a person's turn the cursor is left alone, so that it stays on the enemy just attacked."""
@@ -136,61 +105,46 @@ class PlayScreen(Controls):
             if other and state.board.distance(decider.at, other) <= _IN_ONE_VIEW:
                 self.board.map.follow(((decider.at[0] + other[0]) // 2, (decider.at[1] + other[1]) // 2))
 
-    def _show_title(self) -> None:
-        room = self.app.size.width - 31
-        self.board.title.update(words.title_text(self.session, palette_of(self.app), room), layout=False)
+    @on(events.Resize)
+    def _show_labels(self) -> None:
+        """The title, the keys and the status line."""
+        self.board.title.update(words.title_text(self.session, self.app.size.width - 31), layout=False)
+        self._hints = list(self._offered())
+        self.board.actions.show(*self._hints)
+        self.board.share_window()
+        self._point()
 
-    def _show_hints(self) -> None:
-        panel = self.board.panel
-        if isinstance(panel, FormView):
-            self._hints = list(_AIM_HINTS if isinstance(panel, AimView) else _FORM_HINTS)
-        elif isinstance(panel, Suggestion):
-            self._hints = list(suggestion.HINTS)
+    def _offered(self) -> Iterator[Hint]:
+        session, panel = self.session, self.board.panel
+        if isinstance(panel, FormView | Suggestion):
+            yield from panel.HINTS
         elif isinstance(panel, Replies):
-            spend = [Hint("←→", field.label) for field in panel.fields.values()][:1]
-            always = Hint("A", f"Always the best for {self.state.pending.who}", "always_best")
-            self._hints = [Hint("↑↓", "Choose"), *spend, Hint("Enter", "Defend", "confirm"), always]
-            if not isinstance(panel.forms[0].command, Defend):
-                self._hints[-2:] = [Hint("Enter", "Confirm", "confirm")]
-        elif self.pointer.playing:
-            self._hints = [
-                Hint(
-                    form.key,
-                    form.title,
-                    f"form({index})",
-                    chosen=isinstance(form.command, EndTurn) and self.pointer.spent,
-                    note=form.note,
-                    refused=bool(self.pointer.refusals.get(index)),
-                )
-                for index, form in enumerate(self.pointer.forms)
-                if form.key
-            ]
+            yield from panel.hints()
         else:
-            self._hints = self.watching_hints()
-        if self.state.ended and not self.session.runs_itself:
-            self._hints.append(Hint("M", "Map" if panel else "Result", "result"))
+            yield from self.pointer.hints() if self.pointer.playing else self.watching_hints()
+        if self.state.ended and not session.runs_itself:
+            yield Hint("M", "Map" if panel else "Result", "result")
         if panel is None and self.board.map.overflows:
-            self._hints.append(Hint("z", "Zoom", "zoom"))
-        if not self.state.contested and panel is None:
-            self._hints.append(Hint("S", "Scene", "scene"))
-        if self.session.can_redo and not isinstance(panel, FormView | Replies | Suggestion):
-            self._hints.append(Hint("U", "Redo", "redo"))
+            yield Hint("z", "Zoom", "zoom")
+        if panel is None and not self.state.contested:
+            yield Hint("S", "Scene", "scene")
+        if session.can_redo and not isinstance(panel, FormView | Replies | Suggestion):
+            yield Hint("U", "Redo", "redo")
         if not isinstance(panel, FormView | Replies):
-            self._hints.append(Hint("D", "Dice", "dice"))
+            yield Hint("D", "Dice", "dice")
         if not isinstance(panel, FormView):
-            self._hints.append(Hint("G", "GM", "gm"))
-        self.board.show_hints(self._hints)
+            yield Hint("G", "GM", "gm")
 
     def _point(self) -> None:
         """Show what the cursor is on. This runs on every move of it, so it does as little as it can."""
-        board, state, palette = self.board, self.state, palette_of(self.app)
+        board, state = self.board, self.state
         if board.map.cursor is None:
             return
-        overlay, status = self.pointer.look(board.map.cursor, palette)
+        overlay, status = self.pointer.look(board.map.cursor)
         if isinstance(board.panel, Replies) and state.pending is not None:
-            overlay, status = Overlay(), words.request_text(state, state.pending, palette)
+            overlay, status = Overlay(), words.request_text(state, state.pending)
         elif isinstance(board.panel, Suggestion):
-            overlay, status = board.panel.overlay, Text(board.panel.title, f"bold {palette.gold}")
+            overlay, status = board.panel.overlay, Text(board.panel.title, colours().heading)
         elif isinstance(board.panel, FormView):
             overlay, status = self._aim_overlay(board.panel, overlay), self._form_title(board.panel.form)
         elif not self.pointer.playing:
@@ -198,7 +152,7 @@ class PlayScreen(Controls):
             overlay = evolve(
                 overlay if self.session.paused else Overlay(), path=moves[-1].path if moves else ()
             )
-            status = words.waiting_text(self.session, palette)
+            status = words.waiting_text(self.session)
         board.map.set_overlay(overlay)
         board.say(self._news[0] if self._news and self._news[1] == board.map.cursor else status)
         pointed = self.pointer.fighter_at(board.map.cursor)
@@ -215,21 +169,21 @@ class PlayScreen(Controls):
 
     def _form_title(self, form: Form) -> Text:
         """It explains the field in hand, if that is a term of the game."""
-        palette, field = palette_of(self.app), self.focused.parent if self.focused else None
+        field = self.focused.parent if self.focused else None
         aside = f" ({one_line(form.note)})" if form.note else ""
         if isinstance(field, Field) and (meaning := self.state.game.file.glossary.get(field.label)):
             aside += f"  {one_line(meaning)}"
         else:
             aside += "  A click on the map picks the target too." * bool(target_field(form))
             aside += "  Aim by arrows or mouse, or type a cell." * bool(cell_field(form))
-        return Text.assemble((one_line(form.title), f"bold {palette.gold}"), (aside, palette.faint))
+        return Text.assemble((one_line(form.title), colours().heading), (aside, colours().faint))
 
     def on_descendant_focus(self) -> None:
         if isinstance(self.board.panel, FormView):
             self._point()
 
     def refuse(self, reason: str) -> None:
-        text = refused_text(reason, palette_of(self.app))
+        text = refused_text(reason)
         self.board.say(text)
         if not self.board.status.display:
             super().refuse(reason)
@@ -239,7 +193,7 @@ class PlayScreen(Controls):
         self.show_state()
         if not self.board.status.display:
             super().report(news)
-        self._news = Text(one_line(news), palette_of(self.app).gm), self.cursor
+        self._news = Text(one_line(news), colours().gm), self.cursor
         self._point()
 
     def wants(self, key: events.Key, kept: bool) -> Wanted:
@@ -276,7 +230,7 @@ class PlayScreen(Controls):
     def on_map_view_selected(self, message: MapView.Selected) -> None:
         cell, pointer, panel = message.cell, self.pointer, self.board.panel
         fighter, enemy = pointer.fighter_at(cell), pointer.enemy_at(cell)
-        attack, can_move = enemy and pointer.attack_on(enemy), cell in pointer.overlay.reach
+        attack, can_move = enemy and pointer.attack_on(enemy.name), cell in pointer.overlay.reach
         if self.session.unstarted:
             self.action_pause()
         elif isinstance(panel, Suggestion):
@@ -288,7 +242,7 @@ class PlayScreen(Controls):
             panel.fill(Entry.FIGHTER, fighter and fighter.name)
         elif pointer.ends_turn(cell):
             self.decide(EndTurn(self.state.active or ""))
-        elif enemy and (way := pointer.approach_to(enemy)):
+        elif enemy and (way := pointer.approach_to(enemy.name)):
             self.decide(way.move, then=way.form.command)
         elif attack and can_move:
             self._attack_or_move(attack, cell)
@@ -300,14 +254,10 @@ class PlayScreen(Controls):
             self.action_sheet(fighter.name)
 
     def _attack_or_move(self, attack: Form, cell: Cell) -> None:
-        def chosen(index: int | None) -> None:
-            if index == 0:
-                self._open(attack)
-            elif index == 1:
-                self.decide(self.pointer.move_to(cell))
-
-        items = [Item(attack.key or "", attack.title), Item("m", "Move into its cell")]
-        self.app.push_screen(Menu("There is room for both of you", items), chosen)
+        items = (attack.key or "", attack.title, True), ("m", "Move into its cell", False)
+        Menu("There is room for both of you", items).open(
+            lambda attacks: self._open(attack) if attacks else self.decide(self.pointer.move_to(cell))
+        )
 
     def on_roster_picked(self, message: Roster.Picked) -> None:
         fighter = self.state.fighters[message.name]
@@ -343,16 +293,15 @@ class PlayScreen(Controls):
 
     def action_result(self) -> None:
         self._result_wanted = not self._result_wanted
-        self._redraw()
+        self.redraw()
 
     def action_gm(self, entry: int | None = None) -> None:
         if isinstance(self.board.panel, ResultView):  # the GM reads cells off the map
             self.action_result()
         self.open_gm(self.subject, self.cursor, entry)
 
-    def action_scroll_story(self, pages: int) -> None:
-        story = self.board.story
-        story.scroll_relative(y=pages * max(1, story.size.height - 1), animate=False)
+    def action_page(self, by: int) -> None:
+        self.board.story.turn_page(by)
 
     # Actions
 
@@ -368,8 +317,7 @@ class PlayScreen(Controls):
         form = self.pointer.forms[index]
         if isinstance(form.command, Flee) and refusal(self.state, form.command) is None:
             question = f"{form.command.who} leaves the map, and takes no more part in this fight."
-            confirm = Confirm("Flee?", question, "Flee", "Stay")
-            self.app.push_screen(confirm, lambda yes: self.decide(form.command) if yes else None)
+            Confirm("Flee?", question, "Flee", "Stay").open(lambda _: self.decide(form.command))
         elif form.inputs or self._rolls(form):
             # Waiting for the form lets keys that were typed ahead reach it.
             await self._open(self.pointer.aimed(form, self.cursor))
@@ -377,14 +325,12 @@ class PlayScreen(Controls):
             self.decide(form.command)
 
     async def action_suggest(self) -> None:
-        if not self.pointer.playing:
+        if self.pointer.playing:
+            panel = Suggestion(self.state)
+            self.board.map.move_cursor(panel.end)
+            await self._open(panel)
+        else:
             self.refuse("a turn can be suggested only on a person's turn")
-            return
-        self._news, panel = None, Suggestion(self.state)
-        mounted = self.board.set_panel(panel)
-        self._show_hints()
-        self._point_at(panel.end)
-        await mounted
 
     def action_palette(self) -> None:
         offers = []
@@ -395,27 +341,18 @@ class PlayScreen(Controls):
             offers.append(Offer(form.key or "", form.title, f"form({index})", form.note, reason, about))
         for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
             offers.append(Offer(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
-        offers += [Offer(key.key, key.title, key.action) for key in keys.MENU if key.action != "palette"]
-
-        async def chosen(action: str | None) -> None:
-            if action is not None:
-                await self.run_action(action)
-
-        self.app.push_screen(Palette(offers), chosen)
+        offers += [Offer(*hint[:3]) for hint in keys.MENU if hint.action != "palette"]
+        Palette(offers).open(lambda offer: self.run_action(offer.action))
 
     def _rolls(self, form: Form) -> bool:
         legal = refusal(self.state, form.command) is None
         return legal and preview(self.state, form.command) is not None
 
-    def _open(self, form: Form | None) -> AwaitMount:
+    def _open(self, panel: Form | Suggestion | None) -> AwaitMount:
         self._news = None
-        mounted = self.board.set_panel(view_of(self.state, form) if form else None)
-        self._show_hints()
-        self._point()
+        mounted = self.board.set_panel(view_of(self.state, panel) if isinstance(panel, Form) else panel)
+        self._show_labels()
         return mounted
-
-    def on_aim_view_steered(self, message: AimView.Steered) -> None:
-        self.board.map.action_step(*message.by)
 
     def on_form_view_changed(self, message: FormView.Changed) -> None:
         panel = self.board.panel
@@ -429,11 +366,8 @@ class PlayScreen(Controls):
         self._point()
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
-        if isinstance(self.board.panel, FormView):
+        if message.source is self.board.panel:
             self.decide(message.command)
-
-    def on_form_view_cancelled(self) -> None:
-        self.action_cancel()
 
     def action_confirm(self) -> None:
         if isinstance(self.board.panel, FormView | Replies):
@@ -445,7 +379,3 @@ class PlayScreen(Controls):
     def action_cancel(self) -> None:
         if isinstance(self.board.panel, FormView | Suggestion):
             self._open(None)
-
-    def on_replies_chosen(self, message: Replies.Chosen) -> None:
-        if isinstance(self.board.panel, Replies):
-            self.decide(message.command)

@@ -1,10 +1,7 @@
 """A turn that the planner suggests: its steps in words, and its course on the map."""
 
-from typing import ClassVar
-
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
@@ -14,12 +11,11 @@ from fistful.sim.model.commands import Move
 from fistful.sim.model.state import State
 from fistful.sim.rules.movement import route_to
 from fistful.sim.story import previews
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.keybar import Hint
-from fistful.tui.widgets.map import Overlay
+from fistful.tui.theme import colours
+from fistful.tui.widgets.form import CANCEL
+from fistful.tui.widgets.keybar import Hint, bindings
+from fistful.tui.widgets.map.tiles import Overlay
 from fistful.tui.widgets.text import lines_of, one_line
-
-HINTS = (Hint("Enter", "Play it", "confirm"), Hint("Esc", "Cancel", "cancel"))
 
 
 def format_step(step: Foreseen) -> str:
@@ -27,15 +23,17 @@ def format_step(step: Foreseen) -> str:
     if isinstance(command, Move):
         return f"Move to {label(command.to)}"
     target, using, mp = (getattr(command, key, None) for key in ("target", "using", "mp"))
+    aim = f" {target}" if target and target != step.state.active else ""
     action = command.kind.replace("_", " ").capitalize()
     if using:
-        action = (
-            f"{using[0].upper()}{using[1:]} on"
-            if target and target != step.state.active
-            else using.capitalize()
-        )
-    aim = f" {target}" if target and target != step.state.active else ""
+        action = f"{using[0].upper()}{using[1:]} on" if aim else using.capitalize()
     return one_line(action + aim + (f", with {mp} MP" if mp else ""))
+
+
+def _row(number: int, step: Foreseen) -> Text:
+    preview = previews.preview(step.state, step.command)
+    odds = f"  {one_line(preview.summary)}" if preview else ""
+    return Text.assemble((f"{number} ", colours().heading), format_step(step), (odds, colours().faint))
 
 
 def _aimed_at(step: Foreseen) -> Cell | None:
@@ -44,10 +42,8 @@ def _aimed_at(step: Foreseen) -> Cell | None:
 
 
 class Suggestion(VerticalScroll):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.confirm", show=False),
-        Binding("escape", "screen.cancel", show=False),
-    ]
+    HINTS = (Hint("Enter", "Play it", "confirm"), CANCEL)
+    BINDINGS = bindings({"Enter": "screen.confirm", "Esc": "screen.cancel"})
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -58,16 +54,7 @@ class Suggestion(VerticalScroll):
         self.end = moves[-1][1].to if moves else state.fighters[state.active or ""].cell
         """Where the turn would end."""
         self.title = f"A turn for {one_line(state.active or '')}"
-        palette, rows = palette_of(self.app), []
-        for number, step in enumerate(self.steps, 1):
-            preview = previews.preview(step.state, step.command)
-            odds = f"  {one_line(preview.summary)}" if preview else ""
-            rows.append(
-                Text.assemble(
-                    (f"{number} ", f"bold {palette.gold}"), format_step(step), (odds, palette.faint)
-                )
-            )
-        self._text = Text("\n").join(rows)
+        self._text = Text("\n").join(_row(*each) for each in enumerate(self.steps, 1))
 
     def lines(self, width: int, stacked: bool) -> int:
         return lines_of(self._text, width)

@@ -1,16 +1,13 @@
 """The replay screen: a log, one step at a time."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar
 
-from rich.text import Text
-from textual import on, work
+from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.geometry import clamp
-from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
@@ -19,28 +16,22 @@ from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.rules.game import game_of
-from fistful.sim.story import verdict
 from fistful.tui.screens.background import Run
-from fistful.tui.screens.help import HelpScreen
-from fistful.tui.screens.navigator import Navigator
+from fistful.tui.screens.replay import keys
 from fistful.tui.screens.replay.exporting import export
-from fistful.tui.screens.replay.keys import BINDINGS, HELP, SPEEDS, footer_hints, story_hints, transport_hints
-from fistful.tui.screens.replay.replay_map import ReplayMap
 from fistful.tui.screens.replay.step_index import StepIndex, neighbour
 from fistful.tui.screens.replay.story import ReplayStory
 from fistful.tui.screens.replay.summary import SummaryModal
 from fistful.tui.screens.replay.track import TeamChart, Timeline, Track
+from fistful.tui.screens.replay.viewer import Viewer
 from fistful.tui.screens.replay.whatif import WhatIf, take_over
-from fistful.tui.screens.timers import after
 from fistful.tui.screens.who_wins import REFRESH_SECONDS, WhoWins, work_out
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.cards import spread
-from fistful.tui.widgets.dialogs import Ask, Item, Menu
+from fistful.tui.widgets.dialogs import Ask, numbered
 from fistful.tui.widgets.keybar import KeyBar
-from fistful.tui.widgets.map.legend import legend_text
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import one_line, plain
 
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 STEP_SECONDS = 0.6
 CHANCES_AFTER = 0.2
 """The seconds that the screen has to itself before the chances are begun."""
@@ -49,12 +40,10 @@ _LEAST_STORY = 26
 """The story gives up columns, down to this many, if that lets the whole map show."""
 
 
-class ReplayScreen(Screen[None]):
-    app: Navigator
-
+class ReplayScreen(Viewer):
     CSS_PATH = "replay.tcss"
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = [*BINDINGS]
+    KEYS, BINDINGS = keys.KEYS, keys.BINDINGS
 
     def __init__(self, source: Path | Log, at: int | None = None, *, salvage: bool = False) -> None:
         """Raises a `FistfulError` if the log cannot be read, or has no step `at`."""
@@ -66,9 +55,9 @@ class ReplayScreen(Screen[None]):
         self.speed = 1.0
         self.step_index = StepIndex(timeline.steps, timeline.opening.game)
         self.summary = summarise(timeline)
-        self.map, self.roster, self.story = ReplayMap(), Roster(), ReplayStory(self.step_index)
+        self.story = ReplayStory(self.step_index)
         self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), Timeline(self.step_index)
-        self._legend = Static(id="legend")
+        self._story_keys, self._transport, self._footer = KeyBar(), KeyBar(id="transport"), KeyBar()
         self._found: list[int] = []
         self._player: Timer | None = None
         self.contested = len(self.summary.teams) > 1
@@ -77,49 +66,38 @@ class ReplayScreen(Screen[None]):
         self._run: Run[Chances] | None = None
 
     def compose(self) -> ComposeResult:
-        yield Static(id="title", classes="titlebar")
+        yield self.titlebar
         notes = [
-            f"! {warning.message}" + f" (line {warning.line})" * bool(warning.line)
-            for warning in self.record.warnings
+            f"! {each.message}" + f" (line {each.line})" * bool(each.line) for each in self.record.warnings
         ]
         if notes:
             yield Static(plain("\n".join(notes)), id="warnings")
-        if about := self._about():
+        if about := "\n".join(self._about()):
             yield Static(plain(about), id="about")
-        with Horizontal(id="main"):
-            yield Vertical(self.map, self._legend, id="field")
-            with Vertical(id="side"):
-                yield self.roster
-                yield KeyBar(id="story-keys")
-                yield self.story
+        yield Horizontal(
+            self.field, Vertical(self.roster, self._story_keys, self.story, id="side"), id="main"
+        )
         yield VerticalScroll(self.chart, id="chart", can_focus=False)
-        yield self.timeline
-        yield KeyBar(id="transport")
-        yield KeyBar(id="footer")
+        yield from (self.timeline, self._transport, self._footer)
 
-    def _about(self) -> str:
-        log, notes = self.record, []
-        if log.parent:
-            dice = "fresh" if log.parent.step + 1 in log.reseeds else "the same"
-            notes.append(
-                f"What if, from step {log.parent.step} with {dice} dice, of {one_line(log.parent.log)}"
-            )
+    def _about(self) -> Iterator[str]:
+        if parent := self.record.parent:
+            dice = "fresh" if parent.step + 1 in self.record.reseeds else "the same"
+            yield f"What if, from step {parent.step} with {dice} dice, of {one_line(parent.log)}"
         if self.contested and (notice := game_of(self.state).file.notice):
-            notes.append(notice)
-        return "\n".join(notes)
+            yield notice
 
     def on_mount(self) -> None:
         self.set_class(not self.contested, "-scene")
         if self.contested:
-            after(CHANCES_AFTER, self, self._begin_chances)
+            self.after(CHANCES_AFTER, self._begin_chances)
         self._read_on()
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._show_title())
         self.seek(self.step)
 
     def _read_on(self) -> None:
         if not self.step_index.is_read:
             self.step_index.read(_READ_AT_ONCE)
-            after(0.02, self, self._read_on)
+            self.after(0.02, self._read_on)
         else:
             self.timeline.refresh()
 
@@ -129,7 +107,7 @@ class ReplayScreen(Screen[None]):
 
     def _show_chances(self, run: Run[Chances]) -> None:
         if run.going:
-            after(2 * REFRESH_SECONDS, self, lambda: self._show_chances(run))
+            self.after(2 * REFRESH_SECONDS, lambda: self._show_chances(run))
         elif run.problem:
             self.app.warn(run.problem)
         self.chances = run.latest
@@ -156,8 +134,7 @@ class ReplayScreen(Screen[None]):
         spare = self.size.width - self.map.least_width
         self.query_one("#side").styles.max_width = spare if spare >= _LEAST_STORY else None
         self.call_after_refresh(lambda: self.roster.show(self.state, self.story.fighter))
-        self._show_title()
-        self._show_keys()
+        self.redraw()
 
     def on_screen_suspend(self) -> None:
         self._set_playing(False)
@@ -167,39 +144,25 @@ class ReplayScreen(Screen[None]):
     def seek(self, step: int) -> None:
         timeline = self.record.timeline
         self.step = step = clamp(step, 0, timeline.last)
-        self.state = state = timeline.state_at(step)
-        self.map.show_step(timeline.steps[step], state)
-        self._legend.display = bool(state.board.own_shown)
-        if state.board.own_shown:
-            self._legend.update(legend_text(state.board, palette_of(self.app)))
-        self.roster.show(state, self.story.fighter)
-        self.story.show(step, state)
-        self.chart.show(step, state.teams)
+        self.show_step(timeline.steps[step], timeline.state_at(step), self.story.fighter)
+        self.story.show(step, self.state)
+        self.chart.show(step, self.state.teams)
         self.timeline.show(step)
-        self._show_title()
+        self.redraw()
+
+    def redraw(self) -> None:
+        state, fights = self.state, len(self.record.scenario.chain)
+        stage = f"fight {state.stage + 1} of {fights}, " if fights > 1 else ""
+        now = f"Round {state.round}" if state.contested else "A scene"
+        self.show_title("Replay  ", f"{stage}seed {self.record.seed}", now)
         self._show_keys()
 
-    def _show_title(self) -> None:
-        palette, state = palette_of(self.app), self.state
-        fights = len(self.record.scenario.chain)
-        stage = f"fight {state.stage + 1} of {fights}, " if fights > 1 else ""
-        left = Text.assemble(
-            ("Replay  ", palette.faint),
-            (one_line(state.scenario.name), f"bold {palette.gold}"),
-            (f"  {stage}seed {self.record.seed}", palette.faint),
-        )
-        now = verdict(state) if state.ended else f"Round {state.round}" if state.contested else "A scene"
-        right = Text(one_line(now), "bold")
-        right.truncate(self.size.width // 2, overflow="ellipsis")
-        self.query_one("#title", Static).update(spread(left, right, self.size.width - 2), layout=False)
-
     def _show_keys(self) -> None:
-        hints = footer_hints(self.contested, self._wants_hp, self.chances.progress, self.size.width > 109)
-        self.query_one("#footer", KeyBar).show(hints)
-        self.query_one("#transport", KeyBar).show(*transport_hints(self.playing, self.speed))
-        place = bisect_right(self._found, self.step), len(self._found)
-        self.query_one("#story-keys", KeyBar).show(
-            *story_hints(self.story.fighter, self.story.sought, *place)
+        wide, place = self.size.width > 109, bisect_right(self._found, self.step)
+        self._footer.show(keys.footer_hints(self.contested, self._wants_hp, self.chances.progress, wide))
+        self._transport.show(*keys.transport_hints(self.playing, self.speed))
+        self._story_keys.show(
+            *keys.story_hints(self.story.fighter, self.story.sought, place, len(self._found))
         )
 
     # Moving through the log
@@ -212,7 +175,7 @@ class ReplayScreen(Screen[None]):
         if self._player is not None:
             self._player.stop()
         self._player = self.set_interval(STEP_SECONDS / self.speed, self._play_on) if playing else None
-        if self.query("#transport"):  # the screen is also suspended as it is taken down
+        if self._transport.is_attached:  # the screen is also suspended as it is taken down
             self._show_keys()
 
     def _play_on(self) -> None:
@@ -229,42 +192,34 @@ class ReplayScreen(Screen[None]):
         self.speed = SPEEDS[clamp(SPEEDS.index(self.speed) + way, 0, len(SPEEDS) - 1)]
         self._set_playing(self.playing)
 
-    def action_go(self, step: int) -> None:
-        """Pause at a step. One below 0 counts from the end."""
+    def go(self, step: int) -> None:
+        """Pause at a step."""
         self._set_playing(False)
-        self.seek(step if step >= 0 else len(self.step_index.steps) + step)
+        self.seek(step)
 
     def action_jump(self, unit: str, way: int) -> None:
-        if unit == "moment":
-            target = self.step_index.moment(self.step, way)
-        else:
-            marks = {"turn": self.step_index.turns, "round": self.step_index.rounds}
-            target = neighbour(marks.get(unit, range(len(self.step_index.steps))), self.step, way)
-        self.action_go(target if target is not None else -1 if way > 0 else 0)
+        """Past the last of its kind is the end of the log."""
+        index, last = self.step_index, self.record.timeline.last
+        marks = {"step": range(last + 1), "turn": index.turns, "round": index.rounds}.get(unit, ())
+        target = index.moment(self.step, way) if unit == "moment" else neighbour(marks, self.step, way)
+        self.go(way * last if target is None else target)
 
-    @work
-    async def action_ask_step(self) -> None:
+    def action_ask_step(self) -> None:
+        def answered(answer: str) -> None:
+            if answer.isdecimal() and len(answer) < 12 and int(answer) <= last:
+                self.go(int(answer))
+            else:
+                self.app.warn(f"This log has steps 0 to {last}, not {answer}")
+
         last = self.record.timeline.last
-        answer = await self.app.push_screen_wait(
-            Ask("Go to a step", f"Which step, from 0 to {last}?", yes="Go")
-        )
-        if answer is not None and answer.isdecimal() and len(answer) < 12 and int(answer) <= last:
-            self.action_go(int(answer))
-        elif answer is not None:
-            self.app.warn(f"This log has steps 0 to {last}, not {answer}")
+        Ask("Go to a step", f"Which step, from 0 to {last}?", yes="Go").open(answered)
 
     def on_track_sought(self, message: Track.Sought) -> None:
-        self.action_go(message.step)
+        self.go(message.step)
 
     def on_story_log_clicked(self, message: ReplayStory.Clicked) -> None:
         if message.line < len(self.story.numbers):
-            self.action_go(self.story.numbers[message.line])
-
-    def action_pan(self, across: int, down: int) -> None:
-        self.map.pan(across, down)
-
-    def action_zoom(self) -> None:
-        self.map.action_zoom()
+            self.go(self.story.numbers[message.line])
 
     # Where it turned
 
@@ -275,7 +230,7 @@ class ReplayScreen(Screen[None]):
         elif self.chances.turn is None and self.chances.progress < 1:
             self.app.tell("The chances are still being worked out.")
         else:
-            self.action_go(self.chances.turning_point)
+            self.go(self.chances.turning_point)
             self.app.tell(self.chances.verdict + " That is a first guess." * (self.chances.progress < 1))
 
     def action_switch_chart(self) -> None:
@@ -283,7 +238,7 @@ class ReplayScreen(Screen[None]):
         self._show_chart()
 
     def action_who_wins(self) -> None:
-        self.app.push_screen(WhoWins(self.record.scenario, self.state, self.step))
+        WhoWins(self.record.scenario, self.state, self.step).open()
 
     # The story
 
@@ -293,50 +248,39 @@ class ReplayScreen(Screen[None]):
         self._found = self.step_index.found(sought, fighter) if sought else []
         self.seek(self.step)
 
-    @work
-    async def action_filter(self) -> None:
-        tallies = self.summary.fighters
-        names = [None, *tallies]
-        titles = ["Everyone", *(f"{name} ({tally.team})" for name, tally in tallies.items())]
-        items = [Item(str(number) if number < 10 else "", title) for number, title in enumerate(titles)]
-        if (choice := await self.app.push_screen_wait(Menu("Whose story?", items))) is not None:
-            self._narrow(names[choice], self.story.sought)
+    def action_filter(self) -> None:
+        names = {f"{name} ({tally.team})": name for name, tally in self.summary.fighters.items()}
+        menu = numbered("Whose story?", {"Everyone": "", **names}, start=0)
+        menu.open(lambda name: self._narrow(name or None, self.story.sought))
 
-    @on(Roster.Picked)
-    def _toggle_filter(self, message: Roster.Picked) -> None:
+    def on_roster_picked(self, message: Roster.Picked) -> None:
         self._narrow(None if message.name == self.story.fighter else message.name, self.story.sought)
 
-    @work
-    async def action_search(self) -> None:
-        ask = Ask("Search the story", "Find which words?", self.story.sought, "Find")
-        if (words := await self.app.push_screen_wait(ask)) is not None:
+    def action_search(self) -> None:
+        def answered(words: str) -> None:
             self._narrow(self.story.fighter, words)
             if self.step not in self._found:
                 self.action_match(1)
 
+        Ask("Search the story", "Find which words?", self.story.sought, "Find").open(answered)
+
     def action_match(self, way: int) -> None:
         if self._found:
             target = neighbour(self._found, self.step, way)
-            self.action_go(self._found[0 if way > 0 else -1] if target is None else target)
+            self.go(self._found[0 if way > 0 else -1] if target is None else target)
         elif self.story.sought:
             self.app.warn(f"'{self.story.sought}' is not in the story")
-
-    def action_clear(self) -> None:
-        self._narrow(None, "")
 
     # Leaving the replay
 
     def action_back(self) -> None:
         if self.story.fighter is not None or self.story.sought:
-            self.action_clear()
-        elif self.app.screen is self:
-            self.app.back()
-
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(HELP, state=self.state))
+            self._narrow(None, "")
+        else:
+            super().action_back()
 
     def action_summary(self) -> None:
-        self.app.push_screen(SummaryModal(self.record, self.summary, self.step))
+        SummaryModal(self.record, self.summary, self.step).open()
 
     def action_export(self) -> None:
         self.run_worker(export(self.app, self.record, self.chances))
@@ -345,6 +289,6 @@ class ReplayScreen(Screen[None]):
     async def action_what_if(self) -> None:
         if self.state.ended and not self.state.can_go_on:
             self.app.warn("The fight is over at this step. Go back to one that you would play differently.")
-        elif takeover := await self.app.push_screen_wait(WhatIf(self.state, self.step)):
+        elif takeover := await WhatIf(self.state, self.step).answer():
             with self.app.reporting():
                 self.app.open_play(take_over(self.record, self.step, takeover))

@@ -11,7 +11,7 @@ from textual.strip import Strip
 
 from fistful.sim.model.state import State
 from fistful.tui.screens.replay.step_index import StepIndex
-from fistful.tui.theme import blend, palette_of
+from fistful.tui.theme import blend, colours
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.story import StoryLog
 
@@ -70,14 +70,14 @@ class ReplayStory(StoryLog, can_focus=False):
         strip, index = super().render_line(y), self._line_at(y)
         if index is None:
             return strip
-        palette, base = palette_of(self.app), self.rich_style
+        base = self.rich_style
         if self.numbers[index] > self._step:
-            faint = Style(color=blend(palette.faint, palette.paper, 0.2), italic=self.app.no_color)
+            faint = Style(color=blend(colours().faint, colours().paper, 0.2), italic=self.app.no_color)
             strip = Strip([Segment(strip.text, base + faint)])
         elif self.numbers[index] == self._step and strip.text.startswith(" "):
-            strip = Strip([Segment("▌", base + Style(color=palette.gold)), *strip.crop(1)])
+            strip = Strip([Segment("▌", base + Style(color=colours().gold)), *strip.crop(1)])
         for found in re.finditer(re.escape(self.sought), strip.text, re.IGNORECASE) if self.sought else ():
             start = cell_len(strip.text[: found.start()])
-            lit = Segment(found[0], base + Style(color=palette.gold, reverse=True, bold=True))
+            lit = Segment(found[0], base + Style(color=colours().gold, reverse=True, bold=True))
             strip = Strip([*strip.crop(0, start), lit, *strip.crop(start + lit.cell_length)])
         return strip

@@ -1,21 +1,18 @@
 """The fight in figures."""
 
-from typing import ClassVar
-
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
 
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, Summary, Totals, figures, summarise
 from fistful.sim.story import verdict
-from fistful.tui.theme import palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.keybar import Hint, KeyBar
+from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
 from fistful.tui.widgets.text import one_line
 
 _NOTABLE = 2
@@ -31,22 +28,16 @@ def _luck(team: str, tally: Totals) -> str:
 
 
 class SummaryModal(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,s,q", "dismiss", "Close"),
-        Binding("w", "span(True)", "Whole fight"),
-        Binding("t", "span(False)", "To this step"),
-    ]
+    BINDINGS = bindings({"s q": "dismiss", "w": "span(True)", "t": "span(False)"})
 
     def __init__(self, log: Log, whole: Summary, step: int) -> None:
-        super().__init__()
+        self._body = Static()
+        super().__init__("Summary", Vertical(VerticalScroll(self._body)))
         self._log, self._whole, self._step = log, whole, step
-        self._body, self._keys = Static(id="figures"), KeyBar()
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="summary", classes="dialog") as box:
-            box.border_title = "Summary"
-            yield VerticalScroll(self._body)
-            yield self._keys
+        with self.box:
+            yield self.keys
 
     def on_mount(self) -> None:
         self.action_span(True)
@@ -55,21 +46,18 @@ class SummaryModal(Dialog[None]):
         self.query_one(VerticalScroll).styles.max_height = max(1, self.size.height - 5)
 
     def action_span(self, whole: bool) -> None:
-        timeline, palette = self._log.timeline, palette_of(self.app)
+        timeline = self._log.timeline
         summary = self._whole if whole else summarise(timeline, self._step)
         state = timeline.state_at(timeline.last if whole else self._step)
-        table = Table(box=None, padding=(0, 1, 0, 0), header_style=palette.faint, expand=True)
+        table = Table(box=None, padding=(0, 1, 0, 0), header_style=colours().faint, expand=True)
         table.add_column(overflow="fold")
         for heading in HEADINGS:
             table.add_column(heading, justify="left" if heading == "Defences" else "right", overflow="fold")
         for name, tally, is_team in summary.rows():
-            colour = palette.team(state.teams.index(name)) if is_team and name in state.teams else ""
+            colour = colours().team(state.teams.index(name)) if is_team and name in state.teams else ""
             label = Text(" " * (not is_team) + one_line(name), colour)
             table.add_row(label, *map(Text, figures(tally)), style="bold" if is_team else None)
         luck = (Text(one_line(_luck(team, tally))) for team, tally in summary.teams.items() if tally.dice)
-        self._body.update(Group(Text(one_line(verdict(state)), f"bold {palette.gold}"), "", table, "", *luck))
-        self._keys.show(
-            [Hint("w", "Whole fight", "span(True)", whole)],
-            [Hint("t", f"To step {self._step}", "span(False)", not whole)],
-            [Hint("Esc", "Close", "dismiss")],
-        )
+        self._body.update(Group(Text(one_line(verdict(state)), colours().heading), "", table, "", *luck))
+        so_far = Hint("t", f"To step {self._step}", "span(False)", not whole)
+        self.keys.show(Hint("w", "Whole fight", "span(True)", whole), so_far, CLOSE)

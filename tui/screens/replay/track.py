@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from math import ceil
 
 from rich.cells import set_cell_size
@@ -14,9 +15,8 @@ from textual.widget import Widget
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.util.words import percent
 from fistful.tui.screens.replay.step_index import StepIndex
-from fistful.tui.theme import blend, palette_of, team_mark
-from fistful.tui.widgets.cards import spread
-from fistful.tui.widgets.text import one_line
+from fistful.tui.theme import blend, colours, team_mark
+from fistful.tui.widgets.text import one_line, spread
 
 GUTTER = 17
 """The width of the labels on the left."""
@@ -29,10 +29,9 @@ class Track(Widget):
 
     ALLOW_SELECT = False
 
+    @dataclass
     class Sought(Message):
-        def __init__(self, step: int) -> None:
-            super().__init__()
-            self.step = step
+        step: int
 
     def __init__(self, last: int) -> None:
         super().__init__()
@@ -91,7 +90,7 @@ class Timeline(Track):
         return super().step_at(column)
 
     def render(self) -> Text:
-        palette, head = palette_of(self.app), self.column_of(self.step)
+        head = self.column_of(self.step)
         rounds, moments = self._marked(self.step_index.rounds), self._marked(self.step_index.moments)
         turns = self._marked(self._turns)
         count = f"{self.step}/{self.last}"
@@ -100,10 +99,10 @@ class Timeline(Track):
             marks = "◇◆" if column in moments else "┼╋" if column in rounds else "─━"
             marks = TURN * 2 if column in turns else marks
             text.append("█" if column == head else marks[column < head])
-        text.stylize(palette.faint, GUTTER)
-        text.stylize(palette.gold, GUTTER, GUTTER + head + 1)
-        text.highlight_regex("[◇◆]", palette.harm)
-        text.highlight_regex(TURN, f"bold {palette.gm}")
+        text.stylize(colours().faint, GUTTER)
+        text.stylize(colours().gold, GUTTER, GUTTER + head + 1)
+        text.highlight_regex("[◇◆]", colours().harm)
+        text.highlight_regex(TURN, f"bold {colours().gm}")
         return text
 
 
@@ -142,16 +141,15 @@ class TeamChart(Track):
         return percent(self._share(team, self.step))
 
     def _lines(self, team: str) -> list[Text]:
-        palette = palette_of(self.app)
         index = self._present.index(team) if team in self._present else None
-        colour = palette.faint if index is None else palette.team(index)
+        colour = colours().faint if index is None else colours().team(index)
         name = Text(f"{' ' if index is None else team_mark(index)} {one_line(team)}", colour)
         label = spread(name, Text("" if index is None else self._figure(team)), GUTTER - 1)
         # The top of each chart stays clear, so that it does not run into the one above.
         shares = (self._share(team, self.step_at(column)) for column in range(self.columns))
         eighths = [ceil(share * (8 * self._rows - 2) - 1e-9) for share in shares]
         past = self.column_of(self.step) + 1
-        so_far, later = (blend(colour, palette.paper, fade) for fade in (0.25, 0.72))
+        so_far, later = (blend(colour, colours().paper, fade) for fade in (0.25, 0.72))
         lines = []
         for row in reversed(range(self._rows)):
             bars = "".join(_BARS[clamp(height - 8 * row, 0, 8)] for height in eighths)

@@ -1,12 +1,9 @@
 """Taking over a logged fight from one of its steps."""
 
 from collections.abc import Collection
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, Static
+from textual.containers import Vertical
 
 from fistful.sim.log.reader import Log
 from fistful.sim.log.store import new_log_path
@@ -16,8 +13,9 @@ from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State, Status
 from fistful.tui.session import Session
-from fistful.tui.widgets.dialogs import Dialog
+from fistful.tui.widgets.dialogs import Dialog, buttons, question
 from fistful.tui.widgets.form import field_rows
+from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.stepper import Stepper
 
 _SAME, _FRESH = "the same: one choice gives one result", "fresh ones"
@@ -48,45 +46,26 @@ def take_over(log: Log, step: int, takeover: Takeover) -> Session:
     return Session(fight, writer)
 
 
-class WhatIf(Dialog[Takeover | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", show=False),
-        Binding("down", "app.focus_next", show=False),
-        Binding("enter", "begin", "Take over"),
-        Binding("escape", "dismiss(None)", "Cancel"),
-    ]
+class WhatIf(Dialog[Takeover]):
+    BINDINGS = bindings({"↑": "app.focus_previous", "↓": "app.focus_next", "Enter": "begin"})
 
     def __init__(self, state: State, step: int) -> None:
-        super().__init__()
-        self._step = step
         self._sides: dict[str, Collection[str]] = {f"team {team}": [team] for team in state.teams}
         self._sides |= {"every side": state.teams, "nobody: watch the bots": []}
         people = (fighter for fighter in state.fighters.values() if fighter.control is Control.HUMAN)
         likeliest = next(people, state.decider)
-        self._side = Stepper(list(self._sides), likeliest and f"team {likeliest.team}", id="side")
-        self._dice = Stepper((_SAME, _FRESH), _SAME, id="dice")
-        self._script = Stepper((_DROP, _FOLLOW), _DROP if state.script_left else _FOLLOW, id="script")
-        self._fields = {"You play": self._side, "Dice": self._dice}
-        if state.script_left:
-            self._fields["Script"] = self._script
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = "What if"
-            box.border_subtitle = "↑↓ field  ←→ change  Enter take over"
-            about = f"Play on from step {self._step}, in a new log. This one does not change."
-            yield Static(about, classes="question")
-            yield from field_rows(self._fields.items())
-            with Horizontal(classes="buttons"):
-                yield Button("Take over", "primary", id="yes", compact=True)
-                yield Button("Cancel", id="no", compact=True)
+        self._side = Stepper(list(self._sides), likeliest and f"team {likeliest.team}")
+        self._dice = Stepper((_SAME, _FRESH), _SAME)
+        self._script = Stepper((_DROP, _FOLLOW), _DROP if state.script_left else _FOLLOW)
+        script = [("Script", self._script)] * bool(state.script_left)
+        box = Vertical(
+            question(f"Play on from step {step}, in a new log. This one does not change."),
+            *field_rows([("You play", self._side), ("Dice", self._dice), *script]),
+            buttons({"Take over": "begin", "Cancel": "dismiss"}),
+        )
+        box.border_subtitle = "↑↓ field  ←→ change  Enter take over"
+        super().__init__("What if", box)
 
     def action_begin(self) -> None:
         teams = self._sides[self._side.value]
         self.dismiss(Takeover(teams, self._dice.value == _FRESH, self._script.value == _FOLLOW))
-
-    def on_button_pressed(self, message: Button.Pressed) -> None:
-        if message.button.id == "yes":
-            self.action_begin()
-        else:
-            self.dismiss(None)

@@ -12,13 +12,11 @@ _WAYS = {
     "expert": "weighs the danger it walks into",
     "planner": "looks ahead with the real rules",
 }
+TACTICS = {"as the scenario sets it": ""} | {f"{each:9}{_WAYS.get(each, '')}": str(each) for each in Tactic}
+"""By their lines in the menu."""
 
 
-def format_tactic(tactic: Tactic | None) -> str:
-    return "as the scenario sets it" if tactic is None else f"{tactic:9}{_WAYS.get(tactic, '')}"
-
-
-def opposition(scenario: Scenario, tactic: Tactic) -> list[str]:
+def opposition(scenario: Scenario, tactic: str) -> list[str]:
     """The overrides that give a tactic to every team with no person in it, in each fight of a run.
 
     Those who are like a changed fighter would change with it, so the rest have their own tactics pinned.

@@ -1,9 +1,9 @@
 """A look at a scenario or a log before it is opened."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
@@ -17,8 +17,9 @@ from fistful.sim.story import verdict
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count
 from fistful.tui.screens.start.catalogue import Kind, Offer
-from fistful.tui.theme import Palette, palette_of, team_mark, team_style
-from fistful.tui.widgets.map import MapView
+from fistful.tui.theme import colours
+from fistful.tui.widgets.cards import team_text
+from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.text import one_line, plain
 
 _LOG_BYTES = 1_000_000
@@ -32,28 +33,22 @@ def _facts(state: State) -> str:
     return " · ".join(facts)
 
 
-def _teams(state: State, palette: Palette) -> Text:
-    lines = []
-    for index, team in enumerate(state.teams):
+def _teams(state: State) -> Iterator[Text]:
+    for team in state.teams:
         members = [fighter for fighter in state.fighters.values() if fighter.team == team]
         player = "you" if any(fighter.control is Control.HUMAN for fighter in members) else "bots"
-        name = (one_line(f"{team_mark(index)} {team}"), team_style(palette, index))
         names = one_line(", ".join(fighter.name for fighter in members))
-        lines.append(Text.assemble(name, (f" ({player}) ", palette.faint), names))
-    return Text("\n").join(lines)
+        yield Text.assemble(team_text(state, team), (f" ({player}) ", colours().faint), names)
 
 
 class Preview(Vertical):
     def __init__(self) -> None:
-        super().__init__()
-        self._about = Static(id="about")
-        self._map = MapView(interactive=False)
-        self._teams = Static(id="teams")
-
-    def compose(self) -> ComposeResult:
-        yield self._about
-        yield self._map
-        yield self._teams
+        self._about, self._map, self._teams = (
+            Static(id="about"),
+            MapView(interactive=False),
+            Static(id="teams"),
+        )
+        super().__init__(self._about, self._map, self._teams)
 
     def show(self, offer: Offer) -> None:
         try:
@@ -63,7 +58,7 @@ class Preview(Vertical):
                 state = opening_state(load_scenario(offer.path))
                 self._show(state, state.scenario.description)
         except FistfulError as error:
-            self._show_words(offer, plain(error, palette_of(self.app).warning))
+            self._show_words(offer, plain(error, colours().warning))
 
     def _show_log(self, offer: Offer) -> None:
         with suppress(OSError):  # reading it will say what is wrong
@@ -79,15 +74,14 @@ class Preview(Vertical):
         self._map.display = self._teams.display = False
 
     def _show(self, state: State, words: str) -> None:
-        palette = palette_of(self.app)
-        name = Text(one_line(state.scenario.name), f"bold {palette.gold}")
+        name = Text(one_line(state.scenario.name), colours().heading)
         notice = game_of(state).file.notice if state.contested else ""
         lines = [
-            Text.assemble(name, (f"  {_facts(state)}", palette.faint)),
+            Text.assemble(name, (f"  {_facts(state)}", colours().faint)),
             plain(" ".join(words.split())),
-            Text(notice, palette.gm),
+            Text(notice, colours().gm),
         ]
         self._about.update(Text("\n").join(filter(None, lines)))
-        self._teams.update(_teams(state, palette))
+        self._teams.update(Text("\n").join(_teams(state)))
         self._map.display = self._teams.display = True
         self._map.show(state)

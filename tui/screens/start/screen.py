@@ -3,59 +3,50 @@
 from itertools import groupby, product
 from pathlib import Path
 from string import ascii_lowercase, digits
-from typing import ClassVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from fistful.sim.grid import Grid
 from fistful.sim.log.reader import DamagedLog
-from fistful.sim.model.sheet import Tactic
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
-from fistful.tui.screens.help import HelpScreen, Keys
-from fistful.tui.screens.navigator import Navigator
 from fistful.tui.screens.new_file import edit, make_and_edit
+from fistful.tui.screens.page import Page
 from fistful.tui.screens.start.catalogue import Kind, Offer, game_title, offers
-from fistful.tui.screens.start.opposition import format_tactic, opposition
+from fistful.tui.screens.start.opposition import TACTICS, opposition
 from fistful.tui.screens.start.preview import Preview
 from fistful.tui.session import Session
-from fistful.tui.theme import palette_of
-from fistful.tui.widgets.cards import spread
-from fistful.tui.widgets.dialogs import Confirm, Item, Menu
-from fistful.tui.widgets.keybar import Hint, KeyBar
-from fistful.tui.widgets.text import one_line
+from fistful.tui.theme import colours
+from fistful.tui.widgets.dialogs import Confirm, Menu, numbered
+from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
+from fistful.tui.widgets.text import one_line, spread
 
 _LOGO = """\
 ┏━╸╻┏━┓╺┳╸┏━╸╻ ╻╻
 ┣╸ ┃┗━┓ ┃ ┣╸ ┃ ┃┃
 ╹  ╹┗━┛ ╹ ╹  ┗━┛┗━╸"""
-_INTRO = (
-    "Pick a scenario to fight it out against bots. Every fight is logged, and turns up under Recent fights."
-)
-_HELP: Keys = {
+_KEYS = {
     "Scenarios": (
-        ("↑ ↓, click", "Pick one and see its map"),
-        ("Enter", "Play it; a second click does the same"),
-        ("o", "Choose the tactic of the bots that you play against"),
-        ("e", "Edit it; a bundled one is first copied to this folder"),
-        ("l", "Playtest it in the lab"),
-        ("n", "Make a new one"),
+        Hint("↑ ↓, click", "Pick one and see its map"),
+        Hint("Enter", "Play it; a second click does the same"),
+        Hint("o", "Choose the tactic of the bots that you play against", "opposition"),
+        Hint("e", "Edit it; a bundled one is first copied to this folder", "edit"),
+        Hint("l", "Playtest it in the lab", "lab"),
+        Hint("n", "Make a new one", "new"),
     ),
     "Recent fights": (
-        ("Tab", "Go to them, and back"),
-        ("Enter", "Replay one"),
-        ("r", "Play on from its end"),
+        Hint("Tab", "Go to them, and back", "next_group"),
+        Hint("Enter", "Replay one"),
+        Hint("r", "Play on from its end", "resume"),
     ),
 }
-_ALWAYS = (Hint("n", "New", "new"), Hint("?", "Help", "help"), Hint("q", "Quit", "app.quit"))
+_ALWAYS = (Hint("n", "New", "new"), HELP, Hint("q", "Quit", "app.quit"))
 
 
 class Catalogue(OptionList):
@@ -68,50 +59,35 @@ class Catalogue(OptionList):
             self.highlighted = index
 
 
-class StartScreen(Screen[None]):
-    app: Navigator
-
+class StartScreen(Page):
     CSS_PATH = "start.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("e", "edit"),
-        Binding("l", "lab"),
-        Binding("n", "new"),
-        Binding("r", "resume"),
-        Binding("o", "opposition"),
-        Binding("tab", "next_group"),
-        Binding("question_mark", "help"),
-        Binding("q", "app.quit"),
-    ]
+    INTRO = "Pick a scenario to fight it out against bots. "
+    INTRO += "Every fight is logged, and turns up under Recent fights."
+    KEYS, BINDINGS = _KEYS, bindings(*_KEYS.values(), _ALWAYS)
 
     def __init__(self) -> None:
         super().__init__()
         self._catalogue = Catalogue(compact=True)
         self._offers: dict[int, Offer] = {}
-        self._tactic: Tactic | None = None
+        self._tactic = ""
 
     def compose(self) -> ComposeResult:
-        with Horizontal():
-            with Vertical(id="menu"):
-                yield Static(_LOGO, id="logo")
-                yield self._catalogue
-            yield Preview()
+        yield Horizontal(Vertical(Static(_LOGO, id="logo"), self._catalogue, id="menu"), Preview())
         yield KeyBar()
-
-    def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.on_screen_resume())
 
     @property
     def offer(self) -> Offer | None:
         index = self._catalogue.highlighted
         return None if index is None else self._offers.get(index)
 
-    def on_screen_resume(self) -> None:
+    @on(events.ScreenResume)
+    def redraw(self) -> None:
         """Another screen may have written a scenario or a log."""
-        was, catalogue, palette = self.offer, self._catalogue, palette_of(self.app)
+        was, catalogue = self.offer, self._catalogue
         options: list[Option] = []
         self._offers = {}
         for title, group in groupby(offers(Path()), lambda offer: offer.heading):
-            heading = Text("\n" * bool(options) + title, f"bold {palette.faint}")
+            heading = Text("\n" * bool(options) + title, f"bold {colours().faint}")
             options.append(Option(heading, disabled=True))
             for offer in group:
                 self._offers[len(options)] = offer
@@ -132,16 +108,14 @@ class StartScreen(Screen[None]):
             hints.insert(1, Hint("o", f"Foes: {self._tactic or 'as set'}", "opposition"))
         if any(each.kind is Kind.LOG for each in self._offers.values()):
             hints.append(Hint("Tab", "Scenarios" if offer.kind is Kind.LOG else "Recent", "next_group"))
-        self.query_one(KeyBar).show(*([hint] for hint in (*hints, *_ALWAYS)))
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_open()
+        self.query_one(KeyBar).show(*hints, *_ALWAYS)
 
     def action_next_group(self) -> None:
         in_logs = self.offer is not None and self.offer.kind is Kind.LOG
         others = (index for index, offer in self._offers.items() if (offer.kind is Kind.LOG) != in_logs)
         self._catalogue.highlighted = next(others, self._catalogue.highlighted)
 
+    @on(OptionList.OptionSelected)
     def action_open(self) -> None:
         if (offer := self.offer) is None:
             return
@@ -154,18 +128,14 @@ class StartScreen(Screen[None]):
                 self.app.open_replay(offer.path)
             except DamagedLog as error:
                 confirm = Confirm("The log is damaged", str(error), "Replay what is sound")
-                self.app.push_screen(confirm, lambda yes: self._salvage(offer.path) if yes else None)
+                confirm.open(lambda _: self._salvage(offer.path))
 
     def action_opposition(self) -> None:
-        tactics = [None, *Tactic]
+        def chosen(tactic: str) -> None:
+            self._tactic = tactic
+            self.on_option_list_option_highlighted()
 
-        def chosen(index: int | None) -> None:
-            if index is not None:
-                self._tactic = tactics[index]
-                self.on_option_list_option_highlighted()
-
-        items = [Item(str(number), format_tactic(tactic)) for number, tactic in enumerate(tactics)]
-        self.app.push_screen(Menu("The opposition's tactic", items), chosen)
+        numbered("The opposition's tactic", TACTICS, start=0).open(chosen)
 
     def _salvage(self, path: Path) -> None:
         with self.app.reporting():
@@ -186,18 +156,9 @@ class StartScreen(Screen[None]):
             edit(self.app, offer.path)
 
     def action_new(self) -> None:
-        kinds = list(product(bundled_games(), Grid))
+        def chosen(kind: tuple[str, Grid]) -> None:
+            make_and_edit(self.app, "New scenario", "my-fight.yaml", lambda file: starter_text(file, *kind))
 
-        def chosen(index: int | None) -> None:
-            if index is not None:
-                ruleset, grid = kinds[index]
-                make_and_edit(
-                    self.app, "New scenario", "my-fight.yaml", lambda file: starter_text(file, ruleset, grid)
-                )
-
-        titles = (f"{game_title(ruleset)}, {grid} grid" for ruleset, grid in kinds)
-        items = [Item(key, title) for key, title in zip(digits[1:] + ascii_lowercase, titles, strict=False)]
-        self.app.push_screen(Menu("New scenario", items), chosen)
-
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(_HELP, _INTRO))
+        kinds = zip(digits[1:] + ascii_lowercase, product(bundled_games(), Grid), strict=False)
+        items = [(key, f"{game_title(game)}, {grid} grid", (game, grid)) for key, (game, grid) in kinds]
+        Menu("New scenario", items).open(chosen)

@@ -1,16 +1,17 @@
 """A map on screen: its zoom, its scrolling and its labels."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from rich.segment import Segment
 from rich.style import Style
+from textual import events, on
 from textual.geometry import Region, Size, clamp
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from fistful.sim.grid import Cell, column_label
+from fistful.sim.grid import Board, Cell, column_label
 from fistful.sim.model.state import UP, State
-from fistful.tui.theme import palette_of
+from fistful.tui.theme import colours
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.map.drawing import Drawing
 from fistful.tui.widgets.map.tiles import Look, Overlay, Piece
@@ -30,10 +31,8 @@ def _scrolled(offset: int, view: int, start: int, end: int) -> int:
 class MapCanvas(ScrollView):
     """It draws only what is in view, at the largest zoom that fits, and keeps each line until it changes."""
 
-    def __init__(
-        self, state: State | None = None, *, interactive: bool = True, id: str | None = None
-    ) -> None:
-        super().__init__(id=id)
+    def __init__(self, *, interactive: bool = True) -> None:
+        super().__init__()
         self.can_focus = self.interactive = interactive
         self.state: State | None = None
         self.cursor: Cell | None = None
@@ -51,8 +50,11 @@ class MapCanvas(ScrollView):
         self._strips: dict[int, Strip] = {}
         self._drawn_for: object = None
         self._drawing: Drawing | None = None
-        if state is not None:
-            self.show(state)
+
+    @property
+    def board(self) -> Board:
+        assert self.state is not None
+        return self.state.board
 
     def show(self, state: State, overlay: Overlay | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
@@ -138,22 +140,16 @@ class MapCanvas(ScrollView):
     @property
     def overflows(self) -> bool:
         """Whether some of the map lies outside its room, at this zoom."""
-        return self.state is not None and not self.room.region.contains_region(
-            self._trimmed(self.tiling).region
-        )
+        return bool(self.state) and not self.room.region.contains_region(self._trimmed(self.tiling).region)
 
     def _nearest(self, cell: Cell) -> Cell:
-        assert self.state is not None
-        board = self.state.board
-        return clamp(cell[0], 0, board.width - 1), clamp(cell[1], 0, board.height - 1)
+        return clamp(cell[0], 0, self.board.width - 1), clamp(cell[1], 0, self.board.height - 1)
 
     def _tilings(self) -> list[Tiling]:
-        assert self.state is not None
-        return tilings(self.state.board.grid, getattr(self.app, "outlined", False))
+        return tilings(self.board.grid, getattr(self.app, "outlined", False))
 
     def _extent(self, tiling: Tiling) -> Size:
-        assert self.state is not None
-        return tiling.extent(self.state.board) + (self._gutter_width, 1)  # noqa: RUF005  (a Size adds by parts)
+        return tiling.extent(self.board) + (self._gutter_width, 1)  # noqa: RUF005  (a Size adds by parts)
 
     def _trimmed(self, tiling: Tiling) -> Size:
         """Its size without the outer tips of its hexes, or its top and bottom lines."""
@@ -180,6 +176,7 @@ class MapCanvas(ScrollView):
         self._strips, self._drawing = {}, None
         self.refresh()
 
+    @on(events.Resize)
     def _refit(self) -> None:
         self._fit()
         self.call_after_refresh(self._follow_again)
@@ -187,9 +184,6 @@ class MapCanvas(ScrollView):
     def _follow_again(self) -> None:
         if self._following is not None:
             self.follow(self._following)
-
-    def on_resize(self) -> None:
-        self._refit()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -207,39 +201,30 @@ class MapCanvas(ScrollView):
             self.refresh(Region(0, top, self.size.width, height))
 
     def _look(self, cell: Cell) -> Look:
-        assert self.state is not None
-        overlay, board = self.overlay, self.state.board
-        ground = board.ground(cell)
+        ground = self.board.ground(cell)
         return Look(
             ground.like,
             self.tiling.shade(cell),
             self._pieces.get(cell, ()),
             cell == self.cursor,
             cell in self._goals,
-            overlay.highlight(cell),
+            self.overlay.highlight(cell),
             getattr(self.app, "marked", False),
-            ground if ground in board.own else None,
+            ground if ground in self.board.own else None,
         )
 
     def _label(self, text: str, lit: bool) -> Segment:
-        palette = palette_of(self.app)
-        return Segment(text, Style(color=palette.gold if lit else palette.faint, bold=lit))
+        return Segment(text, Style(color=colours().gold if lit else colours().faint, bold=lit))
 
-    def _column_labels(self, columns: range) -> list[Segment]:
-        lit, width = self.cursor and self.cursor[0], self.tiling.width
-        return [
-            Segment(" " * self.tiling.outlined),
-            *(
-                self._label(centred(column_label(c), self.tiling.body.width).ljust(width), c == lit)
-                for c in columns
-            ),
-        ]
+    def _column_labels(self, columns: range) -> Iterator[Segment]:
+        yield Segment(" " * self.tiling.outlined)
+        for column in columns:
+            text = centred(column_label(column), self.tiling.body.width).ljust(self.tiling.width)
+            yield self._label(text, self.cursor is not None and self.cursor[0] == column)
 
     def _row_label(self, y: int) -> Segment:
-        assert self.state is not None
-        tiling = self.tiling
-        row, line = divmod(y, tiling.height)
-        shown = line == tiling.rim + (tiling.body.height - 1) // 2 and row < self.state.board.height
+        row, line = divmod(y, self.tiling.height)
+        shown = line == self.tiling.rim + (self.tiling.body.height - 1) // 2 and row < self.board.height
         lit = self.cursor is not None and self.cursor[1] == row
         return self._label(f"{row + 1 if shown else '':>{self._gutter_width - 1}} ", lit)
 
@@ -256,13 +241,11 @@ class MapCanvas(ScrollView):
         first = max(0, scroll.x // pitch - 1)
         columns = range(first, min(self.state.board.width, (scroll.x + width) // pitch + 1))
         if y == top:
-            label, segments = Segment(" " * self._gutter_width), self._column_labels(columns)
+            label, segments = Segment(" " * self._gutter_width), list(self._column_labels(columns))
         else:
             if self._drawing is None:
-                palette, paper = palette_of(self.app), self.background_colors[1].hex
-                self._drawing = Drawing(
-                    self.state.board, self.tiling, palette, paper, self._look, self.cursor
-                )
+                paper = self.background_colors[1].hex
+                self._drawing = Drawing(self.board, self.tiling, colours(), paper, self._look, self.cursor)
             label, segments = self._row_label(map_y), self._drawing.line(map_y, columns)
         start = scroll.x - first * pitch
         cells = Strip(segments).crop(start, start + width)

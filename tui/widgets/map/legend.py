@@ -2,12 +2,13 @@
 
 from rich.text import Text
 from textual.geometry import Size
+from textual.widgets import Static
 
 from fistful.sim.grid import Board, Ground
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.model.state import State
 from fistful.sim.story.sheets import explained
-from fistful.tui.theme import Palette
+from fistful.tui.theme import colours
 from fistful.tui.widgets.map.tiles import Look, tile
 from fistful.tui.widgets.text import one_line
 
@@ -23,12 +24,21 @@ def format_ground(state: State, ground: Ground) -> str:
     return one_line(f"{ground.name}: {', '.join(facts)}")
 
 
-def legend_text(board: Board, palette: Palette) -> Text:
+def legend_text(board: Board) -> Text:
     """Each own terrain that the map shows, as it is drawn and by name."""
     entries = []
     for ground in board.own_shown:
-        (mark,) = tile(Look(ground.like, own=ground), Size(1, 1), palette).lines[0]
+        (mark,) = tile(Look(ground.like, own=ground), Size(1, 1), colours()).lines[0]
         entries.append(
-            Text.assemble((mark.text, mark.style or ""), (one_line(f" {ground.name}"), palette.faint))
+            Text.assemble((mark.text, mark.style or ""), (one_line(f" {ground.name}"), colours().faint))
         )
     return Text("  ").join(entries)
+
+
+class Legend(Static):
+    """It is hidden while the map has no such terrain."""
+
+    def show(self, state: State | None) -> None:
+        self.set_class(not (state and state.board.own_shown), "-empty")
+        if state and state.board.own_shown:
+            self.update(legend_text(state.board))

@@ -59,9 +59,9 @@ class Overlay:
 
 class Piece(NamedTuple):
     badge: Badge
-    up: bool
-    active: bool
-    health: float
+    up: bool = True
+    active: bool = False
+    health: float = 1
     afflicted: bool = False
     hidden: bool = False
 
@@ -90,23 +90,11 @@ class Tile(NamedTuple):
     lines: tuple[tuple[Segment, ...], ...]
 
 
-def _terrain_colour(terrain: Terrain, palette: Palette) -> str:
-    return (palette.ground, palette.wall, palette.rough, palette.cover, palette.chasm)[
-        list(Terrain).index(terrain)
-    ]
-
-
 def _own_colour(ground: Ground, palette: Palette) -> str:
     try:
         return Color.parse(ground.colour.replace("grey", "gray").replace(" ", "")).hex6
     except ColorParseError:
         return palette.harm if ground.hazard else palette.gm
-
-
-def _tint(highlight: Highlight, palette: Palette) -> str:
-    return (palette.warning, palette.path, palette.danger, palette.reach, palette.threat)[
-        list(Highlight).index(highlight)
-    ]
 
 
 def _fill(look: Look, palette: Palette) -> str:
@@ -116,7 +104,8 @@ def _fill(look: Look, palette: Palette) -> str:
         return _team_fill(look.pieces[0], look, palette)
     if look.own == UNSEEN:
         return palette.unseen
-    fill = _terrain_colour(look.terrain, palette)
+    grounds = palette.ground, palette.wall, palette.rough, palette.cover, palette.chasm
+    fill = grounds[list(Terrain).index(look.terrain)]
     if look.own:
         fill = blend(palette.ground, _own_colour(look.own, palette), 0.35)
     if look.shade is None:
@@ -125,7 +114,8 @@ def _fill(look: Look, palette: Palette) -> str:
         return blend(fill, palette.warning, 0.5 + 0.05 * look.shade)
     if look.highlight and look.terrain not in _SOLID:
         hazard = look.own is not None and look.own.hazard  # it must not be overlooked under a tint
-        fill = blend(fill, _tint(look.highlight, palette), 0.3 if hazard else 1)
+        tints = palette.warning, palette.path, palette.danger, palette.reach, palette.threat
+        fill = blend(fill, tints[list(Highlight).index(look.highlight)], 0.3 if hazard else 1)
     return blend(fill, palette.text, 0.045 * look.shade)
 
 
@@ -136,12 +126,8 @@ def _edge(look: Look, palette: Palette) -> tuple[int, str]:
     if look.area:
         return 3, palette.warning
     if look.shade is None and look.highlight and look.terrain not in _SOLID:
-        colours = {
-            Highlight.PATH: palette.text,
-            Highlight.DANGER: palette.harm,
-            Highlight.REACH: palette.path,
-        }
-        return 1 + (look.highlight is not Highlight.REACH), colours.get(look.highlight, palette.gold)
+        inks = {Highlight.PATH: palette.text, Highlight.DANGER: palette.harm, Highlight.REACH: palette.path}
+        return 1 + (look.highlight is not Highlight.REACH), inks.get(look.highlight, palette.gold)
     return 0, blend(palette.faint, palette.paper, 0.45)
 
 
@@ -253,8 +239,5 @@ def tile(look: Look, body: Size, palette: Palette) -> Tile:
             lines[middle + 1] = _health(pieces[0], palette, fill, width)
     if pieces and pieces[0].up and (look.cursor or look.area):
         lines[middle] = _rimmed(lines[middle], palette.gold if look.cursor else palette.warning)
-    return Tile(
-        fill,
-        _edge(look, palette),
-        tuple(tuple(Segment.simplify(part for part in line if part.text)) for line in lines),
-    )
+    joined = (tuple(Segment.simplify(part for part in line if part.text)) for line in lines)
+    return Tile(fill, _edge(look, palette), tuple(joined))

@@ -1,12 +1,12 @@
 """The map widget."""
 
-from typing import ClassVar
+from dataclasses import dataclass
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from fistful.sim.grid import Cell
+from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.map.canvas import MapCanvas
 
 
@@ -16,33 +16,23 @@ class MapView(MapCanvas):
     With `interactive` off it is a picture: it takes no focus, has no cursor, and shrinks further to fit.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1, 0)", "Cursor left", show=False),
-        Binding("right", "step(1, 0)", "Cursor right", show=False),
-        Binding("up", "step(0, -1)", "Cursor up", show=False),
-        Binding("down", "step(0, 1)", "Cursor down", show=False),
-        Binding("shift+left", "step(-5, 0)", show=False),
-        Binding("shift+right", "step(5, 0)", show=False),
-        Binding("shift+up", "step(0, -5)", show=False),
-        Binding("shift+down", "step(0, 5)", show=False),
-        Binding("enter", "select", "Choose the cell", show=False),
-        Binding("z", "zoom", "Zoom", show=False),
-    ]
+    BINDINGS = bindings(
+        {"← →": "step({}, 0)", "↑ ↓": "step(0, {})", "Enter": "select", "z": "zoom"},
+        {"Shift+← Shift+→": "step({}, 0, 5)", "Shift+↑ Shift+↓": "step(0, {}, 5)"},
+    )
     ALLOW_SELECT = False
 
-    class CellMessage(Message):
-        def __init__(self, cell: Cell) -> None:
-            super().__init__()
-            self.cell = cell
-
-    class CursorMoved(CellMessage):
+    @dataclass
+    class CursorMoved(Message):
         """The user moved the cursor, by key or by mouse."""
 
-    class Selected(CellMessage):
+        cell: Cell
+
+    @dataclass
+    class Selected(Message):
         """The user clicked a cell, or pressed Enter on it."""
 
-    class Dragged(CellMessage):
-        """The mouse button went down on a cell, or came into one while held."""
+        cell: Cell
 
     class Zoomed(Message):
         pass
@@ -58,9 +48,10 @@ class MapView(MapCanvas):
             self.move_cursor(cell, follow=follow)
             self.post_message(self.CursorMoved(cell))
 
-    def action_step(self, across: int, down: int) -> None:
+    def action_step(self, across: int, down: int, cells: int = 1) -> None:
         if self.cursor is not None:
-            self._point_at(self._nearest((self.cursor[0] + across, self.cursor[1] + down)), follow=True)
+            cell = self.cursor[0] + across * cells, self.cursor[1] + down * cells
+            self._point_at(self._nearest(cell), follow=True)
 
     def action_select(self) -> None:
         if self.cursor is not None:
@@ -75,15 +66,12 @@ class MapView(MapCanvas):
         return cell if x >= 0 and y >= 0 and cell in self.state.board else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if (cell := self._cell_under(event)) and cell != self.cursor:
+        if cell := self._cell_under(event):
             self._point_at(cell, follow=False)
-            if event.button == 1:
-                self.post_message(self.Dragged(cell))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1 and (cell := self._cell_under(event)):
             self._point_at(cell, follow=False)
-            self.post_message(self.Dragged(cell))
 
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (cell := self._cell_under(event)):

@@ -173,7 +173,7 @@ async def test_a_resumed_fight_keeps_the_lab_and_the_editor(open_app, tmp_path, 
     async with open_app(playing(Session.resume(path))) as pilot:
         await press(pilot, "L")
         assert type(pilot.app.screen).__name__ == "LabScreen"
-        pilot.app.back()
+        pilot.app.pop_screen()
         await press(pilot, "E", "enter")
         assert type(pilot.app.screen).__name__ == "EditorScreen"
     assert load_scenario(tmp_path / "my-fight.yaml").fighters == first.fight.scenario.fighters
