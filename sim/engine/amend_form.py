@@ -2,42 +2,19 @@
 
 import json
 import re
-from collections.abc import Container, Iterator, Mapping
-from enum import Enum
+from collections.abc import Container, Mapping
 from typing import Any
 
-from attrs import has
-
 from fistful.sim.model import commands
+from fistful.sim.model.slots import Takes, record_slots
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import match
 
 _ELSEWHERE = ("at", "wounds", "conditions", "hidden", "arrives", "surprised", "control")
 """The keys of a sheet that another of the GM's changes is for, or that are settled."""
 _OTHER = "other keys"
 _SIGNED = re.compile(r"([\w.]+): *([+-][0-9]{1,9})\b")
-
-
-def _paths(record: Any, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
-    """Each single value or list of names on a sheet: its path, what it is now, and what it means."""
-    for key, (attribute, note) in keys_of(type(record)).items():
-        path, value = prefix + key, getattr(record, attribute.name)
-        if path in _ELSEWHERE:
-            continue
-        if isinstance(value, tuple):
-            yield path, [getattr(each, "name", each) for each in value], note.help
-        elif note.refers:
-            yield path, value and value.name, note.help
-        elif has(type(value)):
-            yield from _paths(value, f"{path}.")
-        elif isinstance(value, Mapping):
-            for name, item in value.items():
-                inner = f"{path}.{name}"
-                yield from _paths(item, f"{inner}.") if has(type(item)) else [(inner, item, note.help)]
-        else:
-            yield path, value.value if isinstance(value, Enum) else value, note.help
 
 
 def _typed(value: Any) -> str:
@@ -65,7 +42,9 @@ def _changed(now: Any, typed: str) -> str:
 
 
 def amend_form(fighter: Fighter, resources: Container[str]) -> Form:
-    rows = sorted(_paths(fighter.sheet), key=lambda row: "." not in row[0] or row[0].startswith("tuning."))
+    slots = (slot for slot in record_slots(fighter.sheet) if slot.path[0] not in _ELSEWHERE)
+    rows = [(".".join(s.path), s.value, s.note.help) for s in slots if s.takes is not Takes.ENTRY]
+    rows.sort(key=lambda row: "." not in row[0] or row[0].startswith("tuning."))
     # What the sheet leaves to the rules is read off the fighter, unless that holds only what is left of it.
     now = {
         path: getattr(fighter, path, None) if value is None else value

@@ -12,7 +12,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.geometry import clamp
 from textual.widgets import Label, Static
 
-from fistful.sim.scenario.yaml_edit.sheets import Slot, Takes, record_slots
+from fistful.sim.model.slots import Slot, Takes, record_slots
 from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.page import Page

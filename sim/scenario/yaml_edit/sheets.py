@@ -1,55 +1,18 @@
 """A fighter's sheet as a flat list of values, each of which can be set in the text, with its library."""
 
-from collections.abc import Iterator, Mapping
-from enum import Enum, StrEnum, auto
-from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+from functools import partial
+from typing import Any
 
-from attrs import frozen, has
-
-from fistful.sim.grid import Cell, label
+from fistful.sim.model.slots import KeyPath, Slot, Takes, record_slots
 from fistful.sim.scenario.catalogue import Listing
 from fistful.sim.scenario.yaml_edit.edits import Kind, Refused, Span
 from fistful.sim.scenario.yaml_edit.fighters import entry_span, is_free
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
-from fistful.sim.util.keys import Key, keys_of
+from fistful.sim.util.keys import Key
 from fistful.sim.util.words import fold
 
-KeyPath = tuple[str, ...]
 NAME = ("name",)
 _BEFORE_INCLUDES = ("fistful", "name", "description", "ruleset", "seed", "seeds", "max_rounds")
-
-
-class Takes(Enum):
-    NUMBER = auto()
-    CHOICE = auto()
-    TEXT = auto()
-    TEXTS = auto()
-    NAME = auto()
-    NAMES = auto()
-    """These two take names from a section, such as `weapons`."""
-    ENTRY = auto()
-    """The place to add a name to a mapping, such as `skills`. Its value is what a new one starts with."""
-
-
-@frozen
-class Slot:
-    path: KeyPath
-    takes: Takes
-    value: Any
-    note: Key
-    choices: tuple[Any, ...] = ()
-    """For text and new entries, these are only suggestions."""
-    optional: bool = False
-
-    @property
-    def section(self) -> str:
-        return self.note.refers or self.note.names or ""
-
-    @property
-    def names(self) -> set[str]:
-        """The folded names that it holds from its section."""
-        return set(map(fold, self.value if self.takes is Takes.NAMES else filter(None, [self.value])))
 
 
 def slots_of(sketch: Sketch, entry: str) -> list[Slot]:
@@ -60,52 +23,14 @@ def slots_of(sketch: Sketch, entry: str) -> list[Slot]:
     if sheet is None:
         raise Refused(f"there is no fighter called '{entry}'")
     name = Slot(NAME, Takes.TEXT, entry, Key("What the story calls it."))
-    return [name, *(slot for slot in record_slots(sheet, sketch) if slot.path != ("at",))]
-
-
-def record_slots(record: Any, sketch: Sketch | None = None, path: KeyPath = ()) -> Iterator[Slot]:
-    """Each value of a sheet or of the house rules, for a form to show. A `sketch` adds names to suggest."""
-    for key, (attribute, note) in keys_of(type(record)).items():
-        yield from _slots(sketch, attribute.type, getattr(record, attribute.name), (*path, key), note)
-
-
-def _slots(sketch: Sketch | None, kind: Any, value: Any, path: KeyPath, note: Key) -> Iterator[Slot]:
-    optional = get_origin(kind) in (UnionType, Union) and NoneType in get_args(kind)
-    if optional:
-        kind = next(part for part in get_args(kind) if part is not NoneType)
-    origin = get_origin(kind)
-    if kind == Cell:
-        yield Slot(path, Takes.TEXT, value and label(value), note, optional=optional)
-    elif origin is Mapping:
-        names, inner = get_args(kind)
-        for name, item in value.items():
-            yield from _slots(sketch, inner, item, (*path, str(name)), note)
-        known = map(str, names) if names is not str else _suggested(sketch, path, note) if sketch else ()
-        fresh = tuple(name for name in known if fold(name) not in map(fold, value))
-        yield Slot(path, Takes.ENTRY, 1 if inner is int else {}, note, fresh)
-    elif (note.refers or note.names) and origin is tuple:
-        yield Slot(path, Takes.NAMES, [getattr(item, "name", item) for item in value], note)
-    elif note.refers or note.names:
-        yield Slot(path, Takes.NAME, getattr(value, "name", value), note, optional=optional)
-    elif origin is tuple:
-        yield Slot(path, Takes.TEXTS, list(value), note)
-    elif kind is int:
-        yield Slot(path, Takes.NUMBER, value, note, optional=optional)
-    elif kind is bool:
-        yield Slot(path, Takes.CHOICE, value, note, (False, True))
-    elif note.words:
-        yield Slot(path, Takes.CHOICE, value, note, (*[None] * optional, *note.words))
-    elif has(kind):
-        yield from record_slots(value or kind(), sketch, path)
-    elif issubclass(kind, StrEnum):
-        yield Slot(path, Takes.CHOICE, value and str(value), note, (*[None] * optional, *map(str, kind)))
-    else:
-        teams = sketch.teams if sketch and path == ("team",) else ()
-        yield Slot(path, Takes.TEXT, value, note, teams, optional)
+    slots = record_slots(sheet, partial(_suggested, sketch))
+    return [name, *(slot for slot in slots if slot.path != ("at",))]
 
 
 def _suggested(sketch: Sketch, path: KeyPath, note: Key) -> list[str]:
     """The names that other sheets have at this place. Skills are also named by gear and by the rules."""
+    if path == ("team",):
+        return list(sketch.teams)
     if note.keyed == "numbers":
         return [entry.name for entry in sketch.section("numbers")]
     names: list[str] = []

@@ -124,3 +124,13 @@ def test_the_first_round_is_not_begun_again_over_a_change_to_the_fight(earlier, 
     session.decide(earlier, by_person=False)
     session.decide(RealDice(("ann",)))
     assert session.opening_wanted == asked
+
+
+@pytest.mark.parametrize(("name", "had"), [("lockpick", "B4"), ("duel", "none")])
+def test_the_cell_of_a_task_can_be_read_and_changed(name, had):
+    session = Session.load(name, 1)
+    fighter = session.state.fighters["thief" if name == "lockpick" else "knight"]
+    form = amend_form(fighter, ())
+    assert form.suit("path", "task.at") == {"value": had}
+    session.decide(form.fill({"path": "task.at", "value": "C2"}))
+    assert session.state.fighters[fighter.name].sheet.task.at == (2, 1)

@@ -11,13 +11,11 @@ from textual import events, on
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
 
+from fistful.sim.model.slots import KeyPath, Slot, Takes
 from fistful.sim.scenario.catalogue import format_data
 from fistful.sim.scenario.yaml_edit import Refused, Sketch
 from fistful.sim.scenario.yaml_edit.sheets import (
     NAME,
-    KeyPath,
-    Slot,
-    Takes,
     amend,
     rename,
     reset,

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from fistful.sim.model.slots import Takes
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.yaml_edit import Refused, include, sketch_of
-from fistful.sim.scenario.yaml_edit.sheets import Takes, amend, rename, reset, slots_of
+from fistful.sim.scenario.yaml_edit.sheets import amend, rename, reset, slots_of
 
 HEAD = "include: armoury\nfighters:\n"
 
