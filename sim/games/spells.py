@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
-from attrs import field, frozen
+from attrs import field
 
 from fistful.sim.engine.attack_forms import mp_inputs, nonlethal_inputs
 from fistful.sim.games import undertakings
@@ -31,6 +31,7 @@ from fistful.sim.rules.prices import ap_after, most_bought, mp_after, require_al
 from fistful.sim.rules.stalemates import barred_for_good, stride
 from fistful.sim.rules.tracks import healed, track_set, wounds_of
 from fistful.sim.story.previews import preview_attack
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, optional, value_at
 from fistful.sim.util.words import known_name

@@ -1,6 +1,5 @@
 """YAML text to nodes. It works from the parser's events, so no tag can build an object."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -22,7 +21,6 @@ _TAGS = {
     "!",
     *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")),
 }
-_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
 
 class BadSyntax(InputError):
@@ -173,6 +171,4 @@ def _respaced(line: str) -> str:
 
 def _joined(text: str) -> str:
     """JSON escapes a character such as an emoji in two halves."""
-    if text.isascii():
-        return text
-    return _SURROGATE_PAIR.sub(lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16"), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")

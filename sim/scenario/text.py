@@ -12,7 +12,7 @@ from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.files import require_unreserved
 from fistful.sim.util.words import printable
 
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 TOO_LARGE = f"this is past the limit of {limits.FILE_BYTES:,} bytes"
 
@@ -105,7 +105,7 @@ def lines_of(text: str, file: str) -> list[str]:
     """The lines of a text, whatever ends them. One that holds a control code is refused."""
     lines = _LINE_END.split(text.strip("\ufeff\x1a"))
     for number, line in enumerate(lines, 1):
-        if found := _CONTROL.search(line):
+        if not line.isprintable() and (found := re.search(_CONTROL, line)):
             code = f"U+{ord(found[0]):04X}"
             raise InputError(Problem(file, number, f"column {found.start() + 1} is a control code, {code}"))
     return lines

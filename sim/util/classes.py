@@ -4,7 +4,7 @@ A run compares few kinds of record, and compiling methods for them all would be 
 """
 
 from functools import partial
-from reprlib import recursive_repr
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -12,10 +12,11 @@ import attrs
 __all__ = ["add_methods", "define", "frozen"]
 
 
-@recursive_repr()
-def _repr(record: Any) -> str:
-    shown = [f"{each.name}={getattr(record, each.name)!r}" for each in record.__attrs_attrs__ if each.repr]
-    return f"{type(record).__qualname__}({', '.join(shown)})"
+def _repr_of(cls: type) -> Any:
+    names = [each.name for each in attrs.fields(cls) if each.repr]
+    template = "%s(" + ", ".join(f"{name}=%r" for name in names) + ")"
+    values = attrgetter("__class__.__qualname__", *names)
+    return lambda record: template % values(record)
 
 
 def add_methods(cls: Any, eq: bool = True, hashable: bool = True) -> None:
@@ -31,7 +32,7 @@ def add_methods(cls: Any, eq: bool = True, hashable: bool = True) -> None:
     def equals(record: Any, other: Any) -> Any:
         return borrowed("__eq__")(record, other)
 
-    cls.__repr__ = _repr
+    cls.__repr__ = _repr_of(cls)
     if eq:
         cls.__eq__ = equals
         cls.__hash__ = (lambda record: borrowed("__hash__")(record)) if hashable else None

@@ -12,7 +12,6 @@ import click
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import label
-from fistful.sim.lab.setup import Setup
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.enlisting import threatened_cells
@@ -20,6 +19,7 @@ from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text, map_lines
 from fistful.sim.story.sheets import explained, full_sheet, own_fields, sheet_fields
 from fistful.sim.util.errors import FistfulError, InputError
@@ -29,6 +29,10 @@ from fistful.tui.cli.output import print_json, say, warn
 
 def changed_scenario(source: str, overrides: tuple[str, ...]) -> Scenario:
     """With a warning for each `--set` that looks like a slip."""
+    if not overrides:
+        return load_scenario(source)
+    from fistful.sim.lab.setup import Setup  # slow to import
+
     setup = Setup.load(source, overrides)
     warn(setup.warnings())
     return setup.scenario
