@@ -131,7 +131,7 @@ class Dice:
     ) -> None:
         self._seed, self._given, self.part, self.exchange = seed, given, _OWN, 0
         self._so_far: tuple[Rolled, ...] = ()
-        self._stage, self._round, self._made, self._moment = stage, round, dict(before or ()), ""
+        self._stage, self._round, self._made, self._moment = stage, round, dict(before or {}), ""
 
     def turn_to(self, stage: int, round: int) -> None:
         """Go on into a round in which nobody has rolled yet."""

@@ -187,7 +187,7 @@ class Fighter:
         return tuple(tuple(v.items()) if type(v) is dict else v for v in _changing(self))
 
     def copy(self) -> Self:
-        twin: Self = copier(type(self))(self)
+        twin: Self = copier(type(self))(self)  # type: ignore[arg-type]
         return twin
 
 
@@ -353,7 +353,7 @@ class State:
         return self.round == 1 and fighter.sheet.surprised
 
     def copy(self) -> Self:
-        twin: Self = copier(type(self))(self)
+        twin: Self = copier(type(self))(self)  # type: ignore[arg-type]
         copy = copier(Fighter)
         twin.fighters = {name: copy(fighter) for name, fighter in self.fighters.items()}
         twin.rolls = self.rolls.copy()
