@@ -70,8 +70,8 @@ class Rolled(Event):
     reading: str = "hits"
 
     def apply(self, state: State) -> None:
-        tally, rolls = (self.who, self.purpose), state.rolls
-        rolls[tally] = rolls[tally] + 1 if tally in rolls else 1
+        tally = self.who, self.purpose
+        state.rolls[tally] = state.rolls.get(tally, 0) + 1
 
 
 @define(unsafe_hash=True)

@@ -1,7 +1,7 @@
 """The choice that an attack waits for, and going on once it is made."""
 
 from fistful.sim.mechanics.program import DEFENCE, NONE
-from fistful.sim.model.attack_events import Asked, ConsequenceKind
+from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Defend
 from fistful.sim.model.dice import total
 from fistful.sim.model.state import State
@@ -14,7 +14,7 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
 from fistful.sim.rules.reactions import is_reaction, reaction_question
 from fistful.sim.rules.scope import owed
-from fistful.sim.rules.step_odds import HARM_ONLY, StepOdds, step_odds
+from fistful.sim.rules.step_odds import StepOdds, step_odds
 from fistful.sim.rules.step_results import Offer, Question, answered, step_result
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
@@ -50,15 +50,13 @@ def answer_command(state: State, offer: Offer, mp: int = 0) -> Defend | Choose:
     return Defend(who, offer.name, mp) if choice == DEFENCE else Choose(who, offer.name)
 
 
-def answer_odds(
-    state: State, offer: Offer, mp: int = 0, kinds: frozenset[ConsequenceKind] = HARM_ONLY
-) -> StepOdds:
+def answer_odds(state: State, offer: Offer, mp: int = 0) -> StepOdds:
     """How the rest of the waiting attack could go if this option is taken."""
     question, context = pending_question(state)
     step, role = question.step, ROLE_OF_SIDE[question.step.side]
     context.values.update(answered(step, offer, mp).values)
     context.values.update({owed(role, cost.name): cost.value for cost in offer.cost})
-    return step_odds(step.program, context, kinds=kinds, start=step.place + 1)
+    return step_odds(step.program, context, start=step.place + 1)
 
 
 def decide_answer(play: Play, command: Defend | Choose) -> None:

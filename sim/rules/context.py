@@ -66,7 +66,8 @@ class AttackContext:
         """Gather what every step reads of the two fighters, and the keys that stand for that in caches."""
         attacker, target, wielded = self.attacker, self.target, self.wielded
         assert attacker is not None
-        flags = self.in_the_open + 2 * self.alone + 4 * self.swapped + 8 * self.best_case
+        is_unusual = self.in_the_open or self.alone or self.swapped or self.best_case
+        flags = is_unusual and (self.in_the_open, self.alone, self.swapped, self.best_case)
         mine = self.traits_of(attacker) if wielded else active_traits(self.state, attacker)
         self.traits = {"attacker": mine}
         self.attacker_key = attacker.derived.token, attacker.ability, mine.modifying, flags
@@ -75,7 +76,6 @@ class AttackContext:
             self.traits["target"] = theirs
             self.target_key = target.derived.token, target.ability, theirs.modifying, flags
 
-    @property
     def plain_option(self) -> AttackOption | None:
         """Its way of attacking, if that settles all of its facts."""
         return self.option if self.option and self.facts is self.option.facts else None

@@ -10,7 +10,6 @@ from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import DEFENCE_BOUGHT
-from fistful.sim.rules.step_odds import DEFAULTS, Policy
 from fistful.sim.rules.step_results import Offer, answered, last_step, step_result
 
 
@@ -24,9 +23,7 @@ class Outline(NamedTuple):
     damage: tuple[Term, ...]
 
 
-def outline(
-    context: AttackContext, program: Program | None = None, policy: Policy = DEFAULTS, settled: bool = False
-) -> Outline:
+def outline(context: AttackContext, program: Program | None = None, settled: bool = False) -> Outline:
     """With `settled`, it leaves out each roll or value that waits on a die."""
     program, before = program or program_of(context), context.values
     found, context.values = Outline([], [], ()), dict(before)
@@ -35,8 +32,7 @@ def outline(
     for step in program.steps[: last_step(program, context)]:
         result = step_result(step, context)
         if result.question:
-            offer = policy.offers(result.question, context)[0]
-            result = answered(step, offer, context.values.get(DEFENCE_BOUGHT, 0))
+            result = answered(step, result.question.default, context.values.get(DEFENCE_BOUGHT, 0))
         context.values.update(result.values)
         waits = settled and any(name.partition(".")[0] in unknown for name in program.reads[step.place])
         if step.verb == "roll" or (waits and step.verb != "ask"):

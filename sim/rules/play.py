@@ -1,7 +1,7 @@
 """One step of a fight while it is worked out, and the dice runner, which plays a game's steps in it."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -52,10 +52,9 @@ class Play:
         self.events: list[Event] = []
 
     def emit(self, *events: Event) -> None:
-        state = self.state
         for event in events:
-            event.apply(state)
-        self.events += events
+            event.apply(self.state)
+            self.events.append(event)
 
     def policy_of(self, fighter: Fighter) -> Policy | None:
         return self.policies.get(fighter.sheet.tactic)
@@ -76,7 +75,7 @@ class Play:
     ) -> StepsOutcome | None:
         """The dice runner. None if it pauses for a choice. `outcomes` puts the odds runner in its place."""
         context.begin_steps()
-        values, consequences, option = context.values, earlier, context.plain_option
+        values, consequences, option = context.values, earlier, context.plain_option()
         settled, end = (OPTION,) if option else (), last_step(program, context)
         look_up, stretches = context.state.scenario.traced.get, program.stretches
         while start < end:
@@ -88,8 +87,9 @@ class Play:
                 consequences += result.consequences
                 happen_at_once(self, context, result.consequences)
             if roll := result.roll:
-                who = context.fighter(roll.side).name
-                self.emit(*throw(self.dice, who, roll, values, roll.side != context.swapped))
+                opposing = roll.side != context.swapped
+                roller: Any = context.target if opposing else context.attacker
+                self.emit(*throw(self.dice, roller.name, roll, values, opposing))
             elif question := result.question:
                 if (offer := self.choose(question, context)) is None:
                     self.emit(asking(question, context, consequences))

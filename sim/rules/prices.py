@@ -84,8 +84,8 @@ def require_fresh(actor: Fighter, name: str) -> None:
 
 def weapon_price(context: AttackContext) -> Price:
     """What the attack in hand costs. It is refused if anything but that price forbids it."""
-    fighter, option = context.fighter(ATTACKER), context.option
-    assert option
+    fighter, option = context.attacker, context.option
+    assert fighter and option
     gear = option.gear
     if context.state.mechanics.bans:
         require_allowed(context.state, fighter, f"attack with {option.name}", *weapon_bans(gear))

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from fistful.sim.model.gear import AttackOption
-from fistful.sim.model.state import UP, Fighter
+from fistful.sim.model.state import Fighter
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import threatens
 from fistful.sim.util.traced_cache import Probe
@@ -50,8 +50,7 @@ def fighter_probe(role: str, reader: Reader, what: Hashable) -> Probe:
     return lambda context: reader(context, getattr(context, role), what)
 
 
-def read_round(context: AttackContext) -> int:
-    return context.state.round
+read_round = attrgetter("state.round")
 
 
 def read_gear(context: AttackContext) -> AttackOption | None:
@@ -115,17 +114,8 @@ def read_engaged(context: AttackContext, fighter: Fighter, _: None) -> bool:
     return bool(fighter.at) and any(threatens(state, foe, fighter.cell) for foe in state.enemies(fighter))
 
 
-def read_caught_out(context: AttackContext, fighter: Fighter, _: None) -> bool:
-    """Whether surprise leaves it without a defence."""
-    state = context.state
-    return state.is_surprised(fighter) and state.rules.surprise_defence == "none" and not context.best_case
-
-
-def read_helpless(context: AttackContext, fighter: Fighter, _: None) -> str:
-    """Why it can make no defence at all, as one word."""
-    if fighter.status is not UP:
-        return fighter.status.value
-    return "surprised" if fighter.sheet.surprised and read_caught_out(context, fighter, None) else ""
+def read_surprised(context: AttackContext, fighter: Fighter, _: None) -> bool:
+    return context.state.is_surprised(fighter)
 
 
 def read_still_to_act(context: AttackContext, fighter: Fighter, _: None) -> bool:

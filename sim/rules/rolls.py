@@ -160,13 +160,13 @@ class _Throw:
         return own
 
 
-def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bool) -> list[Event]:
+def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bool) -> tuple[Event, ...]:
     """Make a roll, and put each of its readings among the `values`. Gives its events."""
     if (fields := roll.in_event) is not None:
         made = dice.roll(who, roll.purpose, roll.label, roll.pools[0], opposing)
         for name, field in fields:
             values[name] = getattr(made, field)
-        return [made]
+        return (made,)
     thrown, pools, again = _Throw(dice, who, roll, opposing), roll.pools, roll.again is not None
     stay: Shown = (((), ()),) * len(pools)
     if again:
@@ -183,4 +183,4 @@ def throw(dice: Dice, who: str, roll: Roll, values: dict[str, Any], opposing: bo
     for each in roll.readings:
         if each in COUNTED or not counted:
             values[f"{roll.name}.{each}"] = read(roll, shown, each)
-    return thrown.events
+    return tuple(thrown.events)

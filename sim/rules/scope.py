@@ -17,7 +17,7 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Formula, NoValue
 from fistful.sim.model.gear import AttackOption, Spell, Weapon
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules import probes
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import MISSING, Reader, fact_probe, fighter_probe, read_field, read_sheet
@@ -28,12 +28,7 @@ from fistful.sim.util.traced_cache import Probe
 from fistful.sim.util.words import fold
 
 _FIELDS = frozenset(("hp_left", "tier", "moved", "initiative"))
-_SITUATION: dict[str, Reader] = {
-    "in_cover": probes.read_in_cover,
-    "engaged": probes.read_engaged,
-    "caught_out": probes.read_caught_out,
-    "helpless": probes.read_helpless,
-}
+_SITUATION: dict[str, Reader] = {"in_cover": probes.read_in_cover, "engaged": probes.read_engaged}
 _BY_POSITION = ("distance", "terrain", "moved", "allies", "enemies", "engaged")
 _SHIFTING = frozenset((*_BY_POSITION, "defence", "round", "ap", "mp", "has", "speed"))
 """The names whose values can change while nobody is hurt and no effect runs."""
@@ -89,6 +84,16 @@ class Scope:
         if self.role:
             self.read(read_sheet)
         return self.bearer.sheet
+
+    def is_caught_out(self) -> bool:
+        """Whether surprise leaves it without a defence."""
+        applies = self.context.state.rules.surprise_defence == "none" and self.sheet.surprised
+        return applies and not self.context.best_case and self.read(probes.read_surprised)
+
+    def helplessness(self) -> str:
+        """Why it can make no defence at all, as one word."""
+        status = self.read(read_field, "status")
+        return "surprised" * self.is_caught_out() if status is UP else str(status)
 
     def defence_weapon(self) -> Weapon | None:
         """The weapon that the target defends with."""
@@ -221,7 +226,9 @@ class Scope:
         if name in _FIELDS:
             return self.read(read_field, name)
         if name in _SITUATION:
-            return bool(self.read(_SITUATION[name]))
+            return self.read(_SITUATION[name])
+        if name in ("caught_out", "helpless"):
+            return self.is_caught_out() if name == "caught_out" else bool(self.helplessness())
         if name in ("ap", "speed") and (name == "speed" or OF_THE_TURN in self.extra):
             return self.turn_number(name)
         if name in names.sizes:

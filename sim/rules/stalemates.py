@@ -81,7 +81,9 @@ def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
         context = _best_case(state, fighter, option, enemy)
         if barred_for_good(context, weapon_bans(option.gear), option.gear):
             continue
-        if option.mp > fighter.mp or option.ap > Scope(context, fighter).turn_number("ap"):
+        is_fixed = "ap" not in state.mechanics.modified
+        ap = fighter.derived.ap if is_fixed else Scope(context, fighter).turn_number("ap")
+        if option.mp > fighter.mp or option.ap > ap:
             continue
         if not _could_harm(context):
             context = _best_case(state, fighter, option, enemy, most_bought(state, fighter, option.mp))

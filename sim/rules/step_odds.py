@@ -41,6 +41,7 @@ PATIENTLY = 50 * QUICKLY
 """The same for someone who has asked for exact odds."""
 _THROW = 40
 """The work of one throw, among those that stand in for a roll that can go too many ways."""
+_CHOICE = ConsequenceKind.CHOICE
 WOUNDING = (ConsequenceKind.DAMAGE, ConsequenceKind.HURT)
 
 
@@ -246,7 +247,7 @@ class _Advance:
 
     def _owing(self, values: dict[str, Any], consequence: Consequence) -> dict[str, Any]:
         """In play a cost is paid at once. Here it is noted, so that later steps read what would be left."""
-        costs = consequence.terms if consequence.kind is ConsequenceKind.CHOICE else ()
+        costs = consequence.terms if consequence.kind is _CHOICE else ()
         if consequence.kind is ConsequenceKind.MISHAP and consequence.amount:
             costs = (Term("ap", 1),)
         role = ROLE_OF_SIDE[consequence.side != self._context.swapped]
@@ -308,13 +309,13 @@ def step_odds(
     assert context.traits
     if state.mechanics.reads or state.rules.formulas.damage:
         wanted = wanted.union(*_read_by_traits(context, kinds is not HARM_ONLY))
-    if ConsequenceKind.CHOICE in kinds:
+    if _CHOICE in kinds:
         wanted |= {DEFENCE, DEFENCE_WEAPON}
-    if ConsequenceKind.EFFECTS in kinds:
+    if program.effects_read and ConsequenceKind.EFFECTS in kinds:
         wanted |= program.effects_read
     wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
     plan = _plan(program, start, last_step(program, context), wanted, state.mechanics.modified, kinds)
-    option = context.plain_option
+    option = context.plain_option()
     key = plan, policy, most, frozenset(values.items()), option
     try:
         return state.scenario.traced.get(
@@ -338,9 +339,9 @@ def _read_by_traits(context: AttackContext, effects_too: bool) -> Iterator[froze
     yield from (each.modifiers_read for each in sides)
 
 
-def damage_odds(context: AttackContext, policy: Policy = DEFAULTS) -> Mapping[int, float]:
+def damage_odds(context: AttackContext) -> Mapping[int, float]:
     """The chance of each amount of an attack's own damage. What a hit sets off is left out."""
     amounts: dict[int, float] = defaultdict(float)
-    for outcome, chance in step_odds(context.state.game.attack, context, policy).ways:
+    for outcome, chance in step_odds(context.state.game.attack, context).ways:
         amounts[outcome.damage] += chance
     return amounts

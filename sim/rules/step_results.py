@@ -20,7 +20,7 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula, NoValue
 from fistful.sim.model.gear import PURE
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
-from fistful.sim.rules.probes import read_caught_out, read_field, read_helpless
+from fistful.sim.rules.probes import read_field
 from fistful.sim.rules.rolls import ADDED, COUNTED, FACES, Roll
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_WEAPON, Scope, floored
 from fistful.sim.rules.sums import MODIFIERS, Sum, damage_terms
@@ -87,11 +87,11 @@ def side_scope(context: AttackContext, side: int) -> Scope:
     return Scope(context, context.fighter(side), None, ROLE_OF_SIDE[side != context.swapped], True)
 
 
-def owner_of(step: Step, scope: Scope) -> Scope:
+def _owner_of(step: Step, scope: Scope) -> Scope:
     return scope.of("target") if step.side else scope
 
 
-def taking(step: Step, scope: Scope, takes: tuple[str, ...]) -> tuple[Scope, tuple[str, ...]]:
+def _taking(step: Step, scope: Scope, takes: tuple[str, ...]) -> tuple[Scope, tuple[str, ...]]:
     """The scope, with the word that `roll` is there, and the modifiers that add to a step this time."""
     if takes == (step.name,) and step.name not in scope.context.state.mechanics.modified:
         return scope, ()
@@ -105,12 +105,12 @@ def taking(step: Step, scope: Scope, takes: tuple[str, ...]) -> tuple[Scope, tup
     return scope.having({"roll": (word,)}) if word else scope, (*takes, *[NEXT_ROLL] * step.takes_bought)
 
 
-def bonuses_spent(step: Step, owner: Scope, takes: tuple[str, ...]) -> tuple[Consequence, ...]:
+def _bonuses_spent(step: Step, owner: Scope, takes: tuple[str, ...]) -> tuple[Consequence, ...]:
     bonuses = len(owner.traits().modifiers.get(NEXT_ROLL, ())) if NEXT_ROLL in takes else 0
     return (Consequence(ConsequenceKind.BONUSES_SPENT, step.side, amount=bonuses),) * bool(bonuses)
 
 
-def bought_terms(step: Step, scope: Scope) -> list[Term]:
+def _bought_terms(step: Step, scope: Scope) -> list[Term]:
     if not (step.takes_bought and scope.context.state.game.file.bought_dice):
         return []
     return [Term("MP", (scope.step_value(DEFENCE_BOUGHT) if step.side else scope.fact("bought")) or 0)]
@@ -169,13 +169,13 @@ def _read_of(step: Step, names: Iterable[str]) -> list[str]:
     return sorted(name.removeprefix(prefix) for name in names if name.startswith(prefix))
 
 
-def pools_of(
+def _pools_of(
     step: Step, scope: Scope, counted: bool = True
 ) -> tuple[tuple[Pool, ...], tuple[Consequence, ...]]:
     """A pool for each kind of a roll's dice, and what making it uses up. Not `counted`, they have no dice."""
-    rolling, counts_as = taking(step, scope, step.counts_as)
-    scope, takes = taking(step, scope, step.takes)
-    program, kinds, owner = step.program, _kinds(step), owner_of(step, scope)
+    rolling, counts_as = _taking(step, scope, step.counts_as)
+    scope, takes = _taking(step, scope, step.takes)
+    program, kinds, owner = step.program, _kinds(step), _owner_of(step, scope)
     has_own_dice = step.keys.purpose == INITIATIVE and not step.keys.success_on
     usual = () if has_own_dice else (scope.context.state.game.file.dice,)
     main = match(step.keys.modified or "", kinds) or next(iter(kinds))
@@ -185,12 +185,12 @@ def pools_of(
     pools = []
     for name, kind in kinds.items():
         layers, is_main = (kind, step.keys, *usual), name == main
-        die = _die(scope, layers, owner_of(step, rolling) if "rolls" in counts_as else None)
+        die = _die(scope, layers, _owner_of(step, rolling) if "rolls" in counts_as else None)
         terms: list[Term] = []
         if counted and (is_main or given is None or kind.replaces):
             terms = Sum(scope, owner, takes * is_main, program).add(kind.dice, given).terms()
         if counted and is_main and takes:
-            terms += (*owner.modifier_terms(takes, of_sheet=False), *bought_terms(step, scope))
+            terms += (*owner.modifier_terms(takes, of_sheet=False), *_bought_terms(step, scope))
         fewest = _dice_key(layers, "at_least") if is_main else None
         dice = min(limits.POOL_DICE, max(total(terms), scope.amount(fewest) if fewest else 0, 0))
         readings = (HITS, *(name for name, _ in die.counts), *_MAIN_READINGS)
@@ -203,7 +203,7 @@ def pools_of(
         if dice := min(whole.dice, part.dice):
             pools[at] = evolve(whole, terms=(*whole.terms, Term(part.kind, -dice)), dice=whole.dice - dice)
         pools[place] = evolve(part, terms=(), dice=dice)
-    return tuple(pools), bonuses_spent(step, owner, takes)
+    return tuple(pools), _bonuses_spent(step, owner, takes)
 
 
 def _picked_up(reroll: Step, scope: Scope, pools: Sequence[Pool]) -> tuple[frozenset[int], ...]:
@@ -237,19 +237,19 @@ def _roll_of(step: Step, scope: Scope, pools: tuple[Pool, ...]) -> Roll:
     return Roll(step.name, step.side, purpose, label, pools, tuple(readings), kept, retried, later=later)
 
 
-def roll_step(step: Step, scope: Scope) -> StepResult:
+def _roll_step(step: Step, scope: Scope) -> StepResult:
     for name, choice in step.program.choices.items():
         if step.keys.dice and f"{name}.dice" in step.keys.dice.names:
             option = choice.keys.options.get(scope.step_value(name))
             if not (option and option.dice):
                 return SKIPPED
-    pools, spent = pools_of(step, scope)
+    pools, spent = _pools_of(step, scope)
     return StepResult(consequences=spent, roll=_roll_of(step, scope, pools))
 
 
-def reroll_step(step: Step, scope: Scope) -> StepResult:
+def _reroll_step(step: Step, scope: Scope) -> StepResult:
     assert step.rolled_by
-    pools, _ = pools_of(step.rolled_by, scope, counted=False)
+    pools, _ = _pools_of(step.rolled_by, scope, counted=False)
     roll = _roll_of(step.rolled_by, scope, pools)
     return StepResult(roll=evolve(roll, label=step.cause or "reroll", again=_picked_up(step, scope, pools)))
 
@@ -264,7 +264,7 @@ def _option_pool(step: Step, scope: Scope, name: str, weapon: str | None) -> Poo
     rolls = (each for each in step.program.rolls.values() if each.keys.dice)
     roll = next((each for each in rolls if f"{step.name}.dice" in each.keys.dice.names), None)  # type: ignore[union-attr]
     words = {"option": name, step.name: (fold(name),), DEFENCE_WEAPON: weapon}
-    return pools_of(roll, scope.having(words))[0][0] if roll else None
+    return _pools_of(roll, scope.having(words))[0][0] if roll else None
 
 
 def _size(offer: Offer) -> int:
@@ -272,9 +272,9 @@ def _size(offer: Offer) -> int:
 
 
 def _refusal(step: Step, scope: Scope, name: str, option: Option) -> str:
-    owner, defends = owner_of(step, scope), step.name == DEFENCE and name != NONE
+    owner, defends = _owner_of(step, scope), step.name == DEFENCE and name != NONE
     attacking = defends and scope.fact("attacking")
-    if attacking and (helpless := owner.read(read_helpless)):
+    if attacking and (helpless := owner.helplessness()):
         return f"is {helpless}, and cannot defend"
     if not scope.holds(option.when):
         return f"cannot choose {name} here: that needs {option.when}"
@@ -288,7 +288,7 @@ def _refusal(step: Step, scope: Scope, name: str, option: Option) -> str:
 
 
 def _offer(step: Step, scope: Scope, name: str, value: int | str, option: Option, times: int = 1) -> Offer:
-    owner, game = owner_of(step, scope), scope.context.state.game
+    owner, game = _owner_of(step, scope), scope.context.state.game
     if refusal := _refusal(step, scope, name, option):
         return Offer(name, value, refusal=refusal)
     cost = []
@@ -329,7 +329,7 @@ class _OptionNames:
         return self._places[name] if not owner and name in self._places else self._scope.value(owner, name)
 
 
-def ask_step(step: Step, scope: Scope) -> StepResult:
+def _ask_step(step: Step, scope: Scope) -> StepResult:
     keys, priced = step.keys, Option(cost=step.keys.cost)
     if keys.options:
         offers = [_offer(step, scope, name, name, option) for name, option in keys.options.items()]
@@ -358,7 +358,7 @@ def ask_step(step: Step, scope: Scope) -> StepResult:
 
 
 def answered(step: Step, offer: Offer, bought: int = 0) -> StepResult:
-    """What comes of taking an option. `bought` are the dice that MP adds to a defence."""
+    """What comes of _taking an option. `bought` are the dice that MP adds to a defence."""
     values = {step.name: offer.value}
     if step.name == DEFENCE:
         how = {DEFENCE_WEAPON: offer.weapon, DEFENCE_BOUGHT: bought}
@@ -395,22 +395,22 @@ def _work_out(step: Step, context: AttackContext) -> StepResult:
 def _let(step: Step, scope: Scope) -> StepResult:
     assert step.formula
     keys = step.keys
-    scope, takes = taking(step, scope, step.takes)
+    scope, takes = _taking(step, scope, step.takes)
     if not takes and keys.show is Showing.NEVER and not keys.against:
         value = scope.amount(step.formula)
         return StepResult({step.name: max(value, scope.amount(keys.at_least)) if keys.at_least else value})
-    owner = owner_of(step, scope)
+    owner = _owner_of(step, scope)
     first, *rest = Sum(scope, owner, takes, step.program).add(step.formula).terms() or [Term("", 0)]
     terms, more = [first, *(term for term in rest if term.value)], owner.modifier_terms(takes, of_sheet=False)
     if takes and step.is_fixed_defence:
         more = floored(more, total(terms))
-        if owner.read(read_caught_out):
+        if owner.is_caught_out():
             terms = more = []
         elif ban := owner.traits().bans.get("defend"):
             more = [Term(ban.trait.name, -total(terms))]
-    terms += (*more, *(term for term in bought_terms(step, scope) if term.value))
+    terms += (*more, *(term for term in _bought_terms(step, scope) if term.value))
     value = max(total(terms), scope.amount(keys.at_least)) if keys.at_least else total(terms)
-    result = StepResult({step.name: value}, bonuses_spent(step, owner, takes))
+    result = StepResult({step.name: value}, _bonuses_spent(step, owner, takes))
     result.sum = None if keys.show is Showing.NEVER and not keys.against else tuple(terms)
     if terms[1:] if keys.show is Showing.SUMS else keys.show is Showing.ALWAYS or keys.against:
         against = scope.amount(keys.against) if keys.against else None
@@ -459,9 +459,9 @@ def _grant(step: Step, scope: Scope) -> StepResult:
 
 
 _VERBS: dict[str, Callable[[Step, Scope], StepResult]] = {
-    "roll": roll_step,
-    "reroll": reroll_step,
-    "ask": ask_step,
+    "roll": _roll_step,
+    "reroll": _reroll_step,
+    "ask": _ask_step,
     "let": _let,
     "flag": lambda step, scope: StepResult({step.name: int(scope.holds(step.formula))}),
     "miss": lambda step, scope: StepResult(misses=True) if scope.holds(step.keys.miss) else SKIPPED,

@@ -144,9 +144,12 @@ def next_in_round(play: Play) -> bool:
     while True:
         if state.place is not None and _close_place(play, state.fighters[state.place]):
             return True
-        if (coming := next(filterfalse(set(state.passed).__contains__, state.order), None)) is None:
+        coming = state.order[len(state.passed) :]
+        if state.passed + coming != state.order:  # it was changed in the middle of the round
+            coming = tuple(filterfalse(set(state.passed).__contains__, state.order))
+        if not coming:
             return False
-        if _open_place(play, state.fighters[coming]):
+        if _open_place(play, state.fighters[coming[0]]):
             return True
 
 

@@ -19,21 +19,22 @@ class Traceable(Protocol):
     """The probes that have been asked so far, with their answers. None while nobody is watching."""
 
 
-class _Fork:
-    __slots__ = ("branches", "name", "probe")
+class _Node:
+    """A fork, which asks a probe and has a branch for each answer, or else a leaf, which holds a result."""
 
-    def __init__(self, probe: Probe) -> None:
-        self.probe = probe
+    __slots__ = ("name", "probe", "then")
+
+    def __init__(self, probe: Probe | None, then: Any) -> None:
+        self.probe, self.then = probe, then
         self.name: str | None = getattr(probe, "value_name", None)
         """Most probes only read this one of the subject's `values`, which is quicker done without a call."""
-        self.branches: dict[Hashable, Any] = {}
 
 
 class TracedCache:
-    """It starts afresh when it is full. A result must never be None."""
+    """It starts afresh when it is full."""
 
     def __init__(self) -> None:
-        self._roots: dict[Hashable, Any] = {}
+        self._roots: dict[Hashable, _Node] = {}
         self._size = 0
         self.shared = Memo()
         """One object for equal results, where later keys are made of them."""
@@ -48,17 +49,19 @@ class TracedCache:
         settled: Container[str] = (),
     ) -> T:
         """`compute(key, subject)`. No probe is kept that `follows` what the key has `settled`."""
-        node, outer = self._roots.get(key), subject.trace
-        if outer is None:
-            value = subject.values.get
-            while type(node) is _Fork:
-                node = node.branches.get(value(node.name) if node.name else node.probe(subject))
-        else:
-            while type(node) is _Fork:
-                answer = outer[node.probe] = node.probe(subject)
-                node = node.branches.get(answer)
-        if node is not None:
-            return node  # type: ignore[no-any-return]
+        outer = subject.trace
+        try:
+            node = self._roots[key]
+            if outer is None:
+                while node.probe:
+                    node = node.then[subject.values.get(node.name) if node.name else node.probe(subject)]
+            else:
+                while node.probe:
+                    answer = outer[node.probe] = node.probe(subject)
+                    node = node.then[answer]
+            return node.then  # type: ignore[no-any-return]
+        except KeyError:
+            pass
         trace = subject.trace = {}
         try:
             result = compute(key, subject)
@@ -76,7 +79,7 @@ class TracedCache:
         if Memo.SIZE:
             branches = self._roots
             for probe, answer in answers:
-                fork = branches.get(key) or branches.setdefault(key, _Fork(probe))
-                branches, key = fork.branches, answer
-            branches[key] = result
+                fork = branches.get(key) or branches.setdefault(key, _Node(probe, {}))
+                branches, key = fork.then, answer
+            branches[key] = _Node(None, result)
             self._size += 1
