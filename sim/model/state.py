@@ -59,16 +59,14 @@ class Affliction:
     """Whether it came in the bearer's turn that is now under way, which does not count."""
 
 
-def _make_copier(kind: Any) -> Callable[[Any], Any]:
+@cache
+def copier(kind: Any) -> Callable[[Any], Any]:
     """Makes shallow copies of a record. Spelling out the assignments is ten times quicker than a loop."""
     lines = "".join(f"    twin.{each.name} = original.{each.name}\n" for each in fields(kind))
     made: dict[str, Any] = {"new": object.__new__, "kind": kind}
     exec(f"def copy(original):\n    twin = new(kind)\n{lines}    return twin", made)
     copy: Callable[[Any], Any] = made["copy"]
     return copy
-
-
-copier: Callable[[Any], Callable[[Any], Any]] = cache(_make_copier)
 
 
 @frozen(kw_only=True)
