@@ -132,7 +132,7 @@ class FistfulApp(Navigator):
 
             screen = PlayScreen(session)
         else:
-            from fistful.tui.screens.scene import SceneScreen
+            from fistful.tui.screens.downtime.scene import SceneScreen
 
             screen = SceneScreen(session)
         self.action_leave()
@@ -140,7 +140,7 @@ class FistfulApp(Navigator):
         self.push_screen(screen)
 
     def open_camp(self, session: "Session") -> None:
-        from fistful.tui.screens.camp import CampScreen
+        from fistful.tui.screens.downtime.camp import CampScreen
 
         self.push_screen(CampScreen(session))
 

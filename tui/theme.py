@@ -12,28 +12,28 @@ TEAM_MARKS = "●▲■◆▼◀▶○△□◇▽"
 class Palette:
     """Colours for the widgets that draw themselves line by line, and so cannot use a stylesheet.
 
-    Each stays distinct when a terminal rounds it to one of 256 colours.
+    Each stays distinct when a terminal rounds it to one of 256 colours. The defaults are the dark theme.
     """
 
-    paper: str
-    text: str
-    faint: str
-    gold: str
-    good: str
-    warning: str
-    harm: str
-    gm: str
-    teams: tuple[str, ...]
-    ground: str
-    wall: str
-    rough: str
-    cover: str
-    chasm: str
-    reach: str
-    danger: str
-    threat: str
-    unseen: str
-    path: str
+    paper: str = "#16171b"
+    text: str = "#e4e1d8"
+    faint: str = "#8b909d"
+    gold: str = "#f0c15a"
+    good: str = "#7bd88f"
+    warning: str = "#f5a25d"
+    harm: str = "#ff6b6b"
+    gm: str = "#c9a0f5"
+    teams: tuple[str, ...] = ("#62b4ff", "#ff8a65", "#b7e06a", "#dd9bf0", "#5fdcc8", "#f590b5")
+    ground: str = "#2a2d34"
+    wall: str = "#7d8088"
+    rough: str = "#54452c"
+    cover: str = "#25522e"
+    chasm: str = "#06070b"
+    reach: str = "#244369"
+    danger: str = "#6e2a2e"
+    threat: str = "#17605c"
+    unseen: str = "#0a0a0c"
+    path: str = "#3a86d6"
 
     @property
     def heading(self) -> str:
@@ -44,27 +44,7 @@ class Palette:
         return self.teams[index % len(self.teams)]
 
 
-DARK = Palette(
-    paper="#16171b",
-    text="#e4e1d8",
-    faint="#8b909d",
-    gold="#f0c15a",
-    good="#7bd88f",
-    warning="#f5a25d",
-    harm="#ff6b6b",
-    gm="#c9a0f5",
-    teams=("#62b4ff", "#ff8a65", "#b7e06a", "#dd9bf0", "#5fdcc8", "#f590b5"),
-    ground="#2a2d34",
-    wall="#7d8088",
-    rough="#54452c",
-    cover="#25522e",
-    chasm="#06070b",
-    reach="#244369",
-    danger="#6e2a2e",
-    threat="#17605c",
-    unseen="#0a0a0c",
-    path="#3a86d6",
-)
+DARK = Palette()
 LIGHT = Palette(
     paper="#f5f5f3",
     text="#26282e",

@@ -4,6 +4,7 @@ import asyncio
 
 from fistful.tui.session import Session
 from tests.helpers import start
+from tests.tui.pointing import offset_of
 from tests.tui.screenshots import screen_text
 
 YARD = """
@@ -80,7 +81,7 @@ async def click_on(pilot, words):
 
 async def click_cell(pilot, cell):
     view = pilot.app.screen.board.map
-    await pilot.click(view, offset=view.offset_of(cell))
+    await pilot.click(view, offset=offset_of(view, cell))
     await settle(pilot)
     return screen_text(pilot.app)
 

@@ -35,3 +35,9 @@ async def answer(pilot, words):
     pilot.app.screen.query_one("Input").value = str(words)
     await pilot.press("enter")
     await pilot.pause()
+
+
+def offset_of(view, cell):
+    """The middle of a cell, measured from the map's corner."""
+    x, y = view.tiling.region(cell).offset - view.scroll_offset + view._margin + view.gutter.top_left
+    return x + view._gutter_width + view.tiling.width // 2, y + 1 + view.tiling.rim - view._cut

@@ -14,13 +14,15 @@ from fistful.sim.model.faces import Shown
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
-from fistful.sim.story import tell_step
+from fistful.sim.story import Ink, line, tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.page import Page
+from fistful.tui.screens.reading import SheetPage
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
 from fistful.tui.widgets.keybar import bindings
+from fistful.tui.widgets.story import StoryLog
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
@@ -43,14 +45,26 @@ class SessionScreen(Page):
 
     BINDINGS = bindings({"u": "undo", "U": "redo"})
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, story: StoryLog) -> None:
         super().__init__()
         self.session = session
+        self.story = story
+        description = " ".join(session.fight.scenario.description.split())
+        story.can_focus, story.preface = False, [line((description, Ink.SPEECH), depth=0)] * bool(description)
         self._next_step: TimerHandle | None = None
 
     @property
     def state(self) -> State:
         return self.session.state
+
+    @property
+    def subject(self) -> Fighter:
+        """The fighter that is pointed at."""
+        raise NotImplementedError
+
+    @property
+    def cursor(self) -> Cell:
+        return self.subject.at or (0, 0)
 
     def show_state(self) -> None:
         """Draw `self.state`. It is called when the screen comes to the front, and after every change."""
@@ -184,14 +198,20 @@ class SessionScreen(Page):
         if steps:
             self.report(f"{done}: {format_steps(steps, self.session.game)}.")
 
-    def open_gm(self, fighter: Fighter, cell: Cell, entry: int | None = None) -> None:
-        from fistful.tui.screens.gm import GmMenu
+    def action_gm(self, entry: int | None = None) -> None:
+        from fistful.tui.screens.gm.menu import GmMenu
 
         def decide_all(commands: list[Command]) -> None:
             for command in commands:
                 self.decide(command)
 
-        GmMenu(self.session, fighter, cell, entry).open(decide_all)
+        GmMenu(self.session, self.subject, self.cursor, entry).open(decide_all)
+
+    def action_sheet(self, name: str | None = None) -> None:
+        SheetPage(self.state, name or self.subject.name).open()
+
+    def action_page(self, by: int) -> None:
+        self.story.scroll_relative(y=by * max(1, self.story.size.height - 1), animate=False)
 
     def action_rules(self) -> None:
         from fistful.tui.screens.rules import RulesScreen

@@ -19,12 +19,11 @@ from fistful.sim.story.dice import faces, format_dice, format_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
-from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog, buttons, question
 from fistful.tui.widgets.form import field_rows
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.story import line_text
-from fistful.tui.widgets.text import one_line, refused_text
+from fistful.tui.widgets.text import bold, faint, one_line, refused_text, stack
 
 _RECALLED = 6
 
@@ -41,9 +40,9 @@ def _so_far(rolls: Sequence[Rolled]) -> Iterator[Static]:
     lines: list[Text] = []
     for (who, label), alike in groupby(rolls, lambda roll: (roll.who, roll.label)):
         shown = [line_text(line(*faces(roll))) for roll in alike if roll.dice]
-        lines.append(Text(" ").join([Text(one_line(f"{who}, {label}:"), colours().faint), *shown]))
+        lines.append(Text(" ").join([faint(f"{who}, {label}:"), *shown]))
     if lines:
-        yield question(Text("\n").join([Text("Rolled so far", "bold"), *lines[-_RECALLED:]]))
+        yield question(stack(bold("Rolled so far"), *lines[-_RECALLED:]))
 
 
 class DicePrompt(Dialog[Shown | Source]):
@@ -70,7 +69,7 @@ class DicePrompt(Dialog[Shown | Source]):
         counts = [(successes, self._successes), ("and how many show 1", self._ones)]
         box = Vertical(
             *_so_far([*earlier, *call.so_far]),
-            question(Text.assemble((asked, "bold"), f": {terms}")),
+            question(Text.assemble(bold(asked), f": {terms}")),
             *field_rows([("Faces", self._faces), *counts * pool.by_counts]),
             self._verdict,
             buttons({"Use (Enter)": "use", "Leave it to the seed (s)": "seed", "Take back (Esc)": "dismiss"}),

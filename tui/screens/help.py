@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 from textual.containers import VerticalScroll
-from textual.geometry import Size, clamp
+from textual.geometry import clamp
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -15,15 +15,14 @@ from fistful.sim.grid import Terrain
 from fistful.sim.model.state import State
 from fistful.sim.story import Ink, line
 from fistful.sim.story.glossary import glossary, is_in
-from fistful.tui.theme import colours
 from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.cards import track_text
 from fistful.tui.widgets.dialogs import Ask, Dialog
 from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
-from fistful.tui.widgets.map.legend import format_ground
-from fistful.tui.widgets.map.tiles import Highlight, Look, Piece, tile
+from fistful.tui.widgets.map.legend import format_ground, sample
+from fistful.tui.widgets.map.tiles import Highlight, Look, Piece
 from fistful.tui.widgets.story import line_text
-from fistful.tui.widgets.text import plain
+from fistful.tui.widgets.text import heading, plain
 
 Keys = Mapping[str, Sequence[Hint]]
 """Under each heading, some keys and what they do."""
@@ -50,8 +49,7 @@ _MARKS = {
 def _legend(state: State) -> Iterator[tuple[Text, str]]:
     own = {Look(each.like, own=each): format_ground(state, each) for each in state.board.own_shown}
     for look, meaning in (_MARKS | own).items():
-        segments = tile(look._replace(marked=True), Size(5, 1), colours()).lines[0]
-        yield Text.assemble(*((part.text, part.style or "") for part in segments)), meaning
+        yield sample(look._replace(marked=True), 5), meaning
     yield track_text(("X/", "..", "..")), "Wound tiers: X lethal, / non-lethal, ▪ HP left"
     dice = line(("5", Ink.SUCCESS), " ", ("3", Ink.FAINT), " ", ("1", Ink.ONE))
     yield line_text(dice), "Dice: a success, a failure, and a 1"
@@ -86,16 +84,14 @@ class HelpScreen(Dialog[None]):
         self._sections["On every screen"] = _EVERYWHERE
 
     def _show(self, sought: str | None = "") -> None:
-        sought, gold = (sought or "").casefold(), colours().heading
+        sought = (sought or "").casefold()
         parts: list[RenderableType] = [plain(self._intro)] if self._intro and not sought else []
         for title, rows in self._sections.items():
-            table = Table.grid(padding=(0, 2))
             longest = max((len(word) for key, _ in rows for word in str(key).split()), default=0)
-            table.add_column(width=clamp(longest, 13, 28), overflow="fold")
-            table.add_column()
+            table = Table.grid(Column(width=clamp(longest, 13, 28), overflow="fold"), "", padding=(0, 2))
             for key, meaning in rows:
                 if sought in f"{key} {meaning}".casefold():
-                    table.add_row(plain(key, gold) if isinstance(key, str) else key, plain(meaning))
+                    table.add_row(heading(key) if isinstance(key, str) else key, plain(meaning))
             if table.rows:
                 parts += [Text("\n" * bool(parts) + title, "bold underline"), table]
         self._page.update(Group(*parts) if parts else plain(f"Nothing here mentions '{sought}'."))

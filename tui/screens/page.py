@@ -2,12 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual.screen import Screen
 
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_files
+from fistful.sim.scenario.starter import copied_text
+from fistful.sim.util.files import write_text
 from fistful.tui.screens.help import HelpScreen, Keys
 from fistful.tui.screens.navigator import Navigator
+from fistful.tui.widgets.saving import ask_for_new_file
 
 
 class Page(Screen[None]):
@@ -29,6 +34,24 @@ class Page(Screen[None]):
         Textual's `set_timer` never fires if the machine stalls for the length of the delay as it starts.
         """
         return asyncio.get_running_loop().call_later(seconds, self.call_next, callback)
+
+    def edit(self, path: Path) -> None:
+        """Open the editor on a scenario, or on a copy of it if it is a bundled one."""
+        if path in bundled_files().values():
+            why = "This scenario comes with Fistful, so you edit a copy of it."
+            self.make_and_edit("Edit a copy", f"my-{path.name}", lambda file: copied_text(path, file), why)
+        else:
+            with self.app.reporting():
+                self.app.open_editor(path)
+
+    def make_and_edit(self, title: str, name: str, text_for: Callable[[Path], str], why: str = "") -> None:
+        """Ask for a file's name until one can be written, and then open it in the editor."""
+
+        def write(file: Path) -> None:
+            write_text(file, text_for(file))
+            self.app.open_editor(file)
+
+        ask_for_new_file(title, name, SUFFIXES, "Save and edit", write, why)
 
     def action_help(self) -> None:
         HelpScreen(self.KEYS, self.INTRO).open()

@@ -17,10 +17,9 @@ from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.page import Page
 from fistful.tui.session import Session
-from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.stepper import Stepper
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import bold, faint, heading, plain, stack
 
 _RING = 12
 """How many numbers a rule offers when it can also be null, and so cannot be typed."""
@@ -41,7 +40,7 @@ class _Value(Stepper):
     """Shows a value as a scenario spells it, so that it can be copied there."""
 
     def render(self) -> Text:
-        return Text.assemble("‹ ", (_written(self.value), "bold"), " ›", no_wrap=True)
+        return Text.assemble("‹ ", bold(_written(self.value)), " ›", no_wrap=True)
 
 
 class _Rule(Vertical):
@@ -94,9 +93,7 @@ class RulesScreen(Page):
     def compose(self) -> ComposeResult:
         scenario = self.session.fight.scenario
         title = Text.assemble(
-            ("House rules  ", colours().heading),
-            (one_line(scenario.name), "bold"),
-            (f"  {self.session.game.title}", colours().faint),
+            heading("House rules  "), bold(scenario.name), faint(f"  {self.session.game.title}")
         )
         yield Static(title, classes="titlebar")
         with Horizontal(id="heads"):
@@ -124,8 +121,8 @@ class RulesScreen(Page):
     @on(events.Mount)
     @on(Stepper.Changed)
     def _show(self) -> None:
-        about = "Enter starts the fight again in a new log, with these flags:\n"
-        self._flags.update(Text.assemble((about, colours().faint), (one_line(self.flags), colours().heading)))
+        about = "Enter starts the fight again in a new log, with these flags:"
+        self._flags.update(stack(faint(about), heading(self.flags)))
 
     def _place(self) -> int:
         return next((index for index, rule in enumerate(self._rules) if rule.stepper.has_focus), 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
@@ -58,9 +58,8 @@ class WhoWins(Dialog[None]):
         ]
         if chance and (draw := 1 - sum(chance.win.values())) > 1e-9:
             rows.append(("  a draw", colours().faint, draw))
-        table = Table.grid(padding=(0, 1))
-        table.add_column(max_width=20, no_wrap=True)
-        table.add_column(width=4, justify="right")
+        columns = Column(max_width=20, no_wrap=True), Column(width=4, justify="right")
+        table = Table.grid(*columns, padding=(0, 1))
         for who, colour, share in rows:
             figure = "…" if share is None else percent(share)
             table.add_row(Text(one_line(who), colour), figure, Text("█" * round(_BAR * (share or 0)), colour))

@@ -49,7 +49,8 @@ def _tags(name: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=32)
-def _badges(members: tuple[tuple[str, str], ...], cast: tuple[str, ...]) -> dict[str, Badge]:
+def badges_for(members: tuple[tuple[str, str], ...], cast: tuple[str, ...] = ()) -> dict[str, Badge]:
+    """`members` are names with their teams. Those in `cast` have the first pick of the tags."""
     teams = {team: index for index, team in enumerate(dict.fromkeys(team for _, team in members))}
     names: dict[str, str] = {}
     for name in dict.fromkeys((*cast, *(name for name, _ in members))):
@@ -61,4 +62,4 @@ def _badges(members: tuple[tuple[str, str], ...], cast: tuple[str, ...]) -> dict
 def badges_of(state: State) -> dict[str, Badge]:
     """Those who have left play, or gone out of sight, keep their tags from anyone else."""
     members = tuple((fighter.name, fighter.team) for fighter in state.fighters.values())
-    return _badges(members, tuple(sheet.name for sheet in state.scenario.fighters))
+    return badges_for(members, tuple(sheet.name for sheet in state.scenario.fighters))

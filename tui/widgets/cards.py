@@ -16,7 +16,7 @@ from fistful.sim.story.effects import format_condition
 from fistful.sim.story.sheets import full_sheet, own_numbers
 from fistful.tui.theme import colours, team_mark, team_style
 from fistful.tui.widgets.badges import badges_of
-from fistful.tui.widgets.text import one_line, spread
+from fistful.tui.widgets.text import faint, one_line, spread
 
 _NARROW = 22
 
@@ -38,7 +38,7 @@ def track_text(tiers: tuple[str, ...], width: int = 60) -> Text:
     fresh = (colours().good, colours().good, colours().gold, colours().warning)
     text = Text()
     for index, tier in enumerate(_shrunk(tiers, width - len(tiers) + 1)):
-        text.append("│" * (index > 0), colours().faint)
+        text.append(faint("│" * (index > 0)))
         looks = {
             "X": ("X", Style(color=colours().harm, bold=True)),
             "/": ("/", Style(color=colours().warning, bold=True)),
@@ -108,7 +108,7 @@ def card_lines(
     name = name_text(state, fighter)
     if _borne(fighter) and (not detail or fighter.status is not UP):
         name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), colours().warning)
-    aside = ("hidden ", colours().gm) if hidden else (player, colours().faint)
+    aside = ("hidden ", colours().gm) if hidden else faint(player)
     if width < _NARROW:  # the name matters more
         aside = ("◌ " * hidden, colours().gm)
     lines = [spread(name, Text.assemble(aside, (score, hurt)), width)]
@@ -122,9 +122,7 @@ def card_lines(
     move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
     stored = [fact for fact in card.facts if fact[0] != "HP"]
     stored += [(one_line(key), str(value)) for key, value in own_numbers(state, fighter)]
-    first, *rest = (
-        Text.assemble((f"{key} ", colours().faint), value) for key, value in (*stored[:1], move, *stored[1:])
-    )
+    first, *rest = (Text.assemble(faint(f"{key} "), value) for key, value in (*stored[:1], move, *stored[1:]))
     track = track_text(card.track, width)
     beside = fighter.status is UP and track.cell_len + first.cell_len < width
     lines.append(spread(track, first, width) if beside else track)
@@ -143,9 +141,7 @@ def sheet_of(state: State, fighter: Fighter) -> RenderableType:
         f"size {sheet.size}",
         player,
     ]
-    parts: list[RenderableType] = [
-        Text.assemble(name_text(state, fighter), (one_line(f"  {', '.join(about)}"), colours().faint))
-    ]
+    parts: list[RenderableType] = [Text.assemble(name_text(state, fighter), faint(f"  {', '.join(about)}"))]
     notes = (one_line(", ".join(conditions(state, fighter))), colours().warning)
     parts.append(Text.assemble(track_text(card_of(state, fighter).track), "  ", notes))
     sections = full_sheet(state, fighter)

@@ -13,9 +13,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 
-from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import heading, one_line, plain
 
 Answer = TypeVar("Answer")
 
@@ -75,6 +74,16 @@ def question(words: str | Text) -> Static:
     return Static(words if isinstance(words, Text) else plain(words), classes="question")
 
 
+class PickList(OptionList):
+    """The first click on a line highlights it, so that its details show. The second selects it."""
+
+    def on_click(self, event: events.Click) -> None:
+        index = event.style.meta.get("option")
+        if index is not None and index != self.highlighted and not self.options[index].disabled:
+            event.prevent_default()
+            self.highlighted = index
+
+
 class Confirm(Dialog[bool]):
     """No is the same as cancelling."""
 
@@ -112,8 +121,7 @@ class Menu(Dialog[Answer]):
         self._items = list(items)
         width = max(len(key) for key, _, _ in self._items)
         rows = (
-            Text.assemble((key.ljust(width), colours().heading), "  ", one_line(words))
-            for key, words, _ in self._items
+            Text.assemble(heading(key.ljust(width)), "  ", one_line(words)) for key, words, _ in self._items
         )
         super().__init__(title, OptionList(*rows))
 

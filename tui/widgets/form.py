@@ -23,13 +23,12 @@ from fistful.sim.model.state import State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.story import previews
 from fistful.sim.util.errors import IllegalAction
-from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.palette import Searchable
 from fistful.tui.widgets.picker import Several
 from fistful.tui.widgets.stepper import Choice, Stepper
-from fistful.tui.widgets.text import lines_of, one_line, plain, refused_text
+from fistful.tui.widgets.text import faint, heading, lines_of, plain, refused_text, stack
 
 _FIELDS_WIDTH = 35
 """The columns that fields take when their odds stand beside them."""
@@ -42,10 +41,7 @@ def verdict_text(state: State, command: Command, details: bool = True) -> Text:
     if reason := refusal(state, command):
         return refused_text(reason)
     preview = previews.preview(state, command)
-    if preview is None:
-        return Text()
-    lines = [Text(one_line(line), colours().faint) for line in preview.details if details]
-    return Text("\n").join([Text(one_line(preview.summary), colours().heading), *lines])
+    return stack(heading(preview.summary), *map(faint, preview.details * details)) if preview else Text()
 
 
 def control_for(field: Input, value: Any) -> Stepper | TextBox:
@@ -163,12 +159,8 @@ class FormView(Vertical):
             self._submit.add_class("refused")
             return None
         legal = refusal(self.state, command) is None
-        about = (each.about for each in self.controls.values() if isinstance(each, Searchable))
-        lines = (
-            verdict_text(self.state, command),
-            *(Text(one_line(each), colours().faint) for each in about),
-        )
-        self._verdict_text = Text("\n").join(filter(None, lines))
+        about = (faint(each.about) for each in self.controls.values() if isinstance(each, Searchable))
+        self._verdict_text = stack(verdict_text(self.state, command), *about)
         self._verdict.update(self._verdict_text)
         self._submit.set_class(not legal, "refused")
         self.post_message(self.Changed(command))

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from fistful.tui.theme import colours
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import faint, heading, one_line
 
 _KEY_NAMES = {"←": "left", "→": "right", "↑": "up", "↓": "down", "^": "ctrl+"}
 _KEY_NAMES |= {"Esc": "escape", "Del": "delete", "PgUp": "pageup", "PgDn": "pagedown"}
@@ -68,13 +68,13 @@ class KeyBar(Widget):
 
     def _text(self, hint: Hint | str) -> Text:
         if isinstance(hint, str):
-            return Text(one_line(hint), colours().faint)
+            return faint(hint)
         key = f"{hint.key} " if hint.key else ""
         words = f"{one_line(hint.words)} " if hint.words else ""
         note = f"({one_line(hint.note)}) " if hint.note else ""
-        text = Text.assemble(" ", (key, colours().heading), words, (note, colours().faint))
+        text = Text.assemble(" ", heading(key), words, faint(note))
         if hint.refused:
-            text = Text(f" {hint.key} ✗ {words}{note}", colours().faint)
+            text = faint(f" {hint.key} ✗ {words}{note}")
         return Text(text.plain, f"reverse {colours().heading}") if hint.chosen else text
 
     def _lines(self, width: int) -> list[list[tuple[Text, str]]]:

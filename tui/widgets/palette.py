@@ -14,7 +14,7 @@ from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
 from fistful.tui.widgets.stepper import Choice
-from fistful.tui.widgets.text import one_line, refused_text
+from fistful.tui.widgets.text import faint, heading, one_line, refused_text, stack
 
 Item = TypeVar("Item")
 
@@ -96,9 +96,9 @@ class Palette(SearchDialog[Offer]):
 
     def _row(self, offer: Offer) -> Text:
         return Text.assemble(
-            (offer.key.ljust(4 * self._keyed), colours().heading),
+            heading(offer.key.ljust(4 * self._keyed)),
             (one_line(offer.title).ljust(self._column), colours().faint if offer.refusal else ""),
-            (one_line(f"  {offer.note}" if offer.note else ""), colours().faint),
+            faint(f"  {offer.note}" if offer.note else ""),
             "  ",
             refused_text(offer.refusal) if offer.refusal else "",
         )
@@ -106,7 +106,7 @@ class Palette(SearchDialog[Offer]):
     def describe(self, item: Offer | None) -> None:
         refused = [refused_text(item.refusal)] if item and item.refusal else []
         about = item.about if item else "Nothing has that in its name."
-        self._about.update(Text("\n").join([*refused, Text(one_line(about))]))
+        self._about.update(stack(*refused, Text(one_line(about))))
 
     def action_move(self, by: int) -> None:
         if self._list.highlighted is not None:

@@ -115,9 +115,6 @@ class StoryLog(ScrollView, can_focus=True):
             self._width, self._tops = width, [0]
             self._measure()
 
-    def turn_page(self, by: int) -> None:
-        self.scroll_relative(y=by * max(1, self.size.height - 1), animate=False)
-
     def _line_at(self, y: int) -> int | None:
         row = y + self.scroll_offset.y
         return bisect_right(self._tops, row) - 1 if 0 <= row < self._tops[-1] else None

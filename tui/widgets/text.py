@@ -21,6 +21,24 @@ def plain(words: object, style: str | Style = "") -> Text:
     return Text(printable(str(words)), style)
 
 
+def faint(words: object) -> Text:
+    return Text(one_line(words), colours().faint)
+
+
+def bold(words: object) -> Text:
+    return Text(one_line(words), "bold")
+
+
+def heading(words: object) -> Text:
+    """A title or a key."""
+    return Text(one_line(words), colours().heading)
+
+
+def stack(*lines: Text) -> Text:
+    """One under another, without those that are empty."""
+    return Text("\n").join(filter(None, lines))
+
+
 def strip_of(text: Text, console: Console) -> Strip:
     return Strip(Text.assemble(text, "").render(console))  # `render` drops the style of a text with no spans
 

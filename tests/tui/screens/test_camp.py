@@ -3,8 +3,8 @@ import pytest
 from fistful.sim.log.reader import read_log
 from fistful.sim.model.commands import RealDice, RemoveFighter
 from fistful.sim.util.durations import HOUR
-from fistful.tui.screens.camp import CampScreen
 from fistful.tui.screens.dice import DicePrompt
+from fistful.tui.screens.downtime.camp import CampScreen
 from fistful.tui.screens.play.screen import PlayScreen
 from tests.helpers import events
 from tests.tui.pointing import click_on, until
@@ -67,7 +67,7 @@ async def test_the_mouse_restores_heals_and_rests(camp, session):
         assert [step.command.kind for step in session.fight.steps[2:]] == ["medicine", "cast", "rest"]
         assert session.state.rested == HOUR
         await click_on(pilot, "●Ci")
-        assert pilot.app.screen.chosen.name == "cid"
+        assert pilot.app.screen.subject.name == "cid"
         await click_on(pilot, "●Ci")
         shows(pilot, "─ cid ─", "m  Medicine")
 

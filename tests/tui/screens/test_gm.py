@@ -12,7 +12,8 @@ from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.dice import DicePrompt
-from fistful.tui.screens.gm import GmMenu
+from fistful.tui.screens.gm.menu import GmMenu
+from fistful.tui.widgets.story import StoryLog
 from tests.helpers import events, story
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in
@@ -40,9 +41,14 @@ class Bare(SessionScreen):
     """Nothing to draw behind the menu, which keeps a long test quick."""
 
     BINDINGS = (("G", "gm"),)
+    cursor = (3, 3)
 
-    def action_gm(self):
-        self.open_gm(self.state.fighters["ann"], (3, 3))
+    def __init__(self, session):
+        super().__init__(session, StoryLog())
+
+    @property
+    def subject(self):
+        return self.state.fighters["ann"]
 
 
 async def test_every_change_is_a_step_that_can_be_undone(open_app, session):

@@ -11,6 +11,7 @@ from fistful.tui.widgets.map.tiles import Highlight, Look, Overlay, Piece, tile
 from fistful.tui.widgets.map.tiling import tilings
 from fistful.tui.widgets.map.view import MapView
 from tests.helpers import start
+from tests.tui.pointing import offset_of
 from tests.tui.screenshots import screen_text
 
 TILINGS = [
@@ -94,7 +95,7 @@ async def test_arrows_reach_every_hex_and_up_then_down_returns(open_app):
         for key in ["right", "right", "down", "left", "left", "down", "right", "right"]:
             await pilot.press(key)
             seen.add(view.cursor)
-        assert seen == set(view.state.board)
+        assert seen == set(view.board)
         for cell in ((1, 1), (1, 2)):
             view.move_cursor(cell)
             await pilot.press("up", "down")
@@ -109,11 +110,11 @@ async def test_a_large_map_follows_the_cursor_and_keeps_its_labels(open_app, gri
         view.move_cursor((59, 59))
         await pilot.pause()
         lines = screen_text(pilot.app).splitlines()
-        x, y = view.offset_of((59, 59))
+        x, y = offset_of(view, (59, 59))
         assert "BH" in lines[0]
         assert lines[y].startswith("60")
         assert lines[y][x - 2 : x + 3] == "[   ]"
-        await pilot.click(view, offset=view.offset_of((57, 58)))
+        await pilot.click(view, offset=offset_of(view, (57, 58)))
         assert view.cursor == (57, 58)
 
 

@@ -6,15 +6,14 @@ from attrs import frozen
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
-from textual import events
-from textual.widgets import OptionList
 
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.game import game_of
 from fistful.sim.story.sheets import downtime_notes
 from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import card_lines, conditions
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.dialogs import PickList
+from fistful.tui.widgets.text import faint, one_line
 
 _POINTER = 2
 
@@ -36,19 +35,17 @@ class _Entry:
         if alive and not numbers and (notes := conditions(state, fighter)):
             lines.append(Text(one_line(", ".join(notes)), colours().warning))
         if alive:
-            lines += [Text(one_line(note), colours().faint) for note in downtime_notes(state, fighter)]
+            lines += [faint(note) for note in downtime_notes(state, fighter)]
         rows = Table.grid(Column(width=_POINTER), Column(width=width, overflow="fold"))
         for index, line in enumerate(lines):
             rows.add_row(Text("▶" if self.chosen and not index else "", colours().gold), line)
         yield rows
 
 
-class Party(OptionList):
+class Party(PickList):
     def __init__(self) -> None:
         super().__init__()
         self.chosen: str | None = None
-        self.just_chosen = False
-        """Whether the last click is what chose them."""
         self._state: State | None = None
         self._names: list[str] = []
 
@@ -66,9 +63,3 @@ class Party(OptionList):
                 if name in (was, self.chosen):
                     self.replace_option_prompt_at_index(index, _Entry(self._state, name, name != was))
         super().watch_highlighted(highlighted)
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self.just_chosen = event.style.meta.get("option") != self.highlighted
-
-    def on_key(self) -> None:
-        self.just_chosen = False

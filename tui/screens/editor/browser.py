@@ -12,7 +12,7 @@ from fistful.sim.util.words import fold
 from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings
 from fistful.tui.widgets.palette import SearchDialog
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import bold, faint, one_line, stack
 
 _NAME_COLUMN = 22
 
@@ -64,7 +64,7 @@ class Browser(SearchDialog[Listing]):
         self.show(found, lambda listing: self._row(listing, room, rated))
 
     def _row(self, listing: Listing, room: int, rated: bool) -> Text:
-        name = Text(one_line(listing.name), "bold")
+        name = bold(listing.name)
         name.truncate(room, overflow="ellipsis", pad=True)
         tick = "" if self._ticked is None else "[x] " if fold(listing.name) in self._ticked else "[ ] "
         rating = f"{'' if listing.rating is None else listing.rating:>4}" * rated
@@ -74,7 +74,7 @@ class Browser(SearchDialog[Listing]):
         shelves = [Hint("Tab", "Kind", "turn(1)")] * (len(self._shelves) > 1)
         does = Hint("Enter", self._does.get(self._shelf, "Choose"), "choose")
         self.keys.show(Hint("↑↓", "Move"), *shelves, does, CLOSE)
-        self._detail.update(_details(item) if item else Text("Nothing matches.", colours().faint))
+        self._detail.update(_details(item) if item else faint("Nothing matches."))
 
     def action_move(self, way: int, rows: int = 1) -> None:
         if self._list.highlighted is not None:
@@ -92,11 +92,11 @@ def _details(listing: Listing) -> Text:
     rating = "" if listing.rating is None else f"rating {listing.rating}"
     origin = f"using it includes {listing.include}" if listing.include else Path(listing.file).name
     about = one_line(", ".join(filter(None, (listing.section, rating, origin))))
-    title = Text.assemble((one_line(listing.name), "bold"), (f"  {about}", colours().faint))
+    title = Text.assemble(bold(listing.name), faint(f"  {about}"))
     facts = (
         Text.assemble((f"{one_line(key)} ", colours().gold), one_line(value)) for key, value in listing.facts
     )
-    return Text("\n").join(filter(None, (title, Text(one_line(listing.description)), Text("  ").join(facts))))
+    return stack(title, Text(one_line(listing.description)), Text("  ").join(facts))
 
 
 def name_browser(title: str, names: Sequence[str]) -> Browser:

@@ -46,7 +46,6 @@ class Check:
     class Played(Message):
         check: "Check"
         result: Batch | str
-        """The fights so far, or the reason that there are none."""
 
     def __init__(self, text: str, file: Path, post: Callable[[Message], object], fight: int = 0) -> None:
         self.text, self._file, self._post, self._fight = text, file, post, fight

@@ -1,9 +1,6 @@
 """Saving the text, and the questions that keep it or the file from being lost."""
 
 from pathlib import Path
-from typing import Any
-
-from textual.app import App
 
 from fistful.sim.scenario.bundled import FOLDER, bundled_file
 from fistful.sim.scenario.yaml_edit.draft import Draft, Spare
@@ -24,10 +21,6 @@ class Document:
         self.source = Source(self.draft.veiled(self.draft.saved))
         self._kept = self.draft.saved
         """The text that a crash would not lose."""
-
-    @property
-    def _app(self) -> App[Any]:
-        return self.source.app
 
     @property
     def path(self) -> Path:
@@ -76,21 +69,20 @@ class Document:
             self.source.become(self.draft.veiled(found[0]))
             if choice != "r":
                 self.source.undo()
-                self._app.notify("Ctrl+Y brings the draft back, until you change something.")
+                self.source.app.notify("Ctrl+Y brings the draft back, until you change something.")
             if choice == "o":
                 spare.drop()
 
         title = f"There are unsaved edits from {found[1]:%d %b %H:%M}"
-        self._app.push_screen(
-            lettered(title, r="Restore the draft", o="Open the file as it was saved"), answered
-        )
+        menu = lettered(title, r="Restore the draft", o="Open the file as it was saved")
+        self.source.app.push_screen(menu, answered)
 
     def _write(self, path: Path | None = None) -> None:
         recoded, spare = " as UTF-8" if self.draft.code_page else "", Spare(self.path)
         self.draft.save(self.text, path)
         spare.drop()
         self._kept = self.text
-        self._app.notify(printable(f"Saved {self.path}{recoded}"), markup=False, timeout=2)
+        self.source.app.notify(printable(f"Saved {self.path}{recoded}"), markup=False, timeout=2)
 
     async def save_as(self) -> bool:
         path = Path(self.path.name) if self.is_bundled else self.path
@@ -105,7 +97,7 @@ class Document:
                 return await self._settle()
             self._write()
         except FistfulError as error:
-            self._app.notify(printable(str(error)), severity="error", markup=False, timeout=8)
+            self.source.app.notify(printable(str(error)), severity="error", markup=False, timeout=8)
             return await self.save_as()
         return True
 

@@ -6,25 +6,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from attrs import evolve
 from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from fistful.sim.games import DEFAULT
 from fistful.sim.grid import Cell, Terrain, label
-from fistful.sim.mechanics.definition_set import Definitions
-from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import Rules
-from fistful.sim.model.state import UP, Derived, Fighter, State
-from fistful.sim.rules.stages import state_with
-from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.yaml_edit import Piece, Refused, Sketch, include, paint, place
 from fistful.tui.screens.editor.keys import MAP_BINDINGS
 from fistful.tui.theme import colours
+from fistful.tui.widgets.badges import badges_for
 from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.map import tiles
 from fistful.tui.widgets.map.view import MapView
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import bold, faint, heading, one_line
 
 
 class Brush(NamedTuple):
@@ -60,45 +54,11 @@ class Stamp(NamedTuple):
     added: Callable[[Sketch, Cell], Sketch]
 
 
-def _state_of(sketch: Sketch) -> State:
-    """Just enough to draw. Latecomers are shown where they will arrive, and no sheet need be sound."""
-    game, derived = game_named(DEFAULT), Derived(ap=0, mp=0, av={}, tier_starts=(), sizes={})
-    bare = Scenario(
-        name="",
-        ruleset=DEFAULT,
-        game=game,
-        rules=Rules(),
-        board=sketch.ground,
-        fighters=(),
-        mechanics=Definitions(),
-    )
-    fighters = {
-        piece.name: Fighter(
-            name=piece.name,
-            team=piece.sheet.team,
-            sheet=piece.sheet,
-            derived=derived,
-            control=piece.sheet.control,
-            status=UP,
-            at=piece.at,
-            hp=1,
-            hp_left=1,
-            tier=0,
-            initiative=0,
-        )
-        for piece in sketch.pieces
-    }
-    return state_with(evolve(bare, victory=sketch.shown.victory) if sketch.shown else bare, fighters)
-
-
 def _between(start: Cell, end: Cell) -> list[Cell]:
     """The cells after `start` on the way to `end`, which a quick mouse jumps over."""
-    across, down = end[0] - start[0], end[1] - start[1]
+    (x, y), across, down = start, end[0] - start[0], end[1] - start[1]
     steps = max(abs(across), abs(down), 1)
-    return [
-        (start[0] + round(across * n / steps), start[1] + round(down * n / steps))
-        for n in range(1, steps + 1)
-    ]
+    return [(x + round(across * n / steps), y + round(down * n / steps)) for n in range(1, steps + 1)]
 
 
 class MapEditor(MapView):
@@ -128,31 +88,36 @@ class MapEditor(MapView):
         self._pressed: Cell | None = None
 
     def draw(self, sketch: Sketch, *, typing: bool = False) -> None:
-        """The last map stays up, dimmed, if there is no other, or while a mistake is being typed."""
-        mistaken = typing and bool(sketch.problems) and self.state is not None
+        """The last map stays up, dimmed, if there is no other, or while a mistake is being typed.
+
+        Latecomers are shown where they will arrive, and no sheet need be sound.
+        """
+        mistaken = typing and bool(sketch.problems) and not self.is_blank
         self.set_class(sketch.board is None or mistaken, "-stale")
         if not self.has_class("-stale"):
             self.pieces = sketch.pieces
-            self.show(_state_of(sketch))
+            badges = badges_for(tuple((piece.name, piece.sheet.team) for piece in self.pieces))
+            tokens = [(piece.at, tiles.Piece(badges[piece.name])) for piece in self.pieces]
+            self.set_up(sketch.ground, tokens, sketch.shown.victory.values() if sketch.shown else ())
 
     @property
     def under_cursor(self) -> list[str]:
         return [piece.name for piece in self.pieces if piece.at and piece.at == self.cursor]
 
     def caption(self) -> Text:
-        if self.state is None or self.cursor is None:
+        if self.cursor is None:
             return Text("Mend the text to use the map", colours().warning)
         if self.has_class("-stale"):
             return Text("The last good map, until the text is mended", colours().warning)
-        text = Text.assemble((label(self.cursor), colours().heading), " ")
+        text = Text.assemble(heading(label(self.cursor)), " ")
         if self.held is not None:
-            return text.append(f"Enter or click puts {one_line(self.held)} here", "bold")
+            return text.append(bold(f"Enter or click puts {self.held} here"))
         if self.stamp is not None:
-            return text.append(f"Enter adds {one_line(self.stamp.name)}; Esc stops", "bold")
+            return text.append(bold(f"Enter adds {self.stamp.name}; Esc stops"))
         text.append(one_line(self.board.ground(self.cursor).name))
         if names := self.under_cursor:
-            return text.append(f", {one_line(', '.join(names))}").append("  Enter picks up", colours().faint)
-        return text.append(f"  Enter paints {one_line(self.brush.name)}", colours().faint)
+            return text.append(f", {one_line(', '.join(names))}").append(faint("  Enter picks up"))
+        return text.append(faint(f"  Enter paints {self.brush.name}"))
 
     def hints(self, sketch: Sketch) -> Iterator[Hint]:
         board, own = sketch.board, self.brush not in BRUSHES
@@ -173,15 +138,14 @@ class MapEditor(MapView):
 
     def take_up(
         self,
-        *,
         brush: Brush | None = None,
         held: str | None = None,
         stamp: Stamp | None = None,
         pen: bool = False,
     ) -> None:
         """Change the tool. Whatever was held is put back."""
-        self.brush, self.held, self.stroke = brush or self.brush, held, object() if pen else None
-        self.stamp = stamp
+        self.brush, self.held, self.stamp = brush or self.brush, held, stamp
+        self.stroke = object() if pen else None
         self.post_message(self.ToolChanged())
         if pen and self.cursor:
             self._last = self.cursor

@@ -23,7 +23,7 @@ from fistful.tui.screens.page import Page
 from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import Hint, KeyBar
 from fistful.tui.widgets.map.legend import Legend
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import faint, heading
 
 WATCH_SECONDS = 1.0
 VIEWS = ("-map", "-numbers", "-text")
@@ -110,7 +110,7 @@ class Panes(Page):
     def _recheck(self) -> None:
         self._stop_checking()
         self._check = Check(self.document.text, self.document.path, self.post_message, self.sketch.fight)
-        self.win_rate.show("…")
+        self.win_rate.result = "…"
         self.run_worker(self._check.run, thread=True, exit_on_error=False)  # no fault may cost the text
         self.redraw()
 
@@ -131,7 +131,7 @@ class Panes(Page):
 
     def on_check_played(self, message: Check.Played) -> None:
         if message.check is self._check:
-            self.win_rate.show(message.result)
+            self.win_rate.result = message.result
 
     def _watch_file(self) -> None:
         with suppress(FistfulError):
@@ -148,17 +148,17 @@ class Panes(Page):
     def redraw(self) -> None:
         map_editor, status = self.map_editor, self.document.status
         name = Text.assemble(
-            ("Edit  ", colours().faint),
-            (one_line(self.document.path.name), colours().heading),
+            faint("Edit  "),
+            heading(self.document.path.name),
             (f"  {status}", colours().warning if status == "not saved" else colours().faint),
         )
         if len(self.sketch.fights) > 1 and self.sketch.shown:
-            name.append(f"  {one_line(self.sketch.shown.name)}", colours().faint)
+            name.append(faint(f"  {self.sketch.shown.name}"))
         self.query_one("#title", Static).update(name, layout=False)
         tally = [Hint("F8", self.problems.tally, "next_problem")] if self.problems.problems else []
         self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save_as")])
         self.query_one("#caption", Static).update(map_editor.caption(), layout=False)
-        self.query_one(Legend).show(map_editor.state)
+        self.query_one(Legend).show(map_editor.board)
         self.query_one("#tools", KeyBar).show(*map_editor.hints(self.sketch))
         for numbers in self.query(Numbers):
             numbers.show(self.sketch, self.fighter)

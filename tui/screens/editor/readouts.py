@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
@@ -17,46 +18,38 @@ from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import count, percent
 from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.cards import name_text, sheet_of
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import bold, faint, one_line
 
 
 class Problems(OptionList):
     def __init__(self) -> None:
         super().__init__(compact=True)
         self.problems: list[Problem] = []
-        self._findings: Findings | None = None
-        self._file = Path()
+        self._findings, self._file = Findings(None), Path()
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._list())
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.show(self._findings, self._file))
 
     def show(self, findings: Findings, file: Path) -> None:
         self._findings, self._file = findings, file
         self.problems = [*findings.problems, *findings.warnings]
         self.can_focus = bool(self.problems)
-        self._list()
+        all_well = Option(Text("✓ No problems", colours().good), disabled=True)
+        self.set_options([*map(self._row, self.problems)] or [all_well])
 
     def line_of(self, problem: Problem) -> int | None:
         """Its line in the text that is being edited. One in an included file has none."""
         return problem.line if problem.file == str(self._file) else None
 
-    def _list(self) -> None:
-        if self._findings is None:
-            return
-        options = []
-        for index, problem in enumerate(self.problems):
-            mark = (
-                ("✗ ", colours().harm) if index < len(self._findings.problems) else ("! ", colours().warning)
-            )
-            file = "line " if self.line_of(problem) else f"{Path(problem.file).name}:"
-            place = f"{file}{problem.line}: " if problem.line else ""
-            options.append(Option(Text.assemble(mark, (one_line(place), "bold"), one_line(problem.message))))
-        self.set_options(options or [Option(Text("✓ No problems", colours().good), disabled=True)])
+    def _row(self, problem: Problem) -> Text:
+        mark = ("! ", colours().warning) if problem in self._findings.warnings else ("✗ ", colours().harm)
+        file = "line " if self.line_of(problem) else f"{Path(problem.file).name}:"
+        place = f"{file}{problem.line}: " if problem.line else ""
+        return Text.assemble(mark, bold(place), one_line(problem.message))
 
     @property
     def tally(self) -> str:
-        found = self._findings or Findings(None)
-        kinds = {"problem": found.problems, "warning": found.warnings}
+        kinds = {"problem": self._findings.problems, "warning": self._findings.warnings}
         return ", ".join(count(len(listed), kind) for kind, listed in kinds.items() if listed)
 
 
@@ -77,7 +70,7 @@ class Numbers(Widget):
     def render(self) -> RenderableType:
         scenario = self._sketch.shown if self._sketch else None
         if scenario is None:
-            return Text("No derived numbers until the text loads as a fight.", colours().faint)
+            return faint("No derived numbers until the text loads as a fight.")
         try:
             state = opening_state(scenario)
             fighter = state.fighters.get(self._fighter) or next(iter(state.fighters.values()))
@@ -90,9 +83,7 @@ class Numbers(Widget):
             parts = value.items() if isinstance(value, dict) else [("", value)]
             numbers = (f"{name} {number}".strip() for name, number in parts if isinstance(number, int))
             if spelt := ", ".join(numbers):
-                fact = Text.assemble(
-                    (key.upper() if len(key) < 3 else key, colours().faint), " ", one_line(spelt)
-                )
+                fact = Text.assemble(faint(key.upper() if len(key) < 3 else key), " ", one_line(spelt))
                 fits = "\n" in text.plain or text.cell_len + fact.cell_len + 2 <= self.size.width
                 fits &= self.size.height < self.size.width // 4  # in a column, each has a line
                 text.append("  " if fits else "\n").append_text(fact)
@@ -100,27 +91,22 @@ class Numbers(Widget):
 
 
 class WinRate(Widget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.result: Batch | str = ""
-
-    def show(self, result: Batch | str) -> None:
-        self.result = result
-        self.refresh()
+    result: reactive[Batch | str] = reactive("", always_update=True)
+    """The fights so far, or the reason that there are none."""
 
     def render(self) -> Text:
         batch = self.result
-        text = Text.assemble(("Win rate  ", "bold"))
+        text = Text.assemble(bold("Win rate  "))
         if isinstance(batch, str):
-            return text.append(one_line(batch), colours().faint)
+            return text.append(faint(batch))
         for index, team in enumerate(batch.wins):
             text.append(f"{team_mark(index)} {one_line(team)} ", colours().team(index))
-            text.append(f"{percent(batch.rate(team).value)}  ", "bold")
+            text.append(bold(f"{percent(batch.rate(team).value)}  "))
         if batch.draws:
             text.append(f"draws {percent(batch.rate(None).value)}  ")
         margin = max(batch.rate(team).margin for team in batch.wins)
         more = "" if batch.finished else "…"
-        text.append(f"±{margin * 100:.0f} in {batch.fights:,} bot fights{more}", colours().faint)
+        text.append(faint(f"±{margin * 100:.0f} in {batch.fights:,} bot fights{more}"))
         if (room := min(40, self.size.width - text.cell_len - 3)) >= 12:
             text.append("  ")
             for index, wins in enumerate(batch.wins.values()):

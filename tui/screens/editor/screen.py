@@ -12,7 +12,6 @@ from fistful.tui.screens.editor import keys
 from fistful.tui.screens.editor.add_fighters import AddFighters
 from fistful.tui.screens.editor.map_editor import BRUSHES
 from fistful.tui.screens.editor.panes import VIEWS
-from fistful.tui.screens.new_file import edit
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask
 
@@ -45,7 +44,7 @@ class EditorScreen(AddFighters):
         else:
             self.show_fight(0)
             self._stop_checking()
-            edit(self.app, sketch.file_of(fight))
+            self.edit(sketch.file_of(fight))
 
     def action_grid(self) -> None:
         self.change(lambda now: set_grid(now, Grid.SQUARE if now.ground.grid is Grid.HEX else Grid.HEX))

@@ -30,7 +30,7 @@ from fistful.tui.screens.editor.readouts import Numbers
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Ask, Dialog
 from fistful.tui.widgets.keybar import Hint, bindings
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import bold, one_line, plain, refused_text
 
 Change = Callable[[Sketch], Sketch]
 _LABEL_COLUMN = 18
@@ -98,8 +98,8 @@ class SheetForm(Dialog[str]):
     def _explain(self, fault: str = "") -> None:
         slot = self._slot
         self._explained = slot
-        words = Text.assemble((one_line(f"{'.'.join(slot.path)}  "), "bold"), slot.note.help)
-        self._note.update(Text(one_line(f"✗ {fault}"), colours().warning) if fault else words, layout=False)
+        words = Text.assemble(bold(f"{'.'.join(slot.path)}  "), slot.note.help)
+        self._note.update(refused_text(fault) if fault else words, layout=False)
         steps = {Takes.NUMBER: Hint("←→ 0-9", "Set"), Takes.CHOICE: Hint("←→", "Change")}
         find = Hint("a-z", f"Find: {self._typed}" if self._typed[:1].isalpha() else "Find")
         self.keys.show(find, steps.get(slot.takes, Hint("Enter", "Change", "open")), [*self.HINTS])
@@ -197,9 +197,8 @@ class SheetForm(Dialog[str]):
         else:
             many = slot.takes is Takes.TEXTS
             now = "; ".join(slot.value) if many else "" if slot.value is None else str(slot.value)
-            Ask(title, slot.note.help + " Put ; between them." * many, now).open(
-                partial(self._answered, slot)
-            )
+            words = slot.note.help + " Put ; between them." * many
+            Ask(title, words, now).open(partial(self._answered, slot))
 
     def _pick(self, title: str, slot: Slot) -> None:
         ticked = slot.names

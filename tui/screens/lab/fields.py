@@ -37,9 +37,8 @@ class _Field(Field):
             self.control.focus()
 
         if self.offers:
-            Menu("Things to try", [("", each, each) for each in self.offers]).add_class("lab-ideas").open(
-                picked
-            )
+            menu = Menu("Things to try", [("", each, each) for each in self.offers])
+            menu.add_class("lab-ideas").open(picked)
 
 
 def _box(key: str, label: str, hint: str, offers: Sequence[str] = ()) -> _Field:

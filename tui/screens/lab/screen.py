@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import RenderableType
-from rich.text import Text
 from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
@@ -32,7 +31,7 @@ from fistful.tui.screens.page import Page
 from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
 from fistful.tui.widgets.saving import ask_for_new_file
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import bold, plain
 
 _REDRAW_SECONDS = 0.25
 _PATIENCE = 5
@@ -86,7 +85,7 @@ class LabScreen(Page):
     def compose(self) -> ComposeResult:
         title = " · ".join(("Lab", self._setup.scenario.name, *self._setup.overrides))
         with Horizontal(classes="titlebar"):
-            yield Static(Text(one_line(title), "bold"), id="title")
+            yield Static(bold(title), id="title")
             yield Static(id="status")
             yield Static(id="progress")
         yield KeyBar(id="topics")

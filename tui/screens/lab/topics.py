@@ -59,15 +59,17 @@ def _effort(typed: Typed) -> Effort:
     return Effort(fights=_whole(amount, "a number of fights, or a precision such as 1%"), seed=seed)
 
 
-def _signed(
-    report: RenderableType, warnings: list[Problem], setup: Setup, verb: str, *flags: str
-) -> RenderableType:
+def _flags(**options: str | list[str] | None) -> list[str]:
+    """As on the command line. An option that is left empty is left out."""
+    listed = {name: given if isinstance(given, list) else [given] for name, given in options.items()}
+    return [
+        word for name, values in listed.items() for each in values if each for word in (f"--{name}", each)
+    ]
+
+
+def _signed(report: RenderableType, warnings: list[Problem], command: str) -> RenderableType:
     """With the command that gives the same answer, and can write it as JSON or CSV."""
-    return page(
-        *(words(f"Warning: {warning}", "bold") for warning in warnings),
-        report,
-        words(setup.asking(verb, *flags), "dim"),
-    )
+    return page(*(words(f"Warning: {each}", "bold") for each in warnings), report, words(command, "dim"))
 
 
 def _played(
@@ -77,7 +79,9 @@ def _played(
     amount = ("--precision", typed["fights"]) if effort.precision else ("-n", str(effort.fights))
 
     def drawn(answer: Callable[[], A]) -> RenderableType:
-        return _signed(report(answer()), warnings, setup, *command, *amount, "--seed", str(effort.seed))
+        return _signed(
+            report(answer()), warnings, setup.asking(*command, *amount, "--seed", str(effort.seed))
+        )
 
     with closing(study.run(effort, Workers(jobs=None, apart=True))) as run:
         for stage in run:
@@ -85,24 +89,16 @@ def _played(
             yield Finding(stage.progress, *((partial(drawn, answer), answer) if stage.begun else ()))
 
 
-def _flags(option: str, *values: str | None) -> list[str]:
-    return [word for value in values if value for word in (option, value)]
-
-
-def _measured(typed: Typed) -> tuple[str, str | None, list[str]]:
-    """The team, the one measure, and the flags that say so."""
-    team, measure = typed["team"], typed["measure"] or None
-    if measure and len(_formulas(measure)) > 1:
-        raise FistfulError("this question takes one measure; a batch takes several")
-    return team, measure, [*_flags("--measure", measure), "--team", team]
-
-
-def _formulas(text: str) -> list[str]:
+def _measures(typed: Typed) -> list[str]:
     """Split at commas, except those inside a call."""
-    return [
-        each.translate(str.maketrans("[]", "()"))
-        for each in split_items(text.translate(str.maketrans("()", "[]")))
-    ]
+    items = split_items(typed["measure"].translate(str.maketrans("()", "[]")))
+    return [each.translate(str.maketrans("[]", "()")) for each in items]
+
+
+def _measure(typed: Typed) -> str | None:
+    if len(_measures(typed)) > 1:
+        raise FistfulError("this question takes one measure; a batch takes several")
+    return typed["measure"] or None
 
 
 def _batch(setup: Setup, typed: Typed) -> Findings:
@@ -110,8 +106,8 @@ def _batch(setup: Setup, typed: Typed) -> Findings:
         unmet = (words(f"Not as expected: {sentence}.", "bold") for sentence in batch.unmet if batch.finished)
         return page(*unmet, batch_report(batch))
 
-    team, measures = typed["team"], _formulas(typed["measure"])
-    flags = *_flags("--measure", *measures), "--team", team
+    team, measures = typed["team"], _measures(typed)
+    flags = _flags(measure=measures, team=team)
     return _played(setup, typed, WhoWins(setup, team, measures), report, "batch", *flags)
 
 
@@ -122,53 +118,45 @@ def _axes(*texts: str) -> list[str]:
 
 
 def _sweep(setup: Setup, typed: Typed) -> Findings:
-    vary, (team, measure, flags) = _axes(typed["vary"], typed["across"]), _measured(typed)
-    question = HowItVaries(setup, vary, team, measure)
-    return _played(setup, typed, question, sweeps.sweep_report, "sweep", *_flags("--vary", *vary), *flags)
+    vary, team, measure = _axes(typed["vary"], typed["across"]), typed["team"], _measure(typed)
+    flags = _flags(vary=vary, measure=measure, team=team)
+    return _played(
+        setup, typed, HowItVaries(setup, vary, team, measure), sweeps.sweep_report, "sweep", *flags
+    )
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
-    (vary,), target, (team, measure, flags) = _axes(typed["vary"]), typed["target"] or None, _measured(typed)
-    question = WhatBalancesIt(setup, vary, team, target, measure)
-    flags += _flags("--target", target)
-    return _played(setup, typed, question, sweeps.balance_report, "balance", "--vary", vary, *flags)
+    (vary,), team, target, measure = _axes(typed["vary"]), typed["team"], typed["target"], _measure(typed)
+    question = WhatBalancesIt(setup, vary, team, target or None, measure)
+    flags = _flags(vary=vary, measure=measure, team=team, target=target)
+    return _played(setup, typed, question, sweeps.balance_report, "balance", *flags)
 
 
 def _compare(setup: Setup, typed: Typed) -> Findings:
-    change = typed["change"]
+    change, team, measure = typed["change"], typed["team"], _measure(typed)
     if not change:
         raise FistfulError("give a change such as rules.tie=graze, or another scenario; ↓ offers ideas")
     if "=" in change or change.startswith("@"):
-        settings = split_items(change)
-        after, what = setup.varied(settings), _flags("--set", *settings)
+        after, what = setup.varied(split_items(change)), _flags(set=split_items(change))
     else:
         after, what = Setup.load(change, setup.overrides), [change]
-    team, measure, flags = _measured(typed)
-    question = WhatChanges(setup, after, team, measure)
+    question, flags = WhatChanges(setup, after, team, measure), _flags(measure=measure, team=team)
     return _played(setup, typed, question, changes.comparison_report, "compare", *what, *flags)
 
 
 def _worth(setup: Setup, typed: Typed) -> Findings:
-    fighter, (_, measure, _) = typed["fighter"], _measured(typed)
-    flags = "--fighter", fighter, *_flags("--measure", measure)
-    question = WhatAPointIsWorth(setup, fighter, measure=measure)
+    question = WhatAPointIsWorth(setup, typed["fighter"], measure=_measure(typed))
+    flags = _flags(fighter=typed["fighter"], measure=typed["measure"])
     return _played(setup, typed, question, changes.worth_report, "worth", *flags)
 
 
 def _optimise(setup: Setup, typed: Typed) -> Findings:
-    fighter, prices, (_, measure, _) = typed["fighter"], typed["prices"], _measured(typed)
+    fighter, prices, measure = typed["fighter"], typed["prices"], _measure(typed)
     if not prices:
         raise FistfulError("name a prices file, with lines such as 'budget: 6' and 'skills.swords: 2..6'")
     least, file = typed["goal"] == GOALS[1], Path(prices)
     file = file.expanduser() if prices.startswith("~/") else file
-    flags = (
-        "--fighter",
-        fighter,
-        "--prices",
-        str(file),
-        *_flags("--measure", measure),
-        *["--minimise"] * least,
-    )
+    flags = _flags(fighter=fighter, prices=str(file), measure=measure) + ["--minimise"] * least
     study = WhatIsTheBestBuild(setup, fighter, file, measure=measure, minimise=least)
     return _played(setup, typed, study, advice.builds_report, "optimise", *flags)
 
@@ -179,13 +167,12 @@ def _review(setup: Setup, typed: Typed) -> Findings:
 
 
 def _matrix(setup: Setup, typed: Typed) -> Findings:
-    against = None if typed["against"] == A_COPY else typed["against"]
-    flags = "--fighter", typed["fighter"], *(("--against", against) if against else ())
-    notice = setup.scenario.game.file.notice
+    fighter, against = typed["fighter"], None if typed["against"] == A_COPY else typed["against"]
+    command = setup.asking("matrix", *_flags(fighter=fighter, against=against))
     warnings = setup.warnings(all_gear=True)
-    for matrix in fill_matrix(setup, typed["fighter"], against, own_skills=False):
-        report = exact.matrix_report(matrix, notice)
-        yield Finding(matrix.progress, partial(_signed, report, warnings, setup, "matrix", *flags))
+    for matrix in fill_matrix(setup, fighter, against, own_skills=False):
+        report = exact.matrix_report(matrix, setup.scenario.game.file.notice)
+        yield Finding(matrix.progress, partial(_signed, report, warnings, command))
 
 
 def _duel(setup: Setup, typed: Typed) -> Findings:
@@ -198,7 +185,7 @@ def _duel(setup: Setup, typed: Typed) -> Findings:
         setup = setup.varied([closer])
         duel, name = solve_duel(setup.scenario), f"{setup.scenario.name}, started face to face"
     report = exact.duel_report(name, duel, setup.scenario.game.file.notice)
-    yield Finding(1.0, partial(_signed, report, setup.warnings(), setup, "odds duel"))
+    yield Finding(1.0, partial(_signed, report, setup.warnings(), setup.asking("odds duel")))
 
 
 class Topic(NamedTuple):

@@ -33,7 +33,6 @@ class Board(Vertical):
         super().__init__()
         self.title = Static(id="title", markup=False)
         self.map, self.roster, self.story = MapView(), Roster(), ResultLog()
-        self.story.can_focus = False
         self.status = Static(id="status")
         self.actions = KeyBar(id="actions")
         self.panel: Panel | None = None
@@ -48,8 +47,8 @@ class Board(Vertical):
         yield Container(self.map, self.roster, self.status, self.story, self._side, id="main")
         yield self.actions
 
-    def brief(self, lines: list[Text]) -> None:
-        if (text := Text("\n").join(lines)) != self._briefing_text:
+    def brief(self, text: Text) -> None:
+        if text != self._briefing_text:
             self._briefing_text = text
             self._briefing.update(text)
 

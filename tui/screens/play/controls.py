@@ -1,16 +1,16 @@
 """The play screen's actions that are not moves in the game: the menu, the bots' pace, the other screens."""
 
+from textual.geometry import clamp
+
 from fistful.sim.log.store import stored_scenario
 from fistful.sim.model.commands import HandOver, NextFight
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import Fighter
 from fistful.sim.scenario.write import yaml_text
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.help import HelpScreen
-from fistful.tui.screens.new_file import edit, make_and_edit
 from fistful.tui.screens.play import keys
-from fistful.tui.screens.play.reading import SheetPage, StoryPage
+from fistful.tui.screens.reading import StoryPage
 from fistful.tui.widgets.dialogs import Confirm, Menu
 from fistful.tui.widgets.keybar import Hint
 
@@ -18,11 +18,6 @@ PACES = (2.0, 1.0, 0.5, 0.2, 0.05, 0.0)
 
 
 class Controls(SessionScreen):
-    @property
-    def subject(self) -> Fighter:
-        """The fighter under the cursor, or else the one who must decide."""
-        raise NotImplementedError
-
     def watching_hints(self) -> list[Hint]:
         """The bottom line while bots play, and once the fight is over."""
         session, state = self.session, self.state
@@ -53,7 +48,7 @@ class Controls(SessionScreen):
         return min(range(len(PACES)), key=lambda level: abs(PACES[level] - self.app.pace))
 
     def action_pace(self, by: int) -> None:
-        self.app.pace = PACES[max(0, min(self._pace_level() + by, len(PACES) - 1))]
+        self.app.pace = PACES[clamp(self._pace_level() + by, 0, len(PACES) - 1)]
         self.changed()
 
     def action_pause(self) -> None:
@@ -97,9 +92,6 @@ class Controls(SessionScreen):
         log = {"The log": [Hint("This fight", str(writer.path))]} if writer else {}
         HelpScreen({**keys.KEYS, **log}, keys.INTRO, self.state).open()
 
-    def action_sheet(self, name: str | None = None) -> None:
-        SheetPage(self.state, name or self.subject.name).open()
-
     def action_story(self) -> None:
         StoryPage(self.session.fight).open()
 
@@ -140,10 +132,10 @@ class Controls(SessionScreen):
     def action_edit(self) -> None:
         session = self.session
         if session.source is not None:
-            edit(self.app, session.source)
+            self.edit(session.source)
         else:
             why = "This fight was taken up from a log, so you edit a copy of the scenario that the log holds."
-            make_and_edit(self.app, "Edit a copy", "my-fight.yaml", lambda _: self._scenario_text(), why)
+            self.make_and_edit("Edit a copy", "my-fight.yaml", lambda _: self._scenario_text(), why)
 
     def action_again(self) -> None:
         if self.state.ended:

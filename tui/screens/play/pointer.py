@@ -32,7 +32,7 @@ from fistful.tui.widgets.cards import name_text
 from fistful.tui.widgets.form import verdict_text
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map.tiles import Overlay
-from fistful.tui.widgets.text import one_line, refused_text
+from fistful.tui.widgets.text import faint, heading, one_line, refused_text
 
 
 class Pointer:
@@ -155,7 +155,7 @@ class Pointer:
         """The highlights and the status line for a cursor on this cell."""
         state, me = self.state, self.me
         ground = state.board.ground(cell)
-        place = Text(label(cell), colours().heading)
+        place = heading(label(cell))
         if ground.mark != Terrain.OPEN:
             place.append(one_line(f" {ground.name}"), f"not bold {colours().faint}")
         parts = [place, *(name_text(state, fighter) for fighter in self._occupants.get(cell, ()))]
@@ -163,7 +163,7 @@ class Pointer:
         if me is not None and self.playing:
             if self.ends_turn(cell):
                 left = "No actions left. Move, or " if overlay.reach else "Nothing left to do. "
-                parts.append(Text.assemble(left, ("Enter ends the turn.", colours().heading)))
+                parts.append(Text.assemble(left, heading("Enter ends the turn.")))
             elif enemy is not None and (way := self.approach_to(enemy.name)):
                 overlay = evolve(overlay, path=way.route.cells)
                 odds = verdict_text(way.there, way.form.command, details=False)
@@ -174,15 +174,14 @@ class Pointer:
                 plan = "" if refusal(state, form.command) else one_line(f"Enter opens {form.title}: ")
                 parts.append(Text.assemble(plan, odds))
             elif cell == me.at:
-                parts.append(
-                    Text(f"Your turn. Pick {'a cell, or ' * bool(overlay.reach)}an enemy to attack.")
-                )
+                move = "a cell, or " if overlay.reach else ""
+                parts.append(Text(f"Your turn. Pick {move}an enemy to attack."))
             elif cell in overlay.reach or not (self.fighter_at(cell) or not state.board.is_passable(cell)):
                 overlay, words = self._move(me, cell)
                 parts.append(words)
         if ground in state.board.own and len(parts) < 3 and not self.fighter_at(cell):
             about = explained(state, state.mechanics.by_mark[ground.mark])
-            parts.append(Text(one_line(about), colours().faint))
+            parts.append(faint(about))
         return overlay, Text("  ").join(parts)
 
     def _move(self, me: Fighter, cell: Cell) -> tuple[Overlay, Text]:

@@ -1,7 +1,7 @@
 """A choice that an attack waits for, such as a defence."""
 
 from rich.cells import cell_len
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
@@ -19,7 +19,7 @@ from fistful.tui.theme import colours
 from fistful.tui.widgets.form import CONFIRM, FormView, control_for, field_rows, verdict_text
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.stepper import Stepper
-from fistful.tui.widgets.text import lines_of, one_line, plain
+from fistful.tui.widgets.text import heading, lines_of, one_line, plain
 
 
 class Replies(Vertical):
@@ -70,9 +70,8 @@ class Replies(Vertical):
         return Text(verdict_text(self.state, self._command(form), details=False).plain)
 
     def _row(self, form: Form) -> Table:
-        row = Table.grid()
-        row.add_column(width=self._indent)
-        title = Text.assemble((f"{form.key or ' '} ", colours().heading), one_line(form.title))
+        row = Table.grid(Column(width=self._indent))
+        title = Text.assemble(heading(f"{form.key or ' '} "), one_line(form.title))
         refused = refusal(self.state, self._command(form))
         row.add_row(title, self._odds(form), style=f"not bold {colours().faint}" if refused else None)
         return row

@@ -37,7 +37,7 @@ from fistful.tui.widgets.map.tiles import Overlay
 from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.palette import Offer, Palette
 from fistful.tui.widgets.roster import Roster
-from fistful.tui.widgets.text import one_line, refused_text
+from fistful.tui.widgets.text import faint, heading, one_line, refused_text
 
 _IN_ONE_VIEW = 4
 """An attacker this near is kept in view with the defender, on a map that scrolls."""
@@ -48,9 +48,8 @@ class PlayScreen(Controls):
     BINDINGS = keys.BINDINGS
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
         self.board = Board()
-        self.board.story.preface = words.opening_lines(session)
+        super().__init__(session, self.board.story)
         self.pointer = Pointer(session.state, playing=False)
         self._result_wanted = True
         session.unstarted &= session.runs_itself
@@ -144,14 +143,13 @@ class PlayScreen(Controls):
         if isinstance(board.panel, Replies) and state.pending is not None:
             overlay, status = Overlay(), words.request_text(state, state.pending)
         elif isinstance(board.panel, Suggestion):
-            overlay, status = board.panel.overlay, Text(board.panel.title, colours().heading)
+            overlay, status = board.panel.overlay, heading(board.panel.title)
         elif isinstance(board.panel, FormView):
             overlay, status = self._aim_overlay(board.panel, overlay), self._form_title(board.panel.form)
         elif not self.pointer.playing:
             moves = [event for event in self.session.fight.steps[-1].events if isinstance(event, Moved)]
-            overlay = evolve(
-                overlay if self.session.paused else Overlay(), path=moves[-1].path if moves else ()
-            )
+            overlay = overlay if self.session.paused else Overlay()
+            overlay = evolve(overlay, path=moves[-1].path if moves else ())
             status = words.waiting_text(self.session)
         board.map.set_overlay(overlay)
         board.say(self._news[0] if self._news and self._news[1] == board.map.cursor else status)
@@ -176,15 +174,14 @@ class PlayScreen(Controls):
         else:
             aside += "  A click on the map picks the target too." * bool(target_field(form))
             aside += "  Aim by arrows or mouse, or type a cell." * bool(cell_field(form))
-        return Text.assemble((one_line(form.title), colours().heading), (aside, colours().faint))
+        return Text.assemble(heading(form.title), faint(aside))
 
     def on_descendant_focus(self) -> None:
         if isinstance(self.board.panel, FormView):
             self._point()
 
     def refuse(self, reason: str) -> None:
-        text = refused_text(reason)
-        self.board.say(text)
+        self.board.say(refused_text(reason))
         if not self.board.status.display:
             super().refuse(reason)
 
@@ -216,6 +213,7 @@ class PlayScreen(Controls):
 
     @property
     def subject(self) -> Fighter:
+        """The fighter under the cursor, or else the one who must decide."""
         state = self.state
         return self.pointer.fighter_at(self.cursor) or state.decider or next(iter(state.fighters.values()))
 
@@ -298,10 +296,7 @@ class PlayScreen(Controls):
     def action_gm(self, entry: int | None = None) -> None:
         if isinstance(self.board.panel, ResultView):  # the GM reads cells off the map
             self.action_result()
-        self.open_gm(self.subject, self.cursor, entry)
-
-    def action_page(self, by: int) -> None:
-        self.board.story.turn_page(by)
+        super().action_gm(entry)
 
     # Actions
 
@@ -315,10 +310,11 @@ class PlayScreen(Controls):
 
     async def action_form(self, index: int) -> None:
         form = self.pointer.forms[index]
-        if isinstance(form.command, Flee) and refusal(self.state, form.command) is None:
+        legal = refusal(self.state, form.command) is None
+        if legal and isinstance(form.command, Flee):
             question = f"{form.command.who} leaves the map, and takes no more part in this fight."
             Confirm("Flee?", question, "Flee", "Stay").open(lambda _: self.decide(form.command))
-        elif form.inputs or self._rolls(form):
+        elif form.inputs or (legal and preview(self.state, form.command)):
             # Waiting for the form lets keys that were typed ahead reach it.
             await self._open(self.pointer.aimed(form, self.cursor))
         else:
@@ -343,10 +339,6 @@ class PlayScreen(Controls):
             offers.append(Offer(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
         offers += [Offer(*hint[:3]) for hint in keys.MENU if hint.action != "palette"]
         Palette(offers).open(lambda offer: self.run_action(offer.action))
-
-    def _rolls(self, form: Form) -> bool:
-        legal = refusal(self.state, form.command) is None
-        return legal and preview(self.state, form.command) is not None
 
     def _open(self, panel: Form | Suggestion | None) -> AwaitMount:
         self._news = None

@@ -1,7 +1,6 @@
 """A turn that the planner suggests: its steps in words, and its course on the map."""
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
@@ -11,11 +10,10 @@ from fistful.sim.model.commands import Move
 from fistful.sim.model.state import State
 from fistful.sim.rules.movement import route_to
 from fistful.sim.story import previews
-from fistful.tui.theme import colours
 from fistful.tui.widgets.form import CANCEL
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.map.tiles import Overlay
-from fistful.tui.widgets.text import lines_of, one_line
+from fistful.tui.widgets.text import faint, heading, lines_of, one_line, stack
 
 
 def format_step(step: Foreseen) -> str:
@@ -33,7 +31,7 @@ def format_step(step: Foreseen) -> str:
 def _row(number: int, step: Foreseen) -> Text:
     preview = previews.preview(step.state, step.command)
     odds = f"  {one_line(preview.summary)}" if preview else ""
-    return Text.assemble((f"{number} ", colours().heading), format_step(step), (odds, colours().faint))
+    return Text.assemble(heading(f"{number} "), format_step(step), faint(odds))
 
 
 def _aimed_at(step: Foreseen) -> Cell | None:
@@ -46,7 +44,6 @@ class Suggestion(VerticalScroll):
     BINDINGS = bindings({"Enter": "screen.confirm", "Esc": "screen.cancel"})
 
     def __init__(self, state: State) -> None:
-        super().__init__()
         self.steps = suggest(state)
         moves = [(step.state, step.command) for step in self.steps if isinstance(step.command, Move)]
         path = [cell for at, move in moves for cell in route_to(at, at.fighters[move.who], move.to).cells]
@@ -54,13 +51,11 @@ class Suggestion(VerticalScroll):
         self.end = moves[-1][1].to if moves else state.fighters[state.active or ""].cell
         """Where the turn would end."""
         self.title = f"A turn for {one_line(state.active or '')}"
-        self._text = Text("\n").join(_row(*each) for each in enumerate(self.steps, 1))
+        self._text = stack(*(_row(number, step) for number, step in enumerate(self.steps, 1)))
+        super().__init__(Static(self._text))
 
     def lines(self, width: int, stacked: bool) -> int:
         return lines_of(self._text, width)
-
-    def compose(self) -> ComposeResult:
-        yield Static(self._text)
 
     def on_mount(self) -> None:
         self.focus()

@@ -10,7 +10,7 @@ from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import State
 from fistful.sim.rules.game import game_of
-from fistful.sim.story import Ink, Line, line, tell_event, verdict
+from fistful.sim.story import line, tell_event, verdict
 from fistful.sim.story.lines import name
 from fistful.sim.util.words import listed
 from fistful.tui.session import Session
@@ -19,16 +19,16 @@ from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.cards import name_text, team_text
 from fistful.tui.widgets.map.legend import legend_text
 from fistful.tui.widgets.story import line_text
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import faint, heading, one_line, stack
 
 
 def title_text(session: Session, width: int) -> Text:
     """If room is short the name is cut, so that the round and the seed always show."""
     state = session.state
-    facts = Text.assemble(f"  Round {state.round}", (f"  seed {session.fight.seed}", colours().faint))
+    facts = Text.assemble(f"  Round {state.round}", faint(f"  seed {session.fight.seed}"))
     if session.writer is None:
         facts.append("  no log", colours().warning)
-    title = Text(one_line(state.scenario.name), colours().heading)
+    title = heading(state.scenario.name)
     title.truncate(max(4, width - facts.cell_len), overflow="ellipsis")
     return Text.assemble(title, facts)
 
@@ -44,24 +44,14 @@ def _aims(objective: Objective) -> Iterator[str]:
         yield f"complete {objective.complete}"
 
 
-def briefing(state: State) -> list[Text]:
+def briefing(state: State) -> Text:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
-    notice = game_of(state).file.notice if state.contested else ""
+    notice = Text(game_of(state).file.notice if state.contested else "", colours().gm)
     aims = [
         Text.assemble(team_text(state, team), one_line(f": {listed(_aims(objective), 'or')}"))
         for team, objective in state.scenario.victory.items()
     ]
-    lines = [
-        Text(notice, colours().gm),
-        Text("   ").join([Text("To win", colours().faint), *aims] if aims else []),
-        legend_text(state.board),
-    ]
-    return [text for text in lines if text]
-
-
-def opening_lines(session: Session) -> list[Line]:
-    description = " ".join(session.fight.scenario.description.split())
-    return [line((description, Ink.SPEECH), depth=0)] if description else []
+    return stack(notice, Text("   ").join([faint("To win"), *aims] if aims else []), legend_text(state.board))
 
 
 def request_text(state: State, request: Asked) -> Text:
@@ -71,20 +61,18 @@ def request_text(state: State, request: Asked) -> Text:
     told = [line_text(each, badges_of(state)) for each in lines]
     choice = f"{request.choice}?" if YES in request.options else f"choose {request.choice}."
     question = "Choose a defence." if request.choice == DEFENCE else one_line(f"{request.who}: {choice}")
-    return Text(" ").join([*told[:1], Text(question, colours().heading)])
+    return Text(" ").join([*told[:1], heading(question)])
 
 
 def waiting_text(session: Session) -> Text:
     """The status line while nobody has to decide."""
     state = session.state
     if not session.runs_itself:
-        return Text(one_line(verdict(state)), colours().heading)
+        return heading(verdict(state))
     if session.unstarted:
-        return Text("A bot has the first turn. Look around, and press Enter to begin.", colours().heading)
+        return heading("A bot has the first turn. Look around, and press Enter to begin.")
     who = name_text(state, state.decider) if state.decider else Text()
     doing = "follows the script" if session.scripted else "is playing"
     if state.pending and not session.scripted:
         doing = "defends" if state.pending.choice == DEFENCE else "chooses"
-    return Text.assemble(
-        ("Paused  " * session.paused, f"bold {colours().warning}"), who, (f" {doing}", colours().faint)
-    )
+    return Text.assemble(("Paused  " * session.paused, f"bold {colours().warning}"), who, faint(f" {doing}"))

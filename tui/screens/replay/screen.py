@@ -74,9 +74,8 @@ class ReplayScreen(Viewer):
             yield Static(plain("\n".join(notes)), id="warnings")
         if about := "\n".join(self._about()):
             yield Static(plain(about), id="about")
-        yield Horizontal(
-            self.field, Vertical(self.roster, self._story_keys, self.story, id="side"), id="main"
-        )
+        side = Vertical(self.roster, self._story_keys, self.story, id="side")
+        yield Horizontal(self.field, side, id="main")
         yield VerticalScroll(self.chart, id="chart", can_focus=False)
         yield from (self.timeline, self._transport, self._footer)
 
@@ -117,9 +116,7 @@ class ReplayScreen(Viewer):
         """It is of HP until there is a chance to draw."""
         chances = self.chances
         self.chart.chances = chances if chances.at(0) and not self._wants_hp else None
-        self.timeline.turning_point = chances.turning_point if chances.turn else None
-        self.chart.refresh()
-        self.timeline.refresh()
+        self.timeline.turns = (chances.turning_point,) if chances.turn else ()
         self._show_keys()
 
     def on_unmount(self) -> None:
@@ -146,8 +143,7 @@ class ReplayScreen(Viewer):
         self.step = step = clamp(step, 0, timeline.last)
         self.show_step(timeline.steps[step], timeline.state_at(step), self.story.fighter)
         self.story.show(step, self.state)
-        self.chart.show(step, self.state.teams)
-        self.timeline.show(step)
+        self.chart.step, self.chart.teams, self.timeline.step = step, self.state.teams, step
         self.redraw()
 
     def redraw(self) -> None:
@@ -158,12 +154,10 @@ class ReplayScreen(Viewer):
         self._show_keys()
 
     def _show_keys(self) -> None:
-        wide, place = self.size.width > 109, bisect_right(self._found, self.step)
+        wide, matches = self.size.width > 109, (bisect_right(self._found, self.step), len(self._found))
         self._footer.show(keys.footer_hints(self.contested, self._wants_hp, self.chances.progress, wide))
         self._transport.show(*keys.transport_hints(self.playing, self.speed))
-        self._story_keys.show(
-            *keys.story_hints(self.story.fighter, self.story.sought, place, len(self._found))
-        )
+        self._story_keys.show(*keys.story_hints(self.story.fighter, self.story.sought, *matches))
 
     # Moving through the log
 

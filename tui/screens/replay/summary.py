@@ -13,7 +13,7 @@ from fistful.sim.story import verdict
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import heading, one_line
 
 _NOTABLE = 2
 """The standard deviations beyond which luck is worth a word."""
@@ -51,13 +51,13 @@ class SummaryModal(Dialog[None]):
         state = timeline.state_at(timeline.last if whole else self._step)
         table = Table(box=None, padding=(0, 1, 0, 0), header_style=colours().faint, expand=True)
         table.add_column(overflow="fold")
-        for heading in HEADINGS:
-            table.add_column(heading, justify="left" if heading == "Defences" else "right", overflow="fold")
+        for title in HEADINGS:
+            table.add_column(title, justify="left" if title == "Defences" else "right", overflow="fold")
         for name, tally, is_team in summary.rows():
             colour = colours().team(state.teams.index(name)) if is_team and name in state.teams else ""
             label = Text(" " * (not is_team) + one_line(name), colour)
             table.add_row(label, *map(Text, figures(tally)), style="bold" if is_team else None)
         luck = (Text(one_line(_luck(team, tally))) for team, tally in summary.teams.items() if tally.dice)
-        self._body.update(Group(Text(one_line(verdict(state)), colours().heading), "", table, "", *luck))
+        self._body.update(Group(heading(verdict(state)), "", table, "", *luck))
         so_far = Hint("t", f"To step {self._step}", "span(False)", not whole)
         self.keys.show(Hint("w", "Whole fight", "span(True)", whole), so_far, CLOSE)

@@ -10,6 +10,7 @@ from rich.text import Text
 from textual import events
 from textual.geometry import clamp
 from textual.message import Message
+from textual.reactive import reactive
 from textual.widget import Widget
 
 from fistful.sim.model.win_chances import Chances
@@ -28,6 +29,7 @@ class Track(Widget):
     """Something drawn along the steps of a log. A click or a drag seeks."""
 
     ALLOW_SELECT = False
+    step = reactive(0)
 
     @dataclass
     class Sought(Message):
@@ -36,7 +38,6 @@ class Track(Widget):
     def __init__(self, last: int) -> None:
         super().__init__()
         self.last = last
-        self.step = 0
 
     @property
     def columns(self) -> int:
@@ -65,18 +66,12 @@ class Track(Widget):
 
 
 class Timeline(Track):
+    turns: reactive[tuple[int, ...]] = reactive(())
+    """The step at which the fight turned, once that is known."""
+
     def __init__(self, step_index: StepIndex) -> None:
         super().__init__(len(step_index.steps) - 1)
         self.step_index = step_index
-        self.turning_point: int | None = None
-
-    def show(self, step: int) -> None:
-        self.step = step
-        self.refresh()
-
-    @property
-    def _turns(self) -> list[int]:
-        return [] if self.turning_point is None else [self.turning_point]
 
     def _marked(self, steps: Sequence[int]) -> set[int]:
         """The columns of these steps, or none if they are so many that they would hide the line."""
@@ -84,7 +79,7 @@ class Timeline(Track):
 
     def step_at(self, column: int) -> int:
         """A click on a mark goes to just that step, though a column may stand for several."""
-        for steps in (self._turns, self.step_index.moments, self.step_index.rounds):
+        for steps in (self.turns, self.step_index.moments, self.step_index.rounds):
             if column in self._marked(steps):
                 return steps[bisect_left(steps, column, key=self.column_of)]
         return super().step_at(column)
@@ -92,7 +87,7 @@ class Timeline(Track):
     def render(self) -> Text:
         head = self.column_of(self.step)
         rounds, moments = self._marked(self.step_index.rounds), self._marked(self.step_index.moments)
-        turns = self._marked(self._turns)
+        turns = self._marked(self.turns)
         count = f"{self.step}/{self.last}"
         text = Text(set_cell_size(f"Step {count}" if len(count) < GUTTER - 5 else count, GUTTER))
         for column in range(self.columns):
@@ -109,19 +104,15 @@ class Timeline(Track):
 class TeamChart(Track):
     """A row of bars for each team: its chance to win, or its HP as a share of the most that it ever has."""
 
+    chances: reactive[Chances | None] = reactive(None, always_update=True)
+    """None to chart HP."""
+    teams: reactive[Sequence[str]] = reactive(())
+    """Those in the fight at this step, in the order that gives them their colours."""
+
     def __init__(self, hp: Mapping[str, Sequence[int]], last: int) -> None:
         super().__init__(last)
-        self.chances: Chances | None = None
-        """None to chart HP."""
-        self._hp = hp
+        self._hp, self._rows = hp, 1
         self._peaks = {team: max(1, *series) for team, series in hp.items()}
-        self._present: Sequence[str] = ()
-        self._rows = 1
-
-    def show(self, step: int, teams: Sequence[str]) -> None:
-        """`teams` are those in the fight at this step, in the order that gives them their colours."""
-        self.step, self._present = step, teams
-        self.refresh()
 
     def fit(self, room: int) -> int:
         """Give each team as many lines as `room` allows. Returns the lines that all of them take."""
@@ -141,7 +132,7 @@ class TeamChart(Track):
         return percent(self._share(team, self.step))
 
     def _lines(self, team: str) -> list[Text]:
-        index = self._present.index(team) if team in self._present else None
+        index = self.teams.index(team) if team in self.teams else None
         colour = colours().faint if index is None else colours().team(index)
         name = Text(f"{' ' if index is None else team_mark(index)} {one_line(team)}", colour)
         label = spread(name, Text("" if index is None else self._figure(team)), GUTTER - 1)

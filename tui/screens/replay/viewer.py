@@ -13,26 +13,23 @@ from fistful.sim.model.timeline import Step
 from fistful.sim.story import verdict
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.page import Page
-from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.map.legend import Legend
 from fistful.tui.widgets.map.tiles import Overlay
 from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.roster import Roster
-from fistful.tui.widgets.text import one_line, spread
+from fistful.tui.widgets.text import bold, faint, heading, spread
 
 
-class ReplayMap(MapView):
+class ReplayMap(MapView, can_focus=False):
     """It shows the path just walked and follows the action. The arrow keys are left to the screen."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.can_focus = False
+    state: State
 
     def show_step(self, step: Step, state: State) -> None:
         moves = [event for event in step.events if isinstance(event, Moved | Walked | Shifted)]
         self.show(state, Overlay(path={cell for move in moves for cell in move.path}))
-        self.cursor = None
+        self.state, self.cursor = state, None
         struck = (event.target for event in step.events if isinstance(event, Struck))
         names = (*struck, *(move.who for move in moves), state.active)
         cells = (state.fighters[name].at for name in names if name in state.fighters)
@@ -40,14 +37,13 @@ class ReplayMap(MapView):
             self.follow(cell)
 
     def on_leave(self) -> None:
-        if self.state is not None and self.cursor is not None:
+        if self.cursor is not None:
             self.show(self.state, self.overlay)
             self.cursor = None
 
     def on_map_view_selected(self, message: MapView.Selected) -> None:
         """A click on a fighter is the same as one on its card."""
-        here = [f for f in self.state.fighters.values() if f.at == message.cell] if self.state else []
-        if here:
+        if here := [each for each in self.state.fighters.values() if each.at == message.cell]:
             self.post_message(Roster.Picked(max(here, key=lambda fighter: fighter.hp_left).name))
 
 
@@ -66,14 +62,13 @@ class Viewer(Page):
     def show_step(self, step: Step, state: State, selected: str | None) -> None:
         self.state = state
         self.map.show_step(step, state)
-        self._legend.show(state)
+        self._legend.show(state.board)
         self.roster.show(state, selected)
 
     def show_title(self, before: str, after: str, now: str) -> None:
         """`before` and `after` stand round the scenario's name. `now` gives way to the fight's result."""
-        name, faint = (one_line(self.state.scenario.name), colours().heading), colours().faint
-        left = Text.assemble((before, faint), name, (one_line(f"  {after}"), faint))
-        right = Text(one_line(verdict(self.state) if self.state.ended else now), "bold")
+        left = Text.assemble(faint(before), heading(self.state.scenario.name), faint(f"  {after}"))
+        right = bold(verdict(self.state) if self.state.ended else now)
         right.truncate(self.size.width // 2, overflow="ellipsis")
         self.titlebar.update(spread(left, right, self.size.width - 2), layout=False)
 

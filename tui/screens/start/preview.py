@@ -20,7 +20,7 @@ from fistful.tui.screens.start.catalogue import Kind, Offer
 from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import team_text
 from fistful.tui.widgets.map.view import MapView
-from fistful.tui.widgets.text import one_line, plain
+from fistful.tui.widgets.text import faint, heading, one_line, plain, stack
 
 _LOG_BYTES = 1_000_000
 """A longer log would make the list slow to move through."""
@@ -38,7 +38,7 @@ def _teams(state: State) -> Iterator[Text]:
         members = [fighter for fighter in state.fighters.values() if fighter.team == team]
         player = "you" if any(fighter.control is Control.HUMAN for fighter in members) else "bots"
         names = one_line(", ".join(fighter.name for fighter in members))
-        yield Text.assemble(team_text(state, team), (f" ({player}) ", colours().faint), names)
+        yield Text.assemble(team_text(state, team), faint(f" ({player}) "), names)
 
 
 class Preview(Vertical):
@@ -74,14 +74,9 @@ class Preview(Vertical):
         self._map.display = self._teams.display = False
 
     def _show(self, state: State, words: str) -> None:
-        name = Text(one_line(state.scenario.name), colours().heading)
-        notice = game_of(state).file.notice if state.contested else ""
-        lines = [
-            Text.assemble(name, (f"  {_facts(state)}", colours().faint)),
-            plain(" ".join(words.split())),
-            Text(notice, colours().gm),
-        ]
-        self._about.update(Text("\n").join(filter(None, lines)))
-        self._teams.update(Text("\n").join(_teams(state)))
+        title = Text.assemble(heading(state.scenario.name), faint(f"  {_facts(state)}"))
+        notice = Text(game_of(state).file.notice if state.contested else "", colours().gm)
+        self._about.update(stack(title, plain(" ".join(words.split())), notice))
+        self._teams.update(stack(*_teams(state)))
         self._map.display = self._teams.display = True
         self._map.show(state)

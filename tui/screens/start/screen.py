@@ -16,14 +16,13 @@ from fistful.sim.log.reader import DamagedLog
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
-from fistful.tui.screens.new_file import edit, make_and_edit
 from fistful.tui.screens.page import Page
 from fistful.tui.screens.start.catalogue import Kind, Offer, game_title, offers
 from fistful.tui.screens.start.opposition import TACTICS, opposition
 from fistful.tui.screens.start.preview import Preview
 from fistful.tui.session import Session
 from fistful.tui.theme import colours
-from fistful.tui.widgets.dialogs import Confirm, Menu, numbered
+from fistful.tui.widgets.dialogs import Confirm, Menu, PickList, numbered
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
 from fistful.tui.widgets.text import one_line, spread
 
@@ -49,16 +48,6 @@ _KEYS = {
 _ALWAYS = (Hint("n", "New", "new"), HELP, Hint("q", "Quit", "app.quit"))
 
 
-class Catalogue(OptionList):
-    """The first click on a line picks it, so that the mouse sees the preview too. The second opens it."""
-
-    async def _on_click(self, event: events.Click) -> None:
-        index = event.style.meta.get("option")
-        if index is not None and index != self.highlighted and not self.options[index].disabled:
-            event.prevent_default()
-            self.highlighted = index
-
-
 class StartScreen(Page):
     CSS_PATH = "start.tcss"
     INTRO = "Pick a scenario to fight it out against bots. "
@@ -67,7 +56,7 @@ class StartScreen(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._catalogue = Catalogue(compact=True)
+        self._catalogue = PickList(compact=True)
         self._offers: dict[int, Offer] = {}
         self._tactic = ""
 
@@ -153,11 +142,11 @@ class StartScreen(Page):
 
     def action_edit(self) -> None:
         if (offer := self.offer) and offer.kind is not Kind.LOG:
-            edit(self.app, offer.path)
+            self.edit(offer.path)
 
     def action_new(self) -> None:
         def chosen(kind: tuple[str, Grid]) -> None:
-            make_and_edit(self.app, "New scenario", "my-fight.yaml", lambda file: starter_text(file, *kind))
+            self.make_and_edit("New scenario", "my-fight.yaml", lambda file: starter_text(file, *kind))
 
         kinds = zip(digits[1:] + ascii_lowercase, product(bundled_games(), Grid), strict=False)
         items = [(key, f"{game_title(game)}, {grid} grid", (game, grid)) for key, (game, grid) in kinds]

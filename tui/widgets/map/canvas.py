@@ -9,7 +9,8 @@ from textual.geometry import Region, Size, clamp
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from fistful.sim.grid import Board, Cell, column_label
+from fistful.sim.grid import Board, Cell, Grid, column_label
+from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import UP, State
 from fistful.tui.theme import colours
 from fistful.tui.widgets.badges import badges_of
@@ -17,6 +18,8 @@ from fistful.tui.widgets.map.drawing import Drawing
 from fistful.tui.widgets.map.tiles import Look, Overlay, Piece
 from fistful.tui.widgets.map.tiling import Tiling, tilings
 from fistful.tui.widgets.text import centred
+
+_NO_BOARD = Board(Grid.SQUARE, (".",))
 
 
 def _scrolled(offset: int, view: int, start: int, end: int) -> int:
@@ -28,13 +31,14 @@ def _scrolled(offset: int, view: int, start: int, end: int) -> int:
     return start - lead if start < offset else end + lead - view if end > offset + view else offset
 
 
-class MapCanvas(ScrollView):
+class MapCanvas(ScrollView, can_focus=True):
     """It draws only what is in view, at the largest zoom that fits, and keeps each line until it changes."""
 
     def __init__(self, *, interactive: bool = True) -> None:
         super().__init__()
-        self.can_focus = self.interactive = interactive
-        self.state: State | None = None
+        self.interactive = interactive
+        self.can_focus &= interactive
+        self.board = _NO_BOARD
         self.cursor: Cell | None = None
         self.overlay = Overlay()
         self.tiling = Tiling(False, 3, 1, False)
@@ -52,25 +56,26 @@ class MapCanvas(ScrollView):
         self._drawing: Drawing | None = None
 
     @property
-    def board(self) -> Board:
-        assert self.state is not None
-        return self.state.board
+    def is_blank(self) -> bool:
+        return self.board is _NO_BOARD
 
     def show(self, state: State, overlay: Overlay | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
-        self.state, self.overlay = state, overlay or Overlay()
-        self._gutter_width = len(str(state.board.height)) + 1
-        badges = badges_of(state)
-        self._pieces = {}
-        for fighter in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
-            if fighter.at is not None:
-                health = fighter.hp_left / max(1, fighter.hp)
-                up, active = fighter.status is UP, fighter.name == state.active
-                piece = Piece(
-                    badges[fighter.name], up, active, health, bool(fighter.conditions), fighter.name in hidden
-                )
-                self._pieces[fighter.at] = (*self._pieces.get(fighter.at, ()), piece)
-        self._goals = {cell for objective in state.scenario.victory.values() for cell in objective.reach}
+        self.overlay, badges, pieces = overlay or Overlay(), badges_of(state), []
+        for each in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
+            up, active, health = each.status is UP, each.name == state.active, each.hp_left / max(1, each.hp)
+            piece = Piece(badges[each.name], up, active, health, bool(each.conditions), each.name in hidden)
+            pieces.append((each.at, piece))
+        self.set_up(state.board, pieces, state.scenario.victory.values())
+
+    def set_up(
+        self, board: Board, pieces: list[tuple[Cell | None, Piece]], aims: Iterable[Objective]
+    ) -> None:
+        self.board, self._gutter_width, self._pieces = board, len(str(board.height)) + 1, {}
+        for cell, piece in pieces:
+            if cell is not None:
+                self._pieces[cell] = (*self._pieces.get(cell, ()), piece)
+        self._goals = {cell for objective in aims for cell in objective.reach}
         if self.interactive:
             self.cursor = self._nearest(self.cursor or next(iter(self._pieces), (0, 0)))
         self._fit()
@@ -105,15 +110,9 @@ class MapCanvas(ScrollView):
             if (x, y) != self.scroll_offset:
                 self.scroll_to(x, y, animate=False, immediate=True, force=True)
 
-    def offset_of(self, cell: Cell) -> tuple[int, int]:
-        """The middle of a cell, measured from the widget's corner."""
-        region = self.tiling.region(cell)
-        x, y = region.offset - self.scroll_offset + self._margin + self.gutter.top_left
-        return x + self._gutter_width + self.tiling.width // 2, y + 1 + self.tiling.rim - self._cut
-
     def extent_for(self, room: Size) -> Size:
         """The size of the whole map if it were given this much room."""
-        return self._extent(self._tiling_for(room)) if self.state else Size()
+        return self._extent(self._tiling_for(room))
 
     @property
     def least_width(self) -> int:
@@ -122,7 +121,7 @@ class MapCanvas(ScrollView):
 
     def height_of_rows(self, room: Size) -> int:
         """The fewest lines in which every row would show, at the zoom for this much room."""
-        return self._trimmed(self._tiling_for(room)).height if self.state else 0
+        return self._trimmed(self._tiling_for(room)).height
 
     # Zoom
 
@@ -140,7 +139,7 @@ class MapCanvas(ScrollView):
     @property
     def overflows(self) -> bool:
         """Whether some of the map lies outside its room, at this zoom."""
-        return bool(self.state) and not self.room.region.contains_region(self._trimmed(self.tiling).region)
+        return not self.room.region.contains_region(self._trimmed(self.tiling).region)
 
     def _nearest(self, cell: Cell) -> Cell:
         return clamp(cell[0], 0, self.board.width - 1), clamp(cell[1], 0, self.board.height - 1)
@@ -165,7 +164,7 @@ class MapCanvas(ScrollView):
         return next(fitting, zooms[0])
 
     def _fit(self) -> None:
-        if self.state is None or not self.is_attached:
+        if self.is_blank or not self.is_attached:
             return
         room = self.content_region.size
         self.tiling = self._tiling_for(self.room)
@@ -230,7 +229,7 @@ class MapCanvas(ScrollView):
 
     def render_line(self, y: int) -> Strip:
         width, (left, top), base = self.size.width, self._margin, self.rich_style
-        if self.state is None or y < top:
+        if self.is_blank or y < top:
             return Strip.blank(width, base)
         scroll, pitch = self.scroll_offset, self.tiling.width
         if self._drawn_for != (scroll.x, width):
@@ -239,7 +238,7 @@ class MapCanvas(ScrollView):
         if y > top and map_y in self._strips:
             return self._strips[map_y]
         first = max(0, scroll.x // pitch - 1)
-        columns = range(first, min(self.state.board.width, (scroll.x + width) // pitch + 1))
+        columns = range(first, min(self.board.width, (scroll.x + width) // pitch + 1))
         if y == top:
             label, segments = Segment(" " * self._gutter_width), list(self._column_labels(columns))
         else:

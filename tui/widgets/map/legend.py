@@ -10,7 +10,7 @@ from fistful.sim.model.state import State
 from fistful.sim.story.sheets import explained
 from fistful.tui.theme import colours
 from fistful.tui.widgets.map.tiles import Look, tile
-from fistful.tui.widgets.text import one_line
+from fistful.tui.widgets.text import faint, one_line
 
 
 def format_ground(state: State, ground: Ground) -> str:
@@ -24,21 +24,22 @@ def format_ground(state: State, ground: Ground) -> str:
     return one_line(f"{ground.name}: {', '.join(facts)}")
 
 
+def sample(look: Look, width: int) -> Text:
+    """A cell as the map draws it, one line high."""
+    segments = tile(look, Size(width, 1), colours()).lines[0]
+    return Text.assemble(*((part.text, part.style or "") for part in segments))
+
+
 def legend_text(board: Board) -> Text:
     """Each own terrain that the map shows, as it is drawn and by name."""
-    entries = []
-    for ground in board.own_shown:
-        (mark,) = tile(Look(ground.like, own=ground), Size(1, 1), colours()).lines[0]
-        entries.append(
-            Text.assemble((mark.text, mark.style or ""), (one_line(f" {ground.name}"), colours().faint))
-        )
+    entries = (sample(Look(each.like, own=each), 1) + faint(f" {each.name}") for each in board.own_shown)
     return Text("  ").join(entries)
 
 
 class Legend(Static):
     """It is hidden while the map has no such terrain."""
 
-    def show(self, state: State | None) -> None:
-        self.set_class(not (state and state.board.own_shown), "-empty")
-        if state and state.board.own_shown:
-            self.update(legend_text(state.board))
+    def show(self, board: Board) -> None:
+        self.set_class(not board.own_shown, "-empty")
+        if board.own_shown:
+            self.update(legend_text(board))

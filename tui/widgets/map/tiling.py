@@ -58,10 +58,7 @@ class Tiling:
         return self.column_at(x, row), row
 
 
-_SIZES = {
-    Grid.HEX: ((4, 1), (4, 2), (6, 3), (8, 3), (10, 4)),
-    Grid.SQUARE: ((3, 1), (4, 2), (6, 3), (8, 4)),
-}
+_SIZES = {Grid.HEX: ((4, 1), (4, 2), (6, 3), (8, 3), (10, 4)), Grid.SQUARE: ((3, 1), (4, 2), (6, 3), (8, 4))}
 
 
 def tilings(grid: Grid, outlined: bool) -> list[Tiling]:

@@ -38,7 +38,7 @@ class MapView(MapCanvas):
         pass
 
     def action_zoom(self) -> None:
-        if self.state is not None:
+        if not self.is_blank:
             self._zoom = self._tilings().index(self.tiling) + 1
             self._refit()
             self.post_message(self.Zoomed())
@@ -59,11 +59,11 @@ class MapView(MapCanvas):
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         place = event.get_content_offset(self)
-        if self.state is None or place is None or not self.interactive:
+        if self.is_blank or place is None or not self.interactive:
             return None
         x, y = place - self._margin - (self._gutter_width, 1)
         cell = self.tiling.cell_at(x + self.scroll_offset.x, y + self.scroll_offset.y + self._cut)
-        return cell if x >= 0 and y >= 0 and cell in self.state.board else None
+        return cell if x >= 0 and y >= 0 and cell in self.board else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if cell := self._cell_under(event):

@@ -1,6 +1,6 @@
 from fistful.sim.grid import Grid
 from fistful.sim.scenario.load import load_scenario
-from tests.tui.pointing import answer, click_on, until_shown
+from tests.tui.pointing import answer, click_on, offset_of, until_shown
 from tests.tui.screenshots import screen_text
 
 
@@ -29,16 +29,16 @@ async def test_painting_and_placing_by_mouse_touch_nothing_else(edit, yard):
         map_editor = screen.map_editor
 
         async def drag(start, end):
-            await pilot.mouse_down(map_editor, map_editor.offset_of(start))
-            await pilot.hover(map_editor, map_editor.offset_of(end))
-            await pilot.mouse_up(map_editor, map_editor.offset_of(end))
+            await pilot.mouse_down(map_editor, offset_of(map_editor, start))
+            await pilot.hover(map_editor, offset_of(map_editor, end))
+            await pilot.mouse_up(map_editor, offset_of(map_editor, end))
             await pilot.pause()
 
         await click_on(pilot, "Cover")
         await drag((1, 2), (4, 2))
         await drag((0, 0), (1, 1))
-        await pilot.click(map_editor, map_editor.offset_of((5, 1)))
-        await pilot.click(map_editor, map_editor.offset_of((3, 0)))
+        await pilot.click(map_editor, offset_of(map_editor, (5, 1)))
+        await pilot.click(map_editor, offset_of(map_editor, (3, 0)))
         await click_on(pilot, "Save")
         painted = before.replace("    ......\nf", "    .++++.\nf")
         assert yard.read_text() == painted.replace("A1", "B2").replace('"F1:F2"', '["F1", "D1"]')

@@ -102,7 +102,7 @@ async def test_the_last_good_map_stays_while_the_text_is_broken(edit, yard):
             screen.source.become(yard.read_text().replace(good, bad))
             await until(pilot, lambda: screen.sketch.text == screen.document.text)
             await until_shown(pilot, "The last good map")
-            assert screen.map_editor.state.board.width == 6
+            assert screen.map_editor.board.width == 6
             assert [piece.at for piece in screen.map_editor.pieces] == [(0, 0), (5, 0), (5, 1)]
         screen.source.become(yard.read_text().replace("A1", "B2"))
         await until(pilot, lambda: screen.map_editor.pieces[0].at == (1, 1))

@@ -9,6 +9,7 @@ from fistful.sim.scenario.load import load_scenario
 from fistful.tui.session import Session
 from tests.helpers import events, start
 from tests.tui.playing import CLOSE, click_on, commands, playing, press, yard
+from tests.tui.pointing import offset_of
 from tests.tui.screens.play.test_mechanics import cave
 from tests.tui.screens.play.test_shortcuts import burst
 from tests.tui.screenshots import screen_text
@@ -28,12 +29,12 @@ def crowd(grid):
 async def test_a_large_window_is_mostly_map_and_a_form_does_not_move_it(open_app, grid):
     async with open_app(playing(crowd(grid)), size=(140, 42), outlined=False) as pilot:
         view = pilot.app.screen.board.map
-        corner = view.offset_of((19, 13))
+        corner = offset_of(view, (19, 13))
         assert view.virtual_size.area > 0.4 * 140 * 42
         assert (view.max_scroll_x, view.max_scroll_y) == (0, 0)
         assert "Attributes" not in screen_text(pilot.app)
         await press(pilot, "a")
-        assert view.offset_of((19, 13)) == corner
+        assert offset_of(view, (19, 13)) == corner
 
 
 async def test_the_fallen_take_one_row_and_the_hidden_look_it(open_app):

@@ -7,6 +7,7 @@ from fistful.sim.model.commands import RealDice
 from fistful.tui.session import Session
 from tests.helpers import events, start
 from tests.tui.playing import click_cell, click_on, commands, playing, press
+from tests.tui.pointing import offset_of
 from tests.tui.screens.play.test_shortcuts import burst
 from tests.tui.screenshots import screen_text
 
@@ -69,7 +70,7 @@ async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_ap
         assert "eve: own side!" in await press(pilot, "left")
         assert "beyond blast's range of 5" in await press(pilot, *"c2h5")
         assert not view.overlay.area
-        await pilot.hover(view, offset=view.offset_of((0, 4)))
+        await pilot.hover(view, offset=offset_of(view, (0, 4)))
         assert "touches nobody" in await press(pilot)
         assert (view.overlay.area, commands(session)) == (cells("A4 B4 A5 B5"), [])
         await click_cell(pilot, (4, 3))

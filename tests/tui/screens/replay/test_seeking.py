@@ -3,7 +3,7 @@ from fistful.tui.screens.replay import screen as replay_screen
 from fistful.tui.screens.replay import story
 from fistful.tui.screens.replay.step_index import StepIndex
 from fistful.tui.screens.replay.track import GUTTER
-from tests.tui.pointing import answer, click_on, until, until_shown
+from tests.tui.pointing import answer, click_on, offset_of, until, until_shown
 from tests.tui.screenshots import screen_text
 
 
@@ -71,7 +71,7 @@ async def test_the_story_is_filtered_and_searched(replay, melee):
         ]
         await pilot.press("n")
         assert screen.step == 7
-        await pilot.click(screen.map, screen.map.offset_of((1, 0)))
+        await pilot.click(screen.map, offset_of(screen.map, (1, 0)))
         assert screen.story.fighter == "[b]李"
         assert "[b]李, parry" in screen_text(pilot.app)
         await pilot.press("n")

@@ -2,7 +2,7 @@
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import UP, Fighter, Status
-from fistful.tui.screens.downtime import DowntimeScreen
+from fistful.tui.screens.downtime.screen import DowntimeScreen
 from fistful.tui.session import Session
 from fistful.tui.widgets.keybar import Hint, bindings
 

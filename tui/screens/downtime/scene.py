@@ -8,7 +8,7 @@ from fistful.sim.engine.choices import table_forms
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
-from fistful.tui.screens.downtime import DowntimeScreen
+from fistful.tui.screens.downtime.screen import DowntimeScreen
 from fistful.tui.session import Session
 from fistful.tui.widgets.keybar import Hint, bindings
 
@@ -45,7 +45,7 @@ class SceneScreen(DowntimeScreen):
         self._beat_timer: Timer | None = None
 
     def forms(self) -> list[Form]:
-        *before, narrate = table_forms(self.chosen)
+        *before, narrate = table_forms(self.subject)
         return [*before, *super().forms(), narrate]
 
     def hints(self) -> list[Hint]:
