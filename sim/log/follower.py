@@ -84,11 +84,8 @@ class Follower:
         if self.team is None:
             return timeline, timeline.state_at(timeline.last)
         done = len(self._taken)
-        if (
-            self._censor is None
-            or done > len(timeline.steps)
-            or timeline.steps[done - 1] is not self._taken[-1]
-        ):
+        goes_on = 0 < done <= len(timeline.steps) and timeline.steps[done - 1] is self._taken[-1]
+        if self._censor is None or not goes_on:
             self._censor, done = Censor(timeline.opening, self.team), 0  # what is undone was never seen
         for step in timeline.steps[done:]:
             self._censor.take(step)

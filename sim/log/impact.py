@@ -22,17 +22,8 @@ from fistful.sim.story import format_sum, tell_event, tell_step
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, fold, listed
 
-_ABOUT_DECISIONS = (
-    "tactic",
-    "tuning",
-    "control",
-    "flees_at",
-    "hidden",
-    "script",
-    "after_script",
-    "seeds",
-    "expect",
-)
+_ABOUT_BOTS = ("tactic", "tuning", "control", "flees_at")
+_ABOUT_DECISIONS = (*_ABOUT_BOTS, "hidden", "script", "after_script", "seeds", "expect")
 _BOOKKEEPING = ("moved", "came_from", "exertions")
 
 
@@ -169,9 +160,8 @@ def impact_of(log: Log, overrides: Overrides) -> Impact:
         if not impact.pool and (message := _changed_pool(step, now)):
             impact.pool = Finding(number, line, message)
         if not impact.result and (message := _changed_result(step, now, game)):
-            impact.result = Finding(
-                number, line, message, tuple(tell_step(step, game)), tuple(tell_step(now, fight.game))
-            )
+            stories = tuple(tell_step(step, game)), tuple(tell_step(now, fight.game))
+            impact.result = Finding(number, line, message, *stories)
         if not (impact.number or impact.result) and (message := _changed_number(state, fight.state)):
             impact.number = Finding(number, line, message)
         if impact.pool and impact.result:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from fistful.sim.engine.codec import Malformed, shown
-from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.scenario.text import encoding_of
 from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.limits import LINE_BYTES, LOG_BYTES
 
 SUFFIX = ".jsonl"
 NOT_A_LOG = "this is not a Fistful log; `fistful run SCENARIO --log FILE` makes one"

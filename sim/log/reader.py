@@ -1,8 +1,6 @@
 """Reading a log. It folds the events that were written down, and calls no rule."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
@@ -13,8 +11,7 @@ from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.log.format1 import fold_migrated, migrated_fighters, migrated_scenario
-from fistful.sim.log.header import FORMAT, Parent, Reseed
-from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn, is_log
+from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn
 from fistful.sim.log.soundness import check_fighters, fold_checked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
@@ -26,10 +23,10 @@ from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.story import heading
 from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.memo import seldom_sweeping
 from fistful.sim.util.words import printable
 
-__all__ = ["DamagedLog", "Log", "is_log", "read_log"]
-
+FORMAT = 2
 _HEADER_KEYS = frozenset(("log", "format", "seed", "parent", "reseeds", "scenario", "fighters", "events"))
 _STEP_KEYS = frozenset(("step", "command", "events"))
 _UNDO_KEYS = frozenset(("undo",))
@@ -39,6 +36,25 @@ _EVENTS = tuple[Event, ...]
 
 class DamagedLog(InputError):
     """A line cannot be read, but those before it can: `read_log(path, salvage=True)` opens them."""
+
+
+@frozen
+class Parent:
+    """Where a what-if branched off. `log` is a file's name for people to read; nothing opens it."""
+
+    log: str
+    step: int
+
+    def __str__(self) -> str:
+        return f"A what-if, from step {self.step} of {self.log}."
+
+
+@frozen
+class Reseed:
+    """From `step` on, the dice come from `seed`."""
+
+    step: int
+    seed: Seed
 
 
 @frozen(kw_only=True)
@@ -52,7 +68,7 @@ class Log:
     """The line of play that stands."""
     lines: list[int] = field(repr=False)
     """The line of the file that holds each step."""
-    warnings: tuple[Problem, ...]
+    warnings: tuple[Problem, ...] = ()
     tail: Tail
     format: int
     """That of its last lines."""
@@ -96,81 +112,9 @@ def read_log(path: Path | str, salvage: bool = False) -> Log:
     """With `salvage`, a damaged line ends the log with a warning, as a torn last line always does."""
     try:
         with Path(path).open("rb") as file:
-            return read_open(file, Path(path), salvage)
+            return Reading(file, Path(path), salvage).log
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Reading makes no garbage to collect, but looking for it costs more with every step that is kept."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-def read_open(file: BufferedReader, path: Path, salvage: bool = False) -> Log:
-    return Reading(file, path, salvage).log
-
-
-class Reading:
-    """A log that has been read, and can be read on as it grows."""
-
-    @_without_collection()
-    def __init__(self, file: BufferedReader, path: Path, salvage: bool = False) -> None:
-        self._path, self._salvage = path, salvage
-        self._lines = lines = Lines(file, str(path))
-        records = iter(lines)
-        try:
-            self._play = _Play(next(records), lines.number)
-        except StopIteration:
-            raise InputError(Problem(str(path), 1, "this file is empty")) from None
-        except Torn:
-            raise InputError(self._at("the first line stops short, so there is no fight to open")) from None
-        except Malformed as error:
-            raise InputError(self._at(error)) from None
-        self.log = self._take(records)
-
-    def read_on(self, file: BufferedReader) -> bool:
-        """Take in the lines that have been added, if that is the only way in which the file has changed."""
-        if not self._lines.go_on_in(file):
-            return False
-        self.log = self._take(iter(self._lines))
-        return True
-
-    def _at(self, message: object) -> Problem:
-        return Problem(str(self._path), self._lines.number, printable(str(message)))
-
-    def _take(self, records: Iterator[dict[str, Any]]) -> Log:
-        play, lines, warnings = self._play, self._lines, []
-        try:
-            for fields in records:
-                play.take(fields, lines.number)
-        except Torn:
-            warnings.append(self._at(f"this line is torn, so the log ends at step {play.timeline.last}"))
-        except Malformed as error:
-            last = play.timeline.last
-            if not self._salvage:
-                way = f"`fistful replay --salvage` opens what precedes it, up to step {last}"
-                raise DamagedLog(self._at(f"{error}; {way}")) from None
-            warnings.append(self._at(f"{error}; what precedes it is open, up to step {last}"))
-        play.timeline.state_at(play.timeline.last)  # lays the checkpoints, so that no seek is slow
-        return Log(
-            path=self._path,
-            scenario=play.scenario,
-            seed=play.seed,
-            reseeds={reseed.step: reseed.seed for reseed in play.reseeds},
-            parent=play.parent,
-            timeline=play.timeline,
-            lines=play.lines,
-            warnings=tuple(warnings),
-            tail=lines.tail,
-            format=play.format,
-        )
 
 
 def _require_keys(fields: Mapping[str, Any], keys: frozenset[str]) -> None:
@@ -201,62 +145,105 @@ def _scenario_in(document: Any) -> Scenario:
         raise Malformed(f"in the log's scenario, {error.problems[0].message}") from None
 
 
-class _Play:
-    """The line of play, as it stands after each line of the file."""
+class Reading:
+    """A log that has been read, and can be read on as it grows."""
 
-    def __init__(self, header: Mapping[str, Any], line: int) -> None:
+    @seldom_sweeping()
+    def __init__(self, file: BufferedReader, path: Path, salvage: bool = False) -> None:
+        self._path, self._salvage, self._lines = path, salvage, Lines(file, str(path))
+        records = iter(self._lines)
+        try:
+            self._begin(next(records))
+        except StopIteration:
+            raise InputError(Problem(str(path), 1, "this file is empty")) from None
+        except Torn:
+            raise InputError(self._at("the first line stops short, so there is no fight to open")) from None
+        except Malformed as error:
+            raise InputError(self._at(error)) from None
+        self._take_all(records)
+
+    def read_on(self, file: BufferedReader) -> bool:
+        """Take in the lines that have been added, if that is the only way in which the file has changed."""
+        if has_only_grown := self._lines.go_on_in(file):
+            self._take_all(self._lines)
+        return has_only_grown
+
+    def _at(self, message: object) -> Problem:
+        return Problem(str(self._path), self._lines.number, printable(str(message)))
+
+    def _begin(self, header: Mapping[str, Any]) -> None:
         if header.get("log") != "fistful":
-            raise Malformed(
-                "the log's first line, with the scenario, is missing" if "step" in header else NOT_A_LOG
-            )
-        self.format = _format_in(header)
+            missing = "the log's first line, with the scenario, is missing"
+            raise Malformed(missing if "step" in header else NOT_A_LOG)
+        number, document, fighters = _format_in(header), header.get("scenario"), header.get("fighters")
         _require_keys(header, _HEADER_KEYS)
-        self.seed = decode(None, header["seed"], Seed, "seed")
-        self.parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
-        self.reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
-        document, fighters = header["scenario"], header["fighters"]
-        if self.format < FORMAT:
+        seed = decode(None, header["seed"], Seed, "seed")
+        parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
+        reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
+        if number < FORMAT:
             document, fighters = migrated_scenario(document), migrated_fighters(fighters)
-        self.scenario = _scenario_in(document)
-        fighters = decode(self.scenario.game, fighters, tuple[Fighter, ...], "fighters")
-        check_fighters(fighters, state_with(evolve(self.scenario, saved=None), {}))
-        self.timeline = Timeline(state_with(self.scenario, {fighter.name: fighter for fighter in fighters}))
-        self.lines: list[int] = []
-        self._state = self.timeline.opening.copy()
-        self._add(None, header, line)
+        scenario = _scenario_in(document)
+        fighters = decode(scenario.game, fighters, tuple[Fighter, ...], "fighters")
+        check_fighters(fighters, state_with(evolve(scenario, saved=None), {}))
+        self.log = Log(
+            path=self._path,
+            scenario=scenario,
+            seed=seed,
+            reseeds={reseed.step: reseed.seed for reseed in reseeds},
+            parent=parent,
+            timeline=Timeline(state_with(scenario, {fighter.name: fighter for fighter in fighters})),
+            lines=[],
+            tail=self._lines.tail,
+            format=number,
+        )
+        self._state = self.log.timeline.opening.copy()
+        self._add(None, header)
 
-    def take(self, fields: Mapping[str, Any], line: int) -> None:
+    def _take_all(self, records: Iterable[dict[str, Any]]) -> None:
+        timeline, warnings = self.log.timeline, []
+        try:
+            for fields in records:
+                self._take(fields)
+        except Torn:
+            warnings.append(self._at(f"this line is torn, so the log ends at step {timeline.last}"))
+        except Malformed as error:
+            if not self._salvage:
+                way = f"`fistful replay --salvage` opens what precedes it, up to step {timeline.last}"
+                raise DamagedLog(self._at(f"{error}; {way}")) from None
+            warnings.append(self._at(f"{error}; what precedes it is open, up to step {timeline.last}"))
+        timeline.state_at(timeline.last)  # lays the checkpoints, so that no seek is slow
+        self.log = evolve(self.log, warnings=tuple(warnings), tail=self._lines.tail)
+
+    def _take(self, fields: Mapping[str, Any]) -> None:
         if "undo" in fields:
             _require_keys(fields, _UNDO_KEYS)
             self._undo(decode(None, fields["undo"], int, "undo"))
-            return
-        if "log" in fields:
+        elif "log" in fields:
             raise Malformed("another log begins here; keep each in a file of its own")
-        if fields.keys() == {"format"}:
-            self.format = _format_in(fields)
-            return
-        _require_keys(fields, _STEP_KEYS)
-        number, due = fields["step"], len(self.lines)
-        if type(number) is not int or number != due:
-            raise Malformed(f"this is step {shown(number)}, where step {due} is due")
-        self._add(decode(self.scenario.game, fields["command"], Command, "command"), fields, line)
-
-    def _add(self, command: Command | None, fields: Mapping[str, Any], line: int) -> None:
-        number, old = len(self.lines), self.format < FORMAT
-        if old:
-            events = fold_migrated(self._state, fields["events"])
+        elif fields.keys() == {"format"}:
+            self.log = evolve(self.log, format=_format_in(fields))
         else:
-            events = decode(self.scenario.game, fields["events"], _EVENTS, "events")
+            _require_keys(fields, _STEP_KEYS)
+            number, due = fields["step"], len(self.log.lines)
+            if type(number) is not int or number != due:
+                raise Malformed(f"this is step {shown(number)}, where step {due} is due")
+            self._add(decode(self.log.scenario.game, fields["command"], Command, "command"), fields)
+
+    def _add(self, command: Command | None, fields: Mapping[str, Any]) -> None:
+        log = self.log
+        if log.format < FORMAT:
+            events, migrated = fold_migrated(self._state, fields["events"]), True
+        else:
+            events = decode(log.scenario.game, fields["events"], _EVENTS, "events")
             fold_checked(self._state, events)
-        step = Step(
-            number, command, events, old or decode(None, fields.get("migrated", False), bool, "migrated")
-        )
-        self.timeline.steps.append(step)
-        self.lines.append(line)
+            migrated = decode(None, fields.get("migrated", False), bool, "migrated")
+        log.timeline.steps.append(Step(len(log.lines), command, events, migrated))
+        log.lines.append(self._lines.number)
 
     def _undo(self, back_to: int) -> None:
-        if not 0 <= back_to < self.timeline.last:
-            raise Malformed(f"an undo at step {self.timeline.last} cannot go back to step {shown(back_to)}")
-        self._state = self.timeline.state_at(back_to)
-        self.timeline.truncate(back_to)
-        del self.lines[back_to + 1 :]
+        timeline = self.log.timeline
+        if not 0 <= back_to < timeline.last:
+            raise Malformed(f"an undo at step {timeline.last} cannot go back to step {shown(back_to)}")
+        self._state = timeline.state_at(back_to)
+        timeline.truncate(back_to)
+        del self.log.lines[back_to + 1 :]

@@ -74,9 +74,8 @@ class FittedDice(LoggedDice):
         roll, dice, die = self._next(call), call.pool.dice, call.pool.die
         if roll is None or (call.part is Part.AUTOMATIC and roll.source is Source.SEED):
             return None
-        if roll.sides != len(die.faces) or not (
-            call.pool.by_counts if roll.faces is None else set(roll.faces) <= set(die.faces)
-        ):
+        fits = call.pool.by_counts if roll.faces is None else set(roll.faces) <= set(die.faces)
+        if roll.sides != len(die.faces) or not fits:
             return None  # the game has changed, and these dice cannot show what was logged
         extra = (seeded.faces or ())[roll.dice :]
         if roll.faces is not None:
@@ -89,11 +88,8 @@ class FittedDice(LoggedDice):
 
 def restart(log: Log, overrides: Overrides = ()) -> Fight:
     """The log's scenario at step 0, under today's rules."""
-    scenario, first = (
-        load_document(log.scenario.document, overrides, file=str(log.path)),
-        log.timeline.steps[0],
-    )
-    fight = Fight(scenario, log.seed, given=FittedDice(first, Dice(log.seed, round=1)))
+    scenario = load_document(log.scenario.document, overrides, file=str(log.path))
+    fight = Fight(scenario, log.seed, given=FittedDice(log.timeline.steps[0], Dice(log.seed, round=1)))
     fight.reseeds = dict(log.reseeds)
     return fight
 

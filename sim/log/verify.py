@@ -1,7 +1,9 @@
-"""Whether a log is exactly what the rules and its seed give."""
+"""Whether a log is exactly what the rules and its seed give, and whether it is fit to be played on."""
 
+from contextlib import suppress
 from itertools import zip_longest
 
+from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.changes import changes, fighter_changes, spelt, step_changes
@@ -10,7 +12,13 @@ from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
 from fistful.sim.model.events import Event, Rolled, Source
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.story.sheets import full_sheet
+from fistful.sim.util.errors import FistfulError, Problem
+from fistful.sim.util.words import printable
+
+_REHEARSAL_STEPS = 200
+_JUDGES = {"faces": "the seed gives", "successes": "its faces give", "ones": "its faces give"}
+"""What vouches for each field of a roll."""
 
 
 def _mismatch(logged: Event | None, now: Event | None) -> str:
@@ -20,10 +28,7 @@ def _mismatch(logged: Event | None, now: Event | None) -> str:
     path, before, after = next(changes(encode(logged), encode(now)))
     subject, judge = f"'{logged.kind}'", "the rules give"
     if isinstance(logged, Rolled):
-        subject = f"{logged.who}'s {logged.label} roll"
-        judge = {"faces": "the seed gives", "successes": "its faces give", "ones": "its faces give"}.get(
-            path, judge
-        )
+        subject, judge = f"{logged.who}'s {logged.label} roll", _JUDGES.get(path, judge)
     return f"{subject} has {path} {spelt(before)} in the log, but {judge} {spelt(after)}"
 
 
@@ -59,3 +64,34 @@ def given_rolls(log: Log) -> int:
     """How many rolls were typed or scripted, so that no seed can vouch for their faces."""
     events = (event for step in log.timeline.steps for event in step.events)
     return sum(isinstance(event, Rolled) and event.source is not Source.SEED for event in events)
+
+
+def _rehearse(fight: Fight) -> None:
+    game, state = fight.game, fight.state
+    with suppress(FistfulError):
+        for fighter in state.fighters.values():
+            full_sheet(state, fighter)
+            for event in game.displaced(fighter):
+                event.apply(state.copy())
+        for _ in range(_REHEARSAL_STEPS):
+            if (command := choose(state)) is None:
+                return
+            fight.apply(command)
+
+
+def check_playable(log: Log, step: int) -> tuple[Problem, ...]:
+    """A warning if the fight up to `step` is not what the rules give, or an error if it cannot go on.
+
+    The rules trust a state, since they make every one. An edited log can hold a state that they never
+    would, so bots first try it on a copy, where a failure costs nothing.
+    """
+    finding = verify(log, step)
+    if finding is None:
+        return ()
+    doubt = printable(f"step {finding.step} is not what the rules give ({finding.message})")
+    try:
+        _rehearse(log.fight(step))
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        message = f"{doubt}, and the fight cannot go on from there; it can still be replayed"
+        raise log.error(message, finding.line) from None
+    return (Problem(str(log.path), finding.line, f"{doubt}; play goes on from the log as it stands"),)

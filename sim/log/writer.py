@@ -9,18 +9,16 @@ from stat import S_ISREG
 from time import monotonic
 from typing import Any, Self
 
+from fistful.sim.engine.codec import Seed, encode, encode_step
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.header import FORMAT, Parent, header_of, line_of
-from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.log.lines import Tail, dump_line
-from fistful.sim.log.playable import check_playable
-from fistful.sim.log.reader import Log, read_open
+from fistful.sim.log.reader import FORMAT, Log, Parent, Reading, Reseed
+from fistful.sim.log.verify import check_playable
 from fistful.sim.model.timeline import Step
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import Problem
 from fistful.sim.util.files import WriteError, is_at, lock, release, require_apart, write_all, write_locked
-
-__all__ = ["LogWriteError", "LogWriter", "branch", "record", "resume"]
+from fistful.sim.util.limits import LINE_BYTES, LOG_BYTES
 
 SYNC_SECONDS = 0.05
 """Steps that come faster than this, as bots' do with no screen, share one wait for the disk."""
@@ -56,7 +54,7 @@ class LogWriter:
         self._backlog.append(dump_line({"format": FORMAT}, self._encoding))
 
     def step(self, step: Step) -> None:
-        self._append(line_of(step))
+        self._append(_line(step))
 
     def undo(self, back_to: int) -> None:
         self._append({"undo": back_to})
@@ -122,6 +120,27 @@ class LogWriter:
         self.close()
 
 
+def _header(fight: Fight, parent: Parent | None) -> dict[str, Any]:
+    return {
+        "log": "fistful",
+        "format": FORMAT,
+        "seed": fight.seed,
+        "parent": encode(parent),
+        "reseeds": encode(tuple(Reseed(step, Seed(seed)) for step, seed in sorted(fight.reseeds.items()))),
+        "scenario": fight.scenario.document,
+        "fighters": encode(tuple(fight.timeline.opening.fighters.values())),
+        "events": encode(fight.steps[0].events),
+    } | _marks(fight.steps[0])
+
+
+def _line(step: Step) -> dict[str, Any]:
+    return encode_step(step) | _marks(step)
+
+
+def _marks(step: Step) -> dict[str, bool]:
+    return {"migrated": True} if step.migrated else {}
+
+
 def _within_limits(path: Path, lines: list[bytes], size: int = 0) -> bytes:
     """A log that could not be read back is never written."""
     if max(map(len, lines)) > LINE_BYTES:
@@ -136,7 +155,7 @@ def record(fight: Fight, path: Path | str, force: bool = False, *, parent: Paren
     path = Path(path)
     if parent is None and isinstance(fight.journal, LogWriter):
         parent = fight.journal.parent
-    lines = [dump_line(fields) for fields in (header_of(fight, parent), *map(line_of, fight.steps[1:]))]
+    lines = [dump_line(fields) for fields in (_header(fight, parent), *map(_line, fight.steps[1:]))]
     data = _within_limits(path, lines)
     with LogWriteError.on_failure(path):
         return LogWriter(fight, path, write_locked(path, data, force), data, Tail(len(data)), parent)
@@ -154,7 +173,7 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
     with LogWriteError.on_failure(path), ExitStack() as undo:
         undo.callback(release, file := lock(path))
         with open(file.fileno(), "rb", closefd=False) as reading:
-            log = read_open(reading, path)
+            log = Reading(reading, path).log
         fight, doubts = log.fight(), check_playable(log, log.timeline.last)
         file.seek(0)
         writer = LogWriter(fight, path, file, file.readall(), log.tail, log.parent)

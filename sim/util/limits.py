@@ -43,6 +43,9 @@ OUTCOMES = 100_000
 
 FILE_BYTES = 1_000_000
 """The size of a scenario together with its includes and the fights that follow it."""
+LOG_BYTES = 250_000_000
+LINE_BYTES = 30_000_000
+"""One line of a log."""
 NESTING = 40
 VALUES = 50_000
 """The keys and values in those files, with each alias counted as all that it stands for."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.header import FORMAT
+from fistful.sim.log.reader import FORMAT
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Note
 from fistful.sim.scenario.load import load_scenario

@@ -52,7 +52,7 @@ def play_command(
     SCENARIO is a file, or the name of a bundled one. The fight is logged as it happens, in your data
     directory unless --log is given.
     """
-    from fistful.sim.log.reader import is_log
+    from fistful.sim.log.lines import is_log
     from fistful.tui.app import require_terminal, run_app
     from fistful.tui.session import Session
 

@@ -11,7 +11,7 @@ from fistful.sim.grid import Board, Cell, Ground, Terrain, label
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.view.overlays import Aimed, aimed, auras, meanings
-from fistful.sim.log.view.records import Sighted, Walked, card_of, is_stranger
+from fistful.sim.log.view.records import Sighted, Threatened, Walked, card_of, is_stranger
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.effect_events import Acted, Hurt, Shifted
 from fistful.sim.model.events import Moved
@@ -69,7 +69,7 @@ def _action(step: Step) -> dict[str, Any]:
         elif isinstance(event, Hurt):
             by, so_far = blows.get(event.who, (None, None))
             blows[event.who] = by, (so_far or 0) + event.damage
-        elif isinstance(event, Attacked):
+        elif isinstance(event, Attacked | Threatened):
             action["threat"] = event.who
     return action | ({"strikes": [(by, who, damage) for who, (by, damage) in blows.items()]} if blows else {})
 

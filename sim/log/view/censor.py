@@ -1,10 +1,10 @@
 """The one place where secrets are stripped.
 
 Nothing passes unless it is named here. A view's state is built afresh by `_figure` and `_sighted`, and an
-event reaches it only through `_PASSES` or by its `audience`, so a new field or kind of event shows nothing.
+event reaches it only through `_shown` or by its `audience`, so a new field or kind of event shows nothing.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -19,9 +19,9 @@ from fistful.sim.log.view.records import (
     HEALTH,
     WHOLE,
     Appearance,
-    SeenAttack,
     SeenStrike,
     Sighted,
+    Threatened,
     Told,
     Walked,
     health_of,
@@ -29,21 +29,10 @@ from fistful.sim.log.view.records import (
 from fistful.sim.log.view.sight import Sight
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.program import NO
+from fistful.sim.model import attack_events as atk
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
-from fistful.sim.model.attack_events import (
-    AbilitySet,
-    Adjusted,
-    ApLost,
-    Attacked,
-    Chose,
-    Defended,
-    Healed,
-    Struck,
-    Summed,
-    TrackSet,
-)
-from fistful.sim.model.events import Event
+from fistful.sim.model.events import Audience, Event
 from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first, wounded_in
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet, Size
@@ -55,10 +44,16 @@ from fistful.sim.story import Ink, Line, line, tell, tell_event
 from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.cards import card
 from fistful.sim.story.lines import gm_line, name
-from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold, hint, match
 
 SOMEONE = "someone"
+_WOUNDS = ("status", "hp", "hp_left", "tier", "tracks")
+_OF_OUR_OWN = ("name", "team", "sheet", "at", "initiative", "movement", "numbers", *_WOUNDS)
+"""The fields of its own fighters that a team sees as they are."""
+_ALOUD = (ev.Voice.DESCRIBE, ev.Voice.DECLARE, ev.Voice.NARRATE, ev.Voice.CONSEQUENCE)
+_OF_A_ROLL = (ev.Rolled, ev.Mishap, fx.Tallied, fx.Contested)
+_WORKINGS = (*_OF_A_ROLL, atk.Attacked, atk.Chose, atk.Summed, fx.Resisted, fx.Remarked)
+"""The events that tell how an exchange went. So does any with an `audience` that changes nobody."""
 E = TypeVar("E", bound=Event)
 
 
@@ -73,7 +68,7 @@ def teams_in(log: Log) -> list[str]:
 def team_called(log: Log, team: str) -> str:
     if known := match(team, teams := teams_in(log)):
         return known
-    raise InputError(Problem(str(log.path), None, f"there is no team called '{team}'{hint(team, teams)}"))
+    raise log.error(f"there is no team called '{team}'{hint(team, teams)}")
 
 
 def seen_by(log: Log, team: str) -> Log:
@@ -97,12 +92,12 @@ class Censor:
         self.team, self.game = team, opening.game
         self.state = opening.copy()
         """The truth. While an event is being passed, it has been applied, but `view` is from before it."""
-        self.coming: Sequence[Event] = ()
+        self._coming: Sequence[Event] = ()
         """The events of the true step that follow the one being passed."""
         self._previous: Event | None = None
-        self.met: set[str] = set()
+        self._met: set[str] = set()
         """The teams that have been seen."""
-        self.definitions = KnownDefinitions()
+        self._known = KnownDefinitions()
         self._hidden = hidden_at_first(opening.fighters.values())
         self._caught: list[str] = []
         self._attacked_freely: str | None = None
@@ -124,7 +119,7 @@ class Censor:
         waited = state.pending, state.round, state.active
         unseen = state.decider is None or state.decider.name not in self.view
         for index, event in enumerate(step.events):
-            self._previous, self.coming = step.events[index - 1] if index else None, step.events[index + 1 :]
+            self._previous, self._coming = step.events[index - 1] if index else None, step.events[index + 1 :]
             self._pass(event)
         now, self._events = self._sighted(self._now), list(map(self._numbering.shown, self._events))
         goes_on = unseen and waited != (state.pending, state.round, state.active)
@@ -142,50 +137,45 @@ class Censor:
     def _pass(self, event: Event) -> None:
         hidden = hidden_after(self._hidden, event, self.state)
         who, target = getattr(event, "who", None), _chanced_on(event)
-        if who in hidden and who in map(attacker_in, self.coming):  # it shows itself as it begins the attack
+        if who in hidden and who in map(attacker_in, self._coming):  # it shows itself as it begins the attack
             hidden -= {who}
-        if target in hidden and target in map(wounded_in, self.coming):
+        if target in hidden and target in map(wounded_in, self._coming):
             hidden -= {target}
-        self._hidden, shows_itself = hidden, hidden < self._hidden
-        if shows_itself and not isinstance(event, ev.FightBegan):
+        self._hidden, was_hidden = hidden, self._hidden
+        if hidden < was_hidden and not isinstance(event, ev.FightBegan):
             self._look()
         event.apply(self.state)
         if isinstance(event, ev.FightBegan):
             self._begin_fight()
         elif isinstance(event, fx.Included):
-            self.definitions.open(self.state.mechanics, self.state.rules.traits, meanings(self.state))
+            self._known.open(self.state.mechanics, self.state.rules.traits, meanings(self.state))
         if isinstance(event, fx.Caught):
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
             self._attacked_freely = target
-        if (passing := _PASSES.get(type(event)) or _AUDIENCES.get(event.audience)) and not self._betrays(
-            event
-        ):
-            self._events += passing(self, event)
-        if isinstance(event, Struck):
+        if not self._betrays(event):
+            self._events += self._shown(event)
+        if isinstance(event, atk.Struck):
             self._attacked_freely = None
-        self._look()
+        if hidden != was_hidden or not _only_tells(event):
+            self._look()
 
     def _betrays(self, event: Event) -> bool:
         """Of an exchange with an unseen target, the team is shown only what becomes of those in view."""
         if all(who is None or who in self.view for who in (*self._caught, self._attacked_freely)):
             return False
-        if isinstance(event, Struck):
+        if isinstance(event, atk.Struck):
             return event.target not in self.view
-        return isinstance(event, _WORKINGS) or (
-            type(event) not in _PASSES and type(event).apply is Event.apply
-        )
+        return isinstance(event, _WORKINGS) or (event.audience is not Audience.NOBODY and _only_tells(event))
 
     # What is in sight
 
     def _begin_fight(self) -> None:
         self.view, true = Sight(self.team, self.state.board), self.state.scenario
-        self.view.look(self.state, self._hidden)
         self._numbering = Numbering()
-        self._numbering.notice(self.state.fighters.values(), self._hidden.difference(self.view.ours))
-        self.definitions.open(true.mechanics, true.rules.traits, meanings(self.state))
+        self._known.open(true.mechanics, true.rules.traits, meanings(self.state))
         self._learn()
-        self.met.update(self.state.fighters[other].team for other in self.view.others)
+        self._met.update(self.state.fighters[other].team for other in self.view.others)
         goal = true.victory.get(self.team)
         self._scenario = Scenario(
             name=true.name,
@@ -200,16 +190,14 @@ class Censor:
 
     def _look(self) -> None:
         before, fighters = self.view.others, self.state.fighters
-        self.view.look(self.state, self._hidden)
-        self._numbering.notice(fighters.values(), self._hidden.difference(self.view.ours))
         self._learn()
         if (after := self.view.others) is before:
             return
         lines = []
         for fighter in (fighters[other] for other in after if other not in before):
             words = f" {'comes into view' if fighter.status is UP else 'lies'} at {label(fighter.cell)}."
-            lines.append(line(name(fighter.name), words, moment=fighter.team not in self.met))
-            self.met.add(fighter.team)
+            lines.append(line(name(fighter.name), words, moment=fighter.team not in self._met))
+            self._met.add(fighter.team)
         for other in before:
             if other not in self.view and other in fighters and fighters[other].status is UP:
                 lines.append(line(name(other), (" is lost from sight.", Ink.FAINT)))
@@ -217,42 +205,22 @@ class Censor:
 
     def _learn(self) -> None:
         fighters, view = self.state.fighters, self.view
+        view.look(self.state, self._hidden)
+        self._numbering.notice(fighters.values(), self._hidden.difference(view.ours))
         for who in view.ours:
-            self.definitions.read(fighters[who].sheet)
-            self.definitions.suffer(each.name for each in fighters[who].conditions)
+            self._known.read(fighters[who].sheet)
+            self._known.suffer(each.name for each in fighters[who].conditions)
         in_view = (*view.ours, *view.others)
-        self.definitions.witness(each.name for who in in_view for each in fighters[who].conditions)
-        self.definitions.witness(view.map.kinds)
+        self._known.witness(each.name for who in in_view for each in fighters[who].conditions)
+        self._known.witness(view.map.kinds)
 
-    def known(self, who: str | None) -> str:
+    def _if_in_view(self, who: str | None) -> str:
         """The name, if that fighter is in view."""
         return who if who and who in self.view else ""
 
     def name_of(self, who: str) -> str:
         """What the team calls a fighter. It is empty for one who is not in view."""
-        return str(self._numbering.shown(self.known(who)))
-
-    def masked(self, event: E) -> E:
-        """The event, with no secret definition named as its `cause` or among its `terms`."""
-        changes: dict[str, Any] = {}
-        if cause := getattr(event, "cause", None):
-            changes["cause"] = self.definitions.masked(cause)
-        if terms := getattr(event, "terms", ()):
-            changes["terms"] = tuple(ev.Term(self.definitions.term(term.name), term.value) for term in terms)
-        return evolve(event, **changes) if changes else event  # type: ignore[misc]
-
-    def story(self, event: Event) -> list[Line]:
-        """Its lines, with no secret definition named in them."""
-        return tell_event(self.masked(event), self.game, self._previous)
-
-    def told(self, lines: Iterable[Line], about: Event | None = None) -> list[Event]:
-        """The lines, with no name in them of anyone who is out of view."""
-
-        def masked(text: str, ink: Ink) -> tuple[str, Ink]:
-            return (SOMEONE, Ink.PLAIN) if ink is Ink.NAME and text not in self.view else (text, ink)
-
-        kept = tuple(evolve(each, parts=tuple(masked(*part) for part in each.parts)) for each in lines)
-        return [Told(kept, about)] if kept else []
+        return str(self._numbering.shown(self._if_in_view(who)))
 
     # The state
 
@@ -265,13 +233,13 @@ class Censor:
             stage=state.stage,
             round=state.round,
             order=tuple(who for who in state.order if who in view),
-            active=self.known(state.active) or None,
-            contested=bool(self.met),
+            active=self._if_in_view(state.active) or None,
+            contested=bool(self._met),
             ended=state.ended,
-            winner=self.winner(state.winner),
+            winner=self._winner(state.winner),
             bonuses=tuple(bonus for bonus in state.bonuses if bonus.who in view.ours),
-            meanings=self.definitions.understood(),
-            auras=tuple(each for each in shed if self.definitions.masked(each.gives) == each.gives),
+            meanings=self._known.understood(),
+            auras=tuple(each for each in shed if self._known.masked(each.gives) == each.gives),
             changed=tuple(self._figure(state.fighters[who]) for who in (*view.ours, *view.others)),
         )
 
@@ -289,8 +257,8 @@ class Censor:
                 state.active, state.fighters[figure.name].movement = figure.name, figure.movement
         return state
 
-    def winner(self, team: str | None) -> str | None:
-        return team if team is None or team == self.team or team in self.met else f"{SOMEONE} unseen"
+    def _winner(self, team: str | None) -> str | None:
+        return team if team is None or team == self.team or team in self._met else f"{SOMEONE} unseen"
 
     def _figure(self, fighter: Fighter) -> Fighter:
         if fighter.name not in self.view.ours:
@@ -303,27 +271,194 @@ class Censor:
         notes = (note for note in own.notes if not any(f" {who} " in _spaced(note) for who in unseen))
         numbers = asdict(fighter.derived, recurse=False, filter=lambda field, _: field.init)
         return Fighter(
-            name=fighter.name,
-            team=fighter.team,
-            sheet=fighter.sheet,
+            **{key: getattr(fighter, key) for key in _OF_OUR_OWN},
             derived=Appearance(**numbers, card=Card(own.track, own.facts, tuple(notes)), stranger=False),
             control=Control.BOT,
-            status=fighter.status,
-            at=fighter.at,
-            hp=fighter.hp,
-            hp_left=fighter.hp_left,
-            tier=fighter.tier,
-            initiative=fighter.initiative,
-            tracks=fighter.tracks,
-            movement=fighter.movement,
             conditions=tuple(_outward(each, ours=True) for each in fighter.conditions),
-            numbers=fighter.numbers,
         )
+
+    # The events
+
+    def _shown(self, event: Event) -> Iterable[Event]:
+        """What an event becomes in the view. `Asked` has no place here, since it holds both sides' values."""
+        view, board, masked = self.view, self.state.board, self._known.masked
+        match event:
+            case ev.Rolled() if event.who in view:
+                label = masked(event.label)  # a secret trait's test has its formula for a term
+                terms = self._masked(event).terms if event.who in view.ours and label == event.label else ()
+                dice = event.dice, event.faces, event.success_on, event.successes, event.ones, event.source
+                return [ev.Rolled(event.who, event.purpose, label, terms, *dice, event.sides, event.reading)]
+            case atk.Attacked() if event.who in view and event.attacker in view:
+                return [*self._for(Audience.WITNESSES, event), Threatened(event.who)]
+            case atk.Attacked() | atk.Defended() | ev.Fled() | ev.FighterRemoved() | ev.TurnEnded():
+                return self._for(Audience.WITNESSES, event)
+            case atk.Struck() if event.who in view or event.target in view:
+                return self._struck(event)
+            case atk.TrackSet() if event.who in view.others:
+                word = HEALTH[health_of(self.game, self.state.fighters[event.who])]
+                looks = line(name(event.who), " looks ", (word, Ink.WARNING), ".", depth=2)
+                return self._told([*tell_status(event), looks] if event.status is UP else tell_status(event))
+            case atk.TrackSet() | atk.ApLost() | atk.Healed() | atk.AbilitySet() | atk.Adjusted():
+                return self._for(Audience.OWN_TEAM, event)
+            case ev.Sprinted() | ev.Ranked() | fx.Gained() | fx.Mended():
+                return self._for(Audience.OWN_TEAM, event)
+            case atk.Summed() if event.who in view.ours:
+                secret, secret_goal = reads_other_side(self.game, event.name)
+                safe = evolve(event, against=None, success=None) if secret_goal else event
+                return [] if secret else self._story(safe)
+            case atk.Chose():  # a reaction is a trait, and another team's gives no sign when it is declined
+                is_reaction = not any(fold(event.choice) in each.choices for each in self.game.programs)
+                if event.who in view.ours or not (is_reaction and event.option == NO):
+                    return self._retold(atk.Chose(event.who, masked(event.choice), event.option))
+            case ev.Moved() if event.who in view.ours:
+                view.map.survey(board, event.path)
+                return [Walked(event.who, event.path), *self._story(event)]
+            case ev.Moved() if event.who in view and view.sees(board, event.path[-1]):
+                path = tuple(cell for cell in event.path if view.sees(board, cell))
+                return [Walked(event.who, path), _tell_of(event.who, "moves to", path[-1])]
+            case fx.Shifted() if event.who in view.ours or view.sees(board, event.path[-1]):
+                view.map.survey(board, event.path if event.who in view.ours else ())
+                return self._retold(fx.Shifted(event.who, event.path, event.pushed, event.cause))
+            case ev.Arrived() | ev.Placed() | ev.FighterAdded():  # anyone else only comes into view
+                new = event.fighter if isinstance(event, ev.FighterAdded) else self.state.fighters[event.who]
+                if new.team == self.team:
+                    verb = "is placed at" if isinstance(event, ev.Placed) else "arrives at"
+                    return [_tell_of(new.name, verb, new.cell)]
+            case ev.RoundStarted():
+                return [ev.RoundStarted(event.round, (), tuple(filter(view.__contains__, event.surprised)))]
+            case ev.FightBegan():
+                return self._story(event)
+            case ev.FightEnded():
+                return self._told(self._ending(event))
+            case ev.BonusGiven() if event.bonus.who in view.ours:
+                return self._story(event)
+            case ev.Said() if event.voice in _ALOUD and (event.who is None or event.who in view):
+                return [ev.Said(event.voice, event.who, event.text)]
+            case fx.Acted() if event.who in view:
+                return self._acted(event)
+            case fx.Hurt() if event.who in view:
+                damage = 0 if event.is_a_fall and event.who in view.others else event.damage  # all its HP
+                cause, by = event.cause and masked(event.cause), self._if_in_view(event.by) or None
+                return [fx.Hurt(event.who, damage, event.type, event.nonlethal, (), cause, by, event.track)]
+            case fx.TerrainSet() if cells := tuple(
+                each for each in event.cells if view.overlooks(board, each)
+            ):
+                return self._story(fx.TerrainSet(cells, event.mark, event.terrain, event.cause))
+            case fx.Amended() if event.fighter.name in view.ours:
+                return [Told((gm_line(name(event.fighter.name), "'s sheet is changed."),))]
+            case ev.Mishap(who, mishap):
+                return self._retold(ev.Mishap(who, mishap))
+            case fx.Tallied(who, successes, reading, kept, others):
+                return self._retold(fx.Tallied(who, successes, reading, kept, others))
+            case fx.Contested(who, cause, success, net):
+                return self._retold(fx.Contested(who, cause, success, net if who in view.ours else 0))
+            case fx.Afflicted(who, affliction, cause, lessened):
+                return self._retold(
+                    fx.Afflicted(who, _outward(affliction, who in view.ours), cause, lessened)
+                )
+            case fx.Resisted(who, condition, cause):
+                return self._retold(fx.Resisted(who, masked(condition), cause))
+            case fx.Relieved(who, condition, cause):
+                return self._retold(fx.Relieved(who, condition, cause))
+            case fx.Remarked(who, text, cause):
+                return self._retold(fx.Remarked(who, text, cause))
+        return self._for(event.audience, event)
+
+    def _for(self, audience: Audience, event: Any) -> list[Event]:
+        """Its story, if the team is in this audience."""
+        match audience:
+            case Audience.NOBODY:
+                return []
+            case Audience.WITNESSES:
+                lines = self._lines(event)
+                return (
+                    self._told(lines) if any(who in self.view for each in lines for who in each.names) else []
+                )
+            case Audience.OWN_TEAM_OUTSIDE_ATTACKS:
+                sequel = next(
+                    (each for each in self._coming if isinstance(each, atk.Struck | ev.Rolled)), None
+                )
+                return [] if isinstance(sequel, atk.Struck) else self._for(Audience.OWN_TEAM, event)
+        return self._story(event) if audience is Audience.EVERYONE or event.who in self.view.ours else []
+
+    def _struck(self, event: atk.Struck) -> Iterator[Event]:
+        """The sum behind its damage holds one side's strength and the other's armour."""
+        who, target = self._if_in_view(event.who), self._if_in_view(event.target)
+        damage, defence, track = (event.damage, event.defence, event.track) if target else (0, "", None)
+        weapon = self._known.masked(event.weapon) if who else ""
+        yield SeenStrike(who, target, weapon, defence, event.hit, damage, 0, False, (), track)
+        if not event.hit:
+            yield Told((line("Miss.", depth=2),))
+        elif target and event.terms:
+            amount = f"{damage} {track} damage" if track else f"{damage} damage"
+            yield Told((line("Hit: ", (amount, Ink.HARM if damage else Ink.PLAIN), ".", depth=2),))
+        else:
+            yield from self._told([line("Hit on ", name(event.target), ".", depth=2)])
+
+    def _acted(self, event: fx.Acted) -> Iterator[Event]:
+        self._known.witness([event.action])
+        cell = event.cell if event.cell and self.view.overlooks(self.state.board, event.cell) else None
+        target = event.target and (self._if_in_view(event.target) or SOMEONE)
+        yield from self._retold(fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
+        if cell == event.cell and target == event.target:
+            yield from aimed(event, self.state, self.view.map.board)
+
+    def _ending(self, event: ev.FightEnded) -> Iterable[Line]:
+        """Another team's objective is its own affair, and the cause of a stalemate tells of sheets."""
+        if event.ended is Ending.STALEMATE:
+            return [line((f"Stalemate in round {event.round}.", Ink.HEADING), depth=0, moment=True)]
+        cause, subject = event.cause, event.subject
+        if event.winner not in (None, self.team) or (cause is ev.Cause.DOWNED and subject not in self.view):
+            cause, subject = ev.Cause.LAST_STANDING, None
+        return tell(ev.FightEnded(event.ended, self._winner(event.winner), cause, subject, event.round, 0))
+
+    # The words
+
+    def _masked(self, event: E) -> E:
+        """The event, with no secret definition named as its `cause` or among its `terms`."""
+        changes: dict[str, Any] = {}
+        if cause := getattr(event, "cause", None):
+            changes["cause"] = self._known.masked(cause)
+        if terms := getattr(event, "terms", ()):
+            changes["terms"] = tuple(ev.Term(self._known.term(term.name), term.value) for term in terms)
+        return evolve(event, **changes) if changes else event  # type: ignore[misc]
+
+    def _lines(self, event: Event) -> list[Line]:
+        """Its lines, with no secret definition named in them."""
+        return tell_event(self._masked(event), self.game, self._previous)
+
+    def _told(self, lines: Iterable[Line], about: Event | None = None) -> list[Event]:
+        """The lines, with no name in them of anyone who is out of view."""
+
+        def masked(text: str, ink: Ink) -> tuple[str, Ink]:
+            return (SOMEONE, Ink.PLAIN) if ink is Ink.NAME and text not in self.view else (text, ink)
+
+        kept = tuple(evolve(each, parts=tuple(masked(*part) for part in each.parts)) for each in lines)
+        return [Told(kept, about)] if kept else []
+
+    def _story(self, event: Event) -> list[Event]:
+        return self._told(self._lines(event))
+
+    def _retold(self, event: Any) -> list[Event]:
+        """The story of an event that was built here from what may be known, if its fighter is in view."""
+        return self._told(self._lines(event), self._masked(event)) if event.who in self.view else []
+
+
+def _only_tells(event: Event) -> bool:
+    return type(event).apply is Event.apply
+
+
+def _tell_of(who: str, verb: str, cell: Cell) -> Told:
+    return Told((line(name(who), f" {verb} {label(cell)}."),))
 
 
 def _chanced_on(event: Event) -> str | None:
     """The target of the exchange that the event begins, if an area or a free attack chose that target."""
-    return event.who if isinstance(event, fx.Caught) or (isinstance(event, Attacked) and event.free) else None
+    return (
+        event.who
+        if isinstance(event, fx.Caught) or (isinstance(event, atk.Attacked) and event.free)
+        else None
+    )
 
 
 def _spaced(note: str) -> str:
@@ -355,242 +490,3 @@ def _stranger(
         initiative=0,
         conditions=conditions,
     )
-
-
-# The events
-
-Passing = Callable[[Censor, Any], Iterable[Event]]
-
-
-def _public(censor: Censor, event: Event) -> list[Event]:
-    return censor.told(censor.story(event))
-
-
-def _retold(censor: Censor, event: Any) -> list[Event]:
-    """An event that was built here, of a fighter in view."""
-    return censor.told(censor.story(event), censor.masked(event)) if event.who in censor.view else []
-
-
-def _if_seen(censor: Censor, event: Any) -> list[Event]:
-    """Its story, if anyone in it is in view."""
-    lines = censor.story(event)
-    return censor.told(lines) if any(who in censor.view for each in lines for who in each.names) else []
-
-
-def _if_ours(censor: Censor, event: Any) -> list[Event]:
-    return _public(censor, event) if event.who in censor.view.ours else []
-
-
-def _joined(censor: Censor, event: Any) -> list[Event]:
-    """One of the team comes onto the map. Of anyone else, it is enough that they come into view."""
-    fighter = censor.state.fighters[event.fighter.name if isinstance(event, ev.FighterAdded) else event.who]
-    words = f" {'is placed' if isinstance(event, ev.Placed) else 'arrives'} at {label(fighter.cell)}."
-    return [Told((line(name(fighter.name), words),))] if fighter.team == censor.team else []
-
-
-def _round_started(censor: Censor, event: ev.RoundStarted) -> list[Event]:
-    return [ev.RoundStarted(event.round, (), tuple(who for who in event.surprised if who in censor.view))]
-
-
-def _rolled(censor: Censor, event: ev.Rolled) -> Iterator[Event]:
-    if event.who in censor.view:
-        label = censor.definitions.masked(event.label)  # a secret trait's test has its formula for a term
-        terms = censor.masked(event).terms if event.who in censor.view.ours and label == event.label else ()
-        yield ev.Rolled(
-            *(event.who, event.purpose, label, terms, event.dice, event.faces),
-            *(event.success_on, event.successes, event.ones, event.source, event.sides, event.reading),
-        )
-
-
-def _attacked(censor: Censor, event: Attacked) -> Iterator[Event]:
-    yield from _if_seen(censor, event)
-    if event.who in censor.view and event.attacker in censor.view:
-        yield SeenAttack(event.who, event.free, event.attacker, event.mode, "", False, 0, 0, 0, None)
-
-
-def _struck(censor: Censor, event: Struck) -> Iterator[Event]:
-    """The sum behind its damage holds one side's strength and the other's armour."""
-    who, target = censor.known(event.who), censor.known(event.target)
-    if who or target:
-        damage, defence = (event.damage, event.defence) if target else (0, "")
-        weapon, track = (
-            censor.definitions.masked(event.weapon) if who else "",
-            event.track if target else None,
-        )
-        yield SeenStrike(who, target, weapon, defence, event.hit, damage, 0, False, (), track)
-        if not event.hit:
-            yield Told((line("Miss.", depth=2),))
-        elif target and event.terms:
-            amount = f"{damage} {track} damage" if track else f"{damage} damage"
-            yield Told((line("Hit: ", (amount, Ink.HARM if damage else Ink.PLAIN), ".", depth=2),))
-        else:
-            yield from censor.told([line("Hit on ", name(event.target), ".", depth=2)])
-
-
-def _outside_attacks(censor: Censor, event: Any) -> list[Event]:
-    sequel = next((each for each in censor.coming if isinstance(each, Struck | ev.Rolled)), None)
-    return [] if isinstance(sequel, Struck) else _if_ours(censor, event)
-
-
-def _chose(censor: Censor, event: Chose) -> list[Event]:
-    """A reaction is a trait. Another team's has no name, and one that it declines gives no sign."""
-    is_reaction = not any(fold(event.choice) in program.choices for program in censor.game.programs)
-    if is_reaction and event.option == NO and event.who not in censor.view.ours:
-        return []
-    return _retold(censor, Chose(event.who, censor.definitions.masked(event.choice), event.option))
-
-
-def _summed(censor: Censor, event: Summed) -> list[Event]:
-    secret, secret_goal = reads_other_side(censor.game, event.name)
-    return (
-        []
-        if secret
-        else _if_ours(censor, evolve(event, against=None, success=None) if secret_goal else event)
-    )
-
-
-def _track_set(censor: Censor, event: TrackSet) -> list[Event]:
-    if event.who not in censor.view.others:
-        return _if_ours(censor, event)
-    word = HEALTH[health_of(censor.game, censor.state.fighters[event.who])]
-    standing = [line(name(event.who), " looks ", (word, Ink.WARNING), ".", depth=2)]
-    return censor.told(tell_status(event) if event.status is not UP else [*tell_status(event), *standing])
-
-
-def _moved(censor: Censor, event: ev.Moved) -> Iterator[Event]:
-    view, board = censor.view, censor.state.board
-    if event.who in view.ours:
-        view.map.survey(board, event.path)
-        yield from (Walked(event.who, event.path), *_public(censor, event))
-    elif event.who in view and view.sees(board, event.path[-1]):
-        yield Walked(event.who, tuple(cell for cell in event.path if view.sees(board, cell)))
-        yield Told((line(name(event.who), f" moves to {label(event.path[-1])}."),))
-
-
-def _said(censor: Censor, event: ev.Said) -> Iterator[Event]:
-    aloud = (ev.Voice.DESCRIBE, ev.Voice.DECLARE, ev.Voice.NARRATE, ev.Voice.CONSEQUENCE)
-    if event.voice in aloud and (event.who is None or event.who in censor.view):
-        yield ev.Said(event.voice, event.who, event.text)
-
-
-def _fight_ended(censor: Censor, event: ev.FightEnded) -> list[Event]:
-    """Another team's objective is its own affair, and the cause of a stalemate tells of sheets."""
-    if event.ended is Ending.STALEMATE:
-        return censor.told([line((f"Stalemate in round {event.round}.", Ink.HEADING), depth=0, moment=True)])
-    cause, subject = (event.cause, event.subject)
-    if event.winner not in (None, censor.team) or (cause is ev.Cause.DOWNED and subject not in censor.view):
-        cause, subject = ev.Cause.LAST_STANDING, None
-    winner = censor.winner(event.winner)
-    return censor.told(tell(ev.FightEnded(event.ended, winner, cause, subject, event.round, 0)))
-
-
-def _bonus_given(censor: Censor, event: ev.BonusGiven) -> list[Event]:
-    return _public(censor, event) if event.bonus.who in censor.view.ours else []
-
-
-def _acted(censor: Censor, event: fx.Acted) -> list[Event]:
-    view = censor.view
-    if event.who not in view:
-        return []
-    censor.definitions.witness([event.action])
-    cell = event.cell if event.cell and view.overlooks(censor.state.board, event.cell) else None
-    target = event.target and (censor.known(event.target) or SOMEONE)
-    told = _retold(censor, fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
-    aim_is_seen = cell == event.cell and target == event.target
-    return [*told, *(aimed(event, censor.state, view.map.board) if aim_is_seen else ())]
-
-
-def _hurt(censor: Censor, event: fx.Hurt) -> Iterator[Event]:
-    if event.who in censor.view:
-        fell = event.is_a_fall and event.who in censor.view.others
-        damage, by = 0 if fell else event.damage, censor.known(event.by) or None  # a fall takes all HP left
-        hurt = fx.Hurt(event.who, damage, event.type, event.nonlethal, (), event.cause, by, event.track)
-        yield censor.masked(hurt)
-
-
-def _contested(censor: Censor, event: fx.Contested) -> list[Event]:
-    net = event.net if event.who in censor.view.ours else 0
-    return _retold(censor, fx.Contested(event.who, event.cause, event.success, net))
-
-
-def _afflicted(censor: Censor, event: fx.Afflicted) -> list[Event]:
-    condition = _outward(event.condition, event.who in censor.view.ours)
-    return _retold(censor, fx.Afflicted(event.who, condition, event.cause, event.lessened))
-
-
-def _resisted(censor: Censor, event: fx.Resisted) -> list[Event]:
-    return _retold(censor, fx.Resisted(event.who, censor.definitions.masked(event.condition), event.cause))
-
-
-def _shifted(censor: Censor, event: fx.Shifted) -> list[Event]:
-    view, board = censor.view, censor.state.board
-    if event.who in view.ours:
-        view.map.survey(board, event.path)
-    elif not view.sees(board, event.path[-1]):
-        return []
-    return _retold(censor, fx.Shifted(event.who, event.path, event.pushed, event.cause))
-
-
-def _terrain_set(censor: Censor, event: fx.TerrainSet) -> list[Event]:
-    cells = tuple(cell for cell in event.cells if censor.view.overlooks(censor.state.board, cell))
-    return _public(censor, fx.TerrainSet(cells, event.mark, event.terrain, event.cause)) if cells else []
-
-
-def _amended(censor: Censor, event: fx.Amended) -> list[Event]:
-    who = event.fighter.name
-    return [Told((gm_line(name(who), "'s sheet is changed."),))] if who in censor.view.ours else []
-
-
-_WORKINGS = (
-    Attacked,
-    Chose,
-    Summed,
-    ev.Rolled,
-    ev.Mishap,
-    fx.Tallied,
-    fx.Contested,
-    fx.Resisted,
-    fx.Remarked,
-)
-"""The events that tell how an exchange went. So does any of a game's own that changes nobody."""
-
-_PASSES: dict[type, Passing] = {
-    **dict.fromkeys((ev.Fled, ev.FighterRemoved, ev.TurnEnded, Defended), _if_seen),
-    **dict.fromkeys((ApLost, Healed, AbilitySet, Adjusted), _if_ours),
-    **dict.fromkeys((ev.Sprinted, ev.Ranked, fx.Gained, fx.Mended), _if_ours),
-    **dict.fromkeys((ev.Arrived, ev.Placed, ev.FighterAdded), _joined),
-    Attacked: _attacked,
-    Chose: _chose,
-    Summed: _summed,
-    Struck: _struck,
-    TrackSet: _track_set,
-    ev.FightBegan: _public,
-    ev.RoundStarted: _round_started,
-    ev.Rolled: _rolled,
-    ev.Mishap: lambda censor, event: _retold(censor, ev.Mishap(event.who, event.mishap)),
-    ev.Moved: _moved,
-    ev.Said: _said,
-    ev.FightEnded: _fight_ended,
-    ev.BonusGiven: _bonus_given,
-    fx.Tallied: lambda censor, event: _retold(
-        censor, fx.Tallied(event.who, event.successes, event.reading, event.kept, event.others)
-    ),
-    fx.Relieved: lambda censor, event: _retold(censor, fx.Relieved(event.who, event.condition, event.cause)),
-    fx.Remarked: lambda censor, event: _retold(censor, fx.Remarked(event.who, event.text, event.cause)),
-    fx.Acted: _acted,
-    fx.Hurt: _hurt,
-    fx.Contested: _contested,
-    fx.Afflicted: _afflicted,
-    fx.Resisted: _resisted,
-    fx.Shifted: _shifted,
-    fx.TerrainSet: _terrain_set,
-    fx.Amended: _amended,
-}
-"""How the events of every game reach a view. `Asked` never does, since it holds both sides' values."""
-
-_AUDIENCES: dict[ev.Audience, Passing] = {
-    ev.Audience.OWN_TEAM: _if_ours,
-    ev.Audience.OWN_TEAM_OUTSIDE_ATTACKS: _outside_attacks,
-    ev.Audience.WITNESSES: _if_seen,
-    ev.Audience.EVERYONE: _public,
-}

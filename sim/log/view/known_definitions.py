@@ -35,7 +35,7 @@ def _named_in(value: Any) -> Iterator[str]:
     return (part for part in _parts_of(value) if isinstance(part, str))
 
 
-def _spelt_in(definitions: Any) -> set[str]:
+def _terms_in(definitions: Any) -> set[str]:
     """Each way that a roll can spell their formulas as a term, but for a plain name such as `charisma`."""
     formulas = (part for part in _parts_of(definitions) if isinstance(part, Formula) and part.uses)
     terms = (formula.as_term("", roller) for formula in formulas for roller in ("", "target"))
@@ -55,14 +55,12 @@ class KnownDefinitions:
     ) -> None:
         """Begin a fight that has these definitions."""
         self._by_name: dict[str, tuple[object, ...]] = {}
+        """An action may share a trait's name."""
         for name, definition in (*definitions.by_name.items(), *definitions.actions.items()):
-            self._by_name[name] = (
-                *self._by_name.get(name, ()),
-                definition,
-            )  # an action may share a trait's name
+            self._by_name[name] = *self._by_name.get(name, ()), definition
         self._own: set[str] = set()
         self._meanings = sorted(meanings)
-        self._secret_formulas = _spelt_in(self._by_name)
+        self._secret_formulas = _terms_in(self._by_name)
         self._read: dict[str, Sheet] = {}
         longest_first = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
@@ -79,22 +77,20 @@ class KnownDefinitions:
     def understood(self) -> tuple[Meaning, ...]:
         """Its own definitions, and each condition that it has had, unless the words would name a secret."""
         secrets = [fold(name) for name in self._by_name.keys() - self._own - self._witnessed]
-        return tuple(
-            each if each.name in self._own else each._replace(description="")
-            for each in self._meanings
-            if each.name in self._own
-            or (
-                (each.kind, each.name in self._suffered) == ("condition", True)
-                and not any(secret in fold(each.text) for secret in secrets)
-            )
-        )
+
+        def is_felt(each: Meaning) -> bool:
+            suffered = each.kind == "condition" and each.name in self._suffered
+            return suffered and not any(secret in fold(each.text) for secret in secrets)
+
+        known = (each for each in self._meanings if each.name in self._own or is_felt(each))
+        return tuple(each if each.name in self._own else each._replace(description="") for each in known)
 
     def _study(self, names: Iterable[str]) -> None:
         waiting = list(names)
         while waiting:
             if (name := waiting.pop()) not in self._own:
                 self._own.add(name)
-                self._secret_formulas -= _spelt_in(self._by_name.get(name))
+                self._secret_formulas -= _terms_in(self._by_name.get(name))
                 waiting += _named_in(self._by_name.get(name))
 
     def witness(self, names: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from fistful.sim.grid import Board, Cell
 from fistful.sim.log.view.overlays import Aura, Meaning
 from fistful.sim.mechanics.game_file import WhenFull
-from fistful.sim.model.attack_events import Attacked, Struck
+from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Bonus, Derived, Ending, Fighter, State
@@ -45,9 +45,8 @@ def is_stranger(fighter: Fighter) -> bool:
 
 
 def card_of(state: State, fighter: Fighter) -> Card:
-    return (
-        fighter.derived.card if isinstance(fighter.derived, Appearance) else card(state.game, fighter, state)
-    )
+    derived = fighter.derived
+    return derived.card if isinstance(derived, Appearance) else card(state.game, fighter, state)
 
 
 def format_hp(fighter: Fighter) -> str:
@@ -69,11 +68,11 @@ def _told(event: Told) -> Iterable[Line]:
     return event.lines
 
 
-class SeenAttack(Attacked):
-    """Who set upon whom, for a map to draw. A `Told` has its story."""
+@frozen
+class Threatened(Event):
+    """A fighter was seen to be attacked, for a map to draw. A `Told` has the story."""
 
-    def apply(self, state: State) -> None:
-        pass
+    who: str
 
 
 class SeenStrike(Struck):
@@ -81,7 +80,7 @@ class SeenStrike(Struck):
 
 
 @tell_worded.register
-def _silent(event: SeenAttack | SeenStrike, game: Game) -> Iterable[Line]:
+def _silent(event: SeenStrike, game: Game) -> Iterable[Line]:
     return ()
 
 

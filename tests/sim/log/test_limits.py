@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from fistful.sim.log import writer
-from fistful.sim.log.limits import LINE_BYTES, LOG_BYTES
 from fistful.sim.log.reader import read_log
 from fistful.sim.model.commands import Note
+from fistful.sim.util.limits import LINE_BYTES, LOG_BYTES
 from tests.helpers import start
 from tests.sim.log.helpers import DUEL, FROZEN
 

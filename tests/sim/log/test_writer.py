@@ -9,8 +9,7 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.log import writer as writing
-from fistful.sim.log.header import Parent
-from fistful.sim.log.reader import read_log
+from fistful.sim.log.reader import Parent, read_log
 from fistful.sim.log.store import new_log_path, recent_logs
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import LogWriteError, branch, record, resume

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fistful.sim.games import DEFAULT
-from fistful.sim.log.lines import SUFFIX
-from fistful.sim.log.reader import is_log
+from fistful.sim.log.lines import SUFFIX, is_log
 from fistful.sim.log.store import recent_logs
 from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_games, bundled_name, bundled_scenarios
 from fistful.sim.scenario.games import names_a_file
