@@ -70,6 +70,8 @@ class Stretch:
     steps: tuple[Step, ...]
     end: int
     """The place of the step after them."""
+    only_judges: bool
+    """Whether they only judge the dice, so that what they come to is likely the same for every weapon."""
 
 
 def formulas_in(value: Any) -> Iterator[Formula]:
@@ -241,7 +243,9 @@ class Program:
             if last.verb in ("roll", "reroll", "ask") or is_told or apart:
                 break
             steps.append(step)
-        return Stretch(tuple(steps), place + len(steps))
+        only_judges = all(each.verb in ("let", "flag", "mishap", "miss") for each in steps)
+        only_judges &= not any("weapon" in name for each in steps for name in self.reads[each.place])
+        return Stretch(tuple(steps), place + len(steps), only_judges)
 
     def opening_choice(self) -> Step | None:
         """The defence, if it is chosen before all else. An area's targets then all choose first."""

@@ -1,6 +1,6 @@
 """One step of a fight while it is worked out, and the dice runner, which plays a game's steps in it."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from attrs import evolve
@@ -21,12 +21,19 @@ from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import Bonus, Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.prices import payment
-from fistful.sim.rules.probes import OPTION, value_probe
+from fistful.sim.rules.probes import OPTION
 from fistful.sim.rules.rolls import throw
 from fistful.sim.rules.scope import DEFENCE_PAID
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
-from fistful.sim.rules.step_results import Offer, Question, StepResult, answered, last_step, step_result
-from fistful.sim.util.traced_cache import Probe
+from fistful.sim.rules.step_results import (
+    SKIPPED,
+    Offer,
+    Question,
+    StepResult,
+    answered,
+    last_step,
+    step_result,
+)
 
 T = TypeVar("T")
 
@@ -76,11 +83,14 @@ class Play:
         """The dice runner. None if it pauses for a choice. `outcomes` puts the odds runner in its place."""
         context.begin_steps()
         values, consequences, option = context.values, earlier, context.plain_option()
-        settled, end = (OPTION,) if option else (), last_step(program, context)
-        look_up, stretches = context.state.scenario.traced.get, program.stretches
+        look_up, end = context.state.scenario.traced.get, last_step(program, context)
         while start < end:
-            stretch = stretches[start]
-            start, result = stretch.end, look_up((stretch, end, option), context, _work_out, settled)
+            stretch = program.stretches[start]
+            start = stretch.end
+            if option is None or stretch.only_judges:
+                result = look_up((stretch, end, None), context, _work_out)
+            else:
+                result = look_up((stretch, end, option), context, _work_out, (OPTION,))
             if result.values:
                 values |= result.values
             if result.consequences:
@@ -115,20 +125,21 @@ _CHOICE, _GRANT, _MISHAP = ConsequenceKind.CHOICE, ConsequenceKind.GRANT, Conseq
 
 def _work_out(key: tuple[Stretch, int, AttackOption | None], context: AttackContext) -> StepResult:
     """The results of a stretch of steps, as one. What it reads of its own values is no part of its key."""
-    whole, before, trace = StepResult({}), context.values, context.trace
+    (stretch, end, _), before, trace = key, context.values, context.trace
     assert trace is not None
-    context.values = dict(before)
-    for step in key[0].steps:
-        if step.place >= key[1] or whole.misses:
+    values: dict[str, Any] = {}
+    consequences, result = SKIPPED.consequences, SKIPPED
+    for step in stretch.steps:
+        if step.place >= end or result.misses:
             break
-        read = context.trace = dict[Probe, Hashable]()
-        result, own = step_result(step, context), set(map(value_probe, whole.values))
-        trace.update(pair for pair in read.items() if pair[0] not in own)
-        context.values.update(result.values)
-        values, consequences = {**whole.values, **result.values}, whole.consequences + result.consequences
-        whole = evolve(result, values=values, consequences=consequences)
+        context.values, context.trace = before | values, {}
+        result = step_result(step, context)
+        read = context.trace.items()
+        trace.update(pair for pair in read if getattr(pair[0], "value_name", None) not in values)
+        values |= result.values
+        consequences += result.consequences
     context.values, context.trace = before, trace
-    return whole
+    return evolve(result, values=values, consequences=consequences)
 
 
 def _unasked(question: Question, offer: Offer) -> StepResult:
