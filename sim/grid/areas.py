@@ -29,12 +29,8 @@ def _cross(a: Point, b: Point) -> int:
 
 def burst(board: Board, centre: Cell, radius: int, aim: Cell | None = None) -> list[Cell]:
     """The cells in range and in view of the centre. No wall is among them unless it is aimed at."""
-    return [
-        cell
-        for cell in board.around(centre, radius)
-        if board.in_view(centre, cell)
-        and (cell == (aim or centre) or board.ground(cell).mark != Terrain.WALL)
-    ]
+    in_view = (cell for cell in board.around(centre, radius) if board.in_view(centre, cell))
+    return [cell for cell in in_view if cell == (aim or centre) or board.ground(cell).mark != Terrain.WALL]
 
 
 def _ahead(board: Board, origin: Cell, aim: Cell, length: int) -> Iterator[tuple[Cell, Point, Point]]:

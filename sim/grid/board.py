@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from fistful.sim.grid.cells import Cell
-from fistful.sim.grid.geometry import Diagonals, Geometry, Grid, geometry_of
+from fistful.sim.grid.geometry import Diagonals, Geometry, Grid, geometry_of, is_clear
 from fistful.sim.grid.masks import Layout, Mask
 from fistful.sim.grid.paths import Paths
 from fistful.sim.grid.search import Exit, Search
-from fistful.sim.grid.sight import is_clear
 from fistful.sim.grid.terrain import BUILT_IN, Ground, Terrain
 from fistful.sim.grid.winding import Network, Winding
 
@@ -76,9 +75,8 @@ class Board:
         self._opaque = {ground.mark for ground in shown if ground.opaque}
         self._walls = self.marked(ground for ground in shown if ground.opaque and ground.cost is None)
         self.clear = self.marked(ground for ground in shown if not ground.opaque)
-        self._views = lru_cache(maxsize=1 << 10)(
-            lambda _: [0, 0]
-        )  # the cells asked about, and those in sight
+        self._views = lru_cache(maxsize=1 << 10)(lambda target: [0, 0])
+        """For each target: the cells that were asked about, and those of them that have it in view."""
         self.sees = lru_cache(maxsize=1 << 14)(self._sees)
         self.reaches = lru_cache(maxsize=1 << 13)(self._reaches)
         self.exits = lru_cache(maxsize=None)(self._exits)
@@ -193,10 +191,6 @@ class Board:
                     due[now + cost] = due.get(now + cost, 0) | plain | alternating
             now += 1
 
-    def _flood(self, region: Mask, ground: Mask) -> Mask:
-        """`region`, and all of `ground` that can be walked to from it."""
-        return sum(self.waves(region, ground))
-
     @cached_property
     def is_winding(self) -> bool:
         """Whether its ways are so narrow and long that a search is quicker by nodes than by masks."""
@@ -220,7 +214,7 @@ class Board:
         found: dict[Cell, Cell] = {}
         unseen = self.passable
         while unseen:
-            region = self._flood(unseen & -unseen, unseen)
+            region = sum(self.waves(unseen & -unseen, unseen))
             cells = self.layout.cells(region)
             found.update(dict.fromkeys(cells, cells[0]))
             unseen ^= region
@@ -233,7 +227,7 @@ class Board:
         """
         if stride < self.by_cost[-1][0] if self.by_cost else True:
             within = sum(cells for cost, cells in self.by_cost if cost <= stride)
-            ground = self._flood(self.layout.bit(start), within)
+            ground = sum(self.waves(self.layout.bit(start), within))
             return any(self.sees(c, target) for c in self.layout.cells(ground & self.band(target, near, far)))
         regions = self.regions
         home = regions[start]

@@ -1,6 +1,6 @@
-"""The shape of each grid, with no terrain on it."""
+"""The shape of each grid, and lines of sight on it, in exact arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 
 from fistful.sim.grid.cells import Cell
@@ -79,3 +79,26 @@ _HEXES = Geometry(_hex_distance, _hex_centre, ((0, 2), (0, -2), *_CORNERS), 3)
 
 def geometry_of(grid: Grid, diagonals: Diagonals) -> Geometry:
     return _HEXES if grid is Grid.HEX else _SQUARES[diagonals]
+
+
+def is_clear(geometry: Geometry, a: Cell, b: Cell, walls: Iterable[Cell]) -> bool:
+    """Whether the line neither enters one of `walls` nor squeezes between two of them."""
+    ax, ay = geometry.centre(a)
+    bx, by = geometry.centre(b)
+    dx, dy = bx - ax, by - ay
+    length = geometry.x_weight * dx * dx + dy * dy
+    girth = max(dx * y - dy * x for x, y in geometry.corners)
+    grazed: dict[Point, bool] = {}  # each wall corner on the line, and the side its wall is on
+    for wall in walls:
+        x, y = geometry.centre(wall)
+        x, y = x - ax, y - ay
+        side = dx * y - dy * x
+        if abs(side) > girth or not 0 < geometry.x_weight * dx * x + dy * y < length:
+            continue
+        if abs(side) < girth:
+            return False
+        for cx, cy in geometry.corners:
+            on_line = dx * (y + cy) == dy * (x + cx)
+            if on_line and grazed.setdefault((x + cx, y + cy), side > 0) != (side > 0):
+                return False
+    return True

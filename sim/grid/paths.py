@@ -7,9 +7,7 @@ from itertools import count
 
 from fistful.sim.grid.cells import Cell
 from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.search import Route, Search, Walkable, walk
-
-__all__ = ["Paths", "Route", "walk"]
+from fistful.sim.grid.search import Route, Search, Walkable
 
 STRIDE = 16
 Step = tuple[Cell, int, bool]
@@ -101,9 +99,8 @@ class Paths(Search[Step]):
         """The cells that it can get to within the budget, calling at one of `stops` on the way."""
         self.within(budget)
         board, reached = self._board, 0
-        rings = {
-            cost: [even & stops, odd & stops] for cost, (even, odd) in enumerate(self._rings[: budget + 1])
-        }
+        known = enumerate(self._rings[: budget + 1])
+        rings = {cost: [even & stops, odd & stops] for cost, (even, odd) in known}
         for cost in range(budget + 1):
             for odd, ring in enumerate(rings.pop(cost, ())):
                 reached |= ring
@@ -130,11 +127,8 @@ class Paths(Search[Step]):
         If none is within the budget, it is the cheapest.
         """
         board, bit, cheapest = self._board, self._board.layout.bit, self.route(to)
-        if (
-            not cheapest
-            or cheapest.cost > budget
-            or not board.layout.mask(cheapest.cells[:-1]) & board.hazards
-        ):
+        on_the_way = cheapest.cells[:-1] if cheapest and cheapest.cost <= budget else ()
+        if not board.layout.mask(on_the_way) & board.hazards:
             return cheapest
         tick, settled = count(), dict[tuple[Cell, bool], int]()
         frontier = [(0, 0, 0, self._start, bool(self._rings[0][1]), tuple[Cell, ...]())]

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from heapq import heappop, heappush
 from itertools import groupby
+from math import inf
 from typing import NamedTuple
 
 from fistful.sim.grid.cells import Cell
@@ -70,9 +71,7 @@ class Winding(Search[int]):
         """Begin again, with the passages through these cells cut there."""
         network, bit, stops = self._network, self._network.board.layout.bit, self._stops
         stops |= cells
-        ends = {
-            passage.cells[-1] for cell in stops for passage in network.passages(network.node(cell), stops)
-        }
+        ends = {way.cells[-1] for cell in stops for way in network.passages(network.node(cell), stops)}
         self._cut = {
             node: [] if cell in self._dead_ends else network.passages(node, stops)
             for cell in stops | ends
@@ -115,9 +114,8 @@ class Winding(Search[int]):
             self._stop_at(left)
         while left:
             ends = ((self._costs.get(self._end(cell), -1), cell[1], cell) for cell in left)
-            done = sorted(
-                end for end in ends if end[0] >= 0 and not (self._due and end[0] >= self._due[0][0])
-            )
+            unsure = self._due[0][0] if self._due else inf
+            done = sorted(end for end in ends if 0 <= end[0] < unsure)
             for _, lot in groupby(done, key=lambda end: end[0]):
                 cells = [end[2] for end in lot]
                 left.difference_update(cells)
@@ -130,7 +128,8 @@ class Winding(Search[int]):
     def route(self, to: Cell) -> Route | None:
         if to not in self._routes:
             found = any(self.reached(self._network.board.layout.bit(to)))
-            self._routes[to] = self._trace(self._end(to)) if found else None
+            end = self._end(to)
+            self._routes[to] = Route(self._cells_to(end), self._costs[end], bool(end & 1)) if found else None
         return self._routes[to]
 
     def _end(self, cell: Cell) -> int:
@@ -139,6 +138,3 @@ class Winding(Search[int]):
 
     def _back(self, node: int) -> tuple[tuple[Cell, ...], int] | None:
         return self._came.get(node)
-
-    def _trace(self, end: int) -> Route:
-        return Route(self._cells_to(end), self._costs[end], bool(end & 1))

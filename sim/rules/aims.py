@@ -18,7 +18,7 @@ from fistful.sim.rules import prices
 from fistful.sim.rules.attacks import require_nonlethal
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.enlisting import weapon_options
-from fistful.sim.rules.legality import require_present
+from fistful.sim.rules.legality import require_distance, require_present
 from fistful.sim.rules.moments import in_order
 from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.scope import Scope
@@ -176,15 +176,10 @@ def _aimed_at(state: State, actor: Fighter, action: Action, text: str) -> tuple[
 def _require_range(
     state: State, actor: Fighter, action: Action, option: AttackOption | None, aim: Cell, it: str
 ) -> None:
-    (near, far), distance = span(action, option), state.board.distance(actor.cell, aim)
-    away = f"{it} is {count(distance, 'cell')} away"
-    if distance > far:
-        raise IllegalAction(f"{away}, beyond {action.name}'s range of {far}")
-    if distance < near:
-        raise IllegalAction(f"{away}, inside {action.name}'s minimum range of {near}")
+    require_distance(state.board.distance(actor.cell, aim), it, action.name, *span(action, option))
     if not state.board.in_view(actor.cell, aim):
         raise IllegalAction(f"{action.name} needs a line of sight to {it}, and that is blocked")
-    if not distance and action.area and (action.area.line or action.area.cone):
+    if aim == actor.cell and action.area and (action.area.line or action.area.cone):
         raise IllegalAction(f"{action.name} needs a direction: aim it at another cell")
 
 

@@ -49,13 +49,9 @@ def decided(state: State) -> FightEnded | None:
 
 def at_round_end(state: State) -> FightEnded | None:
     if state.contested:
-        lasted = [
-            team
-            for team, objective in state.scenario.victory.items()
-            if objective.survive is not None
-            and state.round >= objective.survive
-            and any(fighter.team == team for fighter in state.standing())
-        ]
+        goals = state.scenario.victory.items()
+        due = [team for team, goal in goals if goal.survive is not None and state.round >= goal.survive]
+        lasted = [team for team in due if any(fighter.team == team for fighter in state.standing())]
         if len(lasted) == 1:  # two that last together fight on, so that the file's order gives no edge
             return _end(state, Cause.SURVIVED, lasted[0])
         if not state.script_left and (cause := stalemate(state)):

@@ -17,20 +17,14 @@ from fistful.sim.model.gear import PURE
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Bonus, Fighter, State, Status
-from fistful.sim.rules import harm
+from fistful.sim.rules import harm, legality
 from fistful.sim.rules.attacks import require_nonlethal
 from fistful.sim.rules.conditions import afflict, affliction, relieve, repainted
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import enlist, refit
 from fistful.sim.rules.game import game_of
 from fistful.sim.rules.game_part import Decider
-from fistful.sim.rules.legality import (
-    named,
-    require_attribute,
-    require_footing,
-    require_no_request,
-    require_on_map,
-)
+from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
@@ -222,7 +216,7 @@ def _adjust(play: Play, command: commands.Adjust) -> None:
     if (lost := wounds.lethal + wounds.nonlethal) > fighter.hp:
         raise IllegalAction(f"{fighter.name}'s track has {fighter.hp} boxes, too few for {lost} damage")
     if wounds != wounds_of(fighter):
-        require_footing(state, fighter)
+        legality.require_footing(state, fighter)
     changed = tuple(Term(label, new[name]) for name, label in labels.items() if new[name] != now[name])
     play.emit(Adjusted(fighter.name, new["ap"], new["mp"], changed))
     if wounds != wounds_of(fighter):
@@ -231,7 +225,7 @@ def _adjust(play: Play, command: commands.Adjust) -> None:
 
 def _impair(play: Play, command: commands.Impair) -> None:
     fighter = named(play.state, command.who)
-    require_attribute(play.state, command.stat)
+    legality.require_attribute(play.state, command.stat)
     event = harm.ability_changed(fighter, command.stat, -command.points, by_gm=True)
     if not event.change:
         raise IllegalAction(f"that leaves {fighter.name}'s {command.stat} as it is")
@@ -279,7 +273,7 @@ def _amend(play: Play, command: commands.Amend) -> None:
         raise IllegalAction(f"that changes nothing on {fighter.name}'s sheet")
     changed = refit(state, fighter, sheet)
     if changed.status is not Status.DEAD:
-        require_footing(state, fighter)
+        legality.require_footing(state, fighter)
     changed.team = match(sheet.team, state.teams) or sheet.team
     if changed.team != fighter.team:
         share_numbers([changed], state.mechanics, state.fighters.values())
@@ -300,7 +294,7 @@ def _paint(play: Play, command: commands.Paint) -> None:
     if not command.at:
         raise IllegalAction("say which cells of the map, such as B2 or B2:D4")
     for cell in command.at:
-        require_on_map(state, cell)
+        legality.require_on_map(state, cell)
     if not (events := repainted(state, dict.fromkeys(command.at), terrain, None)):
         raise IllegalAction(f"nothing would change: each cell is {terrain} already, or is occupied")
     play.emit(*events)

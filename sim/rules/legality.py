@@ -78,18 +78,21 @@ def target_of(state: State, actor: Fighter, name: str) -> Fighter:
     return target
 
 
+def require_distance(distance: int, target: str, what: str, near: int, far: int, ranged: bool = True) -> None:
+    away = f"{target} is {count(distance, 'cell')} away"
+    if distance < near:
+        raise IllegalAction(f"{away}, inside {what}'s minimum range of {near}")
+    if distance > far:
+        raise IllegalAction(f"{away}, beyond {what}'s {'range' if ranged else 'reach'} of {far}")
+
+
 def require_reach(
     state: State, actor: Fighter, target: Fighter, what: str, near: int, far: int, ranged: bool
 ) -> None:
     if actor.at and target.at and state.board.reaches(actor.at, target.at, near, far):
         return
     require_present(target)
-    distance = state.board.distance(actor.cell, target.cell)
-    away = f"{target.name} is {count(distance, 'cell')} away"
-    if distance < near:
-        raise IllegalAction(f"{away}, inside {what}'s minimum range of {near}")
-    if distance > far:
-        raise IllegalAction(f"{away}, beyond {what}'s {'range' if ranged else 'reach'} of {far}")
+    require_distance(state.board.distance(actor.cell, target.cell), target.name, what, near, far, ranged)
     raise IllegalAction(f"a wall blocks the line of sight to {target.name} at {label(target.cell)}")
 
 

@@ -6,15 +6,8 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from fistful.sim.mechanics.program import DEFENCE, NONE, YES, Program, Step, Stretch
-from fistful.sim.model.attack_events import (
-    ApLost,
-    Asked,
-    Chose,
-    Consequence,
-    ConsequenceKind,
-    Defended,
-    Summed,
-)
+from fistful.sim.model import attack_events as ev
+from fistful.sim.model.attack_events import Asked, Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import BonusGiven, Event, Mishap
 from fistful.sim.model.gear import AttackOption
@@ -114,7 +107,7 @@ class Play:
                 return StepsOutcome(False, values, consequences)
         return StepsOutcome(True, values, consequences)
 
-    def _show(self, step: Step, summed: Summed, context: AttackContext) -> None:
+    def _show(self, step: Step, summed: ev.Summed, context: AttackContext) -> None:
         told, own = evolve(summed, who=context.fighter(step.side).name), self.state.game.shown.get(step.name)
         if event := own(told, context.values) if own else told:
             self.emit(event)
@@ -168,7 +161,7 @@ def happen_at_once(play: Play, context: AttackContext, consequences: Iterable[Co
             fighter = context.fighter(each.side)
             play.emit(Mishap(fighter.name, each.name))
             if each.amount:
-                play.emit(ApLost(fighter.name, max(0, fighter.ap - 1), fighter.ap_owed + (not fighter.ap)))
+                play.emit(ev.ApLost(fighter.name, max(0, fighter.ap - 1), fighter.ap_owed + (not fighter.ap)))
 
 
 def _pay(play: Play, context: AttackContext, fighter: Fighter, choice: Consequence) -> None:
@@ -178,10 +171,10 @@ def _pay(play: Play, context: AttackContext, fighter: Fighter, choice: Consequen
         ap, mp = fighter.ap, fighter.mp - choice.amount
         if price:
             ap, mp = ap - price.pop("ap", 0), mp - price.pop("mp", 0)
-        play.emit(Defended(fighter.name, choice.word, choice.amount, ap, mp, fighter.defences + counts))
+        play.emit(ev.Defended(fighter.name, choice.word, choice.amount, ap, mp, fighter.defences + counts))
         context.values[DEFENCE_PAID] = counts
     else:
-        play.emit(Chose(fighter.name, choice.name, choice.word))
+        play.emit(ev.Chose(fighter.name, choice.name, choice.word))
     if price:
         bought = choice.name if choice.word == YES or choice.word.isdigit() else choice.word
         play.emit(*payment(fighter, bought, price))

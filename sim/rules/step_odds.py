@@ -17,21 +17,13 @@ from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice, total
 from fistful.sim.model.events import Term
+from fistful.sim.rules import step_results
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import OPTION, STEP_VALUE, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, Shown, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
-from fistful.sim.rules.step_results import (
-    LARGEST,
-    Offer,
-    Question,
-    StepResult,
-    answered,
-    last_step,
-    side_scope,
-    step_result,
-)
+from fistful.sim.rules.step_results import LARGEST, Offer, Question, StepResult, answered, step_result
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
 
@@ -83,7 +75,10 @@ class Policy:
             undefended = [each for each in question.open if step.name == DEFENCE and each.name == NONE]
             return undefended or question.open
         if self.thrifty and default.cost and step.keys.default and step.keys.default.text == LARGEST:
-            chooser, ap = side_scope(context, step.side), total(t for t in default.cost if t.name == "ap")
+            chooser, ap = (
+                step_results.side_scope(context, step.side),
+                total(t for t in default.cost if t.name == "ap"),
+            )
             if ap and chooser.resource("ap") == ap and chooser.read(read_still_to_act):
                 return question.open[-1:]
         return (default,)
@@ -314,7 +309,9 @@ def step_odds(
     if program.effects_read and ConsequenceKind.EFFECTS in kinds:
         wanted |= program.effects_read
     wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
-    plan = _plan(program, start, last_step(program, context), wanted, state.mechanics.modified, kinds)
+    plan = _plan(
+        program, start, step_results.last_step(program, context), wanted, state.mechanics.modified, kinds
+    )
     option = context.plain_option()
     key = plan, policy, most, frozenset(values.items()), option
     try:

@@ -8,19 +8,8 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import UP, Status
 from fistful.sim.rules.game import Game
-from fistful.sim.story.lines import (
-    Ink,
-    Line,
-    detail,
-    format_sum,
-    gm_line,
-    line,
-    name,
-    tell,
-    tell_worded,
-    tells,
-    working,
-)
+from fistful.sim.story import lines
+from fistful.sim.story.lines import Ink, Line, detail, gm_line, line, name, tell, tell_worded
 from fistful.sim.util.words import count, fold, listed
 
 
@@ -73,7 +62,7 @@ def _struck(event: ev.Struck, game: Game) -> Iterator[Line]:
     amount = " ".join(filter(None, (str(event.damage), kind, "damage")))
     is_plain = event.terms in ((Term("table", event.damage),), (Term("", event.damage),))
     ink = Ink.HARM if event.damage else Ink.PLAIN
-    yield detail(f"{hit}: ", (amount, ink), working(() if is_plain else event.terms, value_first=True))
+    yield detail(f"{hit}: ", (amount, ink), lines.working(() if is_plain else event.terms, value_first=True))
 
 
 def first_track_name(game: Game) -> str:
@@ -120,7 +109,7 @@ def _ap_lost(event: ev.ApLost) -> Iterator[Line]:
 def _healed(event: ev.Healed) -> Iterator[Line]:
     kinds = {"lethal": event.lethal, "non-lethal": event.nonlethal}
     amount = listed(f"{amount} {kind}" for kind, amount in kinds.items() if amount) or "nothing"
-    source = f", from {format_sum(event.terms, value_first=True)}"
+    source = f", from {lines.format_sum(event.terms, value_first=True)}"
     yield detail(name(event.who), " heals ", (amount, Ink.HEAL), (source, Ink.FAINT), ".")
 
 
@@ -136,6 +125,6 @@ def _adjusted(event: ev.Adjusted) -> Iterator[Line]:
     yield gm_line(name(event.who), f" now has {listed(f'{t.value} {t.name}' for t in event.changed)}.")
 
 
-tells(
-    ev.Overflowed, lambda event: detail(name(event.who), f" takes {event.amount} {event.track} as overflow.")
-)
+@tell.register
+def _overflowed(event: ev.Overflowed) -> Iterator[Line]:
+    yield detail(name(event.who), f" takes {event.amount} {event.track} as overflow.")

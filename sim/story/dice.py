@@ -8,18 +8,8 @@ from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SET_FACE, SUM, rea
 from fistful.sim.model.effect_events import Tallied
 from fistful.sim.model.events import Mishap, Rolled, Source, Term
 from fistful.sim.rules.game import Game
-from fistful.sim.story.lines import (
-    Ink,
-    Line,
-    Part,
-    detail,
-    format_sum,
-    line,
-    name,
-    tell,
-    tell_worded,
-    working,
-)
+from fistful.sim.story import lines
+from fistful.sim.story.lines import Ink, Line, Part, detail, line, name, tell, tell_worded
 from fistful.sim.util.words import count, fold
 
 _READINGS = {SUM: "sum", HIGHEST: "highest", LOWEST: "lowest", SET: "largest set", SET_FACE: "face"}
@@ -34,7 +24,7 @@ def _summed_dice(dice: str, number: int, terms: tuple[Term, ...]) -> str:
         return dice
     floor = "" if total(terms) >= number else f" (never below {number})"
     ceiling = "" if total(terms) <= number else f" (never above {number})"
-    return f"{dice} = {format_sum(terms)}{floor}{ceiling}"
+    return f"{dice} = {lines.format_sum(terms)}{floor}{ceiling}"
 
 
 def format_dice(pool: Pool) -> str:
@@ -99,7 +89,10 @@ def _tallied(event: Tallied, game: Game) -> Iterator[Line]:
 def _summed(event: Summed) -> Iterator[Line]:
     terms = event.terms if event.terms[1:] or total(event.terms) < event.value else ()
     parts: list[str | Part] = [name(event.who), ", "] if event.who else []
-    parts += [f"{event.name.replace('_', ' ')}: {event.value}", working(terms, event.value, signed=True)]
+    parts += [
+        f"{event.name.replace('_', ' ')}: {event.value}",
+        lines.working(terms, event.value, signed=True),
+    ]
     if event.against is not None:
         parts.append(f", against {event.against}")
     if event.success is not None:

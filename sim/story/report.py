@@ -60,16 +60,15 @@ def _width(text: str) -> int:
     return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
 def columns(rows: Iterable[Iterable[str]]) -> list[str]:
     """Rows of cells, padded so that they line up in a terminal."""
     table = [list(row) for row in rows]
     widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
-    return [
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in table
-    ]
+    return ["  ".join(map(_padded, row, widths)).rstrip() for row in table]
 
 
 def ground_facts(ground: Ground) -> str:

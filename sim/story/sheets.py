@@ -153,34 +153,36 @@ def downtime_notes(state: State, fighter: Fighter) -> list[str]:
     return [note for part in state.game.parts for note in part.downtime_notes(state, fighter)]
 
 
-def _traits(state: State, fighter: Fighter, book: Definitions) -> Iterator[_Entry]:
+def _traits(state: State, fighter: Fighter, defined: Definitions) -> Iterator[_Entry]:
     for trait, held in active_traits(state, fighter).own.items():
         if isinstance(trait, OwnTerrain):
             yield trait, "the ground here"
         elif not isinstance(trait, Condition):
             yield trait, f"from {held.source}" if held.source else ""
     for item in fighter.sheet.gear:
-        yield from ((book.by_name[name], f"with {item.name}") for name in item.traits if name in book.by_name)
+        yield from (
+            (defined.by_name[name], f"with {item.name}") for name in item.traits if name in defined.by_name
+        )
 
 
-def _own(state: State, fighter: Fighter, book: Definitions) -> dict[str, list[_Entry]]:
-    actions = [book.actions[name] for name in actions_of(state, fighter)]
-    borne = (each for each in fighter.conditions if each.name in book.conditions)
+def _own(state: State, fighter: Fighter, defined: Definitions) -> dict[str, list[_Entry]]:
+    actions = [defined.actions[name] for name in actions_of(state, fighter)]
+    borne = (each for each in fighter.conditions if each.name in defined.conditions)
     parts: dict[str, list[_Entry]] = {
-        "Conditions": [(book.conditions[each.name], ", ".join(condition_notes(each))) for each in borne],
-        "Traits": list(_traits(state, fighter, book)),
+        "Conditions": [(defined.conditions[each.name], ", ".join(condition_notes(each))) for each in borne],
+        "Traits": list(_traits(state, fighter, defined)),
         "Actions": [(action, ", ".join(format_limits(state, fighter, action))) for action in actions],
     }
     shown = [definition for entries in parts.values() for definition, _ in entries]
     effects = (effect for definition in shown for effect in effects_of(definition))
     named = [name for effect in effects for name in (effect.apply, effect.terrain)]
     named += [each.aura.gives for each in shown if isinstance(each, Trait) and each.aura]
-    caused = (book.by_name.get(name) for name in dict.fromkeys(named) if name)
+    caused = (defined.by_name.get(name) for name in dict.fromkeys(named) if name)
     return parts | {"What these cause": [(each, "") for each in caused if each and each not in shown]}
 
 
 def full_sheet(state: State, fighter: Fighter) -> list[Section]:
-    sections, book = _sections(state, fighter), state.mechanics
+    sections, defined = _sections(state, fighter), state.mechanics
 
     def rows(definition: Trait | Action, how: str) -> Iterator[tuple[str, str]]:
         yield definition.name, f"[{how}] " * bool(how) + explained(state, definition)
@@ -189,7 +191,7 @@ def full_sheet(state: State, fighter: Fighter) -> list[Section]:
 
     own = [
         Section(title, tuple(row for entry in entries for row in rows(*entry)))
-        for title, entries in _own(state, fighter, book).items()
+        for title, entries in _own(state, fighter, defined).items()
     ]
     numbers = Section("Own numbers", tuple((name, str(value)) for name, value in own_numbers(state, fighter)))
     return [*sections, *(section for section in (numbers, *own) if section.rows)]
@@ -197,8 +199,8 @@ def full_sheet(state: State, fighter: Fighter) -> list[Section]:
 
 def own_numbers(state: State, fighter: Fighter) -> list[tuple[str, int]]:
     """Those that concern it. A 0 is left out unless its sheet sets it, or something of its own spends it."""
-    book, sheet = state.mechanics, fighter.sheet
-    actions = (book.actions[name] for name in actions_of(state, fighter))
+    defined, sheet = state.mechanics, fighter.sheet
+    actions = (defined.actions[name] for name in actions_of(state, fighter))
     spent = {name for each in (*sheet.gear, *actions) for name in getattr(each, "cost", ())}
     own = ((name, n) for name, n in fighter.numbers if name not in fighter.derived.sizes)
     return [(name, n) for name, n in own if n or name in spent or name in sheet.numbers]
