@@ -6,7 +6,7 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from importlib.metadata import version
@@ -14,11 +14,11 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from fistful.sim.lab.executor import TASKS_PER_WORKER, Executor, WorkersLost
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.errors import FistfulError, WorkersLost
 
 PATIENCE = 10
 """The seconds to wait for the scheduler to answer, and for a worker when it has none."""
+_DIFFER = "the {} versions differ: {} here and {} on {}; install the same on every machine"
 
 
 @cache
@@ -47,12 +47,6 @@ def _checker(wanted: str) -> Callable[[bytes], tuple[str | None, Any]]:
     return checked
 
 
-def _differ(what: str, ours: str, theirs: str, place: str) -> str:
-    return (
-        f"the {what} versions differ: {ours} here and {theirs} on {place}; install the same on every machine"
-    )
-
-
 def _versions(report: dict[str, Any]) -> dict[str, str]:
     """From Dask's report of one machine. Any two releases of one Python, such as 3.11, work together."""
     packages = report["packages"]
@@ -70,7 +64,7 @@ def _unreachable(distributed: Any, address: str, error: Exception) -> str:
     if not isinstance(error, OSError | ValueError):
         with suppress(Exception):
             if (theirs := asyncio.run(_scheduler_version(distributed, address))) != distributed.__version__:
-                return _differ("Dask", distributed.__version__, theirs, "the scheduler")
+                return _DIFFER.format("Dask", distributed.__version__, theirs, "the scheduler")
     return f"no Dask scheduler answers at {address}: {error}"
 
 
@@ -89,7 +83,7 @@ class _Cluster:
             for place, report in places.items():
                 for what, theirs in _versions(report).items():
                     if theirs != ours[what]:
-                        self._mismatches[what] = _differ(what, ours[what], theirs, place)
+                        self._mismatches[what] = _DIFFER.format(what, ours[what], theirs, place)
 
     def _lost(self, why: str) -> WorkersLost:
         return WorkersLost(self._mismatches.get("Python") or self._mismatches.get("Dask") or why)
@@ -112,14 +106,14 @@ class _Cluster:
             raise self._lost(why)
         return threads
 
-    def submit(self, work: Callable[[Any], Any], task: Any) -> Any:
+    def submit(self, work: Callable[[Any], Any], task: Any) -> Callable[[], Any]:
         parcel = pickle.dumps((work, task))
         try:
-            return self._client.submit(_checker(edition()), parcel, pure=False)
+            return partial(self._result, self._client.submit(_checker(edition()), parcel, pure=False))
         except Exception:
             raise self._lost(f"the Dask scheduler at {self._address} stopped answering") from None
 
-    def result(self, future: Any) -> Any:
+    def _result(self, future: Any) -> Any:
         while True:
             try:
                 found, result = future.result(timeout=PATIENCE / 5)
@@ -143,7 +137,8 @@ class _Cluster:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Executor]:
+def connected(address: str, tasks_per_worker: int) -> Iterator[tuple[Any, int]]:
+    """As `Workers.start` gives it."""
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -160,8 +155,7 @@ def connected(address: str) -> Iterator[Executor]:
         raise FistfulError(_unreachable(distributed, address, error)) from None
     try:
         cluster = _Cluster(distributed, client, address)
-        threads = cluster.await_workers("the scheduler has no workers")
-        yield Executor(cluster.submit, cluster.result, TASKS_PER_WORKER * threads)
+        yield cluster.submit, tasks_per_worker * cluster.await_workers("the scheduler has no workers")
     finally:
         with suppress(Exception):
             client.close(timeout=PATIENCE / 5)

@@ -1,8 +1,8 @@
 """Where one decision of a duel can lead, found by running the real rules as seldom as possible.
 
 A *position* is a *stance*, which is a state with its wounds set aside, and each fighter's wounds. From a
-stance the rules make a short tree: dice fall, blows land, and another stance is reached. That tree is learnt
-once, and serves all wounds. Only the odds at its rolls are asked for again, for each tier and penalty.
+stance the rules make a short tree: dice fall, damage lands, and another stance is reached. That tree is
+learnt once, and serves all wounds. Only the odds at its rolls are asked for again, for each tier and penalty.
 """
 
 from collections import defaultdict
@@ -32,7 +32,7 @@ from fistful.sim.util.errors import FistfulError
 
 T = TypeVar("T")
 Orders = Sequence[tuple[tuple[str, ...], float]]
-Blow = tuple[int, bool, str | None]
+Damage = tuple[int, bool, str | None]
 """Its amount, whether it is non-lethal, and its track."""
 Pair = tuple[int, int]
 """The number of each fighter's wounds, in its `_Health`."""
@@ -87,7 +87,7 @@ class _Health:
         self.events: list[TrackSet] = []
         self.looks: list[int] = []
         """Equal for wounds that no rule tells apart."""
-        self.struck: dict[tuple[int, Blow | Wounds], int] = {}
+        self.struck: dict[tuple[int, Damage | Wounds], int] = {}
         self.number(wounds_of(fighter))
 
     def number(self, wounds: Wounds) -> int:
@@ -99,7 +99,7 @@ class _Health:
             self.looks.append(self._looks.setdefault(look, len(self._looks)))
         return self._numbers[wounds]
 
-    def after(self, number: int, change: Blow | Wounds) -> int:
+    def after(self, number: int, change: Damage | Wounds) -> int:
         state, before = self._state, self.wounds[number]
         if not isinstance(change, Wounds):
             wounds = marked(state.game, state.rules, self._fighter, before, *change)
@@ -125,7 +125,7 @@ class _Roll:
 @define(eq=False)
 class _Wound:
     side: int
-    change: Blow | Wounds
+    change: Damage | Wounds
     then: dict[Any, Any] = field(factory=dict)
     """By the status that it leaves, or in a stance that `minds_wounds`, by the look."""
 
@@ -157,7 +157,7 @@ class _Learner(Branching):
     def __init__(self, steps: "DuelSteps", stance: Stance, wounds: Pair, picks: Sequence[int]) -> None:
         super().__init__(stance.state.copy(), (), THRIFTY, PATIENTLY)
         self._steps, self._stance, self._wounds, self._given = steps, stance, list(wounds), iter(picks)
-        self._blow: Any = None
+        self._damage: Any = None
         self.branches = stance.then
         self.key: Any = steps.looks(wounds) if stance.minds_wounds else None
         for health, number in zip(steps.health, wounds, strict=True):
@@ -192,11 +192,11 @@ class _Learner(Branching):
         for event in events:
             event.apply(self.state)
             if type(event) is Struck or type(event) is Hurt:
-                self._blow = event.damage, event.nonlethal, event.track
+                self._damage = event.damage, event.nonlethal, event.track
             elif type(event) is TrackSet:
                 side, fighter = self._steps.sides[event.who], self.state.fighters[event.who]
                 health, wounds = self._steps.health[side], wounds_of(fighter)
-                self._meet(_Wound(side, wounds if self._steps.reads.wounds_everywhere else self._blow))
+                self._meet(_Wound(side, wounds if self._steps.reads.wounds_everywhere else self._damage))
                 number = self._wounds[side] = health.number(wounds)
                 self.key = health.looks[number] if self._stance.minds_wounds else event.status
         self.events += events

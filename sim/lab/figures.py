@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.stats import Estimate
-from fistful.sim.util.words import listed
+from fistful.sim.util.words import listed, percent
 
 CAUSES = {
     "no_attack": "nobody had an attack",
@@ -18,13 +18,7 @@ CAUSES = {
 
 
 def share(chance: float, places: int = 1) -> str:
-    """It shows 0% and 100% only when they are exact."""
-    least = 10**-places
-    if 1e-12 < chance < least / 200:
-        return f"<{least:g}%"
-    if 1 - least / 200 <= chance < 1 - 1e-12:
-        return f">{100 - least:g}%"
-    return f"{chance:.{places}%}"
+    return percent(chance, places)
 
 
 def _is_share(measure: Measure | None) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import erfc, inf, sqrt
+from math import ceil, erfc, inf, sqrt
 from typing import Any, NamedTuple
 
 from attrs import frozen
@@ -59,6 +59,14 @@ def quantile(counts: Mapping[int, int], share: float = 0.5) -> int:
     values, wanted = sorted(counts), share * sum(counts.values())
     so_far = accumulate(counts[value] for value in values)
     return next((value for value, reached in zip(values, so_far, strict=True) if reached >= wanted), 0)
+
+
+def binned(counts: Mapping[int, int], most: int) -> dict[range, int]:
+    """The counts added up over equal spans of values, of which there are at most `most`."""
+    values = range(min(counts), max(counts) + 1)
+    width = ceil(len(values) / most)
+    spans = (range(start, start + width) for start in values[::width])
+    return {span: sum(counts.get(value, 0) for value in span) for span in spans}
 
 
 def wilson(count: int, trials: int, z: float = Z) -> Estimate:

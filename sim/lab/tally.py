@@ -66,7 +66,7 @@ class Tally:
     """By fighter, and a final status, `summoned`, or a figure that a batch reports, such as `dealt`."""
     struck: Counter[tuple[str, str]] = field(factory=Counter)
     chosen: Counter[tuple[str, str]] = field(factory=Counter)
-    """By fighter and name: the blows struck with it, and the times that an event said it was chosen."""
+    """By fighter and name: the attacks made with it, and the times that an event said it was chosen."""
     fired: Counter[str] = field(factory=Counter)
     fired_in: Counter[str] = field(factory=Counter)
     """By trait: the times that it fired, and the fights in which it did."""
@@ -91,7 +91,7 @@ class Tally:
         return sum(count for kind, count in self.kinds.items() if kind.winner == team)
 
     def uses(self) -> dict[str, dict[str, int]]:
-        """By fighter, the most used first. One choice may strike many blows, and then counts once."""
+        """By fighter, the most used first. One choice may make many attacks, and then counts once."""
         found: dict[str, dict[str, int]] = {}
         for (who, name), times in sorted({**self.struck, **self.chosen}.items(), key=lambda e: (-e[1], e[0])):
             found.setdefault(who, {})[name] = times

@@ -7,35 +7,34 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stderr
+from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, redirect_stderr
 from functools import partial
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 from attrs import frozen
 
-from fistful.sim.lab.executor import TASKS_PER_WORKER, Executor, WorkersLost
 from fistful.sim.util import limits
+from fistful.sim.util.errors import WorkersLost
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
+Executor = tuple[Callable[[Any, Any], Callable[[], Any]], int]
+"""A way to hand a function and its argument to a worker, which gives a way to wait for the result. With
+it, how many tasks to keep in the workers' hands."""
 
+TASKS_PER_WORKER = 3
 RESTARTS = 3
 """How often a pool is replaced after one of its processes is killed."""
 WINDOWS_JOBS = 61
 """The most processes that Windows can wait on in one pool. More jobs would give the same result."""
 
+_playing = threading.Event()
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _here() -> Iterator[Executor]:
-    yield Executor(partial, lambda work: work(), 1)
-
-
-_playing = threading.Event()
 
 
 def _marked(work: Callable[[_Task], _Result], task: _Task) -> _Result:
@@ -91,9 +90,7 @@ def _processes(jobs: int) -> Iterator[Executor]:
             with _interrupts_held():
                 for _ in range(jobs):
                     pool.submit(int)
-            yield Executor(
-                lambda work, task: pool.submit(_marked, work, task), Future.result, TASKS_PER_WORKER * jobs
-            )
+            yield lambda work, task: pool.submit(_marked, work, task).result, TASKS_PER_WORKER * jobs
         finally:
             dismiss.send(None)
 
@@ -111,9 +108,9 @@ class Workers:
         if self.scheduler is not None:
             from fistful.sim.lab.cluster import connected
 
-            return connected(self.scheduler)
+            return connected(self.scheduler, TASKS_PER_WORKER)
         jobs = min(self.jobs or cores(), WINDOWS_JOBS if sys.platform == "win32" else limits.JOBS)
-        return _processes(jobs) if jobs > 1 or self.apart else _here()
+        return _processes(jobs) if jobs > 1 or self.apart else nullcontext((partial, 1))
 
 
 class WorkerPool:
@@ -145,20 +142,17 @@ class WorkerPool:
         owed: deque[_Task] = deque()
         source = None
         while self._restarts <= RESTARTS:
-            futures: deque[Any] = deque()
+            waits: deque[Callable[[], _Result]] = deque()
             try:
-                submit, result, room = self._executor = self._executor or self._stack.enter_context(
-                    self._workers.start()
-                )
+                self._executor = self._executor or self._stack.enter_context(self._workers.start())
+                submit, room = self._executor
                 source = source or tasks(room)
                 while True:
-                    while len(owed) < room and (task := next(source, None)) is not None:
-                        owed.append(task)
+                    owed += islice(source, max(0, room - len(owed)))
                     if not owed:
                         return
-                    while len(futures) < len(owed):
-                        futures.append(submit(work, owed[len(futures)]))
-                    done = result(futures.popleft())
+                    waits += (submit(work, task) for task in islice(owed, len(waits), None))
+                    done = waits.popleft()()
                     yield owed.popleft(), done
             except BrokenExecutor:
                 self._restarts += 1

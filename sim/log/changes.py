@@ -26,7 +26,7 @@ class Change(NamedTuple):
     after: Any
 
 
-def spelt(value: Any) -> str:
+def briefly(value: Any) -> str:
     """A value, briefly, for a message."""
     if value is None or isinstance(value, str):
         text = "nothing" if value is None else value

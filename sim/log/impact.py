@@ -7,7 +7,7 @@ from typing import Any
 from attrs import asdict, define
 
 from fistful.sim.engine.codec import encode
-from fistful.sim.log.changes import fighter_changes, spelt
+from fistful.sim.log.changes import briefly, fighter_changes
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx
@@ -129,7 +129,7 @@ def _changed_pool(logged: Step, now: Step) -> str | None:
 
 def _changed_number(logged: State, now: State) -> str | None:
     for path, before, after in fighter_changes(logged, now, "sheet", "control", *_BOOKKEEPING):
-        return f"{path} is {spelt(after)}; in the log, {spelt(before)}"
+        return f"{path} is {briefly(after)}; in the log, {briefly(before)}"
     return None
 
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.changes import changes, fighter_changes, spelt, step_changes
+from fistful.sim.log.changes import briefly, changes, fighter_changes, step_changes
 from fistful.sim.log.reader import Log
 from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
 from fistful.sim.model.events import Event, Rolled, Source
@@ -29,7 +29,7 @@ def _mismatch(logged: Event | None, now: Event | None) -> str:
     subject, judge = f"'{logged.kind}'", "the rules give"
     if isinstance(logged, Rolled):
         subject, judge = f"{logged.who}'s {logged.label} roll", _JUDGES.get(path, judge)
-    return f"{subject} has {path} {spelt(before)} in the log, but {judge} {spelt(after)}"
+    return f"{subject} has {path} {briefly(before)} in the log, but {judge} {briefly(after)}"
 
 
 def _difference(logged: Step, after: State, fight: Fight) -> str | None:
@@ -37,7 +37,7 @@ def _difference(logged: Step, after: State, fight: Fight) -> str | None:
     if logged.migrated:
         for path, before, now in step_changes((logged, after), (fight.steps[-1], fight.state)):
             if not path.endswith(".sheet.tactic"):  # a library's template takes today's default
-                return f"{path} is {spelt(before)} in the log, but the rules give {spelt(now)}"
+                return f"{path} is {briefly(before)} in the log, but the rules give {briefly(now)}"
         return None
     pairs = zip_longest(logged.events, fight.steps[-1].events)
     return next((_mismatch(first, second) for first, second in pairs if first != second), None)
@@ -47,7 +47,7 @@ def verify(log: Log, last: int | None = None) -> Finding | None:
     """The first step, up to `last`, that differs when it is decided again. None if all are as logged."""
     fight = restart(log)
     for path, before, after in fighter_changes(log.timeline.opening, fight.timeline.opening):
-        message = f"{path} is {spelt(before)} in the log, but its scenario gives {spelt(after)}"
+        message = f"{path} is {briefly(before)} in the log, but its scenario gives {briefly(after)}"
         return Finding(0, log.lines[0], message)
     for (step, state), line in zip(log.timeline.walk(), log.lines[: log.checked(last) + 1], strict=False):
         try:

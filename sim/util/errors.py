@@ -40,3 +40,7 @@ class IllegalAction(FistfulError):
 
 class OutOfTurn(IllegalAction):
     """The action must wait for its fighter's turn."""
+
+
+class WorkersLost(FistfulError):
+    """Nobody is left who can play a batch's fights. What was finished before this is sound."""

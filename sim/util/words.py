@@ -114,10 +114,11 @@ def listed(names: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, places: int = 0) -> str:
     """A rounded chance that shows 0% and 100% only when they are exact."""
-    if 1e-12 < chance < 0.005:
-        return "<1%"
-    if 0.995 <= chance < 1 - 1e-12:
-        return ">99%"
-    return f"{chance:.0%}"
+    least = 10**-places
+    if 1e-12 < chance < least / 200:
+        return f"<{least:g}%"
+    if 1 - least / 200 <= chance < 1 - 1e-12:
+        return f">{100 - least:g}%"
+    return f"{chance:.{places}%}"

@@ -11,9 +11,8 @@ from typing import Any, TypeVar
 import click
 from attrs import define
 
-from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.util.csv_text import csv_text
-from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.errors import FistfulError, WorkersLost
 from fistful.sim.util.files import require_writable, write_text
 from fistful.tui.cli.options import file_option, force_option, json_option, together
 from fistful.tui.cli.output import print_file, print_json, say

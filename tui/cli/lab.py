@@ -9,14 +9,13 @@ from attrs import define, field
 from attrs.converters import optional
 
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, WORTH_WATCHING, Batch
-from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.trials import A, Effort, Study
 from fistful.sim.lab.variations import parse_precision
 from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError, Problem
+from fistful.sim.util.errors import FistfulError, Problem, WorkersLost
 from fistful.sim.util.memo import seldom_sweeping
 from fistful.tui.cli import BAD_INPUT, DIFFERENT, INTERRUPTED
 from fistful.tui.cli.asking import Output, follow, output_options

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from fistful.sim.log.changes import Change, spelt
+from fistful.sim.log.changes import Change, briefly
 from fistful.sim.log.diff import Parting, diff
 from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
@@ -231,7 +231,9 @@ def verify_command(files: tuple[Path, ...], overrides: tuple[str, ...], salvage:
 def _change_lines(title: str, changes: list[Change]) -> Iterator[str]:
     if changes:
         yield f"\n{title}:"
-        rows = ((path, spelt(before), "->", spelt(after)) for path, before, after in changes[:_MOST_CHANGES])
+        rows = (
+            (path, briefly(before), "->", briefly(after)) for path, before, after in changes[:_MOST_CHANGES]
+        )
         yield from (f"  {row}" for row in columns(rows))
         if len(changes) > _MOST_CHANGES:
             yield f"  and {len(changes) - _MOST_CHANGES} more"

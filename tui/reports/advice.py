@@ -6,6 +6,7 @@ from rich.padding import Padding
 
 from fistful.sim.lab.figures import amount, interval, played_by, subject, with_interval
 from fistful.sim.lab.optimise.builds import Builds
+from fistful.sim.lab.optimise.prices import Build
 from fistful.sim.lab.review.evidence import Finding, Review
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
@@ -17,24 +18,20 @@ def _method(builds: Builds) -> str:
     of = f"all {possible}" if builds.tried == builds.possible else f"{builds.tried:,} of {possible}"
     if builds.exact:
         return f"Solved {of} builds exactly."
-    fresh = f" Each above was then measured on {builds.fresh_fights:,} fresh seeds." * bool(
-        builds.fresh_fights
-    )
-    return f"Tried {of} builds, with {builds.fights:,} fights in all.{fresh}"
+    fresh = f" Each above was then measured on {builds.fresh_fights:,} fresh seeds."
+    return f"Tried {of} builds, with {builds.fights:,} fights in all.{fresh if builds.fresh_fights else ''}"
+
+
+def _row(builds: Builds, build: Build) -> list[str]:
+    bought = ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in builds.bought(build))
+    mean, measure = builds.means.get(build), builds.measure
+    figures = [amount(mean.value, measure), interval(mean, measure)] if mean else ["", ""]
+    return [bought or "nothing", f"{builds.cost(build):g}", *(figures[:1] if builds.exact else figures)]
 
 
 def builds_report(builds: Builds) -> RenderableType:
     measure, prices, exact = builds.measure, builds.prices, builds.exact
-    rows = (
-        (
-            ", ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in builds.bought(build)) or "nothing",
-            f"{builds.cost(build):g}",
-            amount(mean.value, measure) if mean else "",
-            *[interval(mean, measure) if mean else ""] * (not exact),
-        )
-        for build in builds.best
-        for mean in [builds.means.get(build)]
-    )
+    rows = (_row(builds, build) for build in builds.best)
     (always, never), notes = builds.purchases(), []
     if written := builds.means.get(None):
         figure = amount(written.value, measure) if exact else with_interval(written, measure)

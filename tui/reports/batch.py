@@ -1,6 +1,6 @@
 """The report of a batch, and the heading of every answer that comes from many fights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rich.console import Group, RenderableType
@@ -13,6 +13,13 @@ from fistful.tui.reports.charts import Bar, Histogram
 from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, titled, words
 
 MOST_FIGHTERS = 60
+_CHANCES = {"survival": "Survives", "dead": "Dies", "fled": "Flees", "no_dice": "Runs out of dice"}
+_HARM = {
+    "dealt": "Damage dealt",
+    "hp_removed": "Enemy HP removed",
+    "taken": "Damage taken",
+    "hp_lost": "Own HP lost",
+}
 
 
 def heading(batches: Sequence[Batch], about: str = "") -> RenderableType:
@@ -26,51 +33,35 @@ def heading(batches: Sequence[Batch], about: str = "") -> RenderableType:
     return titled(title, *([words(notice, "dim")] if notice else []))
 
 
-def _wins(batch: Batch) -> RenderableType:
+def _results(batch: Batch) -> Iterator[RenderableType]:
     results = [(team, team, team_colour(index)) for index, team in enumerate(batch.wins)]
     rows = (
         (label, f"{batch.tally.wins(team):,}", share(rate.value), interval(rate), Bar(rate.value, colour))
         for team, label, colour in (*results, (None, "draw", DRAW_COLOUR))
         for rate in [batch.rate(team)]
     )
-    return table(("Winner", "Fights", "Rate", "95% interval", ""), rows)
+    yield table(("Winner", "Fights", "Rate", "95% interval", ""), rows)
+    if causes := "; ".join(f"{CAUSES[cause]} in {count:,}" for cause, count in batch.draw_causes.items()):
+        why = " That happens with only one team, or with `after_script: stop`."
+        yield f"Draws: {causes}.{why if UNFINISHED in batch.draw_causes else ''}"
+    if batch.pinned:
+        yield _pinned(batch)
+    if batch.measures[1:] or not batch.measures[0].is_win:
+        means = ((subject(m), amount(mean.value, m), interval(mean, m)) for m, mean in batch.means.items())
+        yield table(("Measure", "Mean", "95% interval"), means)
+    if batch.setup.scenario.next:
+        stages = (
+            (f"{number}. {stage['name']}", share(stage["reached"] / batch.fights), share(won), Bar(won))
+            for number, stage in enumerate(batch.stages, 1)
+            for won in [stage["won"] / batch.fights]
+        )
+        yield table((f"How far {batch.setup.scenario.party} gets", "Reached", "Won", ""), stages)
 
 
-def _draws(batch: Batch) -> str | None:
-    causes = [f"{CAUSES[cause]} in {count:,}" for cause, count in batch.draw_causes.items()]
-    why = " That happens with only one team, or with `after_script: stop`." * (
-        UNFINISHED in batch.draw_causes
-    )
-    return f"Draws: {'; '.join(causes)}.{why}" if causes else None
-
-
-def _stages(batch: Batch) -> RenderableType | None:
-    if batch.setup.scenario.next is None:
-        return None
-    rows = (
-        (f"{number}. {stage['name']}", share(stage["reached"] / batch.fights), share(won), Bar(won))
-        for number, stage in enumerate(batch.stages, 1)
-        for won in [stage["won"] / batch.fights]
-    )
-    return table((f"How far {batch.setup.scenario.party} gets", "Reached", "Won", ""), rows)
-
-
-def _measures(batch: Batch) -> RenderableType | None:
-    if len(batch.measures) == 1 and batch.measures[0].is_win:
-        return None
-    rows = (
-        (subject(measure), amount(mean.value, measure), interval(mean, measure))
-        for measure, mean in batch.means.items()
-    )
-    return table(("Measure", "Mean", "95% interval"), rows)
-
-
-def _pinned(batch: Batch) -> str | None:
-    team = batch.team
-    costs, wins = batch.costs[team], batch.rate(team).value
-    if not batch.pinned:
-        return None
-    said = f"The win rate of {team} is pinned near {round(wins):.0%}, so it will hide most changes."
+def _pinned(batch: Batch) -> str:
+    """What to measure instead of wins."""
+    team, costs = batch.team, batch.costs[batch.team]
+    said = f"The win rate of {team} is pinned near {round(costs.wins):.0%}, so it will hide most changes."
     if (dies := costs.anyone_dies).value > PINNED:
         said += f" Someone in it dies in {with_interval(dies)}"
         if not is_pinned(dies.value) or len(costs.deaths.keys() - {0}) > 1:
@@ -92,9 +83,7 @@ def _spread(deaths: dict[int, int]) -> str:
     return "  ".join(parts + ["…"] * (len(deaths) > len(parts)))
 
 
-def _costs(batch: Batch) -> RenderableType | None:
-    if len(batch.wins) < 2:
-        return None
+def _costs(batch: Batch) -> Iterator[RenderableType]:
     teams = dict(islice(batch.costs.items(), MOST_FIGHTERS))
     mp = any(costs.mp_spent.nonzero for costs in teams.values())
     rows = (
@@ -102,83 +91,45 @@ def _costs(batch: Batch) -> RenderableType | None:
         + (share(costs.mp_spent.mean),) * mp
         for team, costs in teams.items()
     )
-    spreads = [(team, _spread(costs.deaths)) for team, costs in teams.items() if max(costs.deaths) > 1]
-    return page(
-        table(("Team", "Difficulty", "Anyone dies", "HP lost", *["MP spent"] * mp), rows, left=2),
-        table(("Team", "How many die"), spreads, left=2) if spreads else None,
-    )
-
-
-def _fighters(batch: Batch) -> RenderableType:
-    fighters = batch.fighters
-    chances = {"survival": "Survives", "dead": "Dies", "fled": "Flees", "no_dice": "Runs out of dice"}
-    shown = [key for key in chances if key == "survival" or any(f[key] for f in fighters.values())]
-    rows = (
-        (name, f["team"], *(share(f[key]) for key in shown))
-        for name, f in islice(fighters.items(), MOST_FIGHTERS)
-    )
-    return table(("Fighter", "Team", *(chances[key] for key in shown)), rows, left=2)
-
-
-def _summons(batch: Batch) -> str | None:
-    names = [name for name, f in islice(batch.fighters.items(), MOST_FIGHTERS) if f["summoned"]]
-    return f"Summoned, and so in no team's losses: {', '.join(names)}." if names else None
-
-
-def _harm(batch: Batch) -> RenderableType:
-    fighters = dict(islice(batch.fighters.items(), MOST_FIGHTERS))
-    means = {
-        "dealt": "Damage dealt",
-        "hp_removed": "Enemy HP removed",
-        "taken": "Damage taken",
-        "hp_lost": "Own HP lost",
-    }
-    rows = ((name, *(f"{f[key]:.1f}" for key in means)) for name, f in fighters.items())
-    allies = [(name, _mean(f["friendly_fire"])) for name, f in fighters.items() if f["friendly_fire"]]
-    note = words("Averages for one fight. Damage counts in full, even past the last HP.", "dim")
-    return page(
-        Group(table(("Fighter", *means.values()), rows), note),
-        table(("Fighter", "Damage to its own side"), allies) if allies else None,
-    )
+    yield table(("Team", "Difficulty", "Anyone dies", "HP lost", *["MP spent"] * mp), rows, left=2)
+    if spreads := [(team, _spread(costs.deaths)) for team, costs in teams.items() if max(costs.deaths) > 1]:
+        yield table(("Team", "How many die"), spreads, left=2)
 
 
 def _mean(mean: float) -> str:
     return f"{mean:.1f}" if mean >= 0.05 else "<0.1"
 
 
-def _uses(batch: Batch) -> RenderableType | None:
-    rows = [
-        (name, ", ".join(f"{option} {_mean(mean)}" for option, mean in f["uses"].items()))
-        for name, f in islice(batch.fighters.items(), MOST_FIGHTERS)
-        if f["uses"]
-    ]
-    return table(("Fighter", "Uses in a fight"), rows, left=2) if rows else None
-
-
-def _traits(batch: Batch) -> RenderableType | None:
-    rows = [
-        (name, _mean(each["fired"]) if each["fired"] else "never", share(each["share"]))
-        for name, each in islice(batch.traits.items(), MOST_FIGHTERS)
-    ]
-    return table(("Trait", "Fires in a fight", "In fights"), rows) if rows else None
+def _fighters(batch: Batch) -> Iterator[RenderableType]:
+    fighters = list(islice(batch.fighters.items(), MOST_FIGHTERS))
+    shown = [key for key in _CHANCES if key == "survival" or any(f[key] for f in batch.fighters.values())]
+    chances = ((name, f["team"], *(share(f[key]) for key in shown)) for name, f in fighters)
+    yield table(("Fighter", "Team", *map(_CHANCES.__getitem__, shown)), chances, left=2)
+    if summoned := [name for name, f in fighters if f["summoned"]]:
+        yield f"Summoned, and so in no team's losses: {', '.join(summoned)}."
+    harm = ((name, *(f"{f[key]:.1f}" for key in _HARM)) for name, f in fighters)
+    note = words("Averages for one fight. Damage counts in full, even past the last HP.", "dim")
+    yield Group(table(("Fighter", *_HARM.values()), harm), note)
+    if friendly := [(name, _mean(f["friendly_fire"])) for name, f in fighters if f["friendly_fire"]]:
+        yield table(("Fighter", "Damage to its own side"), friendly)
+    if uses := [(name, f["uses"].items()) for name, f in fighters if f["uses"]]:
+        rows = ((name, ", ".join(f"{option} {_mean(mean)}" for option, mean in used)) for name, used in uses)
+        yield table(("Fighter", "Uses in a fight"), rows, left=2)
 
 
 def batch_report(batch: Batch) -> RenderableType:
     rounds, unlisted = batch.rounds, len(batch.tally.teams) - MOST_FIGHTERS
     length = f"mean {batch.mean_rounds:.1f}, median {quantile(rounds)}, from {min(rounds)} to {max(rounds)}"
+    traits = [
+        (name, _mean(each["fired"]) if each["fired"] else "never", share(each["share"]))
+        for name, each in islice(batch.traits.items(), MOST_FIGHTERS)
+    ]
     return page(
         heading([batch]),
-        _wins(batch),
-        _draws(batch),
-        _pinned(batch),
-        _measures(batch),
-        _stages(batch),
-        _costs(batch),
-        _fighters(batch),
-        _summons(batch),
-        _harm(batch),
-        _uses(batch),
-        _traits(batch),
+        *_results(batch),
+        *(_costs(batch) if len(batch.wins) > 1 else ()),
+        *_fighters(batch),
+        table(("Trait", "Fires in a fight", "In fights"), traits) if traits else None,
         f"--json and --csv list the other {unlisted:,}." if unlisted > 0 else None,
         titled(f"Rounds: {length}", Histogram(rounds)),
     )

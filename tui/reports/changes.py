@@ -1,16 +1,16 @@
 """The reports of `compare` and `worth`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from fistful.sim.lab.compare import Comparison, Shift
 from fistful.sim.lab.figures import amount, signed, size, span, subject
-from fistful.sim.lab.worth import Price, Worth
+from fistful.sim.lab.worth import Worth
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
-from fistful.tui.reports.charts import swings
+from fistful.tui.reports.charts import Swing
 from fistful.tui.reports.layout import page, table, words
 
 
@@ -18,6 +18,12 @@ def _figures(shift: Shift) -> tuple[str, ...]:
     measure = shift.measure
     means = (amount(mean.value, measure) for mean in (shift.before, shift.after))
     return (*means, signed(shift.change.value, measure), span(shift.change, measure))
+
+
+def _swings(shifts: Sequence[Shift]) -> list[Swing]:
+    """Changes on one scale."""
+    ends = [0.0, *(end for shift in shifts for end in shift.change.interval)]
+    return [Swing(shift.change, min(ends), max(ends), shift.beyond_noise) for shift in shifts]
 
 
 def _measures(comparison: Comparison) -> list[Shift]:
@@ -38,11 +44,9 @@ def _clause(comparison: Comparison, shift: Shift) -> str:
 
 def _verdict(comparison: Comparison) -> Text:
     asked, rates = comparison.before.measures[0], [*comparison.teams, comparison.draws]
-    first, rest = (
-        (rates, _measures(comparison))
-        if asked.is_win
-        else ([comparison.measure], [*rates, *comparison.others])
-    )
+    first, rest = rates, _measures(comparison)
+    if not asked.is_win:
+        first, rest = [comparison.measure], [*rates, *comparison.others]
     real, also = ([_clause(comparison, s) for s in shifts if s.beyond_noise] for shifts in (first, rest))
     if real:
         return words(f"This is more than noise: {listed(real)}.", "bold")
@@ -59,7 +63,9 @@ def _verdict(comparison: Comparison) -> Text:
 def comparison_report(comparison: Comparison) -> RenderableType:
     before, after, asked = comparison.before, comparison.after, comparison.before.measures[0]
     rates = [*comparison.teams, comparison.draws]
-    rows = ((shift.label, *_figures(shift), swing) for shift, swing in zip(rates, swings(rates), strict=True))
+    rows = (
+        (shift.label, *_figures(shift), swing) for shift, swing in zip(rates, _swings(rates), strict=True)
+    )
     measures = [
         (words(subject(s.measure), "" if s.beyond_noise or s is comparison.measure else "dim"), *_figures(s))
         for s in _measures(comparison)
@@ -79,26 +85,18 @@ def comparison_report(comparison: Comparison) -> RenderableType:
     )
 
 
-def _ranking(prices: Sequence[Price], nth: int) -> RenderableType | None:
-    moved = [price for price in prices if price.measures[nth].change.value]
-    moved.sort(key=lambda price: price.measures[nth].change.value * (1 if price.taken_away else -1))
-    shifts = [price.measures[nth] for price in moved]
-    rows = (
-        (
-            words(price.label, "" if shift.beyond_noise else "dim"),
-            *_figures(shift)[2:],
-            "*" * shift.beyond_noise,
-            swing,
-        )
-        for price, shift, swing in zip(moved, shifts, swings(shifts), strict=True)
-    )
-    head = "Trait or action" if prices and prices[0].taken_away else "+1 to"
-    return table((head, "Change", "95% interval", " ", ""), rows) if moved else None
-
-
-def _rankings(worth: Worth, nth: int) -> RenderableType:
-    kinds = ([price for price in worth.points if price.taken_away is taken] for taken in (False, True))
-    return page(*(_ranking(prices, nth) for prices in kinds))
+def _rankings(worth: Worth, nth: int) -> Iterator[RenderableType]:
+    """Of the points that moved one measure."""
+    for taken_away, head in ((False, "+1 to"), (True, "Trait or action")):
+        kind = [(each.label, each.measures[nth]) for each in worth.points if each.taken_away is taken_away]
+        moved = [(label, shift) for label, shift in kind if shift.change.value]
+        moved.sort(key=lambda each: each[1].change.value, reverse=not taken_away)
+        rows = [
+            (words(label, "" if s.beyond_noise else "dim"), *_figures(s)[2:], "*" * s.beyond_noise, swing)
+            for (label, s), swing in zip(moved, _swings([shift for _, shift in moved]), strict=True)
+        ]
+        if rows:
+            yield table((head, "Change", "95% interval", " ", ""), rows)
 
 
 def worth_report(worth: Worth) -> RenderableType:
@@ -120,9 +118,9 @@ def worth_report(worth: Worth) -> RenderableType:
     return page(
         heading([worth.base] * 2, "what a point is worth"),
         opening(0) if any_moved or not mover else None,
-        _rankings(worth, 0) if any_moved else None,
+        *_rankings(worth, 0),
         words(pinned, "bold") if worth.pinned else None,
-        page(opening(mover), _rankings(worth, mover)) if mover else None,
+        page(opening(mover), *_rankings(worth, mover)) if mover else None,
         f"Fights ended differently, but {shown} came out the same: {', '.join(hidden)}." if hidden else None,
         f"No change from: {', '.join(idle)}." if idle else None,
         words("* is more than noise, allowing for how many were tried.", "dim"),

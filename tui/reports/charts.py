@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from attrs import frozen
 from rich.cells import cell_len
@@ -12,7 +12,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.text import Text
 
-from fistful.sim.lab.stats import Estimate
+from fistful.sim.lab.stats import Estimate, binned
 from fistful.tui.reports.layout import GAIN_COLOUR, LOSS_COLOUR, TEAM_COLOURS, words
 
 _ACROSS, _UPWARD, _SHADES = " ▏▎▍▌▋▊▉", " ▁▂▃▄▅▆▇█", " ░▒▓█"
@@ -56,22 +56,7 @@ class Swing:
         marks[place(0)] = "│"
         marks[min(max(0, place(change.value)), len(marks) - 1)] = "●"
         colour = "dim" if not self.sure else GAIN_COLOUR if change.value > 0 else LOSS_COLOUR
-        line = _ink("".join(marks), colour, options)
-        line.justify = "left"
-        yield line
-
-
-class _Judged(Protocol):
-    @property
-    def change(self) -> Estimate: ...
-    @property
-    def beyond_noise(self) -> bool: ...
-
-
-def swings(shifts: Sequence[_Judged]) -> list[Swing]:
-    """Changes on one scale."""
-    ends = [0.0, *(end for shift in shifts for end in shift.change.interval)]
-    return [Swing(shift.change, min(ends), max(ends), shift.beyond_noise) for shift in shifts]
+        yield Text.assemble(_ink("".join(marks), colour, options), justify="left", no_wrap=True)
 
 
 def _axis(labels: Sequence[str], step: int) -> str:
@@ -86,20 +71,17 @@ def _axis(labels: Sequence[str], step: int) -> str:
 
 @frozen
 class Histogram:
-    counts: Mapping[int, float]
+    counts: Mapping[int, int]
     height: int = 4
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        first, last = min(self.counts), max(self.counts)
-        group = ceil((last - first + 1) / max(1, options.max_width - 4))
-        starts = range(first, last + 1, group)
-        bins = [sum(self.counts.get(start + n, 0) for n in range(group)) for start in starts]
+        spans, bins = zip(*binned(self.counts, max(1, options.max_width - 4)).items(), strict=True)
         step = max(1, min(4, (options.max_width - 4) // len(bins)))
         eighths = [ceil(8 * self.height * count / max(bins)) for count in bins]
         for row in reversed(range(self.height)):
             cells = (_UPWARD[max(0, min(8, size - 8 * row))] * max(1, step - 1) for size in eighths)
             yield _ink("".join(cell.ljust(step) for cell in cells), TEAM_COLOURS[0], options)
-        yield Text(_axis([str(start) for start in starts], step), "dim", no_wrap=True)
+        yield Text(_axis([str(span.start) for span in spans], step), "dim", no_wrap=True)
 
 
 @frozen

@@ -10,7 +10,7 @@ from fistful.sim.lab.matrix import Matchup, Matrix
 from fistful.sim.model.views import AttackOdds, RollOdds
 from fistful.sim.util.words import listed
 from fistful.tui.reports.charts import Bar, Heat, HeatMap
-from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, titled, words
+from fistful.tui.reports.layout import DRAW_COLOUR, TEAM_COLOURS, page, table, titled, words
 
 RARE = 5e-6
 """The tails of a distribution are listed down to this chance."""
@@ -23,16 +23,12 @@ def _chance(chance: float, exact: bool) -> str:
 
 def _spread(head: str, chances: Mapping[int, float], exact: bool) -> RenderableType:
     most, places = max(chances.values()), 2 * exact
-    rows = [
-        (
-            str(value),
-            share(chance, places),
-            share(sum(p for n, p in chances.items() if n >= value), places),
-            Bar(chance / most),
-        )
+    at_least = {value: sum(p for n, p in chances.items() if n >= value) for value in chances}
+    rows = (
+        (str(value), share(chance, places), share(at_least[value], places), Bar(chance / most))
         for value, chance in sorted(chances.items())
         if chance >= RARE
-    ]
+    )
     return table((head, "Exactly" if exact else "About", "At least", ""), rows)
 
 
@@ -62,11 +58,8 @@ def _left_out(unused: Sequence[str]) -> str | None:
 
 
 def duel_report(name: str, duel: Duel, notice: str) -> RenderableType:
-    rows = [
-        (team, share(chance, 2), Bar(chance, team_colour(index)))
-        for index, (team, chance) in enumerate(duel.win.items())
-    ]
-    rows.append(("draw", share(duel.draw, 2), Bar(duel.draw, DRAW_COLOUR)))
+    results = zip((*duel.win.items(), ("draw", duel.draw)), (*TEAM_COLOURS[:2], DRAW_COLOUR), strict=True)
+    rows = ((winner, share(chance, 2), Bar(chance, colour)) for (winner, chance), colour in results)
     causes = [f"{CAUSES[cause]} {share(p, 2)}" for cause, p in duel.draw_causes.items() if p >= RARE]
     notes = [f"It lasts {duel.mean_rounds:.1f} rounds on average."]
     if causes:
@@ -88,10 +81,8 @@ def _heat(matchup: Matchup | None) -> Heat:
     damage = f"{'~' * (not matchup.exact)}{matchup.damage_per_ap:.1f}"
     if matchup.first is None or matchup.second is None:
         return Heat(damage)
-    return Heat(
-        f"{damage} {100 * matchup.first:3.0f}/{100 * matchup.second:<3.0f}",
-        (matchup.first + matchup.second) / 2,
-    )
+    wins = f"{100 * matchup.first:3.0f}/{100 * matchup.second:<3.0f}"
+    return Heat(f"{damage} {wins}", (matchup.first + matchup.second) / 2)
 
 
 def matrix_report(matrix: Matrix, notice: str) -> RenderableType:

@@ -1,6 +1,7 @@
 """The reports of `sweep` and `balance`."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from math import ceil, floor
 
@@ -65,12 +66,8 @@ class _Series:
         if len(self._sweep.axes) == 1:
             return page(self.curve(), self.table())
         (down, across), measure = self._sweep.axes, self._measure
-        heat = iter(
-            Heat(
-                (share(value, 0) if measure.is_share else amount(value, measure)).rjust(4), self._place(value)
-            )
-            for value, _, _ in self._means
-        )
+        written = partial(share, places=0) if measure.is_share else partial(amount, measure=measure)
+        heat = (Heat(written(mean.value).rjust(4), self._place(mean.value)) for mean in self._means)
         margin = size(max(mean.margin for mean in self._means), measure)
         return page(
             HeatMap(down.values, across.values, [[next(heat) for _ in across.values] for _ in down.values]),
@@ -88,9 +85,8 @@ def _if_pinned(sweep: Sweep) -> RenderableType | None:
     said, nth = f"The win rate is pinned near {round(sweep.samples[0].rate.value):.0%}.", sweep.mover
     if nth is None:
         return f"{said} Deaths, HP, MP and rounds show no clear change either; try more fights."
-    return page(
-        words(f"{said} What moves is {subject(sweep.measures[nth])}:", "bold"), _Series(sweep, nth).chart()
-    )
+    said += f" What moves is {subject(sweep.measures[nth])}:"
+    return page(words(said, "bold"), _Series(sweep, nth).chart())
 
 
 def sweep_report(sweep: Sweep) -> RenderableType:

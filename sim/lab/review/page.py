@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from math import ceil
 from typing import Any, NamedTuple
 
 from fistful.sim.lab.batch import Batch
@@ -10,7 +9,7 @@ from fistful.sim.lab.figures import played_by, with_interval
 from fistful.sim.lab.review.evidence import Evidence, Experiment, Review
 from fistful.sim.lab.review.heat_map import heat_map
 from fistful.sim.lab.review.notes import FELL, STOOD
-from fistful.sim.lab.stats import Estimate, rate_of
+from fistful.sim.lab.stats import Estimate, binned, rate_of
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Section
 from fistful.sim.rules.stages import opening_state
@@ -31,11 +30,8 @@ def _colour(base: Batch, team: str) -> str:
 
 
 def _lengths(base: Batch) -> Iterator[Row]:
-    first, last = min(base.rounds), max(base.rounds)
-    step = ceil((last - first + 1) / MOST_BARS)
-    for start in range(first, last + 1, step):
-        fights = sum(base.rounds.get(start + n, 0) for n in range(step))
-        yield Row(f"{start} to {start + step - 1}" if step > 1 else str(start), rate_of(fights, base.fights))
+    for span, fights in binned(base.rounds, MOST_BARS).items():
+        yield Row(f"{span[0]} to {span[-1]}" if span[1:] else str(span[0]), rate_of(fights, base.fights))
 
 
 def _charts(seen: Evidence) -> Iterator[tuple[str, Iterable[Row]]]:

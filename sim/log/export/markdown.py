@@ -51,19 +51,11 @@ def _map(state: State) -> list[str]:
 
 
 def _position(state: State) -> list[str]:
-    rows = (
-        (
-            str(number),
-            _text(f.name),
-            _text(f.team),
-            _text(", ".join((f.status, *map(format_condition, f.conditions)))),
-            label(f.at) if f.at else "-",
-            format_hp(f),
-        )
-        for number, f in enumerate(state.fighters.values(), 1)
-    )
-    table = _table(("No.", "Fighter", "Team", "Status", "At", "HP"), rows)
-    return [*_map(state), "", *table]
+    rows = []
+    for number, f in enumerate(state.fighters.values(), 1):
+        status, at = ", ".join((f.status, *map(format_condition, f.conditions))), label(f.at) if f.at else "-"
+        rows.append((str(number), *map(_text, (f.name, f.team, status)), at, format_hp(f)))
+    return [*_map(state), "", *_table(("No.", "Fighter", "Team", "Status", "At", "HP"), rows)]
 
 
 def _story(log: Log) -> Iterator[str]:

@@ -10,8 +10,17 @@ from typing import Any
 from fistful.sim.grid import Board, Cell, Ground, Terrain, label
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
-from fistful.sim.log.view.overlays import Aimed, aimed, auras, meanings
-from fistful.sim.log.view.records import Sighted, Threatened, Walked, card_of, is_stranger
+from fistful.sim.log.view.records import (
+    Aimed,
+    Sighted,
+    Threatened,
+    Walked,
+    aimed,
+    auras,
+    card_of,
+    is_stranger,
+    meanings,
+)
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.effect_events import Acted, Hurt, Shifted
 from fistful.sim.model.events import Moved
@@ -26,22 +35,24 @@ _LONGEST_TRACK = 60
 
 def page_data(timeline: Timeline) -> dict[str, Any]:
     """The timeline is a log's own, or a team's view of one."""
-    maps, cast, overlays = _Maps(), _Cast(), _Overlays(timeline)
+    cast, overlays, board = _Cast(), _Overlays(timeline), None
+    names, boards, rows = dict[int, str](), Series(), dict[str, int]()
     frames: list[dict[str, Any]] = []
     for step, state, touched in _with_touched(timeline.walk()):
-        maps.record(step.number, state.board)
+        if state.board is not board:
+            _note(boards, step.number, _map(board := state.board, rows))
         cast.record(step.number, state, touched)
         frame = {"fight": state.stage, "round": state.round, "active": state.active, **_action(step)}
         awaited = frames[-1].get("aimed") if frames and "threat" in frames[-1] else None
         if aim := overlays.record(step) or awaited:  # an area stays drawn until its defences are chosen
             frame["aimed"] = aim
         frames.append(frame)
-        maps.names[state.stage] = state.scenario.name
+        names[state.stage] = state.scenario.name
     return {
         "frames": frames,
-        "fights": maps.names,
-        "boards": maps.boards,
-        "rows": list(maps.rows),
+        "fights": names,
+        "boards": boards,
+        "rows": list(rows),
         "cast": cast.roles,
         "teams": list(cast.team_hp.items()),
         "meanings": overlays.meanings,
@@ -57,40 +68,45 @@ def _note(series: Series, step: int, value: Any) -> None:
 def _action(step: Step) -> dict[str, Any]:
     """What the map draws of the step itself."""
     action: dict[str, Any] = {}
-    blows: dict[str, tuple[str | None, int | None]] = {}
+    strikes: dict[str, tuple[str | None, int | None]] = {}
     """For each fighter who was struck at: by whom, and the damage in all. None is a miss."""
     for event in step.events:
         if isinstance(event, Moved | Walked | Shifted):
             mover, path = action.get("move", (None, ()))  # a hazard on the way splits a move in two
             action["move"] = (event.who, (*path, *event.path) if mover == event.who else event.path)
         elif isinstance(event, Struck):
-            so_far = blows.get(event.target, (None, None))[1]
-            blows[event.target] = event.who, (so_far or 0) + event.damage if event.hit else so_far
+            so_far = strikes.get(event.target, (None, None))[1]
+            strikes[event.target] = event.who, (so_far or 0) + event.damage if event.hit else so_far
         elif isinstance(event, Hurt):
-            by, so_far = blows.get(event.who, (None, None))
-            blows[event.who] = by, (so_far or 0) + event.damage
+            by, so_far = strikes.get(event.who, (None, None))
+            strikes[event.who] = by, (so_far or 0) + event.damage
         elif isinstance(event, Attacked | Threatened):
             action["threat"] = event.who
-    return action | ({"strikes": [(by, who, damage) for who, (by, damage) in blows.items()]} if blows else {})
+    return action | (
+        {"strikes": [(by, who, damage) for who, (by, damage) in strikes.items()]} if strikes else {}
+    )
 
 
-def _look_of(ground: Ground) -> str:
-    return UNSEEN.name if ground == UNSEEN else ground.like.name.lower()
+def _legend_entry(board: Board, ground: Ground) -> dict[str, Any]:
+    like = UNSEEN.name if ground == UNSEEN else ground.like.name.lower()
+    entry: dict[str, Any] = {"mark": ground.mark, "name": ground.name, "like": like, "about": _about(ground)}
+    if ground in board.own and ground != UNSEEN:
+        entry |= {"own": board.own.index(ground), "colour": ground.colour, "facts": ground_facts(ground)}
+    return entry
 
 
 def _about(ground: Ground) -> str:
     if ground == UNSEEN:
         return "The team has not seen this ground."
-    entry = (
-        "Nobody can walk into it." if ground.cost is None else f"It costs {ground.cost} movement to enter."
-    )
-    more = {
-        " It blocks sight.": ground.opaque,
-        " Something happens to whoever enters it.": ground.hazard,
-        " Whoever is in it is harder to shoot.": ground.mark == Terrain.COVER,
-        " Whoever is pushed into it dies.": ground.mark == Terrain.CHASM,
+    facts = {
+        "Nobody can walk into it.": ground.cost is None,
+        f"It costs {ground.cost} movement to enter.": ground.cost is not None,
+        "It blocks sight.": ground.opaque,
+        "Something happens to whoever enters it.": ground.hazard,
+        "Whoever is in it is harder to shoot.": ground.mark == Terrain.COVER,
+        "Whoever is pushed into it dies.": ground.mark == Terrain.CHASM,
     }
-    return entry + "".join(words for words, holds in more.items() if holds)
+    return " ".join(words for words, holds in facts.items() if holds)
 
 
 class _Overlays:
@@ -100,7 +116,7 @@ class _Overlays:
         self.meanings: Series = []
         self.auras: Series = []
         self._state = timeline.opening.copy()
-        self._book: object = None
+        self._definitions: object = None
 
     def record(self, step: Step) -> tuple[Cell, tuple[Cell, ...]] | None:
         """Gives the cell that the step's action was aimed at, and its area."""
@@ -112,38 +128,18 @@ class _Overlays:
             _note(self.meanings, step.number, sighted.meanings)
             _note(self.auras, step.number, sighted.auras)
         else:
-            if self._book is not state.mechanics:
-                self._book = state.mechanics
+            if self._definitions is not state.mechanics:
+                self._definitions = state.mechanics
                 _note(self.meanings, step.number, tuple(meanings(state)))
             _note(self.auras, step.number, tuple(auras(state, state.fighters.values())))
         return (aims[-1].cell, aims[-1].area) if aims else None
 
 
-class _Maps:
-    def __init__(self) -> None:
-        self.names: dict[int, str] = {}
-        """Of each fight in a run."""
-        self.boards: Series = []
-        self.rows: dict[str, int] = {}
-        """A board gives its rows by these numbers, since a change of terrain leaves most as they were."""
-        self._board: Board | None = None
-
-    def record(self, step: int, board: Board) -> None:
-        if board is self._board:
-            return
-        self._board, marks = board, set().union(*board.rows)
-        legend = [
-            {"mark": ground.mark, "name": ground.name, "like": _look_of(ground), "about": _about(ground)}
-            | (
-                {"own": board.own.index(ground), "colour": ground.colour, "facts": ground_facts(ground)}
-                if ground in board.own and ground != UNSEEN
-                else {}
-            )
-            for ground in board.legend.values()
-            if ground.mark in marks
-        ]
-        rows = [self.rows.setdefault(row, len(self.rows)) for row in board.rows]
-        _note(self.boards, step, {"grid": board.grid, "rows": rows, "legend": legend})
+def _map(board: Board, rows: dict[str, int]) -> dict[str, Any]:
+    """It gives its rows by their numbers in `rows`, since a change of terrain leaves most as they were."""
+    marks, numbers = set().union(*board.rows), [rows.setdefault(row, len(rows)) for row in board.rows]
+    legend = [_legend_entry(board, ground) for ground in board.legend.values() if ground.mark in marks]
+    return {"grid": board.grid, "rows": numbers, "legend": legend}
 
 
 class _Cast:
@@ -167,12 +163,8 @@ class _Cast:
                 teams[known.team] = None
             if fighter:
                 if name not in self._playing:
-                    role = {
-                        "name": name,
-                        "team": fighter.team,
-                        "sheet": [] if is_stranger(fighter) else sheet_rows(fighter.sheet),
-                        "cards": [],
-                    }
+                    sheet = [] if is_stranger(fighter) else sheet_rows(fighter.sheet)
+                    role = {"name": name, "team": fighter.team, "sheet": sheet, "cards": []}
                     self.roles.append(role)
                 self._playing[name] = fighter.copy(), role
                 _note(role["cards"], step, _card(state, fighter))
@@ -185,21 +177,15 @@ class _Cast:
 
 
 def _card(state: State, fighter: Fighter) -> dict[str, Any]:
-    card = card_of(state, fighter)
+    card, sizes = card_of(state, fighter), fighter.derived.sizes
+    numbers = ((name, str(value)) for name, value in fighter.numbers if value and name not in sizes)
     return {
         "at": fighter.at,
         "cell": label(fighter.at) if fighter.at else "",
         "status": fighter.status,
         "health": round(fighter.hp_left / fighter.hp, 2),
         "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
-        "facts": (
-            *card.facts,
-            *(
-                (name, str(value))
-                for name, value in fighter.numbers
-                if value and name not in fighter.derived.sizes
-            ),
-        ),
+        "facts": (*card.facts, *numbers),
         "notes": (*map(format_condition, fighter.conditions), *card.notes),
         "conditions": [each.name for each in fighter.conditions],
     }

@@ -15,10 +15,11 @@ from fistful.sim.util.words import listed
 
 WORDS = 450
 """About a page. Past it the lesser beats are left out, so only a fight with many falls runs longer."""
-VITAL, NOTABLE, BLOW, FILLER = range(4)
+VITAL, NOTABLE, ORDINARY, FILLER = range(4)
 
 _FATES = {Status.DOWN: "goes down", Status.DEAD: "is killed", Status.FLED: "flees", UP: "is back up"}
 _MISHAPS = {"fumble": "fumbles", "spectacular": "fails spectacularly"}
+_TIMES = {1: "", 2: " twice", 3: " again and again"}
 
 
 class Beat(NamedTuple):
@@ -52,18 +53,18 @@ def _beat(event: ev.Event) -> tuple[int, str, str] | None:
             using = f" with {event.weapon}." if event.weapon not in ("", "unarmed") else "."
             if not event.hit:
                 return FILLER, f"{who} misses {target}", "."
-            return BLOW if event.damage else FILLER, f"{who} hits {target}", using
+            return ORDINARY if event.damage else FILLER, f"{who} hits {target}", using
         case ev.Mishap() if event.mishap in _MISHAPS:
-            return BLOW, f"{event.who} {_MISHAPS[event.mishap]}", "."
+            return ORDINARY, f"{event.who} {_MISHAPS[event.mishap]}", "."
         case Acted():
             aim = f" on {event.target}" if event.target not in (None, event.who) else ""
-            return BLOW, f"{event.who} uses {event.action}{aim}", "."
+            return ORDINARY, f"{event.who} uses {event.action}{aim}", "."
         case Hurt() if event.damage:
-            return BLOW, f"{event.who} is hurt" + (f" by {event.cause}" if event.cause else ""), "."
+            return ORDINARY, f"{event.who} is hurt" + (f" by {event.cause}" if event.cause else ""), "."
         case Afflicted() if not event.lessened:
-            return BLOW, f"{event.who} gains {event.condition.name}", "."
+            return ORDINARY, f"{event.who} gains {event.condition.name}", "."
         case Remarked():
-            return BLOW, _plain(event.text).rstrip("."), "."
+            return ORDINARY, _plain(event.text).rstrip("."), "."
     return None
 
 
@@ -96,7 +97,7 @@ def _changes(state: State, known: dict[str, tuple[Status, int]]) -> Iterator[tup
         elif fighter.status is not known[name][0]:
             yield VITAL, f"{name} {_FATES[fighter.status]}", "."
         elif fighter.hp_left > known[name][1]:
-            yield BLOW, f"{name} is healed", "."
+            yield ORDINARY, f"{name} is healed", "."
         known[name] = fighter.status, fighter.hp_left
     if newcomers:
         yield NOTABLE, f"{listed(newcomers)} {'appears' if len(newcomers) == 1 else 'appear'}", "."
@@ -131,7 +132,7 @@ def recap(log: Log) -> list[Passage]:
     """A passage for each round in which something happened. In a run, each fight's first has a heading."""
     counted, names = _beats(log)
     beats = [
-        Beat(passage, rank, start + _times(times if rank >= BLOW else 1) + end)
+        Beat(passage, rank, start + (_TIMES[min(times, 3)] if rank >= ORDINARY else "") + end)
         for (passage, rank, start, end), times in counted.items()
         if start
     ]
@@ -147,11 +148,6 @@ def recap(log: Log) -> list[Passage]:
     for (stage, round_), group in groupby(told, lambda beat: beat.passage):
         heading = names[stage] if len(names) > 1 and stage not in headed else ""
         headed.add(stage)
-        passages.append(
-            Passage(heading, f"Round {round_}." if round_ else "", " ".join(b.text for b in group))
-        )
+        text = " ".join(beat.text for beat in group)
+        passages.append(Passage(heading, f"Round {round_}." if round_ else "", text))
     return passages
-
-
-def _times(times: int) -> str:
-    return {1: "", 2: " twice"}.get(times, " again and again")

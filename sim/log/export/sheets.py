@@ -23,7 +23,7 @@ def sheet_rows(sheet: Sheet) -> list[tuple[str, str | None]]:
             continue
         if (records := _records(value)) and any(details := list(map(_details, records))):
             groups += [(title, None), *zip((record.name for record in records), details, strict=True)]
-        elif text := _spelt(value, "; "):
+        elif text := _format(value, "; "):
             rows.append((title, text))
     return rows + groups
 
@@ -59,21 +59,21 @@ def _details(record: Any) -> str:
     parts: list[str] = []
     for key, value in _chosen(record, every_number=not _name(record)):
         if records := _records(value):
-            parts += map(_spelt, records)
-        elif text := _spelt(value):
+            parts += map(_format, records)
+        elif text := _format(value):
             number = isinstance(value, int) and not isinstance(value, bool)
             values.append(f"{_label(key)}{' ' if number else ': '}{text}")
     return "; ".join(filter(None, (", ".join(values), *parts)))
 
 
-def _spelt(value: Any, between: str = " and ") -> str:
+def _format(value: Any, between: str = " and ") -> str:
     if has(type(value)):
         name, details = _name(value), _details(value)
         return f"{name} ({details})" if name and details else name or details
     if isinstance(value, tuple) or _records(value):
-        return between.join(map(_spelt, _records(value) or value))
+        return between.join(map(_format, _records(value) or value))
     if isinstance(value, Mapping):
-        pairs = ((key, _spelt(item), has(type(item))) for key, item in value.items())
+        pairs = ((key, _format(item), has(type(item))) for key, item in value.items())
         return ", ".join(f"{key} ({text})" if nested else f"{key} {text}" for key, text, nested in pairs)
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -14,7 +14,6 @@ from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other_side
 from fistful.sim.log.view.numbering import Numbering
-from fistful.sim.log.view.overlays import aimed, auras, meanings
 from fistful.sim.log.view.records import (
     HEALTH,
     WHOLE,
@@ -24,7 +23,10 @@ from fistful.sim.log.view.records import (
     Threatened,
     Told,
     Walked,
+    aimed,
+    auras,
     health_of,
+    meanings,
 )
 from fistful.sim.log.view.sight import Sight
 from fistful.sim.mechanics.definition_set import Definitions

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import has
 
-from fistful.sim.log.view.overlays import Meaning
+from fistful.sim.log.view.records import Meaning
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.program import ATTACKER, TARGET, Step
 from fistful.sim.model.formula import Formula

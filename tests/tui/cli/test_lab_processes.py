@@ -15,11 +15,11 @@ import psutil
 import pytest
 
 from fistful.sim.lab import cluster, workers
-from fistful.sim.lab.executor import WorkersLost
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.trials import Effort, Trial
 from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
+from fistful.sim.util.errors import WorkersLost
 from tests.helpers import ROOT, run_cli, run_json
 from tests.sim.lab.fights import saved
 
