@@ -117,6 +117,7 @@ class ReplayScreen(Viewer):
         chances = self.chances
         self.chart.chances = chances if chances.at(0) and not self._wants_hp else None
         self.timeline.turns = (chances.turning_point,) if chances.turn else ()
+        self.chart.refresh()
         self._show_keys()
 
     def on_unmount(self) -> None:

@@ -17,7 +17,7 @@ from fistful.sim.model.win_chances import Chances
 from fistful.sim.util.words import percent
 from fistful.tui.screens.replay.step_index import StepIndex
 from fistful.tui.theme import blend, colours, team_mark
-from fistful.tui.widgets.text import one_line, spread
+from fistful.tui.widgets.text import one_line, spread, stack
 
 GUTTER = 17
 """The width of the labels on the left."""
@@ -44,7 +44,8 @@ class Track(Widget):
         return max(2, self.size.width - GUTTER)
 
     def step_at(self, column: int) -> int:
-        return round(clamp(column, 0, self.columns - 1) * self.last / (self.columns - 1))
+        last_column = self.columns - 1
+        return round(clamp(column, 0, last_column) * self.last / last_column)
 
     def column_of(self, step: int) -> int:
         return round(step * (self.columns - 1) / max(1, self.last))
@@ -104,7 +105,7 @@ class Timeline(Track):
 class TeamChart(Track):
     """A row of bars for each team: its chance to win, or its HP as a share of the most that it ever has."""
 
-    chances: reactive[Chances | None] = reactive(None, always_update=True)
+    chances: Chances | None = None
     """None to chart HP."""
     teams: reactive[Sequence[str]] = reactive(())
     """Those in the fight at this step, in the order that gives them their colours."""
@@ -131,13 +132,13 @@ class TeamChart(Track):
             return f"{self._hp[team][self.step]} HP"
         return percent(self._share(team, self.step))
 
-    def _lines(self, team: str) -> list[Text]:
+    def _lines(self, team: str, steps: list[int]) -> list[Text]:
         index = self.teams.index(team) if team in self.teams else None
         colour = colours().faint if index is None else colours().team(index)
         name = Text(f"{' ' if index is None else team_mark(index)} {one_line(team)}", colour)
         label = spread(name, Text("" if index is None else self._figure(team)), GUTTER - 1)
         # The top of each chart stays clear, so that it does not run into the one above.
-        shares = (self._share(team, self.step_at(column)) for column in range(self.columns))
+        shares = (self._share(team, step) for step in steps)
         eighths = [ceil(share * (8 * self._rows - 2) - 1e-9) for share in shares]
         past = self.column_of(self.step) + 1
         so_far, later = (blend(colour, colours().paper, fade) for fade in (0.25, 0.72))
@@ -149,4 +150,5 @@ class TeamChart(Track):
         return lines
 
     def render(self) -> Text:
-        return Text("\n").join(line for team in self._hp for line in self._lines(team))
+        steps = list(map(self.step_at, range(self.columns)))
+        return stack(*(line for team in self._hp for line in self._lines(team, steps)))
