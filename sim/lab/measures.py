@@ -24,6 +24,7 @@ WIN = "win"
 COSTS = ("deaths", "fallen", "hp_lost", "mp_spent")
 
 _DEAD, _DOWN = Status.DEAD, Status.DOWN
+_STATUSES = {"dead": (_DEAD,), "fled": (Status.FLED,), "fallen": (_DEAD, _DOWN)}
 _PLACES = {status: place for place, status in enumerate(Status)}
 _YES_OR_NO = ("win", "draw", "dead", "fled")
 _SHARES = ("hp_lost", "mp_spent")
@@ -49,6 +50,24 @@ def share(part: int, whole: int) -> Exact:
     return 0 if not part else 1 if part == whole else Fraction(part, whole)
 
 
+def _losses_of(fighters: Iterable[Fighter]) -> dict[str, Losses]:
+    sums: dict[str, tuple[int, ...]] = {}
+    for fighter in fighters:
+        if fighter.summoner:
+            continue
+        deaths, fallen, hp_gone, hp, mp_gone, mp = sums.get(fighter.team, _NONE)
+        status, mp_left, full_mp = fighter.status, fighter.mp, fighter.derived.mp
+        sums[fighter.team] = (
+            deaths + (status is _DEAD),
+            fallen + (status is _DEAD or status is _DOWN),
+            hp_gone + fighter.hp - fighter.hp_left,
+            hp + fighter.hp,
+            mp_gone + (full_mp - mp_left if mp_left < full_mp else 0),
+            mp + full_mp,
+        )
+    return {team: Losses(*figures) for team, figures in sums.items()}
+
+
 class End:
     """How a run ended. `states` holds the last state of each of its fights that was reached."""
 
@@ -63,24 +82,7 @@ class End:
             names = {fighter.name for fighter in state.members(party)}
             self.fighters = [f for f in self.fighters if f.team != party or f.name not in names]
             self.fighters += state.fighters.values()
-        self.losses = self.losses_of(self.fighters)
-
-    def losses_of(self, fighters: Iterable[Fighter]) -> dict[str, Losses]:
-        sums: dict[str, tuple[int, ...]] = {}
-        for fighter in fighters:
-            if fighter.summoner:
-                continue
-            deaths, fallen, hp_gone, hp, mp_gone, mp = sums.get(fighter.team, _NONE)
-            status, mp_left, full_mp = fighter.status, fighter.mp, fighter.derived.mp
-            sums[fighter.team] = (
-                deaths + (status is _DEAD),
-                fallen + (status is _DEAD or status is _DOWN),
-                hp_gone + fighter.hp - fighter.hp_left,
-                hp + fighter.hp,
-                mp_gone + (full_mp - mp_left if mp_left < full_mp else 0),
-                mp + full_mp,
-            )
-        return {team: Losses(*figures) for team, figures in sums.items()}
+        self.losses = _losses_of(self.fighters)
 
     @property
     def fingerprint(self) -> int:
@@ -98,14 +100,13 @@ class End:
                         return state, fighter
         return None
 
-    def of_fighter(self, fighter: Fighter, name: str) -> int:
-        if name in ("dead", "fled"):
-            return fighter.status.value == name
-        if name == "fallen":
-            return fighter.status in (_DEAD, _DOWN)
-        if name in ("hp", "hp_left", "mp"):
-            return int(getattr(fighter, name))
-        return next((value for own, value in fighter.numbers if fold(own) == name), 0)
+
+def _of_fighter(fighter: Fighter, name: str) -> int:
+    if name in _STATUSES:
+        return fighter.status in _STATUSES[name]
+    if name in ("hp", "hp_left", "mp"):
+        return int(getattr(fighter, name))
+    return next((value for own, value in fighter.numbers if fold(own) == name), 0)
 
 
 class _Names:
@@ -114,17 +115,16 @@ class _Names:
     __slots__ = ("_end", "_losses", "_team")
 
     def __init__(self, end: End, team: str, besides: tuple[str, ...]) -> None:
-        self._end, self._team = end, team
-        self._losses = (
-            end.losses_of(f for f in end.fighters if f.name not in besides) if besides else end.losses
-        )
+        self._end, self._team, self._losses = end, team, end.losses
+        if besides:
+            self._losses = _losses_of(fighter for fighter in end.fighters if fighter.name not in besides)
 
     def value(self, owner: str, name: str) -> Exact:
         end, team = self._end, self._team
         if owner:
             found = None if name in OF_A_TEAM and name != "fallen" else end.find(owner)
             if found or name not in OF_A_TEAM:
-                return end.of_fighter(found[1], name) if found else 0
+                return _of_fighter(found[1], name) if found else 0
             team = next((each for each in end.losses if measure_name(each) == owner), owner)
         if name == WIN:
             return end.winner == team

@@ -33,6 +33,17 @@ class Sample(NamedTuple):
         """Of wins."""
         return self.batch.rate(self.batch.team)
 
+    def fields(self) -> dict[str, Any]:
+        means = {"measure": self.batch.mean().fields(), "measures": self.batch.measure_fields()}
+        values = list(map(plain, self.values))
+        return {"values": values, "win_rate": self.rate.value, **self.batch.summary(), **means}
+
+    def columns(self) -> dict[str, Any]:
+        batch, draws = self.batch, self.batch.rate(None).value
+        usual = {"draw_rate": draws, "fights": batch.fights, "mean_rounds": batch.mean_rounds}
+        asked = {} if batch.measures[0].is_win else batch.mean().columns("measure", "measure_")
+        return {"team": batch.team} | self.rate.columns("win_rate") | usual | asked
+
 
 @frozen
 class Sweep:
@@ -64,30 +75,12 @@ class Sweep:
             "seed": first.seed,
             "interrupted": not first.finished,
             "pinned": self.pinned,
-            "points": [
-                {
-                    "values": list(map(plain, values)),
-                    "win_rate": batch.rate(batch.team).value,
-                    **batch.summary(),
-                }
-                | {"measure": batch.mean().fields(), "measures": batch.measure_fields()}
-                for values, batch in self.samples
-            ],
+            "points": [sample.fields() for sample in self.samples],
         }
 
     def rows(self) -> list[dict[str, Any]]:
-        return [
-            {
-                **{axis.path: cell(value) for axis, value in zip(self.axes, values, strict=True)},
-                "team": batch.team,
-                **batch.rate(batch.team).columns("win_rate"),
-                "draw_rate": batch.rate(None).value,
-                "fights": batch.fights,
-                "mean_rounds": batch.mean_rounds,
-                **({} if self.measures[0].is_win else batch.mean().columns("measure", "measure_")),
-            }
-            for values, batch in self.samples
-        ]
+        paths = [axis.path for axis in self.axes]
+        return [dict(zip(paths, map(cell, s.values), strict=True)) | s.columns() for s in self.samples]
 
 
 def cell(value: str) -> int | str:
@@ -133,9 +126,8 @@ class Balance:
 
     @property
     def best(self) -> Sample:
-        return min(
-            self.sweep.samples, key=lambda s: (abs(s.batch.mean().value - self.target), -s.batch.fights)
-        )
+        most_played = sorted(self.sweep.samples, key=lambda sample: -sample.batch.fights)
+        return min(most_played, key=lambda sample: abs(sample.batch.mean().value - self.target))
 
     def holds(self, mean: Estimate) -> bool:
         return mean.low <= self.target <= mean.high

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, WhatIsTheBestBuild
-from fistful.sim.lab.review.evidence import Review
 from fistful.sim.lab.review.study import WhatIsWrong
+from fistful.sim.lab.review.summary import Review
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text
 from fistful.tui.cli.lab import (

@@ -7,7 +7,8 @@ from rich.padding import Padding
 from fistful.sim.lab.figures import amount, interval, played_by, subject, with_interval
 from fistful.sim.lab.optimise.builds import Builds
 from fistful.sim.lab.optimise.prices import Build
-from fistful.sim.lab.review.evidence import Finding, Review
+from fistful.sim.lab.review.evidence import Finding
+from fistful.sim.lab.review.summary import Review
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
 from fistful.tui.reports.layout import Command, page, table, titled, words

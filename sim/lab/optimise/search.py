@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from math import ceil, isqrt, log2
 from pathlib import Path
@@ -54,13 +53,11 @@ def _solved(task: tuple[Parcel, Measure]) -> float | str | None:
     """The exact mean, or why there is none. None is as above."""
     parcel, measure = task
     try:
-        scenario = parcel.open()
+        if any(sheet.tactic is not Tactic.SIMPLE for sheet in parcel.open().fighters):
+            return "not simple"
+        duel = solve_duel(parcel.open())
     except InputError:
         return None
-    if any(sheet.tactic is not Tactic.SIMPLE for sheet in scenario.fighters):
-        return "not simple"
-    try:
-        duel = solve_duel(scenario)
     except NotExact as error:
         return str(error)
     if measure.text == "rounds":
@@ -88,10 +85,8 @@ class WhatIsTheBestBuild(Study[Builds]):
         minimise: bool = False,
     ) -> None:
         self.setups, names = [base], base.fighters(fighter)
-        on_sale, team = (
-            read_prices(prices, base, names[0]),
-            team_named(team or base.sheet(names[0]).team, base),
-        )
+        on_sale = read_prices(prices, base, names[0])
+        team = team_named(team or base.sheet(names[0]).team, base)
         self._wanted = Builds(base, names, on_sale, Measure.parse(measure, team, [base.scenario]), minimise)
 
     def completed(self, effort: Effort) -> Effort:
@@ -109,13 +104,13 @@ class WhatIsTheBestBuild(Study[Builds]):
         return small and base.bots is choose and (of_the_winner or measure.text == "rounds")
 
     def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Stages:
-        search = partial(_Search, self._wanted, pool, fights, seed)
-        yield search().stage(0.0)
+        search = _Search(self._wanted, pool, fights, seed)
+        yield search.stage(0.0)
         if self._may_be_exact():
             with suppress(NotExact):
-                yield from search().exactly()
+                yield from _Search(self._wanted, pool, fights, seed).exactly()
                 return
-        yield from search().by_playing()
+        yield from search.by_playing()
 
 
 class _Search:
@@ -131,9 +126,8 @@ class _Search:
     def stage(self, progress: float, finished: bool = False) -> Stage[Builds]:
         if finished and not self._leaders:
             raise FistfulError("the game refuses every build that was tried")
-        found = evolve(
-            self._found, best=self._leaders[:BEST], tried=len(self._ratings.tried), finished=finished
-        )
+        best, tried = self._leaders[:BEST], len(self._ratings.tried)
+        found = evolve(self._found, best=best, tried=tried, finished=finished)
         return Stage(lambda: found, progress, bool(self._leaders), finished)
 
     def _tweak(self, build: Build | None) -> Refit | None:

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, share, size, with_interval
-from fistful.sim.lab.review.evidence import Evidence, Experiment, Finding
-from fistful.sim.lab.review.notes import BLED, MOPPED, MOURNED, USED
+from fistful.sim.lab.review.evidence import BLED, MOPPED, MOURNED, USED, Evidence, Experiment, Finding
 from fistful.sim.lab.setup import Setup, actions_of, set_flags
 from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import played_by, with_interval
-from fistful.sim.lab.review.evidence import Evidence, Experiment, Review
+from fistful.sim.lab.review.evidence import FELL, STOOD, Evidence, Experiment
 from fistful.sim.lab.review.heat_map import heat_map
-from fistful.sim.lab.review.notes import FELL, STOOD
+from fistful.sim.lab.review.summary import Review
 from fistful.sim.lab.stats import Estimate, binned, rate_of
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Section

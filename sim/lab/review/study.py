@@ -8,11 +8,9 @@ from attrs import evolve
 
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.measures import WIN, Measure
-from fistful.sim.lab.review.checks import CHECKS
-from fistful.sim.lab.review.evidence import Evidence, Experiment, Finding, Remedy, Review
-from fistful.sim.lab.review.notes import notes
+from fistful.sim.lab.review.evidence import Evidence, Experiment, Remedy, notes
 from fistful.sim.lab.review.remedies import Search, can_be_mended
-from fistful.sim.lab.review.summary import summary, verdict
+from fistful.sim.lab.review.summary import Review, findings_in
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.trials import Effort, HowMuch, Stage, Study
 from fistful.sim.lab.tweaks import Absent, First
@@ -40,18 +38,8 @@ _BASE_SHARE, _SEARCH_SHARE = 0.2, 0.5
 """Of the progress bar: for the scenario as it is, and for remedies if any are needed."""
 
 
-def _findings(seen: Evidence) -> list[Finding]:
-    found = (finding for check in CHECKS if seen.is_a_contest for finding in check(seen))
-    return [each._replace(remedies=seen.remedies.get((each.kind, each.subject), ())) for each in found]
-
-
-def _review(seen: Evidence, finished: bool) -> Review:
-    findings, sentences = _findings(seen), list(summary(seen)) if seen.base.fights else []
-    return Review(seen, sentences, findings, verdict(seen, findings, finished), finished)
-
-
 def _so_far(seen: Evidence, progress: float) -> Stage[Review]:
-    return Stage(partial(_review, seen, False), progress, seen.base.fights > 0)
+    return Stage(partial(Review, seen, False), progress, seen.base.fights > 0)
 
 
 def _skipping(seen: Evidence, sentence: str) -> Evidence:
@@ -88,16 +76,15 @@ class WhatIsWrong(Study[Review]):
             seen = Evidence(stage.answer())
             yield _so_far(seen, _BASE_SHARE * stage.progress)
         plans = list(self._experiments(seen.base)) if seen.is_a_contest else []
-        faults = [finding for finding in _findings(seen) if can_be_mended(finding, seen.base.team)]
+        faults = [finding for finding in findings_in(seen) if can_be_mended(finding, seen.base.team)]
         tried = 1 - _SEARCH_SHARE * bool(faults)
         for done, (kind, name, question, size) in enumerate(plans):
             try:
                 if size < TOO_FEW_FOR.get(kind, TOO_FEW):
                     raise InputError(Problem("", None, _NEEDS_MORE))
                 for stage in question.stages(pool, size, seed):
-                    yield _so_far(
-                        seen, _BASE_SHARE + (tried - _BASE_SHARE) * (done + stage.progress) / len(plans)
-                    )
+                    part = (done + stage.progress) / len(plans)
+                    yield _so_far(seen, _BASE_SHARE + (tried - _BASE_SHARE) * part)
                 seen = evolve(seen, experiments={**seen.experiments, (kind, name): stage.answer()})
             except InputError as error:  # a script may not allow the change
                 seen = _skipping(seen, f"Not tried {kind.value.format(name)}: {error.problems[0].message}.")
@@ -111,18 +98,13 @@ class WhatIsWrong(Study[Review]):
             if not remedies:
                 why = _NEEDS_MORE if fights < TOO_FEW else "no small change was enough"
                 seen = _skipping(seen, f'No remedy for "{fault.title}": {why}.')
-        yield Stage(partial(_review, seen, True), 1.0, finished=True)
+        yield Stage(partial(Review, seen, True), 1.0, finished=True)
 
     def _experiments(self, base: Batch) -> Iterator[tuple[Experiment, str, HowMuch, int]]:
         """Each with its name, and the fights to play of it."""
         setup, scenario = self._setup, self._setup.scenario
         for subject, names in self._suspects(base):
-            yield (
-                Experiment.ABSENCE,
-                subject,
-                self._without(names, base.fighters[names[0]]["team"]),
-                base.fights,
-            )
+            yield Experiment.ABSENCE, subject, self._without(names), base.fights
         if len(base.wins) == 2 and not scenario.next and not scenario.script and First.works_in(scenario):
             for team in base.wins:
                 names = tuple(sheet.name for sheet in scenario.fighters if sheet.team == team)
@@ -133,8 +115,9 @@ class WhatIsWrong(Study[Review]):
                 fights = int(base.fights * min(0.5, 2 * self._cost / self._costs[tactic]))
                 yield Experiment.TACTIC, tactic.value, HowMuch([self._all_as(tactic)], self._win), fights
 
-    def _without(self, names: tuple[str, ...], team: str) -> HowMuch:
-        setup, sides = self._setup, list(dict.fromkeys((team, *self._setup.teams)))[:4]
+    def _without(self, names: tuple[str, ...]) -> HowMuch:
+        setup, team = self._setup, self._setup.sheet(names[0]).team
+        sides = list(dict.fromkeys((team, *setup.teams)))[:4]
         losses = (evolve(Measure.parse("hp_lost", side, [setup.scenario]), besides=names) for side in sides)
         measures = [Measure.parse(WIN, team, [setup.scenario]), *losses]
         return HowMuch([setup, setup.tweaked(Absent(names), f"no {names[0]}")], measures, paired=True)

@@ -1,11 +1,11 @@
-"""How a scenario usually goes, in a few sentences, and the verdict on it."""
+"""A review as it is read: how the scenario usually goes, the findings, and the verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
 from fistful.sim.lab.figures import CAUSES, share, with_interval
-from fistful.sim.lab.review.checks import DRAWS, ONE_SIDED, OUTMATCHED, first_blood
-from fistful.sim.lab.review.evidence import Evidence, Experiment, Finding
-from fistful.sim.lab.review.notes import BLED
+from fistful.sim.lab.review.checks import CHECKS, DRAWS, ONE_SIDED, OUTMATCHED, first_blood
+from fistful.sim.lab.review.evidence import BLED, Evidence, Experiment, Finding
 from fistful.sim.lab.stats import Z, quantile
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.util.words import count, listed
@@ -37,7 +37,7 @@ def _cost(seen: Evidence) -> str:
     return f"Its difficulty for {seen.base.team} is {costs.difficulty}: {deaths}. It costs {hp}{mp}."
 
 
-def summary(seen: Evidence) -> Iterator[str]:
+def _summary(seen: Evidence) -> Iterator[str]:
     if not seen.is_a_contest:
         yield "There is only one team, so there is no fight to review."
         return
@@ -73,12 +73,47 @@ def _worries(seen: Evidence) -> Iterator[str]:
         yield f"it is deadly: someone in {team} dies in {share(costs.anyone_dies.value, 0)} of fights"
 
 
-def verdict(seen: Evidence, findings: Sequence[Finding], finished: bool) -> str:
-    if not seen.is_a_contest:
-        return ""
-    so_far = "" if finished else " so far"
-    if findings:
-        return f"{count(len(findings), 'finding')}{so_far}."
-    if worries := listed(_worries(seen)):
-        return f"No findings{so_far}, but {worries}. Check that you mean it to be so."
-    return f"Nothing looks wrong{so_far}."
+def findings_in(seen: Evidence) -> list[Finding]:
+    found = (finding for check in CHECKS if seen.is_a_contest for finding in check(seen))
+    return [each._replace(remedies=seen.remedies.get((each.kind, each.subject), ())) for each in found]
+
+
+class Review:
+    def __init__(self, evidence: Evidence, finished: bool) -> None:
+        self.evidence, self.finished, self.findings = evidence, finished, findings_in(evidence)
+        self.summary = list(_summary(evidence)) if evidence.base.fights else []
+
+    @property
+    def verdict(self) -> str:
+        if not self.evidence.is_a_contest:
+            return ""
+        so_far = "" if self.finished else " so far"
+        if self.findings:
+            return f"{count(len(self.findings), 'finding')}{so_far}."
+        if worries := listed(_worries(self.evidence)):
+            return f"No findings{so_far}, but {worries}. Check that you mean it to be so."
+        return f"Nothing looks wrong{so_far}."
+
+    def fields(self) -> dict[str, Any]:
+        evidence, base = self.evidence, self.evidence.base
+        return {
+            "findings": [
+                finding._asdict() | {"remedies": [remedy.fields() for remedy in finding.remedies]}
+                for finding in self.findings
+            ],
+            "verdict": self.verdict,
+            "summary": self.summary,
+            "skipped": list(evidence.skipped),
+            **base.summary(),
+            "seed": base.seed,
+            "interrupted": not self.finished,
+            "team": base.team,
+            "teams": {team: costs.fields() for team, costs in base.costs.items()},
+            "tactics": {name: batch.summary() for name, batch in evidence.tried(Experiment.TACTIC).items()},
+        }
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            finding._asdict() | {"remedies": " ".join(remedy.message for remedy in finding.remedies)}
+            for finding in self.findings
+        ] or [dict.fromkeys(Finding._fields)]

@@ -6,8 +6,7 @@ import pytest
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.review import checks
-from fistful.sim.lab.review.evidence import Evidence, Experiment
-from fistful.sim.lab.review.notes import MOPPED
+from fistful.sim.lab.review.evidence import MOPPED, Evidence, Experiment
 from fistful.sim.lab.review.study import WhatIsWrong
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.tally import Kind, Tally

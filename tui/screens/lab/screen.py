@@ -13,8 +13,8 @@ from textual.widgets import Input, Static
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import WORTH_WATCHING, Batch
-from fistful.sim.lab.review.evidence import Review
 from fistful.sim.lab.review.page import review_page
+from fistful.sim.lab.review.summary import Review
 from fistful.sim.lab.setup import Setup
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import record
