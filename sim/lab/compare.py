@@ -139,9 +139,8 @@ class WhatChanges(Question[Comparison]):
 
     def margin(self, batches: Sequence[Batch], index: int) -> float:
         if self.measures[0].is_win:
-            return max(
-                rate_shift(batches[0], batches[1], *twins).change.margin for twins in self._twins.items()
-            )
+            before, after = batches
+            return max(rate_shift(before, after, *twins).change.margin for twins in self._twins.items())
         return super().margin(batches, 1)
 
     def answer(self, batches: Sequence[Batch]) -> Comparison:

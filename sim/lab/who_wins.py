@@ -30,10 +30,8 @@ class WhoWins(HowMuch):
             self.usual_fights, self.usual_seed = expect.get("fights", DEFAULT_FIGHTS), EXPECT_SEED
 
     def margin(self, batches: Sequence[Batch], index: int) -> float:
-        (batch,) = batches
-        margins = [
-            mean.margin / each.unit(mean.value) for each, mean in batch.means.items() if not each.is_win
-        ]
+        batch, means = batches[0], batches[0].means.items()
+        margins = [mean.margin / each.unit(mean.value) for each, mean in means if not each.is_win]
         return max(*margins, *(batch.rate(team).margin for team in batch.setup.teams), 0.0)
 
 

@@ -121,16 +121,13 @@ def batch_command(measures: tuple[str, ...], team: str | None, **how: Any) -> No
             say("", *(f"{title + ':':<19}{batch.setup.command(seed)}" for title, seed in seeds))
 
     asker = Asker(**how)
-    batch = asker.ask(
-        question := WhoWins(asker.setup(), team, measures), "batch.batch_report", worth_watching
-    )
+    question = WhoWins(setup := asker.setup(), team, measures)
+    batch = asker.ask(question, "batch.batch_report", worth_watching)
     if batch.unmet:
         say(*(f"failed: {sentence}" for sentence in batch.unmet), err=True)
         raise click.exceptions.Exit(DIFFERENT)
     if question.is_a_check and asker.for_people:
-        say(
-            f"\nThe expected {'measures' if 'measures' in batch.setup.scenario.expect else 'win rates'} hold."
-        )
+        say("", f"The expected {'measures' if 'measures' in setup.scenario.expect else 'win rates'} hold.")
 
 
 @click.command("sweep")

@@ -41,9 +41,9 @@ def show_library(source: str, overrides: tuple[str, ...], as_json: bool) -> bool
     own = [each for each in listings if each.file not in lent]
     is_game = any(each.section == "game" for each in own)
     what = "a game" if is_game else f"a library of {count(len(own), 'definition')}"
-    say(
-        f"{file.name}: {what}", *(f"It includes {n} more from {Path(name).name}." for name, n in lent.items())
-    )
+    say(f"{file.name}: {what}")
+    for name, number in lent.items():
+        say(f"It includes {number} more from {Path(name).name}.")
     for section, found in groupby(own, lambda each: each.section):
         say(*_section_lines(section, list(found)))
     return True

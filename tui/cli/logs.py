@@ -24,15 +24,7 @@ from fistful.sim.util.files import require_apart, require_writable, write_text
 from fistful.sim.util.words import count, percent
 from fistful.tui.cli import BAD_INPUT, DIFFERENT
 from fistful.tui.cli.options import force_option, json_option, set_option
-from fistful.tui.cli.output import (
-    fields_of,
-    print_file,
-    print_json,
-    problem_fields,
-    say,
-    say_problems,
-    warn,
-)
+from fistful.tui.cli.output import fields_of, print_file, print_json, problem_fields, say, say_problems, warn
 
 _MOST_CHANGES = 20
 _SUFFIXES = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv"}
@@ -48,20 +40,19 @@ def _open(path: Path, salvage: bool = False) -> Log:
     return log
 
 
-def _tally_fields(tally: Totals) -> dict[str, Any]:
-    names = ("dealt", "friendly_fire", "taken", "attacks", "hits", "defences", "dice", "successes")
-    return fields_of(tally, *names) | {"expected": round(tally.expected, 6)}
+def _totals_fields(group: dict[str, Totals]) -> dict[str, Any]:
+    keys = ("dealt", "friendly_fire", "taken", "attacks", "hits", "defences", "dice", "successes")
+    return {name: fields_of(own, *keys) | {"expected": round(own.expected, 6)} for name, own in group.items()}
 
 
 def _summary_fields(log: Log, step: int) -> dict[str, Any]:
     summary = summarise(log.timeline, step)
-    groups = {"teams": summary.teams, "fighters": summary.fighters}
-    return {key: {name: _tally_fields(each) for name, each in group.items()} for key, group in groups.items()}
+    return {"teams": _totals_fields(summary.teams), "fighters": _totals_fields(summary.fighters)}
 
 
 def _summary_lines(log: Log, step: int) -> list[str]:
     rows = summarise(log.timeline, step).rows()
-    cells = ((name if is_team else f"  {name}", *figures(tally)) for name, tally, is_team in rows)
+    cells = ((name if is_team else f"  {name}", *figures(totals)) for name, totals, is_team in rows)
     return columns([("", *HEADINGS), *cells])
 
 
@@ -231,9 +222,7 @@ def verify_command(files: tuple[Path, ...], overrides: tuple[str, ...], salvage:
 def _change_lines(title: str, changes: list[Change]) -> Iterator[str]:
     if changes:
         yield f"\n{title}:"
-        rows = (
-            (path, briefly(before), "->", briefly(after)) for path, before, after in changes[:_MOST_CHANGES]
-        )
+        rows = ((path, briefly(was), "->", briefly(now)) for path, was, now in changes[:_MOST_CHANGES])
         yield from (f"  {row}" for row in columns(rows))
         if len(changes) > _MOST_CHANGES:
             yield f"  and {len(changes) - _MOST_CHANGES} more"

@@ -63,9 +63,7 @@ def _verdict(comparison: Comparison) -> Text:
 def comparison_report(comparison: Comparison) -> RenderableType:
     before, after, asked = comparison.before, comparison.after, comparison.before.measures[0]
     rates = [*comparison.teams, comparison.draws]
-    rows = (
-        (shift.label, *_figures(shift), swing) for shift, swing in zip(rates, _swings(rates), strict=True)
-    )
+    rows = ((each.label, *_figures(each), swing) for each, swing in zip(rates, _swings(rates), strict=True))
     measures = [
         (words(subject(s.measure), "" if s.beyond_noise or s is comparison.measure else "dim"), *_figures(s))
         for s in _measures(comparison)

@@ -145,13 +145,11 @@ def first_blood(seen: Evidence, z: float) -> tuple[Estimate, Estimate] | None:
     """With two teams and one fight: the party's wins when it draws first blood, and when it bleeds."""
     if len(seen.base.wins) != 2 or seen.base.setup.scenario.next:
         return None
-    bled = seen.noted(BLED)
+    bled, party = seen.noted(BLED), seen.base.team
 
     def given(ours: bool) -> Estimate:
-        fights = {
-            winner: n for (team, winner), n in bled.items() if (team == seen.base.team) is ours and winner
-        }
-        return wilson(fights.get(seen.base.team, 0), sum(fights.values()), z)
+        fights = {winner: n for (team, winner), n in bled.items() if (team == party) is ours and winner}
+        return wilson(fights.get(party, 0), sum(fights.values()), z)
 
     return given(False), given(True)
 

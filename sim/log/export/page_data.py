@@ -82,9 +82,9 @@ def _action(step: Step) -> dict[str, Any]:
             strikes[event.who] = by, (so_far or 0) + event.damage
         elif isinstance(event, Attacked | Threatened):
             action["threat"] = event.who
-    return action | (
-        {"strikes": [(by, who, damage) for who, (by, damage) in strikes.items()]} if strikes else {}
-    )
+    if strikes:
+        action["strikes"] = [(by, who, damage) for who, (by, damage) in strikes.items()]
+    return action
 
 
 def _legend_entry(board: Board, ground: Ground) -> dict[str, Any]:

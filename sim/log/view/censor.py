@@ -342,10 +342,9 @@ class Censor:
                 damage = 0 if event.is_a_fall and event.who in view.others else event.damage  # all its HP
                 cause, by = event.cause and masked(event.cause), self._if_in_view(event.by) or None
                 return [fx.Hurt(event.who, damage, event.type, event.nonlethal, (), cause, by, event.track)]
-            case fx.TerrainSet() if cells := tuple(
-                each for each in event.cells if view.overlooks(board, each)
-            ):
-                return self._story(fx.TerrainSet(cells, event.mark, event.terrain, event.cause))
+            case fx.TerrainSet():
+                if cells := tuple(each for each in event.cells if view.overlooks(board, each)):
+                    return self._story(fx.TerrainSet(cells, event.mark, event.terrain, event.cause))
             case fx.Amended() if event.fighter.name in view.ours:
                 return [Told((gm_line(name(event.fighter.name), "'s sheet is changed."),))]
             case ev.Mishap(who, mishap):
@@ -355,9 +354,8 @@ class Censor:
             case fx.Contested(who, cause, success, net):
                 return self._retold(fx.Contested(who, cause, success, net if who in view.ours else 0))
             case fx.Afflicted(who, affliction, cause, lessened):
-                return self._retold(
-                    fx.Afflicted(who, _outward(affliction, who in view.ours), cause, lessened)
-                )
+                outward = _outward(affliction, who in view.ours)
+                return self._retold(fx.Afflicted(who, outward, cause, lessened))
             case fx.Resisted(who, condition, cause):
                 return self._retold(fx.Resisted(who, masked(condition), cause))
             case fx.Relieved(who, condition, cause):
@@ -368,19 +366,15 @@ class Censor:
 
     def _for(self, audience: Audience, event: Any) -> list[Event]:
         """Its story, if the team is in this audience."""
-        match audience:
-            case Audience.NOBODY:
+        if audience is Audience.NOBODY:
+            return []
+        if audience is Audience.WITNESSES:
+            lines = self._lines(event)
+            return self._told(lines) if any(who in self.view for each in lines for who in each.names) else []
+        if audience is Audience.OWN_TEAM_OUTSIDE_ATTACKS:
+            sequels = (each for each in self._coming if isinstance(each, atk.Struck | ev.Rolled))
+            if isinstance(next(sequels, None), atk.Struck):
                 return []
-            case Audience.WITNESSES:
-                lines = self._lines(event)
-                return (
-                    self._told(lines) if any(who in self.view for each in lines for who in each.names) else []
-                )
-            case Audience.OWN_TEAM_OUTSIDE_ATTACKS:
-                sequel = next(
-                    (each for each in self._coming if isinstance(each, atk.Struck | ev.Rolled)), None
-                )
-                return [] if isinstance(sequel, atk.Struck) else self._for(Audience.OWN_TEAM, event)
         return self._story(event) if audience is Audience.EVERYONE or event.who in self.view.ours else []
 
     def _struck(self, event: atk.Struck) -> Iterator[Event]:

@@ -10,7 +10,7 @@ from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
 from fistful.sim.lab.trials import Effort, ask
-from fistful.sim.lab.variations import parse_axis, parse_precision, parse_share, plain
+from fistful.sim.lab.variations import Axis, parse_axis, parse_precision, parse_share, plain
 from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.lab.workers import Workers
 from fistful.sim.lab.worth import WhatAPointIsWorth
@@ -76,7 +76,7 @@ def test_each_point_of_a_sweep_is_the_batch_with_those_values(yard):
         ("6", "mail"),
     ]
     for values, batch in sweep.samples:
-        assert batch.wins["town"] == town_wins(30, *(a.setting(v) for a, v in zip(axes, values, strict=True)))
+        assert batch.wins["town"] == town_wins(30, *map(Axis.setting, map(parse_axis, axes), values))
 
 
 @pytest.mark.parametrize(
@@ -95,9 +95,9 @@ def test_refuses_a_sweep_that_cannot_be_played(yard, vary, team, why):
 
 
 def test_balance_finds_the_closest_value_and_drops_hopeless_ones_early(yard):
-    axis = "fighters.bor.skills.swords=0,4,16"
+    axis = parse_axis("fighters.bor.skills.swords=0,4,16")
     exact = {v: solve_duel(scenario(DUEL, axis.setting(v))).win["town"] for v in axis.values}
-    balance, again = (answer(WhatBalancesIt(yard, axis, "town", "47%"), 300, jobs) for jobs in (1, 2))
+    balance, again = (answer(WhatBalancesIt(yard, str(axis), "town", "47%"), 300, jobs) for jobs in (1, 2))
     assert balance.best.values == (min(exact, key=lambda value: abs(exact[value] - 0.47)),) == ("4",)
     assert [sample.batch.fights for sample in balance.sweep.samples] == [100, 300, 100]
     assert json.dumps(balance.fields()) == json.dumps(again.fields())

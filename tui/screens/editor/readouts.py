@@ -15,7 +15,7 @@ from fistful.sim.scenario.validate import Findings
 from fistful.sim.scenario.yaml_edit import Sketch
 from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import FistfulError, Problem
-from fistful.sim.util.words import count, percent
+from fistful.sim.util.words import count, listed, percent
 from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.cards import name_text, sheet_of
 from fistful.tui.widgets.text import bold, faint, one_line
@@ -106,7 +106,9 @@ class WinRate(Widget):
             text.append(f"draws {percent(batch.rate(None).value)}  ")
         margin = max(batch.rate(team).margin for team in batch.wins)
         more = "" if batch.finished else "…"
-        text.append(faint(f"±{margin * 100:.0f} in {batch.fights:,} bot fights{more}"))
+        text.append(
+            faint(f"±{margin * 100:.0f} in {batch.fights:,} {listed(batch.setup.tactics)} fights{more}")
+        )
         if (room := min(40, self.size.width - text.cell_len - 3)) >= 12:
             text.append("  ")
             for index, wins in enumerate(batch.wins.values()):

@@ -59,7 +59,7 @@ async def test_the_win_rate_is_the_labs_and_is_never_that_of_an_older_text(edit,
         await until(pilot, finished)
         first, old_check = screen.win_rate.result, screen._check
         assert first.wins == run_batch(load_text(yard.read_text(), yard), 12, checking.SEED).wins
-        assert "in 12 bot fights" in screen_text(pilot.app)
+        assert "in 12 simple fights" in screen_text(pilot.app)
 
         monkeypatch.setattr(checking, "PLAY_AFTER", 600)
         screen.source.become(screen.source.text.replace("hp: 9", "hp: 1"))
