@@ -7,7 +7,7 @@ whatever the steps set off: traits, pushes, further tests and free attacks.
 from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fistful.sim.mechanics.definition_set import MISHAPS
 from fistful.sim.mechanics.program import Program
@@ -61,25 +61,31 @@ def _kinds_that_matter(program: Program, context: AttackContext) -> frozenset[Co
     return frozenset(ConsequenceKind) if minded or costly else _NOT_MISHAPS
 
 
+class _Pick(NamedTuple):
+    place: int
+    """Among the ways that it was picked from."""
+    value: Any
+    share: float
+
+
 class Branching(Play):
     """Follows a list of picks. Past its end it takes the first way each time, and notes the others."""
 
-    def __init__(self, state: State, picks: tuple[int, ...], policy: Policy, work: int) -> None:
+    def __init__(self, state: State, picks: tuple[_Pick, ...], policy: Policy, work: int) -> None:
         super().__init__(state, Dice(0))
         self.policy, self._picks, self._work = policy, picks, work
         self.chance, self.exact, self._made = 1.0, True, 0
-        self.others: list[tuple[float, tuple[int, ...]]] = []
+        self.others: list[tuple[float, tuple[_Pick, ...]]] = []
 
     def pick(self, ways: Sequence[tuple[T, float]]) -> T:
         if self._made == len(self._picks):
-            before, chance = self._picks, self.chance
-            first, *rest = (index for index, way in enumerate(ways) if way[1])
-            self.others += [(-chance * ways[index][1], (*before, index)) for index in rest]
+            first, *rest = (_Pick(place, *way) for place, way in enumerate(ways) if way[1])
+            self.others += [(-self.chance * other.share, (*self._picks, other)) for other in rest]
             self._picks += (first,)
-        value, share = ways[self._picks[self._made]]
+        _, value, share = self._picks[self._made]
         self._made += 1
         self.chance *= share
-        return value
+        return value  # type: ignore[no-any-return]
 
     def ways_of(
         self, program: Program, context: AttackContext, start: int
@@ -96,7 +102,8 @@ class Branching(Play):
     def take_steps(
         self, program: Program, context: AttackContext, start: int = 0, earlier: tuple[Consequence, ...] = ()
     ) -> StepsOutcome:
-        outcome = self.pick(self.ways_of(program, context, start))
+        is_picked = self._made < len(self._picks)  # by an earlier run, which worked out the ways
+        outcome = self.pick(() if is_picked else self.ways_of(program, context, start))
         context.values.update(outcome.values)
         happen_at_once(self, context, outcome.consequences)
         return StepsOutcome(outcome.hit, context.values, earlier + outcome.consequences)
@@ -116,7 +123,7 @@ def outcomes(
     of `tail` between them. It gives up after `most` ways, or once they have held so many `events`.
     """
     branches, left, work = Branches(), 1.0, QUICKLY if most < limits.OUTCOMES else PATIENTLY
-    waiting: list[tuple[float, tuple[int, ...]]] = [(-1.0, ())]
+    waiting: list[tuple[float, tuple[_Pick, ...]]] = [(-1.0, ())]
     while waiting and -waiting[0][0] >= NEGLIGIBLE**1.2 and (not tail or left > tail):
         if len(branches) >= most or events <= 0:
             raise TooManyWays(most, branches)
