@@ -128,14 +128,14 @@ def _on_best_cell(state: State, form: Form, field: Input) -> Form:
     builds = {effect.verb for effect in effects_of(action)} <= {"terrain", "summon", "place", "say"}
     occupied, foes = {each.at for each in state.standing()}, [each.cell for each in state.enemies(actor)]
 
-    def worth(choice: str) -> tuple[int, int]:
+    def score(choice: str) -> tuple[int, int]:
         cell = parse_label(choice) or actor.cell
         if builds and not action.area:
             return cell not in occupied, -min((state.board.distance(cell, foe) for foe in foes), default=0)
         within = touched(state, actor, action, cell)
         return sum(2 if (each.team == actor.team) == kindly else -3 for each in within), 0
 
-    best_first = sorted(field.choices[:_WEIGHED], key=worth, reverse=True)
+    best_first = sorted(field.choices[:_WEIGHED], key=score, reverse=True)
     tries = (form.fill({field.field: each}) for each in best_first)
     return evolve(form, command=next((each for each in tries if not refusal(state, each)), form.command))
 
@@ -145,10 +145,10 @@ def area_of(state: State, command: Command) -> frozenset[Cell]:
     if (taken := _action_of(state, command)) is None or refusal(state, command):
         return frozenset()
     assert isinstance(command, Act)
-    (actor, action), deed = taken, plan(state, taken[0], command).deed
+    (actor, action), underway = taken, plan(state, taken[0], command).underway
     cells = {each.name: each.cell for each in state.standing()}
-    spared = {*cells.values()} - {cells.get(name) for name in deed.targets}
-    return frozenset(covered(state, actor.cell, action, deed.cell)) - spared
+    spared = {*cells.values()} - {cells.get(name) for name in underway.targets}
+    return frozenset(covered(state, actor.cell, action, underway.cell)) - spared
 
 
 def on_best_target(state: State, form: Form) -> Form:

@@ -1,4 +1,4 @@
-"""The forms that come from a game's file and a designer's actions: attacks, replies, and the GM's numbers."""
+"""The forms that come from a game's file and a designer's actions: attacks, actions and replies."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +8,7 @@ from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.mechanics.words import format_price
-from fistful.sim.model.commands import Act, Adjust, Attack, Impair, Sprint
+from fistful.sim.model.commands import Act, Attack, Sprint
 from fistful.sim.model.dice import total
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, neediest_first, targets
@@ -20,9 +20,8 @@ from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.game import Game, game_of
 from fistful.sim.rules.prices import Price, most_bought
 from fistful.sim.rules.step_results import Offer, Question
-from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.words import fold, listed
+from fistful.sim.util.words import fold
 
 _TRIED = 300
 """The targets that an action's form tries, for one to start on."""
@@ -98,28 +97,6 @@ def reply_forms(state: State) -> list[Form]:
     return forms
 
 
-def number_forms(state: State, fighter: Fighter) -> Iterator[Form]:
-    """The GM's changes to what a fighter has left, and to its attributes."""
-    game = game_of(state)
-    has_kinds = game.first_track.nonlethal
-    labels = {"lethal": "Lethal", "nonlethal": "Non-lethal"} if has_kinds else {"hp_left": "HP"}
-    spent = [name for name in ("ap", "mp") if name in map(fold, counted_resources(game))]
-    labels |= {name: name.upper() for name in spent}
-    highs = {"ap": 100, "mp": limits.NUMBER}
-    inputs = tuple(
-        Input(name, label, Entry.NUMBER, high=highs.get(name, fighter.hp)) for name, label in labels.items()
-    )
-    title = listed(("Wounds" if has_kinds else "Set HP", *map(str.upper, spent)))
-    yield Form(title, Adjust(fighter.name, **{name: getattr(fighter, name) for name in labels}), inputs, "w")
-    if stats := game.names.attributes:
-        ability = (
-            Input("stat", "Attribute", Entry.CHOICE, stats),
-            Input("points", "Points lost", Entry.NUMBER, low=-limits.NUMBER, high=limits.NUMBER),
-        )
-        first = "strength" if "strength" in stats else stats[0]
-        yield Form("Ability damage", Impair(fighter.name, first), ability, "i")
-
-
 def _people(state: State, actor: Fighter, action: Action) -> tuple[str, ...]:
     """Whom it could be aimed at, likeliest first."""
     others = [state.fighters[name] for name in targets(state, actor)]
@@ -135,7 +112,7 @@ def cells_in_range(state: State, actor: Fighter, action: Action) -> list[Cell]:
     """The cells that it could be aimed at: those of standing enemies first, and then the nearest."""
     board, here = state.board, actor.cell
     try:
-        far = max(span(action, arm)[1] for arm in options_for(state, actor, action, None))
+        far = max(span(action, option)[1] for option in options_for(state, actor, action, None))
     except IllegalAction:
         return []
     enemies = {fighter.at for fighter in state.enemies(actor)}

@@ -85,7 +85,7 @@ def glance(state: State, run: Run, most: int = GLANCE) -> Glance:
 
 def against_one(state: State, planned: Plan, target: str | None) -> Run:
     """An action as it falls on one of its targets, as if the others were not there."""
-    alone = planned._replace(deed=evolve(planned.deed, targets=(target,) if target else ()))
+    alone = planned._replace(underway=evolve(planned.underway, targets=(target,) if target else ()))
     return lambda play: begin(play, alone)
 
 
@@ -95,7 +95,7 @@ def glances(state: State, planned: Plan) -> dict[str, Glance]:
     Each is followed alone, since together their ways multiply. If one exchange can change another, they are
     followed together, or where that is too much, the answers are not `whole`.
     """
-    targets = planned.deed.targets
+    targets = planned.underway.targets
     most = max(40, GLANCE // max(1, len(targets)))
     apart = {name: glance(state, against_one(state, planned, name), most) for name in targets}
     if not any(_tells_on_later(state, planned, name, apart[name]) for name in targets[:-1]):
@@ -108,8 +108,8 @@ def glances(state: State, planned: Plan) -> dict[str, Glance]:
 
 def _tells_on_later(state: State, planned: Plan, target: str, seen: Glance) -> bool:
     """Whether the exchange with one target can leave the actor, or another target, otherwise than it was."""
-    deed = planned.deed
-    watched = [deed.who, *(name for name in deed.targets if name != target)]
+    underway = planned.underway
+    watched = [underway.who, *(name for name in underway.targets if name != target)]
 
     def bearing(after: State) -> object:
         fighters = map(after.fighters.__getitem__, watched)

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from attrs import asdict
+from attrs import asdict, frozen
 
 from fistful.sim.model.state import State
-from fistful.sim.util.classes import frozen
 
 
 class FighterOutcome(dict[str, Any]):

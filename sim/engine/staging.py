@@ -111,9 +111,9 @@ def _action_odds(
     weapon = next(fits, options[0])
     scope = Scope(action_context(state, actor, action, weapon, target, aim), actor)
     price = price_of(scope, action.cost, weapon.ap if weapon else 1)
-    deed = PendingAction(actor.name, action.name, (), aim, weapon.name if weapon else None, nonlethal, 0)
+    underway = PendingAction(actor.name, action.name, (), aim, weapon.name if weapon else None, nonlethal, 0)
     on = actor if action.target is Aim.SELF and not action.spreads else target
-    exchange = against_one(state, Plan(action, deed, on, price), on.name)
+    exchange = against_one(state, Plan(action, underway, on, price), on.name)
 
     def run(play: Play) -> None:
         play.in_the_open = True

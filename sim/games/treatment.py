@@ -97,14 +97,14 @@ def _treated(event: Treated) -> Iterator[Line]:
         yield detail(name(event.who), f" adds {gain} to the next {event.helps.words} recovery.")
 
 
-def wait_for(state: State, patient: Fighter, deed: Undertaking) -> int:
+def wait_for(state: State, patient: Fighter, kind: Undertaking) -> int:
     """The seconds until the patient may have this treatment again."""
-    last = patient.care.first_aid_at if deed is Undertaking.FIRST_AID else patient.care.medicine_at
+    last = patient.care.first_aid_at if kind is Undertaking.FIRST_AID else patient.care.medicine_at
     return 0 if last is None else max(0, last + DAY - state.clock)
 
 
-def treatment_name(deed: Undertaking) -> str:
-    return deed.replace("_", " ")
+def treatment_name(kind: Undertaking) -> str:
+    return kind.replace("_", " ")
 
 
 def wound_treated(patient: Fighter, asked: Wound | None) -> Wound:
@@ -116,27 +116,27 @@ def first_aid_heals(successes: int, wound: Wound) -> int:
 
 
 def _treatment(
-    state: State, healer: Fighter, patient: Fighter, deed: Undertaking, mp: int = 0
+    state: State, healer: Fighter, patient: Fighter, kind: Undertaking, mp: int = 0
 ) -> AttackContext:
     """Both wound penalties count, but whoever treats themself pays theirs once."""
-    what = treatment_name(deed)
+    what = treatment_name(kind)
     pool = Formula("intelligence"), undertakings.skill_term(healer, what)
-    test = undertakings.test_by(state, healer, pool, 1, what, deed.value, mp)
+    test = undertakings.test_by(state, healer, pool, 1, what, kind.value, mp)
     if patient is not healer:
         test.values["patient_penalty"] = scope_of(state, patient).value("", "penalty")
     return test
 
 
-def _treat(play: Play, command: FirstAid | Medicine, deed: Undertaking) -> tuple[Fighter, Verdict]:
-    state, what = play.state, treatment_name(deed)
+def _treat(play: Play, command: FirstAid | Medicine, kind: Undertaking) -> tuple[Fighter, Verdict]:
+    state, what = play.state, treatment_name(kind)
     require_peace(state, what)
     healer = at_leisure(state, command.who)
     patient = undertakings.patient_of(state, healer, command.target)
-    if wait := wait_for(state, patient, deed):
+    if wait := wait_for(state, patient, kind):
         next_time = f"the next is in {format_duration(wait)}"
         raise IllegalAction(f"{patient.name} may have {what} only once a day; {next_time}")
-    play.emit(Began(healer.name, deed, what, patient.name, healer.ap, mp_after(state, healer, command.mp)))
-    return patient, make_test(play, _treatment(state, healer, patient, deed, command.mp))
+    play.emit(Began(healer.name, kind, what, patient.name, healer.ap, mp_after(state, healer, command.mp)))
+    return patient, make_test(play, _treatment(state, healer, patient, kind, command.mp))
 
 
 def decide_first_aid(play: Play, command: FirstAid) -> None:
@@ -189,9 +189,9 @@ def _notes(state: State, fighter: Fighter) -> Iterator[str]:
     elif fighter.hp_left == fighter.hp and not fighter.ability:
         yield "unhurt"
     else:
-        for deed in (_FIRST_AID, _MEDICINE):
-            wait = ceil(wait_for(state, fighter, deed) / MINUTE) * MINUTE
-            yield f"{treatment_name(deed)} {f'in {format_duration(wait)}' if wait else 'available'}"
+        for kind in (_FIRST_AID, _MEDICINE):
+            wait = ceil(wait_for(state, fighter, kind) / MINUTE) * MINUTE
+            yield f"{treatment_name(kind)} {f'in {format_duration(wait)}' if wait else 'available'}"
 
 
 def _preview(state: State, command: FirstAid | Medicine) -> Preview:
@@ -212,14 +212,14 @@ def _camp(state: State) -> Command | None:
     """First aid for everyone hurt, and then medicine if there will be a rest."""
     party = [each for each in state.members(state.scenario.party) if each.lethal < each.hp]
     hurt = [each for each in party if each.hp_left < each.hp and each.status is not Status.WAITING]
-    for deed in (_FIRST_AID, _MEDICINE) if state.scenario.camp and not state.camped else (_FIRST_AID,):
-        for patient in (each for each in hurt if not wait_for(state, each, deed)):
+    for kind in (_FIRST_AID, _MEDICINE) if state.scenario.camp and not state.camped else (_FIRST_AID,):
+        for patient in (each for each in hurt if not wait_for(state, each, kind)):
             healers = (each for each in party if each.status is UP)
-            dice = {each.name: test_pool(_treatment(state, each, patient, deed)).dice for each in healers}
+            dice = {each.name: test_pool(_treatment(state, each, patient, kind)).dice for each in healers}
             if any(dice.values()):
                 pair = max(dice, key=dice.__getitem__), patient.name
                 wound = Wound.LETHAL if patient.lethal > patient.nonlethal else Wound.NONLETHAL
-                return FirstAid(*pair, wound) if deed is _FIRST_AID else Medicine(*pair)
+                return FirstAid(*pair, wound) if kind is _FIRST_AID else Medicine(*pair)
     return None
 
 

@@ -11,7 +11,7 @@ from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.search import Route, Search, Walkable
 
 
-class Passage(NamedTuple):
+class Corridor(NamedTuple):
     """A walk with no choice in it, to the next fork or stop."""
 
     to: int
@@ -27,7 +27,7 @@ class Network:
 
     def __init__(self, board: Walkable) -> None:
         self.board, self._width = board, len(board.rows[0])
-        self.known: dict[int, list[Passage]] = {}
+        self.known: dict[int, list[Corridor]] = {}
         """The passages from each fork, where no stop cuts them short."""
 
     def node(self, cell: Cell, odd: bool = False) -> int:
@@ -37,7 +37,7 @@ class Network:
         row, column = divmod(node // 2, self._width)
         return column, row
 
-    def passages(self, node: int, stops: Container[Cell] = ()) -> list[Passage]:
+    def passages(self, node: int, stops: Container[Cell] = ()) -> list[Corridor]:
         board, start, found = self.board, self.cell(node), []
         for way in board.exits(start):
             last, odd, cost, cells = start, bool(node & 1), 0, []
@@ -49,7 +49,7 @@ class Network:
                 if len(ways := board.exits(cell)) != 2 or cell in stops or cell == start:
                     break
                 way, last = ways[ways[0].to == last], cell
-            found.append(Passage(self.node(cell, odd), cost, tuple(cells)))
+            found.append(Corridor(self.node(cell, odd), cost, tuple(cells)))
         return found
 
 

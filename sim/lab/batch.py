@@ -10,7 +10,7 @@ from attrs import frozen
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Estimate, Sums, Z, is_pinned, quantile, rate_of, wilson
-from fistful.sim.lab.tally import Kind, Tally
+from fistful.sim.lab.tally import OutcomeKind, Tally
 from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.lab.usage import traits_in_play
 from fistful.sim.model.state import Status
@@ -68,7 +68,7 @@ class Batch:
     measures: Sequence[Measure] = ()
     """The one that was asked for comes first."""
 
-    def _by(self, part: str, where: Callable[[Kind], bool] = lambda kind: True) -> Counter[Any]:
+    def _by(self, part: str, where: Callable[[OutcomeKind], bool] = lambda kind: True) -> Counter[Any]:
         """The fights, counted by one part of how they turned out."""
         counts: Counter[Any] = Counter()
         for kind in filter(where, self.tally.kinds):

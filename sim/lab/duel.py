@@ -94,7 +94,7 @@ def _obstacle(scenario: Scenario) -> str | None:
         return _TOO_MANY
     for me, enemy in ((one, other), (other, one)):
         arms = [option for option in weapon_options(state, me) if can_make(state, me, option)]
-        in_reach = any(state.board.reaches(me.cell, enemy.cell, arm.near, arm.far) for arm in arms)
+        in_reach = any(state.board.reaches(me.cell, enemy.cell, option.near, option.far) for option in arms)
         if arms and me.sheet.speed and not in_reach:
             away = count(state.board.distance(me.cell, enemy.cell), "cell")
             fix = f" (try --set {quote(closer)})" if (closer := face_to_face(scenario)) else ""

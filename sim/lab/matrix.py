@@ -91,11 +91,11 @@ def _armed(scenario: Scenario, sheet: Sheet, own_skills: bool) -> dict[str, Shee
     """The sheet with each of the scenario's weapons. Without `own_skills` it has its best skill in each."""
     best = max((sheet.skill(each.skill or "") for each in sheet.weapons or sheet.arms), default=0)
     sheets: dict[str, Sheet] = {}
-    if arm := _hooks(scenario.game).armed:  # they are on the sheets, and in no library
+    if with_weapon := _hooks(scenario.game).armed:  # they are on the sheets, and in no library
         for owner in (sheet,) if own_skills else (sheet, *scenario.fighters, *scenario.templates.values()):
             for weapon in owner.arms:
                 level = sheet.skill(weapon.skill or "") if own_skills else best
-                sheets.setdefault(weapon.name, arm(sheet, weapon, level))
+                sheets.setdefault(weapon.name, with_weapon(sheet, weapon, level))
         return sheets
     for weapon in evolve(sheet, weapons=tuple(scenario.library["weapons"].values())).arms:
         held, skills = _at_arms_length(weapon), sheet.skills
@@ -107,9 +107,9 @@ def _armed(scenario: Scenario, sheet: Sheet, own_skills: bool) -> dict[str, Shee
 
 def _armoured(scenario: Scenario, sheet: Any) -> tuple[str, dict[str, Sheet]]:
     """A word, and the sheet with each armour. A game with none has its sheet's first number varied."""
-    file, arm = scenario.game.file, _hooks(scenario.game).armed
-    if arm and sheet.arms:
-        sheet = arm(sheet, sheet.arms[0], sheet.skill(sheet.arms[0].skill or ""))
+    file, with_weapon = scenario.game.file, _hooks(scenario.game).armed
+    if with_weapon and sheet.arms:
+        sheet = with_weapon(sheet, sheet.arms[0], sheet.skill(sheet.arms[0].skill or ""))
     sheet = evolve(sheet, weapons=tuple(map(_at_arms_length, sheet.weapons)))
     numbers = [name for name in file.sheet if type(value_at(sheet, fold(name))) is int]
     if file.armour is not None or not numbers:

@@ -12,7 +12,7 @@ from attrs import frozen
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Estimate, Exact, Sums, Z, paired_difference
 from fistful.sim.mechanics.active_traits import active_traits
-from fistful.sim.model.formula import Formula, Use
+from fistful.sim.model.formula import Formula, NameUse
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.stages import opening_state
@@ -144,7 +144,7 @@ class _Names:
         return active_traits(*found).stacks.get(argument, 0) if found else 0
 
 
-class Given(dict[tuple[str, str, Any], Exact]):
+class FixedNames(dict[tuple[str, str, Any], Exact]):
     """Names with fixed values, by owner, name and argument."""
 
     def value(self, owner: str, name: str) -> Exact:
@@ -227,7 +227,7 @@ def watched(text: str | None, team: str, *setups: Setup) -> list[Measure]:
     return list(dict.fromkeys((Measure.parse(text, team, scenarios), *others)))
 
 
-def _probes(formula: Formula, team: str, scenarios: Sequence[Scenario]) -> Iterator[Given]:
+def _probes(formula: Formula, team: str, scenarios: Sequence[Scenario]) -> Iterator[FixedNames]:
     """Endings that put each name at or near its extremes, to find how far a formula can go."""
     keys = [(use.owner, use.name, use.argument) for use in formula.uses]
     choices = [_extremes(use, team, scenarios) for use in formula.uses]
@@ -236,10 +236,10 @@ def _probes(formula: Formula, team: str, scenarios: Sequence[Scenario]) -> Itera
         pick = Random(0).choice
         ends = ([each[end] for each in choices] for end in (0, -1))
         picks = (*ends, *([pick(each) for each in choices] for _ in range(_PROBES)))
-    return (Given(zip(keys, values, strict=True)) for values in picks)
+    return (FixedNames(zip(keys, values, strict=True)) for values in picks)
 
 
-def _extremes(use: Use, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact, ...]:
+def _extremes(use: NameUse, team: str, scenarios: Sequence[Scenario]) -> tuple[Exact, ...]:
     if use.name in _YES_OR_NO:
         return False, True
     if use.name in _SHARES:

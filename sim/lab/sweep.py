@@ -12,7 +12,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, is_pinned, z_for
-from fistful.sim.lab.trials import A, HowMuch, Question, Stage, other_seed
+from fistful.sim.lab.trials import A, BatchStudy, HowMuch, Stage, other_seed
 from fistful.sim.lab.variations import Axis, parse_axis, parse_target, plain
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util import limits
@@ -87,7 +87,7 @@ def cell(value: str) -> int | str:
     return number if type(number := plain(value)) is int else value
 
 
-class _OverValues(Question[A]):
+class _OverValues(BatchStudy[A]):
     def __init__(
         self, base: Setup, vary: Sequence[str], team: str | None, measure: str | None = None
     ) -> None:

@@ -31,7 +31,7 @@ _STANDING = (UP, Status.WAITING)
 _READ = (Struck, TrackSet, Hurt, FightEnded, FightBegan, FighterAdded, Amended)
 
 
-class Kind(NamedTuple):
+class OutcomeKind(NamedTuple):
     """A way for a fight to turn out. There are only so many, however many fights there are."""
 
     winner: str | None
@@ -56,8 +56,8 @@ def _joined(one: Any, other: Any) -> Any:
 @define
 class Tally:
     fights: int = 0
-    kinds: Counter[Kind] = field(factory=Counter)
-    first: dict[Kind, int] = field(factory=dict)
+    kinds: Counter[OutcomeKind] = field(factory=Counter)
+    first: dict[OutcomeKind, int] = field(factory=dict)
     """The number of the first fight of each kind."""
     narrowest: dict[str, tuple[int, int]] = field(factory=dict)
     widest: dict[str, tuple[int, int]] = field(factory=dict)
@@ -137,7 +137,7 @@ class Scorer:
             fired = firings(fight, self._traits)
             tally.fired.update(fired)
             tally.fired_in.update(fired.keys())
-        kind = Kind(state.winner, cause, state.stage, end.rounds, margin // 100)
+        kind = OutcomeKind(state.winner, cause, state.stage, end.rounds, margin // 100)
         tally.fights += 1
         tally.kinds[kind] += 1
         tally.first.setdefault(kind, number)

@@ -27,7 +27,7 @@ def fight_seed(seed: int, number: int) -> int:
     return checked_seed(seed * limits.BATCH_FIGHTS + number)
 
 
-class Task(NamedTuple):
+class WorkerTask(NamedTuple):
     parcel: Parcel
     seed: int
     numbers: range
@@ -39,7 +39,7 @@ class Task(NamedTuple):
     """For whoever set the task."""
 
 
-class Row(NamedTuple):
+class FightRow(NamedTuple):
     """One fight, to set beside another on the same seed."""
 
     winner: str | None
@@ -50,7 +50,7 @@ class Row(NamedTuple):
 class Played(NamedTuple):
     tally: Tally
     """It ends early at a fight that could not be played."""
-    rows: list[Row]
+    rows: list[FightRow]
     seconds: float
 
     def beside(self, first: "Played") -> Tally:
@@ -66,7 +66,7 @@ class Played(NamedTuple):
         return evolve(self.tally, winner_pairs=winners, differences=tuple(differences), unlike=len(unlike))
 
 
-def play(task: Task) -> Played:
+def play(task: WorkerTask) -> Played:
     scenario, began = task.parcel.open(), perf_counter()
     scorer, values, rows = Scorer(scenario), [], []
     with seldom_sweeping():
@@ -79,7 +79,7 @@ def play(task: Task) -> Played:
             end = scorer.add(number, fight)
             values.append([measure(end) for measure in task.measures])
             if task.wants_rows:
-                rows.append(Row(end.winner, end.fingerprint, values[-1]))
+                rows.append(FightRow(end.winner, end.fingerprint, values[-1]))
             if task.noter:
                 scorer.tally.notes.update(task.noter(fight, end))
     tally = scorer.total()

@@ -17,7 +17,7 @@ from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.tally import Tally
-from fistful.sim.lab.tasks import Noter, Played, Task, explain, play
+from fistful.sim.lab.tasks import Noter, Played, WorkerTask, explain, play
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.util import limits
@@ -95,7 +95,7 @@ class Study(ABC, Generic[A]):
 
 
 @define(slots=False, eq=False)
-class Question(Study[A]):
+class BatchStudy(Study[A]):
     """A study that is answered from one batch of each setup, all on the same seeds."""
 
     setups: Sequence[Setup]
@@ -127,7 +127,7 @@ class Question(Study[A]):
         return Trial(self, fights, seed, precision).stages(pool)
 
 
-class HowMuch(Question[Batch]):
+class HowMuch(BatchStudy[Batch]):
     """Its answer is the batch of its last setup."""
 
     def answer(self, batches: Sequence[Batch]) -> Batch:
@@ -143,7 +143,7 @@ def _next_check(fights: int) -> int:
 class Trial(Generic[A]):
     """One run of a question."""
 
-    def __init__(self, question: Question[A], fights: int, seed: int, precision: float | None) -> None:
+    def __init__(self, question: BatchStudy[A], fights: int, seed: int, precision: float | None) -> None:
         self._question, self._fights, self._seed, self._precision = question, fights, seed, precision
         self._active = set(range(len(question.setups)))
         self._spent, self._played, self._progress = 0.0, 0, 0.0
@@ -154,7 +154,7 @@ class Trial(Generic[A]):
         ]
         """Replaced whole after each lap, so a stage is sound whenever the run is interrupted."""
 
-    def _tasks(self, room: int) -> Iterator[Task]:
+    def _tasks(self, room: int) -> Iterator[WorkerTask]:
         start, question = 0, self._question
         while start < self._fights and (active := sorted(self._active)):
             size = 1
@@ -165,7 +165,7 @@ class Trial(Generic[A]):
             stop = min(start + max(1, size), _next_check(start), self._fights)
             for index in active:
                 setup, measures = question.setups[index], question.measures_of(index)
-                task = Task(setup.parcel, self._seed, range(start, stop), measures, setup.bots)
+                task = WorkerTask(setup.parcel, self._seed, range(start, stop), measures, setup.bots)
                 yield task._replace(
                     wants_rows=question.paired, noter=question.noter, label=(index, index == active[-1])
                 )

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import asdict, evolve, frozen, has
 
 from fistful.sim.mechanics.definitions import Trait
-from fistful.sim.mechanics.sheet_names import reckoned
+from fistful.sim.mechanics.sheet_names import with_formula_values
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.enlisting import enlist
@@ -52,7 +52,7 @@ class Boost(Tweak):
         path = self.point.path
         sheet = evolve(sheet, by_formula=tuple(name for name in sheet.by_formula if name != path[0]))
         raised = _raised(sheet, path, self.point.unset)
-        return reckoned(raised, fight.rules, fight.mechanics, fight.game.names)
+        return with_formula_values(raised, fight.rules, fight.mechanics, fight.game.names)
 
 
 @frozen

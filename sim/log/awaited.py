@@ -26,7 +26,7 @@ def opponent(state: State, command: Command | None, call: Call) -> str:
     """Whom a roll of this command is made against. It is empty if there is nobody."""
     pending, action = state.pending, state.underway
     if isinstance(command, Act):
-        action = plan(state, state.fighters[command.who], command).deed
+        action = plan(state, state.fighters[command.who], command).underway
     if action and not (pending and pending.attack.free):
         actor, targets = action.who, action.targets
     elif pending:

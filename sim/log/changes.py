@@ -20,7 +20,7 @@ _OF_A_FIGHT = (
 )
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     path: str
     before: Any
     after: Any
@@ -35,7 +35,7 @@ def briefly(value: Any) -> str:
     return text if len(text) <= 100 else text[:97] + "..."
 
 
-def changes(before: Any, after: Any, path: str = "") -> Iterator[Change]:
+def changes(before: Any, after: Any, path: str = "") -> Iterator[Difference]:
     """Each smallest part that differs, by its dotted path. A list of plain values counts as one part."""
     if before == after:
         return
@@ -47,13 +47,13 @@ def changes(before: Any, after: Any, path: str = "") -> Iterator[Change]:
         for index, pair in enumerate(zip_longest(before, after)):
             yield from changes(*pair, f"{dot}{index}")
     else:
-        yield Change(path, before, after)
+        yield Difference(path, before, after)
 
 
-def fighter_changes(before: State, after: State, *ignored: str) -> Iterator[Change]:
+def fighter_changes(before: State, after: State, *ignored: str) -> Iterator[Difference]:
     """How the fighters differ, apart from the `ignored` fields."""
     if list(before.fighters) != list(after.fighters):
-        yield Change("fighters", list(before.fighters), list(after.fighters))
+        yield Difference("fighters", list(before.fighters), list(after.fighters))
         return
     blanks = dict.fromkeys(ignored)
     for name, fighter in before.fighters.items():
@@ -75,7 +75,9 @@ def _gist(step: Step, after: State) -> dict[str, Any]:
     }
 
 
-def step_changes(before: tuple[Step, State], after: tuple[Step, State], *ignored: str) -> Iterator[Change]:
+def step_changes(
+    before: tuple[Step, State], after: tuple[Step, State], *ignored: str
+) -> Iterator[Difference]:
     """How two steps differ in what they come to. Each is given with the state after it."""
     yield from changes(_gist(*before), _gist(*after))
     yield from fighter_changes(before[1], after[1], *ignored)

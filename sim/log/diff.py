@@ -6,22 +6,22 @@ from typing import Any
 from attrs import frozen
 
 from fistful.sim.engine.codec import encode_step
-from fistful.sim.log.changes import Change, changes, fighter_changes, step_changes
+from fistful.sim.log.changes import Difference, changes, fighter_changes, step_changes
 from fistful.sim.log.reader import Log
 from fistful.sim.story import tell_step
 
 
 @frozen
 class Parting:
-    setup: list[Change]
+    setup: list[Difference]
     """How the seeds and scenarios differ. That alone does not part two fights."""
-    opening: list[Change]
+    opening: list[Difference]
     """How the maps, and the fighters' positions and derived numbers, differ before play."""
     play: int | None
     """The first step whose decision or events differ, or which only one log has."""
-    detail: list[Change]
+    detail: list[Difference]
     """Where that step first differs, if its story does not show it."""
-    outcome: list[Change]
+    outcome: list[Difference]
 
     @property
     def step(self) -> int | None:
@@ -43,7 +43,7 @@ def _outcome(log: Log) -> dict[str, Any]:
     return log.outcome().as_dict() | {"seed": None}
 
 
-def _first_difference(first: Log, second: Log) -> tuple[int | None, list[Change]]:
+def _first_difference(first: Log, second: Log) -> tuple[int | None, list[Difference]]:
     """A step from a log in an earlier format is compared by what it comes to."""
     for number, (one, other) in enumerate(zip_longest(first.timeline.walk(), second.timeline.walk())):
         if one is None or other is None:

@@ -9,7 +9,7 @@ from attrs import asdict, define
 from fistful.sim.engine.codec import encode
 from fistful.sim.log.changes import briefly, fighter_changes
 from fistful.sim.log.reader import Log
-from fistful.sim.log.redecide import Finding, FittedDice, decide_again, restart, rolls_of
+from fistful.sim.log.redecide import FittedDice, Mismatch, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.attack_events import Asked, Struck, Summed, TrackSet
@@ -31,17 +31,17 @@ _BOOKKEEPING = ("moved", "came_from", "exertions")
 class Impact:
     """The first change of each kind, with the logged decisions and dice."""
 
-    number: Finding | None = None
+    number: Mismatch | None = None
     """A fighter's number that differs before any result does, such as its HP at the start."""
-    pool: Finding | None = None
-    result: Finding | None = None
+    pool: Mismatch | None = None
+    result: Mismatch | None = None
 
     @property
-    def kinds(self) -> dict[str, Finding | None]:
+    def kinds(self) -> dict[str, Mismatch | None]:
         return asdict(self, recurse=False)
 
     @property
-    def first(self) -> Finding | None:
+    def first(self) -> Mismatch | None:
         found = filter(None, (self.result, self.pool, self.number))
         return min(found, key=lambda finding: finding.step, default=None)
 
@@ -155,15 +155,15 @@ def impact_of(log: Log, overrides: Overrides) -> Impact:
             now = decide_again(fight, step, FittedDice(step, fight)) if number else fight.steps[0]
         except FistfulError as error:
             refused = f"the logged decision is no longer allowed: {error}"
-            impact.result = impact.result or Finding(number, line, refused, tuple(tell_step(step, game)))
+            impact.result = impact.result or Mismatch(number, line, refused, tuple(tell_step(step, game)))
             break
         if not impact.pool and (message := _changed_pool(step, now)):
-            impact.pool = Finding(number, line, message)
+            impact.pool = Mismatch(number, line, message)
         if not impact.result and (message := _changed_result(step, now, game)):
             stories = tuple(tell_step(step, game)), tuple(tell_step(now, fight.game))
-            impact.result = Finding(number, line, message, *stories)
+            impact.result = Mismatch(number, line, message, *stories)
         if not (impact.number or impact.result) and (message := _changed_number(state, fight.state)):
-            impact.number = Finding(number, line, message)
+            impact.number = Mismatch(number, line, message)
         if impact.pool and impact.result:
             break
     return impact

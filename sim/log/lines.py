@@ -85,7 +85,7 @@ class Tail(NamedTuple):
     """Whether the last of those lines lacks its newline."""
 
 
-class Lines:
+class LogLines:
     """The lines of a log that are not blank. `number` is that of the one being read."""
 
     def __init__(self, file: BufferedReader, name: str) -> None:

@@ -11,7 +11,7 @@ from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.outcome import Outcome, outcome_of
 from fistful.sim.log.format1 import fold_migrated, migrated_fighters, migrated_scenario
-from fistful.sim.log.lines import NOT_A_LOG, Lines, Tail, Torn
+from fistful.sim.log.lines import NOT_A_LOG, LogLines, Tail, Torn
 from fistful.sim.log.soundness import check_fighters, fold_checked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
@@ -150,7 +150,7 @@ class Reading:
 
     @seldom_sweeping()
     def __init__(self, file: BufferedReader, path: Path, salvage: bool = False) -> None:
-        self._path, self._salvage, self._lines = path, salvage, Lines(file, str(path))
+        self._path, self._salvage, self._lines = path, salvage, LogLines(file, str(path))
         records = iter(self._lines)
         try:
             self._begin(next(records))

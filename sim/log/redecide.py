@@ -18,7 +18,7 @@ from fistful.sim.story import Line
 
 
 @frozen
-class Finding:
+class Mismatch:
     """A place where a fight decided again differs from its log."""
 
     step: int

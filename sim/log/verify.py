@@ -8,7 +8,7 @@ from fistful.sim.engine.codec import encode
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.changes import briefly, changes, fighter_changes, step_changes
 from fistful.sim.log.reader import Log
-from fistful.sim.log.redecide import Finding, LoggedDice, decide_again, restart
+from fistful.sim.log.redecide import LoggedDice, Mismatch, decide_again, restart
 from fistful.sim.model.events import Event, Rolled, Source
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
@@ -43,20 +43,20 @@ def _difference(logged: Step, after: State, fight: Fight) -> str | None:
     return next((_mismatch(first, second) for first, second in pairs if first != second), None)
 
 
-def verify(log: Log, last: int | None = None) -> Finding | None:
+def verify(log: Log, last: int | None = None) -> Mismatch | None:
     """The first step, up to `last`, that differs when it is decided again. None if all are as logged."""
     fight = restart(log)
     for path, before, after in fighter_changes(log.timeline.opening, fight.timeline.opening):
         message = f"{path} is {briefly(before)} in the log, but its scenario gives {briefly(after)}"
-        return Finding(0, log.lines[0], message)
+        return Mismatch(0, log.lines[0], message)
     for (step, state), line in zip(log.timeline.walk(), log.lines[: log.checked(last) + 1], strict=False):
         try:
             if step.number:
                 decide_again(fight, step, LoggedDice(step))
         except FistfulError as error:
-            return Finding(step.number, line, f"the rules refuse this step: {error}")
+            return Mismatch(step.number, line, f"the rules refuse this step: {error}")
         if difference := _difference(step, state, fight):
-            return Finding(step.number, line, difference)
+            return Mismatch(step.number, line, difference)
     return None
 
 

@@ -28,7 +28,7 @@ from fistful.sim.mechanics.definitions import (
     parse_lasts,
 )
 from fistful.sim.mechanics.game_names import GameNames
-from fistful.sim.mechanics.scopes import WHEN, Scope, Undefined, Vocabulary
+from fistful.sim.mechanics.scopes import WHEN, FormulaPlace, Undefined, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, results
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
@@ -78,15 +78,17 @@ class Checker:
             if name not in self._known.game.formulas:
                 yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
             elif name == "damage":
-                yield from self.formulas(path, formula, Scope(where).having(*scopes.RESOLVED - {"damage"}))
+                yield from self.formulas(
+                    path, formula, FormulaPlace(where).having(*scopes.RESOLVED - {"damage"})
+                )
             else:
-                yield from self.formulas(path, formula, Scope(where, frozenset()))
+                yield from self.formulas(path, formula, FormulaPlace(where, frozenset()))
 
     def gear(self, path: Path, item: Any) -> Flaws:
         """A weapon's `cost` and `when`."""
-        return self.formulas(path, item, Scope("before an attack").having(*scopes.IN_HAND))
+        return self.formulas(path, item, FormulaPlace("before an attack").having(*scopes.IN_HAND))
 
-    def formulas(self, path: Path, value: Any, scope: Scope, **more: Iterable[str]) -> Flaws:
+    def formulas(self, path: Path, value: Any, scope: FormulaPlace, **more: Iterable[str]) -> Flaws:
         """Of a formula, or of all in a mapping or a record but for those in its lists.
 
         `more` gives the further names that can be read under some of the record's keys.
@@ -148,7 +150,7 @@ class Checker:
             yield Flaw(path, f"'{trait.name}' is a built-in terrain; call yours otherwise")
 
     def _reaction(self, path: Path, reaction: Reaction, own: list[str]) -> Flaws:
-        scope = Scope("in a reaction, before any roll").having(*scopes.IN_HAND, *own)
+        scope = FormulaPlace("in a reaction, before any roll").having(*scopes.IN_HAND, *own)
         yield from self.formulas(path, reaction, scope)
         yield from self._effects((*path, "effects"), reaction.effects, scope, Role.SELF)
         if not (reaction.takes_blow or reaction.effects):
@@ -174,7 +176,7 @@ class Checker:
     def _action(self, path: Path, action: Action) -> Flaws:
         own = ["cell"] * (action.target is Aim.CELL)
         unarmed = () if action.attack is Onset.WEAPON else ("weapon",)
-        before = Scope("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
+        before = FormulaPlace("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
         yield from self.formulas(path, action, before)
         yield from self._modifiers((*path, "modify"), action.modify, own)
         after = evolve(before, where="in this action" if action.rolls else "in an action with no roll")
@@ -184,12 +186,14 @@ class Checker:
             if action.target is Aim.ENEMY and action.affects is not Side.ALLIES:
                 yield from _kindness((*path, key), getattr(action, key), "add 'to: self', or 'target: ally'")
 
-    def _effects(self, path: Path, effects: tuple[Effect, ...], scope: Scope, default: Role | None) -> Flaws:
+    def _effects(
+        self, path: Path, effects: tuple[Effect, ...], scope: FormulaPlace, default: Role | None
+    ) -> Flaws:
         """`default` is whom they happen to. None: whoever rolled a test."""
         for number, effect in enumerate(effects):
             yield from self._effect((*path, number), effect, scope, default)
 
-    def _effect(self, path: Path, effect: Effect, scope: Scope, default: Role | None) -> Flaws:
+    def _effect(self, path: Path, effect: Effect, scope: FormulaPlace, default: Role | None) -> Flaws:
         yield from _verb_flaws(path, effect)
         to = effect.to or default
         keys, role = (("to", "of"), to.of) if isinstance(to, Group) else (("to",), effect.to)

@@ -14,7 +14,7 @@ from fistful.sim.mechanics.definitions import Role
 from fistful.sim.mechanics.game_file import STEP_VERBS, DiceKeys, DiceKind, GameFile, Setting, StepKeys, Steps
 from fistful.sim.mechanics.game_names import FACTS, SITUATION, WEAPON_FACTS
 from fistful.sim.mechanics.program import NO, YES, Program, Step
-from fistful.sim.mechanics.scopes import RESERVED, WHEN, Scope, Vocabulary
+from fistful.sim.mechanics.scopes import RESERVED, WHEN, FormulaPlace, Vocabulary
 from fistful.sim.mechanics.sheet_names import GEAR_SLOTS, SheetNames
 from fistful.sim.model.die import READINGS, Die
 from fistful.sim.model.formula import ROLES, Formula, Table
@@ -48,7 +48,7 @@ _OF_THE_ENGINE = ("label", "purpose", "attacking", "free", "bought", "luck", "op
 _MOST: dict[object, int] = {"tracks": limits.TRACKS, "count": limits.KINDS, "kinds": limits.KINDS}
 _NESTED_VALUES, _EXPANDED_VALUE = 6, 10 * limits.FORMULA_LENGTH
 _NONE: frozenset[str] = frozenset()
-_IN_A_STEP = Scope("here", scopes.IN_A_FIGHT | scopes.IN_HAND, _NONE)
+_IN_A_STEP = FormulaPlace("here", scopes.IN_A_FIGHT | scopes.IN_HAND, _NONE)
 _TAKEABLE = ("attack", "defence", "test", "rolls")
 """The modifiers that a step can take in place of another."""
 _PICK_FACES = ("reroll_on", "explode", "roll_on")
@@ -299,7 +299,7 @@ class GameChecker(Checker):
             yield from self._program(key, program)
         yield from self._fixed_faces(programs.values())
 
-    def formulas(self, path: Path, value: Any, scope: Scope, **more: Iterable[str]) -> Flaws:
+    def formulas(self, path: Path, value: Any, scope: FormulaPlace, **more: Iterable[str]) -> Flaws:
         """`explode: 6` would hold for every face, which nobody means."""
         yield from super().formulas(path, value, scope, **_READ_FACES | more)
         is_number = isinstance(value, Formula) and value.text.isdigit() and value.constant
@@ -336,7 +336,7 @@ class GameChecker(Checker):
 
     def _early(self, path: Path, formula: Formula | None, *more: str) -> Flaws:
         """A formula that is read from a sheet alone."""
-        return self.formulas(path, formula, Scope(f"in '{path[-1]}'", frozenset(more), _NONE))
+        return self.formulas(path, formula, FormulaPlace(f"in '{path[-1]}'", frozenset(more), _NONE))
 
     def _of_a_sheet(self) -> Flaws:
         file = self._file
@@ -361,7 +361,11 @@ class GameChecker(Checker):
             yield Flaw(path, f"'{path[-1]}' is the same for everyone, so it can read only house rules")
 
     def _initiative(self) -> Flaws:
-        path, initiative, scope = ("initiative",), self._file.initiative, Scope("in initiative", steps=_NONE)
+        path, initiative, scope = (
+            ("initiative",),
+            self._file.initiative,
+            FormulaPlace("in initiative", steps=_NONE),
+        )
         for key in ("base", "ties"):
             yield from self._early((*path, key), getattr(initiative, key))
         yield from self._of_the_rules((*path, WHEN), initiative.when)
@@ -388,7 +392,7 @@ class GameChecker(Checker):
             if step.verb == "damage" and path == ("test",):
                 yield Flaw(place or path, "a test has no target to damage; for the roller, write 'hurt'")
 
-    def _step(self, path: Path, step: Step, scope: Scope) -> Flaws:
+    def _step(self, path: Path, step: Step, scope: FormulaPlace) -> Flaws:
         keys = step.written
         if step.keys is not keys:  # it stands for a `when`, a table's number, or `or_miss`
             key = {"flag": WHEN, "let": "table"}.get(step.verb)

@@ -7,7 +7,7 @@ from attrs import evolve
 from fistful.sim.grid.terrain import BUILT_IN
 from fistful.sim.mechanics.definitions import WEAPON, Moment
 from fistful.sim.mechanics.game_names import COMMON_NAMES, DICE_MODIFIERS, FACTS, SITUATION, GameNames
-from fistful.sim.model.formula import CALLS, ROLES, WORDS, Use, use_name
+from fistful.sim.model.formula import CALLS, ROLES, WORDS, NameUse, use_name
 from fistful.sim.model.sheet import Size
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import fold, guess, hint, listed
@@ -146,7 +146,7 @@ class Vocabulary:
 
 
 @frozen
-class Scope:
+class FormulaPlace:
     """A place where a formula stands."""
 
     where: str
@@ -159,7 +159,7 @@ class Scope:
     of_attacks: bool = False
     """Whether it is read only in an attack, and never in a test."""
 
-    def having(self, *names: str) -> "Scope":
+    def having(self, *names: str) -> "FormulaPlace":
         return evolve(self, names=self.names.union(names))
 
     def fault(self, name: str) -> str | None:
@@ -179,14 +179,14 @@ class Scope:
         return f"'{name}' has no value {self.where}: {why}"
 
 
-def at_moment(moment: Moment) -> Scope:
+def at_moment(moment: Moment) -> FormulaPlace:
     of_attacks = "hit" in moment or "miss" in moment
-    scope = Scope(f"at '{moment}'", of_attacks=of_attacks)
+    scope = FormulaPlace(f"at '{moment}'", of_attacks=of_attacks)
     return scope.having(*RESOLVED) if of_attacks or moment in _AFTER_A_ROLL else scope
 
 
-def in_modifier(modifier: str, game: GameNames) -> Scope:
-    scope = Scope(f"in a modifier of '{modifier}'")
+def in_modifier(modifier: str, game: GameNames) -> FormulaPlace:
+    scope = FormulaPlace(f"in a modifier of '{modifier}'")
     if modifier in _DICE or modifier in game.defences:
         return scope.having(*IN_HAND, "roll", *(() if modifier == "attack" else ["defence"]))
     if modifier in ("damage", "pierce", "av", "damage_taken"):
@@ -194,7 +194,7 @@ def in_modifier(modifier: str, game: GameNames) -> Scope:
     return scope if modifier in ("ap", "speed") else scope.having(*RESOLVED, "roll")
 
 
-def misreading(use: Use, scope: Scope, known: Vocabulary) -> str | None:
+def misreading(use: NameUse, scope: FormulaPlace, known: Vocabulary) -> str | None:
     """What is wrong with one use of a name."""
     game, role = known.game, use.owner if use.owner in ROLES else ""
     name = use_name(use).removeprefix(f"{role}.")
@@ -213,7 +213,7 @@ def misreading(use: Use, scope: Scope, known: Vocabulary) -> str | None:
     return _dotted(name, role, scope, known) if "." in name else _plain(use, name, role, scope, known)
 
 
-def _dotted(name: str, role: str, scope: Scope, known: Vocabulary) -> str | None:
+def _dotted(name: str, role: str, scope: FormulaPlace, known: Vocabulary) -> str | None:
     game, (head, _, part) = known.game, name.partition(".")
     of_steps = not role and game.is_of_the_attack(name)
     parts = game.readings.get(head) if of_steps and head not in ("rules", "weapon") else game.parts.get(head)
@@ -240,7 +240,7 @@ def _dotted(name: str, role: str, scope: Scope, known: Vocabulary) -> str | None
     return f"'{head}' has no '{part}'{hint(part, parts)}"
 
 
-def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> str | None:
+def _plain(use: NameUse, name: str, role: str, scope: FormulaPlace, known: Vocabulary) -> str | None:
     game, of_game, fault = known.game, scope.steps is not None, None
     is_skill = name in known.of("skills") and not of_game
     if name in CALLS and use.argument is None:
@@ -282,7 +282,7 @@ def _plain(use: Use, name: str, role: str, scope: Scope, known: Vocabulary) -> s
     return None
 
 
-def _unknown(name: str, scope: Scope, known: Vocabulary) -> str:
+def _unknown(name: str, scope: FormulaPlace, known: Vocabulary) -> str:
     game = known.game
     if name in known.of("marks"):
         return f"'{name}' is not a number; write has({name})"

@@ -101,7 +101,7 @@ def results(sheet: Sheet, rules: Rules, definitions: Definitions, game: GameName
     return {name: formulas[name](names) for name in sheet.by_formula if name in formulas}
 
 
-def reckoned(sheet: S, rules: Rules, definitions: Definitions, game: GameNames) -> S:
+def with_formula_values(sheet: S, rules: Rules, definitions: Definitions, game: GameNames) -> S:
     """The sheet with each number in `by_formula` worked out afresh, and kept within its key's bounds."""
     if not sheet.by_formula:
         return sheet

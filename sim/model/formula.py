@@ -41,7 +41,7 @@ class Names(Protocol):
     def call(self, owner: str, name: str, argument: Any) -> int: ...
 
 
-class Use(NamedTuple):
+class NameUse(NamedTuple):
     """A name in a formula, for whoever must check that it exists."""
 
     owner: str
@@ -167,7 +167,7 @@ class Formula:
         return self.text
 
 
-def use_name(use: Use) -> str:
+def use_name(use: NameUse) -> str:
     name = f"{use.owner}.{use.name}" if use.owner else use.name
     return f"{name}.{use.argument}" if name.endswith(".count") else name
 
@@ -176,7 +176,7 @@ class _Compiler:
     def __init__(self, text: str) -> None:
         self._text = text
         self._tokens: list[tuple[str, str]] = []
-        self.uses: list[Use] = []
+        self.uses: list[NameUse] = []
 
     def _fail(self, why: str) -> NoReturn:
         shown = self._text if len(self._text) <= 80 else self._text[:77] + "..."
@@ -269,7 +269,7 @@ class _Compiler:
         return names[0], ".".join(names[1:])
 
     def _name(self, owner: str, name: str, word: str | None = None) -> _Read:
-        self.uses.append(Use(owner, name, word=word))
+        self.uses.append(NameUse(owner, name, word=word))
         return lambda names: names.value(owner, name)
 
     def _number(self, node: ast.expr, depth: int) -> _Read:
@@ -342,7 +342,7 @@ class _Compiler:
 
     def _same_name(self, path: tuple[str, str], other: str) -> _Read:
         """`A == B`. A game's choices and house rules can hold words, and only the game knows which do."""
-        self.uses += Use(*path, beside=other), Use("", other, beside=f"={use_name(Use(*path))}")
+        self.uses += NameUse(*path, beside=other), NameUse("", other, beside=f"={use_name(NameUse(*path))}")
 
         def same(names: Names) -> bool:
             value = names.value(*path)
@@ -380,13 +380,15 @@ class _Compiler:
             if kind not in ("name", "text"):
                 self._fail("has takes the name of a trait or condition")
             word = fold(token.strip("'\""))
-            self.uses.append(Use(owner, name, word))
+            self.uses.append(NameUse(owner, name, word))
             return lambda names: names.call(owner, name, word)
         part = inner(arguments[0])
         if name in _OF_ONE:
             apply = _OF_ONE[name]
             return lambda names: apply(part(names))
-        self.uses.append(Use(owner, name, int(token) if token.isascii() and token.isdigit() else WORKED_OUT))
+        self.uses.append(
+            NameUse(owner, name, int(token) if token.isascii() and token.isdigit() else WORKED_OUT)
+        )
         if holds:
             return lambda names: names.call(owner, name, (ceil(part(names)), holds))
         return lambda names: names.call(owner, name, ceil(part(names)))

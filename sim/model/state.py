@@ -349,8 +349,9 @@ class State:
         """Where a fighter comes in the turn order. One that has no place comes last."""
         return self.order.index(name) if name in self.order else len(self.order)
 
-    def is_surprised(self, fighter: Fighter) -> bool:
-        return self.round == 1 and fighter.sheet.surprised
+    def is_surprised(self, fighter: Fighter, in_round: int | None = None) -> bool:
+        """Whether surprise costs it its turn, in this round or another."""
+        return (in_round or self.round) == 1 and fighter.sheet.surprised
 
     def copy(self) -> Self:
         twin: Self = copier(type(self))(self)  # type: ignore[arg-type]

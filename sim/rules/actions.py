@@ -28,34 +28,34 @@ def decide_act(play: Play, command: Act) -> None:
 
 
 def begin(play: Play, planned: Plan) -> None:
-    action, deed, target, price = planned
-    actor = play.state.fighters[deed.who]
+    action, underway, target, price = planned
+    actor = play.state.fighters[underway.who]
     used = actor.used
     if action.uses is not None or action.cooldown is not None:
         times = 0 if action.uses is None else 1 + usage(actor, action)[0]
         record = action.name, times, 0 if action.cooldown is None else play.state.round
         used = tuple(sorted((*(each for each in used if each[0] != action.name), record)))
-    name, cell = (target.name, None) if target else (None, deed.cell)
-    play.emit(Acted(actor.name, action.name, name, cell, deed.weapon, used))
+    name, cell = (target.name, None) if target else (None, underway.cell)
+    play.emit(Acted(actor.name, action.name, name, cell, underway.weapon, used))
     play.emit(*payment(actor, action.name, price))
     if not price.get("ap"):
         play.emit(Exerted(actor.name, actor.exertions + 1))
-    if action.attack and deed.targets and not action.spreads and play.state.mechanics.reacts:
-        context = exchange_context(play.state, deed, play.state.fighters[deed.targets[0]])
+    if action.attack and underway.targets and not action.spreads and play.state.mechanics.reacts:
+        context = exchange_context(play.state, underway, play.state.fighters[underway.targets[0]])
         declare(context, action.name)
-        hear_reactions_to(play, deed, context)
+        hear_reactions_to(play, underway, context)
     else:
-        _hear_defences(play, deed)
+        _hear_defences(play, underway)
 
 
 def hear_reactions_to(
-    play: Play, deed: PendingAction, context: AttackContext, answer: Offer | None = None
+    play: Play, underway: PendingAction, context: AttackContext, answer: Offer | None = None
 ) -> None:
     """An action that attacks one target draws reactions, as any attack does."""
     if hear_reactions(play, context, answer):
-        _hear_defences(play, evolve(deed, targets=(context.fighter(TARGET).name,)))
+        _hear_defences(play, evolve(underway, targets=(context.fighter(TARGET).name,)))
     elif play.state.pending or play.state.underway:
-        play.emit(Readied(deed if play.state.pending else None))
+        play.emit(Readied(underway if play.state.pending else None))
 
 
 def _runs_once(effect: Effect) -> bool:
@@ -74,83 +74,85 @@ def _opening_choice(state: State, action: Action) -> Step | None:
 
 
 def _with_defence(
-    play: Play, deed: PendingAction, context: AttackContext, answer: StepResult | None
+    play: Play, underway: PendingAction, context: AttackContext, answer: StepResult | None
 ) -> PendingAction:
     happen_at_once(play, context, answer.consequences if answer else ())
     chosen = (answer.values[DEFENCE], answer.values.get(DEFENCE_BOUGHT, 0)) if answer else ("", 0)
-    return evolve(deed, answers=(*deed.answers, chosen))
+    return evolve(underway, answers=(*underway.answers, chosen))
 
 
-def _hear_defences(play: Play, deed: PendingAction) -> None:
+def _hear_defences(play: Play, underway: PendingAction) -> None:
     """In a game whose defence comes before any die, every target chooses before the first is rolled at."""
     state = play.state
-    if step := _opening_choice(state, state.mechanics.actions[deed.action]):
-        for name in deed.targets[len(deed.answers) :]:
-            context = exchange_context(state, deed, state.fighters[name])
-            play.emit(declare(context, deed.action))
+    if step := _opening_choice(state, state.mechanics.actions[underway.action]):
+        for name in underway.targets[len(underway.answers) :]:
+            context = exchange_context(state, underway, state.fighters[name])
+            play.emit(declare(context, underway.action))
             context.begin_steps()
             answer = None
             if question := step_result(step, context).question:
                 if (offer := play.choose(question, context)) is None:
-                    play.emit(asking(question, context), Readied(deed))
+                    play.emit(asking(question, context), Readied(underway))
                     return
                 answer = answered(step, offer)
-            deed = _with_defence(play, deed, context, answer)
-    _exchanges(play, deed)
+            underway = _with_defence(play, underway, context, answer)
+    _exchanges(play, underway)
 
 
 def go_on(play: Play, context: AttackContext, answer: StepResult) -> None:
     """Go on with the action that has waited for this answer."""
-    state, deed = play.state, play.state.underway
-    assert deed
-    if _opening_choice(state, state.mechanics.actions[deed.action]) and len(deed.answers) < len(deed.targets):
-        _hear_defences(play, _with_defence(play, deed, context, answer))
+    state, underway = play.state, play.state.underway
+    assert underway
+    if _opening_choice(state, state.mechanics.actions[underway.action]) and len(underway.answers) < len(
+        underway.targets
+    ):
+        _hear_defences(play, _with_defence(play, underway, context, answer))
     else:
-        _exchanges(play, deed, (context, answer))
+        _exchanges(play, underway, (context, answer))
 
 
 def _exchanges(
-    play: Play, deed: PendingAction, resumed: tuple[AttackContext, StepResult] | None = None
+    play: Play, underway: PendingAction, resumed: tuple[AttackContext, StepResult] | None = None
 ) -> None:
     state = play.state
-    actor, action = state.fighters[deed.who], state.mechanics.actions[deed.action]
+    actor, action = state.fighters[underway.who], state.mechanics.actions[underway.action]
     if state.underway:
         play.emit(Readied(None))
     outer, play.in_hand = play.in_hand, object()
-    area = tuple(covered(state, actor.at or deed.cell, action, deed.cell))
-    effects = EffectContext(actor, action.name, AttackContext(state), None, cell=deed.cell, area=area)
-    for index, name in list(enumerate(deed.targets))[deed.done :]:
+    area = tuple(covered(state, actor.at or underway.cell, action, underway.cell))
+    effects = EffectContext(actor, action.name, AttackContext(state), None, cell=underway.cell, area=area)
+    for index, name in list(enumerate(underway.targets))[underway.done :]:
         if resumed or (actor.status is UP and state.fighters[name].status in (UP, Status.DOWN)):
             play.dice.exchange = index
             play.emit(*[Caught(name)] * action.spreads)
-            context, answer = resumed or (_next_exchange(play, deed, action, index), None)
+            context, answer = resumed or (_next_exchange(play, underway, action, index), None)
             is_over, resumed = _exchange(play, action, effects, context, answer), None
             play.emit(*[Caught(None)] * action.spreads)
             if not is_over:
-                play.emit(Readied(evolve(deed, done=index)))
+                play.emit(Readied(evolve(underway, done=index)))
                 break
     else:
         if action.spreads and actor.status is UP:
             last = effects._replace(
-                attack=exchange_context(state, deed, None), dealt=ActionDamage(None, False)
+                attack=exchange_context(state, underway, None), dealt=ActionDamage(None, False)
             )
             run(play, filter(_runs_once, action.effects), last)
     play.in_hand = outer
 
 
-def _next_exchange(play: Play, deed: PendingAction, action: Action, index: int) -> AttackContext:
+def _next_exchange(play: Play, underway: PendingAction, action: Action, index: int) -> AttackContext:
     state = play.state
-    context = exchange_context(state, deed, state.fighters[deed.targets[index]])
+    context = exchange_context(state, underway, state.fighters[underway.targets[index]])
     if play.in_the_open:
-        (near, far), area = span(action, weapon_of(state, deed)), action.area
+        (near, far), area = span(action, weapon_of(state, underway)), action.area
         context.stage(near, max(far + (area.burst or 0), area.line or 0, area.cone or 0) if area else far)
-    if deed.answers:
-        defence, bought = deed.answers[index]
-        declare(context, deed.action)
+    if underway.answers:
+        defence, bought = underway.answers[index]
+        declare(context, underway.action)
         paid = int(defence != NONE and bool(action.attack))
         context.values = {DEFENCE: defence, DEFENCE_BOUGHT: bought, DEFENCE_PAID: paid} if defence else {}
     elif _is_contested(action):
-        play.emit(declare(context, deed.action))
+        play.emit(declare(context, underway.action))
     return context
 
 

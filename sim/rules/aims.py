@@ -31,7 +31,7 @@ class Plan(NamedTuple):
     """An action that has passed every check."""
 
     action: Action
-    deed: PendingAction
+    underway: PendingAction
     target: Fighter | None
     """Whom it is aimed at. None for a cell."""
     price: prices.Price
@@ -121,22 +121,22 @@ def action_context(
     return context
 
 
-def weapon_of(state: State, deed: PendingAction) -> AttackOption | None:
-    options = weapon_options(state, state.fighters[deed.who]) if deed.weapon else ()
-    return next((each for each in options if each.name == deed.weapon), None)
+def weapon_of(state: State, underway: PendingAction) -> AttackOption | None:
+    options = weapon_options(state, state.fighters[underway.who]) if underway.weapon else ()
+    return next((each for each in options if each.name == underway.weapon), None)
 
 
-def exchange_context(state: State, deed: PendingAction, target: Fighter | None) -> AttackContext:
+def exchange_context(state: State, underway: PendingAction, target: Fighter | None) -> AttackContext:
     """An action's exchange with one target, with the dice that it rolls."""
-    actor, action = state.fighters[deed.who], state.mechanics.actions[deed.action]
-    context = action_context(state, actor, action, weapon_of(state, deed), target, deed.cell)
-    scope, more = Scope(context, actor), dict[str, Any](bought=deed.bought)
+    actor, action = state.fighters[underway.who], state.mechanics.actions[underway.action]
+    context = action_context(state, actor, action, weapon_of(state, underway), target, underway.cell)
+    scope, more = Scope(context, actor), dict[str, Any](bought=underway.bought)
     if action.roll:
         more["pool"] = _rolled_term(scope, action.roll, action.name)
         more["tn"] = scope.amount(action.tn) if action.tn else 1
     if action.opposed:
         more["against"] = _rolled_term(scope, action.opposed, action.name, "target")
-    context.facts = {**context.facts, **more, "nonlethal": deed.nonlethal}
+    context.facts = {**context.facts, **more, "nonlethal": underway.nonlethal}
     return context
 
 

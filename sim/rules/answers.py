@@ -26,8 +26,8 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
     if asked is None:
         raise IllegalAction("there is no attack to answer")
     attack, target = asked.attack, state.fighters[asked.attack.who]
-    if deed := state.underway:
-        context = exchange_context(state, deed, target)
+    if underway := state.underway:
+        context = exchange_context(state, underway, target)
     else:
         attacker = state.fighters[attack.attacker]
         option = option_named(state, attacker, attack.mode, attack.weapon)

@@ -59,7 +59,7 @@ def start_round(play: Play, order: tuple[str, ...] = (), fight_start: bool = Tru
             play.emit(BonusEnded(bonus))
     dice.turn_to(state.stage, number)
     order, rolls = (order, []) if order else coming_order(play, number)
-    surprised = tuple(name for name in order if state.fighters[name].sheet.surprised) if number == 1 else ()
+    surprised = tuple(name for name in order if state.is_surprised(state.fighters[name], number))
     play.emit(RoundStarted(number, order, surprised), *rolls)
     fresh = set(order if number == 1 else ())
     for fighter in state.fighters.values():

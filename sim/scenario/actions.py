@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fistful.sim.engine.choices import gm_forms
+from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.model.commands import Choose, Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.state import Fighter, State

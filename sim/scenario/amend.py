@@ -5,7 +5,7 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.mechanics.checking import sheet_flaws
-from fistful.sim.mechanics.sheet_names import left_to_formulas, reckoned
+from fistful.sim.mechanics.sheet_names import left_to_formulas, with_formula_values
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
 from fistful.sim.rules import sheet_checks
@@ -40,7 +40,7 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
 
 
 def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
-    game, book, rules = state.game, state.mechanics, state.rules
+    game, definitions, rules = state.game, state.mechanics, state.rules
     shape, report, place = record_of(type(sheet)), Report(), Node.empty()
     settings = leaves(parse_value(changes, place, report))
     if not settings:
@@ -65,8 +65,8 @@ def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     sheet = with_redefined_gear(sheet, game, state.scenario.library)
     if not sheet.team:
         raise IllegalAction("'team' needs a name")
-    faults = [flaw.message for flaw in sheet_flaws(sheet, rules, book, game.names)]
-    sheet = reckoned(sheet, rules, book, game.names)
+    faults = [flaw.message for flaw in sheet_flaws(sheet, rules, definitions, game.names)]
+    sheet = with_formula_values(sheet, rules, definitions, game.names)
     faults += (fault for path, fault in sheet_checks.faults(game, sheet, rules) if path[:1] != ("wounds",))
     if faults:
         raise IllegalAction("; ".join(faults))

@@ -21,7 +21,7 @@ from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in, grounds_of
 from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.roster import Group, Likeness, Placer
+from fistful.sim.scenario.roster import FighterGroup, Likeness, Placer
 from fistful.sim.scenario.scalars import Context, Known, Misfit, corners
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.util.classes import frozen
@@ -86,7 +86,7 @@ class Assembly:
         node, tactic = self._likeness.resolve(entry), self._tree.entries.get("tactic")
         return node.having(tactic) if tactic and "tactic" not in node.entries else node
 
-    def _read_mechanics(self, groups: list[Group]) -> None:
+    def _read_mechanics(self, groups: list[FighterGroup]) -> None:
         mechanics, rules = self._mechanics, self._rules
         for name, sheet in self._templates.items():
             self._templates[name] = roster.with_redefined_gear(sheet, self._game, self._library)
@@ -185,7 +185,7 @@ class Assembly:
             self._report.error(node, str(error))
         return scenario
 
-    def _named_alike(self, group: Group) -> Group:
+    def _named_alike(self, group: FighterGroup) -> FighterGroup:
         """A fighter from an earlier fight keeps its first spelling, which is how the engine knows it."""
         return evolve(group, names=[self._run.names.setdefault(fold(name), name) for name in group.names])
 
@@ -199,8 +199,8 @@ class Assembly:
         return evolve(sheet, conditions=tuple(conditions)) if conditions else sheet
 
     def _note_additions(self, script: Iterable[ScriptStep]) -> None:
-        book = self._mechanics.definitions
-        for definition in (*book.by_name.values(), *book.actions.values()):
+        definitions = self._mechanics.definitions
+        for definition in (*definitions.by_name.values(), *definitions.actions.values()):
             for summoned in filter(None, (effect.summon for effect in effects_of(definition))):
                 for name in (summoned, _ANYONE):
                     self._run.names.setdefault(fold(name), name)
@@ -213,7 +213,7 @@ class Assembly:
                 for name in [command.name] if command.name else [command.like, _ANYONE]:
                     self._run.names.setdefault(fold(name), name)
 
-    def _check_script_names(self, groups: list[Group]) -> None:
+    def _check_script_names(self, groups: list[FighterGroup]) -> None:
         """Playing the script would stop at its first bad name. This finds them all."""
         sheets = {fold(name): group.sheet for group in groups for name in group.names}
         steps = self._tree.child("script").items
@@ -239,7 +239,7 @@ class Assembly:
             for keys, message in sheet_checks.faults(self._game, sheet, self._rules):
                 self._report.error(node.at(*keys), message)
 
-    def _board(self, groups: list[Group]) -> Board | None:
+    def _board(self, groups: list[FighterGroup]) -> Board | None:
         node = self._tree.child("map")
         if "map" in self._raw.entries and "map" not in self._tree.entries:
             return None
@@ -249,8 +249,8 @@ class Assembly:
         rows = rows_of(node, [*roster.named_cells(groups), *goals, *tasks], len(self._run.names))
         if not rows:
             return None
-        book = self._mechanics.definitions
-        own = grounds_in(self._raw) if self._report.problems else grounds_of(book.terrain.values())
+        definitions = self._mechanics.definitions
+        own = grounds_in(self._raw) if self._report.problems else grounds_of(definitions.terrain.values())
         board = Board(Grid(node.get("grid", Grid.SQUARE)), rows, self._rules.diagonals, own)
         for group in groups:
             for place, cell in _other_cells(group.node):
@@ -266,7 +266,7 @@ class Assembly:
     def _team(self, node: Node, name: str) -> str:
         return self._known(node, name, self._run.teams, "team")
 
-    def _victory(self, board: Board | None, groups: list[Group]) -> Iterator[tuple[str, Objective]]:
+    def _victory(self, board: Board | None, groups: list[FighterGroup]) -> Iterator[tuple[str, Objective]]:
         named = [*self._tree.child("script").items, *(part for group in groups for part in group.node)]
         tests = [part.get("name") for part in named if isinstance(part.get("name"), str)]
         for entry in self._tree.child("victory"):

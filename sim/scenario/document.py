@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.mechanics.sheet_names import SUMS, formulas_of, reckoned
+from fistful.sim.mechanics.sheet_names import SUMS, formulas_of, with_formula_values
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
@@ -92,7 +92,7 @@ class _Gear:
                 carried[attribute.name] = kept if many else kept[0]
         keys = record_of(type(sheet)).write(evolve(sheet, **carried), defaults=in_full)
         rules = self._scenario.rules
-        afresh = reckoned(sheet, rules, self._scenario.mechanics, self._game.names)
+        afresh = with_formula_values(sheet, rules, self._scenario.mechanics, self._game.names)
         for name in (name for name in formulas_of(rules) if name in SUMS):
             keys[name] = getattr(sheet, name)
             if name in sheet.by_formula and keys[name] == getattr(afresh, name) and not in_full:

@@ -13,7 +13,7 @@ from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named, ruleset_in
 from fistful.sim.scenario.maps import Map
-from fistful.sim.scenario.measures import Chances, Expected
+from fistful.sim.scenario.measures import ChanceRange, Expected
 from fistful.sim.scenario.mechanics import KEYS
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.scalars import (
@@ -31,7 +31,7 @@ from fistful.sim.scenario.scalars import (
     words,
 )
 from fistful.sim.scenario.script import StepShape
-from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, Record, record_of
+from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, RecordShape, record_of
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import parse_duration
@@ -130,14 +130,14 @@ def _expect(game: Game) -> Fields:
         "steps": Field(_AMOUNT, "The steps in its log."),
         "seed": Field(_SEED, "Its seed."),
         "fighters": Field(Named(Fields(fighter)), "How each fighter ends."),
-        "win_rate": Field(Named(Chances()), "For each team, the range that its share of wins is in."),
+        "win_rate": Field(Named(ChanceRange()), "For each team, the range that its share of wins is in."),
         "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
         "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
     }
     return Fields(outcome)
 
 
-class _Sheet(Record):
+class _Sheet(RecordShape):
     def unknown(self, entry: Node, parent: Node) -> str:
         message = super().unknown(entry, parent)
         for name in bundled_games():
@@ -147,7 +147,7 @@ class _Sheet(Record):
 
 
 @cache
-def sheet_of(game: Game) -> Record:
+def sheet_of(game: Game) -> RecordShape:
     """A fighter or a template: the game's sheet, and the keys that make several from one."""
     return _Sheet(
         game.sheet_type,

@@ -6,7 +6,7 @@ from string import punctuation
 from typing import NamedTuple
 
 from fistful.sim.model.commands import AddFighter
-from fistful.sim.model.formula import BadFormula, Formula, Use
+from fistful.sim.model.formula import BadFormula, Formula, NameUse
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.nodes import Node, Report
@@ -52,12 +52,12 @@ class MeasureNames(NamedTuple):
         commands = (step.command for fight in fights for step in fight.script)
         cast += (command for command in commands if isinstance(command, AddFighter))
         has_mp = any(fight.game.has_mp for fight in fights)
-        books = [fight.mechanics for fight in fights]
+        defined = [fight.mechanics for fight in fights]
         return cls(
             _folded(measure_name(each.team) for each in cast if each.team),
             _folded(measure_name(each.name) for each in cast if each.name),
-            _folded((*OF_A_FIGHTER, *["mp"] * has_mp, *(name for book in books for name in book.numbers))),
-            _folded(name for book in books for name in book.by_name),
+            _folded((*OF_A_FIGHTER, *["mp"] * has_mp, *(name for each in defined for name in each.numbers))),
+            _folded(name for each in defined for name in each.by_name),
         )
 
     def check(self, formula: Formula) -> None:
@@ -65,7 +65,7 @@ class MeasureNames(NamedTuple):
             if fault := self._fault(use):
                 raise BadFormula(f"in the measure '{formula.text[:80]}', {fault}")
 
-    def _fault(self, use: Use) -> str | None:
+    def _fault(self, use: NameUse) -> str | None:
         owner, name = use.owner, use.name
         if name in ("allies", "enemies") or use.word is not None:
             return f"'{name}' means nothing once a fight is over"
@@ -113,7 +113,7 @@ def _ends(node: Node) -> list[float]:
     return numbers if numbers[0] <= numbers[-1] else []
 
 
-class Chances(Shape):
+class ChanceRange(Shape):
     """A range of chances."""
 
     def read(self, node: Node, report: Report) -> tuple[float, float]:

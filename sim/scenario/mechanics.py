@@ -15,13 +15,13 @@ from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrai
 from fistful.sim.mechanics.game_names import SITUATION
 from fistful.sim.mechanics.reach import mentions
 from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
-from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, reckoned
+from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, with_formula_values
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Context, Misfit, Name, Schema, Shape, Text, Whole, misfit, words
-from fistful.sim.scenario.shapes import Field, ListOf, Named, Record
+from fistful.sim.scenario.shapes import Field, ListOf, Named, RecordShape
 from fistful.sim.util import limits
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, is_blank, match, printable
@@ -62,7 +62,7 @@ class _Colour(Text):
         return colour
 
 
-class _Definition(Record):
+class _Definition(RecordShape):
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
         if "true" in node.entries and "on" not in node.entries:  # what a YAML 1.1 tool makes of `on`
             node = node.without("true").having(node.child("true").holding(node.get("true"), "on"))
@@ -78,7 +78,7 @@ class _Definition(Record):
         return f"{message.rpartition(';')[0]}; {fixes[key]}" if key in fixes else message
 
 
-def _definition(section: str) -> Record:
+def _definition(section: str) -> RecordShape:
     if section != "terrain":
         return _Definition(SECTIONS[section])
     keys = keys_of(OwnTerrain)
@@ -232,7 +232,11 @@ class Mechanics:
         sheet = left_to_formulas(sheet, rules, [key for key in node.entries if node.get(key) is not None])
         if not self._report.problems:  # else a formula may read what no sheet has
             self._tell(node, sheet_flaws(sheet, rules, self.definitions, self._game.names))
-        return sheet if self._report.problems else reckoned(sheet, rules, self.definitions, self._game.names)
+        return (
+            sheet
+            if self._report.problems
+            else with_formula_values(sheet, rules, self.definitions, self._game.names)
+        )
 
     def _tell(self, root: Node, flaws: Iterable[Flaw]) -> None:
         for path, message, gravity in flaws:

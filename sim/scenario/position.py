@@ -75,7 +75,7 @@ def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]
     return (sheets[name] for name in state.fighters)
 
 
-def _with_own(sheet: Sheet, fighter: Fighter, book: Definitions, present: set[str]) -> Sheet:
+def _with_own(sheet: Sheet, fighter: Fighter, defined: Definitions, present: set[str]) -> Sheet:
     """The sheet that starts with a fighter's conditions and own numbers as they stand."""
 
     def entry(each: Affliction) -> str | Lingering:
@@ -83,13 +83,13 @@ def _with_own(sheet: Sheet, fighter: Fighter, book: Definitions, present: set[st
         lingering = Lingering(
             name=each.name,
             stacks=each.stacks,
-            lasts=None if lasts == book.conditions[each.name].lasts else lasts,
+            lasts=None if lasts == defined.conditions[each.name].lasts else lasts,
             source=each.source if each.source in present - {fighter.name} else None,
         )
         return each.name if lingering == Lingering(name=each.name) else lingering
 
     return evolve(
         sheet,
-        conditions=tuple(entry(each) for each in fighter.conditions if each.name in book.conditions),
-        numbers={name: value for name, value in fighter.numbers if value != book.numbers.get(name, value)},
+        conditions=tuple(entry(each) for each in fighter.conditions if each.name in defined.conditions),
+        numbers={name: value for name, value in fighter.numbers if value != defined.numbers.get(name, value)},
     )

@@ -12,7 +12,7 @@ from fistful.sim.rules.game import Game
 from fistful.sim.rules.placement import gather
 from fistful.sim.scenario.nodes import Node, Report, merged, quoted
 from fistful.sim.scenario.scalars import Context, cells_in, corners
-from fistful.sim.scenario.shapes import Record
+from fistful.sim.scenario.shapes import RecordShape
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define
 from fistful.sim.util.errors import IllegalAction
@@ -24,7 +24,7 @@ _PLACING = ("team", "at", "count", "size", "arrives", "control")
 
 
 @define
-class Group:
+class FighterGroup:
     """One entry under `fighters`: the fighters that it makes, and its keys once `like` is applied."""
 
     node: Node
@@ -90,7 +90,9 @@ class Likeness:
         return None
 
 
-def groups_of(nodes: list[Node], shape: Record, context: Context, teams: dict[str, str]) -> list[Group]:
+def groups_of(
+    nodes: list[Node], shape: RecordShape, context: Context, teams: dict[str, str]
+) -> list[FighterGroup]:
     """`teams` holds each team's first spelling by its folded name, and gains those met here."""
     groups, report = [], context.report
     seen: dict[str, str] = {}
@@ -106,7 +108,7 @@ def groups_of(nodes: list[Node], shape: Record, context: Context, teams: dict[st
                 )
         team = node.get("team") or node.name
         sheet = shape.build(node, context, team=teams.setdefault(fold(team), team), at=None)
-        groups.append(Group(node, sheet, names, []))
+        groups.append(FighterGroup(node, sheet, names, []))
     return groups
 
 
@@ -130,13 +132,13 @@ def with_redefined_gear(sheet: Sheet, game: Game, library: Mapping[str, Mapping[
     return sheet
 
 
-def party_of(groups: list[Group], earlier: str) -> str:
+def party_of(groups: list[FighterGroup], earlier: str) -> str:
     """The team that goes on, if the fight names none: the same as before, or the first player's."""
     humans = [group for group in groups if group.sheet.control is Control.HUMAN]
     return earlier or next((group.sheet.team for group in (*humans, *groups)), "")
 
 
-def veterans_of(groups: list[Group], party: str) -> dict[str, Node]:
+def veterans_of(groups: list[FighterGroup], party: str) -> dict[str, Node]:
     """The sheets that a party takes on to the next fight, by the folded name of each group and member."""
     veterans = {}
     for group in (group for group in groups if fold(group.sheet.team) == fold(party)):
@@ -147,7 +149,7 @@ def veterans_of(groups: list[Group], party: str) -> dict[str, Node]:
     return veterans
 
 
-def rough_groups(fight: Node, likeness: Likeness, shape: Record) -> list[Group]:
+def rough_groups(fight: Node, likeness: Likeness, shape: RecordShape) -> list[FighterGroup]:
     """The groups of a fight that may have any fault, with only the keys that place them."""
     report = Report()
     sheets = [likeness.resolve(entry).only(*_PLACING) for entry in fight.child("fighters")]
@@ -155,7 +157,7 @@ def rough_groups(fight: Node, likeness: Likeness, shape: Record) -> list[Group]:
     return groups_of(clean, shape, Context(report), {})
 
 
-def rough_likeness(fights: Sequence[Node], shape: Record) -> Likeness:
+def rough_likeness(fights: Sequence[Node], shape: RecordShape) -> Likeness:
     """For the last of some fights that may have any fault, with the party's sheets from those before it."""
     veterans, party = dict[str, Node](), ""
     for fight in fights[:-1]:
@@ -168,7 +170,7 @@ def rough_likeness(fights: Sequence[Node], shape: Record) -> Likeness:
     return Likeness(fights[-1], Report(), veterans)
 
 
-def named_cells(groups: list[Group]) -> list[Cell]:
+def named_cells(groups: list[FighterGroup]) -> list[Cell]:
     """The far corner of everything that an `at` names."""
     return [corners(item)[1] for group in groups for item in group.node.child("at").items]
 
@@ -192,7 +194,7 @@ class Placer:
         """Who starts in each cell, by size and round of arrival."""
         self._taken: set[Cell] = set()
 
-    def place(self, groups: list[Group], first_team: str) -> list[Sheet]:
+    def place(self, groups: list[FighterGroup], first_team: str) -> list[Sheet]:
         """Named cells are given out first, then areas, then the room that is left."""
         asking = [group for group in groups if group.node.child("at").items]
         for group in sorted(asking, key=lambda group: any(map(_is_area, group.node.at("at").items))):
@@ -200,7 +202,7 @@ class Placer:
         if self._report.problems:
             return []
         self._spill([group for group in asking if group.unplaced])
-        teams: dict[str, list[Group]] = {first_team: []} if first_team else {}
+        teams: dict[str, list[FighterGroup]] = {first_team: []} if first_team else {}
         for group in groups:
             teams.setdefault(group.sheet.team, []).append(group)
         self._gather(teams)
@@ -210,7 +212,7 @@ class Placer:
             for name, cell in zip(group.names, group.cells, strict=False)
         ]
 
-    def _claim(self, group: Group) -> None:
+    def _claim(self, group: FighterGroup) -> None:
         at, sheet = group.node.at("at"), group.sheet
         if len(at.items) > 1 and group.node.get("count") is None:
             self._report.error(at, f"{quoted(group.node.name)} is one fighter; give one cell, or a 'count'")
@@ -234,14 +236,14 @@ class Placer:
             group.cells += [spot[0] for spot in found]
             self._taken.update(spot[0] for spot in found)
 
-    def _spill(self, groups: list[Group]) -> None:
+    def _spill(self, groups: list[FighterGroup]) -> None:
         """A count may outgrow its cells, as it does when the lab varies it."""
         for group in groups:
             room = f"'at' has room for {len(group.cells)} of the {len(group.names)}"
             self._report.warn(group.node.at("at"), f"{room}, so the rest start in the nearest free cells")
         self._gather({group.node.name: [group] for group in groups})
 
-    def _gather(self, bands: dict[str, list[Group]]) -> None:
+    def _gather(self, bands: dict[str, list[FighterGroup]]) -> None:
         """Each band gathers round its first member that has a cell, or else at its own side of the map."""
         sizes = {name: sum(group.unplaced for group in band) for name, band in bands.items()}
         if not any(sizes.values()):

@@ -13,7 +13,16 @@ from fistful.sim.model.scenario import ScriptStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Context, Flag, Misfit, Schema, Shape, Whole
-from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Record, entries_of, record_of, where
+from fistful.sim.scenario.shapes import (
+    Field,
+    Fields,
+    ListOf,
+    Maybe,
+    RecordShape,
+    entries_of,
+    record_of,
+    where,
+)
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, hint, match
 
@@ -100,10 +109,10 @@ class StepShape(Shape):
         self._kinds, self._dice, self._answers = Choice(self._commands), _dice(game.only_d6), _answers(game)
         self._shape = cache(self._record)
 
-    def _record(self, kind: str) -> Record:
+    def _record(self, kind: str) -> RecordShape:
         command = self._commands[kind]
         do = Field(Choice([kind]), (command.__doc__ or "").strip(), required=True)
-        return Record(command, do=do, dice=self._dice, **(self._answers if command.asks else {}))
+        return RecordShape(command, do=do, dice=self._dice, **(self._answers if command.asks else {}))
 
     def read(self, node: Node, report: Report) -> object:
         if not isinstance(node.value, dict):

@@ -257,7 +257,7 @@ class Fields(Shape):
         return schema | ({"required": self._required} if self._required else {})
 
 
-class Record(Fields):
+class RecordShape(Fields):
     """An attrs class. `extra` are keys that the file may give beside its own, or in place of them."""
 
     def __init__(self, cls: type, **extra: Field) -> None:
@@ -300,7 +300,7 @@ class Record(Fields):
         }
 
 
-record_of: Callable[[type], Record] = cache(Record)
+record_of: Callable[[type], RecordShape] = cache(RecordShape)
 
 
 def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:

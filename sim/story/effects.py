@@ -1,4 +1,4 @@
-"""The story of what a designer's mechanics, and the GM's hands, cause. Each line names its cause."""
+"""The story of what a designer's mechanics, and the GM's changes, cause. Each line names its cause."""
 
 from collections.abc import Iterator
 

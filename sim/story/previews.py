@@ -77,7 +77,7 @@ def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list
 def preview_action(state: State, command: Act) -> Preview:
     actor = named(state, command.who)
     planned = plan(state, actor, command)
-    action, targets = planned.action, planned.deed.targets
+    action, targets = planned.action, planned.underway.targets
     lines, details = {}, [f"costs {format_price(planned.price) or 'nothing'}"]
     verb = ("hit" if action.attack else "succeed") if action.rolls else None
     expected, each_seen = 0.0, glances(state, planned)
@@ -89,7 +89,7 @@ def preview_action(state: State, command: Act) -> Preview:
         lines[name] = seen.marked(", ".join(parts)) if parts else "no change"
         expected += odds.mean_damage
         if action.rolls and len(targets) == 1:
-            details += _pools(exchange_context(state, planned.deed, target))
+            details += _pools(exchange_context(state, planned.underway, target))
     if action.description:
         details.append(action.description)
     if not action.spreads:
@@ -109,7 +109,7 @@ def preview_action(state: State, command: Act) -> Preview:
 
 def _works(planned: Plan) -> Iterator[str]:
     """What an action is sure to do at its cell, whoever is there."""
-    action, cell = planned.action, label(planned.deed.cell)
+    action, cell = planned.action, label(planned.underway.cell)
     for effect in (each for each in action.effects if not (each.when or each.to)):
         if effect.terrain:
             yield f"turns {'the area' if action.area else cell} into {effect.terrain}"
@@ -189,9 +189,9 @@ def preview_attack(state: State, command: Command, context: AttackContext) -> Pr
         ways, exact = odds()
         hit = sum(chance for outcome, chance in ways if outcome.hit)
         return Preview(f"{dice}{'about ' * (not exact)}{percent(hit)} to {verb}", tuple(details))
-    if deed := state.underway:  # the other targets' exchanges are left out
+    if underway := state.underway:  # the other targets' exchanges are left out
         state = state.copy()
-        state.underway = evolve(deed, targets=(target.name,), answers=())
+        state.underway = evolve(underway, targets=(target.name,), answers=())
     seen = glance(state, making(command))
     parts = format_odds(seen.branches, attacker, target, verb) + besides(seen.branches, target, attacker)
     return Preview(dice + seen.marked(", ".join(parts)), tuple(details))

@@ -78,7 +78,7 @@ def _is_scenario(file: Path) -> bool:
     return bool(misspelt) or any(is_ours(text, game_named(ruleset)) for ruleset in bundled_games())
 
 
-def _spelt(problems: Iterable[Problem]) -> Iterator[str]:
+def _format_problems(problems: Iterable[Problem]) -> Iterator[str]:
     for problem in problems:
         yield str(problem)
         if problem.source:
@@ -97,7 +97,7 @@ class ScenarioTest(pytest.Function):
         try:
             super().runtest()
         except FistfulError as error:
-            lines = list(_spelt(error.problems)) if isinstance(error, InputError) else [str(error)]
+            lines = list(_format_problems(error.problems)) if isinstance(error, InputError) else [str(error)]
         else:
             return
         _fail_with(lines)
@@ -120,7 +120,7 @@ class ScenarioFile(pytest.File):
             lost = f"this has snapshots but no 'fighters'; if it is now a library, delete {self._folder}"
             problems = (Problem(str(self.path), 1, lost),)
         if problems:
-            yield self._test("loads", lambda: _fail_with(_spelt(problems)))
+            yield self._test("loads", lambda: _fail_with(_format_problems(problems)))
         elif scenario:
             for seed in seeds_of(scenario):
                 yield self._test(f"seed-{seed}", self._fight_test(scenario, seed))
@@ -134,7 +134,9 @@ class ScenarioFile(pytest.File):
                 yield self._test(key, self._batch_test(misses, key))
 
     def _batch_test(self, misses: Callable[[], list[Miss]], key: str) -> Callable[[], None]:
-        return lambda: _fail_with(_spelt(located(self.path, [m for m in misses() if m[0][0] == key])))
+        return lambda: _fail_with(
+            _format_problems(located(self.path, [m for m in misses() if m[0][0] == key]))
+        )
 
     def _test(self, name: str, function: Callable[..., None]) -> pytest.Item:
         return ScenarioTest.from_parent(self, name=name, callobj=function)
@@ -143,7 +145,7 @@ class ScenarioFile(pytest.File):
         def test(snapshot: Any) -> None:
             fight = play_out(Fight(scenario, seed), AfterScript.STOP)
             outcome, forms = fight.outcome.as_dict(), self._plugin.forms
-            lines = [*_spelt(located(self.path, [*outcome_misses(scenario.expect, outcome)]))]
+            lines = [*_format_problems(located(self.path, [*outcome_misses(scenario.expect, outcome)]))]
             if "story" in forms:
                 story = fight_text(scenario, seed, fight.steps, fight.state)
                 lines += differences(snapshot, story, self._folder)

@@ -27,8 +27,8 @@ def outcome_text(outcome: Mapping[str, Any]) -> str:
     lines = [f"{name}: {format_field(name, value)}" for name, value in outcome.items() if name != "fighters"]
     lines.append("fighters:")
     for who, fields in outcome["fighters"].items():
-        spelt = (f"{name}: {format_field(name, value)}" for name, value in fields.items())
-        lines.append(f"  {who}: {{{', '.join(spelt)}}}")
+        pairs = (f"{name}: {format_field(name, value)}" for name, value in fields.items())
+        lines.append(f"  {who}: {{{', '.join(pairs)}}}")
     return "\n".join(lines)
 
 

@@ -207,12 +207,18 @@ def wild_command(rng, state):
         "to": _any_cell(rng, state),
         "at": _any_cell(rng, state),
     }
-    book = state.mechanics
+    definitions = state.mechanics
     values |= {
-        Act: {"using": rng.choice([*book.actions, ""]), "target": rng.choice([*names, "A1", "B2", "Z99"])},
+        Act: {
+            "using": rng.choice([*definitions.actions, ""]),
+            "target": rng.choice([*names, "A1", "B2", "Z99"]),
+        },
         Amend: {"changes": rng.choice(AMENDMENTS)},
-        Paint: {"at": (values["at"],), "terrain": rng.choice([*book.terrain, "wall", "chasm", "open"])},
-        **{each: {"using": rng.choice([*book.conditions, ""])} for each in (Apply, Remove)},
+        Paint: {
+            "at": (values["at"],),
+            "terrain": rng.choice([*definitions.terrain, "wall", "chasm", "open"]),
+        },
+        **{each: {"using": rng.choice([*definitions.conditions, ""])} for each in (Apply, Remove)},
         **{each: {"amount": rng.randint(0, 9)} for each in (Hurt, Heal)},
     }.get(kind, {})
     known = {field.name: field for field in fields(kind)}

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from fistful.sim.log.changes import Change, briefly
+from fistful.sim.log.changes import Difference, briefly
 from fistful.sim.log.diff import Parting, diff
 from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
-from fistful.sim.log.redecide import Finding
+from fistful.sim.log.redecide import Mismatch
 from fistful.sim.log.summary import HEADINGS, Totals, figures, summarise
 from fistful.sim.log.verify import given_rolls, verify
 from fistful.sim.model.win_chances import Chances
@@ -146,7 +146,7 @@ def _quoted(title: str, lines: Sequence[Line], otherwise: str = "") -> Iterator[
         yield from ["  " * (line.depth + 1) + line.text for line in lines] or [f"    ({otherwise})"]
 
 
-def _finding_fields(finding: Finding | None) -> dict[str, Any]:
+def _finding_fields(finding: Mismatch | None) -> dict[str, Any]:
     return fields_of(finding, "step", "line", "message")
 
 
@@ -219,7 +219,7 @@ def verify_command(files: tuple[Path, ...], overrides: tuple[str, ...], salvage:
     raise click.exceptions.Exit(BAD_INPUT if problems else DIFFERENT if failed else 0)
 
 
-def _change_lines(title: str, changes: list[Change]) -> Iterator[str]:
+def _change_lines(title: str, changes: list[Difference]) -> Iterator[str]:
     if changes:
         yield f"\n{title}:"
         rows = ((path, briefly(was), "->", briefly(now)) for path, was, now in changes[:_MOST_CHANGES])

@@ -11,7 +11,7 @@ from fistful.sim.lab.review.evidence import Finding
 from fistful.sim.lab.review.summary import Review
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
-from fistful.tui.reports.layout import Command, page, table, titled, words
+from fistful.tui.reports.layout import ShellCommand, page, table, titled, words
 
 
 def _method(builds: Builds) -> str:
@@ -54,15 +54,18 @@ def builds_report(builds: Builds) -> RenderableType:
         table(("Buys", "Cost", "Wins" if measure.is_win else "Mean", *["95% interval"] * (not exact)), rows),
         Group(*map(words, notes)) if notes else None,
         words(_method(builds), "dim"),
-        Group(words("To play the best:"), Command(best.asking("batch", *flags))),
+        Group(words("To play the best:"), ShellCommand(best.asking("batch", *flags))),
     )
 
 
 def _finding(finding: Finding) -> RenderableType:
-    parts: list[RenderableType] = [Padding(words(finding.message), (0, 0, 0, 2)), Command(finding.command, 2)]
+    parts: list[RenderableType] = [
+        Padding(words(finding.message), (0, 0, 0, 2)),
+        ShellCommand(finding.command, 2),
+    ]
     parts += [words("  What to change, best first:", "bold")] * bool(finding.remedies)
     for number, remedy in enumerate(finding.remedies, 1):
-        parts += [table(("", ""), [(f"  {number}.", remedy.message)], left=2), Command(remedy.flags, 6)]
+        parts += [table(("", ""), [(f"  {number}.", remedy.message)], left=2), ShellCommand(remedy.flags, 6)]
     return titled(finding.title, *parts)
 
 

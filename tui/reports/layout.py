@@ -27,7 +27,7 @@ def words(text: object, style: str = "") -> Text:
 
 
 @frozen
-class Command:
+class ShellCommand:
     """Something to type. A long one is broken as a shell allows, so that it can be pasted."""
 
     text: str

@@ -10,7 +10,7 @@ from fistful.sim.util.errors import FistfulError
 Answer = TypeVar("Answer")
 
 
-class Run(Generic[Answer]):
+class BackgroundRun(Generic[Answer]):
     """It writes only to itself, and the screen reads it. So a run that was replaced can touch no other."""
 
     def __init__(self, answers: Callable[[], Generator[Answer, None, None]], first: Answer) -> None:

@@ -20,7 +20,7 @@ from fistful.tui.widgets.cards import track_text
 from fistful.tui.widgets.dialogs import Ask, Dialog
 from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
 from fistful.tui.widgets.map.legend import format_ground, sample
-from fistful.tui.widgets.map.tiles import Highlight, Look, Piece
+from fistful.tui.widgets.map.tiles import Highlight, Look, MapToken
 from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import heading, plain
 
@@ -29,10 +29,12 @@ Keys = Mapping[str, Sequence[Hint]]
 
 _EVERYWHERE = (("F2", "Light or dark theme"), ("F3", "Solid or outlined cells"), ("Ctrl+Q", "Quit"))
 _MARKS = {
-    Look(pieces=(Piece(Badge(0, "Kn"), active=True),)): "A fighter. Each team has its own colour and shape",
-    Look(pieces=(Piece(Badge(0, "Kn"), afflicted=True),)): "A fighter with a condition",
-    Look(pieces=(Piece(Badge(1, "Ra"), up=False),)): "A fighter who is down or dead",
-    Look(pieces=(Piece(Badge(1, "As"), hidden=True),)): "A fighter whom the players cannot see",
+    Look(
+        pieces=(MapToken(Badge(0, "Kn"), active=True),)
+    ): "A fighter. Each team has its own colour and shape",
+    Look(pieces=(MapToken(Badge(0, "Kn"), afflicted=True),)): "A fighter with a condition",
+    Look(pieces=(MapToken(Badge(1, "Ra"), up=False),)): "A fighter who is down or dead",
+    Look(pieces=(MapToken(Badge(1, "As"), hidden=True),)): "A fighter whom the players cannot see",
     Look(highlight=Highlight.REACH): "The fighter whose turn it is can move here",
     Look(highlight=Highlight.DANGER): "It can move here, and an enemy can then strike it",
     Look(highlight=Highlight.PATH): "The path to the cursor",

@@ -14,7 +14,7 @@ from fistful.sim.model.state import State
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import verdict
 from fistful.sim.util.words import percent
-from fistful.tui.screens.background import Run
+from fistful.tui.screens.background import BackgroundRun
 from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import bindings
@@ -26,14 +26,14 @@ _BAR = 24
 
 def work_out(
     scenario: Scenario, positions: Callable[[], Mapping[int, State]], jobs: int | None = None
-) -> Run[Chances]:
+) -> BackgroundRun[Chances]:
     """Other processes play, and by default leave a core to the screen."""
     workers = Workers(jobs or max(1, min(cores() - 1, 8)), apart=True)
-    return Run(lambda: chances_from(scenario, positions(), workers), Chances())
+    return BackgroundRun(lambda: chances_from(scenario, positions(), workers), Chances())
 
 
-class WhoWins(Dialog[None]):
-    DEFAULT_CSS = "WhoWins VerticalScroll { height: auto; max-height: 12; margin-bottom: 1; }"
+class WhoWinsDialog(Dialog[None]):
+    DEFAULT_CSS = "WhoWinsDialog VerticalScroll { height: auto; max-height: 12; margin-bottom: 1; }"
     BINDINGS = bindings({"Enter c C q": "dismiss"})
 
     def __init__(self, scenario: Scenario, state: State, step: int) -> None:

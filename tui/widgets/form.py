@@ -27,7 +27,7 @@ from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.palette import Searchable
 from fistful.tui.widgets.picker import Several
-from fistful.tui.widgets.stepper import Choice, Stepper
+from fistful.tui.widgets.stepper import ChoiceStepper, Stepper
 from fistful.tui.widgets.text import faint, heading, lines_of, plain, refused_text, stack
 
 _FIELDS_WIDTH = 35
@@ -55,10 +55,12 @@ def control_for(field: Input, value: Any) -> Stepper | TextBox:
             return TextBox(text, "such as C4", name=field.field, compact=True)
         case Entry.NUMBER:
             return Stepper(range(field.low, max(field.low, field.high) + 1), value or 0, name=field.field)
-    return Choice((False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field)
+    return ChoiceStepper(
+        (False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field
+    )
 
 
-class Field(Horizontal):
+class FieldRow(Horizontal):
     """One row of any form: a label, padded to `width`, and the control that sets the value."""
 
     DEFAULT_CLASSES = "field"
@@ -68,10 +70,10 @@ class Field(Horizontal):
         self.label, self.control = label, control
 
 
-def field_rows(rows: Iterable[tuple[str, Stepper | TextBox]]) -> list[Field]:
+def field_rows(rows: Iterable[tuple[str, Stepper | TextBox]]) -> list[FieldRow]:
     """Labelled controls, lined up."""
     rows = list(rows)
-    return [Field(label, control, max(len(label) for label, _ in rows)) for label, control in rows]
+    return [FieldRow(label, control, max(len(label) for label, _ in rows)) for label, control in rows]
 
 
 class FormView(Vertical):

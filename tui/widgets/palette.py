@@ -13,7 +13,7 @@ from fistful.sim.model.views import Input as FormInput
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
-from fistful.tui.widgets.stepper import Choice
+from fistful.tui.widgets.stepper import ChoiceStepper
 from fistful.tui.widgets.text import faint, heading, one_line, refused_text, stack
 
 Item = TypeVar("Item")
@@ -62,7 +62,7 @@ class SearchDialog(Dialog[Item]):
             self.dismiss(self.highlighted)
 
 
-class Offer(NamedTuple):
+class PaletteEntry(NamedTuple):
     key: str
     title: str
     action: str
@@ -73,11 +73,11 @@ class Offer(NamedTuple):
     about: str = ""
 
 
-class Palette(SearchDialog[Offer]):
+class CommandPalette(SearchDialog[PaletteEntry]):
     HINTS = (Hint("a-z", "Search"), Hint("↑↓ Enter", "Choose"), CLOSE)
     BINDINGS = bindings({"↑ ↓": "move({})", "Tab": "move(1)"})
 
-    def __init__(self, offers: Sequence[Offer], title: str = "What can be done") -> None:
+    def __init__(self, offers: Sequence[PaletteEntry], title: str = "What can be done") -> None:
         self._about = Static(id="about")
         super().__init__(title, self._about)
         self._offers, self._keyed = offers, any(offer.key for offer in offers)
@@ -94,7 +94,7 @@ class Palette(SearchDialog[Offer]):
         found.sort(key=lambda each: (not each.title.casefold().startswith(typed), not holds(each.title)))
         self.show(found, self._row)
 
-    def _row(self, offer: Offer) -> Text:
+    def _row(self, offer: PaletteEntry) -> Text:
         return Text.assemble(
             heading(offer.key.ljust(4 * self._keyed)),
             (one_line(offer.title).ljust(self._column), colours().faint if offer.refusal else ""),
@@ -103,7 +103,7 @@ class Palette(SearchDialog[Offer]):
             refused_text(offer.refusal) if offer.refusal else "",
         )
 
-    def describe(self, item: Offer | None) -> None:
+    def describe(self, item: PaletteEntry | None) -> None:
         refused = [refused_text(item.refusal)] if item and item.refusal else []
         about = item.about if item else "Nothing has that in its name."
         self._about.update(stack(*refused, Text(one_line(about))))
@@ -113,7 +113,7 @@ class Palette(SearchDialog[Offer]):
             self._list.highlighted = (self._list.highlighted + by) % len(self._found)
 
 
-class Searchable(Choice):
+class Searchable(ChoiceStepper):
     """A field with many choices. Space lists them all, each with what it is."""
 
     BINDINGS = bindings({"Space": "search"})
@@ -127,9 +127,9 @@ class Searchable(Choice):
         return self._field.about[self.choices.index(self.value)]
 
     def action_search(self) -> None:
-        def chosen(offer: Offer) -> None:
+        def chosen(offer: PaletteEntry) -> None:
             self.value = offer.title
 
         pairs = zip(self.choices, self._field.about, strict=True)
-        offers = [Offer("", choice, "", about, about=about) for choice, about in pairs]
-        Palette(offers, self._field.label).open(chosen)
+        offers = [PaletteEntry("", choice, "", about, about=about) for choice, about in pairs]
+        CommandPalette(offers, self._field.label).open(chosen)

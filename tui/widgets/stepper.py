@@ -115,15 +115,15 @@ class Stepper(Widget, can_focus=True):
         )
 
 
-class Choice(Stepper):
+class ChoiceStepper(Stepper):
     """Typing the start of a choice goes to it, or failing that, the start of one of its words."""
 
     def on_key(self, event: events.Key) -> None:
         char = (event.character or "").casefold()
         for typed in (self._typed + char, char) if char.isalnum() else ():
-            spelt = {choice: _format(choice).casefold() for choice in (*self.ring, *self.choices)}
-            found = [choice for choice, text in spelt.items() if text.startswith(typed)]
-            found += [choice for choice, text in spelt.items() if re.search(rf"[\W_]{typed}", text)]
+            texts = {choice: _format(choice).casefold() for choice in (*self.ring, *self.choices)}
+            found = [choice for choice, text in texts.items() if text.startswith(typed)]
+            found += [choice for choice, text in texts.items() if re.search(rf"[\W_]{typed}", text)]
             if found:
                 event.stop()
                 self._typed, self.value = typed, found[0]

@@ -11,13 +11,13 @@ from attrs import evolve
 from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
-from fistful.sim.lab.measures import Given, Measure
+from fistful.sim.lab.measures import FixedNames, Measure
 from fistful.sim.lab.optimise.builds import Builds
 from fistful.sim.lab.optimise.prices import Build, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import Parcel, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
-from fistful.sim.lab.tasks import Task, explain, play
+from fistful.sim.lab.tasks import WorkerTask, explain, play
 from fistful.sim.lab.trials import Effort, Stage, Study, other_seed
 from fistful.sim.lab.tweaks import Refit
 from fistful.sim.lab.workers import WorkerPool
@@ -40,7 +40,7 @@ _COUNTED, _TASK_FIGHTS, _EXACT_HP, _ROUNDING = 10_000, 40, 40, 1e-9
 _Stages = Generator[Stage[Builds], None, None]
 
 
-def _played(task: Task) -> Sums | None:
+def _played(task: WorkerTask) -> Sums | None:
     """None for a sheet that the game refuses, though it allows each purchase alone."""
     try:
         task.parcel.open()
@@ -65,7 +65,7 @@ def _solved(task: tuple[Parcel, Measure]) -> float | str | None:
 
     def value(winner: str | None) -> float:
         names = {("", "win", None): winner == measure.team, ("", "draw", None): winner is None}
-        return float(measure.formula.exact(Given(names)))
+        return float(measure.formula.exact(FixedNames(names)))
 
     return sum(chance * value(winner) for winner, chance in (*duel.win.items(), (None, duel.draw)))
 
@@ -179,7 +179,7 @@ class _Search:
         found, base = self._found, self._found.setup
         stretches = (range(fights)[start : start + _TASK_FIGHTS] for start in range(0, fights, _TASK_FIGHTS))
         tasks = (
-            Task(self._parcel(build), seed, numbers, [found.measure], base.bots, label=build)
+            WorkerTask(self._parcel(build), seed, numbers, [found.measure], base.bots, label=build)
             for numbers in stretches
             for build in field
         )

@@ -27,7 +27,7 @@ Work = Generator[None, None, T]
 """It yields several times a second, so that a screen stays alive, and returns its result."""
 
 
-class Goal(NamedTuple):
+class RemedyGoal(NamedTuple):
     dials: Sequence[Dial]
     gap: Callable[[Batch], float]
     """Above 0 while a change is too small, and below 0 once it is too large."""
@@ -46,10 +46,10 @@ def _wins(team: str, batch: Batch) -> str:
     return f"{team} wins {with_interval(batch.rate(team))}"
 
 
-def _fairer(base: Batch, party: str) -> Goal:
+def _fairer(base: Batch, party: str) -> RemedyGoal:
     middle = (FAIR_LOW + FAIR_HIGH) / 2
     way = 1 if base.rate(party).value < middle else -1
-    return Goal(
+    return RemedyGoal(
         _for(base.setup, party, way),
         lambda batch: way * (middle - batch.rate(party).value),
         lambda batch: FAIR_LOW <= batch.rate(party).value <= FAIR_HIGH,
@@ -58,7 +58,7 @@ def _fairer(base: Batch, party: str) -> Goal:
     )
 
 
-def _safer(base: Batch, team: str) -> Goal:
+def _safer(base: Batch, team: str) -> RemedyGoal:
     dead = base.death_rates(team)
 
     def dies(batch: Batch) -> float:
@@ -68,7 +68,7 @@ def _safer(base: Batch, team: str) -> Goal:
         wins = batch.rate(team).value
         return max(dies(batch) - deaths_to_a_win * wins, FAIR_LOW - wins)
 
-    return Goal(
+    return RemedyGoal(
         _for(base.setup, team, 1, max(dead, key=dead.__getitem__)),
         gap,
         lambda batch: gap(batch, DEADLY_WINS) <= 0,
@@ -76,12 +76,12 @@ def _safer(base: Batch, team: str) -> Goal:
     )
 
 
-def _decisive(base: Batch, party: str) -> Goal:
+def _decisive(base: Batch, party: str) -> RemedyGoal:
     def lead(batch: Batch) -> float:
         """The party's share of the fights that somebody won."""
         return (batch.wins[party] + 1) / (batch.fights - batch.draws + 2)
 
-    return Goal(
+    return RemedyGoal(
         list(quickening_dials(base.setup)),
         lambda batch: batch.rate(None).value - DRAWS / 5,
         lambda batch: batch.rate(None).value <= DRAWS,
@@ -106,7 +106,7 @@ class _Tried(NamedTuple):
     batch: Batch
 
 
-class Search:
+class RemedySearch:
     """Its fights are in proportion to the review's own, and are shared between findings."""
 
     def __init__(self, base: Batch, pool: WorkerPool) -> None:
@@ -129,7 +129,7 @@ class Search:
         if not remedies and finding.kind == "deadly" and base.rate(base.team).value < FAIR_LOW:
             yield from self._pursue(_fairer(base, base.team)._replace(result=goal.result), remedies)
 
-    def _pursue(self, goal: Goal, remedies: list[Remedy]) -> Work[None]:
+    def _pursue(self, goal: RemedyGoal, remedies: list[Remedy]) -> Work[None]:
         """If no one change is enough, the most helpful is kept and a second is added to it."""
         dials = sorted((dial for dial in goal.dials if dial.steps), key=lambda dial: dial.rank)
         largest = yield from self._largest(goal, dials[: self._most_dials], _NO_CHANGE)
@@ -143,7 +143,7 @@ class Search:
             message = f"{change.words}: {goal.result(batch)}."
             remedies.append(Remedy(change.overrides, batch.rate(self._party), message))
 
-    def _largest(self, goal: Goal, dials: Iterable[Dial], first: Change) -> Work[list[_Tried]]:
+    def _largest(self, goal: RemedyGoal, dials: Iterable[Dial], first: Change) -> Work[list[_Tried]]:
         """Each dial at the largest step that can be played, the most helpful first."""
         tried = []
         for dial in dials:
@@ -153,7 +153,7 @@ class Search:
                     break
         return sorted(tried, key=lambda each: max(0.0, goal.gap(each.batch)))
 
-    def _mended(self, goal: Goal, largest: Sequence[_Tried], first: Change) -> Work[list[_Tried]]:
+    def _mended(self, goal: RemedyGoal, largest: Sequence[_Tried], first: Change) -> Work[list[_Tried]]:
         fault, nearest, leaders, mended = partial(self._fault, goal), [], [], list[_Tried]()
         for each in [each for each in largest if goal.gap(each.batch) < 0.3][:10]:
             nearest.append((yield from self._narrowed(goal, each, first)))
@@ -166,7 +166,7 @@ class Search:
                 mended += [fresh] if fresh and goal.met(fresh.batch) else []
         return mended
 
-    def _narrowed(self, goal: Goal, largest: _Tried, first: Change) -> Work[_Tried]:
+    def _narrowed(self, goal: RemedyGoal, largest: _Tried, first: Change) -> Work[_Tried]:
         """The best step of a dial, by bisection."""
         tried, low, high = [largest], 0, largest.step if goal.gap(largest.batch) <= 0.1 else 0
         while low < high:
@@ -176,7 +176,7 @@ class Search:
             low, high = (low, middle) if each and goal.gap(each.batch) <= 0 else (middle + 1, high)
         return min(tried, key=partial(self._fault, goal))
 
-    def _fault(self, goal: Goal, tried: _Tried) -> float:
+    def _fault(self, goal: RemedyGoal, tried: _Tried) -> float:
         """The less, the better. A GM would sooner change a little, change the enemy, and change a count."""
         size = 0.02 * tried.step + 0.03 * (tried.dial.team == self._party) - 0.08 * (tried.dial.rank < 0)
         return abs(goal.gap(tried.batch)) + goal.side_effect(tried.batch) + size

@@ -9,7 +9,7 @@ from attrs import evolve
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.measures import WIN, Measure
 from fistful.sim.lab.review.evidence import Evidence, Experiment, Remedy, notes
-from fistful.sim.lab.review.remedies import Search, can_be_mended
+from fistful.sim.lab.review.remedies import RemedySearch, can_be_mended
 from fistful.sim.lab.review.summary import Review, findings_in
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.trials import Effort, HowMuch, Stage, Study
@@ -88,7 +88,7 @@ class WhatIsWrong(Study[Review]):
                 seen = evolve(seen, experiments={**seen.experiments, (kind, name): stage.answer()})
             except InputError as error:  # a script may not allow the change
                 seen = _skipping(seen, f"Not tried {kind.value.format(name)}: {error.problems[0].message}.")
-        search = Search(seen.base, pool)
+        search = RemedySearch(seen.base, pool)
         for fault in faults:
             remedies: list[Remedy] = []
             for _ in search.add_remedies(fault, remedies) if fights >= TOO_FEW else ():

@@ -70,7 +70,7 @@ class Meaning(NamedTuple):
     description: str
 
 
-class Aura(NamedTuple):
+class SeenAura(NamedTuple):
     who: str
     gives: str
     cells: tuple[Cell, ...]
@@ -90,13 +90,13 @@ def meanings(state: State) -> Iterator[Meaning]:
             yield Meaning(name, section.removesuffix("s"), explained(state, each), each.description)
 
 
-def auras(state: State, fighters: Iterable[Fighter]) -> Iterator[Aura]:
+def auras(state: State, fighters: Iterable[Fighter]) -> Iterator[SeenAura]:
     board = state.board
     for fighter in fighters if state.mechanics.gifts else ():
         for aura in active_traits(state, fighter, about=()).auras if fighter.status is UP else ():
             near = board.around(fighter.cell, aura.within)
             cells = (cell for cell in near if board.reaches(fighter.cell, cell, 0, aura.within))
-            yield Aura(fighter.name, aura.gives, tuple(cells))
+            yield SeenAura(fighter.name, aura.gives, tuple(cells))
 
 
 def aimed(event: Acted, state: State, board: Board) -> list[Aimed]:
@@ -165,7 +165,7 @@ class Sighted(Event):
     bonuses: tuple[Bonus, ...]
     meanings: tuple[Meaning, ...] = ()
     """Of the definitions that the team understands."""
-    auras: tuple[Aura, ...] = ()
+    auras: tuple[SeenAura, ...] = ()
     """Those of its own fighters."""
     gone: tuple[str, ...] = ()
     changed: tuple[Fighter, ...] = ()

@@ -26,7 +26,7 @@ class Refused(FistfulError):
     """A change that cannot be made in the text. The message says why."""
 
 
-class Kind(Enum):
+class SpanKind(Enum):
     SCALAR = auto()
     LIST = auto()
     MAPPING = auto()
@@ -37,7 +37,7 @@ class Kind(Enum):
 class Span:
     """A value in the text, without its anchor, its tag or the space after it."""
 
-    kind: Kind
+    kind: SpanKind
     start: int
     end: int
     value: str = ""
@@ -52,7 +52,7 @@ class Span:
 
     @property
     def is_null(self) -> bool:
-        return self.kind is Kind.SCALAR and not self.style and self.value.lower() in ("", "~", "null")
+        return self.kind is SpanKind.SCALAR and not self.style and self.value.lower() in ("", "~", "null")
 
     def get(self, key: str) -> "Span | None":
         """The value written under `key` in this mapping. One that a merge key brings is not here."""
@@ -85,17 +85,17 @@ class _Spanner:
     def _span(self, event: Any, in_flow: bool) -> Span:
         name, start, end = type(event).__name__, self._offset(event.start_mark), self._offset(event.end_mark)
         if name == "AliasEvent":
-            return Span(Kind.ALIAS, start, end, in_flow=in_flow)
+            return Span(SpanKind.ALIAS, start, end, in_flow=in_flow)
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._text, start)):
             start = min(properties.end(), end)
         if name == "ScalarEvent":
             end = start + len(self._text[start:end].rstrip())
-            return Span(Kind.SCALAR, start, end, event.value, event.style or "", in_flow=in_flow)
-        kind = Kind.MAPPING if name == "MappingStartEvent" else Kind.LIST
+            return Span(SpanKind.SCALAR, start, end, event.value, event.style or "", in_flow=in_flow)
+        kind = SpanKind.MAPPING if name == "MappingStartEvent" else SpanKind.LIST
         span = Span(kind, start, end, flow=bool(event.flow_style), in_flow=in_flow)
         while not type(event := next(self._events)).__name__.endswith("EndEvent"):
             item = self._span(event, span.flow)
-            span.items.append(self._value(item, span.flow) if kind is Kind.MAPPING else item)
+            span.items.append(self._value(item, span.flow) if kind is SpanKind.MAPPING else item)
         span.end = self._offset(event.end_mark) if span.flow else span.items[-1].end
         return span
 
@@ -126,7 +126,7 @@ class Edits:
         self._json = self.root.flow and (first is None or first.style == '"')
         for _ in range(fight):
             following = self.root.get("next")
-            if following is None or following.kind is not Kind.MAPPING:
+            if following is None or following.kind is not SpanKind.MAPPING:
                 raise Refused("this fight is written somewhere else; change it there")
             self.root = following
         self._changes: list[tuple[int, int, str]] = []
@@ -154,11 +154,11 @@ class Edits:
 
     def replace(self, span: Span, value: Any) -> None:
         """Give a span a new value. A list is changed item by item, which keeps the comments in it."""
-        if span.kind is Kind.LIST and span.items and value and isinstance(value, list | tuple):
+        if span.kind is SpanKind.LIST and span.items and value and isinstance(value, list | tuple):
             self._replace_items(span, value)
         elif span.items and not span.flow and span.key is not None:
             self.splice(span.key.end, span.end, f": {self._written(value)}")
-        elif span.kind is not Kind.SCALAR or span.value != str(value):
+        elif span.kind is not SpanKind.SCALAR or span.value != str(value):
             bare = span.key is not None and span.end == span.key.end
             gap = ": " if bare else " " if span.start == span.end else ""
             self.splice(span.start, span.end, gap + self._written(value, span.style))
@@ -169,7 +169,7 @@ class Edits:
             self.replace(old, value)
         elif mapping.is_null:
             self._fill(mapping, key, value)
-        elif mapping.kind is Kind.ALIAS:
+        elif mapping.kind is SpanKind.ALIAS:
             alias = self.text[mapping.start : mapping.end]
             self.splice(mapping.start, mapping.end, f"{{<<: {alias}, {self._written({key: value})[1:]}")
         elif not mapping.items:

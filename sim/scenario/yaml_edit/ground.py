@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from fistful.sim.grid import Cell, Grid, Terrain
 from fistful.sim.scenario.write import drawn_rows
-from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Lines, Refused, Span
+from fistful.sim.scenario.yaml_edit.edits import Edits, Lines, Refused, Span, SpanKind
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util import limits
 
@@ -51,7 +51,7 @@ def _with_map(sketch: Sketch, grid: Grid, rows: Rows) -> Sketch:
 
 
 def _own(span: Span | None, what: str) -> Span | None:
-    if span and span.kind is Kind.ALIAS:
+    if span and span.kind is SpanKind.ALIAS:
         raise Refused(f"{what} is an alias of another fight's; change it at its anchor, in the text")
     return span
 
@@ -113,7 +113,7 @@ def _typed_lines(edits: Edits, typed: Span) -> list[str]:
 
 
 def _retype(edits: Edits, typed: Span, lines: Sequence[str]) -> None:
-    if typed.kind is Kind.LIST:
+    if typed.kind is SpanKind.LIST:
         edits.replace(typed, list(lines))
     elif typed.style != "|":
         edits.replace(typed, "\n".join(lines) + "\n" * typed.value.endswith("\n"))

@@ -21,9 +21,9 @@ from fistful.sim.scenario.load import prepare
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.mechanics import grounds_in
 from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in
-from fistful.sim.scenario.roster import Group, Placer, named_cells, rough_groups, rough_likeness
+from fistful.sim.scenario.roster import FighterGroup, Placer, named_cells, rough_groups, rough_likeness
 from fistful.sim.scenario.scalars import cells_in
-from fistful.sim.scenario.yaml_edit.edits import Edits, Kind, Refused
+from fistful.sim.scenario.yaml_edit.edits import Edits, Refused, SpanKind
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold
@@ -91,7 +91,7 @@ class Sketch:
         found = []
         with suppress(Refused):
             span = self.edits(0).root
-            while (inner := span.get("next")) and inner.key and inner.kind is Kind.MAPPING:
+            while (inner := span.get("next")) and inner.key and inner.kind is SpanKind.MAPPING:
                 first, last = (self.text.count("\n", 0, end) + 1 for end in (inner.key.start, inner.end))
                 found.append(range(first, last + 1))
                 span = inner
@@ -190,7 +190,7 @@ def _drawn(sketch: Sketch) -> Sketch:
     return evolve(sketch, board=board, pieces=tuple(pieces))
 
 
-def _board(tree: Node, groups: list[Group]) -> Board | None:
+def _board(tree: Node, groups: list[FighterGroup]) -> Board | None:
     report, node, own = Report(), tree.child("map"), grounds_in(tree)
     clean = node.holding({}) if node.value is None else Map(own).clean(node, report)
     if clean is None or report.problems:
@@ -201,7 +201,7 @@ def _board(tree: Node, groups: list[Group]) -> Board | None:
     return Board(Grid(clean.get("grid", Grid.SQUARE)), rows, own=own)
 
 
-def _placed(board: Board, groups: list[Group]) -> list[Sheet]:
+def _placed(board: Board, groups: list[FighterGroup]) -> list[Sheet]:
     """Where the loader would put everyone or, if it cannot, where the text asks for them."""
     report = Report()
     sheets = Placer(board, report).place([group for group in groups if group.names], "")

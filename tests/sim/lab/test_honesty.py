@@ -14,7 +14,7 @@ from fistful.sim.lab import tasks, trials
 from fistful.sim.lab.compare import WhatChanges
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.sweep import WhatBalancesIt
-from fistful.sim.lab.tally import Kind, Tally
+from fistful.sim.lab.tally import OutcomeKind, Tally
 from fistful.sim.lab.worth import WhatAPointIsWorth
 from tests.sim.lab.fights import answer, varied
 
@@ -26,7 +26,7 @@ def drawn(monkeypatch):
 
     @cache
     def pool(measures):
-        task = tasks.Task(varied("max_rounds=2").parcel, 1, range(200), measures, choose, True)
+        task = tasks.WorkerTask(varied("max_rounds=2").parcel, 1, range(200), measures, choose, True)
         return tasks.play(task).rows
 
     def play(task):
@@ -34,7 +34,7 @@ def drawn(monkeypatch):
         tally = Tally(
             fights=len(rows), measures=tuple(map(Sums.of, zip(*(row.values for row in rows), strict=True)))
         )
-        tally.kinds.update(Kind(row.winner, "", 0, 1, 0) for row in rows)
+        tally.kinds.update(OutcomeKind(row.winner, "", 0, 1, 0) for row in rows)
         return tasks.Played(tally, rows, 1e-9)
 
     monkeypatch.setattr(trials, "play", play)

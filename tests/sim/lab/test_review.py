@@ -9,7 +9,7 @@ from fistful.sim.lab.review import checks
 from fistful.sim.lab.review.evidence import MOPPED, Evidence, Experiment
 from fistful.sim.lab.review.study import WhatIsWrong
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.tally import Kind, Tally
+from fistful.sim.lab.tally import OutcomeKind, Tally
 from fistful.sim.lab.who_wins import run_batch
 from tests.helpers import run_cli, run_json
 from tests.sim.lab.fights import DUEL, RUN, WIZARD, answer, saved, varied
@@ -81,7 +81,7 @@ def test_a_scenario_on_the_brink_of_several_faults_gets_a_finding_at_most_1_time
         tally = Tally(fights=fights)
         results = random.choices(("town", None, "raiders"), (wins, draws, 1 - wins - draws), k=fights)
         for winner in ("town", None, "raiders"):
-            tally.kinds[kind := Kind(winner, "round_limit", 0, 1, 0)] = results.count(winner)
+            tally.kinds[kind := OutcomeKind(winner, "round_limit", 0, 1, 0)] = results.count(winner)
             tally.first[kind], tally.widest[winner] = 0, (0, 0)
         tally.notes[MOPPED, 3] = sum(random.random() < checks.FOREGONE for _ in range(fights))
         return Batch(setup, 1, tally, True, measures)
@@ -125,7 +125,7 @@ def test_a_party_that_wins_about_one_fight_in_ten_is_one_sided():
     setup = varied()
     tally = Tally(fights=1000)
     for winner, fights in (("town", 110), ("raiders", 890)):
-        tally.kinds[Kind(winner, "", 0, 1, 0)] = fights
+        tally.kinds[OutcomeKind(winner, "", 0, 1, 0)] = fights
     base = Batch(setup, 1, tally, True, answer(WhatIsWrong(setup), 1).evidence.base.measures)
     (finding,) = checks.one_sided(Evidence(base))
     assert (finding.subject, "wins only 11.0%" in finding.message) == ("town", True)

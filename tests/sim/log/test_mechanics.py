@@ -1,4 +1,4 @@
-"""Logs of fights with a designer's mechanics and the GM's hands."""
+"""Logs of fights with a designer's mechanics and the GM's changes."""
 
 import csv
 import json

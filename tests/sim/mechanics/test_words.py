@@ -67,14 +67,14 @@ def test_an_amount_keeps_the_brackets_that_matter(formula, words):
 
 
 def test_a_modifier_that_is_a_formula_reads_as_a_sentence():
-    book = scenario(
+    definitions = scenario(
         BOOK, "traits.wary.modify={penalty: -tier, attack: fury}", "terrain.mire.cost=1"
     ).mechanics
     names = game_named("fistfulla6").names
-    assert explain(book.traits["wary"], names) == (
+    assert explain(definitions.traits["wary"], names) == (
         "Lowers its wound penalty by its wound tier and raises dice to attack by its fury."
     )
-    assert explain(book.by_name["mire"], names) == "Cannot defend or use hex."
+    assert explain(definitions.by_name["mire"], names) == "Cannot defend or use hex."
 
 
 def test_each_game_has_its_own_words_for_a_modifier():
@@ -88,8 +88,8 @@ def test_each_game_has_its_own_words_for_a_modifier():
 @pytest.mark.parametrize("ruleset", ["fistfulla6", "66"])
 def test_every_random_definition_is_explained_with_all_that_it_names(ruleset):
     for seed in range(10):
-        book = designed_scenario(random.Random(seed), ruleset).mechanics
-        for definition in (*book.by_name.values(), *book.actions.values()):
+        definitions = designed_scenario(random.Random(seed), ruleset).mechanics
+        for definition in (*definitions.by_name.values(), *definitions.actions.values()):
             words = explain(definition, game_named(ruleset).names)
             named = (
                 name for e in effects_of(definition) for name in (e.apply, e.remove, e.summon, e.terrain)

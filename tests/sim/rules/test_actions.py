@@ -1,4 +1,4 @@
-"""A designer's own actions, and the GM's hands."""
+"""A designer's own actions, and the GM's changes."""
 
 import pytest
 

@@ -90,17 +90,17 @@ fighters:
 
 def test_every_name_is_spelt_as_its_definition_spells_it():
     scenario = load(CAVE)
-    book, troll = scenario.mechanics, sheets(scenario)["troll"]
+    definitions, troll = scenario.mechanics, sheets(scenario)["troll"]
     assert scenario.rules.traits == ("Flanking",)
     assert (troll.numbers, troll.weapons[0].type) == ({"Cold Fury": 2}, ("edge", "Fire"))
     assert troll.conditions == ("burning", Lingering(name="Poisoned", stacks=2, source="mage"))
     assert troll.weapons[0].cost == {"Cold Fury": Formula("1")}
-    blood, test = book.traits["troll blood"], book.traits["venomous"].on[Moment.HIT][0].test
+    blood, test = definitions.traits["troll blood"], definitions.traits["venomous"].on[Moment.HIT][0].test
     assert (blood.cannot, list(blood.modify[1])) == (("dodge", "fireball"), ["defence"])
     assert list(blood.on[Moment.TURN_START][0].gain) == ["Cold Fury", "ap"]
     assert test.failed[0].apply == "Poisoned"
     assert test.passed[0].to == Group(within=1, of=Role.TARGET, affects=Side.ENEMIES)
-    assert book.actions["fireball"].hit[1].summon == "imp"
+    assert definitions.actions["fireball"].hit[1].summon == "imp"
 
 
 def test_own_terrain_is_on_the_board_and_on_the_editors_even_beside_a_mistake():
@@ -165,11 +165,11 @@ def test_includes_add_up_and_the_later_file_has_the_mark(tmp_path):
         map: {rows: "^.."}
     """
     scenario = load(dedent(text) + PAIR, folder=tmp_path)
-    book = scenario.mechanics
-    assert (book.damage_types, book.numbers) == (("fire", "frost"), {"fury": 1})
-    assert book.traits["keen"].modify == ({"damage": Formula("2")},)
+    definitions = scenario.mechanics
+    assert (definitions.damage_types, definitions.numbers) == (("fire", "frost"), {"fury": 1})
+    assert definitions.traits["keen"].modify == ({"damage": Formula("2")},)
     assert scenario.board.ground((0, 0)).name == "hill"
-    assert book.terrain["embers"].mark == "\N{GREEK SMALL LETTER ALPHA}"
+    assert definitions.terrain["embers"].mark == "\N{GREEK SMALL LETTER ALPHA}"
     assert load_document(scenario.document) == scenario
 
 
@@ -201,8 +201,11 @@ def test_a_path_reaches_into_a_lone_mapping_and_into_a_list_of_one(path):
 
 
 def test_a_path_finds_the_one_item_that_has_its_key():
-    book = load(CAVE, "actions.fireball.hit.damage=9", "numbers.cold_fury=7").mechanics
-    assert (book.actions["fireball"].hit[0].damage, book.numbers) == (Formula("9"), {"Cold Fury": 7})
+    definitions = load(CAVE, "actions.fireball.hit.damage=9", "numbers.cold_fury=7").mechanics
+    assert (definitions.actions["fireball"].hit[0].damage, definitions.numbers) == (
+        Formula("9"),
+        {"Cold Fury": 7},
+    )
     assert "did you mean 'Flanking'?" in problem(CAVE, "traits.flankng.modify.attack=1").message
 
 

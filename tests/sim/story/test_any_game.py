@@ -2,7 +2,8 @@
 
 import pytest
 
-from fistful.sim.engine.choices import forms, gm_forms, legal_commands
+from fistful.sim.engine.choices import forms, legal_commands
+from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.model.commands import Attack, Choose, Defend
 from fistful.sim.model.entered_dice import scripted
 from fistful.sim.scenario.bundled import bundled_games

@@ -2,7 +2,7 @@ import pytest
 
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.scenario.bundled import bundled_scenarios
-from fistful.tui.screens.start.catalogue import Kind, offers
+from fistful.tui.screens.start.catalogue import Shelf, offers
 from tests.tui.playing import YARD, click_on, press, yard
 from tests.tui.screenshots import screen_text
 
@@ -25,8 +25,8 @@ def test_only_scenarios_are_offered_from_the_folder(folder):
     (folder / "picture.yaml").write_bytes(bytes(range(256)))
     (folder / "notes.txt").write_text("fighters: many\n")
     found = offers(folder)
-    assert [offer.name for offer in found if offer.kind is Kind.OWN] == ["a.yml", "b.json", "c.yaml"]
-    assert {offer.name for offer in found if offer.kind is Kind.BUNDLED} == set(bundled_scenarios())
+    assert [offer.name for offer in found if offer.kind is Shelf.OWN] == ["a.yml", "b.json", "c.yaml"]
+    assert {offer.name for offer in found if offer.kind is Shelf.BUNDLED} == set(bundled_scenarios())
 
 
 async def test_a_scenario_is_previewed_played_left_and_taken_up_again(open_app, folder):

@@ -7,7 +7,7 @@ from fistful.sim.grid import Board, Grid, Terrain
 from fistful.tui.theme import DARK, LIGHT
 from fistful.tui.widgets.badges import Badge, badges_of
 from fistful.tui.widgets.map.drawing import Drawing
-from fistful.tui.widgets.map.tiles import Highlight, Look, Overlay, Piece, tile
+from fistful.tui.widgets.map.tiles import Highlight, Look, MapToken, Overlay, tile
 from fistful.tui.widgets.map.tiling import tilings
 from fistful.tui.widgets.map.view import MapView
 from tests.helpers import start
@@ -57,7 +57,7 @@ def test_neighbours_are_told_apart(grid, tiling):
 @pytest.mark.parametrize(("grid", "tiling"), TILINGS)
 def test_wide_names_and_crowds_keep_every_line_in_its_width(grid, tiling):
     pieces = tuple(
-        Piece(Badge(team, tag), team != 2, False, 0.5) for team, tag in enumerate(["李", "王", "Zo", "9"])
+        MapToken(Badge(team, tag), team != 2, False, 0.5) for team, tag in enumerate(["李", "王", "Zo", "9"])
     )
     board = Board(grid, ("." * 5,) * 2)
     drawing = Drawing(board, tiling, DARK, DARK.paper, lambda cell: Look(pieces=pieces[: cell[0]]), (1, 1))
@@ -120,7 +120,7 @@ async def test_a_large_map_follows_the_cursor_and_keeps_its_labels(open_app, gri
 
 @pytest.mark.parametrize("body", [Size(3, 1), Size(4, 1), Size(6, 2)])
 def test_the_cursor_leaves_its_fighter_s_team_colour_in_sight(body):
-    look = Look(pieces=(Piece(Badge(1, "Bo"), True, False, 1),), cursor=True)
+    look = Look(pieces=(MapToken(Badge(1, "Bo"), True, False, 1),), cursor=True)
     parts = [part for line in tile(look, body, DARK).lines for part in line]
     assert [part.style.bgcolor.name for part in parts if "Bo" in part.text] == [DARK.team(1)]
     assert DARK.gold in [part.style.bgcolor.name for part in parts]

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 from textual.screen import Screen
 
-from fistful.sim.engine.choices import gm_forms
+from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.model.commands import Grant, Note, Place
 from fistful.sim.story import line
 from fistful.tui.widgets.cards import card_lines, track_text

@@ -33,18 +33,18 @@ class _Cancelled(Exception):
     pass
 
 
-class Check:
+class TextCheck:
     """The work for one version of the text. Its messages name it, so a late one can be told from a fresh."""
 
     @dataclass
     class Read(Message):
-        check: "Check"
+        check: "TextCheck"
         sketch: Sketch
         findings: Findings
 
     @dataclass
     class Played(Message):
-        check: "Check"
+        check: "TextCheck"
         result: Batch | str
 
     def __init__(self, text: str, file: Path, post: Callable[[Message], object], fight: int = 0) -> None:

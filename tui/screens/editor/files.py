@@ -6,7 +6,7 @@ from fistful.sim.scenario.bundled import FOLDER, bundled_file
 from fistful.sim.scenario.yaml_edit.draft import Draft, Spare
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import printable
-from fistful.tui.screens.editor.source import Source
+from fistful.tui.screens.editor.source import SourceEditor
 from fistful.tui.widgets.dialogs import lettered
 from fistful.tui.widgets.saving import ask_for_path
 
@@ -18,7 +18,7 @@ class Document:
         self.draft = Draft(path, encoding)
         if self.draft.is_new and not path.suffix and (bundled := bundled_file(str(path))):
             self.draft = Draft(bundled)
-        self.source = Source(self.draft.veiled(self.draft.saved))
+        self.source = SourceEditor(self.draft.veiled(self.draft.saved))
         self._kept = self.draft.saved
         """The text that a crash would not lose."""
 

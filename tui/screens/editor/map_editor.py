@@ -97,7 +97,7 @@ class MapEditor(MapView):
         if not self.has_class("-stale"):
             self.pieces = sketch.pieces
             badges = badges_for(tuple((piece.name, piece.sheet.team) for piece in self.pieces))
-            tokens = [(piece.at, tiles.Piece(badges[piece.name])) for piece in self.pieces]
+            tokens = [(piece.at, tiles.MapToken(badges[piece.name])) for piece in self.pieces]
             self.set_up(sketch.ground, tokens, sketch.shown.victory.values() if sketch.shown else ())
 
     @property

@@ -13,12 +13,12 @@ from textual.widgets import Static
 
 from fistful.sim.scenario.yaml_edit import Refused, Sketch, sketch_of
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.screens.editor.checking import Check
+from fistful.tui.screens.editor.checking import TextCheck
 from fistful.tui.screens.editor.files import Document
 from fistful.tui.screens.editor.keys import FOOTER
 from fistful.tui.screens.editor.map_editor import MapEditor
 from fistful.tui.screens.editor.readouts import Numbers, Problems, WinRate
-from fistful.tui.screens.editor.source import Source
+from fistful.tui.screens.editor.source import SourceEditor
 from fistful.tui.screens.page import Page
 from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import Hint, KeyBar
@@ -43,7 +43,7 @@ class Panes(Page):
         self.sketch = sketch_of(self.document.text, self.document.path)
         self.fighter = ""
         """The one whose numbers are shown."""
-        self._check: Check | None = None
+        self._check: TextCheck | None = None
         self._stroke: object = None
 
     def compose(self) -> ComposeResult:
@@ -109,17 +109,17 @@ class Panes(Page):
 
     def _recheck(self) -> None:
         self._stop_checking()
-        self._check = Check(self.document.text, self.document.path, self.post_message, self.sketch.fight)
+        self._check = TextCheck(self.document.text, self.document.path, self.post_message, self.sketch.fight)
         self.win_rate.result = "…"
         self.run_worker(self._check.run, thread=True, exit_on_error=False)  # no fault may cost the text
         self.redraw()
 
-    @on(Source.Changed)
+    @on(SourceEditor.Changed)
     def _text_changed(self) -> None:
         if self._check is None or self._check.text != self.document.text:
             self._recheck()
 
-    def on_check_read(self, message: Check.Read) -> None:
+    def on_text_check_read(self, message: TextCheck.Read) -> None:
         if message.check is self._check:
             self.problems.show(message.findings, message.sketch.file)
             self.source.mark(frozenset(filter(None, map(self.problems.line_of, message.findings.problems))))
@@ -129,7 +129,7 @@ class Panes(Page):
             with self.app.reporting():
                 self.document.keep_spare()
 
-    def on_check_played(self, message: Check.Played) -> None:
+    def on_text_check_played(self, message: TextCheck.Played) -> None:
         if message.check is self._check:
             self.win_rate.result = message.result
 
@@ -167,7 +167,7 @@ class Panes(Page):
         self.fighter = self.map_editor.held or next(iter(self.map_editor.under_cursor), self.fighter)
         self.redraw()
 
-    @on(Source.SelectionChanged)
+    @on(SourceEditor.SelectionChanged)
     def _follow_text_cursor(self) -> None:
         """Show the fight and the fighter that are being typed about."""
         line, sketch = self.source.cursor_location[0] + 1, self.sketch

@@ -82,8 +82,8 @@ class Numbers(Widget):
         for key, value in sheet_fields(state, fighter).items():
             parts = value.items() if isinstance(value, dict) else [("", value)]
             numbers = (f"{name} {number}".strip() for name, number in parts if isinstance(number, int))
-            if spelt := ", ".join(numbers):
-                fact = Text.assemble(faint(key.upper() if len(key) < 3 else key), " ", one_line(spelt))
+            if figures := ", ".join(numbers):
+                fact = Text.assemble(faint(key.upper() if len(key) < 3 else key), " ", one_line(figures))
                 fits = "\n" in text.plain or text.cell_len + fact.cell_len + 2 <= self.size.width
                 fits &= self.size.height < self.size.width // 4  # in a column, each has a line
                 text.append("  " if fits else "\n").append_text(fact)

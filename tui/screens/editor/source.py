@@ -42,7 +42,7 @@ def _in_common(one: str, other: str) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
-class Source(TextArea):
+class SourceEditor(TextArea):
     """Its undo history is the editor's only one, since every change is a change to the text."""
 
     def __init__(self, text: str) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from fistful.sim.engine.choices import gm_forms
+from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.engine.loop import refusal, step
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import AddFighter, Amend, Apply, Command, Include, Paint

@@ -11,7 +11,7 @@ from textual import events, on, work
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList, Static
 
-from fistful.sim.engine.choices import gm_forms
+from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command, HandOver, Hide, RealDice, Reveal
 from fistful.sim.model.sheet import Control
@@ -26,7 +26,7 @@ from fistful.tui.screens.navigator import Navigator
 from fistful.tui.session import Session
 from fistful.tui.widgets.cards import card_lines
 from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.form import Field, FormModal
+from fistful.tui.widgets.form import FieldRow, FormModal
 from fistful.tui.widgets.keybar import CLOSE, Hint, bindings
 from fistful.tui.widgets.picker import Picker
 from fistful.tui.widgets.saving import ask_for_path
@@ -60,7 +60,7 @@ class GmMenu(Dialog[list[Command]]):
         for widget in (self._who, *self._columns):
             widget.can_focus = False
         entries = Horizontal(*self._columns, id="entries")
-        super().__init__("Game master", Vertical(Field("Fighter", self._who), self._card, entries))
+        super().__init__("Game master", Vertical(FieldRow("Fighter", self._who), self._card, entries))
         self.session, self._entry, self._cell = session, entry, cell
         self._place, self._hidden = 0, session.hidden
         self._entries: list[_Entry] = []

@@ -13,7 +13,7 @@ from fistful.sim.model.state import State
 from fistful.sim.util.words import fold, listed
 from fistful.tui.screens.navigator import Navigator
 from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.form import Field
+from fistful.tui.widgets.form import FieldRow
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import plain
@@ -43,7 +43,7 @@ class PlayersView(Dialog[bool]):
         self._log, self._team = log, Stepper(tuple(state.teams), players_team(state, hidden))
         self._command = Static(plain(self.command), id="command")
         names = listed(name for name in state.fighters if name in hidden) or "nobody"
-        team = Field("Run this in another terminal, for the team", self._team)
+        team = FieldRow("Run this in another terminal, for the team", self._team)
         # The box has no sides, so that a mouse can select the command.
         box = Vertical(team, self._command, Static(plain(f"Hidden now: {names}.")))
         super().__init__("A view for the players", box)

@@ -11,12 +11,12 @@ from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.suggestions import measures_to_try, suggestions
 from fistful.tui.screens.lab.topics import A_COPY, GOALS, Topic, Typed
 from fistful.tui.widgets.dialogs import Menu
-from fistful.tui.widgets.form import Field
+from fistful.tui.widgets.form import FieldRow
 from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.stepper import Stepper
 
 
-class _Field(Field):
+class _Field(FieldRow):
     """One with `offers` can be filled in from a list."""
 
     BINDINGS = bindings({"↓": "offer"})
@@ -46,7 +46,7 @@ def _box(key: str, label: str, hint: str, offers: Sequence[str] = ()) -> _Field:
     return _Field(key, label, Input("", hint, suggester=suggester, compact=True), offers)
 
 
-class Fields(Vertical):
+class LabFields(Vertical):
     def __init__(self, setup: Setup) -> None:
         super().__init__()
         scenario, found = setup.scenario, suggestions(setup.scenario)

@@ -24,9 +24,9 @@ from fistful.sim.scenario.load import load_document
 from fistful.sim.util.files import write_text
 from fistful.tui.reports.charts import Bar
 from fistful.tui.reports.layout import page, titled
-from fistful.tui.screens.background import Run
-from fistful.tui.screens.lab.fields import Fields
-from fistful.tui.screens.lab.topics import TOPICS, Finding
+from fistful.tui.screens.background import BackgroundRun
+from fistful.tui.screens.lab.fields import LabFields
+from fistful.tui.screens.lab.topics import TOPICS, LabAnswer
 from fistful.tui.screens.page import Page
 from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
@@ -73,12 +73,12 @@ class LabScreen(Page):
         name = Path(source).stem
         by_name = bundled_file(name) == Path(source) and not Path(name).exists()
         self._setup = Setup.load(name if by_name else source, overrides)
-        self._fields = Fields(self._setup)
+        self._fields = LabFields(self._setup)
         self._topic = 0
-        self.runs: dict[int, Run[Finding]] = {}
+        self.runs: dict[int, BackgroundRun[LabAnswer]] = {}
         """The last run of each question."""
-        self._stopping: list[Run[Finding]] = []
-        self._drawn: tuple[int, Finding | None, str | None] | None = None
+        self._stopping: list[BackgroundRun[LabAnswer]] = []
+        self._drawn: tuple[int, LabAnswer | None, str | None] | None = None
         self._answer: object = None
         """The one that is shown."""
 
@@ -116,7 +116,9 @@ class LabScreen(Page):
         source, overrides = self._setup.source, self._setup.overrides
         topic, typed = TOPICS[self._topic], self._fields.typed
         self.action_stop()
-        self.runs[self._topic] = Run(lambda: topic.answer(Setup.load(source, overrides), typed), Finding(0.0))
+        self.runs[self._topic] = BackgroundRun(
+            lambda: topic.answer(Setup.load(source, overrides), typed), LabAnswer(0.0)
+        )
         self.action_done()
         self._redraw()
 
@@ -152,7 +154,7 @@ class LabScreen(Page):
             text, name = review_page(self._answer), f"{Path(self._setup.source).stem}-review.html"
             ask_for_new_file("Share the review", name, (".html", ".htm"), "Save", write)
 
-    def _report(self, finding: Finding | None, problem: str | None) -> RenderableType:
+    def _report(self, finding: LabAnswer | None, problem: str | None) -> RenderableType:
         report = finding.report() if finding and finding.report else None
         if problem:
             return page(plain(problem, colours().harm), report)
@@ -173,7 +175,9 @@ class LabScreen(Page):
         self._show_progress(going, run)
         self.query_one("#keys", KeyBar).show(*self._hints(going is not None))
 
-    def _show_progress(self, going: Run[Finding] | None, shown: Run[Finding] | None) -> None:
+    def _show_progress(
+        self, going: BackgroundRun[LabAnswer] | None, shown: BackgroundRun[LabAnswer] | None
+    ) -> None:
         bar = self.query_one("#progress", Static)
         stopped = shown and not shown.problem and shown.latest.progress < 1
         status = f"{going.latest.progress:.0%}" if going else "Stopped" if stopped else ""

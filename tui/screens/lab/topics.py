@@ -34,7 +34,7 @@ Typed = Mapping[str, str]
 """What is in each field."""
 
 
-class Finding(NamedTuple):
+class LabAnswer(NamedTuple):
     """An answer so far."""
 
     progress: float
@@ -43,7 +43,7 @@ class Finding(NamedTuple):
     answer: Callable[[], Any] | None = None
 
 
-Findings = Generator[Finding, None, None]
+Findings = Generator[LabAnswer, None, None]
 
 
 def _whole(text: str, what: str) -> int | None:
@@ -86,7 +86,7 @@ def _played(
     with closing(study.run(effort, Workers(jobs=None, apart=True))) as run:
         for stage in run:
             answer = cache(stage.answer)
-            yield Finding(stage.progress, *((partial(drawn, answer), answer) if stage.begun else ()))
+            yield LabAnswer(stage.progress, *((partial(drawn, answer), answer) if stage.begun else ()))
 
 
 def _measures(typed: Typed) -> list[str]:
@@ -172,7 +172,7 @@ def _matrix(setup: Setup, typed: Typed) -> Findings:
     warnings = setup.warnings(all_gear=True)
     for matrix in fill_matrix(setup, fighter, against, own_skills=False):
         report = exact.matrix_report(matrix, setup.scenario.game.file.notice)
-        yield Finding(matrix.progress, partial(_signed, report, warnings, command))
+        yield LabAnswer(matrix.progress, partial(_signed, report, warnings, command))
 
 
 def _duel(setup: Setup, typed: Typed) -> Findings:
@@ -185,7 +185,7 @@ def _duel(setup: Setup, typed: Typed) -> Findings:
         setup = setup.varied([closer])
         duel, name = solve_duel(setup.scenario), f"{setup.scenario.name}, started face to face"
     report = exact.duel_report(name, duel, setup.scenario.game.file.notice)
-    yield Finding(1.0, partial(_signed, report, setup.warnings(), setup.asking("odds duel")))
+    yield LabAnswer(1.0, partial(_signed, report, setup.warnings(), setup.asking("odds duel")))
 
 
 class Topic(NamedTuple):

@@ -26,7 +26,7 @@ _ROSTER_WIDTH, _LEAST_WIDTH = 26, 17
 Panel = FormView | Replies | Suggestion | ResultView
 
 
-class Board(Vertical):
+class PlayLayout(Vertical):
     """A large window has the map on the left, and the rest in a column. A small one has a story below."""
 
     def __init__(self) -> None:

@@ -107,10 +107,10 @@ class Controls(SessionScreen):
         self.app.open_play(self.session)
 
     def action_who_wins(self) -> None:
-        from fistful.tui.screens.who_wins import WhoWins
+        from fistful.tui.screens.who_wins import WhoWinsDialog
 
         fight = self.session.fight
-        WhoWins(fight.scenario, fight.state, fight.timeline.last).open()
+        WhoWinsDialog(fight.scenario, fight.state, fight.timeline.last).open()
 
     def action_replay(self) -> None:
         if self.session.writer is None:

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.widget import AwaitMount
 
 from fistful.sim.engine.aiming import area_of, cell_field, target_field
-from fistful.sim.engine.choices import gm_forms
+from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Act, EndTurn, Flee
@@ -21,7 +21,7 @@ from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.screens.play import keys, words
 from fistful.tui.screens.play.aim import AimView, view_of
-from fistful.tui.screens.play.board import Board
+from fistful.tui.screens.play.board import PlayLayout
 from fistful.tui.screens.play.controls import Controls
 from fistful.tui.screens.play.pointer import Pointer
 from fistful.tui.screens.play.replies import Replies
@@ -31,11 +31,11 @@ from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Confirm, Menu
-from fistful.tui.widgets.form import Field, FormView
+from fistful.tui.widgets.form import FieldRow, FormView
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map.tiles import Overlay
 from fistful.tui.widgets.map.view import MapView
-from fistful.tui.widgets.palette import Offer, Palette
+from fistful.tui.widgets.palette import CommandPalette, PaletteEntry
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import faint, heading, one_line, refused_text
 
@@ -48,7 +48,7 @@ class PlayScreen(Controls):
     BINDINGS = keys.BINDINGS
 
     def __init__(self, session: Session) -> None:
-        self.board = Board()
+        self.board = PlayLayout()
         super().__init__(session, self.board.story)
         self.pointer = Pointer(session.state, playing=False)
         self._result_wanted = True
@@ -169,7 +169,7 @@ class PlayScreen(Controls):
         """It explains the field in hand, if that is a term of the game."""
         field = self.focused.parent if self.focused else None
         aside = f" ({one_line(form.note)})" if form.note else ""
-        if isinstance(field, Field) and (meaning := self.state.game.file.glossary.get(field.label)):
+        if isinstance(field, FieldRow) and (meaning := self.state.game.file.glossary.get(field.label)):
             aside += f"  {one_line(meaning)}"
         else:
             aside += "  A click on the map picks the target too." * bool(target_field(form))
@@ -334,11 +334,13 @@ class PlayScreen(Controls):
             reason = refusal(self.state, self.pointer.aimed(form, self.cursor).command)
             own = form.command.using if isinstance(form.command, Act) else None
             about = explained(self.state, self.state.mechanics.actions[own]) if own else ""
-            offers.append(Offer(form.key or "", form.title, f"form({index})", form.note, reason, about))
+            offers.append(
+                PaletteEntry(form.key or "", form.title, f"form({index})", form.note, reason, about)
+            )
         for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
-            offers.append(Offer(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
-        offers += [Offer(*hint[:3]) for hint in keys.MENU if hint.action != "palette"]
-        Palette(offers).open(lambda offer: self.run_action(offer.action))
+            offers.append(PaletteEntry(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
+        offers += [PaletteEntry(*hint[:3]) for hint in keys.MENU if hint.action != "palette"]
+        CommandPalette(offers).open(lambda offer: self.run_action(offer.action))
 
     def _open(self, panel: Form | Suggestion | None) -> AwaitMount:
         self._news = None

@@ -16,16 +16,16 @@ from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.rules.game import game_of
-from fistful.tui.screens.background import Run
+from fistful.tui.screens.background import BackgroundRun
 from fistful.tui.screens.replay import keys
 from fistful.tui.screens.replay.exporting import export
 from fistful.tui.screens.replay.step_index import StepIndex, neighbour
 from fistful.tui.screens.replay.story import ReplayStory
 from fistful.tui.screens.replay.summary import SummaryModal
-from fistful.tui.screens.replay.track import TeamChart, Timeline, Track
+from fistful.tui.screens.replay.track import StepTrack, TeamChart, TimelineTrack
 from fistful.tui.screens.replay.viewer import Viewer
 from fistful.tui.screens.replay.whatif import WhatIf, take_over
-from fistful.tui.screens.who_wins import REFRESH_SECONDS, WhoWins, work_out
+from fistful.tui.screens.who_wins import REFRESH_SECONDS, WhoWinsDialog, work_out
 from fistful.tui.widgets.dialogs import Ask, numbered
 from fistful.tui.widgets.keybar import KeyBar
 from fistful.tui.widgets.roster import Roster
@@ -56,14 +56,14 @@ class ReplayScreen(Viewer):
         self.step_index = StepIndex(timeline.steps, timeline.opening.game)
         self.summary = summarise(timeline)
         self.story = ReplayStory(self.step_index)
-        self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), Timeline(self.step_index)
+        self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), TimelineTrack(self.step_index)
         self._story_keys, self._transport, self._footer = KeyBar(), KeyBar(id="transport"), KeyBar()
         self._found: list[int] = []
         self._player: Timer | None = None
         self.contested = len(self.summary.teams) > 1
         self.chances = Chances()
         self._wants_hp = False
-        self._run: Run[Chances] | None = None
+        self._run: BackgroundRun[Chances] | None = None
 
     def compose(self) -> ComposeResult:
         yield self.titlebar
@@ -104,7 +104,7 @@ class ReplayScreen(Viewer):
         self._run = run = work_out(self.record.scenario, lambda: turns_of(self.record.timeline))
         self._show_chances(run)
 
-    def _show_chances(self, run: Run[Chances]) -> None:
+    def _show_chances(self, run: BackgroundRun[Chances]) -> None:
         if run.going:
             self.after(2 * REFRESH_SECONDS, lambda: self._show_chances(run))
         elif run.problem:
@@ -209,7 +209,7 @@ class ReplayScreen(Viewer):
         last = self.record.timeline.last
         Ask("Go to a step", f"Which step, from 0 to {last}?", yes="Go").open(answered)
 
-    def on_track_sought(self, message: Track.Sought) -> None:
+    def on_step_track_sought(self, message: StepTrack.Sought) -> None:
         self.go(message.step)
 
     def on_story_log_clicked(self, message: ReplayStory.Clicked) -> None:
@@ -233,7 +233,7 @@ class ReplayScreen(Viewer):
         self._show_chart()
 
     def action_who_wins(self) -> None:
-        WhoWins(self.record.scenario, self.state, self.step).open()
+        WhoWinsDialog(self.record.scenario, self.state, self.step).open()
 
     # The story
 

@@ -25,7 +25,7 @@ TURN = "★"
 _BARS = " ▁▂▃▄▅▆▇█"
 
 
-class Track(Widget):
+class StepTrack(Widget):
     """Something drawn along the steps of a log. A click or a drag seeks."""
 
     ALLOW_SELECT = False
@@ -66,7 +66,7 @@ class Track(Widget):
         self.release_mouse()
 
 
-class Timeline(Track):
+class TimelineTrack(StepTrack):
     turns: reactive[tuple[int, ...]] = reactive(())
     """The step at which the fight turned, once that is known."""
 
@@ -102,7 +102,7 @@ class Timeline(Track):
         return text
 
 
-class TeamChart(Track):
+class TeamChart(StepTrack):
     """A row of bars for each team: its chance to win, or its HP as a share of the most that it ever has."""
 
     chances: Chances | None = None

@@ -25,14 +25,14 @@ _FIRST = "duel"
 _RECENT = 20
 
 
-class Kind(Enum):
+class Shelf(Enum):
     OWN = "This folder"
     BUNDLED = "Scenarios"
     LOG = "Recent fights"
 
 
-class Offer(NamedTuple):
-    kind: Kind
+class ListedFile(NamedTuple):
+    kind: Shelf
     path: Path
     name: str
     note: str = ""
@@ -62,9 +62,9 @@ def _game_of(path: Path) -> str:
     return name if names_a_file(name) else game_title(bundled_name(name) or DEFAULT)
 
 
-def _scenarios(kind: Kind, files: Iterable[tuple[str, Path]]) -> list[Offer]:
+def _scenarios(kind: Shelf, files: Iterable[tuple[str, Path]]) -> list[ListedFile]:
     """Those of one game stand together, the default game's first."""
-    found = [Offer(kind, path, name, game=game) for name, path in files if (game := _game_of(path))]
+    found = [ListedFile(kind, path, name, game=game) for name, path in files if (game := _game_of(path))]
     return sorted(found, key=lambda offer: (offer.game != game_title(DEFAULT), offer.game))
 
 
@@ -81,12 +81,12 @@ def _when(moment: datetime) -> str:
     return f"{moment:%H:%M}" if moment.date() == date.today() else f"{moment:%d %b}"
 
 
-def offers(folder: Path) -> list[Offer]:
+def offers(folder: Path) -> list[ListedFile]:
     files = _files_in(folder)
     bundled = sorted(bundled_scenarios().items(), key=lambda item: item[0] != _FIRST)
     return [
-        *_scenarios(Kind.OWN, ((path.name, path) for path in files)),
-        *_scenarios(Kind.BUNDLED, bundled),
-        *(Offer(Kind.LOG, path, path.name) for path in files if path.suffix == SUFFIX and is_log(path)),
-        *(Offer(Kind.LOG, log.path, log.name, _when(log.modified)) for log in recent_logs(_RECENT)),
+        *_scenarios(Shelf.OWN, ((path.name, path) for path in files)),
+        *_scenarios(Shelf.BUNDLED, bundled),
+        *(ListedFile(Shelf.LOG, path, path.name) for path in files if path.suffix == SUFFIX and is_log(path)),
+        *(ListedFile(Shelf.LOG, log.path, log.name, _when(log.modified)) for log in recent_logs(_RECENT)),
     ]

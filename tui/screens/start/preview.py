@@ -16,7 +16,7 @@ from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story import verdict
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count
-from fistful.tui.screens.start.catalogue import Kind, Offer
+from fistful.tui.screens.start.catalogue import ListedFile, Shelf
 from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import team_text
 from fistful.tui.widgets.map.view import MapView
@@ -41,7 +41,7 @@ def _teams(state: State) -> Iterator[Text]:
         yield Text.assemble(team_text(state, team), faint(f" ({player}) "), names)
 
 
-class Preview(Vertical):
+class FilePreview(Vertical):
     def __init__(self) -> None:
         self._about, self._map, self._teams = (
             Static(id="about"),
@@ -50,9 +50,9 @@ class Preview(Vertical):
         )
         super().__init__(self._about, self._map, self._teams)
 
-    def show(self, offer: Offer) -> None:
+    def show(self, offer: ListedFile) -> None:
         try:
-            if offer.kind is Kind.LOG:
+            if offer.kind is Shelf.LOG:
                 self._show_log(offer)
             else:
                 state = opening_state(load_scenario(offer.path))
@@ -60,7 +60,7 @@ class Preview(Vertical):
         except FistfulError as error:
             self._show_words(offer, plain(error, colours().warning))
 
-    def _show_log(self, offer: Offer) -> None:
+    def _show_log(self, offer: ListedFile) -> None:
         with suppress(OSError):  # reading it will say what is wrong
             if offer.path.stat().st_size > _LOG_BYTES:
                 self._show_words(offer, Text("A long fight. Open it to see how it went."))
@@ -69,7 +69,7 @@ class Preview(Vertical):
         state = log.timeline.state_at(log.timeline.last)
         self._show(state, f"{verdict(state)}. Seed {log.seed}, {count(log.timeline.last, 'step')}.")
 
-    def _show_words(self, offer: Offer, words: Text) -> None:
+    def _show_words(self, offer: ListedFile, words: Text) -> None:
         self._about.update(Text("\n\n").join([plain(offer.name, "bold"), words]))
         self._map.display = self._teams.display = False
 

@@ -17,9 +17,9 @@ from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
 from fistful.tui.screens.page import Page
-from fistful.tui.screens.start.catalogue import Kind, Offer, game_title, offers
+from fistful.tui.screens.start.catalogue import ListedFile, Shelf, game_title, offers
 from fistful.tui.screens.start.opposition import TACTICS, opposition
-from fistful.tui.screens.start.preview import Preview
+from fistful.tui.screens.start.preview import FilePreview
 from fistful.tui.session import Session
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Confirm, Menu, PickList, numbered
@@ -57,15 +57,15 @@ class StartScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self._catalogue = PickList(compact=True)
-        self._offers: dict[int, Offer] = {}
+        self._offers: dict[int, ListedFile] = {}
         self._tactic = ""
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(Vertical(Static(_LOGO, id="logo"), self._catalogue, id="menu"), Preview())
+        yield Horizontal(Vertical(Static(_LOGO, id="logo"), self._catalogue, id="menu"), FilePreview())
         yield KeyBar()
 
     @property
-    def offer(self) -> Offer | None:
+    def offer(self) -> ListedFile | None:
         index = self._catalogue.highlighted
         return None if index is None else self._offers.get(index)
 
@@ -89,19 +89,19 @@ class StartScreen(Page):
     def on_option_list_option_highlighted(self) -> None:
         if (offer := self.offer) is None:
             return
-        self.query_one(Preview).show(offer)
-        if offer.kind is Kind.LOG:
+        self.query_one(FilePreview).show(offer)
+        if offer.kind is Shelf.LOG:
             hints = [Hint("Enter", "Replay", "open"), Hint("r", "Resume", "resume")]
         else:
             hints = [Hint("Enter", "Play", "open"), Hint("e", "Edit", "edit"), Hint("l", "Lab", "lab")]
             hints.insert(1, Hint("o", f"Foes: {self._tactic or 'as set'}", "opposition"))
-        if any(each.kind is Kind.LOG for each in self._offers.values()):
-            hints.append(Hint("Tab", "Scenarios" if offer.kind is Kind.LOG else "Recent", "next_group"))
+        if any(each.kind is Shelf.LOG for each in self._offers.values()):
+            hints.append(Hint("Tab", "Scenarios" if offer.kind is Shelf.LOG else "Recent", "next_group"))
         self.query_one(KeyBar).show(*hints, *_ALWAYS)
 
     def action_next_group(self) -> None:
-        in_logs = self.offer is not None and self.offer.kind is Kind.LOG
-        others = (index for index, offer in self._offers.items() if (offer.kind is Kind.LOG) != in_logs)
+        in_logs = self.offer is not None and self.offer.kind is Shelf.LOG
+        others = (index for index, offer in self._offers.items() if (offer.kind is Shelf.LOG) != in_logs)
         self._catalogue.highlighted = next(others, self._catalogue.highlighted)
 
     @on(OptionList.OptionSelected)
@@ -109,7 +109,7 @@ class StartScreen(Page):
         if (offer := self.offer) is None:
             return
         with self.app.reporting():
-            if offer.kind is not Kind.LOG:
+            if offer.kind is not Shelf.LOG:
                 overrides = opposition(load_scenario(offer.path), self._tactic) if self._tactic else ()
                 self.app.open_play(Session.start(offer.path, overrides=overrides))
                 return
@@ -131,17 +131,17 @@ class StartScreen(Page):
             self.app.open_replay(path, salvage=True)
 
     def action_resume(self) -> None:
-        if (offer := self.offer) and offer.kind is Kind.LOG:
+        if (offer := self.offer) and offer.kind is Shelf.LOG:
             with self.app.reporting():
                 self.app.open_play(Session.resume(offer.path))
 
     def action_lab(self) -> None:
-        if (offer := self.offer) and offer.kind is not Kind.LOG:
+        if (offer := self.offer) and offer.kind is not Shelf.LOG:
             with self.app.reporting():
                 self.app.open_lab(offer.path)
 
     def action_edit(self) -> None:
-        if (offer := self.offer) and offer.kind is not Kind.LOG:
+        if (offer := self.offer) and offer.kind is not Shelf.LOG:
             self.edit(offer.path)
 
     def action_new(self) -> None:

@@ -15,7 +15,7 @@ from fistful.sim.model.state import UP, State
 from fistful.tui.theme import colours
 from fistful.tui.widgets.badges import badges_of
 from fistful.tui.widgets.map.drawing import Drawing
-from fistful.tui.widgets.map.tiles import Look, Overlay, Piece
+from fistful.tui.widgets.map.tiles import Look, MapToken, Overlay
 from fistful.tui.widgets.map.tiling import Tiling, tilings
 from fistful.tui.widgets.text import centred
 
@@ -49,7 +49,7 @@ class MapCanvas(ScrollView, can_focus=True):
         self._margin = (0, 0)
         self._cut = 0
         """The lines left off the top of the map, and as many off the bottom, to make it fit."""
-        self._pieces: dict[Cell, tuple[Piece, ...]] = {}
+        self._pieces: dict[Cell, tuple[MapToken, ...]] = {}
         self._goals: set[Cell] = set()
         self._strips: dict[int, Strip] = {}
         self._drawn_for: object = None
@@ -64,12 +64,14 @@ class MapCanvas(ScrollView, can_focus=True):
         self.overlay, badges, pieces = overlay or Overlay(), badges_of(state), []
         for each in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
             up, active, health = each.status is UP, each.name == state.active, each.hp_left / max(1, each.hp)
-            piece = Piece(badges[each.name], up, active, health, bool(each.conditions), each.name in hidden)
+            piece = MapToken(
+                badges[each.name], up, active, health, bool(each.conditions), each.name in hidden
+            )
             pieces.append((each.at, piece))
         self.set_up(state.board, pieces, state.scenario.victory.values())
 
     def set_up(
-        self, board: Board, pieces: list[tuple[Cell | None, Piece]], aims: Iterable[Objective]
+        self, board: Board, pieces: list[tuple[Cell | None, MapToken]], aims: Iterable[Objective]
     ) -> None:
         self.board, self._gutter_width, self._pieces = board, len(str(board.height)) + 1, {}
         for cell, piece in pieces:

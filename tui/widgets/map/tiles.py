@@ -57,7 +57,7 @@ class Overlay:
         return Highlight.THREAT if cell in self.threat else None
 
 
-class Piece(NamedTuple):
+class MapToken(NamedTuple):
     badge: Badge
     up: bool = True
     active: bool = False
@@ -70,7 +70,7 @@ class Look(NamedTuple):
     terrain: Terrain = Terrain.OPEN
     shade: int | None = 0
     """From 0 to 2. None leaves the ground unpainted, and colours the outline instead."""
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[MapToken, ...] = ()
     cursor: bool = False
     goal: bool = False
     highlight: Highlight | None = None
@@ -158,7 +158,7 @@ def _marks(look: Look, palette: Palette, fill: str, width: int) -> list[Segment]
     return slots
 
 
-def _token(piece: Piece, width: int, caught: bool) -> str:
+def _token(piece: MapToken, width: int, caught: bool) -> str:
     """As much of a fighter's token as fits. `caught` says that it is in the area being aimed."""
     badge = piece.badge
     mark = FALLEN if not piece.up else Highlight.AREA if caught else team_mark(badge.team)
@@ -174,12 +174,12 @@ def _token(piece: Piece, width: int, caught: bool) -> str:
     return centred(next((form for form in forms if cell_len(form) <= width), ""), width)
 
 
-def _team_fill(piece: Piece, look: Look, palette: Palette) -> str:
+def _team_fill(piece: MapToken, look: Look, palette: Palette) -> str:
     """Shades keep a rank of friends from merging into one blot."""
     return blend(palette.team(piece.badge.team), palette.paper, 0.1 * (look.shade or 0))
 
 
-def _piece_style(piece: Piece, look: Look, palette: Palette, fill: str) -> Style:
+def _piece_style(piece: MapToken, look: Look, palette: Palette, fill: str) -> Style:
     colour = _team_fill(piece, look, palette)
     if piece.up and not piece.hidden:
         return Style(color=palette.paper, bgcolor=colour, bold=True, underline=piece.active)
@@ -197,7 +197,7 @@ def _rimmed(line: list[Segment], colour: str) -> list[Segment]:
 
 
 def _side_by_side(
-    look: Look, pieces: Sequence[Piece], palette: Palette, fill: str, width: int
+    look: Look, pieces: Sequence[MapToken], palette: Palette, fill: str, width: int
 ) -> list[Segment]:
     pieces = pieces[:width]
     shares = [(width + index) // len(pieces) for index in reversed(range(len(pieces)))]
@@ -207,7 +207,7 @@ def _side_by_side(
     ]
 
 
-def _health(piece: Piece, palette: Palette, fill: str, width: int) -> list[Segment]:
+def _health(piece: MapToken, palette: Palette, fill: str, width: int) -> list[Segment]:
     length = width - 2 if width > 4 else width
     full = max(1, int(piece.health * length))
     margin = Segment(" " * ((width - length) // 2), Style(bgcolor=fill))

@@ -63,7 +63,7 @@ async def test_the_win_rate_is_the_labs_and_is_never_that_of_an_older_text(edit,
 
         monkeypatch.setattr(checking, "PLAY_AFTER", 600)
         screen.source.become(screen.source.text.replace("hp: 9", "hp: 1"))
-        screen.post_message(checking.Check.Played(old_check, first))
+        screen.post_message(checking.TextCheck.Played(old_check, first))
         await pilot.pause()
         assert "Win rate  …" in screen_text(pilot.app)
 
@@ -74,11 +74,11 @@ def test_a_cancelled_check_stops_in_mid_batch(yard, monkeypatch):
     played = []
 
     def hear(message):
-        if isinstance(message, checking.Check.Played):
+        if isinstance(message, checking.TextCheck.Played):
             played.append(message.result.fights)
             check.cancel()
 
-    check = checking.Check(yard.read_text(), yard, hear)
+    check = checking.TextCheck(yard.read_text(), yard, hear)
     check.run()
     assert len(played) == 1
     assert played[0] < checking.FIGHTS

@@ -1,19 +1,23 @@
-"""The forms of the GM's changes to wounds, conditions and the ground, and for bringing fighters in."""
+"""The forms of the GM's changes: to wounds, conditions, the ground, the turn order and the fighters."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fistful.sim.engine.amend_form import amend_form
-from fistful.sim.engine.attack_forms import nonlethal_inputs
+from fistful.sim.engine.attack_forms import counted_resources, nonlethal_inputs
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.words import explain
 from fistful.sim.model import commands
+from fistful.sim.model.commands import Adjust, Impair
 from fistful.sim.model.sheet import Control, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules.game import game_of
 from fistful.sim.rules.gm import models
+from fistful.sim.rules.placement import nearest_free
 from fistful.sim.util import limits
+from fistful.sim.util.words import fold, listed
 
 
 def _some(state: State) -> Input:
@@ -33,18 +37,18 @@ def _health_forms(state: State, fighter: Fighter) -> list[Form]:
 
 
 def _condition_forms(state: State, fighter: Fighter) -> list[Form]:
-    book, who = state.mechanics, (fighter.name,)
+    definitions, who = state.mechanics, (fighter.name,)
 
     def condition(names: list[str]) -> Input:
-        about = tuple(explain(book.conditions[name], state.game.names) for name in names)
+        about = tuple(explain(definitions.conditions[name], state.game.names) for name in names)
         return Input("using", "Condition", Entry.CHOICE, tuple(names) or ("",), about=about)
 
     def applied(values: Mapping[str, Any]) -> commands.Apply:
         return commands.Apply(**{**values, "lasts": values["lasts"].strip() or None})
 
-    known = condition(sorted(book.conditions, key=str.casefold))
+    known = condition(sorted(definitions.conditions, key=str.casefold))
     borne = (each.name for one in (fighter, *state.fighters.values()) for each in one.conditions)
-    present = condition([name for name in dict.fromkeys(borne) if name in book.conditions])
+    present = condition([name for name in dict.fromkeys(borne) if name in definitions.conditions])
     more = (
         Input("stacks", "Stacks", Entry.NUMBER, low=1, high=limits.NUMBER),
         Input("lasts", "Lasts (optional)", Entry.TEXT),
@@ -74,10 +78,10 @@ def cells_typed(state: State, text: str) -> tuple[Cell, ...]:
 
 
 def _paint_form(state: State, cell: Cell) -> Form:
-    book, grounds = state.mechanics, state.board.legend.values()
+    definitions, grounds = state.mechanics, state.board.legend.values()
     about = tuple(
-        explain(book.by_mark[each.mark], state.game.names)
-        if each.mark in book.by_mark
+        explain(definitions.by_mark[each.mark], state.game.names)
+        if each.mark in definitions.by_mark
         else f"Costs {each.cost} to enter."
         if each.cost
         else f"Blocks movement{' and sight' * each.opaque}."
@@ -96,21 +100,12 @@ def _paint_form(state: State, cell: Cell) -> Form:
     return Form("Paint the ground", command, inputs, "p", starts={"at": label(cell)}, make=painted)
 
 
-def hand_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
-    return [
-        *_health_forms(state, fighter),
-        *_condition_forms(state, fighter),
-        amend_form(fighter, state.game.names.resources),
-        _paint_form(state, cell),
-    ]
-
-
 def _summary(sheet: Sheet) -> str:
     parts = (*(item.name for item in sheet.gear), *sheet.carried_traits, *sheet.carried_actions)
     return ", ".join(part for part in parts if part != "unarmed")
 
 
-def newcomer_form(state: State, cell: Cell) -> Form:
+def _newcomer_form(state: State, cell: Cell) -> Form:
     """A sheet that names no team starts on the first that no person plays in."""
     sheets = models(state)
     played = {each.team for each in state.fighters.values() if each.control is Control.HUMAN}
@@ -129,3 +124,53 @@ def newcomer_form(state: State, cell: Cell) -> Form:
     first = next(iter(sheets))
     command = commands.AddFighter(like=first, at=cell, **from_sheet("like", first))
     return Form("Add a fighter", command, inputs, "a", suit=from_sheet)
+
+
+def _number_forms(state: State, fighter: Fighter) -> Iterator[Form]:
+    """The GM's changes to what a fighter has left, and to its attributes."""
+    game = game_of(state)
+    has_kinds = game.first_track.nonlethal
+    labels = {"lethal": "Lethal", "nonlethal": "Non-lethal"} if has_kinds else {"hp_left": "HP"}
+    spent = [name for name in ("ap", "mp") if name in map(fold, counted_resources(game))]
+    labels |= {name: name.upper() for name in spent}
+    highs = {"ap": 100, "mp": limits.NUMBER}
+    inputs = tuple(
+        Input(name, label, Entry.NUMBER, high=highs.get(name, fighter.hp)) for name, label in labels.items()
+    )
+    title = listed(("Wounds" if has_kinds else "Set HP", *map(str.upper, spent)))
+    yield Form(title, Adjust(fighter.name, **{name: getattr(fighter, name) for name in labels}), inputs, "w")
+    if stats := game.names.attributes:
+        ability = (
+            Input("stat", "Attribute", Entry.CHOICE, stats),
+            Input("points", "Points lost", Entry.NUMBER, low=-limits.NUMBER, high=limits.NUMBER),
+        )
+        first = "strength" if "strength" in stats else stats[0]
+        yield Form("Ability damage", Impair(fighter.name, first), ability, "i")
+
+
+def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
+    """The GM's changes, set up for one fighter and one cell, or the nearest that is free."""
+    taken = {other.at for other in state.fighters.values() if other.at}
+    free = (cell in state.board and nearest_free(state.board, cell, taken)) or cell
+    name = fighter.name
+    who = Input("who", "Fighter", Entry.FIGHTER, tuple(state.fighters))
+    place = state.order.index(name) + 1 if name in state.order else 1
+    bonus = (
+        Input("name", "Name", Entry.TEXT),
+        Input("value", "Value", Entry.NUMBER, low=-20, high=20),
+        Input("rounds", "Rounds (0: next roll)", Entry.NUMBER, high=limits.ROUNDS),
+    )
+    position = Input("position", "Place", Entry.NUMBER, low=1, high=len(state.order))
+    return [
+        *_health_forms(state, fighter),
+        *_condition_forms(state, fighter),
+        amend_form(fighter, state.game.names.resources),
+        _paint_form(state, cell),
+        *_number_forms(state, fighter),
+        Form("Bonus or penalty", commands.Grant(name, value=1), (*bonus, who), "b"),
+        Form("Move anyone", commands.Place(name, to=free), (who, Input("to", "Cell", Entry.CELL)), "m"),
+        Form("Turn order", commands.Reorder(name, place), (who, position), "o"),
+        _newcomer_form(state, free),
+        Form("Remove a fighter", commands.RemoveFighter(name), (who,), "x"),
+        Form("Write a note", commands.Note(), (Input("text", "Note", Entry.TEXT),), "n"),
+    ]
