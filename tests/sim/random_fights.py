@@ -5,6 +5,7 @@ from enum import Enum
 from attrs import evolve, fields
 
 from fistful.sim.engine import choices
+from fistful.sim.engine.gm_forms import gm_forms as engine_gm_forms
 from fistful.sim.engine.loop import commands_of
 from fistful.sim.model.commands import Act, Amend, Apply, Heal, Hurt, Paint, Remove
 from fistful.sim.model.views import Entry
@@ -183,7 +184,7 @@ def filled(rng, state, form):
 
 def gm_forms(rng, state):
     fighter = rng.choice(list(state.fighters.values()))
-    return [*choices.gm_forms(state, fighter, _any_cell(rng, state)), *choices.table_forms(fighter)]
+    return [*engine_gm_forms(state, fighter, _any_cell(rng, state)), *choices.table_forms(fighter)]
 
 
 def every_form(rng, state):
