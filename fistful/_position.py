@@ -134,7 +134,7 @@ class Seats:
     """A chooser that holds a user's bots to what a player may do. A fighter's comes before its team's."""
 
     def __init__(self, scenario: Scenario, bots: Mapping[str, Bot]) -> None:
-        sheets = [sheet for fight in scenario.chain for sheet in fight.fighters]
+        sheets = scenario.cast
         known = dict.fromkeys([*(sheet.team for sheet in sheets), *(sheet.name for sheet in sheets)])
         self._bots: dict[str, Bot] = {}
         for name, bot in bots.items():

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from attrs import field
+from attrs import field, frozen
 
 from fistful.sim.games.proficiencies import Character, character, downtime_notes, faults, find_skill, sections
 from fistful.sim.mechanics.active_traits import named_traits
 from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.commands import Command, actor
-from fistful.sim.model.dice import Dice, total
+from fistful.sim.model.dice import total
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import Fighter, LastCheck, State
@@ -20,11 +20,17 @@ from fistful.sim.rules.game_part import GamePart
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_no_request, require_up
 from fistful.sim.rules.outline import outline
-from fistful.sim.rules.plain_tests import bare_test, expected, make_test, roll_report, test_context, test_odds
+from fistful.sim.rules.plain_tests import (
+    LoneTest,
+    bare_test,
+    expected,
+    make_test,
+    test_context,
+    test_odds,
+)
 from fistful.sim.rules.play import Play
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.lines import detail, line, name, working
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, number, signed
 from fistful.sim.util.words import count, percent
@@ -206,24 +212,18 @@ def decide_give_up(play: Play, command: GiveUp) -> None:
         fire_mishaps(play, verdict)
 
 
-def _bare(game: Game, rules: Rules, level: int, tn: str | None, advantage: int) -> AttackContext:
-    if not 1 <= level <= HARDEST:
-        raise IllegalAction(f"a level in {game.title} is from 1 to 6 dice, not {level}")
-    text = (tn or "1").strip().removeprefix("+")
-    if not (text.isascii() and text.isdigit() and len(text) < 5):
-        takes = "a whole number, and has no extended tests"
-        raise IllegalAction(f"'{tn}' is not a difficulty; {game.title} takes {takes}")
-    check = bare_test(game, rules, level, int(text), "check")
-    check.values = {"advantage": advantage, "difficulty": int(text), "called": 1}
-    return check
+class LoneCheck(LoneTest):
+    tells_verdict = False
 
-
-def _roll_alone(
-    game: Game, rules: Rules, level: int, tn: str | None, advantage: int, dice: Dice
-) -> tuple[list[Event], dict[str, Any]]:
-    check = _bare(game, rules, level, tn, advantage)
-    play = Play(check.state, dice)
-    return roll_report(play, make_test(play, check))
+    def __init__(self, game: Game, rules: Rules, level: int, tn: str | None, advantage: int) -> None:
+        if not 1 <= level <= HARDEST:
+            raise IllegalAction(f"a level in {game.title} is from 1 to 6 dice, not {level}")
+        text = (tn or "1").strip().removeprefix("+")
+        if not (text.isascii() and text.isdigit() and len(text) < 5):
+            takes = "a whole number, and has no extended tests"
+            raise IllegalAction(f"'{tn}' is not a difficulty; {game.title} takes {takes}")
+        self.context = bare_test(game, rules, level, int(text), "check")
+        self.context.values = {"advantage": advantage, "difficulty": int(text), "called": 1}
 
 
 def _check_forms(state: State, fighter: Fighter) -> Iterator[Form]:
@@ -268,8 +268,7 @@ PART = GamePart(
     },
     faults=faults,
     usable=lambda sheet: sheet.proficiencies,
-    roll=_roll_alone,
-    roll_odds=lambda *how: test_odds(_bare(*how)),
+    lone_test=LoneCheck,
     forms=_check_forms,
     downtime_forms=_check_forms,
     downtime_notes=downtime_notes,

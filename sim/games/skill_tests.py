@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
-from typing import Any
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking, skill_term, test_by
@@ -26,14 +25,13 @@ from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
 from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.landing import Verdict, fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_attribute
-from fistful.sim.rules.plain_tests import make_test, test_odds, test_pool
+from fistful.sim.rules.plain_tests import LoneTest, RollReport, make_test, test_odds, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, mp_after, require_allowed
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
 from fistful.sim.story.lines import detail
 from fistful.sim.util import limits
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import ROUND, format_duration, parse_duration
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, optional
@@ -271,32 +269,27 @@ def extended_odds(test: AttackContext, tn: int) -> RollOdds:
     return RollOdds(sum(p for n, p in final.items() if n >= tn), mishaps, dict(sorted(final.items())))
 
 
-def _bare(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> tuple[Goal, AttackContext]:
-    if advantage:
-        raise IllegalAction(f"{game.title} has no advantage: add or remove dice instead")
-    goal = parse_goal(tn or "1")
-    test = plain_tests.bare_test(game, rules, size, goal.tn)
-    if goal.interval:
-        require_dice(test_pool(test))
-    return goal, test
+class LoneSkillTest(LoneTest):
+    def __init__(self, game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> None:
+        super().__init__(game, rules, size, tn, advantage)
+        self.goal = parse_goal(tn or "1")
+        if self.goal.interval:
+            require_dice(test_pool(self.context))
 
+    def target_number(self, game: Game, typed: str) -> int:
+        return parse_goal(typed).tn
 
-def _roll_alone(
-    game: Game, rules: Rules, size: int, tn: str | None, advantage: int, dice: Dice
-) -> tuple[list[Event], dict[str, Any]]:
-    goal, test = _bare(game, rules, size, tn, advantage)
-    play = Play(test.state, dice)
-    tested, verdicts = _roll_out(play, goal, lambda: evolve(test, values={}))
-    events, report = plain_tests.roll_report(play, verdicts[-1])
-    if goal.interval:
-        del report["dice"], report["rerolls"]
-        report |= {"successes": tested.successes, "rolls": len(verdicts), "seconds": tested.seconds}
-    return events, report
+    def roll(self, dice: Dice) -> RollReport:
+        play = Play(self.context.state, dice)
+        tested, verdicts = _roll_out(play, self.goal, lambda: evolve(self.context, values={}))
+        events, report = plain_tests.roll_report(play, verdicts[-1])
+        if self.goal.interval:
+            del report["dice"], report["rerolls"]
+            report |= {"successes": tested.successes, "rolls": len(verdicts), "seconds": tested.seconds}
+        return events, report
 
-
-def _roll_odds(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> RollOdds:
-    goal, test = _bare(game, rules, size, tn, advantage)
-    return extended_odds(test, goal.tn) if goal.interval else test_odds(test)
+    def odds(self) -> RollOdds:
+        return extended_odds(self.context, self.goal.tn) if self.goal.interval else super().odds()
 
 
 def _forms(state: State, fighter: Fighter) -> list[Form]:
@@ -347,8 +340,7 @@ PART = GamePart(
     commands={SkillTest: decide_test},
     events=(Began, Tested, Progressed, TimePassed),
     sheet=TaskSheet,
-    roll=_roll_alone,
-    roll_odds=_roll_odds,
+    lone_test=LoneSkillTest,
     forms=_forms,
     downtime_forms=_forms,
     previews={SkillTest: _preview},

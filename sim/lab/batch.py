@@ -144,7 +144,7 @@ class Batch:
         """Chances and means over the fights that each was in. Whoever is not down or dead has survived."""
         totals, teams, uses = self.tally.totals, self.tally.teams, self.tally.uses()
         found = {}
-        for name in dict.fromkeys((*(sheet.name for sheet in self.setup.sheets), *sorted(teams))):
+        for name in dict.fromkeys((*(sheet.name for sheet in self.setup.scenario.cast), *sorted(teams))):
             if fights := sum(totals[name, status.value] for status in Status):
                 fallen = totals[name, "down"] + totals[name, "dead"]
                 found[name] = {

@@ -238,7 +238,7 @@ def _reads(opening: State) -> Reads:
     own = Trait(name=game.title, on={Moment.HIT: effects})
     idle = evolve(fight.mechanics, actions={}, traits={**fight.mechanics.traits, own.name: own})
     rules = evolve(fight.rules, traits=(*fight.rules.traits, own.name))
-    found = reach(idle, fight.fighters, fight.board, rules, fight.templates)
+    found = reach(evolve(fight, mechanics=idle, rules=rules))
     for trait in found.traits:
         for effect in effects_of(trait):
             if effect.verb in _UNCOUNTED:

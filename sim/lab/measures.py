@@ -246,7 +246,7 @@ def _extremes(use: NameUse, team: str, scenarios: Sequence[Scenario]) -> tuple[E
         return 0, Fraction(1, 2), 1
     if use.name == "rounds":
         return 1, 2, max(sum(fight.max_rounds for fight in scenario.chain) for scenario in scenarios)
-    casts = [[sheet for fight in scenario.chain for sheet in fight.fighters] for scenario in scenarios]
+    casts = [scenario.cast for scenario in scenarios]
     if use.name == "fallen" and any(measure_name(sheet.name) == use.owner for sheet in chain(*casts)):
         return False, True
     if use.name in ("deaths", "fallen"):

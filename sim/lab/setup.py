@@ -24,7 +24,7 @@ from fistful.sim.scenario.overrides import awkward_names
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.words import fold, hint, known_name, match
 
 
 class _Loader(threading.local):
@@ -104,21 +104,18 @@ class Setup:
         return Parcel(json.dumps(self.scenario.document), self.tweak, self.scenario)
 
     @cached_property
-    def sheets(self) -> list[Sheet]:
-        """Over the whole run, in the file's order."""
-        return [sheet for fight in self.scenario.chain for sheet in fight.fighters]
-
-    @cached_property
     def teams(self) -> list[str]:
-        return list(dict.fromkeys(sheet.team for sheet in self.sheets))
+        return list(dict.fromkeys(sheet.team for sheet in self.scenario.cast))
 
     @cached_property
     def tactics(self) -> list[str]:
         """Those of its fighters, the commonest first."""
-        return [tactic for tactic, _ in Counter(sheet.tactic.value for sheet in self.sheets).most_common()]
+        return [
+            tactic for tactic, _ in Counter(sheet.tactic.value for sheet in self.scenario.cast).most_common()
+        ]
 
     def sheet(self, name: str) -> Sheet:
-        return next(sheet for sheet in self.sheets if sheet.name == name)
+        return next(sheet for sheet in self.scenario.cast if sheet.name == name)
 
     def fighters(self, name: str | None) -> tuple[str, ...]:
         """The fighter or the numbered group of that name. With none, the first of the party."""
@@ -175,7 +172,6 @@ def actions_of(sheet: Sheet, fight: Scenario) -> list[str]:
 def team_named(name: str | None, *setups: Setup) -> str:
     """The team that a typed name stands for. With none, the party."""
     teams = list(dict.fromkeys(team for setup in setups for team in setup.teams))
-    known = match(setups[0].scenario.party if name is None else name, teams)
-    if known is None and name is not None:
-        raise FistfulError(f"there is no team called '{name}'{hint(name, teams)}")
-    return known or teams[0]
+    if name is None:
+        return match(setups[0].scenario.party, teams) or teams[0]
+    return known_name(name, teams, "there is no team")

@@ -77,7 +77,7 @@ def _amounts(path: str, value: Any) -> Iterator[Suggestion]:
 def _mechanics(scenario: Scenario) -> Iterator[Suggestion]:
     """The plain numbers in the definitions that are in play, and each trait as a rule for everyone."""
     defined, usual = scenario.mechanics, list(scenario.rules.traits)
-    found = reach(defined, scenario.fighters, scenario.board, scenario.rules, scenario.templates)
+    found = reach(scenario)
     for section in SECTIONS:
         for name, definition in getattr(defined, section).items():
             if definition in (*found.traits, *found.actions):

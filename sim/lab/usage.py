@@ -54,8 +54,7 @@ def gear_to_use(state: State, fighter: Fighter) -> dict[str, str | None]:
 
 def traits_in_play(scenario: Scenario) -> dict[str, Trait]:
     """The traits, conditions and terrains that can come into a run without the GM's help, by name."""
-    found = (reach(f.mechanics, f.fighters, f.board, f.rules, f.templates) for f in scenario.chain)
-    return {trait.name: trait for each in found for trait in each.traits}
+    return {trait.name: trait for fight in scenario.chain for trait in reach(fight).traits}
 
 
 def firings(fight: Fight, traits: Container[str]) -> Counter[str]:

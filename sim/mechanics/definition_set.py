@@ -9,9 +9,8 @@ from attrs import field, fields, frozen
 from fistful.sim.mechanics.definitions import Action, Condition, Moment, OwnTerrain, Trait
 from fistful.sim.mechanics.program import names_read
 from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
-from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
-from fistful.sim.util.words import fold, hint, match
+from fistful.sim.util.words import fold, known_name, match
 
 SECTIONS = {"traits": Trait, "conditions": Condition, "terrain": OwnTerrain, "actions": Action}
 """The top-level sections of definitions."""
@@ -117,9 +116,7 @@ class Definitions:
 
     def condition(self, name: str) -> Condition:
         """The condition that a typed name stands for."""
-        if known := match(name, self.conditions):
-            return self.conditions[known]
-        raise IllegalAction(f"there is no condition called '{name}'{hint(name, self.conditions)}")
+        return self.conditions[known_name(name, self.conditions, "there is no condition")]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Definitions) and repr(other) == repr(self)

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from attrs import has
+from attrs import frozen, has
 
-from fistful.sim.grid import Board
-from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
+from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.definitions import Action, Effect, Trait
 from fistful.sim.model.formula import ROLES, Formula
-from fistful.sim.model.sheet import Rules, Sheet
-from fistful.sim.util.classes import frozen
+from fistful.sim.model.scenario import Scenario
+from fistful.sim.model.sheet import Sheet
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
@@ -70,18 +69,13 @@ def brought_by(effects: Iterable[Effect]) -> Iterator[Mention]:
         yield from ((section, name) for section, name in made.items() if name)
 
 
-def reach(
-    definitions: Definitions,
-    sheets: Iterable[Sheet],
-    board: Board,
-    rules: Rules,
-    templates: Mapping[str, Sheet],
-) -> Reach:
+def reach(fight: Scenario) -> Reach:
     """All that can come into a fight without the GM's help."""
+    definitions, templates = fight.mechanics, fight.templates
     defined = {section: getattr(definitions, section) for section in SECTIONS} | {"templates": templates}
-    waiting = [mention for sheet in sheets for mention in _brought(sheet)]
-    waiting += (*definitions.given, *(("traits", name) for name in rules.traits))
-    waiting += (("terrain", ground.name) for ground in board.own_shown)
+    waiting = [mention for sheet in fight.fighters for mention in _brought(sheet)]
+    waiting += (*definitions.given, *(("traits", name) for name in fight.rules.traits))
+    waiting += (("terrain", ground.name) for ground in fight.board.own_shown)
     found: set[Mention] = set()
     while waiting:
         section, name = mention = waiting.pop()

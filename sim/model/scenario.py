@@ -6,14 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.commands import Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, number
 from fistful.sim.util.traced_cache import TracedCache
 
@@ -105,6 +104,11 @@ class Scenario:
         return (self, *self.next.chain) if self.next else (self,)
 
     @cached_property
+    def cast(self) -> tuple[Sheet, ...]:
+        """The sheets of every fight of the run, in the file's order."""
+        return tuple(sheet for fight in self.chain for sheet in fight.fighters)
+
+    @cached_property
     def blind(self) -> "Scenario":
         """The scenario as a state holds it: with no seed or scripted dice for a bot to read."""
         script = tuple(ScriptStep(command=step.command) for step in self.script)
@@ -130,5 +134,5 @@ class Scenario:
         return wider
 
     def __getstate__(self) -> dict[str, Any]:
-        remembered = ("chain", "blind", "memo", "traced")
+        remembered = ("chain", "cast", "blind", "memo", "traced")
         return {name: value for name, value in vars(self).items() if name not in remembered}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from attrs import field
+from attrs import field, frozen
 
 from fistful.sim.grid import Cell
 from fistful.sim.model.attack_events import Summed
@@ -12,8 +12,7 @@ from fistful.sim.model.events import Event
 from fistful.sim.model.gear import AttackOption, Mode, Weapon
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Fighter, State, Status
-from fistful.sim.model.views import Preview, RollOdds
-from fistful.sim.util.classes import frozen
+from fistful.sim.model.views import Preview
 
 Namer = Callable[[Any], str | None]
 """Gives the name of what an event's `who` used, if it used anything."""
@@ -96,9 +95,8 @@ class GamePart:
     faults: Callable[[Any], Iterable[Fault]] = _nothing
     usable: Callable[[Any], Iterable[str]] = _nothing
     """What else a script's `with` can name on a sheet."""
-    roll: Callable[..., tuple[list[Event], dict[str, Any]]] | None = None
-    roll_odds: Callable[..., RollOdds] | None = None
-    """In place of the plain test of `fistful roll` and `fistful odds roll`."""
+    lone_test: type[Any] | None = None
+    """Its own kind of `LoneTest`, for `fistful roll` and `fistful odds roll`."""
 
     forms: OfFighter = _nothing
     """The `Form`s of a fighter's turn."""

@@ -30,6 +30,8 @@ from fistful.sim.util.errors import IllegalAction
 SUCCESSES = frozenset(("successes",))
 AT_LEISURE = {"at leisure": True}
 """The facts of a test outside a fight, where a fumble costs no action."""
+RollReport = tuple[list[Event], dict[str, Any]]
+"""The events of a bare test, and the fields of `fistful roll --json`."""
 
 
 def test_context(
@@ -105,8 +107,7 @@ def bare_test(game: Game, rules: Rules, size: int, tn: int, label: str = "roll")
     return test_context(state, nobody, (Term("pool", size),), tn, label, **AT_LEISURE)
 
 
-def roll_report(play: Play, verdict: Verdict) -> tuple[list[Event], dict[str, Any]]:
-    """The events of a bare test, and the fields of `fistful roll --json`."""
+def roll_report(play: Play, verdict: Verdict) -> RollReport:
     events = [event for event in play.events if not isinstance(event, BonusGiven)]
     for place, event in enumerate(events):
         if isinstance(event, Rolled) and [term.name for term in event.terms] == ["pool"]:
@@ -121,28 +122,33 @@ def roll_report(play: Play, verdict: Verdict) -> tuple[list[Event], dict[str, An
     }
 
 
-def _asked_test(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> AttackContext:
-    if advantage:
-        raise IllegalAction(f"{game.title} has no advantage: add or remove dice instead")
-    if not re.fullmatch(r"\s*[+-]?[0-9]{1,6}\s*", tn or "1"):
-        raise IllegalAction(f"'{tn}' is not a target number; {game.title} takes a whole number")
-    return bare_test(game, rules, size, int(tn or 1))
+class LoneTest:
+    """The test of `fistful roll` and `fistful odds roll`. A game's part may have its own kind."""
+
+    tells_verdict = True
+    """False where the test's own events say whether it succeeded."""
+
+    def __init__(self, game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> None:
+        if advantage:
+            raise IllegalAction(f"{game.title} has no advantage: add or remove dice instead")
+        self.context = bare_test(game, rules, size, self.target_number(game, tn or "1"))
+
+    def target_number(self, game: Game, typed: str) -> int:
+        if not re.fullmatch(r"\s*[+-]?[0-9]{1,6}\s*", typed):
+            raise IllegalAction(f"'{typed}' is not a target number; {game.title} takes a whole number")
+        return int(typed)
+
+    def roll(self, dice: Dice) -> RollReport:
+        play = Play(self.context.state, dice)
+        verdict = make_test(play, self.context)
+        if self.tells_verdict:
+            play.emit(verdict.as_event("", "roll"))
+        return roll_report(play, verdict)
+
+    def odds(self) -> RollOdds:
+        return test_odds(self.context)
 
 
-def roll_alone(
-    game: Game, rules: Rules, size: int, tn: str | None, advantage: int, dice: Dice
-) -> tuple[list[Event], dict[str, Any]]:
-    """One test's events, and the fields of `roll --json`."""
-    if own := next((part.roll for part in game.parts if part.roll), None):
-        return own(game, rules, size, tn, advantage, dice)
-    context = _asked_test(game, rules, size, tn, advantage)
-    play = Play(context.state, dice)
-    verdict = make_test(play, context)
-    play.emit(verdict.as_event("", "roll"))
-    return roll_report(play, verdict)
-
-
-def roll_odds(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> RollOdds:
-    if own := next((part.roll_odds for part in game.parts if part.roll_odds), None):
-        return own(game, rules, size, tn, advantage)
-    return test_odds(_asked_test(game, rules, size, tn, advantage))
+def lone_test(game: Game, rules: Rules, size: int, tn: str | None, advantage: int) -> LoneTest:
+    kind: type[LoneTest] = next((part.lone_test for part in game.parts if part.lone_test), LoneTest)
+    return kind(game, rules, size, tn, advantage)

@@ -85,12 +85,11 @@ def _in_play(scenario: Scenario, all_gear: bool) -> Iterator[Scenario]:
         if fight.script or all_gear:  # a script can bring in anything
             yield evolve(fight, next=None)
             continue
-        definitions = fight.mechanics
-        found = reach(definitions, sheets, fight.board, fight.rules, fight.templates)
+        found = reach(evolve(fight, fighters=tuple(sheets)))
         templates = {name: fight.templates[name] for name in found.templates}
         traits = {each.name: each for each in found.traits}
         actions = {each.name: each for each in found.actions}
-        mechanics = evolve(definitions, traits=traits, conditions={}, terrain={}, actions=actions)
+        mechanics = evolve(fight.mechanics, traits=traits, conditions={}, terrain={}, actions=actions)
         yield evolve(fight, next=None, library={}, templates=templates, mechanics=mechanics)
 
 

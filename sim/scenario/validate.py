@@ -84,11 +84,11 @@ def _doubts(state: State, places: dict[str, Node]) -> Iterator[tuple[Node, str]]
 
 def _out_of_means(state: State, fighter: Fighter) -> Iterator[str]:
     """Actions that cost more AP than the fighter has, where nothing could give it more."""
-    definitions, scenario, has = state.mechanics, state.scenario, fighter.derived.ap
+    definitions, has = state.mechanics, fighter.derived.ap
     for name in actions_of(state, fighter):
         cost = definitions.actions[name].cost.get("ap")
         if cost and (cost.constant or 0) > has:
-            found = reach(definitions, scenario.fighters, state.board, state.rules, scenario.templates)
+            found = reach(state.scenario)
             modified = (what for trait in found.traits for changes in trait.modify for what in changes)
             if "ap" not in (*modified, *(what for effect in found.effects for what in effect.gain or ())):
                 yield f"{name} costs {cost} AP, and {fighter.name} has only {has}"

@@ -11,7 +11,7 @@ from fistful.sim.model.events import Source
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.plain_tests import roll_alone
+from fistful.sim.rules.plain_tests import lone_test
 from fistful.sim.scenario.doubts import rule_warnings
 from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.story.report import tell_step
@@ -74,7 +74,7 @@ def roll_command(
     game, rules = game_to_roll(**which)
     given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
-    events, fields = roll_alone(game, rules, pool, tn, advantage, Dice(seed, given=given))
+    events, fields = lone_test(game, rules, pool, tn, advantage).roll(Dice(seed, given=given))
     if given:
         given.finish()
     if as_json:

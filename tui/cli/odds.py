@@ -8,7 +8,7 @@ import click
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.lab.setup import Setup
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.plain_tests import roll_odds
+from fistful.sim.rules.plain_tests import lone_test
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count, fold, match
@@ -38,7 +38,7 @@ def _roll(
 ) -> None:
     """The odds of a test with a pool of DICE."""
     output, (game, rules) = Output(**how), game_to_roll(ruleset, overrides)
-    odds = roll_odds(game, rules, pool, tn, advantage)
+    odds = lone_test(game, rules, pool, tn, advantage).odds()
     edge = f", advantage {advantage:+}" if advantage else ""
     title = f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})"
     fields = fields_of(odds, "success", "mishap", "successes", "exact")

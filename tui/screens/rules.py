@@ -12,6 +12,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.geometry import clamp
 from textual.widgets import Label, Static
 
+from fistful.sim.lab.setup import set_flags
 from fistful.sim.model.slots import Slot, Takes, record_slots
 from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
@@ -115,8 +116,7 @@ class RulesScreen(Page):
 
     @property
     def flags(self) -> str:
-        sets = (word for text in self.overrides for word in ("--set", text))
-        return shlex.join(["--seed", str(self.session.fight.seed), *sets])
+        return shlex.join(["--seed", str(self.session.fight.seed), *set_flags(self.overrides)])
 
     @on(events.Mount)
     @on(Stepper.Changed)

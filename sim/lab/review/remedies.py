@@ -206,4 +206,4 @@ class RemedySearch:
 
 def _others(setup: Setup, team: str) -> list[object]:
     """The sheets of all the other teams. Shared gear and `like` can carry a change over to them."""
-    return [sheet for sheet in setup.sheets if sheet.team != team]
+    return [sheet for sheet in setup.scenario.cast if sheet.team != team]

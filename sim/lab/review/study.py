@@ -47,7 +47,7 @@ def _skipping(seen: Evidence, sentence: str) -> Evidence:
 
 
 def _costs(scenario: Scenario) -> dict[Tactic, int]:
-    found = [reach(f.mechanics, f.fighters, f.board, f.rules, f.templates) for f in scenario.chain]
+    found = [reach(fight) for fight in scenario.chain]
     cost = COST_WITH_TRAITS if any(each.traits for each in found) else COST
     cost = COST_WITH_ACTIONS if any(each.actions for each in found) else cost
     return {tactic: 1 if tactic is Tactic.SIMPLE else cost for tactic in Tactic}
@@ -59,8 +59,8 @@ class WhatIsWrong(Study[Review]):
     def __init__(self, setup: Setup, team: str | None = None) -> None:
         self.setups, self._setup = [setup], setup
         self._win = [Measure.parse(WIN, team_named(team, setup), [setup.scenario])]
-        self._costs, cast = _costs(setup.scenario), len(setup.sheets)
-        self._cost = sum(self._costs[sheet.tactic] for sheet in setup.sheets) / cast
+        self._costs, cast = _costs(setup.scenario), len(setup.scenario.cast)
+        self._cost = sum(self._costs[sheet.tactic] for sheet in setup.scenario.cast) / cast
         size = max(1.0, self._cost * cast / FULL_SIZE) * max(1.0, cast / FULL_SIZE) ** 0.5
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
@@ -111,7 +111,9 @@ class WhatIsWrong(Study[Review]):
                 question = HowMuch([setup.tweaked(First(names), f"{team} first")], self._win)
                 yield Experiment.FIRST_TURN, team, question, ceil(base.fights / 2)
         for tactic in Tactic:
-            if tactic not in _STANCES and any(s.tactic not in (tactic, *_STANCES) for s in setup.sheets):
+            if tactic not in _STANCES and any(
+                s.tactic not in (tactic, *_STANCES) for s in setup.scenario.cast
+            ):
                 fights = int(base.fights * min(0.5, 2 * self._cost / self._costs[tactic]))
                 yield Experiment.TACTIC, tactic.value, HowMuch([self._all_as(tactic)], self._win), fights
 
@@ -142,6 +144,6 @@ class WhatIsWrong(Study[Review]):
     def _all_as(self, tactic: Tactic) -> Setup:
         """With everyone on one tactic, but for those who hold."""
         setup = self._setup
-        wanted = {setup.entry(s.name): tactic for s in setup.sheets if s.tactic not in _STANCES}
-        wanted |= {setup.entry(s.name): s.tactic for s in setup.sheets if s.tactic in _STANCES}
+        wanted = {setup.entry(s.name): tactic for s in setup.scenario.cast if s.tactic not in _STANCES}
+        wanted |= {setup.entry(s.name): s.tactic for s in setup.scenario.cast if s.tactic in _STANCES}
         return setup.varied(f"fighters.{entry}.tactic={each}" for entry, each in wanted.items())

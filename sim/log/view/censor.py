@@ -63,7 +63,7 @@ def teams_in(log: Log) -> list[str]:
     """Every team of the run, and any that the GM has added."""
     events = (event for step in log.timeline.steps for event in step.events)
     added = (event.fighter.team for event in events if isinstance(event, ev.FighterAdded | fx.Amended))
-    planned = (sheet.team for fight in log.scenario.chain for sheet in fight.fighters)
+    planned = (sheet.team for sheet in log.scenario.cast)
     return list(dict.fromkeys([*log.timeline.opening.teams, *planned, *added]))
 
 

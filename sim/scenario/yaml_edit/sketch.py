@@ -126,8 +126,8 @@ class Sketch:
     def names(self) -> frozenset[str]:
         """The folded names that a new fighter cannot have. One from another fight would be that fighter."""
         entries = (name for fight in self.fights for name in fight.child("fighters").entries)
-        sheets = (sheet for fight in self.scenario.chain for sheet in fight.fighters) if self.scenario else ()
-        return frozenset([*entries, *(fold(each.name) for each in (*sheets, *self.pieces))])
+        sheets = (*(self.scenario.cast if self.scenario else ()), *(piece.sheet for piece in self.pieces))
+        return frozenset([*entries, *(fold(sheet.name) for sheet in sheets)])
 
     def has_template(self, name: str) -> bool:
         return fold(name) in self.section(TEMPLATES).entries

@@ -16,7 +16,7 @@ from fistful.sim.model.dice import Pool
 from fistful.sim.model.die import Die
 from fistful.sim.rules import roll_odds as exact
 from fistful.sim.rules.outcomes import outcomes
-from fistful.sim.rules.plain_tests import roll_odds
+from fistful.sim.rules.plain_tests import lone_test
 from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.rolls import Roll
 from fistful.sim.story.previews import preview
@@ -140,7 +140,7 @@ def test_giving_up_hits_in_66_counts_the_charisma_check():
     fight = played(
         "{ruleset: 66, fighters: {ann: {proficiencies: {locks: {level: 3}, charisma: {level: 1}}}}}"
     )
-    plain, less = (roll_odds(fight.game, fight.state.rules, 3, tn, 0).success for tn in ("2", "3"))
+    plain, less = (lone_test(fight.game, fight.state.rules, 3, tn, 0).odds().success for tn in ("2", "3"))
     summary = preview(fight.state, Check("ann", "locks", 2, give_up=1, charisma=True)).summary
     assert (summary, (plain + less) / 2) == ("41% to succeed", pytest.approx(0.406, abs=5e-4))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from attrs import evolve
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
@@ -230,7 +231,7 @@ def test_what_a_fight_can_bring_into_play():
     scenario = load(CAVE)
 
     def names(*sheets):
-        found = reach(scenario.mechanics, sheets, scenario.board, scenario.rules, scenario.templates)
+        found = reach(evolve(scenario, fighters=tuple(sheets)))
         return [each.name for each in (*found.traits, *found.actions)], found.templates
 
     mage, troll = scenario.fighters

@@ -65,7 +65,7 @@ class TextCheck:
             self._post(self.Played(self, "none until the problems are mended"))
         elif scenario is None:
             self._post(self.Played(self, "none for a library"))
-        elif len({sheet.team for fight in scenario.chain for sheet in fight.fighters}) < 2:
+        elif len({sheet.team for sheet in scenario.cast}) < 2:
             self._post(self.Played(self, "none with only one team"))
         elif not self._cancelled.wait(PLAY_AFTER):
             self._play(scenario)

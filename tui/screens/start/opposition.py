@@ -21,9 +21,7 @@ def opposition(scenario: Scenario, tactic: str) -> list[str]:
 
     Those who are like a changed fighter would change with it, so the rest have their own tactics pinned.
     """
-    ours = {
-        sheet.team for fight in scenario.chain for sheet in fight.fighters if sheet.control is Control.HUMAN
-    }
+    ours = {sheet.team for sheet in scenario.cast if sheet.control is Control.HUMAN}
     overrides = []
     for stage, fight in enumerate(scenario.chain):
         listed = fight.document.get("fighters", {})
