@@ -154,7 +154,7 @@ def _sections(state: State, fighter: Fighter) -> list[Section]:
 
 def _support(state: State, me: Fighter) -> Iterator[SupportAction]:
     """Each healing spell that it can pay for, the strongest and the worst hurt first."""
-    spells = sorted(_cures(me), key=lambda spell: -(spell.heal or 0))
+    spells = me.sheet.spells and sorted(_cures(me), key=lambda spell: -(spell.heal or 0))
     if not spells or me.sheet.tuning.mp is Spending.NEVER or forbidden(state, me, "act", "cast"):
         return
     for patient in sorted(hurt_friends(state, me), key=lambda fighter: -fighter.tier):

@@ -96,16 +96,16 @@ def active_traits(state: State, fighter: Fighter, about: tuple[str, ...] = ANYTH
     `about` names all that the caller will look up, to save seeking auras that have none of that.
     """
     definitions, board, cell = state.mechanics, state.board, fighter.at
-    base = _with_terrain if board.own_shown else own_traits
-    traits = base(state, fighter)
+    traits = _with_terrain(state, fighter) if board.own_shown else own_traits(state, fighter)
     if state.bonuses:
         traits = traits.widened(_bonuses(state, fighter.name))
     if not (definitions.gifts and cell) or definitions.gifts.isdisjoint(about):
         return traits
+    borne = _with_terrain if definitions.terrain_has_auras else own_traits
     shed = [
         (other, aura.gives)
         for other in state.fighters.values()
-        for aura in base(state, other).auras
+        for aura in borne(state, other).auras
         if other.status is UP and other.name != fighter.name and aura.affects.takes(other.team, fighter.team)
         if board.reaches(other.cell, cell, 0, aura.within)
     ]

@@ -63,6 +63,10 @@ class Definitions:
         return [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
 
     @cached_property
+    def terrain_has_auras(self) -> bool:
+        return any(each.aura for each in self.terrain.values())
+
+    @cached_property
     def gifts(self) -> frozenset[str]:
         """What any aura bears on: modifiers, moments, a trait's other keys, and `anything` at all."""
         given, keys = self._aura_traits, ("cannot", "immune", "actions", "reaction")

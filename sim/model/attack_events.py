@@ -182,6 +182,8 @@ class TrackSet(Event):
 
     def apply(self, state: State) -> None:
         fighter = state.fighters[self.who]
+        if self.hp_left < fighter.hp_left:
+            state.last_wound = state.round
         fighter.hp_left, fighter.tier, fighter.status = self.hp_left, self.tier, self.status
         fighter.lethal, fighter.nonlethal, fighter.penalty = self.lethal, self.nonlethal, self.penalty
         if self.tracks:

@@ -140,6 +140,7 @@ class Moved(Event):
         fighter = state.fighters[self.who]
         fighter.came_from = self.path[-2] if self.path[1:] else fighter.at
         fighter.moved += len(self.path)
+        state.ap_at_move = fighter.ap
         fighter.at, fighter.movement, fighter.odd_diagonal = self.path[-1], self.movement, self.odd_diagonal
 
 
@@ -241,7 +242,7 @@ class FightBegan(Event):
         state.scenario, state.board, state.rules = scenario, scenario.board, scenario.rules
         state.fighters = {fighter.name: fighter.copy() for fighter in self.fighters}
         state.stage, state.contested, state.script_left = self.stage, self.contested, self.script_left
-        state.round, state.rolls, state.camped, state.patches = 0, {}, False, ()
+        state.round, state.last_wound, state.rolls, state.camped, state.patches = 0, 0, {}, False, ()
         state.order = state.queue = state.passed = state.vacancies = state.bonuses = state.completed = ()
         state.active = state.place = state.ended = state.winner = None
         state.mechanics = scenario.mechanics

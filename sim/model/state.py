@@ -288,6 +288,10 @@ class State:
     winner: str | None = None
     rolls: dict[tuple[str, str], int] = field(factory=dict)
     """How many rolls each fighter has made this round for each purpose."""
+    last_wound: int = 0
+    """The last round in which anyone lost HP. Bots tell a stand-off by it."""
+    ap_at_move: int = 0
+    """The AP that the last fighter to move had then. Bots tell by it whether they have acted since."""
     bonuses: tuple[Bonus, ...] = ()
     patches: tuple[Patch, ...] = ()
     completed: tuple[tuple[str, str], ...] = ()

@@ -50,13 +50,14 @@ def answer_command(state: State, offer: Offer, mp: int = 0) -> Defend | Choose:
     return Defend(who, offer.name, mp) if choice == DEFENCE else Choose(who, offer.name)
 
 
-def answer_odds(state: State, offer: Offer, mp: int = 0) -> StepOdds:
-    """How the rest of the waiting attack could go if this option is taken."""
-    question, context = pending_question(state)
-    step, role = question.step, ROLE_OF_SIDE[question.step.side]
-    context.values.update(answered(step, offer, mp).values)
-    context.values.update({owed(role, cost.name): cost.value for cost in offer.cost})
-    return step_odds(step.program, context, start=step.place + 1)
+def answer_odds(question: Question, context: AttackContext, offer: Offer, mp: int = 0) -> StepOdds:
+    """How the rest of the attack could go if its `pending_question` is answered with this option."""
+    step, role, asked = question.step, ROLE_OF_SIDE[question.step.side], context.values
+    costs = {owed(role, cost.name): cost.value for cost in offer.cost}
+    context.values = {**asked, **answered(step, offer, mp).values, **costs}
+    odds = step_odds(step.program, context, start=step.place + 1)
+    context.values = asked
+    return odds
 
 
 def decide_answer(play: Play, command: Defend | Choose) -> None:

@@ -8,11 +8,12 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import gear_traits
+from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice, total
@@ -50,7 +51,8 @@ class StepsOutcome:
         return sum([each.amount for each in self.consequences if each.side and each.kind in WOUNDING])
 
 
-class StepOdds(NamedTuple):
+@frozen(eq=False)
+class StepOdds:
     ways: tuple[tuple[StepsOutcome, float], ...]
     """Likeliest first."""
     exact: bool
@@ -308,7 +310,7 @@ def step_odds(
         wanted |= {DEFENCE, DEFENCE_WEAPON}
     if program.effects_read and ConsequenceKind.EFFECTS in kinds:
         wanted |= program.effects_read
-    wanted = frozenset(filter(state.game.names.is_of_the_attack, wanted)) if wanted else wanted
+    wanted = wanted and _of_the_attack(state.game.names, wanted)
     plan = _plan(
         program, start, step_results.last_step(program, context), wanted, state.mechanics.modified, kinds
     )
@@ -320,6 +322,11 @@ def step_odds(
         )
     finally:
         context.values = values
+
+
+@lru_cache(maxsize=1024)
+def _of_the_attack(names: GameNames, read: frozenset[str]) -> frozenset[str]:
+    return frozenset(filter(names.is_of_the_attack, read))
 
 
 def _read_by_traits(context: AttackContext, effects_too: bool) -> Iterator[frozenset[str]]:

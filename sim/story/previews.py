@@ -168,11 +168,11 @@ def preview_attack(state: State, command: Command, context: AttackContext) -> Pr
     verbs = _VERBS.get(context.option.mode, ("hit", "be hit"))
     attacker, target, verb, dice = context.fighter(ATTACKER), context.fighter(TARGET), verbs[0], ""
     if isinstance(command, Defend | Choose):
-        question, _ = pending_question(state)
+        question, waiting = pending_question(state)
         word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
         offer = question.offer(word, state.pending.who) if word else question.default
         verb, details = verbs[question.step.side], list(_rolled_so_far(context))
-        odds = partial(answer_odds, state, offer, mp)
+        odds = partial(answer_odds, question, waiting, offer, mp)
         if offer.pool:
             size = max(offer.pool.dice, total(offer.pool.terms) + mp)
             dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
@@ -186,9 +186,9 @@ def preview_attack(state: State, command: Command, context: AttackContext) -> Pr
     else:
         odds, details = partial(step_odds, program_of(context), context), _workings(context)
     if context.option.mode in state.game.results:
-        ways, exact = odds()
-        hit = sum(chance for outcome, chance in ways if outcome.hit)
-        return Preview(f"{dice}{'about ' * (not exact)}{percent(hit)} to {verb}", tuple(details))
+        found = odds()
+        hit = sum(chance for outcome, chance in found.ways if outcome.hit)
+        return Preview(f"{dice}{'about ' * (not found.exact)}{percent(hit)} to {verb}", tuple(details))
     if underway := state.underway:  # the other targets' exchanges are left out
         state = state.copy()
         state.underway = evolve(underway, targets=(target.name,), answers=())

@@ -100,10 +100,8 @@ class ActionValues:
 
     def _at_fighter(self, action: Action, act: Act, unit: Unit, stands: Mask) -> Iterator[Candidate | None]:
         seen, effects, bit = self.seen, of_action(action), self.board.layout.bit
-        command, other = (
-            Act(self.me.name, act.using, unit.name, act.weapon),
-            None if unit is self.me else unit,
-        )
+        command = Act(self.me.name, act.using, unit.name, act.weapon)
+        other = None if unit is self.me else unit
         spots = perilous_stands(seen, self.cells, stands, unit.cell) if "push" in effects.verbs else []
         stands = self.cells.soonest(stands)[0]
         if effects.reads & OF_THE_FIELD:
@@ -181,9 +179,8 @@ class ActionValues:
         price = self._kept_back(action) if action else 0.0
         gain += wounds * (seen.boost - 1) - price - weights.EFFORT
         gain -= trial.mp and min(seen.mp_price * trial.mp, gain / 2 if wounds else inf)
-        if (
-            dash := trial.likeliest.fighters[trial.likeliest.active or ""].movement - me.fighter.sheet.speed
-        ) > 0:
+        actor = trial.likeliest.fighters[trial.likeliest.active or ""]
+        if (dash := actor.movement - me.fighter.sheet.speed) > 0:
             farther = self.cells.paths.within(self.cells.budgets[0] + dash) & self.cells.allowed
             return Candidate(gain, seen.here, 0, command, lands=farther)
         foe = unit if unit in seen.foes and not parts[1:] else None
@@ -227,11 +224,9 @@ class ActionValues:
         was = target.profile
         then = sum([p * attack(now[0], now[1].wounded_as(was) if foe else was) for p, now in trial.ends])
         anyway = attack(me.profile, was)  # as the place adds to the one, so to the other
-        scale = (
-            min(2, usual.gain / max(1, me.fighter.ap - usual.sprints) * ap / anyway)
-            if usual and anyway
-            else 1
-        )
+        scale = 1.0
+        if usual and anyway:
+            scale = min(2, usual.gain / max(1, me.fighter.ap - usual.sprints) * ap / anyway)
         return then * scale, anyway * scale, usual
 
     # What the game's parts offer

@@ -1,6 +1,7 @@
 """The planner's choices in the middle of an attack: its defence, and whatever else the game asks."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import inf
 
 from fistful.sim.bots.planner import weights
@@ -28,9 +29,10 @@ MOST_OFFERS = 12
 def best_answer(state: State, me: Fighter) -> Command:
     """The option that is worth most for what it costs."""
     asked: Asked = state.pending
-    if me.status is not UP or is_reaction(asked) or not (asked.options[1:] or me.mp):
+    if me.status is not UP or not (asked.options[1:] or me.mp):
         return default_answer(asked)
-    return _Choice(state, me).best()
+    choice = _Choice(state, me)
+    return choice.best_reaction() if is_reaction(asked) else choice.best()
 
 
 class _Choice:
@@ -38,14 +40,14 @@ class _Choice:
         self.state, self.values = state, evaluation_of(state)
         self.question, self.context = pending_question(state)
         stakes = stakes_in(state) if state.scenario.victory else {}
-        self.attacker, self.target = (
-            Unit(state, each, self.values, stakes.get(each.name, 0.0), auras=False)
-            for each in (self.context.fighter(ATTACKER), self.context.fighter(TARGET))
-        )
-        self.me, self.other = (
-            (self.target, self.attacker) if self.question.step.side else (self.attacker, self.target)
-        )
-        self.pair = self.attacker.profile, self.target.profile
+        sides = self.context.fighter(ATTACKER), self.context.fighter(TARGET)
+        self.units = {
+            f.name: Unit(state, f, self.values, stakes.get(f.name, 0.0), False) for f in (me, *sides)
+        }
+        """The chooser first. It is a third fighter if it reacts to an attack on an ally."""
+        self.me, (self.attacker, target) = self.units[me.name], (self.units[each.name] for each in sides)
+        self.other = target if self.me is self.attacker else self.attacker
+        self.pair = self.attacker.profile, target.profile
         option, deed = self.context.option, state.underway
         self.way: AttackOption | Act | None = (
             option if option and option.gear else Act(using=deed.action) if deed else None
@@ -56,12 +58,30 @@ class _Choice:
             else SideEffects()
         )
 
+    @cached_property
+    def price(self) -> float:
+        return mp_price(self.state, self.values, self.me, self.other) if self.me.means[0] else inf
+
+    def best_reaction(self) -> Command:
+        """By playing out the attack with it and without. If there is little in it, the trait's default."""
+        units, values = self.units.values(), self.values
+        cast, fighters = tuple(each.profile for each in units), [each.fighter for each in units]
+
+        def value(offer: Offer) -> float:
+            trial = values.duels.run(
+                self.state, cast, fighters, answer_command(self.state, offer), fighters[0]
+            )
+            result = trial and values.result(trial)
+            usual = weights.TOKEN * (offer is self.question.default)
+            return result.own + result.others - self._cost(offer) + usual if result else -inf
+
+        return answer_command(self.state, max(self.question.open, key=value))
+
     def best(self) -> Command:
         state, me, step, offers = self.state, self.me, self.question.step, self._offers()
         buys = step.name == DEFENCE and step.side and me.means[0] and self.values.most_dice
         if not (offers[1:] or buys):
             return default_answer(state.pending)
-        self.price = mp_price(state, self.values, me, self.other) if me.means[0] else inf
         scores = [self._value(each, 0) for each in offers]
         netted = [
             round(score - self._cost(each), weights.PLACES)
@@ -91,7 +111,7 @@ class _Choice:
 
     def _value(self, offer: Offer, dice: int) -> float:
         values, (attacker, target), policy = self.values, self.pair, DEFAULTS
-        gain, hit = values.landed(answer_odds(self.state, offer, dice), attacker, target)
+        gain, hit = values.landed(answer_odds(self.question, self.context, offer, dice), attacker, target)
         fresh = attacker.for_side_effects, target.for_side_effects
         if DEFENCE in self.effects.reads:
             policy = Policy(((self.question.step.name, offer.name),))
@@ -106,14 +126,14 @@ class _Choice:
         return gain if self.me.fighter.team == self.attacker.fighter.team else -gain
 
     def _cost(self, offer: Offer) -> float:
-        state, me, found = self.state, self.me, 0.0
+        state, me, sizes, found = self.state, self.me, self.state.game.names.sizes, 0.0
         for each in offer.cost:
             if each.name == "mp":
                 found += each.value * self.price
             elif each.name == "ap" and me.name in (state.active, *state.queue):
                 ways = self.values.estimates(me.profile, self.other.profile, me.means)
                 found += each.value * max(weights.EFFORT, ways[0].gain / ways[0].ap if ways else 0.0)
-            elif state.game.names.sizes[fold(each.name)].refills in (Refill.TURN, Refill.ROUND):
+            elif (size := sizes.get(fold(each.name))) and size.refills in (Refill.TURN, Refill.ROUND):
                 found += each.value * weights.EFFORT
             else:
                 found += each.value * weights.LASTING_TOKEN * at_issue(state, self.values, me)

@@ -97,6 +97,7 @@ class Evaluation:
         self.threats, self.attack = remember(self._threats), remember(self._attack)
         self.tried, self.moment = remember(self._tried), remember(self._moment)
         self.besides, self.dice_to_buy = remember(self._besides), remember(self._dice_to_buy)
+        self.landed = remember(self._landed)
         self._health, self._rates = remember(self._work_out_health), remember(self._work_out_rates)
         self._after_turns = remember(lambda one, turns, attacking: one.after_turns(turns, attacking).timeless)
         self.memo = Memo()
@@ -125,9 +126,8 @@ class Evaluation:
             profile.unhurt.bare
         ]
         foes = list(dict.fromkeys((foes[0], foes[-1])))
-        return fmean([self._turn(profile, foe, 0) for foe in foes]), fmean(
-            [self._turn(foe, profile, 1) for foe in foes]
-        )
+        dealt = fmean([self._turn(profile, foe, 0) for foe in foes])
+        return dealt, fmean([self._turn(foe, profile, 1) for foe in foes])
 
     def _turn(self, attacker: Profile, target: Profile, gain_or_harm: int) -> float:
         """A fighter who is slowed lands fewer blows."""
@@ -157,10 +157,8 @@ class Evaluation:
         for share in weights.LATER_HP if side_effects.of_traits(profile.traits, TICKING).verbs else ():
             if later.life and (tick := self.duels.duel(later.after_turns(0), TICKING, None)):
                 then = sum([chance * self._health(now.bare) for chance, (now,) in tick.ends])
-                value, later = (
-                    value + share * (then - self._health(later.bare)),
-                    tick.ends[0][1][0].after_turns(1),
-                )
+                value += share * (then - self._health(later.bare))
+                later = tick.ends[0][1][0].after_turns(1)
         if not (facts.conditions or facts.gifts or facts.bonuses or facts.mark in self._defined.by_mark):
             return Worth(value, health)
         (dealt, taken), vigour = self._rates(bare.unhurt), min(1.0, health / self._health(bare.unhurt))
@@ -197,10 +195,8 @@ class Evaluation:
                 if after is not before:
                     old, new = worth(before), worth(after)
                     sign = chance if before.facts.team == actor.facts.team else -chance
-                    others, health = (
-                        others + sign * (new.total - old.total),
-                        health + sign * (new.health - old.health),
-                    )
+                    others += sign * (new.total - old.total)
+                    health += sign * (new.health - old.health)
                     if sign < 0 and old.health:
                         wounds += chance * (old.health - new.health)
                         left = new.dealt * new.health / (old.dealt * old.health)
@@ -220,14 +216,10 @@ class Evaluation:
         )
         return own + other * (1 if trial.before[0].facts.team == trial.before[1].facts.team else -1), -other
 
-    def landed(self, odds: StepOdds, actor: Profile, target: Profile) -> tuple[float, float]:
+    def _landed(self, odds: StepOdds, actor: Profile, target: Profile) -> tuple[float, float]:
         """The gain of the harm in some odds, and the chance of a hit."""
-        if (found := self.memo.get(key := (id(odds), actor, target))) is None:
-            trial = self.duels.landed(actor, target, harms(odds))
-            found = self.memo.keep(
-                key, (self._swing(trial)[0], trial.hit, odds)
-            )  # kept, so the id stays its own
-        return found[0], found[1]
+        trial = self.duels.landed(actor, target, harms(odds))
+        return self._swing(trial)[0], trial.hit
 
     def _attack(
         self, actor: Profile, way: Way, target: Profile, dice: int = 0, in_full: bool = False,
@@ -267,19 +259,14 @@ class Evaluation:
     ) -> int:
         """If only bought dice could do any harm, it buys all that it can."""
         if isinstance(way, Act):
-            most = (
-                min(self.most_dice, mp - plain[0].mp)
-                if (plain := self.tried(actor, way, target, 0, None))
-                else 0
+            plain = self.tried(actor, way, target, 0, None)
+            pairs = min(2, self.most_dice // 2, (mp - plain[0].mp) // 2) if plain else 0
+            return 2 * worthwhile_dice(
+                lambda n: self.attack(actor, way, target, 2 * n, True), pairs, 2 * price
             )
-            pairs = worthwhile_dice(
-                lambda n: self.attack(actor, way, target, 2 * n, True), min(2, most // 2), 2 * price
-            )
-            return 2 * pairs
         most = max(0, min(self.most_dice, mp - way.mp))
-        in_full = not self.attack(actor, way, target) and bool(
-            self.duels.side_effects(actor, way, target).verbs
-        )
+        has_effects = bool(self.duels.side_effects(actor, way, target).verbs)
+        in_full = has_effects and not self.attack(actor, way, target)
         dice = worthwhile_dice(lambda dice: self.attack(actor, way, target, dice, in_full), most, price)
         return dice or most * (self.attack(actor, way, target, 0, in_full) <= 0)
 

@@ -8,7 +8,7 @@ from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.profiles import OPEN, Profile
 from fistful.sim.bots.planner.reachable_cells import HORIZON, rings_round, strike_zones
 from fistful.sim.bots.planner.side_effects import TICKING, of_action, of_traits
-from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit
+from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit, has_arrived
 from fistful.sim.grid import Terrain
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.paths import Paths
@@ -100,8 +100,10 @@ class Positions:
             if layer:
                 self._lay(layer, 0, 1)
         for layer in self._merits():
-            if layer := [each for each in layer if each[0] & stops]:
-                self._lay(layer, 1, 0)
+            for cells, _ in layer:
+                if cells & stops:
+                    self._lay(layer, 1, 0)
+                    break
 
     def _against(self, team: str) -> Mask:
         cells = 0
@@ -152,23 +154,23 @@ class Positions:
     # Danger
 
     def _threat(self, foe: Unit, grounds: list[tuple[Mask, Profile]]) -> Layer:
-        """What it could do in each cell. That is less of a loss if it could as well attack an ally."""
+        """What it could do to the planner in each cell."""
         seen, board, values, cell, profile = self.seen, self.board, self.seen.values, foe.cell, foe.profile
         stride = (profile.speed or 0) + (profile.ap - 1) * values.pace
         if not board.band(cell, 0, stride + max(1, profile.farthest)) & self.stops:
             return []
-        near, team, layer = board.band(cell, 0, stride), foe.fighter.team, []
+        taken = self.taken & board.band(cell, 0, stride)
+        bars = taken & ~self.teams.get(foe.fighter.team, 0)
         speed = None if seen.state.game.pinned(foe.fighter) else profile.speed
-        bars, friends = self.taken & ~self.teams.get(team, 0) & near, self.teams.get(self.me.fighter.team, 0)
+        by_harm: dict[float, Mask] = {}
         for ground, me in grounds:
-            for way, harm in values.threats(profile, me, foe.means):
-                zones = strike_zones(
-                    board, cell, speed, values.pace, profile.ap - way.ap, way.far, bars, self.taken & near
-                )
-                share = 1 - weights.INSTEAD * bool(zones[0] & friends)
-                for sprints, zone in enumerate(zones):
+            for way, harms in values.threats(profile, me, foe.means):
+                ap = profile.ap
+                for zone in strike_zones(board, cell, speed, values.pace, ap - way.ap, way.far, bars, taken):
                     if zone & ground:
-                        layer.append((zone & ground, harm[profile.ap - sprints] * share))
+                        by_harm[harms[ap]] = by_harm.get(harms[ap], 0) | zone & ground
+                    ap -= 1
+        layer = [(cells, harm) for harm, cells in by_harm.items()]
         for action in profile.actions:
             if "push" in of_action(action).verbs:
                 plain, diagonal = board.spread(board.marked([BUILT_IN[Terrain.CHASM]]))
@@ -241,24 +243,13 @@ class Positions:
     # Everything else
 
     def _merits(self) -> Iterator[Layer]:
-        seen, me, board = self.seen, self.me, self.board
-        here, openings, speed = seen.here, [], me.fighter.sheet.speed
-        for foe in seen.foes:
-            if not (mine := seen.threats(me, foe)):
-                continue
-            way, harm = mine[0]
-            zone = board.band(foe.cell, 0, speed + way.far)
-            if zone & self.stops and not seen.hides:
-                zone = zone if way.far > CLOSE else board.paths(foe.cell, False, 0).within(speed + way.far)
-                openings.append((zone, weights.OPENING * harm[-1]))
-            if way.far > CLOSE and (its := seen.threats(foe, me)) and way.far > its[0][0].far + 1:
-                # With the longer weapon, every cell farther from a foe puts off the day that it arrives.
-                harm_then = weights.LOOMING * self.caution * its[0][1][-1] / len(seen.foes)
-                radii = [its[0][0].far + foe.fighter.sheet.speed * steps // 2 + 1 for steps in (1, 2, 3, 4)]
-                yield [(board.band(foe.cell, 0, r), -harm_then * (4 - n) / 2) for n, r in enumerate(radii)]
-        yield sorted(openings, key=lambda each: -each[1])
-        if me.fighter.moved:
-            yield [(here, weights.SETTLED)]
+        seen, me, board, here = self.seen, self.me, self.board, self.seen.here
+        if not seen.hides:
+            yield self._openings()
+        for ally in seen.friends[: weights.ALLIES]:
+            beside, near = board.band(ally.cell, 0, 1), board.band(ally.cell, 0, 2)
+            yield [(beside, weights.TOGETHER), (near, weights.TOGETHER / 2)]
+        yield [(here, weights.SETTLED if has_arrived(seen.state, me.fighter) else weights.INERTIA)]
         yield from surroundings(seen)
         if board.hazards:
             yield [(cells & ~here, gain) for cells, gain in hazards(seen) if gain > 0]
@@ -268,6 +259,17 @@ class Positions:
             yield from (self._in_the_way(*intruder) for intruder in seen.intruders())
         if seen.values.free_attacks:
             yield from (self.parting_blow(foe, here) for foe in seen.foes)
+
+    def _openings(self) -> Layer:
+        """Where it could attack from next turn."""
+        seen, board, layer = self.seen, self.board, []
+        for foe in seen.foes:
+            for way, harms in seen.threats(self.me, foe)[:1]:
+                reach = self.me.fighter.sheet.speed + way.far
+                if (zone := board.band(foe.cell, 0, reach)) & self.stops:
+                    zone = zone if way.far > CLOSE else board.paths(foe.cell, False, 0).within(reach)
+                    layer.append((zone, weights.OPENING * harms[-1]))
+        return sorted(layer, key=itemgetter(1), reverse=True)
 
     def _paths(self, fighter: Fighter, barred: Mask = 0) -> Paths:
         return self.board.paths(fighter.cell, False, self._against(fighter.team) | barred)

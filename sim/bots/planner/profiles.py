@@ -127,12 +127,8 @@ class Profile:
                 action.affects is not Side.ALLIES if area else action.target not in (Aim.SELF, Aim.ALLY)
             )
             is_free = self.traits.bans.keys().isdisjoint(("act", fold(action.name)))
-            if (
-                is_aimed
-                and is_free
-                and action.attack is not Onset.WEAPON
-                and of_action(action).verbs & _HARMFUL
-            ):
+            is_harmful = action.attack is not Onset.WEAPON and of_action(action).verbs & _HARMFUL
+            if is_aimed and is_free and is_harmful:
                 far = (area.line or area.cone or far + (area.burst or 0)) if area else far
                 found.append((action, Act(using=action.name), near, far))
         return found
@@ -166,11 +162,8 @@ class Profile:
     @cached_property
     def for_side_effects(self) -> "Profile":
         """Unhurt, and with only those conditions and gifts that have a part in an attack."""
-        defined, facts, moments = (
-            self.table.blank.mechanics.by_name,
-            self.timeless.facts,
-            {*STRIKING, *STRUCK},
-        )
+        defined, facts = self.table.blank.mechanics.by_name, self.timeless.facts
+        moments = {*STRIKING, *STRUCK}
         harmful = {each[0].name for each in self.harmful_actions}
         names = (*facts.gifts, *(each.name for each in facts.conditions))
         kept = {
@@ -231,11 +224,8 @@ class Profiles:
         """`token` is that of its sheet, for a fighter in a trial, whose own sheet has its gifts too."""
         token = token or f.derived.token
         mark = state.board.rows[f.at[1]][f.at[0]] if f.at else OPEN
-        bonuses = (
-            tuple([(b.name, b.value) for b in state.bonuses if b.until and b.who == f.name])
-            if state.bonuses
-            else ()
-        )
+        lasting = state.bonuses and [(b.name, b.value) for b in state.bonuses if b.until and b.who == f.name]
+        bonuses = tuple(lasting)
         key = (
             f.name, f.team, token, f.lethal, f.nonlethal, f.tracks, f.status, f.ability, f.numbers,
             f.two_handed, f.conditions, mark, stake, gifts, bonuses,

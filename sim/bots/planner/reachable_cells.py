@@ -22,17 +22,11 @@ class ReachableCells:
     def __init__(self, seen: Situation, shunned: Mask = 0, still: bool = False) -> None:
         """It enters no `shunned` cell."""
         state, me, pace = seen.state, seen.me.fighter, seen.values.pace
-        self.state, self.me, self.board, self.here, self.facing = (
-            state,
-            me,
-            seen.board,
-            seen.here,
-            seen.facing,
-        )
+        self.state, self.me, self.board = state, me, seen.board
+        self.here, self.facing = seen.here, seen.facing
         still = still or seen.me.profile.speed is None or state.game.pinned(me) is not None
-        sprints = (
-            min(SPRINTS, me.ap) if pace and not still and "act" not in seen.me.profile.traits.bans else 0
-        )
+        can_sprint = pace and not still and "act" not in seen.me.profile.traits.bans
+        sprints = min(SPRINTS, me.ap) if can_sprint else 0
         self.budgets = [0 if still else me.movement + count * pace for count in range(sprints + 1)]
         self.paths = paths_of(state, me, self.budgets[-1])
         if shunned:
@@ -65,11 +59,9 @@ class ReachableCells:
         for cost, ring in self.paths.rings(self.budgets[-1]):
             if ring & cells:
                 found = board.layout.cells(ring & cells)
-                for cell in (
-                    sorted(found, key=lambda each: board.bearing(here, each, self.facing))
-                    if found[1:]
-                    else found
-                ):
+                if found[1:]:
+                    found.sort(key=lambda each: board.bearing(here, each, self.facing))
+                for cell in found:
                     yield cost, cell
 
     def nearest(self, cells: Mask) -> Cell:
@@ -105,10 +97,8 @@ def strike_zones(
     """
     if speed is None:
         return [board.band(start, 0, far)]
-    budgets, zones = (
-        [speed + n * pace for n in range(min(SPRINTS, spare) + 1 if pace and spare > 0 else 1)],
-        [],
-    )
+    sprints = min(SPRINTS, spare) if pace and spare > 0 else 0
+    budgets, zones = [speed + count * pace for count in range(sprints + 1)], []
     if far > CLOSE:
         return [board.band(start, 0, far + budget) for budget in budgets]
     for budget in budgets:

@@ -22,13 +22,18 @@ class SideEffects(NamedTuple):
     """The names in their formulas."""
     radius: int = 0
     """How far they reach to bystanders."""
-
     sums_read: frozenset[str] = frozenset()
     """Those of the names that an attack's own odds depend on."""
 
     def plus(self, other: "SideEffects") -> "SideEffects":
-        both = self.verbs | other.verbs, self.reads | other.reads
-        return SideEffects(*both, max(self.radius, other.radius), self.sums_read | other.sums_read)
+        return _both(self, other)
+
+
+@lru_cache(maxsize=1024)
+def _both(one: SideEffects, other: SideEffects) -> SideEffects:
+    """Thousands of pairs of fighters share a few of these."""
+    verbs, reads = one.verbs | other.verbs, one.reads | other.reads
+    return SideEffects(verbs, reads, max(one.radius, other.radius), one.sums_read | other.sums_read)
 
 
 def names_in(value: object) -> frozenset[str]:

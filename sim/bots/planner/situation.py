@@ -36,13 +36,8 @@ class Unit:
             given = active_traits(state, fighter).own.keys() - own_traits(state, fighter).own.keys()
             gifts = tuple(sorted(each.name for each in given if each.name not in state.mechanics.terrain))
         self.profile = values.profiles.of(state, fighter, stake, gifts)
-        mp = (
-            fighter.mp
-            if fighter.mp
-            and fighter.sheet.tuning.mp is not Spending.NEVER
-            and fighter.sheet.tactic is not Tactic.SIMPLE
-            else 0
-        )
+        sheet = fighter.sheet
+        spends = fighter.mp and sheet.tuning.mp is not Spending.NEVER and sheet.tactic is not Tactic.SIMPLE
         resting = _NOTHING
         if fighter.used:
             actions = self.profile.actions
@@ -51,10 +46,15 @@ class Unit:
                 for a in actions
                 if uses_left(fighter, a) == 0 or ready_in(fighter, a) > state.round + 1
             )
-        self.means = mp, resting
+        self.means = fighter.mp if spends else 0, resting
 
 
 _NOTHING = frozenset[str]()
+
+
+def has_arrived(state: State, me: Fighter) -> bool:
+    """Whether it can go no farther, or has walked where it meant to and spent no AP since."""
+    return not (me.ap or me.movement) or bool(me.moved and state.ap_at_move == me.ap)
 
 
 def stakes_in(state: State) -> dict[str, float]:
@@ -89,7 +89,8 @@ def _runners(state: State, members: list[Fighter], objective: Objective) -> list
 def mp_price(state: State, values: Evaluation, me: Unit, foe: Unit | None) -> float:
     """What it gives up by spending a point of MP: a die at another time, or a share of a better attack."""
     fighter, scenario = me.fighter, state.scenario
-    price = weights.POINT * at_issue(state, values, me)
+    scarcity = min(1.0, weights.FEW_POINTS / max(1, fighter.mp)) ** 0.5
+    price: float = weights.POINT * scarcity * at_issue(state, values, me)
     if fighter.sheet.tuning.mp is Spending.FREE:
         return price / 10
     if scenario.next and fighter.team == scenario.party:
@@ -97,22 +98,15 @@ def mp_price(state: State, values: Evaluation, me: Unit, foe: Unit | None) -> fl
     if foe and (fighter.sheet.spells or me.profile.actions):
         ways = values.estimates(me.profile, foe.profile, me.means)
         free = max([each.gain / each.ap for each in ways if not each.mp], default=0.0)
-        price = max(
-            [
-                price,
-                *(
-                    (each.gain - free * each.ap) / each.mp * weights.POINT_IN_SPELLS
-                    for each in ways
-                    if each.mp > 0
-                ),
-            ]
-        )
+        for each in (each for each in ways if each.mp > 0):
+            price = max(price, (each.gain - free * each.ap) / each.mp)
     return price
 
 
 def at_issue(state: State, values: Evaluation, me: Unit) -> float:
     """What is left to fight for: its own strength, or its enemies' if that is less. In a slow fight, less."""
-    own, team, theirs = min(1.0, me.profile.life * 1.1), me.fighter.team, 0.0
+    own = min(1.0, me.profile.life * 1.1) * min(1.0, values.worth(me.profile.unhurt).health)
+    team, theirs = me.fighter.team, 0.0
     for other in state.fighters.values():
         if other.team != team and other.status is UP and (theirs := theirs + other.hp_left / other.hp) >= own:
             break
@@ -135,6 +129,7 @@ class Situation:
         ]
         others = [others[each] for each in _nearest_first(state.board, here, tuple(map(_CELL, others)))]
         self.others, self.enemies = others, [other for other in others if other.team != team]
+        self.friends = [other for other in others if other.team == team]
         """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
         self.stakes = stakes_in(state) if state.scenario.victory else {}
         self._auras = bool(state.mechanics.gifts) and any(
@@ -149,7 +144,7 @@ class Situation:
         self.goal: Mask = self.board.layout.mask(self.objective.reach)
         """The cells in which it would win."""
         self.runs = (
-            bool(self.goal) and _runners(state, [fighter, *self._friends], self.objective)[0] is fighter
+            bool(self.goal) and _runners(state, [fighter, *self.friends], self.objective)[0] is fighter
         )
         """Whether it is the one of its side to make for them."""
         self.pressed = bool(state.scenario.victory) and self._is_pressed()
@@ -172,14 +167,9 @@ class Situation:
         )
         return [self.unit(each) for each in nearest_first[:most] + prized]
 
-    @property
-    def _friends(self) -> list[Fighter]:
-        team = self.me.fighter.team
-        return [other for other in self.others if other.team == team]
-
     @cached_property
     def allies(self) -> list[Unit]:
-        return self._weighed(self._friends, weights.ALLIES)
+        return self._weighed(self.friends, weights.ALLIES)
 
     def place(self, stand: Cell, target: Unit | None, radius: int) -> Place:
         """For a trial from this cell, with whoever is within a radius of it or of the target."""
@@ -214,7 +204,7 @@ class Situation:
             if objective.reach and (members := [each for each in self.enemies if each.team == team]):
                 goal = self.board.layout.mask(objective.reach)
                 found += [(each, goal) for each in _runners(self.state, members, objective)[:2]]
-        if ward := next((each for each in self._friends if each.name in self.stakes), None):
+        if ward := next((each for each in self.friends if each.name in self.stakes), None):
             found += [(enemy, self.board.band(ward.cell, 1, 1)) for enemy in self.enemies[:2]]
         return found
 
@@ -244,10 +234,11 @@ class Situation:
 
     @cached_property
     def overdue(self) -> int:
-        """For how many rounds it has had to get on with the fight.
+        """How pressed it is to get on with the fight, counted in rounds that it has waited too long.
 
         Whoever ends a stand-off takes the first blow. That falls to the side that acts later, so that
-        winning the initiative is never a handicap. Nobody waits under fire, unless their side shoots better.
+        winning the initiative is never a handicap. While wounds are dealt it is pressed only a little.
+        Nobody waits under fire, unless their side shoots about as well.
         """
         state, me, patience = self.state, self.me.fighter, self.foresight.patience
         if self.hides or not self.foes or self.post != -1:
@@ -258,23 +249,29 @@ class Situation:
         gap = self.board.distance(me.sheet.at or me.cell, nearest.sheet.at or nearest.cell)
         meeting = gap // (me.sheet.speed + nearest.sheet.speed + 4)
         leads = state.fighters[state.order[0]].team == me.team
-        late = max(0, state.round - (max(meeting + 1, patience) + leads if patience else 0))
-        return max(late, 2, state.round - meeting) if self._is_shot_at else late
+        late = state.round
+        if patience:
+            waited = state.round - meeting - patience - weights.LEAD * leads
+            quiet = state.round - 1 - min(state.last_wound, weights.LONG_FIGHT)
+            late = max(0, min(waited, max(1, weights.LULL * quiet)))
+        if self._enemy_fire > weights.OUTSHOT:
+            return max(late, 3, state.round - meeting)
+        return late or int(self._enemy_fire > weights.SHOT_AT)
 
     @property
     def impatience(self) -> int:
-        """How many of those rounds make it bolder. Once blood is drawn, fewer: the stand-off is over."""
-        is_over = self.foresight.patience and any(f.hp_left < f.hp for f in self.state.fighters.values())
-        least = weights.UNDER_FIRE if self.overdue and self._is_shot_at else 0
-        return max(least, self.overdue - weights.LULL * bool(is_over))
+        """How many rounds' worth bolder it is."""
+        is_shot_at = self.overdue and self._enemy_fire > weights.SHOT_AT
+        return max(self.overdue, weights.UNDER_FIRE) if is_shot_at else self.overdue
 
     @cached_property
-    def _is_shot_at(self) -> bool:
+    def _enemy_fire(self) -> float:
+        """The enemy's share of all the shooting that either side could do. 0 once it has attacked."""
         if not self.idle or all(foe.profile.farthest <= CLOSE for foe in self.foes):
-            return False
+            return 0.0
         side = [self.me, *self.allies]
         theirs = self._shooting(self.foes, side)
-        return theirs > 0.02 and weights.OUTSHOT * theirs > self._shooting(side, self.foes)
+        return theirs / (theirs + self._shooting(side, self.foes)) if theirs > 0.02 else 0.0
 
     def _shooting(self, side: list[Unit], opponents: list[Unit]) -> float:
         """What a side could do from afar next turn, to those whom it has in sight."""
@@ -300,4 +297,5 @@ class Situation:
             max([self.turn_harm(each, foe) for foe in self.foes[:3]]) for each in (self.me, *self.allies)
         ]
         share = (harms[0] + 1e-6) / (max(harms) + 1e-6)
-        return weights.URGENCY * self.overdue * max(0.05, min(1.0, 2 * share * share))
+        rounds = self.overdue * (1 + min(4, self.overdue)) / 2
+        return weights.URGENCY * rounds * max(0.05, min(1.0, 2 * share * share))

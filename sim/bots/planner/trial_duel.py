@@ -14,7 +14,7 @@ from fistful.sim.engine.forecasts import Run, against_one, making, succeeded
 from fistful.sim.grid import Board, Cell
 from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Aim, Moment
-from fistful.sim.model.commands import Act, Command
+from fistful.sim.model.commands import Act, Choose, Command
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.aims import plan, span
@@ -55,6 +55,7 @@ class Trial(NamedTuple):
     """The trial's own fight, as it most often ends."""
 
 
+@lru_cache(maxsize=1 << 12)
 def harms(odds: StepOdds) -> Harms:
     ways = defaultdict[tuple[bool, Harm, Harm], float](float)
     for outcome, chance in odds.ways:
@@ -95,9 +96,8 @@ class TrialDuels:
 
     def might_fell(self, actor: Profile, option: AttackOption, target: Profile) -> bool:
         """Whether an attack is likely enough to set off what a fall does."""
-        odds = (Moment.DOWNS in actor.traits.on or Moment.DOWNED in target.traits.on) and self.odds(
-            actor, option, target
-        )
+        matters = Moment.DOWNS in actor.traits.on or Moment.DOWNED in target.traits.on
+        odds = matters and self.odds(actor, option, target)
         return bool(odds and sum([chance for chance, now in odds.ends if not now[1].life]) > 0.03)
 
     def span(self, actor: Profile, way: Way) -> tuple[int, int]:
@@ -156,10 +156,8 @@ class TrialDuels:
         cast: Cast = (actor, target) if target else (actor,)
         effects = self.side_effects(actor, way, cast[-1], mortal)
         board, cells, bystanders = place or self._open_ground(cast, way)
-        cast, exact = (
-            cast + bystanders,
-            mortal or "heal" in effects.verbs or side_effects.reads_wounds(effects.reads),
-        )
+        cast += bystanders
+        exact = mortal or "heal" in effects.verbs or side_effects.reads_wounds(effects.reads)
         stand_ins = cast if exact else tuple([each.alike for each in cast])
         found = self._staged(board, stand_ins, cells, way, dice, policy, bool(target))
         if found is None or stand_ins == cast:
@@ -217,6 +215,8 @@ def _playing(state: State, actor: Fighter, way: Any, target: Fighter, dice: int)
         command = evolve(way, who=actor.name, target=aim, mp=dice)
         alone = action.spreads and not way.target
         return against_one(state, plan(state, actor, command), target.name) if alone else making(command)
+    if isinstance(way, Choose):
+        return making(way)
     if isinstance(way, Command):
         return making(evolve(way, who=actor.name, target=target.name))  # type: ignore[misc]
 

@@ -18,13 +18,14 @@ from fistful.sim.bots.planner.positions import Positions, hazards, surroundings
 from fistful.sim.bots.planner.profiles import OPEN
 from fistful.sim.bots.planner.reachable_cells import HORIZON, SPRINTS, ReachableCells, rings_round
 from fistful.sim.bots.planner.side_effects import of_action
-from fistful.sim.bots.planner.situation import Situation
+from fistful.sim.bots.planner.situation import Situation, has_arrived
 from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.simple import may_be_refused
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Ground, Terrain, label
 from fistful.sim.grid.masks import Mask
 from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Aim, Onset
 from fistful.sim.model.commands import Act, Command, EndTurn
 from fistful.sim.model.gear import AttackOption
@@ -44,11 +45,11 @@ class Plan(NamedTuple):
 
 def plan_turn(state: State, me: Fighter, tactic: Tactic = Tactic.PLANNER) -> Command:
     """The next step of the best turn."""
-    if not (me.ap or me.movement or state.mechanics.actions):
+    may_act = me.ap or me.sheet.has_priced_weapon or actions_of(state, me)
+    if not may_act and has_arrived(state, me):
         return EndTurn(me.name)
-    return _Turn(Situation(state, me, weights.FORESIGHT[tactic]), tactic is Tactic.HOLD).choose() or EndTurn(
-        me.name
-    )
+    seen = Situation(state, me, weights.FORESIGHT[tactic])
+    return _Turn(seen, tactic is Tactic.HOLD).choose() or EndTurn(me.name)
 
 
 class _Turn:
@@ -95,8 +96,8 @@ class _Turn:
                 if command := self._command(each):
                     return command  # acting first leaves every cell to end in
         doors = self._doors() if self.board.own_shown else {}
-        has_gone = self.me.moved and self.me.ap >= seen.me.profile.ap  # where it meant to end its turn
-        if not (candidates or doors or self.has_detour) and (has_gone or cells.stops[-1] == cells.here):
+        stays = has_arrived(seen.state, self.me) or cells.stops[-1] == cells.here
+        if stays and not (candidates or doors or self.has_detour):
             return None
         is_far = self.board.distance(self.me.cell, seen.facing) > HORIZON
         if is_far and not (candidates or seen.runs or seen.hides or seen.post != -1):
@@ -157,12 +158,8 @@ class _Turn:
             ends = each.lands or cells.ends(stands, each.sprints)
             value, best = positions.best(ends, each.blunted, each.exposure)
             foe = each.target
-            if (
-                seen.values.free_attacks
-                and foe in seen.foes
-                and foe
-                and not positions.parting_blow(foe, cells.here)
-            ):
+            may_draw_blow = seen.values.free_attacks and foe in seen.foes
+            if foe and may_draw_blow and not positions.parting_blow(foe, cells.here):
                 for away, cost in positions.parting_blow(foe, stands):
                     staying = positions.best(ends & ~away, each.blunted, each.exposure)
                     value, best = max((value + cost * bool(best & away), best), staying)
@@ -172,16 +169,10 @@ class _Turn:
             yield Plan(value, cells, each.sprints, best, each._replace(stands=stands))
 
     def _carry_out(self, plan: Plan, candidate: Candidate) -> Command | None:
-        way = candidate.way
-        if (
-            candidate.lands
-            and isinstance(way, Act)
-            and self.seen.state.mechanics.actions[way.using].target is Aim.CELL
-        ):
-            cell = min(
-                self.board.layout.cells(plan.ends),
-                key=lambda c: self.board.bearing(self.me.cell, c, self.seen.facing),
-            )
+        way, actions, facing = candidate.way, self.seen.state.mechanics.actions, self.seen.facing
+        if candidate.lands and isinstance(way, Act) and actions[way.using].target is Aim.CELL:
+            ends = self.board.layout.cells(plan.ends)
+            cell = min(ends, key=lambda each: self.board.bearing(self.me.cell, each, facing))
             return self._command(candidate._replace(way=evolve(way, target=label(cell))))
         return plan.cells.toward(candidate.stands, plan.sprints, plan.ends) or self._command(candidate)
 
@@ -192,11 +183,9 @@ class _Turn:
         spare = self.me.sheet.tuning.spare and state.game.first_track.nonlethal
         if isinstance(way, AttackOption):
             assert target
-            dice = (
-                values.dice_to_buy(me.profile, way, target.profile, me.means[0], round(seen.mp_price, 3))
-                if me.means[0]
-                else 0
-            )
+            mp, dice = me.means[0], 0
+            if mp:
+                dice = values.dice_to_buy(me.profile, way, target.profile, mp, round(seen.mp_price, 3))
             command = attack_command(state, self.me, way, target.fighter, spare, dice)
             if way.ap and not may_be_refused(state, self.me):
                 return command
@@ -251,10 +240,8 @@ class _Turn:
         seen, profile, found = self.seen, self.seen.me.profile, {}
         for action in (each for each in profile.actions if "terrain" in of_action(each).verbs):
             for ground in (each for each in self.board.own_shown if not each.cost):
-                strip, act = (
-                    seen.values.profiles.strip(OPEN + ground.mark),
-                    Act(using=action.name, target="B1"),
-                )
+                strip = seen.values.profiles.strip(OPEN + ground.mark)
+                act = Act(using=action.name, target="B1")
                 trial = seen.values.duels.duel(profile, act, None, place=Place(strip, ((0, 0),)))
                 if trial and trial.likeliest.board.is_passable((1, 0)):
                     found[ground] = action.name

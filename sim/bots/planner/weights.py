@@ -13,22 +13,22 @@ class Foresight(NamedTuple):
     danger: float
     """The harm that they could do next turn, against harm done now."""
     patience: int
-    """The rounds for which it waits to strike first, if the sides could have met by then."""
+    """The rounds for which it waits to strike first, once the sides could have met."""
 
 
 FORESIGHT = {
-    Tactic.PLANNER: Foresight(6, 1.6, 4),
+    Tactic.PLANNER: Foresight(6, 1.6, 2),
     Tactic.HOLD: Foresight(6, 1.6, 0),
-    Tactic.EXPERT: Foresight(4, 0.5, 2),
+    Tactic.EXPERT: Foresight(4, 0.5, 1),
     Tactic.SMART: Foresight(3, 0.05, 0),
 }
 ALLIES = 4
 """How many of the nearest allies it weighs."""
 
 # A fighter
-PLAIN = 0.3
+PLAIN = 0.1
 """The share of its worth that does not depend on how hard it hits."""
-LIFE = 0.5
+LIFE = 0.75
 """The power to which its worth follows its HP. Below 1, the last HP count most."""
 GUARD = 0.3
 """The same for how hard it is to hurt, against when it is fresh."""
@@ -46,12 +46,12 @@ IDLE = 0.12
 """How much of such a change counts while no enemy is near."""
 
 # What is spent
-POINT = 0.022
+POINT = 0.035
 """A point of MP, as a share of what is left to fight for."""
+FEW_POINTS = 4
+"""With more MP than this, each is worth less."""
 POINT_LATER = 0.025
 """What it is worth to each later fight of a run."""
-POINT_IN_SPELLS = 0.8
-"""How much of what it would add to a stronger attack a point is kept for."""
 BOOST = 0.08
 """What each point in hand adds to the harm of a turn."""
 ALL_IN = 0.25
@@ -73,20 +73,18 @@ HOLD = 1.5
 """The turns that a hold is supposed to last."""
 
 # A place
-OVERKILL = 0.2
+OVERKILL = 0.1
 """Harm past all that it has to lose still counts this much, since it makes the loss surer."""
-INSTEAD = 0.3
-"""How much of an enemy's harm is no loss, if it would otherwise do as much to an ally."""
-SHELTER = 0.5
-"""How much of the harm that threatens it is counted when it compares actions."""
+SHELTER = 1.2
+"""What the harm that an action averts counts for, against the harm that it does."""
 SHOVED = 0.3
 """The chance that it supposes of being pushed into a chasm that it stands by."""
 OPENING = 0.12
 """The harm that it could do next turn."""
-LOOMING = 0.05
-"""The harm that a shorter-armed enemy could do the turn after."""
-STAYING = 0.6
+STAYING = 0.7
 """Ground or an aura that it ends a turn in, against a condition that does the same for good."""
+TOGETHER = 0.012
+"""Each ally beside it. One that is a cell farther off counts half."""
 PULL = 0.004
 """Each cell between it and a fight."""
 CLOSER = 0.0004
@@ -95,18 +93,26 @@ RACE = 0.15
 """Each cell between it and an objective."""
 IN_SIGHT = 3.0
 """Being within one turn's run of an objective."""
+INERTIA = 0.002
+"""Staying where it is, so that it does not shuffle for next to nothing."""
 SETTLED = 0.01
 """Staying where it has just moved to."""
-URGENCY = 0.12
-"""What getting to grips gains in worth with each round that it is overdue."""
-NERVE = 0.8
+URGENCY = 0.08
+"""What getting to grips is worth in the first round that it is overdue. It grows faster and faster."""
+NERVE = 0.88
 """What each such round multiplies its caution by, in a turn in which it has not attacked."""
-LULL = 4
-"""How many of those rounds do not count once someone is hurt."""
-UNDER_FIRE = 4
+LEAD = 2
+"""How many rounds longer the side that acts first waits."""
+LULL = 3
+"""How many such rounds a round with no wound counts for, once the fight is joined."""
+LONG_FIGHT = 15
+"""After this round a wound no longer shows that the fight is getting on."""
+UNDER_FIRE = 6
 """How many rounds being shot at counts for."""
-OUTSHOT = 1.5
-"""It waits under fire only if its own side shoots this many times as hard."""
+SHOT_AT = 0.6
+"""It does not wait if the enemy does more than this share of the shooting."""
+OUTSHOT = 0.85
+"""Above this share it charges."""
 CROWD = 1.4
 """What an area is supposed to catch."""
 

@@ -85,6 +85,28 @@ def test_acting_first_is_no_handicap():
     assert won(20) > won(0)
 
 
+def reacts(reaction, bor=(), others=()):
+    """What a planner says to the reaction of its trait, when ann attacks the fighter beside her."""
+    ann, traits = {"initiative": 99}, {"fep": {"reaction": reaction}}
+    fight, _ = turn(position("simple", ann=ann, bor=bor, others=dict(others), traits=traits))
+    return next(each.option for each in events(fight, "chose") if each.choice == "fep")
+
+
+@pytest.mark.parametrize("default", [0, 1])
+def test_it_takes_a_reaction_for_what_it_does_and_not_by_its_default(default):
+    bor = {"tactic": "planner", "traits": ["fep"]}
+    assert reacts({"default": default, "effects": {"damage": 5, "to": "attacker"}}, bor) == "yes"
+    assert reacts({"default": default, "effects": {"damage": 5, "to": "self"}}, bor) == "no"
+
+
+def test_it_takes_a_blow_for_an_ally_only_if_it_can_bear_it_better():
+    def guards(own_hp, allys_hp):
+        cai = {"team": "blue", "at": "F3", "tactic": "planner", "traits": ["fep"], "hp": own_hp}
+        return reacts({"within": 9, "takes_blow": True}, {"hp": allys_hp}, {"cai": cai})
+
+    assert (guards(40, 3), guards(3, 40)) == ("yes", "no")
+
+
 def asked(game, choice, ann, bor=(), weapon=()):
     """The planner's first answers to a choice, over some seeds, each with the attack's values so far."""
     fighters = {
