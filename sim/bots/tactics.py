@@ -21,7 +21,7 @@ def choose(state: State) -> Command | None:
     if state.active is None or not state.contested:
         if not state.can_go_on:
             return None
-        return next(filter(None, (part.camp(state) for part in state.game.parts)), NextFight())
+        return state.game.camp(state) or NextFight()
     me = state.fighters[state.active]
     tactic, flees_at = me.sheet.tactic, me.sheet.flees_at
     if flees_at is not None and me.tier >= flees_at and (command := flee(state, me)):

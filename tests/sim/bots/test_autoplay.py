@@ -120,3 +120,20 @@ def test_typed_dice_are_asked_for_one_roll_at_a_time():
     assert fight.state == before
     fight.apply(Defend(), TypedDice({"ann", "bor"}, [tuple(SWING), Counts(1)]))
     assert ([roll.source for roll in events(fight, "rolled")], track(fight)) == (["typed", "typed"], (7, 0))
+
+
+def test_at_camp_bots_give_first_aid_and_medicine_and_rest_before_they_cast():
+    skills = {"first aid": 3, "medicine": 3, "unarmed": 12}
+    document = {
+        "tactic": "simple",
+        "camp": "2 hours",
+        "spells": {"cure": {"heal": 3, "mp": 1, "range": 5}},
+        "fighters": {
+            "ann": {"team": "party", "at": "A1", "initiative": 9, "spells": ["cure"], "skills": skills},
+            "cid": {"team": "party", "at": "A3", "hp": 30, "wounds": {"lethal": 20}},
+            "rat": {"team": "foes", "at": "B1", "hp": 1},
+        },
+        "next": {"fighters": {"bat": {"team": "foes", "hp": 1}}},
+    }
+    done = dict.fromkeys(step.command.kind for step in play_out(start(document)).steps[1:])
+    assert list(done)[:6] == ["attack", "first_aid", "medicine", "rest", "cast", "next_fight"]

@@ -61,7 +61,7 @@ class CampScreen(DowntimeScreen):
         steps = len(self.session.fight.steps)
         if not first and (self._chore_due != steps or not self.is_active):
             return
-        chore = next(filter(None, (part.camp(self.state) for part in self.session.game.parts)), None)
+        chore = self.session.game.camp(self.state)
         self._chore_due = steps + 1 if chore else None
         if chore:
             self._attempt(chore, by_person=first)
