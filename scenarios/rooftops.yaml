@@ -22,7 +22,7 @@ fighters:
     team: couriers
     at: B3
     control: human
-    hp: 7
+    hp: 8
     initiative: 2
     personality: Cheerful at any height
     ideals: [The letter gets through]
@@ -45,7 +45,7 @@ fighters:
     team: gang
     count: 2
     at: [L3, K7]
-    hp: 5
+    hp: 4
     initiative: 1
     proficiencies:
       brawling: {level: 3, moves: {cudgel: {reach: 1, damage: 2}}}

@@ -18,7 +18,7 @@ from fistful.sim.scenario.load import load_text
 from fistful.sim.util.memo import seldom_sweeping
 
 BESTIARIES = {"bestiary": "fistfulla6", "bestiary-66": "66"}
-FIGHTS, SCOUTING = 80, 12
+FIGHTS, SCOUTING = 100, 12
 """A size of fight is played in full unless one side wins all of the first few."""
 
 

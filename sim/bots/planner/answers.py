@@ -48,9 +48,9 @@ class _Choice:
         self.me, (self.attacker, target) = self.units[me.name], (self.units[each.name] for each in sides)
         self.other = target if self.me is self.attacker else self.attacker
         self.pair = self.attacker.profile, target.profile
-        option, deed = self.context.option, state.underway
+        option, underway = self.context.option, state.underway
         self.way: AttackOption | Act | None = (
-            option if option and option.gear else Act(using=deed.action) if deed else None
+            option if option and option.gear else Act(using=underway.action) if underway else None
         )
         self.effects = (
             self.values.duels.side_effects(self.pair[0], self.way, self.pair[1])

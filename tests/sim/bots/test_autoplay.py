@@ -136,4 +136,4 @@ def test_at_camp_bots_give_first_aid_and_medicine_and_rest_before_they_cast():
         "next": {"fighters": {"bat": {"team": "foes", "hp": 1}}},
     }
     done = dict.fromkeys(step.command.kind for step in play_out(start(document)).steps[1:])
-    assert list(done)[:6] == ["attack", "first_aid", "medicine", "rest", "cast", "next_fight"]
+    assert list(done)[:7] == ["attack", "defend", "first_aid", "medicine", "rest", "cast", "next_fight"]
