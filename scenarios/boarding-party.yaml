@@ -41,7 +41,7 @@ fighters:
     weapons: [boathook]
   pirate:
     team: pirates
-    count: 4
-    at: [H2, H5, J1, J6]
+    count: 5
+    at: [H2, H5, J1, J3, J6]
     skills: {fencing: 2}
     weapons: [cutlass]

@@ -40,7 +40,7 @@ fighters:
     flaws: [Trusts no plan but her own]
     proficiencies:
       throwing: {level: 4, moves: {knife: {range: 6}}}
-      herbs: {level: 3, moves: {salve: {effect: heal, reach: 1}}}   # an effect: one point a hit
+      herbs: {level: 4, moves: {salve: {effect: heal, reach: 1}}}   # an effect: one point a hit
   enforcer:
     team: gang
     count: 2

@@ -34,7 +34,7 @@ fighters:
     weapons: [buzz saw]
   scavenger:
     team: mob
-    count: 5
-    at: [L1, L2, L4, L5, K6]
+    count: 6
+    at: [L1, L2, L3, L4, L5, K6]
     attributes: {aim: 4, save: 6, vitality: 1}
     weapons: [scrap gun]
