@@ -3,7 +3,7 @@
 #
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
-# with planners, 80 fights at each size and a draw counting half. The rating is read off where the
+# with planners, 100 fights at each size and a draw counting half. The rating is read off where the
 # band's share of wins crosses 50%.
 # `python -m tests.bench.ratings` measures them again.
 ruleset: "66"
@@ -12,7 +12,7 @@ include: [mechanics-66.yaml]
 templates:
   thug:
     description: A cudgel for hire, better with a friend.
-    rating: 9
+    rating: 8
     hp: 4
     proficiencies:
       brawling: {level: 3, moves: {cudgel: {reach: 1, damage: 1}}}
@@ -24,13 +24,13 @@ templates:
       fencing: {level: 3, moves: {sabre: {reach: 1, damage: 2}}}
   marksman:
     description: A musket, and no wish to be close.
-    rating: 10
+    rating: 11
     hp: 4
     proficiencies:
       shooting: {level: 3, moves: {musket: {range: 8, damage: 2}}}
   captain:
     description: Those near the captain fight better.
-    rating: 21
+    rating: 16
     hp: 8
     initiative: 1
     proficiencies:
@@ -40,7 +40,7 @@ templates:
 
   swashbuckler:
     description: A ready character who taunts and ripostes.
-    rating: 39
+    rating: 34
     hp: 7
     guard: 3
     initiative: 2
@@ -54,7 +54,7 @@ templates:
     actions: [taunt]
   bruiser:
     description: A ready character who shoves, stuns and soaks up blows.
-    rating: 22
+    rating: 23
     hp: 9
     personality: Slow to anger, slower to stop
     ideals: [Pick on someone your own size]
@@ -66,7 +66,7 @@ templates:
     actions: [shove, stunning blow]
   alchemist:
     description: A ready character with two fire flasks, a dart and a salve.
-    rating: 31
+    rating: 14
     initiative: 1
     personality: Singed, and delighted about it
     ideals: [Everything can be understood]
@@ -78,7 +78,7 @@ templates:
 
   wolf:
     description: Fast, and hunts in a pack.
-    rating: 9
+    rating: 11
     hp: 4
     speed: 7
     initiative: 1
@@ -87,7 +87,7 @@ templates:
     traits: [flanking, charge]
   viper:
     description: Hard to hit, and its bite is poison.
-    rating: 9
+    rating: 11
     size: tiny
     hp: 2
     guard: 3
@@ -97,7 +97,7 @@ templates:
     traits: [venomous]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 24
+    rating: 26
     size: large
     hp: 14
     guard: 1

@@ -3,7 +3,7 @@
 #
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
-# with planners, 80 fights at each size and a draw counting half. The rating is read off where the
+# with planners, 100 fights at each size and a draw counting half. The rating is read off where the
 # band's share of wins crosses 50%.
 # `python -m tests.bench.ratings` measures them again.
 # They assume the gear and mechanics as bundled, and undervalue whoever needs allies, cover or a narrow place.
@@ -56,7 +56,7 @@ templates:
   # People
   peasant:
     description: A villager with a club, and no stomach for a fight.
-    rating: 3
+    rating: 4
     skills: {clubs: 2}
     weapons: [club]
     traits: [morale]
@@ -93,7 +93,7 @@ templates:
     armour: leather
   assassin:
     description: Quick and frail, with poison on the blade.
-    rating: 20
+    rating: 18
     speed: 6
     attributes: {body: 3, constitution: 3, dexterity: 5, reflexes: 5}
     skills: {knives: 4, dodge: 3}
@@ -112,7 +112,7 @@ templates:
   # Ready characters
   knight:
     description: A ready character in mail, with sword and shield, who can shove and stand firm.
-    rating: 22
+    rating: 25
     attributes: {body: 5, constitution: 5, strength: 4, dexterity: 4, reflexes: 3}
     skills: {swords: 4, shield: 3, grapple: 3}
     weapons: [sword]
@@ -130,7 +130,7 @@ templates:
     actions: [rage, all-out attack]
   duellist:
     description: A ready character with a rapier, who ripostes and disarms.
-    rating: 26
+    rating: 28
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 4, reflexes: 4}
     skills: {swords: 5, dodge: 3}
     weapons: [rapier]
@@ -148,7 +148,7 @@ templates:
     actions: [aim, set trap]
   rogue:
     description: A ready character who flanks, trips and leaves wounds that bleed.
-    rating: 25
+    rating: 32
     speed: 6
     attributes: {body: 4, constitution: 4, strength: 3, dexterity: 5, reflexes: 5}
     skills: {swords: 3, slings: 3, dodge: 3, grapple: 3}
@@ -158,7 +158,7 @@ templates:
     actions: [trip]
   priest:
     description: A ready character with a mace, who heals, and blesses those nearby.
-    rating: 20
+    rating: 17
     attributes: {body: 5, constitution: 4, strength: 3, dexterity: 3, reflexes: 3, charisma: 4, magic: 3}
     skills: {clubs: 4, shield: 3, sorcery: 3, first_aid: 4, medicine: 3}
     weapons: [mace]
@@ -169,7 +169,7 @@ templates:
     actions: [bandage]
   wizard:
     description: A ready character with a fireball, chain lightning and little else.
-    rating: 31
+    rating: 36
     attributes: {body: 4, constitution: 3, dexterity: 3, reflexes: 4, intelligence: 5, charisma: 4, magic: 5}
     skills: {sorcery: 4, polearms: 3, dodge: 3}
     weapons: [staff]
@@ -215,7 +215,7 @@ templates:
     actions: [web]
   bear:
     description: Heavy claws that knock a fighter flat.
-    rating: 11
+    rating: 10
     size: large
     attributes: {body: 8, constitution: 7, strength: 5, dexterity: 3, reflexes: 3, intelligence: 1, charisma: 0}
     skills: {unarmed: 4}
@@ -226,7 +226,7 @@ templates:
   # Goblins and their kin
   goblin:
     description: A small coward with a dagger, dangerous in a crowd.
-    rating: 4
+    rating: 7
     size: small
     attributes: {body: 3, dexterity: 3, reflexes: 3, charisma: 1}
     skills: {knives: 2, dodge: 2}
@@ -240,7 +240,7 @@ templates:
     weapons: [sling, dagger]
   goblin shaman:
     description: It throws sparks, and blesses the goblins around it.
-    rating: 12
+    rating: 13
     like: goblin
     attributes: {intelligence: 3, charisma: 3, magic: 3}
     skills: {sorcery: 3}
@@ -257,7 +257,7 @@ templates:
     actions: [all-out attack]
   orc chief:
     description: A great axe, mail and a war cry.
-    rating: 25
+    rating: 23
     like: orc
     attributes: {body: 6, constitution: 6, strength: 4, reflexes: 3, charisma: 4}
     skills: {axes: 5}
@@ -269,7 +269,7 @@ templates:
   # The dead
   skeleton:
     description: Blades slide off it, and maces shatter it.
-    rating: 9
+    rating: 8
     hp: 7
     attributes: {dexterity: 3, reflexes: 3, charisma: 0}
     skills: {polearms: 3}
@@ -287,7 +287,7 @@ templates:
     traits: [undead]
   wraith:
     description: Its touch goes through armour, and feeds it.
-    rating: 27
+    rating: 22
     speed: 6
     hp: 14
     attributes: {strength: 3, dexterity: 4, reflexes: 5}
@@ -298,7 +298,7 @@ templates:
   # Monsters
   ogre:
     description: Its club reaches two cells, and can stun.
-    rating: 21
+    rating: 19
     size: large
     hp: 28
     attributes: {body: 7, strength: 5, reflexes: 2, intelligence: 1}
@@ -309,7 +309,7 @@ templates:
     actions: [stunning blow, shove]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 17
+    rating: 19
     size: large
     hp: 26
     attributes: {body: 6, strength: 5, dexterity: 4, reflexes: 3, intelligence: 1}
@@ -319,7 +319,7 @@ templates:
     traits: [regeneration, unflinching]
   fire imp:
     description: Tiny, hard to hit, and hot to the touch.
-    rating: 10
+    rating: 11
     size: tiny
     speed: 7
     hp: 6
@@ -330,7 +330,7 @@ templates:
     traits: [fireproof, fiery]
   young dragon:
     description: Scales like plate, three actions a round, and a breath of fire.
-    rating: 92
+    rating: 107
     size: huge
     speed: 6
     ap: 3

@@ -274,17 +274,16 @@ class Situation:
         return theirs / (theirs + self._shooting(side, self.foes)) if theirs > 0.02 else 0.0
 
     def _shooting(self, side: list[Unit], opponents: list[Unit]) -> float:
-        """What a side could do from afar next turn, to those whom it has in sight."""
-        total, distance = 0.0, self.board.distance
+        """What a side could do from afar next turn, to those whom it has in sight or could peep out at."""
+        total, board = 0.0, self.board
         for unit in (each for each in side if each.profile.farthest > CLOSE):
             best, stride = 0.0, unit.profile.speed or 0
-            for target in (each for each in opponents if self.board.sees(unit.cell, each.cell)):
-                if (
-                    gap := max(CLOSE + 1, distance(unit.cell, target.cell) - stride)
-                ) <= unit.profile.farthest:
-                    best = max(
-                        [best, *(harm[-1] for way, harm in self.threats(unit, target) if way.far >= gap)]
-                    )
+            stands = board.band(unit.cell, 0, min(CLOSE, stride)) & board.passable
+            for target in opponents:
+                gap = max(CLOSE + 1, board.distance(unit.cell, target.cell) - stride)
+                if gap <= unit.profile.farthest and board.seeing(target.cell, stands):
+                    harms = (harm[-1] for way, harm in self.threats(unit, target) if way.far >= gap)
+                    best = max(best, next(harms, 0.0))
             total += best
         return total
 

@@ -3,6 +3,8 @@
 import pytest
 
 from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.planner.situation import Situation
+from fistful.sim.bots.planner.weights import FORESIGHT
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.sheet import Tactic
@@ -64,6 +66,16 @@ def test_it_closes_at_once_on_an_archer_whom_it_would_wait_for_with_a_sword():
         return gap(turn(document)[0].state)
 
     assert first_gap("bow") <= 5 < 8 <= first_gap("sword")
+
+
+def test_it_does_not_wait_for_an_archer_who_could_shoot_round_a_corner():
+    def waits(weapon):
+        rows = [*LONG[:2], "." * 9 + "#" + "." * 14, *LONG[:2]]
+        state = start(position(ann={"at": "C3"}, bor={"at": "K3", "weapons": [weapon]}, rows=rows)).state
+        assert not state.board.sees(state.fighters["ann"].at, state.fighters["bor"].at)
+        return not Situation(state, state.fighters["ann"], FORESIGHT[Tactic.PLANNER]).overdue
+
+    assert waits("sword") and not waits("bow")
 
 
 def test_it_takes_the_action_that_it_walked_there_for():
