@@ -48,8 +48,14 @@ def share(bestiary, creature, band, soldiers, fights):
 
 
 def rating(bestiary, creature, guess):
-    """From where a band wins half of its fights. The `guess` only sets the band's size and the first try."""
-    band = 6 if guess < 6 else 3 if guess < 20 else 1
+    """Alone; if that is under 20, in a band of three; and if that is under 6, in a band of six."""
+    for band, enough in ((1, 20), (3, 6), (6, 0)):
+        if (guess := rating_in_band(bestiary, creature, band, guess)) >= enough:
+            return guess
+
+
+def rating_in_band(bestiary, creature, band, guess):
+    """From where the band wins half of its fights. The `guess` only sets the first try."""
 
     def won(soldiers):
         first = share(bestiary, creature, band, soldiers, SCOUTING) if soldiers else 1
