@@ -4,7 +4,7 @@
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
 # with planners, 100 fights at each size and a draw counting half. The rating is read off where the
-# band's share of wins crosses 50%.
+# band's share of wins crosses 50%. The band is one creature, or three if that rates under 20, or six if that rates under 6.
 # `python -m tests.bench.ratings` measures them again.
 ruleset: "66"
 include: [mechanics-66.yaml]
@@ -30,7 +30,7 @@ templates:
       shooting: {level: 3, moves: {musket: {range: 8, damage: 2}}}
   captain:
     description: Those near the captain fight better.
-    rating: 16
+    rating: 19
     hp: 8
     initiative: 1
     proficiencies:
@@ -66,7 +66,7 @@ templates:
     actions: [shove, stunning blow]
   alchemist:
     description: A ready character with two fire flasks, a dart and a salve.
-    rating: 14
+    rating: 30
     initiative: 1
     personality: Singed, and delighted about it
     ideals: [Everything can be understood]

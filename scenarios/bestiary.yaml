@@ -4,7 +4,7 @@
 # A rating is ten times the number of soldiers that one of them is worth, so two sides whose ratings add up
 # alike make roughly an even fight. A band of each fights more and more soldiers on open ground, 12 by 8,
 # with planners, 100 fights at each size and a draw counting half. The rating is read off where the
-# band's share of wins crosses 50%.
+# band's share of wins crosses 50%. The band is one creature, or three if that rates under 20, or six if that rates under 6.
 # `python -m tests.bench.ratings` measures them again.
 # They assume the gear and mechanics as bundled, and undervalue whoever needs allies, cover or a narrow place.
 ruleset: fistfulla6
@@ -93,7 +93,7 @@ templates:
     armour: leather
   assassin:
     description: Quick and frail, with poison on the blade.
-    rating: 18
+    rating: 23
     speed: 6
     attributes: {body: 3, constitution: 3, dexterity: 5, reflexes: 5}
     skills: {knives: 4, dodge: 3}
@@ -158,7 +158,7 @@ templates:
     actions: [trip]
   priest:
     description: A ready character with a mace, who heals, and blesses those nearby.
-    rating: 17
+    rating: 20
     attributes: {body: 5, constitution: 4, strength: 3, dexterity: 3, reflexes: 3, charisma: 4, magic: 3}
     skills: {clubs: 4, shield: 3, sorcery: 3, first_aid: 4, medicine: 3}
     weapons: [mace]
@@ -298,7 +298,7 @@ templates:
   # Monsters
   ogre:
     description: Its club reaches two cells, and can stun.
-    rating: 19
+    rating: 25
     size: large
     hp: 28
     attributes: {body: 7, strength: 5, reflexes: 2, intelligence: 1}
@@ -309,7 +309,7 @@ templates:
     actions: [stunning blow, shove]
   troll:
     description: Its wounds close unless it is burning.
-    rating: 19
+    rating: 22
     size: large
     hp: 26
     attributes: {body: 6, strength: 5, dexterity: 4, reflexes: 3, intelligence: 1}
