@@ -74,7 +74,7 @@ class TracedCache:
         return result
 
     def _keep(self, key: Hashable, answers: list[tuple[Probe, Hashable]], result: Any) -> None:
-        if self._size >= 6 * Memo.SIZE or len(self.parts) > 12 * Memo.SIZE:
+        if self._size >= 4 * Memo.SIZE or len(self.parts) > 8 * Memo.SIZE:
             self._roots, self._size, self.shared, self.parts = {}, 0, Memo(), {}
         if Memo.SIZE:
             branches = self._roots

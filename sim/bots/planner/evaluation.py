@@ -1,5 +1,6 @@
 """What a fighter is worth, and what it can do to another. A fresh and average one is worth about 1."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from math import inf
@@ -23,7 +24,7 @@ from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds
 from fistful.sim.util import limits
 from fistful.sim.util.memo import Memo
 
-MOST_PROFILES = 40_000
+MOST_PROFILES = 24_000
 """Past this many, all that is remembered of a scenario is dropped."""
 _SLIGHT = 0.02
 Means = tuple[int, frozenset[str]]
@@ -97,7 +98,7 @@ class Evaluation:
         self.threats, self.attack = remember(self._threats), remember(self._attack)
         self.tried, self.moment = remember(self._tried), remember(self._moment)
         self.besides, self.dice_to_buy = remember(self._besides), remember(self._dice_to_buy)
-        self.landed = remember(self._landed)
+        self.landed = lru_cache(1 << 12)(self._landed)
         self._health, self._rates = remember(self._work_out_health), remember(self._work_out_rates)
         self._after_turns = remember(lambda one, turns, attacking: one.after_turns(turns, attacking).timeless)
         self.memo = Memo()
@@ -335,8 +336,11 @@ def evaluation_of(state: State) -> Evaluation:
         kinds, key = [evolve(alike[kind], at=None) for kind in sorted(alike)], frozenset(alike)
     memo[evaluation_of] = cast, kinds, key
     known: dict[frozenset[str], Evaluation] = memo.setdefault(Evaluation, {})
-    if sum([len(each.profiles.known) for each in known.values()]) > MOST_PROFILES * bool(Memo.SIZE):
+    if not Memo.SIZE:
         known.clear()
+    elif sum([len(each.profiles.known) for each in known.values()]) > MOST_PROFILES:
+        known.clear()
+        gc.collect()  # an evaluation refers to itself, and a batch seldom sweeps
     if key not in known or known[key].profiles.rules is not state.rules:
         known[key] = Evaluation(state, kinds)
     return known[key]
