@@ -2,7 +2,7 @@
 
 python -m tests.bench.planner [levels | games | finishing | speed] [MAPS] [FIRST]
 
-MAPS of each kind are played, numbered from FIRST. The planner's weights were set on other maps than the usual.
+MAPS of each kind are played, numbered from FIRST. The planner's weights were set on other maps.
 """
 
 import gc

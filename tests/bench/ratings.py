@@ -51,7 +51,8 @@ def rating(bestiary, creature, guess):
     """Alone; if that is under 20, in a band of three; and if that is under 6, in a band of six."""
     for band, enough in ((1, 20), (3, 6), (6, 0)):
         if (guess := rating_in_band(bestiary, creature, band, guess)) >= enough:
-            return guess
+            break
+    return guess
 
 
 def rating_in_band(bestiary, creature, band, guess):
