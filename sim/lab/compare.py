@@ -10,7 +10,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, beyond_noise, is_pinned, paired_difference
-from fistful.sim.lab.trials import BatchStudy
+from fistful.sim.lab.study import SameSeedsStudy
 from fistful.sim.util.words import match
 
 SIDE_RISK = RISK / 5
@@ -124,7 +124,7 @@ class Comparison:
         ]
 
 
-class WhatChanges(BatchStudy[Comparison]):
+class CompareStudy(SameSeedsStudy[Comparison]):
     def __init__(
         self, before: Setup, after: Setup, team: str | None = None, measure: str | None = None
     ) -> None:

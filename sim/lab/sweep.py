@@ -12,7 +12,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, is_pinned, z_for
-from fistful.sim.lab.trials import A, BatchStudy, HowMuch, Stage, other_seed
+from fistful.sim.lab.study import A, PlainBatch, SameSeedsStudy, Update, other_seed
 from fistful.sim.lab.variations import Axis, parse_axis, parse_target, plain
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util import limits
@@ -87,7 +87,7 @@ def cell(value: str) -> int | str:
     return number if type(number := plain(value)) is int else value
 
 
-class _OverValues(BatchStudy[A]):
+class _OverValues(SameSeedsStudy[A]):
     def __init__(
         self, base: Setup, vary: Sequence[str], team: str | None, measure: str | None = None
     ) -> None:
@@ -112,7 +112,7 @@ class _OverValues(BatchStudy[A]):
         return Sweep(self._axes, self.measures, list(map(Sample, self._grid, batches)))
 
 
-class HowItVaries(_OverValues[Sweep]):
+class SweepStudy(_OverValues[Sweep]):
     def answer(self, batches: Sequence[Batch]) -> Sweep:
         return self._sweep(batches)
 
@@ -155,7 +155,7 @@ class Balance:
         ]
 
 
-class WhatBalancesIt(_OverValues[Balance]):
+class BalanceStudy(_OverValues[Balance]):
     """Every value is tried, since a measure need not rise or fall steadily. Hopeless ones stop early."""
 
     def __init__(
@@ -175,13 +175,15 @@ class WhatBalancesIt(_OverValues[Balance]):
 
     def stages(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
-    ) -> Iterator[Stage[Balance]]:
+    ) -> Iterator[Update[Balance]]:
         searching = len(self.setups) / (len(self.setups) + 1)
         for stage in super().stages(pool, fights, seed, precision):
             yield stage._replace(progress=searching * stage.progress, finished=False)
         found = stage.answer()
         chosen = found.best.batch
-        for again in HowMuch([chosen.setup], self.measures[:1]).stages(pool, chosen.fights, other_seed(seed)):
+        for again in PlainBatch([chosen.setup], self.measures[:1]).stages(
+            pool, chosen.fights, other_seed(seed)
+        ):
             if again.begun:
                 progress = 1 - (1 - searching) * (1 - again.progress)
-                yield Stage(partial(evolve, found, fresh=again.answer()), progress, finished=again.finished)
+                yield Update(partial(evolve, found, fresh=again.answer()), progress, finished=again.finished)

@@ -17,7 +17,7 @@ from fistful.sim.lab.measures import watched
 from fistful.sim.lab.points import points_of
 from fistful.sim.lab.setup import Setup, actions_of, team_named, traits_of
 from fistful.sim.lab.stats import is_pinned
-from fistful.sim.lab.trials import BatchStudy
+from fistful.sim.lab.study import SameSeedsStudy
 from fistful.sim.lab.tweaks import Boost, LacksAction, LacksTrait
 from fistful.sim.rules.game_part import Point
 
@@ -77,7 +77,7 @@ class Worth:
         ]
 
 
-class WhatAPointIsWorth(BatchStudy[Worth]):
+class WorthStudy(SameSeedsStudy[Worth]):
     def __init__(
         self, base: Setup, fighter: str | None, team: str | None = None, measure: str | None = None
     ) -> None:

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.who_wins import run_batch
+from fistful.sim.lab.study import run_batch
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games
 from fistful.sim.scenario.games import game_named

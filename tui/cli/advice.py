@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, WhatIsTheBestBuild
-from fistful.sim.lab.review.study import WhatIsWrong
+from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, OptimiseStudy
+from fistful.sim.lab.review.study import ReviewStudy
 from fistful.sim.lab.review.summary import Review
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import require_writable, write_text
 from fistful.tui.cli.lab import (
-    Asker,
+    StudyRunner,
     fighter_option,
     fights_option,
     measure_option,
@@ -49,9 +49,9 @@ def optimise_command(
       armour: {none: 0, mail: 2}   # value: price
       traits: {venomous: 2}        # a list takes any number of these
     """
-    asker = Asker(**how)
-    study = WhatIsTheBestBuild(asker.setup(), fighter, prices, team, measure, minimise)
-    asker.ask(study, "advice.builds_report")
+    runner = StudyRunner(**how)
+    study = OptimiseStudy(runner.setup(), fighter, prices, team, measure, minimise)
+    runner.ask(study, "advice.builds_report")
 
 
 @click.command("review")
@@ -69,13 +69,13 @@ def review_command(output: Path | None, team: str | None, **how: Any) -> None:
         if output is not None:
             from fistful.sim.lab.review.page import review_page
 
-            write_text(output, review_page(review), force=asker.force)
-            if asker.for_people:
+            write_text(output, review_page(review), force=runner.force)
+            if runner.for_people:
                 say(f"\nWrote {output}")
 
-    asker = Asker(**how)
+    runner = StudyRunner(**how)
     if output is not None:
-        if asker.csv is not None and output.resolve() == asker.csv.resolve():
+        if runner.csv is not None and output.resolve() == runner.csv.resolve():
             raise FistfulError("--output and --csv name the same file")
-        require_writable(output, asker.force)
-    asker.ask(WhatIsWrong(asker.setup(), team), "advice.review_report", write_page)
+        require_writable(output, runner.force)
+    runner.ask(ReviewStudy(runner.setup(), team), "advice.review_report", write_page)

@@ -10,9 +10,8 @@ from attrs.converters import optional
 
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, WORTH_WATCHING, Batch
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import A, Effort, Study
+from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
 from fistful.sim.lab.variations import parse_precision
-from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem, WorkersLost
@@ -60,7 +59,7 @@ fighter_option = click.option(
 
 
 @define
-class Asker(Output):
+class StudyRunner(Output):
     """Made from the scenario's name and the options that every study takes."""
 
     scenario: str
@@ -81,7 +80,7 @@ class Asker(Output):
         """
         warn(study.warnings())
         effort, losses = (
-            Effort(fights=self.fights, precision=self.precision, seed=self.seed),
+            Sampling(fights=self.fights, precision=self.precision, seed=self.seed),
             list[WorkersLost](),
         )
         with seldom_sweeping():
@@ -117,16 +116,16 @@ def batch_command(measures: tuple[str, ...], team: str | None, **how: Any) -> No
 
     def worth_watching(batch: Batch) -> None:
         seeds = [(WORTH_WATCHING[name], seed) for name, seed in batch.seeds.items() if seed is not None]
-        if asker.for_people:
+        if runner.for_people:
             say("", *(f"{title + ':':<19}{batch.setup.command(seed)}" for title, seed in seeds))
 
-    asker = Asker(**how)
-    question = WhoWins(setup := asker.setup(), team, measures)
-    batch = asker.ask(question, "batch.batch_report", worth_watching)
+    runner = StudyRunner(**how)
+    question = BatchStudy(setup := runner.setup(), team, measures)
+    batch = runner.ask(question, "batch.batch_report", worth_watching)
     if batch.unmet:
         say(*(f"failed: {sentence}" for sentence in batch.unmet), err=True)
         raise click.exceptions.Exit(DIFFERENT)
-    if question.is_a_check and asker.for_people:
+    if question.is_a_check and runner.for_people:
         say("", f"The expected {'measures' if 'measures' in setup.scenario.expect else 'win rates'} hold.")
 
 
@@ -138,10 +137,10 @@ def batch_command(measures: tuple[str, ...], team: str | None, **how: Any) -> No
 @_trial_options
 def sweep_command(vary: tuple[str, ...], measure: str | None, team: str | None, **how: Any) -> None:
     """Chart a win rate, or any measure, as one or two values vary."""
-    from fistful.sim.lab.sweep import HowItVaries
+    from fistful.sim.lab.sweep import SweepStudy
 
-    asker = Asker(**how)
-    asker.ask(HowItVaries(asker.setup(), vary, team, measure), "sweeps.sweep_report")
+    runner = StudyRunner(**how)
+    runner.ask(SweepStudy(runner.setup(), vary, team, measure), "sweeps.sweep_report")
 
 
 @click.command("balance")
@@ -157,12 +156,12 @@ def balance_command(
     vary: tuple[str, ...], measure: str | None, team: str | None, target: str | None, **how: Any
 ) -> None:
     """Find the value that comes closest to a win rate, or to any measure's target."""
-    from fistful.sim.lab.sweep import WhatBalancesIt
+    from fistful.sim.lab.sweep import BalanceStudy
 
     if len(vary) > 1:
         raise FistfulError("balance varies one value; `fistful sweep` takes two")
-    asker = Asker(**how)
-    asker.ask(WhatBalancesIt(asker.setup(), vary[0], team, target, measure), "sweeps.balance_report")
+    runner = StudyRunner(**how)
+    runner.ask(BalanceStudy(runner.setup(), vary[0], team, target, measure), "sweeps.balance_report")
 
 
 @click.command("compare")
@@ -179,19 +178,21 @@ def compare_command(
 
     The change is each --set, or else the OTHER scenario. With two scenarios, --set applies to both.
     """
-    from fistful.sim.lab.compare import WhatChanges
+    from fistful.sim.lab.compare import CompareStudy
 
-    asker = Asker(**how)
+    runner = StudyRunner(**how)
     if other is not None:
-        before, after = (Setup.load(source, (*base, *asker.overrides)) for source in (asker.scenario, other))
-    elif asker.overrides:
-        before = Setup.load(asker.scenario, base)
-        after = before.varied(asker.overrides)
+        before, after = (
+            Setup.load(source, (*base, *runner.overrides)) for source in (runner.scenario, other)
+        )
+    elif runner.overrides:
+        before = Setup.load(runner.scenario, base)
+        after = before.varied(runner.overrides)
     else:
         raise FistfulError(
             "say what to compare it with: a change such as --set rules.tie=graze, or another scenario"
         )
-    asker.ask(WhatChanges(before, after, team, measure), "changes.comparison_report")
+    runner.ask(CompareStudy(before, after, team, measure), "changes.comparison_report")
 
 
 @click.command("worth")
@@ -202,7 +203,7 @@ def compare_command(
 @_trial_options
 def worth_command(fighter: str | None, measure: str | None, team: str | None, **how: Any) -> None:
     """Rank what +1 to each of a fighter's numbers is worth, and each of its traits and actions."""
-    from fistful.sim.lab.worth import WhatAPointIsWorth
+    from fistful.sim.lab.worth import WorthStudy
 
-    asker = Asker(**how)
-    asker.ask(WhatAPointIsWorth(asker.setup(), fighter, team, measure), "changes.worth_report")
+    runner = StudyRunner(**how)
+    runner.ask(WorthStudy(runner.setup(), fighter, team, measure), "changes.worth_report")

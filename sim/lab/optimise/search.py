@@ -17,8 +17,8 @@ from fistful.sim.lab.optimise.prices import Build, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import Parcel, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
+from fistful.sim.lab.study import Sampling, Study, Update, other_seed
 from fistful.sim.lab.tasks import WorkerTask, explain, play
-from fistful.sim.lab.trials import Effort, Stage, Study, other_seed
 from fistful.sim.lab.tweaks import Refit
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.model.sheet import Tactic
@@ -37,7 +37,7 @@ SOLVED = range(400, 4001)
 """How many builds may be solved exactly: one for every 40 fights of the budget, within this range."""
 
 _COUNTED, _TASK_FIGHTS, _EXACT_HP, _ROUNDING = 10_000, 40, 40, 1e-9
-_Stages = Generator[Stage[Builds], None, None]
+_Updates = Generator[Update[Builds], None, None]
 
 
 def _played(task: WorkerTask) -> Sums | None:
@@ -70,7 +70,7 @@ def _solved(task: tuple[Parcel, Measure]) -> float | str | None:
     return sum(chance * value(winner) for winner, chance in (*duel.win.items(), (None, duel.draw)))
 
 
-class WhatIsTheBestBuild(Study[Builds]):
+class OptimiseStudy(Study[Builds]):
     """Its count of fights is a budget for the whole search."""
 
     usual_fights = DEFAULT_BUDGET
@@ -89,7 +89,7 @@ class WhatIsTheBestBuild(Study[Builds]):
         team = team_named(team or base.sheet(names[0]).team, base)
         self._wanted = Builds(base, names, on_sale, Measure.parse(measure, team, [base.scenario]), minimise)
 
-    def completed(self, effort: Effort) -> Effort:
+    def completed(self, effort: Sampling) -> Sampling:
         if effort.precision or (effort.fights is not None and effort.fights < LEAST_BUDGET):
             raise FistfulError(
                 f"a search takes a budget of {LEAST_BUDGET} fights or more, for all its builds together"
@@ -103,7 +103,7 @@ class WhatIsTheBestBuild(Study[Builds]):
         small = len(fighters) == 2 and all(fighter.hp <= _EXACT_HP for fighter in fighters)
         return small and base.bots is choose and (of_the_winner or measure.text == "rounds")
 
-    def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Stages:
+    def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Updates:
         search = _Search(self._wanted, pool, fights, seed)
         yield search.stage(0.0)
         if self._may_be_exact():
@@ -123,12 +123,12 @@ class _Search:
         self._leaders: list[Build] = []
         self._heats = 0
 
-    def stage(self, progress: float, finished: bool = False) -> Stage[Builds]:
+    def stage(self, progress: float, finished: bool = False) -> Update[Builds]:
         if finished and not self._leaders:
             raise FistfulError("the game refuses every build that was tried")
         best, tried = self._leaders[:BEST], len(self._ratings.tried)
         found = evolve(self._found, best=best, tried=tried, finished=finished)
-        return Stage(lambda: found, progress, bool(self._leaders), finished)
+        return Update(lambda: found, progress, bool(self._leaders), finished)
 
     def _tweak(self, build: Build | None) -> Refit | None:
         return None if build is None else Refit(self._found.names, self._found.prices.overrides(build))
@@ -151,7 +151,7 @@ class _Search:
     def _newcomers(self, size: int) -> list[Build]:
         return self._breeder.brood(self._leaders[: 2 * BEST], size, self._ratings)
 
-    def exactly(self) -> _Stages:
+    def exactly(self) -> _Updates:
         """Raises `NotExact` at the first build that is not such a duel."""
         self._found.exact, most = True, min(max(self._budget // 40, SOLVED[0]), SOLVED[-1])
         heats = 1 if len(self._all) <= most else MOST_HEATS
@@ -174,7 +174,7 @@ class _Search:
 
     def _play(
         self, field: Sequence[Build | None], seed: int, fights: int, sums: dict[Build | None, Sums]
-    ) -> _Stages:
+    ) -> _Updates:
         """Add the same fights of each build to `sums`. There is a stage after each task."""
         found, base = self._found, self._found.setup
         stretches = (range(fights)[start : start + _TASK_FIGHTS] for start in range(0, fights, _TASK_FIGHTS))
@@ -193,7 +193,7 @@ class _Search:
                 found.fights += played.count
             yield self.stage(found.fights / self._budget)
 
-    def _heat(self, field: Sequence[Build], fights: int) -> Generator[Stage[Builds], None, list[Build]]:
+    def _heat(self, field: Sequence[Build], fights: int) -> Generator[Update[Builds], None, list[Build]]:
         """Gives those of the field that could be played."""
         self._heats += 1
         sums: dict[Build | None, Sums] = {}
@@ -202,7 +202,7 @@ class _Search:
         self._ratings.learn({build: self._sign * sums[build].mean for build in played}, fights)
         return played
 
-    def by_playing(self) -> _Stages:
+    def by_playing(self) -> _Updates:
         allowed = int(self._budget * (1 - FINAL_SHARE))
         if len(self._all) <= BEST:
             self._leaders = self._all
@@ -214,7 +214,7 @@ class _Search:
             yield from self._race(self._leaders[: max(BEST + 1, isqrt(allowed) // 4)], allowed)
         yield from self._final()
 
-    def _breed(self, allowed: int) -> _Stages:
+    def _breed(self, allowed: int) -> _Updates:
         size = max(BEST + 1, min(MOST_ENTRANTS, isqrt(allowed) * 2 // 5))
         heats = max(1, min(MOST_HEATS, allowed // (size * HEAT_FIGHTS)))
         for _ in range(heats):
@@ -223,7 +223,7 @@ class _Search:
             yield from self._heat(field, allowed // (heats * size))
             self._rank(list(self._ratings.tried))
 
-    def _race(self, field: Sequence[Build], allowed: int) -> _Stages:
+    def _race(self, field: Sequence[Build], allowed: int) -> _Updates:
         """Drop the worse half after each heat, until the fights played in all reach `allowed`."""
         for heats_left in range(ceil(log2(max(1.0, len(field) / BEST))), 0, -1):
             if fights := (allowed - self._found.fights) // (heats_left * len(field)):
@@ -232,7 +232,7 @@ class _Search:
             if len(field) <= BEST:
                 break
 
-    def _final(self) -> _Stages:
+    def _final(self) -> _Updates:
         """The intervals hold together, so that the one which comes first keeps its 95% too."""
         field, sums = [None, *self._leaders[:BEST]], dict[Build | None, Sums]()
         fights = min(self._budget - self._found.fights, int(self._budget * FINAL_SHARE * 2)) // len(field)

@@ -14,7 +14,7 @@ from fistful.sim.lab.review.changes import Change, Dial, quickening_dials, team_
 from fistful.sim.lab.review.checks import DEADLY_WINS, DRAWS
 from fistful.sim.lab.review.evidence import Finding, Remedy
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import HowMuch, other_seed
+from fistful.sim.lab.study import PlainBatch, other_seed
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util.errors import InputError
 
@@ -194,7 +194,7 @@ class RemedySearch:
             if dial.team and _others(setup, dial.team) != _others(self._setup(first.overrides), dial.team):
                 return None
             if key not in self._batches:
-                for stage in HowMuch([setup], base.measures).stages(self._pool, *key[1:]):
+                for stage in PlainBatch([setup], base.measures).stages(self._pool, *key[1:]):
                     self.played = played + stage.answer().fights
                     yield
                 self._batches[key] = stage.answer()

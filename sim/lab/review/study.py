@@ -12,7 +12,7 @@ from fistful.sim.lab.review.evidence import Evidence, Experiment, Remedy, notes
 from fistful.sim.lab.review.remedies import RemedySearch, can_be_mended
 from fistful.sim.lab.review.summary import Review, findings_in
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.trials import Effort, HowMuch, Stage, Study
+from fistful.sim.lab.study import PlainBatch, Sampling, Study, Update
 from fistful.sim.lab.tweaks import Absent, First
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.mechanics.reach import reach
@@ -38,8 +38,8 @@ _BASE_SHARE, _SEARCH_SHARE = 0.2, 0.5
 """Of the progress bar: for the scenario as it is, and for remedies if any are needed."""
 
 
-def _so_far(seen: Evidence, progress: float) -> Stage[Review]:
-    return Stage(partial(Review, seen, False), progress, seen.base.fights > 0)
+def _so_far(seen: Evidence, progress: float) -> Update[Review]:
+    return Update(partial(Review, seen, False), progress, seen.base.fights > 0)
 
 
 def _skipping(seen: Evidence, sentence: str) -> Evidence:
@@ -53,7 +53,7 @@ def _costs(scenario: Scenario) -> dict[Tactic, int]:
     return {tactic: 1 if tactic is Tactic.SIMPLE else cost for tactic in Tactic}
 
 
-class WhatIsWrong(Study[Review]):
+class ReviewStudy(Study[Review]):
     usual_seed = SEED
 
     def __init__(self, setup: Setup, team: str | None = None) -> None:
@@ -64,15 +64,15 @@ class WhatIsWrong(Study[Review]):
         size = max(1.0, self._cost * cast / FULL_SIZE) * max(1.0, cast / FULL_SIZE) ** 0.5
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
-    def completed(self, effort: Effort) -> Effort:
+    def completed(self, effort: Sampling) -> Sampling:
         if effort.precision:
             raise FistfulError("a review takes a number of fights, not a precision")
         return super().completed(effort)
 
     def stages(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None
-    ) -> Iterator[Stage[Review]]:
-        for stage in HowMuch([self._setup], self._win, noter=notes).stages(pool, fights, seed):
+    ) -> Iterator[Update[Review]]:
+        for stage in PlainBatch([self._setup], self._win, noter=notes).stages(pool, fights, seed):
             seen = Evidence(stage.answer())
             yield _so_far(seen, _BASE_SHARE * stage.progress)
         plans = list(self._experiments(seen.base)) if seen.is_a_contest else []
@@ -98,9 +98,9 @@ class WhatIsWrong(Study[Review]):
             if not remedies:
                 why = _NEEDS_MORE if fights < TOO_FEW else "no small change was enough"
                 seen = _skipping(seen, f'No remedy for "{fault.title}": {why}.')
-        yield Stage(partial(Review, seen, True), 1.0, finished=True)
+        yield Update(partial(Review, seen, True), 1.0, finished=True)
 
-    def _experiments(self, base: Batch) -> Iterator[tuple[Experiment, str, HowMuch, int]]:
+    def _experiments(self, base: Batch) -> Iterator[tuple[Experiment, str, PlainBatch, int]]:
         """Each with its name, and the fights to play of it."""
         setup, scenario = self._setup, self._setup.scenario
         for subject, names in self._suspects(base):
@@ -108,21 +108,21 @@ class WhatIsWrong(Study[Review]):
         if len(base.wins) == 2 and not scenario.next and not scenario.script and First.works_in(scenario):
             for team in base.wins:
                 names = tuple(sheet.name for sheet in scenario.fighters if sheet.team == team)
-                question = HowMuch([setup.tweaked(First(names), f"{team} first")], self._win)
+                question = PlainBatch([setup.tweaked(First(names), f"{team} first")], self._win)
                 yield Experiment.FIRST_TURN, team, question, ceil(base.fights / 2)
         for tactic in Tactic:
             if tactic not in _STANCES and any(
                 s.tactic not in (tactic, *_STANCES) for s in setup.scenario.cast
             ):
                 fights = int(base.fights * min(0.5, 2 * self._cost / self._costs[tactic]))
-                yield Experiment.TACTIC, tactic.value, HowMuch([self._all_as(tactic)], self._win), fights
+                yield Experiment.TACTIC, tactic.value, PlainBatch([self._all_as(tactic)], self._win), fights
 
-    def _without(self, names: tuple[str, ...]) -> HowMuch:
+    def _without(self, names: tuple[str, ...]) -> PlainBatch:
         setup, team = self._setup, self._setup.sheet(names[0]).team
         sides = list(dict.fromkeys((team, *setup.teams)))[:4]
         losses = (evolve(Measure.parse("hp_lost", side, [setup.scenario]), besides=names) for side in sides)
         measures = [Measure.parse(WIN, team, [setup.scenario]), *losses]
-        return HowMuch([setup, setup.tweaked(Absent(names), f"no {names[0]}")], measures, paired=True)
+        return PlainBatch([setup, setup.tweaked(Absent(names), f"no {names[0]}")], measures, paired=True)
 
     def _suspects(self, base: Batch) -> Sequence[tuple[str, tuple[str, ...]]]:
         """The least busy first. A numbered group goes as one if all of it is suspect."""

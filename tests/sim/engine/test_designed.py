@@ -19,7 +19,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.forecasts import making
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.staging import attack_odds
-from fistful.sim.lab.who_wins import run_batch
+from fistful.sim.lab.study import run_batch
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify

@@ -1,7 +1,7 @@
 """Small, quick fights between `simple` bots."""
 
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import Effort, ask
+from fistful.sim.lab.study import Sampling, ask
 from fistful.sim.lab.workers import Workers
 from tests.helpers import scenario
 
@@ -34,7 +34,7 @@ def varied(*overrides, text=DUEL, **how):
 
 
 def answer(study, fights, seed=1, jobs=1):
-    return ask(study, Effort(fights=fights, seed=seed), Workers(jobs))
+    return ask(study, Sampling(fights=fights, seed=seed), Workers(jobs))
 
 
 WIZARD = (

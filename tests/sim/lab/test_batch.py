@@ -8,11 +8,10 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab import trials
+from fistful.sim.lab import study
 from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.study import BatchStudy, Sampling, ask, run_batch
 from fistful.sim.lab.tasks import fight_seed
-from fistful.sim.lab.trials import Effort, ask
-from fistful.sim.lab.who_wins import WhoWins, run_batch
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.util.errors import InputError
@@ -121,25 +120,25 @@ def test_takes_a_callers_own_bots():
     assert run_batch(scenario(DUEL), 10, seed=1, bots=pacifist).wins == {"town": 10, "raiders": 0}
 
 
-@pytest.mark.parametrize("effort", [Effort(fights=130, seed=4), Effort(precision=0.06, seed=4)])
+@pytest.mark.parametrize("effort", [Sampling(fights=130, seed=4), Sampling(precision=0.06, seed=4)])
 def test_the_size_of_tasks_changes_nothing(effort, monkeypatch):
     printed = set()
     for seconds in (0, 0.002, 10):
-        monkeypatch.setattr(trials, "TASK_SECONDS", seconds)
-        printed.add(json.dumps(ask(WhoWins(Setup(scenario(DUEL))), effort, Workers()).fields()))
+        monkeypatch.setattr(study, "TASK_SECONDS", seconds)
+        printed.add(json.dumps(ask(BatchStudy(Setup(scenario(DUEL))), effort, Workers()).fields()))
     assert len(printed) == 1
 
 
 def test_precision_stops_at_the_first_hundred_that_is_enough():
-    question = WhoWins(Setup(scenario(DUEL)))
-    batch = ask(question, Effort(precision=0.06, seed=1), Workers())
+    question = BatchStudy(Setup(scenario(DUEL)))
+    batch = ask(question, Sampling(precision=0.06, seed=1), Workers())
     assert batch.fights == 300  # an even match needs (1.96 * 0.5 / 0.06) ** 2 = 267
     assert batch.rate("town").margin <= 0.06
-    assert ask(question, Effort(precision=0.001, fights=50, seed=1), Workers()).fights == 50
+    assert ask(question, Sampling(precision=0.001, fights=50, seed=1), Workers()).fights == 50
 
 
 def test_a_run_that_is_stopped_holds_the_first_fights_exactly():
-    stages = WhoWins(Setup(scenario(DUEL))).run(Effort(fights=10**6, seed=1), Workers())
+    stages = BatchStudy(Setup(scenario(DUEL))).run(Sampling(fights=10**6, seed=1), Workers())
     partial = next(stage.answer() for stage in stages if stage.answer().fights > 20)
     assert not partial.finished
     assert partial.tally == run_batch(scenario(DUEL), partial.fights, seed=1).tally
@@ -174,7 +173,7 @@ SCRIPTED = (
 def test_a_script_that_a_change_makes_illegal_is_an_error_at_its_line(tmp_path, jobs):
     setup = Setup.load(saved(tmp_path, SCRIPTED)).varied(["fighters.ann.skills.swords=5"])
     with pytest.raises(InputError) as caught:
-        ask(WhoWins(setup), Effort(fights=10, seed=0), Workers(jobs))
+        ask(BatchStudy(setup), Sampling(fights=10, seed=0), Workers(jobs))
     (problem,) = caught.value.problems
     assert problem.line == SCRIPTED.count("\n")
     assert problem.message.endswith("(with fighters.ann.skills.swords=5, on seed 0)")

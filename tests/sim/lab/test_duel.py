@@ -9,7 +9,7 @@ from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
-from fistful.sim.lab.who_wins import run_batch
+from fistful.sim.lab.study import run_batch
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Source
 from fistful.sim.model.faces import Counts

@@ -3,15 +3,15 @@
 import pytest
 
 from fistful.sim.lab import duel
-from fistful.sim.lab.compare import WhatChanges
+from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import Reads
 from fistful.sim.lab.matrix import fill_matrix
-from fistful.sim.lab.review.study import WhatIsWrong
+from fistful.sim.lab.review.study import ReviewStudy
 from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.study import run_batch
 from fistful.sim.lab.suggestions import suggestions
-from fistful.sim.lab.who_wins import run_batch
-from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.lab.worth import WorthStudy
 from tests.helpers import scenario
 from tests.sim.lab.fights import answer
 from tests.sim.lab.test_duel import assert_batch_agrees, exactly
@@ -66,7 +66,7 @@ def test_initiative_that_is_rolled_once_decides_the_first_blow():
 
 
 def test_worth_tries_the_games_own_numbers():
-    labels = [setup.label for setup in WhatAPointIsWorth(Setup(pair("d20")), "bor").setups[1:]]
+    labels = [setup.label for setup in WorthStudy(Setup(pair("d20")), "bor").setups[1:]]
     numbers = (
         "ac, vitality, dexterity, advantage, arms skill, speed, axe bonus, axe dice, axe sides, axe damage"
     )
@@ -78,8 +78,8 @@ def test_every_idea_loads_and_every_question_is_answered(game):
     for axis, _ in suggestions(pair(game)):
         pair(game, axis.setting(axis.values[-1]))
     setup = Setup(pair(game))
-    assert any(point.unlike for point in answer(WhatAPointIsWorth(setup, "ann"), 10).points)
-    assert answer(WhatIsWrong(setup), 20).summary
+    assert any(point.unlike for point in answer(WorthStudy(setup, "ann"), 10).points)
+    assert answer(ReviewStudy(setup), 20).summary
 
 
 def test_the_matrix_has_the_games_weapons_and_armour():
@@ -92,7 +92,7 @@ def test_the_matrix_has_the_games_weapons_and_armour():
 def test_compare_changes_the_game_itself_on_any_worker():
     before = Setup(pair("d20"))
     after = before.varied(["game.tracks.hp.size=10 * vitality"])
-    assert answer(WhatChanges(before, after), 40, jobs=2).after.draws == 40
+    assert answer(CompareStudy(before, after), 40, jobs=2).after.draws == 40
 
 
 def test_a_batch_counts_the_choices_that_are_taken():

@@ -10,12 +10,12 @@ from random import Random
 import pytest
 
 from fistful.sim.bots.tactics import choose
-from fistful.sim.lab import tasks, trials
-from fistful.sim.lab.compare import WhatChanges
+from fistful.sim.lab import study, tasks
+from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.stats import Sums
-from fistful.sim.lab.sweep import WhatBalancesIt
+from fistful.sim.lab.sweep import BalanceStudy
 from fistful.sim.lab.tally import OutcomeKind, Tally
-from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.lab.worth import WorthStudy
 from tests.sim.lab.fights import answer, varied
 
 
@@ -37,25 +37,25 @@ def drawn(monkeypatch):
         tally.kinds.update(OutcomeKind(row.winner, "", 0, 1, 0) for row in rows)
         return tasks.Played(tally, rows, 1e-9)
 
-    monkeypatch.setattr(trials, "play", play)
-    monkeypatch.setattr(trials, "_next_check", lambda fights: 10**9)
+    monkeypatch.setattr(study, "play", play)
+    monkeypatch.setattr(study, "_next_check", lambda fights: 10**9)
     return lambda question: pool(tuple(question.measures))
 
 
 @pytest.mark.parametrize("measure", [None, "hp_lost"])
 def test_compare_calls_noise_a_difference_at_most_1_time_in_20(drawn, measure):
-    question = WhatChanges(varied(), varied(), measure=measure)
+    question = CompareStudy(varied(), varied(), measure=measure)
     assert sum(answer(question, 30).beyond_noise for _ in range(120)) <= 6
 
 
 def test_worth_stars_any_point_by_luck_at_most_1_time_in_20(drawn):
-    question = WhatAPointIsWorth(varied(), "ann")
+    question = WorthStudy(varied(), "ann")
     answers = (answer(question, 20) for _ in range(20))
     assert sum(any(s.beyond_noise for p in worth.points for s in p.measures) for worth in answers) <= 1
 
 
 def test_balance_measures_its_winner_afresh_so_the_interval_holds(drawn):
-    question = WhatBalancesIt(varied(), "fighters.ann.speed=1..12", None, "90%")
+    question = BalanceStudy(varied(), "fighters.ann.speed=1..12", None, "90%")
     question.measures = question.measures[:1]
     truth = sum(row.values[0] for row in drawn(question)) / 200
     answers = [answer(question, 40).fields() for _ in range(100)]

@@ -4,12 +4,12 @@ import fistful
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import Costs
-from fistful.sim.lab.compare import WhatChanges
+from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.stats import Sums
-from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.who_wins import WhoWins, run_batch
-from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.lab.study import BatchStudy, run_batch
+from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
+from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.util.errors import FistfulError, InputError
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, WIZARD, answer, saved, varied
@@ -53,7 +53,7 @@ def test_measures_agree_with_the_exact_odds():
 
 
 def test_measures_are_the_same_for_any_number_of_jobs():
-    question = WhoWins(varied(), measures=["hp_lost / rounds", "deaths >= 1"])
+    question = BatchStudy(varied(), measures=["hp_lost / rounds", "deaths >= 1"])
     assert answer(question, 150, jobs=3).fields() == answer(question, 150).fields()
 
 
@@ -108,7 +108,7 @@ def test_spent_mp_alone_makes_a_fight_no_harder_than_easy():
 )
 def test_a_bad_measure_says_why(text, why):
     with pytest.raises(FistfulError, match=why):
-        WhoWins(varied(), measures=[text])
+        BatchStudy(varied(), measures=[text])
 
 
 def test_expected_measures_are_checked_when_loaded_and_by_a_batch(tmp_path):
@@ -128,10 +128,10 @@ def test_the_python_batch_has_the_commands_figures(tmp_path):
 
 def test_a_pinned_win_rate_does_not_hide_a_change_in_deaths():
     base, armoured = varied(*WIZARD), "fighters.wizard.hp=30"
-    compared = answer(WhatChanges(base, base.varied([armoured])), 60)
+    compared = answer(CompareStudy(base, base.varied([armoured])), 60)
     assert (compared.pinned, compared.flipped, compared.beyond_noise) == (True, 0, True)
     assert compared.fields()["teams"]["town"]["deaths"]["after"] == 0
-    swept = answer(HowItVaries(base, ["fighters.wizard.hp=1,30"], None), 60)
+    swept = answer(SweepStudy(base, ["fighters.wizard.hp=1,30"], None), 60)
     assert swept.measures[swept.mover].text == "deaths"
 
 
@@ -151,14 +151,14 @@ def test_a_side_that_always_loses_is_measured_by_the_harm_it_does():
     base = varied(
         "fighters.bor.hp=60", "fighters.ann.hp=2", "fighters.ann.initiative=9", "fighters.bor.initiative=1"
     )
-    worth = answer(WhatAPointIsWorth(base, "ann"), 40)
+    worth = answer(WorthStudy(base, "ann"), 40)
     moving = worth.base.measures[worth.mover]
     assert (moving.team, moving.text) == ("raiders", "hp_lost")
 
 
 def test_balance_aims_for_any_measure():
     axis, base = "max_rounds=1..4", varied("fighters.ann.hp=99")
-    balance = answer(WhatBalancesIt(base, axis, None, "3", "rounds"), 10).fields()
+    balance = answer(BalanceStudy(base, axis, None, "3", "rounds"), 10).fields()
     assert (balance["value"], balance["target"], balance["measure"]["mean"]) == (3, 3, 3)
     with pytest.raises(FistfulError, match="say what 'rounds' should be"):
-        WhatBalancesIt(base, axis, None, None, "rounds")
+        BalanceStudy(base, axis, None, None, "rounds")

@@ -7,14 +7,14 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
-from fistful.sim.lab.compare import WhatChanges
-from fistful.sim.lab.optimise.search import WhatIsTheBestBuild
-from fistful.sim.lab.review.study import WhatIsWrong
+from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab.optimise.search import OptimiseStudy
+from fistful.sim.lab.review.study import ReviewStudy
+from fistful.sim.lab.study import run_batch
 from fistful.sim.lab.suggestions import suggestions
-from fistful.sim.lab.sweep import HowItVaries
+from fistful.sim.lab.sweep import SweepStudy
 from fistful.sim.lab.variations import parse_axis
-from fistful.sim.lab.who_wins import run_batch
-from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.model.commands import Act
 from fistful.sim.rules.stages import opening_state
 from tests.helpers import scenario
@@ -86,12 +86,12 @@ def test_a_sweep_reaches_into_a_definition_on_any_worker():
         pit(*STILL, "fighters.ann.conditions=[poisoned]"),
         "conditions.poisoned.on.turn_start.damage=0..2",
     )
-    sweep = answer(HowItVaries(base, [axis], None, "ann.hp_left"), 2, jobs=2)
+    sweep = answer(SweepStudy(base, [axis], None, "ann.hp_left"), 2, jobs=2)
     assert [sample.batch.mean().value for sample in sweep.samples] == [12, 8, 4]
 
 
 def test_compare_says_what_a_rule_does():
-    compared = answer(WhatChanges(pit(), pit("rules.traits=[keen]"), measure="rounds"), 60)
+    compared = answer(CompareStudy(pit(), pit("rules.traits=[keen]"), measure="rounds"), 60)
     assert compared.measure.beyond_noise and compared.measure.change.value < 0
 
 
@@ -106,7 +106,7 @@ def test_compare_says_what_a_rule_does():
     ],
 )
 def test_worth_takes_a_trait_or_an_action_from_one_fighter_alone(having, lacking, point):
-    question = WhatAPointIsWorth(pit(*having), "ann", measure="hp_lost")
+    question = WorthStudy(pit(*having), "ann", measure="hp_lost")
     (taken,) = (setup for setup in question.setups if setup.label == point)
     ours, written = (
         run_batch(setup.scenario, 10, 1, bots=zapping).fighters for setup in (taken, pit(*lacking))
@@ -116,7 +116,7 @@ def test_worth_takes_a_trait_or_an_action_from_one_fighter_alone(having, lacking
 
 def test_worth_prices_a_trait_that_matters_and_one_that_does_not():
     worth = answer(
-        WhatAPointIsWorth(pit("fighters.ann.traits=[keen, vain]", "traits.keen.modify.attack=20"), "ann"),
+        WorthStudy(pit("fighters.ann.traits=[keen, vain]", "traits.keen.modify.attack=20"), "ann"),
         30,
         jobs=2,
     )
@@ -125,7 +125,7 @@ def test_worth_prices_a_trait_that_matters_and_one_that_does_not():
 
 
 def test_a_point_goes_through_the_designers_own_formulas():
-    question = WhatAPointIsWorth(pit("rules.formulas.hp=5 * strength", "fighters.ann.hp=null"), "ann")
+    question = WorthStudy(pit("rules.formulas.hp=5 * strength", "fighters.ann.hp=null"), "ann")
     hp = {setup.label: opening_state(setup.scenario).fighters["ann"].hp for setup in question.setups}
     assert (hp["+1 strength"], hp["+1 HP"], hp["+1 body"]) == (15, 11, 10)
 
@@ -133,12 +133,12 @@ def test_a_point_goes_through_the_designers_own_formulas():
 @pytest.mark.parametrize(("other", "exact"), [("vain", True), ("brutal", False)])
 def test_optimise_buys_traits_and_is_exact_only_if_every_build_can_be(other, exact, tmp_path):
     prices = saved(tmp_path, f"budget: 2\ntraits: {{keen: 2, {other}: 1}}", "prices.yaml")
-    found = answer(WhatIsTheBestBuild(pit(), "ann", prices), 300).fields()
+    found = answer(OptimiseStudy(pit(), "ann", prices), 300).fields()
     assert (found["builds"][0]["values"], found["exact"]) == ({"traits": ["keen"]}, exact)
 
 
 def test_review_finds_an_action_that_nobody_takes():
-    review = answer(WhatIsWrong(evolve(pit("fighters.ann.actions=[zap, sulk]"), bots=zapping)), 100)
+    review = answer(ReviewStudy(evolve(pit("fighters.ann.actions=[zap, sulk]"), bots=zapping)), 100)
     assert [each.subject for each in review.findings if each.kind == "unused"] == ["sulk"]
 
 

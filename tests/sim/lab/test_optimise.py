@@ -6,9 +6,9 @@ import pytest
 from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.optimise import search
-from fistful.sim.lab.optimise.search import WhatIsTheBestBuild
+from fistful.sim.lab.optimise.search import OptimiseStudy
 from fistful.sim.lab.stats import Sums
-from fistful.sim.lab.who_wins import run_batch
+from fistful.sim.lab.study import run_batch
 from fistful.sim.util.errors import InputError
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.lab.fights import DUEL, answer, saved, varied
@@ -28,7 +28,7 @@ YARD = DUEL.replace("{like: ann, team: raiders, at: B1}", APART.partition("=")[2
 @pytest.fixture
 def study(tmp_path):
     def of(prices=PRICES, *overrides, text=YARD, bots=choose, **how):
-        return WhatIsTheBestBuild(
+        return OptimiseStudy(
             varied(*overrides, text=text, bots=bots), "ann", saved(tmp_path, prices, "prices.yaml"), **how
         )
 

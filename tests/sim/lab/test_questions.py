@@ -4,16 +4,15 @@ import json
 
 import pytest
 
-from fistful.sim.lab.compare import WhatChanges
+from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.trials import Effort, ask
+from fistful.sim.lab.study import Sampling, ask, run_batch
+from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
 from fistful.sim.lab.variations import Axis, parse_axis, parse_precision, parse_share, plain
-from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.lab.workers import Workers
-from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.util.errors import FistfulError
 from tests.helpers import scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, saved
@@ -28,7 +27,7 @@ def yard(tmp_path):
 
 
 def answer(question, fights, jobs=1, **effort):
-    return ask(question, Effort(fights=fights, seed=1, **effort), Workers(jobs))
+    return ask(question, Sampling(fights=fights, seed=1, **effort), Workers(jobs))
 
 
 def town_wins(fights, *overrides, text=DUEL):
@@ -68,7 +67,7 @@ def test_reads_shares_as_people_type_them():
 
 def test_each_point_of_a_sweep_is_the_batch_with_those_values(yard):
     axes = ["fighters.bor.skills.swords=1,6", "fighters.bor.armour=null,mail"]
-    sweep = answer(HowItVaries(yard, axes, "TOWN"), 30)
+    sweep = answer(SweepStudy(yard, axes, "TOWN"), 30)
     assert [sample.values for sample in sweep.samples] == [
         ("1", "null"),
         ("1", "mail"),
@@ -91,13 +90,13 @@ def test_each_point_of_a_sweep_is_the_batch_with_those_values(yard):
 )
 def test_refuses_a_sweep_that_cannot_be_played(yard, vary, team, why):
     with pytest.raises(FistfulError, match=why):
-        HowItVaries(yard, vary, team)
+        SweepStudy(yard, vary, team)
 
 
 def test_balance_finds_the_closest_value_and_drops_hopeless_ones_early(yard):
     axis = parse_axis("fighters.bor.skills.swords=0,4,16")
     exact = {v: solve_duel(scenario(DUEL, axis.setting(v))).win["town"] for v in axis.values}
-    balance, again = (answer(WhatBalancesIt(yard, str(axis), "town", "47%"), 300, jobs) for jobs in (1, 2))
+    balance, again = (answer(BalanceStudy(yard, str(axis), "town", "47%"), 300, jobs) for jobs in (1, 2))
     assert balance.best.values == (min(exact, key=lambda value: abs(exact[value] - 0.47)),) == ("4",)
     assert [sample.batch.fights for sample in balance.sweep.samples] == [100, 300, 100]
     assert json.dumps(balance.fields()) == json.dumps(again.fields())
@@ -105,7 +104,7 @@ def test_balance_finds_the_closest_value_and_drops_hopeless_ones_early(yard):
 
 def test_a_comparison_is_tighter_than_two_batches_and_holds_the_exact_change(yard):
     change = "fighters.bor.skills.swords=6"
-    town, raiders = answer(WhatChanges(yard, yard.varied([change])), 400).teams
+    town, raiders = answer(CompareStudy(yard, yard.varied([change])), 400).teams
     truth = solve_duel(scenario(DUEL, change)).win["town"] - 0.5
     assert town.change.low < truth < town.change.high < 0
     assert town.change.value == pytest.approx(town.after.value - town.before.value)
@@ -114,13 +113,13 @@ def test_a_comparison_is_tighter_than_two_batches_and_holds_the_exact_change(yar
 
 
 def test_a_change_that_cannot_matter_changes_no_fight(yard):
-    comparison = answer(WhatChanges(yard, yard.varied(["rules.sprint_cells=3"])), 40)
+    comparison = answer(CompareStudy(yard, yard.varied(["rules.sprint_cells=3"])), 40)
     assert (comparison.flipped, comparison.beyond_noise) == (0, False)
 
 
 def test_two_scenarios_match_their_teams_by_name(yard):
     other = Setup(scenario(DUEL.replace("town", "Town").replace("raiders", "wolves")))
-    town, raiders, wolves = answer(WhatChanges(yard, other), 40).teams
+    town, raiders, wolves = answer(CompareStudy(yard, other), 40).teams
     assert town.change.value == 0
     assert (raiders.after.value, wolves.before.value) == (0, 0)
     assert wolves.after == raiders.before
@@ -128,7 +127,7 @@ def test_two_scenarios_match_their_teams_by_name(yard):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_point_goes_to_one_fighter_and_not_to_those_like_it_or_with_its_gear(yard, jobs):
-    worth = answer(WhatAPointIsWorth(yard, "ann"), 25, jobs)
+    worth = answer(WorthStudy(yard, "ann"), 25, jobs)
     after = {shift.label: round(25 * shift.wins.after.value) for shift in worth.points}
     assert after["swords skill"] == town_wins(
         25, "fighters.ann.skills.swords=5", "fighters.bor.skills.swords=4"
@@ -143,10 +142,10 @@ def test_a_point_goes_to_one_fighter_and_not_to_those_like_it_or_with_its_gear(y
 
 
 def test_a_point_goes_to_a_whole_group_and_through_a_whole_run():
-    gang = WhatAPointIsWorth(Setup(scenario(GANG, "fighters.bor.count=2")), "bor")
+    gang = WorthStudy(Setup(scenario(GANG, "fighters.bor.count=2")), "bor")
     boosted = next(setup for setup in gang.setups if setup.label == "+1 HP")
     assert [sheet.hp for sheet in boosted.scenario.fighters] == [None, 3, 3]
-    run = WhatAPointIsWorth(Setup(scenario(RUN, "next.fighters.ann={at: A1}")), None)
+    run = WorthStudy(Setup(scenario(RUN, "next.fighters.ann={at: A1}")), None)
     boosted = next(setup for setup in run.setups if setup.label == "+1 strength")
     assert [s.attributes.strength for f in boosted.scenario.chain for s in f.fighters if s.name == "ann"] == [
         3,
@@ -155,7 +154,7 @@ def test_a_point_goes_to_a_whole_group_and_through_a_whole_run():
 
 
 def test_points_in_66_start_from_the_defaults_and_stop_at_level_6():
-    question = WhatAPointIsWorth(Setup(scenario(sixty_six((6, 3), (2, 2), 4))), "ann")
+    question = WorthStudy(Setup(scenario(sixty_six((6, 3), (2, 2), 4))), "ann")
     sheets = {setup.label: setup.scenario.fighters[0] for setup in question.setups}
     assert "+1 fencing level" not in sheets
     assert sheets["+1 lunge damage"].proficiencies["fencing"].moves["lunge"].damage == 2

@@ -7,10 +7,10 @@ import pytest
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.review import checks
 from fistful.sim.lab.review.evidence import MOPPED, Evidence, Experiment
-from fistful.sim.lab.review.study import WhatIsWrong
+from fistful.sim.lab.review.study import ReviewStudy
 from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.study import run_batch
 from fistful.sim.lab.tally import OutcomeKind, Tally
-from fistful.sim.lab.who_wins import run_batch
 from tests.helpers import run_cli, run_json
 from tests.sim.lab.fights import DUEL, RUN, WIZARD, answer, saved, varied
 
@@ -49,7 +49,7 @@ PLANTED = {
 @pytest.mark.parametrize("fault", PLANTED, ids=lambda fault: fault[0])
 def test_a_planted_fault_is_found_with_a_command_that_runs(fault, tmp_path):
     fights, *overrides = PLANTED[fault]
-    review = answer(WhatIsWrong(Setup.load(saved(tmp_path), overrides)), fights)
+    review = answer(ReviewStudy(Setup.load(saved(tmp_path), overrides)), fights)
     (finding,) = (each for each in review.findings if (each.kind, each.subject) == fault)
     assert re.search(r"\d", finding.message)
     _, verb, *flags = shlex.split(finding.command)
@@ -57,7 +57,7 @@ def test_a_planted_fault_is_found_with_a_command_that_runs(fault, tmp_path):
 
 
 def test_a_sound_scenario_has_no_findings():
-    review = answer(WhatIsWrong(varied(*SOUND)), 300)
+    review = answer(ReviewStudy(varied(*SOUND)), 300)
     assert (review.findings, review.evidence.skipped) == ([], ())
     assert {"smart", "expert"} <= review.evidence.tried(Experiment.TACTIC).keys()
 
@@ -68,14 +68,14 @@ def test_a_healer_who_removes_no_hp_is_not_idle():
         r'map={rows: ".._.\n..__"}',
         "fighters.cyd={team: town, at: D1, attributes: {magic: 5}, skills: {sorcery: 5}, spells: [mend]}",
     )
-    review = answer(WhatIsWrong(varied(*healer, "max_rounds=3")), 150)
+    review = answer(ReviewStudy(varied(*healer, "max_rounds=3")), 150)
     assert list(review.evidence.tried(Experiment.ABSENCE)) == ["cyd"]
     assert "idle" not in [finding.kind for finding in review.findings]
 
 
 def test_a_scenario_on_the_brink_of_several_faults_gets_a_finding_at_most_1_time_in_20():
     setup, random = varied(), Random(1)
-    measures = answer(WhatIsWrong(setup), 1).evidence.base.measures
+    measures = answer(ReviewStudy(setup), 1).evidence.base.measures
 
     def batch(wins, draws, fights):
         tally = Tally(fights=fights)
@@ -117,7 +117,7 @@ def test_the_page_keeps_names_as_text_and_loads_nothing(tmp_path):
 
 
 def found(kind, *overrides, fights=100):
-    review = answer(WhatIsWrong(varied(*overrides)), fights)
+    review = answer(ReviewStudy(varied(*overrides)), fights)
     return next(finding for finding in review.findings if finding.kind == kind)
 
 
@@ -126,16 +126,16 @@ def test_a_party_that_wins_about_one_fight_in_ten_is_one_sided():
     tally = Tally(fights=1000)
     for winner, fights in (("town", 110), ("raiders", 890)):
         tally.kinds[OutcomeKind(winner, "", 0, 1, 0)] = fights
-    base = Batch(setup, 1, tally, True, answer(WhatIsWrong(setup), 1).evidence.base.measures)
+    base = Batch(setup, 1, tally, True, answer(ReviewStudy(setup), 1).evidence.base.measures)
     (finding,) = checks.one_sided(Evidence(base))
     assert (finding.subject, "wins only 11.0%" in finding.message) == ("town", True)
 
 
 def test_the_verdict_owns_up_to_what_the_summary_says():
-    review = answer(WhatIsWrong(varied("fighters.bor.count=3")), 5)
+    review = answer(ReviewStudy(varied("fighters.bor.count=3")), 5)
     assert (review.findings, review.evidence.base.wins["town"]) == ([], 0)
     assert review.verdict.startswith("No findings, but raiders wins 100%.")
-    review = answer(WhatIsWrong(varied("weapons.sword.damage=30")), 15)
+    review = answer(ReviewStudy(varied("weapons.sword.damage=30")), 15)
     assert "is deadly" in review.summary[1] and "it is deadly" in review.verdict
 
 
@@ -175,7 +175,7 @@ def test_a_remedy_for_deaths_or_draws_holds_on_other_seeds():
 
 
 def test_a_review_says_when_no_small_change_is_enough():
-    review = answer(WhatIsWrong(varied(r'map={rows: ".#.\n.#."}', "fighters.bor.at=C1")), 20)
+    review = answer(ReviewStudy(varied(r'map={rows: ".#.\n.#."}', "fighters.bor.at=C1")), 20)
     assert 'No remedy for "Draws": no small change was enough.' in review.evidence.skipped
 
 

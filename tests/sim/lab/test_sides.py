@@ -5,7 +5,7 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.lab.measures import End
 from fistful.sim.lab.review.evidence import BLED, notes
-from fistful.sim.lab.who_wins import run_batch
+from fistful.sim.lab.study import run_batch
 from fistful.sim.log.summary import summarise
 from tests.helpers import events, played, run_cli, run_json, scenario, start
 from tests.sim.lab.fights import saved

@@ -16,8 +16,7 @@ import pytest
 
 from fistful.sim.lab import cluster, workers
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import Effort, Trial
-from fistful.sim.lab.who_wins import WhoWins
+from fistful.sim.lab.study import BatchStudy, Sampling, Trial
 from fistful.sim.lab.workers import Workers
 from fistful.sim.util.errors import WorkersLost
 from tests.helpers import ROOT, run_cli, run_json
@@ -48,7 +47,7 @@ def alone(yard):
 def sabotaged(yard, workers, kill):
     """The JSON of a batch during which `kill` is called, once some fights are in."""
     killed_at = None
-    for stage in WhoWins(Setup.load(yard)).run(Effort(fights=FIGHTS, seed=9), workers):
+    for stage in BatchStudy(Setup.load(yard)).run(Sampling(fights=FIGHTS, seed=9), workers):
         if killed_at is None and stage.answer().fights >= 20:
             killed_at = stage.answer().fights
             kill()

@@ -5,9 +5,9 @@ from multiprocessing import active_children
 import pytest
 
 from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.study import run_batch
 from fistful.sim.lab.suggestions import suggestions
 from fistful.sim.lab.variations import parse_axis
-from fistful.sim.lab.who_wins import run_batch
 from fistful.sim.lab.workers import Workers
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.store import recent_logs

@@ -11,8 +11,7 @@ from textual.message import Message
 from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.trials import Effort
-from fistful.sim.lab.who_wins import WhoWins
+from fistful.sim.lab.study import BatchStudy, Sampling
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import Command
 from fistful.sim.model.scenario import Scenario
@@ -72,8 +71,8 @@ class TextCheck:
 
     def _play(self, scenario: Scenario) -> None:
         try:
-            question = WhoWins(Setup(scenario, bots=self._choose))
-            for stage in question.run(Effort(fights=FIGHTS, seed=SEED), Workers()):
+            question = BatchStudy(Setup(scenario, bots=self._choose))
+            for stage in question.run(Sampling(fights=FIGHTS, seed=SEED), Workers()):
                 if stage.begun:
                     self._post(self.Played(self, stage.answer()))
         except FistfulError as error:

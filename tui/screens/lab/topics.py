@@ -10,19 +10,18 @@ from typing import Any, NamedTuple
 from rich.console import RenderableType
 
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
-from fistful.sim.lab.compare import WhatChanges
+from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.matrix import fill_matrix
-from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, WhatIsTheBestBuild
-from fistful.sim.lab.review.study import SEED, WhatIsWrong
+from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, OptimiseStudy
+from fistful.sim.lab.review.study import SEED, ReviewStudy
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.sweep import HowItVaries, WhatBalancesIt
-from fistful.sim.lab.trials import A, Effort, Study
+from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
+from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
 from fistful.sim.lab.variations import parse_precision, split_items
-from fistful.sim.lab.who_wins import WhoWins
 from fistful.sim.lab.workers import Workers
-from fistful.sim.lab.worth import WhatAPointIsWorth
+from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.tui.reports import advice, changes, exact, sweeps
 from fistful.tui.reports.batch import batch_report
@@ -52,11 +51,11 @@ def _whole(text: str, what: str) -> int | None:
     return int(re.sub("[,_]", "", text)) if text else None
 
 
-def _effort(typed: Typed) -> Effort:
+def _effort(typed: Typed) -> Sampling:
     seed, amount = _whole(typed["seed"], "a seed; type a whole number"), typed["fights"]
     if amount.endswith("%"):
-        return Effort(precision=parse_precision(amount), seed=seed)
-    return Effort(fights=_whole(amount, "a number of fights, or a precision such as 1%"), seed=seed)
+        return Sampling(precision=parse_precision(amount), seed=seed)
+    return Sampling(fights=_whole(amount, "a number of fights, or a precision such as 1%"), seed=seed)
 
 
 def _flags(**options: str | list[str] | None) -> list[str]:
@@ -108,7 +107,7 @@ def _batch(setup: Setup, typed: Typed) -> Findings:
 
     team, measures = typed["team"], _measures(typed)
     flags = _flags(measure=measures, team=team)
-    return _played(setup, typed, WhoWins(setup, team, measures), report, "batch", *flags)
+    return _played(setup, typed, BatchStudy(setup, team, measures), report, "batch", *flags)
 
 
 def _axes(*texts: str) -> list[str]:
@@ -120,14 +119,12 @@ def _axes(*texts: str) -> list[str]:
 def _sweep(setup: Setup, typed: Typed) -> Findings:
     vary, team, measure = _axes(typed["vary"], typed["across"]), typed["team"], _measure(typed)
     flags = _flags(vary=vary, measure=measure, team=team)
-    return _played(
-        setup, typed, HowItVaries(setup, vary, team, measure), sweeps.sweep_report, "sweep", *flags
-    )
+    return _played(setup, typed, SweepStudy(setup, vary, team, measure), sweeps.sweep_report, "sweep", *flags)
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
     (vary,), team, target, measure = _axes(typed["vary"]), typed["team"], typed["target"], _measure(typed)
-    question = WhatBalancesIt(setup, vary, team, target or None, measure)
+    question = BalanceStudy(setup, vary, team, target or None, measure)
     flags = _flags(vary=vary, measure=measure, team=team, target=target)
     return _played(setup, typed, question, sweeps.balance_report, "balance", *flags)
 
@@ -140,12 +137,12 @@ def _compare(setup: Setup, typed: Typed) -> Findings:
         after, what = setup.varied(split_items(change)), _flags(set=split_items(change))
     else:
         after, what = Setup.load(change, setup.overrides), [change]
-    question, flags = WhatChanges(setup, after, team, measure), _flags(measure=measure, team=team)
+    question, flags = CompareStudy(setup, after, team, measure), _flags(measure=measure, team=team)
     return _played(setup, typed, question, changes.comparison_report, "compare", *what, *flags)
 
 
 def _worth(setup: Setup, typed: Typed) -> Findings:
-    question = WhatAPointIsWorth(setup, typed["fighter"], measure=_measure(typed))
+    question = WorthStudy(setup, typed["fighter"], measure=_measure(typed))
     flags = _flags(fighter=typed["fighter"], measure=typed["measure"])
     return _played(setup, typed, question, changes.worth_report, "worth", *flags)
 
@@ -157,13 +154,13 @@ def _optimise(setup: Setup, typed: Typed) -> Findings:
     least, file = typed["goal"] == GOALS[1], Path(prices)
     file = file.expanduser() if prices.startswith("~/") else file
     flags = _flags(fighter=fighter, prices=str(file), measure=measure) + ["--minimise"] * least
-    study = WhatIsTheBestBuild(setup, fighter, file, measure=measure, minimise=least)
+    study = OptimiseStudy(setup, fighter, file, measure=measure, minimise=least)
     return _played(setup, typed, study, advice.builds_report, "optimise", *flags)
 
 
 def _review(setup: Setup, typed: Typed) -> Findings:
     team = typed["team"]
-    return _played(setup, typed, WhatIsWrong(setup, team), advice.review_report, "review", "--team", team)
+    return _played(setup, typed, ReviewStudy(setup, team), advice.review_report, "review", "--team", team)
 
 
 def _matrix(setup: Setup, typed: Typed) -> Findings:

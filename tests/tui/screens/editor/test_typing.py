@@ -1,7 +1,7 @@
 from textual.events import Paste
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.who_wins import run_batch
+from fistful.sim.lab.study import run_batch
 from fistful.sim.scenario.load import load_text
 from fistful.tui.screens.editor import checking
 from tests.tui.pointing import click_on, until, until_shown

@@ -12,17 +12,22 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from attrs import asdict, define, evolve, frozen
 
+from fistful.sim.bots.autoplay import Chooser
+from fistful.sim.bots.tactics import choose
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
-from fistful.sim.lab.measures import Measure
-from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.measures import WIN, Measure
+from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.tally import Tally
 from fistful.sim.lab.tasks import Noter, Played, WorkerTask, explain, play
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.dice import fresh_seed
+from fistful.sim.model.scenario import Scenario
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 
+EXPECT_SEED = 1
+"""For a scenario that expects a rate or a mean and names no seed. A check must not pass or fail by luck."""
 TASK_SECONDS = 0.2
 LAP_SECONDS = 1.0
 """A lap plays every setup on a stretch of seeds. A run that is stopped keeps its whole laps."""
@@ -34,7 +39,7 @@ def other_seed(seed: int, nth: int = 1) -> int:
 
 
 @frozen(kw_only=True)
-class Effort:
+class Sampling:
     """How much to play. With both `fights` and `precision`, whichever is reached first."""
 
     fights: int | None = None
@@ -53,7 +58,7 @@ class Answer(Protocol):
 A = TypeVar("A", bound=Answer, covariant=True)
 
 
-class Stage(NamedTuple, Generic[A]):
+class Update(NamedTuple, Generic[A]):
     """An answer so far. It stays sound whatever happens to the work that follows."""
 
     answer: Callable[[], A]
@@ -72,14 +77,16 @@ class Study(ABC, Generic[A]):
     """For a scenario that names none. None is a fresh one."""
 
     @abstractmethod
-    def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> Iterator[Stage[A]]:
+    def stages(
+        self, pool: WorkerPool, fights: int, seed: int, precision: float | None
+    ) -> Iterator[Update[A]]:
         """The first stage comes before any fight."""
 
     def warnings(self) -> list[Problem]:
         """About each change that was asked for and looks like a slip."""
         return Setup.warnings(*self.setups)
 
-    def completed(self, effort: Effort) -> Effort:
+    def completed(self, effort: Sampling) -> Sampling:
         """The effort with its defaults filled in."""
         most = limits.BATCH_FIGHTS if effort.precision else self.usual_fights
         fights = most if effort.fights is None else effort.fights
@@ -88,14 +95,14 @@ class Study(ABC, Generic[A]):
         seeds = effort.seed, self.setups[0].scenario.seed, self.usual_seed, fresh_seed()
         return evolve(effort, fights=fights, seed=next(seed for seed in seeds if seed is not None))
 
-    def run(self, effort: Effort, workers: Workers) -> Generator[Stage[A], None, None]:
+    def run(self, effort: Sampling, workers: Workers) -> Generator[Update[A], None, None]:
         """The answer so far, several times a second. Closing this dismisses the workers."""
         with WorkerPool(workers) as pool:
             yield from self.stages(pool, **asdict(self.completed(effort)))
 
 
 @define(slots=False, eq=False)
-class BatchStudy(Study[A]):
+class SameSeedsStudy(Study[A]):
     """A study that is answered from one batch of each setup, all on the same seeds."""
 
     setups: Sequence[Setup]
@@ -123,11 +130,11 @@ class BatchStudy(Study[A]):
 
     def stages(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
-    ) -> Iterator[Stage[A]]:
+    ) -> Iterator[Update[A]]:
         return Trial(self, fights, seed, precision).stages(pool)
 
 
-class HowMuch(BatchStudy[Batch]):
+class PlainBatch(SameSeedsStudy[Batch]):
     """Its answer is the batch of its last setup."""
 
     def answer(self, batches: Sequence[Batch]) -> Batch:
@@ -143,7 +150,7 @@ def _next_check(fights: int) -> int:
 class Trial(Generic[A]):
     """One run of a question."""
 
-    def __init__(self, question: BatchStudy[A], fights: int, seed: int, precision: float | None) -> None:
+    def __init__(self, question: SameSeedsStudy[A], fights: int, seed: int, precision: float | None) -> None:
         self._question, self._fights, self._seed, self._precision = question, fights, seed, precision
         self._active = set(range(len(question.setups)))
         self._spent, self._played, self._progress = 0.0, 0, 0.0
@@ -171,11 +178,11 @@ class Trial(Generic[A]):
                 )
             start = stop
 
-    def _stage(self) -> Stage[A]:
+    def _stage(self) -> Update[A]:
         answer, first = partial(self._question.answer, self._batches), self._batches[0]
-        return Stage(answer, self._progress, first.fights > 0, first.finished)
+        return Update(answer, self._progress, first.fights > 0, first.finished)
 
-    def stages(self, pool: WorkerPool) -> Iterator[Stage[A]]:
+    def stages(self, pool: WorkerPool) -> Iterator[Update[A]]:
         yield self._stage()
         lap: dict[int, Played] = {}
         for task, played in pool.map(play, self._tasks):
@@ -212,5 +219,43 @@ class Trial(Generic[A]):
         self._batches = batches if self._active else [evolve(batch, finished=True) for batch in batches]
 
 
-def ask(study: Study[A], effort: Effort, workers: Workers) -> A:
+def ask(study: Study[A], effort: Sampling, workers: Workers) -> A:
     return deque(study.run(effort, workers), maxlen=1).pop().answer()
+
+
+class BatchStudy(PlainBatch):
+    """A batch as it is asked for, which also checks what the scenario expects."""
+
+    def __init__(self, setup: Setup, team: str | None = None, measures: Sequence[str] = ()) -> None:
+        if len(measures) > limits.MEASURES:
+            raise FistfulError(f"{len(measures)} measures is past the limit of {limits.MEASURES}")
+        expect, team, party = setup.scenario.expect, team_named(team, setup), team_named(None, setup)
+        asked = [Measure.parse(text, team, [setup.scenario]) for text in measures or [WIN]]
+        expected = [Measure.parse(text, party, [setup.scenario]) for text in expect.get("measures", ())]
+        super().__init__([setup], list(dict.fromkeys((*asked, *expected))))
+        self.is_a_check = bool(expect.get("win_rate") or expected)
+        if self.is_a_check:
+            self.usual_fights, self.usual_seed = expect.get("fights", DEFAULT_FIGHTS), EXPECT_SEED
+
+    def margin(self, batches: Sequence[Batch], index: int) -> float:
+        batch, means = batches[0], batches[0].means.items()
+        margins = [mean.margin / each.unit(mean.value) for each, mean in means if not each.is_win]
+        return max(*margins, *(batch.rate(team).margin for team in batch.setup.teams), 0.0)
+
+
+def run_batch(
+    scenario: Scenario,
+    fights: int | None = None,
+    seed: int | None = None,
+    *,
+    bots: Chooser = choose,
+    jobs: int | None = 1,
+    team: str | None = None,
+    measures: Sequence[str] = (),
+) -> Batch:
+    """Play a batch to its end. `fights` and `seed` default to what the scenario's `expect` calls for.
+
+    With more than one job, `bots` must be something that `pickle` can send to another process.
+    """
+    question = BatchStudy(Setup(scenario, bots=bots), team, measures)
+    return ask(question, Sampling(fights=fights, seed=seed), Workers(jobs))
