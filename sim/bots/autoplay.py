@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from attrs import evolve
-
 from fistful.sim.bots.simple import THRIFTY, default_answer
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
@@ -46,7 +44,7 @@ def _follow(fight: Fight, step: ScriptStep) -> Step:
     if isinstance(answer, Choose):
         answer = Choose(asked.who, step.choose.get(fold(asked.choice)))
     elif step.defend:
-        answer = evolve(step.defend, who=asked.who)
+        answer = step.defend.but(who=asked.who)
     if step.dice is None:
         return fight.apply(answer, cue=True)
     earlier = _rolled_before_pause(fight, isinstance(step.dice, Sides))

@@ -14,7 +14,6 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.attacks import attack_command, can_make
 from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.game_part import SupportAction
 from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.step_odds import damage_odds
@@ -25,14 +24,14 @@ _PRICE_OF_A_DIE = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
 
 def support_of(state: State, me: Fighter) -> list[SupportAction]:
     """What the game's parts offer it besides attacks."""
-    return [each for part in game_of(state).parts for each in part.support(state, me)]
+    return [each for part in state.game.parts for each in part.support(state, me)]
 
 
 def flee(state: State, me: Fighter) -> Command | None:
     """None if it is cornered, and must fight."""
     if refusal(state, Flee(me.name)) is None:
         return Flee(me.name)
-    feet, game = Footwork(state, me), game_of(state)
+    feet, game = Footwork(state, me), state.game
     if feet.pinned:
         return next(_escapes(state, me), None)
     can_sprint = me.ap > getattr(state.rules, "defence_cost", 0) and not forbidden(state, me, "act")

@@ -17,7 +17,7 @@ from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import weapon_options
-from fistful.sim.rules.game import Game, game_of
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.prices import Price, most_bought
 from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util.errors import IllegalAction
@@ -48,7 +48,7 @@ def aimed_first(forms: Iterable[Form]) -> list[Form]:
 
 
 def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
-    game, others, arms = game_of(state), targets(state, fighter), fighter.sheet.arms
+    game, others, arms = state.game, targets(state, fighter), fighter.sheet.arms
     if others and arms and game.attack_command is Attack:
         weapon = chosen_weapon(state, fighter, state.fighters[others[0]], None).name
         inputs = (

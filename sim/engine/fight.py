@@ -10,7 +10,6 @@ from fistful.sim.model.dice import Dice, Given, Part, checked_seed, fresh_seed
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
-from fistful.sim.rules.game import Game
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.rules.step_odds import Policy
@@ -37,7 +36,7 @@ class Fight:
     ) -> None:
         """Start a fight, or with `timeline`, take up one that has begun. `given` has the dice of step 0."""
         self.scenario = scenario
-        self.game: Game = scenario.game
+        self.game = scenario.game
         seed = scenario.seed if seed is None else seed
         self.seed = fresh_seed() if seed is None else checked_seed(seed)
         self.reseeds: dict[int, int] = {}

@@ -13,7 +13,6 @@ from fistful.sim.model.commands import Adjust, Impair
 from fistful.sim.model.sheet import Control, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.gm import models
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.util import limits
@@ -128,7 +127,7 @@ def _newcomer_form(state: State, cell: Cell) -> Form:
 
 def _number_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     """The GM's changes to what a fighter has left, and to its attributes."""
-    game = game_of(state)
+    game = state.game
     has_kinds = game.first_track.nonlethal
     labels = {"lethal": "Lethal", "nonlethal": "Non-lethal"} if has_kinds else {"hp_left": "HP"}
     spent = [name for name in ("ap", "mp") if name in map(fold, counted_resources(game))]

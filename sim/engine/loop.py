@@ -21,7 +21,6 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.stages import decide_next_fight
 from fistful.sim.rules.turns import decide_end_turn, next_turn
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.record import records_in
 
 _AUTOMATIC = Part.AUTOMATIC
 
@@ -57,7 +56,8 @@ def commands_of(game: Game) -> dict[str, type[Command]]:
 
 def events_of(game: Game) -> dict[str, type[Event]]:
     """Every event that a fight of this game can log, by its name."""
-    shared = (each for module in (common, attack_events, effect_events) for each in records_in(module, Event))
+    modules = [each.__name__ for each in (common, attack_events, effect_events)]
+    shared = (each for each in Event.__subclasses__() if each.__module__ in modules)
     return {event.kind: event for event in (*shared, *(each for part in game.parts for each in part.events))}
 
 

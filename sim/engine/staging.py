@@ -19,7 +19,6 @@ from fistful.sim.rules.aims import Plan, action_context, find_action, options_fo
 from fistful.sim.rules.attacks import declare, require_nonlethal, resolve
 from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.initiative import turn_order
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
@@ -124,7 +123,7 @@ def _action_odds(
 
 
 def _policy(state: State, choose: Mapping[str, str]) -> Policy:
-    game = game_of(state)
+    game = state.game
     choices = [step.title for step in game.choices.values()]
     choices += (name for name, trait in state.mechanics.by_name.items() if trait.reaction)
     for name in choose:

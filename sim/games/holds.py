@@ -21,7 +21,6 @@ from fistful.sim.rules.prices import require_allowed
 from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import detail, line, name, tells
 from fistful.sim.story.previews import preview_attack
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import listed
 
@@ -30,7 +29,6 @@ GRAPPLE = AttackOption(Mode.GRAPPLE, "grapple", dice={"pool": _WRESTLING})
 ESCAPE = AttackOption(Mode.ESCAPE, "escape", dice={"pool": _WRESTLING, "against": _WRESTLING})
 
 
-@frozen
 class Grapple(Command):
     """Step into an enemy's cell and try to hold it."""
 
@@ -40,7 +38,6 @@ class Grapple(Command):
     mp: int = bought_dice()
 
 
-@frozen
 class Escape(Command):
     """Try to break a hold."""
 
@@ -50,7 +47,6 @@ class Escape(Command):
     mp: int = bought_dice()
 
 
-@frozen
 class Release(Command):
     """Let go of a hold."""
 
@@ -58,7 +54,6 @@ class Release(Command):
     target: str = target("Who is let go. Left out: whoever is held.")
 
 
-@frozen
 class Grappled(Event):
     """A grapple took hold of `target`, or failed to."""
 
@@ -73,7 +68,6 @@ class Grappled(Event):
             state.fighters[self.target].held_by += (self.who,)
 
 
-@frozen
 class Released(Event):
     """`who` no longer holds `target`, who may have `escaped`."""
 
@@ -88,7 +82,6 @@ class Released(Event):
         target.held_by = tuple(holder for holder in target.held_by if holder != self.who)
 
 
-@frozen
 class HeldFast(Event):
     """`who` kept hold of `target`, who tried to escape."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from attrs import evolve, field
+from attrs import evolve
 
 from fistful.sim.games import proficiencies, scenes
 from fistful.sim.games.proficiencies import MoveEffect, MoveWeapon, Technique, character, find_skill
@@ -31,26 +31,23 @@ from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.lines import detail, gm_line, line, name, tells, working
 from fistful.sim.story.previews import preview_attack
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, number, optional, signed
+from fistful.sim.util.keys import number, optional, signed
 from fistful.sim.util.words import fold
 
 
-@frozen
 class Use(Command):
     """Use an attack move or an effect move."""
 
     asks = True
     who: str = actor()
-    target: str = field(default="", metadata=key("Whom it is used on."))
+    target: str = optional("Whom it is used on.", "")
     using: str | None = optional("The move. Left out: the first.", spelling="with")
     advantage: int = signed("Added to the hits after rolling.")
     give_up: int = number(0, "Hits given up on purpose.")
     charisma: bool = scenes.by_charisma()
 
 
-@frozen
 class Used(Event):
     """A character used a healing `move` on `target`, and now has this `ap`."""
 
@@ -64,7 +61,6 @@ class Used(Event):
         state.fighters[self.who].ap = self.ap
 
 
-@frozen
 class Guarded(Event):
     """Traits made a character's guard the sum of these `terms`, for one attack."""
 

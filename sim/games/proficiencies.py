@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve, field
+from attrs import evolve
 
 from fistful.sim.model.gear import Weapon
 from fistful.sim.model.sheet import Sheet
@@ -15,7 +15,7 @@ from fistful.sim.rules.game_part import Fault, Point
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.cards import standing_numbers
 from fistful.sim.util.classes import frozen
-from fistful.sim.util.keys import key, named, number, optional
+from fistful.sim.util.keys import named, number, optional
 from fistful.sim.util.words import fold, known_name, match
 
 
@@ -52,7 +52,7 @@ class Technique:
 class Proficiency:
     name: str = ""
     level: int = number(1, "The dice it rolls.", low=1, high=6)
-    moves: Mapping[str, Technique] = field(factory=dict, metadata=key("The ways it is used."))
+    moves: Mapping[str, Technique] = optional("The ways it is used.", {})
 
 
 @frozen(kw_only=True, slots=False)
@@ -60,7 +60,7 @@ class MoveWeapon(Weapon):
     """A harmful move, as the steps read it."""
 
     damage: int = number(1, "Its damage before hits beyond the guard.")
-    per_hit: bool = field(default=False, metadata=key("Whether it deals a point a hit, with no difficulty."))
+    per_hit: bool = optional("Whether it deals a point a hit, with no difficulty.", False)
 
 
 def as_weapon(skill: Proficiency, move: Technique) -> MoveWeapon:
@@ -78,10 +78,10 @@ def as_weapon(skill: Proficiency, move: Technique) -> MoveWeapon:
 @frozen(kw_only=True, slots=False)
 class Character(Sheet):
     wounds: int = number(0, "The HP it has already lost.")
-    personality: str = field(default="", metadata=key("Who it is, in a few words."))
-    ideals: tuple[str, ...] = field(default=(), metadata=key("What it holds to."))
-    flaws: tuple[str, ...] = field(default=(), metadata=key("What trips it up."))
-    proficiencies: Mapping[str, Proficiency] = field(factory=dict, metadata=key("What it is good at."))
+    personality: str = optional("Who it is, in a few words.", "")
+    ideals: tuple[str, ...] = optional("What it holds to.", ())
+    flaws: tuple[str, ...] = optional("What trips it up.", ())
+    proficiencies: Mapping[str, Proficiency] = optional("What it is good at.", {})
 
     unused = frozenset(("skills", "modifiers"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from attrs import evolve, field
+from attrs import evolve
 
 from fistful.sim.games.treatment import Treated, Wound
 from fistful.sim.games.undertakings import TimePassed
@@ -24,23 +24,20 @@ from fistful.sim.rules.scope import scope_of
 from fistful.sim.rules.sums import Sum
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.lines import detail, line, name, tells
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import HOUR, format_duration, parse_duration
-from fistful.sim.util.keys import key, value_at
+from fistful.sim.util.keys import optional, value_at
 from fistful.sim.util.words import count
 
 LETHAL_HOURS = 6
 """Lethal damage gets a recovery roll this often. Non-lethal damage gets one every hour."""
 
 
-@frozen
 class Rest(Command):
     """Everyone rests, between fights."""
 
-    time: str = field(default="1 hour", metadata=key("How long, such as 6 hours.", check=parse_duration))
+    time: str = optional("How long, such as 6 hours.", "1 hour", check=parse_duration)
 
 
-@frozen
 class Rested(Event):
     """Everyone rested for `seconds`. `rested` is the total over the run."""
 
@@ -52,7 +49,6 @@ class Rested(Event):
         state.rested, state.camped = self.rested, True
 
 
-@frozen
 class CannotHeal(Event):
     """A resting fighter has no dice for natural recovery."""
 
@@ -60,7 +56,6 @@ class CannotHeal(Event):
     who: str
 
 
-@frozen
 class MpRestored(Event):
     """Rest gave back `amount` MP, and the fighter now has `mp`."""
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from attrs import field, frozen
-
 from fistful.sim.games.proficiencies import Character, character, downtime_notes, faults, find_skill, sections
 from fistful.sim.mechanics.active_traits import named_traits
 from fistful.sim.model.attack_events import Summed
@@ -32,7 +30,7 @@ from fistful.sim.rules.play import Play
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.lines import detail, line, name, working
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, number, signed
+from fistful.sim.util.keys import number, optional, signed
 from fistful.sim.util.words import count, percent
 
 HARDEST = 6
@@ -41,22 +39,20 @@ ADVANTAGE = Input("advantage", "Advantage", Entry.NUMBER, low=-6, high=6)
 
 
 def by_charisma() -> Any:
-    return field(default=False, metadata=key("Whether giving up hits takes a Charisma check."))
+    return optional("Whether giving up hits takes a Charisma check.", False)
 
 
-@frozen
 class Check(Command):
     """The GM calls for a check. With no difficulty, the hits are the size of the effect."""
 
     who: str = actor()
-    using: str = field(default="", metadata=key("A proficiency, or one of its moves.", spelling="with"))
+    using: str = optional("A proficiency, or one of its moves.", "", spelling="with")
     difficulty: int | None = number(None, "The hits needed. Above 6 is supernatural.")
     advantage: int = signed("Added to the hits after rolling.")
     give_up: int = number(0, "Hits given up on purpose.")
     charisma: bool = by_charisma()
 
 
-@frozen
 class GiveUp(Command):
     """Give up hits from one's last check, after seeing it."""
 
@@ -65,7 +61,6 @@ class GiveUp(Command):
     charisma: bool = by_charisma()
 
 
-@frozen
 class CheckCalled(Event):
     """The GM called for a check. With no `difficulty`, the hits are the size of the effect."""
 
@@ -76,7 +71,6 @@ class CheckCalled(Event):
     advantage: int
 
 
-@frozen
 class GaveUp(Event):
     """A character tried to give up `hits`. It is `allowed` unless a Charisma check failed."""
 
@@ -86,7 +80,6 @@ class GaveUp(Event):
     allowed: bool
 
 
-@frozen
 class Checked(Event):
     """A check came to `hits`, made up of `terms`. `success` is null if it had no difficulty."""
 
@@ -98,7 +91,6 @@ class Checked(Event):
     success: bool | None
 
 
-@frozen
 class CheckKept(Event):
     """The check from which `who` may still give up hits is now this one, or none."""
 

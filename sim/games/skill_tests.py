@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 
-from attrs import evolve, field, frozen
+from attrs import evolve, frozen
 
 from fistful.sim.engine.attack_forms import mp_inputs
 from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking, skill_term, test_by
@@ -34,7 +34,7 @@ from fistful.sim.story.lines import detail
 from fistful.sim.util import limits
 from fistful.sim.util.durations import ROUND, format_duration, parse_duration
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, optional
+from fistful.sim.util.keys import optional
 from fistful.sim.util.words import fold, match, percent
 
 FUMBLE = "fumble"
@@ -61,10 +61,10 @@ def parse_goal(text: str) -> Goal:
 class Task:
     """A test that the fighter is there to pass, such as picking a lock. A bot goes and attempts it."""
 
-    name: str = field(default="the task", metadata=key("What the story and `victory` call it."))
+    name: str = optional("What the story and `victory` call it.", "the task")
     stat: str | None = optional("The attribute rolled.", names="attributes")
     skill: str | None = optional("The skill rolled.")
-    tn: str = field(default="1", metadata=key("A TN such as 3, or TN/time: 8/round.", check=parse_goal))
+    tn: str = optional("A TN such as 3, or TN/time: 8/round.", "1", check=parse_goal)
     at: Cell | None = optional("The cell it must be in or next to.")
 
 
@@ -73,7 +73,6 @@ class TaskSheet(Sheet):
     task: Task | None = optional("A test that it is there to pass.")
 
 
-@frozen
 class SkillTest(Command):
     """Make a simple or an extended test."""
 
@@ -81,8 +80,8 @@ class SkillTest(Command):
     who: str = actor()
     stat: str | None = optional("The attribute rolled.", names="attributes")
     skill: str | None = optional("The skill rolled.")
-    tn: str = field(default="1", metadata=key("A TN such as 3, or TN/time: 20/5 minutes.", check=parse_goal))
-    name: str = field(default="", metadata=key("What the story and `victory` call it."))
+    tn: str = optional("A TN such as 3, or TN/time: 20/5 minutes.", "1", check=parse_goal)
+    name: str = optional("What the story and `victory` call it.", "")
     mp: int = bought_dice()
 
 
@@ -92,7 +91,6 @@ class TestResult(StrEnum):
     GOING = "going"
 
 
-@frozen
 class Tested(Event):
     """A roll of a test left it at `successes` of `tn`. `seconds` is an extended test's time so far."""
 
@@ -104,7 +102,6 @@ class Tested(Event):
     seconds: int | None
 
 
-@frozen
 class Progressed(Event):
     """A fighter's extended tests in a fight now stand so: successes, and the round of the last roll."""
 
@@ -221,7 +218,7 @@ def _at_leisure(play: Play, fighter: Fighter, command: SkillTest, goal: Goal, na
         return _skill_test(state, fighter, command, 0, spent, name)
 
     tested, verdicts = _roll_out(play, goal, next_test)
-    play.events[place] = evolve(began, mp=mp)  # only now is the whole price known
+    play.events[place] = began.but(mp=mp)  # only now is the whole price known
     play.events[place].apply(state)
     if tested.seconds:
         play.emit(TimePassed(tested.seconds, state.clock + tested.seconds))

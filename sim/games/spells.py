@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
-from attrs import field
-
 from fistful.sim.engine.attack_forms import mp_inputs, nonlethal_inputs
 from fistful.sim.games import undertakings
 from fistful.sim.games.undertakings import USES, Began, Undertaking, patient_of, skill_term, test_by
@@ -31,13 +29,11 @@ from fistful.sim.rules.prices import ap_after, most_bought, mp_after, require_al
 from fistful.sim.rules.stalemates import barred_for_good, stride
 from fistful.sim.rules.tracks import healed, track_set, wounds_of
 from fistful.sim.story.previews import preview_attack
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import IllegalAction
-from fistful.sim.util.keys import key, optional, value_at
+from fistful.sim.util.keys import optional, value_at
 from fistful.sim.util.words import known_name
 
 
-@frozen
 class Cast(Command):
     """Cast a spell."""
 
@@ -45,7 +41,7 @@ class Cast(Command):
     who: str = actor()
     target: str = target("Whom it is cast on.")
     using: str | None = optional("The spell. Left out: the first.", spelling="with")
-    nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
+    nonlethal: bool = optional("Whether the damage is non-lethal.", False)
     mp: int = bought_dice()
 
 

@@ -26,7 +26,6 @@ from fistful.sim.rules.prices import mp_after
 from fistful.sim.rules.scope import scope_of
 from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import detail, name
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import DAY, MINUTE, format_duration
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import optional
@@ -55,7 +54,6 @@ class Wound(StrEnum):
         return (amount, 0) if self is Wound.LETHAL else (0, amount)
 
 
-@frozen
 class FirstAid(Command):
     """Give first aid, between fights."""
 
@@ -65,7 +63,6 @@ class FirstAid(Command):
     mp: int = bought_dice()
 
 
-@frozen
 class Medicine(Command):
     """Help a patient's next recovery roll, or restore an attribute, between fights."""
 
@@ -76,7 +73,6 @@ class Medicine(Command):
     mp: int = bought_dice()
 
 
-@frozen
 class Treated(Event):
     """A fighter's record of treatment changed. `helps` is the recovery that gained `successes`, if any."""
 

@@ -12,7 +12,6 @@ from fistful.sim.rules.plain_tests import AT_LEISURE, expected, test_context, te
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
 from fistful.sim.story.lines import detail, line, name
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.durations import format_clock, format_duration
 from fistful.sim.util.errors import IllegalAction
 
@@ -24,7 +23,6 @@ class Undertaking(StrEnum):
     MEDICINE = "medicine"
 
 
-@frozen
 class Began(Event):
     """A fighter began an unopposed action, and now has this `ap` and `mp`. `name` is the spell or test."""
 
@@ -45,7 +43,6 @@ USES = {Began: lambda e: e.name if e.deed in (Undertaking.SPELL, Undertaking.TES
 """What a batch counts."""
 
 
-@frozen
 class TimePassed(Event):
     """The game clock now reads `clock` seconds."""
 

@@ -22,7 +22,6 @@ from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.attacks import can_make
 from fistful.sim.rules.enlisting import weapon_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.initiative import initiative_odds, rolls_once, turn_order
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
@@ -216,7 +215,7 @@ class _Walk:
 
 def left_out(state: State, fighter: Fighter) -> list[str]:
     """What a fighter has that a duel of `simple` bots makes no use of."""
-    game, sheet = game_of(state), fighter.sheet
+    game, sheet = state.game, fighter.sheet
     parries = any(
         option.weapon for step in game.attack.choices.values() for option in step.keys.options.values()
     )
@@ -233,7 +232,7 @@ def left_out(state: State, fighter: Fighter) -> list[str]:
 
 def _reads(opening: State) -> Reads:
     """It goes by what can come into a fight of `simple` bots, who take no actions."""
-    fight, game = opening.scenario, game_of(opening)
+    fight, game = opening.scenario, opening.game
     effects = tuple(each for program in game.programs for step in program.steps for each in step.keys.effects)
     own = Trait(name=game.title, on={Moment.HIT: effects})
     idle = evolve(fight.mechanics, actions={}, traits={**fight.mechanics.traits, own.name: own})

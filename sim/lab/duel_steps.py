@@ -22,7 +22,6 @@ from fistful.sim.model.commands import Command, EndTurn, Move
 from fistful.sim.model.effect_events import Hurt
 from fistful.sim.model.events import Event, FightEnded
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.outcomes import Branching
 from fistful.sim.rules.roll_odds import NEGLIGIBLE
 from fistful.sim.rules.step_odds import PATIENTLY, StepsOutcome
@@ -59,7 +58,7 @@ class Reads(NamedTuple):
 
     @classmethod
     def of(cls, opening: State, traits: Sequence[Trait], effects: Iterable[Effect]) -> "Reads":
-        game, fighters = game_of(opening), opening.fighters.values()
+        game, fighters = opening.game, opening.fighters.values()
 
         def names(*records: Any) -> set[str]:
             return {name.rpartition(".")[2] for formula in formulas_in(records) for name in formula.names}

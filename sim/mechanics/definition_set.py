@@ -46,6 +46,10 @@ class Definitions:
         return {**self.traits, **self.conditions, **self.terrain}
 
     @property
+    def everything(self) -> tuple[Trait | Action, ...]:
+        return (*self.by_name.values(), *self.actions.values())
+
+    @property
     def is_empty(self) -> bool:
         return not (self.by_name or self.actions or self.numbers)
 

@@ -1,18 +1,16 @@
 """What happens in an attack, and to wounds, in every game."""
 
 from enum import StrEnum
-from typing import ClassVar
 
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.gear import Mode
 from fistful.sim.model.state import State, Status
-from fistful.sim.util.classes import define, frozen
+from fistful.sim.util.classes import frozen
 
 Value = int | str | tuple[int, ...]
 """What a step can work out: a number, the option that was chosen, or the faces of a roll."""
 
 
-@define(unsafe_hash=True)
 class Attacked(Event):
     """`attacker` set upon `who`, buying `bought` dice. `ap`, `mp` and `two_handed` are now the attacker's.
 
@@ -69,7 +67,6 @@ class Consequence:
     word: str = ""
 
 
-@define(unsafe_hash=True)
 class Asked(Event):
     """An attack waits until `who` takes one of the `options` of a `choice`.
 
@@ -87,7 +84,6 @@ class Asked(Event):
         state.pending = self
 
 
-@define(unsafe_hash=True)
 class Chose(Event):
     """A fighter took an `option` of any choice but a defence. What it pays follows as `gained`."""
 
@@ -99,7 +95,6 @@ class Chose(Event):
         state.pending = None
 
 
-@define(unsafe_hash=True)
 class Defended(Event):
     """The target chose a defence, buying `bought` dice. `ap`, `mp` and `defences` are now its own."""
 
@@ -116,7 +111,6 @@ class Defended(Event):
         defender.ap, defender.mp, defender.defences = self.ap, self.mp, self.defences
 
 
-@define(unsafe_hash=True)
 class Summed(Event):
     """A step worked out the `value` called `name`. If it had to reach a number, that is `against`."""
 
@@ -128,7 +122,6 @@ class Summed(Event):
     success: bool | None
 
 
-@define(unsafe_hash=True)
 class Struck(Event):
     """An attack hit or missed. `terms` make up the damage of a hit. `track` is null for the first.
 
@@ -147,17 +140,15 @@ class Struck(Event):
     track: str | None = None
 
 
-@define(unsafe_hash=True)
 class Overflowed(Event):
     """A blow ran over, and filled `amount` of another `track`. The `track_set` follows."""
 
-    audience: ClassVar[Audience] = Audience.OWN_TEAM
+    audience = Audience.OWN_TEAM
     who: str
     track: str
     amount: int
 
 
-@define(unsafe_hash=True)
 class TrackSet(Event):
     """A fighter's wounds changed. `was_tier` and `was_status` are those that it had.
 
@@ -190,7 +181,6 @@ class TrackSet(Event):
             fighter.tracks = tuple([(name, lost) for name, lost, _ in self.tracks])
 
 
-@define(unsafe_hash=True)
 class ApLost(Event):
     """A fumble cost 1 AP. The fighter now has `ap`, and `owed` comes off the next round's."""
 
@@ -203,7 +193,6 @@ class ApLost(Event):
         fighter.ap, fighter.ap_owed = self.ap, self.owed
 
 
-@define(unsafe_hash=True)
 class Healed(Event):
     """Damage was removed from `who`. `terms` make up the amount on offer."""
 
@@ -213,7 +202,6 @@ class Healed(Event):
     terms: tuple[Term, ...]
 
 
-@define(unsafe_hash=True)
 class AbilitySet(Event):
     """A fighter's ability damage is now `ability`, after `stat` changed by `change`."""
 
@@ -227,7 +215,6 @@ class AbilitySet(Event):
         state.fighters[self.who].ability = self.ability
 
 
-@define(unsafe_hash=True)
 class Adjusted(Event):
     """The GM set a fighter's numbers, and it now has this `ap` and `mp`. `changed` lists the new values."""
 

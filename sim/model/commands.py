@@ -7,27 +7,23 @@ from attrs import field
 from fistful.sim.grid import Cell
 from fistful.sim.model.sheet import Control
 from fistful.sim.util import limits
-from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, number, optional, signed
 from fistful.sim.util.record import Record
 
 
 class Command(Record):
-    __slots__ = ()
-
     asks: ClassVar[bool] = False
     """Whether it can lead to choices. A script's step then takes `defence`, `defence_mp` and `choose`."""
 
 
 def words() -> Any:
-    return field(default="", metadata=key("What is said."))
+    return optional("What is said.", "")
 
 
 def actor() -> Any:
-    return field(default="", metadata=key("The fighter who acts. Left out: whoever has the turn."))
+    return optional("The fighter who acts. Left out: whoever has the turn.", "")
 
 
-@frozen
 class Move(Command):
     """Move along the cheapest path."""
 
@@ -35,14 +31,12 @@ class Move(Command):
     to: Cell = field(kw_only=True, metadata=key("The cell to end in."))
 
 
-@frozen
 class Flee(Command):
     """Leave the fight from a cell on the map's edge."""
 
     who: str = actor()
 
 
-@frozen
 class EndTurn(Command):
     """End the turn. `passed` marks a turn that a script skipped."""
 
@@ -55,10 +49,9 @@ def bought_dice() -> Any:
 
 
 def target(help: str) -> Any:
-    return field(default="", metadata=key(help))
+    return optional(help, "")
 
 
-@frozen
 class Attack(Command):
     """Attack with a weapon."""
 
@@ -66,18 +59,16 @@ class Attack(Command):
     who: str = actor()
     target: str = target("Who is attacked.")
     using: str | None = optional("The weapon. Left out: the first that reaches.", spelling="with")
-    nonlethal: bool = field(default=False, metadata=key("Whether the damage is non-lethal."))
+    nonlethal: bool = optional("Whether the damage is non-lethal.", False)
     mp: int = bought_dice()
 
 
-@frozen
 class Sprint(Command):
     """Spend 1 AP on more movement."""
 
     who: str = actor()
 
 
-@frozen
 class Defend(Command):
     """Answer an attack. With no `defence`, take the game's default."""
 
@@ -86,7 +77,6 @@ class Defend(Command):
     mp: int = number(0, "MP that the defender spends on extra dice.", spelling="defence_mp")
 
 
-@frozen
 class Choose(Command):
     """Make the choice that an attack waits for."""
 
@@ -94,24 +84,20 @@ class Choose(Command):
     option: str | None = optional("An option, a number, or yes or no. Left out: the game's default.")
 
 
-@frozen
 class NextFight(Command):
     """Take the party on to the next fight of a run."""
 
 
-@frozen
 class DropScript(Command):
     """Set aside what is left of the scenario's script."""
 
 
-@frozen
 class Describe(Command):
     """The GM sets the scene."""
 
     text: str = words()
 
 
-@frozen
 class Declare(Command):
     """A player says what their character tries."""
 
@@ -119,57 +105,50 @@ class Declare(Command):
     text: str = words()
 
 
-@frozen
 class Narrate(Command):
     """The GM tells what comes of it."""
 
     text: str = words()
-    consequence: str = field(default="", metadata=key("What a failure costs."))
-    who: str = field(default="", metadata=key("The fighter who tells it. Left out: the GM."))
+    consequence: str = optional("What a failure costs.", "")
+    who: str = optional("The fighter who tells it. Left out: the GM.", "")
 
 
-@frozen
 class Note(Command):
     """The GM writes a note."""
 
     text: str = words()
 
 
-@frozen
 class HandOver(Command):
     """Give a fighter to a bot or to a person."""
 
     who: str = actor()
-    control: Control = field(default=Control.BOT, metadata=key("Who plays it from now on."))
+    control: Control = optional("Who plays it from now on.", Control.BOT)
 
 
-@frozen
 class RealDice(Command):
     """Say whose dice are rolled at the table from now on. Only the app asks for them."""
 
-    rollers: tuple[str, ...] = field(default=(), metadata=key("The fighters whose dice are typed in."))
-    everyone: bool = field(default=False, metadata=key("Whether all are, and those of whoever joins later."))
+    rollers: tuple[str, ...] = optional("The fighters whose dice are typed in.", ())
+    everyone: bool = optional("Whether all are, and those of whoever joins later.", False)
 
 
-@frozen(kw_only=True)
-class AddFighter(Command):
+class AddFighter(Command, kw_only=True):
     """The GM brings in a fresh fighter."""
 
     like: str = field(metadata=key("The template or fighter whose sheet it has."))
-    name: str = field(default="", metadata=key("Its name. Left out: a numbered one."))
-    team: str = field(default="", metadata=key("Its side. Left out: the one on the sheet."))
+    name: str = optional("Its name. Left out: a numbered one.", "")
+    team: str = optional("Its side. Left out: the one on the sheet.", "")
     at: Cell = field(metadata=key("Its cell."))
     hidden: bool | None = optional("Whether it comes hidden. Left out: as on the sheet.")
 
 
-@frozen
 class RemoveFighter(Command):
     """The GM takes a fighter out of play."""
 
     who: str = actor()
 
 
-@frozen
 class Place(Command):
     """The GM puts a fighter in any free cell."""
 
@@ -177,7 +156,6 @@ class Place(Command):
     to: Cell = field(kw_only=True, metadata=key("Its new cell."))
 
 
-@frozen
 class Reorder(Command):
     """The GM moves a fighter in the turn order."""
 
@@ -185,45 +163,41 @@ class Reorder(Command):
     position: int = number(1, "Its new place, from 1.", low=1, high=limits.FIGHTERS)
 
 
-@frozen
 class Grant(Command):
     """The GM gives a named bonus or penalty."""
 
     who: str = actor()
-    name: str = field(default="bonus", metadata=key("What the story calls it."))
+    name: str = optional("What the story calls it.", "bonus")
     value: int = signed("What it adds to a roll.")
     rounds: int = number(0, "Rounds it lasts, this one included. 0: the next roll.", high=limits.ROUNDS)
 
 
-@frozen
 class Act(Command):
     """Take an action of the designer's own."""
 
     kind = "action"
     asks = True
     who: str = actor()
-    using: str = field(default="", metadata=key("The action.", spelling="with"))
-    target: str = field(default="", metadata=key("Whom it is aimed at, or a cell such as D4.", names="aim"))
+    using: str = optional("The action.", "", spelling="with")
+    target: str = optional("Whom it is aimed at, or a cell such as D4.", "", names="aim")
     weapon: str | None = optional("The weapon. Left out: the first that reaches.")
-    nonlethal: bool = field(default=False, metadata=key("Whether a weapon's damage is non-lethal."))
+    nonlethal: bool = optional("Whether a weapon's damage is non-lethal.", False)
     mp: int = bought_dice()
 
 
 def _several() -> Any:
-    return field(default=(), metadata=key("One fighter, or a list. Left out: whoever has the turn."))
+    return optional("One fighter, or a list. Left out: whoever has the turn.", ())
 
 
-@frozen
 class Hurt(Command):
     """The GM deals damage, which no armour or modifier changes."""
 
     who: tuple[str, ...] = _several()
     amount: int = number(1, "The damage to each.", low=1, high=4 * limits.NUMBER)
-    nonlethal: bool = field(default=False, metadata=key("Whether it is non-lethal."))
+    nonlethal: bool = optional("Whether it is non-lethal.", False)
     track: str | None = optional("The track. Left out: the first.", names="tracks")
 
 
-@frozen
 class Heal(Command):
     """The GM takes damage away, lethal first."""
 
@@ -232,7 +206,6 @@ class Heal(Command):
     track: str | None = optional("The track. Left out: the first.", names="tracks")
 
 
-@frozen
 class Adjust(Command):
     """The GM sets a fighter's numbers. Those left out stay."""
 
@@ -244,71 +217,60 @@ class Adjust(Command):
     hp_left: int | None = number(None, "The HP it has left, in place of its damage.", high=4 * limits.NUMBER)
 
 
-@frozen
 class Impair(Command):
     """The GM gives ability damage, or takes it away with negative points."""
 
     who: str = actor()
-    stat: str = field(default="strength", metadata=key("The attribute."))
+    stat: str = optional("The attribute.", "strength")
     points: int = number(1, "The points lost.", low=-limits.NUMBER)
 
 
-@frozen
 class Apply(Command):
     """The GM applies a condition."""
 
     who: tuple[str, ...] = _several()
-    using: str = field(default="", metadata=key("The condition.", spelling="with", names="conditions"))
+    using: str = optional("The condition.", "", spelling="with", names="conditions")
     stacks: int = number(1, "The stacks added.", low=1)
     lasts: str | None = optional("How long, such as 2 turns. Left out: its own time.")
 
 
-@frozen
 class Remove(Command):
     """The GM removes a condition."""
 
     who: tuple[str, ...] = _several()
-    using: str = field(default="", metadata=key("The condition.", spelling="with", names="conditions"))
+    using: str = optional("The condition.", "", spelling="with", names="conditions")
 
 
-@frozen
 class Amend(Command):
     """The GM changes a sheet. Wounds stay."""
 
     who: str = actor()
-    changes: str = field(
-        default="",
-        metadata=key(
-            "Paths on the sheet and their values: {skills.swords: 5}.", spelling="set", names="changes"
-        ),
+    changes: str = optional(
+        "Paths on the sheet and their values: {skills.swords: 5}.", "", spelling="set", names="changes"
     )
     """A YAML mapping on one line."""
 
 
-@frozen(kw_only=True)
-class Paint(Command):
+class Paint(Command, kw_only=True):
     """The GM changes the ground."""
 
     at: tuple[Cell, ...] = field(metadata=key("A cell, a list of them, or an area such as B2:D4."))
     terrain: str = field(metadata=key("What it becomes.", names="terrain"))
 
 
-@frozen
 class Include(Command):
     """The GM brings in a library. Whatever the scenario defines itself stays as it is."""
 
-    library: str = field(default="a library", metadata=key("What the story calls it."))
-    definitions: str = field(default="{}", metadata=key("Its sections, as the text of a JSON object."))
+    library: str = optional("What the story calls it.", "a library")
+    definitions: str = optional("Its sections, as the text of a JSON object.", "{}")
 
 
-@frozen
 class Hide(Command):
     """The GM takes fighters out of the players' views."""
 
     who: tuple[str, ...] = _several()
 
 
-@frozen
 class Reveal(Command):
     """The GM lets the players see fighters that were hidden."""
 

@@ -7,12 +7,10 @@ condition, action or terrain that did it. It is null if the GM did.
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.state import Affliction, Fighter, Patch, PendingAction, State
-from fistful.sim.util.classes import define, frozen
 
 FALL = "fall"
 
 
-@define(unsafe_hash=True)
 class PlaceReached(Event):
     """A fighter's place in the order came, whether or not it has a turn. Null: that place is over.
 
@@ -29,7 +27,6 @@ class PlaceReached(Event):
             fighter.moved = fighter.exertions = 0
 
 
-@define(unsafe_hash=True)
 class Acted(Event):
     """A fighter took an action of the designer's own. `used` is now its record of limited ones."""
 
@@ -44,7 +41,6 @@ class Acted(Event):
         state.fighters[self.who].used = self.used
 
 
-@define(unsafe_hash=True)
 class Readied(Event):
     """An action waits, as `deed`, for its targets' answers. Null: it has them all, and is now rolled.
 
@@ -57,14 +53,12 @@ class Readied(Event):
         state.underway = self.deed
 
 
-@frozen
 class Caught(Event):
     """What follows concerns `who`, who is in an area or a group. Null closes the latest that is open."""
 
     who: str | None
 
 
-@define(unsafe_hash=True)
 class Tallied(Event):
     """A roll came to this many `successes`, or this much of another `reading`, with all its dice."""
 
@@ -77,7 +71,6 @@ class Tallied(Event):
     """Its other counts, and the face of its set."""
 
 
-@define(unsafe_hash=True)
 class Gained(Event):
     """A fighter's `what` (`ap`, `mp`, `movement` or an own number) changed by `change`, and is now `now`."""
 
@@ -95,7 +88,6 @@ class Gained(Event):
             state.share(state.fighters[self.who], (self.what,))
 
 
-@define(unsafe_hash=True)
 class Exerted(Event):
     """A fighter did one of the things that a turn can hold only so many of, and has now done `count`."""
 
@@ -106,7 +98,6 @@ class Exerted(Event):
         state.fighters[self.who].exertions = self.count
 
 
-@define(unsafe_hash=True)
 class Hurt(Event):
     """A fighter took `damage` that was no weapon's or spell's own. `by` has the credit, if anyone does.
 
@@ -128,7 +119,6 @@ class Hurt(Event):
         return self.type == FALL and not self.terms
 
 
-@define(unsafe_hash=True)
 class Mended(Event):
     """A fighter regained `amount` HP by an effect, or from the GM."""
 
@@ -137,7 +127,6 @@ class Mended(Event):
     cause: str | None
 
 
-@define(unsafe_hash=True)
 class Contested(Event):
     """The roll of an action or of a test was judged. `net` is what it had beyond the other side or the TN."""
 
@@ -147,7 +136,6 @@ class Contested(Event):
     net: int
 
 
-@define(unsafe_hash=True)
 class Afflicted(Event):
     """A fighter gained a condition, or more of it, or with `lessened`, lost some of its stacks."""
 
@@ -162,7 +150,6 @@ class Afflicted(Event):
         fighter.conditions = tuple(sorted((*others, self.condition), key=lambda each: each.name))
 
 
-@define(unsafe_hash=True)
 class Resisted(Event):
     """A condition was not applied, since `cause` makes the fighter immune to it."""
 
@@ -171,7 +158,6 @@ class Resisted(Event):
     cause: str
 
 
-@define(unsafe_hash=True)
 class Relieved(Event):
     """A condition ended. If it ran its own course, it is its own `cause`."""
 
@@ -184,7 +170,6 @@ class Relieved(Event):
         fighter.conditions = tuple(each for each in fighter.conditions if each.name != self.condition)
 
 
-@define(unsafe_hash=True)
 class Ticked(Event):
     """Time passed for a fighter's conditions, which now stand so."""
 
@@ -195,7 +180,6 @@ class Ticked(Event):
         state.fighters[self.who].conditions = self.conditions
 
 
-@define(unsafe_hash=True)
 class Shifted(Event):
     """A fighter was `pushed` through the cells of `path`, or else put in its one cell."""
 
@@ -209,7 +193,6 @@ class Shifted(Event):
         fighter.at, fighter.came_from = self.path[-1], None
 
 
-@define(unsafe_hash=True)
 class TerrainSet(Event):
     """These cells became the terrain with this `mark` and name."""
 
@@ -222,7 +205,6 @@ class TerrainSet(Event):
         state.board = state.board.painted(self.cells, self.mark)
 
 
-@define(unsafe_hash=True)
 class Patched(Event):
     """The terrain that lasts only for a time is now this."""
 
@@ -232,7 +214,6 @@ class Patched(Event):
         state.patches = self.patches
 
 
-@define(unsafe_hash=True)
 class Intercepted(Event):
     """`who` becomes the target of an attack in place of an `ally`."""
 
@@ -241,7 +222,6 @@ class Intercepted(Event):
     ally: str
 
 
-@define(unsafe_hash=True)
 class Remarked(Event):
     """A line for the story: a designer's own, or word that a limit was reached."""
 
@@ -250,7 +230,6 @@ class Remarked(Event):
     cause: str
 
 
-@define(unsafe_hash=True)
 class Amended(Event):
     """The GM made these `changes` to a sheet, and the fighter now stands so."""
 
@@ -263,7 +242,6 @@ class Amended(Event):
         state.contested = state.contested or len(state.teams) > 1
 
 
-@define(unsafe_hash=True)
 class Included(Event):
     """The GM brought in a `library`, whose `definitions` serve this fight and those that follow."""
 

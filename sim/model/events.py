@@ -8,7 +8,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Bonus, Ending, Fighter, State, Status, Vacancy
-from fistful.sim.util.classes import define, frozen
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.record import Record
 
 
@@ -26,9 +26,6 @@ class Audience(Enum):
 
 
 class Event(Record):
-    """Nothing changes an event once it is made. Events are not frozen only since that is slower to build."""
-
-    __slots__ = ()
     audience: ClassVar[Audience] = Audience.NOBODY
 
     def apply(self, state: State) -> None:
@@ -49,7 +46,6 @@ class Source(StrEnum):
     TYPED = "typed"
 
 
-@define(unsafe_hash=True)
 class Rolled(Event):
     """A pool was rolled. `faces` is null if only the counts were given.
 
@@ -74,7 +70,6 @@ class Rolled(Event):
         state.rolls[tally] = state.rolls.get(tally, 0) + 1
 
 
-@define(unsafe_hash=True)
 class Mishap(Event):
     """A roll went wrong in a way that the game has a name for, such as a fumble."""
 
@@ -82,7 +77,6 @@ class Mishap(Event):
     mishap: str
 
 
-@define(unsafe_hash=True)
 class RoundStarted(Event):
     """A round began, and `order` lists every fighter. The `surprised` and the fallen have no turn in it."""
 
@@ -97,7 +91,6 @@ class RoundStarted(Event):
             state.queue = tuple(name for name in self.order if name not in self.surprised)
 
 
-@define(unsafe_hash=True)
 class TurnStarted(Event):
     """A fighter's turn began, with this much movement. It clears `odd_diagonal` and `two_handed`."""
 
@@ -113,7 +106,6 @@ class TurnStarted(Event):
         fighter.two_handed = None
 
 
-@define(unsafe_hash=True)
 class TurnEnded(Event):
     """A fighter's turn ended. `passed` marks a turn that a script skipped."""
 
@@ -126,7 +118,6 @@ class TurnEnded(Event):
         fighter.movement, fighter.came_from = 0, None
 
 
-@define(unsafe_hash=True)
 class Moved(Event):
     """A fighter went through the cells of `path`, and has `movement` left."""
 
@@ -144,7 +135,6 @@ class Moved(Event):
         fighter.at, fighter.movement, fighter.odd_diagonal = self.path[-1], self.movement, self.odd_diagonal
 
 
-@define(unsafe_hash=True)
 class Interrupted(Event):
     """An action was put off until a free attack is settled. Null: it is taken up again, or dropped."""
 
@@ -154,7 +144,6 @@ class Interrupted(Event):
         state.interrupted = self.command
 
 
-@define(unsafe_hash=True)
 class Arrived(Event):
     """A waiting fighter came onto the map."""
 
@@ -167,7 +156,6 @@ class Arrived(Event):
         fighter.at, fighter.status = self.at, self.status
 
 
-@define(unsafe_hash=True)
 class Fled(Event):
     """A fighter left by the map's edge."""
 
@@ -178,7 +166,6 @@ class Fled(Event):
         fighter.at, fighter.status = None, Status.FLED
 
 
-@define(unsafe_hash=True)
 class Completed(Event):
     """A team passed a named test, which an objective may ask for."""
 
@@ -209,7 +196,6 @@ def nearest_miss(causes: Collection[Cause]) -> Cause:
     return next(found, Cause.NO_ATTACK)
 
 
-@define(unsafe_hash=True)
 class FightEnded(Event):
     """The fight ended. `subject` is the cell, fighter or test of the objective that won it."""
 
@@ -224,7 +210,6 @@ class FightEnded(Event):
         state.ended, state.winner, state.active, state.clock = self.ended, self.winner, None, self.clock
 
 
-@define(unsafe_hash=True)
 class FightBegan(Event):
     """The next fight of a run began, with these fighters in full. `stage` counts from 0.
 
@@ -248,7 +233,6 @@ class FightBegan(Event):
         state.mechanics = scenario.mechanics
 
 
-@define(unsafe_hash=True)
 class Cued(Event):
     """A step of the scenario's script is done, and `left` remain."""
 
@@ -266,7 +250,6 @@ class Voice(StrEnum):
     NOTE = "note"
 
 
-@define(unsafe_hash=True)
 class Said(Event):
     """Words that someone typed. `who` is null for the GM."""
 
@@ -275,7 +258,6 @@ class Said(Event):
     text: str
 
 
-@define(unsafe_hash=True)
 class HandedOver(Event):
     """A fighter was given to a bot or to a person."""
 
@@ -286,7 +268,6 @@ class HandedOver(Event):
         state.fighters[self.who].control = self.control
 
 
-@define(unsafe_hash=True)
 class RollersChosen(Event):
     """From now on the dice of `rollers`, or of `everyone`, are rolled at the table."""
 
@@ -297,7 +278,6 @@ class RollersChosen(Event):
         return self.everyone or name in self.rollers
 
 
-@define(unsafe_hash=True)
 class BonusGiven(Event):
     """A fighter gained a named bonus or penalty, from the GM or from a rule."""
 
@@ -308,7 +288,6 @@ class BonusGiven(Event):
         state.bonuses += (self.bonus,)
 
 
-@define(unsafe_hash=True)
 class BonusEnded(Event):
     """A bonus was used up or ran out."""
 
@@ -319,7 +298,6 @@ class BonusEnded(Event):
         state.bonuses = state.bonuses[:index] + state.bonuses[index + 1 :]
 
 
-@define(unsafe_hash=True)
 class FighterAdded(Event):
     """The GM brought in a fighter, or `by` summoned one. `queue` holds those still to act this round.
 
@@ -345,7 +323,6 @@ class FighterAdded(Event):
             state.ended = state.winner = None
 
 
-@define(unsafe_hash=True)
 class FighterRemoved(Event):
     """The GM took a fighter out of play."""
 
@@ -369,7 +346,6 @@ class FighterRemoved(Event):
             state.place = None
 
 
-@define(unsafe_hash=True)
 class Placed(Event):
     """The GM put a fighter in a cell."""
 
@@ -382,7 +358,6 @@ class Placed(Event):
         fighter.at, fighter.status, fighter.came_from = self.at, self.status, None
 
 
-@define(unsafe_hash=True)
 class Reordered(Event):
     """The GM changed the turn order. `queue` holds those still to act this round."""
 
@@ -393,7 +368,6 @@ class Reordered(Event):
         state.order, state.queue = self.order, self.queue
 
 
-@define(unsafe_hash=True)
 class Refreshed(Event):
     """Fighters got back their `ap` and these `resources`. It clears their defences and free attacks."""
 
@@ -409,7 +383,6 @@ class Refreshed(Event):
             state.fighters[name].set_resource(resource, amount)
 
 
-@define(unsafe_hash=True)
 class Ranked(Event):
     """A fighter's initiative for this whole fight came to `score`."""
 
@@ -420,7 +393,6 @@ class Ranked(Event):
         state.fighters[self.who].score = self.score
 
 
-@define(unsafe_hash=True)
 class Sprinted(Event):
     """A fighter bought `cells` of movement, and now has this `ap` and `movement`."""
 
@@ -434,14 +406,12 @@ class Sprinted(Event):
         fighter.ap, fighter.movement = self.ap, self.movement
 
 
-@frozen
 class Concealed(Event):
     """The GM hid a fighter from other teams' views."""
 
     who: str
 
 
-@frozen
 class Revealed(Event):
     """The GM ended a fighter's hiding."""
 

@@ -8,7 +8,7 @@ from attrs import field
 
 from fistful.sim.model.formula import Formula
 from fistful.sim.util.classes import frozen
-from fistful.sim.util.keys import key, named, number, optional, signed
+from fistful.sim.util.keys import named, number, optional, signed
 from fistful.sim.util.words import fold
 
 PURE = "pure"
@@ -25,15 +25,15 @@ class NamedModifier:
 
 
 def named_modifiers(help: str) -> Any:
-    return field(factory=dict, metadata=key(help))
+    return optional(help, {})
 
 
 def costs(help: str) -> Any:
-    return field(factory=dict, metadata=key(help, keyed="resources"))
+    return optional(help, {}, keyed="resources")
 
 
 def damage_types(*default: str) -> Any:
-    return field(default=default, metadata=key("The type of its damage, or several.", names="damage types"))
+    return optional("The type of its damage, or several.", default, names="damage types")
 
 
 @frozen(kw_only=True, slots=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import evolve, field, frozen
 
@@ -13,8 +13,12 @@ from fistful.sim.model.commands import Command, Defend
 from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
-from fistful.sim.util.keys import key, number
+from fistful.sim.util.keys import number, optional
 from fistful.sim.util.traced_cache import TracedCache
+
+if TYPE_CHECKING:
+    from fistful.sim.mechanics.definition_set import Definitions
+    from fistful.sim.rules.game import Game
 
 
 class AfterScript(StrEnum):
@@ -27,9 +31,9 @@ class Objective:
     """Ways for a team to win besides being the last one standing. Any one of them is enough."""
 
     survive: int | None = number(None, "Last to the end of this round.", low=1, high=limits.ROUNDS)
-    reach: tuple[Cell, ...] = field(default=(), metadata=key("End a move in this cell, or in one of these."))
-    down: str | None = field(default=None, metadata=key("Bring this fighter down."))
-    complete: str | None = field(default=None, metadata=key("Pass the test of this name."))
+    reach: tuple[Cell, ...] = optional("End a move in this cell, or in one of these.", ())
+    down: str | None = optional("Bring this fighter down.")
+    complete: str | None = optional("Pass the test of this name.")
 
 
 @frozen(kw_only=True)
@@ -62,8 +66,7 @@ class Scenario:
     name: str
     description: str = ""
     ruleset: str
-    game: Any = field(eq=False, repr=False)
-    """The `rules.game.Game` that is played."""
+    game: "Game" = field(eq=False, repr=False)
     seed: int | None = None
     seeds: tuple[int, ...] = ()
     """The seeds that it is tested over."""
@@ -75,8 +78,8 @@ class Scenario:
     templates: Mapping[str, Sheet] = field(factory=dict)
     library: Mapping[str, Mapping[str, Any]] = field(factory=dict)
     """Gear and spells by section and name, whether or not anyone carries them."""
-    mechanics: Any
-    """The designer's own `Definitions`, which may be empty."""
+    mechanics: "Definitions"
+    """The designer's own, which may be empty."""
     amend: Callable[[Any, Any, str], Any] | None = field(default=None, eq=False, repr=False)
     """`scenario.amend.amended`, for the GM's rules, which cannot import the loader."""
     widen: "Callable[[Scenario, str], Scenario] | None" = field(default=None, eq=False, repr=False)

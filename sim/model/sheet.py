@@ -55,10 +55,10 @@ class Spending(StrEnum):
 class Tuning:
     """Adjusts any tactic but `simple`, which is a fixed baseline."""
 
-    target: Targeting = field(default=Targeting.BEST, metadata=key("Which enemy to attack, given a choice."))
+    target: Targeting = optional("Which enemy to attack, given a choice.", Targeting.BEST)
     retreat_at: int | None = number(None, "The wound tier at which it keeps out of reach.", low=1, high=3)
-    mp: Spending = field(default=Spending.CAREFUL, metadata=key("How freely it spends MP."))
-    spare: bool = field(default=False, metadata=key("Whether it spares lives with non-lethal attacks."))
+    mp: Spending = optional("How freely it spends MP.", Spending.CAREFUL)
+    spare: bool = optional("Whether it spares lives with non-lethal attacks.", False)
     post: int | None = number(None, "It keeps within this many cells of its start.")
 
 
@@ -77,30 +77,27 @@ class Sheet:
     """A fighter as the scenario gives it. In a loaded scenario `name`, `team` and `at` are always set."""
 
     name: str = ""
-    team: str = field(default="", metadata=key("Its side. Left out: a team of its own, under its name."))
+    team: str = optional("Its side. Left out: a team of its own, under its name.", "")
     at: Cell | None = optional("Its cell: a label such as A2, or [column, row].")
-    control: Control = field(default=Control.BOT, metadata=key("Who plays it in the app."))
-    tactic: Tactic = field(default=Tactic.PLANNER, metadata=key("How a bot plays it."))
-    tuning: Tuning = field(default=Tuning(), metadata=key("Adjustments to the tactic."))
+    control: Control = optional("Who plays it in the app.", Control.BOT)
+    tactic: Tactic = optional("How a bot plays it.", Tactic.PLANNER)
+    tuning: Tuning = optional("Adjustments to the tactic.", Tuning())
     speed: int = number(5, "Cells moved in a round.")
-    size: Size = field(default=Size.MEDIUM, metadata=key("Creatures of different sizes may share a cell."))
-    surprised: bool = field(default=False, metadata=key("Whether it misses its turn in round 1."))
-    hidden: bool = field(
-        default=False, metadata=key("Whether players' views leave it out until it shows itself.")
-    )
+    size: Size = optional("Creatures of different sizes may share a cell.", Size.MEDIUM)
+    surprised: bool = optional("Whether it misses its turn in round 1.", False)
+    hidden: bool = optional("Whether players' views leave it out until it shows itself.", False)
     arrives: int = number(1, "The round in which it comes onto the map.", low=1, high=limits.ROUNDS)
     flees_at: int | None = number(None, "The wound tier at which a bot runs for the map's edge.", high=4)
     traits: tuple[str, ...] = named("traits", "Its traits.")
     conditions: tuple[str | Lingering, ...] = named("conditions", "The conditions that it starts with.")
     actions: tuple[str, ...] = named("actions", "The designer's own actions that it can take.")
-    numbers: Mapping[str, int] = field(
-        factory=dict,
-        metadata=key("What its own numbers start at.", keyed="numbers", high=limits.RESULT),
+    numbers: Mapping[str, int] = optional(
+        "What its own numbers start at.", {}, keyed="numbers", high=limits.RESULT
     )
     by_formula: tuple[str, ...] = ()
     """Those of its numbers, such as `hp`, that `rules.formulas` worked out."""
     attributes: Any = None
-    skills: Mapping[str, int] = field(factory=dict, metadata=key("Any skills. One that is not listed is 0."))
+    skills: Mapping[str, int] = optional("Any skills. One that is not listed is 0.", {})
     ap: int | None = number(None, "Actions in a round.", high=100)
     hp: int | None = number(None, "Sets HP outright.", low=1)
     mp: int | None = number(None, "Sets MP outright.")
@@ -183,11 +180,11 @@ class Formulas:
 
 @frozen(kw_only=True, slots=False)
 class Rules:
-    diagonals: Diagonals = field(
-        default=Diagonals.ONE, metadata=key("On squares a diagonal counts 1, counts 1-2-1-2, or is barred.")
+    diagonals: Diagonals = optional(
+        "On squares a diagonal counts 1, counts 1-2-1-2, or is barred.", Diagonals.ONE
     )
-    surprise_defence: SurpriseDefence = field(
-        default=SurpriseDefence.NORMAL, metadata=key("Whether the surprised can defend in round 1.")
+    surprise_defence: SurpriseDefence = optional(
+        "Whether the surprised can defend in round 1.", SurpriseDefence.NORMAL
     )
     traits: tuple[str, ...] = named("traits", "Traits that everyone has.")
-    formulas: Formulas = field(default=Formulas(), metadata=key("Your own sums, in place of the game's."))
+    formulas: Formulas = optional("Your own sums, in place of the game's.", Formulas())

@@ -16,6 +16,10 @@ from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import known_name
 
+if TYPE_CHECKING:  # a state only holds these, and calls nothing of theirs
+    from fistful.sim.mechanics.definition_set import Definitions
+    from fistful.sim.rules.game import Game
+
 
 class Status(StrEnum):
     UP = "up"
@@ -257,8 +261,8 @@ class State:
     board: Board = field(repr=False)
     """The map as it is now."""
     rules: Rules
-    game: Any = field(default=None, eq=False, repr=False)
-    mechanics: Any = field(default=None, eq=False, repr=False)
+    game: "Game" = field(eq=False, repr=False)
+    mechanics: "Definitions" = field(eq=False, repr=False)
     """Short cuts into `scenario`."""
     included: tuple[str, ...] = field(default=(), repr=False)
     """The definitions that the GM has brought into `scenario`."""

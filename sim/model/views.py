@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from typing import Any
 
-from attrs import evolve, field
+from attrs import field
 
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import UP, Fighter, State
@@ -60,10 +60,7 @@ class Form:
         return self.starts[field] if field in self.starts else getattr(self.command, field)
 
     def fill(self, values: Mapping[str, Any]) -> Command:
-        if self.make:
-            return self.make(values)
-        filled: Any = self.command
-        return evolve(filled, **values)  # type: ignore[no-any-return]
+        return self.make(values) if self.make else self.command.but(**values)
 
 
 @frozen

@@ -11,7 +11,6 @@ from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
 from fistful.sim.rules.aims import Plan, covered, exchange_context, plan, span, usage, weapon_of
 from fistful.sim.rules.attacks import declare, exchange
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.landing import after_attack
 from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import ActionDamage, EffectContext, run
@@ -68,7 +67,7 @@ def _is_contested(action: Action) -> bool:
 
 
 def _opening_choice(state: State, action: Action) -> Step | None:
-    game = game_of(state)
+    game = state.game
     program = game.attack if action.attack else game.opposed if action.opposed else None
     return program.opening_choice() if program and not action.steps else None
 

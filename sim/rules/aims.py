@@ -41,8 +41,7 @@ def find_action(state: State, actor: Fighter, name: str) -> Action:
     names = actions_of(state, actor)
     if not name:
         raise IllegalAction(f"say which action it is, under 'with'{hint('', names)}")
-    action: Action = state.mechanics.actions[known_name(name, names, f"{actor.name} has no action")]
-    return action
+    return state.mechanics.actions[known_name(name, names, f"{actor.name} has no action")]
 
 
 def usage(fighter: Fighter, action: Action) -> tuple[int, int | None]:

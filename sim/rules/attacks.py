@@ -116,10 +116,9 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     """
     game, option, asked = play.state.game, context.option, play.state.pending
     assert option
-    if not (option.is_attack or game.opposed or option.program):
+    if (program := option.program or (game.attack if option.is_attack else game.opposed)) is None:
         verdict = opposed_tests(play, context)
     else:
-        program = option.program or (game.attack if option.is_attack else game.opposed)
         start = 0
         earlier: tuple[Consequence, ...] = ()
         if answer:

@@ -13,7 +13,6 @@ from fistful.sim.model.attack_events import Attacked
 from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.util.classes import define
 from fistful.sim.util.traced_cache import Probe
 
@@ -141,4 +140,4 @@ def as_if_in_reach(
 def option_named(state: State, fighter: Fighter, mode: Mode, name: str) -> AttackOption:
     """The way to attack that an `Attacked` event names."""
     options = (each for each in attack_options(state, fighter) if each.name == name and each.mode is mode)
-    return next(options, None) or game_of(state).options[mode]
+    return next(options, None) or state.game.options[mode]

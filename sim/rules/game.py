@@ -151,8 +151,3 @@ class Game:
         """The holds that end because a fighter leaves its cell."""
         parts = self.parts if fighter.holding or fighter.held_by else ()
         return [event for part in parts for event in part.displaced(fighter)]
-
-
-def game_of(state: State) -> Game:
-    game: Game = state.game
-    return game

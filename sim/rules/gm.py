@@ -22,7 +22,6 @@ from fistful.sim.rules.attacks import require_nonlethal
 from fistful.sim.rules.conditions import afflict, affliction, relieve, repainted
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import enlist, refit
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.game_part import Decider
 from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.moments import fire
@@ -131,7 +130,7 @@ def _remove_fighter(play: Play, command: commands.RemoveFighter) -> None:
     state, fighter = play.state, _between_attacks(play.state, command.who)
     if len(state.fighters) == 1:
         raise IllegalAction(f"{fighter.name} is the only fighter left")
-    play.emit(*game_of(state).displaced(fighter), ev.FighterRemoved(fighter.name))
+    play.emit(*state.game.displaced(fighter), ev.FighterRemoved(fighter.name))
 
 
 def _place(play: Play, command: commands.Place) -> None:
@@ -139,7 +138,7 @@ def _place(play: Play, command: commands.Place) -> None:
     require_room(state, fighter, command.to)
     arrives = fighter.status is Status.WAITING
     status = standing_status(state, fighter)
-    play.emit(*game_of(state).displaced(fighter), ev.Placed(fighter.name, command.to, status))
+    play.emit(*state.game.displaced(fighter), ev.Placed(fighter.name, command.to, status))
     if arrives:
         fire(play, fighter, Moment.FIGHT_START)
 
@@ -242,10 +241,9 @@ def _heal(play: Play, command: commands.Heal) -> None:
 
 
 def _conditions(state: State) -> Definitions:
-    definitions: Definitions = state.mechanics
-    if not definitions.conditions:
+    if not state.mechanics.conditions:
         raise IllegalAction("this scenario defines no conditions; include mechanics.yaml, or write some")
-    return definitions
+    return state.mechanics
 
 
 def _apply(play: Play, command: commands.Apply) -> None:
@@ -283,7 +281,7 @@ def _amend(play: Play, command: commands.Amend) -> None:
         if fighter.sheet.numbers.get(name) != value:
             changed.set_resource(name, value)
     amended = Amended(changed, command.changes)
-    play.emit(*([amended] if changed.status is UP else [amended, *game_of(state).displaced(fighter)]))
+    play.emit(*([amended] if changed.status is UP else [amended, *state.game.displaced(fighter)]))
 
 
 def _paint(play: Play, command: commands.Paint) -> None:

@@ -1,14 +1,11 @@
 """Wounding and healing a fighter, and the moments that a wound sets off."""
 
-from attrs import evolve
-
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.attack_events import AbilitySet, Healed, Overflowed, TrackSet
 from fistful.sim.model.effect_events import Mended
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.moments import falls, fire
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import scope_of
@@ -26,7 +23,7 @@ def wounds_set(state: State, fighter: Fighter, wounds: Wounds) -> list[Event]:
         event.in_force = None if dice == event.penalty else dice
     if event.status is UP or not fighter.holding:
         return [event]
-    return [event, *(each for part in game_of(state).parts for each in part.fell(fighter))]
+    return [event, *(each for part in state.game.parts for each in part.fell(fighter))]
 
 
 def slain(state: State, fighter: Fighter) -> list[Event]:
@@ -34,7 +31,7 @@ def slain(state: State, fighter: Fighter) -> list[Event]:
     wounds = marked(state.game, state.rules, fighter, wounds_of(fighter), fighter.hp, False, None)
     marks, *rest = wounds_set(state, fighter, wounds)
     assert isinstance(marks, TrackSet)
-    return [evolve(marks, status=Status.DEAD), *rest]
+    return [marks.but(status=Status.DEAD), *rest]
 
 
 def deal(

@@ -92,7 +92,7 @@ def _wounding(program: Program, consequences: Iterable[Consequence]) -> Iterator
 
 
 def _fixed_defence(context: AttackContext) -> str:
-    fixed: dict[str, str] = context.state.game.attack.fixed_defences
+    fixed = context.state.game.attack.fixed_defences
     return next((word for name, word in fixed.items() if name in context.values), NONE)
 
 

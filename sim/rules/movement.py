@@ -13,7 +13,6 @@ from fistful.sim.model.commands import Command, Flee, Move, Sprint
 from fistful.sim.model.events import Fled, Interrupted, Moved, Sprinted
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.attacks import make_free_attack, provoked
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import on_turn, require_on_map
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.play import Play
@@ -50,7 +49,7 @@ def pinned(state: State, mover: Fighter) -> str | None:
     """Why the fighter cannot move."""
     if cause := forbidden(state, mover, "move"):
         return f"{mover.name} cannot move because of {cause}"
-    return game_of(state).pinned(mover)
+    return state.game.pinned(mover)
 
 
 def crowded(state: State, mover: Fighter) -> dict[Cell, str]:
@@ -128,7 +127,7 @@ def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
     ground that it enters leaves it unable to go on.
     """
     state, cells = play.state, route.cells
-    game, board, here, done = game_of(state), state.board, mover.cell, 0
+    game, board, here, done = state.game, state.board, mover.cell, 0
 
     watched = game.free_attacks(state.rules)
 
@@ -175,7 +174,7 @@ def decide_move(play: Play, command: Move) -> None:
 
 def decide_flee(play: Play, command: Flee) -> None:
     state = play.state
-    runner, game = on_turn(state, command.who), game_of(state)
+    runner, game = on_turn(state, command.who), state.game
     require_free_to_move(state, runner)
     if not state.board.on_edge(runner.cell):
         raise IllegalAction(f"{runner.name} must reach the map's edge to flee")
@@ -188,7 +187,7 @@ def decide_flee(play: Play, command: Flee) -> None:
 
 def decide_sprint(play: Play, command: Sprint) -> None:
     state = play.state
-    runner, cells = on_turn(state, command.who), game_of(state).sprint_cells(state.rules)
+    runner, cells = on_turn(state, command.who), state.game.sprint_cells(state.rules)
     require_free_to_move(state, runner)
     require_allowed(state, runner, "sprint", "act")
     play.emit(Sprinted(runner.name, cells, ap_after(runner), runner.movement + cells))

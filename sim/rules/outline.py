@@ -8,7 +8,6 @@ from fistful.sim.model.dice import Pool
 from fistful.sim.model.events import Term
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import DEFENCE_BOUGHT
 from fistful.sim.rules.step_results import Offer, answered, last_step, step_result
 
@@ -53,7 +52,7 @@ def outline(context: AttackContext, program: Program | None = None, settled: boo
 
 def program_of(context: AttackContext) -> Program:
     """The steps that the attack, the opposed roll or the test in hand goes by."""
-    game, option = game_of(context.state), context.option
+    game, option = context.state.game, context.option
     if option and option.program:
         return option.program  # type: ignore[no-any-return]
     return game.attack if option and option.is_attack else (option and game.opposed) or game.test
@@ -68,7 +67,7 @@ def against_nobody(state: State, fighter: Fighter) -> AttackContext:
 
 def defence_offers(state: State, fighter: Fighter) -> dict[str, Offer]:
     """Each defence that rolls any dice."""
-    step, context = game_of(state).attack.choices.get(DEFENCE), against_nobody(state, fighter)
+    step, context = state.game.attack.choices.get(DEFENCE), against_nobody(state, fighter)
     context.begin_steps()
     if not (step and (question := step_result(step, context).question)):
         return {}

@@ -19,7 +19,7 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import RollOdds
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import enlist
-from fistful.sim.rules.game import Game, game_of
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.landing import Verdict, land
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.play import Play
@@ -44,7 +44,7 @@ def test_context(
 
 def make_test(play: Play, context: AttackContext) -> Verdict:
     """The caller runs the moments of its mishaps, once the test's own result is told."""
-    program = game_of(play.state).test
+    program = play.state.game.test
     outcome = play.take_steps(program, context)
     assert outcome
     return land(play, program, context, outcome)
@@ -74,7 +74,7 @@ def test_ways(context: AttackContext) -> Iterator[tuple[bool, int, str | None, f
 
 
 def test_odds(context: AttackContext) -> RollOdds:
-    steps = game_of(context.state).test.steps
+    steps = context.state.game.test.steps
     mishaps = dict.fromkeys((step.name for step in steps if step.verb == "mishap"), 0.0)
     success, successes = 0.0, defaultdict[int, float](float)
     for passed, number, mishap, chance in test_ways(context):
@@ -111,7 +111,7 @@ def roll_report(play: Play, verdict: Verdict) -> RollReport:
     events = [event for event in play.events if not isinstance(event, BonusGiven)]
     for place, event in enumerate(events):
         if isinstance(event, Rolled) and [term.name for term in event.terms] == ["pool"]:
-            events[place] = evolve(event, terms=())
+            events[place] = event.but(terms=())
     rolls = [event for event in events if isinstance(event, Rolled)]
     return events, {
         "dice": [face for roll in rolls if "reroll" not in roll.purpose for face in roll.faces or ()],

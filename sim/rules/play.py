@@ -108,7 +108,7 @@ class Play:
         return StepsOutcome(True, values, consequences)
 
     def _show(self, step: Step, summed: ev.Summed, context: AttackContext) -> None:
-        told, own = evolve(summed, who=context.fighter(step.side).name), self.state.game.shown.get(step.name)
+        told, own = summed.but(who=context.fighter(step.side).name), self.state.game.shown.get(step.name)
         if event := own(told, context.values) if own else told:
             self.emit(event)
 

@@ -12,7 +12,6 @@ from fistful.sim.model.gear import Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import weapon_bans
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -53,13 +52,13 @@ def payment(fighter: Fighter, name: str, price: Price) -> list[Event]:
 
 def most_bought(state: State, fighter: Fighter, cost: int = 0) -> int:
     """The most dice that it can buy for a roll that also costs `cost` MP."""
-    game = game_of(state)
+    game = state.game
     return max(0, min(fighter.mp - cost, game.house_rule(state.rules, game.file.bought_dice)))
 
 
 def mp_after(state: State, fighter: Fighter, dice: int, cost: int = 0) -> int:
     """The MP that it has left after paying `cost` and buying `dice`."""
-    game = game_of(state)
+    game = state.game
     if dice < 0:
         raise IllegalAction("the MP spent cannot be negative")
     if dice and game.file.bought_dice is None:

@@ -1,7 +1,5 @@
 """A trait's `reaction`: a choice that someone has on another's turn, as an attack is declared."""
 
-from attrs import evolve
-
 from fistful.sim.mechanics.active_traits import active_traits, forbidden
 from fistful.sim.mechanics.game_file import Chooser, StepKeys
 from fistful.sim.mechanics.program import ATTACKER, NO, TARGET, YES, Step
@@ -77,7 +75,7 @@ def _react(play: Play, context: AttackContext, fighter: Fighter, active: ActiveT
     if not (reaction.takes_blow and fighter.status is UP):
         return False
     play.emit(Intercepted(fighter.name, context.fighter(TARGET).name))
-    context.target, context.declared = fighter, evolve(context.declared, who=fighter.name)
+    context.target, context.declared = fighter, context.declared.but(who=fighter.name)
     return True
 
 

@@ -214,8 +214,7 @@ class Scope:
         return option.gear if option else None
 
     def _of_bearer(self, name: str) -> Any:
-        state = self.context.state
-        names: GameNames = state.game.names
+        state, names = self.context.state, self.context.state.game.names
         if not self.of_game and (number := state.mechanics.number_names.get(name)):
             return self.resource(number)
         if not self.of_game and name in state.mechanics.shadows:

@@ -12,7 +12,7 @@ from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.enlisting import attack_options, enlist, starting_wounds, weapon_options
-from fistful.sim.rules.game import Game, game_of
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Fault
 from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.plain_tests import bare_test
@@ -65,7 +65,7 @@ def _oversized_pools(game: Game, fighter: Fighter, rules: Rules) -> Iterator[Fau
 
 def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
     """Likely mistakes on a sheet that can be played."""
-    game, sheet = game_of(state), fighter.sheet
+    game, sheet = state.game, fighter.sheet
     for section, gear in (("weapons", sheet.weapons), ("spells", sheet.spells)):
         for item in gear:
             if item.skill and fold(item.name) != UNARMED and not match(item.skill, sheet.skills):

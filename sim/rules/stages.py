@@ -8,7 +8,6 @@ from fistful.sim.model.events import FightBegan
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.enlisting import carry_over, enlist
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import require_no_request
 from fistful.sim.rules.placement import gather
 from fistful.sim.rules.play import Play
@@ -61,7 +60,7 @@ def state_with(scenario: Scenario, fighters: dict[str, Fighter]) -> State:
 
 def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
     """The next fight's own fighters and the party's survivors, who keep their condition."""
-    game, rules = game_of(state), following.rules
+    game, rules = state.game, following.rules
     party = {fighter.name: fighter for fighter in state.members(state.scenario.party)}
     listed = {sheet.name: sheet for sheet in following.fighters}
     joining = [f for f in party.values() if f.name not in listed and f.status is not Status.DEAD]

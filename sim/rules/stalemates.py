@@ -1,6 +1,7 @@
 """Whether anyone could ever harm an enemy again, on the best roll and with everything in its favour."""
 
 from fistful.sim.mechanics.active_traits import actions_of, active_traits, named_traits, own_traits
+from fistful.sim.mechanics.definitions import Trait
 from fistful.sim.mechanics.program import ATTACKER
 from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.attack_events import ConsequenceKind
@@ -10,7 +11,6 @@ from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.context import AttackContext, as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options, weapon_bans
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.scope import Scope, can_shift
@@ -71,7 +71,7 @@ def stride(context: AttackContext) -> int:
     if barred_for_good(context, ("move",)):
         return 0
     state, scope = context.state, Scope(context, context.fighter(ATTACKER))
-    return scope.turn_number("speed") + scope.turn_number("ap") * game_of(state).sprint_cells(state.rules)
+    return scope.turn_number("speed") + scope.turn_number("ap") * state.game.sprint_cells(state.rules)
 
 
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
@@ -104,7 +104,7 @@ def _anything_may_happen(state: State) -> bool:
     definitions = state.mechanics
     if not (definitions.moments or definitions.actions or definitions.reacts):
         return False
-    traits = [definitions.by_mark[ground.mark] for ground in state.board.own_shown]
+    traits: list[Trait] = [definitions.by_mark[ground.mark] for ground in state.board.own_shown]
     for fighter in state.fighters.values():
         if fighter.status not in (Status.DEAD, Status.FLED):
             if actions_of(state, fighter):

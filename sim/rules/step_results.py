@@ -10,7 +10,7 @@ from attrs import evolve, field
 
 from fistful.sim.mechanics.active_traits import NEXT_ROLL
 from fistful.sim.mechanics.game_file import DiceKeys, DiceKind, Option, Refill, Showing
-from fistful.sim.mechanics.game_names import DICE_MODIFIERS, GameNames
+from fistful.sim.mechanics.game_names import DICE_MODIFIERS
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NO, NONE, TARGET, YES, Program, Step
 from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind, Summed
@@ -358,7 +358,7 @@ def _ask_step(step: Step, scope: Scope) -> StepResult:
 
 
 def answered(step: Step, offer: Offer, bought: int = 0) -> StepResult:
-    """What comes of _taking an option. `bought` are the dice that MP adds to a defence."""
+    """What comes of taking an option. `bought` are the dice that MP adds to a defence."""
     values = {step.name: offer.value}
     if step.name == DEFENCE:
         how = {DEFENCE_WEAPON: offer.weapon, DEFENCE_BOUGHT: bought}
@@ -422,8 +422,7 @@ def _let(step: Step, scope: Scope) -> StepResult:
 
 
 def _track(step: Step, scope: Scope) -> str:
-    names: GameNames = scope.context.state.game.names
-    return names.tracks[fold(step.keys.track)].name if step.keys.track else ""
+    return scope.context.state.game.names.tracks[fold(step.keys.track)].name if step.keys.track else ""
 
 
 def _damage(step: Step, scope: Scope) -> StepResult:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from typing import Any
 
-from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.program import Program
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
@@ -28,7 +27,7 @@ class Sum:
         self, scope: Scope, owner: Scope, takes: tuple[str, ...], program: Program | None = None
     ) -> None:
         self._scope, self._owner, self._takes, self._program = scope, owner, takes, program
-        self._names: GameNames = scope.context.state.game.names
+        self._names = scope.context.state.game.names
         self._own: list[Term] = []
         self._from_traits: list[Term] = []
         self._placed = False

@@ -14,7 +14,6 @@ from fistful.sim.rules.attacks import free_attack, make_free_attack
 from fistful.sim.rules.conditions import afflict, paint, relieve
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import enlist, weapon_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
 from fistful.sim.rules.movement import has_room
@@ -69,7 +68,7 @@ def _heal(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 
 @verb("apply")
 def _apply(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
-    if (stacks := effect.stacks(scope) if effect.stacks else 1) > 0:
+    if effect.apply and (stacks := effect.stacks(scope) if effect.stacks else 1) > 0:
         condition = play.state.mechanics.conditions[effect.apply]
         afflict(play, to, condition, stacks, effect.lasts, context.bearer, context.cause)
 
@@ -115,7 +114,7 @@ def _set(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: F
 @verb("flee")
 def _flee(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     if effect.flee and (to.status is UP or to.summoner):
-        play.emit(*game_of(play.state).displaced(to), Fled(to.name))
+        play.emit(*play.state.game.displaced(to), Fled(to.name))
 
 
 @verb("impair")
@@ -133,7 +132,7 @@ def _push(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 
     def shift() -> None:
         if path:
-            play.emit(*game_of(state).displaced(to), Shifted(to.name, tuple(path), True, context.cause))
+            play.emit(*state.game.displaced(to), Shifted(to.name, tuple(path), True, context.cause))
             path.clear()
 
     for cell in islice(shoved(state.board, bearer.at or to.cell, to.cell, cells < 0), abs(cells)):
@@ -161,7 +160,7 @@ def _push(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 def _place(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     state, cell = play.state, context.cell
     if cell and cell != to.at and has_room(state, to, cell):
-        play.emit(*game_of(state).displaced(to), Shifted(to.name, (cell,), False, context.cause))
+        play.emit(*state.game.displaced(to), Shifted(to.name, (cell,), False, context.cause))
 
 
 @verb("summon")

@@ -123,7 +123,7 @@ def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator
     for was, fight in zip(_in_play(before, all_gear), _in_play(after, all_gear), strict=False):
         spare_gear = (item for section in fight.library.values() for item in section.values())
         anyones = [*after.game.names.skills, *_needs(spare_gear).values()]
-        parts = filter(None, (fight.mechanics, *fight.script))  # a formula or a step may name any skill
+        parts: list[Any] = [fight.mechanics, *fight.script]  # a formula or a step may name any skill
         written = fold(repr([asdict(part, filter=exclude("description")) for part in parts]))
         earlier = _cast(was)
         for key, sheet in _cast(fight).items():

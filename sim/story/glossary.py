@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from fistful.sim.mechanics.formula_words import format_amount
 from fistful.sim.mechanics.game_file import Refill, WhenFull
 from fistful.sim.model.state import State
-from fistful.sim.rules.game import Game, game_of
+from fistful.sim.rules.game import Game
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.keys import dials_of, keys_of
 from fistful.sim.util.words import listed
@@ -43,7 +43,7 @@ def _game_terms(game: Game) -> Iterator[tuple[str, str]]:
 
 def _definitions(state: State) -> Iterator[tuple[str, str]]:
     own = state.mechanics
-    for definition in (*own.by_name.values(), *own.actions.values()):
+    for definition in own.everything:
         lead = f"{' '.join(definition.description.split())}\nThe rule: " * bool(definition.description)
         yield definition.name, lead + explained(state, definition)
     for name, default in own.numbers.items():
@@ -60,8 +60,8 @@ def _setting(value: Any, settings: Sequence[str]) -> str:
 
 
 def _house_rules(state: State) -> Iterator[tuple[str, str]]:
-    for key, (attribute, note) in dials_of(game_of(state).rules_type).items():
-        known = type(state.rules) is game_of(state).rules_type  # a team's view is not told the rules
+    for key, (attribute, note) in dials_of(state.game.rules_type).items():
+        known = type(state.rules) is state.game.rules_type  # a team's view is not told the rules
         now = f" {_setting(getattr(state.rules, attribute.name), note.words)}" if known else ""
         yield f"rules.{key}", f"{note.help}{now}"
 
@@ -81,7 +81,7 @@ def glossary(state: State) -> dict[str, str]:
     """Each term and its meaning. Where two have one name, the designer's stands, and then the game's."""
     sheets = (term for fighter in state.fighters.values() for term in _sheet_keys(fighter.sheet))
     found: dict[str, tuple[str, str]] = {}
-    for source in (_definitions(state), _game_terms(game_of(state)), _written().items(), sheets):
+    for source in (_definitions(state), _game_terms(state.game), _written().items(), sheets):
         for term, meaning in source:
             found.setdefault(term.casefold(), (term, meaning))
     return dict(found[key] for key in sorted(found)) | dict(_house_rules(state))

@@ -22,7 +22,6 @@ from fistful.sim.rules.aims import Plan, exchange_context, plan
 from fistful.sim.rules.answers import answer_odds, pending_question
 from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.context import AttackContext, attack_context
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.outline import outline, program_of
@@ -208,7 +207,7 @@ def _preview_reaction(state: State, command: Command) -> Preview:
 
 def preview(state: State, command: Command) -> Preview | None:
     """None for a command that has no odds."""
-    if own := game_of(state).previews.get(type(command)):
+    if own := state.game.previews.get(type(command)):
         return own(state, command)
     if isinstance(command, Defend | Choose):
         if is_reaction(state.pending):

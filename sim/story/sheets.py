@@ -18,7 +18,6 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.enlisting import attack_options, weapon_options
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.scope import scope_of, turn_number
 from fistful.sim.rules.step_results import side_scope
@@ -38,7 +37,7 @@ def explained(state: State, definition: Trait | Action) -> str:
 
 
 def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
-    game, sheet, scope = game_of(state), fighter.sheet, scope_of(state, fighter)
+    game, sheet, scope = state.game, fighter.sheet, scope_of(state, fighter)
     (first, *_), *others = cards.tracks_left(game, fighter)
     health = [f"{fighter.hp_left} of {fighter.hp}"]
     if game.file.story.tiers:
@@ -85,7 +84,7 @@ def _first_roll(context: AttackContext) -> list[Pool]:
 
 def _harm(context: AttackContext, gear: Weapon | Spell) -> str:
     """`damage 5 + net, edge` where that is all there is to it, and otherwise the weapon's own numbers."""
-    game = game_of(context.state)
+    game = context.state.game
     formulas = [step.keys.damage for step in game.attack.steps if step.keys.damage]
     if game.file.armour_against and len(formulas) == 1:
         with suppress(NoValue):
@@ -126,7 +125,7 @@ def _sections(state: State, fighter: Fighter) -> list[Section]:
 
 def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
     """A fighter's numbers, for JSON."""
-    game = game_of(state)
+    game = state.game
     numbers, guards = cards.standing_numbers(game, fighter, state), defences(state, fighter)
     found: dict[str, Any] = {"hp": fighter.hp, **({"mp": fighter.mp} if game.has_mp else {})}
     found |= {name: numbers[name] for name in game.names.sheet_numbers} | {"initiative": fighter.initiative}

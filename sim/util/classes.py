@@ -1,6 +1,6 @@
-"""attrs' `define` and `frozen`, with `__eq__` and `__hash__` compiled only once they are called.
+"""attrs' `define` and `frozen`, with `__repr__`, `__eq__` and `__hash__` made from closures.
 
-A run compares few kinds of record, and compiling methods for them all would be a fifth of its start-up.
+attrs would compile those three for every class, which would be a fifth of a run's start-up.
 """
 
 from functools import partial
@@ -12,30 +12,16 @@ import attrs
 __all__ = ["add_methods", "define", "frozen"]
 
 
-def _repr_of(cls: type) -> Any:
+def add_methods(cls: Any, eq: bool = True, hashable: bool = True) -> None:
+    """For an attrs class that has none."""
     names = [each.name for each in attrs.fields(cls) if each.repr]
     template = "%s(" + ", ".join(f"{name}=%r" for name in names) + ")"
-    values = attrgetter("__class__.__qualname__", *names)
-    return lambda record: template % values(record)
-
-
-def add_methods(cls: Any, eq: bool = True, hashable: bool = True) -> None:
-    """For an attrs class that has none. The first comparison borrows them from a class of the same fields."""
-
-    def borrowed(name: str) -> Any:
-        if cls.__eq__ is equals:
-            fields = {each.name: attrs.field(eq=each.eq) for each in attrs.fields(cls)}
-            twin = attrs.make_class(cls.__name__, fields, repr=False, order=False, frozen=True)
-            cls.__eq__, cls.__hash__ = twin.__eq__, twin.__hash__ if hashable else None
-        return getattr(cls, name)
-
-    def equals(record: Any, other: Any) -> Any:
-        return borrowed("__eq__")(record, other)
-
-    cls.__repr__ = _repr_of(cls)
+    shown = attrgetter("__class__.__qualname__", *names)
+    key = attrgetter("__class__", *(each.name for each in attrs.fields(cls) if each.eq))
+    cls.__repr__ = lambda record: template % shown(record)
     if eq:
-        cls.__eq__ = equals
-        cls.__hash__ = (lambda record: borrowed("__hash__")(record)) if hashable else None
+        cls.__eq__ = lambda one, other: key(one) == key(other) if type(one) is type(other) else NotImplemented
+        cls.__hash__ = (lambda record: hash(key(record))) if hashable else None
 
 
 def _define(cls: Any = None, *, eq: bool = True, unsafe_hash: bool = False, **options: Any) -> Any:

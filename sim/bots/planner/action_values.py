@@ -7,8 +7,6 @@ from math import inf
 from operator import itemgetter
 from typing import Any
 
-from attrs import evolve
-
 from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.aiming import area_aims, perilous_stands, shape_of
 from fistful.sim.bots.planner.candidates import Candidate, volley
@@ -136,15 +134,13 @@ class ActionValues:
         cell = min(
             board.layout.cells(free), key=lambda c: board.bearing(me.cell, c, seen.facing), default=None
         )
-        act = evolve(act, target=label(cell or me.cell))
+        act = act.but(target=label(cell or me.cell))
         for _, trial, result in self._tried(act, me, seen.place(me.cell, None, 0)) if cell else ():
             actor, *newcomers = trial.likeliest.fighters.values()
             gain = result.own - self._kept_back(action) - seen.mp_price * trial.mp - 2 * weights.EFFORT
             gain += self._busy * weights.NEWCOMER * sum(min(2, f.hp_left / me.fighter.hp) for f in newcomers)
             if actor.at == cell or gain > 0:
-                return Candidate(
-                    gain, seen.here, 0, evolve(act, who=me.name), lands=free * (actor.at == cell)
-                )
+                return Candidate(gain, seen.here, 0, act.but(who=me.name), lands=free * (actor.at == cell))
         return None
 
     def _kept_back(self, action: Action) -> float:
@@ -242,7 +238,7 @@ class ActionValues:
                 yield from (self._hold(command, foe, stands) for foe in seen.foes if foe.fighter is other)
             elif (cures := cures + 1) <= 2 * TARGETS:
                 unit = me if other is me.fighter else seen.unit(other)
-                way = evolve(command, who="", target="")  # type: ignore[misc]
+                way = command.but(who="", target="")
                 parts = [(unit, trial._replace(ap=1), result) for _, trial, result in self._tried(way, unit)]
                 yield self._candidate(command, parts, stands, None)
 

@@ -19,7 +19,6 @@ from fistful.sim.model.commands import Act
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.sheet import Sheet, Tactic
 from fistful.sim.model.state import State
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds
 from fistful.sim.util import limits
 from fistful.sim.util.memo import Memo
@@ -90,7 +89,7 @@ class Evaluation:
 
     def __init__(self, state: State, kinds: Iterable[Sheet]) -> None:
         self.profiles = profiles = Profiles(state)
-        self.duels, self._defined, game = TrialDuels(profiles), state.mechanics, game_of(state)
+        self.duels, self._defined, game = TrialDuels(profiles), state.mechanics, state.game
         self.most_dice = min(limits.POOL_DICE // 4, game.house_rule(state.rules, game.file.bought_dice))
         self.pace, self.free_attacks = game.sprint_cells(state.rules), game.free_attacks(state.rules)
         remember = lru_cache(1 << 14)

@@ -19,7 +19,6 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Affliction, Bonus, Clock, Fighter, State, copier
 from fistful.sim.rules.aims import span
 from fistful.sim.rules.enlisting import attack_options, enlist
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.rules.tracks import Wounds, health, marked, wounds_of
 from fistful.sim.util.words import fold
@@ -205,7 +204,7 @@ class Profiles:
     """Every profile that has been met in one scenario."""
 
     def __init__(self, state: State) -> None:
-        self.game, self.rules = game_of(state), state.rules
+        self.game, self.rules = state.game, state.rules
         self.blank = State(
             scenario=state.scenario, board=state.board, rules=state.rules, game=state.game,
             mechanics=state.mechanics, fighters={}, contested=True, round=2, active="0", place="0",

@@ -8,7 +8,7 @@ from fistful.sim.mechanics.definitions import Action, Effect, Group, Moment
 from fistful.sim.mechanics.program import formulas_in
 from fistful.sim.mechanics.trait_index import ActiveTraits
 from fistful.sim.model.state import State
-from fistful.sim.rules.game import Game, game_of
+from fistful.sim.rules.game import Game
 
 STRIKING = (Moment.HIT, Moment.MISS, Moment.FUMBLE, Moment.ODDITY)
 STRUCK = (Moment.WAS_HIT, Moment.WAS_MISSED, Moment.DAMAGED)
@@ -83,7 +83,7 @@ def reads_field(state: State, traits: ActiveTraits) -> bool:
     for _, amount, when in (each for listed in traits.modifiers.values() for each in listed):
         is_rule = all(name.startswith("rules.") for name in amount.names)
         if names_in((amount, when)) & OF_THE_FIELD and not (
-            is_rule and not game_of(state).house_rule(state.rules, amount)
+            is_rule and not state.game.house_rule(state.rules, amount)
         ):
             return True
     return False

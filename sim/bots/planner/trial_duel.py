@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from attrs import evolve
-
 from fistful.sim.bots.planner import side_effects
 from fistful.sim.bots.planner.profiles import OPEN, Harm, Kind, Profile, Profiles
 from fistful.sim.bots.planner.side_effects import SideEffects, of_action
@@ -212,13 +210,13 @@ def _playing(state: State, actor: Fighter, way: Any, target: Fighter, dice: int)
     if isinstance(way, Act):
         action = state.mechanics.actions[way.using]
         aim = way.target or ("" if action.target is Aim.SELF else target.name)
-        command = evolve(way, who=actor.name, target=aim, mp=dice)
+        command = way.but(who=actor.name, target=aim, mp=dice)
         alone = action.spreads and not way.target
         return against_one(state, plan(state, actor, command), target.name) if alone else making(command)
     if isinstance(way, Choose):
         return making(way)
     if isinstance(way, Command):
-        return making(evolve(way, who=actor.name, target=target.name))  # type: ignore[misc]
+        return making(way.but(who=actor.name, target=target.name))
 
     def come(play: Play) -> None:
         for moment in way:

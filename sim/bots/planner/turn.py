@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from attrs import evolve
-
 from fistful.sim.bots.footwork import Footwork
 from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.action_values import ActionValues
@@ -173,7 +171,7 @@ class _Turn:
         if candidate.lands and isinstance(way, Act) and actions[way.using].target is Aim.CELL:
             ends = self.board.layout.cells(plan.ends)
             cell = min(ends, key=lambda each: self.board.bearing(self.me.cell, each, facing))
-            return self._command(candidate._replace(way=evolve(way, target=label(cell))))
+            return self._command(candidate._replace(way=way.but(target=label(cell))))
         return plan.cells.toward(candidate.stands, plan.sprints, plan.ends) or self._command(candidate)
 
     def _command(self, candidate: Candidate) -> Command | None:
@@ -192,12 +190,12 @@ class _Turn:
         elif isinstance(command := way, Act):
             action = state.mechanics.actions[command.using]
             target = target or next((foe for foe in seen.foes if foe.name in candidate.blunted), None)
-            command = evolve(command, nonlethal=spare and action.attack is Onset.WEAPON)
+            command = command.but(nonlethal=spare and action.attack is Onset.WEAPON)
             if action.rolls and me.means[0] and target:
                 price = round(seen.mp_price / max(1, len(candidate.blunted)), 3)
                 act = Act(using=command.using, weapon=command.weapon)
-                command = evolve(
-                    command, mp=values.dice_to_buy(me.profile, act, target.profile, me.means[0], price)
+                command = command.but(
+                    mp=values.dice_to_buy(me.profile, act, target.profile, me.means[0], price)
                 )
         return None if refusal(state, command) else command
 

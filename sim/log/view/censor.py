@@ -306,7 +306,7 @@ class Censor:
                 return self._for(Audience.OWN_TEAM, event)
             case atk.Summed() if event.who in view.ours:
                 secret, secret_goal = reads_other_side(self.game, event.name)
-                safe = evolve(event, against=None, success=None) if secret_goal else event
+                safe = event.but(against=None, success=None) if secret_goal else event
                 return [] if secret else self._story(safe)
             case atk.Chose():  # a reaction is a trait, and another team's gives no sign when it is declined
                 is_reaction = not any(fold(event.choice) in each.choices for each in self.game.programs)

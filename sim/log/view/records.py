@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from math import ceil
 from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.mechanics.active_traits import active_traits
@@ -76,7 +76,6 @@ class SeenAura(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-@frozen
 class Aimed(Event):
     """An action was aimed at this cell, and fell on these."""
 
@@ -111,7 +110,6 @@ def aimed(event: Acted, state: State, board: Board) -> list[Aimed]:
     return [Aimed(aim, tuple(covered(drawn, origin, action, aim)))]
 
 
-@frozen
 class Told(Event):
     """Lines of story, in place of an event that holds more than they say."""
 
@@ -125,7 +123,6 @@ def _told(event: Told) -> Iterable[Line]:
     return event.lines
 
 
-@frozen
 class Threatened(Event):
     """A fighter was seen to be attacked, for a map to draw. A `Told` has the story."""
 
@@ -141,7 +138,6 @@ def _silent(event: SeenStrike, game: Game) -> Iterable[Line]:
     return ()
 
 
-@frozen
 class Walked(Event):
     """A fighter was seen to go through these cells."""
 
@@ -149,8 +145,7 @@ class Walked(Event):
     path: tuple[Cell, ...]
 
 
-@frozen(kw_only=True)
-class Sighted(Event):
+class Sighted(Event, kw_only=True):
     """How things now stand in the team's eyes. It ends each step of a view."""
 
     scenario: Scenario
@@ -174,8 +169,7 @@ class Sighted(Event):
         """With only the figures that differ. Both must hold everyone in sight as `changed`."""
         had, here = {each.name: each for each in earlier.changed}, {each.name for each in self.changed}
         afresh = self.stage != earlier.stage
-        return evolve(
-            self,
+        return self.but(
             gone=tuple(who for who in had if afresh or who not in here),
             changed=tuple(each for each in self.changed if afresh or each != had.get(each.name)),
         )

@@ -5,7 +5,6 @@ import re
 from random import Random
 
 import pytest
-from attrs import frozen
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.grid.terrain import UNSEEN
@@ -127,7 +126,6 @@ def test_a_guard_in_66_stays_secret(seen):
 
 
 def test_an_event_that_the_view_does_not_know_shows_nothing(tmp_path):
-    @frozen
     class Whispered(Event):
         who: str
 

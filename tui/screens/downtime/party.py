@@ -8,7 +8,6 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from fistful.sim.model.state import Fighter, State, Status
-from fistful.sim.rules.game import game_of
 from fistful.sim.story.sheets import downtime_notes
 from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import card_lines, conditions
@@ -30,7 +29,7 @@ class _Entry:
         state, fighter = self.state, self.state.fighters[self.name]
         width, alive = max(8, options.max_width - _POINTER), fighter.status is not Status.DEAD
         # A game without a clock has no healing to plan, so an unhurt fighter's numbers say nothing here.
-        numbers = alive and (game_of(state).file.round_seconds or fighter.hp_left < fighter.hp)
+        numbers = alive and (state.game.file.round_seconds or fighter.hp_left < fighter.hp)
         lines = card_lines(state, fighter, width, 1 + self.chosen if numbers else 0)
         if alive and not numbers and (notes := conditions(state, fighter)):
             lines.append(Text(one_line(", ".join(notes)), colours().warning))

@@ -9,7 +9,6 @@ from fistful.sim.mechanics.program import DEFENCE, YES
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import State
-from fistful.sim.rules.game import game_of
 from fistful.sim.story import line, tell_event, verdict
 from fistful.sim.story.lines import name
 from fistful.sim.util.words import listed
@@ -46,7 +45,7 @@ def _aims(objective: Objective) -> Iterator[str]:
 
 def briefing(state: State) -> Text:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
-    notice = Text(game_of(state).file.notice if state.contested else "", colours().gm)
+    notice = Text(state.game.file.notice if state.contested else "", colours().gm)
     aims = [
         Text.assemble(team_text(state, team), one_line(f": {listed(_aims(objective), 'or')}"))
         for team, objective in state.scenario.victory.items()

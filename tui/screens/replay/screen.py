@@ -15,7 +15,6 @@ from fistful.sim.lab.chances import turns_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.win_chances import Chances
-from fistful.sim.rules.game import game_of
 from fistful.tui.screens.background import BackgroundRun
 from fistful.tui.screens.replay import keys
 from fistful.tui.screens.replay.exporting import export
@@ -83,7 +82,7 @@ class ReplayScreen(Viewer):
         if parent := self.record.parent:
             dice = "fresh" if parent.step + 1 in self.record.reseeds else "the same"
             yield f"What if, from step {parent.step} with {dice} dice, of {one_line(parent.log)}"
-        if self.contested and (notice := game_of(self.state).file.notice):
+        if self.contested and (notice := self.state.game.file.notice):
             yield notice
 
     def on_mount(self) -> None:

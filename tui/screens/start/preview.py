@@ -10,7 +10,6 @@ from textual.widgets import Static
 from fistful.sim.log.reader import read_log
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State
-from fistful.sim.rules.game import game_of
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story import verdict
@@ -28,7 +27,7 @@ _LOG_BYTES = 1_000_000
 
 def _facts(state: State) -> str:
     board, fights = state.board, len(state.scenario.chain)
-    facts = [game_of(state).title, f"{board.grid} {board.width}×{board.height}"]
+    facts = [state.game.title, f"{board.grid} {board.width}×{board.height}"]
     facts += ["a scene"] * (not state.contested) + [count(fights, "fight")] * (fights > 1)
     return " · ".join(facts)
 
@@ -75,7 +74,7 @@ class FilePreview(Vertical):
 
     def _show(self, state: State, words: str) -> None:
         title = Text.assemble(heading(state.scenario.name), faint(f"  {_facts(state)}"))
-        notice = Text(game_of(state).file.notice if state.contested else "", colours().gm)
+        notice = Text(state.game.file.notice if state.contested else "", colours().gm)
         self._about.update(stack(title, plain(" ".join(words.split())), notice))
         self._teams.update(stack(*_teams(state)))
         self._map.display = self._teams.display = True
