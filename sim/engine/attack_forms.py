@@ -87,12 +87,11 @@ def reply_forms(state: State) -> list[Form]:
     for offer in sorted(question.offers.values(), key=rank):
         if offer.refusal and options and options[offer.name].when:
             continue
-        price = {term.name: term.value for term in offer.cost}
         buys = question.step.name == DEFENCE and offer.pool and not offer.refusal
-        inputs = mp_inputs(state, chooser, price.get("mp", 0)) if buys else ()
+        inputs = mp_inputs(state, chooser, offer.price.get("mp", 0)) if buys else ()
         taken = {form.key for form in forms}
         letter = next((each for each in fold(offer.name) if each.isalpha() and each not in taken), None)
-        note = format_price(price) if price else ""
+        note = format_price(offer.price)
         forms.append(Form(_title(question, offer), answer_command(state, offer), inputs, letter, note))
     return forms
 

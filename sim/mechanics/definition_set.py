@@ -22,7 +22,7 @@ def _indexed(traits: Iterable[Trait]) -> ActiveTraits:
     return ActiveTraits(map(ActiveTrait, traits))
 
 
-@frozen(kw_only=True, slots=False, repr=False, eq=False)
+@frozen(kw_only=True, slots=False, eq=False)
 class Definitions:
     traits: Mapping[str, Trait] = field(factory=dict)
     conditions: Mapping[str, Condition] = field(factory=dict)
@@ -39,6 +39,9 @@ class Definitions:
     """The section and the name of each that the game brings into every fight."""
     shadows: frozenset[str] = frozenset()
     """Own numbers and skills that a designer's formula reads in place of a game's value of that name."""
+    modified_by_game: frozenset[str] = field(default=frozenset(), repr=False)
+    read_by_game: frozenset[str] = field(default=frozenset(), repr=False)
+    """What the game's own traits modify, and the rolls and values that they read."""
 
     @cached_property
     def by_name(self) -> dict[str, Trait]:
@@ -106,12 +109,12 @@ class Definitions:
     def modified(self) -> frozenset[str]:
         """Every name that any of them modifies."""
         traits = (*self.by_name.values(), *(action.as_trait for action in self.actions.values()))
-        return frozenset(_indexed(traits).modifiers)
+        return self.modified_by_game.union(_indexed(traits).modifiers)
 
     @cached_property
     def reads(self) -> frozenset[str]:
         """Every name that any of their formulas reads."""
-        return names_read((self.by_name, self.actions))
+        return self.read_by_game | names_read((self.by_name, self.actions))
 
     @cached_property
     def latecomers(self) -> ActiveTraits:
@@ -131,9 +134,6 @@ class Definitions:
 
     def __hash__(self) -> int:
         return hash(tuple(self.by_name))
-
-    def __repr__(self) -> str:
-        return f"Definitions({self.__getstate__()})"
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Definitions)}

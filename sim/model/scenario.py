@@ -63,7 +63,7 @@ class Saved(Protocol):
 
 @frozen(kw_only=True, slots=False)
 class Scenario:
-    name: str
+    name: str = ""
     description: str = ""
     ruleset: str
     game: "Game" = field(eq=False, repr=False)
@@ -73,7 +73,7 @@ class Scenario:
     max_rounds: int = 100
     rules: Rules
     board: Board
-    fighters: tuple[Sheet, ...]
+    fighters: tuple[Sheet, ...] = ()
     """In the file's order."""
     templates: Mapping[str, Sheet] = field(factory=dict)
     library: Mapping[str, Mapping[str, Any]] = field(factory=dict)

@@ -3,7 +3,6 @@
 from fistful.sim.mechanics.program import DEFENCE, NONE
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Defend
-from fistful.sim.model.dice import total
 from fistful.sim.model.state import State
 from fistful.sim.rules.actions import go_on, hear_reactions_to
 from fistful.sim.rules.aims import exchange_context
@@ -74,7 +73,7 @@ def decide_answer(play: Play, command: Defend | Choose) -> None:
     if bought:
         if offer.name == NONE:
             raise IllegalAction(f"{chooser.name} makes no defence, so there is no roll to spend MP on")
-        mp_after(state, chooser, bought, total(cost for cost in offer.cost if cost.name == "mp"))
+        mp_after(state, chooser, bought, offer.price.get("mp", 0))
     if not is_reaction(state.pending):
         (go_on if state.underway else finish)(play, context, answered(step, offer, bought))
     elif state.underway:

@@ -43,7 +43,7 @@ class AttackContext:
     closed: int = 0
     """The cells that the attacker is taken to have come nearer, so that a push still changes `distance`."""
     in_the_open: bool = False
-    """Whether the attacker goes without cover, bonuses and the like."""
+    """Whether nobody is in cover, and the attacker goes without its bonuses."""
     alone: bool = False
     """Whether `attacker` only makes a test, so that to a designer's formulas nobody is attacking."""
     swapped: bool = False

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 from attrs import fields
 
+from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Rank, Trait
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Refill, Showing, StepKeys, Steps
 from fistful.sim.mechanics.game_names import GameNames
@@ -14,7 +14,7 @@ from fistful.sim.mechanics.program import Program
 from fistful.sim.mechanics.reach import brought_by
 from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.mechanics.sheet_types import SheetTypes
-from fistful.sim.mechanics.trait_index import ActiveTrait
+from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.events import Event
@@ -76,8 +76,12 @@ class Game:
             ActiveTrait(Trait(name=name, modify=each.modify, rank=Rank.LAST if each.last else Rank.GAME))
             for name, each in file.traits.items()
         )
-        effects = tuple(step.keys.effects for each in programs for step in each.steps)
-        self.given = (*(("actions", name) for name in file.actions), *brought_by(chain(*effects)))
+        own, of_steps = ActiveTraits(self.traits), self.names.rolls | self.names.step_values
+        read = frozenset(name for name in own.modifiers_read if name.partition(".")[0] in of_steps)
+        self.blank_definitions = Definitions(modified_by_game=frozenset(own.modifiers), read_by_game=read)
+        """Those of a fight in which nothing is defined."""
+        effects = (effect for each in programs for step in each.steps for effect in step.keys.effects)
+        self.given = (*(("actions", name) for name in file.actions), *brought_by(effects))
         """The actions that everyone has, and the conditions that steps apply."""
         stores = {name if name in ("ap", "mp") else it.name: it for name, it in self.names.sizes.items()}
         self.refills = {when: [name for name in stores if stores[name].refills is when] for when in Refill}

@@ -8,7 +8,6 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.grid import Board, Grid
-from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.attack_events import ConsequenceKind
 from fistful.sim.model.dice import Dice, Pool
 from fistful.sim.model.events import BonusGiven, Event, Rolled, Term
@@ -99,10 +98,8 @@ def test_pool(context: AttackContext) -> Pool:
 def bare_test(game: Game, rules: Rules, size: int, tn: int, label: str = "roll") -> AttackContext:
     """A test outside any fight, by nobody."""
     board, sheet = Board(Grid.SQUARE, (".",), rules.diagonals), game.sheet_type()
-    scenario = Scenario(
-        name="", ruleset=game.name, game=game, rules=rules, board=board, fighters=(), mechanics=Definitions()
-    )
-    nobody = enlist(game, sheet, rules)
+    blank, nobody = game.blank_definitions, enlist(game, sheet, rules)
+    scenario = Scenario(ruleset=game.name, game=game, rules=rules, board=board, mechanics=blank)
     state = state_with(scenario, {"": nobody})
     return test_context(state, nobody, (Term("pool", size),), tn, label, **AT_LEISURE)
 

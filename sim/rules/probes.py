@@ -105,13 +105,15 @@ def read_terrain(context: AttackContext, fighter: Fighter, _: None) -> str | Non
 
 
 def read_in_cover(context: AttackContext, fighter: Fighter, _: None) -> bool:
-    return fighter.at in context.state.board.cover
+    return fighter.at in context.state.board.cover and not context.in_the_open
 
 
 def read_engaged(context: AttackContext, fighter: Fighter, _: None) -> bool:
-    """Whether it is within an enemy's reach."""
-    state = context.state
-    return bool(fighter.at) and any(threatens(state, foe, fighter.cell) for foe in state.enemies(fighter))
+    """Whether it is within an enemy's reach. A shot that is made in the open is not."""
+    state, is_clear = context.state, context.in_the_open and context.facts.get("ranged")
+    if fighter.at is None or (is_clear and fighter is context.attacker):
+        return False
+    return any(threatens(state, foe, fighter.cell) for foe in state.enemies(fighter))
 
 
 def read_surprised(context: AttackContext, fighter: Fighter, _: None) -> bool:

@@ -70,7 +70,7 @@ def _react(play: Play, context: AttackContext, fighter: Fighter, active: ActiveT
     play.emit(Chose(fighter.name, name, offer.name))
     if not offer.value:
         return False
-    play.emit(*payment(fighter, name, {each.name: each.value for each in offer.cost}))
+    play.emit(*payment(fighter, name, offer.price))
     run(play, reaction.effects, EffectContext(fighter, name, context.having(), fighter, active))
     if not (reaction.takes_blow and fighter.status is UP):
         return False

@@ -32,7 +32,7 @@ _SITUATION: dict[str, Reader] = {"in_cover": probes.read_in_cover, "engaged": pr
 _BY_POSITION = ("distance", "terrain", "moved", "allies", "enemies", "engaged")
 _SHIFTING = frozenset((*_BY_POSITION, "defence", "round", "ap", "mp", "has", "speed"))
 """The names whose values can change while nobody is hurt and no effect runs."""
-_DIRECTED = frozenset((*COMMON_MODIFIERS, *DICE_MODIFIERS, DEFENCE, NEXT_ROLL, "penalty", "av", "pierce"))
+DIRECTED = frozenset((*COMMON_MODIFIERS, *DICE_MODIFIERS, DEFENCE, NEXT_ROLL, "penalty", "av", "pierce"))
 """The modifiers for which it is known in every game whether more helps the attacker."""
 DEFENCE_WEAPON, DEFENCE_PAID, DEFENCE_BOUGHT = "defence.weapon", "defence.paid", "defence.bought"
 UNMODIFIED, OF_THE_TURN = "unmodified values", "unmodified turn"
@@ -308,7 +308,7 @@ class Scope:
         context = self.context
         in_the_open = context.in_the_open and self.role == "attacker"
         for active, formula, when in traits.modifiers.get(what, ()):
-            if in_the_open and active.trait.rank >= Rank.GAME:
+            if in_the_open and active.trait.rank is Rank.BONUS:
                 continue
             scope = self.for_trait(active)
             if context.best_case:
@@ -326,7 +326,7 @@ class Scope:
         assert self.active
         helps = (self.bearer is self.context.attacker) != (what in ("penalty", "success_on"))
         favour = 1 if helps or what == "damage_taken" else -1
-        favour *= 1 if what in _DIRECTED else self.context.best_case
+        favour *= 1 if what in DIRECTED else self.context.best_case
         if not (can_shift(when) or self.holds(when)):
             return 0
         amount = favour * limits.NUMBER if can_shift(formula) else self.amount(formula)

@@ -13,7 +13,7 @@ from fistful.sim.rules.context import AttackContext, as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options, weapon_bans
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.prices import most_bought
-from fistful.sim.rules.scope import Scope, can_shift
+from fistful.sim.rules.scope import DIRECTED, Scope, can_shift
 from fistful.sim.rules.step_odds import Policy, step_odds
 
 _EVERY_OPTION = Policy(every_option=True)
@@ -53,7 +53,7 @@ def _best_case(
 
 
 def _could_harm(context: AttackContext) -> bool:
-    for sign in (1, -1) if context.state.mechanics.modified else (1,):
+    for sign in (1,) if context.state.mechanics.modified <= DIRECTED else (1, -1):
         context.best_case = sign
         odds = step_odds(context.state.game.attack, context, _EVERY_OPTION)
         for outcome, _ in odds.ways:

@@ -16,15 +16,22 @@ from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
-from fistful.sim.model.dice import Dice, total
+from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Term
-from fistful.sim.rules import step_results
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import OPTION, STEP_VALUE, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, Shown, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
-from fistful.sim.rules.step_results import LARGEST, Offer, Question, StepResult, answered, step_result
+from fistful.sim.rules.step_results import (
+    LARGEST,
+    Offer,
+    Question,
+    answered,
+    last_step,
+    side_scope,
+    step_result,
+)
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
 
@@ -77,18 +84,17 @@ class Policy:
             undefended = [each for each in question.open if step.name == DEFENCE and each.name == NONE]
             return undefended or question.open
         if self.thrifty and default.cost and step.keys.default and step.keys.default.text == LARGEST:
-            chooser, ap = (
-                step_results.side_scope(context, step.side),
-                total(t for t in default.cost if t.name == "ap"),
-            )
+            chooser, ap = side_scope(context, step.side), default.price.get("ap")
             if ap and chooser.resource("ap") == ap and chooser.read(read_still_to_act):
                 return question.open[-1:]
         return (default,)
 
 
 DEFAULTS = Policy()
+_Kinds = frozenset[ConsequenceKind]
 _Values = frozenset[tuple[str, Any]]
-_Way = tuple[_Values, tuple[Consequence, ...], bool]
+_Consequences = tuple[Consequence, ...]
+_Way = tuple[_Values, _Consequences, bool]
 """Values, consequences, and whether it has missed."""
 
 
@@ -105,12 +111,16 @@ class _Spread:
 
 
 @frozen(eq=False)
-class _Plan:
-    """Which steps matter for what is wanted, and which values must be kept after each."""
+class _Stage:
+    """A step that matters for what is wanted."""
 
-    steps: tuple[tuple[Step, frozenset[str]], ...]
+    step: Step
+    touched: frozenset[str]
+    """The values that it could read or set."""
+    live: frozenset[str]
+    """Those that must be kept after it."""
     wanted: frozenset[str]
-    kinds: frozenset[ConsequenceKind]
+    kinds: _Kinds
 
 
 def _defines(step: Step, live: Iterable[str]) -> set[str]:
@@ -136,39 +146,32 @@ def _soonest_first(steps: Sequence[Step], of_traits: frozenset[str]) -> list[Ste
 
 @lru_cache(maxsize=512)
 def _plan(
-    program: Program,
-    start: int,
-    end: int,
+    steps: tuple[Step, ...],
     wanted: frozenset[str],
     modified: frozenset[str],
-    kinds: frozenset[ConsequenceKind],
-) -> _Plan:
+    kinds: _Kinds,
+) -> tuple[_Stage, ...]:
     kept = wanted | {DEFENCE, DEFENCE_WEAPON, DEFENCE_BOUGHT, DEFENCE_PAID}
-    live, steps = set(kept), []
-    for step in reversed(_soonest_first(program.steps[start:end], wanted | modified)):
-        defined, reads = _defines(step, live), program.reads[step.place]
+    live, stages = set(kept), []
+    for step in reversed(_soonest_first(steps, wanted | modified)):
+        defined, reads = _defines(step, live), step.program.reads[step.place]
         spends = step.takes_bought and ConsequenceKind.BONUSES_SPENT in kinds
         if defined or spends or step.verb in ("miss", "ask") or step.verb in kinds:
-            steps.append((step, frozenset(live)))
+            if step.rolled_by:
+                kinds_of_dice = range(len(step.rolled_by.keys.kinds) or 1)
+                reads |= {f"{step.name}.{part}.{n}" for n in kinds_of_dice for part in (FACES, ADDED)}
+            stages.append(_Stage(step, kept | reads | defined | {step.name}, frozenset(live), wanted, kinds))
             if not (step.guards or step.when or step.verb in ("reroll", "ask")):
                 live -= defined - kept
             live |= reads
-            if step.rolled_by:
-                kinds_of_dice = range(len(step.rolled_by.keys.kinds) or 1)
-                live |= {f"{step.name}.{part}.{n}" for n in kinds_of_dice for part in (FACES, ADDED)}
-    return _Plan(tuple(reversed(steps)), wanted, kinds)
-
-
-_SURE: Sequence[tuple[_Values, float]] = [(frozenset(), 1.0)]
+    return tuple(reversed(stages))
 
 
 @lru_cache(maxsize=1024)
-def _thrown(
-    roll: Roll, earlier: Shown | None, live: frozenset[str], most: int
-) -> Sequence[tuple[_Values, float]]:
+def _thrown(roll: Roll, earlier: Shown | None, live: frozenset[str], most: int) -> dict[_Values, float]:
     readings = tuple(each for each in roll.readings if f"{roll.name}.{each}" in live)
     names, ways = [f"{roll.name}.{each}" for each in readings], roll_odds(roll, readings, earlier, most)
-    return [(frozenset(zip(names, way, strict=True)), chance) for way, chance in ways.items()]
+    return {frozenset(zip(names, way, strict=True)): chance for way, chance in ways.items()}
 
 
 def _samples(roll: Roll, most: int) -> int:
@@ -181,81 +184,96 @@ def _samples(roll: Roll, most: int) -> int:
 
 
 class _Advance:
-    """Takes every way through one step."""
+    """Takes every way through one step. Ways that agree in all that the step touches share its work."""
 
-    def __init__(self, plan: _Plan, place: int, policy: Policy, most: int, context: AttackContext) -> None:
-        (self._step, self._live), self._plan = plan.steps[place], plan
-        self._policy, self._most, self._context = policy, most, context
+    def __init__(self, stage: _Stage, policy: Policy, most: int, context: AttackContext) -> None:
+        self._stage, self._policy, self._most, self._context = stage, policy, most, context
         self._samples = most // _THROW
         self._ways: dict[_Way, float] = defaultdict(float)
 
     def exactly(self, spread: _Spread) -> Mapping[_Way, float]:
         """Once some dice have been sampled, this is worth only a little work."""
-        work, most = 0, self._most if spread.exact else 0 if self._step.rolled_by else 5 * self._samples
-        for values, consequences, result, chance in self._results(spread):
-            roll = result.roll
-            earlier = roll.earlier(values) if roll and roll.again else None
-            thrown = _thrown(roll, earlier, self._live, most) if roll else _SURE
-            if (work := work + len(thrown)) > most or len(self._ways) > limits.OUTCOMES:
+        work, most = 0, self._most if spread.exact else 0 if self._stage.step.rolled_by else 5 * self._samples
+        ways, known = self._ways, dict[_Values, list[tuple[_Way, float]]]()
+        for touched, rest, earlier, chance in self._still_going(spread):
+            onward = known.get(touched) or known.setdefault(touched, list(self._onward(touched, most)))
+            if (work := work + len(onward)) > most or len(ways) > limits.OUTCOMES:
                 raise TooManyWays(most)
-            kept, missed = self._kept(values, result.misses), result.misses
-            if roll and kept:  # a reroll replaces what its roll read
-                replaced = dict(thrown[0][0])
-                kept = frozenset([pair for pair in kept if pair[0] not in replaced])
-            for more, share in thrown:
+            for (values, later, missed), share in onward:
                 if (both := chance * share) > NEGLIGIBLE * 1e-4:
-                    self._ways[kept | more, consequences, missed] += both
-        return self._ways
+                    ways[values if missed else rest | values, earlier + later, missed] += both
+        return ways
 
     def by_samples(self, spread: _Spread) -> Mapping[_Way, float]:
         """Each way gets its share of the throws. The dice are fixed, so the answer is always the same."""
-        dice, due = Dice(self._step.place), 0.5
-        for values, consequences, result, chance in self._results(spread):
-            samples = _samples(result.roll, self._samples) if result.roll else self._samples
-            throws, due = divmod(due + chance * samples, 1)
-            for _ in range(int(throws)):
-                after = dict(values)
-                if result.roll:
-                    throw(dice, "", result.roll, after, False)
-                self._ways[self._kept(after, result.misses), consequences, result.misses] += 1 / samples
+        dice, due = Dice(self._stage.step.place), 0.5
+        for touched, rest, earlier, chance in self._still_going(spread):
+            for values, later, roll, missed, share in self._results(touched):
+                samples = _samples(roll, self._samples) if roll else self._samples
+                throws, due = divmod(due + chance * share * samples, 1)
+                for _ in range(int(throws)):
+                    after = dict(rest) | values
+                    if roll:
+                        throw(dice, "", roll, after, False)
+                    self._ways[self._kept(after.items(), missed), earlier + later, missed] += 1 / samples
         whole = sum(self._ways.values())
         return {way: chance / whole for way, chance in self._ways.items()}
 
-    def _results(
-        self, spread: _Spread
-    ) -> Iterator[tuple[dict[str, Any], tuple[Consequence, ...], StepResult, float]]:
-        context = self._context
+    def _still_going(self, spread: _Spread) -> Iterator[tuple[_Values, _Values, _Consequences, float]]:
+        """Each way that has not missed, with the values that the step touches apart from the rest."""
+        pairs = frozenset[Any]().union(*[way[0] for way in spread.ways])
+        touched = frozenset([each for each in pairs if each[0] in self._stage.touched or _is_owed(each[0])])
+        carried = self._kept(pairs - touched, False)
         for way, chance in spread.items():
             if way[2]:
                 self._ways[way] += chance
-                continue
-            values = context.values = dict(way[0])
-            results = [step_result(self._step, context)]
-            if question := results[0].question:
-                results = [answered(self._step, offer) for offer in self._policy.offers(question, context)]
-            for result in results:
-                after, consequences = {**values, **result.values} if result.values else values, way[1]
-                for each in result.consequences:
-                    after = self._owing(after, each)
-                    if each.kind in self._plan.kinds:
-                        is_damage = each.kind is ConsequenceKind.DAMAGE
-                        consequences += (evolve(each, terms=()) if is_damage else each,)
-                yield after, consequences, result, chance / len(results)
+            else:
+                yield way[0] & touched, way[0] & carried, way[1], chance
 
-    def _owing(self, values: dict[str, Any], consequence: Consequence) -> dict[str, Any]:
+    def _onward(self, touched: _Values, most: int) -> Iterator[tuple[_Way, float]]:
+        """Every way that the step can go from these values."""
+        for values, later, roll, missed, share in self._results(touched):
+            if roll is None:
+                yield (self._kept(values.items(), missed), later, missed), share
+                continue
+            thrown = _thrown(roll, roll.earlier(values) if roll.again else None, self._stage.live, most)
+            replaced = dict(next(iter(thrown)))  # by a reroll
+            kept = self._kept([pair for pair in values.items() if pair[0] not in replaced], False)
+            yield from (((kept | shown, later, False), share * chance) for shown, chance in thrown.items())
+
+    def _results(self, touched: _Values) -> Iterator[tuple[Any, _Consequences, Roll | None, bool, float]]:
+        """For each option that is taken: the values, the consequences, the roll, a miss, and its share."""
+        context, step = self._context, self._stage.step
+        before = context.values = dict(touched)
+        results = [step_result(step, context)]
+        if question := results[0].question:
+            results = [answered(step, offer) for offer in self._policy.offers(question, context)]
+        for result in results:
+            values, later = {**before, **result.values}, []
+            for each in result.consequences:
+                self._note_cost(values, each)
+                if each.kind in self._stage.kinds:
+                    later.append(evolve(each, terms=()) if each.kind is ConsequenceKind.DAMAGE else each)
+            yield values, tuple(later), result.roll, result.misses, 1 / len(results)
+
+    def _note_cost(self, values: dict[str, Any], consequence: Consequence) -> None:
         """In play a cost is paid at once. Here it is noted, so that later steps read what would be left."""
         costs = consequence.terms if consequence.kind is _CHOICE else ()
         if consequence.kind is ConsequenceKind.MISHAP and consequence.amount:
             costs = (Term("ap", 1),)
-        role = ROLE_OF_SIDE[consequence.side != self._context.swapped]
-        due = {owed(role, cost.name): cost.value for cost in costs}
-        return values | {name: values.get(name, 0) + amount for name, amount in due.items()}
+        for cost in costs:
+            name = owed(ROLE_OF_SIDE[consequence.side != self._context.swapped], cost.name)
+            values[name] = values.get(name, 0) + cost.value
 
-    def _kept(self, values: dict[str, Any], missed: bool) -> _Values:
+    def _kept(self, pairs: Iterable[tuple[str, Any]], missed: bool) -> _Values:
         """Those that are still to be read."""
         if missed:
-            return frozenset([pair for pair in values.items() if pair[0] in self._plan.wanted])
-        return frozenset([pair for pair in values.items() if pair[0] in self._live or pair[0][:5] == "owed."])
+            return frozenset([pair for pair in pairs if pair[0] in self._stage.wanted])
+        return frozenset([pair for pair in pairs if pair[0] in self._stage.live or _is_owed(pair[0])])
+
+
+def _is_owed(name: str) -> bool:
+    return name.startswith("owed.")
 
 
 def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> _Spread:
@@ -269,22 +287,22 @@ def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> 
     return spread
 
 
-def _advance(key: tuple[_Plan, int, Policy, int, _Spread], context: AttackContext) -> _Spread:
-    how, spread = key[:4], key[4]
+def _advance(key: tuple[_Stage, Policy, int, _Spread], context: AttackContext) -> _Spread:
+    how, spread = key[:3], key[3]
     try:
         return _shared(context, _Advance(*how, context).exactly(spread), spread.exact)
     except TooManyWays:
         return _shared(context, _Advance(*how, context).by_samples(spread), False)
 
 
-def _follow(key: tuple[_Plan, Policy, int, _Values, object], context: AttackContext) -> StepOdds:
-    plan, policy, most, values, _ = key
+def _follow(key: tuple[Any, ...], context: AttackContext) -> StepOdds:
+    program, start, end, wanted, kinds, policy, most, values, _ = key
     traced, spread = context.state.scenario.traced, _shared(context, {(values, (), False): 1.0}, True)
-    for place in range(len(plan.steps)):
-        spread = traced.get((plan, place, policy, most, spread), context, _advance, (STEP_VALUE,))
+    for stage in _plan(program.steps[start:end], wanted, context.state.mechanics.modified, kinds):
+        spread = traced.get((stage, policy, most, spread), context, _advance, (STEP_VALUE,))
     ends: dict[_Way, float] = defaultdict(float)
     for (known, consequences, missed), chance in spread.items():
-        ends[frozenset(pair for pair in known if pair[0] in plan.wanted), consequences, missed] += chance
+        ends[frozenset(pair for pair in known if pair[0] in wanted), consequences, missed] += chance
     ways = ((StepsOutcome(not missed, dict(known), after), p) for (known, after, missed), p in ends.items())
     return StepOdds(tuple(sorted(ways, key=lambda way: -round(way[1], 14))), spread.exact)
 
@@ -296,7 +314,7 @@ def step_odds(
     program: Program,
     context: AttackContext,
     policy: Policy = DEFAULTS,
-    kinds: frozenset[ConsequenceKind] = HARM_ONLY,
+    kinds: _Kinds = HARM_ONLY,
     start: int = 0,
     most: int = QUICKLY,
 ) -> StepOdds:
@@ -311,15 +329,11 @@ def step_odds(
     if program.effects_read and ConsequenceKind.EFFECTS in kinds:
         wanted |= program.effects_read
     wanted = wanted and _of_the_attack(state.game.names, wanted)
-    plan = _plan(
-        program, start, step_results.last_step(program, context), wanted, state.mechanics.modified, kinds
-    )
-    option = context.plain_option()
-    key = plan, policy, most, frozenset(values.items()), option
+    option, end = context.plain_option(), last_step(program, context)
+    key = program, start, end, wanted, kinds, policy, most, frozenset(values.items()), option
+    settled = (STEP_VALUE, OPTION) if option else (STEP_VALUE,)
     try:
-        return state.scenario.traced.get(
-            key, context, _follow, (STEP_VALUE, OPTION) if option else (STEP_VALUE,)
-        )
+        return state.scenario.traced.get(key, context, _follow, settled)
     finally:
         context.values = values
 

@@ -43,6 +43,10 @@ class Offer:
     refusal: str = ""
     """Why it cannot be taken, to follow the chooser's name. Empty if it can."""
 
+    @property
+    def price(self) -> dict[str, int]:
+        return {term.name: term.value for term in self.cost}
+
 
 @frozen(eq=False)
 class Question:

@@ -182,7 +182,7 @@ class Mechanics:
         defined = {key: [entry.name for entry in tree.child(key)] for key in (*KEYS, "templates")}
         defined |= {key: [item.value for item in tree.child(key).items if item.value] for key in LISTS}
         self.known = Vocabulary(game.title, game.names, defined)
-        self.definitions = Definitions()
+        self.definitions = game.blank_definitions
 
     def read(self, context: Context, rules: Rules, sheets: Sequence[Sheet]) -> None:
         """Make the definitions, and check them. `sheets` are all of the run's so far."""
@@ -198,7 +198,7 @@ class Mechanics:
             built[section] = {name: each for name, each in built[section].items() if each}
         own_types = (n for n in known.of("damage types").values() if n not in known.game.damage_types)
         built["damage_types"] = tuple(own_types)
-        own = Definitions(**built, shadows=self._shadows())
+        own = evolve(self.definitions, **built, shadows=self._shadows())
         conditions, actions = {**file.conditions, **own.conditions}, {**file.actions, **own.actions}
         self.definitions = evolve(own, conditions=conditions, actions=actions, given=self._game.given)
         checker = Checker(own, known)

@@ -181,7 +181,7 @@ def preview_attack(state: State, command: Command, context: AttackContext) -> Pr
         if question.step is question.step.program.opening_choice():
             details = _workings(evolve(context, values=dict(answered(question.step, offer, mp).values)))
         if offer.cost:
-            details.append(f"costs {format_price({term.name: term.value for term in offer.cost})}")
+            details.append(f"costs {format_price(offer.price)}")
     else:
         odds, details = partial(step_odds, program_of(context), context), _workings(context)
     if context.option.mode in state.game.results:

@@ -13,7 +13,6 @@ from fistful.sim.mechanics.game_file import Refill
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.dice import total
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, answer_odds, pending_question
@@ -90,9 +89,7 @@ class _Choice:
         best = netted.index(max(netted))
         offer, dice = offers[best], 0
         if buys and offer.name != NONE and scores[best] < -self.price:
-            most = min(
-                self.values.most_dice, me.means[0] - total(each for each in offer.cost if each.name == "mp")
-            )
+            most = min(self.values.most_dice, me.means[0] - offer.price.get("mp", 0))
             dice = worthwhile_dice(lambda n: self._value(offer, n) if n else scores[best], most, self.price)
         return answer_command(state, offer, dice)
 
