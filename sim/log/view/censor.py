@@ -29,6 +29,7 @@ from fistful.sim.log.view.records import (
     meanings,
 )
 from fistful.sim.log.view.sight import Sight
+from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.program import NO
 from fistful.sim.model import attack_events as atk
@@ -104,6 +105,8 @@ class Censor:
         self._caught: list[str] = []
         self._attacked_freely: str | None = None
         """The targets of the exchanges under way, if nobody chose to aim at them."""
+        self._target: str | None = None
+        """That of the latest attack, whose traits can add to the attacker's roll."""
         self._events: list[Event] = []
         self._begin_fight()
         self._now = self._sighted(None)
@@ -155,8 +158,12 @@ class Censor:
             self._caught = [*self._caught, target] if target else self._caught[:-1]
         elif target:
             self._attacked_freely = target
+        if isinstance(event, atk.Attacked | fx.Caught):
+            self._target = who
         if not self._betrays(event):
+            self._known.veiled = self._from_hidden_auras(self._target, who)
             self._events += self._shown(event)
+            self._known.veiled = set()
         if isinstance(event, atk.Struck):
             self._attacked_freely = None
         if hidden != was_hidden or not _only_tells(event):
@@ -169,6 +176,16 @@ class Censor:
         if isinstance(event, atk.Struck):
             return event.target not in self.view
         return isinstance(event, _WORKINGS) or (event.audience is not Audience.NOBODY and _only_tells(event))
+
+    def _from_hidden_auras(self, *bearers: str | None) -> set[str]:
+        """The traits that these have from a hidden fighter. Where two have one trait, the last decides."""
+        sources: dict[str, str | None] = {}
+        for who in bearers if self._hidden and self.state.mechanics.gifts else ():
+            if bearer := self.state.fighters.get(who or ""):
+                traits = active_traits(self.state, bearer).own
+                sources |= {trait.name: held.source for trait, held in traits.items()}
+                sources |= {condition.name: None for condition in bearer.conditions}
+        return {trait for trait, source in sources.items() if source in self._hidden - self.view.ours.keys()}
 
     # What is in sight
 

@@ -48,6 +48,8 @@ class KnownDefinitions:
     def __init__(self) -> None:
         self._witnessed: set[str] = set()
         self._suffered: set[str] = set()
+        self.veiled: set[str] = set()
+        """Traits that are masked for now, known or not, since their names would tell whose aura is near."""
         self.open(Definitions(), ())
 
     def open(
@@ -104,7 +106,8 @@ class KnownDefinitions:
         """A cause, a label or a term, with `SOMETHING` for each definition in it that is not known."""
 
         def known(found: re.Match[str]) -> str:
-            return found[0] if found[0] in self._own or found[0] in self._witnessed else SOMETHING
+            is_known = found[0] in self._own or found[0] in self._witnessed
+            return found[0] if is_known and found[0] not in self.veiled else SOMETHING
 
         return self._names.sub(known, text) if self._by_name else text
 

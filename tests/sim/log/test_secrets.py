@@ -345,3 +345,28 @@ def test_a_reaction_that_is_declined_gives_no_sign(tmp_path, hidden):
     for name, source in (("a", GUARDED % "no"), ("b", plain)):
         logged(tmp_path / f"{name}.jsonl", source, f"fighters.page.hidden={hidden}")
     assert exports(tmp_path / "a.jsonl", "party") == exports(tmp_path / "b.jsonl", "party")
+
+
+AURA = """
+traits:
+  dreadful: {aura: {within: 9, affects: enemies, gives: dread}}
+  dread:
+    modify: {attack: -1}
+    on: {turn_start: {test: {roll: source.strength, tn: 1, fail: {say: Brr}}}}
+weapons: {sword: {skill: swords, type: edge, damage: 1}}
+fighters:
+  hero: {team: party, at: A1, initiative: 9, skills: {swords: 3}, weapons: [sword], traits: [dreadful]}
+  rat: {team: foes, at: B1, initiative: 1}
+  witch: {team: foes, at: D3, initiative: 0, hidden: true, traits: [dreadful], attributes: {strength: 6}}
+script: [{who: hero, do: attack, target: rat, defence: none}]
+after_script: stop
+"""
+
+
+def test_a_hidden_fighter_s_aura_is_not_named_even_to_a_team_that_knows_the_trait(tmp_path):
+    story = told(tmp_path, AURA)
+    assert "swords 3 + dexterity 2 - something 1" in story
+    assert not any(secret in story for secret in ("witch", "dread", "source.strength"))
+    (tmp_path / "a.jsonl").unlink()
+    in_the_open = told(tmp_path, AURA, "fighters.witch.hidden=false")
+    assert "swords 3 + dexterity 2 - dread 1" in in_the_open
