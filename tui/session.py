@@ -1,12 +1,11 @@
 """A fight as the app plays it: with its log, where it came from, and who makes each decision."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from fistful.sim.bots.autoplay import script_step, stops_after_script
-from fistful.sim.bots.planner.suggestion import Foreseen
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
@@ -17,7 +16,7 @@ from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import LogWriter, record, resume
 from fistful.sim.model.attack_events import Attacked, Struck
-from fistful.sim.model.commands import Command, Defend, HandOver, Hide, Include, Note, RealDice, Reveal
+from fistful.sim.model.commands import Command, Defend, HandOver, Hide, Include, Move, Note, RealDice, Reveal
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
@@ -64,14 +63,11 @@ class Session:
         self._decisions = self._past_decisions()
         self._undone: list[tuple[list[Step], list[int]]] = []
         """For each undo that can be redone: its steps, and which of them were people's decisions."""
-        self.intent: Command | None = None
-        """The second half of a person's act, such as the attack after a move, while it is still to come."""
-        self.accepted: list[Foreseen] = []
-        """What is left of a suggested turn. Each step follows the last for as long as it fits."""
+        self._plan: Iterator[Command] = iter(())
+        self.planned: Command | None = None
+        """The next command of a person's plan, such as the attack after a move."""
         self.opening_wanted = False
         """Whether to ask for the dice that the fight began with, now that it is known who rolls real ones."""
-        self._act_from: int | None = None
-        """The last step before an act of two halves that is under way."""
 
     @classmethod
     def load(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
@@ -182,29 +178,31 @@ class Session:
         command: Command,
         answers: Sequence[Shown | None] = (),
         by_person: bool = True,
-        then: Command | None = None,
+        then: Iterable[Command] = (),
     ) -> Step:
         """Raises `IllegalAction` or `DiceWanted` with nothing changed, or `LogWriteError` after the step.
 
-        `then` follows by itself as part of the same act, if it is still allowed by that time.
+        `then` is the rest of a plan. Each of its commands is asked for when its time comes, and the first
+        that is refused ends the plan. One undo takes a whole plan back.
         """
-        number, waited_for, afresh = len(self.fight.steps), not self.runs_itself, self.state.pending is None
+        number, waited_for, is_answer = len(self.fight.steps), not self.runs_itself, self.state.pending
         try:
             return self.fight.apply(command, TypedDice(self.typed, answers) if self.has_rollers else None)
         finally:
             if len(self.fight.steps) > number:
                 self._undone.clear()
-                if afresh and command is not self.intent:
-                    self._act_from = number - 1 if then else None
-                if afresh:
-                    self.intent = then
-                self._drop_dead_intent()
-                self._follow_suggestion(command if afresh else None)
+                self._follow(self._plan if is_answer or command is self.planned else then)
                 if by_person:
                     self._decisions.append(number)
                     self.unstarted &= self.runs_itself
                     self.paused &= not waited_for and self.runs_itself
                 self.opening_wanted = isinstance(command, RealDice) and self._can_open_again()
+
+    def _follow(self, plan: Iterable[Command]) -> None:
+        self._plan = iter(plan)
+        self.planned = None if self.state.pending else next(self._plan, None)
+        if self.planned and refusal(self.state, self.planned):  # a trap may have cut a move short
+            self._follow(())
 
     def _can_open_again(self) -> bool:
         """Whether the seed rolled for one of them as the fight began, and nothing since would be lost."""
@@ -237,20 +235,6 @@ class Session:
         self.fight, self._decisions, self._undone = fight, list(range(1, len(fight.steps))), []
         if path is not None:
             self.begin_log(path, force=True)
-
-    def _follow_suggestion(self, made: Command | None) -> None:
-        if made is not None and self.accepted:
-            self.accepted = self.accepted[1:] if made is self.accepted[0].command else []
-        if self.accepted and self.state.pending is None:
-            if self.accepted[0].fits(self.state):
-                self.intent = self.accepted[0].command
-            else:
-                self.accepted = []
-
-    def _drop_dead_intent(self) -> None:
-        """A free attack or a trap may have cut the move short."""
-        if self.intent is not None and self.state.pending is None and refusal(self.state, self.intent):
-            self.intent = None
 
     @property
     def hidden(self) -> frozenset[str]:
@@ -293,19 +277,19 @@ class Session:
     def runs_itself(self) -> bool:
         """Whether the next decision is made without a person: by the script, a bot or a standing choice."""
         state, decider = self.state, self.state.decider
-        if self.scripted:
+        if self.scripted or self.planned:
             return True
         if decider is None:
             return False
         if state.pending is not None:
             return decider.control is Control.BOT or self._foregone()
-        return self.intent is not None or (decider.control is Control.BOT and state.contested)
+        return decider.control is Control.BOT and state.contested
 
     def automatic(self) -> Command | None:
         """The next decision, when the session `runs_itself` and no script is under way."""
         state, decider = self.state, self.state.decider
-        if self.intent is not None and state.pending is None:
-            return self.intent
+        if self.planned:
+            return self.planned
         if decider is not None and decider.control is Control.HUMAN:
             return forms(state)[0].command
         return choose(state)
@@ -353,33 +337,27 @@ class Session:
 
         A person who is answering a bot's action or a free attack, or has seen dice, only has the answer back.
         """
-        timeline = self.fight.timeline
-        back_to = timeline.last
+        timeline, pending, back_to = self.fight.timeline, self.state.pending, self.fight.timeline.last
+        active = self.state.fighters.get(self.state.active or "")
+        own_turn = active is not None and active.control is Control.HUMAN
+        if by_person and pending and (pending.attack.free or pending.values or not own_turn):
+            return []
         while back_to and timeline.state_at(back_to).pending is not None:
             back_to -= 1
-        pending = self.state.pending
-        if (
-            by_person
-            and pending is not None
-            and (pending.attack.free or pending.values or not self._is_people_s_turn())
-        ):
-            return []
-        if self._act_from is not None and (self.intent is not None or pending is not None):
-            back_to = min(back_to, self._act_from)
-        if back_to == timeline.last:
-            self.paused = self.runs_itself  # or the same question would come straight back
-            return []
-        return self._go_back(back_to)
-
-    def _is_people_s_turn(self) -> bool:
-        active = self.state.fighters.get(self.state.active or "")
-        return active is not None and active.control is Control.HUMAN
+        was_planned = own_turn and (self.planned or pending) and back_to + 1 not in self._decisions
+        if was_planned and back_to in self._decisions and isinstance(timeline.steps[back_to].command, Move):
+            back_to -= 1
+        if back_to < timeline.last:
+            return self._go_back(back_to)
+        self._follow(())
+        self.paused = self.runs_itself  # or the same question would come straight back
+        return []
 
     def _go_back(self, back_to: int) -> list[Step]:
         steps = self.fight.steps[back_to + 1 :]
         self._undone.append((steps, [number for number in self._decisions if number > back_to]))
         self._decisions = [number for number in self._decisions if number <= back_to]
-        self.intent, self._act_from, self.accepted = None, None, []
+        self._follow(())
         try:
             self.fight.undo(back_to)
         finally:

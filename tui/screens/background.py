@@ -1,48 +1,45 @@
-"""One question being answered in the background."""
+"""Work that goes on in a thread, while a screen shows how far it has got."""
 
+import asyncio
+from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
 from threading import Event, Thread
-from typing import Generic, TypeVar
-
-from fistful.sim.util.errors import FistfulError
+from typing import TypeVar
 
 Answer = TypeVar("Answer")
 
 
-class BackgroundRun(Generic[Answer]):
-    """It writes only to itself, and the screen reads it. So a run that was replaced can touch no other."""
+async def in_background(
+    work: Callable[[Event], Generator[Answer, None, None]], show: Callable[[Answer], object], seconds: float
+) -> None:
+    """Every few `seconds`, `show` the latest answer that `work` has given. An error of its is raised here.
 
-    def __init__(self, answers: Callable[[], Generator[Answer, None, None]], first: Answer) -> None:
-        self.latest = first
-        self.error: Exception | None = None
-        self._stop = Event()
-        self._thread = Thread(target=self._follow, args=(answers,), daemon=True)
-        self._thread.start()
+    Call this from a worker. Once the worker is cancelled, nothing more is shown and the event is set.
+    Textual's own threads would keep the app from quitting until they were done.
+    """
+    latest: deque[Answer] = deque(maxlen=1)
+    errors: list[Exception] = []
+    stopped = Event()
 
-    def _follow(self, answers: Callable[[], Generator[Answer, None, None]]) -> None:
+    def follow() -> None:
         try:
-            with closing(answers()) as stream:
-                for answer in stream:
-                    if self._stop.is_set():
+            with closing(work(stopped)) as answers:
+                for answer in answers:
+                    latest.append(answer)
+                    if stopped.is_set():
                         break
-                    self.latest = answer
         except Exception as error:
-            self.error = error
+            errors.append(error)
 
-    @property
-    def going(self) -> bool:
-        return self._thread.is_alive() and not self._stop.is_set()
-
-    @property
-    def problem(self) -> str | None:
-        """What a person can put right. Any other error is a bug, and is raised."""
-        if self.error is not None and not isinstance(self.error, FistfulError):
-            raise self.error
-        return None if self.error is None else str(self.error)
-
-    def stop(self) -> None:
-        self._stop.set()
-
-    def wait(self, seconds: float) -> None:
-        self._thread.join(seconds)
+    thread = Thread(target=follow, daemon=True)
+    thread.start()
+    try:
+        while thread.is_alive() or latest:
+            await asyncio.sleep(seconds)
+            if latest:
+                show(latest.pop())
+    finally:
+        stopped.set()
+    if errors:
+        raise errors[0]

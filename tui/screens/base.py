@@ -1,8 +1,11 @@
 """What every screen that plays a session shares: the one path by which a decision is made."""
 
 from asyncio import TimerHandle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+
+from textual import on
+from textual.events import Key
 
 from fistful.sim.grid import Cell
 from fistful.sim.log.awaited import AwaitedRoll, opponent
@@ -21,8 +24,8 @@ from fistful.tui.screens.page import Page
 from fistful.tui.screens.reading import SheetPage
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
-from fistful.tui.widgets.keybar import bindings
-from fistful.tui.widgets.story import StoryLog
+from fistful.tui.widgets.keybar import bindings, run_hint
+from fistful.tui.widgets.story import ResultLog
 
 _WATCH_SECONDS = 1.0
 _SOON = 0.001
@@ -45,12 +48,12 @@ class SessionScreen(Page):
 
     BINDINGS = bindings({"u": "undo", "U": "redo"})
 
-    def __init__(self, session: Session, story: StoryLog) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.story = story
         description = " ".join(session.fight.scenario.description.split())
-        story.can_focus, story.preface = False, [line((description, Ink.SPEECH), depth=0)] * bool(description)
+        self.story = ResultLog([line((description, Ink.SPEECH), depth=0)] * bool(description))
+        self.story.can_focus = False
         self._next_step: TimerHandle | None = None
 
     @property
@@ -82,6 +85,10 @@ class SessionScreen(Page):
         self.set_interval(_WATCH_SECONDS, self._watch_source)
         self.set_interval(_WATCH_SECONDS, self._watch_log)
 
+    @on(Key)
+    async def _press_hint(self, event: Key) -> None:
+        await run_hint(self, event)
+
     def on_screen_resume(self) -> None:
         while self.session.warnings:
             self.app.warn(self.session.warnings.pop(0))
@@ -97,12 +104,18 @@ class SessionScreen(Page):
         if self.session.opening_wanted:
             self.session.opening_wanted = False
             self._with_dice(self.session.open_again, self.changed)
-        elif self.session.runs_itself and not self.session.paused:
-            self._next_step = self.after(self._reading_time(), self.advance)
+        else:
+            self._next_step = self.schedule()
+
+    def schedule(self) -> TimerHandle | None:
+        """The timer for whatever happens next without a person."""
+        if self.session.runs_itself and not self.session.paused:
+            return self.after(self._reading_time(), self.advance)
+        return None
 
     def _reading_time(self) -> float:
         """A step with dice to read stays in view for longer than one with nothing to tell."""
-        if self.session.intent is not None:
+        if self.session.planned:
             return _SOON
         lines = len(tell_step(self.session.fight.steps[-1], self.session.game))
         return self.app.pace * min(0.4 + 0.5 * lines, 3) or _SOON
@@ -115,7 +128,7 @@ class SessionScreen(Page):
         if session.scripted:
             self._guarded(self._follow_script)
         elif command := session.automatic():
-            self._attempt(command, by_person=False)
+            self.decide(command, by_person=False)
 
     def _follow_script(self) -> None:
         try:
@@ -126,11 +139,8 @@ class SessionScreen(Page):
             self.app.warn(f"The script stops here. {error}")
             self.session.decide(DropScript(), by_person=False)
 
-    def decide(self, command: Command, then: Command | None = None) -> None:
-        """Make a person's decision, asking for typed dice if any are wanted. `then` is its second half."""
-        self._attempt(command, by_person=True, then=then)
-
-    def _attempt(self, command: Command, by_person: bool, then: Command | None = None) -> None:
+    def decide(self, command: Command, then: Iterable[Command] = (), by_person: bool = True) -> None:
+        """Make a decision, asking for typed dice if any are wanted. `then` is the rest of a plan."""
         self._with_dice(
             lambda answers: self.session.decide(command, answers, by_person, then),
             lambda: self._go(lambda: self.session.take_back(by_person), "Taken back"),

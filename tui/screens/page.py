@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
+from textual import work
 from textual.screen import Screen
 
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_files
@@ -12,7 +13,7 @@ from fistful.sim.scenario.starter import copied_text
 from fistful.sim.util.files import write_text
 from fistful.tui.screens.help import HelpScreen, Keys
 from fistful.tui.screens.navigator import Navigator
-from fistful.tui.widgets.saving import ask_for_new_file
+from fistful.tui.widgets.saving import ask_for_path
 
 
 class Page(Screen[None]):
@@ -44,14 +45,14 @@ class Page(Screen[None]):
             with self.app.reporting():
                 self.app.open_editor(path)
 
-    def make_and_edit(self, title: str, name: str, text_for: Callable[[Path], str], why: str = "") -> None:
+    @work
+    async def make_and_edit(
+        self, title: str, name: str, text_for: Callable[[Path], str], why: str = ""
+    ) -> None:
         """Ask for a file's name until one can be written, and then open it in the editor."""
-
-        def write(file: Path) -> None:
-            write_text(file, text_for(file))
-            self.app.open_editor(file)
-
-        ask_for_new_file(title, name, SUFFIXES, "Save and edit", write, why)
+        file = await ask_for_path(title, name, lambda to: write_text(to, text_for(to)), new=SUFFIXES, why=why)
+        if file is not None:
+            self.edit(file)
 
     def action_help(self) -> None:
         HelpScreen(self.KEYS, self.INTRO).open()

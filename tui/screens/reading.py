@@ -5,6 +5,7 @@ from textual.widgets import Static
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.state import State
+from fistful.sim.story import tell_step
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.widgets.cards import sheet_of
 from fistful.tui.widgets.dialogs import Dialog
@@ -41,4 +42,5 @@ class StoryPage(Dialog[None]):
 
     def __init__(self, fight: Fight) -> None:
         super().__init__("", story := StoryLog())
-        story.remove_class("dialog").show_steps(fight.steps, fight.state)  # it fills the window
+        story.remove_class("dialog")  # it fills the window
+        story.show_lines((line for step in fight.steps for line in tell_step(step, fight.game)), fight.state)

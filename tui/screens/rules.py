@@ -18,8 +18,9 @@ from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.page import Page
 from fistful.tui.session import Session
+from fistful.tui.widgets.form import FieldRow
 from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
-from fistful.tui.widgets.stepper import Stepper
+from fistful.tui.widgets.stepper import Stepper, format_value
 from fistful.tui.widgets.text import bold, faint, heading, plain, stack
 
 _RING = 12
@@ -37,33 +38,12 @@ def _written(value: Any) -> str:
     return str(value) if isinstance(value, str) else json.dumps(value)
 
 
-class _Value(Stepper):
-    """Shows a value as a scenario spells it, so that it can be copied there."""
-
-    def render(self) -> Text:
-        return Text.assemble("‹ ", bold(_written(self.value)), " ›", no_wrap=True)
-
-
 class _Rule(Vertical):
     def __init__(self, slot: Slot, default: Any) -> None:
-        super().__init__()
-        self.key, self.default, self.was, self._help = slot.path[0], default, slot.value, slot.note.help
-        self.stepper = _Value(_choices(slot), slot.value, id=f"rule-{self.key}")
-        self._label = Label(classes="key")
-
-    def compose(self) -> ComposeResult:
-        with Horizontal(classes="setting"):
-            yield self._label
-            yield self.stepper
-            yield Label(plain(_written(self.default)), classes="default")
-        yield Static(plain(self._help), classes="help")
-
-    @on(events.Mount)
-    @on(Stepper.Changed)
-    def _show(self) -> None:
-        unusual = self.stepper.value != self.default
-        self._label.update(plain(f"{'*' if unusual else ' '} {self.key}"))
-        self.set_class(unusual, "unusual")
+        self.slot, self.default, self.stepper = slot, default, Stepper(_choices(slot), slot.value)
+        usual = Label(faint(f"default {format_value(default)}"))
+        setting = Horizontal(FieldRow(slot.path[0], self.stepper, 23), usual, classes="setting")
+        super().__init__(setting, Static(plain(slot.note.help), classes="help"))
 
     def on_click(self) -> None:
         self.stepper.focus()
@@ -97,10 +77,6 @@ class RulesScreen(Page):
             heading("House rules  "), bold(scenario.name), faint(f"  {self.session.game.title}")
         )
         yield Static(title, classes="titlebar")
-        with Horizontal(id="heads"):
-            yield Label("  Rule (* not default)", classes="key")
-            yield Label("Value", classes="value")
-            yield Label("Default", classes="default")
         yield VerticalScroll(*self._rules, can_focus=False)
         yield self._flags
         yield KeyBar(*self.HINTS)
@@ -109,7 +85,9 @@ class RulesScreen(Page):
     def overrides(self) -> list[str]:
         """The session's own, with those for the rules that have been changed here replaced."""
         changed = {
-            f"rules.{r.key}": _written(r.stepper.value) for r in self._rules if r.stepper.value != r.was
+            f"rules.{rule.slot.path[0]}": _written(rule.stepper.value)
+            for rule in self._rules
+            if rule.stepper.value != rule.slot.value
         }
         kept = (text for text in self.session.overrides if fold(text.partition("=")[0]) not in changed)
         return [*kept, *(f"{path}={value}" for path, value in changed.items())]
@@ -123,6 +101,8 @@ class RulesScreen(Page):
     def _show(self) -> None:
         about = "Enter starts the fight again in a new log, with these flags:"
         self._flags.update(stack(faint(about), heading(self.flags)))
+        for rule in self._rules:
+            rule.set_class(rule.stepper.value != rule.default, "unusual")
 
     def _place(self) -> int:
         return next((index for index, rule in enumerate(self._rules) if rule.stepper.has_focus), 0)

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 
 from rich.table import Column, Table
 from rich.text import Text
+from textual import on, work
 from textual.containers import Vertical, VerticalScroll
+from textual.events import Mount
+from textual.geometry import clamp
 from textual.widgets import Static
 
 from fistful.sim.lab.chances import MARGIN, chances_from
@@ -13,23 +16,26 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import verdict
+from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import percent
-from fistful.tui.screens.background import BackgroundRun
+from fistful.tui.screens.background import in_background
 from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.text import one_line, plain
 
-REFRESH_SECONDS = 0.15
 _BAR = 24
 
 
-def work_out(
-    scenario: Scenario, positions: Callable[[], Mapping[int, State]], jobs: int | None = None
-) -> BackgroundRun[Chances]:
-    """Other processes play, and by default leave a core to the screen."""
-    workers = Workers(jobs or max(1, min(cores() - 1, 8)), apart=True)
-    return BackgroundRun(lambda: chances_from(scenario, positions(), workers), Chances())
+async def work_out(
+    scenario: Scenario,
+    positions: Callable[[], Mapping[int, State]],
+    show: Callable[[Chances], object],
+    jobs: int,
+) -> None:
+    """Up to `jobs` other processes play, and leave a core to the screen. Call this from a worker."""
+    workers = Workers(clamp(cores() - 1, 1, jobs), apart=True)
+    await in_background(lambda _: chances_from(scenario, positions(), workers), show, 0.25)
 
 
 class WhoWinsDialog(Dialog[None]):
@@ -41,17 +47,17 @@ class WhoWinsDialog(Dialog[None]):
         super().__init__("Who wins from here?", Vertical(VerticalScroll(self._bars), self._note))
         self._scenario, self._state, self._step = scenario, state.copy(), step
 
-    def on_mount(self) -> None:
-        self._run = work_out(self._scenario, lambda: {self._step: self._state}, jobs=1)
-        self._timer = self.set_interval(REFRESH_SECONDS, self._show)
-        self._show()
+    @on(Mount)
+    @work
+    async def _work_out(self) -> None:
+        self._show(Chances())
+        try:
+            await work_out(self._scenario, lambda: {self._step: self._state}, self._show, jobs=1)
+        except FistfulError as error:
+            self._note.update(plain(error))
 
-    def on_unmount(self) -> None:
-        self._run.stop()
-
-    def _show(self) -> None:
-        state, going = self._state, self._run.going
-        chance = self._run.latest.at(self._step)
+    def _show(self, chances: Chances) -> None:
+        state, chance = self._state, chances.at(self._step)
         rows = [
             (f"{team_mark(index)} {team}", colours().team(index), chance.win[team] if chance else None)
             for index, team in enumerate(state.teams)
@@ -66,12 +72,10 @@ class WhoWinsDialog(Dialog[None]):
         self._bars.update(table)
         if state.ended or not state.contested:
             note = f"{verdict(state)}."
-        elif going or not chance:
+        elif chances.progress < 1 or not chance:
             so_far = f": {chance.fights} fights so far" if chance else ""
             note = f"Bots are playing on with fresh dice{so_far}."
         else:
             margin = f"Good to about {100 * MARGIN:.0f} points."
-            note = f"From {chance.fights} fights on fresh dice. {self._run.latest.heading} {margin}"
-        self._note.update(plain(self._run.problem or note))
-        if not going:
-            self._timer.stop()
+            note = f"From {chance.fights} fights on fresh dice. {chances.heading} {margin}"
+        self._note.update(plain(note))

@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 
-from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings
+from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings, run_hint
 from fistful.tui.widgets.text import heading, one_line, plain
 
 Answer = TypeVar("Answer")
@@ -56,6 +56,10 @@ class Dialog(ModalScreen[Answer | None]):
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Textual closes whichever screen is in front, which a second time would be the one beneath.
         return super().dismiss(result) if self is self.app.screen else AwaitComplete()
+
+    @on(events.Key)
+    async def _press_hint(self, event: events.Key) -> None:
+        await run_hint(self, event)
 
     def on_click(self, event: events.Click) -> None:
         if self.CLICK_AWAY and not self.box.region.contains_point(event.screen_offset):

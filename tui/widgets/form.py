@@ -25,8 +25,8 @@ from fistful.sim.story import previews
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
-from fistful.tui.widgets.palette import Searchable
 from fistful.tui.widgets.picker import Several
+from fistful.tui.widgets.search import Choice, SearchDialog, named
 from fistful.tui.widgets.stepper import ChoiceStepper, Stepper
 from fistful.tui.widgets.text import faint, heading, lines_of, plain, refused_text, stack
 
@@ -42,6 +42,22 @@ def verdict_text(state: State, command: Command, details: bool = True) -> Text:
         return refused_text(reason)
     preview = previews.preview(state, command)
     return stack(heading(preview.summary), *map(faint, preview.details * details)) if preview else Text()
+
+
+class Searchable(ChoiceStepper):
+    """A field with many choices. Space lists them all, each with what it is."""
+
+    BINDINGS = bindings({"Space": "search"})
+
+    def __init__(self, field: Input, value: str) -> None:
+        super().__init__(field.choices, value, name=field.field)
+        self._label, self.about = field.label, dict(zip(field.choices, field.about, strict=True))
+
+    def action_search(self) -> None:
+        def chosen(choice: Choice) -> None:
+            self.value = choice.listing.name
+
+        SearchDialog(self._label, (Choice(named(*each)) for each in self.about.items())).open(chosen)
 
 
 def control_for(field: Input, value: Any) -> Stepper | TextBox:
@@ -161,7 +177,9 @@ class FormView(Vertical):
             self._submit.add_class("refused")
             return None
         legal = refusal(self.state, command) is None
-        about = (faint(each.about) for each in self.controls.values() if isinstance(each, Searchable))
+        about = (
+            faint(each.about[each.value]) for each in self.controls.values() if isinstance(each, Searchable)
+        )
         self._verdict_text = stack(verdict_text(self.state, command), *about)
         self._verdict.update(self._verdict_text)
         self._submit.set_class(not legal, "refused")

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 from textual.widget import Widget
 
 from fistful.tui.theme import colours
@@ -50,6 +51,20 @@ Hints = Hint | list[Hint | str]
 CLOSE, HELP = Hint("Esc", "Close", "dismiss"), Hint("?", "Help", "help")
 
 
+def _hint_text(hint: Hint | str) -> Text:
+    if isinstance(hint, str):
+        return faint(hint)
+    key = f"{hint.key} " if hint.key else ""
+    words = f"{one_line(hint.words)} " if hint.words else ""
+    note = f"({one_line(hint.note)}) " if hint.note else ""
+    text = Text.assemble(" ", heading(key), words, faint(note))
+    if hint.refused:
+        text = faint(f" {hint.key} ✗ {words}{note}")
+    if hint.chosen:
+        text = Text(text.plain, f"reverse {colours().heading}")
+    return Text.assemble(text, meta={"action": hint.action})
+
+
 class KeyBar(Widget):
     """A line of hints, each of which is also a button. It takes another line when they do not fit on one."""
 
@@ -66,47 +81,49 @@ class KeyBar(Widget):
             rewrapped = self.lines_at(self.size.width) != self.size.height
             self.refresh(layout=rewrapped or self.styles.is_auto_width)
 
-    def _text(self, hint: Hint | str) -> Text:
-        if isinstance(hint, str):
-            return faint(hint)
-        key = f"{hint.key} " if hint.key else ""
-        words = f"{one_line(hint.words)} " if hint.words else ""
-        note = f"({one_line(hint.note)}) " if hint.note else ""
-        text = Text.assemble(" ", heading(key), words, faint(note))
-        if hint.refused:
-            text = faint(f" {hint.key} ✗ {words}{note}")
-        return Text(text.plain, f"reverse {colours().heading}") if hint.chosen else text
+    @property
+    def hints(self) -> list[Hint]:
+        return [hint for group in self._groups for hint in group if isinstance(hint, Hint)]
 
-    def _lines(self, width: int) -> list[list[tuple[Text, str]]]:
-        lines: list[list[tuple[Text, str]]] = [[]]
-        for each in self._hints:
-            group = each if isinstance(each, list) else [each]
-            parts = [(self._text(hint), "" if isinstance(hint, str) else hint.action) for hint in group]
-            if lines[-1] and sum(text.cell_len for text, _ in lines[-1] + parts) - 1 > width:
-                lines.append([])
-            lines[-1] += parts
+    @property
+    def _groups(self) -> list[list[Hint | str]]:
+        return [each if isinstance(each, list) else [each] for each in self._hints]
+
+    def _lines(self, width: int) -> list[Text]:
+        lines = [Text()]
+        for group in self._groups:
+            text = Text().join(map(_hint_text, group))
+            if lines[-1] and lines[-1].cell_len + text.cell_len - 1 > width:
+                lines.append(Text())
+            lines[-1].append(text)
         return lines
 
     def lines_at(self, width: int) -> int:
         return len(self._lines(width))
 
     def get_content_width(self, container: object, viewport: object) -> int:
-        return sum(text.cell_len for line in self._lines(0) for text, _ in line)
+        return sum(line.cell_len for line in self._lines(0))
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
         return self.lines_at(width)
 
     def render(self) -> Text:
-        lines = [Text().join(text for text, _ in line) for line in self._lines(self.size.width)]
+        lines = self._lines(self.size.width)
         for line in lines:
             line.rstrip_end(self.size.width)
             line.truncate(self.size.width, overflow="ellipsis")
         return Text("\n").join(lines)
 
     async def on_click(self, event: events.Click) -> None:
-        x, y = event.get_content_offset_capture(self)
-        lines = self._lines(self.size.width)
-        for text, action in lines[y] if 0 <= y < len(lines) else ():
-            if action and 0 <= x < text.cell_len:
-                await self.screen.run_action(action)
-            x -= text.cell_len
+        if action := event.style.meta.get("action"):
+            await self.screen.run_action(action)
+
+
+async def run_hint(screen: Screen[Any], key: events.Key) -> None:
+    """Press the hint that shows this character. Keys that change with the moment cannot be bindings."""
+    bars = screen.query(KeyBar) if key.is_printable else ()
+    for hint in (hint for bar in bars for hint in bar.hints):
+        if hint.action and hint.key == key.character:
+            key.stop()
+            await screen.run_action(hint.action)
+            return

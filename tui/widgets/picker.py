@@ -5,15 +5,15 @@ from collections.abc import Container
 from rich.text import Text
 from textual import on
 from textual.containers import Vertical
-from textual.widgets import Button, OptionList
+from textual.events import Mount
+from textual.widgets import OptionList
 
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State
-from fistful.tui.widgets.cards import team_text
-from fistful.tui.widgets.dialogs import Dialog, buttons, question
-from fistful.tui.widgets.keybar import Hint, bindings
+from fistful.tui.widgets.cards import name_text
+from fistful.tui.widgets.dialogs import Dialog, question
+from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.stepper import Stepper
-from fistful.tui.widgets.text import one_line
 
 _GROUPS = {"everyone": tuple(Control), "players": (Control.HUMAN,), "nobody": ()}
 
@@ -25,62 +25,37 @@ def _teams(state: State) -> list[tuple[str, ...]]:
 class Picker(Dialog[tuple[str, ...]]):
     """Gives back the names that are ticked."""
 
-    HINTS = (
-        Hint("↑↓ Space", "Tick"),
-        Hint("1-9", "A whole team"),
-        Hint("Enter", "Accept"),
-        Hint("Esc", "Back"),
-    )
-    BINDINGS = bindings(
-        {"Space": "tick", "Enter": "done"},
-        {group[0]: f"choose('{group}')" for group in _GROUPS},
-        {str(index + 1): f"team({index})" for index in range(9)},
-        priority=True,
-    )
+    HINTS = (Hint("↑↓ Space", "Tick"), Hint("Enter", "Done", "done"), Hint("Esc", "Back", "dismiss"))
+    BINDINGS = bindings({"Space": "tick", "Enter": "done"}, priority=True)
 
     def __init__(self, state: State, title: str, words: str, ticked: Container[str]) -> None:
+        groups = [Hint(group[0], group.capitalize(), f"only('{group}')") for group in _GROUPS]
+        teams = [Hint(str(index + 1), team, f"team({index})") for index, team in enumerate(state.teams)]
         self._list = OptionList(compact=True)
-        groups = {f"{group.capitalize()} ({group[0]})": f"choose('{group}')" for group in _GROUPS}
-        super().__init__(title, Vertical(question(words), self._list, buttons({"Done": "done", **groups})))
-        self._state, self._teams = state, _teams(state)
-        self._ticked = {name for name in state.fighters if name in ticked}
-        self._rows: list[tuple[str, ...]] = []
-        """Whom each line of the list ticks."""
+        super().__init__(title, Vertical(question(words), self._list, KeyBar(*teams, *groups)))
+        self._state, self._ticked = state, {name for name in state.fighters if name in ticked}
 
-    def on_mount(self) -> None:
-        for button in self.query(Button):
-            button.can_focus = False
-        self._show()
-
-    def _box(self, names: tuple[str, ...]) -> str:
-        ticked = self._ticked.intersection(names)
-        return "[x]" if len(ticked) == len(names) else "[-]" if ticked else "[ ]"
-
+    @on(Mount)
     def _show(self) -> None:
-        place, lines, self._rows = self._list.highlighted or 0, [], []
-        for number, (team, names) in enumerate(zip(self._state.teams, self._teams, strict=True), 1):
-            start = f" {number if number < 10 else ' '} {self._box(names)} "
-            lines.append(Text.assemble(start, team_text(self._state, team)))
-            self._rows.append(names)
-            if names != (team,):
-                lines += [Text(one_line(f"     {self._box((name,))} {name}")) for name in names]
-                self._rows += zip(names)
-        self._list.set_options(lines)
+        place = self._list.highlighted or 0
+        self._list.set_options(
+            Text.assemble("[x] " if name in self._ticked else "[ ] ", name_text(self._state, fighter))
+            for name, fighter in self._state.fighters.items()
+        )
         self._list.highlighted = place
 
-    def _toggle(self, names: tuple[str, ...]) -> None:
-        self._ticked = self._ticked - {*names} if self._ticked >= {*names} else self._ticked | {*names}
+    def _toggle(self, names: set[str]) -> None:
+        self._ticked = self._ticked - names if names <= self._ticked else self._ticked | names
         self._show()
 
     @on(OptionList.OptionSelected)
     def action_tick(self) -> None:
-        self._toggle(self._rows[self._list.highlighted or 0])
+        self._toggle({list(self._state.fighters)[self._list.highlighted or 0]})
 
     def action_team(self, index: int) -> None:
-        if index < len(self._teams):
-            self._toggle(self._teams[index])
+        self._toggle(set(_teams(self._state)[index]))
 
-    def action_choose(self, group: str) -> None:
+    def action_only(self, group: str) -> None:
         self._ticked = {f.name for f in self._state.fighters.values() if f.control in _GROUPS[group]}
         self._show()
 

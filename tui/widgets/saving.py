@@ -1,7 +1,7 @@
 """Asking where to write a file."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from fistful.sim.util.errors import FistfulError
@@ -9,40 +9,33 @@ from fistful.tui.widgets.dialogs import Ask, Confirm
 
 
 async def ask_for_path(
-    title: str, path: Path, write: Callable[[Path], object], keep: Path | None = None
+    title: str,
+    suggested: str | Path,
+    write: Callable[[Path], object],
+    *,
+    keep: Path | None = None,
+    new: tuple[str, ...] = (),
+    why: str = "",
 ) -> Path | None:
     """Ask until `write` succeeds or the user gives up. Call this from a worker.
 
-    A file that exists is replaced only with the user's consent, and `keep` never is.
+    A file that exists is replaced only with the user's consent, and `keep` never is. With the suffixes of a
+    `new` file, no file is replaced, and a bare name gets the first suffix.
     """
-    fault = ""
-    while answer := await Ask(title, f"{fault}To which file?", str(path), "Write").answer():
+    answer: str | None = str(suggested)
+    while answer := await Ask(title, f"{why}\n\nTo which file?".strip(), answer or "", "Write").answer():
+        suffix = new[0] if new and not answer.lower().endswith(new) else ""
         # These never raise, as their twins in pathlib do for a name that is too long or an unknown ~user.
-        path = Path(os.path.expanduser(answer))  # noqa: PTH111
-        exists, fault = os.path.exists(path), ""  # noqa: PTH110
-        if exists and keep is not None and os.path.realpath(path) == os.path.realpath(keep):
-            fault = f"{path} is the file that this comes from.\n\n"
+        path = Path(os.path.expanduser(answer + suffix))  # noqa: PTH111
+        exists, why = os.path.exists(path), ""  # noqa: PTH110
+        if exists and new:
+            why = f"{path} exists already."
+        elif exists and keep is not None and os.path.realpath(path) == os.path.realpath(keep):
+            why = f"{path} is the file that this comes from."
         elif not exists or await Confirm(title, f"{path} exists.", "Overwrite it").answer():
             try:
                 write(path)
                 return path
             except FistfulError as error:
-                fault = f"{error}\n\n"
+                why = str(error)
     return None
-
-
-def ask_for_new_file(
-    title: str, name: str, suffixes: Sequence[str], yes: str, write: Callable[[Path], object], why: str = ""
-) -> None:
-    """Ask for a file that does not exist yet, until `write` succeeds. A bare name gets the first suffix."""
-
-    def answered(answer: str) -> None:
-        file = Path(answer if answer.lower().endswith(tuple(suffixes)) else answer + suffixes[0])
-        try:
-            if (file := file.expanduser()).exists():
-                raise FistfulError(f"{file} exists already")
-            write(file)
-        except (FistfulError, OSError, RuntimeError, ValueError) as error:
-            ask_for_new_file(title, answer, suffixes, yes, write, f"{error}.")
-
-    Ask(title, f"{why}\nSave it as:".strip(), name, yes).open(answered)

@@ -12,16 +12,13 @@ from textual.geometry import clamp
 from textual.message import Message
 from textual.widget import Widget
 
+from fistful.sim.scenario.catalogue import format_data
 from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.text import one_line
 
 
-def _format(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, tuple):
-        return one_line(", ".join(value))
-    return "none" if value is None else one_line(value)
+def format_value(value: Any) -> str:
+    return one_line(format_data(value))
 
 
 class Stepper(Widget, can_focus=True):
@@ -107,7 +104,7 @@ class Stepper(Widget, can_focus=True):
             note = ""
         else:
             note = f"#{self.ring.index(self.value) + 1} of {len(self.ring)}"  # 5/12 would pass for HP
-        value = Text(_format(self.value), "bold")
+        value = Text(format_value(self.value), "bold")
         value.truncate(max(1, self.size.width - 4), overflow="ellipsis")
         room = self.size.width - 5 - value.cell_len - cell_len(note)
         return Text.assemble(
@@ -121,7 +118,7 @@ class ChoiceStepper(Stepper):
     def on_key(self, event: events.Key) -> None:
         char = (event.character or "").casefold()
         for typed in (self._typed + char, char) if char.isalnum() else ():
-            texts = {choice: _format(choice).casefold() for choice in (*self.ring, *self.choices)}
+            texts = {choice: format_value(choice).casefold() for choice in (*self.ring, *self.choices)}
             found = [choice for choice, text in texts.items() if text.startswith(typed)]
             found += [choice for choice, text in texts.items() if re.search(rf"[\W_]{typed}", text)]
             if found:

@@ -4,8 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
-from typing import Any
 
 from rich.style import Style
 from rich.text import Text
@@ -17,8 +15,8 @@ from textual.strip import Strip
 
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
-from fistful.sim.story import Ink, Line, tell_step
-from fistful.sim.story.results import folded, with_results
+from fistful.sim.story import Ink, Line
+from fistful.sim.story.results import StoryLine, folded, with_results
 from fistful.tui.theme import Palette, blend, colours, team_style
 from fistful.tui.widgets.badges import Badge, badges_of
 from fistful.tui.widgets.text import breaks, one_line, strip_of
@@ -64,27 +62,10 @@ class StoryLog(ScrollView, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.preface: list[Line] = []
-        """Lines for `show_steps` to begin with."""
         self.lines: list[Line] = []
-        self._steps: list[Step] = []
-        self._step_lines: list[Any] = []  # what each of those steps has to tell
         self._tops = [0]  # the first row of each line, and then the count of rows
         self._width = 0
         self._badges: dict[str, Badge] = {}
-
-    def _forget_changed(self, steps: Sequence[Step]) -> int:
-        """How many of these steps were told before. Only the rest are told anew, so undo is cheap."""
-        same = min(len(steps), len(self._steps))
-        while same and steps[same - 1] is not self._steps[same - 1]:
-            same -= 1
-        self._steps = list(steps)
-        del self._step_lines[same:]
-        return same
-
-    def show_steps(self, steps: Sequence[Step], state: State) -> None:
-        self._step_lines += (tell_step(step, state.game) for step in steps[self._forget_changed(steps) :])
-        self.show_lines(chain(self.preface, *self._step_lines), state)
 
     def show_lines(self, lines: Iterable[Line], state: State | None = None) -> None:
         """Show just these lines. `state` gives names their teams' colours."""
@@ -142,28 +123,35 @@ class StoryLog(ScrollView, can_focus=True):
 class ResultLog(StoryLog):
     """The story with each attack as one line. A click opens that attack's dice and sums."""
 
-    def __init__(self) -> None:
+    def __init__(self, preface: Sequence[Line] = ()) -> None:
         super().__init__()
         self.all_open = False
+        self._preface = preface
         self._toggled: set[int] = set()
         self._attacks: list[int | None] = []
         self._first: int | None = None
+        self._told: list[tuple[Step, list[StoryLine]]] = []
+        self._held_back = 0
 
     def __contains__(self, attack: object) -> bool:
         """Whether that attack is open."""
         return self.all_open != (attack in self._toggled)
 
-    def show(self, timeline: Timeline, state: State) -> None:
+    def show(self, timeline: Timeline, state: State, held_back: int = 0) -> None:
+        """Tell all but the last `held_back` lines. Only new steps are put in words, so undo is cheap."""
         if self._first is None or self._first > timeline.last:
             self._first = max(0, timeline.last - RECENT_STEPS)
-        start = self._first + self._forget_changed(timeline.steps[self._first :])
-        if start <= timeline.last:
-            before = timeline.state_at(start - 1) if start else timeline.opening.copy()
-            self._step_lines += [with_results(step, before) for step in timeline.steps[start:]]
+        steps, told, self._held_back = timeline.steps[self._first :], self._told, held_back
+        while len(told) > len(steps) or (told and told[-1][0] is not steps[len(told) - 1]):
+            told.pop()
+        if new := steps[len(told) :]:
+            before = timeline.state_at(new[0].number - 1) if new[0].number else timeline.opening.copy()
+            told += [(step, with_results(step, before)) for step in new]
         self._fold(state)
 
     def _fold(self, state: State | None = None) -> None:
-        shown = [*((line, None) for line in self.preface), *folded(chain(*self._step_lines), self)]
+        lines = [line for _, lines in self._told for line in lines]
+        shown = [*((line, None) for line in self._preface), *folded(lines[: -self._held_back or None], self)]
         self._attacks = [attack for _, attack in shown]
         self.show_lines((line for line, _ in shown), state)
 

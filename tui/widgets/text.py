@@ -54,9 +54,9 @@ def spread(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(left, " ", right)
 
 
-def refused_text(reason: str) -> Text:
+def refused_text(reason: str | None) -> Text:
     """A reason as the engine words it. It may begin with a name, so its first letter is left alone."""
-    return Text(f"✗ {one_line(reason)}", colours().warning)
+    return Text(f"✗ {one_line(reason)}" if reason else "", colours().warning)
 
 
 def lines_of(text: Text, width: int) -> int:

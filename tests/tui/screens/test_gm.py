@@ -13,7 +13,6 @@ from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.dice import DicePrompt
 from fistful.tui.screens.gm.menu import GmMenu
-from fistful.tui.widgets.story import StoryLog
 from tests.helpers import events, story
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in
@@ -42,9 +41,6 @@ class Bare(SessionScreen):
 
     BINDINGS = (("G", "gm"),)
     cursor = (3, 3)
-
-    def __init__(self, session):
-        super().__init__(session, StoryLog())
 
     @property
     def subject(self):
@@ -87,7 +83,7 @@ async def test_a_cancelled_form_goes_back_to_the_menu(fight, session):
         await click_on(pilot, "Cancel")
         assert isinstance(pilot.app.screen, GmMenu)
         await click_on(pilot, "Real dice")
-        await click_on(pilot, "] bor")
+        await click_on(pilot, "] ▲Bo bor")
         await click_on(pilot, "Done")
         assert [step.command for step in session.fight.steps[1:]] == [RealDice(("bor",))]
 

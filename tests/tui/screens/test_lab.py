@@ -1,3 +1,4 @@
+import asyncio
 import re
 import shlex
 from multiprocessing import active_children
@@ -42,9 +43,7 @@ async def run(pilot, *keys, **typed):
     fill(pilot, **typed)
     await pilot.press("enter")
     lab = pilot.app.screen
-    await until(
-        pilot, lambda: not lab.query_one("#progress").display and not any(r.going for r in lab.runs.values())
-    )
+    await until(pilot, lambda: not lab.query_one("#progress").display and not lab.going)
     await pilot.pause()  # for the answer to be laid out
     await until_shown(pilot, "Esc Back")
     return screen_text(pilot.app)
@@ -78,10 +77,9 @@ async def test_a_second_run_never_mixes_with_the_first_and_leaving_ends_the_work
         fill(pilot, fights=10**8)
         await pilot.press("enter")
         await until(pilot, lambda: set(active_children()) - others)
-        screen = pilot.app.screen
-    for each in screen._stopping:  # the screen waits only a few seconds, which a busy machine may outlast
-        each.wait(120)
-    assert not set(active_children()) - others
+    async with asyncio.timeout(120):
+        while set(active_children()) - others:
+            await asyncio.sleep(0.05)
 
 
 async def test_escape_stops_a_run_and_keeps_what_it_has(lab):

@@ -9,7 +9,7 @@ from fistful.sim.story import line
 from fistful.tui.widgets.cards import card_lines, track_text
 from fistful.tui.widgets.dialogs import Confirm
 from fistful.tui.widgets.form import FormModal
-from fistful.tui.widgets.story import StoryLog
+from fistful.tui.widgets.story import ResultLog
 from fistful.tui.widgets.text import breaks
 from tests.tui.playing import click_on, press, yard
 from tests.tui.screenshots import screen_text
@@ -69,7 +69,7 @@ async def test_a_dialog_that_is_answered_twice_closes_only_itself(open_app):
 
 
 async def test_the_story_wraps_keeps_to_its_end_and_forgets_what_is_undone(open_app):
-    session, story = yard(), StoryLog()
+    session, story = yard(), ResultLog()
 
     class Page(Screen):
         def compose(self):
@@ -80,10 +80,10 @@ async def test_the_story_wraps_keeps_to_its_end_and_forgets_what_is_undone(open_
         await pilot.pause()
         assert [row.split()[0] for row in screen_text(pilot.app).splitlines()] == ["line"] * 3 + ["word"] * 2
         session.decide(Note("a ghost"))
-        story.show_steps(session.fight.steps, session.state)
+        story.show(session.fight.timeline, session.state)
         assert "a ghost" in await press(pilot)
         session.undo()
-        story.show_steps(session.fight.steps, session.state)
+        story.show(session.fight.timeline, session.state)
         assert (await press(pilot)).split()[:2] == ["Round", "1"]
         assert len(story.lines) == 1
 

@@ -1,13 +1,16 @@
 """A scene: the table's loop of describing, declaring, checking and narrating, with nobody to fight."""
 
+from asyncio import TimerHandle
+
 from attrs import evolve
 from textual.events import Key
-from textual.timer import Timer
 
 from fistful.sim.engine.choices import table_forms
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
+from fistful.sim.rules.game import Game
+from fistful.sim.story import tell_step
 from fistful.tui.screens.downtime.screen import DowntimeScreen
 from fistful.tui.session import Session
 from fistful.tui.widgets.keybar import Hint, bindings
@@ -16,14 +19,15 @@ _MOST_BEATS = 10
 """However many rolls a step has, they are all on the table within this many of the bots' pauses."""
 
 
-def beats(step: Step) -> list[Step]:
-    """The step as it stands after each of its rolls."""
+def _beats(step: Step, game: Game) -> list[int]:
+    """After each of a step's rolls, how many lines of its story are still to come."""
     ends = (index + 1 for index, event in enumerate(step.events[:-1]) if isinstance(event, Rolled))
-    return [evolve(step, events=step.events[:end]) for end in ends]
+    lines = len(tell_step(step, game))
+    return [lines - len(tell_step(evolve(step, events=step.events[:end]), game)) for end in ends]
 
 
 class SceneScreen(DowntimeScreen):
-    PLACE = "Scene"
+    PLACE, PEOPLE = "Scene", "Characters"
     INTRO = (
         "The GM describes, a player declares, the GM may call for a check, and then narrates what comes of "
         "it. Take them in any order: each is a step in the log, which can be undone and replayed."
@@ -39,10 +43,9 @@ class SceneScreen(DowntimeScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.party.border_title = "Characters"
         self._told = len(session.fight.steps)
-        self._beats: list[Step] = []
-        self._beat_timer: Timer | None = None
+        self._beats: list[int] = []
+        self._beat_seconds = 0.0
 
     def forms(self) -> list[Form]:
         *before, narrate = table_forms(self.subject)
@@ -58,47 +61,29 @@ class SceneScreen(DowntimeScreen):
     def show_state(self) -> None:
         """A new step's rolls come one at a time, and the rest of the screen waits for the last."""
         steps = self.session.fight.steps
-        if self._beat_timer is not None and len(steps) == self._told:
-            return  # back in front after the form or the dice prompt that began it
-        is_new, self._told = len(steps) == self._told + 1, len(steps)
-        self._stop_beats()
-        if is_new and self.app.pace and (coming := beats(steps[-1])):
-            self._beats = coming
-            seconds = self.app.pace * min(1.5, _MOST_BEATS / len(coming))
-            self._beat_timer = self.set_interval(seconds, self._beat)
-            self._beat()
+        if len(steps) != self._told:
+            is_new, self._told = len(steps) == self._told + 1, len(steps)
+            self._beats = _beats(steps[-1], self.session.game) if is_new and self.app.pace else []
+            self._beat_seconds = self.app.pace * min(1.5, _MOST_BEATS / max(1, len(self._beats)))
+        if self._beats:
+            self.story.show(self.session.fight.timeline, self.state, held_back=self._beats[0])
         else:
             super().show_state()
 
-    def _beat(self) -> None:
-        if self._beats:
-            self.show_story(self._beats.pop(0))
-        else:
-            self._finish()
+    def schedule(self) -> TimerHandle | None:
+        return self.after(self._beat_seconds, self._beat) if self._beats else super().schedule()
 
-    def _finish(self) -> None:
-        self._stop_beats()
+    def _beat(self, beats: int = 1) -> None:
+        del self._beats[:beats]
         self.changed()
 
-    def _stop_beats(self) -> None:
-        if self._beat_timer is not None:
-            self._beat_timer.stop()
-        self._beats, self._beat_timer = [], None
-
-    def advance(self) -> None:
-        if self._beat_timer is None:
-            super().advance()
-
     def on_key(self, event: Key) -> None:
-        if self._beat_timer is not None:
-            self._finish()
+        if self._beats:
+            self._beat(len(self._beats))
 
     def action_skip(self) -> None:
-        self.session.paused = False
-        while self.session.scripted and self.is_active:
-            self._stop_beats()
-            self.advance()
-        self._finish()
+        super().action_skip()
+        self._beat(len(self._beats))
 
     def action_map(self) -> None:
         self.app.open_play(self.session, on_map=True)

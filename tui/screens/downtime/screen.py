@@ -12,7 +12,6 @@ from fistful.sim.engine.aiming import on_best_target
 from fistful.sim.engine.choices import downtime_forms
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
 from fistful.sim.util.durations import format_clock
 from fistful.tui.screens.base import SessionScreen
@@ -23,7 +22,7 @@ from fistful.tui.widgets.cards import sheet_of
 from fistful.tui.widgets.dialogs import Menu
 from fistful.tui.widgets.form import FormModal
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
-from fistful.tui.widgets.story import RECENT_STEPS, StoryLog
+from fistful.tui.widgets.story import StoryLog
 from fistful.tui.widgets.text import bold, faint, heading, spread
 
 _SHARED_KEYS = (
@@ -60,15 +59,16 @@ class DowntimeScreen(SessionScreen):
 
     CSS_PATH = "downtime.tcss"
     AUTO_FOCUS = "Party"
-    BINDINGS = bindings(_SHARED_KEYS, [HELP], priority=True)
+    BINDINGS = bindings(_SHARED_KEYS, [HELP], {"Space": "skip"}, priority=True)
     PLACE: ClassVar[str]
+    PEOPLE: ClassVar[str]
     OWN_KEYS: ClassVar[tuple[Hint, ...]]
     WAY_OUT: ClassVar[Hint]
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, StoryLog())
+        super().__init__(session)
         self._stage, self.party = session.state.stage, Party()
-        self._first_told = max(0, len(session.fight.steps) - RECENT_STEPS)
+        self.party.border_title = self.PEOPLE
         self._title, self._sheet = Static(classes="titlebar"), Static()
         self._actions, self._keys = KeyBar(id="actions"), KeyBar(id="keys")
 
@@ -107,14 +107,10 @@ class DowntimeScreen(SessionScreen):
         if self.has_moved_on():
             self.app.open_play(self.session)
             return
-        self.show_story(self.session.fight.steps[-1])
+        self.story.show(self.session.fight.timeline, self.state)
         self.party.show(self.state, self.people())
         self._show_title()
         self._show_chosen()
-
-    def show_story(self, last: Step) -> None:
-        """`last` is the newest step, or as much of it as is to be told."""
-        self.story.show_steps([*self.session.fight.steps[self._first_told : -1], last], self.state)
 
     @on(events.Resize)
     def _show_title(self) -> None:
@@ -150,14 +146,6 @@ class DowntimeScreen(SessionScreen):
     def on_option_list_option_selected(self) -> None:
         if not self.session.scripted and (offered := self._offered()):
             Menu(self.subject.name, (hint[:3] for hint in offered)).open(self.run_action)
-
-    def on_key(self, event: events.Key) -> None:
-        if self.session.scripted:
-            if event.key == "space":
-                self.action_skip()
-        elif event.character in (keys := [form.key or "" for form in self.forms()]):
-            event.stop()
-            self.action_form(keys.index(event.character))
 
     def action_skip(self) -> None:
         self.session.paused = False

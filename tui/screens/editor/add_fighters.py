@@ -13,25 +13,21 @@ from fistful.sim.scenario.yaml_edit import (
 )
 from fistful.sim.scenario.yaml_edit.sheets import slots_of, toggle
 from fistful.sim.util.words import fold
-from fistful.tui.screens.editor.browser import Browser, name_browser
 from fistful.tui.screens.editor.map_editor import Brush, Stamp
 from fistful.tui.screens.editor.panes import Panes
 from fistful.tui.screens.editor.sheet_form import SheetForm
 from fistful.tui.widgets.dialogs import numbered
+from fistful.tui.widgets.search import Choice, SearchDialog, ask_for_name
 
-_CREATURES, _COPIES, _GEAR, _TERRAIN = "Creatures", "Copies", "Gear", "Terrain"
+_SHELVES = {
+    TEMPLATES: ("Creatures", "Place it"),
+    "fighters": ("Copies", "Place one like it"),
+    "terrain": ("Terrain", "Paint with it"),
+}
+"""For the sections that are not given to a fighter: the title, and what Enter does."""
 _NOBODY = "There is nobody yet; press a to add a fighter."
 _USUAL_TEAMS = ("party", "enemies")
 """Offered until there are two teams."""
-
-
-def _shelves(sketch: Sketch) -> dict[str, list[Listing]]:
-    shelves: dict[str, list[Listing]] = {_CREATURES: [], _COPIES: sketch.as_listings, _GEAR: []}
-    for listing in sketch.catalogue:
-        gear = listing.section in sketch.game.libraries
-        shelf = _GEAR if gear else listing.section.capitalize()
-        shelves.setdefault(_CREATURES if listing.section == TEMPLATES else shelf, []).append(listing)
-    return shelves
 
 
 class AddFighters(Panes):
@@ -44,23 +40,22 @@ class AddFighters(Panes):
         names = [self.map_editor.held, *self.map_editor.under_cursor, self.fighter, *pieces]
         return next((pieces[name] for name in names if name in pieces), None)
 
-    def _can_browse(self) -> bool:
+    def action_browse(self, section: str = "") -> None:
+        """Search one section of the catalogue, or all."""
+        sketch, piece = self.current, self._chosen()
         self.map_editor.focus()
-        if self.current.board is None:
-            self.app.warn(self.current.unsound("the map cannot be read"))
-        return self.current.board is not None
-
-    def action_browse(self) -> None:
-        if self._can_browse():
-            shelves, piece = _shelves(self.current), self._chosen()
-            does = dict.fromkeys(shelves, f"Give it to {piece.entry}" if piece else "Choose")
-            does |= {_CREATURES: "Place it", _COPIES: "Place one like it", _TERRAIN: "Paint with it"}
-            Browser("Add", shelves, does).open(self._use)
-
-    def action_terrain(self) -> None:
-        if self._can_browse():
-            shelf = _shelves(self.current).get(_TERRAIN, [])
-            Browser(_TERRAIN, {"": shelf}, {"": "Paint with it"}).open(self._use)
+        if sketch.board is None:
+            self.app.warn(sketch.unsound("the map cannot be read"))
+            return
+        choices, give = [], f"Give it to {piece.entry}" if piece else "Choose"
+        for listing in (*sketch.catalogue, *sketch.as_listings):
+            title = "Gear" if listing.section in sketch.game.libraries else listing.section.capitalize()
+            shelf, does = _SHELVES.get(listing.section, (title, give))
+            if section in ("", listing.section):
+                choices.append(Choice(listing, shelf=shelf, does=does))
+        choices.sort(key=lambda choice: (choice.shelf != "Creatures", choice.shelf != "Copies"))
+        dialog = SearchDialog(section.capitalize() or "Add", choices).add_class("-catalogue")
+        dialog.open(lambda choice: self._use(choice.listing))
 
     def _use(self, listing: Listing) -> None:
         if listing.section == TEMPLATES:
@@ -74,9 +69,9 @@ class AddFighters(Panes):
             self._give(listing)
 
     def _ask_team(self, listing: Listing) -> None:
-        def chosen(team: Listing) -> None:
-            self._team = team.name
-            self.map_editor.take_up(stamp=Stamp(f"{listing.name} to {team.name}", added))
+        def chosen(team: str) -> None:
+            self._team = team
+            self.map_editor.take_up(stamp=Stamp(f"{listing.name} to {team}", added))
 
         def added(now: Sketch, cell: Cell) -> Sketch:
             with_it = now if now.has_template(listing.name) else include(now, listing.include)
@@ -84,7 +79,7 @@ class AddFighters(Panes):
 
         teams = dict.fromkeys(filter(None, [listing.keys.get("team"), self._team, *self.current.teams]))
         names = [*teams, *(name for name in _USUAL_TEAMS if name not in teams and len(teams) < 2)]
-        name_browser(f"Which team is {listing.name} in?", names).open(chosen)
+        ask_for_name(f"Which team is {listing.name} in?", names, chosen)
 
     def _give(self, listing: Listing) -> None:
         def give(now: Sketch) -> Sketch:

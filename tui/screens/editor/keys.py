@@ -30,7 +30,7 @@ _ANYWHERE = (
 _ON_THE_MAP = (
     Hint("Arrows", "Move the cursor; with Shift, by five cells"),
     Hint("1 2 3 4 5", "Pick a brush: open, wall, rough, cover or chasm"),
-    Hint("t", "Pick a brush of your own terrain, or a bundled one", "screen.terrain"),
+    Hint("t", "Pick a brush of your own terrain, or a bundled one", "screen.browse('terrain')"),
     Hint(". # ~ + _", "Write that mark in the cell"),
     Hint("Enter, Space", "Paint; pick a fighter up; put it down", "select"),
     Hint("Click, drag", "The same, by mouse"),

@@ -123,7 +123,7 @@ class MapEditor(MapView):
         board, own = sketch.board, self.brush not in BRUSHES
         for index, brush in enumerate(BRUSHES):
             yield Hint(str(index + 1), brush.name.capitalize(), f"brush({index})", brush == self.brush)
-        yield Hint("t", self.brush.name[:12].capitalize() if own else "Terrain", "terrain", own)
+        yield Hint("t", self.brush.name[:12].capitalize() if own else "Terrain", "browse('terrain')", own)
         yield Hint("d", "Draw", "pen", self.stroke is not None)
         yield Hint("r", f"{board.width}×{board.height}" if board else "Size", "resize")
         yield Hint("g", board.grid.capitalize() if board else "Grid", "grid")

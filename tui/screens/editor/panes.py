@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events, on
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
 from fistful.sim.scenario.yaml_edit import Refused, Sketch, sketch_of
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.screens.editor.checking import TextCheck
+from fistful.tui.screens.background import in_background
+from fistful.tui.screens.editor.checking import Checked, check
 from fistful.tui.screens.editor.files import Document
 from fistful.tui.screens.editor.keys import FOOTER
 from fistful.tui.screens.editor.map_editor import MapEditor
@@ -26,6 +28,7 @@ from fistful.tui.widgets.map.legend import Legend
 from fistful.tui.widgets.text import faint, heading
 
 WATCH_SECONDS = 1.0
+_POLL_SECONDS = 0.04
 VIEWS = ("-map", "-numbers", "-text")
 
 
@@ -43,7 +46,8 @@ class Panes(Page):
         self.sketch = sketch_of(self.document.text, self.document.path)
         self.fighter = ""
         """The one whose numbers are shown."""
-        self._check: TextCheck | None = None
+        self._checked: str | None = None
+        """The text that is being checked, or has been."""
         self._stroke: object = None
 
     def compose(self) -> ComposeResult:
@@ -70,12 +74,11 @@ class Panes(Page):
         self.document.offer_spare()
 
     def on_screen_resume(self) -> None:
-        if self._check is None:
+        if self._checked is None:
             self._recheck()
         self._keep_focus()
 
     def on_unmount(self) -> None:
-        self._stop_checking()
         with suppress(FistfulError):
             self.document.keep_spare()
 
@@ -103,35 +106,34 @@ class Panes(Page):
     # Keeping up with the text
 
     def _stop_checking(self) -> None:
-        if self._check is not None:
-            self._check.cancel()
-        self._check = None
+        self.workers.cancel_group(self, "check")
+        self._checked = None
 
     def _recheck(self) -> None:
-        self._stop_checking()
-        self._check = TextCheck(self.document.text, self.document.path, self.post_message, self.sketch.fight)
-        self.win_rate.result = "…"
-        self.run_worker(self._check.run, thread=True, exit_on_error=False)  # no fault may cost the text
+        self._checked, self.win_rate.result = self.document.text, "…"
+        self._check(self._checked)
         self.redraw()
+
+    @work(group="check", exclusive=True, exit_on_error=False)  # no fault may cost the text
+    async def _check(self, text: str) -> None:
+        checking = partial(check, text, self.document.path, self.sketch.fight)
+        await in_background(checking, self._show_checked, _POLL_SECONDS)
 
     @on(SourceEditor.Changed)
     def _text_changed(self) -> None:
-        if self._check is None or self._check.text != self.document.text:
+        if self._checked != self.document.text:
             self._recheck()
 
-    def on_text_check_read(self, message: TextCheck.Read) -> None:
-        if message.check is self._check:
-            self.problems.show(message.findings, message.sketch.file)
-            self.source.mark(frozenset(filter(None, map(self.problems.line_of, message.findings.problems))))
-            self._show(message.sketch)
+    def _show_checked(self, checked: Checked) -> None:
+        self.win_rate.result = checked.win_rate
+        if checked.findings is not self.problems.findings:
+            self.problems.show(checked.findings, checked.sketch.file)
+            self.source.mark(frozenset(filter(None, map(self.problems.line_of, checked.findings.problems))))
+            self._show(checked.sketch)
             self._follow_text_cursor()
             self._keep_focus()
             with self.app.reporting():
                 self.document.keep_spare()
-
-    def on_text_check_played(self, message: TextCheck.Played) -> None:
-        if message.check is self._check:
-            self.win_rate.result = message.result
 
     def _watch_file(self) -> None:
         with suppress(FistfulError):

@@ -25,13 +25,13 @@ class Problems(OptionList):
     def __init__(self) -> None:
         super().__init__(compact=True)
         self.problems: list[Problem] = []
-        self._findings, self._file = Findings(None), Path()
+        self.findings, self._file = Findings(None), Path()
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.show(self._findings, self._file))
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.show(self.findings, self._file))
 
     def show(self, findings: Findings, file: Path) -> None:
-        self._findings, self._file = findings, file
+        self.findings, self._file = findings, file
         self.problems = [*findings.problems, *findings.warnings]
         self.can_focus = bool(self.problems)
         all_well = Option(Text("✓ No problems", colours().good), disabled=True)
@@ -42,14 +42,14 @@ class Problems(OptionList):
         return problem.line if problem.file == str(self._file) else None
 
     def _row(self, problem: Problem) -> Text:
-        mark = ("! ", colours().warning) if problem in self._findings.warnings else ("✗ ", colours().harm)
+        mark = ("! ", colours().warning) if problem in self.findings.warnings else ("✗ ", colours().harm)
         file = "line " if self.line_of(problem) else f"{Path(problem.file).name}:"
         place = f"{file}{problem.line}: " if problem.line else ""
         return Text.assemble(mark, bold(place), one_line(problem.message))
 
     @property
     def tally(self) -> str:
-        kinds = {"problem": self._findings.problems, "warning": self._findings.warnings}
+        kinds = {"problem": self.findings.problems, "warning": self.findings.warnings}
         return ", ".join(count(len(listed), kind) for kind, listed in kinds.items() if listed)
 
 

@@ -25,11 +25,11 @@ from fistful.sim.scenario.yaml_edit.sheets import (
     written_paths,
 )
 from fistful.sim.util.words import fold
-from fistful.tui.screens.editor.browser import Browser, name_browser
 from fistful.tui.screens.editor.readouts import Numbers
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Ask, Dialog
 from fistful.tui.widgets.keybar import Hint, bindings
+from fistful.tui.widgets.search import Choice, SearchDialog, ask_for_name
 from fistful.tui.widgets.text import bold, one_line, plain, refused_text
 
 Change = Callable[[Sketch], Sketch]
@@ -193,7 +193,7 @@ class SheetForm(Dialog[str]):
         elif slot.takes in (Takes.NAME, Takes.NAMES):
             self._pick(title, slot)
         elif slot.takes is Takes.ENTRY or slot.choices:
-            name_browser(title, slot.choices).open(lambda chosen: self._named(slot, chosen.name))
+            ask_for_name(title, slot.choices, partial(self._named, slot))
         else:
             many = slot.takes is Takes.TEXTS
             now = "; ".join(slot.value) if many else "" if slot.value is None else str(slot.value)
@@ -201,12 +201,16 @@ class SheetForm(Dialog[str]):
             Ask(title, words, now).open(partial(self._answered, slot))
 
     def _pick(self, title: str, slot: Slot) -> None:
-        ticked = slot.names
-        shelf = [each for each in self._sketch.catalogue if each.section == slot.section]
-        shelf.sort(key=lambda each: fold(each.name) not in ticked)
-        Browser(title, {"": shelf}, {"": "Give or take away"}, ticked=ticked).open(
-            lambda listing: self._change(lambda now: toggle(now, self._entry, slot, listing), slot.path)
-        )
+        def picked(choice: Choice) -> None:
+            self._change(lambda now: toggle(now, self._entry, slot, choice.listing), slot.path)
+
+        choices = [
+            Choice(each, "[x]" if fold(each.name) in slot.names else "[ ]", does="Give or take away")
+            for each in self._sketch.catalogue
+            if each.section == slot.section
+        ]
+        choices.sort(key=lambda choice: choice.mark != "[x]")
+        SearchDialog(title, choices).add_class("-catalogue").open(picked)
 
     def _named(self, slot: Slot, name: str) -> None:
         path = (*slot.path, name)

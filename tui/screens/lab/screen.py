@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from rich.console import RenderableType
 from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Input, Static
+from textual.worker import Worker
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
@@ -21,21 +22,20 @@ from fistful.sim.log.writer import record
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.scenario.bundled import bundled_file
 from fistful.sim.scenario.load import load_document
+from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.tui.reports.charts import Bar
 from fistful.tui.reports.layout import page, titled
-from fistful.tui.screens.background import BackgroundRun
+from fistful.tui.screens.background import in_background
 from fistful.tui.screens.lab.fields import LabFields
-from fistful.tui.screens.lab.topics import TOPICS, LabAnswer
+from fistful.tui.screens.lab.topics import TOPICS, Findings, LabAnswer, Typed
 from fistful.tui.screens.page import Page
 from fistful.tui.theme import colours
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
-from fistful.tui.widgets.saving import ask_for_new_file
+from fistful.tui.widgets.saving import ask_for_path
 from fistful.tui.widgets.text import bold, plain
 
-_REDRAW_SECONDS = 0.25
-_PATIENCE = 5
-"""The seconds to wait, on leaving, for the workers to go."""
+_REDRAW_SECONDS = 0.2
 _KEYS = {
     "The lab": (
         Hint(f"1 to {len(TOPICS)}", "Choose a question"),
@@ -74,11 +74,16 @@ class LabScreen(Page):
         by_name = bundled_file(name) == Path(source) and not Path(name).exists()
         self._setup = Setup.load(name if by_name else source, overrides)
         self._fields = LabFields(self._setup)
-        self._topic = 0
-        self.runs: dict[int, BackgroundRun[LabAnswer]] = {}
-        """The last run of each question."""
-        self._stopping: list[BackgroundRun[LabAnswer]] = []
-        self._drawn: tuple[int, LabAnswer | None, str | None] | None = None
+        self._status, self._progress, self._report = (
+            Static(id="status"),
+            Static(id="progress"),
+            Static(id="report"),
+        )
+        self._keys, self._topic = KeyBar(), 0
+        self._findings: dict[int, LabAnswer] = {}
+        """Those of the last run of each question."""
+        self._run: Worker[None] | None = None
+        self._running_topic = 0
         self._answer: object = None
         """The one that is shown."""
 
@@ -86,22 +91,19 @@ class LabScreen(Page):
         title = " · ".join(("Lab", self._setup.scenario.name, *self._setup.overrides))
         with Horizontal(classes="titlebar"):
             yield Static(bold(title), id="title")
-            yield Static(id="status")
-            yield Static(id="progress")
+            yield from (self._status, self._progress)
         yield KeyBar(id="topics")
         yield self._fields
-        yield VerticalScroll(Static(id="report"), id="answer")
-        yield KeyBar(id="keys")
+        yield VerticalScroll(self._report, id="answer")
+        yield self._keys
 
     def on_mount(self) -> None:
         self.action_topic(0)
-        self.set_interval(_REDRAW_SECONDS, self._redraw)
-        self.watch(self, "focused", self._redraw)
+        self.watch(self, "focused", self._show_status)
 
-    async def on_unmount(self) -> None:
-        self.action_stop()
-        for run in self._stopping:
-            await asyncio.to_thread(run.wait, _PATIENCE)
+    @property
+    def going(self) -> bool:
+        return self._run is not None and not self._run.is_finished
 
     def action_topic(self, index: int) -> None:
         self._topic = index
@@ -109,24 +111,28 @@ class LabScreen(Page):
         hints = (hint._replace(chosen=hint is _TOPICS[index]) for hint in _TOPICS)
         self.query_one("#topics", KeyBar).show(*hints)
         self.action_done()
-        self._redraw()
+        self.redraw()
 
     @on(Input.Submitted)
     def action_run(self) -> None:
-        source, overrides = self._setup.source, self._setup.overrides
-        topic, typed = TOPICS[self._topic], self._fields.typed
-        self.action_stop()
-        self.runs[self._topic] = BackgroundRun(
-            lambda: topic.answer(Setup.load(source, overrides), typed), LabAnswer(0.0)
-        )
+        self._running_topic = self._topic
+        self._run = self._ask(self._topic, self._fields.typed)
         self.action_done()
-        self._redraw()
 
-    def action_stop(self) -> None:
-        for run in self.runs.values():
-            if run.going:
-                run.stop()
-                self._stopping.append(run)
+    @work(exclusive=True, group="question")
+    async def _ask(self, topic: int, typed: Typed) -> None:
+        def answers(_: object) -> Findings:
+            return TOPICS[topic].answer(Setup.load(self._setup.source, self._setup.overrides), typed)
+
+        def found(finding: LabAnswer) -> None:
+            self._findings[topic] = finding
+            self.redraw()
+
+        found(LabAnswer(0.0))
+        try:
+            await in_background(answers, found, _REDRAW_SECONDS)
+        except FistfulError as error:
+            found(LabAnswer(1.0, self._findings[topic].report, problem=str(error)))
 
     def action_done(self) -> None:
         self.set_focus(self.query_one("#answer"))
@@ -134,8 +140,8 @@ class LabScreen(Page):
     def action_back(self) -> None:
         if self._fields.has_focus_within:
             self.action_done()
-        elif any(run.going for run in self.runs.values()):
-            self.action_stop()
+        elif self.going:
+            self.workers.cancel_group(self, "question")
         else:
             super().action_back()
 
@@ -145,48 +151,34 @@ class LabScreen(Page):
             with self.app.reporting():
                 self.app.open_replay(await asyncio.to_thread(_logged, batch.setup.scenario, seed))
 
-    def action_save(self) -> None:
-        def write(file: Path) -> None:
-            write_text(file, text)
-            self.app.tell(f"Wrote {file}")
+    @work
+    async def action_save(self) -> None:
+        if isinstance(self._answer, Review) and not self.going:
+            write = partial(write_text, text=review_page(self._answer))
+            name = f"{Path(self._setup.source).stem}-review.html"
+            if file := await ask_for_path("Share the review", name, write, new=(".html", ".htm")):
+                self.app.tell(f"Wrote {file}")
 
-        if isinstance(self._answer, Review) and not self.runs[self._topic].going:
-            text, name = review_page(self._answer), f"{Path(self._setup.source).stem}-review.html"
-            ask_for_new_file("Share the review", name, (".html", ".htm"), "Save", write)
-
-    def _report(self, finding: LabAnswer | None, problem: str | None) -> RenderableType:
+    def redraw(self) -> None:
+        finding = self._findings.get(self._topic)
         report = finding.report() if finding and finding.report else None
-        if problem:
-            return page(plain(problem, colours().harm), report)
-        question = titled(TOPICS[self._topic].question)
-        return report or page(question, None if finding else "Press Enter to find out.")
+        if finding and finding.problem:
+            report = page(plain(finding.problem, colours().harm), report)
+        question = page(titled(TOPICS[self._topic].question), None if finding else "Press Enter to find out.")
+        self._report.update(report or question)
+        self._answer = finding.answer() if finding and finding.answer else None
+        self._show_status()
 
-    def _redraw(self) -> None:
-        if not self.is_current:
-            return
-        # Asked first, so that a run which has ended is drawn with its last finding.
-        going = next((each for each in self.runs.values() if each.going), None)
-        run = self.runs.get(self._topic)
-        showing = (self._topic, run.latest, run.problem) if run else (self._topic, None, None)
-        if showing != self._drawn:
-            _, finding, problem = self._drawn = showing
-            self.query_one("#report", Static).update(self._report(finding, problem))
-            self._answer = finding.answer() if finding and finding.answer and not problem else None
-        self._show_progress(going, run)
-        self.query_one("#keys", KeyBar).show(*self._hints(going is not None))
+    @on(Worker.StateChanged)
+    def _show_status(self) -> None:
+        finding = self._findings.get(self._running_topic if self.going else self._topic)
+        progress = finding.progress if finding else 1.0
+        self._status.update(f"{progress:.0%}" if self.going else "Stopped" * (progress < 1))
+        self._progress.update(Bar(progress, colours().gold), layout=False)
+        self._progress.display = self.going
+        self._keys.show(*self._hints())
 
-    def _show_progress(
-        self, going: BackgroundRun[LabAnswer] | None, shown: BackgroundRun[LabAnswer] | None
-    ) -> None:
-        bar = self.query_one("#progress", Static)
-        stopped = shown and not shown.problem and shown.latest.progress < 1
-        status = f"{going.latest.progress:.0%}" if going else "Stopped" if stopped else ""
-        self.query_one("#status", Static).update(status)
-        bar.display = going is not None
-        if going:
-            bar.update(Bar(going.latest.progress, colours().gold), layout=False)
-
-    def _hints(self, going: bool) -> list[Hint]:
+    def _hints(self) -> list[Hint]:
         hints = [Hint("Enter", "Run", "run")]
         if self._fields.has_focus_within:
             hints += [Hint("↓", "Ideas", "app.simulate_key('down')")] * self._fields.has_ideas
@@ -195,5 +187,5 @@ class LabScreen(Page):
         hints += [Hint("Tab", "Fields", "app.focus_next")] * bool(TOPICS[self._topic].fields)
         seeds = self._answer.seeds if isinstance(self._answer, Batch) else {}
         hints += [_WATCH[name] for name, seed in seeds.items() if seed is not None]
-        hints += [Hint("s", "Save as a page", "save")] * (isinstance(self._answer, Review) and not going)
-        return [*hints, HELP, Hint("Esc", "Stop" if going else "Back", "back")]
+        hints += [Hint("s", "Save as a page", "save")] * (isinstance(self._answer, Review) and not self.going)
+        return [*hints, HELP, Hint("Esc", "Stop" if self.going else "Back", "back")]

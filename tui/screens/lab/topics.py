@@ -40,6 +40,7 @@ class LabAnswer(NamedTuple):
     report: Callable[[], RenderableType] | None = None
     """Called only for the findings that are shown."""
     answer: Callable[[], Any] | None = None
+    problem: str = ""
 
 
 Findings = Generator[LabAnswer, None, None]

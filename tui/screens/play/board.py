@@ -29,10 +29,10 @@ Panel = FormView | Replies | Suggestion | ResultView
 class PlayLayout(Vertical):
     """A large window has the map on the left, and the rest in a column. A small one has a story below."""
 
-    def __init__(self) -> None:
+    def __init__(self, story: ResultLog) -> None:
         super().__init__()
         self.title = Static(id="title", markup=False)
-        self.map, self.roster, self.story = MapView(), Roster(), ResultLog()
+        self.map, self.roster, self.story = MapView(), Roster(), story
         self.status = Static(id="status")
         self.actions = KeyBar(id="actions")
         self.panel: Panel | None = None

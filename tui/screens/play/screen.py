@@ -1,6 +1,7 @@
 """Taking turns: the cursor, the forms and the choice of defence."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from attrs import evolve
 from rich.text import Text
@@ -35,8 +36,8 @@ from fistful.tui.widgets.form import FieldRow, FormView
 from fistful.tui.widgets.keybar import Hint
 from fistful.tui.widgets.map.tiles import Overlay
 from fistful.tui.widgets.map.view import MapView
-from fistful.tui.widgets.palette import CommandPalette, PaletteEntry
 from fistful.tui.widgets.roster import Roster
+from fistful.tui.widgets.search import Choice, SearchDialog, named
 from fistful.tui.widgets.text import faint, heading, one_line, refused_text
 
 _IN_ONE_VIEW = 4
@@ -48,15 +49,14 @@ class PlayScreen(Controls):
     BINDINGS = keys.BINDINGS
 
     def __init__(self, session: Session) -> None:
-        self.board = PlayLayout()
-        super().__init__(session, self.board.story)
+        super().__init__(session)
+        self.board = PlayLayout(self.story)
         self.pointer = Pointer(session.state, playing=False)
         self._result_wanted = True
         session.unstarted &= session.runs_itself
         session.paused |= session.unstarted
         self._shown: object = None
         self._turn: tuple[int, int, str | None, int] | None = None
-        self._hints: list[Hint] = []
         self._news: tuple[Text, object] | None = None
         """Words for the status line, and where the cursor was when they were said."""
 
@@ -108,8 +108,7 @@ class PlayScreen(Controls):
     def _show_labels(self) -> None:
         """The title, the keys and the status line."""
         self.board.title.update(words.title_text(self.session, self.app.size.width - 31), layout=False)
-        self._hints = list(self._offered())
-        self.board.actions.show(*self._hints)
+        self.board.actions.show(*self._offered())
         self.board.share_window()
         self._point()
 
@@ -241,7 +240,7 @@ class PlayScreen(Controls):
         elif pointer.ends_turn(cell):
             self.decide(EndTurn(self.state.active or ""))
         elif enemy and (way := pointer.approach_to(enemy.name)):
-            self.decide(way.move, then=way.form.command)
+            self.decide(way.move, [way.form.command])
         elif attack and can_move:
             self._attack_or_move(attack, cell)
         elif attack:
@@ -300,12 +299,10 @@ class PlayScreen(Controls):
 
     # Actions
 
-    async def on_key(self, event: events.Key) -> None:
-        """The bottom line's keys change with the game and the moment, so they cannot be bindings."""
-        if hint := next((hint for hint in self._hints if hint.action and hint.key == event.character), None):
-            event.stop()
-            await self.run_action(hint.action)
-        elif self.session.unstarted and event.is_printable and event.character not in keys.WHILE_BOTS_PLAY:
+    def on_key(self, event: events.Key) -> None:
+        own_keys = {*keys.WHILE_BOTS_PLAY, *(hint.key for hint in self.board.actions.hints), "/"}
+        if self.session.unstarted and event.is_printable and event.character not in own_keys:
+            event.prevent_default()
             self.action_pause()
 
     async def action_form(self, index: int) -> None:
@@ -335,12 +332,12 @@ class PlayScreen(Controls):
             own = form.command.using if isinstance(form.command, Act) else None
             about = explained(self.state, self.state.mechanics.actions[own]) if own else ""
             offers.append(
-                PaletteEntry(form.key or "", form.title, f"form({index})", form.note, reason, about)
+                Choice(named(form.title, form.note), form.key or "", f"form({index})", reason, about)
             )
         for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
-            offers.append(PaletteEntry(f"G {form.key or ''}", f"GM: {form.title}", f"gm({index})"))
-        offers += [PaletteEntry(*hint[:3]) for hint in keys.MENU if hint.action != "palette"]
-        CommandPalette(offers).open(lambda offer: self.run_action(offer.action))
+            offers.append(Choice(named(f"GM: {form.title}"), f"G {form.key or ''}", f"gm({index})"))
+        offers += [Choice(named(hint.words), hint.key, hint.action) for hint in keys.MENU if hint.key != "/"]
+        SearchDialog("What can be done", offers).open(lambda offer: self.run_action(offer.action))
 
     def _open(self, panel: Form | Suggestion | None) -> AwaitMount:
         self._news = None
@@ -367,8 +364,9 @@ class PlayScreen(Controls):
         if isinstance(self.board.panel, FormView | Replies):
             self.board.panel.action_submit()
         elif isinstance(self.board.panel, Suggestion):
-            self.session.accepted = self.board.panel.steps
-            self.decide(self.board.panel.steps[0].command)
+            first, *rest = self.board.panel.steps
+            fitting = takewhile(lambda step: step.fits(self.state), rest)
+            self.decide(first.command, (step.command for step in fitting))
 
     def action_cancel(self) -> None:
         if isinstance(self.board.panel, FormView | Suggestion):

@@ -15,7 +15,7 @@ from fistful.sim.lab.chances import turns_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.win_chances import Chances
-from fistful.tui.screens.background import BackgroundRun
+from fistful.sim.util.words import listed
 from fistful.tui.screens.replay import keys
 from fistful.tui.screens.replay.exporting import export
 from fistful.tui.screens.replay.step_index import StepIndex, neighbour
@@ -24,7 +24,7 @@ from fistful.tui.screens.replay.summary import SummaryModal
 from fistful.tui.screens.replay.track import StepTrack, TeamChart, TimelineTrack
 from fistful.tui.screens.replay.viewer import Viewer
 from fistful.tui.screens.replay.whatif import WhatIf, take_over
-from fistful.tui.screens.who_wins import REFRESH_SECONDS, WhoWinsDialog, work_out
+from fistful.tui.screens.who_wins import WhoWinsDialog, work_out
 from fistful.tui.widgets.dialogs import Ask, numbered
 from fistful.tui.widgets.keybar import KeyBar
 from fistful.tui.widgets.roster import Roster
@@ -62,7 +62,6 @@ class ReplayScreen(Viewer):
         self.contested = len(self.summary.teams) > 1
         self.chances = Chances()
         self._wants_hp = False
-        self._run: BackgroundRun[Chances] | None = None
 
     def compose(self) -> ComposeResult:
         yield self.titlebar
@@ -88,7 +87,7 @@ class ReplayScreen(Viewer):
     def on_mount(self) -> None:
         self.set_class(not self.contested, "-scene")
         if self.contested:
-            self.after(CHANCES_AFTER, self._begin_chances)
+            self.after(CHANCES_AFTER, self._work_out)
         self._read_on()
         self.seek(self.step)
 
@@ -99,29 +98,18 @@ class ReplayScreen(Viewer):
         else:
             self.timeline.refresh()
 
-    def _begin_chances(self) -> None:
-        self._run = run = work_out(self.record.scenario, lambda: turns_of(self.record.timeline))
-        self._show_chances(run)
+    @work
+    async def _work_out(self) -> None:
+        with self.app.reporting():
+            await work_out(self.record.scenario, lambda: turns_of(self.record.timeline), self._chart, jobs=8)
 
-    def _show_chances(self, run: BackgroundRun[Chances]) -> None:
-        if run.going:
-            self.after(2 * REFRESH_SECONDS, lambda: self._show_chances(run))
-        elif run.problem:
-            self.app.warn(run.problem)
-        self.chances = run.latest
-        self._show_chart()
-
-    def _show_chart(self) -> None:
-        """It is of HP until there is a chance to draw."""
-        chances = self.chances
+    def _chart(self, chances: Chances) -> None:
+        """The chart is of HP until there is a chance to draw."""
+        self.chances = chances
         self.chart.chances = chances if chances.at(0) and not self._wants_hp else None
         self.timeline.turns = (chances.turning_point,) if chances.turn else ()
         self.chart.refresh()
-        self._show_keys()
-
-    def on_unmount(self) -> None:
-        if self._run is not None:
-            self._run.stop()
+        self.redraw()
 
     def on_resize(self) -> None:
         room = 2 if self.size.height < 32 else self.size.height // 7
@@ -150,7 +138,8 @@ class ReplayScreen(Viewer):
         state, fights = self.state, len(self.record.scenario.chain)
         stage = f"fight {state.stage + 1} of {fights}, " if fights > 1 else ""
         now = f"Round {state.round}" if state.contested else "A scene"
-        self.show_title("Replay  ", f"{stage}seed {self.record.seed}", now)
+        bots = f", chances for {listed(self.chances.tactics)} bots" if self.chart.chances else ""
+        self.show_title("Replay  ", f"{stage}seed {self.record.seed}{bots}", now)
         self._show_keys()
 
     def _show_keys(self) -> None:
@@ -229,7 +218,7 @@ class ReplayScreen(Viewer):
 
     def action_switch_chart(self) -> None:
         self._wants_hp = not self._wants_hp
-        self._show_chart()
+        self._chart(self.chances)
 
     def action_who_wins(self) -> None:
         WhoWinsDialog(self.record.scenario, self.state, self.step).open()

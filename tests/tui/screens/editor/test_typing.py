@@ -1,3 +1,5 @@
+from threading import Event
+
 from textual.events import Paste
 
 from fistful.sim.lab.batch import Batch
@@ -57,29 +59,28 @@ async def test_the_win_rate_is_the_labs_and_is_never_that_of_an_older_text(edit,
             return isinstance(screen.win_rate.result, Batch) and screen.win_rate.result.finished
 
         await until(pilot, finished)
-        first, old_check = screen.win_rate.result, screen._check
+        first = screen.win_rate.result
         assert first.wins == run_batch(load_text(yard.read_text(), yard), 12, checking.SEED).wins
         assert "in 12 simple fights" in screen_text(pilot.app)
 
+        monkeypatch.setattr(checking, "FIGHTS", 10**6)
+        screen.source.become(screen.source.text.replace("hp: 9", "hp: 8"))
+        await until(pilot, lambda: isinstance(screen.win_rate.result, Batch) and not finished())
         monkeypatch.setattr(checking, "PLAY_AFTER", 600)
-        screen.source.become(screen.source.text.replace("hp: 9", "hp: 1"))
-        screen.post_message(checking.TextCheck.Played(old_check, first))
-        await pilot.pause()
+        screen.source.become(screen.source.text.replace("hp: 8", "hp: 1"))
+        await until_shown(pilot, "HP 1 ")
+        await pilot.pause(0.3)
         assert "Win rate  …" in screen_text(pilot.app)
 
 
 def test_a_cancelled_check_stops_in_mid_batch(yard, monkeypatch):
     monkeypatch.setattr(checking, "CHECK_AFTER", 0)
     monkeypatch.setattr(checking, "PLAY_AFTER", 0)
-    played = []
-
-    def hear(message):
-        if isinstance(message, checking.TextCheck.Played):
-            played.append(message.result.fights)
-            check.cancel()
-
-    check = checking.TextCheck(yard.read_text(), yard, hear)
-    check.run()
+    played, stopped = [], Event()
+    for checked in checking.check(yard.read_text(), yard, 0, stopped):
+        if isinstance(checked.win_rate, Batch):
+            played.append(checked.win_rate.fights)
+            stopped.set()
     assert len(played) == 1
     assert played[0] < checking.FIGHTS
 

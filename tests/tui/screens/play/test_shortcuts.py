@@ -1,5 +1,7 @@
 """How few keys the common things take, and that none is lost."""
 
+import re
+
 from textual.events import Key
 
 from fistful.sim.log.reader import read_log
@@ -122,7 +124,7 @@ async def test_a_bundled_hex_map_shows_whole_even_at_a_choice_of_defence(open_ap
 async def test_the_palette_finds_an_action_and_says_why_one_is_refused(open_app):
     session = yard(CLOSE, "fighters.ann.at=B3")
     async with open_app(playing(session)) as pilot:
-        assert "Flee  ✗ ann must reach the map's edge" in await press(pilot, "slash")
+        assert re.search("Flee +✗ ann must reach the map's edge", await press(pilot, "slash"))
         await burst(pilot, *"spr", "enter")
         await burst(pilot, "/", *"gm note", "enter", *"hi", "enter")
         assert [command.kind for command in commands(session)] == ["sprint", "note"]

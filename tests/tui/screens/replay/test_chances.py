@@ -25,6 +25,7 @@ async def test_the_chart_fills_in_and_marks_the_turning_point(replay, tmp_path, 
         await pilot.pause()
         assert chance_shown(pilot, "ann") == pytest.approx(60, abs=5)
         assert re.search("Step 0/5 .*★", screen_text(pilot.app))
+        shows(pilot, "chances for simple bots")
         await pilot.press("h")
         shows(pilot, "1 HP")
         await pilot.press("t")
