@@ -17,6 +17,8 @@ from fistful.sim.model.state import Status
 
 WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset": "The biggest upset"}
 DEFAULT_FIGHTS = 1000
+DEFAULT_BUDGET = 20_000
+"""The fights of a whole search for builds."""
 _MEANS = ("down", "dead", "fled", "no_dice", "attacks", "hits", "dealt", "taken")
 _HARM = ("hp_lost", "hp_removed", "friendly_fire")
 

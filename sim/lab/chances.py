@@ -119,7 +119,7 @@ def chances_from(
         for due in PASSES:
             while short := short_of(due):
                 packed = (_Task(step, parcel, _packed(positions[step]), numbers) for step, numbers in short)
-                for task, result in pool.each(_play, packed):
+                for task, result in pool.map(_play, packed):
                     step = task.step
                     winners[step] += result
                     fights = winners[step].total()

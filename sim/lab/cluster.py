@@ -1,6 +1,5 @@
 """A Dask cluster as workers. Nothing else imports Dask."""
 
-import asyncio
 import logging
 import pickle
 import warnings
@@ -16,9 +15,9 @@ from typing import Any
 
 from fistful.sim.util.errors import FistfulError, WorkersLost
 
+distributed: Any = import_module("distributed")
 PATIENCE = 10
 """The seconds to wait for the scheduler to answer, and for a worker when it has none."""
-_DIFFER = "the {} versions differ: {} here and {} on {}; install the same on every machine"
 
 
 @cache
@@ -53,24 +52,9 @@ def _versions(report: dict[str, Any]) -> dict[str, str]:
     return {"Dask": packages["distributed"], "Python": ".".join(packages["python"].split(".")[:2])}
 
 
-async def _scheduler_version(distributed: Any, address: str) -> str:
-    """Asked without a client, which may be unable to start."""
-    async with distributed.rpc(address, timeout=PATIENCE) as scheduler:
-        report = await asyncio.wait_for(scheduler.versions(), PATIENCE)
-    return str(report["packages"]["distributed"])
-
-
-def _unreachable(distributed: Any, address: str, error: Exception) -> str:
-    if not isinstance(error, OSError | ValueError):
-        with suppress(Exception):
-            if (theirs := asyncio.run(_scheduler_version(distributed, address))) != distributed.__version__:
-                return _DIFFER.format("Dask", distributed.__version__, theirs, "the scheduler")
-    return f"no Dask scheduler answers at {address}: {error}"
-
-
 class _Cluster:
-    def __init__(self, distributed: Any, client: Any, address: str) -> None:
-        self._distributed, self._client, self._address = distributed, client, address
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
         self._mismatches: dict[str, str] = {}
         self._note_versions()
 
@@ -83,16 +67,18 @@ class _Cluster:
             for place, report in places.items():
                 for what, theirs in _versions(report).items():
                     if theirs != ours[what]:
-                        self._mismatches[what] = _DIFFER.format(what, ours[what], theirs, place)
+                        differ = f"the {what} versions differ: {ours[what]} here and {theirs} on {place}"
+                        self._mismatches[what] = f"{differ}; install the same on every machine"
 
-    def _lost(self, why: str) -> WorkersLost:
+    def _lost(self, why: str = "") -> WorkersLost:
+        why = why or f"the Dask scheduler at {self._address} stopped answering"
         return WorkersLost(self._mismatches.get("Python") or self._mismatches.get("Dask") or why)
 
     def threads(self) -> int:
         try:
             return sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=PATIENCE).values())
         except Exception:  # a client that has lost its scheduler fails in many ways
-            raise self._lost(f"the Dask scheduler at {self._address} stopped answering") from None
+            raise self._lost() from None
 
     def await_workers(self, why: str) -> int:
         deadline = monotonic() + PATIENCE
@@ -111,7 +97,7 @@ class _Cluster:
         try:
             return partial(self._result, self._client.submit(_checker(edition()), parcel, pure=False))
         except Exception:
-            raise self._lost(f"the Dask scheduler at {self._address} stopped answering") from None
+            raise self._lost() from None
 
     def _result(self, future: Any) -> Any:
         while True:
@@ -122,16 +108,15 @@ class _Cluster:
             except Exception as error:
                 raise self._explained(error) from None
             else:
-                if found != edition():
-                    has = f"Fistful {found}" if found else "an older Fistful, or none"
-                    needs = f"each needs Fistful {edition()}, to play by the same rules"
-                    raise WorkersLost(f"a Dask worker has {has}; {needs}")
-                return result
+                if found == edition():
+                    return result
+                has = f"Fistful {found}" if found else "an older Fistful, or none"
+                raise WorkersLost(f"a Dask worker has {has}; each needs {edition()}, for the same rules")
 
     def _explained(self, error: Exception) -> WorkersLost:
         self.threads()
         self._note_versions()
-        if isinstance(error, self._distributed.KilledWorker):
+        if isinstance(error, distributed.KilledWorker):
             return self._lost("the Dask workers keep dying, perhaps for want of memory")
         return self._lost(f"the Dask cluster failed: {error!r}")
 
@@ -139,10 +124,6 @@ class _Cluster:
 @contextmanager
 def connected(address: str, tasks_per_worker: int) -> Iterator[tuple[Any, int]]:
     """As `Workers.start` gives it."""
-    try:
-        distributed = import_module("distributed")
-    except ImportError:
-        raise FistfulError("--scheduler needs Dask: pip install 'fistful[cluster]'") from None
     # Dask logs a traceback, even after closing, for each task that is dropped when a run stops early.
     for name in ("distributed", "distributed.client", "tornado.application", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -152,9 +133,10 @@ def connected(address: str, tasks_per_worker: int) -> Iterator[tuple[Any, int]]:
     try:
         client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
     except Exception as error:
-        raise FistfulError(_unreachable(distributed, address, error)) from None
+        needs = f"if one is there, check that it has Dask {distributed.__version__}, as this machine does"
+        raise FistfulError(f"no Dask scheduler answers at {address}: {error}; {needs}") from None
     try:
-        cluster = _Cluster(distributed, client, address)
+        cluster = _Cluster(client, address)
         yield cluster.submit, tasks_per_worker * cluster.await_workers("the scheduler has no workers")
     finally:
         with suppress(Exception):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import define, evolve, frozen
+from attrs import define
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
@@ -45,20 +45,6 @@ class Shift:
         return means | self.change.columns("change") | {"beyond_noise": self.beyond_noise}
 
 
-def rate_shift(before: Batch, after: Batch, team: str | None, twin: str | None) -> Shift:
-    """In the wins of a team, which is called `twin` afterwards. None is a draw."""
-    swings = Counter[int]()
-    for (was, now), fights in after.tally.winner_pairs.items():
-        swings[(now == twin) - (was == team)] += fights
-    change = paired_difference(swings[1], swings[-1], swings.total())
-    return Shift(team or "draw", before.rate(team), after.rate(twin), change, Sums.of(swings))
-
-
-def measure_shifts(before: Batch, after: Batch) -> list[Shift]:
-    means = zip(before.means.items(), after.means.values(), after.tally.differences, strict=True)
-    return [Shift(each.text, was, now, each.change(gaps), gaps, each) for (each, was), now, gaps in means]
-
-
 def judge(asked: Sequence[Shift], others: Sequence[Shift]) -> None:
     """Mark those that are beyond noise."""
     for shifts, risk in ((asked, RISK - SIDE_RISK), (others, SIDE_RISK)):
@@ -66,35 +52,53 @@ def judge(asked: Sequence[Shift], others: Sequence[Shift]) -> None:
             shift.beyond_noise = verdict
 
 
-def by_team(shifts: Sequence[Shift]) -> dict[str, dict[str, Any]]:
-    """The fields of some measures' shifts."""
-    found: dict[str, dict[str, Any]] = {}
-    for shift in shifts:
-        assert shift.measure
-        found.setdefault(shift.measure.team, {})[shift.label] = shift.fields()
-    return found
-
-
-@frozen
 class Comparison:
-    before: Batch
-    after: Batch
-    teams: Sequence[Shift]
-    draws: Shift
-    measure: Shift
-    others: Sequence[Shift]
-    """The measures that are always watched."""
-    flipped: int
-    """The seeds on which the winner differs."""
+    """How one batch differs from another on the same seeds. No shift is beyond noise until it is judged."""
+
+    def __init__(self, before: Batch, after: Batch) -> None:
+        self.before, self.after, self.unlike = before, after, after.tally.unlike
+        self._twins = {team: match(team, after.setup.teams) or team for team in before.setup.teams}
+        self._twins |= {team: team for team in after.setup.teams if team not in self._twins.values()}
+        self.teams = [self._rate_shift(team, twin) for team, twin in self._twins.items()]
+        self.draws = self._rate_shift(None, None)
+        self.wins = next(shift for shift in self.teams if shift.label == before.team)
+        shifts = [self._shift(nth, measure) for nth, measure in enumerate(before.measures)]
+        self.measures = [self.wins, *shifts[1:]] if before.measures[0].is_win else shifts
+        """The one that was asked for, and then those that are always watched."""
+        self.measure, *self.others = self.measures
+
+    def _shift(self, nth: int, measure: Measure) -> Shift:
+        gaps = self.after.tally.differences[nth]
+        was, now = self.before.means[measure], self.after.mean(nth)
+        return Shift(measure.text, was, now, measure.change(gaps), gaps, measure)
+
+    def _rate_shift(self, team: str | None, twin: str | None) -> Shift:
+        """In the wins of a team, which is called `twin` afterwards. None is a draw."""
+        swings = Counter[int]()
+        for (was, now), fights in self.after.tally.winner_pairs.items():
+            swings[(now == twin) - (was == team)] += fights
+        change = paired_difference(swings[1], swings[-1], swings.total())
+        return Shift(team or "draw", self.before.rate(team), self.after.rate(twin), change, Sums.of(swings))
+
+    @property
+    def flipped(self) -> int:
+        """The seeds on which the winner differs."""
+        winners = self.after.tally.winner_pairs.items()
+        return sum(fights for (was, now), fights in winners if self._twins.get(was or "", was) != now)
 
     @property
     def beyond_noise(self) -> bool:
-        return any(shift.beyond_noise for shift in (*self.teams, self.draws, self.measure, *self.others))
+        return any(shift.beyond_noise for shift in (*self.teams, self.draws, *self.measures))
 
     @property
     def pinned(self) -> bool:
-        ours = next(shift for shift in self.teams if shift.label == self.before.team)
-        return is_pinned(ours.before.value, ours.after.value)
+        return is_pinned(self.wins.before.value, self.wins.after.value)
+
+    def measure_fields(self) -> dict[str, Any]:
+        teams: dict[str, dict[str, Any]] = {}
+        for measure, shift in zip(self.before.measures[1:], self.others, strict=True):
+            teams.setdefault(measure.team, {})[measure.text] = shift.fields()
+        return {"measure": self.measure.fields(), "teams": teams, "unlike": self.unlike}
 
     def fields(self) -> dict[str, Any]:
         return {
@@ -108,9 +112,7 @@ class Comparison:
             "flipped": self.flipped,
             "beyond_noise": self.beyond_noise,
             "team": self.before.team,
-            "measure": self.measure.fields(),
-            "teams": by_team(self.others),
-            "unlike": self.after.tally.unlike,
+            **self.measure_fields(),
             "pinned": self.pinned,
         }
 
@@ -130,30 +132,20 @@ class CompareStudy(SameSeedsStudy[Comparison]):
     ) -> None:
         measures = watched(measure, team_named(team, before, after), before, after)
         super().__init__([before, after], measures, paired=True)
-        self._twins = {team: match(team, after.teams) or team for team in before.teams}
-        self._twins |= {team: team for team in after.teams if team not in self._twins.values()}
-        self._measures_after = [evolve(each, team=self._twins[each.team]) for each in self.measures]
-
-    def measures_of(self, index: int) -> Sequence[Measure]:
-        return self._measures_after if index else self.measures
 
     def margin(self, batches: Sequence[Batch], index: int) -> float:
         if self.measures[0].is_win:
-            before, after = batches
-            return max(rate_shift(before, after, *twins).change.margin for twins in self._twins.items())
+            return max(shift.change.margin for shift in Comparison(*batches).teams)
         return super().margin(batches, 1)
 
     def answer(self, batches: Sequence[Batch]) -> Comparison:
-        before, after = batches
-        teams = {team: rate_shift(before, after, team, twin) for team, twin in self._twins.items()}
-        draws, (asked, *others) = rate_shift(before, after, None, None), measure_shifts(before, after)
-        first, *rest = teams.values()
-        mirrored = len(rest) == 1 and not draws.differences.nonzero  # two teams' changes are then one
-        rates = [*rest, draws] if mirrored else [first, *rest, draws]
-        judge(*((rates, others) if self.measures[0].is_win else ([asked], [*rates, *others])))
+        found = Comparison(*batches)
+        first, *rest = rates = [*found.teams, found.draws]
+        if len(found.teams) == 2 and not found.draws.differences.nonzero:  # the teams' changes are then one
+            rates = rest
+        if found.measure is found.wins:
+            judge(rates, found.others)
+        else:
+            judge([found.measure], [*rates, *found.others])
         first.beyond_noise = rates[0].beyond_noise
-        if self.measures[0].is_win:
-            asked.beyond_noise = teams[before.team].beyond_noise
-        winners = after.tally.winner_pairs
-        flipped = sum(n for (was, now), n in winners.items() if self._twins.get(was or "", was) != now)
-        return Comparison(before, after, [first, *rest], draws, asked, others, flipped)
+        return found

@@ -1,4 +1,4 @@
-"""Playing one or more setups on the same seeds, until a question has its answer.
+"""Playing one or more setups on the same seeds, until a study has its answer.
 
 Nothing that is counted depends on who played which fights or when: results are taken in order, and the
 choice of what to go on playing is made only at fixed counts.
@@ -25,6 +25,7 @@ from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
+from fistful.sim.util.words import match
 
 EXPECT_SEED = 1
 """For a scenario that expects a rate or a mean and names no seed. A check must not pass or fail by luck."""
@@ -77,28 +78,28 @@ class Study(ABC, Generic[A]):
     """For a scenario that names none. None is a fresh one."""
 
     @abstractmethod
-    def stages(
+    def updates(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None
     ) -> Iterator[Update[A]]:
-        """The first stage comes before any fight."""
+        """The first update comes before any fight."""
 
     def warnings(self) -> list[Problem]:
         """About each change that was asked for and looks like a slip."""
         return Setup.warnings(*self.setups)
 
-    def completed(self, effort: Sampling) -> Sampling:
-        """The effort with its defaults filled in."""
-        most = limits.BATCH_FIGHTS if effort.precision else self.usual_fights
-        fights = most if effort.fights is None else effort.fights
+    def completed(self, sampling: Sampling) -> Sampling:
+        """The sampling with its defaults filled in."""
+        most = limits.BATCH_FIGHTS if sampling.precision else self.usual_fights
+        fights = most if sampling.fights is None else sampling.fights
         if not 1 <= fights <= limits.BATCH_FIGHTS:
             raise FistfulError(f"a batch has 1 to {limits.BATCH_FIGHTS:,} fights, not {fights:,}")
-        seeds = effort.seed, self.setups[0].scenario.seed, self.usual_seed, fresh_seed()
-        return evolve(effort, fights=fights, seed=next(seed for seed in seeds if seed is not None))
+        seeds = sampling.seed, self.setups[0].scenario.seed, self.usual_seed, fresh_seed()
+        return evolve(sampling, fights=fights, seed=next(seed for seed in seeds if seed is not None))
 
-    def run(self, effort: Sampling, workers: Workers) -> Generator[Update[A], None, None]:
+    def run(self, sampling: Sampling, workers: Workers) -> Generator[Update[A], None, None]:
         """The answer so far, several times a second. Closing this dismisses the workers."""
         with WorkerPool(workers) as pool:
-            yield from self.stages(pool, **asdict(self.completed(effort)))
+            yield from self.updates(pool, **asdict(self.completed(sampling)))
 
 
 @define(slots=False, eq=False)
@@ -121,17 +122,14 @@ class SameSeedsStudy(Study[A]):
             return asked.change(batch.tally.differences[0]).margin / asked.unit(batches[0].mean().value)
         return batch.mean().margin / asked.unit(batch.mean().value)
 
-    def measures_of(self, index: int) -> Sequence[Measure]:
-        return self.measures
-
     def in_doubt(self, batches: Sequence[Batch]) -> set[int]:
         """The setups of which more fights could change the answer."""
         return set(range(len(self.setups)))
 
-    def stages(
+    def updates(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
     ) -> Iterator[Update[A]]:
-        return Trial(self, fights, seed, precision).stages(pool)
+        return Trial(self, fights, seed, precision).updates(pool)
 
 
 class PlainBatch(SameSeedsStudy[Batch]):
@@ -148,44 +146,44 @@ def _next_check(fights: int) -> int:
 
 
 class Trial(Generic[A]):
-    """One run of a question."""
+    """One run of a study."""
 
-    def __init__(self, question: SameSeedsStudy[A], fights: int, seed: int, precision: float | None) -> None:
-        self._question, self._fights, self._seed, self._precision = question, fights, seed, precision
-        self._active = set(range(len(question.setups)))
+    def __init__(self, study: SameSeedsStudy[A], fights: int, seed: int, precision: float | None) -> None:
+        self._study, self._fights, self._seed, self._precision = study, fights, seed, precision
+        self._active = set(range(len(study.setups)))
         self._spent, self._played, self._progress = 0.0, 0, 0.0
-        nothing = tuple(Sums() for _ in question.measures)
-        self._batches = [
-            Batch(setup, seed, Tally(measures=nothing, differences=nothing), False, question.measures_of(nth))
-            for nth, setup in enumerate(question.setups)
-        ]
-        """Replaced whole after each lap, so a stage is sound whenever the run is interrupted."""
+        nothing = tuple(Sums() for _ in study.measures)
+        empty = Tally(measures=nothing, differences=nothing)
+        self._batches: list[Batch] = []
+        """Replaced whole after each lap, so an update is sound whenever the run is interrupted."""
+        for setup in study.setups:  # another scenario may spell a team's name in its own way
+            measures = [evolve(m, team=match(m.team, setup.teams) or m.team) for m in study.measures]
+            self._batches.append(Batch(setup, seed, empty, False, measures))
 
-    def _tasks(self, room: int) -> Iterator[WorkerTask]:
-        start, question = 0, self._question
+    def _tasks(self, pool: WorkerPool) -> Iterator[WorkerTask]:
+        start, study = 0, self._study
         while start < self._fights and (active := sorted(self._active)):
             size = 1
             if self._spent:
-                seconds = min(TASK_SECONDS, LAP_SECONDS * room / len(active))
-                fair_share = (self._fights - start) * len(active) // room
+                seconds = min(TASK_SECONDS, LAP_SECONDS * pool.room / len(active))
+                fair_share = (self._fights - start) * len(active) // pool.room
                 size = min(int(seconds * self._played / self._spent), 4 * self._played, max(4, fair_share))
             stop = min(start + max(1, size), _next_check(start), self._fights)
             for index in active:
-                setup, measures = question.setups[index], question.measures_of(index)
+                setup, measures = study.setups[index], self._batches[index].measures
                 task = WorkerTask(setup.parcel, self._seed, range(start, stop), measures, setup.bots)
-                yield task._replace(
-                    wants_rows=question.paired, noter=question.noter, label=(index, index == active[-1])
-                )
+                ends_lap = index == active[-1]
+                yield task._replace(wants_rows=study.paired, noter=study.noter, label=(index, ends_lap))
             start = stop
 
-    def _stage(self) -> Update[A]:
-        answer, first = partial(self._question.answer, self._batches), self._batches[0]
+    def _update(self) -> Update[A]:
+        answer, first = partial(self._study.answer, self._batches), self._batches[0]
         return Update(answer, self._progress, first.fights > 0, first.finished)
 
-    def stages(self, pool: WorkerPool) -> Iterator[Update[A]]:
-        yield self._stage()
+    def updates(self, pool: WorkerPool) -> Iterator[Update[A]]:
+        yield self._update()
         lap: dict[int, Played] = {}
-        for task, played in pool.map(play, self._tasks):
+        for task, played in pool.map(play, self._tasks(pool)):
             self._spent, self._played = self._spent + played.seconds, self._played + played.tally.fights
             index, ends_lap = task.label
             if index in self._active:
@@ -193,34 +191,34 @@ class Trial(Generic[A]):
             if ends_lap and lap:
                 self._finish_lap(lap, task.numbers.start, task.numbers.stop)
                 lap = {}
-            yield self._stage()
+            yield self._update()
             if not self._active:
                 return
 
     def _finish_lap(self, lap: dict[int, Played], start: int, stop: int) -> None:
-        question, batches = self._question, list(self._batches)
+        study, batches = self._study, list(self._batches)
         reached, index = min((start + played.tally.fights, index) for index, played in lap.items())
         if reached < stop:
-            explain(question.setups[index], self._seed, reached)
+            explain(study.setups[index], self._seed, reached)
         for index, played in lap.items():
-            tally = played.beside(lap[0]) if question.paired else played.tally
+            tally = played.beside(lap[0]) if study.paired else played.tally
             batches[index] = evolve(batches[index], tally=batches[index].tally + tally)
 
         shares = dict.fromkeys(self._active, stop / self._fights)
         if precision := self._precision:
             for index, share in shares.items():
-                shares[index] = max(share, (precision / max(1e-12, question.margin(batches, index))) ** 2)
+                shares[index] = max(share, (precision / max(1e-12, study.margin(batches, index))) ** 2)
         if stop in (_next_check(start), self._fights):
             wanting = {index for index, share in shares.items() if share < 1}
-            if not (question.paired and wanting):
-                self._active = wanting & question.in_doubt(batches)
+            if not (study.paired and wanting):
+                self._active = wanting & study.in_doubt(batches)
         left = sum(max(0.0, 1 - shares[index]) for index in self._active) / len(batches)
         self._progress = max(self._progress, 1 - left)
         self._batches = batches if self._active else [evolve(batch, finished=True) for batch in batches]
 
 
-def ask(study: Study[A], effort: Sampling, workers: Workers) -> A:
-    return deque(study.run(effort, workers), maxlen=1).pop().answer()
+def ask(study: Study[A], sampling: Sampling, workers: Workers) -> A:
+    return deque(study.run(sampling, workers), maxlen=1).pop().answer()
 
 
 class BatchStudy(PlainBatch):
@@ -257,5 +255,5 @@ def run_batch(
 
     With more than one job, `bots` must be something that `pickle` can send to another process.
     """
-    question = BatchStudy(Setup(scenario, bots=bots), team, measures)
-    return ask(question, Sampling(fights=fights, seed=seed), Workers(jobs))
+    study = BatchStudy(Setup(scenario, bots=bots), team, measures)
+    return ask(study, Sampling(fights=fights, seed=seed), Workers(jobs))

@@ -173,15 +173,15 @@ class BalanceStudy(_OverValues[Balance]):
     def answer(self, batches: Sequence[Batch]) -> Balance:
         return Balance(self._sweep(batches), self._target)
 
-    def stages(
+    def updates(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
     ) -> Iterator[Update[Balance]]:
         searching = len(self.setups) / (len(self.setups) + 1)
-        for stage in super().stages(pool, fights, seed, precision):
-            yield stage._replace(progress=searching * stage.progress, finished=False)
-        found = stage.answer()
+        for update in super().updates(pool, fights, seed, precision):
+            yield update._replace(progress=searching * update.progress, finished=False)
+        found = update.answer()
         chosen = found.best.batch
-        for again in PlainBatch([chosen.setup], self.measures[:1]).stages(
+        for again in PlainBatch([chosen.setup], self.measures[:1]).updates(
             pool, chosen.fights, other_seed(seed)
         ):
             if again.begun:

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, redirect_stderr
 from functools import partial
@@ -16,7 +16,7 @@ from typing import Any, Self, TypeVar
 from attrs import frozen
 
 from fistful.sim.util import limits
-from fistful.sim.util.errors import WorkersLost
+from fistful.sim.util.errors import FistfulError, WorkersLost
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -106,8 +106,10 @@ class Workers:
 
     def start(self) -> AbstractContextManager[Executor]:
         if self.scheduler is not None:
-            from fistful.sim.lab.cluster import connected
-
+            try:
+                from fistful.sim.lab.cluster import connected
+            except ImportError:
+                raise FistfulError("--scheduler needs Dask: pip install 'fistful[cluster]'") from None
             return connected(self.scheduler, TASKS_PER_WORKER)
         jobs = min(self.jobs or cores(), WINDOWS_JOBS if sys.platform == "win32" else limits.JOBS)
         return _processes(jobs) if jobs > 1 or self.apart else nullcontext((partial, 1))
@@ -119,6 +121,8 @@ class WorkerPool:
     def __init__(self, workers: Workers) -> None:
         self._workers, self._stack, self._restarts = workers, ExitStack(), 0
         self._executor: Executor | None = None
+        self.room = 1
+        """How many tasks the workers hold at once. No more are drawn ahead, so memory stays level."""
 
     def __enter__(self) -> Self:
         return self
@@ -127,28 +131,18 @@ class WorkerPool:
         self._executor = None
         self._stack.close()
 
-    def each(
+    def map(
         self, work: Callable[[_Task], _Result], tasks: Iterator[_Task]
     ) -> Iterator[tuple[_Task, _Result]]:
-        return self.map(work, lambda room: tasks)
-
-    def map(
-        self, work: Callable[[_Task], _Result], tasks: Callable[[int], Iterator[_Task]]
-    ) -> Generator[tuple[_Task, _Result], None, None]:
-        """Each task with its result, in order.
-
-        `tasks` is told how many are in hand at once. No more are drawn ahead, so memory stays level.
-        """
+        """Each task with its result, in order."""
         owed: deque[_Task] = deque()
-        source = None
         while self._restarts <= RESTARTS:
             waits: deque[Callable[[], _Result]] = deque()
             try:
                 self._executor = self._executor or self._stack.enter_context(self._workers.start())
-                submit, room = self._executor
-                source = source or tasks(room)
+                submit, self.room = self._executor
                 while True:
-                    owed += islice(source, max(0, room - len(owed)))
+                    owed += islice(tasks, max(0, self.room - len(owed)))
                     if not owed:
                         return
                     waits += (submit(work, task) for task in islice(owed, len(waits), None))

@@ -1,18 +1,12 @@
 """What one more point in each of a fighter's numbers is worth, and each of its traits and actions."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import frozen
 
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.compare import (
-    Shift,
-    by_team,
-    judge,
-    measure_shifts,
-    rate_shift,
-)
+from fistful.sim.lab.compare import Comparison, judge
 from fistful.sim.lab.measures import watched
 from fistful.sim.lab.points import points_of
 from fistful.sim.lab.setup import Setup, actions_of, team_named, traits_of
@@ -22,19 +16,20 @@ from fistful.sim.lab.tweaks import Boost, LacksAction, LacksTrait
 from fistful.sim.rules.game_part import Point
 
 
-class Price(NamedTuple):
-    label: str
-    taken_away: bool
-    wins: Shift
-    measures: Sequence[Shift]
-    """The one that was asked for, and then those that are always watched."""
-    unlike: int
-    """The seeds on which the ending differs in any way."""
+class Price(Comparison):
+    """What one point changes, or the loss of one trait or action."""
+
+    @property
+    def label(self) -> str:
+        return self.after.setup.label.removeprefix("+1 ")
+
+    @property
+    def taken_away(self) -> bool:
+        return not isinstance(self.after.setup.tweak, Boost)
 
     def fields(self) -> dict[str, Any]:
-        asked, *others = self.measures
-        more = {"teams": by_team(others), "unlike": self.unlike, "taken_away": self.taken_away}
-        return {"point": self.label, **self.wins.fields(), "measure": asked.fields(), **more}
+        shifts = self.wins.fields() | self.measure_fields()
+        return {"point": self.label, **shifts, "taken_away": self.taken_away}
 
 
 @frozen
@@ -72,7 +67,7 @@ class Worth:
         asked = not self.base.measures[0].is_win
         return [
             {"point": price.label, **price.wins.columns(), "fights": self.base.fights}
-            | (price.measures[0].change.columns("measure_change", "measure_") if asked else {})
+            | (price.measure.change.columns("measure_change", "measure_") if asked else {})
             for price in self.points
         ]
 
@@ -91,12 +86,8 @@ class WorthStudy(SameSeedsStudy[Worth]):
         super().__init__([base, *setups], measures, paired=True)
 
     def answer(self, batches: Sequence[Batch]) -> Worth:
-        base, prices, others = batches[0], [], []
-        for batch in batches[1:]:
-            shifts, taken_away = measure_shifts(base, batch), not isinstance(batch.setup.tweak, Boost)
-            wins = shifts[0] if self.measures[0].is_win else rate_shift(base, batch, base.team, base.team)
-            others += shifts[1:] if self.measures[0].is_win else [*shifts[1:], wins]
-            label = batch.setup.label.removeprefix("+1 ")
-            prices.append(Price(label, taken_away, wins, shifts, batch.tally.unlike))
-        judge([price.measures[0] for price in prices], others)
-        return Worth(self._names, base, sorted(prices, key=lambda price: -price.measures[0].change.value))
+        prices = [Price(batches[0], batch) for batch in batches[1:]]
+        others = [shift for price in prices for shift in price.others]
+        others += (price.wins for price in prices if price.wins is not price.measure)
+        judge([price.measure for price in prices], others)
+        return Worth(self._names, batches[0], sorted(prices, key=lambda price: -price.measure.change.value))

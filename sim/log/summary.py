@@ -13,7 +13,7 @@ from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SUM
 from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.timeline import Timeline
+from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.game import Game
 from fistful.sim.util.words import percent
 
@@ -88,7 +88,7 @@ class Summary:
     fighters: dict[str, Totals]
     teams: dict[str, Totals]
     hp: dict[str, list[int]]
-    """Each team's HP left after each step, from step 0. A summons adds nothing to it."""
+    """Each team's HP left after each step, from step 0."""
 
     def rows(self) -> Iterator[tuple[str, Totals, bool]]:
         """Each team and then its fighters: a name, its figures, and whether it is a team."""
@@ -99,11 +99,16 @@ class Summary:
                 yield from ((name, own, False) for name, own in members.items())
 
 
-def _team_hp(state: State) -> dict[str, int]:
-    team_hp: dict[str, int] = defaultdict(int)
+def changes_hp(step: Step) -> bool:
+    return step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events)
+
+
+def team_hp(state: State) -> dict[str, int]:
+    """A summons adds nothing to it."""
+    left: dict[str, int] = defaultdict(int)
     for fighter in state.fighters.values():
-        team_hp[fighter.team] += 0 if fighter.summoner else fighter.hp_left
-    return team_hp
+        left[fighter.team] += 0 if fighter.summoner else fighter.hp_left
+    return left
 
 
 def _wounds(fighters: Iterable[Fighter]) -> dict[str, int]:
@@ -113,7 +118,7 @@ def _wounds(fighters: Iterable[Fighter]) -> dict[str, int]:
 def summarise(timeline: Timeline, last: int | None = None) -> Summary:
     """The figures up to step `last`, by default for the whole log."""
     summary = Summary({}, {}, {})
-    team_hp: dict[str, int] = {}
+    hp_left: dict[str, int] = {}
     wounds = _wounds(timeline.opening.fighters.values())
     """The HP that each fighter has lost, with damage that is counted already."""
 
@@ -139,8 +144,7 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
 
     enrol(timeline.opening, 0)
     for step, state in timeline.walk():
-        changes_hp = step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events)
-        if changes_hp:
+        if recount := changes_hp(step):
             enrol(state, step.number)
         for event in step.events:
             if isinstance(event, FightBegan):
@@ -161,10 +165,10 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
                 lost = event.hp - event.hp_left + sum(lost for _, lost, _ in event.tracks)
                 count_damage(event.who, max(0, lost - wounds.get(event.who, lost)), None)
                 wounds[event.who] = lost
-        if changes_hp:
-            wounds, team_hp = _wounds(state.fighters.values()), _team_hp(state)
+        if recount:
+            wounds, hp_left = _wounds(state.fighters.values()), team_hp(state)
         for team, series in summary.hp.items():
-            series.append(team_hp.get(team, 0))
+            series.append(hp_left.get(team, 0))
         if step.number == last:
             break
     return summary

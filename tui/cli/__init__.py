@@ -20,8 +20,7 @@ _FAMILIES = {
     "dice": ("roll",),
     "logs": ("replay", "watch", "verify", "diff", "export"),
     "odds": ("odds", "matrix"),
-    "lab": ("batch", "sweep", "compare", "balance", "worth"),
-    "advice": ("optimise", "review"),
+    "lab": ("batch", "sweep", "compare", "balance", "worth", "optimise", "review"),
     "building": ("new", "edit", "validate", "schema", "import"),
 }
 COMMANDS = {command: module for module, commands in _FAMILIES.items() for command in commands}

@@ -14,20 +14,18 @@ from attrs import define
 from fistful.sim.util.csv_text import csv_text
 from fistful.sim.util.errors import FistfulError, WorkersLost
 from fistful.sim.util.files import require_writable, write_text
-from fistful.tui.cli.options import file_option, force_option, json_option, together
+from fistful.tui.cli.options import file_option, force_option, gathered, json_option, together
 from fistful.tui.cli.output import print_file, print_json, say
 
 NARROWEST, WIDEST = 72, 110
 _STEPS = 1000
-_Stage = TypeVar("_Stage", bound=Any)
+_Update = TypeVar("_Update", bound=Any)
 """Anything with a `progress`, from 0 to 1."""
 
 _CSV = "Also write the figures as CSV; with -, print only that."
 csv_options = together(
     file_option("--csv", type=click.Path(path_type=Path, allow_dash=True), help=_CSV), force_option
 )
-output_options = together(json_option, csv_options)
-"""Those that make an `Output`."""
 
 
 @define
@@ -62,6 +60,9 @@ class Output:
             print_json(fields)
 
 
+output_options = gathered(Output, json_option, csv_options)
+
+
 def _draw(report: Any) -> None:
     from rich.console import Console
 
@@ -72,17 +73,17 @@ def _draw(report: Any) -> None:
 
 
 def follow(
-    stages: Generator[_Stage, None, None], label: str, losses: list[WorkersLost] | None = None
-) -> _Stage | None:
-    """The last stage reached, at the end or at Ctrl-C. By then the workers have gone.
+    updates: Generator[_Update, None, None], label: str, losses: list[WorkersLost] | None = None
+) -> _Update | None:
+    """The last update reached, at the end or at Ctrl-C. By then the workers have gone.
 
     Losing the workers ends it too, if there is a list of `losses` to note that in.
     """
     last, stopped, shown = None, False, sys.stderr.isatty()
     bar: Any = click.progressbar(length=_STEPS, label=label, file=sys.stderr, hidden=not shown, width=30)
     try:
-        with closing(stages):
-            for last in stages:
+        with closing(updates):
+            for last in updates:
                 bar.update(int(_STEPS * last.progress) - bar.pos)
                 bar.render_progress()
     except KeyboardInterrupt:

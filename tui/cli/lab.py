@@ -1,42 +1,41 @@
-"""`batch`, `sweep`, `compare`, `balance` and `worth`: answers from many fights."""
+"""The commands that play many fights. Each imports its own study, so that `batch` starts quickly."""
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 from attrs import define, field
 from attrs.converters import optional
 
-from fistful.sim.lab.batch import DEFAULT_FIGHTS, WORTH_WATCHING, Batch
+from fistful.sim.lab.batch import DEFAULT_BUDGET, DEFAULT_FIGHTS, WORTH_WATCHING, Batch
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
 from fistful.sim.lab.variations import parse_precision
 from fistful.sim.lab.workers import Workers
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem, WorkersLost
+from fistful.sim.util.files import require_writable, write_text
 from fistful.sim.util.memo import seldom_sweeping
 from fistful.tui.cli import BAD_INPUT, DIFFERENT, INTERRUPTED
-from fistful.tui.cli.asking import Output, follow, output_options
-from fistful.tui.cli.options import Function, seed_option, set_option, together
+from fistful.tui.cli.asking import Output, csv_options, follow
+from fistful.tui.cli.options import (
+    FILE,
+    Function,
+    file_option,
+    gathered,
+    json_option,
+    seed_option,
+    set_option,
+    together,
+)
 from fistful.tui.cli.output import problem_fields, say, say_problems, warn
 
 _JOBS = click.IntRange(1, limits.JOBS)
 _FIGHTS = click.IntRange(1, limits.BATCH_FIGHTS)
-fights_option = partial(click.option, "-n", "--fights", type=_FIGHTS, metavar="N")
+_fights_option = partial(click.option, "-n", "--fights", type=_FIGHTS, metavar="N")
 _vary_option = partial(click.option, "--vary", multiple=True, required=True, metavar="PATH=VALUES")
-study_options = together(
-    set_option,
-    seed_option,
-    click.option("-j", "--jobs", type=_JOBS, metavar="N", help="Processes to use. Default: all cores."),
-    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
-    output_options,
-)
-_trial_options = together(
-    fights_option(help=f"How many fights to play of each setup. Default: {DEFAULT_FIGHTS:,}."),
-    click.option("--precision", metavar="1%", help="Stop once every 95% interval is this close either way."),
-    study_options,
-)
 _MEASURE = 'A formula over the end of a fight, such as "deaths >= 1", hp_lost or wizard.dead. Default: win.'
 
 
@@ -46,14 +45,14 @@ def _only_one(ctx: click.Context, option: click.Parameter, measures: tuple[str, 
     return measures[0] if measures else None
 
 
-def team_option(default: str = "the party") -> Callable[[Function], Function]:
+def _team_option(default: str = "the party") -> Callable[[Function], Function]:
     return click.option("--team", metavar="NAME", help=f"Whose result is measured. Default: {default}.")
 
 
-measure_option = click.option(
+_measure_option = click.option(
     "--measure", multiple=True, callback=_only_one, metavar="FORMULA", help=_MEASURE
 )
-fighter_option = click.option(
+_fighter_option = click.option(
     "--fighter", metavar="NAME", help="A fighter or a numbered group. Default: the first of the party."
 )
 
@@ -79,36 +78,50 @@ class StudyRunner(Output):
         At Ctrl-C, or if the workers are lost, that is as much of it as there is, and the command ends.
         """
         warn(study.warnings())
-        effort, losses = (
-            Sampling(fights=self.fights, precision=self.precision, seed=self.seed),
-            list[WorkersLost](),
-        )
+        sampling = Sampling(fights=self.fights, precision=self.precision, seed=self.seed)
+        losses: list[WorkersLost] = []
         with seldom_sweeping():
-            stage = follow(study.run(effort, Workers(self.jobs, self.scheduler)), "Playing", losses)
-        if stage is None or (losses and not stage.begun):
+            update = follow(study.run(sampling, Workers(self.jobs, self.scheduler)), "Playing", losses)
+        if update is None or (losses and not update.begun):
             raise losses[0] if losses else KeyboardInterrupt
-        answer, problems = stage.answer(), [Problem("", None, str(loss)) for loss in losses]
-        if stage.begun or self.as_json:
+        answer, problems = update.answer(), [Problem("", None, str(loss)) for loss in losses]
+        if update.begun or self.as_json:
             fields = answer.fields() | ({"problems": problem_fields(problems)} if problems else {})
             self.give(fields, answer.rows(), report_name, answer)
-        if stage.begun:
+        if update.begun:
             then(answer)
         elif not self.as_json:
             say("No fight had finished.", err=True)
         if problems:
             say_problems(problems)
             say("Stopped early: this is what had finished.", err=True)
-        if not stage.finished:
+        if not update.finished:
             raise click.exceptions.Exit(BAD_INPUT if problems else INTERRUPTED)
         return answer
 
 
+_study_options = gathered(
+    StudyRunner,
+    click.argument("scenario"),
+    set_option,
+    seed_option,
+    click.option("-j", "--jobs", type=_JOBS, metavar="N", help="Processes to use. Default: all cores."),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+    json_option,
+    csv_options,
+)
+_trial_options = together(
+    _fights_option(help=f"How many fights to play of each setup. Default: {DEFAULT_FIGHTS:,}."),
+    click.option("--precision", metavar="1%", help="Stop once every 95% interval is this close either way."),
+    _study_options,
+)
+
+
 @click.command("batch")
-@click.argument("scenario")
 @click.option("--measure", "measures", multiple=True, metavar="FORMULA", help=f"{_MEASURE} Repeatable.")
-@team_option()
+@_team_option()
 @_trial_options
-def batch_command(measures: tuple[str, ...], team: str | None, **how: Any) -> None:
+def batch_command(runner: StudyRunner, **what: Any) -> None:
     """Play many fights: who wins, how, and at what cost.
 
     Exits with 1 if a `win_rate` or one of the `measures` under the scenario's `expect` does not hold.
@@ -119,68 +132,57 @@ def batch_command(measures: tuple[str, ...], team: str | None, **how: Any) -> No
         if runner.for_people:
             say("", *(f"{title + ':':<19}{batch.setup.command(seed)}" for title, seed in seeds))
 
-    runner = StudyRunner(**how)
-    question = BatchStudy(setup := runner.setup(), team, measures)
-    batch = runner.ask(question, "batch.batch_report", worth_watching)
+    study = BatchStudy(setup := runner.setup(), **what)
+    batch = runner.ask(study, "batch.batch_report", worth_watching)
     if batch.unmet:
         say(*(f"failed: {sentence}" for sentence in batch.unmet), err=True)
         raise click.exceptions.Exit(DIFFERENT)
-    if question.is_a_check and runner.for_people:
+    if study.is_a_check and runner.for_people:
         say("", f"The expected {'measures' if 'measures' in setup.scenario.expect else 'win rates'} hold.")
 
 
 @click.command("sweep")
-@click.argument("scenario")
 @_vary_option(help="As in PATH=1..6 or PATH=mail,plate. Once or twice.")
-@measure_option
-@team_option()
+@_measure_option
+@_team_option()
 @_trial_options
-def sweep_command(vary: tuple[str, ...], measure: str | None, team: str | None, **how: Any) -> None:
+def sweep_command(runner: StudyRunner, **what: Any) -> None:
     """Chart a win rate, or any measure, as one or two values vary."""
     from fistful.sim.lab.sweep import SweepStudy
 
-    runner = StudyRunner(**how)
-    runner.ask(SweepStudy(runner.setup(), vary, team, measure), "sweeps.sweep_report")
+    runner.ask(SweepStudy(runner.setup(), **what), "sweeps.sweep_report")
 
 
 @click.command("balance")
-@click.argument("scenario")
 @_vary_option(help="The values to try, as in PATH=1..12.")
-@measure_option
-@team_option()
+@_measure_option
+@_team_option()
 @click.option(
     "--target", metavar="RATE", help="What to aim for; with --measure, a number will do. Default: 50%."
 )
 @_trial_options
-def balance_command(
-    vary: tuple[str, ...], measure: str | None, team: str | None, target: str | None, **how: Any
-) -> None:
+def balance_command(runner: StudyRunner, vary: tuple[str, ...], **what: Any) -> None:
     """Find the value that comes closest to a win rate, or to any measure's target."""
     from fistful.sim.lab.sweep import BalanceStudy
 
     if len(vary) > 1:
         raise FistfulError("balance varies one value; `fistful sweep` takes two")
-    runner = StudyRunner(**how)
-    runner.ask(BalanceStudy(runner.setup(), vary[0], team, target, measure), "sweeps.balance_report")
+    runner.ask(BalanceStudy(runner.setup(), vary[0], **what), "sweeps.balance_report")
 
 
 @click.command("compare")
-@click.argument("scenario")
-@click.argument("other", required=False)
 @click.option("--base", multiple=True, metavar="PATH=VALUE", help="Change a value both before and after.")
-@measure_option
-@team_option()
+@_measure_option
+@_team_option()
 @_trial_options
-def compare_command(
-    other: str | None, base: tuple[str, ...], measure: str | None, team: str | None, **how: Any
-) -> None:
+@click.argument("other", required=False)
+def compare_command(runner: StudyRunner, other: str | None, base: tuple[str, ...], **what: Any) -> None:
     """Play before and after a change on the same seeds.
 
     The change is each --set, or else the OTHER scenario. With two scenarios, --set applies to both.
     """
     from fistful.sim.lab.compare import CompareStudy
 
-    runner = StudyRunner(**how)
     if other is not None:
         before, after = (
             Setup.load(source, (*base, *runner.overrides)) for source in (runner.scenario, other)
@@ -192,18 +194,72 @@ def compare_command(
         raise FistfulError(
             "say what to compare it with: a change such as --set rules.tie=graze, or another scenario"
         )
-    runner.ask(CompareStudy(before, after, team, measure), "changes.comparison_report")
+    runner.ask(CompareStudy(before, after, **what), "changes.comparison_report")
 
 
 @click.command("worth")
-@click.argument("scenario")
-@fighter_option
-@measure_option
-@team_option("the fighter's")
+@_fighter_option
+@_measure_option
+@_team_option("the fighter's")
 @_trial_options
-def worth_command(fighter: str | None, measure: str | None, team: str | None, **how: Any) -> None:
+def worth_command(runner: StudyRunner, **what: Any) -> None:
     """Rank what +1 to each of a fighter's numbers is worth, and each of its traits and actions."""
     from fistful.sim.lab.worth import WorthStudy
 
-    runner = StudyRunner(**how)
-    runner.ask(WorthStudy(runner.setup(), fighter, team, measure), "changes.worth_report")
+    runner.ask(WorthStudy(runner.setup(), **what), "changes.worth_report")
+
+
+@click.command("optimise")
+@_fighter_option
+@click.option(
+    "--prices",
+    required=True,
+    type=FILE,
+    metavar="FILE",
+    help="A budget, and what each value on the sheet costs.",
+)
+@_measure_option
+@click.option("--minimise", "--minimize", is_flag=True, help="Look for the lowest measure, not the highest.")
+@_team_option("the fighter's")
+@_fights_option(help=f"The most fights to play, over all builds. Default: {DEFAULT_BUDGET:,}.")
+@_study_options
+def optimise_command(runner: StudyRunner, **what: Any) -> None:
+    """Find a fighter's best builds within a budget.
+
+    \b
+    A prices file looks like this:
+      budget: 6
+      skills.swords: 2..6          # the lowest is free, and each step costs 1
+      armour: {none: 0, mail: 2}   # value: price
+      traits: {venomous: 2}        # a list takes any number of these
+    """
+    from fistful.sim.lab.optimise.search import OptimiseStudy
+
+    runner.ask(OptimiseStudy(runner.setup(), **what), "advice.builds_report")
+
+
+@click.command("review")
+@file_option("-o", "--output", metavar="FILE.html", help="Also write it as one page to share.")
+@_team_option()
+@_fights_option(
+    help="How many fights to play of the scenario as it is. Default: 1,000, or fewer of a slow one."
+)
+@_study_options
+def review_command(runner: StudyRunner, output: Path | None, team: str | None) -> None:
+    """Playtest a scenario, and say what is wrong with it."""
+    from fistful.sim.lab.review.study import ReviewStudy
+    from fistful.sim.lab.review.summary import Review
+
+    def write_page(review: Review) -> None:
+        if output is not None:
+            from fistful.sim.lab.review.page import review_page
+
+            write_text(output, review_page(review), force=runner.force)
+            if runner.for_people:
+                say(f"\nWrote {output}")
+
+    if output is not None:
+        if runner.csv is not None and output.resolve() == runner.csv.resolve():
+            raise FistfulError("--output and --csv name the same file")
+        require_writable(output, runner.force)
+    runner.ask(ReviewStudy(runner.setup(), team), "advice.review_report", write_page)

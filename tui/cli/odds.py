@@ -16,7 +16,7 @@ from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
 from fistful.tui.cli.dice import NEGATIVE_POOLS, game_to_roll, pool_options
 from fistful.tui.cli.fights import changed_scenario
-from fistful.tui.cli.options import set_option
+from fistful.tui.cli.options import gathered, set_option
 from fistful.tui.cli.output import fields_of, warn
 
 
@@ -32,12 +32,10 @@ def _rows(head: str, chances: Mapping[int, float], exact: bool) -> list[dict[str
 
 @odds_command.command("roll", context_settings=NEGATIVE_POOLS)
 @pool_options
-@csv_options
-def _roll(
-    pool: int, ruleset: str, tn: str | None, advantage: int, overrides: tuple[str, ...], **how: Any
-) -> None:
+@gathered(Output, csv_options)
+def _roll(output: Output, pool: int, tn: str | None, advantage: int, **which: Any) -> None:
     """The odds of a test with a pool of DICE."""
-    output, (game, rules) = Output(**how), game_to_roll(ruleset, overrides)
+    game, rules = game_to_roll(**which)
     odds = lone_test(game, rules, pool, tn, advantage).odds()
     edge = f", advantage {advantage:+}" if advantage else ""
     title = f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})"
@@ -78,29 +76,20 @@ def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]
 @click.option("--nonlethal", "--non-lethal", is_flag=True, help="Struck to subdue.")
 @set_option
 @output_options
-def _attack(
-    scenario: str,
-    attacker: str,
-    target: str,
-    using: str | None,
-    defence: str | None,
-    choose: dict[str, str],
-    nonlethal: bool,
-    overrides: tuple[str, ...],
-    **how: Any,
-) -> None:
+def _attack(output: Output, scenario: str, overrides: tuple[str, ...], **attack: Any) -> None:
     """The odds of one attack, after `fight_start`, in reach and in the open."""
+    using, defence, choose = attack["using"], attack["defence"], attack["choose"]
     if defence and fold(choose.get("defence", defence)) != fold(defence):
         raise FistfulError("--choose and --defence give two different defences")
-    output, state = Output(**how), opening_state(changed_scenario(scenario, overrides))
-    striker, struck = state.fighter(attacker), state.fighter(target)
-    odds = staged_attack_odds(state, attacker, target, using, defence, nonlethal, choose)
+    state = opening_state(changed_scenario(scenario, overrides))
+    striker, struck = state.fighter(attack["attacker"]), state.fighter(attack["target"])
+    odds = staged_attack_odds(state, **attack)
     names = [option.name for option in attack_options(state, striker)]
     weapon = (match(using, names) or using) if using else names[0]
     action = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answers = {"defence": defence, **choose}
     answer = "".join(f", {name} {option}" for name, option in answers.items() if option)
-    title = f"{striker.name} {action}{', non-lethal' * nonlethal}{answer}"
+    title = f"{striker.name} {action}{', non-lethal' * attack['nonlethal']}{answer}"
     fields = fields_of(odds, "hit", "mean_damage", "damage", "down", "conditions", "exact")
     rows = _rows("damage", odds.damage, odds.exact)
     output.give(fields, rows, "exact.attack_report", title, odds, state.game.file.notice)
@@ -110,14 +99,14 @@ def _attack(
 @click.argument("scenario")
 @set_option
 @output_options
-def _duel(scenario: str, overrides: tuple[str, ...], **how: Any) -> None:
+def _duel(output: Output, scenario: str, overrides: tuple[str, ...]) -> None:
     """The result of a duel between two fighters who start in reach.
 
     Both play as the `simple` tactic, whatever their own. For any other fight, use `batch`.
     """
     from fistful.sim.lab.duel import solve_duel
 
-    output, loaded = Output(**how), changed_scenario(scenario, overrides)
+    loaded = changed_scenario(scenario, overrides)
     duel, notice = solve_duel(loaded), loaded.game.file.notice
     output.give(duel.fields(), duel.rows(), "exact.duel_report", loaded.name, duel, notice)
 
@@ -129,23 +118,16 @@ def _duel(scenario: str, overrides: tuple[str, ...], **how: Any) -> None:
 @click.option("--own-skills", is_flag=True, help="Use the sheet's skill with each weapon, not its best.")
 @set_option
 @output_options
-def matrix_command(
-    scenario: str,
-    fighter: str | None,
-    against: str | None,
-    own_skills: bool,
-    overrides: Sequence[str],
-    **how: Any,
-) -> None:
+def matrix_command(output: Output, scenario: str, overrides: Sequence[str], **what: Any) -> None:
     """Try each weapon against each armour.
 
     Gives the exact damage per AP, and the chance to win a duel when striking first and when striking second.
     """
     from fistful.sim.lab.matrix import fill_matrix
 
-    output, setup = Output(**how), Setup.load(scenario, overrides)
+    setup = Setup.load(scenario, overrides)
     warn(setup.warnings(all_gear=True))
-    matrix = follow(fill_matrix(setup, fighter, against, own_skills), "Solving")
+    matrix = follow(fill_matrix(setup, **what), "Solving")
     if matrix is not None:
         notice = setup.scenario.game.file.notice
         output.give(matrix.fields(), matrix.rows(), "exact.matrix_report", matrix, notice)

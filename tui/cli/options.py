@@ -1,11 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from attrs import fields_dict
 
 from fistful.sim.util.files import reserved
 
@@ -19,6 +20,20 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
+
+    return decorate
+
+
+def gathered(record: type, *options: Callable[[Any], Any]) -> Callable[[Callable[..., None]], Any]:
+    """Adds options, and gives the command a `record` of the values that fit it, and then the rest."""
+
+    def decorate(command: Callable[..., None]) -> Any:
+        @wraps(command)
+        def gathering(**values: Any) -> None:
+            own = {name: values.pop(name) for name in fields_dict(record) if name in values}
+            command(record(**own), **values)
+
+        return together(*options)(gathering)
 
     return decorate
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from attrs import evolve
 
 from fistful.sim.bots.tactics import choose
+from fistful.sim.lab.batch import DEFAULT_BUDGET
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.measures import FixedNames, Measure
@@ -17,7 +18,7 @@ from fistful.sim.lab.optimise.prices import Build, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import Parcel, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
-from fistful.sim.lab.study import Sampling, Study, Update, other_seed
+from fistful.sim.lab.study import Study, Update, other_seed
 from fistful.sim.lab.tasks import WorkerTask, explain, play
 from fistful.sim.lab.tweaks import Refit
 from fistful.sim.lab.workers import WorkerPool
@@ -25,7 +26,6 @@ from fistful.sim.model.sheet import Tactic
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError, InputError
 
-DEFAULT_BUDGET = 20_000
 LEAST_BUDGET = 20
 BEST = 5
 FINAL_SHARE = 0.3
@@ -89,13 +89,6 @@ class OptimiseStudy(Study[Builds]):
         team = team_named(team or base.sheet(names[0]).team, base)
         self._wanted = Builds(base, names, on_sale, Measure.parse(measure, team, [base.scenario]), minimise)
 
-    def completed(self, effort: Sampling) -> Sampling:
-        if effort.precision or (effort.fights is not None and effort.fights < LEAST_BUDGET):
-            raise FistfulError(
-                f"a search takes a budget of {LEAST_BUDGET} fights or more, for all its builds together"
-            )
-        return super().completed(effort)
-
     def _may_be_exact(self) -> bool:
         base, measure = self.setups[0], self._wanted.measure
         fighters = opening_state(base.scenario).fighters.values()
@@ -103,9 +96,11 @@ class OptimiseStudy(Study[Builds]):
         small = len(fighters) == 2 and all(fighter.hp <= _EXACT_HP for fighter in fighters)
         return small and base.bots is choose and (of_the_winner or measure.text == "rounds")
 
-    def stages(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Updates:
+    def updates(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Updates:
+        if precision or fights < LEAST_BUDGET:
+            raise FistfulError(f"a search takes a budget of {LEAST_BUDGET} fights or more in all")
         search = _Search(self._wanted, pool, fights, seed)
-        yield search.stage(0.0)
+        yield search.update(0.0)
         if self._may_be_exact():
             with suppress(NotExact):
                 yield from _Search(self._wanted, pool, fights, seed).exactly()
@@ -123,7 +118,7 @@ class _Search:
         self._leaders: list[Build] = []
         self._heats = 0
 
-    def stage(self, progress: float, finished: bool = False) -> Update[Builds]:
+    def update(self, progress: float, finished: bool = False) -> Update[Builds]:
         if finished and not self._leaders:
             raise FistfulError("the game refuses every build that was tried")
         best, tried = self._leaders[:BEST], len(self._ratings.tried)
@@ -159,7 +154,7 @@ class _Search:
             field: list[Build | None] = [*(self._all if heats == 1 else self._newcomers(most // heats))]
             field += [None] * (not heat)
             tasks = ((self._parcel(build), self._found.measure) for build in field)
-            solved, scores = self._pool.each(_solved, tasks), dict[Build, float]()
+            solved, scores = self._pool.map(_solved, tasks), dict[Build, float]()
             for nth, (build, (_, mean)) in enumerate(zip(field, solved, strict=True)):
                 if isinstance(mean, int | float):
                     self._found.means[build] = Estimate(mean, mean - _ROUNDING, mean + _ROUNDING)
@@ -168,14 +163,14 @@ class _Search:
                         raise NotExact(mean)
                     scores[build] = self._sign * mean
                     self._rank([*self._leaders[: 2 * BEST], build])
-                yield self.stage((heat + nth / len(field)) / heats)
+                yield self.update((heat + nth / len(field)) / heats)
             self._ratings.learn(scores, 300)
-        yield self.stage(1.0, finished=True)
+        yield self.update(1.0, finished=True)
 
     def _play(
         self, field: Sequence[Build | None], seed: int, fights: int, sums: dict[Build | None, Sums]
     ) -> _Updates:
-        """Add the same fights of each build to `sums`. There is a stage after each task."""
+        """Add the same fights of each build to `sums`. There is an update after each task."""
         found, base = self._found, self._found.setup
         stretches = (range(fights)[start : start + _TASK_FIGHTS] for start in range(0, fights, _TASK_FIGHTS))
         tasks = (
@@ -183,7 +178,7 @@ class _Search:
             for numbers in stretches
             for build in field
         )
-        for task, played in self._pool.each(_played, tasks):
+        for task, played in self._pool.map(_played, tasks):
             if played is not None:
                 if played.count < len(task.numbers):
                     tweak = self._tweak(task.label)
@@ -191,7 +186,7 @@ class _Search:
                     explain(setup, seed, task.numbers[played.count])
                 sums[task.label] = sums.get(task.label, Sums()) + played
                 found.fights += played.count
-            yield self.stage(found.fights / self._budget)
+            yield self.update(found.fights / self._budget)
 
     def _heat(self, field: Sequence[Build], fights: int) -> Generator[Update[Builds], None, list[Build]]:
         """Gives those of the field that could be played."""
@@ -237,12 +232,12 @@ class _Search:
         field, sums = [None, *self._leaders[:BEST]], dict[Build | None, Sums]()
         fights = min(self._budget - self._found.fights, int(self._budget * FINAL_SHARE * 2)) // len(field)
         z = z_for(RISK / 2 / max(1, len(field) - 1))
-        for stage in self._play(field, self._found.seed, fights, sums):
+        for update in self._play(field, self._found.seed, fights, sums):
             if len(counts := {each.count for each in sums.values()}) == 1 and len(sums) == len(field):
                 self._settle(sums, z, counts.pop())
-            yield stage
+            yield update
         self._settle(sums, z, fights)
-        yield self.stage(1.0, finished=True)
+        yield self.update(1.0, finished=True)
 
     def _settle(self, sums: dict[Build | None, Sums], z: float, fights: int) -> None:
         self._found.means = {build: self._found.measure.estimate(each, z) for build, each in sums.items()}

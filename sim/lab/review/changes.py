@@ -33,6 +33,12 @@ class Dial(NamedTuple):
     """The only team that it may touch."""
     rank: int = 0
     """Where there are too many dials, the highest ranks are left out. A count, the plainest, is below 0."""
+    settled: tuple[str, ...] = ()
+    """The overrides of another change, which each of its steps includes."""
+
+    def after(self, first: Change) -> "Dial":
+        steps = [Change(f"{first.words}, and {words}", first.overrides + own) for words, own in self.steps]
+        return self._replace(steps=steps, settled=first.overrides)
 
 
 class _Number(NamedTuple):

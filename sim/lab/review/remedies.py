@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import share, with_interval
-from fistful.sim.lab.review.changes import Change, Dial, quickening_dials, team_dials
+from fistful.sim.lab.review.changes import Dial, quickening_dials, team_dials
 from fistful.sim.lab.review.checks import DEADLY_WINS, DRAWS
 from fistful.sim.lab.review.evidence import Finding, Remedy
 from fistful.sim.lab.setup import Setup
@@ -20,7 +20,6 @@ from fistful.sim.util.errors import InputError
 
 FAIR_LOW, FAIR_HIGH = 0.40, 0.80
 MOST_REMEDIES = 3
-_NO_CHANGE = Change("", ())
 
 T = TypeVar("T")
 Work = Generator[None, None, T]
@@ -101,8 +100,6 @@ def can_be_mended(finding: Finding, party: str) -> bool:
 class _Tried(NamedTuple):
     dial: Dial
     step: int
-    change: Change
-    """The step, on top of any change that the search had already settled on."""
     batch: Batch
 
 
@@ -132,46 +129,46 @@ class RemedySearch:
     def _pursue(self, goal: RemedyGoal, remedies: list[Remedy]) -> Work[None]:
         """If no one change is enough, the most helpful is kept and a second is added to it."""
         dials = sorted((dial for dial in goal.dials if dial.steps), key=lambda dial: dial.rank)
-        largest = yield from self._largest(goal, dials[: self._most_dials], _NO_CHANGE)
-        mended = yield from self._mended(goal, largest, _NO_CHANGE)
-        if not mended and (short := [each for each in largest if goal.gap(each.batch) > 0]):
-            first, *others = short
-            if goal.gap(first.batch) < goal.gap(self._base):
-                largest = yield from self._largest(goal, [each.dial for each in others[:8]], first.change)
-                mended = yield from self._mended(goal, largest, first.change)
-        for _, _, change, batch in sorted(mended, key=partial(self._fault, goal)):
-            message = f"{change.words}: {goal.result(batch)}."
-            remedies.append(Remedy(change.overrides, batch.rate(self._party), message))
+        largest = yield from self._largest(goal, dials[: self._most_dials])
+        mended = yield from self._mended(goal, largest)
+        short = [each for each in largest if goal.gap(each.batch) > 0]
+        if not mended and short and goal.gap(short[0].batch) < goal.gap(self._base):
+            first = short[0].dial.steps[short[0].step]
+            largest = yield from self._largest(goal, [each.dial.after(first) for each in short[1:9]])
+            mended = yield from self._mended(goal, largest)
+        for dial, step, batch in sorted(mended, key=partial(self._fault, goal)):
+            words, overrides = dial.steps[step]
+            remedies.append(Remedy(overrides, batch.rate(self._party), f"{words}: {goal.result(batch)}."))
 
-    def _largest(self, goal: RemedyGoal, dials: Iterable[Dial], first: Change) -> Work[list[_Tried]]:
+    def _largest(self, goal: RemedyGoal, dials: Iterable[Dial]) -> Work[list[_Tried]]:
         """Each dial at the largest step that can be played, the most helpful first."""
         tried = []
         for dial in dials:
             for step in reversed(range(len(dial.steps))):
-                if each := (yield from self._try(dial, step, first, self._few)):
+                if each := (yield from self._try(dial, step, self._few)):
                     tried.append(each)
                     break
         return sorted(tried, key=lambda each: max(0.0, goal.gap(each.batch)))
 
-    def _mended(self, goal: RemedyGoal, largest: Sequence[_Tried], first: Change) -> Work[list[_Tried]]:
+    def _mended(self, goal: RemedyGoal, largest: Sequence[_Tried]) -> Work[list[_Tried]]:
         fault, nearest, leaders, mended = partial(self._fault, goal), [], [], list[_Tried]()
         for each in [each for each in largest if goal.gap(each.batch) < 0.3][:10]:
-            nearest.append((yield from self._narrowed(goal, each, first)))
+            nearest.append((yield from self._narrowed(goal, each)))
         for each in sorted(nearest, key=fault)[:6]:
-            if again := (yield from self._try(each.dial, each.step, first, 3 * self._few)):
+            if again := (yield from self._try(each.dial, each.step, 3 * self._few)):
                 leaders.append(again)
         for each in sorted(leaders, key=lambda each: (not goal.met(each.batch), fault(each))):
             if len(mended) < MOST_REMEDIES and (goal.met(each.batch) or abs(goal.gap(each.batch)) < 0.25):
-                fresh = yield from self._try(each.dial, each.step, first, self._fresh, fresh=True)
+                fresh = yield from self._try(each.dial, each.step, self._fresh, fresh=True)
                 mended += [fresh] if fresh and goal.met(fresh.batch) else []
         return mended
 
-    def _narrowed(self, goal: RemedyGoal, largest: _Tried, first: Change) -> Work[_Tried]:
+    def _narrowed(self, goal: RemedyGoal, largest: _Tried) -> Work[_Tried]:
         """The best step of a dial, by bisection."""
         tried, low, high = [largest], 0, largest.step if goal.gap(largest.batch) <= 0.1 else 0
         while low < high:
             middle = (low + high) // 2
-            each = yield from self._try(largest.dial, middle, first, self._few)
+            each = yield from self._try(largest.dial, middle, self._few)
             tried += [each] if each else []
             low, high = (low, middle) if each and goal.gap(each.batch) <= 0 else (middle + 1, high)
         return min(tried, key=partial(self._fault, goal))
@@ -181,27 +178,23 @@ class RemedySearch:
         size = 0.02 * tried.step + 0.03 * (tried.dial.team == self._party) - 0.08 * (tried.dial.rank < 0)
         return abs(goal.gap(tried.batch)) + goal.side_effect(tried.batch) + size
 
-    def _try(
-        self, dial: Dial, step: int, first: Change, fights: int, fresh: bool = False
-    ) -> Work[_Tried | None]:
+    def _try(self, dial: Dial, step: int, fights: int, fresh: bool = False) -> Work[_Tried | None]:
         """None if the scenario or its script does not allow the change, or if it touches another team."""
         base, change = self._base, dial.steps[step]
-        if first.words:
-            change = Change(f"{first.words}, and {change.words}", first.overrides + change.overrides)
         key = change.overrides, fights, other_seed(base.seed, 1 + fresh)
         try:
             setup, played = self._setup(change.overrides), self.played
-            if dial.team and _others(setup, dial.team) != _others(self._setup(first.overrides), dial.team):
+            if dial.team and _others(setup, dial.team) != _others(self._setup(dial.settled), dial.team):
                 return None
             if key not in self._batches:
-                for stage in PlainBatch([setup], base.measures).stages(self._pool, *key[1:]):
-                    self.played = played + stage.answer().fights
+                for update in PlainBatch([setup], base.measures).updates(self._pool, *key[1:]):
+                    self.played = played + update.answer().fights
                     yield
-                self._batches[key] = stage.answer()
+                self._batches[key] = update.answer()
         except InputError:
             return None
         batch = self._batches[key]
-        return _Tried(dial, step, change, batch) if batch.wins.keys() >= set(base.setup.teams) else None
+        return _Tried(dial, step, batch) if batch.wins.keys() >= set(base.setup.teams) else None
 
 
 def _others(setup: Setup, team: str) -> list[object]:

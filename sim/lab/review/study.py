@@ -12,7 +12,7 @@ from fistful.sim.lab.review.evidence import Evidence, Experiment, Remedy, notes
 from fistful.sim.lab.review.remedies import RemedySearch, can_be_mended
 from fistful.sim.lab.review.summary import Review, findings_in
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.study import PlainBatch, Sampling, Study, Update
+from fistful.sim.lab.study import PlainBatch, Study, Update
 from fistful.sim.lab.tweaks import Absent, First
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.mechanics.reach import reach
@@ -64,28 +64,25 @@ class ReviewStudy(Study[Review]):
         size = max(1.0, self._cost * cast / FULL_SIZE) * max(1.0, cast / FULL_SIZE) ** 0.5
         self.usual_fights = max(FEWEST, int(DEFAULT_FIGHTS / size) // 50 * 50)
 
-    def completed(self, effort: Sampling) -> Sampling:
-        if effort.precision:
-            raise FistfulError("a review takes a number of fights, not a precision")
-        return super().completed(effort)
-
-    def stages(
+    def updates(
         self, pool: WorkerPool, fights: int, seed: int, precision: float | None
     ) -> Iterator[Update[Review]]:
-        for stage in PlainBatch([self._setup], self._win, noter=notes).stages(pool, fights, seed):
-            seen = Evidence(stage.answer())
-            yield _so_far(seen, _BASE_SHARE * stage.progress)
+        if precision:
+            raise FistfulError("a review takes a number of fights, not a precision")
+        for update in PlainBatch([self._setup], self._win, noter=notes).updates(pool, fights, seed):
+            seen = Evidence(update.answer())
+            yield _so_far(seen, _BASE_SHARE * update.progress)
         plans = list(self._experiments(seen.base)) if seen.is_a_contest else []
         faults = [finding for finding in findings_in(seen) if can_be_mended(finding, seen.base.team)]
         tried = 1 - _SEARCH_SHARE * bool(faults)
-        for done, (kind, name, question, size) in enumerate(plans):
+        for done, (kind, name, study, size) in enumerate(plans):
             try:
                 if size < TOO_FEW_FOR.get(kind, TOO_FEW):
                     raise InputError(Problem("", None, _NEEDS_MORE))
-                for stage in question.stages(pool, size, seed):
-                    part = (done + stage.progress) / len(plans)
+                for update in study.updates(pool, size, seed):
+                    part = (done + update.progress) / len(plans)
                     yield _so_far(seen, _BASE_SHARE + (tried - _BASE_SHARE) * part)
-                seen = evolve(seen, experiments={**seen.experiments, (kind, name): stage.answer()})
+                seen = evolve(seen, experiments={**seen.experiments, (kind, name): update.answer()})
             except InputError as error:  # a script may not allow the change
                 seen = _skipping(seen, f"Not tried {kind.value.format(name)}: {error.problems[0].message}.")
         search = RemedySearch(seen.base, pool)
@@ -108,8 +105,8 @@ class ReviewStudy(Study[Review]):
         if len(base.wins) == 2 and not scenario.next and not scenario.script and First.works_in(scenario):
             for team in base.wins:
                 names = tuple(sheet.name for sheet in scenario.fighters if sheet.team == team)
-                question = PlainBatch([setup.tweaked(First(names), f"{team} first")], self._win)
-                yield Experiment.FIRST_TURN, team, question, ceil(base.fights / 2)
+                study = PlainBatch([setup.tweaked(First(names), f"{team} first")], self._win)
+                yield Experiment.FIRST_TURN, team, study, ceil(base.fights / 2)
         for tactic in Tactic:
             if tactic not in _STANCES and any(
                 s.tactic not in (tactic, *_STANCES) for s in setup.scenario.cast

@@ -57,7 +57,7 @@ def page(log: Log, chances: Chances | None = None) -> str:
         story=_story(log),
         headings=HEADINGS,
         summary=[(who, figures(tally), is_team) for who, tally, is_team in summarise(timeline).rows()],
-        data=page_data(timeline) | ({"chances": _chart(chances)} if chances else {}),
+        data=page_data(timeline, log.viewer) | ({"chances": _chart(chances)} if chances else {}),
     )
 
 

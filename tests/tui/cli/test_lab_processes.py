@@ -122,7 +122,7 @@ class Dask:
 
 def cut_short(yard, dask, monkeypatch, mishap):
     """What an endless batch says of a mishap that comes once some fights are in. It must keep those."""
-    stages = Trial.stages
+    stages = Trial.updates
 
     def meddled(trial, pool):
         waiting = [mishap]
@@ -132,7 +132,7 @@ def cut_short(yard, dask, monkeypatch, mishap):
             yield stage
 
     with monkeypatch.context() as patch:
-        patch.setattr(Trial, "stages", meddled)
+        patch.setattr(Trial, "updates", meddled)
         found = run_json("batch", yard, "--seed", 9, "-n", 10**9, "--scheduler", dask.address, status=2)
     (problem,) = found.pop("problems")
     assert found["fights"] >= 20
@@ -175,7 +175,7 @@ def test_a_worker_on_another_python_is_named_before_it_is_given_a_task():
     client = Mock(**{"sync.return_value": {"far": 1}})
     versions = client.get_versions.return_value = {"client": having("2"), "scheduler": having("2")}
     versions["workers"] = {"near": having("2", "3.11.9.final.0")}
-    workers = cluster._Cluster(None, client, "nowhere")
+    workers = cluster._Cluster(client, "nowhere")
     assert workers.await_workers("no workers") == 1
     versions["workers"]["far"] = having("1", "3.12.1.final.0")
     with pytest.raises(WorkersLost, match=r"the Python versions differ: 3\.11 here and 3\.12 on far"):
@@ -186,7 +186,7 @@ def test_a_cluster_that_fails_with_another_dask_says_so():
     client = Mock(**{"sync.side_effect": OSError})
     client.get_versions.return_value = {"client": having("2"), "scheduler": having("1"), "workers": {}}
     with pytest.raises(WorkersLost, match="the Dask versions differ: 2 here and 1 on the scheduler"):
-        cluster._Cluster(None, client, "nowhere").threads()
+        cluster._Cluster(client, "nowhere").threads()
 
 
 def test_windows_is_never_asked_for_more_processes_than_it_allows(monkeypatch):
@@ -206,6 +206,7 @@ def test_an_address_that_does_not_answer_is_an_error(yard, monkeypatch):
 
 def test_a_scheduler_without_the_extra_says_how_to_get_it(yard, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.delitem(sys.modules, "fistful.sim.lab.cluster")
     assert "fistful[cluster]" in run_cli("batch", yard, "--scheduler", "unused", status=2).stderr
 
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 
-from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
+from fistful.sim.lab.batch import DEFAULT_BUDGET, DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.matrix import fill_matrix
-from fistful.sim.lab.optimise.search import DEFAULT_BUDGET, OptimiseStudy
+from fistful.sim.lab.optimise.search import OptimiseStudy
 from fistful.sim.lab.review.study import SEED, ReviewStudy
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
