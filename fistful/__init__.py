@@ -35,20 +35,14 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
-    _HOMES = {
-        "fistful._fight": ("Fight", "Outcome", "replay", "run"),
-        "fistful._position": ("Action", "AttackOdds", "Bot", "Position"),
-        "fistful._batch": ("Batch", "batch"),
-        "fistful._scenario": ("Scenario", "load"),
-        "fistful.sim.util.errors": ("FistfulError", "IllegalAction", "InputError"),
-    }
 
     def __getattr__(name):
         from importlib import import_module
 
-        for home, names in _HOMES.items():
-            if name in names:
-                return globals().setdefault(name, getattr(import_module(home), name))
+        homes = ("sim.util.errors", "_scenario", "_position", "_fight", "_batch")  # the lightest first
+        for home in homes if name in __all__ else ():
+            if hasattr(module := import_module(f"fistful.{home}"), name):
+                return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module 'fistful' has no attribute '{name}'")
 
     def __dir__():

@@ -1,8 +1,6 @@
 """A fight: played out, replayed from a log, or taken one decision at a time."""
 
 from collections.abc import Mapping
-from copy import deepcopy
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +11,7 @@ from attrs import asdict
 from fistful._position import Action, Bot, Position, Seats
 from fistful._scenario import Source, loaded
 from fistful.sim.bots import autoplay
-from fistful.sim.engine import fight
+from fistful.sim.engine import fight, outcome
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import decide
 from fistful.sim.log.reader import read_log
@@ -27,39 +25,18 @@ from fistful.sim.model.scenario import AfterScript
 from fistful.sim.rules.play import Play
 from fistful.sim.scenario.actions import read_action
 from fistful.sim.story.report import fight_text
-from fistful.sim.testing import is_snapshot
+from fistful.sim.testing import is_snapshot, snapshot_matches
 from fistful.sim.testing.texts import outcome_text
 from fistful.sim.util.errors import IllegalAction
 
 
-def snapshot_matches(snapshot: Any, text: str) -> bool:
-    from fistful.sim.testing.snapshots import matches  # it imports pytest
-
-    return matches(snapshot, text)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Outcome:
-    """How a fight stands. `ended` and a fighter's `status` may gain values in later releases."""
-
-    winner: str | None
-    ended: str | None
-    rounds: int
-    steps: int
-    seed: int
-    fight: int
-    """Which fight of a run the other fields describe, from 1. `steps` counts the whole run."""
-    fighters: dict[str, Any]
-    """By name. Each is a dict whose keys are also attributes: `team`, `status`, `at`, `hp_left` and more."""
-
-    def as_dict(self) -> dict[str, Any]:
-        """What `fistful run --json` prints."""
-        return vars(self) | {"fighters": {name: deepcopy(dict(each)) for name, each in self.fighters.items()}}
+class Outcome(outcome.Outcome):
+    """How a fight stands. It can also be compared with a `snapshot`."""
 
     def __eq__(self, other: object) -> bool:
         if is_snapshot(other):
             return snapshot_matches(other, outcome_text(self.as_dict()))
-        return vars(self) == vars(other) if isinstance(other, Outcome) else NotImplemented
+        return super().__eq__(other)
 
 
 class Fight(Position):
@@ -91,14 +68,8 @@ class Fight(Position):
         """The position after a step, from 0 to `outcome.steps`."""
         return Position(self._fight.timeline.state_at(step))
 
-    def why_not(self, action: Action) -> str | None:
-        try:
-            self._checked(action)
-        except IllegalAction as error:
-            return str(error)
-        return None
-
     def _checked(self, action: Action) -> tuple[Command, ScriptedFaces | None]:
+        """A fight has dice, so it also tries the faces that the action gives."""
         played, state = self._fight, self._state
         command, faces = read_action(played.game, action)
         given = None if faces is None else scripted(faces)

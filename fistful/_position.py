@@ -5,6 +5,9 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
+from attrs import asdict
+from attrs.filters import exclude
+
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.engine.codec import encode
@@ -12,6 +15,7 @@ from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.model.commands import Command
+from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.answers import pending_question
@@ -100,14 +104,7 @@ class Position:
         """
         chosen = {name: str(option) for name, option in (choose or {}).items()}
         odds = staged_attack_odds(self._state, attacker, target, using, defence, nonlethal, chosen)
-        return AttackOdds(
-            hit=odds.hit,
-            mean_damage=odds.mean_damage,
-            damage=dict(odds.damage),
-            down=odds.down,
-            conditions=dict(odds.conditions),
-            exact=odds.exact,
-        )
+        return AttackOdds(**asdict(odds, filter=exclude("actions")))
 
     def legal_actions(self) -> list[Action]:
         """Every move, and every choice of action, target and weapon, with no MP spent on dice."""
@@ -116,9 +113,17 @@ class Position:
     def why_not(self, action: Action) -> str | None:
         """Why an action is not allowed now, or None if it is."""
         try:
-            return refusal(self._state, read_action(self._state.game, action)[0])
+            self._checked(action)
         except IllegalAction as error:
             return str(error)
+        return None
+
+    def _checked(self, action: Action) -> tuple[Command, ScriptedFaces | None]:
+        """The command and the dice of an action that is allowed. Any other raises `IllegalAction`."""
+        command, faces = read_action(self._state.game, action)
+        if reason := refusal(self._state, command):
+            raise IllegalAction(reason)
+        return command, faces
 
     def bot_action(self) -> Action | None:
         """What the decider's own tactic would do, or None when bots have nothing more to do."""

@@ -1,5 +1,6 @@
 """How a fight stands, in the fields that users script against."""
 
+from copy import deepcopy
 from typing import Any
 
 from attrs import asdict, frozen
@@ -29,10 +30,11 @@ class Outcome:
     fight: int
     """Which fight of a run the other fields describe, from 1. `steps` counts the whole run."""
     fighters: dict[str, FighterOutcome]
+    """By name. Each has `team`, `status`, `at`, `hp_left` and more."""
 
     def as_dict(self) -> dict[str, Any]:
         """The fields as `--json` prints them."""
-        fighters = {name: dict(fields) for name, fields in self.fighters.items()}
+        fighters = {name: deepcopy(dict(fields)) for name, fields in self.fighters.items()}
         return asdict(self, recurse=False) | {"fighters": fighters}
 
 
