@@ -9,11 +9,11 @@ from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import gm
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.nodes import Node, Report, from_plain
+from fistful.sim.scenario.nodes import Node, Report, as_refusal, from_plain
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.script import StepShape
 from fistful.sim.scenario.shapes import record_of
-from fistful.sim.util.errors import IllegalAction, InputError
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import keys_of
 
 
@@ -30,12 +30,10 @@ def write_action(command: Command) -> dict[str, Any]:
 def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
     """The one decision that a mapping stands for, and any dice that it gives."""
     report, shape = Report(), StepShape(game)
-    try:
+    with as_refusal():
         clean = shape.clean(from_plain(action, Node.empty(), report), report)
         report.finish()
         step = (clean and shape.build(clean, Context(report))) or report.stop()
-    except InputError as error:
-        raise IllegalAction("; ".join(problem.message for problem in error.problems)) from None
     if step.defend not in (None, Defend()):
         raise IllegalAction(f"the defence is a decision of its own: give it next, as '{Defend.kind}'")
     if step.choose:

@@ -10,13 +10,13 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
 from fistful.sim.rules import sheet_checks
 from fistful.sim.scenario.mechanics import vocabulary_of
-from fistful.sim.scenario.nodes import Node, Report, from_plain
-from fistful.sim.scenario.overrides import changed, leaves
+from fistful.sim.scenario.nodes import Node, Report, as_refusal, from_plain
+from fistful.sim.scenario.overrides import leaves, with_path
 from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.roster import gear_by_name, with_redefined_gear
-from fistful.sim.scenario.scalars import Context, Misfit
+from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.shapes import record_of
-from fistful.sim.util.errors import IllegalAction, InputError
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
@@ -29,17 +29,9 @@ _NOT_THIS_WAY = {
 }
 
 
+@as_refusal()
 def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     """`changes` is a YAML mapping of paths on the sheet to values. Raises `IllegalAction`."""
-    try:
-        return _amended(state, sheet, changes)
-    except InputError as error:
-        raise IllegalAction("; ".join(problem.message for problem in error.problems)) from None
-    except Misfit as error:
-        raise IllegalAction(str(error)) from None
-
-
-def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     game, definitions, rules = state.game, state.mechanics, state.rules
     shape, report, place = record_of(type(sheet)), Report(), Node.empty()
     settings = leaves(parse_value(changes, place, report))
@@ -51,7 +43,7 @@ def _amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     now = {key: value for key, value in shape.write(sheet, defaults=True).items() if key in keys}
     tree = from_plain(now, place, report)
     for each in settings:
-        tree = changed(tree, each, report)
+        tree = with_path(tree, each.path, each.value, report)
     clean = shape.clean(tree, report) or report.stop()
     context = Context(report, _gear(state, sheet), vocabulary_of(state.scenario, game))
     built = shape.build(clean, context)

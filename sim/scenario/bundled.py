@@ -1,14 +1,16 @@
-"""The scenarios and libraries that come with Fistful."""
+"""Finding files: those that come with Fistful, and those that a command or a scenario names."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from fistful.sim import games
+from fistful.sim.scenario.nodes import Misfit, quoted
 from fistful.sim.scenario.scalars import whole
-from fistful.sim.scenario.text import unreadable
+from fistful.sim.scenario.text import read_text, unreadable
 from fistful.sim.util.errors import InputError, Problem
-from fistful.sim.util.words import hint, match
+from fistful.sim.util.words import guess, hint, listed, match
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -52,6 +54,10 @@ def bundled_file(name: str) -> Path | None:
     return bundled_files()[known] if known else None
 
 
+def names_a_file(name: str) -> bool:
+    return Path(name).suffix.lower() in SUFFIXES
+
+
 def locate(source: str | Path) -> Path:
     """The file that a path, or failing that the name of a bundled one, stands for."""
     path = Path(source)
@@ -64,11 +70,38 @@ def locate(source: str | Path) -> Path:
             return bundled_games()[game]
         if path.is_dir():
             raise InputError(Problem(str(source), None, "this is a folder, not a scenario file"))
-        beside = [str(file) for file in path.parent.glob("*") if file.suffix.lower() in SUFFIXES]
+        beside = [str(file) for file in path.parent.glob("*") if names_a_file(file.name)]
     except (OSError, ValueError) as error:
         raise unreadable(source, error) from None
     fix = hint(str(source), [*bundled_scenarios(), *beside])
     raise InputError(Problem(str(source), None, f"there is no such file or bundled scenario{fix}"))
+
+
+def find_file(name: str, folders: list[Path], others: Iterable[str], fallback: Path | None = None) -> Path:
+    """The file that a scenario names, in the first folder that has it. A `Misfit` may suggest `others`."""
+    name = name.strip().replace("\\", "/")
+    endings = ("",) if Path(name).suffix else SUFFIXES
+    try:
+        candidates = (folder / f"{name}{ending}" for folder in folders for ending in endings)
+        file = next(filter(Path.exists, candidates), fallback)
+        if file is None:
+            beside = [each.name for each in folders[0].glob("*") if names_a_file(each.name)]
+            raise Misfit(f"there is no file {quoted(name)} beside this one{guess(name, [*beside, *others])}")
+        if not (file.is_file() and names_a_file(file.resolve().name)):
+            raise Misfit(f"{quoted(name)} is not a {listed(SUFFIXES, 'or')} file")
+    except (OSError, ValueError, RuntimeError):
+        raise Misfit(f"{quoted(name)} cannot be read") from None
+    return file
+
+
+def read_named(name: str, file: Path) -> str:
+    """The scenario that names a file may be a stranger's, so a `Misfit` holds none of the file's words."""
+    try:
+        return read_text(file)
+    except InputError as error:
+        (problem,) = error.problems
+        where = f"on its line {problem.line}, " if problem.source else ""
+        raise Misfit(f"{quoted(name)} cannot be used: {where}{problem.message}") from None
 
 
 def library_for(ruleset: str, kind: str) -> Path | None:

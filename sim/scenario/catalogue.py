@@ -13,14 +13,12 @@ from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
 from fistful.sim.scenario.games import is_game_text, ruleset_in
-from fistful.sim.scenario.includes import Files
+from fistful.sim.scenario.includes import joined
 from fistful.sim.scenario.layout import layout_of, shared_sections
-from fistful.sim.scenario.load import load_game_text, prepare
+from fistful.sim.scenario.load import load_game_text, open_run
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.roster import Likeness
 from fistful.sim.scenario.text import read_text
-from fistful.sim.scenario.validate import validate_text
-from fistful.sim.util.errors import InputError
 from fistful.sim.util.words import fold
 
 TEMPLATES = "templates"
@@ -104,7 +102,7 @@ def bundled_listings(game: Game) -> tuple[Listing, ...]:
 
 def _lent_by(file: Path, game: Game) -> Iterator[Listing]:
     report = Report()
-    tree = Files(report).join(read_text(file), file)
+    tree = joined(read_text(file), file, report)
     for listing in listings_in(tree, game) if (ruleset_in(tree, report) or DEFAULT) == game.name else ():
         if listing.file == str(file):
             yield evolve(listing, include=file.name)
@@ -152,16 +150,15 @@ def _game_listings(game: Game, file: Path) -> Iterator[Listing]:
 def library_in(source: str | Path, overrides: tuple[str, ...] = ()) -> tuple[Path, list[Listing]] | None:
     """A library's file and all that including it gives, or the same for a game. None for a scenario."""
     lent = not Path(source).exists() and bundled_libraries().get(str(source).removesuffix(".yaml"))
-    report, file = Report(), lent or locate(source)  # by the name that `include` knows it by
+    file = lent or locate(source)  # by the name that `include` knows it by
     text = read_text(file)
     if is_game_text(text):
         return file, list(_game_listings(load_game_text(text, file, overrides), file))
-    tree, run = prepare(Files(report).join(text, file), overrides, report)
-    if "fighters" in tree.entries:
+    run = open_run(text, file, overrides, Report(library=True))
+    if "fighters" in run.tree.entries:
         return None
-    if problems := validate_text(text, file, overrides).problems:
-        raise InputError(*problems)
-    return file, listings_in(tree, run.game)
+    run.check_library()
+    return file, listings_in(run.tree, run.game)
 
 
 @cache
@@ -170,6 +167,6 @@ def bundled_include(game: Game, kind: str) -> Include | None:
     file = library_for(game.name, kind)
     if file is None:
         return None
-    keys = Files(Report()).join(read_text(file), file).plain()
+    keys = joined(read_text(file), file, Report()).plain()
     definitions = {key: keys[key] for key in shared_sections(game) if key in keys}
     return Include(file.name, json.dumps(definitions, ensure_ascii=False, separators=(",", ":")))

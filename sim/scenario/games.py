@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -14,21 +13,23 @@ from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.program import BadStep
 from fistful.sim.mechanics.scopes import Vocabulary
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, bundled_name
-from fistful.sim.scenario.nodes import Node, Origin, Report, quoted
+from fistful.sim.scenario.bundled import (
+    bundled_games,
+    bundled_name,
+    find_file,
+    names_a_file,
+    read_named,
+)
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
-from fistful.sim.scenario.scalars import Context, Misfit, Name
+from fistful.sim.scenario.scalars import Context, Name
 from fistful.sim.scenario.shapes import record_of
-from fistful.sim.scenario.text import has_keys, read_text
-from fistful.sim.util.errors import FistfulError, InputError
-from fistful.sim.util.words import guess, hint, listed
+from fistful.sim.scenario.text import has_keys
+from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.words import guess, hint
 
 _LOADED: dict[tuple[str, str], Game] = {}
 """By name and text. A game's classes are made once, so that its sheets can be compared."""
-
-
-def names_a_file(name: str) -> bool:
-    return Path(name).suffix.lower() in SUFFIXES
 
 
 def is_game_text(text: str) -> bool:
@@ -48,16 +49,12 @@ def game_named(name: str) -> Game:
 
 @cache
 def bundled_tree(name: str) -> Node:
-    file, report = bundled_games()[name], Report()
-    return clean_game(parse(file.read_text(encoding="utf-8"), str(file), report), report)
+    file = bundled_games()[name]
+    return read_game(file.read_text(encoding="utf-8"), file, Report())
 
 
-def open_game(name: str) -> Game:
-    """What `--ruleset` names: a bundled game, or a file."""
-    if not names_a_file(name):
-        return game_named(name)
-    report, place = Report(), Node(name, "ruleset", Origin(f"--ruleset {name}"))
-    return game_from(name, _file_tree(place, [Path()], report), report)
+def read_game(text: str, file: Path, report: Report) -> Node:
+    return clean_game(parse(text, str(file), report), report)
 
 
 def load_game(name: str, text: str) -> Game:
@@ -69,8 +66,8 @@ def load_game(name: str, text: str) -> Game:
 def clean_game(tree: Node, report: Report) -> Node:
     """A game's keys in their standard form, with no shorthand."""
     clean = record_of(GameFile).clean(tree.holding(tree.value, ""), report)
-    report.finish()
-    assert clean
+    if clean is None or report.problems:
+        report.stop()
     return clean.holding(clean.value, "game")
 
 
@@ -121,39 +118,26 @@ def with_game_file(tree: Node, folders: list[Path], report: Report) -> Node:
     ruleset = tree.child("ruleset")
     if tree.get("game") is not None or not (isinstance(ruleset.value, str) and names_a_file(ruleset.value)):
         return tree
-    return tree.having(clean_game(_file_tree(ruleset, folders, report), report))
-
-
-def _file_tree(ruleset: Node, folders: list[Path], report: Report) -> Node:
-    """The scenario may be a stranger's, so a file that is no game is refused in none of its words."""
-    name, fault = ruleset.value.strip().replace("\\", "/"), "cannot be read"
-    with suppress(OSError, ValueError, RuntimeError, InputError):
-        file = next((each / name for each in folders if (each / name).exists()), None)
-        if file is None:
-            beside = (each.name for each in folders[0].glob("*") if names_a_file(each.name))
-            fault = f"is not a file beside this one{guess(name, [*beside, *bundled_games()])}"
-        elif not (file.is_file() and names_a_file(file.resolve().name)):
-            fault = f"is not a {listed(SUFFIXES, 'or')} file"
-        elif is_game_text(text := read_text(file)):
-            fault = ""
-        else:
-            fault = "is not a game: it needs 'game', 'tracks' and 'attack'"
-    if fault:
-        report.stop(ruleset.problem(f"{quoted(name)} {fault}"))
-    return parse(text, str(file), report)
+    with report.blaming(ruleset):
+        file = find_file(ruleset.value, folders, bundled_games())
+        text = read_named(ruleset.value, file)
+        if not is_game_text(text):
+            raise Misfit(f"{ruleset.shown()} is not a game: it needs 'game', 'tracks' and 'attack'")
+        report.files.append(file.resolve())
+        return tree.having(read_game(text, file, report))
+    return report.stop()
 
 
 def ruleset_in(tree: Node, report: Report) -> str | None:
     """The name of a bundled game as it is spelt, or of a file as it is typed."""
     node = tree.child("ruleset")
-    try:
+    with report.blaming(node):
         name = Name().read(node, report)
         if name and not (names_a_file(name) or bundled_name(name) or tree.get("game")):
             games = f"one of {', '.join(bundled_games())}, or a game's file such as my-game.yaml"
             raise Misfit(f"'ruleset' must be {games}, not {quoted(name)}{guess(name, bundled_games())}")
-    except Misfit as error:
-        report.stop(node.problem(str(error)))
-    return bundled_name(name) or name or None
+        return bundled_name(name) or name or None
+    return report.stop()
 
 
 def game_in(tree: Node, report: Report) -> Game:

@@ -7,26 +7,26 @@ from pathlib import Path
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.assemble import Assembly, Run
+from fistful.sim.scenario.assemble import Run
 from fistful.sim.scenario.bundled import (
     FOLDER,
-    SUFFIXES,
     bundled_file,
     bundled_files,
     bundled_games,
+    find_file,
     library_for,
+    read_named,
 )
 from fistful.sim.scenario.games import game_in, is_game_text, with_game_file
 from fistful.sim.scenario.layout import check_format, is_for, layout_of, shared_sections
 from fistful.sim.scenario.mechanics import LISTS, remarked
-from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.parse import BadSyntax, parse
-from fistful.sim.scenario.scalars import Misfit
-from fistful.sim.scenario.text import BadEncoding, has_keys, read_text
+from fistful.sim.scenario.nodes import BadSyntax, Misfit, Node, Report, quoted
+from fistful.sim.scenario.parse import parse
+from fistful.sim.scenario.text import has_keys
 from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.keys import keys_of
-from fistful.sim.util.words import fold, guess, is_blank, listed
+from fistful.sim.util.words import fold, is_blank, listed
 
 _ABOUT_A_FILE = ("fistful", "name", "description", "ruleset", "include")
 TOO_LONG = f"this run is past the limit of {limits.CHAIN} fights"
@@ -67,158 +67,120 @@ def handed_down(tree: Node, game: Game, report: Report, fights: int = 1) -> Node
     return tree.having(handed_down(following, game, report, fights + 1))
 
 
-class Files:
-    """Finds and reads the files of one load, each only once."""
+def joined(text: str, file: Path, report: Report) -> Node:
+    """The scenario in `text`, with its includes merged and the fights that follow it in place."""
+    if text.startswith('{"log":"fistful"'):
+        fault = "this is a log, not a scenario; open it with `fistful replay` or `fistful play`"
+        report.stop(Problem(str(file), 1, fault))
+    try:
+        tree = parse(text, str(file), report)
+    except BadSyntax as error:
+        report.stop(*error.problems)
+    check_format(tree, report)
+    if is_game_text(text):
+        name = file.stem if file in bundled_games().values() else file
+        fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {name}`"
+        report.stop(Problem(str(file), 1, fault))
+    tree = with_game_file(tree, [file.parent], report)
+    return _Joiner(game_in(tree, report), report).fight(tree, (file,))
 
-    def __init__(self, report: Report) -> None:
-        self._report = report
+
+class _Joiner:
+    """Reads the files of one load, each only once. A `trail` is the files that led to a tree, and its own."""
+
+    def __init__(self, game: Game, report: Report) -> None:
+        self._game, self._report, self._sections = game, report, shared_sections(game)
         self._trees: dict[Path, Node | None] = {}
-        self._game_file: tuple[Path, ...] = ()
-        self._opened = 0
+        self._named = 0
 
-    @property
-    def opened(self) -> tuple[Path, ...]:
-        return (*self._game_file, *self._trees)
-
-    def join(self, text: str, file: Path) -> Node:
-        """The scenario in `text`, with its includes merged and the fights that follow it in place."""
-        if text.startswith('{"log":"fistful"'):
-            fault = "this is a log, not a scenario; open it with `fistful replay` or `fistful play`"
-            self._report.stop(Problem(str(file), 1, fault))
-        try:
-            tree = parse(text, str(file), self._report)
-        except BadSyntax as error:
-            self._report.stop(*error.problems)
-        check_format(tree, self._report)
-        if is_game_text(text):
-            name = file.stem if file in bundled_games().values() else file
-            fault = f"this is a game, not a scenario; start one with `fistful new FILE --ruleset {name}`"
-            self._report.stop(Problem(str(file), 1, fault))
-        tree = with_game_file(tree, [file.parent], self._report)
-        if tree.child("game").origin is not tree.origin:
-            self._game_file = (Path(tree.child("game").origin.name).resolve(),)
-        return self._fight(tree, game_in(tree, self._report), (file,), 1)
-
-    def _fight(self, tree: Node, game: Game, trail: tuple[Path, ...], fights: int) -> Node:
-        tree = self._with_includes(tree, game, trail[-1:])
+    def fight(self, tree: Node, trail: tuple[Path, ...], fights: int = 1) -> Node:
+        base = tree.holding({})
+        for library in self._libraries(tree, trail[-1:], set()):
+            base = inherit(library, base, self._sections, self._report)
+        tree = inherit(tree.without("include"), base, self._sections, self._report)
         following = tree.child("next")
         if following.value is None:
             return tree
         if fights >= limits.CHAIN:
             self._report.stop(following.problem(TOO_LONG))
         if not isinstance(following.value, dict):
-            path = self._find(following, trail, "next")
-            found = path and self._read(path, following, game, "next")
-            if not (path and found):
+            found = self._open(following, trail)
+            if found is None:
                 return tree.without("next")
+            trail = (*trail, Path(found.origin.name))
             if found.get("name") is None:
-                found = found.having(found.holding(title_of(path), "name"))
-            following, trail = found.holding(found.value, "next"), (*trail, path)
-        return tree.having(self._fight(following, game, trail, fights + 1))
+                found = found.having(found.holding(title_of(trail[-1]), "name"))
+            following = found.holding(found.value, "next")
+        return tree.having(self.fight(following, trail, fights + 1))
 
-    def _with_includes(self, tree: Node, game: Game, trail: tuple[Path, ...]) -> Node:
-        base, sections = tree.holding({}), shared_sections(game)
-        for library in self._libraries(tree, game, trail, set()):
-            base = inherit(library, base, sections, self._report)
-        return inherit(tree.without("include"), base, sections, self._report)
-
-    def _libraries(self, tree: Node, game: Game, trail: tuple[Path, ...], seen: set[Path]) -> Iterator[Node]:
+    def _libraries(self, tree: Node, trail: tuple[Path, ...], seen: set[Node]) -> Iterator[Node]:
         """Each file that `tree` includes, once, and after those that it includes in turn."""
         for item in tree.child("include").items:
             if len(trail) > limits.INCLUDE_DEPTH:
                 self._report.stop(item.problem(f"includes are past the limit of {limits.INCLUDE_DEPTH} deep"))
-            path = self._find(item, trail, "include")
-            if path and path.resolve() in seen:
-                continue
-            library = path and self._read(path, item, game, "include")
-            if path and library:
-                seen.add(path.resolve())
-                yield from self._libraries(library, game, (*trail, path), seen)
-                yield self._lent(library, item, game)
-            else:
+            library = self._open(item, trail)
+            if library is None:
                 self._report.partial = True
+            elif library not in seen:
+                seen.add(library)
+                yield from self._libraries(library, (*trail, Path(library.origin.name)), seen)
+                yield self._lent(library, item)
 
-    def _lent(self, tree: Node, item: Node, game: Game) -> Node:
+    def _lent(self, tree: Node, item: Node) -> Node:
         """What an included file gives. A whole scenario keeps its house rules to itself."""
-        layout, taken = layout_of(game), {*shared_sections(game), *_ABOUT_A_FILE}
+        layout, taken = layout_of(self._game), {*self._sections, *_ABOUT_A_FILE}
         if "fighters" in tree.entries:
             taken.remove("rules")
-        for key, entry in tree.entries.items():
-            if key not in layout.fields:
-                self._report.error(entry, layout.unknown(entry, tree))
+        for entry in tree.without(*layout.fields):
+            self._report.error(entry, layout.unknown(entry, tree))
         left = [key for key in tree.entries if key in layout.fields and key not in taken]
         if left:
             self._report.warn(item, f"the {listed(map(quoted, left))} of an included file will not be used")
         return tree.without(*left)
 
-    def _find(self, item: Node, trail: tuple[Path, ...], key: str) -> Path | None:
-        self._opened += 1
-        if self._opened > limits.FILES:
+    def _open(self, item: Node, trail: tuple[Path, ...]) -> Node | None:
+        """The keys of the file that an `include` or a `next` names, or None once its fault is reported."""
+        self._named += 1
+        if self._named > limits.FILES:
             self._report.stop(item.problem(f"this is past the limit of {limits.FILES} included files"))
-        if not isinstance(item.value, str) or not item.value.strip():
-            self._report.error(item, f"'{key}' must name a file, not {item.shown()}")
-            return None
-        name, folder = item.value.strip(), trail[-1].parent
-        try:
-            path = _beside(folder, name)
-            if path is None:
-                beside = [file.name for file in folder.glob("*") if file.suffix.lower() in SUFFIXES]
-                fix = guess(name, [*beside, *(file.name for file in bundled_files().values())])
-                fault = f"there is no file {quoted(name)} beside this one{fix}"
-            elif not path.is_file() or path.resolve().suffix.lower() not in SUFFIXES:
-                fault = f"{quoted(name)} is not a {listed(SUFFIXES, 'or')} file"
-            elif any(path.resolve() == earlier.resolve() for earlier in trail):
-                fault = f"'{key}' goes round in a cycle: {' -> '.join(file.name for file in (*trail, path))}"
-            else:
-                return path
-        except (OSError, ValueError, RuntimeError):
-            fault = f"{quoted(name)} cannot be read"
-        self._report.error(item, fault)
+        with self._report.blaming(item):
+            file = _file_of(item, trail[-1].parent)
+            if (real := file.resolve()) in (earlier.resolve() for earlier in trail):
+                cycle = " -> ".join(each.name for each in (*trail, file))
+                raise Misfit(f"'{item.name}' goes round in a cycle: {cycle}")
+            if real not in self._trees:
+                self._report.files.append(real)
+                self._trees[real] = None  # so that a faulty file is reported once
+                self._trees[real] = self._read(item, file)
+            return self._trees[real]
         return None
 
-    def _read(self, path: Path, item: Node, game: Game, key: str) -> Node | None:
-        if (real := path.resolve()) not in self._trees:
-            self._trees[real] = None
-            try:
-                self._trees[real] = self._tree(path, game, key)
-            except Misfit as error:
-                self._report.error(item, f"{quoted(item.value)} {error}")
-            except BadSyntax as error:
-                self._report.add(*error.problems)
-        return self._trees[real]
-
-    def _tree(self, path: Path, game: Game, key: str) -> Node:
-        try:
-            text = read_text(path)
-        except InputError as error:
-            (problem,) = error.problems
-            where = f"on its line {problem.line}, " if isinstance(error, BadEncoding) else ""
-            raise Misfit(f"cannot be used: {where}{problem.message}") from None
+    def _read(self, item: Node, file: Path) -> Node:
+        game, report, name, is_next = self._game, self._report, item.shown(), fold(item.name) == "next"
+        text = read_named(item.value, file)
         if is_game_text(text):
-            raise Misfit("is a game; name it under 'ruleset'")
+            raise Misfit(f"{name} is a game; name it under 'ruleset'")
         if not is_ours(text, game):
-            if key == "next":
-                raise Misfit("is not a scenario: it has no 'fighters'")
-            if flaw := _flaw_in(text, game, self._report, path.parent):
-                raise Misfit(f"is not a scenario or a library: {flaw}")
-        tree = parse(text, str(path), self._report)
-        twin = path.parent == FOLDER and library_for(game.name, path.stem.partition("-")[0])
-        if path == bundled_file("mechanics") and not twin:
-            return _borrowed(tree, game, self._report)
-        if not is_for(game, tree, self._report) and (key == "next" or game.name in bundled_games()):
+            if is_next:
+                raise Misfit(f"{name} is not a scenario: it has no 'fighters'")
+            if flaw := _flaw_in(text, game, report, file.parent):
+                raise Misfit(f"{name} is not a scenario or a library: {flaw}")
+        tree = parse(text, str(file), report)
+        twin = file.parent == FOLDER and library_for(game.name, file.stem.partition("-")[0])
+        if file == bundled_file("mechanics") and not twin:
+            return _borrowed(tree, game, report)
+        if not is_for(game, tree, report) and (is_next or game.name in bundled_games()):
             fix = f", so include {twin.name}" if twin else ""
-            raise Misfit(f"is for another rule set; this scenario is for {game.name}{fix}")
+            raise Misfit(f"{name} is for another rule set; this scenario is for {game.name}{fix}")
         return tree
 
 
-def _beside(folder: Path, name: str) -> Path | None:
-    """The file that a scenario in `folder` means by `name`: its own, or else a bundled one."""
-    name = name.replace("\\", "/")
-    for ending in ("",) if Path(name).suffix else SUFFIXES:
-        with suppress(OSError):
-            if (path := folder / f"{name}{ending}").exists():
-                return path
-    return bundled_file(name)
+def _file_of(item: Node, folder: Path) -> Path:
+    """The file that a scenario in `folder` names: its own, or else a bundled one."""
+    if not isinstance(item.value, str) or not item.value.strip():
+        raise Misfit(f"'{item.name}' must name a file, not {item.shown()}")
+    bundled = (file.name for file in bundled_files().values())
+    return find_file(item.value, [folder], bundled, bundled_file(item.value))
 
 
 def title_of(file: Path) -> str:
@@ -253,8 +215,8 @@ def _flaw_in(text: str, game: Game, report: Report, folder: Path) -> str | None:
             return "it is empty" if tree.value is None else "it is not a mapping of keys"
         layout_of(game).read(tree, trial)
         for item in tree.child("include").items:
-            if not _beside(folder, str(item.value)):
-                trial.error(item, "there is no such file")
+            with trial.blaming(item):
+                _file_of(item, folder)
         trial.finish()
     except InputError as error:
         line = error.problems[0].line
@@ -268,7 +230,7 @@ def _borrowed(library: Node, game: Game, report: Report) -> Node:
     while True:  # leaving one out can leave another without it
         trial = Report()
         with suppress(InputError):
-            Assembly(library, Run(game, trial, checked=False)).check_library()
+            Run(library, game, trial, checked=False).check_library()
         entries = [
             (entry.line or 0, section, key)
             for section in library.entries

@@ -15,12 +15,13 @@ from fistful.sim.scenario.games import game_named, ruleset_in
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import ChanceRange, Expected
 from fistful.sim.scenario.mechanics import KEYS
-from fistful.sim.scenario.nodes import Node, Report
+from fistful.sim.scenario.nodes import Misfit, Node, Report
 from fistful.sim.scenario.scalars import (
+    FIGHTER,
+    TEAM,
     Cells,
     Choice,
     Known,
-    Misfit,
     Name,
     OneCell,
     Schema,
@@ -113,7 +114,7 @@ def _expect(game: Game) -> Fields:
     stacks, values = (Named(_AMOUNT, Known(kind=kind)) for kind in ("conditions", "numbers"))
     left = {fold(name): Field(_AMOUNT, f"What is left of {name}.") for name in game.file.tracks}
     fighter = {
-        "team": Field(Name(), "Its team."),
+        "team": Field(TEAM, "Its team."),
         "status": Field(Choice(Status), "Its condition."),
         "at": Field(Maybe(OneCell()), "Its cell, or null if it is off the map."),
         "hp": Field(_AMOUNT, "Its full HP."),
@@ -124,13 +125,15 @@ def _expect(game: Game) -> Fields:
         "tracks": Field(Fields(left), "What is left of each track."),
     }
     outcome = {
-        "winner": Field(Maybe(Name()), "The team that wins, or null."),
+        "winner": Field(Maybe(TEAM), "The team that wins, or null."),
         "ended": Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
         "rounds": Field(_AMOUNT, "The rounds it lasts."),
         "steps": Field(_AMOUNT, "The steps in its log."),
         "seed": Field(_SEED, "Its seed."),
-        "fighters": Field(Named(Fields(fighter)), "How each fighter ends."),
-        "win_rate": Field(Named(ChanceRange()), "For each team, the range that its share of wins is in."),
+        "fighters": Field(Named(Fields(fighter), FIGHTER), "How each fighter ends."),
+        "win_rate": Field(
+            Named(ChanceRange(), TEAM), "For each team, the range that its share of wins is in."
+        ),
         "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
         "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
     }
@@ -166,6 +169,7 @@ def layout_of(game: Game) -> Fields:
         for section, kind in game.libraries.items()
     }
     following = _Apart(game.name if game.name in bundled_games() else "own")
+    objective = RecordShape(Objective, down=Field(Maybe(FIGHTER), keys_of(Objective)["down"][1].help))
     keys = {
         "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
         "name": Field(Name(), "Its title. Left out: the file's name."),
@@ -186,10 +190,10 @@ def layout_of(game: Game) -> Fields:
         **libraries,
         "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
         "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
-        "victory": Field(Named(record_of(Objective)), "For each team, other ways to win."),
+        "victory": Field(Named(objective, TEAM), "For each team, other ways to win."),
         "script": Field(ListOf(StepShape(game)), "Steps that fix the opening, or the whole fight."),
         "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
-        "party": Field(Name(), "The team that goes on to `next`."),
+        "party": Field(Maybe(TEAM), "The team that goes on to `next`."),
         "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
         "next": Field(following, "The fight that follows: a file, or a scenario in place."),
         "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),

@@ -11,18 +11,17 @@ from fistful.sim.grid import Board
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.assemble import Assembly, Run
-from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.games import clean_game, game_in, game_named, names_a_file, with_game_file
-from fistful.sim.scenario.includes import Files, handed_down, inherit, title_of
+from fistful.sim.scenario.assemble import Run
+from fistful.sim.scenario.bundled import locate, names_a_file
+from fistful.sim.scenario.games import game_in, game_named, read_game, with_game_file
+from fistful.sim.scenario.includes import handed_down, inherit, joined, title_of
 from fistful.sim.scenario.layout import check_format, shared_sections
-from fistful.sim.scenario.nodes import Node, Report, from_plain
+from fistful.sim.scenario.nodes import Node, Report, as_refusal, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
-from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import read_text
-from fistful.sim.util.errors import IllegalAction, InputError
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
 
 
@@ -34,10 +33,12 @@ def load_scenario(source: str | Path, overrides: Overrides = ()) -> Scenario:
 
 def load_text(text: str, file: Path, overrides: Overrides = ()) -> Scenario:
     """The scenario that `file` would be if it held `text`."""
-    report = Report()
-    files = Files(report)
-    tree, run = prepare(files.join(text, file), overrides, report)
-    return evolve(Assembly(tree, run).scenario(title_of(file)) or report.stop(), files=files.opened)
+    return open_run(text, file, overrides, Report()).scenario()
+
+
+def open_run(text: str, file: Path, overrides: Overrides, report: Report) -> Run:
+    """A file's keys, joined with the files that it names and then overridden, but not yet checked."""
+    return _run_of(joined(text, file, report), overrides, report, title_of(file))
 
 
 def load_document(
@@ -45,8 +46,8 @@ def load_document(
 ) -> Scenario:
     """Load a `Scenario.document`, which names no file. Without `checked`, no rule code is called."""
     report = Report(logged=bool(file) or not checked)
-    tree, run = prepare(from_plain(document, Node.empty(file), report), overrides, report, checked)
-    return Assembly(tree, run).scenario("Scenario") or report.stop()
+    tree = from_plain(document, Node.empty(file), report)
+    return _run_of(tree, overrides, report, "Scenario", checked).scenario()
 
 
 def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, Rules]:
@@ -60,7 +61,7 @@ def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, 
 def load_game_text(text: str, file: Path, overrides: Overrides = ()) -> Game:
     """The game that `file` would be if it held `text`."""
     report, tree = Report(), Node.empty("--set")
-    clean = clean_game(parse(text, str(file), report), report)
+    clean = read_game(text, file, report)
     return _changed_game(tree.having(tree.holding(file.name, "ruleset"), clean), overrides, report)[0]
 
 
@@ -81,7 +82,7 @@ def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Gam
     return game, shape.build(clean, Context(report))
 
 
-def prepare(tree: Node, overrides: Overrides, report: Report, checked: bool = True) -> tuple[Node, Run]:
+def _run_of(tree: Node, overrides: Overrides, report: Report, title: str, checked: bool = True) -> Run:
     """Apply the overrides to a joined tree, and settle which game it is for."""
     check_format(tree, report)
     game = game_in(tree, report)
@@ -90,7 +91,7 @@ def prepare(tree: Node, overrides: Overrides, report: Report, checked: bool = Tr
         tree = apply(tree, changes, game, report)
         game = game_in(tree, report)
         tree = handed_down(tree, game, report)
-    return tree, Run(game, report, checked, widened)
+    return Run(tree, game, report, title, checked, widened)
 
 
 def widened(scenario: Scenario, definitions: str) -> Scenario:
@@ -98,32 +99,26 @@ def widened(scenario: Scenario, definitions: str) -> Scenario:
 
     It calls no rule, and raises `IllegalAction` if they do not fit.
     """
+    from fistful.sim.scenario.document import document_of  # few fights need it, and it is slow to import
+
     try:
         data = json.loads(definitions)
     except (ValueError, RecursionError):
         data = None
     if not isinstance(data, dict):
         raise IllegalAction("the definitions must be a JSON object with a library's sections")
-    try:
-        return _widened(scenario, data)
-    except InputError as error:
-        raise IllegalAction(error.problems[0].message) from None
-
-
-def _widened(scenario: Scenario, data: dict[str, Any]) -> Scenario:
-    from fistful.sim.scenario.document import document_of  # few fights need it, and it is slow to import
-
     report, place, game = Report(), Node.empty(), scenario.game
     alone = evolve(scenario, next=None, victory={})
-    ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
-    joined = inherit(ours, theirs.without("rules"), shared_sections(game), report)
-    report.finish()
-    loaded, board = load_document(joined.plain(), checked=False), scenario.board
+    with as_refusal():
+        ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
+        both = inherit(ours, theirs.without("rules"), shared_sections(game), report)
+        report.finish()
+        loaded, board = load_document(both.plain(), checked=False), scenario.board
     return evolve(
         scenario,
         templates={**scenario.templates, **loaded.templates, **scenario.templates},
         library=loaded.library,
         mechanics=loaded.mechanics,
         board=Board(board.grid, board.rows, board.diagonals, loaded.board.own),
-        next=scenario.next and _widened(scenario.next, data),
+        next=scenario.next and widened(scenario.next, definitions),
     )

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from fistful.sim.grid import Grid, Terrain
 from fistful.sim.grid.terrain import BUILT_IN, Ground
-from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.scalars import Choice, Misfit, Schema, Shape, Whole, misfit
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
+from fistful.sim.scenario.scalars import Choice, Schema, Shape, Whole, misfit
 from fistful.sim.scenario.shapes import Field, Fields
 from fistful.sim.util import limits
 from fistful.sim.util.words import count

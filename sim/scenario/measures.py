@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from string import punctuation
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fistful.sim.model.commands import AddFighter
 from fistful.sim.model.formula import BadFormula, Formula, NameUse
@@ -137,6 +137,9 @@ class Expected(Shape):
         clean = ((key, _Range().clean(entry, report)) for key, entry in entries.items())
         return {key: entry for key, entry in clean if entry}
 
+    def build(self, node: Node, context: object) -> Any:
+        return node.plain()
+
     def schema(self) -> Schema:
         return {"type": ["object", "null"], "additionalProperties": _Range().schema()}
 
@@ -155,9 +158,6 @@ class _Range(Shape):
 
 def check_expected(node: Node, scenario: Scenario, report: Report) -> None:
     """Report each measure under `node` that names something which the scenario lacks."""
-    vocabulary = MeasureNames.of([scenario])
     for entry in node:
-        try:
-            vocabulary.check(measure_formula(entry.name))
-        except BadFormula as error:
-            report.error(entry, str(error))
+        with report.blaming(entry):
+            MeasureNames.of([scenario]).check(measure_formula(entry.name))

@@ -19,8 +19,8 @@ from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, wit
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.scalars import Context, Misfit, Name, Schema, Shape, Text, Whole, misfit, words
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
+from fistful.sim.scenario.scalars import Context, Name, Schema, Shape, Text, Whole, misfit, words
 from fistful.sim.scenario.shapes import Field, ListOf, Named, RecordShape
 from fistful.sim.util import limits
 from fistful.sim.util.keys import keys_of
@@ -142,28 +142,17 @@ def remarked(earlier: Node, later: Node) -> Node:
     return earlier.having(*(each.having(each.child("mark").holding(next(spare))) for each in losers))
 
 
-def grounds_of(terrain: Iterable[OwnTerrain]) -> tuple[Ground, ...]:
-    return tuple(
-        Ground(
-            each.name,
-            each.mark,
-            None if Barrier.MOVEMENT in each.blocks else each.cost,
-            Barrier.SIGHT in each.blocks,
-            bool(each.on.get(Moment.ENTER)),
-            each.colour,
-        )
-        for each in terrain
-    )
-
-
-def grounds_in(tree: Node) -> tuple[Ground, ...]:
-    """The own ground of a tree that may have any fault."""
-    shape, report, grounds = _definition("terrain"), Report(), list[Ground]()
-    for entry in tree.child("terrain"):
-        with report.apart():
-            plain = entry.only("mark", "cost", "blocks", "colour")
-            if (clean := shape.clean(plain, report)) and (built := shape.build(clean, Context(report))):
-                grounds += grounds_of([built])
+def grounds_in(clean: Node) -> tuple[Ground, ...]:
+    """A fight's own terrain as the map knows it. A map is read before the definitions can be made."""
+    grounds = []
+    for each in clean.child("terrain"):
+        blocks = each.child("blocks").plain() or ()
+        cost = None if Barrier.MOVEMENT in blocks else each.get("cost", 1)
+        hazard = bool(each.child("on").get(Moment.ENTER))
+        if mark := each.get("mark"):
+            grounds.append(
+                Ground(each.name, mark, cost, Barrier.SIGHT in blocks, hazard, each.get("colour", ""))
+            )
     return tuple(grounds)
 
 
@@ -232,11 +221,9 @@ class Mechanics:
         sheet = left_to_formulas(sheet, rules, [key for key in node.entries if node.get(key) is not None])
         if not self._report.problems:  # else a formula may read what no sheet has
             self._tell(node, sheet_flaws(sheet, rules, self.definitions, self._game.names))
-        return (
-            sheet
-            if self._report.problems
-            else with_formula_values(sheet, rules, self.definitions, self._game.names)
-        )
+        if self._report.problems:
+            return sheet
+        return with_formula_values(sheet, rules, self.definitions, self._game.names)
 
     def _tell(self, root: Node, flaws: Iterable[Flaw]) -> None:
         for path, message, gravity in flaws:

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NoReturn
 
 from attrs import field
 
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
-from fistful.sim.util.errors import InputError, Problem
+from fistful.sim.util.errors import FistfulError, IllegalAction, InputError, Problem
 from fistful.sim.util.words import fold, printable
 
 TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
+
+
+class Misfit(FistfulError):
+    """A value is not what its key takes. Whoever catches this knows where the value is written."""
+
+
+class BadSyntax(InputError):
+    """The text is not YAML. Other files can still be read."""
 
 
 @frozen(eq=False)
@@ -142,6 +151,8 @@ class Report:
     """Whether the scenario comes from a log, which must open even if a file like it would now be refused."""
     unfit: dict[str, str] = field(factory=dict)
     """Why each definition of another game's library was left out, by its folded name."""
+    files: list[Path] = field(factory=list)
+    """Those that the scenario names, and that have been opened."""
     size: int = 0
     parsed: int = 0
     _work: int = 0
@@ -156,6 +167,18 @@ class Report:
 
     def warn(self, node: Node, message: str) -> None:
         self.warnings[node.problem(message)] = None
+
+    @contextmanager
+    def blaming(self, node: Node) -> Iterator[None]:
+        """A fault that is raised in the block is an error at `node`, and loading goes on after the block."""
+        try:
+            yield
+        except BadSyntax as error:
+            self.add(*error.problems)
+        except InputError:
+            raise
+        except FistfulError as error:
+            self.error(node, str(error))
 
     @contextmanager
     def apart(self) -> Iterator[dict[Problem, None]]:
@@ -184,6 +207,17 @@ class Report:
         if self._work > limits.EXPANDED_VALUES:
             limit = f"{limits.EXPANDED_VALUES:,}"
             self.stop(node.problem(f"written out in full, this scenario is past the limit of {limit} values"))
+
+
+@contextmanager
+def as_refusal() -> Iterator[None]:
+    """What is read during a fight has no file, so its faults are those of an illegal action."""
+    try:
+        yield
+    except InputError as error:
+        raise IllegalAction("; ".join(problem.message for problem in error.problems)) from None
+    except Misfit as error:
+        raise IllegalAction(str(error)) from None
 
 
 def from_plain(data: Any, place: Node, report: Report) -> Node:

@@ -5,6 +5,7 @@ They are made after its includes, and before `like` and `count`.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,10 @@ from fistful.sim.rules.game import Game
 from fistful.sim.scenario.games import bundled_tree, game_in, with_game_file
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.mechanics import KEYS, LISTS
-from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in, from_plain, quoted
+from fistful.sim.scenario.nodes import Misfit, Node, Origin, Report, fights_in, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
-from fistful.sim.scenario.roster import Likeness, rough_likeness
-from fistful.sim.scenario.scalars import Misfit, Shape, whole
+from fistful.sim.scenario.roster import likeness_in
+from fistful.sim.scenario.scalars import Shape, whole
 from fistful.sim.scenario.shapes import Fields, Named
 from fistful.sim.scenario.text import lines_of, read_text
 from fistful.sim.util import limits
@@ -28,8 +29,8 @@ from fistful.sim.util.words import fold, guess, hint, match
 Overrides = Iterable[str] | Mapping[str, Any] | None
 
 ADD, REMOVE = "+", "-"
+_SHEETS = ("fighters", "templates")
 _SETTING = re.compile(r"(?:--set\s+)?([^=:{]+)=(.*)")
-_TOO_DEEP = f"this path is past the limit of {limits.NESTING} levels"
 
 
 @frozen
@@ -82,6 +83,8 @@ def read_overrides(overrides: Overrides, report: Report, tree: Node | None = Non
 
 def _override(path: str, value: Node) -> Override:
     steps = re.split(r"\.(?! )", re.sub(r"\[([0-9]+)\]", r".\1", str(path)))
+    if len(steps) > limits.NESTING:
+        raise InputError(value.problem(f"this path is past the limit of {limits.NESTING} levels"))
     return Override(tuple(steps), value)
 
 
@@ -121,61 +124,57 @@ def leaves(tree: Node, above: str = "") -> list[Override]:
 
 def apply(tree: Node, overrides: list[Override], game: Game, report: Report) -> Node:
     for override in overrides:
-        try:
-            if len(override.path) > limits.NESTING:
-                raise Misfit(_TOO_DEEP)
-            section = fold(override.path[0])
-            if section == "game" and not tree.get("game"):
-                name = game_in(tree, report).name
-                tree = tree.having(bundled_tree(name), tree.holding(name, "ruleset"))
-            tree = _in_chain(tree, override, game, report)
-            if section == "ruleset":
-                tree = with_game_file(tree.without("game"), [Path(tree.origin.name).parent, Path()], report)
-        except Misfit as error:
-            report.error(override.value, str(error))
+        section = fold(override.path[0])
+        if section == "game" and not tree.get("game"):
+            name = game_in(tree, report).name
+            tree = tree.having(bundled_tree(name), tree.holding(name, "ruleset"))
+        with report.blaming(override.value):
+            tree = _in_run(tree, override, game, report)
+        if section == "ruleset":
+            tree = with_game_file(tree.without("game"), [Path(tree.origin.name).parent, Path()], report)
     return tree
 
 
-def changed(node: Node, override: Override, report: Report) -> Node:
-    """One record with a path in it set. Raises `Misfit`."""
-    if len(override.path) > limits.NESTING:
-        raise Misfit(_TOO_DEEP)
-    return _set(node, override.path, override.value, report)
+def _in_run(tree: Node, override: Override, game: Game, report: Report) -> Node:
+    """Make a change in each fight of the run that it reaches."""
+    fights, path, value, first = fights_in(tree), override.path, override.value, 0
+    while fold(path[0]) == "next" and path[1:]:
+        first, path = first + 1, path[1:]
+    if first >= len(fights):
+        raise Misfit("no fight follows this one")
+    there: list[str] = []
+    for place in _reached(fights[first:], path, value, game):
+        so_far = fights[: first + place + 1]
+        _refuse_near_miss(so_far, path, game)
+        if override.sign:
+            now = _present(so_far, path, game)
+            there += map(_name_of, now.items)
+            value = _edited(now, override.sign, override.value)
+        so_far[-1] = fights[first + place] = with_path(so_far[-1], path, value, report)
+    for name in map(_name_of, override.value.items) if override.sign == REMOVE else ():
+        if not match(name, there):
+            raise Misfit(f"there is no {quoted(name)} in {quoted(path[-1])}{hint(name, there)}")
+    return reduce(lambda later, fight: fight.having(later), reversed(so_far))
 
 
-def _in_chain(
-    tree: Node, override: Override, game: Game, report: Report, earlier: Sequence[Node] = ()
-) -> Node:
-    """Set a path in this fight, and in each that follows it and has what the path names."""
-    path, value = override.path, override.value
-    section, following = fold(path[0]), tree.child("next")
+def _reached(fights: list[Node], path: tuple[str, ...], value: Node, game: Game) -> Sequence[int]:
+    """The places of the fights that have what a path names. Most keys are only the first fight's."""
+    section = fold(path[0])
     if section == "include":
         raise Misfit("overrides apply after includes, so 'include' cannot be set")
-    if section == "next" and len(path) > 1:
-        if not isinstance(following.value, dict):
-            raise Misfit("no fight follows this one")
-        inner = evolve(override, path=path[1:])
-        return tree.having(_in_chain(following, inner, game, report, (*earlier, tree)))
-    named = section in ("fighters", "templates", *game.libraries, *KEYS) and section not in LISTS
-    everywhere = section in ("rules", "tactic", "ruleset")
-    if not everywhere and (not named or len(path) == 1):
-        return _set(tree, path, _values(override, [[tree]], game)[0], report)
-
-    fights = fights_in(tree)
-    chosen = [everywhere or _key(fight.child(section), path[1:])[0] is not None for fight in fights]
-    if not any(chosen):
-        if len(path) > 2 or not isinstance(value.value, dict):
-            raise Misfit(_missing(section, path[1], fights))
-        chosen[0] = True
-    runs = [[*earlier, *fights[: n + 1]] for n, wanted in enumerate(chosen) if wanted]
-    values = _values(override, runs, game)
-    later = None
-    for fight, wanted in reversed(list(zip(fights, chosen, strict=True))):
-        if wanted:
-            _refuse_near_miss(fight, path, game)
-            fight = _set(fight, path, values.pop(), report)
-        later = fight.having(later) if later else fight
-    return later or tree
+    if section in ("rules", "tactic", "ruleset"):
+        return range(len(fights))
+    if section not in (*_SHEETS, *game.libraries, *KEYS) or section in LISTS or not path[1:]:
+        return [0]
+    having = [place for place, fight in enumerate(fights) if _key(fight.child(section), path[1:])[0]]
+    if having or (len(path) == 2 and isinstance(value.value, dict)):  # a whole mapping adds an entry
+        return having or [0]
+    name = path[1]
+    known = {fold(entry.name): entry.name for fight in fights for entry in fight.child(section)}
+    group = known.get(re.sub(r"_[0-9]+$", "", fold(name)))
+    if section == "fighters" and group:
+        raise Misfit(f"{quoted(name)} is numbered by 'count' after overrides apply; set fighters.{group}")
+    raise Misfit(f"there is no {quoted(name)} in '{section}'{hint(name, known.values())}")
 
 
 def _name_of(item: Node) -> str:
@@ -197,25 +196,17 @@ def _edited(now: Node, sign: str, given: Node) -> Node:
     return given.holding(items + [item for name, item in named.items() if name not in there])
 
 
-def _values(override: Override, runs: list[list[Node]], game: Game) -> list[Node]:
-    """What to put at the path in the last fight of each run."""
-    if not override.sign:
-        return [override.value] * len(runs)
-    lists = [_present(fights, override.path, game) for fights in runs]
-    values = [_edited(now, override.sign, override.value) for now in lists]
-    there = [_name_of(item) for now in lists for item in now.items]
-    for name in map(_name_of, override.value.items) if override.sign == REMOVE else ():
-        if not match(name, there):
-            raise Misfit(f"there is no {quoted(name)} in {quoted(override.path[-1])}{hint(name, there)}")
-    return values
+def _inherited(fights: list[Node], path: tuple[str, ...], game: Game) -> tuple[Node, tuple[str, ...]]:
+    """The sheet in the last fight that a path leads into, with all that it inherits, and the path's rest."""
+    sheet, rest = _key(fights[-1].child(fold(path[0])), path[1:])
+    if sheet is None or fold(path[0]) not in _SHEETS:
+        return fights[-1], path
+    return likeness_in(fights, sheet_of(game)).resolve(sheet), rest
 
 
 def _present(fights: list[Node], path: tuple[str, ...], game: Game) -> Node:
-    """What the last fight has at a path, counting what a sheet inherits."""
-    node, rest = fights[-1], path
-    sheet, inside = _key(node.child(fold(path[0])), path[1:])
-    if sheet and fold(path[0]) in ("fighters", "templates"):
-        node, rest = rough_likeness(fights, sheet_of(game)).resolve(sheet), inside
+    """What the last fight has at a path."""
+    node, rest = _inherited(fights, path, game)
     while rest:
         if place := _index(node, rest):
             node, rest = node.items[place[0]], place[1]
@@ -225,20 +216,11 @@ def _present(fights: list[Node], path: tuple[str, ...], game: Game) -> Node:
     return node
 
 
-def _missing(section: str, name: str, fights: list[Node]) -> str:
-    known = {fold(entry.name): entry.name for fight in fights for entry in fight.child(section)}
-    group = re.sub(r"_[0-9]+$", "", fold(name))
-    if section == "fighters" and group in known:
-        return f"{quoted(name)} is numbered by 'count' after overrides apply; set fighters.{known[group]}"
-    return f"there is no {quoted(name)} in '{section}'{hint(name, known.values())}"
-
-
-def _refuse_near_miss(fight: Node, path: tuple[str, ...], game: Game) -> None:
+def _refuse_near_miss(fights: list[Node], path: tuple[str, ...], game: Game) -> None:
     """A path may add a record inside a sheet, such as a proficiency, unless it all but names one there."""
-    sheet, rest = _key(fight.child(fold(path[0])), path[1:])
-    if sheet is None or len(rest) < 3 or fold(path[0]) not in ("fighters", "templates"):
+    if len(path) < 5 or fold(path[0]) not in _SHEETS:
         return
-    node = Likeness(fight, Report()).resolve(sheet)
+    node, rest = _inherited(fights, path, game)
     shape: Shape | None = sheet_of(game)
     for step in rest[:-1]:
         if isinstance(shape, Named):
@@ -279,18 +261,19 @@ def _index(node: Node, path: tuple[str, ...]) -> tuple[int, tuple[str, ...]] | N
     return index, path[1:]
 
 
-def _set(node: Node, path: tuple[str, ...], value: Node, report: Report) -> Node:
+def with_path(node: Node, path: tuple[str, ...], value: Node, report: Report) -> Node:
+    """`node` with a value at a path inside it. Raises `Misfit`."""
     if not path:
         return _renamed(value, node.name)
     report.spend(value, len(node.entries or node.items) // 20)
     if place := _index(node, path):
         (index, rest), items = place, list(node.items)
-        items[index] = _set(items[index], rest, value, report)
+        items[index] = with_path(items[index], rest, value, report)
         return node.holding(items) if isinstance(node.value, list) else items[0]
     if node.value is not None and not isinstance(node.value, dict):
         raise Misfit(f"'{node.name}' is {node.shown()}, which has no {quoted(path[0])} inside it")
     entry, rest = _key(node, path)
-    return node.having(_set(entry or value.holding(None, path[0].strip()), rest, value, report))
+    return node.having(with_path(entry or value.holding(None, path[0].strip()), rest, value, report))
 
 
 def _renamed(node: Node, name: str) -> Node:

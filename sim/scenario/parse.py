@@ -6,11 +6,11 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
 
-from fistful.sim.scenario.nodes import TOO_DEEP, Node, Origin, Report, quoted
+from fistful.sim.scenario.nodes import TOO_DEEP, BadSyntax, Node, Origin, Report, quoted
 from fistful.sim.scenario.syntax import explain
 from fistful.sim.scenario.text import TOO_LARGE, lines_of
 from fistful.sim.util import limits
-from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold
 
 T = TypeVar("T")
@@ -21,10 +21,6 @@ _TAGS = {
     "!",
     *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")),
 }
-
-
-class BadSyntax(InputError):
-    """The text is not YAML. Other files can still be read."""
 
 
 class NotYaml(FistfulError):

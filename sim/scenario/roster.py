@@ -1,10 +1,10 @@
 """From `templates` and `fighters` to sheets: `like`, `count`, teams, gear and starting cells."""
 
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, zip_longest
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, field
 
 from fistful.sim.grid import Board, Cell, label
 from fistful.sim.model.sheet import Control, Sheet
@@ -20,17 +20,21 @@ from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, hint, match
 
 _TOO_DEEP = f"is past the limit of {limits.NESTING} sheets, each like the next"
-_PLACING = ("team", "at", "count", "size", "arrives", "control")
 
 
 @define
 class FighterGroup:
-    """One entry under `fighters`: the fighters that it makes, and its keys once `like` is applied."""
+    """One entry under `fighters` or `templates`: its keys once `like` is applied, and whom it makes."""
 
     node: Node
     sheet: Sheet
-    names: list[str]
-    cells: list[Cell]
+    names: list[str] = field(factory=list)
+    cells: list[Cell] = field(factory=list)
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        """One for each fighter. In a faulty scenario, some may have no cell."""
+        return [evolve(self.sheet, name=name, at=cell) for name, cell in zip_longest(self.names, self.cells)]
 
     @property
     def unplaced(self) -> int:
@@ -91,7 +95,7 @@ class Likeness:
 
 
 def groups_of(
-    nodes: list[Node], shape: RecordShape, context: Context, teams: dict[str, str]
+    nodes: Iterable[Node], shape: RecordShape, context: Context, teams: dict[str, str]
 ) -> list[FighterGroup]:
     """`teams` holds each team's first spelling by its folded name, and gains those met here."""
     groups, report = [], context.report
@@ -103,12 +107,10 @@ def groups_of(
             report.stop(node.problem(f"this is past the limit of {limits.FIGHTERS:,} fighters"))
         for name in names:
             if (first := seen.setdefault(fold(name), node.name)) != node.name:
-                report.error(
-                    node, f"{quoted(first)} already makes a fighter {quoted(name)}; rename one of them"
-                )
+                report.error(node, f"{quoted(first)} already makes a fighter {quoted(name)}; rename one")
         team = node.get("team") or node.name
         sheet = shape.build(node, context, team=teams.setdefault(fold(team), team), at=None)
-        groups.append(FighterGroup(node, sheet, names, []))
+        groups.append(FighterGroup(node, sheet, names))
     return groups
 
 
@@ -149,30 +151,17 @@ def veterans_of(groups: list[FighterGroup], party: str) -> dict[str, Node]:
     return veterans
 
 
-def rough_groups(fight: Node, likeness: Likeness, shape: RecordShape) -> list[FighterGroup]:
-    """The groups of a fight that may have any fault, with only the keys that place them."""
-    report = Report()
-    sheets = [likeness.resolve(entry).only(*_PLACING) for entry in fight.child("fighters")]
-    clean = [shape.clean(sheet, report) or sheet.holding({}) for sheet in sheets]
-    return groups_of(clean, shape, Context(report), {})
-
-
-def rough_likeness(fights: Sequence[Node], shape: RecordShape) -> Likeness:
-    """For the last of some fights that may have any fault, with the party's sheets from those before it."""
-    veterans, party = dict[str, Node](), ""
+def likeness_in(fights: Sequence[Node], shape: RecordShape) -> Likeness:
+    """For the last of some fights that are not yet checked, with the party's sheets from those before it."""
+    veterans, party, report = dict[str, Node](), "", Report()
     for fight in fights[:-1]:
-        likeness = Likeness(fight, Report(), dict(veterans))
-        groups = rough_groups(fight, likeness, shape)
+        sheets = list(map(Likeness(fight, report, veterans).resolve, fight.child("fighters")))
+        sides = (shape.clean(sheet.only("team", "count", "control"), report) for sheet in sheets)
+        groups = groups_of(filter(None, sides), shape, Context(report), {})
         party = str(fight.get("party", "")) or party_of(groups, party)
-        for group, entry in zip(groups, fight.child("fighters"), strict=True):
-            group.node = likeness.resolve(entry)
-        veterans |= veterans_of(groups, party)
-    return Likeness(fights[-1], Report(), veterans)
-
-
-def named_cells(groups: list[FighterGroup]) -> list[Cell]:
-    """The far corner of everything that an `at` names."""
-    return [corners(item)[1] for group in groups for item in group.node.child("at").items]
+        whole = [evolve(group, node=sheet) for group, sheet in zip(groups, sheets, strict=True)]
+        veterans |= veterans_of(whole, party)
+    return Likeness(fights[-1], report, veterans)
 
 
 def cell_fault(board: Board, cell: Cell, *, standing: bool = True) -> str | None:
@@ -188,34 +177,36 @@ def cell_fault(board: Board, cell: Cell, *, standing: bool = True) -> str | None
 
 
 class Placer:
+    """Gives each group its starting cells."""
+
     def __init__(self, board: Board, report: Report) -> None:
         self._board, self._report = board, report
         self._holders: dict[tuple[Cell, str, int], str] = {}
         """Who starts in each cell, by size and round of arrival."""
         self._taken: set[Cell] = set()
+        self._refused = False
 
-    def place(self, groups: list[FighterGroup], first_team: str) -> list[Sheet]:
+    def place(self, groups: list[FighterGroup], first_team: str) -> None:
         """Named cells are given out first, then areas, then the room that is left."""
         asking = [group for group in groups if group.node.child("at").items]
         for group in sorted(asking, key=lambda group: any(map(_is_area, group.node.at("at").items))):
             self._claim(group)
-        if self._report.problems:
-            return []
-        self._spill([group for group in asking if group.unplaced])
+        if self._refused:
+            return
+        crowded = [group for group in asking if group.unplaced]
+        for group in crowded:  # a count may outgrow its cells, as it does when the lab varies it
+            room = f"'at' has room for {len(group.cells)} of the {len(group.names)}"
+            self._report.warn(group.node.at("at"), f"{room}, so the rest start in the nearest free cells")
+        self._gather({group.node.name: [group] for group in crowded})
         teams: dict[str, list[FighterGroup]] = {first_team: []} if first_team else {}
         for group in groups:
             teams.setdefault(group.sheet.team, []).append(group)
         self._gather(teams)
-        return [
-            evolve(group.sheet, name=name, at=cell)
-            for group in groups
-            for name, cell in zip(group.names, group.cells, strict=False)
-        ]
 
     def _claim(self, group: FighterGroup) -> None:
         at, sheet = group.node.at("at"), group.sheet
         if len(at.items) > 1 and group.node.get("count") is None:
-            self._report.error(at, f"{quoted(group.node.name)} is one fighter; give one cell, or a 'count'")
+            self._refuse(group, at, f"{quoted(group.node.name)} is one fighter; give one cell, or a 'count'")
             return
         for item in at.items:
             names = group.names[len(group.cells) :]
@@ -230,18 +221,17 @@ class Placer:
                 fault = holder and f"{holder} is already in {label(item.value)}"
                 fault = fault or f"{item.value} has no free cell"
             if fault:
-                self._report.error(item, f"{names[0]} cannot start there: {fault}")
-                return
+                self._refuse(group, item, f"{names[0]} cannot start there: {fault}")
             self._holders.update(zip(found, names, strict=False))
             group.cells += [spot[0] for spot in found]
             self._taken.update(spot[0] for spot in found)
 
-    def _spill(self, groups: list[FighterGroup]) -> None:
-        """A count may outgrow its cells, as it does when the lab varies it."""
-        for group in groups:
-            room = f"'at' has room for {len(group.cells)} of the {len(group.names)}"
-            self._report.warn(group.node.at("at"), f"{room}, so the rest start in the nearest free cells")
-        self._gather({group.node.name: [group] for group in groups})
+    def _refuse(self, group: FighterGroup, item: Node, fault: str) -> None:
+        """The group still gets the cells that it asks for, so that the editor can show it there."""
+        self._report.error(item, fault)
+        asked = (cell for each in item.items for cell in cells_in(each, self._report))
+        group.cells += filter(self._board.__contains__, islice(asked, group.unplaced))
+        self._refused = True
 
     def _gather(self, bands: dict[str, list[FighterGroup]]) -> None:
         """Each band gathers round its first member that has a cell, or else at its own side of the map."""

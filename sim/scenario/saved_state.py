@@ -20,7 +20,7 @@ from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.scalars import Misfit
+from fistful.sim.scenario.nodes import Misfit
 from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError
 

@@ -14,23 +14,21 @@ from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.game_file import parse_range
 from fistful.sim.mechanics.scopes import Undefined, Vocabulary
 from fistful.sim.model.formula import Formula, Table
-from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import fold, guess, hint, is_blank, printable
 
 Schema = dict[str, Any]
+ANYONE = "\0"
+"""Among the known fighters, this means that there may be more, whom the engine will name."""
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:\.([0-9]{0,30}))?(?:[eE]\+?([0-9]{1,2}))?")
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1"), True),
     **dict.fromkeys(("false", "no", "off", "n", "0"), False),
 }
-
-
-class Misfit(FistfulError):
-    """A value is not of its shape."""
 
 
 @frozen
@@ -232,7 +230,7 @@ class Known(Name):
         if context.known is None:
             return node.value
         names = context.known.of(self.kind)
-        if fold(node.value) not in names:
+        if fold(node.value) not in names and ANYONE not in names:
             context.report.spend(node, len(names))
             message = context.known.unknown(self.kind, node.value)
             elsewhere = isinstance(message, Undefined)
@@ -242,6 +240,7 @@ class Known(Name):
         return names.get(fold(node.value), node.value)
 
 
+FIGHTER, TEAM = Known(kind="fighters"), Known(kind="teams")
 _formula = lru_cache(maxsize=4096)(Formula)
 
 
@@ -295,10 +294,8 @@ def check_rows(rows: Node, report: Report) -> None:
         raise Misfit(f"this table is past the limit of {limits.ROWS} rows")
     ranges = []
     for row in rows:
-        try:
+        with report.blaming(row):
             ranges.append((*parse_range(row.name), row))
-        except FistfulError as error:
-            report.error(row, str(error))
     for (_, high, first), (low, _, row) in pairwise(sorted(ranges, key=lambda each: each[:2])):
         if low <= high:
             report.error(row, f"the rows {quoted(first.name)} and {quoted(row.name)} overlap")

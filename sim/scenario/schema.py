@@ -43,6 +43,6 @@ def json_schema(own: Game | None = None) -> Schema:
             **{name: layout_of(game).schema() for name, game in games.items()},
             "game": record_of(GameFile).schema(),
             "modifiers": _modifiers(list(games.values())),
-            **{name: record_of(kind).schema() for kind, name in NESTED.items()},
+            **{name: record_of(kind).definition() for kind, name in NESTED.items()},
         },
     }

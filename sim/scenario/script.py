@@ -11,8 +11,8 @@ from fistful.sim.model.entered_dice import parse_faces
 from fistful.sim.model.faces import Counts, Sides
 from fistful.sim.model.scenario import ScriptStep
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.nodes import Node, Report, quoted
-from fistful.sim.scenario.scalars import Choice, Context, Flag, Misfit, Schema, Shape, Whole
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
+from fistful.sim.scenario.scalars import Choice, Context, Flag, Schema, Shape, Whole
 from fistful.sim.scenario.shapes import (
     Field,
     Fields,
@@ -52,8 +52,7 @@ class _Shown(Shape):
     def build(self, node: Node, context: Context) -> object:
         if not isinstance(node.value, dict):
             return self._faces.build(node, context)
-        fields = self._other.fields
-        given = {key: fields[key].shape.build(entry, context) for key, entry in node.value.items()}
+        given = self._other.build(node, context)
         return None if context.report.problems else self._record(**given)
 
     def schema(self) -> Schema:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -15,9 +15,9 @@ from fistful.sim.mechanics.definitions import Effect
 from fistful.sim.mechanics.game_file import Initiative, Resource, Setting, StepKeys, Track
 from fistful.sim.model.formula import Formula
 from fistful.sim.scenario import scalars
-from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse_value
-from fistful.sim.scenario.scalars import Choice, Context, Known, Misfit, Schema, Shape, misfit
+from fistful.sim.scenario.scalars import Choice, Context, Known, Schema, Shape, misfit
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import Key, default_of, keys_of
@@ -29,6 +29,7 @@ _NAMING_KEYS = (
 )
 """Text under these keys is a name: one short line."""
 NESTED: dict[type, str] = {Effect: "effect", StepKeys: "step"}
+"""These records can hold others of their kind, so the schema defines each once, by name."""
 _SHORTHAND: dict[type, str] = {Setting: "default", Track: "size", Resource: "size", Initiative: "base"}
 """For these records a bare value stands for one key."""
 
@@ -99,14 +100,10 @@ class Named(Shape):
         if self.ranges:
             scalars.check_rows(node, report)
         for key, entry in entries_of(node, report).items():
-            try:
-                name = self._name(entry, node, report)
-            except Misfit as error:
-                report.error(entry, str(error))
-                continue
-            found = self.entry.clean(entry, report)
-            if found or isinstance(self.entry, Fields):  # a faulty record keeps its name for others to use
-                clean[key] = entry.holding(found.value if found else {}, name)
+            with report.blaming(entry):
+                name, found = self._name(entry, node, report), self.entry.clean(entry, report)
+                if found or isinstance(self.entry, Fields):  # a faulty record keeps its name, for others' use
+                    clean[key] = entry.holding(found.value if found else {}, name)
         return clean
 
     def _name(self, entry: Node, parent: Node, report: Report) -> str:
@@ -158,25 +155,6 @@ class Either(Shape):
         return {"anyOf": [self.single.schema(), self.record.schema()]}
 
 
-@frozen
-class _Nested(Shape):
-    """A record that can hold others of its kind. It is looked up late, and its schema is given once."""
-
-    kind: type
-
-    def read(self, node: Node, report: Report) -> Any:
-        return record_of(self.kind).read(node, report)
-
-    def build(self, node: Node, context: Context) -> Any:
-        return record_of(self.kind).build(node, context)
-
-    def write(self, value: Any) -> Any:
-        return record_of(self.kind).write(value)
-
-    def schema(self) -> Schema:
-        return {"$ref": f"#/definitions/{NESTED[self.kind]}"}
-
-
 class _Changes(Shape):
     """A mapping, which is kept as one line of YAML."""
 
@@ -220,7 +198,10 @@ class Fields(Shape):
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         self.fields = dict(fields)
-        self._required = [key for key, field in fields.items() if field.required]
+
+    @cached_property
+    def _required(self) -> list[str]:
+        return [key for key, field in self.fields.items() if field.required]
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
         if isinstance(node.value, str) and node.value:
@@ -236,6 +217,9 @@ class Fields(Shape):
             if key not in node.entries:
                 raise Misfit(f"this needs '{key}': {self.fields[key].help}")
         return clean
+
+    def build(self, node: Node, context: Context) -> Any:
+        return {key: self.fields[key].shape.build(entry, context) for key, entry in node.entries.items()}
 
     def unknown(self, entry: Node, parent: Node) -> str:
         fix = hint(entry.name, self.fields)
@@ -261,14 +245,15 @@ class RecordShape(Fields):
     """An attrs class. `extra` are keys that the file may give beside its own, or in place of them."""
 
     def __init__(self, cls: type, **extra: Field) -> None:
-        self._make: Callable[..., Any] = cls
-        self._bare = _SHORTHAND.get(cls)
-        keys = keys_of(resolve_types(cls))
-        self._own = {
-            fold(key): (attribute, _field(key, attribute, note)) for key, (attribute, note) in keys.items()
-        }
-        self._named = "name" in fields_dict(cls) and "name" not in keys
-        super().__init__({key: field for key, (_, field) in self._own.items()} | extra)
+        self._cls, self._extra, self._bare = cls, extra, _SHORTHAND.get(cls)
+        self._attributes = {fold(key): attribute for key, (attribute, _) in keys_of(cls).items()}
+        self._named = "name" in fields_dict(cls) and "name" not in self._attributes
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:  # type: ignore[override]
+        """Made on first use, since a record can hold others of its kind."""
+        keys = keys_of(resolve_types(self._cls)).items()
+        return {fold(key): _field(key, attribute, note) for key, (attribute, note) in keys} | self._extra
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
         is_bare = node.value not in (None, {}) and (not node.entries or "rows" in node.entries)
@@ -277,6 +262,9 @@ class RecordShape(Fields):
         return super().read(node, report)
 
     def schema(self) -> Schema:
+        return {"$ref": f"#/definitions/{NESTED[self._cls]}"} if self._cls in NESTED else self.definition()
+
+    def definition(self) -> Schema:
         full = super().schema()
         return {"anyOf": [full, self.fields[self._bare].shape.schema()]} if self._bare else full
 
@@ -284,18 +272,17 @@ class RecordShape(Fields):
         context.report.spend(node, len(node.value))
         values: dict[str, Any] = {"name": node.name} if self._named else {}
         for key, entry in node.value.items():
-            if key in self._own:
-                attribute, field = self._own[key]
-                if attribute.name not in given:
-                    values[attribute.name] = field.shape.build(entry, context)
+            if key in self._attributes and (name := self._attributes[key].name) not in given:
+                values[name] = self.fields[key].shape.build(entry, context)
         if any(key not in node.value for key in self._required):
             return None
-        return self._make(**values | given)
+        return self._cls(**values | given)
 
     def write(self, value: Any, *, defaults: bool = False) -> dict[str, Any]:
+        own = record_of(self._cls).fields  # an extra key may take more forms than the record can hold
         return {
-            key: field.shape.write(getattr(value, attribute.name))
-            for key, (attribute, field) in self._own.items()
+            key: own[key].shape.write(getattr(value, attribute.name))
+            for key, attribute in self._attributes.items()
             if defaults or getattr(value, attribute.name) != default_of(attribute)
         }
 
@@ -327,8 +314,6 @@ def _shape(kind: Any, key: str, note: Key) -> Shape:
         return Named(_shape(parts[1], key, note), keys, key == "rows")
     if kind is Formula:
         return scalars.FormulaField()
-    if kind in NESTED:
-        return _Nested(kind)
     if note.refers:
         return scalars.Reference(section=note.refers)
     if kind is bool:

@@ -9,9 +9,9 @@ from attrs import frozen
 
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.layout import FORMAT, layout_of
-from fistful.sim.scenario.nodes import Node, Report, merged, quoted
-from fistful.sim.scenario.parse import BadSyntax, parse_value
-from fistful.sim.scenario.scalars import Choice, Flag, Known, Misfit, Reference, Shape, Whole, whole
+from fistful.sim.scenario.nodes import Misfit, Node, Report, merged, quoted
+from fistful.sim.scenario.parse import parse_value
+from fistful.sim.scenario.scalars import Choice, Flag, Known, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
 from fistful.sim.scenario.spreadsheet_rows import CsvRows, Row, WorkbookRows, rows_of
 from fistful.sim.scenario.write import yaml_text
@@ -271,17 +271,12 @@ class _Table:
         return self._shape.read(earlier.holding({name: record}), self._report)
 
     def _nested(self, record: Node, column: _Column, cell: str) -> Node:
-        try:
+        with self._report.blaming(record):
             node = self._value(record.holding(cell, column.path[-1]), _bare(column.shape))
-        except Misfit as error:
-            self._report.error(record, str(error))
-            return record
-        except BadSyntax as error:
-            self._report.add(*error.problems)
-            return record
-        for name in reversed((record.name, *column.path[:-1])):
-            node = record.holding({}, name).having(node)
-        return node
+            for name in reversed((record.name, *column.path[:-1])):
+                node = record.holding({}, name).having(node)
+            return node
+        return record
 
     def _value(self, node: Node, shape: Shape) -> Node:
         text: str = node.value

@@ -9,11 +9,11 @@ from textwrap import indent
 
 from fistful.sim.games import DEFAULT, FOLDER
 from fistful.sim.grid import Grid
-from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, locate
+from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, locate, names_a_file
 from fistful.sim.scenario.document import own_game
-from fistful.sim.scenario.games import game_named, names_a_file, open_game
+from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.includes import title_of
-from fistful.sim.scenario.load import load_text
+from fistful.sim.scenario.load import load_game_and_rules, load_text
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import read_text
 from fistful.sim.scenario.write import drawn_rows, json_text, yaml_text
@@ -42,7 +42,7 @@ def _bundled_starter(name: str) -> str:
 
 def _starter_for(file: Path, ruleset: str) -> str:
     """That of the bundled game which it was copied from, if that still fits, or else a plain one."""
-    game, path = open_game(ruleset), Path(relpath(ruleset, file.parent)).as_posix()
+    game, path = load_game_and_rules(ruleset)[0], Path(relpath(ruleset, file.parent)).as_posix()
     line = yaml_text({"ruleset": path}).rstrip("\n")
 
     def for_it(name: str) -> str:

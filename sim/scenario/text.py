@@ -17,13 +17,6 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r")
 TOO_LARGE = f"this is past the limit of {limits.FILE_BYTES:,} bytes"
 
 
-class BadEncoding(InputError):
-    """A file's bytes are not text in the encoding that they were read in."""
-
-    outline = ""
-    """The text with a mark for each bad byte, which is only good for telling what kind of file this is."""
-
-
 def encoding_of(data: bytes) -> str:
     """Which form of Unicode these bytes begin in, as a codec that neither drops nor adds a BOM."""
     encoding = json.detect_encoding(data).removesuffix("-sig")
@@ -50,10 +43,8 @@ def read_text(path: Path, encoding: str | None = None, way_in: str = "") -> str:
 
 def read_outline(path: Path) -> str:
     """Enough of a file's text to tell a scenario from other files, even if its encoding will be refused."""
-    try:
-        return read_text(path)
-    except BadEncoding as error:
-        return error.outline
+    data = read_bytes(path)
+    return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
 
 
 def decoded(data: bytes, path: Path, encoding: str | None = None, way_in: str = "") -> str:
@@ -71,8 +62,7 @@ def decoded(data: bytes, path: Path, encoding: str | None = None, way_in: str = 
     return text
 
 
-def _refusal(error: UnicodeDecodeError, encoding: str, path: Path, way_in: str) -> BadEncoding:
-    outline = error.object.decode(encoding, "replace")
+def _refusal(error: UnicodeDecodeError, encoding: str, path: Path, way_in: str) -> InputError:
     *earlier, start = _LINE_END.split(error.object[: error.start].decode(encoding, "replace"))
     if encoding != "utf-8":
         fix = "name another encoding with --encoding"
@@ -82,10 +72,8 @@ def _refusal(error: UnicodeDecodeError, encoding: str, path: Path, way_in: str) 
         way_in = way_in or f"open and save it with `fistful edit {shlex.quote(str(path))} --encoding cp1252`"
         fix = f"save the file as UTF-8, or {way_in} (cp1252 is Western European, and cp1251 is Cyrillic)"
     message = f"column {len(start) + 1} is not {encoding.upper()} text; {fix}"
-    line = _LINE_END.split(outline)[len(earlier)]
-    refusal = BadEncoding(Problem(str(path), len(earlier) + 1, message, printable(line[:500])))
-    refusal.outline = outline
-    return refusal
+    line = _LINE_END.split(error.object.decode(encoding, "replace"))[len(earlier)]
+    return InputError(Problem(str(path), len(earlier) + 1, message, printable(line[:500])))
 
 
 def _require_known(name: str) -> None:

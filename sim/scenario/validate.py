@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
@@ -17,15 +17,14 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.games import is_game_text
-from fistful.sim.scenario.includes import Files, title_of
-from fistful.sim.scenario.load import load_game_text, load_text, prepare
+from fistful.sim.scenario.load import load_game_text, load_text, open_run
 from fistful.sim.scenario.mechanics import unused
 from fistful.sim.scenario.nodes import Node, Origin, Report
-from fistful.sim.scenario.text import lines_of, read_text
+from fistful.sim.scenario.roster import FighterGroup
+from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 
@@ -54,32 +53,29 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
     try:
         if is_game_text(text):
             return Findings(None, game=load_game_text(text, file, overrides))
-        tree, run = prepare(Files(report).join(text, file), overrides, report)
-        report.library = "fighters" not in tree.entries
-        assembly = Assembly(tree, run)
+        run = open_run(text, file, overrides, report)
+        report.library = "fighters" not in run.tree.entries
         if report.library:
-            assembly.check_library()
-            report.finish()
+            run.check_library()
             return Findings(None, (), tuple(report.warnings))
-        scenario = assembly.scenario(title_of(file)) or report.stop()
+        scenario = run.scenario()
     except InputError as error:
         return Findings(None, error.problems, tuple(report.warnings))
-    for node, message in islice(unused(tree, scenario), limits.PROBLEMS):
-        report.warn(node, message)
-    for fight, places in zip(scenario.chain, run.places, strict=True):
-        for node, message in islice(_doubts(opening_state(fight), places), limits.PROBLEMS):
+    fights = zip(scenario.chain, run.fights, strict=True)
+    of_fights = [_doubts(opening_state(fight), each.groups) for fight, each in fights]
+    for doubts in (unused(run.tree, scenario), *of_fights):
+        for node, message in islice(doubts, limits.PROBLEMS):
             report.warn(node, message)
     slips = override_warnings([Variant(scenario, overrides, partial(load_text, text, file))])
-    return Findings(scenario, _script_faults(scenario, file, text), (*report.warnings, *slips))
+    return Findings(scenario, _script_faults(scenario, run.tree.origin), (*report.warnings, *slips))
 
 
-def _doubts(state: State, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
-    yield from _cut_off(state, places)
-    firsts = {node: name for name, node in reversed(places.items())}  # one speaks for all of a `count`
-    for node, name in reversed(firsts.items()):
-        for keys, message in sheet_checks.doubts(state, state.fighters[name]):
-            yield node.at(*keys), message
-        yield from ((node.at("actions"), message) for message in _out_of_means(state, state.fighters[name]))
+def _doubts(state: State, groups: list[FighterGroup]) -> Iterator[tuple[Node, str]]:
+    yield from _cut_off(state, groups)
+    for group in groups:
+        fighter = state.fighters[group.names[0]]  # one speaks for all of a `count`
+        yield from ((group.node.at(*keys), message) for keys, message in sheet_checks.doubts(state, fighter))
+        yield from ((group.node.at("actions"), message) for message in _out_of_means(state, fighter))
 
 
 def _out_of_means(state: State, fighter: Fighter) -> Iterator[str]:
@@ -94,19 +90,17 @@ def _out_of_means(state: State, fighter: Fighter) -> Iterator[str]:
                 yield f"{name} costs {cost} AP, and {fighter.name} has only {has}"
 
 
-def _cut_off(state: State, places: dict[str, Node]) -> Iterator[tuple[Node, str]]:
+def _cut_off(state: State, groups: list[FighterGroup]) -> Iterator[tuple[Node, str]]:
     grounds: dict[str, set[Cell]] = {}
-    first: dict[str, Node] = {}
-    for sheet in state.scenario.fighters:
-        if sheet.at:
-            grounds.setdefault(sheet.team, set()).add(state.board.regions[sheet.at])
-            first.setdefault(sheet.team, places[sheet.name])
+    first = {group.sheet.team: group.node for group in reversed(groups)}
+    for group in groups:
+        grounds.setdefault(group.sheet.team, set()).update(state.board.regions[cell] for cell in group.cells)
     for team, other in combinations(grounds, 2):
         if grounds[team].isdisjoint(grounds[other]):
             yield first[other].at("at"), f"{team} and {other} cannot reach each other: no path joins them"
 
 
-def _script_faults(scenario: Scenario, file: Path, text: str) -> tuple[Problem, ...]:
+def _script_faults(scenario: Scenario, origin: Origin) -> tuple[Problem, ...]:
     """Play the script with the seed that a test of the scenario would start with."""
     if not any(fight.script for fight in scenario.chain):
         return ()
@@ -118,13 +112,9 @@ def _script_faults(scenario: Scenario, file: Path, text: str) -> tuple[Problem, 
         else:
             play_script(fight)
     except InputError as error:
-        return tuple(_with_source(problem, str(file), text) for problem in error.problems)
+        return tuple(
+            origin.problem(p.line, p.message) if p.file == origin.name else p for p in error.problems
+        )
     except FistfulError as error:
-        return (Problem(str(file), None, str(error)),)
+        return (origin.problem(None, str(error)),)
     return ()
-
-
-def _with_source(problem: Problem, file: str, text: str) -> Problem:
-    if problem.file != file:
-        return problem
-    return evolve(problem, source=Origin(file, lines_of(text, file)).problem(problem.line, "").source)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from fistful.sim.scenario.includes import Files
+from fistful.sim.scenario.includes import joined
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.text import read_text
 from fistful.sim.testing.texts import format_field
@@ -20,7 +20,7 @@ def _wrong(keys: tuple[str, ...], wanted: Mapping[str, Any], found: Mapping[str,
             held = found.get(name, {})
             named = value or (dict.fromkeys(held, 0) if name == "conditions" else {})
             yield from _wrong((*keys, name), named, {each: held.get(each, 0) for each in named})
-        elif found[name] != value:
+        elif found[name] != (list(value) if isinstance(value, tuple) else value):
             expected, got = format_field(name, value), format_field(name, found[name])
             yield (*keys, name), f"expected {'.'.join((*keys, name))} to be {expected}, but it is {got}"
 
@@ -39,5 +39,5 @@ def located(file: Path, misses: list[Miss]) -> list[Problem]:
     """Each miss at its line. A loaded scenario keeps no lines, so the file is read again."""
     if not misses:
         return []
-    tree = Files(Report()).join(read_text(file), file)
+    tree = joined(read_text(file), file, Report())
     return [tree.at("expect", *keys).problem(message) for keys, message in misses]

@@ -9,7 +9,7 @@ import click
 
 from fistful.sim.games import DEFAULT
 from fistful.sim.grid import Grid
-from fistful.sim.scenario.games import open_game
+from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import count
@@ -111,7 +111,7 @@ def schema_command(ruleset: str | None, output: Path | None, force: bool) -> Non
     """Print the JSON Schema of scenarios and games, for completion in your own editor."""
     from fistful.sim.scenario.schema import json_schema
 
-    text = json.dumps(json_schema(open_game(ruleset) if ruleset else None), indent=2)
+    text = json.dumps(json_schema(load_game_and_rules(ruleset)[0] if ruleset else None), indent=2)
     if output:
         write_text(output, f"{text}\n", force=force)
     else:
@@ -135,7 +135,7 @@ def import_command(ruleset: str, output: Path | None, force: bool, as_json: bool
     from fistful.sim.scenario.spreadsheet import import_sheet
     from fistful.sim.scenario.write import json_text
 
-    imported = import_sheet(game=open_game(ruleset), **what)
+    imported = import_sheet(game=load_game_and_rules(ruleset)[0], **what)
     if output:
         text = json_text(imported.data) if output.suffix.lower() == ".json" else imported.text
         write_text(output, text, force=force)

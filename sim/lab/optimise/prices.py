@@ -15,9 +15,9 @@ from fistful.sim.lab.stats import Exact
 from fistful.sim.lab.variations import is_range, parse_axis, plain
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import load_document
-from fistful.sim.scenario.nodes import Node, Report, quoted
+from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
-from fistful.sim.scenario.scalars import Misfit, Shape, misfit
+from fistful.sim.scenario.scalars import Shape, misfit
 from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits

@@ -13,8 +13,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from fistful.sim.scenario.starter import starter_text
-from fistful.sim.scenario.text import BadEncoding, decoded, encoding_of, read_bytes, unreadable
-from fistful.sim.util import limits
+from fistful.sim.scenario.text import decoded, encoding_of, read_bytes
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.files import WriteError, write_bytes, write_text
 from fistful.sim.util.words import printable
@@ -29,12 +28,12 @@ class Draft:
     def __init__(self, path: Path, code_page: str | None = None) -> None:
         """Open a text file, or the starter scenario if there is no such file."""
         self.path = path
-        self._on_disk = None if _contents(path) is None else read_bytes(path)
+        self._on_disk = _contents(path)
         data = starter_text(path).encode() if self._on_disk is None else self._on_disk
         text = decoded(data, path, code_page)
         if code_page:
-            with suppress(BadEncoding):
-                if decoded(data, path) != text:  # saving would garble it for good
+            with suppress(UnicodeDecodeError):
+                if data.decode(encoding_of(data)) != text:  # saving would garble it for good
                     raise InputError(Problem(str(path), None, "this is UTF-8 already; leave out --encoding"))
         self.code_page = code_page
         """The encoding that the user named, until the file has been saved as Unicode."""
@@ -93,13 +92,7 @@ class Draft:
 
 
 def _contents(path: Path) -> bytes | None:
-    try:
-        with path.open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
-    except FileNotFoundError:
-        return None
-    except (OSError, ValueError) as error:
-        raise unreadable(path, error) from None
+    return read_bytes(path) if os.path.exists(path) else None  # noqa: PTH110  (it never raises)
 
 
 def _stand_ins(text: str) -> dict[int, int]:

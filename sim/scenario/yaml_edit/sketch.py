@@ -8,23 +8,15 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from fistful.sim.games import DEFAULT
-from fistful.sim.grid import Board, Cell, Grid
+from fistful.sim.grid import Board, Cell
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.assemble import Assembly
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
 from fistful.sim.scenario.games import game_named
-from fistful.sim.scenario.includes import Files, title_of
-from fistful.sim.scenario.layout import sheet_of
-from fistful.sim.scenario.load import prepare
-from fistful.sim.scenario.maps import Map, rows_of
-from fistful.sim.scenario.mechanics import grounds_in
+from fistful.sim.scenario.load import open_run
 from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in
-from fistful.sim.scenario.roster import FighterGroup, Placer, named_cells, rough_groups, rough_likeness
-from fistful.sim.scenario.scalars import cells_in
 from fistful.sim.scenario.yaml_edit.edits import Edits, Refused, SpanKind
-from fistful.sim.util import limits
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold
 
@@ -34,7 +26,7 @@ class Piece:
     """A fighter on the editor's map."""
 
     sheet: Sheet
-    """Only its name, team, size, round of arrival and cell are certain. It may have no cell."""
+    """In a text with mistakes, it lacks the faulty keys, and may have no cell."""
     keys: Node = field(eq=False, repr=False)
     """The entry under `fighters` that makes it, once `like` is applied."""
 
@@ -161,56 +153,17 @@ class Sketch:
 
 def sketch_of(text: str, file: Path, fight: int = 0) -> Sketch:
     """Nothing in `text` can make this raise. Past the end of the run, `fight` is its last."""
-    sketch, report = Sketch(text=text, file=file, fight=fight), Report()
+    sketch, run = Sketch(text=text, file=file, fight=fight), None
     try:
-        tree, run = prepare(Files(report).join(text, file), (), report)
-        fights = fights_in(tree)
-        sketch = evolve(sketch, fights=tuple(fights), fight=min(fight, len(fights) - 1), game=run.game)
-        sketch = evolve(sketch, scenario=Assembly(tree, run).scenario(title_of(file)) or report.stop())
+        run = open_run(text, file, (), Report())
+        sketch = evolve(sketch, scenario=run.scenario())
     except InputError as error:
         sketch = evolve(sketch, problems=error.problems)
-    with suppress(InputError):
-        return _drawn(sketch) if sketch.fights else sketch
-    return sketch
-
-
-def _drawn(sketch: Sketch) -> Sketch:
-    shape, tree = sheet_of(sketch.game), sketch.fights[sketch.fight]
-    likeness = rough_likeness(sketch.fights[: sketch.fight + 1], shape)
-    groups = rough_groups(tree, likeness, shape)
-    if sketch.shown:
-        board, sheets = sketch.shown.board, list(sketch.shown.fighters)
-    elif found := _board(tree, groups):
-        board, sheets = found, _placed(found, groups)
-    else:
+    if run is None:
         return sketch
-    wholes = {entry.name: likeness.resolve(entry) for entry in tree.child("fighters")}
-    entries = {fold(name): wholes[group.node.name] for group in groups for name in group.names}
-    pieces = (Piece(sheet, entries[fold(sheet.name)]) for sheet in sheets if fold(sheet.name) in entries)
-    return evolve(sketch, board=board, pieces=tuple(pieces))
-
-
-def _board(tree: Node, groups: list[FighterGroup]) -> Board | None:
-    report, node, own = Report(), tree.child("map"), grounds_in(tree)
-    clean = node.holding({}) if node.value is None else Map(own).clean(node, report)
-    if clean is None or report.problems:
-        return None
-    rows = rows_of(clean, named_cells(groups), sum(len(group.names) for group in groups))
-    if not rows or max(len(rows), len(rows[0])) > limits.MAP_SIDE:
-        return None
-    return Board(Grid(clean.get("grid", Grid.SQUARE)), rows, own=own)
-
-
-def _placed(board: Board, groups: list[FighterGroup]) -> list[Sheet]:
-    """Where the loader would put everyone or, if it cannot, where the text asks for them."""
-    report = Report()
-    sheets = Placer(board, report).place([group for group in groups if group.names], "")
-    if not report.problems:
-        return sheets
-    sheets = []
-    for group in groups:
-        cells = (cell for item in group.node.child("at").items for cell in cells_in(item, report))
-        for name in group.names:
-            cell = next(cells, None)
-            sheets.append(evolve(group.sheet, name=name, at=cell if cell and cell in board else None))
-    return sheets
+    fights = tuple(fights_in(run.tree))
+    sketch = evolve(sketch, fights=fights, fight=min(fight, len(fights) - 1), game=run.game)
+    if sketch.fight >= len(run.fights) or (shown := run.fights[sketch.fight]).board is None:
+        return sketch
+    pieces = (Piece(sheet, group.node) for group in shown.groups for sheet in group.sheets)
+    return evolve(sketch, board=shown.board, pieces=tuple(pieces))

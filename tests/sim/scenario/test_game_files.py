@@ -10,8 +10,8 @@ from ruamel.yaml import YAML
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.bundled import bundled_games
-from fistful.sim.scenario.games import game_named, open_game
-from fistful.sim.scenario.load import load_document, load_scenario
+from fistful.sim.scenario.games import game_named
+from fistful.sim.scenario.load import load_document, load_game_and_rules, load_scenario
 from fistful.sim.scenario.schema import json_schema
 from fistful.sim.scenario.validate import validate_file, validate_text
 from tests.helpers import ROOT, played, run_cli, run_json, story
@@ -275,7 +275,7 @@ def test_import_takes_the_columns_of_the_game():
 
 
 def test_the_schema_knows_games_and_the_scenarios_of_one():
-    check = Draft7Validator(json_schema(open_game("tiny.yaml"))).is_valid
+    check = Draft7Validator(json_schema(load_game_and_rules("tiny.yaml")[0])).is_valid
     assert all(check(json.loads(game_named(name).text)) for name in bundled_games())
     assert not check(json.loads(game_named("soak").text) | {"attack": [{"damge": 1}]})
     assert check({"ruleset": "tiny.yaml", "fighters": {"ann": {"attributes": {"brawn": 1}}}})

@@ -135,8 +135,8 @@ def test_objectives_and_expectations_use_the_names_as_first_typed():
     assert scenario.expect == {
         "winner": "Town",
         "ended": None,
-        "fighters": {"Ann Lee": {"at": [1, 1], "status": "up", "lethal": 0}},
-        "win_rate": {"Town": [0.4, 0.6], "Bor": [0, 0.25]},
+        "fighters": {"Ann Lee": {"at": (1, 1), "status": "up", "lethal": 0}},
+        "win_rate": {"Town": (0.4, 0.6), "Bor": (0, 0.25)},
     }
 
 

@@ -12,8 +12,14 @@ from typing import NamedTuple
 from fistful.sim.games import DEFAULT
 from fistful.sim.log.lines import SUFFIX, is_log
 from fistful.sim.log.store import recent_logs
-from fistful.sim.scenario.bundled import FOLDER, SUFFIXES, bundled_games, bundled_name, bundled_scenarios
-from fistful.sim.scenario.games import names_a_file
+from fistful.sim.scenario.bundled import (
+    FOLDER,
+    SUFFIXES,
+    bundled_games,
+    bundled_name,
+    bundled_scenarios,
+    names_a_file,
+)
 from fistful.sim.scenario.text import read_outline
 from fistful.sim.util.errors import FistfulError
 

@@ -80,6 +80,11 @@ def test_a_fighter_in_a_wall_is_shown_and_can_be_moved_out():
     assert place(start, "ann", B2).scenario.fighters[0].at == B2
 
 
+def test_moving_one_of_a_count_out_of_a_wall_keeps_the_cells_of_the_others():
+    text = "map: {rows: ['.#.', '...']}\nfighters: {imp: {count: 3, at: [A1, B1, C1]}}"
+    assert place(sketch(text), "imp-2", B2).text == text.replace("B1", "B2")
+
+
 def test_json_stays_json():
     data = {"fighters": {"ann": {"team": "a"}, "imp": {"count": 2, "at": "D1:E1"}, "bo": None}}
     after = place(place(place(sketch(json.dumps(data, indent=2)), "ann", B2), "imp-1", (2, 2)), "bo", (0, 4))
