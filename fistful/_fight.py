@@ -26,7 +26,7 @@ from fistful.sim.rules.play import Play
 from fistful.sim.scenario.actions import read_action
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import is_snapshot, snapshot_matches
-from fistful.sim.testing.texts import outcome_text
+from fistful.sim.testing.outcomes import outcome_text
 from fistful.sim.util.errors import IllegalAction
 
 

@@ -10,7 +10,7 @@ from fistful._position import Bot
 from fistful._scenario import Scenario, Source, load, loaded
 from fistful.sim.scenario.overrides import Overrides
 from fistful.sim.testing import is_snapshot, seed_of, snapshot_matches
-from fistful.sim.testing.texts import odds_text
+from fistful.sim.testing.outcomes import odds_text
 from fistful.sim.util.errors import FistfulError
 
 __all__ = ["attack_odds", "fight"]

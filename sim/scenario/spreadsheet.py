@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-from attrs import frozen
+from typing import Any, NamedTuple
 
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.layout import FORMAT, layout_of
 from fistful.sim.scenario.nodes import Misfit, Node, Report, merged, quoted
+from fistful.sim.scenario.overrides import with_path
 from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.scalars import Choice, Flag, Known, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
@@ -21,6 +20,7 @@ from fistful.sim.util.words import fold, guess, hint, match
 
 _BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "null"))
 _FAILED_FORMULA = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!|#+)|Err:\d+")
+_NAME_AND_NUMBER = re.compile(r"(.*[^\s:=+-])[\s:=]+([+-]?[0-9.]+)")
 _ZERO_MEANS = {"range": "a melee weapon", "heal": "a harmful spell"}
 _HEADER_WITHIN = 50
 """The rows in which to look for the header."""
@@ -40,8 +40,7 @@ _LONGEST_REACH = 3
 _OTHER_UNIT = re.compile(r"\((ft|feet|foot|yds?|yards?|in|inches|m|met(re|er)s?)\.?\)", re.IGNORECASE)
 
 
-@frozen
-class Imported:
+class Imported(NamedTuple):
     text: str
     """The library, as YAML."""
     data: dict[str, Any]
@@ -50,8 +49,7 @@ class Imported:
     warnings: tuple[Problem, ...]
 
 
-@frozen
-class _Column:
+class _Column(NamedTuple):
     path: tuple[str, ...]
     shape: Shape
 
@@ -69,14 +67,11 @@ def import_sheet(
     known = next(filter(None, (match(each, sections) for each in spellings)), None)
     if known is None:
         raise FistfulError(f"{game.title} has no '{section}' to import{hint(section, sections)}")
-    shape = layout_of(game).fields[known].shape
-    assert isinstance(shape, Named)
     report = Report()
-    table = _Table(rows_of(file, encoding, sheet), known, shape, report, game)
-    clean = table.records(skip_bad)
-    data = {"fistful": FORMAT, "ruleset": game.name, known: clean.plain()}
+    records = _Table(rows_of(file, encoding, sheet), known, game, report).records(skip_bad).plain()
+    data = {"fistful": FORMAT, "ruleset": game.name, known: records}
     text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
-    return Imported(text, data, clean.plain(), tuple(report.warnings))
+    return Imported(text, data, records, tuple(report.warnings))
 
 
 def _title(cell: str) -> str:
@@ -86,10 +81,9 @@ def _title(cell: str) -> str:
 
 
 class _Table:
-    def __init__(
-        self, sheet: CsvRows | WorkbookRows, section: str, shape: Named, report: Report, game: Game
-    ) -> None:
-        assert isinstance(shape.entry, Fields)
+    def __init__(self, sheet: CsvRows | WorkbookRows, section: str, game: Game, report: Report) -> None:
+        shape = layout_of(game).fields[section].shape
+        assert isinstance(shape, Named) and isinstance(shape.entry, Fields)
         self._damage_types = Choice(game.names.damage_types)
         self._sheet, self._origin, self._section, self._report = sheet, sheet.origin, section, report
         self._shape, self._fields = shape, shape.entry
@@ -133,9 +127,8 @@ class _Table:
                     best = score, delimiter, row
         if best is None:
             titles = ", ".join(["name", *self._fields.fields][:6])
-            raise InputError(
-                self._origin.problem(1, f"no row has the column titles of {self._section}: {titles}")
-            )
+            fault = f"no row has the column titles of {self._section}: {titles}"
+            raise InputError(self._origin.problem(1, fault))
         return best[1], best[2]
 
     def _columns(self, header: Row) -> tuple[int, dict[int, _Column]]:
@@ -164,9 +157,8 @@ class _Table:
                 fix = guess(cell, (key for key in self._fields.fields if key not in _NOT_COLUMNS))
                 if not fix and "skills" in self._fields.fields:
                     fix = f"; if it is a skill, title it {quoted('skills.' + cell)}"
-                self._report.warn(
-                    place, f"the column {quoted(cell)} was not understood, and is left out{fix}"
-                )
+                left_out = f"the column {quoted(cell)} was not understood, and is left out"
+                self._report.warn(place, left_out + fix)
         return names, found
 
     def _check_title(self, place: Node, cell: str, key: str) -> None:
@@ -209,18 +201,13 @@ class _Table:
             for index, (title, cell) in enumerate(zip(header[1], cells, strict=False)):
                 if cell and not title and index != names:
                     report.warn(records, f"column {index + 1} has no title, and is left out")
-            with report.apart() as faults:
+            with report.apart() as faults, report.blaming(row):
                 if any(cells[len(header[1]) :]):
-                    report.error(
-                        row, f"this row has too many cells; put quotes round one that holds '{delimiter}'"
-                    )
-                    clean = {}
-                else:
-                    given = [(columns[index], cell) for index, cell in enumerate(cells) if index in columns]
-                    record = self._record(row, given)
-                    if range_in_doubt:
-                        self._check_range(record, titles)
-                    clean = self._clean(record, records)
+                    raise Misfit(f"this row has too many cells; put quotes round any with '{delimiter}'")
+                record = self._record(row, columns, cells)
+                if range_in_doubt:
+                    self._check_range(record, titles)
+                clean = self._clean(record, records)
             if not faults:
                 records.value.update(clean)
             elif skip_bad:
@@ -232,25 +219,22 @@ class _Table:
         report.finish()
         ranged = [record for record in records.entries.values() if "range" in record.entries]
         if range_in_doubt and "reach" not in titles and len(ranged) == len(records.value) > 1:
-            report.warn(
-                records, "every weapon has a range, so all of them shoot; a melee weapon has a 'Reach'"
-            )
+            doubt = "every weapon has a range, so all of them shoot; a melee weapon has a 'Reach'"
+            report.warn(records, doubt)
+        if skipped and not records.value:
+            raise InputError(records.problem("every row below this header has a fault"), *report.warnings)
         if not records.value:
-            if skipped:
-                raise InputError(records.problem("every row below this header has a fault"), *report.warnings)
             raise InputError(records.problem("there are no rows below this header"))
         return records
 
-    def _record(self, record: Node, cells: list[tuple[_Column, str]]) -> Node:
-        for column, cell in cells:
-            if cell.upper() == "#N/A":
-                self._report.warn(record, f"'{column.path[-1]}' is {cell}, and is left out")
-            elif _FAILED_FORMULA.fullmatch(cell):
-                self._report.error(
-                    record, f"'{column.path[-1]}' is {cell}, which a formula gives when it fails"
-                )
-            elif cell.lower() not in _BLANKS:
-                record = merged(record, self._nested(record, column, cell))
+    def _record(self, row: Node, columns: dict[int, _Column], cells: list[str]) -> Node:
+        record = row
+        for index, cell in enumerate(cells):
+            if index in columns and cell.lower() not in _BLANKS:
+                path, shape = columns[index]
+                with self._report.blaming(row):
+                    if value := self._value(row.holding(cell, path[-1]), _bare(shape)):
+                        record = merged(record, with_path(row, path, value, self._report))
         # People fill a column with 0 where it does not apply, but to give these keys at all has a meaning.
         for key, meaning in _ZERO_MEANS.items():
             optional = key in record.entries and isinstance(self._fields.fields[key].shape, Maybe)
@@ -270,16 +254,14 @@ class _Table:
             self._report.error(record, f"{quoted(record.name)} is repeated (first on line {first.line})")
         return self._shape.read(earlier.holding({name: record}), self._report)
 
-    def _nested(self, record: Node, column: _Column, cell: str) -> Node:
-        with self._report.blaming(record):
-            node = self._value(record.holding(cell, column.path[-1]), _bare(column.shape))
-            for name in reversed((record.name, *column.path[:-1])):
-                node = record.holding({}, name).having(node)
-            return node
-        return record
-
-    def _value(self, node: Node, shape: Shape) -> Node:
+    def _value(self, node: Node, shape: Shape) -> Node | None:
+        """A cell as a scenario would write it, or None if it is to be left out."""
         text: str = node.value
+        if text.upper() == "#N/A":
+            self._report.warn(node, f"'{node.name}' is {text}, and is left out")
+            return None
+        if _FAILED_FORMULA.fullmatch(text):
+            raise Misfit(f"'{node.name}' is {text}, which a formula gives when it fails")
         if text[0] in "[{" and not isinstance(shape, Whole | Flag):
             return parse_value(text, node, self._report)
         if isinstance(shape, Whole):
@@ -294,15 +276,11 @@ class _Table:
                 parts = [part.holding(item.read(part, self._report)) for part in parts]
             return node.holding(parts)
         if isinstance(shape, Named) and isinstance(shape.entry, Whole):  # swords 3, dodge 1
-            pairs = [
-                re.fullmatch(r"(.*[^\s:=+-])[\s:=]+([+-]?[0-9.]+)", part.strip()[:200])
-                for part in re.split("[,;\n]", text)
-            ]
+            pairs = [_NAME_AND_NUMBER.fullmatch(part.strip()[:200]) for part in re.split("[,;\n]", text)]
             entries = [node.holding(pair[2], pair[1]) for pair in pairs if pair]
             if len({fold(entry.name) for entry in entries}) < len(pairs):
-                raise Misfit(
-                    f"'{node.name}' must list each name once with a number, as in 'swords 3, dodge 1'"
-                )
+                example = "as in 'swords 3, dodge 1'"
+                raise Misfit(f"'{node.name}' must list each name once with a number, {example}")
             return node.holding({}).having(*entries)
         return node
 

@@ -72,14 +72,11 @@ class WorkbookRows:
         for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
             for row in self._cells[top + 1 : bottom + 1]:  # a merged cell speaks for each row beside it
                 row[column : column + 1] = self._cells[top][column : column + 1]
-        self.origin = Origin(
-            str(file), [printable(" | ".join(row).replace("\n", " ")) for row in self._cells]
-        )
+        self.origin = Origin(str(file), [" | ".join(row).replace("\n", " ") for row in self._cells])
 
     def rows(self, delimiter: str, *, strict: bool = False) -> Iterator[Row]:
-        margin = min(
-            (next(i for i, cell in enumerate(row) if cell) for row in self._cells if any(row)), default=0
-        )
+        columns = enumerate(zip(*self._cells, strict=False))
+        margin = next((index for index, column in columns if any(column)), 0)
         return ((line, row[margin:]) for line, row in enumerate(self._cells, 1) if any(row))
 
 

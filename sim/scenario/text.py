@@ -49,8 +49,11 @@ def read_outline(path: Path) -> str:
 
 def decoded(data: bytes, path: Path, encoding: str | None = None, way_in: str = "") -> str:
     """A BOM outranks `encoding`. A refusal offers `way_in`, or else the editor, for an old code page."""
-    if encoding:
-        _require_known(encoding)
+    try:
+        b"a".decode(encoding or "utf-8", "replace")
+    except (LookupError, ValueError):
+        known = "cp1251, cp1250, mac-roman, shift-jis or utf-8"
+        raise FistfulError(f"'{encoding}' is not an encoding; name one such as {known}") from None
     used = encoding if encoding and json.detect_encoding(data) == "utf-8" else encoding_of(data)
     binary = InputError(Problem(str(path), 1, "this is a binary file, not text; save it as UTF-8 text"))
     try:
@@ -74,14 +77,6 @@ def _refusal(error: UnicodeDecodeError, encoding: str, path: Path, way_in: str) 
     message = f"column {len(start) + 1} is not {encoding.upper()} text; {fix}"
     line = _LINE_END.split(error.object.decode(encoding, "replace"))[len(earlier)]
     return InputError(Problem(str(path), len(earlier) + 1, message, printable(line[:500])))
-
-
-def _require_known(name: str) -> None:
-    try:
-        b"a".decode(name, "replace")
-    except (LookupError, ValueError):
-        known = "cp1251, cp1250, mac-roman, shift-jis or utf-8"
-        raise FistfulError(f"'{name}' is not an encoding; name one such as {known}") from None
 
 
 def unreadable(path: str | Path, error: Exception) -> InputError:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
@@ -37,6 +37,8 @@ class Findings:
     warnings: tuple[Problem, ...] = ()
     game: Game | None = None
     """What a game's file defines."""
+    tree: Node = field(factory=Node.empty, eq=False, repr=False)
+    """The keys of a scenario that loads, each with its line."""
 
 
 def validate_file(source: str | Path, overrides: Sequence[str] = ()) -> Findings:
@@ -67,7 +69,8 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
         for node, message in islice(doubts, limits.PROBLEMS):
             report.warn(node, message)
     slips = override_warnings([Variant(scenario, overrides, partial(load_text, text, file))])
-    return Findings(scenario, _script_faults(scenario, run.tree.origin), (*report.warnings, *slips))
+    faults = _script_faults(scenario, run.tree.origin)
+    return Findings(scenario, faults, (*report.warnings, *slips), tree=run.tree)
 
 
 def _doubts(state: State, groups: list[FighterGroup]) -> Iterator[tuple[Node, str]]:

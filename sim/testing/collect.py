@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from attrs import frozen
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.study import run_batch
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games
@@ -22,9 +23,8 @@ from fistful.sim.scenario.text import read_outline
 from fistful.sim.scenario.validate import Findings, validate_file
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import seeds_of
-from fistful.sim.testing.expect import Miss, located, outcome_misses
+from fistful.sim.testing.outcomes import Miss, odds_text, outcome_misses, outcome_text
 from fistful.sim.testing.snapshots import SUFFIX, differences
-from fistful.sim.testing.texts import odds_text, outcome_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import printable
 
@@ -85,75 +85,67 @@ def _format_problems(problems: Iterable[Problem]) -> Iterator[str]:
             yield f"  {problem.line} | {problem.source}"
 
 
-def _fail_with(lines: Iterable[str]) -> None:
-    if message := "\n".join(lines):
-        pytest.fail(printable(message), pytrace=False)
-
-
 class ScenarioTest(pytest.Function):
-    """A function, so that it can ask for syrupy's fixture."""
+    """A function, so that it can ask for syrupy's `snapshot`. It gives the lines of its failure, if any."""
 
     def runtest(self) -> None:
         try:
-            super().runtest()
+            lines = list(self.obj(self.funcargs["snapshot"]))
         except FistfulError as error:
             lines = list(_format_problems(error.problems)) if isinstance(error, InputError) else [str(error)]
-        else:
-            return
-        _fail_with(lines)
+        if lines:
+            pytest.fail(printable("\n".join(lines)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.name}: {self.name}"
 
 
+def _test(file: pytest.File, name: str, check: Callable[[Any], Iterable[str]]) -> pytest.Item:
+    return ScenarioTest.from_parent(file, name=name, callobj=lambda snapshot: check(snapshot))
+
+
 class ScenarioFile(pytest.File):
     def __init__(self, *, plugin: "Scenarios", suite: Suite, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._plugin, self._suite, self._folder = plugin, suite, suite.folder_for(self.path)
+        self._findings, self._forms = plugin.findings(self.path), plugin.forms
+        self._suite, self._folder = suite, suite.folder_for(self.path)
 
     def collect(self) -> Iterator[pytest.Item]:
-        findings = self._plugin.findings(self.path)
-        problems, scenario = findings.problems, findings.scenario
+        problems, scenario = self._findings.problems, self._findings.scenario
         if scenario and (first := self._suite.owners_of(self._folder)[0]) != self.path:
             problems += (Problem(str(self.path), None, f"{first.name} has the same name; rename one"),)
         if not (scenario or problems) and _has_snapshots(self._folder):
             lost = f"this has snapshots but no 'fighters'; if it is now a library, delete {self._folder}"
             problems = (Problem(str(self.path), 1, lost),)
         if problems:
-            yield self._test("loads", lambda: _fail_with(_format_problems(problems)))
+            yield _test(self, "loads", lambda _: _format_problems(problems))
         elif scenario:
             for seed in seeds_of(scenario):
-                yield self._test(f"seed-{seed}", self._fight_test(scenario, seed))
-            if "odds" in self._plugin.forms:
-                yield self._test(
-                    "odds",
-                    lambda snapshot: _fail_with(differences(snapshot, odds_text(scenario), self._folder)),
-                )
-            misses = cache(lambda: list(run_batch(scenario).misses.items()))
+                yield _test(self, f"seed-{seed}", partial(self._check_fight, scenario, seed))
+            if "odds" in self._forms:
+                yield _test(self, "odds", partial(self._check_odds, scenario))
+            batch = cache(partial(run_batch, scenario))
             for key in filter(scenario.expect.get, ("win_rate", "measures")):
-                yield self._test(key, self._batch_test(misses, key))
+                yield _test(self, key, partial(self._check_batch, batch, key))
 
-    def _batch_test(self, misses: Callable[[], list[Miss]], key: str) -> Callable[[], None]:
-        return lambda: _fail_with(
-            _format_problems(located(self.path, [m for m in misses() if m[0][0] == key]))
-        )
+    def _located(self, misses: Iterable[Miss]) -> Iterator[str]:
+        return _format_problems(self._findings.tree.at("expect", *keys).problem(why) for keys, why in misses)
 
-    def _test(self, name: str, function: Callable[..., None]) -> pytest.Item:
-        return ScenarioTest.from_parent(self, name=name, callobj=function)
+    def _check_fight(self, scenario: Scenario, seed: int, snapshot: Any) -> Iterator[str]:
+        fight = play_out(Fight(scenario, seed), AfterScript.STOP)
+        outcome = fight.outcome.as_dict()
+        yield from self._located(outcome_misses(scenario.expect, outcome))
+        if "story" in self._forms:
+            story = fight_text(scenario, seed, fight.steps, fight.state)
+            yield from differences(snapshot, story, self._folder)
+        if "outcome" in self._forms:
+            yield from differences(snapshot, outcome_text(outcome), self._folder, "outcome")
 
-    def _fight_test(self, scenario: Scenario, seed: int) -> Callable[..., None]:
-        def test(snapshot: Any) -> None:
-            fight = play_out(Fight(scenario, seed), AfterScript.STOP)
-            outcome, forms = fight.outcome.as_dict(), self._plugin.forms
-            lines = [*_format_problems(located(self.path, [*outcome_misses(scenario.expect, outcome)]))]
-            if "story" in forms:
-                story = fight_text(scenario, seed, fight.steps, fight.state)
-                lines += differences(snapshot, story, self._folder)
-            if "outcome" in forms:
-                lines += differences(snapshot, outcome_text(outcome), self._folder, "outcome")
-            _fail_with(lines)
+    def _check_odds(self, scenario: Scenario, snapshot: Any) -> list[str]:
+        return differences(snapshot, odds_text(scenario), self._folder)
 
-        return test
+    def _check_batch(self, batch: Callable[[], Batch], key: str, snapshot: Any) -> Iterator[str]:
+        return self._located((keys, why) for keys, why in batch().misses.items() if keys[0] == key)
 
 
 def _snapshot_names(scenario: Scenario) -> set[str]:
@@ -167,9 +159,9 @@ class UnusedSnapshot(pytest.File):
         self._has_owner = bool(suite.owners_of(self.path.parent))
 
     def collect(self) -> Iterator[pytest.Item]:
-        yield ScenarioTest.from_parent(self, name="unused", callobj=lambda: self._settle())
+        yield _test(self, "unused", self._settle)
 
-    def _settle(self) -> None:
+    def _settle(self, snapshot: Any) -> Iterator[str]:
         option = self.config.option
         message = f"No scenario and seed makes {self.path.parent.name}/{self.path.name} any more."
         if option.update_snapshots and not getattr(option, "no_cleanup", False):
@@ -180,7 +172,7 @@ class UnusedSnapshot(pytest.File):
         elif option.warn_unused_snapshots or option.update_snapshots:
             self.warn(pytest.PytestWarning(message))
         else:
-            _fail_with([f"{message} Run pytest with --snapshot-update to delete it."])
+            yield f"{message} Run pytest with --snapshot-update to delete it."
 
 
 class Scenarios:

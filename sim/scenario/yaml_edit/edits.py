@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import Enum, auto
-from typing import Any
+from typing import Any, Literal
 
 from attrs import define, field, frozen
 
@@ -14,8 +13,6 @@ from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import fold
 
 _PLAIN = re.compile(r"[\w.+](?:[\w.+~ -]*[\w.+~])?|~[ .~+_]*[.~+_]")
-
-
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s+)*")
 _COLON = re.compile(r"\s*:")
 # Each stands in for one character, so that the parser's lines and columns are those of the text.
@@ -26,18 +23,11 @@ class Refused(FistfulError):
     """A change that cannot be made in the text. The message says why."""
 
 
-class SpanKind(Enum):
-    SCALAR = auto()
-    LIST = auto()
-    MAPPING = auto()
-    ALIAS = auto()
-
-
 @define
 class Span:
     """A value in the text, without its anchor, its tag or the space after it."""
 
-    kind: SpanKind
+    kind: Literal["scalar", "list", "mapping", "alias"]
     start: int
     end: int
     value: str = ""
@@ -52,11 +42,17 @@ class Span:
 
     @property
     def is_null(self) -> bool:
-        return self.kind is SpanKind.SCALAR and not self.style and self.value.lower() in ("", "~", "null")
+        return self.kind == "scalar" and not self.style and self.value.lower() in ("", "~", "null")
 
     def get(self, key: str) -> "Span | None":
         """The value written under `key` in this mapping. One that a merge key brings is not here."""
         return next((item for item in self.items if item.key and fold(item.key.value) == fold(key)), None)
+
+    def own(self, key: str) -> "Span | None":
+        """The same, for a value that is to be changed inside, which an alias cannot be."""
+        if (span := self.get(key)) and span.kind == "alias":
+            raise Refused(f"'{key}' is an alias; change it at its anchor, in the text")
+        return span
 
 
 def spans_of(text: str) -> Span:
@@ -85,17 +81,17 @@ class _Spanner:
     def _span(self, event: Any, in_flow: bool) -> Span:
         name, start, end = type(event).__name__, self._offset(event.start_mark), self._offset(event.end_mark)
         if name == "AliasEvent":
-            return Span(SpanKind.ALIAS, start, end, in_flow=in_flow)
+            return Span("alias", start, end, in_flow=in_flow)
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._text, start)):
             start = min(properties.end(), end)
         if name == "ScalarEvent":
             end = start + len(self._text[start:end].rstrip())
-            return Span(SpanKind.SCALAR, start, end, event.value, event.style or "", in_flow=in_flow)
-        kind = SpanKind.MAPPING if name == "MappingStartEvent" else SpanKind.LIST
-        span = Span(kind, start, end, flow=bool(event.flow_style), in_flow=in_flow)
+            return Span("scalar", start, end, event.value, event.style or "", in_flow=in_flow)
+        span = Span("mapping" if name == "MappingStartEvent" else "list", start, end, in_flow=in_flow)
+        span.flow = bool(event.flow_style)
         while not type(event := next(self._events)).__name__.endswith("EndEvent"):
             item = self._span(event, span.flow)
-            span.items.append(self._value(item, span.flow) if kind is SpanKind.MAPPING else item)
+            span.items.append(self._value(item, span.flow) if span.kind == "mapping" else item)
         span.end = self._offset(event.end_mark) if span.flow else span.items[-1].end
         return span
 
@@ -119,16 +115,15 @@ class Edits:
     """Edits to one text. They are all made at the end, so every span stays true until then."""
 
     def __init__(self, text: str, fight: int = 0) -> None:
-        self.text = text
-        self.root = self._top = spans_of(text)
-        """The keys of one fight of the run, counted from 0."""
-        first = self.root.items[0].key if self.root.items else None
-        self._json = self.root.flow and (first is None or first.style == '"')
-        for _ in range(fight):
-            following = self.root.get("next")
-            if following is None or following.kind is not SpanKind.MAPPING:
-                raise Refused("this fight is written somewhere else; change it there")
-            self.root = following
+        self.text, self.fights = text, [spans_of(text)]
+        """The keys of each fight of the run that is written in this text."""
+        while (following := self.fights[-1].get("next")) and following.kind == "mapping":
+            self.fights.append(following)
+        if fight >= len(self.fights):
+            raise Refused("this fight is written somewhere else; change it there")
+        top, self.root = self.fights[0], self.fights[fight]
+        first = top.items[0].key if top.items else None
+        self._json = top.flow and (first is None or first.style == '"')
         self._changes: list[tuple[int, int, str]] = []
 
     def result(self) -> str:
@@ -154,11 +149,11 @@ class Edits:
 
     def replace(self, span: Span, value: Any) -> None:
         """Give a span a new value. A list is changed item by item, which keeps the comments in it."""
-        if span.kind is SpanKind.LIST and span.items and value and isinstance(value, list | tuple):
+        if span.kind == "list" and span.items and value and isinstance(value, list | tuple):
             self._replace_items(span, value)
         elif span.items and not span.flow and span.key is not None:
             self.splice(span.key.end, span.end, f": {self._written(value)}")
-        elif span.kind is not SpanKind.SCALAR or span.value != str(value):
+        elif span.kind != "scalar" or span.value != str(value):
             bare = span.key is not None and span.end == span.key.end
             gap = ": " if bare else " " if span.start == span.end else ""
             self.splice(span.start, span.end, gap + self._written(value, span.style))
@@ -169,7 +164,7 @@ class Edits:
             self.replace(old, value)
         elif mapping.is_null:
             self._fill(mapping, key, value)
-        elif mapping.kind is SpanKind.ALIAS:
+        elif mapping.kind == "alias":
             alias = self.text[mapping.start : mapping.end]
             self.splice(mapping.start, mapping.end, f"{{<<: {alias}, {self._written({key: value})[1:]}")
         elif not mapping.items:
@@ -260,7 +255,7 @@ class Edits:
             self._follow(after, [entry], indent)
         else:
             end = self.line_end(after.end)
-            gap = "\n" if mapping is self._top and "\n" in entry and "\n\n" in self.text else ""
+            gap = "\n" if mapping is self.fights[0] and "\n" in entry and "\n\n" in self.text else ""
             self.splice(end, end, f"{gap}\n{indent or ''}{entry}")
 
     def _follow(self, last: Span, new: list[str], indent: str | None) -> None:

@@ -9,7 +9,7 @@ from fistful.sim.model.sheet import Control
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.assemble import NOBODY
 from fistful.sim.scenario.roster import cell_fault
-from fistful.sim.scenario.yaml_edit.edits import Edits, Refused, Span, SpanKind
+from fistful.sim.scenario.yaml_edit.edits import Edits, Refused, Span
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.words import fold
 
@@ -33,7 +33,7 @@ def _put_cells(edits: Edits, entry: Span, cells: list[Cell]) -> None:
     old = entry.get("at")
     as_pairs = old is not None and any(_is_pair(span) for span in (old, *old.items))
     values = [list(at) if as_pairs else label(at) for at in cells]
-    as_list = len(values) != 1 or (old is not None and old.kind is SpanKind.LIST and not _is_pair(old))
+    as_list = len(values) != 1 or (old is not None and old.kind == "list" and not _is_pair(old))
     edits.put(entry, "at", values if as_list else values[0], entry.get("count") or entry.get("team"))
 
 
@@ -109,18 +109,14 @@ def entry_span(edits: Edits, entry: str) -> Span:
 
 
 def _roster(edits: Edits) -> Span:
-    roster = edits.root.get("fighters")
+    roster = edits.root.own("fighters")
     if roster is None:
         raise Refused("this file has no 'fighters' of its own; add that key in the text")
-    if roster.kind is SpanKind.ALIAS:
-        raise Refused("'fighters' is an alias; change the fighters at its anchor, in the text")
     return roster
 
 
 def _is_pair(span: Span) -> bool:
-    return (
-        span.kind is SpanKind.LIST and len(span.items) == 2 and span.items[0].value.lstrip("+")[:1].isdigit()
-    )
+    return span.kind == "list" and len(span.items) == 2 and span.items[0].value.lstrip("+")[:1].isdigit()
 
 
 def _checked(sketch: Sketch, edits: Edits, name: str, cell: Cell) -> Sketch:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from fistful.sim.grid import Cell, Grid, Terrain
 from fistful.sim.scenario.write import drawn_rows
-from fistful.sim.scenario.yaml_edit.edits import Edits, Lines, Refused, Span, SpanKind
+from fistful.sim.scenario.yaml_edit.edits import Edits, Lines, Refused, Span
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util import limits
 
@@ -50,15 +50,9 @@ def _with_map(sketch: Sketch, grid: Grid, rows: Rows) -> Sketch:
     return after
 
 
-def _own(span: Span | None, what: str) -> Span | None:
-    if span and span.kind is SpanKind.ALIAS:
-        raise Refused(f"{what} is an alias of another fight's; change it at its anchor, in the text")
-    return span
-
-
 def _put(edits: Edits, key: str, value: object) -> None:
     """Set a key of the map, adding the map if the text has none."""
-    if area := _own(edits.root.get("map"), "this map"):
+    if area := edits.root.own("map"):
         edits.put(area, key, value)
     else:
         edits.put(edits.root, "map", {key: value}, edits.last_of(_BEFORE_THE_MAP))
@@ -67,7 +61,7 @@ def _put(edits: Edits, key: str, value: object) -> None:
 def _with_rows(sketch: Sketch, rows: Rows) -> str:
     edits = sketch.edits()
     area = edits.root.get("map")
-    typed, size = (area and _own(area.get(key), f"this map's '{key}'") for key in ("rows", "size"))
+    typed, size = (area and area.own(key) for key in ("rows", "size"))
     width, height = len(rows[0]), len(rows)
     drawn = Lines(drawn_rows(rows, sketch.ground.grid))
     is_open = not "".join(rows).strip(Terrain.OPEN)
@@ -113,7 +107,7 @@ def _typed_lines(edits: Edits, typed: Span) -> list[str]:
 
 
 def _retype(edits: Edits, typed: Span, lines: Sequence[str]) -> None:
-    if typed.kind is SpanKind.LIST:
+    if typed.kind == "list":
         edits.replace(typed, list(lines))
     elif typed.style != "|":
         edits.replace(typed, "\n".join(lines) + "\n" * typed.value.endswith("\n"))

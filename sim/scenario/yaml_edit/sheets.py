@@ -5,7 +5,7 @@ from typing import Any
 
 from fistful.sim.model.slots import KeyPath, Slot, Takes, record_slots
 from fistful.sim.scenario.catalogue import Listing
-from fistful.sim.scenario.yaml_edit.edits import Refused, Span, SpanKind
+from fistful.sim.scenario.yaml_edit.edits import Refused, Span
 from fistful.sim.scenario.yaml_edit.fighters import entry_span, is_free
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.keys import Key
@@ -100,9 +100,7 @@ def rename(sketch: Sketch, entry: str, name: str) -> Sketch:
 def include(sketch: Sketch, file: str) -> Sketch:
     """Add a library to `include`. It goes first, so that names keep their meaning. "" is no change."""
     edits = sketch.edits(0)
-    old = edits.root.get("include")
-    if old and old.kind is SpanKind.ALIAS:
-        raise Refused(f"'include' is an alias; add {file} to it in the text")
+    old = edits.root.own("include")
     names = [] if old is None or old.is_null else [item.value for item in old.items or [old] if item.value]
     if not file or file in names:
         return sketch

@@ -16,7 +16,7 @@ from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import open_run
 from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in
-from fistful.sim.scenario.yaml_edit.edits import Edits, Refused, SpanKind
+from fistful.sim.scenario.yaml_edit.edits import Edits, Refused
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import fold
 
@@ -80,14 +80,13 @@ class Sketch:
     @cached_property
     def _later_lines(self) -> list[range]:
         """The lines of each fight that is written inside the one before."""
-        found = []
         with suppress(Refused):
-            span = self.edits(0).root
-            while (inner := span.get("next")) and inner.key and inner.kind is SpanKind.MAPPING:
-                first, last = (self.text.count("\n", 0, end) + 1 for end in (inner.key.start, inner.end))
-                found.append(range(first, last + 1))
-                span = inner
-        return found
+            ends = [(each.key.start, each.end) for each in self.edits(0).fights if each.key]
+            return [range(self._line_at(start), self._line_at(end) + 1) for start, end in ends]
+        return []
+
+    def _line_at(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
 
     def edits(self, fight: int | None = None) -> Edits:
         return Edits(self.text, self.fight if fight is None else fight)

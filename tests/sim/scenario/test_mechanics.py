@@ -30,8 +30,8 @@ from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.schema import json_schema
 from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.spreadsheet import import_sheet
-from fistful.sim.scenario.yaml_edit import sketch_of
-from fistful.sim.testing.expect import outcome_misses
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
+from fistful.sim.testing.outcomes import outcome_misses
 from fistful.sim.util.errors import IllegalAction, InputError
 from tests.sim.scenario.helpers import PAIR, load, problem, sheets
 

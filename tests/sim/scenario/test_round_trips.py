@@ -12,8 +12,9 @@ from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.position import position_text
 from fistful.sim.scenario.spreadsheet import import_sheet
 from fistful.sim.scenario.write import json_text
-from fistful.sim.scenario.yaml_edit import add_fighter, place, sketch_of
 from fistful.sim.scenario.yaml_edit.draft import Draft
+from fistful.sim.scenario.yaml_edit.fighters import add_fighter, place
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 from fistful.sim.util.files import write_text
 from fistful.sim.util.words import fold, is_blank
 from tests.sim.scenario.helpers import PAIR, load

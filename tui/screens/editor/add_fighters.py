@@ -2,16 +2,10 @@
 
 from fistful.sim.grid import Cell
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing
-from fistful.sim.scenario.yaml_edit import (
-    Piece,
-    Refused,
-    Sketch,
-    add_fighter,
-    copy_fighter,
-    include,
-    remove_fighter,
-)
-from fistful.sim.scenario.yaml_edit.sheets import slots_of, toggle
+from fistful.sim.scenario.yaml_edit.edits import Refused
+from fistful.sim.scenario.yaml_edit.fighters import add_fighter, copy_fighter, remove_fighter
+from fistful.sim.scenario.yaml_edit.sheets import include, slots_of, toggle
+from fistful.sim.scenario.yaml_edit.sketch import Piece, Sketch
 from fistful.sim.util.words import fold
 from fistful.tui.screens.editor.map_editor import Brush, Stamp
 from fistful.tui.screens.editor.panes import Panes

@@ -14,7 +14,7 @@ from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import Command
 from fistful.sim.model.state import State
 from fistful.sim.scenario.validate import Findings, validate_text
-from fistful.sim.scenario.yaml_edit import Sketch, sketch_of
+from fistful.sim.scenario.yaml_edit.sketch import Sketch, sketch_of
 from fistful.sim.util.errors import FistfulError
 
 FIGHTS = 1000

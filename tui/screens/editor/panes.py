@@ -12,7 +12,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
-from fistful.sim.scenario.yaml_edit import Refused, Sketch, sketch_of
+from fistful.sim.scenario.yaml_edit.edits import Refused
+from fistful.sim.scenario.yaml_edit.sketch import Sketch, sketch_of
 from fistful.sim.util.errors import FistfulError
 from fistful.tui.screens.background import in_background
 from fistful.tui.screens.editor.checking import Checked, check

@@ -12,7 +12,7 @@ from textual.widgets.option_list import Option
 from fistful.sim.lab.batch import Batch
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.validate import Findings
-from fistful.sim.scenario.yaml_edit import Sketch
+from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import count, listed, percent

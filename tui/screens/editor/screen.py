@@ -7,7 +7,7 @@ from textual import work
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Grid
 from fistful.sim.scenario.load import load_text
-from fistful.sim.scenario.yaml_edit import resize, set_grid
+from fistful.sim.scenario.yaml_edit.ground import resize, set_grid
 from fistful.tui.screens.editor import keys
 from fistful.tui.screens.editor.add_fighters import AddFighters
 from fistful.tui.screens.editor.map_editor import BRUSHES

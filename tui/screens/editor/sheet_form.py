@@ -13,7 +13,7 @@ from textual.widgets import OptionList, Static
 
 from fistful.sim.model.slots import KeyPath, Slot, Takes
 from fistful.sim.scenario.catalogue import format_data
-from fistful.sim.scenario.yaml_edit import Refused, Sketch
+from fistful.sim.scenario.yaml_edit.edits import Refused
 from fistful.sim.scenario.yaml_edit.sheets import (
     NAME,
     amend,
@@ -24,6 +24,7 @@ from fistful.sim.scenario.yaml_edit.sheets import (
     toggle,
     written_paths,
 )
+from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.words import fold
 from fistful.tui.screens.editor.readouts import Numbers
 from fistful.tui.theme import colours

@@ -5,8 +5,9 @@ import pytest
 from fistful.sim.grid import Terrain
 from fistful.sim.scenario.bundled import bundled_files, bundled_scenarios
 from fistful.sim.scenario.load import load_scenario
-from fistful.sim.scenario.yaml_edit import paint, sketch_of
 from fistful.sim.scenario.yaml_edit.draft import Draft
+from fistful.sim.scenario.yaml_edit.ground import paint
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 from fistful.sim.util.errors import InputError
 from fistful.sim.util.words import printable
 

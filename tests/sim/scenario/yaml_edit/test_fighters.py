@@ -3,14 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from fistful.sim.scenario.yaml_edit import (
-    Refused,
-    add_fighter,
-    copy_fighter,
-    place,
-    remove_fighter,
-    sketch_of,
-)
+from fistful.sim.scenario.yaml_edit.edits import Refused
+from fistful.sim.scenario.yaml_edit.fighters import add_fighter, copy_fighter, place, remove_fighter
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 
 B2 = (1, 1)
 

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.sim.grid import Grid, Terrain
-from fistful.sim.scenario.yaml_edit import Refused, paint, resize, set_grid, sketch_of
+from fistful.sim.scenario.yaml_edit.edits import Refused
+from fistful.sim.scenario.yaml_edit.ground import paint, resize, set_grid
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 
 FIGHTERS = "fighters:\n  ann: {at: C1}  # first\n"
 

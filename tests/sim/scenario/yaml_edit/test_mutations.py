@@ -7,18 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.sim.grid import Grid, Terrain
-from fistful.sim.scenario.yaml_edit import (
-    Refused,
-    copy_fighter,
-    include,
-    paint,
-    place,
-    remove_fighter,
-    resize,
-    set_grid,
-    sketch_of,
-)
-from fistful.sim.scenario.yaml_edit.sheets import amend, rename, reset
+from fistful.sim.scenario.yaml_edit.edits import Refused
+from fistful.sim.scenario.yaml_edit.fighters import copy_fighter, place, remove_fighter
+from fistful.sim.scenario.yaml_edit.ground import paint, resize, set_grid
+from fistful.sim.scenario.yaml_edit.sheets import amend, include, rename, reset
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 
 TEXTS = (
     "map:\n  grid: hex  # g\n  rows: |\n    . . .\n     . . .\n"

@@ -5,8 +5,9 @@ import pytest
 
 from fistful.sim.model.slots import Takes
 from fistful.sim.scenario.bundled import bundled_scenarios
-from fistful.sim.scenario.yaml_edit import Refused, include, sketch_of
-from fistful.sim.scenario.yaml_edit.sheets import amend, rename, reset, slots_of
+from fistful.sim.scenario.yaml_edit.edits import Refused
+from fistful.sim.scenario.yaml_edit.sheets import amend, include, rename, reset, slots_of
+from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 
 HEAD = "include: armoury\nfighters:\n"
 
