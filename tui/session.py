@@ -12,8 +12,8 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.setup import Setup
 from fistful.sim.log.awaited import AwaitedRoll, announce
-from fistful.sim.log.redecide import LoggedDice, decide_again
 from fistful.sim.log.store import new_log_path
+from fistful.sim.log.verify import LoggedDice, decide_again
 from fistful.sim.log.writer import LogWriter, record, resume
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.commands import Command, Defend, HandOver, Hide, Include, Move, Note, RealDice, Reveal

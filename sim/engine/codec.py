@@ -232,4 +232,5 @@ def encode(value: Any) -> Any:
 
 
 def encode_step(step: Step) -> dict[str, Any]:
-    return {"step": step.number, "command": encode(step.command), "events": encode(step.events)}
+    line = {"step": step.number, "command": encode(step.command), "events": encode(step.events)}
+    return line | {"migrated": True} if step.migrated else line

@@ -202,17 +202,14 @@ class Batch:
         ranked = ((abs(k.rounds - rounds) + abs(k.lead - lead), self.tally.first[k]) for k in kinds)
         return min(ranked, default=(0, None))[1]
 
-    def _upset(self) -> int | None:
-        """The widest win of the team that wins least often, if another wins more."""
-        most = max(self.wins.values())
-        underdogs = [(wins, self.tally.widest[team]) for team, wins in self.wins.items() if 0 < wins < most]
-        return min(underdogs)[1][1] if underdogs else None
-
     @property
     def seeds(self) -> dict[str, int | None]:
-        """The seeds of a typical fight, the closest win and the biggest upset, where there is one."""
-        closest = min(self.tally.narrowest.values(), default=(0, None))[1]
-        numbers = {"typical": self._typical(), "closest": closest, "upset": self._upset()}
+        """Of a typical fight, the closest win, and the widest win of the team that wins least, if any."""
+        most, won = max(self.wins.values()), self.tally.margins.items()
+        closest = min(((abs(margin), number) for (_, margin), number in won), default=(0, None))
+        upsets = ((self.wins[team], -margin, n) for (team, margin), n in won if self.wins[team] < most)
+        upset = min(upsets, default=(0, 0, None))
+        numbers = {"typical": self._typical(), "closest": closest[-1], "upset": upset[-1]}
         return {name: None if n is None else self.seed_of(n) for name, n in numbers.items()}
 
     @property

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.setup import Parcel, Setup
+from fistful.sim.lab.setup import PackedScenario, Setup
 from fistful.sim.lab.stats import wilson
 from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.lab.workers import WorkerPool, Workers
@@ -34,7 +34,7 @@ _SEED = 66
 
 class _Task(NamedTuple):
     step: int
-    parcel: Parcel
+    parcel: PackedScenario
     position: bytes
     numbers: range
 

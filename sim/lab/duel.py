@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Terrain, label
-from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, Reads, Stance
+from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, RulesRead, Stance
 from fistful.sim.lab.usage import carried
 from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Moment, Trait
@@ -230,7 +230,7 @@ def left_out(state: State, fighter: Fighter) -> list[str]:
     return [f"{fighter.name}'s {each}" for each in found]
 
 
-def _reads(opening: State) -> Reads:
+def _reads(opening: State) -> RulesRead:
     """It goes by what can come into a fight of `simple` bots, who take no actions."""
     fight, game = opening.scenario, opening.game
     effects = tuple(each for program in game.programs for step in program.steps for each in step.keys.effects)
@@ -242,7 +242,7 @@ def _reads(opening: State) -> Reads:
         for effect in effects_of(trait):
             if effect.verb in _UNCOUNTED:
                 raise NotExact(f"{trait.name} has a {effect.verb} effect, which an exact duel cannot count")
-    return Reads.of(opening, found.traits, found.effects)
+    return RulesRead.of(opening, found.traits, found.effects)
 
 
 def _are_twins(state: State) -> bool:

@@ -46,7 +46,7 @@ class NotExact(FistfulError):
         self.why = why
 
 
-class Reads(NamedTuple):
+class RulesRead(NamedTuple):
     """How much of a state the rules of one duel can tell apart. More than they do is only slower."""
 
     exact_wounds: bool = True
@@ -57,7 +57,7 @@ class Reads(NamedTuple):
     """The last round that is unlike those after it."""
 
     @classmethod
-    def of(cls, opening: State, traits: Sequence[Trait], effects: Iterable[Effect]) -> "Reads":
+    def of(cls, opening: State, traits: Sequence[Trait], effects: Iterable[Effect]) -> "RulesRead":
         game, fighters = opening.game, opening.fighters.values()
 
         def names(*records: Any) -> set[str]:
@@ -202,7 +202,7 @@ class _Learner(Branching):
 
 
 class DuelSteps:
-    def __init__(self, opening: State, reads: Reads) -> None:
+    def __init__(self, opening: State, reads: RulesRead) -> None:
         self.reads, self._opening, self._runs = reads, opening, 0
         self.sides = {name: side for side, name in enumerate(opening.fighters)}
         self.health = [_Health(opening, each, reads.exact_wounds) for each in opening.fighters.values()]

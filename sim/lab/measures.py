@@ -68,7 +68,7 @@ def _losses_of(fighters: Iterable[Fighter]) -> dict[str, Losses]:
     return {team: Losses(*figures) for team, figures in sums.items()}
 
 
-class End:
+class FightEnd:
     """How a run ended. `states` holds the last state of each of its fights that was reached."""
 
     def __init__(self, scenario: Scenario, states: Sequence[State]) -> None:
@@ -114,7 +114,7 @@ class _Names:
 
     __slots__ = ("_end", "_losses", "_team")
 
-    def __init__(self, end: End, team: str, besides: tuple[str, ...]) -> None:
+    def __init__(self, end: FightEnd, team: str, besides: tuple[str, ...]) -> None:
         self._end, self._team, self._losses = end, team, end.losses
         if besides:
             self._losses = _losses_of(fighter for fighter in end.fighters if fighter.name not in besides)
@@ -184,7 +184,7 @@ class Measure:
             return cls(text, formula, team, 0, 1, True)
         return cls(text, formula, team, float(min(values)), float(max(values)), False)
 
-    def __call__(self, end: End) -> Exact:
+    def __call__(self, end: FightEnd) -> Exact:
         value: Exact = self.formula.exact(_Names(end, self.team, self.besides))
         return value if self.is_chance or self.text in OF_A_TEAM else _cut(value)
 

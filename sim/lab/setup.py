@@ -40,7 +40,7 @@ class _Loader(threading.local):
 _loader = _Loader()
 
 
-class Parcel(NamedTuple):
+class PackedScenario(NamedTuple):
     """A scenario that crosses to another process as its JSON document, and is loaded again there."""
 
     document: str
@@ -48,7 +48,7 @@ class Parcel(NamedTuple):
     loaded: Scenario | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parcel, (self.document, self.tweak)
+        return PackedScenario, (self.document, self.tweak)
 
     def open(self) -> Scenario:
         return self.loaded or _loader.load(self.document, self.tweak)
@@ -100,8 +100,8 @@ class Setup:
         return evolve(self, scenario=tweak.on(self.scenario), tweak=tweak, label=label)
 
     @cached_property
-    def parcel(self) -> Parcel:
-        return Parcel(json.dumps(self.scenario.document), self.tweak, self.scenario)
+    def parcel(self) -> PackedScenario:
+        return PackedScenario(json.dumps(self.scenario.document), self.tweak, self.scenario)
 
     @cached_property
     def teams(self) -> list[str]:

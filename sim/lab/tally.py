@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from attrs import astuple, define, evolve, field
 
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.measures import End, share
+from fistful.sim.lab.measures import FightEnd, share
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.usage import firings, namers, traits_in_play
 from fistful.sim.mechanics.program import ATTACKER
@@ -59,9 +59,8 @@ class Tally:
     kinds: Counter[OutcomeKind] = field(factory=Counter)
     first: dict[OutcomeKind, int] = field(factory=dict)
     """The number of the first fight of each kind."""
-    narrowest: dict[str, tuple[int, int]] = field(factory=dict)
-    widest: dict[str, tuple[int, int]] = field(factory=dict)
-    """By winner: the lowest margin and that fight's number. `widest` holds margins negated."""
+    margins: dict[tuple[str, int], int] = field(factory=dict)
+    """The number of the first fight that each team won by each margin."""
     totals: Counter[tuple[str, str]] = field(factory=Counter)
     """By fighter, and a final status, `summoned`, or a figure that a batch reports, such as `dealt`."""
     struck: Counter[tuple[str, str]] = field(factory=Counter)
@@ -119,11 +118,11 @@ class Scorer:
         self._chosen: dict[tuple[str, str], int] = defaultdict(int)
         """A plain dict counts faster than the tally's own counters."""
 
-    def add(self, number: int, fight: Fight) -> End:
+    def add(self, number: int, fight: Fight) -> FightEnd:
         """Count a finished fight. Numbers must rise from one call to the next."""
         tally, state, totals = self.tally, fight.state, self._totals
         cause, states = self._read(fight)
-        end, margin = End(self._scenario, states), _margin(state)
+        end, margin = FightEnd(self._scenario, states), _margin(state)
         for name, fighter in {fighter.name: fighter for fighter in end.fighters}.items():
             totals[name, fighter.status] += 1
             if fighter.summoner:
@@ -142,9 +141,7 @@ class Scorer:
         tally.kinds[kind] += 1
         tally.first.setdefault(kind, number)
         if state.winner is not None:
-            for best, score in ((tally.narrowest, abs(margin)), (tally.widest, -margin)):
-                if state.winner not in best or score < best[state.winner][0]:
-                    best[state.winner] = score, number
+            tally.margins.setdefault((state.winner, margin), number)
         return end
 
     def _read(self, fight: Fight) -> tuple[str, Sequence[State]]:

@@ -9,8 +9,8 @@ from attrs import evolve
 
 from fistful.sim.bots.autoplay import Chooser, play_out
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab.measures import End, Measure
-from fistful.sim.lab.setup import Parcel, Setup
+from fistful.sim.lab.measures import FightEnd, Measure
+from fistful.sim.lab.setup import PackedScenario, Setup
 from fistful.sim.lab.stats import Exact, Sums
 from fistful.sim.lab.tally import Scorer, Tally
 from fistful.sim.model.dice import checked_seed
@@ -18,7 +18,7 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.memo import seldom_sweeping
 
-Noter = Callable[[Fight, End], Iterable[Hashable]]
+Noter = Callable[[Fight, FightEnd], Iterable[Hashable]]
 """Gives things to count about a finished fight. It must be something that `pickle` can send."""
 
 
@@ -28,7 +28,7 @@ def fight_seed(seed: int, number: int) -> int:
 
 
 class WorkerTask(NamedTuple):
-    parcel: Parcel
+    parcel: PackedScenario
     seed: int
     numbers: range
     measures: Sequence[Measure]

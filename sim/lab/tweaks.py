@@ -124,15 +124,13 @@ class Refit(Tweak):
 
     overrides: tuple[str, ...]
 
-    def on(self, scenario: Scenario) -> Scenario:
-        return self._grafted(scenario, load_document(scenario.document, self.overrides))
-
     def sheet(self, sheet: Any, fight: Scenario) -> Sheet | None:
         return next((each for each in fight.fighters if each.name == sheet.name), None)
 
-    def _grafted(self, scenario: Scenario, changed: Scenario) -> Scenario:
+    def on(self, scenario: Scenario, changed: Scenario | None = None) -> Scenario:
+        changed = changed or load_document(scenario.document, self.overrides)
         sheets = (self.sheet(s, changed) if s.name in self.names else s for s in scenario.fighters)
-        following = scenario.next and changed.next and self._grafted(scenario.next, changed.next)
+        following = scenario.next and changed.next and self.on(scenario.next, changed.next)
         fighters = tuple(filter(None, sheets))
         return evolve(scenario, fighters=fighters, mechanics=changed.mechanics, next=following)
 

@@ -16,7 +16,7 @@ from fistful.sim.lab.tweaks import Boost, LacksAction, LacksTrait
 from fistful.sim.rules.game_part import Point
 
 
-class Price(Comparison):
+class PointValue(Comparison):
     """What one point changes, or the loss of one trait or action."""
 
     @property
@@ -36,7 +36,7 @@ class Price(Comparison):
 class Worth:
     names: Sequence[str]
     base: Batch
-    points: Sequence[Price]
+    points: Sequence[PointValue]
     """The greatest rise in the measure first."""
 
     @property
@@ -86,7 +86,7 @@ class WorthStudy(SameSeedsStudy[Worth]):
         super().__init__([base, *setups], measures, paired=True)
 
     def answer(self, batches: Sequence[Batch]) -> Worth:
-        prices = [Price(batches[0], batch) for batch in batches[1:]]
+        prices = [PointValue(batches[0], batch) for batch in batches[1:]]
         others = [shift for price in prices for shift in price.others]
         others += (price.wins for price in prices if price.wins is not price.measure)
         judge([price.measure for price in prices], others)

@@ -6,7 +6,7 @@ from pathlib import Path
 import attrs
 
 from fistful.sim.log.awaited import AwaitedRoll, awaited
-from fistful.sim.log.reader import Log, Reading
+from fistful.sim.log.reader import Log, LogReader
 from fistful.sim.log.view.censor import Censor, team_called
 from fistful.sim.log.view.records import Sighted
 from fistful.sim.model.state import State
@@ -24,7 +24,7 @@ class Follower:
         self.trouble = ""
         """Why the view has stopped, in words that give nothing away."""
         self._stamp: object = None
-        self._reading: Reading | None = None
+        self._reading: LogReader | None = None
         self._censor: Censor | None = None
         self._taken: list[Step] = []
         log = self._read()
@@ -73,7 +73,7 @@ class Follower:
             with self.path.open("rb") as file:
                 if self._reading is None or not self._reading.read_on(file):
                     file.seek(0)
-                    self._reading = Reading(file, self.path)
+                    self._reading = LogReader(file, self.path)
         except (OSError, ValueError) as error:
             self._stamp = None
             raise unreadable(self.path, error) from None

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import dropwhile, zip_longest
 from typing import Any
 
-from attrs import asdict, define
+from attrs import define
 
 from fistful.sim.engine.codec import encode
-from fistful.sim.log.changes import briefly, fighter_changes
+from fistful.sim.log.diff import briefly, fighter_changes
 from fistful.sim.log.reader import Log
-from fistful.sim.log.redecide import FittedDice, Mismatch, decide_again, restart, rolls_of
+from fistful.sim.log.verify import FittedDice, Mismatch, decide_again, restart, rolls_of
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.attack_events import Asked, Struck, Summed, TrackSet
@@ -35,10 +35,6 @@ class Impact:
     """A fighter's number that differs before any result does, such as its HP at the start."""
     pool: Mismatch | None = None
     result: Mismatch | None = None
-
-    @property
-    def kinds(self) -> dict[str, Mismatch | None]:
-        return asdict(self, recurse=False)
 
     @property
     def first(self) -> Mismatch | None:

@@ -112,7 +112,7 @@ def read_log(path: Path | str, salvage: bool = False) -> Log:
     """With `salvage`, a damaged line ends the log with a warning, as a torn last line always does."""
     try:
         with Path(path).open("rb") as file:
-            return Reading(file, Path(path), salvage).log
+            return LogReader(file, Path(path), salvage).log
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
 
@@ -145,7 +145,7 @@ def _scenario_in(document: Any) -> Scenario:
         raise Malformed(f"in the log's scenario, {error.problems[0].message}") from None
 
 
-class Reading:
+class LogReader:
     """A log that has been read, and can be read on as it grows."""
 
     @seldom_sweeping()

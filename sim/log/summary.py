@@ -13,7 +13,7 @@ from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SUM
 from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import FightBegan, FighterAdded, FighterRemoved, Rolled
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import Timeline
 from fistful.sim.rules.game import Game
 from fistful.sim.util.words import percent
 
@@ -87,8 +87,8 @@ class Totals:
 class Summary:
     fighters: dict[str, Totals]
     teams: dict[str, Totals]
-    hp: dict[str, list[int]]
-    """Each team's HP left after each step, from step 0."""
+    hp: dict[str, list[int | None]]
+    """Each team's HP left after each step, without its summons. None while it is not in the fight."""
 
     def rows(self) -> Iterator[tuple[str, Totals, bool]]:
         """Each team and then its fighters: a name, its figures, and whether it is a team."""
@@ -99,12 +99,7 @@ class Summary:
                 yield from ((name, own, False) for name, own in members.items())
 
 
-def changes_hp(step: Step) -> bool:
-    return step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events)
-
-
-def team_hp(state: State) -> dict[str, int]:
-    """A summons adds nothing to it."""
+def _team_hp(state: State) -> dict[str, int]:
     left: dict[str, int] = defaultdict(int)
     for fighter in state.fighters.values():
         left[fighter.team] += 0 if fighter.summoner else fighter.hp_left
@@ -126,7 +121,7 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
         for name, fighter in state.fighters.items():
             summary.fighters.setdefault(name, Totals(fighter.team)).team = fighter.team
             if fighter.team not in summary.teams:
-                summary.teams[fighter.team], summary.hp[fighter.team] = Totals(fighter.team), [0] * step
+                summary.teams[fighter.team], summary.hp[fighter.team] = Totals(fighter.team), [None] * step
 
     def totals_of(name: str) -> tuple[Totals, ...]:
         own = summary.fighters.get(name)
@@ -144,7 +139,8 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
 
     enrol(timeline.opening, 0)
     for step, state in timeline.walk():
-        if recount := changes_hp(step):
+        changes_hp = step.number == 0 or any(isinstance(event, _CHANGES_HP) for event in step.events)
+        if changes_hp:
             enrol(state, step.number)
         for event in step.events:
             if isinstance(event, FightBegan):
@@ -165,10 +161,10 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
                 lost = event.hp - event.hp_left + sum(lost for _, lost, _ in event.tracks)
                 count_damage(event.who, max(0, lost - wounds.get(event.who, lost)), None)
                 wounds[event.who] = lost
-        if recount:
-            wounds, hp_left = _wounds(state.fighters.values()), team_hp(state)
+        if changes_hp:
+            wounds, hp_left = _wounds(state.fighters.values()), _team_hp(state)
         for team, series in summary.hp.items():
-            series.append(hp_left.get(team, 0))
+            series.append(hp_left.get(team))
         if step.number == last:
             break
     return summary

@@ -12,7 +12,7 @@ from typing import Any, Self
 from fistful.sim.engine.codec import Seed, encode, encode_step
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.lines import Tail, dump_line
-from fistful.sim.log.reader import FORMAT, Log, Parent, Reading, Reseed
+from fistful.sim.log.reader import FORMAT, Log, LogReader, Parent, Reseed
 from fistful.sim.log.verify import check_playable
 from fistful.sim.model.timeline import Step
 from fistful.sim.scenario.text import unreadable
@@ -54,7 +54,7 @@ class LogWriter:
         self._backlog.append(dump_line({"format": FORMAT}, self._encoding))
 
     def step(self, step: Step) -> None:
-        self._append(_line(step))
+        self._append(encode_step(step))
 
     def undo(self, back_to: int) -> None:
         self._append({"undo": back_to})
@@ -129,16 +129,8 @@ def _header(fight: Fight, parent: Parent | None) -> dict[str, Any]:
         "reseeds": encode(tuple(Reseed(step, Seed(seed)) for step, seed in sorted(fight.reseeds.items()))),
         "scenario": fight.scenario.document,
         "fighters": encode(tuple(fight.timeline.opening.fighters.values())),
-        "events": encode(fight.steps[0].events),
-    } | _marks(fight.steps[0])
-
-
-def _line(step: Step) -> dict[str, Any]:
-    return encode_step(step) | _marks(step)
-
-
-def _marks(step: Step) -> dict[str, bool]:
-    return {"migrated": True} if step.migrated else {}
+        **{key: value for key, value in encode_step(fight.steps[0]).items() if key in ("events", "migrated")},
+    }
 
 
 def _within_limits(path: Path, lines: list[bytes], size: int = 0) -> bytes:
@@ -155,7 +147,7 @@ def record(fight: Fight, path: Path | str, force: bool = False, *, parent: Paren
     path = Path(path)
     if parent is None and isinstance(fight.journal, LogWriter):
         parent = fight.journal.parent
-    lines = [dump_line(fields) for fields in (_header(fight, parent), *map(_line, fight.steps[1:]))]
+    lines = [dump_line(fields) for fields in (_header(fight, parent), *map(encode_step, fight.steps[1:]))]
     data = _within_limits(path, lines)
     with LogWriteError.on_failure(path):
         return LogWriter(fight, path, write_locked(path, data, force), data, Tail(len(data)), parent)
@@ -173,7 +165,7 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
     with LogWriteError.on_failure(path), ExitStack() as undo:
         undo.callback(release, file := lock(path))
         with open(file.fileno(), "rb", closefd=False) as reading:
-            log = Reading(reading, path).log
+            log = LogReader(reading, path).log
         fight, doubts = log.fight(), check_playable(log, log.timeline.last)
         file.seek(0)
         writer = LogWriter(fight, path, file, file.readall(), log.tail, log.parent)

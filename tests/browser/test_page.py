@@ -74,7 +74,7 @@ def test_a_token_opens_its_sheet(visit, bundled, size):
     box = page.locator(".token", has_text="Moth").bounding_box()
     press = page.mouse.click if size == DESK else page.touchscreen.tap
     press(box["x"] + box["width"] + (-3 if size == DESK else 3), box["y"] + box["height"] / 2)
-    for words in ("Moth", "Quiet, and counts the exits", "level 4; knife (range 6)"):
+    for words in ("Moth", "Quiet, and counts the exits", "level 4, moves (knife (range 6)"):
         expect(page.locator("#sheet")).to_contain_text(words)
     page.get_by_role("button", name="Close").click()
     expect(page.locator("#sheet")).to_be_hidden()

@@ -30,32 +30,21 @@ _GRIDS = click.Choice([grid.value for grid in Grid], case_sensitive=False)
 @click.option("--game", metavar="NAME", help="Write a copy of this bundled game's rules, and no scenario.")
 @force_option
 @json_option
-def new_command(
-    file: Path,
-    ruleset: str | None,
-    grid: str | None,
-    source: str | None,
-    game: str | None,
-    force: bool,
-    as_json: bool,
-) -> None:
+def new_command(file: Path, game: str | None, force: bool, as_json: bool, **scenario: Any) -> None:
     """Write a short, commented scenario to start from, or a game's file."""
     from fistful.sim.scenario.starter import copied_text, game_text, starter_text
 
-    if game and (source or ruleset or grid):
-        raise FistfulError("--game writes a game's file, and no scenario; leave out the other options")
-    if source and (ruleset or grid):
-        raise FistfulError(
-            "a copy keeps its own rule set and grid; leave out --ruleset and --grid, or --from"
-        )
+    source, ruleset, grid = scenario["source"], scenario["ruleset"], scenario["grid"]
     if game:
+        if source or ruleset or grid:
+            raise FistfulError("--game writes a game's file, and no scenario; leave out the other options")
         text = game_text(game, file)
+    elif source:
+        if ruleset or grid:
+            raise FistfulError("a copy keeps its game and grid; leave out --ruleset and --grid, or --from")
+        text = copied_text(source, file)
     else:
-        text = (
-            copied_text(source, file)
-            if source
-            else starter_text(file, ruleset or DEFAULT, Grid(grid or "square"))
-        )
+        text = starter_text(file, ruleset or DEFAULT, Grid(grid or "square"))
     write_text(file, text, force=force)
     if as_json:
         print_json({"file": str(file)})

@@ -8,10 +8,9 @@ from fistful.sim.games import DEFAULT
 from fistful.sim.model.dice import Dice, fresh_seed
 from fistful.sim.model.entered_dice import ListedDice, parse_faces
 from fistful.sim.model.events import Source
-from fistful.sim.model.sheet import Rules
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.plain_tests import lone_test
+from fistful.sim.rules.plain_tests import LoneTest, lone_test
 from fistful.sim.scenario.doubts import rule_warnings
 from fistful.sim.scenario.load import load_game_and_rules
 from fistful.sim.story.report import tell_step
@@ -31,14 +30,16 @@ class _Pool(click.IntRange):
         return super().convert(value, param, ctx)
 
 
-def game_to_roll(ruleset: str, overrides: tuple[str, ...]) -> tuple[Game, Rules]:
+def typed_test(
+    pool: int, ruleset: str, tn: str | None, advantage: int, overrides: tuple[str, ...]
+) -> tuple[Game, LoneTest]:
     """A pool may be typed as 3d6, but only with the game's own dice."""
     game, rules = load_game_and_rules(ruleset, overrides)
     warn(rule_warnings(ruleset, overrides))
     typed, own = click.get_current_context().meta.get("sides"), game.file.dice.sides
     if typed and (game.file.dice.faces or typed != str(own.constant if own else 6)):
         raise FistfulError(f"the dice of {game.title} are not d{typed}s; give only their number")
-    return game, rules
+    return game, lone_test(game, rules, pool, tn, advantage)
 
 
 NEGATIVE_POOLS = {"ignore_unknown_options": True}
@@ -61,20 +62,12 @@ pool_options = together(
 @pool_options
 @click.option("--faces", metavar="5,4,2", help="Use these faces: the first roll, then any rerolls.")
 @seed_option
-def roll_command(
-    pool: int,
-    tn: str | None,
-    advantage: int,
-    as_json: bool,
-    faces: str | None,
-    seed: int | None,
-    **which: Any,
-) -> None:
+def roll_command(as_json: bool, faces: str | None, seed: int | None, **what: Any) -> None:
     """Make one test with a pool of DICE."""
-    game, rules = game_to_roll(**which)
+    game, test = typed_test(**what)
     given = None if faces is None else ListedDice(parse_faces(faces), Source.TYPED)
     seed = fresh_seed() if seed is None else seed
-    events, fields = lone_test(game, rules, pool, tn, advantage).roll(Dice(seed, given=given))
+    events, fields = test.roll(Dice(seed, given=given))
     if given:
         given.finish()
     if as_json:

@@ -7,13 +7,11 @@ from typing import Any
 
 import click
 
-from fistful.sim.log.changes import Difference, briefly
-from fistful.sim.log.diff import Parting, diff
+from fistful.sim.log.diff import Difference, LogDiff, briefly, diff
 from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
-from fistful.sim.log.redecide import Mismatch
 from fistful.sim.log.summary import HEADINGS, Totals, figures, summarise
-from fistful.sim.log.verify import given_rolls, verify
+from fistful.sim.log.verify import Mismatch, given_rolls, verify
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document
@@ -27,6 +25,7 @@ from fistful.tui.cli.options import force_option, json_option, set_option
 from fistful.tui.cli.output import fields_of, print_file, print_json, problem_fields, say, say_problems, warn
 
 _MOST_CHANGES = 20
+_KINDS = ("number", "pool", "result")
 _SUFFIXES = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv"}
 _FORMS = click.Choice(["md", "html", "csv"], case_sensitive=False)
 _FILE = click.Path(path_type=Path, readable=False)
@@ -155,7 +154,7 @@ def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
         yield f"{log.path}: ok, with the same decisions and dice no pool, result or number changes"
         return
     yield f"{log.path}:{impact.first.line}: the change first shows at step {impact.first.step}"
-    for kind, finding in impact.kinds.items():
+    for kind, finding in fields_of(impact, *_KINDS).items():
         if finding:
             later = ", after the result below" if impact.result and finding.step > impact.result.step else ""
             yield f"First {kind} that changes: step {finding.step} (line {finding.line}){later}"
@@ -179,7 +178,7 @@ def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterab
         load = partial(load_document, log.scenario.document, file=str(log.path))
         warn(override_warnings([Variant(load(overrides), overrides, load)]))
         finding, lines = impact.first, _impact_lines(log, impact)
-        extra = {kind: found and _finding_fields(found) for kind, found in impact.kinds.items()}
+        extra = {kind: found and _finding_fields(found) for kind, found in fields_of(impact, *_KINDS).items()}
     else:
         given = given_rolls(log)
         trusted = f"; {count(given, 'typed or scripted roll')} taken as logged" if given else ""
@@ -228,7 +227,7 @@ def _change_lines(title: str, changes: list[Difference]) -> Iterator[str]:
             yield f"  and {len(changes) - _MOST_CHANGES} more"
 
 
-def _parting_lines(logs: tuple[Log, Log], parting: Parting) -> Iterator[str]:
+def _parting_lines(logs: tuple[Log, Log], parting: LogDiff) -> Iterator[str]:
     if parting.step is None:
         yield f"They are the same fight, of {count(logs[0].timeline.last, 'step')}."
     else:

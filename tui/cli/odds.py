@@ -8,13 +8,12 @@ import click
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.lab.setup import Setup
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.plain_tests import lone_test
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count, fold, match
 from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
-from fistful.tui.cli.dice import NEGATIVE_POOLS, game_to_roll, pool_options
+from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options, typed_test
 from fistful.tui.cli.fights import changed_scenario
 from fistful.tui.cli.options import gathered, set_option
 from fistful.tui.cli.output import fields_of, warn
@@ -33,10 +32,10 @@ def _rows(head: str, chances: Mapping[int, float], exact: bool) -> list[dict[str
 @odds_command.command("roll", context_settings=NEGATIVE_POOLS)
 @pool_options
 @gathered(Output, csv_options)
-def _roll(output: Output, pool: int, tn: str | None, advantage: int, **which: Any) -> None:
+def _roll(output: Output, pool: int, tn: str | None, advantage: int, **game_options: Any) -> None:
     """The odds of a test with a pool of DICE."""
-    game, rules = game_to_roll(**which)
-    odds = lone_test(game, rules, pool, tn, advantage).odds()
+    game, test = typed_test(pool, tn=tn, advantage=advantage, **game_options)
+    odds = test.odds()
     edge = f", advantage {advantage:+}" if advantage else ""
     title = f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})"
     fields = fields_of(odds, "success", "mishap", "successes", "exact")

@@ -30,7 +30,7 @@ Build = tuple[int, ...]
 _HOW = "a range such as 2..6, or values with their prices such as {none: 0, mail: 2}"
 
 
-class Decision(NamedTuple):
+class PriceSlot(NamedTuple):
     """One thing to decide. An item of a list is a slot of its own, whose choices are "" and the item."""
 
     path: str
@@ -54,7 +54,7 @@ class Decision(NamedTuple):
 @frozen
 class Prices:
     budget: Exact
-    slots: Sequence[Decision]
+    slots: Sequence[PriceSlot]
     entry: str
     """The fighter's key under `fighters`."""
     kept: dict[str, list[str]]
@@ -107,7 +107,7 @@ class _Reader:
         self._scenario, self._report, self.entry = setup.scenario, report, setup.entry(name)
         self._shape = sheet_of(setup.scenario.game)
         self._sheet = self._shape.write(setup.sheet(name))
-        self.slots: list[Decision] = []
+        self.slots: list[PriceSlot] = []
         self.kept: dict[str, list[str]] = {}
         self._seen: set[str] = set()
         self._keys: dict[str, str] = {}
@@ -190,7 +190,7 @@ class _Reader:
 
     def _add(self, path: str, prices: dict[str, Exact], in_list: bool = False) -> None:
         values, costs = zip(*sorted(prices.items(), key=itemgetter(1)), strict=True)
-        self.slots.append(Decision(path, self._keys[path], values, costs, in_list))
+        self.slots.append(PriceSlot(path, self._keys[path], values, costs, in_list))
 
 
 def read_prices(file: Path, setup: Setup, fighter: str) -> Prices:

@@ -16,7 +16,7 @@ from fistful.sim.lab.measures import FixedNames, Measure
 from fistful.sim.lab.optimise.builds import Builds
 from fistful.sim.lab.optimise.prices import Build, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
-from fistful.sim.lab.setup import Parcel, Setup, team_named
+from fistful.sim.lab.setup import PackedScenario, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
 from fistful.sim.lab.study import Study, Update, other_seed
 from fistful.sim.lab.tasks import WorkerTask, explain, play
@@ -49,7 +49,7 @@ def _played(task: WorkerTask) -> Sums | None:
     return play(task).tally.measures[0]
 
 
-def _solved(task: tuple[Parcel, Measure]) -> float | str | None:
+def _solved(task: tuple[PackedScenario, Measure]) -> float | str | None:
     """The exact mean, or why there is none. None is as above."""
     parcel, measure = task
     try:
@@ -128,10 +128,10 @@ class _Search:
     def _tweak(self, build: Build | None) -> Refit | None:
         return None if build is None else Refit(self._found.names, self._found.prices.overrides(build))
 
-    def _parcel(self, build: Build | None) -> Parcel:
+    def _parcel(self, build: Build | None) -> PackedScenario:
         """It costs nothing until a worker opens it."""
         parcel = self._found.setup.parcel
-        return parcel if build is None else Parcel(parcel.document, self._tweak(build))
+        return parcel if build is None else PackedScenario(parcel.document, self._tweak(build))
 
     def _rank(self, builds: Sequence[Build]) -> None:
         """By what is known for sure, or else by rating. Of equals, the cheapest leads."""

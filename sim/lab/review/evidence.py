@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.measures import End
+from fistful.sim.lab.measures import FightEnd
 from fistful.sim.lab.setup import set_flags
 from fistful.sim.lab.stats import Estimate
 from fistful.sim.lab.usage import namers
@@ -32,7 +32,7 @@ MOPPING_ROUNDS = 3
 """The fewest that count. They must also be half of those from first blood."""
 
 
-def notes(fight: Fight, end: End) -> Iterator[Hashable]:
+def notes(fight: Fight, end: FightEnd) -> Iterator[Hashable]:
     """What a review counts in each fight, beyond what every batch does. Each note starts with its kind."""
     game, used = fight.state.game, set[tuple[str, str | None]]()
     hp = {name: fighter.hp_left for name, fighter in fight.timeline.opening.fighters.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from fistful.sim.log.export.page_data import page_data
+from fistful.sim.log.export.page_data import chart_data, page_data
 from fistful.sim.log.export.recap import recap
 from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, figures, summarise
@@ -34,17 +34,9 @@ def _story(log: Log) -> Iterator[tuple[int, list[Line], set[Line]]]:
             yield step.number, lines, {each for roll in rolls for each in tell_event(roll, log.scenario.game)}
 
 
-def _chart(chances: Chances) -> dict[str, object]:
-    """A series for each team, in whole points. It is None while the team is not in the fight."""
-    series = [
-        (team, [(p.step, round(100 * p.win[team]) if team in p.win else None) for p in chances.points])
-        for team in chances.teams
-    ]
-    return {"teams": series, "turn": chances.turning_point, "verdict": chances.verdict}
-
-
 def page(log: Log, chances: Chances | None = None) -> str:
     timeline, (title, *about) = log.timeline, log.introduction
+    summary = summarise(timeline)
     return render_page(
         "fistful.sim.log.export",
         "page.html",
@@ -56,8 +48,8 @@ def page(log: Log, chances: Chances | None = None) -> str:
         last=timeline.last,
         story=_story(log),
         headings=HEADINGS,
-        summary=[(who, figures(tally), is_team) for who, tally, is_team in summarise(timeline).rows()],
-        data=page_data(timeline, log.viewer) | ({"chances": _chart(chances)} if chances else {}),
+        summary=[(who, figures(tally), is_team) for who, tally, is_team in summary.rows()],
+        data=page_data(timeline) | chart_data(summary, log.viewer, chances),
     )
 
 

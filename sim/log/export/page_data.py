@@ -3,13 +3,12 @@
 A *series* is a list of `[step, value]`, with an entry for each step at which the value changes.
 """
 
-from collections import defaultdict
 from typing import Any
 
 from fistful.sim.grid import Board, Ground, Terrain, label
 from fistful.sim.grid.terrain import UNSEEN
 from fistful.sim.log.export.sheets import sheet_rows
-from fistful.sim.log.summary import changes_hp, team_hp
+from fistful.sim.log.summary import Summary
 from fistful.sim.log.view.records import (
     Aimed,
     Sighted,
@@ -26,6 +25,7 @@ from fistful.sim.model.effect_events import Acted, Gained, Hurt, Shifted
 from fistful.sim.model.events import Event, Moved, Refreshed
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.win_chances import Chances
 from fistful.sim.story.effects import format_condition
 from fistful.sim.story.report import ground_facts
 
@@ -33,11 +33,10 @@ Series = list[tuple[int, Any]]
 _LONGEST_TRACK = 60
 
 
-def page_data(timeline: Timeline, viewer: str | None = None) -> dict[str, Any]:
+def page_data(timeline: Timeline) -> dict[str, Any]:
     """The timeline may be the view of a team, which brings its own meanings, auras and aims."""
     state, cast, board, definitions = timeline.opening.copy(), _Cast(), None, None
     series: dict[str, Series] = {"boards": [], "meanings": [], "auras": []}
-    hp: dict[str, Series] = defaultdict(list)
     frames: list[dict[str, Any]] = []
     names, rows = dict[int, str](), dict[str, int]()
     for step in timeline.steps:
@@ -57,12 +56,23 @@ def page_data(timeline: Timeline, viewer: str | None = None) -> dict[str, Any]:
                 definitions = state.mechanics
                 _note(series["meanings"], step.number, tuple(meanings(state)))
             _note(series["auras"], step.number, tuple(auras(state, state.fighters.values())))
-        if changes_hp(step):
-            left = team_hp(state)
-            for team in (*hp, *left):  # it is None while the team is absent, or its HP unknown
-                _note(hp[team], step.number, left.get(team) if viewer in (None, team) else None)
-    whole = {"frames": frames, "fights": names, "rows": list(rows), "cast": cast.roles}
-    return {**whole, **series, "teams": list(hp.items())}
+    return {"frames": frames, "fights": names, "rows": list(rows), "cast": cast.roles, **series}
+
+
+def chart_data(summary: Summary, viewer: str | None, chances: Chances | None) -> dict[str, Any]:
+    """Each team's HP and chance to win, as series. They are None while it is absent, or its HP unknown."""
+    hp = {team: Series() for team in summary.hp}
+    for team, series in hp.items():
+        for step, left in enumerate(summary.hp[team]):
+            _note(series, step, left if viewer in (None, team) else None)
+    charts: dict[str, Any] = {"teams": list(hp.items())}
+    if chances:
+        wins = [
+            (team, [(p.step, round(100 * p.win[team]) if team in p.win else None) for p in chances.points])
+            for team in chances.teams
+        ]
+        charts["chances"] = {"teams": wins, "turn": chances.turning_point, "verdict": chances.verdict}
+    return charts
 
 
 def _note(series: Series, step: int, value: Any) -> None:

@@ -26,7 +26,12 @@ class Beat(NamedTuple):
     passage: tuple[int, int]
     """Its fight and round."""
     rank: int
-    text: str
+    start: str
+    end: str = ""
+    """The words before and after the number of times."""
+
+    def told(self, times: int) -> str:
+        return self.start + (_TIMES[min(times, 3)] if self.rank >= ORDINARY else "") + self.end
 
 
 class Passage(NamedTuple):
@@ -103,9 +108,9 @@ def _changes(state: State, known: dict[str, tuple[Status, int]]) -> Iterator[tup
         yield NOTABLE, f"{listed(newcomers)} {'appears' if len(newcomers) == 1 else 'appear'}", "."
 
 
-def _beats(log: Log) -> tuple[Counter[tuple[tuple[int, int], int, str, str]], dict[int, str]]:
+def _beats(log: Log) -> tuple[Counter[Beat], dict[int, str]]:
     """Each beat with how often it came in its round, and the name of each fight."""
-    beats: Counter[tuple[tuple[int, int], int, str, str]] = Counter()
+    beats: Counter[Beat] = Counter()
     names: dict[int, str] = {}
     known: dict[str, tuple[Status, int]] = {}
     now, ended = (0, 0), False
@@ -113,41 +118,39 @@ def _beats(log: Log) -> tuple[Counter[tuple[tuple[int, int], int, str, str]], di
         if state.stage not in names:
             names[state.stage], known, now, ended = state.scenario.name, {}, (state.stage, 0), False
             list(_changes(state, known))
-            beats[now, VITAL, _sides(state), ""] += 1
+            beats[Beat(now, VITAL, _sides(state))] += 1
         for event in step.events:
             if isinstance(event, ev.RoundStarted):
                 now = (state.stage, event.round)
             elif beat := _beat(event):
-                beats[now, *beat] += 1
-        beats.update((now, *change) for change in _changes(state, known))
+                beats[Beat(now, *beat)] += 1
+        beats.update(Beat(now, *change) for change in _changes(state, known))
         if state.ended and not ended:
-            beats[now, VITAL, _ending(state), ""] += 1
+            beats[Beat(now, VITAL, _ending(state))] += 1
         ended = bool(state.ended)
     if state.contested and not ended:
-        beats[now, VITAL, "The fight is not over.", ""] += 1
+        beats[Beat(now, VITAL, "The fight is not over.")] += 1
     return beats, names
 
 
 def recap(log: Log) -> list[Passage]:
     """A passage for each round in which something happened. In a run, each fight's first has a heading."""
     counted, names = _beats(log)
-    beats = [
-        Beat(passage, rank, start + (_TIMES[min(times, 3)] if rank >= ORDINARY else "") + end)
-        for (passage, rank, start, end), times in counted.items()
-        if start
-    ]
-    eventful = {beat.passage for beat in beats if beat.rank < FILLER}
-    beats = [beat for beat in beats if beat.rank < FILLER or beat.passage not in eventful]
-    room, kept = WORDS, set()
-    for place, beat in sorted(enumerate(beats), key=lambda each: (each[1].rank, -each[0])):
-        room -= len(beat.text.split()) + 1
-        if room >= 0 or beat.rank == VITAL:
-            kept.add(place)
-    told = (beat for place, beat in enumerate(beats) if place in kept)
+    eventful = {beat.passage for beat in counted if beat.start and beat.rank < FILLER}
+    told = {
+        beat: beat.told(times)
+        for beat, times in counted.items()
+        if beat.start and (beat.rank < FILLER or beat.passage not in eventful)
+    }
+    room, latest_first = WORDS, list(reversed(told))
+    for beat in sorted(latest_first, key=lambda beat: beat.rank):
+        room -= len(told[beat].split()) + 1
+        if room < 0 and beat.rank != VITAL:
+            del told[beat]
     passages, headed = [], set()
     for (stage, round_), group in groupby(told, lambda beat: beat.passage):
         heading = names[stage] if len(names) > 1 and stage not in headed else ""
         headed.add(stage)
-        text = " ".join(beat.text for beat in group)
+        text = " ".join(told[beat] for beat in group)
         passages.append(Passage(heading, f"Round {round_}." if round_ else "", text))
     return passages

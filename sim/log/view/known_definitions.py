@@ -9,7 +9,7 @@ from attrs import has
 
 from fistful.sim.log.view.records import Meaning
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
-from fistful.sim.mechanics.program import ATTACKER, TARGET, Step
+from fistful.sim.mechanics.program import ATTACKER, TARGET, Step, formulas_in
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
@@ -19,25 +19,21 @@ from fistful.sim.util.words import fold
 SOMETHING = "something"
 
 
-def _parts_of(value: Any, is_name: bool = False) -> Iterator[str | Formula]:
-    """The definitions that a sheet or another definition names, and its formulas, at any depth."""
-    if isinstance(value, str | Formula):
-        yield from [value] * (is_name or isinstance(value, Formula))
+def _named_in(value: Any, is_name: bool = False) -> Iterator[str]:
+    """The definitions that a sheet or another definition names, at any depth."""
+    if is_name and isinstance(value, str):
+        yield value
     elif has(type(value)):
         for field, note in keys_of(type(value)).values():
-            yield from _parts_of(getattr(value, field.name), note.names in SECTIONS)
+            yield from _named_in(getattr(value, field.name), note.names in SECTIONS)
     elif isinstance(value, tuple | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _parts_of(item, is_name)
-
-
-def _named_in(value: Any) -> Iterator[str]:
-    return (part for part in _parts_of(value) if isinstance(part, str))
+            yield from _named_in(item, is_name)
 
 
 def _terms_in(definitions: Any) -> set[str]:
     """Each way that a roll can spell their formulas as a term, but for a plain name such as `charisma`."""
-    formulas = (part for part in _parts_of(definitions) if isinstance(part, Formula) and part.uses)
+    formulas = (formula for formula in formulas_in(definitions) if formula.uses)
     terms = (formula.as_term("", roller) for formula in formulas for roller in ("", "target"))
     return {term for term in terms if not term.isidentifier()}
 

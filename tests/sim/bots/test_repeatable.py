@@ -8,7 +8,7 @@ import pytest
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.log.redecide import FittedDice, decide_again
+from fistful.sim.log.verify import FittedDice, decide_again
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.util.memo import Memo
 from tests.bench import fixtures

@@ -5,7 +5,7 @@ import pytest
 from fistful.sim.lab import duel
 from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.duel import solve_duel
-from fistful.sim.lab.duel_steps import Reads
+from fistful.sim.lab.duel_steps import RulesRead
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.review.study import ReviewStudy
 from fistful.sim.lab.setup import Setup
@@ -49,7 +49,7 @@ def test_a_batch_agrees_with_the_exact_duel(game):
 @pytest.mark.parametrize("game", SHEETS)
 def test_setting_wounds_aside_changes_no_figure(game, monkeypatch):
     quick = solve_duel(pair(game, "max_rounds=2"))
-    monkeypatch.setattr(duel, "_reads", lambda opening: Reads())
+    monkeypatch.setattr(duel, "_reads", lambda opening: RulesRead())
     slow = solve_duel(pair(game, "max_rounds=2"))
     assert (quick.win, quick.draw, quick.mean_rounds) == tuple(
         map(exactly, (slow.win, slow.draw, slow.mean_rounds))

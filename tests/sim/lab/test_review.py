@@ -82,7 +82,7 @@ def test_a_scenario_on_the_brink_of_several_faults_gets_a_finding_at_most_1_time
         results = random.choices(("town", None, "raiders"), (wins, draws, 1 - wins - draws), k=fights)
         for winner in ("town", None, "raiders"):
             tally.kinds[kind := OutcomeKind(winner, "round_limit", 0, 1, 0)] = results.count(winner)
-            tally.first[kind], tally.widest[winner] = 0, (0, 0)
+            tally.first[kind] = 0
         tally.notes[MOPPED, 3] = sum(random.random() < checks.FOREGONE for _ in range(fights))
         return Batch(setup, 1, tally, True, measures)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.lab.measures import End
+from fistful.sim.lab.measures import FightEnd
 from fistful.sim.lab.review.evidence import BLED, notes
 from fistful.sim.lab.study import run_batch
 from fistful.sim.log.summary import summarise
@@ -123,5 +123,5 @@ def test_a_weapons_blow_on_an_ally_is_no_credit():
 @pytest.mark.parametrize("text, bled", [(BETRAYAL, ["beasts"]), (SLAUGHTER, [])])
 def test_first_blood_is_a_members_and_is_not_drawn_by_its_own_side(text, bled):
     fight = played(text)
-    end = End(fight.scenario, [fight.state])
+    end = FightEnd(fight.scenario, [fight.state])
     assert [note[1] for note in notes(fight, end) if note[0] == BLED] == bled

@@ -8,9 +8,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from fistful.sim.log.export import FORMATS
-from fistful.sim.log.export.page_data import page_data
+from fistful.sim.log.export.page_data import chart_data, page_data
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.reader import read_log
+from fistful.sim.log.summary import summarise
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.story.cards import card as card_of
 from tests.helpers import scenario
@@ -117,7 +118,7 @@ def at(series, step):
 
 
 def check_every_step(timeline):
-    data = json.loads(json.dumps(page_data(timeline)))
+    data = json.loads(json.dumps(page_data(timeline) | chart_data(summarise(timeline), None, None)))
     for step, state in timeline.walk():
         cards = [(role, card) for role in data["cast"] if (card := at(role["cards"], step.number))]
         assert sorted(
@@ -174,9 +175,19 @@ def test_a_sheet_reads_as_words():
         ("Size", "medium"),
         ("Flaws", "Proud, and loud; Greedy"),
         ("Proficiencies", None),
-        ("fencing", "level 1; lunge (reach 1, damage 2); bow"),
+        ("fencing", "level 1, moves (lunge (reach 1, damage 2), bow)"),
         ("lore", "level 3"),
     ]
+
+
+def test_a_sheet_gives_its_attributes_and_the_numbers_of_its_gear():
+    ann = {"attributes": {"strength": 5}, "weapons": ["axe"], "armour": "hide"}
+    axe = {"skill": "axes", "type": "edge", "damage": 3}
+    gear = {"weapons": {"axe": axe}, "armour": {"hide": {"edge": 2}}}
+    rows = dict(sheet_rows(scenario({**gear, "fighters": {"ann": ann}}).fighters[0]))
+    assert "strength 5" in rows["Attributes"]
+    assert "skill axes" in rows["axe"] and "damage 3" in rows["axe"]
+    assert rows["hide"] == "edge 2"
 
 
 def square(column, row):

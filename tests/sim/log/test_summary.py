@@ -39,7 +39,7 @@ def test_fighters_who_come_and_go_are_counted():
     ]
     for step, state in timeline.walk():
         thieves = sum(fighter.hp_left for fighter in state.fighters.values() if fighter.team == "thieves")
-        assert summary.hp["thieves"][step.number] == thieves
+        assert summary.hp["thieves"][step.number] == (thieves if "thieves" in state.teams else None)
 
 
 def test_the_gm_s_damage_is_taken_and_dealt_by_nobody():

@@ -110,10 +110,10 @@ class TeamChart(StepTrack):
     teams: reactive[Sequence[str]] = reactive(())
     """Those in the fight at this step, in the order that gives them their colours."""
 
-    def __init__(self, hp: Mapping[str, Sequence[int]], last: int) -> None:
+    def __init__(self, hp: Mapping[str, Sequence[int | None]], last: int) -> None:
         super().__init__(last)
         self._hp, self._rows = hp, 1
-        self._peaks = {team: max(1, *series) for team, series in hp.items()}
+        self._peaks = {team: max(filter(None, series), default=1) for team, series in hp.items()}
 
     def fit(self, room: int) -> int:
         """Give each team as many lines as `room` allows. Returns the lines that all of them take."""
@@ -123,7 +123,7 @@ class TeamChart(StepTrack):
 
     def _share(self, team: str, step: int) -> float:
         if self.chances is None:
-            return self._hp[team][step] / self._peaks[team]
+            return (self._hp[team][step] or 0) / self._peaks[team]
         point = self.chances.at(step)
         return point.win.get(team, 0) if point else 0
 
