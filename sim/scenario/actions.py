@@ -12,7 +12,7 @@ from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Node, Report, as_refusal, from_plain
 from fistful.sim.scenario.scalars import Context
 from fistful.sim.scenario.script import StepShape
-from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import keys_of
 
@@ -21,7 +21,7 @@ def write_action(command: Command) -> dict[str, Any]:
     """Keys at their defaults are left out, and a cell is [column, row] as it is in an outcome."""
     keys = keys_of(type(command))
     action: dict[str, Any] = {"do": command.kind}
-    for key, written in record_of(type(command)).write(command).items():
+    for key, written in plain_keys(command).items():
         value = getattr(command, keys[key][0].name)
         action[key] = list(value) if isinstance(value, tuple) else written
     return action

@@ -15,7 +15,7 @@ from fistful.sim.scenario.overrides import leaves, with_path
 from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.roster import gear_by_name, with_redefined_gear
 from fistful.sim.scenario.scalars import Context
-from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.shapes import plain_keys, record_of
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
@@ -40,7 +40,7 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     keys = {fold(each.path[0]) for each in settings}
     for key in sorted(keys & _NOT_THIS_WAY.keys()):
         raise IllegalAction(f"'{key}' cannot be amended; {_NOT_THIS_WAY[key]}")
-    now = {key: value for key, value in shape.write(sheet, defaults=True).items() if key in keys}
+    now = {key: value for key, value in plain_keys(sheet, defaults=True).items() if key in keys}
     tree = from_plain(now, place, report)
     for each in settings:
         tree = with_path(tree, each.path, each.value, report)

@@ -22,7 +22,7 @@ from fistful.sim.scenario.mechanics import Mechanics, grounds_in
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.roster import FighterGroup, Likeness, Placer
 from fistful.sim.scenario.scalars import ANYONE, FIGHTER, Context, Known, corners
-from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.util.classes import define
 from fistful.sim.util.words import fold, hint, match
 
@@ -273,7 +273,7 @@ class Assembly:
             "fistful": FORMAT,
             "name": name,
             "ruleset": self._game.name,
-            "rules": record_of(self._game.rules_type).write(self._rules, defaults=True),
+            "rules": plain_keys(self._rules, defaults=True),
             "game": json.loads(self._game.text),
         }
         for key in {"traits", "formulas"} - self._tree.child("rules").entries.keys():

@@ -1,19 +1,25 @@
 """A loaded scenario, as the keys of a file again."""
 
 import json
+from itertools import chain
 from typing import Any
 
 from attrs import evolve
 
+from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
+from fistful.sim.mechanics.definitions import WEAPON
+from fistful.sim.mechanics.game_names import SITUATION
+from fistful.sim.mechanics.reach import mentions
+from fistful.sim.mechanics.scopes import RESERVED
 from fistful.sim.mechanics.sheet_names import SUMS, formulas_of, with_formula_values
-from fistful.sim.model.scenario import Objective, Scenario
+from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.layout import FORMAT
-from fistful.sim.scenario.mechanics import has_mechanics, written
-from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.mechanics import KEYS, has_formulas
+from fistful.sim.scenario.shapes import plain, plain_keys
 from fistful.sim.scenario.write import drawn_rows
 from fistful.sim.util.durations import format_duration
 from fistful.sim.util.keys import keys_of
@@ -38,9 +44,9 @@ def _fight(
     returning = names & {sheet.name for sheet in scenario.fighters}
     teams.update(dict.fromkeys(sheet.team for sheet in scenario.fighters))
     names.update(sheet.name for sheet in scenario.fighters)
-    rules, board, gear = record_of(game.rules_type), scenario.board, _Gear(game, scenario)
-    now = rules.write(scenario.rules, defaults=True)
-    before = rules.write(earlier.rules if earlier else game.rules_type(), defaults=True)
+    board, gear = scenario.board, _Gear(game, scenario)
+    now = plain_keys(scenario.rules, defaults=True)
+    before = plain_keys(earlier.rules if earlier else game.rules_type(), defaults=True)
     fighters = {sheet.name: gear.sheet(sheet, sheet.name in returning) for sheet in scenario.fighters}
     templates = {name: gear.sheet(sheet) for name, sheet in scenario.templates.items()}
     data = {
@@ -50,12 +56,12 @@ def _fight(
         "max_rounds": scenario.max_rounds,
         "rules": {key: value for key, value in now.items() if value != before[key]},
         "map": {"grid": board.grid, "rows": "\n".join(drawn_rows(board.rows, board.grid)) + "\n"},
-        **_anew(written(scenario, game), written(earlier, game) if earlier else {}),
+        **_anew(_definitions(scenario, game), _definitions(earlier, game) if earlier else {}),
         **gear.sections(),
         "templates": templates,
         "fighters": fighters,
         "victory": {
-            team: record_of(Objective).write(goal if goal.down in names else evolve(goal, down=None))
+            team: plain_keys(goal if goal.down in names else evolve(goal, down=None))
             for team, goal in scenario.victory.items()
             if team in teams
         },
@@ -65,6 +71,35 @@ def _fight(
         data["camp"] = scenario.camp and format_duration(scenario.camp)
         data["next"] = _fight(scenario.next, game, scenario, teams, names)
     return {key: value for key, value in data.items() if value}
+
+
+def has_mechanics(scenario: Scenario) -> bool:
+    """Whether it has anything that a formula may be part of."""
+    gear = (item for items in scenario.library.values() for item in items.values())
+    return has_formulas(scenario.rules, gear) or scenario.mechanics != Definitions()
+
+
+def _definitions(scenario: Scenario, game: Game) -> dict[str, Any]:
+    """The top-level keys that would make a fight's definitions again, given only its own sheets and gear."""
+    own, names = scenario.mechanics, game.names
+    if not has_mechanics(scenario):
+        return {}
+    conditions = {name: each for name, each in own.conditions.items() if name not in game.file.conditions}
+    actions = {name: each for name, each in own.actions.items() if name not in game.file.actions}
+    own = evolve(own, conditions=conditions, actions=actions)
+    sheets = (*scenario.fighters, *scenario.templates.values())
+    definitions = tuple(getattr(own, section) for section in SECTIONS)
+    named = set(mentions((definitions, scenario.rules, scenario.library)))
+    others = {*RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
+    others |= {*SITUATION, *names.facts, *names.step_values, *chain(*names.words_of.values())} - own.shadows
+    read = {name.removeprefix("skills.") for kind, name in named if kind == "names" and name not in others}
+    read = {name for name in read if "." not in name}
+    if "weapons" not in game.libraries:
+        moves = {WEAPON, *(fold(item.name) for sheet in sheets for item in sheet.gear)}
+        read |= {name for kind, name in named if kind == "weapons"} - moves
+    listed = (*own.skills, *names.skills, *(name for each in sheets for name in each.skill_names))
+    own = evolve(own, skills=(*own.skills, *sorted(read - set(map(fold, listed)))))
+    return {key: plain(getattr(own, key)) for key in KEYS}
 
 
 def _anew(sections: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
@@ -90,7 +125,7 @@ class _Gear:
                 many = isinstance(value, tuple)
                 kept = tuple(self._kept(record, note.refers) for record in (value if many else [value]))
                 carried[attribute.name] = kept if many else kept[0]
-        keys = record_of(type(sheet)).write(evolve(sheet, **carried), defaults=in_full)
+        keys = plain_keys(evolve(sheet, **carried), defaults=in_full)
         rules = self._scenario.rules
         afresh = with_formula_values(sheet, rules, self._scenario.mechanics, self._game.names)
         for name in (name for name in formulas_of(rules) if name in SUMS):
@@ -113,8 +148,6 @@ class _Gear:
             for name, record in records.items():
                 self._records[section].setdefault(fold(name), record)
         return {
-            section: {
-                record.name: record_of(kind).write(record) for record in self._records[section].values()
-            }
-            for section, kind in self._game.libraries.items()
+            section: {record.name: plain_keys(record) for record in records.values()}
+            for section, records in self._records.items()
         }

@@ -24,7 +24,6 @@ from fistful.sim.scenario.scalars import (
     Known,
     Name,
     OneCell,
-    Schema,
     Shape,
     Text,
     Whole,
@@ -81,22 +80,16 @@ class Seeds(Shape):
     def build(self, node: Node, context: object) -> tuple[int, ...]:
         return tuple(dict.fromkeys(seed for item in node.items for seed in self._span(item)))
 
-    def schema(self) -> Schema:
-        one = [_SEED.schema(), {"type": "string", "pattern": r"^-?[0-9]+ *\.\. *-?[0-9]+$"}]
-        return {"anyOf": [*one, {"type": "array", "items": {"anyOf": one}}]}
-
 
 @frozen
-class _Apart(Shape):
+class Apart(Shape):
     """A following scenario, or a game, which the loader reads by itself."""
 
     definition: str
+    """Its name in the JSON Schema."""
 
     def read(self, node: Node, report: Report) -> Any:
         return node.value
-
-    def schema(self) -> Schema:
-        return {"anyOf": [{"type": ["string", "null"]}, {"$ref": f"#/definitions/{self.definition}"}]}
 
 
 class _SavedText(Text):
@@ -168,7 +161,7 @@ def layout_of(game: Game) -> Fields:
         section: Field(Named(record_of(kind)), f"The {section} that sheets may name.")
         for section, kind in game.libraries.items()
     }
-    following = _Apart(game.name if game.name in bundled_games() else "own")
+    following = Apart(game.name if game.name in bundled_games() else "own")
     objective = RecordShape(Objective, down=Field(Maybe(FIGHTER), keys_of(Objective)["down"][1].help))
     keys = {
         "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
@@ -197,7 +190,7 @@ def layout_of(game: Game) -> Fields:
         "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
         "next": Field(following, "The fight that follows: a file, or a scenario in place."),
         "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
-        "game": Field(_Apart("game"), "The whole game in place of its file, as a log holds it."),
+        "game": Field(Apart("game"), "The whole game in place of its file, as a log holds it."),
         "state": Field(_SavedText(), "In a saved position: the round, the turn, and all that is under way."),
     }
     return Fields(keys)

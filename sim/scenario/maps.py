@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from fistful.sim.grid import Grid, Terrain
 from fistful.sim.grid.terrain import BUILT_IN, Ground
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
-from fistful.sim.scenario.scalars import Choice, Schema, Shape, Whole, misfit
+from fistful.sim.scenario.scalars import Choice, Shape, Whole, misfit
 from fistful.sim.scenario.shapes import Field, Fields
 from fistful.sim.util import limits
 from fistful.sim.util.words import count
@@ -21,7 +21,7 @@ def _cells(row: str) -> str:
     return "".join(row.split())
 
 
-class _Rows(Shape):
+class Rows(Shape):
     def __init__(self, own: Iterable[Ground]) -> None:
         grounds = (*BUILT_IN.values(), *own)
         self.legend = "   ".join(f"{ground.mark} {ground.name}" for ground in grounds[:30])
@@ -86,11 +86,8 @@ class _Rows(Shape):
             elif number > first and number not in read and line.strip():
                 return
 
-    def schema(self) -> Schema:
-        return {"type": ["string", "array"], "items": {"type": "string"}}
 
-
-class _Size(Shape):
+class Size(Shape):
     def read(self, node: Node, report: Report) -> tuple[int, int]:
         sides = node.items
         if isinstance(node.value, str):
@@ -99,18 +96,15 @@ class _Size(Shape):
             raise misfit(node, "[columns, rows], such as [12, 8]")
         return _SIDE.read(sides[0], report), _SIDE.read(sides[1], report)
 
-    def schema(self) -> Schema:
-        return {"type": "array", "items": _SIDE.schema(), "minItems": 2, "maxItems": 2}
-
 
 class Map(Fields):
     def __init__(self, own: Iterable[Ground] = ()) -> None:
-        rows = _Rows(own)
+        rows = Rows(own)
         super().__init__(
             {
                 "grid": Field(Choice(Grid), "Squares, or hexes with a point on top.", default="square"),
                 "rows": Field(rows, f"The terrain, a line for each row:   {rows.legend}"),
-                "size": Field(_Size(), "The columns and rows of open ground.", default=list(DEFAULT_SIZE)),
+                "size": Field(Size(), "The columns and rows of open ground.", default=list(DEFAULT_SIZE)),
             }
         )
 

@@ -10,7 +10,7 @@ from fistful.sim.model.formula import BadFormula, Formula, NameUse
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.nodes import Node, Report
-from fistful.sim.scenario.scalars import Schema, Shape, misfit
+from fistful.sim.scenario.scalars import Shape, misfit
 from fistful.sim.scenario.shapes import entries_of
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, hint
@@ -122,10 +122,6 @@ class ChanceRange(Shape):
             raise misfit(node, "a range of chances such as 40%..60% or [0.4, 0.6]")
         return ends[0], ends[1]
 
-    def schema(self) -> Schema:
-        end = {"type": ["number", "string"], "minimum": 0, "maximum": 1}
-        return {"type": ["string", "array"], "items": end, "minItems": 2, "maxItems": 2}
-
 
 class Expected(Shape):
     """Measures, each with the range that its mean must be in."""
@@ -140,9 +136,6 @@ class Expected(Shape):
     def build(self, node: Node, context: object) -> Any:
         return node.plain()
 
-    def schema(self) -> Schema:
-        return {"type": ["object", "null"], "additionalProperties": _Range().schema()}
-
 
 class _Range(Shape):
     def read(self, node: Node, report: Report) -> tuple[float, float]:
@@ -150,10 +143,6 @@ class _Range(Shape):
         if not (ends := _ends(node)):
             raise misfit(node, "a range from low to high, such as 3..6 or 0%..10%")
         return ends[0], ends[-1]
-
-    def schema(self) -> Schema:
-        end = {"type": ["number", "string"]}
-        return {"type": ["number", "string", "array"], "items": end, "minItems": 2, "maxItems": 2}
 
 
 def check_expected(node: Node, scenario: Scenario, report: Report) -> None:

@@ -1,7 +1,7 @@
 """A scenario's own traits, conditions, terrain and actions: their keys, and their `Definitions`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from typing import Any, TypeVar
 from unicodedata import category
@@ -10,17 +10,16 @@ from attrs import evolve
 
 from fistful.sim.grid.terrain import BUILT_IN, Ground
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
-from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
-from fistful.sim.mechanics.definitions import WEAPON, Barrier, Moment, OwnTerrain
+from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.mechanics.definitions import Barrier, Moment, OwnTerrain
 from fistful.sim.mechanics.game_names import SITUATION
-from fistful.sim.mechanics.reach import mentions
 from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, with_formula_values
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
-from fistful.sim.scenario.scalars import Context, Name, Schema, Shape, Text, Whole, misfit, words
+from fistful.sim.scenario.scalars import Context, Name, Shape, Text, Whole, misfit, words
 from fistful.sim.scenario.shapes import Field, ListOf, Named, RecordShape
 from fistful.sim.util import limits
 from fistful.sim.util.keys import keys_of
@@ -30,15 +29,9 @@ S = TypeVar("S", bound=Sheet)
 
 LISTS = ("damage_types", "skills", "shared_numbers")
 """Top-level lists, which gain the items of an included file's."""
-_USES = {
-    "traits": "list it in the 'traits' of a fighter, its gear or the rules",
-    "conditions": "'apply' it in an effect, or list it in a fighter's 'conditions'",
-    "actions": "list it in the 'actions' of a fighter, a weapon or a trait",
-    "terrain": "put its mark on the map, or make it with an effect",
-}
 
 
-class _Mark(Shape):
+class Mark(Shape):
     def read(self, node: Node, report: Report) -> str:
         wanted = "one character"
         if node.value is None:
@@ -49,9 +42,6 @@ class _Mark(Shape):
         if mark in BUILT_IN:
             raise Misfit(f"'{mark}' is the mark of the built-in {BUILT_IN[mark].name}; choose another")
         return mark
-
-    def schema(self) -> Schema:
-        return {"type": ["string", "integer"], "minLength": 1, "maxLength": 1, "minimum": 0, "maximum": 9}
 
 
 class _Colour(Text):
@@ -82,7 +72,7 @@ def _definition(section: str) -> RecordShape:
     if section != "terrain":
         return _Definition(SECTIONS[section])
     keys = keys_of(OwnTerrain)
-    mark = Field(_Mark(), keys["mark"][1].help, required=True)
+    mark = Field(Mark(), keys["mark"][1].help, required=True)
     colour = Field(_Colour(), keys["colour"][1].help)
     return _Definition(OwnTerrain, mark=mark, colour=colour)
 
@@ -99,38 +89,9 @@ KEYS = {
 }
 
 
-def has_mechanics(scenario: Scenario) -> bool:
-    """Whether it has anything that a formula may be part of."""
-    gear = (item for items in scenario.library.values() for item in items.values())
-    return _has_formulas(scenario.rules, gear) or scenario.mechanics != Definitions()
-
-
-def _has_formulas(rules: Rules, gear: Iterable[Any]) -> bool:
+def has_formulas(rules: Rules, gear: Iterable[Any]) -> bool:
     priced = any(getattr(item, "cost", None) or getattr(item, "when", None) for item in gear)
     return priced or bool(formulas_of(rules))
-
-
-def written(scenario: Scenario, game: Game) -> dict[str, Any]:
-    """The top-level keys that would make a fight's definitions again, given only its own sheets and gear."""
-    own, names = scenario.mechanics, game.names
-    if not has_mechanics(scenario):
-        return {}
-    conditions = {name: each for name, each in own.conditions.items() if name not in game.file.conditions}
-    actions = {name: each for name, each in own.actions.items() if name not in game.file.actions}
-    own = evolve(own, conditions=conditions, actions=actions)
-    sheets = (*scenario.fighters, *scenario.templates.values())
-    definitions = tuple(getattr(own, section) for section in SECTIONS)
-    named = set(mentions((definitions, scenario.rules, scenario.library)))
-    others = {*RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
-    others |= {*SITUATION, *names.facts, *names.step_values, *chain(*names.words_of.values())} - own.shadows
-    read = {name.removeprefix("skills.") for kind, name in named if kind == "names" and name not in others}
-    read = {name for name in read if "." not in name}
-    if "weapons" not in game.libraries:
-        moves = {WEAPON, *(fold(item.name) for sheet in sheets for item in sheet.gear)}
-        read |= {name for kind, name in named if kind == "weapons"} - moves
-    listed = (*own.skills, *names.skills, *(name for each in sheets for name in each.skill_names))
-    own = evolve(own, skills=(*own.skills, *sorted(read - set(map(fold, listed)))))
-    return {key: field.shape.write(getattr(own, key)) for key, field in KEYS.items()}
 
 
 def remarked(earlier: Node, later: Node) -> Node:
@@ -179,7 +140,7 @@ class Mechanics:
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
         file = self._game.file
         defined = file.conditions or file.actions or any(tree.get(key) for key in KEYS if key != "skills")
-        if not (defined or _has_formulas(rules, (item for _, item in gear))):
+        if not (defined or has_formulas(rules, (item for _, item in gear))):
             return
         self._learn(context, sheets)
         built = {key: KEYS[key].shape.build(tree.child(key), context) for key in KEYS if tree.get(key)}
@@ -256,23 +217,3 @@ class Mechanics:
             if (mark := entry.get("mark")) and (first := marks.setdefault(mark, entry)) is not entry:
                 message = f"'{mark}' is already the mark of {quoted(first.name)}; choose another"
                 self._report.error(entry.at("mark"), message)
-
-
-def unused(tree: Node, scenario: Scenario) -> Iterator[tuple[Node, str]]:
-    """The definitions that the files of a run's fights make, and that nothing leads to."""
-    used: set[tuple[str, str]] = set()
-    for fight in scenario.chain:
-        own = fight.mechanics
-        defined = {(s, fold(name)): each for s in SECTIONS for name, each in getattr(own, s).items()}
-        commands = tuple(step.command for step in fight.script)
-        waiting = list(mentions((fight.fighters, fight.templates, fight.library, fight.rules, commands)))
-        waiting += (("terrain", fold(ground.name)) for ground in fight.board.own_shown)
-        while waiting:
-            used.add(mention := waiting.pop())
-            waiting += mentions(defined.pop(mention, None))
-    for _ in scenario.chain:
-        for section in SECTIONS:
-            for key, entry in tree.child(section).entries.items():
-                if (section, key) not in used and entry.origin is tree.origin:
-                    yield entry, f"nothing uses {quoted(entry.name)}; {_USES[section]}"
-        tree = tree.child("next")

@@ -1,5 +1,9 @@
-"""YAML text to nodes. It works from the parser's events, so no tag can build an object."""
+"""YAML text to nodes, and its syntax errors in plain words.
 
+It works from the parser's events, so no tag can build an object.
+"""
+
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,7 +11,6 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from fistful.sim.scenario.nodes import TOO_DEEP, BadSyntax, Node, Origin, Report, quoted
-from fistful.sim.scenario.syntax import explain
 from fistful.sim.scenario.text import TOO_LARGE, lines_of
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
@@ -73,7 +76,7 @@ class _Composer:
         try:
             return read_events("\n".join(map(_respaced, self._lines)) + "\n", self._root)
         except NotYaml as error:
-            line, message = explain(error.__cause__, self._lines)
+            line, message = _explained(error.__cause__, self._lines)
             raise self._bad(self._place.line if self._place else line, message) from None
 
     def _root(self, events: Iterator[Any]) -> Node:
@@ -168,3 +171,41 @@ def _respaced(line: str) -> str:
 def _joined(text: str) -> str:
     """JSON escapes a character such as an emoji in two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def _explained(error: BaseException | None, lines: list[str]) -> tuple[int, str]:
+    """The line of a parser's error, and its cause with a likely fix."""
+    problem, context = (str(getattr(error, part, None) or "") for part in ("problem", "context"))
+    mark, opened = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
+    last = max((number for number, line in enumerate(lines, 1) if line), default=1)
+    number = min(mark.line + 1, last) if mark else 1
+    line = lines[number - 1]
+    indent = line[: len(line) - len(line.lstrip())]
+    start = min(opened.line + 1, last) if opened else number
+    if "\t" in indent and "flow" not in context:
+        return number, "this line is indented with a tab; YAML needs spaces"
+    if line.startswith("```"):
+        return number, "this is a Markdown fence, copied with the scenario; delete it and the one at the end"
+    for above, text in enumerate(lines[:number], 1):
+        if text.lstrip().startswith(("//", "/*")):
+            return above, "a comment starts with '#' here; change this one or delete it"
+    if "flow" in context and "expected ','" in problem:
+        bracket = "}" if "mapping" in context else "]"
+        return start, f"a comma or the closing '{bracket}' is missing; put text that holds a colon in quotes"
+    if "quoted scalar" in context:
+        escape = "escape" in problem
+        return start, "a backslash needs single quotes round it" if escape else "this quote is never closed"
+    if "simple key" in context:
+        return start, "this needs a colon and a space after its key"
+    if re.fullmatch(r"[ .#~+_]+", line):
+        return number, "indent every map row at least as far as the first, under 'rows: |'"
+    if "mapping values are not allowed" in problem:
+        return number, (
+            "a colon is out of place: check the indentation here and the colon on the line above, "
+            "and put text that holds ': ' in quotes"
+        )
+    if "block end" in problem or "expected '<document start>'" in problem:
+        if mark and mark.column > len(indent):
+            return number, "there is more after the end of this value; put quotes round the whole of it"
+        return number, "this line's indentation matches none of the keys above it"
+    return number, f"this is not valid YAML: {problem or 'it cannot be read'}"

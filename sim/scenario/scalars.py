@@ -1,4 +1,4 @@
-"""The shapes of single values. A shape checks a value, builds it, writes it back and gives its schema."""
+"""The shapes of single values. A shape checks a value, and builds what the engine uses from it."""
 
 import re
 from abc import ABC, abstractmethod
@@ -20,7 +20,6 @@ from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import fold, guess, hint, is_blank, printable
 
-Schema = dict[str, Any]
 ANYONE = "\0"
 """Among the known fighters, this means that there may be more, whom the engine will name."""
 
@@ -60,13 +59,6 @@ class Shape(ABC):
     def build(self, node: Node, context: Context) -> Any:
         """What the engine uses, from a clean node."""
         return node.value
-
-    def write(self, value: Any) -> Any:
-        """JSON data that would build `value`."""
-        return value
-
-    @abstractmethod
-    def schema(self) -> Schema: ...
 
 
 def misfit(node: Node, wanted: str, fix: str = "") -> Misfit:
@@ -120,9 +112,6 @@ class Whole(Shape):
             raise misfit(node, f"from {self.low:,} to {self.high:,}", past)
         return number
 
-    def schema(self) -> Schema:
-        return {"type": "integer", "minimum": self.low, "maximum": self.high}
-
 
 class Flag(Shape):
     def read(self, node: Node, report: Report) -> bool:
@@ -130,9 +119,6 @@ class Flag(Shape):
         if flag is None:
             raise misfit(node, "true or false")
         return flag
-
-    def schema(self) -> Schema:
-        return {"enum": [True, False, "yes", "no"]}
 
 
 @frozen
@@ -154,9 +140,6 @@ class Text(Shape):
         context.report.spend(node, len(node.value) // limits.TEXT_PER_VALUE)
         return node.value
 
-    def schema(self) -> Schema:
-        return {"type": ["string", "number", "boolean"]}
-
 
 class Name(Text):
     def read(self, node: Node, report: Report) -> str:
@@ -165,27 +148,20 @@ class Name(Text):
 
 class Choice(Shape):
     def __init__(self, options: Iterable[str]) -> None:
-        self._options = {fold(option): option for option in options}
+        self.options = {fold(option): option for option in options}
 
     def read(self, node: Node, report: Report) -> str:
-        choices = f"one of {', '.join(self._options.values())}"
+        choices = f"one of {', '.join(self.options.values())}"
         if not isinstance(node.value, str | int | float):
             raise misfit(node, choices)
         word = normalize("NFKC", words(node, choices))
-        option = self._options.get(fold(word)) or self._options.get(str(whole(word)))
+        option = self.options.get(fold(word)) or self.options.get(str(whole(word)))
         if option is None:
-            raise misfit(node, choices, guess(word, self._options.values()))
+            raise misfit(node, choices, guess(word, self.options.values()))
         return str(option)
 
     def build(self, node: Node, context: Context) -> Any:
-        return self._options[fold(node.value)]
-
-    def write(self, value: Any) -> str:
-        return str(value)
-
-    def schema(self) -> Schema:
-        options = [str(option) for option in self._options.values()]
-        return {"enum": options + [int(option) for option in options if option.isdigit()]}
+        return self.options[fold(node.value)]
 
 
 @frozen
@@ -209,9 +185,6 @@ class Reference(Name):
             message = f"there is no {quoted(node.value)} in '{self.section}'{fix}"
             context.report.not_found(node, message, maybe_elsewhere=not fix.endswith("?"))
         return record
-
-    def write(self, value: Any) -> Any:
-        return value.name
 
 
 @frozen
@@ -245,7 +218,7 @@ _formula = lru_cache(maxsize=4096)(Formula)
 
 
 class FormulaField(Shape):
-    """A formula, or a table of them. One that is a whole number is written as a number."""
+    """A formula, or a table of them."""
 
     def _table(self, node: Node, report: Report) -> dict[str, Node]:
         if node.entries.keys() != {"by", "rows"} or not node.child("rows").entries:
@@ -268,7 +241,7 @@ class FormulaField(Shape):
         if printable(text) != text:
             raise Misfit(f"'{node.name}' holds a control code, which a formula cannot")
         report.spend(node, len(text))
-        return self.write(_formula(text if whole(text) is None else str(whole(text))))
+        return plain_formula(_formula(text if whole(text) is None else str(whole(text))))
 
     def build(self, node: Node, context: Context) -> Formula:
         if not node.entries:
@@ -276,16 +249,14 @@ class FormulaField(Shape):
         rows = tuple((*parse_range(row.name), self.build(row, context)) for row in node.child("rows"))
         return Table(self.build(node.child("by"), context), rows)
 
-    def write(self, value: Formula) -> Any:
-        if isinstance(value, Table):
-            rows = {f"{low}..{high}": self.write(each) for low, high, each in value.rows}
-            return {"by": self.write(value.by), "rows": {re.sub("-?inf", "", n): rows[n] for n in rows}}
-        is_number = value.constant is not None and str(value.constant) == value.text
-        return value.constant if is_number else value.text
 
-    def schema(self) -> Schema:
-        kinds = ["string", "number", "boolean", "object"]
-        return {"type": kinds, "maxLength": limits.FORMULA_LENGTH, "required": ["by", "rows"]}
+def plain_formula(formula: Formula) -> Any:
+    """As a file writes it. One that is a whole number is a number."""
+    if isinstance(formula, Table):
+        rows = {re.sub("-?inf", "", f"{low}..{high}"): plain_formula(row) for low, high, row in formula.rows}
+        return {"by": plain_formula(formula.by), "rows": rows}
+    is_number = formula.constant is not None and str(formula.constant) == formula.text
+    return formula.constant if is_number else formula.text
 
 
 def check_rows(rows: Node, report: Report) -> None:
@@ -310,13 +281,9 @@ class Default(Shape):
             return Whole(-limits.NUMBER).read(node, report)
         return {"true": True, "false": False}.get(word.lower(), check_name(word, report))
 
-    def schema(self) -> Schema:
-        return {"type": ["integer", "boolean", "string"]}
-
 
 class OneCell(Shape):
     WANTED = "a cell: a label such as A2, or [column, row]"
-    LABEL = r"[A-Za-z]{1,3} *[0-9]+"
 
     def read(self, node: Node, report: Report) -> Cell:
         cell = parse_label(node.value) if isinstance(node.value, str) else _pair(node)
@@ -329,23 +296,12 @@ class OneCell(Shape):
             raise Misfit(f"{shown} is off the map, and past the limit of {limits.MAP_SIDE} cells a side")
         return cell
 
-    def write(self, value: Cell) -> str:
-        return label(value)
-
-    def schema(self) -> Schema:
-        number = Whole(0, limits.MAP_SIDE - 1).schema()
-        pair = {"type": "array", "items": number, "minItems": 2, "maxItems": 2}
-        return {"anyOf": [{"type": "string", "pattern": f"^{self.LABEL}$"}, pair]}
-
 
 class FighterOrCell(Name):
     """A cell becomes its label."""
 
     def read(self, node: Node, report: Report) -> str:
         return label(OneCell().read(node, report)) if _pair(node) else super().read(node, report)
-
-    def schema(self) -> Schema:
-        return {"anyOf": [super().schema(), OneCell().schema()["anyOf"][1]]}
 
 
 def _pair(node: Node) -> Cell | None:
@@ -379,14 +335,6 @@ class Cells(Shape):
 
     def build(self, node: Node, context: Context) -> tuple[Cell, ...]:
         return tuple(dict.fromkeys(cell for item in node.items for cell in cells_in(item, context.report)))
-
-    def write(self, value: tuple[Cell, ...]) -> list[str]:
-        return [label(cell) for cell in value]
-
-    def schema(self) -> Schema:
-        area = {"type": "string", "pattern": f"^{OneCell.LABEL} *: *{OneCell.LABEL}$"}
-        one = [*OneCell().schema()["anyOf"], area]
-        return {"anyOf": [*one, {"type": "array", "items": {"anyOf": one}}]}
 
 
 def corners(item: Node) -> tuple[Cell, Cell]:

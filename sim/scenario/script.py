@@ -12,8 +12,9 @@ from fistful.sim.model.faces import Counts, Sides
 from fistful.sim.model.scenario import ScriptStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
-from fistful.sim.scenario.scalars import Choice, Context, Flag, Schema, Shape, Whole
+from fistful.sim.scenario.scalars import Choice, Context, Flag, Shape, Whole
 from fistful.sim.scenario.shapes import (
+    Either,
     Field,
     Fields,
     ListOf,
@@ -21,9 +22,9 @@ from fistful.sim.scenario.shapes import (
     RecordShape,
     entries_of,
     record_of,
-    where,
 )
 from fistful.sim.util import limits
+from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import fold, hint, match
 
 _COUNTS = Fields(
@@ -34,42 +35,38 @@ _COUNTS = Fields(
 )
 
 
-class _Shown(Shape):
-    """A list of faces, or else a mapping with the keys of `other`."""
+@frozen
+class _Faces(Either):
+    """A list of faces, which may be typed as one text, or else a mapping of the keys that `make` takes."""
 
-    def __init__(self, other: Fields, record: type, only_d6: bool) -> None:
-        self._other, self._record, self._only_d6 = other, record, only_d6
-        self._faces = ListOf(Whole(1, 6) if only_d6 else Whole(-limits.NUMBER))
+    make: type
+    only_d6: bool
 
     def read(self, node: Node, report: Report) -> object:
-        if isinstance(node.value, dict):
-            return self._other.read(node, report)
         if isinstance(node.value, str):
             report.spend(node, len(node.value))
-            return [node.holding(face) for face in parse_faces(node.value, self._only_d6)]
-        return self._faces.read(node, report)
+            return [node.holding(face) for face in parse_faces(node.value, self.only_d6)]
+        return super().read(node, report)
 
     def build(self, node: Node, context: Context) -> object:
-        if not isinstance(node.value, dict):
-            return self._faces.build(node, context)
-        given = self._other.build(node, context)
-        return None if context.report.problems else self._record(**given)
-
-    def schema(self) -> Schema:
-        return {"anyOf": [self._faces.schema(), self._other.schema()]}
+        built = super().build(node, context)
+        if not isinstance(built, dict):
+            return built
+        return None if context.report.problems else self.make(**built)
 
 
 def _dice(only_d6: bool) -> Field:
-    side = Maybe(_Shown(_COUNTS, Counts, only_d6))
+    faces = ListOf(Whole(1, 6) if only_d6 else Whole(-limits.NUMBER))
+    side = Maybe(_Faces(faces, _COUNTS, Counts, only_d6))
     sides = {
         "actor": Field(side, "The dice of whoever acts: faces, or {successes, ones}."),
         "defender": Field(side, "The dice of whoever defends: faces, or {successes, ones}."),
     }
-    shown = Maybe(_Shown(Fields(sides), Sides, only_d6))
+    shown = Maybe(_Faces(faces, Fields(sides), Sides, only_d6))
     return Field(shown, "The faces in the order rolled. Left out: the seed decides.")
 
 
-class _Choices(Fields):
+class Choices(Fields):
     """The game's choices. Any other key that holds a yes or a no is a trait's reaction."""
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
@@ -83,9 +80,6 @@ class _Choices(Fields):
             if context.known and fold(entry.name) not in context.known.of("marks"):
                 context.report.error(entry, self.unknown(entry, node))
 
-    def schema(self) -> Schema:
-        return super().schema() | {"additionalProperties": Flag().schema()}
-
 
 def _answers(game: Game) -> dict[str, Field]:
     """The keys with which a step makes the choices that it leads to."""
@@ -98,15 +92,15 @@ def _answers(game: Game) -> dict[str, Field]:
     for name, step in game.choices.items():
         plain = Whole() if step.keys.up_to else Flag()
         choices[name] = Field(Choice(game.names.words_of[name]) if step.keys.options else plain, "")
-    choose = Field(_Choices(choices), "An option for each choice or reaction. Left out: the default.")
+    choose = Field(Choices(choices), "An option for each choice or reaction. Left out: the default.")
     return found | {"choose": choose}
 
 
 class StepShape(Shape):
     def __init__(self, game: Game) -> None:
         self._commands = commands_of(game)
-        self._kinds, self._dice, self._answers = Choice(self._commands), _dice(game.only_d6), _answers(game)
-        self._shape = cache(self._record)
+        self.kinds, self._dice, self._answers = Choice(self._commands), _dice(game.only_d6), _answers(game)
+        self.shape_of = cache(self._record)
 
     def _record(self, kind: str) -> RecordShape:
         command = self._commands[kind]
@@ -123,8 +117,8 @@ class StepShape(Shape):
             with_own = f"; for an action of your own, write 'do: action, with: {word[: limits.NAME_LENGTH]}'"
             if not hint(word, self._commands).endswith("?"):
                 raise Misfit(f"there is no step called {quoted(word)}{hint(word, self._commands)}{with_own}")
-        kind = self._kinds.clean(node.child("do"), report)
-        return kind and self._shape(kind.value).read(node.holding(node.value, kind.value), report)
+        kind = self.kinds.clean(node.child("do"), report)
+        return kind and self.shape_of(kind.value).read(node.holding(node.value, kind.value), report)
 
     def build(self, node: Node, context: Context) -> ScriptStep | None:
         if node.value is None:
@@ -137,15 +131,10 @@ class StepShape(Shape):
         self._answers["choose"].shape.build(node.child("choose"), context)
         defence = chosen.pop(DEFENCE, None) or node.get("defence")
         return ScriptStep(
-            command=self._shape(command.kind).build(node, context),
+            command=self.shape_of(command.kind).build(node, context),
             defend=Defend(defence=defence, mp=node.get("defence_mp", 0)) if command.asks else None,
             choose=chosen,
             dice=self._dice.shape.build(node.child("dice"), context),
             file=node.origin.name,
             line=node.line,
         )
-
-    def schema(self) -> Schema:
-        cases = [where("do", {"const": kind}, self._shape(kind).schema()) for kind in self._commands]
-        do = {"description": "What happens in this step.", **self._kinds.schema()}
-        return {"type": "object", "properties": {"do": do}, "required": ["do"], "allOf": cases}

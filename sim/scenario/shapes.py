@@ -10,14 +10,13 @@ from typing import Any, Union, get_args, get_origin
 
 from attrs import NOTHING, Attribute, fields_dict, has, resolve_types
 
-from fistful.sim.grid import Cell
-from fistful.sim.mechanics.definitions import Effect
-from fistful.sim.mechanics.game_file import Initiative, Resource, Setting, StepKeys, Track
+from fistful.sim.grid import Cell, label
+from fistful.sim.mechanics.game_file import Initiative, Resource, Setting, Track
 from fistful.sim.model.formula import Formula
 from fistful.sim.scenario import scalars
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse_value
-from fistful.sim.scenario.scalars import Choice, Context, Known, Schema, Shape, misfit
+from fistful.sim.scenario.scalars import Choice, Context, Known, Shape, misfit
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import Key, default_of, keys_of
@@ -28,8 +27,6 @@ _NAMING_KEYS = (
     *("game", "ask", "mishap", "label", "purpose"),
 )
 """Text under these keys is a name: one short line."""
-NESTED: dict[type, str] = {Effect: "effect", StepKeys: "step"}
-"""These records can hold others of their kind, so the schema defines each once, by name."""
 _SHORTHAND: dict[type, str] = {Setting: "default", Track: "size", Resource: "size", Initiative: "base"}
 """For these records a bare value stands for one key."""
 
@@ -48,12 +45,6 @@ class Maybe(Shape):
     def build(self, node: Node, context: Context) -> Any:
         return None if node.value is None else self.inner.build(node, context)
 
-    def write(self, value: Any) -> Any:
-        return None if value is None else self.inner.write(value)
-
-    def schema(self) -> Schema:
-        return {"anyOf": [self.inner.schema(), {"type": "null"}]}
-
 
 @frozen
 class ListOf(Shape):
@@ -69,13 +60,6 @@ class ListOf(Shape):
         context.report.spend(node, len(node.value))
         built = (self.item.build(item, context) for item in node.value)
         return tuple(item for item in built if item is not None)
-
-    def write(self, value: tuple[Any, ...]) -> list[Any]:
-        return [self.item.write(item) for item in value]
-
-    def schema(self) -> Schema:
-        item = self.item.schema()
-        return {"anyOf": [{"type": "array", "items": item}, item, {"type": "null"}]}
 
 
 def entries_of(node: Node, report: Report) -> dict[str, Node]:
@@ -120,16 +104,6 @@ class Named(Shape):
             keys.build(entry.holding(entry.name), context): self.entry.build(entry, context) for entry in node
         }
 
-    def write(self, value: Mapping[Any, Any]) -> dict[str, Any]:
-        return {str(name): self.entry.write(entry) for name, entry in value.items()}
-
-    def schema(self) -> Schema:
-        if isinstance(self.keys, Known) and self.keys.kind == "modifiers":
-            return {"$ref": "#/definitions/modifiers"}
-        if isinstance(self.keys, Choice):
-            return Fields({key: Field(self.entry, "") for key in self.keys.schema()["enum"]}).schema()
-        return {"type": ["object", "null"], "additionalProperties": self.entry.schema()}
-
 
 @frozen
 class Either(Shape):
@@ -148,14 +122,8 @@ class Either(Shape):
     def build(self, node: Node, context: Context) -> Any:
         return self._shape(node).build(node, context)
 
-    def write(self, value: Any) -> Any:
-        return (self.record if has(type(value)) else self.single).write(value)
 
-    def schema(self) -> Schema:
-        return {"anyOf": [self.single.schema(), self.record.schema()]}
-
-
-class _Changes(Shape):
+class Changes(Shape):
     """A mapping, which is kept as one line of YAML."""
 
     def read(self, node: Node, report: Report) -> str:
@@ -166,9 +134,6 @@ class _Changes(Shape):
             raise Misfit(f"'{node.name}' is past the limit of {limits.TEXT_LENGTH:,} characters")
         return line
 
-    def schema(self) -> Schema:
-        return {"type": ["object", "string"]}
-
 
 def _one_line(node: Node) -> str:
     if isinstance(node.value, dict):
@@ -178,11 +143,6 @@ def _one_line(node: Node) -> str:
         return f"[{', '.join(map(_one_line, node.value))}]"
     plain = isinstance(node.value, str) and re.fullmatch(r"(?!(?i:null)$)-?\w([\w .+-]*\w)?", node.value)
     return str(node.value) if plain else json.dumps(node.value)
-
-
-def where(key: str, test: Schema, then: Schema, required: bool = True) -> Schema:
-    """A schema that holds for a mapping whose `key` passes a test."""
-    return {"if": {"properties": {key: test}, "required": [key] * required}, "then": then}
 
 
 @frozen
@@ -200,7 +160,7 @@ class Fields(Shape):
         self.fields = dict(fields)
 
     @cached_property
-    def _required(self) -> list[str]:
+    def required(self) -> list[str]:
         return [key for key, field in self.fields.items() if field.required]
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
@@ -213,7 +173,7 @@ class Fields(Shape):
             elif found := self.fields[key].shape.clean(entry, report):
                 found.name = key
                 clean[key] = found
-        for key in self._required:
+        for key in self.required:
             if key not in node.entries:
                 raise Misfit(f"this needs '{key}': {self.fields[key].help}")
         return clean
@@ -230,43 +190,26 @@ class Fields(Shape):
             fix = f"{fix} Or, {quotes}" if fix.endswith("?") else f"; {quotes}"
         return f"unknown key {quoted(entry.name)}{f' in {quoted(parent.name)}' if parent.name else ''}{fix}"
 
-    def schema(self) -> Schema:
-        properties = {}
-        for key, field in self.fields.items():
-            notes = {"description": field.help, "default": field.default}
-            given = {note: value for note, value in notes.items() if value not in (None, "", [], {})}
-            schema = field.shape.schema()
-            properties[key] = given | ({"allOf": [schema]} if "$ref" in schema else schema)
-        schema = {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
-        return schema | ({"required": self._required} if self._required else {})
-
 
 class RecordShape(Fields):
     """An attrs class. `extra` are keys that the file may give beside its own, or in place of them."""
 
     def __init__(self, cls: type, **extra: Field) -> None:
-        self._cls, self._extra, self._bare = cls, extra, _SHORTHAND.get(cls)
+        self.cls, self._extra, self.bare = cls, extra, _SHORTHAND.get(cls)
         self._attributes = {fold(key): attribute for key, (attribute, _) in keys_of(cls).items()}
         self._named = "name" in fields_dict(cls) and "name" not in self._attributes
 
     @cached_property
     def fields(self) -> dict[str, Field]:  # type: ignore[override]
         """Made on first use, since a record can hold others of its kind."""
-        keys = keys_of(resolve_types(self._cls)).items()
+        keys = keys_of(resolve_types(self.cls)).items()
         return {fold(key): _field(key, attribute, note) for key, (attribute, note) in keys} | self._extra
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
         is_bare = node.value not in (None, {}) and (not node.entries or "rows" in node.entries)
-        if self._bare and is_bare:
-            node = node.holding({self._bare: node})
+        if self.bare and is_bare:
+            node = node.holding({self.bare: node})
         return super().read(node, report)
-
-    def schema(self) -> Schema:
-        return {"$ref": f"#/definitions/{NESTED[self._cls]}"} if self._cls in NESTED else self.definition()
-
-    def definition(self) -> Schema:
-        full = super().schema()
-        return {"anyOf": [full, self.fields[self._bare].shape.schema()]} if self._bare else full
 
     def build(self, node: Node, context: Context, **given: Any) -> Any:
         context.report.spend(node, len(node.value))
@@ -274,27 +217,17 @@ class RecordShape(Fields):
         for key, entry in node.value.items():
             if key in self._attributes and (name := self._attributes[key].name) not in given:
                 values[name] = self.fields[key].shape.build(entry, context)
-        if any(key not in node.value for key in self._required):
+        if any(key not in node.value for key in self.required):
             return None
-        return self._cls(**values | given)
-
-    def write(self, value: Any, *, defaults: bool = False) -> dict[str, Any]:
-        own = record_of(self._cls).fields  # an extra key may take more forms than the record can hold
-        return {
-            key: own[key].shape.write(getattr(value, attribute.name))
-            for key, attribute in self._attributes.items()
-            if defaults or getattr(value, attribute.name) != default_of(attribute)
-        }
+        return self.cls(**values | given)
 
 
 record_of: Callable[[type], RecordShape] = cache(RecordShape)
 
 
 def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
-    shape, default = _shape(attribute.type, key, note), default_of(attribute)
-    if default is NOTHING:
-        return Field(shape, note.help, required=True)
-    return Field(shape, note.help, default=shape.write(default))
+    default = default_of(attribute)
+    return Field(_shape(attribute.type, key, note), note.help, default is NOTHING, default)
 
 
 def _shape(kind: Any, key: str, note: Key) -> Shape:
@@ -323,7 +256,7 @@ def _shape(kind: Any, key: str, note: Key) -> Shape:
     if kind is str and note.words:
         return Choice(note.words)
     if kind is str and note.names:
-        special = {"aim": scalars.FighterOrCell(), "changes": _Changes()}
+        special = {"aim": scalars.FighterOrCell(), "changes": Changes()}
         return special.get(note.names) or Known(kind=note.names)
     if kind is str:
         return scalars.Name() if fold(key) in _NAMING_KEYS else scalars.Text(note.check)
@@ -332,3 +265,26 @@ def _shape(kind: Any, key: str, note: Key) -> Shape:
     if issubclass(kind, StrEnum):
         return Choice(kind)
     raise TypeError(f"a scenario cannot give '{key}', a {kind}")
+
+
+def plain_keys(record: Any, *, defaults: bool = False) -> dict[str, Any]:
+    """The keys that would build a record again, as JSON data. Without `defaults`, only those that differ."""
+    return {
+        fold(key): plain(getattr(record, attribute.name), attribute)
+        for key, (attribute, _) in keys_of(type(record)).items()
+        if defaults or getattr(record, attribute.name) != default_of(attribute)
+    }
+
+
+def plain(value: Any, key: "Attribute[Any] | None" = None) -> Any:
+    """The same for any value. Only its `key` can say that it is a cell, or gear that goes by its name."""
+    if isinstance(value, Formula):
+        return scalars.plain_formula(value)
+    if isinstance(value, Mapping):
+        return {str(name): plain(each, key) for name, each in value.items()}
+    if isinstance(value, tuple):
+        is_cell = value and isinstance(value[0], int) and key and Cell in (key.type, *get_args(key.type))
+        return label(value) if is_cell else [plain(each, key) for each in value]
+    if has(type(value)):
+        return value.name if key and key.metadata["key"].refers else plain_keys(value)
+    return str(value) if isinstance(value, StrEnum) else value

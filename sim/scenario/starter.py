@@ -14,7 +14,7 @@ from fistful.sim.scenario.document import own_game
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.includes import title_of
 from fistful.sim.scenario.load import load_game_and_rules, load_text
-from fistful.sim.scenario.shapes import record_of
+from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.scenario.text import read_text
 from fistful.sim.scenario.write import drawn_rows, json_text, yaml_text
 from fistful.sim.util.errors import FistfulError, InputError
@@ -56,7 +56,7 @@ def _starter_for(file: Path, ruleset: str) -> str:
                 return for_it(name)
 
     def flow(record: type) -> str:
-        keys = record_of(record).write(record(), defaults=True)
+        keys = plain_keys(record(), defaults=True)
         numbers = {key: value for key, value in keys.items() if type(value) is int and key != "min_range"}
         return "{" + ", ".join(f"{key}: {value}" for key, value in numbers.items()) + "}"
 

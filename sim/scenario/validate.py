@@ -11,7 +11,8 @@ from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.active_traits import actions_of
-from fistful.sim.mechanics.reach import reach
+from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.mechanics.reach import mentions, reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import sheet_checks
@@ -21,12 +22,19 @@ from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.games import is_game_text
 from fistful.sim.scenario.load import load_game_text, load_text, open_run
-from fistful.sim.scenario.mechanics import unused
-from fistful.sim.scenario.nodes import Node, Origin, Report
+from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in, quoted
 from fistful.sim.scenario.roster import FighterGroup
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.words import fold
+
+_USES = {
+    "traits": "list it in the 'traits' of a fighter, its gear or the rules",
+    "conditions": "'apply' it in an effect, or list it in a fighter's 'conditions'",
+    "actions": "list it in the 'actions' of a fighter, a weapon or a trait",
+    "terrain": "put its mark on the map, or make it with an effect",
+}
 
 
 @frozen
@@ -65,12 +73,31 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
         return Findings(None, error.problems, tuple(report.warnings))
     fights = zip(scenario.chain, run.fights, strict=True)
     of_fights = [_doubts(opening_state(fight), each.groups) for fight, each in fights]
-    for doubts in (unused(run.tree, scenario), *of_fights):
+    for doubts in (_unused(run.tree, scenario), *of_fights):
         for node, message in islice(doubts, limits.PROBLEMS):
             report.warn(node, message)
     slips = override_warnings([Variant(scenario, overrides, partial(load_text, text, file))])
     faults = _script_faults(scenario, run.tree.origin)
     return Findings(scenario, faults, (*report.warnings, *slips), tree=run.tree)
+
+
+def _unused(tree: Node, scenario: Scenario) -> Iterator[tuple[Node, str]]:
+    """The definitions that the files of a run's fights make, and that nothing leads to."""
+    used: set[tuple[str, str]] = set()
+    for fight in scenario.chain:
+        own = fight.mechanics
+        defined = {(s, fold(name)): each for s in SECTIONS for name, each in getattr(own, s).items()}
+        commands = tuple(step.command for step in fight.script)
+        waiting = list(mentions((fight.fighters, fight.templates, fight.library, fight.rules, commands)))
+        waiting += (("terrain", fold(ground.name)) for ground in fight.board.own_shown)
+        while waiting:
+            used.add(mention := waiting.pop())
+            waiting += mentions(defined.pop(mention, None))
+    for keys in fights_in(tree):
+        for section in SECTIONS:
+            for name, entry in keys.child(section).entries.items():
+                if (section, name) not in used and entry.origin is keys.origin:
+                    yield entry, f"nothing uses {quoted(entry.name)}; {_USES[section]}"
 
 
 def _doubts(state: State, groups: list[FighterGroup]) -> Iterator[tuple[Node, str]]:

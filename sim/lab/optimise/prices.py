@@ -18,7 +18,7 @@ from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.scalars import Shape, misfit
-from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named
+from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named, plain_keys
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError
@@ -106,7 +106,7 @@ class _Reader:
     def __init__(self, setup: Setup, name: str, report: Report) -> None:
         self._scenario, self._report, self.entry = setup.scenario, report, setup.entry(name)
         self._shape = sheet_of(setup.scenario.game)
-        self._sheet = self._shape.write(setup.sheet(name))
+        self._sheet = plain_keys(setup.sheet(name))
         self.slots: list[PriceSlot] = []
         self.kept: dict[str, list[str]] = {}
         self._seen: set[str] = set()

@@ -21,9 +21,9 @@ from fistful.sim.model.sheet import Lingering
 from fistful.sim.model.state import Affliction, Clock
 from fistful.sim.rules.game_part import Point
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario.document import has_mechanics
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_document
-from fistful.sim.scenario.mechanics import has_mechanics
 from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
 from fistful.sim.scenario.position import position_text
 from fistful.sim.scenario.scalars import Context
