@@ -8,7 +8,7 @@ from typing import Any
 
 from fistful.sim.grid import Cell
 from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.search import Search
+from fistful.sim.grid.paths import Search
 from fistful.sim.model.commands import Command, Move, Sprint
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.movement import paths_of, pinned, room_for

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from fistful.sim.grid.board import Board
-from fistful.sim.grid.cells import Cell
-from fistful.sim.grid.geometry import Diagonals, Grid, Point
+from fistful.sim.grid.geometry import Cell, Diagonals, Grid, Point
 from fistful.sim.grid.terrain import Terrain
 
 _STRAIGHT = ((2, 0), (0, 2), (-2, 0), (0, -2))

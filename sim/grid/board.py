@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from fistful.sim.grid.cells import Cell
-from fistful.sim.grid.geometry import Diagonals, Geometry, Grid, geometry_of, is_clear
+from fistful.sim.grid.geometry import Cell, Diagonals, Geometry, Grid, geometry_of, is_clear
 from fistful.sim.grid.masks import Layout, Mask
-from fistful.sim.grid.paths import Paths
-from fistful.sim.grid.search import Exit, Search
+from fistful.sim.grid.paths import Exit, Paths, Search
 from fistful.sim.grid.terrain import BUILT_IN, Ground, Terrain
 from fistful.sim.grid.winding import Network, Winding
 

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fistful.sim.grid.cells import Cell
-from fistful.sim.grid.geometry import Grid
+from fistful.sim.grid.geometry import Cell, Grid
 
 Mask = int
 LONG = 4000

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from math import atan2, ceil, floor, sqrt, tau
 
 from fistful.sim.grid.board import Board
-from fistful.sim.grid.cells import Cell
+from fistful.sim.grid.geometry import Cell
 
 _SLICES = 2048
 _WHOLE_CIRCLE = (1 << _SLICES) - 1

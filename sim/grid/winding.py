@@ -6,9 +6,9 @@ from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
-from fistful.sim.grid.cells import Cell
+from fistful.sim.grid.geometry import Cell
 from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.search import Route, Search, Walkable
+from fistful.sim.grid.paths import Route, Search, Walkable
 
 
 class Corridor(NamedTuple):

@@ -127,7 +127,7 @@ class Assembly:
         self._lay_out(party)
         self._check_victory()
         victory = self._built("victory", {})
-        party = self._built("party", "") if tree.get("party") else roster.party_of(self.groups, party)
+        party = self._built("party", "") or roster.party_of(self.groups, party)
         run.veterans.update(roster.veterans_of(self.groups, party))
         name = tree.get("name") or name
         following = self._following(party)
@@ -204,7 +204,7 @@ class Assembly:
         for number, each in enumerate(group.sheet.conditions):
             if isinstance(each, Lingering) and each.source is not None:
                 source = group.node.at("conditions", number, "source")
-                each = evolve(each, source=FIGHTER.build(source, self._context))
+                each = evolve(each, source=FIGHTER.build(source, self._context) or None)
             yield each
 
     def _check_script_names(self) -> None:

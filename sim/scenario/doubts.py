@@ -99,10 +99,6 @@ def _cast(fight: Scenario) -> dict[tuple[bool, str], Sheet]:
     return fighters | {(False, name): sheet for name, sheet in fight.templates.items()}
 
 
-def _skills(sheet: Sheet | None) -> Mapping[str, int]:
-    return getattr(sheet, "skills", {})
-
-
 def _needs(things: Iterable[Any]) -> dict[str, str]:
     """By name, the skill of each that rolls one."""
     return {each.name or "the task": each.skill for each in things if getattr(each, "skill", None)}
@@ -129,8 +125,8 @@ def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator
         for key, sheet in _cast(fight).items():
             if (old := earlier.get(key)) == sheet:
                 continue
-            skills, needs = _skills(sheet), _needs(_things(sheet))
-            for skill in (name for name in skills if _skills(old).get(name) != skills[name]):
+            skills, needs = sheet.skills, _needs(_things(sheet))
+            for skill in (name for name in skills if not old or old.skills.get(name) != skills[name]):
                 used = [*needs.values(), *anyones]
                 if match(skill, used) or _is_named(skill, written, sheet):
                     rolled.add(skill)

@@ -28,6 +28,7 @@ from fistful.sim.scenario.scalars import (
     Text,
     Whole,
     misfit,
+    whole,
     words,
 )
 from fistful.sim.scenario.script import StepShape
@@ -42,18 +43,8 @@ FORMAT = 1
 
 _SEED = Whole(-(2**64), 2**64)
 _AMOUNT = Whole(0, 10**9)
-
-
-class _Version(Whole):
-    def read(self, node: Node, report: Report) -> int:
-        version = _AMOUNT.read(node, report)
-        if version > FORMAT:
-            newer = f"this is scenario format {version}, and this Fistful reads format {FORMAT}; upgrade it"
-            report.stop(node.problem(newer))
-        return super().read(node, report)
-
-
-VERSION = _Version(1, FORMAT)
+_VERSION = Whole(1, FORMAT)
+_TEAM_OR_BLANK = Known(kind="teams", may_be_blank=True)
 
 
 class Seeds(Shape):
@@ -118,15 +109,13 @@ def _expect(game: Game) -> Fields:
         "tracks": Field(Fields(left), "What is left of each track."),
     }
     outcome = {
-        "winner": Field(Maybe(TEAM), "The team that wins, or null."),
+        "winner": Field(Maybe(_TEAM_OR_BLANK), "The team that wins, or null."),
         "ended": Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
         "rounds": Field(_AMOUNT, "The rounds it lasts."),
         "steps": Field(_AMOUNT, "The steps in its log."),
         "seed": Field(_SEED, "Its seed."),
         "fighters": Field(Named(Fields(fighter), FIGHTER), "How each fighter ends."),
-        "win_rate": Field(
-            Named(ChanceRange(), TEAM), "For each team, the range that its share of wins is in."
-        ),
+        "win_rate": Field(Named(ChanceRange(), TEAM), "For each team, the range of its share of wins."),
         "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
         "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
     }
@@ -162,9 +151,9 @@ def layout_of(game: Game) -> Fields:
         for section, kind in game.libraries.items()
     }
     following = Apart(game.name if game.name in bundled_games() else "own")
-    objective = RecordShape(Objective, down=Field(Maybe(FIGHTER), keys_of(Objective)["down"][1].help))
+    down = Field(Maybe(Known(kind="fighters", may_be_blank=True)), keys_of(Objective)["down"][1].help)
     keys = {
-        "fistful": Field(VERSION, "The version of the file format.", default=FORMAT),
+        "fistful": Field(_VERSION, "The version of the file format.", default=FORMAT),
         "name": Field(Name(), "Its title. Left out: the file's name."),
         "description": Field(Text(), "What it is about."),
         "ruleset": Field(Name(), "The game: a bundled one, or a file beside this.", default=DEFAULT),
@@ -172,21 +161,17 @@ def layout_of(game: Game) -> Fields:
         "seeds": Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
         "max_rounds": Field(Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100),
         "rules": Field(record_of(game.rules_type), "House rules."),
-        "include": Field(
-            ListOf(Text()), "Files beside this one whose gear, templates and mechanics it uses."
-        ),
-        "tactic": Field(
-            Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER.value
-        ),
+        "include": Field(ListOf(Text()), "Files whose gear, templates and mechanics it uses."),
+        "tactic": Field(Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER),
         "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
         **KEYS,
         **libraries,
         "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
         "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
-        "victory": Field(Named(objective, TEAM), "For each team, other ways to win."),
+        "victory": Field(Named(RecordShape(Objective, down=down), TEAM), "For each team, other ways to win."),
         "script": Field(ListOf(StepShape(game)), "Steps that fix the opening, or the whole fight."),
         "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
-        "party": Field(Maybe(TEAM), "The team that goes on to `next`."),
+        "party": Field(_TEAM_OR_BLANK, "The team that goes on to `next`."),
         "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
         "next": Field(following, "The fight that follows: a file, or a scenario in place."),
         "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
@@ -201,8 +186,9 @@ def check_format(tree: Node, report: Report) -> None:
     if not isinstance(tree.value, dict):
         found = "this is empty" if tree.value is None else "this is not a mapping of keys"
         report.stop(tree.origin.problem(tree.line, f"{found}; a scenario needs 'fighters:' at the least"))
-    if "fistful" in tree.value:
-        VERSION.clean(tree.child("fistful"), report)
+    if (version := whole(tree.get("fistful")) or 0) > FORMAT:
+        newer = f"this is scenario format {version}, and this Fistful reads format {FORMAT}; upgrade it"
+        report.stop(tree.at("fistful").problem(newer))
 
 
 def is_for(game: Game, tree: Node, report: Report) -> bool:

@@ -109,11 +109,9 @@ def grounds_in(clean: Node) -> tuple[Ground, ...]:
     for each in clean.child("terrain"):
         blocks = each.child("blocks").plain() or ()
         cost = None if Barrier.MOVEMENT in blocks else each.get("cost", 1)
-        hazard = bool(each.child("on").get(Moment.ENTER))
+        opaque, hazard = Barrier.SIGHT in blocks, bool(each.child("on").get(Moment.ENTER))
         if mark := each.get("mark"):
-            grounds.append(
-                Ground(each.name, mark, cost, Barrier.SIGHT in blocks, hazard, each.get("colour", ""))
-            )
+            grounds.append(Ground(each.name, mark, cost, opaque, hazard, each.get("colour", "")))
     return tuple(grounds)
 
 

@@ -192,15 +192,17 @@ class Known(Name):
     """One of a fight's names of some kind. It is built as its definition spells it."""
 
     kind: str = ""
+    may_be_blank: bool = False
 
     def read(self, node: Node, report: Report) -> str:
-        if isinstance(node.value, dict | list) or not (name := super().read(node, report)):
+        name = None if isinstance(node.value, dict | list) else super().read(node, report)
+        if name is None or not (name or self.may_be_blank):
             raise misfit(node, "a name")
         plain = normalize("NFKC", name)
         return plain.lower() if self.kind == "damage types" and plain.isascii() else name
 
     def build(self, node: Node, context: Context) -> Any:
-        if context.known is None:
+        if context.known is None or not node.value:
             return node.value
         names = context.known.of(self.kind)
         if fold(node.value) not in names and ANYONE not in names:
@@ -328,9 +330,7 @@ class Cells(Shape):
             first, last = (OneCell().read(node.holding(part), report) for part in node.value.split(":"))
             return f"{label(first)}:{label(last)}"
         if whole(node.value) is not None:
-            raise Misfit(
-                f"'{node.name}' must be {OneCell.WANTED}; or an area such as E2:H3; or a list of them"
-            )
+            raise Misfit(f"'{node.name}' must be {OneCell.WANTED}; an area such as E2:H3; or a list of them")
         return OneCell().read(node, report)
 
     def build(self, node: Node, context: Context) -> tuple[Cell, ...]:

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fistful.sim.grid.paths import Paths
-from fistful.sim.grid.search import walk
+from fistful.sim.grid.paths import Paths, walk
 from fistful.sim.grid.winding import Network, Winding
 from tests.bench.warrens import maze
 from tests.sim.grid.reference import (

@@ -246,3 +246,9 @@ def test_an_unknown_scenario_suggests_a_bundled_one():
     with pytest.raises(InputError, match=f"did you mean '{name}'"):
         load_scenario(name + "x")
     assert "armoury" not in bundled_scenarios()
+
+
+def test_a_party_or_an_objective_that_is_left_blank_names_nobody():
+    scenario = load(PAIR + "party:\nvictory: {ann: {down: ''}}")
+    assert (scenario.party, scenario.victory["ann"].down) == ("ann", "")
+    assert load_document(scenario.document) == scenario
