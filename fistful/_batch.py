@@ -6,7 +6,7 @@ from typing import Any
 
 from fistful._position import Bot, Seats
 from fistful._scenario import Source, loaded
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.lab.study import run_batch
 from fistful.sim.model.dice import checked_seed
 

@@ -18,9 +18,9 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice
+from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.events import Rolled
-from fistful.sim.model.faces import ScriptedFaces
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.rules.play import Play
 from fistful.sim.scenario.actions import read_action

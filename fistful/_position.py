@@ -8,14 +8,14 @@ from typing import Any
 from attrs import asdict
 from attrs.filters import exclude
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.model.commands import Command
-from fistful.sim.model.faces import ScriptedFaces
+from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.answers import pending_question

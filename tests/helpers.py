@@ -6,9 +6,8 @@ from textwrap import dedent
 
 from click.testing import CliRunner
 
-from fistful.sim.bots.autoplay import play_script
+from fistful.sim.bots.autoplay import choose, play_script
 from fistful.sim.bots.simple import simple, simple_answer
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.scenario.load import load_document, load_text
 from fistful.sim.story.report import fight_text

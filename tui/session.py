@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from fistful.sim.bots.autoplay import script_step, stops_after_script
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, script_step, stops_after_script
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
@@ -17,10 +16,10 @@ from fistful.sim.log.verify import LoggedDice, decide_again
 from fistful.sim.log.writer import LogWriter, record, resume
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.commands import Command, Defend, HandOver, Hide, Include, Move, Note, RealDice, Reveal
+from fistful.sim.model.die import Shown
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
-from fistful.sim.model.faces import Shown
 from fistful.sim.model.hiding import Lookout
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control

@@ -2,20 +2,47 @@
 
 from collections.abc import Callable
 
-from fistful.sim.bots.simple import THRIFTY, default_answer
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.flight import flee
+from fistful.sim.bots.simple import THRIFTY, default_answer, simple, simple_answer
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.attack_events import Attacked
-from fistful.sim.model.commands import Choose, Command, Defend, EndTurn
+from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, NextFight
+from fistful.sim.model.die import Sides
 from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.events import Rolled, Source
-from fistful.sim.model.faces import Sides
 from fistful.sim.model.scenario import AfterScript, ScriptStep
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.util.errors import IllegalAction, InputError, OutOfTurn, Problem
 from fistful.sim.util.words import fold
+
+_SIMPLE = Tactic.SIMPLE
+
+
+def choose(state: State) -> Command | None:
+    """What a bot would do next, or None when bots have nothing more to do."""
+    if state.pending is not None:
+        me = state.fighters[state.pending.who]
+        if me.sheet.tactic is _SIMPLE:
+            return simple_answer(state, me)
+        from fistful.sim.bots.planner.answers import best_answer  # slow to import, and `simple` needs none
+
+        return best_answer(state, me)
+    if state.active is None or not state.contested:
+        if not state.can_go_on:
+            return None
+        return state.game.camp(state) or NextFight()
+    me = state.fighters[state.active]
+    tactic, flees_at = me.sheet.tactic, me.sheet.flees_at
+    if flees_at is not None and me.tier >= flees_at and (command := flee(state, me)):
+        return command
+    if tactic is _SIMPLE:
+        return simple(state, me)
+    from fistful.sim.bots.planner.turn import plan_turn
+
+    return plan_turn(state, me, tactic)
+
 
 Chooser = Callable[[State], Command | None]
 """Gives the next decision, or None when there is nothing more to do."""

@@ -1,6 +1,7 @@
 """Running for the map's edge, which every tactic does alike at its `flees_at` tier."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import inf
 
 from fistful.sim.bots.footwork import Footwork
@@ -15,6 +16,7 @@ from fistful.sim.rules.attacks import attack_command, can_make
 from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.game_part import SupportAction
+from fistful.sim.rules.moments import in_order
 from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.step_odds import damage_odds
 
@@ -54,45 +56,31 @@ def _escapes(state: State, me: Fighter) -> Iterator[Command]:
 def _parting_attack(state: State, me: Fighter) -> Command | None:
     """From where it stands, the attack that takes most of what its target has left."""
     tuning, found = me.sheet.tuning, list[tuple[float, float, int, AttackOption, Fighter, int]]()
-    spare = tuning.spare and state.game.first_track.nonlethal
+    spare, spends = tuning.spare and state.game.first_track.nonlethal, tuning.mp is not Spending.NEVER
+    quarry = getattr(state.scenario.victory.get(me.team), "down", None)
 
     def odds(option: AttackOption, foe: Fighter, dice: int) -> Iterator[tuple[int, float]]:
         context = as_if_in_reach(state, me, option, foe, nonlethal=spare, bought=dice)
         return ((min(amount, foe.hp_left), chance) for amount, chance in damage_odds(context).items())
 
-    def most(option: AttackOption) -> int:
-        return 0 if tuning.mp is Spending.NEVER else most_bought(state, me, option.mp)
-
-    for foe in sorted(
-        state.enemies(me), key=lambda f: (state.board.distance(me.cell, f.cell), state.place_of(f.name))
-    ):
-        rank = (
-            -inf
-            if foe.name == getattr(state.scenario.victory.get(me.team), "down", None)
-            else -preference(state, me, foe)
-        )
-        for option in attack_options(state, me):
-            usable = option.ap <= me.ap and not (option.mode is Mode.SPELL and tuning.mp is Spending.NEVER)
-            if (
-                usable
-                and state.board.reaches(me.cell, foe.cell, option.near, option.far)
-                and can_make(state, me, option, foe)
-            ):
-                dice = 0 if any(amount for amount, _ in odds(option, foe, 0)) else most(option)
-                finish = sum(p * (n / foe.hp_left + (n == foe.hp_left)) for n, p in odds(option, foe, dice))
-                if finish:
-                    found.append((rank, -round(finish / max(1, option.ap), 9), len(found), option, foe, dice))
+    usable = [it for it in attack_options(state, me) if it.ap <= me.ap and (spends or it.mode != Mode.SPELL)]
+    for foe, option in product(in_order(state, state.enemies(me), me.cell), usable):
+        rank = -inf if foe.name == quarry else -preference(state, me, foe)
+        in_reach = state.board.reaches(me.cell, foe.cell, option.near, option.far)
+        if in_reach and can_make(state, me, option, foe):
+            harms = any(amount for amount, _ in odds(option, foe, 0))
+            dice = most_bought(state, me, option.mp) if spends and not harms else 0
+            if finish := sum(p * (n / foe.hp_left + (n == foe.hp_left)) for n, p in odds(option, foe, dice)):
+                found.append((rank, -round(finish / max(1, option.ap), 9), len(found), option, foe, dice))
     if not found:
         return None
     *_, option, foe, needed = min(found)
-    limit = min(8, most(option))
+    limit = min(8, most_bought(state, me, option.mp)) * spends
     if tuning.mp is Spending.CAREFUL:  # it keeps the MP for two spells, and half of the rest
         kept = 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
         limit = min(limit, (max(0, me.mp - option.mp - kept) + 1) // 2)
-    nets = [
-        round(sum(n * p for n, p in odds(option, foe, dice)), 9) - dice * _PRICE_OF_A_DIE.get(tuning.mp, 0)
-        for dice in range(limit + 1)
-    ]
+    means = (round(sum(n * p for n, p in odds(option, foe, dice)), 9) for dice in range(limit + 1))
+    nets = [mean - dice * _PRICE_OF_A_DIE.get(tuning.mp, 0) for dice, mean in enumerate(means)]
     return attack_command(state, me, option, foe, spare, nets.index(max(nets)) or needed)
 
 

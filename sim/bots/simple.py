@@ -46,11 +46,7 @@ def simple(state: State, me: Fighter) -> Command:
     if not me.ap:
         return EndTurn(me.name)
     board, here, team = state.board, me.cell, me.team
-    enemies = [
-        each
-        for each in map(state.fighters.__getitem__, state.order)
-        if each.team != team and each.status is UP
-    ]
+    enemies = [each for each in state.in_turn_order() if each.team != team and each.status is UP]
     if enemies[1:]:
         enemies.sort(key=lambda enemy: board.distance(here, enemy.cell))
     options: Sequence[AttackOption] = weapon_options(state, me)

@@ -21,7 +21,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
 from fistful.sim.util.record import Record
-from fistful.sim.util.words import listed
+from fistful.sim.util.words import listed, shortened
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -41,8 +41,7 @@ class Malformed(ValueError):
 def shown(value: Any) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return shortened(json.dumps(value, ensure_ascii=False), 60)
 
 
 def spellings(record: type) -> "dict[str, attrs.Attribute[Any]]":

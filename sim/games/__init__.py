@@ -33,6 +33,5 @@ def part_faults(file: GameFile) -> Iterator[Flaw]:
     if "scenes" in parts and (parts - {"scenes", "moves"} or len(file.tracks) > 1):
         yield Flaw(("parts",), "the part 'scenes' goes with one track, and with no other part but 'moves'")
     if ("moves" in parts) != ("scenes" in parts) or ("moves" in parts and has_gear):
-        yield Flaw(
-            ("parts",), "'scenes' and 'moves' go together, in place of 'weapon', 'unarmed' and 'spell'"
-        )
+        replaced = "'weapon', 'unarmed' and 'spell'"
+        yield Flaw(("parts",), f"'scenes' and 'moves' go together, in place of {replaced}")

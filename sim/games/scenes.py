@@ -12,20 +12,14 @@ from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import Fighter, LastCheck, State
 from fistful.sim.model.views import Entry, Form, Input, Preview
+from fistful.sim.rules import plain_tests
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import GamePart
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_no_request, require_up
 from fistful.sim.rules.outline import outline
-from fistful.sim.rules.plain_tests import (
-    LoneTest,
-    bare_test,
-    expected,
-    make_test,
-    test_context,
-    test_odds,
-)
+from fistful.sim.rules.plain_tests import LoneTest, bare_test, make_test, test_context, test_odds
 from fistful.sim.rules.play import Play
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.lines import detail, line, name, working
@@ -243,7 +237,7 @@ def check_details(check: AttackContext, against: str = "") -> str:
 def _preview(state: State, command: Check) -> Preview:
     check = check_of(state, named(state, command.who), command)
     if command.difficulty is None:
-        return Preview(f"{expected(check, int):.1f} hits expected", (check_details(check),))
+        return Preview(f"{plain_tests.expected(check, int):.1f} hits expected", (check_details(check),))
     supernatural = " (supernatural)" if command.difficulty > HARDEST else ""
     return Preview(f"{percent(test_odds(check).success)} to succeed{supernatural}", (check_details(check),))
 

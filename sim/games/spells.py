@@ -136,9 +136,8 @@ def _preview(state: State, command: Cast) -> Preview:
     else:
         patient, base = patient_of(state, caster, command.target), spell.heal
         test = _healing_test(state, caster, spell, command.mp)
-        odds = undertakings.expected_preview(
-            test, lambda n: min(base + n, patient.hp - patient.hp_left), "healing"
-        )
+        lost = patient.hp - patient.hp_left
+        odds = undertakings.expected_preview(test, lambda rolled: min(base + rolled, lost), "healing")
     return Preview(odds.summary, (f"costs {spell.mp + command.mp} of {caster.mp} MP", *odds.details))
 
 

@@ -9,7 +9,7 @@ from math import ceil
 from time import monotonic
 from typing import Any, NamedTuple
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.setup import PackedScenario, Setup
 from fistful.sim.lab.stats import wilson

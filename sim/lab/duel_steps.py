@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, field
 
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.bots.simple import THRIFTY
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.mechanics.definitions import Effect, Trait
 from fistful.sim.mechanics.program import formulas_in
@@ -101,7 +101,7 @@ class _Health:
     def after(self, number: int, change: Damage | Wounds) -> int:
         state, before = self._state, self.wounds[number]
         if not isinstance(change, Wounds):
-            wounds = marked(state.game, state.rules, self._fighter, before, *change)
+            wounds = marked(state, self._fighter, before, *change)
         self.struck[number, change] = self.number(change if isinstance(change, Wounds) else wounds)
         return self.struck[number, change]
 

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
 
-from fistful.sim.bots.autoplay import Chooser
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import Chooser, choose
 from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet

@@ -12,8 +12,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from attrs import asdict, define, evolve, frozen
 
-from fistful.sim.bots.autoplay import Chooser
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import Chooser, choose
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.measures import WIN, Measure
 from fistful.sim.lab.setup import Setup, team_named

@@ -1,24 +1,111 @@
 """The traits that a fighter has now, from its sheet, game and conditions, the ground, auras and bonuses."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import asdict
 
-from fistful.sim.mechanics.definition_set import ANYTHING, Definitions
-from fistful.sim.mechanics.definitions import Rank, Trait, parse_lasts
-from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
+from fistful.sim.mechanics.definitions import Condition, Moment, Rank, Trait, parse_lasts
+from fistful.sim.mechanics.program import names_read
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import NamedModifier, Spell, Weapon
 from fistful.sim.model.sheet import Lingering, Sheet
 from fistful.sim.model.state import UP, Affliction, Clock, Fighter, State
 from fistful.sim.util.memo import Memo
+from fistful.sim.util.words import fold
 
-NEXT_ROLL = "next_roll"
+if TYPE_CHECKING:
+    from fistful.sim.mechanics.definition_set import Definitions
+
+NEXT_ROLL, ANYTHING = "next_roll", ("anything",)
 LASTING = (Clock.FIGHT, Clock.RUN)
 
 
-def named_traits(definitions: Definitions, names: Iterable[str]) -> tuple[ActiveTrait, ...]:
+class ActiveTrait(NamedTuple):
+    """A trait, as one fighter has it."""
+
+    trait: Trait
+    source: str | None = None
+    """Who applied it, or whose aura it is, if that is not the bearer."""
+    stacks: int = 1
+    passing: bool = False
+    """Whether time, a moment or a step aside could take it away."""
+
+
+class Modifier(NamedTuple):
+    active: ActiveTrait
+    amount: Formula
+    when: Formula | None
+
+
+class ActiveTraits:
+    """Fighters with the same traits share one of these, and what it remembers."""
+
+    def __init__(self, traits: Iterable[ActiveTrait]) -> None:
+        """Of two that are the same trait, the first counts."""
+        first: dict[Trait, ActiveTrait] = {}
+        for each in traits:
+            first.setdefault(each.trait, each)
+        self._all = sorted(first.values(), key=_telling_order)
+        self.own = {each.trait: each for each in self._all if each.trait.rank is Rank.OWN}
+        """Those that a designer defined."""
+        self.order = {
+            each.trait: (each.trait.rank, 0 if each.trait in self.own else place)
+            for place, each in enumerate(self._all)
+        }
+        """Sorts the terms of a sum."""
+        self.stacks = {fold(trait.name): each.stacks for trait, each in self.own.items()}
+        self.modifiers: dict[str, list[Modifier]] = {}
+        self.on: dict[Moment, list[Trait]] = {}
+        """Those that have effects at each moment, or that it ends."""
+        self.bans: dict[str, ActiveTrait] = {}
+        self.immune: dict[str, str] = {}
+        for each in self._all:
+            self._index(each.trait, each)
+        self.actions = tuple(name for trait in self.own for name in trait.actions)
+        self.auras = tuple(trait.aura for trait in self.own if trait.aura)
+        self.wider = Memo()
+
+    def _index(self, trait: Trait, active: ActiveTrait) -> None:
+        for changes in trait.modify:
+            for what, amount in changes.items():
+                if what != "when":
+                    modifier = Modifier(active, amount, changes.get("when"))
+                    self.modifiers.setdefault(fold(what), []).append(modifier)
+        for moment in {*trait.on, *(trait.until if isinstance(trait, Condition) else ())}:
+            self.on.setdefault(moment, []).append(trait)
+        for ban in map(fold, trait.cannot):
+            if ban not in self.bans or self.bans[ban].passing > active.passing:
+                self.bans[ban] = active
+        self.immune |= {name: trait.name for name in trait.immune if name not in self.immune}
+
+    @cached_property
+    def modifying(self) -> frozenset[tuple[int, ActiveTrait]]:
+        """Stands in a cache key for those that can change a sum or forbid something. Poison does neither."""
+        return frozenset(enumerate(each for each in self._all if each.trait.modify or each.trait.cannot))
+
+    @cached_property
+    def modifiers_read(self) -> frozenset[str]:
+        return names_read(tuple(each.trait.modify for each in self._all))
+
+    @cached_property
+    def effects_read(self) -> frozenset[str]:
+        return names_read(tuple(trait.on for trait in self.own))
+
+    def widened(self, more: tuple[ActiveTrait, ...]) -> "ActiveTraits":
+        """These and some more."""
+        found = self.wider.get(more) if more else self
+        return found or self.wider.keep(more, ActiveTraits((*self._all, *more)))
+
+
+def _telling_order(active: ActiveTrait) -> tuple[Rank, str, str]:
+    """A designer's go by the alphabet, and the rest as they are listed."""
+    name = active.trait.name if active.trait.rank is Rank.OWN else ""
+    return active.trait.rank, name.casefold(), name
+
+
+def named_traits(definitions: "Definitions", names: Iterable[str]) -> tuple[ActiveTrait, ...]:
     return tuple([ActiveTrait(definitions.by_name[name]) for name in names if name in definitions.by_name])
 
 
@@ -35,7 +122,7 @@ def modifier_traits(modifiers: Mapping[str, NamedModifier], place: str) -> Itera
         yield ActiveTrait(_small_trait(name, Rank.SHEET, place, **asdict(modifier)))
 
 
-def gear_traits(definitions: Definitions, gear: Weapon | Spell) -> tuple[ActiveTrait, ...]:
+def gear_traits(definitions: "Definitions", gear: Weapon | Spell) -> tuple[ActiveTrait, ...]:
     """What a fighter also has while it uses a weapon or a spell."""
     if not (gear.traits or gear.modifiers):
         return ()
@@ -51,13 +138,12 @@ def _lasting(state: State, sheet: Sheet) -> tuple[ActiveTrait, ...]:
     )
 
 
-def _from_conditions(definitions: Definitions, fighter: Fighter) -> Iterator[ActiveTrait]:
+def _from_conditions(definitions: "Definitions", fighter: Fighter) -> Iterator[ActiveTrait]:
     for each in fighter.conditions:
         if condition := definitions.conditions.get(each.name):
             source = None if each.source == fighter.name else each.source
-            yield ActiveTrait(
-                condition, source, each.stacks, each.clock not in LASTING or bool(condition.until)
-            )
+            passing = each.clock not in LASTING or bool(condition.until)
+            yield ActiveTrait(condition, source, each.stacks, passing)
 
 
 def own_traits(state: State, fighter: Fighter) -> ActiveTraits:
@@ -111,9 +197,8 @@ def active_traits(state: State, fighter: Fighter, about: tuple[str, ...] = ANYTH
     ]
     if len(shed) > 1:
         shed.sort(key=lambda each: (board.distance(each[0].cell, cell), state.place_of(each[0].name)))
-    return traits.widened(
-        tuple([ActiveTrait(definitions.by_name[gives], by.name, 1, True) for by, gives in shed])
-    )
+    given = [ActiveTrait(definitions.by_name[gives], by.name, 1, True) for by, gives in shed]
+    return traits.widened(tuple(given))
 
 
 def forbidden(state: State, fighter: Fighter, *bans: str) -> str | None:
@@ -135,25 +220,23 @@ def actions_of(state: State, fighter: Fighter) -> list[str]:
     return [name for name in dict.fromkeys(names) if name in definitions.actions] if names else []
 
 
-def outfit(fighter: Fighter, definitions: Definitions, veteran: Fighter | None = None) -> None:
+def outfit(fighter: Fighter, definitions: "Definitions", veteran: Fighter | None = None) -> None:
     """Give a fresh fighter its own numbers and starting conditions, and what it brings from before."""
-    numbers = {**definitions.numbers, **fighter.sheet.numbers, **dict(veteran.numbers if veteran else ())}
+    had_numbers, had_conditions = (veteran.numbers, veteran.conditions) if veteran else ((), ())
+    numbers = {**definitions.numbers, **fighter.sheet.numbers, **dict(had_numbers)}
     fighter.numbers += tuple((name, numbers[name]) for name in definitions.numbers)
-    conditions = {
-        each.name: each for each in (veteran.conditions if veteran else ()) if each.clock is Clock.RUN
-    }
+    conditions = {each.name: each for each in had_conditions if each.clock is Clock.RUN}
     for entry in fighter.sheet.conditions:
         start = Lingering(name=entry) if isinstance(entry, str) else entry
         if (condition := definitions.conditions.get(start.name)) and start.name not in conditions:
             stacks, time = min(start.stacks, condition.stacks), parse_lasts(start.lasts or condition.lasts)
-            conditions[start.name] = Affliction(
-                start.name, stacks, start.source or fighter.name, *time, False
-            )
+            source = start.source or fighter.name
+            conditions[start.name] = Affliction(start.name, stacks, source, *time, False)
     fighter.conditions = tuple(conditions[name] for name in sorted(conditions))
 
 
 def share_numbers(
-    fighters: Collection[Fighter], definitions: Definitions, leaders: Iterable[Fighter] = ()
+    fighters: Collection[Fighter], definitions: "Definitions", leaders: Iterable[Fighter] = ()
 ) -> None:
     """Give each team one value of each shared number: a leader's, or else the first that a sheet sets."""
     leaders = tuple(leaders)

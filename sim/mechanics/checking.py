@@ -35,7 +35,7 @@ from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.model.state import Clock
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import default_of, keys_of
-from fistful.sim.util.words import fold, listed, match
+from fistful.sim.util.words import fold, listed, match, shortened
 
 Path = tuple[str | int, ...]
 
@@ -78,9 +78,8 @@ class Checker:
             if name not in self._known.game.formulas:
                 yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
             elif name == "damage":
-                yield from self.formulas(
-                    path, formula, FormulaPlace(where).having(*scopes.RESOLVED - {"damage"})
-                )
+                readable = scopes.RESOLVED - {"damage"}
+                yield from self.formulas(path, formula, FormulaPlace(where).having(*readable))
             else:
                 yield from self.formulas(path, formula, FormulaPlace(where, frozenset()))
 
@@ -94,7 +93,7 @@ class Checker:
         `more` gives the further names that can be read under some of the record's keys.
         """
         if isinstance(value, Formula):
-            shown = value.text if len(value.text) <= 80 else value.text[:77] + "..."
+            shown = shortened(value.text, 80)
             for use in value.uses:
                 if fault := scopes.misreading(use, scope, self._known):
                     message = fault if shown == use.name else f"in the formula '{shown}', {fault}"

@@ -6,15 +6,15 @@ from typing import Any
 
 from attrs import field, fields, frozen
 
+from fistful.sim.mechanics.active_traits import ANYTHING, ActiveTrait, ActiveTraits
 from fistful.sim.mechanics.definitions import Action, Condition, Moment, OwnTerrain, Trait
 from fistful.sim.mechanics.program import names_read
-from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold, known_name, match
 
 SECTIONS = {"traits": Trait, "conditions": Condition, "terrain": OwnTerrain, "actions": Action}
 """The top-level sections of definitions."""
-ANYTHING = ("anything",)
 MISHAPS = (Moment.FUMBLE, Moment.ODDITY)
 
 
@@ -127,6 +127,8 @@ class Definitions:
 
     def condition(self, name: str) -> Condition:
         """The condition that a typed name stands for."""
+        if not self.conditions:
+            raise IllegalAction("this scenario defines no conditions; include mechanics.yaml, or write some")
         return self.conditions[known_name(name, self.conditions, "there is no condition")]
 
     def __eq__(self, other: object) -> bool:

@@ -20,6 +20,8 @@ from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import key, named, number, optional
 
 WEAPON = "weapon"
+Amounts = Mapping[str, Formula]
+"""A formula for each of some names, such as the resources of a cost."""
 
 
 class Moment(StrEnum):
@@ -146,11 +148,9 @@ class Effect:
     heal: Formula | None = optional("Heals this much, lethal damage first.")
     apply: str | None = optional("Applies this condition.", names="conditions")
     remove: str | None = optional("Removes this condition.", names="conditions")
-    gain: Mapping[str, Formula] | None = optional(
-        "Adds to ap, mp, movement or own numbers.", keyed="resources"
-    )
-    set: Mapping[str, Formula] | None = optional("Sets any of those outright.", keyed="resources")
-    impair: Mapping[str, Formula] | None = optional("Ability damage, by attribute.", keyed="attributes")
+    gain: Amounts | None = optional("Adds to ap, mp, movement or own numbers.", keyed="resources")
+    set: Amounts | None = optional("Sets any of those outright.", keyed="resources")
+    impair: Amounts | None = optional("Ability damage, by attribute.", keyed="attributes")
     push: Formula | None = optional("Pushes this many cells away. Negative pulls.")
     place: Spot | None = optional("Puts a fighter in the action's cell.")
     summon: str | None = optional("Adds a fighter from this template.", names="templates")
@@ -167,7 +167,7 @@ class Effect:
     track: str | None = optional("The track that is damaged or healed. Left out: the first.", names="tracks")
     stacks: Formula | None = optional("The stacks applied (1) or removed (all).")
     lasts: str | None = optional(
-        "How long a terrain lasts, or a condition in place of its own time.", check=parse_lasts
+        "How long a terrain lasts, or a condition if not its own time.", check=parse_lasts
     )
     by: Role = optional("Who makes the free attack.", Role.SELF)
     verb: str = field(init=False, eq=False, repr=False)
@@ -190,7 +190,7 @@ class Reaction:
 
     within: int = number(0, "How near the ally who is attacked must be. 0: only attacks on the bearer.")
     when: Formula | None = optional("It is offered only if this holds.")
-    cost: Mapping[str, Formula] = costs("What the bearer pays.")
+    cost: Amounts = costs("What the bearer pays.")
     default: Formula = optional("Whether it is taken when nobody decides.", Formula("true"))
     takes_blow: bool = optional("Whether the bearer becomes the target in the ally's place.", False)
     effects: tuple[Effect, ...] = optional("What happens first. It falls on the bearer unless it says.", ())
@@ -215,9 +215,7 @@ class Rank(IntEnum):
 class Trait:
     name: str = ""
     description: str = optional("What it is, for people.", "")
-    modify: tuple[Mapping[str, Formula], ...] = optional(
-        "What it adds to, each with an optional `when`.", (), keyed="modifiers"
-    )
+    modify: tuple[Amounts, ...] = optional("What it adds to, with an optional `when`.", (), keyed="modifiers")
     on: Mapping[Moment, tuple[Effect, ...]] = optional("Its effects at each moment.", {})
     cannot: tuple[str, ...] = named("bans", "What its bearer cannot do.")
     immune: tuple[str, ...] = named("conditions", "Conditions that cannot be applied to its bearer.")
@@ -255,7 +253,7 @@ class Area:
 class Action:
     name: str = ""
     description: str = optional("What it is, for people.", "")
-    cost: Mapping[str, Formula] = costs("What it takes of ap (1 if left out), mp, movement and own numbers.")
+    cost: Amounts = costs("What it takes of ap (1 if left out), mp, movement and own numbers.")
     uses: int | None = number(None, "The times that it can be taken in a fight.")
     cooldown: int | None = number(None, "The whole rounds to wait after using it.", high=limits.ROUNDS)
     when: Formula | None = optional("It is refused unless this holds.")
@@ -270,9 +268,7 @@ class Action:
     hit: tuple[Effect, ...] = optional("What happens on a success.", ())
     miss: tuple[Effect, ...] = optional("What happens on a failure.", ())
     effects: tuple[Effect, ...] = optional("What happens afterwards in any case.", ())
-    modify: tuple[Mapping[str, Formula], ...] = optional(
-        "Modifiers for this action alone.", (), keyed="modifiers"
-    )
+    modify: tuple[Amounts, ...] = optional("Modifiers for this action alone.", (), keyed="modifiers")
     steps: tuple[Any, ...] = ()
     """Only an action in a game's file has steps of its own."""
     as_trait: Trait = field(init=False, repr=False)

@@ -2,7 +2,7 @@
 
 import ast
 
-from fistful.sim.model.formula import ROLES, WORDS, Formula, Table, syntax_of
+from fistful.sim.model.formula import ROLES, WORDS, Formula, Table
 
 _NAMES = {
     "hp": "full HP",
@@ -37,12 +37,12 @@ def format_amount(formula: Formula) -> str:
     """`3`, or `2 + the net successes`."""
     if isinstance(formula, Table):
         return f"a table's value for {format_amount(formula.by)}"
-    return _amount(syntax_of(formula)) if formula.constant is None else str(formula.constant)
+    return _amount(formula.tree) if formula.constant is None else str(formula.constant)
 
 
 def format_when(formula: Formula) -> str:
     """A clause to follow "if", such as `the attack is in melee and it does not have burning`."""
-    return f"{format_amount(formula)} is not 0" if isinstance(formula, Table) else _clause(syntax_of(formula))
+    return f"{format_amount(formula)} is not 0" if isinstance(formula, Table) else _clause(formula.tree)
 
 
 def format_role(role: str) -> str:
@@ -58,7 +58,7 @@ def _path(node: ast.expr) -> tuple[str, str]:
 
 
 def _word(node: ast.expr) -> str:
-    return (_path(node)[1] or str(getattr(node, "value", ""))).replace("_", " ")
+    return (_path(node)[1] or str(getattr(node, "value", "")).strip("'\"")).replace("_", " ")
 
 
 def _name(owner: str, name: str) -> str:
@@ -95,8 +95,8 @@ def _call(call: ast.Call) -> str:
 def _amount(node: ast.expr, binding: int = 0) -> str:
     """It is put in brackets if it binds less tightly than `binding`."""
     match node:
-        case ast.Constant(value):
-            return str(value)
+        case ast.Constant(value) | ast.Name("true" | "false" as value):
+            return str(value).strip("'\"")
         case ast.Name() if _path(node)[1] not in _ATTACKS:
             return _name(*_path(node))
         case ast.UnaryOp(ast.UAdd(), operand):

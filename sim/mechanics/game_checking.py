@@ -361,11 +361,8 @@ class GameChecker(Checker):
             yield Flaw(path, f"'{path[-1]}' is the same for everyone, so it can read only house rules")
 
     def _initiative(self) -> Flaws:
-        path, initiative, scope = (
-            ("initiative",),
-            self._file.initiative,
-            FormulaPlace("in initiative", steps=_NONE),
-        )
+        path, initiative = ("initiative",), self._file.initiative
+        scope = FormulaPlace("in initiative", steps=_NONE)
         for key in ("base", "ties"):
             yield from self._early((*path, key), getattr(initiative, key))
         yield from self._of_the_rules((*path, WHEN), initiative.when)

@@ -40,9 +40,7 @@ class Track:
     overflow: Mapping[str, Formula] = optional("What a later or an earlier track takes of the `excess`.", {})
     recovers: Formula | None = optional("The boxes that come back between the fights of a run.")
     nonlethal: bool = optional("On the first track: whether it also takes damage that only downs.", False)
-    tier_at: Formula = optional(
-        "On the first track: the loss at which a tier begins.", Formula("tier * hp / 4")
-    )
+    tier_at: Formula = optional("On the first track: the loss that begins a tier.", Formula("tier * hp / 4"))
 
 
 class Refill(StrEnum):
@@ -78,9 +76,7 @@ class DiceKeys:
     """How dice are rolled and read. A kind's keys go before its roll's, and those before the game's."""
 
     sides: Formula | None = optional("The sides of each die. Left out everywhere: 6.")
-    faces: tuple[int, ...] = optional(
-        "The faces of a die that is not numbered from 1.", (), low=-limits.NUMBER
-    )
+    faces: tuple[int, ...] = optional("The faces of a die not numbered from 1.", (), low=-limits.NUMBER)
     success_on: Formula | None = optional("The lowest face that counts among the roll's `hits`.")
     count: Mapping[str, Formula] = optional("Counts of your own: what each `face` adds to each.", {})
     reroll_on: Formula | None = optional("The faces that are rolled again, once.")
@@ -94,9 +90,7 @@ class DiceKeys:
 @frozen(kw_only=True, eq=False)
 class DiceKind(DiceKeys):
     dice: Formula = field(metadata=key("How many."))
-    replaces: bool = optional(
-        "Whether they take the place of as many of the main kind, as a wild die does.", False
-    )
+    replaces: bool = optional("Whether they replace as many of the main kind, as a wild die does.", False)
 
 
 @frozen(kw_only=True)
@@ -127,20 +121,8 @@ class Showing(StrEnum):
     SUMS = "sums"
 
 
-STEP_VERBS = (
-    "roll",
-    "reroll",
-    "let",
-    "ask",
-    "miss",
-    "mishap",
-    "damage",
-    "hurt",
-    "grant",
-    "effects",
-    "do",
-    "table",
-)
+_DICE_AND_VALUES = ("roll", "reroll", "let", "ask")
+STEP_VERBS = (*_DICE_AND_VALUES, "miss", "mishap", "damage", "hurt", "grant", "effects", "do", "table")
 
 
 @frozen(kw_only=True, eq=False)
@@ -228,9 +210,7 @@ class Wording:
     graze: str = optional("A hit with a `net` of 0.", "Hit")
     tiers: bool = optional("Whether wound tiers are told, and drawn on the track.", False)
     terms: Mapping[str, str] = optional("What sums call a name. {weapon} stands for the weapon's.", {})
-    modifiers: Mapping[str, str] = optional(
-        "What follows the amount, when a trait's modifier is explained.", {}
-    )
+    modifiers: Mapping[str, str] = optional("What follows the amount when a modifier is explained.", {})
     mishaps: Mapping[str, str] = optional("What follows the fighter's name, for each mishap.", {})
 
 
@@ -254,7 +234,7 @@ class GameFile:
     tracks: Mapping[str, Track] = field(metadata=key("What damage fills. The first is a fighter's HP."))
     penalty: Formula = optional("What wounds cost, wherever a formula subtracts it.", Formula("0"))
     resources: Mapping[str, Resource] = optional(
-        "What is spent. `ap` is the actions in a turn: 1 if left out.", {}
+        "What is spent. `ap`, a turn's actions, is 1 unless set.", {}
     )
     values: Mapping[str, Formula] = optional("Named formulas about a fighter.", {})
     initiative: Initiative = optional("Who goes first.", Initiative())

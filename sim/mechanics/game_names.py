@@ -15,16 +15,8 @@ from fistful.sim.util.words import fold
 
 COMMON_NAMES = ("hp", "hp_left", "tier", "ap", "speed", "moved")
 """What a formula can read of a fighter in every game, besides `size`, `terrain` and own numbers."""
-SITUATION = (
-    "penalty",
-    "initiative",
-    "in_cover",
-    "engaged",
-    "helpless",
-    "caught_out",
-    "two_handed",
-    "defences",
-)
+_OF_DEFENDING = ("in_cover", "engaged", "helpless", "caught_out", "two_handed", "defences")
+SITUATION = ("penalty", "initiative", *_OF_DEFENDING)
 """More of the same. A designer's own number or skill of one of these names comes first."""
 _BEFORE_THE_ROLL = ("distance", "melee", "ranged", "spell", "weapon", "type", "cell")
 IN_HAND = frozenset((*_BEFORE_THE_ROLL, "defence", "roll", "successes", "net", "damage"))
@@ -67,6 +59,8 @@ class GameNames:
         self.conditions, self.actions = tuple(file.conditions), tuple(file.actions)
         self.sheet_numbers = tuple(map(fold, file.sheet))
         self.values: dict[str, Formula] = _by_fold(file.values)
+        self.modifiable = frozenset((*self.attributes, *self.sheet_numbers, *self.values, "penalty"))
+        """A fighter's numbers that traits can add to."""
         self.tracks: dict[str, Track] = _by_fold(file.tracks)
         self.sizes: dict[str, Resource] = {"ap": Resource(name="ap", size=Formula("1"), refills=Refill.ROUND)}
         self.sizes |= _by_fold(file.resources)

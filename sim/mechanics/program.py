@@ -101,9 +101,8 @@ class _Flattener:
         for keys in written:
             self._visits += len(keys.let) + len(keys.grant) or 1
             if self._visits > limits.STEPS:
-                raise BadStep(
-                    keys, f"this is past the limit of {limits.STEPS} steps; does a routine do itself?"
-                )
+                fault = f"this is past the limit of {limits.STEPS} steps; does a routine do itself?"
+                raise BadStep(keys, fault)
             for step in self._step(keys, next(iter(keys.verbs), "then"), guards, cause):
                 step.written = getattr(step, "written", keys)
                 yield step
@@ -158,9 +157,8 @@ class Program:
                 rolls[step.name] = step
             elif step.verb == "reroll":
                 if step.name not in rolls:
-                    raise BadStep(
-                        step.keys, f"there is no earlier roll '{step.title}'{hint(step.title, rolls)}"
-                    )
+                    fault = f"there is no earlier roll '{step.title}'{hint(step.title, rolls)}"
+                    raise BadStep(step.keys, fault)
                 step.rolled_by, step.side = rolls[step.name], rolls[step.name].side
         self.reads = [self._reads(step, file) for step in self.steps]
         """For each step, every name that the file's formulas could read there."""
@@ -227,9 +225,7 @@ class Program:
         keys = [step.keys for step in self.steps if step.verb in ("roll", "ask")]
         pools = (pool for each in keys for pool in (each, *each.kinds.values(), *each.options.values()))
         dice = formulas_in(tuple(pool if isinstance(pool, Formula) else pool.dice for pool in pools))
-        return any(
-            use.name == "penalty" and use.owner in ("", "target") for each in dice for use in each.uses
-        )
+        return any(each.names & {"penalty", "target.penalty"} for each in dice)
 
     def _stretch(self, place: int) -> "Stretch":
         """Mishaps stand apart. They read other dice, and a stretch is remembered by all that it reads."""

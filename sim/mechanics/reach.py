@@ -51,9 +51,7 @@ def _unfolded(effects: Iterable[Effect]) -> Iterator[Effect]:
 def _brought(holder: Any) -> Iterator[Mention]:
     if isinstance(holder, Sheet):
         yield from (("traits", name) for name in (*holder.carried_traits, *holder.gear_traits))
-        yield from (
-            ("conditions", each if isinstance(each, str) else each.name) for each in holder.conditions
-        )
+        yield from (("conditions", it if isinstance(it, str) else it.name) for it in holder.conditions)
         yield from (("actions", name) for name in holder.carried_actions)
         return
     if isinstance(holder, Trait):

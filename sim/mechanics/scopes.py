@@ -21,9 +21,8 @@ RESOLVED = IN_HAND | ROLLED | {"defence", "damage"}
 _OF_THE_MOMENT = RESOLVED | {"self", "source", "round", "stacks", "roll", "cell"}
 """Names that are no fighter's own, so that nothing stands before them."""
 KEYWORDS = ("and", "or", "not", "if", "else", "true", "false")
-RESERVED = (
-    _OF_THE_MOMENT | IN_A_FIGHT | {"size", "skills", "movement", "min", "max", "abs", "floor", *KEYWORDS}
-)
+_FUNCTIONS = ("min", "max", "abs", "floor")
+RESERVED = _OF_THE_MOMENT | IN_A_FIGHT | {"size", "skills", "movement", *_FUNCTIONS, *KEYWORDS}
 
 _AFTER_A_ROLL = (Moment.DAMAGED, Moment.DOWNED, Moment.DOWNS, Moment.FUMBLE, Moment.ODDITY)
 _DICE = ("attack", "defence", "test", "rolls", *DICE_MODIFIERS)

@@ -11,6 +11,7 @@ from fistful.sim.model.formula import Formula
 from fistful.sim.model.gear import UNARMED, Spell, Weapon
 from fistful.sim.model.sheet import Formulas, Rules, Sheet
 from fistful.sim.util import limits
+from fistful.sim.util.classes import define
 from fistful.sim.util.keys import keys_of, value_at
 from fistful.sim.util.words import fold
 
@@ -54,17 +55,14 @@ def gear_value(sheet: Sheet, gear: Weapon | Spell, name: str) -> Any:
     return (fold(value),) if isinstance(value, str) else value or 0
 
 
+@define(eq=False)
 class SheetNames:
-    def __init__(
-        self,
-        names: GameNames,
-        sheet: Sheet,
-        rules: Rules,
-        known: Mapping[str, Any] = {},
-        gear: Weapon | Spell | None = None,
-    ) -> None:
-        """`known` has the values of further names, such as `hp`, which come before the sheet's."""
-        self._names, self._sheet, self._rules, self._known, self._gear = names, sheet, rules, known, gear
+    _names: GameNames
+    _sheet: Sheet
+    _rules: Rules
+    _known: Mapping[str, Any] = {}
+    """The values of further names, such as `hp`, which come before the sheet's."""
+    _gear: Weapon | Spell | None = None
 
     def value(self, owner: str, name: str) -> Any:
         if owner == "rules":

@@ -50,9 +50,8 @@ class SheetTypes:
         """The top-level sections of named gear."""
         self.rules: type[Rules] = self._make("Rules", Rules, self._settings(file.rules, Rules))
         self.weapon: type[Weapon] = weapon or self._gear("weapons", Weapon, file.weapon)
-        self.builtin = (
-            {"weapons": {UNARMED: self.weapon(name=UNARMED, skill=UNARMED)}} if file.unarmed else {}
-        )
+        bare_hands = self.weapon(name=UNARMED, skill=UNARMED) if file.unarmed else None
+        self.builtin = {"weapons": {UNARMED: bare_hands}} if bare_hands else {}
         """Gear that a section has without defining it."""
         mixins = tuple(mixins)
         own = self._sheet_fields(weapon is None)
@@ -61,7 +60,7 @@ class SheetTypes:
         self.sheet: type[Sheet] = self._make("Sheet", Sheet, made, mixins)
         optional_keys = {"attributes", "weapons", "armour", "shield", "natural", "spells", "mp"}
         self.sheet.unused = frozenset(optional_keys - own.keys()).union(*(m.unused for m in mixins))  # type: ignore[attr-defined]
-        self.sheet.bare_hands = self.builtin["weapons"][UNARMED] if file.unarmed else None
+        self.sheet.bare_hands = bare_hands
 
     def _settings(self, settings: Mapping[str, Setting], base: type, low: int = 0) -> Fields:
         return {
@@ -85,10 +84,8 @@ class SheetTypes:
         counted = {name: each for name, each in numbers.items() if name != "type"}
         own = self._settings(counted, base, 0 if base is Armour else -limits.NUMBER)
         if "type" in numbers:
-            usual = fields(Weapon).type
-            own["type"] = field(
-                default=(numbers["type"].default,), type=usual.type, metadata=dict(usual.metadata)
-            )
+            usual, default = fields(Weapon).type, (numbers["type"].default,)
+            own["type"] = field(default=default, type=usual.type, metadata=dict(usual.metadata))
         self.libraries[section] = self._make(section.title(), base, own)
         return self.libraries[section]
 
@@ -126,13 +123,10 @@ class SheetTypes:
     def _wounds(self, has_mp: bool) -> Fields:
         first, *others = self._file.tracks.values()
         boxes = {"lethal": "Boxes marked X.", "nonlethal": "Boxes marked /."} if first.nonlethal else {}
-        boxes |= {
-            each.name: f"What is lost of {each.name}." for each in (others if boxes else (first, *others))
-        }
+        boxes |= {it.name: f"What is lost of {it.name}." for it in (others if boxes else (first, *others))}
         boxes |= {"mp": "MP already spent."} if has_mp else {}
-        own = self._settings(
-            {name: Setting(help=help, max=4 * limits.NUMBER) for name, help in boxes.items()}, object
-        )
+        settings = {name: Setting(help=help, max=4 * limits.NUMBER) for name, help in boxes.items()}
+        own = self._settings(settings, object)
         if self._file.attributes:
             note = key("Points lost from each attribute.", keyed="attributes")
             own["ability"] = field(factory=dict, type=Mapping[str, int], metadata=note)

@@ -100,9 +100,8 @@ def _modifier(what: str, amount: Formula, game: GameNames) -> str:
     words, what = ("{signed} {what}", game.phrases[what]) if what in game.phrases else (words, what)
     number, by = amount.constant, format_amount(amount)
     signed = "" if number is None else f"{number:+}"
-    told = words.format(
-        signed=signed, plain=_term(amount), what=what, dice="die" if number in (1, -1) else "dice"
-    )
+    dice = "die" if number in (1, -1) else "dice"
+    told = words.format(signed=signed, plain=_term(amount), what=what, dice=dice)
     if signed or "{signed}" not in words:
         return told
     lowers = by.startswith("minus ") and not any(sign in by for sign in (" + ", " - ", " if "))
@@ -127,13 +126,9 @@ def _whom(to: Role | Group) -> str:
     return f"each {one} {near}" + (f" (the nearest {to.most})" if to.most else "")
 
 
-def _changes(amounts: Mapping[str, Formula]) -> str:
-    return listed(
-        f"loses {-n.constant} {format_resource(what)}"
-        if n.constant is not None and n.constant < 0
-        else f"gains {_term(n)} {format_resource(what)}"
-        for what, n in amounts.items()
-    )
+def _change(what: str, amount: Formula) -> str:
+    loss = -(amount.constant or 0)
+    return (f"loses {loss} " if loss > 0 else f"gains {_term(amount)} ") + format_resource(what)
 
 
 def _effect(effect: Effect, who: str) -> str:
@@ -151,7 +146,7 @@ def _effect(effect: Effect, who: str) -> str:
     if effect.remove:
         return f"{who} loses {effect.remove}{stacks}"
     if effect.gain:
-        return f"{who} {_changes(effect.gain)}"
+        return f"{who} {listed(_change(*each) for each in effect.gain.items())}"
     if effect.set:
         left = (f"{_term(amount)} {format_resource(what)}" for what, amount in effect.set.items())
         return f"{who} is left with {listed(left)}"
@@ -182,9 +177,8 @@ def _effect(effect: Effect, who: str) -> str:
 
 def _effects(effects: Iterable[Effect], usual: str) -> str:
     """`usual` is whom an effect happens to if it names nobody."""
-    return ", then ".join(
-        _effect(each, _whom(each.to) if each.to else usual) + _if(each.when) for each in effects
-    )
+    told = (_effect(each, _whom(each.to) if each.to else usual) + _if(each.when) for each in effects)
+    return ", then ".join(told)
 
 
 def _trait(trait: Trait, game: GameNames) -> Iterator[str]:

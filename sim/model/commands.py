@@ -246,7 +246,7 @@ class Amend(Command):
 
     who: str = actor()
     changes: str = optional(
-        "Paths on the sheet and their values: {skills.swords: 5}.", "", spelling="set", names="changes"
+        "Paths and their values: {skills.swords: 5}.", "", spelling="set", names="changes"
     )
     """A YAML mapping on one line."""
 

@@ -7,9 +7,8 @@ from hashlib import blake2b
 from operator import attrgetter
 from typing import Protocol
 
-from fistful.sim.model.die import D6, HITS, Die
+from fistful.sim.model.die import D6, HITS, Counts, Die
 from fistful.sim.model.events import Rolled, Source, Term
-from fistful.sim.model.faces import Counts
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.errors import FistfulError

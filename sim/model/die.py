@@ -1,4 +1,4 @@
-"""One kind of die, and the ways to read some of them."""
+"""One kind of die, the ways to read some of them, and what a script or a person says that they show."""
 
 from attrs import field
 
@@ -40,9 +40,8 @@ class Die:
 
     @misses.default
     def _misses(self) -> bytes | None:
-        return (
-            bytes(range(min(self.success_on or 256, 256))) if self.is_numbered and not self.counts else None
-        )
+        is_plain = self.is_numbered and not self.counts
+        return bytes(range(min(self.success_on or 256, 256))) if is_plain else None
 
     @is_numbered.default
     def _is_numbered(self) -> bool:
@@ -84,3 +83,25 @@ def read_faces(reading: str, faces: Faces) -> int:
     if reading in (HIGHEST, LOWEST):
         return (max if reading == HIGHEST else min)(faces, default=0)
     return sum(faces) if reading == SUM else len(faces) if reading == DICE else 0
+
+
+@frozen
+class Counts:
+    """A roll given without its faces."""
+
+    successes: int
+    ones: int = 0
+
+
+Shown = tuple[int, ...] | Counts
+
+
+@frozen
+class Sides:
+    """Each side's dice. A side that is left out is rolled from the seed."""
+
+    actor: Shown | None = None
+    defender: Shown | None = None
+
+
+ScriptedFaces = tuple[int, ...] | Sides

@@ -4,9 +4,8 @@ import re
 from collections.abc import Container, Sequence
 
 from fistful.sim.model.dice import Call, Part
-from fistful.sim.model.die import Die
+from fistful.sim.model.die import Counts, Die, ScriptedFaces, Shown, Sides
 from fistful.sim.model.events import Rolled, Source
-from fistful.sim.model.faces import Counts, ScriptedFaces, Shown, Sides
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import count, listed
@@ -106,9 +105,9 @@ class SidedDice:
         self._exchanges: list[int | None] = [None, None]
 
     def _fresh(self, shown: Shown | None) -> _CountedDice | ListedDice | None:
-        return (
-            None if shown is None else _CountedDice(shown) if isinstance(shown, Counts) else ListedDice(shown)
-        )
+        if isinstance(shown, Counts):
+            return _CountedDice(shown)
+        return None if shown is None else ListedDice(shown)
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
         if call.part is not Part.OWN:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.words import fold, hint
+from fistful.sim.util.words import fold, hint, shortened
 
 WORDS = frozenset(("size", "terrain", "cell", "weapon", "defence", "roll", "type"))
 """Names whose value is a tuple of folded words. It equals each of them."""
@@ -68,6 +68,7 @@ class Addend(NamedTuple):
 
 
 _Read = Callable[[Names], Any]
+_Compile = Callable[[ast.expr], _Read]
 
 _TOKEN = re.compile(
     r"""\s*(?:(?P<number>[0-9]+(?:\.[0-9]+)?)(?!\w)|(?P<name>\w+)|(?P<text>'[^']*'|"[^"]*")"""
@@ -109,12 +110,14 @@ _OF_MANY: dict[str, Callable[[Any], Any]] = {"min": min, "max": max}
 class Formula:
     """Raises `BadFormula` for text that is not one. Two are equal if their texts are."""
 
-    __slots__ = ("_addends", "constant", "exact", "text", "uses")
+    __slots__ = ("_addends", "constant", "exact", "text", "tree", "uses")
 
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
+        self.tree = _parse(self.text)
+        """A name is one `Name`, folded and with its dots. A number or a quotation is a `Constant` of text."""
         compiler = _Compiler(self.text)
-        self.exact: _Read = compiler.compile()
+        self.exact: _Read = compiler.number(self.tree, 0)
         """Its value as a whole number or a `Fraction`, not rounded."""
         self.uses = tuple(dict.fromkeys(compiler.uses))
         self._addends: tuple[Addend, ...] = ()
@@ -134,8 +137,7 @@ class Formula:
     def addends(self) -> tuple[Addend, ...]:
         """What it adds and subtracts: `a + 2 * b - c` has three."""
         if not self._addends:
-            compiler = _Compiler(self.text)
-            self._addends = compiler.addends(ast.parse(compiler.as_python(), mode="eval").body, 1)
+            self._addends = _Compiler(self.text).addends(self.tree, 1)
         return self._addends
 
     @property
@@ -172,58 +174,73 @@ def use_name(use: NameUse) -> str:
     return f"{name}.{use.argument}" if name.endswith(".count") else name
 
 
+def _fail(text: str, why: str) -> NoReturn:
+    raise BadFormula(f"in the formula '{shortened(text, 80)}', {why}")
+
+
+def _parse(text: str) -> ast.expr:
+    """Python reads each operand as `_N`, so that its own keywords and literals mean nothing here."""
+    if not text:
+        raise BadFormula("this formula is empty")
+    if len(text) > limits.FORMULA_LENGTH:
+        _fail(text, f"the length is past the limit of {limits.FORMULA_LENGTH} characters")
+    if text.count("(") != text.count(")"):
+        _fail(text, "the brackets do not match; inside { }, put a formula that holds a comma in quotes")
+    parts, operands = [], dict[str, ast.expr]()
+    for found in _TOKEN.finditer(text.translate(_LOOKALIKES)):
+        kind, token = found.lastgroup, found[0].strip()
+        if kind == "sign" and token not in _SIGNS:
+            fix = f"write {_INSTEAD[token]}" if token in _INSTEAD else "they have + - * / and comparisons"
+            _fail(text, f"'{token}' is not part of formulas; {fix}")
+        if kind == "sign" or token.lower() in _KEYWORDS:
+            parts.append(token.lower())
+        else:
+            parts.append(f"_{len(operands)}")
+            operands[parts[-1]] = ast.Name(fold(token)) if kind == "name" else ast.Constant(token)
+    try:
+        return _restored(ast.parse(" ".join(parts), mode="eval").body, operands)
+    except (SyntaxError, RecursionError, MemoryError):
+        _fail(text, _syntax_fault(text))
+
+
+def _restored(node: ast.expr, operands: dict[str, ast.expr]) -> ast.expr:
+    if isinstance(node, ast.Name):
+        return operands[node.id]
+    for key, part in ast.iter_fields(node):
+        if isinstance(part, ast.expr):
+            setattr(node, key, _restored(part, operands))
+        elif isinstance(part, list) and key != "ops":
+            setattr(node, key, [_restored(each, operands) for each in part])
+    match node, operands.get(getattr(node, "attr", "")):
+        case ast.Attribute(ast.Name(owner)), ast.Name(name):
+            return ast.Name(f"{owner}.{name}".removeprefix("self."))
+    return node
+
+
+def _syntax_fault(text: str) -> str:
+    if re.search(r"(?i)\bif\b", text) and not re.search(r"(?i)\belse\b", text):
+        return "'if' needs an 'else': write A if C else B"
+    words = re.findall(r"\w+|\W+", text)
+    for one, gap, other in zip(words, words[1:], words[2:], strict=False):
+        if gap == " " and one.lower() not in _KEYWORDS and other.lower() not in _KEYWORDS:
+            return f"nothing joins '{one}' and '{other}'; a name with spaces is written with _"
+    return "something is missing or out of place"
+
+
+def word_in(node: ast.expr) -> str | None:
+    """The folded word that a quotation or a name with no dots stands for."""
+    if isinstance(node, ast.Constant):
+        return None if str(node.value)[0].isdigit() else fold(str(node.value)[1:-1])
+    return node.id if isinstance(node, ast.Name) and "." not in node.id else None
+
+
 class _Compiler:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._tokens: list[tuple[str, str]] = []
         self.uses: list[NameUse] = []
 
     def _fail(self, why: str) -> NoReturn:
-        shown = self._text if len(self._text) <= 80 else self._text[:77] + "..."
-        raise BadFormula(f"in the formula '{shown}', {why}")
-
-    def compile(self) -> _Read:
-        if not self._text:
-            raise BadFormula("this formula is empty")
-        if len(self._text) > limits.FORMULA_LENGTH:
-            self._fail(f"the length is past the limit of {limits.FORMULA_LENGTH} characters")
-        if self._text.count("(") != self._text.count(")"):
-            self._fail("the brackets do not match; inside { }, put a formula that holds a comma in quotes")
-        try:
-            tree = ast.parse(self.as_python(), mode="eval")
-        except (SyntaxError, RecursionError, MemoryError):
-            self._fail(self._syntax_fault())
-        return self._number(tree.body, 0)
-
-    def as_python(self) -> str:
-        """Each operand becomes `_N`, so that Python's own keywords and literals mean nothing here."""
-        parts = []
-        for found in _TOKEN.finditer(self._text.translate(_LOOKALIKES)):
-            kind = found.lastgroup or ""
-            token = found[kind]
-            if kind == "sign" and token not in _SIGNS:
-                fix = f"write {_INSTEAD[token]}" if token in _INSTEAD else "they have + - * / and comparisons"
-                self._fail(f"'{token}' is not part of formulas; {fix}")
-            if kind == "sign" or token.lower() in _KEYWORDS:
-                parts.append(token.lower())
-            else:
-                parts.append(f"_{len(self._tokens)}")
-                self._tokens.append((kind, token))
-        return " ".join(parts)
-
-    def restored(self, node: ast.expr) -> ast.expr:
-        """The tree with its operands put back."""
-        (kind, token), path = self._token(node), self._path(node)
-        if path and (path[0] or path[1] not in _CONSTANTS):
-            return ast.Name(".".join(filter(None, path)))
-        if kind:
-            return ast.Constant(token.strip("'\""))
-        for key, part in ast.iter_fields(node):
-            if isinstance(part, ast.expr):
-                setattr(node, key, self.restored(part))
-            elif isinstance(part, list) and key != "ops":
-                setattr(node, key, [self.restored(each) for each in part])
-        return node
+        _fail(self._text, why)
 
     def addends(self, node: ast.expr, sign: int) -> tuple[Addend, ...]:
         match node:
@@ -233,51 +250,29 @@ class _Compiler:
                 return self.addends(operand, -sign)
             case ast.IfExp(test, body, orelse):
                 branches = self.addends(body, sign), self.addends(orelse, sign)
-                return (Addend(sign, self._number(test, 0), None, "", branches),)
-        read, path = self._number(node, 0), self._path(node)
-        text = ast.unparse(self.restored(node)).replace("'", "")
-        return (Addend(sign, read, path, "" if isinstance(node, ast.Name) and not path else text),)
-
-    def _syntax_fault(self) -> str:
-        if re.search(r"(?i)\bif\b", self._text) and not re.search(r"(?i)\belse\b", self._text):
-            return "'if' needs an 'else': write A if C else B"
-        words = re.findall(r"\w+|\W+", self._text)
-        for one, gap, other in zip(words, words[1:], words[2:], strict=False):
-            if gap == " " and one.lower() not in _KEYWORDS and other.lower() not in _KEYWORDS:
-                return f"nothing joins '{one}' and '{other}'; a name with spaces is written with _"
-        return "something is missing or out of place"
-
-    def _token(self, node: ast.expr) -> tuple[str, str]:
-        return self._tokens[int(node.id[1:])] if isinstance(node, ast.Name) else ("", "")
+                return (Addend(sign, self.number(test, 0), None, "", branches),)
+        text = "" if isinstance(node, ast.Constant) else re.sub("['\"]", "", ast.unparse(node))
+        return (Addend(sign, self.number(node, 0), self._path(node), text),)
 
     def _path(self, node: ast.expr) -> tuple[str, str] | None:
         """The owner and the name, if the node is a name."""
-        steps: list[tuple[str, str]] = []
-        while isinstance(node, ast.Attribute):
-            steps.insert(0, self._tokens[int(node.attr[1:])])
-            node = node.value
-        steps.insert(0, self._token(node))
-        if any(kind != "name" for kind, _ in steps):
+        if not isinstance(node, ast.Name):
             return None
-        names = [fold(token) for _, token in steps]
-        if len(names) > 4:
-            self._fail(f"'{'.'.join(names)}' has too many dots")
-        if names[0] == "self" and names[1:]:
-            del names[0]
-        if len(names) == 1 or names[0] == "skills":
-            return "", ".".join(names)
-        return names[0], ".".join(names[1:])
+        if node.id.count(".") > 3:
+            self._fail(f"'{node.id}' has too many dots")
+        owner, _, name = node.id.partition(".")
+        return (owner, name) if name and owner != "skills" else ("", node.id)
 
     def _name(self, owner: str, name: str, word: str | None = None) -> _Read:
         self.uses.append(NameUse(owner, name, word=word))
         return lambda names: names.value(owner, name)
 
-    def _number(self, node: ast.expr, depth: int) -> _Read:
+    def number(self, node: ast.expr, depth: int) -> _Read:
         if depth > limits.FORMULA_DEPTH:
             self._fail(f"the nesting is past the limit of {limits.FORMULA_DEPTH} levels")
 
         def inner(part: ast.expr) -> _Read:
-            return self._number(part, depth + 1)
+            return self.number(part, depth + 1)
 
         match node:
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
@@ -300,20 +295,20 @@ class _Compiler:
                 pairs = zip(ops, (left, *rights), rights, strict=False)
                 return reduce(_both, (self._comparison(*pair, inner) for pair in pairs))
             case ast.Call(callee, arguments, []) if path := self._path(callee):
-                return self._call(*path, arguments, inner)
+                return self._call(*path, list(arguments), inner)
         return self._operand(node)
 
     def _operand(self, node: ast.expr) -> _Read:
-        (kind, token), path = self._token(node), self._path(node)
-        if kind == "number" or (path and not path[0] and path[1] in _CONSTANTS):
-            value = Fraction(token) if kind == "number" else Fraction(_CONSTANTS[fold(token)])
+        path, token = self._path(node), str(node.value) if isinstance(node, ast.Constant) else ""
+        if token[:1].isdigit() or (path and not path[0] and path[1] in _CONSTANTS):
+            value = Fraction(_CONSTANTS[path[1]] if path else token)
             constant = value.numerator if value.denominator == 1 else value
             return lambda names: constant
         if path is None:
             self._fail(f"{token} is a word, not a number" if token else "something is out of place")
         if re.fullmatch(r"[0-9]+df", path[1]):
             self._fail(f"write these dice in a game's roll, as {{dice: {path[1][:-2]}, faces: [-1, 0, 1]}}")
-        if re.fullmatch(r"[0-9]*d[0-9]+", path[1]) and token[:1].isdigit():
+        if re.fullmatch(r"[0-9]+d[0-9]+", path[1]) and not path[0]:
             self._fail(f"there are dice, and a formula rolls none; {_ROLL_INSTEAD}")
         if _is_word(path) or self._is_role(path):
             self._fail(f"'{path[1]}' is not a number; compare it with == or !=")
@@ -322,9 +317,7 @@ class _Compiler:
     def _is_role(self, path: tuple[str, str] | None) -> bool:
         return path is not None and not path[0] and path[1] in ROLES
 
-    def _comparison(
-        self, op: ast.cmpop, left: ast.expr, right: ast.expr, inner: Callable[[ast.expr], _Read]
-    ) -> _Read:
+    def _comparison(self, op: ast.cmpop, left: ast.expr, right: ast.expr, inner: _Compile) -> _Read:
         compare, first, second = _OPERATORS[type(op)], self._path(left), self._path(right)
         if isinstance(op, (ast.Eq, ast.NotEq)):
             for path, side in ((first, right), (second, left)):
@@ -351,19 +344,16 @@ class _Compiler:
         return same
 
     def _same_word(self, path: tuple[str, str], side: ast.expr) -> _Read:
-        (kind, token), rival = self._token(side), self._path(side)
+        word, rival = word_in(side), self._path(side)
         if rival and (rival[1] == path[1] or {rival[1], path[1]} == {"cell", "terrain"}):
             one, other = self._name(*path), self._name(*rival)
             return lambda names: one(names) == other(names)
-        if kind not in ("name", "text"):
+        if word is None:
             self._fail(f"'{path[1]}' is a word, and can only be compared with one")
-        word = fold(token.strip("'\""))
         read = self._name(*path, word)
         return lambda names: word in read(names)
 
-    def _call(
-        self, owner: str, name: str, arguments: list[ast.expr], inner: Callable[[ast.expr], _Read]
-    ) -> _Read:
+    def _call(self, owner: str, name: str, arguments: list[ast.expr], inner: _Compile) -> _Read:
         is_count = owner and name.rpartition(".")[2] == "count"
         if name not in CALLS and not is_count and (owner or name not in (*_OF_ONE, *_OF_MANY)):
             self._fail(f"there is no function '{name}'{hint(name, (*_OF_MANY, *_OF_ONE, *CALLS))}")
@@ -375,20 +365,17 @@ class _Compiler:
         holds = inner(arguments.pop()) if name in ("allies", "enemies") and len(arguments) == 2 else None
         if len(arguments) != 1:
             self._fail(f"{name} takes one value")
-        kind, token = self._token(arguments[0])
         if name == "has":
-            if kind not in ("name", "text"):
+            if (word := word_in(arguments[0])) is None:
                 self._fail("has takes the name of a trait or condition")
-            word = fold(token.strip("'\""))
             self.uses.append(NameUse(owner, name, word))
             return lambda names: names.call(owner, name, word)
         part = inner(arguments[0])
         if name in _OF_ONE:
             apply = _OF_ONE[name]
             return lambda names: apply(part(names))
-        self.uses.append(
-            NameUse(owner, name, int(token) if token.isascii() and token.isdigit() else WORKED_OUT)
-        )
+        token = str(getattr(arguments[0], "value", ""))
+        self.uses.append(NameUse(owner, name, int(token) if token.isdigit() else WORKED_OUT))
         if holds:
             return lambda names: names.call(owner, name, (ceil(part(names)), holds))
         return lambda names: names.call(owner, name, ceil(part(names)))
@@ -409,12 +396,6 @@ def _either(one: _Read, other: _Read) -> _Read:
 
 def _negated(one: _Read) -> _Read:
     return lambda names: not one(names)
-
-
-def syntax_of(formula: Formula) -> ast.expr:
-    """Its tree. A name is one `Name`, folded and with its dots, and a number or a quotation a `Constant`."""
-    compiler = _Compiler(formula.text)
-    return compiler.restored(ast.parse(compiler.as_python(), mode="eval").body)
 
 
 class Table(Formula):

@@ -24,27 +24,19 @@ class NamedModifier:
     damage: int = signed("Added to damage.")
 
 
-def named_modifiers(help: str) -> Any:
-    return optional(help, {})
-
-
 def costs(help: str) -> Any:
     return optional(help, {}, keyed="resources")
-
-
-def damage_types(*default: str) -> Any:
-    return optional("The type of its damage, or several.", default, names="damage types")
 
 
 @frozen(kw_only=True, slots=False)
 class Weapon:
     name: str = ""
     skill: str | None = optional("The skill it is used with.")
-    type: tuple[str, ...] = damage_types(PURE)
+    type: tuple[str, ...] = optional("The type of its damage, or several.", (PURE,), names="damage types")
     reach: int = number(1, "The cells a melee weapon threatens. 0 is the wielder's own.")
     range: int | None = number(None, "How far it shoots. A weapon with a range is a ranged weapon.")
     min_range: int = number(0, "The nearest that it can strike.")
-    modifiers: Mapping[str, NamedModifier] = named_modifiers("Named terms that count when it is used.")
+    modifiers: Mapping[str, NamedModifier] = optional("Named terms that count when it is used.", {})
     traits: tuple[str, ...] = named("traits", "Traits that count in an attack or a parry made with it.")
     actions: tuple[str, ...] = named("actions", "Actions that its carrier has.")
     cost: Mapping[str, Formula] = costs("What an attack takes, such as {arrows: 1}.")
@@ -60,12 +52,10 @@ class Spell:
     name: str = ""
     mp: int = number(0, "The MP that a cast costs, hit or miss.")
     skill: str | None = optional("A skill added to the roll.")
-    type: tuple[str, ...] = damage_types(PURE)
+    type: tuple[str, ...] = optional("The type of its damage, or several.", (PURE,), names="damage types")
     heal: int | None = number(None, "The base amount of a healing spell.")
     range: int = number(0, "How far it reaches.")
-    modifiers: Mapping[str, NamedModifier] = named_modifiers(
-        "Named terms that count when it is cast to harm."
-    )
+    modifiers: Mapping[str, NamedModifier] = optional("Named terms that count when it is cast to harm.", {})
     traits: tuple[str, ...] = named("traits", "Traits that count when it is cast to harm.")
 
 
@@ -74,7 +64,7 @@ class Armour:
     """A suit of armour or a shield."""
 
     name: str = ""
-    modifiers: Mapping[str, NamedModifier] = named_modifiers("Named terms that count while it is worn.")
+    modifiers: Mapping[str, NamedModifier] = optional("Named terms that count while it is worn.", {})
     traits: tuple[str, ...] = named("traits", "Traits that its wearer has.")
 
 

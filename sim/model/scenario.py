@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.grid import Board, Cell
 from fistful.sim.model.commands import Command, Defend
-from fistful.sim.model.faces import ScriptedFaces
+from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.util import limits
 from fistful.sim.util.keys import number, optional

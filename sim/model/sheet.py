@@ -9,7 +9,7 @@ from attrs import field
 
 from fistful.sim.grid import Cell, Diagonals
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import UNARMED, Armour, NamedModifier, Spell, Weapon, named_modifiers
+from fistful.sim.model.gear import UNARMED, Armour, NamedModifier, Spell, Weapon
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.keys import key, named, number, optional
@@ -107,9 +107,7 @@ class Sheet:
     shield: Armour | None = None
     natural: Any = None
     spells: tuple[Spell, ...] = ()
-    modifiers: Mapping[str, NamedModifier] = named_modifiers(
-        "Named terms for its attack, defence and damage."
-    )
+    modifiers: Mapping[str, NamedModifier] = optional("Named terms for its attack, defence and damage.", {})
     wounds: Any = None
 
     unused: ClassVar[frozenset[str]] = frozenset()

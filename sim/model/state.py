@@ -1,6 +1,6 @@
 """A fight at one moment. Only an event's `apply` changes it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
 from functools import cache
 from operator import attrgetter
@@ -352,6 +352,9 @@ class State:
         """Its standing enemies."""
         team = of.team
         return [other for other in self.fighters.values() if other.team != team and other.status is UP]
+
+    def in_turn_order(self) -> Iterator[Fighter]:
+        return map(self.fighters.__getitem__, self.order)
 
     def place_of(self, name: str) -> int:
         """Where a fighter comes in the turn order. One that has no place comes last."""

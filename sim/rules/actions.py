@@ -102,9 +102,8 @@ def go_on(play: Play, context: AttackContext, answer: StepResult) -> None:
     """Go on with the action that has waited for this answer."""
     state, underway = play.state, play.state.underway
     assert underway
-    if _opening_choice(state, state.mechanics.actions[underway.action]) and len(underway.answers) < len(
-        underway.targets
-    ):
+    has_unheard = len(underway.answers) < len(underway.targets)
+    if has_unheard and _opening_choice(state, state.mechanics.actions[underway.action]):
         _hear_defences(play, _with_defence(play, underway, context, answer))
     else:
         _exchanges(play, underway, (context, answer))
@@ -132,10 +131,8 @@ def _exchanges(
                 break
     else:
         if action.spreads and actor.status is UP:
-            last = effects._replace(
-                attack=exchange_context(state, underway, None), dealt=ActionDamage(None, False)
-            )
-            run(play, filter(_runs_once, action.effects), last)
+            attack, dealt = exchange_context(state, underway, None), ActionDamage(None, False)
+            run(play, filter(_runs_once, action.effects), effects._replace(attack=attack, dealt=dealt))
     play.in_hand = outer
 
 

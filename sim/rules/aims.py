@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.grid import Cell, areas, label, parse_label
-from fistful.sim.mechanics.active_traits import actions_of
+from fistful.sim.mechanics.active_traits import ActiveTrait, actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
 from fistful.sim.mechanics.program import ATTACKER
-from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.commands import Act
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula

@@ -195,7 +195,7 @@ def make_free_attack(play: Play, context: AttackContext, cause: str | None) -> N
 
 def provoked(state: State, mover: Fighter, here: Cell, there: Cell | None) -> AttackContext | None:
     """The free attack of the first enemy in the turn order whose reach a step leaves. None: off the map."""
-    for enemy in map(state.fighters.__getitem__, state.order):
+    for enemy in state.in_turn_order():
         if enemy.team == mover.team or enemy.status is not UP or enemy.free_attack_used:
             continue
         if state.is_surprised(enemy) or (there and threatens(state, enemy, there)):

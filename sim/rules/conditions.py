@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import active_traits
-from fistful.sim.mechanics.definitions import Condition, Moment, OwnTerrain, parse_lasts
-from fistful.sim.mechanics.trait_index import ActiveTrait
+from fistful.sim.mechanics.active_traits import ActiveTrait, active_traits
+from fistful.sim.mechanics.definitions import Moment, OwnTerrain, parse_lasts
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.effect_events import Afflicted, Patched, Relieved, Resisted, TerrainSet, Ticked
 from fistful.sim.model.state import Affliction, Clock, Fighter, Patch, State, Status
@@ -22,24 +21,17 @@ def affliction(fighter: Fighter, name: str) -> Affliction | None:
 
 
 def afflict(
-    play: Play,
-    fighter: Fighter,
-    condition: Condition,
-    stacks: int,
-    lasts: str | None,
-    source: Fighter,
-    cause: str | None,
+    play: Play, to: Fighter, name: str, stacks: int, lasts: str | None, source: Fighter, cause: str | None
 ) -> None:
-    name, state = condition.name, play.state
-    if shield := active_traits(state, fighter, ("immune",)).immune.get(name):
-        play.emit(Resisted(fighter.name, name, shield))
+    state, condition = play.state, play.state.mechanics.conditions[name]
+    if shield := active_traits(state, to, ("immune",)).immune.get(name):
+        play.emit(Resisted(to.name, name, shield))
         return
-    had, (clock, left) = affliction(fighter, name), parse_lasts(lasts or condition.lasts)
+    had, (clock, left) = affliction(to, name), parse_lasts(lasts or condition.lasts)
     stacks = min(condition.stacks, stacks + (had.stacks if had else 0))
-    fresh = clock is _TURNS and state.place == fighter.name
-    now = Affliction(name, stacks, source.name, clock, left, fresh)
-    play.emit(Afflicted(fighter.name, now, cause, False))
-    play.applied = (play.applied or {}) | {(fighter.name, name): play.in_hand}
+    now = Affliction(name, stacks, source.name, clock, left, fresh=clock is _TURNS and state.place == to.name)
+    play.emit(Afflicted(to.name, now, cause, False))
+    play.applied = (play.applied or {}) | {(to.name, name): play.in_hand}
 
 
 def relieve(play: Play, fighter: Fighter, name: str, stacks: int | None, cause: str | None) -> None:
@@ -140,7 +132,7 @@ def _wear_away(play: Play, is_due: Callable[[str], bool]) -> None:
     ended = (each for each in counted if not each.left)
     ending = [each for each in ended if state.board.ground(each.cell).name == each.terrain]
     sources = {each.cell: each.source for each in ending}
-    for fighter in [each for each in map(state.fighters.__getitem__, state.order) if each.at in sources]:
+    for fighter in [each for each in state.in_turn_order() if each.at in sources]:
         if fighter.at in sources:
             fire(play, fighter, Moment.EXPIRES, credit=sources[fighter.cell], only=_is_terrain)
     for terrain, under in dict.fromkeys((each.terrain, each.under) for each in ending):

@@ -5,10 +5,14 @@ from typing import Any
 
 from attrs import field
 
-from fistful.sim.mechanics.active_traits import active_traits, gear_traits
-from fistful.sim.mechanics.definition_set import ANYTHING
+from fistful.sim.mechanics.active_traits import (
+    ANYTHING,
+    ActiveTrait,
+    ActiveTraits,
+    active_traits,
+    gear_traits,
+)
 from fistful.sim.mechanics.program import ATTACKER, TARGET
-from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.model.attack_events import Attacked
 from fistful.sim.model.gear import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import fields
 
+from fistful.sim.mechanics.active_traits import ActiveTrait, ActiveTraits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Rank, Trait
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Refill, Showing, StepKeys, Steps
@@ -14,7 +15,6 @@ from fistful.sim.mechanics.program import Program
 from fistful.sim.mechanics.reach import brought_by
 from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.mechanics.sheet_types import SheetTypes
-from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.events import Event
@@ -24,6 +24,7 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.game_part import GamePart
 from fistful.sim.util.memo import Memo
 
+_Load = Callable[[str, str], "Game"]
 _NOBODY = Sheet()
 _PASS_OR_FAIL = (StepKeys(let={"net": Formula("successes - tn")}), StepKeys(miss=Formula("net < 0")))
 
@@ -42,14 +43,7 @@ def _initiative_steps(initiative: Initiative) -> Steps:
 
 
 class Game:
-    def __init__(
-        self,
-        name: str,
-        file: GameFile,
-        parts: Sequence[GamePart],
-        text: str,
-        load: Callable[[str, str], "Game"],
-    ) -> None:
+    def __init__(self, name: str, file: GameFile, parts: Sequence[GamePart], text: str, load: _Load) -> None:
         """`name` is what `ruleset:` calls it. `load(name, text)` gives this game again, in any process."""
         self.name, self.file, self.parts, self.text, self._load = name, file, tuple(parts), text, load
         self.title = file.game

@@ -120,7 +120,7 @@ class GamePart:
 
 def hurt_friends(state: State, healer: Fighter) -> list[Fighter]:
     """Those of its side who could be healed, in turn order. A summons is gone when its fight ends."""
-    side = (each for each in map(state.fighters.__getitem__, state.order) if each.team == healer.team)
+    side = (each for each in state.in_turn_order() if each.team == healer.team)
     hurt = (each for each in side if each.status in (UP, Status.DOWN) and each.hp_left < each.hp)
     return [each for each in hurt if not (state.ended and each.summoner)]
 

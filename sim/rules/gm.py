@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from fistful.sim.mechanics.active_traits import share_numbers
-from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Moment, parse_lasts
 from fistful.sim.model import commands
 from fistful.sim.model import events as ev
@@ -59,12 +58,10 @@ def _between_attacks(state: State, who: str) -> Fighter:
     return named(state, who)
 
 
-def _describe(play: Play, command: commands.Describe) -> None:
-    play.emit(Said(Voice.DESCRIBE, None, checked_text(command.text, "text")))
-
-
-def _declare(play: Play, command: commands.Declare) -> None:
-    play.emit(Said(Voice.DECLARE, named(play.state, command.who).name, checked_text(command.text, "text")))
+def _say(play: Play, command: commands.Describe | commands.Declare | commands.Note) -> None:
+    who = named(play.state, command.who).name if isinstance(command, commands.Declare) else None
+    voice = Voice(command.kind)
+    play.emit(Said(voice, who, checked_text(command.text, "note" if voice is Voice.NOTE else "text")))
 
 
 def _narrate(play: Play, command: commands.Narrate) -> None:
@@ -75,10 +72,6 @@ def _narrate(play: Play, command: commands.Narrate) -> None:
     if command.consequence.strip():
         events.append(Said(Voice.CONSEQUENCE, None, checked_text(command.consequence, "consequence")))
     play.emit(*events)
-
-
-def _note(play: Play, command: commands.Note) -> None:
-    play.emit(Said(Voice.NOTE, None, checked_text(command.text, "note")))
 
 
 def _hand_over(play: Play, command: commands.HandOver) -> None:
@@ -240,23 +233,17 @@ def _heal(play: Play, command: commands.Heal) -> None:
         harm.mend(play, fighter, command.amount, None, track)
 
 
-def _conditions(state: State) -> Definitions:
-    if not state.mechanics.conditions:
-        raise IllegalAction("this scenario defines no conditions; include mechanics.yaml, or write some")
-    return state.mechanics
-
-
 def _apply(play: Play, command: commands.Apply) -> None:
-    condition = _conditions(play.state).condition(command.using)
+    condition = play.state.mechanics.condition(command.using)
     parse_lasts(command.lasts or condition.lasts)
     for fighter in _living(play.state, command.who, command.stacks):
-        afflict(play, fighter, condition, command.stacks, command.lasts, fighter, None)
+        afflict(play, fighter, condition.name, command.stacks, command.lasts, fighter, None)
 
 
 def _remove(play: Play, command: commands.Remove) -> None:
     if not command.using and not any(each.conditions for each in play.state.fighters.values()):
         raise IllegalAction("nobody has a condition")
-    name, fighters = _conditions(play.state).condition(command.using).name, _living(play.state, command.who)
+    name, fighters = play.state.mechanics.condition(command.using).name, _living(play.state, command.who)
     if not any(affliction(fighter, name) for fighter in fighters):
         raise IllegalAction(f"{name} is not on {listed((each.name for each in fighters), 'or')}")
     for fighter in fighters:
@@ -326,10 +313,10 @@ DECIDERS: dict[type[Command], Decider] = {
     commands.Include: _include,
     commands.Hide: _hide_or_reveal,
     commands.Reveal: _hide_or_reveal,
-    commands.Describe: _describe,
-    commands.Declare: _declare,
+    commands.Describe: _say,
+    commands.Declare: _say,
     commands.Narrate: _narrate,
-    commands.Note: _note,
+    commands.Note: _say,
     commands.HandOver: _hand_over,
     commands.RealDice: _real_dice,
     commands.DropScript: _drop_script,

@@ -28,7 +28,7 @@ def wounds_set(state: State, fighter: Fighter, wounds: Wounds) -> list[Event]:
 
 def slain(state: State, fighter: Fighter) -> list[Event]:
     """Death outright, even in a game whose wounds only down."""
-    wounds = marked(state.game, state.rules, fighter, wounds_of(fighter), fighter.hp, False, None)
+    wounds = marked(state, fighter, wounds_of(fighter), fighter.hp, False, None)
     marks, *rest = wounds_set(state, fighter, wounds)
     assert isinstance(marks, TrackSet)
     return [marks.but(status=Status.DEAD), *rest]
@@ -43,7 +43,7 @@ def deal(
     if not amount:
         return
     stood = target.status is UP
-    wounds = marked(state.game, state.rules, target, wounds_of(target), amount, nonlethal, track)
+    wounds = marked(state, target, wounds_of(target), amount, nonlethal, track)
     if wounds.others:
         first = state.game.first_track.name
         for name, lost in ((first, wounds.lethal + wounds.nonlethal), *wounds.others):

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import own_traits
+from fistful.sim.mechanics.active_traits import ActiveTrait, own_traits
 from fistful.sim.mechanics.definitions import AT_THE_TARGET, Condition, Effect, Group, Moment, Role
-from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.dice import Part
 from fistful.sim.model.effect_events import Caught, Relieved, Remarked
 from fistful.sim.model.formula import NoValue
@@ -81,24 +80,19 @@ def in_order(state: State, fighters: Iterable[Fighter], centre: Cell) -> list[Fi
     return sorted(fighters, key=lambda f: (state.board.distance(centre, f.cell), state.place_of(f.name)))
 
 
-def _members(play: Play, group: Group, scope: Scope) -> list[Fighter]:
-    centre, team, reaches = scope.who(group.of), scope.bearer.team, play.state.board.reaches
+def _members(state: State, group: Group, scope: Scope) -> list[Fighter]:
+    centre, team = scope.who(group.of), scope.bearer.team
     if centre.at is None:
         return []
-    near = (
-        other
-        for other in play.state.standing()
-        if other is not centre
-        and group.affects.takes(team, other.team)
-        and reaches(centre.at, other.at, 0, group.within)
-        and (group.when is None or evolve(scope, context=scope.context.aimed_at(other)).holds(group.when))
-    )
-    return in_order(play.state, near, centre.at)[: group.most]
+    side = (it for it in state.standing() if it is not centre and group.affects.takes(team, it.team))
+    near = (each for each in side if state.board.reaches(centre.at, each.cell, 0, group.within))
+    chosen = (it for it in near if evolve(scope, context=scope.context.aimed_at(it)).holds(group.when))
+    return in_order(state, chosen, centre.at)[: group.most]
 
 
 def _run_on_group(play: Play, effect: Effect, context: EffectContext, group: Group) -> None:
     speaks = effect.verb in ("say", "test")  # the events of any other verb name the member
-    for member in _members(play, group, context.scope(play)):
+    for member in _members(play.state, group, context.scope(play)):
         play.emit(*[Caught(member.name)] * speaks)
         _run_one(play, effect, context._replace(attack=context.attack.aimed_at(member)), member)
         play.emit(*[Caught(None)] * speaks)

@@ -93,10 +93,9 @@ def require_free_to_move(state: State, mover: Fighter) -> None:
 
 def require_movement(state: State, mover: Fighter, route: Route) -> None:
     if route.cost > mover.movement:
-        raise IllegalAction(
-            f"{label(route.cells[-1])} costs {route.cost} to reach, and {mover.name} has {mover.movement}"
-            f" left of a speed of {turn_number(state, mover, 'speed')}"
-        )
+        left = f"{mover.movement} left of a speed of {turn_number(state, mover, 'speed')}"
+        end = label(route.cells[-1])
+        raise IllegalAction(f"{end} costs {route.cost} to reach, and {mover.name} has {left}")
 
 
 def route_to(state: State, mover: Fighter, to: Cell) -> Route:

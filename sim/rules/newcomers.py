@@ -37,11 +37,8 @@ def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     place = next(slower, len(state.order))
     order = (*state.order[:place], name, *state.order[place:])
     # It acts this round only if its place comes after everyone whose turn has begun.
-    later = (state.fighters[other] for other in state.order[place:])
-    still_to_come = all(
-        other.name not in state.passed and (other.name in state.queue or state.is_surprised(other))
-        for other in later
-    )
+    waiting = {*state.queue, *(each.name for each in state.in_turn_order() if state.is_surprised(each))}
+    still_to_come = waiting.difference(state.passed).issuperset(state.order[place:])
     queue = tuple(other for other in order if other in state.queue or (other == name and still_to_come))
     contested = state.contested or any(other != team for other in state.teams)
     reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)

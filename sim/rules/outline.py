@@ -38,9 +38,8 @@ def outline(context: AttackContext, program: Program | None = None, settled: boo
             unknown.add(step.name)
         if (roll := result.roll) and not (roll.again or waits):
             for pool in roll.pools:
-                found.pools.append(
-                    (roll.side, f"{roll.label} ({pool.kind})" if pool.kind else roll.label, pool)
-                )
+                label = f"{roll.label} ({pool.kind})" if pool.kind else roll.label
+                found.pools.append((roll.side, label, pool))
         if result.sum is not None and not waits:
             found.values.append((step.side, step.title, result.sum))
         for each in result.consequences:
@@ -53,9 +52,7 @@ def outline(context: AttackContext, program: Program | None = None, settled: boo
 def program_of(context: AttackContext) -> Program:
     """The steps that the attack, the opposed roll or the test in hand goes by."""
     game, option = context.state.game, context.option
-    if option and option.program:
-        return option.program  # type: ignore[no-any-return]
-    return game.attack if option and option.is_attack else (option and game.opposed) or game.test
+    return (option and (option.program or (game.attack if option.is_attack else game.opposed))) or game.test
 
 
 def against_nobody(state: State, fighter: Fighter) -> AttackContext:

@@ -18,15 +18,7 @@ from fistful.sim.rules.probes import OPTION
 from fistful.sim.rules.rolls import throw
 from fistful.sim.rules.scope import DEFENCE_PAID
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
-from fistful.sim.rules.step_results import (
-    SKIPPED,
-    Offer,
-    Question,
-    StepResult,
-    answered,
-    last_step,
-    step_result,
-)
+from fistful.sim.rules.step_results import Offer, Question, StepResult, answered, last_step, step_result
 
 T = TypeVar("T")
 
@@ -121,7 +113,7 @@ def _work_out(key: tuple[Stretch, int, AttackOption | None], context: AttackCont
     (stretch, end, _), before, trace = key, context.values, context.trace
     assert trace is not None
     values: dict[str, Any] = {}
-    consequences, result = SKIPPED.consequences, SKIPPED
+    consequences, result = tuple[Consequence, ...](), StepResult()
     for step in stretch.steps:
         if step.place >= end or result.misses:
             break

@@ -43,11 +43,8 @@ def require_means(fighter: Fighter, name: str, price: Price) -> None:
 
 
 def payment(fighter: Fighter, name: str, price: Price) -> list[Event]:
-    return [
-        Gained(fighter.name, what, -amount, max(0, fighter.resource(what) - amount), name, True)
-        for what, amount in price.items()
-        if amount
-    ]
+    left = {what: max(0, fighter.resource(what) - amount) for what, amount in price.items() if amount}
+    return [Gained(fighter.name, what, -price[what], now, name, True) for what, now in left.items()]
 
 
 def most_bought(state: State, fighter: Fighter, cost: int = 0) -> int:

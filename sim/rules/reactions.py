@@ -1,9 +1,8 @@
 """A trait's `reaction`: a choice that someone has on another's turn, as an attack is declared."""
 
-from fistful.sim.mechanics.active_traits import active_traits, forbidden
+from fistful.sim.mechanics.active_traits import ActiveTrait, active_traits, forbidden
 from fistful.sim.mechanics.game_file import Chooser, StepKeys
 from fistful.sim.mechanics.program import ATTACKER, NO, TARGET, YES, Step
-from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.attack_events import Asked, Chose
 from fistful.sim.model.effect_events import Intercepted
 from fistful.sim.model.events import Term
@@ -46,7 +45,7 @@ def _question(context: AttackContext, fighter: Fighter, active: ActiveTrait) -> 
 def _reactors(context: AttackContext) -> list[tuple[Fighter, ActiveTrait]]:
     """In turn order, and for one fighter by the alphabet."""
     state, found = context.state, list[tuple[Fighter, ActiveTrait]]()
-    for fighter in (each for each in map(state.fighters.__getitem__, state.order) if each.status is UP):
+    for fighter in (each for each in state.in_turn_order() if each.status is UP):
         traits = active_traits(state, fighter, ("reaction",)).own.values()
         found += ((fighter, active) for active in traits if active.trait.reaction)
     return found

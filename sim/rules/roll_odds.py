@@ -225,13 +225,12 @@ def roll_odds(roll: Roll, readings: tuple[str, ...], earlier: Shown | None, most
     counts = tuple(pool.dice for pool in roll.pools)
     if earlier is not None:
         stay, counts = roll.picked_up(earlier)
-    keeps_faces = any(
-        r.partition(".")[0] in (FACES, ADDED) or r.rpartition(".")[2] in (SET, SET_FACE) for r in readings
-    )
+    parts = [each.split(".") for each in readings]
+    keeps_faces = any(each[0] in (FACES, ADDED) or each[-1] in (SET, SET_FACE) for each in parts)
     is_one_pool = earlier is None and len(counts) == 1 and counts[0] and not roll.pools[0].die.explode
     if keeps_faces or roll.retry or (roll.keep is not None and not (roll.keep and is_one_pool)):
         return _by_faces(roll, readings, stay, counts, most)
-    combine = tuple({HIGHEST: _higher, LOWEST: _lower}.get(each.rpartition(".")[2], add) for each in readings)
+    combine = tuple({HIGHEST: _higher, LOWEST: _lower}.get(each[-1], add) for each in parts)
     if roll.keep:
         return _by_rank(roll, readings, combine, most)
     fresh = _by_sums(roll, readings, combine, counts, most)

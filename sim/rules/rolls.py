@@ -91,9 +91,8 @@ def read(roll: Roll, shown: Shown, reading: str) -> Any:
     parts = [(roll.pools[number].die, *shown[number]) for number in kinds or range(len(shown))]
     if reading in JOINT:
         return read_faces(reading, tuple(face for _, own, added in parts for face in own + added))
-    return sum(
-        die.read(reading, own if reading in (DICE, ONES) else own + added) for die, own, added in parts
-    )
+    only_own = reading in (DICE, ONES)
+    return sum(die.read(reading, own if only_own else own + added) for die, own, added in parts)
 
 
 def retried(own: Faces, face: int) -> Faces:

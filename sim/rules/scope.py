@@ -5,13 +5,11 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.mechanics.active_traits import NEXT_ROLL, gear_traits
-from fistful.sim.mechanics.definition_set import ANYTHING
+from fistful.sim.mechanics.active_traits import ANYTHING, NEXT_ROLL, ActiveTrait, ActiveTraits, gear_traits
 from fistful.sim.mechanics.definitions import Rank, Trait
-from fistful.sim.mechanics.game_names import COMMON_MODIFIERS, DICE_MODIFIERS, GameNames
+from fistful.sim.mechanics.game_names import COMMON_MODIFIERS, DICE_MODIFIERS
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.mechanics.sheet_names import gear_value, rule_value, sheet_value
-from fistful.sim.mechanics.trait_index import ActiveTrait, ActiveTraits
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Formula, NoValue
@@ -219,7 +217,7 @@ class Scope:
             return self.resource(number)
         if not self.of_game and name in state.mechanics.shadows:
             return self.sheet.skill(name)
-        if is_modifiable(names, name):
+        if name in names.modifiable:
             base = self.unmodified(name)
             return base + total(self.value_terms(name, base))
         if name in _FIELDS:
@@ -283,9 +281,8 @@ class Scope:
         if name != "has":
             return int(other.read(probes.count_neighbours, (name == "allies", argument)))
         weapon = other.defence_weapon() if other.role == "target" else None
-        return other.read(probes.read_stacks, argument) or bool(
-            weapon and argument in map(fold, weapon.traits)
-        )
+        is_wielded = weapon is not None and argument in map(fold, weapon.traits)
+        return other.read(probes.read_stacks, argument) or is_wielded
 
     def holds(self, when: Formula | None) -> bool:
         """A `when` that reads a name with no value does not hold."""
@@ -364,13 +361,6 @@ class Scope:
         speed = self.sheet.speed
         base = speed if what == "speed" else self.bearer.derived.ap
         return max(0, min(limits.NUMBER, base + total(self.turn_terms(what))))
-
-
-def is_modifiable(names: GameNames, name: str) -> bool:
-    """Whether it is a fighter's number that traits can add to."""
-    return (
-        name in names.attributes or name in names.sheet_numbers or name in names.values or name == "penalty"
-    )
 
 
 def scope_of(state: State, fighter: Fighter) -> Scope:

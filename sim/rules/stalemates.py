@@ -1,9 +1,14 @@
 """Whether anyone could ever harm an enemy again, on the best roll and with everything in its favour."""
 
-from fistful.sim.mechanics.active_traits import actions_of, active_traits, named_traits, own_traits
+from fistful.sim.mechanics.active_traits import (
+    ActiveTrait,
+    actions_of,
+    active_traits,
+    named_traits,
+    own_traits,
+)
 from fistful.sim.mechanics.definitions import Trait
 from fistful.sim.mechanics.program import ATTACKER
-from fistful.sim.mechanics.trait_index import ActiveTrait
 from fistful.sim.model.attack_events import ConsequenceKind
 from fistful.sim.model.events import Cause, nearest_miss
 from fistful.sim.model.gear import AttackOption, Spell, Weapon
@@ -31,9 +36,8 @@ def barred_for_good(
         return False
     scope = Scope(context, fighter)
     lasting = {what: amount for what, amount in gear.cost.items() if what not in ("ap", "movement")}
-    too_dear = any(
-        not can_shift(n) and scope.amount(n) > fighter.resource(what) for what, n in lasting.items()
-    )
+    fixed = (what for what, amount in lasting.items() if not can_shift(amount))
+    too_dear = any(scope.amount(lasting[what]) > fighter.resource(what) for what in fixed)
     return too_dear or not (can_shift(gear.when) or scope.holds(gear.when))
 
 

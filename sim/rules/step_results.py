@@ -142,9 +142,8 @@ def _die(scope: Scope, layers: Sequence[DiceKeys], modified_by: Scope | None) ->
     sides = max(1, min(limits.SIDES, scope.amount(shape.sides))) if shape.sides else 6
     faces = shape.faces or tuple(range(1, sides + 1))
     needed = _dice_key(layers, "success_on")
-    reroll, explode, roll_on = (
-        _faces_where(scope, _dice_key(layers, key), faces) for key in ("reroll_on", "explode", "roll_on")
-    )
+    tests = (_dice_key(layers, key) for key in ("reroll_on", "explode", "roll_on"))
+    reroll, explode, roll_on = (_faces_where(scope, test, faces) for test in tests)
     success_on, causes = max(1, scope.amount(needed)) if needed else 0, ["", ""]
     if modified_by and success_on and not scope.context.state.mechanics.modified.isdisjoint(DICE_MODIFIERS):
         traits = modified_by.traits()
@@ -212,10 +211,8 @@ def _pools_of(
 
 def _picked_up(reroll: Step, scope: Scope, pools: Sequence[Pool]) -> tuple[frozenset[int], ...]:
     by_kind = {fold(name): kind.dice for name, kind in _kinds(reroll).items()}
-    return tuple(
-        _faces_where(scope, by_kind.get(fold(pool.kind), by_kind.get("")), _totals(pool.die))
-        for pool in pools
-    )
+    tests = ((by_kind.get(fold(pool.kind), by_kind.get("")), pool.die) for pool in pools)
+    return tuple(_faces_where(scope, test, _totals(die)) for test, die in tests)
 
 
 def _roll_of(step: Step, scope: Scope, pools: tuple[Pool, ...]) -> Roll:
@@ -315,11 +312,8 @@ def _offer(step: Step, scope: Scope, name: str, value: int | str, option: Option
             return Offer(name, value, refusal=f"has both hands on the {gripped}, and cannot {name}")
         kind = "melee weapon" if "target.weapon.ranged" in option.weapon.names else "weapon"
         return Offer(name, value, refusal=f"has no {kind} to {name} with")
-    offers = [
-        Offer(name, value, tuple(cost), w, _option_pool(step, scope, name, w) if option.dice else None)
-        for w in weapons
-    ]
-    return max(offers, key=_size)
+    pools = {each: _option_pool(step, scope, name, each) if option.dice else None for each in weapons}
+    return max((Offer(name, value, tuple(cost), *armed) for armed in pools.items()), key=_size)
 
 
 class _OptionNames:

@@ -10,7 +10,7 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Addend, Formula
 from fistful.sim.model.gear import Spell, Weapon
-from fistful.sim.rules.scope import Scope, floored, is_modifiable
+from fistful.sim.rules.scope import Scope, floored
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold
@@ -80,11 +80,8 @@ class Sum:
         if name in ("pool", "against") and name in names.facts:
             self._add_given(scope.fact(name, ()), scope.of("target") if name == "against" else scope, sign)
             return
-        if (
-            self._program
-            and "." in name
-            and (choice := self._program.choices.get(name.removesuffix(".dice")))
-        ):
+        choice = self._program and "." in name and self._program.choices.get(name.removesuffix(".dice"))
+        if choice:
             option = choice.keys.options.get(scope.extra.get("option") or scope.step_value(choice.name))
             self._add_given([option.dice] if option and option.dice else (), scope, sign)
             return
@@ -95,7 +92,7 @@ class Sum:
         title = self._title(name, gear)
         if whose.role != self._owner.role and title and not names.is_of_the_attack(name):
             title = f"{whose.role}'s {title}" if not name.startswith("weapon.") else title
-        if is_modifiable(names, name):
+        if name in names.modifiable:
             value = whose.unmodified(name)
             changes = whose.value_terms(name, value)
             self._from_traits += (Term(f"{term.name} ({title})", sign * term.value) for term in changes)

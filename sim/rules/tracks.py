@@ -63,16 +63,11 @@ def is_other_track(game: Game, track: str | None) -> bool:
 
 
 def marked(
-    game: Game,
-    rules: Rules,
-    fighter: Fighter,
-    wounds: Wounds,
-    amount: int,
-    nonlethal: bool,
-    track: str | None,
+    state: State, fighter: Fighter, wounds: Wounds, amount: int, nonlethal: bool, track: str | None
 ) -> Wounds:
     """The wounds after one more blow. Non-lethal damage fills only empty boxes, and lethal overwrites it."""
-    waiting, spilt = [(track or game.first_track.name, amount)], set()
+    game, spilt = state.game, set()
+    waiting = [(track or game.first_track.name, amount)]
     while waiting:
         name, amount = waiting.pop()
         lethal, bruises, others = wounds
@@ -89,7 +84,7 @@ def marked(
             wounds = Wounds(lethal, min(bruises, fighter.hp - lethal), others)
         if excess > 0 and name not in spilt:  # each track overflows once, so that two cannot feed each other
             spilt.add(name)
-            names = SheetNames(game.names, fighter.sheet, rules, {"excess": excess})
+            names = SheetNames(game.names, fighter.sheet, state.rules, {"excess": excess})
             for other, share in game.file.tracks[name].overflow.items():
                 waiting.append((game.names.tracks[fold(other)].name, max(0, share(names))))
     return wounds

@@ -69,8 +69,7 @@ def _heal(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 @verb("apply")
 def _apply(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     if effect.apply and (stacks := effect.stacks(scope) if effect.stacks else 1) > 0:
-        condition = play.state.mechanics.conditions[effect.apply]
-        afflict(play, to, condition, stacks, effect.lasts, context.bearer, context.cause)
+        afflict(play, to, effect.apply, stacks, effect.lasts, context.bearer, context.cause)
 
 
 @verb("remove")

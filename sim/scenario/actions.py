@@ -5,7 +5,7 @@ from typing import Any
 
 from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.model.commands import Choose, Command, Defend
-from fistful.sim.model.faces import ScriptedFaces
+from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import gm
 from fistful.sim.rules.game import Game

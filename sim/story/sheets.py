@@ -48,9 +48,8 @@ def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
     yield from ((cards.heading_of(name), f"{left} of {size}") for name, left, size in others)
     turn = {"initiative": fighter.initiative, "AP": turn_number(state, fighter, "ap")}
     turn |= {"speed": turn_number(state, fighter, "speed")}
-    turn |= {
-        format_resource(name): n for name, n, _ in cards.resources_left(game, fighter, state) if name != "ap"
-    }
+    resources = cards.resources_left(game, fighter, state)
+    turn |= {format_resource(name): left for name, left, _ in resources if name != "ap"}
     yield "Turn", _format_numbers(turn)
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
     if armour := cards.armour_values(fighter, state):
@@ -159,9 +158,8 @@ def _traits(state: State, fighter: Fighter, defined: Definitions) -> Iterator[_E
         elif not isinstance(trait, Condition):
             yield trait, f"from {held.source}" if held.source else ""
     for item in fighter.sheet.gear:
-        yield from (
-            (defined.by_name[name], f"with {item.name}") for name in item.traits if name in defined.by_name
-        )
+        for name in filter(defined.by_name.__contains__, item.traits):
+            yield defined.by_name[name], f"with {item.name}"
 
 
 def _own(state: State, fighter: Fighter, defined: Definitions) -> dict[str, list[_Entry]]:

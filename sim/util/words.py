@@ -100,6 +100,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
 def is_blank(text: str) -> bool:
     """Whether it shows as nothing: it has only spaces, zero-width characters, fillers and lone marks."""
     return all(letter in _FILLERS or category(letter) in _UNSEEN for letter in text)

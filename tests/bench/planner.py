@@ -13,8 +13,7 @@ from math import sqrt
 from statistics import fmean, stdev
 from time import process_time
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.state import Ending
 from fistful.sim.scenario.load import load_document, load_scenario

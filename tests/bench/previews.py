@@ -4,7 +4,7 @@ import gc
 import time
 from statistics import median
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify

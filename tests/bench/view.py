@@ -8,8 +8,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.chances import chances_from, turns_of
 from fistful.sim.lab.workers import Workers

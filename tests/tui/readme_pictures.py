@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.writer import record
 from fistful.sim.model.sheet import Control

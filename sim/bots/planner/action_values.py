@@ -1,16 +1,15 @@
 """What else a fighter could do in this turn: a designer's actions, cures and holds. A trial values each."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from math import inf
 from operator import itemgetter
-from typing import Any
 
 from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.aiming import area_aims, perilous_stands, shape_of
 from fistful.sim.bots.planner.candidates import Candidate, volley
-from fistful.sim.bots.planner.evaluation import Result
+from fistful.sim.bots.planner.evaluation import TrialValue
 from fistful.sim.bots.planner.profiles import Profile
 from fistful.sim.bots.planner.reachable_cells import ReachableCells
 from fistful.sim.bots.planner.side_effects import OF_THE_FIELD, of_action
@@ -29,7 +28,7 @@ TARGETS = 3
 """How many fighters it tries one action on."""
 CAUGHT = 6
 """The most fighters in an area whom it weighs. Its own side comes first."""
-Part = tuple[Unit, Trial, Result]
+Part = tuple[Unit, Trial, TrialValue]
 """An action's exchange with one fighter."""
 
 
@@ -62,22 +61,19 @@ class ActionValues:
                 yield self._at_free_cell(action, act, near, far)
             elif not action.spreads:
                 people = self._people(action)
-                stands = (
-                    cells.stops[0] if each is me else cells.within(each.cell, near, far) for each in people
-                )
+                stands = (cells.stops[0] if it is me else cells.within(it.cell, near, far) for it in people)
                 for unit, within in islice(filter(itemgetter(1), zip(people, stands, strict=True)), TARGETS):
                     yield from self._at_fighter(action, act, unit, within)
             elif verbs - {"terrain"} or action.area or action.attack:
-                yield from (
-                    self._over_area(action, act, *at) for at in area_aims(self.seen, cells, action, near, far)
-                )
+                for at in area_aims(self.seen, cells, action, near, far):
+                    yield self._over_area(action, act, *at)
 
     def _people(self, action: Action) -> list[Unit]:
         """Of its own side, the worst hurt first."""
         seen, foes, team = self.seen, self.seen.foes, self.me.fighter.team
         if action.target in (Aim.SELF, Aim.ENEMY):
             return [self.me] if action.target is Aim.SELF else foes
-        everyone = map(seen.state.fighters.__getitem__, seen.state.order)
+        everyone = seen.state.in_turn_order()
         down = (seen.unit(f) for f in everyone if f.status is Status.DOWN and f.team == team and f.at)
         side = [self.me, *seen.allies, *islice(down, TARGETS)]
         side.sort(key=lambda each: (each.profile.life, not each.fighter.conditions))
@@ -91,9 +87,8 @@ class ActionValues:
         """For what depends on more than a trial duel holds. Nothing is remembered."""
         (state, me), cast = self.cells.arrived(stands), dict.fromkeys((self.me, unit))
         fighters = [me, unit.fighter][: len(cast)]
-        trial = self.values.duels.run(
-            state, tuple(each.profile for each in cast), fighters, way, fighters[-1]
-        )
+        profiles = tuple(each.profile for each in cast)
+        trial = self.values.duels.run(state, profiles, fighters, way, fighters[-1])
         return [(unit, trial, self.values.result(trial))] if trial else []
 
     def _at_fighter(self, action: Action, act: Act, unit: Unit, stands: Mask) -> Iterator[Candidate | None]:
@@ -188,9 +183,8 @@ class ActionValues:
         blunted = {who.name: each.blunted for who, _, each in parts if each.blunted}
         if usual and then > again:
             stands &= usual.stands
-            blunted |= {
-                name: blunted.get(name, 0) + n * then / usual.gain for name, n in usual.blunted.items()
-            }
+            for name, share in usual.blunted.items():
+                blunted[name] = blunted.get(name, 0) + share * then / usual.gain
         gain += max(then, again)
         return Candidate(gain, stands, sprints, command, foe, wounds + then > 0, blunted, first.exposure)
 
@@ -203,19 +197,15 @@ class ActionValues:
         target = foe or (usual.target if usual else next(iter(seen.foes), None))
         if ap <= 0 or target is None:
             return 0.0, 0.0, None
-        cell, best = self.cells.nearest(stands & usual.stands if usual else stands), dict[Any, float]()
+        cell, at = self.cells.nearest(stands & usual.stands if usual else stands), target.cell
 
+        @cache
         def attack(actor: Profile, other: Profile) -> float:
-            if (actor, other) not in best:
-                best[actor, other] = 0.0
-                for each in self.values.estimates(actor, other, means) if actor.life else ():
-                    if isinstance(each.way, AttackOption) and self.board.reaches(
-                        cell, target.cell, each.near, each.far
-                    ):
-                        best[actor, other] = max(
-                            best[actor, other], volley(seen, each.gain, each.way, ap, mp)
-                        )
-            return best[actor, other]
+            best = 0.0
+            for it in self.values.estimates(actor, other, means) if actor.life else ():
+                if isinstance(it.way, AttackOption) and self.board.reaches(cell, at, it.near, it.far):
+                    best = max(best, volley(seen, it.gain, it.way, ap, mp))
+            return best
 
         was = target.profile
         then = sum([p * attack(now[0], now[1].wounded_as(was) if foe else was) for p, now in trial.ends])
@@ -251,9 +241,8 @@ class ActionValues:
             return None
         hit = sum(trial.hit for _, trial, _ in self._tried_in_this_fight(command, foe, stands))
         then = next((each.gain / me.fighter.ap * ap for each in self.attacks if each.target is foe), 0.0)
-        return (
-            Candidate(hit * worth * weights.HOLD + then, stands, sprints, command, foe, True) if hit else None
-        )
+        gain = hit * worth * weights.HOLD + then
+        return Candidate(gain, stands, sprints, command, foe, True) if hit else None
 
     def _when_held(self, one: Unit, other: Unit) -> float:
         """What a turn in a hold is worth to a fighter, against one out of it."""

@@ -21,13 +21,11 @@ def area_aims(
 ) -> Iterator[tuple[str, Cell, Mask]]:
     """What to name as the target, the cell that this is, and the cells to do it from."""
     board, area = seen.board, action.area
-    radius = (area and area.burst) or 0
+    radius, harms = (area and area.burst) or 0, "damage" in of_action(action).verbs
     people = seen.allies if action.affects is Side.ALLIES else seen.foes
     if action.target is Aim.SELF:
-        stops = [cell for _, cell in cells.by_cost(cells.stops[0])]
-        for cell in _fullest(seen, action, {cell: board.band(cell, 1, radius) for cell in stops}, 1) or [
-            seen.me.cell
-        ]:
+        bursts = {cell: board.band(cell, 1, radius) for _, cell in cells.by_cost(cells.stops[0])}
+        for cell in _fullest(seen, action, bursts, 1) or [seen.me.cell]:
             yield "", cell, board.layout.bit(cell)
     elif area and not radius and (length := area.line or area.cone):
         for unit in people[:2]:
@@ -45,16 +43,14 @@ def area_aims(
         named = {unit.cell: unit.name for unit in (seen.allies if action.target is Aim.ALLY else people)}
         around = board.layout.mask(named)
         if action.target is Aim.CELL:
-            for unit in (
-                people if "damage" in of_action(action).verbs else (seen.me, *seen.allies, *seen.foes)
-            ):
+            for unit in people if harms else (seen.me, *seen.allies, *seen.foes):
                 around |= board.band(unit.cell, 0, min(2, radius)) & board.passable
         around &= board.band(seen.me.cell, 0, far + cells.budgets[0])
         spots = sorted(board.layout.cells(around), key=lambda c: board.bearing(seen.facing, c, seen.me.cell))
         for cell in _fullest(seen, action, {cell: board.band(cell, 0, radius) for cell in spots}, 3):
             stands, blast = cells.within(cell, near, far), board.band(cell, 0, radius)
             for part in (stands & ~blast, stands & blast):
-                if part and (part == stands or not part & blast or "damage" not in of_action(action).verbs):
+                if part and (part == stands or not part & blast or not harms):
                     yield label(cell) if action.target is Aim.CELL else named[cell], cell, part
 
 
@@ -72,10 +68,8 @@ def _fullest(seen: Situation, action: Action, shapes: dict[Cell, Mask], most: in
     mask, team = seen.board.layout.mask, seen.me.fighter.team
     ours = 0 if action.affects is Side.ENEMIES else mask([f.cell for f in seen.others if f.team == team])
     theirs = 0 if action.affects is Side.ALLIES else mask([enemy.cell for enemy in seen.enemies])
-    found = []
-    for wanted, unwanted in ((theirs, ours), (ours, theirs))[
-        : 1 if "damage" in of_action(action).verbs else 2
-    ]:
+    found, harms = [], "damage" in of_action(action).verbs
+    for wanted, unwanted in [(theirs, ours)] + [(ours, theirs)] * (not harms):
         catches: dict[Mask, Cell] = {}
         for cell, shape in shapes.items():
             if shape & wanted:
@@ -90,9 +84,8 @@ def perilous_stands(seen: Situation, cells: ReachableCells, stands: Mask, at: Ce
     board = seen.board
     if not board.band(at, 1, _SHOVED) & board.marked([BUILT_IN[Terrain.CHASM], *board.own_shown]):
         return []
-    return list(
-        islice((c for _, c in islice(cells.by_cost(stands), _STANDS) if _is_perilous(board, c, at)), 3)
-    )
+    nearest = islice(cells.by_cost(stands), _STANDS)
+    return list(islice((cell for _, cell in nearest if _is_perilous(board, cell, at)), 3))
 
 
 @lru_cache(maxsize=4096)

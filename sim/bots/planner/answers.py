@@ -13,7 +13,6 @@ from fistful.sim.mechanics.game_file import Refill
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, answer_odds, pending_question
 from fistful.sim.rules.reactions import is_reaction
@@ -36,26 +35,20 @@ def best_answer(state: State, me: Fighter) -> Command:
 
 class _Choice:
     def __init__(self, state: State, me: Fighter) -> None:
-        self.state, self.values = state, evaluation_of(state)
+        self.state = state
+        self.values = values = evaluation_of(state)
         self.question, self.context = pending_question(state)
         stakes = stakes_in(state) if state.scenario.victory else {}
         sides = self.context.fighter(ATTACKER), self.context.fighter(TARGET)
-        self.units = {
-            f.name: Unit(state, f, self.values, stakes.get(f.name, 0.0), False) for f in (me, *sides)
-        }
+        self.units = {f.name: Unit(state, f, values, stakes.get(f.name, 0.0), False) for f in (me, *sides)}
         """The chooser first. It is a third fighter if it reacts to an attack on an ally."""
         self.me, (self.attacker, target) = self.units[me.name], (self.units[each.name] for each in sides)
         self.other = target if self.me is self.attacker else self.attacker
         self.pair = self.attacker.profile, target.profile
         option, underway = self.context.option, state.underway
-        self.way: AttackOption | Act | None = (
-            option if option and option.gear else Act(using=underway.action) if underway else None
-        )
-        self.effects = (
-            self.values.duels.side_effects(self.pair[0], self.way, self.pair[1])
-            if self.way
-            else SideEffects()
-        )
+        act = Act(using=underway.action) if underway else None
+        self.way = way = option if option and option.gear else act
+        self.effects = values.duels.side_effects(self.pair[0], way, self.pair[1]) if way else SideEffects()
 
     @cached_property
     def price(self) -> float:
@@ -67,9 +60,8 @@ class _Choice:
         cast, fighters = tuple(each.profile for each in units), [each.fighter for each in units]
 
         def value(offer: Offer) -> float:
-            trial = values.duels.run(
-                self.state, cast, fighters, answer_command(self.state, offer), fighters[0]
-            )
+            command = answer_command(self.state, offer)
+            trial = values.duels.run(self.state, cast, fighters, command, fighters[0])
             result = trial and values.result(trial)
             usual = weights.TOKEN * (offer is self.question.default)
             return result.own + result.others - self._cost(offer) + usual if result else -inf
@@ -82,10 +74,8 @@ class _Choice:
         if not (offers[1:] or buys):
             return default_answer(state.pending)
         scores = [self._value(each, 0) for each in offers]
-        netted = [
-            round(score - self._cost(each), weights.PLACES)
-            for score, each in zip(scores, offers, strict=True)
-        ]
+        costs = map(self._cost, offers)
+        netted = [round(score - cost, weights.PLACES) for score, cost in zip(scores, costs, strict=True)]
         best = netted.index(max(netted))
         offer, dice = offers[best], 0
         if buys and offer.name != NONE and scores[best] < -self.price:
@@ -97,11 +87,7 @@ class _Choice:
         """The default first. Where options differ only in their dice, no other that costs as much."""
         question, keys = self.question, self.question.step.keys
         others = [each for each in question.open if each is not question.default]
-        by_dice = (
-            keys.default
-            and keys.default.text == LARGEST
-            and not any(each.then for each in keys.options.values())
-        )
+        by_dice = str(keys.default) == LARGEST and not any(each.then for each in keys.options.values())
         if by_dice and not (self.effects.verbs and DEFENCE in self.effects.reads):
             others = [each for each in others if each.cost != question.default.cost]
         return [question.default, *others[:: -(1 + len(others) // MOST_OFFERS)][::-1]]
@@ -109,14 +95,10 @@ class _Choice:
     def _value(self, offer: Offer, dice: int) -> float:
         values, (attacker, target), policy = self.values, self.pair, DEFAULTS
         gain, hit = values.landed(answer_odds(self.question, self.context, offer, dice), attacker, target)
-        fresh = attacker.for_side_effects, target.for_side_effects
+        fresh, way = (attacker.for_side_effects, target.for_side_effects), self.way
         if DEFENCE in self.effects.reads:
             policy = Policy(((self.question.step.name, offer.name),))
-        if (
-            self.way
-            and self.effects.verbs
-            and (more := values.besides(fresh[0], self.way, fresh[1], None, policy))
-        ):
+        if way and self.effects.verbs and (more := values.besides(fresh[0], way, fresh[1], None, policy)):
             gain += more[1] + (hit - more[0].hit) * max(0.0, more[1]) / (more[0].hit or 1)
         elif self.effects.verbs or not self.way:  # a hold, or an action for which it has paid all that it had
             gain += hit * weights.PINNED / 4

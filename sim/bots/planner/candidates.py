@@ -101,9 +101,8 @@ def _in_full(seen: Situation, cells: ReachableCells, attack: Candidate) -> Itera
     in_field = values.reads_field(me.profile) or values.reads_field(foe.profile)
     zones = [seen.board.band(foe.cell, 0, effects.radius)] * bool(effects.radius)
     if in_field and option.far > CLOSE:
-        zones.append(
-            seen.board.layout.mask(c for f in seen.foes for c in threatened_cells(seen.state, f.fighter))
-        )
+        threatened = (cell for each in seen.foes for cell in threatened_cells(seen.state, each.fighter))
+        zones.append(seen.board.layout.mask(threatened))
     parts = seen.by_ground(attack.stands)
     for zone in zones:
         parts = [(stands & side, actor) for stands, actor in parts for side in (~zone, zone) if stands & side]

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
@@ -13,8 +13,8 @@ from fistful.sim.bots.planner import side_effects, weights
 from fistful.sim.bots.planner.profiles import Profile, Profiles
 from fistful.sim.bots.planner.side_effects import OF_THE_FIELD, TICKING
 from fistful.sim.bots.planner.trial_duel import Place, Trial, TrialDuels, Way, harms
+from fistful.sim.mechanics.active_traits import ActiveTraits
 from fistful.sim.mechanics.definitions import Moment
-from fistful.sim.mechanics.trait_index import ActiveTraits
 from fistful.sim.model.commands import Act
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.sheet import Sheet, Tactic
@@ -40,7 +40,7 @@ class Worth(NamedTuple):
     taken: float = 1.0
 
 
-class Result(NamedTuple):
+class TrialValue(NamedTuple):
     """What a trial comes to for the side of whoever acts."""
 
     own: float  # by what happens to the actor
@@ -102,13 +102,9 @@ class Evaluation:
         self._after_turns = remember(lambda one, turns, attacking: one.after_turns(turns, attacking).timeless)
         self.memo = Memo()
         """For whatever else is worked out from profiles."""
-        own = side_effects.of_game(game)
-        always = side_effects.reads_field(profiles.blank, ActiveTraits(game.traits)) or bool(
-            own.reads & OF_THE_FIELD
-        )
-        self.reads_field = remember(
-            lambda one: always or side_effects.reads_field(profiles.blank, one.traits)
-        )
+        own, reads_field = side_effects.of_game(game), partial(side_effects.reads_field, profiles.blank)
+        always = reads_field(ActiveTraits(game.traits)) or bool(own.reads & OF_THE_FIELD)
+        self.reads_field = remember(lambda one: always or reads_field(one.traits))
         self.damage_tells_all = not (state.mechanics.by_name or always or own.verbs)
         self._roster = profiles.roster(kinds)
         self.usual = _SLIGHT + fmean([self._rates(each)[0] for each in self._roster] or [0])
@@ -122,10 +118,8 @@ class Evaluation:
 
     def _work_out_rates(self, profile: Profile) -> tuple[float, float]:
         """The share of a life that it takes and loses in a round, by its frailest and toughest enemies."""
-        foes = [each for each in self._roster if each.facts.team != profile.facts.team] or [
-            profile.unhurt.bare
-        ]
-        foes = list(dict.fromkeys((foes[0], foes[-1])))
+        foes = [each for each in self._roster if each.facts.team != profile.facts.team]
+        foes = list(dict.fromkeys((foes[0], foes[-1]))) if foes else [profile.unhurt.bare]
         dealt = fmean([self._turn(profile, foe, 0) for foe in foes])
         return dealt, fmean([self._turn(foe, profile, 1) for foe in foes])
 
@@ -162,23 +156,19 @@ class Evaluation:
         if not (facts.conditions or facts.gifts or facts.bonuses or facts.mark in self._defined.by_mark):
             return Worth(value, health)
         (dealt, taken), vigour = self._rates(bare.unhurt), min(1.0, health / self._health(bare.unhurt))
-        deals, takes = (
-            [self._rates(self._after_turns(profile.unhurt, t, not n))[n] for t in range(3)] for n in (0, 1)
-        )
+        deals = [self._rates(self._after_turns(profile.unhurt, turns, True))[0] for turns in range(3)]
+        takes = [self._rates(self._after_turns(profile.unhurt, turns, False))[1] for turns in range(3)]
         shares = list(weights.LATER_TURNS)
         shares[0] *= 0.4 if any(self._defined.conditions[each.name].until for each in facts.conditions) else 1
         guards = [share * health * (taken - now) for share, now in zip(shares, takes, strict=True)]
-        value += sum(guards) + sum(
-            share * vigour * (now - dealt) for share, now in zip(shares, deals, strict=True)
-        )
-        ratios = (
-            min(3.0, (now + 0.01) / (was + 0.01)) for now, was in ((deals[0], dealt), (takes[0], taken))
-        )
-        return Worth(max(value, 0.1 * health), health, guards[0], *ratios)
+        blows = [share * vigour * (now - dealt) for share, now in zip(shares, deals, strict=True)]
+        value += sum(guards) + sum(blows)
+        ratios = (deals[0] + 0.01) / (dealt + 0.01), (takes[0] + 0.01) / (taken + 0.01)
+        return Worth(max(value, 0.1 * health), health, guards[0], *(min(3.0, each) for each in ratios))
 
     # What one does to another
 
-    def result(self, trial: Trial) -> Result:
+    def result(self, trial: Trial) -> TrialValue:
         worth, (actor, *rest) = self.worth, trial.before
         was, own, others, wounds, health, exposure, blunted = worth(actor), 0.0, 0.0, 0.0, 0.0, 1.0, 0.0
         for chance, (after, *others_after) in trial.ends:
@@ -201,19 +191,21 @@ class Evaluation:
                         wounds += chance * (old.health - new.health)
                         left = new.dealt * new.health / (old.dealt * old.health)
                         blunted += chance * (1 - left) * (before is rest[0])
-        return Result(own, others, wounds, health, exposure, blunted)
+        return TrialValue(own, others, wounds, health, exposure, blunted)
 
     def _gain(self, trial: Trial) -> tuple[float, float]:
         """A weapon that must be readied again is still there to be used, so only so much of that counts."""
         own, others, wounds, health, *_ = self.result(trial)
         return others + max(own, min(0.0, health - wounds) - max(0.0, others) / 3), others
 
+    def _change(self, trial: Trial, place: int) -> float:
+        """The mean change in the worth of one of a trial's cast."""
+        after = sum([chance * self.worth(now[place]).total for chance, now in trial.ends])
+        return after - self.worth(trial.before[place]).total
+
     def _swing(self, trial: Trial) -> tuple[float, float]:
         """What an exchange of two gains the attacker's side, with nothing left out."""
-        own, other = (
-            sum([p * self.worth(now[n]).total for p, now in trial.ends]) - self.worth(trial.before[n]).total
-            for n in (0, 1)
-        )
+        own, other = self._change(trial, 0), self._change(trial, 1)
         return own + other * (1 if trial.before[0].facts.team == trial.before[1].facts.team else -1), -other
 
     def _landed(self, odds: StepOdds, actor: Profile, target: Profile) -> tuple[float, float]:
@@ -232,7 +224,7 @@ class Evaluation:
 
     def _tried(
         self, actor: Profile, way: Way, target: Profile | None, dice: int, place: Place | None
-    ) -> tuple[Trial, Result] | None:
+    ) -> tuple[Trial, TrialValue] | None:
         trial = self.duels.duel(actor, way, target, dice, place=place)
         return (trial, self.result(trial)) if trial else None
 
@@ -240,9 +232,7 @@ class Evaluation:
         """What some moments of a fighter gain it, or gain someone who stands beside it."""
         trial = self.duels.duel(bearer, moments, neighbour)
         assert trial
-        return (
-            sum([p * self.worth(now[-1]).total for p, now in trial.ends]) - self.worth(trial.before[-1]).total
-        )
+        return self._change(trial, -1)
 
     def _besides(
         self, actor: Profile, way: Way, target: Profile, score: Score | None, policy: Policy = DEFAULTS
@@ -261,9 +251,8 @@ class Evaluation:
         if isinstance(way, Act):
             plain = self.tried(actor, way, target, 0, None)
             pairs = min(2, self.most_dice // 2, (mp - plain[0].mp) // 2) if plain else 0
-            return 2 * worthwhile_dice(
-                lambda n: self.attack(actor, way, target, 2 * n, True), pairs, 2 * price
-            )
+            gain = partial(self.attack, actor, way, target)
+            return 2 * worthwhile_dice(lambda pairs: gain(2 * pairs, True), pairs, 2 * price)
         most = max(0, min(self.most_dice, mp - way.mp))
         has_effects = bool(self.duels.side_effects(actor, way, target).verbs)
         in_full = has_effects and not self.attack(actor, way, target)
@@ -278,28 +267,24 @@ class Evaluation:
             if way.mp > mp or way.ap > actor.ap or not (odds := duels.odds(actor, way, target)):
                 continue
             gain, harm = score(odds)
-            if duels.side_effects(actor, way, target).verbs and (
-                more := self.besides(fresh[0], way, fresh[1], score)
-            ):
+            has_effects = duels.side_effects(actor, way, target).verbs
+            if has_effects and (more := self.besides(fresh[0], way, fresh[1], score)):
                 share = min(2.0, odds.hit / (more[0].hit or 1))
                 gain, harm = gain + share * more[1], harm + share * more[2]
             if harm <= 0 and (dice := min(self.most_dice, mp - way.mp)):
-                gain, harm = (
-                    weights.ALL_IN * each for each in score(duels.odds(actor, way, target, dice) or odds)
-                )
+                gain, harm = score(duels.odds(actor, way, target, dice) or odds)
+                gain, harm = weights.ALL_IN * gain, weights.ALL_IN * harm
             if vigour is None and actor.harmful_actions and (usual := duels.odds(fresh[0], way, fresh[1])):
                 vigour = min(2, odds.hit / usual.hit) if usual.hit else 1.0
             if harm > 0:
                 yield Estimate(gain, harm, way.near, way.far, max(1, way.ap), way.mp, way)
         for action, act, near, far in actor.harmful_actions:
-            found = None if action.name in resting else self.besides(fresh[0], act, fresh[1], score)
-            if found and found[2] > 0 and found[0].mp <= mp and found[0].ap <= actor.ap:
-                share = (vigour if action.rolls and vigour is not None else 1) * (
-                    weights.CROWD if action.area else 1
-                )
-                yield Estimate(
-                    share * found[1], share * found[2], near, far, max(1, found[0].ap), found[0].mp, act
-                )
+            if action.name not in resting and (found := self.besides(fresh[0], act, fresh[1], score)):
+                trial, gain, harm = found
+                share = vigour if action.rolls and vigour is not None else 1
+                share *= weights.CROWD if action.area else 1
+                if harm > 0 and trial.mp <= mp and trial.ap <= actor.ap:
+                    yield Estimate(share * gain, share * harm, near, far, max(1, trial.ap), trial.mp, act)
 
     def _estimates(self, actor: Profile, target: Profile, means: Means) -> list[Estimate]:
         """The best gain for each action first."""
@@ -310,16 +295,12 @@ class Evaluation:
         """Those that no other beats in harm, reach and speed. Each blow takes a share of what is left."""
         most, found, kept = self.worth(target).total, [], Threats()
         for each in (each for each in self.estimates(actor, target, means) if each.gain > 0 and most):
-            times = means[0] // each.mp if each.mp > 0 else actor.ap
-            if (
-                isinstance(each.way, Act)
-                and "damage" not in self.duels.side_effects(actor, each.way, target).verbs
-            ):
+            times, way = means[0] // each.mp if each.mp > 0 else actor.ap, each.way
+            if isinstance(way, Act) and "damage" not in self.duels.side_effects(actor, way, target).verbs:
                 times = 1
             left = 1 - min(1.0, self.boost(means[0]) * each.harm / most)
-            found.append(
-                (each, [most * (1 - left ** min(times, ap // each.ap)) for ap in range(actor.ap + 1)])
-            )
+            blows = (min(times, ap // each.ap) for ap in range(actor.ap + 1))
+            found.append((each, [most * (1 - left**number) for number in blows]))
         for each, harm in sorted(found, key=lambda pair: -round(pair[1][-1], weights.PLACES)):
             if not any(k.near <= each.near and k.far >= each.far and k.ap <= each.ap for k, _ in kept):
                 kept.append((each, harm))

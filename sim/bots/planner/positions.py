@@ -40,17 +40,14 @@ def surroundings(seen: Situation) -> Iterator[Layer]:
 
     def gain(unit: Unit, was: Profile, now: Profile) -> float:
         before, after = values.worth(was), values.worth(now)
-        change = (
-            after.total
-            - before.total
-            - (after.guard - before.guard) * (unit is me and now.facts.mark != OPEN)
-        )
+        change = after.total - before.total
+        if unit is me and now.facts.mark != OPEN:
+            change -= after.guard - before.guard
         return weights.STAYING * change * (1 if unit.fighter.team == me.fighter.team else -1)
 
     if board.own_shown:
-        yield [
-            (board.marked([g]), gain(me, plain, plain.but(mark=g.mark))) for g in board.own_shown if g.cost
-        ]
+        grounds = (each for each in board.own_shown if each.cost)
+        yield [(board.marked([each]), gain(me, plain, plain.but(mark=each.mark))) for each in grounds]
     own = me.profile.traits
     for other in (*seen.foes, *seen.allies):
         friend = other.fighter.team == me.fighter.team
@@ -78,11 +75,8 @@ class Positions:
         self.tolls = ((2 * self.me.fighter.sheet.speed + 1, self._against(self.me.fighter.team)), *tolls)
         self.life = seen.values.worth(self.me.profile).total
         self.caution = max(2.0, 2 * seen.foresight.danger) if seen.hides else seen.foresight.danger
-        if (
-            (seen.overdue > 2 or not seen.foresight.patience)
-            and not seen.hides
-            and not any(seen.threats(f, foe) for f in (self.me, *seen.allies) for foe in seen.foes)
-        ):
+        is_restless = (seen.overdue > 2 or not seen.foresight.patience) and not seen.hides
+        if is_restless and not any(seen.threats(f, foe) for f in seen.side for foe in seen.foes):
             self.caution = 0.0  # its side can harm nobody, and it does not run for ever
         elif seen.idle:
             self.caution *= weights.NERVE**seen.impatience
@@ -95,9 +89,8 @@ class Positions:
         self.slope = self._heading()
         self.patches = [(stops, 0.0, 0.0)]
         """Cells that are alike to it, with their merit and their danger."""
-        for layer in self.threats.values():
-            if layer:
-                self._lay(layer, 0, 1)
+        for layer in filter(None, self.threats.values()):
+            self._lay(layer, 0, 1)
         for layer in self._merits():
             for cells, _ in layer:
                 if cells & stops:
@@ -128,9 +121,7 @@ class Positions:
     ) -> tuple[float, Mask]:
         """The best of these cells and their worth, once foes have lost these shares of their harm."""
         top, found, life, caution, slope = -inf, 0, self.life, self.caution, self.slope
-        reliefs = [
-            (self.threats[name], min(1.0, share)) for name, share in blunted.items() if self.threats.get(name)
-        ]
+        reliefs = [(self.threats.get(name, ()), min(1.0, share)) for name, share in blunted.items()]
         for cells, merit, danger in self.patches:
             if cells := cells & ends:
                 for threat, share in reliefs:
@@ -181,11 +172,8 @@ class Positions:
         """What it costs to leave a foe's reach, if `start` is within it."""
         seen = self.seen
         zone = self.board.layout.mask(threatened_cells(seen.state, foe.fighter))
-        blows = [
-            harm[way.ap]
-            for way, harm in seen.threats(foe, self.me)
-            if way.far <= CLOSE and way.ap < len(harm)
-        ]
+        threats = seen.threats(foe, self.me)
+        blows = [harm[way.ap] for way, harm in threats if way.far <= CLOSE and way.ap < len(harm)]
         return [(~zone, -blows[0])] if blows and not (start & ~zone or foe.fighter.free_attack_used) else []
 
     # Where it is going
@@ -208,25 +196,19 @@ class Positions:
         if not goal:
             self.lost = len(seen.enemies) > len(seen.foes)
             return [(-1, 0.0)] if seen.overdue or not seen.foes else self._distance_kept()
-        fighter = me.fighter
-        gentle = (
-            weights.CLOSER + seen.idle * (seen.overdue > 3 or not seen.foresight.patience) * seen.urgency / 20
-        )
+        is_keen = seen.idle and (seen.overdue > 3 or not seen.foresight.patience)
+        gentle = weights.CLOSER + is_keen * seen.urgency / 20
         # At first it comes only near enough that whoever strikes must spend an action on running.
-        level = fighter.sheet.speed + (seen.overdue == 1) * seen.values.pace
+        level = me.fighter.sheet.speed + (seen.overdue == 1) * seen.values.pace
         return self._slope(goal & ~self.taken or goal, weights.PULL + seen.urgency, level, gentle)
 
     def _slope(
         self, goal: Mask, steep: float, level: int = 0, gentle: float = 0.0, in_sight: int = -1
     ) -> Layer:
         """Less for each cell from the goal: `steep` for each beyond `level`, and `gentle` for all."""
-        self.target = goal
-        rings = (
-            rings_round(self.board, goal, self.tolls, self.stops)
-            if goal & self.board.band(self.me.cell, 0, HORIZON)
-            else []
-        )
-        self.lost = not rings
+        is_near = goal & self.board.band(self.me.cell, 0, HORIZON)
+        rings = rings_round(self.board, goal, self.tolls, self.stops) if is_near else []
+        self.target, self.lost = goal, not rings
         costs = [*rings, (rings[-1][0] + 1 if rings else HORIZON, -1)]
         return [
             (cells, weights.IN_SIGHT * (cost <= in_sight) - steep * max(0, cost - level) - gentle * cost)
@@ -278,25 +260,19 @@ class Positions:
         seen, foe = self.seen, self.seen.foes[0]
         mine = seen.turn_harm(self.me, foe)
         for ally in seen.allies:
-            if (more := seen.turn_harm(ally, foe) - mine) > mine and (
-                way := seen.threats(ally, foe)[0][0]
-            ).far <= CLOSE:
+            more = seen.turn_harm(ally, foe) - mine
+            if more > mine and (way := seen.threats(ally, foe)[0][0]).far <= CLOSE:
                 walk = self._paths(ally.fighter).within(4 * ally.fighter.sheet.speed + 2)
-                cells = self.board.seeing(
-                    foe.cell, self.board.band(foe.cell, max(1, way.near), way.far) & walk
-                )
+                in_reach = self.board.band(foe.cell, max(1, way.near), way.far)
+                cells = self.board.seeing(foe.cell, in_reach & walk)
                 if (cells & ~self.taken).bit_count() == 1 and not cells & self.board.layout.bit(ally.cell):
                     yield [(cells & ~self.taken, -more - 2 * seen.urgency)]
 
     def _route(self, fighter: Fighter, goal: Mask, barred: Mask = 0) -> Route | None:
-        paths, board = self._paths(fighter, barred), self.board
-        found = paths.first(goal & ~barred & ~self._against(fighter.team), 0, HORIZON)
-        cells = board.layout.cells(found[1]) if found else []
-        return (
-            paths.route(min(cells, key=lambda c: board.bearing(fighter.cell, c, fighter.cell)))
-            if cells
-            else None
-        )
+        paths, board, here = self._paths(fighter, barred), self.board, fighter.cell
+        if not (found := paths.first(goal & ~barred & ~self._against(fighter.team), 0, HORIZON)):
+            return None
+        return paths.route(min(board.layout.cells(found[1]), key=lambda at: board.bearing(here, at, here)))
 
     def _in_the_way(self, intruder: Fighter, goal: Mask) -> Layer:
         """The cells of an enemy's route, by how much longer it would be with the planner standing there."""

@@ -9,10 +9,9 @@ from attrs import evolve
 
 from fistful.sim.bots.planner.side_effects import STRIKING, STRUCK, of_action
 from fistful.sim.grid import Board, Cell, Grid, Terrain
-from fistful.sim.mechanics.active_traits import LASTING, actions_of, active_traits, outfit
+from fistful.sim.mechanics.active_traits import LASTING, ActiveTraits, actions_of, active_traits, outfit
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
 from fistful.sim.mechanics.game_file import Refill, WhenFull
-from fistful.sim.mechanics.trait_index import ActiveTraits
 from fistful.sim.model.commands import Act
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.sheet import Sheet
@@ -27,8 +26,6 @@ OPEN = Terrain.OPEN.value
 _HARMFUL = frozenset(("damage", "apply", "attack", "impair"))
 Harm = tuple[tuple[str, int], ...]
 """Blows, each as a track and an amount."""
-
-
 Kind = tuple[object, ActiveTraits]
 """What stands for a sheet, and the traits that its fighter has."""
 
@@ -122,12 +119,10 @@ class Profile:
         found = []
         for action in self.actions:
             (near, far), area = span(action, None), action.area
-            is_aimed = (
-                action.affects is not Side.ALLIES if area else action.target not in (Aim.SELF, Aim.ALLY)
-            )
+            is_for_allies = action.affects is Side.ALLIES if area else action.target in (Aim.SELF, Aim.ALLY)
             is_free = self.traits.bans.keys().isdisjoint(("act", fold(action.name)))
             is_harmful = action.attack is not Onset.WEAPON and of_action(action).verbs & _HARMFUL
-            if is_aimed and is_free and is_harmful:
+            if is_free and is_harmful and not is_for_allies:
                 far = (area.line or area.cone or far + (area.burst or 0)) if area else far
                 found.append((action, Act(using=action.name), near, far))
         return found
@@ -165,9 +160,7 @@ class Profile:
         moments = {*STRIKING, *STRUCK}
         harmful = {each[0].name for each in self.harmful_actions}
         names = (*facts.gifts, *(each.name for each in facts.conditions))
-        kept = {
-            name for name in names if moments & defined[name].on.keys() or harmful & {*defined[name].actions}
-        }
+        kept = {it for it in names if moments & defined[it].on.keys() or harmful & {*defined[it].actions}}
         conditions = tuple(each for each in facts.conditions if each.name in kept)
         return self.unhurt.bare.but(conditions=conditions, gifts=tuple(n for n in facts.gifts if n in kept))
 
@@ -229,26 +222,21 @@ class Profiles:
             f.name, f.team, token, f.lethal, f.nonlethal, f.tracks, f.status, f.ability, f.numbers,
             f.two_handed, f.conditions, mark, stake, gifts, bonuses,
         )  # fmt: skip
-        return self.known.get(key) or self.known.setdefault(
-            key, self._new(f, token, stake, mark, gifts, bonuses)
-        )
+        known = self.known
+        return known.get(key) or known.setdefault(key, self._new(f, token, stake, mark, gifts, bonuses))
 
     def _new(
         self, f: Fighter, token: object, stake: float, mark: str, gifts: tuple[str, ...], bonuses: Any
     ) -> Profile:
         defined = self.blank.mechanics
         if token not in self.models:
-            self.models[token] = evolve(
-                enlist(self.game, f.sheet, self.rules), derived=f.derived, movement=f.sheet.speed
-            )
+            fresh = enlist(self.game, f.sheet, self.rules)
+            self.models[token] = evolve(fresh, derived=f.derived, movement=f.sheet.speed)
         wounds = wounds_of(f)
         if f.status is not UP and health(self.game, self.rules, f, wounds).status is UP:
             wounds = Wounds(f.hp, 0, f.tracks)
-        conditions = tuple(
-            evolve(each, source="other" * (each.source != f.name), fresh=False)
-            for each in f.conditions
-            if each.name in defined.conditions
-        )
+        borne = (each for each in f.conditions if each.name in defined.conditions)
+        conditions = tuple(evolve(it, source="other" * (it.source != f.name), fresh=False) for it in borne)
         mark = mark if mark == Terrain.COVER or mark in defined.by_mark else OPEN
         facts = f.team, token, stake, wounds, f.ability, f.numbers, f.two_handed, conditions
         return self.having(Facts(*facts, mark, gifts, bonuses))
@@ -256,7 +244,7 @@ class Profiles:
     def _hurt(self, profile: Profile, blows: Harm) -> Profile:
         wounds = profile.facts.wounds
         for track, amount in blows:
-            wounds = marked(self.game, self.rules, profile.model, wounds, amount, False, track)
+            wounds = marked(self.blank, profile.model, wounds, amount, False, track)
         return profile.but(wounds=wounds)
 
     def _moved_on(self, actual: Profile, alike: Profile, after: Profile) -> Profile:

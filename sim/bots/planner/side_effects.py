@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from fistful.sim.mechanics.active_traits import ActiveTraits
 from fistful.sim.mechanics.definitions import Action, Effect, Group, Moment
 from fistful.sim.mechanics.program import formulas_in
-from fistful.sim.mechanics.trait_index import ActiveTraits
 from fistful.sim.model.state import State
 from fistful.sim.rules.game import Game
 
@@ -82,8 +82,7 @@ def reads_field(state: State, traits: ActiveTraits) -> bool:
     """Whether a modifier depends on where others stand, or on the moment. A house rule may switch one off."""
     for _, amount, when in (each for listed in traits.modifiers.values() for each in listed):
         is_rule = all(name.startswith("rules.") for name in amount.names)
-        if names_in((amount, when)) & OF_THE_FIELD and not (
-            is_rule and not state.game.house_rule(state.rules, amount)
-        ):
+        is_off = is_rule and not state.game.house_rule(state.rules, amount)
+        if names_in((amount, when)) & OF_THE_FIELD and not is_off:
             return True
     return False

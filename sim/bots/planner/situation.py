@@ -38,18 +38,11 @@ class Unit:
         self.profile = values.profiles.of(state, fighter, stake, gifts)
         sheet = fighter.sheet
         spends = fighter.mp and sheet.tuning.mp is not Spending.NEVER and sheet.tactic is not Tactic.SIMPLE
-        resting = _NOTHING
-        if fighter.used:
-            actions = self.profile.actions
-            resting = frozenset(
-                a.name
-                for a in actions
-                if uses_left(fighter, a) == 0 or ready_in(fighter, a) > state.round + 1
-            )
+        resting: frozenset[str] = frozenset()
+        for action in self.profile.actions if fighter.used else ():
+            if uses_left(fighter, action) == 0 or ready_in(fighter, action) > state.round + 1:
+                resting |= {action.name}
         self.means = fighter.mp if spends else 0, resting
-
-
-_NOTHING = frozenset[str]()
 
 
 def has_arrived(state: State, me: Fighter) -> bool:
@@ -63,9 +56,8 @@ def stakes_in(state: State) -> dict[str, float]:
     for team, objective in state.scenario.victory.items():
         members = [each for each in state.standing() if each.team == team]
         if objective.reach and members:
-            stakes.setdefault(
-                _runners(state, members, objective)[0].name, weights.STAKE / (3 if members[1:] else 1)
-            )
+            runner = _runners(state, members, objective)[0]
+            stakes.setdefault(runner.name, weights.STAKE / (3 if members[1:] else 1))
         for each in members:
             lasts = objective.survive is not None and len(members) == 1
             if lasts or (objective.complete and any(task.pursue for task in support_of(state, each))):
@@ -79,9 +71,8 @@ def _runners(state: State, members: list[Fighter], objective: Objective) -> list
     """Soonest at the goal first."""
 
     def turns(each: Fighter) -> float:
-        return min(state.board.distance(each.cell, cell) for cell in objective.reach) / (
-            each.sheet.speed or 0.01
-        )
+        cells = min(state.board.distance(each.cell, cell) for cell in objective.reach)
+        return cells / (each.sheet.speed or 0.01)
 
     return sorted(members, key=lambda each: (turns(each), state.place_of(each.name)))
 
@@ -124,17 +115,14 @@ class Situation:
         self.state, self.board, self.foresight = state, state.board, foresight
         self.values = values = evaluation_of(state)
         here, team = fighter.cell, fighter.team
-        others = [
-            f for f in map(state.fighters.__getitem__, state.order) if f.status is UP and f is not fighter
-        ]
+        others = [each for each in state.in_turn_order() if each.status is UP and each is not fighter]
         others = [others[each] for each in _nearest_first(state.board, here, tuple(map(_CELL, others)))]
         self.others, self.enemies = others, [other for other in others if other.team != team]
         self.friends = [other for other in others if other.team == team]
         """Nearest first. Ties go by the turn order, which unlike the file's order favours no side."""
         self.stakes = stakes_in(state) if state.scenario.victory else {}
-        self._auras = bool(state.mechanics.gifts) and any(
-            own_traits(state, f).auras for f in (fighter, *others[:20])
-        )
+        bearers = (fighter, *others[:20]) if state.mechanics.gifts else ()
+        self._auras = any(own_traits(state, each).auras for each in bearers)
         self.me, self.foes = self.unit(fighter), self._weighed(self.enemies, foresight.foes)
         self.here, self.facing = self.board.layout.bit(here), self.foes[0].cell if self.foes else here
         self.idle = fighter.ap >= self.me.profile.ap or fighter.movement > fighter.sheet.speed
@@ -143,9 +131,7 @@ class Situation:
         self.objective = state.scenario.victory.get(team, _NO_OBJECTIVE)
         self.goal: Mask = self.board.layout.mask(self.objective.reach)
         """The cells in which it would win."""
-        self.runs = (
-            bool(self.goal) and _runners(state, [fighter, *self.friends], self.objective)[0] is fighter
-        )
+        self.runs = self.goal != 0 and _runners(state, [fighter, *self.friends], self.objective)[0] is fighter
         """Whether it is the one of its side to make for them."""
         self.pressed = bool(state.scenario.victory) and self._is_pressed()
         """Whether waiting would hand an enemy the fight."""
@@ -162,21 +148,22 @@ class Situation:
         return Unit(self.state, fighter, self.values, self.stakes.get(fighter.name, 0.0), self._auras)
 
     def _weighed(self, nearest_first: list[Fighter], most: int) -> list[Unit]:
-        prized = (
-            [each for each in nearest_first[most:] if each.name in self.stakes][:2] if self.stakes else []
-        )
+        prized = [it for it in nearest_first[most:] if it.name in self.stakes][:2] if self.stakes else []
         return [self.unit(each) for each in nearest_first[:most] + prized]
 
     @cached_property
     def allies(self) -> list[Unit]:
         return self._weighed(self.friends, weights.ALLIES)
 
+    @property
+    def side(self) -> list[Unit]:
+        return [self.me, *self.allies]
+
     def place(self, stand: Cell, target: Unit | None, radius: int) -> Place:
         """For a trial from this cell, with whoever is within a radius of it or of the target."""
         board, cells = self.board, (stand, target.cell) if target else (stand,)
-        near = (
-            f for f in self.others[:12] if radius and any(board.distance(f.cell, c) <= radius for c in cells)
-        )
+        nearest = self.others[:12] if radius else ()
+        near = (each for each in nearest if any(board.distance(each.cell, at) <= radius for at in cells))
         others = [self.unit(each) for each in near if not target or each is not target.fighter]
         return Place(board, (*cells, *(each.cell for each in others)), tuple(each.profile for each in others))
 
@@ -218,11 +205,8 @@ class Situation:
 
     def menace(self, attacker: Unit, target: Unit, sprints: int = 1) -> float:
         """The same, by those attacks that could reach the target next turn."""
-        gap = (
-            self.board.distance(attacker.cell, target.cell)
-            - (attacker.profile.speed or 0)
-            - sprints * self.values.pace
-        )
+        stride = (attacker.profile.speed or 0) + sprints * self.values.pace
+        gap = self.board.distance(attacker.cell, target.cell) - stride
         for each, harm in self.values.threats(attacker.profile, target.profile, attacker.means):
             if each.far >= gap:
                 return harm[-1]
@@ -255,7 +239,7 @@ class Situation:
             quiet = state.round - 1 - min(state.last_wound, weights.LONG_FIGHT)
             late = max(0, min(waited, max(1, weights.LULL * quiet)))
         if self._enemy_fire > weights.OUTSHOT:
-            return max(late, 3, state.round - meeting)
+            return max(late, weights.CHARGE, state.round - meeting)
         return late or int(self._enemy_fire > weights.SHOT_AT)
 
     @property
@@ -269,9 +253,8 @@ class Situation:
         """The enemy's share of all the shooting that either side could do. 0 once it has attacked."""
         if not self.idle or all(foe.profile.farthest <= CLOSE for foe in self.foes):
             return 0.0
-        side = [self.me, *self.allies]
-        theirs = self._shooting(self.foes, side)
-        return theirs / (theirs + self._shooting(side, self.foes)) if theirs > 0.02 else 0.0
+        theirs = self._shooting(self.foes, self.side)
+        return theirs / (theirs + self._shooting(self.side, self.foes)) if theirs > 0.02 else 0.0
 
     def _shooting(self, side: list[Unit], opponents: list[Unit]) -> float:
         """What a side could do from afar next turn, to those whom it has in sight or could peep out at."""
@@ -292,9 +275,7 @@ class Situation:
         """What it is worth to get to grips. The strongest of a side feel that first."""
         if not self.overdue:
             return 0.0
-        harms = [
-            max([self.turn_harm(each, foe) for foe in self.foes[:3]]) for each in (self.me, *self.allies)
-        ]
+        harms = [max([self.turn_harm(each, foe) for foe in self.foes[:3]]) for each in self.side]
         share = (harms[0] + 1e-6) / (max(harms) + 1e-6)
-        rounds = self.overdue * (1 + min(4, self.overdue)) / 2
+        rounds = self.overdue * (1 + min(weights.QUICKENING, self.overdue)) / 2
         return weights.URGENCY * rounds * max(0.05, min(1.0, 2 * share * share))

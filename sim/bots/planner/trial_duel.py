@@ -1,6 +1,7 @@
 """What an attack or an action comes to, by the real rules. No die that the fight will roll is looked at."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -45,7 +46,7 @@ class Place(NamedTuple):
 
 class Trial(NamedTuple):
     before: Cast
-    ends: list[tuple[float, Cast]]
+    ends: Sequence[tuple[float, Cast]]
     hit: float
     ap: int
     mp: int
@@ -57,11 +58,9 @@ class Trial(NamedTuple):
 def harms(odds: StepOdds) -> Harms:
     ways = defaultdict[tuple[bool, Harm, Harm], float](float)
     for outcome, chance in odds.ways:
-        hit, after = outcome.hit, outcome.consequences
-        own, other = (
-            [(c.name, c.amount) for c in after if c.side == n and c.kind in WOUNDING] for n in (0, 1)
-        )
-        ways[hit, tuple(own), tuple(other)] += chance
+        blows = [each for each in outcome.consequences if each.kind in WOUNDING]
+        own, other = (tuple([(c.name, c.amount) for c in blows if c.side == side]) for side in (0, 1))
+        ways[outcome.hit, own, other] += chance
     return [(chance, *way) for way, chance in ways.items() if chance > 1e-5 or len(ways) < 4]
 
 
@@ -120,9 +119,8 @@ class TrialDuels:
             return None
         effects = self.side_effects(actor, way, target)
         exact = "has" in effects.sums_read or side_effects.reads_wounds(effects.sums_read)
-        found = self._harms(
-            (actor, target) if exact else (actor.for_odds, target.for_odds), way, dice, policy
-        )
+        pair = (actor, target) if exact else (actor.for_odds, target.for_odds)
+        found = self._harms(pair, way, dice, policy)
         return self.landed(actor, target, found) if found else None
 
     def _work_out_harms(self, pair: Cast, option: AttackOption, dice: int, policy: Policy) -> Harms:
@@ -136,13 +134,9 @@ class TrialDuels:
         return []
 
     def landed(self, actor: Profile, target: Profile, ways: Harms) -> Trial:
-        hurt = self.profiles.hurt
-        ends: list[tuple[float, Cast]] = [
-            (p, (hurt(actor, own), hurt(target, other))) for p, _, own, other in ways
-        ]
-        return Trial(
-            (actor, target), ends, sum([way[0] for way in ways if way[1]]), 0, 0, self.profiles.blank
-        )
+        hurt, hit = self.profiles.hurt, sum([way[0] for way in ways if way[1]])
+        ends = [(chance, (hurt(actor, own), hurt(target, other))) for chance, _, own, other in ways]
+        return Trial((actor, target), ends, hit, 0, 0, self.profiles.blank)
 
     # Anything, with all that it sets off
 
@@ -157,25 +151,17 @@ class TrialDuels:
         cast += bystanders
         exact = mortal or "heal" in effects.verbs or side_effects.reads_wounds(effects.reads)
         stand_ins = cast if exact else tuple([each.alike for each in cast])
-        found = self._staged(board, stand_ins, cells, way, dice, policy, bool(target))
+        found = self._staged(Place(board, cells), stand_ins, way, dice, policy, bool(target))
         if found is None or stand_ins == cast:
             return found
-        ends = [
-            (chance, tuple(map(self.profiles.moved_on, cast, stand_ins, now))) for chance, now in found.ends
-        ]
+        moved_on = self.profiles.moved_on
+        ends = [(chance, tuple(map(moved_on, cast, stand_ins, now))) for chance, now in found.ends]
         return found._replace(before=cast, ends=ends)
 
     def _run_staged(
-        self,
-        board: Board,
-        cast: Cast,
-        cells: tuple[Cell, ...],
-        way: Way,
-        dice: int,
-        policy: Policy,
-        aimed: bool,
+        self, place: Place, cast: Cast, way: Way, dice: int, policy: Policy, aimed: bool
     ) -> Trial | None:
-        state = self.profiles.staged(board, cast, cells)
+        state = self.profiles.staged(place.board, cast, place.cells)
         fighters = list(state.fighters.values())
         return self.run(state, cast, fighters, way, fighters[aimed], dice, policy)
 
@@ -186,18 +172,15 @@ class TrialDuels:
         """Follow every way in this fight, in which `fighters` are the cast."""
         actor, of = fighters[0], self.profiles.of
         try:
-            ways = list(
-                outcomes(state, _playing(state, actor, way, target, dice), WAYS, TAIL, EVENTS, policy)
-            )
+            playing = _playing(state, actor, way, target, dice)
+            ways = list(outcomes(state, playing, WAYS, TAIL, EVENTS, policy))
         except TooManyWays as error:
             ways = error.branches
         except IllegalAction:
             return None
         ends, seen, hit = defaultdict[Cast, float](float), sum(each.chance for each in ways), 0.0
         for chance, after, events in ways:
-            now = zip(
-                (after.fighters[each.name] for each in fighters), (each.facts for each in cast), strict=True
-            )
+            now = ((after.fighters[f.name], each.facts) for f, each in zip(fighters, cast, strict=True))
             ends[tuple([of(after, f, was.stake, was.gifts, was.token) for f, was in now])] += chance / seen
             hit += chance / seen * succeeded(events, actor.name)
         spent, listed = ways[0].state.fighters[actor.name], [(chance, now) for now, chance in ends.items()]

@@ -32,7 +32,7 @@ from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.attacks import attack_command
 
 
-class Plan(NamedTuple):
+class TurnPlan(NamedTuple):
     value: float
     cells: ReachableCells
     sprints: int
@@ -53,31 +53,22 @@ def plan_turn(state: State, me: Fighter, tactic: Tactic = Tactic.PLANNER) -> Com
 class _Turn:
     def __init__(self, seen: Situation, holds: bool) -> None:
         self.seen, self.board, self.me = seen, seen.board, seen.me.fighter
-        self.harmful = (
-            [each for each in hazards(seen) if each[1] < -weights.EFFORT] if seen.board.hazards else []
-        )
-        self.shunned = sum([cells for cells, _ in self.harmful])
+        entered = hazards(seen) if seen.board.hazards else ()
+        self.harmful = [(cells, gain) for cells, gain in entered if gain < -weights.EFFORT]
         self.still = holds and not self._is_stirred()
-        near = self.shunned and self.shunned & self.board.band(
-            self.me.cell, 1, self.me.movement + SPRINTS * seen.values.pace
-        )
+        stride, shunned = self.me.movement + SPRINTS * seen.values.pace, sum([it[0] for it in self.harmful])
+        near = shunned and shunned & self.board.band(self.me.cell, 1, stride)
         self.cells, self.has_detour = ReachableCells(seen, near, self.still), bool(near)
 
     def _is_stirred(self) -> bool:
-        """Whether an enemy is in range, or it hurts to stay."""
-        seen, me, here = self.seen, self.seen.me, self.board.layout.bit(self.me.cell)
-        ways = (
-            (foe, way)
-            for foe in seen.foes
-            for way in seen.values.estimates(me.profile, foe.profile, me.means)
-        )
-        if self.me.moved or any(
-            self.board.reaches(me.cell, foe.cell, way.near, way.far) for foe, way in ways
-        ):
-            return True
-        return any(
-            cells & here and gain < -weights.EFFORT for layer in surroundings(seen) for cells, gain in layer
-        )
+        """Whether it has moved already, an enemy is in range, or it hurts to stay."""
+        seen, me = self.seen, self.seen.me
+        for foe in seen.foes:
+            ways = seen.values.estimates(me.profile, foe.profile, me.means)
+            if any(self.board.reaches(me.cell, foe.cell, way.near, way.far) for way in ways):
+                return True
+        gains = (gain for layer in surroundings(seen) for cells, gain in layer if cells & seen.here)
+        return self.me.moved > 0 or any(gain < -weights.EFFORT for gain in gains)
 
     def choose(self) -> Command | None:
         seen, cells = self.seen, self.cells
@@ -110,17 +101,15 @@ class _Turn:
         positions = Positions(seen, stops, self._tolls(doors))
         plans = list(self._plans(positions, cells, candidates + self._openings(doors, positions)))
         if daring is not cells:
-            toll = min(
-                gain for kind, gain in self.harmful if kind & self.board.band(self.me.cell, 1, HORIZON)
-            )
+            around = self.board.band(self.me.cell, 1, HORIZON)
+            toll = min(gain for kind, gain in self.harmful if kind & around)
             bold = self._plans(positions, daring, [] if candidates else self._ranked(attacks(seen, daring)))
             plans += [each._replace(value=each.value + toll) for each in bold]
         plans.sort(key=lambda plan: -round(plan.value - weights.EFFORT * plan.sprints, weights.PLACES))
         for plan in plans:
             if plan.candidate is None:
-                return (self._march(positions.target) if positions.lost else None) or plan.cells.toward(
-                    plan.ends
-                )
+                march = self._march(positions.target) if positions.lost else None
+                return march or plan.cells.toward(plan.ends)
             if command := self._carry_out(plan, plan.candidate):
                 return command
         return None
@@ -142,12 +131,14 @@ class _Turn:
 
         return sorted(candidates, key=score)
 
-    def _plans(self, positions: Positions, cells: ReachableCells, ranked: list[Candidate]) -> Iterator[Plan]:
+    def _plans(
+        self, positions: Positions, cells: ReachableCells, ranked: list[Candidate]
+    ) -> Iterator[TurnPlan]:
         seen, outranked = self.seen, 0
         for sprints, stops in enumerate(cells.stops):
             if not sprints or stops != cells.stops[sprints - 1]:
                 value, best = positions.best(stops)
-                yield Plan(value, cells, sprints, best)
+                yield TurnPlan(value, cells, sprints, best)
         for each in ranked:
             stands = each.stands if each.lands else each.stands & ~outranked
             if not stands:
@@ -164,9 +155,9 @@ class _Turn:
             # No haste is a reason to run in place of doing something that is worth doing.
             unrun = seen.values.pace * self.me.ap * (each.gain > weights.STANDING)
             value += each.gain + seen.urgency * max(each.wounds, unrun)
-            yield Plan(value, cells, each.sprints, best, each._replace(stands=stands))
+            yield TurnPlan(value, cells, each.sprints, best, each._replace(stands=stands))
 
-    def _carry_out(self, plan: Plan, candidate: Candidate) -> Command | None:
+    def _carry_out(self, plan: TurnPlan, candidate: Candidate) -> Command | None:
         way, actions, facing = candidate.way, self.seen.state.mechanics.actions, self.seen.facing
         if candidate.lands and isinstance(way, Act) and actions[way.using].target is Aim.CELL:
             ends = self.board.layout.cells(plan.ends)
@@ -194,9 +185,8 @@ class _Turn:
             if action.rolls and me.means[0] and target:
                 price = round(seen.mp_price / max(1, len(candidate.blunted)), 3)
                 act = Act(using=command.using, weapon=command.weapon)
-                command = command.but(
-                    mp=values.dice_to_buy(me.profile, act, target.profile, me.means[0], price)
-                )
+                dice = values.dice_to_buy(me.profile, act, target.profile, me.means[0], price)
+                command = command.but(mp=dice)
         return None if refusal(state, command) else command
 
     # Getting about
@@ -249,10 +239,8 @@ class _Turn:
         tolls = [(min(20, 3 - int(20 * gain)), cells) for cells, gain in self.harmful]
         if doors:
             tolls.append((3, self.board.marked(doors)))
-        if any(
-            each.target is Aim.CELL and "place" in of_action(each).verbs
-            for each in self.seen.me.profile.actions
-        ):
+        actions = self.seen.me.profile.actions
+        if any(each.target is Aim.CELL and "place" in of_action(each).verbs for each in actions):
             tolls.append((3, self.board.marked([BUILT_IN[Terrain.CHASM]])))
         return tuple(tolls)
 

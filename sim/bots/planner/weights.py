@@ -97,8 +97,8 @@ INERTIA = 0.002
 """Staying where it is, so that it does not shuffle for next to nothing."""
 SETTLED = 0.01
 """Staying where it has just moved to."""
-URGENCY = 0.08
-"""What getting to grips is worth in the first round that it is overdue. It grows faster and faster."""
+URGENCY, QUICKENING = 0.08, 4
+"""What getting to grips is worth in its first overdue round, and for how many rounds its growth quickens."""
 NERVE = 0.88
 """What each such round multiplies its caution by, in a turn in which it has not attacked."""
 LEAD = 2
@@ -111,8 +111,8 @@ UNDER_FIRE = 6
 """How many rounds being shot at counts for."""
 SHOT_AT = 0.6
 """It does not wait if the enemy does more than this share of the shooting."""
-OUTSHOT = 0.85
-"""Above this share it charges."""
+OUTSHOT, CHARGE = 0.85, 3
+"""Above this share it charges, as if it were this many rounds overdue."""
 CROWD = 1.4
 """What an area is supposed to catch."""
 

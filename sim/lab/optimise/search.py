@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.lab.batch import DEFAULT_BUDGET
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact

@@ -1,7 +1,6 @@
 """Small positions for bots, on the pair of `tests.sim.arena`."""
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from tests.helpers import scenario, start
 from tests.sim.arena import arena

@@ -2,10 +2,9 @@
 
 import pytest
 
-from fistful.sim.bots.autoplay import play_out
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.bots.planner.situation import Situation
 from fistful.sim.bots.planner.weights import FORESIGHT
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending

@@ -2,8 +2,7 @@
 
 import pytest
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.commands import Attack
 from fistful.sim.model.state import Ending

@@ -5,8 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.verify import FittedDice, decide_again
 from fistful.sim.scenario.load import load_document, load_scenario

@@ -2,8 +2,7 @@
 
 import pytest
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.grid import label
 from fistful.sim.model.commands import EndTurn
 from tests.helpers import events, start

@@ -12,8 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.forecasts import making

@@ -5,8 +5,7 @@ from statistics import median_low
 
 import pytest
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab import study
 from fistful.sim.lab.setup import Setup

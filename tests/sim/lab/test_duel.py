@@ -5,14 +5,14 @@ from math import comb, sqrt
 import pytest
 from attrs import fields
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.study import run_batch
 from fistful.sim.model.dice import Dice
+from fistful.sim.model.die import Counts
 from fistful.sim.model.events import Source
-from fistful.sim.model.faces import Counts
 from fistful.sim.rules.play import Play
 from fistful.sim.util import limits
 from tests.helpers import scenario, start

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.lab import study, tasks
 from fistful.sim.lab.compare import CompareStudy
 from fistful.sim.lab.stats import Sums

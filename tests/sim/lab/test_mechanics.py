@@ -3,8 +3,7 @@
 import pytest
 from attrs import evolve
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.compare import CompareStudy

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.optimise import search
 from fistful.sim.lab.optimise.search import OptimiseStudy

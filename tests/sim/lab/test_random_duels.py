@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.bots.simple import THRIFTY
-from fistful.sim.bots.tactics import choose
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact

@@ -6,8 +6,7 @@ from importlib import import_module
 import pytest
 from attrs import evolve
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.export import FORMATS

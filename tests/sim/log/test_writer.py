@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from fistful.sim.bots.autoplay import play_out
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.log import writer as writing
 from fistful.sim.log.reader import Parent, read_log
 from fistful.sim.log.store import new_log_path, recent_logs
@@ -113,7 +112,7 @@ def test_a_log_cut_anywhere_in_its_last_two_lines_resumes_to_the_same_end(path, 
 LONG = DUEL.replace("hp: 16", "hp: 900")
 PLAYER = """
 import sys, time
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.writer import record
 from fistful.sim.scenario.load import load_scenario

@@ -4,8 +4,8 @@ import pytest
 
 from fistful.sim.engine.staging import attack_odds
 from fistful.sim.model.commands import EndTurn, Move
+from fistful.sim.model.die import Counts
 from fistful.sim.model.entered_dice import DiceWanted, TypedDice
-from fistful.sim.model.faces import Counts
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
 from tests.helpers import events, scenario, story

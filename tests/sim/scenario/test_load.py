@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from fistful.sim.model.faces import Counts, Sides
+from fistful.sim.model.die import Counts, Sides
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_document, load_game_and_rules, load_scenario
 from fistful.sim.util.errors import InputError

@@ -3,8 +3,7 @@ from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fistful.sim.bots.autoplay import play_script, script_step
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose, play_script, script_step
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.export import FORMATS
 from fistful.sim.model.commands import EndTurn, NextFight

@@ -5,9 +5,8 @@ import pytest
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.commands import RealDice
 from fistful.sim.model.dice import Call, Pool
-from fistful.sim.model.die import Die
+from fistful.sim.model.die import Counts, Die
 from fistful.sim.model.events import Source, Term
-from fistful.sim.model.faces import Counts
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.base import SessionScreen

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.amend_form import amend_form
 from fistful.sim.log.export import FORMATS
 from fistful.sim.log.follower import Follower

@@ -6,7 +6,7 @@ from threading import Event
 from time import sleep
 from typing import NamedTuple
 
-from fistful.sim.bots.tactics import choose
+from fistful.sim.bots.autoplay import choose
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import BatchStudy, Sampling

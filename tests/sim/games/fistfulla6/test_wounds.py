@@ -3,6 +3,7 @@ import pytest
 from fistful.sim.rules.enlisting import enlist
 from fistful.sim.rules.tracks import Wounds, marked
 from fistful.sim.scenario.games import game_named
+from tests.helpers import start
 
 GAME = game_named("fistfulla6")
 Rules = GAME.rules_type
@@ -43,7 +44,6 @@ def test_rounded_quarters_still_end_at_tier_four():
 def test_lethal_damage_overwrites_a_full_track_and_non_lethal_does_not(
     before, damage, nonlethal, after, status
 ):
-    assert (
-        marked(GAME, Rules(), wounded(10, Rules(), 0), Wounds(*before), damage, nonlethal, None)[:2] == after
-    )
+    state = start("duel").state
+    assert marked(state, wounded(10, Rules(), 0), Wounds(*before), damage, nonlethal, None)[:2] == after
     assert wounded(10, Rules(), *after).status == status
