@@ -14,6 +14,7 @@ from fistful.sim.lab.tally import OutcomeKind, Tally
 from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.lab.usage import traits_in_play
 from fistful.sim.model.state import Status
+from fistful.sim.util.keys import fields_of
 
 WORTH_WATCHING = {"typical": "A typical fight", "closest": "The closest", "upset": "The biggest upset"}
 DEFAULT_FIGHTS = 1000
@@ -245,33 +246,27 @@ class Batch:
     def unmet(self) -> list[str]:
         return list(self.misses.values())
 
+    def origin(self) -> dict[str, Any]:
+        """The fields that say what an answer rests on."""
+        return {"team": self.team, "seed": self.seed, "interrupted": not self.finished}
+
     def summary(self) -> dict[str, Any]:
-        """The fields that every question gives for each of its setups."""
-        return {
-            "fights": self.fights,
-            "wins": self.wins,
-            "draws": self.draws,
-            "interval": {team: self.rate(team).interval for team in self.wins},
-            "mean_rounds": self.mean_rounds,
-            "played_by": self.setup.tactics,
-        }
+        """The fields that every study gives for each of its setups."""
+        intervals = {team: self.rate(team).interval for team in self.wins}
+        results = fields_of(self, "fights", "wins", "draws", "mean_rounds")
+        return {**results, "interval": intervals, "played_by": self.setup.tactics}
+
+    def cost_fields(self) -> dict[str, Any]:
+        return {team: costs.fields() for team, costs in self.costs.items()}
 
     def fields(self) -> dict[str, Any]:
         return {
             **self.summary(),
-            "seed": self.seed,
-            "interrupted": not self.finished,
-            "draw_causes": self.draw_causes,
-            "rounds": self.rounds,
-            "fighters": self.fighters,
-            "traits": self.traits,
-            "stages": self.stages,
-            "seeds": self.seeds,
-            "unmet": self.unmet,
-            "team": self.team,
-            "pinned": self.pinned,
+            **self.origin(),
+            **fields_of(self, "draw_causes", "rounds", "fighters", "traits", "stages"),
+            **fields_of(self, "seeds", "unmet", "pinned"),
             "measures": self.measure_fields(),
-            "teams": {team: costs.fields() for team, costs in self.costs.items()},
+            "teams": self.cost_fields(),
         }
 
     def rows(self) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Sums, beyond_noise, is_pinned, paired_difference
 from fistful.sim.lab.study import SameSeedsStudy
+from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import match
 
 SIDE_RISK = RISK / 5
@@ -102,18 +103,14 @@ class Comparison:
 
     def fields(self) -> dict[str, Any]:
         return {
+            **self.before.origin(),
+            **fields_of(self, "flipped", "beyond_noise", "pinned"),
             "fights": self.before.fights,
-            "seed": self.before.seed,
-            "interrupted": not self.before.finished,
             "before": self.before.summary(),
             "after": self.after.summary(),
             "win": {shift.label: shift.fields() for shift in self.teams},
             "draw": self.draws.fields(),
-            "flipped": self.flipped,
-            "beyond_noise": self.beyond_noise,
-            "team": self.before.team,
             **self.measure_fields(),
-            "pinned": self.pinned,
         }
 
     def rows(self) -> list[dict[str, Any]]:

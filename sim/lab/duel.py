@@ -25,6 +25,7 @@ from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.initiative import initiative_odds, rolls_once, turn_order
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
+from fistful.sim.util.keys import fields_of
 from fistful.sim.util.memo import seldom_sweeping
 from fistful.sim.util.words import count
 
@@ -53,13 +54,7 @@ class Duel:
         return float(sum(self.draw_causes.values()))
 
     def fields(self) -> dict[str, Any]:
-        return {
-            "win": self.win,
-            "draw": self.draw,
-            "draw_causes": self.draw_causes,
-            "mean_rounds": self.mean_rounds,
-            "left_out": list(self.left_out),
-        }
+        return fields_of(self, "win", "draw", "draw_causes", "mean_rounds", "left_out")
 
     def rows(self) -> list[dict[str, Any]]:
         wins = [{"result": "win", "team": team, "cause": None, "chance": p} for team, p in self.win.items()]

@@ -18,7 +18,7 @@ from fistful.sim.rules.game_part import LabHooks
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.keys import field_names, value_at
+from fistful.sim.util.keys import field_names, fields_of, value_at
 from fistful.sim.util.words import fold
 
 
@@ -55,13 +55,8 @@ class Matrix:
         return len(self.matchups) / (len(self.weapons) * len(self.armours))
 
     def fields(self) -> dict[str, Any]:
-        return {
-            "fighter": self.fighter,
-            "against": self.against,
-            "interrupted": self.progress < 1,
-            "matchups": [matchup._asdict() for matchup in self.matchups],
-            "left_out": list(self.left_out),
-        }
+        so_far = {"matchups": [each._asdict() for each in self.matchups], "interrupted": self.progress < 1}
+        return fields_of(self, "fighter", "against", "left_out") | so_far
 
     def rows(self) -> list[dict[str, Any]]:
         """They have the column `exact` only if some are not."""

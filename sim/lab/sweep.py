@@ -68,15 +68,8 @@ class Sweep:
         return None
 
     def fields(self) -> dict[str, Any]:
-        first = self.samples[0].batch
-        return {
-            "vary": [axis.path for axis in self.axes],
-            "team": first.team,
-            "seed": first.seed,
-            "interrupted": not first.finished,
-            "pinned": self.pinned,
-            "points": [sample.fields() for sample in self.samples],
-        }
+        paths, points = [axis.path for axis in self.axes], [sample.fields() for sample in self.samples]
+        return {"vary": paths, **self.samples[0].batch.origin(), "pinned": self.pinned, "points": points}
 
     def rows(self) -> list[dict[str, Any]]:
         paths = [axis.path for axis in self.axes]

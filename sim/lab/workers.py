@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, redirect_stderr
 from functools import partial
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from attrs import frozen
 
@@ -115,21 +115,15 @@ class Workers:
         return _processes(jobs) if jobs > 1 or self.apart else nullcontext((partial, 1))
 
 
-class WorkerPool:
+class WorkerPool(ExitStack):
     """Workers that start for the first task, and are kept until this is closed, with their caches."""
 
     def __init__(self, workers: Workers) -> None:
-        self._workers, self._stack, self._restarts = workers, ExitStack(), 0
+        super().__init__()
+        self._workers, self._restarts = workers, 0
         self._executor: Executor | None = None
         self.room = 1
         """How many tasks the workers hold at once. No more are drawn ahead, so memory stays level."""
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._executor = None
-        self._stack.close()
 
     def map(
         self, work: Callable[[_Task], _Result], tasks: Iterator[_Task]
@@ -139,7 +133,7 @@ class WorkerPool:
         while self._restarts <= RESTARTS:
             waits: deque[Callable[[], _Result]] = deque()
             try:
-                self._executor = self._executor or self._stack.enter_context(self._workers.start())
+                self._executor = self._executor or self.enter_context(self._workers.start())
                 submit, self.room = self._executor
                 while True:
                     owed += islice(tasks, max(0, self.room - len(owed)))
@@ -149,6 +143,6 @@ class WorkerPool:
                     done = waits.popleft()()
                     yield owed.popleft(), done
             except BrokenExecutor:
-                self._restarts += 1
-                self.__exit__()
+                self._executor, self._restarts = None, self._restarts + 1
+                self.close()
         raise WorkersLost("the worker processes keep dying, perhaps for want of memory; try fewer --jobs")

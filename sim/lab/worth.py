@@ -52,10 +52,8 @@ class Worth:
     def fields(self) -> dict[str, Any]:
         return {
             "fighters": list(self.names),
-            "team": self.base.team,
+            **self.base.origin(),
             "fights": self.base.fights,
-            "seed": self.base.seed,
-            "interrupted": not self.base.finished,
             "win_rate": self.base.rate(self.base.team).value,
             "measure": self.base.mean().fields(),
             "pinned": self.pinned,

@@ -63,10 +63,6 @@ class Totals:
     variance: float = 0.0
 
     @property
-    def hit_rate(self) -> float | None:
-        return self.hits / self.attacks if self.attacks else None
-
-    @property
     def luck(self) -> float:
         """Successes rolled beyond those expected."""
         return self.successes - self.expected
@@ -179,7 +175,7 @@ def format_dealt(totals: Totals) -> str:
 
 def figures(totals: Totals) -> tuple[str, ...]:
     """Totals as text, a cell for each of `HEADINGS`."""
-    rate = "" if totals.hit_rate is None else f" ({percent(totals.hit_rate)})"
+    rate = f" ({percent(totals.hits / totals.attacks)})" if totals.attacks else ""
     return (
         format_dealt(totals),
         str(totals.taken),

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from io import FileIO
 from pathlib import Path
 from stat import S_ISREG
 from time import monotonic
-from typing import Any, Self
+from typing import Any
 
 from fistful.sim.engine.codec import Seed, encode, encode_step
 from fistful.sim.engine.fight import Fight
@@ -30,7 +30,7 @@ class LogWriteError(WriteError):
     subject = "the log"
 
 
-class LogWriter:
+class LogWriter(AbstractContextManager["LogWriter"]):
     """A fight's journal. Lines that cannot be written are kept, and tried again with the next."""
 
     def __init__(
@@ -112,9 +112,6 @@ class LogWriter:
             with suppress(OSError):
                 os.fsync(self._file.fileno())
             release(self._file)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

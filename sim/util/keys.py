@@ -98,3 +98,8 @@ def dials_of(record: type) -> "dict[str, tuple[Attribute[Any], Key]]":
 def default_of(attribute: "Attribute[Any]") -> Any:
     default: Any = attribute.default
     return default.factory() if isinstance(default, Factory) else default  # type: ignore[arg-type]
+
+
+def fields_of(record: object, *names: str) -> dict[str, Any]:
+    """Some of a record's attributes, for `--json`. With no record, each is null."""
+    return {name: record and getattr(record, name) for name in names}

@@ -19,10 +19,11 @@ from fistful.sim.story import Line, heading, tell_step, verdict
 from fistful.sim.story.report import columns, fight_text
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.files import require_apart, require_writable, write_text
+from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import count, percent
 from fistful.tui.cli import BAD_INPUT, DIFFERENT
 from fistful.tui.cli.options import force_option, json_option, set_option
-from fistful.tui.cli.output import fields_of, print_file, print_json, problem_fields, say, say_problems, warn
+from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problems, warn
 
 _MOST_CHANGES = 20
 _KINDS = ("number", "pool", "result")

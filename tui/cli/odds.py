@@ -10,13 +10,14 @@ from fistful.sim.lab.setup import Setup
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError
+from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import count, fold, match
 from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
 from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options, typed_test
 from fistful.tui.cli.fights import changed_scenario
 from fistful.tui.cli.options import gathered, set_option
-from fistful.tui.cli.output import fields_of, warn
+from fistful.tui.cli.output import warn
 
 
 @click.group("odds")

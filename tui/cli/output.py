@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from fistful.sim.util.errors import FistfulError, InputError, Problem
+from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import printable
 
 
@@ -21,11 +22,6 @@ def print_file(text: str) -> None:
 
 def print_json(fields: Mapping[str, Any]) -> None:
     click.echo(json.dumps(fields, default=dict))
-
-
-def fields_of(record: object, *names: str) -> dict[str, Any]:
-    """Some of a record's attributes, for `--json`. With no record, each is null."""
-    return {name: record and getattr(record, name) for name in names}
 
 
 def problem_fields(problems: Iterable[Problem]) -> list[dict[str, Any]]:

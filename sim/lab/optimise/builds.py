@@ -11,6 +11,7 @@ from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Estimate, Exact, is_pinned
 from fistful.sim.lab.sweep import cell
 from fistful.sim.lab.variations import plain
+from fistful.sim.util.keys import fields_of
 
 NEARLY_ALL = 0.8
 
@@ -86,7 +87,6 @@ class Builds:
             "fighters": list(self.names),
             "team": self.measure.team,
             "budget": _number(self.prices.budget),
-            "seed": self.seed,
             "interrupted": not self.finished,
             "builds": [
                 {"values": self.prices.values(build), "cost": self.cost(build), "measure": means.get(build)}
@@ -95,11 +95,7 @@ class Builds:
             "as_written": means.get(None),
             "always": always,
             "never": never,
-            "possible": self.possible,
-            "tried": self.tried,
-            "fights": self.fights,
-            "fresh_fights": self.fresh_fights,
-            "exact": self.exact,
+            **fields_of(self, "seed", "possible", "tried", "fights", "fresh_fights", "exact"),
             "played_by": self.setup.tactics,
         }
 

@@ -105,10 +105,9 @@ class Review:
             "summary": self.summary,
             "skipped": list(evidence.skipped),
             **base.summary(),
-            "seed": base.seed,
+            **base.origin(),
             "interrupted": not self.finished,
-            "team": base.team,
-            "teams": {team: costs.fields() for team, costs in base.costs.items()},
+            "teams": base.cost_fields(),
             "tactics": {name: batch.summary() for name, batch in evidence.tried(Experiment.TACTIC).items()},
         }
 

@@ -20,7 +20,7 @@ def test_the_figures_of_a_scripted_bout():
 
 def test_a_summary_can_stop_at_a_step():
     summary = summarise(played(BOUT).timeline, 2)
-    assert (summary.teams["red"].attacks, summary.teams["blue"].hit_rate) == (1, None)
+    assert (summary.teams["red"].attacks, figures(summary.teams["blue"])[2]) == (1, "0/0")
     assert summary.hp["blue"] == [16, 16, 13]
 
 
