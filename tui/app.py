@@ -23,10 +23,6 @@ Opening = Callable[["FistfulApp"], object]
 """Opens the first screen, as in `lambda app: app.open_replay(path)`."""
 
 
-def _session_of(screen: Screen[Any]) -> "Session | None":
-    return getattr(screen, "session", None)
-
-
 class FistfulApp(Navigator):
     TITLE = "Fistful"
     CSS_PATH = "app.tcss"
@@ -42,17 +38,14 @@ class FistfulApp(Navigator):
         """Solid cells are told apart by fine shades, which only a true-colour terminal shows."""
         self.marked = self.no_color or self.console.color_system not in ("truecolor", "256")
         """Whether highlights on a map need marks, as their tints would not show."""
-        self._sessions: set[Session] = set()
         self.failure: FistfulError | None = None
-        self.last_log: Path | None = None
-        """That of the last fight to be left."""
         for theme in THEMES:
             self.register_theme(theme)
         wanted = os.environ.get("TEXTUAL_THEME", "")
         self.theme = wanted if wanted in self.available_themes else THEMES[0].name
 
     def on_mount(self) -> None:
-        self.screen_change_signal.subscribe(self, lambda _: self.call_later(self._tidy))
+        self.screen_change_signal.subscribe(self, lambda _: self.call_later(self._exit_if_empty))
         self.screen_change_signal.subscribe(self, announce_resizes, immediate=True)
         try:
             self.opening(self)
@@ -71,28 +64,9 @@ class FistfulApp(Navigator):
         self.failure = FistfulError(OUT_OF_MEMORY)
         self.exit()
 
-    def _tidy(self) -> None:
-        """Close the log of any session that has lost its last screen. With no screen left, exit."""
-        shown = set(map(_session_of, self.screen_stack))
-        for session in self._sessions - shown:
-            self._close(session)
-        self._sessions &= shown
+    def _exit_if_empty(self) -> None:
         if len(self.screen_stack) == 1:
             self.exit()
-
-    def on_unmount(self) -> None:
-        for session in self._sessions:
-            self._close(session)
-
-    def _close(self, session: "Session") -> None:
-        self.last_log = session.writer.path if session.writer else None
-        session.close()
-
-    @property
-    def session(self) -> "Session | None":
-        """The one that is being played, unless a whole screen of something else is in front of it."""
-        screens = (screen for screen in reversed(self.screen_stack) if not screen.is_modal)
-        return _session_of(next(screens))
 
     async def action_quit(self) -> None:
         self.run_worker(self._quit_if_allowed(), group="quit", exclusive=True)
@@ -113,12 +87,6 @@ class FistfulApp(Navigator):
 
     # Screens
 
-    def action_leave(self) -> None:
-        """Leave the session in front, for the screen that it was opened from."""
-        session = self.session
-        while session is not None and any(_session_of(screen) is session for screen in self.screen_stack):
-            self.pop_screen()
-
     def open_start(self) -> None:
         from fistful.tui.screens.start.screen import StartScreen
 
@@ -136,7 +104,6 @@ class FistfulApp(Navigator):
 
             screen = SceneScreen(session)
         self.action_leave()
-        self._sessions.add(session)
         self.push_screen(screen)
 
     def open_camp(self, session: "Session") -> None:

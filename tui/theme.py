@@ -83,8 +83,6 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
         panel=panel,
         dark=palette is DARK,
         variables={
-            "footer-background": panel,
-            "footer-key-foreground": palette.gold,
             "block-cursor-background": palette.gold,
             "block-cursor-foreground": palette.paper,
             "block-cursor-blurred-background": f"{palette.gold} 30%",

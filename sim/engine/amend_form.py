@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from fistful.sim.model import commands
-from fistful.sim.model.slots import Takes, record_slots
+from fistful.sim.model.slots import record_slots
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.util.words import match
@@ -43,7 +43,7 @@ def _changed(now: Any, typed: str) -> str:
 
 def amend_form(fighter: Fighter, resources: Container[str]) -> Form:
     slots = (slot for slot in record_slots(fighter.sheet) if slot.path[0] not in _ELSEWHERE)
-    rows = [(".".join(s.path), s.value, s.note.help) for s in slots if s.takes is not Takes.ENTRY]
+    rows = [(".".join(s.path), s.value, s.note.help) for s in slots if s.entry is not Entry.NEW_KEY]
     rows.sort(key=lambda row: "." not in row[0] or row[0].startswith("tuning."))
     # What the sheet leaves to the rules is read off the fighter, unless that holds only what is left of it.
     now = {

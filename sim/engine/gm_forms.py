@@ -42,9 +42,6 @@ def _condition_forms(state: State, fighter: Fighter) -> list[Form]:
         about = tuple(explain(definitions.conditions[name], state.game.names) for name in names)
         return Input("using", "Condition", Entry.CHOICE, tuple(names) or ("",), about=about)
 
-    def applied(values: Mapping[str, Any]) -> commands.Apply:
-        return commands.Apply(**{**values, "lasts": values["lasts"].strip() or None})
-
     known = condition(sorted(definitions.conditions, key=str.casefold))
     borne = (each.name for one in (fighter, *state.fighters.values()) for each in one.conditions)
     present = condition([name for name in dict.fromkeys(borne) if name in definitions.conditions])
@@ -53,13 +50,7 @@ def _condition_forms(state: State, fighter: Fighter) -> list[Form]:
         Input("lasts", "Lasts (optional)", Entry.TEXT),
     )
     return [
-        Form(
-            "Apply a condition",
-            commands.Apply(who, known.choices[0]),
-            (known, _some(state), *more),
-            "c",
-            make=applied,
-        ),
+        Form("Apply a condition", commands.Apply(who, known.choices[0]), (known, _some(state), *more), "c"),
         Form("Remove a condition", commands.Remove(who, present.choices[0]), (present, _some(state)), "r"),
     ]
 

@@ -21,6 +21,8 @@ class Entry(Enum):
     CELL = auto()
     AIM = auto()
     """One of `choices`, which are cells' labels. A screen may let the map pick it."""
+    NEW_KEY = auto()
+    """A name to add to one of a sheet's mappings, such as `skills`."""
 
 
 @frozen

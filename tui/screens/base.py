@@ -4,9 +4,6 @@ from asyncio import TimerHandle
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from textual import on
-from textual.events import Key
-
 from fistful.sim.grid import Cell
 from fistful.sim.log.awaited import AwaitedRoll, opponent
 from fistful.sim.log.writer import LogWriteError
@@ -24,7 +21,7 @@ from fistful.tui.screens.page import Page
 from fistful.tui.screens.reading import SheetPage
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, Confirm
-from fistful.tui.widgets.keybar import bindings, run_hint
+from fistful.tui.widgets.keybar import bindings
 from fistful.tui.widgets.story import ResultLog
 
 _WATCH_SECONDS = 1.0
@@ -85,9 +82,11 @@ class SessionScreen(Page):
         self.set_interval(_WATCH_SECONDS, self._watch_source)
         self.set_interval(_WATCH_SECONDS, self._watch_log)
 
-    @on(Key)
-    async def _press_hint(self, event: Key) -> None:
-        await run_hint(self, event)
+    def on_unmount(self) -> None:
+        """A session's log is closed with its last screen."""
+        if self.session.writer and not (self.app.is_running and self.app.shows(self.session)):
+            self.app.last_log = self.session.writer.path
+            self.session.close()
 
     def on_screen_resume(self) -> None:
         while self.session.warnings:

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from rich.text import Text
 from textual import on
-from textual.containers import Vertical
 from textual.events import Key
 from textual.widgets import Input, Static
 
@@ -19,9 +18,9 @@ from fistful.sim.story.dice import faces, format_dice, format_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
-from fistful.tui.widgets.dialogs import Dialog, buttons, question
-from fistful.tui.widgets.form import field_rows
-from fistful.tui.widgets.keybar import Hint, bindings
+from fistful.tui.widgets.dialogs import Dialog, question
+from fistful.tui.widgets.form import NEXT_FIELD, field_rows
+from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import bold, faint, one_line, refused_text, stack
 
@@ -49,8 +48,18 @@ class DicePrompt(Dialog[Shown | Source]):
     """Gives back faces, counts, `Source.SEED` to leave this roll to the seed, or None to cancel."""
 
     DEFAULT_CSS = "#verdict { min-height: 1; margin-top: 1; }"
-    HINTS = (Hint("↑↓", "Field"), Hint("Enter", "Use"), Hint("s", "Seed"), Hint("Esc", "Take it back"))
-    BINDINGS = bindings({"s": "seed", "↑": "app.focus_previous", "↓": "app.focus_next"}, priority=True)
+    HINTS = (
+        Hint("Enter", "Use", "use"),
+        Hint("s", "Leave it to the seed", "seed"),
+        Hint("Esc", "Take it back", "dismiss"),
+    )
+    BINDINGS = bindings(
+        {
+            "s": "seed",
+        },
+        NEXT_FIELD,
+        priority=True,
+    )
 
     def __init__(self, call: Call, game: Game, earlier: Sequence[Rolled] = (), against: str = "") -> None:
         """`earlier` are the rolls that the attack made before it paused for a choice."""
@@ -67,14 +76,14 @@ class DicePrompt(Dialog[Shown | Source]):
         terms = one_line(format_pool(pool) if pool.terms else format_dice(pool))
         successes = f"or how many show {pool.die.success_on}+"
         counts = [(successes, self._successes), ("and how many show 1", self._ones)]
-        box = Vertical(
+        super().__init__(
+            f"{call.who} rolls {format_dice(pool)}{against}",
             *_so_far([*earlier, *call.so_far]),
             question(Text.assemble(bold(asked), f": {terms}")),
             *field_rows([("Faces", self._faces), *counts * pool.by_counts]),
             self._verdict,
-            buttons({"Use (Enter)": "use", "Leave it to the seed (s)": "seed", "Take back (Esc)": "dismiss"}),
+            KeyBar(*self.HINTS),
         )
-        super().__init__(f"{call.who} rolls {format_dice(pool)}{against}", box)
 
     def wants(self, key: Key, kept: bool) -> Wanted:
         """Keys that were typed ahead for the next turn are not dice."""

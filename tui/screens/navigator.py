@@ -25,10 +25,23 @@ class Navigator(App[None]):
     def __init__(self) -> None:
         super().__init__()
         self.type_ahead = TypeAhead(self)
+        self.last_log: Path | None = None
+        """That of the last fight to be left."""
 
     @property
-    @abstractmethod
-    def session(self) -> "Session | None": ...
+    def session(self) -> "Session | None":
+        """The one that is being played, unless a whole screen of something else is in front of it."""
+        screens = (screen for screen in reversed(self.screen_stack) if not screen.is_modal)
+        return getattr(next(screens), "session", None)
+
+    def shows(self, session: "Session") -> bool:
+        return any(getattr(screen, "session", None) is session for screen in self.screen_stack)
+
+    def action_leave(self) -> None:
+        """Leave the session in front, for the screen that it was opened from."""
+        session = self.session
+        while session is not None and self.shows(session):
+            self.pop_screen()
 
     async def on_event(self, event: events.Event) -> None:
         """Keys go through `type_ahead` in play, and on any screen that sets `KEYS_IN_ORDER`."""
@@ -55,9 +68,6 @@ class Navigator(App[None]):
             yield
         except FistfulError as error:
             self.warn(error)
-
-    @abstractmethod
-    def action_leave(self) -> None: ...
 
     @abstractmethod
     def open_play(self, session: "Session", *, on_map: bool = False) -> None: ...

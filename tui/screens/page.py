@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
-from textual import work
+from textual import on, work
+from textual.events import Key
 from textual.screen import Screen
 
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_files
@@ -13,6 +14,7 @@ from fistful.sim.scenario.starter import copied_text
 from fistful.sim.util.files import write_text
 from fistful.tui.screens.help import HelpScreen, Keys
 from fistful.tui.screens.navigator import Navigator
+from fistful.tui.widgets.keybar import run_hint
 from fistful.tui.widgets.saving import ask_for_path
 
 
@@ -25,6 +27,10 @@ class Page(Screen[None]):
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
+
+    @on(Key)
+    async def _press_hint(self, event: Key) -> None:
+        await run_hint(self, event)
 
     def redraw(self) -> None:
         """Draw again whatever has the theme's colours in it."""

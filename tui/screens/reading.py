@@ -41,6 +41,7 @@ class StoryPage(Dialog[None]):
     BINDINGS = bindings({"Enter o q": "dismiss"})
 
     def __init__(self, fight: Fight) -> None:
-        super().__init__("", story := StoryLog())
+        story = StoryLog()
+        super().__init__("", story)
         story.remove_class("dialog")  # it fills the window
         story.show_lines((line for step in fight.steps for line in tell_step(step, fight.game)), fight.state)

@@ -8,12 +8,13 @@ from typing import Any
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Vertical, VerticalScroll
 from textual.geometry import clamp
-from textual.widgets import Label, Static
+from textual.widgets import Static
 
 from fistful.sim.lab.setup import set_flags
-from fistful.sim.model.slots import Slot, Takes, record_slots
+from fistful.sim.model.slots import Slot, record_slots
+from fistful.sim.model.views import Entry
 from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.page import Page
@@ -28,7 +29,7 @@ _RING = 12
 
 
 def _choices(slot: Slot) -> Sequence[Any]:
-    if slot.takes is not Takes.NUMBER:
+    if slot.entry is not Entry.NUMBER:
         return slot.choices or (slot.value,)
     numbers = range(slot.note.low, slot.note.high + 1)
     return list(dict.fromkeys([None, *numbers[:_RING], slot.value])) if slot.optional else numbers
@@ -41,9 +42,8 @@ def _written(value: Any) -> str:
 class _Rule(Vertical):
     def __init__(self, slot: Slot, default: Any) -> None:
         self.slot, self.default, self.stepper = slot, default, Stepper(_choices(slot), slot.value)
-        usual = Label(faint(f"default {format_value(default)}"))
-        setting = Horizontal(FieldRow(slot.path[0], self.stepper, 23), usual, classes="setting")
-        super().__init__(setting, Static(plain(slot.note.help), classes="help"))
+        about = plain(f"{slot.note.help} Default: {format_value(default)}.")
+        super().__init__(FieldRow(slot.path[0], self.stepper, 23), Static(about, classes="help"))
 
     def on_click(self) -> None:
         self.stepper.focus()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from rich.table import Column, Table
 from rich.text import Text
 from textual import on, work
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.events import Mount
 from textual.geometry import clamp
 from textual.widgets import Static
@@ -44,7 +44,7 @@ class WhoWinsDialog(Dialog[None]):
 
     def __init__(self, scenario: Scenario, state: State, step: int) -> None:
         self._bars, self._note = Static(), Static()
-        super().__init__("Who wins from here?", Vertical(VerticalScroll(self._bars), self._note))
+        super().__init__("Who wins from here?", VerticalScroll(self._bars), self._note)
         self._scenario, self._state, self._step = scenario, state.copy(), step
 
     @on(Mount)

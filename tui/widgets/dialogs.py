@@ -8,10 +8,10 @@ from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings, run_hint
 from fistful.tui.widgets.text import heading, one_line, plain
@@ -31,10 +31,11 @@ class Dialog(ModalScreen[Answer | None]):
     HINTS: ClassVar[tuple[Hint, ...]] = (CLOSE,)
     BINDINGS = bindings(HINTS)
 
-    def __init__(self, title: str, box: Widget) -> None:
+    def __init__(self, title: str, *parts: Widget) -> None:
+        """Several parts stand in a column. One alone is the box."""
         super().__init__()
-        self.box, self.keys = box.add_class("dialog"), KeyBar(*self.HINTS)
-        box.border_title = plain(title)
+        self.box, self.keys = Vertical(*parts) if parts[1:] else parts[0], KeyBar(*self.HINTS)
+        self.box.add_class("dialog").border_title = plain(title)
 
     def compose(self) -> ComposeResult:
         yield self.box
@@ -66,13 +67,6 @@ class Dialog(ModalScreen[Answer | None]):
             self.dismiss()
 
 
-def buttons(actions: Mapping[str, str]) -> Horizontal:
-    """A button for each label, which runs that action of the screen. The first stands out."""
-    row = [Button(plain(label), action=f"screen.{action}", compact=True) for label, action in actions.items()]
-    row[0].variant = "primary"
-    return Horizontal(*row, classes="buttons")
-
-
 def question(words: str | Text) -> Static:
     """The words above a dialog's fields."""
     return Static(words if isinstance(words, Text) else plain(words), classes="question")
@@ -91,23 +85,21 @@ class PickList(OptionList):
 class Confirm(Dialog[bool]):
     """No is the same as cancelling."""
 
-    HINTS = (Hint("y", "Yes", "dismiss(True)"), Hint("n", "No", "dismiss"), Hint("←→ Enter", "Choose"))
-    BINDINGS = bindings(HINTS, {"←": "app.focus_previous", "→": "app.focus_next"})
+    HINTS = (Hint("Enter", "Yes", "dismiss(True)"), Hint("Esc", "No", "dismiss"))
+    BINDINGS = bindings(HINTS)
 
     def __init__(self, title: str, words: str, yes: str = "Yes", no: str = "Cancel") -> None:
-        choices = buttons({yes: "dismiss(True)", no: "dismiss"})
-        super().__init__(title, Vertical(Static(plain(words)), choices))
+        answers = Hint("y", yes, "dismiss(True)", chosen=True), Hint("n", no, "dismiss")
+        super().__init__(title, Static(plain(words)), KeyBar(*answers))
 
 
 class Ask(Dialog[str]):
     """Asks for a line of text."""
 
-    HINTS = (Hint("Enter", "Accept"), Hint("Esc", "Back", "dismiss"))
-
     def __init__(self, title: str, words: str, value: str = "", yes: str = "OK", no: str = "Cancel") -> None:
         self._input = Input(value, compact=True)
-        choices = buttons({yes: "accept", no: "dismiss"})
-        super().__init__(title, Vertical(question(words), self._input, choices))
+        super().__init__(title, question(words), self._input)
+        self.keys.show(Hint("Enter", yes, "accept"), Hint("Esc", no, "dismiss"))
 
     @on(Input.Submitted)
     def action_accept(self) -> None:

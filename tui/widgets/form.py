@@ -12,19 +12,19 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Button, Label, Static
 from textual.widgets import Input as TextBox
+from textual.widgets import Label, Static
 
 from fistful.sim.engine.aiming import likely_targets, target_field, turned_on
 from fistful.sim.engine.loop import refusal
-from fistful.sim.grid import label, parse_label
+from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Command
-from fistful.sim.model.state import State
+from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.story import previews
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.picker import Several
 from fistful.tui.widgets.search import Choice, SearchDialog, named
 from fistful.tui.widgets.stepper import ChoiceStepper, Stepper
@@ -34,6 +34,8 @@ _FIELDS_WIDTH = 35
 """The columns that fields take when their odds stand beside them."""
 
 CONFIRM, CANCEL = Hint("Enter", "Confirm", "confirm"), Hint("Esc", "Cancel", "cancel")
+FIELD_HINTS = Hint("↑↓", "Field"), Hint("←→", "Change")
+NEXT_FIELD = {"↑ Shift+Tab": "app.focus_previous", "↓ Tab": "app.focus_next"}
 
 
 def verdict_text(state: State, command: Command, details: bool = True) -> Text:
@@ -60,10 +62,12 @@ class Searchable(ChoiceStepper):
         SearchDialog(self._label, (Choice(named(*each)) for each in self.about.items())).open(chosen)
 
 
-def control_for(field: Input, value: Any) -> Stepper | TextBox:
+def _control(state: State, field: Input, value: Any) -> Stepper | TextBox:
     match field.entry:
         case Entry.TEXT:
             return TextBox("" if value is None else str(value), name=field.field, compact=True)
+        case Entry.FIGHTER if isinstance(value, tuple):
+            return Several(state, value, field.field)
         case Entry.CHOICE if field.about:
             return Searchable(field, value)
         case Entry.CELL | Entry.AIM:
@@ -95,8 +99,8 @@ def field_rows(rows: Iterable[tuple[str, Stepper | TextBox]]) -> list[FieldRow]:
 class FormView(Vertical):
     """Up and down pick a field, left and right change it, Enter submits and Escape cancels."""
 
-    HINTS = (Hint("↑↓", "Field"), Hint("←→", "Change"), CONFIRM, CANCEL)
-    BINDINGS = bindings({"↑ ↓ Shift+Tab Tab": "field({})", "Enter": "submit", "Esc": "screen.cancel"})
+    HINTS = (*FIELD_HINTS, CONFIRM, CANCEL)
+    BINDINGS = bindings(NEXT_FIELD, {"Enter": "submit", "Esc": "screen.cancel"})
 
     @dataclass
     class Changed(Message):
@@ -112,44 +116,37 @@ class FormView(Vertical):
     def __init__(self, state: State, form: Form) -> None:
         super().__init__()
         self.state, self.form = state, form
-        self.controls = {field.field: self._control(field) for field in form.inputs}
+        self.controls = {each.field: _control(state, each, form.start(each.field)) for each in form.inputs}
         self._target = self.controls[aim.field] if (aim := target_field(form)) else None
         if isinstance(self._target, Stepper):
             self._target.ring = likely_targets(state, form) or self._target.choices
-        self.border_title = plain(form.title)
         self._verdict, self._verdict_text = Static(classes="verdict"), Text()
-        self._submit = Button(plain(form.title), "primary", classes="submit", compact=True)
-        self._cancel = Button("Cancel", action="screen.cancel", compact=True)
-
-    def _control(self, field: Input) -> Stepper | TextBox:
-        value = self.form.start(field.field)
-        if field.field == "who" and isinstance(value, tuple):
-            return Several(self.state, value, field.field)
-        return control_for(field, value)
+        self.can_focus = not self.controls
 
     def compose(self) -> ComposeResult:
         rows = field_rows((field.label, self.controls[field.field]) for field in self.form.inputs)
         yield Vertical(*rows, classes="fields")
         yield self._verdict
-        yield Horizontal(self._submit, self._cancel, classes="buttons")
 
     @property
     def least_lines(self) -> int:
         """An area's odds take a line for each fighter, and none of those can be spared."""
-        return self.lines(self.app.size.width, False) if self.has_class("wide") else len(self.controls) + 1
+        return (
+            self.lines(self.app.size.width, False) if self.has_class("wide") else max(1, len(self.controls))
+        )
 
     def lines(self, width: int, stacked: bool) -> int:
         """The height at which nothing is cut off. `stacked` puts the odds under the fields, not beside."""
         fields = len(self.controls)
         if stacked:
-            return fields + 3 + lines_of(self._verdict_text, width)
+            return fields + 2 + lines_of(self._verdict_text, width)
         if self.has_class("wide"):
             return 1 + lines_of(self._verdict_text, width)
-        return max(fields + 1, lines_of(self._verdict_text, width - _FIELDS_WIDTH))
+        return max(fields, lines_of(self._verdict_text, width - _FIELDS_WIDTH))
 
     def on_mount(self) -> None:
         self._review()
-        self.screen.set_focus(next(iter(self.controls.values()), self._submit))
+        self.screen.set_focus(next(iter(self.controls.values()), self))
 
     @property
     def command(self) -> Command:
@@ -161,12 +158,14 @@ class FormView(Vertical):
                 if cell is None:
                     raise IllegalAction("a cell is a column and a row, such as C4")
                 values[field.field] = label(cell) if field.entry is Entry.AIM else cell
+            elif field.entry is Entry.TEXT and self.form.start(field.field) is None:
+                values[field.field] = values[field.field].strip() or None
         return self.form.fill(values)
 
-    def fill(self, entry: Entry, value: Any) -> None:
-        """Set the first field of a kind, as when a fighter or a cell is picked on the map."""
-        if field := next((field for field in self.form.inputs if field.entry is entry), None):
-            self.controls[field.field].value = label(value) if entry in (Entry.CELL, Entry.AIM) else value
+    def pick(self, cell: Cell | None, fighter: Fighter | None) -> None:
+        """Take what has been picked on the map as the target."""
+        if self._target is not None and fighter is not None:
+            self._target.value = fighter.name
 
     def _review(self) -> Command | None:
         """Show what would come of the command, and return it if it is legal."""
@@ -174,17 +173,14 @@ class FormView(Vertical):
             command = self.command
         except IllegalAction as error:
             self._verdict.update(refused_text(str(error)))
-            self._submit.add_class("refused")
             return None
-        legal = refusal(self.state, command) is None
         about = (
             faint(each.about[each.value]) for each in self.controls.values() if isinstance(each, Searchable)
         )
         self._verdict_text = stack(verdict_text(self.state, command), *about)
         self._verdict.update(self._verdict_text)
-        self._submit.set_class(not legal, "refused")
         self.post_message(self.Changed(command))
-        return command if legal else None
+        return None if refusal(self.state, command) else command
 
     @on(Stepper.Changed)
     @on(TextBox.Changed)
@@ -206,13 +202,6 @@ class FormView(Vertical):
                 if field.entry is Entry.CHOICE:
                     self.controls[field.field].value = getattr(suited, field.field)
 
-    def action_field(self, by: int) -> None:
-        buttons = (self._submit, self._cancel) if self.query_one(".buttons").display else ()
-        ring = [*self.controls.values(), *buttons]
-        now = next((index for index, widget in enumerate(ring) if widget.has_focus), -by)
-        self.screen.set_focus(ring[(now + by) % len(ring)])
-
-    @on(Button.Pressed)
     @on(TextBox.Submitted)
     def action_submit(self) -> None:
         if command := self._review():
@@ -225,14 +214,17 @@ class FormModal(Dialog[Command]):
     """A form over the screen. Its title names the fighter, unless one of its fields does."""
 
     def __init__(self, state: State, form: Form) -> None:
-        view = FormView(state, form)
+        self._view = view = FormView(state, form)
         who = "" if "who" in view.controls else getattr(form.command, "who", "")
         super().__init__(f"{who}: {form.title}" if who else form.title, view)
         search = [Hint("a-z", "Find"), Hint("Space", "List")] * any(field.about for field in form.inputs)
-        self.keys = KeyBar(*view.HINTS[:2], Hint("Enter", "Confirm"), Hint("Esc", "Back"), *search)
+        self.keys.show(*view.HINTS, *search)
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
         self.dismiss(message.command)
+
+    def action_confirm(self) -> None:
+        self._view.action_submit()
 
     def action_cancel(self) -> None:
         self.dismiss()

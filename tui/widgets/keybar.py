@@ -120,9 +120,9 @@ class KeyBar(Widget):
 
 
 async def run_hint(screen: Screen[Any], key: events.Key) -> None:
-    """Press the hint that shows this character. Keys that change with the moment cannot be bindings."""
+    """Press the hint that shows this character. Such a key needs no binding, and works while it shows."""
     bars = screen.query(KeyBar) if key.is_printable else ()
-    for hint in (hint for bar in bars for hint in bar.hints):
+    for hint in (hint for bar in bars if bar.display for hint in bar.hints):
         if hint.action and hint.key == key.character:
             key.stop()
             await screen.run_action(hint.action)

@@ -4,7 +4,6 @@ from collections.abc import Container
 
 from rich.text import Text
 from textual import on
-from textual.containers import Vertical
 from textual.events import Mount
 from textual.widgets import OptionList
 
@@ -32,7 +31,7 @@ class Picker(Dialog[tuple[str, ...]]):
         groups = [Hint(group[0], group.capitalize(), f"only('{group}')") for group in _GROUPS]
         teams = [Hint(str(index + 1), team, f"team({index})") for index, team in enumerate(state.teams)]
         self._list = OptionList(compact=True)
-        super().__init__(title, Vertical(question(words), self._list, KeyBar(*teams, *groups)))
+        super().__init__(title, question(words), self._list, KeyBar(*teams, *groups))
         self._state, self._ticked = state, {name for name in state.fighters if name in ticked}
 
     @on(Mount)

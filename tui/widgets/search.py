@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events, on
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
 from fistful.sim.scenario.catalogue import Listing, remoteness, search
@@ -52,7 +52,7 @@ class SearchDialog(Dialog[Choice]):
         self._query, self._list = Input(placeholder=placeholder, compact=True), OptionList(compact=True)
         self._tabs, self._details = KeyBar(), Static()
         details = VerticalScroll(self._details, can_focus=False)
-        super().__init__(title, Vertical(self._query, self._tabs, self._list, details))
+        super().__init__(title, self._query, self._tabs, self._list, details)
         self._choices = {id(choice.listing): choice for choice in choices}
         self._shelves = list(dict.fromkeys(choice.shelf for choice in self._choices.values())) or [""]
         self._wanted = self._shelf = self._shelves[0]

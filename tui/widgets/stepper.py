@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
+from string import digits
 from typing import Any
 
 from rich.cells import cell_len
@@ -21,11 +23,45 @@ def format_value(value: Any) -> str:
     return one_line(format_data(value))
 
 
-class Stepper(Widget, can_focus=True):
-    """Choices go round in a ring. A `range` of numbers stops at its ends, and can be typed.
+@dataclass
+class Typed:
+    """What has been typed at a field so far: a number, or the start of a name."""
 
-    A number typed with a sign is a change, unless the range has negative numbers of its own.
-    """
+    text: str = ""
+    was: int | None = None
+    """What a number was, while a change to it is being typed."""
+
+    def number(self, key: events.Key, now: int, numbers: range) -> int | None:
+        """The number after this key, if it is a key for numbers.
+
+        A sign makes it a change, unless the range has negative numbers of its own.
+        """
+        char, is_change = key.character or "", self.was is not None
+        if key.key == "backspace":
+            self.text = (self.text if is_change else str(now))[:-1]
+        elif char in ("+", "-"):
+            self.text, self.was = char, self.was if is_change or numbers[0] < 0 else now
+        elif char in tuple(digits):
+            goes_on = not self.text.isalpha() and (is_change or int(self.text + char) in numbers)
+            self.text = (self.text + char)[:8] if goes_on else char
+        else:
+            return None
+        number = int(self.text) if self.text.strip("+-") else 0
+        was, self.was = self.was, self.was if self.text else None
+        return number if was is None else clamp(was + number, numbers[0], numbers[-1])
+
+    def name(self, letter: str, names: Sequence[str]) -> int | None:
+        """The place of the first name that starts as typed, or else has a word that does."""
+        for text, start in product((self.text + letter, letter), ("^", r"[\W_]")):
+            for index, name in enumerate(names):
+                if re.search(start + re.escape(text), name, re.IGNORECASE):
+                    self.text, self.was = text, None
+                    return index
+        return None
+
+
+class Stepper(Widget, can_focus=True):
+    """Choices go round in a ring. A `range` of numbers stops at its ends, and can be typed."""
 
     BINDINGS = bindings({"← →": "step({})", "Space": "step(1)"})
     ALLOW_SELECT = False
@@ -40,8 +76,7 @@ class Stepper(Widget, can_focus=True):
         super().__init__(name=name, id=id)
         self.choices = choices
         self._index = choices.index(value) if value in choices else 0
-        self._typed = ""
-        self._base = 0
+        self._typed = Typed()
         self.ring: Sequence[Any] = choices
         """The choices that the arrows go through. Any other can still be set."""
 
@@ -57,47 +92,31 @@ class Stepper(Widget, can_focus=True):
             self.post_message(self.Changed(self.name))
 
     def action_step(self, by: int) -> None:
-        ring, self._typed = self.ring, ""
+        ring, self._typed = self.ring, Typed()
         index = ring.index(self.value) + by if self.value in ring else 0
         if not isinstance(ring, range) or 0 <= index < len(ring):
             self.value = ring[index % len(ring)]
 
-    @property
-    def _is_change(self) -> bool:
-        return self._typed[:1] in ("+", "-") and self.choices[0] >= 0
-
     def on_key(self, event: events.Key) -> None:
-        char, choices = event.character or "", self.choices
-        if not isinstance(choices, range) or not (event.key == "backspace" or char in tuple("+-0123456789")):
-            return
-        event.stop()
-        if char in ("+", "-"):
-            self._base, self._typed = self._base if self._is_change else self.value, char
-        elif event.key == "backspace" and self._is_change:
-            self._typed, self.value = self._typed[:-1], self._base
-            if not self._typed:
-                self.refresh()
-                return
-        elif event.key == "backspace":
-            self._typed = str(self.value)[:-1]
-        elif self._is_change or int(self._typed + char) in choices:
-            self._typed = (self._typed + char)[:8]
-        else:
-            self._typed = char
-        number = int(self._typed) if self._typed.strip("+-") else 0
-        self.value = clamp(self._base + number, choices[0], choices[-1]) if self._is_change else number
-        self.refresh()
+        numbers = self.choices
+        if (
+            isinstance(numbers, range)
+            and (number := self._typed.number(event, self.value, numbers)) is not None
+        ):
+            event.stop()
+            self.value = number
+            self.refresh()
 
     def on_blur(self) -> None:
-        self._typed = ""
+        self._typed = Typed()
 
     def on_click(self, event: events.Click) -> None:
         self.action_step(-1 if event.x < 2 else 1)
 
     def render(self) -> Text:
-        choices = self.choices
-        if self._is_change:
-            note = f"{self._base} {self._typed[0]} {self._typed[1:]}"
+        choices, typed = self.choices, self._typed
+        if typed.was is not None:
+            note = f"{typed.was} {typed.text[0]} {typed.text[1:]}"
         elif isinstance(choices, range):
             note = f"{choices[0]} to {choices[-1]}"
         elif isinstance(self.value, bool) or self.value not in self.ring:
@@ -116,12 +135,7 @@ class ChoiceStepper(Stepper):
     """Typing the start of a choice goes to it, or failing that, the start of one of its words."""
 
     def on_key(self, event: events.Key) -> None:
-        char = (event.character or "").casefold()
-        for typed in (self._typed + char, char) if char.isalnum() else ():
-            texts = {choice: format_value(choice).casefold() for choice in (*self.ring, *self.choices)}
-            found = [choice for choice, text in texts.items() if text.startswith(typed)]
-            found += [choice for choice, text in texts.items() if re.search(rf"[\W_]{typed}", text)]
-            if found:
-                event.stop()
-                self._typed, self.value = typed, found[0]
-                return
+        char, choices = event.character or "", (*self.ring, *self.choices)
+        if char.isalnum() and (index := self._typed.name(char, [*map(format_value, choices)])) is not None:
+            event.stop()
+            self.value = choices[index]

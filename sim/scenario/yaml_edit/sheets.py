@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from fistful.sim.model.slots import KeyPath, Slot, Takes, record_slots
+from fistful.sim.model.slots import KeyPath, Slot, record_slots
+from fistful.sim.model.views import Entry
 from fistful.sim.scenario.catalogue import Listing
 from fistful.sim.scenario.yaml_edit.edits import Refused, Span
 from fistful.sim.scenario.yaml_edit.fighters import entry_span, is_free
@@ -22,7 +23,7 @@ def slots_of(sketch: Sketch, entry: str) -> list[Slot]:
     sheet = next((piece.sheet for piece in sketch.pieces if piece.entry == entry), None)
     if sheet is None:
         raise Refused(f"there is no fighter called '{entry}'")
-    name = Slot(NAME, Takes.TEXT, entry, Key("What the story calls it."))
+    name = Slot(NAME, Entry.TEXT, entry, Key("What the story calls it."))
     slots = record_slots(sheet, partial(_suggested, sketch))
     return [name, *(slot for slot in slots if slot.path != ("at",))]
 
@@ -124,7 +125,7 @@ def include(sketch: Sketch, file: str) -> Sketch:
 def toggle(sketch: Sketch, entry: str, slot: Slot, listing: Listing) -> Sketch:
     """Give a fighter a piece of gear or a trait, with the include that it needs, or take it away."""
     sketch, name = include(sketch, listing.include), listing.name
-    if slot.takes is Takes.NAME:
+    if not isinstance(slot.value, list):
         return amend(sketch, entry, slot.path, None if fold(name) in slot.names else name)
     # As they are written, since a starting condition can have keys of its own.
     node = next(piece.keys for piece in sketch.pieces if piece.entry == entry)
@@ -136,7 +137,7 @@ def toggle(sketch: Sketch, entry: str, slot: Slot, listing: Listing) -> Sketch:
 
 def share(sketch: Sketch, entry: str, slot: Slot) -> Sketch:
     """Give one of a fighter's values to the rest of its team."""
-    if slot.takes is Takes.ENTRY or slot.path == NAME:
+    if slot.entry is Entry.NEW_KEY or slot.path == NAME:
         raise Refused("this is not a value that a team can share")
     team = next(piece.sheet.team for piece in sketch.pieces if piece.entry == entry)
     for other in dict.fromkeys(piece.entry for piece in sketch.pieces if piece.sheet.team == team):

@@ -63,7 +63,7 @@ async def test_the_mouse_restores_heals_and_rests(camp, session):
     async with camp as pilot:
         for action in ("Restore", "Heal", "r Rest"):
             await click_on(pilot, action)
-            await pilot.click(".submit")
+            await click_on(pilot, "Confirm")
         assert [step.command.kind for step in session.fight.steps[2:]] == ["medicine", "cast", "rest"]
         assert session.state.rested == HOUR
         await click_on(pilot, "●Ci")

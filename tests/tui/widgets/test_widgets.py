@@ -55,7 +55,7 @@ async def test_a_form_explains_a_bad_cell_and_is_worked_by_mouse(open_app):
         await click_on(pilot, "ann")
         assert "such as C4" in await press(pilot, "down", "b", "enter")
         await press(pilot, "4")
-        await pilot.click(".submit")
+        await click_on(pilot, "Confirm")
     assert answers == [Place("bor", to=(1, 3))]
 
 

@@ -1,6 +1,5 @@
 """The editor's keys, their hints and their help."""
 
-from fistful.sim.grid import Terrain
 from fistful.tui.widgets.keybar import Hint, Hints, bindings
 
 FOOTER: Hints = [
@@ -20,7 +19,7 @@ INTRO = (
 _ANYWHERE = (
     Hint("Tab", "Between the map, the text and the problems"),
     Hint("Ctrl+S", "Save", "save"),
-    Hint("Ctrl+O", "Save under another name", "save_as"),
+    Hint("Ctrl+O", "Save under another name", "save(True)"),
     Hint("Ctrl+P", "Play the text as it stands, saved or not", "play"),
     Hint("Ctrl+Z Ctrl+Y", "Undo and redo"),
     Hint("F4", "Beside the text: the map, the numbers or nothing", "view"),
@@ -30,19 +29,19 @@ _ANYWHERE = (
 _ON_THE_MAP = (
     Hint("Arrows", "Move the cursor; with Shift, by five cells"),
     Hint("1 2 3 4 5", "Pick a brush: open, wall, rough, cover or chasm"),
-    Hint("t", "Pick a brush of your own terrain, or a bundled one", "screen.browse('terrain')"),
+    Hint("t", "Pick a brush of your own terrain, or a bundled one"),
     Hint(". # ~ + _", "Write that mark in the cell"),
     Hint("Enter, Space", "Paint; pick a fighter up; put it down", "select"),
     Hint("Click, drag", "The same, by mouse"),
-    Hint("d", "Draw: the cursor paints as it moves, until d again", "screen.pen"),
-    Hint("f", "Choose a fighter to place", "screen.pick_fighter"),
-    Hint("a", "Search creatures, gear and traits, and add one", "screen.browse"),
-    Hint("e", "Edit the fighter's sheet in a form", "screen.edit_sheet"),
+    Hint("d", "Draw: the cursor paints as it moves, until d again"),
+    Hint("f", "Choose a fighter to place"),
+    Hint("a", "Search creatures, gear and traits, and add one"),
+    Hint("e", "Edit the fighter's sheet in a form"),
     Hint("x, Delete", "Delete the fighter", "screen.remove_fighter"),
     Hint("[ ]", "Go to the previous or the next fighter", "jump({})"),
     Hint("n", "Show the next fight of a run", "screen.next_fight"),
-    Hint("r", "Resize the map", "screen.resize"),
-    Hint("g", "Switch between squares and hexes", "screen.grid"),
+    Hint("r", "Resize the map"),
+    Hint("g", "Switch between squares and hexes"),
     Hint("z", "Zoom"),
     Hint("u p ?", "Undo, play and help"),
 )
@@ -56,8 +55,4 @@ _IN_A_SHEET = (
 KEYS = {"Anywhere": _ANYWHERE, "On the map": _ON_THE_MAP, "In a sheet": _IN_A_SHEET}
 BINDINGS = bindings(_ANYWHERE, {"F5": "play", "F1": "help"})
 BINDINGS += bindings({"^z": "undo", "^y": "redo"}, priority=True)
-MAP_BINDINGS = bindings(
-    _ON_THE_MAP,
-    {str(index + 1): f"screen.brush({index})" for index in range(len(Terrain))},
-    {"u": "screen.undo", "p": "screen.play", "?": "screen.help"},
-)
+MAP_BINDINGS = bindings(_ON_THE_MAP, {"u": "screen.undo", "p": "screen.play", "?": "screen.help"})

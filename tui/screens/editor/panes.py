@@ -159,7 +159,7 @@ class Panes(Page):
             name.append(faint(f"  {self.sketch.shown.name}"))
         self.query_one("#title", Static).update(name, layout=False)
         tally = [Hint("F8", self.problems.tally, "next_problem")] if self.problems.problems else []
-        self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save_as")])
+        self.query_one("#corner", KeyBar).show([*tally, Hint("^o", "Save as", "save(True)")])
         self.query_one("#caption", Static).update(map_editor.caption(), layout=False)
         self.query_one(Legend).show(map_editor.board)
         self.query_one("#tools", KeyBar).show(*map_editor.hints(self.sketch))

@@ -8,10 +8,11 @@ from typing import Any
 
 from rich.text import Text
 from textual import events, on
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from fistful.sim.model.slots import KeyPath, Slot, Takes
+from fistful.sim.model.slots import KeyPath, Slot
+from fistful.sim.model.views import Entry
 from fistful.sim.scenario.catalogue import format_data
 from fistful.sim.scenario.yaml_edit.edits import Refused
 from fistful.sim.scenario.yaml_edit.sheets import (
@@ -31,6 +32,7 @@ from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Ask, Dialog
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.search import Choice, SearchDialog, ask_for_name
+from fistful.tui.widgets.stepper import Typed
 from fistful.tui.widgets.text import bold, one_line, plain, refused_text
 
 Change = Callable[[Sketch], Sketch]
@@ -49,13 +51,10 @@ class SheetForm(Dialog[str]):
         numbers = VerticalScroll(
             Numbers(brief=True, id="few"), Numbers(brief=False, id="all"), can_focus=False
         )
-        super().__init__(entry, Vertical(Horizontal(self._list, numbers), self._note))
+        super().__init__(entry, Horizontal(self._list, numbers), self._note)
         self._sketch, self._entry, self._apply = sketch, entry, apply
         self._read()
-        self._typed = ""
-        """The letters of a search, or the digits of a number."""
-        self._base = 0
-        """What a number that is typed with a sign is added to."""
+        self._typed = Typed()
         self._explained: Slot | None = None
 
     def _read(self) -> None:
@@ -88,11 +87,11 @@ class SheetForm(Dialog[str]):
         self._explain()
 
     def _row(self, slot: Slot) -> Text:
-        own = slot.path in self._own and slot.takes is not Takes.ENTRY
+        own = slot.path in self._own and slot.entry is not Entry.NEW_KEY
         label = Text(one_line(_label(slot)))
         label.pad_right(max(1, _LABEL_COLUMN - label.cell_len))
-        value = "add…" if slot.takes is Takes.ENTRY else one_line(format_data(slot.value)) or "none"
-        if slot.takes is Takes.NUMBER and slot.value is None:
+        value = "add…" if slot.entry is Entry.NEW_KEY else one_line(format_data(slot.value)) or "none"
+        if slot.entry is Entry.NUMBER and slot.value is None:
             value = "not set"
         return Text.assemble(("• " if own else "  ", colours().gold), label, (value, "bold" * own))
 
@@ -101,9 +100,9 @@ class SheetForm(Dialog[str]):
         self._explained = slot
         words = Text.assemble(bold(f"{'.'.join(slot.path)}  "), slot.note.help)
         self._note.update(refused_text(fault) if fault else words, layout=False)
-        steps = {Takes.NUMBER: Hint("←→ 0-9", "Set"), Takes.CHOICE: Hint("←→", "Change")}
-        find = Hint("a-z", f"Find: {self._typed}" if self._typed[:1].isalpha() else "Find")
-        self.keys.show(find, steps.get(slot.takes, Hint("Enter", "Change", "open")), [*self.HINTS])
+        steps = {Entry.NUMBER: Hint("←→ 0-9", "Set"), Entry.CHOICE: Hint("←→", "Change")}
+        find = Hint("a-z", f"Find: {self._typed.text}" if self._typed.text.isalpha() else "Find")
+        self.keys.show(find, steps.get(slot.entry, Hint("Enter", "Change", "open")), [*self.HINTS])
 
     def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
         message.stop()
@@ -134,38 +133,22 @@ class SheetForm(Dialog[str]):
 
     def on_key(self, event: events.Key) -> None:
         letter, slot = event.character or "", self._slot
-        if letter.isalpha():
-            self._find((self._typed if self._typed[:1].isalpha() else "") + letter, letter)
-        elif slot.takes is Takes.NUMBER and letter in tuple("+-0123456789"):
-            self._typed = (self._typed if letter.isdigit() and not self._typed[:1].isalpha() else "") + letter
-            self._type_number(slot)
-        elif slot.takes is Takes.NUMBER and event.key == "backspace" and not self._typed[:1].isalpha():
-            self._typed = str(slot.value or "")[:-1]
-            self._set(slot, int(self._typed) if self._typed.strip("-") else max(slot.note.low, 0))
+        numbers = range(slot.note.low, slot.note.high + 1)
+        number = self._typed.number(event, slot.value or 0, numbers) if slot.entry is Entry.NUMBER else None
+        if number is not None:
+            self._set(slot, number)
+        elif letter.isalpha():
+            names = [" ".join(reversed(each.path)).replace("_", "") for each in self._slots]
+            found = self._typed.name(letter, names)
+            self._list.highlighted = self._list.highlighted if found is None else found
+            self._explain()
         else:
-            self._typed = ""
+            self._typed = Typed()
             self._explain()
 
-    def _type_number(self, slot: Slot) -> None:
-        """A sign makes it a change, unless the number can be negative itself."""
-        if not self._typed.strip("+-"):
-            self._base = (slot.value or 0) * (slot.note.low >= 0)
-        else:
-            base = self._base if self._typed[0] in "+-" else 0
-            self._set(slot, base + int(self._typed[:12]))
-
-    def _find(self, *tries: str) -> None:
-        for typed in tries:
-            for parts in (slice(-1, None), slice(None)):
-                for index, slot in enumerate(self._slots):
-                    if any(fold(key).replace("_", "").startswith(fold(typed)) for key in slot.path[parts]):
-                        self._typed, self._list.highlighted = typed, index
-                        self._explain()
-                        return
-
     def action_step(self, by: int) -> None:
-        slot, self._typed = self._slot, ""
-        if slot.takes is Takes.NUMBER:
+        slot, self._typed = self._slot, Typed()
+        if slot.entry is Entry.NUMBER:
             number = max(slot.note.low, 0) if slot.value is None else slot.value + by
             if slot.note.low <= number <= slot.note.high:
                 self._set(slot, number)
@@ -187,16 +170,16 @@ class SheetForm(Dialog[str]):
 
     @on(OptionList.OptionSelected)
     def action_open(self) -> None:
-        slot, self._typed = self._slot, ""
+        slot, self._typed = self._slot, Typed()
         title = f"{self._entry}: {_label(slot)}"
-        if slot.takes is Takes.CHOICE:
+        if slot.entry is Entry.CHOICE:
             self.action_step(1)
-        elif slot.takes in (Takes.NAME, Takes.NAMES):
+        elif slot.section and slot.entry is Entry.TEXT:
             self._pick(title, slot)
-        elif slot.takes is Takes.ENTRY or slot.choices:
+        elif slot.entry is Entry.NEW_KEY or slot.choices:
             ask_for_name(title, slot.choices, partial(self._named, slot))
         else:
-            many = slot.takes is Takes.TEXTS
+            many = isinstance(slot.value, list)
             now = "; ".join(slot.value) if many else "" if slot.value is None else str(slot.value)
             words = slot.note.help + " Put ; between them." * many
             Ask(title, words, now).open(partial(self._answered, slot))
@@ -216,7 +199,7 @@ class SheetForm(Dialog[str]):
     def _named(self, slot: Slot, name: str) -> None:
         path = (*slot.path, name)
         folded = list(map(fold, path))
-        if slot.takes is not Takes.ENTRY:
+        if slot.entry is not Entry.NEW_KEY:
             self._set(slot, name)
         elif known := [each for each in self._slots if list(map(fold, each.path[: len(path)])) == folded]:
             self._show(known[0].path)
@@ -224,9 +207,9 @@ class SheetForm(Dialog[str]):
             self._change(lambda now: amend(now, self._entry, path, slot.value), path)
 
     def _answered(self, slot: Slot, answer: str) -> None:
-        if slot.takes is Takes.TEXTS:
+        if isinstance(slot.value, list):
             self._set(slot, [part.strip() for part in answer.split(";") if part.strip()])
-        elif slot.takes is Takes.NUMBER and re.fullmatch("[+-]?[0-9]{1,12}", answer):
+        elif slot.entry is Entry.NUMBER and re.fullmatch("[+-]?[0-9]{1,12}", answer):
             self._set(slot, int(answer) + (slot.value or 0) * (answer[0] in "+-" and slot.note.low >= 0))
         else:
             self._set(slot, answer)

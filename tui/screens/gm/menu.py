@@ -5,7 +5,6 @@ from pathlib import Path
 
 from rich.cells import set_cell_size
 from textual import on, work
-from textual.containers import Vertical
 from textual.widgets import Static
 
 from fistful.sim.engine.gm_forms import gm_forms
@@ -46,7 +45,7 @@ class GmMenu(Dialog[list[Command]]):
         """`entry` is the place in `gm_forms` of a form to go straight to."""
         self._who = Stepper(tuple(session.state.fighters), fighter.name)
         self._card, self._menu = Static(id="card"), KeyBar(id="entries")
-        super().__init__("Game master", Vertical(FieldRow("Fighter", self._who), self._card, self._menu))
+        super().__init__("Game master", FieldRow("Fighter", self._who), self._card, self._menu)
         self.session, self._entry, self._cell = session, entry, cell
         self._place, self._hidden = 0, session.hidden
         self._entries: list[Hint] = []

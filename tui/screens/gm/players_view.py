@@ -5,7 +5,6 @@ import shlex
 from pathlib import Path
 from subprocess import list2cmdline
 
-from textual.containers import Vertical
 from textual.widgets import Static
 
 from fistful.sim.model.sheet import Control
@@ -45,8 +44,9 @@ class PlayersView(Dialog[bool]):
         names = listed(name for name in state.fighters if name in hidden) or "nobody"
         team = FieldRow("Run this in another terminal, for the team", self._team)
         # The box has no sides, so that a mouse can select the command.
-        box = Vertical(team, self._command, Static(plain(f"Hidden now: {names}.")))
-        super().__init__("A view for the players", box)
+        super().__init__(
+            "A view for the players", team, self._command, Static(plain(f"Hidden now: {names}."))
+        )
 
     @property
     def command(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
-from textual.widgets import Button, Input
+from textual.widgets import Input
 
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.suggestions import measures_to_try, suggestions
@@ -24,12 +24,6 @@ class _Field(FieldRow):
     def __init__(self, key: str, label: str, control: Input | Stepper, offers: Sequence[str] = ()) -> None:
         super().__init__(label, control, width=7)
         self.id, self.offers = key, offers
-
-    def compose(self) -> ComposeResult:
-        if self.offers:
-            button = Button("Ideas", action="offer", compact=True)
-            button.can_focus = False
-            yield button
 
     def action_offer(self) -> None:
         def picked(offer: str) -> None:

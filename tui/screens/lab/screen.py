@@ -65,7 +65,7 @@ class LabScreen(Page):
     AUTO_FOCUS = "#answer"
     INTRO = "Fights is a count, or a precision such as 1%. Under each answer is the command that gives it."
     KEYS = _KEYS
-    BINDINGS = bindings(_KEYS["The lab"], _TOPICS, _WATCH.values(), [HELP], {"r": "run", "q": "back"})
+    BINDINGS = bindings(_KEYS["The lab"], [HELP], {"r": "run", "q": "back"})
 
     def __init__(self, source: str | Path, overrides: Sequence[str] = ()) -> None:
         """Raises `FistfulError` if the scenario cannot be loaded."""

@@ -1,15 +1,15 @@
 """The form of an action that is aimed at a cell."""
 
 import re
-from typing import Any
+from typing import cast
 
 from textual.widgets import Input
 
 from fistful.sim.engine.aiming import cell_field
-from fistful.sim.grid import Cell, parse_label
+from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Act
-from fistful.sim.model.state import State
-from fistful.sim.model.views import Entry, Form
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.views import Form
 from fistful.tui.widgets.form import CANCEL, CONFIRM, FormView
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.map.view import MapView
@@ -25,13 +25,13 @@ class AimView(FormView):
         super().__init__(state, form)
         field = cell_field(form)
         assert field
-        self._box = self.controls[field.field]
+        self._box = cast(Input, self.controls[field.field])
         self.range = frozenset(filter(None, map(parse_label, field.choices)))
 
-    def fill(self, entry: Entry, value: Any) -> None:
+    def pick(self, cell: Cell | None, fighter: Fighter | None) -> None:
         """The cell stays selected, so that typing replaces it."""
-        super().fill(entry, value)
-        if isinstance(self._box, Input):
+        if cell is not None:
+            self._box.value = label(cell)
             self._box.select_all()
 
     def on_input_changed(self, message: Input.Changed) -> None:

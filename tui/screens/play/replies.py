@@ -16,23 +16,24 @@ from fistful.sim.model.state import State
 from fistful.sim.model.views import Form
 from fistful.sim.story import previews
 from fistful.tui.theme import colours
-from fistful.tui.widgets.form import CONFIRM, FormView, control_for, field_rows, verdict_text
+from fistful.tui.widgets.form import CONFIRM, FieldRow, FormView, verdict_text
 from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import heading, lines_of, one_line, plain
 
 
 class Replies(Vertical):
-    """Every answer with its odds, side by side. An input that several share, such as MP, is set once."""
+    """Every answer with its odds, side by side. The MP to spend on dice is set once for all."""
 
     BINDINGS = bindings({"← →": "spend({})"}, priority=True)
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.forms = state, forms(state)
-        self.fields = {field.field: field for form in self.forms for field in form.inputs}
-        starts = {f.field: getattr(form.command, f.field) for form in self.forms for f in form.inputs}
-        self._controls = {name: control_for(field, starts[name]) for name, field in self.fields.items()}
+        inputs = [field for form in self.forms for field in form.inputs]
+        self._mp = Stepper(range(max((field.high for field in inputs), default=0) + 1), 0)
+        self._mp.can_focus = False
+        self.fields = [FieldRow(field.label, self._mp) for field in inputs[:1]]
         self.asked_at = Message().time
         """On the clock of keys, to tell those that were pressed before the question showed."""
         self._indent = max(cell_len(form.title) for form in self.forms) + 4
@@ -45,7 +46,7 @@ class Replies(Vertical):
         return rows + len(self.fields) + max(lines_of(self._sums(form), width) for form in self.forms)
 
     def hints(self) -> list[Hint]:
-        hints = [Hint("↑↓", "Choose"), *[Hint("←→", field.label) for field in self.fields.values()][:1]]
+        hints = [Hint("↑↓", "Choose"), *(Hint("←→", field.label) for field in self.fields)]
         if isinstance(first := self.forms[0].command, Defend):
             always = Hint("A", f"Always the best for {first.who}", "always_best")
             return [*hints, Hint("Enter", "Defend", "confirm"), always]
@@ -53,18 +54,16 @@ class Replies(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self._list
-        yield from field_rows((self.fields[name].label, control) for name, control in self._controls.items())
+        yield from self.fields
         yield self._details
 
     def on_mount(self) -> None:
-        for stepper in self.query(Stepper):
-            stepper.can_focus = False
         self._list.add_options(map(self._row, self.forms))
         self._list.highlighted = 0
         self._list.focus()
 
     def _command(self, form: Form) -> Command:
-        return form.fill({field.field: self._controls[field.field].value for field in form.inputs})
+        return form.fill({field.field: self._mp.value for field in form.inputs})
 
     def _odds(self, form: Form) -> Text:
         return Text(verdict_text(self.state, self._command(form), details=False).plain)
@@ -103,5 +102,4 @@ class Replies(Vertical):
         self.post_message(FormView.Submitted(self, command))
 
     def action_spend(self, by: int) -> None:
-        if stepper := next((each for each in self._controls.values() if isinstance(each, Stepper)), None):
-            stepper.action_step(by)
+        self._mp.action_step(by)

@@ -16,7 +16,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter
-from fistful.sim.model.views import Entry, Form, targets
+from fistful.sim.model.views import Form, targets
 from fistful.sim.story.previews import preview
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
@@ -221,7 +221,7 @@ class PlayScreen(Controls):
     def on_map_view_cursor_moved(self) -> None:
         self._news = None
         if isinstance(self.board.panel, AimView):
-            self.board.panel.fill(Entry.AIM, self.cursor)
+            self.board.panel.pick(self.cursor, None)
         self._point()
 
     def on_map_view_selected(self, message: MapView.Selected) -> None:
@@ -232,11 +232,10 @@ class PlayScreen(Controls):
             self.action_pause()
         elif isinstance(panel, Suggestion):
             self.action_cancel()
-        elif isinstance(panel, AimView):
-            panel.fill(Entry.AIM, cell)
-            panel.action_submit()
         elif isinstance(panel, FormView):
-            panel.fill(Entry.FIGHTER, fighter and fighter.name)
+            panel.pick(cell, fighter)
+            if isinstance(panel, AimView):
+                panel.action_submit()
         elif pointer.ends_turn(cell):
             self.decide(EndTurn(self.state.active or ""))
         elif enemy and (way := pointer.approach_to(enemy.name)):
@@ -258,10 +257,8 @@ class PlayScreen(Controls):
 
     def on_roster_picked(self, message: Roster.Picked) -> None:
         fighter = self.state.fighters[message.name]
-        if isinstance(self.board.panel, AimView) and fighter.at:
-            self.board.panel.fill(Entry.AIM, fighter.at)
-        elif isinstance(self.board.panel, FormView):
-            self.board.panel.fill(Entry.FIGHTER, fighter.name)
+        if isinstance(self.board.panel, FormView):
+            self.board.panel.pick(fighter.at, fighter)
         elif fighter.at is None or fighter.at == self.cursor:
             self.action_sheet(fighter.name)
         else:

@@ -40,7 +40,7 @@ KEYS = {
 BINDINGS = bindings(
     *KEYS.values(),
     {"PgUp PgDn": "jump('round', {})", "comma .": "jump('moment', {})"},
-    {"N n": "match({})", "=": "speed(1)", "C": "who_wins"},
+    {"=": "speed(1)", "C": "who_wins"},
 )
 
 

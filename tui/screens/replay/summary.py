@@ -3,8 +3,7 @@
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from fistful.sim.log.reader import Log
@@ -28,22 +27,15 @@ def _luck(team: str, tally: Totals) -> str:
 
 
 class SummaryModal(Dialog[None]):
-    BINDINGS = bindings({"s q": "dismiss", "w": "span(True)", "t": "span(False)"})
+    BINDINGS = bindings({"s q": "dismiss"})
 
     def __init__(self, log: Log, whole: Summary, step: int) -> None:
         self._body = Static()
-        super().__init__("Summary", Vertical(VerticalScroll(self._body)))
+        super().__init__("Summary", VerticalScroll(self._body))
         self._log, self._whole, self._step = log, whole, step
-
-    def compose(self) -> ComposeResult:
-        with self.box:
-            yield self.keys
 
     def on_mount(self) -> None:
         self.action_span(True)
-
-    def on_resize(self) -> None:
-        self.query_one(VerticalScroll).styles.max_height = max(1, self.size.height - 5)
 
     def action_span(self, whole: bool) -> None:
         timeline = self._log.timeline

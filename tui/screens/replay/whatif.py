@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from textual.containers import Vertical
-
 from fistful.sim.log.reader import Log
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import branch
@@ -13,9 +11,9 @@ from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State, Status
 from fistful.tui.session import Session
-from fistful.tui.widgets.dialogs import Dialog, buttons, question
-from fistful.tui.widgets.form import field_rows
-from fistful.tui.widgets.keybar import bindings
+from fistful.tui.widgets.dialogs import Dialog, question
+from fistful.tui.widgets.form import FIELD_HINTS, NEXT_FIELD, field_rows
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.stepper import Stepper
 
 _SAME, _FRESH = "the same: one choice gives one result", "fresh ones"
@@ -47,7 +45,8 @@ def take_over(log: Log, step: int, takeover: Takeover) -> Session:
 
 
 class WhatIf(Dialog[Takeover]):
-    BINDINGS = bindings({"↑": "app.focus_previous", "↓": "app.focus_next", "Enter": "begin"})
+    HINTS = (*FIELD_HINTS, Hint("Enter", "Take over", "begin"), Hint("Esc", "Cancel", "dismiss"))
+    BINDINGS = bindings(HINTS, NEXT_FIELD)
 
     def __init__(self, state: State, step: int) -> None:
         self._sides: dict[str, Collection[str]] = {f"team {team}": [team] for team in state.teams}
@@ -58,13 +57,10 @@ class WhatIf(Dialog[Takeover]):
         self._dice = Stepper((_SAME, _FRESH), _SAME)
         self._script = Stepper((_DROP, _FOLLOW), _DROP if state.script_left else _FOLLOW)
         script = [("Script", self._script)] * bool(state.script_left)
-        box = Vertical(
-            question(f"Play on from step {step}, in a new log. This one does not change."),
-            *field_rows([("You play", self._side), ("Dice", self._dice), *script]),
-            buttons({"Take over": "begin", "Cancel": "dismiss"}),
+        words = question(f"Play on from step {step}, in a new log. This one does not change.")
+        super().__init__(
+            "What if", words, *field_rows([("You play", self._side), ("Dice", self._dice), *script])
         )
-        box.border_subtitle = "↑↓ field  ←→ change  Enter take over"
-        super().__init__("What if", box)
 
     def action_begin(self) -> None:
         teams = self._sides[self._side.value]

@@ -46,6 +46,10 @@ class ListedFile(NamedTuple):
     """The title of a scenario's game."""
 
     @property
+    def is_log(self) -> bool:
+        return self.kind is Shelf.LOG
+
+    @property
     def heading(self) -> str:
         return " · ".join(filter(None, (self.kind.value.upper(), self.game)))
 

@@ -15,7 +15,7 @@ from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story import verdict
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import count
-from fistful.tui.screens.start.catalogue import ListedFile, Shelf
+from fistful.tui.screens.start.catalogue import ListedFile
 from fistful.tui.theme import colours
 from fistful.tui.widgets.cards import team_text
 from fistful.tui.widgets.map.view import MapView
@@ -42,16 +42,13 @@ def _teams(state: State) -> Iterator[Text]:
 
 class FilePreview(Vertical):
     def __init__(self) -> None:
-        self._about, self._map, self._teams = (
-            Static(id="about"),
-            MapView(interactive=False),
-            Static(id="teams"),
-        )
+        self._about, self._teams = Static(id="about"), Static(id="teams")
+        self._map = MapView(interactive=False)
         super().__init__(self._about, self._map, self._teams)
 
     def show(self, offer: ListedFile) -> None:
         try:
-            if offer.kind is Shelf.LOG:
+            if offer.is_log:
                 self._show_log(offer)
             else:
                 state = opening_state(load_scenario(offer.path))

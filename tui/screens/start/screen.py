@@ -8,7 +8,7 @@ from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widgets import OptionList, Static
+from textual.widgets import Static
 from textual.widgets.option_list import Option
 
 from fistful.sim.grid import Grid
@@ -17,7 +17,7 @@ from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.starter import starter_text
 from fistful.tui.screens.page import Page
-from fistful.tui.screens.start.catalogue import ListedFile, Shelf, game_title, offers
+from fistful.tui.screens.start.catalogue import ListedFile, game_title, offers
 from fistful.tui.screens.start.opposition import TACTICS, opposition
 from fistful.tui.screens.start.preview import FilePreview
 from fistful.tui.session import Session
@@ -35,14 +35,14 @@ _KEYS = {
         Hint("↑ ↓, click", "Pick one and see its map"),
         Hint("Enter", "Play it; a second click does the same"),
         Hint("o", "Choose the tactic of the bots that you play against", "opposition"),
-        Hint("e", "Edit it; a bundled one is first copied to this folder", "edit"),
-        Hint("l", "Playtest it in the lab", "lab"),
+        Hint("e", "Edit it; a bundled one is first copied to this folder"),
+        Hint("l", "Playtest it in the lab"),
         Hint("n", "Make a new one", "new"),
     ),
     "Recent fights": (
         Hint("Tab", "Go to them, and back", "next_group"),
         Hint("Enter", "Replay one"),
-        Hint("r", "Play on from its end", "resume"),
+        Hint("r", "Play on from its end"),
     ),
 }
 _ALWAYS = (Hint("n", "New", "new"), HELP, Hint("q", "Quit", "app.quit"))
@@ -65,14 +65,13 @@ class StartScreen(Page):
         yield KeyBar()
 
     @property
-    def offer(self) -> ListedFile | None:
-        index = self._catalogue.highlighted
-        return None if index is None else self._offers.get(index)
+    def offer(self) -> ListedFile:
+        return self._offers[self._catalogue.highlighted or 0]
 
     @on(events.ScreenResume)
     def redraw(self) -> None:
         """Another screen may have written a scenario or a log."""
-        was, catalogue = self.offer, self._catalogue
+        was, catalogue = self.offer if self._offers else None, self._catalogue
         options: list[Option] = []
         self._offers = {}
         for title, group in groupby(offers(Path()), lambda offer: offer.heading):
@@ -87,37 +86,35 @@ class StartScreen(Page):
         catalogue.highlighted = next(places, next(iter(self._offers), None))
 
     def on_option_list_option_highlighted(self) -> None:
-        if (offer := self.offer) is None:
-            return
+        offer = self.offer
         self.query_one(FilePreview).show(offer)
-        if offer.kind is Shelf.LOG:
+        if offer.is_log:
             hints = [Hint("Enter", "Replay", "open"), Hint("r", "Resume", "resume")]
         else:
             hints = [Hint("Enter", "Play", "open"), Hint("e", "Edit", "edit"), Hint("l", "Lab", "lab")]
             hints.insert(1, Hint("o", f"Foes: {self._tactic or 'as set'}", "opposition"))
-        if any(each.kind is Shelf.LOG for each in self._offers.values()):
-            hints.append(Hint("Tab", "Scenarios" if offer.kind is Shelf.LOG else "Recent", "next_group"))
+        if any(each.is_log for each in self._offers.values()):
+            hints.append(Hint("Tab", "Scenarios" if offer.is_log else "Recent", "next_group"))
         self.query_one(KeyBar).show(*hints, *_ALWAYS)
 
     def action_next_group(self) -> None:
-        in_logs = self.offer is not None and self.offer.kind is Shelf.LOG
-        others = (index for index, offer in self._offers.items() if (offer.kind is Shelf.LOG) != in_logs)
+        others = (index for index, offer in self._offers.items() if offer.is_log != self.offer.is_log)
         self._catalogue.highlighted = next(others, self._catalogue.highlighted)
 
-    @on(OptionList.OptionSelected)
-    def action_open(self) -> None:
-        if (offer := self.offer) is None:
-            return
+    def on_option_list_option_selected(self) -> None:
+        self.action_open()
+
+    def action_open(self, salvage: bool = False) -> None:
+        path = self.offer.path
         with self.app.reporting():
-            if offer.kind is not Shelf.LOG:
-                overrides = opposition(load_scenario(offer.path), self._tactic) if self._tactic else ()
-                self.app.open_play(Session.start(offer.path, overrides=overrides))
+            if not self.offer.is_log:
+                overrides = opposition(load_scenario(path), self._tactic) if self._tactic else ()
+                self.app.open_play(Session.start(path, overrides=overrides))
                 return
             try:
-                self.app.open_replay(offer.path)
+                self.app.open_replay(path, salvage=salvage)
             except DamagedLog as error:
-                confirm = Confirm("The log is damaged", str(error), "Replay what is sound")
-                confirm.open(lambda _: self._salvage(offer.path))
+                Confirm("The log is damaged", str(error), "Replay what is sound").open(self.action_open)
 
     def action_opposition(self) -> None:
         def chosen(tactic: str) -> None:
@@ -126,23 +123,16 @@ class StartScreen(Page):
 
         numbered("The opposition's tactic", TACTICS, start=0).open(chosen)
 
-    def _salvage(self, path: Path) -> None:
-        with self.app.reporting():
-            self.app.open_replay(path, salvage=True)
-
     def action_resume(self) -> None:
-        if (offer := self.offer) and offer.kind is Shelf.LOG:
-            with self.app.reporting():
-                self.app.open_play(Session.resume(offer.path))
+        with self.app.reporting():
+            self.app.open_play(Session.resume(self.offer.path))
 
     def action_lab(self) -> None:
-        if (offer := self.offer) and offer.kind is not Shelf.LOG:
-            with self.app.reporting():
-                self.app.open_lab(offer.path)
+        with self.app.reporting():
+            self.app.open_lab(self.offer.path)
 
     def action_edit(self) -> None:
-        if (offer := self.offer) and offer.kind is not Shelf.LOG:
-            self.edit(offer.path)
+        self.edit(self.offer.path)
 
     def action_new(self) -> None:
         def chosen(kind: tuple[str, Grid]) -> None:

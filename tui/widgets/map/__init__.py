@@ -1,1 +1,1 @@
-"""The map: `tiling` places cells, `tiles` and `drawing` paint them, and `canvas` and `view` show them."""
+"""The map: `tiling` places cells, `tiles` and `drawing` paint them, and `view` shows them."""

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from fistful.sim.model.slots import Takes
+from fistful.sim.model.views import Entry
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.yaml_edit.edits import Refused
 from fistful.sim.scenario.yaml_edit.sheets import amend, include, rename, reset, slots_of
@@ -55,7 +55,7 @@ def test_writing_back_what_the_form_reads_changes_no_sheet(name):
     before = sketch_of(bundled_scenarios()[name].read_text(), bundled_scenarios()[name])
     entry, after = before.pieces[0].entry, before
     for slot in slots_of(before, entry)[1:]:
-        if slot.takes is not Takes.ENTRY and slot.path[0] != "task":
+        if slot.entry is not Entry.NEW_KEY and slot.path[0] != "task":
             after = amend(after, entry, slot.path, slot.value)
     assert after.text != before.text
     assert after.scenario.fighters == before.scenario.fighters

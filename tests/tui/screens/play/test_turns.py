@@ -41,7 +41,7 @@ async def test_a_fight_is_played_to_its_end_by_mouse(open_app):
         while not session.state.ended:
             if session.state.fighters["ann"].ap:
                 await click_cell(pilot, session.state.fighters["bor"].at)
-                await pilot.click(".submit")
+                await click_on(pilot, "Confirm")
                 await press(pilot)
             else:
                 await click_on(pilot, "End turn")
