@@ -115,7 +115,9 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
 
     def enrol(state: State, step: int) -> None:
         for name, fighter in state.fighters.items():
-            summary.fighters.setdefault(name, Totals(fighter.team)).team = fighter.team
+            if name not in summary.fighters:
+                summary.fighters[name] = Totals(fighter.team)
+            summary.fighters[name].team = fighter.team
             if fighter.team not in summary.teams:
                 summary.teams[fighter.team], summary.hp[fighter.team] = Totals(fighter.team), [None] * step
 
