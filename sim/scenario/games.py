@@ -34,8 +34,8 @@ _LOADED: dict[tuple[str, str], Game] = {}
 
 def is_game_text(text: str) -> bool:
     """Whether it has the top-level keys of a game's file, and not those of a scenario."""
-    found = sum(has_keys(text, [key]) for key in ("game", "tracks", "attack"))
-    return found > 1 and not has_keys(text, ("fighters", "ruleset"))
+    is_scenario = has_keys(text, ("fighters", "ruleset"))
+    return not is_scenario and sum(has_keys(text, [key]) for key in ("game", "tracks", "attack")) > 1
 
 
 @cache
