@@ -20,7 +20,7 @@ from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
-from fistful.sim.scenario.roster import FighterGroup, Likeness, Placer
+from fistful.sim.scenario.roster import FighterGroup, Inheritance, Placer
 from fistful.sim.scenario.scalars import ANYONE, FIGHTER, Context, Known, corners
 from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.util.classes import define
@@ -75,7 +75,7 @@ class Assembly:
         self._context = Context(run.report, known=self._mechanics.known)
         self._library = {section: self._built(section, {}) for section in run.game.libraries}
         self._context = evolve(self._context, library=roster.gear_by_name(run.game, self._library))
-        self._likeness = Likeness(self._tree, run.report, run.veterans)
+        self._inheritance = Inheritance(self._tree, run.report, run.veterans)
         self._rules: Rules = self._built("rules", run.game.rules_type())
         self._templates = [
             FighterGroup(node, sheet_of(run.game).build(node, self._context, at=None))
@@ -91,7 +91,7 @@ class Assembly:
     def _resolved(self, section: str) -> Iterator[Node]:
         """Each sheet's keys, with those that it takes from `like` and from the top level."""
         tactic = self._tree.entries.get("tactic")
-        for node in map(self._likeness.resolve, self._tree.child(section)):
+        for node in map(self._inheritance.resolve, self._tree.child(section)):
             yield node.having(tactic) if tactic and "tactic" not in node.entries else node
 
     def check_sheets(self, groups: list[FighterGroup]) -> None:
@@ -187,7 +187,7 @@ class Assembly:
         for step in script:
             if isinstance(command := step.command, AddFighter):
                 template = self._tree.child("templates").child(fold(command.like))
-                team = command.team or self._likeness.resolve(template).get("team")
+                team = command.team or self._inheritance.resolve(template).get("team")
                 team = team or command.name or command.like
                 run.teams.setdefault(fold(team), team)
                 added += [command.name] if command.name else [command.like, ANYONE]

@@ -17,7 +17,7 @@ from fistful.sim.scenario.includes import joined
 from fistful.sim.scenario.layout import layout_of, shared_sections
 from fistful.sim.scenario.load import load_game_text, open_run
 from fistful.sim.scenario.nodes import Node, Report
-from fistful.sim.scenario.roster import Likeness
+from fistful.sim.scenario.roster import Inheritance
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util.words import fold
 
@@ -81,10 +81,10 @@ def listings_in(tree: Node, game: Game) -> list[Listing]:
     sections = [key for key in dict.fromkeys((TEMPLATES, *shared_sections(game))) if key != "rules"]
     kept = tree.holding(tree.only(*sections).value, "")
     clean = kept.holding(layout_of(game).read(kept, report))
-    likeness = Likeness(clean, report)
+    inheritance = Inheritance(clean, report)
 
     def keys(section: str, entry: Node) -> Any:
-        whole = likeness.resolve(entry).without(*_NOTES) if section == TEMPLATES else entry
+        whole = inheritance.resolve(entry).without(*_NOTES) if section == TEMPLATES else entry
         return whole.plain() | entry.only(*_NOTES).plain()
 
     return [

@@ -19,7 +19,7 @@ from fistful.sim.scenario.bundled import (
 )
 from fistful.sim.scenario.games import game_in, is_game_text, with_game_file
 from fistful.sim.scenario.layout import check_format, is_for, layout_of, shared_sections
-from fistful.sim.scenario.mechanics import LISTS, remarked
+from fistful.sim.scenario.mechanics import LISTS, with_spare_marks
 from fistful.sim.scenario.nodes import BadSyntax, Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.text import has_keys
@@ -49,7 +49,7 @@ def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -
         elif ours.value is None or isinstance(ours.value, dict):
             report.spend(ours, len(theirs.entries) // 4)
             usable = isinstance(theirs.value, dict)
-            theirs = remarked(theirs, ours) if usable and key == "terrain" else theirs
+            theirs = with_spare_marks(theirs, ours) if usable and key == "terrain" else theirs
             tree = tree.having(ours.holding(theirs.value | ours.entries) if usable else theirs)
     return tree
 

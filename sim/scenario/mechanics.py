@@ -94,7 +94,7 @@ def has_formulas(rules: Rules, gear: Iterable[Any]) -> bool:
     return priced or bool(formulas_of(rules))
 
 
-def remarked(earlier: Node, later: Node) -> Node:
+def with_spare_marks(earlier: Node, later: Node) -> Node:
     """The `terrain` of an earlier file, with a spare mark in place of each that a later file takes."""
     taken = {str(entry.get("mark")) for entry in later}
     used = taken | {str(entry.get("mark")) for entry in earlier}

@@ -17,7 +17,7 @@ from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.mechanics import KEYS, LISTS
 from fistful.sim.scenario.nodes import Misfit, Node, Origin, Report, fights_in, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
-from fistful.sim.scenario.roster import likeness_in
+from fistful.sim.scenario.roster import inheritance_in
 from fistful.sim.scenario.scalars import Shape, whole
 from fistful.sim.scenario.shapes import Fields, Named
 from fistful.sim.scenario.text import lines_of, read_text
@@ -201,7 +201,7 @@ def _inherited(fights: list[Node], path: tuple[str, ...], game: Game) -> tuple[N
     sheet, rest = _key(fights[-1].child(fold(path[0])), path[1:])
     if sheet is None or fold(path[0]) not in _SHEETS:
         return fights[-1], path
-    return likeness_in(fights, sheet_of(game)).resolve(sheet), rest
+    return inheritance_in(fights, sheet_of(game)).resolve(sheet), rest
 
 
 def _present(fights: list[Node], path: tuple[str, ...], game: Game) -> Node:

@@ -41,8 +41,8 @@ class FighterGroup:
         return len(self.names) - len(self.cells)
 
 
-class Likeness:
-    """Applies `like`."""
+class Inheritance:
+    """Applies `like`: gives a sheet the keys of the template or fighter that it copies."""
 
     def __init__(self, tree: Node, report: Report, veterans: Mapping[str, Node] = {}) -> None:
         """`veterans` are the party's earlier sheets. An entry with no `like` starts from that of its name."""
@@ -64,20 +64,20 @@ class Likeness:
                 trail.append(base)
                 base = self._model(base)
         for node in reversed(trail):
-            start = self._lent(base) if base else self._earlier(node)
+            start = self._start(node, base)
             self._done[node] = merged(start, node) if start else node
             self._report.spend(node, sum(len(part.entries) for part in self._done[node]) // 10)
             base = node
         return self._done[entry]
 
-    def _is_fighter(self, entry: Node) -> bool:
-        return self._fighters.get(fold(entry.name)) is entry
-
-    def _lent(self, base: Node) -> Node:
+    def _start(self, entry: Node, base: Node | None) -> Node | None:
+        """The keys that an entry is laid on: those of its `like`, or else its own from an earlier fight."""
+        if base is None:
+            return self._veterans.get(fold(entry.name)) if self._is_fighter(entry) else None
         return self._done[base].without("at", "count") if self._is_fighter(base) else self._done[base]
 
-    def _earlier(self, entry: Node) -> Node | None:
-        return self._veterans.get(fold(entry.name)) if self._is_fighter(entry) else None
+    def _is_fighter(self, entry: Node) -> bool:
+        return self._fighters.get(fold(entry.name)) is entry
 
     def _model(self, entry: Node) -> Node | None:
         name = entry.get("like")
@@ -151,17 +151,17 @@ def veterans_of(groups: list[FighterGroup], party: str) -> dict[str, Node]:
     return veterans
 
 
-def likeness_in(fights: Sequence[Node], shape: RecordShape) -> Likeness:
+def inheritance_in(fights: Sequence[Node], shape: RecordShape) -> Inheritance:
     """For the last of some fights that are not yet checked, with the party's sheets from those before it."""
     veterans, party, report = dict[str, Node](), "", Report()
     for fight in fights[:-1]:
-        sheets = list(map(Likeness(fight, report, veterans).resolve, fight.child("fighters")))
+        sheets = list(map(Inheritance(fight, report, veterans).resolve, fight.child("fighters")))
         sides = (shape.clean(sheet.only("team", "count", "control"), report) for sheet in sheets)
         groups = groups_of(filter(None, sides), shape, Context(report), {})
         party = str(fight.get("party", "")) or party_of(groups, party)
         whole = [evolve(group, node=sheet) for group, sheet in zip(groups, sheets, strict=True)]
         veterans |= veterans_of(whole, party)
-    return Likeness(fights[-1], report, veterans)
+    return Inheritance(fights[-1], report, veterans)
 
 
 def cell_fault(board: Board, cell: Cell, *, standing: bool = True) -> str | None:
