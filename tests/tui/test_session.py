@@ -3,7 +3,7 @@ import os
 import pytest
 
 from fistful.sim.log.reader import read_log
-from fistful.sim.model.commands import DropScript, EndTurn, HandOver, Move
+from fistful.sim.model.commands import Attack, DropScript, EndTurn, HandOver, Move
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.session import Session
 from tests.helpers import events
@@ -62,6 +62,27 @@ def test_a_refused_decision_is_not_one_to_undo():
         session.decide(Move("ann", to=(4, 1)))
     session.undo()
     assert commands(session) == []
+
+
+def test_a_plan_is_followed_until_a_command_is_refused_and_is_undone_as_one():
+    session = yard()
+    plan = [Move("ann", to=(1, 0)), Move("ann", to=(4, 1)), EndTurn("ann")]  # E2 is a wall
+    session.decide(Move("ann", to=(0, 0)), then=plan)
+    let_run(session)
+    assert commands(session) == [Move("ann", to=(0, 0)), Move("ann", to=(1, 0))]
+    session.undo()
+    assert commands(session) == []
+
+
+def test_taking_back_the_second_attack_of_a_plan_leaves_the_first():
+    session = yard("fighters.bor.hp=99")
+    attack = Attack("ann", "bor", "sword")
+    session.decide(Move("ann", to=(2, 1)), then=[attack, attack])
+    while len([command for command in commands(session) if command == attack]) < 2:
+        session.decide(session.automatic(), by_person=False)
+    session.take_back(by_person=False)
+    assert [command.kind for command in commands(session)] == ["move", "attack", "defend"]
+    assert not session.runs_itself
 
 
 def test_a_restart_keeps_the_seed_and_has_a_log_of_its_own(tmp_path):

@@ -37,7 +37,7 @@ class Typed:
         A sign makes it a change, unless the range has negative numbers of its own.
         """
         char, is_change = key.character or "", self.was is not None
-        if key.key == "backspace":
+        if key.key == "backspace" and not self.text.isalpha():
             self.text = (self.text if is_change else str(now))[:-1]
         elif char in ("+", "-"):
             self.text, self.was = char, self.was if is_change or numbers[0] < 0 else now

@@ -80,7 +80,9 @@ class LabFields(Vertical):
 
     @property
     def typed(self) -> Typed:
-        return {str(field.id): str(field.control.value).strip() for field in (*self._wide, *self._narrow)}
+        return {
+            str(field.id): str(field.control.value).strip() for field in self.query(_Field) if field.display
+        }
 
     @property
     def has_ideas(self) -> bool:

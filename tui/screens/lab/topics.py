@@ -1,7 +1,7 @@
 """The questions on offer: what each asks for, and how it is answered."""
 
 import re
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.optimise.search import OptimiseStudy
 from fistful.sim.lab.review.study import SEED, ReviewStudy
-from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.setup import Setup, set_flags
 from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
 from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
 from fistful.sim.lab.variations import parse_precision, split_items
@@ -30,7 +30,7 @@ from fistful.tui.reports.layout import page, words
 A_COPY = "a copy"
 GOALS = "most", "least"
 Typed = Mapping[str, str]
-"""What is in each field."""
+"""What is in each of a question's fields."""
 
 
 class LabAnswer(NamedTuple):
@@ -59,12 +59,12 @@ def _effort(typed: Typed) -> Sampling:
     return Sampling(fights=_whole(amount, "a number of fights, or a precision such as 1%"), seed=seed)
 
 
-def _flags(**options: str | list[str] | None) -> list[str]:
-    """As on the command line. An option that is left empty is left out."""
-    listed = {name: given if isinstance(given, list) else [given] for name, given in options.items()}
-    return [
-        word for name, values in listed.items() for each in values if each for word in (f"--{name}", each)
-    ]
+def _flags(typed: Typed) -> Iterator[str]:
+    """Most fields are the command's options of the same name. One that is left empty is left out."""
+    for name, text in typed.items():
+        if text and name not in ("change", "goal", "fights", "seed") and (name, text) != ("against", A_COPY):
+            for value in _measures(typed) if name == "measure" else [text]:
+                yield from ("--vary" if name == "across" else f"--{name}", value)
 
 
 def _signed(report: RenderableType, warnings: list[Problem], command: str) -> RenderableType:
@@ -77,11 +77,10 @@ def _played(
 ) -> Findings:
     effort, warnings = study.completed(_effort(typed)), study.warnings()
     amount = ("--precision", typed["fights"]) if effort.precision else ("-n", str(effort.fights))
+    asking = setup.asking(*command, *_flags(typed), *amount, "--seed", str(effort.seed))
 
     def drawn(answer: Callable[[], A]) -> RenderableType:
-        return _signed(
-            report(answer()), warnings, setup.asking(*command, *amount, "--seed", str(effort.seed))
-        )
+        return _signed(report(answer()), warnings, asking)
 
     with closing(study.run(effort, Workers(jobs=None, apart=True))) as run:
         for stage in run:
@@ -106,9 +105,7 @@ def _batch(setup: Setup, typed: Typed) -> Findings:
         unmet = (words(f"Not as expected: {sentence}.", "bold") for sentence in batch.unmet if batch.finished)
         return page(*unmet, batch_report(batch))
 
-    team, measures = typed["team"], _measures(typed)
-    flags = _flags(measure=measures, team=team)
-    return _played(setup, typed, BatchStudy(setup, team, measures), report, "batch", *flags)
+    return _played(setup, typed, BatchStudy(setup, typed["team"], _measures(typed)), report, "batch")
 
 
 def _axes(*texts: str) -> list[str]:
@@ -118,55 +115,51 @@ def _axes(*texts: str) -> list[str]:
 
 
 def _sweep(setup: Setup, typed: Typed) -> Findings:
-    vary, team, measure = _axes(typed["vary"], typed["across"]), typed["team"], _measure(typed)
-    flags = _flags(vary=vary, measure=measure, team=team)
-    return _played(setup, typed, SweepStudy(setup, vary, team, measure), sweeps.sweep_report, "sweep", *flags)
+    study = SweepStudy(setup, _axes(typed["vary"], typed["across"]), typed["team"], _measure(typed))
+    return _played(setup, typed, study, sweeps.sweep_report, "sweep")
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
-    (vary,), team, target, measure = _axes(typed["vary"]), typed["team"], typed["target"], _measure(typed)
-    question = BalanceStudy(setup, vary, team, target or None, measure)
-    flags = _flags(vary=vary, measure=measure, team=team, target=target)
-    return _played(setup, typed, question, sweeps.balance_report, "balance", *flags)
+    study = BalanceStudy(
+        setup, _axes(typed["vary"])[0], typed["team"], typed["target"] or None, _measure(typed)
+    )
+    return _played(setup, typed, study, sweeps.balance_report, "balance")
 
 
 def _compare(setup: Setup, typed: Typed) -> Findings:
-    change, team, measure = typed["change"], typed["team"], _measure(typed)
+    change = typed["change"]
     if not change:
         raise FistfulError("give a change such as rules.tie=graze, or another scenario; ↓ offers ideas")
     if "=" in change or change.startswith("@"):
-        after, what = setup.varied(split_items(change)), _flags(set=split_items(change))
+        after, what = setup.varied(split_items(change)), set_flags(split_items(change))
     else:
         after, what = Setup.load(change, setup.overrides), [change]
-    question, flags = CompareStudy(setup, after, team, measure), _flags(measure=measure, team=team)
-    return _played(setup, typed, question, changes.comparison_report, "compare", *what, *flags)
+    study = CompareStudy(setup, after, typed["team"], _measure(typed))
+    return _played(setup, typed, study, changes.comparison_report, "compare", *what)
 
 
 def _worth(setup: Setup, typed: Typed) -> Findings:
-    question = WorthStudy(setup, typed["fighter"], measure=_measure(typed))
-    flags = _flags(fighter=typed["fighter"], measure=typed["measure"])
-    return _played(setup, typed, question, changes.worth_report, "worth", *flags)
+    study = WorthStudy(setup, typed["fighter"], measure=_measure(typed))
+    return _played(setup, typed, study, changes.worth_report, "worth")
 
 
 def _optimise(setup: Setup, typed: Typed) -> Findings:
-    fighter, prices, measure = typed["fighter"], typed["prices"], _measure(typed)
+    prices, least = typed["prices"], typed["goal"] == GOALS[1]
     if not prices:
         raise FistfulError("name a prices file, with lines such as 'budget: 6' and 'skills.swords: 2..6'")
-    least, file = typed["goal"] == GOALS[1], Path(prices)
-    file = file.expanduser() if prices.startswith("~/") else file
-    flags = _flags(fighter=fighter, prices=str(file), measure=measure) + ["--minimise"] * least
-    study = OptimiseStudy(setup, fighter, file, measure=measure, minimise=least)
-    return _played(setup, typed, study, advice.builds_report, "optimise", *flags)
+    file = Path(prices).expanduser() if prices.startswith("~/") else Path(prices)
+    study = OptimiseStudy(setup, typed["fighter"], file, measure=_measure(typed), minimise=least)
+    typed = {**typed, "prices": str(file)}
+    return _played(setup, typed, study, advice.builds_report, "optimise", *["--minimise"] * least)
 
 
 def _review(setup: Setup, typed: Typed) -> Findings:
-    team = typed["team"]
-    return _played(setup, typed, ReviewStudy(setup, team), advice.review_report, "review", "--team", team)
+    return _played(setup, typed, ReviewStudy(setup, typed["team"]), advice.review_report, "review")
 
 
 def _matrix(setup: Setup, typed: Typed) -> Findings:
     fighter, against = typed["fighter"], None if typed["against"] == A_COPY else typed["against"]
-    command = setup.asking("matrix", *_flags(fighter=fighter, against=against))
+    command = setup.asking("matrix", *_flags(typed))
     warnings = setup.warnings(all_gear=True)
     for matrix in fill_matrix(setup, fighter, against, own_skills=False):
         report = exact.matrix_report(matrix, setup.scenario.game.file.notice)

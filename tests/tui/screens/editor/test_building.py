@@ -123,3 +123,11 @@ async def test_keys_typed_all_at_once_choose_the_team_that_slow_ones_would(edit,
             pilot.app.post_message(Key(name or key, None if name else key))
         await until(pilot, lambda: "troll" in sheets(screen))
         assert (sheets(screen)["troll"].team, sheets(screen)["troll"].at) == (team, (0, 2))
+
+
+async def test_backspace_in_a_search_for_a_key_leaves_its_number_alone(edit, yard):
+    async with edit(yard) as (pilot, screen):
+        await pilot.press("e", "s", "p", "e", "backspace")
+        assert not screen.document.is_edited
+        await pilot.press("1", "2", "backspace")
+        assert sheets(screen)["ann"].speed == 1
