@@ -105,6 +105,10 @@ class StoryLog(ScrollView, can_focus=True):
         if place is not None and (index := self._line_at(place.y)) is not None:
             self.post_message(self.Clicked(index))
 
+    def marked(self, row: Text, index: int) -> Text:
+        """A row of the line at `index`, with whatever a subclass draws on it."""
+        return row
+
     def render_line(self, y: int) -> Strip:
         index = self._line_at(y)
         if index is None:
@@ -116,7 +120,7 @@ class StoryLog(ScrollView, can_focus=True):
         is_heading = not line.depth and line.parts[0][1] is Ink.HEADING
         if is_heading and self._tops[index + 1] - self._tops[index] == 1:
             text.append(" " + "─" * self._width, blend(colours().faint, colours().paper, 0.6))
-        strip = strip_of(text, self.app.console)
+        strip = strip_of(self.marked(text, index), self.app.console)
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
 

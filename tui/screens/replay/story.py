@@ -1,13 +1,10 @@
 """The story on either side of the step that is shown."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
+from rich.text import Text
 
 from fistful.sim.model.state import State
 from fistful.tui.screens.replay.step_index import StepIndex
@@ -66,18 +63,12 @@ class ReplayStory(StoryLog, can_focus=False):
                 y = max(y, bottom - height)
             self.scroll_to(y=y, animate=False, immediate=True, force=True)
 
-    def render_line(self, y: int) -> Strip:
-        strip, index = super().render_line(y), self._line_at(y)
-        if index is None:
-            return strip
-        base = self.rich_style
+    def marked(self, row: Text, index: int) -> Text:
         if self.numbers[index] > self._step:
             faint = Style(color=blend(colours().faint, colours().paper, 0.2), italic=self.app.no_color)
-            strip = Strip([Segment(strip.text, base + faint)])
-        elif self.numbers[index] == self._step and strip.text.startswith(" "):
-            strip = Strip([Segment("▌", base + Style(color=colours().gold)), *strip.crop(1)])
-        for found in re.finditer(re.escape(self.sought), strip.text, re.IGNORECASE) if self.sought else ():
-            start = cell_len(strip.text[: found.start()])
-            lit = Segment(found[0], base + Style(color=colours().gold, reverse=True, bold=True))
-            strip = Strip([*strip.crop(0, start), lit, *strip.crop(start + lit.cell_length)])
-        return strip
+            row = Text(row.plain, faint)
+        elif self.numbers[index] == self._step and row.plain.startswith(" "):
+            row = Text.assemble(("▌", colours().gold), row[1:])
+        if self.sought:
+            row.highlight_words([self.sought], f"reverse {colours().heading}", case_sensitive=False)
+        return row
