@@ -60,6 +60,20 @@ class Step:
         self.name, self.side = fold(self.title), int(self.keys.by is Chooser.TARGET)
 
     @property
+    def is_arithmetic(self) -> bool:
+        """Whether it is untold, takes no modifier but its own, and reads only rolls, values and rules."""
+        keys, known = self.keys, {"rules", *self.program.rolls, *self.program.names}
+        formulas = formulas_in((self.formula, self.when, keys.miss, keys.at_least))
+        uses = (use for each in formulas for use in each.uses if not str(use.beside).startswith("=rules."))
+        is_plain = self.verb in ("let", "flag", "miss") and self.takes in ((), (self.name,))
+        return is_plain and not self.is_told and all((use.owner or use.name) in known for use in uses)
+
+    @property
+    def is_told(self) -> bool:
+        """Whether it is a value that the story could tell."""
+        return self.keys.show is not Showing.NEVER or self.keys.against is not None
+
+    @property
     def is_fixed_defence(self) -> bool:
         """Whether it is a defence that is a number, and no roll."""
         return self.verb == "let" and DEFENCE in self.takes and "rolls" not in self.takes
@@ -232,11 +246,10 @@ class Program:
         steps = [self.steps[place]]
         for step in self.steps[place + 1 :]:
             last = steps[-1]
-            is_told = last.keys.show is not Showing.NEVER or last.keys.against
             reads_ap = any(name.rpartition(".")[2] == "ap" for name in self.reads[step.place])
             apart = self._is_for_mishaps(last) != self._is_for_mishaps(step)
             apart |= bool(last.keys.loses_ap and reads_ap)
-            if last.verb in ("roll", "reroll", "ask") or is_told or apart:
+            if last.verb in ("roll", "reroll", "ask") or last.is_told or apart:
                 break
             steps.append(step)
         only_judges = all(each.verb in ("let", "flag", "mishap", "miss") for each in steps)

@@ -6,7 +6,7 @@ a trait or the caller reads it, which is what lets ways merge.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -121,6 +121,8 @@ class _Stage:
     """Those that must be kept after it."""
     wanted: frozenset[str]
     kinds: _Kinds
+    table: Hashable
+    """For a step that only does sums on values: what its results are kept under, whoever is fighting."""
 
 
 def _defines(step: Step, live: Iterable[str]) -> set[str]:
@@ -160,7 +162,10 @@ def _plan(
             if step.rolled_by:
                 kinds_of_dice = range(len(step.rolled_by.keys.kinds) or 1)
                 reads |= {f"{step.name}.{part}.{n}" for n in kinds_of_dice for part in (FACES, ADDED)}
-            stages.append(_Stage(step, kept | reads | defined | {step.name}, frozenset(live), wanted, kinds))
+            is_plain = step.is_arithmetic and step.name not in modified
+            touched = frozenset([*reads, *defined, step.name, *(() if is_plain else kept)])
+            table = is_plain and (step, touched.intersection(live), touched & wanted)
+            stages.append(_Stage(step, touched, frozenset(live), wanted, kinds, table))
             if not (step.guards or step.when or step.verb in ("reroll", "ask")):
                 live -= defined - kept
             live |= reads
@@ -194,41 +199,46 @@ class _Advance:
     def exactly(self, spread: _Spread) -> Mapping[_Way, float]:
         """Once some dice have been sampled, this is worth only a little work."""
         work, most = 0, self._most if spread.exact else 0 if self._stage.step.rolled_by else 5 * self._samples
-        ways, known = self._ways, dict[_Values, list[tuple[_Way, float]]]()
-        for touched, rest, earlier, chance in self._still_going(spread):
+        ways, shared, table = self._ways, self._context.state.scenario.traced.shared, self._stage.table
+        known = (shared.get(table) or shared.keep(table, {})) if table else {}
+        seen, carried, wanted = self._sorted(spread)
+        for (values, earlier, _), chance in self._still_going(spread):
+            touched = values & seen
             onward = known.get(touched) or known.setdefault(touched, list(self._onward(touched, most)))
             if (work := work + len(onward)) > most or len(ways) > limits.OUTCOMES:
                 raise TooManyWays(most)
-            for (values, later, missed), share in onward:
+            for (more, later, missed), share in onward:
                 if (both := chance * share) > NEGLIGIBLE * 1e-4:
-                    ways[values if missed else rest | values, earlier + later, missed] += both
+                    ways[values & (wanted if missed else carried) | more, earlier + later, missed] += both
         return ways
 
     def by_samples(self, spread: _Spread) -> Mapping[_Way, float]:
         """Each way gets its share of the throws. The dice are fixed, so the answer is always the same."""
         dice, due = Dice(self._stage.step.place), 0.5
-        for touched, rest, earlier, chance in self._still_going(spread):
-            for values, later, roll, missed, share in self._results(touched):
+        for (before, earlier, _), chance in self._still_going(spread):
+            for values, later, roll, missed, share in self._results(before):
                 samples = _samples(roll, self._samples) if roll else self._samples
                 throws, due = divmod(due + chance * share * samples, 1)
                 for _ in range(int(throws)):
-                    after = dict(rest) | values
+                    after = dict(values)
                     if roll:
                         throw(dice, "", roll, after, False)
                     self._ways[self._kept(after.items(), missed), earlier + later, missed] += 1 / samples
         whole = sum(self._ways.values())
         return {way: chance / whole for way, chance in self._ways.items()}
 
-    def _still_going(self, spread: _Spread) -> Iterator[tuple[_Values, _Values, _Consequences, float]]:
-        """Each way that has not missed, with the values that the step touches apart from the rest."""
-        pairs = frozenset[Any]().union(*[way[0] for way in spread.ways])
-        touched = frozenset([each for each in pairs if each[0] in self._stage.touched or _is_owed(each[0])])
-        carried = self._kept(pairs - touched, False)
+    def _still_going(self, spread: _Spread) -> Iterator[tuple[_Way, float]]:
         for way, chance in spread.items():
             if way[2]:
                 self._ways[way] += chance
             else:
-                yield way[0] & touched, way[0] & carried, way[1], chance
+                yield way, chance
+
+    def _sorted(self, spread: _Spread) -> tuple[_Values, _Values, _Values]:
+        """The values that the step touches, the others that go on, and the others that outlast a miss."""
+        pairs = frozenset[Any]().union(*[way[0] for way in spread.ways])
+        touched = frozenset([each for each in pairs if each[0] in self._stage.touched or _is_owed(each[0])])
+        return touched, self._kept(pairs - touched, False), self._kept(pairs - touched, True)
 
     def _onward(self, touched: _Values, most: int) -> Iterator[tuple[_Way, float]]:
         """Every way that the step can go from these values."""

@@ -394,7 +394,7 @@ def _let(step: Step, scope: Scope) -> StepResult:
     assert step.formula
     keys = step.keys
     scope, takes = _taking(step, scope, step.takes)
-    if not takes and keys.show is Showing.NEVER and not keys.against:
+    if not (takes or step.is_told):
         value = scope.amount(step.formula)
         return StepResult({step.name: max(value, scope.amount(keys.at_least)) if keys.at_least else value})
     owner = _owner_of(step, scope)
@@ -409,7 +409,7 @@ def _let(step: Step, scope: Scope) -> StepResult:
     terms += (*more, *(term for term in _bought_terms(step, scope) if term.value))
     value = max(total(terms), scope.amount(keys.at_least)) if keys.at_least else total(terms)
     result = StepResult({step.name: value}, _bonuses_spent(step, owner, takes))
-    result.sum = None if keys.show is Showing.NEVER and not keys.against else tuple(terms)
+    result.sum = tuple(terms) if step.is_told else None
     if terms[1:] if keys.show is Showing.SUMS else keys.show is Showing.ALWAYS or keys.against:
         against = scope.amount(keys.against) if keys.against else None
         success = None if against is None else value >= against
