@@ -8,7 +8,7 @@ from warnings import warn
 
 from attrs import asdict
 
-from fistful._position import Action, Bot, Position, Seats
+from fistful._position import Action, Bot, Position, Seats, read_action
 from fistful._scenario import Source, loaded
 from fistful.sim.bots import autoplay
 from fistful.sim.engine import fight, outcome
@@ -23,7 +23,6 @@ from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.rules.play import Play
-from fistful.sim.scenario.actions import read_action
 from fistful.sim.story.report import fight_text
 from fistful.sim.testing import is_snapshot, snapshot_matches
 from fistful.sim.testing.outcomes import outcome_text

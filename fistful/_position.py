@@ -1,4 +1,4 @@
-"""What anyone at the table can see, and the bots that are given no more than that."""
+"""What anyone at the table can see and decide, and the bots that are given no more than that."""
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
@@ -11,17 +11,23 @@ from attrs.filters import exclude
 from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.engine.codec import encode
+from fistful.sim.engine.gm_forms import is_for_gm
 from fistful.sim.engine.loop import refusal
 from fistful.sim.engine.outcome import outcome_of
 from fistful.sim.engine.staging import staged_attack_odds
-from fistful.sim.model.commands import Command
+from fistful.sim.model.commands import Choose, Command, Defend
 from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.answers import pending_question
-from fistful.sim.scenario.actions import is_for_gm, read_action, write_action
+from fistful.sim.rules.game import Game
+from fistful.sim.scenario.nodes import Node, Report, as_refusal, from_plain
+from fistful.sim.scenario.scalars import Context
+from fistful.sim.scenario.script import StepShape
+from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.story.sheets import sheet_fields
 from fistful.sim.util.errors import FistfulError, IllegalAction
+from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import hint, match
 
 Action = Mapping[str, Any]
@@ -175,3 +181,27 @@ class Seats:
         self._made[me.name] = self._made.get(me.name, 0) + (state.pending is None)
         if self._made[me.name] > DECISIONS_A_ROUND:
             raise IllegalAction(f"it has made {DECISIONS_A_ROUND} decisions without ending its turn")
+
+
+def write_action(command: Command) -> dict[str, Any]:
+    """Keys at their defaults are left out, and a cell is [column, row] as it is in an outcome."""
+    keys = keys_of(type(command))
+    action: dict[str, Any] = {"do": command.kind}
+    for key, written in plain_keys(command).items():
+        value = getattr(command, keys[key][0].name)
+        action[key] = list(value) if isinstance(value, tuple) else written
+    return action
+
+
+def read_action(game: Game, action: Mapping[str, Any]) -> tuple[Command, ScriptedFaces | None]:
+    """The one decision that a mapping stands for, and any dice that it gives."""
+    report, shape = Report(), StepShape(game)
+    with as_refusal():
+        clean = shape.clean(from_plain(action, Node.empty(), report), report)
+        report.finish()
+        step = (clean and shape.build(clean, Context(report))) or report.stop()
+    if step.defend not in (None, Defend()):
+        raise IllegalAction(f"the defence is a decision of its own: give it next, as '{Defend.kind}'")
+    if step.choose:
+        raise IllegalAction(f"a choice is a decision of its own: give it next, as '{Choose.kind}'")
+    return step.command, step.dice

@@ -8,6 +8,7 @@ from typing import Self
 from fistful.sim.bots.autoplay import choose, script_step, stops_after_script
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.fight import Fight
+from fistful.sim.engine.gm_forms import is_for_gm
 from fistful.sim.engine.loop import refusal
 from fistful.sim.lab.setup import Setup
 from fistful.sim.log.awaited import AwaitedRoll, announce
@@ -26,7 +27,6 @@ from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.actions import is_for_gm
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.util.errors import FistfulError, IllegalAction

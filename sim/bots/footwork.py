@@ -6,8 +6,7 @@ from itertools import islice
 from operator import or_
 from typing import Any
 
-from fistful.sim.grid import Cell
-from fistful.sim.grid.masks import Mask
+from fistful.sim.grid import Cell, Mask
 from fistful.sim.grid.paths import Search
 from fistful.sim.model.commands import Command, Move, Sprint
 from fistful.sim.model.state import Fighter, State

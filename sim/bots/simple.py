@@ -6,8 +6,7 @@ from operator import or_
 
 from fistful.sim.bots.footwork import Footwork
 from fistful.sim.engine.loop import refusal
-from fistful.sim.grid import Board, Cell
-from fistful.sim.grid.masks import Mask
+from fistful.sim.grid import Board, Cell, Mask
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move

@@ -7,8 +7,7 @@ from attrs import evolve
 
 from fistful.sim.engine.choices import variants
 from fistful.sim.engine.loop import refusal
-from fistful.sim.grid import Cell, parse_label
-from fistful.sim.grid.paths import Route
+from fistful.sim.grid import Cell, Route, parse_label
 from fistful.sim.mechanics.definitions import Action, Side
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.model.commands import Act, Command, Move

@@ -9,11 +9,11 @@ from fistful.sim.engine.attack_forms import counted_resources, nonlethal_inputs
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.words import explain
 from fistful.sim.model import commands
-from fistful.sim.model.commands import Adjust, Impair
+from fistful.sim.model.commands import Adjust, Command, Impair
 from fistful.sim.model.sheet import Control, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules.gm import models
+from fistful.sim.rules.gm import DECIDERS, models
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, listed
@@ -164,3 +164,9 @@ def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
         Form("Remove a fighter", commands.RemoveFighter(name), (who,), "x"),
         Form("Write a note", commands.Note(), (Input("text", "Note", Entry.TEXT),), "n"),
     ]
+
+
+def is_for_gm(state: State, fighter: Fighter, command: Command) -> bool:
+    """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
+    own = (type(form.command) for form in gm_forms(state, fighter, (0, 0)))
+    return type(command) in (*DECIDERS, *own)

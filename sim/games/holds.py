@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from fistful.sim.engine.attack_forms import mp_inputs
-from fistful.sim.grid.paths import walk
+from fistful.sim.grid import walk
 from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.events import Audience, Event
 from fistful.sim.model.formula import Formula

@@ -1,15 +1,17 @@
-"""The shapes that an action can cover, and the way that a push goes. All in exact arithmetic."""
+"""Areas of a map: the shapes that an action covers, the way that a push goes, and a field of view."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
+from math import atan2, ceil, floor, sqrt, tau
 
-from fistful.sim.grid.board import Board
+from fistful.sim.grid.board import Board, Terrain
 from fistful.sim.grid.geometry import Cell, Diagonals, Grid, Point
-from fistful.sim.grid.terrain import Terrain
 
 _STRAIGHT = ((2, 0), (0, 2), (-2, 0), (0, -2))
 _DIAGONAL = ((2, 2), (-2, 2), (-2, -2), (2, -2))
 _HEX = ((2, 0), (1, 3), (-1, 3), (-2, 0), (-1, -3), (1, -3))
+_SLICES = 2048
+_WHOLE_CIRCLE = (1 << _SLICES) - 1
 
 
 def _offset(board: Board, start: Cell, end: Cell) -> Point:
@@ -47,12 +49,9 @@ def line(board: Board, origin: Cell, aim: Cell, length: int) -> list[Cell]:
 
 def cone(board: Board, origin: Cell, aim: Cell, length: int) -> list[Cell]:
     """The cells whose centres are within 45 degrees of the line, or 30 on hexes."""
-    quarters = 3 if board.grid is Grid.HEX else 2  # the squared cosine of that angle
-    return [
-        cell
-        for cell, way, there in _ahead(board, origin, aim, length)
-        if 4 * _dot(board, way, there) ** 2 >= quarters * _dot(board, way, way) * _dot(board, there, there)
-    ]
+    ahead = _ahead(board, origin, aim, length)
+    slope = 3 if board.grid is Grid.HEX else 1  # the cotangent of that angle, at the scale of the points
+    return [cell for cell, way, there in ahead if slope * abs(_cross(way, there)) <= _dot(board, way, there)]
 
 
 def shoved(board: Board, origin: Cell, start: Cell, toward: bool) -> Iterator[Cell]:
@@ -75,3 +74,50 @@ def shoved(board: Board, origin: Cell, start: Cell, toward: bool) -> Iterator[Ce
         if there not in board or not board.layout.bit(there) & sum(board.spread(board.layout.bit(cell))):
             return
         yield (cell := there)
+
+
+def _ring(centre: Cell, radius: int) -> Iterator[Cell]:
+    x, y = centre
+    for step in range(-radius, radius):
+        yield from ((x + step, y - radius), (x + radius, y + step))
+        yield from ((x - step, y + radius), (x - radius, y - step))
+
+
+def cells_in_view(board: Board, eye: Cell, wanted: Container[Cell]) -> Iterator[Cell]:
+    """Those of `wanted` for which `board.in_view` holds, without drawing a line to every cell.
+
+    It goes outward ring by ring, and keeps a bit for each slice of the circle that lies wholly behind a
+    wall. That only spares it cells which are surely out of sight: `in_view` judges the rest.
+    """
+    geometry, (eye_x, eye_y) = board.geometry, board.geometry.centre(eye)
+    stretch = sqrt(geometry.x_weight)
+
+    def bearing(cell: Cell, corner: tuple[int, int] = (0, 0)) -> float:
+        x, y = geometry.centre(cell)
+        return atan2(y + corner[1] - eye_y, stretch * (x + corner[0] - eye_x)) / tau * _SLICES % _SLICES
+
+    def shadow(wall: Cell) -> int:
+        middle, half = bearing(wall), _SLICES / 2
+        turns = [(bearing(wall, corner) - middle + half) % _SLICES - half for corner in geometry.corners]
+        first, end = ceil(middle + min(turns) + 0.01), floor(middle + max(turns) - 0.01)
+        slices = (1 << max(0, end - first)) - 1 << first % _SLICES
+        return (slices | slices >> _SLICES) & _WHOLE_CIRCLE
+
+    if eye in wanted:
+        yield eye
+    dark = nearer = 0  # a wall is trusted to hide only what is two rings beyond it
+    for radius in range(1, max(board.width, board.height)):
+        cast = 0
+        for cell in _ring(eye, radius):
+            if cell in board:
+                opaque = board.ground(cell).opaque
+                lit = (opaque or cell in wanted) and not dark >> int(bearing(cell)) & 1
+                if lit and cell in wanted and board.in_view(eye, cell):
+                    yield cell
+                if lit and opaque:
+                    cast |= shadow(cell)
+            elif max(-cell[0], -cell[1], cell[0] - board.width + 1, cell[1] - board.height + 1) == 2:
+                cast |= shadow(cell)  # a fence round the map, so that the circle can close
+        dark, nearer = dark | nearer, cast
+        if dark == _WHOLE_CIRCLE:
+            return

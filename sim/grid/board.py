@@ -1,16 +1,61 @@
-"""A map: terrain on a grid."""
+"""A map: the kinds of ground, by the marks that they are typed in, and a board of them on a grid."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from fistful.sim.grid.geometry import Cell, Diagonals, Geometry, Grid, geometry_of, is_clear
-from fistful.sim.grid.masks import Layout, Mask
-from fistful.sim.grid.paths import Exit, Paths, Search
-from fistful.sim.grid.terrain import BUILT_IN, Ground, Terrain
+from fistful.sim.grid.paths import Exit, Layout, Mask, Paths, Search
 from fistful.sim.grid.winding import Network, Winding
 
+
+class Terrain(StrEnum):
+    """The marks that every map knows."""
+
+    OPEN = "."
+    WALL = "#"
+    ROUGH = "~"
+    COVER = "+"
+    CHASM = "_"
+
+
+class Ground(NamedTuple):
+    """A kind of ground, built in or a designer's own, as far as the map is concerned."""
+
+    name: str
+    mark: str
+    cost: int | None = 1
+    """The movement that it takes to enter. None: it cannot be entered."""
+    opaque: bool = False
+    hazard: bool = False
+    """Whether something happens to whoever enters it."""
+    colour: str = ""
+
+    @property
+    def like(self) -> Terrain:
+        """The built-in terrain that it is, or that it most resembles."""
+        if self.mark in BUILT_IN:
+            return Terrain(self.mark)
+        if self.cost is None:
+            return Terrain.WALL if self.opaque else Terrain.CHASM
+        return Terrain.OPEN if self.cost == 1 else Terrain.ROUGH
+
+
+UNSEEN = Ground("unseen", " ")
+"""In a team's view, ground that it has not seen. No map can be typed with its mark."""
+
+_GROUNDS = (
+    Ground("open", Terrain.OPEN.value),
+    Ground("wall", Terrain.WALL.value, None, opaque=True),
+    Ground("rough", Terrain.ROUGH.value, 2),
+    Ground("cover", Terrain.COVER.value, 2),
+    Ground("chasm", Terrain.CHASM.value, None),
+)
+BUILT_IN = {ground.mark: ground for ground in _GROUNDS}
+
+Rows = tuple[str, ...]
 _layout = lru_cache(maxsize=8)(Layout)
 _SIDES = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 BITS_A_NODE = 1500
@@ -42,20 +87,13 @@ class Board:
     """A board never changes, so it remembers its answers, and every fight on it shares them."""
 
     def __init__(
-        self,
-        grid: Grid,
-        rows: tuple[str, ...],
-        diagonals: Diagonals = Diagonals.ONE,
-        own: tuple[Ground, ...] = (),
+        self, grid: Grid, rows: Rows, diagonals: Diagonals = Diagonals.ONE, own: tuple[Ground, ...] = ()
     ) -> None:
-        self.grid = grid
-        self.rows = rows
-        self.diagonals = diagonals
+        self.grid, self.rows, self.diagonals = grid, rows, diagonals
         self.own = own
         """The designer's own kinds of ground, whether or not the map shows them."""
         self.legend = BUILT_IN | {ground.mark: ground for ground in own}
-        self.width = len(rows[0])
-        self.height = len(rows)
+        self.width, self.height = len(rows[0]), len(rows)
         self.geometry = geometry_of(grid, diagonals)
         self.distance: Callable[[Cell, Cell], int] = self.geometry.distance
         self.layout = _layout(grid, self.width, self.height)
@@ -64,10 +102,8 @@ class Board:
         self.own_shown = tuple(ground for ground in shown if ground in own)
         self.costs = {ground.mark: ground.cost for ground in shown if ground.cost}
         """What it takes to enter each mark that can be entered."""
-        self.by_cost = [
-            (cost, self.marked(ground for ground in shown if ground.cost == cost))
-            for cost in sorted(set(self.costs.values()))
-        ]
+        costs = sorted(set(self.costs.values()))
+        self.by_cost = [(cost, self.marked(each for each in shown if each.cost == cost)) for cost in costs]
         self.passable = sum(cells for _, cells in self.by_cost)
         self.hazards = self.marked(ground for ground in shown if ground.hazard) & self.passable
         self._opaque = {ground.mark for ground in shown if ground.opaque}
@@ -84,7 +120,7 @@ class Board:
         self.band = lru_cache(maxsize=1 << 12)(self._band)
         self.bearing = lru_cache(maxsize=1 << 13)(self.geometry.bearing)
         self.paths = lru_cache(maxsize=max(8, (1 << 18) // (self.width * self.height)))(partial(Paths, self))
-        self._winding = lru_cache(maxsize=8)(lambda *origin: Winding(self._network, *origin))
+        self._winding = lru_cache(maxsize=8)(partial(Winding, Network(self)))
         self.cover_mask = self.layout.marked(rows, Terrain.COVER)
         self.cover = frozenset(self.layout.cells(self.cover_mask))
 
@@ -198,10 +234,6 @@ class Board:
             steps, unseen = max(steps, len(waves)), unseen ^ sum(waves)
         return steps * (5 + bits // BITS_A_NODE) > self.passable.bit_count()
 
-    @cached_property
-    def _network(self) -> Network:
-        return Network(self)
-
     def far(self, paths: Paths) -> Search[Any]:
         """The same ways as `paths`, by the search that suits long routes on this map."""
         return self._winding(*paths.origin) if self.is_winding else paths
@@ -278,12 +310,9 @@ class Board:
 
     def _exits(self, cell: Cell) -> tuple[Exit, ...]:
         """The steps between this cell and its passable neighbours, which are the same both ways."""
-        ways = zip(self.spread(self.layout.bit(cell)), (False, True), strict=True)
-        return tuple(
-            Exit(to, alternates)
-            for bits, alternates in ways
-            for to in self.layout.cells(bits & self.passable)
-        )
+        plain, alternating = self.spread(self.layout.bit(cell))
+        ways = [Exit(to, False) for to in self.layout.cells(plain & self.passable)]
+        return (*ways, *(Exit(to, True) for to in self.layout.cells(alternating & self.passable)))
 
     def _by_side(self, cell: Cell) -> dict[int, Exit]:
         return {_SIDES.index((way.to[0] - cell[0], way.to[1] - cell[1])): way for way in self.exits(cell)}

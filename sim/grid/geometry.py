@@ -8,6 +8,7 @@ from fistful.sim.util.classes import frozen
 
 Cell = tuple[int, int]
 """Column and row, from 0."""
+Point = tuple[int, int]
 
 _LABEL = re.compile(r"([A-Za-z]{1,3})\s*([0-9]{1,6})")
 
@@ -30,9 +31,6 @@ def parse_label(text: str) -> Cell | None:
     for letter in found[1].upper():
         column = column * 26 + ord(letter) - ord("A") + 1
     return column - 1, int(found[2]) - 1
-
-
-Point = tuple[int, int]
 
 
 class Grid(StrEnum):

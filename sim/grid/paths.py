@@ -1,42 +1,84 @@
-"""Cheapest paths over a board, and the routes that a search for them finds."""
+"""Cheapest paths over a board, and the masks that they are searched on.
+
+A mask holds a set of cells as the bits of one integer, so a whole frontier takes a step in a few shifts.
+"""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import chain, count
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from fistful.sim.grid.geometry import Cell
-from fistful.sim.grid.masks import Layout, Mask
+from fistful.sim.grid.geometry import Cell, Grid
 
+if TYPE_CHECKING:
+    from fistful.sim.grid.board import Board
+
+Mask = int
 Node = TypeVar("Node")
+LONG = 4000
+"""A mask of more bits than this is slow to copy, so it is built a row at a time."""
 STRIDE = 16
 Step = tuple[Cell, int, bool]
 """A cell on a route, what it has cost so far, and whether the count of alternating diagonals is odd."""
+
+
+class Layout:
+    """Which bit is which cell.
+
+    Rows have spare bits between them, so a shift never wraps onto the next row. Hex rows are also sheared
+    by one bit every two rows, which makes each of the six directions the same shift for odd and even rows.
+    """
+
+    def __init__(self, grid: Grid, width: int, height: int) -> None:
+        self.stride = width + 2
+        shear = grid is Grid.HEX
+        self.starts = [row * self.stride - shear * (row // 2) for row in range(height)]
+        self._cells = {
+            start + column: (column, row) for row, start in enumerate(self.starts) for column in range(width)
+        }
+        self._long_mask = lru_cache(maxsize=4)(self._by_rows)  # a turn asks for the same crowd many times
+
+    def bit(self, cell: Cell) -> Mask:
+        return 1 << self.starts[cell[1]] + cell[0]
+
+    def mask(self, cells: Iterable[Cell]) -> Mask:
+        starts, mask = self.starts, 0
+        if starts[-1] > LONG:
+            return self._long_mask(tuple(cells))
+        for column, row in cells:
+            mask |= 1 << starts[row] + column
+        return mask
+
+    def _by_rows(self, cells: tuple[Cell, ...]) -> Mask:
+        rows: defaultdict[int, Mask] = defaultdict(int)
+        for column, row in cells:
+            rows[row] |= 1 << column
+        return sum(bits << self.starts[row] for row, bits in rows.items())
+
+    def marked(self, rows: Iterable[str], marks: str) -> Mask:
+        """The cells of a map that show one of `marks`."""
+        bits = ("".join("01"[mark in marks] for mark in reversed(row)) for row in rows)
+        return sum(int(row, 2) << start for row, start in zip(bits, self.starts, strict=True))
+
+    def cells(self, mask: Mask) -> list[Cell]:
+        """In reading order."""
+        found = []
+        while mask:
+            top = mask.bit_length() - 1
+            found.append(self._cells[top])
+            mask ^= 1 << top
+        found.reverse()
+        return found
 
 
 class Exit(NamedTuple):
     to: Cell
     alternates: bool
     """Whether the step is a diagonal under the alternating rule."""
-
-
-class Walkable(Protocol):
-    """What a search needs of a board."""
-
-    layout: Layout
-    rows: tuple[str, ...]
-    costs: dict[str, int]
-    by_cost: list[tuple[int, Mask]]
-    passable: Mask
-    hazards: Mask
-
-    @property
-    def exits(self) -> Callable[[Cell], tuple[Exit, ...]]: ...
-    @property
-    def exits_toward(self) -> Callable[[Cell, Cell], list[Exit]]: ...
-    def spread(self, cells: Mask) -> tuple[Mask, Mask]: ...
 
 
 class Route(NamedTuple):
@@ -47,7 +89,7 @@ class Route(NamedTuple):
     """Whether the next alternating diagonal costs extra."""
 
 
-def walk(board: Walkable, start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
+def walk(board: "Board", start: Cell, cells: Iterable[Cell], odd_diagonal: bool) -> Route | None:
     """The route through exactly these cells, if the terrain allows each step."""
     cells, cost = tuple(cells), 0
     for cell in cells:
@@ -116,7 +158,7 @@ class Paths(Search[Step]):
     """
 
     def __init__(
-        self, board: Walkable, start: Cell, odd_diagonal: bool, dead_ends: Mask, ways_out: Mask = -1
+        self, board: "Board", start: Cell, odd_diagonal: bool, dead_ends: Mask, ways_out: Mask = -1
     ) -> None:
         here = board.layout.bit(start)
         self._board, self._start = board, start

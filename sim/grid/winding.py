@@ -4,11 +4,13 @@ from collections.abc import Container, Iterator
 from heapq import heappop, heappush
 from itertools import groupby
 from math import inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fistful.sim.grid.geometry import Cell
-from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.paths import Route, Search, Walkable
+from fistful.sim.grid.paths import Mask, Route, Search
+
+if TYPE_CHECKING:
+    from fistful.sim.grid.board import Board
 
 
 class Corridor(NamedTuple):
@@ -25,8 +27,8 @@ class Network:
     A node is a cell's number, doubled, plus 1 if the next alternating diagonal costs extra.
     """
 
-    def __init__(self, board: Walkable) -> None:
-        self.board, self._width = board, len(board.rows[0])
+    def __init__(self, board: "Board") -> None:
+        self.board, self._width = board, board.width
         self.known: dict[int, list[Corridor]] = {}
         """The passages from each fork, where no stop cuts them short."""
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, fields, has
 
-from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.grid import BUILT_IN
 from fistful.sim.mechanics import scopes
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import (

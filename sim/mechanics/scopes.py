@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
-from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.grid import BUILT_IN
 from fistful.sim.mechanics.definitions import WEAPON, Moment
 from fistful.sim.mechanics.game_names import COMMON_NAMES, DICE_MODIFIERS, FACTS, SITUATION, GameNames
 from fistful.sim.model.formula import CALLS, ROLES, WORDS, NameUse, use_name

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from fistful.sim.grid import Cell, label
-from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.paths import Paths, Route, walk
+from fistful.sim.grid import Cell, Mask, Paths, Route, label, walk
 from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.commands import Command, Flee, Move, Sprint

@@ -14,12 +14,12 @@ from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario import roster
-from fistful.sim.scenario.amend import amended
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, is_for, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import check_expected
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
+from fistful.sim.scenario.overrides import amended
 from fistful.sim.scenario.roster import FighterGroup, Inheritance, Placer
 from fistful.sim.scenario.scalars import ANYONE, FIGHTER, Context, Known, corners
 from fistful.sim.scenario.shapes import plain_keys

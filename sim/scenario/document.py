@@ -1,11 +1,17 @@
-"""A loaded scenario, as the keys of a file again."""
+"""A scenario written out: as the keys of a file again, and as text that the loader reads back the same."""
 
 import json
+import re
+from io import StringIO
 from itertools import chain
 from typing import Any
 
 from attrs import evolve
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
+from fistful.sim.grid import Grid
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import WEAPON
 from fistful.sim.mechanics.game_names import SITUATION
@@ -20,7 +26,6 @@ from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.layout import FORMAT
 from fistful.sim.scenario.mechanics import KEYS, has_formulas
 from fistful.sim.scenario.shapes import plain, plain_keys
-from fistful.sim.scenario.write import drawn_rows
 from fistful.sim.util.durations import format_duration
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
@@ -151,3 +156,54 @@ class _Gear:
             section: {record.name: plain_keys(record) for record in records.values()}
             for section, records in self._records.items()
         }
+
+
+_PLAIN = re.compile(r"\w(?:[\w .,'/+()-]*[\w.'+)])?")
+"""Text that may go without quotes. The writer would leave them off more, which not every parser takes."""
+_BLOCK = re.compile(r"(?: *\S(?:[\S ]*\S)?\n)+")
+_FRAGILE = re.compile("[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
+"""The loader would take these for spaces or line ends, or refuse them."""
+
+
+def _escaped(text: str) -> str:
+    return _FRAGILE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def json_text(data: Any) -> str:
+    return _escaped(json.dumps(data, indent=2, ensure_ascii=False)) + "\n"
+
+
+def in_quotes(text: str) -> str:
+    """A string in the form that both YAML and JSON take."""
+    return _escaped(json.dumps(text, ensure_ascii=False))
+
+
+def yaml_text(data: dict[str, Any], *comments: str) -> str:
+    yaml, stream = YAML(pure=True), StringIO()
+    yaml.default_flow_style = None
+    yaml.width = 1_000_000
+    yaml.dump(_styled(data), stream)
+    return _escaped("".join(f"# {comment}\n" for comment in comments) + stream.getvalue())
+
+
+def _styled(data: Any, depth: int = 0) -> Any:
+    """A copy, so that no value is written as an alias of another. A short record goes on one line."""
+    if isinstance(data, dict):
+        mapping = CommentedMap({_styled(str(key)): _styled(value, depth + 1) for key, value in data.items()})
+        short = depth > 1 and len(repr(data)) < 120 and "\\n" not in repr(data)
+        (mapping.fa.set_flow_style if short else mapping.fa.set_block_style)()
+        return mapping
+    if isinstance(data, list | tuple):
+        return [_styled(item, depth + 1) for item in data]
+    if isinstance(data, str):
+        if _BLOCK.fullmatch(data) and not _FRAGILE.search(data):
+            return LiteralScalarString(data)
+        return str(data) if _PLAIN.fullmatch(data) else DoubleQuotedScalarString(data)
+    return data
+
+
+def drawn_rows(rows: tuple[str, ...], grid: Grid) -> list[str]:
+    """Map rows as they are best typed: hexes are spaced out, and odd rows set half a cell to the right."""
+    if grid is not Grid.HEX:
+        return list(rows)
+    return [" " * (number % 2) + " ".join(row) for number, row in enumerate(rows)]

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from fistful.sim.grid import Grid, Terrain
-from fistful.sim.grid.terrain import BUILT_IN, Ground
+from fistful.sim.grid import BUILT_IN, Grid, Ground, Terrain
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Shape, Whole, misfit
 from fistful.sim.scenario.shapes import Field, Fields

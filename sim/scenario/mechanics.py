@@ -8,7 +8,7 @@ from unicodedata import category
 
 from attrs import evolve
 
-from fistful.sim.grid.terrain import BUILT_IN, Ground
+from fistful.sim.grid import BUILT_IN, Ground
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.definitions import Barrier, Moment, OwnTerrain

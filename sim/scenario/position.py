@@ -14,10 +14,9 @@ from fistful.sim.rules.enlisting import current_sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.document import document_of
+from fistful.sim.scenario.document import document_of, yaml_text
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.saved_state import state_text
-from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util.words import count
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario.document import yaml_text
 from fistful.sim.scenario.layout import FORMAT, layout_of
 from fistful.sim.scenario.nodes import Misfit, Node, Report, merged, quoted
 from fistful.sim.scenario.overrides import with_path
@@ -13,7 +14,6 @@ from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.scalars import Choice, Flag, Known, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
 from fistful.sim.scenario.spreadsheet_rows import CsvRows, Row, WorkbookRows, rows_of
-from fistful.sim.scenario.write import yaml_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import fold, guess, hint, match

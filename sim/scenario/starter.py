@@ -10,13 +10,12 @@ from textwrap import indent
 from fistful.sim.games import DEFAULT, FOLDER
 from fistful.sim.grid import Grid
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, locate, names_a_file
-from fistful.sim.scenario.document import own_game
+from fistful.sim.scenario.document import drawn_rows, json_text, own_game, yaml_text
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.includes import title_of
 from fistful.sim.scenario.load import load_game_and_rules, load_text
 from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.scenario.text import read_text
-from fistful.sim.scenario.write import drawn_rows, json_text, yaml_text
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import listed
 

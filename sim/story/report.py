@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
-from fistful.sim.grid import Grid, column_label, label
-from fistful.sim.grid.terrain import UNSEEN, Ground
+from fistful.sim.grid import UNSEEN, Grid, Ground, column_label, label
 from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import TurnEnded
 from fistful.sim.model.scenario import Scenario

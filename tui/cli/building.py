@@ -121,8 +121,8 @@ def schema_command(ruleset: str | None, output: Path | None, force: bool) -> Non
 @json_option
 def import_command(ruleset: str, output: Path | None, force: bool, as_json: bool, **what: Any) -> None:
     """Turn a spreadsheet (.csv, .xlsx or .ods) into a library that scenarios can include."""
+    from fistful.sim.scenario.document import json_text
     from fistful.sim.scenario.spreadsheet import import_sheet
-    from fistful.sim.scenario.write import json_text
 
     imported = import_sheet(game=load_game_and_rules(ruleset)[0], **what)
     if output:

@@ -15,8 +15,7 @@ from fistful.sim.bots.planner.reachable_cells import ReachableCells
 from fistful.sim.bots.planner.side_effects import OF_THE_FIELD, of_action
 from fistful.sim.bots.planner.situation import Situation, Unit, at_issue
 from fistful.sim.bots.planner.trial_duel import Place, Trial
-from fistful.sim.grid import Cell, label
-from fistful.sim.grid.masks import Mask
+from fistful.sim.grid import Cell, Mask, label
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.gear import AttackOption

@@ -7,9 +7,7 @@ from itertools import islice
 from fistful.sim.bots.planner.reachable_cells import ReachableCells
 from fistful.sim.bots.planner.side_effects import of_action
 from fistful.sim.bots.planner.situation import Situation
-from fistful.sim.grid import Board, Cell, Terrain, areas, label
-from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.grid import BUILT_IN, Board, Cell, Mask, Terrain, areas, label
 from fistful.sim.mechanics.definitions import Action, Aim, Side
 from fistful.sim.rules.aims import covered
 

@@ -7,7 +7,7 @@ from fistful.sim.bots.flight import preference
 from fistful.sim.bots.planner import weights
 from fistful.sim.bots.planner.reachable_cells import ReachableCells
 from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit
-from fistful.sim.grid.masks import Mask
+from fistful.sim.grid import Mask
 from fistful.sim.model.commands import Command
 from fistful.sim.model.gear import AttackOption
 from fistful.sim.model.sheet import Targeting

@@ -9,10 +9,7 @@ from fistful.sim.bots.planner.profiles import OPEN, Profile
 from fistful.sim.bots.planner.reachable_cells import HORIZON, rings_round, strike_zones
 from fistful.sim.bots.planner.side_effects import TICKING, of_action, of_traits
 from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit, has_arrived
-from fistful.sim.grid import Terrain
-from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.paths import Paths, Route
-from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.grid import BUILT_IN, Mask, Paths, Route, Terrain
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.state import Fighter
 from fistful.sim.rules.aims import span

@@ -5,9 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from fistful.sim.bots.planner.situation import CLOSE, Situation
-from fistful.sim.grid import Board, Cell
-from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.paths import Paths
+from fistful.sim.grid import Board, Cell, Mask, Paths
 from fistful.sim.model.commands import Command, Move, Sprint
 from fistful.sim.model.state import Fighter, State, copier
 from fistful.sim.rules.movement import paths_of, room_for

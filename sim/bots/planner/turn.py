@@ -20,9 +20,7 @@ from fistful.sim.bots.planner.situation import Situation, has_arrived
 from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.simple import may_be_refused
 from fistful.sim.engine.loop import refusal
-from fistful.sim.grid import Ground, Terrain, label
-from fistful.sim.grid.masks import Mask
-from fistful.sim.grid.terrain import BUILT_IN
+from fistful.sim.grid import BUILT_IN, Ground, Mask, Terrain, label
 from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Aim, Onset
 from fistful.sim.model.commands import Act, Command, EndTurn

@@ -5,8 +5,7 @@ A *series* is a list of `[step, value]`, with an entry for each step at which th
 
 from typing import Any
 
-from fistful.sim.grid import Board, Ground, Terrain, label
-from fistful.sim.grid.terrain import UNSEEN
+from fistful.sim.grid import UNSEEN, Board, Ground, Terrain, label
 from fistful.sim.log.export.sheets import sheet_rows
 from fistful.sim.log.summary import Summary
 from fistful.sim.log.view.records import (

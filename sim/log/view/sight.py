@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from fistful.sim.grid import Board, Cell, Ground, Terrain
-from fistful.sim.grid.terrain import BUILT_IN, UNSEEN
-from fistful.sim.grid.vision import cells_in_view
+from fistful.sim.grid import BUILT_IN, UNSEEN, Board, Cell, Ground, Terrain
+from fistful.sim.grid.areas import cells_in_view
 from fistful.sim.model.state import UP, State, Status
 
 

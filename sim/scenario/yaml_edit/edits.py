@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from attrs import define, field, frozen
 
+from fistful.sim.scenario.document import in_quotes
 from fistful.sim.scenario.parse import NotYaml, read_events
-from fistful.sim.scenario.write import in_quotes
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import fold
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from fistful.sim.grid import Cell, Grid, Terrain
-from fistful.sim.scenario.write import drawn_rows
+from fistful.sim.grid.board import Rows
+from fistful.sim.scenario.document import drawn_rows
 from fistful.sim.scenario.yaml_edit.edits import Edits, Lines, Refused, Span
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util import limits
-
-Rows = tuple[str, ...]
 
 _MARK = re.compile(r"\S")
 _FILLED_LINE = re.compile(r"(?m)^.*\S.*$")

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fistful._position import read_action
 from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
@@ -34,7 +35,6 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.rules.step_odds import DEFAULTS
-from fistful.sim.scenario.actions import read_action
 from fistful.sim.story.previews import preview
 from fistful.sim.story.sheets import full_sheet, sheet_fields
 from fistful.sim.util import limits

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from fistful.sim.grid import Board, Grid
-from fistful.sim.grid.vision import cells_in_view
+from fistful.sim.grid.areas import cells_in_view
 
 
 @pytest.mark.parametrize("grid", Grid)

@@ -4,7 +4,7 @@ import json
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.grid import Board
-from fistful.sim.grid.terrain import Ground
+from fistful.sim.grid.board import Ground
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
 from fistful.sim.model.effect_events import TerrainSet

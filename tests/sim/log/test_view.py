@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from fistful.sim.bots.autoplay import play_out
-from fistful.sim.grid.terrain import UNSEEN
+from fistful.sim.grid.board import UNSEEN
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log

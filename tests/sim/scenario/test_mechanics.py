@@ -11,7 +11,7 @@ from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
 from fistful.sim.engine.codec import Malformed, decode, encode
-from fistful.sim.grid.terrain import Ground
+from fistful.sim.grid.board import Ground
 from fistful.sim.lab.tweaks import Boost
 from fistful.sim.mechanics.definitions import Group, Moment, Role, Side
 from fistful.sim.mechanics.reach import reach

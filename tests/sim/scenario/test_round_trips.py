@@ -7,11 +7,11 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from fistful.sim.engine.fight import Fight
+from fistful.sim.scenario.document import json_text
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_document, load_scenario
 from fistful.sim.scenario.position import position_text
 from fistful.sim.scenario.spreadsheet import import_sheet
-from fistful.sim.scenario.write import json_text
 from fistful.sim.scenario.yaml_edit.draft import Draft
 from fistful.sim.scenario.yaml_edit.fighters import add_fighter, place
 from fistful.sim.scenario.yaml_edit.sketch import sketch_of

@@ -12,9 +12,8 @@ from textual.message import Message
 
 from fistful.sim.grid import Cell, Terrain, label
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.fighters import place
+from fistful.sim.scenario.yaml_edit.fighters import include, place
 from fistful.sim.scenario.yaml_edit.ground import paint
-from fistful.sim.scenario.yaml_edit.sheets import include
 from fistful.sim.scenario.yaml_edit.sketch import Piece, Sketch
 from fistful.tui.screens.editor.keys import MAP_BINDINGS
 from fistful.tui.theme import colours

@@ -9,9 +9,15 @@ from fistful.sim.grid import Cell, Grid
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing
 from fistful.sim.scenario.load import load_text
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.fighters import add_fighter, copy_fighter, remove_fighter
+from fistful.sim.scenario.yaml_edit.fighters import (
+    add_fighter,
+    copy_fighter,
+    include,
+    remove_fighter,
+    slots_of,
+    toggle,
+)
 from fistful.sim.scenario.yaml_edit.ground import resize, set_grid
-from fistful.sim.scenario.yaml_edit.sheets import include, slots_of, toggle
 from fistful.sim.scenario.yaml_edit.sketch import Piece, Sketch
 from fistful.sim.util.words import fold
 from fistful.tui.screens.editor import keys

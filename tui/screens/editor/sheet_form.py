@@ -15,7 +15,7 @@ from fistful.sim.model.slots import KeyPath, Slot
 from fistful.sim.model.views import Entry
 from fistful.sim.scenario.catalogue import format_data
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.sheets import (
+from fistful.sim.scenario.yaml_edit.fighters import (
     NAME,
     amend,
     rename,

@@ -6,7 +6,7 @@ from fistful.sim.log.store import stored_scenario
 from fistful.sim.model.commands import HandOver, NextFight
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.sheet import Control
-from fistful.sim.scenario.write import yaml_text
+from fistful.sim.scenario.document import yaml_text
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.play import keys

@@ -7,8 +7,7 @@ from attrs import field, frozen
 from rich.segment import Segment
 from rich.style import Style
 
-from fistful.sim.grid import Board, Cell
-from fistful.sim.grid.terrain import UNSEEN
+from fistful.sim.grid import UNSEEN, Board, Cell
 from fistful.tui.theme import Palette
 from fistful.tui.widgets.map.tiles import CURSOR_RANK, Look, Tile, tile
 from fistful.tui.widgets.map.tiling import Tiling

@@ -4,8 +4,7 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.widgets import Static
 
-from fistful.sim.grid import Board, Ground
-from fistful.sim.grid.terrain import UNSEEN
+from fistful.sim.grid import UNSEEN, Board, Ground
 from fistful.sim.model.state import State
 from fistful.sim.story.sheets import explained
 from fistful.tui.theme import colours

@@ -12,8 +12,7 @@ from rich.style import Style
 from textual.color import Color, ColorParseError
 from textual.geometry import Size
 
-from fistful.sim.grid import Cell, Ground, Terrain
-from fistful.sim.grid.terrain import UNSEEN
+from fistful.sim.grid import UNSEEN, Cell, Ground, Terrain
 from fistful.tui.theme import Palette, blend, team_mark
 from fistful.tui.widgets.badges import Badge
 from fistful.tui.widgets.text import centred

@@ -8,9 +8,16 @@ from hypothesis import strategies as st
 
 from fistful.sim.grid import Grid, Terrain
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.fighters import copy_fighter, place, remove_fighter
+from fistful.sim.scenario.yaml_edit.fighters import (
+    amend,
+    copy_fighter,
+    include,
+    place,
+    remove_fighter,
+    rename,
+    reset,
+)
 from fistful.sim.scenario.yaml_edit.ground import paint, resize, set_grid
-from fistful.sim.scenario.yaml_edit.sheets import amend, include, rename, reset
 from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 
 TEXTS = (

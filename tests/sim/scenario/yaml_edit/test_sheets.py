@@ -6,7 +6,7 @@ import pytest
 from fistful.sim.model.views import Entry
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.sheets import amend, include, rename, reset, slots_of
+from fistful.sim.scenario.yaml_edit.fighters import amend, include, rename, reset, slots_of
 from fistful.sim.scenario.yaml_edit.sketch import sketch_of
 
 HEAD = "include: armoury\nfighters:\n"
