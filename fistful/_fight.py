@@ -11,15 +11,14 @@ from attrs import asdict
 from fistful._position import Action, Bot, Position, Seats, read_action
 from fistful._scenario import Source, loaded
 from fistful.sim.bots import autoplay
-from fistful.sim.engine import fight, outcome
+from fistful.sim.engine import fight
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import decide
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice
+from fistful.sim.model.dice import Dice, scripted
 from fistful.sim.model.die import ScriptedFaces
-from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.rules.play import Play
@@ -29,7 +28,7 @@ from fistful.sim.testing.outcomes import outcome_text
 from fistful.sim.util.errors import IllegalAction
 
 
-class Outcome(outcome.Outcome):
+class Outcome(fight.Outcome):
     """How a fight stands. It can also be compared with a `snapshot`."""
 
     def __eq__(self, other: object) -> bool:

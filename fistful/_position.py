@@ -11,10 +11,10 @@ from attrs.filters import exclude
 from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.choices import legal_commands
 from fistful.sim.engine.codec import encode
+from fistful.sim.engine.fight import outcome_of
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.engine.gm_forms import is_for_gm
 from fistful.sim.engine.loop import refusal
-from fistful.sim.engine.outcome import outcome_of
-from fistful.sim.engine.staging import staged_attack_odds
 from fistful.sim.model.commands import Choose, Command, Defend
 from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.scenario import Scenario

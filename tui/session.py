@@ -17,9 +17,9 @@ from fistful.sim.log.verify import LoggedDice, decide_again
 from fistful.sim.log.writer import LogWriter, record, resume
 from fistful.sim.model.attack_events import Attacked, Struck
 from fistful.sim.model.commands import Command, Defend, HandOver, Hide, Include, Move, Note, RealDice, Reveal
+from fistful.sim.model.dice import TypedDice
 from fistful.sim.model.die import Shown
 from fistful.sim.model.effect_events import Acted
-from fistful.sim.model.entered_dice import TypedDice
 from fistful.sim.model.events import Rolled, RollersChosen, Source
 from fistful.sim.model.hiding import Lookout
 from fistful.sim.model.scenario import AfterScript

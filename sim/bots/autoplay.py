@@ -7,8 +7,8 @@ from fistful.sim.bots.simple import THRIFTY, default_answer, simple, simple_answ
 from fistful.sim.engine.fight import Fight
 from fistful.sim.model.attack_events import Attacked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, NextFight
+from fistful.sim.model.dice import scripted
 from fistful.sim.model.die import Sides
-from fistful.sim.model.entered_dice import scripted
 from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.scenario import AfterScript, ScriptStep
 from fistful.sim.model.sheet import Tactic

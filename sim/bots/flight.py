@@ -7,10 +7,9 @@ from math import inf
 from fistful.sim.bots.footwork import Footwork
 from fistful.sim.engine.forecasts import glance, making
 from fistful.sim.engine.loop import refusal
-from fistful.sim.mechanics.active_traits import forbidden
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Command, EndTurn, Flee
-from fistful.sim.model.gear import AttackOption, Mode
-from fistful.sim.model.sheet import Spending, Targeting
+from fistful.sim.model.sheet import AttackOption, Mode, Spending, Targeting
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.attacks import attack_command, can_make
 from fistful.sim.rules.context import as_if_in_reach

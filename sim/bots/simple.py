@@ -10,7 +10,7 @@ from fistful.sim.grid import Board, Cell, Mask
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move
-from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.attacks import attack_command, can_make

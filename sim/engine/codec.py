@@ -20,7 +20,7 @@ from fistful.sim.model.formula import BadFormula, Formula
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
-from fistful.sim.util.record import Record
+from fistful.sim.util.classes import Record
 from fistful.sim.util.words import listed, shortened
 
 T = TypeVar("T")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from fistful.sim.engine.attack_forms import mp_inputs
+from fistful.sim.engine.choices import mp_inputs
 from fistful.sim.grid import walk
 from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.events import Audience, Event
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import AttackOption, Mode
+from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, targets
 from fistful.sim.rules.attacks import make_attack, paid_declaration
@@ -209,7 +209,6 @@ PART = GamePart(
     events=(Grappled, Released, HeldFast),
     options=(GRAPPLE, ESCAPE),
     results={Mode.GRAPPLE: _grapple_result, Mode.ESCAPE: _escape_result},
-    pinned=lambda fighter: f"{fighter.name} is held by {listed(fighter.held_by)}, and cannot move",
     displaced=holds_ended,
     fell=lets_go,
     forms=_forms,

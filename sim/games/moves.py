@@ -8,16 +8,17 @@ from attrs import evolve
 from fistful.sim.games import proficiencies, scenes
 from fistful.sim.games.proficiencies import MoveEffect, MoveWeapon, Technique, character, find_skill
 from fistful.sim.games.scenes import Check, CheckKept, check_details, check_of, check_values
-from fistful.sim.mechanics.active_traits import forbidden
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.attack_events import Adjusted, Attacked, Healed, Struck, TrackSet
 from fistful.sim.model.commands import Command, actor
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Audience, Event, Term
-from fistful.sim.model.gear import UNARMED
+from fistful.sim.model.sheet import UNARMED
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, neediest_first, targets
 from fistful.sim.rules.attacks import chosen_weapon, declare, resolve
 from fistful.sim.rules.context import APART, AttackContext, attack_context
+from fistful.sim.rules.endings import barred_for_good
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
 from fistful.sim.rules.landing import fire_mishaps
@@ -26,7 +27,6 @@ from fistful.sim.rules.outline import outline
 from fistful.sim.rules.plain_tests import expected, make_test
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import require_allowed
-from fistful.sim.rules.stalemates import barred_for_good
 from fistful.sim.story import Ink, Line, format_sum, tell
 from fistful.sim.story.attacks import tell_status
 from fistful.sim.story.lines import detail, gm_line, line, name, tells, working

@@ -7,8 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.model.gear import Weapon
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import Sheet, Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
 from fistful.sim.rules.game_part import Fault, Point

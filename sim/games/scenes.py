@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fistful.sim.games.proficiencies import Character, character, downtime_notes, faults, find_skill, sections
-from fistful.sim.mechanics.active_traits import named_traits
+from fistful.sim.mechanics.traits import named_traits
 from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.commands import Command, actor
 from fistful.sim.model.dice import total

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from attrs import evolve, frozen
 
-from fistful.sim.engine.attack_forms import mp_inputs
+from fistful.sim.engine.choices import mp_inputs
 from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking, skill_term, test_by
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.program import ATTACKER

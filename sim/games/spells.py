@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
-from fistful.sim.engine.attack_forms import mp_inputs, nonlethal_inputs
+from fistful.sim.engine.choices import mp_inputs, nonlethal_inputs
 from fistful.sim.games import undertakings
 from fistful.sim.games.undertakings import USES, Began, Undertaking, patient_of, skill_term, test_by
-from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.program import TARGET
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import Mode, Spell
-from fistful.sim.model.sheet import Sheet, Spending
+from fistful.sim.model.sheet import Mode, Sheet, Spell, Spending
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, Section, targets
 from fistful.sim.rules.attacks import make_attack, require_nonlethal
 from fistful.sim.rules.context import AttackContext, attack_context, option_named
+from fistful.sim.rules.endings import barred_for_good, stride
 from fistful.sim.rules.game_part import Fault, GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
 from fistful.sim.rules.harm import heal
 from fistful.sim.rules.landing import fire_mishaps
@@ -26,7 +26,6 @@ from fistful.sim.rules.legality import at_leisure, named, on_turn, require_reach
 from fistful.sim.rules.plain_tests import make_test, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, most_bought, mp_after, require_allowed
-from fistful.sim.rules.stalemates import barred_for_good, stride
 from fistful.sim.rules.tracks import healed, track_set, wounds_of
 from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.errors import IllegalAction

@@ -7,7 +7,7 @@ from math import ceil
 
 from attrs import evolve
 
-from fistful.sim.engine.attack_forms import mp_inputs
+from fistful.sim.engine.choices import mp_inputs
 from fistful.sim.games import undertakings
 from fistful.sim.games.undertakings import USES, Began, TimePassed, Undertaking
 from fistful.sim.model.commands import Command, actor, bought_dice, target

@@ -12,9 +12,9 @@ from attrs import evolve, field, frozen
 from fistful.sim.grid import Terrain, label
 from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, RulesRead, Stance
 from fistful.sim.lab.usage import carried
-from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Moment, Trait
 from fistful.sim.mechanics.reach import effects_of, reach
+from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, FightEnded
 from fistful.sim.model.scenario import Scenario

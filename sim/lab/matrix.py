@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.grid import Board, Grid
 from fistful.sim.lab.duel import left_out, solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.setup import Setup
-from fistful.sim.model.gear import Weapon
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import Sheet, Weapon
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import LabHooks
 from fistful.sim.rules.stages import opening_state

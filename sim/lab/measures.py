@@ -11,7 +11,7 @@ from attrs import frozen
 
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Estimate, Exact, Sums, Z, paired_difference
-from fistful.sim.mechanics.active_traits import active_traits
+from fistful.sim.mechanics.traits import active_traits
 from fistful.sim.model.formula import Formula, NameUse
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State, Status

@@ -11,9 +11,8 @@ from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.attack_events import Attacked, Chose, Defended
 from fistful.sim.model.effect_events import Acted, PlaceReached, Relieved
 from fistful.sim.model.events import FightEnded, TurnStarted
-from fistful.sim.model.gear import Weapon
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import Sheet, Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Namer

@@ -13,8 +13,7 @@ from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model.attack_events import Adjusted, Asked, Attacked, Defended, Healed
 from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import Cause, Event, FightEnded, Refreshed, RoundStarted, Term, TurnStarted
-from fistful.sim.model.gear import Mode
-from fistful.sim.model.sheet import Tactic
+from fistful.sim.model.sheet import Mode, Tactic
 from fistful.sim.model.state import State
 
 Json = dict[str, Any]

@@ -8,8 +8,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from fistful.sim.engine.codec import Malformed, Seed, decode, shown
-from fistful.sim.engine.fight import Fight
-from fistful.sim.engine.outcome import Outcome, outcome_of
+from fistful.sim.engine.fight import Fight, Outcome, outcome_of
 from fistful.sim.log.format1 import fold_migrated, migrated_fighters, migrated_scenario
 from fistful.sim.log.lines import NOT_A_LOG, LogLines, Tail, Torn
 from fistful.sim.log.soundness import check_fighters, fold_checked

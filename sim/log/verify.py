@@ -11,9 +11,8 @@ from fistful.sim.engine.codec import encode
 from fistful.sim.engine.fight import Fight
 from fistful.sim.log.diff import briefly, changes, fighter_changes, step_changes
 from fistful.sim.log.reader import Log
-from fistful.sim.model.dice import Call, Dice, Part
+from fistful.sim.model.dice import Call, Dice, Part, check_shown
 from fistful.sim.model.die import HITS, Counts, Shown
-from fistful.sim.model.entered_dice import check_shown
 from fistful.sim.model.events import Cued, Event, Rolled, Source
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step

@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import field, fields, frozen
 
-from fistful.sim.mechanics.active_traits import ANYTHING, ActiveTrait, ActiveTraits
 from fistful.sim.mechanics.definitions import Action, Condition, Moment, OwnTerrain, Trait
 from fistful.sim.mechanics.program import names_read
+from fistful.sim.mechanics.traits import ANYTHING, ActiveTrait, ActiveTraits
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold, known_name, match
@@ -68,10 +68,6 @@ class Definitions:
     @property
     def _aura_traits(self) -> list[Trait]:
         return [self.by_name[each.aura.gives] for each in self.by_name.values() if each.aura]
-
-    @cached_property
-    def terrain_has_auras(self) -> bool:
-        return any(each.aura for each in self.terrain.values())
 
     @cached_property
     def gifts(self) -> frozenset[str]:

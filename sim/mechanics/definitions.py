@@ -12,7 +12,7 @@ from typing import Any
 from attrs import field
 
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import PURE, costs
+from fistful.sim.model.sheet import PURE, costs
 from fistful.sim.model.state import Clock
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen

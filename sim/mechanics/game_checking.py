@@ -18,8 +18,7 @@ from fistful.sim.mechanics.scopes import RESERVED, WHEN, FormulaPlace, Vocabular
 from fistful.sim.mechanics.sheet_names import GEAR_SLOTS, SheetNames
 from fistful.sim.model.die import READINGS, Die
 from fistful.sim.model.formula import ROLES, Formula, Table
-from fistful.sim.model.gear import Armour, Spell, Weapon
-from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.model.sheet import Armour, Rules, Sheet, Spell, Weapon
 from fistful.sim.util import limits
 from fistful.sim.util.keys import default_of
 from fistful.sim.util.words import as_a_word, fold, hint, listed, match

@@ -9,7 +9,7 @@ from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, names_re
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.die import HITS, READINGS, SUM
 from fistful.sim.model.formula import WORDS, Formula
-from fistful.sim.model.gear import PURE
+from fistful.sim.model.sheet import PURE
 from fistful.sim.util.keys import field_names
 from fistful.sim.util.words import fold
 

@@ -16,7 +16,7 @@ from fistful.sim.util.words import fold, hint
 ATTACKER, TARGET = 0, 1
 DEFENCE = "defence"
 """The choice, and the roll, that answer an attack."""
-YES, NO, NONE = "yes", "no", "none"
+YES, NO, NONE, LARGEST = "yes", "no", "none", "largest"
 Guard = tuple[str, int | str]
 """The name of a value, and what it must be."""
 

@@ -8,8 +8,7 @@ from attrs import evolve
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import UNARMED, Spell, Weapon
-from fistful.sim.model.sheet import Formulas, Rules, Sheet
+from fistful.sim.model.sheet import UNARMED, Formulas, Rules, Sheet, Spell, Weapon
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define
 from fistful.sim.util.keys import keys_of, value_at

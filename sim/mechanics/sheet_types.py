@@ -12,8 +12,7 @@ from typing import Any
 from attrs import field, fields, fields_dict, make_class
 
 from fistful.sim.mechanics.game_file import GameFile, Setting
-from fistful.sim.model.gear import UNARMED, Armour, Spell, Weapon
-from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.model.sheet import UNARMED, Armour, Rules, Sheet, Spell, Weapon
 from fistful.sim.util import limits
 from fistful.sim.util.classes import add_methods
 from fistful.sim.util.keys import key

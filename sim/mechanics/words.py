@@ -20,7 +20,7 @@ from fistful.sim.mechanics.definitions import (
 from fistful.sim.mechanics.formula_words import format_amount, format_role, format_when
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import PURE
+from fistful.sim.model.sheet import PURE
 from fistful.sim.model.state import Clock
 from fistful.sim.util.words import count, listed
 

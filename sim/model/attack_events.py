@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from fistful.sim.model.events import Audience, Event, Term
-from fistful.sim.model.gear import Mode
+from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import State, Status
 from fistful.sim.util.classes import frozen
 

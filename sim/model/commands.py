@@ -7,8 +7,8 @@ from attrs import field
 from fistful.sim.grid import Cell
 from fistful.sim.model.sheet import Control
 from fistful.sim.util import limits
+from fistful.sim.util.classes import Record
 from fistful.sim.util.keys import key, number, optional, signed
-from fistful.sim.util.record import Record
 
 
 class Command(Record):

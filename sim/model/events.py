@@ -8,8 +8,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Bonus, Ending, Fighter, State, Status, Vacancy
-from fistful.sim.util.classes import frozen
-from fistful.sim.util.record import Record
+from fistful.sim.util.classes import Record, frozen
 
 
 class Audience(Enum):

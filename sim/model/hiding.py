@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fistful.sim.model.attack_events import Attacked, Struck, TrackSet
 from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import Concealed, Event, FightBegan, FighterAdded, Revealed
-from fistful.sim.model.gear import Mode
+from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
 

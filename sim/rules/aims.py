@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.grid import Cell, areas, label, parse_label
-from fistful.sim.mechanics.active_traits import ActiveTrait, actions_of
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
 from fistful.sim.mechanics.program import ATTACKER
+from fistful.sim.mechanics.traits import ActiveTrait, actions_of
 from fistful.sim.model.commands import Act
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import AttackOption, Mode
+from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import Fighter, PendingAction, State, Status
 from fistful.sim.rules import prices
 from fistful.sim.rules.attacks import require_nonlethal

@@ -11,7 +11,7 @@ from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext, attack_contex
 from fistful.sim.rules.outline import program_of
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
-from fistful.sim.rules.reactions import is_reaction, reaction_question
+from fistful.sim.rules.reactions import is_reaction, reaction_question, waiting_reactor
 from fistful.sim.rules.scope import owed
 from fistful.sim.rules.step_odds import StepOdds, step_odds
 from fistful.sim.rules.step_results import Offer, Question, answered, step_result
@@ -36,7 +36,7 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
     context.declared, context.values = attack, dict(asked.values)
     context.begin_steps()
     if is_reaction(asked):
-        question = reaction_question(context, asked)
+        question = reaction_question(context, *waiting_reactor(context, asked))
     else:
         question = step_result(program_of(context).choices[fold(asked.choice)], context).question
     if question is None:

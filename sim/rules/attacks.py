@@ -5,14 +5,14 @@ from functools import lru_cache
 from typing import Any
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.game_names import IN_HAND
 from fistful.sim.mechanics.program import ATTACKER, TARGET
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.attack_events import Attacked, Consequence
 from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.effect_events import Exerted
 from fistful.sim.model.events import Event
-from fistful.sim.model.gear import AttackOption, Mode, Weapon
+from fistful.sim.model.sheet import AttackOption, Mode, Weapon
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules import prices
 from fistful.sim.rules.context import AttackContext, as_if_in_reach, attack_context

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import ActiveTrait, active_traits
-from fistful.sim.mechanics.definitions import Moment, OwnTerrain, parse_lasts
+from fistful.sim.mechanics.definitions import Moment, parse_lasts
+from fistful.sim.mechanics.traits import active_traits
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.effect_events import Afflicted, Patched, Relieved, Resisted, TerrainSet, Ticked
 from fistful.sim.model.state import Affliction, Clock, Fighter, Patch, State, Status
@@ -118,10 +118,6 @@ def paint(play: Play, cells: Sequence[Cell], terrain: str, cause: str, source: F
         play.emit(Patched(tuple(patches)))
 
 
-def _is_terrain(active: ActiveTrait) -> bool:
-    return isinstance(active.trait, OwnTerrain)
-
-
 def _wear_away(play: Play, is_due: Callable[[str], bool]) -> None:
     """Count a round off the patches of the sources that are due. One that ends has its moment first."""
     state = play.state
@@ -131,10 +127,10 @@ def _wear_away(play: Play, is_due: Callable[[str], bool]) -> None:
     play.emit(Patched(tuple(each for each in counted if each.left)))
     ended = (each for each in counted if not each.left)
     ending = [each for each in ended if state.board.ground(each.cell).name == each.terrain]
-    sources = {each.cell: each.source for each in ending}
+    sources, grounds = {each.cell: each.source for each in ending}, state.mechanics.terrain.values()
     for fighter in [each for each in state.in_turn_order() if each.at in sources]:
         if fighter.at in sources:
-            fire(play, fighter, Moment.EXPIRES, credit=sources[fighter.cell], only=_is_terrain)
+            fire(play, fighter, Moment.EXPIRES, None, sources[fighter.cell], lambda it: it.trait in grounds)
     for terrain, under in dict.fromkeys((each.terrain, each.under) for each in ending):
         over = (each.cell for each in ending if each.under == under)
         cells = (cell for cell in over if state.board.ground(cell).name == terrain)

@@ -5,16 +5,10 @@ from typing import Any
 
 from attrs import field
 
-from fistful.sim.mechanics.active_traits import (
-    ANYTHING,
-    ActiveTrait,
-    ActiveTraits,
-    active_traits,
-    gear_traits,
-)
 from fistful.sim.mechanics.program import ATTACKER, TARGET
+from fistful.sim.mechanics.traits import ANYTHING, ActiveTrait, ActiveTraits, active_traits, gear_traits
 from fistful.sim.model.attack_events import Attacked
-from fistful.sim.model.gear import AttackOption, Mode
+from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.util.classes import define

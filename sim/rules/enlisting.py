@@ -3,12 +3,11 @@
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.game_file import Refill, Resource, Track
 from fistful.sim.mechanics.sheet_names import SheetNames
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import UNARMED, AttackOption, Mode, Spell, Weapon
-from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.model.sheet import UNARMED, AttackOption, Mode, Rules, Sheet, Spell, Weapon
 from fistful.sim.model.state import UP, Derived, Fighter, State, Status
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.tracks import Wounds, healed, health, track_numbers, wounds_kill, wounds_of

@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import fields
 
-from fistful.sim.mechanics.active_traits import ActiveTrait, ActiveTraits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Rank, Trait
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Refill, Showing, StepKeys, Steps
@@ -15,6 +14,7 @@ from fistful.sim.mechanics.program import Program
 from fistful.sim.mechanics.reach import brought_by
 from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.mechanics.sheet_types import SheetTypes
+from fistful.sim.mechanics.traits import ActiveTrait, ActiveTraits
 from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.events import Event
@@ -139,11 +139,6 @@ class Game:
         """The party's next piece of healing or rest before it goes on."""
         parts = sorted(self.parts, key=lambda part: part.camp_order)
         return next(filter(None, (part.camp(state) for part in parts)), None)
-
-    def pinned(self, fighter: Fighter) -> str | None:
-        """Why a fighter who is held cannot move."""
-        reasons = (part.pinned(fighter) for part in self.parts) if fighter.held_by else ()
-        return next(filter(None, reasons), None)
 
     def displaced(self, fighter: Fighter) -> list[Event]:
         """The holds that end because a fighter leaves its cell."""

@@ -9,8 +9,7 @@ from fistful.sim.grid import Cell
 from fistful.sim.model.attack_events import Summed
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
-from fistful.sim.model.gear import AttackOption, Mode, Weapon
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import AttackOption, Mode, Sheet, Weapon
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview
 
@@ -84,8 +83,6 @@ class GamePart:
     """What those do, given the attacker, the target and whether the roll succeeded."""
     shown: Mapping[str, Callable[[Summed, Mapping[str, Any]], Event | None]] = field(factory=dict)
     """Its own events for values that steps show, given those and the other values."""
-    pinned: Callable[[Fighter], str | None] = lambda fighter: None
-    """Why a fighter who is held cannot move."""
     displaced: Callable[[Fighter], Iterable[Event]] = _nothing
     """The holds that end because a fighter leaves its cell."""
     fell: Callable[[Fighter], Iterable[Event]] = _nothing

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from fistful.sim.mechanics.active_traits import share_numbers
 from fistful.sim.mechanics.definitions import Moment, parse_lasts
+from fistful.sim.mechanics.traits import share_numbers
 from fistful.sim.model import commands
 from fistful.sim.model import events as ev
 from fistful.sim.model.attack_events import Adjusted
 from fistful.sim.model.commands import Command
 from fistful.sim.model.effect_events import Amended, Hurt, Included
 from fistful.sim.model.events import Said, Term, Voice
-from fistful.sim.model.gear import PURE
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import PURE, Sheet
 from fistful.sim.model.state import UP, Bonus, Fighter, State, Status
 from fistful.sim.rules import harm, legality
 from fistful.sim.rules.attacks import require_nonlethal
@@ -25,9 +24,9 @@ from fistful.sim.rules.game_part import Decider
 from fistful.sim.rules.legality import named, require_no_request
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.movement import require_room
-from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.sheet_checks import faults
+from fistful.sim.rules.stages import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.tracks import Wounds, lost_on, standing_status, wounds_of
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction

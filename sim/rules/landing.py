@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET, Program
+from fistful.sim.mechanics.traits import gear_traits
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind, Struck
 from fistful.sim.model.effect_events import Contested, Hurt
 from fistful.sim.model.events import BonusEnded
-from fistful.sim.model.gear import PURE, Mode
+from fistful.sim.model.sheet import PURE, Mode
 from fistful.sim.model.state import Fighter
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.harm import deal

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.active_traits import ActiveTrait, own_traits
 from fistful.sim.mechanics.definitions import AT_THE_TARGET, Condition, Effect, Group, Moment, Role
+from fistful.sim.mechanics.traits import ActiveTrait, own_traits
 from fistful.sim.model.dice import Part
 from fistful.sim.model.effect_events import Caught, Relieved, Remarked
 from fistful.sim.model.formula import NoValue

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from fistful.sim.grid import Cell, Mask, Paths, Route, label, walk
-from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Command, Flee, Move, Sprint
 from fistful.sim.model.events import Fled, Interrupted, Moved, Sprinted
 from fistful.sim.model.state import UP, Fighter, State
@@ -16,6 +16,7 @@ from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, require_allowed
 from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
+from fistful.sim.util.words import listed
 
 _AT = attrgetter("at")
 
@@ -46,7 +47,7 @@ def pinned(state: State, mover: Fighter) -> str | None:
     """Why the fighter cannot move."""
     if cause := forbidden(state, mover, "move"):
         return f"{mover.name} cannot move because of {cause}"
-    return state.game.pinned(mover)
+    return f"{mover.name} is held by {listed(mover.held_by)}, and cannot move" if mover.held_by else None
 
 
 def crowded(state: State, mover: Fighter) -> dict[Cell, str]:

@@ -10,7 +10,7 @@ from fistful.sim.model import attack_events as ev
 from fistful.sim.model.attack_events import Asked, Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import BonusGiven, Event, Mishap
-from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Bonus, Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.prices import payment

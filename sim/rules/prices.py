@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from fistful.sim.mechanics.active_traits import forbidden
 from fistful.sim.mechanics.program import ATTACKER
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model.effect_events import Gained
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import Weapon
+from fistful.sim.model.sheet import Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import weapon_bans

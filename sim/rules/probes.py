@@ -5,7 +5,7 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Fighter
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.enlisting import threatens

@@ -1,8 +1,8 @@
 """A trait's `reaction`: a choice that someone has on another's turn, as an attack is declared."""
 
-from fistful.sim.mechanics.active_traits import ActiveTrait, active_traits, forbidden
 from fistful.sim.mechanics.game_file import Chooser, StepKeys
 from fistful.sim.mechanics.program import ATTACKER, NO, TARGET, YES, Step
+from fistful.sim.mechanics.traits import ActiveTrait, active_traits, forbidden
 from fistful.sim.model.attack_events import Asked, Chose
 from fistful.sim.model.effect_events import Intercepted
 from fistful.sim.model.events import Term
@@ -23,7 +23,7 @@ def is_reaction(asked: Asked) -> bool:
     return (REACTING, 1) in asked.values
 
 
-def _question(context: AttackContext, fighter: Fighter, active: ActiveTrait) -> Question | None:
+def reaction_question(context: AttackContext, fighter: Fighter, active: ActiveTrait) -> Question | None:
     """None if the reaction is not on offer."""
     state, reaction, target = context.state, active.trait.reaction, context.fighter(TARGET)
     if not reaction or fighter.status is not UP or not target.at:
@@ -51,15 +51,11 @@ def _reactors(context: AttackContext) -> list[tuple[Fighter, ActiveTrait]]:
     return found
 
 
-def _waiting(context: AttackContext, asked: Asked) -> tuple[Fighter, ActiveTrait]:
+def waiting_reactor(context: AttackContext, asked: Asked) -> tuple[Fighter, ActiveTrait]:
     for fighter, active in _reactors(context):
         if (fighter.name, active.trait.name) == (asked.who, asked.choice):
             return fighter, active
     raise IllegalAction(f"under these rules {asked.who} has no reaction {asked.choice}")
-
-
-def reaction_question(context: AttackContext, asked: Asked) -> Question | None:
-    return _question(context, *_waiting(context, asked))
 
 
 def _react(play: Play, context: AttackContext, fighter: Fighter, active: ActiveTrait, offer: Offer) -> bool:
@@ -86,13 +82,13 @@ def hear_reactions(play: Play, context: AttackContext, answer: Offer | None = No
     state, reactors, taken = play.state, _reactors(context), False
     context.values.pop(REACTING, None)
     if answer:
-        waiting = _waiting(context, state.pending)
+        waiting = waiting_reactor(context, state.pending)
         reactors = reactors[reactors.index(waiting) + 1 :]
         taken = _react(play, context, *waiting, answer)
     for fighter, active in reactors:
         if taken or context.fighter(ATTACKER).status is not UP:
             break
-        if question := _question(context, fighter, active):
+        if question := reaction_question(context, fighter, active):
             if (policy := play.policy_of(fighter)) is None:
                 assert context.declared
                 values = (*context.values.items(), (REACTING, 1))

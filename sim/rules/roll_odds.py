@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
-from math import comb
+from math import comb, inf, isinf
 from operator import add, call
 from typing import Any
 
@@ -16,6 +16,8 @@ from fistful.sim.util.errors import FistfulError
 NEGLIGIBLE = 1e-15
 """Exploding dice have no highest result, so a way with less chance than this is not followed."""
 _TINY = 1e-20
+_EXTREMES: dict[str, Callable[[Any, Any], Any]] = {HIGHEST: max, LOWEST: min}
+_OF_NO_DICE = {HIGHEST: -inf, LOWEST: inf}
 Ways = dict[tuple[Any, ...], float]
 Combine = tuple[Callable[[Any, Any], Any], ...]
 """For each place in a way, how those of two sets of dice make that of both."""
@@ -27,14 +29,6 @@ class TooManyWays(FistfulError):
     def __init__(self, most: int, branches: Sequence[Any] = ()) -> None:
         super().__init__(f"this can go too many ways to count exactly, past the limit of {most:,}")
         self.branches = list(branches)
-
-
-def _higher(one: int | None, other: int | None) -> int | None:
-    return other if one is None else one if other is None else max(one, other)
-
-
-def _lower(one: int | None, other: int | None) -> int | None:
-    return other if one is None else one if other is None else min(one, other)
 
 
 def _merged(one: Faces, other: Faces) -> Faces:
@@ -160,13 +154,13 @@ def _by_faces(roll: Roll, readings: tuple[str, ...], stay: Shown, counts: Sequen
     return found
 
 
-def _partial(roll: Roll, shown: Shown, readings: tuple[str, ...]) -> tuple[int | None, ...]:
-    """The readings of some of a roll's dice. The highest or lowest of none is None."""
-    return tuple(
-        None if last in JOINT and not read(roll, shown, f"{kind}{dot}{DICE}") else read(roll, shown, each)
-        for each in readings
-        for kind, dot, last in [each.rpartition(".")]
-    )
+def _partial(roll: Roll, shown: Shown, readings: tuple[str, ...]) -> tuple[float, ...]:
+    """The readings of some of a roll's dice. The highest or lowest of none gives way to any face."""
+    found = []
+    for kind, dot, last in (each.rpartition(".") for each in readings):
+        has_none = last in _OF_NO_DICE and not read(roll, shown, kind + dot + DICE)
+        found.append(_OF_NO_DICE[last] if has_none else read(roll, shown, kind + dot + last))
+    return tuple(found)
 
 
 @lru_cache(maxsize=1024)
@@ -230,11 +224,11 @@ def roll_odds(roll: Roll, readings: tuple[str, ...], earlier: Shown | None, most
     is_one_pool = earlier is None and len(counts) == 1 and counts[0] and not roll.pools[0].die.explode
     if keeps_faces or roll.retry or (roll.keep is not None and not (roll.keep and is_one_pool)):
         return _by_faces(roll, readings, stay, counts, most)
-    combine = tuple({HIGHEST: _higher, LOWEST: _lower}.get(each[-1], add) for each in parts)
+    combine = tuple(_EXTREMES.get(each[-1], add) for each in parts)
     if roll.keep:
         return _by_rank(roll, readings, combine, most)
     fresh = _by_sums(roll, readings, combine, counts, most)
     found: Ways = defaultdict(float)
     for way, chance in _both({_partial(roll, stay, readings): 1.0}, fresh, combine).items():
-        found[tuple([value or 0 for value in way])] += chance
+        found[tuple([0 if isinf(value) else value for value in way])] += chance
     return found

@@ -5,16 +5,15 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.mechanics.active_traits import ANYTHING, NEXT_ROLL, ActiveTrait, ActiveTraits, gear_traits
 from fistful.sim.mechanics.definitions import Rank, Trait
 from fistful.sim.mechanics.game_names import COMMON_MODIFIERS, DICE_MODIFIERS
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.mechanics.sheet_names import gear_value, rule_value, sheet_value
+from fistful.sim.mechanics.traits import ANYTHING, NEXT_ROLL, ActiveTrait, ActiveTraits, gear_traits
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Formula, NoValue
-from fistful.sim.model.gear import AttackOption, Spell, Weapon
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import AttackOption, Sheet, Spell, Weapon
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules import probes
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext

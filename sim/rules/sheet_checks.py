@@ -7,16 +7,15 @@ from pathlib import PurePath
 
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Cause
-from fistful.sim.model.gear import PURE, UNARMED
-from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.model.sheet import PURE, UNARMED, Rules, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.context import attack_context
+from fistful.sim.rules.endings import harmless
 from fistful.sim.rules.enlisting import attack_options, enlist, starting_wounds, weapon_options
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Fault
 from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.plain_tests import bare_test
-from fistful.sim.rules.stalemates import harmless
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold, listed, match

@@ -12,9 +12,9 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.game_names import GameNames
-from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step
+from fistful.sim.mechanics.program import DEFENCE, LARGEST, NONE, Program, Step
+from fistful.sim.mechanics.traits import gear_traits
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Term
@@ -23,15 +23,7 @@ from fistful.sim.rules.probes import OPTION, STEP_VALUE, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, Shown, throw
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
-from fistful.sim.rules.step_results import (
-    LARGEST,
-    Offer,
-    Question,
-    answered,
-    last_step,
-    side_scope,
-    step_result,
-)
+from fistful.sim.rules.step_results import Offer, Question, answered, last_step, side_scope, step_result
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
 
@@ -148,10 +140,7 @@ def _soonest_first(steps: Sequence[Step], of_traits: frozenset[str]) -> list[Ste
 
 @lru_cache(maxsize=512)
 def _plan(
-    steps: tuple[Step, ...],
-    wanted: frozenset[str],
-    modified: frozenset[str],
-    kinds: _Kinds,
+    steps: tuple[Step, ...], wanted: frozenset[str], modified: frozenset[str], kinds: _Kinds
 ) -> tuple[_Stage, ...]:
     kept = wanted | {DEFENCE, DEFENCE_WEAPON, DEFENCE_BOUGHT, DEFENCE_PAID}
     live, stages = set(kept), []

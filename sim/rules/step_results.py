@@ -8,17 +8,17 @@ from typing import Any
 
 from attrs import evolve, field
 
-from fistful.sim.mechanics.active_traits import NEXT_ROLL
 from fistful.sim.mechanics.game_file import DiceKeys, DiceKind, Option, Refill, Showing
 from fistful.sim.mechanics.game_names import DICE_MODIFIERS
-from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NO, NONE, TARGET, YES, Program, Step
+from fistful.sim.mechanics.program import ATTACKER, DEFENCE, LARGEST, NO, NONE, TARGET, YES, Program, Step
+from fistful.sim.mechanics.traits import NEXT_ROLL
 from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model.attack_events import Consequence, ConsequenceKind, Summed
 from fistful.sim.model.dice import INITIATIVE, Pool, total
 from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM, Die
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula, NoValue
-from fistful.sim.model.gear import PURE
+from fistful.sim.model.sheet import PURE
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import read_field
 from fistful.sim.rules.rolls import ADDED, COUNTED, FACES, Roll
@@ -256,8 +256,6 @@ def _reroll_step(step: Step, scope: Scope) -> StepResult:
 
 
 # Choices: the options of `ask`, what each costs, why one is refused, and which is the default
-
-LARGEST = "largest"
 
 
 def _option_pool(step: Step, scope: Scope, name: str, weapon: str | None) -> Pool | None:

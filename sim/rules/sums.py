@@ -9,7 +9,7 @@ from fistful.sim.mechanics.program import Program
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Addend, Formula
-from fistful.sim.model.gear import Spell, Weapon
+from fistful.sim.model.sheet import Spell, Weapon
 from fistful.sim.rules.scope import Scope, floored
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at

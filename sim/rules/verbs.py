@@ -17,12 +17,12 @@ from fistful.sim.rules.enlisting import enlist, weapon_options
 from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
 from fistful.sim.rules.movement import has_room
-from fistful.sim.rules.newcomers import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.plain_tests import make_test, test_context
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import EXERTION_LIMIT
 from fistful.sim.rules.scope import Scope
+from fistful.sim.rules.stages import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.sums import damage_terms
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold

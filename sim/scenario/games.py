@@ -13,13 +13,7 @@ from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.program import BadStep
 from fistful.sim.mechanics.scopes import Vocabulary
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.bundled import (
-    bundled_games,
-    bundled_name,
-    find_file,
-    names_a_file,
-    read_named,
-)
+from fistful.sim.scenario.bundled import bundled_games, bundled_name, find_file, names_a_file, read_named
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.scalars import Context, Name

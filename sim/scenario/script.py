@@ -7,8 +7,8 @@ from attrs import evolve
 from fistful.sim.engine.loop import commands_of
 from fistful.sim.mechanics.program import DEFENCE, NO, YES
 from fistful.sim.model.commands import Defend
+from fistful.sim.model.dice import parse_faces
 from fistful.sim.model.die import Counts, Sides
-from fistful.sim.model.entered_dice import parse_faces
 from fistful.sim.model.scenario import ScriptStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted

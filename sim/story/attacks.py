@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.model import attack_events as ev
 from fistful.sim.model.events import Term
-from fistful.sim.model.gear import Mode
+from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import UP, Status
 from fistful.sim.rules.game import Game
 from fistful.sim.story import lines

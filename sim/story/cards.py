@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from fistful.sim.engine.attack_forms import counted_resources
+from fistful.sim.engine.choices import counted_resources
 from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.mechanics.sheet_names import sheet_value
 from fistful.sim.mechanics.words import format_resource

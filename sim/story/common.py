@@ -95,9 +95,7 @@ def _fighter_added(event: ev.FighterAdded) -> Iterator[Line]:
 
 
 tells(ev.Arrived, lambda event: line(name(event.who), f" arrives at {label(event.at)}.", moment=True))
-tells(
-    ev.Sprinted, lambda event: line(name(event.who), f" sprints: 1 AP for {count(event.cells, 'more cell')}.")
-)
+tells(ev.Sprinted, lambda it: line(name(it.who), f" sprints: 1 AP for {count(it.cells, 'more cell')}."))
 tells(ev.Fled, lambda event: line(name(event.who), (" flees the field.", Ink.WARNING), moment=True))
 tells(ev.Concealed, lambda event: gm_line(name(event.who), " is hidden."))
 tells(ev.Revealed, lambda event: gm_line(name(event.who), " is revealed."))

@@ -117,18 +117,10 @@ def _amended(event: ev.Amended) -> Iterator[Line]:
     yield gm_line(name(event.fighter.name), f"'s sheet now has {changes}.")
 
 
-tells(
-    ev.Mended, lambda event: _caused(event.cause, name(event.who), " heals ", (str(event.amount), Ink.HEAL))
-)
-tells(
-    ev.Resisted, lambda event: detail(name(event.who), f" is immune to {event.condition}, by {event.cause}.")
-)
-tells(
-    ev.Relieved,
-    lambda event: _by(event.cause, event.condition, name(event.who), f"'s {event.condition} ends"),
-)
+tells(ev.Mended, lambda it: _caused(it.cause, name(it.who), " heals ", (str(it.amount), Ink.HEAL)))
+tells(ev.Resisted, lambda it: detail(name(it.who), f" is immune to {it.condition}, by {it.cause}."))
+tells(ev.Relieved, lambda it: _by(it.cause, it.condition, name(it.who), f"'s {it.condition} ends"))
 tells(ev.Included, lambda event: gm_line(f"brings in {event.library}."))
 tells(
-    ev.Intercepted,
-    lambda event: detail(name(event.who), " takes the blow for ", name(event.ally), ".", moment=True),
+    ev.Intercepted, lambda it: detail(name(it.who), " takes the blow for ", name(it.ally), ".", moment=True)
 )

@@ -15,7 +15,7 @@ from fistful.sim.model.commands import Act, Attack, Choose, Command, Defend
 from fistful.sim.model.dice import total
 from fistful.sim.model.die import HIGHEST, HITS, LOWEST, SET, SUM
 from fistful.sim.model.effect_events import Gained, Mended, Shifted
-from fistful.sim.model.gear import Mode
+from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview
 from fistful.sim.rules.aims import Plan, exchange_context, plan

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from fistful.sim.engine.attack_forms import format_limits
-from fistful.sim.mechanics.active_traits import actions_of, active_traits
+from fistful.sim.engine.choices import format_limits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Condition, OwnTerrain, Trait
 from fistful.sim.mechanics.program import ATTACKER, NONE
 from fistful.sim.mechanics.reach import effects_of
+from fistful.sim.mechanics.traits import actions_of, active_traits
 from fistful.sim.mechanics.words import explain, format_resource
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.formula import NoValue
-from fistful.sim.model.gear import AttackOption, Mode, Spell, Weapon
+from fistful.sim.model.sheet import AttackOption, Mode, Spell, Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
 from fistful.sim.rules.context import AttackContext, attack_context

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State

@@ -1,15 +1,17 @@
-"""attrs' `define` and `frozen`, with `__repr__`, `__eq__` and `__hash__` made from closures.
+"""Making classes of records quickly: attrs' `define` and `frozen`, and the base of commands and events.
 
-attrs would compile those three for every class, which would be a fifth of a run's start-up.
+Their `__repr__`, `__eq__` and `__hash__` are closures, since compiling them would be a fifth of start-up.
 """
 
+import re
 from functools import partial
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 import attrs
+from attrs import evolve, field
 
-__all__ = ["add_methods", "define", "frozen"]
+__all__ = ["Record", "add_methods", "define", "frozen"]
 
 
 def add_methods(cls: Any, eq: bool = True, hashable: bool = True) -> None:
@@ -37,3 +39,24 @@ if TYPE_CHECKING:
     from attrs import define, frozen
 else:
     define, frozen = _define, partial(_define, frozen=True)
+
+
+@dataclass_transform(field_specifiers=(field,))
+class Record:
+    """A subclass of `Command` or `Event` lists its fields, and becomes an attrs class by that alone.
+
+    Nothing changes a record once it is made. It is not frozen only since that is slower to build.
+    """
+
+    kind: ClassVar[str]
+    """Its name in logs and scripts: the class's name in snake case, unless the class sets one."""
+
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
+        if "kind" not in vars(cls):
+            cls.kind = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        if Record not in cls.__bases__:
+            define(slots=False, unsafe_hash=True, kw_only=kw_only)(cls)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with other values in some fields."""
+        return evolve(self, **changes)  # type: ignore[misc]

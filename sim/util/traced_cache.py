@@ -11,6 +11,7 @@ from fistful.sim.util.memo import Memo
 
 T = TypeVar("T")
 Probe = Callable[[Any], Hashable]
+_Compute = Callable[[Any, Any], T]
 
 
 class Traceable(Protocol):
@@ -41,13 +42,7 @@ class TracedCache:
         self.parts: dict[Hashable, Any] = {}
         """The same for their parts."""
 
-    def get(
-        self,
-        key: Hashable,
-        subject: Traceable,
-        compute: Callable[[Any, Any], T],
-        settled: Container[str] = (),
-    ) -> T:
+    def get(self, key: Hashable, subject: Traceable, compute: _Compute[T], settled: Container[str] = ()) -> T:
         """`compute(key, subject)`. No probe is kept that `follows` what the key has `settled`."""
         outer = subject.trace
         try:

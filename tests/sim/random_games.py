@@ -117,6 +117,7 @@ def random_game(rng):
         ),
         "free_attacks": rng.random() < 0.3,
         "conditions": {"dazed": {"lasts": "1 turn", "modify": {"attack": -1}}},
+        "traits": {"lucky": {"modify": {"damage": 1, "when": "attack.highest > 4 and net > 1"}}},
         "actions": {"taunt": taunt} if rng.random() < 0.4 else {},
         "attack": [
             attack,

@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from fistful.sim.games import DEFAULT
-from fistful.sim.model.dice import Dice, fresh_seed
-from fistful.sim.model.entered_dice import ListedDice, parse_faces
+from fistful.sim.model.dice import Dice, ListedDice, fresh_seed, parse_faces
 from fistful.sim.model.events import Source
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.lab.setup import Setup
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.stages import opening_state

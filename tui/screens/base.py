@@ -8,8 +8,8 @@ from fistful.sim.grid import Cell
 from fistful.sim.log.awaited import AwaitedRoll, opponent
 from fistful.sim.log.writer import LogWriteError
 from fistful.sim.model.commands import Command, DropScript, EndTurn, Include
+from fistful.sim.model.dice import DiceWanted
 from fistful.sim.model.die import Shown
-from fistful.sim.model.entered_dice import DiceWanted
 from fistful.sim.model.events import Source
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step

@@ -8,9 +8,8 @@ from textual import on
 from textual.events import Key
 from textual.widgets import Input, Static
 
-from fistful.sim.model.dice import Call, Dice
+from fistful.sim.model.dice import Call, Dice, TypedDice, check_shown, parse_faces
 from fistful.sim.model.die import Counts, Shown
-from fistful.sim.model.entered_dice import TypedDice, check_shown, parse_faces
 from fistful.sim.model.events import Rolled, Source
 from fistful.sim.rules.game import Game
 from fistful.sim.story import line, tell_event

@@ -10,14 +10,14 @@ from fistful.sim.bots.planner.side_effects import SideEffects
 from fistful.sim.bots.planner.situation import Unit, at_issue, mp_price, stakes_in
 from fistful.sim.bots.simple import default_answer
 from fistful.sim.mechanics.game_file import Refill
-from fistful.sim.mechanics.program import ATTACKER, DEFENCE, NONE, TARGET
+from fistful.sim.mechanics.program import ATTACKER, DEFENCE, LARGEST, NONE, TARGET
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules.answers import answer_command, answer_odds, pending_question
 from fistful.sim.rules.reactions import is_reaction
 from fistful.sim.rules.step_odds import DEFAULTS, Policy
-from fistful.sim.rules.step_results import LARGEST, Offer
+from fistful.sim.rules.step_results import Offer
 from fistful.sim.util.words import fold
 
 MOST_OFFERS = 12

@@ -13,11 +13,10 @@ from fistful.sim.bots.planner import side_effects, weights
 from fistful.sim.bots.planner.profiles import Profile, Profiles
 from fistful.sim.bots.planner.side_effects import OF_THE_FIELD, TICKING
 from fistful.sim.bots.planner.trial_duel import Place, Trial, TrialDuels, Way, harms
-from fistful.sim.mechanics.active_traits import ActiveTraits
 from fistful.sim.mechanics.definitions import Moment
+from fistful.sim.mechanics.traits import ActiveTraits
 from fistful.sim.model.commands import Act
-from fistful.sim.model.gear import AttackOption
-from fistful.sim.model.sheet import Sheet, Tactic
+from fistful.sim.model.sheet import AttackOption, Sheet, Tactic
 from fistful.sim.model.state import State
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepOdds
 from fistful.sim.util import limits

@@ -148,7 +148,7 @@ class Positions:
             return []
         taken = self.taken & board.band(cell, 0, stride)
         bars = taken & ~self.teams.get(foe.fighter.team, 0)
-        speed = None if seen.state.game.pinned(foe.fighter) else profile.speed
+        speed = None if foe.fighter.held_by else profile.speed
         by_harm: dict[float, Mask] = {}
         for ground, me in grounds:
             for way, harms in values.threats(profile, me, foe.means):

@@ -9,12 +9,11 @@ from attrs import evolve
 
 from fistful.sim.bots.planner.side_effects import STRIKING, STRUCK, of_action
 from fistful.sim.grid import Board, Cell, Grid, Terrain
-from fistful.sim.mechanics.active_traits import LASTING, ActiveTraits, actions_of, active_traits, outfit
 from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
 from fistful.sim.mechanics.game_file import Refill, WhenFull
+from fistful.sim.mechanics.traits import LASTING, ActiveTraits, actions_of, active_traits, outfit
 from fistful.sim.model.commands import Act
-from fistful.sim.model.gear import AttackOption
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import AttackOption, Sheet
 from fistful.sim.model.state import UP, Affliction, Bonus, Clock, Fighter, State, copier
 from fistful.sim.rules.aims import span
 from fistful.sim.rules.enlisting import attack_options, enlist

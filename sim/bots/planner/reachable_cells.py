@@ -22,7 +22,7 @@ class ReachableCells:
         state, me, pace = seen.state, seen.me.fighter, seen.values.pace
         self.state, self.me, self.board = state, me, seen.board
         self.here, self.facing = seen.here, seen.facing
-        still = still or seen.me.profile.speed is None or state.game.pinned(me) is not None
+        still = still or seen.me.profile.speed is None or bool(me.held_by)
         can_sprint = pace and not still and "act" not in seen.me.profile.traits.bans
         sprints = min(SPRINTS, me.ap) if can_sprint else 0
         self.budgets = [0 if still else me.movement + count * pace for count in range(sprints + 1)]

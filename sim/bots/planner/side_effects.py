@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from fistful.sim.mechanics.active_traits import ActiveTraits
 from fistful.sim.mechanics.definitions import Action, Effect, Group, Moment
 from fistful.sim.mechanics.program import formulas_in
+from fistful.sim.mechanics.traits import ActiveTraits
 from fistful.sim.model.state import State
 from fistful.sim.rules.game import Game
 

@@ -10,7 +10,7 @@ from fistful.sim.bots.planner.profiles import OPEN, Profile
 from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.planner.weights import Foresight
 from fistful.sim.grid import Board, Cell, Mask, Terrain
-from fistful.sim.mechanics.active_traits import active_traits, own_traits
+from fistful.sim.mechanics.traits import active_traits, own_traits
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.sheet import Spending, Tactic
 from fistful.sim.model.state import UP, Fighter, State

@@ -11,10 +11,10 @@ from fistful.sim.bots.planner.profiles import OPEN, Harm, Kind, Profile, Profile
 from fistful.sim.bots.planner.side_effects import SideEffects, of_action
 from fistful.sim.engine.forecasts import Run, against_one, making, succeeded
 from fistful.sim.grid import Board, Cell
-from fistful.sim.mechanics.active_traits import gear_traits
 from fistful.sim.mechanics.definitions import Aim, Moment
+from fistful.sim.mechanics.traits import gear_traits
 from fistful.sim.model.commands import Act, Choose, Command
-from fistful.sim.model.gear import AttackOption
+from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.aims import plan, span
 from fistful.sim.rules.attacks import attack_command, can_make

@@ -21,11 +21,10 @@ from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.simple import may_be_refused
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import BUILT_IN, Ground, Mask, Terrain, label
-from fistful.sim.mechanics.active_traits import actions_of
 from fistful.sim.mechanics.definitions import Aim, Onset
+from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.commands import Act, Command, EndTurn
-from fistful.sim.model.gear import AttackOption
-from fistful.sim.model.sheet import Tactic
+from fistful.sim.model.sheet import AttackOption, Tactic
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.attacks import attack_command
 

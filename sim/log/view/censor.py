@@ -29,9 +29,9 @@ from fistful.sim.log.view.records import (
     meanings,
 )
 from fistful.sim.log.view.sight import Sight
-from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.program import NO
+from fistful.sim.mechanics.traits import active_traits
 from fistful.sim.model import attack_events as atk
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from attrs import frozen
 
 from fistful.sim.grid import Board, Cell
-from fistful.sim.mechanics.active_traits import active_traits
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.game_file import WhenFull
+from fistful.sim.mechanics.traits import active_traits
 from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.events import Event

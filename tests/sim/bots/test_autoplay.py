@@ -4,8 +4,8 @@ import pytest
 
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.model.commands import Attack, Defend
+from fistful.sim.model.dice import DiceWanted, TypedDice
 from fistful.sim.model.die import Counts
-from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.util.errors import IllegalAction, InputError
 from tests.helpers import events, played, start, story

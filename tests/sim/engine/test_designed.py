@@ -16,18 +16,16 @@ from fistful._position import read_action
 from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine import choices
 from fistful.sim.engine.fight import Fight
-from fistful.sim.engine.forecasts import making
+from fistful.sim.engine.forecasts import making, staged_attack_odds
 from fistful.sim.engine.loop import refusal
-from fistful.sim.engine.staging import attack_odds
 from fistful.sim.lab.study import run_batch
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record
-from fistful.sim.mechanics.active_traits import actions_of
+from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.commands import Place
-from fistful.sim.model.dice import Dice
-from fistful.sim.model.entered_dice import DiceWanted, TypedDice
+from fistful.sim.model.dice import Dice, DiceWanted, TypedDice
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Status
 from fistful.sim.rules.outcomes import outcomes
@@ -180,7 +178,7 @@ def test_the_lab_answers_or_says_why_not(ruleset, seed):
         patch.setattr(outcomes, "__defaults__", (200, *outcomes.__defaults__[1:]))
         for using in (None, *actions_of(state, state.fighters["ann"])):
             with suppress(FistfulError):
-                odds = attack_odds(state, *state.fighters.values(), using)
+                odds = staged_attack_odds(state, *state.fighters, using)
                 assert sum(odds.damage.values()) == pytest.approx(1)
 
 

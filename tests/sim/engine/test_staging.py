@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 import fistful
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.rules.stages import opening_state
 from tests.helpers import run_json, scenario
 

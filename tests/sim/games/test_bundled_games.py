@@ -2,7 +2,7 @@
 
 import pytest
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.validate import validate_file

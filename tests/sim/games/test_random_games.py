@@ -8,7 +8,7 @@ import pytest
 
 from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record

@@ -18,7 +18,7 @@ from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.view.records import format_hp
 from fistful.sim.log.writer import record, resume
 from fistful.sim.model.commands import Attack, Choose
-from fistful.sim.model.entered_dice import ListedDice
+from fistful.sim.model.dice import ListedDice
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.scenario.position import position_text

@@ -14,7 +14,7 @@ from fistful.sim.log.lines import is_log
 from fistful.sim.log.reader import DamagedLog, read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record, resume
-from fistful.sim.model.entered_dice import DiceWanted, TypedDice
+from fistful.sim.model.dice import DiceWanted, TypedDice
 from fistful.sim.rules import enlisting, stages
 from fistful.sim.scenario.bundled import bundled_scenarios
 from fistful.sim.scenario.load import load_scenario

@@ -16,7 +16,7 @@ from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.writer import record
-from fistful.sim.mechanics.active_traits import actions_of, active_traits
+from fistful.sim.mechanics.traits import actions_of, active_traits
 from fistful.sim.model import dice
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.hiding import Lookout

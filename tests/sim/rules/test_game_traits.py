@@ -2,9 +2,9 @@
 
 import pytest
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.model.commands import Attack
-from fistful.sim.model.entered_dice import scripted
+from fistful.sim.model.dice import scripted
 from fistful.sim.rules.stages import opening_state
 from tests.helpers import events, scenario, start
 

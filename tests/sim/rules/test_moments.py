@@ -2,10 +2,10 @@
 
 import pytest
 
-from fistful.sim.engine.staging import attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.model.commands import EndTurn, Move
+from fistful.sim.model.dice import DiceWanted, TypedDice
 from fistful.sim.model.die import Counts
-from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util import limits
 from tests.helpers import events, scenario, story
@@ -228,5 +228,5 @@ def test_odds_as_if_in_reach_follow_a_target_that_is_moved(ruleset, at, effects,
         "fighters": {"ann": {"at": "A1", "actions": ["slam"]}, "bor": {"at": at, "hp": 12}},
     }
     state = opening_state(scenario(document))
-    odds = attack_odds(state, *state.fighters.values(), "slam")
+    odds = staged_attack_odds(state, *state.fighters, "slam")
     assert {amount: chance for amount, chance in odds.damage.items() if chance} == {damage: 1}

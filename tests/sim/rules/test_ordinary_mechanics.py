@@ -2,7 +2,7 @@
 
 import pytest
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.model.state import Status
 from fistful.sim.util.errors import InputError
 from tests.helpers import events

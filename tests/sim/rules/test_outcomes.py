@@ -6,8 +6,7 @@ from itertools import product
 import icepool
 import pytest
 
-from fistful.sim.engine.forecasts import making
-from fistful.sim.engine.staging import attack_odds
+from fistful.sim.engine.forecasts import making, staged_attack_odds
 from fistful.sim.games.scenes import Check
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
@@ -64,7 +63,7 @@ NET = hits(8) - hits(7)
 
 def odds(fight, using=None):
     state = fight.state
-    return attack_odds(state, state.fighters["ann"], state.fighters["bor"], using)
+    return staged_attack_odds(state, "ann", "bor", using)
 
 
 def test_the_odds_of_an_attack_count_its_triggers_and_their_tests():

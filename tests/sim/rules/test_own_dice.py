@@ -7,9 +7,9 @@ import json
 import icepool
 import pytest
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.model.commands import Attack, EndTurn
-from fistful.sim.model.entered_dice import scripted
+from fistful.sim.model.dice import scripted
 from fistful.sim.rules.stages import opening_state
 from tests.helpers import events, run_cli, scenario, start
 

@@ -3,7 +3,7 @@
 import pytest
 
 from fistful.sim.engine.choices import forms
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import record

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
-from fistful.sim.engine.staging import staged_attack_odds
+from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named

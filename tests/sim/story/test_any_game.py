@@ -5,7 +5,7 @@ import pytest
 from fistful.sim.engine.choices import forms, legal_commands
 from fistful.sim.engine.gm_forms import gm_forms
 from fistful.sim.model.commands import Attack, Choose, Defend
-from fistful.sim.model.entered_dice import scripted
+from fistful.sim.model.dice import scripted
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.story import tell_step
 from fistful.sim.story.cards import card

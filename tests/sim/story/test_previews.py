@@ -15,9 +15,8 @@ from fistful.sim.games.skill_tests import SkillTest
 from fistful.sim.games.spells import Cast
 from fistful.sim.games.treatment import FirstAid, Medicine, Wound
 from fistful.sim.model.commands import Act, Attack, Defend
-from fistful.sim.model.dice import Dice
+from fistful.sim.model.dice import Dice, DiceWanted, TypedDice
 from fistful.sim.model.die import Counts
-from fistful.sim.model.entered_dice import DiceWanted, TypedDice
 from fistful.sim.rules.play import Play
 from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.previews import preview

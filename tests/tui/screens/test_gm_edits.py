@@ -3,7 +3,7 @@
 import pytest
 
 from fistful.sim.bots.autoplay import choose
-from fistful.sim.engine.amend_form import amend_form
+from fistful.sim.engine.gm_forms import amend_form
 from fistful.sim.log.export import FORMATS
 from fistful.sim.log.follower import Follower
 from fistful.sim.log.reader import read_log

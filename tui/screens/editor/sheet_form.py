@@ -11,8 +11,7 @@ from textual import events, on
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from fistful.sim.model.slots import KeyPath, Slot
-from fistful.sim.model.views import Entry
+from fistful.sim.model.views import Entry, KeyPath, Slot
 from fistful.sim.scenario.catalogue import format_data
 from fistful.sim.scenario.yaml_edit.edits import Refused
 from fistful.sim.scenario.yaml_edit.fighters import (

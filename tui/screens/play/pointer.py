@@ -18,7 +18,7 @@ from fistful.sim.engine.aiming import (
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
-from fistful.sim.mechanics.active_traits import forbidden
+from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Form

@@ -44,6 +44,6 @@ def test_rounded_quarters_still_end_at_tier_four():
 def test_lethal_damage_overwrites_a_full_track_and_non_lethal_does_not(
     before, damage, nonlethal, after, status
 ):
-    state = start("duel").state
+    state = start({"fighters": {"ann": {}}}).state
     assert marked(state, wounded(10, Rules(), 0), Wounds(*before), damage, nonlethal, None)[:2] == after
     assert wounded(10, Rules(), *after).status == status

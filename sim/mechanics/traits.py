@@ -9,8 +9,7 @@ from attrs import asdict
 from fistful.sim.mechanics.definitions import Condition, Moment, Rank, Trait, parse_lasts
 from fistful.sim.mechanics.program import names_read
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.gear import NamedModifier, Spell, Weapon
-from fistful.sim.model.sheet import Lingering, Sheet
+from fistful.sim.model.sheet import Lingering, NamedModifier, Sheet, Spell, Weapon
 from fistful.sim.model.state import UP, Affliction, Clock, Fighter, State
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold
@@ -187,7 +186,7 @@ def active_traits(state: State, fighter: Fighter, about: tuple[str, ...] = ANYTH
         traits = traits.widened(_bonuses(state, fighter.name))
     if not (definitions.gifts and cell) or definitions.gifts.isdisjoint(about):
         return traits
-    borne = _with_terrain if definitions.terrain_has_auras else own_traits
+    borne = _with_terrain if board.own_shown else own_traits
     shed = [
         (other, aura.gives)
         for other in state.fighters.values()
