@@ -52,13 +52,11 @@ class Used(Event):
     """A character used a healing `move` on `target`, and now has this `ap`."""
 
     audience = Audience.WITNESSES
+    sets = ("ap",)
     who: str
     move: str
     target: str
     ap: int
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].ap = self.ap
 
 
 class Guarded(Event):

@@ -60,12 +60,10 @@ class MpRestored(Event):
     """Rest gave back `amount` MP, and the fighter now has `mp`."""
 
     audience = Audience.OWN_TEAM
+    sets = ("mp",)
     who: str
     amount: int
     mp: int
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].mp = self.mp
 
 
 @tell.register

@@ -105,11 +105,9 @@ class Tested(Event):
 class Progressed(Event):
     """A fighter's extended tests in a fight now stand so: successes, and the round of the last roll."""
 
+    sets = ("progress",)
     who: str
     progress: Mapping[str, tuple[int, int]]
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].progress = self.progress
 
 
 @tell.register

@@ -77,13 +77,11 @@ class Treated(Event):
     """A fighter's record of treatment changed. `helps` is the recovery that gained `successes`, if any."""
 
     audience = Audience.OWN_TEAM
+    sets = ("care",)
     who: str
     care: Care
     helps: Wound | None = None
     successes: int = 0
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].care = self.care
 
 
 @tell.register

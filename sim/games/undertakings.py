@@ -27,16 +27,13 @@ class Began(Event):
     """A fighter began an unopposed action, and now has this `ap` and `mp`. `name` is the spell or test."""
 
     audience = Audience.WITNESSES
+    sets = ("ap", "mp")
     who: str
     deed: Undertaking
     name: str
     target: str | None
     ap: int
     mp: int
-
-    def apply(self, state: State) -> None:
-        fighter = state.fighters[self.who]
-        fighter.ap, fighter.mp = self.ap, self.mp
 
 
 USES = {Began: lambda e: e.name if e.deed in (Undertaking.SPELL, Undertaking.TEST) else e.deed.value}

@@ -7,26 +7,10 @@ from typing import Any, NamedTuple
 from attrs import evolve, fields, has
 
 from fistful.sim.grid import BUILT_IN
+from fistful.sim.mechanics import definitions as defs
 from fistful.sim.mechanics import scopes
 from fistful.sim.mechanics.definition_set import Definitions
-from fistful.sim.mechanics.definitions import (
-    AT_THE_TARGET,
-    VERB_KEYS,
-    VERBS,
-    Action,
-    Aim,
-    Condition,
-    Effect,
-    Group,
-    Moment,
-    Onset,
-    OwnTerrain,
-    Reaction,
-    Role,
-    Side,
-    Trait,
-    parse_lasts,
-)
+from fistful.sim.mechanics.definitions import Action, Aim, Condition, Effect, Moment, Role, Trait
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.scopes import WHEN, FormulaPlace, Undefined, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, results
@@ -132,23 +116,23 @@ class Checker:
         yield from self._modifiers((*path, "modify"), trait.modify, own)
         for moment, effects in trait.on.items():
             place, scope = (*path, "on", moment.value), scopes.at_moment(moment).having(*own)
-            yield from self._moment(place, moment, isinstance(trait, OwnTerrain))
-            yield from _kindness(place, effects, "add 'to: self'") if moment in AT_THE_TARGET else ()
-            usual = Role.TARGET if moment in AT_THE_TARGET else Role.SELF
+            yield from self._moment(place, moment, isinstance(trait, defs.OwnTerrain))
+            usual = Role.TARGET if moment in defs.AT_THE_TARGET else Role.SELF
+            yield from _kindness(place, effects, "add 'to: self'") if usual is Role.TARGET else ()
             yield from self._effects(place, effects, scope, usual)
         for number, moment in enumerate(trait.until if isinstance(trait, Condition) else ()):
             yield from self._moment((*path, "until", number), moment, False)
-        if Moment.EXPIRES in trait.on and not isinstance(trait, Condition | OwnTerrain):
+        if Moment.EXPIRES in trait.on and not isinstance(trait, Condition | defs.OwnTerrain):
             yield Flaw((*path, "on", "expires"), "only a condition or a terrain has the moment 'expires'")
         if trait.reaction:
             yield from self._reaction((*path, "reaction"), trait.reaction, own)
         if trait.aura and (given := self._defined.traits.get(trait.aura.gives)) and given.aura:
             message = f"an aura cannot give an aura, and '{given.name}' has one; give a trait that has none"
             yield Flaw((*path, "aura", "gives"), message)
-        if isinstance(trait, OwnTerrain) and match(trait.name, (each.name for each in BUILT_IN.values())):
+        if isinstance(trait, defs.OwnTerrain) and match(trait.name, (it.name for it in BUILT_IN.values())):
             yield Flaw(path, f"'{trait.name}' is a built-in terrain; call yours otherwise")
 
-    def _reaction(self, path: Path, reaction: Reaction, own: list[str]) -> Flaws:
+    def _reaction(self, path: Path, reaction: defs.Reaction, own: list[str]) -> Flaws:
         scope = FormulaPlace("in a reaction, before any roll").having(*scopes.IN_HAND, *own)
         yield from self.formulas(path, reaction, scope)
         yield from self._effects((*path, "effects"), reaction.effects, scope, Role.SELF)
@@ -174,7 +158,7 @@ class Checker:
 
     def _action(self, path: Path, action: Action) -> Flaws:
         own = ["cell"] * (action.target is Aim.CELL)
-        unarmed = () if action.attack is Onset.WEAPON else ("weapon",)
+        unarmed = () if action.attack is defs.Onset.WEAPON else ("weapon",)
         before = FormulaPlace("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
         yield from self.formulas(path, action, before)
         yield from self._modifiers((*path, "modify"), action.modify, own)
@@ -182,7 +166,7 @@ class Checker:
         after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ["damage"])
         for key in ("hit", "miss", "effects"):
             yield from self._effects((*path, key), getattr(action, key), after, Role.TARGET)
-            if action.target is Aim.ENEMY and action.affects is not Side.ALLIES:
+            if action.target is Aim.ENEMY and action.affects is not defs.Side.ALLIES:
                 yield from _kindness((*path, key), getattr(action, key), "add 'to: self', or 'target: ally'")
 
     def _effects(
@@ -195,16 +179,16 @@ class Checker:
     def _effect(self, path: Path, effect: Effect, scope: FormulaPlace, default: Role | None) -> Flaws:
         yield from _verb_flaws(path, effect)
         to = effect.to or default
-        keys, role = (("to", "of"), to.of) if isinstance(to, Group) else (("to",), effect.to)
+        keys, role = (("to", "of"), to.of) if isinstance(to, defs.Group) else (("to",), effect.to)
         if role and (fault := scope.fault(str(role))):
             yield Flaw((*path, *keys), fault)
-        scope = scope.having("target") if isinstance(to, Group) else scope
+        scope = scope.having("target") if isinstance(to, defs.Group) else scope
         if fault := scope.fault(effect.by):
             yield Flaw((*path, "by"), fault)
         yield from self.formulas(path, effect, scope)
         for key in ("impair", "nonlethal"):
             yield from self._lacking((*path, key), key) if getattr(effect, key) else ()
-        if effect.terrain and effect.lasts and parse_lasts(effect.lasts)[0] is not Clock.ROUNDS:
+        if effect.terrain and effect.lasts and defs.parse_lasts(effect.lasts)[0] is not Clock.ROUNDS:
             yield Flaw((*path, "lasts"), "a terrain lasts a number of rounds, such as 2 rounds")
         if effect.place and "cell" not in scope.names:
             yield Flaw((*path, "place"), "'place' needs a cell: use it in an action with 'target: cell'")
@@ -233,14 +217,14 @@ def stray_keys(path: Path, record: Any, verb: str, takers: Mapping[str, tuple[st
 
 
 def _verb_flaws(path: Path, effect: Effect) -> Flaws:
-    verbs = [verb for verb in VERBS if getattr(effect, verb) is not None]
+    verbs = [verb for verb in defs.VERBS if getattr(effect, verb) is not None]
     if not verbs:
-        yield Flaw(path, f"this effect needs a verb: {listed(VERBS, 'or')}", Gravity.UNFINISHED)
+        yield Flaw(path, f"this effect needs a verb: {listed(defs.VERBS, 'or')}", Gravity.UNFINISHED)
     elif len(verbs) > 1:
         apart = ", ".join(f"{{{verb}: ...}}" for verb in verbs)
         yield Flaw(path, f"an effect has one verb, and this has {listed(verbs)}; write a list: [{apart}]")
     else:
-        yield from stray_keys(path, effect, effect.verb, VERB_KEYS)
+        yield from stray_keys(path, effect, effect.verb, defs.VERB_KEYS)
 
 
 def _mismatches(path: Path, action: Action) -> Flaws:
@@ -260,9 +244,9 @@ def _mismatches(path: Path, action: Action) -> Flaws:
         yield flaw(judges[0], f"'{judges[0]}' needs a 'roll'", Gravity.UNFINISHED)
     elif action.roll and not (action.attack or judges):
         yield flaw("roll", "a 'roll' needs 'tn', 'opposed' or 'attack' to judge it by", Gravity.UNFINISHED)
-    if action.attack is Onset.WEAPON and action.roll:
+    if action.attack is defs.Onset.WEAPON and action.roll:
         yield flaw("roll", "'attack: weapon' rolls the weapon's dice; change them with modify: {attack: N}")
-    elif action.attack not in (None, Onset.WEAPON) and not (action.roll or action.steps):
+    elif action.attack not in (None, defs.Onset.WEAPON) and not (action.roll or action.steps):
         yield flaw("attack", f"'attack: {action.attack}' needs a 'roll'", Gravity.UNFINISHED)
     for key in ("hit", "miss"):
         if getattr(action, key) and not (action.rolls or judges):
@@ -277,7 +261,7 @@ def _mismatches(path: Path, action: Action) -> Flaws:
             yield flaw("target", f"a {shapes[0]} needs a direction; aim it at an enemy or a cell")
     elif action.target is Aim.SELF and (action.attack or action.opposed):
         yield flaw("target", "nobody can roll against itself; add an 'area', or aim it at another")
-    elif not action.spreads and action.affects is not Side.EVERYONE:
+    elif not action.spreads and action.affects is not defs.Side.EVERYONE:
         yield flaw("affects", "'affects' does nothing without an 'area'; see 'target'", Gravity.DOUBT)
     for number, amounts in enumerate(action.modify):
         for key in sorted(amounts.keys() & {"ap", "speed"}):
@@ -293,7 +277,7 @@ def sheet_flaws(sheet: Sheet, rules: Rules, definitions: Definitions, game: Game
                 message = f"'{each.name}' has at most {condition.stacks} in its 'stacks', not {each.stacks}"
                 yield Flaw(("conditions", number, "stacks"), message)
             try:
-                parse_lasts(condition.lasts if each.lasts is None else each.lasts)
+                defs.parse_lasts(condition.lasts if each.lasts is None else each.lasts)
             except IllegalAction as error:
                 yield Flaw(("conditions", number, "lasts"), str(error))
     for name, value in results(sheet, rules, definitions, game).items():

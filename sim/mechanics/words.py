@@ -2,21 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from fistful.sim.mechanics.definitions import (
-    WEAPON,
-    Action,
-    Aim,
-    Condition,
-    Effect,
-    Group,
-    Moment,
-    Onset,
-    OwnTerrain,
-    Role,
-    Side,
-    Trait,
-    parse_lasts,
-)
+from fistful.sim.mechanics import definitions as defs
+from fistful.sim.mechanics.definitions import Action, Aim, Effect, Moment, Role, Side, Trait
 from fistful.sim.mechanics.formula_words import format_amount, format_role, format_when
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.model.formula import Formula
@@ -89,7 +76,7 @@ def _if(when: Formula | None) -> str:
 
 
 def _for(lasts: str) -> str:
-    clock, number = parse_lasts(lasts)
+    clock, number = defs.parse_lasts(lasts)
     fixed = {Clock.TURN: "this turn", Clock.FIGHT: "the fight", Clock.RUN: "the whole run"}
     return f"for {fixed.get(clock) or count(number, clock[:-1])}"
 
@@ -116,7 +103,7 @@ def _modifiers(modify: Iterable[Mapping[str, Formula]], game: GameNames) -> Iter
             yield listed(amounts) + _if(changes.get("when"))
 
 
-def _whom(to: Role | Group) -> str:
+def _whom(to: Role | defs.Group) -> str:
     if isinstance(to, Role):
         return format_role(to)
     one = _ONE_OF[to.affects]
@@ -164,7 +151,7 @@ def _effect(effect: Effect, who: str) -> str:
         sequel = f" ({'; '.join(results)})" if test.passed or test.failed else ""
         return f"{who} rolls {format_amount(test.roll)} against a TN of {format_amount(test.tn)}{sequel}"
     if effect.attack:
-        weapon = "" if effect.attack == WEAPON else f" with {effect.attack}"
+        weapon = "" if effect.attack == defs.WEAPON else f" with {effect.attack}"
         return f"{format_role(effect.by)} makes a free attack{weapon} on {who}"
     if effect.place:
         return f"{who if effect.to else 'it'} is put in the cell"
@@ -182,7 +169,7 @@ def _effects(effects: Iterable[Effect], usual: str) -> str:
 
 
 def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
-    if isinstance(trait, OwnTerrain):
+    if isinstance(trait, defs.OwnTerrain):
         yield from [f"blocks {listed(trait.blocks)}"] * bool(trait.blocks)
         yield from [f"costs {trait.cost} to enter"] * ("movement" not in trait.blocks and trait.cost != 1)
     yield from _modifiers(trait.modify, game)
@@ -206,14 +193,14 @@ def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
         yield f"can use {listed(trait.actions)}"
     if aura := trait.aura:
         yield f"each {_ONE_OF[aura.affects]} in sight within {count(aura.within, 'cell')} has {aura.gives}"
-    if isinstance(trait, Condition):
+    if isinstance(trait, defs.Condition):
         until = f", or until {listed(map(_MOMENTS.__getitem__, trait.until), 'or')}" if trait.until else ""
         yield f"lasts {_for(trait.lasts)}{until}"
         yield from [f"stacks up to {trait.stacks}"] * (trait.stacks > 1)
 
 
 def _aim(action: Action) -> Iterator[str]:
-    by_weapon = action.range is None and action.attack is Onset.WEAPON
+    by_weapon = action.range is None and action.attack is defs.Onset.WEAPON
     if action.target is not Aim.SELF:
         far = count(1 if action.range is None else action.range, "cell")
         yield f"aimed at {_AIMS[action.target]} within {'reach of the weapon' if by_weapon else far}"
@@ -228,7 +215,7 @@ def _aim(action: Action) -> Iterator[str]:
 
 
 def _action(action: Action, game: GameNames) -> Iterator[str]:
-    by_weapon = action.attack is Onset.WEAPON
+    by_weapon = action.attack is defs.Onset.WEAPON
     price = format_price({"ap": Formula("0" if by_weapon else "1"), **action.cost})
     if by_weapon and "ap" not in action.cost:
         price = "the weapon's AP" + (f" and {price}" if price else "")

@@ -205,24 +205,19 @@ class Healed(Event):
 class AbilitySet(Event):
     """A fighter's ability damage is now `ability`, after `stat` changed by `change`."""
 
+    sets = ("ability",)
     who: str
     ability: tuple[tuple[str, int], ...]
     stat: str
     change: int
     by_gm: bool
 
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].ability = self.ability
-
 
 class Adjusted(Event):
     """The GM set a fighter's numbers, and it now has this `ap` and `mp`. `changed` lists the new values."""
 
+    sets = ("ap", "mp")
     who: str
     ap: int
     mp: int
     changed: tuple[Term, ...]
-
-    def apply(self, state: State) -> None:
-        fighter = state.fighters[self.who]
-        fighter.ap, fighter.mp = self.ap, self.mp

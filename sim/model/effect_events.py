@@ -30,15 +30,13 @@ class PlaceReached(Event):
 class Acted(Event):
     """A fighter took an action of the designer's own. `used` is now its record of limited ones."""
 
+    sets = ("used",)
     who: str
     action: str
     target: str | None
     cell: Cell | None
     weapon: str | None
     used: tuple[tuple[str, int, int], ...]
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].used = self.used
 
 
 class Readied(Event):
@@ -173,11 +171,9 @@ class Relieved(Event):
 class Ticked(Event):
     """Time passed for a fighter's conditions, which now stand so."""
 
+    sets = ("conditions",)
     who: str
     conditions: tuple[Affliction, ...]
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].conditions = self.conditions
 
 
 class Shifted(Event):

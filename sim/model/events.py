@@ -26,9 +26,13 @@ class Audience(Enum):
 
 class Event(Record):
     audience: ClassVar[Audience] = Audience.NOBODY
+    sets: ClassVar[tuple[str, ...]] = ()
+    """Those of its fields that now belong to the fighter `who`, under the same names."""
 
     def apply(self, state: State) -> None:
         """Write the results into the state. An event that only tells the story writes nothing."""
+        for name in self.sets:
+            setattr(state.fighters[self.who], name, getattr(self, name))  # type: ignore[attr-defined]
 
 
 @frozen
@@ -146,13 +150,10 @@ class Interrupted(Event):
 class Arrived(Event):
     """A waiting fighter came onto the map."""
 
+    sets = ("at", "status")
     who: str
     at: Cell
     status: Status
-
-    def apply(self, state: State) -> None:
-        fighter = state.fighters[self.who]
-        fighter.at, fighter.status = self.at, self.status
 
 
 class Fled(Event):
@@ -260,11 +261,9 @@ class Said(Event):
 class HandedOver(Event):
     """A fighter was given to a bot or to a person."""
 
+    sets = ("control",)
     who: str
     control: Control
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].control = self.control
 
 
 class RollersChosen(Event):
@@ -385,24 +384,19 @@ class Refreshed(Event):
 class Ranked(Event):
     """A fighter's initiative for this whole fight came to `score`."""
 
+    sets = ("score",)
     who: str
     score: int
-
-    def apply(self, state: State) -> None:
-        state.fighters[self.who].score = self.score
 
 
 class Sprinted(Event):
     """A fighter bought `cells` of movement, and now has this `ap` and `movement`."""
 
+    sets = ("ap", "movement")
     who: str
     cells: int
     ap: int
     movement: int
-
-    def apply(self, state: State) -> None:
-        fighter = state.fighters[self.who]
-        fighter.ap, fighter.movement = self.ap, self.movement
 
 
 class Concealed(Event):

@@ -52,7 +52,7 @@ def opening_state(scenario: Scenario) -> State:
 
 def state_with(scenario: Scenario, fighters: dict[str, Fighter]) -> State:
     """The state before step 0, given its fighters. It calls no rule, so a log's reader can use it."""
-    state: State = State(
+    state = State(
         scenario=scenario.blind,
         board=scenario.board,
         rules=scenario.rules,
