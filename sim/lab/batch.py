@@ -10,9 +10,7 @@ from attrs import frozen
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Estimate, Sums, Z, is_pinned, quantile, rate_of, wilson
-from fistful.sim.lab.tally import OutcomeKind, Tally
-from fistful.sim.lab.tasks import fight_seed
-from fistful.sim.lab.usage import traits_in_play
+from fistful.sim.lab.tally import OutcomeKind, Tally, fight_seed, traits_in_play
 from fistful.sim.model.state import Status
 from fistful.sim.util.keys import fields_of
 
@@ -166,20 +164,16 @@ class Batch:
 
         One that never fired is listed if it has effects. The commonest come first.
         """
-        fired, fights = self.tally.fired, max(1, self.fights)
-        names = (
-            name for name, trait in traits_in_play(self.setup.scenario).items() if trait.on or fired[name]
-        )
-        return {
-            name: {"fired": fired[name] / fights, "share": self.tally.fired_in[name] / fights}
-            for name in sorted(names, key=lambda name: -fired[name])
-        }
+        fired, fired_in, fights = self.tally.fired, self.tally.fired_in, max(1, self.fights)
+        in_play = traits_in_play(self.setup.scenario)
+        names = [name for name, trait in in_play.items() if trait.on or fired[name]]
+        names.sort(key=lambda name: -fired[name])
+        return {name: {"fired": fired[name] / fights, "share": fired_in[name] / fights} for name in names}
 
     def death_rates(self, team: str) -> dict[str, float]:
         """For each member of a team, which a summons is not."""
-        return {
-            name: f["dead"] for name, f in self.fighters.items() if f["team"] == team and not f["summoned"]
-        }
+        members = ((name, f) for name, f in self.fighters.items() if f["team"] == team)
+        return {name: f["dead"] for name, f in members if not f["summoned"]}
 
     @property
     def stages(self) -> list[dict[str, Any]]:
@@ -187,10 +181,8 @@ class Batch:
         chain, ended = self.setup.scenario.chain, self._by("stage")
         reached = [sum(n for stage, n in ended.items() if stage >= index) for index in range(len(chain))]
         won = self._by("stage", lambda kind: kind.winner == chain[-1].party)[len(chain) - 1]
-        return [
-            {"name": fight.name, "reached": there, "won": through}
-            for fight, there, through in zip(chain, reached, [*reached[1:], won], strict=True)
-        ]
+        stages = zip(chain, reached, [*reached[1:], won], strict=True)
+        return [{"name": fight.name, "reached": there, "won": through} for fight, there, through in stages]
 
     def seed_of(self, number: int) -> int:
         return fight_seed(self.seed, number)
@@ -227,11 +219,9 @@ class Batch:
             if most < low or least > high:
                 form = ".1%" if is_share else ".2f"
                 wanted = " to ".join(f"{end * 100:g}%" if is_share else f"{end:g}" for end in span)
-                found[keys] = (
-                    f"{saying} {mean.value:{form}} {'of' if keys[0] == 'win_rate' else 'over'} "
-                    f"{self.fights:,} fights (95% interval {mean.low:{form}} to {mean.high:{form}}, "
-                    f"seed {self.seed}); expected {wanted}"
-                )
+                fights = f"{'of' if keys[0] == 'win_rate' else 'over'} {self.fights:,} fights"
+                basis = f"95% interval {mean.low:{form}} to {mean.high:{form}}, seed {self.seed}"
+                found[keys] = f"{saying} {mean.value:{form}} {fights} ({basis}); expected {wanted}"
 
         for team, span in scenario.expect.get("win_rate", {}).items():
             check(("win_rate", team), f"{team} won", self.rate(team), span, True)
@@ -260,14 +250,9 @@ class Batch:
         return {team: costs.fields() for team, costs in self.costs.items()}
 
     def fields(self) -> dict[str, Any]:
-        return {
-            **self.summary(),
-            **self.origin(),
-            **fields_of(self, "draw_causes", "rounds", "fighters", "traits", "stages"),
-            **fields_of(self, "seeds", "unmet", "pinned"),
-            "measures": self.measure_fields(),
-            "teams": self.cost_fields(),
-        }
+        details = "draw_causes", "rounds", "fighters", "traits", "stages", "seeds", "unmet", "pinned"
+        means = {"measures": self.measure_fields(), "teams": self.cost_fields()}
+        return self.summary() | self.origin() | fields_of(self, *details) | means
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each fighter, with its team's result."""

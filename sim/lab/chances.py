@@ -13,7 +13,7 @@ from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.setup import PackedScenario, Setup
 from fistful.sim.lab.stats import wilson
-from fistful.sim.lab.tasks import fight_seed
+from fistful.sim.lab.tally import fight_seed
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
 from fistful.sim.model.scenario import Scenario
@@ -29,7 +29,7 @@ PASSES = (20, 100, 200, 300, 400)
 """The fights played from each position by the end of each pass. The first is for a quick, rough chart."""
 TASK_SECONDS = 0.5
 """A task hands back what it has by then, so that slow bots cannot keep anyone from leaving."""
-_SEED = 66
+_SEED, _OPENING = 66, Step(0, None, ())
 
 
 class _Task(NamedTuple):
@@ -57,21 +57,15 @@ def _unpacked(task: _Task) -> State:
     return state
 
 
-def _winner(state: State, seed: int) -> str | None:
-    timeline = Timeline(state)
-    timeline.steps.append(Step(0, None, ()))
-    fight = Fight(state.scenario, seed, timeline)
-    fight.hurry(choose)
-    return fight.state.winner
-
-
 def _play(task: _Task) -> Counter[str | None]:
     """Every position meets the same seeds, so a change in the chances is seldom only noise."""
     state, winners, until = _unpacked(task), Counter[str | None](), monotonic() + TASK_SECONDS
     try:
         with seldom_sweeping():
             for number in task.numbers:
-                winners[_winner(state, fight_seed(_SEED, number))] += 1
+                fight = Fight(state.scenario, fight_seed(_SEED, number), Timeline(state, [_OPENING]))
+                fight.hurry(choose)
+                winners[fight.state.winner] += 1
                 if monotonic() > until:
                     break
     except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -101,11 +95,8 @@ def chances_from(
     fighters = (fighter for state in positions.values() for fighter in state.fighters.values())
     tactics = tuple(dict.fromkeys(fighter.sheet.tactic.value for fighter in fighters))
     winners: dict[int, Counter[str | None]] = {step: Counter() for step in positions}
-    found = {
-        step: _chance(step, state, Counter([state.winner]), 0)
-        for step, state in positions.items()
-        if state.ended or not state.contested
-    }
+    decided = {step: state for step, state in positions.items() if state.ended or not state.contested}
+    found = {step: _chance(step, state, Counter([state.winner]), 0) for step, state in decided.items()}
     unsure = [step for step in positions if step not in found]
 
     def so_far(progress: float) -> Chances:

@@ -18,6 +18,7 @@ from fistful.sim.util.errors import FistfulError, WorkersLost
 distributed: Any = import_module("distributed")
 PATIENCE = 10
 """The seconds to wait for the scheduler to answer, and for a worker when it has none."""
+_DYING = "the Dask workers keep dying, perhaps for want of memory"
 
 
 @cache
@@ -106,19 +107,15 @@ class _Cluster:
             except TimeoutError:
                 self.await_workers("every Dask worker has gone")
             except Exception as error:
-                raise self._explained(error) from None
+                self.threads()  # which raises if it is the scheduler that has gone
+                self._note_versions()
+                dying = isinstance(error, distributed.KilledWorker)
+                raise self._lost(_DYING if dying else f"the Dask cluster failed: {error!r}") from None
             else:
                 if found == edition():
                     return result
                 has = f"Fistful {found}" if found else "an older Fistful, or none"
                 raise WorkersLost(f"a Dask worker has {has}; each needs {edition()}, for the same rules")
-
-    def _explained(self, error: Exception) -> WorkersLost:
-        self.threads()
-        self._note_versions()
-        if isinstance(error, distributed.KilledWorker):
-            return self._lost("the Dask workers keep dying, perhaps for want of memory")
-        return self._lost(f"the Dask cluster failed: {error!r}")
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from itertools import product
 from shlex import quote
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import evolve, frozen
 
 from fistful.sim.grid import Terrain, label
 from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, RulesRead, Stance
-from fistful.sim.lab.usage import carried
+from fistful.sim.lab.setup import carried
 from fistful.sim.mechanics.definitions import Moment, Trait
 from fistful.sim.mechanics.reach import effects_of, reach
 from fistful.sim.mechanics.traits import actions_of
@@ -44,9 +44,9 @@ class Duel:
     """By team."""
     draw_causes: dict[str, float]
     mean_rounds: float
-    retrained: tuple[str, ...] = field(default=(), kw_only=True)
+    retrained: tuple[str, ...] = ()
     """The fighters whose own tactic is not `simple`."""
-    left_out: tuple[str, ...] = field(default=(), kw_only=True)
+    left_out: tuple[str, ...] = ()
     """What is on their sheets that `simple` never uses."""
 
     @property
@@ -211,9 +211,8 @@ class _Walk:
 def left_out(state: State, fighter: Fighter) -> list[str]:
     """What a fighter has that a duel of `simple` bots makes no use of."""
     game, sheet = state.game, fighter.sheet
-    parries = any(
-        option.weapon for step in game.attack.choices.values() for option in step.keys.options.values()
-    )
+    answers = (option for step in game.attack.choices.values() for option in step.keys.options.values())
+    parries = any(option.weapon for option in answers)
     unless = f"(unless {'it parries, or ' * parries}nothing before it can strike)"
     found = (
         *(f"spell {spell.name}" for spell in sheet.spells),
@@ -234,9 +233,8 @@ def _reads(opening: State) -> RulesRead:
     rules = evolve(fight.rules, traits=(*fight.rules.traits, own.name))
     found = reach(evolve(fight, mechanics=idle, rules=rules))
     for trait in found.traits:
-        for effect in effects_of(trait):
-            if effect.verb in _UNCOUNTED:
-                raise NotExact(f"{trait.name} has a {effect.verb} effect, which an exact duel cannot count")
+        if verb := next((effect.verb for effect in effects_of(trait) if effect.verb in _UNCOUNTED), None):
+            raise NotExact(f"{trait.name} has a {verb} effect, which an exact duel cannot count")
     return RulesRead.of(opening, found.traits, found.effects)
 
 
@@ -251,12 +249,12 @@ def _are_twins(state: State) -> bool:
 def _endings(opening: State, first: str | None, rounds: int) -> tuple[dict[_Ending, float], float]:
     steps = DuelSteps(opening, _reads(opening))
     if first is None and _are_twins(opening):  # while they stand still, half of the work mirrors the rest
-        start = steps.first(partial(_orders, tuple(opening.fighters)[:1]))
+        start = Stance(opening, partial(_orders, tuple(opening.fighters)[:1]))
         half, length = _Walk(steps).play([start], rounds)
         if not steps.anyone_moved:
             won = sum(chance for (winner, _), chance in half.items() if winner is not None)
             return half | {(team, Cause.LAST_STANDING): won / 2 for team in opening.teams}, length
-    return _Walk(steps).play([steps.first(orders) for orders in _ways_to_order(opening, first)], rounds)
+    return _Walk(steps).play([Stance(opening, orders) for orders in _ways_to_order(opening, first)], rounds)
 
 
 def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
@@ -275,4 +273,4 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     draws = {cause.value: min(1.0, chance) for (winner, cause), chance in results.items() if winner is None}
     retrained = tuple(sheet.name for sheet in scenario.fighters if sheet.tactic is not Tactic.SIMPLE)
     unused = tuple(each for fighter in opening.fighters.values() for each in left_out(opening, fighter))
-    return Duel(win, dict(sorted(draws.items())), length, retrained=retrained, left_out=unused)
+    return Duel(win, dict(sorted(draws.items())), length, retrained, unused)

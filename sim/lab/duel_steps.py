@@ -66,9 +66,8 @@ class RulesRead(NamedTuple):
         effects, gear = tuple(effects), (each for fighter in fighters for each in fighter.sheet.gear)
         outside = names(*traits, *effects, *gear, opening.rules.formulas, game.file.traits)
         outside |= names(game.file.values) if outside & game.names.values.keys() else set()
-        inside = names(game.file.values).union(
-            name.rpartition(".")[2] for program in game.programs for name in program.all_reads
-        )
+        steps_read = {name.rpartition(".")[2] for program in game.programs for name in program.all_reads}
+        inside = names(game.file.values) | steps_read
         everywhere = bool(outside & _WOUNDS) or any(effect.verb == "heal" for effect in effects)
         heals = any(spell.heal is not None for fighter in fighters for spell in fighter.sheet.spells)
         rounds = limits.ROUNDS if "round" in outside | inside else any(f.sheet.surprised for f in fighters)
@@ -99,11 +98,9 @@ class _Health:
         return self._numbers[wounds]
 
     def after(self, number: int, change: Damage | Wounds) -> int:
-        state, before = self._state, self.wounds[number]
-        if not isinstance(change, Wounds):
-            wounds = marked(state, self._fighter, before, *change)
-        self.struck[number, change] = self.number(change if isinstance(change, Wounds) else wounds)
-        return self.struck[number, change]
+        before = self.wounds[number]
+        wounds = change if isinstance(change, Wounds) else marked(self._state, self._fighter, before, *change)
+        return self.struck.setdefault((number, change), self.number(wounds))
 
 
 class _Odds(NamedTuple):
@@ -133,8 +130,9 @@ class _Wound:
 class Stance:
     state: State
     orders: Callable[[State], Orders]
-    command: Command | None
-    minds_wounds: bool
+    """Gives the turn orders of a round that is about to start."""
+    command: Command | None = None
+    minds_wounds: bool = True
     """All but an attack do, since a round that ends may be a stalemate."""
     then: dict[Any, Any] = field(factory=dict)
     """The tree. If it `minds_wounds`, there is one for each pair of looks."""
@@ -203,7 +201,7 @@ class _Learner(Branching):
 
 class DuelSteps:
     def __init__(self, opening: State, reads: RulesRead) -> None:
-        self.reads, self._opening, self._runs = reads, opening, 0
+        self.reads, self._runs = reads, 0
         self.sides = {name: side for side, name in enumerate(opening.fighters)}
         self.health = [_Health(opening, each, reads.exact_wounds) for each in opening.fighters.values()]
         self._stances: dict[Hashable, Stance] = {}
@@ -213,10 +211,6 @@ class DuelSteps:
     @property
     def anyone_moved(self) -> bool:
         return any(isinstance(stance.command, Move) for stance in self._stances.values())
-
-    def first(self, orders: Callable[[State], Orders]) -> Stance:
-        """Before round 1. `orders` gives the turn orders of a round that is about to start."""
-        return Stance(self._opening, orders, None, True)
 
     def looks(self, wounds: Sequence[int]) -> Pair:
         return self.health[0].looks[wounds[0]], self.health[1].looks[wounds[1]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fistful.sim.lab.measures import Measure
+from fistful.sim.lab.measures import COSTS, WIN, Measure
 from fistful.sim.lab.stats import Estimate
 from fistful.sim.util.words import listed, percent
 
@@ -61,4 +61,5 @@ def played_by(tactics: Iterable[str]) -> str:
 def subject(measure: Measure) -> str:
     if measure.is_win:
         return f"wins for {measure.team}"
-    return f"{measure.text} for {measure.team}" if measure.is_of_a_team else measure.text
+    is_of_a_team = any(not use.owner and use.name in (WIN, *COSTS) for use in measure.formula.uses)
+    return f"{measure.text} for {measure.team}" if is_of_a_team else measure.text

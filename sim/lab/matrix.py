@@ -1,6 +1,7 @@
 """Each weapon against each armour, exactly."""
 
 from collections.abc import Generator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
@@ -129,28 +130,23 @@ def fill_matrix(
     if (size := len(armed) * len(armoured)) > 10 * limits.VARIATIONS:
         raise FistfulError(f"{size:,} matchups is past the limit of {10 * limits.VARIATIONS:,}")
     opening = opening_state(scenario)
-    unused = [
-        each
-        for who in dict.fromkeys((name, rival or name))
-        for each in left_out(opening, opening.fighters[who])
-    ]
+    duellists = (opening.fighters[who] for who in dict.fromkeys((name, rival or name)))
+    unused = [each for duellist in duellists for each in left_out(opening, duellist)]
     unused = [each for each in unused if not any(each.startswith(f"{name}'s {tried} (") for tried in armed)]
     words = weapon_word, armour_word
     matrix = Matrix(name, rival, own_skills, words, [*armed], [*armoured], left_out=unused)
     yield matrix
-    for weapon, wielder in armed.items():
-        for armour, wearer in armoured.items():
-            duel = _face_to_face(scenario, wielder, wearer)
-            state = opening_state(duel)
-            odds = staged_attack_odds(state, "wielder", "wearer")
-            first = second = None
-            try:
-                if matrix.unsolved is None:  # finding out that there are too many states is slow
-                    first, second = (solve_duel(duel, side).win["wielder"] for side in state.fighters)
-            except NotExact as error:
-                matrix = evolve(matrix, unsolved=error.why)
-            matchup = Matchup(
-                weapon, armour, odds.hit, odds.mean_damage / odds.actions, first, second, odds.exact
-            )
-            matrix = evolve(matrix, matchups=(*matrix.matchups, matchup))
-            yield matrix
+    for (weapon, wielder), (armour, wearer) in product(armed.items(), armoured.items()):
+        duel = _face_to_face(scenario, wielder, wearer)
+        state = opening_state(duel)
+        odds = staged_attack_odds(state, "wielder", "wearer")
+        first = second = None
+        try:
+            if matrix.unsolved is None:  # finding out that there are too many states is slow
+                first, second = (solve_duel(duel, side).win["wielder"] for side in state.fighters)
+        except NotExact as error:
+            matrix = evolve(matrix, unsolved=error.why)
+        per_ap = odds.mean_damage / odds.actions
+        matchup = Matchup(weapon, armour, odds.hit, per_ap, first, second, odds.exact)
+        matrix = evolve(matrix, matchups=(*matrix.matchups, matchup))
+        yield matrix

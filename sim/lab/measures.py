@@ -93,11 +93,10 @@ class FightEnd:
     def find(self, name: str) -> tuple[State, Fighter] | None:
         """The fighter with this folded name. One whose fight was never reached is as it would start."""
         unreached = map(opening_state, self._scenario.chain[len(self._states) :])
-        for states in (reversed(self._states), unreached):
-            for state in states:
-                for fighter in state.fighters.values():
-                    if measure_name(fighter.name) == name:
-                        return state, fighter
+        for state in chain(reversed(self._states), unreached):
+            for fighter in state.fighters.values():
+                if measure_name(fighter.name) == name:
+                    return state, fighter
         return None
 
 
@@ -191,10 +190,6 @@ class Measure:
     @property
     def is_win(self) -> bool:
         return fold(self.text) == WIN
-
-    @property
-    def is_of_a_team(self) -> bool:
-        return any(not use.owner and use.name in (WIN, *COSTS) for use in self.formula.uses)
 
     @property
     def is_share(self) -> bool:

@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from attrs import evolve, field, frozen
 
 from fistful.sim.bots.autoplay import Chooser, choose
 from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import Sheet
+from fistful.sim.model.sheet import Sheet, Weapon
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document, load_text
@@ -75,20 +75,14 @@ class Setup:
     def varied(self, changes: Iterable[str]) -> "Setup":
         """With more overrides."""
         changes = tuple(changes)
-        overrides = (*self.overrides, *changes)
-        read = self._read
+        overrides, read = (*self.overrides, *changes), self._read
         scenario = load_text(*read, overrides) if read else load_document(self.scenario.document, changes)
         return evolve(self, scenario=scenario, overrides=overrides, label=", ".join(changes))
 
-    def warnings(
-        self, *others: "Setup", typed: Mapping[str, str] = {}, all_gear: bool = False
-    ) -> list[Problem]:
+    def warnings(self, *others: Self, typed: Mapping[str, str] = {}, all_gear: bool = False) -> list[Problem]:
         """About the overrides of this setup, and of any others that are played beside it."""
-        variants = (
-            Variant(each.scenario, each.overrides, partial(load_text, *each._read))
-            for each in (self, *others)
-            if each._read and not each.tweak
-        )
+        loaded = ((each, each._read) for each in (self, *others) if each._read and not each.tweak)
+        variants = (Variant(s.scenario, s.overrides, partial(load_text, *read)) for s, read in loaded)
         return override_warnings(variants, typed, all_gear=all_gear)
 
     @cached_property
@@ -109,9 +103,8 @@ class Setup:
     @cached_property
     def tactics(self) -> list[str]:
         """Those of its fighters, the commonest first."""
-        return [
-            tactic for tactic, _ in Counter(sheet.tactic.value for sheet in self.scenario.cast).most_common()
-        ]
+        counts = Counter(sheet.tactic.value for sheet in self.scenario.cast)
+        return [tactic for tactic, _ in counts.most_common()]
 
     def sheet(self, name: str) -> Sheet:
         return next(sheet for sheet in self.scenario.cast if sheet.name == name)
@@ -152,6 +145,11 @@ class Setup:
 
 def set_flags(overrides: Iterable[str], option: str = "--set") -> list[str]:
     return [word for override in overrides for word in (option, override)]
+
+
+def carried(sheet: Sheet) -> list[Weapon]:
+    """Its weapons, but not its bare hands."""
+    return [weapon for weapon in sheet.arms if weapon is not sheet.bare_hands]
 
 
 def traits_of(sheet: Sheet, fight: Scenario) -> list[str]:

@@ -17,8 +17,7 @@ from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.measures import WIN, Measure
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Sums
-from fistful.sim.lab.tally import Tally
-from fistful.sim.lab.tasks import Noter, Played, WorkerTask, explain, play
+from fistful.sim.lab.tally import Noter, Played, Tally, WorkerTask, explain, play
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.scenario import Scenario
@@ -68,6 +67,9 @@ class Update(NamedTuple, Generic[A]):
     finished: bool = False
 
 
+Updates = Iterator[Update[A]]
+
+
 class Study(ABC, Generic[A]):
     """Anything that is answered by playing many fights."""
 
@@ -77,9 +79,7 @@ class Study(ABC, Generic[A]):
     """For a scenario that names none. None is a fresh one."""
 
     @abstractmethod
-    def updates(
-        self, pool: WorkerPool, fights: int, seed: int, precision: float | None
-    ) -> Iterator[Update[A]]:
+    def updates(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> Updates[A]:
         """The first update comes before any fight."""
 
     def warnings(self) -> list[Problem]:
@@ -125,9 +125,7 @@ class SameSeedsStudy(Study[A]):
         """The setups of which more fights could change the answer."""
         return set(range(len(self.setups)))
 
-    def updates(
-        self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
-    ) -> Iterator[Update[A]]:
+    def updates(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> Updates[A]:
         return Trial(self, fights, seed, precision).updates(pool)
 
 
@@ -179,7 +177,7 @@ class Trial(Generic[A]):
         answer, first = partial(self._study.answer, self._batches), self._batches[0]
         return Update(answer, self._progress, first.fights > 0, first.finished)
 
-    def updates(self, pool: WorkerPool) -> Iterator[Update[A]]:
+    def updates(self, pool: WorkerPool) -> Updates[A]:
         yield self._update()
         lap: dict[int, Played] = {}
         for task, played in pool.map(play, self._tasks(pool)):

@@ -7,9 +7,8 @@ from enum import Enum
 from typing import Any
 
 from fistful.sim.lab.measures import COSTS
-from fistful.sim.lab.points import points_of
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.tweaks import number_at
+from fistful.sim.lab.tweaks import number_at, points_of
 from fistful.sim.lab.variations import Axis
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.reach import reach

@@ -1,6 +1,6 @@
 """A measure over a range of values, and the value that comes closest to a target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 from math import prod
@@ -12,7 +12,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import Measure, watched
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, is_pinned, z_for
-from fistful.sim.lab.study import A, PlainBatch, SameSeedsStudy, Update, other_seed
+from fistful.sim.lab.study import A, PlainBatch, SameSeedsStudy, Update, Updates, other_seed
 from fistful.sim.lab.variations import Axis, parse_axis, parse_target, plain
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.util import limits
@@ -96,9 +96,8 @@ class _OverValues(SameSeedsStudy[A]):
         super().__init__(setups, watched(measure, team_named(team, base, *setups), *setups))
 
     def warnings(self) -> list[Problem]:
-        typed = {
-            axis.setting(value): text for axis in self._axes for text in [str(axis)] for value in axis.values
-        }
+        texts = {axis: str(axis) for axis in self._axes}
+        typed = {axis.setting(value): text for axis, text in texts.items() for value in axis.values}
         return Setup.warnings(*self.setups, typed=typed)
 
     def _sweep(self, batches: Sequence[Batch]) -> Sweep:
@@ -140,10 +139,9 @@ class Balance:
         }
 
     def rows(self) -> list[dict[str, Any]]:
-        best = self.best
+        best, fresh = self.best, self.fresh and self.fresh.mean().value
         return [
-            {**row, "closest": sample is best}
-            | {"fresh": self.fresh.mean().value if self.fresh and sample is best else None}
+            {**row, "closest": sample is best, "fresh": fresh if sample is best else None}
             for row, sample in zip(self.sweep.rows(), self.sweep.samples, strict=True)
         ]
 
@@ -166,17 +164,14 @@ class BalanceStudy(_OverValues[Balance]):
     def answer(self, batches: Sequence[Batch]) -> Balance:
         return Balance(self._sweep(batches), self._target)
 
-    def updates(
-        self, pool: WorkerPool, fights: int, seed: int, precision: float | None = None
-    ) -> Iterator[Update[Balance]]:
+    def updates(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> Updates[Balance]:
         searching = len(self.setups) / (len(self.setups) + 1)
         for update in super().updates(pool, fights, seed, precision):
             yield update._replace(progress=searching * update.progress, finished=False)
         found = update.answer()
         chosen = found.best.batch
-        for again in PlainBatch([chosen.setup], self.measures[:1]).updates(
-            pool, chosen.fights, other_seed(seed)
-        ):
+        confirmation = PlainBatch([chosen.setup], self.measures[:1])
+        for again in confirmation.updates(pool, chosen.fights, other_seed(seed), None):
             if again.begun:
                 progress = 1 - (1 - searching) * (1 - again.progress)
                 yield Update(partial(evolve, found, fresh=again.answer()), progress, finished=again.finished)

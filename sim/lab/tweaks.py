@@ -1,10 +1,10 @@
-"""Changes to some fighters and to no others.
+"""Changes to some fighters and to no others, and the numbers on a sheet that are worth changing.
 
 An override could not make these: it would also reach those who are `like` them or carry the same gear.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from attrs import asdict, evolve, frozen, has
@@ -14,12 +14,13 @@ from fistful.sim.mechanics.sheet_names import with_formula_values
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.enlisting import enlist
+from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Point
 from fistful.sim.rules.initiative import initiative_odds
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.load import load_document
 from fistful.sim.util import limits
-from fistful.sim.util.keys import field_names, value_at
+from fistful.sim.util.keys import field_names, keys_of, value_at
 from fistful.sim.util.words import fold, match
 
 
@@ -70,12 +71,9 @@ class LacksTrait(Tweak):
 
         if self.trait not in fight.rules.traits:
             return fight
-        return evolve(
-            fight,
-            rules=_stripped(fight.rules, "traits", self.trait),
-            fighters=tuple(map(keeping, fight.fighters)),
-            templates={name: keeping(sheet) for name, sheet in fight.templates.items()},
-        )
+        fighters, rules = tuple(map(keeping, fight.fighters)), _stripped(fight.rules, "traits", self.trait)
+        templates = {name: keeping(sheet) for name, sheet in fight.templates.items()}
+        return evolve(fight, rules=rules, fighters=fighters, templates=templates)
 
 
 @frozen
@@ -174,3 +172,54 @@ def number_at(sheet: Sheet, point: Point) -> int:
         else:
             value = value_at(value, fold(step))
     return point.unset if value is None else int(value)
+
+
+_OUTRIGHT = {"ap": "AP", "hp": "HP", "mp": "MP", "initiative": "initiative"}
+
+
+def _numbers(record: object, settings: Iterable[str] | None) -> list[str]:
+    """Those of a record's keys that hold a whole number, and have room for one more."""
+    keys = {fold(name): (name, each) for name, each in (keys_of(type(record)) if record else {}).items()}
+    found = (keys[fold(name)] for name in settings or () if fold(name) in keys)
+    values = ((name, getattr(record, attribute.name), note.high) for name, (attribute, note) in found)
+    return [name for name, now, high in values if type(now) is int and now < high]
+
+
+def _skills(game: Game, sheet: Sheet) -> Iterable[str]:
+    """Those of its gear, those that an attack reads, and those that it lists."""
+    read = {name.rpartition("skills.")[2] for name in game.attack.all_reads if "skills." in name}
+    of_gear = [each.skill for each in sheet.weapons or sheet.arms] + [each.skill for each in sheet.spells]
+    usable = (name for name in game.names.skills if name != "shield" or sheet.shield)
+    of_attack = (name for name in usable if fold(name) in read)
+    return {fold(name): name for name in (*of_gear, *of_attack, *sheet.skills) if name}.values()
+
+
+def _gear(game: Game, sheet: Sheet) -> Iterator[Point]:
+    file, reads = game.file, game.attack.all_reads
+    costs = {name for formula in (file.attack_cost, file.two_handed) if formula for name in formula.names}
+    defensive = {name.removeprefix("target.") for name in reads}.difference(reads)
+    for weapon in sheet.weapons:
+        useless = costs if weapon.range is None else costs | defensive  # nobody defends with a ranged one
+        keys = [key for key in _numbers(weapon, file.weapon) if f"weapon.{fold(key)}" not in useless]
+        for key in (*keys, "reach" if weapon.range is None else "range"):
+            yield Point(f"{weapon.name} {key}", ("weapons", weapon.name, key))
+    for spell in sheet.spells:
+        for key in _numbers(spell, file.spell):
+            key = "heal" if key == "damage" and spell.heal is not None else key
+            yield Point(f"{spell.name} {key}", ("spells", spell.name, key))
+    worn = {slot: piece.name for slot in ("armour", "shield") if (piece := getattr(sheet, slot))}
+    for slot, name in (worn or {"natural": "natural"} if sheet.natural else worn).items():
+        keys = _numbers(getattr(sheet, slot), getattr(file, slot))
+        stopping = [key for key in file.armour_against if key in getattr(file, slot)]
+        yield from (Point(f"{name} {key}{' AV' * bool(stopping)}", (slot, key)) for key in stopping or keys)
+
+
+def points_of(game: Game, sheet: Sheet) -> Iterator[Point]:
+    yield from (Point(key, ("attributes", key)) for key in _numbers(sheet.attributes, game.file.attributes))
+    for name in _skills(game, sheet) if "skills" in keys_of(type(sheet)) else ():
+        yield Point(f"{name} skill", ("skills", name))
+    yield from (Point(_OUTRIGHT[key], (key,)) for key in _numbers(sheet, _OUTRIGHT))
+    yield from (Point(key, (key,)) for key in _numbers(sheet, (*game.file.sheet, "speed")))
+    yield from _gear(game, sheet)
+    for part in game.parts:
+        yield from part.lab.points(sheet)

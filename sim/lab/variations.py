@@ -1,7 +1,8 @@
 """What people type to pose a question: `PATH=1..6`, `PATH=mail,plate`, `70%`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from fistful.sim.lab.measures import Measure
@@ -13,7 +14,7 @@ from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 
 _WHOLE = "([+-]?[0-9]{1,1000})"
-_RANGE = re.compile(rf"{_WHOLE}\s*\.\.\s*{_WHOLE}(?:\s*(?:\.\.|:|by|step)\s*([0-9]{{1,1000}}))?")
+RANGE = re.compile(rf"{_WHOLE}\s*\.\.\s*{_WHOLE}(?:\s*(?:\.\.|:|by|step)\s*([0-9]{{1,1000}}))?")
 _TOKEN = re.compile(r"""(?<!\w)'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
 _SHARE = re.compile(r"\s*([0-9]{1,3}(?:\.[0-9]*)?|\.[0-9]+)\s*(%?)\s*")
 _HOW = "write it as PATH=1..6, PATH=0..20:5 or PATH=mail,plate"
@@ -30,7 +31,7 @@ class Axis(NamedTuple):
     def __str__(self) -> str:
         """As `--vary` takes it."""
         span = f"{self.values[0]}..{self.values[-1]}"
-        is_run = len(self.values) > 2 and _RANGE.fullmatch(span) and self.values == (*_expanded(span, span),)
+        is_run = len(self.values) > 2 and RANGE.fullmatch(span) and self.values == (*_expanded(span, span),)
         return self.setting(span if is_run else ",".join(self.values))
 
 
@@ -62,21 +63,16 @@ def split_items(text: str) -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def _expanded(item: str, whole: str) -> Iterator[str]:
-    span = _RANGE.fullmatch(item)
+def _expanded(item: str, whole: str) -> Iterable[str]:
+    span = RANGE.fullmatch(item)
     if span is None:
         if re.fullmatch(r"[-+0-9. :]*\.\.[-+0-9. :]*", item):
             raise FistfulError(f"--vary {whole}: a range runs between whole numbers; {_HOW}")
-        yield item
-        return
+        return [item]
     first, last, step = int(span[1]), int(span[2]), int(span[3] or 1)
     if not step:
         raise FistfulError(f"--vary {whole}: a range cannot go in steps of 0")
-    yield from map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
-
-
-def is_range(text: str) -> bool:
-    return _RANGE.fullmatch(text.strip()) is not None
+    return map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
 
 
 def parse_axis(text: str, names: Iterable[str] = ()) -> Axis:
@@ -88,13 +84,10 @@ def parse_axis(text: str, names: Iterable[str] = ()) -> Axis:
     if not path.strip() or not items:
         raise FistfulError(f"--vary {text}: {_HOW}")
     values: dict[str, None] = {}
-    for item in items:
-        for value in _expanded(item, text):
-            values[value] = None
-            if len(values) > limits.VARIATIONS:
-                raise FistfulError(
-                    f"--vary {text[:200]}: this is past the limit of {limits.VARIATIONS} values"
-                )
+    for value in chain.from_iterable(_expanded(item, text) for item in items):
+        values[value] = None
+        if len(values) > limits.VARIATIONS:
+            raise FistfulError(f"--vary {text[:200]}: this is past the limit of {limits.VARIATIONS} values")
     return Axis(path.strip() + equals[:-1], tuple(values))
 
 
@@ -119,9 +112,8 @@ def parse_target(text: str | None, measure: Measure, asked: bool) -> float:
     if target is None:
         raise FistfulError(f"'{text}' is not a target; write a number or a percentage, like 4 or 10%")
     if measure.is_share and not min(0, measure.floor) <= target <= 1:
-        raise FistfulError(
-            f"'{measure.text}' is at most 100%, so it cannot be {text}; write it like 10% or 0.1"
-        )
+        fix = "write it like 10% or 0.1"
+        raise FistfulError(f"'{measure.text}' is at most 100%, so it cannot be {text}; {fix}")
     return target
 
 

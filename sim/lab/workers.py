@@ -18,8 +18,8 @@ from attrs import frozen
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, WorkersLost
 
-_Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
+T = TypeVar("T")
+R = TypeVar("R")
 Executor = tuple[Callable[[Any, Any], Callable[[], Any]], int]
 """A way to hand a function and its argument to a worker, which gives a way to wait for the result. With
 it, how many tasks to keep in the workers' hands."""
@@ -37,7 +37,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _marked(work: Callable[[_Task], _Result], task: _Task) -> _Result:
+def _marked(work: Callable[[T], R], task: T) -> R:
     _playing.set()
     try:
         return work(task)
@@ -62,19 +62,6 @@ def _start_worker(dismissal: Any) -> None:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process that starts meanwhile inherits this, so Ctrl-C cannot catch it before it is ready."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-@contextmanager
 def _processes(jobs: int) -> Iterator[Executor]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
@@ -87,7 +74,11 @@ def _processes(jobs: int) -> Iterator[Executor]:
         pool = ProcessPoolExecutor(jobs, context, _start_worker, (dismissal,))
     with dismissal, dismiss, pool:
         try:
-            with _interrupts_held():
+            with ExitStack() as starting:
+                # A process that starts meanwhile inherits this, so Ctrl-C cannot catch it before it is ready.
+                if hasattr(signal, "pthread_sigmask"):
+                    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                    starting.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
                 for _ in range(jobs):
                     pool.submit(int)
             yield lambda work, task: pool.submit(_marked, work, task).result, TASKS_PER_WORKER * jobs
@@ -125,13 +116,11 @@ class WorkerPool(ExitStack):
         self.room = 1
         """How many tasks the workers hold at once. No more are drawn ahead, so memory stays level."""
 
-    def map(
-        self, work: Callable[[_Task], _Result], tasks: Iterator[_Task]
-    ) -> Iterator[tuple[_Task, _Result]]:
+    def map(self, work: Callable[[T], R], tasks: Iterator[T]) -> Iterator[tuple[T, R]]:
         """Each task with its result, in order."""
-        owed: deque[_Task] = deque()
+        owed: deque[T] = deque()
         while self._restarts <= RESTARTS:
-            waits: deque[Callable[[], _Result]] = deque()
+            waits: deque[Callable[[], R]] = deque()
             try:
                 self._executor = self._executor or self.enter_context(self._workers.start())
                 submit, self.room = self._executor

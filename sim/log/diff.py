@@ -14,7 +14,10 @@ from fistful.sim.model.events import Rolled
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story import tell_step
+from fistful.sim.util.words import shortened
 
+_Played = tuple[Step, State]
+"""A step, and the state after it."""
 _OF_A_ROLL = ("who", "purpose", "dice", "faces", "success_on", "successes", "ones")
 _OF_A_FIGHT = (
     *("stage", "round", "order", "queue", "active", "interrupted", "underway", "ended", "winner"),
@@ -30,11 +33,8 @@ class Difference(NamedTuple):
 
 def briefly(value: Any) -> str:
     """A value, briefly, for a message."""
-    if value is None or isinstance(value, str):
-        text = "nothing" if value is None else value
-    else:
-        text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 100 else text[:97] + "..."
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "nothing" if value is None else shortened(text, 100)
 
 
 def changes(before: Any, after: Any, path: str = "") -> Iterator[Difference]:
@@ -77,10 +77,8 @@ def _gist(step: Step, after: State) -> dict[str, Any]:
     }
 
 
-def step_changes(
-    before: tuple[Step, State], after: tuple[Step, State], *ignored: str
-) -> Iterator[Difference]:
-    """How two steps differ in what they come to. Each is given with the state after it."""
+def step_changes(before: _Played, after: _Played, *ignored: str) -> Iterator[Difference]:
+    """How two steps differ in what they come to."""
     yield from changes(_gist(*before), _gist(*after))
     yield from fighter_changes(before[1], after[1], *ignored)
 
@@ -113,10 +111,6 @@ def _map(log: Log) -> dict[str, Any]:
     return {"grid": board.grid, **{f"row {number}": row for number, row in enumerate(board.rows, 1)}}
 
 
-def _outcome(log: Log) -> dict[str, Any]:
-    return log.outcome().as_dict() | {"seed": None}
-
-
 def _first_difference(first: Log, second: Log) -> tuple[int | None, list[Difference]]:
     """A step from a log in an earlier format is compared by what it comes to."""
     for number, (one, other) in enumerate(zip_longest(first.timeline.walk(), second.timeline.walk())):
@@ -135,11 +129,8 @@ def _first_difference(first: Log, second: Log) -> tuple[int | None, list[Differe
 def diff(first: Log, second: Log) -> LogDiff:
     """Compare the lines of play that stand, whatever was undone on the way."""
     play, detail = _first_difference(first, second)
-    opening = fighter_changes(first.timeline.opening, second.timeline.opening, "sheet", "control")
-    return LogDiff(
-        [change for change in changes(_setup(first), _setup(second)) if change.path != "map.rows"],
-        [*changes(_map(first), _map(second), "map"), *opening],
-        play,
-        detail,
-        list(changes(_outcome(first), _outcome(second))),
-    )
+    fighters = fighter_changes(first.timeline.opening, second.timeline.opening, "sheet", "control")
+    setup = [change for change in changes(_setup(first), _setup(second)) if change.path != "map.rows"]
+    opening = [*changes(_map(first), _map(second), "map"), *fighters]
+    before, after = (log.outcome().as_dict() | {"seed": None} for log in (first, second))
+    return LogDiff(setup, opening, play, detail, list(changes(before, after)))

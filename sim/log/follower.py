@@ -92,8 +92,7 @@ class Follower:
         self._taken, seen, latest = list(timeline.steps), self._censor.timeline, self._censor.latest
         state = seen.state_at(seen.last) if seen.steps else seen.opening.copy()
         evolve(state, latest)
-        view = Timeline(seen.opening)
-        view.steps = [*seen.steps, latest]
+        view = Timeline(seen.opening, [*seen.steps, latest])
         sightings = (event for step in view.steps for event in step.events if isinstance(event, Sighted))
         figures = chain(view.opening.fighters.values(), *(sighted.changed for sighted in sightings))
         met = {figure.name: figure.sheet for figure in figures}

@@ -65,11 +65,10 @@ def _step(state: State, data: Any, so_far: list[Event]) -> Iterator[Event]:
     for old in data:
         for fields in _converted(state, old.copy(), so_far):
             (event,) = decode(state.game, [fields], tuple[Event, ...], "events")
+            ends_round = isinstance(event, FightEnded) and event.cause not in _AT_ONCE
             if isinstance(event, TurnStarted) and state.place != event.who:
                 yield from _places(state, event.who)
-            elif isinstance(event, RoundStarted) or (
-                isinstance(event, FightEnded) and event.cause not in _AT_ONCE
-            ):
+            elif isinstance(event, RoundStarted) or ends_round:
                 yield from _places(state, None)
             yield event
             if isinstance(event, TurnStarted) and state.game.refills[Refill.TURN]:
@@ -124,7 +123,5 @@ def _move_used(state: State, event: Json) -> Json:
     if move is None:
         return event | {"ap": ap}
     mode, cause = Mode.MELEE if move.range is None else Mode.RANGED, event.get("cause")
-    attack: Json = encode(
-        Attacked(event["target"], free, user.name, mode, move.name, False, 0, ap, 0, None, cause)
-    )
-    return attack
+    attack = Attacked(event["target"], free, user.name, mode, move.name, False, 0, ap, 0, None, cause)
+    return dict(encode(attack))

@@ -65,10 +65,8 @@ _decode = json.JSONDecoder(object_pairs_hook=_unique).decode
 
 def _stops_short(error: json.JSONDecodeError) -> bool:
     """Whether all that is wrong with a line is that its end is missing."""
-    unread = error.doc[error.pos :]
-    return error.msg.startswith("Unterminated") or (
-        error.msg != _EXTRA and bool(_PART_OF_A_WORD.fullmatch(unread))
-    )
+    in_a_word = error.msg != _EXTRA and _PART_OF_A_WORD.fullmatch(error.doc[error.pos :])
+    return error.msg.startswith("Unterminated") or bool(in_a_word)
 
 
 class Torn(Malformed):

@@ -26,10 +26,9 @@ from fistful.sim.util.memo import seldom_sweeping
 from fistful.sim.util.words import printable
 
 FORMAT = 2
-_HEADER_KEYS = frozenset(("log", "format", "seed", "parent", "reseeds", "scenario", "fighters", "events"))
-_STEP_KEYS = frozenset(("step", "command", "events"))
-_UNDO_KEYS = frozenset(("undo",))
-_MARKS = frozenset(("migrated",))
+_HEADER_KEYS = {"log", "format", "seed", "parent", "reseeds", "scenario", "fighters", "events"}
+_STEP_KEYS = {"step", "command", "events"}
+_MARKS = {"migrated"}
 _EVENTS = tuple[Event, ...]
 
 
@@ -86,8 +85,7 @@ class Log:
 
     def fight(self, step: int | None = None) -> Fight:
         """A fight that goes on from after `step`, by default the last. Playing it does not change the log."""
-        timeline = Timeline(self.timeline.opening)
-        timeline.steps += self.timeline.steps[: self.checked(step) + 1]
+        timeline = Timeline(self.timeline.opening, self.timeline.steps[: self.checked(step) + 1])
         fight = Fight(self.scenario, self.seed, timeline)
         fight.reseeds = dict(self.reseeds)
         return fight
@@ -116,7 +114,7 @@ def read_log(path: Path | str, salvage: bool = False) -> Log:
         raise unreadable(path, error) from None
 
 
-def _require_keys(fields: Mapping[str, Any], keys: frozenset[str]) -> None:
+def _require_keys(fields: Mapping[str, Any], keys: set[str]) -> None:
     if fields.keys() - _MARKS != keys:
         if missing := keys - fields.keys():
             raise Malformed(f"this line lacks the key '{min(missing)}'")
@@ -126,10 +124,8 @@ def _require_keys(fields: Mapping[str, Any], keys: frozenset[str]) -> None:
 def _format_in(fields: Mapping[str, Any]) -> int:
     number = decode(None, fields.get("format"), int, "format")
     if number > FORMAT:
-        raise Malformed(
-            f"this log is in format {shown(number)}, which is newer than the format {FORMAT} that this "
-            "version reads; upgrade Fistful to open it"
-        )
+        newer = f"newer than the format {FORMAT} that this version reads; upgrade Fistful to open it"
+        raise Malformed(f"this log is in format {shown(number)}, which is {newer}")
     if number < 1:
         raise Malformed(f"there is no log format {shown(number)}")
     return number
@@ -215,7 +211,7 @@ class LogReader:
 
     def _take(self, fields: Mapping[str, Any]) -> None:
         if "undo" in fields:
-            _require_keys(fields, _UNDO_KEYS)
+            _require_keys(fields, {"undo"})
             self._undo(decode(None, fields["undo"], int, "undo"))
         elif "log" in fields:
             raise Malformed("another log begins here; keep each in a file of its own")

@@ -57,7 +57,5 @@ def recent_logs(limit: int | None = 50) -> list[RecentLog]:
             with suppress(OSError):
                 if entry.name.endswith(SUFFIX) and entry.is_file():
                     found.append((entry.stat().st_mtime_ns, Path(entry.path)))
-    return [
-        RecentLog(path, _STAMP.sub("", path.stem), datetime.fromtimestamp(modified / 1e9))
-        for modified, path in sorted(found, reverse=True)[:limit]
-    ]
+    newest = ((path, datetime.fromtimestamp(ns / 1e9)) for ns, path in sorted(found, reverse=True)[:limit])
+    return [RecentLog(path, _STAMP.sub("", path.stem), modified) for path, modified in newest]

@@ -17,18 +17,17 @@ from fistful.sim.model.timeline import Timeline
 from fistful.sim.rules.game import Game
 from fistful.sim.util.words import percent
 
+Expectation = tuple[float, float]
 _CHANGES_HP = (TrackSet, FightBegan, FighterAdded, FighterRemoved, Amended, Sighted)
 
 
-def expectation(roll: Rolled, game: Game) -> tuple[float, float] | None:
+def expectation(roll: Rolled, game: Game) -> Expectation | None:
     """The mean and variance of a roll's `successes`. None if they take more than its event tells."""
     return _expectation(game, roll.dice, roll.sides, roll.reading, roll.success_on)
 
 
 @lru_cache(maxsize=1024)
-def _expectation(
-    game: Game, dice: int, sides: int, reading: str, success_on: int
-) -> tuple[float, float] | None:
+def _expectation(game: Game, dice: int, sides: int, reading: str, success_on: int) -> Expectation | None:
     numbered = tuple(range(1, sides + 1))
     shapes = {faces or numbered for faces, size in game.dice_shapes if size in (sides, None)} or {numbered}
     if len(shapes) > 1 or reading not in (HITS, SUM, HIGHEST, LOWEST):
@@ -72,12 +71,6 @@ class Totals:
         """Its luck in standard deviations. About one fight in twenty lies beyond 2."""
         return self.luck / sqrt(self.variance) if self.variance else 0.0
 
-    def add_roll(self, roll: Rolled, expected: float, variance: float) -> None:
-        self.dice += roll.dice
-        self.successes += roll.successes
-        self.expected += expected
-        self.variance += variance
-
 
 @frozen
 class Summary:
@@ -108,15 +101,13 @@ def _wounds(fighters: Iterable[Fighter]) -> dict[str, int]:
 
 def summarise(timeline: Timeline, last: int | None = None) -> Summary:
     """The figures up to step `last`, by default for the whole log."""
-    summary = Summary({}, {}, {})
-    hp_left: dict[str, int] = {}
+    summary, hp_left = Summary({}, {}, {}), dict[str, int]()
     wounds = _wounds(timeline.opening.fighters.values())
     """The HP that each fighter has lost, with damage that is counted already."""
 
     def enrol(state: State, step: int) -> None:
         for name, fighter in state.fighters.items():
-            if name not in summary.fighters:
-                summary.fighters[name] = Totals(fighter.team)
+            summary.fighters[name] = summary.fighters.get(name) or Totals(fighter.team)
             summary.fighters[name].team = fighter.team
             if fighter.team not in summary.teams:
                 summary.teams[fighter.team], summary.hp[fighter.team] = Totals(fighter.team), [None] * step
@@ -143,9 +134,12 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
         for event in step.events:
             if isinstance(event, FightBegan):
                 wounds = _wounds(event.fighters)
-            elif isinstance(event, Rolled) and (expected := expectation(event, state.game)):
+            elif isinstance(event, Rolled) and (mean_and_variance := expectation(event, state.game)):
                 for totals in totals_of(event.who):
-                    totals.add_roll(event, *expected)
+                    totals.dice += event.dice
+                    totals.successes += event.successes
+                    totals.expected += mean_and_variance[0]
+                    totals.variance += mean_and_variance[1]
             elif isinstance(event, Struck):
                 for totals in totals_of(event.who):
                     totals.attacks += 1

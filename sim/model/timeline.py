@@ -1,6 +1,6 @@
 """The steps of a fight, and its state after any of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import field
 
@@ -31,10 +31,10 @@ def evolve(state: State, step: Step) -> None:
 class Timeline:
     """The line of play that stands. It folds events and calls no rule, so it serves replays too."""
 
-    def __init__(self, opening: State) -> None:
+    def __init__(self, opening: State, steps: Iterable[Step] = ()) -> None:
         self.opening = opening
         """The state before step 0."""
-        self.steps: list[Step] = []
+        self.steps = list(steps)
         self._checkpoints = [opening]  # the states before steps 0, CHECKPOINT_EVERY, and so on
 
     @property

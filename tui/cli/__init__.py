@@ -26,6 +26,7 @@ _FAMILIES = {
 COMMANDS = {command: module for module, commands in _FAMILIES.items() for command in commands}
 """Each command, and the module that defines it as `<name>_command`."""
 
+_SETTINGS = {"help_option_names": ["-h", "--help"]}
 DIFFERENT = 1
 """Also for a check that fails."""
 BAD_INPUT = 2
@@ -43,12 +44,9 @@ def _discard_output() -> None:
 def _exit_statuses(ctx: click.Context, as_json: bool) -> Iterator[None]:
     try:
         yield
-    except FistfulError as error:
-        report(error, as_json)
-        ctx.exit(BAD_INPUT)
-    except MemoryError as error:
-        clear_frames(error.__traceback__)  # to make room for the message
-        report(FistfulError(OUT_OF_MEMORY), as_json)
+    except (FistfulError, MemoryError) as error:
+        clear_frames(error.__traceback__)  # to make room for the message, if memory has run out
+        report(error if isinstance(error, FistfulError) else FistfulError(OUT_OF_MEMORY), as_json)
         ctx.exit(BAD_INPUT)
     except KeyboardInterrupt:
         ctx.exit(INTERRUPTED)
@@ -76,9 +74,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
 
 
-@click.group(
-    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=_Commands, invoke_without_command=True, context_settings=_SETTINGS)
 @click.version_option(package_name="fistful", message="fistful %(version)s")
 @click.pass_context
 def cli(ctx: click.Context) -> None:

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Generator
 from contextlib import closing
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from shutil import get_terminal_size
 from typing import Any, TypeVar
 
@@ -22,10 +22,9 @@ _STEPS = 1000
 _Update = TypeVar("_Update", bound=Any)
 """Anything with a `progress`, from 0 to 1."""
 
+_FILE_OR_DASH = click.Path(path_type=Path, allow_dash=True)
 _CSV = "Also write the figures as CSV; with -, print only that."
-csv_options = together(
-    file_option("--csv", type=click.Path(path_type=Path, allow_dash=True), help=_CSV), force_option
-)
+csv_options = together(file_option("--csv", type=_FILE_OR_DASH, help=_CSV), force_option)
 
 
 @define
@@ -46,10 +45,14 @@ class Output:
         return not self.as_json and str(self.csv) != "-"
 
     def give(self, fields: dict[str, Any], rows: list[dict[str, Any]], report: str, *about: Any) -> None:
-        """`report` is `module.function` in `reports`, which is imported only if it is to be shown."""
+        """`report` is `module:function` in `reports`, which is imported only if it is to be shown."""
         if self.for_people:
-            module, _, function = report.partition(".")
-            _draw(getattr(import_module(f"fistful.tui.reports.{module}"), function)(*about))
+            from rich.console import Console
+
+            console = Console(width=max(NARROWEST, min(WIDEST, get_terminal_size().columns)), highlight=False)
+            with console.capture() as drawn:
+                console.print(resolve_name(f"fistful.tui.reports.{report}")(*about))
+            click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()), color=True)
         if self.csv is not None and rows:
             text = csv_text(rows[0], (row.values() for row in rows))
             if str(self.csv) == "-":
@@ -61,15 +64,6 @@ class Output:
 
 
 output_options = gathered(Output, json_option, csv_options)
-
-
-def _draw(report: Any) -> None:
-    from rich.console import Console
-
-    console = Console(width=max(NARROWEST, min(WIDEST, get_terminal_size().columns)), highlight=False)
-    with console.capture() as drawn:
-        console.print(report)
-    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()), color=True)
 
 
 def follow(

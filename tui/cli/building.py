@@ -18,6 +18,7 @@ from fistful.tui.cli.options import FILE, an_output, file_option, force_option, 
 from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problems, warn
 
 _RULESET_HELP = f"A bundled game, or a game's file. Default: {DEFAULT}."
+_SECTIONS = "weapons, armour, shields, spells or templates."
 _output_option = file_option("-o", "--output", callback=an_output, help="Write here. Default: print it.")
 _GRIDS = click.Choice([grid.value for grid in Grid], case_sensitive=False)
 
@@ -109,9 +110,7 @@ def schema_command(ruleset: str | None, output: Path | None, force: bool) -> Non
 
 @click.command("import")
 @click.argument("file", metavar="FILE", type=FILE)
-@click.option(
-    "--as", "section", required=True, metavar="SECTION", help="weapons, armour, shields, spells or templates."
-)
+@click.option("--as", "section", required=True, metavar="SECTION", help=_SECTIONS)
 @click.option("--ruleset", default=DEFAULT, metavar="NAME", help=_RULESET_HELP)
 @click.option("--sheet", metavar="NAME", help="Which sheet of an .xlsx or .ods workbook to read.")
 @click.option("--encoding", metavar="NAME", help="The encoding of a CSV that is not Unicode, as cp1251.")

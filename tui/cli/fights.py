@@ -1,11 +1,13 @@
 """`play`, `run` and `show`. Textual is imported only once the app is to open."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import groupby
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -23,8 +25,14 @@ from fistful.sim.scenario.load import load_scenario
 from fistful.sim.story.report import fight_text, map_lines
 from fistful.sim.story.sheets import explained, full_sheet, own_fields, sheet_fields
 from fistful.sim.util.errors import FistfulError, InputError
+from fistful.sim.util.words import count
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
 from fistful.tui.cli.output import print_json, say, warn
+
+if TYPE_CHECKING:
+    from fistful.sim.scenario.catalogue import Listing
+
+_NAME_COLUMN = 20
 
 
 def changed_scenario(source: str, overrides: tuple[str, ...]) -> Scenario:
@@ -57,11 +65,9 @@ def play_command(
     from fistful.tui.session import Session
 
     path = locate(source)
+    if is_log(path) and (seed is not None or overrides):
+        raise FistfulError("a log has its own seed and rules, so --seed and --set cannot be used with one")
     if is_log(path):
-        if seed is not None or overrides:
-            raise FistfulError(
-                "a log has its own seed and rules, so --seed and --set cannot be used with one"
-            )
         require_terminal()
         session = Session.resume(path)
         if log is not None and not (log.exists() and log.samefile(path)):
@@ -118,19 +124,8 @@ def _wrapped(text: str, **indents: Any) -> str:
 
 
 def _row(key: str, text: str) -> str:
-    return _wrapped(
-        f"{key}: {text}" if key else f"  {text}", initial_indent="    ", subsequent_indent="      "
-    )
-
-
-def _sheet_lines(state: State, number: int, fighter: Fighter) -> Iterator[str]:
-    sheet = fighter.sheet
-    place = f"at {label(fighter.at)}" if fighter.at else f"arrives in round {sheet.arrives}"
-    player = f"{sheet.control} ({sheet.tactic})"
-    yield f"\n{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}"
-    for section in full_sheet(state, fighter):
-        yield f"  {section.title}"
-        yield from (_row(key, text) for key, text in section.rows)
+    row = f"{key}: {text}" if key else f"  {text}"
+    return _wrapped(row, initial_indent="    ", subsequent_indent="      ")
 
 
 @click.command("show")
@@ -142,9 +137,7 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
     try:
         loaded = changed_scenario(scenario, overrides)
     except InputError:
-        from fistful.tui.cli.library import show_library
-
-        if show_library(scenario, overrides, as_json):
+        if _show_library(scenario, overrides, as_json):
             return
         raise
     state = opening_state(loaded)
@@ -157,4 +150,45 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
     if grounds := [state.mechanics.by_mark[ground.mark] for ground in state.board.own_shown]:
         say("", "Terrain", *(_row(each.name, explained(state, each)) for each in grounds))
     for number, fighter in enumerate(state.fighters.values(), 1):
-        say(*_sheet_lines(state, number, fighter))
+        sheet = fighter.sheet
+        place = f"at {label(fighter.at)}" if fighter.at else f"arrives in round {sheet.arrives}"
+        player = f"{sheet.control} ({sheet.tactic})"
+        say(f"\n{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}")
+        for section in full_sheet(state, fighter):
+            say(f"  {section.title}", *(_row(key, text) for key, text in section.rows))
+
+
+def _section_lines(section: str, listings: list["Listing"]) -> Iterator[str]:
+    room = min(_NAME_COLUMN, max(len(each.name) for each in listings))
+    rated = any(each.rating is not None for each in listings)
+    yield f"\n{section.capitalize()}" + ", with their ratings" * rated
+    for each in listings:
+        rating = f"{'' if each.rating is None else each.rating:>4} " * rated
+        lead, indent = f"  {each.name:{room}} {rating} ", " " * (room + len(rating) + 4)
+        width = max(get_terminal_size().columns - 1, len(lead) + 20)
+        yield fill(each.summary, width, initial_indent=lead, subsequent_indent=indent) or lead.rstrip()
+
+
+def _show_library(source: str, overrides: tuple[str, ...], as_json: bool) -> bool:
+    """Whether the file is a library. Nothing is printed if it is not."""
+    from fistful.sim.scenario.catalogue import library_in  # slow to import
+
+    if (library := library_in(source, overrides)) is None:
+        return False
+    file, listings = library
+    if as_json:
+        sections: dict[str, dict[str, Any]] = {}
+        for each in listings:
+            sections.setdefault(each.section, {})[each.name] = each.keys
+        print_json({"library": sections})
+        return True
+    lent = Counter(each.file for each in listings if each.file != str(file) and Path(each.file).is_file())
+    own = [each for each in listings if each.file not in lent]
+    is_game = any(each.section == "game" for each in own)
+    what = "a game" if is_game else f"a library of {count(len(own), 'definition')}"
+    say(f"{file.name}: {what}")
+    for name, number in lent.items():
+        say(f"It includes {number} more from {Path(name).name}.")
+    for section, found in groupby(own, lambda each: each.section):
+        say(*_section_lines(section, list(found)))
+    return True

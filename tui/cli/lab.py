@@ -20,23 +20,20 @@ from fistful.sim.util.files import require_writable, write_text
 from fistful.sim.util.memo import seldom_sweeping
 from fistful.tui.cli import BAD_INPUT, DIFFERENT, INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow
-from fistful.tui.cli.options import (
-    FILE,
-    Function,
-    file_option,
-    gathered,
-    json_option,
-    seed_option,
-    set_option,
-    together,
-)
+from fistful.tui.cli.options import file_option, gathered, json_option, seed_option, set_option, together
 from fistful.tui.cli.output import problem_fields, say, say_problems, warn
 
 _JOBS = click.IntRange(1, limits.JOBS)
 _FIGHTS = click.IntRange(1, limits.BATCH_FIGHTS)
 _fights_option = partial(click.option, "-n", "--fights", type=_FIGHTS, metavar="N")
 _vary_option = partial(click.option, "--vary", multiple=True, required=True, metavar="PATH=VALUES")
+_measures_option = partial(click.option, "--measure", multiple=True, metavar="FORMULA")
 _MEASURE = 'A formula over the end of a fight, such as "deaths >= 1", hp_lost or wizard.dead. Default: win.'
+_TEAM = "Whose result is measured."
+_TARGET = "What to aim for; with --measure, a number will do. Default: 50%."
+_PRICES = "A budget, and what each value on the sheet costs."
+_FIGHTER = "A fighter or a numbered group. Default: the first of the party."
+_REVIEW_FIGHTS = "How many fights to play of the scenario as it is. Default: 1,000, or fewer of a slow one."
 
 
 def _only_one(ctx: click.Context, option: click.Parameter, measures: tuple[str, ...]) -> str | None:
@@ -45,16 +42,10 @@ def _only_one(ctx: click.Context, option: click.Parameter, measures: tuple[str, 
     return measures[0] if measures else None
 
 
-def _team_option(default: str = "the party") -> Callable[[Function], Function]:
-    return click.option("--team", metavar="NAME", help=f"Whose result is measured. Default: {default}.")
-
-
-_measure_option = click.option(
-    "--measure", multiple=True, callback=_only_one, metavar="FORMULA", help=_MEASURE
-)
-_fighter_option = click.option(
-    "--fighter", metavar="NAME", help="A fighter or a numbered group. Default: the first of the party."
-)
+_measure_option = _measures_option(callback=_only_one, help=_MEASURE)
+_team_option = click.option("--team", metavar="NAME", help=f"{_TEAM} Default: the party.")
+_own_team_option = click.option("--team", metavar="NAME", help=f"{_TEAM} Default: the fighter's.")
+_fighter_option = click.option("--fighter", metavar="NAME", help=_FIGHTER)
 
 
 @define
@@ -118,8 +109,8 @@ _trial_options = together(
 
 
 @click.command("batch")
-@click.option("--measure", "measures", multiple=True, metavar="FORMULA", help=f"{_MEASURE} Repeatable.")
-@_team_option()
+@_measures_option("measures", help=f"{_MEASURE} Repeatable.")
+@_team_option
 @_trial_options
 def batch_command(runner: StudyRunner, **what: Any) -> None:
     """Play many fights: who wins, how, and at what cost.
@@ -133,7 +124,7 @@ def batch_command(runner: StudyRunner, **what: Any) -> None:
             say("", *(f"{title + ':':<19}{batch.setup.command(seed)}" for title, seed in seeds))
 
     study = BatchStudy(setup := runner.setup(), **what)
-    batch = runner.ask(study, "batch.batch_report", worth_watching)
+    batch = runner.ask(study, "batch:batch_report", worth_watching)
     if batch.unmet:
         say(*(f"failed: {sentence}" for sentence in batch.unmet), err=True)
         raise click.exceptions.Exit(DIFFERENT)
@@ -144,22 +135,20 @@ def batch_command(runner: StudyRunner, **what: Any) -> None:
 @click.command("sweep")
 @_vary_option(help="As in PATH=1..6 or PATH=mail,plate. Once or twice.")
 @_measure_option
-@_team_option()
+@_team_option
 @_trial_options
 def sweep_command(runner: StudyRunner, **what: Any) -> None:
     """Chart a win rate, or any measure, as one or two values vary."""
     from fistful.sim.lab.sweep import SweepStudy
 
-    runner.ask(SweepStudy(runner.setup(), **what), "sweeps.sweep_report")
+    runner.ask(SweepStudy(runner.setup(), **what), "sweeps:sweep_report")
 
 
 @click.command("balance")
 @_vary_option(help="The values to try, as in PATH=1..12.")
 @_measure_option
-@_team_option()
-@click.option(
-    "--target", metavar="RATE", help="What to aim for; with --measure, a number will do. Default: 50%."
-)
+@_team_option
+@click.option("--target", metavar="RATE", help=_TARGET)
 @_trial_options
 def balance_command(runner: StudyRunner, vary: tuple[str, ...], **what: Any) -> None:
     """Find the value that comes closest to a win rate, or to any measure's target."""
@@ -167,13 +156,13 @@ def balance_command(runner: StudyRunner, vary: tuple[str, ...], **what: Any) -> 
 
     if len(vary) > 1:
         raise FistfulError("balance varies one value; `fistful sweep` takes two")
-    runner.ask(BalanceStudy(runner.setup(), vary[0], **what), "sweeps.balance_report")
+    runner.ask(BalanceStudy(runner.setup(), vary[0], **what), "sweeps:balance_report")
 
 
 @click.command("compare")
 @click.option("--base", multiple=True, metavar="PATH=VALUE", help="Change a value both before and after.")
 @_measure_option
-@_team_option()
+@_team_option
 @_trial_options
 @click.argument("other", required=False)
 def compare_command(runner: StudyRunner, other: str | None, base: tuple[str, ...], **what: Any) -> None:
@@ -184,43 +173,35 @@ def compare_command(runner: StudyRunner, other: str | None, base: tuple[str, ...
     from fistful.sim.lab.compare import CompareStudy
 
     if other is not None:
-        before, after = (
-            Setup.load(source, (*base, *runner.overrides)) for source in (runner.scenario, other)
-        )
+        both = (*base, *runner.overrides)
+        before, after = Setup.load(runner.scenario, both), Setup.load(other, both)
     elif runner.overrides:
         before = Setup.load(runner.scenario, base)
         after = before.varied(runner.overrides)
     else:
-        raise FistfulError(
-            "say what to compare it with: a change such as --set rules.tie=graze, or another scenario"
-        )
-    runner.ask(CompareStudy(before, after, **what), "changes.comparison_report")
+        ways = "a change such as --set rules.tie=graze, or another scenario"
+        raise FistfulError(f"say what to compare it with: {ways}")
+    runner.ask(CompareStudy(before, after, **what), "changes:comparison_report")
 
 
 @click.command("worth")
 @_fighter_option
 @_measure_option
-@_team_option("the fighter's")
+@_own_team_option
 @_trial_options
 def worth_command(runner: StudyRunner, **what: Any) -> None:
     """Rank what +1 to each of a fighter's numbers is worth, and each of its traits and actions."""
-    from fistful.sim.lab.worth import WorthStudy
+    from fistful.sim.lab.compare import WorthStudy
 
-    runner.ask(WorthStudy(runner.setup(), **what), "changes.worth_report")
+    runner.ask(WorthStudy(runner.setup(), **what), "changes:worth_report")
 
 
 @click.command("optimise")
 @_fighter_option
-@click.option(
-    "--prices",
-    required=True,
-    type=FILE,
-    metavar="FILE",
-    help="A budget, and what each value on the sheet costs.",
-)
+@file_option("--prices", required=True, callback=None, help=_PRICES)
 @_measure_option
 @click.option("--minimise", "--minimize", is_flag=True, help="Look for the lowest measure, not the highest.")
-@_team_option("the fighter's")
+@_own_team_option
 @_fights_option(help=f"The most fights to play, over all builds. Default: {DEFAULT_BUDGET:,}.")
 @_study_options
 def optimise_command(runner: StudyRunner, **what: Any) -> None:
@@ -235,20 +216,17 @@ def optimise_command(runner: StudyRunner, **what: Any) -> None:
     """
     from fistful.sim.lab.optimise.search import OptimiseStudy
 
-    runner.ask(OptimiseStudy(runner.setup(), **what), "advice.builds_report")
+    runner.ask(OptimiseStudy(runner.setup(), **what), "advice:builds_report")
 
 
 @click.command("review")
 @file_option("-o", "--output", metavar="FILE.html", help="Also write it as one page to share.")
-@_team_option()
-@_fights_option(
-    help="How many fights to play of the scenario as it is. Default: 1,000, or fewer of a slow one."
-)
+@_team_option
+@_fights_option(help=_REVIEW_FIGHTS)
 @_study_options
 def review_command(runner: StudyRunner, output: Path | None, team: str | None) -> None:
     """Playtest a scenario, and say what is wrong with it."""
-    from fistful.sim.lab.review.study import ReviewStudy
-    from fistful.sim.lab.review.summary import Review
+    from fistful.sim.lab.review.study import Review, ReviewStudy
 
     def write_page(review: Review) -> None:
         if output is not None:
@@ -262,4 +240,4 @@ def review_command(runner: StudyRunner, output: Path | None, team: str | None) -
         if runner.csv is not None and output.resolve() == runner.csv.resolve():
             raise FistfulError("--output and --csv name the same file")
         require_writable(output, runner.force)
-    runner.ask(ReviewStudy(runner.setup(), team), "advice.review_report", write_page)
+    runner.ask(ReviewStudy(runner.setup(), team), "advice:review_report", write_page)

@@ -1,6 +1,6 @@
 """`replay`, `watch`, `verify`, `diff` and `export`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from fistful.sim.log.diff import Difference, LogDiff, briefly, diff
-from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import HEADINGS, Totals, figures, summarise
-from fistful.sim.log.verify import Mismatch, given_rolls, verify
+from fistful.sim.log.verify import Impact, idle_overrides, impact_of, verify
+from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document
@@ -22,15 +22,16 @@ from fistful.sim.util.files import require_apart, require_writable, write_text
 from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import count, percent
 from fistful.tui.cli import BAD_INPUT, DIFFERENT
-from fistful.tui.cli.options import force_option, json_option, set_option
+from fistful.tui.cli.options import flag_option, force_option, json_option, set_option
 from fistful.tui.cli.output import print_file, print_json, problem_fields, say, say_problems, warn
 
 _MOST_CHANGES = 20
 _KINDS = ("number", "pool", "result")
+_FIELDS = ("step", "line", "message")
 _SUFFIXES = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".csv": "csv"}
 _FORMS = click.Choice(["md", "html", "csv"], case_sensitive=False)
 _FILE = click.Path(path_type=Path, readable=False)
-_salvage_option = click.option("--salvage", is_flag=True, help="Open what precedes a damaged line.")
+_salvage_option = flag_option("--salvage", help="Open what precedes a damaged line.")
 _team_option = click.option("--as", "team", metavar="TEAM", help="Show only what this team could see.")
 
 
@@ -43,17 +44,6 @@ def _open(path: Path, salvage: bool = False) -> Log:
 def _totals_fields(group: dict[str, Totals]) -> dict[str, Any]:
     keys = ("dealt", "friendly_fire", "taken", "attacks", "hits", "defences", "dice", "successes")
     return {name: fields_of(own, *keys) | {"expected": round(own.expected, 6)} for name, own in group.items()}
-
-
-def _summary_fields(log: Log, step: int) -> dict[str, Any]:
-    summary = summarise(log.timeline, step)
-    return {"teams": _totals_fields(summary.teams), "fighters": _totals_fields(summary.fighters)}
-
-
-def _summary_lines(log: Log, step: int) -> list[str]:
-    rows = summarise(log.timeline, step).rows()
-    cells = ((name if is_team else f"  {name}", *figures(totals)) for name, totals, is_team in rows)
-    return columns([("", *HEADINGS), *cells])
 
 
 def _chances(log: Log, step: int) -> Chances:
@@ -70,11 +60,6 @@ def _chances(log: Log, step: int) -> Chances:
     return chances
 
 
-def _chances_fields(chances: Chances) -> dict[str, Any]:
-    points = [fields_of(point, "step", "win") for point in chances.points]
-    return {"chances": points, "turning_point": chances.turning_point, "played_by": chances.tactics}
-
-
 def _chances_lines(log: Log, chances: Chances) -> list[str]:
     teams, rows = chances.teams, []
     for point in chances.points:
@@ -88,9 +73,9 @@ def _chances_lines(log: Log, chances: Chances) -> list[str]:
 @click.command("replay")
 @click.argument("file", metavar="LOG", type=_FILE)
 @click.option("--at", type=int, metavar="STEP", help="The step to open at, or to print up to.")
-@click.option("--text", is_flag=True, help="Print the story and the outcome.")
-@click.option("--summary", is_flag=True, help="Print damage, hit rates, defences and luck.")
-@click.option("--chances", is_flag=True, help="Print each team's chance to win at every turn.")
+@flag_option("--text", help="Print the story and the outcome.")
+@flag_option("--summary", help="Print damage, hit rates, defences and luck.")
+@flag_option("--chances", help="Print each team's chance to win at every turn.")
 @_salvage_option
 @json_option
 def replay_command(
@@ -109,8 +94,14 @@ def replay_command(
         return
     odds = _chances(log, step) if chances else None
     if as_json:
-        extra = {"summary": _summary_fields(log, step)} if summary else {}
-        print_json(log.outcome(step).as_dict() | extra | (_chances_fields(odds) if odds else {}))
+        fields = log.outcome(step).as_dict()
+        if summary:
+            groups = fields_of(summarise(log.timeline, step), "teams", "fighters")
+            fields["summary"] = {key: _totals_fields(group) for key, group in groups.items()}
+        if odds:
+            fields["chances"] = [fields_of(point, "step", "win") for point in odds.points]
+            fields |= {"turning_point": odds.turning_point, "played_by": odds.tactics}
+        print_json(fields)
         return
     state = log.timeline.state_at(step)
     if log.parent:
@@ -120,7 +111,9 @@ def replay_command(
     else:
         say(*heading(log.scenario, log.seed), verdict(state))
     if summary:
-        say("", *_summary_lines(log, step))
+        rows = summarise(log.timeline, step).rows()
+        cells = ((name if is_team else f"  {name}", *figures(totals)) for name, totals, is_team in rows)
+        say("", *columns([("", *HEADINGS), *cells]))
     if odds:
         say("", *_chances_lines(log, odds))
 
@@ -146,10 +139,6 @@ def _quoted(title: str, lines: Sequence[Line], otherwise: str = "") -> Iterator[
         yield from ["  " * (line.depth + 1) + line.text for line in lines] or [f"    ({otherwise})"]
 
 
-def _finding_fields(finding: Mismatch | None) -> dict[str, Any]:
-    return fields_of(finding, "step", "line", "message")
-
-
 def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
     if impact.first is None:
         yield f"{log.path}: ok, with the same decisions and dice no pool, result or number changes"
@@ -166,10 +155,9 @@ def _impact_lines(log: Log, impact: Impact) -> Iterator[str]:
             yield f"No {kind} changes" + (" while the logged decisions stay legal." if impact.result else ".")
 
 
-def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterable[str]]:
+def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], list[str]]:
     """One log's fields for `--json`, and the same for people."""
     finding, extra = verify(log), {}
-    lines: Iterable[str]
     if finding:
         lines = [f"{log.path}:{finding.line}: step {finding.step} differs: {finding.message}"]
         if overrides:
@@ -178,13 +166,14 @@ def _check(log: Log, overrides: tuple[str, ...]) -> tuple[dict[str, Any], Iterab
         impact = impact_of(log, overrides)
         load = partial(load_document, log.scenario.document, file=str(log.path))
         warn(override_warnings([Variant(load(overrides), overrides, load)]))
-        finding, lines = impact.first, _impact_lines(log, impact)
-        extra = {kind: found and _finding_fields(found) for kind, found in fields_of(impact, *_KINDS).items()}
+        finding, lines = impact.first, list(_impact_lines(log, impact))
+        extra = {kind: m and fields_of(m, *_FIELDS) for kind, m in fields_of(impact, *_KINDS).items()}
     else:
-        given = given_rolls(log)
+        rolls = (event for step in log.timeline.steps for event in step.events if isinstance(event, Rolled))
+        given = sum(roll.source is not Source.SEED for roll in rolls)  # no seed can vouch for these
         trusted = f"; {count(given, 'typed or scripted roll')} taken as logged" if given else ""
         lines = [f"{log.path}: ok, {count(log.timeline.last, 'step')}{trusted}"]
-    return {"file": str(log.path), "ok": not finding, **_finding_fields(finding), **extra}, lines
+    return {"file": str(log.path), "ok": not finding, **fields_of(finding, *_FIELDS), **extra}, lines
 
 
 @click.command("verify")
@@ -229,10 +218,8 @@ def _change_lines(title: str, changes: list[Difference]) -> Iterator[str]:
 
 
 def _parting_lines(logs: tuple[Log, Log], parting: LogDiff) -> Iterator[str]:
-    if parting.step is None:
-        yield f"They are the same fight, of {count(logs[0].timeline.last, 'step')}."
-    else:
-        yield f"The fights part at step {parting.step}."
+    same = f"They are the same fight, of {count(logs[0].timeline.last, 'step')}."
+    yield same if parting.step is None else f"The fights part at step {parting.step}."
     yield from _change_lines("Seed and scenario", parting.setup)
     yield from _change_lines("Before play", parting.opening)
     if (step := parting.play) is not None:
@@ -274,22 +261,11 @@ def diff_command(first: Path, second: Path, salvage: bool, as_json: bool) -> Non
 @click.option("--format", "form", type=_FORMS, help="Default: as the output file's name ends.")
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help="Default: standard output.")
 @_team_option
-@click.option(
-    "--recap", is_flag=True, help="Write a page of story with no sums, as md (the default) or html."
-)
-@click.option("--chances", is_flag=True, help="Chart each team's chance to win, in html.")
+@flag_option("--recap", help="Write a page of story with no sums, as md (the default) or html.")
+@flag_option("--chances", help="Chart each team's chance to win, in html.")
 @force_option
 @_salvage_option
-def export_command(
-    file: Path,
-    form: str | None,
-    output: Path | None,
-    team: str | None,
-    recap: bool,
-    chances: bool,
-    force: bool,
-    salvage: bool,
-) -> None:
+def export_command(file: Path, form: str | None, output: Path | None, team: str | None, **on: bool) -> None:
     """Write a logged fight in a form to share.
 
     md is the story and a summary, csv has a row for each roll, and html is one file that steps through
@@ -299,6 +275,7 @@ def export_command(
     from fistful.sim.log.export.page import page
     from fistful.sim.log.view.censor import seen_by
 
+    recap, chances, force = on["recap"], on["chances"], on["force"]
     form = form or _SUFFIXES.get(output.suffix.lower() if output else "")
     form = form or ("md" if recap else "html" if chances else None)
     if form is None:
@@ -308,10 +285,9 @@ def export_command(
     if chances and (form != "html" or recap):
         raise FistfulError("only the html page can chart --chances; `fistful replay --chances` prints them")
     if chances and team is not None:
-        raise FistfulError(
-            "--chances cannot go with --as: the chances would tell of what the team cannot see"
-        )
-    log, output = _open(file, salvage), None if str(output) == "-" else output
+        why = "the chances would tell of what the team cannot see"
+        raise FistfulError(f"--chances cannot go with --as: {why}")
+    log, output = _open(file, on["salvage"]), None if str(output) == "-" else output
     if output is not None:
         require_apart(output, file)
         require_writable(output, force)

@@ -16,8 +16,11 @@ from fistful.tui.cli import INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
 from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options, typed_test
 from fistful.tui.cli.fights import changed_scenario
-from fistful.tui.cli.options import gathered, set_option
+from fistful.tui.cli.options import flag_option, gathered, name_option, set_option
 from fistful.tui.cli.output import warn
+
+_CHOOSE = "Make one of the game's choices, as in push=yes. Repeatable."
+_DEFENCE = "Such as dodge or none. Default: the game's, as the largest."
 
 
 @click.group("odds")
@@ -40,7 +43,7 @@ def _roll(output: Output, pool: int, tn: str | None, advantage: int, **game_opti
     edge = f", advantage {advantage:+}" if advantage else ""
     title = f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})"
     fields = fields_of(odds, "success", "mishap", "successes", "exact")
-    output.give(fields, _rows("successes", odds.successes, odds.exact), "exact.roll_report", title, odds)
+    output.give(fields, _rows("successes", odds.successes, odds.exact), "exact:roll_report", title, odds)
 
 
 def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
@@ -57,23 +60,10 @@ def _choices(ctx: click.Context, option: click.Parameter, typed: tuple[str, ...]
 @click.argument("scenario")
 @click.argument("attacker")
 @click.argument("target")
-@click.option(
-    "--with", "using", metavar="NAME", help="The weapon, spell, move or action. Default: the first."
-)
-@click.option(
-    "--defence",
-    "--defense",
-    metavar="NAME",
-    help="Such as dodge or none. Default: the game's, as the largest.",
-)
-@click.option(
-    "--choose",
-    multiple=True,
-    callback=_choices,
-    metavar="NAME=OPTION",
-    help="Make one of the game's choices, as in push=yes. Repeatable.",
-)
-@click.option("--nonlethal", "--non-lethal", is_flag=True, help="Struck to subdue.")
+@name_option("--with", "using", help="The weapon, spell, move or action. Default: the first.")
+@name_option("--defence", "--defense", help=_DEFENCE)
+@click.option("--choose", multiple=True, callback=_choices, metavar="NAME=OPTION", help=_CHOOSE)
+@flag_option("--nonlethal", "--non-lethal", help="Struck to subdue.")
 @set_option
 @output_options
 def _attack(output: Output, scenario: str, overrides: tuple[str, ...], **attack: Any) -> None:
@@ -92,7 +82,7 @@ def _attack(output: Output, scenario: str, overrides: tuple[str, ...], **attack:
     title = f"{striker.name} {action}{', non-lethal' * attack['nonlethal']}{answer}"
     fields = fields_of(odds, "hit", "mean_damage", "damage", "down", "conditions", "exact")
     rows = _rows("damage", odds.damage, odds.exact)
-    output.give(fields, rows, "exact.attack_report", title, odds, state.game.file.notice)
+    output.give(fields, rows, "exact:attack_report", title, odds, state.game.file.notice)
 
 
 @odds_command.command("duel")
@@ -108,14 +98,14 @@ def _duel(output: Output, scenario: str, overrides: tuple[str, ...]) -> None:
 
     loaded = changed_scenario(scenario, overrides)
     duel, notice = solve_duel(loaded), loaded.game.file.notice
-    output.give(duel.fields(), duel.rows(), "exact.duel_report", loaded.name, duel, notice)
+    output.give(duel.fields(), duel.rows(), "exact:duel_report", loaded.name, duel, notice)
 
 
 @click.command("matrix")
 @click.argument("scenario")
-@click.option("--fighter", metavar="NAME", help="Who tries each weapon. Default: the first of the party.")
-@click.option("--against", metavar="NAME", help="Who wears each armour. Default: a copy of the fighter.")
-@click.option("--own-skills", is_flag=True, help="Use the sheet's skill with each weapon, not its best.")
+@name_option("--fighter", help="Who tries each weapon. Default: the first of the party.")
+@name_option("--against", help="Who wears each armour. Default: a copy of the fighter.")
+@flag_option("--own-skills", help="Use the sheet's skill with each weapon, not its best.")
 @set_option
 @output_options
 def matrix_command(output: Output, scenario: str, overrides: Sequence[str], **what: Any) -> None:
@@ -130,6 +120,6 @@ def matrix_command(output: Output, scenario: str, overrides: Sequence[str], **wh
     matrix = follow(fill_matrix(setup, **what), "Solving")
     if matrix is not None:
         notice = setup.scenario.game.file.notice
-        output.give(matrix.fields(), matrix.rows(), "exact.matrix_report", matrix, notice)
+        output.give(matrix.fields(), matrix.rows(), "exact:matrix_report", matrix, notice)
     if matrix is None or matrix.progress < 1:
         raise click.exceptions.Exit(INTERRUPTED)

@@ -13,6 +13,9 @@ from fistful.sim.util.files import reserved
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path)
+_SEED = "The seed of the dice. Default: the scenario's, or a fresh one."
+_SET = """Change a value, as in rules.tie=graze, or a list, with += or -=.
+Repeatable; @FILE applies a file of them."""
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -53,18 +56,11 @@ def not_a_scenario(ctx: click.Context, option: click.Parameter, path: Path | Non
 
 
 file_option = partial(click.option, type=FILE, metavar="FILE", callback=not_a_scenario)
-"""For a file to write."""
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-seed_option = click.option(
-    "--seed", type=int, help="The seed of the dice. Default: the scenario's, or a fresh one."
-)
-set_option = click.option(
-    "--set",
-    "overrides",
-    multiple=True,
-    metavar="PATH=VALUE",
-    help="Change a value, as in rules.tie=graze, or a list, with += or -=. "
-    "Repeatable; @FILE applies a file of them.",
-)
+"""For a file to write. One to read has `callback=None`."""
+flag_option = partial(click.option, is_flag=True)
+name_option = partial(click.option, metavar="NAME")
+json_option = flag_option("--json", "as_json", help="Print one JSON object and nothing else.")
+seed_option = click.option("--seed", type=int, help=_SEED)
+set_option = click.option("--set", "overrides", multiple=True, metavar="PATH=VALUE", help=_SET)
 log_option = file_option("--log", help="Where to write the log.")
-force_option = click.option("--force", is_flag=True, help="Overwrite the file if it exists.")
+force_option = flag_option("--force", help="Overwrite the file if it exists.")

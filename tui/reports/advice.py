@@ -5,10 +5,10 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 
 from fistful.sim.lab.figures import amount, interval, played_by, subject, with_interval
-from fistful.sim.lab.optimise.builds import Builds
 from fistful.sim.lab.optimise.prices import Build
+from fistful.sim.lab.optimise.search import Builds
 from fistful.sim.lab.review.evidence import Finding
-from fistful.sim.lab.review.summary import Review
+from fistful.sim.lab.review.study import Review
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
 from fistful.tui.reports.layout import ShellCommand, page, table, titled, words
@@ -43,14 +43,12 @@ def builds_report(builds: Builds) -> RenderableType:
     who = builds.names[0] if len(builds.names) == 1 else f"each of {listed(builds.names)}"
     so_far = "" if builds.finished else " so far"
     bots = played_by(builds.setup.tactics)
+    title = f"{builds.setup.scenario.name}: builds of {who}{so_far}, seed {builds.seed}, {bots}"
     goal = f"{'least' if builds.minimise else 'most'} {subject(measure)}"
     best = evolve(builds.setup, overrides=(*builds.setup.overrides, *prices.overrides(builds.best[0])))
     flags = () if measure.is_win else ("--team", measure.team, "--measure", measure.text)
     return page(
-        titled(
-            f"{builds.setup.scenario.name}: builds of {who}{so_far}, seed {builds.seed}, {bots}",
-            f"The {goal} on a budget of {float(prices.budget):g}.",
-        ),
+        titled(title, f"The {goal} on a budget of {float(prices.budget):g}."),
         table(("Buys", "Cost", "Wins" if measure.is_win else "Mean", *["95% interval"] * (not exact)), rows),
         Group(*map(words, notes)) if notes else None,
         words(_method(builds), "dim"),
@@ -59,10 +57,8 @@ def builds_report(builds: Builds) -> RenderableType:
 
 
 def _finding(finding: Finding) -> RenderableType:
-    parts: list[RenderableType] = [
-        Padding(words(finding.message), (0, 0, 0, 2)),
-        ShellCommand(finding.command, 2),
-    ]
+    message = Padding(words(finding.message), (0, 0, 0, 2))
+    parts: list[RenderableType] = [message, ShellCommand(finding.command, 2)]
     parts += [words("  What to change, best first:", "bold")] * bool(finding.remedies)
     for number, remedy in enumerate(finding.remedies, 1):
         parts += [table(("", ""), [(f"  {number}.", remedy.message)], left=2), ShellCommand(remedy.flags, 6)]

@@ -1,7 +1,7 @@
 """The report of a batch, and the heading of every answer that comes from many fights."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import cycle, islice
 
 from rich.console import Group, RenderableType
 
@@ -9,8 +9,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, amount, interval, played_by, share, subject, with_interval
 from fistful.sim.lab.stats import PINNED, is_pinned, quantile
 from fistful.sim.lab.tally import UNFINISHED
-from fistful.tui.reports.charts import Bar, Histogram
-from fistful.tui.reports.layout import DRAW_COLOUR, page, table, team_colour, titled, words
+from fistful.tui.reports.layout import DRAW_COLOUR, TEAM_COLOURS, Bar, Histogram, page, table, titled, words
 
 MOST_FIGHTERS = 60
 _CHANCES = {"survival": "Survives", "dead": "Dies", "fled": "Flees", "no_dice": "Runs out of dice"}
@@ -34,12 +33,10 @@ def heading(batches: Sequence[Batch], about: str = "") -> RenderableType:
 
 
 def _results(batch: Batch) -> Iterator[RenderableType]:
-    results = [(team, team, team_colour(index)) for index, team in enumerate(batch.wins)]
-    rows = (
-        (label, f"{batch.tally.wins(team):,}", share(rate.value), interval(rate), Bar(rate.value, colour))
-        for team, label, colour in (*results, (None, "draw", DRAW_COLOUR))
-        for rate in [batch.rate(team)]
-    )
+    rows = []
+    for team, colour in (*zip(batch.wins, cycle(TEAM_COLOURS)), (None, DRAW_COLOUR)):
+        rate, fights = batch.rate(team), f"{batch.tally.wins(team):,}"
+        rows.append((team or "draw", fights, share(rate.value), interval(rate), Bar(rate.value, colour)))
     yield table(("Winner", "Fights", "Rate", "95% interval", ""), rows)
     if causes := "; ".join(f"{CAUSES[cause]} in {count:,}" for cause, count in batch.draw_causes.items()):
         why = " That happens with only one team, or with `after_script: stop`."
@@ -50,11 +47,10 @@ def _results(batch: Batch) -> Iterator[RenderableType]:
         means = ((subject(m), amount(mean.value, m), interval(mean, m)) for m, mean in batch.means.items())
         yield table(("Measure", "Mean", "95% interval"), means)
     if batch.setup.scenario.next:
-        stages = (
-            (f"{number}. {stage['name']}", share(stage["reached"] / batch.fights), share(won), Bar(won))
-            for number, stage in enumerate(batch.stages, 1)
-            for won in [stage["won"] / batch.fights]
-        )
+        stages = []
+        for number, stage in enumerate(batch.stages, 1):
+            reached, won = stage["reached"] / batch.fights, stage["won"] / batch.fights
+            stages.append((f"{number}. {stage['name']}", share(reached), share(won), Bar(won)))
         yield table((f"How far {batch.setup.scenario.party} gets", "Reached", "Won", ""), stages)
 
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from fistful.sim.lab.compare import Comparison, Shift
+from fistful.sim.lab.compare import Comparison, Shift, Worth
 from fistful.sim.lab.figures import amount, signed, size, span, subject
-from fistful.sim.lab.worth import Worth
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
-from fistful.tui.reports.charts import Swing
-from fistful.tui.reports.layout import page, table, words
+from fistful.tui.reports.layout import Swing, page, table, words
 
 
 def _figures(shift: Shift) -> tuple[str, ...]:
@@ -43,14 +41,14 @@ def _clause(comparison: Comparison, shift: Shift) -> str:
 
 
 def _verdict(comparison: Comparison) -> Text:
-    asked, rates = comparison.before.measures[0], [*comparison.teams, comparison.draws]
+    asked, rates = comparison.before.measures[0], comparison.rates
     first, rest = rates, _measures(comparison)
     if not asked.is_win:
         first, rest = [comparison.measure], [*rates, *comparison.others]
     real, also = ([_clause(comparison, s) for s in shifts if s.beyond_noise] for shifts in (first, rest))
     if real:
         return words(f"This is more than noise: {listed(real)}.", "bold")
-    if not comparison.after.tally.unlike and not comparison.flipped:
+    if not comparison.unlike and not comparison.flipped:
         return words("No difference: every fight ended with the same winner, length, HP and MP.", "bold")
     most = max(abs(end) for shift in first for end in shift.change.interval)
     bound = f"is probably under {size(most, first[0].measure)}"
@@ -61,8 +59,7 @@ def _verdict(comparison: Comparison) -> Text:
 
 
 def comparison_report(comparison: Comparison) -> RenderableType:
-    before, after, asked = comparison.before, comparison.after, comparison.before.measures[0]
-    rates = [*comparison.teams, comparison.draws]
+    before, after, rates = comparison.before, comparison.after, comparison.rates
     rows = ((each.label, *_figures(each), swing) for each, swing in zip(rates, _swings(rates), strict=True))
     measures = [
         (words(subject(s.measure), "" if s.beyond_noise or s is comparison.measure else "dim"), *_figures(s))
@@ -70,7 +67,7 @@ def comparison_report(comparison: Comparison) -> RenderableType:
         if s.measure
     ]
     heads = "Before", "After", "Change", "95% interval"
-    pinned = f"The win rate of {asked.team} is pinned near {round(before.rate(asked.team).value):.0%}"
+    pinned = f"The win rate of {before.team} is pinned near {round(comparison.wins.before.value):.0%}"
     return page(
         heading([before, after], "before and after"),
         f"After: {after.setup.label or after.setup.source}",

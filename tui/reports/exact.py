@@ -9,8 +9,17 @@ from fistful.sim.lab.figures import CAUSES, share
 from fistful.sim.lab.matrix import Matchup, Matrix
 from fistful.sim.model.views import AttackOdds, RollOdds
 from fistful.sim.util.words import listed
-from fistful.tui.reports.charts import Bar, Heat, HeatMap
-from fistful.tui.reports.layout import DRAW_COLOUR, TEAM_COLOURS, page, table, titled, words
+from fistful.tui.reports.layout import (
+    DRAW_COLOUR,
+    TEAM_COLOURS,
+    Bar,
+    Heat,
+    HeatMap,
+    page,
+    table,
+    titled,
+    words,
+)
 
 RARE = 5e-6
 """The tails of a distribution are listed down to this chance."""
@@ -35,8 +44,8 @@ def _spread(head: str, chances: Mapping[int, float], exact: bool) -> RenderableT
 def roll_report(title: str, odds: RollOdds) -> RenderableType:
     mishaps = ", ".join(f"{name} {_chance(chance, odds.exact)}" for name, chance in odds.mishap.items())
     gist = f"Success {_chance(odds.success, odds.exact)}{mishaps and '; '}{mishaps}."
-    caveat = None if odds.exact else _SAMPLED
-    return page(titled(title, gist), caveat, _spread("Successes", odds.successes, odds.exact))
+    spread = _spread("Successes", odds.successes, odds.exact)
+    return page(titled(title, gist), None if odds.exact else _SAMPLED, spread)
 
 
 def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
@@ -45,12 +54,8 @@ def attack_report(title: str, odds: AttackOdds, notice: str) -> RenderableType:
     gist = f"Hits {hit}, deals {mean} on average, downs {down}."
     after = listed(f"{name} {_chance(chance, odds.exact)}" for name, chance in odds.conditions.items())
     gist += f" Conditions afterwards: {after}." if after else ""
-    return page(
-        titled(title, gist),
-        None if odds.exact else _SAMPLED,
-        _spread("Damage", odds.damage, odds.exact) if odds.mean_damage or not after else None,
-        notice or None,
-    )
+    spread = _spread("Damage", odds.damage, odds.exact) if odds.mean_damage or not after else None
+    return page(titled(title, gist), None if odds.exact else _SAMPLED, spread, notice or None)
 
 
 def _left_out(unused: Sequence[str]) -> str | None:
@@ -62,17 +67,12 @@ def duel_report(name: str, duel: Duel, notice: str) -> RenderableType:
     rows = ((winner, share(chance, 2), Bar(chance, colour)) for (winner, chance), colour in results)
     causes = [f"{CAUSES[cause]} {share(p, 2)}" for cause, p in duel.draw_causes.items() if p >= RARE]
     notes = [f"It lasts {duel.mean_rounds:.1f} rounds on average."]
-    if causes:
-        notes.append(f"Draws: {'; '.join(causes)}.")
+    notes += [f"Draws: {'; '.join(causes)}."] * bool(causes)
     if duel.retrained:
         notes.append(f"Here {listed(duel.retrained)} played as `simple`; a batch uses each one's own tactic.")
-    return page(
-        titled(f"{name}: exact odds for two `simple` fighters"),
-        table(("Winner", "Chance", ""), rows),
-        " ".join(notes),
-        _left_out(duel.left_out),
-        notice or None,
-    )
+    title = titled(f"{name}: exact odds for two `simple` fighters")
+    winners = table(("Winner", "Chance", ""), rows)
+    return page(title, winners, " ".join(notes), _left_out(duel.left_out), notice or None)
 
 
 def _heat(matchup: Matchup | None) -> Heat:

@@ -1,6 +1,5 @@
 """The reports of `sweep` and `balance`."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from math import ceil, floor
@@ -13,8 +12,7 @@ from fistful.sim.lab.sweep import Balance, Sample, Sweep
 from fistful.sim.lab.variations import plain
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
-from fistful.tui.reports.charts import Bar, Curve, Heat, HeatMap
-from fistful.tui.reports.layout import page, table, titled, words
+from fistful.tui.reports.layout import Bar, Curve, Heat, HeatMap, page, table, titled, words
 
 
 class _Series:
@@ -24,8 +22,7 @@ class _Series:
         self._sweep, self._target, self._measure = sweep, target, sweep.measures[nth]
         self._means = [sample.batch.mean(nth) for sample in sweep.samples]
         ends = [0.0, target or 0.0, *(end for mean in self._means for end in mean.interval)]
-        self._low = floor(min(ends))
-        self._high = max(1, ceil(max(ends) - 1e-9))
+        self._low, self._high = floor(min(ends)), max(1, ceil(max(ends) - 1e-9))
 
     def _place(self, value: float) -> float:
         return min(1.0, (value - self._low) / (self._high - self._low))
@@ -55,12 +52,9 @@ class _Series:
         if len(numbers) < max(3, len(values)) or len(steps) > 1:
             return None
         levels = self._low, (self._low + self._high) / 2, self._high
-        return Curve(
-            values,
-            [Estimate(*map(self._place, mean)) for mean in self._means],
-            None if self._target is None else self._place(self._target),
-            [f"{level:.0%}" if self._measure.is_share else f"{level:g}" for level in levels],
-        )
+        ticks = [f"{level:.0%}" if self._measure.is_share else f"{level:g}" for level in levels]
+        target = None if self._target is None else self._place(self._target)
+        return Curve(values, [Estimate(*map(self._place, mean)) for mean in self._means], target, ticks)
 
     def chart(self) -> RenderableType:
         if len(self._sweep.axes) == 1:
@@ -69,10 +63,9 @@ class _Series:
         written = partial(share, places=0) if measure.is_share else partial(amount, measure=measure)
         heat = (Heat(written(mean.value).rjust(4), self._place(mean.value)) for mean in self._means)
         margin = size(max(mean.margin for mean in self._means), measure)
-        return page(
-            HeatMap(down.values, across.values, [[next(heat) for _ in across.values] for _ in down.values]),
-            words(f"Each is good to about {margin} either way (95%).", "dim"),
-        )
+        cells = [[next(heat) for _ in across.values] for _ in down.values]
+        note = words(f"Each is good to about {margin} either way (95%).", "dim")
+        return page(HeatMap(down.values, across.values, cells), note)
 
 
 def _heading(sweep: Sweep) -> RenderableType:
@@ -95,21 +88,20 @@ def sweep_report(sweep: Sweep) -> RenderableType:
     return page(_heading(sweep), varied, _Series(sweep).chart(), _if_pinned(sweep))
 
 
-def _advice(balance: Balance, mean: Estimate, target: str) -> Iterator[str]:
+def _advice(balance: Balance, mean: Estimate, target: str) -> str:
     sweep, best = balance.sweep, balance.best
     means = [sample.batch.mean().value for sample in sweep.samples]
     others = [s.values[0] for s in sweep.samples if balance.holds(s.batch.mean()) and s is not best]
     if balance.holds(mean):
         also = f", and so {'are' if others[1:] else 'is'} {listed(others)}" if others else ""
-        yield f"That is within noise of {target}{also}."
-    elif balance.holds(best.batch.mean()):
-        yield f"It came nearer to {target} in the fights that chose it, which may have been luck; play more."
-    elif min(means) < balance.target < max(means):
-        yield f"These steps are too coarse to give {target}. Keep this one, and balance something finer."
-    else:
-        side = "less" if max(means) < balance.target else "more"
-        verb = "wins" if sweep.measures[0].is_win else "gives"
-        yield f"Every value {verb} {side} than {target}. Widen the range, or vary something else."
+        return f"That is within noise of {target}{also}."
+    if balance.holds(best.batch.mean()):
+        return f"It came nearer to {target} in the fights that chose it, which may have been luck; play more."
+    if min(means) < balance.target < max(means):
+        return f"These steps are too coarse to give {target}. Keep this one, and balance something finer."
+    side = "less" if max(means) < balance.target else "more"
+    verb = "wins" if sweep.measures[0].is_win else "gives"
+    return f"Every value {verb} {side} than {target}. Widen the range, or vary something else."
 
 
 def balance_report(balance: Balance) -> RenderableType:
@@ -118,9 +110,7 @@ def balance_report(balance: Balance) -> RenderableType:
     target = f"{100 * balance.target:g}%" if measure.is_share else f"{balance.target:g}"
     seeds = f"On {fresh.fights:,} fresh fights," if fresh else "So far,"
     saying = f"{measure.team} wins" if measure.is_win else f"{subject(measure)} is"
-    verdict = titled(
-        f"Closest to {target}: {sweep.axes[0].setting(best.values[0])}",
-        " ".join((f"{seeds} {saying} {with_interval(mean, measure)}.", *_advice(balance, mean, target))),
-    )
+    result = f"{seeds} {saying} {with_interval(mean, measure)}. {_advice(balance, mean, target)}"
+    verdict = titled(f"Closest to {target}: {sweep.axes[0].setting(best.values[0])}", result)
     series = _Series(sweep, target=balance.target)
     return page(_heading(sweep), verdict, series.curve(), series.table(best), _if_pinned(sweep))

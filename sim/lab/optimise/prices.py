@@ -12,7 +12,7 @@ from attrs import frozen
 
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Exact
-from fistful.sim.lab.variations import is_range, parse_axis, plain
+from fistful.sim.lab.variations import RANGE, parse_axis, plain
 from fistful.sim.scenario.layout import sheet_of
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
@@ -173,7 +173,7 @@ class _Reader:
             self._add(path, {"": 0, _as_yaml(entry.name): _price(entry)}, in_list=True)
 
     def _choices(self, node: Node, path: str) -> None:
-        if isinstance(node.value, str) and is_range(node.value):
+        if isinstance(node.value, str) and RANGE.fullmatch(node.value.strip()):
             values = sorted(parse_axis(f"{path}={node.value}", [self._keys[path]]).values, key=int)
             prices: dict[str, Exact] = {value: price for price, value in enumerate(values)}
             tried = dict.fromkeys((values[0], values[-1]), node)

@@ -37,8 +37,7 @@ class Ratings:
         yield ("build", build), 1.0, DOUBT_OF_A_BUILD
 
     def __call__(self, build: Build) -> float:
-        effects = self._effects
-        return sum(effects.get(key, 0.0) * size for key, size, _ in self._features(build))
+        return sum(self._effects.get(key, 0.0) * size for key, size, _ in self._features(build))
 
     def learn(self, scores: Mapping[Build, float], fights: int) -> None:
         """Take in one heat: the mean score of each of its builds, over the same seeds."""

@@ -5,26 +5,124 @@ from contextlib import suppress
 from itertools import islice
 from math import ceil, isqrt, log2
 from pathlib import Path
+from typing import Any
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
 from fistful.sim.bots.autoplay import choose
 from fistful.sim.lab.batch import DEFAULT_BUDGET
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.measures import FixedNames, Measure
-from fistful.sim.lab.optimise.builds import Builds
-from fistful.sim.lab.optimise.prices import Build, read_prices
+from fistful.sim.lab.optimise.prices import Build, Prices, read_prices
 from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import PackedScenario, Setup, team_named
-from fistful.sim.lab.stats import RISK, Estimate, Sums, z_for
-from fistful.sim.lab.study import Study, Update, other_seed
-from fistful.sim.lab.tasks import WorkerTask, explain, play
+from fistful.sim.lab.stats import RISK, Estimate, Exact, Sums, is_pinned, z_for
+from fistful.sim.lab.study import Study, Update, Updates, other_seed
+from fistful.sim.lab.sweep import cell
+from fistful.sim.lab.tally import WorkerTask, explain, play
 from fistful.sim.lab.tweaks import Refit
+from fistful.sim.lab.variations import plain
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.util.errors import FistfulError, InputError
+from fistful.sim.util.keys import fields_of
+
+NEARLY_ALL = 0.8
+
+
+def _number(amount: Exact) -> float:
+    return int(amount) if amount == int(amount) else float(amount)
+
+
+@define
+class Builds:
+    """What a search is for, and what it has found so far."""
+
+    setup: Setup
+    names: tuple[str, ...]
+    prices: Prices
+    measure: Measure
+    minimise: bool
+    seed: int = 0
+    possible: int | None = None
+    """How many builds are within the budget. None if there are too many to count."""
+    best: Sequence[Build] = ()
+    means: dict[Build | None, Estimate] = Factory(dict)
+    """Solved, or measured afresh so that no choice flatters them. None is the sheet as it is written."""
+    tried: int = 0
+    fights: int = 0
+    fresh_fights: int = 0
+    """Of each of the best."""
+    exact: bool = False
+    finished: bool = False
+
+    @property
+    def pinned(self) -> bool:
+        means = [self.means[build].value for build in self.best if build in self.means]
+        return self.measure.is_chance and not self.exact and len(means) > 1 and is_pinned(*means)
+
+    def purchases(self) -> tuple[list[str], list[str]]:
+        """What nearly all of the best builds buy, and what none of them does."""
+        always, never = [], []
+        for nth, slot in enumerate(self.prices.slots if self.best else ()):
+            choices = sorted(build[nth] for build in self.best)
+            usual = slot.free or 0
+            if slot.is_number:
+                exceptions = int(len(choices) * (1 - NEARLY_ALL) + 1e-9)
+                least, most = choices[exceptions], choices[-1 - exceptions]
+                if least > usual:
+                    always.append(f"{slot.path} {slot.values[least]}{' or dearer' * (least < choices[-1])}")
+                elif most < usual:
+                    always.append(f"{slot.path} {slot.values[most]}{' or cheaper' * (most > choices[0])}")
+                never += [slot.path] * (set(choices) == {usual} and len(slot.values) > 1)
+                continue
+            for choice, value in enumerate(slot.values):
+                if choice != usual:
+                    times, label = choices.count(choice), f"{slot.path}: {plain(value)}"
+                    always += [label] * (times >= NEARLY_ALL * len(choices))
+                    never += [label] * (not times)
+        return always, never
+
+    def bought(self, build: Build) -> list[str]:
+        """Each of its purchases and drawbacks: an item of a list by its name, or else a key and its value."""
+        return [
+            str(plain(slot.values[choice])) if slot.in_list else f"{slot.key} {slot.values[choice]}"
+            for slot, choice in zip(self.prices.slots, build, strict=True)
+            if choice != slot.free
+        ]
+
+    def cost(self, build: Build) -> float:
+        return _number(self.prices.cost(build))
+
+    def fields(self) -> dict[str, Any]:
+        always, never = self.purchases()
+        means = {build: self.means[build].fields() for build in (None, *self.best) if build in self.means}
+        return {
+            "fighters": list(self.names),
+            "team": self.measure.team,
+            "budget": _number(self.prices.budget),
+            "interrupted": not self.finished,
+            "builds": [
+                {"values": self.prices.values(build), "cost": self.cost(build), "measure": means.get(build)}
+                for build in self.best
+            ],
+            "as_written": means.get(None),
+            "always": always,
+            "never": never,
+            **fields_of(self, "seed", "possible", "tried", "fights", "fresh_fights", "exact"),
+            "played_by": self.setup.tactics,
+        }
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {path: cell(value) for path, value in self.prices.settings(build).items()}
+            | {"cost": self.cost(build)}
+            | (self.means[build].columns("measure") if build in self.means else {})
+            for build in self.best
+        ]
+
 
 LEAST_BUDGET = 20
 BEST = 5
@@ -37,7 +135,8 @@ SOLVED = range(400, 4001)
 """How many builds may be solved exactly: one for every 40 fights of the budget, within this range."""
 
 _COUNTED, _TASK_FIGHTS, _EXACT_HP, _ROUNDING = 10_000, 40, 40, 1e-9
-_Updates = Generator[Update[Builds], None, None]
+_Updates = Updates[Builds]
+_Scores = dict[Build | None, Sums]
 
 
 def _played(task: WorkerTask) -> Sums | None:
@@ -125,13 +224,11 @@ class _Search:
         found = evolve(self._found, best=best, tried=tried, finished=finished)
         return Update(lambda: found, progress, bool(self._leaders), finished)
 
-    def _tweak(self, build: Build | None) -> Refit | None:
-        return None if build is None else Refit(self._found.names, self._found.prices.overrides(build))
-
     def _parcel(self, build: Build | None) -> PackedScenario:
         """It costs nothing until a worker opens it."""
-        parcel = self._found.setup.parcel
-        return parcel if build is None else PackedScenario(parcel.document, self._tweak(build))
+        found, parcel = self._found, self._found.setup.parcel
+        tweak = build and Refit(found.names, found.prices.overrides(build))
+        return PackedScenario(parcel.document, tweak) if tweak else parcel
 
     def _rank(self, builds: Sequence[Build]) -> None:
         """By what is known for sure, or else by rating. Of equals, the cheapest leads."""
@@ -167,9 +264,7 @@ class _Search:
             self._ratings.learn(scores, 300)
         yield self.update(1.0, finished=True)
 
-    def _play(
-        self, field: Sequence[Build | None], seed: int, fights: int, sums: dict[Build | None, Sums]
-    ) -> _Updates:
+    def _play(self, field: Sequence[Build | None], seed: int, fights: int, sums: _Scores) -> _Updates:
         """Add the same fights of each build to `sums`. There is an update after each task."""
         found, base = self._found, self._found.setup
         stretches = (range(fights)[start : start + _TASK_FIGHTS] for start in range(0, fights, _TASK_FIGHTS))
@@ -181,8 +276,8 @@ class _Search:
         for task, played in self._pool.map(_played, tasks):
             if played is not None:
                 if played.count < len(task.numbers):
-                    tweak = self._tweak(task.label)
-                    setup = base.tweaked(tweak, ", ".join(tweak.overrides)) if tweak else base
+                    tweak = task.parcel.tweak
+                    setup = base.tweaked(tweak, ", ".join(tweak.overrides)) if type(tweak) is Refit else base
                     explain(setup, seed, task.numbers[played.count])
                 sums[task.label] = sums.get(task.label, Sums()) + played
                 found.fights += played.count
@@ -191,7 +286,7 @@ class _Search:
     def _heat(self, field: Sequence[Build], fights: int) -> Generator[Update[Builds], None, list[Build]]:
         """Gives those of the field that could be played."""
         self._heats += 1
-        sums: dict[Build | None, Sums] = {}
+        sums: _Scores = {}
         yield from self._play(field, other_seed(self._found.seed, self._heats), fights, sums)
         played = [build for build in field if build in sums]
         self._ratings.learn({build: self._sign * sums[build].mean for build in played}, fights)
@@ -229,7 +324,7 @@ class _Search:
 
     def _final(self) -> _Updates:
         """The intervals hold together, so that the one which comes first keeps its 95% too."""
-        field, sums = [None, *self._leaders[:BEST]], dict[Build | None, Sums]()
+        field, sums = [None, *self._leaders[:BEST]], _Scores()
         fights = min(self._budget - self._found.fights, int(self._budget * FINAL_SHARE * 2)) // len(field)
         z = z_for(RISK / 2 / max(1, len(field) - 1))
         for update in self._play(field, self._found.seed, fights, sums):
@@ -239,7 +334,7 @@ class _Search:
         self._settle(sums, z, fights)
         yield self.update(1.0, finished=True)
 
-    def _settle(self, sums: dict[Build | None, Sums], z: float, fights: int) -> None:
+    def _settle(self, sums: _Scores, z: float, fights: int) -> None:
         self._found.means = {build: self._found.measure.estimate(each, z) for build, each in sums.items()}
         self._found.fresh_fights = fights
         self._rank([build for build in sums if build is not None])

@@ -5,15 +5,17 @@ a scenario which is short of every threshold gets a finding at most 1 time in 20
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, share, size, with_interval
 from fistful.sim.lab.review.evidence import BLED, MOPPED, MOURNED, USED, Evidence, Experiment, Finding
-from fistful.sim.lab.setup import Setup, actions_of, set_flags
+from fistful.sim.lab.setup import Setup, actions_of, carried, set_flags
 from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
-from fistful.sim.lab.usage import gear_to_use
 from fistful.sim.model.sheet import Control, Tactic
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.outline import defence_offers
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.words import listed
@@ -42,12 +44,11 @@ def one_sided(seen: Evidence) -> Iterator[Finding]:
     base, z = seen.base, _z(len(seen.base.wins) + 1)
     played_out = base.fights - base.draw_causes.get(UNFINISHED, 0)
     sure = [team for team in base.wins if base.rate(team, z).low > ONE_SIDED]
-    if sure or wilson(base.wins[seen.base.team], played_out, z).high < OUTMATCHED:
-        team = sure[0] if sure else seen.base.team
-        message = (
-            f"It is one-sided: {team} wins {'only ' * (not sure)}{_rate(base.wins[team], base.fights)}, and "
-            f"loses {share(base.costs[team].hp_lost.mean, 0)} of its HP on average."
-        )
+    if sure or wilson(base.wins[base.team], played_out, z).high < OUTMATCHED:
+        team = sure[0] if sure else base.team
+        wins = "only " * (not sure) + _rate(base.wins[team], base.fights)
+        lost = share(base.costs[team].hp_lost.mean, 0)
+        message = f"It is one-sided: {team} wins {wins}, and loses {lost} of its HP on average."
         command = base.setup.asking("batch", "--team", team, "--measure", "hp_lost")
         yield Finding("one_sided", team, message, command)
 
@@ -56,7 +57,7 @@ def deadly(seen: Evidence) -> Iterator[Finding]:
     """Deaths that the win rate hides, or a party that is wiped out. An even fight is neither."""
     base, scenario = seen.base, seen.base.setup.scenario
     has_party = "party" in scenario.document or any(s.control is Control.HUMAN for s in scenario.fighters)
-    teams = [seen.base.team] if has_party or seen.base.team == "party" else list(base.wins)
+    teams = [base.team] if has_party or base.team == "party" else list(base.wins)
     z, mourning = _z(len(teams) + 1), seen.noted(MOURNED)
     for team in teams:
         wins, fatal = base.wins[team], base.fights - base.costs[team].deaths.get(0, 0)
@@ -64,11 +65,7 @@ def deadly(seen: Evidence) -> Iterator[Finding]:
         won = f"{team} wins {share(rate.value, 0)}"
         if rate.low > WINNING and wilson(costly, wins, z).low > DEADLY_WINS:
             message = f"{won}, but someone in it dies in {_rate(costly, wins)} of those wins."
-        elif (
-            team == seen.base.team
-            and rate.high < LOSING
-            and wilson(fatal, base.fights, z).low > DEADLY_LOSSES
-        ):
+        elif team == base.team and rate.high < LOSING and wilson(fatal, base.fights, z).low > DEADLY_LOSSES:
             message = f"{won}, and someone in it dies in {_rate(fatal, base.fights)}."
         else:
             continue
@@ -91,12 +88,22 @@ def draws(seen: Evidence) -> Iterator[Finding]:
         yield Finding("draws", base.setup.scenario.name, message, base.setup.command(base.seed_of(number)))
 
 
+def _gear_to_use(state: State, fighter: Fighter) -> dict[str, str | None]:
+    """What it could pick in a fight, each with the defence that it may be carried for."""
+    sheet, own = fighter.sheet, (part.lab.options(fighter.sheet) for part in state.game.parts)
+    found = dict.fromkeys(chain((w.name for w in carried(sheet)), (s.name for s in sheet.spells), *own))
+    if sum(weapon.range is None for weapon in sheet.weapons) > 1:
+        offers = defence_offers(state, fighter)
+        found |= {offer.weapon: name for name, offer in offers.items() if offer.weapon}
+    return found
+
+
 def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
     cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
     for name, (sheet, fight) in cast.items():
         state = opening_state(fight)
-        options = gear_to_use(state, state.fighters[name]) | dict.fromkeys(actions_of(sheet, fight))
+        options = _gear_to_use(state, state.fighters[name]) | dict.fromkeys(actions_of(sheet, fight))
         yield from ((name, option, defence) for option, defence in options.items())
 
 
@@ -200,9 +207,8 @@ def tactic_dependent(seen: Evidence) -> Iterator[Finding]:
     shifts = {name: batch.rate(team, z).less(base.rate(team, z)) for name, batch in tactics.items()}
     if far := [name for name, shift in shifts.items() if shift.low > TACTIC or shift.high < -TACTIC]:
         rates = listed(f"{with_interval(tactics[name].rate(team))} if all play as {name}" for name in far)
-        message = (
-            f"It depends on tactics: {team} wins {share(base.rate(team).value)} as written, but {rates}."
-        )
+        usual = share(base.rate(team).value)
+        message = f"It depends on tactics: {team} wins {usual} as written, but {rates}."
         batch = tactics[furthest := max(far, key=lambda name: abs(shifts[name].value))]
         if dropped := [option for option in _habits(base, OFTEN) if option not in _habits(batch, 0)]:
             message += f" As {furthest}, nobody uses {listed(dropped[:4])}."

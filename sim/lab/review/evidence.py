@@ -12,7 +12,7 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import FightEnd
 from fistful.sim.lab.setup import set_flags
 from fistful.sim.lab.stats import Estimate
-from fistful.sim.lab.usage import namers
+from fistful.sim.lab.tally import namers
 from fistful.sim.model.attack_events import Struck, TrackSet
 from fistful.sim.model.effect_events import Hurt
 from fistful.sim.model.events import TurnEnded

@@ -10,7 +10,7 @@ from fistful.sim.grid.geometry import geometry_of
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import played_by, with_interval
 from fistful.sim.lab.review.evidence import FELL, STOOD, Evidence, Experiment
-from fistful.sim.lab.review.summary import Review
+from fistful.sim.lab.review.study import Review
 from fistful.sim.lab.stats import Estimate, binned, rate_of
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Section
@@ -56,9 +56,7 @@ def _heat_map(board: Board, counts: Mapping[Cell, int], fights: int) -> dict[str
     return {
         "box": f"{-margin:g} {-margin:g} {2 * board.width - 1 + hexes + margin:g} {height:g}",
         "outlines": {kind: "".join(paths) for kind, paths in outlines.items()},
-        "heat": [
-            {"cell": label(cell), "outline": outline(cell), **shade(n)} for cell, n in sorted(counts.items())
-        ],
+        "heat": [{"cell": label(at), "outline": outline(at), **shade(counts[at])} for at in sorted(counts)],
         "marks": marks,
         "label_size": every,
         "labels": [
@@ -81,11 +79,6 @@ def _colour(base: Batch, team: str) -> str:
     return f"t{list(base.wins).index(team) % MOST_TEAMS}" if team in base.wins else "plain"
 
 
-def _lengths(base: Batch) -> Iterator[Row]:
-    for span, fights in binned(base.rounds, MOST_BARS).items():
-        yield Row(f"{span[0]} to {span[-1]}" if span[1:] else str(span[0]), rate_of(fights, base.fights))
-
-
 def _charts(seen: Evidence) -> Iterator[tuple[str, Iterable[Row]]]:
     base, team = seen.base, seen.base.team
     teams = {each: _colour(base, each) for each in islice(base.wins, MOST_FIGHTERS)}
@@ -102,7 +95,9 @@ def _charts(seen: Evidence) -> Iterator[tuple[str, Iterable[Row]]]:
         for name, f in islice(base.fighters.items(), MOST_FIGHTERS)
     )
     yield "Who ends down or dead", falls
-    yield "How many rounds it lasts", _lengths(base)
+    lengths = binned(base.rounds, MOST_BARS).items()
+    spans = ((f"{span[0]} to {span[-1]}" if span[1:] else str(span[0]), fights) for span, fights in lengths)
+    yield "How many rounds it lasts", (Row(span, rate_of(fights, base.fights)) for span, fights in spans)
 
 
 def _maps(seen: Evidence) -> Iterator[tuple[str, str, str, dict[str, Any]]]:

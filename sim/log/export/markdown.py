@@ -9,7 +9,7 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, figures, summarise
 from fistful.sim.log.view.records import format_hp
 from fistful.sim.model.state import State
-from fistful.sim.story import Ink, Line, tell_step, verdict
+from fistful.sim.story import Ink, tell_step, verdict
 from fistful.sim.story.effects import format_condition
 from fistful.sim.story.report import map_lines
 from fistful.sim.util.words import printable
@@ -38,10 +38,6 @@ def _part(text: str, ink: Ink) -> str:
     return text.replace(words, f"**{words}**") if ink in _BOLD and (words := text.strip()) else text
 
 
-def _told(line: Line) -> str:
-    return _paragraph("".join(_part(*part) for part in line.parts))
-
-
 def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> list[str]:
     return ["| " + " | ".join(row) + " |" for row in (headings, ["---"] * len(headings), *rows)]
 
@@ -63,10 +59,8 @@ def _story(log: Log) -> Iterator[str]:
     for step, state in log.timeline.walk():
         for line in tell_step(step, log.scenario.game):
             above = min(line.depth, above + 1)  # a list item that skips a level would be read as code
-            if above:
-                yield f"{'    ' * (above - 1)}- {_told(line)}"
-            else:
-                yield f"\n### {_told(line)}\n"
+            told = _paragraph("".join(_part(*part) for part in line.parts))
+            yield f"{'    ' * (above - 1)}- {told}" if above else f"\n### {told}\n"
         exploring = log.viewer is not None and state.stage == stage  # its map grows with each move
         if state.board is not board and state.board != board and not exploring:
             yield from ("", *_map(state), "")

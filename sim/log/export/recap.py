@@ -30,9 +30,6 @@ class Beat(NamedTuple):
     end: str = ""
     """The words before and after the number of times."""
 
-    def told(self, times: int) -> str:
-        return self.start + (_TIMES[min(times, 3)] if self.rank >= ORDINARY else "") + self.end
-
 
 class Passage(NamedTuple):
     heading: str
@@ -110,8 +107,7 @@ def _changes(state: State, known: dict[str, tuple[Status, int]]) -> Iterator[tup
 
 def _beats(log: Log) -> tuple[Counter[Beat], dict[int, str]]:
     """Each beat with how often it came in its round, and the name of each fight."""
-    beats: Counter[Beat] = Counter()
-    names: dict[int, str] = {}
+    beats, names = Counter[Beat](), dict[int, str]()
     known: dict[str, tuple[Status, int]] = {}
     now, ended = (0, 0), False
     for step, state in log.timeline.walk():
@@ -138,7 +134,7 @@ def recap(log: Log) -> list[Passage]:
     counted, names = _beats(log)
     eventful = {beat.passage for beat in counted if beat.start and beat.rank < FILLER}
     told = {
-        beat: beat.told(times)
+        beat: beat.start + (_TIMES[min(times, 3)] if beat.rank >= ORDINARY else "") + beat.end
         for beat, times in counted.items()
         if beat.start and (beat.rank < FILLER or beat.passage not in eventful)
     }

@@ -13,7 +13,6 @@ from attrs import asdict, evolve
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other_side
-from fistful.sim.log.view.numbering import Numbering
 from fistful.sim.log.view.records import (
     HEALTH,
     WHOLE,
@@ -28,7 +27,7 @@ from fistful.sim.log.view.records import (
     health_of,
     meanings,
 )
-from fistful.sim.log.view.sight import Sight
+from fistful.sim.log.view.sight import Numbering, Sight
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.program import NO
 from fistful.sim.mechanics.traits import active_traits
@@ -79,8 +78,7 @@ def seen_by(log: Log, team: str) -> Log:
     censor = Censor(log.timeline.opening, team := team_called(log, team))
     for step in log.timeline.steps:
         censor.take(step)
-    timeline = censor.timeline
-    timeline.steps.append(censor.latest)
+    timeline = Timeline(censor.timeline.opening, [*censor.timeline.steps, censor.latest])
     scenario = timeline.opening.scenario
     return evolve(log, scenario=scenario, seed=0, reseeds={}, parent=None, timeline=timeline, viewer=team)
 
@@ -228,10 +226,10 @@ class Censor:
         self._numbering.notice(fighters.values(), self._hidden.difference(view.ours))
         for who in view.ours:
             self._known.read(fighters[who].sheet)
-            self._known.suffer(each.name for each in fighters[who].conditions)
+            self._known.suffered.update(each.name for each in fighters[who].conditions)
         in_view = (*view.ours, *view.others)
-        self._known.witness(each.name for who in in_view for each in fighters[who].conditions)
-        self._known.witness(view.map.kinds)
+        self._known.witnessed.update(each.name for who in in_view for each in fighters[who].conditions)
+        self._known.witnessed.update(view.map.kinds)
 
     def _if_in_view(self, who: str | None) -> str:
         """The name, if that fighter is in view."""
@@ -287,7 +285,8 @@ class Censor:
             return _stranger(fighter.name, fighter.team, size, fighter.at, fighter.status, health, conditions)
         own = card(self.game, fighter)
         unseen = [who for who in self.state.fighters if who not in self.view] if own.notes else ()
-        notes = (note for note in own.notes if not any(f" {who} " in _spaced(note) for who in unseen))
+        spaced = ((note, f" {note.replace(', ', ' ')} ") for note in own.notes)
+        notes = (note for note, words in spaced if not any(f" {who} " in words for who in unseen))
         numbers = asdict(fighter.derived, recurse=False, filter=lambda field, _: field.init)
         return Fighter(
             **{key: getattr(fighter, key) for key in _OF_OUR_OWN},
@@ -409,7 +408,7 @@ class Censor:
             yield from self._told([line("Hit on ", name(event.target), ".", depth=2)])
 
     def _acted(self, event: fx.Acted) -> Iterator[Event]:
-        self._known.witness([event.action])
+        self._known.witnessed.add(event.action)
         cell = event.cell if event.cell and self.view.overlooks(self.state.board, event.cell) else None
         target = event.target and (self._if_in_view(event.target) or SOMEONE)
         yield from self._retold(fx.Acted(event.who, event.action, target, cell, event.weapon, ()))
@@ -467,15 +466,9 @@ def _tell_of(who: str, verb: str, cell: Cell) -> Told:
 
 def _chanced_on(event: Event) -> str | None:
     """The target of the exchange that the event begins, if an area or a free attack chose that target."""
-    return (
-        event.who
-        if isinstance(event, fx.Caught) or (isinstance(event, atk.Attacked) and event.free)
-        else None
-    )
-
-
-def _spaced(note: str) -> str:
-    return f" {note.replace(', ', ' ')} "
+    if isinstance(event, fx.Caught) or (isinstance(event, atk.Attacked) and event.free):
+        return event.who
+    return None
 
 
 def _outward(condition: Affliction, ours: bool) -> Affliction:

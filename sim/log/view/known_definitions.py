@@ -42,16 +42,14 @@ class KnownDefinitions:
     """A team knows what its own sheets and the house rules lead to, and whatever it has witnessed."""
 
     def __init__(self) -> None:
-        self._witnessed: set[str] = set()
-        self._suffered: set[str] = set()
+        self.witnessed: set[str] = set()
+        self.suffered: set[str] = set()
         self.veiled: set[str] = set()
         """Traits that are masked for now, known or not, since their names would tell whose aura is near."""
-        self.open(Definitions(), ())
+        self.open(Definitions(), (), ())
 
-    def open(
-        self, definitions: Definitions, common_traits: Iterable[str], meanings: Iterable[Meaning] = ()
-    ) -> None:
-        """Begin a fight that has these definitions."""
+    def open(self, definitions: Definitions, common: Iterable[str], meanings: Iterable[Meaning]) -> None:
+        """Begin a fight that has these definitions, and in which everyone has the `common` traits."""
         self._by_name: dict[str, tuple[object, ...]] = {}
         """An action may share a trait's name."""
         for name, definition in (*definitions.by_name.items(), *definitions.actions.items()):
@@ -62,22 +60,19 @@ class KnownDefinitions:
         self._read: dict[str, Sheet] = {}
         longest_first = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
-        self._study(common_traits)
+        self._study(common)
 
     def read(self, sheet: Sheet) -> None:
         if self._by_name and self._read.get(sheet.name) is not sheet:
             self._read[sheet.name] = sheet
             self._study(_named_in(sheet))
 
-    def suffer(self, conditions: Iterable[str]) -> None:
-        self._suffered.update(conditions)
-
     def understood(self) -> tuple[Meaning, ...]:
         """Its own definitions, and each condition that it has had, unless the words would name a secret."""
-        secrets = [fold(name) for name in self._by_name.keys() - self._own - self._witnessed]
+        secrets = [fold(name) for name in self._by_name.keys() - self._own - self.witnessed]
 
         def is_felt(each: Meaning) -> bool:
-            suffered = each.kind == "condition" and each.name in self._suffered
+            suffered = each.kind == "condition" and each.name in self.suffered
             return suffered and not any(secret in fold(each.text) for secret in secrets)
 
         known = (each for each in self._meanings if each.name in self._own or is_felt(each))
@@ -91,9 +86,6 @@ class KnownDefinitions:
                 self._secret_formulas -= _terms_in(self._by_name.get(name))
                 waiting += _named_in(self._by_name.get(name))
 
-    def witness(self, names: Iterable[str]) -> None:
-        self._witnessed.update(names)
-
     def term(self, name: str) -> str:
         """The name of a term. A formula is shown only if one of the team's own definitions has it."""
         return SOMETHING if name in self._secret_formulas else self.masked(name)
@@ -102,7 +94,7 @@ class KnownDefinitions:
         """A cause, a label or a term, with `SOMETHING` for each definition in it that is not known."""
 
         def known(found: re.Match[str]) -> str:
-            is_known = found[0] in self._own or found[0] in self._witnessed
+            is_known = found[0] in self._own or found[0] in self.witnessed
             return found[0] if is_known and found[0] not in self.veiled else SOMETHING
 
         return self._names.sub(known, text) if self._by_name else text
@@ -112,10 +104,8 @@ def reads_other_side(game: Game, name: str) -> tuple[bool, bool]:
     """Whether the value of this name, and the number that it must reach, can tell of an opponent's sheet."""
     programs = filter(None, (game.attack, game.test, game.opposed))
     steps = [step for program in programs for step in program.steps if step.name == fold(name)]
-    return (
-        any(_sides_read(step, step.formula) - {step.side} for step in steps),
-        any(_sides_read(step, step.keys.against) - {step.side} for step in steps),
-    )
+    in_value = any(_sides_read(step, step.formula) - {step.side} for step in steps)
+    return in_value, any(_sides_read(step, step.keys.against) - {step.side} for step in steps)
 
 
 @lru_cache(maxsize=1024)

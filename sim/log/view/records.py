@@ -33,10 +33,8 @@ WHOLE = len(HEALTH) - 1
 def health_of(game: Game, fighter: Fighter) -> int:
     """A place in `HEALTH`, for the worst track that could fell it. Each word but the ends covers a third."""
     tracks = zip(game.file.tracks.values(), tracks_left(game, fighter), strict=True)
-    shares = [
-        left / size for track, (_, left, size) in tracks if size and track.when_full is not WhenFull.NOTHING
-    ]
-    share = min(shares, default=1)
+    felling = (figures for track, figures in tracks if track.when_full is not WhenFull.NOTHING)
+    share = min((left / size for _, left, size in felling if size), default=1)
     return WHOLE if share >= 1 else max(0, ceil((WHOLE - 1) * share))
 
 
@@ -169,10 +167,9 @@ class Sighted(Event, kw_only=True):
         """With only the figures that differ. Both must hold everyone in sight as `changed`."""
         had, here = {each.name: each for each in earlier.changed}, {each.name for each in self.changed}
         afresh = self.stage != earlier.stage
-        return self.but(
-            gone=tuple(who for who in had if afresh or who not in here),
-            changed=tuple(each for each in self.changed if afresh or each != had.get(each.name)),
-        )
+        gone = tuple(who for who in had if afresh or who not in here)
+        changed = tuple(each for each in self.changed if afresh or each != had.get(each.name))
+        return self.but(gone=gone, changed=changed)
 
     def apply(self, state: State) -> None:
         state.scenario, state.board = self.scenario, self.board

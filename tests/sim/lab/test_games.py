@@ -3,7 +3,7 @@
 import pytest
 
 from fistful.sim.lab import duel
-from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import RulesRead
 from fistful.sim.lab.matrix import fill_matrix
@@ -11,7 +11,6 @@ from fistful.sim.lab.review.study import ReviewStudy
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import run_batch
 from fistful.sim.lab.suggestions import suggestions
-from fistful.sim.lab.worth import WorthStudy
 from tests.helpers import scenario
 from tests.sim.lab.fights import answer
 from tests.sim.lab.test_duel import assert_batch_agrees, exactly

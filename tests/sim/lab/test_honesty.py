@@ -10,12 +10,11 @@ from random import Random
 import pytest
 
 from fistful.sim.bots.autoplay import choose
-from fistful.sim.lab import study, tasks
-from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab import study
+from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.sweep import BalanceStudy
-from fistful.sim.lab.tally import OutcomeKind, Tally
-from fistful.sim.lab.worth import WorthStudy
+from fistful.sim.lab.tally import OutcomeKind, Played, Tally, WorkerTask, play
 from tests.sim.lab.fights import answer, varied
 
 
@@ -26,18 +25,18 @@ def drawn(monkeypatch):
 
     @cache
     def pool(measures):
-        task = tasks.WorkerTask(varied("max_rounds=2").parcel, 1, range(200), measures, choose, True)
-        return tasks.play(task).rows
+        task = WorkerTask(varied("max_rounds=2").parcel, 1, range(200), measures, choose, True)
+        return play(task).rows
 
-    def play(task):
+    def draw(task):
         rows = random.choices(pool(tuple(task.measures)), k=len(task.numbers))
         tally = Tally(
             fights=len(rows), measures=tuple(map(Sums.of, zip(*(row.values for row in rows), strict=True)))
         )
         tally.kinds.update(OutcomeKind(row.winner, "", 0, 1, 0) for row in rows)
-        return tasks.Played(tally, rows, 1e-9)
+        return Played(tally, rows, 1e-9)
 
-    monkeypatch.setattr(study, "play", play)
+    monkeypatch.setattr(study, "play", draw)
     monkeypatch.setattr(study, "_next_check", lambda fights: 10**9)
     return lambda question: pool(tuple(question.measures))
 

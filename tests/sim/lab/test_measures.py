@@ -4,12 +4,11 @@ import fistful
 from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import Costs
-from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.study import BatchStudy, run_batch
 from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
-from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.util.errors import FistfulError, InputError
 from tests.helpers import run_cli, run_json, scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, WIZARD, answer, saved, varied

@@ -6,14 +6,13 @@ from attrs import evolve
 from fistful.sim.bots.autoplay import choose, play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import refusal
-from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.optimise.search import OptimiseStudy
 from fistful.sim.lab.review.study import ReviewStudy
 from fistful.sim.lab.study import run_batch
 from fistful.sim.lab.suggestions import suggestions
 from fistful.sim.lab.sweep import SweepStudy
 from fistful.sim.lab.variations import parse_axis
-from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.model.commands import Act
 from fistful.sim.rules.stages import opening_state
 from tests.helpers import scenario

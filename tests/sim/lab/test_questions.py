@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.matrix import fill_matrix
 from fistful.sim.lab.setup import Setup
@@ -12,7 +12,6 @@ from fistful.sim.lab.study import Sampling, ask, run_batch
 from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
 from fistful.sim.lab.variations import Axis, parse_axis, parse_precision, parse_share, plain
 from fistful.sim.lab.workers import Workers
-from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.util.errors import FistfulError
 from tests.helpers import scenario
 from tests.sim.lab.fights import DUEL, GANG, RUN, saved

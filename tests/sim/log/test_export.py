@@ -8,8 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from fistful.sim.log.export import FORMATS
-from fistful.sim.log.export.page_data import chart_data, page_data
-from fistful.sim.log.export.sheets import sheet_rows
+from fistful.sim.log.export.page import chart_data, page_data, sheet_rows
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.log.view.censor import seen_by

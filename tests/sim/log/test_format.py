@@ -11,7 +11,7 @@ import pytest
 from fistful.sim.engine.codec import spellings
 from fistful.sim.engine.fight import Fight
 from fistful.sim.engine.loop import commands_of, events_of
-from fistful.sim.log.export.rolls import COLUMNS
+from fistful.sim.log.export import COLUMNS
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.verify import verify
 from fistful.sim.model.sheet import Sheet

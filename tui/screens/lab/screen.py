@@ -15,7 +15,7 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import WORTH_WATCHING, Batch
 from fistful.sim.lab.review.page import review_page
-from fistful.sim.lab.review.summary import Review
+from fistful.sim.lab.review.study import Review
 from fistful.sim.lab.setup import Setup
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import record
@@ -24,8 +24,7 @@ from fistful.sim.scenario.bundled import bundled_file
 from fistful.sim.scenario.load import load_document
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
-from fistful.tui.reports.charts import Bar
-from fistful.tui.reports.layout import page, titled
+from fistful.tui.reports.layout import Bar, page, titled
 from fistful.tui.screens.background import in_background
 from fistful.tui.screens.lab.fields import LabFields
 from fistful.tui.screens.lab.topics import TOPICS, Findings, LabAnswer, Typed

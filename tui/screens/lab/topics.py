@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rich.console import RenderableType
 
 from fistful.sim.lab.batch import DEFAULT_BUDGET, DEFAULT_FIGHTS, Batch
-from fistful.sim.lab.compare import CompareStudy
+from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.duel import face_to_face, solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.matrix import fill_matrix
@@ -21,7 +21,6 @@ from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
 from fistful.sim.lab.sweep import BalanceStudy, SweepStudy
 from fistful.sim.lab.variations import parse_precision, split_items
 from fistful.sim.lab.workers import Workers
-from fistful.sim.lab.worth import WorthStudy
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.tui.reports import advice, changes, exact, sweeps
 from fistful.tui.reports.batch import batch_report
