@@ -1,9 +1,10 @@
 """A fight: played out, replayed from a log, or taken one decision at a time."""
 
+import sys
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 from warnings import warn
 
 from attrs import asdict
@@ -23,9 +24,20 @@ from fistful.sim.model.events import Rolled
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.rules.play import Play
 from fistful.sim.story.report import fight_text
-from fistful.sim.testing import is_snapshot, snapshot_matches
 from fistful.sim.testing.outcomes import outcome_text
 from fistful.sim.util.errors import IllegalAction
+
+
+def is_snapshot(other: object) -> TypeGuard[Any]:
+    """Whether `other` is syrupy's `snapshot` fixture."""
+    module = sys.modules.get("syrupy.assertion")
+    return module is not None and isinstance(other, module.SnapshotAssertion)
+
+
+def snapshot_matches(snapshot: Any, text: str) -> bool:
+    from fistful.sim.testing.snapshots import matches  # it imports pytest
+
+    return matches(snapshot, text)
 
 
 class Outcome(fight.Outcome):

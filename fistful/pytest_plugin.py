@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -74,14 +74,12 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_assertrepr_compare(
-    op: str, left: object, right: object
-) -> Generator[None, list[list[str]], list[list[str]]]:
+def pytest_assertrepr_compare(op: str, left: object, right: Any) -> Generator[None, Any, Any]:
     explanations = yield
     if op == "==" and type(right).__name__ == "SnapshotAssertion" and _is_ours(type(left)):
         from fistful.sim.testing.snapshots import explain
 
-        return [explain(cast(Any, right))]
+        return [explain(right)]
     return explanations
 
 

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from fistful._fight import Fight, run
+from fistful._fight import Fight, is_snapshot, run, snapshot_matches
 from fistful._position import Bot
 from fistful._scenario import Scenario, Source, load, loaded
 from fistful.sim.scenario.overrides import Overrides
-from fistful.sim.testing import is_snapshot, seed_of, snapshot_matches
-from fistful.sim.testing.outcomes import odds_text
+from fistful.sim.testing.outcomes import odds_text, seed_of
 from fistful.sim.util.errors import FistfulError
 
 __all__ = ["attack_odds", "fight"]

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
-from fistful.sim.grid.geometry import Cell, Diagonals, Geometry, Grid, geometry_of, is_clear
+from fistful.sim.grid.geometry import HEXES, SQUARES, Cell, Diagonals, Geometry, Grid, is_clear
 from fistful.sim.grid.paths import Exit, Layout, Mask, Paths, Search
 from fistful.sim.grid.winding import Network, Winding
 
@@ -94,7 +94,7 @@ class Board:
         """The designer's own kinds of ground, whether or not the map shows them."""
         self.legend = BUILT_IN | {ground.mark: ground for ground in own}
         self.width, self.height = len(rows[0]), len(rows)
-        self.geometry = geometry_of(grid, diagonals)
+        self.geometry = HEXES if grid is Grid.HEX else SQUARES[diagonals]
         self.distance: Callable[[Cell, Cell], int] = self.geometry.distance
         self.layout = _layout(grid, self.width, self.height)
         self._marks = lru_cache(maxsize=64)(partial(self.layout.marked, rows))

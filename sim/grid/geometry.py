@@ -93,16 +93,12 @@ def _hex_centre(cell: Cell) -> Point:
 
 
 _CORNERS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
-_SQUARES = {
+SQUARES = {
     Diagonals.ONE: Geometry(_king_distance, _square_centre, _CORNERS, 1),
     Diagonals.ALTERNATING: Geometry(_alternating_distance, _square_centre, _CORNERS, 1),
     Diagonals.NONE: Geometry(_straight_distance, _square_centre, _CORNERS, 1),
 }
-_HEXES = Geometry(_hex_distance, _hex_centre, ((0, 2), (0, -2), *_CORNERS), 3)
-
-
-def geometry_of(grid: Grid, diagonals: Diagonals) -> Geometry:
-    return _HEXES if grid is Grid.HEX else _SQUARES[diagonals]
+HEXES = Geometry(_hex_distance, _hex_centre, ((0, 2), (0, -2), *_CORNERS), 3)
 
 
 def is_clear(geometry: Geometry, a: Cell, b: Cell, walls: Iterable[Cell]) -> bool:

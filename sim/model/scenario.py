@@ -81,7 +81,7 @@ class Scenario:
     mechanics: "Definitions"
     """The designer's own, which may be empty."""
     amend: Callable[[Any, Any, str], Any] | None = field(default=None, eq=False, repr=False)
-    """`scenario.amend.amended`, for the GM's rules, which cannot import the loader."""
+    """`scenario.overrides.amended`, for the GM's rules, which cannot import the loader."""
     widen: "Callable[[Scenario, str], Scenario] | None" = field(default=None, eq=False, repr=False)
     """`scenario.load.widened`, likewise."""
     victory: Mapping[str, Objective] = field(factory=dict)

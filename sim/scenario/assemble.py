@@ -16,7 +16,7 @@ from fistful.sim.rules.game import Game
 from fistful.sim.scenario import roster
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, is_for, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
-from fistful.sim.scenario.measures import check_expected
+from fistful.sim.scenario.measures import MeasureNames, measure_formula
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.overrides import amended
@@ -77,10 +77,8 @@ class Assembly:
         self._context = evolve(self._context, library=roster.gear_by_name(run.game, self._library))
         self._inheritance = Inheritance(self._tree, run.report, run.veterans)
         self._rules: Rules = self._built("rules", run.game.rules_type())
-        self._templates = [
-            FighterGroup(node, sheet_of(run.game).build(node, self._context, at=None))
-            for node in self._resolved("templates")
-        ]
+        shape, nodes = sheet_of(run.game), self._resolved("templates")
+        self._templates = [FighterGroup(node, shape.build(node, self._context, at=None)) for node in nodes]
         self.groups: list[FighterGroup] = []
         self.board: Board | None = None
 
@@ -158,7 +156,9 @@ class Assembly:
             document=self._document(name, following),
             files=tuple(report.files),
         )
-        check_expected(tree.child("expect").child("measures"), scenario, report)
+        for entry in tree.child("expect").child("measures"):
+            with report.blaming(entry):
+                MeasureNames.of([scenario]).check(measure_formula(entry.name))
         if tree.get("state"):
             with report.blaming(tree.child("state")):
                 scenario = self._under_way(scenario)
@@ -235,7 +235,8 @@ class Assembly:
             return
         starts = [item for group in self.groups for item in group.node.child("at").items]
         goals = [item for entry in self._tree.child("victory") for item in entry.child("reach").items]
-        tasks = [item for group in self.groups for item in _other_cells(group.node)]
+        keys = (entry for group in self.groups for entry in group.node.without("at"))  # such as `task`
+        tasks = [item for entry in keys for item in (entry, *entry) if isinstance(item.value, tuple)]
         rows = rows_of(node, [corners(item)[1] for item in (*starts, *goals, *tasks)], len(self._run.names))
         if not rows:
             return
@@ -243,7 +244,7 @@ class Assembly:
         for item in tasks:
             if fault := roster.cell_fault(self.board, item.value, standing=False):
                 self._report.error(item, fault)
-        Placer(self.board, self._report).place(self.groups, party)
+        Placer(self.board, self.groups, self._report).place(party)
         for item in goals:
             first, last = corners(item)
             if fault := roster.cell_fault(self.board, last, standing=first == last):
@@ -281,9 +282,3 @@ class Assembly:
         if following:
             keys["next"] = {key: value for key, value in following.document.items() if key != "game"}
         return {key: keys[key] for key in self._layout.fields if key in keys}
-
-
-def _other_cells(sheet: Node) -> list[Node]:
-    """The cells that a game's own keys name, such as where a task is done."""
-    values = (inner for entry in sheet.without("at") for inner in (entry, *entry))
-    return [each for each in values if isinstance(each.value, tuple)]

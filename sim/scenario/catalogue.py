@@ -81,31 +81,24 @@ def listings_in(tree: Node, game: Game) -> list[Listing]:
     sections = [key for key in dict.fromkeys((TEMPLATES, *shared_sections(game))) if key != "rules"]
     kept = tree.holding(tree.only(*sections).value, "")
     clean = kept.holding(layout_of(game).read(kept, report))
-    inheritance = Inheritance(clean, report)
-
-    def keys(section: str, entry: Node) -> Any:
-        whole = inheritance.resolve(entry).without(*_NOTES) if section == TEMPLATES else entry
-        return whole.plain() | entry.only(*_NOTES).plain()
-
-    return [
-        Listing(section, entry.name, keys(section, entry), entry.origin.name)
-        for section in sections
-        for entry in clean.child(section)
-        if isinstance(entry.value, dict)
-    ]
+    inheritance, found = Inheritance(clean, report), []
+    for section in sections:
+        for entry in clean.child(section):
+            if isinstance(entry.value, dict):
+                whole = inheritance.resolve(entry).without(*_NOTES) if section == TEMPLATES else entry
+                keys = whole.plain() | entry.only(*_NOTES).plain()
+                found.append(Listing(section, entry.name, keys, entry.origin.name))
+    return found
 
 
 @cache
 def bundled_listings(game: Game) -> tuple[Listing, ...]:
-    return tuple(listing for file in bundled_libraries().values() for listing in _lent_by(file, game))
-
-
-def _lent_by(file: Path, game: Game) -> Iterator[Listing]:
-    report = Report()
-    tree = joined(read_text(file), file, report)
-    for listing in listings_in(tree, game) if (ruleset_in(tree, report) or DEFAULT) == game.name else ():
-        if listing.file == str(file):
-            yield evolve(listing, include=file.name)
+    found: list[Listing] = []
+    for file in bundled_libraries().values():
+        tree = joined(read_text(file), file, Report())
+        listings = listings_in(tree, game) if (ruleset_in(tree, Report()) or DEFAULT) == game.name else []
+        found += (evolve(each, include=file.name) for each in listings if each.file == str(file))
+    return tuple(found)
 
 
 def catalogue_of(tree: Node, game: Game) -> list[Listing]:

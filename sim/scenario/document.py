@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from io import StringIO
 from itertools import chain
 from typing import Any
@@ -33,7 +34,7 @@ from fistful.sim.util.words import fold
 
 def document_of(scenario: Scenario) -> dict[str, Any]:
     """Keys that load as this scenario with no other file, but without its script."""
-    return _fight(scenario, scenario.game, None, {}, set()) | own_game(scenario.game)
+    return _fight(scenario, None, set(), set()) | own_game(scenario.game)
 
 
 def own_game(game: Game) -> dict[str, Any]:
@@ -42,18 +43,18 @@ def own_game(game: Game) -> dict[str, Any]:
     return {} if is_bundled else {"game": json.loads(game.text)}
 
 
-def _fight(
-    scenario: Scenario, game: Game, earlier: Scenario | None, teams: dict[str, None], names: set[str]
-) -> dict[str, Any]:
+def _fight(scenario: Scenario, earlier: Scenario | None, teams: set[str], names: set[str]) -> dict[str, Any]:
     """`teams` and `names` gather those of the run so far, which are all that an objective may name."""
     returning = names & {sheet.name for sheet in scenario.fighters}
-    teams.update(dict.fromkeys(sheet.team for sheet in scenario.fighters))
+    teams.update(sheet.team for sheet in scenario.fighters)
     names.update(sheet.name for sheet in scenario.fighters)
-    board, gear = scenario.board, _Gear(game, scenario)
+    board, gear = scenario.board, _Gear(scenario)
     now = plain_keys(scenario.rules, defaults=True)
-    before = plain_keys(earlier.rules if earlier else game.rules_type(), defaults=True)
+    before = plain_keys(earlier.rules if earlier else scenario.game.rules_type(), defaults=True)
     fighters = {sheet.name: gear.sheet(sheet, sheet.name in returning) for sheet in scenario.fighters}
     templates = {name: gear.sheet(sheet) for name, sheet in scenario.templates.items()}
+    goals = [(team, goal) for team, goal in scenario.victory.items() if team in teams]
+    victory = {team: goal if goal.down in names else evolve(goal, down=None) for team, goal in goals}
     data = {
         "fistful": FORMAT,
         "name": scenario.name,
@@ -61,20 +62,16 @@ def _fight(
         "max_rounds": scenario.max_rounds,
         "rules": {key: value for key, value in now.items() if value != before[key]},
         "map": {"grid": board.grid, "rows": "\n".join(drawn_rows(board.rows, board.grid)) + "\n"},
-        **_anew(_definitions(scenario, game), _definitions(earlier, game) if earlier else {}),
+        **_anew(_definitions(scenario), _definitions(earlier) if earlier else {}),
         **gear.sections(),
         "templates": templates,
         "fighters": fighters,
-        "victory": {
-            team: plain_keys(goal if goal.down in names else evolve(goal, down=None))
-            for team, goal in scenario.victory.items()
-            if team in teams
-        },
+        "victory": {team: plain_keys(goal) for team, goal in victory.items()},
     }
     if scenario.next and scenario.party in teams:
         data["party"] = scenario.party
         data["camp"] = scenario.camp and format_duration(scenario.camp)
-        data["next"] = _fight(scenario.next, game, scenario, teams, names)
+        data["next"] = _fight(scenario.next, scenario, teams, names)
     return {key: value for key, value in data.items() if value}
 
 
@@ -84,9 +81,9 @@ def has_mechanics(scenario: Scenario) -> bool:
     return has_formulas(scenario.rules, gear) or scenario.mechanics != Definitions()
 
 
-def _definitions(scenario: Scenario, game: Game) -> dict[str, Any]:
+def _definitions(scenario: Scenario) -> dict[str, Any]:
     """The top-level keys that would make a fight's definitions again, given only its own sheets and gear."""
-    own, names = scenario.mechanics, game.names
+    own, game, names = scenario.mechanics, scenario.game, scenario.game.names
     if not has_mechanics(scenario):
         return {}
     conditions = {name: each for name, each in own.conditions.items() if name not in game.file.conditions}
@@ -118,9 +115,9 @@ def _anew(sections: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]
 class _Gear:
     """Collects the records that sheets carry."""
 
-    def __init__(self, game: Game, scenario: Scenario) -> None:
-        self._game, self._scenario = game, scenario
-        self._records: dict[str, dict[str, Any]] = {section: {} for section in game.libraries}
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._records: dict[str, dict[str, Any]] = {section: {} for section in scenario.game.libraries}
 
     def sheet(self, sheet: Sheet, in_full: bool = False) -> dict[str, Any]:
         """`in_full` keeps the defaults, for a sheet that would otherwise inherit from an earlier fight."""
@@ -132,7 +129,7 @@ class _Gear:
                 carried[attribute.name] = kept if many else kept[0]
         keys = plain_keys(evolve(sheet, **carried), defaults=in_full)
         rules = self._scenario.rules
-        afresh = with_formula_values(sheet, rules, self._scenario.mechanics, self._game.names)
+        afresh = with_formula_values(sheet, rules, self._scenario.mechanics, self._scenario.game.names)
         for name in (name for name in formulas_of(rules) if name in SUMS):
             keys[name] = getattr(sheet, name)
             if name in sheet.by_formula and keys[name] == getattr(afresh, name) and not in_full:
@@ -202,7 +199,7 @@ def _styled(data: Any, depth: int = 0) -> Any:
     return data
 
 
-def drawn_rows(rows: tuple[str, ...], grid: Grid) -> list[str]:
+def drawn_rows(rows: Iterable[str], grid: Grid) -> list[str]:
     """Map rows as they are best typed: hexes are spaced out, and odd rows set half a cell to the right."""
     if grid is not Grid.HEX:
         return list(rows)

@@ -49,7 +49,7 @@ def rule_warnings(ruleset: str, overrides: Sequence[str]) -> Iterator[Problem]:
     load = partial(load_game_and_rules, ruleset)
     for override in dict.fromkeys(overrides):
         with suppress(InputError):  # the other changes depend on this one
-            if load(_without(overrides, override)) == load(overrides):
+            if load([other for other in overrides if other != override]) == load(overrides):
                 yield _warning(override, _SAME)
 
 
@@ -57,15 +57,11 @@ def _warning(change: str, message: str) -> Problem:
     return Origin(change[:200]).problem(None, message)
 
 
-def _without(overrides: Sequence[str], override: str) -> list[str]:
-    return [other for other in overrides if other != override]
-
-
 def _doubts(uses: Iterable[tuple[Variant, str]], all_gear: bool) -> Iterable[str]:
     doubt = _SAME
     for (after, overrides, load), override in uses:
         try:
-            before = load(_without(overrides, override))
+            before = load([other for other in overrides if other != override])
         except InputError:  # the scenario depends on this change
             return ()
         if before.game is not after.game:
@@ -99,13 +95,10 @@ def _cast(fight: Scenario) -> dict[tuple[bool, str], Sheet]:
     return fighters | {(False, name): sheet for name, sheet in fight.templates.items()}
 
 
-def _needs(things: Iterable[Any]) -> dict[str, str]:
-    """By name, the skill of each that rolls one."""
+def _needs(sheet: Sheet) -> dict[str, str]:
+    """By name, the skill of each thing of a sheet's that rolls one."""
+    things: list[Any] = [*sheet.gear, getattr(sheet, "task", None)]
     return {each.name or "the task": each.skill for each in things if getattr(each, "skill", None)}
-
-
-def _things(sheet: Sheet) -> tuple[Any, ...]:
-    return (*sheet.gear, getattr(sheet, "task", None))
 
 
 def _suggestion(skill: str, known: Iterable[str]) -> str:
@@ -117,30 +110,25 @@ def _skills_amiss(before: Scenario, after: Scenario, all_gear: bool) -> Iterator
     idle: dict[str, str] = {}
     rolled: set[str] = set()
     for was, fight in zip(_in_play(before, all_gear), _in_play(after, all_gear), strict=False):
-        spare_gear = (item for section in fight.library.values() for item in section.values())
-        anyones = [*after.game.names.skills, *_needs(spare_gear).values()]
+        spare = (item for section in fight.library.values() for item in section.values())
+        anyones = [*after.game.names.skills, *filter(None, (getattr(item, "skill", "") for item in spare))]
         parts: list[Any] = [fight.mechanics, *fight.script]  # a formula or a step may name any skill
         written = fold(repr([asdict(part, filter=exclude("description")) for part in parts]))
         earlier = _cast(was)
         for key, sheet in _cast(fight).items():
             if (old := earlier.get(key)) == sheet:
                 continue
-            skills, needs = sheet.skills, _needs(_things(sheet))
+            skills, needs = sheet.skills, _needs(sheet)
             for skill in (name for name in skills if not old or old.skills.get(name) != skills[name]):
                 used = [*needs.values(), *anyones]
-                if match(skill, used) or _is_named(skill, written, sheet):
+                is_gear = match(skill, (item.name for item in sheet.gear))  # `sword` may mean the weapon
+                if match(skill, used) or (not is_gear and re.search(as_a_word(fold(skill)), written)):
                     rolled.add(skill)
                 else:
                     fix = _suggestion(skill, (*skills, *used))
                     idle.setdefault(skill, f"nothing that {key[1]} has uses the skill {quoted(skill)}{fix}")
-            for thing, had in _needs(_things(old)).items() if old else ():
+            for thing, had in _needs(old).items() if old else ():
                 skill = needs.get(thing, had)
                 if skill != had and not match(skill, skills) and (fix := _suggestion(skill, skills)):
                     yield f"{thing} now uses the skill {quoted(skill)}, which its owner lacks{fix}"
     yield from (message for skill, message in idle.items() if skill not in rolled)
-
-
-def _is_named(skill: str, written: str, sheet: Sheet) -> bool:
-    """The name of a weapon, as `sword` is, does not count as a mention of a skill."""
-    is_gear = match(skill, (item.name for item in sheet.gear))
-    return not is_gear and bool(re.search(as_a_word(fold(skill)), written))

@@ -59,9 +59,8 @@ def load_game(name: str, text: str) -> Game:
 
 def clean_game(tree: Node, report: Report) -> Node:
     """A game's keys in their standard form, with no shorthand."""
-    clean = record_of(GameFile).clean(tree.holding(tree.value, ""), report)
-    if clean is None or report.problems:
-        report.stop()
+    clean = record_of(GameFile).clean(tree.holding(tree.value, ""), report) or report.stop()
+    report.finish()
     return clean.holding(clean.value, "game")
 
 

@@ -7,16 +7,9 @@ from pathlib import Path
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario import bundled
 from fistful.sim.scenario.assemble import Run
-from fistful.sim.scenario.bundled import (
-    FOLDER,
-    bundled_file,
-    bundled_files,
-    bundled_games,
-    find_file,
-    library_for,
-    read_named,
-)
+from fistful.sim.scenario.bundled import bundled_file, bundled_files, bundled_games, find_file, read_named
 from fistful.sim.scenario.games import game_in, is_game_text, with_game_file
 from fistful.sim.scenario.layout import check_format, is_for, layout_of, shared_sections
 from fistful.sim.scenario.mechanics import LISTS, with_spare_marks
@@ -166,7 +159,7 @@ class _Joiner:
             if flaw := _flaw_in(text, game, report, file.parent):
                 raise Misfit(f"{name} is not a scenario or a library: {flaw}")
         tree = parse(text, str(file), report)
-        twin = file.parent == FOLDER and library_for(game.name, file.stem.partition("-")[0])
+        twin = file.parent == bundled.FOLDER and bundled.library_for(game.name, file.stem.partition("-")[0])
         if file == bundled_file("mechanics") and not twin:
             return _borrowed(tree, game, report)
         if not is_for(game, tree, report) and (is_next or game.name in bundled_games()):
@@ -179,8 +172,8 @@ def _file_of(item: Node, folder: Path) -> Path:
     """The file that a scenario in `folder` names: its own, or else a bundled one."""
     if not isinstance(item.value, str) or not item.value.strip():
         raise Misfit(f"'{item.name}' must name a file, not {item.shown()}")
-    bundled = (file.name for file in bundled_files().values())
-    return find_file(item.value, [folder], bundled, bundled_file(item.value))
+    others = (file.name for file in bundled_files().values())
+    return find_file(item.value, [folder], others, bundled_file(item.value))
 
 
 def title_of(file: Path) -> str:
@@ -231,16 +224,11 @@ def _borrowed(library: Node, game: Game, report: Report) -> Node:
         trial = Report()
         with suppress(InputError):
             Run(library, game, trial, checked=False).check_library()
-        entries = [
-            (entry.line or 0, section, key)
-            for section in library.entries
-            for key, entry in library.child(section).entries.items()
-        ]
-        unfit = {
-            max(above)[1:]: problem.message
-            for problem in reversed(trial.problems)
-            if (above := [entry for entry in entries if entry[0] <= (problem.line or 0)])
-        }
+        entries = [(each.line or 0, fold(part.name), fold(each.name)) for part in library for each in part]
+        unfit = {}
+        for problem in reversed(trial.problems):
+            if above := [entry for entry in entries if entry[0] <= (problem.line or 0)]:
+                unfit[max(above)[1:]] = problem.message
         if not unfit:
             return library
         for (section, key), why in unfit.items():

@@ -3,34 +3,20 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from fistful.sim.games import DEFAULT
 from fistful.sim.model.scenario import AfterScript, Objective
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending, Status
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario import scalars
 from fistful.sim.scenario.bundled import bundled_games
 from fistful.sim.scenario.games import game_named, ruleset_in
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import ChanceRange, Expected
 from fistful.sim.scenario.mechanics import KEYS
 from fistful.sim.scenario.nodes import Misfit, Node, Report
-from fistful.sim.scenario.scalars import (
-    FIGHTER,
-    TEAM,
-    Cells,
-    Choice,
-    Known,
-    Name,
-    OneCell,
-    Shape,
-    Text,
-    Whole,
-    misfit,
-    whole,
-    words,
-)
+from fistful.sim.scenario.scalars import FIGHTER, TEAM, Cells, Choice, Known, Name, Shape, Text, Whole
 from fistful.sim.scenario.script import StepShape
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, RecordShape, record_of
 from fistful.sim.util import limits
@@ -61,7 +47,7 @@ class Seeds(Shape):
             return _SEED.read(node, report)
         low, high = (_SEED.read(node.holding(end), report) for end in node.value.split("..", 1))
         if low > high:
-            raise misfit(node, "a range from low to high, such as 1..50")
+            raise scalars.misfit(node, "a range from low to high, such as 1..50")
         return f"{low}..{high}"
 
     def _span(self, clean: Node) -> range:
@@ -79,15 +65,12 @@ class Apart(Shape):
     definition: str
     """Its name in the JSON Schema."""
 
-    def read(self, node: Node, report: Report) -> Any:
-        return node.value
-
 
 class _SavedText(Text):
     """Text of any length."""
 
     def read(self, node: Node, report: Report) -> str:
-        return "" if node.value is None else words(node, "the text that saving a position writes")
+        return "" if node.value is None else scalars.words(node, "the text that saving a position writes")
 
 
 def camp_seconds(text: str) -> int:
@@ -100,7 +83,7 @@ def _expect(game: Game) -> Fields:
     fighter = {
         "team": Field(TEAM, "Its team."),
         "status": Field(Choice(Status), "Its condition."),
-        "at": Field(Maybe(OneCell()), "Its cell, or null if it is off the map."),
+        "at": Field(Maybe(scalars.OneCell()), "Its cell, or null if it is off the map."),
         "hp": Field(_AMOUNT, "Its full HP."),
         "hp_left": Field(_AMOUNT, "The HP it has left."),
         **{name: Field(_AMOUNT, f"Its {name} at the end.") for name in game.outcome_fields},
@@ -108,18 +91,17 @@ def _expect(game: Game) -> Fields:
         "numbers": Field(values, "Where these own numbers stand."),
         "tracks": Field(Fields(left), "What is left of each track."),
     }
-    outcome = {
-        "winner": Field(Maybe(_TEAM_OR_BLANK), "The team that wins, or null."),
-        "ended": Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
-        "rounds": Field(_AMOUNT, "The rounds it lasts."),
-        "steps": Field(_AMOUNT, "The steps in its log."),
-        "seed": Field(_SEED, "Its seed."),
-        "fighters": Field(Named(Fields(fighter), FIGHTER), "How each fighter ends."),
-        "win_rate": Field(Named(ChanceRange(), TEAM), "For each team, the range of its share of wins."),
-        "measures": Field(Expected(), "For each measure of the party, the range that its mean is in."),
-        "fights": Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
-    }
-    return Fields(outcome)
+    return Fields(
+        winner=Field(Maybe(_TEAM_OR_BLANK), "The team that wins, or null."),
+        ended=Field(Maybe(Choice(Ending)), "How the fight ends, or null if it does not."),
+        rounds=Field(_AMOUNT, "The rounds it lasts."),
+        steps=Field(_AMOUNT, "The steps in its log."),
+        seed=Field(_SEED, "Its seed."),
+        fighters=Field(Named(Fields(fighter), FIGHTER), "How each fighter ends."),
+        win_rate=Field(Named(ChanceRange(), TEAM), "For each team, the range of its share of wins."),
+        measures=Field(Expected(), "For each measure of the party, the range that its mean is in."),
+        fights=Field(Whole(1, limits.EXPECTED_FIGHTS), "The fights played for the two above."),
+    )
 
 
 class _Sheet(RecordShape):
@@ -146,39 +128,36 @@ def sheet_of(game: Game) -> RecordShape:
 
 @cache
 def layout_of(game: Game) -> Fields:
-    libraries = {
-        section: Field(Named(record_of(kind)), f"The {section} that sheets may name.")
-        for section, kind in game.libraries.items()
-    }
+    gear = {section: Named(record_of(kind)) for section, kind in game.libraries.items()}
+    libraries = {key: Field(shape, f"The {key} that sheets may name.") for key, shape in gear.items()}
     following = Apart(game.name if game.name in bundled_games() else "own")
     down = Field(Maybe(Known(kind="fighters", may_be_blank=True)), keys_of(Objective)["down"][1].help)
-    keys = {
-        "fistful": Field(_VERSION, "The version of the file format.", default=FORMAT),
-        "name": Field(Name(), "Its title. Left out: the file's name."),
-        "description": Field(Text(), "What it is about."),
-        "ruleset": Field(Name(), "The game: a bundled one, or a file beside this.", default=DEFAULT),
-        "seed": Field(Maybe(_SEED), "Fixes the dice. Left out: a fresh seed each time."),
-        "seeds": Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
-        "max_rounds": Field(Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100),
-        "rules": Field(record_of(game.rules_type), "House rules."),
-        "include": Field(ListOf(Text()), "Files whose gear, templates and mechanics it uses."),
-        "tactic": Field(Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER),
-        "map": Field(Map(), "The ground. Left out: open, 12 by 8."),
+    return Fields(
+        fistful=Field(_VERSION, "The version of the file format.", default=FORMAT),
+        name=Field(Name(), "Its title. Left out: the file's name."),
+        description=Field(Text(), "What it is about."),
+        ruleset=Field(Name(), "The game: a bundled one, or a file beside this.", default=DEFAULT),
+        seed=Field(Maybe(_SEED), "Fixes the dice. Left out: a fresh seed each time."),
+        seeds=Field(Seeds(), "The seeds that tests play it with: a list, or a range such as 1..50."),
+        max_rounds=Field(Whole(1, limits.ROUNDS), "The fight is a draw after this round.", default=100),
+        rules=Field(record_of(game.rules_type), "House rules."),
+        include=Field(ListOf(Text()), "Files whose gear, templates and mechanics it uses."),
+        tactic=Field(Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER),
+        map=Field(Map(), "The ground. Left out: open, 12 by 8."),
         **KEYS,
         **libraries,
-        "templates": Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
-        "fighters": Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
-        "victory": Field(Named(RecordShape(Objective, down=down), TEAM), "For each team, other ways to win."),
-        "script": Field(ListOf(StepShape(game)), "Steps that fix the opening, or the whole fight."),
-        "after_script": Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
-        "party": Field(_TEAM_OR_BLANK, "The team that goes on to `next`."),
-        "camp": Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
-        "next": Field(following, "The fight that follows: a file, or a scenario in place."),
-        "expect": Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
-        "game": Field(Apart("game"), "The whole game in place of its file, as a log holds it."),
-        "state": Field(_SavedText(), "In a saved position: the round, the turn, and all that is under way."),
-    }
-    return Fields(keys)
+        templates=Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
+        fighters=Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
+        victory=Field(Named(RecordShape(Objective, down=down), TEAM), "For each team, other ways to win."),
+        script=Field(ListOf(StepShape(game)), "Steps that fix the opening, or the whole fight."),
+        after_script=Field(Maybe(Choice(AfterScript)), "Whether play goes on when the script ends."),
+        party=Field(_TEAM_OR_BLANK, "The team that goes on to `next`."),
+        camp=Field(Maybe(Text(camp_seconds)), "How long bots rest before `next`, such as 6 hours."),
+        next=Field(following, "The fight that follows: a file, or a scenario in place."),
+        expect=Field(_expect(game), "What `pytest --scenarios` checks of the outcome."),
+        game=Field(Apart("game"), "The whole game in place of its file, as a log holds it."),
+        state=Field(_SavedText(), "In a saved position: the round, the turn, and all that is under way."),
+    )
 
 
 def check_format(tree: Node, report: Report) -> None:
@@ -186,7 +165,7 @@ def check_format(tree: Node, report: Report) -> None:
     if not isinstance(tree.value, dict):
         found = "this is empty" if tree.value is None else "this is not a mapping of keys"
         report.stop(tree.origin.problem(tree.line, f"{found}; a scenario needs 'fighters:' at the least"))
-    if (version := whole(tree.get("fistful")) or 0) > FORMAT:
+    if (version := scalars.whole(tree.get("fistful")) or 0) > FORMAT:
         newer = f"this is scenario format {version}, and this Fistful reads format {FORMAT}; upgrade it"
         report.stop(tree.at("fistful").problem(newer))
 

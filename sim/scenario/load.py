@@ -61,8 +61,8 @@ def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, 
 def load_game_text(text: str, file: Path, overrides: Overrides = ()) -> Game:
     """The game that `file` would be if it held `text`."""
     report, tree = Report(), Node.empty("--set")
-    clean = read_game(text, file, report)
-    return _changed_game(tree.having(tree.holding(file.name, "ruleset"), clean), overrides, report)[0]
+    tree = tree.having(tree.holding(file.name, "ruleset"), read_game(text, file, report))
+    return _changed_game(tree, overrides, report)[0]
 
 
 def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Game, Rules]:
@@ -76,9 +76,8 @@ def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Gam
     report.finish()
     game = game_in(tree, report)
     shape = record_of(game.rules_type)
-    clean = shape.clean(tree.child("rules"), report)
-    if clean is None or report.problems:
-        report.stop()
+    clean = shape.clean(tree.child("rules"), report) or report.stop()
+    report.finish()
     return game, shape.build(clean, Context(report))
 
 

@@ -29,8 +29,6 @@ class Rows(Shape):
         self._row_like = re.compile(rf"\s*+(?:rows:|-)?([ {marks}]*+#[ #{marks}]*)")
 
     def read(self, node: Node, report: Report) -> str:
-        if isinstance(node.value, dict):
-            raise misfit(node, "lines of terrain", f"; {_USE_A_BLOCK}")
         if node.folded:
             raise Misfit(f"YAML joins these rows into one line; {_USE_A_BLOCK}")
         rows = [(place, cells) for place, row in self._lines(node) if (cells := _cells(row))]
@@ -53,13 +51,11 @@ class Rows(Shape):
                     yield Node(row, node.name, item.origin, line), row
 
     def _faults(self, rows: list[tuple[Node, str]]) -> Iterator[tuple[Node, str]]:
-        if not rows:
-            return
         widths = [len(cells) for _, cells in rows[: limits.MAP_SIDE + 1]]
-        if max(*widths, len(rows)) > limits.MAP_SIDE:
+        if max([*widths, len(rows)]) > limits.MAP_SIDE:
             yield rows[0][0], f"this map is past the limit of {limits.MAP_SIDE} cells a side"
             return
-        width = max(widths, key=widths.count)
+        width = max(widths, key=widths.count, default=0)
         for number, (place, cells) in enumerate(rows, 1):
             if strange := self._strange.search(cells):
                 fix = "a comment cannot go inside the rows" if " # " in place.value else f"use {self.legend}"
@@ -100,23 +96,19 @@ class Map(Fields):
     def __init__(self, own: Iterable[Ground] = ()) -> None:
         rows = Rows(own)
         super().__init__(
-            {
-                "grid": Field(Choice(Grid), "Squares, or hexes with a point on top.", default="square"),
-                "rows": Field(rows, f"The terrain, a line for each row:   {rows.legend}"),
-                "size": Field(Size(), "The columns and rows of open ground.", default=list(DEFAULT_SIZE)),
-            }
+            grid=Field(Choice(Grid), "Squares, or hexes with a point on top.", default="square"),
+            rows=Field(rows, f"The terrain, a line for each row:   {rows.legend}"),
+            size=Field(Size(), "The columns and rows of open ground.", default=list(DEFAULT_SIZE)),
         )
 
     def read(self, node: Node, report: Report) -> dict[str, Node]:
         clean = super().read(node, report) or {}
         if len(clean) < len(node.entries):
             clean["rows"] = node.holding("", "rows")  # no cell can be checked against a faulty map
-        if "size" in clean and (rows := node.holding(clean).get("rows", "").split()):
-            width, height = len(rows[0]), len(rows)
-            if clean["size"].value != (width, height):
-                report.error(
-                    clean["size"], f"the rows are {width} by {height}; give 'rows' or 'size', not both"
-                )
+        rows = node.holding(clean).get("rows", "").split()
+        if "size" in clean and rows and clean["size"].value != (len(rows[0]), len(rows)):
+            fault = f"the rows are {len(rows[0])} by {len(rows)}; give 'rows' or 'size', not both"
+            report.error(clean["size"], fault)
         return clean
 
 
@@ -124,11 +116,10 @@ def rows_of(clean: Node, cells: list[tuple[int, int]], fighters: int) -> tuple[s
     """A clean map's rows, or none if it is faulty. With no size, it grows to hold `cells` and `fighters`."""
     if "rows" in clean.entries:
         return tuple(clean.get("rows").split())
-    size: tuple[int, int] = clean.get("size", DEFAULT_SIZE)
-    width, height = size
+    width, height = clean.get("size", DEFAULT_SIZE)
     if "size" not in clean.entries:
         while width * height < 3 * fighters:
             width, height = width + 3, height + 2
         for column, row in cells:
             width, height = max(width, column + 1), max(height, row + 1)
-    return (Terrain.OPEN * width,) * height
+    return tuple([Terrain.OPEN * width] * height)

@@ -143,10 +143,3 @@ class _Range(Shape):
         if not (ends := _ends(node)):
             raise misfit(node, "a range from low to high, such as 3..6 or 0%..10%")
         return ends[0], ends[-1]
-
-
-def check_expected(node: Node, scenario: Scenario, report: Report) -> None:
-    """Report each measure under `node` that names something which the scenario lacks."""
-    for entry in node:
-        with report.blaming(entry):
-            MeasureNames.of([scenario]).check(measure_formula(entry.name))

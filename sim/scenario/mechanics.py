@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
-from typing import Any, TypeVar
+from typing import Any
 from unicodedata import category
 
 from attrs import evolve
@@ -11,11 +11,10 @@ from attrs import evolve
 from fistful.sim.grid import BUILT_IN, Ground
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
 from fistful.sim.mechanics.definition_set import SECTIONS
-from fistful.sim.mechanics.definitions import Barrier, Moment, OwnTerrain
+from fistful.sim.mechanics.definitions import Action, Barrier, Condition, Moment, OwnTerrain, Trait
 from fistful.sim.mechanics.game_names import SITUATION
 from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, with_formula_values
-from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
@@ -24,8 +23,6 @@ from fistful.sim.scenario.shapes import Field, ListOf, Named, RecordShape
 from fistful.sim.util import limits
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold, is_blank, match, printable
-
-S = TypeVar("S", bound=Sheet)
 
 LISTS = ("damage_types", "skills", "shared_numbers")
 """Top-level lists, which gain the items of an included file's."""
@@ -68,24 +65,18 @@ class _Definition(RecordShape):
         return f"{message.rpartition(';')[0]}; {fixes[key]}" if key in fixes else message
 
 
-def _definition(section: str) -> RecordShape:
-    if section != "terrain":
-        return _Definition(SECTIONS[section])
-    keys = keys_of(OwnTerrain)
-    mark = Field(Mark(), keys["mark"][1].help, required=True)
-    colour = Field(_Colour(), keys["colour"][1].help)
-    return _Definition(OwnTerrain, mark=mark, colour=colour)
-
-
+_MARK = Field(Mark(), keys_of(OwnTerrain)["mark"][1].help, required=True)
+_COLOUR = Field(_Colour(), keys_of(OwnTerrain)["colour"][1].help)
+_TERRAIN = _Definition(OwnTerrain, mark=_MARK, colour=_COLOUR)
 KEYS = {
     "damage_types": Field(ListOf(Name()), "Types of damage of your own, which meet no armour."),
     "skills": Field(ListOf(Name()), "Skills that formulas may read, though no sheet or gear names them."),
     "numbers": Field(Named(Whole(0, limits.RESULT)), "Numbers of your own, each with its default."),
     "shared_numbers": Field(ListOf(Name()), "Those of your numbers that a whole team has as one."),
-    "traits": Field(Named(_definition("traits")), "What changes numbers and reacts to moments."),
-    "conditions": Field(Named(_definition("conditions")), "Traits that come and go."),
-    "actions": Field(Named(_definition("actions")), "More things to do on a turn."),
-    "terrain": Field(Named(_definition("terrain")), "Ground of your own, each with its mark for the map."),
+    "traits": Field(Named(_Definition(Trait)), "What changes numbers and reacts to moments."),
+    "conditions": Field(Named(_Definition(Condition)), "Traits that come and go."),
+    "actions": Field(Named(_Definition(Action)), "More things to do on a turn."),
+    "terrain": Field(Named(_TERRAIN), "Ground of your own, each with its mark for the map."),
 }
 
 
@@ -115,11 +106,6 @@ def grounds_in(clean: Node) -> tuple[Ground, ...]:
     return tuple(grounds)
 
 
-def vocabulary_of(scenario: Scenario, game: Game) -> Vocabulary:
-    defined = {key: getattr(scenario.mechanics, key) for key in KEYS}
-    return Vocabulary(game.title, game.names, defined | {"templates": scenario.templates})
-
-
 class Mechanics:
     """Reads those of one fight. Sheets need only their names, and the definitions need the sheets."""
 
@@ -134,9 +120,8 @@ class Mechanics:
 
     def read(self, context: Context, rules: Rules, sheets: Sequence[Sheet]) -> None:
         """Make the definitions, and check them. `sheets` are all of the run's so far."""
-        tree, known = self._tree, self.known
+        tree, known, file = self._tree, self.known, self._game.file
         gear = [(section, item) for section, items in context.library.items() for item in items.values()]
-        file = self._game.file
         defined = file.conditions or file.actions or any(tree.get(key) for key in KEYS if key != "skills")
         if not (defined or has_formulas(rules, (item for _, item in gear))):
             return
@@ -175,7 +160,7 @@ class Mechanics:
             known.learn("gear", moves)
             known.learn("weapons", moves)
 
-    def settled(self, node: Node, sheet: S, rules: Rules) -> S:
+    def settled(self, node: Node, sheet: Sheet, rules: Rules) -> Sheet:
         """The sheet that `node` made, with the numbers that it leaves to `rules.formulas`."""
         sheet = left_to_formulas(sheet, rules, [key for key in node.entries if node.get(key) is not None])
         if not self._report.problems:  # else a formula may read what no sheet has

@@ -10,7 +10,7 @@ from attrs import field
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
 from fistful.sim.util.errors import FistfulError, IllegalAction, InputError, Problem
-from fistful.sim.util.words import fold, printable
+from fistful.sim.util.words import fold, printable, shortened
 
 TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
 
@@ -119,7 +119,7 @@ class Node:
 
 
 def quoted(text: str) -> str:
-    return "'" + (text if len(text) <= 60 else text[:57] + "...").replace("\n", " ") + "'"
+    return "'" + shortened(text, 60).replace("\n", " ") + "'"
 
 
 def fights_in(tree: Node) -> list[Node]:
@@ -179,15 +179,6 @@ class Report:
             raise
         except FistfulError as error:
             self.error(node, str(error))
-
-    @contextmanager
-    def apart(self) -> Iterator[dict[Problem, None]]:
-        """Gather the problems of one part, for the caller to add or to forgive."""
-        others, self.problems = self.problems, {}
-        try:
-            yield self.problems
-        finally:
-            self.problems = others
 
     def not_found(self, node: Node, message: str, *, maybe_elsewhere: bool) -> None:
         if not self.partial:

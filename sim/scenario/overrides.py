@@ -12,6 +12,7 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.mechanics.checking import sheet_flaws
+from fistful.sim.mechanics.scopes import Vocabulary
 from fistful.sim.mechanics.sheet_names import left_to_formulas, with_formula_values
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
@@ -19,7 +20,7 @@ from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.games import bundled_tree, game_in, with_game_file
 from fistful.sim.scenario.layout import sheet_of
-from fistful.sim.scenario.mechanics import KEYS, LISTS, vocabulary_of
+from fistful.sim.scenario.mechanics import KEYS, LISTS
 from fistful.sim.scenario.nodes import Misfit, Node, Origin, Report, as_refusal, fights_in, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
 from fistful.sim.scenario.roster import gear_by_name, inheritance_in, with_redefined_gear
@@ -120,10 +121,8 @@ def _from_file(file: Path, report: Report, names: set[str]) -> list[Override]:
         tree = parse(text, str(file), report)
         if isinstance(tree.value, dict):
             return leaves(tree)
-    return [
-        _from_text(line.removeprefix("--set "), Node(None, "", origin, number), report, names)
-        for number, line in lines
-    ]
+    places = ((line.removeprefix("--set "), Node(None, "", origin, number)) for number, line in lines)
+    return [_from_text(line, place, report, names) for line, place in places]
 
 
 def leaves(tree: Node, above: str = "") -> list[Override]:
@@ -268,9 +267,8 @@ def _index(node: Node, path: tuple[str, ...]) -> tuple[int, tuple[str, ...]] | N
     if index is None and len(holders) == 1:  # the only mapping, or the only one that has this key
         return holders[0], path
     if index is None or not 0 <= index < len(items):
-        raise Misfit(
-            f"'{node.name}' is a list of {len(items)}: set all of it, or one item by its place from 0"
-        )
+        fix = "set all of it, or one item by its place from 0"
+        raise Misfit(f"'{node.name}' is a list of {len(items)}: {fix}")
     return index, path[1:]
 
 
@@ -310,15 +308,15 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     for each in settings:
         tree = with_path(tree, each.path, each.value, report)
     clean = shape.clean(tree, report) or report.stop()
-    context = Context(report, _gear(state, sheet), vocabulary_of(state.scenario, game))
-    built = shape.build(clean, context)
+    defined = {key: getattr(state.scenario.mechanics, key) for key in KEYS}
+    known = Vocabulary(game.title, game.names, defined | {"templates": state.scenario.templates})
+    built = shape.build(clean, Context(report, _gear(state, sheet), known))
     report.finish()
     fields = [attribute.name for key, (attribute, _) in keys_of(type(sheet)).items() if key in keys]
     values: dict[str, Any] = {name: getattr(built, name) for name in fields}
     outright = {key for key in shape.fields if key not in (*sheet.by_formula, *keys)}
-    sheet = left_to_formulas(
-        evolve(sheet, **values), rules, outright | {key for key in keys if clean.get(key) is not None}
-    )
+    outright |= {key for key in keys if clean.get(key) is not None}
+    sheet = left_to_formulas(evolve(sheet, **values), rules, outright)
     sheet = with_redefined_gear(sheet, game, state.scenario.library)
     if not sheet.team:
         raise IllegalAction("'team' needs a name")

@@ -19,11 +19,9 @@ from fistful.sim.util.words import fold
 T = TypeVar("T")
 
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
-_TAGS = {
-    None,
-    "!",
-    *(f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq")),
-}
+_PLAIN_TYPES = ("str", "int", "float", "bool", "null", "map", "seq")
+_TAGS = {None, "!", *(f"tag:yaml.org,2002:{name}" for name in _PLAIN_TYPES)}
+_TOO_MANY = f"this is past the limit of {limits.VALUES:,} keys and values, with each alias counted in full"
 
 
 class NotYaml(FistfulError):
@@ -122,7 +120,8 @@ class _Composer:
         elif kind == "SequenceStartEvent":
             node.value = [self._node(item, name, None, depth + 1) for item in self._until("SequenceEndEvent")]
         elif event.style or event.value not in _NULLS or str(event.tag).endswith("str"):
-            node.value = _joined(event.value)
+            halves = event.value.encode("utf-16", "surrogatepass")  # JSON escapes an emoji in two
+            node.value = halves.decode("utf-16", "surrogatepass")
             node.folded = event.style != "|" and event.end_mark.line > event.start_mark.line
         if event.anchor:
             self._anchors[event.anchor] = (node, self._report.parsed - before, self._deepest - depth)
@@ -154,9 +153,6 @@ class _Composer:
         return inherited | entries
 
 
-_TOO_MANY = f"this is past the limit of {limits.VALUES:,} keys and values, with each alias counted in full"
-
-
 def _respaced(line: str) -> str:
     """The parser refuses a tab inside a line, and reads the no-break spaces of pasted text as letters."""
     if "\t" not in line and "\xa0" not in line:
@@ -166,11 +162,6 @@ def _respaced(line: str) -> str:
     if words.startswith("#") and indent.startswith("\t"):
         return words
     return indent.replace("\xa0", " ") + words.replace("\t", " ").replace(":\xa0", ": ")
-
-
-def _joined(text: str) -> str:
-    """JSON escapes a character such as an emoji in two halves."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def _explained(error: BaseException | None, lines: list[str]) -> tuple[int, str]:
@@ -200,10 +191,8 @@ def _explained(error: BaseException | None, lines: list[str]) -> tuple[int, str]
     if re.fullmatch(r"[ .#~+_]+", line):
         return number, "indent every map row at least as far as the first, under 'rows: |'"
     if "mapping values are not allowed" in problem:
-        return number, (
-            "a colon is out of place: check the indentation here and the colon on the line above, "
-            "and put text that holds ': ' in quotes"
-        )
+        check = "check the indentation here and the colon on the line above"
+        return number, f"a colon is out of place: {check}, and put text that holds ': ' in quotes"
     if "block end" in problem or "expected '<document start>'" in problem:
         if mark and mark.column > len(indent):
             return number, "there is more after the end of this value; put quotes round the whole of it"

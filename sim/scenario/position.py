@@ -11,7 +11,6 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Lingering, Sheet
 from fistful.sim.model.state import Affliction, Fighter, State, Status
 from fistful.sim.rules.enlisting import current_sheet
-from fistful.sim.rules.game import Game
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.scenario.document import document_of, yaml_text
@@ -26,8 +25,8 @@ def position_text(state: State, hidden: Container[str] = (), source: Scenario | 
     Its sheets show everyone where and as they are, for people to read and change. `state` has the rest.
     `source` is the scenario that was started, which has the scripts in full.
     """
-    game, scenario = state.game, state.scenario
-    present = evolve(scenario, fighters=tuple(_sheets(state, game, hidden)), board=state.board)
+    scenario = state.scenario
+    present = evolve(scenario, fighters=tuple(_sheets(state, hidden)), board=state.board)
     document, live = document_of(present), state.copy()
     for fighter in live.fighters.values():
         fighter.sheet = evolve(fighter.sheet, hidden=fighter.name in hidden)
@@ -36,11 +35,9 @@ def position_text(state: State, hidden: Container[str] = (), source: Scenario | 
     rest = state_text(live, opening_state(load_document(document)))
     if source:
         _add_scripts(document, source.chain[state.stage], state.script_left)
-    return yaml_text(
-        document | {"state": rest},
-        f"The position in round {state.round} of {scenario.name}.",
-        "Change anything but `state`. Without that, these fighters start a fresh fight.",
-    )
+    title = f"The position in round {state.round} of {scenario.name}."
+    note = "Change anything but `state`. Without that, these fighters start a fresh fight."
+    return yaml_text(document | {"state": rest}, title, note)
 
 
 def _add_scripts(document: dict[str, Any], scenario: Scenario, left: int) -> None:
@@ -52,14 +49,14 @@ def _add_scripts(document: dict[str, Any], scenario: Scenario, left: int) -> Non
         _add_scripts(document["next"], scenario.next, len(scenario.next.script))
 
 
-def _sheets(state: State, game: Game, hidden: Container[str]) -> Iterable[Sheet]:
+def _sheets(state: State, hidden: Container[str]) -> Iterable[Sheet]:
     fighters = state.fighters.values()
     occupied = {cell for fighter in fighters if (cell := fighter.at or fighter.sheet.at)}
     held: set[tuple[Cell, str, int]] = set()
     sheets = {}
     # A file cannot start two of one size in a cell, as a grapple can leave them, or a body in a chasm.
     for fighter in sorted(fighters, key=lambda fighter: fighter.status is not Status.UP):
-        sheet = _with_own(current_sheet(game, fighter), fighter, state.mechanics, set(state.fighters))
+        sheet = _with_own(current_sheet(state.game, fighter), fighter, state.mechanics, set(state.fighters))
         arrives = sheet.arrives if fighter.status is Status.WAITING else 1
         cell = fighter.at or fighter.sheet.at
         assert cell
@@ -79,16 +76,11 @@ def _with_own(sheet: Sheet, fighter: Fighter, defined: Definitions, present: set
 
     def entry(each: Affliction) -> str | Lingering:
         lasts = count(each.left, each.clock.removesuffix("s")) if each.left else each.clock.value
-        lingering = Lingering(
-            name=each.name,
-            stacks=each.stacks,
-            lasts=None if lasts == defined.conditions[each.name].lasts else lasts,
-            source=each.source if each.source in present - {fighter.name} else None,
-        )
+        own_lasts = None if lasts == defined.conditions[each.name].lasts else lasts
+        source = each.source if each.source in present - {fighter.name} else None
+        lingering = Lingering(name=each.name, stacks=each.stacks, lasts=own_lasts, source=source)
         return each.name if lingering == Lingering(name=each.name) else lingering
 
-    return evolve(
-        sheet,
-        conditions=tuple(entry(each) for each in fighter.conditions if each.name in defined.conditions),
-        numbers={name: value for name, value in fighter.numbers if value != defined.numbers.get(name, value)},
-    )
+    conditions = tuple(entry(each) for each in fighter.conditions if each.name in defined.conditions)
+    numbers = {name: value for name, value in fighter.numbers if value != defined.numbers.get(name, value)}
+    return evolve(sheet, conditions=conditions, numbers=numbers)

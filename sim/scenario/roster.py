@@ -46,9 +46,8 @@ class Inheritance:
 
     def __init__(self, tree: Node, report: Report, veterans: Mapping[str, Node] = {}) -> None:
         """`veterans` are the party's earlier sheets. An entry with no `like` starts from that of its name."""
-        self._veterans = veterans
+        self._veterans, self._report = veterans, report
         self._templates, self._fighters = tree.child("templates").entries, tree.child("fighters").entries
-        self._report = report
         self._done: dict[Node, Node] = {}
 
     def resolve(self, entry: Node) -> Node:
@@ -116,10 +115,8 @@ def groups_of(
 
 def gear_by_name(game: Game, library: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
     """What a sheet can name, by section and folded name: a scenario's gear, and the game's own."""
-    return {
-        section: {fold(name): item for name, item in {**game.builtin.get(section, {}), **items}.items()}
-        for section, items in library.items()
-    }
+    whole = {section: {**game.builtin.get(section, {}), **items} for section, items in library.items()}
+    return {section: {fold(name): item for name, item in whole[section].items()} for section in whole}
 
 
 def with_redefined_gear(sheet: Sheet, game: Game, library: Mapping[str, Mapping[str, Any]]) -> Sheet:
@@ -179,16 +176,15 @@ def cell_fault(board: Board, cell: Cell, *, standing: bool = True) -> str | None
 class Placer:
     """Gives each group its starting cells."""
 
-    def __init__(self, board: Board, report: Report) -> None:
-        self._board, self._report = board, report
+    def __init__(self, board: Board, groups: list[FighterGroup], report: Report) -> None:
+        self._board, self._groups, self._report = board, groups, report
         self._holders: dict[tuple[Cell, str, int], str] = {}
         """Who starts in each cell, by size and round of arrival."""
-        self._taken: set[Cell] = set()
         self._refused = False
 
-    def place(self, groups: list[FighterGroup], first_team: str) -> None:
+    def place(self, first_team: str) -> None:
         """Named cells are given out first, then areas, then the room that is left."""
-        asking = [group for group in groups if group.node.child("at").items]
+        asking = [group for group in self._groups if group.node.child("at").items]
         for group in sorted(asking, key=lambda group: any(map(_is_area, group.node.at("at").items))):
             self._claim(group)
         if self._refused:
@@ -199,7 +195,7 @@ class Placer:
             self._report.warn(group.node.at("at"), f"{room}, so the rest start in the nearest free cells")
         self._gather({group.node.name: [group] for group in crowded})
         teams: dict[str, list[FighterGroup]] = {first_team: []} if first_team else {}
-        for group in groups:
+        for group in self._groups:
             teams.setdefault(group.sheet.team, []).append(group)
         self._gather(teams)
 
@@ -224,7 +220,6 @@ class Placer:
                 self._refuse(group, item, f"{names[0]} cannot start there: {fault}")
             self._holders.update(zip(found, names, strict=False))
             group.cells += [spot[0] for spot in found]
-            self._taken.update(spot[0] for spot in found)
 
     def _refuse(self, group: FighterGroup, item: Node, fault: str) -> None:
         """The group still gets the cells that it asks for, so that the editor can show it there."""
@@ -239,8 +234,9 @@ class Placer:
         if not any(sizes.values()):
             return
         placed = {name: group.cells[0] for name in bands for group in reversed(bands[name]) if group.cells}
+        taken = {cell for group in self._groups for cell in group.cells}
         try:
-            found = gather(self._board, sizes, self._taken, placed)
+            found = gather(self._board, sizes, taken, placed)
         except IllegalAction as error:
             last = [group for band in bands.values() for group in band if group.unplaced][-1]
             self._report.stop(last.node.problem(f"{error}; make it larger"))
@@ -248,7 +244,6 @@ class Placer:
             cells = iter(found[name])
             for group in band:
                 group.cells += islice(cells, group.unplaced)
-                self._taken.update(group.cells)
 
 
 def _is_area(item: Node) -> bool:

@@ -37,15 +37,13 @@ _AFRESH = "or delete 'state' to start the fight afresh"
 def _flat(fighter: Fighter) -> Json:
     data = encode(fighter)
     sheet = data.pop("sheet")
-    flat: Json = json.loads(json.dumps(data | {_SHEET + key: value for key, value in sheet.items()}))
-    return flat
+    return dict(json.loads(json.dumps(data | {_SHEET + key: value for key, value in sheet.items()})))
 
 
 def _differences(given: Fighter, live: Fighter) -> Json:
     file, now = _flat(given), _flat(live)
-    return {
-        key: {"file": file[key], "now": now[key]} for key in now if key in _WATCHED or file[key] != now[key]
-    }
+    kept = (key for key in now if key in _WATCHED or file[key] != now[key])
+    return {key: {"file": file[key], "now": now[key]} for key in kept}
 
 
 def state_text(live: State, given: State) -> str:
@@ -53,10 +51,8 @@ def state_text(live: State, given: State) -> str:
     values = {name: getattr(live, name) for name in _FIELDS if getattr(live, name) != getattr(given, name)}
     data = {name: encode(tuple(v.items()) if isinstance(v, dict) else v) for name, v in values.items()}
     lines = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in data.items()]
-    fighters = ",\n  ".join(
-        f"{json.dumps(name)}: {json.dumps(_differences(given.fighters[name], fighter))}"
-        for name, fighter in live.fighters.items()
-    )
+    changes = {name: _differences(given.fighters[name], each) for name, each in live.fighters.items()}
+    fighters = ",\n  ".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in changes.items())
     return "{" + ",\n ".join([*lines, f'"fighters": {{\n  {fighters}}}']) + "}\n"
 
 
@@ -128,10 +124,8 @@ class SavedState:
         for name, fighter in fighters.items():
             if self._edited(fighter, "initiative", fighter.initiative):
                 order = [other for other in order if other != name]
-                slower = (
-                    i for i, other in enumerate(order) if fighters[other].initiative < fighter.initiative
-                )
-                order.insert(next(slower, len(order)), name)
+                slower = [other for other in order if fighters[other].initiative < fighter.initiative]
+                order.insert(order.index(slower[0]) if slower else len(order), name)
             if state.round == 1 and self._edited(fighter, "sheet.surprised", fighter.sheet.surprised):
                 to_come = to_come - {name} if fighter.sheet.surprised else to_come | {name}
                 state.active = None if state.active == name else state.active

@@ -1,7 +1,6 @@
 """The shapes of single values. A shape checks a value, and builds what the engine uses from it."""
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from itertools import pairwise
@@ -24,10 +23,7 @@ ANYONE = "\0"
 """Among the known fighters, this means that there may be more, whom the engine will name."""
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:\.([0-9]{0,30}))?(?:[eE]\+?([0-9]{1,2}))?")
-_FLAGS = {
-    **dict.fromkeys(("true", "yes", "on", "y", "1"), True),
-    **dict.fromkeys(("false", "no", "off", "n", "0"), False),
-}
+_YES, _NO = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
 
 
 @frozen
@@ -41,7 +37,7 @@ class Context:
     """None: a name is taken as it is typed, for the engine to look up."""
 
 
-class Shape(ABC):
+class Shape:
     def clean(self, node: Node, report: Report) -> Node | None:
         """The node in its standard form and spelling, or None once its fault is reported."""
         try:
@@ -52,9 +48,9 @@ class Shape(ABC):
             report.error(node, str(error))
             return None
 
-    @abstractmethod
     def read(self, node: Node, report: Report) -> Any:
-        """The value for the clean node."""
+        """The value for the clean node. A plain shape takes any."""
+        return node.value
 
     def build(self, node: Node, context: Context) -> Any:
         """What the engine uses, from a clean node."""
@@ -115,10 +111,10 @@ class Whole(Shape):
 
 class Flag(Shape):
     def read(self, node: Node, report: Report) -> bool:
-        flag = _FLAGS.get(words(node, "true or false").lower())
-        if flag is None:
+        word = words(node, "true or false").lower()
+        if word not in (*_YES, *_NO):
             raise misfit(node, "true or false")
-        return flag
+        return word in _YES
 
 
 @frozen
@@ -222,17 +218,14 @@ _formula = lru_cache(maxsize=4096)(Formula)
 class FormulaField(Shape):
     """A formula, or a table of them."""
 
-    def _table(self, node: Node, report: Report) -> dict[str, Node]:
-        if node.entries.keys() != {"by", "rows"} or not node.child("rows").entries:
-            raise Misfit("a table has 'by' and 'rows', as in {by: net, rows: {0..1: 0, 2+: 1}}")
-        by, rows = node.child("by"), node.child("rows")
-        check_rows(rows, report)
-        clean = {key: row.holding(self.read(row, report)) for key, row in rows.entries.items()}
-        return {"by": by.holding(self.read(by, report), "by"), "rows": rows.holding(clean, "rows")}
-
     def read(self, node: Node, report: Report) -> Any:
         if node.entries.keys() & {"by", "rows"}:
-            return self._table(node, report)
+            by, rows = node.child("by"), node.child("rows")
+            if node.entries.keys() != {"by", "rows"} or not rows.entries:
+                raise Misfit("a table has 'by' and 'rows', as in {by: net, rows: {0..1: 0, 2+: 1}}")
+            check_rows(rows, report)
+            clean = {key: row.holding(self.read(row, report)) for key, row in rows.entries.items()}
+            return {"by": by.holding(self.read(by, report), "by"), "rows": rows.holding(clean, "rows")}
         if node.entries and fold(node.name) == "dice":
             raise misfit(node, "a number or a formula", "; several kinds of dice go under 'kinds'")
         if node.value is None and ")" in node.name:

@@ -13,25 +13,14 @@ from fistful.sim.model.scenario import ScriptStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.scalars import Choice, Context, Flag, Shape, Whole
-from fistful.sim.scenario.shapes import (
-    Either,
-    Field,
-    Fields,
-    ListOf,
-    Maybe,
-    RecordShape,
-    entries_of,
-    record_of,
-)
+from fistful.sim.scenario.shapes import Either, Field, Fields, ListOf, Maybe, RecordShape, record_of
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
 from fistful.sim.util.words import fold, hint, match
 
 _COUNTS = Fields(
-    {
-        "successes": Field(Whole(0, limits.POOL_DICE), "How many dice succeed.", required=True),
-        "ones": Field(Whole(0, limits.POOL_DICE), "How many dice show 1."),
-    }
+    successes=Field(Whole(0, limits.POOL_DICE), "How many dice succeed.", required=True),
+    ones=Field(Whole(0, limits.POOL_DICE), "How many dice show 1."),
 )
 
 
@@ -58,11 +47,9 @@ class _Faces(Either):
 def _dice(only_d6: bool) -> Field:
     faces = ListOf(Whole(1, 6) if only_d6 else Whole(-limits.NUMBER))
     side = Maybe(_Faces(faces, _COUNTS, Counts, only_d6))
-    sides = {
-        "actor": Field(side, "The dice of whoever acts: faces, or {successes, ones}."),
-        "defender": Field(side, "The dice of whoever defends: faces, or {successes, ones}."),
-    }
-    shown = Maybe(_Faces(faces, Fields(sides), Sides, only_d6))
+    actor = Field(side, "The dice of whoever acts: faces, or {successes, ones}.")
+    defender = Field(side, "The dice of whoever defends: faces, or {successes, ones}.")
+    shown = Maybe(_Faces(faces, Fields(actor=actor, defender=defender), Sides, only_d6))
     return Field(shown, "The faces in the order rolled. Left out: the seed decides.")
 
 
@@ -70,10 +57,8 @@ class Choices(Fields):
     """The game's choices. Any other key that holds a yes or a no is a trait's reaction."""
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
-        flags = {
-            key: Field(Flag(), "") for key, entry in node.entries.items() if Flag().clean(entry, Report())
-        }
-        return Fields(flags | self.fields).read(node, report)
+        flags = [key for key, entry in node.entries.items() if Flag().clean(entry, Report())]
+        return Fields(dict.fromkeys(flags, Field(Flag(), "")) | self.fields).read(node, report)
 
     def build(self, node: Node, context: Context) -> None:
         for entry in (each for key, each in node.entries.items() if key not in self.fields):
@@ -110,7 +95,7 @@ class StepShape(Shape):
     def read(self, node: Node, report: Report) -> object:
         if not isinstance(node.value, dict):
             raise Misfit(f"a step must be a mapping such as {{who: ann, do: end_turn}}, not {node.shown()}")
-        if "do" not in entries_of(node, report):
+        if "do" not in node.entries:
             raise Misfit(f"this step needs 'do'{hint('', self._commands)}")
         word = node.child("do").value
         if isinstance(word, str) and not match(word, self._commands):
@@ -124,10 +109,8 @@ class StepShape(Shape):
         if node.value is None:
             return None
         command = self._commands[node.get("do")]
-        chosen = {
-            key: {True: YES, False: NO}[entry.value] if type(entry.value) is bool else str(entry.value)
-            for key, entry in node.child("choose").entries.items()
-        }
+        given = {key: entry.value for key, entry in node.child("choose").entries.items()}
+        chosen = {key: (NO, YES)[each] if type(each) is bool else str(each) for key, each in given.items()}
         self._answers["choose"].shape.build(node.child("choose"), context)
         defence = chosen.pop(DEFENCE, None) or node.get("defence")
         return ScriptStep(

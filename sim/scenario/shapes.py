@@ -100,9 +100,8 @@ class Named(Shape):
     def build(self, node: Node, context: Context) -> dict[Any, Any]:
         context.report.spend(node, len(node.value))
         keys = self.keys or scalars.Name()
-        return {
-            keys.build(entry.holding(entry.name), context): self.entry.build(entry, context) for entry in node
-        }
+        named = ((keys.build(entry.holding(entry.name), context), entry) for entry in node)
+        return {name: self.entry.build(entry, context) for name, entry in named}
 
 
 @frozen
@@ -156,8 +155,8 @@ class Field:
 class Fields(Shape):
     """A mapping with a fixed set of keys."""
 
-    def __init__(self, fields: Mapping[str, Field]) -> None:
-        self.fields = dict(fields)
+    def __init__(self, fields: Mapping[str, Field] = {}, /, **more: Field) -> None:
+        self.fields = {**fields, **more}
 
     @cached_property
     def required(self) -> list[str]:
@@ -202,8 +201,11 @@ class RecordShape(Fields):
     @cached_property
     def fields(self) -> dict[str, Field]:  # type: ignore[override]
         """Made on first use, since a record can hold others of its kind."""
-        keys = keys_of(resolve_types(self.cls)).items()
-        return {fold(key): _field(key, attribute, note) for key, (attribute, note) in keys} | self._extra
+        own = {}
+        for key, (attribute, note) in keys_of(resolve_types(self.cls)).items():
+            default = default_of(attribute)
+            own[fold(key)] = Field(_shape(attribute.type, key, note), note.help, default is NOTHING, default)
+        return own | self._extra
 
     def read(self, node: Node, report: Report) -> dict[str, Node] | None:
         is_bare = node.value not in (None, {}) and (not node.entries or "rows" in node.entries)
@@ -223,11 +225,6 @@ class RecordShape(Fields):
 
 
 record_of: Callable[[type], RecordShape] = cache(RecordShape)
-
-
-def _field(key: str, attribute: "Attribute[Any]", note: Key) -> Field:
-    default = default_of(attribute)
-    return Field(_shape(attribute.type, key, note), note.help, default is NOTHING, default)
 
 
 def _shape(kind: Any, key: str, note: Key) -> Shape:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,10 +26,8 @@ _ZERO_MEANS = {"range": "a melee weapon", "heal": "a harmful spell"}
 _HEADER_WITHIN = 50
 """The rows in which to look for the header."""
 _SHORT = {"dmg": "damage", "acc": "accuracy", "def": "defence", "enc": "encumbrance", "init": "initiative"}
-_SEPARATORS: dict[type, str] = {
-    Choice: r"[,;/+&|\n]|\band\b",
-    **dict.fromkeys((Reference, Known, Either), r"[,;\n]"),
-}
+_COMMAS = r"[,;\n]"
+_SEPARATORS = {Choice: r"[,;/+&|\n]|\band\b", Reference: _COMMAS, Known: _COMMAS, Either: _COMMAS}
 """What may divide the items of a list. Free text may hold commas, and names more besides."""
 _NOT_COLUMNS = ("cost", "when")
 """In a spreadsheet a cost is a price, and not what an attack takes."""
@@ -117,19 +116,19 @@ class _Table:
 
     def _header(self) -> tuple[str, Row]:
         """The delimiter and the row that give the most titles we know."""
-        best: tuple[int, str, Row] | None = None
+        most, best = 1, None
         for delimiter in self._sheet.delimiters:
-            for _, row in zip(range(_HEADER_WITHIN), self._sheet.rows(delimiter), strict=False):
+            for row in islice(self._sheet.rows(delimiter), _HEADER_WITHIN):
                 cells = set(row[1][: limits.COLUMNS])
                 score = sum(2 if self._column(cell) else _title(cell) in self._name_titles for cell in cells)
                 is_data = any(whole(cell) is not None for cell in cells)
-                if len(row[1]) > 1 and not is_data and score > (best[0] if best else 1):
-                    best = score, delimiter, row
+                if len(row[1]) > 1 and not is_data and score > most:
+                    most, best = score, (delimiter, row)
         if best is None:
             titles = ", ".join(["name", *self._fields.fields][:6])
             fault = f"no row has the column titles of {self._section}: {titles}"
             raise InputError(self._origin.problem(1, fault))
-        return best[1], best[2]
+        return best
 
     def _columns(self, header: Row) -> tuple[int, dict[int, _Column]]:
         """Which column has the names, and what each of the others is."""
@@ -178,11 +177,9 @@ class _Table:
         cells = whole(record.get("range")) or 0
         left_blank = "reach" in titles and not whole(record.get("reach"))
         if 0 < cells <= _LONGEST_REACH and not left_blank:
-            self._report.error(
-                record,
-                f"a range of {cells} could be a reach in melee or a shot; put a reach in a 'Reach' column"
-                " with no range, or title this column 'Shooting range' if every number in it is a shot",
-            )
+            doubt = f"a range of {cells} could be a reach in melee or a shot; put a reach in a 'Reach' column"
+            fix = "with no range, or title this column 'Shooting range' if every number in it is a shot"
+            self._report.error(record, f"{doubt} {fix}")
 
     def records(self, skip_bad: bool) -> Node:
         """Clean records by folded name."""
@@ -201,13 +198,15 @@ class _Table:
             for index, (title, cell) in enumerate(zip(header[1], cells, strict=False)):
                 if cell and not title and index != names:
                     report.warn(records, f"column {index + 1} has no title, and is left out")
-            with report.apart() as faults, report.blaming(row):
+            earlier, report.problems = report.problems, {}  # a row's own faults may be forgiven
+            with report.blaming(row):
                 if any(cells[len(header[1]) :]):
                     raise Misfit(f"this row has too many cells; put quotes round any with '{delimiter}'")
                 record = self._record(row, columns, cells)
                 if range_in_doubt:
                     self._check_range(record, titles)
                 clean = self._clean(record, records)
+            faults, report.problems = report.problems, earlier
             if not faults:
                 records.value.update(clean)
             elif skip_bad:
@@ -276,7 +275,7 @@ class _Table:
                 parts = [part.holding(item.read(part, self._report)) for part in parts]
             return node.holding(parts)
         if isinstance(shape, Named) and isinstance(shape.entry, Whole):  # swords 3, dodge 1
-            pairs = [_NAME_AND_NUMBER.fullmatch(part.strip()[:200]) for part in re.split("[,;\n]", text)]
+            pairs = [_NAME_AND_NUMBER.fullmatch(part.strip()[:200]) for part in re.split(_COMMAS, text)]
             entries = [node.holding(pair[2], pair[1]) for pair in pairs if pair]
             if len({fold(entry.name) for entry in entries}) < len(pairs):
                 example = "as in 'swords 3, dodge 1'"

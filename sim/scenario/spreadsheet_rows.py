@@ -21,12 +21,10 @@ Row = tuple[int, list[str]]
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _UNPACKED_BYTES = 20 * limits.FILE_BYTES
+_NEVER_WORKED_OUT = rb'(<c r="\w+")(?: s="\d+"| t="n")*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 _FAILURES_AS_TEXT = (
     (rb'(<c [^<>]*t=)"e"', rb'\1"str"'),
-    (
-        rb'(<c r="\w+")(?: s="\d+"| t="n")*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>',
-        rb'\1 t="str"><v>#CALC!</v></c>',
-    ),
+    (_NEVER_WORKED_OUT, rb'\1 t="str"><v>#CALC!</v></c>'),
     (rb'office:string-value="" calcext:value-type="error"', b""),
 )
 """calamine reads a formula that failed, or was never worked out, as an empty cell unless it is made text."""

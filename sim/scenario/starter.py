@@ -5,7 +5,6 @@ import re
 from contextlib import suppress
 from os.path import relpath
 from pathlib import Path
-from textwrap import indent
 
 from fistful.sim.games import DEFAULT, FOLDER
 from fistful.sim.grid import Grid
@@ -27,11 +26,8 @@ def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -
     name = yaml_text({"name": title_of(file)}).rstrip("\n")
     text = re.sub(r"(?m)^name: .*", lambda _: name, text)
     text = text.replace("grid: square", f"grid: {grid:6}")
-    text = re.sub(
-        r"(?<=rows: \|\n)(?: {4}.*\n)+",
-        lambda rows: indent("\n".join(drawn_rows(tuple(rows[0].split()), grid)), " " * 4) + "\n",
-        text,
-    )
+    for block in re.findall(r"(?<=rows: \|\n)(?: {4}.*\n)+", text):
+        text = text.replace(block, "".join(f"    {row}\n" for row in drawn_rows(block.split(), grid)))
     return _for_file(text, file)
 
 

@@ -142,9 +142,8 @@ def _script_faults(scenario: Scenario, origin: Origin) -> tuple[Problem, ...]:
         else:
             play_script(fight)
     except InputError as error:
-        return tuple(
-            origin.problem(p.line, p.message) if p.file == origin.name else p for p in error.problems
-        )
+        found = error.problems  # those in this file gain the text of their lines
+        return tuple(origin.problem(p.line, p.message) if p.file == origin.name else p for p in found)
     except FistfulError as error:
         return (origin.problem(None, str(error)),)
     return ()

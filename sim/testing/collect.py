@@ -22,8 +22,7 @@ from fistful.sim.scenario.includes import is_ours
 from fistful.sim.scenario.text import read_outline
 from fistful.sim.scenario.validate import Findings, validate_file
 from fistful.sim.story.report import fight_text
-from fistful.sim.testing import seeds_of
-from fistful.sim.testing.outcomes import Miss, odds_text, outcome_misses, outcome_text
+from fistful.sim.testing.outcomes import Miss, odds_text, outcome_misses, outcome_text, seeds_of
 from fistful.sim.testing.snapshots import SUFFIX, differences
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import printable
@@ -123,7 +122,7 @@ class ScenarioFile(pytest.File):
             for seed in seeds_of(scenario):
                 yield _test(self, f"seed-{seed}", partial(self._check_fight, scenario, seed))
             if "odds" in self._forms:
-                yield _test(self, "odds", partial(self._check_odds, scenario))
+                yield _test(self, "odds", lambda saved: differences(saved, odds_text(scenario), self._folder))
             batch = cache(partial(run_batch, scenario))
             for key in filter(scenario.expect.get, ("win_rate", "measures")):
                 yield _test(self, key, partial(self._check_batch, batch, key))
@@ -141,16 +140,8 @@ class ScenarioFile(pytest.File):
         if "outcome" in self._forms:
             yield from differences(snapshot, outcome_text(outcome), self._folder, "outcome")
 
-    def _check_odds(self, scenario: Scenario, snapshot: Any) -> list[str]:
-        return differences(snapshot, odds_text(scenario), self._folder)
-
     def _check_batch(self, batch: Callable[[], Batch], key: str, snapshot: Any) -> Iterator[str]:
         return self._located((keys, why) for keys, why in batch().misses.items() if keys[0] == key)
-
-
-def _snapshot_names(scenario: Scenario) -> set[str]:
-    """In every form, so that a run in one form leaves the files of the others alone."""
-    return {"odds", *(f"seed-{seed}{form}" for seed in seeds_of(scenario) for form in ("", "[outcome]"))}
 
 
 class UnusedSnapshot(pytest.File):
@@ -195,9 +186,11 @@ class Scenarios:
     def _is_unused(self, suite: Suite, file: Path) -> bool:
         if not _is_snapshot(file):
             return False
+        name = file.stem.removesuffix("[outcome]")  # a run in one form leaves the files of the others alone
         for owner in suite.owners_of(file.parent):
             findings = self.findings(owner)
-            if findings.problems or not findings.scenario or file.stem in _snapshot_names(findings.scenario):
+            seeds = seeds_of(findings.scenario) if findings.scenario and not findings.problems else ()
+            if not seeds or name in ("odds", *(f"seed-{seed}" for seed in seeds)):
                 return False  # a scenario that is broken for now keeps its snapshots
         return True
 

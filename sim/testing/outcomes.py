@@ -1,4 +1,4 @@
-"""What a test checks besides a story: an outcome or exact odds as text, and a scenario's `expect:`."""
+"""What a test takes from a scenario: its seeds, its outcome and exact odds as text, and its `expect:`."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -15,6 +15,15 @@ from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.story.report import columns
 from fistful.sim.util.errors import FistfulError
+
+
+def seeds_of(scenario: Scenario) -> tuple[int, ...]:
+    """The seeds that a scenario is tested over. A test never takes a fresh one."""
+    return scenario.seeds or (seed_of(scenario),)
+
+
+def seed_of(scenario: Scenario) -> int:
+    return 1 if scenario.seed is None else scenario.seed
 
 
 def format_field(name: str, value: Any) -> str:

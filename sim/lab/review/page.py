@@ -5,8 +5,7 @@ from itertools import islice
 from math import sqrt
 from typing import Any, NamedTuple
 
-from fistful.sim.grid import Board, Cell, Diagonals, Grid, Terrain, column_label, label
-from fistful.sim.grid.geometry import geometry_of
+from fistful.sim.grid import Board, Cell, Grid, Terrain, column_label, label
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import played_by, with_interval
 from fistful.sim.lab.review.evidence import FELL, STOOD, Evidence, Experiment
@@ -27,7 +26,7 @@ MOST_TEAMS, MOST_FIGHTERS, MOST_BARS = 6, 60, 8
 
 def _heat_map(board: Board, counts: Mapping[Cell, int], fights: int) -> dict[str, Any]:
     """Shapes to draw as SVG, in which a cell is 2 units wide. The higher its count, the deeper its colour."""
-    centre, hexes = geometry_of(board.grid, Diagonals.ONE).centre, board.grid is Grid.HEX
+    centre, hexes = board.geometry.centre, board.grid is Grid.HEX
     squash, corners = (1 / sqrt(3), _HEXAGON) if hexes else (1.0, _SQUARE)
 
     def place(cell: Cell) -> tuple[int, float]:

@@ -98,13 +98,10 @@ def _contents(path: Path) -> bytes | None:
 def _stand_ins(text: str) -> dict[int, int]:
     """For each character that would drive a terminal or break a line, a symbol that the text lacks."""
     used = set(text)
-    odd = sorted(letter for letter in used if printable(letter) != letter or letter in "\u2028\u2029")
-    pictures = {ord(letter): 0x2400 + ord(letter) for letter in odd if letter < " "}
+    odd = sorted(ord(letter) for letter in used if printable(letter) != letter or letter in "\u2028\u2029")
+    pictures = {code: 0x2400 + code for code in odd if code < 0x20 and chr(0x2400 + code) not in used}
     spare = (code for code in count(0x2460) if chr(code) not in used and chr(code).isprintable())
-    return {
-        code: pictures[code] if code in pictures and chr(pictures[code]) not in used else next(spare)
-        for code in map(ord, odd)
-    }
+    return {code: pictures.get(code) or next(spare) for code in odd}
 
 
 class Spare:

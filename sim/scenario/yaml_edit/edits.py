@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from fistful.sim.scenario.document import in_quotes
 from fistful.sim.scenario.parse import NotYaml, read_events
@@ -104,11 +104,8 @@ class _Spanner:
         return value
 
 
-@frozen
-class Lines:
+class Lines(tuple[str, ...]):
     """A value of several lines: a literal block where one can go, and elsewhere a list."""
-
-    lines: Sequence[str]
 
 
 class Edits:
@@ -212,7 +209,7 @@ class Edits:
 
     def _written(self, value: Any, style: str = "") -> str:
         if isinstance(value, Lines):
-            return self._written([line.replace(" ", "") for line in value.lines], '"')
+            return self._written([line.replace(" ", "") for line in value], '"')
         if isinstance(value, Mapping):
             entries = (f"{self._written(key)}: {self._written(item)}" for key, item in value.items())
             return "{" + ", ".join(entries) + "}"
@@ -231,9 +228,9 @@ class Edits:
         if indent is not None:
             inner = indent + ("\t" if "\t" in indent else "  ")
             if isinstance(value, Lines) and not flow:
-                return f"{head} |" + "".join(f"\n{inner}{line}" for line in value.lines)
+                return f"{head} |" + "".join(f"\n{inner}{line}" for line in value)
             if isinstance(value, Lines):
-                rows = ",".join(f"\n{inner}{json.dumps(line)}" for line in value.lines)
+                rows = ",".join(f"\n{inner}{json.dumps(line)}" for line in value)
                 return f"{head} [{rows}\n{indent}]"
             if isinstance(value, Mapping) and any(isinstance(item, Lines) for item in value.values()):
                 entries = [f"\n{inner}{self._entry(*entry, inner, flow)}" for entry in value.items()]
@@ -270,10 +267,8 @@ class Edits:
         new = [self._written(value, last.style) for value in values[len(span.items) :]]
         if len(values) < len(span.items):
             kept = span.items[len(values) - 1]
-            if span.flow:
-                self.splice(kept.end, last.end, "")
-            else:
-                self.splice(self.line_end(kept.end), self.line_end(last.end), "")
+            start, end = (each.end if span.flow else self.line_end(each.end) for each in (kept, last))
+            self.splice(start, end, "")
         elif span.flow:
             self._follow(last, new, self._indent(last))
         else:

@@ -17,6 +17,9 @@ from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.keys import Key
 from fistful.sim.util.words import fold
 
+NAME = ("name",)
+_BEFORE_INCLUDES = ("fistful", "name", "description", "ruleset", "seed", "seeds", "max_rounds")
+
 
 def place(sketch: Sketch, name: str, cell: Cell) -> Sketch:
     """Start a fighter in `cell`. The others of its `count` stay where they are, as a list of cells."""
@@ -41,14 +44,10 @@ def _put_cells(edits: Edits, entry: Span, cells: list[Cell]) -> None:
     edits.put(entry, "at", values if as_list else values[0], entry.get("count") or entry.get("team"))
 
 
-def is_free(sketch: Sketch, name: str) -> bool:
-    return fold(name) not in sketch.names
-
-
 def _free_name(sketch: Sketch, like: str) -> str:
     stem = re.sub(r"-[0-9]+$", "", like)
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(name for name in names if is_free(sketch, name))
+    return next(name for name in names if fold(name) not in sketch.names)
 
 
 def add_fighter(sketch: Sketch, template: str, near: Cell, team: str = "") -> Sketch:
@@ -137,10 +136,6 @@ def _checked(sketch: Sketch, edits: Edits, name: str, cell: Cell) -> Sketch:
     return after
 
 
-NAME = ("name",)
-_BEFORE_INCLUDES = ("fistful", "name", "description", "ruleset", "seed", "seeds", "max_rounds")
-
-
 def slots_of(sketch: Sketch, entry: str) -> list[Slot]:
     """Every key of an entry under `fighters` but its place, with the value that the loader gives it."""
     if sketch.scenario is None:
@@ -212,7 +207,7 @@ def reset(sketch: Sketch, entry: str, path: KeyPath) -> Sketch:
 
 
 def rename(sketch: Sketch, entry: str, name: str) -> Sketch:
-    if fold(name) != fold(entry) and not is_free(sketch, name):
+    if fold(name) != fold(entry) and fold(name) in sketch.names:
         raise Refused(f"there is already a fighter called '{name}'")
     edits = sketch.edits()
     key = entry_span(edits, entry).key

@@ -39,11 +39,9 @@ def set_grid(sketch: Sketch, grid: Grid) -> Sketch:
 
 def _with_map(sketch: Sketch, grid: Grid, rows: Rows) -> Sketch:
     board = sketch.ground
-    after = sketch
-    if rows != board.rows:
-        after = after.changed_to(_with_rows(sketch, rows))
-    if grid is not board.grid:
-        after = after.changed_to(_with_grid(sketch, grid))
+    if (grid, rows) == (board.grid, board.rows):
+        return sketch
+    after = sketch.changed_to(_with_rows(sketch, rows) if grid is board.grid else _with_grid(sketch, grid))
     if (after.ground.grid, after.ground.rows) != (grid, rows):
         raise Refused("the map is written in a way that cannot be changed from here; edit the text")
     return after

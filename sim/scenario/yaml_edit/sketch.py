@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -33,10 +33,6 @@ class Piece:
     @property
     def entry(self) -> str:
         return self.keys.name
-
-    @property
-    def line(self) -> int | None:
-        return self.keys.line
 
     @property
     def name(self) -> str:
@@ -82,11 +78,9 @@ class Sketch:
         """The lines of each fight that is written inside the one before."""
         with suppress(Refused):
             ends = [(each.key.start, each.end) for each in self.edits(0).fights if each.key]
-            return [range(self._line_at(start), self._line_at(end) + 1) for start, end in ends]
+            breaks = partial(self.text.count, "\n", 0)
+            return [range(breaks(start) + 1, breaks(end) + 2) for start, end in ends]
         return []
-
-    def _line_at(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
 
     def edits(self, fight: int | None = None) -> Edits:
         return Edits(self.text, self.fight if fight is None else fight)

@@ -177,9 +177,9 @@ class Panes(Page):
         in_step = self.source.has_focus and sketch.scenario and sketch.text == self.document.text
         if in_step and len(sketch.fights) > 1 and sketch.fight_at(line) != sketch.fight:
             self.show_fight(sketch.fight_at(line))
-        above = [piece for piece in self.sketch.pieces if piece.line and piece.line <= line]
+        above = [piece for piece in self.sketch.pieces if piece.keys.line and piece.keys.line <= line]
         if self.source.has_focus and above:
-            self.fighter = max(above, key=lambda piece: piece.line or 0).name
+            self.fighter = max(above, key=lambda piece: piece.keys.line or 0).name
             self.redraw()
 
     @on(Problems.OptionSelected)
