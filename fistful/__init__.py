@@ -7,8 +7,7 @@ from os import path as _path
 
 TYPE_CHECKING = False  # `typing` is slow to import, and Ctrl-C cannot be caught until this module has run
 if TYPE_CHECKING:
-    from fistful._batch import Batch, batch
-    from fistful._fight import Fight, Outcome, replay, run
+    from fistful._fight import Batch, Fight, Outcome, batch, replay, run
     from fistful._position import Action, AttackOdds, Bot, Position
     from fistful._scenario import Scenario, load
     from fistful.sim.util.errors import FistfulError, IllegalAction, InputError
@@ -39,7 +38,7 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt 
     def __getattr__(name):
         from importlib import import_module
 
-        homes = ("sim.util.errors", "_scenario", "_position", "_fight", "_batch")  # the lightest first
+        homes = ("sim.util.errors", "_scenario", "_position", "_fight")  # the lightest first
         for home in homes if name in __all__ else ():
             if hasattr(module := import_module(f"fistful.{home}"), name):
                 return globals().setdefault(name, getattr(module, name))

@@ -1,13 +1,14 @@
-"""A fight: played out, replayed from a log, or taken one decision at a time."""
+"""Fights: played out singly or in a batch, replayed from a log, or taken one decision at a time."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeGuard
 from warnings import warn
 
-from attrs import asdict
+import attrs
 
 from fistful._position import Action, Bot, Position, Seats, read_action
 from fistful._scenario import Source, loaded
@@ -15,10 +16,8 @@ from fistful.sim.bots import autoplay
 from fistful.sim.engine import fight
 from fistful.sim.engine.codec import encode
 from fistful.sim.engine.loop import decide
-from fistful.sim.log.reader import read_log
-from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice, scripted
+from fistful.sim.model.dice import Dice, checked_seed, scripted
 from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.scenario import AfterScript
@@ -62,7 +61,7 @@ class Fight(Position):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(**asdict(self._fight.outcome, recurse=False))
+        return Outcome(**attrs.asdict(self._fight.outcome, recurse=False))
 
     @property
     def events(self) -> list[dict[str, Any]]:
@@ -71,8 +70,7 @@ class Fight(Position):
 
     def story(self) -> str:
         """What `fistful run` prints."""
-        played = self._fight
-        return fight_text(played.scenario, played.seed, played.steps, played.state)
+        return fight_text(self._fight.scenario, self._fight.seed, self._fight.steps, self._fight.state)
 
     def at(self, step: int) -> Position:
         """The position after a step, from 0 to `outcome.steps`."""
@@ -117,6 +115,8 @@ class Fight(Position):
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """Write the fight so far as a log. A file that exists is kept, unless `force` is set."""
+        from fistful.sim.log.writer import record  # most fights need no log
+
         record(self._fight, Path(path), force).close()
 
     def __eq__(self, other: object) -> bool:
@@ -137,7 +137,53 @@ def run(scenario: Source, seed: int | None = None, *, bots: Mapping[str, Bot] | 
 
 def replay(log: str | PathLike[str]) -> Fight:
     """The fight in a log, as it was written. Playing on from there leaves the file as it is."""
+    from fistful.sim.log.reader import read_log  # most fights need no log
+
     opened = read_log(Path(log))
     for problem in opened.warnings:
         warn(str(problem), stacklevel=2)
     return Fight.__new__(Fight)._take(opened.fight())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    """How a batch came out, in the fields of `fistful batch --json`."""
+
+    fights: int
+    wins: dict[str, int]
+    draws: int
+    interval: dict[str, list[float]]
+    """For each team, the low and high ends of a 95% interval for its chance to win."""
+    mean_rounds: float
+    seed: int
+    measures: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """For each formula, its `mean` and a 95% `interval`."""
+    teams: dict[str, dict[str, Any]] = field(default_factory=dict)
+    fighters: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def batch(
+    scenario: Source,
+    n: int,
+    seed: int | None = None,
+    *,
+    bots: Mapping[str, Bot] | None = None,
+    jobs: int = 1,
+    measures: str | Sequence[str] = (),
+    team: str | None = None,
+) -> Batch:
+    """Play `n` fights as `fistful batch` does. With several jobs, `pickle` must be able to send `bots`.
+
+    `measures` are formulas about `team`, which by default is the party.
+    """
+    from fistful.sim.lab.study import run_batch  # it is slow to import, and one fight needs none of it
+
+    found = loaded(scenario)
+    seed = None if seed is None else checked_seed(seed)
+    formulas = [measures] if isinstance(measures, str) else [str(each) for each in measures]
+    chooser = Seats(found, bots) if bots else autoplay.choose
+    figures = run_batch(found, n, seed, bots=chooser, jobs=jobs, team=team, measures=formulas).fields()
+    return Batch(**{each.name: figures[each.name] for each in fields(Batch)})

@@ -87,8 +87,7 @@ class Position:
 
     def sheet(self, name: str) -> dict[str, Any]:
         """A fighter's derived numbers as they are now, under the names of `fistful show --json`."""
-        state = self._state
-        return deepcopy(sheet_fields(state, state.fighter(name)))
+        return deepcopy(sheet_fields(self._state, self._state.fighter(name)))
 
     def distance(self, a: Sequence[int], b: Sequence[int]) -> int:
         """The cells between two places, each [column, row], as reach and range count them."""

@@ -32,10 +32,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def _require_syrupy(config: pytest.Config) -> None:
     if not hasattr(config.option, "update_snapshots"):
-        raise pytest.UsageError(
-            "Fistful's snapshot tests need the syrupy plugin, which this run has not loaded:"
-            " run `pip install syrupy`, and do not turn it off with `-p no:syrupy`"
-        )
+        need = "Fistful's snapshot tests need the syrupy plugin, which this run has not loaded"
+        fix = "run `pip install syrupy`, and do not turn it off with `-p no:syrupy`"
+        raise pytest.UsageError(f"{need}: {fix}")
 
 
 def _is_ours(kind: type) -> bool:

@@ -154,10 +154,6 @@ class Board:
     def ground(self, cell: Cell) -> Ground:
         return self.legend[self.rows[cell[1]][cell[0]]]
 
-    def terrain(self, cell: Cell) -> Terrain:
-        """The built-in terrain that is there, or that most resembles what is."""
-        return self.ground(cell).like
-
     def is_passable(self, cell: Cell) -> bool:
         return cell in self and self.rows[cell[1]][cell[0]] in self.costs
 

@@ -103,8 +103,7 @@ HEXES = Geometry(_hex_distance, _hex_centre, ((0, 2), (0, -2), *_CORNERS), 3)
 
 def is_clear(geometry: Geometry, a: Cell, b: Cell, walls: Iterable[Cell]) -> bool:
     """Whether the line neither enters one of `walls` nor squeezes between two of them."""
-    ax, ay = geometry.centre(a)
-    bx, by = geometry.centre(b)
+    (ax, ay), (bx, by) = geometry.centre(a), geometry.centre(b)
     dx, dy = bx - ax, by - ay
     length = geometry.x_weight * dx * dx + dy * dy
     girth = max(dx * y - dy * x for x, y in geometry.corners)

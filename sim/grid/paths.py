@@ -161,7 +161,7 @@ class Paths(Search[Step]):
         self, board: "Board", start: Cell, odd_diagonal: bool, dead_ends: Mask, ways_out: Mask = -1
     ) -> None:
         here = board.layout.bit(start)
-        self._board, self._start = board, start
+        self._board, self._start, self._ways_out = board, start, ways_out
         self._open = ~dead_ends | here
         self._rings = [(0, here) if odd_diagonal else (here, 0)]
         self._new = [here]  # the cells that each cost is the first to reach
@@ -169,7 +169,6 @@ class Paths(Search[Step]):
         self._within: dict[int, Mask] = {}
         self._routes: dict[Cell, Route | None] = {}
         self._seen = list(self._rings[0])
-        self._ways_out = ways_out
         self._costs: dict[Cell, int] = {}  # of the cells that have been asked for
         self.origin = start, odd_diagonal, dead_ends, ways_out
         dearest = 1 + max(board.costs.values(), default=1)  # an alternating diagonal into the hardest ground

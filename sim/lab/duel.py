@@ -102,7 +102,7 @@ def face_to_face(scenario: Scenario) -> str | None:
     for mover, still in (sheets[::-1], sheets) if len(sheets) == 2 else ():
         apart = mover.at and still.at and board.distance(mover.at, still.at) > 1
         if apart and still.at and mover.name in scenario.document.get("fighters", ()):
-            beside = (way.to for way in board.exits(still.at) if board.terrain(way.to) is Terrain.OPEN)
+            beside = (way.to for way in board.exits(still.at) if board.ground(way.to).like is Terrain.OPEN)
             if cell := next(beside, None):
                 return f"fighters.{mover.name}.at={label(cell)}"
     return None

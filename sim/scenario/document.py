@@ -149,10 +149,8 @@ class _Gear:
         for section, records in self._scenario.library.items() if has_mechanics(self._scenario) else ():
             for name, record in records.items():
                 self._records[section].setdefault(fold(name), record)
-        return {
-            section: {record.name: plain_keys(record) for record in records.values()}
-            for section, records in self._records.items()
-        }
+        kept = self._records.items()
+        return {section: {each.name: plain_keys(each) for each in gear.values()} for section, gear in kept}
 
 
 _PLAIN = re.compile(r"\w(?:[\w .,'/+()-]*[\w.'+)])?")
@@ -201,6 +199,4 @@ def _styled(data: Any, depth: int = 0) -> Any:
 
 def drawn_rows(rows: Iterable[str], grid: Grid) -> list[str]:
     """Map rows as they are best typed: hexes are spaced out, and odd rows set half a cell to the right."""
-    if grid is not Grid.HEX:
-        return list(rows)
-    return [" " * (number % 2) + " ".join(row) for number, row in enumerate(rows)]
+    return [" " * (n % 2) + " ".join(row) for n, row in enumerate(rows)] if grid is Grid.HEX else list(rows)

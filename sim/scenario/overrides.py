@@ -95,18 +95,18 @@ def read_overrides(overrides: Overrides, report: Report, tree: Node | None = Non
     return found
 
 
-def _override(path: str, value: Node) -> Override:
+def _override(path: str, value: Node, sign: str = "") -> Override:
     steps = re.split(r"\.(?! )", re.sub(r"\[([0-9]+)\]", r".\1", str(path)))
     if len(steps) > limits.NESTING:
         raise InputError(value.problem(f"this path is past the limit of {limits.NESTING} levels"))
-    return Override(tuple(steps), value)
+    return Override(tuple(steps), value, sign)
 
 
 def _from_text(text: str, place: Node, report: Report, names: set[str]) -> Override:
     path, equals, value = split_setting(text, names)
     if not equals or not path.strip():
         raise InputError(place.problem("write this as PATH=VALUE, such as max_rounds=20"))
-    return evolve(_override(path, parse_value(value, place, report)), sign=equals[:-1])
+    return _override(path, parse_value(value, place, report), equals[:-1])
 
 
 def _from_file(file: Path, report: Report, names: set[str]) -> list[Override]:

@@ -109,9 +109,8 @@ class _Table:
             return column
         parts = re.split(r"[\s.:_-]+", cell.strip(), maxsplit=1)  # `skills.swords`, `Skill: first aid`
         outer = self._titles.get(fold(parts[0]))
-        shape = outer and outer.shape
-        if outer and len(parts) == 2 and isinstance(shape, Named) and isinstance(shape.entry, Whole):
-            return _Column((*outer.path, parts[1]), shape.entry)
+        if outer and parts[1:] and isinstance(outer.shape, Named) and isinstance(outer.shape.entry, Whole):
+            return _Column((*outer.path, parts[1]), outer.shape.entry)
         return None
 
     def _header(self) -> tuple[str, Row]:
@@ -216,7 +215,7 @@ class _Table:
             else:
                 report.add(*faults)
         report.finish()
-        ranged = [record for record in records.entries.values() if "range" in record.entries]
+        ranged = [record for record in records if "range" in record.entries]
         if range_in_doubt and "reach" not in titles and len(ranged) == len(records.value) > 1:
             doubt = "every weapon has a range, so all of them shoot; a melee weapon has a 'Reach'"
             report.warn(records, doubt)

@@ -135,12 +135,9 @@ def _script_faults(scenario: Scenario, origin: Origin) -> tuple[Problem, ...]:
     if not any(fight.script for fight in scenario.chain):
         return ()
     seed = scenario.seed if scenario.seed is not None else next(iter(scenario.seeds), 1)
+    play = play_out if any(later.script for later in scenario.chain[1:]) else play_script
     try:
-        fight = Fight(scenario, seed)
-        if any(later.script for later in scenario.chain[1:]):
-            play_out(fight)
-        else:
-            play_script(fight)
+        play(Fight(scenario, seed))
     except InputError as error:
         found = error.problems  # those in this file gain the text of their lines
         return tuple(origin.problem(p.line, p.message) if p.file == origin.name else p for p in found)

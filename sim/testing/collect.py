@@ -197,14 +197,13 @@ class Scenarios:
 
 def register(config: pytest.Config, asked: list[Path], usual: list[Path]) -> None:
     """`asked` are the folders on the command line, and `usual` those in the configuration file."""
-    elsewhere = [config.rootpath / path for path in [config.getini("fistful_snapshots")] if path]
+    elsewhere, here = config.getini("fistful_snapshots"), config.invocation_params.dir
     named = config.args_source is pytest.Config.ArgsSource.ARGS
-    here = config.invocation_params.dir
     suites = []
     for folder in dict.fromkeys([*asked, *usual]):
         if not folder.is_dir():
             raise pytest.UsageError(f"--scenarios needs a folder, and {folder} is not one")
-        suite = Suite(folder, elsewhere[0] / folder.name if elsewhere else folder / SNAPSHOTS)
+        suite = Suite(folder, config.rootpath / elsewhere / folder.name if elsewhere else folder / SNAPSHOTS)
         suites.append(suite)
         paths = [(here / arg.partition("::")[0]).resolve() for arg in config.args]
         narrowed = named and any(path.is_relative_to(folder) for path in paths)

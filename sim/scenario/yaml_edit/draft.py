@@ -42,9 +42,8 @@ class Draft:
         self._unveil = {stand_in: code for code, stand_in in self._veil.items()}
 
     def _take(self, text: str, encoding: str) -> None:
-        self._encoding = encoding
         body = text.lstrip(_BOM)
-        self._bom = text[: len(text) - len(body)]
+        self._encoding, self._bom = encoding, text.removesuffix(body)
         pieces = _ENDING.split(body)
         self._lines, self._endings = pieces[::2], pieces[1::2]
         self.saved = "\n".join(self._lines)

@@ -17,6 +17,7 @@ _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s+)*")
 _COLON = re.compile(r"\s*:")
 # Each stands in for one character, so that the parser's lines and columns are those of the text.
 _PLAINER = str.maketrans("\t\xa0\x1a\u2028\u2029", "   ??")
+_HIDDEN = "tabs or unusual spaces in this text hide its layout; change it in the text"
 
 
 class Refused(FistfulError):
@@ -55,15 +56,9 @@ class Span:
         return span
 
 
-def spans_of(text: str) -> Span:
-    """The document in a text that the loader can parse, and whose lines end in LF."""
-    try:
-        return read_events(text.translate(_PLAINER), lambda events: _Spanner(text, events).document())
-    except NotYaml:
-        raise Refused("tabs or unusual spaces in this text hide its layout; change it in the text") from None
-
-
 class _Spanner:
+    """Finds the values in a text that the loader can parse, and whose lines end in LF."""
+
     def __init__(self, text: str, events: Iterator[Any]) -> None:
         self._text, self._events = text, events
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text)]
@@ -112,13 +107,17 @@ class Edits:
     """Edits to one text. They are all made at the end, so every span stays true until then."""
 
     def __init__(self, text: str, fight: int = 0) -> None:
-        self.text, self.fights = text, [spans_of(text)]
+        try:
+            top = read_events(text.translate(_PLAINER), lambda events: _Spanner(text, events).document())
+        except NotYaml:
+            raise Refused(_HIDDEN) from None
+        self.text, self.fights = text, [top]
         """The keys of each fight of the run that is written in this text."""
         while (following := self.fights[-1].get("next")) and following.kind == "mapping":
             self.fights.append(following)
         if fight >= len(self.fights):
             raise Refused("this fight is written somewhere else; change it there")
-        top, self.root = self.fights[0], self.fights[fight]
+        self.root = self.fights[fight]
         first = top.items[0].key if top.items else None
         self._json = top.flow and (first is None or first.style == '"')
         self._changes: list[tuple[int, int, str]] = []
@@ -227,11 +226,9 @@ class Edits:
         head = f"{self._written(key)}:"
         if indent is not None:
             inner = indent + ("\t" if "\t" in indent else "  ")
-            if isinstance(value, Lines) and not flow:
-                return f"{head} |" + "".join(f"\n{inner}{line}" for line in value)
             if isinstance(value, Lines):
-                rows = ",".join(f"\n{inner}{json.dumps(line)}" for line in value)
-                return f"{head} [{rows}\n{indent}]"
+                rows = [f"\n{inner}{json.dumps(line) if flow else line}" for line in value]
+                return f"{head} [{','.join(rows)}\n{indent}]" if flow else f"{head} |{''.join(rows)}"
             if isinstance(value, Mapping) and any(isinstance(item, Lines) for item in value.values()):
                 entries = [f"\n{inner}{self._entry(*entry, inner, flow)}" for entry in value.items()]
                 return f"{head} {{{','.join(entries)}\n{indent}}}" if flow else head + "".join(entries)

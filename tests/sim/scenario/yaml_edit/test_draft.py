@@ -49,11 +49,11 @@ def test_each_bundled_file_keeps_its_bytes_and_a_painted_cell_changes_one_line(t
     assert draft.path.read_bytes() == data
     if name in bundled_scenarios():
         sketch = sketch_of(draft.saved, draft.path)
-        cell = next(cell for cell in sketch.board if sketch.board.terrain(cell) is Terrain.OPEN)
+        cell = next(cell for cell in sketch.board if sketch.board.ground(cell).like is Terrain.OPEN)
         draft.save(paint(sketch, [cell], Terrain.ROUGH).text)
         lines = zip(data.splitlines(), draft.path.read_bytes().splitlines(), strict=True)
         assert sum(old != new for old, new in lines) == 1
-        assert load_scenario(draft.path).board.terrain(cell) is Terrain.ROUGH
+        assert load_scenario(draft.path).board.ground(cell).like is Terrain.ROUGH
 
 
 def test_mixed_endings_stay_with_their_lines(tmp_path):

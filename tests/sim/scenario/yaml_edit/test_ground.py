@@ -158,7 +158,7 @@ STROKES = st.one_of(
 @given(st.sampled_from([before for before, _ in PAINTED.values()]), st.lists(STROKES, max_size=6))
 def test_any_run_of_edits_gives_the_map_that_was_drawn(before, strokes):
     now = sketch("# above\n" + before + FIGHTERS)
-    grid, marks = now.board.grid, {cell: now.board.terrain(cell) for cell in now.board}
+    grid, marks = now.board.grid, {cell: now.board.ground(cell).like for cell in now.board}
     for stroke in strokes:
         if isinstance(stroke, Grid):
             now, grid = set_grid(now, stroke), stroke
@@ -168,6 +168,6 @@ def test_any_run_of_edits_gives_the_map_that_was_drawn(before, strokes):
         elif stroke[:2] in marks:
             now, marks[stroke[:2]] = paint(now, [stroke[:2]], stroke[2]), stroke[2]
     board = now.scenario.board
-    assert (board.grid, {cell: board.terrain(cell) for cell in board}) == (grid, marks)
+    assert (board.grid, {cell: board.ground(cell).like for cell in board}) == (grid, marks)
     assert now.text.startswith("# above\n")
     assert now.text.endswith(FIGHTERS)
