@@ -2,15 +2,21 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakKeyDictionary
 
+from textual.app import App
+from textual.events import Event, Key, Paste, Resize
+from textual.geometry import Size
 from textual.screen import Screen
+from textual.widget import Widget
 
 from fistful.sim.util.errors import OUT_OF_MEMORY, FistfulError
-from fistful.tui.screens.navigator import Navigator
-from fistful.tui.screens.resizes import announce_resizes
+from fistful.sim.util.words import printable
+from fistful.tui.screens.type_ahead import TypeAhead
 from fistful.tui.theme import THEMES, use_theme
 from fistful.tui.widgets.keybar import bindings
 
@@ -19,11 +25,30 @@ if TYPE_CHECKING:
     from fistful.sim.log.reader import Log
     from fistful.tui.session import Session
 
+_told: WeakKeyDictionary[Widget, Size] = WeakKeyDictionary()
 Opening = Callable[["FistfulApp"], object]
 """Opens the first screen, as in `lambda app: app.open_replay(path)`."""
 
 
-class FistfulApp(Navigator):
+def announce_resizes(screen: Screen[Any]) -> None:
+    """After each layout of `screen`, send `Resize` to every widget whose size has changed.
+
+    Textual sends none if, after a scroll, anything asks for a widget's place between a change of style and
+    the layout. When it does send one, the two merge in the widget's queue.
+    """
+    laid_out = screen.screen_layout_refresh_signal
+    laid_out.unsubscribe(screen.app)
+    laid_out.subscribe(screen.app, _announce, immediate=True)
+
+
+def _announce(screen: Screen[Any]) -> None:
+    for widget in screen.walk_children(Widget):
+        if (size := widget.outer_size) and size != _told.get(widget):
+            _told[widget] = size
+            widget.post_message(Resize(size, widget.virtual_size, widget.container_size))
+
+
+class FistfulApp(App[None]):
     TITLE = "Fistful"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -34,6 +59,10 @@ class FistfulApp(Navigator):
         super().__init__()
         self.opening = opening or FistfulApp.open_start
         self.pace = pace
+        """The seconds between bots' steps."""
+        self.type_ahead = TypeAhead(self)
+        self.last_log: Path | None = None
+        """That of the last fight to be left."""
         self.outlined = self.no_color or self.console.color_system != "truecolor"
         """Solid cells are told apart by fine shades, which only a true-colour terminal shows."""
         self.marked = self.no_color or self.console.color_system not in ("truecolor", "256")
@@ -85,10 +114,53 @@ class FistfulApp(Navigator):
         self.outlined = not self.outlined
         self.refresh_css()
 
+    # What screens ask of it
+
+    @property
+    def session(self) -> "Session | None":
+        """The one that is being played, unless a whole screen of something else is in front of it."""
+        screens = (screen for screen in reversed(self.screen_stack) if not screen.is_modal)
+        return getattr(next(screens), "session", None)
+
+    def shows(self, session: "Session") -> bool:
+        return any(getattr(screen, "session", None) is session for screen in self.screen_stack)
+
+    def action_leave(self) -> None:
+        """Leave the session in front, for the screen that it was opened from."""
+        session = self.session
+        while session is not None and self.shows(session):
+            self.pop_screen()
+
+    async def on_event(self, event: Event) -> None:
+        """Keys go through `type_ahead` in play, and on any screen that sets `KEYS_IN_ORDER`."""
+        if isinstance(event, Key | Paste) and not event.is_forwarded and self.screen_stack:
+            in_order = self.session is not None or getattr(self.screen, "KEYS_IN_ORDER", False)
+            if (in_order or not self.type_ahead.idle) and not self.type_ahead.admit(event):
+                return
+        await super().on_event(event)
+
+    def warn(self, message: object) -> None:
+        self.notify(printable(str(message)), severity="warning", markup=False, timeout=8)
+
+    def tell(self, message: str) -> None:
+        self.notify(printable(message), markup=False)
+
+    def copy(self, text: str) -> None:
+        self.copy_to_clipboard(text)
+        self.tell("Copied, if your terminal allows it.")
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show an error that a person can put right, and carry on."""
+        try:
+            yield
+        except FistfulError as error:
+            self.warn(error)
+
     # Screens
 
     def open_start(self) -> None:
-        from fistful.tui.screens.start.screen import StartScreen
+        from fistful.tui.screens.start import StartScreen
 
         self.push_screen(StartScreen())
 
@@ -100,14 +172,14 @@ class FistfulApp(Navigator):
 
             screen = PlayScreen(session)
         else:
-            from fistful.tui.screens.downtime.scene import SceneScreen
+            from fistful.tui.screens.downtime import SceneScreen
 
             screen = SceneScreen(session)
         self.action_leave()
         self.push_screen(screen)
 
     def open_camp(self, session: "Session") -> None:
-        from fistful.tui.screens.downtime.camp import CampScreen
+        from fistful.tui.screens.downtime import CampScreen
 
         self.push_screen(CampScreen(session))
 

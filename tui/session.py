@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -35,28 +36,24 @@ _NOBODY = RollersChosen((), everyone=False)
 _SETTING_UP = (RealDice, HandOver, Hide, Reveal, Note)
 
 
+@dataclass(eq=False)
 class Session:
     """It draws nothing. Screens make their decisions through `SessionScreen`, which calls this."""
 
-    def __init__(
-        self,
-        fight: Fight,
-        writer: LogWriter | None = None,
-        source: Path | None = None,
-        overrides: Iterable[str] = (),
-    ) -> None:
-        self.fight = fight
-        self.writer = writer
-        self.source = source
-        """The scenario's file. None for a fight that was taken up from a log."""
-        self.overrides = tuple(overrides)
+    fight: Fight
+    writer: LogWriter | None = None
+    source: Path | None = None
+    """The scenario's file. None for a fight that was taken up from a log."""
+    overrides: Sequence[str] = ()
+    warnings: list[str] = field(default_factory=list)
+    """What the first screen should tell the user."""
+    unstarted: bool = False
+    """Whether a newly opened fight is still to be given the key that lets its bots begin."""
+
+    def __post_init__(self) -> None:
         self.always_best: set[str] = set()
         """The people's fighters that answer every attack without asking."""
-        self.warnings: list[str] = []
-        """What the first screen should tell the user."""
         self.paused = False
-        self.unstarted = False
-        """Whether a newly opened fight is still to be given the key that lets its bots begin."""
         self._lookout = Lookout()
         self._saved_at = self._source_stamp()
         self._decisions = self._past_decisions()
@@ -72,10 +69,8 @@ class Session:
     def load(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
         """A new fight that has no log yet."""
         setup = Setup.load(source, overrides)
-        session = cls(Fight(setup.scenario, seed), None, locate(source), setup.overrides)
-        session.warnings += map(str, setup.warnings())
-        session.unstarted = True
-        return session
+        fight, warnings = Fight(setup.scenario, seed), list(map(str, setup.warnings()))
+        return cls(fight, None, locate(source), setup.overrides, warnings, unstarted=True)
 
     @classmethod
     def start(cls, source: str | Path, seed: int | None = None, overrides: Iterable[str] = ()) -> Self:
@@ -86,9 +81,7 @@ class Session:
     @classmethod
     def resume(cls, path: Path) -> Self:
         fight, writer, warnings = resume(path)
-        session = cls(fight, writer)
-        session.warnings += map(str, warnings)
-        return session
+        return cls(fight, writer, warnings=list(map(str, warnings)))
 
     def restarted(self, overrides: Iterable[str] | None = None, seed: int | None = None) -> Self:
         """The fight from its start, in a new log, with its file read again.
@@ -100,9 +93,8 @@ class Session:
             scenario = load_document(self.fight.scenario.document, overrides)
         else:
             scenario = load_scenario(self.source, overrides)
-        session = type(self)(
-            Fight(scenario, self.fight.seed if seed is None else seed), None, self.source, overrides
-        )
+        fight = Fight(scenario, self.fight.seed if seed is None else seed)
+        session = type(self)(fight, None, self.source, overrides)
         if self.has_rollers:
             names = tuple(name for name in self.typed.rollers if name in session.state.fighters)
             session.decide(RealDice(names, self.typed.everyone), by_person=False)
@@ -163,10 +155,9 @@ class Session:
     @property
     def typed(self) -> RollersChosen:
         """Holds the fighters whose dice are rolled at the table and typed in."""
-        choices = (step.events for step in reversed(self.fight.steps) if isinstance(step.command, RealDice))
-        return next(
-            (each for events in choices for each in events if isinstance(each, RollersChosen)), _NOBODY
-        )
+        steps = (step for step in reversed(self.fight.steps) if isinstance(step.command, RealDice))
+        choices = (event for step in steps for event in step.events if isinstance(event, RollersChosen))
+        return next(choices, _NOBODY)
 
     @property
     def has_rollers(self) -> bool:
@@ -212,16 +203,15 @@ class Session:
         def rolls(step: Step) -> list[Rolled]:
             return [event for event in step.events if isinstance(event, Rolled) and event.dice]
 
-        def is_a_bot_s(step: Step) -> bool:
-            return not (
+        def is_no_loss(step: Step) -> bool:
+            return isinstance(step.command, _SETTING_UP) or not (
                 step.number in self._decisions
                 or (step.command and is_for_gm(state, next(iter(state.fighters.values())), step.command))
                 or any(roll.source is not Source.SEED for roll in rolls(step))
             )
 
-        return any(
-            roll.who in typed and roll.source is Source.SEED for roll in rolls(fight.steps[0])
-        ) and all(isinstance(step.command, _SETTING_UP) or is_a_bot_s(step) for step in fight.steps[1:])
+        seeded = any(roll.who in typed and roll.source is Source.SEED for roll in rolls(fight.steps[0]))
+        return seeded and all(map(is_no_loss, fight.steps[1:]))
 
     def open_again(self, answers: Sequence[Shown | None]) -> None:
         """Begin again in the same log, with typed initiative. Raises `DiceWanted` with nothing changed."""
@@ -267,10 +257,8 @@ class Session:
         state = self.state
         assert state.pending is not None
         legal = [form for form in forms(state) if refusal(state, form.command) is None]
-        defends = isinstance(legal[0].command, Defend)
-        return (defends and state.pending.who in self.always_best) or (
-            len(legal) == 1 and not legal[0].inputs
-        )
+        by_choice = isinstance(legal[0].command, Defend) and state.pending.who in self.always_best
+        return by_choice or (len(legal) == 1 and not legal[0].inputs)
 
     @property
     def runs_itself(self) -> bool:
@@ -278,11 +266,10 @@ class Session:
         state, decider = self.state, self.state.decider
         if self.scripted or self.planned:
             return True
-        if decider is None:
-            return False
-        if state.pending is not None:
-            return decider.control is Control.BOT or self._foregone()
-        return decider.control is Control.BOT and state.contested
+        by_bot = decider is not None and decider.control is Control.BOT
+        if decider is not None and state.pending is not None:
+            return by_bot or self._foregone()
+        return by_bot and state.contested
 
     def automatic(self) -> Command | None:
         """The next decision, when the session `runs_itself` and no script is under way."""
@@ -300,9 +287,8 @@ class Session:
             if by_person:
                 found.append(step.number)
             decider = state.decider
-            by_person = not state.script_left and (
-                decider is None or not state.contested or decider.control is Control.HUMAN
-            )
+            by_bot = decider is not None and state.contested and decider.control is Control.BOT
+            by_person = not (state.script_left or by_bot)
         return found
 
     # Going back

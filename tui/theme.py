@@ -96,8 +96,6 @@ def _theme(name: str, palette: Palette, surface: str, panel: str) -> Theme:
 
 
 THEMES = (_theme("fistful", DARK, "#1f2127", "#2e3139"), _theme("fistful-light", LIGHT, "#eae9e6", "#d8d6d1"))
-
-
 _in_use = DARK
 
 

@@ -2,6 +2,7 @@
 
 from asyncio import TimerHandle
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from fistful.sim.grid import Cell
@@ -140,11 +141,9 @@ class SessionScreen(Page):
 
     def decide(self, command: Command, then: Iterable[Command] = (), by_person: bool = True) -> None:
         """Make a decision, asking for typed dice if any are wanted. `then` is the rest of a plan."""
-        self._with_dice(
-            lambda answers: self.session.decide(command, answers, by_person, then),
-            lambda: self._go(lambda: self.session.take_back(by_person), "Taken back"),
-            command,
-        )
+        change = partial(self.session.decide, command, by_person=by_person, then=then)
+        take_back = partial(self.session.take_back, by_person)
+        self._with_dice(change, lambda: self._go(take_back, "Taken back"), command)
 
     def _with_dice(
         self,
@@ -208,7 +207,7 @@ class SessionScreen(Page):
             self.report(f"{done}: {format_steps(steps, self.session.game)}.")
 
     def action_gm(self, entry: int | None = None) -> None:
-        from fistful.tui.screens.gm.menu import GmMenu
+        from fistful.tui.screens.gm import GmMenu
 
         def decide_all(commands: list[Command]) -> None:
             for command in commands:

@@ -52,13 +52,7 @@ class DicePrompt(Dialog[Shown | Source]):
         Hint("s", "Leave it to the seed", "seed"),
         Hint("Esc", "Take it back", "dismiss"),
     )
-    BINDINGS = bindings(
-        {
-            "s": "seed",
-        },
-        NEXT_FIELD,
-        priority=True,
-    )
+    BINDINGS = bindings({"s": "seed"}, NEXT_FIELD, priority=True)
 
     def __init__(self, call: Call, game: Game, earlier: Sequence[Rolled] = (), against: str = "") -> None:
         """`earlier` are the rolls that the attack made before it paused for a choice."""
@@ -91,14 +85,13 @@ class DicePrompt(Dialog[Shown | Source]):
 
     def _shown(self) -> Shown:
         """Raises `IllegalAction` unless the pool could have shown what is typed."""
-        counted = self._successes.value or self._ones.value
-        shown: Shown = (
-            Counts(int(self._successes.value or 0), int(self._ones.value or 0))
-            if counted
-            else parse_faces(self._faces.value, self._game.only_d6)
-        )
-        if isinstance(shown, tuple) and (missing := self.call.pool.dice - len(shown)) > 0:
-            raise IllegalAction(f"{count(missing, 'face')} still to type")
+        shown: Shown
+        if self._successes.value or self._ones.value:
+            shown = Counts(int(self._successes.value or 0), int(self._ones.value or 0))
+        else:
+            shown = parse_faces(self._faces.value, self._game.only_d6)
+            if (missing := self.call.pool.dice - len(shown)) > 0:
+                raise IllegalAction(f"{count(missing, 'face')} still to type")
         check_shown(shown, self.call)
         return shown
 

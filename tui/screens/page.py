@@ -1,36 +1,32 @@
-"""What every whole screen shares."""
+"""What every whole screen shares: help, the way to the editor, timers and work in the background."""
 
 import asyncio
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator
+from contextlib import closing
 from pathlib import Path
-from typing import ClassVar
+from threading import Event, Thread
+from typing import ClassVar, TypeVar
 
-from textual import on, work
-from textual.events import Key
-from textual.screen import Screen
+from textual import work
 
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_files
 from fistful.sim.scenario.starter import copied_text
 from fistful.sim.util.files import write_text
-from fistful.tui.screens.help import HelpScreen, Keys
-from fistful.tui.screens.navigator import Navigator
-from fistful.tui.widgets.keybar import run_hint
-from fistful.tui.widgets.saving import ask_for_path
+from fistful.tui.screens.reading import HelpScreen, Keys
+from fistful.tui.widgets.dialogs import ask_for_path
+from fistful.tui.widgets.keybar import HintedScreen
+
+Answer = TypeVar("Answer")
 
 
-class Page(Screen[None]):
-    app: Navigator
-
+class Page(HintedScreen[None]):
     INTRO: ClassVar[str] = ""
     KEYS: ClassVar[Keys] = {}
     """These two make its help."""
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
-
-    @on(Key)
-    async def _press_hint(self, event: Key) -> None:
-        await run_hint(self, event)
 
     def redraw(self) -> None:
         """Draw again whatever has the theme's colours in it."""
@@ -67,3 +63,38 @@ class Page(Screen[None]):
         """The app ends with its last screen."""
         if self.app.screen is self:  # a second Escape can arrive before the first has been acted on
             self.app.pop_screen()
+
+
+async def in_background(
+    work: Callable[[Event], Generator[Answer, None, None]], show: Callable[[Answer], object], seconds: float
+) -> None:
+    """Every few `seconds`, `show` the latest answer that `work` has given. An error of its is raised here.
+
+    Call this from a worker. Once the worker is cancelled, nothing more is shown and the event is set.
+    Textual's own threads would keep the app from quitting until they were done.
+    """
+    latest: deque[Answer] = deque(maxlen=1)
+    errors: list[Exception] = []
+    stopped = Event()
+
+    def follow() -> None:
+        try:
+            with closing(work(stopped)) as answers:
+                for answer in answers:
+                    latest.append(answer)
+                    if stopped.is_set():
+                        break
+        except Exception as error:
+            errors.append(error)
+
+    thread = Thread(target=follow, daemon=True)
+    thread.start()
+    try:
+        while thread.is_alive() or latest:
+            await asyncio.sleep(seconds)
+            if latest:
+                show(latest.pop())
+    finally:
+        stopped.set()
+    if errors:
+        raise errors[0]

@@ -71,11 +71,8 @@ class RulesScreen(Page):
         self._flags = Static(id="flags")
 
     def compose(self) -> ComposeResult:
-        scenario = self.session.fight.scenario
-        title = Text.assemble(
-            heading("House rules  "), bold(scenario.name), faint(f"  {self.session.game.title}")
-        )
-        yield Static(title, classes="titlebar")
+        name, game = bold(self.session.fight.scenario.name), faint(f"  {self.session.game.title}")
+        yield Static(Text.assemble(heading("House rules  "), name, game), classes="titlebar")
         yield VerticalScroll(*self._rules, can_focus=False)
         yield self._flags
         yield KeyBar(*self.HINTS)
@@ -83,11 +80,8 @@ class RulesScreen(Page):
     @property
     def overrides(self) -> list[str]:
         """The session's own, with those for the rules that have been changed here replaced."""
-        changed = {
-            f"rules.{rule.slot.path[0]}": _written(rule.stepper.value)
-            for rule in self._rules
-            if rule.stepper.value != rule.slot.value
-        }
+        touched = (rule for rule in self._rules if rule.stepper.value != rule.slot.value)
+        changed = {f"rules.{rule.slot.path[0]}": _written(rule.stepper.value) for rule in touched}
         kept = (text for text in self.session.overrides if fold(text.partition("=")[0]) not in changed)
         return [*kept, *(f"{path}={value}" for path, value in changed.items())]
 

@@ -9,7 +9,6 @@ from textual.widgets import Static
 
 from fistful.sim.log.follower import Follower
 from fistful.sim.util.words import count
-from fistful.tui.screens.help import Keys
 from fistful.tui.screens.replay.viewer import Viewer
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
 from fistful.tui.widgets.roster import Roster
@@ -34,7 +33,7 @@ _KEYS = (
 class WatchScreen(Viewer):
     CSS_PATH = "watch.tcss"
     AUTO_FOCUS = "ResultLog"
-    KEYS: ClassVar[Keys] = {"Watching": _KEYS}
+    KEYS: ClassVar = {"Watching": _KEYS}
     BINDINGS = bindings(_KEYS)
 
     def __init__(self, follower: Follower) -> None:

@@ -1,6 +1,6 @@
 """Who wins from here: one position's chances, as they are worked out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from rich.table import Column, Table
 from rich.text import Text
@@ -18,7 +18,7 @@ from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import verdict
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.words import percent
-from fistful.tui.screens.background import in_background
+from fistful.tui.screens.page import in_background
 from fistful.tui.theme import colours, team_mark
 from fistful.tui.widgets.dialogs import Dialog
 from fistful.tui.widgets.keybar import bindings
@@ -28,10 +28,7 @@ _BAR = 24
 
 
 async def work_out(
-    scenario: Scenario,
-    positions: Callable[[], Mapping[int, State]],
-    show: Callable[[Chances], object],
-    jobs: int,
+    scenario: Scenario, positions: Callable[[], dict[int, State]], show: Callable[[Chances], None], jobs: int
 ) -> None:
     """Up to `jobs` other processes play, and leave a core to the screen. Call this from a worker."""
     workers = Workers(clamp(cores() - 1, 1, jobs), apart=True)

@@ -1,10 +1,17 @@
-"""A fighter at a glance, and in full."""
+"""A fighter on screen: as a badge, at a glance on a card, and in full."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from string import ascii_letters, digits
 from textwrap import wrap
+from typing import NamedTuple
+from unicodedata import normalize
 
+from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.style import Style
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from fistful.sim.grid import label
@@ -15,10 +22,60 @@ from fistful.sim.rules.scope import turn_number
 from fistful.sim.story.effects import format_condition
 from fistful.sim.story.sheets import full_sheet, own_numbers
 from fistful.tui.theme import colours, team_mark, team_style
-from fistful.tui.widgets.badges import badges_of
-from fistful.tui.widgets.text import faint, one_line, spread
+from fistful.tui.widgets.text import faint, heading, one_line, spread
 
+TAG_WIDTH = 2
 _NARROW = 22
+
+
+class Badge(NamedTuple):
+    team: int
+    """Its team's place among the teams, which picks the colour and the mark."""
+    tag: str
+    """A short form of its name that no one else has."""
+
+    @property
+    def token(self) -> str:
+        return team_mark(self.team) + self.tag
+
+
+def _letters(name: str) -> str:
+    """The letters and digits of a name. Words in brackets come last, as they are seldom the name itself."""
+    outside, inside, depth = "", "", 0
+    for char in normalize("NFC", name):
+        depth = max(0, depth + (char in "[(") - (char in "])"))
+        if char.isalnum() and cell_len(char):
+            outside, inside = (outside, inside + char) if depth else (outside + char, inside)
+    return outside or inside or "?"
+
+
+def _tags(name: str) -> Iterator[str]:
+    letters = _letters(name)
+    first = letters[0].upper()[0]
+    number = letters[len(letters.rstrip("0123456789")) :]
+    if number:
+        yield from (first + number, number)
+    yield from (first + letter.lower() for letter in letters[1:])
+    yield from (first, *letters[1:])
+    yield from (first + char for char in digits + ascii_letters)
+    yield from map("".join, product(digits + ascii_letters, repeat=TAG_WIDTH))
+
+
+@lru_cache(maxsize=32)
+def badges_for(members: tuple[tuple[str, str], ...], cast: tuple[str, ...] = ()) -> dict[str, Badge]:
+    """`members` are names with their teams. Those in `cast` have the first pick of the tags."""
+    teams = {team: index for index, team in enumerate(dict.fromkeys(team for _, team in members))}
+    names: dict[str, str] = {}
+    for name in dict.fromkeys((*cast, *(name for name, _ in members))):
+        names[next(tag for tag in _tags(name) if tag not in names and cell_len(tag) <= TAG_WIDTH)] = name
+    tags = {name: tag for tag, name in names.items()}
+    return {name: Badge(teams[team], tags[name]) for name, team in members}
+
+
+def badges_of(state: State) -> dict[str, Badge]:
+    """Those who have left play, or gone out of sight, keep their tags from anyone else."""
+    members = tuple((fighter.name, fighter.team) for fighter in state.fighters.values())
+    return badges_for(members, tuple(sheet.name for sheet in state.scenario.fighters))
 
 
 def _shrunk(tiers: tuple[str, ...], boxes: int) -> list[str]:
@@ -26,11 +83,8 @@ def _shrunk(tiers: tuple[str, ...], boxes: int) -> list[str]:
     total = sum(map(len, tiers))
     if total <= boxes:
         return list(tiers)
-    sizes = [max(1, len(tier) * boxes // total) for tier in tiers]
-    return [
-        "".join(tier[box * len(tier) // size] for box in range(size))
-        for tier, size in zip(tiers, sizes, strict=True)
-    ]
+    sized = ((tier, max(1, len(tier) * boxes // total)) for tier in tiers)
+    return ["".join(tier[box * len(tier) // size] for box in range(size)) for tier, size in sized]
 
 
 def track_text(tiers: tuple[str, ...], width: int = 60) -> Text:
@@ -102,16 +156,14 @@ def card_lines(
     notes = conditions(state, fighter)
     player = "you " if fighter.control is Control.HUMAN and fighter.status is UP else ""
     score = format_hp(fighter) if fighter.status is UP else str(fighter.status)
-    hurt = (colours().text, colours().gold, colours().warning, colours().harm, colours().faint)[
-        min(fighter.tier, 4)
-    ]
+    by_tier = colours().text, colours().gold, colours().warning, colours().harm, colours().faint
     name = name_text(state, fighter)
     if _borne(fighter) and (not detail or fighter.status is not UP):
         name.append(one_line(" *" + ",".join(each.name for each in fighter.conditions)), colours().warning)
     aside = ("hidden ", colours().gm) if hidden else faint(player)
     if width < _NARROW:  # the name matters more
         aside = ("◌ " * hidden, colours().gm)
-    lines = [spread(name, Text.assemble(aside, (score, hurt)), width)]
+    lines = [spread(name, Text.assemble(aside, (score, by_tier[min(fighter.tier, 4)])), width)]
     if not detail or fighter.status not in (UP, Status.WAITING):
         return lines
     pieces = (piece for note in notes if note != score for piece in wrap(one_line(note), max(1, width)))
@@ -135,22 +187,17 @@ def sheet_of(state: State, fighter: Fighter) -> RenderableType:
     """The whole sheet. Unlike a card, it asks the rules for its numbers."""
     sheet = fighter.sheet
     player = "played by you" if fighter.control is Control.HUMAN else f"{sheet.tactic} bot"
-    about = [
-        f"team {fighter.team}",
-        *([label(fighter.at)] if fighter.at else []),
-        f"size {sheet.size}",
-        player,
-    ]
+    place = [label(fighter.at)] if fighter.at else []
+    about = [f"team {fighter.team}", *place, f"size {sheet.size}", player]
     parts: list[RenderableType] = [Text.assemble(name_text(state, fighter), faint(f"  {', '.join(about)}"))]
     notes = (one_line(", ".join(conditions(state, fighter))), colours().warning)
     parts.append(Text.assemble(track_text(card_of(state, fighter).track), "  ", notes))
     sections = full_sheet(state, fighter)
     widest = max(len(key) for section in sections for key, _ in section.rows)
     for section in sections:
-        table = Table.grid(padding=(0, 1))
-        table.add_column(style=colours().faint, width=min(widest, 20), overflow="fold")
-        table.add_column(overflow="fold")
+        keys = Column(style=colours().faint, width=min(widest, 20), overflow="fold")
+        table = Table.grid(keys, Column(overflow="fold"), padding=(0, 1))
         for key, value in section.rows:
             table.add_row(Text(one_line(key)), Text(one_line(value), "" if key else colours().faint))
-        parts += [Text(section.title, Style(color=colours().gold, bold=True)), table]
+        parts += [heading(section.title), table]
     return Group(*parts)

@@ -1,7 +1,9 @@
 """Small questions, asked over the screen."""
 
+import os
 from asyncio import iscoroutine
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
@@ -13,13 +15,14 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings, run_hint
+from fistful.sim.util.errors import FistfulError
+from fistful.tui.widgets.keybar import CLOSE, Hint, HintedScreen, KeyBar, bindings
 from fistful.tui.widgets.text import heading, one_line, plain
 
 Answer = TypeVar("Answer")
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog(ModalScreen[Answer | None], HintedScreen[Answer | None]):
     """A titled box over the screen, with its keys below.
 
     It answers once, however many keys or clicks were already on their way. Cancelling answers None.
@@ -57,10 +60,6 @@ class Dialog(ModalScreen[Answer | None]):
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         # Textual closes whichever screen is in front, which a second time would be the one beneath.
         return super().dismiss(result) if self is self.app.screen else AwaitComplete()
-
-    @on(events.Key)
-    async def _press_hint(self, event: events.Key) -> None:
-        await run_hint(self, event)
 
     def on_click(self, event: events.Click) -> None:
         if self.CLICK_AWAY and not self.box.region.contains_point(event.screen_offset):
@@ -116,10 +115,8 @@ class Menu(Dialog[Answer]):
     def __init__(self, title: str, items: Iterable[tuple[str, str, Answer]]) -> None:
         self._items = list(items)
         width = max(len(key) for key, _, _ in self._items)
-        rows = (
-            Text.assemble(heading(key.ljust(width)), "  ", one_line(words)) for key, words, _ in self._items
-        )
-        super().__init__(title, OptionList(*rows))
+        rows = ((heading(key.ljust(width)), "  ", one_line(words)) for key, words, _ in self._items)
+        super().__init__(title, OptionList(*(Text.assemble(*row) for row in rows)))
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         self.dismiss(self._items[message.option_index][2])
@@ -139,3 +136,36 @@ def lettered(title: str, **items: str) -> Menu[str]:
 def numbered(title: str, answers: Mapping[str, Answer], start: int = 1) -> Menu[Answer]:
     """A menu of some answers, by their titles. The digits pick the first few."""
     return Menu(title, ((str(n) if n < 10 else "", *item) for n, item in enumerate(answers.items(), start)))
+
+
+async def ask_for_path(
+    title: str,
+    suggested: str | Path,
+    write: Callable[[Path], object],
+    *,
+    keep: Path | None = None,
+    new: tuple[str, ...] = (),
+    why: str = "",
+) -> Path | None:
+    """Ask until `write` succeeds or the user gives up. Call this from a worker.
+
+    A file that exists is replaced only with the user's consent, and `keep` never is. With the suffixes of a
+    `new` file, no file is replaced, and a bare name gets the first suffix.
+    """
+    answer: str | None = str(suggested)
+    while answer := await Ask(title, f"{why}\n\nTo which file?".strip(), answer or "", "Write").answer():
+        suffix = new[0] if new and not answer.lower().endswith(new) else ""
+        # These never raise, as their twins in pathlib do for a name that is too long or an unknown ~user.
+        path = Path(os.path.expanduser(answer + suffix))  # noqa: PTH111
+        exists, why = os.path.exists(path), ""  # noqa: PTH110
+        if exists and new:
+            why = f"{path} exists already."
+        elif exists and keep is not None and os.path.realpath(path) == os.path.realpath(keep):
+            why = f"{path} is the file that this comes from."
+        elif not exists or await Confirm(title, f"{path} exists.", "Overwrite it").answer():
+            try:
+                write(path)
+                return path
+            except FistfulError as error:
+                why = str(error)
+    return None

@@ -1,6 +1,6 @@
 """Any `Form`, with the odds of its command, or the reason it is refused, kept up to date."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,32 +10,97 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.events import Mount
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input as TextBox
-from textual.widgets import Label, Static
+from textual.widgets import Label, OptionList, Static
 
 from fistful.sim.engine.aiming import likely_targets, target_field, turned_on
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Command
+from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.story import previews
 from fistful.sim.util.errors import IllegalAction
-from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.keybar import Hint, bindings
-from fistful.tui.widgets.picker import Several
+from fistful.tui.widgets.cards import name_text
+from fistful.tui.widgets.dialogs import Dialog, question
+from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
 from fistful.tui.widgets.search import Choice, SearchDialog, named
 from fistful.tui.widgets.stepper import ChoiceStepper, Stepper
 from fistful.tui.widgets.text import faint, heading, lines_of, plain, refused_text, stack
 
+_GROUPS = {"everyone": tuple(Control), "players": (Control.HUMAN,), "nobody": ()}
 _FIELDS_WIDTH = 35
 """The columns that fields take when their odds stand beside them."""
-
 CONFIRM, CANCEL = Hint("Enter", "Confirm", "confirm"), Hint("Esc", "Cancel", "cancel")
 FIELD_HINTS = Hint("↑↓", "Field"), Hint("←→", "Change")
 NEXT_FIELD = {"↑ Shift+Tab": "app.focus_previous", "↓ Tab": "app.focus_next"}
+
+
+def _teams(state: State) -> list[tuple[str, ...]]:
+    return [tuple(f.name for f in state.fighters.values() if f.team == team) for team in state.teams]
+
+
+class Picker(Dialog[tuple[str, ...]]):
+    """Gives back the names that are ticked."""
+
+    HINTS = (Hint("↑↓ Space", "Tick"), Hint("Enter", "Done", "done"), Hint("Esc", "Back", "dismiss"))
+    BINDINGS = bindings({"Space": "tick", "Enter": "done"}, priority=True)
+
+    def __init__(self, state: State, title: str, words: str, ticked: Container[str]) -> None:
+        groups = [Hint(group[0], group.capitalize(), f"only('{group}')") for group in _GROUPS]
+        teams = [Hint(str(index + 1), team, f"team({index})") for index, team in enumerate(state.teams)]
+        self._list = OptionList(compact=True)
+        super().__init__(title, question(words), self._list, KeyBar(*teams, *groups))
+        self._state, self._ticked = state, {name for name in state.fighters if name in ticked}
+
+    @on(Mount)
+    def _show(self) -> None:
+        place = self._list.highlighted or 0
+        self._list.set_options(
+            Text.assemble("[x] " if name in self._ticked else "[ ] ", name_text(self._state, fighter))
+            for name, fighter in self._state.fighters.items()
+        )
+        self._list.highlighted = place
+
+    def _toggle(self, names: set[str]) -> None:
+        self._ticked = self._ticked - names if names <= self._ticked else self._ticked | names
+        self._show()
+
+    @on(OptionList.OptionSelected)
+    def action_tick(self) -> None:
+        self._toggle({list(self._state.fighters)[self._list.highlighted or 0]})
+
+    def action_team(self, index: int) -> None:
+        self._toggle(set(_teams(self._state)[index]))
+
+    def action_only(self, group: str) -> None:
+        self._ticked = {f.name for f in self._state.fighters.values() if f.control in _GROUPS[group]}
+        self._show()
+
+    def action_done(self) -> None:
+        self.dismiss(tuple(name for name in self._state.fighters if name in self._ticked))
+
+
+class Several(Stepper):
+    """A field for some fighters. The arrows go through each one and each team, and Space ticks any."""
+
+    BINDINGS = bindings({"Space": "pick"})
+
+    def __init__(self, state: State, value: tuple[str, ...], name: str) -> None:
+        super().__init__(list(dict.fromkeys([*zip(state.fighters), *_teams(state), value])), value, name=name)
+        self._state = state
+
+    def action_pick(self) -> None:
+        def picked(names: tuple[str, ...]) -> None:
+            if names:
+                self.choices = self.ring = list(dict.fromkeys([*self.choices, names]))
+                self.value = names
+
+        Picker(self._state, "Who", "Tick each one, or a whole team.", self.value).open(picked)
 
 
 def verdict_text(state: State, command: Command, details: bool = True) -> Text:
@@ -75,9 +140,8 @@ def _control(state: State, field: Input, value: Any) -> Stepper | TextBox:
             return TextBox(text, "such as C4", name=field.field, compact=True)
         case Entry.NUMBER:
             return Stepper(range(field.low, max(field.low, field.high) + 1), value or 0, name=field.field)
-    return ChoiceStepper(
-        (False, True) if field.entry is Entry.FLAG else field.choices, value, name=field.field
-    )
+    choices = (False, True) if field.entry is Entry.FLAG else field.choices
+    return ChoiceStepper(choices, value, name=field.field)
 
 
 class FieldRow(Horizontal):
@@ -90,9 +154,8 @@ class FieldRow(Horizontal):
         self.label, self.control = label, control
 
 
-def field_rows(rows: Iterable[tuple[str, Stepper | TextBox]]) -> list[FieldRow]:
+def field_rows(rows: Sequence[tuple[str, Stepper | TextBox]]) -> list[FieldRow]:
     """Labelled controls, lined up."""
-    rows = list(rows)
     return [FieldRow(label, control, max(len(label) for label, _ in rows)) for label, control in rows]
 
 
@@ -124,16 +187,15 @@ class FormView(Vertical):
         self.can_focus = not self.controls
 
     def compose(self) -> ComposeResult:
-        rows = field_rows((field.label, self.controls[field.field]) for field in self.form.inputs)
+        rows = field_rows([(field.label, self.controls[field.field]) for field in self.form.inputs])
         yield Vertical(*rows, classes="fields")
         yield self._verdict
 
     @property
     def least_lines(self) -> int:
         """An area's odds take a line for each fighter, and none of those can be spared."""
-        return (
-            self.lines(self.app.size.width, False) if self.has_class("wide") else max(1, len(self.controls))
-        )
+        wide = self.has_class("wide")
+        return self.lines(self.app.size.width, False) if wide else max(1, len(self.controls))
 
     def lines(self, width: int, stacked: bool) -> int:
         """The height at which nothing is cut off. `stacked` puts the odds under the fields, not beside."""
@@ -174,9 +236,8 @@ class FormView(Vertical):
         except IllegalAction as error:
             self._verdict.update(refused_text(str(error)))
             return None
-        about = (
-            faint(each.about[each.value]) for each in self.controls.values() if isinstance(each, Searchable)
-        )
+        searchable = (each for each in self.controls.values() if isinstance(each, Searchable))
+        about = (faint(each.about[each.value]) for each in searchable)
         self._verdict_text = stack(verdict_text(self.state, command), *about)
         self._verdict.update(self._verdict_text)
         self.post_message(self.Changed(command))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widget import Widget
@@ -14,6 +14,10 @@ from textual.widget import Widget
 from fistful.tui.theme import colours
 from fistful.tui.widgets.text import faint, heading, one_line
 
+if TYPE_CHECKING:
+    from fistful.tui.app import FistfulApp
+
+Result = TypeVar("Result")
 _KEY_NAMES = {"←": "left", "→": "right", "↑": "up", "↓": "down", "^": "ctrl+"}
 _KEY_NAMES |= {"Esc": "escape", "Del": "delete", "PgUp": "pageup", "PgDn": "pagedown"}
 
@@ -119,11 +123,16 @@ class KeyBar(Widget):
             await self.screen.run_action(action)
 
 
-async def run_hint(screen: Screen[Any], key: events.Key) -> None:
-    """Press the hint that shows this character. Such a key needs no binding, and works while it shows."""
-    bars = screen.query(KeyBar) if key.is_printable else ()
-    for hint in (hint for bar in bars if bar.display for hint in bar.hints):
-        if hint.action and hint.key == key.character:
-            key.stop()
-            await screen.run_action(hint.action)
-            return
+class HintedScreen(Screen[Result]):
+    """A character presses the hint that shows it. Such a key needs no binding, and works while it shows."""
+
+    app: "FistfulApp"
+
+    @on(events.Key)
+    async def _press_hint(self, key: events.Key) -> None:
+        bars = self.query(KeyBar) if key.is_printable else ()
+        for hint in (hint for bar in bars if bar.display for hint in bar.hints):
+            if hint.action and hint.key == key.character:
+                key.stop()
+                await self.run_action(hint.action)
+                return

@@ -51,11 +51,10 @@ class Roster(ScrollView, can_focus=False):
 
     def lines_wanted(self, width: int) -> int:
         """The height at which every card would show in full, counted only as far as a window could hold."""
-        state = self.state
-        if state is None:
+        if self.state is None:
             return 0
-        fighters = list(state.fighters.values())[: self.app.size.height]
-        return sum(len(card_lines(state, each, width - 3)) for each in fighters)
+        fighters = list(self.state.fighters.values())[: self.app.size.height]
+        return sum(len(card_lines(self.state, each, width - 3)) for each in fighters)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()

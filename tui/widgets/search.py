@@ -42,9 +42,8 @@ class SearchDialog(Dialog[Choice]):
     """With several shelves, it turns to whichever has the closest name."""
 
     AUTO_FOCUS = "Input"
-    BINDINGS = bindings(
-        {"↑ ↓": "move({})", "PgUp PgDn": "move({}, 8)", "Shift+Tab Tab": "turn({})"}, priority=True
-    )
+    BINDINGS = bindings({"↑ ↓": "move({})", "PgUp PgDn": "move({}, 8)"}, priority=True)
+    BINDINGS += bindings({"Shift+Tab Tab": "turn({})"}, priority=True)
 
     def __init__(self, title: str, choices: Iterable[Choice], takes_new: bool = False) -> None:
         """With `takes_new`, what is typed can be the answer."""
@@ -87,9 +86,8 @@ class SearchDialog(Dialog[Choice]):
     def _describe(self) -> None:
         choice = self._found[self._list.highlighted or 0] if self._found else None
         does = [Hint("Enter", choice.does, "choose")] if choice else []
-        self.keys.show(
-            Hint("↑↓", "Move"), *[Hint("Tab", "Kind", "turn(1)")] * self._tabs.display, *does, CLOSE
-        )
+        turn = [Hint("Tab", "Kind", "turn(1)")] * self._tabs.display
+        self.keys.show(Hint("↑↓", "Move"), *turn, *does, CLOSE)
         self._details.update(_details(choice) if choice else faint("Nothing matches."))
 
     @on(Input.Submitted)
@@ -112,10 +110,8 @@ class SearchDialog(Dialog[Choice]):
 
 def _rows(choices: Sequence[Choice]) -> Iterable[Text]:
     column = min(_NAME_COLUMN, max((cell_len(each.listing.name) for each in choices), default=0))
-    marked, rated = (
-        any(each.mark for each in choices),
-        any(each.listing.rating is not None for each in choices),
-    )
+    marked = any(each.mark for each in choices)
+    rated = any(each.listing.rating is not None for each in choices)
     for listing, mark, _, refusal, *_ in choices:
         name = faint(listing.name) if refusal else bold(listing.name)
         name.pad_right(max(0, column - name.cell_len))

@@ -70,10 +70,8 @@ class Stepper(Widget, can_focus=True):
     class Changed(Message):
         name: str | None
 
-    def __init__(
-        self, choices: Sequence[Any], value: Any, *, name: str | None = None, id: str | None = None
-    ) -> None:
-        super().__init__(name=name, id=id)
+    def __init__(self, choices: Sequence[Any], value: Any, *, name: str | None = None) -> None:
+        super().__init__(name=name)
         self.choices = choices
         self._index = choices.index(value) if value in choices else 0
         self._typed = Typed()
@@ -99,10 +97,8 @@ class Stepper(Widget, can_focus=True):
 
     def on_key(self, event: events.Key) -> None:
         numbers = self.choices
-        if (
-            isinstance(numbers, range)
-            and (number := self._typed.number(event, self.value, numbers)) is not None
-        ):
+        number = self._typed.number(event, self.value, numbers) if isinstance(numbers, range) else None
+        if number is not None:
             event.stop()
             self.value = number
             self.refresh()
@@ -126,9 +122,8 @@ class Stepper(Widget, can_focus=True):
         value = Text(format_value(self.value), "bold")
         value.truncate(max(1, self.size.width - 4), overflow="ellipsis")
         room = self.size.width - 5 - value.cell_len - cell_len(note)
-        return Text.assemble(
-            "‹ ", value, " ›", (" " * (room + 1) + note if room >= 0 else "", "dim"), no_wrap=True
-        )
+        aside = " " * (room + 1) + note if room >= 0 else ""
+        return Text.assemble("‹ ", value, " ›", (aside, "dim"), no_wrap=True)
 
 
 class ChoiceStepper(Stepper):

@@ -2,14 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.geometry import Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -18,7 +16,7 @@ from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.story import Ink, Line
 from fistful.sim.story.results import StoryLine, folded, with_results
 from fistful.tui.theme import Palette, blend, colours, team_style
-from fistful.tui.widgets.badges import Badge, badges_of
+from fistful.tui.widgets.cards import Badge, badges_of
 from fistful.tui.widgets.text import breaks, one_line, strip_of
 
 RECENT_STEPS = 2000
@@ -55,10 +53,6 @@ class StoryLog(ScrollView, can_focus=True):
     """Lines of story, wrapped to fit. It scrolls to the end whenever there is more to tell."""
 
     ALLOW_SELECT = False
-
-    @dataclass
-    class Clicked(Message):
-        line: int
 
     def __init__(self) -> None:
         super().__init__()
@@ -103,7 +97,10 @@ class StoryLog(ScrollView, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         place = event.get_content_offset(self)
         if place is not None and (index := self._line_at(place.y)) is not None:
-            self.post_message(self.Clicked(index))
+            self.clicked(index)
+
+    def clicked(self, index: int) -> None:
+        """What a subclass does about a click on the line at `index`."""
 
     def marked(self, row: Text, index: int) -> Text:
         """A row of the line at `index`, with whatever a subclass draws on it."""
@@ -163,8 +160,8 @@ class ResultLog(StoryLog):
         self.all_open, self._toggled = not self.all_open, set()
         self._fold()
 
-    def on_story_log_clicked(self, message: StoryLog.Clicked) -> None:
-        if (attack := self._attacks[message.line]) is not None:
+    def clicked(self, index: int) -> None:
+        if (attack := self._attacks[index]) is not None:
             top = self._tops[self._attacks.index(attack)]
             self._toggled ^= {attack}
             self._fold()

@@ -4,7 +4,7 @@ from fistful.sim.log.reader import read_log
 from fistful.sim.model.commands import RealDice, RemoveFighter
 from fistful.sim.util.durations import HOUR
 from fistful.tui.screens.dice import DicePrompt
-from fistful.tui.screens.downtime.camp import CampScreen
+from fistful.tui.screens.downtime import CampScreen
 from fistful.tui.screens.play.screen import PlayScreen
 from tests.helpers import events
 from tests.tui.pointing import click_on, until

@@ -11,7 +11,7 @@ from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.load import load_scenario
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.dice import DicePrompt
-from fistful.tui.screens.gm.menu import GmMenu
+from fistful.tui.screens.gm import GmMenu
 from tests.helpers import events, story
 from tests.tui.pointing import click_on, until
 from tests.tui.screens.table import session_of, shows, type_in

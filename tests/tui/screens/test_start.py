@@ -2,7 +2,7 @@ import pytest
 
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.scenario.bundled import bundled_scenarios
-from fistful.tui.screens.start.catalogue import Shelf, offers
+from fistful.tui.screens.start import Shelf, offers
 from tests.tui.playing import YARD, click_on, press, yard
 from tests.tui.screenshots import screen_text
 

@@ -10,7 +10,7 @@ from fistful.sim.log.follower import Follower
 from fistful.sim.log.writer import record
 from fistful.sim.model.commands import Hide, Move, Note, RealDice, Reveal
 from fistful.sim.scenario.load import load_scenario
-from fistful.tui.widgets.badges import badges_of
+from fistful.tui.widgets.cards import badges_of
 from tests.helpers import start
 from tests.sim.log.helpers import CELLAR
 from tests.tui.playing import CLOSE, playing, press, yard

@@ -5,10 +5,9 @@ from textual.screen import Screen
 
 from fistful.sim.grid import Board, Grid, Terrain
 from fistful.tui.theme import DARK, LIGHT
-from fistful.tui.widgets.badges import Badge, badges_of
-from fistful.tui.widgets.map.drawing import Drawing
+from fistful.tui.widgets.cards import Badge, badges_of
+from fistful.tui.widgets.map.drawing import Drawing, tilings
 from fistful.tui.widgets.map.tiles import Highlight, Look, MapToken, Overlay, tile
-from fistful.tui.widgets.map.tiling import tilings
 from fistful.tui.widgets.map.view import MapView
 from tests.helpers import start
 from tests.tui.pointing import offset_of

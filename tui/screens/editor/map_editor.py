@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -15,13 +14,33 @@ from fistful.sim.scenario.yaml_edit.edits import Refused
 from fistful.sim.scenario.yaml_edit.fighters import include, place
 from fistful.sim.scenario.yaml_edit.ground import paint
 from fistful.sim.scenario.yaml_edit.sketch import Piece, Sketch
-from fistful.tui.screens.editor.keys import MAP_BINDINGS
 from fistful.tui.theme import colours
-from fistful.tui.widgets.badges import badges_for
-from fistful.tui.widgets.keybar import Hint
+from fistful.tui.widgets.cards import badges_for
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.map import tiles
 from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.text import bold, faint, heading, one_line
+
+Change = Callable[[Sketch], Sketch]
+MAP_KEYS = (
+    Hint("Arrows", "Move the cursor; with Shift, by five cells"),
+    Hint("1 2 3 4 5", "Pick a brush: open, wall, rough, cover or chasm"),
+    Hint("t", "Pick a brush of your own terrain, or a bundled one"),
+    Hint(". # ~ + _", "Write that mark in the cell"),
+    Hint("Enter, Space", "Paint; pick a fighter up; put it down", "select"),
+    Hint("Click, drag", "The same, by mouse"),
+    Hint("d", "Draw: the cursor paints as it moves, until d again"),
+    Hint("f", "Choose a fighter to place"),
+    Hint("a", "Search creatures, gear and traits, and add one"),
+    Hint("e", "Edit the fighter's sheet in a form"),
+    Hint("x, Delete", "Delete the fighter", "screen.remove_fighter"),
+    Hint("[ ]", "Go to the previous or the next fighter", "jump({})"),
+    Hint("n", "Show the next fight of a run", "screen.next_fight"),
+    Hint("r", "Resize the map"),
+    Hint("g", "Switch between squares and hexes"),
+    Hint("z", "Zoom", "zoom"),
+    Hint("u p ?", "Undo, play and help"),
+)
 
 
 class Brush(NamedTuple):
@@ -65,24 +84,20 @@ def _between(start: Cell, end: Cell) -> list[Cell]:
 
 
 class MapEditor(MapView):
-    """A press on a fighter picks it up, and anywhere else paints. It only asks for changes."""
+    """A press on a fighter picks it up, and anywhere else paints. It holds no text itself."""
 
-    BINDINGS = MAP_BINDINGS
-
-    @dataclass
-    class Edit(Message):
-        change: Callable[[Sketch], Sketch]
-        stroke: object = None
-        """Edits that share one are undone together."""
+    BINDINGS = bindings(MAP_KEYS, {"u": "screen.undo", "p": "screen.play", "?": "screen.help"})
 
     class ToolChanged(Message):
-        pass
+        """The brush, the pen or the fighter in hand is another."""
 
-    def __init__(self) -> None:
+    def __init__(self, edit: Callable[[Change, object], object]) -> None:
+        """`edit` makes a change. It is also given the `stroke`, whose changes are undone together."""
         super().__init__()
+        self._edit = edit
         self.brush = BRUSHES[1]
-        self.held: str | None = None
-        """The fighter that has been picked up."""
+        self.held = ""
+        """The fighter that has been picked up, if any."""
         self.stamp: Stamp | None = None
         self.stroke: object = None
         """Set while the mouse button or the pen is down, and the cursor paints as it moves."""
@@ -113,7 +128,7 @@ class MapEditor(MapView):
         if self.has_class("-stale"):
             return Text("The last good map, until the text is mended", colours().warning)
         text = Text.assemble(heading(label(self.cursor)), " ")
-        if self.held is not None:
+        if self.held:
             return text.append(bold(f"Enter or click puts {self.held} here"))
         if self.stamp is not None:
             return text.append(bold(f"Enter adds {self.stamp.name}; Esc stops"))
@@ -135,16 +150,8 @@ class MapEditor(MapView):
         if len(sketch.fights) > 1:
             yield Hint("n", f"Fight {sketch.fight + 1}/{len(sketch.fights)}", "next_fight")
 
-    @property
-    def is_busy(self) -> bool:
-        return any(tool is not None for tool in (self.held, self.stamp, self.stroke))
-
     def take_up(
-        self,
-        brush: Brush | None = None,
-        held: str | None = None,
-        stamp: Stamp | None = None,
-        pen: bool = False,
+        self, brush: Brush | None = None, held: str = "", stamp: Stamp | None = None, pen: bool = False
     ) -> None:
         """Change the tool. Whatever was held is put back."""
         self.brush, self.held, self.stamp = brush or self.brush, held, stamp
@@ -156,14 +163,14 @@ class MapEditor(MapView):
                 self._paint([self.cursor])
 
     def _paint(self, cells: list[Cell]) -> None:
-        self.post_message(self.Edit(partial(self.brush.painted, cells=cells), self.stroke))
+        self._edit(partial(self.brush.painted, cells=cells), self.stroke)
 
     def on_key(self, event: events.Key) -> None:
         """Typing a mark writes it in the cell, as it would in the text."""
         mark = event.character or ""
         if self.cursor and mark in self.board.legend and not (mark.isalnum() or mark in "?[]"):
             event.stop()
-            self.post_message(self.Edit(partial(paint, cells=[self.cursor], mark=mark)))
+            self._edit(partial(paint, cells=[self.cursor], mark=mark), None)
 
     def action_jump(self, by: int) -> None:
         """Go to the next fighter, in the order of the text."""
@@ -176,10 +183,10 @@ class MapEditor(MapView):
         if cell is None:
             return
         if stamp := self.stamp:
-            self.post_message(self.Edit(lambda sketch: stamp.added(sketch, cell)))
-        elif held is not None:
+            self._edit(lambda sketch: stamp.added(sketch, cell), None)
+        elif held:
             self.take_up()
-            self.post_message(self.Edit(lambda sketch: place(sketch, held, cell)))
+            self._edit(lambda sketch: place(sketch, held, cell), None)
         elif names := self.under_cursor:
             self.take_up(held=names[0])
         else:
@@ -206,10 +213,10 @@ class MapEditor(MapView):
         self._point_at(cell, follow=False)
         self._pressed = cell
         self.capture_mouse()
-        if self.held is None and self.stamp is None and not self.under_cursor:
-            self.take_up(pen=True)
-        else:
+        if self.held or self.stamp or self.under_cursor:
             self.action_select()
+        else:
+            self.take_up(pen=True)
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         self.release_mouse()
@@ -219,7 +226,7 @@ class MapEditor(MapView):
         if (cell := self._cell_under(event)) is not None:
             self._point_at(cell, follow=False)
             self.on_map_view_cursor_moved(self.CursorMoved(cell))
-        if self.held is None:
+        if not self.held:
             self.take_up()
         elif cell not in (pressed, None):
             self.action_select()

@@ -1,6 +1,5 @@
 """The editor's panes, kept in step with the text."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -15,22 +14,28 @@ from textual.widgets import Static
 from fistful.sim.scenario.yaml_edit.edits import Refused
 from fistful.sim.scenario.yaml_edit.sketch import Sketch, sketch_of
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.screens.background import in_background
-from fistful.tui.screens.editor.checking import Checked, check
-from fistful.tui.screens.editor.files import Document
-from fistful.tui.screens.editor.keys import FOOTER
-from fistful.tui.screens.editor.map_editor import MapEditor
-from fistful.tui.screens.editor.readouts import Numbers, Problems, WinRate
-from fistful.tui.screens.editor.source import SourceEditor
-from fistful.tui.screens.page import Page
+from fistful.tui.screens.editor.checking import Checked, Numbers, Problems, WinRate, check
+from fistful.tui.screens.editor.map_editor import Change, MapEditor
+from fistful.tui.screens.editor.source import Document, SourceEditor
+from fistful.tui.screens.page import Page, in_background
 from fistful.tui.theme import colours
-from fistful.tui.widgets.keybar import Hint, KeyBar
-from fistful.tui.widgets.map.legend import Legend
+from fistful.tui.widgets.keybar import Hint, Hints, KeyBar
+from fistful.tui.widgets.map.tiles import Legend
 from fistful.tui.widgets.text import faint, heading
 
 WATCH_SECONDS = 1.0
 _POLL_SECONDS = 0.04
 VIEWS = ("-map", "-numbers", "-text")
+_FOOTER: Hints = [
+    Hint("Tab", "Pane", "app.focus_next"),
+    Hint("^s", "Save", "save"),
+    Hint("^p", "Play", "play"),
+    Hint("^z", "Undo", "undo"),
+    Hint("^y", "Redo", "redo"),
+    Hint("F4", "View", "view"),
+    Hint("F1", "Help", "help"),
+    Hint("Esc", "Back", "escape"),
+]
 
 
 class Panes(Page):
@@ -42,7 +47,7 @@ class Panes(Page):
         """Raises a `FistfulError` if the file is not text. One that does not exist starts as the starter."""
         super().__init__(classes=VIEWS[0])
         self.document = Document(path, encoding)
-        self.source, self.map_editor = self.document.source, MapEditor()
+        self.source, self.map_editor = self.document.source, MapEditor(self.change)
         self.problems, self.win_rate = Problems(), WinRate()
         self.sketch = sketch_of(self.document.text, self.document.path)
         self.fighter = ""
@@ -66,7 +71,7 @@ class Panes(Page):
         yield Numbers(brief=True, id="brief")
         yield self.problems
         yield self.win_rate
-        yield KeyBar(FOOTER, id="footer")
+        yield KeyBar(_FOOTER, id="footer")
 
     def on_mount(self) -> None:
         self._show(self.sketch)
@@ -150,11 +155,8 @@ class Panes(Page):
     @on(MapEditor.ToolChanged)
     def redraw(self) -> None:
         map_editor, status = self.map_editor, self.document.status
-        name = Text.assemble(
-            faint("Edit  "),
-            heading(self.document.path.name),
-            (f"  {status}", colours().warning if status == "not saved" else colours().faint),
-        )
+        colour = colours().warning if status == "not saved" else colours().faint
+        name = Text.assemble(faint("Edit  "), heading(self.document.path.name), (f"  {status}", colour))
         if len(self.sketch.fights) > 1 and self.sketch.shown:
             name.append(faint(f"  {self.sketch.shown.name}"))
         self.query_one("#title", Static).update(name, layout=False)
@@ -209,7 +211,7 @@ class Panes(Page):
             self._show(sketch_of(text, path, self.sketch.fight))
         return self.sketch
 
-    def change(self, change: Callable[[Sketch], Sketch], stroke: object = None) -> bool:
+    def change(self, change: Change, stroke: object = None) -> bool:
         """Make a change, or else say why not."""
         try:
             self.apply(change, stroke)
@@ -219,7 +221,7 @@ class Panes(Page):
             return False
         return True
 
-    def apply(self, change: Callable[[Sketch], Sketch], stroke: object = None) -> Sketch:
+    def apply(self, change: Change, stroke: object = None) -> Sketch:
         """Changes that share a `stroke` are undone together."""
         before = self.current
         after = change(before)
@@ -233,6 +235,3 @@ class Panes(Page):
                 self.fighter = after.pieces[-1].name
             self._show(after)
         return after
-
-    def on_map_editor_edit(self, message: MapEditor.Edit) -> None:
-        self.change(message.change, message.stroke)

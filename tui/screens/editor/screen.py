@@ -1,6 +1,7 @@
 """The editor screen: what its keys do to the map, the fighters and the file."""
 
 import re
+from typing import ClassVar
 
 from textual import work
 
@@ -8,24 +9,17 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell, Grid
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing
 from fistful.sim.scenario.load import load_text
+from fistful.sim.scenario.yaml_edit import fighters
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.fighters import (
-    add_fighter,
-    copy_fighter,
-    include,
-    remove_fighter,
-    slots_of,
-    toggle,
-)
 from fistful.sim.scenario.yaml_edit.ground import resize, set_grid
 from fistful.sim.scenario.yaml_edit.sketch import Piece, Sketch
 from fistful.sim.util.words import fold
-from fistful.tui.screens.editor import keys
-from fistful.tui.screens.editor.map_editor import BRUSHES, Brush, Stamp
+from fistful.tui.screens.editor.map_editor import BRUSHES, MAP_KEYS, Brush, Stamp
 from fistful.tui.screens.editor.panes import VIEWS, Panes
 from fistful.tui.screens.editor.sheet_form import SheetForm
 from fistful.tui.session import Session
 from fistful.tui.widgets.dialogs import Ask, numbered
+from fistful.tui.widgets.keybar import Hint, bindings
 from fistful.tui.widgets.search import Choice, SearchDialog, ask_for_name
 
 _SIZE = re.compile(r"\D*?([0-9]{1,6})(?:\s*(?:[x×*,]|by)\s*|\s+)([0-9]{1,6})\D*", re.IGNORECASE)
@@ -38,11 +32,32 @@ _SHELVES = {
 _NOBODY = "There is nobody yet; press a to add a fighter."
 _USUAL_TEAMS = ("party", "enemies")
 """Offered until there are two teams."""
+_ANYWHERE = (
+    Hint("Tab", "Between the map, the text and the problems"),
+    Hint("Ctrl+S", "Save", "save"),
+    Hint("Ctrl+O", "Save under another name", "save(True)"),
+    Hint("Ctrl+P", "Play the text as it stands, saved or not", "play"),
+    Hint("Ctrl+Z Ctrl+Y", "Undo and redo"),
+    Hint("F4", "Beside the text: the map, the numbers or nothing", "view"),
+    Hint("F8", "Go to the next problem; or click it", "next_problem"),
+    Hint("Esc", "Put a fighter back; return to the map; leave", "escape"),
+)
+_IN_A_SHEET = (
+    Hint("Letters", "Find a key by its first letters"),
+    Hint("← → digits", "Change a number or a choice; +2 adds 2"),
+    Hint("Enter", "Pick gear or a trait, or type a text"),
+    Hint("Delete", "Take the key out, so that it is inherited again"),
+    Hint("*", "Give this value to the whole team"),
+)
 
 
 class EditorScreen(Panes):
     CSS_PATH = "editor.tcss"
-    INTRO, KEYS, BINDINGS = keys.INTRO, keys.KEYS, keys.BINDINGS
+    INTRO = "The text is the scenario. "
+    INTRO += "Whatever you do on the map is written into it, and nothing else in it changes."
+    KEYS: ClassVar = {"Anywhere": _ANYWHERE, "On the map": MAP_KEYS, "In a sheet": _IN_A_SHEET}
+    BINDINGS = bindings(_ANYWHERE, {"F5": "play", "F1": "help"})
+    BINDINGS += bindings({"^z": "undo", "^y": "redo"}, priority=True)
     _team = ""
     """The one that was last added to."""
 
@@ -122,7 +137,8 @@ class EditorScreen(Panes):
         if listing.section == TEMPLATES:
             self._ask_team(listing)
         elif listing.section == "fighters":
-            stamp = Stamp(f"another {listing.name}", lambda now, cell: copy_fighter(now, listing.name, cell))
+            name = listing.name
+            stamp = Stamp(f"another {name}", lambda now, cell: fighters.copy_fighter(now, name, cell))
             self.map_editor.take_up(stamp=stamp)
         elif listing.section == "terrain":
             self.map_editor.take_up(brush=Brush(listing.name, listing.keys.get("mark", ""), listing.include))
@@ -135,8 +151,8 @@ class EditorScreen(Panes):
             self.map_editor.take_up(stamp=Stamp(f"{listing.name} to {team}", added))
 
         def added(now: Sketch, cell: Cell) -> Sketch:
-            with_it = now if now.has_template(listing.name) else include(now, listing.include)
-            return add_fighter(with_it, listing.name, cell, self._team)
+            with_it = now if now.has_template(listing.name) else fighters.include(now, listing.include)
+            return fighters.add_fighter(with_it, listing.name, cell, self._team)
 
         teams = dict.fromkeys(filter(None, [listing.keys.get("team"), self._team, *self.current.teams]))
         names = [*teams, *(name for name in _USUAL_TEAMS if name not in teams and len(teams) < 2)]
@@ -146,10 +162,11 @@ class EditorScreen(Panes):
         def give(now: Sketch) -> Sketch:
             if piece is None:
                 raise Refused("there is nobody to give it to")
-            slot = next(slot for slot in slots_of(now, piece.entry) if slot.section == listing.section)
+            slots = fighters.slots_of(now, piece.entry)
+            slot = next(slot for slot in slots if slot.section == listing.section)
             if fold(listing.name) in slot.names:
                 raise Refused(f"{piece.entry} has {listing.name} already; its sheet can take it away")
-            return toggle(now, piece.entry, slot, listing)
+            return fighters.toggle(now, piece.entry, slot, listing)
 
         piece = self._chosen()
         if self.change(give) and piece:
@@ -170,7 +187,7 @@ class EditorScreen(Panes):
         names = [self.map_editor.held] if self.map_editor.held else self.map_editor.under_cursor
         if not names:
             self.app.warn("Put the cursor on the fighter to delete; ] goes to the next one.")
-        elif self.change(lambda now: remove_fighter(now, names[0])) and self.map_editor.held:
+        elif self.change(lambda now: fighters.remove_fighter(now, names[0])) and self.map_editor.held:
             self.map_editor.take_up()
 
     def action_pick_fighter(self) -> None:
@@ -219,7 +236,7 @@ class EditorScreen(Panes):
     async def action_escape(self) -> None:
         if self.app.screen is not self:  # a second Escape can arrive before the first has been acted on
             return
-        if self.map_editor.is_busy:
+        if self.map_editor.held or self.map_editor.stamp or self.map_editor.stroke:
             self.map_editor.take_up()
         elif not self.map_editor.has_focus and self.has_class("-map") and self.sketch.board:
             self.map_editor.focus()

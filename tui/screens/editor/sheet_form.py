@@ -13,20 +13,12 @@ from textual.widgets import OptionList, Static
 
 from fistful.sim.model.views import Entry, KeyPath, Slot
 from fistful.sim.scenario.catalogue import format_data
+from fistful.sim.scenario.yaml_edit import fighters
 from fistful.sim.scenario.yaml_edit.edits import Refused
-from fistful.sim.scenario.yaml_edit.fighters import (
-    NAME,
-    amend,
-    rename,
-    reset,
-    share,
-    slots_of,
-    toggle,
-    written_paths,
-)
 from fistful.sim.scenario.yaml_edit.sketch import Sketch
 from fistful.sim.util.words import fold
-from fistful.tui.screens.editor.readouts import Numbers
+from fistful.tui.screens.editor.checking import Numbers
+from fistful.tui.screens.editor.map_editor import Change
 from fistful.tui.theme import colours
 from fistful.tui.widgets.dialogs import Ask, Dialog
 from fistful.tui.widgets.keybar import Hint, bindings
@@ -34,7 +26,6 @@ from fistful.tui.widgets.search import Choice, SearchDialog, ask_for_name
 from fistful.tui.widgets.stepper import Typed
 from fistful.tui.widgets.text import bold, one_line, plain, refused_text
 
-Change = Callable[[Sketch], Sketch]
 _LABEL_COLUMN = 18
 
 
@@ -47,21 +38,19 @@ class SheetForm(Dialog[str]):
     def __init__(self, sketch: Sketch, entry: str, apply: Callable[[Change], Sketch]) -> None:
         """`apply` makes a change in the text. It and this raise `Refused` if that cannot be done."""
         self._list, self._note = OptionList(compact=True), Static(id="note")
-        numbers = VerticalScroll(
-            Numbers(brief=True, id="few"), Numbers(brief=False, id="all"), can_focus=False
-        )
-        super().__init__(entry, Horizontal(self._list, numbers), self._note)
+        numbers = Numbers(brief=True, id="few"), Numbers(brief=False, id="all")
+        super().__init__(entry, Horizontal(self._list, VerticalScroll(*numbers, can_focus=False)), self._note)
         self._sketch, self._entry, self._apply = sketch, entry, apply
         self._read()
         self._typed = Typed()
         self._explained: Slot | None = None
 
     def _read(self) -> None:
-        self._slots = slots_of(self._sketch, self._entry)
-        self._own = written_paths(self._sketch, self._entry, [slot.path for slot in self._slots])
+        self._slots = fighters.slots_of(self._sketch, self._entry)
+        self._own = fighters.written_paths(self._sketch, self._entry, [slot.path for slot in self._slots])
 
     def on_mount(self) -> None:
-        self._show(NAME)
+        self._show(fighters.NAME)
         self.set_focus(self._list)
 
     # Showing
@@ -74,9 +63,8 @@ class SheetForm(Dialog[str]):
         """List the sheet, with the cursor on the first row that `path` leads to."""
         pieces = [piece for piece in self._sketch.pieces if piece.entry == self._entry]
         like, place, top = pieces[0].keys.get("like"), self._list.highlighted, self._list.scroll_y
-        self.box.border_title = plain(
-            self._entry + f", all {len(pieces)}" * (len(pieces) > 1) + f", like {like}" * bool(like)
-        )
+        title = self._entry + f", all {len(pieces)}" * (len(pieces) > 1) + f", like {like}" * bool(like)
+        self.box.border_title = plain(title)
         self._list.set_options(map(self._row, self._slots))
         under = (index for index, slot in enumerate(self._slots) if slot.path[: len(path)] == path)
         self._list.scroll_to(y=top, animate=False, immediate=True)
@@ -95,8 +83,7 @@ class SheetForm(Dialog[str]):
         return Text.assemble(("• " if own else "  ", colours().gold), label, (value, "bold" * own))
 
     def _explain(self, fault: str = "") -> None:
-        slot = self._slot
-        self._explained = slot
+        self._explained = slot = self._slot
         words = Text.assemble(bold(f"{'.'.join(slot.path)}  "), slot.note.help)
         self._note.update(refused_text(fault) if fault else words, layout=False)
         steps = {Entry.NUMBER: Hint("←→ 0-9", "Set"), Entry.CHOICE: Hint("←→", "Change")}
@@ -125,10 +112,10 @@ class SheetForm(Dialog[str]):
     def _set(self, slot: Slot, value: Any) -> None:
         if value == slot.value:
             return
-        if slot.path == NAME:
-            self._change(lambda now: rename(now, self._entry, value), NAME, value)
+        if slot.path == fighters.NAME:
+            self._change(lambda now: fighters.rename(now, self._entry, value), fighters.NAME, value)
         else:
-            self._change(lambda now: amend(now, self._entry, slot.path, value), slot.path)
+            self._change(lambda now: fighters.amend(now, self._entry, slot.path, value), slot.path)
 
     def on_key(self, event: events.Key) -> None:
         letter, slot = event.character or "", self._slot
@@ -160,11 +147,11 @@ class SheetForm(Dialog[str]):
 
     def action_reset(self) -> None:
         path = self._slot.path
-        self._change(lambda now: reset(now, self._entry, path), path)
+        self._change(lambda now: fighters.reset(now, self._entry, path), path)
 
     def action_share(self) -> None:
         slot = self._slot
-        if self._change(lambda now: share(now, self._entry, slot), slot.path):
+        if self._change(lambda now: fighters.share(now, self._entry, slot), slot.path):
             self._note.update(plain(f"The whole team now has this value for {_label(slot)}.", colours().good))
 
     @on(OptionList.OptionSelected)
@@ -185,7 +172,7 @@ class SheetForm(Dialog[str]):
 
     def _pick(self, title: str, slot: Slot) -> None:
         def picked(choice: Choice) -> None:
-            self._change(lambda now: toggle(now, self._entry, slot, choice.listing), slot.path)
+            self._change(lambda now: fighters.toggle(now, self._entry, slot, choice.listing), slot.path)
 
         choices = [
             Choice(each, "[x]" if fold(each.name) in slot.names else "[ ]", does="Give or take away")
@@ -203,7 +190,7 @@ class SheetForm(Dialog[str]):
         elif known := [each for each in self._slots if list(map(fold, each.path[: len(path)])) == folded]:
             self._show(known[0].path)
         else:
-            self._change(lambda now: amend(now, self._entry, path, slot.value), path)
+            self._change(lambda now: fighters.amend(now, self._entry, path, slot.value), path)
 
     def _answered(self, slot: Slot, answer: str) -> None:
         if isinstance(slot.value, list):

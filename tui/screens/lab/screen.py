@@ -7,7 +7,8 @@ from pathlib import Path
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.suggester import SuggestFromList
 from textual.widgets import Input, Static
 from textual.worker import Worker
 
@@ -16,7 +17,8 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.batch import WORTH_WATCHING, Batch
 from fistful.sim.lab.review.page import review_page
 from fistful.sim.lab.review.study import Review
-from fistful.sim.lab.setup import Setup
+from fistful.sim.lab.setup import Setup, team_named
+from fistful.sim.lab.suggestions import measures_to_try, suggestions
 from fistful.sim.log.store import new_log_path
 from fistful.sim.log.writer import record
 from fistful.sim.model.scenario import Scenario
@@ -25,13 +27,13 @@ from fistful.sim.scenario.load import load_document
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 from fistful.tui.reports.layout import Bar, page, titled
-from fistful.tui.screens.background import in_background
-from fistful.tui.screens.lab.fields import LabFields
-from fistful.tui.screens.lab.topics import TOPICS, Findings, LabAnswer, Typed
-from fistful.tui.screens.page import Page
+from fistful.tui.screens.lab.topics import A_COPY, GOALS, TOPICS, Findings, LabAnswer, Topic, Typed
+from fistful.tui.screens.page import Page, in_background
 from fistful.tui.theme import colours
+from fistful.tui.widgets.dialogs import Menu, ask_for_path
+from fistful.tui.widgets.form import FieldRow
 from fistful.tui.widgets.keybar import HELP, Hint, KeyBar, bindings
-from fistful.tui.widgets.saving import ask_for_path
+from fistful.tui.widgets.stepper import Stepper
 from fistful.tui.widgets.text import bold, plain
 
 _REDRAW_SECONDS = 0.2
@@ -50,6 +52,75 @@ _KEYS = {
 }
 _TOPICS = [Hint(str(index + 1), topic.title, f"topic({index})") for index, topic in enumerate(TOPICS)]
 _WATCH = {name: Hint(name[0], name.title(), f"watch('{name}')") for name in WORTH_WATCHING}
+
+
+class _Field(FieldRow):
+    """One with `offers` can be filled in from a list."""
+
+    BINDINGS = bindings({"↓": "offer"})
+
+    def __init__(self, key: str, label: str, control: Input | Stepper, offers: Sequence[str] = ()) -> None:
+        super().__init__(label, control, width=7)
+        self.id, self.offers = key, offers
+
+    def action_offer(self) -> None:
+        def picked(offer: str) -> None:
+            self.control.value = offer
+            self.control.focus()
+
+        if self.offers:
+            menu = Menu("Things to try", [("", each, each) for each in self.offers])
+            menu.add_class("lab-ideas").open(picked)
+
+
+def _box(key: str, label: str, hint: str, offers: Sequence[str] = ()) -> _Field:
+    suggester = SuggestFromList(offers, case_sensitive=False) if offers else None
+    return _Field(key, label, Input("", hint, suggester=suggester, compact=True), offers)
+
+
+class LabFields(Vertical):
+    """The questions share their fields, so a value carries from one to the next."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__()
+        scenario, found = setup.scenario, suggestions(setup.scenario)
+        axes = [str(axis) for axis, _ in found]
+        rules_first = sorted(found, key=lambda idea: not idea[0].path.startswith("rules."))
+        changes = [axis.setting(value) for axis, now in rules_first for value in axis.values if value != now]
+        names = [sheet.name for sheet in scenario.fighters]
+        self._wide = [
+            _box("vary", "Vary", "PATH=1..6, or PATH=mail,plate", axes),
+            _box("across", "And", "a second, for a heat map", axes),
+            _box("change", "Change", "PATH=VALUE, or another scenario", changes),
+            _box("prices", "Prices", "a file with a budget, and what each value costs"),
+            _box("measure", "Measure", "win, or a formula such as deaths >= 1", measures_to_try(setup)),
+        ]
+        self._narrow = [
+            _Field("team", "Team", Stepper(setup.teams, team_named(None, setup))),
+            _Field("fighter", "Fighter", Stepper(names, setup.fighters(None)[0])),
+            _Field("against", "Against", Stepper([A_COPY, *names], A_COPY)),
+            _Field("goal", "Goal", Stepper(GOALS, GOALS[0])),
+            _box("target", "Target", "50%"),
+            _box("fights", "Fights", ""),
+            _box("seed", "Seed", ""),
+        ]
+        self._seed = "" if scenario.seed is None else str(scenario.seed)
+
+    def compose(self) -> ComposeResult:
+        yield from self._wide
+        yield Horizontal(*self._narrow, id="narrow")
+
+    def show(self, topic: Topic) -> None:
+        self.query_one("#fights Input", Input).placeholder = topic.amount
+        self.query_one("#seed Input", Input).placeholder = self._seed or topic.seed
+        for field in (*self._wide, *self._narrow):
+            field.display = field.id in topic.fields
+        self.display = bool(topic.fields)
+
+    @property
+    def typed(self) -> Typed:
+        shown = (field for field in self.query(_Field) if field.display)
+        return {str(field.id): str(field.control.value).strip() for field in shown}
 
 
 def _logged(scenario: Scenario, seed: int) -> Path:
@@ -73,11 +144,8 @@ class LabScreen(Page):
         by_name = bundled_file(name) == Path(source) and not Path(name).exists()
         self._setup = Setup.load(name if by_name else source, overrides)
         self._fields = LabFields(self._setup)
-        self._status, self._progress, self._report = (
-            Static(id="status"),
-            Static(id="progress"),
-            Static(id="report"),
-        )
+        self._status, self._progress = Static(id="status"), Static(id="progress")
+        self._report = Static(id="report")
         self._keys, self._topic = KeyBar(), 0
         self._findings: dict[int, LabAnswer] = {}
         """Those of the last run of each question."""
@@ -180,7 +248,8 @@ class LabScreen(Page):
     def _hints(self) -> list[Hint]:
         hints = [Hint("Enter", "Run", "run")]
         if self._fields.has_focus_within:
-            hints += [Hint("↓", "Ideas", "app.simulate_key('down')")] * self._fields.has_ideas
+            offering = any(field.has_focus_within and field.offers for field in self.query(_Field))
+            hints += [Hint("↓", "Ideas", "app.simulate_key('down')")] * offering
             hints += [] if isinstance(self.focused, Input) else [Hint("← →", "Choose")]
             return [*hints, Hint("Tab", "Next", "app.focus_next"), Hint("Esc", "Done", "done")]
         hints += [Hint("Tab", "Fields", "app.focus_next")] * bool(TOPICS[self._topic].fields)

@@ -119,9 +119,8 @@ def _sweep(setup: Setup, typed: Typed) -> Findings:
 
 
 def _balance(setup: Setup, typed: Typed) -> Findings:
-    study = BalanceStudy(
-        setup, _axes(typed["vary"])[0], typed["team"], typed["target"] or None, _measure(typed)
-    )
+    axis, target = _axes(typed["vary"])[0], typed["target"] or None
+    study = BalanceStudy(setup, axis, typed["team"], target, _measure(typed))
     return _played(setup, typed, study, sweeps.balance_report, "balance")
 
 

@@ -6,15 +6,7 @@ from functools import cache, cached_property
 from attrs import evolve
 from rich.text import Text
 
-from fistful.sim.engine.aiming import (
-    Approach,
-    approach,
-    cell_field,
-    is_friendly,
-    on_best_target,
-    target_field,
-    turned_on,
-)
+from fistful.sim.engine import aiming
 from fistful.sim.engine.choices import forms
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
@@ -107,18 +99,19 @@ class Pointer:
 
     def _suits(self, form: Form, target: Fighter) -> bool:
         """A form that starts on an enemy is not turned on a friend, nor the reverse."""
-        field, friend = target_field(form), self.me is not None and target.team == self.me.team
-        return field is not None and target.name in field.choices and is_friendly(self.state, form) == friend
+        field, friend = aiming.target_field(form), self.me is not None and target.team == self.me.team
+        offered = field is not None and target.name in field.choices
+        return offered and aiming.is_friendly(self.state, form) == friend
 
     def aimed(self, form: Form, cell: Cell) -> Form:
         """The form turned on whoever is under the cursor if that is legal, or else on its best target."""
-        target, best = self.enemy_at(cell) or self.fighter_at(cell), on_best_target(self.state, form)
-        if (field := cell_field(form)) and self.me is not None and cell != self.me.at:
+        target, best = self.enemy_at(cell) or self.fighter_at(cell), aiming.on_best_target(self.state, form)
+        if (field := aiming.cell_field(form)) and self.me is not None and cell != self.me.at:
             pointed = evolve(form, command=form.fill({field.field: label(cell)}))
             return best if refusal(self.state, pointed.command) else pointed
         if not target or target is self.me or target.status is Status.DEAD or not self._suits(form, target):
             return best
-        pointed = turned_on(self.state, form, target.name)
+        pointed = aiming.turned_on(self.state, form, target.name)
         futile = refusal(self.state, pointed.command) and not refusal(self.state, best.command)
         return best if futile else pointed
 
@@ -126,7 +119,7 @@ class Pointer:
         """A designer's own action has a key of its own, and is Enter's only if the game offers no other."""
         suited = [form for form in self.forms if self._suits(form, self.state.fighters[enemy])]
         usual = [form for form in suited if not isinstance(form.command, Act)]
-        return [turned_on(self.state, form, enemy) for form in usual or suited]
+        return [aiming.turned_on(self.state, form, enemy) for form in usual or suited]
 
     def _attack_on(self, enemy: str) -> Form | None:
         """The first action on offer that can be made on this enemy, or failing that, the first to try."""
@@ -134,12 +127,13 @@ class Pointer:
         legal = (form for form in aimed if refusal(self.state, form.command) is None)
         return next(legal, next(iter(aimed), None))
 
-    def _approach_to(self, enemy: str) -> Approach | None:
+    def _approach_to(self, enemy: str) -> aiming.Approach | None:
         """The move and the attack that Enter makes on an enemy who cannot be attacked from here."""
         attack = self.attack_on(enemy)
         if self.me is None or not attack or self.spent or not refusal(self.state, attack.command):
             return None
-        return approach(self.state, self.me, self._aimed_at(enemy), lambda at: len(self._threats.get(at, ())))
+        attacks = self._aimed_at(enemy)
+        return aiming.approach(self.state, self.me, attacks, lambda at: len(self._threats.get(at, ())))
 
     def ends_turn(self, cell: Cell) -> bool:
         """Whether Enter here ends the turn: there is nothing left to do, and it is no cell to move to."""
@@ -180,8 +174,7 @@ class Pointer:
                 overlay, words = self._move(me, cell)
                 parts.append(words)
         if ground in state.board.own and len(parts) < 3 and not self.fighter_at(cell):
-            about = explained(state, state.mechanics.by_mark[ground.mark])
-            parts.append(faint(about))
+            parts.append(faint(explained(state, state.mechanics.by_mark[ground.mark])))
         return overlay, Text("  ").join(parts)
 
     def _move(self, me: Fighter, cell: Cell) -> tuple[Overlay, Text]:

@@ -20,14 +20,10 @@ from fistful.sim.model.views import Form, targets
 from fistful.sim.story.previews import preview
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
-from fistful.tui.screens.play import keys, words
-from fistful.tui.screens.play.aim import AimView, view_of
-from fistful.tui.screens.play.board import PlayLayout
-from fistful.tui.screens.play.controls import Controls
+from fistful.tui.screens.play import words
+from fistful.tui.screens.play.board import AimView, PlayLayout, Replies, ResultView, Suggestion, view_of
+from fistful.tui.screens.play.controls import MENU, WHILE_BOTS_PLAY, Controls
 from fistful.tui.screens.play.pointer import Pointer
-from fistful.tui.screens.play.replies import Replies
-from fistful.tui.screens.play.result import ResultView
-from fistful.tui.screens.play.suggestion import Suggestion
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
 from fistful.tui.theme import colours
@@ -46,7 +42,6 @@ _IN_ONE_VIEW = 4
 
 class PlayScreen(Controls):
     CSS_PATH = "play.tcss"
-    BINDINGS = keys.BINDINGS
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -197,7 +192,7 @@ class PlayScreen(Controls):
         session, state = self.session, self.state
         if session.runs_itself and not session.paused and not session.watching:
             urgent = key.key in ("escape", "ctrl+q", "f2", "f3", "pageup", "pagedown")
-            control = key.character in keys.WHILE_BOTS_PLAY and not self.app.type_ahead.kept
+            control = key.character in WHILE_BOTS_PLAY and not self.app.type_ahead.kept
             return Wanted.NOW if not kept and (urgent or control) else Wanted.LATER
         if kept and (state.ended or session.runs_itself):
             return Wanted.NEVER
@@ -251,9 +246,8 @@ class PlayScreen(Controls):
 
     def _attack_or_move(self, attack: Form, cell: Cell) -> None:
         items = (attack.key or "", attack.title, True), ("m", "Move into its cell", False)
-        Menu("There is room for both of you", items).open(
-            lambda attacks: self._open(attack) if attacks else self.decide(self.pointer.move_to(cell))
-        )
+        menu = Menu("There is room for both of you", items)
+        menu.open(lambda attacks: self._open(attack) if attacks else self.decide(self.pointer.move_to(cell)))
 
     def on_roster_picked(self, message: Roster.Picked) -> None:
         fighter = self.state.fighters[message.name]
@@ -278,8 +272,6 @@ class PlayScreen(Controls):
 
     def action_zoom(self) -> None:
         self.board.map.action_zoom()
-
-    def on_map_view_zoomed(self) -> None:
         self.board.share_window()
 
     def action_dice(self) -> None:
@@ -297,7 +289,7 @@ class PlayScreen(Controls):
     # Actions
 
     def on_key(self, event: events.Key) -> None:
-        own_keys = {*keys.WHILE_BOTS_PLAY, *(hint.key for hint in self.board.actions.hints), "/"}
+        own_keys = {*WHILE_BOTS_PLAY, *(hint.key for hint in self.board.actions.hints), "/"}
         if self.session.unstarted and event.is_printable and event.character not in own_keys:
             event.prevent_default()
             self.action_pause()
@@ -328,12 +320,11 @@ class PlayScreen(Controls):
             reason = refusal(self.state, self.pointer.aimed(form, self.cursor).command)
             own = form.command.using if isinstance(form.command, Act) else None
             about = explained(self.state, self.state.mechanics.actions[own]) if own else ""
-            offers.append(
-                Choice(named(form.title, form.note), form.key or "", f"form({index})", reason, about)
-            )
+            listing = named(form.title, form.note)
+            offers.append(Choice(listing, form.key or "", f"form({index})", reason, about))
         for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
             offers.append(Choice(named(f"GM: {form.title}"), f"G {form.key or ''}", f"gm({index})"))
-        offers += [Choice(named(hint.words), hint.key, hint.action) for hint in keys.MENU if hint.key != "/"]
+        offers += [Choice(named(hint.words), hint.key, hint.action) for hint in MENU if hint.key != "/"]
         SearchDialog("What can be done", offers).open(lambda offer: self.run_action(offer.action))
 
     def _open(self, panel: Form | Suggestion | None) -> AwaitMount:

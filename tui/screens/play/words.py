@@ -14,9 +14,8 @@ from fistful.sim.story.lines import name
 from fistful.sim.util.words import listed
 from fistful.tui.session import Session
 from fistful.tui.theme import colours
-from fistful.tui.widgets.badges import badges_of
-from fistful.tui.widgets.cards import name_text, team_text
-from fistful.tui.widgets.map.legend import legend_text
+from fistful.tui.widgets.cards import badges_of, name_text, team_text
+from fistful.tui.widgets.map.tiles import legend_text
 from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import faint, heading, one_line, stack
 
@@ -46,10 +45,8 @@ def _aims(objective: Objective) -> Iterator[str]:
 def briefing(state: State) -> Text:
     """The lines that stay in view: the game's notice, the teams' objectives, and own terrain's marks."""
     notice = Text(state.game.file.notice if state.contested else "", colours().gm)
-    aims = [
-        Text.assemble(team_text(state, team), one_line(f": {listed(_aims(objective), 'or')}"))
-        for team, objective in state.scenario.victory.items()
-    ]
+    wanted = {team: listed(_aims(objective), "or") for team, objective in state.scenario.victory.items()}
+    aims = [Text.assemble(team_text(state, team), ": ", one_line(words)) for team, words in wanted.items()]
     return stack(notice, Text("   ").join([faint("To win"), *aims] if aims else []), legend_text(state.board))
 
 

@@ -16,20 +16,49 @@ from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.util.words import listed
-from fistful.tui.screens.replay import keys
-from fistful.tui.screens.replay.exporting import export
-from fistful.tui.screens.replay.step_index import StepIndex, neighbour
-from fistful.tui.screens.replay.story import ReplayStory
-from fistful.tui.screens.replay.summary import SummaryModal
-from fistful.tui.screens.replay.track import StepTrack, TeamChart, TimelineTrack
+from fistful.tui.screens.replay.dialogs import SummaryModal, WhatIf, export, take_over
+from fistful.tui.screens.replay.story import ReplayStory, StepIndex, neighbour
+from fistful.tui.screens.replay.track import TeamChart, TimelineTrack
 from fistful.tui.screens.replay.viewer import Viewer
-from fistful.tui.screens.replay.whatif import WhatIf, take_over
 from fistful.tui.screens.who_wins import WhoWinsDialog, work_out
 from fistful.tui.widgets.dialogs import Ask, numbered
-from fistful.tui.widgets.keybar import KeyBar
+from fistful.tui.widgets.keybar import HELP, Hint, Hints, KeyBar, bindings
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import one_line, plain
 
+_KEYS = {
+    "Moving through the fight": (
+        Hint("Space", "Play or pause", "play"),
+        Hint("- +", "Slower or faster", "speed({})"),
+        Hint("← →", "A step back or on", "jump('step', {})"),
+        Hint("↑ ↓", "A turn back or on", "jump('turn', {})"),
+        Hint("[ ]", "A round back or on; also PgUp and PgDn", "jump('round', {})"),
+        Hint("< >", "The last or next moment that mattered", "jump('moment', {})"),
+        Hint("Home End", "The start or the end", "jump('end', {})"),
+        Hint("g", "Go to a step by its number", "ask_step"),
+        Hint("Click", "On the timeline, the chart or the story: go there"),
+    ),
+    "The timeline": (
+        Hint("┼", "A round begins"),
+        Hint("◇", "A moment: a wound tier, a fall, a fumble, the end"),
+        Hint("★", "The turning point"),
+    ),
+    "The story": (
+        Hint("f", "Follow one fighter; or click it, or its card", "filter"),
+        Hint("/", "Search", "search"),
+        Hint("n N", "The next or the last match"),
+        Hint("Esc", "Clear the filter and the search; then leave"),
+    ),
+    "The map": (Hint("z", "Zoom"), Hint("Shift+arrows", "Scroll")),
+    "Studying it": (
+        Hint("t", "Go to the turning point", "turning_point"),
+        Hint("c", "Who wins from here?", "who_wins"),
+        Hint("h", "Chart each team's HP, or its chance to win", "switch_chart"),
+        Hint("s", "Summary: damage, hit rates, defences and luck", "summary"),
+        Hint("w", "What if: take over from this step, in a new log", "what_if"),
+        Hint("e", "Export as HTML, Markdown or CSV", "export"),
+    ),
+}
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 STEP_SECONDS = 0.6
 CHANCES_AFTER = 0.2
@@ -39,10 +68,51 @@ _LEAST_STORY = 26
 """The story gives up columns, down to this many, if that lets the whole map show."""
 
 
+def _pair(back: str, words: str, on: str, action: str) -> list[Hint | str]:
+    return [Hint(back, "", action.format(-1)), words, Hint(on, "", action.format(1)), " "]
+
+
+def footer_hints(contested: bool, charting_hp: bool, progress: float, wide: bool) -> Hints:
+    odds = (
+        Hint("t", "Turned" if progress == 1 else f"{progress:.0%} done", "turning_point"),
+        Hint("c", "Who wins?", "who_wins"),
+        Hint("h", "Odds" if charting_hp else "HP", "switch_chart"),
+    )
+    spare = (Hint("g", "Go to step", "ask_step"), Hint("z", "Zoom", "zoom"))
+    return [
+        Hint("w", "What if", "what_if"),
+        *odds * contested,
+        Hint("s", "Summary", "summary"),
+        Hint("e", "Export", "export"),
+        *spare * (wide or not contested),
+        HELP,
+        Hint("Esc", "Back" * (wide or not contested), "back"),
+    ]
+
+
+def transport_hints(playing: bool, speed: float) -> list[Hints]:
+    units = (("←", "step", "→"), ("↑", "turn", "↓"), ("[", "round", "]"), ("<", "moment", ">"))
+    return [
+        [Hint("Space", "Pause" if playing else "Play ", "play", playing), " "],
+        *(_pair(back, unit, on, f"jump('{unit}', {{}})") for back, unit, on in units),
+        _pair("-", f"{speed:g}×", "+", "speed({})"),
+    ]
+
+
+def story_hints(fighter: str | None, sought: str, place: int, matches: int) -> Iterator[Hints]:
+    yield Hint("f", "Everyone" if fighter is None else fighter[:16], "filter", fighter is not None)
+    yield Hint("/", sought[:16] or "Search", "search", bool(sought))
+    if sought:
+        yield _pair("N", f"{place}/{matches}", "n", "match({})")
+    if sought or fighter is not None:
+        yield Hint("Esc", "Clear", "back")
+
+
 class ReplayScreen(Viewer):
     CSS_PATH = "replay.tcss"
     AUTO_FOCUS = ""
-    KEYS, BINDINGS = keys.KEYS, keys.BINDINGS
+    KEYS, BINDINGS = _KEYS, bindings(*_KEYS.values(), {"=": "speed(1)", "C": "who_wins"})
+    BINDINGS += bindings({"PgUp PgDn": "jump('round', {})", "comma .": "jump('moment', {})"})
 
     def __init__(self, source: Path | Log, at: int | None = None, *, salvage: bool = False) -> None:
         """Raises a `FistfulError` if the log cannot be read, or has no step `at`."""
@@ -54,8 +124,9 @@ class ReplayScreen(Viewer):
         self.speed = 1.0
         self.step_index = StepIndex(timeline.steps, timeline.opening.game)
         self.summary = summarise(timeline)
-        self.story = ReplayStory(self.step_index)
-        self.chart, self.timeline = TeamChart(self.summary.hp, timeline.last), TimelineTrack(self.step_index)
+        self.story = ReplayStory(self.step_index, self.go)
+        self.chart = TeamChart(self.summary.hp, timeline.last, self.go)
+        self.timeline = TimelineTrack(self.step_index, self.go)
         self._story_keys, self._transport, self._footer = KeyBar(), KeyBar(id="transport"), KeyBar()
         self._found: list[int] = []
         self._player: Timer | None = None
@@ -65,10 +136,8 @@ class ReplayScreen(Viewer):
 
     def compose(self) -> ComposeResult:
         yield self.titlebar
-        notes = [
-            f"! {each.message}" + f" (line {each.line})" * bool(each.line) for each in self.record.warnings
-        ]
-        if notes:
+        if warnings := self.record.warnings:
+            notes = (f"! {each.message}" + f" (line {each.line})" * bool(each.line) for each in warnings)
             yield Static(plain("\n".join(notes)), id="warnings")
         if about := "\n".join(self._about()):
             yield Static(plain(about), id="about")
@@ -144,9 +213,9 @@ class ReplayScreen(Viewer):
 
     def _show_keys(self) -> None:
         wide, matches = self.size.width > 109, (bisect_right(self._found, self.step), len(self._found))
-        self._footer.show(keys.footer_hints(self.contested, self._wants_hp, self.chances.progress, wide))
-        self._transport.show(*keys.transport_hints(self.playing, self.speed))
-        self._story_keys.show(*keys.story_hints(self.story.fighter, self.story.sought, *matches))
+        self._footer.show(footer_hints(self.contested, self._wants_hp, self.chances.progress, wide))
+        self._transport.show(*transport_hints(self.playing, self.speed))
+        self._story_keys.show(*story_hints(self.story.fighter, self.story.sought, *matches))
 
     # Moving through the log
 
@@ -196,13 +265,6 @@ class ReplayScreen(Viewer):
 
         last = self.record.timeline.last
         Ask("Go to a step", f"Which step, from 0 to {last}?", yes="Go").open(answered)
-
-    def on_step_track_sought(self, message: StepTrack.Sought) -> None:
-        self.go(message.step)
-
-    def on_story_log_clicked(self, message: ReplayStory.Clicked) -> None:
-        if message.line < len(self.story.numbers):
-            self.go(self.story.numbers[message.line])
 
     # Where it turned
 
@@ -265,8 +327,10 @@ class ReplayScreen(Viewer):
     def action_summary(self) -> None:
         SummaryModal(self.record, self.summary, self.step).open()
 
-    def action_export(self) -> None:
-        self.run_worker(export(self.app, self.record, self.chances))
+    @work
+    async def action_export(self) -> None:
+        if path := await export(self.record, self.chances):
+            self.app.tell(f"Wrote {path.absolute()}")
 
     @work
     async def action_what_if(self) -> None:

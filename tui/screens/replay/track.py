@@ -1,21 +1,19 @@
 """The timeline, and above it a chart of each team's win chances on the same scale."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 
 from rich.cells import set_cell_size
 from rich.text import Text
 from textual import events
 from textual.geometry import clamp
-from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
 
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.util.words import percent
-from fistful.tui.screens.replay.step_index import StepIndex
+from fistful.tui.screens.replay.story import StepIndex
 from fistful.tui.theme import blend, colours, team_mark
 from fistful.tui.widgets.text import one_line, spread, stack
 
@@ -26,18 +24,14 @@ _BARS = " ▁▂▃▄▅▆▇█"
 
 
 class StepTrack(Widget):
-    """Something drawn along the steps of a log. A click or a drag seeks."""
+    """Something drawn along the steps of a log. A click or a drag calls `go` with a step."""
 
     ALLOW_SELECT = False
     step = reactive(0)
 
-    @dataclass
-    class Sought(Message):
-        step: int
-
-    def __init__(self, last: int) -> None:
+    def __init__(self, last: int, go: Callable[[int], None]) -> None:
         super().__init__()
-        self.last = last
+        self.last, self._go = last, go
 
     @property
     def columns(self) -> int:
@@ -51,7 +45,7 @@ class StepTrack(Widget):
         return round(step * (self.columns - 1) / max(1, self.last))
 
     def _seek(self, event: events.MouseEvent) -> None:
-        self.post_message(self.Sought(self.step_at(event.get_content_offset_capture(self).x - GUTTER)))
+        self._go(self.step_at(event.get_content_offset_capture(self).x - GUTTER))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1 and event.get_content_offset_capture(self).x >= GUTTER - 1:
@@ -70,8 +64,8 @@ class TimelineTrack(StepTrack):
     turns: reactive[tuple[int, ...]] = reactive(())
     """The step at which the fight turned, once that is known."""
 
-    def __init__(self, step_index: StepIndex) -> None:
-        super().__init__(len(step_index.steps) - 1)
+    def __init__(self, step_index: StepIndex, go: Callable[[int], None]) -> None:
+        super().__init__(len(step_index.steps) - 1, go)
         self.step_index = step_index
 
     def _marked(self, steps: Sequence[int]) -> set[int]:
@@ -110,8 +104,8 @@ class TeamChart(StepTrack):
     teams: reactive[Sequence[str]] = reactive(())
     """Those in the fight at this step, in the order that gives them their colours."""
 
-    def __init__(self, hp: Mapping[str, Sequence[int | None]], last: int) -> None:
-        super().__init__(last)
+    def __init__(self, hp: Mapping[str, Sequence[int | None]], last: int, go: Callable[[int], None]) -> None:
+        super().__init__(last, go)
         self._hp, self._rows = hp, 1
         self._peaks = {team: max(filter(None, series), default=1) for team, series in hp.items()}
 

@@ -11,11 +11,10 @@ from fistful.sim.model.events import Moved
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step
 from fistful.sim.story import verdict
-from fistful.tui.screens.help import HelpScreen
 from fistful.tui.screens.page import Page
+from fistful.tui.screens.reading import HelpScreen
 from fistful.tui.widgets.keybar import bindings
-from fistful.tui.widgets.map.legend import Legend
-from fistful.tui.widgets.map.tiles import Overlay
+from fistful.tui.widgets.map.tiles import Legend, Overlay
 from fistful.tui.widgets.map.view import MapView
 from fistful.tui.widgets.roster import Roster
 from fistful.tui.widgets.text import bold, faint, heading, spread
@@ -48,10 +47,8 @@ class ReplayMap(MapView, can_focus=False):
 
 
 class Viewer(Page):
-    BINDINGS = bindings(
-        {"Shift+← Shift+→": "pan({}, 0)", "Shift+↑ Shift+↓": "pan(0, {})"},
-        {"z": "zoom", "? F1": "help", "Esc q": "back"},
-    )
+    BINDINGS = bindings({"z": "zoom", "? F1": "help", "Esc q": "back"})
+    BINDINGS += bindings({"Shift+← Shift+→": "pan({}, 0)", "Shift+↑ Shift+↓": "pan(0, {})"})
     state: State
 
     def __init__(self) -> None:

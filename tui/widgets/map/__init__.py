@@ -1,1 +1,1 @@
-"""The map: `tiling` places cells, `tiles` and `drawing` paint them, and `view` shows them."""
+"""The map: `tiles` paints cells, `drawing` places them, and `view` shows them."""

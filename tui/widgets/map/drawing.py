@@ -1,4 +1,4 @@
-"""The lines of a map, made from its tiles."""
+"""Where each cell of a map is drawn, and the lines that its tiles make."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -6,17 +6,76 @@ from functools import lru_cache
 from attrs import field, frozen
 from rich.segment import Segment
 from rich.style import Style
+from textual.geometry import Region, Size
 
-from fistful.sim.grid import UNSEEN, Board, Cell
+from fistful.sim.grid import UNSEEN, Board, Cell, Grid
 from fistful.tui.theme import Palette
 from fistful.tui.widgets.map.tiles import CURSOR_RANK, Look, Tile, tile
-from fistful.tui.widgets.map.tiling import Tiling
 
+_SIZES = {Grid.HEX: ((4, 1), (4, 2), (6, 3), (8, 3), (10, 4)), Grid.SQUARE: ((3, 1), (4, 2), (6, 3), (8, 4))}
 _RISES = {4: "▂▆", 6: "▁▄▇", 8: "▁▃▅▇", 10: "▁▂▄▆▇"}
 """The left slope of a solid hex: each block is its colour below, and its upper neighbour's above."""
 _CORNERS = tuple("┌┬┐├┼┤└┴┘")
 _OUTLINES = {4: (" \u2571", " \u2572"), 6: ("_.'", "^'."), 8: ("_.-'", "^'-."), 10: ("_.--'", "^'--.")}
 """The rising and the falling slope of an outlined hex."""
+
+
+@frozen
+class Tiling:
+    """A hex is a line of slopes, which it shares with the row above, and then the lines of its body."""
+
+    hexes: bool
+    width: int
+    height: int
+    outlined: bool
+    """Whether cells are parted by lines. If not, they are parted by shades of colour."""
+
+    @property
+    def rim(self) -> int:
+        """The lines between one row's bodies and the next's."""
+        return int(self.height > 1 and (self.hexes or self.outlined))
+
+    @property
+    def body(self) -> Size:
+        return Size(self.width - self.outlined, self.height - self.rim)
+
+    def indent(self, row: int) -> int:
+        return self.width // 2 if self.hexes and row % 2 else 0
+
+    def shade(self, cell: Cell) -> int | None:
+        """A number that differs from each neighbour's, where shades are what parts the cells.
+
+        None for an outlined hex, which a fill would make look like a box.
+        """
+        column, row = cell
+        if self.outlined and self.rim:
+            return None if self.hexes else 0
+        return (column + 2 * (row % 2)) % 3 if self.hexes and not self.outlined else (column + row) % 2
+
+    def extent(self, board: Board) -> Size:
+        stagger = self.indent(min(1, board.height - 1))
+        return Size(board.width * self.width + stagger + self.outlined, board.height * self.height + self.rim)
+
+    def region(self, cell: Cell) -> Region:
+        x, y = cell[0] * self.width + self.indent(cell[1]), cell[1] * self.height
+        return Region(x, y, self.width + self.outlined, self.height + self.rim)
+
+    def column_at(self, x: int, row: int) -> int:
+        return (x - self.indent(row)) // self.width
+
+    def cell_at(self, x: int, y: int) -> Cell:
+        row, line = divmod(y, self.height)
+        if self.hexes and line < self.rim:
+            across = (x - self.indent(row)) % self.width
+            if not self.width / 4 <= across < self.width * 3 / 4:  # the tip of the hex above
+                row -= 1
+        return self.column_at(x, row), row
+
+
+def tilings(grid: Grid, outlined: bool) -> list[Tiling]:
+    """Every zoom, from the smallest."""
+    hexes = grid is Grid.HEX
+    return [Tiling(hexes, max(width, 3 + outlined), height, outlined) for width, height in _SIZES[grid]]
 
 
 @lru_cache(maxsize=4096)
@@ -56,9 +115,8 @@ class Drawing:
         if cells and self.cursor not in cells and all(self.board.ground(cell) == UNSEEN for cell in cells):
             return Segment(" " * len(text), _style(None, self.palette.unseen))
         plain = tile(Look(), self.tiling.body, self.palette).edge
-        rank, colour = (
-            plain if text in _CORNERS else max((self._tile(cell).edge for cell in cells), default=plain)
-        )
+        edges = () if text in _CORNERS else (self._tile(cell).edge for cell in cells)
+        rank, colour = max(edges, default=plain)
         return Segment(text, _style(colour, fill, rank == CURSOR_RANK))
 
     def _bodies(self, row: int, line: int, columns: range) -> Iterator[Segment]:

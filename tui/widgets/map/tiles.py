@@ -1,4 +1,4 @@
-"""What one cell looks like: its terrain, its highlights and whoever stands in it."""
+"""What one cell looks like, on the map and in its legend: its terrain, highlights and fighters."""
 
 from collections.abc import Collection, Sequence
 from enum import StrEnum
@@ -9,13 +9,17 @@ from attrs import frozen
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual.color import Color, ColorParseError
 from textual.geometry import Size
+from textual.widgets import Static
 
-from fistful.sim.grid import UNSEEN, Cell, Ground, Terrain
-from fistful.tui.theme import Palette, blend, team_mark
-from fistful.tui.widgets.badges import Badge
-from fistful.tui.widgets.text import centred
+from fistful.sim.grid import UNSEEN, Board, Cell, Ground, Terrain
+from fistful.sim.model.state import State
+from fistful.sim.story.sheets import explained
+from fistful.tui.theme import Palette, blend, colours, team_mark
+from fistful.tui.widgets.cards import Badge
+from fistful.tui.widgets.text import centred, faint, one_line
 
 TEXTURES = {Terrain.OPEN: " ", Terrain.WALL: "#", Terrain.ROUGH: "~", Terrain.COVER: "♣", Terrain.CHASM: "░"}
 GOAL, FALLEN, AFFLICTED, HIDDEN = "★", "✕", "*", "◌"
@@ -163,11 +167,9 @@ def _token(piece: MapToken, width: int, caught: bool) -> str:
     mark = FALLEN if not piece.up else Highlight.AREA if caught else team_mark(badge.team)
     if piece.hidden and piece.up and not caught:
         mark = HIDDEN
-    forms: tuple[str, ...] = (mark + badge.tag, badge.tag, badge.tag[0]) if piece.up else (mark + badge.tag,)
-    forms += (mark,)
+    forms = [mark + badge.tag, badge.tag, badge.tag[0], mark] if piece.up else [mark + badge.tag, mark]
     if piece.afflicted and piece.up and not (caught or piece.hidden):
-        starred = (mark + badge.tag + AFFLICTED, AFFLICTED + badge.tag)
-        forms = (*starred, *forms)
+        forms = [mark + badge.tag + AFFLICTED, AFFLICTED + badge.tag, *forms]
     if width >= 6:
         return centred(f"{mark} {badge.tag}{AFFLICTED * piece.afflicted}", width)
     return centred(next((form for form in forms if cell_len(form) <= width), ""), width)
@@ -210,12 +212,9 @@ def _health(piece: MapToken, palette: Palette, fill: str, width: int) -> list[Se
     length = width - 2 if width > 4 else width
     full = max(1, int(piece.health * length))
     margin = Segment(" " * ((width - length) // 2), Style(bgcolor=fill))
-    return [
-        margin,
-        Segment("━" * full, Style(color=palette.paper, bgcolor=fill)),
-        Segment("─" * (length - full), Style(color=blend(fill, palette.paper, 0.35), bgcolor=fill)),
-        margin,
-    ]
+    left = Segment("━" * full, Style(color=palette.paper, bgcolor=fill))
+    lost = Segment("─" * (length - full), Style(color=blend(fill, palette.paper, 0.35), bgcolor=fill))
+    return [margin, left, lost, margin]
 
 
 @lru_cache(maxsize=4096)
@@ -240,3 +239,35 @@ def tile(look: Look, body: Size, palette: Palette) -> Tile:
         lines[middle] = _rimmed(lines[middle], palette.gold if look.cursor else palette.warning)
     joined = (tuple(Segment.simplify(part for part in line if part.text)) for line in lines)
     return Tile(fill, _edge(look, palette), tuple(joined))
+
+
+def format_ground(state: State, ground: Ground) -> str:
+    """A team's view has no definitions, and knows only what the map does."""
+    if ground.mark in state.mechanics.by_mark:
+        return one_line(f"{ground.name}: {explained(state, state.mechanics.by_mark[ground.mark])}")
+    if ground == UNSEEN:
+        return "Ground that the team has not seen"
+    facts = ["blocks movement" if ground.cost is None else f"costs {ground.cost} to enter"]
+    facts += ["blocks sight"] * ground.opaque + ["acts on whoever enters"] * ground.hazard
+    return one_line(f"{ground.name}: {', '.join(facts)}")
+
+
+def sample(look: Look, width: int) -> Text:
+    """A cell as the map draws it, one line high."""
+    segments = tile(look, Size(width, 1), colours()).lines[0]
+    return Text.assemble(*((part.text, part.style or "") for part in segments))
+
+
+def legend_text(board: Board) -> Text:
+    """Each own terrain that the map shows, as it is drawn and by name."""
+    entries = (sample(Look(each.like, own=each), 1) + faint(f" {each.name}") for each in board.own_shown)
+    return Text("  ").join(entries)
+
+
+class Legend(Static):
+    """It is hidden while the map has no such terrain."""
+
+    def show(self, board: Board) -> None:
+        self.set_class(not board.own_shown, "-empty")
+        if board.own_shown:
+            self.update(legend_text(board))

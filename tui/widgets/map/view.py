@@ -15,11 +15,10 @@ from fistful.sim.grid import Board, Cell, Grid, column_label
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import UP, State
 from fistful.tui.theme import colours
-from fistful.tui.widgets.badges import badges_of
+from fistful.tui.widgets.cards import badges_of
 from fistful.tui.widgets.keybar import bindings
-from fistful.tui.widgets.map.drawing import Drawing
+from fistful.tui.widgets.map.drawing import Drawing, Tiling, tilings
 from fistful.tui.widgets.map.tiles import Look, MapToken, Overlay
-from fistful.tui.widgets.map.tiling import Tiling, tilings
 from fistful.tui.widgets.text import centred
 
 _NO_BOARD = Board(Grid.SQUARE, (".",))
@@ -40,10 +39,8 @@ class MapView(ScrollView, can_focus=True):
     With `interactive` off it is a picture: it takes no focus, has no cursor, and shrinks further to fit.
     """
 
-    BINDINGS = bindings(
-        {"← →": "step({}, 0)", "↑ ↓": "step(0, {})", "Enter": "select", "z": "zoom"},
-        {"Shift+← Shift+→": "step({}, 0, 5)", "Shift+↑ Shift+↓": "step(0, {}, 5)"},
-    )
+    BINDINGS = bindings({"← →": "step({}, 0)", "↑ ↓": "step(0, {})", "Enter": "select"})
+    BINDINGS += bindings({"Shift+← Shift+→": "step({}, 0, 5)", "Shift+↑ Shift+↓": "step(0, {}, 5)"})
     ALLOW_SELECT = False
 
     @dataclass
@@ -57,9 +54,6 @@ class MapView(ScrollView, can_focus=True):
         """The user clicked a cell, or pressed Enter on it."""
 
         cell: Cell
-
-    class Zoomed(Message):
-        pass
 
     def __init__(self, *, interactive: bool = True) -> None:
         super().__init__()
@@ -91,10 +85,8 @@ class MapView(ScrollView, can_focus=True):
         self.overlay, badges, pieces = overlay or Overlay(), badges_of(state), []
         for each in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
             up, active, health = each.status is UP, each.name == state.active, each.hp_left / max(1, each.hp)
-            piece = MapToken(
-                badges[each.name], up, active, health, bool(each.conditions), each.name in hidden
-            )
-            pieces.append((each.at, piece))
+            afflicted, unseen = bool(each.conditions), each.name in hidden
+            pieces.append((each.at, MapToken(badges[each.name], up, active, health, afflicted, unseen)))
         self.set_up(state.board, pieces, state.scenario.victory.values())
 
     def set_up(
@@ -288,7 +280,6 @@ class MapView(ScrollView, can_focus=True):
         if not self.is_blank:
             self._zoom = self._tilings().index(self.tiling) + 1
             self._refit()
-            self.post_message(self.Zoomed())
 
     def _point_at(self, cell: Cell, follow: bool) -> None:
         if cell != self.cursor:

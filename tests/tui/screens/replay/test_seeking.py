@@ -1,7 +1,7 @@
 from fistful.sim.log.reader import read_log
 from fistful.tui.screens.replay import screen as replay_screen
 from fistful.tui.screens.replay import story
-from fistful.tui.screens.replay.step_index import StepIndex
+from fistful.tui.screens.replay.story import StepIndex
 from fistful.tui.screens.replay.track import GUTTER
 from tests.tui.pointing import answer, click_on, offset_of, until, until_shown
 from tests.tui.screenshots import screen_text

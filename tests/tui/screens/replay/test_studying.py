@@ -10,7 +10,7 @@ from fistful.sim.model.commands import AddFighter, RemoveFighter
 from fistful.sim.model.sheet import Control
 from fistful.sim.rules.play import Play
 from fistful.sim.scenario.load import load_scenario
-from fistful.tui.screens.replay.whatif import Takeover, take_over
+from fistful.tui.screens.replay.dialogs import Takeover, take_over
 from tests.helpers import start
 from tests.sim.log.helpers import DUEL, logged
 from tests.sim.log.test_mechanics import COVEN

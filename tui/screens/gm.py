@@ -1,40 +1,150 @@
-"""The GM's menu: changes to the fight, real dice, and saving the position."""
+"""The GM's menu: changes to the fight, real dice, the players' view, and saving the position."""
 
+import json
+import os
 import re
+import shlex
+from contextlib import suppress
 from pathlib import Path
+from subprocess import list2cmdline
 
+from attrs import evolve
 from rich.cells import set_cell_size
 from textual import on, work
 from textual.widgets import Static
 
 from fistful.sim.engine.gm_forms import gm_forms
+from fistful.sim.engine.loop import refusal, step
 from fistful.sim.grid import Cell
-from fistful.sim.model.commands import Command, HandOver, Hide, RealDice, Reveal
+from fistful.sim.model.commands import (
+    AddFighter,
+    Amend,
+    Apply,
+    Command,
+    HandOver,
+    Hide,
+    Include,
+    Paint,
+    RealDice,
+    Reveal,
+)
+from fistful.sim.model.dice import Dice
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.state import Fighter
+from fistful.sim.model.state import Fighter, State
+from fistful.sim.model.views import Form
+from fistful.sim.scenario.catalogue import bundled_include
 from fistful.sim.scenario.position import position_text
+from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.files import write_text
-from fistful.sim.util.words import listed
-from fistful.tui.screens.gm.bundled_items import BundledItems
-from fistful.tui.screens.gm.players_view import PlayersView
-from fistful.tui.screens.navigator import Navigator
+from fistful.sim.util.words import fold, listed
 from fistful.tui.session import Session
 from fistful.tui.widgets.cards import card_lines
-from fistful.tui.widgets.dialogs import Dialog
-from fistful.tui.widgets.form import FieldRow, FormModal
+from fistful.tui.widgets.dialogs import Dialog, ask_for_path
+from fistful.tui.widgets.form import FieldRow, FormModal, Picker
 from fistful.tui.widgets.keybar import CLOSE, Hint, KeyBar, bindings
-from fistful.tui.widgets.picker import Picker
-from fistful.tui.widgets.saving import ask_for_path
 from fistful.tui.widgets.stepper import Stepper
-from fistful.tui.widgets.text import stack
+from fistful.tui.widgets.text import plain, stack
 
+_LIBRARIES = {AddFighter: "bestiary", Amend: "bestiary", Apply: "mechanics", Paint: "mechanics"}
 _CARD_WIDTH, _ENTRY_WIDTH = 52, 28
+
+
+class BundledItems:
+    """The bundled creatures, conditions, gear or terrain for a form, even if the scenario lacks them."""
+
+    def __init__(self, session: Session, form: Form) -> None:
+        self._session, self._form, kind = session, form, _LIBRARIES.get(type(form.command))
+        self._include: Include | None = bundled_include(session.game, kind) if kind else None
+        self.state = session.state
+        """The fight as it would be with the library."""
+        self.trouble = ""
+        """Why the library cannot be used, if the scenario's own names clash with it."""
+        if self._include is not None and self.state.pending is None:
+            try:
+                self.state.scenario.including(self._include.definitions)
+            except IllegalAction as error:
+                self.trouble = f"{self._include.library} cannot be offered: {error}"
+            with suppress(IllegalAction):
+                step(included := self.state.copy(), self._include, Dice(0))
+                self.state = included
+
+    def form(self, fighter: str, cell: Cell) -> Form:
+        """The scenario's own choices come first, and it starts as it would without the library."""
+        plain, forms = self._form, gm_forms(self.state, self.state.fighters[fighter], cell)
+        form = next(each for each in forms if each.key == plain.key)
+        first, *rest = form.inputs
+        if not first.about:
+            return form
+        about = dict(zip(first.choices, first.about, strict=True))
+        if isinstance(form.command, AddFighter):
+            about = self._described(about)
+        own = [choice for choice in plain.inputs[0].choices if choice in about]
+        choices = tuple(dict.fromkeys([*own, *about]))
+        inputs = (evolve(first, choices=choices, about=tuple(map(about.__getitem__, choices))), *rest)
+        return evolve(form, inputs=inputs, command=plain.command if own else form.command)
+
+    def _described(self, gear: dict[str, str]) -> dict[str, str]:
+        """Sheets do not hold a creature's description and rating, so they are read from its definition."""
+        lent = json.loads(self._include.definitions) if self._include else {}
+        own = self._session.fight.scenario.chain[self.state.stage].document
+        templates = {**lent.get("templates", {}), **(own.get("templates") or {})}
+
+        def about(name: str) -> str:
+            keys = (name in self.state.scenario.templates and templates.get(name)) or {}
+            rating = f"Rating {keys['rating']}." if keys.get("rating") is not None else ""
+            return " ".join(filter(None, (rating, keys.get("description"), gear[name] and f"({gear[name]})")))
+
+        return {name: about(name) for name in gear}
+
+    def steps_for(self, command: Command) -> list[Command]:
+        """The library is brought in only if the change needs it."""
+        needed = self.state is not self._session.state and refusal(self._session.state, command)
+        return [self._include, command] if needed and self._include else [command]
+
+
+def players_team(state: State, hidden: frozenset[str]) -> str:
+    """The party. If none is named, a team that people play, and by choice one with nobody hidden."""
+    scenario = state.scenario
+    if scenario.party in state.teams and (state.stage or scenario.document.get("party")):
+        return scenario.party
+    played = [fighter.team for fighter in state.fighters.values() if fighter.control is Control.HUMAN]
+    hiding = {state.fighters[name].team for name in hidden}
+    return min(played or state.teams, key=lambda team: (fold(team) != "party", team in hiding))
+
+
+class PlayersView(Dialog[bool]):
+    """The command that opens a players' view of the fight, for the GM to copy."""
+
+    CSS = """
+    PlayersView .dialog { width: 100%; max-width: 100%; padding: 1 0; border-left: none; border-right: none; }
+    PlayersView #command { margin: 1 0; text-style: bold; }
+    """
+    HINTS = (Hint("←→", "Team"), Hint("c", "Copy", "copy"), Hint("Esc", "Close", "dismiss(True)"))
+    BINDINGS = bindings(HINTS, {"Enter": "copy"}, priority=True)
+
+    def __init__(self, log: Path, state: State, hidden: frozenset[str]) -> None:
+        self._log, self._team = log, Stepper(tuple(state.teams), players_team(state, hidden))
+        self._command = Static(plain(self.command), id="command")
+        names = listed(name for name in state.fighters if name in hidden) or "nobody"
+        hiding = Static(plain(f"Hidden now: {names}."))
+        team = FieldRow("Run this in another terminal, for the team", self._team)
+        # The box has no sides, so that a mouse can select the command.
+        super().__init__("A view for the players", team, self._command, hiding)
+
+    @property
+    def command(self) -> str:
+        words = ["fistful", "watch", str(self._log.absolute()), "--as", self._team.value]
+        return list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def on_stepper_changed(self) -> None:
+        self._command.update(plain(self.command))
+
+    def action_copy(self) -> None:
+        self.app.copy(self.command)
 
 
 class GmMenu(Dialog[list[Command]]):
     """Gives back legal commands for the screen behind to make. It comes back if a form is cancelled."""
-
-    app: Navigator
 
     CSS_PATH = "gm.tcss"
     CLICK_AWAY = True

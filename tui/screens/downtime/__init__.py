@@ -1,1 +1,0 @@
-"""The screens on which nobody takes turns: the camp and the scene."""

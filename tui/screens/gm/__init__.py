@@ -1,1 +1,0 @@
-"""The game master's menu, and the dialogs that open from it."""

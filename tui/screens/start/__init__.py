@@ -1,1 +1,0 @@
-"""The first screen: scenarios to play, and logs to replay."""
