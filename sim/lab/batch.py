@@ -112,16 +112,12 @@ class Batch:
 
     @cached_property
     def costs(self) -> dict[str, Costs]:
-        spreads = self.tally.spreads()
-        return {
-            team: Costs(
-                wins / max(1, self.fights),
-                dict(sorted((+spreads[team, "deaths"]).items())),
-                Sums.of(spreads[team, "hp_lost"]),
-                Sums.of(spreads[team, "mp_spent"]),
-            )
-            for team, wins in self.wins.items()
-        }
+        spreads, found = self.tally.spreads(), {}
+        for team, wins in self.wins.items():
+            deaths = dict(sorted((+spreads[team, "deaths"]).items()))
+            hp_lost, mp_spent = Sums.of(spreads[team, "hp_lost"]), Sums.of(spreads[team, "mp_spent"])
+            found[team] = Costs(wins / max(1, self.fights), deaths, hp_lost, mp_spent)
+        return found
 
     @property
     def pinned(self) -> bool:

@@ -35,13 +35,8 @@ class Shift:
     """Judged together with the other shifts of its answer, so an interval that leaves out 0 may not do."""
 
     def fields(self) -> dict[str, Any]:
-        return {
-            "before": self.before.value,
-            "after": self.after.value,
-            "change": self.change.value,
-            "interval": self.change.interval,
-            "beyond_noise": self.beyond_noise,
-        }
+        means = {"before": self.before.value, "after": self.after.value, "change": self.change.value}
+        return means | {"interval": self.change.interval, "beyond_noise": self.beyond_noise}
 
     def columns(self) -> dict[str, Any]:
         means = {"before": self.before.value, "after": self.after.value}
@@ -66,7 +61,10 @@ class Comparison:
         self.draws = self._rate_shift(None, None)
         self.rates = [*self.teams, self.draws]
         self.wins = next(shift for shift in self.teams if shift.label == before.team)
-        shifts = [self._shift(nth, measure) for nth, measure in enumerate(before.measures)]
+        shifts = []
+        for nth, (each, gaps) in enumerate(zip(before.measures, after.tally.differences, strict=True)):
+            was, now = before.means[each], after.mean(nth)
+            shifts.append(Shift(each.text, was, now, each.change(gaps), gaps, each))
         self.measures = [self.wins, *shifts[1:]] if before.measures[0].is_win else shifts
         """The one that was asked for, and then those that are always watched."""
         self.measure, *self.others = self.measures
@@ -74,11 +72,6 @@ class Comparison:
         winners = after.tally.winner_pairs.items()
         self.flipped = sum(fights for (was, now), fights in winners if self._twins.get(was or "", was) != now)
         """The seeds on which the winner differs."""
-
-    def _shift(self, nth: int, measure: Measure) -> Shift:
-        gaps = self.after.tally.differences[nth]
-        was, now = self.before.means[measure], self.after.mean(nth)
-        return Shift(measure.text, was, now, measure.change(gaps), gaps, measure)
 
     def _rate_shift(self, team: str | None, twin: str | None) -> Shift:
         """In the wins of a team, which is called `twin` afterwards. None is a draw."""

@@ -66,10 +66,9 @@ class Matrix:
 
 def _face_to_face(scenario: Scenario, *sheets: Sheet) -> Scenario:
     """The scenario's rules, and two fighters in the open with nothing else to think of."""
-    placed = (
-        evolve(sheet, name=side, team=side, at=(column, 0), surprised=False, arrives=1, flees_at=None)
-        for column, (side, sheet) in enumerate(zip(("wielder", "wearer"), sheets, strict=True))
-    )
+    ready = (evolve(sheet, surprised=False, arrives=1, flees_at=None) for sheet in sheets)
+    sides = enumerate(zip(("wielder", "wearer"), ready, strict=True))
+    placed = (evolve(sheet, name=side, team=side, at=(column, 0)) for column, (side, sheet) in sides)
     board = Board(Grid.SQUARE, ("..",), scenario.rules.diagonals)
     return evolve(scenario, fighters=tuple(placed), board=board, script=(), victory={}, next=None, saved=None)
 

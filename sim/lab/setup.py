@@ -18,8 +18,6 @@ from fistful.sim.model.sheet import Sheet, Weapon
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document, load_text
-from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
-from fistful.sim.scenario.overrides import awkward_names
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
@@ -85,10 +83,6 @@ class Setup:
         variants = (Variant(s.scenario, s.overrides, partial(load_text, *read)) for s, read in loaded)
         return override_warnings(variants, typed, all_gear=all_gear)
 
-    @cached_property
-    def awkward_names(self) -> set[str]:
-        return awkward_names(from_plain(self.scenario.document, Node(None, "", Origin("")), Report()))
-
     def tweaked(self, tweak: Tweak, label: str) -> "Setup":
         return evolve(self, scenario=tweak.on(self.scenario), tweak=tweak, label=label)
 
@@ -135,11 +129,9 @@ class Setup:
 
     def command(self, seed: int) -> str:
         """The command that plays a batch's fight again. `run` must be told to go on after a script."""
-        carry_on = [
-            f"{'next.' * stage}after_script=continue"
-            for stage, fight in enumerate(self.scenario.chain)
-            if fight.script and fight.after_script is None
-        ]
+        fights = enumerate(self.scenario.chain)
+        stopping = (stage for stage, fight in fights if fight.script and fight.after_script is None)
+        carry_on = [f"{'next.' * stage}after_script=continue" for stage in stopping]
         return evolve(self, overrides=(*self.overrides, *carry_on)).asking("run", "--seed", seed)
 
 

@@ -104,14 +104,10 @@ class Sums:
     @classmethod
     def of(cls, values: Iterable[Exact] | Counter[Any]) -> "Sums":
         counts = +Counter(values)
-        return cls(
-            counts.total(),
-            counts.total() - counts[0],
-            sum(value * times for value, times in counts.items()),
-            sum(value * value * times for value, times in counts.items()),
-            min(counts, default=inf),
-            max(counts, default=-inf),
-        )
+        total = sum(value * times for value, times in counts.items())
+        squares = sum(value * value * times for value, times in counts.items())
+        least, most = min(counts, default=inf), max(counts, default=-inf)
+        return cls(counts.total(), counts.total() - counts[0], total, squares, least, most)
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(

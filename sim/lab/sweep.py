@@ -15,6 +15,8 @@ from fistful.sim.lab.stats import RISK, Estimate, is_pinned, z_for
 from fistful.sim.lab.study import A, PlainBatch, SameSeedsStudy, Update, Updates, other_seed
 from fistful.sim.lab.variations import Axis, parse_axis, parse_target, plain
 from fistful.sim.lab.workers import WorkerPool
+from fistful.sim.scenario.nodes import Node, Origin, Report, from_plain
+from fistful.sim.scenario.overrides import awkward_names
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold
@@ -84,7 +86,8 @@ class _OverValues(SameSeedsStudy[A]):
     def __init__(
         self, base: Setup, vary: Sequence[str], team: str | None, measure: str | None = None
     ) -> None:
-        axes = [parse_axis(text, base.awkward_names) for text in vary]
+        names = awkward_names(from_plain(base.scenario.document, Node(None, "", Origin("")), Report()))
+        axes = [parse_axis(text, names) for text in vary]
         if not 1 <= len(axes) <= 2:
             raise FistfulError("give --vary once for a curve, or twice for a heat map")
         if len({fold(axis.path) for axis in axes}) < len(axes):

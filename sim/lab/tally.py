@@ -40,6 +40,8 @@ from fistful.sim.util.memo import seldom_sweeping
 UNFINISHED = "unfinished"
 """The cause of a draw that the engine never called: there was one team, or play stopped with the script."""
 
+Noter = Callable[[Fight, FightEnd], Iterable[Hashable]]
+"""Gives things to count about a finished fight. It must be something that `pickle` can send."""
 _STANDING = (UP, Status.WAITING)
 _READ = (Struck, TrackSet, Hurt, FightEnded, FightBegan, FighterAdded, Amended)
 
@@ -308,10 +310,6 @@ def firings(fight: Fight, traits: Container[str]) -> Counter[str]:
                     fired.add(term.name)
     counts.update(fired)
     return counts
-
-
-Noter = Callable[[Fight, FightEnd], Iterable[Hashable]]
-"""Gives things to count about a finished fight. It must be something that `pickle` can send."""
 
 
 def fight_seed(seed: int, number: int) -> int:

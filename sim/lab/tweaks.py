@@ -23,6 +23,8 @@ from fistful.sim.util import limits
 from fistful.sim.util.keys import field_names, keys_of, value_at
 from fistful.sim.util.words import fold, match
 
+_OUTRIGHT = {"ap": "AP", "hp": "HP", "mp": "MP", "initiative": "initiative"}
+
 
 @frozen
 class Tweak(ABC):
@@ -95,13 +97,11 @@ class LacksAction(Tweak):
         return evolve(fight, mechanics=evolve(fight.mechanics, traits={**traits, ban.name: ban}))
 
 
-@frozen
 class Absent(Tweak):
     def sheet(self, sheet: Any, fight: Scenario) -> None:
         return None
 
 
-@frozen
 class First(Tweak):
     """They act before everyone else, in their usual order."""
 
@@ -172,9 +172,6 @@ def number_at(sheet: Sheet, point: Point) -> int:
         else:
             value = value_at(value, fold(step))
     return point.unset if value is None else int(value)
-
-
-_OUTRIGHT = {"ap": "AP", "hp": "HP", "mp": "MP", "initiative": "initiative"}
 
 
 def _numbers(record: object, settings: Iterable[str] | None) -> list[str]:

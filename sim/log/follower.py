@@ -16,7 +16,7 @@ from fistful.sim.util.errors import InputError, Problem
 
 
 class Follower:
-    """It only reads, and takes no lock. With a `team`, its `steps` and `state` hold no secrets."""
+    """It only reads, and takes no lock. With a `team`, its `timeline` and `state` hold no secrets."""
 
     def __init__(self, path: Path, team: str | None = None) -> None:
         """Raises an `InputError` if the log cannot be opened, or has no such team."""
@@ -31,10 +31,6 @@ class Follower:
         assert log is not None
         self.team = team if team is None else team_called(log, team)
         self.timeline, self.state = self._view(log)
-
-    @property
-    def steps(self) -> list[Step]:
-        return self.timeline.steps
 
     @property
     def awaited(self) -> AwaitedRoll | None:

@@ -88,13 +88,6 @@ class Summary:
                 yield from ((name, own, False) for name, own in members.items())
 
 
-def _team_hp(state: State) -> dict[str, int]:
-    left: dict[str, int] = defaultdict(int)
-    for fighter in state.fighters.values():
-        left[fighter.team] += 0 if fighter.summoner else fighter.hp_left
-    return left
-
-
 def _wounds(fighters: Iterable[Fighter]) -> dict[str, int]:
     return {each.name: each.hp - each.hp_left + sum(lost for _, lost in each.tracks) for each in fighters}
 
@@ -154,7 +147,9 @@ def summarise(timeline: Timeline, last: int | None = None) -> Summary:
                 count_damage(event.who, max(0, lost - wounds.get(event.who, lost)), None)
                 wounds[event.who] = lost
         if changes_hp:
-            wounds, hp_left = _wounds(state.fighters.values()), _team_hp(state)
+            wounds, hp_left = _wounds(state.fighters.values()), defaultdict(int)
+            for fighter in state.fighters.values():
+                hp_left[fighter.team] += 0 if fighter.summoner else fighter.hp_left
         for team, series in summary.hp.items():
             series.append(hp_left.get(team))
         if step.number == last:
@@ -172,12 +167,7 @@ def format_dealt(totals: Totals) -> str:
 def figures(totals: Totals) -> tuple[str, ...]:
     """Totals as text, a cell for each of `HEADINGS`."""
     rate = f" ({percent(totals.hits / totals.attacks)})" if totals.attacks else ""
-    return (
-        format_dealt(totals),
-        str(totals.taken),
-        f"{totals.hits}/{totals.attacks}{rate}",
-        ", ".join(f"{defence} {times}" for defence, times in totals.defences.most_common()) or "-",
-        str(totals.successes),
-        f"{totals.expected:.1f}",
-        f"{totals.luck:+z.1f}",
-    )
+    hits = f"{totals.hits}/{totals.attacks}{rate}"
+    defences = ", ".join(f"{defence} {times}" for defence, times in totals.defences.most_common()) or "-"
+    dice = str(totals.successes), f"{totals.expected:.1f}", f"{totals.luck:+z.1f}"
+    return format_dealt(totals), str(totals.taken), hits, defences, *dice

@@ -32,6 +32,13 @@ from fistful.sim.story.sheets import full_sheet
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, fold, listed, printable
 
+_REHEARSAL_STEPS = 200
+_JUDGES = {"faces": "the seed gives", "successes": "its faces give", "ones": "its faces give"}
+"""What vouches for each field of a roll."""
+_ABOUT_BOTS = ("tactic", "tuning", "control", "flees_at")
+_ABOUT_DECISIONS = (*_ABOUT_BOTS, "hidden", "script", "after_script", "seeds", "expect")
+_BOOKKEEPING = ("moved", "came_from", "exertions")
+
 
 @frozen
 class Mismatch:
@@ -115,11 +122,6 @@ def decide_again(fight: Fight, step: Step, dice: LoggedDice) -> Step:
     return fight.apply(step.command, dice, cue=any(isinstance(event, ev.Cued) for event in step.events))
 
 
-_REHEARSAL_STEPS = 200
-_JUDGES = {"faces": "the seed gives", "successes": "its faces give", "ones": "its faces give"}
-"""What vouches for each field of a roll."""
-
-
 def _mismatch(logged: ev.Event | None, now: ev.Event | None) -> str:
     if logged is None or now is None or logged.kind != now.kind:
         first, second = (f"'{event.kind}'" if event else "nothing more" for event in (logged, now))
@@ -188,11 +190,6 @@ def check_playable(log: Log, step: int) -> tuple[Problem, ...]:
         message = f"{doubt}, and the fight cannot go on from there; it can still be replayed"
         raise log.error(message, finding.line) from None
     return (Problem(str(log.path), finding.line, f"{doubt}; play goes on from the log as it stands"),)
-
-
-_ABOUT_BOTS = ("tactic", "tuning", "control", "flees_at")
-_ABOUT_DECISIONS = (*_ABOUT_BOTS, "hidden", "script", "after_script", "seeds", "expect")
-_BOOKKEEPING = ("moved", "came_from", "exertions")
 
 
 @define

@@ -41,17 +41,13 @@ class LogWriter(AbstractContextManager["LogWriter"]):
         self._held = bytearray(held)
         """What the file should hold. Beyond `_size`, that is part of a line."""
         self._size, self._encoding = tail.size, tail.encoding
-        self._backlog = ["\n".encode(tail.encoding)] if tail.open_line else []
+        self.backlog = ["\n".encode(tail.encoding)] if tail.open_line else []
         self._regular = S_ISREG(os.fstat(file.fileno()).st_mode)
         self._left_as = self._stamp()
         self._synced = monotonic() - SYNC_SECONDS
         if isinstance(fight.journal, LogWriter):
             fight.journal.close()
         fight.journal = self
-
-    def go_on_in_this_format(self) -> None:
-        """The lines of an earlier format stay as they are, and a line that says so comes before the next."""
-        self._backlog.append(dump_line({"format": FORMAT}, self._encoding))
 
     def step(self, step: Step) -> None:
         self._append(encode_step(step))
@@ -79,8 +75,8 @@ class LogWriter(AbstractContextManager["LogWriter"]):
         return status.st_size, status.st_mtime_ns
 
     def _append(self, fields: Mapping[str, Any]) -> None:
-        self._backlog.append(dump_line(fields, self._encoding))
-        data = _within_limits(self.path, self._backlog, self._size)
+        self.backlog.append(dump_line(fields, self._encoding))
+        data = _within_limits(self.path, self.backlog, self._size)
         self.catch_up()
         with LogWriteError.on_failure(self.path):
             try:
@@ -94,7 +90,7 @@ class LogWriter(AbstractContextManager["LogWriter"]):
                 with suppress(OSError):
                     self._trim()
                 raise
-            self._size, self._backlog = len(self._held), []
+            self._size, self.backlog = len(self._held), []
             self._left_as = self._size, self._stamp()[1]  # so a copy made during the write still shows
 
     def _trim(self) -> None:
@@ -167,8 +163,8 @@ def resume(path: Path | str) -> tuple[Fight, LogWriter, tuple[Problem, ...]]:
         file.seek(0)
         writer = LogWriter(fight, path, file, file.readall(), log.tail, log.parent)
         undo.pop_all()
-    if log.format < FORMAT:
-        writer.go_on_in_this_format()
+    if log.format < FORMAT:  # the old lines stay as they are, and one that says so comes before the next
+        writer.backlog.append(dump_line({"format": FORMAT}, log.tail.encoding))
     return fight, writer, (*log.warnings, *doubts)
 
 

@@ -116,10 +116,8 @@ def _fighters(batch: Batch) -> Iterator[RenderableType]:
 def batch_report(batch: Batch) -> RenderableType:
     rounds, unlisted = batch.rounds, len(batch.tally.teams) - MOST_FIGHTERS
     length = f"mean {batch.mean_rounds:.1f}, median {quantile(rounds)}, from {min(rounds)} to {max(rounds)}"
-    traits = [
-        (name, _mean(each["fired"]) if each["fired"] else "never", share(each["share"]))
-        for name, each in islice(batch.traits.items(), MOST_FIGHTERS)
-    ]
+    listed = islice(batch.traits.items(), MOST_FIGHTERS)
+    traits = [(name, _mean(t["fired"]) if t["fired"] else "never", share(t["share"])) for name, t in listed]
     return page(
         heading([batch]),
         *_results(batch),

@@ -91,15 +91,12 @@ def matrix_report(matrix: Matrix, notice: str) -> RenderableType:
     cells = [[_heat(found.get((row, column))) for column in matrix.armours] for row in matrix.weapons]
     rival = matrix.against or f"a copy of {matrix.fighter}"
     skill = "only the skills on its sheet" if matrix.own_skills else f"its best skill with every {weapon}"
-    key = (
-        "Each cell: damage per AP, then the % of duels won striking first/second. "
-        f"{matrix.fighter} has {skill}, and {rival} keeps its own {weapon}. "
-        "Both are `simple`, and in reach."
-    )
+    key = "Each cell: damage per AP, then the % of duels won striking first/second."
+    sheets = f"{matrix.fighter} has {skill}, and {rival} keeps its own {weapon}."
     return page(
         titled(f"{matrix.fighter} with each {weapon}, against {rival} with each {armour}"),
         HeatMap(matrix.weapons, matrix.armours, cells),
-        words(key, "dim"),
+        words(f"{key} {sheets} Both are `simple`, and in reach.", "dim"),
         None if all(matchup.exact for matchup in matrix.matchups) else f"~ means about. {_SAMPLED}",
         _left_out(matrix.left_out),
         matrix.unsolved and f"Not every duel can be solved exactly: {matrix.unsolved}. Try `fistful sweep`.",

@@ -24,6 +24,9 @@ TEAM_COLOURS = ("#3f8fe0", "#e0693f", "#6aa329", "#b565cf", "#1fa392", "#d4568a"
 DRAW_COLOUR = "#808590"
 GAIN_COLOUR, LOSS_COLOUR = "#2fa352", "#e04f4f"
 """Mid tones, which show on a light terminal and on a dark one."""
+_ACROSS, _UPWARD, _SHADES = " ▏▎▍▌▋▊▉", " ▁▂▃▄▅▆▇█", " ░▒▓█"
+_ASCII = str.maketrans("▏▎▍▌▋▊▉▁▂▃▄▅▆▇█░▒▓·│─┤└●┄", "   ####..._####.:+.|-|+o-")
+_COLD, _EVEN, _HOT = ColorTriplet(178, 60, 48), ColorTriplet(78, 82, 94), ColorTriplet(28, 108, 204)
 
 
 def words(text: object, style: str = "") -> Text:
@@ -69,11 +72,6 @@ def page(*parts: RenderableType | None) -> Group:
 
 def titled(title: str, *body: RenderableType) -> Group:
     return Group(words(title, "bold"), *(words(part) if isinstance(part, str) else part for part in body))
-
-
-_ACROSS, _UPWARD, _SHADES = " ▏▎▍▌▋▊▉", " ▁▂▃▄▅▆▇█", " ░▒▓█"
-_ASCII = str.maketrans("▏▎▍▌▋▊▉▁▂▃▄▅▆▇█░▒▓·│─┤└●┄", "   ####..._####.:+.|-|+o-")
-_COLD, _EVEN, _HOT = ColorTriplet(178, 60, 48), ColorTriplet(78, 82, 94), ColorTriplet(28, 108, 204)
 
 
 def _ink(marks: str, style: str, options: ConsoleOptions) -> Text:

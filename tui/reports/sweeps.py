@@ -28,19 +28,13 @@ class _Series:
         return min(1.0, (value - self._low) / (self._high - self._low))
 
     def table(self, best: Sample | None = None) -> RenderableType:
-        measure = self._measure
-        rows = (
-            (
-                sample.values[0] + (" <" if sample is best else ""),
-                amount(mean.value, measure),
-                interval(mean, measure),
-                *[share(sample.rate.value)] * (not measure.is_win),
-                share(sample.batch.rate(None).value),
-                f"{sample.batch.mean_rounds:.1f}",
-                Bar(self._place(mean.value)),
-            )
-            for sample, mean in zip(self._sweep.samples, self._means, strict=True)
-        )
+        measure, rows = self._measure, []
+        for sample, mean in zip(self._sweep.samples, self._means, strict=True):
+            name = sample.values[0] + (" <" if sample is best else "")
+            asked = amount(mean.value, measure), interval(mean, measure)
+            wins = () if measure.is_win else (share(sample.rate.value),)
+            usual = share(sample.batch.rate(None).value), f"{sample.batch.mean_rounds:.1f}"
+            rows.append((name, *asked, *wins, *usual, Bar(self._place(mean.value))))
         heads = ("Wins", "95% interval") if measure.is_win else ("Mean", "95% interval", "Wins")
         return table((self._sweep.axes[0].path.rpartition(".")[2], *heads, "Draws", "Rounds", ""), rows)
 

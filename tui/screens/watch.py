@@ -70,7 +70,7 @@ class WatchScreen(Viewer):
 
     def redraw(self) -> None:
         follower, state, selected = self.follower, self.follower.state, self.roster.selected
-        self.show_step(follower.steps[-1], state, selected if selected in state.fighters else None)
+        self.show_step(follower.timeline.steps[-1], state, selected if selected in state.fighters else None)
         self.story.show(follower.timeline, state)
         self._trouble.update(plain(f"! {follower.trouble}. This is how things last stood."))
         self._trouble.display = bool(follower.trouble)

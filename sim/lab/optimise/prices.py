@@ -68,10 +68,8 @@ class Prices:
         chosen: dict[str, list[str]] = {}
         for slot, choice in zip(self.slots, build, strict=True):
             chosen.setdefault(slot.path, []).append(slot.values[choice])
-        return {
-            path: f"[{', '.join(filter(None, values + self.kept[path]))}]" if path in self.kept else values[0]
-            for path, values in chosen.items()
-        }
+        lists = {path: ", ".join(filter(None, chosen[path] + kept)) for path, kept in self.kept.items()}
+        return {path: f"[{lists[path]}]" if path in lists else values[0] for path, values in chosen.items()}
 
     def values(self, build: Build) -> dict[str, Any]:
         return {path: plain(value) for path, value in self.settings(build).items()}

@@ -30,6 +30,18 @@ from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.keys import fields_of
 
 NEARLY_ALL = 0.8
+LEAST_BUDGET = 20
+BEST = 5
+FINAL_SHARE = 0.3
+BREEDING_SHARE = 0.6
+"""Of the fights left for heats, where there are too many builds to enter them all."""
+HEAT_FIGHTS = 16
+MOST_HEATS, MOST_ENTRANTS = 16, 96
+SOLVED = range(400, 4001)
+"""How many builds may be solved exactly: one for every 40 fights of the budget, within this range."""
+
+_COUNTED, _TASK_FIGHTS, _EXACT_HP, _ROUNDING = 10_000, 40, 40, 1e-9
+_Scores = dict[Build | None, Sums]
 
 
 def _number(amount: Exact) -> float:
@@ -87,11 +99,9 @@ class Builds:
 
     def bought(self, build: Build) -> list[str]:
         """Each of its purchases and drawbacks: an item of a list by its name, or else a key and its value."""
-        return [
-            str(plain(slot.values[choice])) if slot.in_list else f"{slot.key} {slot.values[choice]}"
-            for slot, choice in zip(self.prices.slots, build, strict=True)
-            if choice != slot.free
-        ]
+        choices = zip(self.prices.slots, build, strict=True)
+        paid_for = ((slot, slot.values[choice]) for slot, choice in choices if choice != slot.free)
+        return [str(plain(value)) if slot.in_list else f"{slot.key} {value}" for slot, value in paid_for]
 
     def cost(self, build: Build) -> float:
         return _number(self.prices.cost(build))
@@ -99,15 +109,14 @@ class Builds:
     def fields(self) -> dict[str, Any]:
         always, never = self.purchases()
         means = {build: self.means[build].fields() for build in (None, *self.best) if build in self.means}
+        values = self.prices.values
+        best = [{"values": values(b), "cost": self.cost(b), "measure": means.get(b)} for b in self.best]
         return {
             "fighters": list(self.names),
             "team": self.measure.team,
             "budget": _number(self.prices.budget),
             "interrupted": not self.finished,
-            "builds": [
-                {"values": self.prices.values(build), "cost": self.cost(build), "measure": means.get(build)}
-                for build in self.best
-            ],
+            "builds": best,
             "as_written": means.get(None),
             "always": always,
             "never": never,
@@ -122,21 +131,6 @@ class Builds:
             | (self.means[build].columns("measure") if build in self.means else {})
             for build in self.best
         ]
-
-
-LEAST_BUDGET = 20
-BEST = 5
-FINAL_SHARE = 0.3
-BREEDING_SHARE = 0.6
-"""Of the fights left for heats, where there are too many builds to enter them all."""
-HEAT_FIGHTS = 16
-MOST_HEATS, MOST_ENTRANTS = 16, 96
-SOLVED = range(400, 4001)
-"""How many builds may be solved exactly: one for every 40 fights of the budget, within this range."""
-
-_COUNTED, _TASK_FIGHTS, _EXACT_HP, _ROUNDING = 10_000, 40, 40, 1e-9
-_Updates = Updates[Builds]
-_Scores = dict[Build | None, Sums]
 
 
 def _played(task: WorkerTask) -> Sums | None:
@@ -195,7 +189,7 @@ class OptimiseStudy(Study[Builds]):
         small = len(fighters) == 2 and all(fighter.hp <= _EXACT_HP for fighter in fighters)
         return small and base.bots is choose and (of_the_winner or measure.text == "rounds")
 
-    def updates(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> _Updates:
+    def updates(self, pool: WorkerPool, fights: int, seed: int, precision: float | None) -> Updates[Builds]:
         if precision or fights < LEAST_BUDGET:
             raise FistfulError(f"a search takes a budget of {LEAST_BUDGET} fights or more in all")
         search = _Search(self._wanted, pool, fights, seed)
@@ -243,7 +237,7 @@ class _Search:
     def _newcomers(self, size: int) -> list[Build]:
         return self._breeder.brood(self._leaders[: 2 * BEST], size, self._ratings)
 
-    def exactly(self) -> _Updates:
+    def exactly(self) -> Updates[Builds]:
         """Raises `NotExact` at the first build that is not such a duel."""
         self._found.exact, most = True, min(max(self._budget // 40, SOLVED[0]), SOLVED[-1])
         heats = 1 if len(self._all) <= most else MOST_HEATS
@@ -264,7 +258,7 @@ class _Search:
             self._ratings.learn(scores, 300)
         yield self.update(1.0, finished=True)
 
-    def _play(self, field: Sequence[Build | None], seed: int, fights: int, sums: _Scores) -> _Updates:
+    def _play(self, field: Sequence[Build | None], seed: int, fights: int, sums: _Scores) -> Updates[Builds]:
         """Add the same fights of each build to `sums`. There is an update after each task."""
         found, base = self._found, self._found.setup
         stretches = (range(fights)[start : start + _TASK_FIGHTS] for start in range(0, fights, _TASK_FIGHTS))
@@ -292,7 +286,7 @@ class _Search:
         self._ratings.learn({build: self._sign * sums[build].mean for build in played}, fights)
         return played
 
-    def by_playing(self) -> _Updates:
+    def by_playing(self) -> Updates[Builds]:
         allowed = int(self._budget * (1 - FINAL_SHARE))
         if len(self._all) <= BEST:
             self._leaders = self._all
@@ -304,7 +298,7 @@ class _Search:
             yield from self._race(self._leaders[: max(BEST + 1, isqrt(allowed) // 4)], allowed)
         yield from self._final()
 
-    def _breed(self, allowed: int) -> _Updates:
+    def _breed(self, allowed: int) -> Updates[Builds]:
         size = max(BEST + 1, min(MOST_ENTRANTS, isqrt(allowed) * 2 // 5))
         heats = max(1, min(MOST_HEATS, allowed // (size * HEAT_FIGHTS)))
         for _ in range(heats):
@@ -313,7 +307,7 @@ class _Search:
             yield from self._heat(field, allowed // (heats * size))
             self._rank(list(self._ratings.tried))
 
-    def _race(self, field: Sequence[Build], allowed: int) -> _Updates:
+    def _race(self, field: Sequence[Build], allowed: int) -> Updates[Builds]:
         """Drop the worse half after each heat, until the fights played in all reach `allowed`."""
         for heats_left in range(ceil(log2(max(1.0, len(field) / BEST))), 0, -1):
             if fights := (allowed - self._found.fights) // (heats_left * len(field)):
@@ -322,7 +316,7 @@ class _Search:
             if len(field) <= BEST:
                 break
 
-    def _final(self) -> _Updates:
+    def _final(self) -> Updates[Builds]:
         """The intervals hold together, so that the one which comes first keeps its 95% too."""
         field, sums = [None, *self._leaders[:BEST]], _Scores()
         fights = min(self._budget - self._found.fights, int(self._budget * FINAL_SHARE * 2)) // len(field)

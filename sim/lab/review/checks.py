@@ -181,17 +181,15 @@ def first_strike(seen: Evidence) -> Iterator[Finding]:
 
 
 def decided_early(seen: Evidence) -> Iterator[Finding]:
-    base, mopped = seen.base, seen.noted(MOPPED)
+    base, scenario, mopped = seen.base, seen.base.setup.scenario, seen.noted(MOPPED)
     fights, typical = sum(mopped.values()), base.seeds["typical"]
-    if base.setup.scenario.next or typical is None:
-        return
-    if wilson(fights, base.fights, _z(1)).low > FOREGONE:
+    if typical is not None and not scenario.next and wilson(fights, base.fights, _z(1)).low > FOREGONE:
         rounds = sum(rounds * times for (rounds,), times in mopped.items()) / fights
         message = (
             f"It is decided long before it ends. In {_rate(fights, base.fights)} of fights the loser does no "
             f"harm for the last half or more, which is {rounds:.1f} rounds on average."
         )
-        yield Finding("decided_early", base.setup.scenario.name, message, base.setup.command(typical))
+        yield Finding("decided_early", scenario.name, message, base.setup.command(typical))
 
 
 def _habits(batch: Batch, least: float) -> list[str]:

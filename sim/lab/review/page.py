@@ -127,21 +127,18 @@ def _sheets(base: Batch) -> Iterator[tuple[Fighter, list[Section]]]:
 
 
 def review_page(review: Review) -> str:
-    seen, base = review.evidence, review.evidence.base
+    seen, base, scenario = review.evidence, review.evidence.base, review.evidence.base.setup.scenario
+    basis = f"A review of {base.fights:,} fights between {played_by(base.setup.tactics)}, seed {base.seed}."
     return render_page(
         "fistful.sim.lab.review",
         "page.html",
-        name=base.setup.scenario.name,
-        asides=(
-            f"A review of {base.fights:,} fights between {played_by(base.setup.tactics)}, seed {base.seed}.",
-            *["It was stopped early."] * (not review.finished),
-            base.setup.scenario.game.file.notice,
-        ),
+        name=scenario.name,
+        asides=(basis, *["It was stopped early."] * (not review.finished), scenario.game.file.notice),
         review=review,
         charts=_charts(seen),
         with_interval=with_interval,
         maps=list(_maps(seen)),
         sheets=list(_sheets(base)),
         unlisted=len(base.fighters) > MOST_FIGHTERS,
-        again=base.setup.asking("review", "--team", seen.base.team, "-n", base.fights, "--seed", base.seed),
+        again=base.setup.asking("review", "--team", base.team, "-n", base.fights, "--seed", base.seed),
     )

@@ -24,6 +24,12 @@ from fistful.sim.util.errors import InputError
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import listed
 
+FAIR_LOW, FAIR_HIGH = 0.40, 0.80
+MOST_REMEDIES = 3
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+"""It yields several times a second, so that a screen stays alive, and returns its result."""
 _POINTS = (1, 2, 3, 4)
 _HP_FACTORS = (1.15, 1.3, 1.5, 1.75, 2, 2.5, 3)
 _NUMERALS = {1: "one", 2: "two", 3: "three"}
@@ -79,9 +85,8 @@ def _entries(setup: Setup, team: str) -> list[_Entry]:
 
 
 def _recounted(entry: _Entry, by: int) -> Change:
-    plural = "s" * (abs(by) > 1 and entry.name[-1] != "s")
+    plural, left = "s" * (abs(by) > 1 and entry.name[-1] != "s"), entry.size + by
     words = f"{_NUMERALS.get(abs(by), abs(by))} {entry.name}{plural} {'more' if by > 0 else 'fewer'}"
-    left = entry.size + by
     return Change(words if left else f"no {entry.name}", (f"fighters.{entry.name}.count={left}",))
 
 
@@ -167,14 +172,6 @@ def quickening_dials(setup: Setup) -> Iterator[Dial]:
     yield Dial(_hp(entries, "everyone", -1))
     for (_, rank), numbers in _numbers(setup, entries).items():
         yield Dial(_shifted(numbers, "everyone", 1), rank=rank)
-
-
-FAIR_LOW, FAIR_HIGH = 0.40, 0.80
-MOST_REMEDIES = 3
-
-T = TypeVar("T")
-Work = Generator[None, None, T]
-"""It yields several times a second, so that a screen stays alive, and returns its result."""
 
 
 class RemedyGoal(NamedTuple):

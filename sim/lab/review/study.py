@@ -24,7 +24,23 @@ from fistful.sim.model.sheet import Tactic
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, listed
 
+SEED = 1
+"""Unless another is asked for, so that a review says the same each time."""
+COST, COST_WITH_TRAITS, COST_WITH_ACTIONS = 6, 12, 30
+"""Roughly how many `simple` fighters take as long as one who plans. Budgets go by these, not the clock."""
+FULL_SIZE, FEWEST = 12, 100
+"""A scenario that costs more than this gets fewer fights, but no fewer than that."""
+TOO_FEW, TOO_FEW_FOR = 20, {Experiment.FIRST_TURN: 100, Experiment.ABSENCE: 150}
+"""An experiment with fewer fights than this could hardly show its fault, and is left out."""
+SUSPECT, MOST_SUSPECTS = 0.25, 4
+"""Only those who remove less than this share of what their teammates do are tried for being idle."""
+
 _TEAMS_NAMED, _FEW_FIGHTS = 4, 300
+_NEEDS_MORE = "it would need a larger -n"
+_STANCES = (Tactic.HOLD,)
+"""These say where a fighter stays, not how well it plays. Two sides that both hold would never meet."""
+_BASE_SHARE, _SEARCH_SHARE = 0.2, 0.5
+"""Of the progress bar: for the scenario as it is, and for remedies if any are needed."""
 
 
 def _course(base: Batch) -> str:
@@ -126,24 +142,6 @@ class Review:
             finding._asdict() | {"remedies": " ".join(remedy.message for remedy in finding.remedies)}
             for finding in self.findings
         ] or [dict.fromkeys(Finding._fields)]
-
-
-SEED = 1
-"""Unless another is asked for, so that a review says the same each time."""
-COST, COST_WITH_TRAITS, COST_WITH_ACTIONS = 6, 12, 30
-"""Roughly how many `simple` fighters take as long as one who plans. Budgets go by these, not the clock."""
-FULL_SIZE, FEWEST = 12, 100
-"""A scenario that costs more than this gets fewer fights, but no fewer than that."""
-TOO_FEW, TOO_FEW_FOR = 20, {Experiment.FIRST_TURN: 100, Experiment.ABSENCE: 150}
-"""An experiment with fewer fights than this could hardly show its fault, and is left out."""
-SUSPECT, MOST_SUSPECTS = 0.25, 4
-"""Only those who remove less than this share of what their teammates do are tried for being idle."""
-
-_NEEDS_MORE = "it would need a larger -n"
-_STANCES = (Tactic.HOLD,)
-"""These say where a fighter stays, not how well it plays. Two sides that both hold would never meet."""
-_BASE_SHARE, _SEARCH_SHARE = 0.2, 0.5
-"""Of the progress bar: for the scenario as it is, and for remedies if any are needed."""
 
 
 def _so_far(seen: Evidence, progress: float) -> Update[Review]:

@@ -72,10 +72,9 @@ def markdown(log: Log) -> str:
     timeline = log.timeline
     title, *about = log.introduction
     end = timeline.state_at(timeline.last)
-    tallies = (
-        (f"**{_text(name)}**" if is_team else _text(name), *map(_text, figures(tally)))
-        for name, tally, is_team in summarise(timeline).rows()
-    )
+    rows = summarise(timeline).rows()
+    named = ((f"**{_text(name)}**" if is_team else _text(name), totals) for name, totals, is_team in rows)
+    tallies = ((name, *map(_text, figures(totals))) for name, totals in named)
     blocks = [
         [f"# {_text(title)}"],
         *([_paragraph(_text(text))] for text in about),

@@ -39,6 +39,12 @@ from fistful.sim.story.report import ground_facts
 from fistful.sim.util.keys import default_of, keys_of
 from fistful.sim.util.pages import render_page
 
+Series = list[tuple[int, Any]]
+_LONGEST_TRACK = 60
+_ABOUT_PLAY = ("team", "at", "control", "tactic", "tuning", "surprised", "arrives", "flees at", "hidden")
+_ON_THE_CARD = ("HP", "MP", "AP", "guard", "wounds", "conditions", "numbers")
+_ABBREVIATIONS = ("hp", "mp", "ap", "tn")
+
 
 def _with_named_misses(step: Step) -> Iterator[Event]:
     for event in step.events:
@@ -80,10 +86,6 @@ def page_recap(log: Log) -> str:
     return render_page("fistful.sim.log.export", "recap.html", title=log.scenario.name, passages=recap(log))
 
 
-Series = list[tuple[int, Any]]
-_LONGEST_TRACK = 60
-
-
 def page_data(timeline: Timeline) -> dict[str, Any]:
     """The timeline may be the view of a team, which brings its own meanings, auras and aims."""
     state, cast, board, definitions = timeline.opening.copy(), _Cast(), None, None
@@ -118,10 +120,8 @@ def chart_data(summary: Summary, viewer: str | None, chances: Chances | None) ->
             _note(series, step, left if viewer in (None, team) else None)
     charts: dict[str, Any] = {"teams": list(hp.items())}
     if chances:
-        wins = [
-            (team, [(p.step, round(100 * p.win[team]) if team in p.win else None) for p in chances.points])
-            for team in chances.teams
-        ]
+        percents = [(p.step, {team: round(100 * win) for team, win in p.win.items()}) for p in chances.points]
+        wins = [(team, [(step, each.get(team)) for step, each in percents]) for team in chances.teams]
         charts["chances"] = {"teams": wins, "turn": chances.turning_point, "verdict": chances.verdict}
     return charts
 
@@ -236,11 +236,6 @@ def _card(state: State, fighter: Fighter) -> dict[str, Any]:
         "notes": (*map(format_condition, fighter.conditions), *card.notes),
         "conditions": [each.name for each in fighter.conditions],
     }
-
-
-_ABOUT_PLAY = ("team", "at", "control", "tactic", "tuning", "surprised", "arrives", "flees at", "hidden")
-_ON_THE_CARD = ("HP", "MP", "AP", "guard", "wounds", "conditions", "numbers")
-_ABBREVIATIONS = ("hp", "mp", "ap", "tn")
 
 
 def sheet_rows(sheet: Sheet) -> list[tuple[str, str | None]]:

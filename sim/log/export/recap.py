@@ -75,10 +75,8 @@ def _sides(state: State) -> str:
     for fighter in state.fighters.values():
         if fighter.at:
             sides.setdefault(fighter.team, []).append(fighter.name)
-    named = [
-        team if names == [team] else f"{listed(names if len(names) < 7 else [*names[:5], 'others'])} ({team})"
-        for team, names in sides.items()
-    ]
+    lists = {team: listed(each if len(each) < 7 else [*each[:5], "others"]) for team, each in sides.items()}
+    named = [team if names == team else f"{names} ({team})" for team, names in lists.items()]
     return f"On the field: {', against '.join(named)}." if named else ""
 
 

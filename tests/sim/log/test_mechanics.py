@@ -224,7 +224,7 @@ def test_any_such_log_replays_verifies_resumes_branches_and_exports(tmp_path, ru
     assert (log.timeline.state_at(log.timeline.last), verify(log)) == (resumed.state, None)
     assert impact_of(log, ["name=Another"]).first is None
     view = seen_by(log, "red")
-    assert story_text(follower.steps, follower.state.game) == story_of(view)
+    assert story_text(follower.timeline.steps, follower.state.game) == story_of(view)
     assert all(write(each) for write in (*FORMATS.values(), *RECAPS.values()) for each in (log, view))
 
     middle = log.timeline.last // 2

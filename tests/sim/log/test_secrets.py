@@ -162,10 +162,13 @@ def test_a_fighter_who_stays_hidden_changes_no_view_and_no_export(ruleset, tmp_p
                     break
                 for watch in watches:
                     watch.poll()
-                assert story_text(watches[1].steps, watches[1].state.game) == story_text(
-                    watches[0].steps, watches[0].state.game
+                assert story_text(watches[1].timeline.steps, watches[1].state.game) == story_text(
+                    watches[0].timeline.steps, watches[0].state.game
                 )
-                assert (watches[1].steps, watches[1].state) == (watches[0].steps, watches[0].state)
+                assert (watches[1].timeline.steps, watches[1].state) == (
+                    watches[0].timeline.steps,
+                    watches[0].state,
+                )
                 agreed, turn = [path.read_bytes() for path in paths], turn + 1
                 if refusal(haunted.state, command := any_command(rng, plain.state)):
                     break  # the lurker bars the way
@@ -261,7 +264,9 @@ def test_watch_gives_no_sign_that_a_hidden_fighter_has_the_turn(tmp_path):
         for who in ("first", "hero", "last", "first"):
             watch.poll()
             state = watch.state
-            shown.append((len(watch.steps), state.round, state.active, state.fighters["hero"].movement))
+            shown.append(
+                (len(watch.timeline.steps), state.round, state.active, state.fighters["hero"].movement)
+            )
             fight.apply(EndTurn(who))
     assert shown == [(1, 1, "hero", 5)] * 3 + [(2, 2, "hero", 5)]
 

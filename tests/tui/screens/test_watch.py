@@ -48,7 +48,7 @@ async def test_with_no_team_everything_shows(open_app, tmp_path):
         async with open_app(watching(path), size=(50, 40)) as pilot:
             shows(pilot, "lurker", "37/37")
             fight.apply(Move("ann", to=(2, 2)))
-            await until(pilot, lambda: len(pilot.app.screen.follower.steps) == 2)
+            await until(pilot, lambda: len(pilot.app.screen.follower.timeline.steps) == 2)
 
 
 async def test_it_follows_a_run_into_its_next_fight(open_app, tmp_path):
