@@ -13,9 +13,7 @@ import attrs
 from fistful._position import Action, Bot, Position, Seats, read_action
 from fistful._scenario import Source, loaded
 from fistful.sim.bots import autoplay
-from fistful.sim.engine import fight
-from fistful.sim.engine.codec import encode
-from fistful.sim.engine.loop import decide
+from fistful.sim.engine import codec, fight, loop
 from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, checked_seed, scripted
 from fistful.sim.model.die import ScriptedFaces
@@ -66,7 +64,7 @@ class Fight(Position):
     @property
     def events(self) -> list[dict[str, Any]]:
         """Everything that has happened, in order, as the log has it."""
-        return [encode(event) for step in self._fight.steps for event in step.events]
+        return [codec.encode(event) for step in self._fight.steps for event in step.events]
 
     def story(self) -> str:
         """What `fistful run` prints."""
@@ -83,7 +81,7 @@ class Fight(Position):
         given = None if faces is None else scripted(faces)
         seed = played.seed_at(len(played.steps))
         play = Play(state.copy(), Dice(seed, state.stage, state.round, state.rolls, given))
-        decide(play, command)
+        loop.decide(play, command)
         if given and play.state.pending is not None and not any(isinstance(e, Rolled) for e in play.events):
             raise IllegalAction("its dice are rolled when it is answered: give them with the defence")
         if given:

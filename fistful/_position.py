@@ -9,12 +9,7 @@ from attrs import asdict
 from attrs.filters import exclude
 
 from fistful.sim.bots.autoplay import choose
-from fistful.sim.engine.choices import legal_commands
-from fistful.sim.engine.codec import encode
-from fistful.sim.engine.fight import outcome_of
-from fistful.sim.engine.forecasts import staged_attack_odds
-from fistful.sim.engine.gm_forms import is_for_gm
-from fistful.sim.engine.loop import refusal
+from fistful.sim.engine import choices, codec, fight, forecasts, gm_forms, loop
 from fistful.sim.model.commands import Choose, Command, Defend
 from fistful.sim.model.die import ScriptedFaces
 from fistful.sim.model.scenario import Scenario
@@ -73,12 +68,12 @@ class Position:
         if (asked := self._state.pending) is None:
             return None
         options = asked.options or (offer.name for offer in pending_question(self._state)[0].open)
-        return {**encode(asked.attack), "choice": asked.choice, "options": list(options)}
+        return {**codec.encode(asked.attack), "choice": asked.choice, "options": list(options)}
 
     @property
     def fighters(self) -> dict[str, Any]:
         """Each fighter by name, as an outcome has it."""
-        return dict(outcome_of(self._state, 0, 0).fighters)
+        return dict(fight.outcome_of(self._state, 0, 0).fighters)
 
     @property
     def map(self) -> list[str]:
@@ -108,12 +103,12 @@ class Position:
         `choose` gives the option for each of the game's choices, by name. The rest go by their defaults.
         """
         chosen = {name: str(option) for name, option in (choose or {}).items()}
-        odds = staged_attack_odds(self._state, attacker, target, using, defence, nonlethal, chosen)
+        odds = forecasts.staged_attack_odds(self._state, attacker, target, using, defence, nonlethal, chosen)
         return AttackOdds(**asdict(odds, filter=exclude("actions")))
 
     def legal_actions(self) -> list[Action]:
         """Every move, and every choice of action, target and weapon, with no MP spent on dice."""
-        return [write_action(command) for command in legal_commands(self._state)]
+        return [write_action(command) for command in choices.legal_commands(self._state)]
 
     def why_not(self, action: Action) -> str | None:
         """Why an action is not allowed now, or None if it is."""
@@ -126,7 +121,7 @@ class Position:
     def _checked(self, action: Action) -> tuple[Command, ScriptedFaces | None]:
         """The command and the dice of an action that is allowed. Any other raises `IllegalAction`."""
         command, faces = read_action(self._state.game, action)
-        if reason := refusal(self._state, command):
+        if reason := loop.refusal(self._state, command):
             raise IllegalAction(reason)
         return command, faces
 
@@ -165,9 +160,9 @@ class Seats:
             command, dice = read_action(state.game, action)
             if dice is not None:
                 raise IllegalAction("a bot cannot choose its dice")
-            if is_for_gm(state, me, command):
+            if gm_forms.is_for_gm(state, me, command):
                 raise IllegalAction("only the GM can do that")
-            if reason := refusal(state, command):
+            if reason := loop.refusal(state, command):
                 raise IllegalAction(reason)
         except IllegalAction as error:
             raise IllegalAction(f"{me.name}'s bot chose {action!r} in round {state.round}: {error}") from None

@@ -5,18 +5,15 @@ from itertools import product
 from math import inf
 
 from fistful.sim.bots.footwork import Footwork
-from fistful.sim.engine.forecasts import glance, making
-from fistful.sim.engine.loop import refusal
+from fistful.sim.engine import forecasts, loop
 from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Command, EndTurn, Flee
 from fistful.sim.model.sheet import AttackOption, Mode, Spending, Targeting
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.attacks import attack_command, can_make
+from fistful.sim.rules import attacks, moments, prices
 from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.game_part import SupportAction
-from fistful.sim.rules.moments import in_order
-from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.step_odds import damage_odds
 
 _PRICE_OF_A_DIE = {Spending.CAREFUL: 0.4, Spending.FREE: 0.02}
@@ -30,7 +27,7 @@ def support_of(state: State, me: Fighter) -> list[SupportAction]:
 
 def flee(state: State, me: Fighter) -> Command | None:
     """None if it is cornered, and must fight."""
-    if refusal(state, Flee(me.name)) is None:
+    if loop.refusal(state, Flee(me.name)) is None:
         return Flee(me.name)
     feet, game = Footwork(state, me), state.game
     if feet.pinned:
@@ -46,8 +43,8 @@ def flee(state: State, me: Fighter) -> Command | None:
 
 def _escapes(state: State, me: Fighter) -> Iterator[Command]:
     for each in support_of(state, me):
-        if getattr(each.command, "target", None) in me.held_by and refusal(state, each.command) is None:
-            ends = glance(state, making(each.command)).branches
+        if getattr(each.command, "target", None) in me.held_by and loop.refusal(state, each.command) is None:
+            ends = forecasts.glance(state, forecasts.making(each.command)).branches
             if any(end.state.fighters[me.name].held_by != me.held_by for end in ends):
                 yield each.command
 
@@ -63,24 +60,24 @@ def _parting_attack(state: State, me: Fighter) -> Command | None:
         return ((min(amount, foe.hp_left), chance) for amount, chance in damage_odds(context).items())
 
     usable = [it for it in attack_options(state, me) if it.ap <= me.ap and (spends or it.mode != Mode.SPELL)]
-    for foe, option in product(in_order(state, state.enemies(me), me.cell), usable):
+    for foe, option in product(moments.in_order(state, state.enemies(me), me.cell), usable):
         rank = -inf if foe.name == quarry else -preference(state, me, foe)
         in_reach = state.board.reaches(me.cell, foe.cell, option.near, option.far)
-        if in_reach and can_make(state, me, option, foe):
+        if in_reach and attacks.can_make(state, me, option, foe):
             harms = any(amount for amount, _ in odds(option, foe, 0))
-            dice = most_bought(state, me, option.mp) if spends and not harms else 0
+            dice = prices.most_bought(state, me, option.mp) if spends and not harms else 0
             if finish := sum(p * (n / foe.hp_left + (n == foe.hp_left)) for n, p in odds(option, foe, dice)):
                 found.append((rank, -round(finish / max(1, option.ap), 9), len(found), option, foe, dice))
     if not found:
         return None
     *_, option, foe, needed = min(found)
-    limit = min(8, most_bought(state, me, option.mp)) * spends
+    limit = min(8, prices.most_bought(state, me, option.mp)) * spends
     if tuning.mp is Spending.CAREFUL:  # it keeps the MP for two spells, and half of the rest
         kept = 2 * max((spell.mp for spell in me.sheet.spells if spell.mp <= me.mp), default=0)
         limit = min(limit, (max(0, me.mp - option.mp - kept) + 1) // 2)
     means = (round(sum(n * p for n, p in odds(option, foe, dice)), 9) for dice in range(limit + 1))
     nets = [mean - dice * _PRICE_OF_A_DIE.get(tuning.mp, 0) for dice, mean in enumerate(means)]
-    return attack_command(state, me, option, foe, spare, nets.index(max(nets)) or needed)
+    return attacks.attack_command(state, me, option, foe, spare, nets.index(max(nets)) or needed)
 
 
 def preference(state: State, me: Fighter, enemy: Fighter) -> int:

@@ -12,9 +12,7 @@ from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.answers import answer_command, pending_question
-from fistful.sim.rules.attacks import attack_command, can_make
-from fistful.sim.rules.enlisting import weapon_options
+from fistful.sim.rules import answers, attacks, enlisting
 from fistful.sim.rules.step_odds import Policy
 from fistful.sim.util.words import fold
 
@@ -29,9 +27,9 @@ def default_answer(asked: Asked) -> Command:
 def simple_answer(state: State, me: Fighter) -> Command:
     """The game's default, unless that would take the last AP from a turn that it has not yet had."""
     if me.ap and me.name in state.queue and state.pending.options[1:]:
-        question, context = pending_question(state)
+        question, context = answers.pending_question(state)
         if (offer := THRIFTY.offers(question, context)[0]) is not question.default:
-            return answer_command(state, offer)
+            return answers.answer_command(state, offer)
     return default_answer(state.pending)
 
 
@@ -48,9 +46,9 @@ def simple(state: State, me: Fighter) -> Command:
     enemies = [each for each in state.in_turn_order() if each.team != team and each.status is UP]
     if enemies[1:]:
         enemies.sort(key=lambda enemy: board.distance(here, enemy.cell))
-    options: Sequence[AttackOption] = weapon_options(state, me)
+    options: Sequence[AttackOption] = enlisting.weapon_options(state, me)
     if restricted := may_be_refused(state, me):
-        options = [option for option in options if can_make(state, me, option)]
+        options = [option for option in options if attacks.can_make(state, me, option)]
     command, nearer = None, []
     for enemy in enemies:
         if command := _at_once(state, me, options, enemy, restricted):
@@ -76,7 +74,7 @@ def _at_once(
     """The attack that it can make on this enemy without walking."""
     for option in options:
         if option.ap <= me.ap and state.board.reaches(me.cell, enemy.cell, option.near, option.far):
-            attack = attack_command(state, me, option, enemy)
+            attack = attacks.attack_command(state, me, option, enemy)
             if not restricted or refusal(state, attack) is None:
                 return attack
         # Bare hands reach from the next cell, but a bite is worth the step into a larger creature's.

@@ -13,12 +13,9 @@ from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.model.commands import Act, Command, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules.aims import covered, plan, touched
+from fistful.sim.rules import aims, context, movement, step_odds
 from fistful.sim.rules.attacks import can_make
-from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.movement import destinations, moved, route_to
-from fistful.sim.rules.step_odds import damage_odds
 
 _WEIGHED = 300
 """The cells that are compared for an area, of those nearest to the enemy and the actor."""
@@ -68,7 +65,7 @@ def _promise(state: State, actor: Fighter, enemy: Fighter) -> float:
     """How much of what an enemy has left one action could be expected to take. Finishing it counts double."""
     left, best = max(1, enemy.hp_left), 0.0
     for option in (each for each in attack_options(state, actor) if can_make(state, actor, each, enemy)):
-        amounts = damage_odds(as_if_in_reach(state, actor, option, enemy)).items()
+        amounts = step_odds.damage_odds(context.as_if_in_reach(state, actor, option, enemy)).items()
         share = sum(chance * (2 if amount >= left else amount / left) for amount, chance in amounts)
         best = max(best, share / max(1, option.ap))
     return round(best, 9)
@@ -131,7 +128,7 @@ def _on_best_cell(state: State, form: Form, field: Input) -> Form:
         cell = parse_label(choice) or actor.cell
         if builds and not action.area:
             return cell not in occupied, -min((state.board.distance(cell, foe) for foe in foes), default=0)
-        within = touched(state, actor, action, cell)
+        within = aims.touched(state, actor, action, cell)
         return sum(2 if (each.team == actor.team) == kindly else -3 for each in within), 0
 
     best_first = sorted(field.choices[:_WEIGHED], key=score, reverse=True)
@@ -144,10 +141,10 @@ def area_of(state: State, command: Command) -> frozenset[Cell]:
     if (taken := _action_of(state, command)) is None or refusal(state, command):
         return frozenset()
     assert isinstance(command, Act)
-    (actor, action), underway = taken, plan(state, taken[0], command).underway
+    (actor, action), underway = taken, aims.plan(state, taken[0], command).underway
     cells = {each.name: each.cell for each in state.standing()}
     spared = {*cells.values()} - {cells.get(name) for name in underway.targets}
-    return frozenset(covered(state, actor.cell, action, underway.cell)) - spared
+    return frozenset(aims.covered(state, actor.cell, action, underway.cell)) - spared
 
 
 def on_best_target(state: State, form: Form) -> Form:
@@ -170,11 +167,11 @@ def approach(
     state: State, mover: Fighter, forms: Iterable[Form], danger: Callable[[Cell], int]
 ) -> Approach | None:
     """The cheapest move after which one of the forms is legal. Of equals, the one into least `danger`."""
-    forms, there, costs = list(forms), state.copy(), destinations(state, mover)
+    forms, there, costs = list(forms), state.copy(), movement.destinations(state, mover)
     for cell in sorted(costs, key=lambda cell: (costs[cell], danger(cell))) if forms else ():
-        route = route_to(state, mover, cell)
+        route = movement.route_to(state, mover, cell)
         there.fighters[mover.name] = mover.copy()
-        moved(mover, route).apply(there)
+        movement.moved(mover, route).apply(there)
         for form in forms:
             if command := workable(there, form):
                 return Approach(Move(mover.name, to=cell), route, there, evolve(form, command=command))

@@ -5,22 +5,19 @@ from itertools import product
 
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
+from fistful.sim.mechanics import traits, words
 from fistful.sim.mechanics.definitions import Action, Aim, Onset
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
-from fistful.sim.mechanics.traits import actions_of
-from fistful.sim.mechanics.words import format_price
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Act, Attack, Command, EndTurn, Flee, Move, NextFight, Sprint
 from fistful.sim.model.dice import total
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, neediest_first, targets
+from fistful.sim.rules import attacks, enlisting, movement
 from fistful.sim.rules.aims import cost_of, options_for, plan, ready_in, span, uses_left
 from fistful.sim.rules.answers import answer_command, pending_question
-from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.movement import destinations
 from fistful.sim.rules.prices import Price, most_bought
 from fistful.sim.rules.step_results import Offer, Question
 from fistful.sim.util.errors import IllegalAction
@@ -53,7 +50,7 @@ def aimed_first(forms: Iterable[Form]) -> list[Form]:
 def turn_forms(state: State, fighter: Fighter) -> Iterator[Form]:
     game, others, arms = state.game, targets(state, fighter), fighter.sheet.arms
     if others and arms and game.attack_command is Attack:
-        weapon = chosen_weapon(state, fighter, state.fighters[others[0]], None).name
+        weapon = attacks.chosen_weapon(state, fighter, state.fighters[others[0]], None).name
         inputs = (
             Input("target", "Target", Entry.FIGHTER, others),
             Input("using", "Weapon", Entry.CHOICE, tuple(each.name for each in arms)),
@@ -94,7 +91,7 @@ def reply_forms(state: State) -> list[Form]:
         inputs = mp_inputs(state, chooser, offer.price.get("mp", 0)) if buys else ()
         taken = {form.key for form in forms}
         letter = next((each for each in fold(offer.name) if each.isalpha() and each not in taken), None)
-        note = format_price(offer.price)
+        note = words.format_price(offer.price)
         forms.append(Form(_title(question, offer), answer_command(state, offer), inputs, letter, note))
     return forms
 
@@ -145,19 +142,19 @@ def _action_form(state: State, actor: Fighter, action: Action) -> Form:
     elif action.target is not Aim.SELF and (choices := _people(state, actor, action)):
         inputs.append(Input("target", "Target", Entry.FIGHTER, choices))
     if action.attack is Onset.WEAPON:
-        weapons = tuple(each.name for each in weapon_options(state, actor))
+        weapons = tuple(each.name for each in enlisting.weapon_options(state, actor))
         inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
     tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]
     command = next((each for each in tries if refusal(state, each) is None), tries[0])
     price = _price(state, actor, action, command)
     inputs += mp_inputs(state, actor, price.get("mp", 0)) if action.rolls else ()
-    costs = [format_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
+    costs = [words.format_price({what: amount}) for what, amount in price.items() if amount] or ["free"]
     note = ", ".join([*costs, *format_limits(state, actor, action)])
     return Form(action.name[:1].upper() + action.name[1:], command, tuple(inputs), note=note)
 
 
 def action_forms(state: State, actor: Fighter) -> list[Form]:
-    names = actions_of(state, actor) if actor.status is UP else ()
+    names = traits.actions_of(state, actor) if actor.status is UP else ()
     return [_action_form(state, actor, state.mechanics.actions[name]) for name in names]
 
 
@@ -207,5 +204,5 @@ def legal_commands(state: State) -> list[Command]:
     candidates = dict.fromkeys(command for form in offered for command in variants(form))
     legal = [command for command in candidates if refusal(state, command) is None]
     if state.pending is None and (mover := state.decider):
-        legal += [Move(mover.name, to=cell) for cell in destinations(state, mover)]
+        legal += [Move(mover.name, to=cell) for cell in movement.destinations(state, mover)]
     return legal

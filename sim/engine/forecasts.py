@@ -20,21 +20,15 @@ from fistful.sim.model.events import Arrived, Event, Placed
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import UP, Fighter, PendingAction, State, Status
 from fistful.sim.model.views import AttackOdds
+from fistful.sim.rules import attacks, enlisting, initiative, moments, placement, prices, turns
 from fistful.sim.rules.actions import begin
 from fistful.sim.rules.aims import Plan, action_context, find_action, options_for, span
-from fistful.sim.rules.attacks import declare, require_nonlethal, resolve
 from fistful.sim.rules.context import attack_context
-from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.initiative import turn_order
-from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import Branch, Branches, outcomes
-from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import price_of
 from fistful.sim.rules.roll_odds import TooManyWays
 from fistful.sim.rules.scope import Scope
 from fistful.sim.rules.step_odds import Policy
-from fistful.sim.rules.turns import start_round
 from fistful.sim.util.errors import FistfulError, IllegalAction
 from fistful.sim.util.words import fold, hint, listed, match
 
@@ -157,7 +151,7 @@ def _after_fight_start(ways: list[Way], name: str, bystanders: Sequence[str]) ->
     """The ways of a crowd multiply, so there those that differ only within `bystanders` are taken as one."""
 
     def run(play: Play) -> None:
-        fire(play, play.state.fighters[name], Moment.FIGHT_START)
+        moments.fire(play, play.state.fighters[name], Moment.FIGHT_START)
 
     found = [(chance * way.chance, way.state) for chance, state in ways for way in outcomes(state, run)]
     if len(found) == len(ways):
@@ -179,12 +173,12 @@ def begun(state: State, *present: str) -> list[Way]:
     """Each way that `fight_start` can leave a fight, with its chance. Those `present` have arrived."""
     state, starters = state.copy(), []
     if not state.round:
-        start_round(Play(state, Dice(0)), turn_order(state, {}, Dice(0)), fight_start=False)
+        turns.start_round(Play(state, Dice(0)), initiative.turn_order(state, {}, Dice(0)), fight_start=False)
         starters = [name for name in state.order if state.fighters[name].at]
     for fighter in (state.fighters[name] for name in present):
         if fighter.status is Status.WAITING and fighter.hp_left and fighter.sheet.at:
             taken = {other.cell for other in state.standing()}
-            cell = nearest_free(state.board, fighter.sheet.at, taken) or fighter.sheet.at
+            cell = placement.nearest_free(state.board, fighter.sheet.at, taken) or fighter.sheet.at
             Arrived(fighter.name, cell, UP).apply(state)
             starters.append(fighter.name)
     ways, bystanders = [(1.0, state)], []
@@ -196,7 +190,7 @@ def begun(state: State, *present: str) -> list[Way]:
 
 def _way_to_attack(state: State, attacker: Fighter, using: str | None) -> AttackOption | Action:
     """The weapon, the harmful spell or the action of that name. By default, the first that is listed."""
-    options, actions = attack_options(state, attacker), actions_of(state, attacker)
+    options, actions = enlisting.attack_options(state, attacker), actions_of(state, attacker)
     if option := next((each for each in options if not using or fold(each.name) == fold(using)), None):
         return option
     if using and match(using, actions):
@@ -214,7 +208,7 @@ def _staged_action(state: State, actor: Fighter, target: Fighter, action: Action
     fits = (each for each in options if span(action, each)[0] <= distance <= span(action, each)[1])
     weapon = next(fits, options[0])
     scope = Scope(action_context(state, actor, action, weapon, target, aim), actor)
-    price = price_of(scope, action.cost, weapon.ap if weapon else 1)
+    price = prices.price_of(scope, action.cost, weapon.ap if weapon else 1)
     underway = PendingAction(actor.name, action.name, (), aim, weapon.name if weapon else None, nonlethal, 0)
     on = actor if action.target is Aim.SELF and not action.spreads else target
     exchange = against_one(state, Plan(action, underway, on, price), on.name)
@@ -232,8 +226,8 @@ def _staged_attack(attacker: str, target: str, option: AttackOption, nonlethal: 
         state.underway = state.pending = None
         context = attack_context(state, state.fighters[attacker], option, state.fighters[target], nonlethal)
         context.stage(option.near, option.far)
-        play.emit(declare(context))
-        resolve(play, context)
+        play.emit(attacks.declare(context))
+        attacks.resolve(play, context)
 
     return run, option.ap, True
 
@@ -282,7 +276,7 @@ def staged_attack_odds(
     """One attack in the open, after `fight_start`, from where the attacker would stand to make it."""
     names, found = (state.fighter(attacker).name, state.fighter(target).name), Branches()
     policy = _policy(state, {**choose, DEFENCE: defence} if defence else choose)
-    require_nonlethal(state, nonlethal)
+    attacks.require_nonlethal(state, nonlethal)
     costs = []
     for chance, scene in begun(state, *names):
         striker, struck = (scene.fighters[name] for name in names)

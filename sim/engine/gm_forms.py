@@ -13,8 +13,7 @@ from fistful.sim.model.commands import Adjust, Command, Impair
 from fistful.sim.model.sheet import Control, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, record_slots
-from fistful.sim.rules.gm import DECIDERS, models
-from fistful.sim.rules.placement import nearest_free
+from fistful.sim.rules import gm, placement
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, listed, match
 
@@ -168,7 +167,7 @@ def _summary(sheet: Sheet) -> str:
 
 def _newcomer_form(state: State, cell: Cell) -> Form:
     """A sheet that names no team starts on the first that no person plays in."""
-    sheets = models(state)
+    sheets = gm.models(state)
     played = {each.team for each in state.fighters.values() if each.control is Control.HUMAN}
     foes = next((team for team in state.teams if team not in played and team != state.scenario.party), "")
 
@@ -212,7 +211,7 @@ def _number_forms(state: State, fighter: Fighter) -> Iterator[Form]:
 def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
     """The GM's changes, set up for one fighter and one cell, or the nearest that is free."""
     taken = {other.at for other in state.fighters.values() if other.at}
-    free = (cell in state.board and nearest_free(state.board, cell, taken)) or cell
+    free = (cell in state.board and placement.nearest_free(state.board, cell, taken)) or cell
     name = fighter.name
     who = Input("who", "Fighter", Entry.FIGHTER, tuple(state.fighters))
     place = state.order.index(name) + 1 if name in state.order else 1
@@ -240,4 +239,4 @@ def gm_forms(state: State, fighter: Fighter, cell: Cell) -> list[Form]:
 def is_for_gm(state: State, fighter: Fighter, command: Command) -> bool:
     """Whether it is one of the GM's changes or the talk around them, and so no move of a player's."""
     own = (type(form.command) for form in gm_forms(state, fighter, (0, 0)))
-    return type(command) in (*DECIDERS, *own)
+    return type(command) in (*gm.DECIDERS, *own)

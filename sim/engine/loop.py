@@ -9,17 +9,10 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.dice import Dice, Part
 from fistful.sim.model.events import Cued, Event, Interrupted, TurnEnded
 from fistful.sim.model.state import UP, State
-from fistful.sim.rules import gm
-from fistful.sim.rules.actions import decide_act
-from fistful.sim.rules.answers import decide_answer
-from fistful.sim.rules.attacks import decide_attack
-from fistful.sim.rules.endings import decided
+from fistful.sim.rules import actions, answers, attacks, endings, gm, movement, stages, turns
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Decider
-from fistful.sim.rules.movement import decide_flee, decide_move, decide_sprint
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.stages import decide_next_fight
-from fistful.sim.rules.turns import decide_end_turn, next_turn
 from fistful.sim.util.errors import IllegalAction
 
 _AUTOMATIC = Part.AUTOMATIC
@@ -34,16 +27,16 @@ def _deciders(game: Game) -> dict[type[Command], Decider]:
         commands.Impair: bool(game.file.attributes),
     }
     deciders: dict[type[Command], Decider] = {
-        commands.Move: decide_move,
-        commands.Flee: decide_flee,
-        commands.EndTurn: decide_end_turn,
-        commands.NextFight: decide_next_fight,
-        commands.Sprint: decide_sprint,
-        commands.Attack: decide_attack,
-        commands.Defend: decide_answer,
-        commands.Choose: decide_answer,
+        commands.Move: movement.decide_move,
+        commands.Flee: movement.decide_flee,
+        commands.EndTurn: turns.decide_end_turn,
+        commands.NextFight: stages.decide_next_fight,
+        commands.Sprint: movement.decide_sprint,
+        commands.Attack: attacks.decide_attack,
+        commands.Defend: answers.decide_answer,
+        commands.Choose: answers.decide_answer,
         **{command: decider for part in game.parts for command, decider in part.commands.items()},
-        commands.Act: decide_act,
+        commands.Act: actions.decide_act,
         **gm.DECIDERS,
     }
     return {command: decider for command, decider in deciders.items() if has.get(command, True)}
@@ -85,14 +78,14 @@ def settle(play: Play, cue: bool = False) -> None:
         play.emit(Cued(state.script_left - 1))
     if state.ended:
         return
-    if state.round and (ending := decided(state)):
+    if state.round and (ending := endings.decided(state)):
         play.emit(ending)
         return
     if state.active is not None:
         if state.fighters[state.active].status is UP:
             return
         play.emit(TurnEnded(state.active, False))
-    next_turn(play)
+    turns.next_turn(play)
 
 
 def step(state: State, command: Command, dice: Dice) -> list[Event]:

@@ -11,13 +11,11 @@ from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, targets
-from fistful.sim.rules.attacks import make_attack, paid_declaration
+from fistful.sim.rules import attacks, movement, prices
 from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
 from fistful.sim.rules.legality import named, on_turn, require_up, target_of
-from fistful.sim.rules.movement import require_free_to_move, require_movement, require_way_out, travel
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import require_allowed
 from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import detail, line, name, tells
 from fistful.sim.story.previews import preview_attack
@@ -120,24 +118,24 @@ def holds_ended(fighter: Fighter) -> list[Event]:
 def decide_grapple(play: Play, command: Grapple) -> None:
     state = play.state
     grappler = on_turn(state, command.who)
-    require_allowed(state, grappler, "grapple", "act")
+    prices.require_allowed(state, grappler, "grapple", "act")
     target = target_of(state, grappler, command.target)
     require_up(target)
     if grappler.holding == target.name:
         raise IllegalAction(f"{grappler.name} already holds {target.name}")
     attempt = attack_context(state, grappler, GRAPPLE, target, bought=command.mp)
     if grappler.at == target.at:
-        make_attack(play, attempt)
+        attacks.make_attack(play, attempt)
         return
-    paid_declaration(attempt)  # refuses, before the step is taken, what it could not then pay for
-    require_free_to_move(state, grappler)
-    require_way_out(state, grappler, target.cell)
+    attacks.paid_declaration(attempt)  # refuses, before the step is taken, what it could not then pay for
+    movement.require_free_to_move(state, grappler)
+    movement.require_way_out(state, grappler, target.cell)
     route = walk(state.board, grappler.cell, [target.cell], grappler.odd_diagonal)
     if route is None:
         starts = "a grapple starts one step away, or in the same cell"
         raise IllegalAction(f"{target.name} is out of reach: {starts}")
-    require_movement(state, grappler, route)
-    if travel(play, grappler, route, command) and grappler.at == target.at and grappler.status is UP:
+    movement.require_movement(state, grappler, route)
+    if movement.travel(play, grappler, route, command) and grappler.at == target.at and grappler.status is UP:
         with suppress(IllegalAction):  # the ground that it entered may have left it unable
             decide_grapple(play, command)
 
@@ -145,13 +143,13 @@ def decide_grapple(play: Play, command: Grapple) -> None:
 def decide_escape(play: Play, command: Escape) -> None:
     state = play.state
     captive = on_turn(state, command.who)
-    require_allowed(state, captive, "break free", "act")
+    prices.require_allowed(state, captive, "break free", "act")
     if not captive.held_by:
         raise IllegalAction(f"{captive.name} is not held")
     holder = state.fighter(command.target or captive.held_by[0])
     if holder.name not in captive.held_by:
         raise IllegalAction(f"{captive.name} is not held by {holder.name}")
-    make_attack(play, attack_context(state, captive, ESCAPE, holder, bought=command.mp))
+    attacks.make_attack(play, attack_context(state, captive, ESCAPE, holder, bought=command.mp))
 
 
 def decide_release(play: Play, command: Release) -> None:

@@ -16,21 +16,15 @@ from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.sheet import UNARMED
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, neediest_first, targets
+from fistful.sim.rules import endings, harm, landing, plain_tests, prices
 from fistful.sim.rules.attacks import chosen_weapon, declare, resolve
 from fistful.sim.rules.context import APART, AttackContext, attack_context
-from fistful.sim.rules.endings import barred_for_good
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
-from fistful.sim.rules.harm import heal
-from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_present, require_reach, target_of
 from fistful.sim.rules.outline import outline
-from fistful.sim.rules.plain_tests import expected, make_test
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import require_allowed
-from fistful.sim.story import Ink, Line, format_sum, tell
-from fistful.sim.story.attacks import tell_status
+from fistful.sim.story import Ink, Line, attacks, format_sum, previews, tell
 from fistful.sim.story.lines import detail, gm_line, line, name, tells, working
-from fistful.sim.story.previews import preview_attack
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import number, optional, signed
 from fistful.sim.util.words import fold
@@ -96,7 +90,7 @@ def _track_set(event: TrackSet, before: Event | None) -> Iterator[Line]:
         yield detail(name(event.who), " heals ", (str(before.lethal), Ink.HEAL), f", and has {hp}")
     elif event.hp_left:
         yield detail(name(event.who), f" has {hp}")
-    yield from tell_status(event)
+    yield from attacks.tell_status(event)
 
 
 def _adjusted(event: Adjusted, before: Event | None) -> Iterable[Line]:
@@ -137,7 +131,7 @@ def decide_use(play: Play, command: Use) -> None:
     if state.ended and not heals:
         raise IllegalAction("the fight is over")
     is_armed = not heals and fold(move.name) != UNARMED
-    require_allowed(state, user, f"use {move.name}", "act", *["weapons"] * is_armed)
+    prices.require_allowed(state, user, f"use {move.name}", "act", *["weapons"] * is_armed)
     target = state.fighter(command.target or user.name) if heals else target_of(state, user, command.target)
     require_present(target)
     if heals and target.status is Status.DEAD:
@@ -151,16 +145,16 @@ def decide_use(play: Play, command: Use) -> None:
         resolve(play, context)
         return
     play.emit(Used(user.name, move.name, target.name, ap), *forgotten)
-    verdict = make_test(play, context)
+    verdict = plain_tests.make_test(play, context)
     if hits := min(verdict.value("successes"), target.lethal):
-        heal(play, target, (), hits, 0)
-    fire_mishaps(play, verdict, verdict.context.having())
+        harm.heal(play, target, (), hits, 0)
+    landing.fire_mishaps(play, verdict, verdict.context.having())
 
 
 def _revived(state: State, healer: Fighter) -> list[Fighter]:
     """Wounds cost nothing here, so only the fallen gain by it."""
     reach = max((move.far for _, move in character(healer).healing_moves), default=None)
-    if reach is None or barred_for_good(AttackContext(state, healer), ("act",)):
+    if reach is None or endings.barred_for_good(AttackContext(state, healer), ("act",)):
         return []
     fallen = (each for each in hurt_friends(state, healer) if each.status is Status.DOWN)
     gets_near = partial(state.board.can_get_within, healer.cell, near=0, far=reach, stride=healer.sheet.speed)
@@ -193,11 +187,11 @@ def _preview(state: State, command: Use) -> Preview:
     move, target = find_move(user, command.using), state.fighter(command.target or user.name)
     context, notice = _use_of(state, user, move, target, command), state.game.file.notice
     if move.effect is MoveEffect.HEAL:
-        healing = expected(context, lambda hits: min(hits, target.lethal))
+        healing = plain_tests.expected(context, lambda hits: min(hits, target.lethal))
         return Preview(f"{healing:.1f} healing expected", (check_details(context), notice))
     guards = [total(terms) for _, value, terms in outline(context).values if value == "difficulty"]
     details = check_details(context, f" against guard {guards[0]}" if guards else ""), notice
-    return Preview(preview_attack(state, command, context).summary, details)
+    return Preview(previews.preview_attack(state, command, context).summary, details)
 
 
 def _support(state: State, me: Fighter) -> Iterator[SupportAction]:

@@ -13,11 +13,10 @@ from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
+from fistful.sim.rules import harm, legality
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game_part import GamePart
-from fistful.sim.rules.harm import heal
 from fistful.sim.rules.landing import Verdict, fire_mishaps, spend_bonuses
-from fistful.sim.rules.legality import require_peace
 from fistful.sim.rules.plain_tests import AT_LEISURE, make_test, test_context, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import scope_of
@@ -98,7 +97,7 @@ def _recover(play: Play, fighter: Fighter, wound: Wound, hour: int) -> Verdict:
     spend_bonuses(play, fighter, len(play.state.bonuses))
     medicine = Term("medicine", getattr(fighter.care, wound.bonus))
     terms = (Term(f"rolled in hour {hour}", verdict.value("successes")), *[medicine] * bool(medicine.value))
-    heal(play, fighter, terms, *wound.both(total(terms)))
+    harm.heal(play, fighter, terms, *wound.both(total(terms)))
     if medicine.value:
         play.emit(Treated(fighter.name, evolve(fighter.care, **{wound.bonus: 0})))
     return verdict
@@ -106,7 +105,7 @@ def _recover(play: Play, fighter: Fighter, wound: Wound, hour: int) -> Verdict:
 
 def decide_rest(play: Play, command: Rest) -> None:
     state = play.state
-    require_peace(state, "rest")
+    legality.require_peace(state, "rest")
     seconds = parse_duration(command.time)
     hours = range(state.rested // HOUR + 1, (state.rested + seconds) // HOUR + 1)
     living = (each for each in state.fighters.values() if each.lethal < each.hp)

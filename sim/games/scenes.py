@@ -12,11 +12,10 @@ from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import Fighter, LastCheck, State
 from fistful.sim.model.views import Entry, Form, Input, Preview
-from fistful.sim.rules import plain_tests
+from fistful.sim.rules import landing, plain_tests
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import GamePart
-from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, require_no_request, require_up
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.plain_tests import LoneTest, bare_test, make_test, test_context, test_odds
@@ -166,7 +165,7 @@ def decide_check(play: Play, command: Check) -> None:
     verdict = make_test(play, check)
     hits = verdict.value("successes")
     play.emit(CheckKept(fighter.name, LastCheck(hits, command.difficulty) if hits else None))
-    fire_mishaps(play, verdict)
+    landing.fire_mishaps(play, verdict)
 
 
 def decide_give_up(play: Play, command: GiveUp) -> None:
@@ -195,7 +194,7 @@ def decide_give_up(play: Play, command: GiveUp) -> None:
         CheckKept(fighter.name, None),
     )
     if verdict:
-        fire_mishaps(play, verdict)
+        landing.fire_mishaps(play, verdict)
 
 
 class LoneCheck(LoneTest):

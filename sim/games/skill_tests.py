@@ -18,16 +18,13 @@ from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Entry, Form, Input, Preview, RollOdds
-from fistful.sim.rules import plain_tests
+from fistful.sim.rules import gm, legality, plain_tests, prices
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import GamePart, LabHooks, SupportAction
-from fistful.sim.rules.gm import checked_name
 from fistful.sim.rules.landing import Verdict, fire_mishaps
-from fistful.sim.rules.legality import at_leisure, named, require_attribute
 from fistful.sim.rules.plain_tests import LoneTest, RollReport, make_test, test_odds, test_pool
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import ap_after, mp_after, require_allowed
 from fistful.sim.story import Ink, Line, tell
 from fistful.sim.story.dice import format_pool
 from fistful.sim.story.lines import detail
@@ -148,7 +145,7 @@ def _skill_test(
     state: State, fighter: Fighter, command: SkillTest, tn: int, mp: int, name: str = ""
 ) -> AttackContext:
     if command.stat:
-        require_attribute(state, command.stat)
+        legality.require_attribute(state, command.stat)
     stat = [Formula(fold(command.stat))] if command.stat else []
     pool: tuple[Term | Formula, ...] = (*stat, skill_term(fighter, command.skill))
     return test_by(state, fighter, pool, tn, name, "test", mp)
@@ -182,9 +179,9 @@ def _roll_out(play: Play, goal: Goal, next_test: Callable[[], AttackContext]) ->
 
 def decide_test(play: Play, command: SkillTest) -> None:
     state = play.state
-    fighter, goal = at_leisure(state, command.who), parse_goal(command.tn)
-    name = checked_name(command.name or command.skill or command.stat or "test")
-    mp_after(state, fighter, command.mp)
+    fighter, goal = legality.at_leisure(state, command.who), parse_goal(command.tn)
+    name = gm.checked_name(command.name or command.skill or command.stat or "test")
+    prices.mp_after(state, fighter, command.mp)
     require_dice(test_pool(_skill_test(state, fighter, command, 0, command.mp)))
     attempt = _at_leisure if state.at_peace else _under_pressure
     tested, verdicts = attempt(play, fighter, command, goal, name)
@@ -228,13 +225,13 @@ def _under_pressure(play: Play, fighter: Fighter, command: SkillTest, goal: Goal
     state, task, key = play.state, _task_of(fighter), progress_key(command)
     if goal.interval and goal.interval > ROUND:
         raise IllegalAction(f"a roll that takes {format_duration(goal.interval)} is too slow for a fight")
-    require_allowed(state, fighter, "make a test", "act")
+    prices.require_allowed(state, fighter, "make a test", "act")
     if task and task.at and fold(task.name) == fold(name) and state.board.distance(fighter.cell, task.at) > 1:
         raise IllegalAction(f"{name} is at {label(task.at)}, out of {fighter.name}'s reach")
     before, last_round = fighter.progress.get(key, (0, 0)) if goal.interval else (0, 0)
     if last_round == state.round:
         raise IllegalAction(f"{fighter.name} has already rolled for {name} this round")
-    ap, mp = ap_after(fighter), mp_after(state, fighter, command.mp)
+    ap, mp = prices.ap_after(fighter), prices.mp_after(state, fighter, command.mp)
     play.emit(Began(fighter.name, Undertaking.TEST, name, None, ap, mp))
     test = _skill_test(state, fighter, command, 0, command.mp, name)
     tested, verdict = _roll(play, test, goal, before, None)
@@ -302,7 +299,7 @@ def _forms(state: State, fighter: Fighter) -> list[Form]:
 
 
 def _preview(state: State, command: SkillTest) -> Preview:
-    fighter, goal = named(state, command.who), parse_goal(command.tn)
+    fighter, goal = legality.named(state, command.who), parse_goal(command.tn)
     test = _skill_test(state, fighter, command, goal.tn, command.mp)
     details, odds = [format_pool(test_pool(test))], test_odds(test)
     if goal.interval:

@@ -7,8 +7,7 @@ from math import inf
 from fistful.sim.engine.choices import mp_inputs, nonlethal_inputs
 from fistful.sim.games import undertakings
 from fistful.sim.games.undertakings import USES, Began, Undertaking, patient_of, skill_term, test_by
-from fistful.sim.mechanics.program import TARGET
-from fistful.sim.mechanics.traits import forbidden
+from fistful.sim.mechanics import program, traits
 from fistful.sim.model.commands import Command, actor, bought_dice, target
 from fistful.sim.model.dice import total
 from fistful.sim.model.events import Term
@@ -16,14 +15,11 @@ from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Mode, Sheet, Spell, Spending
 from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview, Section, targets
-from fistful.sim.rules.attacks import make_attack, require_nonlethal
+from fistful.sim.rules import attacks, harm, landing, plain_tests
 from fistful.sim.rules.context import AttackContext, attack_context, option_named
 from fistful.sim.rules.endings import barred_for_good, stride
 from fistful.sim.rules.game_part import Fault, GamePart, LabHooks, SupportAction, camp_cure, hurt_friends
-from fistful.sim.rules.harm import heal
-from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.legality import at_leisure, named, on_turn, require_reach, target_of
-from fistful.sim.rules.plain_tests import make_test, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import ap_after, most_bought, mp_after, require_allowed
 from fistful.sim.rules.tracks import healed, track_set, wounds_of
@@ -69,20 +65,20 @@ def decide_cast(play: Play, command: Cast) -> None:
     require_allowed(state, caster, f"cast {spell.name}", "act", "cast")
     if spell.heal is None:
         attack = _harm(state, on_turn(state, caster.name), spell, command)
-        require_nonlethal(state, command.nonlethal)
-        require_reach(state, caster, attack.fighter(TARGET), spell.name, 0, spell.range, True)
-        make_attack(play, attack)
+        attacks.require_nonlethal(state, command.nonlethal)
+        require_reach(state, caster, attack.fighter(program.TARGET), spell.name, 0, spell.range, True)
+        attacks.make_attack(play, attack)
         return
     patient = patient_of(state, caster, command.target)
     if not state.ended:
         require_reach(state, caster, patient, spell.name, 0, spell.range, True)
     ap, mp = ap_after(caster, int(not state.at_peace)), mp_after(state, caster, command.mp, spell.mp)
     play.emit(Began(caster.name, Undertaking.SPELL, spell.name, patient.name, ap, mp))
-    verdict = make_test(play, _healing_test(state, caster, spell, command.mp))
+    verdict = plain_tests.make_test(play, _healing_test(state, caster, spell, command.mp))
     terms = Term("", spell.heal), Term("rolled", verdict.value("successes"))
     lethal = min(total(terms), patient.lethal)
-    heal(play, patient, terms, lethal, total(terms) - lethal)
-    fire_mishaps(play, verdict)
+    harm.heal(play, patient, terms, lethal, total(terms) - lethal)
+    landing.fire_mishaps(play, verdict)
 
 
 def _faults(sheet: Sheet) -> Iterator[Fault]:
@@ -101,7 +97,7 @@ def _revived(state: State, healer: Fighter) -> Iterator[Fighter]:
     """Its hurt friends as its healing spells could leave them, on its best rolls and with all its MP."""
     alone, gets_within = AttackContext(state, healer), partial(state.board.can_get_within, healer.cell)
     for spell in _cures(healer) if healer.derived.ap and not barred_for_good(alone, ("act", "cast")) else ():
-        once = (spell.heal or 0) + test_pool(_healing_test(state, healer, spell, 0)).dice
+        once = (spell.heal or 0) + plain_tests.test_pool(_healing_test(state, healer, spell, 0)).dice
         casts = healer.mp // spell.mp if spell.mp else inf
         most = (once * casts if once else 0) + most_bought(state, healer, spell.mp)
         for friend in state.fighters.values():
@@ -149,11 +145,11 @@ def _sections(state: State, fighter: Fighter) -> list[Section]:
 def _support(state: State, me: Fighter) -> Iterator[SupportAction]:
     """Each healing spell that it can pay for, the strongest and the worst hurt first."""
     spells = me.sheet.spells and sorted(_cures(me), key=lambda spell: -(spell.heal or 0))
-    if not spells or me.sheet.tuning.mp is Spending.NEVER or forbidden(state, me, "act", "cast"):
+    if not spells or me.sheet.tuning.mp is Spending.NEVER or traits.forbidden(state, me, "act", "cast"):
         return
     for patient in sorted(hurt_friends(state, me), key=lambda fighter: -fighter.tier):
         for spell in spells:
-            if spell.heal or test_pool(_healing_test(state, me, spell, 0)).dice:
+            if spell.heal or plain_tests.test_pool(_healing_test(state, me, spell, 0)).dice:
                 yield SupportAction(Cast(me.name, patient.name, spell.name), patient.cell, spell.range)
 
 

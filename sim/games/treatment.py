@@ -15,15 +15,14 @@ from fistful.sim.model.events import Audience, Event, Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.state import UP, Care, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, Preview
+from fistful.sim.rules import legality, scope
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game_part import GamePart, LabHooks
 from fistful.sim.rules.harm import ability_changed, heal
 from fistful.sim.rules.landing import Verdict, fire_mishaps
-from fistful.sim.rules.legality import at_leisure, named, require_attribute, require_peace
 from fistful.sim.rules.plain_tests import make_test, test_pool
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import mp_after
-from fistful.sim.rules.scope import scope_of
 from fistful.sim.story import Line, tell
 from fistful.sim.story.lines import detail, name
 from fistful.sim.util.durations import DAY, MINUTE, format_duration
@@ -117,14 +116,14 @@ def _treatment(
     pool = Formula("intelligence"), undertakings.skill_term(healer, what)
     test = undertakings.test_by(state, healer, pool, 1, what, kind.value, mp)
     if patient is not healer:
-        test.values["patient_penalty"] = scope_of(state, patient).value("", "penalty")
+        test.values["patient_penalty"] = scope.scope_of(state, patient).value("", "penalty")
     return test
 
 
 def _treat(play: Play, command: FirstAid | Medicine, kind: Undertaking) -> tuple[Fighter, Verdict]:
     state, what = play.state, treatment_name(kind)
-    require_peace(state, what)
-    healer = at_leisure(state, command.who)
+    legality.require_peace(state, what)
+    healer = legality.at_leisure(state, command.who)
     patient = undertakings.patient_of(state, healer, command.target)
     if wait := wait_for(state, patient, kind):
         next_time = f"the next is in {format_duration(wait)}"
@@ -149,7 +148,7 @@ def decide_medicine(play: Play, command: Medicine) -> None:
     if command.heal and command.restore:
         raise IllegalAction("medicine either helps a recovery (heal) or restores an attribute, not both")
     if command.restore:
-        require_attribute(play.state, command.restore)
+        legality.require_attribute(play.state, command.restore)
     patient, verdict = _treat(play, command, _MEDICINE)
     care, successes = evolve(patient.care, medicine_at=play.state.clock), verdict.value("successes")
     if command.restore:
@@ -189,7 +188,7 @@ def _notes(state: State, fighter: Fighter) -> Iterator[str]:
 
 
 def _preview(state: State, command: FirstAid | Medicine) -> Preview:
-    healer = named(state, command.who)
+    healer = legality.named(state, command.who)
     patient = undertakings.patient_of(state, healer, command.target)
     test = _treatment(state, healer, patient, Undertaking(command.kind), command.mp)
     preview = partial(undertakings.expected_preview, test)

@@ -9,8 +9,7 @@ from fistful.sim.model.state import Fighter, State, Status
 from fistful.sim.model.views import Preview, neediest_first
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.plain_tests import AT_LEISURE, expected, test_context, test_pool
-from fistful.sim.story import Ink, Line, tell
-from fistful.sim.story.dice import format_pool
+from fistful.sim.story import Ink, Line, dice, tell
 from fistful.sim.story.lines import detail, line, name
 from fistful.sim.util.durations import format_clock, format_duration
 from fistful.sim.util.errors import IllegalAction
@@ -93,4 +92,4 @@ def patients(state: State, healer: Fighter) -> tuple[str, ...]:
 
 
 def expected_preview(test: AttackContext, effect: Callable[[int], int], unit: str) -> Preview:
-    return Preview(f"{expected(test, effect):.1f} {unit} expected", (format_pool(test_pool(test)),))
+    return Preview(f"{expected(test, effect):.1f} {unit} expected", (dice.format_pool(test_pool(test)),))

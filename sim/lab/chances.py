@@ -11,18 +11,16 @@ from typing import Any, NamedTuple
 
 from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab import stats, tally
 from fistful.sim.lab.setup import PackedScenario, Setup
-from fistful.sim.lab.stats import wilson
-from fistful.sim.lab.tally import fight_seed
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.win_chances import Chance, Chances
-from fistful.sim.util import limits
+from fistful.sim.util import limits, memo
 from fistful.sim.util.errors import FistfulError
-from fistful.sim.util.memo import seldom_sweeping
 
 MARGIN = 0.05
 PASSES = (20, 100, 200, 300, 400)
@@ -61,9 +59,9 @@ def _play(task: _Task) -> Counter[str | None]:
     """Every position meets the same seeds, so a change in the chances is seldom only noise."""
     state, winners, until = _unpacked(task), Counter[str | None](), monotonic() + TASK_SECONDS
     try:
-        with seldom_sweeping():
+        with memo.seldom_sweeping():
             for number in task.numbers:
-                fight = Fight(state.scenario, fight_seed(_SEED, number), Timeline(state, [_OPENING]))
+                fight = Fight(state.scenario, tally.fight_seed(_SEED, number), Timeline(state, [_OPENING]))
                 fight.hurry(choose)
                 winners[fight.state.winner] += 1
                 if monotonic() > until:
@@ -129,7 +127,7 @@ def _chance(step: int, state: State, winners: Counter[str | None], fights: int) 
 
 def _is_sure(winners: Counter[str | None]) -> bool:
     """Whether every 95% interval lies within `MARGIN` of its estimate."""
-    rates = (wilson(wins, winners.total()) for wins in winners.values())
+    rates = (stats.wilson(wins, winners.total()) for wins in winners.values())
     return all(max(rate.high - rate.value, rate.value - rate.low) <= MARGIN for rate in rates)
 
 

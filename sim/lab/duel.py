@@ -20,13 +20,11 @@ from fistful.sim.model.events import Cause, FightEnded
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.attacks import can_make
+from fistful.sim.rules import attacks, stages
 from fistful.sim.rules.enlisting import weapon_options
 from fistful.sim.rules.initiative import initiative_odds, rolls_once, turn_order
-from fistful.sim.rules.stages import opening_state
-from fistful.sim.util import limits
+from fistful.sim.util import limits, memo
 from fistful.sim.util.keys import fields_of
-from fistful.sim.util.memo import seldom_sweeping
 from fistful.sim.util.words import count
 
 MOST_VISITS = 25 * limits.DUEL_STATES
@@ -65,7 +63,7 @@ class Duel:
 def _obstacle(scenario: Scenario) -> str | None:
     if len(scenario.fighters) != 2:
         return f"a duel has two fighters, and this has {len(scenario.fighters)}"
-    state = opening_state(scenario)
+    state = stages.opening_state(scenario)
     if not state.contested:
         return "both fighters are on one team"
     for has, why in (
@@ -87,7 +85,7 @@ def _obstacle(scenario: Scenario) -> str | None:
     if one.hp_left * other.hp_left > limits.DUEL_STATES:
         return _TOO_MANY
     for me, enemy in ((one, other), (other, one)):
-        arms = [option for option in weapon_options(state, me) if can_make(state, me, option)]
+        arms = [option for option in weapon_options(state, me) if attacks.can_make(state, me, option)]
         in_reach = any(state.board.reaches(me.cell, enemy.cell, option.near, option.far) for option in arms)
         if arms and me.sheet.speed and not in_reach:
             away = count(state.board.distance(me.cell, enemy.cell), "cell")
@@ -266,8 +264,8 @@ def solve_duel(scenario: Scenario, first: str | None = None) -> Duel:
     plain = evolve(scenario, fighters=sheets, max_rounds=limits.ROUNDS)  # the walk counts the rounds itself
     if why := _obstacle(plain):
         raise NotExact(why)
-    opening = opening_state(plain)
-    with seldom_sweeping():
+    opening = stages.opening_state(plain)
+    with memo.seldom_sweeping():
         results, length = _endings(opening, first, scenario.max_rounds)
     win = {team: min(1.0, results.get((team, Cause.LAST_STANDING), 0.0)) for team in opening.teams}
     draws = {cause.value: min(1.0, chance) for (winner, cause), chance in results.items() if winner is None}

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import define, field
 
-from fistful.sim.bots.autoplay import choose
-from fistful.sim.bots.simple import THRIFTY
+from fistful.sim.bots import autoplay, simple
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.mechanics.definitions import Effect, Trait
 from fistful.sim.mechanics.program import formulas_in
@@ -152,7 +151,7 @@ class _Learner(Branching):
     """One run of the rules, which adds what it meets to a stance's tree."""
 
     def __init__(self, steps: "DuelSteps", stance: Stance, wounds: Pair, picks: Sequence[int]) -> None:
-        super().__init__(stance.state.copy(), (), THRIFTY, PATIENTLY)
+        super().__init__(stance.state.copy(), (), simple.THRIFTY, PATIENTLY)
         self._steps, self._stance, self._wounds, self._given = steps, stance, list(wounds), iter(picks)
         self._damage: Any = None
         self.branches = stance.then
@@ -233,7 +232,7 @@ class DuelSteps:
                 health.events[0].apply(state)
         key = state.round, orders, state.key()
         if key not in self._stances:
-            command = choose(state)
+            command = autoplay.choose(state)
             minds_wounds = self.reads.wounds_everywhere or isinstance(command, EndTurn | Move)
             self._stances[key] = Stance(state, orders, command, minds_wounds)
         return self._stances[key]

@@ -15,10 +15,9 @@ from fistful.sim.bots.autoplay import Chooser, choose
 from fistful.sim.lab.tweaks import Tweak
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet, Weapon
-from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario import bundled, text
 from fistful.sim.scenario.doubts import Variant, override_warnings
 from fistful.sim.scenario.load import load_document, load_text
-from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, Problem
 from fistful.sim.util.words import fold, hint, known_name, match
@@ -66,8 +65,8 @@ class Setup:
     @classmethod
     def load(cls, source: str | Path, overrides: Iterable[str] = ()) -> "Setup":
         """The file is read once, so that every variation starts from the same text."""
-        file, overrides = locate(source), tuple(overrides)
-        read = read_text(file), file
+        file, overrides = bundled.locate(source), tuple(overrides)
+        read = text.read_text(file), file
         return cls(load_text(*read, overrides), str(source), overrides, read=read)
 
     def varied(self, changes: Iterable[str]) -> "Setup":

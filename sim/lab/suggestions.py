@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from fistful.sim.lab.measures import COSTS
+from fistful.sim.lab import measures, tweaks
 from fistful.sim.lab.setup import Setup
-from fistful.sim.lab.tweaks import number_at, points_of
 from fistful.sim.lab.variations import Axis
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.reach import reach
@@ -54,9 +53,9 @@ def _fighter(scenario: Scenario, path: str, sheet: Sheet) -> Iterator[Suggestion
             yield _idea(f"{path}.{key}", [None, *names], held and held.name)
         elif len(names) > 1 and held:
             yield _idea(f"{path}.{key}", ([name] for name in names), [item.name for item in held])
-    for point in points_of(scenario.game, sheet):
+    for point in tweaks.points_of(scenario.game, sheet):
         if point.path[0] not in shared:
-            now = number_at(sheet, point)
+            now = tweaks.number_at(sheet, point)
             values = _around(now, min(now, 1), max(6, now + 2 * (now > 6)))
             yield _idea(".".join((path, *point.path)), values, now)
     yield _idea(f"{path}.tactic", Tactic, sheet.tactic)
@@ -103,4 +102,4 @@ def measures_to_try(setup: Setup) -> list[str]:
     fight = setup.scenario
     party = (measure_name(sheet.name) for sheet in fight.fighters if sheet.team == fight.party)
     each = (f"{name}.{what}" for name in party if name.isidentifier() for what in ("dead", "hp_left"))
-    return ["win", "deaths >= 1", "win and deaths == 0", *COSTS, "rounds", "draw", *each]
+    return ["win", "deaths >= 1", "win and deaths == 0", *measures.COSTS, "rounds", "draw", *each]

@@ -33,9 +33,8 @@ from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Namer
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.tracks import Wounds
-from fistful.sim.util import limits
+from fistful.sim.util import limits, memo
 from fistful.sim.util.errors import FistfulError, InputError, Problem
-from fistful.sim.util.memo import seldom_sweeping
 
 UNFINISHED = "unfinished"
 """The cause of a draw that the engine never called: there was one team, or play stopped with the script."""
@@ -359,7 +358,7 @@ class Played(NamedTuple):
 def play(task: WorkerTask) -> Played:
     scenario, began = task.parcel.open(), perf_counter()
     scorer, values, rows = Scorer(scenario), [], []
-    with seldom_sweeping():
+    with memo.seldom_sweeping():
         for number in task.numbers:
             try:
                 fight = Fight(scenario, fight_seed(task.seed, number))

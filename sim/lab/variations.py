@@ -6,10 +6,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from fistful.sim.lab.measures import Measure
-from fistful.sim.scenario.measures import literal
+from fistful.sim.scenario import measures, overrides, parse
 from fistful.sim.scenario.nodes import Node, Origin, Report
-from fistful.sim.scenario.overrides import split_setting
-from fistful.sim.scenario.parse import parse_value
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
 
@@ -37,7 +35,7 @@ class Axis(NamedTuple):
 
 def plain(value: str) -> Any:
     """A value as JSON holds it."""
-    return _typed(parse_value(value, Node(None, "", Origin("--vary")), Report()).plain())
+    return _typed(parse.parse_value(value, Node(None, "", Origin("--vary")), Report()).plain())
 
 
 def _typed(data: Any) -> Any:
@@ -77,7 +75,7 @@ def _expanded(item: str, whole: str) -> Iterable[str]:
 
 def parse_axis(text: str, names: Iterable[str] = ()) -> Axis:
     """`names` are the scenario's `awkward_names`. The path keeps the sign of a `+=` or a `-=`."""
-    path, equals, rest = split_setting(text, names)
+    path, equals, rest = overrides.split_setting(text, names)
     items = split_items(rest)
     if len(items) == 1 and items[0].startswith("[") and items[0].endswith("]"):
         items = split_items(items[0][1:-1])
@@ -108,7 +106,7 @@ def parse_target(text: str | None, measure: Measure, asked: bool) -> float:
         return 0.5
     if not asked:
         return parse_share(text)
-    target = literal(text)
+    target = measures.literal(text)
     if target is None:
         raise FistfulError(f"'{text}' is not a target; write a number or a percentage, like 4 or 10%")
     if measure.is_share and not min(0, measure.floor) <= target <= 1:

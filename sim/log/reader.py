@@ -9,17 +9,15 @@ from attrs import evolve, field, frozen
 
 from fistful.sim.engine.codec import Malformed, Seed, decode, shown
 from fistful.sim.engine.fight import Fight, Outcome, outcome_of
-from fistful.sim.log.format1 import fold_migrated, migrated_fighters, migrated_scenario
+from fistful.sim.log import format1, soundness
 from fistful.sim.log.lines import NOT_A_LOG, LogLines, Tail, Torn
-from fistful.sim.log.soundness import check_fighters, fold_checked
 from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.rules.stages import state_with
-from fistful.sim.scenario.load import load_document
-from fistful.sim.scenario.text import unreadable
+from fistful.sim.scenario import load, text
 from fistful.sim.story import heading
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.memo import seldom_sweeping
@@ -111,7 +109,7 @@ def read_log(path: Path | str, salvage: bool = False) -> Log:
         with Path(path).open("rb") as file:
             return LogReader(file, Path(path), salvage).log
     except (OSError, ValueError) as error:
-        raise unreadable(path, error) from None
+        raise text.unreadable(path, error) from None
 
 
 def _require_keys(fields: Mapping[str, Any], keys: set[str]) -> None:
@@ -135,7 +133,7 @@ def _scenario_in(document: Any) -> Scenario:
     if not isinstance(document, dict):
         raise Malformed(f"'scenario' must be an object, not {shown(document)}")
     try:
-        return load_document(document, checked=False)
+        return load.load_document(document, checked=False)
     except InputError as error:
         raise Malformed(f"in the log's scenario, {error.problems[0].message}") from None
 
@@ -176,10 +174,10 @@ class LogReader:
         parent = None if header["parent"] is None else decode(None, header["parent"], Parent, "parent")
         reseeds = decode(None, header["reseeds"], tuple[Reseed, ...], "reseeds")
         if number < FORMAT:
-            document, fighters = migrated_scenario(document), migrated_fighters(fighters)
+            document, fighters = format1.migrated_scenario(document), format1.migrated_fighters(fighters)
         scenario = _scenario_in(document)
         fighters = decode(scenario.game, fighters, tuple[Fighter, ...], "fighters")
-        check_fighters(fighters, state_with(evolve(scenario, saved=None), {}))
+        soundness.check_fighters(fighters, state_with(evolve(scenario, saved=None), {}))
         self.log = Log(
             path=self._path,
             scenario=scenario,
@@ -227,10 +225,10 @@ class LogReader:
     def _add(self, command: Command | None, fields: Mapping[str, Any]) -> None:
         log = self.log
         if log.format < FORMAT:
-            events, migrated = fold_migrated(self._state, fields["events"]), True
+            events, migrated = format1.fold_migrated(self._state, fields["events"]), True
         else:
             events = decode(log.scenario.game, fields["events"], _EVENTS, "events")
-            fold_checked(self._state, events)
+            soundness.fold_checked(self._state, events)
             migrated = decode(None, fields.get("migrated", False), bool, "migrated")
         log.timeline.steps.append(Step(len(log.lines), command, events, migrated))
         log.lines.append(self._lines.number)

@@ -27,8 +27,7 @@ from fistful.sim.rules.game import Game
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.overrides import Overrides, read_overrides
-from fistful.sim.story import Line, format_sum, tell_event, tell_step
-from fistful.sim.story.sheets import full_sheet
+from fistful.sim.story import Line, format_sum, sheets, tell_event, tell_step
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, fold, listed, printable
 
@@ -165,7 +164,7 @@ def _rehearse(fight: Fight) -> None:
     game, state = fight.game, fight.state
     with suppress(FistfulError):
         for fighter in state.fighters.values():
-            full_sheet(state, fighter)
+            sheets.full_sheet(state, fighter)
             for event in game.displaced(fighter):
                 event.apply(state.copy())
         for _ in range(_REHEARSAL_STEPS):

@@ -8,12 +8,11 @@ from attrs import evolve, fields, has
 
 from fistful.sim.grid import BUILT_IN
 from fistful.sim.mechanics import definitions as defs
-from fistful.sim.mechanics import scopes
+from fistful.sim.mechanics import scopes, sheet_names
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Aim, Condition, Effect, Moment, Role, Trait
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.scopes import WHEN, FormulaPlace, Undefined, Vocabulary
-from fistful.sim.mechanics.sheet_names import formulas_of, results
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.model.state import Clock
@@ -57,7 +56,7 @@ class Checker:
             yield from self._action(("actions", name), action)
 
     def rules(self, rules: Rules) -> Flaws:
-        for name, formula in formulas_of(rules).items():
+        for name, formula in sheet_names.formulas_of(rules).items():
             path, where = ("rules", "formulas", name), f"in rules.formulas.{name}"
             if name not in self._known.game.formulas:
                 yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
@@ -280,7 +279,7 @@ def sheet_flaws(sheet: Sheet, rules: Rules, definitions: Definitions, game: Game
                 defs.parse_lasts(condition.lasts if each.lasts is None else each.lasts)
             except IllegalAction as error:
                 yield Flaw(("conditions", number, "lasts"), str(error))
-    for name, value in results(sheet, rules, definitions, game).items():
+    for name, value in sheet_names.results(sheet, rules, definitions, game).items():
         high = keys_of(type(sheet))[name][1].high
         if value > high or (name == "hp" and value < 1):
             why = f"past the limit of {high:,}" if value > high else "and it needs 1 or more"

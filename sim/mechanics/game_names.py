@@ -6,10 +6,8 @@ from typing import Any
 
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Refill, Resource, Track
 from fistful.sim.mechanics.program import DEFENCE, NONE, Program, Step, names_read
-from fistful.sim.model.dice import INITIATIVE
-from fistful.sim.model.die import HITS, READINGS, SUM
+from fistful.sim.model import dice, die, sheet
 from fistful.sim.model.formula import WORDS, Formula
-from fistful.sim.model.sheet import PURE
 from fistful.sim.util.keys import field_names
 from fistful.sim.util.words import fold
 
@@ -86,7 +84,7 @@ class GameNames:
         self.defences = tuple(defence.keys.options) if defence else ()
         answers = tuple(name for name in self.defences if name != NONE)
         self.bans = (*COMMON_BANS, *["cast"] * (file.spell is not None), *answers)
-        self.damage_types = (*file.armour_against, PURE)
+        self.damage_types = (*file.armour_against, sheet.PURE)
         mp = ["mp"] if "mp" in own else []
         numbers = (*field_names(weapon), *WEAPON_FACTS, *map(fold, file.spell or ()), "ap", *mp)
         not_numbers = ("type", "modifiers", "traits", "actions", "cost", "when")
@@ -138,10 +136,10 @@ class GameNames:
                 found.setdefault(step.name, {})["dice"] = None
             elif step.verb == "roll":
                 kinds = [each for each in step.keys.kinds.values() if isinstance(each, DiceKeys)]
-                layers = (step.keys, *kinds, *[self._file.dice] * (step.keys.purpose != INITIATIVE))
+                layers = (step.keys, *kinds, *[self._file.dice] * (step.keys.purpose != dice.INITIATIVE))
                 counts = (fold(name) for keys in layers for name in keys.count)
-                usual = READINGS if any(keys.success_on for keys in layers) else READINGS[1:]
-                own = (*counts, *sorted(usual, key=lambda name: name not in (HITS, SUM)), "count(6)")
+                usual = die.READINGS if any(keys.success_on for keys in layers) else die.READINGS[1:]
+                own = (*counts, *sorted(usual, key=lambda name: name not in (die.HITS, die.SUM)), "count(6)")
                 of_kinds = (f"{fold(kind)}.{each}" for kind in step.keys.kinds for each in own)
                 found.setdefault(step.name, {}).update(dict.fromkeys((*own, *of_kinds)))
         return {name: tuple(each) for name, each in found.items()}

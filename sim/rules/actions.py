@@ -7,23 +7,25 @@ from fistful.sim.mechanics.program import DEFENCE, NONE, TARGET, Step
 from fistful.sim.model.commands import Act
 from fistful.sim.model.effect_events import Acted, Caught, Exerted, Readied
 from fistful.sim.model.state import UP, PendingAction, State, Status
-from fistful.sim.rules import verbs  # noqa: F401  (fills the table of verbs)
+from fistful.sim.rules import (
+    landing,
+    legality,
+    prices,
+    reactions,
+    verbs,  # noqa: F401  (fills the table of verbs)
+)
 from fistful.sim.rules.aims import Plan, covered, exchange_context, plan, span, usage, weapon_of
 from fistful.sim.rules.attacks import declare, exchange
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.landing import after_attack
-from fistful.sim.rules.legality import on_turn
 from fistful.sim.rules.moments import ActionDamage, EffectContext, run
 from fistful.sim.rules.plain_tests import make_test
 from fistful.sim.rules.play import Play, asking, happen_at_once
-from fistful.sim.rules.prices import payment
-from fistful.sim.rules.reactions import hear_reactions
 from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID
 from fistful.sim.rules.step_results import Offer, StepResult, answered, step_result
 
 
 def decide_act(play: Play, command: Act) -> None:
-    begin(play, plan(play.state, on_turn(play.state, command.who), command))
+    begin(play, plan(play.state, legality.on_turn(play.state, command.who), command))
 
 
 def begin(play: Play, planned: Plan) -> None:
@@ -36,7 +38,7 @@ def begin(play: Play, planned: Plan) -> None:
         used = tuple(sorted((*(each for each in used if each[0] != action.name), record)))
     name, cell = (target.name, None) if target else (None, underway.cell)
     play.emit(Acted(actor.name, action.name, name, cell, underway.weapon, used))
-    play.emit(*payment(actor, action.name, price))
+    play.emit(*prices.payment(actor, action.name, price))
     if not price.get("ap"):
         play.emit(Exerted(actor.name, actor.exertions + 1))
     if action.attack and underway.targets and not action.spreads and play.state.mechanics.reacts:
@@ -51,7 +53,7 @@ def hear_reactions_to(
     play: Play, underway: PendingAction, context: AttackContext, answer: Offer | None = None
 ) -> None:
     """An action that attacks one target draws reactions, as any attack does."""
-    if hear_reactions(play, context, answer):
+    if reactions.hear_reactions(play, context, answer):
         _hear_defences(play, evolve(underway, targets=(context.fighter(TARGET).name,)))
     elif play.state.pending or play.state.underway:
         play.emit(Readied(underway if play.state.pending else None))
@@ -169,6 +171,6 @@ def _exchange(
         dealt.damage, dealt.counting = verdict.damage, verdict.success
         run(play, action.hit if verdict.success else action.miss, effects)
         dealt.counting = False
-        after_attack(play, verdict, **dealt.facts)
+        landing.after_attack(play, verdict, **dealt.facts)
     run(play, (each for each in action.effects if not (action.spreads and _runs_once(each))), effects)
     return True

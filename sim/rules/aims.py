@@ -13,13 +13,8 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import Fighter, PendingAction, State, Status
-from fistful.sim.rules import prices
-from fistful.sim.rules.attacks import require_nonlethal
+from fistful.sim.rules import attacks, enlisting, legality, moments, movement, prices
 from fistful.sim.rules.context import AttackContext, attack_context
-from fistful.sim.rules.enlisting import weapon_options
-from fistful.sim.rules.legality import require_distance, require_present
-from fistful.sim.rules.moments import in_order
-from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -94,7 +89,7 @@ def touched(state: State, actor: Fighter, action: Action, aim: Cell) -> list[Fig
     spared = actor if outward or action.attack is Onset.WEAPON else None
     there = (other for other in state.standing() if other.at in cells and other is not spared)
     inside = (other for other in there if action.affects.takes(actor.team, other.team))
-    return in_order(state, inside, actor.cell if outward else aim)
+    return moments.in_order(state, inside, actor.cell if outward else aim)
 
 
 def _rolled_term(scope: Scope, formula: Formula, name: str, roller: str = "") -> tuple[Term]:
@@ -120,7 +115,7 @@ def action_context(
 
 
 def weapon_of(state: State, underway: PendingAction) -> AttackOption | None:
-    options = weapon_options(state, state.fighters[underway.who]) if underway.weapon else ()
+    options = enlisting.weapon_options(state, state.fighters[underway.who]) if underway.weapon else ()
     return next((each for each in options if each.name == underway.weapon), None)
 
 
@@ -140,7 +135,7 @@ def exchange_context(state: State, underway: PendingAction, target: Fighter | No
 
 def _cell_named(state: State, action: Action, text: str) -> Cell:
     if known := match(text, state.fighters):
-        require_present(state.fighters[known])
+        legality.require_present(state.fighters[known])
         return state.fighters[known].cell
     found = parse_label(text)
     if found is None or found not in state.board:
@@ -155,7 +150,7 @@ def _aimed_at(state: State, actor: Fighter, action: Action, text: str) -> tuple[
     if aim is Aim.CELL:
         return None, _cell_named(state, action, text)
     target = state.fighter(text) if text else actor
-    require_present(target)
+    legality.require_present(target)
     wanted = {
         Aim.SELF: (target is actor, f"only {actor.name} themself"),
         Aim.ENEMY: (target.team != actor.team, "an enemy"),
@@ -174,7 +169,7 @@ def _aimed_at(state: State, actor: Fighter, action: Action, text: str) -> tuple[
 def _require_range(
     state: State, actor: Fighter, action: Action, option: AttackOption | None, aim: Cell, it: str
 ) -> None:
-    require_distance(state.board.distance(actor.cell, aim), it, action.name, *span(action, option))
+    legality.require_distance(state.board.distance(actor.cell, aim), it, action.name, *span(action, option))
     if not state.board.in_view(actor.cell, aim):
         raise IllegalAction(f"{action.name} needs a line of sight to {it}, and that is blocked")
     if aim == actor.cell and action.area and (action.area.line or action.area.cone):
@@ -189,7 +184,7 @@ def options_for(
         if weapon:
             raise IllegalAction(f"{action.name} takes no weapon")
         return [None]
-    options = {option.name: option for option in weapon_options(state, actor)}
+    options = {option.name: option for option in enlisting.weapon_options(state, actor)}
     if weapon:
         known_name(weapon, options, f"{action.name}: {actor.name} has no weapon")
     if not options:
@@ -226,7 +221,7 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
             refusals.append(error if named else IllegalAction(f"{action.name}: {error}"))
     else:
         raise refusals[0]
-    require_nonlethal(state, command.nonlethal)
+    attacks.require_nonlethal(state, command.nonlethal)
     if command.mp and not action.rolls:
         raise IllegalAction(f"{action.name} has no roll to spend MP on")
     if command.nonlethal and action.attack is not Onset.WEAPON:
@@ -236,7 +231,7 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
         price["mp"] = price.get("mp", 0) + command.mp
     if any(each.place and each.to in (None, Role.SELF) and not each.when for each in action.effects):
         try:
-            require_room(state, actor, aim)
+            movement.require_room(state, actor, aim)
         except IllegalAction as error:
             raise IllegalAction(f"{action.name} needs a free cell: {error}") from error
     targets = touched(state, actor, action, aim) if action.spreads or target is None else [target]

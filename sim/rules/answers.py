@@ -4,15 +4,9 @@ from fistful.sim.mechanics.program import DEFENCE, NONE
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Defend
 from fistful.sim.model.state import State
-from fistful.sim.rules.actions import go_on, hear_reactions_to
-from fistful.sim.rules.aims import exchange_context
-from fistful.sim.rules.attacks import finish, resolve
+from fistful.sim.rules import actions, aims, attacks, outline, prices, reactions, scope
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext, attack_context, option_named
-from fistful.sim.rules.outline import program_of
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import mp_after
-from fistful.sim.rules.reactions import is_reaction, reaction_question, waiting_reactor
-from fistful.sim.rules.scope import owed
 from fistful.sim.rules.step_odds import StepOdds, step_odds
 from fistful.sim.rules.step_results import Offer, Question, answered, step_result
 from fistful.sim.util.errors import IllegalAction
@@ -26,7 +20,7 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
         raise IllegalAction("there is no attack to answer")
     attack, target = asked.attack, state.fighters[asked.attack.who]
     if underway := state.underway:
-        context = exchange_context(state, underway, target)
+        context = aims.exchange_context(state, underway, target)
     else:
         attacker = state.fighters[attack.attacker]
         option = option_named(state, attacker, attack.mode, attack.weapon)
@@ -35,10 +29,10 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
             context.facts = {**context.facts, "free": True}
     context.declared, context.values = attack, dict(asked.values)
     context.begin_steps()
-    if is_reaction(asked):
-        question = reaction_question(context, *waiting_reactor(context, asked))
+    if reactions.is_reaction(asked):
+        question = reactions.reaction_question(context, *reactions.waiting_reactor(context, asked))
     else:
-        question = step_result(program_of(context).choices[fold(asked.choice)], context).question
+        question = step_result(outline.program_of(context).choices[fold(asked.choice)], context).question
     if question is None:
         raise IllegalAction(f"under these rules the attack does not ask for {asked.choice}")
     return question, context
@@ -52,7 +46,7 @@ def answer_command(state: State, offer: Offer, mp: int = 0) -> Defend | Choose:
 def answer_odds(question: Question, context: AttackContext, offer: Offer, mp: int = 0) -> StepOdds:
     """How the rest of the attack could go if its `pending_question` is answered with this option."""
     step, role, asked = question.step, ROLE_OF_SIDE[question.step.side], context.values
-    costs = {owed(role, cost.name): cost.value for cost in offer.cost}
+    costs = {scope.owed(role, cost.name): cost.value for cost in offer.cost}
     context.values = {**asked, **answered(step, offer, mp).values, **costs}
     odds = step_odds(step.program, context, start=step.place + 1)
     context.values = asked
@@ -73,10 +67,10 @@ def decide_answer(play: Play, command: Defend | Choose) -> None:
     if bought:
         if offer.name == NONE:
             raise IllegalAction(f"{chooser.name} makes no defence, so there is no roll to spend MP on")
-        mp_after(state, chooser, bought, offer.price.get("mp", 0))
-    if not is_reaction(state.pending):
-        (go_on if state.underway else finish)(play, context, answered(step, offer, bought))
+        prices.mp_after(state, chooser, bought, offer.price.get("mp", 0))
+    if not reactions.is_reaction(state.pending):
+        (actions.go_on if state.underway else attacks.finish)(play, context, answered(step, offer, bought))
     elif state.underway:
-        hear_reactions_to(play, state.underway, context, offer)
+        actions.hear_reactions_to(play, state.underway, context, offer)
     else:
-        resolve(play, context, offer)
+        attacks.resolve(play, context, offer)

@@ -5,23 +5,19 @@ from functools import lru_cache
 from typing import Any
 
 from fistful.sim.grid import Cell
-from fistful.sim.mechanics.game_names import IN_HAND
+from fistful.sim.mechanics import game_names, traits
 from fistful.sim.mechanics.program import ATTACKER, TARGET
-from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.attack_events import Attacked, Consequence
 from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.effect_events import Exerted
 from fistful.sim.model.events import Event
 from fistful.sim.model.sheet import AttackOption, Mode, Weapon
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules import prices
+from fistful.sim.rules import enlisting, plain_tests, prices, reactions
 from fistful.sim.rules.context import AttackContext, as_if_in_reach, attack_context
-from fistful.sim.rules.enlisting import ready_melee, threatens, weapon_bans, weapon_options
 from fistful.sim.rules.landing import Verdict, after_attack, land
 from fistful.sim.rules.legality import on_turn, require_reach, target_of
-from fistful.sim.rules.plain_tests import opposed_tests
 from fistful.sim.rules.play import Play, happen_at_once
-from fistful.sim.rules.reactions import hear_reactions
 from fistful.sim.rules.step_results import Offer, StepResult
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold, known_name
@@ -34,15 +30,15 @@ def can_make(state: State, attacker: Fighter, option: AttackOption, target: Figh
     gear = option.gear
     if isinstance(gear, Weapon) and (gear.when or gear.cost):
         uses = (use for each in (gear.when, *gear.cost.values()) if each for use in each.uses)
-        if target or not any(use.owner or use.name in IN_HAND for use in uses):
+        if target or not any(use.owner or use.name in game_names.IN_HAND for use in uses):
             return prices.free_price(as_if_in_reach(state, attacker, option, target or attacker)) is not None
-    is_forbidden = state.mechanics.bans and forbidden(state, attacker, *weapon_bans(gear))
+    is_forbidden = state.mechanics.bans and traits.forbidden(state, attacker, *enlisting.weapon_bans(gear))
     return option.mp <= attacker.mp and not is_forbidden
 
 
 def chosen_weapon(state: State, attacker: Fighter, target: Fighter, using: str | None) -> AttackOption:
     """The weapon of that name, or with none, the first that it could strike with."""
-    options = weapon_options(state, attacker)
+    options = enlisting.weapon_options(state, attacker)
     if using:
         for each in options:
             if each.name == using:
@@ -117,7 +113,7 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     game, option, asked = play.state.game, context.option, play.state.pending
     assert option
     if (program := option.program or (game.attack if option.is_attack else game.opposed)) is None:
-        verdict = opposed_tests(play, context)
+        verdict = plain_tests.opposed_tests(play, context)
     else:
         start = 0
         earlier: tuple[Consequence, ...] = ()
@@ -145,7 +141,7 @@ def resolve(play: Play, context: AttackContext, reaction: Offer | None = None) -
     A free attack that a trait makes draws no reactions, so that those cannot answer each other for ever.
     """
     draws = play.state.mechanics.reacts and context.declared and context.option and context.option.is_attack
-    if not draws or hear_reactions(play, context, reaction):
+    if not draws or reactions.hear_reactions(play, context, reaction):
         finish(play, context)
 
 
@@ -198,9 +194,9 @@ def provoked(state: State, mover: Fighter, here: Cell, there: Cell | None) -> At
     for enemy in state.in_turn_order():
         if enemy.team == mover.team or enemy.status is not UP or enemy.free_attack_used:
             continue
-        if state.is_surprised(enemy) or (there and threatens(state, enemy, there)):
+        if state.is_surprised(enemy) or (there and enlisting.threatens(state, enemy, there)):
             continue
-        for option in ready_melee(state, enemy):
+        for option in enlisting.ready_melee(state, enemy):
             in_reach = state.board.reaches(enemy.cell, here, option.near, option.far)
             if in_reach and (context := free_attack(state, enemy, option, mover)):
                 return context

@@ -9,10 +9,9 @@ from fistful.sim.model.events import Cause, FightEnded, nearest_miss
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.sheet import AttackOption, Spell, Weapon
 from fistful.sim.model.state import UP, Ending, Fighter, State, Status
+from fistful.sim.rules import enlisting, prices
 from fistful.sim.rules.context import AttackContext, as_if_in_reach
-from fistful.sim.rules.enlisting import attack_options, weapon_bans
 from fistful.sim.rules.outline import outline
-from fistful.sim.rules.prices import most_bought
 from fistful.sim.rules.scope import DIRECTED, Scope, can_shift
 from fistful.sim.rules.step_odds import Policy, step_odds
 from fistful.sim.util.words import fold
@@ -77,16 +76,16 @@ def stride(context: AttackContext) -> int:
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
     """Why the fighter could not damage the enemy with any attack and all its MP. None if it could."""
     causes = []
-    for option in attack_options(state, fighter):
+    for option in enlisting.attack_options(state, fighter):
         context = _best_case(state, fighter, option, enemy)
-        if barred_for_good(context, weapon_bans(option.gear), option.gear):
+        if barred_for_good(context, enlisting.weapon_bans(option.gear), option.gear):
             continue
         is_fixed = "ap" not in state.mechanics.modified
         ap = fighter.derived.ap if is_fixed else Scope(context, fighter).turn_number("ap")
         if option.mp > fighter.mp or option.ap > ap:
             continue
         if not _could_harm(context):
-            context = _best_case(state, fighter, option, enemy, most_bought(state, fighter, option.mp))
+            context = _best_case(state, fighter, option, enemy, prices.most_bought(state, fighter, option.mp))
             if not _could_harm(context):
                 pools = [pool for side, _, pool in outline(context).pools if side == ATTACKER]
                 has_no_dice = pools and not any(pool.dice for pool in pools)

@@ -15,18 +15,12 @@ from fistful.sim.model.events import Said, Term, Voice
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import PURE, Sheet
 from fistful.sim.model.state import UP, Bonus, Fighter, State, Status
-from fistful.sim.rules import harm, legality
-from fistful.sim.rules.attacks import require_nonlethal
+from fistful.sim.rules import attacks, enlisting, harm, legality, moments, movement, sheet_checks, stages
 from fistful.sim.rules.conditions import afflict, affliction, relieve, repainted
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.enlisting import enlist, refit
 from fistful.sim.rules.game_part import Decider
 from fistful.sim.rules.legality import named, require_no_request
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.movement import require_room
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.sheet_checks import faults
-from fistful.sim.rules.stages import bring_in, fresh_sheet, numbered_name
 from fistful.sim.rules.tracks import Wounds, lost_on, standing_status, wounds_of
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction
@@ -103,19 +97,19 @@ def _add_fighter(play: Play, command: commands.AddFighter) -> None:
         raise IllegalAction(f"a fight is limited to {limits.FIGHTERS} fighters")
     like = known_name(command.like, models(state), "no template or fighter is")
     sheet = models(state)[like]
-    name = checked_name(command.name or numbered_name(state, like))
+    name = checked_name(command.name or stages.numbered_name(state, like))
     if match(name, state.fighters):
         raise IllegalAction(f"there is already a fighter called '{name}'")
     team = checked_name(command.team or sheet.team or name)
     team = match(team, state.teams) or team
-    sheet = fresh_sheet(sheet, name, team, command.at)
+    sheet = stages.fresh_sheet(sheet, name, team, command.at)
     if command.hidden is not None:
         sheet = evolve(sheet, hidden=command.hidden)
-    for _, fault in faults(state.game, sheet, state.rules):
+    for _, fault in sheet_checks.faults(state.game, sheet, state.rules):
         raise IllegalAction(fault)
-    fighter = enlist(state.game, sheet, state.rules)
-    require_room(state, fighter, command.at)
-    bring_in(play, fighter)
+    fighter = enlisting.enlist(state.game, sheet, state.rules)
+    movement.require_room(state, fighter, command.at)
+    stages.bring_in(play, fighter)
 
 
 def _remove_fighter(play: Play, command: commands.RemoveFighter) -> None:
@@ -127,12 +121,12 @@ def _remove_fighter(play: Play, command: commands.RemoveFighter) -> None:
 
 def _place(play: Play, command: commands.Place) -> None:
     state, fighter = play.state, _between_attacks(play.state, command.who)
-    require_room(state, fighter, command.to)
+    movement.require_room(state, fighter, command.to)
     arrives = fighter.status is Status.WAITING
     status = standing_status(state, fighter)
     play.emit(*state.game.displaced(fighter), ev.Placed(fighter.name, command.to, status))
     if arrives:
-        fire(play, fighter, Moment.FIGHT_START)
+        moments.fire(play, fighter, Moment.FIGHT_START)
 
 
 def _reorder(play: Play, command: commands.Reorder) -> None:
@@ -180,7 +174,7 @@ def _track(state: State, name: str | None) -> str | None:
 def _hurt(play: Play, command: commands.Hurt) -> None:
     state = play.state
     fighters, track = _living(state, command.who, command.amount), _track(state, command.track)
-    require_nonlethal(state, command.nonlethal)
+    attacks.require_nonlethal(state, command.nonlethal)
     for fighter in fighters:
         if fighter.status is not Status.DEAD:
             play.emit(Hurt(fighter.name, command.amount, PURE, command.nonlethal, (), None, None, track))
@@ -190,7 +184,7 @@ def _hurt(play: Play, command: commands.Hurt) -> None:
 
 def _adjust(play: Play, command: commands.Adjust) -> None:
     state, fighter = play.state, _between_attacks(play.state, command.who)
-    require_nonlethal(state, bool(command.nonlethal))
+    attacks.require_nonlethal(state, bool(command.nonlethal))
     labels = {"lethal": "lethal damage", "nonlethal": "non-lethal damage"}
     labels |= {"ap": "AP", "mp": "MP", "hp_left": "HP"}
     now = {name: getattr(fighter, name) for name in labels}
@@ -255,7 +249,7 @@ def _amend(play: Play, command: commands.Amend) -> None:
     sheet = state.scenario.amend(state, fighter.sheet, command.changes)
     if sheet == fighter.sheet:
         raise IllegalAction(f"that changes nothing on {fighter.name}'s sheet")
-    changed = refit(state, fighter, sheet)
+    changed = enlisting.refit(state, fighter, sheet)
     if changed.status is not Status.DEAD:
         legality.require_footing(state, fighter)
     changed.team = match(sheet.team, state.teams) or sheet.team

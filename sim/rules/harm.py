@@ -5,10 +5,9 @@ from fistful.sim.model.attack_events import AbilitySet, Healed, Overflowed, Trac
 from fistful.sim.model.effect_events import Mended
 from fistful.sim.model.events import Event, Term
 from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.rules import moments, scope
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.moments import falls, fire
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.scope import scope_of
 from fistful.sim.rules.tracks import Wounds, healed, lost_on, marked, track_set, wounds_of
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold
@@ -19,7 +18,7 @@ def wounds_set(state: State, fighter: Fighter, wounds: Wounds) -> list[Event]:
     event = track_set(state, fighter, wounds)
     if event.tier != event.was_tier and event.hp_left and "penalty" in state.mechanics.modified:
         event.apply(after := state.copy())
-        dice = scope_of(after, after.fighters[fighter.name]).value("", "penalty")
+        dice = scope.scope_of(after, after.fighters[fighter.name]).value("", "penalty")
         event.in_force = None if dice == event.penalty else dice
     if event.status is UP or not fighter.holding:
         return [event]
@@ -55,9 +54,9 @@ def deal(
         if context.attacker is target:
             context.attacker = None
         if target.status is UP:
-            fire(play, target, Moment.DAMAGED, context)
+            moments.fire(play, target, Moment.DAMAGED, context)
         else:
-            falls(play, target, context.attacker, context)
+            moments.falls(play, target, context.attacker, context)
 
 
 def mend(play: Play, fighter: Fighter, amount: int, cause: str | None, track: str | None = None) -> None:

@@ -11,11 +11,10 @@ from fistful.sim.model.effect_events import Contested, Hurt
 from fistful.sim.model.events import BonusEnded
 from fistful.sim.model.sheet import PURE, Mode
 from fistful.sim.model.state import Fighter
+from fistful.sim.rules import harm, scope
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.harm import deal
 from fistful.sim.rules.moments import EffectContext, fire, run
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.scope import DEFENCE_WEAPON
 from fistful.sim.rules.step_odds import StepsOutcome
 from fistful.sim.util.classes import define
 
@@ -46,7 +45,7 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
     consequences, mishaps, spent, damage = outcome.consequences, [], set(), 0
     option, target = context.option, context.target
     untold = bool(option and option.is_attack and option.mode is not _GRAPPLE)
-    if target and (parry := context.values.get(DEFENCE_WEAPON)):
+    if target and (parry := context.values.get(scope.DEFENCE_WEAPON)):
         for weapon in target.sheet.weapons:
             if (weapon.traits or weapon.modifiers) and weapon.name == parry:
                 context.wield(target, gear_traits(play.state.mechanics, weapon))
@@ -68,7 +67,7 @@ def land(play: Play, program: Program, context: AttackContext, outcome: StepsOut
             victim, track = context.fighter(each.side), each.name or None
             by = context.fighter(ATTACKER).name if each.side else None
             play.emit(Hurt(victim.name, each.amount, PURE, False, (), each.word, by, track))
-            deal(play, context.aimed_at(victim), each.amount, track=track)
+            harm.deal(play, context.aimed_at(victim), each.amount, track=track)
         elif kind is _EFFECTS:
             if untold and outcome.hit:  # nothing that wounds may come between a hit and its own wound
                 blow = next((other for other in consequences if other.kind is _DAMAGE), None)
@@ -113,7 +112,7 @@ def _damage(play: Play, context: AttackContext, damage: Consequence, is_first: b
     elif not is_told:
         target, by = context.fighter(TARGET).name, context.fighter(ATTACKER).name
         play.emit(Hurt(target, damage.amount, PURE, nonlethal, damage.terms, facts["label"], by, track))
-    deal(play, context, damage.amount, nonlethal, track)
+    harm.deal(play, context, damage.amount, nonlethal, track)
 
 
 def spend_bonuses(play: Play, fighter: Fighter, number: int) -> None:

@@ -9,12 +9,8 @@ from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Command, Flee, Move, Sprint
 from fistful.sim.model.events import Fled, Interrupted, Moved, Sprinted
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.attacks import make_free_attack, provoked
-from fistful.sim.rules.legality import on_turn, require_on_map
-from fistful.sim.rules.moments import fire
+from fistful.sim.rules import attacks, legality, moments, prices, scope
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.prices import ap_after, require_allowed
-from fistful.sim.rules.scope import turn_number
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import listed
 
@@ -78,7 +74,7 @@ def require_way_out(state: State, mover: Fighter, first: Cell | None) -> None:
 
 
 def require_room(state: State, mover: Fighter, cell: Cell) -> None:
-    require_on_map(state, cell)
+    legality.require_on_map(state, cell)
     if not state.board.is_passable(cell):
         raise IllegalAction(f"{label(cell)} is a {state.board.ground(cell).name}")
     if occupant := crowded(state, mover).get(cell):
@@ -92,7 +88,7 @@ def require_free_to_move(state: State, mover: Fighter) -> None:
 
 def require_movement(state: State, mover: Fighter, route: Route) -> None:
     if route.cost > mover.movement:
-        left = f"{mover.movement} left of a speed of {turn_number(state, mover, 'speed')}"
+        left = f"{mover.movement} left of a speed of {scope.turn_number(state, mover, 'speed')}"
         end = label(route.cells[-1])
         raise IllegalAction(f"{end} costs {route.cost} to reach, and {mover.name} has {left}")
 
@@ -135,22 +131,22 @@ def travel(play: Play, mover: Fighter, route: Route, command: Command) -> bool:
             play.emit(*game.displaced(mover), moved(mover, part))
 
     for index, there in enumerate(cells):
-        if watched and (attack := provoked(state, mover, here, there)):
+        if watched and (attack := attacks.provoked(state, mover, here, there)):
             go(index)
-            make_free_attack(play, attack, None)
+            attacks.make_free_attack(play, attack, None)
             play.emit(Interrupted(command))
             return False
         here = there
         if board.hazards and board.ground(there).hazard:
             go(index + 1)
             done = index + 1
-            fire(play, mover, Moment.ENTER)
+            moments.fire(play, mover, Moment.ENTER)
             board, cells = state.board, (*cells[:done], *_still_open(state, mover, there, cells[done:]))
             if len(cells) < len(route.cells):
                 break
     if done < len(cells):
         go(len(cells))
-    fire(play, mover, Moment.MOVE)
+    moments.fire(play, mover, Moment.MOVE)
     return mover.at == route.cells[-1]
 
 
@@ -165,18 +161,18 @@ def _still_open(state: State, mover: Fighter, here: Cell, rest: Sequence[Cell]) 
 
 
 def decide_move(play: Play, command: Move) -> None:
-    mover = on_turn(play.state, command.who)
+    mover = legality.on_turn(play.state, command.who)
     travel(play, mover, route_to(play.state, mover, command.to), command)
 
 
 def decide_flee(play: Play, command: Flee) -> None:
     state = play.state
-    runner, game = on_turn(state, command.who), state.game
+    runner, game = legality.on_turn(state, command.who), state.game
     require_free_to_move(state, runner)
     if not state.board.on_edge(runner.cell):
         raise IllegalAction(f"{runner.name} must reach the map's edge to flee")
-    if game.free_attacks(state.rules) and (attack := provoked(state, runner, runner.cell, None)):
-        make_free_attack(play, attack, None)
+    if game.free_attacks(state.rules) and (attack := attacks.provoked(state, runner, runner.cell, None)):
+        attacks.make_free_attack(play, attack, None)
         play.emit(Interrupted(command))
     else:
         play.emit(*game.displaced(runner), Fled(runner.name))
@@ -184,7 +180,7 @@ def decide_flee(play: Play, command: Flee) -> None:
 
 def decide_sprint(play: Play, command: Sprint) -> None:
     state = play.state
-    runner, cells = on_turn(state, command.who), state.game.sprint_cells(state.rules)
+    runner, cells = legality.on_turn(state, command.who), state.game.sprint_cells(state.rules)
     require_free_to_move(state, runner)
-    require_allowed(state, runner, "sprint", "act")
-    play.emit(Sprinted(runner.name, cells, ap_after(runner), runner.movement + cells))
+    prices.require_allowed(state, runner, "sprint", "act")
+    play.emit(Sprinted(runner.name, cells, prices.ap_after(runner), runner.movement + cells))

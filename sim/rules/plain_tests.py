@@ -16,13 +16,12 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import RollOdds
+from fistful.sim.rules import enlisting, stages
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.enlisting import enlist
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.landing import Verdict, land
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.play import Play
-from fistful.sim.rules.stages import state_with
 from fistful.sim.rules.step_odds import PATIENTLY, StepOdds, step_odds
 from fistful.sim.util.errors import IllegalAction
 
@@ -98,9 +97,9 @@ def test_pool(context: AttackContext) -> Pool:
 def bare_test(game: Game, rules: Rules, size: int, tn: int, label: str = "roll") -> AttackContext:
     """A test outside any fight, by nobody."""
     board, sheet = Board(Grid.SQUARE, (".",), rules.diagonals), game.sheet_type()
-    blank, nobody = game.blank_definitions, enlist(game, sheet, rules)
+    blank, nobody = game.blank_definitions, enlisting.enlist(game, sheet, rules)
     scenario = Scenario(ruleset=game.name, game=game, rules=rules, board=board, mechanics=blank)
-    state = state_with(scenario, {"": nobody})
+    state = stages.state_with(scenario, {"": nobody})
     return test_context(state, nobody, (Term("pool", size),), tn, label, **AT_LEISURE)
 
 

@@ -12,11 +12,8 @@ from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import BonusGiven, Event, Mishap
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Bonus, Fighter, State
+from fistful.sim.rules import prices, probes, rolls, scope
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.prices import payment
-from fistful.sim.rules.probes import OPTION
-from fistful.sim.rules.rolls import throw
-from fistful.sim.rules.scope import DEFENCE_PAID
 from fistful.sim.rules.step_odds import DEFAULTS, Policy, StepsOutcome
 from fistful.sim.rules.step_results import Offer, Question, StepResult, answered, last_step, step_result
 
@@ -75,7 +72,7 @@ class Play:
             if option is None or stretch.only_judges:
                 result = look_up((stretch, end, None), context, _work_out)
             else:
-                result = look_up((stretch, end, option), context, _work_out, (OPTION,))
+                result = look_up((stretch, end, option), context, _work_out, (probes.OPTION,))
             if result.values:
                 values |= result.values
             if result.consequences:
@@ -84,7 +81,7 @@ class Play:
             if roll := result.roll:
                 opposing = roll.side != context.swapped
                 roller: Any = context.target if opposing else context.attacker
-                self.emit(*throw(self.dice, roller.name, roll, values, opposing))
+                self.emit(*rolls.throw(self.dice, roller.name, roll, values, opposing))
             elif question := result.question:
                 if (offer := self.choose(question, context)) is None:
                     self.emit(asking(question, context, consequences))
@@ -164,9 +161,9 @@ def _pay(play: Play, context: AttackContext, fighter: Fighter, choice: Consequen
         if price:
             ap, mp = ap - price.pop("ap", 0), mp - price.pop("mp", 0)
         play.emit(ev.Defended(fighter.name, choice.word, choice.amount, ap, mp, fighter.defences + counts))
-        context.values[DEFENCE_PAID] = counts
+        context.values[scope.DEFENCE_PAID] = counts
     else:
         play.emit(ev.Chose(fighter.name, choice.name, choice.word))
     if price:
         bought = choice.name if choice.word == YES or choice.word.isdigit() else choice.word
-        play.emit(*payment(fighter, bought, price))
+        play.emit(*prices.payment(fighter, bought, price))

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-from fistful.sim.mechanics.program import ATTACKER
-from fistful.sim.mechanics.traits import forbidden
-from fistful.sim.mechanics.words import format_resource
+from fistful.sim.mechanics import program, traits, words
 from fistful.sim.model.effect_events import Gained
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import Formula
@@ -22,7 +20,7 @@ EXERTION_LIMIT = f"the limit of {limits.EXERTIONS} gains and free actions in a t
 
 def require_allowed(state: State, fighter: Fighter, what: str, *bans: str) -> None:
     """`what` follows "cannot" in the refusal."""
-    if cause := forbidden(state, fighter, *bans):
+    if cause := traits.forbidden(state, fighter, *bans):
         raise IllegalAction(f"{fighter.name} cannot {what} because of {cause}")
 
 
@@ -38,7 +36,7 @@ def price_of(scope: Scope, cost: Mapping[str, Formula], ap: int) -> Price:
 def require_means(fighter: Fighter, name: str, price: Price) -> None:
     for what, amount in price.items():
         if amount > (has := fighter.resource(what)):
-            needed = f"{amount} {format_resource(what)}"
+            needed = f"{amount} {words.format_resource(what)}"
             raise IllegalAction(f"{name} needs {needed}, and {fighter.name} has {has}")
 
 
@@ -96,7 +94,7 @@ def free_price(context: AttackContext) -> Price | None:
     """What the attack in hand costs besides AP. None if it cannot be made."""
     try:
         price = weapon_price(context) | {"ap": 0}
-        require_means(context.fighter(ATTACKER), "", price)
+        require_means(context.fighter(program.ATTACKER), "", price)
     except IllegalAction:
         return None
     return price

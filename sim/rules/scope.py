@@ -15,10 +15,9 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import ROLES, Formula, NoValue
 from fistful.sim.model.sheet import AttackOption, Sheet, Spell, Weapon
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules import probes
+from fistful.sim.rules import probes, tracks
 from fistful.sim.rules.context import NOTHING_KNOWN, ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import MISSING, Reader, fact_probe, fighter_probe, read_field, read_sheet
-from fistful.sim.rules.tracks import track_numbers, wounds_of
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define
 from fistful.sim.util.traced_cache import Probe
@@ -248,7 +247,7 @@ class Scope:
             self.sheet  # noqa: B018
         else:
             self.read(read_field, "hp_left" if track in ("hp", fold(game.first_track.name)) else "tracks")
-        numbers = track_numbers(game, self.bearer, wounds_of(self.bearer))
+        numbers = tracks.track_numbers(game, self.bearer, tracks.wounds_of(self.bearer))
         return numbers[f"{track}.{part or 'size'}"]
 
     def resource(self, name: str) -> int:

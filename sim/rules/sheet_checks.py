@@ -9,13 +9,11 @@ from fistful.sim.model.dice import total
 from fistful.sim.model.events import Cause
 from fistful.sim.model.sheet import PURE, UNARMED, Rules, Sheet
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.context import attack_context
-from fistful.sim.rules.endings import harmless
+from fistful.sim.rules import context, endings, plain_tests
 from fistful.sim.rules.enlisting import attack_options, enlist, starting_wounds, weapon_options
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Fault
 from fistful.sim.rules.outline import defences, outline
-from fistful.sim.rules.plain_tests import bare_test
 from fistful.sim.util import limits
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold, listed, match
@@ -52,10 +50,10 @@ def _oversized_pools(game: Game, fighter: Fighter, rules: Rules) -> Iterator[Fau
     numbers = repr((sheet.attributes, sheet.skills, sheet.gear, sheet.worn, sheet.modifiers))
     if not re.search("[0-9]{3}", numbers):
         return  # no sum of such small numbers comes near the limit
-    state = bare_test(game, rules, 0, 0).state
+    state = plain_tests.bare_test(game, rules, 0, 0).state
     pools = dict(defences(state, fighter))
     for option in attack_options(state, fighter):
-        found = outline(attack_context(state, fighter, option, fighter)).pools
+        found = outline(context.attack_context(state, fighter, option, fighter)).pools
         pools[option.name] = found[0][2] if found else None
     for name, pool in pools.items():
         if pool and (dice := total(pool.terms)) > limits.POOL_DICE:
@@ -83,7 +81,7 @@ def doubts(state: State, fighter: Fighter) -> Iterator[Fault]:
         if option.ap > (ap := fighter.derived.ap):
             yield ("weapons",), f"{option.name} costs {option.ap} AP, and {sheet.name} has only {ap}"
     for enemy in state.enemies(fighter) if fighter.at and fighter.hp_left else ():
-        if harmless(state, fighter, enemy) is Cause.NO_DAMAGE:
+        if endings.harmless(state, fighter, enemy) is Cause.NO_DAMAGE:
             shield = "armour" if game.file.armour is not None else next(iter(game.file.sheet), "defence")
             yield (), f"{sheet.name} can never get through {enemy.name}'s {shield}, even on the best roll"
             break

@@ -13,11 +13,9 @@ from fistful.sim.model.events import FightBegan, FighterAdded
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Ending, Fighter, State, Status
+from fistful.sim.rules import legality, moments, placement
 from fistful.sim.rules.enlisting import carry_over, enlist
 from fistful.sim.rules.initiative import precedence, roll_initiative, rolls_once
-from fistful.sim.rules.legality import require_no_request
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.placement import gather
 from fistful.sim.rules.play import Play
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
@@ -76,7 +74,7 @@ def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
     team = state.scenario.party
     placed = {sheet.team: sheet.at for sheet in reversed(following.fighters) if sheet.at}
     taken = [sheet.at for sheet in following.fighters if sheet.at]
-    cells = gather(following.board, {team: len(joining)}, taken, placed)[team]
+    cells = placement.gather(following.board, {team: len(joining)}, taken, placed)[team]
     sheets = [
         evolve(fighter.sheet, at=cell, surprised=False, hidden=False, arrives=1, conditions=())
         for fighter, cell in zip(joining, cells, strict=True)
@@ -97,7 +95,7 @@ def _muster(state: State, following: Scenario) -> dict[str, Fighter]:
 
 def decide_next_fight(play: Play, command: NextFight) -> None:
     state = play.state
-    require_no_request(state)
+    legality.require_no_request(state)
     following = state.scenario.next
     if following is None:
         raise IllegalAction("the scenario names no next fight")
@@ -138,4 +136,4 @@ def bring_in(play: Play, fighter: Fighter, by: str | None = None) -> None:
     reopens = state.ended is Ending.STALEMATE or (state.ended is Ending.VICTORY and team != state.winner)
     clock = state.clock - reopens * state.round * state.game.file.round_seconds  # its next ending adds them
     play.emit(FighterAdded(fighter, order, queue, contested, reopens, clock, by), *rolls)
-    fire(play, state.fighters[name], Moment.FIGHT_START)
+    moments.fire(play, state.fighters[name], Moment.FIGHT_START)

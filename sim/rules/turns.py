@@ -9,18 +9,11 @@ from fistful.sim.model.commands import EndTurn
 from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import Arrived, BonusEnded, Refreshed, RoundStarted, TurnEnded, TurnStarted
 from fistful.sim.model.state import UP, Fighter, Status
+from fistful.sim.rules import endings, initiative, legality, moments, movement, placement, tracks, verbs
 from fistful.sim.rules.conditions import place_comes, turn_ends
-from fistful.sim.rules.endings import at_round_end, decided
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.initiative import coming_order
-from fistful.sim.rules.legality import on_turn
-from fistful.sim.rules.moments import fire
-from fistful.sim.rules.movement import crowded
-from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.scope import scope_of
-from fistful.sim.rules.tracks import standing_status
-from fistful.sim.rules.verbs import gain
 
 _WAITING, _DEAD = Status.WAITING, Status.DEAD
 _TURN, _ROUND, _EXPIRES = Refill.TURN, Refill.ROUND, Moment.EXPIRES
@@ -28,7 +21,7 @@ _TURN_NUMBERS = {"ap": "ap", "speed": "movement"}
 
 
 def decide_end_turn(play: Play, command: EndTurn) -> None:
-    play.emit(TurnEnded(on_turn(play.state, command.who).name, command.passed))
+    play.emit(TurnEnded(legality.on_turn(play.state, command.who).name, command.passed))
 
 
 def _refreshed(game: Game, fighters: Collection[Fighter], when: Refill) -> Refreshed:
@@ -58,25 +51,25 @@ def start_round(play: Play, order: tuple[str, ...] = (), fight_start: bool = Tru
         if bonus.until is not None and bonus.until < number:
             play.emit(BonusEnded(bonus))
     dice.turn_to(state.stage, number)
-    order, rolls = (order, []) if order else coming_order(play, number)
+    order, rolls = (order, []) if order else initiative.coming_order(play, number)
     surprised = tuple(name for name in order if state.is_surprised(state.fighters[name], number))
     play.emit(RoundStarted(number, order, surprised), *rolls)
     fresh = set(order if number == 1 else ())
     for fighter in state.fighters.values():
         if fighter.status is _WAITING and fighter.sheet.arrives <= number:
-            taken = {*crowded(state, fighter), *(enemy.cell for enemy in state.enemies(fighter))}
-            if fighter.sheet.at and (cell := nearest_free(state.board, fighter.sheet.at, taken)):
-                play.emit(Arrived(fighter.name, cell, standing_status(state, fighter)))
+            taken = {*movement.crowded(state, fighter), *(enemy.cell for enemy in state.enemies(fighter))}
+            if fighter.sheet.at and (cell := placement.nearest_free(state.board, fighter.sheet.at, taken)):
+                play.emit(Arrived(fighter.name, cell, tracks.standing_status(state, fighter)))
                 fresh.add(fighter.name)
     if state.game.refills[_ROUND]:
         play.emit(_refreshed(state.game, state.fighters.values(), _ROUND))
     if fresh and fight_start and state.mechanics.moments:
         for name in filter(fresh.__contains__, order):
-            fire(play, state.fighters[name], Moment.FIGHT_START)
+            moments.fire(play, state.fighters[name], Moment.FIGHT_START)
 
 
 def _ends(play: Play) -> bool:
-    if ending := decided(play.state):
+    if ending := endings.decided(play.state):
         play.emit(ending)
     return ending is not None
 
@@ -89,7 +82,7 @@ def _expiry_ends(play: Play) -> bool:
 def _ended_by(play: Play, fighter: Fighter, moment: Moment) -> bool:
     """Run a moment of a fighter's turn. Says whether that ends the fight."""
     before = len(play.events)
-    fire(play, fighter, moment)
+    moments.fire(play, fighter, moment)
     return len(play.events) > before and _ends(play)
 
 
@@ -123,7 +116,7 @@ def _modify_turn(play: Play, fighter: Fighter) -> None:
     scope = scope_of(play.state, fighter)
     for what, terms in [(what, scope.turn_terms(name)) for name, what in _TURN_NUMBERS.items()]:
         for term in sorted(terms, key=lambda term: term.value < 0):  # losses last, as nothing goes below 0
-            gain(play, fighter, what, term.value, term.name)
+            verbs.gain(play, fighter, what, term.value, term.name)
 
 
 def _close_place(play: Play, fighter: Fighter) -> bool:
@@ -163,7 +156,7 @@ def next_turn(play: Play) -> None:
             place_comes(play, None)
             if _expiry_ends(play):
                 return
-        if state.round and (ending := at_round_end(state)):
+        if state.round and (ending := endings.at_round_end(state)):
             play.emit(ending)
             return
         start_round(play)

@@ -3,27 +3,19 @@
 from collections.abc import Callable, Mapping
 from itertools import islice
 
-from fistful.sim.grid import Cell, Terrain
-from fistful.sim.grid.areas import shoved
+from fistful.sim.grid import Cell, Terrain, areas
 from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment, parse_lasts
 from fistful.sim.model.effect_events import FALL, Exerted, Gained, Hurt, Remarked, Shifted
 from fistful.sim.model.events import Fled, Term
 from fistful.sim.model.state import UP, Fighter, Status
-from fistful.sim.rules import harm
-from fistful.sim.rules.attacks import free_attack, make_free_attack
+from fistful.sim.rules import attacks, enlisting, harm, landing, movement, placement, plain_tests, sums
 from fistful.sim.rules.conditions import afflict, paint, relieve
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.enlisting import enlist, weapon_options
-from fistful.sim.rules.landing import fire_mishaps
 from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
-from fistful.sim.rules.movement import has_room
-from fistful.sim.rules.placement import nearest_free
-from fistful.sim.rules.plain_tests import make_test, test_context
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import EXERTION_LIMIT
 from fistful.sim.rules.scope import Scope
 from fistful.sim.rules.stages import bring_in, fresh_sheet, numbered_name
-from fistful.sim.rules.sums import damage_terms
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold
 
@@ -50,7 +42,7 @@ def _damage(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
     if dealt and booster:
         dealt.boosts = False
         base += booster.modifier_terms(("damage",), of_sheet=True)
-    amount, terms = damage_terms(base, types, booster, Scope(blow, to))
+    amount, terms = sums.damage_terms(base, types, booster, Scope(blow, to))
     source = (context.active.source if context.active else None) or context.credit
     by = bearer.name if bearer is not to else source if source != to.name else None
     play.emit(Hurt(to.name, amount, effect.type, effect.nonlethal, terms, context.cause, by, effect.track))
@@ -134,7 +126,7 @@ def _push(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
             play.emit(*state.game.displaced(to), Shifted(to.name, tuple(path), True, context.cause))
             path.clear()
 
-    for cell in islice(shoved(state.board, bearer.at or to.cell, to.cell, cells < 0), abs(cells)):
+    for cell in islice(areas.shoved(state.board, bearer.at or to.cell, to.cell, cells < 0), abs(cells)):
         ground = state.board.ground(cell)
         is_solid = ground.cost is None and ground.mark != Terrain.CHASM
         if is_solid or any(other.at == cell for other in state.standing()):
@@ -158,7 +150,7 @@ def _push(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 @verb("place")
 def _place(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     state, cell = play.state, context.cell
-    if cell and cell != to.at and has_room(state, to, cell):
+    if cell and cell != to.at and movement.has_room(state, to, cell):
         play.emit(*state.game.displaced(to), Shifted(to.name, (cell,), False, context.cause))
 
 
@@ -170,9 +162,9 @@ def _summon(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
     if len(state.fighters) >= min(limits.FIGHTERS, len(state.scenario.fighters) + limits.SUMMONED):
         text = f"Nobody comes: a fight is limited to {limits.SUMMONED} who are summoned."
         play.emit(Remarked(bearer.name, text, context.cause))
-    elif sheet and (cell := nearest_free(state.board, wanted, {f.cell for f in state.standing()})):
+    elif sheet and (cell := placement.nearest_free(state.board, wanted, {f.cell for f in state.standing()})):
         sheet = fresh_sheet(sheet, numbered_name(state, effect.summon), bearer.team, cell)
-        bring_in(play, enlist(state.game, sheet, state.rules), bearer.name)
+        bring_in(play, enlisting.enlist(state.game, sheet, state.rules), bearer.name)
 
 
 @verb("test")
@@ -181,24 +173,24 @@ def _test(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
     assert trial
     roller = "target" if context.attack.target is to else ""
     pool = (Term(trial.roll.as_term(context.cause, roller), trial.roll(scope)),)
-    test = test_context(state, to, pool, trial.tn(scope), context.cause, luck=trial.luck)
+    test = plain_tests.test_context(state, to, pool, trial.tn(scope), context.cause, luck=trial.luck)
     test.reads = state.mechanics.names_read_by(trial)
-    verdict = make_test(play, test)
+    verdict = plain_tests.make_test(play, test)
     play.emit(verdict.as_event(to.name, context.cause))
     inner = context._replace(attack=context.attack.having(**test.values), to=to)
     run(play, trial.passed if verdict.success else trial.failed, inner)
-    fire_mishaps(play, verdict, AttackContext(state, facts=test.values))
+    landing.fire_mishaps(play, verdict, AttackContext(state, facts=test.values))
 
 
 @verb("attack")
 def _attack(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.attack
     state, by = play.state, scope.who(effect.by)
-    for option in weapon_options(state, by) if by.status is UP and by is not to else ():
+    for option in enlisting.weapon_options(state, by) if by.status is UP and by is not to else ():
         fits = fold(effect.attack) in (WEAPON, fold(option.name))
         in_reach = fits and state.board.reaches(by.cell, to.cell, option.near, option.far)
-        if in_reach and (attack := free_attack(state, by, option, to)):
-            make_free_attack(play, attack, context.cause)
+        if in_reach and (attack := attacks.free_attack(state, by, option, to)):
+            attacks.make_free_attack(play, attack, context.cause)
             return
 
 

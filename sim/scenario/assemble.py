@@ -13,16 +13,14 @@ from fistful.sim.model.scenario import Scenario, ScriptStep
 from fistful.sim.model.sheet import Lingering, Rules, Sheet
 from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario import roster
+from fistful.sim.scenario import overrides, roster, shapes
 from fistful.sim.scenario.layout import FORMAT, camp_seconds, is_for, layout_of, sheet_of
 from fistful.sim.scenario.maps import Map, rows_of
 from fistful.sim.scenario.measures import MeasureNames, measure_formula
 from fistful.sim.scenario.mechanics import Mechanics, grounds_in
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
-from fistful.sim.scenario.overrides import amended
 from fistful.sim.scenario.roster import FighterGroup, Inheritance, Placer
 from fistful.sim.scenario.scalars import ANYONE, FIGHTER, Context, Known, corners
-from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.util.classes import define
 from fistful.sim.util.words import fold, hint, match
 
@@ -145,7 +143,7 @@ class Assembly:
             templates={each.node.name: each.sheet for each in self._templates},
             library=self._library,
             mechanics=self._mechanics.definitions,
-            amend=amended,
+            amend=overrides.amended,
             widen=run.widen,
             victory=victory,
             script=script,
@@ -274,7 +272,7 @@ class Assembly:
             "fistful": FORMAT,
             "name": name,
             "ruleset": self._game.name,
-            "rules": plain_keys(self._rules, defaults=True),
+            "rules": shapes.plain_keys(self._rules, defaults=True),
             "game": json.loads(self._game.text),
         }
         for key in {"traits", "formulas"} - self._tree.child("rules").entries.keys():

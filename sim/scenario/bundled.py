@@ -6,9 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from fistful.sim import games
+from fistful.sim.scenario import scalars, text
 from fistful.sim.scenario.nodes import Misfit, quoted
-from fistful.sim.scenario.scalars import whole
-from fistful.sim.scenario.text import read_text, unreadable
 from fistful.sim.util.errors import InputError, Problem
 from fistful.sim.util.words import guess, hint, listed, match
 
@@ -45,7 +44,7 @@ def bundled_games() -> dict[str, Path]:
 
 
 def bundled_name(game: str) -> str | None:
-    return match(game, bundled_games()) or match(str(whole(game)), bundled_games())
+    return match(game, bundled_games()) or match(str(scalars.whole(game)), bundled_games())
 
 
 def bundled_file(name: str) -> Path | None:
@@ -72,7 +71,7 @@ def locate(source: str | Path) -> Path:
             raise InputError(Problem(str(source), None, "this is a folder, not a scenario file"))
         beside = [str(file) for file in path.parent.glob("*") if names_a_file(file.name)]
     except (OSError, ValueError) as error:
-        raise unreadable(source, error) from None
+        raise text.unreadable(source, error) from None
     fix = hint(str(source), [*bundled_scenarios(), *beside])
     raise InputError(Problem(str(source), None, f"there is no such file or bundled scenario{fix}"))
 
@@ -97,7 +96,7 @@ def find_file(name: str, folders: list[Path], others: Iterable[str], fallback: P
 def read_named(name: str, file: Path) -> str:
     """The scenario that names a file may be a stranger's, so a `Misfit` holds none of the file's words."""
     try:
-        return read_text(file)
+        return text.read_text(file)
     except InputError as error:
         (problem,) = error.problems
         where = f"on its line {problem.line}, " if problem.source else ""

@@ -11,11 +11,8 @@ from attrs import evolve, frozen
 from fistful.sim.games import DEFAULT
 from fistful.sim.model.commands import Include
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.bundled import bundled_libraries, library_for, locate
+from fistful.sim.scenario import bundled, includes, layout, load
 from fistful.sim.scenario.games import is_game_text, ruleset_in
-from fistful.sim.scenario.includes import joined
-from fistful.sim.scenario.layout import layout_of, shared_sections
-from fistful.sim.scenario.load import load_game_text, open_run
 from fistful.sim.scenario.nodes import Node, Report
 from fistful.sim.scenario.roster import Inheritance
 from fistful.sim.scenario.text import read_text
@@ -78,9 +75,9 @@ def _has_parts(value: Any) -> bool:
 def listings_in(tree: Node, game: Game) -> list[Listing]:
     """The definitions in a joined tree, creatures first. A key that has a fault is left out."""
     report = Report()
-    sections = [key for key in dict.fromkeys((TEMPLATES, *shared_sections(game))) if key != "rules"]
+    sections = [key for key in dict.fromkeys((TEMPLATES, *layout.shared_sections(game))) if key != "rules"]
     kept = tree.holding(tree.only(*sections).value, "")
-    clean = kept.holding(layout_of(game).read(kept, report))
+    clean = kept.holding(layout.layout_of(game).read(kept, report))
     inheritance, found = Inheritance(clean, report), []
     for section in sections:
         for entry in clean.child(section):
@@ -94,8 +91,8 @@ def listings_in(tree: Node, game: Game) -> list[Listing]:
 @cache
 def bundled_listings(game: Game) -> tuple[Listing, ...]:
     found: list[Listing] = []
-    for file in bundled_libraries().values():
-        tree = joined(read_text(file), file, Report())
+    for file in bundled.bundled_libraries().values():
+        tree = includes.joined(read_text(file), file, Report())
         listings = listings_in(tree, game) if (ruleset_in(tree, Report()) or DEFAULT) == game.name else []
         found += (evolve(each, include=file.name) for each in listings if each.file == str(file))
     return tuple(found)
@@ -142,12 +139,12 @@ def _game_listings(game: Game, file: Path) -> Iterator[Listing]:
 
 def library_in(source: str | Path, overrides: tuple[str, ...] = ()) -> tuple[Path, list[Listing]] | None:
     """A library's file and all that including it gives, or the same for a game. None for a scenario."""
-    lent = not Path(source).exists() and bundled_libraries().get(str(source).removesuffix(".yaml"))
-    file = lent or locate(source)  # by the name that `include` knows it by
+    lent = not Path(source).exists() and bundled.bundled_libraries().get(str(source).removesuffix(".yaml"))
+    file = lent or bundled.locate(source)  # by the name that `include` knows it by
     text = read_text(file)
     if is_game_text(text):
-        return file, list(_game_listings(load_game_text(text, file, overrides), file))
-    run = open_run(text, file, overrides, Report(library=True))
+        return file, list(_game_listings(load.load_game_text(text, file, overrides), file))
+    run = load.open_run(text, file, overrides, Report(library=True))
     if "fighters" in run.tree.entries:
         return None
     run.check_library()
@@ -157,9 +154,9 @@ def library_in(source: str | Path, overrides: tuple[str, ...] = ()) -> tuple[Pat
 @cache
 def bundled_include(game: Game, kind: str) -> Include | None:
     """The step that brings in a game's `bestiary` or `mechanics`, if it has one."""
-    file = library_for(game.name, kind)
+    file = bundled.library_for(game.name, kind)
     if file is None:
         return None
-    keys = joined(read_text(file), file, Report()).plain()
-    definitions = {key: keys[key] for key in shared_sections(game) if key in keys}
+    keys = includes.joined(read_text(file), file, Report()).plain()
+    definitions = {key: keys[key] for key in layout.shared_sections(game) if key in keys}
     return Include(file.name, json.dumps(definitions, ensure_ascii=False, separators=(",", ":")))

@@ -13,19 +13,15 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from fistful.sim.grid import Grid
+from fistful.sim.mechanics import reach, scopes
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import WEAPON
 from fistful.sim.mechanics.game_names import SITUATION
-from fistful.sim.mechanics.reach import mentions
-from fistful.sim.mechanics.scopes import RESERVED
 from fistful.sim.mechanics.sheet_names import SUMS, formulas_of, with_formula_values
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.bundled import bundled_games
-from fistful.sim.scenario.games import game_named
-from fistful.sim.scenario.layout import FORMAT
-from fistful.sim.scenario.mechanics import KEYS, has_formulas
+from fistful.sim.scenario import bundled, games, layout, mechanics
 from fistful.sim.scenario.shapes import plain, plain_keys
 from fistful.sim.util.durations import format_duration
 from fistful.sim.util.keys import keys_of
@@ -39,7 +35,7 @@ def document_of(scenario: Scenario) -> dict[str, Any]:
 
 def own_game(game: Game) -> dict[str, Any]:
     """The key `game`, unless the name of a bundled one says as much."""
-    is_bundled = game.name in bundled_games() and game is game_named(game.name)
+    is_bundled = game.name in bundled.bundled_games() and game is games.game_named(game.name)
     return {} if is_bundled else {"game": json.loads(game.text)}
 
 
@@ -56,7 +52,7 @@ def _fight(scenario: Scenario, earlier: Scenario | None, teams: set[str], names:
     goals = [(team, goal) for team, goal in scenario.victory.items() if team in teams]
     victory = {team: goal if goal.down in names else evolve(goal, down=None) for team, goal in goals}
     data = {
-        "fistful": FORMAT,
+        "fistful": layout.FORMAT,
         "name": scenario.name,
         "ruleset": scenario.ruleset,
         "max_rounds": scenario.max_rounds,
@@ -78,7 +74,7 @@ def _fight(scenario: Scenario, earlier: Scenario | None, teams: set[str], names:
 def has_mechanics(scenario: Scenario) -> bool:
     """Whether it has anything that a formula may be part of."""
     gear = (item for items in scenario.library.values() for item in items.values())
-    return has_formulas(scenario.rules, gear) or scenario.mechanics != Definitions()
+    return mechanics.has_formulas(scenario.rules, gear) or scenario.mechanics != Definitions()
 
 
 def _definitions(scenario: Scenario) -> dict[str, Any]:
@@ -91,8 +87,8 @@ def _definitions(scenario: Scenario) -> dict[str, Any]:
     own = evolve(own, conditions=conditions, actions=actions)
     sheets = (*scenario.fighters, *scenario.templates.values())
     definitions = tuple(getattr(own, section) for section in SECTIONS)
-    named = set(mentions((definitions, scenario.rules, scenario.library)))
-    others = {*RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
+    named = set(reach.mentions((definitions, scenario.rules, scenario.library)))
+    others = {*scopes.RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
     others |= {*SITUATION, *names.facts, *names.step_values, *chain(*names.words_of.values())} - own.shadows
     read = {name.removeprefix("skills.") for kind, name in named if kind == "names" and name not in others}
     read = {name for name in read if "." not in name}
@@ -101,7 +97,7 @@ def _definitions(scenario: Scenario) -> dict[str, Any]:
         read |= {name for kind, name in named if kind == "weapons"} - moves
     listed = (*own.skills, *names.skills, *(name for each in sheets for name in each.skill_names))
     own = evolve(own, skills=(*own.skills, *sorted(read - set(map(fold, listed)))))
-    return {key: plain(getattr(own, key)) for key in KEYS}
+    return {key: plain(getattr(own, key)) for key in mechanics.KEYS}
 
 
 def _anew(sections: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:

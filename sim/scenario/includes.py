@@ -7,12 +7,11 @@ from pathlib import Path
 from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario import bundled
+from fistful.sim.scenario import bundled, mechanics
 from fistful.sim.scenario.assemble import Run
 from fistful.sim.scenario.bundled import bundled_file, bundled_files, bundled_games, find_file, read_named
 from fistful.sim.scenario.games import game_in, is_game_text, with_game_file
 from fistful.sim.scenario.layout import check_format, is_for, layout_of, shared_sections
-from fistful.sim.scenario.mechanics import LISTS, with_spare_marks
 from fistful.sim.scenario.nodes import BadSyntax, Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.text import has_keys
@@ -35,14 +34,14 @@ def inherit(tree: Node, base: Node, sections: tuple[str, ...], report: Report) -
         theirs, ours = base.child(key), tree.child(key)
         if theirs.value is None:
             continue
-        if key in LISTS:
+        if key in mechanics.LISTS:
             report.spend(ours, len(theirs.items) // 4)
             items = {fold(i.value) if type(i.value) is str else i: i for i in (*theirs.items, *ours.items)}
             tree = tree.having(ours.holding(list(items.values())))
         elif ours.value is None or isinstance(ours.value, dict):
             report.spend(ours, len(theirs.entries) // 4)
             usable = isinstance(theirs.value, dict)
-            theirs = with_spare_marks(theirs, ours) if usable and key == "terrain" else theirs
+            theirs = mechanics.with_spare_marks(theirs, ours) if usable and key == "terrain" else theirs
             tree = tree.having(ours.holding(theirs.value | ours.entries) if usable else theirs)
     return tree
 

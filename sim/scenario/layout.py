@@ -9,19 +9,15 @@ from fistful.sim.model.scenario import AfterScript, Objective
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import Ending, Status
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario import scalars
-from fistful.sim.scenario.bundled import bundled_games
-from fistful.sim.scenario.games import game_named, ruleset_in
+from fistful.sim.scenario import bundled, games, mechanics, scalars
 from fistful.sim.scenario.maps import Map
 from fistful.sim.scenario.measures import ChanceRange, Expected
-from fistful.sim.scenario.mechanics import KEYS
 from fistful.sim.scenario.nodes import Misfit, Node, Report
 from fistful.sim.scenario.scalars import FIGHTER, TEAM, Cells, Choice, Known, Name, Shape, Text, Whole
 from fistful.sim.scenario.script import StepShape
 from fistful.sim.scenario.shapes import Field, Fields, ListOf, Maybe, Named, RecordShape, record_of
-from fistful.sim.util import limits
+from fistful.sim.util import durations, limits
 from fistful.sim.util.classes import frozen
-from fistful.sim.util.durations import parse_duration
 from fistful.sim.util.keys import keys_of
 from fistful.sim.util.words import fold
 
@@ -74,7 +70,7 @@ class _SavedText(Text):
 
 
 def camp_seconds(text: str) -> int:
-    return 0 if re.fullmatch(r"(?i)none|0 *[a-z]*", text) else parse_duration(text)
+    return 0 if re.fullmatch(r"(?i)none|0 *[a-z]*", text) else durations.parse_duration(text)
 
 
 def _expect(game: Game) -> Fields:
@@ -107,8 +103,8 @@ def _expect(game: Game) -> Fields:
 class _Sheet(RecordShape):
     def unknown(self, entry: Node, parent: Node) -> str:
         message = super().unknown(entry, parent)
-        for name in bundled_games():
-            if fold(entry.name) in keys_of(game_named(name).sheet_type):
+        for name in bundled.bundled_games():
+            if fold(entry.name) in keys_of(games.game_named(name).sheet_type):
                 return f"{message.rpartition(';')[0]}; it belongs to 'ruleset: {name}'"
         return message
 
@@ -130,7 +126,7 @@ def sheet_of(game: Game) -> RecordShape:
 def layout_of(game: Game) -> Fields:
     gear = {section: Named(record_of(kind)) for section, kind in game.libraries.items()}
     libraries = {key: Field(shape, f"The {key} that sheets may name.") for key, shape in gear.items()}
-    following = Apart(game.name if game.name in bundled_games() else "own")
+    following = Apart(game.name if game.name in bundled.bundled_games() else "own")
     down = Field(Maybe(Known(kind="fighters", may_be_blank=True)), keys_of(Objective)["down"][1].help)
     return Fields(
         fistful=Field(_VERSION, "The version of the file format.", default=FORMAT),
@@ -144,7 +140,7 @@ def layout_of(game: Game) -> Fields:
         include=Field(ListOf(Text()), "Files whose gear, templates and mechanics it uses."),
         tactic=Field(Choice(Tactic), "That of each fighter that names none.", default=Tactic.PLANNER),
         map=Field(Map(), "The ground. Left out: open, 12 by 8."),
-        **KEYS,
+        **mechanics.KEYS,
         **libraries,
         templates=Field(Named(sheet_of(game)), "Sheets that fighters can be `like`."),
         fighters=Field(Named(sheet_of(game)), "Who fights. A file without this key is a library."),
@@ -173,9 +169,9 @@ def check_format(tree: Node, report: Report) -> None:
 def is_for(game: Game, tree: Node, report: Report) -> bool:
     """Whether a file names this game, or none. A game's file may be named from any folder."""
     check_format(tree, report)
-    return Path(ruleset_in(tree, report) or game.name).name == Path(game.name).name
+    return Path(games.ruleset_in(tree, report) or game.name).name == Path(game.name).name
 
 
 def shared_sections(game: Game) -> tuple[str, ...]:
     """What a scenario takes from its includes, and from the fight before it."""
-    return ("rules", *KEYS, *game.libraries, "templates")
+    return ("rules", *mechanics.KEYS, *game.libraries, "templates")

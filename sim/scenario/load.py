@@ -11,15 +11,13 @@ from fistful.sim.grid import Board
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Rules
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario import bundled, layout, shapes
 from fistful.sim.scenario.assemble import Run
-from fistful.sim.scenario.bundled import locate, names_a_file
 from fistful.sim.scenario.games import game_in, game_named, read_game, with_game_file
 from fistful.sim.scenario.includes import handed_down, inherit, joined, title_of
-from fistful.sim.scenario.layout import check_format, shared_sections
 from fistful.sim.scenario.nodes import Node, Report, as_refusal, from_plain
 from fistful.sim.scenario.overrides import Overrides, apply, read_overrides
 from fistful.sim.scenario.scalars import Context
-from fistful.sim.scenario.shapes import record_of
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import fold
@@ -27,7 +25,7 @@ from fistful.sim.util.words import fold
 
 def load_scenario(source: str | Path, overrides: Overrides = ()) -> Scenario:
     """`source` is a path or a bundled name. `overrides` are `--set` strings, or values by dotted path."""
-    file = locate(source)
+    file = bundled.locate(source)
     return load_text(read_text(file), file, overrides)
 
 
@@ -53,7 +51,7 @@ def load_document(
 def load_game_and_rules(ruleset: str, overrides: Overrides = ()) -> tuple[Game, Rules]:
     """`ruleset` is a bundled game or a game's file. The overrides may change it, or its house rules."""
     report, tree = Report(), Node.empty(f"--ruleset {ruleset}")
-    name = ruleset if names_a_file(ruleset) else game_named(ruleset).name
+    name = ruleset if bundled.names_a_file(ruleset) else game_named(ruleset).name
     tree = tree.having(tree.holding(name, "ruleset"))
     return _changed_game(with_game_file(tree, [Path()], report), overrides, report)
 
@@ -75,7 +73,7 @@ def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Gam
     tree = apply(tree, changes, game_in(tree, report), report)
     report.finish()
     game = game_in(tree, report)
-    shape = record_of(game.rules_type)
+    shape = shapes.record_of(game.rules_type)
     clean = shape.clean(tree.child("rules"), report) or report.stop()
     report.finish()
     return game, shape.build(clean, Context(report))
@@ -83,7 +81,7 @@ def _changed_game(tree: Node, overrides: Overrides, report: Report) -> tuple[Gam
 
 def _run_of(tree: Node, overrides: Overrides, report: Report, title: str, checked: bool = True) -> Run:
     """Apply the overrides to a joined tree, and settle which game it is for."""
-    check_format(tree, report)
+    layout.check_format(tree, report)
     game = game_in(tree, report)
     tree = handed_down(tree, game, report)
     if changes := read_overrides(overrides, report, tree):
@@ -110,7 +108,7 @@ def widened(scenario: Scenario, definitions: str) -> Scenario:
     alone = evolve(scenario, next=None, victory={})
     with as_refusal():
         ours, theirs = (from_plain(keys, place, report) for keys in (document_of(alone), data))
-        both = inherit(ours, theirs.without("rules"), shared_sections(game), report)
+        both = inherit(ours, theirs.without("rules"), layout.shared_sections(game), report)
         report.finish()
         loaded, board = load_document(both.plain(), checked=False), scenario.board
     return evolve(

@@ -9,10 +9,9 @@ from unicodedata import category
 from attrs import evolve
 
 from fistful.sim.grid import BUILT_IN, Ground
+from fistful.sim.mechanics import definition_set, game_names
 from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
-from fistful.sim.mechanics.definition_set import SECTIONS
 from fistful.sim.mechanics.definitions import Action, Barrier, Condition, Moment, OwnTerrain, Trait
-from fistful.sim.mechanics.game_names import SITUATION
 from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, with_formula_values
 from fistful.sim.model.sheet import Rules, Sheet
@@ -127,7 +126,7 @@ class Mechanics:
             return
         self._learn(context, sheets)
         built = {key: KEYS[key].shape.build(tree.child(key), context) for key in KEYS if tree.get(key)}
-        for section in built.keys() & SECTIONS:
+        for section in built.keys() & definition_set.SECTIONS:
             built[section] = {name: each for name, each in built[section].items() if each}
         own_types = (n for n in known.of("damage types").values() if n not in known.game.damage_types)
         built["damage_types"] = tuple(own_types)
@@ -143,7 +142,7 @@ class Mechanics:
     def _shadows(self) -> frozenset[str]:
         """A designer's numbers and skills keep their meaning when a game has a value of the same name."""
         game, own = self._game.names, {*self.known.of("numbers"), *self.known.of("skills")}
-        theirs = {*SITUATION, *game.facts, *game.step_values, *game.values}
+        theirs = {*game_names.SITUATION, *game.facts, *game.step_values, *game.values}
         return frozenset(own & theirs - RESERVED - {"mobility", "encumbrance", "guard"})
 
     def _learn(self, context: Context, sheets: Sequence[Sheet]) -> None:
@@ -191,7 +190,7 @@ class Mechanics:
                     both = f"{quoted(entry.name)} is under both '{other}' and '{section}'"
                     line = f" (see line {theirs.line}{where})" if theirs.line else ""
                     self._report.error(ours, f"{both}{line}, which share one set of names; rename one")
-        for section in SECTIONS:
+        for section in definition_set.SECTIONS:
             for entry in tree.child(section):
                 given = self._game.file.actions if section == "actions" else self._game.file.conditions
                 if match(entry.name, given):

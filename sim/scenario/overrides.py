@@ -11,19 +11,16 @@ from typing import Any
 
 from attrs import evolve
 
-from fistful.sim.mechanics.checking import sheet_flaws
+from fistful.sim.mechanics import checking, sheet_names
 from fistful.sim.mechanics.scopes import Vocabulary
-from fistful.sim.mechanics.sheet_names import left_to_formulas, with_formula_values
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
 from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.games import bundled_tree, game_in, with_game_file
-from fistful.sim.scenario.layout import sheet_of
+from fistful.sim.scenario import games, layout, roster
 from fistful.sim.scenario.mechanics import KEYS, LISTS
 from fistful.sim.scenario.nodes import Misfit, Node, Origin, Report, as_refusal, fights_in, from_plain, quoted
 from fistful.sim.scenario.parse import parse, parse_value
-from fistful.sim.scenario.roster import gear_by_name, inheritance_in, with_redefined_gear
 from fistful.sim.scenario.scalars import Context, Shape, whole
 from fistful.sim.scenario.shapes import Fields, Named, plain_keys, record_of
 from fistful.sim.scenario.text import lines_of, read_text
@@ -138,12 +135,12 @@ def apply(tree: Node, overrides: list[Override], game: Game, report: Report) -> 
     for override in overrides:
         section = fold(override.path[0])
         if section == "game" and not tree.get("game"):
-            name = game_in(tree, report).name
-            tree = tree.having(bundled_tree(name), tree.holding(name, "ruleset"))
+            name = games.game_in(tree, report).name
+            tree = tree.having(games.bundled_tree(name), tree.holding(name, "ruleset"))
         with report.blaming(override.value):
             tree = _in_run(tree, override, game, report)
         if section == "ruleset":
-            tree = with_game_file(tree.without("game"), [Path(tree.origin.name).parent, Path()], report)
+            tree = games.with_game_file(tree.without("game"), [Path(tree.origin.name).parent, Path()], report)
     return tree
 
 
@@ -213,7 +210,7 @@ def _inherited(fights: list[Node], path: tuple[str, ...], game: Game) -> tuple[N
     sheet, rest = _key(fights[-1].child(fold(path[0])), path[1:])
     if sheet is None or fold(path[0]) not in _SHEETS:
         return fights[-1], path
-    return inheritance_in(fights, sheet_of(game)).resolve(sheet), rest
+    return roster.inheritance_in(fights, layout.sheet_of(game)).resolve(sheet), rest
 
 
 def _present(fights: list[Node], path: tuple[str, ...], game: Game) -> Node:
@@ -233,7 +230,7 @@ def _refuse_near_miss(fights: list[Node], path: tuple[str, ...], game: Game) -> 
     if len(path) < 5 or fold(path[0]) not in _SHEETS:
         return
     node, rest = _inherited(fights, path, game)
-    shape: Shape | None = sheet_of(game)
+    shape: Shape | None = layout.sheet_of(game)
     for step in rest[:-1]:
         if isinstance(shape, Named):
             if fold(step) not in node.entries and (fix := guess(step, (entry.name for entry in node))):
@@ -316,12 +313,12 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
     values: dict[str, Any] = {name: getattr(built, name) for name in fields}
     outright = {key for key in shape.fields if key not in (*sheet.by_formula, *keys)}
     outright |= {key for key in keys if clean.get(key) is not None}
-    sheet = left_to_formulas(evolve(sheet, **values), rules, outright)
-    sheet = with_redefined_gear(sheet, game, state.scenario.library)
+    sheet = sheet_names.left_to_formulas(evolve(sheet, **values), rules, outright)
+    sheet = roster.with_redefined_gear(sheet, game, state.scenario.library)
     if not sheet.team:
         raise IllegalAction("'team' needs a name")
-    faults = [flaw.message for flaw in sheet_flaws(sheet, rules, definitions, game.names)]
-    sheet = with_formula_values(sheet, rules, definitions, game.names)
+    faults = [flaw.message for flaw in checking.sheet_flaws(sheet, rules, definitions, game.names)]
+    sheet = sheet_names.with_formula_values(sheet, rules, definitions, game.names)
     faults += (fault for path, fault in sheet_checks.faults(game, sheet, rules) if path[:1] != ("wounds",))
     if faults:
         raise IllegalAction("; ".join(faults))
@@ -330,7 +327,7 @@ def amended(state: State, sheet: Sheet, changes: str) -> Sheet:
 
 def _gear(state: State, sheet: Sheet) -> dict[str, dict[str, Any]]:
     """By section and folded name. What it carries may be from an earlier fight."""
-    gear = gear_by_name(state.game, state.scenario.library)
+    gear = roster.gear_by_name(state.game, state.scenario.library)
     for attribute, note in keys_of(type(sheet)).values():
         if note.refers and (held := getattr(sheet, attribute.name)):
             gear[note.refers] |= {fold(item.name): item for item in (held if type(held) is tuple else [held])}

@@ -13,9 +13,8 @@ from fistful.sim.model.state import Affliction, Fighter, State, Status
 from fistful.sim.rules.enlisting import current_sheet
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.rules.stages import opening_state
+from fistful.sim.scenario import load, saved_state
 from fistful.sim.scenario.document import document_of, yaml_text
-from fistful.sim.scenario.load import load_document
-from fistful.sim.scenario.saved_state import state_text
 from fistful.sim.util.words import count
 
 
@@ -32,7 +31,7 @@ def position_text(state: State, hidden: Container[str] = (), source: Scenario | 
         fighter.sheet = evolve(fighter.sheet, hidden=fighter.name in hidden)
     if scenario.party in state.teams:
         document["party"] = scenario.party
-    rest = state_text(live, opening_state(load_document(document)))
+    rest = saved_state.state_text(live, opening_state(load.load_document(document)))
     if source:
         _add_scripts(document, source.chain[state.stage], state.script_left)
     title = f"The position in round {state.round} of {scenario.name}."

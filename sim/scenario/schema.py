@@ -8,8 +8,7 @@ from fistful.sim.mechanics.definitions import Effect
 from fistful.sim.mechanics.game_file import GameFile, StepKeys
 from fistful.sim.mechanics.scopes import WHEN, Vocabulary
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario import layout, maps, measures, mechanics, scalars, script, shapes
-from fistful.sim.scenario.bundled import bundled_games
+from fistful.sim.scenario import bundled, layout, maps, measures, mechanics, scalars, script, shapes
 from fistful.sim.scenario.games import game_named
 from fistful.sim.scenario.scalars import Choice, Known, Shape
 from fistful.sim.scenario.shapes import Field, Fields, Named, RecordShape, plain, record_of
@@ -120,7 +119,7 @@ def _modifiers(games: Sequence[Game]) -> Schema:
 
 def json_schema(own: Game | None = None) -> Schema:
     """It knows the bundled games. A scenario that names a game's file is checked against `own`, if given."""
-    games = {name: game_named(name) for name in bundled_games()}
+    games = {name: game_named(name) for name in bundled.bundled_games()}
     tests = {name: _schema(Choice([name])) for name in games}
     a_file = {"type": "string", "pattern": r"\.(ya?ml|json)$"}
     ruleset = {"anyOf": [_schema(Choice(games)), a_file]}

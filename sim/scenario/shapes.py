@@ -13,9 +13,8 @@ from attrs import NOTHING, Attribute, fields_dict, has, resolve_types
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics.game_file import Initiative, Resource, Setting, Track
 from fistful.sim.model.formula import Formula
-from fistful.sim.scenario import scalars
+from fistful.sim.scenario import parse, scalars
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
-from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.scalars import Choice, Context, Known, Shape, misfit
 from fistful.sim.util import limits
 from fistful.sim.util.classes import frozen
@@ -127,7 +126,7 @@ class Changes(Shape):
 
     def read(self, node: Node, report: Report) -> str:
         if isinstance(node.value, str):
-            node = parse_value(node.value, node, report)
+            node = parse.parse_value(node.value, node, report)
         line = _one_line(node) if entries_of(node, report) else ""
         if len(line) > limits.TEXT_LENGTH:
             raise Misfit(f"'{node.name}' is past the limit of {limits.TEXT_LENGTH:,} characters")

@@ -7,11 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fistful.sim.rules.game import Game
-from fistful.sim.scenario.document import yaml_text
-from fistful.sim.scenario.layout import FORMAT, layout_of
+from fistful.sim.scenario import document, layout, overrides, parse
 from fistful.sim.scenario.nodes import Misfit, Node, Report, merged, quoted
-from fistful.sim.scenario.overrides import with_path
-from fistful.sim.scenario.parse import parse_value
 from fistful.sim.scenario.scalars import Choice, Flag, Known, Reference, Shape, Whole, whole
 from fistful.sim.scenario.shapes import Either, Fields, ListOf, Maybe, Named
 from fistful.sim.scenario.spreadsheet_rows import CsvRows, Row, WorkbookRows, rows_of
@@ -68,8 +65,8 @@ def import_sheet(
         raise FistfulError(f"{game.title} has no '{section}' to import{hint(section, sections)}")
     report = Report()
     records = _Table(rows_of(file, encoding, sheet), known, game, report).records(skip_bad).plain()
-    data = {"fistful": FORMAT, "ruleset": game.name, known: records}
-    text = yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
+    data = {"fistful": layout.FORMAT, "ruleset": game.name, known: records}
+    text = document.yaml_text(data, "A library. To use it, name this file under `include:` in a scenario.")
     return Imported(text, data, records, tuple(report.warnings))
 
 
@@ -81,7 +78,7 @@ def _title(cell: str) -> str:
 
 class _Table:
     def __init__(self, sheet: CsvRows | WorkbookRows, section: str, game: Game, report: Report) -> None:
-        shape = layout_of(game).fields[section].shape
+        shape = layout.layout_of(game).fields[section].shape
         assert isinstance(shape, Named) and isinstance(shape.entry, Fields)
         self._damage_types = Choice(game.names.damage_types)
         self._sheet, self._origin, self._section, self._report = sheet, sheet.origin, section, report
@@ -232,7 +229,7 @@ class _Table:
                 path, shape = columns[index]
                 with self._report.blaming(row):
                     if value := self._value(row.holding(cell, path[-1]), _bare(shape)):
-                        record = merged(record, with_path(row, path, value, self._report))
+                        record = merged(record, overrides.with_path(row, path, value, self._report))
         # People fill a column with 0 where it does not apply, but to give these keys at all has a meaning.
         for key, meaning in _ZERO_MEANS.items():
             optional = key in record.entries and isinstance(self._fields.fields[key].shape, Maybe)
@@ -261,7 +258,7 @@ class _Table:
         if _FAILED_FORMULA.fullmatch(text):
             raise Misfit(f"'{node.name}' is {text}, which a formula gives when it fails")
         if text[0] in "[{" and not isinstance(shape, Whole | Flag):
-            return parse_value(text, node, self._report)
+            return parse.parse_value(text, node, self._report)
         if isinstance(shape, Whole):
             if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text):
                 raise Misfit(f"{quoted(text)} could be in thousands or a decimal; write it in plain digits")

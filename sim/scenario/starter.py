@@ -8,12 +8,9 @@ from pathlib import Path
 
 from fistful.sim.games import DEFAULT, FOLDER
 from fistful.sim.grid import Grid
+from fistful.sim.scenario import games, includes, load, shapes
 from fistful.sim.scenario.bundled import SUFFIXES, bundled_games, locate, names_a_file
 from fistful.sim.scenario.document import drawn_rows, json_text, own_game, yaml_text
-from fistful.sim.scenario.games import game_named
-from fistful.sim.scenario.includes import title_of
-from fistful.sim.scenario.load import load_game_and_rules, load_text
-from fistful.sim.scenario.shapes import plain_keys
 from fistful.sim.scenario.text import read_text
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import listed
@@ -22,8 +19,8 @@ from fistful.sim.util.words import listed
 def starter_text(file: Path, ruleset: str = DEFAULT, grid: Grid = Grid.SQUARE) -> str:
     """A short, commented scenario for a bundled game, or for a game's file."""
     is_own = names_a_file(ruleset)
-    text = _starter_for(file, ruleset) if is_own else _bundled_starter(game_named(ruleset).name)
-    name = yaml_text({"name": title_of(file)}).rstrip("\n")
+    text = _starter_for(file, ruleset) if is_own else _bundled_starter(games.game_named(ruleset).name)
+    name = yaml_text({"name": includes.title_of(file)}).rstrip("\n")
     text = re.sub(r"(?m)^name: .*", lambda _: name, text)
     text = text.replace("grid: square", f"grid: {grid:6}")
     for block in re.findall(r"(?<=rows: \|\n)(?: {4}.*\n)+", text):
@@ -37,7 +34,7 @@ def _bundled_starter(name: str) -> str:
 
 def _starter_for(file: Path, ruleset: str) -> str:
     """That of the bundled game which it was copied from, if that still fits, or else a plain one."""
-    game, path = load_game_and_rules(ruleset)[0], Path(relpath(ruleset, file.parent)).as_posix()
+    game, path = load.load_game_and_rules(ruleset)[0], Path(relpath(ruleset, file.parent)).as_posix()
     line = yaml_text({"ruleset": path}).rstrip("\n")
 
     def for_it(name: str) -> str:
@@ -45,13 +42,13 @@ def _starter_for(file: Path, ruleset: str) -> str:
         return re.sub(r"(?m)^name: .*", lambda found: f"{found[0]}\n{line}", text)
 
     for name in bundled_games():
-        if set(game_named(name).names.attributes) <= set(game.names.attributes):
+        if set(games.game_named(name).names.attributes) <= set(game.names.attributes):
             with suppress(InputError):
-                load_text(for_it(name), file)
+                load.load_text(for_it(name), file)
                 return for_it(name)
 
     def flow(record: type) -> str:
-        keys = plain_keys(record(), defaults=True)
+        keys = shapes.plain_keys(record(), defaults=True)
         numbers = {key: value for key, value in keys.items() if type(value) is int and key != "min_range"}
         return "{" + ", ".join(f"{key}: {value}" for key, value in numbers.items()) + "}"
 
@@ -65,7 +62,7 @@ def _starter_for(file: Path, ruleset: str) -> str:
 
 def game_text(name: str, file: Path) -> str:
     """A bundled game's own file, comments and all, for use as `file`."""
-    game = game_named(name)
+    game = games.game_named(name)
     if not names_a_file(file.name):
         raise FistfulError(f"a game's file must end in {listed(SUFFIXES, 'or')}, as {file.name}.yaml does")
     is_json = file.suffix.lower() == ".json"
@@ -78,7 +75,7 @@ def copied_text(source: str | Path, file: Path) -> str:
 
 
 def _for_file(text: str, file: Path) -> str:
-    scenario = load_text(text, file)  # a copy may have left behind a file that it includes
+    scenario = load.load_text(text, file)  # a copy may have left behind a file that it includes
     if file.suffix.lower() == ".json":
         keys = {key: value for key, value in scenario.document.items() if key != "game"}
         return json_text(keys | own_game(scenario.game))

@@ -7,9 +7,8 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from fistful.sim.util import limits
+from fistful.sim.util import files, limits
 from fistful.sim.util.errors import FistfulError, InputError, Problem
-from fistful.sim.util.files import require_unreserved
 from fistful.sim.util.words import printable
 
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
@@ -26,7 +25,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    require_unreserved(path)
+    files.require_unreserved(path)
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)

@@ -15,13 +15,10 @@ from fistful.sim.mechanics.reach import mentions, reach
 from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules import sheet_checks
+from fistful.sim.rules import sheet_checks, stages
 from fistful.sim.rules.game import Game
-from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.bundled import locate
+from fistful.sim.scenario import bundled, games, load
 from fistful.sim.scenario.doubts import Variant, override_warnings
-from fistful.sim.scenario.games import is_game_text
-from fistful.sim.scenario.load import load_game_text, load_text, open_run
 from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in, quoted
 from fistful.sim.scenario.roster import FighterGroup
 from fistful.sim.scenario.text import read_text
@@ -51,7 +48,7 @@ class Findings:
 
 def validate_file(source: str | Path, overrides: Sequence[str] = ()) -> Findings:
     try:
-        text = read_text(file := locate(source))
+        text = read_text(file := bundled.locate(source))
     except InputError as error:
         return Findings(None, error.problems)
     return validate_text(text, file, overrides)
@@ -61,9 +58,9 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
     """Check `text` as if `file` held it. Nothing in it can make this raise."""
     report = Report()
     try:
-        if is_game_text(text):
-            return Findings(None, game=load_game_text(text, file, overrides))
-        run = open_run(text, file, overrides, report)
+        if games.is_game_text(text):
+            return Findings(None, game=load.load_game_text(text, file, overrides))
+        run = load.open_run(text, file, overrides, report)
         report.library = "fighters" not in run.tree.entries
         if report.library:
             run.check_library()
@@ -72,11 +69,11 @@ def validate_text(text: str, file: Path, overrides: Sequence[str] = ()) -> Findi
     except InputError as error:
         return Findings(None, error.problems, tuple(report.warnings))
     fights = zip(scenario.chain, run.fights, strict=True)
-    of_fights = [_doubts(opening_state(fight), each.groups) for fight, each in fights]
+    of_fights = [_doubts(stages.opening_state(fight), each.groups) for fight, each in fights]
     for doubts in (_unused(run.tree, scenario), *of_fights):
         for node, message in islice(doubts, limits.PROBLEMS):
             report.warn(node, message)
-    slips = override_warnings([Variant(scenario, overrides, partial(load_text, text, file))])
+    slips = override_warnings([Variant(scenario, overrides, partial(load.load_text, text, file))])
     faults = _script_faults(scenario, run.tree.origin)
     return Findings(scenario, faults, (*report.warnings, *slips), tree=run.tree)
 

@@ -18,14 +18,11 @@ from fistful.sim.model.effect_events import Gained, Mended, Shifted
 from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview
+from fistful.sim.rules import answers, attacks, legality, reactions
 from fistful.sim.rules.aims import Plan, exchange_context, plan
-from fistful.sim.rules.answers import answer_odds, pending_question
-from fistful.sim.rules.attacks import chosen_weapon
 from fistful.sim.rules.context import AttackContext, attack_context
-from fistful.sim.rules.legality import named
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.outline import outline, program_of
-from fistful.sim.rules.reactions import is_reaction
 from fistful.sim.rules.rolls import ADDED, FACES
 from fistful.sim.rules.step_odds import step_odds
 from fistful.sim.rules.step_results import answered
@@ -74,7 +71,7 @@ def besides(branches: Sequence[Branch], target: Fighter, actor: Fighter) -> list
 
 
 def preview_action(state: State, command: Act) -> Preview:
-    actor = named(state, command.who)
+    actor = legality.named(state, command.who)
     planned = plan(state, actor, command)
     action, targets = planned.action, planned.underway.targets
     lines, details = {}, [f"costs {format_price(planned.price) or 'nothing'}"]
@@ -167,11 +164,11 @@ def preview_attack(state: State, command: Command, context: AttackContext) -> Pr
     verbs = _VERBS.get(context.option.mode, ("hit", "be hit"))
     attacker, target, verb, dice = context.fighter(ATTACKER), context.fighter(TARGET), verbs[0], ""
     if isinstance(command, Defend | Choose):
-        question, waiting = pending_question(state)
+        question, waiting = answers.pending_question(state)
         word, mp = (command.defence, command.mp) if isinstance(command, Defend) else (command.option, 0)
         offer = question.offer(word, state.pending.who) if word else question.default
         verb, details = verbs[question.step.side], list(_rolled_so_far(context))
-        odds = partial(answer_odds, question, waiting, offer, mp)
+        odds = partial(answers.answer_odds, question, waiting, offer, mp)
         if offer.pool:
             size = max(offer.pool.dice, total(offer.pool.terms) + mp)
             dice = f"{format_dice(evolve(offer.pool, dice=size))}: "
@@ -210,12 +207,12 @@ def preview(state: State, command: Command) -> Preview | None:
     if own := state.game.previews.get(type(command)):
         return own(state, command)
     if isinstance(command, Defend | Choose):
-        if is_reaction(state.pending):
+        if reactions.is_reaction(state.pending):
             return _preview_reaction(state, command)
-        return preview_attack(state, command, pending_question(state)[1])
+        return preview_attack(state, command, answers.pending_question(state)[1])
     if isinstance(command, Attack):
-        attacker, target = named(state, command.who), state.fighter(command.target)
-        option = chosen_weapon(state, attacker, target, command.using)
+        attacker, target = legality.named(state, command.who), state.fighter(command.target)
+        option = attacks.chosen_weapon(state, attacker, target, command.using)
         context = attack_context(state, attacker, option, target, command.nonlethal, command.mp)
         return preview_attack(state, command, context)
     return preview_action(state, command) if isinstance(command, Act) else None

@@ -11,9 +11,8 @@ from fistful.sim.model.effect_events import Hurt
 from fistful.sim.model.events import Event, Mishap, Rolled
 from fistful.sim.model.state import UP, State
 from fistful.sim.model.timeline import Step
-from fistful.sim.story import tell_event
+from fistful.sim.story import report, tell_event
 from fistful.sim.story.lines import Ink, Line, Part, line, name
-from fistful.sim.story.report import tell_step
 
 CLOSED, OPEN = "▸ ", "▾ "
 
@@ -72,7 +71,7 @@ class _Hit:
 
 def with_results(step: Step, state: State) -> list[StoryLine]:
     """A step's lines, with a result for each attack. `state` goes from before the step to after it."""
-    lines = [StoryLine(told, _matters(told)) for told in tell_step(step, state.game)]
+    lines = [StoryLine(told, _matters(told)) for told in report.tell_step(step, state.game)]
     hits: dict[str, _Hit] = {}
     place = 0
     events: tuple[Any, ...] = step.events

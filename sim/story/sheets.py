@@ -5,12 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from fistful.sim.engine.choices import format_limits
+from fistful.sim.mechanics import program, reach, words
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Condition, OwnTerrain, Trait
-from fistful.sim.mechanics.program import ATTACKER, NONE
-from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.mechanics.traits import actions_of, active_traits
-from fistful.sim.mechanics.words import explain, format_resource
 from fistful.sim.model.dice import Pool, total
 from fistful.sim.model.formula import NoValue
 from fistful.sim.model.sheet import AttackOption, Mode, Spell, Weapon
@@ -22,8 +20,7 @@ from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.scope import scope_of, turn_number
 from fistful.sim.rules.step_results import side_scope
 from fistful.sim.rules.sums import Sum
-from fistful.sim.story import cards
-from fistful.sim.story.dice import format_pool
+from fistful.sim.story import cards, dice
 from fistful.sim.story.effects import condition_notes
 from fistful.sim.util.keys import value_at
 from fistful.sim.util.words import fold, listed
@@ -33,7 +30,7 @@ _Entry = tuple[Trait | Action, str]
 
 
 def explained(state: State, definition: Trait | Action) -> str:
-    return explain(definition, state.game.names)
+    return words.explain(definition, state.game.names)
 
 
 def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
@@ -49,7 +46,7 @@ def _basics(state: State, fighter: Fighter) -> Iterator[tuple[str, str]]:
     turn = {"initiative": fighter.initiative, "AP": turn_number(state, fighter, "ap")}
     turn |= {"speed": turn_number(state, fighter, "speed")}
     resources = cards.resources_left(game, fighter, state)
-    turn |= {format_resource(name): left for name, left, _ in resources if name != "ap"}
+    turn |= {words.format_resource(name): left for name, left, _ in resources if name != "ap"}
     yield "Turn", _format_numbers(turn)
     worn = f" ({listed(piece.name for piece in sheet.worn)})" if sheet.worn else ""
     if armour := cards.armour_values(fighter, state):
@@ -76,7 +73,7 @@ def _alone(state: State, fighter: Fighter, option: AttackOption) -> AttackContex
 
 
 def _first_roll(context: AttackContext) -> list[Pool]:
-    own = [pool for side, _, pool in outline(context).pools if side == ATTACKER]
+    own = [pool for side, _, pool in outline(context).pools if side == program.ATTACKER]
     first = next(iter(context.state.game.attack.rolls.values()), None)
     return own[: len(first.keys.kinds) or 1] if first else []
 
@@ -87,7 +84,7 @@ def _harm(context: AttackContext, gear: Weapon | Spell) -> str:
     formulas = [step.keys.damage for step in game.attack.steps if step.keys.damage]
     if game.file.armour_against and len(formulas) == 1:
         with suppress(NoValue):
-            scope = side_scope(context, ATTACKER)
+            scope = side_scope(context, program.ATTACKER)
             found = Sum(scope, scope, ("damage",), game.attack).add(formulas[0])
             amounts = " + ".join((str(total(found.terms())), *sorted(found.from_dice)))
             return f"damage {amounts}, {' and '.join(gear.type)}"
@@ -100,7 +97,7 @@ def _attack_row(state: State, fighter: Fighter, option: AttackOption) -> tuple[s
     assert option.gear
     span = f"{option.near}-{option.far}" if option.near else str(option.far)
     uses = [
-        *(f"{pool.kind}: " * bool(pool.kind) + format_pool(pool) for pool in _first_roll(context)),
+        *(f"{pool.kind}: " * bool(pool.kind) + dice.format_pool(pool) for pool in _first_roll(context)),
         _harm(context, option.gear),
         f"{'reach' if option.mode is Mode.MELEE else 'range'} {span}",
         f"{option.ap} AP" if option.ap > 1 else "",
@@ -117,7 +114,7 @@ def _sections(state: State, fighter: Fighter) -> list[Section]:
         "Attacks": tuple(_attack_row(state, fighter, each) for each in attack_options(state, fighter)),
     }
     rows |= {each.title: each.rows for part in state.game.parts for each in part.sections(state, fighter)}
-    guards = tuple((name, format_pool(pool)) for name, pool in defences(state, fighter).items() if pool)
+    guards = tuple((name, dice.format_pool(pool)) for name, pool in defences(state, fighter).items() if pool)
     rows.setdefault("Defences", guards)
     return [Section(title, each) for title, each in rows.items() if each]
 
@@ -140,7 +137,7 @@ def sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
         for option in weapon_options(state, fighter)
     }
     if guards:
-        found["defence"] = {name: pool and pool.dice for name, pool in guards.items() if name != NONE}
+        found["defence"] = {name: pool and pool.dice for name, pool in guards.items() if name != program.NONE}
     for part in game.parts:
         found |= part.sheet_fields(fighter.sheet)
     return found
@@ -171,7 +168,7 @@ def _own(state: State, fighter: Fighter, defined: Definitions) -> dict[str, list
         "Actions": [(action, ", ".join(format_limits(state, fighter, action))) for action in actions],
     }
     shown = [definition for entries in parts.values() for definition, _ in entries]
-    effects = (effect for definition in shown for effect in effects_of(definition))
+    effects = (effect for definition in shown for effect in reach.effects_of(definition))
     named = [name for effect in effects for name in (effect.apply, effect.terrain)]
     named += [each.aura.gives for each in shown if isinstance(each, Trait) and each.aura]
     caused = (defined.by_name.get(name) for name in dict.fromkeys(named) if name)

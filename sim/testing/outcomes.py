@@ -11,8 +11,7 @@ from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.stages import opening_state
+from fistful.sim.rules import enlisting, stages
 from fistful.sim.story.report import columns
 from fistful.sim.util.errors import FistfulError
 
@@ -52,7 +51,7 @@ def _alike(state: State) -> list[list[Fighter]]:
 
 
 def _attack_rows(state: State, attacker: Fighter, target: Fighter) -> Iterator[tuple[str, ...]]:
-    for name in (option.name for option in attack_options(state, attacker)):
+    for name in (option.name for option in enlisting.attack_options(state, attacker)):
         try:
             odds = staged_attack_odds(state, attacker.name, target.name, name)
         except FistfulError as error:
@@ -65,7 +64,7 @@ def odds_text(scenario: Scenario) -> str:
     """Each attack of each fighter on each enemy, in reach and in the open, for every fight of a run."""
     lines = []
     for fight in scenario.chain:
-        state = opening_state(fight)
+        state = stages.opening_state(fight)
         lines += ["", f"{fight.name}: exact odds of one attack"]
         for attackers, targets in permutations(_alike(state), 2):
             if attackers[0].team != targets[0].team:

@@ -10,13 +10,11 @@ from fistful.sim.model.events import Source
 from fistful.sim.model.timeline import Step
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.plain_tests import LoneTest, lone_test
-from fistful.sim.scenario.doubts import rule_warnings
-from fistful.sim.scenario.load import load_game_and_rules
+from fistful.sim.scenario import doubts, load
 from fistful.sim.story.report import tell_step
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError
-from fistful.tui.cli.options import json_option, seed_option, set_option, together
-from fistful.tui.cli.output import print_json, say, warn
+from fistful.tui.cli import options, output
 
 
 class _Pool(click.IntRange):
@@ -33,8 +31,8 @@ def typed_test(
     pool: int, ruleset: str, tn: str | None, advantage: int, overrides: tuple[str, ...]
 ) -> tuple[Game, LoneTest]:
     """A pool may be typed as 3d6, but only with the game's own dice."""
-    game, rules = load_game_and_rules(ruleset, overrides)
-    warn(rule_warnings(ruleset, overrides))
+    game, rules = load.load_game_and_rules(ruleset, overrides)
+    output.warn(doubts.rule_warnings(ruleset, overrides))
     typed, own = click.get_current_context().meta.get("sides"), game.file.dice.sides
     if typed and (game.file.dice.faces or typed != str(own.constant if own else 6)):
         raise FistfulError(f"the dice of {game.title} are not d{typed}s; give only their number")
@@ -46,13 +44,13 @@ NEGATIVE_POOLS = {"ignore_unknown_options": True}
 _ADVANTAGE = click.IntRange(-limits.NUMBER, limits.NUMBER)
 _TN = "The successes needed (default 1); '20/5 minutes' is extended."
 _RULESET = "A bundled game, or a game's file."
-pool_options = together(
+pool_options = options.together(
     click.argument("pool", metavar="DICE", type=_Pool(-limits.POOL_DICE, limits.POOL_DICE)),
     click.option("--ruleset", default=DEFAULT, show_default=True, metavar="GAME", help=_RULESET),
     click.option("--tn", "--difficulty", "tn", metavar="N", help=_TN),
     click.option("--advantage", type=_ADVANTAGE, default=0, help="Added to the hits, in 66."),
-    set_option,
-    json_option,
+    options.set_option,
+    options.json_option,
 )
 """Adds `pool`, `ruleset`, `tn`, `advantage`, `overrides` and `as_json`."""
 
@@ -60,7 +58,7 @@ pool_options = together(
 @click.command("roll", context_settings=NEGATIVE_POOLS)
 @pool_options
 @click.option("--faces", metavar="5,4,2", help="Use these faces: the first roll, then any rerolls.")
-@seed_option
+@options.seed_option
 def roll_command(as_json: bool, faces: str | None, seed: int | None, **what: Any) -> None:
     """Make one test with a pool of DICE."""
     game, test = typed_test(**what)
@@ -70,7 +68,7 @@ def roll_command(as_json: bool, faces: str | None, seed: int | None, **what: Any
     if given:
         given.finish()
     if as_json:
-        print_json({**fields, "seed": None if given else seed})
+        output.print_json({**fields, "seed": None if given else seed})
     else:
         story = tell_step(Step(0, None, tuple(events)), game)
-        say(*(line.text for line in story), *([] if given else [f"Seed {seed}."]))
+        output.say(*(line.text for line in story), *([] if given else [f"Seed {seed}."]))

@@ -16,14 +16,9 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.enlisting import threatened_cells
-from fistful.sim.rules.movement import destinations
-from fistful.sim.rules.scope import turn_number
-from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario.bundled import locate
-from fistful.sim.scenario.load import load_scenario
-from fistful.sim.story.report import fight_text, map_lines
-from fistful.sim.story.sheets import explained, full_sheet, own_fields, sheet_fields
+from fistful.sim.rules import enlisting, movement, scope, stages
+from fistful.sim.scenario import bundled, load
+from fistful.sim.story import report, sheets
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import count
 from fistful.tui.cli.options import force_option, json_option, log_option, seed_option, set_option
@@ -38,7 +33,7 @@ _NAME_COLUMN = 20
 def changed_scenario(source: str, overrides: tuple[str, ...]) -> Scenario:
     """With a warning for each `--set` that looks like a slip."""
     if not overrides:
-        return load_scenario(source)
+        return load.load_scenario(source)
     from fistful.sim.lab.setup import Setup  # slow to import
 
     setup = Setup.load(source, overrides)
@@ -64,7 +59,7 @@ def play_command(
     from fistful.tui.app import require_terminal, run_app
     from fistful.tui.session import Session
 
-    path = locate(source)
+    path = bundled.locate(source)
     if is_log(path) and (seed is not None or overrides):
         raise FistfulError("a log has its own seed and rules, so --seed and --set cannot be used with one")
     if is_log(path):
@@ -104,17 +99,17 @@ def run_command(
     if as_json:
         print_json(fight.outcome.as_dict())
     else:
-        say(fight_text(fight.scenario, fight.seed, fight.steps, fight.state))
+        say(report.fight_text(fight.scenario, fight.seed, fight.steps, fight.state))
 
 
 def _sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
-    threatened = threatened_cells(state, fighter) - {fighter.cell} if fighter.status is UP else ()
+    threatened = enlisting.threatened_cells(state, fighter) - {fighter.cell} if fighter.status is UP else ()
     return {
         "team": fighter.team,
         "at": fighter.at,
-        **sheet_fields(state, fighter),
-        **({} if state.mechanics.is_empty else own_fields(state, fighter)),
-        "moves": sorted(destinations(state, fighter, turn_number(state, fighter, "speed"))),
+        **sheets.sheet_fields(state, fighter),
+        **({} if state.mechanics.is_empty else sheets.own_fields(state, fighter)),
+        "moves": sorted(movement.destinations(state, fighter, scope.turn_number(state, fighter, "speed"))),
         "threatens": sorted(threatened),
     }
 
@@ -140,21 +135,21 @@ def show_command(scenario: str, overrides: tuple[str, ...], as_json: bool) -> No
         if _show_library(scenario, overrides, as_json):
             return
         raise
-    state = opening_state(loaded)
+    state = stages.opening_state(loaded)
     if as_json:
         print_json({"fighters": {name: _sheet_fields(state, each) for name, each in state.fighters.items()}})
         return
     about = filter(None, (loaded.description, state.game.file.notice if state.contested else ""))
     say(f"{loaded.name} ({state.game.title}, {state.board.grid} grid)", *map(_wrapped, about))
-    say("", *map_lines(state))
+    say("", *report.map_lines(state))
     if grounds := [state.mechanics.by_mark[ground.mark] for ground in state.board.own_shown]:
-        say("", "Terrain", *(_row(each.name, explained(state, each)) for each in grounds))
+        say("", "Terrain", *(_row(each.name, sheets.explained(state, each)) for each in grounds))
     for number, fighter in enumerate(state.fighters.values(), 1):
         sheet = fighter.sheet
         place = f"at {label(fighter.at)}" if fighter.at else f"arrives in round {sheet.arrives}"
         player = f"{sheet.control} ({sheet.tactic})"
         say(f"\n{number}. {fighter.name}: team {fighter.team}, {place}, {sheet.size}, {player}")
-        for section in full_sheet(state, fighter):
+        for section in sheets.full_sheet(state, fighter):
             say(f"  {section.title}", *(_row(key, text) for key, text in section.rows))
 
 

@@ -14,10 +14,8 @@ from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import A, BatchStudy, Sampling, Study
 from fistful.sim.lab.variations import parse_precision
 from fistful.sim.lab.workers import Workers
-from fistful.sim.util import limits
+from fistful.sim.util import files, limits, memo
 from fistful.sim.util.errors import FistfulError, Problem, WorkersLost
-from fistful.sim.util.files import require_writable, write_text
-from fistful.sim.util.memo import seldom_sweeping
 from fistful.tui.cli import BAD_INPUT, DIFFERENT, INTERRUPTED
 from fistful.tui.cli.asking import Output, csv_options, follow
 from fistful.tui.cli.options import file_option, gathered, json_option, seed_option, set_option, together
@@ -71,7 +69,7 @@ class StudyRunner(Output):
         warn(study.warnings())
         sampling = Sampling(fights=self.fights, precision=self.precision, seed=self.seed)
         losses: list[WorkersLost] = []
-        with seldom_sweeping():
+        with memo.seldom_sweeping():
             update = follow(study.run(sampling, Workers(self.jobs, self.scheduler)), "Playing", losses)
         if update is None or (losses and not update.begun):
             raise losses[0] if losses else KeyboardInterrupt
@@ -232,12 +230,12 @@ def review_command(runner: StudyRunner, output: Path | None, team: str | None) -
         if output is not None:
             from fistful.sim.lab.review.page import review_page
 
-            write_text(output, review_page(review), force=runner.force)
+            files.write_text(output, review_page(review), force=runner.force)
             if runner.for_people:
                 say(f"\nWrote {output}")
 
     if output is not None:
         if runner.csv is not None and output.resolve() == runner.csv.resolve():
             raise FistfulError("--output and --csv name the same file")
-        require_writable(output, runner.force)
+        files.require_writable(output, runner.force)
     runner.ask(ReviewStudy(runner.setup(), team), "advice:review_report", write_page)

@@ -7,15 +7,12 @@ import click
 
 from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.lab.setup import Setup
-from fistful.sim.rules.enlisting import attack_options
-from fistful.sim.rules.stages import opening_state
+from fistful.sim.rules import enlisting, stages
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import count, fold, match
-from fistful.tui.cli import INTERRUPTED
+from fistful.tui.cli import INTERRUPTED, dice, fights
 from fistful.tui.cli.asking import Output, csv_options, follow, output_options
-from fistful.tui.cli.dice import NEGATIVE_POOLS, pool_options, typed_test
-from fistful.tui.cli.fights import changed_scenario
 from fistful.tui.cli.options import flag_option, gathered, name_option, set_option
 from fistful.tui.cli.output import warn
 
@@ -33,12 +30,12 @@ def _rows(head: str, chances: Mapping[int, float], exact: bool) -> list[dict[str
     return [{head: value, "chance": chance, **mark} for value, chance in chances.items()]
 
 
-@odds_command.command("roll", context_settings=NEGATIVE_POOLS)
-@pool_options
+@odds_command.command("roll", context_settings=dice.NEGATIVE_POOLS)
+@dice.pool_options
 @gathered(Output, csv_options)
 def _roll(output: Output, pool: int, tn: str | None, advantage: int, **game_options: Any) -> None:
     """The odds of a test with a pool of DICE."""
-    game, test = typed_test(pool, tn=tn, advantage=advantage, **game_options)
+    game, test = dice.typed_test(pool, tn=tn, advantage=advantage, **game_options)
     odds = test.odds()
     edge = f", advantage {advantage:+}" if advantage else ""
     title = f"{count(pool, 'die', 'dice')} against {tn or 1}{edge} ({game.title})"
@@ -71,10 +68,10 @@ def _attack(output: Output, scenario: str, overrides: tuple[str, ...], **attack:
     using, defence, choose = attack["using"], attack["defence"], attack["choose"]
     if defence and fold(choose.get("defence", defence)) != fold(defence):
         raise FistfulError("--choose and --defence give two different defences")
-    state = opening_state(changed_scenario(scenario, overrides))
+    state = stages.opening_state(fights.changed_scenario(scenario, overrides))
     striker, struck = state.fighter(attack["attacker"]), state.fighter(attack["target"])
     odds = staged_attack_odds(state, **attack)
-    names = [option.name for option in attack_options(state, striker)]
+    names = [option.name for option in enlisting.attack_options(state, striker)]
     weapon = (match(using, names) or using) if using else names[0]
     action = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answers = {"defence": defence, **choose}
@@ -96,7 +93,7 @@ def _duel(output: Output, scenario: str, overrides: tuple[str, ...]) -> None:
     """
     from fistful.sim.lab.duel import solve_duel
 
-    loaded = changed_scenario(scenario, overrides)
+    loaded = fights.changed_scenario(scenario, overrides)
     duel, notice = solve_duel(loaded), loaded.game.file.notice
     output.give(duel.fields(), duel.rows(), "exact:duel_report", loaded.name, duel, notice)
 

@@ -17,10 +17,9 @@ from fistful.sim.story.dice import faces, format_dice, format_pool
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count
 from fistful.tui.screens.type_ahead import Wanted
+from fistful.tui.widgets import form, story
 from fistful.tui.widgets.dialogs import Dialog, question
-from fistful.tui.widgets.form import NEXT_FIELD, field_rows
 from fistful.tui.widgets.keybar import Hint, KeyBar, bindings
-from fistful.tui.widgets.story import line_text
 from fistful.tui.widgets.text import bold, faint, one_line, refused_text, stack
 
 _RECALLED = 6
@@ -37,7 +36,7 @@ def _so_far(rolls: Sequence[Rolled]) -> Iterator[Static]:
     """The step's last few rolls, such as the pool that this is a reroll of, or the attack it meets."""
     lines: list[Text] = []
     for (who, label), alike in groupby(rolls, lambda roll: (roll.who, roll.label)):
-        shown = [line_text(line(*faces(roll))) for roll in alike if roll.dice]
+        shown = [story.line_text(line(*faces(roll))) for roll in alike if roll.dice]
         lines.append(Text(" ").join([faint(f"{who}, {label}:"), *shown]))
     if lines:
         yield question(stack(bold("Rolled so far"), *lines[-_RECALLED:]))
@@ -52,7 +51,7 @@ class DicePrompt(Dialog[Shown | Source]):
         Hint("s", "Leave it to the seed", "seed"),
         Hint("Esc", "Take it back", "dismiss"),
     )
-    BINDINGS = bindings({"s": "seed"}, NEXT_FIELD, priority=True)
+    BINDINGS = bindings({"s": "seed"}, form.NEXT_FIELD, priority=True)
 
     def __init__(self, call: Call, game: Game, earlier: Sequence[Rolled] = (), against: str = "") -> None:
         """`earlier` are the rolls that the attack made before it paused for a choice."""
@@ -73,7 +72,7 @@ class DicePrompt(Dialog[Shown | Source]):
             f"{call.who} rolls {format_dice(pool)}{against}",
             *_so_far([*earlier, *call.so_far]),
             question(Text.assemble(bold(asked), f": {terms}")),
-            *field_rows([("Faces", self._faces), *counts * pool.by_counts]),
+            *form.field_rows([("Faces", self._faces), *counts * pool.by_counts]),
             self._verdict,
             KeyBar(*self.HINTS),
         )
@@ -105,7 +104,7 @@ class DicePrompt(Dialog[Shown | Source]):
             return None
         dice = Dice(0, given=TypedDice([call.who], [shown]))
         *_, result = tell_event(dice.roll(call.who, call.purpose, call.label, call.pool), self._game)
-        self._verdict.update(line_text(result))
+        self._verdict.update(story.line_text(result))
         return shown
 
     def on_input_changed(self, message: Input.Changed) -> None:

@@ -22,8 +22,7 @@ from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.timeline import Step
 from fistful.sim.model.views import Form
 from fistful.sim.rules.game import Game
-from fistful.sim.story import tell_step
-from fistful.sim.story.sheets import downtime_notes
+from fistful.sim.story import sheets, tell_step
 from fistful.sim.util.durations import format_clock
 from fistful.tui.screens.base import SessionScreen
 from fistful.tui.screens.reading import HelpScreen
@@ -67,7 +66,7 @@ class _Entry:
         if alive and not numbers and (notes := conditions(state, fighter)):
             lines.append(Text(one_line(", ".join(notes)), colours().warning))
         if alive:
-            lines += [faint(note) for note in downtime_notes(state, fighter)]
+            lines += [faint(note) for note in sheets.downtime_notes(state, fighter)]
         rows = Table.grid(Column(width=_POINTER), Column(width=width, overflow="fold"))
         for index, line in enumerate(lines):
             rows.add_row(Text("▶" if self.chosen and not index else "", colours().gold), line)

@@ -27,8 +27,7 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Control, Tactic
 from fistful.sim.model.state import State
 from fistful.sim.rules.stages import opening_state
-from fistful.sim.scenario import bundled
-from fistful.sim.scenario.load import load_scenario
+from fistful.sim.scenario import bundled, load
 from fistful.sim.scenario.starter import starter_text
 from fistful.sim.scenario.text import read_outline
 from fistful.sim.story import verdict
@@ -175,7 +174,7 @@ class FilePreview(Vertical):
             if offer.is_log:
                 self._show_log(offer)
             else:
-                state = opening_state(load_scenario(offer.path))
+                state = opening_state(load.load_scenario(offer.path))
                 self._show(state, state.scenario.description)
         except FistfulError as error:
             self._show_words(offer, plain(error, colours().warning))
@@ -284,7 +283,7 @@ class StartScreen(Page):
         path = self.offer.path
         with self.app.reporting():
             if not self.offer.is_log:
-                overrides = opposition(load_scenario(path), self._tactic) if self._tactic else ()
+                overrides = opposition(load.load_scenario(path), self._tactic) if self._tactic else ()
                 self.app.open_play(Session.start(path, overrides=overrides))
                 return
             try:

@@ -19,8 +19,7 @@ from fistful.sim.log.view.records import card_of, format_hp, is_stranger
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import UP, Affliction, Fighter, State, Status
 from fistful.sim.rules.scope import turn_number
-from fistful.sim.story.effects import format_condition
-from fistful.sim.story.sheets import full_sheet, own_numbers
+from fistful.sim.story import effects, sheets
 from fistful.tui.theme import colours, team_mark, team_style
 from fistful.tui.widgets.text import faint, heading, one_line, spread
 
@@ -133,7 +132,7 @@ def conditions(state: State, fighter: Fighter) -> list[str]:
     notes = [] if fighter.status is UP else [str(fighter.status)]
     if state.is_surprised(fighter):
         notes.append("surprised")
-    notes += [*map(format_condition, _borne(fighter)), *card_of(state, fighter).notes]
+    notes += [*map(effects.format_condition, _borne(fighter)), *card_of(state, fighter).notes]
     return notes + [f"{bonus.name} {bonus.value:+}" for bonus in state.bonuses if bonus.who == fighter.name]
 
 
@@ -173,7 +172,7 @@ def card_lines(
     speed = turn_number(state, fighter, "speed")
     move = ("Move", f"{fighter.movement}/{speed}" if fighter.name == state.active else str(speed))
     stored = [fact for fact in card.facts if fact[0] != "HP"]
-    stored += [(one_line(key), str(value)) for key, value in own_numbers(state, fighter)]
+    stored += [(one_line(key), str(value)) for key, value in sheets.own_numbers(state, fighter)]
     first, *rest = (Text.assemble(faint(f"{key} "), value) for key, value in (*stored[:1], move, *stored[1:]))
     track = track_text(card.track, width)
     beside = fighter.status is UP and track.cell_len + first.cell_len < width
@@ -192,7 +191,7 @@ def sheet_of(state: State, fighter: Fighter) -> RenderableType:
     parts: list[RenderableType] = [Text.assemble(name_text(state, fighter), faint(f"  {', '.join(about)}"))]
     notes = (one_line(", ".join(conditions(state, fighter))), colours().warning)
     parts.append(Text.assemble(track_text(card_of(state, fighter).track), "  ", notes))
-    sections = full_sheet(state, fighter)
+    sections = sheets.full_sheet(state, fighter)
     widest = max(len(key) for section in sections for key, _ in section.rows)
     for section in sections:
         keys = Column(style=colours().faint, width=min(widest, 20), overflow="fold")

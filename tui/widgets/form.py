@@ -16,8 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input as TextBox
 from textual.widgets import Label, OptionList, Static
 
-from fistful.sim.engine.aiming import likely_targets, target_field, turned_on
-from fistful.sim.engine.loop import refusal
+from fistful.sim.engine import aiming, loop
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import Control
@@ -105,7 +104,7 @@ class Several(Stepper):
 
 def verdict_text(state: State, command: Command, details: bool = True) -> Text:
     """A command's odds, or why it is not allowed."""
-    if reason := refusal(state, command):
+    if reason := loop.refusal(state, command):
         return refused_text(reason)
     preview = previews.preview(state, command)
     return stack(heading(preview.summary), *map(faint, preview.details * details)) if preview else Text()
@@ -180,9 +179,9 @@ class FormView(Vertical):
         super().__init__()
         self.state, self.form = state, form
         self.controls = {each.field: _control(state, each, form.start(each.field)) for each in form.inputs}
-        self._target = self.controls[aim.field] if (aim := target_field(form)) else None
+        self._target = self.controls[aim.field] if (aim := aiming.target_field(form)) else None
         if isinstance(self._target, Stepper):
-            self._target.ring = likely_targets(state, form) or self._target.choices
+            self._target.ring = aiming.likely_targets(state, form) or self._target.choices
         self._verdict, self._verdict_text = Static(classes="verdict"), Text()
         self.can_focus = not self.controls
 
@@ -241,7 +240,7 @@ class FormView(Vertical):
         self._verdict_text = stack(verdict_text(self.state, command), *about)
         self._verdict.update(self._verdict_text)
         self.post_message(self.Changed(command))
-        return None if refusal(self.state, command) else command
+        return None if loop.refusal(self.state, command) else command
 
     @on(Stepper.Changed)
     @on(TextBox.Changed)
@@ -258,7 +257,7 @@ class FormView(Vertical):
     def _suit_choices_to(self, target: str) -> None:
         """Change the weapon or spell, if the new target needs another."""
         with suppress(IllegalAction):
-            suited = turned_on(self.state, evolve(self.form, command=self.command), target).command
+            suited = aiming.turned_on(self.state, evolve(self.form, command=self.command), target).command
             for field in self.form.inputs:
                 if field.entry is Entry.CHOICE:
                     self.controls[field.field].value = getattr(suited, field.field)

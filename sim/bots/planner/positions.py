@@ -4,16 +4,14 @@ from collections.abc import Iterator, Mapping
 from math import inf
 from operator import itemgetter
 
-from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner import side_effects, weights
 from fistful.sim.bots.planner.profiles import OPEN, Profile
 from fistful.sim.bots.planner.reachable_cells import HORIZON, rings_round, strike_zones
-from fistful.sim.bots.planner.side_effects import TICKING, of_action, of_traits
 from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit, has_arrived
 from fistful.sim.grid import BUILT_IN, Mask, Paths, Route, Terrain
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.state import Fighter
-from fistful.sim.rules.aims import span
-from fistful.sim.rules.enlisting import threatened_cells
+from fistful.sim.rules import aims, enlisting
 
 Layer = list[tuple[Mask, float]]
 """Amounts for sets of cells. A cell has that of the first set that it is in, or else 0."""
@@ -54,8 +52,8 @@ def surroundings(seen: Situation) -> Iterator[Layer]:
                     bare = plain if unit is me else other.profile.but(gifts=())
                     amount = gain(unit, bare, bare.but(gifts=(aura.gives,))) * (1 if unit is me else 0.5)
                     yield [(board.band(other.cell, 0, aura.within), amount)]
-            if traits.on and (radius := of_traits(traits, TICKING).radius):
-                amount = values.moment(bearer.profile, TICKING, unit.profile)
+            if traits.on and (radius := side_effects.of_traits(traits, side_effects.TICKING).radius):
+                amount = values.moment(bearer.profile, side_effects.TICKING, unit.profile)
                 yield [(board.band(other.cell, 0, radius), amount if unit is me or friend else -amount / 2)]
 
 
@@ -159,16 +157,16 @@ class Positions:
                     ap -= 1
         layer = [(cells, harm) for harm, cells in by_harm.items()]
         for action in profile.actions:
-            if "push" in of_action(action).verbs:
+            if "push" in side_effects.of_action(action).verbs:
                 plain, diagonal = board.spread(board.marked([BUILT_IN[Terrain.CHASM]]))
-                cells = (plain | diagonal) & board.band(cell, 0, (speed or 0) + span(action, None)[1])
+                cells = (plain | diagonal) & board.band(cell, 0, (speed or 0) + aims.span(action, None)[1])
                 layer.append((cells, weights.SHOVED * self.life + seen.turn_harm(foe, self.me) / 2))
         return sorted(layer, key=itemgetter(1), reverse=True)
 
     def parting_blow(self, foe: Unit, start: Mask) -> Layer:
         """What it costs to leave a foe's reach, if `start` is within it."""
         seen = self.seen
-        zone = self.board.layout.mask(threatened_cells(seen.state, foe.fighter))
+        zone = self.board.layout.mask(enlisting.threatened_cells(seen.state, foe.fighter))
         threats = seen.threats(foe, self.me)
         blows = [harm[way.ap] for way, harm in threats if way.far <= CLOSE and way.ap < len(harm)]
         return [(~zone, -blows[0])] if blows and not (start & ~zone or foe.fighter.free_attack_used) else []

@@ -15,9 +15,7 @@ from fistful.sim.mechanics.traits import LASTING, ActiveTraits, actions_of, acti
 from fistful.sim.model.commands import Act
 from fistful.sim.model.sheet import AttackOption, Sheet
 from fistful.sim.model.state import UP, Affliction, Bonus, Clock, Fighter, State, copier
-from fistful.sim.rules.aims import span
-from fistful.sim.rules.enlisting import attack_options, enlist
-from fistful.sim.rules.scope import turn_number
+from fistful.sim.rules import aims, enlisting, scope
 from fistful.sim.rules.tracks import Wounds, health, marked, wounds_of
 from fistful.sim.util.words import fold
 
@@ -98,7 +96,7 @@ class Profile:
 
     @cached_property
     def options(self) -> tuple[AttackOption, ...]:
-        return attack_options(self.table.blank, self.model)
+        return enlisting.attack_options(self.table.blank, self.model)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -117,7 +115,7 @@ class Profile:
         """Those that could hurt an enemy without a weapon, each with its command and its range."""
         found = []
         for action in self.actions:
-            (near, far), area = span(action, None), action.area
+            (near, far), area = aims.span(action, None), action.area
             is_for_allies = action.affects is Side.ALLIES if area else action.target in (Aim.SELF, Aim.ALLY)
             is_free = self.traits.bans.keys().isdisjoint(("act", fold(action.name)))
             is_harmful = action.attack is not Onset.WEAPON and of_action(action).verbs & _HARMFUL
@@ -128,12 +126,12 @@ class Profile:
 
     @cached_property
     def ap(self) -> int:
-        return turn_number(*self.timeless.alone, "ap")
+        return scope.turn_number(*self.timeless.alone, "ap")
 
     @cached_property
     def speed(self) -> int | None:
         """None if it cannot move."""
-        return None if "move" in self.traits.bans else turn_number(*self.timeless.alone, "speed")
+        return None if "move" in self.traits.bans else scope.turn_number(*self.timeless.alone, "speed")
 
     @cached_property
     def unhurt(self) -> "Profile":
@@ -229,7 +227,7 @@ class Profiles:
     ) -> Profile:
         defined = self.blank.mechanics
         if token not in self.models:
-            fresh = enlist(self.game, f.sheet, self.rules)
+            fresh = enlisting.enlist(self.game, f.sheet, self.rules)
             self.models[token] = evolve(fresh, derived=f.derived, movement=f.sheet.speed)
         wounds = wounds_of(f)
         if f.status is not UP and health(self.game, self.rules, f, wounds).status is UP:
@@ -253,7 +251,7 @@ class Profiles:
 
     def roster(self, kinds: Iterable[Sheet]) -> list[Profile]:
         """These kinds of fighter, unhurt, and frailest first."""
-        fighters = [enlist(self.game, sheet, self.rules) for sheet in kinds]
+        fighters = [enlisting.enlist(self.game, sheet, self.rules) for sheet in kinds]
         for fighter in fighters:
             outfit(fighter, self.blank.mechanics)
         return [self.of(self.blank, each).unhurt.bare for each in sorted(fighters, key=lambda each: each.hp)]

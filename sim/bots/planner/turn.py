@@ -9,13 +9,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from fistful.sim.bots.footwork import Footwork
-from fistful.sim.bots.planner import weights
+from fistful.sim.bots.planner import profiles, side_effects, weights
 from fistful.sim.bots.planner.action_values import ActionValues
 from fistful.sim.bots.planner.candidates import Candidate, attacks, preferred
 from fistful.sim.bots.planner.positions import Positions, hazards, surroundings
-from fistful.sim.bots.planner.profiles import OPEN
 from fistful.sim.bots.planner.reachable_cells import HORIZON, SPRINTS, ReachableCells, rings_round
-from fistful.sim.bots.planner.side_effects import of_action
 from fistful.sim.bots.planner.situation import Situation, has_arrived
 from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.simple import may_be_refused
@@ -223,9 +221,9 @@ class _Turn:
     def _doors(self) -> dict[Ground, str]:
         """The kinds of ground that bar its way but that it could clear, each with the action that does."""
         seen, profile, found = self.seen, self.seen.me.profile, {}
-        for action in (each for each in profile.actions if "terrain" in of_action(each).verbs):
+        for action in (each for each in profile.actions if "terrain" in side_effects.of_action(each).verbs):
             for ground in (each for each in self.board.own_shown if not each.cost):
-                strip = seen.values.profiles.strip(OPEN + ground.mark)
+                strip = seen.values.profiles.strip(profiles.OPEN + ground.mark)
                 act = Act(using=action.name, target="B1")
                 trial = seen.values.duels.duel(profile, act, None, place=Place(strip, ((0, 0),)))
                 if trial and trial.likeliest.board.is_passable((1, 0)):
@@ -237,7 +235,7 @@ class _Turn:
         if doors:
             tolls.append((3, self.board.marked(doors)))
         actions = self.seen.me.profile.actions
-        if any(each.target is Aim.CELL and "place" in of_action(each).verbs for each in actions):
+        if any(each.target is Aim.CELL and "place" in side_effects.of_action(each).verbs for each in actions):
             tolls.append((3, self.board.marked([BUILT_IN[Terrain.CHASM]])))
         return tuple(tolls)
 

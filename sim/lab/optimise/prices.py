@@ -13,13 +13,11 @@ from attrs import frozen
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.stats import Exact
 from fistful.sim.lab.variations import RANGE, parse_axis, plain
-from fistful.sim.scenario.layout import sheet_of
-from fistful.sim.scenario.load import load_document
+from fistful.sim.scenario import layout, load, text
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.scenario.parse import parse
 from fistful.sim.scenario.scalars import Shape, misfit
 from fistful.sim.scenario.shapes import Fields, ListOf, Maybe, Named, plain_keys
-from fistful.sim.scenario.text import read_text
 from fistful.sim.util import limits
 from fistful.sim.util.errors import FistfulError, InputError
 from fistful.sim.util.words import fold, hint, match
@@ -103,7 +101,7 @@ def _as_yaml(name: str) -> str:
 class _Reader:
     def __init__(self, setup: Setup, name: str, report: Report) -> None:
         self._scenario, self._report, self.entry = setup.scenario, report, setup.entry(name)
-        self._shape = sheet_of(setup.scenario.game)
+        self._shape = layout.sheet_of(setup.scenario.game)
         self._sheet = plain_keys(setup.sheet(name))
         self.slots: list[PriceSlot] = []
         self.kept: dict[str, list[str]] = {}
@@ -158,7 +156,7 @@ class _Reader:
 
     def _try(self, node: Node, path: str, value: str) -> None:
         try:
-            load_document(self._scenario.document, [f"fighters.{self.entry}.{path}={value}"])
+            load.load_document(self._scenario.document, [f"fighters.{self.entry}.{path}={value}"])
         except InputError as error:
             self._report.error(node, error.problems[0].message)
 
@@ -194,7 +192,7 @@ class _Reader:
 def read_prices(file: Path, setup: Setup, fighter: str) -> Prices:
     """Raises `InputError` with every fault in the file."""
     report = Report()
-    tree, reader = parse(read_text(file), str(file), report), _Reader(setup, fighter, report)
+    tree, reader = parse(text.read_text(file), str(file), report), _Reader(setup, fighter, report)
     budget: Exact = 0
     try:
         if "budget" not in tree.entries:

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import Factory, define, evolve
 
 from fistful.sim.bots.autoplay import choose
-from fistful.sim.lab.batch import DEFAULT_BUDGET
+from fistful.sim.lab import batch, sweep
 from fistful.sim.lab.duel import solve_duel
 from fistful.sim.lab.duel_steps import NotExact
 from fistful.sim.lab.measures import FixedNames, Measure
@@ -19,7 +19,6 @@ from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import PackedScenario, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Exact, Sums, is_pinned, z_for
 from fistful.sim.lab.study import Study, Update, Updates, other_seed
-from fistful.sim.lab.sweep import cell
 from fistful.sim.lab.tally import WorkerTask, explain, play
 from fistful.sim.lab.tweaks import Refit
 from fistful.sim.lab.variations import plain
@@ -126,7 +125,7 @@ class Builds:
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {path: cell(value) for path, value in self.prices.settings(build).items()}
+            {path: sweep.cell(value) for path, value in self.prices.settings(build).items()}
             | {"cost": self.cost(build)}
             | (self.means[build].columns("measure") if build in self.means else {})
             for build in self.best
@@ -166,7 +165,7 @@ def _solved(task: tuple[PackedScenario, Measure]) -> float | str | None:
 class OptimiseStudy(Study[Builds]):
     """Its count of fights is a budget for the whole search."""
 
-    usual_fights = DEFAULT_BUDGET
+    usual_fights = batch.DEFAULT_BUDGET
 
     def __init__(
         self,

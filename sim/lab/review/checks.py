@@ -15,8 +15,7 @@ from fistful.sim.lab.stats import RISK, Estimate, wilson, z_for
 from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.model.sheet import Control, Tactic
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.outline import defence_offers
-from fistful.sim.rules.stages import opening_state
+from fistful.sim.rules import outline, stages
 from fistful.sim.scenario.measures import measure_name
 from fistful.sim.util.words import listed
 
@@ -93,7 +92,7 @@ def _gear_to_use(state: State, fighter: Fighter) -> dict[str, str | None]:
     sheet, own = fighter.sheet, (part.lab.options(fighter.sheet) for part in state.game.parts)
     found = dict.fromkeys(chain((w.name for w in carried(sheet)), (s.name for s in sheet.spells), *own))
     if sum(weapon.range is None for weapon in sheet.weapons) > 1:
-        offers = defence_offers(state, fighter)
+        offers = outline.defence_offers(state, fighter)
         found |= {offer.weapon: name for name, offer in offers.items() if offer.weapon}
     return found
 
@@ -102,7 +101,7 @@ def _options(setup: Setup) -> Iterator[tuple[str, str, str | None]]:
     """Each fighter's name with each of its options, and the defence that it may carry that for."""
     cast = {sheet.name: (sheet, fight) for fight in setup.scenario.chain for sheet in fight.fighters}
     for name, (sheet, fight) in cast.items():
-        state = opening_state(fight)
+        state = stages.opening_state(fight)
         options = _gear_to_use(state, state.fighters[name]) | dict.fromkeys(actions_of(sheet, fight))
         yield from ((name, option, defence) for option, defence in options.items())
 

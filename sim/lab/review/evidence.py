@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from fistful.sim.engine.fight import Fight
+from fistful.sim.lab import setup, tally
 from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.measures import FightEnd
-from fistful.sim.lab.setup import set_flags
 from fistful.sim.lab.stats import Estimate
-from fistful.sim.lab.tally import namers
 from fistful.sim.model.attack_events import Struck, TrackSet
 from fistful.sim.model.effect_events import Hurt
 from fistful.sim.model.events import TurnEnded
@@ -59,7 +58,7 @@ def notes(fight: Fight, end: FightEnd) -> Iterator[Hashable]:
                     yield FELL, state.stage, fighter.team, fighter.at
             elif isinstance(event, Struck):
                 used.add((event.who, event.weapon))
-            elif (namer := namers(game).get(type(event))) and (name := namer(event)):
+            elif (namer := tally.namers(game).get(type(event))) and (name := namer(event)):
                 used.add((event.who, name))
     busy = {(who, None) for who, name in used if name not in game.names.defences}
     yield from ((USED, who, name) for who, name in used | busy)
@@ -85,7 +84,7 @@ class Remedy(NamedTuple):
 
     @property
     def flags(self) -> str:
-        return shlex.join(set_flags(self.overrides))
+        return shlex.join(setup.set_flags(self.overrides))
 
     def fields(self) -> dict[str, Any]:
         return {"set": list(self.overrides), "measure": self.wins.fields(), "message": self.message}

@@ -10,13 +10,12 @@ from functools import cache, partial
 from math import ceil
 from typing import NamedTuple, TypeVar
 
+from fistful.sim.lab import figures, tweaks
 from fistful.sim.lab.batch import Batch
-from fistful.sim.lab.figures import share, with_interval
 from fistful.sim.lab.review.checks import DEADLY_WINS, DRAWS
 from fistful.sim.lab.review.evidence import Finding, Remedy
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import PlainBatch, other_seed
-from fistful.sim.lab.tweaks import number_at, points_of
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.stages import opening_state
@@ -116,10 +115,10 @@ def _numbers(setup: Setup, entries: Iterable[_Entry]) -> dict[tuple[str, int], l
     for entry in entries:
         gear = {key: note.refers for key, (_, note) in keys_of(type(entry.sheet)).items() if note.refers}
         seen = Counter[str]()
-        for point in (each for each in points_of(game, entry.sheet) if each.path != ("hp",)):
+        for point in (each for each in tweaks.points_of(game, entry.sheet) if each.path != ("hp",)):
             kind, *rest = point.path
             path = (gear[kind], *rest) if kind in gear else ("fighters", entry.name, *point.path)
-            number = _Number(point.label, ".".join(path), number_at(entry.sheet, point))
+            number = _Number(point.label, ".".join(path), tweaks.number_at(entry.sheet, point))
             found.setdefault((kind, seen[kind]), []).append(number)
             seen[kind] += 1
     return found
@@ -190,7 +189,7 @@ def _for(setup: Setup, team: str, way: int, weakest: str | None = None) -> list[
 
 
 def _wins(team: str, batch: Batch) -> str:
-    return f"{team} wins {with_interval(batch.rate(team))}"
+    return f"{team} wins {figures.with_interval(batch.rate(team))}"
 
 
 def _fairer(base: Batch, party: str) -> RemedyGoal:
@@ -219,7 +218,7 @@ def _safer(base: Batch, team: str) -> RemedyGoal:
         _for(base.setup, team, 1, max(dead, key=dead.__getitem__)),
         gap,
         lambda batch: gap(batch, DEADLY_WINS) <= 0,
-        lambda batch: f"{_wins(team, batch)}, and someone in it dies in {share(dies(batch), 0)}",
+        lambda batch: f"{_wins(team, batch)}, and someone in it dies in {figures.share(dies(batch), 0)}",
     )
 
 
@@ -232,7 +231,7 @@ def _decisive(base: Batch, party: str) -> RemedyGoal:
         list(quickening_dials(base.setup)),
         lambda batch: batch.rate(None).value - DRAWS / 5,
         lambda batch: batch.rate(None).value <= DRAWS,
-        lambda batch: f"{share(batch.rate(None).value)} are drawn, and {_wins(party, batch)}",
+        lambda batch: f"{figures.share(batch.rate(None).value)} are drawn, and {_wins(party, batch)}",
         lambda batch: abs(lead(batch) - lead(base)) / 5,
     )
 

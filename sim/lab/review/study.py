@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
+from fistful.sim.lab import stats, tally
 from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.figures import CAUSES, share, with_interval
 from fistful.sim.lab.measures import WIN, Measure
@@ -14,9 +15,7 @@ from fistful.sim.lab.review.checks import CHECKS, DRAWS, ONE_SIDED, OUTMATCHED, 
 from fistful.sim.lab.review.evidence import BLED, Evidence, Experiment, Finding, Remedy, notes
 from fistful.sim.lab.review.remedies import RemedySearch, can_be_mended
 from fistful.sim.lab.setup import Setup, team_named
-from fistful.sim.lab.stats import Z, quantile
 from fistful.sim.lab.study import PlainBatch, Study, Update, Updates
-from fistful.sim.lab.tally import UNFINISHED
 from fistful.sim.lab.tweaks import Absent, First
 from fistful.sim.lab.workers import WorkerPool
 from fistful.sim.mechanics.reach import reach
@@ -50,7 +49,7 @@ def _course(base: Batch) -> str:
     if causes := base.draw_causes:
         why = CAUSES[max(causes, key=causes.__getitem__)]
         results.append(f"{share(base.rate(None).value)} are drawn ({why})")
-    low, high = (quantile(base.rounds, part) for part in (0.1, 0.9))
+    low, high = (stats.quantile(base.rounds, part) for part in (0.1, 0.9))
     return f"{listed(results)}. It usually lasts {f'{low} to ' * (low < high)}{count(high, 'round')}."
 
 
@@ -71,7 +70,7 @@ def _summary(seen: Evidence) -> Iterator[str]:
         return
     yield _course(seen.base)
     yield _cost(seen.base)
-    team, rates = seen.base.team, first_blood(seen, Z)
+    team, rates = seen.base.team, first_blood(seen, stats.Z)
     bled = {side for side, winner in seen.noted(BLED) if winner}
     if rates and len(bled) == 2 and max(rate.margin for rate in rates) < 0.2:
         ahead, behind = (share(rate.value, 0) for rate in rates)
@@ -87,7 +86,7 @@ def _summary(seen: Evidence) -> Iterator[str]:
 def _worries(base: Batch) -> Iterator[str]:
     """What the summary shows that a reader would call wrong, whether or not it is enough for a finding."""
     team, costs, best = base.team, base.costs[base.team], max(base.wins, key=base.wins.__getitem__)
-    if unfinished := base.draw_causes.get(UNFINISHED, 0):
+    if unfinished := base.draw_causes.get(tally.UNFINISHED, 0):
         yield f"{share(unfinished / base.fights, 0)} of fights stop with no result"
     if base.rate(best).value > ONE_SIDED:
         yield f"{best} wins {share(base.rate(best).value, 0)}"

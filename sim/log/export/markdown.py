@@ -9,9 +9,8 @@ from fistful.sim.log.reader import Log
 from fistful.sim.log.summary import HEADINGS, figures, summarise
 from fistful.sim.log.view.records import format_hp
 from fistful.sim.model.state import State
-from fistful.sim.story import Ink, tell_step, verdict
+from fistful.sim.story import Ink, report, tell_step, verdict
 from fistful.sim.story.effects import format_condition
-from fistful.sim.story.report import map_lines
 from fistful.sim.util.words import printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]#]")
@@ -43,7 +42,7 @@ def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> list[str]:
 
 
 def _map(state: State) -> list[str]:
-    return ["```", *map(printable, map_lines(state)), "```"]
+    return ["```", *map(printable, report.map_lines(state)), "```"]
 
 
 def _position(state: State) -> list[str]:

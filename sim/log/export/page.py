@@ -33,8 +33,7 @@ from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.win_chances import Chances
-from fistful.sim.story import Ink, Line, line, tell_event, tell_step, verdict
-from fistful.sim.story.effects import format_condition
+from fistful.sim.story import Ink, Line, effects, line, tell_event, tell_step, verdict
 from fistful.sim.story.report import ground_facts
 from fistful.sim.util.keys import default_of, keys_of
 from fistful.sim.util.pages import render_page
@@ -233,7 +232,7 @@ def _card(state: State, fighter: Fighter) -> dict[str, Any]:
         "health": round(fighter.hp_left / fighter.hp, 2),
         "track": card.track if fighter.hp <= _LONGEST_TRACK else (),
         "facts": (*card.facts, *numbers),
-        "notes": (*map(format_condition, fighter.conditions), *card.notes),
+        "notes": (*map(effects.format_condition, fighter.conditions), *card.notes),
         "conditions": [each.name for each in fighter.conditions],
     }
 

@@ -42,9 +42,8 @@ from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, Stat
 from fistful.sim.model.timeline import Step, Timeline
 from fistful.sim.model.views import Card
 from fistful.sim.rules.stages import state_with
-from fistful.sim.story import Ink, Line, line, tell, tell_event
+from fistful.sim.story import Ink, Line, cards, line, tell, tell_event
 from fistful.sim.story.attacks import tell_status
-from fistful.sim.story.cards import card
 from fistful.sim.story.lines import gm_line, name
 from fistful.sim.util.words import fold, hint, match
 
@@ -283,7 +282,7 @@ class Censor:
             conditions = tuple(_outward(each, ours=False) for each in fighter.conditions)
             size = fighter.sheet.size
             return _stranger(fighter.name, fighter.team, size, fighter.at, fighter.status, health, conditions)
-        own = card(self.game, fighter)
+        own = cards.card(self.game, fighter)
         unseen = [who for who in self.state.fighters if who not in self.view] if own.notes else ()
         spaced = ((note, f" {note.replace(', ', ' ')} ") for note in own.notes)
         notes = (note for note, words in spaced if not any(f" {who} " in words for who in unseen))

@@ -10,9 +10,8 @@ from typing import NamedTuple
 from attrs import frozen
 
 from fistful.sim.grid import Board, Cell
-from fistful.sim.mechanics.definition_set import SECTIONS
+from fistful.sim.mechanics import definition_set, traits
 from fistful.sim.mechanics.game_file import WhenFull
-from fistful.sim.mechanics.traits import active_traits
 from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Acted
 from fistful.sim.model.events import Event
@@ -21,10 +20,9 @@ from fistful.sim.model.state import UP, Bonus, Derived, Ending, Fighter, State
 from fistful.sim.model.views import Card
 from fistful.sim.rules.aims import covered
 from fistful.sim.rules.game import Game
-from fistful.sim.story import Line, tell
+from fistful.sim.story import Line, sheets, tell
 from fistful.sim.story.cards import card, tracks_left
 from fistful.sim.story.lines import tell_worded
-from fistful.sim.story.sheets import explained
 
 HEALTH = ("fallen", "badly hurt", "wounded", "scratched", "unhurt")
 WHOLE = len(HEALTH) - 1
@@ -82,15 +80,15 @@ class Aimed(Event):
 
 
 def meanings(state: State) -> Iterator[Meaning]:
-    for section in SECTIONS:
+    for section in definition_set.SECTIONS:
         for name, each in getattr(state.mechanics, section).items():
-            yield Meaning(name, section.removesuffix("s"), explained(state, each), each.description)
+            yield Meaning(name, section.removesuffix("s"), sheets.explained(state, each), each.description)
 
 
 def auras(state: State, fighters: Iterable[Fighter]) -> Iterator[SeenAura]:
     board = state.board
     for fighter in fighters if state.mechanics.gifts else ():
-        for aura in active_traits(state, fighter, about=()).auras if fighter.status is UP else ():
+        for aura in traits.active_traits(state, fighter, about=()).auras if fighter.status is UP else ():
             near = board.around(fighter.cell, aura.within)
             cells = (cell for cell in near if board.reaches(fighter.cell, cell, 0, aura.within))
             yield SeenAura(fighter.name, aura.gives, tuple(cells))

@@ -7,8 +7,7 @@ from typing import Any
 
 from attrs import evolve, fields, has
 
-from fistful.sim.grid import BUILT_IN, UNSEEN, Board, Cell, Terrain
-from fistful.sim.grid.areas import cells_in_view
+from fistful.sim.grid import BUILT_IN, UNSEEN, Board, Cell, Terrain, areas
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Fighter, State, Status
@@ -34,7 +33,7 @@ class SeenMap:
         for eye in eyes:
             if self._wrong and eye not in self._surveyed:
                 self._surveyed.add(eye)
-                for cell in list(cells_in_view(board, eye, self._wrong)):
+                for cell in list(areas.cells_in_view(board, eye, self._wrong)):
                     self._see(cell)
 
     def _see(self, cell: Cell) -> None:

@@ -12,9 +12,8 @@ from fistful.sim.grid import Board, Cell
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.rules.game import Game
+from fistful.sim.scenario import games, load
 from fistful.sim.scenario.catalogue import TEMPLATES, Listing, catalogue_of
-from fistful.sim.scenario.games import game_named
-from fistful.sim.scenario.load import open_run
 from fistful.sim.scenario.nodes import Node, Origin, Report, fights_in
 from fistful.sim.scenario.yaml_edit.edits import Edits, Refused
 from fistful.sim.util.errors import InputError, Problem
@@ -54,7 +53,7 @@ class Sketch:
     problems: tuple[Problem, ...] = ()
     fights: tuple[Node, ...] = field(default=(), eq=False, repr=False)
     """Each fight's keys, with its includes. There are none if the text cannot be parsed."""
-    game: Game = field(factory=lambda: game_named(DEFAULT), eq=False)
+    game: Game = field(factory=lambda: games.game_named(DEFAULT), eq=False)
     board: Board | None = None
     """None if the map cannot be read."""
     pieces: tuple[Piece, ...] = ()
@@ -148,7 +147,7 @@ def sketch_of(text: str, file: Path, fight: int = 0) -> Sketch:
     """Nothing in `text` can make this raise. Past the end of the run, `fight` is its last."""
     sketch, run = Sketch(text=text, file=file, fight=fight), None
     try:
-        run = open_run(text, file, (), Report())
+        run = load.open_run(text, file, (), Report())
         sketch = evolve(sketch, scenario=run.scenario())
     except InputError as error:
         sketch = evolve(sketch, problems=error.problems)

@@ -18,9 +18,7 @@ from textual.widget import AwaitMount, Widget
 from textual.widgets import Input, OptionList, Static
 
 from fistful.sim.bots.planner.suggestion import Foreseen, suggest
-from fistful.sim.engine.aiming import cell_field
-from fistful.sim.engine.choices import forms
-from fistful.sim.engine.loop import refusal
+from fistful.sim.engine import aiming, choices, loop
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.log.summary import format_dealt, summarise
 from fistful.sim.model.commands import Act, Command, Defend, Move
@@ -83,7 +81,7 @@ class AimView(FormView):
 
 def view_of(state: State, form: Form) -> FormView:
     """One with an area is `wide`, as its odds take a line for each fighter."""
-    aim = cell_field(form)
+    aim = aiming.cell_field(form)
     view = AimView(state, form, aim.field, aim.choices) if aim else FormView(state, form)
     wide = isinstance(form.command, Act) and state.mechanics.actions[form.command.using].spreads
     return view.set_class(wide and bool(form.inputs), "wide")
@@ -96,7 +94,7 @@ class Replies(Vertical):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.state, self.forms = state, forms(state)
+        self.state, self.forms = state, choices.forms(state)
         inputs = [field for form in self.forms for field in form.inputs]
         self._mp = Stepper(range(max((field.high for field in inputs), default=0) + 1), 0)
         self._mp.can_focus = False
@@ -138,13 +136,13 @@ class Replies(Vertical):
     def _row(self, form: Form) -> Table:
         row = Table.grid(Column(width=self._indent))
         title = Text.assemble(heading(f"{form.key or ' '} "), one_line(form.title))
-        refused = refusal(self.state, self._command(form))
+        refused = loop.refusal(self.state, self._command(form))
         row.add_row(title, self._odds(form), style=f"not bold {colours().faint}" if refused else None)
         return row
 
     def _sums(self, form: Form) -> Text:
         command = self._command(form)
-        preview = None if refusal(self.state, command) else previews.preview(self.state, command)
+        preview = None if loop.refusal(self.state, command) else previews.preview(self.state, command)
         return plain("\n".join(preview.details if preview else ()))
 
     @on(OptionList.OptionHighlighted)

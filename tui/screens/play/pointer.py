@@ -6,16 +6,14 @@ from functools import cache, cached_property
 from attrs import evolve
 from rich.text import Text
 
-from fistful.sim.engine import aiming
-from fistful.sim.engine.choices import forms
+from fistful.sim.engine import aiming, choices
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Terrain, label
 from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Form
-from fistful.sim.rules.enlisting import threatened_cells
-from fistful.sim.rules.movement import destinations, route_to
+from fistful.sim.rules import enlisting, movement
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, listed
@@ -41,7 +39,7 @@ class Pointer:
     def forms(self) -> list[Form]:
         """Those with no letter, such as a designer's own actions, are numbered."""
         digits = iter("123456789")
-        offered = forms(self.state) if self.playing else []
+        offered = choices.forms(self.state) if self.playing else []
         return [form if form.key else evolve(form, key=next(digits, None)) for form in offered]
 
     @cached_property
@@ -57,7 +55,7 @@ class Pointer:
         """The enemies who threaten each cell."""
         found: dict[Cell, list[str]] = {}
         for enemy in self.state.enemies(self.me) if self.me else ():
-            for cell in threatened_cells(self.state, enemy):
+            for cell in enlisting.threatened_cells(self.state, enemy):
                 found.setdefault(cell, []).append(enemy.name)
         return found
 
@@ -66,8 +64,8 @@ class Pointer:
         state, me = self.state, self.me
         if me is None or me.at is None:
             return Overlay()
-        threat = threatened_cells(state, me)
-        return Overlay(reach=destinations(state, me), threat=threat, danger=self._threats)
+        threat = enlisting.threatened_cells(state, me)
+        return Overlay(reach=movement.destinations(state, me), threat=threat, danger=self._threats)
 
     @cached_property
     def spent(self) -> bool:
@@ -179,7 +177,7 @@ class Pointer:
 
     def _move(self, me: Fighter, cell: Cell) -> tuple[Overlay, Text]:
         try:
-            route = route_to(self.state, me, cell)
+            route = movement.route_to(self.state, me, cell)
         except IllegalAction as error:
             return self.overlay, refused_text(str(error))
         words = Text(f"Move: costs {route.cost}, leaves {me.movement - route.cost}")

@@ -9,16 +9,14 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.widget import AwaitMount
 
-from fistful.sim.engine.aiming import area_of, cell_field, target_field
+from fistful.sim.engine import aiming, loop
 from fistful.sim.engine.gm_forms import gm_forms
-from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell
 from fistful.sim.model.commands import Act, EndTurn, Flee
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import Fighter
 from fistful.sim.model.views import Form, targets
-from fistful.sim.story.previews import preview
-from fistful.sim.story.sheets import explained
+from fistful.sim.story import previews, sheets
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.screens.play import words
 from fistful.tui.screens.play.board import AimView, PlayLayout, Replies, ResultView, Suggestion, view_of
@@ -152,7 +150,7 @@ class PlayScreen(Controls):
 
     def _aim_overlay(self, panel: FormView, usual: Overlay) -> Overlay:
         try:
-            area = area_of(self.state, panel.command)
+            area = aiming.area_of(self.state, panel.command)
         except IllegalAction:
             area = frozenset()
         if isinstance(panel, AimView):
@@ -166,8 +164,8 @@ class PlayScreen(Controls):
         if isinstance(field, FieldRow) and (meaning := self.state.game.file.glossary.get(field.label)):
             aside += f"  {one_line(meaning)}"
         else:
-            aside += "  A click on the map picks the target too." * bool(target_field(form))
-            aside += "  Aim by arrows or mouse, or type a cell." * bool(cell_field(form))
+            aside += "  A click on the map picks the target too." * bool(aiming.target_field(form))
+            aside += "  Aim by arrows or mouse, or type a cell." * bool(aiming.cell_field(form))
         return Text.assemble(heading(form.title), faint(aside))
 
     def on_descendant_focus(self) -> None:
@@ -296,11 +294,11 @@ class PlayScreen(Controls):
 
     async def action_form(self, index: int) -> None:
         form = self.pointer.forms[index]
-        legal = refusal(self.state, form.command) is None
+        legal = loop.refusal(self.state, form.command) is None
         if legal and isinstance(form.command, Flee):
             question = f"{form.command.who} leaves the map, and takes no more part in this fight."
             Confirm("Flee?", question, "Flee", "Stay").open(lambda _: self.decide(form.command))
-        elif form.inputs or (legal and preview(self.state, form.command)):
+        elif form.inputs or (legal and previews.preview(self.state, form.command)):
             # Waiting for the form lets keys that were typed ahead reach it.
             await self._open(self.pointer.aimed(form, self.cursor))
         else:
@@ -317,9 +315,9 @@ class PlayScreen(Controls):
     def action_palette(self) -> None:
         offers = []
         for index, form in enumerate(self.pointer.forms):
-            reason = refusal(self.state, self.pointer.aimed(form, self.cursor).command)
+            reason = loop.refusal(self.state, self.pointer.aimed(form, self.cursor).command)
             own = form.command.using if isinstance(form.command, Act) else None
-            about = explained(self.state, self.state.mechanics.actions[own]) if own else ""
+            about = sheets.explained(self.state, self.state.mechanics.actions[own]) if own else ""
             listing = named(form.title, form.note)
             offers.append(Choice(listing, form.key or "", f"form({index})", reason, about))
         for index, form in enumerate(gm_forms(self.state, self.subject, self.cursor)):
@@ -335,7 +333,7 @@ class PlayScreen(Controls):
 
     def on_form_view_changed(self, message: FormView.Changed) -> None:
         panel = self.board.panel
-        if isinstance(panel, FormView) and (field := target_field(panel.form)):
+        if isinstance(panel, FormView) and (field := aiming.target_field(panel.form)):
             target = self.state.fighters.get(getattr(message.command, field.field, ""))
             if target is not None and target.at is not None:
                 self._point_at(target.at)

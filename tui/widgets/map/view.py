@@ -15,8 +15,7 @@ from fistful.sim.grid import Board, Cell, Grid, column_label
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.state import UP, State
 from fistful.tui.theme import colours
-from fistful.tui.widgets.cards import badges_of
-from fistful.tui.widgets.keybar import bindings
+from fistful.tui.widgets import cards, keybar
 from fistful.tui.widgets.map.drawing import Drawing, Tiling, tilings
 from fistful.tui.widgets.map.tiles import Look, MapToken, Overlay
 from fistful.tui.widgets.text import centred
@@ -39,8 +38,8 @@ class MapView(ScrollView, can_focus=True):
     With `interactive` off it is a picture: it takes no focus, has no cursor, and shrinks further to fit.
     """
 
-    BINDINGS = bindings({"← →": "step({}, 0)", "↑ ↓": "step(0, {})", "Enter": "select"})
-    BINDINGS += bindings({"Shift+← Shift+→": "step({}, 0, 5)", "Shift+↑ Shift+↓": "step(0, {}, 5)"})
+    BINDINGS = keybar.bindings({"← →": "step({}, 0)", "↑ ↓": "step(0, {})", "Enter": "select"})
+    BINDINGS += keybar.bindings({"Shift+← Shift+→": "step({}, 0, 5)", "Shift+↑ Shift+↓": "step(0, {}, 5)"})
     ALLOW_SELECT = False
 
     @dataclass
@@ -82,7 +81,7 @@ class MapView(ScrollView, can_focus=True):
 
     def show(self, state: State, overlay: Overlay | None = None, hidden: Container[str] = ()) -> None:
         """Draw a state. Call it again whenever the state changes."""
-        self.overlay, badges, pieces = overlay or Overlay(), badges_of(state), []
+        self.overlay, badges, pieces = overlay or Overlay(), cards.badges_of(state), []
         for each in sorted(state.fighters.values(), key=lambda fighter: fighter.status is not UP):
             up, active, health = each.status is UP, each.name == state.active, each.hp_left / max(1, each.hp)
             afflicted, unseen = bool(each.conditions), each.name in hidden
