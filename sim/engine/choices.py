@@ -6,7 +6,7 @@ from itertools import product
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, label
 from fistful.sim.mechanics import traits, words
-from fistful.sim.mechanics.definitions import Action, Aim, Onset
+from fistful.sim.mechanics.definitions import Action, Aim, AttackKind
 from fistful.sim.mechanics.program import DEFENCE, NO, NONE, YES
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Act, Attack, Command, EndTurn, Flee, Move, NextFight, Sprint
@@ -141,7 +141,7 @@ def _action_form(state: State, actor: Fighter, action: Action) -> Form:
         inputs.append(Input("target", "Cell", Entry.AIM, choices))
     elif action.target is not Aim.SELF and (choices := _people(state, actor, action)):
         inputs.append(Input("target", "Target", Entry.FIGHTER, choices))
-    if action.attack is Onset.WEAPON:
+    if action.attack is AttackKind.WEAPON:
         weapons = tuple(each.name for each in enlisting.weapon_options(state, actor))
         inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
     tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]

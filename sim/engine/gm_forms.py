@@ -11,8 +11,9 @@ from fistful.sim.mechanics.words import explain
 from fistful.sim.model import commands
 from fistful.sim.model.commands import Adjust, Command, Impair
 from fistful.sim.model.sheet import Control, Sheet
+from fistful.sim.model.slots import record_slots
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.views import Entry, Form, Input, record_slots
+from fistful.sim.model.views import Entry, Form, Input
 from fistful.sim.rules import gm, placement
 from fistful.sim.util import limits
 from fistful.sim.util.words import fold, listed, match

@@ -10,7 +10,8 @@ from attrs import frozen
 from fistful.sim.lab.measures import Measure
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Estimate, Sums, Z, is_pinned, quantile, rate_of, wilson
-from fistful.sim.lab.tally import OutcomeKind, Tally, fight_seed, traits_in_play
+from fistful.sim.lab.tally import OutcomeKind, Tally, traits_in_play
+from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.model.state import Status
 from fistful.sim.util.keys import fields_of
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from fistful.sim.bots.autoplay import choose
 from fistful.sim.engine.fight import Fight
-from fistful.sim.lab import stats, tally
+from fistful.sim.lab import stats, tasks
 from fistful.sim.lab.setup import PackedScenario, Setup
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
@@ -61,7 +61,7 @@ def _play(task: _Task) -> Counter[str | None]:
     try:
         with memo.seldom_sweeping():
             for number in task.numbers:
-                fight = Fight(state.scenario, tally.fight_seed(_SEED, number), Timeline(state, [_OPENING]))
+                fight = Fight(state.scenario, tasks.fight_seed(_SEED, number), Timeline(state, [_OPENING]))
                 fight.hurry(choose)
                 winners[fight.state.winner] += 1
                 if monotonic() > until:

@@ -17,7 +17,8 @@ from fistful.sim.lab.batch import DEFAULT_FIGHTS, Batch
 from fistful.sim.lab.measures import WIN, Measure
 from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.stats import Sums
-from fistful.sim.lab.tally import Noter, Played, Tally, WorkerTask, explain, play
+from fistful.sim.lab.tally import Noter, Tally
+from fistful.sim.lab.tasks import Played, WorkerTask, explain, play
 from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.dice import fresh_seed
 from fistful.sim.model.scenario import Scenario

@@ -14,7 +14,7 @@ from fistful.sim.mechanics.definitions import Action, Aim, Condition, Effect, Mo
 from fistful.sim.mechanics.game_names import GameNames
 from fistful.sim.mechanics.scopes import WHEN, FormulaPlace, Undefined, Vocabulary
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.sheet import Lingering, Rules, Sheet
+from fistful.sim.model.sheet import Rules, Sheet, StartingCondition
 from fistful.sim.model.state import Clock
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.keys import default_of, keys_of
@@ -23,7 +23,7 @@ from fistful.sim.util.words import fold, listed, match, shortened
 Path = tuple[str | int, ...]
 
 
-class Gravity(Enum):
+class Severity(Enum):
     ERROR = auto()
     MISSING = auto()
     """A name that is not defined. A library may leave that to the file which includes it."""
@@ -36,7 +36,7 @@ class Flaw(NamedTuple):
     path: Path
     """The keys, and places in lists, that lead to it."""
     message: str
-    gravity: Gravity = Gravity.ERROR
+    severity: Severity = Severity.ERROR
 
 
 Flaws = Iterator[Flaw]
@@ -80,8 +80,8 @@ class Checker:
             for use in value.uses:
                 if fault := scopes.misreading(use, scope, self._known):
                     message = fault if shown == use.name else f"in the formula '{shown}', {fault}"
-                    gravity = Gravity.MISSING if isinstance(fault, Undefined) else Gravity.ERROR
-                    yield Flaw(path, message, gravity)
+                    severity = Severity.MISSING if isinstance(fault, Undefined) else Severity.ERROR
+                    yield Flaw(path, message, severity)
         elif isinstance(value, Mapping):
             for name, each in value.items():
                 yield from self.formulas((*path, name), each, scope, **more)
@@ -98,7 +98,7 @@ class Checker:
         game = self._known.game
         for number, name in enumerate(self._defined.shared_numbers):
             if fold(name) not in self._known.of("numbers"):
-                yield Flaw(("shared_numbers", number), self._known.unknown("numbers", name), Gravity.MISSING)
+                yield Flaw(("shared_numbers", number), self._known.unknown("numbers", name), Severity.MISSING)
         for name in self._defined.numbers:
             path, folded = ("numbers", name), fold(name)
             if folded in (*scopes.RESERVED, *game.attributes, *game.sheet_numbers, *game.sizes, *game.tracks):
@@ -108,7 +108,7 @@ class Checker:
                 yield Flaw(path, f"a formula could not read a number called '{name}'; {fix}")
             elif folded in self._known.of("skills"):
                 message = f"'{name}' is also a skill, which a formula must now call skills.{folded}"
-                yield Flaw(path, message, Gravity.DOUBT)
+                yield Flaw(path, message, Severity.DOUBT)
 
     def _trait(self, path: Path, trait: Trait) -> Flaws:
         own = ["stacks"] * isinstance(trait, Condition)
@@ -136,7 +136,7 @@ class Checker:
         yield from self.formulas(path, reaction, scope)
         yield from self._effects((*path, "effects"), reaction.effects, scope, Role.SELF)
         if not (reaction.takes_blow or reaction.effects):
-            yield Flaw(path, "a reaction needs 'effects', or 'takes_blow: true'", Gravity.UNFINISHED)
+            yield Flaw(path, "a reaction needs 'effects', or 'takes_blow: true'", Severity.UNFINISHED)
         elif reaction.takes_blow and not reaction.within:
             yield Flaw((*path, "takes_blow"), "'takes_blow' needs 'within', to say how near the ally must be")
 
@@ -149,7 +149,7 @@ class Checker:
         for number, amounts in enumerate(modify):
             if list(amounts) == [WHEN]:
                 message = "this 'when' has nothing to modify; put it in the same mapping as the amounts"
-                yield Flaw((*path, number), message, Gravity.UNFINISHED)
+                yield Flaw((*path, number), message, Severity.UNFINISHED)
             for name, formula in amounts.items():
                 if name != WHEN and name in self._known.of("modifiers"):
                     scope = scopes.in_modifier(name, self._known.game).having(*own)
@@ -157,7 +157,7 @@ class Checker:
 
     def _action(self, path: Path, action: Action) -> Flaws:
         own = ["cell"] * (action.target is Aim.CELL)
-        unarmed = () if action.attack is defs.Onset.WEAPON else ("weapon",)
+        unarmed = () if action.attack is defs.AttackKind.WEAPON else ("weapon",)
         before = FormulaPlace("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
         yield from self.formulas(path, action, before)
         yield from self._modifiers((*path, "modify"), action.modify, own)
@@ -193,7 +193,7 @@ class Checker:
             yield Flaw((*path, "place"), "'place' needs a cell: use it in an action with 'target: cell'")
         if (effect.attack and to is effect.by) or (effect.push and to is Role.SELF):
             message = f"this would have a fighter {effect.verb} itself, so it does nothing; say 'to' whom"
-            yield Flaw(path, message, Gravity.DOUBT)
+            yield Flaw(path, message, Severity.DOUBT)
         if test := effect.test:
             for key, effects in (("pass", test.passed), ("fail", test.failed)):
                 yield from self._effects((*path, "test", key), effects, scope.having(*scopes.ROLLED), None)
@@ -204,7 +204,7 @@ def _kindness(path: Path, effects: tuple[Effect, ...], fix: str) -> Flaws:
     for number, effect in enumerate(effects):
         if effect.heal and effect.to is None:
             message = f"this heals the enemy; {fix}, or 'to: target' if you mean it"
-            yield Flaw((*path, number), message, Gravity.DOUBT)
+            yield Flaw((*path, number), message, Severity.DOUBT)
 
 
 def stray_keys(path: Path, record: Any, verb: str, takers: Mapping[str, tuple[str, ...]]) -> Flaws:
@@ -218,7 +218,7 @@ def stray_keys(path: Path, record: Any, verb: str, takers: Mapping[str, tuple[st
 def _verb_flaws(path: Path, effect: Effect) -> Flaws:
     verbs = [verb for verb in defs.VERBS if getattr(effect, verb) is not None]
     if not verbs:
-        yield Flaw(path, f"this effect needs a verb: {listed(defs.VERBS, 'or')}", Gravity.UNFINISHED)
+        yield Flaw(path, f"this effect needs a verb: {listed(defs.VERBS, 'or')}", Severity.UNFINISHED)
     elif len(verbs) > 1:
         apart = ", ".join(f"{{{verb}: ...}}" for verb in verbs)
         yield Flaw(path, f"an effect has one verb, and this has {listed(verbs)}; write a list: [{apart}]")
@@ -229,8 +229,8 @@ def _verb_flaws(path: Path, effect: Effect) -> Flaws:
 def _mismatches(path: Path, action: Action) -> Flaws:
     """Keys of an action that do not go together."""
 
-    def flaw(key: str, message: str, gravity: Gravity = Gravity.ERROR) -> Flaw:
-        return Flaw((*path, key), message, gravity)
+    def flaw(key: str, message: str, severity: Severity = Severity.ERROR) -> Flaw:
+        return Flaw((*path, key), message, severity)
 
     judges = [key for key in ("opposed", "tn") if getattr(action, key)]
     if action.steps and (judges or action.roll):
@@ -240,28 +240,28 @@ def _mismatches(path: Path, action: Action) -> Flaws:
     elif len(judges) > 1:
         yield flaw("tn", "a roll has 'opposed' or 'tn', not both")
     elif judges and not action.roll:
-        yield flaw(judges[0], f"'{judges[0]}' needs a 'roll'", Gravity.UNFINISHED)
+        yield flaw(judges[0], f"'{judges[0]}' needs a 'roll'", Severity.UNFINISHED)
     elif action.roll and not (action.attack or judges):
-        yield flaw("roll", "a 'roll' needs 'tn', 'opposed' or 'attack' to judge it by", Gravity.UNFINISHED)
-    if action.attack is defs.Onset.WEAPON and action.roll:
+        yield flaw("roll", "a 'roll' needs 'tn', 'opposed' or 'attack' to judge it by", Severity.UNFINISHED)
+    if action.attack is defs.AttackKind.WEAPON and action.roll:
         yield flaw("roll", "'attack: weapon' rolls the weapon's dice; change them with modify: {attack: N}")
-    elif action.attack not in (None, defs.Onset.WEAPON) and not (action.roll or action.steps):
-        yield flaw("attack", f"'attack: {action.attack}' needs a 'roll'", Gravity.UNFINISHED)
+    elif action.attack not in (None, defs.AttackKind.WEAPON) and not (action.roll or action.steps):
+        yield flaw("attack", f"'attack: {action.attack}' needs a 'roll'", Severity.UNFINISHED)
     for key in ("hit", "miss"):
         if getattr(action, key) and not (action.rolls or judges):
             message = f"with no 'attack' or 'roll' there is no {key}; put these under 'effects'"
-            yield flaw(key, message, Gravity.UNFINISHED)
+            yield flaw(key, message, Severity.UNFINISHED)
     if area := action.area:
         shapes = [key for key in keys_of(type(area)) if getattr(area, key) is not None]
         if len(shapes) != 1:
-            gravity = Gravity.ERROR if shapes else Gravity.UNFINISHED
-            yield flaw("area", "an area is one of burst, line and cone, such as {burst: 1}", gravity)
+            severity = Severity.ERROR if shapes else Severity.UNFINISHED
+            yield flaw("area", "an area is one of burst, line and cone, such as {burst: 1}", severity)
         elif action.target is Aim.SELF and area.burst is None:
             yield flaw("target", f"a {shapes[0]} needs a direction; aim it at an enemy or a cell")
     elif action.target is Aim.SELF and (action.attack or action.opposed):
         yield flaw("target", "nobody can roll against itself; add an 'area', or aim it at another")
     elif not action.spreads and action.affects is not defs.Side.EVERYONE:
-        yield flaw("affects", "'affects' does nothing without an 'area'; see 'target'", Gravity.DOUBT)
+        yield flaw("affects", "'affects' does nothing without an 'area'; see 'target'", Severity.DOUBT)
     for number, amounts in enumerate(action.modify):
         for key in sorted(amounts.keys() & {"ap", "speed"}):
             message = f"'{key}' is counted as a turn starts, so an action cannot modify it; use 'gain'"
@@ -271,7 +271,7 @@ def _mismatches(path: Path, action: Action) -> Flaws:
 def sheet_flaws(sheet: Sheet, rules: Rules, definitions: Definitions, game: GameNames) -> Flaws:
     """Those of the conditions that it starts with, and of the numbers that formulas give it."""
     for number, each in enumerate(sheet.conditions):
-        if isinstance(each, Lingering) and (condition := definitions.conditions.get(each.name)):
+        if isinstance(each, StartingCondition) and (condition := definitions.conditions.get(each.name)):
             if each.stacks > condition.stacks:
                 message = f"'{each.name}' has at most {condition.stacks} in its 'stacks', not {each.stacks}"
                 yield Flaw(("conditions", number, "stacks"), message)

@@ -72,7 +72,7 @@ class Aim(StrEnum):
     CELL = "cell"
 
 
-class Onset(StrEnum):
+class AttackKind(StrEnum):
     """The kinds of attack that an action can be."""
 
     WEAPON = "weapon"
@@ -115,7 +115,7 @@ class Group:
 
 
 @frozen(kw_only=True)
-class Trial:
+class EffectTest:
     """A test that an effect calls for."""
 
     roll: Formula = field(metadata=key("The dice rolled."))
@@ -154,7 +154,7 @@ class Effect:
     push: Formula | None = optional("Pushes this many cells away. Negative pulls.")
     place: Spot | None = optional("Puts a fighter in the action's cell.")
     summon: str | None = optional("Adds a fighter from this template.", names="templates")
-    test: Trial | None = optional("Calls for a roll.")
+    test: EffectTest | None = optional("Calls for a roll.")
     attack: str | None = optional("A free attack with this weapon, or `weapon` for any.", names="weapons")
     terrain: str | None = optional("Turns the ground into this terrain.", names="terrain")
     flee: bool | None = optional("Takes a fighter out of the fight, as if it had fled.")
@@ -261,7 +261,7 @@ class Action:
     range: int | None = number(None, "How far it reaches. Left out: 1, or as far as the weapon.")
     area: Area | None = optional("The cells that it covers.")
     affects: Side = optional("Who in the area it touches.", Side.EVERYONE)
-    attack: Onset | None = optional("The kind of attack that it is.")
+    attack: AttackKind | None = optional("The kind of attack that it is.")
     roll: Formula | None = optional("The dice that it rolls.")
     opposed: Formula | None = optional("The dice that its target rolls against it.")
     tn: Formula | None = optional("The successes that its roll needs.")

@@ -9,7 +9,7 @@ from attrs import asdict
 from fistful.sim.mechanics.definitions import Condition, Moment, Rank, Trait, parse_lasts
 from fistful.sim.mechanics.program import names_read
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.sheet import Lingering, NamedModifier, Sheet, Spell, Weapon
+from fistful.sim.model.sheet import NamedModifier, Sheet, Spell, StartingCondition, Weapon
 from fistful.sim.model.state import UP, Affliction, Clock, Fighter, State
 from fistful.sim.util.memo import Memo
 from fistful.sim.util.words import fold
@@ -226,7 +226,7 @@ def outfit(fighter: Fighter, definitions: "Definitions", veteran: Fighter | None
     fighter.numbers += tuple((name, numbers[name]) for name in definitions.numbers)
     conditions = {each.name: each for each in had_conditions if each.clock is Clock.RUN}
     for entry in fighter.sheet.conditions:
-        start = Lingering(name=entry) if isinstance(entry, str) else entry
+        start = StartingCondition(name=entry) if isinstance(entry, str) else entry
         if (condition := definitions.conditions.get(start.name)) and start.name not in conditions:
             stacks, time = min(start.stacks, condition.stacks), parse_lasts(start.lasts or condition.lasts)
             source = start.source or fighter.name

@@ -200,7 +200,7 @@ def _trait(trait: Trait, game: GameNames) -> Iterator[str]:
 
 
 def _aim(action: Action) -> Iterator[str]:
-    by_weapon = action.range is None and action.attack is defs.Onset.WEAPON
+    by_weapon = action.range is None and action.attack is defs.AttackKind.WEAPON
     if action.target is not Aim.SELF:
         far = count(1 if action.range is None else action.range, "cell")
         yield f"aimed at {_AIMS[action.target]} within {'reach of the weapon' if by_weapon else far}"
@@ -215,7 +215,7 @@ def _aim(action: Action) -> Iterator[str]:
 
 
 def _action(action: Action, game: GameNames) -> Iterator[str]:
-    by_weapon = action.attack is defs.Onset.WEAPON
+    by_weapon = action.attack is defs.AttackKind.WEAPON
     price = format_price({"ap": Formula("0" if by_weapon else "1"), **action.cost})
     if by_weapon and "ap" not in action.cost:
         price = "the weapon's AP" + (f" and {price}" if price else "")

@@ -169,7 +169,7 @@ class Tuning:
 
 
 @frozen(kw_only=True)
-class Lingering:
+class StartingCondition:
     """A condition that a fighter starts with, part of the way through."""
 
     name: str = field(metadata=key("The condition.", names="conditions"))
@@ -195,7 +195,7 @@ class Sheet:
     arrives: int = number(1, "The round in which it comes onto the map.", low=1, high=limits.ROUNDS)
     flees_at: int | None = number(None, "The wound tier at which a bot runs for the map's edge.", high=4)
     traits: tuple[str, ...] = named("traits", "Its traits.")
-    conditions: tuple[str | Lingering, ...] = named("conditions", "The conditions that it starts with.")
+    conditions: tuple[str | StartingCondition, ...] = named("conditions", "The conditions it starts with.")
     actions: tuple[str, ...] = named("actions", "The designer's own actions that it can take.")
     numbers: Mapping[str, int] = optional(
         "What its own numbers start at.", {}, keyed="numbers", high=limits.RESULT

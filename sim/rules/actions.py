@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from fistful.sim.mechanics.definitions import Action, Effect, Onset, Role
+from fistful.sim.mechanics.definitions import Action, AttackKind, Effect, Role
 from fistful.sim.mechanics.program import DEFENCE, NONE, TARGET, Step
 from fistful.sim.model.commands import Act
 from fistful.sim.model.effect_events import Acted, Caught, Exerted, Readied
@@ -159,7 +159,7 @@ def _exchange(
 ) -> bool:
     """The action as it falls on one target. False if it waits for a choice."""
     target = context.fighter(TARGET)
-    dealt = ActionDamage(target, action.attack is not Onset.WEAPON)
+    dealt = ActionDamage(target, action.attack is not AttackKind.WEAPON)
     effects = effects._replace(attack=context.having(), to=target, dealt=dealt)
     if action.rolls:
         verdict = exchange(play, context, answer) if _is_contested(action) else make_test(play, context)

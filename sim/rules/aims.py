@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from fistful.sim.grid import Cell, areas, label, parse_label
-from fistful.sim.mechanics.definitions import Action, Aim, Onset, Role
+from fistful.sim.mechanics.definitions import Action, Aim, AttackKind, Role
 from fistful.sim.mechanics.program import ATTACKER
 from fistful.sim.mechanics.traits import ActiveTrait, actions_of
 from fistful.sim.model.commands import Act
@@ -55,7 +55,7 @@ def ready_in(fighter: Fighter, action: Action) -> int:
 
 def require_ready(state: State, actor: Fighter, action: Action) -> None:
     """Refuse an action that no choice of target could allow."""
-    name, casting = action.name, ["cast"] * (action.attack is Onset.SPELL)
+    name, casting = action.name, ["cast"] * (action.attack is AttackKind.SPELL)
     prices.require_allowed(state, actor, f"use {name}", "act", fold(name), *casting)
     if uses_left(actor, action) == 0:
         raise IllegalAction(f"{name} has no uses left: it has {count(action.uses or 0, 'use')} in a fight")
@@ -86,7 +86,7 @@ def touched(state: State, actor: Fighter, action: Action, aim: Cell) -> list[Fig
     """Who stands in its area and is affected, in the order that their exchanges come."""
     cells = set(covered(state, actor.cell, action, aim))
     outward = bool(action.area and (action.area.line or action.area.cone))
-    spared = actor if outward or action.attack is Onset.WEAPON else None
+    spared = actor if outward or action.attack is AttackKind.WEAPON else None
     there = (other for other in state.standing() if other.at in cells and other is not spared)
     inside = (other for other in there if action.affects.takes(actor.team, other.team))
     return moments.in_order(state, inside, actor.cell if outward else aim)
@@ -180,7 +180,7 @@ def options_for(
     state: State, actor: Fighter, action: Action, weapon: str | None
 ) -> list[AttackOption | None]:
     """The weapons that it might be made with. One that grants the action is tried first."""
-    if action.attack is not Onset.WEAPON:
+    if action.attack is not AttackKind.WEAPON:
         if weapon:
             raise IllegalAction(f"{action.name} takes no weapon")
         return [None]
@@ -224,7 +224,7 @@ def plan(state: State, actor: Fighter, command: Act) -> Plan:
     attacks.require_nonlethal(state, command.nonlethal)
     if command.mp and not action.rolls:
         raise IllegalAction(f"{action.name} has no roll to spend MP on")
-    if command.nonlethal and action.attack is not Onset.WEAPON:
+    if command.nonlethal and action.attack is not AttackKind.WEAPON:
         raise IllegalAction(f"{action.name} is not made with a weapon, so it cannot be made non-lethal")
     prices.mp_after(state, actor, command.mp, price.get("mp", 0))
     if command.mp:

@@ -10,7 +10,7 @@ from fistful.sim.grid import Board, Grid, parse_label
 from fistful.sim.mechanics.reach import effects_of
 from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Scenario, ScriptStep
-from fistful.sim.model.sheet import Lingering, Rules, Sheet
+from fistful.sim.model.sheet import Rules, Sheet, StartingCondition
 from fistful.sim.rules import sheet_checks
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario import overrides, roster, shapes
@@ -197,10 +197,10 @@ class Assembly:
             if group.sheet.conditions:
                 group.sheet = evolve(group.sheet, conditions=tuple(self._with_sources(group)))
 
-    def _with_sources(self, group: FighterGroup) -> Iterator[str | Lingering]:
+    def _with_sources(self, group: FighterGroup) -> Iterator[str | StartingCondition]:
         """Whoever applied a condition that it starts with is named as that fighter is."""
         for number, each in enumerate(group.sheet.conditions):
-            if isinstance(each, Lingering) and each.source is not None:
+            if isinstance(each, StartingCondition) and each.source is not None:
                 source = group.node.at("conditions", number, "source")
                 each = evolve(each, source=FIGHTER.build(source, self._context) or None)
             yield each

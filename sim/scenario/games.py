@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from fistful.sim.games import DEFAULT, part_faults, part_named
-from fistful.sim.mechanics.checking import Flaw, Gravity
+from fistful.sim.mechanics.checking import Flaw, Severity
 from fistful.sim.mechanics.game_checking import GameChecker, game_faults, step_paths
 from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.program import BadStep
@@ -81,8 +81,8 @@ def _built(name: str, clean: Node, report: Report, trusted: bool = False) -> Gam
         return _LOADED[name, text]
 
     def refuse(flaws: Iterable[Flaw]) -> None:
-        for path, message, gravity in flaws:
-            if gravity is not Gravity.DOUBT:
+        for path, message, severity in flaws:
+            if severity is not Severity.DOUBT:
                 report.error(clean.at(*path), message)
         report.finish()
 

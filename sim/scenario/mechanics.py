@@ -10,7 +10,7 @@ from attrs import evolve
 
 from fistful.sim.grid import BUILT_IN, Ground
 from fistful.sim.mechanics import definition_set, game_names
-from fistful.sim.mechanics.checking import Checker, Flaw, Gravity, sheet_flaws
+from fistful.sim.mechanics.checking import Checker, Flaw, Severity, sheet_flaws
 from fistful.sim.mechanics.definitions import Action, Barrier, Condition, Moment, OwnTerrain, Trait
 from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, with_formula_values
@@ -169,14 +169,14 @@ class Mechanics:
         return with_formula_values(sheet, rules, self.definitions, self._game.names)
 
     def _tell(self, root: Node, flaws: Iterable[Flaw]) -> None:
-        for path, message, gravity in flaws:
+        for path, message, severity in flaws:
             node = root.at(*path)
             self._report.spend(node, self.known.size // 4)  # a likely fix may have been sought among them all
-            if gravity is Gravity.DOUBT:
+            if severity is Severity.DOUBT:
                 self._report.warn(node, message)
-            elif gravity is Gravity.MISSING:
+            elif severity is Severity.MISSING:
                 self._report.not_found(node, message, maybe_elsewhere=True)
-            elif gravity is Gravity.ERROR or self._well_formed:
+            elif severity is Severity.ERROR or self._well_formed:
                 self._report.error(node, message)
 
     def _check_clashes(self) -> None:

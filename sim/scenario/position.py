@@ -8,7 +8,7 @@ from attrs import evolve
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.model.scenario import Scenario
-from fistful.sim.model.sheet import Lingering, Sheet
+from fistful.sim.model.sheet import Sheet, StartingCondition
 from fistful.sim.model.state import Affliction, Fighter, State, Status
 from fistful.sim.rules.enlisting import current_sheet
 from fistful.sim.rules.placement import nearest_free
@@ -73,12 +73,12 @@ def _sheets(state: State, hidden: Container[str]) -> Iterable[Sheet]:
 def _with_own(sheet: Sheet, fighter: Fighter, defined: Definitions, present: set[str]) -> Sheet:
     """The sheet that starts with a fighter's conditions and own numbers as they stand."""
 
-    def entry(each: Affliction) -> str | Lingering:
+    def entry(each: Affliction) -> str | StartingCondition:
         lasts = count(each.left, each.clock.removesuffix("s")) if each.left else each.clock.value
         own_lasts = None if lasts == defined.conditions[each.name].lasts else lasts
         source = each.source if each.source in present - {fighter.name} else None
-        lingering = Lingering(name=each.name, stacks=each.stacks, lasts=own_lasts, source=source)
-        return each.name if lingering == Lingering(name=each.name) else lingering
+        lingering = StartingCondition(name=each.name, stacks=each.stacks, lasts=own_lasts, source=source)
+        return each.name if lingering == StartingCondition(name=each.name) else lingering
 
     conditions = tuple(entry(each) for each in fighter.conditions if each.name in defined.conditions)
     numbers = {name: value for name, value in fighter.numbers if value != defined.numbers.get(name, value)}

@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from fistful.sim.log.diff import Difference, LogDiff, briefly, diff
+from fistful.sim.log.impact import Impact, idle_overrides, impact_of
 from fistful.sim.log.reader import Log, read_log
 from fistful.sim.log.summary import HEADINGS, Totals, figures, summarise
-from fistful.sim.log.verify import Impact, idle_overrides, impact_of, verify
+from fistful.sim.log.verify import verify
 from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.scenario.doubts import Variant, override_warnings

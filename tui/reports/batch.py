@@ -9,7 +9,8 @@ from fistful.sim.lab.batch import Batch
 from fistful.sim.lab.figures import CAUSES, amount, interval, played_by, share, subject, with_interval
 from fistful.sim.lab.stats import PINNED, is_pinned, quantile
 from fistful.sim.lab.tally import UNFINISHED
-from fistful.tui.reports.layout import DRAW_COLOUR, TEAM_COLOURS, Bar, Histogram, page, table, titled, words
+from fistful.tui.reports.charts import DRAW_COLOUR, TEAM_COLOURS, Bar, Histogram
+from fistful.tui.reports.layout import page, table, titled, words
 
 MOST_FIGHTERS = 60
 _CHANCES = {"survival": "Survives", "dead": "Dies", "fled": "Flees", "no_dice": "Runs out of dice"}

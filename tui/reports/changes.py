@@ -9,7 +9,8 @@ from fistful.sim.lab.compare import Comparison, Shift, Worth
 from fistful.sim.lab.figures import amount, signed, size, span, subject
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
-from fistful.tui.reports.layout import Swing, page, table, words
+from fistful.tui.reports.charts import Swing
+from fistful.tui.reports.layout import page, table, words
 
 
 def _figures(shift: Shift) -> tuple[str, ...]:

@@ -9,17 +9,8 @@ from fistful.sim.lab.figures import CAUSES, share
 from fistful.sim.lab.matrix import Matchup, Matrix
 from fistful.sim.model.views import AttackOdds, RollOdds
 from fistful.sim.util.words import listed
-from fistful.tui.reports.layout import (
-    DRAW_COLOUR,
-    TEAM_COLOURS,
-    Bar,
-    Heat,
-    HeatMap,
-    page,
-    table,
-    titled,
-    words,
-)
+from fistful.tui.reports.charts import DRAW_COLOUR, TEAM_COLOURS, Bar, Heat, HeatMap
+from fistful.tui.reports.layout import page, table, titled, words
 
 RARE = 5e-6
 """The tails of a distribution are listed down to this chance."""

@@ -12,7 +12,8 @@ from fistful.sim.lab.sweep import Balance, Sample, Sweep
 from fistful.sim.lab.variations import plain
 from fistful.sim.util.words import listed
 from fistful.tui.reports.batch import heading
-from fistful.tui.reports.layout import Bar, Curve, Heat, HeatMap, page, table, titled, words
+from fistful.tui.reports.charts import Bar, Curve, Heat, HeatMap
+from fistful.tui.reports.layout import page, table, titled, words
 
 
 class _Series:

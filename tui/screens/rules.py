@@ -13,7 +13,8 @@ from textual.geometry import clamp
 from textual.widgets import Static
 
 from fistful.sim.lab.setup import set_flags
-from fistful.sim.model.views import Entry, Slot, record_slots
+from fistful.sim.model.slots import Slot, record_slots
+from fistful.sim.model.views import Entry
 from fistful.sim.util.keys import dials_of
 from fistful.sim.util.words import fold
 from fistful.tui.screens.page import Page

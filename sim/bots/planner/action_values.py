@@ -15,7 +15,7 @@ from fistful.sim.bots.planner.side_effects import OF_THE_FIELD, of_action
 from fistful.sim.bots.planner.situation import Situation, Unit, at_issue
 from fistful.sim.bots.planner.trial_duel import Place, Trial
 from fistful.sim.grid import BUILT_IN, Board, Cell, Mask, Terrain, areas, label
-from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
+from fistful.sim.mechanics.definitions import Action, Aim, AttackKind, Side
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Status
@@ -132,7 +132,7 @@ class ActionValues:
 
     def _uses(self, action: Action) -> Iterator[Candidate | None]:
         me, cells, verbs, weapons = self.me, self.cells, of_action(action).verbs, list[str | None]([None])
-        if action.attack is Onset.WEAPON:
+        if action.attack is AttackKind.WEAPON:
             arms = me.fighter.sheet.weapons or me.fighter.sheet.arms
             weapons = [each.name for each in sorted(arms, key=lambda each: action.name not in each.actions)]
         for act in (Act(using=action.name, weapon=each) for each in weapons[: 2 - action.spreads]):
@@ -196,7 +196,11 @@ class ActionValues:
         shape = shape_of(seen, action, stand := self.cells.nearest(stands), aim)
         inside = [f for f in seen.others if bit(f.cell) & shape and action.affects.takes(team, f.team)]
         caught = [seen.unit(each) for each in sorted(inside, key=lambda each: each.team != team)[:CAUGHT]]
-        if bit(stand) & shape and action.affects is not Side.ENEMIES and action.attack is not Onset.WEAPON:
+        if (
+            bit(stand) & shape
+            and action.affects is not Side.ENEMIES
+            and action.attack is not AttackKind.WEAPON
+        ):
             caught.append(self.me)
         parts = [part for unit in caught for part in self._tried(act, unit)]
         return self._candidate(Act(self.me.name, act.using, name, act.weapon), parts, stands, action)

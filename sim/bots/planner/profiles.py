@@ -9,7 +9,7 @@ from attrs import evolve
 
 from fistful.sim.bots.planner.side_effects import STRIKING, STRUCK, of_action
 from fistful.sim.grid import Board, Cell, Grid, Terrain
-from fistful.sim.mechanics.definitions import Action, Aim, Onset, Side
+from fistful.sim.mechanics.definitions import Action, Aim, AttackKind, Side
 from fistful.sim.mechanics.game_file import Refill, WhenFull
 from fistful.sim.mechanics.traits import LASTING, ActiveTraits, actions_of, active_traits, outfit
 from fistful.sim.model.commands import Act
@@ -118,7 +118,7 @@ class Profile:
             (near, far), area = aims.span(action, None), action.area
             is_for_allies = action.affects is Side.ALLIES if area else action.target in (Aim.SELF, Aim.ALLY)
             is_free = self.traits.bans.keys().isdisjoint(("act", fold(action.name)))
-            is_harmful = action.attack is not Onset.WEAPON and of_action(action).verbs & _HARMFUL
+            is_harmful = action.attack is not AttackKind.WEAPON and of_action(action).verbs & _HARMFUL
             if is_free and is_harmful and not is_for_allies:
                 far = (area.line or area.cone or far + (area.burst or 0)) if area else far
                 found.append((action, Act(using=action.name), near, far))

@@ -19,7 +19,7 @@ from fistful.sim.bots.planner.trial_duel import Place
 from fistful.sim.bots.simple import may_be_refused
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import BUILT_IN, Ground, Mask, Terrain, label
-from fistful.sim.mechanics.definitions import Aim, Onset
+from fistful.sim.mechanics.definitions import Aim, AttackKind
 from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.commands import Act, Command, EndTurn
 from fistful.sim.model.sheet import AttackOption, Tactic
@@ -176,7 +176,7 @@ class _Turn:
         elif isinstance(command := way, Act):
             action = state.mechanics.actions[command.using]
             target = target or next((foe for foe in seen.foes if foe.name in candidate.blunted), None)
-            command = command.but(nonlethal=spare and action.attack is Onset.WEAPON)
+            command = command.but(nonlethal=spare and action.attack is AttackKind.WEAPON)
             if action.rolls and me.means[0] and target:
                 price = round(seen.mp_price / max(1, len(candidate.blunted)), 3)
                 act = Act(using=command.using, weapon=command.weapon)

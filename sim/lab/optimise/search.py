@@ -19,7 +19,7 @@ from fistful.sim.lab.optimise.ratings import Breeder, Ratings
 from fistful.sim.lab.setup import PackedScenario, Setup, team_named
 from fistful.sim.lab.stats import RISK, Estimate, Exact, Sums, is_pinned, z_for
 from fistful.sim.lab.study import Study, Update, Updates, other_seed
-from fistful.sim.lab.tally import WorkerTask, explain, play
+from fistful.sim.lab.tasks import WorkerTask, explain, play
 from fistful.sim.lab.tweaks import Refit
 from fistful.sim.lab.variations import plain
 from fistful.sim.lab.workers import WorkerPool

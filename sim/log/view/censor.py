@@ -13,6 +13,7 @@ from attrs import asdict, evolve
 from fistful.sim.grid import Cell, label
 from fistful.sim.log.reader import Log
 from fistful.sim.log.view.known_definitions import KnownDefinitions, reads_other_side
+from fistful.sim.log.view.numbering import Numbering
 from fistful.sim.log.view.records import (
     HEALTH,
     WHOLE,
@@ -27,7 +28,7 @@ from fistful.sim.log.view.records import (
     health_of,
     meanings,
 )
-from fistful.sim.log.view.sight import Numbering, Sight
+from fistful.sim.log.view.sight import Sight
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.program import NO
 from fistful.sim.mechanics.traits import active_traits

@@ -7,7 +7,8 @@ from typing import Any
 
 from fistful.sim.grid import Cell, label
 from fistful.sim.model.sheet import Control
-from fistful.sim.model.views import Entry, KeyPath, Slot, record_slots
+from fistful.sim.model.slots import KeyPath, Slot, record_slots
+from fistful.sim.model.views import Entry
 from fistful.sim.rules.placement import nearest_free
 from fistful.sim.scenario.assemble import NOBODY
 from fistful.sim.scenario.catalogue import Listing

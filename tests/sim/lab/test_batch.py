@@ -10,7 +10,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.lab import study
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.study import BatchStudy, Sampling, ask, run_batch
-from fistful.sim.lab.tally import fight_seed
+from fistful.sim.lab.tasks import fight_seed
 from fistful.sim.lab.workers import Workers
 from fistful.sim.model.commands import EndTurn
 from fistful.sim.util.errors import InputError

@@ -14,7 +14,8 @@ from fistful.sim.lab import study
 from fistful.sim.lab.compare import CompareStudy, WorthStudy
 from fistful.sim.lab.stats import Sums
 from fistful.sim.lab.sweep import BalanceStudy
-from fistful.sim.lab.tally import OutcomeKind, Played, Tally, WorkerTask, play
+from fistful.sim.lab.tally import OutcomeKind, Tally
+from fistful.sim.lab.tasks import Played, WorkerTask, play
 from tests.sim.lab.fights import answer, varied
 
 

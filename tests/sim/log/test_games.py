@@ -10,9 +10,10 @@ from fistful.sim.bots.autoplay import play_out
 from fistful.sim.engine.fight import Fight
 from fistful.sim.games import FOLDER
 from fistful.sim.log.export import FORMATS, RECAPS
+from fistful.sim.log.impact import Impact, impact_of
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.summary import summarise
-from fistful.sim.log.verify import Impact, impact_of, verify
+from fistful.sim.log.verify import verify
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.view.records import format_hp
 from fistful.sim.log.writer import record, resume

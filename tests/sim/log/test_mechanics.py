@@ -13,9 +13,10 @@ from fistful.sim.lab.workers import Workers
 from fistful.sim.log.diff import diff
 from fistful.sim.log.export import FORMATS, RECAPS
 from fistful.sim.log.follower import Follower
+from fistful.sim.log.impact import impact_of
 from fistful.sim.log.reader import read_log
 from fistful.sim.log.summary import summarise
-from fistful.sim.log.verify import impact_of, verify
+from fistful.sim.log.verify import verify
 from fistful.sim.log.view.censor import seen_by
 from fistful.sim.log.writer import branch, record, resume
 from fistful.sim.model import commands

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from fistful.sim.bots.autoplay import script_step
 from fistful.sim.log.diff import diff
 from fistful.sim.log.export import FORMATS
+from fistful.sim.log.impact import impact_of
 from fistful.sim.log.reader import read_log
-from fistful.sim.log.verify import impact_of, verify
+from fistful.sim.log.verify import verify
 from fistful.sim.log.writer import resume
 from fistful.sim.story.cards import card
 from fistful.sim.story.report import fight_text

@@ -1,7 +1,8 @@
 import pytest
 
+from fistful.sim.log.impact import Impact, impact_of
 from fistful.sim.log.reader import read_log
-from fistful.sim.log.verify import FittedDice, Impact, decide_again, impact_of, restart, verify
+from fistful.sim.log.verify import FittedDice, decide_again, restart, verify
 from fistful.sim.model.dice import seeded_faces
 from fistful.sim.model.events import Rolled
 from tests.sim.log.helpers import BOUT, DUEL, FROZEN, first_event, logged, records, save

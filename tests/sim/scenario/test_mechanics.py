@@ -17,7 +17,7 @@ from fistful.sim.mechanics.definitions import Group, Moment, Role, Side
 from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.commands import Act, Amend, Apply, Paint
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.sheet import Lingering
+from fistful.sim.model.sheet import StartingCondition
 from fistful.sim.model.state import Affliction, Clock
 from fistful.sim.rules.game_part import Point
 from fistful.sim.rules.stages import opening_state
@@ -94,7 +94,7 @@ def test_every_name_is_spelt_as_its_definition_spells_it():
     definitions, troll = scenario.mechanics, sheets(scenario)["troll"]
     assert scenario.rules.traits == ("Flanking",)
     assert (troll.numbers, troll.weapons[0].type) == ({"Cold Fury": 2}, ("edge", "Fire"))
-    assert troll.conditions == ("burning", Lingering(name="Poisoned", stacks=2, source="mage"))
+    assert troll.conditions == ("burning", StartingCondition(name="Poisoned", stacks=2, source="mage"))
     assert troll.weapons[0].cost == {"Cold Fury": Formula("1")}
     blood, test = definitions.traits["troll blood"], definitions.traits["venomous"].on[Moment.HIT][0].test
     assert (blood.cannot, list(blood.modify[1])) == (("dodge", "fireball"), ["defence"])
@@ -325,7 +325,7 @@ def test_a_position_keeps_definitions_conditions_numbers_and_the_ground():
     saved = load(text)
     assert (saved.mechanics, saved.board, saved.rules) == (scenario.mechanics, state.board, scenario.rules)
     mage, troll = saved.fighters
-    assert mage.conditions == (Lingering(name="Poisoned", stacks=3, lasts="1 round", source="troll"),)
+    assert mage.conditions == (StartingCondition(name="Poisoned", stacks=3, lasts="1 round", source="troll"),)
     assert (mage.numbers, mage.hp, mage.by_formula) == ({"Cold Fury": 5}, 11, ("ap",))
     assert troll.ap == 2 and saved.board.distance(troll.at, (5, 0)) == 1
     assert list(Draft7Validator(json_schema()).iter_errors(YAML(typ="safe").load(text))) == []

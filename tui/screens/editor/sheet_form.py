@@ -11,7 +11,8 @@ from textual import events, on
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from fistful.sim.model.views import Entry, KeyPath, Slot
+from fistful.sim.model.slots import KeyPath, Slot
+from fistful.sim.model.views import Entry
 from fistful.sim.scenario.catalogue import format_data
 from fistful.sim.scenario.yaml_edit import fighters
 from fistful.sim.scenario.yaml_edit.edits import Refused

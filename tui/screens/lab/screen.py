@@ -26,7 +26,8 @@ from fistful.sim.scenario.bundled import bundled_file
 from fistful.sim.scenario.load import load_document
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
-from fistful.tui.reports.layout import Bar, page, titled
+from fistful.tui.reports.charts import Bar
+from fistful.tui.reports.layout import page, titled
 from fistful.tui.screens.lab.topics import A_COPY, GOALS, TOPICS, Findings, LabAnswer, Topic, Typed
 from fistful.tui.screens.page import Page, in_background
 from fistful.tui.theme import colours
